@@ -1,0 +1,3 @@
+from teamlore.cli.main import main
+
+main()

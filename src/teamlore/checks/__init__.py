@@ -1,0 +1,1 @@
+"""Checks read the store and return findings."""

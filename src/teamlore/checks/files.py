@@ -1,0 +1,48 @@
+"""Files that cannot be read, or that a teammate would not get."""
+
+import sqlite3
+from collections.abc import Iterator
+
+from teamlore.index import query
+from teamlore.layouts.shelves import shelves
+from teamlore.model import names
+from teamlore.model.finding import Finding
+from teamlore.system import git
+from teamlore.system.project import Project
+
+
+def findings(project: Project, db: sqlite3.Connection) -> Iterator[Finding]:
+    yield from (Finding(*row) for row in query.findings(db))
+    paths = query.paths(db)
+    yield from _names(db, paths)
+    yield from _ignored(project, paths)
+    for path, key in project.settings.unknown:
+        message = f"`{key}` is not a setting of this release, so it is ignored. Check its spelling."
+        yield Finding("unknown-setting", "warning", None, path, None, message)
+
+
+def _names(db: sqlite3.Connection, paths: list[str]) -> Iterator[Finding]:
+    first: dict[str, str] = {}
+    for path in paths:
+        if fault := names.unportable(path):
+            message = f"This name breaks a checkout: {fault}. Rename the file."
+            yield Finding("unportable-name", "error", _record_at(db, path), path, None, message)
+        if (twin := first.setdefault(names.folded(path), path)) != path:
+            message = f"On macOS and Windows this is the same file as {twin}. Rename one of them."
+            yield Finding("name-clash", "error", _record_at(db, path), path, None, message)
+
+
+def _record_at(db: sqlite3.Connection, path: str) -> str | None:
+    row = query.by_path(db, path)
+    return row["id"] if row else None
+
+
+def _ignored(project: Project, paths: list[str]) -> Iterator[Finding]:
+    ignored = git.ignored(project, paths)
+    for shelf in shelves(project):
+        if hidden := [path for path in ignored if shelf.holds(path)]:
+            message = (
+                f"git ignores {len(hidden)} of this shelf's files, so teammates will not get them."
+                f" Find the rule with: git check-ignore -v {hidden[0]}"
+            )
+            yield Finding("ignored-by-git", "warning", None, shelf.folder, None, message)

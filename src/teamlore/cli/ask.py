@@ -1,0 +1,89 @@
+"""Asks a person. Silence and the end of input are never an answer."""
+
+import os
+import sys
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import click
+
+from teamlore.cli import output
+from teamlore.cli.output import joined, styled
+
+_END_OF_INPUT = ("", "\x04")
+
+
+@dataclass(frozen=True)
+class Choice:
+    key: str
+    label: str
+
+
+def has_person() -> bool:
+    return sys.stdin is not None and sys.stdin.isatty()
+
+
+def confirm(question: str) -> bool:
+    return (_line(f"{question} [y/N] ") or "").lower() in ("y", "yes")
+
+
+def choose(choices: Sequence[Choice]) -> str | None:
+    """The chosen key, or None at the end of input."""
+    if has_person() and os.environ.get("TERM") != "dumb":
+        return _by_key(choices)
+    return _by_number(choices)
+
+
+def _by_key(choices: Sequence[Choice]) -> str | None:
+    _prompt(joined(*(joined(styled(f"[{c.key}]", "name"), " ", c.label) for c in choices), " ", between="  "))
+    while (key := _key()) not in _END_OF_INPUT:
+        if any(choice.key == key.lower() for choice in choices):
+            output.say([key])
+            return key.lower()
+    output.say([""])
+    return None
+
+
+def _key() -> str:
+    if sys.platform == "win32":
+        return click.getchar()
+    import select
+    import termios
+    import tty
+
+    # Not click.getchar, which drops keys typed ahead and joins two quick ones into one.
+    before = termios.tcgetattr(0)
+    try:
+        tty.setcbreak(0, termios.TCSANOW)
+        key = os.read(0, 1)
+        # An arrow key is several bytes, and the last of Up is `A`.
+        while key.startswith(b"\x1b") and select.select([0], [], [], 0.05)[0] and (rest := os.read(0, 32)):
+            key += rest
+        return key.decode(errors="replace")
+    except OSError:
+        return ""
+    finally:
+        termios.tcsetattr(0, termios.TCSANOW, before)
+
+
+def _by_number(choices: Sequence[Choice]) -> str | None:
+    output.say(f"  {number}) {choice.label}" for number, choice in enumerate(choices, 1))
+    answers = {choice.key: choice.key for choice in choices}
+    answers |= {choice.label.lower(): choice.key for choice in choices}
+    answers |= {str(number): choice.key for number, choice in enumerate(choices, 1)}
+    while (answer := _line(f"Choose 1-{len(choices)}: ")) is not None:
+        if answer.lower() in answers:
+            return answers[answer.lower()]
+    return None
+
+
+def _line(prompt: str) -> str | None:
+    _prompt(prompt)
+    line = sys.stdin.readline() if sys.stdin else ""
+    if not (line and has_person()):
+        output.say([""])
+    return line.strip() if line else None
+
+
+def _prompt(text: str) -> None:
+    click.echo(styled(text), nl=False, err=not output.is_text())

@@ -1,0 +1,79 @@
+"""`accept` and `reject`."""
+
+from collections.abc import Iterable, Iterator, Sequence
+
+import click
+
+from teamlore.cli import ask, options, output
+from teamlore.cli import preview as show
+from teamlore.cli.output import joined, styled
+from teamlore.model.errors import TeamloreError
+from teamlore.model.proposal import Proposal
+from teamlore.ops import accept, inbox, preview, reject
+from teamlore.ops.accept import Accepted, Verdicts
+from teamlore.system.project import Project
+
+ids = click.argument("ids", metavar="ID...", nargs=-1, required=True)
+
+
+@options.command("accept")
+@ids
+@options.yes
+def accept_command(ids: Sequence[str], yes: bool) -> int:
+    """Accept proposals by id.
+
+    Without --yes it shows each one and asks. A proposal that no longer fits its file stays pending,
+    the others go ahead, and the exit status is 1.
+    """
+    project = options.project()
+    verdicts = accept.accept(project, agreed(project, inbox.with_ids(project, ids), yes))
+    output.result(verdicts, lines(verdicts))
+    warn(verdicts.warnings)
+    return 1 if verdicts.conflicts else 0
+
+
+@options.command("reject")
+@ids
+def reject_command(ids: Sequence[str]) -> None:
+    """Reject proposals by id. The same text is not asked again."""
+    rejected = reject.reject(options.project(), ids)
+    data = [{"proposal": proposal.id, "title": proposal.title} for proposal in rejected]
+    output.result({"rejected": data}, map(rejection, rejected))
+
+
+def agreed(project: Project, proposals: list[Proposal], yes: bool) -> list[Proposal]:
+    """Those that the person says yes to. Raises if there are none."""
+    if yes:
+        return proposals
+    chosen = []
+    for proposal in proposals if ask.has_person() else ():
+        output.say([*show.proposal(preview.preview(project, proposal)), ""])
+        if ask.confirm("Accept it?"):
+            chosen.append(proposal)
+    if not chosen:
+        names = " ".join(proposal.id for proposal in proposals)
+        hint = f"A person decides with `teamlore review`, or with: teamlore accept {names} --yes"
+        raise TeamloreError("not-confirmed", f"Nobody said yes, so {names} stays pending.", hint)
+    return chosen
+
+
+def lines(verdicts: Verdicts) -> Iterator[str]:
+    for done in verdicts.accepted:
+        yield from receipt(done)
+    for refusal in verdicts.conflicts:
+        yield joined(styled("Not accepted", "bad"), f" {refusal.proposal}: {refusal.message} {refusal.hint}")
+
+
+def receipt(done: Accepted) -> Iterator[str]:
+    yield joined(styled("Accepted", "good"), f" {done.kind}: {done.path}")
+    yield styled(f"  Commit it to share it, or take it back with: teamlore undo {done.change}", "faint")
+
+
+def rejection(proposal: Proposal) -> str:
+    undo = styled(f"  (take it back with: teamlore undo {proposal.id})", "faint")
+    return joined(styled("Rejected", "bad"), f" {proposal.title}", undo)
+
+
+def warn(warnings: Iterable[str]) -> None:
+    for warning in warnings:
+        output.note(warning)

@@ -1,0 +1,40 @@
+"""`inbox`."""
+
+from collections.abc import Iterator
+
+import click
+
+from teamlore.cli import options, output
+from teamlore.cli.output import count, joined, styled
+from teamlore.ops.inbox import Pending, inbox
+
+everywhere = click.option("--all", "everywhere", is_flag=True, help="Include other worktrees' proposals.")
+
+
+@options.command("inbox")
+@everywhere
+def inbox_command(everywhere: bool) -> None:
+    """List the proposals that wait for a person."""
+    project = options.project()
+    pending = inbox(project, everywhere)
+    elsewhere = len(inbox(project, everywhere=True)) - len(pending)
+    output.result({"proposals": pending}, _lines(pending, elsewhere, everywhere))
+
+
+def _lines(pending: list[Pending], elsewhere: int, everywhere: bool) -> Iterator[str]:
+    for proposal in pending:
+        origin = " · ".join(filter(None, (proposal.by, proposal.branch, proposal.at[:10])))
+        yield joined(
+            styled(proposal.id, "name"),
+            f"{proposal.kind:7}",
+            proposal.title,
+            styled(origin, "faint"),
+            between="  ",
+        )
+    if pending:
+        yield ""
+        yield f"{count(len(pending), 'proposal')} pending. Decide with: teamlore review{' --all' * everywhere}"
+    else:
+        yield "The inbox is empty."
+    if elsewhere > 0:
+        yield f"{elsewhere} more in other worktrees: teamlore inbox --all"

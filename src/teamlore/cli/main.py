@@ -1,0 +1,91 @@
+"""The entry point: finds the command, and is the one place where errors become output and exit codes."""
+
+import importlib
+import io
+import os
+import sys
+from typing import NoReturn
+
+import click
+
+from teamlore import __version__
+from teamlore.cli import options, output
+from teamlore.model.errors import TeamloreError, UsageError
+
+# Each command's module, in the order of the help. Only the one that runs is imported.
+_COMMANDS = {
+    "search": "search",
+    "list": "records",
+    "show": "records",
+    "propose": "propose",
+    "add": "propose",
+    "edit": "propose",
+    "retire": "propose",
+    "inbox": "inbox",
+    "review": "review",
+    "accept": "decide",
+    "reject": "decide",
+    "undo": "undo",
+    "check": "check",
+    "demo": "demo",
+}
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(_COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in _COMMANDS:
+            return None
+        members = vars(importlib.import_module(f"teamlore.cli.{_COMMANDS[cmd_name]}")).values()
+        return next(member for member in members if isinstance(member, click.Command) and member.name == cmd_name)
+
+
+@click.group(
+    "teamlore",
+    cls=_Commands,
+    params=options.common(),
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+@click.version_option(__version__, message="teamlore %(version)s")
+def teamlore() -> None:
+    """A team's memory for its coding agents. Agents propose, people review, and the records live in git.
+
+    New here? Run `teamlore demo`.
+    """
+
+
+def main() -> NoReturn:
+    _use_utf8()
+    arguments = sys.argv[1:]
+    try:
+        status = teamlore.main(arguments or ["--help"], "teamlore", standalone_mode=False, windows_expand_args=False)
+    except click.ClickException as error:
+        _fail(UsageError(error.format_message(), _usage_hint(error)), arguments)
+    except TeamloreError as error:
+        _fail(error, arguments)
+    except click.Abort:
+        output.note("Interrupted.")
+        status = 130
+    sys.exit(status or 0)
+
+
+def _usage_hint(error: click.ClickException) -> str:
+    context = getattr(error, "ctx", None)
+    hint = f"See: {context.command_path if context else 'teamlore'} --help"
+    return f"Put -- before text that starts with a dash. {hint}" if isinstance(error, click.NoSuchOption) else hint
+
+
+def _fail(error: TeamloreError, arguments: list[str]) -> NoReturn:
+    output.error(error, options.format_in(arguments))
+    sys.exit(2 if isinstance(error, UsageError) else 1)
+
+
+def _use_utf8() -> None:
+    if sys.getfilesystemencoding() != "utf-8" and "utf8" not in sys._xoptions:
+        # Arguments and file names are decoded before this runs, so only a restart can change them.
+        os.execv(sys.executable, [sys.executable, "-X", "utf8", "-P", "-m", "teamlore", *sys.argv[1:]])
+    for stream in (sys.stdin, sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="replace")

@@ -1,0 +1,73 @@
+"""The options that several commands share."""
+
+import functools
+import os
+from collections.abc import Callable
+from typing import Any
+
+import click
+
+from teamlore.cli import output
+from teamlore.system.project import Project
+
+FORMATS = ("text", "json", "toon")
+Callback = Callable[..., int | None]
+
+
+def common() -> list[click.Parameter]:
+    """Taken before the command's name and after it."""
+
+    def remember(context: click.Context, option: click.Parameter, value: str | bool | None) -> None:
+        if value and option.name == "directory":
+            context.meta["directory"] = os.path.join(context.meta.get("directory", ""), str(value))
+        elif value:
+            context.meta["format"] = "json" if value is True else value
+
+    option = functools.partial(click.Option, expose_value=False, callback=remember)
+    return [
+        option(["--json"], is_flag=True, help="Same as --format json."),
+        option(["--format"], type=click.Choice(FORMATS, case_sensitive=False), help="How to print the result."),
+        option(["-C", "directory"], metavar="DIR", help="Run as if started in DIR."),
+    ]
+
+
+def format_in(arguments: list[str]) -> str:
+    """The format asked for, also on a command line that does not parse."""
+    found = "text"
+    for previous, argument in zip(["", *arguments], arguments, strict=False):
+        if argument == "--":
+            break
+        if argument == "--json":
+            found = "json"
+        elif previous == "--format" or argument.startswith("--format="):
+            found = argument.removeprefix("--format=").lower()
+    return found if found in FORMATS else "text"
+
+
+def command(name: str) -> Callable[[Callback], click.Command]:
+    """A command with the common options. What its function returns is the exit status."""
+
+    def decorate(function: Callback) -> click.Command:
+        made = click.command(name)(function)
+        made.params += common()
+        return made
+
+    return decorate
+
+
+def project() -> Project:
+    directory = click.get_current_context().meta.get("directory", ".")
+    return Project(directory, notify=output.notices(), progress=output.Progress())
+
+
+def together(*decorators: Callable[[Any], Any]) -> Callable[[Callback], Callback]:
+    return lambda function: functools.reduce(lambda made, decorate: decorate(made), reversed(decorators), function)
+
+
+filters = together(
+    click.option("--type", "types", metavar="TYPE", multiple=True, help="Only this type. Repeat for several."),
+    click.option("--tag", "tags", metavar="TAG", multiple=True, help="Only with this tag. Repeat to need several."),
+    click.option("--since", metavar="DATE|AGE", help="Only dated on or after a day, or within an age such as 7d."),
+    click.option("--all", "retired", is_flag=True, help="Include retired and superseded records."),
+)
+yes = click.option("--yes", "-y", is_flag=True, help="Do not ask. This is a person's approval.")

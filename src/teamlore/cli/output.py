@@ -1,0 +1,127 @@
+"""Results to stdout, everything else to stderr, and no stored text ever reaches a terminal as a command."""
+
+import dataclasses
+import json
+import os
+import re
+import sys
+import time
+from collections.abc import Callable, Iterable
+from typing import Any
+
+import click
+
+from teamlore.model import visible
+from teamlore.model.errors import TeamloreError
+
+_PROGRESS_AFTER_SECONDS = 1.0
+_LOOKS: dict[str, dict[str, Any]] = {
+    "plain": {},
+    "strong": {"bold": True},
+    "faint": {"dim": True},
+    "name": {"fg": "cyan"},
+    "good": {"fg": "green"},
+    "warning": {"fg": "yellow"},
+    "bad": {"fg": "red"},
+}
+
+
+class Styled(str):
+    """A line, or part of one, that is already safe to print."""
+
+
+def styled(text: str, look: str = "plain") -> Styled:
+    safe = text if isinstance(text, Styled) else visible.escaped(text).replace("\n", "\\n")
+    coloured = safe and _LOOKS[look] and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
+    return Styled(click.style(safe, **_LOOKS[look]) if coloured else safe)
+
+
+def joined(*parts: str, between: str = "") -> Styled:
+    return Styled(between.join(styled(part) for part in parts if part))
+
+
+def count(number: int, noun: str, plural: str = "") -> str:
+    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+
+
+def is_text() -> bool:
+    return _format() == "text"
+
+
+def result(data: object, lines: Iterable[str]) -> None:
+    """Prints the lines for a person, or the data for a program."""
+    if is_text():
+        say(lines)
+    else:
+        click.echo(_encoded(data, _format()))
+
+
+def say(lines: Iterable[str]) -> None:
+    """Text for a person. Where stdout carries data, it goes to stderr."""
+    if text := "".join(f"{styled(line)}\n" for line in lines):
+        click.echo(text, nl=False, err=not is_text())
+
+
+def note(message: str, look: str = "warning") -> None:
+    click.echo(styled(message, look), err=True)
+
+
+def notices() -> Callable[[str], None]:
+    """A listener that prints each notice once."""
+    seen = set()
+
+    def notice(message: str) -> None:
+        if message not in seen:
+            seen.add(message)
+            note(message)
+
+    return notice
+
+
+def error(failure: TeamloreError, form: str = "text") -> None:
+    from teamlore.model.secrets import redacted  # A usage error quotes the arguments.
+
+    message, hint = redacted(failure.message), redacted(failure.hint)
+    if form != "text":
+        click.echo(_encoded({"error": {"code": failure.code, "message": message, "hint": hint}}, form))
+        return
+    note(joined(styled("error: ", "bad"), message), "plain")
+    if hint:
+        note(hint, "plain")
+
+
+def _format() -> str:
+    return str(click.get_current_context().meta.get("format", "text"))
+
+
+def _encoded(data: object, form: str) -> str:
+    text = json.dumps(data, default=_fields, ensure_ascii=False, indent=2)
+    if form == "toon":
+        import toon_format
+
+        text = toon_format.dumps(json.loads(text))
+    # JSON leaves these as they are, and a terminal would act on them.
+    return re.sub("[\x7f-\x9f\u2028-\u202e\u2066-\u2069]", lambda found: f"\\u{ord(found[0]):04x}", text)
+
+
+def _fields(value: Any) -> dict[str, object]:
+    return {field.name: getattr(value, field.name) for field in dataclasses.fields(value)}
+
+
+class Progress:
+    """Silent unless indexing takes a while. On a terminal it rewrites one line; in a log it adds a few."""
+
+    def __init__(self) -> None:
+        self.next_at = 0.0
+        self.shown = False
+
+    def __call__(self, done: int, total: int) -> None:
+        live = sys.stderr.isatty()
+        if done == 1:
+            self.next_at, self.shown = time.monotonic() + _PROGRESS_AFTER_SECONDS / (3 if live else 1), False
+        if done == total:
+            if self.shown and live:
+                click.echo("\r\x1b[K", nl=False, err=True)
+        elif time.monotonic() >= self.next_at:
+            self.next_at, self.shown = time.monotonic() + (0.1 if live else 5), True
+            click.echo(("\r" if live else "") + f"Indexing {done:,} of {total:,} files…", nl=not live, err=True)

@@ -1,0 +1,127 @@
+"""`propose`, `add`, `edit` and `retire`."""
+
+import dataclasses
+import sys
+from collections.abc import Iterator
+from typing import Any
+
+import click
+
+from teamlore.cli import decide, options, output, render
+from teamlore.cli.output import joined, styled
+from teamlore.model import limits, names
+from teamlore.model.errors import TeamloreError, Unreadable
+from teamlore.model.record import CLEARABLE, OUTCOMES, RELATIONS, SEVERITIES, Draft
+from teamlore.ops import accept, edit, inbox, propose, retire, submit
+from teamlore.ops.submit import Receipt
+from teamlore.system import actors
+from teamlore.system.text import decode
+
+reason = click.option("--reason", help="Why this change, for the reviewer. It is not saved in the record.")
+record_flags = options.together(
+    click.option("--type", metavar="TYPE", help=f"{', '.join(names.TYPES)} (the default), or your own."),
+    click.option("--body", metavar="TEXT|-", help="Why, and how to apply it, in Markdown. - reads standard input."),
+    click.option("--description", help="One sentence for lists."),
+    click.option("--tag", "tags", metavar="TAG", multiple=True, help="A keyword. Repeatable."),
+    click.option("--severity", metavar="LEVEL", help=f"{', '.join(SEVERITIES)}."),
+    click.option("--path", "paths", metavar="GLOB", multiple=True, help="Files that it applies to. Repeatable."),
+    click.option("--error", "errors", multiple=True, help="Error text that it explains. Repeatable."),
+    click.option("--applies-when", help="The situation in which it matters."),
+    click.option("--outcome", metavar="OUTCOME", help=f"{', '.join(OUTCOMES)}."),
+    click.option("--source", "sources", multiple=True, help="Where it came from, such as a URL. Repeatable."),
+    click.option("--supersedes", metavar="ID", multiple=True, help="A record that it replaces. Repeatable."),
+    click.option("--link", "links", metavar="RELATION:ID", multiple=True, help=f"{', '.join(RELATIONS)}. Repeatable."),
+    click.option("--shelf", metavar="NAME", help="The shelf to write to; lore by default."),
+    reason,
+)
+
+
+@options.command("propose")
+@click.argument("title")
+@record_flags
+def propose_command(**flags: Any) -> None:
+    """Put a new record in the inbox for a person to review."""
+    _report(propose.propose(options.project(), _draft(flags)))
+
+
+@options.command("add")
+@click.argument("title")
+@record_flags
+@options.yes
+def add_command(yes: bool, **flags: Any) -> None:
+    """Propose and accept a record in one step, as a person."""
+    project = options.project()
+    receipt = propose.propose(project, _draft(flags), actors.person(project) if yes else None, to_accept_now=True)
+    if receipt.proposal is None:
+        return _report(receipt)
+    verdicts = accept.accept(project, decide.agreed(project, inbox.with_ids(project, [receipt.proposal]), yes))
+    for refusal in verdicts.conflicts:
+        raise TeamloreError(refusal.code, refusal.message, f"{refusal.hint} It is pending as {refusal.proposal}.")
+    (done,) = verdicts.accepted
+    record = submit.record_at(project, done.path)
+    receipt = dataclasses.replace(receipt, state="written", path=done.path, record=record, warnings=verdicts.warnings)
+    output.result({**vars(receipt), "change": done.change}, [*decide.receipt(done), *_similar(receipt)])
+    return decide.warn(receipt.warnings)
+
+
+@options.command("edit")
+@click.argument("name", metavar="ID")
+@click.option("--title", help="A new title. The file keeps its name.")
+@click.option("--observe", help="Add a dated line saying that it came up again. --source says who saw it.")
+@click.option("--rename", metavar="NAME", help="Give the file another name, and mend the links to it.")
+@click.option("--clear", metavar="KEY", multiple=True, help=f"Empty a key first: {', '.join(CLEARABLE)}.")
+@record_flags
+def edit_command(name: str, **flags: Any) -> None:
+    """Propose a change to a record.
+
+    A repeatable flag adds to its list. To replace a list, also give --clear, as in `--clear tags --tag db`.
+    `--clear status` brings a retired record back.
+    """
+    _report(edit.edit(options.project(), name, _draft(flags)))
+
+
+@options.command("retire")
+@click.argument("name", metavar="ID")
+@click.option("--delete", is_flag=True, help="Delete the file, rather than mark it deprecated.")
+@reason
+def retire_command(name: str, delete: bool, reason: str | None) -> None:
+    """Propose taking a record out of recall."""
+    _report(retire.retire(options.project(), name, delete, reason))
+
+
+def _draft(flags: dict[str, Any]) -> Draft:
+    if flags["body"] == "-":
+        data = sys.stdin.buffer.read(limits.RECORD_BYTES + 1) if sys.stdin else b""
+        if len(data) > limits.RECORD_BYTES:
+            raise TeamloreError("too-large", "The body is over the limit of 1 MiB.", "Split it into several records.")
+        try:
+            flags["body"] = decode(data)
+        except Unreadable as error:
+            raise error.inside("standard input") from None
+    return Draft(**flags)
+
+
+def _report(receipt: Receipt) -> None:
+    output.result(receipt, _lines(receipt))
+    decide.warn(receipt.warnings)
+
+
+def _lines(receipt: Receipt) -> Iterator[str]:
+    if receipt.state == "duplicate" and receipt.record:
+        yield joined("Nothing to do: ", styled(receipt.record.id, "name"), " already says this (duplicate).")
+    elif receipt.state == "rejected-before":
+        yield "Not proposed: a person rejected this text before."
+        yield styled(f"A person can put it back in the inbox with: teamlore undo {receipt.proposal}", "faint")
+    elif receipt.state == "written":
+        yield joined(styled("Written", "good"), f" to {receipt.path}, unreviewed.")
+        yield from _similar(receipt)
+        yield styled("Commit it and open a pull request. Merging it is the approval.", "faint")
+    else:
+        yield joined("Proposal ", styled(receipt.proposal or "", "name"), f" is pending: {receipt.path}")
+        yield from _similar(receipt)
+        yield styled("A person decides with: teamlore review", "faint")
+
+
+def _similar(receipt: Receipt) -> Iterator[str]:
+    for hit in receipt.similar:
+        yield joined(f"  similar to “{hit.title}”  ", styled(hit.id, "name"), " ", render.marks(hit))

@@ -1,0 +1,76 @@
+"""`list` and `show`."""
+
+import itertools
+from collections.abc import Iterator, Sequence
+
+import click
+
+from teamlore.cli import options, output, render
+from teamlore.cli.output import count, joined, styled
+from teamlore.ops import lookup, records, show
+from teamlore.ops.show import FullRecord
+from teamlore.ops.views import Record
+
+
+@options.command("list")
+@options.filters
+def list_command(types: Sequence[str], tags: Sequence[str], since: str | None, retired: bool) -> None:
+    """List records by type, newest first."""
+    found = records.records(options.project(), lookup.wanted(types, tags, since, retired))
+    output.result({"records": found}, _listed(found, filtered=bool(types or tags or since)))
+
+
+def _listed(found: list[Record], filtered: bool) -> Iterator[str]:
+    for kind, group in itertools.groupby(found, lambda record: record.type):
+        members = list(group)
+        yield styled(f"{kind} ({len(members)})", "strong")
+        for record in members:
+            day = styled(f"  {record.date or '':10}", "faint")
+            yield joined(day, record.title, styled(record.id, "name"), render.marks(record), between="  ")
+        yield ""
+    if found:
+        yield f"{count(len(found), 'record')}."
+    else:
+        yield ("No records match." if filtered else 'No records. Add one with: teamlore add "TITLE" --body "TEXT"')
+
+
+@options.command("show")
+@click.argument("name", metavar="ID")
+def show_command(name: str) -> None:
+    """Print one record, with its links and history.
+
+    ID is a record's id, any unique ending of it, or its file's path.
+    """
+    record = show.show(options.project(), name)
+    output.result({"record": record}, _shown(record))
+
+
+def _shown(record: FullRecord) -> Iterator[str]:
+    yield styled(record.title, "strong")
+    yield joined(styled(record.id, "name"), "  ", render.marks(record, record.type, record.date))
+    # A description that only repeats the start of the body is left out.
+    repeats = set(record.description.rstrip("…").split()) <= set(record.body.replace("**", "").split())
+    facts = {
+        "File": record.path,
+        "Summary": "" if repeats else record.description,
+        "Review": record.review,
+        "Superseded by": ", ".join(record.superseded_by),
+        "Tags": ", ".join(record.tags),
+        "Applies when": record.applies_when,
+        "Outcome": record.outcome,
+        "Stale after": (record.stale_after or "")[:10],
+        "Paths": ", ".join(record.paths),
+        "Errors": " | ".join(record.errors),
+        "Sources": ", ".join(record.sources),
+    }
+    yield from (joined(styled(f"  {label:14}", "faint"), value) for label, value in facts.items() if value)
+    if body := record.body.removeprefix(f"# {record.title}\n").strip("\n"):
+        yield from ("", *body.split("\n"))
+    for heading, links in (("Links", record.links), ("Linked from", record.backlinks)):
+        yield from ("", styled(heading, "strong")) if links else ()
+        for link in links:
+            name = styled(link.record, "name") if link.record else styled(f"{link.target} (not found)", "warning")
+            yield joined(styled(f"  {link.relation:11}", "faint"), name, link.title or "", between="  ")
+    yield from ("", styled("History", "strong")) if record.history else ()
+    for commit in record.history:
+        yield joined(styled(f"  {commit.commit}  {commit.date}", "faint"), commit.author, commit.subject, between="  ")

@@ -1,0 +1,113 @@
+"""`review`: one proposal at a time, one key for each decision."""
+
+import os
+import tempfile
+from dataclasses import dataclass, field
+
+import click
+
+from teamlore.cli import ask, decide, options, output
+from teamlore.cli import preview as show
+from teamlore.cli.ask import Choice
+from teamlore.cli.inbox import everywhere
+from teamlore.model.errors import TeamloreError
+from teamlore.model.proposal import Proposal
+from teamlore.ops import accept, inbox, preview, reject, revise
+from teamlore.ops.accept import Accepted, Refusal
+from teamlore.ops.preview import Preview
+from teamlore.system.project import Project
+from teamlore.system.text import decode
+
+
+@dataclass
+class Tally:
+    accepted: list[Accepted] = field(default_factory=list)
+    conflicts: list[Refusal] = field(default_factory=list)
+    rejected: list[dict[str, str]] = field(default_factory=list)
+    skipped: list[dict[str, str]] = field(default_factory=list)
+
+
+@options.command("review")
+@everywhere
+def review_command(everywhere: bool) -> None:
+    """Decide on each pending proposal with one key.
+
+    a accepts, e edits in $EDITOR, s skips, r rejects, q quits, and a digit makes the proposal replace
+    that one of the closest records. Without a terminal the choices are numbered and read as lines.
+    """
+    project = options.project()
+    waiting, tally = inbox.inbox(project, everywhere), Tally()
+    for number, pending in enumerate(waiting, 1):
+        try:
+            (proposal,) = inbox.with_ids(project, [pending.id])
+            if not _decide(project, proposal, f"[{number}/{len(waiting)}]", tally):
+                break
+        except TeamloreError as error:
+            output.error(error)
+        except KeyboardInterrupt:
+            output.say([""])
+            break
+        finally:
+            output.say([""])
+    left = inbox.inbox(project, everywhere)
+    counts = f"{len(tally.accepted)} accepted, {len(tally.rejected)} rejected, {len(tally.skipped)} skipped"
+    summary = f"{counts}; {len(left)} still pending." if waiting else "The inbox is empty."
+    output.result({**vars(tally), "proposals": left}, [summary])
+
+
+def _decide(project: Project, proposal: Proposal, place: str, tally: Tally) -> bool:
+    """False when the person quits."""
+    unsaved = None
+    while True:
+        shown = preview.preview(project, proposal)
+        output.say([*show.proposal(shown, place), ""])
+        if unsaved is not None:
+            output.note("Your edit is not in the text above. Choose edit to go on with it.")
+        key = ask.choose(_choices(shown))
+        item = {"proposal": proposal.id, "title": proposal.title}
+        if key in (None, "q"):
+            return False
+        if key == "s":
+            tally.skipped.append(item)
+        elif key == "r":
+            output.say(map(decide.rejection, reject.reject(project, [proposal.id])))
+            tally.rejected.append(item)
+        elif key == "a":
+            verdicts = accept.accept(project, [proposal])
+            output.say(decide.lines(verdicts))
+            decide.warn(verdicts.warnings)
+            tally.accepted += verdicts.accepted
+            tally.conflicts += verdicts.conflicts
+        if key in ("s", "r", "a"):
+            return True
+        try:
+            if key == "e":
+                unsaved = _edited(revise.text_of(proposal) if unsaved is None else unsaved)
+                proposal, unsaved = revise.rewrite(project, proposal, unsaved), None
+            else:
+                proposal = revise.supersede(project, proposal, shown.closest[int(key) - 1].id)
+        except TeamloreError as error:
+            output.error(error)
+        output.say([""])
+
+
+def _choices(shown: Preview) -> list[Choice]:
+    # The first four keep their places, so that a number means the same for every proposal.
+    choices = [Choice("a", "accept"), Choice("e", "edit"), Choice("s", "skip"), Choice("r", "reject")]
+    if revise.can_revise(shown.proposal):
+        choices += [Choice(str(number), f"replace #{number}") for number in range(1, len(shown.closest) + 1)]
+    return [*choices, Choice("q", "quit")]
+
+
+def _edited(text: str) -> str:
+    with tempfile.TemporaryDirectory(prefix="teamlore-") as folder:
+        location = os.path.join(folder, "record.md")
+        with open(location, "wb") as file:
+            file.write(text.encode())
+        try:
+            click.edit(filename=location)
+            with open(location, "rb") as saved:
+                return decode(saved.read())
+        except (click.ClickException, OSError) as error:
+            hint = "Set EDITOR to a command that waits until you close the file."
+            raise TeamloreError("editor-failed", f"The editor did not finish: {error}.", hint) from None

@@ -1,0 +1,63 @@
+"""`search`."""
+
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING
+
+import click
+
+from teamlore.cli import options, output, render
+from teamlore.cli.output import count, joined, styled
+from teamlore.ops import lookup, search
+from teamlore.ops.views import Hit
+
+if TYPE_CHECKING:
+    from teamlore.ops.grep import Matches
+
+
+@options.command("search")
+@click.argument("query", nargs=-1, required=True)
+@click.option("--limit", "-n", type=click.IntRange(min=1), metavar="N", help="At most N hits; 10 without --grep.")
+@options.filters
+@click.option("--grep", is_flag=True, help="List every line that holds the exact text, by file.")
+def search_command(
+    query: Sequence[str],
+    limit: int | None,
+    types: Sequence[str],
+    tags: Sequence[str],
+    since: str | None,
+    retired: bool,
+    grep: bool,
+) -> None:
+    """Find records, best first.
+
+    QUERY is plain text: no character or word in it is an operator, and not every word has to match.
+    """
+    text, wanted = " ".join(query), lookup.wanted(types, tags, since, retired)
+    if grep:
+        from teamlore.ops.grep import grep as matching_lines
+
+        matches = matching_lines(options.project(), text, wanted, limit)
+        output.result(matches, _lines(matches))
+    else:
+        hits = search.search(options.project(), text, wanted, limit or search.DEFAULT_LIMIT)
+        output.result({"hits": hits}, _hits(hits, retired))
+
+
+def _hits(hits: list[Hit], retired: bool) -> Iterator[str]:
+    for hit in hits:
+        yield from render.hit(hit)
+        yield ""
+    if hits:
+        yield styled(f"Read one with: teamlore show {render.argument(hits[0].id)}", "faint")
+    else:
+        yield "No matches. Try other words" + ("." if retired else ", or --all to include retired records.")
+
+
+def _lines(matches: "Matches") -> Iterator[str]:
+    for hit in matches.hits:
+        yield styled(hit.path, "name")
+        yield from (joined(styled(f"{line.line:5}: ", "faint"), line.text) for line in hit.lines)
+        yield ""
+    totals = f"{count(matches.matches, 'match', 'matches')} in {count(matches.files, 'file')}"
+    cut = f"; the first {len(matches.hits)} shown" if len(matches.hits) < matches.files else ""
+    yield f"{totals}{cut}." if matches.files else "No matches."

@@ -1,0 +1,54 @@
+"""`undo`."""
+
+from collections.abc import Iterator
+
+import click
+
+from teamlore.cli import ask, options, output
+from teamlore.cli import preview as show
+from teamlore.cli.output import joined, styled
+from teamlore.model.errors import TeamloreError
+from teamlore.model.proposal import Change
+from teamlore.ops import preview, undo
+from teamlore.ops.undo import Undone
+
+
+@options.command("undo")
+@click.argument("name", metavar="[CHANGE]", required=False)
+@options.yes
+def undo_command(name: str | None, yes: bool) -> None:
+    """Take back a change, by default this checkout's last.
+
+    CHANGE is the id that accepting printed, or the proposal's id. The files get their exact bytes back,
+    unless they were edited since. A change that is already committed is reversed by a new proposal.
+    The id of a rejected proposal puts it back in the inbox.
+    """
+    project = options.project()
+    target = undo.find(project, name)
+    if isinstance(target, Change) and not yes:
+        reversal = undo.reversal(project, target)
+        if ask.has_person():
+            output.say(
+                [
+                    styled(f"Undo {target.kind}: {target.title}", "strong"),
+                    *show.diffs(preview.diffs(reversal)),
+                    "",
+                ]
+            )
+        if not (ask.has_person() and ask.confirm("Undo it?")):
+            hint = f"A person confirms with: teamlore undo {target.id} --yes"
+            raise TeamloreError("not-confirmed", f"Nobody said yes, so “{target.title}” stays as it is.", hint)
+    undone = undo.undo(project, target)
+    output.result(undone, _lines(undone))
+
+
+def _lines(undone: Undone) -> Iterator[str]:
+    if undone.state == "undone":
+        yield joined(styled("Undone", "good"), f": {undone.title}")
+        yield from (f"  {path}" for path in undone.paths)
+        yield styled(f"Redo it with: teamlore undo {undone.change}", "faint")
+    elif undone.proposal == undone.undoes:
+        yield f"Proposal {undone.proposal} is back in the inbox: {undone.title}"
+    else:
+        yield f"That change is already committed, so its reversal is pending as proposal {undone.proposal}."
+        yield styled(f"Apply it with: teamlore accept {undone.proposal}", "faint")

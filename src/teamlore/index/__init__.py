@@ -1,0 +1,1 @@
+"""The disposable cache: `refresh` parses, `query` and `rank` read."""

@@ -1,0 +1,46 @@
+"""Hands out an index that matches the files, whatever state the cache was in."""
+
+import contextlib
+import json
+import os
+import sqlite3
+from collections.abc import Callable
+from typing import TypeVar
+
+from teamlore.index import database, listing
+from teamlore.model.errors import TeamloreError
+from teamlore.system.project import Project
+
+Result = TypeVar("Result")
+
+
+def read(project: Project, use: Callable[[sqlite3.Connection], Result]) -> Result:
+    """Runs `use` on one snapshot. It runs again after a rebuild if the cache proves damaged, so it only reads."""
+    for rebuild in (False, True):
+        try:
+            with contextlib.closing(_open(project, rebuild)) as db:
+                return use(db)
+        except (sqlite3.DatabaseError, json.JSONDecodeError) as error:
+            if isinstance(error, sqlite3.DatabaseError) and database.is_busy(error):
+                raise TeamloreError("busy", "Another process holds the index.", "Try again.") from None
+            failure = error
+    hint = f"teamlore needs Python's sqlite3 with FTS5. Deleting {database.location(project)} is safe."
+    raise TeamloreError("index-failed", f"The index cannot be rebuilt: {failure}.", hint) from failure
+
+
+def _open(project: Project, rebuild: bool) -> sqlite3.Connection:
+    found = listing.take(project)
+    if not found.stamps:
+        db = database.connect(":memory:")
+        database.create(db)
+        return db
+    if not rebuild and os.path.isfile(location := database.location(project)):
+        with contextlib.ExitStack() as unless_current:
+            db = unless_current.enter_context(contextlib.closing(database.connect(location)))
+            db.execute("BEGIN")
+            if database.is_this_version(db) and database.meta(db, "listing") == found.signature():
+                unless_current.pop_all()
+                return db
+    from teamlore.index import refresh  # The parsers and the lock cost more to import than a search takes.
+
+    return refresh.refreshed(project, rebuild)

@@ -1,0 +1,105 @@
+"""What is on the shelves right now, as one stamp a file."""
+
+import hashlib
+import os
+from dataclasses import dataclass
+
+from teamlore.layouts.shelves import shelves
+from teamlore.model import limits
+from teamlore.model.errors import TeamloreError
+from teamlore.store import journal
+from teamlore.system import git
+from teamlore.system.project import Project
+
+LINK = "link"
+SPECIAL = "special"
+CLOSED = "closed"
+BAD_NAME = "bad-name"
+_ATTEMPTS = 5
+
+
+@dataclass(frozen=True)
+class Listing:
+    """A stamp is `changed-time modified-time size inode`, or one of the words above.
+
+    `unfinished` holds the files of a change in progress, as they will be. `merged` is the commit
+    whose records count as approved in pull-request mode.
+    """
+
+    stamps: dict[str, str]
+    unfinished: dict[str, bytes]
+    merged: str
+
+    def signature(self) -> str:
+        whole = "\n".join((self.merged, *self.stamps, *self.stamps.values()))
+        return hashlib.sha1(whole.encode(), usedforsecurity=False).hexdigest()
+
+
+def take(project: Project) -> Listing:
+    found = shelves(project)
+    for _ in range(_ATTEMPTS):
+        before = _last_write(project)
+        stamps: dict[str, str] = {}
+        for shelf in found:
+            location = project.at(shelf.folder)
+            if os.path.normcase(os.path.realpath(location)) != os.path.normcase(location):
+                stamps[shelf.folder] = LINK
+            else:
+                _scan(location, shelf.folder, stamps)
+        view = journal.as_finished(project)
+        # A change that began or ended during the scan may have been seen half made.
+        if _last_write(project) == before:
+            break
+    unfinished = {path: data for path, data in view.items() if data and any(s.holds(path) for s in found)}
+    stamps = {path: stamp for path, stamp in stamps.items() if path not in view} if view else stamps
+    stamps |= {path: f"0 {hashlib.sha256(data).hexdigest()}" for path, data in unfinished.items()}
+    if len(stamps) > limits.RECORDS:
+        message = f"The shelves hold {len(stamps):,} files; the limit is {limits.RECORDS:,}."
+        raise TeamloreError("too-many-records", message, "Move some to another repository.")
+    merged = git.default_branch_commit(project) if project.settings.review == "pull-request" else None
+    return Listing(stamps, unfinished, merged or "")
+
+
+def _scan(location: str, folder: str, stamps: dict[str, str]) -> None:
+    waiting = [(location, folder)]
+    while waiting:
+        location, folder = waiting.pop()
+        try:
+            with os.scandir(location) as entries:
+                for entry in entries:
+                    name = entry.name
+                    if name[0] == ".":
+                        continue
+                    if not name.isascii() and (shown := name.encode(errors="backslashreplace").decode()) != name:
+                        stamps[f"{folder}/{shown}"] = BAD_NAME
+                    elif entry.is_dir(follow_symlinks=False):
+                        waiting.append((entry.path, f"{folder}/{name}"))
+                    elif stamp := _stamp(entry):
+                        stamps[f"{folder}/{name}"] = stamp
+        except (FileNotFoundError, NotADirectoryError):
+            pass
+        except OSError:
+            stamps[folder] = CLOSED
+
+
+def _stamp(entry: os.DirEntry[str]) -> str | None:
+    is_markdown = entry.name[-3:].lower() == ".md"
+    if entry.is_symlink():
+        return LINK if is_markdown or os.path.isdir(entry.path) else None
+    if not is_markdown:
+        return None
+    if not entry.is_file():
+        return SPECIAL
+    try:
+        status = entry.stat()
+    except FileNotFoundError:
+        return None
+    # The changed time catches an edit that put the modified time back.
+    return f"{status.st_ctime_ns} {status.st_mtime_ns} {status.st_size} {status.st_ino}"
+
+
+def _last_write(project: Project) -> int | None:
+    try:
+        return os.stat(os.path.join(project.state, journal.UNFINISHED)).st_mtime_ns
+    except OSError:
+        return None

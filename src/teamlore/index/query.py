@@ -1,0 +1,145 @@
+"""Reads rows that were prepared at index time."""
+
+import json
+import os
+import sqlite3
+from collections.abc import Iterable, Sequence
+
+from teamlore.model.errors import TeamloreError
+from teamlore.system.project import Project
+
+Row = sqlite3.Row
+
+
+def newest_first(db: sqlite3.Connection) -> list[Row]:
+    return db.execute("SELECT * FROM records ORDER BY type, date DESC, id").fetchall()
+
+
+def by_id(db: sqlite3.Connection, record_id: str) -> Row | None:
+    row: Row | None = db.execute("SELECT * FROM records WHERE id = ? ORDER BY path", (record_id,)).fetchone()
+    return row
+
+
+def by_path(db: sqlite3.Connection, path: str) -> Row | None:
+    row: Row | None = db.execute("SELECT * FROM records WHERE path = ?", (path,)).fetchone()
+    return row
+
+
+def with_text(db: sqlite3.Connection, key: str) -> Row | None:
+    sql = "SELECT * FROM records WHERE text_key = ? AND status != 'deprecated' ORDER BY id"
+    row: Row | None = db.execute(sql, (key,)).fetchone()
+    return row
+
+
+def fields(db: sqlite3.Connection, row: Row) -> "dict[str, object]":
+    """The record's fields as its layout read them, with what the other records imply."""
+    stored = json.loads(_content(db, row, "fields"))
+    return {**stored, "status": row["status"], "review": row["review"]}
+
+
+def body(db: sqlite3.Connection, row: Row) -> str:
+    return _content(db, row, "body")
+
+
+def whole_text(db: sqlite3.Connection, row: Row) -> str:
+    return _content(db, row, "head || body")
+
+
+def _content(db: sqlite3.Connection, row: Row, column: str) -> str:
+    found = db.execute(f"SELECT {column} FROM contents WHERE n = ?", (row["n"],)).fetchone()
+    if not found or not isinstance(found[0], str):
+        raise sqlite3.DatabaseError(f"{row['id']} has no content")
+    return found[0]
+
+
+def paths(db: sqlite3.Connection) -> list[str]:
+    return [path for (path,) in db.execute("SELECT path FROM files ORDER BY path")]
+
+
+def findings(db: sqlite3.Connection) -> list[Row]:
+    return db.execute("SELECT * FROM findings ORDER BY path, line").fetchall()
+
+
+def links_from(db: sqlite3.Connection, row: Row) -> list[Row]:
+    sql = (
+        "SELECT links.*, records.id, records.title FROM links LEFT JOIN records ON records.id = resolved"
+        " WHERE links.n = ? ORDER BY line, links.rowid"
+    )
+    return db.execute(sql, (row["n"],)).fetchall()
+
+
+def links_to(db: sqlite3.Connection, row: Row) -> list[Row]:
+    sql = "SELECT * FROM links JOIN records USING (n) WHERE resolved = ? ORDER BY id, line"
+    return db.execute(sql, (row["id"],)).fetchall()
+
+
+def successors(db: sqlite3.Connection, row: Row) -> list[Row]:
+    """The live records at the end of each chain that supersedes this one."""
+    return [later for later in superseding(db, row) if later["status"] != "deprecated"]
+
+
+def superseding(db: sqlite3.Connection, row: Row) -> list[Row]:
+    step = "SELECT records.id FROM chain JOIN links ON resolved = chain.id JOIN records USING (n)"
+    return _chain(db, row, step) if row["status"] == "deprecated" else []
+
+
+def superseded(db: sqlite3.Connection, row: Row) -> list[Row]:
+    step = "SELECT resolved FROM chain JOIN records ON records.id = chain.id JOIN links USING (n)"
+    return _chain(db, row, step)
+
+
+def _chain(db: sqlite3.Connection, row: Row, step: str) -> list[Row]:
+    sql = (
+        f"WITH RECURSIVE chain (id) AS (SELECT ?1 UNION {step} WHERE relation = 'supersedes')"
+        " SELECT records.* FROM chain CROSS JOIN records USING (id) WHERE id != ?1 ORDER BY date DESC, id"
+    )
+    return db.execute(sql, (row["id"],)).fetchall()
+
+
+def named(project: Project, db: sqlite3.Connection, name: str) -> Row | None:
+    """The record with this id, file path, or unique ending of an id. Never a guess."""
+    name = name.strip().encode(errors="replace").decode()
+    if row := by_id(db, name):
+        return row
+    for path in possible_paths(project, name):
+        if row := by_path(db, path):
+            return row
+    ending = name.replace("\\", "/").removesuffix(".md")
+    sql = "SELECT * FROM records WHERE substr(id, -length(?1)) = ?1 ORDER BY id"
+    rows: list[Row] = db.execute(sql, (ending,)).fetchall() if ending else []
+    rows = _whole_names(rows, ending) or rows
+    if len(rows) > 1:
+        shown = ", ".join(row["id"] for row in rows[:5]) + (", …" if len(rows) > 5 else "")
+        raise TeamloreError("ambiguous", f"`{name}` is the ending of {len(rows)} ids.", f"Name one: {shown}")
+    return rows[0] if rows else None
+
+
+def possible_paths(project: Project, name: str) -> list[str]:
+    """What a typed path may mean: from the working directory, or from the root."""
+    typed = name.replace("\\", "/").replace("\0", "")
+    places = [os.path.normpath(os.path.join(base, typed)) for base in (project.directory, project.root)]
+    # The root may have been reached through a link, as /tmp is on macOS.
+    places += [os.path.realpath(typed)] if os.path.isabs(typed) else []
+    return [path for path in dict.fromkeys(map(project.relative, places)) if path is not None]
+
+
+def _whole_names(rows: Iterable[Row], ending: str) -> list[Row]:
+    return [row for row in rows if row["id"].removesuffix(ending)[-1:] in ("", "/", ":")]
+
+
+class Filter:
+    """Which records a search or a list wants. Tags are case-folded, and a record needs all of them."""
+
+    def __init__(self, types: Sequence[str] = (), tags: Sequence[str] = (), since: str = "", retired: bool = False):
+        self.types = types
+        self.tags = set(tags)
+        self.since = since
+        self.retired = retired
+
+    def admits(self, row: Row) -> bool:
+        return (
+            (self.retired or row["status"] != "deprecated")
+            and (not self.types or row["type"] in self.types)
+            and self.tags.issubset(row["tags"].split("\n"))
+            and (row["date"] or "") >= self.since
+        )

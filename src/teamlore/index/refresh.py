@@ -1,0 +1,110 @@
+"""Brings the index up to date. One refresh runs at a time, and an interrupted one resumes."""
+
+import contextlib
+import glob
+import os
+import sqlite3
+import time
+
+from teamlore.index import database, listing, relations, rows
+from teamlore.layouts.shelves import shelves
+from teamlore.system import lock
+from teamlore.system.project import Project
+
+_BATCH = 500
+_LOCK_SECONDS = 1800
+
+
+def refreshed(project: Project, rebuild: bool) -> sqlite3.Connection:
+    """An up-to-date index inside a read transaction. Where state cannot be written, it lives in memory."""
+    location = database.location(project)
+    try:
+        project.make_state("index")
+        with lock.locked(f"{location}.lock", _LOCK_SECONDS):
+            return _update(project, _on_disk(project, location, rebuild))
+    except OSError:
+        pass
+    except sqlite3.OperationalError as error:
+        if not database.cannot_write(error):
+            raise
+    return _update(project, _in_memory(location, rebuild))
+
+
+def _on_disk(project: Project, location: str, rebuild: bool) -> sqlite3.Connection:
+    if not rebuild:
+        db = database.connect(location)
+        with contextlib.suppress(sqlite3.DatabaseError):
+            if database.is_this_version(db):
+                return db
+        db.close()
+    for other in glob.glob(os.path.join(glob.escape(os.path.dirname(location)), "*.sqlite*")):
+        checkout, _, ending = os.path.basename(other).rpartition(".sqlite")
+        if (checkout == project.checkout and ending != ".lock") or not project.has_checkout(checkout):
+            with contextlib.suppress(FileNotFoundError):
+                os.unlink(other)
+    db = database.connect(location)
+    database.create(db)
+    return db
+
+
+def _in_memory(location: str, rebuild: bool) -> sqlite3.Connection:
+    db = database.connect(":memory:")
+    if not rebuild and os.path.isfile(location):
+        with contextlib.closing(database.connect(location)) as saved:
+            if database.is_this_version(saved):
+                saved.backup(db)
+                return db
+    database.create(db)
+    return db
+
+
+def _update(project: Project, db: sqlite3.Connection) -> sqlite3.Connection:
+    with contextlib.ExitStack() as on_failure:
+        on_failure.callback(db.close)
+        started = time.time_ns()
+        found = listing.take(project)
+        if database.meta(db, "listing") != found.signature():
+            _catch_up(project, db, found, started)
+        # Take the snapshot now, before the next refresh can begin.
+        db.execute("BEGIN")
+        database.meta(db, "listing")
+        on_failure.pop_all()
+    return db
+
+
+def _catch_up(project: Project, db: sqlite3.Connection, found: listing.Listing, started: int) -> None:
+    known = dict(db.execute("SELECT path, stamp FROM files"))
+    # Index files lie at the top of a shelf. Reading them first saves indexing their records twice.
+    changed = sorted(
+        (path for path, stamp in found.stamps.items() if known.get(path) != stamp),
+        key=lambda path: (path.count("/"), path),
+    )
+    on_shelves = shelves(project)
+    too_fresh = {path for path in changed if _could_change_unseen(found.stamps[path], started)}
+    db.execute("BEGIN IMMEDIATE")
+    database.set_meta(db, "listing", "")
+    for path in known.keys() - found.stamps.keys():
+        rows.forget(db, path)
+    for done, path in enumerate(changed, 1):
+        shelf = next(shelf for shelf in on_shelves if shelf.holds(path + "/"))
+        content = rows.load(project, db, shelf, path, found)
+        stamp = "" if path in too_fresh else found.stamps[path]
+        db.execute("INSERT OR REPLACE INTO files VALUES (?, ?, ?)", (path, stamp, content))
+        if done % _BATCH == 0:
+            db.execute("COMMIT")
+            db.execute("BEGIN IMMEDIATE")
+        project.progress(done, len(changed))
+    if database.meta(db, "settled") != found.merged:
+        relations.settle(project, db, found.merged)
+        database.set_meta(db, "settled", found.merged)
+    database.set_meta(db, "listing", "" if too_fresh else found.signature())
+    db.execute("COMMIT")
+
+
+def _could_change_unseen(stamp: str, started: int) -> bool:
+    """A second write within the clock's tick would leave the stamp as it is, so look again next time."""
+    changed = stamp.partition(" ")[0]
+    if not changed.isdigit():
+        return False
+    tick = 2_000_000_000 if int(changed) % 10_000_000 == 0 else 20_000_000
+    return started - tick < int(changed) < started + 60_000_000_000

@@ -1,0 +1,1 @@
+"""How each kind of shelf keeps its records. A layout reads and renders; it never writes."""

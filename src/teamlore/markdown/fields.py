@@ -1,0 +1,77 @@
+"""Front matter values as people write them, read as the kind that each key needs."""
+
+import re
+from collections.abc import Mapping
+from datetime import datetime
+
+from teamlore.markdown.frontmatter import FrontMatter, Value
+from teamlore.model import dates
+from teamlore.model.errors import Unreadable
+from teamlore.model.record import RELATIONS
+
+LIST_KEYS = frozenset({"tags", "paths", "errors", *RELATIONS})
+
+
+def as_list(value: Value) -> list[Value]:
+    return value if isinstance(value, list) else [value] if value else []
+
+
+def as_text(value: Value) -> str:
+    if isinstance(value, dict):
+        # What YAML makes of an unquoted `- error: disk full`.
+        return ", ".join(f"{key}: {as_text(item)}" for key, item in value.items())
+    text = ", ".join(map(as_text, value)) if isinstance(value, list) else value
+    return " ".join(text.encode(errors="replace").decode().split())
+
+
+def as_texts(key: str, value: Value) -> tuple[str, ...]:
+    """A list, also where it was written as `a, b`. An error text or a `{a,b}` glob keeps its commas."""
+    if isinstance(value, str) and key != "errors":
+        value = list(re.split(r"[,;，](?![^{]*\})|\s+(?=#)", value))
+    texts = [as_text(item) for item in as_list(value)]
+    if key == "tags":
+        texts = [text.removeprefix("#") for text in texts]
+    elif key in RELATIONS:
+        texts = [text.removeprefix("[[").removesuffix("]]").partition("|")[0] for text in texts]
+    return tuple(dict.fromkeys(filter(None, texts)))
+
+
+class Fields:
+    """Reads one file's keys, and collects (line, message) for each value that it had to set aside."""
+
+    def __init__(self, front: FrontMatter) -> None:
+        self.entries = front.entries
+        self.values = front.values()
+        self.doubts = [
+            (entry.line, f"Other YAML readers cut `{key}` off at `#`. Put the value in double quotes.")
+            for key, entry in front.entries.items()
+            if entry.hash_was_text
+        ]
+
+    def text(self, key: str) -> str:
+        return as_text(self.values.get(key, ""))
+
+    def texts(self, key: str) -> tuple[str, ...]:
+        return as_texts(key, self.values.get(key, ""))
+
+    def choice(self, key: str, meanings: Mapping[str, str], default: str) -> str:
+        word = re.sub(r"[- ]", "_", self.text(key).lower())
+        if word and word not in meanings:
+            choices = ", ".join(dict.fromkeys(meanings.values()))
+            message = f"`{key}: {self.text(key)}` is ignored. Use one of: {choices}."
+            self.doubts.append((self.entries[key].line, message))
+        return meanings.get(word, default)
+
+    def moment(self, key: str, inner: str = "") -> datetime | None:
+        value = self.values.get(key, "")
+        if inner:
+            value = value.get(inner, "") if isinstance(value, dict) else ""
+        if not value:
+            return None
+        try:
+            return dates.parse(as_text(value))
+        except dates.UnclearDate as error:
+            self.doubts.append((self.entries[key].line, f"{error}, so `{key}` is ignored. Write YYYY-MM-DD."))
+            return None
+        except ValueError as error:
+            raise Unreadable(self.entries[key].line, f"{error}.", "Write a real day as YYYY-MM-DD.") from None

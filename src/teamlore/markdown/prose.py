@@ -1,0 +1,119 @@
+"""What a Markdown body says about itself: its heading, first paragraph, date and links.
+
+These are patterns rather than a CommonMark parse, which alone would take longer than a whole first index.
+"""
+
+import re
+from collections.abc import Callable, Iterator
+from urllib.parse import quote, unquote
+
+from teamlore.model.errors import Unreadable
+from teamlore.model.record import Link
+
+OBSERVATION = re.compile(r"^(?:[-*] )?\[\d{4}-\d\d-\d\d\] \[[^\]\n]+\]: .*", re.M)
+_FENCE = re.compile(r"^[ \t>]*(?:[-*+] +|\d+\. +)?(`{3,}(?=[^`\n]*$)|~{3,})(.*)$", re.M)
+_CODE_SPAN = re.compile(r"(`+)[^`\n]+\1")
+_HEADING = re.compile(r"^ {0,3}(#{1,6})[ \t]+(\S.*)|^(\w.*)\n={3,}[ \t]*$", re.M)
+_LABELLED = re.compile(r"[-*> ]*(?:\*\*[^*\n]{1,30}(?:\*\*:|:\*\*)|[A-Z][\w ]{1,15}:(?= \S{1,30}$))")
+_STATEMENT = re.compile(r"(?im)^[-*> ]*\*\*(?:statement|summary)(?:\*\*:|:\*\*) *(\S.*(?:\n\w.*)*)")
+_DATE = re.compile(r"(?im)^[-*_> ]*(?:date|created|last updated|updated)[*_]*:[*_ ]*(\d{4}-\d\d-\d\d|.{6,30}$)")
+_PATH_LINK = re.compile(
+    r"(?:\]\(|^ {0,3}\[[^\]\n]{1,200}\]: +)(?:<([^>#\n]{1,500}\.md)[>#]|([^\s()#<]{1,500}\.md)(?=[\s)#]|$))",
+    re.M | re.I,
+)
+_WIKI_LINK = re.compile(r"\[\[([^\s\[\]|#][^\[\]|#\n]{0,300})(?:[|#][^\]\n]{0,300})?\]\]")
+_DESCRIPTION_CHARACTERS = 200
+
+
+def outside_fences(text: str) -> str:
+    """The text with fenced code blanked out. Offsets and line numbers stay as they were."""
+    parts, position, opened = [], 0, None
+    for fence in _FENCE.finditer(text) if "```" in text or "~~~" in text else ():
+        if opened is None:
+            opened = fence
+        elif fence[1].startswith(opened[1]) and not fence[2].strip():
+            parts += [text[position : opened.start()], _blank(text[opened.start() : fence.end()])]
+            position, opened = fence.end(), None
+    end = opened.start() if opened else len(text)
+    return "".join([*parts, text[position:end], _blank(text[end:])])
+
+
+def _blank(text: str) -> str:
+    return "\n".join([" " * len(line) for line in text.split("\n")])
+
+
+def refuse_conflict_markers(text: str) -> None:
+    if "<<<<<<<" in text and (found := re.search(r"(?m)^<{7}(?: .*)?$", outside_fences(text))):
+        line = text.count("\n", 0, found.start()) + 1
+        hint = "Finish the merge: keep one side and remove the marker lines."
+        raise Unreadable(line, "The file has unresolved merge conflict markers.", hint, "conflict-markers")
+
+
+def title_heading(prose: str) -> re.Match[str] | None:
+    """The first H1, or a lower heading if the text starts with it."""
+    for number, found in enumerate(_HEADING.finditer(prose)):
+        if (found[1] in ("#", None) and number == 0) or found[1] == "#":
+            return found
+    return _HEADING.match(prose, len(prose) - len(prose.lstrip("\n")))
+
+
+def heading_text(heading: re.Match[str]) -> str:
+    text = (heading[2] or heading[3]).rstrip()
+    return text.rstrip("#").rstrip() if text.rstrip("#").endswith(" ") else text
+
+
+def lead(prose: str) -> str:
+    """The first paragraph that is neither a heading nor a `**Label**: value` block, on one line."""
+    start = prose[:4000]
+    if statement := _STATEMENT.search(start):
+        return _shortened(statement[1])
+    start = re.sub(r"(?s)<!--.*?-->", "", OBSERVATION.sub("", _HEADING.sub("", start)))
+    for paragraph in re.split(r"\n\s*\n", start):
+        first = paragraph.strip().partition("\n")[0]
+        if re.search(r"\w", first) and not first.startswith(("|", "![")) and not _LABELLED.match(first):
+            return _shortened(re.sub(r"(?m)^[ \t]*(?:>|[-*+] )", "", paragraph))
+    return ""
+
+
+def _shortened(text: str) -> str:
+    text = " ".join(text.replace("**", "").split())
+    if len(text) <= _DESCRIPTION_CHARACTERS:
+        return text
+    cut = text[:_DESCRIPTION_CHARACTERS]
+    return (cut.rpartition(" ")[0] if " " in cut[-30:] else cut) + "…"
+
+
+def stated_date(prose: str) -> str | None:
+    found = _DATE.search(prose)
+    return found[1].strip("*_ ") if found else None
+
+
+def links(prose: str, first_line: int) -> list[Link]:
+    found = []
+    line, position = first_line, 0
+    for start, _, target, by_path in _links(prose):
+        line, position = line + prose.count("\n", position, start), start
+        found.append(Link("links_to", target, line, by_path))
+    return found
+
+
+def with_links(text: str, retarget: Callable[[str, bool], str | None]) -> str:
+    """The text with each link's target replaced by what `retarget(target, by_path)` returns, if anything."""
+    for start, end, target, by_path in reversed(list(_links(outside_fences(text)))):
+        if (new := retarget(target, by_path)) and new != target:
+            if by_path and text[start - 1] != "<":
+                new = re.sub(r"[ ()#%]", lambda sign: quote(sign[0]), new)
+            text = text[:start] + new + text[end:]
+    return text
+
+
+def _links(prose: str) -> Iterator[tuple[int, int, str, bool]]:
+    if "[[" not in prose and ".md" not in prose:
+        return iter(())
+    prose = _CODE_SPAN.sub(lambda span: " " * len(span[0]), prose)
+    found = [(*link.span(1), link[1].strip(), False) for link in _WIKI_LINK.finditer(prose)]
+    for link in _PATH_LINK.finditer(prose):
+        group = 1 if link[1] else 2
+        if not re.match(r"\w+:|//", link[group]):
+            found.append((*link.span(group), unquote(link[group]), True))
+    return iter(sorted(found))

@@ -1,0 +1,80 @@
+"""Reads one Markdown file as a record. Every field has a fallback, so a bare note is a record too."""
+
+import contextlib
+import re
+
+from teamlore.markdown import approval, frontmatter, prose
+from teamlore.markdown.fields import Fields, as_list, as_text
+from teamlore.model import dates, limits
+from teamlore.model.finding import Finding
+from teamlore.model.names import singular
+from teamlore.model.record import OUTCOMES, RELATIONS, SEVERITIES, Link, Record
+from teamlore.model.shelf import Shelf
+
+_STATUSES = (
+    dict.fromkeys(("stable", "active", "accepted", "current", "open", "done"), "stable")
+    | dict.fromkeys(("draft", "proposed"), "draft")
+    | dict.fromkeys(("deprecated", "superseded", "retired", "obsolete", "archived"), "deprecated")
+)
+_DAY = r"\d{4}-\d\d-\d\d"
+
+
+def read_record(shelf: Shelf, path: str, text: str, default_type: str) -> tuple[Record, list[Finding]]:
+    """The record, and a warning for each value that was set aside. Raises `Unreadable`."""
+    prose.refuse_conflict_markers(text)
+    front = frontmatter.parse(text)
+    fields = Fields(front)
+    body = text[front.body_start :]
+    outside = prose.outside_fences(body)
+    name = shelf.name_at(path)
+    stem = name.rpartition("/")[2]
+    heading = prose.title_heading(outside)
+    title = fields.text("title") or (heading and prose.heading_text(heading)) or _title_from(stem)
+    stale_after = fields.moment("stale_after")
+    related = [
+        Link(relation, target, front.entries[relation].line)
+        for relation in RELATIONS
+        for target in fields.texts(relation)
+    ]
+    sources = [
+        as_text(source.get("resource", source) if isinstance(source, dict) else source)
+        for source in as_list(fields.values.get("sources", ""))
+    ]
+    record = Record(
+        id=shelf.id_of(name),
+        shelf=shelf.name,
+        path=path,
+        type=singular(fields.text("type")) or default_type,
+        title=as_text(title)[: limits.TITLE_CHARACTERS],
+        description=fields.text("description") or prose.lead(outside),
+        body=body.strip("\n"),
+        date=_date(fields, stem, outside),
+        tags=fields.texts("tags"),
+        severity=fields.choice("severity", {word: word for word in SEVERITIES}, "standard"),
+        status=fields.choice("status", _STATUSES, "stable"),
+        review=approval.review(fields.values, body),
+        stale_after=dates.stamp(stale_after) if stale_after else None,
+        paths=fields.texts("paths"),
+        errors=fields.texts("errors"),
+        applies_when=fields.text("applies_when"),
+        outcome=fields.choice("outcome", {word: word for word in OUTCOMES}, ""),
+        sources=tuple(sources),
+        links=(*related, *prose.links(outside, text.count("\n", 0, front.body_start) + 1)),
+    )
+    return record, [Finding("unclear-value", "warning", record.id, path, *doubt) for doubt in fields.doubts]
+
+
+def _title_from(stem: str) -> str:
+    words = re.sub(r"[-_]+", " ", re.sub(f"^{_DAY}", "", stem)).strip() or stem
+    return words[:1].upper() + words[1:]
+
+
+def _date(fields: Fields, stem: str, outside: str) -> str | None:
+    stated = [fields.moment("date"), fields.moment("created"), fields.moment("generated", "at")]
+    if moment := next(filter(None, stated), None):
+        return moment.date().isoformat()
+    for guess in (*re.findall(_DAY, stem), prose.stated_date(outside)):
+        with contextlib.suppress(ValueError):
+            if guess:
+                return dates.parse(guess).date().isoformat()
+    return None

@@ -1,0 +1,1 @@
+"""The concepts and the error tree. No I/O."""

@@ -1,0 +1,43 @@
+"""Every failure that a caller can act on."""
+
+
+class TeamloreError(Exception):
+    """`code` is stable, `message` says what happened, and `hint` says what to do next."""
+
+    def __init__(self, code: str, message: str, hint: str = "") -> None:
+        super().__init__(code, message, hint)
+        self.code = code
+        self.message = message
+        self.hint = hint
+
+    def __str__(self) -> str:
+        return f"{self.message} {self.hint}".rstrip()
+
+
+class UsageError(TeamloreError):
+    """A value that no store would take, such as an unknown severity."""
+
+    def __init__(self, message: str, hint: str = "") -> None:
+        super().__init__("usage", message, hint)
+        self.args = (message, hint)
+
+
+class Conflict(TeamloreError):
+    """The files are no longer what a change expects."""
+
+    def __init__(self, path: str, message: str, hint: str = "") -> None:
+        super().__init__("conflict", message, hint)
+        self.args = (path, message, hint)
+        self.path = path
+
+
+class Unreadable(TeamloreError):
+    """A fault at one line of a text. The caller knows which file that is."""
+
+    def __init__(self, line: int, message: str, hint: str = "", code: str = "invalid-front-matter") -> None:
+        super().__init__(code, message, hint)
+        self.args = (line, message, hint, code)
+        self.line = line
+
+    def inside(self, path: str) -> TeamloreError:
+        return TeamloreError(self.code, f"{path}:{self.line}: {self.message}", self.hint)

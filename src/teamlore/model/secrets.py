@@ -1,0 +1,122 @@
+"""Recognises credentials, which are refused, and personal data, which is pointed out.
+
+The rules are ours because each scanner library misses one of these kinds or is too slow for every write.
+"""
+
+import re
+from collections.abc import Callable, Iterator
+
+from teamlore.model.errors import TeamloreError
+from teamlore.model.visible import without_hidden
+
+_START = r"(?<![A-Za-z0-9])"
+_TOKENS = {
+    "a GitHub token": r"(?:gh[pousr]_(?P<a>[A-Za-z0-9]{30,})|github_pat_(?P<b>\w{40,}))",
+    "a GitLab token": r"glpat-(?P<a>[\w-]{20,})",
+    "an AWS access key": r"(?:AKIA|ASIA|ABIA|ACCA)(?P<a>[A-Z0-9]{16})(?![A-Za-z0-9])",
+    "an Anthropic key": r"sk-ant-(?:[a-z]{3,5}\d\d-)?(?P<a>[\w-]{20,})",
+    "an OpenAI key": r"sk-(?:(?:proj|svcacct|admin|None)-(?P<a>[\w-]{20,})|(?P<b>[A-Za-z0-9]{32,}))",
+    "a Stripe key": r"(?:[sr]k_(?:live|test|prod)|whsec)_(?P<a>[A-Za-z0-9]{16,})",
+    "a Slack token": r"(?:xox[abeoprs]|xapp)-(?P<a>\d[A-Za-z0-9-]{10,})",
+    "a Slack webhook": r"hooks\.slack\.com/(?:services|workflows)/\w+/\w+/(?P<a>[\w/]{16,})",
+    "a Google API key": r"AIza(?P<a>[\w-]{35})",
+    "an npm or PyPI token": r"(?:npm_(?P<a>[A-Za-z0-9]{36})|pypi-AgE(?P<b>[\w-]{50,}))",
+    "a JWT": r"(?<![_-])eyJ[\w-]{8,}+\.[\w-]{2,}+\.(?P<a>[\w-]{10,})",
+    "a bearer token": r"(?i:authorization)\W{1,4}(?:Bearer|Basic|token) (?P<a>(?=[^\s\d]{0,40}\d)[\w+/=.-]{20,})",
+}
+_PRIVATE_KEY = (
+    r"(?:-----BEGIN [A-Z0-9 ]{0,20}PRIVATE KEY(?: BLOCK)?-----|Private-Lines: \d+)"
+    r"(?:[\s>\"']|\\[nr]|[\w-]{1,20}: [^\n]{0,80}\n){0,200}+(?P<a>[A-Za-z0-9+/=]{16,}(?:\s+[A-Za-z0-9+/=]{16,})*)"
+)
+_URL = r"://[^\s/:@]{0,200}:(?P<a>[^\s/@]{1,200})@[\w\[$<{]"
+_ASSIGNMENT = (
+    r"(?i:passw(?:or)?d|passphrase|[_.]pass|[_.]pwd|pwd(?==)|secret(?:[_-]?(?:access[_-]?)?key(?:_base)?)?"
+    r"|(?:api|private|account|signing|encryption)[_-]?key|(?<!max_)(?<!next_)token)"
+    r"[\"'`*]{0,2}[ \t]{0,8}(?::=|=>|=(?!=)|:(?: ?str ?=)?\*{0,2})[ \t]{0,8}"
+    r"(?:(?P<quote>[\"'`])(?P<a>[^\"'`\n]{4,200})(?P=quote)|(?P<b>[^\s\"'`,;]{4,200}))"
+)
+_PLACEHOLDER = re.compile(
+    r"(?i)^[$%<{\[(]|[$#]\{|\{\{|\.\.\.|…|\*\*\*|xxxx|••|example|placeholder|redacted|change[-_ ]?(?:me|it)"
+    r"|^(?:your|my|some|the|dummy|sample|test|insert|replace)[-_ ]|[-_ ]here$"
+    r"|^(?:my|your|db)?[-_]?(?:pass(?:w(?:or)?d)?|pwd|pw|secret|token|string|value|none|null|true|false)$"
+)
+_PERSONAL = {
+    "an e-mail address": r"(?<![\w.+:/-])(?!git@|noreply@)[\w.+-]{1,64}@[\w-]{1,63}(?:\.[\w-]{1,63})*\.[a-z]{2,}\b",
+    "a phone number": r"(?<![\w+])\+\d{1,3}(?:[ .-]?\(?\d\)?){8,12}\b|\(\d{3}\) ?\d{3}-\d{4}\b",
+    "a home folder": r"(?:/home/|/Users/|\\Users\\)(?!user\b|runner\b|you\b|me\b)\w[\w.-]*",
+}
+
+
+def _real_token(found: re.Match[str]) -> bool:
+    return not re.search(r"(?i)example|redacted|placeholder|your[-_]|^[x0_-]+$|x{8}", _value(found))
+
+
+def _real_password(found: re.Match[str]) -> bool:
+    return not _PLACEHOLDER.search(_value(found)) and set(_value(found)) not in ({"*"}, {"x"})
+
+
+def _real_assignment(found: re.Match[str]) -> bool:
+    """Tells a literal from prose (`password: required`), code (`token = read()`) and a name."""
+    value = _value(found).rstrip(".)")
+    names_something = (
+        r"[A-Za-z_][\w.:]*[(\[].*|[A-Za-z_]+(?:\.[A-Za-z_]\w*)+|[A-Z]+(?:_[A-Z0-9]+)+"
+        r"|[~.]*/[\w./-]*|\w+://.*|arn:.*|[a-z_-]+(?:/[a-z_.-]+)+"
+    )
+    if not _real_password(found) or re.fullmatch(names_something, value):
+        return False
+    is_password = re.match(r"(?i)[_.]?p(?:ass|wd)", found[0]) is not None
+    if " " in value:
+        return found[0].lower().startswith("passphrase")
+    is_words = re.fullmatch(r"(?:[A-Z]?[^\W\dA-Z]+[-/]?)++|[A-Z]+", value) is not None
+    if not is_password:
+        return len(value) >= 12 and not is_words and value.isascii()
+    # A bare word after `password:` is usually prose; in quotes or as `PASSWORD=word` it is a value.
+    is_setting = re.match(r"[_.]?[A-Z]+=\S|[_.]?[a-z]+=[^\W_]+$", found[0]) is not None
+    return len(value) >= 6 and (found["quote"] in ('"', "'") or is_setting or not is_words)
+
+
+def _value(found: re.Match[str]) -> str:
+    return found[_group(found)]
+
+
+def _group(found: re.Match[str]) -> str:
+    return "a" if found["a"] is not None else "b"
+
+
+_RULES: list[tuple[str, str, Callable[[re.Match[str]], bool]]] = [
+    *((kind, _START + pattern, _real_token) for kind, pattern in _TOKENS.items()),
+    ("a private key", _PRIVATE_KEY, _real_token),
+    ("a password in a URL", _URL, _real_password),
+    ("an assigned password or key", _ASSIGNMENT, _real_assignment),
+]
+
+
+def _secrets(text: str) -> Iterator[tuple[str, int, int]]:
+    for kind, pattern, is_real in _RULES:
+        for found in re.finditer(pattern, text):
+            if is_real(found):
+                yield kind, *found.span(_group(found))
+
+
+def refuse(text: str, where: str) -> None:
+    """Raises if the text holds a secret. The error names its kind and place, never its value."""
+    text = without_hidden(text)
+    for kind, start, _ in _secrets(text):
+        line = text.count("\n", 0, start) + 1
+        place = f"Line {line} of {where}" if "\n" in text.strip() else where[0].upper() + where[1:]
+        raise TeamloreError(
+            "secret",
+            f"{place} holds what looks like {kind}. Nothing was stored.",
+            "Say where the secret is kept, or write a placeholder such as <token>. Rotate it if it is real.",
+        )
+
+
+def redacted(text: str) -> str:
+    end = len(text)
+    for _, start, stop in sorted(_secrets(text), key=lambda secret: -secret[1]):
+        text, end = f"{text[:start]}[redacted]{text[min(stop, end) :]}", start
+    return text
+
+
+def personal_data(text: str) -> list[str]:
+    return [kind for kind, pattern in _PERSONAL.items() if re.search(pattern, text)]

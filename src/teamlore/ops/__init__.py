@@ -1,0 +1,1 @@
+"""One module per verb. Operations never print or prompt."""

@@ -1,0 +1,52 @@
+"""Every line of every record that holds a text, ignoring case."""
+
+import sqlite3
+from dataclasses import dataclass
+
+from teamlore.index import current, query
+from teamlore.index.query import Filter
+from teamlore.index.rank import Ranked
+from teamlore.model import limits, names
+from teamlore.ops import lookup, views
+from teamlore.system.project import Project
+
+
+@dataclass(frozen=True)
+class Line:
+    line: int
+    text: str
+
+
+@dataclass(frozen=True)
+class FileHit(views.Hit):
+    lines: list[Line]
+
+
+@dataclass(frozen=True)
+class Matches:
+    """The totals count everything, also where `hits` was cut to a limit."""
+
+    hits: list[FileHit]
+    matches: int
+    files: int
+
+
+def grep(project: Project, text: str, wanted: Filter, limit: int | None = None) -> Matches:
+    needle = names.folded(text[: limits.QUERY_CHARACTERS])
+
+    def matches(db: sqlite3.Connection) -> Matches:
+        lookup.mention_unreadable(project, db)
+        found = []
+        for row in sorted(filter(wanted.admits, query.newest_first(db)), key=lambda row: str(row["path"])):
+            whole = query.whole_text(db, row)
+            if needle.strip() and needle in names.folded(whole):
+                numbered = enumerate(whole.split("\n"), 1)
+                if lines := [Line(number, line) for number, line in numbered if needle in names.folded(line)]:
+                    found.append((row, lines))
+        hits = [
+            FileHit(**vars(views.hit(project, db, Ranked(row, 1, row), text, 1.0)), lines=lines)
+            for row, lines in found[:limit]
+        ]
+        return Matches(hits, sum(len(lines) for _, lines in found), len(found))
+
+    return current.read(project, matches)

@@ -1,0 +1,40 @@
+"""From what a caller typed to the records that it means."""
+
+import sqlite3
+from collections.abc import Sequence
+
+from teamlore.index import query, rank
+from teamlore.index.query import Filter, Row
+from teamlore.model import dates, names
+from teamlore.model.errors import TeamloreError, UsageError
+from teamlore.system.project import Project
+
+
+def one(project: Project, db: sqlite3.Connection, name: str) -> Row:
+    if row := query.named(project, db, name):
+        return row
+    ending = "/" + name.replace("\\", "/").removesuffix(".md") + ".md"
+    for fault in query.findings(db):
+        if fault["record"] is None and f"/{fault['path']}".endswith(ending):
+            raise TeamloreError(fault["code"], f"{fault['path']}:{fault['line']}: {fault['message']}")
+    near = [hit.row["id"] for hit in rank.ranked(db, name, Filter(retired=True), 3)]
+    hint = f"Did you mean: {', '.join(near)}" if near else "See the ids with: teamlore list --all"
+    raise TeamloreError("not-found", f"No record is named `{name}`.", hint)
+
+
+def wanted(types: Sequence[str], tags: Sequence[str], since: str | None, retired: bool) -> Filter:
+    try:
+        first_day = dates.since(since) if since else ""
+    except ValueError as error:
+        raise UsageError(f"--since: {error}.", "Give a day as YYYY-MM-DD, or an age such as 7d or 2w.") from None
+    folded = [names.folded(tag.strip().removeprefix("#")) for tag in tags]
+    return Filter([names.singular(kind) for kind in types], folded, first_day, retired)
+
+
+def mention_unreadable(project: Project, db: sqlite3.Connection) -> None:
+    """So that an answer is never silently short of a file."""
+    faults = [fault for fault in query.findings(db) if fault["level"] == "error"]
+    if faults:
+        first = faults[0]
+        rest = f" {len(faults) - 1} more cannot be read either; see: teamlore check" if faults[1:] else ""
+        project.notify(f"Skipped {first['path']}:{first['line']}: {first['message']}{rest}")

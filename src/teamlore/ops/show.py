@@ -1,0 +1,91 @@
+"""One record whole, with its links in both directions and its history."""
+
+import os
+import posixpath
+import sqlite3
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Any
+
+from teamlore.index import current, query
+from teamlore.index.query import Row
+from teamlore.ops import lookup, views
+from teamlore.system import git
+from teamlore.system.project import Project
+
+_HISTORY = 20
+_COPIED = ("stale_after", "applies_when", "outcome", "paths", "errors", "sources")
+
+
+@dataclass(frozen=True)
+class Link:
+    """`record` and `title` are None where `target`, the link as written, names no record."""
+
+    relation: str
+    record: str | None
+    title: str | None
+    target: str
+
+
+@dataclass(frozen=True)
+class Commit:
+    commit: str
+    date: str
+    author: str
+    subject: str
+
+
+@dataclass(frozen=True)
+class FullRecord(views.Record):
+    body: str
+    stale_after: str | None
+    applies_when: str
+    outcome: str
+    paths: list[str]
+    errors: list[str]
+    sources: list[str]
+    links: list[Link]
+    backlinks: list[Link]
+    history: list[Commit]
+
+
+def show(project: Project, name: str) -> FullRecord:
+    return current.read(project, lambda db: whole(project, db, lookup.one(project, db, name)))
+
+
+def whole(project: Project, db: sqlite3.Connection, row: Row) -> FullRecord:
+    for doubt in query.findings(db):
+        if doubt["record"] == row["id"]:
+            project.notify(f"{doubt['path']}:{doubt['line']}: {doubt['message']}")
+    fields: dict[str, Any] = query.fields(db, row)
+    return FullRecord(
+        **vars(views.record(project, db, row)),
+        **{name: fields[name] for name in _COPIED},
+        body=query.body(db, row),
+        links=_distinct(link for link in query.links_from(db, row) if _is_meant_for_a_record(project, row, link)),
+        backlinks=_distinct(query.links_to(db, row)),
+        history=_history(project, row["path"]),
+    )
+
+
+def _is_meant_for_a_record(project: Project, row: Row, link: Row) -> bool:
+    """Not so a working link to some other Markdown file, such as the project's docs."""
+    if link["resolved"] or not link["by_path"]:
+        return True
+    return not os.path.exists(project.at(posixpath.join(posixpath.dirname(row["path"]), link["target"])))
+
+
+def _distinct(links: Iterable[Row]) -> list[Link]:
+    found = {
+        (link["relation"], link["id"] or link["target"]): Link(
+            link["relation"], link["id"], link["title"], link["target"]
+        )
+        for link in links
+    }
+    return list(found.values())
+
+
+def _history(project: Project, path: str) -> list[Commit]:
+    layout = "--format=%h%x1f%as%x1f%an%x1f%s"
+    log = git.run(project, "log", "-z", "--follow", f"-n{_HISTORY}", layout, "--", git.literal(path))
+    return [Commit(*entry.split("\x1f", 3)) for entry in git.fields(log)]

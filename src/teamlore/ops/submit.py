@@ -1,0 +1,133 @@
+"""The way into the gate: a plan becomes a pending proposal, or in pull-request mode an unreviewed file."""
+
+import dataclasses
+import re
+import sqlite3
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
+
+from teamlore.index import current, query
+from teamlore.model import limits, names
+from teamlore.model.errors import TeamloreError
+from teamlore.model.proposal import FileChange, Proposal
+from teamlore.ops import plans, views
+from teamlore.ops.plans import Plan
+from teamlore.store import apply, inbox
+from teamlore.system import actors, files, git
+from teamlore.system.project import Project
+from teamlore.system.text import decode_loosely
+
+_MAY_BE_LOST = (
+    "This run looks unattended, and the inbox is local to this clone, so the proposal may be lost with it."
+    ' Set review = "pull-request" in .teamlore.toml to write records into the checkout instead.'
+)
+
+
+@dataclass(frozen=True)
+class Receipt:
+    """`state` is `pending`, `written`, `duplicate` or `rejected-before`.
+
+    `record` is the record that was written, or the one that a duplicate repeats.
+    """
+
+    proposal: str | None
+    state: str
+    path: str
+    record: views.Record | None = None
+    similar: list[views.Hit] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
+
+
+Planner = Callable[[sqlite3.Connection], tuple[Plan | None, Receipt]]
+
+
+def submit(project: Project, by: str, planner: Planner, to_accept_now: bool = False) -> Receipt:
+    """Plans under the write lock. A planner that returns no plan has found that there is nothing to propose.
+
+    A person who is about to accept their own text is not held to an earlier rejection or sent to a pull request.
+    """
+    with apply.writing(project):
+        plan, receipt = current.read(project, planner)
+        if plan is None:
+            return receipt
+        for change in plan.changes:
+            files.located(project, change.path)
+        if not to_accept_now and (rejected := inbox.rejected(project, plan.key)):
+            return dataclasses.replace(receipt, proposal=rejected.id, state="rejected-before")
+        proposal = proposal_from(project, plan, by)
+        if project.settings.review == "pull-request" and not to_accept_now:
+            apply.apply(project, plan.changes, kind=plan.kind, title=plan.title, by=by, proposal=proposal.id)
+            return dataclasses.replace(
+                receipt,
+                proposal=proposal.id,
+                state="written",
+                record=record_at(project, proposal.path),
+                warnings=ignored_warnings(project, plan.changes),
+            )
+        queued = enqueue(project, proposal, replace=to_accept_now)
+        warnings = [_MAY_BE_LOST] if actors.unattended() and not to_accept_now else []
+        return dataclasses.replace(receipt, proposal=queued.id, path=queued.path, warnings=warnings)
+
+
+def proposal_from(project: Project, plan: Plan, by: str) -> Proposal:
+    # The id follows the content, so an id that a person has seen never comes to mean another text.
+    texts = [decode_loosely(data) for change in plan.changes for data in (change.old, change.new)]
+    timeless = [re.sub(r"(?m)^generated: .*", "", text) for text in texts]
+    return Proposal(
+        id=names.short_hash(project.checkout, plan.key, *timeless)[:8],
+        key=plan.key,
+        kind=plan.kind,
+        title=plan.title,
+        reason=plan.reason,
+        by=by,
+        at=datetime.now(UTC).isoformat(timespec="microseconds").replace("+00:00", "Z"),
+        checkout=project.checkout,
+        branch=project.branch(),
+        commit=git.commit_of(project),
+        records=tuple(dict.fromkeys(plan.records)),
+        approves=tuple(plan.approves),
+        changes=tuple(plan.changes),
+    )
+
+
+def enqueue(project: Project, proposal: Proposal, replace: bool = False) -> Proposal:
+    """The same text with other details takes the earlier proposal's place, unless a person has revised that."""
+    pending = inbox.pending(project, everywhere=True)
+    repeats = [other for other in pending if other.key == proposal.key and inbox.belongs_here(project, other)]
+    for other in repeats:
+        if not replace and (other.id == proposal.id or other.revised):
+            return other
+    from_agents = sum(not actors.is_person(other.by) for other in pending)
+    if not repeats and not actors.is_person(proposal.by) and from_agents >= limits.PENDING_PROPOSALS:
+        message = f"The inbox holds {from_agents} proposals from agents; the limit is {limits.PENDING_PROPOSALS}."
+        raise TeamloreError("inbox-full", message, "Ask a person to run: teamlore review --all")
+    inbox.put(project, proposal)
+    for other in repeats:
+        if other.id != proposal.id:
+            inbox.remove(project, other.id)
+    return proposal
+
+
+def record_at(project: Project, path: str) -> views.Record | None:
+    def found(db: sqlite3.Connection) -> views.Record | None:
+        row = query.by_path(db, path)
+        return views.record(project, db, row) if row else None
+
+    return current.read(project, found)
+
+
+def ignored_warnings(project: Project, changes: Sequence[FileChange]) -> list[str]:
+    return [
+        f"git ignores {path}, so teammates will not get it. Find the rule with: git check-ignore -v {path}"
+        for path in git.ignored(project, [change.path for change in changes if change.new is not None])
+    ]
+
+
+def checked(project: Project, plan: Plan) -> tuple[Plan, Receipt]:
+    """A planner's answer for a plan, once its files are known to read back and to hold no secret."""
+    plans.refuse_secrets(plan.changes)
+    for change in plan.changes:
+        if change.path in plan.approves and change.new is not None:
+            plans.parse(project, change.path, change.new)
+    return plan, Receipt(None, "pending", (*plan.approves, plan.changes[0].path)[0])

@@ -1,0 +1,64 @@
+"""Pending and rejected proposals, one file each. Whoever changes them holds `apply.writing`."""
+
+import os
+import re
+
+from teamlore.model.errors import TeamloreError
+from teamlore.model.proposal import Proposal
+from teamlore.store import entries, journal
+from teamlore.system import atomic
+from teamlore.system.project import Project
+
+_PENDING = "inbox"
+_REJECTED = "rejected"
+
+
+def pending(project: Project, everywhere: bool = False) -> list[Proposal]:
+    """Oldest first: this checkout's, and those whose checkout is gone."""
+    accepted = {change.proposal for change in journal.unfinished(project)}
+    proposals = [
+        proposal
+        for proposal in entries.load_all(project, Proposal, _PENDING)
+        if proposal.id not in accepted and (everywhere or belongs_here(project, proposal))
+    ]
+    return sorted(proposals, key=lambda proposal: (proposal.at, proposal.id))
+
+
+def belongs_here(project: Project, proposal: Proposal) -> bool:
+    return proposal.checkout == project.checkout or not project.has_checkout(proposal.checkout)
+
+
+def get(project: Project, proposal_id: str) -> Proposal:
+    is_id = re.fullmatch(r"[0-9a-f]{1,16}", proposal_id)
+    if is_id and (proposal := entries.load(Proposal, _location(project, _PENDING, proposal_id))):
+        return proposal
+    message = f"No proposal {proposal_id} is pending."
+    raise TeamloreError("not-found", message, "See the pending ones with: teamlore inbox --all")
+
+
+def put(project: Project, proposal: Proposal) -> None:
+    atomic.write(_location(project, _PENDING, proposal.id), entries.dump(proposal))
+
+
+def remove(project: Project, proposal_id: str) -> None:
+    atomic.remove(_location(project, _PENDING, proposal_id))
+
+
+def reject(project: Project, proposal: Proposal) -> None:
+    atomic.move(_location(project, _PENDING, proposal.id), _location(project, _REJECTED, proposal.key))
+
+
+def rejected(project: Project, key: str) -> Proposal | None:
+    return entries.load(Proposal, _location(project, _REJECTED, key))
+
+
+def rejected_by_id(project: Project, proposal_id: str) -> Proposal | None:
+    return next((p for p in entries.load_all(project, Proposal, _REJECTED) if p.id == proposal_id), None)
+
+
+def reopen(project: Project, proposal: Proposal) -> None:
+    atomic.move(_location(project, _REJECTED, proposal.key), _location(project, _PENDING, proposal.id))
+
+
+def _location(project: Project, folder: str, name: str) -> str:
+    return os.path.join(project.state, folder, f"{os.path.basename(name)}.json")

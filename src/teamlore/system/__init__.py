@@ -1,0 +1,1 @@
+"""git, files, locks and settings."""

@@ -1,0 +1,49 @@
+"""Reads files of the checkout, and never through a link."""
+
+import errno
+import os
+
+from teamlore.model.errors import TeamloreError
+from teamlore.system.project import Project
+
+
+def located(project: Project, path: str) -> str:
+    """Where a relative path is on disk. Refuses one that leaves the root or passes through a link."""
+    location = project.at(path)
+    if os.path.isabs(path) or ".." in path.split("/") or not project.relative(location):
+        raise TeamloreError("outside-root", f"{path} is outside the project.", "Use a path inside it.")
+    if os.path.normcase(os.path.realpath(location)) != os.path.normcase(location):
+        raise TeamloreError(
+            "symlink",
+            f"{path} is, or lies behind, a symbolic link. teamlore does not read or write through links.",
+            "Replace the link with the file or folder itself.",
+        )
+    return location
+
+
+def read(project: Project, path: str) -> bytes | None:
+    """The bytes under exactly this name, or None."""
+    location = located(project, path)
+    if not os.path.isfile(location):
+        return None
+    folder, name = os.path.split(location)
+    # On macOS and Windows `api.md` would open `API.md`, and a rename between them would lose the file.
+    if name.isascii() and os.path.exists(os.path.join(folder, name.swapcase())) and name not in os.listdir(folder):
+        return None
+    try:
+        with open(location, "rb") as file:
+            return file.read()
+    except FileNotFoundError:
+        return None
+    except OSError as error:
+        raise TeamloreError("unreadable", f"{path}: {error.strerror}.", "Check its permissions.") from None
+
+
+def write_failure(error: OSError, what: str) -> TeamloreError:
+    if error.errno in (errno.ENOSPC, errno.EDQUOT):
+        return TeamloreError("disk-full", f"The disk filled up while writing {what}.", "Free some space.")
+    if error.errno in (errno.EROFS, errno.EACCES, errno.EPERM):
+        hint = "Check its permissions, or run the command outside the sandbox."
+        return TeamloreError("read-only", f"Cannot write {what}: it is read-only here.", hint)
+    hint = "Check that nothing else has that name, then try again."
+    return TeamloreError("write-failed", f"Cannot write {what}: {error.strerror}.", hint)

@@ -1,0 +1,99 @@
+"""Finds the root and the local state, without starting git."""
+
+import os
+from collections.abc import Callable
+
+from teamlore.model.errors import TeamloreError
+from teamlore.system.settings import read_settings
+
+MAIN_CHECKOUT = "main"
+_LINKED = "worktree-"
+_SIGNS_OF_A_ROOT = (".teamlore", ".teamlore.toml", "lore", ".serena/memories")
+
+
+class Project:
+    """One checkout. `notify` and `progress` let a surface hear what an operation does on the way."""
+
+    def __init__(
+        self,
+        directory: str,
+        notify: Callable[[str], None] = lambda message: None,
+        progress: Callable[[int, int], None] = lambda done, total: None,
+    ) -> None:
+        if not os.path.isdir(directory):
+            raise TeamloreError("no-directory", f"{directory} is not a folder.", "Name a folder in the project.")
+        self.directory = os.path.realpath(directory)
+        self.root, self.git_dir = _find_root(self.directory)
+        self.common_dir = self.git_dir and _common_dir(self.git_dir)
+        self.state = os.path.join(self.common_dir, "teamlore") if self.common_dir else self.at(".teamlore")
+        # git's name for a worktree, unlike its path, survives a move or a copy of the clone.
+        linked = self.git_dir and self.git_dir != self.common_dir
+        self.checkout = _LINKED + os.path.basename(self.git_dir or "") if linked else MAIN_CHECKOUT
+        self.settings = read_settings(self.root, self.state)
+        self.notify = notify
+        self.progress = progress
+
+    def at(self, path: str) -> str:
+        return os.path.join(self.root, *path.split("/"))
+
+    def relative(self, location: str) -> str | None:
+        """The path from the root, with `/`, or None for a location outside it or inside `.git`."""
+        prefix = os.path.join(self.root, "")
+        if not os.path.join(location, "").startswith(prefix):
+            return None
+        path = location[len(prefix) :].replace(os.sep, "/")
+        return None if ".git" in path.lower().split("/") else path
+
+    def branch(self) -> str | None:
+        head = self.git_dir and _first_line(os.path.join(self.git_dir, "HEAD"))
+        return head.removeprefix("ref: refs/heads/") if head and head.startswith("ref: ") else None
+
+    def has_checkout(self, checkout: str) -> bool:
+        if checkout == MAIN_CHECKOUT or not self.common_dir:
+            return checkout == MAIN_CHECKOUT
+        folder = os.path.join(self.common_dir, "worktrees", checkout.removeprefix(_LINKED))
+        pointer = _first_line(os.path.join(folder, "gitdir"))
+        return bool(pointer) and os.path.exists(os.path.join(folder, pointer))
+
+    def make_state(self, folder: str = "") -> str:
+        """Creates a folder of the local state, and returns its location."""
+        location = os.path.join(self.state, folder)
+        os.makedirs(location, exist_ok=True)
+        if not self.git_dir and not os.path.exists(ignore := os.path.join(self.state, ".gitignore")):
+            with open(ignore, "w", encoding="utf-8") as file:
+                file.write("*\n")
+        return location
+
+
+def _find_root(start: str) -> tuple[str, str | None]:
+    folders = [start]
+    while (parent := os.path.dirname(folders[-1])) != folders[-1]:
+        folders.append(parent)
+    for folder in folders:
+        entry = os.path.join(folder, ".git")
+        if os.path.isfile(entry):
+            entry = os.path.realpath(os.path.join(folder, _first_line(entry).removeprefix("gitdir: ")))
+            return folder, entry if os.path.isdir(entry) else None
+        if os.path.isfile(os.path.join(entry, "HEAD")):
+            return folder, entry
+    # Outside git, stop below the home folder: Serena keeps a person's global memories there.
+    home = os.path.realpath(os.path.expanduser("~"))
+    for folder in folders[:-1]:
+        if folder == home:
+            break
+        if any(os.path.exists(os.path.join(folder, sign)) for sign in _SIGNS_OF_A_ROOT):
+            return folder, None
+    return start, None
+
+
+def _common_dir(git_dir: str) -> str:
+    pointer = _first_line(os.path.join(git_dir, "commondir"))
+    return os.path.realpath(os.path.join(git_dir, pointer)) if pointer else git_dir
+
+
+def _first_line(location: str) -> str:
+    try:
+        with open(location, "rb") as file:
+            return os.fsdecode(file.readline()).strip()
+    except OSError:
+        return ""
