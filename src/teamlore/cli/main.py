@@ -1,5 +1,7 @@
 """The entry point: finds the command, and is the one place where errors become output and exit codes."""
 
+import atexit
+import gc
 import importlib
 import io
 import os
@@ -58,6 +60,9 @@ def teamlore() -> None:
 
 def main() -> NoReturn:
     _use_utf8()
+    # Collecting garbage among freshly imported modules, now and at exit, is a tenth of a search's time.
+    gc.set_threshold(50_000)
+    atexit.register(gc.freeze)
     arguments = sys.argv[1:]
     try:
         status = teamlore.main(arguments or ["--help"], "teamlore", standalone_mode=False, windows_expand_args=False)

@@ -2,14 +2,11 @@
 
 import hashlib
 import os
-from dataclasses import dataclass
 
 from teamlore.layouts.shelves import shelves
 from teamlore.model import limits
 from teamlore.model.errors import TeamloreError
-from teamlore.store import journal
-from teamlore.system import git
-from teamlore.system.project import Project
+from teamlore.system.project import UNFINISHED, Project
 
 LINK = "link"
 SPECIAL = "special"
@@ -18,7 +15,6 @@ BAD_NAME = "bad-name"
 _ATTEMPTS = 5
 
 
-@dataclass(frozen=True)
 class Listing:
     """A stamp is `changed-time modified-time size inode`, or one of the words above.
 
@@ -26,9 +22,10 @@ class Listing:
     whose records count as approved in pull-request mode.
     """
 
-    stamps: dict[str, str]
-    unfinished: dict[str, bytes]
-    merged: str
+    def __init__(self, stamps: dict[str, str], unfinished: dict[str, bytes], merged: str) -> None:
+        self.stamps = stamps
+        self.unfinished = unfinished
+        self.merged = merged
 
     def signature(self) -> str:
         whole = "\n".join((self.merged, *self.stamps, *self.stamps.values()))
@@ -46,7 +43,7 @@ def take(project: Project) -> Listing:
                 stamps[shelf.folder] = LINK
             else:
                 _scan(location, shelf.folder, stamps)
-        view = journal.as_finished(project)
+        view = _as_finished(project)
         # A change that began or ended during the scan may have been seen half made.
         if _last_write(project) == before:
             break
@@ -56,8 +53,23 @@ def take(project: Project) -> Listing:
     if len(stamps) > limits.RECORDS:
         message = f"The shelves hold {len(stamps):,} files; the limit is {limits.RECORDS:,}."
         raise TeamloreError("too-many-records", message, "Move some to another repository.")
-    merged = git.default_branch_commit(project) if project.settings.review == "pull-request" else None
-    return Listing(stamps, unfinished, merged or "")
+    return Listing(stamps, unfinished, _merged(project))
+
+
+def _as_finished(project: Project) -> dict[str, bytes | None]:
+    if not project.state_files(UNFINISHED):
+        return {}
+    from teamlore.store import journal  # Rarely needed, and every search would pay for the import.
+
+    return journal.as_finished(project)
+
+
+def _merged(project: Project) -> str:
+    if project.settings.review != "pull-request":
+        return ""
+    from teamlore.system import git  # As above.
+
+    return git.default_branch_commit(project) or ""
 
 
 def _scan(location: str, folder: str, stamps: dict[str, str]) -> None:
@@ -100,6 +112,6 @@ def _stamp(entry: os.DirEntry[str]) -> str | None:
 
 def _last_write(project: Project) -> int | None:
     try:
-        return os.stat(os.path.join(project.state, journal.UNFINISHED)).st_mtime_ns
+        return os.stat(os.path.join(project.state, UNFINISHED)).st_mtime_ns
     except OSError:
         return None

@@ -9,7 +9,7 @@ from teamlore.model.errors import Conflict, TeamloreError
 from teamlore.model.proposal import Change, FileChange
 from teamlore.store import entries, inbox, journal
 from teamlore.system import atomic, files, lock, text
-from teamlore.system.project import Project
+from teamlore.system.project import UNFINISHED, Project
 
 _LOCK_SECONDS = 120
 
@@ -98,7 +98,7 @@ def _carry_out(project: Project, change: Change, changes: Sequence[FileChange]) 
         raise TeamloreError(failure.code, f"{failure.message} {outcome}", failure.hint) from None
     if change.proposal:
         inbox.remove(project, change.proposal)
-    numbers = [name.partition("-")[0] for name in entries.names(project, journal.FINISHED)]
+    numbers = [name.partition("-")[0] for name in project.state_files(journal.FINISHED)]
     number = max((int(number) for number in numbers if number.isdecimal()), default=0) + 1
     atomic.move(entry, os.path.join(project.state, journal.FINISHED, f"{number:08}-{change.id}.json"))
 
@@ -119,4 +119,4 @@ def _put(project: Project, path: str, data: bytes | None) -> None:
 
 
 def _unfinished_entry(project: Project, change: Change) -> str:
-    return os.path.join(project.state, journal.UNFINISHED, f"{os.path.basename(change.id)}.json")
+    return os.path.join(project.state, UNFINISHED, f"{os.path.basename(change.id)}.json")

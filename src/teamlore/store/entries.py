@@ -40,16 +40,9 @@ def load(kind: type[Entry], location: str) -> Entry | None:
         raise TeamloreError("damaged-state", message, "Take what you need from it, then delete it.") from None
 
 
-def names(project: Project, folder: str) -> list[str]:
-    try:
-        return sorted(name for name in os.listdir(os.path.join(project.state, folder)) if name.endswith(".json"))
-    except OSError:
-        return []
-
-
 def load_all(project: Project, kind: type[Entry], folder: str) -> Iterator[Entry]:
     """Last name first. A damaged file is reported and does not hide the rest."""
-    for name in reversed(names(project, folder)):
+    for name in reversed(project.state_files(folder)):
         try:
             if entry := load(kind, os.path.join(project.state, folder, name)):
                 yield entry

@@ -6,10 +6,9 @@ from teamlore.model.errors import TeamloreError
 from teamlore.model.proposal import Change
 from teamlore.store import entries
 from teamlore.system import files, text
-from teamlore.system.project import Project
+from teamlore.system.project import UNFINISHED, Project
 
 FINISHED = "journal"
-UNFINISHED = "unfinished"
 
 
 def newest_first(project: Project) -> Iterator[Change]:

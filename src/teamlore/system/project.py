@@ -7,6 +7,7 @@ from teamlore.model.errors import TeamloreError
 from teamlore.system.settings import read_settings
 
 MAIN_CHECKOUT = "main"
+UNFINISHED = "unfinished"
 _LINKED = "worktree-"
 _SIGNS_OF_A_ROOT = (".teamlore", ".teamlore.toml", "lore", ".serena/memories")
 
@@ -54,6 +55,13 @@ class Project:
         folder = os.path.join(self.common_dir, "worktrees", checkout.removeprefix(_LINKED))
         pointer = _first_line(os.path.join(folder, "gitdir"))
         return bool(pointer) and os.path.exists(os.path.join(folder, pointer))
+
+    def state_files(self, folder: str) -> list[str]:
+        """The sorted names of the JSON files in a folder of the local state."""
+        try:
+            return sorted(name for name in os.listdir(os.path.join(self.state, folder)) if name.endswith(".json"))
+        except OSError:
+            return []
 
     def make_state(self, folder: str = "") -> str:
         """Creates a folder of the local state, and returns its location."""

@@ -1,0 +1,125 @@
+import os
+import select
+import subprocess
+import sys
+
+import pytest
+
+pty = pytest.importorskip("pty")
+
+
+class Terminal:
+    def __init__(self, repo, *arguments):
+        self.end, other = pty.openpty()
+        command = [sys.executable, "-m", "teamlore", *arguments]
+        self.process = subprocess.Popen(command, cwd=repo.root, stdin=other, stdout=other, stderr=other)
+        os.close(other)
+        self.unread = b""
+
+    def until(self, text):
+        while text.encode() not in self.unread:
+            assert select.select([self.end], [], [], 60)[0], self.unread
+            self.unread += os.read(self.end, 65536)
+        seen, _, self.unread = self.unread.partition(text.encode())
+        return seen.decode() + text
+
+    def press(self, keys, after="quit"):
+        seen = self.until(after)
+        os.write(self.end, keys.encode())
+        return seen
+
+
+def editor(tmp_path, *replacements):
+    """An editor that makes the next replacement each time it is opened."""
+    script = tmp_path / "editor.py"
+    script.write_text(
+        "import pathlib, sys\n"
+        "file, count = pathlib.Path(sys.argv[1]), pathlib.Path(__file__ + '.count')\n"
+        "count.open('a').write('x'); count.open('a').close()\n"
+        f"file.write_text(file.read_text().replace(*{replacements!r}[len(count.read_text()) - 1]))\n"
+    )
+    return {"EDITOR": f"{sys.executable} {script}"}
+
+
+def test_one_key_for_each_decision(repo):
+    repo.record("old", "Use Celery for jobs")
+    repo.memory.propose("Otters", body="Guard the queue.", reason="Seen twice.")
+    for title in ("Walrus", "Narwhal", "Use Dramatiq for jobs"):
+        repo.memory.propose(title)
+    terminal = Terminal(repo, "review")
+    first = terminal.press("a")
+    for shown in ("lore/fact/", "Seen twice.", "process:script", "\x1b[32m+Guard the queue."):
+        assert shown in first
+    terminal.press("r")
+    terminal.press("s")
+    assert "1. Use Celery for jobs" in terminal.press("1")
+    assert "+status: deprecated" in terminal.press("a")
+    terminal.until("2 accepted, 1 rejected, 1 skipped; 1 still pending.")
+    assert terminal.process.wait() == 0
+    assert sorted(record.title for record in repo.memory.records()) == ["Otters", "Use Dramatiq for jobs"]
+
+
+def test_enter_and_arrow_keys_decide_nothing(repo):
+    repo.memory.propose("A")
+    terminal = Terminal(repo, "review")
+    terminal.press("\n\x1b[A")
+    while select.select([terminal.end], [], [], 0.5)[0] and b"pending" not in terminal.unread:
+        terminal.unread += os.read(terminal.end, 65536)
+    os.write(terminal.end, b"q")
+    terminal.until("0 accepted, 0 rejected, 0 skipped; 1 still pending.")
+    assert terminal.process.wait() == 0
+
+
+@pytest.mark.parametrize(("answer", "records"), [("y\n", 1), ("\n", 0), ("\x04", 0)])
+def test_add_asks_at_a_terminal(repo, answer, records):
+    terminal = Terminal(repo, "add", "Otters")
+    assert "+title: Otters" in terminal.press(answer, after="[y/N]")
+    terminal.process.wait()
+    assert (len(repo.ids()), len(repo.memory.inbox())) == (records, 1 - records)
+
+
+@pytest.mark.parametrize("typed", ["", "\n\n", "0\nmaybe\n"])
+def test_silence_leaves_it_pending(repo, typed):
+    repo.memory.propose("A")
+    shown = repo.run("review", typed=typed).stdout
+    assert "1) accept" in shown and "1 still pending" in shown
+    assert repo.files() == {}
+
+
+def test_an_edit_is_shown_again_and_is_what_lands(repo, tmp_path):
+    repo.memory.propose("Otters", body="Guard it.")
+    shown = repo.run("review", typed="2\n1\n", env=editor(tmp_path, ("Otters", "Seals"))).stdout
+    assert "+title: Seals" in shown
+    (record,) = repo.memory.records()
+    assert (record.title, record.review) == ("Seals", "approved") and record.id.endswith("-seals")
+
+
+@pytest.mark.parametrize(("slip", "said"), [("a: b", "not valid YAML"), ("x://u:{}@h".format("FAKEPASS"), "password")])
+def test_a_bad_edit_is_refused_and_kept_for_the_next_round(repo, tmp_path, slip, said):
+    repo.memory.propose("Otters")
+    done = repo.run("review", typed="e\ne\na\n", env=editor(tmp_path, ("Otters", f"Seals {slip}"), (f" {slip}", "")))
+    assert said in done.stderr and "FAKEPASS" not in done.stdout + done.stderr
+    assert [record.title for record in repo.memory.records()] == ["Seals"]
+
+
+def test_a_failing_editor_loses_nothing(repo):
+    repo.memory.propose("Otters")
+    assert "editor did not finish" in repo.run("review", typed="e\n", env={"EDITOR": "false"}).stderr
+    assert len(repo.memory.inbox()) == 1
+
+
+def test_a_yes_does_not_land_on_text_revised_behind_the_reviewer(repo, tmp_path):
+    repo.memory.propose("Otters")
+    terminal = Terminal(repo, "review")
+    terminal.until("quit")
+    repo.run("review", typed="e\ns\n", env=editor(tmp_path, ("Otters", "Seals")))
+    os.write(terminal.end, b"a")
+    terminal.until("revised after it was shown")
+    terminal.process.wait()
+    assert repo.files() == {}
+
+
+def test_personal_data_and_hidden_characters_are_pointed_out(repo):
+    repo.memory.propose("Ask\u202e", body="Mail a.b@corp.example\x1b[2K\u200b")
+    shown = repo.run("review").stdout
+    assert "an e-mail address" in shown and "U+001B, U+200B, U+202E" in shown and "\\x1b[2K\\u200b" in shown

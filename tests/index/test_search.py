@@ -1,0 +1,106 @@
+import pytest
+
+
+@pytest.mark.parametrize(
+    ("stored", "other", "query"),
+    [
+        ("Run pre-commit first", "Commit before the pre flight", "pre-commit"),
+        ("Look in src/app.py", "The app has py files in src", "src/app.py"),
+        ("You can't do that", "Unrelated", "can't"),
+        ("Leave it open", "Unrelated", '"open'),
+        ("Do NOT retry", "Unrelated", "NOT"),
+        ("Written in C++", "Written in C#", "C++"),
+        ("Written in C#", "Written in C++", "c#"),
+        ("We retry uploads three times", "Why do we do it", "why do we retry uploads"),
+        ("清理缓存之后重启redis服务", "重新保存", "缓存"),
+        ("清理缓存之后重启redis服务", "重新保存", "redis"),
+        ("清理缓存", "重启服务", "存"),
+        ("キャッシュを削除する", "再起動", "キャッシュ"),
+        ("캐시를 삭제합니다", "다시 시작", "캐시"),
+        ("Очистка кэша после развёртывания", "Другое", "развертывание КЭШ"),
+        ("Le café est fermé", "Unrelated", "cafe ferme"),
+        ("Le cafe est ferme", "Unrelated", "cafe\u0301"),
+        ("Die Straße in Łódź", "Unrelated", "strasse lodz"),
+        ("Call getUserName here", "Unrelated", "user name"),
+        ("Call get_user_name here", "Name the user to get", "getUserName"),
+        ("Call parseHTTPResponse", "Unrelated", "parse_http_response"),
+        ("Call getUserName here", "Unrelated", "getusername"),
+        ("डेटाबेस कैश", "दूसरा", "कैश"),
+    ],
+)
+def test_finds(repo, stored, other, query):
+    repo.write("lore/z1.md", f"# Note\n\n{stored}\n")
+    repo.write("lore/q2.md", f"# Note\n\n{other}\n")
+    hit = repo.memory.search(query)[0]
+    assert (hit.id, hit.snippet) == ("z1", stored)
+
+
+@pytest.mark.parametrize(
+    "query", ["", " ", '"', "*", "(", "-", "x:", "NEAR(", "^", "\0", "\ud800", "\u0301", "zq " * 9000]
+)
+def test_no_text_is_syntax(repo, query):
+    repo.record("a", "Alpha")
+    assert repo.found(query) == []
+
+
+def test_only_the_first_ten_thousand_characters_count(repo):
+    repo.record("a", "Alpha")
+    assert repo.found(" " * 9990 + "alpha") == ["a"]
+    assert repo.found(" " * 10_000 + "alpha") == []
+
+
+def test_the_snippet_is_the_matching_part_of_a_long_body(repo):
+    repo.record("a", "Notes", "Filler words here. " * 80 + "The walrus sleeps at noon. " + "More filler. " * 80)
+    snippet = repo.memory.search("sleeping walrus")[0].snippet
+    assert "The walrus sleeps" in snippet and len(snippet) < 200
+
+
+def test_filters_apply_before_the_limit(repo):
+    for number in range(12):
+        repo.record(f"n{number}", "Cache cache", date="2020-01-01")
+    repo.record("bug/wanted", "Other", "cache", type="bug", tags="[Redis, db]", date="2026-02-02")
+    for options in ({"type": "bugs"}, {"tags": ["redis", "db"]}, {"since": "2026-02-02"}):
+        assert repo.found("cache", limit=1, **options) == ["bug/wanted"]
+    assert repo.found("cache", tags=["redis", "nope"]) == []
+
+
+def test_old_wording_leads_along_the_chain_to_the_current_record(repo):
+    repo.record("one", "Use Celery")
+    repo.record("two", "Use RQ", supersedes="[one]")
+    repo.record("three", "Use Dramatiq", supersedes="two")
+    (hit,) = repo.memory.search("Celery")
+    assert (hit.id, {old.title for old in hit.replaces}) == ("three", {"Use Celery", "Use RQ"})
+    assert [(h.id, h.superseded_by) for h in repo.memory.search("Celery", all=True)] == [
+        ("three", []),
+        ("one", ["three"]),
+    ]
+
+
+def test_two_live_successors_are_disputed(repo):
+    repo.record("old", "Use Celery")
+    repo.record("a", "Use RQ", supersedes="[old]")
+    repo.record("b", "Use Dramatiq", supersedes="[old]")
+    assert [(hit.id, hit.disputed) for hit in repo.memory.search("Celery")] == [("a", True), ("b", True)]
+    assert repo.findings() == [("disputed", "lore/old.md", None)]
+
+
+def test_grep_lists_lines_by_file_with_totals(repo):
+    repo.record("a", "Cache.*", "one\nthe CACHE.* again")
+    repo.record("b", "Other", "caches")
+    repo.write(".serena/memories/c.md", "x\r\nКЭШ cache.*\r\n")
+    result = repo.json("search", "--grep", "cache.*")
+    found = {hit["path"]: [line["line"] for line in hit["lines"]] for hit in result["hits"]}
+    assert found == {"lore/a.md": [3, 7], ".serena/memories/c.md": [2]}
+    assert "3 matches in 2 files" in repo.run("search", "--grep", "cache.*").stdout
+    assert repo.json("search", "--grep", "кэш")["matches"] == 1
+
+
+def test_list_is_by_type_then_newest_first(repo):
+    repo.record("a", "A", date="2020-01-01")
+    repo.record("b", "B", date="2021-01-01")
+    repo.record("c", "C")
+    repo.record("d", "D", type="bug")
+    repo.record("e", "E", status="deprecated")
+    repo.write("lore/index.md", "# Reserved")
+    assert repo.ids() == ["d", "b", "a", "c"]
+    assert "e" in repo.ids(all=True)
