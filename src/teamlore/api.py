@@ -3,21 +3,24 @@
 A program can read and propose here. Deciding is for a person, so there is no `accept`.
 """
 
+import datetime
 import logging
 import os
 from collections.abc import Sequence
 
-from teamlore.model.errors import TeamloreError
+from teamlore.index.query import Filter
+from teamlore.model.errors import TeamloreError, UsageError
 from teamlore.model.finding import Finding
 from teamlore.model.record import Draft
-from teamlore.ops import check, inbox, lookup, propose, records, search, show
+from teamlore.ops import check, inbox, lookup, propose, records, search, show, why
 from teamlore.ops.inbox import Pending
 from teamlore.ops.show import FullRecord
 from teamlore.ops.submit import Receipt
 from teamlore.ops.views import Hit, Record
+from teamlore.ops.why import Selection
 from teamlore.system.project import Project
 
-__all__ = ["Finding", "FullRecord", "Hit", "Memory", "Pending", "Receipt", "Record", "TeamloreError"]
+__all__ = ["Finding", "FullRecord", "Hit", "Memory", "Pending", "Receipt", "Record", "Selection", "TeamloreError"]
 
 _log = logging.getLogger("teamlore")
 _log.addHandler(logging.NullHandler())
@@ -31,7 +34,7 @@ class Memory:
     """
 
     def __init__(self, directory: str | os.PathLike[str] = ".") -> None:
-        self._directory = Project(os.fspath(directory)).directory
+        self._directory = Project(_text(directory)).directory
 
     def search(
         self,
@@ -40,26 +43,30 @@ class Memory:
         *,
         type: str | None = None,
         tags: Sequence[str] = (),
-        since: str | None = None,
+        since: str | datetime.date | None = None,
         all: bool = False,
     ) -> list[Hit]:
         """Best first. The query is plain text; `all` includes retired records."""
-        return search.search(self._project(), query, lookup.wanted(_many(type), _many(tags), since, all), limit)
+        return search.search(self._project(), _text(query), _wanted(type, tags, since, all), limit)
 
-    def get(self, id: str) -> FullRecord:
+    def get(self, id: str | os.PathLike[str]) -> FullRecord:
         """The record with this id, unique ending of an id, or file path."""
-        return show.show(self._project(), id)
+        return show.show(self._project(), _text(id))
 
     def records(
         self,
         *,
         type: str | None = None,
         tags: Sequence[str] = (),
-        since: str | None = None,
+        since: str | datetime.date | None = None,
         all: bool = False,
     ) -> list[Record]:
         """By type, newest first."""
-        return records.records(self._project(), lookup.wanted(_many(type), _many(tags), since, all))
+        return records.records(self._project(), _wanted(type, tags, since, all))
+
+    def why(self, *paths: str | os.PathLike[str] | Sequence[str], limit: int = why.DEFAULT_LIMIT) -> Selection:
+        """`hits` are the records that cite, mention or cover these files, most important first."""
+        return why.why(self._project(), [path for given in paths for path in _many(given)], limit)
 
     def propose(
         self,
@@ -70,6 +77,7 @@ class Memory:
         description: str | None = None,
         tags: Sequence[str] = (),
         severity: str | None = None,
+        cites: Sequence[str] = (),
         paths: Sequence[str] = (),
         errors: Sequence[str] = (),
         applies_when: str | None = None,
@@ -88,6 +96,7 @@ class Memory:
             description=description,
             tags=tags,
             severity=severity,
+            cites=cites,
             paths=paths,
             errors=errors,
             applies_when=applies_when,
@@ -104,13 +113,23 @@ class Memory:
         """Oldest first. `all` includes the clone's other worktrees."""
         return inbox.inbox(self._project(), all)
 
-    def check(self) -> list[Finding]:
-        """Errors first."""
-        return check.check(self._project())
+    def check(self, *, since: str | None = None) -> list[Finding]:
+        """Errors first. With `since`, only what has changed since that git revision."""
+        return check.check(self._project(), since and _text(since)).findings
 
     def _project(self) -> Project:
         return Project(self._directory, notify=lambda message: _log.warning("%s", message))
 
 
-def _many(values: str | Sequence[str] | None) -> Sequence[str]:
-    return [values] if isinstance(values, str) else values or ()
+def _wanted(type: str | None, tags: Sequence[str], since: str | datetime.date | None, retired: bool) -> Filter:
+    return lookup.wanted(_many(type), _many(tags), str(since) if since else None, retired)
+
+
+def _many(values: object) -> list[str]:
+    return [_text(value) for value in (values if isinstance(values, list | tuple | set) else [values] * bool(values))]
+
+
+def _text(value: object) -> str:
+    if not isinstance(value, str | os.PathLike):
+        raise UsageError(f"Expected text, not {type(value).__name__}.")
+    return str(os.fspath(value))

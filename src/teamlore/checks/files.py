@@ -3,6 +3,7 @@
 import sqlite3
 from collections.abc import Iterator
 
+from teamlore.checks.scope import Scope
 from teamlore.index import query
 from teamlore.layouts.shelves import shelves
 from teamlore.model import names
@@ -11,7 +12,11 @@ from teamlore.system import git
 from teamlore.system.project import Project
 
 
-def findings(project: Project, db: sqlite3.Connection) -> Iterator[Finding]:
+def findings(scope: Scope) -> Iterator[Finding]:
+    return (finding for finding in _findings(scope.project, scope.db) if scope.includes(finding.path))
+
+
+def _findings(project: Project, db: sqlite3.Connection) -> Iterator[Finding]:
     yield from (Finding(*row) for row in query.findings(db))
     paths = query.paths(db)
     yield from _names(db, paths)

@@ -1,16 +1,25 @@
 """Replacements that leave other than exactly one current record."""
 
-import sqlite3
 from collections.abc import Iterator
 
+from teamlore.checks.scope import Scope
 from teamlore.index import query
 from teamlore.model.finding import Finding
-from teamlore.system.project import Project
 
 
-def findings(project: Project, db: sqlite3.Connection) -> Iterator[Finding]:
+def findings(scope: Scope) -> Iterator[Finding]:
+    db = scope.db
+    for link in query.supersessions(db):
+        if link["resolved"] is None and scope.includes(link["path"]):
+            message = f"It supersedes `{link['target']}`, which names no other record. Mend or remove that."
+            yield Finding("broken-link", "warning", link["id"], link["path"], link["line"], message)
     for row in query.newest_first(db):
-        live = [later["id"] for later in query.successors(db, row)]
-        if len(live) > 1:
+        later = query.superseding(db, row)
+        if not later or not any(scope.includes(other["path"]) for other in (row, *later)):
+            continue
+        if len(live := [other["id"] for other in query.successors(db, row)]) > 1:
             message = f"It has {len(live)} live successors: {', '.join(live)}. Retire or supersede all but one."
             yield Finding("disputed", "error", row["id"], row["path"], None, message)
+        if circle := {other["id"] for other in later} & {other["id"] for other in query.superseded(db, row)}:
+            message = f"It both supersedes and is superseded by {', '.join(sorted(circle))}. Remove one `supersedes`."
+            yield Finding("supersession-cycle", "error", row["id"], row["path"], None, message)

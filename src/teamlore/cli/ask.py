@@ -1,6 +1,7 @@
 """Asks a person. Silence and the end of input are never an answer."""
 
 import os
+import re
 import sys
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -11,6 +12,7 @@ from teamlore.cli import output
 from teamlore.cli.output import joined, styled
 
 _END_OF_INPUT = ("", "\x04")
+_typed_ahead: list[str] = []
 
 
 @dataclass(frozen=True)
@@ -36,30 +38,31 @@ def choose(choices: Sequence[Choice]) -> str | None:
 
 def _by_key(choices: Sequence[Choice]) -> str | None:
     _prompt(joined(*(joined(styled(f"[{c.key}]", "name"), " ", c.label) for c in choices), " ", between="  "))
-    while (key := _key()) not in _END_OF_INPUT:
-        if any(choice.key == key.lower() for choice in choices):
+    keys = {choice.key for choice in choices}
+    while _typed_ahead or (burst := _burst()) not in _END_OF_INPUT:
+        # Several quick keys are decisions. Pasted text and arrow keys, of which Up ends in `A`, are not.
+        if not _typed_ahead and re.fullmatch(r"[acersq1-9]+", burst.strip().lower()):
+            _typed_ahead.extend(burst.strip().lower())
+        if _typed_ahead and (key := _typed_ahead.pop(0)) in keys:
             output.say([key])
-            return key.lower()
+            return key
+        _typed_ahead.clear()
     output.say([""])
     return None
 
 
-def _key() -> str:
+def _burst() -> str:
+    """Whatever has been typed, at least one key."""
     if sys.platform == "win32":
         return click.getchar()
-    import select
     import termios
     import tty
 
-    # Not click.getchar, which drops keys typed ahead and joins two quick ones into one.
+    # Not click.getchar, which drops a key pressed just before it starts to listen.
     before = termios.tcgetattr(0)
     try:
         tty.setcbreak(0, termios.TCSANOW)
-        key = os.read(0, 1)
-        # An arrow key is several bytes, and the last of Up is `A`.
-        while key.startswith(b"\x1b") and select.select([0], [], [], 0.05)[0] and (rest := os.read(0, 32)):
-            key += rest
-        return key.decode(errors="replace")
+        return os.read(0, 65536).decode(errors="replace")
     except OSError:
         return ""
     finally:

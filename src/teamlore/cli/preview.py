@@ -6,8 +6,6 @@ from teamlore.cli import render
 from teamlore.cli.output import joined, styled
 from teamlore.ops.preview import Diff, Preview
 
-_DIFF_LOOKS = {"+": "good", "-": "bad", "@": "faint"}
-
 
 def proposal(shown: Preview, place: str = "") -> Iterator[str]:
     made = shown.proposal
@@ -26,6 +24,9 @@ def proposal(shown: Preview, place: str = "") -> Iterator[str]:
     for number, hit in enumerate(shown.closest, 1):
         yield f"  {number}. {hit.title}"
         yield joined("     ", styled(hit.id, "name"), "  ", render.marks(hit, hit.type, hit.date))
+    if shown.suggested_cites:
+        yield from ("", styled("Code that it mentions, and could cite", "strong"))
+        yield from (f"  {cited}" for cited in shown.suggested_cites)
     if shown.cautions or shown.obstacle:
         yield ""
     yield from (styled(f"! {caution}", "warning") for caution in shown.cautions)
@@ -37,6 +38,4 @@ def diffs(files: Iterable[Diff]) -> Iterator[str]:
     for diff in files:
         yield ""
         yield styled(f"{diff.path} ({diff.action})", "strong")
-        for line in diff.text.split("\n") if diff.text else ():
-            if not (line.startswith("@@") and diff.action in ("new", "deleted")):
-                yield styled(line, _DIFF_LOOKS.get(line[:1], "plain"))
+        yield from render.diff(diff.text, line_numbers=diff.action not in ("new", "deleted", "the cited code"))

@@ -1,8 +1,8 @@
-"""`propose`, `add`, `edit` and `retire`."""
+"""`propose`, `add`, `edit`, `retire` and `confirm`."""
 
 import dataclasses
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import click
@@ -12,7 +12,7 @@ from teamlore.cli.output import joined, styled
 from teamlore.model import limits, names
 from teamlore.model.errors import TeamloreError, Unreadable
 from teamlore.model.record import CLEARABLE, OUTCOMES, RELATIONS, SEVERITIES, Draft
-from teamlore.ops import accept, edit, inbox, propose, retire, submit
+from teamlore.ops import accept, confirm, edit, inbox, propose, retire, submit
 from teamlore.ops.submit import Receipt
 from teamlore.system import actors
 from teamlore.system.text import decode
@@ -24,6 +24,13 @@ record_flags = options.together(
     click.option("--description", help="One sentence for lists."),
     click.option("--tag", "tags", metavar="TAG", multiple=True, help="A keyword. Repeatable."),
     click.option("--severity", metavar="LEVEL", help=f"{', '.join(SEVERITIES)}."),
+    click.option(
+        "--cite",
+        "cites",
+        metavar="CODE",
+        multiple=True,
+        help="Code that it is about: PATH, PATH#SYMBOL or PATH:FIRST-LAST. Repeatable.",
+    ),
     click.option("--path", "paths", metavar="GLOB", multiple=True, help="Files that it applies to. Repeatable."),
     click.option("--error", "errors", multiple=True, help="Error text that it explains. Repeatable."),
     click.option("--applies-when", help="The situation in which it matters."),
@@ -60,7 +67,7 @@ def add_command(yes: bool, **flags: Any) -> None:
     (done,) = verdicts.accepted
     record = submit.record_at(project, done.path)
     receipt = dataclasses.replace(receipt, state="written", path=done.path, record=record, warnings=verdicts.warnings)
-    output.result({**vars(receipt), "change": done.change}, [*decide.receipt(done), *_similar(receipt)])
+    output.result({**vars(receipt), "change": done.change}, [*decide.receipt(done), *_offers(receipt)])
     return decide.warn(receipt.warnings)
 
 
@@ -89,6 +96,17 @@ def retire_command(name: str, delete: bool, reason: str | None) -> None:
     _report(retire.retire(options.project(), name, delete, reason))
 
 
+@options.command("confirm")
+@click.argument("ids", metavar="ID...", nargs=-1, required=True)
+@reason
+def confirm_command(ids: Sequence[str], reason: str | None) -> None:
+    """Propose that records are still true of today's code.
+
+    One proposal renews the citations and the approval of them all. Moved code is cited where it is now.
+    """
+    _report(confirm.confirm(options.project(), ids, reason))
+
+
 def _draft(flags: dict[str, Any]) -> Draft:
     if flags["body"] == "-":
         data = sys.stdin.buffer.read(limits.RECORD_BYTES + 1) if sys.stdin else b""
@@ -113,15 +131,19 @@ def _lines(receipt: Receipt) -> Iterator[str]:
         yield "Not proposed: a person rejected this text before."
         yield styled(f"A person can put it back in the inbox with: teamlore undo {receipt.proposal}", "faint")
     elif receipt.state == "written":
-        yield joined(styled("Written", "good"), f" to {receipt.path}, unreviewed.")
-        yield from _similar(receipt)
+        what = f"{receipt.path}, {receipt.record.review}" if receipt.record else f"{receipt.path} is deleted"
+        yield joined(styled("Written", "good"), f": {what}.")
+        yield from _offers(receipt)
         yield styled("Commit it and open a pull request. Merging it is the approval.", "faint")
     else:
         yield joined("Proposal ", styled(receipt.proposal or "", "name"), f" is pending: {receipt.path}")
-        yield from _similar(receipt)
+        yield from _offers(receipt)
         yield styled("A person decides with: teamlore review", "faint")
 
 
-def _similar(receipt: Receipt) -> Iterator[str]:
+def _offers(receipt: Receipt) -> Iterator[str]:
     for hit in receipt.similar:
         yield joined(f"  similar to “{hit.title}”  ", styled(hit.id, "name"), " ", render.marks(hit))
+    if receipt.suggested_cites:
+        flags = " ".join(f"--cite {render.argument(cited)}" for cited in receipt.suggested_cites)
+        yield f"  it mentions code that it could cite: {flags}"

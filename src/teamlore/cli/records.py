@@ -66,6 +66,13 @@ def _shown(record: FullRecord) -> Iterator[str]:
     yield from (joined(styled(f"  {label:14}", "faint"), value) for label, value in facts.items() if value)
     if body := record.body.removeprefix(f"# {record.title}\n").strip("\n"):
         yield from ("", *body.split("\n"))
+    yield from ("", styled("Citations", "strong")) if record.citations else ()
+    for cited in record.citations:
+        yield joined("  ", render.citation(cited))
+        if isinstance(cited, show.FullCitation) and cited.diff:
+            yield from (joined("    ", line) for line in render.diff(cited.diff, line_numbers=False))
+    if any(cited.state in ("changed", "moved") for cited in record.citations):
+        yield styled(f"  If the record is still true: teamlore confirm {render.argument(record.id)}", "faint")
     for heading, links in (("Links", record.links), ("Linked from", record.backlinks)):
         yield from ("", styled(heading, "strong")) if links else ()
         for link in links:

@@ -5,9 +5,11 @@ import shlex
 from collections.abc import Iterator
 
 from teamlore.cli.output import Styled, joined, styled
-from teamlore.ops.views import Hit, Record
+from teamlore.model import citation as citations
+from teamlore.ops.views import Citation, Hit, Record
 
 _ORDINARY = ("standard", "stable", "approved", "uncited", "current")
+_DIFF_LOOKS = {"+": "good", "-": "bad", "@": "faint"}
 _ALARMING = ("deprecated", "edited", "expired", "disputed", "changed", "missing")
 
 
@@ -19,17 +21,37 @@ def marks(record: Record, *first: str | None) -> Styled:
     return joined(*words, between=styled(" · ", "faint"))
 
 
-def hit(found: Hit) -> Iterator[str]:
+def hit(found: Hit, tie: str | None = None) -> Iterator[str]:
     yield styled(found.title, "strong")
-    yield joined("  ", styled(found.id, "name"), "  ", marks(found, found.type, found.date))
+    yield joined("  ", styled(found.id, "name"), "  ", marks(found, found.type, found.date, tie))
     if found.snippet != found.title:
         yield f"  {found.snippet}"
+    for cited in found.citations:
+        if cited.state != "holds":
+            yield joined("  ", citation(cited))
     for old in found.replaces:
         yield styled(f"  replaces “{old.title}” ({old.record})", "faint")
     if found.superseded_by:
         yield styled(f"  superseded by {', '.join(found.superseded_by)}", "warning")
 
 
+def citation(cited: Citation) -> Styled:
+    target = str(citations.Citation(cited.path, cited.symbol or "", cited.lines or ""))
+    reason = cited.reason or (f"it is now {cited.now}" if cited.now != target else "")
+    state = styled(
+        cited.state, "warning" if cited.state in _ALARMING else "good" if cited.state == "holds" else "faint"
+    )
+    return joined(state, " ", target, styled(reason and f": {reason}", "faint"))
+
+
+def diff(text: str, line_numbers: bool) -> Iterator[Styled]:
+    for number, line in enumerate(text.split("\n") if text else ()):
+        if line_numbers or not line.startswith("@@"):
+            yield styled(line, _DIFF_LOOKS.get(line[:1], "plain"))
+        elif number:
+            yield styled(" …", "faint")
+
+
 def argument(text: str) -> str:
     """Quoted where needed, so that a suggested command is safe to paste whatever a file is called."""
-    return text if re.fullmatch(r"\w[\w./:@+-]*", text) else shlex.quote(text)
+    return text if re.fullmatch(r"\w[\w./:@+#-]*", text) else shlex.quote(text)

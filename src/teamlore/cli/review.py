@@ -12,6 +12,7 @@ from teamlore.cli.ask import Choice
 from teamlore.cli.inbox import everywhere
 from teamlore.model.errors import TeamloreError
 from teamlore.model.proposal import Proposal
+from teamlore.model.record import Draft
 from teamlore.ops import accept, inbox, preview, reject, revise
 from teamlore.ops.accept import Accepted, Refusal
 from teamlore.ops.preview import Preview
@@ -32,8 +33,9 @@ class Tally:
 def review_command(everywhere: bool) -> None:
     """Decide on each pending proposal with one key.
 
-    a accepts, e edits in $EDITOR, s skips, r rejects, q quits, and a digit makes the proposal replace
-    that one of the closest records. Without a terminal the choices are numbered and read as lines.
+    a accepts, e edits in $EDITOR, s skips, r rejects and q quits. A digit makes the proposal replace
+    that one of the closest records, and c cites the code that it mentions.
+    Without a terminal the choices are numbered and read as lines.
     """
     project = options.project()
     waiting, tally = inbox.inbox(project, everywhere), Tally()
@@ -84,8 +86,10 @@ def _decide(project: Project, proposal: Proposal, place: str, tally: Tally) -> b
             if key == "e":
                 unsaved = _edited(revise.text_of(proposal) if unsaved is None else unsaved)
                 proposal, unsaved = revise.rewrite(project, proposal, unsaved), None
+            elif key == "c":
+                proposal = revise.amend(project, proposal, Draft(cites=shown.suggested_cites))
             else:
-                proposal = revise.supersede(project, proposal, shown.closest[int(key) - 1].id)
+                proposal = revise.amend(project, proposal, Draft(supersedes=[shown.closest[int(key) - 1].id]))
         except TeamloreError as error:
             output.error(error)
         output.say([""])
@@ -96,6 +100,8 @@ def _choices(shown: Preview) -> list[Choice]:
     choices = [Choice("a", "accept"), Choice("e", "edit"), Choice("s", "skip"), Choice("r", "reject")]
     if revise.can_revise(shown.proposal):
         choices += [Choice(str(number), f"replace #{number}") for number in range(1, len(shown.closest) + 1)]
+    if shown.suggested_cites:
+        choices.append(Choice("c", "cite"))
     return [*choices, Choice("q", "quit")]
 
 

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 @click.argument("query", nargs=-1, required=True)
 @click.option("--limit", "-n", type=click.IntRange(min=1), metavar="N", help="At most N hits; 10 without --grep.")
 @options.filters
-@click.option("--grep", is_flag=True, help="List every line that holds the exact text, by file.")
+@click.option("--grep", is_flag=True, help="List every line of a record that holds the text, by file.")
 def search_command(
     query: Sequence[str],
     limit: int | None,

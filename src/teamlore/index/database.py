@@ -7,14 +7,15 @@ from teamlore import __version__
 from teamlore.system.project import Project
 
 # Raise the number when the tables or anything that a layout reads changes. The index is then rebuilt.
-_VERSION = f"{__version__}/1"
+_VERSION = f"{__version__}/2"
 _BUSY_SECONDS = 60
 _TABLES = """
 CREATE TABLE meta (key TEXT PRIMARY KEY, value TEXT NOT NULL);
 CREATE TABLE files (path TEXT PRIMARY KEY, stamp TEXT NOT NULL, hash TEXT NOT NULL) WITHOUT ROWID;
 CREATE TABLE records (
     n INTEGER PRIMARY KEY, id TEXT, path TEXT, shelf TEXT, type TEXT, title TEXT, date TEXT, tags TEXT,
-    stated_status TEXT, status TEXT, stated_review TEXT, review TEXT, text_key TEXT, keywords TEXT
+    stated_status TEXT, status TEXT, stated_review TEXT, review TEXT, text_key TEXT, keywords TEXT, cites TEXT,
+    stale_after TEXT
 );
 CREATE INDEX records_id ON records (id);
 CREATE INDEX records_path ON records (path);
@@ -23,10 +24,13 @@ CREATE TABLE contents (n INTEGER PRIMARY KEY, fields TEXT, head TEXT, body TEXT)
 CREATE TABLE links (n INTEGER, relation TEXT, target TEXT, by_path INTEGER, line INTEGER, resolved TEXT);
 CREATE INDEX links_n ON links (n);
 CREATE INDEX links_resolved ON links (resolved);
+CREATE TABLE ties (n INTEGER, relation TEXT, target TEXT, line INTEGER);
+CREATE INDEX ties_n ON ties (n);
+CREATE INDEX ties_target ON ties (target);
 CREATE TABLE keywords (path TEXT, target TEXT, words TEXT);
 CREATE INDEX keywords_path ON keywords (path);
 CREATE INDEX keywords_target ON keywords (target);
-CREATE TABLE findings (code TEXT, level TEXT, record TEXT, path TEXT, line INTEGER, message TEXT);
+CREATE TABLE findings (code TEXT, level TEXT, record TEXT, path TEXT, line INTEGER, message TEXT, code_at TEXT);
 CREATE INDEX findings_path ON findings (path);
 CREATE VIRTUAL TABLE search USING fts5 (
     title, summary, keywords, body,

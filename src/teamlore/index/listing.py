@@ -12,6 +12,7 @@ LINK = "link"
 SPECIAL = "special"
 CLOSED = "closed"
 BAD_NAME = "bad-name"
+OTHER_ENDING = "other-ending"
 _ATTEMPTS = 5
 
 
@@ -99,7 +100,7 @@ def _stamp(entry: os.DirEntry[str]) -> str | None:
     if entry.is_symlink():
         return LINK if is_markdown or os.path.isdir(entry.path) else None
     if not is_markdown:
-        return None
+        return OTHER_ENDING if entry.name.endswith((".markdown", ".md.txt")) else None
     if not entry.is_file():
         return SPECIAL
     try:

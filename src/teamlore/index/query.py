@@ -1,10 +1,10 @@
 """Reads rows that were prepared at index time."""
 
 import json
-import os
 import sqlite3
 from collections.abc import Iterable, Sequence
 
+from teamlore.model.citation import Citation
 from teamlore.model.errors import TeamloreError
 from teamlore.system.project import Project
 
@@ -60,6 +60,30 @@ def findings(db: sqlite3.Connection) -> list[Row]:
     return db.execute("SELECT * FROM findings ORDER BY path, line").fetchall()
 
 
+def cited(db: sqlite3.Connection) -> list[Row]:
+    """The live records that have citations."""
+    return db.execute("SELECT * FROM records WHERE cites != '[]' AND status != 'deprecated' ORDER BY id").fetchall()
+
+
+def citations(row: Row) -> list[Citation]:
+    return [Citation(*parts) for parts in json.loads(row["cites"])]
+
+
+def mentions(db: sqlite3.Connection) -> list[Row]:
+    """Each live record once for each `target` path that it names, with the `line`."""
+    return _ties(db, "mentions")
+
+
+def patterns(db: sqlite3.Connection) -> list[Row]:
+    """Each live record once for each `target` pattern in its `paths`."""
+    return _ties(db, "covers")
+
+
+def _ties(db: sqlite3.Connection, relation: str) -> list[Row]:
+    sql = "SELECT * FROM ties JOIN records USING (n) WHERE relation = ? AND status != 'deprecated' ORDER BY id, line"
+    return db.execute(sql, (relation,)).fetchall()
+
+
 def links_from(db: sqlite3.Connection, row: Row) -> list[Row]:
     sql = (
         "SELECT links.*, records.id, records.title FROM links LEFT JOIN records ON records.id = resolved"
@@ -71,6 +95,10 @@ def links_from(db: sqlite3.Connection, row: Row) -> list[Row]:
 def links_to(db: sqlite3.Connection, row: Row) -> list[Row]:
     sql = "SELECT * FROM links JOIN records USING (n) WHERE resolved = ? ORDER BY id, line"
     return db.execute(sql, (row["id"],)).fetchall()
+
+
+def supersessions(db: sqlite3.Connection) -> list[Row]:
+    return db.execute("SELECT * FROM links JOIN records USING (n) WHERE relation = 'supersedes' ORDER BY id").fetchall()
 
 
 def successors(db: sqlite3.Connection, row: Row) -> list[Row]:
@@ -101,7 +129,7 @@ def named(project: Project, db: sqlite3.Connection, name: str) -> Row | None:
     name = name.strip().encode(errors="replace").decode()
     if row := by_id(db, name):
         return row
-    for path in possible_paths(project, name):
+    for path in project.possible_paths(name):
         if row := by_path(db, path):
             return row
     ending = name.replace("\\", "/").removesuffix(".md")
@@ -112,15 +140,6 @@ def named(project: Project, db: sqlite3.Connection, name: str) -> Row | None:
         shown = ", ".join(row["id"] for row in rows[:5]) + (", …" if len(rows) > 5 else "")
         raise TeamloreError("ambiguous", f"`{name}` is the ending of {len(rows)} ids.", f"Name one: {shown}")
     return rows[0] if rows else None
-
-
-def possible_paths(project: Project, name: str) -> list[str]:
-    """What a typed path may mean: from the working directory, or from the root."""
-    typed = name.replace("\\", "/").replace("\0", "")
-    places = [os.path.normpath(os.path.join(base, typed)) for base in (project.directory, project.root)]
-    # The root may have been reached through a link, as /tmp is on macOS.
-    places += [os.path.realpath(typed)] if os.path.isabs(typed) else []
-    return [path for path in dict.fromkeys(map(project.relative, places)) if path is not None]
 
 
 def _whole_names(rows: Iterable[Row], ending: str) -> list[Row]:

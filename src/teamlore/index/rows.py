@@ -18,6 +18,7 @@ _NOT_READ = {
     listing.LINK: ("symlink", "Symbolic links are not followed.", "Put the file or folder itself here."),
     listing.SPECIAL: ("unreadable", "This is not a regular file.", "Remove it from the shelf."),
     listing.CLOSED: ("unreadable", "This folder cannot be listed.", "Check its permissions."),
+    listing.OTHER_ENDING: ("unreadable", "Only files that end in .md are records.", "Rename it."),
     listing.BAD_NAME: ("bad-encoding", "The file's name is not UTF-8.", "Rename it."),
 }
 
@@ -36,7 +37,7 @@ def load(project: Project, db: sqlite3.Connection, shelf: Shelf, path: str, foun
     except Unreadable as error:
         reading = Reading(findings=[Finding(error.code, "error", None, path, error.line, str(error))])
     forget(db, path)
-    db.executemany("INSERT INTO findings VALUES (?, ?, ?, ?, ?, ?)", map(dataclasses.astuple, reading.findings))
+    db.executemany("INSERT INTO findings VALUES (?, ?, ?, ?, ?, ?, ?)", map(dataclasses.astuple, reading.findings))
     db.executemany("INSERT INTO keywords VALUES (?, ?, ?)", ((path, *row) for row in reading.keywords))
     for record in reading.records:
         _insert(db, record, text)
@@ -46,7 +47,7 @@ def load(project: Project, db: sqlite3.Connection, shelf: Shelf, path: str, foun
 def forget(db: sqlite3.Connection, path: str) -> None:
     for (n,) in db.execute("SELECT n FROM records WHERE path = ?", (path,)).fetchall():
         db.execute("DELETE FROM search WHERE rowid = ?", (n,))
-        for table in ("contents", "links", "records"):
+        for table in ("contents", "links", "ties", "records"):
             db.execute(f"DELETE FROM {table} WHERE n = ?", (n,))
     for table in ("files", "keywords", "findings"):
         db.execute(f"DELETE FROM {table} WHERE path = ?", (path,))
@@ -79,22 +80,27 @@ def _text(project: Project, path: str, found: listing.Listing) -> str:
 def _insert(db: sqlite3.Connection, record: Record, text: str) -> None:
     keywords = keywords_for(db, record.path)
     n = db.execute(
-        "INSERT INTO records VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        "INSERT INTO records VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
         (
             *(record.id, record.path, record.shelf, record.type, record.title, record.date),
             "\n".join(map(names.folded, record.tags)),
             *(record.status, record.status, record.review, record.review),
             names.text_key(record.title, record.body),
             keywords,
+            json.dumps(record.cites),
+            record.stale_after,
         ),
     ).lastrowid
-    fields = {name: value for name, value in vars(record).items() if name not in ("body", "links")}
+    fields = {name: value for name, value in vars(record).items() if name not in ("body", "links", "cites", "mentions")}
     head = text[: text.rfind(record.body)]
-    db.execute("INSERT INTO contents VALUES (?, ?, ?, ?)", (n, json.dumps(fields, default=vars), head, record.body))
+    db.execute("INSERT INTO contents VALUES (?, ?, ?, ?)", (n, json.dumps(fields), head, record.body))
     links = [(n, link.relation, link.target, link.by_path, link.line) for link in record.links]
     db.executemany("INSERT INTO links VALUES (?, ?, ?, ?, ?, NULL)", links)
+    ties = [*(("mentions", *mention) for mention in record.mentions), *(("covers", glob, 0) for glob in record.paths)]
+    db.executemany("INSERT INTO ties VALUES (?, ?, ?, ?)", ((n, *tie) for tie in ties))
     summary = (
         *(record.description, record.applies_when, record.type, *record.tags, *record.errors, *record.paths),
+        *map(str, record.cites),
         terms.name_words(record.id, record.title),
     )
     body = "\n".join((record.body, *record.sources))

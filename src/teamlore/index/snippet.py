@@ -6,11 +6,12 @@ from teamlore.index import terms
 from teamlore.model import limits
 
 _WIDTH = 180
+_MOST_WORDS = 24
 
 
 def snippet(body: str, title: str, query: str) -> str:
     """Empty where only the title or the front matter matched."""
-    stems = {terms.comparable(terms.stem(word)) for word in terms.words(query[: limits.QUERY_CHARACTERS])}
+    stems = {terms.comparable(terms.stem(word)) for word in terms.words(query[: limits.QUERY_CHARACTERS])[:_MOST_WORDS]}
     lines = body.split("\n")
     best, most = -1, 0
     for number, line in enumerate(terms.comparable(body).split("\n")):

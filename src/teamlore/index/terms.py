@@ -85,9 +85,9 @@ STOP_WORDS = frozenset(_STOP_TEXT.split())
 
 
 def for_index(text: str) -> str:
-    """The text as SQLite should tokenize it, with the parts of each camelCase name appended."""
+    """The text as SQLite should tokenize it, with the parts of names such as `getUser` and `OAuth2` appended."""
     text = _normal(text)
-    parts = []
+    parts = [found[1] for found in re.finditer(r"\b([A-Za-z]{3,})\d{1,4}\b", text)]
     end = 0
     for hump in re.finditer(_HAS_HUMP, text):
         if hump.start() >= end:

@@ -5,6 +5,7 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Protocol, cast, runtime_checkable
 
+from teamlore.model.citation import Citation
 from teamlore.model.errors import TeamloreError
 from teamlore.model.finding import Finding
 from teamlore.model.proposal import FileChange
@@ -41,6 +42,9 @@ class WritableLayout(Layout, Protocol):
 
     def retire(self, shelf: Shelf, record: Record, old: bytes) -> list[FileChange]:
         """Marks the record deprecated and keeps it."""
+
+    def recite(self, shelf: Shelf, record: Record, old: bytes, cites: Sequence[Citation]) -> list[FileChange]:
+        """Puts these in place of the record's citations, one for one."""
 
     def renamed(self, shelf: Shelf, record: Record, name: str) -> str:
         """The path that `--rename NAME` means."""

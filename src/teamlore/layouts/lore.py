@@ -3,14 +3,15 @@
 import itertools
 import posixpath
 import re
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 
 from teamlore.layouts.contract import Reading
 from teamlore.markdown import approval, frontmatter, lines, prose, splice
-from teamlore.markdown.fields import as_list, as_texts
+from teamlore.markdown.fields import as_citation, as_list, as_texts
 from teamlore.markdown.frontmatter import Value
 from teamlore.markdown.record import read_record
 from teamlore.model import dates, names
+from teamlore.model.citation import Citation
 from teamlore.model.errors import TeamloreError
 from teamlore.model.proposal import FileChange
 from teamlore.model.record import RELATIONS, Draft, Record
@@ -57,7 +58,7 @@ def edit(shelf: Shelf, record: Record, old: bytes, draft: Draft, at: str) -> lis
     if draft.body is not None and draft.body != record.body:
         text = splice.with_body(text, _replaced_body(record, draft.body))
     if draft.observe:
-        text = _with_observation(text, f"- [{at[:10]}] [{(*draft.sources, 'user')[0]}]: {draft.observe}")
+        text = prose.with_observation(text, f"- [{at[:10]}] [{(*draft.sources, 'user')[0]}]: {draft.observe}")
     if text != original or draft.rename:
         text = _with_type(text, record)
     return [FileChange(record.path, old, lines.saved_like(old, text))]
@@ -75,11 +76,30 @@ def _values(draft: Draft, text: str) -> dict[str, Value]:
         written = current.get(key, "")
         if new := [item for item in dict.fromkeys(items) if item not in as_texts(key, written)]:
             values[key] = [*(written if isinstance(written, list) else as_texts(key, written)), *new]
+    if draft.citations:
+        new_cites: dict[str, Value] = {str(cited): _cite_value(cited) for cited in draft.citations}
+        kept = [new_cites.pop(str(as_citation(item)), item) for item in as_list(current.get("cites", ""))]
+        values["cites"] = [*kept, *new_cites.values()]
     if draft.sources and not draft.observe:
         sources = as_list(current.get("sources", ""))
         added: list[Value] = [{"resource": source} for source in draft.sources]
         values["sources"] = [*sources, *(source for source in added if source not in sources)]
     return values
+
+
+def _cite_value(cited: Citation) -> dict[str, Value]:
+    return {key: value for key, value in cited._asdict().items() if value}
+
+
+def recite(shelf: Shelf, record: Record, old: bytes, cites: Sequence[Citation]) -> list[FileChange]:
+    text, renewed = _with_type(decode(old), record), dict(zip(record.cites, cites, strict=True))
+    items = as_list(frontmatter.parse(text).values().get("cites", ""))
+    for number, item in enumerate(items):
+        if (cited := as_citation(item)) in renewed and renewed[cited] != cited:
+            others = item.items() if isinstance(item, dict) else ()
+            unknown = {key: value for key, value in others if key not in (*Citation._fields, "line")}
+            items[number] = _cite_value(renewed[cited]) | unknown
+    return [FileChange(record.path, old, lines.saved_like(old, splice.with_values(text, {"cites": items})))]
 
 
 def _replaced_body(record: Record, body: str) -> str:
@@ -89,14 +109,8 @@ def _replaced_body(record: Record, body: str) -> str:
         body = f"{heading}\n\n{body}"
     for observation in prose.OBSERVATION.findall(prose.outside_fences(record.body)):
         if observation not in body:
-            body = _with_observation(body, observation)
+            body = prose.with_observation(body, observation)
     return body
-
-
-def _with_observation(text: str, observation: str) -> str:
-    text = text.rstrip("\n")
-    follows_another = prose.OBSERVATION.match(text.rpartition("\n")[2])
-    return text + ("\n" if follows_another else "\n\n") + observation + "\n"
 
 
 def _with_type(text: str, record: Record) -> str:

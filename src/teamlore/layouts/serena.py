@@ -6,8 +6,10 @@ import re
 
 from teamlore.layouts.contract import Reading
 from teamlore.markdown import prose
+from teamlore.markdown.fields import as_citation
 from teamlore.markdown.record import read_record
 from teamlore.model import names
+from teamlore.model.citation import Citation
 from teamlore.model.record import Link
 from teamlore.model.shelf import Shelf
 
@@ -15,6 +17,7 @@ _ROOT_INDEX = "memory-index"
 _TABLE_HEADER = re.compile(r"(?i)\s*(?:#.*\s+)?\| *keywords? *\| *files? *\|")
 _RELATION = r"(?P<relation>depends_on|related_to|supersedes|contradicts|refines)"
 _LINKS = (
+    re.compile(r"\[cite:memory\]\((?P<target>[^)\n]+)\)"),
     re.compile(r"`mem:(?P<target>[^`\n]+)`"),
     re.compile(rf"\[link:{_RELATION}\]\((?P<target>[^)\n]+)\)"),
     re.compile(rf"\*\*{_RELATION}(?:\*\*:|:\*\*) *(?P<target>.+)"),
@@ -26,7 +29,8 @@ def read(shelf: Shelf, path: str, text: str) -> Reading:
     if name == _ROOT_INDEX or ("/" not in name and name.endswith("-index") and _TABLE_HEADER.match(text)):
         return Reading(keywords=_keywords(shelf, text))
     record, findings = read_record(shelf, path, text, _type_in(name))
-    return Reading([dataclasses.replace(record, links=(*record.links, *_links(text)))], findings)
+    links, cites = (*record.links, *_links(text)), (*record.cites, *_citations(text))
+    return Reading([dataclasses.replace(record, links=links, cites=tuple(dict.fromkeys(cites)))], findings)
 
 
 def _type_in(name: str) -> str:
@@ -42,6 +46,13 @@ def _keywords(shelf: Shelf, text: str) -> list[tuple[str, str]]:
         for target in linked or [row[2].strip(" |`").removesuffix(".md") + ".md"]:
             found.append((posixpath.normpath(f"{shelf.folder}/{target}"), row[1].strip()))
     return found
+
+
+def _citations(text: str) -> list[Citation]:
+    """Of the seven kinds, `file` and `function` name code. They carry no fingerprint."""
+    shown = prose.outside_code(text) if "[cite:" in text else ""
+    targets = re.findall(r"(?i)\[cite:(?:file|function)\]\(((?:[^()\n]|\(\))+)\)", shown)
+    return [as_citation(target) for target in targets]
 
 
 def _links(text: str) -> list[Link]:

@@ -5,7 +5,8 @@ from collections.abc import Mapping
 from datetime import datetime
 
 from teamlore.markdown.frontmatter import FrontMatter, Value
-from teamlore.model import dates
+from teamlore.model import citation, dates
+from teamlore.model.citation import Citation
 from teamlore.model.errors import Unreadable
 from teamlore.model.record import RELATIONS
 
@@ -36,6 +37,17 @@ def as_texts(key: str, value: Value) -> tuple[str, ...]:
     return tuple(dict.fromkeys(filter(None, texts)))
 
 
+def as_citation(item: Value) -> Citation:
+    """From a mapping, or from text written as for `--cite`."""
+    keys = {key: as_text(value) for key, value in item.items()} if isinstance(item, dict) else {"path": as_text(item)}
+    path = keys.get("path", "").replace("\\", "/").removeprefix("./")
+    cited = Citation(path) if keys.get("fingerprint") else citation.parse(path)
+    numbers = re.findall(r"\d+", written := keys.get("lines") or keys.get("line") or "")
+    lines = f"{numbers[0]}-{numbers[-1]}" if numbers else written or cited.lines
+    symbol = keys.get("symbol") or cited.symbol
+    return Citation(cited.path, symbol, "" if symbol else lines, keys.get("fingerprint", ""))
+
+
 class Fields:
     """Reads one file's keys, and collects (line, message) for each value that it had to set aside."""
 
@@ -53,6 +65,17 @@ class Fields:
 
     def texts(self, key: str) -> tuple[str, ...]:
         return as_texts(key, self.values.get(key, ""))
+
+    def citations(self) -> tuple[Citation, ...]:
+        found = []
+        for item in as_list(self.values.get("cites", "")):
+            cited = as_citation(item)
+            if cited.path and (not cited.lines or re.fullmatch(r"[1-9]\d{0,8}-[1-9]\d{0,8}", cited.lines)):
+                found.append(cited)
+            else:
+                message = "A citation is ignored. It needs a `path`, and any `lines` as FIRST-LAST."
+                self.doubts.append((self.entries["cites"].line, message))
+        return tuple(found)
 
     def choice(self, key: str, meanings: Mapping[str, str], default: str) -> str:
         word = re.sub(r"[- ]", "_", self.text(key).lower())

@@ -17,7 +17,7 @@ from teamlore.model.errors import Unreadable
 Value: TypeAlias = "str | list[Value] | dict[str, Value]"
 
 _LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
-_OPENING = re.compile(r"\s*?^---+[ \t]*\n", re.M)
+_OPENING = re.compile(r"(?:\s*<!--.*-->)*\s*?^---+[ \t]*\n", re.M)
 _CLOSING = re.compile(r"^(?:---+|\.\.\.)[ \t]*(?:\n|\Z)", re.M)
 _STARTS_WITH_KEY = re.compile(r"(?:[ \t]*(?:#.*)?\n)*+[ \t]*[\"'{]{0,2}\w[\w-]*(?: \w+)?[\"']? ?[:：]")
 _NOT_YAML = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]")
@@ -113,10 +113,12 @@ class _Reader:
         written = self.text[node.start : node.end]
         if written != node.value:
             return entry
-        if key in _PROSE_KEYS and (rest := re.compile(r" *#[^\s#].*").match(self.text, node.end)):
+        if key in _PROSE_KEYS and (rest := re.compile(r" *#(?:[^\s#]| \d).*").match(self.text, node.end)):
             # YAML would cut `issue #12 again` down to `issue`.
             whole = Node((written + rest[0]).strip(), node.start, rest.end())
             return Entry(entry.key, whole, entry.line, hash_was_text=True)
+        if key == "tags" and not written and (rest := re.compile(r" +(#[^\s#].*)").match(self.text, node.end)):
+            return Entry(entry.key, Node(rest[1], *rest.span(1)), entry.line, hash_was_text=True)
         if key != "title" and written.lower() in ("~", "null"):
             return Entry(entry.key, Node("", node.start, node.end), entry.line)
         return entry

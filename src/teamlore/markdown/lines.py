@@ -3,6 +3,7 @@
 import difflib
 import itertools
 import re
+from collections import Counter
 
 from teamlore.system.text import encoding_of, with_lf
 
@@ -56,9 +57,47 @@ def added(old: str, new: str) -> str:
 
 def unified(old: str, new: str, context: int = 3) -> str:
     before, after = ([line.removesuffix("\n") for line in split(text)] for text in (old, new))
-    return "\n".join(list(difflib.unified_diff(before, after, n=context, lineterm=""))[2:])
+    shown = []
+    for group in _Matcher(before, after).get_grouped_opcodes(context):
+        (_, first, _, new_first, _), (_, _, last, _, new_last) = group[0], group[-1]
+        shown.append(f"@@ -{first + 1},{last - first} +{new_first + 1},{new_last - new_first} @@")
+        for action, a, b, c, d in group:
+            shown += [(" " if action == "equal" else "-") + line for line in before[a:b]]
+            shown += [f"+{line}" for line in after[c:d] if action != "equal"]
+    return "\n".join(shown)
 
 
 def _hunks(old: list[str], new: list[str]) -> list[_Hunk]:
-    opcodes = difflib.SequenceMatcher(None, old, new).get_opcodes()
-    return [(a, b, tuple(new[c:d])) for action, a, b, c, d in opcodes if action != "equal"]
+    return [(a, b, tuple(new[c:d])) for action, a, b, c, d in _Matcher(old, new).get_opcodes() if action != "equal"]
+
+
+class _Matcher(difflib.SequenceMatcher[str]):
+    """difflib takes minutes on a long file with many edits. This first cuts the work at lines that occur once."""
+
+    def __init__(self, old: list[str], new: list[str]) -> None:
+        super().__init__(None, old, new)
+        self.old, self.new = old, new
+
+    def get_matching_blocks(self) -> list[difflib.Match]:
+        old, new = self.old, self.new
+        blocks: list[difflib.Match] = []
+        a = b = 0
+        for next_a, next_b in (*_anchors(old, new), (len(old), len(new))):
+            between = difflib.SequenceMatcher(None, old[a:next_a], new[b:next_b]).get_matching_blocks()[:-1]
+            for x, y, size in (*((a + x, b + y, size) for x, y, size in between), (next_a, next_b, next_a < len(old))):
+                if size and blocks and (blocks[-1].a + blocks[-1].size, blocks[-1].b + blocks[-1].size) == (x, y):
+                    blocks[-1] = blocks[-1]._replace(size=blocks[-1].size + size)
+                else:
+                    blocks.append(difflib.Match(x, y, int(size)))
+            a, b = next_a + 1, next_b + 1
+        return blocks
+
+
+def _anchors(old: list[str], new: list[str]) -> list[tuple[int, int]]:
+    """Such lines, where they also keep their order against all the others."""
+    counts = Counter(old), Counter(new)
+    places = {line: number for number, line in enumerate(new)}
+    pairs = [(a, places[line]) for a, line in enumerate(old) if counts[0][line] == counts[1][line] == 1]
+    highest = itertools.accumulate((b for _, b in pairs), max)
+    lowest = reversed(list(itertools.accumulate((b for _, b in reversed(pairs)), min)))
+    return [pair for pair, high, low in zip(pairs, highest, lowest, strict=True) if high == low]

@@ -38,6 +38,14 @@ def outside_fences(text: str) -> str:
     return "".join([*parts, text[position:end], _blank(text[end:])])
 
 
+def outside_code(text: str) -> str:
+    return _without_spans(outside_fences(text))
+
+
+def _without_spans(prose: str) -> str:
+    return _CODE_SPAN.sub(lambda span: " " * len(span[0]), prose)
+
+
 def _blank(text: str) -> str:
     return "\n".join([" " * len(line) for line in text.split("\n")])
 
@@ -83,6 +91,12 @@ def _shortened(text: str) -> str:
     return (cut.rpartition(" ")[0] if " " in cut[-30:] else cut) + "…"
 
 
+def with_observation(text: str, observation: str) -> str:
+    text = text.rstrip("\n")
+    follows_another = OBSERVATION.match(text.rpartition("\n")[2])
+    return text + ("\n" if follows_another else "\n\n") + observation + "\n"
+
+
 def stated_date(prose: str) -> str | None:
     found = _DATE.search(prose)
     return found[1].strip("*_ ") if found else None
@@ -110,7 +124,7 @@ def with_links(text: str, retarget: Callable[[str, bool], str | None]) -> str:
 def _links(prose: str) -> Iterator[tuple[int, int, str, bool]]:
     if "[[" not in prose and ".md" not in prose:
         return iter(())
-    prose = _CODE_SPAN.sub(lambda span: " " * len(span[0]), prose)
+    prose = _without_spans(prose)
     found = [(*link.span(1), link[1].strip(), False) for link in _WIKI_LINK.finditer(prose)]
     for link in _PATH_LINK.finditer(prose):
         group = 1 if link[1] else 2

@@ -1,9 +1,10 @@
 """Reads one Markdown file as a record. Every field has a fallback, so a bare note is a record too."""
 
 import contextlib
+import posixpath
 import re
 
-from teamlore.markdown import approval, frontmatter, prose
+from teamlore.markdown import approval, frontmatter, mentions, prose
 from teamlore.markdown.fields import Fields, as_list, as_text
 from teamlore.model import dates, limits
 from teamlore.model.finding import Finding
@@ -40,6 +41,11 @@ def read_record(shelf: Shelf, path: str, text: str, default_type: str) -> tuple[
         as_text(source.get("resource", source) if isinstance(source, dict) else source)
         for source in as_list(fields.values.get("sources", ""))
     ]
+    cites = fields.citations()
+    first_line = text.count("\n", 0, front.body_start) + 1
+    named = mentions.paths(body, first_line, posixpath.dirname(path))
+    for key in filter(fields.text, ("title", "description", "applies_when")):
+        named = mentions.paths(fields.text(key), fields.entries[key].line) | named
     record = Record(
         id=shelf.id_of(name),
         shelf=shelf.name,
@@ -47,7 +53,7 @@ def read_record(shelf: Shelf, path: str, text: str, default_type: str) -> tuple[
         type=singular(fields.text("type")) or default_type,
         title=as_text(title)[: limits.TITLE_CHARACTERS],
         description=fields.text("description") or prose.lead(outside),
-        body=body.strip("\n"),
+        body=body.rstrip().lstrip("\n"),
         date=_date(fields, stem, outside),
         tags=fields.texts("tags"),
         severity=fields.choice("severity", {word: word for word in SEVERITIES}, "standard"),
@@ -59,7 +65,9 @@ def read_record(shelf: Shelf, path: str, text: str, default_type: str) -> tuple[
         applies_when=fields.text("applies_when"),
         outcome=fields.choice("outcome", {word: word for word in OUTCOMES}, ""),
         sources=tuple(sources),
-        links=(*related, *prose.links(outside, text.count("\n", 0, front.body_start) + 1)),
+        links=(*related, *prose.links(outside, first_line)),
+        cites=cites,
+        mentions=tuple(sorted(item for item in named.items() if not shelf.holds(item[0]))),
     )
     return record, [Finding("unclear-value", "warning", record.id, path, *doubt) for doubt in fields.doubts]
 

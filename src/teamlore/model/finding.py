@@ -2,10 +2,12 @@
 
 from dataclasses import dataclass
 
+LEVELS = ("error", "warning", "info")
+
 
 @dataclass(frozen=True)
 class Finding:
-    """`code` is stable and kebab-case. `level` is `error` or `warning`; only errors fail a check."""
+    """`code` is stable and kebab-case. Only errors fail a check. `code_at` is `PATH:LINE` in the code concerned."""
 
     code: str
     level: str
@@ -13,3 +15,4 @@ class Finding:
     path: str
     line: int | None
     message: str
+    code_at: str | None = None

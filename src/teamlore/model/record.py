@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from teamlore.model.citation import Citation
+
 SEVERITIES = ("standard", "critical", "security")
 OUTCOMES = ("good_call", "bad_call", "surprise", "tradeoff")
 RELATIONS = ("supersedes", "depends_on", "related_to", "contradicts")
@@ -55,11 +57,16 @@ class Record:
     outcome: str
     sources: tuple[str, ...]
     links: tuple[Link, ...]
+    cites: tuple[Citation, ...]
+    mentions: tuple[tuple[str, int], ...]
 
 
 @dataclass(frozen=True)
 class Draft:
-    """The record flags. In an edit, None leaves a field alone and a list adds to it; `clear` comes first."""
+    """The record flags. In an edit, None leaves a field alone and a list adds to it; `clear` comes first.
+
+    `cites` is as typed. `citations` is the same with fingerprints, and is what a layout writes.
+    """
 
     title: str | None = None
     type: str | None = None
@@ -67,6 +74,8 @@ class Draft:
     description: str | None = None
     tags: Sequence[str] = ()
     severity: str | None = None
+    cites: Sequence[str] = ()
+    citations: Sequence[Citation] = ()
     paths: Sequence[str] = ()
     errors: Sequence[str] = ()
     applies_when: str | None = None

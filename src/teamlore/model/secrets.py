@@ -28,17 +28,30 @@ _PRIVATE_KEY = (
     r"(?:-----BEGIN [A-Z0-9 ]{0,20}PRIVATE KEY(?: BLOCK)?-----|Private-Lines: \d+)"
     r"(?:[\s>\"']|\\[nr]|[\w-]{1,20}: [^\n]{0,80}\n){0,200}+(?P<a>[A-Za-z0-9+/=]{16,}(?:\s+[A-Za-z0-9+/=]{16,})*)"
 )
-_URL = r"://[^\s/:@]{0,200}:(?P<a>[^\s/@]{1,200})@[\w\[$<{]"
+_URL = r"://[^\s/:@]{0,200}:(?P<a>(?!\d+[/@])[^\s@]{1,200})@[\w\[$<{]"
+_COMMAND = (
+    r"(?:\bcurl\b[^\n]{0,200}? (?:-u|--user)[ =]['\"]?[^\s:]{1,80}:"
+    r"|(?:PASSWORD|IDENTIFIED BY) ')(?P<a>[^\s'\"]{4,200})"
+)
 _ASSIGNMENT = (
-    r"(?i:passw(?:or)?d|passphrase|[_.]pass|[_.]pwd|pwd(?==)|secret(?:[_-]?(?:access[_-]?)?key(?:_base)?)?"
-    r"|(?:api|private|account|signing|encryption)[_-]?key|(?<!max_)(?<!next_)token)"
-    r"[\"'`*]{0,2}[ \t]{0,8}(?::=|=>|=(?!=)|:(?: ?str ?=)?\*{0,2})[ \t]{0,8}"
-    r"(?:(?P<quote>[\"'`])(?P<a>[^\"'`\n]{4,200})(?P=quote)|(?P<b>[^\s\"'`,;]{4,200}))"
+    r"(?i:(?P<password>passw(?:or)?d|passphrase|[_.]pass|[_.]pwd|pwd(?==)|пароль|密码|비밀번호|contraseña)"
+    r"|secret(?:[_-]?(?:access[_-]?)?key(?:_base)?)?|(?:api|private|account|signing|encryption)[_-]?key|token)"
+    r"[\"'`*\]]{0,2}[ \t]{0,80}(?::=|=>|=(?!=)|[:：](?: ?str ?=)?\*{0,2})[ \t]{0,80}"
+    r"(?:(?P<quote>[\"'`])(?P<a>[^\"'`\n]{4,200})(?P=quote)|(?P<b>[^\s\"'`,;]{4,200})(?P<goes_on> +[^\W\d_]+\b(?![=:]))?)"
 )
 _PLACEHOLDER = re.compile(
-    r"(?i)^[$%<{\[(]|[$#]\{|\{\{|\.\.\.|…|\*\*\*|xxxx|••|example|placeholder|redacted|change[-_ ]?(?:me|it)"
-    r"|^(?:your|my|some|the|dummy|sample|test|insert|replace)[-_ ]|[-_ ]here$"
+    r"(?i)^[%<{\[(]|^\$[a-z_]+\d?$|^\$[(a-z_]+[:.( ]|[$#]\{|\{\{|\.\.\.|…|\*\*\*|xxxx|••|example|placeholder|redacted"
+    r"|change[-_ ]?(?:me|it)|^(?:your|my|some|the|dummy|sample|test|insert|replace)[-_ a-z]*[-_ ][a-z]+$|[-_ ]here$"
     r"|^(?:my|your|db)?[-_]?(?:pass(?:w(?:or)?d)?|pwd|pw|secret|token|string|value|none|null|true|false)$"
+    r"|(?-i:^\$?[A-Z][A-Z0-9]*(?:_[A-Z0-9]+)+$)"
+)
+# Unquoted values that are code, or the name of where a secret is kept.
+_CODE = re.compile(
+    r"[A-Za-z_][\w.:?]*(?:[(\[]|\(.*\)\S*|\[.*\]|<.*>|\([a-z_.]+)|[A-Za-z_]+(?:\??\.[A-Za-z_]+\d?)+|![a-z]+|--[\w-]+"
+    r"|[\d/.%]+/[\d.]+|argon2\w*|pbkdf2\w*|sha-?\d+|[^@]+@[\w-]+\.[\w.-]+/\S*"
+)
+_NAME = re.compile(
+    r"\w+://.*|arn:.*|[~.]*/?(?:[a-z_.-]+\d?/)+[\w.-]{1,24}|[a-z]+(?:[-_](?:[a-z]+|v?\d))*[-_](?:[a-z]+|v\d)|[0-9a-f]{40}"
 )
 _PERSONAL = {
     "an e-mail address": r"(?<![\w.+:/-])(?!git@|noreply@)[\w.+-]{1,64}@[\w-]{1,63}(?:\.[\w-]{1,63})*\.[a-z]{2,}\b",
@@ -57,22 +70,20 @@ def _real_password(found: re.Match[str]) -> bool:
 
 def _real_assignment(found: re.Match[str]) -> bool:
     """Tells a literal from prose (`password: required`), code (`token = read()`) and a name."""
-    value = _value(found).rstrip(".)")
-    names_something = (
-        r"[A-Za-z_][\w.:]*[(\[].*|[A-Za-z_]+(?:\.[A-Za-z_]\w*)+|[A-Z]+(?:_[A-Z0-9]+)+"
-        r"|[~.]*/[\w./-]*|\w+://.*|arn:.*|[a-z_-]+(?:/[a-z_.-]+)+"
-    )
-    if not _real_password(found) or re.fullmatch(names_something, value):
+    value, is_quoted = _value(found).rstrip("."), found["quote"] in ('"', "'")
+    value = value.rstrip(")") if "(" not in value else value
+    if not _real_password(found) or not value.isascii() or (not is_quoted and _CODE.fullmatch(value)):
         return False
-    is_password = re.match(r"(?i)[_.]?p(?:ass|wd)", found[0]) is not None
     if " " in value:
         return found[0].lower().startswith("passphrase")
-    is_words = re.fullmatch(r"(?:[A-Z]?[^\W\dA-Z]+[-/]?)++|[A-Z]+", value) is not None
-    if not is_password:
-        return len(value) >= 12 and not is_words and value.isascii()
-    # A bare word after `password:` is usually prose; in quotes or as `PASSWORD=word` it is a value.
-    is_setting = re.match(r"[_.]?[A-Z]+=\S|[_.]?[a-z]+=[^\W_]+$", found[0]) is not None
-    return len(value) >= 6 and (found["quote"] in ('"', "'") or is_setting or not is_words)
+    is_words = re.fullmatch(r"(?:\d+-)?(?:[A-Z]?[a-z_]+[-/]?)++|[A-Z]+", value) is not None
+    if not found["password"]:
+        # Forty hexadecimal digits are a commit, unless they are assigned in quotes or as a setting.
+        is_name = _NAME.fullmatch(value) and not (value.isalnum() and (is_quoted or "=" in found[0]))
+        return len(value) >= 12 and not is_words and not is_name
+    # A bare word after `password:` is usually prose; in quotes or after `PASSWORD` it is a value.
+    is_setting = not found["goes_on"] and re.match(r"[_.]?[A-Z]+(?:=|: )\S|[_.]?[a-z]+=[^\W_]+$", found[0])
+    return len(value) >= 6 and (is_quoted or bool(is_setting) or not (is_words or _NAME.fullmatch(value)))
 
 
 def _value(found: re.Match[str]) -> str:
@@ -87,6 +98,7 @@ _RULES: list[tuple[str, str, Callable[[re.Match[str]], bool]]] = [
     *((kind, _START + pattern, _real_token) for kind, pattern in _TOKENS.items()),
     ("a private key", _PRIVATE_KEY, _real_token),
     ("a password in a URL", _URL, _real_password),
+    ("a password in a command", _COMMAND, _real_password),
     ("an assigned password or key", _ASSIGNMENT, _real_assignment),
 ]
 

@@ -4,6 +4,7 @@ import sqlite3
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
+from teamlore.citations.verify import Verifier
 from teamlore.index import current
 from teamlore.layouts.contract import writer_of
 from teamlore.layouts.shelves import shelf_holding
@@ -11,7 +12,7 @@ from teamlore.markdown import lines
 from teamlore.model import dates
 from teamlore.model.errors import Conflict, TeamloreError
 from teamlore.model.proposal import FileChange, Proposal
-from teamlore.ops import plans, rebase, submit
+from teamlore.ops import citing, plans, rebase, submit
 from teamlore.store import apply, inbox
 from teamlore.system import actors
 from teamlore.system.project import Project
@@ -59,6 +60,8 @@ def accept(project: Project, shown: Sequence[Proposal]) -> Verdicts:
                 verdicts.conflicts.append(Refusal(proposal.id, path, error.code, error.message, error.hint))
             else:
                 verdicts.warnings.extend(submit.ignored_warnings(project, changes))
+                with Verifier(project) as code:
+                    verdicts.warnings.extend(citing.doubts(code, changes if proposal.approves else ()))
     return verdicts
 
 

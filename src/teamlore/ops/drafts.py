@@ -62,8 +62,8 @@ def resolved(project: Project, db: sqlite3.Connection, draft: Draft) -> Draft:
     links = [link.partition(":") for link in draft.links]
     return dataclasses.replace(
         draft,
-        supersedes=tuple(lookup.one(project, db, name)["id"] for name in draft.supersedes),
-        links=tuple(f"{relation}:{lookup.one(project, db, name)['id']}" for relation, _, name in links),
+        supersedes=tuple(lookup.target(project, db, name)["id"] for name in draft.supersedes),
+        links=tuple(f"{relation}:{lookup.target(project, db, name)['id']}" for relation, _, name in links),
     )
 
 

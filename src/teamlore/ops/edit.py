@@ -4,6 +4,7 @@ import dataclasses
 import sqlite3
 from collections import defaultdict
 
+from teamlore.citations.verify import Verifier
 from teamlore.index import query
 from teamlore.index.query import Row
 from teamlore.layouts.contract import can_write, writer_of
@@ -13,7 +14,7 @@ from teamlore.model import dates, names
 from teamlore.model.errors import TeamloreError, UsageError
 from teamlore.model.proposal import FileChange
 from teamlore.model.record import Draft, Record
-from teamlore.ops import drafts, lookup, plans, submit, views
+from teamlore.ops import citing, drafts, lookup, plans, submit, views
 from teamlore.ops.plans import Plan
 from teamlore.ops.submit import Receipt
 from teamlore.system import actors
@@ -25,21 +26,29 @@ def edit(project: Project, name: str, draft: Draft, by: str | None = None) -> Re
     draft = drafts.checked(draft)
     if not _touched(draft):
         raise UsageError("The edit changes nothing.", "Say what to change, such as --body, --tag or --observe.")
+    draft = citing.fingerprinted(project, draft)
     author = by or actors.proposer(project)
     if draft.observe and not draft.sources and not actors.is_person(author):
         draft = dataclasses.replace(draft, sources=[author.removeprefix("process:")])
-    return submit.submit(project, author, lambda db: _plan(project, db, lookup.one(project, db, name), draft))
+    return submit.submit(project, author, lambda code, db: _plan(code, db, lookup.target(project, db, name), draft))
 
 
 def _touched(draft: Draft) -> list[str]:
     given = [name for name, value in vars(draft).items() if value not in (None, ())]
-    return [*(name for name in given if name not in ("shelf", "reason", "clear")), *draft.clear]
+    incidental = ("shelf", "reason", "clear", "citations", "sources" * bool(draft.observe))
+    return [*(name for name in given if name not in incidental), *draft.clear]
 
 
-def _plan(project: Project, db: sqlite3.Connection, row: Row, draft: Draft) -> tuple[Plan | None, Receipt]:
+def _plan(code: Verifier, db: sqlite3.Connection, row: Row, draft: Draft) -> tuple[Plan | None, Receipt]:
+    project = code.project
     shelf = shelf_holding(project, row["path"])
     if draft.shelf not in (None, shelf.name):
         raise UsageError(f"{row['id']} is on the shelf `{shelf.name}`.", "An edit does not move it; drop --shelf.")
+    if "status" in draft.clear and (
+        later := [link["id"] for link in query.links_to(db, row) if link["relation"] == "supersedes"]
+    ):
+        hint = f"First take that away: teamlore edit {later[0]} --clear supersedes"
+        raise TeamloreError("superseded", f"{row['id']} stays retired while {later[0]} supersedes it.", hint)
     layout = writer_of(shelf)
     record, old = plans.on_disk(project, row)
     change, *others = layout.edit(shelf, record, old, drafts.resolved(project, db, draft), dates.now())
@@ -52,8 +61,8 @@ def _plan(project: Project, db: sqlite3.Connection, row: Row, draft: Draft) -> t
         approves = [path, *(other["path"] for other in mended if other["stated_review"] == "approved")]
     changes = [change for change in changes if change.old != change.new]
     if not changes:
-        return None, Receipt(None, "duplicate", record.path, views.record(project, db, row))
-    wording = {"observe": "observations", "rename": "name"}
+        return None, Receipt(None, "duplicate", record.path, views.record(code, db, row))
+    wording = {"observe": "observations", "rename": "name", "cites": "citations"}
     reason = f"Changes its {', '.join(dict.fromkeys(wording.get(name, name) for name in _touched(draft)))}."
     key = plans.key_of("edit", changes)
     return submit.checked(project, Plan("edit", record.title, draft.reason or reason, key, records, approves, changes))

@@ -3,7 +3,8 @@
 import sqlite3
 from dataclasses import dataclass
 
-from teamlore.index import current, query
+from teamlore.citations.verify import Verifier
+from teamlore.index import query
 from teamlore.index.query import Filter
 from teamlore.index.rank import Ranked
 from teamlore.model import limits, names
@@ -34,7 +35,7 @@ class Matches:
 def grep(project: Project, text: str, wanted: Filter, limit: int | None = None) -> Matches:
     needle = names.folded(text[: limits.QUERY_CHARACTERS])
 
-    def matches(db: sqlite3.Connection) -> Matches:
+    def matches(code: Verifier, db: sqlite3.Connection) -> Matches:
         lookup.mention_unreadable(project, db)
         found = []
         for row in sorted(filter(wanted.admits, query.newest_first(db)), key=lambda row: str(row["path"])):
@@ -44,9 +45,9 @@ def grep(project: Project, text: str, wanted: Filter, limit: int | None = None) 
                 if lines := [Line(number, line) for number, line in numbered if needle in names.folded(line)]:
                     found.append((row, lines))
         hits = [
-            FileHit(**vars(views.hit(project, db, Ranked(row, 1, row), text, 1.0)), lines=lines)
+            FileHit(**vars(views.hit(code, db, Ranked(row, 1, row), text, 1.0)), lines=lines)
             for row, lines in found[:limit]
         ]
         return Matches(hits, sum(len(lines) for _, lines in found), len(found))
 
-    return current.read(project, matches)
+    return views.read(project, matches)

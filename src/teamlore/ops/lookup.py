@@ -17,9 +17,21 @@ def one(project: Project, db: sqlite3.Connection, name: str) -> Row:
     for fault in query.findings(db):
         if fault["record"] is None and f"/{fault['path']}".endswith(ending):
             raise TeamloreError(fault["code"], f"{fault['path']}:{fault['line']}: {fault['message']}")
+    for path in query.paths(db):
+        if f"/{path}".endswith(ending):
+            raise TeamloreError("not-found", f"{path} is an index file, not a record.", "Open the file itself.")
     near = [hit.row["id"] for hit in rank.ranked(db, name, Filter(retired=True), 3)]
     hint = f"Did you mean: {', '.join(near)}" if near else "See the ids with: teamlore list --all"
     raise TeamloreError("not-found", f"No record is named `{name}`.", hint)
+
+
+def target(project: Project, db: sqlite3.Connection, name: str) -> Row:
+    """For a change, an ending must start at a word: `safe-mode` does not name `unsafe-mode`."""
+    row, ending = one(project, db, name), name.strip().removesuffix(".md")
+    before = row["id"].removesuffix(ending)[-1:] if row["id"].endswith(ending) else ""
+    if before.isascii() and before.isalnum() and ending[0].isalnum():
+        raise TeamloreError("not-found", f"No record is named `{name}`.", f"Did you mean: {row['id']}")
+    return row
 
 
 def wanted(types: Sequence[str], tags: Sequence[str], since: str | None, retired: bool) -> Filter:

@@ -4,19 +4,20 @@ import sqlite3
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from teamlore.index import current, similar
+from teamlore.citations.verify import Verifier
+from teamlore.index import similar
 from teamlore.markdown import lines
 from teamlore.model import limits, secrets, visible
 from teamlore.model.errors import TeamloreError
 from teamlore.model.proposal import FileChange, Proposal
-from teamlore.ops import plans, rebase, views
+from teamlore.ops import citing, plans, rebase, views
 from teamlore.system.project import Project
 from teamlore.system.text import decode_loosely
 
 
 @dataclass(frozen=True)
 class Diff:
-    """`action` is `new`, `changed`, `deleted`, or `renamed from PATH`."""
+    """`action` is `new`, `changed`, `deleted`, `renamed from PATH`, or `the cited code`."""
 
     path: str
     action: str
@@ -31,34 +32,52 @@ class Preview:
     path: str
     diffs: list[Diff]
     closest: list[views.Hit]
+    suggested_cites: list[str]
     cautions: list[str]
     obstacle: str | None
 
 
 def preview(project: Project, proposal: Proposal) -> Preview:
-    return current.read(project, lambda db: _preview(project, db, proposal))
+    return views.read(project, lambda code, db: _preview(code, db, proposal))
 
 
-def _preview(project: Project, db: sqlite3.Connection, proposal: Proposal) -> Preview:
+def _preview(code: Verifier, db: sqlite3.Connection, proposal: Proposal) -> Preview:
+    project = code.project
     try:
         changes, obstacle = rebase.rebased(project, db, proposal), None
     except TeamloreError as error:
         changes, obstacle = list(proposal.changes), str(error)
     main = changes[[change.path for change in proposal.changes].index(proposal.path)]
     cautions = list(_cautions(project, proposal, changes))
-    closest, whole = [], []
+    closest, whole, offered, evidence = [], [], [], []
     if proposal.approves and main.new and not obstacle:
         record = plans.parse(project, main.path, main.new)
         text = f"{record.description}\n{record.body}"
         found = similar.closest(db, record.title, text, similar.WORTH_SHOWING, but=proposal.records)
-        closest = [views.hit(project, db, hit, text, hit.score) for hit in found]
+        closest = [views.hit(code, db, hit, text, hit.score) for hit in found]
+        if proposal.kind == "add":
+            offered = citing.offered(project, [record.title, record.description, record.body], record.cites)
+        vouched = [now for made, now in zip(proposal.changes, changes, strict=True) if made.path in proposal.approves]
+        cautions += citing.doubts(code, vouched)
+        evidence = list(_code_changes(code, vouched))
         for proposed, change in zip(proposal.changes, changes, strict=True):
             before = _before(changes, change)
             vouched_for = before.old if proposed.path in proposal.approves else None
-            if vouched_for and plans.parse(project, before.path, vouched_for).review != "approved":
+            if proposal.kind == "confirm":
+                whole.append(change.path)
+            elif vouched_for and plans.parse(project, before.path, vouched_for).review != "approved":
                 whole.append(change.path)
                 cautions.append(f"Nobody has approved {before.path} as it stands, so all of it is shown.")
-    return Preview(proposal, main.path, diffs(changes, whole), closest, cautions, obstacle)
+    return Preview(proposal, main.path, diffs(changes, whole) + evidence, closest, offered, cautions, obstacle)
+
+
+def _code_changes(code: Verifier, changes: Sequence[FileChange]) -> Iterator[Diff]:
+    """What happened to the code under each citation that the proposal renews or drops."""
+    for change in changes:
+        kept = citing.in_file(code.project, change.path, change.new)
+        for cited in citing.in_file(code.project, change.path, change.old):
+            if cited not in kept and (text := citing.code_diff(code, cited, change.path)):
+                yield Diff(str(cited), "the cited code", text)
 
 
 def diffs(changes: Sequence[FileChange], whole: Sequence[str] = ()) -> list[Diff]:

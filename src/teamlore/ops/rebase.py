@@ -5,7 +5,7 @@ import sqlite3
 from teamlore.index import query
 from teamlore.layouts.contract import writer_of
 from teamlore.layouts.shelves import shelf_holding
-from teamlore.markdown import lines
+from teamlore.markdown import lines, merge
 from teamlore.model import names
 from teamlore.model.errors import Conflict, TeamloreError
 from teamlore.model.proposal import FileChange, Proposal
@@ -55,7 +55,7 @@ def _merged(project: Project, change: FileChange) -> FileChange:
     if change.new is None and same(now, change.old):
         return FileChange(path, now, None)
     if change.old is not None and change.new is not None:
-        text = lines.merged(*map(decode_loosely, (change.old, change.new, now)))
+        text = merge.merged(*map(decode_loosely, (change.old, change.new, now)))
         if text is not None and _reads(project, path, data := lines.saved_like(now, text)):
             return FileChange(path, now, data)
     raise Conflict(path, f"{path} has changed since the proposal, and the two changes do not merge.", _AGAIN)

@@ -2,15 +2,17 @@
 
 import sqlite3
 
-from teamlore.index import current, query
+from teamlore.citations import verify
+from teamlore.citations.verify import Verifier
+from teamlore.index import query
 from teamlore.index.query import Filter
 from teamlore.ops import lookup, views
 from teamlore.system.project import Project
 
 
 def records(project: Project, wanted: Filter) -> list[views.Record]:
-    def listed(db: sqlite3.Connection) -> list[views.Record]:
+    def listed(code: Verifier, db: sqlite3.Connection) -> list[views.Record]:
         lookup.mention_unreadable(project, db)
-        return [views.record(project, db, row) for row in query.newest_first(db) if wanted.admits(row)]
+        return [views.record(code, db, row) for row in query.newest_first(db) if wanted.admits(row)]
 
-    return current.read(project, listed)
+    return views.read(project, listed, verify.WHILE_LISTING)

@@ -2,6 +2,7 @@
 
 import sqlite3
 
+from teamlore.citations.verify import Verifier
 from teamlore.index import query
 from teamlore.layouts.contract import writer_of
 from teamlore.layouts.shelves import shelf_holding
@@ -21,8 +22,8 @@ def retire(
 ) -> Receipt:
     why = drafts.checked(Draft(reason=reason)).reason
 
-    def plan(db: sqlite3.Connection) -> tuple[Plan | None, Receipt]:
-        row = lookup.one(project, db, name)
+    def plan(code: Verifier, db: sqlite3.Connection) -> tuple[Plan | None, Receipt]:
+        row = lookup.target(project, db, name)
         shelf = shelf_holding(project, row["path"])
         layout = writer_of(shelf)
         record, old = plans.on_disk(project, row)
@@ -31,7 +32,7 @@ def retire(
             linking = sorted({link["id"] for link in query.links_to(db, row)})
             effect = "Deletes the file." + (f" Links to it from {', '.join(linking)} break." if linking else "")
         elif record.status == "deprecated":
-            return None, Receipt(None, "duplicate", record.path, views.record(project, db, row))
+            return None, Receipt(None, "duplicate", record.path, views.record(code, db, row))
         else:
             changes = layout.retire(shelf, record, old)
             effect = "Takes it out of recall; the file stays."

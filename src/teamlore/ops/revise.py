@@ -1,9 +1,10 @@
-"""A reviewer's changes to a pending proposal: other words, or making it replace a record."""
+"""A reviewer's changes to a pending proposal: other words, a record to replace, or code to cite."""
 
 import dataclasses
 import sqlite3
-from collections.abc import Callable
 
+from teamlore.citations import cite
+from teamlore.citations.worktree import Worktree
 from teamlore.index import current
 from teamlore.layouts.contract import writer_of
 from teamlore.layouts.shelves import shelf_holding
@@ -12,7 +13,7 @@ from teamlore.model import dates, secrets
 from teamlore.model.errors import TeamloreError
 from teamlore.model.proposal import FileChange, Proposal
 from teamlore.model.record import Draft
-from teamlore.ops import drafts, lookup, plans
+from teamlore.ops import citing, drafts, plans
 from teamlore.store import apply, inbox
 from teamlore.system.project import Project
 from teamlore.system.text import decode
@@ -26,21 +27,24 @@ def text_of(proposal: Proposal) -> str:
 
 
 def rewrite(project: Project, proposal: Proposal, text: str) -> Proposal:
+    """A citation that the reviewer typed or altered gets its fingerprint here."""
     if not text.strip():
         raise TeamloreError("empty", "The text is empty.", "Write something, or reject the proposal.")
     secrets.refuse(lines.added(text_of(proposal), text), "the record")
-    return _revise(project, proposal, lambda db: lines.saved_like(_main(proposal).new, text))
+    data = lines.saved_like(_main(proposal).new, text)
+    known = plans.parse(project, proposal.path, _main(proposal).new or b"").cites
+    record, tree = plans.parse(project, proposal.path, data), Worktree(project)
+    citing.refuse_too_many(len(record.cites))
+    cites = [cited if cited in known else cite.cite(tree, str(cited)) for cited in record.cites]
+    shelf = shelf_holding(project, proposal.path)
+    return _revise(project, proposal, writer_of(shelf).recite(shelf, record, data, cites)[0].new or b"")
 
 
-def supersede(project: Project, proposal: Proposal, name: str) -> Proposal:
-    def replacing(db: sqlite3.Connection) -> bytes:
-        data = _main(proposal).new or b""
-        shelf = shelf_holding(project, proposal.path)
-        draft = Draft(supersedes=[lookup.one(project, db, name)["id"]])
-        record = plans.parse(project, proposal.path, data)
-        return writer_of(shelf).edit(shelf, record, data, draft, dates.now())[0].new or b""
-
-    return _revise(project, proposal, replacing)
+def amend(project: Project, proposal: Proposal, draft: Draft) -> Proposal:
+    """Adds to it, such as a record to supersede, by its full id, or code to cite."""
+    data, shelf = _main(proposal).new or b"", shelf_holding(project, proposal.path)
+    record, draft = plans.parse(project, proposal.path, data), citing.fingerprinted(project, draft)
+    return _revise(project, proposal, writer_of(shelf).edit(shelf, record, data, draft, dates.now())[0].new or b"")
 
 
 def can_revise(proposal: Proposal) -> bool:
@@ -51,9 +55,9 @@ def _main(proposal: Proposal) -> FileChange:
     return next(change for change in proposal.changes if change.path == proposal.path)
 
 
-def _revise(project: Project, proposal: Proposal, content: Callable[[sqlite3.Connection], bytes]) -> Proposal:
+def _revise(project: Project, proposal: Proposal, data: bytes) -> Proposal:
     def revised(db: sqlite3.Connection) -> Proposal:
-        path, data = proposal.path, content(db)
+        path = proposal.path
         record = plans.parse(project, path, data)
         drafts.check_title(record.title)
         if proposal.kind == "add":

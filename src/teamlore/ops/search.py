@@ -2,7 +2,8 @@
 
 import sqlite3
 
-from teamlore.index import current, rank
+from teamlore.citations.verify import Verifier
+from teamlore.index import rank
 from teamlore.index.query import Filter
 from teamlore.model.errors import UsageError
 from teamlore.ops import lookup, views
@@ -15,9 +16,9 @@ def search(project: Project, text: str, wanted: Filter, limit: int = DEFAULT_LIM
     if limit < 1:
         raise UsageError(f"The limit is {limit}.", "Ask for at least one hit.")
 
-    def hits(db: sqlite3.Connection) -> list[views.Hit]:
+    def hits(code: Verifier, db: sqlite3.Connection) -> list[views.Hit]:
         lookup.mention_unreadable(project, db)
-        found = rank.ranked(db, text, wanted, limit)
-        return [views.hit(project, db, hit, text, hit.score / found[0].score) for hit in found]
+        found = rank.ranked(db, text, wanted, limit, lambda row: views.freshness(code, row))
+        return [views.hit(code, db, hit, text, hit.score / found[0].score) for hit in found]
 
-    return current.read(project, hits)
+    return views.read(project, hits)

@@ -7,9 +7,11 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
-from teamlore.index import current, query
+from teamlore.citations import verify
+from teamlore.citations.verify import Verifier
+from teamlore.index import query
 from teamlore.index.query import Row
-from teamlore.ops import lookup, views
+from teamlore.ops import citing, lookup, views
 from teamlore.system import git
 from teamlore.system.project import Project
 
@@ -36,6 +38,13 @@ class Commit:
 
 
 @dataclass(frozen=True)
+class FullCitation(views.Citation):
+    """`diff` leads from the code as it was cited to today's, where that differs and git has the old version."""
+
+    diff: str | None
+
+
+@dataclass(frozen=True)
 class FullRecord(views.Record):
     body: str
     stale_after: str | None
@@ -50,16 +59,21 @@ class FullRecord(views.Record):
 
 
 def show(project: Project, name: str) -> FullRecord:
-    return current.read(project, lambda db: whole(project, db, lookup.one(project, db, name)))
+    return views.read(project, lambda code, db: whole(code, db, lookup.one(project, db, name)), verify.WHILE_LISTING)
 
 
-def whole(project: Project, db: sqlite3.Connection, row: Row) -> FullRecord:
+def whole(code: Verifier, db: sqlite3.Connection, row: Row) -> FullRecord:
+    project = code.project
     for doubt in query.findings(db):
         if doubt["record"] == row["id"]:
             project.notify(f"{doubt['path']}:{doubt['line']}: {doubt['message']}")
     fields: dict[str, Any] = query.fields(db, row)
+    record = views.record(code, db, row)
+    diffs = [citing.code_diff(code, cited, row["path"]) for cited in query.citations(row)]
+    cites = [FullCitation(**vars(cited), diff=diff) for cited, diff in zip(record.citations, diffs, strict=True)]
+    shown: dict[str, Any] = vars(record) | {"citations": cites}
     return FullRecord(
-        **vars(views.record(project, db, row)),
+        **shown,
         **{name: fields[name] for name in _COPIED},
         body=query.body(db, row),
         links=_distinct(link for link in query.links_from(db, row) if _is_meant_for_a_record(project, row, link)),

@@ -7,11 +7,13 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 
-from teamlore.index import current, query
+from teamlore.citations import verify
+from teamlore.citations.verify import Verifier
+from teamlore.index import query
 from teamlore.model import limits, names
 from teamlore.model.errors import TeamloreError
 from teamlore.model.proposal import FileChange, Proposal
-from teamlore.ops import plans, views
+from teamlore.ops import citing, plans, views
 from teamlore.ops.plans import Plan
 from teamlore.store import apply, inbox
 from teamlore.system import actors, files, git
@@ -36,10 +38,11 @@ class Receipt:
     path: str
     record: views.Record | None = None
     similar: list[views.Hit] = field(default_factory=list)
+    suggested_cites: list[str] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
 
 
-Planner = Callable[[sqlite3.Connection], tuple[Plan | None, Receipt]]
+Planner = Callable[[Verifier, sqlite3.Connection], tuple[Plan | None, Receipt]]
 
 
 def submit(project: Project, by: str, planner: Planner, to_accept_now: bool = False) -> Receipt:
@@ -48,7 +51,7 @@ def submit(project: Project, by: str, planner: Planner, to_accept_now: bool = Fa
     A person who is about to accept their own text is not held to an earlier rejection or sent to a pull request.
     """
     with apply.writing(project):
-        plan, receipt = current.read(project, planner)
+        plan, receipt = views.read(project, planner, verify.WHILE_LISTING)
         if plan is None:
             return receipt
         for change in plan.changes:
@@ -63,11 +66,11 @@ def submit(project: Project, by: str, planner: Planner, to_accept_now: bool = Fa
                 proposal=proposal.id,
                 state="written",
                 record=record_at(project, proposal.path),
-                warnings=ignored_warnings(project, plan.changes),
+                warnings=receipt.warnings + ignored_warnings(project, plan.changes),
             )
-        queued = enqueue(project, proposal, replace=to_accept_now)
+        queued = enqueue(project, proposal, alone=to_accept_now)
         warnings = [_MAY_BE_LOST] if actors.unattended() and not to_accept_now else []
-        return dataclasses.replace(receipt, proposal=queued.id, path=queued.path, warnings=warnings)
+        return dataclasses.replace(receipt, proposal=queued.id, path=queued.path, warnings=receipt.warnings + warnings)
 
 
 def proposal_from(project: Project, plan: Plan, by: str) -> Proposal:
@@ -91,12 +94,12 @@ def proposal_from(project: Project, plan: Plan, by: str) -> Proposal:
     )
 
 
-def enqueue(project: Project, proposal: Proposal, replace: bool = False) -> Proposal:
-    """The same text with other details takes the earlier proposal's place, unless a person has revised that."""
+def enqueue(project: Project, proposal: Proposal, alone: bool = False) -> Proposal:
+    """A repeat with more details takes the earlier proposal's place, unless a person has revised that."""
     pending = inbox.pending(project, everywhere=True)
-    repeats = [other for other in pending if other.key == proposal.key and inbox.belongs_here(project, other)]
+    repeats = [p for p in pending if not alone and p.key == proposal.key and inbox.belongs_here(project, p)]
     for other in repeats:
-        if not replace and (other.id == proposal.id or other.revised):
+        if other.id == proposal.id or other.revised:
             return other
     from_agents = sum(not actors.is_person(other.by) for other in pending)
     if not repeats and not actors.is_person(proposal.by) and from_agents >= limits.PENDING_PROPOSALS:
@@ -104,17 +107,16 @@ def enqueue(project: Project, proposal: Proposal, replace: bool = False) -> Prop
         raise TeamloreError("inbox-full", message, "Ask a person to run: teamlore review --all")
     inbox.put(project, proposal)
     for other in repeats:
-        if other.id != proposal.id:
-            inbox.remove(project, other.id)
+        inbox.remove(project, other.id)
     return proposal
 
 
 def record_at(project: Project, path: str) -> views.Record | None:
-    def found(db: sqlite3.Connection) -> views.Record | None:
+    def found(code: Verifier, db: sqlite3.Connection) -> views.Record | None:
         row = query.by_path(db, path)
-        return views.record(project, db, row) if row else None
+        return views.record(code, db, row) if row else None
 
-    return current.read(project, found)
+    return views.read(project, found)
 
 
 def ignored_warnings(project: Project, changes: Sequence[FileChange]) -> list[str]:
@@ -129,5 +131,5 @@ def checked(project: Project, plan: Plan) -> tuple[Plan, Receipt]:
     plans.refuse_secrets(plan.changes)
     for change in plan.changes:
         if change.path in plan.approves and change.new is not None:
-            plans.parse(project, change.path, change.new)
+            citing.refuse_too_many(len(plans.parse(project, change.path, change.new).cites))
     return plan, Receipt(None, "pending", (*plan.approves, plan.changes[0].path)[0])

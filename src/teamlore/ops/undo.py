@@ -48,8 +48,13 @@ def reversal(project: Project, change: Change) -> list[FileChange]:
     changes = []
     for file in reversed(change.changes):
         now = files.read(project, file.path)
+        if not same(now, file.new) and change.branch != project.branch():
+            message = f"Change {change.id} was made on another branch, and {file.path} is not the same here."
+            raise Conflict(file.path, message, f"Switch to {change.branch or 'that commit'} to undo it.")
         if not same(now, file.new):
-            message = f"{file.path} has been edited since change {change.id}, so undoing it would lose that work."
+            message = (
+                f"{file.path} has been edited or removed since change {change.id}, so undoing it would lose that work."
+            )
             raise Conflict(file.path, message, "Undo the later change first, or use teamlore edit or retire.")
         changes.append(FileChange(file.path, now, file.old))
     return changes

@@ -1,14 +1,31 @@
 """Records as callers see them. Each attribute is a JSON field, and the fields are public."""
 
 import sqlite3
+from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, TypeVar
 
-from teamlore.index import query, snippet
+from teamlore.citations import verify
+from teamlore.citations.verify import Verifier
+from teamlore.index import current, query, snippet
 from teamlore.index.query import Row
 from teamlore.index.rank import Ranked
-from teamlore.model import dates
+from teamlore.model import citation, dates
 from teamlore.system.project import Project
+
+Result = TypeVar("Result")
+
+
+@dataclass(frozen=True)
+class Citation:
+    """`now` is where the code is today, written as for `--cite`. `reason` explains any state but `holds`."""
+
+    path: str
+    symbol: str | None
+    lines: str | None
+    state: str
+    now: str | None
+    reason: str
 
 
 @dataclass(frozen=True)
@@ -25,7 +42,7 @@ class Record:
     status: str
     review: str
     freshness: str
-    citations: list[object]
+    citations: list[Citation]
     superseded_by: list[str]
     disputed: bool
 
@@ -45,22 +62,42 @@ class Hit(Record):
     replaces: list[Replaced]
 
 
-def record(project: Project, db: sqlite3.Connection, row: Row) -> Record:
+def read(
+    project: Project, use: Callable[[Verifier, sqlite3.Connection], Result], seconds: float = verify.WHILE_SEARCHING
+) -> Result:
+    """Runs `use` on one snapshot of the records and one of the code."""
+
+    def with_code(db: sqlite3.Connection) -> Result:
+        with Verifier(project, seconds) as code:
+            return use(code, db)
+
+    return current.read(project, with_code)
+
+
+def record(code: Verifier, db: sqlite3.Connection, row: Row) -> Record:
     fields: dict[str, Any] = query.fields(db, row)
-    expired = fields["stale_after"] and fields["stale_after"] <= dates.now()
     live = row["status"] != "deprecated"
     return Record(
         **{name: fields[name] for name in Record.__dataclass_fields__ if name in fields},
-        freshness="expired" if expired else "uncited",
-        citations=[],
+        freshness=freshness(code, row),
+        citations=[_citation(cited, code.verdict(cited, row["path"])) for cited in query.citations(row)],
         superseded_by=[later["id"] for later in query.successors(db, row)],
         disputed=live and any(len(query.successors(db, old)) > 1 for old in query.superseded(db, row)),
     )
 
 
-def hit(project: Project, db: sqlite3.Connection, ranked: Ranked, text: str, score: float) -> Hit:
+def _citation(cited: citation.Citation, verdict: citation.Verdict) -> Citation:
+    return Citation(cited.path, cited.symbol or None, cited.lines or None, verdict.state, verdict.now, verdict.reason)
+
+
+def freshness(code: Verifier, row: Row) -> str:
+    states = [code.verdict(cited, row["path"]).state for cited in query.citations(row)]
+    return citation.freshness(states, expired=bool(row["stale_after"]) and row["stale_after"] <= dates.now())
+
+
+def hit(code: Verifier, db: sqlite3.Connection, ranked: Ranked, text: str, score: float) -> Hit:
     """The snippet is always the hit's own text, never that of a record it replaced."""
-    shown = record(project, db, ranked.row)
+    shown = record(code, db, ranked.row)
     return Hit(
         **vars(shown),
         score=round(score, 3),

@@ -3,6 +3,7 @@
 import errno
 import os
 
+from teamlore.model import limits
 from teamlore.model.errors import TeamloreError
 from teamlore.system.project import Project
 
@@ -37,6 +38,17 @@ def read(project: Project, path: str) -> bytes | None:
         return None
     except OSError as error:
         raise TeamloreError("unreadable", f"{path}: {error.strerror}.", "Check its permissions.") from None
+
+
+def read_code(project: Project, path: str) -> bytes | None:
+    """A file that a record names, or None if it is absent, too large, or not the project's own content."""
+    try:
+        if os.stat(project.at(path)).st_size > limits.CITED_BYTES:
+            return None
+        data = read(project, path)
+    except (OSError, ValueError, TeamloreError):
+        return None
+    return None if data and data.startswith(b"version https://git-lfs.") else data
 
 
 def write_failure(error: OSError, what: str) -> TeamloreError:

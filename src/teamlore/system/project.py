@@ -45,6 +45,14 @@ class Project:
         path = location[len(prefix) :].replace(os.sep, "/")
         return None if ".git" in path.lower().split("/") else path
 
+    def possible_paths(self, typed: str) -> list[str]:
+        """What a typed path may mean: from the working directory, or from the root."""
+        typed = typed.replace("\\", "/").replace("\0", "")
+        places = [os.path.normpath(os.path.join(base, typed)) for base in (self.directory, self.root)]
+        # The root may have been reached through a link, as /tmp is on macOS.
+        places += [os.path.realpath(typed)] if os.path.isabs(typed) else []
+        return [path for path in dict.fromkeys(map(self.relative, places)) if path is not None]
+
     def branch(self) -> str | None:
         head = self.git_dir and _first_line(os.path.join(self.git_dir, "HEAD"))
         return head.removeprefix("ref: refs/heads/") if head and head.startswith("ref: ") else None

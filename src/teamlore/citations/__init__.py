@@ -1,0 +1,1 @@
+"""Fingerprints code, and finds out later whether it still says the same."""

@@ -1,0 +1,115 @@
+"""Turns what a person typed into a fingerprinted citation, or refuses with the nearest candidates."""
+
+import difflib
+import posixpath
+import re
+from collections.abc import Callable
+
+from teamlore.citations import fingerprint, kinds, likeness, ranges
+from teamlore.citations.fingerprint import Fingerprint, hashed
+from teamlore.citations.source import Source
+from teamlore.citations.tokens import Symbol
+from teamlore.citations.worktree import Worktree
+from teamlore.model import citation as citations
+from teamlore.model.citation import Citation
+from teamlore.model.errors import TeamloreError
+
+_CANDIDATES = 5
+
+
+def cite(tree: Worktree, typed: str) -> Citation:
+    """The path is taken from the working directory, or else from the root."""
+    wanted = Citation(typed) if tree.find(typed) else citations.parse(typed)
+    path = tree.find(wanted.path)
+    if path is None:
+        raise _no_file(tree, wanted.path)
+    return cite_at(tree, wanted._replace(path=path))
+
+
+def cite_at(tree: Worktree, wanted: Citation) -> Citation:
+    source = tree.source(wanted.path)
+    if source is None:
+        raise _no_file(tree, wanted.path)
+    return fingerprinted(source, wanted)
+
+
+def fingerprinted(source: Source, wanted: Citation) -> Citation:
+    if wanted.symbol:
+        symbol = resolve(source, wanted.symbol)
+        wanted, code = Citation(wanted.path, source.name_of(symbol)), source.code_of(symbol)
+        copies = len(twins(source, last_part(symbol.name), hashed(code)))
+        fields = Fingerprint(hashed(code), sketch=likeness.sketch(code, last_part(symbol.name)), copies=copies)
+    elif wanted.lines:
+        fields = _lines(source, wanted)
+    else:
+        fields = Fingerprint(hashed(source.texts), 0, likeness.sketch(source.texts), likeness.needle(source.texts))
+    return fingerprint.written(wanted, fields, source.data)
+
+
+def resolve(source: Source, typed: str) -> Symbol:
+    """An exact name wins; otherwise the name must be the ending of exactly one."""
+    if source.way != "grammar":
+        cause = "it is binary or too large" if kinds.kind_of(source.path)[0] == "grammar" else "of its language"
+        message = f"{source.path} has no symbols that teamlore can read, because {cause}."
+        raise _refusal(message, f"Cite lines, as in {source.path}:1-20, or the whole file.")
+    found = matching(source, typed)
+    if len(found) == 1:
+        return found[0]
+    if found:
+        names = [symbol.name for symbol in found]
+        message = f"`{typed}` names {len(found)} symbols in {source.path}."
+    else:
+        names = _nearest(typed, [source.name_of(symbol) for symbol in source.symbols], last_part)
+        message = f"{source.path} has no symbol `{typed}`."
+    choices = ", ".join(f"{source.path}#{name}" for name in names[: 2 * _CANDIDATES])
+    raise _refusal(message, f"Did you mean: {choices}" if choices else "Cite lines, or the whole file.")
+
+
+def matching(source: Source, typed: str) -> list[Symbol]:
+    name = re.sub(r"::|(?<=\w)#", ".", typed.strip()).replace(".prototype.", ".")
+    name = re.sub(r"^\(\*?(\w+)\)|(?<!operator)\(\)$", r"\1", "".join(name.split()))
+    return source.named(name) or [symbol for symbol in source.symbols if symbol.name.endswith(f".{name}")]
+
+
+def twins(source: Source, name: str, code: int) -> list[Symbol]:
+    """The symbols with this last name and exactly this code."""
+    return [s for s in source.symbols if last_part(s.name) == name and hashed(source.code_of(s)) == code]
+
+
+def last_part(name: str) -> str:
+    return name.rpartition(".")[2]
+
+
+def _lines(source: Source, wanted: Citation) -> Fingerprint:
+    first, last = wanted.span
+    if source.is_binary:
+        raise _refusal(f"{source.path} is binary, so it has no lines.", "Cite the whole file.")
+    if not 1 <= first <= last <= source.line_count:
+        message = f"{source.path} has {source.line_count} lines, so {wanted.lines} is not a range in it."
+        raise _refusal(message, f"Give FIRST-LAST within {source.path}:1-{source.line_count}.")
+    if not (fields := ranges.describe(source, first, last)):
+        raise _refusal(f"There is nothing to check on {wanted}.", "Cite lines that hold code or words.")
+    return fields
+
+
+def _no_file(tree: Worktree, path: str) -> TeamloreError:
+    if any(file.startswith(path.rstrip("/") + "/") for file in tree.files):
+        return _refusal(f"{path} is a folder.", f"Cite a file in it, or cover it with: --path '{path.rstrip('/')}/**'")
+    if reason := tree.why_unseen(path):
+        return _refusal(f"{path} cannot be cited: {reason}.", "Cite a file that is in this checkout.")
+    near = _nearest(path, tree.files, posixpath.basename)
+    hint = f"Did you mean: {', '.join(near)}" if near else "Give a file's path from the root."
+    return _refusal(f"There is no file {path} in the project.", hint)
+
+
+def _nearest(typed: str, names: list[str], ending: Callable[[str], str]) -> list[str]:
+    endings = difflib.get_close_matches(
+        ending(typed).lower(), {ending(name).lower() for name in names}, _CANDIDATES, 0.5
+    )
+    near = [name for close in endings for name in names if ending(name).lower() == close]
+    near = near[:200] or names[:_CANDIDATES] * (ending is last_part)
+    return sorted(near, key=lambda name: -difflib.SequenceMatcher(None, typed, name).ratio())[:_CANDIDATES]
+
+
+def _refusal(message: str, hint: str) -> TeamloreError:
+    return TeamloreError("bad-citation", message, hint)

@@ -1,0 +1,113 @@
+"""Fingerprints a range of lines, and finds it again wherever it has shifted to."""
+
+import bisect
+from typing import NamedTuple
+
+from teamlore.citations import likeness
+from teamlore.citations.fingerprint import Fingerprint, hashed
+from teamlore.citations.source import Source
+
+_HEAD = 3
+_CONTEXT = 8
+
+
+class Trace(NamedTuple):
+    """What stands where changed code stood. `alike` is set when it still resembles what was cited."""
+
+    lines: tuple[int, int]
+    alike: bool
+
+
+def describe(source: Source, first: int, last: int) -> Fingerprint | None:
+    """None for lines with nothing on them."""
+    start, end = source.tokens_on(first, last)
+    if start == end:
+        return None if source.as_words else describe(source.words, first, last)
+    texts = source.texts[start:end]
+    top, bottom = source.lines_of(start, end)
+    fields = Fingerprint(
+        code=hashed(texts),
+        sketch=likeness.sketch(texts),
+        needle=likeness.needle(texts),
+        as_words=int(source.as_words),
+        above=max(0, top - first),
+        below=max(0, last - bottom),
+        length=len(texts),
+        head=hashed(texts[:_HEAD], 3),
+        before=_before(source, start),
+        after=_after(source, end),
+    )
+    return fields._replace(copies=len(_copies(source, fields)))
+
+
+def find(source: Source, fields: Fingerprint, near: int, is_home: bool) -> tuple[int, int] | None:
+    """The lines that hold the same code. Where the file had several copies, the surroundings say which was meant."""
+    source = source.words if fields.as_words else source
+    copies = _copies(source, fields)
+
+    def surroundings(start: int) -> int:
+        return (_before(source, start) == fields.before) + (_after(source, start + fields.length) == fields.after)
+
+    if not copies:
+        return None
+    best = max(copies, key=lambda start: (surroundings(start), -abs(source.line_at(source.tokens[start].start) - near)))
+    if is_home and len(copies) < fields.copies and surroundings(best) < 2:
+        return None
+    top, bottom = source.lines_of(best, best + fields.length)
+    return max(1, top - fields.above), min(source.line_count, bottom + fields.below)
+
+
+def trace(source: Source, fields: Fingerprint) -> Trace | None:
+    """Where the code stood, by its old neighbours or else by likeness. None if nothing is left of it."""
+    source = source.words if fields.as_words else source
+    total = len(source.texts)
+    starts = [at for at in range(total + 1) if _before(source, at) == fields.before]
+    ends = [at for at in range(total + 1) if _after(source, at) == fields.after]
+    gaps = [(start, ends[at]) for start in starts if (at := bisect.bisect_left(ends, start)) < len(ends)]
+    gaps = [(start, end) for start, end in gaps if end - start <= 3 * fields.length + 200]
+    if any(start == end for start, end in gaps) and len(starts) == 1:
+        return None
+    if gaps := [(start, end) for start, end in gaps if start < end]:
+        start, end = min(gaps, key=lambda gap: abs(gap[1] - gap[0] - fields.length))
+        return Trace(source.lines_of(start, end), _resemblance(source, fields, start, end) > 0)
+    beside = [*starts, *(max(0, end - fields.length) for end in ends)]
+    windows = [at for at in (*beside, *range(0, total, max(1, fields.length // 4))) if at < total]
+    scores = {at: _resemblance(source, fields, at, at + fields.length) for at in windows}
+    best = max(scores, key=scores.__getitem__, default=None)
+    if best is None or not scores[best]:
+        return None
+    return Trace(source.lines_of(best, best + fields.length), scores[best] > 1 or best in beside)
+
+
+def _resemblance(source: Source, fields: Fingerprint, start: int, end: int) -> int:
+    texts = source.texts[start:end]
+    has_needle = likeness.has_needle(" ".join(texts).encode(errors="replace"), fields.needle)
+    return likeness.agreement(fields.sketch, likeness.sketch(texts)) + has_needle
+
+
+def _copies(source: Source, fields: Fingerprint) -> list[int]:
+    """Where the same tokens stand as whole lines, or between the same neighbours after lines were joined."""
+    texts, length = source.texts, fields.length
+    return [
+        start
+        for start in range(len(texts) - length + 1)
+        if hashed(texts[start : start + min(_HEAD, length)], 3) == fields.head
+        and (_breaks_at(source, start) or _before(source, start) == fields.before)
+        and hashed(texts[start : start + length]) == fields.code
+        and (_breaks_at(source, start + length) or _after(source, start + length) == fields.after)
+    ]
+
+
+def _breaks_at(source: Source, at: int) -> bool:
+    at += source.texts[at : at + 1] == [","]
+    if at in (0, len(source.tokens)):
+        return True
+    return source.line_at(source.tokens[at - 1].end - 1) < source.line_at(source.tokens[at].start)
+
+
+def _before(source: Source, at: int) -> int:
+    return hashed(source.texts[max(0, at - _CONTEXT) : at], 5)
+
+
+def _after(source: Source, at: int) -> int:
+    return hashed(source.texts[at : at + _CONTEXT], 5)

@@ -1,0 +1,104 @@
+"""Parses code with tree-sitter, and walks the tree for its tokens and its symbols."""
+
+import functools
+import importlib
+from typing import Protocol, cast
+
+import tree_sitter
+from tree_sitter import Node
+
+from teamlore.citations import rules
+from teamlore.citations.rules import Definer, Definition, Item, Rule
+from teamlore.citations.tokens import Symbol, Token, new_line
+
+# Our module, the grammar's package, and its function.
+_GRAMMARS = {
+    "javascript": ("javascript", "javascript", "language"),
+    "typescript": ("javascript", "typescript", "language_typescript"),
+    "tsx": ("javascript", "typescript", "language_tsx"),
+    "cpp": ("c", "cpp", "language"),
+    "csharp": ("java", "c_sharp", "language"),
+}
+
+
+class Language(Protocol):
+    RULES: dict[str, Rule]
+    DEFINITIONS: dict[str, Definer]
+
+
+@functools.cache
+def _load(name: str) -> tuple[tree_sitter.Language, Language]:
+    ours, package, function = _GRAMMARS.get(name, (name, name, "language"))
+    grammar = getattr(importlib.import_module(f"tree_sitter_{package}"), function)()
+    return tree_sitter.Language(grammar), cast(
+        Language, importlib.import_module(f"teamlore.citations.languages.{ours}")
+    )
+
+
+class Syntax:
+    def __init__(self, language: str, data: bytes) -> None:
+        grammar, self.language = _load(language)
+        self.root = tree_sitter.Parser(grammar).parse(data).root_node
+
+    def tokens(self) -> list[Token]:
+        found: list[Token] = []
+        waiting: list[Item] = [self.root]
+        depth = 0
+        while waiting:
+            item = waiting.pop()
+            if isinstance(item, Token):
+                if item.text == rules.STATEMENT:
+                    found.append(new_line(depth, item.start))
+                elif item.text in (rules.INDENT, rules.DEDENT):
+                    depth += 1 if item.text == rules.INDENT else -1
+                else:
+                    found.append(item)
+            elif item.is_named and item.type in self.language.RULES:
+                waiting += reversed(self.language.RULES[item.type](item))
+            elif item.child_count:
+                waiting += reversed(rules.plain(item))
+            elif word := "".join(rules.text(item).split()) if item.type[0] == "#" else rules.text(item):
+                found.append(rules.token(item, word))
+        return found
+
+    def symbols(self) -> list[Symbol]:
+        groups: dict[tuple[str, str], list[Definition]] = {}
+        waiting: list[tuple[Node, str, str, bool]] = [(self.root, "", "", False)]
+        while waiting:
+            node, scope, local, in_function = waiting.pop()
+            define = self.language.DEFINITIONS.get(node.type)
+            definitions = define(node, in_function) if define else []
+            for definition in definitions:
+                if definition.name and definition.kind not in ("scope", "namespace"):
+                    name = rules.dotted(definition.name)
+                    groups.setdefault((scope + name, local + name), []).append(definition)
+            for definition in definitions[:1]:
+                name = rules.dotted(definition.name) + "." if definition.name else ""
+                scope, local = scope + name, local + name * (definition.kind != "namespace")
+                in_function = definition.kind == "function" or (in_function and definition.kind != "type")
+            inner = [child for child in reversed(node.named_children) if child.named_child_count]
+            waiting += [(child, scope + _file_namespace(node), local, in_function) for child in inner]
+        return [_symbol(*names, group) for names, group in groups.items()]
+
+    def is_broken_around(self, word: str) -> bool:
+        """Whether the word stands in a stretch that did not parse, where a definition could be hiding."""
+        waiting = [self.root]
+        while waiting:
+            node = waiting.pop()
+            if node.is_error and word in rules.text(node):
+                return True
+            waiting += [child for child in node.children if child.has_error]
+        return False
+
+
+def _file_namespace(node: Node) -> str:
+    """C#'s `namespace X;` holds what follows it, though the grammar makes them siblings."""
+    children = node.named_children if node.type == "compilation_unit" else ()
+    spaces = [child for child in children if child.type == "file_scoped_namespace_declaration"]
+    return "".join(rules.text(rules.field(space, "name")) + "." for space in spaces)
+
+
+def _symbol(name: str, local: str, group: list[Definition]) -> Symbol:
+    group = [definition for definition in group if definition.kind != "declaration"] or group
+    spans = dict.fromkeys((definition.first.start_byte, definition.last.end_byte) for definition in group)
+    return Symbol(name, local, tuple(spans), all(definition.kind == "function" for definition in group))

@@ -1,0 +1,124 @@
+"""Checks citations against the working tree. An unchanged file or a cached verdict needs no parser and no git."""
+
+import time
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from teamlore.citations import fingerprint
+from teamlore.citations.cache import Cache
+from teamlore.citations.fingerprint import Fingerprint
+from teamlore.model import citation as citations
+from teamlore.model.citation import Citation, Verdict
+from teamlore.system import files
+from teamlore.system.project import Project
+
+if TYPE_CHECKING:
+    from teamlore.citations.worktree import Worktree
+
+WHILE_SEARCHING = 3.0
+WHILE_LISTING = 20.0
+WHILE_CHECKING = 600.0
+# File times are coarse, so a search counts as having started this much earlier.
+_CLOCK_TICK = 2_000_000_000
+
+
+class Verifier:
+    """One operation's view of the code. Past its seconds, what is not known at once is `unknown`."""
+
+    def __init__(self, project: Project, seconds: float = WHILE_SEARCHING) -> None:
+        self.project = project
+        self._deadline = time.monotonic() + seconds
+        self._started = time.time_ns() - _CLOCK_TICK
+        self._cache = Cache(project)
+        self._contents: dict[str, str] = {}
+        self._verdicts: dict[tuple[Citation, str], Verdict] = {}
+
+    def __enter__(self) -> "Verifier":
+        return self
+
+    def __exit__(self, *failure: object) -> None:
+        self._cache.close()
+
+    @cached_property
+    def tree(self) -> "Worktree":
+        from teamlore.citations.worktree import Worktree
+
+        return Worktree(self.project, self._deadline)
+
+    def verdict(self, cited: Citation, record: str) -> Verdict:
+        """`record` is the path of the file that holds the citation."""
+        key = cited, "" if cited.fingerprint else record
+        if key not in self._verdicts:
+            self._verdicts[key] = self._at_once(cited) or self._in_time(cited, record)
+        return self._verdicts[key]
+
+    def with_fingerprint(self, cited: Citation, record: str) -> tuple[Citation, str]:
+        """As `history.baseline`, for any citation."""
+        if cited.fingerprint:
+            return cited, "" if fingerprint.read(cited) else "its fingerprint is damaged"
+        known = self._cache.get(str(cited), record)
+        if known and known[0] == self._content(record):
+            return Citation(*known[1]), ""
+        from teamlore.citations import history
+
+        derived, doubt = history.baseline(self.tree, cited, record)
+        if derived.fingerprint:
+            self._cache.put([self._content(record), derived], str(cited), record)
+        return derived, doubt
+
+    def _at_once(self, cited: Citation) -> Verdict | None:
+        if cited.fingerprint and not fingerprint.is_known(cited):
+            return Verdict("unknown", None, "its fingerprint is from a later release of teamlore")
+        if not (fields := fingerprint.read(cited)):
+            return None
+        content = self._content(cited.path)
+        if fingerprint.seal(cited, fields.code, content) == fields.seal:
+            return Verdict("holds", str(cited))
+        known = self._cache.get(*cited)
+        if known and known[0] == content:
+            verdict, there = Verdict(*known[1]), known[2]
+            is_settled = not known[3] or verdict.state == "moved"
+            if is_settled and there == self._content(_path_of(verdict)):
+                return verdict
+        return None
+
+    def _in_time(self, cited: Citation, record: str) -> Verdict:
+        from teamlore.citations import judge
+        from teamlore.citations.worktree import OutOfTime
+
+        try:
+            if time.monotonic() > self._deadline:
+                raise OutOfTime
+            cited, doubt = self.with_fingerprint(cited, record)
+            if not (fields := fingerprint.read(cited)):
+                return judge.unfingerprinted(self.tree, cited, doubt)
+            return self._at_once(cited) or self._judged(cited, fields)
+        except OutOfTime:
+            return Verdict("unknown", None, "there was no time to check it; teamlore check takes the time")
+
+    def _judged(self, cited: Citation, fields: Fingerprint) -> Verdict:
+        from teamlore.citations import judge
+
+        verdict, searched = judge.at_home(self.tree, cited, fields), 0
+        if verdict is None:
+            since, last_seen = 0, ""
+            known = self._cache.get(*cited)
+            # An earlier search still covers every file that has not been touched since, unless it stopped at a find.
+            if known and known[0] == self._content(cited.path):
+                earlier = Verdict(*known[1])
+                if known[2] == self._content(_path_of(earlier)):
+                    since, last_seen = known[3], _path_of(earlier)
+            verdict, searched = judge.elsewhere(self.tree, cited, fields, since, last_seen), self._started
+        if verdict.state != "unknown":
+            self._cache.put([self._content(cited.path), verdict, self._content(_path_of(verdict)), searched], *cited)
+        return verdict
+
+    def _content(self, path: str) -> str:
+        if path not in self._contents:
+            data = files.read_code(self.project, path) if path else None
+            self._contents[path] = "" if data is None else fingerprint.content_hash(data)
+        return self._contents[path]
+
+
+def _path_of(verdict: Verdict) -> str:
+    return citations.parse(verdict.now).path if verdict.now else ""

@@ -1,0 +1,35 @@
+"""`why`."""
+
+from collections.abc import Iterator, Sequence
+
+import click
+
+from teamlore.cli import options, output, render
+from teamlore.cli.output import styled
+from teamlore.ops import why
+
+
+@options.command("why")
+@click.argument("paths", metavar="PATH...", nargs=-1, required=True)
+@click.option(
+    "--limit", "-n", type=click.IntRange(min=1), default=why.DEFAULT_LIMIT, metavar="N", help="At most N records."
+)
+def why_command(paths: Sequence[str], limit: int) -> None:
+    """List the records about some files or folders, most important first.
+
+    A record is about a file if it cites code in it, mentions its path, or covers it with a --path pattern.
+    """
+    selection = why.why(options.project(), paths, limit)
+    output.result(selection, _lines(selection))
+
+
+def _lines(selection: why.Selection) -> Iterator[str]:
+    for hit in selection.hits:
+        yield from render.hit(hit, f"{hit.relation} {hit.target}")
+        yield ""
+    if selection.omitted:
+        yield f"{selection.omitted} more; raise --limit to see them."
+    if selection.hits:
+        yield styled(f"Read one with: teamlore show {render.argument(selection.hits[0].id)}", "faint")
+    else:
+        yield "No record cites, mentions or covers that."
