@@ -126,10 +126,12 @@ def score(pair: Pair, downloads: Path, verbose: bool) -> Counter[str]:
         anywhere = {(name.rpartition(".")[2], dump) for names in new.values() for name, dump in names.items()}
         by_name = {item for names in new.values() for item in names.items()}
         tally: Counter[str] = Counter()
-        for file, name, dump in ((file, *item) for file in old for item in old[file].items()):
+        for file, name, dump in ((path, *item) for path, names in old.items() for item in names.items()):
             verdict, exists = verdicts.get((file, name)), (code / file).exists()
             if verdict is None or (exists and file not in new):
                 tally["uncited" if verdict is None else "unparsed"] += 1
+                if verbose:
+                    print(f"    skipped: {file}#{name}")
                 continue
             if name in new.get(file, {}):
                 truth = "intact" if new[file][name] == dump else "altered"

@@ -88,3 +88,20 @@ def test_a_committed_change_is_reversed_by_a_proposal(repo):
     assert result["state"] == "pending" and len(repo.ids()) == 1
     repo.run("accept", result["proposal"], "--yes")
     assert repo.ids() == []
+
+
+def test_observations_and_tags_from_separate_proposals_all_land(repo):
+    repo.add("A", "--body", "Text.")
+    edits = [["--observe", "One."], ["--observe", "Two."], ["--tag", "x"], ["--tag", "y"]]
+    repo.run("accept", *(repo.json("edit", "a", *flags)["proposal"] for flags in edits), "--yes")
+    record = repo.memory.get("a")
+    assert (record.tags, record.review) == (["x", "y"], "approved")
+    assert [line[-4:] for line in record.body.split("\n")] == ["ext.", "", "One.", "Two."]
+
+
+def test_rejecting_an_outdated_proposal_does_not_ban_its_text(repo):
+    repo.record("old", "Old")
+    stale = repo.memory.propose("New", supersedes=["old"]).proposal
+    repo.apply("edit", "old", "--rename", "moved")
+    repo.run("reject", stale)
+    assert repo.memory.propose("New", supersedes=["moved"]).state == "pending"

@@ -99,3 +99,15 @@ def test_superseding_retires_in_the_same_change(repo):
 def test_an_unreadable_file_is_not_edited(repo):
     repo.write("lore/a.md", "---\ntitle: a: b\n---\n")
     assert "lore/a.md:2" in repo.error("edit", "a", "--tag", "x")["message"]
+
+
+def test_a_change_needs_whole_words_of_the_name(repo):
+    repo.record("unsafe-mode", "A")
+    assert repo.memory.get("safe-mode").id == "unsafe-mode"
+    assert repo.error("retire", "safe-mode", "--delete")["code"] == "not-found"
+
+
+def test_a_superseded_record_cannot_simply_be_restored(repo):
+    repo.record("old", "Old", status="deprecated")
+    repo.record("new", "New", supersedes="old")
+    assert "edit new --clear supersedes" in repo.error("edit", "old", "--clear", "status")["hint"]

@@ -169,3 +169,28 @@ def test_proposals_belong_to_a_worktree_and_outlive_it(repo, tmp_path):
     assert [pending.id for pending in repo.memory.inbox()] == [proposal]
     assert "in another checkout" in repo.run("review", typed="a\n").stdout
     assert len(repo.found("otters")) == 1
+
+
+def test_a_repeat_keeps_the_details_of_both(repo):
+    repo.record("pip", "Use pip")
+    first = repo.memory.propose("Lock", body="Text.", tags=["db"], supersedes=["pip"]).proposal
+    assert repo.memory.propose("Lock", body="Text.").proposal == first
+    repo.apply("propose", "Lock", "--body", "Text.", "--severity", "critical")
+    (record,) = repo.memory.records()
+    assert (record.tags, record.severity, repo.memory.inbox()) == (["db"], "critical", [])
+
+
+def test_a_duplicate_says_that_its_flags_were_not_applied(repo):
+    repo.add("A")
+    assert repo.memory.propose("A").warnings == []
+    assert "teamlore edit" in repo.memory.propose("A", severity="critical").warnings[0]
+
+
+def test_wrong_types_are_our_errors(repo):
+    for call in (
+        lambda: repo.memory.search(None),
+        lambda: repo.memory.get(3),
+        lambda: repo.memory.propose("A", body=1),
+    ):
+        with pytest.raises(TeamloreError, match="Expected text"):
+            call()

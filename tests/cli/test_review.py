@@ -59,10 +59,11 @@ def test_one_key_for_each_decision(repo):
     assert sorted(record.title for record in repo.memory.records()) == ["Otters", "Use Dramatiq for jobs"]
 
 
-def test_enter_and_arrow_keys_decide_nothing(repo):
+@pytest.mark.parametrize("typed", ["\n", "\x1b[A", "what a mess"])
+def test_enter_arrow_keys_and_pasted_text_decide_nothing(repo, typed):
     repo.memory.propose("A")
     terminal = Terminal(repo, "review")
-    terminal.press("\n\x1b[A")
+    terminal.press(typed)
     while select.select([terminal.end], [], [], 0.5)[0] and b"pending" not in terminal.unread:
         terminal.unread += os.read(terminal.end, 65536)
     os.write(terminal.end, b"q")

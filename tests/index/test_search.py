@@ -25,6 +25,7 @@ import pytest
         ("Call get_user_name here", "Name the user to get", "getUserName"),
         ("Call parseHTTPResponse", "Unrelated", "parse_http_response"),
         ("Call getUserName here", "Unrelated", "getusername"),
+        ("OAuth2 refresh", "Unrelated", "oauth"),
         ("डेटाबेस कैश", "दूसरा", "कैश"),
     ],
 )

@@ -120,3 +120,17 @@ def test_expiry(repo):
 def test_review_states(repo, verified, review):
     repo.record("a", "A", verified=verified)
     assert repo.memory.get("a").review == review
+
+
+def test_hashes_and_a_leading_comment_lose_nothing(repo):
+    repo.write("lore/a.md", "<!-- lint-off -->\n---\ntitle: Bug # 12 again\ntags: #db #perf\nstatus: draft\n---\n")
+    record = repo.memory.get("a")
+    assert (record.title, record.tags, record.status) == ("Bug # 12 again", ["db", "perf"], "draft")
+
+
+def test_records_that_would_vanish_are_findings(repo):
+    repo.record("a", "A", supersedes="b")
+    repo.record("b", "B", supersedes="a")
+    repo.record("c", "C", supersedes="nowhere")
+    repo.write("lore/d.markdown", "# D")
+    assert [code for code, _, _ in repo.findings()] == [*["supersession-cycle"] * 2, "unreadable", "broken-link"]

@@ -78,3 +78,11 @@ def test_untouched_bytes_survive(rows, encoding):
 def test_merging(ours, theirs, merged):
     base, ours, theirs, merged = (text and "\n".join(text) + "\n" for text in ("abc", ours, theirs, merged))
     assert lines.merged(base, ours, theirs) == merged
+
+
+@given(st.text("abcdefg", max_size=12), st.text("abcdefg", max_size=12))
+def test_a_difference_applied_to_its_base_gives_the_other_text(old, new):
+    old, new = ("".join(f"{letter}\n" for letter in text) for text in (old, new))
+    assert lines.merged(old, new, old) == new
+    shown = lines.unified(old, new, 99).split("\n")[1:]
+    assert old == new or "".join(f"{line[1:]}\n" for line in shown if line[0] != "-") == new

@@ -54,9 +54,9 @@ def read(citation: Citation) -> Fingerprint | None:
     digits, widths = citation.fingerprint.partition(":")[2], _widths(citation)
     if not is_known(citation) or len(digits) != sum(widths.values()) or digits.strip("0123456789abcdef"):
         return None
-    fields = {}
-    for name, width in widths.items():
-        fields[name], digits = int(digits[:width], 16), digits[width:]
+    fields, number = {}, int(digits, 16)
+    for name, width in reversed(widths.items()):
+        number, fields[name] = divmod(number, 16**width)
     return Fingerprint(**fields)
 
 

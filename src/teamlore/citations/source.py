@@ -85,7 +85,7 @@ class Source:
     def tokens_on(self, first: int, last: int) -> tuple[int, int]:
         """The reverse. A long string counts whole, and a final comma, which may come and go, not at all."""
         start = self._line_starts[first - 1]
-        end = self._line_starts[last] if last < len(self._line_starts) else len(self.data) * 4
+        end = self._line_starts[last] if last < len(self._line_starts) else float("inf")
         inside = [number for number, token in enumerate(self.tokens) if token.start < end and token.end > start]
         if inside and self.texts[inside[-1]] == ",":
             inside.pop()
@@ -108,7 +108,8 @@ class Source:
             if texts and texts[0].startswith("\n"):
                 margin = len(texts[0])
                 texts = ["\n" + text[margin:] if text.startswith("\n\t") else text for text in texts]
-            parts.append(texts)
+            # An implied semicolon falls inside the symbol, and a written one may not.
+            parts.append(texts[:-1] if texts[-1:] == [";"] else texts)
         return [text for part in (sorted(parts) if symbol.is_function else parts) for text in part]
 
     def span_of(self, symbol: Symbol) -> tuple[int, int]:

@@ -77,7 +77,7 @@ class Syntax:
                 scope, local = scope + name, local + name * (definition.kind != "namespace")
                 in_function = definition.kind == "function" or (in_function and definition.kind != "type")
             inner = [child for child in reversed(node.named_children) if child.named_child_count]
-            waiting += [(child, scope + _file_namespace(node), local, in_function) for child in inner]
+            waiting += [(child, scope, local, in_function) for child in inner]
         return [_symbol(*names, group) for names, group in groups.items()]
 
     def is_broken_around(self, word: str) -> bool:
@@ -89,13 +89,6 @@ class Syntax:
                 return True
             waiting += [child for child in node.children if child.has_error]
         return False
-
-
-def _file_namespace(node: Node) -> str:
-    """C#'s `namespace X;` holds what follows it, though the grammar makes them siblings."""
-    children = node.named_children if node.type == "compilation_unit" else ()
-    spaces = [child for child in children if child.type == "file_scoped_namespace_declaration"]
-    return "".join(rules.text(rules.field(space, "name")) + "." for space in spaces)
 
 
 def _symbol(name: str, local: str, group: list[Definition]) -> Symbol:

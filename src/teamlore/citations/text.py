@@ -35,7 +35,7 @@ def _lexed(language: str, text: str) -> tuple[str, dict[int, str]]:
     for _, kind, value in lexed:
         if kind in kinds.Comment and kind not in (kinds.Comment.Preproc, kinds.Comment.Hashbang):
             value = re.sub(r"[^\n]", " ", value)
-        elif kind in kinds.String or (language == "json" and kind in kinds.Name.Tag):
+        elif (kind in kinds.String and value != "\\\n") or (language == "json" and kind in kinds.Name.Tag):
             value = "\0" * len(value)
         parts.append(value)
     masked = "".join(parts)
@@ -97,12 +97,15 @@ def _yaml(text: str) -> list[Token] | None:
             if isinstance(event, yaml.CollectionEndEvent):
                 sign, nodes = nesting.pop()
                 found += [Token(f"empty{sign}", start, end)] * (nodes == 0)
+            if isinstance(event, yaml.DocumentStartEvent) and found:
+                found.append(Token("---", start, end))
             if not isinstance(event, yaml.NodeEvent):
                 continue
-            sign, nodes = nesting.pop() if nesting else ("---", 0)
-            if sign != ":" or nodes % 2 == 0:
-                found += [new_line(len(nesting), start), Token(sign, start, start + 1)]
-            nesting += [(sign, nodes + 1)] * (sign != "---")
+            if nesting:
+                sign, nodes = nesting.pop()
+                if sign == "-" or nodes % 2 == 0:
+                    found += [new_line(len(nesting), start), Token(sign, start, start + 1)]
+                nesting.append((sign, nodes + 1))
             found += [
                 Token(f"&{name}", start, start + 1) for name in (event.anchor, getattr(event, "tag", None)) if name
             ]

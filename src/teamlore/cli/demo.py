@@ -54,6 +54,7 @@ def _story(stage: "_Stage") -> None:
     stage.tell("An agent learns something. It can only propose, and teamlore names what is already known.")
     stage.run(
         *("propose", "Ledger writes take the lock first", "--type", "decision", "--severity", "critical"),
+        *("--cite", "src/ledger.py#Ledger.post"),
         *("--body", "When the database is locked, retries deadlock. Ledger writes begin IMMEDIATE."),
     )
 
@@ -67,6 +68,18 @@ def _story(stage: "_Stage") -> None:
 
     stage.tell("Records are plain files, ready to commit with the code.")
     stage.run("status", "--short", "--untracked-files", program="git")
+
+    stage.tell("The cited code is reformatted, and moves to another file. The record follows it.")
+    stage.commit()
+    moved = _SAMPLE["src/ledger.py"].replace('"', "'")
+    (stage.root / "src/ledger.py").unlink()
+    stage.write("src/books.py", moved)
+    stage.run("why", "src/books.py")
+
+    stage.tell("Then somebody changes what it does. The record says so, here and in CI.")
+    stage.write("src/books.py", moved.replace("BEGIN IMMEDIATE", "BEGIN"))
+    stage.run("check", "--since", "main")
+    stage.run("show", "take-the-lock-first")
 
     stage.tell("Secrets never get in.")
     # Put together here, so that scanners do not take the demo for a leak.
@@ -86,10 +99,13 @@ class _Stage:
             "init --quiet --initial-branch=main",
             "config user.name dev",
             "config user.email dev@example.com",
-            "add .",
-            "commit --quiet --message Start",
         ):
             self._output(["git", *command.split()], "", 0)
+        self.commit()
+
+    def commit(self) -> None:
+        self._output(["git", "add", "."], "", 0)
+        self._output(["git", "commit", "--quiet", "--message", "Record what we learned"], "", 0)
 
     def write(self, path: str, text: str) -> None:
         (self.root / path).parent.mkdir(parents=True, exist_ok=True)

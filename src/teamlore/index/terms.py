@@ -13,7 +13,7 @@ _UNSPACED = (
 )
 _UNSPACED_RUN = f"[{_UNSPACED}]+"
 _HUMP = r"(?<=[a-zа-яё])(?=[A-ZА-ЯЁ])|(?<=[A-ZА-ЯЁ0-9])(?=[A-ZА-ЯЁ][a-zа-яё]{2})"
-_HAS_HUMP = r"[A-ZА-ЯЁ](?:(?<=[a-zа-яё].)|(?<=[A-ZА-ЯЁ0-9].)[a-zа-яё]{2})"
+_HAS_HUMP = r"[A-ZА-ЯЁ0-9](?:(?<=[a-zа-яё]\D)|(?<=[A-ZА-ЯЁ0-9]\D)[a-zа-яё]{2}|(?<=[A-Za-z]{3}\d))"
 _LETTERS = {"ё": "е", "ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe"} | dict(
     zip("άέήίόύώϊϋ", "αεηιουωιυ", strict=True)
 )
@@ -87,7 +87,7 @@ STOP_WORDS = frozenset(_STOP_TEXT.split())
 def for_index(text: str) -> str:
     """The text as SQLite should tokenize it, with the parts of names such as `getUser` and `OAuth2` appended."""
     text = _normal(text)
-    parts = [found[1] for found in re.finditer(r"\b([A-Za-z]{3,})\d{1,4}\b", text)]
+    parts = []
     end = 0
     for hump in re.finditer(_HAS_HUMP, text):
         if hump.start() >= end:
@@ -96,7 +96,10 @@ def for_index(text: str) -> str:
                 start -= 1
             while end < len(text) and text[end].isalnum():
                 end += 1
-            parts.append(re.sub(_HUMP, " ", text[start:end]))
+            word = text[start:end]
+            split = re.sub(_HUMP, " ", word)
+            bare = word.rstrip("0123456789")
+            parts += [part for part in (split, bare) if part != word]
     text = folded(" ".join((text, *parts)))
     # Pairs, then the last character alone, so that every character starts a token.
     return (

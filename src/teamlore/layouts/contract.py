@@ -1,5 +1,6 @@
 """What a layout is: a module with these functions. tests/layouts/test_contract.py runs against each."""
 
+import functools
 import importlib
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
@@ -57,7 +58,12 @@ class WritableLayout(Layout, Protocol):
 
 
 def layout_of(shelf: Shelf) -> Layout:
-    return cast(Layout, importlib.import_module(f"teamlore.layouts.{shelf.layout}"))
+    return _module(shelf.layout)
+
+
+@functools.cache
+def _module(name: str) -> Layout:
+    return cast(Layout, importlib.import_module(f"teamlore.layouts.{name}"))
 
 
 def can_write(shelf: Shelf) -> bool:

@@ -61,10 +61,10 @@ class Fields:
         ]
 
     def text(self, key: str) -> str:
-        return as_text(self.values.get(key, ""))
+        return as_text(self.values[key]) if key in self.values else ""
 
     def texts(self, key: str) -> tuple[str, ...]:
-        return as_texts(key, self.values.get(key, ""))
+        return as_texts(key, self.values[key]) if key in self.values else ()
 
     def citations(self) -> tuple[Citation, ...]:
         found = []

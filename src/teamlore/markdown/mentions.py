@@ -8,6 +8,7 @@ _PATH = re.compile(r"(?<![\w.@+/\\~$}>*-])[\w.@+/\\-]++(?![*{<$])")
 # Paths that the pattern above would cut: with spaces or brackets, or with no extension.
 _QUOTED = re.compile(r"`([\w.-]+/[\w.@+/()\[\] -]*[ (\[][\w.@+/()\[\] -]*\.\w+|[A-Z]\w*file)`")
 _SYMBOL = re.compile(r"(`?)((?<![\w/.-])[A-Za-z_$][\w$]*+(?:(?:\.|::|#)[A-Za-z_$][\w$]*+)*+)(\(|\1)(?![/-])")
+_LIKE_A_PATH = re.compile(r"\.[A-Za-z]|/[^\W\d]|/(?<=[^\W\d].)|^[A-Z]\w*file$")
 _LONGEST = 300
 
 
@@ -28,7 +29,7 @@ def paths(text: str, first_line: int = 1, folder: str = "") -> dict[str, int]:
 def _from_root(word: str, folder: str, line: str) -> str | None:
     # `@docs/x.md` is how an instruction file imports another.
     path = word.replace("\\", "/").lstrip("@").rstrip(".")
-    if len(path) > _LONGEST or not re.search(r"[^\W\d]/|/[^\W\d]|\.[A-Za-z]|^[A-Z]\w*file$", path):
+    if len(path) > _LONGEST or not _LIKE_A_PATH.search(path):
         return None
     if path.startswith("/") and f"]({word}" not in line:
         return None

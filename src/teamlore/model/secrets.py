@@ -37,7 +37,8 @@ _ASSIGNMENT = (
     r"(?i:(?P<password>passw(?:or)?d|passphrase|[_.]pass|[_.]pwd|pwd(?==)|пароль|密码|비밀번호|contraseña)"
     r"|secret(?:[_-]?(?:access[_-]?)?key(?:_base)?)?|(?:api|private|account|signing|encryption)[_-]?key|token)"
     r"[\"'`*\]]{0,2}[ \t]{0,80}(?::=|=>|=(?!=)|[:：](?: ?str ?=)?\*{0,2})[ \t]{0,80}"
-    r"(?:(?P<quote>[\"'`])(?P<a>[^\"'`\n]{4,200})(?P=quote)|(?P<b>[^\s\"'`,;]{4,200})(?P<goes_on> +[^\W\d_]+\b(?![=:]))?)"
+    r"(?:(?P<quote>[\"'`])(?P<a>[^\"'`\n]{4,200})(?P=quote)"
+    r"|(?P<b>[^\s\"'`,;]{4,200})(?P<goes_on> +[^\W\d_]+\b(?![=:]))?)"
 )
 _PLACEHOLDER = re.compile(
     r"(?i)^[%<{\[(]|^\$[a-z_]+\d?$|^\$[(a-z_]+[:.( ]|[$#]\{|\{\{|\.\.\.|…|\*\*\*|xxxx|••|example|placeholder|redacted"
@@ -47,7 +48,8 @@ _PLACEHOLDER = re.compile(
 )
 # Unquoted values that are code, or the name of where a secret is kept.
 _CODE = re.compile(
-    r"[A-Za-z_][\w.:?]*(?:[(\[]|\(.*\)\S*|\[.*\]|<.*>|\([a-z_.]+)|[A-Za-z_]+(?:\??\.[A-Za-z_]+\d?)+|![a-z]+|--[\w-]+"
+    r"[A-Za-z_][\w.:?]*(?:[(\[]|\(.*\)\S*|\[.*\]|<.*>|\([a-z_.]+)"
+    r"|[A-Za-z_]+(?:\??\.[A-Za-z_]+\d?)+|![a-z]+|--[\w-]+"
     r"|[\d/.%]+/[\d.]+|argon2\w*|pbkdf2\w*|sha-?\d+|[^@]+@[\w-]+\.[\w.-]+/\S*"
 )
 _NAME = re.compile(

@@ -2,6 +2,7 @@
 
 import errno
 import os
+import stat
 
 from teamlore.model import limits
 from teamlore.model.errors import TeamloreError
@@ -42,13 +43,20 @@ def read(project: Project, path: str) -> bytes | None:
 
 def read_code(project: Project, path: str) -> bytes | None:
     """A file that a record names, or None if it is absent, too large, or not the project's own content."""
+    folder, _, name = path.rpartition("/")
     try:
-        if os.stat(project.at(path)).st_size > limits.CITED_BYTES:
+        # Resolving links is most of the cost, so it is done once for each folder.
+        if folder not in project.safe_folders:
+            project.safe_folders[folder] = located(project, folder) if folder or path[0] == "/" else project.root
+        location = os.path.join(project.safe_folders[folder], name)
+        status = os.lstat(location)
+        if not stat.S_ISREG(status.st_mode) or status.st_size > limits.CITED_BYTES or "\\" in name:
             return None
-        data = read(project, path)
-    except (OSError, ValueError, TeamloreError):
+        with open(location, "rb", buffering=0) as file:
+            data = file.read()
+    except (OSError, ValueError, IndexError, TeamloreError):
         return None
-    return None if data and data.startswith(b"version https://git-lfs.") else data
+    return None if data.startswith(b"version https://git-lfs.") else data
 
 
 def write_failure(error: OSError, what: str) -> TeamloreError:

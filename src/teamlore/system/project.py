@@ -33,6 +33,7 @@ class Project:
         self.settings = read_settings(self.root, self.state)
         self.notify = notify
         self.progress = progress
+        self.safe_folders: dict[str, str] = {}
 
     def at(self, path: str) -> str:
         return os.path.join(self.root, *path.split("/"))

@@ -34,6 +34,7 @@ RULES: dict[str, Rule] = {
     **dict.fromkeys(_STRINGS.split(), _string),
     **dict.fromkeys(("string_content", "interpolation_format_clause", "preproc_arg"), rules.verbatim),
     **dict.fromkeys(("preproc_region", "preproc_endregion"), lambda node: []),
+    "modifiers": lambda node: sorted(rules.code(node), key=lambda child: "" if child.is_named else child.type),
     "enum_body": lambda node: [child for child in rules.code(node) if child.type != ","],
 }
 DEFINITIONS: dict[str, Definer] = {

@@ -10,7 +10,7 @@ from teamlore.citations.tokens import Token
 
 _OPERATIONS = (
     "binary_expression unary_expression update_expression ternary_expression assignment_expression"
-    " augmented_assignment_expression await_expression yield_expression function_expression class"
+    " augmented_assignment_expression await_expression yield_expression function_expression class object"
     " generator_function as_expression satisfies_expression type_assertion function_type constructor_type"
     " conditional_type index_type_query type_query readonly_type infer_type"
 )

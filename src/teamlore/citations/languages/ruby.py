@@ -26,9 +26,9 @@ def _string(node: Node) -> list[Item]:
 
 
 def _list(node: Node) -> list[Item]:
-    """The brackets of a call or a definition are optional."""
+    """The brackets of a call or a definition are optional, but `super()` is not `super`."""
     inner = rules.without("(", ")")(node)
-    return rules.bracketed(node, inner) if inner else []
+    return rules.bracketed(node, inner) if inner or text(node.prev_sibling) == "super" else []
 
 
 def _block(node: Node) -> list[Item]:

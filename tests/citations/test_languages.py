@@ -1,0 +1,193 @@
+"""For each language: what is only formatting, and what is a change."""
+
+import pytest
+
+from teamlore.citations import cite, fingerprint, locate
+from teamlore.citations.source import Source
+from teamlore.model import citation
+
+SAME = [
+    (
+        "a.py#f",
+        "def f(a,b):\n  return g('x',[1,2])",
+        'def f(\n    a,\n    b,\n):  # c\n    """Doc."""\n    return g("x", [1, 2,])',
+    ),
+    ("a.py#f", "def f():\n x = a + \\\n  b*c; return x, 1.", "def f():\n x = (\n  a + (b * c)\n )\n return (x, 1.0)"),
+    ("a.py#f", "def f():\n return u'it\\'s ' 'long' f'{x!r:>3}'", 'def f():\n return f"it\'s long{x!r:>3}"'),
+    ("a.py#f", "def f():\n for (a, b) in c: del (a, b)", "def f():\n for a, b in c:\n  del a, b"),
+    ("a.py#f", "def f():\n with a as b, c as d: pass", "def f():\n with (\n  a as b,\n  c as d,\n ):\n  pass"),
+    ("a.py#f", "def f():\n from a import b, c", "def f():\n from a import (\n  b,\n  c,\n )"),
+    ("a.py#f", "def f(): return 0XFF", "if True:\n    def f():\n        return 0xff"),
+    ("a.py#A", "class A():\n  x = 1", "class A:\n\n    x = 1"),
+    (
+        "a.js#f",
+        "function f(a){return {'k':a=>1.50,b:new X}}",
+        "function f(a) {\n  /* c */ return { k: (a) => 1.5, b: new X(), };\n}",
+    ),
+    ("a.js#f", "const f = () => a && b || c", "const f = () =>\n  (a && b) || c;"),
+    (
+        "a.js#A.f",
+        "A.prototype.f = function(){ (function(){}()) }",
+        "A.prototype.f = function () {\n(function () {})();\n};",
+    ),
+    (
+        "a.jsx#F",
+        "function F(){return <p a='1'>Hi <b>x</b> there</p>}",
+        'function F() {\n return (\n<p a="1">\n Hi{" "}\n <b>x</b>{" "}\n there\n</p>);}',
+    ),
+    ("a.ts#T", "type T = {a: 'x'|'y', b(): void}", 'type T = {\n  a:\n    | "x"\n    | "y";\n  b(): void;\n};'),
+    ("a.tsx#A.f", "class A { f = (x: number) => <i/> }", "class A {\n  f = (x: number) => (\n <i />\n);\n}"),
+    (
+        "a.go#S.F",
+        "package p\nfunc (s *S[T]) F(a int) { if (a>1) { g(a); h() } }",
+        "package p\n// c\nfunc (s *S[T]) F(\n\ta int,\n) {\n\tif a > 1 {\n\t\tg(a) // c\n\t\th()\n\t}\n}",
+    ),
+    (
+        "a.rs#S::f",
+        'impl<T> S<T> { fn f(a:u8){ match a {1=>{g(a)} _=>p!("x")} } }',
+        'impl<T> S<T> {\n /// c\n fn f(a: u8,) { match a { 1 => g(a,), _ => p!("x",), } } }',
+    ),
+    (
+        "A.java#A.f",
+        "class A { static public int[] f(){return new int[]{1,2};} }",
+        "class A {\n/** c */\npublic static int[] f() {\n return new int[] {1, 2,};\n}\n}",
+    ),
+    ("A.java#A.f", "class A { void f(){} void f(int a){} }", "class A { void f(int a){} int x; void f(){} }"),
+    ("a.c#f", 'static char *f(int a){return "ab";}', 'static char *\nf(int a) // c\n{\n\treturn "a"\n "b";\n}'),
+    ("a.c#M", "#define M(a) (a+1) /* c */\n", "#  define M(a) \\\n   (a + 1)\n"),
+    (
+        "a.cpp#S::f",
+        "template<class T> int& S<T>::f(){return x;}",
+        "template <class T>\nint &S<T>::f() {\n  return x;\n}",
+    ),
+    (
+        "a.cs#A.F",
+        "namespace N { class A { int F()=>new[]{1,2}[0]; } }",
+        "namespace M;\nclass A {\n/// c\nint F() => new[] { 1, 2, }[0]; }",
+    ),
+    (
+        "a.rb#A#f",
+        "class A\n def f a\n  g 'x', [1].map { |x| x }\n end\nend",
+        'class A\n # c\n def f(a)\n  g("x", [1,].map do |x|\n x\n end)\n end\nend',
+    ),
+    ("a.yml", "a: [1, 'x']\nb: {c: d}\n", '# c\na:\n- 1\n- "x"\nb:\n    c: d  # c\n'),
+    ("a.json", '{"a":[1,2]}', '{\r\n  "a": [\r\n    1,\r\n    2\r\n  ]\r\n}\r\n'),
+    ("a.toml", "a = ['x']", '# c\na = [\n  "x",\n]\n'),
+    ("a.sql", "select a,b from t", "-- c\nselect a, b\n  from t\n"),
+    ("a.css", "a .b{color:red}", "/* c */\na .b {\n  color: red;\n}\n"),
+    ("a.sh", "if a; then\n  b  c\nfi\n", "# c\nif a; then\n\tb \\\n\t\tc # c\n\nfi\n"),
+    ("a.md", "One two\nthree.\n\n- x\n", "One\ntwo three.\n\n\n- x\n"),
+    ("a.unknown", "a\n  b\n", "\ufeffa \r\n\r\n\tb"),
+]
+CHANGED = [
+    ("a.py#f", "def f():\n if a:\n  b()\n  c()", "def f():\n if a:\n  b()\n c()"),
+    ("a.py#f", "def f():\n for a in b:\n  if a: c\n  else: d", "def f():\n for a in b:\n  if a: c\n else: d"),
+    ("a.py#f", "def f(): pass", "@cache\ndef f(): pass"),
+    ("a.py#f", "def f(): pass", "async def f(): pass"),
+    *(
+        ("a.py#f", f"def f(): return {old}", f"def f(): return {new}")
+        for old, new in [
+            *[("(a + b) * c", "a + b * c"), ("(a,)", "(a)"), ("a[1,]", "a[1]"), ("g((a, b))", "g(a, b)")],
+            *[("'a b'", "'a  b'"), ("'a'", "b'a'"), ("'\\n'", "r'\\n'"), ("'{a}'", "f'{a}'"), ("'a'", "a")],
+            *[("1", "1.0"), ("(-a) ** 2", "-a ** 2"), ("'a # b'", "'a # c'"), ("['a', 'b']", "['a' 'b']")],
+            *[("(await a).b", "await a.b"), ("(a < b) < c", "a < b < c"), ("r'a\\\\'", "r'a'")],
+        ]
+    ),
+    *(
+        ("a.js#f", f"function f() {{ {old} }}", f"function f() {{ {new} }}")
+        for old, new in [
+            *[
+                ("return a", "return\na"),
+                ("x = [a,,]", "x = [a,]"),
+                ("(a?.b).c", "a?.b.c"),
+                ("new (g())()", "new g()()"),
+            ],
+            *[("a;(b)", "a\n(b)"), ("for(a;;){}", "for(;a;){}"), ("`a b`", "`a  b`"), ("x = /a b/", "x = /ab/")],
+            *[("if (a); b()", "if (a) b()"), ("x = <p>a <b/></p>", "x = <p>a<b/></p>"), ("g((a, b))", "g(a, b)")],
+            *[("x = {a: 'b'}", "x = {a: b}"), ("x = () => ({})", "x = () => {}"), ("(new A).b", "new A.b")],
+        ]
+    ),
+    ("a.ts#A.f", "class A { f() {} }", "class A { @log()\n f() {} }"),
+    ("a.ts#T", "type T = (A | B)[]", "type T = A | B[]"),
+    ("a.go#B", "package p\nconst (\nA = iota\nB\n)", "package p\nconst (\nA = iota\nX\nB\n)"),
+    ("a.go#F", 'package p\nfunc F() { g("a b") }', 'package p\nfunc F() { g("a  b") }'),
+    ("a.go", "package p\n", "//go:build linux\npackage p\n"),
+    ("a.rs#f", "fn f() {}", "#[test]\n// c\nfn f() {}"),
+    ("a.rs#f", "fn f() { g((a,)) }", "fn f() { g((a)) }"),
+    ("a.rs#f", "fn f() { |a| { g(a) } }", "fn f() { |a| { g(a); } }"),
+    ("A.java#A.f", "class A { void f() {} }", "class A { @Deprecated void f() {} }"),
+    ("a.c#M", "#define M(a) a\n", "#define M (a) a\n"),
+    ("a.cpp#f", "int f(int);\nint f(int a) { return 1; }", "int f(int);\nint f(int a) { return 2; }"),
+    ("a.cs#A.F", "class A { void F() {} }", "class A { [Test] void F() {} }"),
+    ("a.cs#A.F", 'class A { string F() => $"a {b}"; }', 'class A { string F() => $"a  {b}"; }'),
+    ("a.rb#f", "def f\n g\n h\nend", "def f\n g h\nend"),
+    ("a.rb#f", "def f\n '#{a}'\nend", 'def f\n "#{a}"\nend'),
+    ("a.rb#f", "def f\n super\nend", "def f\n super()\nend"),
+    ("a.rb#f", "def f\n <<~A\n  one\n A\nend", "def f\n <<~A\n  two\n A\nend"),
+    ("a.yml", "a:\n  b: 1\n  c: 2\n", "a:\n  b: 1\nc: 2\n"),
+    ("a.yml", "a: no\n", "a: 'no'\n"),
+    ("a.json", '{"a b": 1}', '{"a  b": 1}'),
+    ("a.css", "a .b {}", "a.b {}"),
+    ("a.sh", "echo '$a'\n", 'echo "$a"\n'),
+    ("a.sh", "a\nb\n", "a b\n"),
+    ("Makefile", "a:\n\tb\n", "a:\nb\n"),
+    ("a.bin", "\0\1\r\n", "\0\1\n"),
+]
+
+
+def match(target, old, new):
+    wanted = citation.parse(target)
+    cited = cite.fingerprinted(Source(wanted.path, old.encode()), wanted)
+    return locate.at_home(Source(wanted.path, new.encode()), cited, fingerprint.read(cited)).match
+
+
+@pytest.mark.parametrize(("target", "old", "new"), SAME)
+def test_formatting_holds(target, old, new):
+    assert match(target, old, new) == match(target, new, old) == "same"
+
+
+@pytest.mark.parametrize(("target", "old", "new"), CHANGED)
+def test_meaning_is_a_change(target, old, new):
+    assert match(target, old, new) == match(target, new, old) == "edited"
+
+
+@pytest.mark.parametrize(
+    ("path", "code", "names"),
+    [
+        ("a.py", "X: int = 1\nclass A:\n y = 2\n def f(s):\n  z = 3\n  def g(): pass", "X A A.y A.f A.f.g"),
+        (
+            "a.js",
+            "export const a = 1, b = {c() {}}; module.exports = {d: () => 1}; export default function () {}",
+            "a b b.c d default",
+        ),
+        (
+            "a.ts",
+            "namespace N { export enum E {} }\ninterface I { m(): void }\nabstract class C { #p = 1; get q() {} }",
+            "N N.E I I.m C C.#p C.q",
+        ),
+        ("a.go", "package p\nvar a, b int\ntype T struct{ X int }\nfunc (T) M() { var c int }", "a b T T.X T.M"),
+        (
+            "a.rs",
+            "mod m { const C: u8 = 1; }\nimpl<'a> Show for &'a S { fn f() {} }\ntrait T { fn g(); }",
+            "m m.C S.f T T.g",
+        ),
+        ("A.java", "class A { int x, y; A() {} enum E { V } }", "A A.x A.y A.A A.E A.E.V"),
+        ("a.c", "typedef struct s { int x; } s;\nint (*p)(void);\nint **f(void) { int l; }", "s s.x p f"),
+        (
+            "a.cpp",
+            "namespace n { class A { ~A() {} bool operator==(A); }; void A::f() {} }",
+            "n.A n.A.~A n.A.operator== n.A.f",
+        ),
+        ("a.cs", "namespace N.M; record R { int P { get; } int x; }", "N.M.R N.M.R.P N.M.R.x"),
+        ("a.rb", "module M\n class A::B\n  C = 1\n  def self.f?; end\n end\nend", "M M.A.B M.A.B.C M.A.B.f?"),
+    ],
+)
+def test_symbols(path, code, names):
+    assert [symbol.name for symbol in Source(path, code.encode()).symbols] == names.split()
+
+
+def test_a_very_deep_expression_is_no_problem():
+    assert (
+        match("a.py#f", "def f(): return " + "+".join("a" * 5000), "def f(): return " + " + ".join("a" * 5000))
+        == "same"
+    )

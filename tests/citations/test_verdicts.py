@@ -1,0 +1,266 @@
+import time
+
+import pytest
+
+from teamlore.api import TeamloreError
+from teamlore.citations import verify
+
+POST = """\
+    def post(self, entry):
+        self.database.begin('IMMEDIATE')
+        self.database.insert(entry, retries=3)
+"""
+LEDGER = f"import os\n\n\nclass Ledger:\n{POST}\n    def close(self):\n        self.database.close()\n\n\nLIMIT = 10\n"
+TARGETS = {"symbol": "src/ledger.py#Ledger.post", "lines": "src/ledger.py:5-7", "file": "src/ledger.py"}
+
+
+@pytest.fixture
+def cited(repo):
+    repo.write("src/ledger.py", LEDGER)
+    repo.write("other/keep.py", "def post(): return 1\n")
+    repo.add("Lock first", *(part for target in TARGETS.values() for part in ("--cite", target)))
+    repo.commit()
+    return repo
+
+
+def verdicts(repo):
+    """Twice, since the second answer comes from the cache."""
+    first, second = ([(c.state, c.now) for c in repo.memory.records()[0].citations] for _ in range(2))
+    assert first == second
+    return first
+
+
+def states(repo):
+    return [state for state, _ in verdicts(repo)]
+
+
+def test_shifted_and_reformatted_code_holds(cited):
+    text = LEDGER.replace("'IMMEDIATE'", '"IMMEDIATE"').replace("(entry, retries=3)", "(\n entry,  # c\n retries=3,\n)")
+    cited.write("src/ledger.py", ("# Header\n\n" + text).replace("\n", "\r\n"))
+    assert verdicts(cited) == [
+        ("holds", TARGETS["symbol"]),
+        ("holds", "src/ledger.py:7-12"),
+        ("holds", "src/ledger.py"),
+    ]
+    assert cited.memory.get("lock-first").freshness == "current"
+
+
+def test_a_change_elsewhere_in_the_file_concerns_only_the_file(cited):
+    cited.write("src/ledger.py", LEDGER.replace("10", "20"))
+    assert states(cited) == ["holds", "holds", "changed"]
+
+
+def test_changed_code_says_why_shows_its_diff_and_is_never_renewed_by_reading(cited):
+    cited.write("src/ledger.py", LEDGER.replace("retries=3", "retries=5"))
+    before = cited.files()
+    assert verdicts(cited) == [("changed", target) for target in TARGETS.values()]
+    assert "changed src/ledger.py#Ledger.post: the code has changed" in cited.run("search", "lock").stdout
+    shown = cited.run("show", "lock-first").stdout
+    assert (
+        "-    self.database.insert(entry, retries=3)\n" in shown
+        and "+    self.database.insert(entry, retries=5)" in shown
+    )
+    assert cited.files() == before
+    cited.write("src/ledger.py", LEDGER)
+    assert states(cited) == ["holds"] * 3
+
+
+@pytest.mark.parametrize("commit", [True, False])
+def test_a_moved_file_with_a_new_name(cited, commit):
+    (cited.root / "src/ledger.py").unlink()
+    cited.write("books/journal.py", LEDGER.replace("'", '"'))
+    if commit:
+        cited.commit()
+    assert verdicts(cited) == [("moved", target.replace("src/ledger", "books/journal")) for target in TARGETS.values()]
+    assert cited.memory.get("lock-first").freshness == "current"
+
+
+def test_code_cut_out_into_another_file_and_then_edited_there(cited):
+    cited.write("src/ledger.py", LEDGER.replace(POST, ""))
+    assert states(cited) == ["missing", "missing", "changed"]
+    cited.write("src/post.py", f"class Ledger:\n{POST}")
+    assert verdicts(cited)[:2] == [("moved", "src/post.py#Ledger.post"), ("moved", "src/post.py:2-4")]
+    cited.write("src/post.py", f"class Ledger:\n{POST.replace('3', '4')}")
+    assert verdicts(cited)[0] == ("changed", "src/post.py#Ledger.post")
+    (cited.root / "src/post.py").unlink()
+    assert states(cited)[:2] == ["missing", "missing"]
+
+
+def test_a_file_that_moved_and_changed(cited):
+    (cited.root / "src/ledger.py").unlink()
+    cited.write("books/ledger.py", LEDGER.replace("retries=3", "retries=4"))
+    assert verdicts(cited) == [("changed", target.replace("src", "books")) for target in TARGETS.values()]
+
+
+def test_a_deleted_file(cited):
+    (cited.root / "src/ledger.py").unlink()
+    assert verdicts(cited) == [("missing", None)] * 3
+    assert cited.memory.get("lock-first").freshness == "missing"
+
+
+def test_a_copy_elsewhere_does_not_hide_an_edit(cited):
+    cited.write("vendor/ledger.py", LEDGER)
+    cited.write("src/ledger.py", LEDGER.replace("retries=3", "retries=5"))
+    assert states(cited) == ["changed"] * 3
+
+
+def test_a_twin_that_was_always_there_is_not_a_move(repo):
+    twin = "class {}:\n    def close(self):\n        self.handle.close()\n"
+    repo.write("a.py", twin.format("A") + twin.format("B"))
+    repo.add("Close", "--cite", "a.py#A.close", "--cite", "a.py:3")
+    repo.write("a.py", "class A:\n    pass\n" + twin.format("B"))
+    assert states(repo) == ["missing", "changed"]
+
+
+@pytest.mark.parametrize(
+    ("path", "old", "lines", "new", "verdict"),
+    [
+        ("a.py", "if a:\n    b()\n    c()\n", "3", "if a:\n    b()\nc()\n", ("changed", "a.py:3-3")),
+        ("a.py", "x = 1\n# Never cache this.\n", "2", "y = 0\nx = 1\n# Never cache\n# this.\n", ("holds", "a.py:3-4")),
+        ("a.py", "x = 1\n# Never cache this.\n", "2", "x = 1\n# Always cache this.\n", ("changed", "a.py:2-2")),
+        ("a.py", "g(\n    a,\n    b,\n    c,\n)\n", "3", "g(a, b, c)\n", ("holds", "a.py:1-1")),
+        ("a.conf", "a 1\nport 80\nc 3\n", "2", "a 1\nport 80 ssl\nc 3\n", ("changed", "a.conf:2-2")),
+        ("a.conf", "a 1\nport 80\nc 3\n", "2", "a 2\nport 81\nc 4\n", ("changed", "a.conf:2-2")),
+        ("a.conf", "a 1\nport 80\nc 3\n", "2", "a 1\nc 3\n", ("missing", None)),
+        ("a.conf", "a 1\nport 80\n", "2", "a 1\n", ("missing", None)),
+        ("a.yml", "a:\n  b: 1\nc: 2\n", "1-2", "z: 0\na:\n    b: 1\nc: 3\n", ("holds", "a.yml:2-3")),
+        ("a.txt", "one\ntwo\nthree\n", "2", "zero\none\ntwo\nthree\n", ("holds", "a.txt:3-3")),
+    ],
+)
+def test_ranges(repo, path, old, lines, new, verdict):
+    repo.write(path, old)
+    repo.add("Note", "--cite", f"{path}:{lines}")
+    repo.write(path, new)
+    assert verdicts(repo) == [verdict]
+
+
+def test_a_fresh_shallow_clone_can_verify(cited, tmp_path):
+    cited.write("src/ledger.py", "# Header\n" + LEDGER.replace("10", "20"))
+    cited.commit()
+    clone = cited.clone(tmp_path / "clone", "--depth=1")
+    assert states(clone) == ["holds", "holds", "changed"]
+    assert clone.memory.get("lock-first").citations[2].diff is None
+    assert clone.git("status", "--porcelain", "--ignored") == ""
+
+
+def test_a_sparse_partial_clone_is_unknown_and_fetches_nothing(cited, tmp_path):
+    cited.git("config", "uploadpack.allowFilter", "true")
+    clone = cited.clone(tmp_path / "clone", "--filter=blob:none", "--sparse")
+    clone.git("sparse-checkout", "set", "lore")
+    objects = clone.git("count-objects", "-v")
+    assert states(clone) == ["unknown"] * 3
+    assert clone.json("check", "--strict")["findings"] == []
+    assert clone.memory.get("lock-first").freshness == "unknown" and clone.git("count-objects", "-v") == objects
+    cited.git("mv", "src/ledger.py", "other/ledger.py")
+    cited.commit()
+    clone.git("pull", "--quiet")
+    assert states(clone) == ["unknown"] * 3
+
+
+def test_an_unknown_algorithm_is_never_a_change(cited):
+    path = cited.memory.get("lock-first").path
+    cited.write(path, cited.read(path).replace('fingerprint: "1:', 'fingerprint: "7:'))
+    cited.write("src/ledger.py", "")
+    assert states(cited) == ["unknown"] * 3 and cited.memory.get("lock-first").review == "approved"
+
+
+def test_out_of_time_is_unknown(cited, monkeypatch):
+    monkeypatch.setattr(verify, "WHILE_LISTING", -1)
+    assert states(cited) == ["holds"] * 3
+    cited.write("src/ledger.py", "")
+    assert states(cited) == ["unknown"] * 3
+
+
+def test_a_damaged_cache_costs_nothing(cited):
+    cited.write("src/ledger.py", LEDGER.replace("10", "20"))
+    states(cited)
+    next(cited.state.glob("index/*-citations")).write_bytes(b"rubbish" * 999)
+    assert states(cited) == ["holds", "holds", "changed"]
+
+
+def test_code_that_turns_up_after_a_cached_search_is_found(cited, monkeypatch):
+    (cited.root / "src/ledger.py").unlink()
+    monkeypatch.setattr(verify, "_CLOCK_TICK", 0)
+    assert states(cited) == ["missing"] * 3
+    time.sleep(0.05)
+    cited.write("deep/new.py", LEDGER)
+    assert states(cited) == ["moved"] * 3
+
+
+def test_unchanged_and_cached_files_need_no_parser(cited):
+    for text in (LEDGER, LEDGER.replace("10", "20")):
+        cited.write("src/ledger.py", text)
+        states(cited)
+        assert "tree_sitter" not in cited.run("search", "lock", env={"PYTHONPROFILEIMPORTTIME": "1"}).stderr
+
+
+def test_changed_records_rank_lower_and_unknown_ones_do_not(repo):
+    for name in "abc":
+        repo.write(f"{name}.py", "x = 1")
+        repo.add(f"Otter {name * 2}", "--cite", f"{name}.py")
+    path = repo.memory.get("otter-bb").path
+    repo.write(path, repo.read(path).replace('fingerprint: "1:', 'fingerprint: "7:'))
+    scores = {hit.title: hit.score for hit in repo.memory.search("otter")}
+    repo.write("a.py", "x = 2")
+    hits = repo.memory.search("otter")
+    assert (hits[-1].title, hits[-1].freshness) == ("Otter aa", "changed") and hits[-1].score < scores["Otter aa"]
+    assert hits[0].score == hits[1].score and repo.memory.search("otter", limit=1)[0].title != "Otter aa"
+
+
+@pytest.mark.parametrize(
+    ("typed", "said"),
+    [
+        ("src/leger.py", "src/ledger.py"),
+        ("ledger.py#post", "src/ledger.py"),
+        ("src/ledger.py#Ledger.psot", "src/ledger.py#Ledger.post"),
+        ("src/ledger.py:5-99", "13 lines"),
+        ("src/ledger.py:7-5", "not a range"),
+        ("src/ledger.py:2-3", "nothing to check"),
+        ("src", "--path 'src/**'"),
+        ("../outside.py", "outside the project"),
+        ("link.py", "symbolic link"),
+        (".git/config", "outside the project"),
+        ("two.py#run", "two.py#A.run, two.py#B.run"),
+        ("notes.txt#x", "Cite lines"),
+    ],
+)
+def test_what_does_not_resolve_is_refused_with_the_nearest(repo, tmp_path, typed, said):
+    repo.write("src/ledger.py", LEDGER)
+    repo.write("two.py", "class A:\n def run(s): pass\nclass B:\n def run(s): pass")
+    repo.write("notes.txt", "x")
+    (tmp_path / "outside.py").write_text("x = 1")
+    (repo.root / "link.py").symlink_to(tmp_path / "outside.py")
+    with pytest.raises(TeamloreError) as caught:
+        repo.memory.propose("A", cites=[typed])
+    assert caught.value.code == "bad-citation" and said in str(caught.value)
+
+
+def test_a_top_level_name_wins_and_a_bare_one_is_stored_in_full(repo):
+    repo.write("src/a.py", "def run(): pass\nclass A:\n def run(s): pass\n def stop(s): pass")
+    record = repo.json("-C", "src", "add", "A", "--cite", "a.py#run", "--cite", "src/a.py::stop", "--yes")["record"]
+    assert [(c["path"], c["symbol"]) for c in record["citations"]] == [("src/a.py", "run"), ("src/a.py", "A.stop")]
+
+
+def test_a_hundred_citations_and_no_more(repo):
+    repo.write("a.py", "".join(f"def f{number}(): pass\n" for number in range(101)))
+    targets = [f"a.py#f{number}" for number in range(101)]
+    record = repo.add("Many", *(part for target in targets[:100] for part in ("--cite", target)))
+    assert [c["now"] for c in record["citations"]] == targets[:100]
+    assert "the limit for a record is 100" in repo.error("edit", "many", "--cite", targets[100])["message"]
+
+
+def test_a_citation_cannot_reach_outside(repo, tmp_path):
+    (tmp_path / "outside.py").write_text("x = 1")
+    repo.record("a", "A", cites=f"[../outside.py, {tmp_path}/outside.py, .git/config]")
+    assert states(repo) == ["unknown"] * 3
+
+
+def test_serena_citations_are_checked_against_the_record_s_own_commit(repo):
+    repo.write("src/ledger.py", LEDGER)
+    cites = "[cite:function](src/ledger.py::post) - why\n[cite:file](src/ledger.py:13)\n[cite:file](gone.py)\n"
+    repo.write(".serena/memories/a.md", f"{cites}[cite:issue](12) `[cite:file](example.py)`\n")
+    assert states(repo) == ["holds", "holds", "missing"]
+    repo.commit()
+    repo.write("src/ledger.py", "\n" + LEDGER.replace("retries=3", "retries=5"))
+    assert verdicts(repo) == [("changed", TARGETS["symbol"]), ("holds", "src/ledger.py:14-14"), ("missing", None)]
+    assert [hit.relation for hit in repo.memory.why("src/ledger.py").hits] == ["cites"]
