@@ -2,6 +2,7 @@
 
 import dataclasses
 import json
+import os
 import sqlite3
 
 from teamlore.index import listing, terms
@@ -67,7 +68,7 @@ def _text(project: Project, path: str, found: listing.Listing) -> str:
         return decode(found.unfinished[path])
     try:
         with open(project.at(path), "rb") as file:
-            data = file.read(limits.RECORD_BYTES + 1)
+            data = file.read(min(os.fstat(file.fileno()).st_size, limits.RECORD_BYTES) + 1)
     except FileNotFoundError:
         raise
     except OSError as error:

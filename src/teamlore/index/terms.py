@@ -4,6 +4,7 @@ SQLite stems English and drops Latin accents. The rest is done here, because not
 can load a tokenizer: identifiers, `C++` and `C#`, scripts without spaces, and Russian endings.
 """
 
+import functools
 import re
 import unicodedata
 
@@ -96,15 +97,17 @@ def for_index(text: str) -> str:
                 start -= 1
             while end < len(text) and text[end].isalnum():
                 end += 1
-            word = text[start:end]
-            split = re.sub(_HUMP, " ", word)
-            bare = word.rstrip("0123456789")
-            parts += [part for part in (split, bare) if part != word]
+            parts.append(_parts(text[start:end]))
     text = folded(" ".join((text, *parts)))
     # Pairs, then the last character alone, so that every character starts a token.
     return (
         text if text.isascii() else re.sub(_UNSPACED_RUN, lambda run: f" {' '.join(pairs(run[0]))} {run[0][-1]} ", text)
     )
+
+
+@functools.lru_cache(maxsize=20_000)
+def _parts(word: str) -> str:
+    return " ".join(part for part in (re.sub(_HUMP, " ", word), word.rstrip("0123456789")) if part != word)
 
 
 def _normal(text: str) -> str:

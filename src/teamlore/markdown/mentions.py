@@ -2,39 +2,46 @@
 
 import posixpath
 import re
+from collections.abc import Iterator
 
 _URL = re.compile(r"\b[a-z][a-z0-9+]{1,15}://\S+")
 _PATH = re.compile(r"(?<![\w.@+/\\~$}>*-])[\w.@+/\\-]++(?![*{<$])")
 # Paths that the pattern above would cut: with spaces or brackets, or with no extension.
 _QUOTED = re.compile(r"`([\w.-]+/[\w.@+/()\[\] -]*[ (\[][\w.@+/()\[\] -]*\.\w+|[A-Z]\w*file)`")
 _SYMBOL = re.compile(r"(`?)((?<![\w/.-])[A-Za-z_$][\w$]*+(?:(?:\.|::|#)[A-Za-z_$][\w$]*+)*+)(\(|\1)(?![/-])")
-_LIKE_A_PATH = re.compile(r"\.[A-Za-z]|/[^\W\d]|/(?<=[^\W\d].)|^[A-Z]\w*file$")
+_LIKE_A_PATH = re.compile(r"\.[A-Za-z]|/[^\W\d]|/(?<=[^\W\d].)")
 _LONGEST = 300
 
 
 def paths(text: str, first_line: int = 1, folder: str = "") -> dict[str, int]:
     """Each path from the root, with the first line that names it. `../x` is read from `folder`."""
+    # Splitting is far quicker than a pattern, and few words have a slash or a dot inside.
+    words = [word for word in dict.fromkeys(text.split()) if "/" in word or "\\" in word or "." in word[:-1]]
+    places = [(word, path) for word in words for path in _paths_in(word)]
+    places += [(f"`{path}`", path) for path in _QUOTED.findall(text)]
     found: dict[str, int] = {}
-    for number, line in enumerate(text.split("\n"), first_line):
-        if "/" not in line and "." not in line and "\\" not in line and "file`" not in line:
-            continue
-        dotted = " ".join([word for word in line.split() if "/" in word or "." in word[:-1] or "\\" in word])
-        written = _PATH.findall(_URL.sub(" ", dotted) if "://" in dotted else dotted)
-        for word in written + _QUOTED.findall(line) if "`" in line else written:
-            if path := _from_root(word, folder, line):
-                found.setdefault(path, number)
+    for word, path in places:
+        if path.startswith("../"):
+            path = posixpath.normpath(posixpath.join(folder, path))
+        if not path.startswith("..") and path not in found:
+            found[path] = first_line + text.count("\n", 0, _offset(text, word))
     return found
 
 
-def _from_root(word: str, folder: str, line: str) -> str | None:
-    # `@docs/x.md` is how an instruction file imports another.
-    path = word.replace("\\", "/").lstrip("@").rstrip(".")
-    if len(path) > _LONGEST or not _LIKE_A_PATH.search(path):
-        return None
-    if path.startswith("/") and f"]({word}" not in line:
-        return None
-    path = posixpath.normpath(posixpath.join(folder, path) if path.startswith("../") else path.lstrip("/"))
-    return None if path.startswith("..") or path == "." else path
+def _offset(text: str, word: str) -> int:
+    """Of the word itself, not of a longer one that ends with it."""
+    at = text.find(word)
+    while at > 0 and word[0] != "`" and not text[at - 1].isspace():
+        at = text.find(word, at + 1)
+    return at
+
+
+def _paths_in(word: str) -> Iterator[str]:
+    for written in _PATH.findall(_URL.sub(" ", word) if "://" in word else word):
+        # `@docs/x.md` is how an instruction file imports another, and in a link `/docs` is from the root.
+        path = written.replace("\\", "/").lstrip("@").rstrip(".")
+        if len(path) <= _LONGEST and _LIKE_A_PATH.search(path) and (path[0] != "/" or f"]({written}" in word):
+            yield posixpath.normpath(path).lstrip("/")
 
 
 def symbols(text: str) -> list[str]:

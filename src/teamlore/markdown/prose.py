@@ -17,12 +17,12 @@ _HEADING = re.compile(r"^ {0,3}(#{1,6})[ \t]+(\S.*)|^(\w.*)\n={3,}[ \t]*$", re.M
 _LABELLED = re.compile(r"[-*> ]*(?:\*\*[^*\n]{1,30}(?:\*\*:|:\*\*)|[A-Z][\w ]{1,15}:(?= \S{1,30}$))")
 _STATEMENT = re.compile(r"(?im)^[-*> ]*\*\*(?:statement|summary)(?:\*\*:|:\*\*) *(\S.*(?:\n\w.*)*)")
 _DATE = re.compile(r"(?im)^[-*_> ]*(?:date|created|last updated|updated)[*_]*:[*_ ]*(\d{4}-\d\d-\d\d|.{6,30}$)")
-_PATH_LINK = re.compile(
-    r"(?:\]\(|^ {0,3}\[[^\]\n]{1,200}\]: +)(?:<([^>#\n]{1,500}\.md)[>#]|([^\s()#<]{1,500}\.md)(?=[\s)#]|$))",
-    re.M | re.I,
-)
+_DESTINATION = r"(?:<([^>#\n]{1,500}\.md)[>#]|([^\s()#<]{1,500}\.md)(?=[\s)#]|$))"
+_PATH_LINKS = (re.compile(r"\]\(" + _DESTINATION, re.M), re.compile(r"\]: +" + _DESTINATION, re.M))
 _WIKI_LINK = re.compile(r"\[\[([^\s\[\]|#][^\[\]|#\n]{0,300})(?:[|#][^\]\n]{0,300})?\]\]")
 _DESCRIPTION_CHARACTERS = 200
+# A note states its own date near the top or the bottom.
+_EDGE = 800
 
 
 def outside_fences(text: str) -> str:
@@ -98,7 +98,7 @@ def with_observation(text: str, observation: str) -> str:
 
 
 def stated_date(prose: str) -> str | None:
-    found = _DATE.search(prose)
+    found = _DATE.search(prose, 0, _EDGE) or _DATE.search(prose, max(0, len(prose) - _EDGE))
     return found[1].strip("*_ ") if found else None
 
 
@@ -122,12 +122,13 @@ def with_links(text: str, retarget: Callable[[str, bool], str | None]) -> str:
 
 
 def _links(prose: str) -> Iterator[tuple[int, int, str, bool]]:
-    if "[[" not in prose and ".md" not in prose:
+    if "[[" not in prose and (".md" not in prose or ("](" not in prose and "]: " not in prose)):
         return iter(())
     prose = _without_spans(prose)
     found = [(*link.span(1), link[1].strip(), False) for link in _WIKI_LINK.finditer(prose)]
-    for link in _PATH_LINK.finditer(prose):
+    for link in (link for pattern in _PATH_LINKS for link in pattern.finditer(prose)):
         group = 1 if link[1] else 2
-        if not re.match(r"\w+:|//", link[group]):
+        is_observation = link[0][1] == ":" and OBSERVATION.match(prose, prose.rfind("\n", 0, link.start()) + 1)
+        if not is_observation and not re.match(r"\w+:|//", link[group]):
             found.append((*link.span(group), unquote(link[group]), True))
     return iter(sorted(found))
