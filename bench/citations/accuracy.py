@@ -51,7 +51,7 @@ SETS = {
         Pair("pypi", "pillow", "10.0.0", "10.4.0", ".py"),
         Pair("npm", "eslint", "5.16.0", "6.0.0", ".js", "lib"),
         Pair("npm", "eslint", "9.20.0", "9.25.0", ".js", "lib"),
-        Pair("npm", "mobx", "5.15.7", "6.0.0", ".ts", ""),
+        Pair("npm", "immer", "7.0.0", "10.1.1", ".ts", "src"),
         Pair("npm", "react-native-maps", "0.31.1", "1.8.0", ".java"),
     ],
 }

@@ -12,7 +12,8 @@ from teamlore.index.query import Filter
 from teamlore.model.errors import TeamloreError, UsageError
 from teamlore.model.finding import Finding
 from teamlore.model.record import Draft
-from teamlore.ops import check, inbox, lookup, propose, records, search, show, why
+from teamlore.ops import brief, check, inbox, lookup, propose, records, search, show, why
+from teamlore.ops.brief import Briefing
 from teamlore.ops.inbox import Pending
 from teamlore.ops.show import FullRecord
 from teamlore.ops.submit import Receipt
@@ -20,7 +21,18 @@ from teamlore.ops.views import Hit, Record
 from teamlore.ops.why import Selection
 from teamlore.system.project import Project
 
-__all__ = ["Finding", "FullRecord", "Hit", "Memory", "Pending", "Receipt", "Record", "Selection", "TeamloreError"]
+__all__ = [
+    "Briefing",
+    "Finding",
+    "FullRecord",
+    "Hit",
+    "Memory",
+    "Pending",
+    "Receipt",
+    "Record",
+    "Selection",
+    "TeamloreError",
+]
 
 _log = logging.getLogger("teamlore")
 _log.addHandler(logging.NullHandler())
@@ -63,6 +75,10 @@ class Memory:
     ) -> list[Record]:
         """By type, newest first."""
         return records.records(self._project(), _wanted(type, tags, since, all))
+
+    def brief(self, prompt: str | None = None, *, budget: int | None = None) -> Briefing:
+        """`hits` are what the hook would push with this prompt, often nothing; or without one, at the start."""
+        return brief.brief(self._project(), None if prompt is None else _text(prompt), budget)
 
     def why(self, *paths: str | os.PathLike[str] | Sequence[str], limit: int = why.DEFAULT_LIMIT) -> Selection:
         """`hits` are the records that cite, mention or cover these files, most important first."""

@@ -67,7 +67,7 @@ def test_bad_settings_name_the_cause(repo, text, code, said):
 
 def test_an_unknown_setting_is_only_a_warning(repo):
     repo.write(".teamlore.toml", "reveiw = 1")
-    assert [finding["code"] for finding in repo.json("check")["findings"]] == ["unknown-setting"]
+    assert [finding["code"] for finding in repo.json("check")["findings"]] == ["ignored-setting"]
     repo.run("check", "--strict", status=1)
 
 

@@ -15,7 +15,7 @@ _LEVELS = {"missing": "error", "changed": "warning", "moved": "info"}
 
 def findings(scope: Scope) -> Iterator[Finding]:
     for row in query.cited(scope.db):
-        for cited in query.citations(row):
+        for cited in citations.stored(row["cites"]):
             verdict = scope.code.verdict(cited, row["path"])
             if verdict.state not in _LEVELS:
                 continue
@@ -26,7 +26,7 @@ def findings(scope: Scope) -> Iterator[Finding]:
                 advice = f"Retire {row['id']}, or cite other code with: teamlore edit --clear cites --cite"
             text = query.whole_text(scope.db, row)
             at = text.find(cited.fingerprint or cited.path)
-            place = f"{citations.parse(verdict.now).path}:{verdict.line or 1}" if verdict.now else None
+            place = f"{verdict.path}:{verdict.line or 1}" if verdict.now else None
             message = f"It cites {cited}: {verdict.reason}. {advice}"
             line = text.count("\n", 0, max(at, 0)) + 1
             yield Finding(

@@ -36,7 +36,7 @@ def findings(scope: Scope) -> Iterator[Finding]:
 
 def _named(scope: Scope) -> Iterator[tuple[str | None, str, int, str]]:
     """The record, its file, the line, and the path named there."""
-    for row in query.mentions(scope.db):
+    for row in query.ties(scope.db, "mentions"):
         yield row["id"], row["path"], row["line"], row["target"]
     listed = {*_INSTRUCTION_FILES, *scope.code.tree.files}
     for path in sorted(path for path in listed if path.rpartition("/")[2] in _INSTRUCTION_FILES):

@@ -21,9 +21,8 @@ def _findings(project: Project, db: sqlite3.Connection) -> Iterator[Finding]:
     paths = query.paths(db)
     yield from _names(db, paths)
     yield from _ignored(project, paths)
-    for path, key in project.settings.unknown:
-        message = f"`{key}` is not a setting of this release, so it is ignored. Check its spelling."
-        yield Finding("unknown-setting", "warning", None, path, None, message)
+    for path, message in project.settings.ignored:
+        yield Finding("ignored-setting", "warning", None, path, None, message)
 
 
 def _names(db: sqlite3.Connection, paths: list[str]) -> Iterator[Finding]:

@@ -26,6 +26,15 @@ class Cache:
                 return list(json.loads(row[0])) if row else None
         return None
 
+    def keys_mentioning(self, text: str) -> list[list[str]]:
+        with contextlib.suppress(sqlite3.DatabaseError, ValueError):
+            if os.path.exists(self._location):
+                rows = self._connect().execute(
+                    "SELECT key FROM verdicts WHERE instr(value, ?)", (json.dumps(text)[:-1],)
+                )
+                return [json.loads(key)[1:] for (key,) in rows]
+        return []
+
     def put(self, value: list[Any], *key: str) -> None:
         self._new[_joined(key)] = json.dumps(value)
 

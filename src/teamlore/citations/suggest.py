@@ -18,7 +18,7 @@ _MOST_NAMES = 20
 def suggestions(project: Project, text: str, cited: Sequence[Citation], but: Sequence[str]) -> list[str]:
     """Only what is unambiguous, and not in the folders `but`. A symbol takes the place of its file."""
     tree = Worktree(project, time.monotonic() + _SECONDS)
-    paths = [path for mention in list(mentions.paths(text))[:_MOST_NAMES] if (path := file_meant(tree, mention))]
+    paths = [path for mention in list(mentions.paths(text))[:_MOST_NAMES] if (path := tree.file_meant(mention))]
     symbols: list[Citation] = []
     with contextlib.suppress(OutOfTime):
         for name in mentions.symbols(text)[:_MOST_NAMES]:
@@ -30,12 +30,6 @@ def suggestions(project: Project, text: str, cited: Sequence[Citation], but: Seq
     known = {str(citation) for citation in cited}
     fresh = [str(c) for c in offered if str(c) not in known and not c.path.startswith(tuple(f"{f}/" for f in but))]
     return list(dict.fromkeys(fresh))[:_MOST]
-
-
-def file_meant(tree: Worktree, mention: str) -> str | None:
-    """The file with this path, or the only one whose path ends so."""
-    found = [path for path in tree.files if path == mention or path.endswith(f"/{mention}")]
-    return mention if mention in found else found[0] if len(found) == 1 else None
 
 
 def _definitions(tree: Worktree, name: str, paths: Iterator[str]) -> Iterator[Citation]:

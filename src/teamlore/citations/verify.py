@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING
 from teamlore.citations import fingerprint
 from teamlore.citations.cache import Cache
 from teamlore.citations.fingerprint import Fingerprint
-from teamlore.model import citation as citations
 from teamlore.model.citation import Citation, Verdict
 from teamlore.system import files
 from teamlore.system.project import Project
@@ -29,6 +28,7 @@ class Verifier:
         self.project = project
         self._deadline = time.monotonic() + seconds
         self._started = time.time_ns() - _CLOCK_TICK
+        self.gave_up = False
         self._cache = Cache(project)
         self._contents: dict[str, str] = {}
         self._verdicts: dict[tuple[Citation, str], Verdict] = {}
@@ -51,6 +51,13 @@ class Verifier:
         if key not in self._verdicts:
             self._verdicts[key] = self._at_once(cited) or self._in_time(cited, record)
         return self._verdicts[key]
+
+    def of_stored(self, parts: list[str], record: str) -> Verdict:
+        return self.verdict(Citation(*parts), record)
+
+    def known_to_have_left(self, path: str) -> set[str]:
+        """The files from which an earlier check saw cited code move to this one. A hint, not a verdict."""
+        return {key[0] for key in self._cache.keys_mentioning(path)} - {path}
 
     def with_fingerprint(self, cited: Citation, record: str) -> tuple[Citation, str]:
         """As `history.baseline`, for any citation."""
@@ -78,23 +85,27 @@ class Verifier:
         if known and known[0] == content:
             verdict, there = Verdict(*known[1]), known[2]
             is_settled = not known[3] or verdict.state == "moved"
-            if is_settled and there == self._content(_path_of(verdict)):
+            if is_settled and there == self._content(verdict.path):
                 return verdict
         return None
 
     def _in_time(self, cited: Citation, record: str) -> Verdict:
+        if time.monotonic() >= self._deadline:
+            return self._give_up()
         from teamlore.citations import judge
         from teamlore.citations.worktree import OutOfTime
 
         try:
-            if time.monotonic() > self._deadline:
-                raise OutOfTime
             cited, doubt = self.with_fingerprint(cited, record)
             if not (fields := fingerprint.read(cited)):
                 return judge.unfingerprinted(self.tree, cited, doubt)
             return self._at_once(cited) or self._judged(cited, fields)
         except OutOfTime:
-            return Verdict("unknown", None, "there was no time to check it; teamlore check takes the time")
+            return self._give_up()
+
+    def _give_up(self) -> Verdict:
+        self.gave_up = True
+        return Verdict("unknown", None, "there was no time to check it; teamlore check takes the time")
 
     def _judged(self, cited: Citation, fields: Fingerprint) -> Verdict:
         from teamlore.citations import judge
@@ -106,11 +117,11 @@ class Verifier:
             # An earlier search still covers every file that has not been touched since, unless it stopped at a find.
             if known and known[0] == self._content(cited.path):
                 earlier = Verdict(*known[1])
-                if known[2] == self._content(_path_of(earlier)):
-                    since, last_seen = known[3], _path_of(earlier)
+                if known[2] == self._content(earlier.path):
+                    since, last_seen = known[3], earlier.path
             verdict, searched = judge.elsewhere(self.tree, cited, fields, since, last_seen), self._started
         if verdict.state != "unknown":
-            self._cache.put([self._content(cited.path), verdict, self._content(_path_of(verdict)), searched], *cited)
+            self._cache.put([self._content(cited.path), verdict, self._content(verdict.path), searched], *cited)
         return verdict
 
     def _content(self, path: str) -> str:
@@ -118,7 +129,3 @@ class Verifier:
             data = files.read_code(self.project, path) if path else None
             self._contents[path] = "" if data is None else fingerprint.content_hash(data)
         return self._contents[path]
-
-
-def _path_of(verdict: Verdict) -> str:
-    return citations.parse(verdict.now).path if verdict.now else ""

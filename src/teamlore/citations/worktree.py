@@ -68,6 +68,11 @@ class Worktree:
                 return self.project.relative(os.path.realpath(self.project.at(path)))
         return None
 
+    def file_meant(self, mention: str) -> str | None:
+        """The file with this path, or the only one whose path ends so."""
+        found = [path for path in self.files if path == mention or path.endswith(f"/{mention}")]
+        return mention if mention in found else found[0] if len(found) == 1 else None
+
     def why_unseen(self, path: str) -> str | None:
         """For a path that cannot be read: why it may exist all the same."""
         location = self.project.at(path)

@@ -16,10 +16,13 @@ from teamlore.model.errors import TeamloreError, UsageError
 
 # Each command's module, in the order of the help. Only the one that runs is imported.
 _COMMANDS = {
+    "init": "install",
+    "status": "status",
     "search": "search",
     "list": "records",
     "show": "records",
     "why": "why",
+    "brief": "brief",
     "propose": "propose",
     "add": "propose",
     "edit": "propose",
@@ -31,13 +34,17 @@ _COMMANDS = {
     "reject": "decide",
     "undo": "undo",
     "check": "check",
+    "mcp": "mcp",
+    "uninstall": "install",
     "demo": "demo",
+    "_brief": "internal",
+    "_capture": "internal",
 }
 
 
 class _Commands(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
-        return list(_COMMANDS)
+        return [name for name in _COMMANDS if not name.startswith("_")]
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in _COMMANDS:

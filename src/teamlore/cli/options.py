@@ -44,11 +44,11 @@ def format_in(arguments: list[str]) -> str:
     return found if found in FORMATS else "text"
 
 
-def command(name: str) -> Callable[[Callback], click.Command]:
+def command(name: str, hidden: bool = False) -> Callable[[Callback], click.Command]:
     """A command with the common options. What its function returns is the exit status."""
 
     def decorate(function: Callback) -> click.Command:
-        made = click.command(name)(function)
+        made = click.command(name, hidden=hidden)(function)
         made.params += common()
         return made
 

@@ -54,6 +54,7 @@ def _shown(record: FullRecord) -> Iterator[str]:
         "File": record.path,
         "Summary": "" if repeats else record.description,
         "Review": record.review,
+        "Delivered": f"last at {record.last_delivered}" if record.last_delivered else "never, in this clone",
         "Superseded by": ", ".join(record.superseded_by),
         "Tags": ", ".join(record.tags),
         "Applies when": record.applies_when,

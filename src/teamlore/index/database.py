@@ -7,7 +7,7 @@ from teamlore import __version__
 from teamlore.system.project import Project
 
 # Raise the number when the tables or anything that a layout reads changes. The index is then rebuilt.
-_VERSION = f"{__version__}/2"
+_VERSION = f"{__version__}/3"
 _BUSY_SECONDS = 60
 _TABLES = """
 CREATE TABLE meta (key TEXT PRIMARY KEY, value TEXT NOT NULL);
@@ -15,7 +15,7 @@ CREATE TABLE files (path TEXT PRIMARY KEY, stamp TEXT NOT NULL, hash TEXT NOT NU
 CREATE TABLE records (
     n INTEGER PRIMARY KEY, id TEXT, path TEXT, shelf TEXT, type TEXT, title TEXT, date TEXT, tags TEXT,
     stated_status TEXT, status TEXT, stated_review TEXT, review TEXT, text_key TEXT, keywords TEXT, cites TEXT,
-    stale_after TEXT
+    stale_after TEXT, severity TEXT, finished INTEGER
 );
 CREATE INDEX records_id ON records (id);
 CREATE INDEX records_path ON records (path);
@@ -26,7 +26,7 @@ CREATE INDEX links_n ON links (n);
 CREATE INDEX links_resolved ON links (resolved);
 CREATE TABLE ties (n INTEGER, relation TEXT, target TEXT, line INTEGER);
 CREATE INDEX ties_n ON ties (n);
-CREATE INDEX ties_target ON ties (target);
+CREATE INDEX ties_target ON ties (relation, target);
 CREATE TABLE keywords (path TEXT, target TEXT, words TEXT);
 CREATE INDEX keywords_path ON keywords (path);
 CREATE INDEX keywords_target ON keywords (target);
@@ -43,9 +43,9 @@ def location(project: Project) -> str:
     return os.path.join(project.state, "index", f"{project.checkout}.sqlite")
 
 
-def connect(where: str) -> sqlite3.Connection:
+def connect(where: str, busy_seconds: float = _BUSY_SECONDS) -> sqlite3.Connection:
     # The rollback journal, not WAL: it needs no mode switch on a cold start, and reads on a read-only disk.
-    db = sqlite3.connect(where, timeout=_BUSY_SECONDS, isolation_level=None)
+    db = sqlite3.connect(where, timeout=busy_seconds, isolation_level=None)
     db.row_factory = sqlite3.Row
     return db
 

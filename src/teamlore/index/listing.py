@@ -3,7 +3,8 @@
 import hashlib
 import os
 
-from teamlore.layouts.shelves import shelves
+from teamlore.index.stamps import of_file, of_folder
+from teamlore.layouts.shelves import places, shelves
 from teamlore.model import limits
 from teamlore.model.errors import TeamloreError
 from teamlore.system.project import UNFINISHED, Project
@@ -19,17 +20,21 @@ _ATTEMPTS = 5
 class Listing:
     """A stamp is `changed-time modified-time size inode`, or one of the words above.
 
+    `folders` has the same for each folder, which is all that a hook looks at.
     `unfinished` holds the files of a change in progress, as they will be. `merged` is the commit
     whose records count as approved in pull-request mode.
     """
 
-    def __init__(self, stamps: dict[str, str], unfinished: dict[str, bytes], merged: str) -> None:
+    def __init__(
+        self, stamps: dict[str, str], folders: dict[str, str], unfinished: dict[str, bytes], merged: str
+    ) -> None:
+        self.folders = folders
         self.stamps = stamps
         self.unfinished = unfinished
         self.merged = merged
 
     def signature(self) -> str:
-        whole = "\n".join((self.merged, *self.stamps, *self.stamps.values()))
+        whole = "\n".join((self.merged, *self.stamps, *self.stamps.values(), *self.folders.values()))
         return hashlib.sha1(whole.encode(), usedforsecurity=False).hexdigest()
 
 
@@ -38,12 +43,13 @@ def take(project: Project) -> Listing:
     for _ in range(_ATTEMPTS):
         before = _last_write(project)
         stamps: dict[str, str] = {}
+        folders = {place: of_folder(project.at(place)) for place in places()}
         for shelf in found:
             location = project.at(shelf.folder)
             if os.path.normcase(os.path.realpath(location)) != os.path.normcase(location):
                 stamps[shelf.folder] = LINK
             else:
-                _scan(location, shelf.folder, stamps)
+                _scan(location, shelf.folder, stamps, folders)
         view = _as_finished(project)
         # A change that began or ended during the scan may have been seen half made.
         if _last_write(project) == before:
@@ -54,7 +60,7 @@ def take(project: Project) -> Listing:
     if len(stamps) > limits.RECORDS:
         message = f"The shelves hold {len(stamps):,} files; the limit is {limits.RECORDS:,}."
         raise TeamloreError("too-many-records", message, "Move some to another repository.")
-    return Listing(stamps, unfinished, _merged(project))
+    return Listing(stamps, folders, unfinished, _merged(project))
 
 
 def _as_finished(project: Project) -> dict[str, bytes | None]:
@@ -73,10 +79,11 @@ def _merged(project: Project) -> str:
     return git.default_branch_commit(project) or ""
 
 
-def _scan(location: str, folder: str, stamps: dict[str, str]) -> None:
+def _scan(location: str, folder: str, stamps: dict[str, str], folders: dict[str, str]) -> None:
     waiting = [(location, folder)]
     while waiting:
         location, folder = waiting.pop()
+        folders[folder] = of_folder(location)
         try:
             with os.scandir(location) as entries:
                 for entry in entries:
@@ -107,8 +114,7 @@ def _stamp(entry: os.DirEntry[str]) -> str | None:
         status = entry.stat()
     except FileNotFoundError:
         return None
-    # The changed time catches an edit that put the modified time back.
-    return f"{status.st_ctime_ns} {status.st_mtime_ns} {status.st_size} {status.st_ino}"
+    return of_file(status)
 
 
 def _last_write(project: Project) -> int | None:

@@ -4,7 +4,6 @@ import json
 import sqlite3
 from collections.abc import Iterable, Sequence
 
-from teamlore.model.citation import Citation
 from teamlore.model.errors import TeamloreError
 from teamlore.system.project import Project
 
@@ -65,23 +64,12 @@ def cited(db: sqlite3.Connection) -> list[Row]:
     return db.execute("SELECT * FROM records WHERE cites != '[]' AND status != 'deprecated' ORDER BY id").fetchall()
 
 
-def citations(row: Row) -> list[Citation]:
-    return [Citation(*parts) for parts in json.loads(row["cites"])]
-
-
-def mentions(db: sqlite3.Connection) -> list[Row]:
-    """Each live record once for each `target` path that it names, with the `line`."""
-    return _ties(db, "mentions")
-
-
-def patterns(db: sqlite3.Connection) -> list[Row]:
-    """Each live record once for each `target` pattern in its `paths`."""
-    return _ties(db, "covers")
-
-
-def _ties(db: sqlite3.Connection, relation: str) -> list[Row]:
-    sql = "SELECT * FROM ties JOIN records USING (n) WHERE relation = ? AND status != 'deprecated' ORDER BY id, line"
-    return db.execute(sql, (relation,)).fetchall()
+def ties(db: sqlite3.Connection, relation: str, target: str | None = None) -> list[Row]:
+    """Each live record once for each `target` that it `cites`, `mentions` (at `line`) or `covers`."""
+    sql = "SELECT * FROM ties CROSS JOIN records USING (n) WHERE relation = ? AND status != 'deprecated'"
+    if target is None:
+        return db.execute(f"{sql} ORDER BY id, line", (relation,)).fetchall()
+    return db.execute(f"{sql} AND target = ?", (relation, target)).fetchall()
 
 
 def links_from(db: sqlite3.Connection, row: Row) -> list[Row]:
@@ -104,6 +92,11 @@ def supersessions(db: sqlite3.Connection) -> list[Row]:
 def successors(db: sqlite3.Connection, row: Row) -> list[Row]:
     """The live records at the end of each chain that supersedes this one."""
     return [later for later in superseding(db, row) if later["status"] != "deprecated"]
+
+
+def is_disputed(db: sqlite3.Connection, row: Row) -> bool:
+    """Whether another live record replaces something that this one does."""
+    return row["status"] != "deprecated" and any(len(successors(db, old)) > 1 for old in superseded(db, row))
 
 
 def superseding(db: sqlite3.Connection, row: Row) -> list[Row]:

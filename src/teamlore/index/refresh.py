@@ -2,6 +2,7 @@
 
 import contextlib
 import glob
+import json
 import os
 import sqlite3
 import time
@@ -83,6 +84,7 @@ def _catch_up(project: Project, db: sqlite3.Connection, found: listing.Listing, 
     too_fresh = {path for path in changed if _could_change_unseen(found.stamps[path], started)}
     db.execute("BEGIN IMMEDIATE")
     database.set_meta(db, "listing", "")
+    database.set_meta(db, "folders", "")
     for path in known.keys() - found.stamps.keys():
         rows.forget(db, path)
     for done, path in enumerate(changed, 1):
@@ -97,7 +99,9 @@ def _catch_up(project: Project, db: sqlite3.Connection, found: listing.Listing, 
     if database.meta(db, "settled") != found.merged:
         relations.settle(project, db, found.merged)
         database.set_meta(db, "settled", found.merged)
-    database.set_meta(db, "listing", "" if too_fresh else found.signature())
+    if not too_fresh and not any(_could_change_unseen(stamp, started) for stamp in found.folders.values()):
+        database.set_meta(db, "listing", found.signature())
+        database.set_meta(db, "folders", json.dumps(found.folders))
     db.execute("COMMIT")
 
 

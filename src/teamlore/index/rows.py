@@ -5,7 +5,7 @@ import json
 import os
 import sqlite3
 
-from teamlore.index import listing, terms
+from teamlore.index import errors, listing, terms
 from teamlore.layouts.contract import Reading, layout_of
 from teamlore.model import limits, names
 from teamlore.model.errors import Unreadable
@@ -81,7 +81,7 @@ def _text(project: Project, path: str, found: listing.Listing) -> str:
 def _insert(db: sqlite3.Connection, record: Record, text: str) -> None:
     keywords = keywords_for(db, record.path)
     n = db.execute(
-        "INSERT INTO records VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        "INSERT INTO records VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
         (
             *(record.id, record.path, record.shelf, record.type, record.title, record.date),
             "\n".join(map(names.folded, record.tags)),
@@ -89,7 +89,7 @@ def _insert(db: sqlite3.Connection, record: Record, text: str) -> None:
             names.text_key(record.title, record.body),
             keywords,
             json.dumps(record.cites),
-            record.stale_after,
+            *(record.stale_after, record.severity, record.finished),
         ),
     ).lastrowid
     fields = {name: value for name, value in vars(record).items() if name not in ("body", "links", "cites", "mentions")}
@@ -98,6 +98,8 @@ def _insert(db: sqlite3.Connection, record: Record, text: str) -> None:
     links = [(n, link.relation, link.target, link.by_path, link.line) for link in record.links]
     db.executemany("INSERT INTO links VALUES (?, ?, ?, ?, ?, NULL)", links)
     ties = [*(("mentions", *mention) for mention in record.mentions), *(("covers", glob, 0) for glob in record.paths)]
+    ties += [("cites", path, 0) for path in dict.fromkeys(cited.path for cited in record.cites)]
+    ties += [("error", pattern, 0) for pattern in map(errors.pattern, record.errors) if pattern]
     db.executemany("INSERT INTO ties VALUES (?, ?, ?, ?)", ((n, *tie) for tie in ties))
     summary = (
         *(record.description, record.applies_when, record.type, *record.tags, *record.errors, *record.paths),

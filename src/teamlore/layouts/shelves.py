@@ -10,6 +10,11 @@ from teamlore.system.project import Project
 _KNOWN = ((OWN, "lore", "lore"), ("serena", "serena", ".serena/memories"))
 
 
+def places() -> list[str]:
+    """Every folder in which a shelf is looked for."""
+    return [folder for _, _, folder in _KNOWN]
+
+
 def shelves(project: Project) -> list[Shelf]:
     """The project's own shelf first, whether or not it exists yet."""
     found: list[Shelf] = []

@@ -12,8 +12,9 @@ from teamlore.model.names import singular
 from teamlore.model.record import OUTCOMES, RELATIONS, SEVERITIES, Link, Record
 from teamlore.model.shelf import Shelf
 
+_FINISHED = ("done", "closed", "completed", "resolved", "fixed")
 _STATUSES = (
-    dict.fromkeys(("stable", "active", "accepted", "current", "open", "done"), "stable")
+    dict.fromkeys(("stable", "active", "accepted", "current", "open", *_FINISHED), "stable")
     | dict.fromkeys(("draft", "proposed"), "draft")
     | dict.fromkeys(("deprecated", "superseded", "retired", "obsolete", "archived"), "deprecated")
 )
@@ -58,6 +59,7 @@ def read_record(shelf: Shelf, path: str, text: str, default_type: str) -> tuple[
         tags=fields.texts("tags"),
         severity=fields.choice("severity", {word: word for word in SEVERITIES}, "standard"),
         status=fields.choice("status", _STATUSES, "stable"),
+        finished=fields.text("status").lower() in _FINISHED,
         review=approval.review(fields.values, body),
         stale_after=dates.stamp(stale_after) if stale_after else None,
         paths=fields.texts("paths"),

@@ -1,5 +1,6 @@
 """A record's claim about code, and the verdict on it."""
 
+import json
 import re
 from typing import NamedTuple
 
@@ -29,6 +30,10 @@ class Verdict(NamedTuple):
     reason: str = ""
     line: int | None = None
 
+    @property
+    def path(self) -> str:
+        return parse(self.now).path if self.now else ""
+
 
 def parse(text: str) -> Citation:
     """Reads `PATH`, `PATH#SYMBOL` and `PATH:FIRST-LAST`, and the forges' and pytest's spellings of them."""
@@ -40,11 +45,6 @@ def parse(text: str) -> Citation:
     return Citation(text)
 
 
-def freshness(states: list[str], expired: bool) -> str:
-    """The worst that is known about a record."""
-    for state in ("missing", "changed"):
-        if state in states:
-            return state
-    if expired:
-        return "expired"
-    return "uncited" if not states else "unknown" if "unknown" in states else "current"
+def stored(text: str) -> list[Citation]:
+    """From the JSON that the index keeps."""
+    return [Citation(*parts) for parts in json.loads(text)]

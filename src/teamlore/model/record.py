@@ -49,6 +49,7 @@ class Record:
     tags: tuple[str, ...]
     severity: str
     status: str
+    finished: bool
     review: str
     stale_after: str | None
     paths: tuple[str, ...]

@@ -2,6 +2,7 @@
 
 import sqlite3
 
+from teamlore.briefs.code import Code
 from teamlore.citations.verify import Verifier
 from teamlore.index import rank
 from teamlore.index.query import Filter
@@ -18,7 +19,7 @@ def search(project: Project, text: str, wanted: Filter, limit: int = DEFAULT_LIM
 
     def hits(code: Verifier, db: sqlite3.Connection) -> list[views.Hit]:
         lookup.mention_unreadable(project, db)
-        found = rank.ranked(db, text, wanted, limit, lambda row: views.freshness(code, row))
+        found = rank.ranked(db, text, wanted, limit, Code(project, code).freshness)
         return [views.hit(code, db, hit, text, hit.score / found[0].score) for hit in found]
 
     return views.read(project, hits)

@@ -11,7 +11,9 @@ from teamlore.citations import verify
 from teamlore.citations.verify import Verifier
 from teamlore.index import query
 from teamlore.index.query import Row
+from teamlore.model import citation
 from teamlore.ops import citing, lookup, views
+from teamlore.store import events
 from teamlore.system import git
 from teamlore.system.project import Project
 
@@ -56,6 +58,7 @@ class FullRecord(views.Record):
     links: list[Link]
     backlinks: list[Link]
     history: list[Commit]
+    last_delivered: str | None
 
 
 def show(project: Project, name: str) -> FullRecord:
@@ -69,7 +72,7 @@ def whole(code: Verifier, db: sqlite3.Connection, row: Row) -> FullRecord:
             project.notify(f"{doubt['path']}:{doubt['line']}: {doubt['message']}")
     fields: dict[str, Any] = query.fields(db, row)
     record = views.record(code, db, row)
-    diffs = [citing.code_diff(code, cited, row["path"]) for cited in query.citations(row)]
+    diffs = [citing.code_diff(code, cited, row["path"]) for cited in citation.stored(row["cites"])]
     cites = [FullCitation(**vars(cited), diff=diff) for cited, diff in zip(record.citations, diffs, strict=True)]
     shown: dict[str, Any] = vars(record) | {"citations": cites}
     return FullRecord(
@@ -79,6 +82,9 @@ def whole(code: Verifier, db: sqlite3.Connection, row: Row) -> FullRecord:
         links=_distinct(link for link in query.links_from(db, row) if _is_meant_for_a_record(project, row, link)),
         backlinks=_distinct(query.links_to(db, row)),
         history=_history(project, row["path"]),
+        last_delivered=next(
+            (event.at for event in events.newest_first(project, row["id"]) if row["id"] in event.records), None
+        ),
     )
 
 

@@ -78,7 +78,7 @@ def undo(project: Project, target: Change | Proposal) -> Undone:
             inbox.reopen(project, target)
             return Undone("pending", target.title, target.id, paths, proposal=target.id)
         changes = reversal(project, target)
-        if not target.undoes and is_committed(project, target):
+        if target.proposal and is_committed(project, target):
             # Teammates may already rely on it, so the reversal goes through review like any change.
             shelves = [(shelf_holding(project, path), path) for path in paths]
             records = [shelf.id_of(shelf.name_at(path)) for shelf, path in shelves]

@@ -5,12 +5,13 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
+from teamlore.briefs.code import Code
 from teamlore.citations import verify
 from teamlore.citations.verify import Verifier
 from teamlore.index import current, query, snippet
 from teamlore.index.query import Row
 from teamlore.index.rank import Ranked
-from teamlore.model import citation, dates
+from teamlore.model import citation
 from teamlore.system.project import Project
 
 Result = TypeVar("Result")
@@ -76,23 +77,17 @@ def read(
 
 def record(code: Verifier, db: sqlite3.Connection, row: Row) -> Record:
     fields: dict[str, Any] = query.fields(db, row)
-    live = row["status"] != "deprecated"
     return Record(
         **{name: fields[name] for name in Record.__dataclass_fields__ if name in fields},
-        freshness=freshness(code, row),
-        citations=[_citation(cited, code.verdict(cited, row["path"])) for cited in query.citations(row)],
+        freshness=Code(code.project, code).freshness(row),
+        citations=[_citation(cited, code.verdict(cited, row["path"])) for cited in citation.stored(row["cites"])],
         superseded_by=[later["id"] for later in query.successors(db, row)],
-        disputed=live and any(len(query.successors(db, old)) > 1 for old in query.superseded(db, row)),
+        disputed=query.is_disputed(db, row),
     )
 
 
 def _citation(cited: citation.Citation, verdict: citation.Verdict) -> Citation:
     return Citation(cited.path, cited.symbol or None, cited.lines or None, verdict.state, verdict.now, verdict.reason)
-
-
-def freshness(code: Verifier, row: Row) -> str:
-    states = [code.verdict(cited, row["path"]).state for cited in query.citations(row)]
-    return citation.freshness(states, expired=bool(row["stale_after"]) and row["stale_after"] <= dates.now())
 
 
 def hit(code: Verifier, db: sqlite3.Connection, ranked: Ranked, text: str, score: float) -> Hit:

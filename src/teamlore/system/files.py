@@ -63,7 +63,7 @@ def write_failure(error: OSError, what: str) -> TeamloreError:
     if error.errno in (errno.ENOSPC, errno.EDQUOT):
         return TeamloreError("disk-full", f"The disk filled up while writing {what}.", "Free some space.")
     if error.errno in (errno.EROFS, errno.EACCES, errno.EPERM):
-        hint = "Check its permissions, or run the command outside the sandbox."
+        hint = "In an agent's sandbox, use teamlore's MCP tool `propose`. Otherwise check the permissions."
         return TeamloreError("read-only", f"Cannot write {what}: it is read-only here.", hint)
     hint = "Check that nothing else has that name, then try again."
     return TeamloreError("write-failed", f"Cannot write {what}: {error.strerror}.", hint)

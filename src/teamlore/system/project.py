@@ -2,9 +2,10 @@
 
 import os
 from collections.abc import Callable
+from functools import cached_property
 
 from teamlore.model.errors import TeamloreError
-from teamlore.system.settings import read_settings
+from teamlore.system.settings import Settings, read_settings
 
 MAIN_CHECKOUT = "main"
 UNFINISHED = "unfinished"
@@ -30,10 +31,14 @@ class Project:
         # git's name for a worktree, unlike its path, survives a move or a copy of the clone.
         linked = self.git_dir and self.git_dir != self.common_dir
         self.checkout = _LINKED + os.path.basename(self.git_dir or "") if linked else MAIN_CHECKOUT
-        self.settings = read_settings(self.root, self.state)
         self.notify = notify
         self.progress = progress
         self.safe_folders: dict[str, str] = {}
+
+    @cached_property
+    def settings(self) -> Settings:
+        """Read when first needed, so that a hook can still log that they are broken."""
+        return read_settings(self.root, self.state)
 
     def at(self, path: str) -> str:
         return os.path.join(self.root, *path.split("/"))
@@ -65,10 +70,10 @@ class Project:
         pointer = _first_line(os.path.join(folder, "gitdir"))
         return bool(pointer) and os.path.exists(os.path.join(folder, pointer))
 
-    def state_files(self, folder: str) -> list[str]:
-        """The sorted names of the JSON files in a folder of the local state."""
+    def state_files(self, folder: str, ending: str = ".json") -> list[str]:
+        """The sorted names in a folder of the local state."""
         try:
-            return sorted(name for name in os.listdir(os.path.join(self.state, folder)) if name.endswith(".json"))
+            return sorted(name for name in os.listdir(os.path.join(self.state, folder)) if name.endswith(ending))
         except OSError:
             return []
 

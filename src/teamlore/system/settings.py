@@ -1,6 +1,7 @@
 """Settings: the committed file, then the local one, then `TEAMLORE_*` variables."""
 
 import os
+import re
 
 from teamlore.model import limits
 from teamlore.model.errors import TeamloreError, Unreadable
@@ -8,37 +9,54 @@ from teamlore.system.text import decode
 
 COMMITTED = ".teamlore.toml"
 # The first choice is the default.
-_CHOICES = {"review": ("local", "pull-request")}
+_CHOICES = {
+    "review": ("local", "pull-request"),
+    "gate": ("critical", "all", "off"),
+    "ask_at_stop": ("true", "false"),
+    "trust_typed": ("false", "true"),
+}
+_NUMBERS = {"start_budget": "1000", "brief_budget": "400"}
+# A repository must not be able to say yes for whoever clones it.
+_LOCAL_ONLY = ("trust_typed",)
+_SPELLINGS = {"1": "true", "yes": "true", "on": "true", "0": "false", "no": "false", "off": "false", "false": "off"}
 
 
 class Settings:
-    """`unknown` lists (file, key) pairs. They are tolerated, because a teammate may run a later release."""
+    """`ignored` lists (file, message) pairs. An unknown key is no error, because a teammate may run a later release."""
 
-    def __init__(self, values: dict[str, str], unknown: list[tuple[str, str]]) -> None:
+    def __init__(self, values: dict[str, str], ignored: list[tuple[str, str]]) -> None:
         self.review = values["review"]
-        self.unknown = unknown
+        self.gate = values["gate"]
+        self.ask_at_stop = values["ask_at_stop"] == "true"
+        self.trust_typed = values["trust_typed"] == "true"
+        self.start_budget = int(values["start_budget"])
+        self.brief_budget = int(values["brief_budget"])
+        self.ignored = ignored
 
 
 def read_settings(root: str, state: str) -> Settings:
-    values = {key: choices[0] for key, choices in _CHOICES.items()}
-    unknown = []
+    values = {key: choices[0] for key, choices in _CHOICES.items()} | _NUMBERS
+    ignored = []
     for location in (os.path.join(root, COMMITTED), os.path.join(state, "settings.toml")):
         if not os.path.isfile(location):
             continue
         shown = os.path.relpath(location, root).replace(os.sep, "/")
         if shown == COMMITTED and os.path.islink(location):
             raise TeamloreError("symlink", f"{shown} is a symbolic link.", "Replace it with the file itself.")
-        for key, value in _table(location, shown).items():
-            if key.lower() in _CHOICES:
-                values[key.lower()] = _choice(key.lower(), value, f"`{key}` in {shown}")
-            elif key.lower() == "format":
+        for written, value in _table(location, shown).items():
+            key = written.lower().replace("-", "_")
+            if key == "format":
                 require_format(value, shown)
+            elif key not in values:
+                ignored.append((shown, f"`{written}` is not a setting of this release. Check its spelling."))
+            elif key in _LOCAL_ONLY and shown == COMMITTED:
+                ignored.append((shown, f"`{written}` counts only in a person's local settings."))
             else:
-                unknown.append((shown, key))
-    for key in _CHOICES:
+                values[key] = _checked(key, value, f"`{written}` in {shown}")
+    for key in values:
         if value := os.environ.get(variable := f"TEAMLORE_{key.upper()}"):
-            values[key] = _choice(key, value, variable)
-    return Settings(values, unknown)
+            values[key] = _checked(key, value, variable)
+    return Settings(values, ignored)
 
 
 def require_format(version: object, where: str) -> None:
@@ -48,21 +66,36 @@ def require_format(version: object, where: str) -> None:
 
 
 def _table(location: str, shown: str) -> dict[str, object]:
-    import tomllib  # A third of a bare start-up, and most projects have no settings.
-
     try:
         with open(location, "rb") as file:
-            return tomllib.loads(decode(file.read(limits.RECORD_BYTES)))
+            text = decode(file.read(limits.RECORD_BYTES))
     except Unreadable as error:
         raise error.inside(shown) from None
-    except (tomllib.TOMLDecodeError, RecursionError, OSError) as error:
+    except OSError as error:
+        raise TeamloreError("bad-settings", f"{shown}: {error.strerror}.", "Check its permissions.") from None
+    # Loading tomllib would take a third of a hook's time, and nearly every file is this plain.
+    lines = [line for line in map(str.strip, text.split("\n")) if line[:1] not in ("", "#")]
+    plain = [re.fullmatch(r'([a-z_]+) *= *(?:"([a-z-]*)"|(true|false|[1-9][0-9]*)) *(?:#.*)?', line) for line in lines]
+    table: dict[str, object] = {found[1]: found[2] or found[3] for found in plain if found}
+    if len(table) == len(lines):
+        return table
+    import tomllib
+
+    try:
+        return tomllib.loads(text)
+    except (tomllib.TOMLDecodeError, RecursionError) as error:
         hint = 'Mend the file. A setting looks like: review = "local"'
         raise TeamloreError("bad-settings", f"{shown} cannot be read as TOML: {error}.", hint) from None
 
 
-def _choice(key: str, value: object, where: str) -> str:
-    choice = str(value).strip().lower().replace("_", "-").replace(" ", "-")
-    if choice not in _CHOICES[key]:
-        hint = f"Use one of: {', '.join(_CHOICES[key])}."
-        raise TeamloreError("bad-settings", f"{where} has a value that teamlore does not know.", hint)
-    return choice
+def _checked(key: str, value: object, where: str) -> str:
+    word = str(value).strip().lower().replace("_", "-").replace(" ", "-")
+    if key in _NUMBERS:
+        if word.isdecimal() and len(word) < 10 and int(word) > 0:
+            return word
+        raise TeamloreError("bad-settings", f"{where} is not a number of tokens.", f"The default is {_NUMBERS[key]}.")
+    for choice in (word, _SPELLINGS.get(word, "")):
+        if choice in _CHOICES[key]:
+            return choice
+    hint = f"Use one of: {', '.join(_CHOICES[key])}."
+    raise TeamloreError("bad-settings", f"{where} has a value that teamlore does not know.", hint)

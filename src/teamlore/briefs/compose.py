@@ -1,0 +1,109 @@
+"""From a request to a brief. Both are plain data, because a hook may hand the work to a child process."""
+
+import sqlite3
+import zlib
+from collections.abc import Collection, Iterator, Sequence
+
+from teamlore.briefs import relevance, wording
+from teamlore.briefs.code import Code
+from teamlore.index import query, rank
+from teamlore.index.query import Row
+
+MOST_FOR_A_PROMPT = 3
+_DETAIL = {"start": 140, "prompt": 220, "files": 220, "error": 500, "gate": 700}
+
+
+class Request:
+    """`kind` is `start`, `prompt`, `files`, `error` or `gate`. `seen` holds the `mark` of each record to leave out."""
+
+    def __init__(self, kind: str, budget: int, text: str = "", paths: Sequence[str] = (), seen: Collection[str] = ()):
+        self.kind = kind
+        self.budget = budget
+        self.text = text
+        self.paths = list(paths)
+        self.seen = list(seen)
+
+
+class Brief:
+    """`lines` maps each chosen record's id to its line, in order. `total` counts the live records."""
+
+    def __init__(self, lines: dict[str, str], omitted: int, total: int) -> None:
+        self.lines = lines
+        self.omitted = omitted
+        self.total = total
+
+    def text(self, kind: str) -> str:
+        return wording.framed(kind, list(self.lines.values()), self.omitted, self.total)
+
+
+def mark(name: str) -> str:
+    """A short stand-in for any name, safe as a file's."""
+    data = name.encode(errors="replace")
+    return f"{zlib.crc32(data):08x}{zlib.adler32(data):08x}"
+
+
+def compose(code: Code, db: sqlite3.Connection, request: Request) -> Brief:
+    """Whole lines while they fit the budget, most important first."""
+    seen = set(request.seen)
+    wanted = {row["id"]: row for row in _candidates(code, db, request) if mark(row["id"]) not in seen}
+    lines: dict[str, str] = {}
+    for row in wanted.values():
+        detail = _detail(db, row, request.kind)
+        # Before giving up on the first record, try it with less detail, so that a small budget still says something.
+        for length in (_DETAIL[request.kind], *(() if lines else (120, 0))):
+            line = wording.line(code, db, row, detail if length else "", length)
+            if wording.tokens(wording.framed(request.kind, [*lines.values(), line], len(wanted), 0)) <= request.budget:
+                lines[row["id"]] = line
+                break
+        else:
+            if lines:
+                break
+    total = db.execute("SELECT count(*) FROM records WHERE status != 'deprecated'").fetchone()[0] * (
+        request.kind == "start"
+    )
+    return Brief(lines, len(wanted) - len(lines), total)
+
+
+def _detail(db: sqlite3.Connection, row: Row, kind: str) -> str:
+    """At an error or a refusal the remedy matters, and that is in the body."""
+    description = str(query.fields(db, row)["description"])
+    body = query.body(db, row).removeprefix(f"# {row['title']}").strip()
+    if kind == "start" or (kind in ("prompt", "files") and len(body) > _DETAIL[kind]):
+        return description
+    return body if description[:20] in body.replace("**", "") else f"{description} {body}"
+
+
+def _candidates(code: Code, db: sqlite3.Connection, request: Request) -> Iterator[Row]:
+    if request.kind == "prompt":
+        hits = relevance.relevant(db, request.text)
+        hits.sort(key=lambda hit: -hit.score * rank.trust(code.freshness(hit.row)))
+        yield from (hit.row for hit in hits[:MOST_FOR_A_PROMPT])
+    elif request.kind == "error":
+        yield from _explaining(db, request.text)
+    else:
+        from teamlore.briefs import files  # Not needed for a prompt.
+
+        ties = files.concerning(code, db, request.paths)
+        if request.kind == "gate" and code.project.settings.gate == "critical":
+            ties = [tie for tie in ties if tie.relation == "cites" and tie.row["severity"] != "standard"]
+        yield from _standing(db, "severity != 'standard'") if request.kind == "start" else ()
+        yield from (tie.row for tie in ties)
+        if request.kind == "start":
+            yield from _standing(db, "type = 'convention'")
+            yield from _standing(db, "type = 'todo' AND NOT finished")
+
+
+def _standing(db: sqlite3.Connection, condition: str) -> list[Row]:
+    order = "review != 'approved', date DESC, id"
+    return db.execute(f"SELECT * FROM records WHERE status != 'deprecated' AND {condition} ORDER BY {order}").fetchall()
+
+
+def _explaining(db: sqlite3.Connection, output: str) -> Iterator[Row]:
+    """The most specific match first. An error that a replaced record names leads to its successor."""
+    rows = db.execute("SELECT * FROM ties JOIN records USING (n) WHERE relation = 'error' ORDER BY id").fetchall()
+    if rows:
+        from teamlore.index import errors
+
+        form = errors.form(output)
+        for row in sorted((row for row in rows if row["target"] in form), key=lambda row: -len(row["target"])):
+            yield from query.successors(db, row) if row["status"] == "deprecated" else [row]

@@ -1,0 +1,61 @@
+"""The records that cite, mention or cover some files, most important first."""
+
+import sqlite3
+from collections.abc import Collection, Iterator
+
+from teamlore.briefs.code import Code
+from teamlore.index import query, rank
+from teamlore.index.query import Row
+from teamlore.model import globs
+
+_WEIGHTS = {"cites": 0.3, "mentions": 0.2, "covers": 0.1}
+_URGENT = 0.6
+
+
+class Tie:
+    def __init__(self, row: Row, relation: str, target: str, trust: float) -> None:
+        self.row = row
+        self.relation = relation
+        self.target = target
+        self.score = round(_URGENT * (row["severity"] != "standard") + _WEIGHTS[relation] + 0.1 * trust, 3)
+
+
+def concerning(code: Code, db: sqlite3.Connection, files: Collection[str]) -> list[Tie]:
+    ties: dict[str, Tie] = {}
+    for row, relation, target in _ties(code, db, files):
+        if row["id"] not in ties:
+            ties[row["id"]] = Tie(row, relation, target, rank.trust(code.freshness(row)))
+    by_id = [ties[record] for record in sorted(ties)]
+    return sorted(by_id, key=lambda tie: (tie.score, tie.row["date"] or ""), reverse=True)
+
+
+def _ties(code: Code, db: sqlite3.Connection, files: Collection[str]) -> Iterator[tuple[Row, str, str]]:
+    for file in files:
+        yield from ((row, "cites", file) for row in query.ties(db, "cites", file))
+    for row in _perhaps_moved(code, db, files):
+        yield from ((row, "cites", verdict.path) for verdict in code.verdicts(row) if verdict.path in files)
+    for file in files:
+        parts = file.split("/")
+        for ending in ("/".join(parts[start:]) for start in range(len(parts))):
+            rows = query.ties(db, "mentions", ending)
+            if rows and (ending == file or _can_only_mean(code, ending, file)):
+                yield from ((row, "mentions", file) for row in rows)
+    for row in query.ties(db, "covers"):
+        if covered := next((file for file in files if globs.covers(row["target"], file)), None):
+            yield row, "covers", covered
+
+
+def _perhaps_moved(code: Code, db: sqlite3.Connection, files: Collection[str]) -> list[Row]:
+    """A hook cannot check every citation, so it follows the moves that an earlier command found."""
+    if code.is_thorough:
+        return query.cited(db)
+    if not db.execute("SELECT 1 FROM ties WHERE relation = 'cites'").fetchone():
+        return []
+    return [
+        row for file in files for old in code.verifier.known_to_have_left(file) for row in query.ties(db, "cites", old)
+    ]
+
+
+def _can_only_mean(code: Code, ending: str, file: str) -> bool:
+    """A hook cannot list the repository, so it takes `a/b.py` on trust and leaves out a bare `b.py`."""
+    return code.verifier.tree.file_meant(ending) == file if code.is_thorough else "/" in ending

@@ -1,0 +1,74 @@
+"""`init` and `uninstall`."""
+
+from collections.abc import Iterator, Sequence
+
+import click
+
+from teamlore.cli import ask, options, output
+from teamlore.cli import preview as show
+from teamlore.cli.output import count, styled
+from teamlore.hosts import wiring
+from teamlore.hosts.contract import HOSTS
+from teamlore.model.errors import TeamloreError
+from teamlore.model.proposal import FileChange
+from teamlore.ops import install, preview
+from teamlore.ops.preview import Diff
+from teamlore.system.project import Project
+
+dry_run = click.option("--dry-run", is_flag=True, help="Show the changes and stop.")
+
+
+@options.command("init")
+@click.option("--host", "hosts", type=click.Choice(HOSTS), multiple=True, help="Set up this host. Repeatable.")
+@dry_run
+@options.yes
+def init_command(hosts: Sequence[str], dry_run: bool, yes: bool) -> None:
+    """Connect this repository's coding agents to its memory.
+
+    It adds hooks, the MCP server and skills for each host that it finds, after showing every change.
+    Running it again only adds what is missing.
+    """
+    project = options.project()
+    hosts = list(dict.fromkeys(hosts)) or install.detected(project)
+    changes = install.additions(project, hosts)
+    shown = _decided(project, "init", changes, dry_run, yes)
+    output.result({"hosts": hosts, "changes": shown, "applied": not dry_run}, _next_steps(hosts, changes, dry_run))
+
+
+@options.command("uninstall")
+@dry_run
+@options.yes
+def uninstall_command(dry_run: bool, yes: bool) -> None:
+    """Take out all that init added. The records stay."""
+    project = options.project()
+    shown = _decided(project, "uninstall", install.removals(project), dry_run, yes)
+    done = "Nothing was changed." if dry_run or not shown else f"Changed {count(len(shown), 'file')}. The records stay."
+    output.result({"changes": shown, "applied": not dry_run}, [done])
+
+
+def _decided(project: Project, kind: str, changes: list[FileChange], dry_run: bool, yes: bool) -> list[Diff]:
+    diffs = [diff for change in changes for diff in preview.diffs([change])]
+    if diffs and (output.is_text() or (ask.has_person() and not yes)):
+        # A skill is a page of prose, and the same for everyone.
+        brief = [Diff(d.path, d.action, "") if d.path.endswith("SKILL.md") and not dry_run else d for d in diffs]
+        output.say([*show.diffs(brief), ""])
+    if not dry_run:
+        if changes and not yes and not (ask.has_person() and ask.confirm(f"Change {count(len(changes), 'file')}?")):
+            hint = f"A person confirms at a terminal, or with: teamlore {kind} --yes"
+            raise TeamloreError("not-confirmed", "Nobody said yes, so nothing was changed.", hint)
+        install.carry_out(project, kind, changes)
+    return diffs
+
+
+def _next_steps(hosts: Sequence[str], changes: list[FileChange], dry_run: bool) -> Iterator[str]:
+    if not hosts:
+        yield f"No coding agent was found. Name one with --host: {', '.join(HOSTS)}."
+    elif not changes:
+        yield f"Already set up for {', '.join(hosts)}. Check it with: teamlore status"
+    elif dry_run:
+        yield f"This would change {count(len(changes), 'file')}. Nothing was changed."
+    else:
+        yield styled(f"Changed {count(len(changes), 'file')}. Commit them, so that teammates get the same.", "good")
+        known = wiring.wirings()
+        yield from (f"  {known[host].title}: {known[host].advice}" for host in hosts)
+        yield "Then check it with: teamlore status"

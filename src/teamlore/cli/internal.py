@@ -1,0 +1,22 @@
+"""What the hook runs as a child process. These commands are not public: JSON in, JSON out."""
+
+import json
+import sys
+
+import click
+
+from teamlore.briefs.compose import Request
+from teamlore.cli import options
+from teamlore.ops import brief
+
+
+@options.command("_brief", hidden=True)
+def brief_command() -> None:
+    click.echo(json.dumps(vars(brief.for_hook(options.project(), Request(**json.load(sys.stdin))))))
+
+
+@options.command("_capture", hidden=True)
+def capture_command() -> None:
+    from teamlore.ops import capture
+
+    click.echo(json.dumps({"receipt": capture.capture(options.project(), **json.load(sys.stdin))}))

@@ -1,0 +1,23 @@
+"""`mcp`."""
+
+import os
+import sys
+
+from teamlore.cli import options
+
+
+@options.command("mcp")
+def mcp_command() -> None:
+    """Serve the MCP tools search, get, why and propose on standard input and output."""
+    directory = options.project().directory
+    # Until the SDK takes the descriptor over, anything that an import prints would corrupt the protocol.
+    protocol = os.dup(1)
+    os.dup2(2, 1)
+    from teamlore.mcp import server
+
+    sys.stdout.flush()
+    os.dup2(protocol, 1)
+    os.close(protocol)
+    server.serve(directory)
+    # The client has gone. Do not wait for a search that it abandoned.
+    os._exit(0)

@@ -1,0 +1,65 @@
+"""Gets a brief: from the index as it lies, if that can be shown to be good enough, and else from a child process."""
+
+import json
+import os
+import sqlite3
+
+from teamlore.briefs import compose
+from teamlore.briefs.code import Code
+from teamlore.briefs.compose import Brief, Request
+from teamlore.index import database, stamps
+from teamlore.model.errors import TeamloreError
+from teamlore.system.project import UNFINISHED, Project
+
+_BUSY_SECONDS = 0.3
+
+
+def brief(project: Project, request: Request) -> Brief:
+    # The start needs git, and is the moment to notice records that were edited in place.
+    quick, is_whole = (None, False) if request.kind == "start" else _from_the_index(project, request)
+    if quick and is_whole:
+        return quick
+    from teamlore.hook import child
+
+    try:
+        return Brief(**child.run(project, "_brief", vars(request)))
+    except TeamloreError:
+        if quick is None:
+            raise
+        return quick  # Its text is right, and what could not be checked reads `unknown`.
+
+
+def _from_the_index(project: Project, request: Request) -> tuple[Brief | None, bool]:
+    location = database.location(project)
+    if not os.path.isfile(location) or project.state_files(UNFINISHED):
+        return None, False
+    db = database.connect(location, _BUSY_SECONDS)
+    try:
+        db.execute("BEGIN")
+        if not database.is_this_version(db) or not _folders_are_as_indexed(project, db):
+            return None, False
+        code = Code(project)
+        made = compose.compose(code, db, request)
+        if not all(_is_as_indexed(project, db, record) for record in made.lines):
+            return None, False
+        return made, not code.gave_up
+    except (sqlite3.DatabaseError, json.JSONDecodeError):
+        return None, False
+    finally:
+        db.close()
+
+
+def _folders_are_as_indexed(project: Project, db: sqlite3.Connection) -> bool:
+    """Adding, removing or replacing a file, as git and most editors do, changes its folder's time."""
+    folders = json.loads(database.meta(db, "folders") or "{}")
+    return bool(folders) and all(stamps.of_folder(project.at(folder)) == stamp for folder, stamp in folders.items())
+
+
+def _is_as_indexed(project: Project, db: sqlite3.Connection, record: str) -> bool:
+    path, stamp = db.execute(
+        "SELECT path, stamp FROM records JOIN files USING (path) WHERE id = ?", (record,)
+    ).fetchone()
+    try:
+        return bool(stamps.of_file(os.lstat(project.at(path))) == stamp)
+    except OSError:
+        return False

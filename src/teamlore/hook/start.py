@@ -1,0 +1,28 @@
+"""The start of a context: a session, a sub-agent, or what is left after compaction."""
+
+from teamlore.hook import marks
+from teamlore.hook.turn import BRIEF_IS_DUE, Turn
+from teamlore.hosts.contract import Reply
+from teamlore.store import inbox
+
+_STARTED = "\0started"
+
+
+def handle(turn: Turn) -> Reply:
+    call = turn.call
+    if call.start == "none" or not (turn.has_records or turn.project.git_dir):
+        return Reply()
+    if call.start in ("compacted", "compacting", "cleared"):
+        turn.context.clear()
+    if call.start == "compacting":
+        turn.context.claim(BRIEF_IS_DUE)
+        return Reply()
+    # A second call for one context is a resumed session, or the same hook installed twice.
+    is_first = turn.context.claim(_STARTED)
+    brief = turn.deliver("start") if is_first else ""
+    if not brief:
+        turn.log("start", [], "")  # `status` goes by this to say that the host is connected.
+    marks.forget_old(turn.project)
+    pending = 0 if call.agent else len(inbox.pending(turn.project))
+    waiting = f"teamlore: {pending} proposal{'s' * (pending != 1)} pending. Decide with: teamlore review"
+    return Reply(context=brief, message=waiting if pending else "")

@@ -1,0 +1,25 @@
+"""The end of a turn: once in a conversation, ask the agent to propose a fact that would otherwise be lost."""
+
+from teamlore.hook import durable
+from teamlore.hook.turn import Turn
+from teamlore.hosts.contract import Reply
+from teamlore.model import limits
+
+_ASKED = "\0asked at stop"
+_REQUEST = (
+    "This turn seems to hold a durable fact: a decision, a correction, a rule, a change of role, an outside fact or a"
+    " key number. If team memory lacks it, propose it now with teamlore's `propose` tool or `teamlore propose`, and a"
+    " person will decide. If it is not worth keeping, just stop. teamlore asks only once in a conversation."
+)
+
+
+def handle(turn: Turn) -> Reply:
+    call, marks = turn.call, turn.conversation
+    if call.is_continuing or call.agent or not turn.project.settings.ask_at_stop:
+        return Reply()
+    heard, proposed = marks.take(durable.HEARD), marks.take(durable.PROPOSED)
+    holds_a_fact = heard or durable.from_an_agent(call.last_message[: limits.QUERY_CHARACTERS])
+    if proposed or not holds_a_fact or not marks.claim(_ASKED):
+        return Reply()
+    turn.log("stop", [], _REQUEST)
+    return Reply(follow_up=_REQUEST)

@@ -1,0 +1,62 @@
+"""One hook call: its project, what its context has seen, and delivery."""
+
+import os
+
+from teamlore.briefs import wording
+from teamlore.briefs.compose import Brief, Request
+from teamlore.hook import recall
+from teamlore.hook.marks import Marks
+from teamlore.hosts.contract import Call
+from teamlore.layouts.shelves import shelves
+from teamlore.store import events
+from teamlore.system.project import Project
+
+# Under every host's cap, which is about 10,000 characters or 2,500 tokens, with room for a second brief.
+_MOST_TOKENS = {"start": 1600}
+_MOST_TOKENS_LATER = 700
+BRIEF_IS_DUE = "\0brief is due"
+
+
+class Turn:
+    """A sub-agent has a context of its own, and compaction empties one. `conversation` outlasts both."""
+
+    def __init__(self, project: Project, host: str, call: Call) -> None:
+        self.project = project
+        self.host = host
+        self.call = call
+        self.context = Marks(project, f"{call.session}\0{call.agent}")
+        self.conversation = Marks(project, call.session)
+        self.has_records = any(os.path.isdir(project.at(shelf.folder)) for shelf in shelves(project))
+
+    def deliver(self, kind: str, text: str = "", paths: list[str] | None = None) -> str:
+        """The brief for the agent, without what this context has had. It is logged as delivered."""
+        if not self.has_records:
+            return ""
+        settings = self.project.settings
+        budget = settings.start_budget if kind == "start" else settings.brief_budget
+        budget = min(budget, _MOST_TOKENS.get(kind, _MOST_TOKENS_LATER))
+        brief = recall.brief(self.project, Request(kind, budget, text, paths or (), self.context.all()))
+        lines = {record: line for record, line in brief.lines.items() if self.context.claim(record)}
+        if worded := Brief(lines, brief.omitted, brief.total).text(kind):
+            self.log(kind, list(lines), worded)
+        return worded
+
+    def overdue_brief(self) -> str:
+        """For a host that announces compaction but takes no context at that moment."""
+        return self.deliver("start") if self.call.takes_context and self.context.take(BRIEF_IS_DUE) else ""
+
+    def log(self, kind: str, records: list[str], text: str) -> None:
+        tokens = wording.tokens(text)
+        events.log(
+            self.project,
+            "delivery",
+            host=self.host,
+            hook=kind,
+            session=self.call.session[:100],
+            records=records,
+            tokens=tokens,
+        )
+
+
+def together(*texts: str) -> str:
+    return "\n\n".join(filter(None, texts))

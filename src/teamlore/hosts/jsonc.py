@@ -1,0 +1,104 @@
+"""Adds to and removes from a JSON file that may have comments, leaving every other byte as it is."""
+
+import json
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from teamlore.model.errors import Unreadable
+
+_TOKEN = re.compile(r'//[^\n]*|/\*.*?\*/|("(?:[^"\\\n]|\\.)*"|[{}\[\]:,]|[^\s{}\[\]:,"/]+|\S)', re.S)
+
+
+@dataclass
+class Node:
+    """`start` is that of its key, if it has one. `comma` is the offset of a comma after it."""
+
+    value: object
+    start: int
+    end: int
+    key: str | None = None
+    children: list["Node"] = field(default_factory=list)
+    comma: int | None = None
+
+
+def parse(text: str) -> Node:
+    tokens = [token for token in _TOKEN.finditer(text) if token[1]][::-1]
+
+    def take() -> re.Match[str]:
+        if not tokens:
+            raise _fault(text, len(text.rstrip()), "it ends too early")
+        return tokens.pop()
+
+    def node() -> Node:
+        token = take()
+        if token[0] not in ("{", "["):
+            try:
+                return Node(json.loads(token[0]), *token.span())
+            except ValueError:
+                raise _fault(text, token.start(), "a value was expected") from None
+        is_object, children = token[0] == "{", list[Node]()
+        while not (tokens and tokens[-1][0] == "]}"[is_object]):
+            if children and children[-1].comma is None:
+                raise _fault(text, take().start(), "a comma or a closing bracket was expected")
+            child = node()
+            if is_object:
+                if not isinstance(child.value, str) or take()[0] != ":":
+                    raise _fault(text, child.start, "a key and a colon were expected")
+                key, start, child = child.value, child.start, node()
+                child.key, child.start = key, start
+            child.comma = take().start() if tokens and tokens[-1][0] == "," else None
+            children.append(child)
+        value = {child.key: child.value for child in children} if is_object else [child.value for child in children]
+        return Node(value, token.start(), take().end(), children=children)
+
+    try:
+        root = node()
+    except RecursionError:
+        raise _fault(text, 0, "it is nested too deep") from None
+    if tokens or not isinstance(root.value, dict):
+        raise _fault(text, tokens[-1].start() if tokens else 0, "it must hold one object")
+    return root
+
+
+def trail(root: Node, keys: Sequence[str]) -> list[Node]:
+    """The root, and the node under each key for as long as there is one."""
+    nodes = [root]
+    for key in keys:
+        if not (found := [child for child in nodes[-1].children if child.key == key]):
+            break
+        nodes.append(found[-1])
+    return nodes
+
+
+def appended(text: str, parent: Node, key: str | None, value: object) -> str:
+    if not isinstance(parent.value, list if key is None else dict):
+        raise _fault(text, parent.start, f"`{parent.key}` should be {'a list' if key is None else 'an object'}")
+    step = found[1] if (found := re.search(r'\n([ \t]+)"', text)) else "  "
+    margin = re.findall(r"[ \t]*", text[text.rfind("\n", 0, parent.end - 1) + 1 :])[0]
+    item = ("" if key is None else f"{json.dumps(key)}: ") + json.dumps(value, indent=step)
+    item = f"\n{item}".replace("\n", f"\n{margin}{step}")
+    # After any comment that follows the last member.
+    at = len(text[: parent.end - 1].rstrip())
+    if not parent.children:
+        return text[:at] + item + (f"\n{margin}" if "\n" not in text[at : parent.end] else "") + text[at:]
+    last = parent.children[-1]
+    if last.comma is not None:
+        return f"{text[:at]}{item},{text[at:]}"
+    return f"{text[: last.end]},{text[last.end : at]}{item}{text[at:]}"
+
+
+def removed(text: str, parent: Node, child: Node) -> str:
+    start = len(text[: child.start].rstrip())
+    if child.comma is not None:
+        return text[:start] + text[child.end : child.comma] + text[child.comma + 1 :]
+    text = text[:start] + text[child.end :]
+    comma = parent.children[-2].comma if len(parent.children) > 1 else None
+    return text if comma is None else text[:comma] + text[comma + 1 :]
+
+
+def _fault(text: str, offset: int, cause: str) -> Unreadable:
+    line = text.count("\n", 0, offset) + 1
+    return Unreadable(
+        line, f"This is not the JSON that was expected: {cause}.", "Mend the file. Nothing was changed.", "bad-json"
+    )

@@ -1,0 +1,23 @@
+"""Error texts in a form that ignores the paths and numbers in them."""
+
+import re
+
+_PATH = r"[^\s'\"`(),;]*[/\\][^\s'\"`(),;]*|\b[\w-]+\.[a-z]{1,5}\b(?![.(]\w)(?::\d+)*"
+_NUMBER = r"\b(?:0x[0-9a-f]+|(?=[a-f]*\d)[0-9a-f]{7,}(?:-[0-9a-f]+)*|\d[\d.,:]*(?:[a-z]{1,3}\b)?)"
+# In `exit code 137` and `HTTP 502` the number is the error.
+_CODE = r"\b(code|status|http|errno|error|signal|ora)[ :=-]{1,2}(\d+)\b"
+
+
+def form(text: str) -> str:
+    """Words between single spaces, so that one form holds another as a substring."""
+    text = re.sub(r"\x1b\[[0-9;]*m", "", text).casefold()
+    text = re.sub(_CODE, r"\1_\2", re.sub(r"\S{300,}", " ", text))
+    text = re.sub(_NUMBER, " 0 ", re.sub(_PATH, " 0 ", text))
+    text = re.sub(r"(?: 0)+(?= |$)", " 0", " " + " ".join(re.findall(r"[a-z0-9_]+|[^\W\x00-\x7f]", text)))
+    return f"{text} "
+
+
+def pattern(error: str) -> str:
+    """Empty for a text with no word left to match."""
+    words = form(error).strip().removeprefix("0 ").removesuffix(" 0")
+    return "" if words in ("", "0") else f" {words} "

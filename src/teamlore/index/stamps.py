@@ -1,0 +1,15 @@
+"""What shows, without reading it, that a file or a folder is as it was."""
+
+import os
+
+
+def of_file(status: os.stat_result) -> str:
+    # The changed time catches an edit that put the modified time back.
+    return f"{status.st_ctime_ns} {status.st_mtime_ns} {status.st_size} {status.st_ino}"
+
+
+def of_folder(location: str) -> str:
+    try:
+        return of_file(os.stat(location))
+    except OSError:
+        return "absent"

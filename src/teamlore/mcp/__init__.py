@@ -1,0 +1,1 @@
+"""The MCP server. The SDK is slow to import, so nothing outside this package does."""

@@ -1,0 +1,99 @@
+"""`propose`, and the conversation with a person that may follow it."""
+
+from collections.abc import Generator
+from typing import Any, NamedTuple
+
+from teamlore.mcp import reading
+from teamlore.model import visible
+from teamlore.model.errors import TeamloreError, UsageError
+from teamlore.model.proposal import Proposal
+from teamlore.model.record import Draft
+from teamlore.ops import accept, edit, inbox, preview, propose, retire, revise
+from teamlore.ops.submit import Receipt
+from teamlore.system.project import Project
+
+_FORM_CHARACTERS = 6000
+_ROUNDS = 10
+
+
+class Form(NamedTuple):
+    message: str
+    schema: dict[str, Any]
+
+
+# Yields forms, is sent what the person filled in (empty for any other outcome), and returns the tool's reply.
+Conversation = Generator[Form, dict[str, Any], str]
+
+
+def propose_tool(project: Project, by: str, has_forms: bool, **arguments: Any) -> Conversation:
+    receipt = _submitted(project, by, arguments)
+    notes = [f"Similar: {reading.line(hit)[2:]}" for hit in receipt.similar] + receipt.warnings
+    notes += [f"It could cite: {', '.join(receipt.suggested_cites)}"] * bool(receipt.suggested_cites)
+    location = project.at(receipt.path)
+    if receipt.state == "duplicate":
+        outcome = f"Duplicate: {location} already says this. Nothing was proposed."
+    elif receipt.state == "rejected-before":
+        outcome = "Rejected before: a person said no to this text, so it is not asked again."
+    elif receipt.state == "written":
+        outcome = f"Written to {location}, unreviewed. Commit it: merging the pull request is the approval."
+    else:
+        (proposal,) = inbox.with_ids(project, [receipt.proposal or ""])
+        saved = (yield from _ask(project, proposal, notes)) if has_forms else None
+        outcome = saved or (
+            f"Proposal {proposal.id} is pending, for {location}. It is not saved or searchable until a person"
+            " accepts it. Tell them to run `teamlore review`; do not run it yourself."
+        )
+    return "\n".join(map(visible.one_line, [outcome, *notes]))
+
+
+def _submitted(project: Project, by: str, arguments: dict[str, Any]) -> Receipt:
+    changed, retired = arguments.pop("edit", None), arguments.pop("retire", None)
+    if retired and (changed or arguments.keys() - {"reason", "title"}):
+        raise UsageError("`retire` takes only a `reason`.", "To replace a record, propose one with `supersedes`.")
+    if retired:
+        return retire.retire(project, retired, reason=arguments.get("reason"), by=by)
+    if changed:
+        return edit.edit(project, changed, Draft(**arguments), by)
+    if "observe" in arguments:
+        raise UsageError("`observe` needs `edit`, the id of the record that came up again.")
+    return propose.propose(project, Draft(**arguments), by)
+
+
+def _ask(project: Project, proposal: Proposal, notes: list[str]) -> Generator[Form, dict[str, Any], str | None]:
+    """Only `save` in the required field is a yes. Returns None where the proposal stays pending."""
+    complaint, unsaved = "", None
+    for _ in range(_ROUNDS):
+        shown = preview.preview(project, proposal)
+        message = complaint + _described(shown)
+        # A host may cut a long message short, and nobody should approve what they could not see.
+        if shown.obstacle or len(message) > _FORM_CHARACTERS:
+            return None
+        choices = ["save", *["edit"] * revise.can_revise(proposal), "skip"]
+        answer = yield _form(message, "decision", title="Decision", enum=choices)
+        if answer.get("decision") == "save":
+            verdicts = accept.accept(project, [proposal])
+            notes += [*verdicts.warnings, *(refusal.message for refusal in verdicts.conflicts)]
+            return next((f"The person accepted it. Saved: {project.at(done.path)}" for done in verdicts.accepted), None)
+        if answer.get("decision") != "edit" or "edit" not in choices:
+            return None
+        answer = yield _form("Edit the record.", "text", title="Record", default=unsaved or revise.text_of(proposal))
+        if not isinstance(unsaved := answer.get("text"), str):
+            return None
+        try:
+            proposal, complaint, unsaved = revise.rewrite(project, proposal, unsaved), "", None
+        except TeamloreError as error:
+            complaint = f"Your edit was not taken. {error}\n\n"
+    return None
+
+
+def _form(message: str, key: str, **field: Any) -> Form:
+    return Form(message, {"type": "object", "properties": {key: {"type": "string", **field}}, "required": [key]})
+
+
+def _described(shown: preview.Preview) -> str:
+    proposal = shown.proposal
+    lines = [f"Save this to team memory? ({proposal.kind}: {proposal.title})", f"Reason: {proposal.reason}"]
+    for diff in shown.diffs:
+        lines += ["", f"{diff.path} ({diff.action})", *(line for line in diff.text.split("\n") if line[:2] != "@@")]
+    lines += ["", *(f"Close to: {hit.title} ({hit.id})" for hit in shown.closest), *(f"! {c}" for c in shown.cautions)]
+    return "\n".join(map(visible.one_line, [*lines, "skip leaves it in the inbox."]))

@@ -1,0 +1,70 @@
+"""What a hook would push, for a person to see and for the hook itself when it needs the slow path."""
+
+import sqlite3
+from dataclasses import dataclass
+
+from teamlore.briefs import compose, wording
+from teamlore.briefs.code import Code
+from teamlore.briefs.compose import Brief, Request
+from teamlore.citations.verify import Verifier
+from teamlore.index import query
+from teamlore.index.rank import Ranked
+from teamlore.model.errors import UsageError
+from teamlore.ops import lookup, views
+from teamlore.system import git
+from teamlore.system.project import Project
+
+_MOST_FILES = 2000
+# The hook stops waiting soon after, so by then a citation has to be `unknown`.
+_HOOK_SECONDS = 1.5
+
+
+@dataclass(frozen=True)
+class Briefing:
+    """`text` is what the agent would read, and `tokens` an estimate of its size."""
+
+    hits: list[views.Hit]
+    omitted: int
+    text: str
+    tokens: int
+
+
+def brief(project: Project, prompt: str | None = None, budget: int | None = None) -> Briefing:
+    """For a prompt, or without one for the start. Nothing is logged as delivered."""
+    if budget is not None and budget < 1:
+        raise UsageError(f"The budget is {budget}.", "Give a number of tokens, such as 400.")
+    if prompt is None:
+        request = Request("start", budget or project.settings.start_budget)
+    else:
+        request = Request("prompt", budget or project.settings.brief_budget, prompt)
+
+    def shown(code: Verifier, db: sqlite3.Connection) -> Briefing:
+        lookup.mention_unreadable(project, db)
+        made = _composed(code, db, request)
+        rows = [row for record in made.lines if (row := query.by_id(db, record))]
+        hits = [views.hit(code, db, Ranked(row, 0, row), request.text, 1 / at) for at, row in enumerate(rows, 1)]
+        return Briefing(hits, made.omitted, made.text(request.kind), wording.tokens(made.text(request.kind)))
+
+    return views.read(project, shown)
+
+
+def for_hook(project: Project, request: Request) -> Brief:
+    return views.read(project, lambda code, db: _composed(code, db, request), _HOOK_SECONDS)
+
+
+def _composed(code: Verifier, db: sqlite3.Connection, request: Request) -> Brief:
+    if request.kind == "start":
+        request.paths = _at_hand(code)
+    return compose.compose(Code(code.project, code), db, request)
+
+
+def _at_hand(code: Verifier) -> list[str]:
+    """The branch's changed files, then those under the working directory, unless that is the root."""
+    project = code.project
+    target = git.default_branch_commit(project)
+    base = (target and git.line(project, "merge-base", target, "HEAD")) or "HEAD"
+    changed = git.fields(git.run(project, "diff-index", "--cached", "-z", "--name-only", "--no-renames", base, "--"))
+    changed += git.fields(git.run(project, "ls-files", "-z", "--modified", "--others", "--exclude-standard"))
+    folder = project.relative(project.directory)
+    nearby = [folder, *(path for path in code.tree.files if path.startswith(f"{folder}/"))] if folder else []
+    return list(dict.fromkeys(changed + nearby))[:_MOST_FILES]

@@ -1,0 +1,102 @@
+"""`init` and `uninstall`: the changes to each host's files, planned first so that a person can see them."""
+
+import contextlib
+import os
+import shutil
+from collections.abc import Callable, Sequence
+
+from teamlore.hosts import configs, wiring
+from teamlore.hosts.wiring import Wiring
+from teamlore.layouts.shelves import shelf_named
+from teamlore.markdown import lines
+from teamlore.model.errors import TeamloreError, Unreadable
+from teamlore.model.proposal import FileChange
+from teamlore.store import apply, journal
+from teamlore.system import actors, files
+from teamlore.system.project import Project
+from teamlore.system.text import decode, same
+
+Edit = Callable[[str | None], str | None]
+
+
+def detected(project: Project) -> list[str]:
+    """Hosts that the project already has files for, or whose program is on the PATH."""
+    return [
+        name
+        for name, host in wiring.wirings().items()
+        if shutil.which(host.program) or any(os.path.exists(project.at(sign)) for sign in host.signs)
+    ]
+
+
+def additions(project: Project, hosts: Sequence[str]) -> list[FileChange]:
+    known = wiring.wirings()
+    edits: dict[str, Edit] = {}
+    for name in hosts:
+        edits |= _edits(known[name], adding=True)
+    return [change for path, edit in edits.items() if (change := _changed(project, path, edit))]
+
+
+def removals(project: Project) -> list[FileChange]:
+    """A file that is as `init` left it gets its earlier bytes back. From any other, teamlore's part is cut out."""
+    edits: dict[str, Edit] = {}
+    for host in wiring.wirings().values():
+        edits |= _edits(host, adding=False)
+    written = [file for change in journal.newest_first(project) if change.kind == "init" for file in change.changes]
+    changes = []
+    for path, edit in edits.items():
+        if not (cut := _changed(project, path, edit)):
+            continue
+        earlier = cut.old
+        for file in written:
+            earlier = file.old if file.path == path and same(file.new, earlier) else earlier
+        # An earlier release's files are not worth restoring.
+        is_clean = earlier is None or b"teamlore" not in earlier
+        changes.append(FileChange(path, cut.old, earlier) if earlier != cut.old and is_clean else cut)
+    return changes
+
+
+def carry_out(project: Project, kind: str, changes: Sequence[FileChange]) -> None:
+    """`kind` is `init` or `uninstall`. The shelf's folder is made by the first, and left by the second unless empty."""
+    shelf = project.at(shelf_named(project, None).folder)
+    with apply.writing(project):
+        if changes:
+            apply.apply(project, changes, kind=kind, title=f"teamlore {kind}", by=actors.person(project))
+        with contextlib.suppress(OSError):
+            os.mkdir(shelf) if kind == "init" else os.rmdir(shelf)
+
+
+def _edits(host: Wiring, adding: bool) -> dict[str, Edit]:
+    def of_json(path: str) -> Edit:
+        entries = [entry for entry in host.entries if entry.path == path]
+        if adding:
+            return lambda text: configs.with_entries(text or "", entries)
+        return lambda text: text and configs.without_entries(text, entries)
+
+    def of_toml(path: str) -> Edit:
+        if adding:
+            return lambda text: configs.with_blocks(text or "", [block for block in host.blocks if block.path == path])
+        return lambda text: text and configs.without_blocks(text)
+
+    def of_own(path: str) -> Edit:
+        return lambda text: host.files[path] if adding else None
+
+    return {
+        **{entry.path: of_json(entry.path) for entry in host.entries},
+        **{block.path: of_toml(block.path) for block in host.blocks},
+        **{path: of_own(path) for path in host.files},
+    }
+
+
+def _changed(project: Project, path: str, edit: Edit) -> FileChange | None:
+    try:
+        old = files.read(project, path)
+        text = None if old is None else decode(old)
+        new = edit(text)
+    except Unreadable as error:
+        raise error.inside(path) from None
+    except TeamloreError as error:
+        if error.code != "symlink":
+            raise
+        project.notify(f"Left alone: {error.message}")
+        return None
+    return None if new == text else FileChange(path, old, None if new is None else lines.saved_like(old, new))

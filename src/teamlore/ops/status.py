@@ -1,0 +1,89 @@
+"""Whether memory reaches the agents, and what that costs."""
+
+import shutil
+from collections import Counter
+from dataclasses import dataclass
+
+from teamlore.hosts import wiring
+from teamlore.index import current, query
+from teamlore.model import dates
+from teamlore.model.errors import TeamloreError
+from teamlore.ops import install
+from teamlore.store import events, inbox
+from teamlore.system import files
+from teamlore.system.project import Project
+
+DAYS = 30
+_ERRORS_SHOWN = 5
+
+
+@dataclass(frozen=True)
+class Host:
+    """`state` is `working` (a hook has run), `wired` (none has yet), `broken` or `not-wired`."""
+
+    name: str
+    state: str
+    last_run: str | None
+    fix: str
+
+
+@dataclass(frozen=True)
+class HookError:
+    at: str
+    host: str
+    hook: str
+    message: str
+
+
+@dataclass(frozen=True)
+class Status:
+    """`records` counts live records by shelf. The last four fields cover the past thirty days."""
+
+    records: dict[str, int]
+    pending: int
+    review: str
+    hosts: list[Host]
+    deliveries: int
+    tokens: int
+    hook_errors: int
+    last_errors: list[HookError]
+
+
+def status(project: Project) -> Status:
+    rows = current.read(project, query.newest_first)
+    first_day, log = dates.since(f"{DAYS}d"), list(events.newest_first(project))
+    last_runs = {event.host: event.at for event in reversed(log) if event.kind == "delivery"}
+    recent = [event for event in log if event.at >= first_day]
+    errors = [HookError(event.at, event.host, event.hook, event.message) for event in recent if event.kind == "error"]
+    names = [name for name in wiring.wirings() if name in last_runs or name in install.detected(project)]
+    return Status(
+        records=dict(Counter(row["shelf"] for row in rows if row["status"] != "deprecated")),
+        pending=len(inbox.pending(project)),
+        review=project.settings.review,
+        hosts=[_host(project, name, last_runs.get(name)) for name in names],
+        deliveries=sum(len(event.records) for event in recent),
+        tokens=sum(event.tokens for event in recent),
+        hook_errors=len(errors),
+        last_errors=errors[:_ERRORS_SHOWN],
+    )
+
+
+def _host(project: Project, name: str, last_run: str | None) -> Host:
+    host = wiring.wirings()[name]
+    try:
+        lacking = [change.path for change in install.additions(project, [name]) if "/skills/" not in change.path]
+    except TeamloreError as error:
+        return Host(name, "broken", last_run, str(error))
+    if lacking:
+        # Hooks also run from a plugin or from a person's own settings, which teamlore does not read.
+        elsewhere = " Hooks have run, from a plugin or other settings." if last_run else ""
+        fix = f"Missing from {' and '.join(lacking)}.{elsewhere} Run: teamlore init --host {name}"
+        return Host(name, "not-wired", last_run, fix)
+    if absent := [program for program in ("teamlore-hook", "teamlore") if not shutil.which(program)]:
+        return Host(name, "broken", last_run, f"{absent[0]} is not on the PATH. Install teamlore with pipx or uv tool.")
+    for path in (".claude/settings.json", ".claude/settings.local.json") if name == "claude" else ():
+        if b'"disableAllHooks":true' in b"".join((files.read_code(project, path) or b"").split()):
+            return Host(name, "broken", last_run, f"{path} sets disableAllHooks. Remove that.")
+    if last_run:
+        return Host(name, "working", last_run, "")
+    return Host(name, "wired", None, f"No hook has run yet. {host.advice}")
