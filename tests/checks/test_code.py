@@ -55,6 +55,14 @@ def test_what_main_did_since_the_branch_left_is_not_the_branch_s(cited):
     assert since(cited, "--strict") == []
 
 
+def test_a_partial_clone_does_not_pass_for_lack_of_the_old_code(cited, tmp_path):
+    cited.write("src/ledger.py", "x = 1")
+    cited.commit()
+    cited.git("config", "uploadpack.allowFilter", "true")
+    clone = cited.clone(tmp_path / "clone", "--filter=blob:none")
+    assert since(clone, revision="origin/main", status=1) == [("citation-missing", "error")]
+
+
 def test_an_unknown_revision(cited):
     assert "fetch-depth" in cited.error("check", "--since=--output=x")["hint"]
 

@@ -7,6 +7,19 @@ from teamlore.citations.source import Source
 from teamlore.model import citation
 
 SAME = [
+    ("a.js#f", "const f = () => a && (b && c)", "const f = () => a && b && c"),
+    ("a.rs#f", "fn f() { if x {return 1} }", "fn f() { if x { return 1; } }"),
+    ("a.c#M", "#define M(x) a(x); /* why */ \\\n b(x)\n", "#define M(x) a(x); \\\n b(x)\n"),
+    (
+        "a.rb#A#call",
+        "class A\n def self.call = 1\n def call = 2\nend",
+        "class A\n def self.call = 3\n def call = 2\nend",
+    ),
+    ("a.md", "* *a*\n    * b\n\n|x|y|\n|---|---|\n", "- _a_\n  - b\n\n| x | y |\n| ----- | --- |\n"),
+    ("a.css", "a{color:#FFF;margin:.5em}", "a {\n  color: #fff;\n  margin: 0.5em;\n}"),
+    ("a.html", "<p>a<br>b</p>", "<p>\n  a<br />b\n</p>"),
+    ("requirements.txt", "# one\nclick\n", "# two\nclick\n"),
+    ("run", "#!/bin/bash\n# one\nls\n", "#!/bin/bash\nls # two\n"),
     (
         "a.py#f",
         "def f(a,b):\n  return g('x',[1,2])",
@@ -80,6 +93,32 @@ SAME = [
     ("a.unknown", "a\n  b\n", "\ufeffa \r\n\r\n\tb"),
 ]
 CHANGED = [
+    ("a.rb#Q", "Q = <<~SQL\n  a where ok\nSQL\n", "Q = <<~SQL\n  a\nSQL\n"),
+    ("a.rb#A.q", "class A\n def q = <<~S\n  a\n S\nend", "class A\n def q = <<~S\n  b\n S\nend"),
+    ("a.c#M", "#define M(x) a(x); /* why */ \\\n b(x)\n", "#define M(x) a(x); /* why */ \\\n c(x)\n"),
+    ("a.c#M", "#define M x++ + y\n", "#define M x + ++y\n"),
+    ("a.c", '#define A "*/*"\nint f(){return 1;}\n/* c */', '#define A "*/*"\nint f(){return 2;}\n/* c */'),
+    ("a.c#B", "enum { A, B };", "enum { A, X, B };"),
+    ("a.py#f", "if a:\n def f(): 1\nelse:\n def f(): 2", "if a:\n def f(): 2\nelse:\n def f(): 1"),
+    (
+        "a.cpp#A::f",
+        "struct A { int f(int x = 1); };\nint A::f(int x) {}",
+        "struct A { int f(int x = 2); };\nint A::f(int x) {}",
+    ),
+    ("a.cpp#A::f", "class API A { int f() { return 1; } };", "class API A { int f() { return 2; } };"),
+    ("a.cpp#A::operator/", "struct A { A operator/(A) { a; } };", "struct A { A operator/(A) { b; } };"),
+    ("a.cs#A.operator+", "class A { static A operator +(A a) => 1; }", "class A { static A operator +(A a) => 2; }"),
+    ("a.go#X", "package p\n//go:embed a\nvar X F", "package p\n//go:embed b\nvar X F"),
+    ("a.ts#E.B", "enum E { A, B }", "enum E { A = 1, B }"),
+    ("a.ts#I.p", "interface I { p: A }", "interface I { p?: A }"),
+    ("a.ts#default", "export default config({a: 1})", "export default config({a: 2})"),
+    ("a.py:1", "# timeout must be >= 5\n", "# timeout must be < 5\n"),
+    ("a.ini", "url = a#one\n", "url = a#two\n"),
+    ("a.css", "a{margin:1 .5em}", "a{margin:1.5em}"),
+    ("a.xml", "<a>-Xa -Db</a>", "<a>-Xa-Db</a>"),
+    ("a.sql", "a;\n-- +goose Down\nb;\n", "a;\nb;\n"),
+    ("a.md", "- a\n  - b\n    - c\n", "- a\n  - b\n  - c\n"),
+    ("Makefile", "a:\n\tb\n", "a:\n    b\n"),
     ("a.py#f", "def f():\n if a:\n  b()\n  c()", "def f():\n if a:\n  b()\n c()"),
     ("a.py#f", "def f():\n for a in b:\n  if a: c\n  else: d", "def f():\n for a in b:\n  if a: c\n else: d"),
     ("a.py#f", "def f(): pass", "@cache\ndef f(): pass"),
@@ -179,7 +218,7 @@ def test_meaning_is_a_change(target, old, new):
             "n.A n.A.~A n.A.operator== n.A.f",
         ),
         ("a.cs", "namespace N.M; record R { int P { get; } int x; }", "N.M.R N.M.R.P N.M.R.x"),
-        ("a.rb", "module M\n class A::B\n  C = 1\n  def self.f?; end\n end\nend", "M M.A.B M.A.B.C M.A.B.f?"),
+        ("a.rb", "module M\n class A::B\n  C = 1\n  def self.f?; end\n end\nend", "M M.A.B M.A.B.C M.A.B.self.f?"),
     ],
 )
 def test_symbols(path, code, names):

@@ -124,6 +124,27 @@ def test_a_twin_that_was_always_there_is_not_a_move(repo):
         ("a.conf", "a 1\nport 80\nc 3\n", "2", "a 1\nc 3\n", ("missing", None)),
         ("a.conf", "a 1\nport 80\n", "2", "a 1\n", ("missing", None)),
         ("a.yml", "a:\n  b: 1\nc: 2\n", "1-2", "z: 0\na:\n    b: 1\nc: 3\n", ("holds", "a.yml:2-3")),
+        (
+            "a.yml",
+            "prod:\n  debug: false\ndev:\n  debug: true\n",
+            "2",
+            "prod:\n  debug: true\ndev:\n  debug: false\n",
+            ("changed", "a.yml:2-2"),
+        ),
+        (
+            "a.py",
+            "def a():\n  t = 5\n  go()\n",
+            "2",
+            "def a():\n  t = 50\n  go()\ndef b():\n  t = 5\n",
+            ("changed", "a.py:2-2"),
+        ),
+        (
+            "a.py",
+            "a = 1\nLIMIT = 5\nc = 3\n",
+            "2",
+            "a = 1\nLIMIT_X = 1\nLIMIT = 5\nd = 4\nc = 3\n",
+            ("holds", "a.py:3-3"),
+        ),
         ("a.txt", "one\ntwo\nthree\n", "2", "zero\none\ntwo\nthree\n", ("holds", "a.txt:3-3")),
     ],
 )
@@ -132,6 +153,23 @@ def test_ranges(repo, path, old, lines, new, verdict):
     repo.add("Note", "--cite", f"{path}:{lines}")
     repo.write(path, new)
     assert verdicts(repo) == [verdict]
+
+
+def test_a_copy_that_git_always_had_is_not_a_move(repo):
+    for path in ("src/ledger.py", "tests/copy.py"):
+        repo.write(path, LEDGER)
+    repo.add("Lock", *(part for target in TARGETS.values() for part in ("--cite", target)))
+    repo.commit()
+    repo.git("rm", "--quiet", "src/ledger.py")
+    assert states(repo) == ["missing"] * 3
+
+
+def test_a_move_that_leaves_a_stub(repo):
+    repo.write("a.py", "def post(entry):\n    return store(entry)\n")
+    repo.add("Post", "--cite", "a.py#post")
+    repo.write("b.py", repo.read("a.py"))
+    repo.write("a.py", "import b\npost = b.post\n")
+    assert verdicts(repo) == [("moved", "b.py#post")]
 
 
 def test_a_fresh_shallow_clone_can_verify(cited, tmp_path):
@@ -257,10 +295,13 @@ def test_a_citation_cannot_reach_outside(repo, tmp_path):
 
 def test_serena_citations_are_checked_against_the_record_s_own_commit(repo):
     repo.write("src/ledger.py", LEDGER)
-    cites = "[cite:function](src/ledger.py::post) - why\n[cite:file](src/ledger.py:13)\n[cite:file](gone.py)\n"
-    repo.write(".serena/memories/a.md", f"{cites}[cite:issue](12) `[cite:file](example.py)`\n")
+    cites = "[cite:function](src/ledger.py::Ledger/post) - why\n[cite:file](src/ledger.py:13:2)\n[cite:file](gone.py)\n"
+    repo.write(".serena/memories/a.md", f"{cites}[cite:issue](12) [cite:function](g) `[cite:file](example.py)`\n")
     assert states(repo) == ["holds", "holds", "missing"]
     repo.commit()
     repo.write("src/ledger.py", "\n" + LEDGER.replace("retries=3", "retries=5"))
     assert verdicts(repo) == [("changed", TARGETS["symbol"]), ("holds", "src/ledger.py:14-14"), ("missing", None)]
+    repo.write(".serena/memories/a.md", repo.read(".serena/memories/a.md") + "An unrelated word.\n")
+    repo.commit()
+    assert states(repo)[0] == "changed"
     assert [hit.relation for hit in repo.memory.why("src/ledger.py").hits] == ["cites"]

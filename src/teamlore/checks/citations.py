@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from teamlore.checks.scope import Scope
+from teamlore.checks.scope import UNFETCHED, Scope
 from teamlore.citations import fingerprint, judge, locate
 from teamlore.citations.source import Source
 from teamlore.index import query
@@ -23,7 +23,7 @@ def findings(scope: Scope) -> Iterator[Finding]:
                 continue
             advice = f"If the record is still true: teamlore confirm {row['id']}"
             if verdict.state == "missing":
-                advice = f"Retire {row['id']}, or cite other code with: teamlore edit --clear cites --cite"
+                advice = f"Retire it, or cite other code: teamlore edit {row['id']} --clear cites --cite PATH"
             text = query.whole_text(scope.db, row)
             at = text.find(cited.fingerprint or cited.path)
             place = f"{verdict.path}:{verdict.line or 1}" if verdict.now else None
@@ -40,6 +40,8 @@ def _is_the_change_s_doing(scope: Scope, cited: Citation, verdict: Verdict, reco
     cited = scope.code.with_fingerprint(cited, record)[0]
     if not (fields := fingerprint.read(cited)):
         return before.get(cited.path) is not None
+    if UNFETCHED in (before.get(cited.path), before.get(verdict.path)):
+        return True
     now = citations.parse(verdict.now) if verdict.now else None
     if now and now.path not in before:
         return cited.path in before and verdict.state == "moved"

@@ -27,7 +27,7 @@ def findings(scope: Scope) -> Iterator[Finding]:
         names = removals.renamed_to(target)
         when = f"in {removal.commit[:10]} ({removal.day})" if removal.commit else "in the working tree"
         message = f"{target} was renamed to {names[0]} {when}" if names else f"{target} was removed {when}"
-        if names and not os.path.lexists(project.at(names[-1])):
+        if names and not os.path.lexists(project.at(names[-1])) and not scope.code.tree.is_sparse(names[-1]):
             message += ", and later removed"
         elif names[1:]:
             message += f", and is now {names[-1]}"

@@ -43,7 +43,7 @@ def fingerprinted(source: Source, wanted: Citation) -> Citation:
         fields = _lines(source, wanted)
     else:
         fields = Fingerprint(hashed(source.texts), 0, likeness.sketch(source.texts), likeness.needle(source.texts))
-    return fingerprint.written(wanted, fields, source.data)
+    return fingerprint.written(wanted, fields, source.content_hash)
 
 
 def resolve(source: Source, typed: str) -> Symbol:
@@ -68,7 +68,11 @@ def resolve(source: Source, typed: str) -> Symbol:
 def matching(source: Source, typed: str) -> list[Symbol]:
     name = re.sub(r"::|(?<=\w)#", ".", typed.strip()).replace(".prototype.", ".")
     name = re.sub(r"^\(\*?(\w+)\)|(?<!operator)\(\)$", r"\1", "".join(name.split()))
-    return source.named(name) or [symbol for symbol in source.symbols if symbol.name.endswith(f".{name}")]
+    return source.named(name) or [
+        symbol
+        for symbol in source.symbols
+        if f".{name}" in (symbol.name[-len(name) - 1 :], symbol.local[-len(name) - 1 :])
+    ]
 
 
 def twins(source: Source, name: str, code: int) -> list[Symbol]:

@@ -60,8 +60,8 @@ def read(citation: Citation) -> Fingerprint | None:
     return Fingerprint(**fields)
 
 
-def written(citation: Citation, fields: Fingerprint, data: bytes) -> Citation:
-    fields = fields._replace(seal=seal(citation, fields.code, content_hash(data)))
+def written(citation: Citation, fields: Fingerprint, content: str) -> Citation:
+    fields = fields._replace(seal=seal(citation, fields.code, content))
     digits = "".join(
         f"{min(getattr(fields, name), 16**width - 1):0{width}x}" for name, width in _widths(citation).items()
     )

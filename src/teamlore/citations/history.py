@@ -1,8 +1,10 @@
 """The cited code as it was, where git still has it."""
 
+import re
 import textwrap
 
 from teamlore.citations import cite, fingerprint, locate
+from teamlore.citations.fingerprint import Fingerprint
 from teamlore.citations.source import Source
 from teamlore.citations.worktree import Worktree
 from teamlore.markdown import lines
@@ -10,39 +12,40 @@ from teamlore.model import citation as citations
 from teamlore.model import secrets
 from teamlore.model.citation import Citation, Verdict
 from teamlore.model.errors import TeamloreError
-from teamlore.system import files, git, text
-from teamlore.system.project import Project
+from teamlore.system import git
+from teamlore.system.text import decode_loosely
 
-_VERSIONS = 200
 _PARSED_VERSIONS = 30
 _DIFF_LINES = 200
 
 
-def diff(project: Project, cited: Citation, verdict: Verdict) -> str | None:
+def diff(tree: Worktree, cited: Citation, verdict: Verdict) -> str | None:
     """From the code that was cited to what is there now."""
-    tree = Worktree(project)
-    then = _as_cited(tree, cited)
-    if then is None:
+    fields = fingerprint.read(cited)
+    if not (then := fields and _as_cited(tree, cited, fields)) or then[1].is_binary:
         return None
     now = citations.parse(verdict.now) if verdict.now else None
     source = now and tree.source(now.path)
-    shown = lines.unified(then, _excerpt(source, now) if source and now else "").split("\n")
+    shown = lines.unified(_excerpt(*then[1:]), _excerpt(source, now) if source and now else "").split("\n")
     cut = [f"… and {len(shown) - _DIFF_LINES} more lines"] if len(shown) > _DIFF_LINES else []
     return secrets.redacted("\n".join(shown[:_DIFF_LINES] + cut))
 
 
-def _as_cited(tree: Worktree, cited: Citation) -> str | None:
-    if not (fields := fingerprint.read(cited)):
-        return None
-    log = git.line(tree.project, "log", "--all", f"-n{_VERSIONS}", "--format=%H", "--", git.literal(cited.path))
-    names = [f"{revision}:{cited.path}" for revision in (":0", *(log or "").split())]
-    versions = [data for data in dict.fromkeys(git.blobs(tree.project, names)) if data is not None]
-    sealed = [d for d in versions if fingerprint.seal(cited, fields.code, fingerprint.content_hash(d)) == fields.seal]
-    for data in sealed or versions[:_PARSED_VERSIONS]:
-        source = Source(cited.path, data)
-        place = None if source.is_binary else locate.at_home(source, cited, fields)
+def was_there_all_along(tree: Worktree, cited: Citation, fields: Fingerprint, path: str) -> bool:
+    """Whether this other file already had such code when the cited version was committed: a twin, not a move."""
+    then = _as_cited(tree, cited, fields)
+    other = then and then[0] and tree.source_at(then[0], path)
+    return bool(other and locate.abroad(other, cited, fields, home_is_gone=True))
+
+
+def _as_cited(tree: Worktree, cited: Citation, fields: Fingerprint) -> tuple[str, Source, Citation] | None:
+    """The commit (empty for git's index), the file's version there, and the code's place in it."""
+    versions = tree.versions(cited.path)
+    sealed = [v for v in versions if fingerprint.seal(cited, fields.code, v[1].content_hash) == fields.seal]
+    for commit, source in sealed[::-1] or versions[:_PARSED_VERSIONS]:
+        place = locate.at_home(source, cited, fields)
         if place and place.match == "same":
-            return _excerpt(source, place.citation)
+            return commit, source, place.citation
     return None
 
 
@@ -57,23 +60,24 @@ def _excerpt(source: Source, place: Citation) -> str:
 
 
 def baseline(tree: Worktree, cited: Citation, record: str) -> tuple[Citation, str]:
-    """For a citation with no fingerprint: one of the code as it was when the record was last committed.
+    """For a citation with no fingerprint: one of the code as it was when the citing line was last committed.
 
-    The second value says why there is none, unless the record is newer than any commit.
+    The second value says why there is none, unless that line is newer than any commit.
     """
     project = tree.project
-    log = git.line(project, "log", "-1", "--format=%H %P", "--", git.literal(record))
+    now = {line for line in decode_loosely(tree.content(record)).split("\n") if cited.path in line}
+    pattern = re.sub(r"([.\[\]()*+?{}|^$\\])", r"\\\1", cited.path)
+    log = git.line(project, "log", "-1", "--format=%H %P", f"-G{pattern}", "--", git.literal(record))
     if not log:
         return cited, ""
     commit, *parents = log.split()
-    then, code = git.blobs(project, [f"{commit}:{record}", f"{commit}:{cited.path}"])
-    if not text.same(then, files.read_code(project, record)):
+    if not now <= set(decode_loosely(git.blobs(project, [f"{commit}:{record}"])[0]).split("\n")):
         return cited, ""
     if not parents and git.line(project, "rev-parse", "--is-shallow-repository") == "true":
         return cited, "it has no fingerprint, and this shallow clone lacks the history"
     try:
-        if code is not None:
-            return cite.fingerprinted(Source(cited.path, code), cited), ""
+        if source := tree.source_at(commit, cited.path):
+            return cite.fingerprinted(source, cited), ""
     except TeamloreError:
         pass
     return cited, "it has no fingerprint, and git has no version of it from the record's time"

@@ -4,7 +4,7 @@ import os
 import posixpath
 from collections.abc import Iterable
 
-from teamlore.citations import cite, likeness, locate
+from teamlore.citations import cite, history, likeness, locate
 from teamlore.citations.fingerprint import Fingerprint
 from teamlore.citations.locate import Place
 from teamlore.citations.worktree import Worktree
@@ -21,7 +21,11 @@ def at_home(tree: Worktree, cited: Citation, fields: Fingerprint) -> Verdict | N
     place = locate.at_home(source, cited, fields)
     if place and place.match != "rewritten":
         return _verdict(cited, place)
-    if cited.symbol and (not source.syntax or source.syntax.is_broken_around(cite.last_part(cited.symbol))):
+    if (
+        cited.symbol
+        and not place
+        and (not source.syntax or source.syntax.is_broken_around(cite.last_part(cited.symbol)))
+    ):
         return Verdict("unknown", None, "that part of the file does not parse")
     return None
 
@@ -56,7 +60,9 @@ def search(
         if data is None or not could_hold(cited, fields, path, data) or not (source := tree.source(path)):
             continue
         place = locate.abroad(source, cited, fields, home_is_gone)
-        if place and place.match == "same":
+        if not place or history.was_there_all_along(tree, cited, fields, path):
+            continue
+        if place.match == "same":
             return place
         edited = edited or place
     return edited

@@ -1,6 +1,7 @@
 """How each kind of file is read. The tables are ours, so that a library's new guess cannot change a fingerprint."""
 
 import posixpath
+import re
 
 
 def _table(groups: dict[str, str]) -> dict[str, str]:
@@ -46,14 +47,15 @@ _FREE_FORM = _table(
         "cmake": ".cmake cmakelists.txt",
     }
 )
-# And for those in which lines and indentation carry meaning.
+# And for those in which lines and indentation carry meaning. `plain` has only whole-line comments, and no lexer.
 _BY_LINE = _table(
     {
         "bash": ".sh .bash .zsh",
         "powershell": ".ps1 .psm1",
         "make": ".mk makefile gnumakefile",
         "docker": ".dockerfile dockerfile containerfile",
-        "ini": ".ini .cfg",
+        "plain": ".ini .cfg .conf .properties .env .editorconfig"
+        " .gitignore .gitattributes .dockerignore codeowners go.mod",
         "yaml": ".yml .yaml",
         "perl": ".pl .pm",
         "scala": ".scala .sbt",
@@ -65,9 +67,15 @@ _PROSE = (".md", ".markdown", ".rst", ".txt", ".adoc")
 _FAMILIES = {"typescript": "javascript", "tsx": "javascript", "cpp": "c"}
 
 
-def kind_of(path: str) -> tuple[str, str]:
+def kind_of(path: str, start: str = "") -> tuple[str, str]:
     """The way to read the file (`grammar`, `free-form`, `by-line` or `prose`) and its language, if known."""
     name = posixpath.basename(path).lower()
+    if name.startswith(("dockerfile.", ".env.")):
+        name = name.rpartition(".")[0]
+    elif name.startswith(("requirements", "constraints")) and name.endswith((".txt", ".in")):
+        name = ".conf"
+    elif "." not in name and (program := re.match(r"#!.*?\b(python|ruby|node|(?:ba|z)?sh)[\d.]*\b", start)):
+        name += {"python": ".py", "ruby": ".rb", "node": ".js"}.get(program[1], ".sh")
     for key in (name, posixpath.splitext(name)[1]):
         for way, table in (("grammar", _GRAMMARS), ("free-form", _FREE_FORM), ("by-line", _BY_LINE)):
             if key in table:

@@ -62,7 +62,13 @@ def _symbol_at_home(source: Source, cited: Citation, fields: Fingerprint) -> Pla
         if hashed(source.code_of(symbol)) == fields.code:
             return Place("same", Citation(source.path, cited.symbol), source.span_of(symbol))
     if named:
-        return Place("edited", Citation(source.path, cited.symbol), source.span_of(named[0]))
+        # A prototype, or a short line that passes the name on, is what a move leaves behind.
+        code = source.code_of(named[0])
+        is_short = len(code) < _TELLING_TOKENS and len(named[0].spans) == 1
+        is_stub = named[0].is_declaration or (is_short and code.count(cite.last_part(cited.symbol)) > 1)
+        return Place(
+            "rewritten" if is_stub else "edited", Citation(source.path, cited.symbol), source.span_of(named[0])
+        )
     # Under another class, unless that twin was there all along.
     twins = cite.twins(source, cite.last_part(cited.symbol), fields.code)
     return _symbol(source, "same", twins[0]) if twins and len(twins) >= fields.copies else None

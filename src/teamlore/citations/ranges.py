@@ -12,10 +12,11 @@ _CONTEXT = 8
 
 
 class Trace(NamedTuple):
-    """What stands where changed code stood. `alike` is set when it still resembles what was cited."""
+    """What stands where the code stood: whether it resembles it, and how many of its two neighbours are the same."""
 
     lines: tuple[int, int]
     alike: bool
+    neighbours: int
 
 
 def describe(source: Source, first: int, last: int) -> Fingerprint | None:
@@ -54,6 +55,11 @@ def find(source: Source, fields: Fingerprint, near: int, is_home: bool) -> tuple
     if is_home and len(copies) < fields.copies and surroundings(best) < 2:
         return None
     top, bottom = source.lines_of(best, best + fields.length)
+    # If other code stands between the old neighbours, this is the same text somewhere else, and the cited one changed.
+    old = trace(source, fields) if is_home and surroundings(best) < 2 else None
+    is_apart = old and (old.lines[1] < top or bottom < old.lines[0])
+    if old and is_apart and old.neighbours + old.alike >= 2 and old.neighbours > surroundings(best):
+        return None
     return max(1, top - fields.above), min(source.line_count, bottom + fields.below)
 
 
@@ -69,14 +75,17 @@ def trace(source: Source, fields: Fingerprint) -> Trace | None:
         return None
     if gaps := [(start, end) for start, end in gaps if start < end]:
         start, end = min(gaps, key=lambda gap: abs(gap[1] - gap[0] - fields.length))
-        return Trace(source.lines_of(start, end), _resemblance(source, fields, start, end) > 0)
+        return Trace(source.lines_of(start, end), _resemblance(source, fields, start, end) > 0, 2)
     beside = [*starts, *(max(0, end - fields.length) for end in ends)]
-    windows = [at for at in (*beside, *range(0, total, max(1, fields.length // 4))) if at < total]
+    lines = [at for at in range(total) if _breaks_at(source, at)]
+    windows = [at for at in (*beside, *lines[:: max(1, fields.length // 40)]) if at < total]
     scores = {at: _resemblance(source, fields, at, at + fields.length) for at in windows}
-    best = max(scores, key=scores.__getitem__, default=None)
+    for at in scores.keys() & beside:
+        scores[at] += hashed(source.texts[at : at + _HEAD], 3) == fields.head
+    best = max(scores, key=lambda at: (scores[at] > 0 and at in beside, scores[at]), default=None)
     if best is None or not scores[best]:
         return None
-    return Trace(source.lines_of(best, best + fields.length), scores[best] > 1 or best in beside)
+    return Trace(source.lines_of(best, best + fields.length), scores[best] > 2 or best in beside, int(best in beside))
 
 
 def _resemblance(source: Source, fields: Fingerprint, start: int, end: int) -> int:

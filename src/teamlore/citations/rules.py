@@ -144,6 +144,12 @@ def by_name(kind: str, attributes: Collection[str] = ()) -> Definer:
     return define
 
 
+def enumerator(node: Node, in_function: bool) -> list[Definition]:
+    """A member with no value of its own counts on from those before it, so they are part of it."""
+    first = named(node.parent)[0] if node.parent and not field(node, "value") else node
+    return [Definition(text(field(node, "name") or node), "value", first, node)]
+
+
 def first_of(node: Node, attributes: Collection[str]) -> Node:
     first, above = node, node.prev_named_sibling
     while above and (above.type in attributes or above.type.endswith("comment")):

@@ -14,6 +14,10 @@ if TYPE_CHECKING:
     from teamlore.citations.syntax import Syntax
 
 _PARSED_CHARACTERS = 2_000_000
+# Where the order of overloads means nothing, and no `if` or `#ifdef` can choose between namesakes.
+_ORDERLESS = ("java", "csharp")
+# Comment marks are left out, since rewrapping moves them.
+_WORD = r"\w+(?:\.\d+)*|[<>=!+%&|]+|-(?=\d)"
 
 
 class Source:
@@ -24,10 +28,14 @@ class Source:
         self.data = data
         self.text = decode_loosely(data)
         self.is_binary = "\0" in self.text
-        self.way, self.language = ("prose", "") if as_words else kinds.kind_of(path)
+        self.way, self.language = ("prose", "") if as_words else kinds.kind_of(path, self.text[:100])
         if self.is_binary or len(self.text) > _PARSED_CHARACTERS:
             self.way, self.language = "by-line", ""
         self.as_words = as_words
+
+    @cached_property
+    def content_hash(self) -> str:
+        return content_hash(self.data)
 
     @cached_property
     def words(self) -> "Source":
@@ -44,11 +52,11 @@ class Source:
     @cached_property
     def tokens(self) -> list[Token]:
         if self.is_binary:
-            return [Token(content_hash(self.data), 0, 1)]
+            return [Token(self.content_hash, 0, 1)]
         if self.syntax:
             return self.syntax.tokens()
         if self.as_words:
-            return [Token(word[0], *word.span()) for word in re.finditer(r"\w+", self.text)]
+            return [Token(word[0], *word.span()) for word in re.finditer(_WORD, self.text)]
         from teamlore.citations import text
 
         return text.tokens(self.way, self.language, self.text)
@@ -100,7 +108,7 @@ class Source:
         return symbol.local if self.named(symbol.local) == [symbol] else symbol.name
 
     def code_of(self, symbol: Symbol) -> list[str]:
-        """Its tokens, wherever it stands and however deep. The order of overloads does not count."""
+        """Its tokens, wherever it stands and however deep."""
         parts = []
         for start, end in symbol.spans:
             low, high = (bisect.bisect_left(self._by_start, (offset, 0)) for offset in (start, end))
@@ -110,7 +118,7 @@ class Source:
                 texts = ["\n" + text[margin:] if text.startswith("\n\t") else text for text in texts]
             # An implied semicolon falls inside the symbol, and a written one may not.
             parts.append(texts[:-1] if texts[-1:] == [";"] else texts)
-        return [text for part in (sorted(parts) if symbol.is_function else parts) for text in part]
+        return [text for part in (sorted(parts) if self.language in _ORDERLESS else parts) for text in part]
 
     def span_of(self, symbol: Symbol) -> tuple[int, int]:
         return self.line_at(symbol.spans[0][0]), self.line_at(max(end for _, end in symbol.spans) - 1)

@@ -22,6 +22,8 @@ _GRAMMARS = {
 
 
 class Language(Protocol):
+    """A module may also have `prepared(data)`, which mends what its grammar misreads and keeps every offset."""
+
     RULES: dict[str, Rule]
     DEFINITIONS: dict[str, Definer]
 
@@ -38,7 +40,8 @@ def _load(name: str) -> tuple[tree_sitter.Language, Language]:
 class Syntax:
     def __init__(self, language: str, data: bytes) -> None:
         grammar, self.language = _load(language)
-        self.root = tree_sitter.Parser(grammar).parse(data).root_node
+        prepared = getattr(self.language, "prepared", None)
+        self.root = tree_sitter.Parser(grammar).parse(prepared(data) if prepared else data).root_node
 
     def tokens(self) -> list[Token]:
         found: list[Token] = []
@@ -71,7 +74,7 @@ class Syntax:
             for definition in definitions:
                 if definition.name and definition.kind not in ("scope", "namespace"):
                     name = rules.dotted(definition.name)
-                    groups.setdefault((scope + name, local + name), []).append(definition)
+                    groups.setdefault((scope + name, local + name.removeprefix("self.")), []).append(definition)
             for definition in definitions[:1]:
                 name = rules.dotted(definition.name) + "." if definition.name else ""
                 scope, local = scope + name, local + name * (definition.kind != "namespace")
@@ -92,6 +95,8 @@ class Syntax:
 
 
 def _symbol(name: str, local: str, group: list[Definition]) -> Symbol:
-    group = [definition for definition in group if definition.kind != "declaration"] or group
+    """A prototype counts only where it stands alone, or gives default arguments."""
+    is_declaration = all(definition.kind == "declaration" for definition in group)
+    group = [d for d in group if is_declaration or d.kind != "declaration" or "=" in rules.text(d.last)]
     spans = dict.fromkeys((definition.first.start_byte, definition.last.end_byte) for definition in group)
-    return Symbol(name, local, tuple(spans), all(definition.kind == "function" for definition in group))
+    return Symbol(name, local, tuple(spans), is_declaration)

@@ -17,7 +17,7 @@ class Symbol(NamedTuple):
     name: str
     local: str
     spans: tuple[tuple[int, int], ...]
-    is_function: bool
+    is_declaration: bool
 
 
 def new_line(depth: int, at: int) -> Token:

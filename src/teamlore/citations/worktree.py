@@ -12,6 +12,7 @@ from teamlore.system.project import Project
 
 _NOT_OURS = ("node_modules", "venv", "__pycache__", "target", "dist", "build")
 _MOST_UNFETCHED = 5000
+_VERSIONS = 200
 
 
 class OutOfTime(Exception):
@@ -24,6 +25,8 @@ class Worktree:
         self.deadline = deadline
         self.source = functools.lru_cache(maxsize=300)(self._source)
         self.read = functools.lru_cache(maxsize=20_000)(functools.partial(files.read_code, project))
+        self.source_at = functools.lru_cache(maxsize=100)(self._source_at)
+        self.versions = functools.lru_cache(maxsize=20)(self._versions)
         self._families: dict[str, list[str]] = {}
         self._elsewhere: dict[str, bytes | None] = {}
 
@@ -115,6 +118,18 @@ class Worktree:
         except OSError:
             return self._listed.get(path) == "sparse"
         return any(max(status.st_mtime_ns, status.st_ctime_ns) >= moment for status in both)
+
+    def _source_at(self, commit: str, path: str) -> Source | None:
+        (data,) = git.blobs(self.project, [f"{commit}:{path}"])
+        return None if data is None else Source(path, data)
+
+    def _versions(self, path: str) -> list[tuple[str, Source]]:
+        """Each content that git has for the file, newest first, with the commit that first had it, if any."""
+        log = git.line(self.project, "log", "--all", f"-n{_VERSIONS}", "--format=%H", "--", git.literal(path))
+        commits = ["", *(log or "").split()]
+        contents = git.blobs(self.project, [f"{commit or ':0'}:{path}" for commit in commits])
+        first = {data: commit for commit, data in zip(commits, contents, strict=True) if data is not None}
+        return [(commit, Source(path, data)) for data, commit in first.items()]
 
     def _source(self, path: str) -> Source | None:
         data = self.content(path)

@@ -6,8 +6,10 @@ from teamlore.hook.shell import Effects
 from teamlore.layouts.shelves import shelf_named
 from teamlore.system.project import Project
 
-_PROPOSE = "Use teamlore's `propose` tool, or `teamlore propose`, `edit` or `retire`."
+_PROPOSE = (
+    "Use teamlore's `propose` tool, or `teamlore propose`, `edit` or `retire`."
     " A person then decides with `teamlore review`."
+)
 _ALWAYS_A_VERDICT = ("accept", "review", "reject", "undo", "_capture")
 _A_VERDICT_WITH_YES = ("add", "init", "uninstall")
 

@@ -51,8 +51,15 @@ def _keywords(shelf: Shelf, text: str) -> list[tuple[str, str]]:
 def _citations(text: str) -> list[Citation]:
     """Of the seven kinds, `file` and `function` name code. They carry no fingerprint."""
     shown = prose.outside_code(text) if "[cite:" in text else ""
-    targets = re.findall(r"(?i)\[cite:(?:file|function)\]\(((?:[^()\n]|\(\))+)\)", shown)
-    return [as_citation(target) for target in targets]
+    found = []
+    for kind, target in re.findall(r"(?i)\[cite:(file|function)\]\(((?:[^()\n]|\([^()\n]*\))+)\)", shown):
+        path, _, name = target.partition("::")
+        if name:
+            # Serena writes a method as `Class/method`.
+            found.append(as_citation({"path": path, "symbol": name.replace("/", ".")}))
+        elif kind.lower() == "file":
+            found.append(as_citation(re.sub(r"(:\d+(?:-\d+)?)[,:][\d,: -]+$", r"\1", path)))
+    return found
 
 
 def _links(text: str) -> list[Link]:

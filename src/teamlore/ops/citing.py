@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from teamlore.citations import cite, history, suggest
 from teamlore.citations.verify import Verifier
-from teamlore.citations.worktree import Worktree
+from teamlore.citations.worktree import OutOfTime, Worktree
 from teamlore.layouts.shelves import shelves
 from teamlore.model import limits
 from teamlore.model.citation import Citation
@@ -47,7 +47,10 @@ def code_diff(code: Verifier, cited: Citation, record: str) -> str | None:
     verdict = code.verdict(cited, record)
     if verdict.state not in ("changed", "missing"):
         return None
-    return history.diff(code.project, code.with_fingerprint(cited, record)[0], verdict)
+    try:
+        return history.diff(code.tree, code.with_fingerprint(cited, record)[0], verdict)
+    except OutOfTime:
+        return None
 
 
 def doubts(code: Verifier, changes: Sequence[FileChange]) -> Iterator[str]:

@@ -32,10 +32,11 @@ def confirm(project: Project, wanted: Sequence[str], reason: str | None = None, 
         records: list[Record] = []
         changes: list[FileChange] = []
         refusals: list[TeamloreError] = []
+        tree = Worktree(project)
         for row in rows.values():
             record, old = plans.on_disk(project, row)
             try:
-                changes += _renewed(code, record, old)
+                changes += _renewed(code, tree, record, old)
                 records.append(record)
             except TeamloreError as error:
                 refusals.append(error)
@@ -50,13 +51,13 @@ def confirm(project: Project, wanted: Sequence[str], reason: str | None = None, 
     return submit.submit(project, by or actors.proposer(project), plan)
 
 
-def _renewed(code: Verifier, record: Record, old: bytes) -> list[FileChange]:
+def _renewed(code: Verifier, tree: Worktree, record: Record, old: bytes) -> list[FileChange]:
     shelf = shelf_holding(code.project, record.path)
     layout = writer_of(shelf)
-    return layout.recite(shelf, record, old, [_renewal(code, record, cited) for cited in record.cites])
+    return layout.recite(shelf, record, old, [_renewal(code, tree, record, cited) for cited in record.cites])
 
 
-def _renewal(code: Verifier, record: Record, cited: Citation) -> Citation:
+def _renewal(code: Verifier, tree: Worktree, record: Record, cited: Citation) -> Citation:
     verdict = code.verdict(cited, record.path)
     if verdict.state == "missing":
         hint = f"Retire it, or cite other code with: teamlore edit {record.id} --clear cites --cite PATH"
@@ -65,4 +66,4 @@ def _renewal(code: Verifier, record: Record, cited: Citation) -> Citation:
         code.project.notify(f"{record.id}: {cited} stays as it is, because {verdict.reason}.")
         return cited
     now = citations.parse(verdict.now)
-    return cite.cite_at(Worktree(code.project), now)
+    return cite.cite_at(tree, now)

@@ -8,12 +8,28 @@ from teamlore.citations import rules
 from teamlore.citations.rules import Definer, Definition, Item, Rule, field, named, text
 from teamlore.citations.tokens import Token
 
-_MACRO_PART = re.compile(rb"""(?s)/\*.*?\*/|//[^\n]*|\\\n|("(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|\w+|\S)""")
+_MACRO_PART = re.compile(rb"""(?s)\\\n|("(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|\w+|([-+&|<>#])\2|\S)""")
+_COMMENT_OR_STRING = re.compile(
+    rb"""(?s)R"(\w*)\(.*?\)\1"|(?P<comment>/\*.*?\*/|//[^\n]*)|(?P<string>"(?:\\.|[^"\\\n])*")|'(?:\\.|[^'\\\n])'"""
+)
+_EXPORT = re.compile(rb"\b(class +)([A-Z][A-Z0-9_]+)(?= +(?!final\b)\w+\s*(?:final\s*)?[:{])")
 _WRAPPERS = ("template_declaration",)
 
 
+def prepared(data: bytes) -> bytes:
+    """The grammars end a macro at any `/*`, even in a string, and take the `API` of `class API Name` for the name."""
+
+    def mended(found: re.Match[bytes]) -> bytes:
+        if found["comment"]:
+            return re.sub(rb"[^\n\\]|\\(?!\n)", b" ", found[0])
+        return re.sub(rb"(?<=/)[*/]", lambda sign: bytes([sign[0][0] - 40]), found[0]) if found["string"] else found[0]
+
+    data = _COMMENT_OR_STRING.sub(mended, data)
+    return _EXPORT.sub(lambda found: found[1] + b" " * len(found[2]), data)
+
+
 def _macro_body(node: Node) -> list[Item]:
-    """The grammar leaves it as one piece of text, with its spacing and comments."""
+    """The grammar leaves it as one piece of text, with its spacing."""
     parts = (part for part in _MACRO_PART.finditer(node.text or b"") if part[1])
     return [Token(p[1].decode(errors="replace"), node.start_byte + p.start(), node.start_byte + p.end()) for p in parts]
 
@@ -73,6 +89,7 @@ DEFINITIONS: dict[str, Definer] = {
     **dict.fromkeys(("function_definition", "declaration", "field_declaration", "type_definition"), _declaration),
     **dict.fromkeys(("struct_specifier", "union_specifier", "enum_specifier", "class_specifier"), _type),
     **dict.fromkeys(("preproc_def", "preproc_function_def", "alias_declaration"), rules.by_name("type")),
+    "enumerator": rules.enumerator,
     "concept_definition": rules.by_name("type"),
     "namespace_definition": rules.by_name("namespace"),
 }

@@ -23,6 +23,8 @@ def _values(node: Node, in_function: bool) -> list[Definition]:
     # A constant that counts with iota, or repeats the one above, depends on all that stand before it.
     counted = node.type == "const_spec" and (not field(node, "value") or "iota" in text(field(node, "value")))
     first = named(group)[0] if counted else node
+    directive = rules.first_of(group, ()) if group.type == "var_declaration" else group
+    first = first if directive == group else directive
     names = [] if in_function else [name for name in node.children_by_field_name("name") if name.is_named]
     return [Definition(text(name), "value", first, node) for name in names]
 

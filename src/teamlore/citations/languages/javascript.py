@@ -9,7 +9,7 @@ from teamlore.citations.rules import Definer, Definition, Item, Rule, after, bef
 from teamlore.citations.tokens import Token
 
 _OPERATIONS = (
-    "binary_expression unary_expression update_expression ternary_expression assignment_expression"
+    "unary_expression update_expression ternary_expression assignment_expression"
     " augmented_assignment_expression await_expression yield_expression function_expression class object"
     " generator_function as_expression satisfies_expression type_assertion function_type constructor_type"
     " conditional_type index_type_query type_query readonly_type infer_type"
@@ -53,6 +53,22 @@ def _chain(node: Node) -> list[Item]:
     sign = {"union_type": "|", "intersection_type": "&"}.get(node.type, ",")
     items = [item for member in members for item in (before(member, sign), member)]
     return rules.bracketed(node, items[1:]) if len(members) > 1 else [*members]
+
+
+def _binary(node: Node) -> list[Item]:
+    """Prettier drops the brackets in `a && (b && c)`."""
+    sign = text(field(node, "operator"))
+    items: list[Item] = []
+    waiting = code(node)[::-1]
+    while waiting:
+        inner = part = waiting.pop()
+        while inner.type == "parenthesized_expression" and named(inner):
+            inner = named(inner)[0]
+        if sign in ("&&", "||", "??") and inner.type == node.type and text(field(inner, "operator")) == sign:
+            waiting += code(inner)[::-1]
+        else:
+            items.append(part)
+    return rules.bracketed(node, items)
 
 
 def _arrow(node: Node) -> list[Item]:
@@ -117,6 +133,9 @@ def _bound(node: Node, in_function: bool) -> list[Definition]:
     target = field(node, "name") or field(node, "key") or field(node, "left")
     value = field(node, "value") or field(node, "right")
     is_function = value is not None and value.type in (*_FUNCTIONS, "class")
+    if target and target.type in ("object_pattern", "array_pattern") and not in_function:
+        names = [text(field(part, "value") or field(part, "left") or part).lstrip(".") for part in named(target)]
+        return [Definition(name, "value", node, node) for name in names if name.isidentifier()]
     name = re.sub(r"^(?:module\.)?exports\.|^this\.|prototype\.", "", text(target).strip("'\""))
     if not re.fullmatch(r"[\w$.]+", name) or (not is_function and (in_function or node.type == "pair")):
         return []
@@ -135,6 +154,20 @@ def _expression(node: Node, in_function: bool) -> list[Definition]:
     return [Definition(name, "function", node, node)]
 
 
+def _default_export(node: Node, in_function: bool) -> list[Definition]:
+    value = field(node, "value")
+    return [Definition("default", "value", node, node)] if value and value.type not in (*_FUNCTIONS, "class") else []
+
+
+def _members(node: Node, in_function: bool) -> list[Definition]:
+    # The first definition would name the scope, so it is an empty one.
+    return [Definition("", "scope", node, node), *(d for part in named(node) for d in rules.enumerator(part, False))]
+
+
+def _property(node: Node, in_function: bool) -> list[Definition]:
+    return [] if in_function else _declared("value")(node, False)
+
+
 RULES: dict[str, Rule] = {
     **dict.fromkeys(_OPERATIONS.split(), rules.bracketed),
     **dict.fromkeys(_STATEMENTS.split(), _statement),
@@ -142,6 +175,7 @@ RULES: dict[str, Rule] = {
     **dict.fromkeys(("class_body", "interface_body", "object_type"), rules.statements(";", ",")),
     **dict.fromkeys(("parenthesized_expression", "parenthesized_type"), _parentheses),
     **dict.fromkeys(("sequence_expression", "union_type", "intersection_type"), _chain),
+    "binary_expression": _binary,
     "arrow_function": _arrow,
     "new_expression": _new,
     "string": _string,
@@ -158,4 +192,7 @@ DEFINITIONS: dict[str, Definer] = {
     **dict.fromkeys(("field_definition", "public_field_definition", "abstract_method_signature"), _declared("value")),
     **dict.fromkeys(("variable_declarator", "pair", "assignment_expression"), _bound),
     **dict.fromkeys((*_FUNCTIONS, "class"), _expression),
+    "export_statement": _default_export,
+    "enum_body": _members,
+    "property_signature": _property,
 }

@@ -36,9 +36,29 @@ def _block(node: Node) -> list[Item]:
     return [rules.before(node, "do"), *rules.named(node), rules.after(node, "end")]
 
 
+def _with_heredocs(node: Node) -> Node:
+    """The grammar puts a heredoc's text after the statement that opens it."""
+    last, at = node, node
+    for _ in range(len(re.findall(r"<<[~-]?['\"]?[A-Za-z_]", text(node).rpartition("\n")[2]))):
+        while not at.next_named_sibling and at.parent:
+            at = at.parent
+        if at.next_named_sibling and at.next_named_sibling.type == "heredoc_body":
+            last = at = at.next_named_sibling
+    return last
+
+
+def _method(node: Node, in_function: bool) -> list[Definition]:
+    """A class method is `self.name` in full, which tells it from an instance method of that name."""
+    owner = node.parent and node.parent.parent
+    is_own = node.type == "singleton_method" or (owner is not None and owner.type == "singleton_class")
+    return [Definition("self." * is_own + text(field(node, "name")), "function", node, _with_heredocs(node))]
+
+
 def _constant(node: Node, in_function: bool) -> list[Definition]:
     target = field(node, "left")
-    return [Definition(text(target), "value", node, node)] if target and target.type == "constant" else []
+    return (
+        [Definition(text(target), "value", node, _with_heredocs(node))] if target and target.type == "constant" else []
+    )
 
 
 RULES: dict[str, Rule] = {
@@ -52,7 +72,7 @@ RULES: dict[str, Rule] = {
     "heredoc_body": lambda node: [token(node, inspect.cleandoc(text(node).rpartition("\n")[0]))],
 }
 DEFINITIONS: dict[str, Definer] = {
-    **dict.fromkeys(("method", "singleton_method"), rules.by_name("function")),
+    **dict.fromkeys(("method", "singleton_method"), _method),
     **dict.fromkeys(("class", "module"), rules.by_name("type")),
     "assignment": _constant,
 }

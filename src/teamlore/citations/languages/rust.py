@@ -9,7 +9,7 @@ from teamlore.citations.rules import Definer, Definition, Item, Rule, code, fiel
 
 _ATTRIBUTES = ["attribute_item"]
 _TYPES = "struct_item enum_item union_item trait_item type_item mod_item macro_definition"
-_VALUES = "const_item static_item field_declaration enum_variant"
+_VALUES = "const_item static_item field_declaration enum_variant associated_type"
 
 
 def _tuple(node: Node) -> list[Node]:
@@ -23,8 +23,20 @@ def _tuple(node: Node) -> list[Node]:
 def _block(node: Node) -> list[Node]:
     """rustfmt adds and removes the braces around a lone expression in a match arm or a closure."""
     inner = named(node)
-    is_lone = len(inner) == 1 and not text(inner[0]).endswith(";")
+    is_lone = len(inner) == 1 and (
+        not text(inner[0]).endswith(";") or re.match(r"(return|break|continue)\b", text(inner[0]))
+    )
     return inner if is_lone and rules.parent_type(node) in ("match_arm", "closure_expression") else code(node)
+
+
+def _statement(node: Node) -> list[Node]:
+    """rustfmt ends a `return`, `break` or `continue` with a semicolon when it wraps the block."""
+    children = code(node)
+    return (
+        children[:1]
+        if children[0].type in ("return_expression", "break_expression", "continue_expression")
+        else children
+    )
 
 
 def _arm(node: Node) -> list[Item]:
@@ -45,6 +57,7 @@ RULES: dict[str, Rule] = {
     **dict.fromkeys(("raw_string_literal", "char_literal"), rules.verbatim),
     "string_literal": _string,
     "block": _block,
+    "expression_statement": _statement,
     "match_arm": _arm,
 }
 DEFINITIONS: dict[str, Definer] = {
