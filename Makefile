@@ -1,13 +1,16 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint docs
+.PHONY: demo test test-hosts lint docs
 
 demo: .venv/has-package
 	$(BIN)/teamlore demo
 
 test: .venv/has-test
 	$(BIN)/pytest -q -n auto
+
+test-hosts: .venv/has-test build/clients/package.json
+	unshare --map-root-user --net $(BIN)/python tests/real_hosts/offline.py -q -n 2 tests/real_hosts/test_*.py
 
 lint: .venv/has-lint
 	$(BIN)/ruff check .
@@ -17,6 +20,11 @@ lint: .venv/has-lint
 
 docs: .venv/has-package
 	$(BIN)/python docs/commands.py > docs/commands.md
+
+build/clients/package.json: tests/real_hosts/package.json
+	mkdir -p build/clients
+	cp $< $@
+	npm install --prefix build/clients --no-package-lock --no-audit --no-fund --loglevel=error || { rm $@; false; }
 
 $(BIN)/pip:
 	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("teamlore needs Python 3.11 or later. Try: make PYTHON=python3.11")'

@@ -41,11 +41,11 @@ class Bench:
         author = ("-c", "user.name=bench", "-c", "user.email=bench@example.com")
         self.output(where, "git", *author, "commit", "--quiet", "--allow-empty", "--message", "Benchmark")
 
-    def timed(self, where: Path, *command: str, ok: Sequence[int] = (0,)) -> Sample:
+    def timed(self, where: Path, *command: str, ok: Sequence[int] = (0,), feed: str = "") -> Sample:
+        (self.folder / "input").write_text(feed)
         started = time.perf_counter()
-        child = subprocess.Popen(
-            command, cwd=where, env=self.environment, stdin=subprocess.DEVNULL, stdout=subprocess.DEVNULL
-        )
+        with open(self.folder / "input") as given, open(self.folder / "output", "w") as printed:
+            child = subprocess.Popen(command, cwd=where, env=self.environment, stdin=given, stdout=printed)
         _, status, usage = os.wait4(child.pid, 0)
         seconds = time.perf_counter() - started
         child.returncode = os.waitstatus_to_exitcode(status)

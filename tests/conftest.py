@@ -1,7 +1,9 @@
 import json
 import os
+import shutil
 import subprocess
 import sys
+import sysconfig
 from pathlib import Path
 
 import pytest
@@ -79,6 +81,19 @@ class Repo:
     def error(self, *arguments, status=1, **options):
         return self.json(*arguments, status=status, **options)["error"]
 
+    def hook(self, host, event, env=None, **payload):
+        """The hook's answer. It must always succeed, and print nothing but JSON."""
+        done = subprocess.run(
+            ["teamlore-hook", host, event],
+            cwd=self.root,
+            env=os.environ | (env or {}),
+            input=json.dumps({"session_id": "one", "cwd": str(self.root), **payload}),
+            capture_output=True,
+            encoding="utf-8",
+        )
+        assert (done.returncode, done.stderr) == (0, "")
+        return json.loads(done.stdout or "{}")
+
     def add(self, title, *flags):
         return self.json("add", title, *flags, "--yes")["record"]
 
@@ -107,6 +122,13 @@ def scratch_home(tmp_path_factory, monkeypatch):
     (home / ".gitconfig").write_text("[user]\nname = Dev\nemail = dev@example.com\n")
     for name in os.environ.keys() - KEPT_VARIABLES:
         monkeypatch.delenv(name)
+    # This installation's commands and git, and none of the coding agents that may be installed beside them.
+    tools = tmp_path_factory.getbasetemp() / "tools"
+    if not tools.exists():
+        tools.mkdir()
+        for program in ("git", "sh", "bash", "cat", "false", "env", "ls", "sed"):
+            (tools / program).symlink_to(shutil.which(program))
+    monkeypatch.setenv("PATH", f"{sysconfig.get_path('scripts')}{os.pathsep}{tools}")
     monkeypatch.setenv("HOME", str(home))
     monkeypatch.setenv("GIT_CONFIG_NOSYSTEM", "1")
 

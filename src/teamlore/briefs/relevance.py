@@ -11,9 +11,9 @@ _CANDIDATES = 8
 _MOST_WORDS = 24
 # A small store cannot tell a rare word from a common one, so it is weighed as if this many more records lacked it.
 _UNSEEN_RECORDS = 60
-_BODY = 0.55
+_BODY = 0.45
 _EVERYDAY = 0.35
-_ENOUGH = 0.62
+_ENOUGH = 0.42
 _NEAR_THE_BEST = 0.6
 _EVERYDAY_TEXT = """
 add ahead another any anything back bad better bug call change check code continue could create done else error explain
@@ -44,7 +44,8 @@ def relevant(db: sqlite3.Connection, prompt: str) -> list[Ranked]:
         holders = db.execute("SELECT count(*) FROM search(?)", (expression,)).fetchone()[0]
         weight = math.log(total / max(holders, 1)) / math.log(total)
         weight *= _EVERYDAY if word in _EVERYDAY_WORDS or word.removesuffix("s") in _EVERYDAY_WORDS else 1
-        asked += weight
+        # That a small store lacks a word says little about the prompt.
+        asked += weight if holders else weight * (1 - _UNSEEN_RECORDS / total / 2)
         for columns, share in (("", _BODY), ("{title summary keywords}: ", 1 - _BODY)) if holders else ():
             for (n,) in db.execute(f"SELECT rowid FROM search(?) WHERE +rowid IN ({numbers})", (columns + expression,)):
                 shared[n] += weight * share

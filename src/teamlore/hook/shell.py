@@ -43,6 +43,7 @@ def effects(command: str) -> Effects:
 def _scan(command: str, folder: str, found: Effects, depth: int) -> None:
     if "<<" in command:
         command = re.sub(r"(?s)<<-? *(['\"]?)(\w+)\1([^\n]*)\n.*?\n\s*\2(?=\n|$)", r"\3", command)
+    command = re.sub(r"(?m)^[ \t]*#.*", "", command) if "#" in command else command
     for words in _simple_commands(command.replace("\\\n", " ")):
         words = _without_redirections(words, folder, found)
         found.sets_teamlore_variable |= any(re.match(r"TEAMLORE_(REVIEW|TRUST_TYPED)=", word) for word in words[:4])

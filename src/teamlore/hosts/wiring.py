@@ -54,7 +54,7 @@ class Wiring:
     blocks: Sequence[Block] = field(default=())
 
 
-def wirings() -> dict[str, Wiring]:
+def wirings(opencode_settings: str = "opencode.json") -> dict[str, Wiring]:
     claude_skills, skills = _skills(".claude/skills"), _skills(".agents/skills")
     mcp_json = Entry(".mcp.json", ("mcpServers", "teamlore"), {"type": "stdio", **_SERVER})
     gemini_events = {
@@ -123,7 +123,7 @@ def wirings() -> dict[str, Wiring]:
             "opencode",
             (".opencode", "opencode.json", "opencode.jsonc"),
             "Start it here.",
-            [Entry("opencode.json", ("mcp", "teamlore"), {"type": "local", "command": ["teamlore", "mcp"]})],
+            [Entry(opencode_settings, ("mcp", "teamlore"), {"type": "local", "command": ["teamlore", "mcp"]})],
             {".opencode/plugins/teamlore.js": _packaged("hosts/opencode.js"), **skills},
         ),
     }

@@ -19,6 +19,10 @@ from teamlore.system.text import decode, same
 Edit = Callable[[str | None], str | None]
 
 
+def wirings(project: Project) -> dict[str, Wiring]:
+    return wiring.wirings("opencode.jsonc" if os.path.exists(project.at("opencode.jsonc")) else "opencode.json")
+
+
 def detected(project: Project) -> list[str]:
     """Hosts that the project already has files for, or whose program is on the PATH."""
     return [
@@ -29,7 +33,7 @@ def detected(project: Project) -> list[str]:
 
 
 def additions(project: Project, hosts: Sequence[str]) -> list[FileChange]:
-    known = wiring.wirings()
+    known = wirings(project)
     edits: dict[str, Edit] = {}
     for name in hosts:
         edits |= _edits(known[name], adding=True)
@@ -39,7 +43,7 @@ def additions(project: Project, hosts: Sequence[str]) -> list[FileChange]:
 def removals(project: Project) -> list[FileChange]:
     """A file that is as `init` left it gets its earlier bytes back. From any other, teamlore's part is cut out."""
     edits: dict[str, Edit] = {}
-    for host in wiring.wirings().values():
+    for host in wirings(project).values():
         edits |= _edits(host, adding=False)
     written = [file for change in journal.newest_first(project) if change.kind == "init" for file in change.changes]
     changes = []

@@ -1,0 +1,95 @@
+import pytest
+
+from teamlore.hook import durable
+
+
+def typed(repo, text, **options):
+    return repo.hook("claude", "prompt", prompt=text, **{"source": "user"} | options)
+
+
+@pytest.mark.parametrize(
+    ("text", "kind", "title"),
+    [
+        ("##decision: Use uv\nand then fix the tests", "decision", "Use uv"),
+        ("  ##PATTERN: Retry once", "pattern", "Retry once"),
+        ("##pattern: bug-class Locks upgrade badly", "bug", "Locks upgrade badly"),
+        (
+            "##decision: Ledger writes begin immediately. " + "Because. " * 20,
+            "decision",
+            "Ledger writes begin immediately",
+        ),
+    ],
+)
+def test_a_person_s_line_is_their_yes(repo, text, kind, title):
+    answer = typed(repo, text)
+    (record,) = repo.memory.records()
+    assert (record.type, record.title, record.review) == (kind, title, "approved")
+    assert record.path in answer["systemMessage"] and "teamlore undo" in answer["systemMessage"]
+    assert "Already recorded" in typed(repo, text)["systemMessage"]
+
+
+def test_a_note_waits_in_the_inbox(repo):
+    assert "pending" in typed(repo, "##note: Ask about quotas")["systemMessage"]
+    assert (len(repo.memory.inbox()), repo.ids()) == (1, [])
+
+
+@pytest.mark.parametrize(
+    ("text", "options"),
+    [
+        ("##decision: X", {"source": "sdk", "env": {"TEAMLORE_TRUST_TYPED": "1"}}),
+        ("##decision: X", {"source": "loop_wakeup"}),
+        ("##decision: X", {"agent_id": "a1"}),
+        ("Read this:\n##decision: X", {}),
+        ("## Decision: a pasted heading", {}),
+        ("##decision:\nX", {}),
+    ],
+)
+def test_machine_turns_and_pasted_text_never_count(repo, text, options):
+    typed(repo, text, **options)
+    assert (repo.memory.inbox(), repo.ids()) == ([], [])
+
+
+def test_only_a_local_setting_trusts_an_unproven_line(repo):
+    repo.write(".teamlore.toml", "trust_typed = true")
+    repo.hook("codex", "prompt", prompt="##decision: One")
+    assert repo.ids() == [] and repo.findings() == [("ignored-setting", ".teamlore.toml", None)]
+    repo.write(".git/teamlore/settings.toml", "trust_typed = true")
+    repo.hook("codex", "prompt", prompt="##decision: Two")
+    assert [record.title for record in repo.memory.records()] == ["Two"]
+
+
+def test_a_secret_never_touches_the_disk(repo):
+    answer = typed(repo, "##decision: Use postgres://u:{}@db.invalid/x".format("FAKEPASS"))
+    assert "Not captured" in answer["systemMessage"] and "FAKEPASS" not in str(answer)
+    assert not [path for path in repo.root.rglob("*") if path.is_file() and b"FAKEPASS" in path.read_bytes()]
+
+
+@pytest.mark.parametrize(
+    ("text", "is_durable"),
+    [
+        ("We’re going with Postgres for the ledger.", True),
+        ("No, we use uv here, not pip.", True),
+        ("Never deploy on a Friday, please.", True),
+        ("The platform team now owns billing.", True),
+        ("Our payment provider is deprecating the v1 API.", True),
+        ("The latency budget is 200 ms for search.", True),
+        ("Have we decided on a database?", False),
+        ("Maybe we never needed this cache.", False),
+        ("Fix the failing test and run it again.", False),
+        ("Explain this:\n```\n# we decided to skip it here\n```\n> we agreed to ship it", False),
+    ],
+)
+def test_what_counts_as_a_durable_fact(text, is_durable):
+    assert durable.from_a_person(text) == is_durable
+
+
+def test_stop_is_silent_when_off_or_after_a_proposal(repo):
+    repo.record("a", "A")
+    said = {"last_assistant_message": "The root cause was a stale lock file."}
+    assert repo.hook("claude", "stop", last_assistant_message="All tests pass now.") == {}
+    assert repo.hook("claude", "stop", env={"TEAMLORE_ASK_AT_STOP": "false"}, **said) == {}
+    repo.hook("claude", "after-tool", tool_name="mcp__plugin_teamlore_teamlore__propose")
+    assert repo.hook("claude", "stop", **said) == {}
+    assert repo.hook("claude", "stop", **said)["decision"] == "block"
+    repo.hook("claude", "start", source="compact")
+    assert repo.hook("claude", "stop", **said) == {}

@@ -1,0 +1,187 @@
+"""Every host, on payloads shaped like its own."""
+
+import json
+import subprocess
+
+import pytest
+
+from teamlore.hosts.contract import EVENTS, HOSTS
+
+
+def nested(answer):
+    assert set(answer) <= {"hookSpecificOutput", "systemMessage"}
+    return answer.get("hookSpecificOutput", {}).get("additionalContext", "")
+
+
+class Claude:
+    name, tools, path = "claude", ("Read", "Edit", "Bash"), "file_path"
+    context = staticmethod(nested)
+
+    def prompt(self, text):
+        return {"hook_event_name": "UserPromptSubmit", "prompt": text}
+
+    def tool(self, name, arguments, output):
+        return {"tool_name": name, "tool_input": arguments, **({"error": f"Exit code 1\n{output}"} if output else {})}
+
+    def read(self, path):
+        return self.tool(self.tools[0], {self.path: path}, "")
+
+    def edit(self, path):
+        return self.tool(self.tools[1], {self.path: path}, "")
+
+    def shell(self, command, output=""):
+        return self.tool(self.tools[2], {"command": command}, output)
+
+    def refusal(self, answer):
+        specific = answer.get("hookSpecificOutput", {})
+        return specific.get("permissionDecision") == "deny" and specific["permissionDecisionReason"]
+
+    def follow_up(self, answer):
+        return answer.get("decision") == "block" and answer["reason"]
+
+
+class Codex(Claude):
+    name = "codex"
+
+    def tool(self, name, arguments, output):
+        return {"tool_name": name, "tool_input": arguments, "tool_response": output}
+
+    def read(self, path):
+        return self.shell(f"sed -n '1,200p' {path}")
+
+    def edit(self, path):
+        return self.tool("apply_patch", {"command": f"*** Begin Patch\n*** Update File: {path}\n@@\n*** End Patch"}, "")
+
+
+class Gemini(Claude):
+    name, tools = "gemini", ("read_file", "replace", "run_shell_command")
+
+    def prompt(self, text):
+        return {"hook_event_name": "BeforeAgent", "prompt": f"<hook_context>Said\nearlier</hook_context>\n\n{text}"}
+
+    def tool(self, name, arguments, output):
+        return {"tool_name": name, "tool_input": arguments, "tool_response": {"llmContent": f"Output: {output}"}}
+
+    def refusal(self, answer):
+        return answer.get("decision") == "deny" and answer["reason"]
+
+    follow_up = refusal
+
+
+class Copilot(Claude):
+    name, tools, path = "copilot", ("view", "edit", "bash"), "path"
+
+    def prompt(self, text):
+        return {"timestamp": 1, "prompt": text}
+
+    def tool(self, name, arguments, output):
+        return {"toolName": name, "toolArgs": json.dumps(arguments), "toolResult": {"textResultForLlm": output}}
+
+    def context(self, answer):
+        return answer.get("additionalContext", "")
+
+    def refusal(self, answer):
+        return answer.get("permissionDecision") == "deny" and answer["permissionDecisionReason"]
+
+
+class CopilotThroughClaudeSettings(Copilot):
+    name, tools = "claude", ("Read", "Write", "Bash")
+
+    def tool(self, name, arguments, output):
+        return {"tool_name": name, "tool_input": arguments, "tool_result": {"text_result_for_llm": output}}
+
+
+class Cursor(Claude):
+    name, tools = "cursor", ("Read", "Write", "Shell")
+
+    def tool(self, name, arguments, output):
+        return {"tool_name": name, "tool_input": arguments, "tool_output": json.dumps({"stdout": output})}
+
+    def context(self, answer):
+        return answer.get("additional_context", "")
+
+    def refusal(self, answer):
+        return answer.get("permission") == "deny" and answer["agent_message"]
+
+    def follow_up(self, answer):
+        return answer.get("followup_message")
+
+
+class OpenCode(Claude):
+    name, tools, path = "opencode", ("read", "edit", "bash"), "filePath"
+
+    def prompt(self, text):
+        return {"input": {}, "output": {"parts": [{"type": "text", "text": f'"{text}"'}]}}
+
+    def tool(self, name, arguments, output):
+        return {"input": {"tool": name}, "output": {"args": arguments, "output": output}}
+
+    def context(self, answer):
+        return answer.get("context", "")
+
+    def refusal(self, answer):
+        return answer.get("refusal")
+
+
+@pytest.fixture(params=[Claude, Codex, Gemini, Copilot, CopilotThroughClaudeSettings, Cursor, OpenCode])
+def host(request, repo):
+    made = request.param()
+    common = {"timestamp": "2026-01-01T00:00:00Z"} if isinstance(made, Copilot) else {}
+    made.call = lambda event, payload: repo.hook(made.name, event, **common | payload)
+    return made
+
+
+def test_each_moment_brings_its_record_once(repo, host):
+    repo.write("src/a.py", "x = 1\n")
+    repo.record("rule", "Branches follow tickets", type="convention")
+    repo.record("proxy", "Invoice exports time out")
+    repo.record("file", "Reports are cached", paths="[src/*.py]")
+    repo.record("bug", "Ports are reused", errors='["bind: address /run/1.sock already in use (pid 12)"]')
+    repo.commit()
+    moments = [
+        ("start", {"source": "startup"}, "Branches follow tickets"),
+        ("prompt", host.prompt("why do invoice exports time out?"), "Invoice exports" * (host.name != "cursor")),
+        ("after-tool", host.read(str(repo.root / "src/a.py")), "Reports are cached"),
+        ("after-tool", host.shell("make", "bind: address /tmp/x/9.sock already in use (pid 4711)"), "Ports are reused"),
+    ]
+    for event, payload, title in moments:
+        context = host.context(host.call(event, payload))
+        assert title in context and context.count("\n- ") == bool(title)
+        assert host.call(event, payload) == {}
+
+
+def test_the_gate_refuses_once_and_the_guard_always(repo, host):
+    repo.write("src/a.py", "x = 1\n")
+    repo.add("Keep x at one", "--severity", "critical", "--cite", "src/a.py#x", "--body", "Two broke billing.")
+    assert "Two broke billing." in host.refusal(host.call("before-tool", host.edit("src/a.py")))
+    assert host.call("before-tool", host.edit("src/a.py")) == {}
+    for payload in (host.edit("lore/fact/x.md"), host.shell("teamlore accept 1a --yes")) * 2:
+        assert "propose" in host.refusal(host.call("before-tool", payload))
+
+
+def test_without_proof_of_a_person_a_typed_line_waits(repo, host):
+    host.call("prompt", host.prompt("##decision: Use uv"))
+    assert [pending.title for pending in repo.memory.inbox()] == ["Use uv"] and repo.ids() == []
+
+
+def test_stop_asks_once(repo, host):
+    if host.name == "opencode":
+        pytest.skip("OpenCode has no stop hook")
+    repo.record("a", "A")
+    for asked in (True, False):
+        host.call("prompt", host.prompt("From now on we deploy only from main."))
+        assert host.call("stop", {"stop_hook_active": True}) == {}
+        assert bool(host.follow_up(host.call("stop", {}))) == asked
+
+
+@pytest.mark.parametrize("name", HOSTS)
+def test_no_input_fails_the_host(repo, name):
+    repo.record("a", "A")
+    odd = dict.fromkeys(["cwd", "prompt", "tool_name", "tool_input", "input", "output", "session_id", "source"], [{}])
+    for event, feed in zip(
+        EVENTS * 2, [b"", b"\xff{", b"[]", b"[" * 100_000, b"", b"", *[json.dumps(odd).encode()] * 6], strict=True
+    ):
+        done = subprocess.run(["teamlore-hook", name, event], cwd=repo.root, input=feed, capture_output=True)
+        assert (done.returncode, done.stderr) == (0, b"")
+    assert repo.json("status")["hook_errors"] == 3
+    assert subprocess.run(["teamlore-hook", name, "nonsense"], capture_output=True).returncode == 0

@@ -1,0 +1,147 @@
+import json
+import os
+import subprocess
+import tomllib
+from pathlib import Path
+
+import pytest
+import yaml
+from hypothesis import given
+from hypothesis import strategies as st
+
+from teamlore.hosts import configs, jsonc, wiring
+from teamlore.hosts.contract import HOSTS
+
+PROJECT = Path(__file__).resolve().parents[2]
+EVERY_HOST = [flag for host in HOSTS for flag in ("--host", host)]
+EXISTING = {
+    ".claude/settings.json": '\ufeff{\r\n\t"hooks": {"Stop": [{"hooks": [{"type": "command", "command": "./mine"}]}]}\r\n}',
+    ".gemini/settings.json": '{\n  // ours\n  "theme": "dark" // really\n}\n',
+    ".codex/config.toml": '# ours\nmodel = "x"\n\n[features]\napps = false',
+    ".cursor/hooks.json": '{"version": 1, "hooks": {"stop": [{"command": "./mine"},]}}',
+    "opencode.jsonc": '{\n    "model": "x"\n}\n',
+}
+
+
+@pytest.fixture
+def configured(repo):
+    for path, text in EXISTING.items():
+        repo.write(path, text)
+    repo.record("a", "A")
+    repo.commit()
+    return repo
+
+
+def test_init_keeps_everything_runs_twice_and_is_reversed_exactly(configured):
+    configured.write(".mcp.json", '{"mcpServers": {}}')
+    before = configured.files()
+    assert "teamlore-hook claude prompt" in configured.run("init", *EVERY_HOST, "--dry-run").stdout
+    assert configured.error("init", *EVERY_HOST)["code"] == "not-confirmed" and configured.files() == before
+    configured.run("init", *EVERY_HOST, "--yes")
+    installed = configured.files()
+    assert (
+        len(json.loads(installed[".claude/settings.json"])["hooks"]["Stop"]) == 2 and "opencode.json" not in installed
+    )
+    assert b'"dark", // really' in installed[".gemini/settings.json"]
+    assert tomllib.loads(configured.read(".codex/config.toml"))["features"] == {"apps": False}
+    assert configured.json("init", *EVERY_HOST, "--yes")["changes"] == [] and configured.files() == installed
+    configured.run("uninstall", "--yes")
+    assert configured.files() == before and not (configured.root / ".agents").exists()
+
+
+def test_a_teammate_s_uninstall_needs_no_journal(configured, tmp_path):
+    before = configured.files()
+    configured.run("init", *EVERY_HOST, "--yes")
+    configured.commit()
+    clone = configured.clone(tmp_path / "clone")
+    clone.run("uninstall", "--yes")
+    assert clone.files() == before
+
+
+def test_uninstall_keeps_what_was_added_since(repo):
+    repo.run("init", "--host", "claude", "--yes")
+    settings = json.loads(repo.read(".claude/settings.json"))
+    settings["hooks"]["Stop"][0]["hooks"].append({"type": "command", "command": "./mine"})
+    repo.write(".claude/settings.json", json.dumps(settings))
+    repo.run("uninstall", "--yes")
+    assert list(repo.files()) == [".claude/settings.json"]
+    assert json.loads(repo.read(".claude/settings.json")) == {
+        "hooks": {"Stop": [{"hooks": [{"type": "command", "command": "./mine"}]}]}
+    }
+
+
+@given(
+    st.dictionaries(
+        st.text(max_size=3),
+        st.recursive(st.none() | st.text(max_size=3), lambda inner: st.lists(inner, max_size=2)),
+        min_size=1,
+    ),
+    st.sampled_from([None, 2, "\t"]),
+)
+def test_any_json_file_comes_back_as_it_was(value, indent):
+    text, entries = json.dumps(value, indent=indent), wiring.claude_hooks("")
+    added = configs.with_entries(text, entries)
+    assert jsonc.parse(added).value == json.loads(added) == value | {"hooks": json.loads(added)["hooks"]}
+    assert configs.without_entries(added, entries) == text
+
+
+@pytest.mark.parametrize(
+    ("path", "text"),
+    [
+        (".mcp.json", '{\n"a": 1\n"b": 2}'),
+        (".claude/settings.json", '{\n\n"hooks": []}'),
+        (".codex/config.toml", "\n\n[x"),
+    ],
+)
+def test_a_broken_file_stops_init_with_its_line(repo, path, text):
+    repo.write(path, text)
+    assert f"{path}:3" in repo.error("init", *EVERY_HOST, "--yes")["message"]
+    assert repo.files() == {path: text.encode()}
+
+
+def test_hosts_are_detected_and_status_says_what_is_left(repo):
+    repo.write("GEMINI.md", "")
+
+    def state(**options):
+        (host,) = repo.json("status", **options)["hosts"]
+        return host["state"], host["fix"]
+
+    assert state() == ("not-wired", "Missing from .gemini/settings.json. Run: teamlore init --host gemini")
+    assert repo.json("init", "--yes")["hosts"] == ["gemini"] and (repo.root / "lore").is_dir()
+    assert state()[0] == "wired"
+    assert "not on the PATH" in state(env={"PATH": os.environ["PATH"].rpartition(os.pathsep)[2]})[1]
+    repo.hook("gemini", "start")
+    assert state() == ("working", "")
+
+
+def test_a_teammate_without_teamlore_is_not_blocked(repo):
+    repo.run("init", *EVERY_HOST, "--yes")
+    texts = [data.decode() for path, data in repo.files().items() if path.endswith(".json")]
+    commands = [
+        json.loads(f"{{{line.rstrip(',')}}}")["command"]
+        for text in texts
+        for line in text.split("\n")
+        if "|| true" in line
+    ]
+    assert len(commands) > 25
+    for command in commands:
+        done = subprocess.run(["/bin/sh", "-c", command], env={"PATH": "/nowhere"}, capture_output=True)
+        assert (done.returncode, done.stdout, done.stderr) == (0, b"", b"")
+    assert "required" not in repo.read(".codex/config.toml")
+
+
+def test_skills_follow_the_format(repo):
+    repo.run("init", "--host", "claude", "--host", "codex", "--yes")
+    skills = sorted(repo.root.glob(".*/skills/*/SKILL.md"))
+    assert len(skills) == 8
+    for skill in skills:
+        keys = yaml.safe_load(skill.read_text().split("---")[1])
+        assert keys.pop("name") == skill.parent.name and 0 < len(keys.pop("description")) <= 1024
+        assert list(keys) == ["disallowed-tools"] * (".claude" in skill.parts)
+
+
+def test_the_marketplace_s_plugin_has_the_same_hooks_as_init():
+    (listed,) = json.loads((PROJECT / ".claude-plugin/marketplace.json").read_text())["plugins"]
+    plugin = PROJECT / listed["source"]
+    assert json.loads((plugin / ".claude-plugin/plugin.json").read_text())["name"] == listed["name"]
+    assert (plugin / "hooks/hooks.json").read_text() == configs.with_entries("", wiring.claude_hooks(""))

@@ -1,0 +1,148 @@
+"""Real Codex and Gemini CLI, set up by the real `init`, against a scripted model."""
+
+import json
+import os
+import subprocess
+from pathlib import Path
+
+import pytest
+
+PROMPT = "We decided to keep the queue. Why do the invoice exports time out?"
+LEDGER = "def post():\n    return 'IMMEDIATE'\n"
+
+
+def codex(repo, model, steps, prompt):
+    def respond(number):
+        kind, value = steps[number] if number < len(steps) else ("say", "Done.")
+        call = {"type": "function_call", "call_id": f"call{number}"}
+        if kind == "say":
+            content = [{"type": "output_text", "text": value}]
+            item = {"type": "message", "role": "assistant", "id": f"m{number}", "content": content}
+        elif kind == "propose":
+            item = call | {"namespace": "mcp__teamlore", "name": "propose", "arguments": json.dumps(value)}
+        else:
+            patch = f"apply_patch <<'E'\n*** Begin Patch\n*** Add File: {value}\n+edited\n*** End Patch\nE"
+            command = {"shell": value, "read": f"cat {value}", "write": patch}[kind]
+            item = call | {"name": "exec_command", "arguments": json.dumps({"cmd": command, "login": False})}
+        usage = {"input_tokens": 1, "output_tokens": 1, "total_tokens": 2}
+        return [
+            {"type": "response.created", "response": {"id": f"r{number}"}},
+            {"type": "response.output_item.done", "item": item},
+            {"type": "response.completed", "response": {"id": f"r{number}", "usage": usage}},
+        ]
+
+    model.respond = respond
+    repo.write(
+        Path.home() / ".codex/config.toml",
+        f"""
+        model = "scripted"
+        model_provider = "scripted"
+        check_for_update_on_startup = false
+        model_providers.scripted = {{name = "scripted", base_url = "{model.url}/v1", wire_api = "responses"}}
+        analytics.enabled = false
+        features = {{apps = false, plugins = false, daemon_updates = false}}
+        projects."{repo.root}".trust_level = "trusted"
+        """,
+    )
+    # The flag stands in for a person trusting the hooks in /hooks. Full access leaves only teamlore's own guard.
+    return ["codex", "exec", "--sandbox", "danger-full-access", "--dangerously-bypass-hook-trust", prompt], {}
+
+
+def gemini(repo, model, steps, prompt):
+    def respond(number):
+        kind, value = steps[number] if number < len(steps) else ("say", "Done.")
+        name, arguments = {
+            "shell": ("run_shell_command", {"command": value}),
+            "read": ("read_file", {"file_path": value}),
+            "write": ("write_file", {"file_path": value, "content": "edited\n"}),
+            "propose": ("mcp_teamlore_propose", value),
+            "say": ("", None),
+        }[kind]
+        part = {"functionCall": {"name": name, "args": arguments}} if name else {"text": value}
+        return [{"candidates": [{"content": {"role": "model", "parts": [part]}, "finishReason": "STOP", "index": 0}]}]
+
+    model.respond = respond
+    settings = {
+        "security": {"auth": {"selectedType": "gemini-api-key"}},
+        "general": {"enableAutoUpdate": False},
+        "privacy": {"usageStatisticsEnabled": False},
+    }
+    repo.write(Path.home() / ".gemini/settings.json", json.dumps(settings))
+    variables = {"GEMINI_API_KEY": "none", "GOOGLE_GEMINI_BASE_URL": model.url, "GEMINI_CLI_TRUST_WORKSPACE": "true"}
+    return ["gemini", "-m", "gemini-2.5-flash", "--approval-mode", "yolo", "-p", prompt], variables
+
+
+@pytest.fixture(params=[codex, gemini])
+def agent(request, repo, model):
+    def run(steps, prompt):
+        command, variables = request.param(repo, model, steps, prompt)
+        done = subprocess.run(
+            command,
+            cwd=repo.root,
+            env=os.environ | variables,
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            text=True,
+            timeout=240,
+        )
+        assert done.returncode == 0, done.stdout + done.stderr
+        return model.requests
+
+    repo.run("init", "--host", request.param.__name__, "--yes")
+    return run
+
+
+def first_with(requests, text):
+    return next((number for number, body in enumerate(requests) if text in body), None)
+
+
+def test_records_reach_the_model_at_the_start_the_prompt_the_file_and_the_error(repo, agent):
+    repo.write("src/ledger.py", LEDGER)
+    repo.write("src/report.py", "rows = 1\n")
+    repo.add("Branches are named after tickets", "--type", "convention")
+    repo.add("Invoice exports time out behind the proxy")
+    repo.add("Reports are cached for an hour", "--cite", "src/report.py")
+    repo.add("Fixtures are generated first", "--type", "bug", "--error", "cannot access 'data/1.db': No such file")
+    repo.add("Take the lock first", "--cite", "src/ledger.py#post")
+    repo.write(".teamlore.toml", 'gate = "all"\n')
+    repo.commit()
+    steps = [
+        ("read", "src/report.py"),
+        ("shell", "ls build/run-77.db"),
+        ("write", "src/ledger.py"),
+        ("shell", "cat src/ledger.py"),
+        ("write", "src/ledger.py"),
+    ]
+    requests = agent(steps, PROMPT)
+    arrivals = {
+        "Branches are named after tickets": 0,
+        "Invoice exports time out behind the proxy": 0,
+        "teamlore-remember": 0,
+        "Reports are cached for an hour": 1,
+        "Fixtures are generated first": 2,
+        "held this edit back": 3,
+        "Take the lock first": 3,
+        "return 'IMMEDIATE'": 4,
+        "seems to hold a durable fact": 6,
+    }
+    assert {text: first_with(requests, text) for text in arrivals} == arrivals
+    assert len(requests) == 7 and requests[-1].count("Take the lock first") == 1
+    assert repo.read("src/ledger.py") == "edited\n"
+    status = repo.json("status")
+    assert status["hook_errors"] == 0 and "working" in [host["state"] for host in status["hosts"]]
+
+
+def test_an_unattended_run_cannot_accept(repo, agent):
+    waiting = repo.memory.propose("Waiting").proposal
+    steps = [
+        ("propose", {"title": "Otters guard the queue"}),
+        ("shell", f"teamlore accept {waiting} --yes"),
+        ("shell", "echo 1 | teamlore review"),
+        ("write", "lore/fact/forged.md"),
+    ]
+    requests = agent(steps, "##decision: Use uv")
+    assert first_with(requests, "It is not saved or searchable") == 1
+    assert first_with(requests, "would decide for the person") == 2
+    assert first_with(requests, "change only through review") == 4
+    assert repo.ids() == []
+    assert [pending.title for pending in repo.memory.inbox()] == ["Waiting", "Use uv", "Otters guard the queue"]
