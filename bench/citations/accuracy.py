@@ -34,27 +34,23 @@ class Pair(NamedTuple):
     folder: str = ""
 
 
-SETS = {
-    "tuning": [
-        Pair("pypi", "requests", "2.27.1", "2.31.0", ".py"),
-        Pair("pypi", "click", "7.0", "7.1.2", ".py"),
-        Pair("pypi", "paramiko", "2.4.1", "2.5.0", ".py"),
-        Pair("npm", "mocha", "5.1.1", "6.2.3", ".js", "lib"),
-        Pair("npm", "webpack", "3.12.0", "4.6.0", ".js", "lib"),
-        Pair("npm", "rxjs", "5.5.12", "6.0.0", ".ts", "src"),
-        Pair("npm", "rxjs", "6.6.7", "7.8.1", ".ts", "src"),
-        Pair("npm", "react-native", "0.60.6", "0.61.5", ".java", "ReactAndroid"),
-    ],
-    "held-out": [
-        Pair("pypi", "django", "4.0.1", "4.1", ".py"),
-        Pair("pypi", "werkzeug", "0.14.1", "0.15.6", ".py"),
-        Pair("pypi", "pillow", "10.0.0", "10.4.0", ".py"),
-        Pair("npm", "eslint", "5.16.0", "6.0.0", ".js", "lib"),
-        Pair("npm", "eslint", "9.20.0", "9.25.0", ".js", "lib"),
-        Pair("npm", "immer", "7.0.0", "10.1.1", ".ts", "src"),
-        Pair("npm", "react-native-maps", "0.31.1", "1.8.0", ".java"),
-    ],
-}
+PAIRS = [
+    Pair("pypi", "requests", "2.27.1", "2.31.0", ".py"),
+    Pair("pypi", "click", "7.0", "7.1.2", ".py"),
+    Pair("pypi", "paramiko", "2.4.1", "2.5.0", ".py"),
+    Pair("npm", "mocha", "5.1.1", "6.2.3", ".js", "lib"),
+    Pair("npm", "webpack", "3.12.0", "4.6.0", ".js", "lib"),
+    Pair("npm", "rxjs", "5.5.12", "6.0.0", ".ts", "src"),
+    Pair("npm", "rxjs", "6.6.7", "7.8.1", ".ts", "src"),
+    Pair("npm", "react-native", "0.60.6", "0.61.5", ".java", "ReactAndroid"),
+    Pair("pypi", "django", "4.0.1", "4.1", ".py"),
+    Pair("pypi", "werkzeug", "0.14.1", "0.15.6", ".py"),
+    Pair("pypi", "pillow", "10.0.0", "10.4.0", ".py"),
+    Pair("npm", "eslint", "5.16.0", "6.0.0", ".js", "lib"),
+    Pair("npm", "eslint", "9.20.0", "9.25.0", ".js", "lib"),
+    Pair("npm", "immer", "7.0.0", "10.1.1", ".ts", "src"),
+    Pair("npm", "react-native-maps", "0.31.1", "1.8.0", ".java"),
+]
 
 
 def unpack(pair: Pair, version: str, downloads: Path, into: Path) -> None:
@@ -159,28 +155,25 @@ def row(label: str, tally: Counter[str]) -> str:
         for truth in ("intact", "altered")
     ]
     skipped = tally["uncited"] + tally["unparsed"] + tally["undecidable"]
-    return f"{label:40}{tally['intact']:7}{tally['moved']:7}{tally['altered']:8}{skipped:8}  " + "  ".join(rates)
+    return f"{label:44}{tally['intact']:7}{tally['moved']:7}{tally['altered']:8}{skipped:8}  " + "  ".join(rates)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--downloads", type=Path, default=Path("build/releases"))
-    parser.add_argument("--only", default="", help="a pattern for the sets or packages to run")
+    parser.add_argument("--only", default="", help="a pattern for the packages to run")
     parser.add_argument("--verbose", action="store_true", help="list each wrong verdict")
     arguments = parser.parse_args()
     downloads = arguments.downloads.resolve()
     downloads.mkdir(parents=True, exist_ok=True)
     subprocess.run(["npm", "install", "--silent", "--no-save", "--prefix", str(downloads), BABEL], check=True)
-    print(f"{'':40} intact  moved altered skipped   false alarms         misses  hash: f. alarms  hash: misses")
-    for name, pairs in SETS.items():
-        total: Counter[str] = Counter()
-        for pair in (pair for pair in pairs if re.search(arguments.only, f"{name} {pair.name}")):
-            total.update(tally := score(pair, downloads, arguments.verbose))
-            print(row(f"{pair.name} {pair.old} to {pair.new} ({pair.suffix})", tally), flush=True)
-        if total:
-            print(row(f"all of {name}", total))
-            print(f"  skipped: {total['uncited']} not cited, {total['unparsed']} unparsed by the oracle,", end=" ")
-            print(f"{total['undecidable']} undecidable\n")
+    print(f"{'':44} intact  moved altered skipped   false alarms         misses  hash: f. alarms  hash: misses")
+    total: Counter[str] = Counter()
+    for pair in (pair for pair in PAIRS if re.search(arguments.only, pair.name)):
+        total.update(tally := score(pair, downloads, arguments.verbose))
+        print(row(f"{pair.name} {pair.old} to {pair.new} ({pair.suffix})", tally), flush=True)
+    print(row("all", total))
+    print("skipped:", ", ".join(f"{total[why]} {why}" for why in ("uncited", "unparsed", "undecidable")))
 
 
 if __name__ == "__main__":

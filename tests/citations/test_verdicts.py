@@ -172,6 +172,15 @@ def test_a_move_that_leaves_a_stub(repo):
     assert verdicts(repo) == [("moved", "b.py#post")]
 
 
+@pytest.mark.parametrize("stub", ['const { post } = require("./b");', 'const post = require("./b");'])
+def test_a_move_that_leaves_a_require(repo, stub):
+    repo.write("a.js", "function post(entry) { return store(entry); }")
+    repo.add("Post", "--cite", "a.js#post")
+    repo.write("b.js", repo.read("a.js"))
+    repo.write("a.js", stub)
+    assert verdicts(repo) == [("moved", "b.js#post")]
+
+
 def test_a_fresh_shallow_clone_can_verify(cited, tmp_path):
     cited.write("src/ledger.py", "# Header\n" + LEDGER.replace("10", "20"))
     cited.commit()

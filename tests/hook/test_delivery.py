@@ -9,7 +9,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 QUESTION = "why do invoice exports time out?"
-STANDARD_LIBRARY = {"unicodedata", "zlib", "math", "atexit"}
+STANDARD_LIBRARY = {"unicodedata", "zlib", "math", "encodings.utf_8_sig"}
 
 
 def context(answer):
@@ -261,13 +261,13 @@ def test_what_the_prompt_hook_imports(repo):
             text=True,
             env=os.environ,
         )
-        return done.stdout, set(re.findall(r"\d \| +([\w.]+)", done.stderr))
+        return done.stdout, set(re.findall(r"(?m)\| +([a-z_][\w.]*)$", done.stderr))
 
     answer, modules = imported("from teamlore.hook.main import main; main()")
     modules -= imported("import json, sqlite3")[1]
     ours = {name.removeprefix("teamlore.") for name in modules if name.startswith("teamlore")}
     assert "[proxy]" in answer
-    assert {name for name in modules if not name.startswith("teamlore")} <= STANDARD_LIBRARY | {"encodings.utf_8_sig"}
+    assert {name for name in modules if not name.startswith("teamlore")} <= STANDARD_LIBRARY
     assert {name for name in ours if "." in name} == {
         *("hook.main", "hook.turn", "hook.prompt", "hook.recall", "hook.marks", "hook.durable"),
         *("hosts.contract", "hosts.claude", "layouts.shelves", "store.events"),

@@ -177,7 +177,7 @@ def test_stop_asks_once(repo, host):
 @pytest.mark.parametrize("name", HOSTS)
 def test_no_input_fails_the_host(repo, name):
     repo.record("a", "A")
-    odd = dict.fromkeys(["cwd", "prompt", "tool_name", "tool_input", "input", "output", "session_id", "source"], [{}])
+    odd = {key: [{}] for key in ("cwd", "prompt", "tool_name", "tool_input", "input", "output", "session_id", "source")}
     for event, feed in zip(
         EVENTS * 2, [b"", b"\xff{", b"[]", b"[" * 100_000, b"", b"", *[json.dumps(odd).encode()] * 6], strict=True
     ):

@@ -15,7 +15,7 @@ from teamlore.hosts.contract import HOSTS
 PROJECT = Path(__file__).resolve().parents[2]
 EVERY_HOST = [flag for host in HOSTS for flag in ("--host", host)]
 EXISTING = {
-    ".claude/settings.json": '\ufeff{\r\n\t"hooks": {"Stop": [{"hooks": [{"type": "command", "command": "./mine"}]}]}\r\n}',
+    ".claude/settings.json": '\ufeff{\r\n\t"hooks": {"Stop": [{"hooks": [{"command": "./mine"}]}]}\r\n}',
     ".gemini/settings.json": '{\n  // ours\n  "theme": "dark" // really\n}\n',
     ".codex/config.toml": '# ours\nmodel = "x"\n\n[features]\napps = false',
     ".cursor/hooks.json": '{"version": 1, "hooks": {"stop": [{"command": "./mine"},]}}',

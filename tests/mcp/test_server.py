@@ -122,7 +122,8 @@ def test_an_answer_counts_only_for_the_form_that_was_sent_and_only_once(repo):
 
 def test_a_dependency_that_prints_on_import_does_not_corrupt_the_protocol(repo, tmp_path):
     (tmp_path / "sitecustomize.py").write_text(
-        "import os, sys\nsys.addaudithook(lambda event, args: event == 'import' and args[0] == 'anyio' and os.write(1, b'noise\\n'))"
+        "import os, sys\n"
+        "sys.addaudithook(lambda event, args: event == 'import' and args[0] == 'anyio' and os.write(1, b'noise\\n'))"
     )
     with Client(repo, env={"PYTHONPATH": str(tmp_path)}) as client:
         assert client.call("search", query="x").startswith("No matches")

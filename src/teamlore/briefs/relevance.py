@@ -28,13 +28,13 @@ _EVERYDAY_WORDS = frozenset(_EVERYDAY_TEXT.split())
 def relevant(db: sqlite3.Connection, prompt: str) -> list[Ranked]:
     """Best first. A score multiplies how much telling vocabulary is shared by how much of the prompt that is."""
     words = terms.words(prompt[: limits.QUERY_CHARACTERS])
-    if _EVERYDAY_WORDS.union(terms.STOP_WORDS).issuperset(words):
+    if all(map(_is_everyday, words)):
         return []
     candidates = rank.ranked(db, prompt, query.Filter(), _CANDIDATES)
     if not candidates:
         return []
     if len(words) > _MOST_WORDS:
-        words = sorted(words, key=lambda word: (word in _EVERYDAY_WORDS, -len(word)))[:_MOST_WORDS]
+        words = sorted(words, key=lambda word: (_is_everyday(word), -len(word)))[:_MOST_WORDS]
     total = db.execute("SELECT count(*) FROM records").fetchone()[0] + _UNSEEN_RECORDS
     numbers = ",".join(str(hit.matched["n"]) for hit in candidates)
     shared = dict.fromkeys((hit.matched["n"] for hit in candidates), 0.0)
@@ -43,7 +43,7 @@ def relevant(db: sqlite3.Connection, prompt: str) -> list[Ranked]:
         expression = terms.expression(word)
         holders = db.execute("SELECT count(*) FROM search(?)", (expression,)).fetchone()[0]
         weight = math.log(total / max(holders, 1)) / math.log(total)
-        weight *= _EVERYDAY if word in _EVERYDAY_WORDS or word.removesuffix("s") in _EVERYDAY_WORDS else 1
+        weight *= _EVERYDAY if _is_everyday(word) else 1
         # That a small store lacks a word says little about the prompt.
         asked += weight if holders else weight * (1 - _UNSEEN_RECORDS / total / 2)
         for columns, share in (("", _BODY), ("{title summary keywords}: ", 1 - _BODY)) if holders else ():
@@ -52,3 +52,7 @@ def relevant(db: sqlite3.Connection, prompt: str) -> list[Ranked]:
     scored = [Ranked(hit.row, shared[hit.matched["n"]] ** 2 / max(asked, 1), hit.matched) for hit in candidates]
     least = max(_ENOUGH, _NEAR_THE_BEST * max(hit.score for hit in scored))
     return sorted((hit for hit in scored if hit.score >= least), key=lambda hit: -hit.score)
+
+
+def _is_everyday(word: str) -> bool:
+    return word in terms.STOP_WORDS or word in _EVERYDAY_WORDS or word.removesuffix("s") in _EVERYDAY_WORDS

@@ -66,6 +66,10 @@ def _story(stage: "_Stage") -> None:
     stage.tell("A search for the old wording now finds the replacement.")
     stage.run("search", "sleep and retry three times")
 
+    stage.tell("An agent need not ask. After `teamlore init`, a hook adds this to a prompt that it bears on.")
+    stage.run("brief", "make the ledger writes faster")
+    stage.run("brief", "rename this variable")
+
     stage.tell("Records are plain files, ready to commit with the code.")
     stage.run("status", "--short", "--untracked-files", program="git")
 

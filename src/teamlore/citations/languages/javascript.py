@@ -135,15 +135,16 @@ def _bound(node: Node, in_function: bool) -> list[Definition]:
     is_function = value is not None and value.type in (*_FUNCTIONS, "class")
     if target and target.type in ("object_pattern", "array_pattern") and not in_function:
         names = [text(field(part, "value") or field(part, "left") or part).lstrip(".") for part in named(target)]
-        return [Definition(name, "value", node, node) for name in names if name.isidentifier()]
+        return [Definition(name, "declaration", node, node) for name in names if name.isidentifier()]
     name = re.sub(r"^(?:module\.)?exports\.|^this\.|prototype\.", "", text(target).strip("'\""))
-    if not re.fullmatch(r"[\w$.]+", name) or (not is_function and (in_function or node.type == "pair")):
+    if not re.fullmatch(r"[\w$.-]+", name) or (not is_function and (in_function or node.type == "pair")):
         return []
     whole = node
     if node.type == "variable_declarator" and node.parent and len(named(node.parent)) == 1:
         whole = rules.widened(node.parent, _WRAPPERS)
     # What `module.exports` holds is known by its own name.
-    return [] if name == "module.exports" else [Definition(name, "function" if is_function else "value", whole, whole)]
+    kind = "function" if is_function else "declaration" if text(value).startswith("require(") else "value"
+    return [] if name == "module.exports" else [Definition(name, kind, whole, whole)]
 
 
 def _expression(node: Node, in_function: bool) -> list[Definition]:
