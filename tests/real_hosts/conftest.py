@@ -22,12 +22,16 @@ class ScriptedModel(ThreadingHTTPServer):
 class Handler(BaseHTTPRequestHandler):
     def do_POST(self):
         body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
-        self.server.requests.append(json.dumps(body, ensure_ascii=False))
-        events = self.server.respond(len(self.server.requests) - 1)
+        # A request with no tools is a side job, such as naming the conversation, and uses up no step.
+        if body.get("tools"):
+            self.server.requests.append(json.dumps(body, ensure_ascii=False))
+        events = self.server.respond(len(self.server.requests) - 1 if body.get("tools") else 99)
         self.send_response(200)
         self.send_header("Content-Type", "text/event-stream")
         self.end_headers()
-        self.wfile.write("".join(f"data: {json.dumps(event)}\n\n" for event in events).encode())
+        self.wfile.write(
+            "".join(f"data: {event if isinstance(event, str) else json.dumps(event)}\n\n" for event in events).encode()
+        )
 
     def log_message(self, *arguments):
         pass

@@ -1,4 +1,4 @@
-"""Real Codex and Gemini CLI, set up by the real `init`, against a scripted model."""
+"""Real clients, set up by the real `init`, against a scripted model."""
 
 import json
 import os
@@ -72,7 +72,72 @@ def gemini(repo, model, steps, prompt):
     return ["gemini", "-m", "gemini-2.5-flash", "--approval-mode", "yolo", "-p", prompt], variables
 
 
-@pytest.fixture(params=[codex, gemini])
+def chat_completions(steps, tools):
+    def respond(number):
+        kind, value = steps[number] if number < len(steps) else ("say", "Done.")
+        delta = {"role": "assistant", "content": value}
+        if kind != "say":
+            name, arguments = tools(value)[kind]
+            function = {"name": name, "arguments": json.dumps(arguments)}
+            delta = {
+                "role": "assistant",
+                "tool_calls": [{"index": 0, "id": f"c{number}", "type": "function", "function": function}],
+            }
+        chunk = {"id": f"r{number}", "object": "chat.completion.chunk", "model": "scripted"}
+        end = {"index": 0, "delta": {}, "finish_reason": "stop" if kind == "say" else "tool_calls"}
+        usage = {"prompt_tokens": 1, "completion_tokens": 1, "total_tokens": 2}
+        return [
+            chunk | {"choices": [{"index": 0, "delta": delta}]},
+            chunk | {"choices": [end], "usage": usage},
+            "[DONE]",
+        ]
+
+    return respond
+
+
+def copilot(repo, model, steps, prompt):
+    model.respond = chat_completions(
+        steps,
+        lambda value: {
+            "shell": ("bash", {"command": value, "description": "step"}),
+            "read": ("view", {"path": f"{repo.root}/{value}"}),
+            "write": ("bash", {"command": f"echo edited > {value}", "description": "step"}),
+            "propose": ("teamlore-propose", value),
+        },
+    )
+    variables = {"COPILOT_OFFLINE": "true", "COPILOT_AUTO_UPDATE": "false", "COPILOT_ALLOW_ALL": "true"}
+    provider = {
+        "COPILOT_PROVIDER_BASE_URL": f"{model.url}/v1",
+        "COPILOT_PROVIDER_API_KEY": "none",
+        "COPILOT_MODEL": "scripted",
+    }
+    return ["copilot", "-p", prompt], variables | provider
+
+
+def opencode(repo, model, steps, prompt):
+    model.respond = chat_completions(
+        steps,
+        lambda value: {
+            "shell": ("bash", {"command": value, "description": "step"}),
+            "read": ("read", {"filePath": f"{repo.root}/{value}"}),
+            "write": ("write", {"filePath": f"{repo.root}/{value}", "content": "edited\n"}),
+            "propose": ("teamlore_propose", value),
+        },
+    )
+    provider = {
+        "npm": "@ai-sdk/openai-compatible",
+        "options": {"baseURL": f"{model.url}/v1", "apiKey": "none"},
+        "models": {"m": {}},
+    }
+    settings = {"autoupdate": False, "share": "disabled", "model": "scripted/m", "provider": {"scripted": provider}}
+    repo.write(Path.home() / ".config/opencode/opencode.json", json.dumps(settings))
+    off = ("AUTOUPDATE", "MODELS_FETCH", "DEFAULT_PLUGINS", "LSP_DOWNLOAD")
+    return ["opencode", "run", prompt], {f"OPENCODE_DISABLE_{name}": "1" for name in off} | {
+        "npm_config_offline": "true"
+    }
+
+
+@pytest.fixture(params=[codex, gemini, copilot, opencode])
 def agent(request, repo, model):
     def run(steps, prompt):
         command, variables = request.param(repo, model, steps, prompt)
@@ -89,6 +154,7 @@ def agent(request, repo, model):
         return model.requests
 
     repo.run("init", "--host", request.param.__name__, "--yes")
+    run.has_stop_hook = request.param is not opencode
     return run
 
 
@@ -123,10 +189,10 @@ def test_records_reach_the_model_at_the_start_the_prompt_the_file_and_the_error(
         "held this edit back": 3,
         "Take the lock first": 3,
         "return 'IMMEDIATE'": 4,
-        "seems to hold a durable fact": 6,
+        "seems to hold a durable fact": 6 if agent.has_stop_hook else None,
     }
     assert {text: first_with(requests, text) for text in arrivals} == arrivals
-    assert len(requests) == 7 and requests[-1].count("Take the lock first") == 1
+    assert len(requests) == 6 + agent.has_stop_hook and requests[-1].count("Take the lock first") == 1
     assert repo.read("src/ledger.py") == "edited\n"
     status = repo.json("status")
     assert status["hook_errors"] == 0 and "working" in [host["state"] for host in status["hosts"]]
