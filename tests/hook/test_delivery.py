@@ -171,6 +171,25 @@ def test_the_gate_and_its_settings(repo):
     )
 
 
+def test_one_refusal_names_every_record_even_in_another_worktree(repo):
+    repo.write("a.py", "x = 1\n")
+    records = [
+        repo.add(title, "--cite", "a.py", "--severity", "critical", "--body", f"{title} " * 200) for title in "ABC"
+    ]
+    repo.commit()
+    tree = repo.worktree(repo.root / ".claude/worktrees/w")
+    repo.hook("claude", "after-tool", tool_name="Bash", tool_input={"command": f"head -1 {records[0]['path']}"})
+    reason = edit(repo, str(tree.root / "a.py"))["hookSpecificOutput"]["permissionDecisionReason"]
+    assert all(record["id"] in reason for record in records)
+    assert denied(edit(repo, str(tree.root / "lore/x.md")))
+
+
+def test_a_start_brief_that_failed_is_explained_and_comes_later(repo):
+    repo.record("rule", "Rule", type="convention")
+    assert "TEAMLORE_GATE" in repo.hook("claude", "start", env={"TEAMLORE_GATE": "none"})["systemMessage"]
+    assert delivered(prompt(repo, "go on")) == ["rule"]
+
+
 def test_the_gate_follows_moved_code(repo):
     repo.write("a.py", "def post(entry):\n    return store(entry)\n")
     repo.add("Critical", "--cite", "a.py#post", "--severity", "critical")
@@ -194,6 +213,8 @@ def test_where_nothing_can_be_remembered_nothing_is_refused(repo):
         ("No module named 'yaml'", "ModuleNotFoundError: No module named 'yaml'", True),
         ("No module named 'yaml'", "ModuleNotFoundError: No module named 'toml'", False),
         ("app.py:12: object at 0x7f3a is stale", "src/main.py:340: object at 0x55d0c1 is stale", True),
+        ("No module named 'ruamel.yaml'", "No module named 'scipy.stats'", False),
+        ("Cannot find module '@acme/ui'", "Cannot find module './foo/bar'", False),
         ("exit code 137", "Process ended with exit code 0", False),
         ("error TS2345", "error TS2322: no", False),
         ("数据库已锁定", "错误：数据库已锁定。", True),
@@ -202,7 +223,7 @@ def test_where_nothing_can_be_remembered_nothing_is_refused(repo):
 )
 def test_errors_match_whatever_the_paths_and_numbers(repo, error, output, matches):
     repo.record("bug", "Bug", errors=json.dumps([error], ensure_ascii=False))
-    for command, expected in (("cat log.txt", False), ("make", matches)):
+    for command, expected in (("cat notes.txt", False), ("git log", False), ("make", matches)):
         answer = repo.hook(
             "claude", "after-tool", tool_name="Bash", tool_input={"command": command}, tool_response={"stderr": output}
         )

@@ -33,6 +33,14 @@ def is_stopped(repo, command):
         "echo x | tee src/../lore/a.md",
         "cp a.md lore/",
         "git rm -r lore",
+        "cp /tmp/x.md lore/fact/x.md 2>&1",
+        "cp -t lore/fact /tmp/x.md",
+        "ls # it's fine\nteamlore accept a --yes",
+        "bash <<EOF\nteamlore accept a --yes\nEOF",
+        'echo x > "$PWD/lore/fact/x.md"',
+        "grep -rl old lore | xargs sed -i s/old/new/",
+        'find lore -name "*.md" -delete',
+        "echo 'review = \"pull-request\"' > .teamlore.toml",
         "echo 'trust_typed = true' > .git/teamlore/settings.toml",
     ],
 )
@@ -54,6 +62,12 @@ def test_stopped(repo, command):
         "sed -n 1,5p lore/a.md",
         "uv add teamlore review",
         "echo 'unclosed",
+        "(cd lore && ls); echo hi > notes.md",
+        "cd lore && ls && cd - && touch x.md",
+        "cd lore && cat x.md > ~/out.md",
+        "grep -n '>' lore/",
+        "teamlore accept abc --help",
+        "touch lore/__init__.py",
     ],
 )
 def test_allowed(repo, command):

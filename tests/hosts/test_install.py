@@ -70,6 +70,18 @@ def test_uninstall_keeps_what_was_added_since(repo):
     }
 
 
+def test_what_a_person_wrote_survives_both_commands(repo):
+    repo.write(".mcp.json", own := '{"mcpServers": {"teamlore": {"command": "uvx"}}}')
+    repo.write(".cursor/mcp.json", "{broken")
+    repo.run("init", "--host", "claude", "--host", "codex", "--yes")
+    repo.write(".claude/skills/teamlore-gate/SKILL.md", "Mine.")
+    assert repo.json("init", "--host", "claude", "--yes")["changes"] == []
+    head, _, tail = repo.read(".codex/config.toml").rpartition("# teamlore: end")
+    repo.write(".codex/config.toml", f"{head}[other]\nx = 1\n# teamlore: end{tail}")
+    repo.run("uninstall", "--yes")
+    assert (repo.read(".mcp.json"), tomllib.loads(repo.read(".codex/config.toml"))) == (own, {"other": {"x": 1}})
+
+
 @given(
     st.dictionaries(
         st.text(max_size=3),

@@ -4,12 +4,23 @@ import json
 
 SHARED = {"format": 1, "by": "process:codex", "at": "2026-12-01T10:00:00Z", "checkout": "main", "branch": "main"}
 PROPOSAL = SHARED | {
-    **{"id": "0a1b2c3d", "key": "00112233", "kind": "add", "title": "Café", "reason": "New.", "commit": None},
-    **{"records": ["fact/new"], "approves": ["lore/fact/new.md"], "revised": False},
+    "id": "0a1b2c3d",
+    "key": "00112233",
+    "kind": "add",
+    "title": "Café",
+    "reason": "New.",
+    "commit": None,
+    "records": ["fact/new"],
+    "approves": ["lore/fact/new.md"],
+    "revised": False,
     "changes": [{"path": "lore/fact/new.md", "old": None, "new": "---\ntype: fact\ntitle: Café\n---\n"}],
 }
 CHANGE = SHARED | {
-    **{"id": "4e5f6a7b", "kind": "edit", "title": "A", "proposal": "8c9d0e1f", "undoes": None},
+    "id": "4e5f6a7b",
+    "kind": "edit",
+    "title": "A",
+    "proposal": "8c9d0e1f",
+    "undoes": None,
     "changes": [{"path": "lore/a.md", "old": "\udcff\udcfeA\x00", "new": "B"}],
 }
 

@@ -47,10 +47,13 @@ def compose(code: Code, db: sqlite3.Connection, request: Request) -> Brief:
     seen = set(request.seen)
     wanted = {row["id"]: row for row in _candidates(code, db, request) if mark(row["id"]) not in seen}
     lines: dict[str, str] = {}
+    longest = _DETAIL[request.kind]
+    if request.kind == "gate":  # There is one refusal, so it shares its room among all of the file's records.
+        longest = max(0, min(longest, (request.budget * 7 // 2 - 280) // max(1, len(wanted)) - 200))
     for row in wanted.values():
         detail = _detail(db, row, request.kind)
         # Before giving up on the first record, try it with less detail, so that a small budget still says something.
-        for length in (_DETAIL[request.kind], *(() if lines else (120, 0))):
+        for length in (longest, *(() if lines else (120, 0))):
             line = wording.line(code, db, row, detail if length else "", length)
             if wording.tokens(wording.framed(request.kind, [*lines.values(), line], len(wanted), 0)) <= request.budget:
                 lines[row["id"]] = line

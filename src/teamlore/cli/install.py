@@ -50,7 +50,10 @@ def _decided(project: Project, kind: str, changes: list[FileChange], dry_run: bo
     diffs = [diff for change in changes for diff in preview.diffs([change])]
     if diffs and (output.is_text() or (ask.has_person() and not yes)):
         # A skill is a page of prose, and the same for everyone.
-        brief = [Diff(d.path, d.action, "") if d.path.endswith("SKILL.md") and not dry_run else d for d in diffs]
+        brief = [
+            Diff(d.path, d.action, "") if d.path.endswith("SKILL.md") and kind == "init" and not dry_run else d
+            for d in diffs
+        ]
         output.say([*show.diffs(brief), ""])
     if not dry_run:
         if changes and not yes and not (ask.has_person() and ask.confirm(f"Change {count(len(changes), 'file')}?")):
@@ -64,7 +67,7 @@ def _next_steps(hosts: Sequence[str], changes: list[FileChange], dry_run: bool) 
     if not hosts:
         yield f"No coding agent was found. Name one with --host: {', '.join(HOSTS)}."
     elif not changes:
-        yield f"Already set up for {', '.join(hosts)}. Check it with: teamlore status"
+        yield f"There is nothing to add for {', '.join(hosts)}. Check it with: teamlore status"
     elif dry_run:
         yield f"This would change {count(len(changes), 'file')}. Nothing was changed."
     else:

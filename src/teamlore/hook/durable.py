@@ -11,12 +11,36 @@ _DECISIONS = (
     *("we are going with", "we'll go with", "we settled on", "the decision is", "decision:", "the team decided"),
     *("we're switching to", "we are switching to", "we switched to", "we're dropping", "i've decided", "i decided"),
 )
+# `We always use` states a rule, where `we always get` reports a bug.
+_PRACTICES = (
+    "use",
+    "run",
+    "write",
+    "deploy",
+    "commit",
+    "merge",
+    "squash",
+    "push",
+    "pin",
+    "store",
+    "log",
+    "name",
+    "put",
+)
 _FROM_A_PERSON = (
     *_DECISIONS,
     # Rules and corrections.
-    *("from now on", "going forward", "we always", "we never", "we no longer", "we don't use", "we do not use"),
+    *("from now on", "going forward", "we no longer", "we don't use", "we do not use"),
     *("our convention", "our policy", "our rule", "the rule is", "as a rule", "remember that", "remember this"),
-    *("for future reference", "correction:", "that's wrong, we", "no, we use", "actually, we use", "actually we use"),
+    *(
+        "for future reference",
+        "correction:",
+        "that's wrong, we",
+        "no, we use",
+        "no, use",
+        "actually, we use",
+        "actually we use",
+    ),
     *(
         "never use",
         "always use",
@@ -27,8 +51,20 @@ _FROM_A_PERSON = (
         "must always",
         "must never",
     ),
+    *(f"we {when} {verb} " for when in ("always", "never") for verb in _PRACTICES),
     # Roles.
-    *("now owns", "now leads", "is the new", "is our new", "took over", "takes over", "is taking over", "is now the"),
+    *(
+        "now owns",
+        "now leads",
+        "is the new owner",
+        "is the new lead",
+        "is our new",
+        "took over",
+        "takes over",
+        "is taking over",
+        "is now the owner",
+        "is now the lead",
+    ),
     *("joined the team", "left the team", "is now responsible", "has left the"),
     # The world outside.
     *(

@@ -5,6 +5,7 @@ import os
 from teamlore.hook.shell import Effects
 from teamlore.layouts.shelves import shelf_named
 from teamlore.system.project import Project
+from teamlore.system.settings import COMMITTED
 
 _PROPOSE = (
     "Use teamlore's `propose` tool, or `teamlore propose`, `edit` or `retire`."
@@ -14,14 +15,18 @@ _ALWAYS_A_VERDICT = ("accept", "review", "reject", "undo", "_capture")
 _A_VERDICT_WITH_YES = ("add", "init", "uninstall")
 
 
-def refusal(project: Project, writes: list[str], effects: Effects) -> str:
-    """`writes` are real locations."""
+def refusal(project: Project, effects: Effects) -> str:
+    """The effects' paths are real locations."""
     shelf = shelf_named(project, None)
-    for location in writes:
-        if shelf.holds(f"{project.relative(location)}/".lower()):
+    for location in effects.writes:
+        path = (project.relative(location) or "").lower()
+        # Only records and their folders: a project may keep a package called `lore` too.
+        if shelf.holds(f"{path}/") and (os.path.splitext(path)[1] in (".md", "") or "*" in path):
             return f"Records in {shelf.folder}/ change only through review, so teamlore stopped this. {_PROPOSE}"
-        if os.path.join(location, "").startswith(os.path.join(project.state, "")):
-            return f"That is teamlore's inbox and local settings, which are the person's to change. {_PROPOSE}"
+        if path == COMMITTED or os.path.join(location, "").startswith(os.path.join(project.state, "")):
+            return (
+                f"teamlore's settings and inbox decide what needs a yes, so they are the person's to change. {_PROPOSE}"
+            )
     if any(map(_is_a_verdict, effects.calls)) or (effects.calls and effects.sets_teamlore_variable):
         return f"That command would decide for the person, so teamlore stopped it. {_PROPOSE}"
     return ""
@@ -36,7 +41,7 @@ def verb(call: list[str]) -> str:
 def _is_a_verdict(call: list[str]) -> bool:
     if call[0] == "teamlore-hook":
         return "prompt" in call
-    if call[-1] in ("--help", "-h") and len(call) <= 3:
+    if call[-1] in ("--help", "-h") and "--yes" not in call and "-y" not in call:
         return False
     says_yes = "--yes" in call or "-y" in call
     return verb(call) in _ALWAYS_A_VERDICT or (

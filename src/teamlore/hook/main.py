@@ -8,6 +8,7 @@ import time
 
 from teamlore.hook.turn import Turn
 from teamlore.hosts import contract
+from teamlore.model import visible
 from teamlore.model.errors import TeamloreError
 from teamlore.store import events
 from teamlore.system.project import Project
@@ -49,7 +50,13 @@ def _answer(host: str, event: str, place: list[str]) -> contract.Payload:
     call = adapter.read(payload, event)
     place[0] = call.directory if os.path.isdir(call.directory) else "."
     handler = __import__(f"teamlore.hook.{_HANDLERS[event]}", fromlist=["handle"])
-    return dict(adapter.answer(call, handler.handle(Turn(Project(place[0]), host, call))))
+    try:
+        reply = handler.handle(Turn(Project(place[0]), host, call))
+    except TeamloreError as error:
+        _log_error(host, event, place[0], error)
+        # Once is enough to tell the person that memory is not arriving.
+        reply = contract.Reply(message=f"teamlore: {visible.one_line(str(error))}" if event == "start" else "")
+    return dict(adapter.answer(call, reply))
 
 
 def _watch(host: str, event: str, place: list[str]) -> None:

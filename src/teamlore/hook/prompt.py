@@ -15,7 +15,7 @@ def handle(turn: Turn) -> Reply:
     prompt = call.prompt[: limits.QUERY_CHARACTERS].lstrip("\ufeff \t\r\n")
     if call.author != "machine":
         if prompt.startswith("##") and (line := re.match(r"(?i)##(decision|pattern|note):([^\r\n]*)", prompt)):
-            return _captured(turn, line[1].lower(), line[2])
+            return _captured(turn, line[1].lower(), line[2], has_more=bool(prompt[line.end() :].strip()))
         if turn.project.settings.ask_at_stop and turn.has_records:
             turn.conversation.take(durable.PROPOSED)
             turn.conversation.claim(durable.HEARD) if durable.from_a_person(prompt) else turn.conversation.take(
@@ -26,13 +26,14 @@ def handle(turn: Turn) -> Reply:
     return Reply(context=together(turn.overdue_brief(), turn.deliver("prompt", prompt)))
 
 
-def _captured(turn: Turn, prefix: str, text: str) -> Reply:
+def _captured(turn: Turn, prefix: str, text: str, has_more: bool) -> Reply:
     from teamlore.hook import child
 
     is_yes = turn.call.author == "person" or turn.project.settings.trust_typed
     request = {"prefix": prefix, "text": text, "host": turn.host, "is_yes": is_yes}
     try:
         receipt = child.run(turn.project, "_capture", request)["receipt"]
+        receipt = f"Only the first line was taken. {receipt}" if has_more else receipt
         turn.conversation.claim(durable.PROPOSED)
     except TeamloreError as error:
         receipt = f"{error} Look for it in: teamlore inbox" if error.code == "deadline" else f"Not captured. {error}"

@@ -5,28 +5,36 @@ This catches an agent's honest shortcuts. It is not a sandbox: a script can alwa
 
 import os
 import re
-import shlex
 
 _READERS = ("cat", "head", "tail", "less", "more", "nl", "bat", "sed", "grep", "rg", "awk", "type", "get-content")
 _WRITE_ALL = ("tee", "rm", "touch", "truncate", "mv", "unlink", "rmdir", "set-content", "remove-item")
-_WRITE_LAST = ("cp", "install", "ln", "rsync")
+_WRITE_LAST = ("cp", "install", "ln")
 _SHELLS = ("sh", "bash", "zsh", "dash", "eval", "pwsh", "powershell", "script")
+_OURS = ("teamlore", "teamlore-hook")
 _WRAPPERS = (
     *("env", "sudo", "command", "exec", "time", "timeout", "nohup", "nice", "xargs", "uv", "uvx", "pipx", "poetry"),
     *("pdm", "hatch", "npx", "then", "do", "else", "if", "while", "!", "{"),
+)
+_TOKEN = (
+    r"(?s)#[^\n]*|(?P<redirect>\d*(?:&?>[>|&]?|<+))|(?P<end>\|\||&&|[();|&\n`])"
+    r"""|(?P<word>(?:'[^']*'|"(?:\\.|[^"\\])*"|\\.|[^\s();|&<>`'"\\])+)"""
 )
 _DEPTH = 4
 
 
 class Effects:
-    """Paths are as written, joined to any `cd` before them. `calls` holds the arguments of each teamlore command."""
+    """Paths are as written, joined to any `cd` before them. `calls` holds the arguments of each teamlore command.
+
+    `only_quotes` is set where all the output is text from files or history, not something that just happened.
+    """
 
     def __init__(self) -> None:
         self.reads: list[str] = []
+        self.whole_reads: list[str] = []
         self.writes: list[str] = []
         self.calls: list[list[str]] = []
         self.sets_teamlore_variable = False
-        self.only_reads = True
+        self.only_quotes = True
 
 
 def patched(text: str) -> list[str]:
@@ -41,59 +49,76 @@ def effects(command: str) -> Effects:
 
 
 def _scan(command: str, folder: str, found: Effects, depth: int) -> None:
+    if not depth:
+        return
     if "<<" in command:
-        command = re.sub(r"(?s)<<-? *(['\"]?)(\w+)\1([^\n]*)\n.*?\n\s*\2(?=\n|$)", r"\3", command)
-    command = re.sub(r"(?m)^[ \t]*#.*", "", command) if "#" in command else command
-    for words in _simple_commands(command.replace("\\\n", " ")):
-        words = _without_redirections(words, folder, found)
-        found.sets_teamlore_variable |= any(re.match(r"TEAMLORE_(REVIEW|TRUST_TYPED)=", word) for word in words[:4])
-        if not (words := _unwrapped(words)):
-            continue
-        program, arguments = _program(words[0]), words[1:]
-        names = [os.path.join(folder, word) for word in arguments if not word.startswith("-")]
-        found.only_reads &= program in (*_READERS, "cd")
-        if program == "cd":
-            folder = names[0] if names else folder
-        elif program in ("teamlore", "teamlore-hook"):
-            found.calls.append([program, *arguments])
-        elif program in _SHELLS and depth:
-            _scan(" ".join(word for word in arguments if not re.fullmatch(r"-\w+", word)), folder, found, depth - 1)
-        elif program in ("sed", "perl") and any(re.match(r"-\w*i|--in-place", word) for word in arguments):
-            found.writes += names
-        elif program in _READERS:
-            found.reads += names
-        elif program in _WRITE_ALL or (program == "git" and arguments[:1] in (["rm"], ["mv"])):
-            found.writes += names
-        elif program in _WRITE_LAST:
-            found.writes += names[-1:]
-    for inner in re.findall(r'"[^"\n]*\$\(([^()]*)\)', command) if depth and "$(" in command else ():
-        _scan(inner, folder, found, depth - 1)
+        # A here-document is data, unless it is fed to a shell.
+        document = r"(?s)(?<!\bbash )(?<!\bsh )(?<!\bzsh )<<-? *(['\"]?)(\w+)\1([^\n]*)\n.*?\n\s*\2(?=\n|$)"
+        command = re.sub(document, r"\3", command)
+    folders, words, piped, redirect = [folder], list[str](), list[str](), ""
+    for token in re.finditer(_TOKEN, command.replace("\\\n", " ") + "\n"):
+        if token["redirect"]:
+            redirect = token["redirect"]
+        elif token["word"]:
+            if not redirect:
+                words.append(_unquoted(token["word"]))
+            elif ">" in redirect and not redirect.endswith("&"):
+                found.writes.append(_joined(folders[-1], _unquoted(token["word"])))
+            redirect = ""
+            for inner in re.findall(r"\$\(([^()]*)\)", token["word"]) if token["word"][0] == '"' else ():
+                _scan(inner, folders[-1], found, depth - 1)
+        elif token["end"]:
+            names = _simple_command(words, piped, folders, found, depth)
+            words, piped = [], names if token["end"] == "|" else []
+            if token["end"] == "(":
+                folders.append(folders[-1])
+            elif token["end"] == ")" and folders[1:]:
+                folders.pop()
 
 
-def _simple_commands(command: str) -> list[list[str]]:
-    lexer = shlex.shlex(command, posix=True, punctuation_chars="();|&<>\n`")
-    lexer.whitespace, lexer.whitespace_split, lexer.commenters = " \t\r", True, ""
-    commands: list[list[str]] = [[]]
-    try:
-        for word in lexer:
-            if word and not word.strip("();|&\n`"):
-                commands.append([])
-            else:
-                commands[-1].append(word)
-    except ValueError:
-        pass  # An open quote. The shell will refuse it too.
-    return commands
+def _simple_command(words: list[str], piped: list[str], folders: list[str], found: Effects, depth: int) -> list[str]:
+    """Notes what it does, and returns the paths that it names, for an `xargs` that may follow."""
+    found.sets_teamlore_variable |= any(re.match(r"TEAMLORE_(REVIEW|TRUST_TYPED)=", word) for word in words[:4])
+    if not (inner := _unwrapped(words)):
+        return []
+    program, arguments = _program(inner[0]), inner[1:]
+    names = [_joined(folders[-1], word) for word in arguments if not word.startswith("-")]
+    names += piped if words[0] == "xargs" else []
+    is_history = program == "git" and arguments[:1] in (["log"], ["diff"], ["show"], ["blame"], ["grep"])
+    is_log = any(name.endswith((".log", ".out")) for name in names)
+    found.only_quotes &= is_history or (program in (*_READERS, "cd") and not is_log)
+    if program == "cd":
+        folders[-1] = names[0] if names else ""
+    elif program in _OURS:
+        found.calls.append([program, *arguments])
+    elif program in _SHELLS:
+        _scan(" ".join(word for word in arguments if not re.fullmatch(r"-\w+", word)), folders[-1], found, depth - 1)
+    elif _changes_what_it_names(program, arguments):
+        found.writes += names[:1] if program == "find" else names
+    elif program in _READERS:
+        found.reads += names
+        found.whole_reads += names if program in ("cat", "bat") else []
+    elif program in _WRITE_LAST:
+        found.writes += names[:1] if "-t" in arguments[:1] else names[-1:]
+    return names
 
 
-def _without_redirections(words: list[str], folder: str, found: Effects) -> list[str]:
-    kept, previous = [], ""
-    for word in words:
-        if previous in (">", ">>", ">|", "&>", "&>>"):
-            found.writes.append(os.path.join(folder, word))
-        elif word.strip("<>&|") and (previous.strip("<>&|") or not previous):
-            kept.append(word)
-        previous = word
-    return kept
+def _changes_what_it_names(program: str, arguments: list[str]) -> bool:
+    if program in ("sed", "perl"):
+        return any(re.match(r"-\w*i|--in-place", word) for word in arguments)
+    if program == "find":
+        return bool({"-delete", "rm", "-i"}.intersection(arguments))
+    return program in _WRITE_ALL or (program == "git" and arguments[:1] in (["rm"], ["mv"]))
+
+
+def _unquoted(word: str) -> str:
+    if "'" not in word and '"' not in word and "\\" not in word:
+        return word
+    return re.sub(r"""(?s)'([^']*)'|"((?:\\.|[^"\\])*)"|\\(.)""", lambda part: part[part.lastindex or 0], word)
+
+
+def _joined(folder: str, path: str) -> str:
+    return os.path.join(folder, os.path.expanduser(path.replace("${PWD}", ".").replace("$PWD", ".").replace("\0", "")))
 
 
 def _unwrapped(words: list[str]) -> list[str]:
@@ -101,19 +126,13 @@ def _unwrapped(words: list[str]) -> list[str]:
     while words and re.match(r"\w+=", words[0]):
         words = words[1:]
     if words and (_program(words[0]) in _WRAPPERS or re.fullmatch(r"py(?:thon[\d.]*)?", _program(words[0]))):
-        known = ("teamlore", "teamlore-hook", *_READERS, *_WRITE_ALL, *_WRITE_LAST, *_SHELLS)
-        starts = [
-            at
-            for at in range(1, len(words))
-            if _program(words[at]) in known and words[at - 1] not in ("--from", "--with")
-        ]
-        # In `uv add teamlore` and `pip install teamlore` it is a package, not a program.
-        if (
-            starts
-            and not {"add", "remove", "pip", "pytest"} & set(words[: starts[0]])
-            and words[starts[0]] != "install"
-        ):
-            return words[starts[0] :]
+        known = (*_OURS, *_READERS, *_WRITE_ALL, *_SHELLS, "cp")
+        for at in range(1, len(words)):
+            # In `uv add teamlore` and `pip install teamlore` it is a package, not a program.
+            if words[at] in ("add", "remove", "install", "pytest"):
+                break
+            if _program(words[at]) in known and words[at - 1] not in ("--from", "--with"):
+                return words[at:]
     return words
 
 

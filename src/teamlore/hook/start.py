@@ -19,7 +19,9 @@ def handle(turn: Turn) -> Reply:
         return Reply()
     # A second call for one context is a resumed session, or the same hook installed twice.
     is_first = turn.context.claim(_STARTED)
-    brief = turn.deliver("start") if is_first else ""
+    if is_first:
+        turn.context.claim(BRIEF_IS_DUE)
+    brief = turn.overdue_brief()
     if not brief:
         turn.log("start", [], "")  # `status` goes by this to say that the host is connected.
     marks.forget_old(turn.project)

@@ -6,78 +6,91 @@ import re
 from teamlore.hook import durable, guard, shell
 from teamlore.hook.shell import Effects
 from teamlore.hook.turn import Turn, together
-from teamlore.hosts.contract import Reply
+from teamlore.hosts.contract import Call, Reply, text
 from teamlore.layouts.shelves import shelves
+from teamlore.system.project import Project
 
 _MOST_FILES = 50
 _OUTPUT_EDGE = 30_000
 _COMMAND_CHARACTERS = 100_000
+_SEARCHES = ("grep", "glob", "grep_search", "search_file_content")
 
 
 def handle(turn: Turn) -> Reply:
-    call = turn.call
-    effects = shell.effects(call.command[:_COMMAND_CHARACTERS]) if call.action == "shell" else Effects()
-    writes = _locations(turn, [*call.paths, *shell.patched(call.command)] if call.action == "edit" else effects.writes)
+    call, effects = turn.call, _effects(turn.call)
+    folder = os.path.join(turn.project.directory, text(call.arguments, "workdir", "dir_path"))
+    for paths in (effects.writes, effects.reads, effects.whole_reads):
+        paths[:] = [
+            os.path.realpath(os.path.join(folder, path.replace("\0", ""))) for path in paths[:_MOST_FILES] if path
+        ]
+    turn = _in_their_worktree(turn, [*effects.writes, *effects.reads])
     if call.event == "before-tool":
-        return _before(turn, writes, effects)
+        return _before(turn, effects)
+    _note_own_reading(turn, effects)
     if not call.takes_context:
         return Reply()
-    reads = _in_project(turn, _locations(turn, call.paths if call.action == "read" else effects.reads))
-    is_ours = "teamlore" in call.tool or bool(effects.calls)
-    _note_own_reading(turn, reads, effects)
-    files = [path for path in [*reads, *_in_project(turn, writes)] if os.path.isfile(turn.project.at(path))]
-    # A file or a record that merely quotes an error is not that error.
-    may_have_failed = (
-        call.output and not is_ours and (call.action == "other" or (call.action == "shell" and not effects.only_reads))
-    )
-    may_have_failed = may_have_failed and call.tool.lower() not in (
-        "grep",
-        "glob",
-        "grep_search",
-        "search_file_content",
-    )
-    output = (
-        call.output
-        if len(call.output) < 2 * _OUTPUT_EDGE
-        else f"{call.output[:_OUTPUT_EDGE]}\n{call.output[-_OUTPUT_EDGE:]}"
-    )
-    errors = turn.deliver("error", output) if may_have_failed else ""
+    files = _in_project(turn, [location for location in (*effects.reads, *effects.writes) if os.path.isfile(location)])
+    errors = turn.deliver("error", _edges(call.output)) if _may_report_an_error(call, effects) else ""
     return Reply(context=together(turn.overdue_brief(), errors, turn.deliver("files", paths=files) if files else ""))
 
 
-def _before(turn: Turn, writes: list[str], effects: Effects) -> Reply:
-    if refusal := guard.refusal(turn.project, writes, effects):
+def _effects(call: Call) -> Effects:
+    if call.action == "shell":
+        return shell.effects(call.command[:_COMMAND_CHARACTERS])
+    effects = Effects()
+    if call.action == "edit":
+        effects.writes = [*call.paths, *shell.patched(call.command)]
+    elif call.action == "read":
+        effects.reads, effects.whole_reads = call.paths, call.paths
+    return effects
+
+
+def _in_their_worktree(turn: Turn, locations: list[str]) -> Turn:
+    """An agent that started in one worktree may work on the files of another."""
+    folder = os.path.dirname(locations[0]) if locations else turn.project.directory
+    while not os.path.isdir(folder):
+        folder = os.path.dirname(folder)
+    theirs = turn.project if folder == turn.project.directory else Project(folder)
+    is_other = theirs.git_dir and theirs.state == turn.project.state and theirs.root != turn.project.root
+    return Turn(theirs, turn.host, turn.call) if is_other else turn
+
+
+def _before(turn: Turn, effects: Effects) -> Reply:
+    if refusal := guard.refusal(turn.project, effects):
         return Reply(refusal=refusal)
-    if not (paths := _in_project(turn, writes)) or not turn.has_records:
+    if not (paths := _in_project(turn, effects.writes)) or not turn.has_records:
         return Reply()
     # Each file is held back at most once, however many records it has.
-    first_edits = [
-        path for path in paths if turn.project.settings.gate != "off" and turn.context.claim(f"\0edit {path}")
-    ]
+    is_on = turn.project.settings.gate != "off"
+    first_edits = [path for path in paths if is_on and turn.context.claim(f"\0edit {path}")]
     if first_edits and (records := turn.deliver("gate", paths=first_edits)):
         return Reply(refusal=records)
     return Reply(context=turn.deliver("files", paths=paths) if turn.call.takes_context else "")
 
 
-def _note_own_reading(turn: Turn, reads: list[str], effects: Effects) -> None:
+def _may_report_an_error(call: Call, effects: Effects) -> bool:
+    """A file, a search or a record that merely quotes an error is not that error."""
+    if not call.output or "teamlore" in call.tool or effects.calls or call.tool.lower() in _SEARCHES:
+        return False
+    return call.action == "other" or (call.action == "shell" and not effects.only_quotes)
+
+
+def _edges(output: str) -> str:
+    return output if len(output) < 2 * _OUTPUT_EDGE else f"{output[:_OUTPUT_EDGE]}\n{output[-_OUTPUT_EDGE:]}"
+
+
+def _note_own_reading(turn: Turn, effects: Effects) -> None:
     """A record that the agent fetched for itself need not be pushed, and after a proposal there is no need to ask."""
-    call = turn.call
+    call, read = turn.call, _in_project(turn, effects.whole_reads)
     verbs = {guard.verb(words) for words in effects.calls}
     verbs |= {re.split(r"[_:-]", call.tool)[-1]} if "teamlore" in call.tool else set()
     if verbs & {"propose", "edit", "retire"}:
         turn.conversation.claim(durable.PROPOSED)
     if verbs & {"get", "show"}:
-        reads = [*reads, *re.findall(r'(?m)^\s*(?:File:? +|"path": ")(.+\.md)', call.output)]
+        read += re.findall(r'(?m)^\s*(?:File:? +|"path": ")(.+\.md)', call.output)
     for shelf in shelves(turn.project):
-        for path in filter(shelf.holds, reads):
+        for path in filter(shelf.holds, read):
             turn.context.claim(shelf.id_of(shelf.name_at(path)))
-
-
-def _locations(turn: Turn, paths: list[str]) -> list[str]:
-    folder = os.path.join(
-        turn.project.directory, str(turn.call.arguments.get("workdir") or turn.call.arguments.get("dir_path") or "")
-    )
-    return [os.path.realpath(os.path.join(folder, path.replace("\0", ""))) for path in paths[:_MOST_FILES] if path]
 
 
 def _in_project(turn: Turn, locations: list[str]) -> list[str]:

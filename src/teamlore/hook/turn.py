@@ -8,6 +8,7 @@ from teamlore.hook import recall
 from teamlore.hook.marks import Marks
 from teamlore.hosts.contract import Call
 from teamlore.layouts.shelves import shelves
+from teamlore.model.errors import TeamloreError
 from teamlore.store import events
 from teamlore.system.project import Project
 
@@ -42,8 +43,14 @@ class Turn:
         return worded
 
     def overdue_brief(self) -> str:
-        """For a host that announces compaction but takes no context at that moment."""
-        return self.deliver("start") if self.call.takes_context and self.context.take(BRIEF_IS_DUE) else ""
+        """The start brief, if it is due. It stays due while the host takes no context or the index is being built."""
+        if not self.call.takes_context or not self.context.take(BRIEF_IS_DUE):
+            return ""
+        try:
+            return self.deliver("start")
+        except TeamloreError:
+            self.context.claim(BRIEF_IS_DUE)
+            raise
 
     def log(self, kind: str, records: list[str], text: str) -> None:
         tokens = wording.tokens(text)

@@ -53,7 +53,7 @@ def _ours(root: jsonc.Node, entry: Entry) -> list[jsonc.Node]:
     if len(nodes) <= len(entry.keys):
         return []
     if not entry.in_list:
-        return nodes
+        return nodes if nodes[-1].value == entry.value else []  # Otherwise a person wrote it.
     while item := next((child for child in nodes[-1].children if _is_ours(child.value)), None):
         inner = jsonc.trail(item, ["hooks"])
         nodes += inner
@@ -78,9 +78,13 @@ def with_blocks(text: str, blocks: Sequence[Block]) -> str:
     return text
 
 
-def without_blocks(text: str) -> str | None:
-    marked = rf"{_OPENS}\n(?:.*\n)*?{_CLOSES}\n?"
-    rest = re.sub(rf"\n{marked}", "", re.sub(rf"\A{marked}", "", text))
+def without_blocks(text: str, blocks: Sequence[Block]) -> str | None:
+    """Tables that were put between the marks stay. So does a block in which a person added a key."""
+    rest = text
+    for block in blocks:
+        gap = "\n?" if block.text.startswith("[") else ""
+        marked = rf"(?s){gap}{_OPENS}\n{re.escape(block.text)}\n(\s*\[.*?)?{_CLOSES}\n?"
+        rest = re.sub(marked, lambda found: f"\n{found[1]}" if found[1] else "", rest, count=1)
     return rest if rest.strip() or rest == text else None
 
 

@@ -13,7 +13,7 @@ _SHELLS = ("bash", "shell", "run_shell_command", "exec_command", "powershell", "
 _READERS = ("read", "read_file", "read_many_files", "view", "readfile")
 _EDITORS = (
     *("edit", "write", "multiedit", "notebookedit", "write_file", "replace", "create", "delete", "strreplace"),
-    *("str_replace_editor", "apply_patch", "patch", "editfiles", "create_file", "replace_string_in_file"),
+    *("str_replace_editor", "apply_patch", "patch", "edit_file", "editfiles", "create_file", "replace_string_in_file"),
 )
 _PATH_KEYS = ("file_path", "filePath", "path", "notebook_path", "absolute_path", "target_file", "files", "include")
 
@@ -44,7 +44,8 @@ class Call:
     @property
     def action(self) -> str:
         """`shell`, `read`, `edit` or `other`."""
-        tool = self.tool.lower()
+        # An MCP server's `write_file` edits as surely as the host's own.
+        tool = self.tool.lower().rpartition("__")[2]
         if tool in _READERS or (tool in _EDITORS and self.arguments.get("command") == "view"):
             return "read"
         return "shell" if tool in _SHELLS else "edit" if tool in _EDITORS else "other"

@@ -67,6 +67,7 @@ def _ask(project: Project, proposal: Proposal, notes: list[str]) -> Generator[Fo
         message = complaint + _described(shown)
         # A host may cut a long message short, and nobody should approve what they could not see.
         if shown.obstacle or len(message) > _FORM_CHARACTERS:
+            notes.append(f"The person was not asked. {shown.obstacle or 'It is too long for a form.'}")
             return None
         choices = ["save", *["edit"] * revise.can_revise(proposal), "skip"]
         answer = yield _form(message, "decision", title="Decision", enum=choices)
@@ -92,7 +93,7 @@ def _form(message: str, key: str, **field: Any) -> Form:
 
 def _described(shown: preview.Preview) -> str:
     proposal = shown.proposal
-    lines = [f"Save this to team memory? ({proposal.kind}: {proposal.title})", f"Reason: {proposal.reason}"]
+    lines = [f"Save this change to team memory? ({proposal.kind}: {proposal.title})", f"Reason: {proposal.reason}"]
     for diff in shown.diffs:
         lines += ["", f"{diff.path} ({diff.action})", *(line for line in diff.text.split("\n") if line[:2] != "@@")]
     lines += ["", *(f"Close to: {hit.title} ({hit.id})" for hit in shown.closest), *(f"! {c}" for c in shown.cautions)]

@@ -17,7 +17,7 @@ from teamlore import __version__
 from teamlore.mcp import proposing, reading, schemas
 from teamlore.mcp.proposing import Conversation, Form
 from teamlore.model import visible
-from teamlore.model.errors import TeamloreError
+from teamlore.model.errors import TeamloreError, UsageError
 from teamlore.model.secrets import redacted
 from teamlore.system.project import Project
 
@@ -52,7 +52,7 @@ class _Tools:
             tool = functools.partial(getattr(reading, f"{parameters.name}_tool"), project, **arguments)
             return _reply(await anyio.to_thread.run_sync(tool, abandon_on_cancel=True), notices)
         except TeamloreError as error:
-            return _reply(visible.one_line(redacted(str(error))), notices, is_error=True)
+            return _reply(visible.one_line(redacted(_in_our_words(error))), notices, is_error=True)
 
     async def _converse(
         self, context: Context, conversation: Conversation, answer: dict[str, Any] | None, notices: list[str]
@@ -70,6 +70,11 @@ class _Tools:
             except (MCPError, ValueError):
                 answer = {}
         return _reply(step, notices)
+
+
+def _in_our_words(error: TeamloreError) -> str:
+    """A usage error names the command line's flag, which here is an argument."""
+    return re.sub(r"(?<!\S)--([a-z]+)", r"`\1`", str(error)) if isinstance(error, UsageError) else str(error)
 
 
 def _advance(conversation: Conversation, answer: Any) -> Form | str:

@@ -11,6 +11,7 @@ from teamlore.layouts.shelves import shelf_named
 from teamlore.markdown import lines
 from teamlore.model.errors import TeamloreError, Unreadable
 from teamlore.model.proposal import FileChange
+from teamlore.ops import submit
 from teamlore.store import apply, journal
 from teamlore.system import actors, files
 from teamlore.system.project import Project
@@ -53,9 +54,9 @@ def removals(project: Project) -> list[FileChange]:
         earlier = cut.old
         for file in written:
             earlier = file.old if file.path == path and same(file.new, earlier) else earlier
-        # An earlier release's files are not worth restoring.
-        is_clean = earlier is None or b"teamlore" not in earlier
-        changes.append(FileChange(path, cut.old, earlier) if earlier != cut.old and is_clean else cut)
+        # Bytes that already held some of teamlore's entries, from a teammate's `init`, are not the ones to go back to.
+        is_clean = earlier is None or edit(decode(earlier)) == decode(earlier)
+        changes.append(FileChange(path, cut.old, earlier) if is_clean else cut)
     return changes
 
 
@@ -65,6 +66,8 @@ def carry_out(project: Project, kind: str, changes: Sequence[FileChange]) -> Non
     with apply.writing(project):
         if changes:
             apply.apply(project, changes, kind=kind, title=f"teamlore {kind}", by=actors.person(project))
+        for warning in submit.ignored_warnings(project, changes)[:1]:
+            project.notify(warning)
         with contextlib.suppress(OSError):
             os.mkdir(shelf) if kind == "init" else os.rmdir(shelf)
 
@@ -74,15 +77,16 @@ def _edits(host: Wiring, adding: bool) -> dict[str, Edit]:
         entries = [entry for entry in host.entries if entry.path == path]
         if adding:
             return lambda text: configs.with_entries(text or "", entries)
-        return lambda text: text and configs.without_entries(text, entries)
+        return lambda text: configs.without_entries(text, entries) if text and "teamlore" in text else text
 
     def of_toml(path: str) -> Edit:
+        blocks = [block for block in host.blocks if block.path == path]
         if adding:
-            return lambda text: configs.with_blocks(text or "", [block for block in host.blocks if block.path == path])
-        return lambda text: text and configs.without_blocks(text)
+            return lambda text: configs.with_blocks(text or "", blocks)
+        return lambda text: text and configs.without_blocks(text, blocks)
 
     def of_own(path: str) -> Edit:
-        return lambda text: host.files[path] if adding else None
+        return lambda text: (text or host.files[path]) if adding else None
 
     return {
         **{entry.path: of_json(entry.path) for entry in host.entries},

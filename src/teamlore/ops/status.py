@@ -71,6 +71,8 @@ def status(project: Project) -> Status:
 def _host(project: Project, name: str, last_run: str | None) -> Host:
     host = wiring.wirings()[name]
     try:
+        for entry in host.entries:
+            files.located(project, entry.path)
         lacking = [change.path for change in install.additions(project, [name]) if "/skills/" not in change.path]
     except TeamloreError as error:
         return Host(name, "broken", last_run, str(error))
