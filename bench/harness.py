@@ -66,13 +66,21 @@ class Bench:
 
 
 @contextmanager
-def installed() -> Iterator[Bench]:
-    """A scratch folder with the project built as a wheel and installed in a new virtual environment."""
+def installed(model: str | None = None) -> Iterator[Bench]:
+    """A scratch folder with the project built as a wheel and installed in a new virtual environment.
+
+    `model` is what to give `teamlore model install`; with it the extra is installed too.
+    """
     with tempfile.TemporaryDirectory(prefix="teamlore-bench-") as folder:
         print("Installing the wheel in a clean environment…", file=sys.stderr)
         subprocess.run([sys.executable, "-m", "venv", f"{folder}/venv"], check=True)
         pip = [f"{folder}/venv/bin/pip", "--disable-pip-version-check", "--quiet", "--quiet"]
-        subprocess.run([*pip, "install", str(PROJECT)], check=True)
+        subprocess.run([*pip, "install", f"{PROJECT}[semantic]" if model else str(PROJECT)], check=True)
         # Some releases of setuptools hook into every start of Python, which would stretch the unit.
         subprocess.run([*pip, "uninstall", "--yes", "setuptools"], check=True)
+        if model:
+            install = [f"{folder}/venv/bin/teamlore", "model", "install", model]
+            subprocess.run(
+                install, env=os.environ | {"XDG_DATA_HOME": f"{folder}/.local/share"}, check=True, stdout=sys.stderr
+            )
         yield Bench(Path(folder))

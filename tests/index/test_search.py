@@ -105,3 +105,24 @@ def test_list_is_by_type_then_newest_first(repo):
     repo.write("lore/index.md", "# Reserved")
     assert repo.ids() == ["d", "b", "a", "c"]
     assert "e" in repo.ids(all=True)
+
+
+def test_words_that_stand_together_outrank_scattered_ones(repo):
+    filler = "Unrelated filler text. " * 40
+    repo.record("a", "Notes", f"Walrus. {filler} Tusk. {filler}")
+    repo.record("b", "Notes", f"Walrus tusk. {filler} {filler}")
+    assert repo.found("tusk walrus") == ["b", "a"]
+
+
+@pytest.mark.parametrize("named", ["in March 2026", "on 4 Mar 2026", "March 4th, 2026", "2026-03"])
+def test_a_date_in_the_query_favours_records_of_that_time(repo, named):
+    repo.record("x", "Outage", date="2026-03-04")
+    repo.record("y", "Outage", date="2026-09-01")
+    assert repo.found("outage") == ["y", "x"] and repo.found(f"outage {named}") == ["x", "y"]
+
+
+def test_severity_and_a_link_from_the_best_hit_break_a_tie(repo):
+    repo.record("best", "Walrus tusks", "[[z]]")
+    for name in "xyz":
+        repo.record(name, "Notes", "A walrus, among other animals.", severity="critical" if name == "y" else "standard")
+    assert repo.found("walrus tusk") == ["best", "y", "z", "x"]

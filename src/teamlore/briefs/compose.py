@@ -78,7 +78,7 @@ def _detail(db: sqlite3.Connection, row: Row, kind: str) -> str:
 
 def _candidates(code: Code, db: sqlite3.Connection, request: Request) -> Iterator[Row]:
     if request.kind == "prompt":
-        hits = relevance.relevant(db, request.text)
+        hits = [candidate.hit for candidate in relevance.considered(db, request.text) if candidate.is_relevant]
         hits.sort(key=lambda hit: -hit.score * rank.trust(code.freshness(hit.row)))
         yield from (hit.row for hit in hits[:MOST_FOR_A_PROMPT])
     elif request.kind == "error":

@@ -1,20 +1,18 @@
 """Decides whether a prompt is about a record. Silence is the usual answer."""
 
-import math
 import sqlite3
 
 from teamlore.index import query, rank, terms
+from teamlore.index.question import Question
 from teamlore.index.rank import Ranked
-from teamlore.model import limits
 
 _CANDIDATES = 8
-_MOST_WORDS = 24
-# A small store cannot tell a rare word from a common one, so it is weighed as if this many more records lacked it.
-_UNSEEN_RECORDS = 60
-_BODY = 0.45
+_NEAR_THE_BEST = 0.5
+# Fitted on the tuning half of the prompts in bench/recall.py.
+_ENOUGH_WITH_MEANING = 0.86
+_WITHOUT_WORDS = 0.5
+_ENOUGH_WORDS = 1.6
 _EVERYDAY = 0.35
-_ENOUGH = 0.42
-_NEAR_THE_BEST = 0.6
 _EVERYDAY_TEXT = """
 add ahead another any anything back bad better bug call change check code continue could create done else error explain
 file find first fix function get give go going good great help hey hi implement issue keep know last let like line
@@ -22,37 +20,44 @@ look lot make mean more move much name need new next nice now ok okay old one on
 remove right run same say see set show something sound start still stop sure take tell test thank thanks thing think
 time today try two update use used using want way well work write wrong yes
 """
-_EVERYDAY_WORDS = frozenset(_EVERYDAY_TEXT.split())
+_EVERYDAY_WORDS = frozenset(_EVERYDAY_TEXT.split()) | terms.STOP_WORDS
 
 
-def relevant(db: sqlite3.Connection, prompt: str) -> list[Ranked]:
-    """Best first. A score multiplies how much telling vocabulary is shared by how much of the prompt that is."""
-    words = terms.words(prompt[: limits.QUERY_CHARACTERS])
-    if all(map(_is_everyday, words)):
+class Candidate:
+    """`strength` is scaled so that 1 is just enough to speak."""
+
+    def __init__(self, hit: Ranked, strength: float) -> None:
+        self.hit = hit
+        self.strength = strength
+        self.is_relevant = False
+
+
+def considered(db: sqlite3.Connection, prompt: str) -> list[Candidate]:
+    """In the ranker's order. Empty where the prompt has only everyday words, or no record shares any."""
+    if all(map(_is_everyday, terms.words(prompt[:2000]))):
         return []
-    candidates = rank.ranked(db, prompt, query.Filter(), _CANDIDATES)
-    if not candidates:
-        return []
-    if len(words) > _MOST_WORDS:
-        words = sorted(words, key=lambda word: (_is_everyday(word), -len(word)))[:_MOST_WORDS]
-    total = db.execute("SELECT count(*) FROM records").fetchone()[0] + _UNSEEN_RECORDS
-    numbers = ",".join(str(hit.matched["n"]) for hit in candidates)
-    shared = dict.fromkeys((hit.matched["n"] for hit in candidates), 0.0)
-    asked = 0.0
-    for word in words:
-        expression = terms.expression(word)
-        holders = db.execute("SELECT count(*) FROM search(?)", (expression,)).fetchone()[0]
-        weight = math.log(total / max(holders, 1)) / math.log(total)
-        weight *= _EVERYDAY if _is_everyday(word) else 1
-        # That a small store lacks a word says little about the prompt.
-        asked += weight if holders else weight * (1 - _UNSEEN_RECORDS / total / 2)
-        for columns, share in (("", _BODY), ("{title summary keywords}: ", 1 - _BODY)) if holders else ():
-            for (n,) in db.execute(f"SELECT rowid FROM search(?) WHERE +rowid IN ({numbers})", (columns + expression,)):
-                shared[n] += weight * share
-    scored = [Ranked(hit.row, shared[hit.matched["n"]] ** 2 / max(asked, 1), hit.matched) for hit in candidates]
-    least = max(_ENOUGH, _NEAR_THE_BEST * max(hit.score for hit in scored))
-    return sorted((hit for hit in scored if hit.score >= least), key=lambda hit: -hit.score)
+    question = Question(db, prompt)
+    question.weights = {
+        word: weight * (_EVERYDAY if _is_everyday(word) else 1) for word, weight in question.weights.items()
+    }
+    candidates = [
+        Candidate(hit, _strength(question, hit)) for hit in rank.ranked(db, question, query.Filter(), _CANDIDATES)
+    ]
+    least = max([1, *(_NEAR_THE_BEST * candidate.strength for candidate in candidates)])
+    for candidate in candidates:
+        candidate.is_relevant = candidate.strength >= least
+    return candidates
+
+
+def _strength(question: Question, hit: Ranked) -> float:
+    """Shared words alone can be chance, and so can a likeness of subject. Their product seldom is."""
+    evidence = hit.evidence
+    if evidence.meaning is not None:
+        return (evidence.passage + _WITHOUT_WORDS) * max(0, evidence.meaning) / _ENOUGH_WITH_MEANING
+    # A long prompt shares some words with anything. A store of a few records has few chances to be wrong.
+    length = max(1, sum(question.weights.values())) ** 0.25
+    return float(evidence.passage / length / min(_ENOUGH_WORDS, 1 + question.records / 25))
 
 
 def _is_everyday(word: str) -> bool:
-    return word in terms.STOP_WORDS or word in _EVERYDAY_WORDS or word.removesuffix("s") in _EVERYDAY_WORDS
+    return word in _EVERYDAY_WORDS or word.removesuffix("s") in _EVERYDAY_WORDS

@@ -1,20 +1,38 @@
 """`brief`."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import click
 
-from teamlore.cli import options, output
-from teamlore.cli.output import styled
+from teamlore.cli import options, output, render
+from teamlore.cli.output import joined, styled
+from teamlore.model.errors import UsageError
 from teamlore.ops import brief
 
 
 @options.command("brief")
 @click.argument("prompt", nargs=-1)
 @click.option("--budget", type=click.IntRange(min=1), metavar="N", help="At most about N tokens.")
-def brief_command(prompt: Sequence[str], budget: int | None) -> None:
+@click.option("--explain", is_flag=True, help="With a PROMPT, show why it speaks or stays silent.")
+def brief_command(prompt: Sequence[str], budget: int | None, explain: bool) -> None:
     """Show what an agent is given at the start, or with PROMPT."""
-    made = brief.brief(options.project(), " ".join(prompt) if prompt else None, budget)
+    if explain and not prompt:
+        raise UsageError("--explain needs a PROMPT.", "The start brief goes by fixed rules, not by a score.")
+    project, text = options.project(), " ".join(prompt)
+    made = brief.brief(project, text if prompt else None, budget)
     nothing = f"Nothing: {made.omitted} left out for the budget." if made.omitted else "Nothing: the hook stays silent."
     lines = [*made.text.split("\n"), "", styled(f"About {made.tokens} tokens.", "faint")] if made.text else [nothing]
-    output.result(made, lines)
+    if not explain:
+        return output.result(made, lines)
+    considered = brief.explain(project, text, made)
+    return output.result({**vars(made), "considered": considered}, [*lines, "", *_reasons(considered)])
+
+
+def _reasons(considered: list[brief.Considered]) -> Iterator[str]:
+    if not considered:
+        yield "The prompt has only everyday words, or no record shares a word or a subject with it."
+        return
+    yield "A record needs a strength of 1, and half of the strongest's. At most three are sent."
+    for one in considered:
+        yield joined(f"{one.strength:6.2f}", f"{one.outcome:8}", one.title, styled(one.record, "name"), between="  ")
+        yield styled(f"{'':18}{render.explanation(one.explanation)}", "faint")

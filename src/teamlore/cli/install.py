@@ -5,13 +5,14 @@ from collections.abc import Iterator, Sequence
 import click
 
 from teamlore.cli import ask, options, output
+from teamlore.cli import model as models
 from teamlore.cli import preview as show
 from teamlore.cli.output import count, styled
 from teamlore.hosts import wiring
 from teamlore.hosts.contract import HOSTS
 from teamlore.model.errors import TeamloreError
 from teamlore.model.proposal import FileChange
-from teamlore.ops import install, preview
+from teamlore.ops import install, model, preview
 from teamlore.ops.preview import Diff
 from teamlore.system.project import Project
 
@@ -33,6 +34,22 @@ def init_command(hosts: Sequence[str], dry_run: bool, yes: bool) -> None:
     changes = install.additions(project, hosts)
     shown = _decided(project, "init", changes, dry_run, yes)
     output.result({"hosts": hosts, "changes": shown, "applied": not dry_run}, _next_steps(hosts, changes, dry_run))
+    if not dry_run:
+        _offer_a_model(may_ask=ask.has_person() and not yes)
+
+
+def _offer_a_model(may_ask: bool) -> None:
+    """`--yes` is a yes to the changes that were shown, not to a download."""
+    recall = model.recall()
+    if recall.by == "meaning":
+        return
+    if (
+        may_ask
+        and model.has_extra()
+        and ask.confirm(f"Add recall by meaning, with {model.DEFAULT} ({model.DEFAULT_FACTS})?")
+    ):
+        recall = models.install(model.DEFAULT)
+    output.note(f"Recall is {models.described(recall)}", "plain")
 
 
 @options.command("uninstall")

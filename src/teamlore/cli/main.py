@@ -34,6 +34,7 @@ _COMMANDS = {
     "reject": "decide",
     "undo": "undo",
     "check": "check",
+    "model": "model",
     "mcp": "mcp",
     "uninstall": "install",
     "demo": "demo",

@@ -111,17 +111,21 @@ def _fields(value: Any) -> dict[str, object]:
 class Progress:
     """Silent unless indexing takes a while. On a terminal it rewrites one line; in a log it adds a few."""
 
-    def __init__(self) -> None:
+    def __init__(self, verb: str = "Indexing", noun: str = "files") -> None:
+        self.verb, self.noun = verb, noun
         self.next_at = 0.0
         self.shown = False
 
     def __call__(self, done: int, total: int) -> None:
         live = sys.stderr.isatty()
-        if done == 1:
+        if not self.next_at:
             self.next_at, self.shown = time.monotonic() + _PROGRESS_AFTER_SECONDS / (3 if live else 1), False
         if done == total:
+            self.next_at = 0.0
             if self.shown and live:
                 click.echo("\r\x1b[K", nl=False, err=True)
         elif time.monotonic() >= self.next_at:
             self.next_at, self.shown = time.monotonic() + (0.1 if live else 5), True
-            click.echo(("\r" if live else "") + f"Indexing {done:,} of {total:,} files…", nl=not live, err=True)
+            click.echo(
+                ("\r" if live else "") + f"{self.verb} {done:,} of {total:,} {self.noun}…", nl=not live, err=True
+            )

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 from teamlore.cli.output import Styled, joined, styled
 from teamlore.model import citation as citations
+from teamlore.ops.search import Explanation
 from teamlore.ops.views import Citation, Hit, Record
 
 _ORDINARY = ("standard", "stable", "approved", "uncited", "current")
@@ -33,6 +34,12 @@ def hit(found: Hit, tie: str | None = None) -> Iterator[str]:
         yield styled(f"  replaces “{old.title}” ({old.record})", "faint")
     if found.superseded_by:
         yield styled(f"  superseded by {', '.join(found.superseded_by)}", "warning")
+
+
+def explanation(why: Explanation) -> str:
+    parts = " + ".join(f"{name} {value:.2f}" for name, value in why.parts.items())
+    factors = "".join(f", × {value} for {name}" for name, value in why.factors.items())
+    return f"{parts}{factors}; shares {', '.join(why.words) or 'no word'}"
 
 
 def citation(cited: Citation) -> Styled:

@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 @click.option("--limit", "-n", type=click.IntRange(min=1), metavar="N", help="At most N hits; 10 without --grep.")
 @options.filters
 @click.option("--grep", is_flag=True, help="List every line of a record that holds the text, by file.")
+@click.option("--explain", is_flag=True, help="Show why each hit ranks where it does.")
 def search_command(
     query: Sequence[str],
     limit: int | None,
@@ -27,6 +28,7 @@ def search_command(
     since: str | None,
     retired: bool,
     grep: bool,
+    explain: bool,
 ) -> None:
     """Find records, best first.
 
@@ -39,13 +41,15 @@ def search_command(
         matches = matching_lines(options.project(), text, wanted, limit)
         output.result(matches, _lines(matches))
     else:
-        hits = search.search(options.project(), text, wanted, limit or search.DEFAULT_LIMIT)
+        hits = search.search(options.project(), text, wanted, limit or search.DEFAULT_LIMIT, explain)
         output.result({"hits": hits}, _hits(hits, retired))
 
 
 def _hits(hits: list[Hit], retired: bool) -> Iterator[str]:
     for hit in hits:
         yield from render.hit(hit)
+        if isinstance(hit, search.ExplainedHit):
+            yield f"  {hit.score:.2f} of the best: {render.explanation(hit.explanation)}"
         yield ""
     if hits:
         yield styled(f"Read one with: teamlore show {render.argument(hits[0].id)}", "faint")

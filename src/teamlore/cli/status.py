@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from teamlore.cli import options, output
+from teamlore.cli.model import described
 from teamlore.cli.output import count, joined, styled
 from teamlore.ops import status
 
@@ -21,6 +22,7 @@ def _lines(found: status.Status) -> Iterator[str]:
     yield _row("Records", records or 'none yet. Add one with: teamlore add "TITLE" --body "TEXT"')
     yield _row("Inbox", f"{found.pending} pending. Decide with: teamlore review" if found.pending else "empty")
     yield _row("Review", found.review)
+    yield _row("Recall", described(found.recall))
     spent = f"{count(found.deliveries, 'record')} in about {count(found.tokens, 'token')}"
     yield _row("Delivered", f"{spent}, in the last {status.DAYS} days")
     yield _row("Hook errors", str(found.hook_errors or "none"))

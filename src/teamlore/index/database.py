@@ -7,7 +7,7 @@ from teamlore import __version__
 from teamlore.system.project import Project
 
 # Raise the number when the tables or anything that a layout reads changes. The index is then rebuilt.
-_VERSION = f"{__version__}/4"
+VERSION = f"{__version__}/5"
 _BUSY_SECONDS = 60
 _TABLES = """
 CREATE TABLE meta (key TEXT PRIMARY KEY, value TEXT NOT NULL);
@@ -30,6 +30,8 @@ CREATE INDEX ties_target ON ties (relation, target);
 CREATE TABLE keywords (path TEXT, target TEXT, words TEXT);
 CREATE INDEX keywords_path ON keywords (path);
 CREATE INDEX keywords_target ON keywords (target);
+CREATE TABLE vectors (n INTEGER PRIMARY KEY, data BLOB);
+CREATE TABLE signs (n INTEGER PRIMARY KEY, bits BLOB);
 CREATE TABLE findings (code TEXT, level TEXT, record TEXT, path TEXT, line INTEGER, message TEXT, code_at TEXT);
 CREATE INDEX findings_path ON findings (path);
 CREATE VIRTUAL TABLE search USING fts5 (
@@ -51,12 +53,12 @@ def connect(where: str, busy_seconds: float = _BUSY_SECONDS) -> sqlite3.Connecti
 
 
 def create(db: sqlite3.Connection) -> None:
-    db.executescript(f"BEGIN; {_TABLES} INSERT INTO meta VALUES ('version', '{_VERSION}'); COMMIT;")
+    db.executescript(f"BEGIN; {_TABLES} INSERT INTO meta VALUES ('version', '{VERSION}'); COMMIT;")
 
 
 def is_this_version(db: sqlite3.Connection) -> bool:
     has_tables = db.execute("SELECT 1 FROM sqlite_master WHERE name = 'meta'").fetchone()
-    return bool(has_tables) and meta(db, "version") == _VERSION
+    return bool(has_tables) and meta(db, "version") == VERSION
 
 
 def meta(db: sqlite3.Connection, key: str) -> str | None:

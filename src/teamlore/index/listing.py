@@ -1,10 +1,12 @@
 """What is on the shelves right now, as one stamp a file."""
 
 import hashlib
+import importlib.util
 import os
 
 from teamlore.index.stamps import of_file, of_folder
 from teamlore.layouts.shelves import places, shelves
+from teamlore.meaning import lexicon
 from teamlore.model import limits
 from teamlore.model.errors import TeamloreError
 from teamlore.system.project import UNFINISHED, Project
@@ -22,7 +24,7 @@ class Listing:
 
     `folders` has the same for each folder, which is all that a hook looks at.
     `unfinished` holds the files of a change in progress, as they will be. `merged` is the commit
-    whose records count as approved in pull-request mode.
+    whose records count as approved in pull-request mode. `model` identifies the one that can be used, if any.
     """
 
     def __init__(
@@ -32,9 +34,10 @@ class Listing:
         self.stamps = stamps
         self.unfinished = unfinished
         self.merged = merged
+        self.model = lexicon.identity() if lexicon.identity() and importlib.util.find_spec("numpy") else ""
 
     def signature(self) -> str:
-        whole = "\n".join((self.merged, *self.stamps, *self.stamps.values(), *self.folders.values()))
+        whole = "\n".join((self.merged, self.model, *self.stamps, *self.stamps.values(), *self.folders.values()))
         return hashlib.sha1(whole.encode(), usedforsecurity=False).hexdigest()
 
 

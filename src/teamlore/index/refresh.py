@@ -7,7 +7,7 @@ import os
 import sqlite3
 import time
 
-from teamlore.index import database, listing, relations, rows
+from teamlore.index import database, listing, relations, rows, vectors
 from teamlore.layouts.shelves import shelves
 from teamlore.system import lock
 from teamlore.system.project import Project
@@ -99,6 +99,7 @@ def _catch_up(project: Project, db: sqlite3.Connection, found: listing.Listing, 
     if database.meta(db, "settled") != found.merged:
         relations.settle(project, db, found.merged)
         database.set_meta(db, "settled", found.merged)
+    vectors.catch_up(project, db, found.model)
     if not too_fresh and not any(_could_change_unseen(stamp, started) for stamp in found.folders.values()):
         database.set_meta(db, "listing", found.signature())
         database.set_meta(db, "folders", json.dumps(found.folders))

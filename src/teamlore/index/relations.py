@@ -5,7 +5,7 @@ import re
 import sqlite3
 from collections import defaultdict
 
-from teamlore.index import rows, terms
+from teamlore.index import database, rows, terms
 from teamlore.layouts.shelves import shelves
 from teamlore.model import names
 from teamlore.model.shelf import Shelf
@@ -22,6 +22,7 @@ def settle(project: Project, db: sqlite3.Connection, merged: str) -> None:
         " WHERE id IN (SELECT resolved FROM links WHERE relation = 'supersedes')"
     )
     _update_keywords(db)
+    database.set_meta(db, "records", str(db.execute("SELECT count(*) FROM records").fetchone()[0]))
     db.execute("UPDATE records SET review = stated_review WHERE review != stated_review")
     if merged:
         _approve_merged(project, db, merged)
@@ -35,7 +36,8 @@ def _resolve_links(db: sqlite3.Connection, on_shelves: dict[str, Shelf]) -> None
         for name in {stem, re.sub(r"^\d{4}-\d\d-\d\d-", "", stem)}:
             by_name[name].append(record)
     ids = set(by_path.values())
-    links = db.execute("SELECT links.rowid AS link, * FROM links JOIN records USING (n)").fetchall()
+    links = db.execute("SELECT links.rowid AS link, * FROM links JOIN records USING (n)")
+    changes = []
     for link in links:
         shelf, target = on_shelves[link["shelf"]], link["target"]
         if link["by_path"]:
@@ -49,7 +51,8 @@ def _resolve_links(db: sqlite3.Connection, on_shelves: dict[str, Shelf]) -> None
         if resolved == link["id"] and link["relation"] == "supersedes":
             resolved = None
         if resolved != link["resolved"]:
-            db.execute("UPDATE links SET resolved = ? WHERE rowid = ?", (resolved, link["link"]))
+            changes.append((resolved, link["link"]))
+    db.executemany("UPDATE links SET resolved = ? WHERE rowid = ?", changes)
 
 
 def _update_keywords(db: sqlite3.Connection) -> None:
@@ -58,6 +61,8 @@ def _update_keywords(db: sqlite3.Connection) -> None:
         if (keywords := rows.keywords_for(db, path)) != indexed:
             db.execute("UPDATE records SET keywords = ? WHERE n = ?", (keywords, n))
             db.execute("UPDATE search SET keywords = ? WHERE rowid = ?", (terms.for_index(keywords), n))
+            for table in ("vectors", "signs"):
+                db.execute(f"DELETE FROM {table} WHERE n = ?", (n,))
 
 
 def _approve_merged(project: Project, db: sqlite3.Connection, commit: str) -> None:

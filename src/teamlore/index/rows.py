@@ -48,7 +48,7 @@ def load(project: Project, db: sqlite3.Connection, shelf: Shelf, path: str, foun
 def forget(db: sqlite3.Connection, path: str) -> None:
     for (n,) in db.execute("SELECT n FROM records WHERE path = ?", (path,)).fetchall():
         db.execute("DELETE FROM search WHERE rowid = ?", (n,))
-        for table in ("contents", "links", "ties", "records"):
+        for table in ("contents", "links", "ties", "vectors", "signs", "records"):
             db.execute(f"DELETE FROM {table} WHERE n = ?", (n,))
     for table in ("files", "keywords", "findings"):
         db.execute(f"DELETE FROM {table} WHERE path = ?", (path,))

@@ -82,11 +82,15 @@ not of on or our out over please re s she should so some t than that the their t
 those to too up us ve very was we were what when where which while who whom why will with would you your
 а в вы где да для же за и из или к как когда ли мы на не но о он она от по почему при с то у что это я
 """
+_SPACES = bytes(byte if byte > 127 or chr(byte).isalnum() else 32 for byte in range(256))
 STOP_WORDS = frozenset(_STOP_TEXT.split())
 
 
 def for_index(text: str) -> str:
-    """The text as SQLite should tokenize it, with the parts of names such as `getUser` and `OAuth2` appended."""
+    """The text between spaces and without ASCII punctuation.
+
+    The parts of names such as `getUser` and `OAuth2` are appended.
+    """
     text = _normal(text)
     parts = []
     end = 0
@@ -98,7 +102,7 @@ def for_index(text: str) -> str:
             while end < len(text) and text[end].isalnum():
                 end += 1
             parts.append(_parts(text[start:end]))
-    text = folded(" ".join((text, *parts)))
+    text = folded(" ".join(("", text, *parts, ""))).encode(errors="replace").translate(_SPACES).decode()
     # Pairs, then the last character alone, so that every character starts a token.
     return (
         text if text.isascii() else re.sub(_UNSPACED_RUN, lambda run: f" {' '.join(pairs(run[0]))} {run[0][-1]} ", text)
@@ -161,20 +165,27 @@ def words(text: str) -> list[str]:
     return list(dict.fromkeys([word for word in found if word not in STOP_WORDS] or found))
 
 
-def match(query: str, most: int = 64) -> str:
-    """An FTS5 expression in which nothing of the query is syntax, and any one term is enough."""
-    telling = words(query)
-    if len(telling) > most:
-        telling = telling[: most // 2] + sorted(telling[most // 2 :], key=len, reverse=True)[: most // 2]
-    phrases = []
+def phrases(query: str, most: int = 16) -> list[str]:
+    """FTS5 phrases for words that were written as one, such as `pre-commit` and `src/app.py`."""
+    found = []
     for group in groups(query):
         parts = [part for word in group for part in word]
         if any(map(is_unspaced, parts)):
-            phrases += [" ".join(pairs(part)) for part in parts if is_unspaced(part) and len(part) > 2]
+            found += [" ".join(pairs(part)) for part in parts if is_unspaced(part) and len(part) > 2]
         elif len(parts) > 1 and not STOP_WORDS.issuperset(parts):
-            phrases.append(" ".join(parts))
-    quoted = [f'"{phrase}"' for phrase in list(dict.fromkeys(phrases))[: most // 4]]
-    return " OR ".join([*dict.fromkeys(map(expression, telling)), *quoted])
+            found.append(" ".join(parts))
+    return [f'"{phrase}"' for phrase in list(dict.fromkeys(found))[:most]]
+
+
+def spelled_out(query: str) -> str:
+    """Lower-case, with the parts of each name apart."""
+    return " ".join(part for group in groups(query) for word in group for part in word)
+
+
+@functools.lru_cache(maxsize=256)
+def needle(word: str) -> str:
+    """What to look for in indexed text to find the word's forms. A short word has to stand alone."""
+    return f" {word} " if len(word) < 4 and word.isascii() else f" {stem(word)}"
 
 
 def expression(word: str) -> str:

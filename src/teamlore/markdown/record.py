@@ -19,6 +19,7 @@ _STATUSES = (
     | dict.fromkeys(("deprecated", "superseded", "retired", "obsolete", "archived"), "deprecated")
 )
 _DAY = r"\d{4}-\d\d-\d\d"
+_NAMED_DAY = rf"{_DAY}|\b\d\d? [A-Z][a-z]{{2,8}},? \d{{4}}|\b[A-Z][a-z]{{2,8}} \d\d?,? \d{{4}}"
 
 
 def read_record(shelf: Shelf, path: str, text: str, default_type: str) -> tuple[Record, list[Finding]]:
@@ -55,7 +56,7 @@ def read_record(shelf: Shelf, path: str, text: str, default_type: str) -> tuple[
         title=as_text(title)[: limits.TITLE_CHARACTERS],
         description=fields.text("description") or prose.lead(outside),
         body=body.rstrip().lstrip("\n"),
-        date=_date(fields, stem, outside),
+        date=_date(fields, f"{stem} {title}", outside),
         tags=fields.texts("tags"),
         severity=fields.choice("severity", {word: word for word in SEVERITIES}, "standard"),
         status=fields.choice("status", _STATUSES, "stable"),
@@ -79,11 +80,11 @@ def _title_from(stem: str) -> str:
     return words[:1].upper() + words[1:]
 
 
-def _date(fields: Fields, stem: str, outside: str) -> str | None:
+def _date(fields: Fields, names: str, outside: str) -> str | None:
     stated = [fields.moment("date"), fields.moment("created"), fields.moment("generated", "at")]
     if moment := next(filter(None, stated), None):
         return moment.date().isoformat()
-    for guess in (*re.findall(_DAY, stem), prose.stated_date(outside)):
+    for guess in (*re.findall(_NAMED_DAY, names), prose.stated_date(outside)):
         with contextlib.suppress(ValueError):
             if guess:
                 return dates.parse(guess).date().isoformat()

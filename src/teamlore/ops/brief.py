@@ -3,14 +3,13 @@
 import sqlite3
 from dataclasses import dataclass
 
-from teamlore.briefs import compose, wording
+from teamlore.briefs import compose, relevance, wording
 from teamlore.briefs.code import Code
 from teamlore.briefs.compose import Brief, Request
 from teamlore.citations.verify import Verifier
-from teamlore.index import query
-from teamlore.index.rank import Ranked
+from teamlore.index import current, query
 from teamlore.model.errors import UsageError
-from teamlore.ops import lookup, views
+from teamlore.ops import lookup, search, views
 from teamlore.system import git
 from teamlore.system.project import Project
 
@@ -29,6 +28,17 @@ class Briefing:
     tokens: int
 
 
+@dataclass(frozen=True)
+class Considered:
+    """A `strength` of 1 is just enough to speak. `outcome` is `sent`, `too-weak`, `outshone` or `no-room`."""
+
+    record: str
+    title: str
+    strength: float
+    outcome: str
+    explanation: search.Explanation
+
+
 def brief(project: Project, prompt: str | None = None, budget: int | None = None) -> Briefing:
     """For a prompt, or without one for the start. Nothing is logged as delivered."""
     if budget is not None and budget < 1:
@@ -42,10 +52,25 @@ def brief(project: Project, prompt: str | None = None, budget: int | None = None
         lookup.mention_unreadable(project, db)
         made = _composed(code, db, request)
         rows = [row for record in made.lines if (row := query.by_id(db, record))]
-        hits = [views.hit(code, db, Ranked(row, 0, row), request.text, 1 / at) for at, row in enumerate(rows, 1)]
+        hits = [views.hit(code, db, row, request.text, 1 / at) for at, row in enumerate(rows, 1)]
         return Briefing(hits, made.omitted, made.text(request.kind), wording.tokens(made.text(request.kind)))
 
     return views.read(project, shown)
+
+
+def explain(project: Project, prompt: str, made: Briefing) -> list[Considered]:
+    """Each record that was weighed for the prompt, and what became of it."""
+    sent = {hit.id for hit in made.hits}
+
+    def outcome(candidate: relevance.Candidate) -> str:
+        if candidate.is_relevant:
+            return "sent" if candidate.hit.row["id"] in sent else "no-room"
+        return "too-weak" if candidate.strength < 1 else "outshone"
+
+    return [
+        Considered(c.hit.row["id"], c.hit.row["title"], round(c.strength, 2), outcome(c), search.explanation(c.hit))
+        for c in current.read(project, lambda db: relevance.considered(db, prompt))
+    ]
 
 
 def for_hook(project: Project, request: Request) -> Brief:

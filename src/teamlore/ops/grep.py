@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from teamlore.citations.verify import Verifier
 from teamlore.index import query
 from teamlore.index.query import Filter
-from teamlore.index.rank import Ranked
 from teamlore.model import limits, names
 from teamlore.ops import lookup, views
 from teamlore.system.project import Project
@@ -44,10 +43,7 @@ def grep(project: Project, text: str, wanted: Filter, limit: int | None = None) 
                 numbered = enumerate(whole.split("\n"), 1)
                 if lines := [Line(number, line) for number, line in numbered if needle in names.folded(line)]:
                     found.append((row, lines))
-        hits = [
-            FileHit(**vars(views.hit(code, db, Ranked(row, 1, row), text, 1.0)), lines=lines)
-            for row, lines in found[:limit]
-        ]
+        hits = [FileHit(**vars(views.hit(code, db, row, text, 1.0)), lines=lines) for row, lines in found[:limit]]
         return Matches(hits, sum(len(lines) for _, lines in found), len(found))
 
     return views.read(project, matches)

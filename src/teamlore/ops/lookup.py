@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from teamlore.index import query, rank
 from teamlore.index.query import Filter, Row
+from teamlore.index.question import Question
 from teamlore.model import dates, names
 from teamlore.model.errors import TeamloreError, UsageError
 from teamlore.system.project import Project
@@ -20,7 +21,7 @@ def one(project: Project, db: sqlite3.Connection, name: str) -> Row:
     for path in query.paths(db):
         if f"/{path}".endswith(ending):
             raise TeamloreError("not-found", f"{path} is an index file, not a record.", "Open the file itself.")
-    near = [hit.row["id"] for hit in rank.ranked(db, name, Filter(retired=True), 3)]
+    near = [hit.row["id"] for hit in rank.ranked(db, Question(db, name), Filter(retired=True), 3)]
     hint = f"Did you mean: {', '.join(near)}" if near else "See the ids with: teamlore list --all"
     raise TeamloreError("not-found", f"No record is named `{name}`.", hint)
 

@@ -54,7 +54,7 @@ def _preview(code: Verifier, db: sqlite3.Connection, proposal: Proposal) -> Prev
         record = plans.parse(project, main.path, main.new)
         text = f"{record.description}\n{record.body}"
         found = similar.closest(db, record.title, text, similar.WORTH_SHOWING, but=proposal.records)
-        closest = [views.hit(code, db, hit, text, hit.score) for hit in found]
+        closest = [views.hit(code, db, row, text, score) for row, score in found]
         if proposal.kind == "add":
             offered = citing.offered(project, [record.title, record.description, record.body], record.cites)
         vouched = [now for made, now in zip(proposal.changes, changes, strict=True) if made.path in proposal.approves]

@@ -35,7 +35,7 @@ def _plan(code: Verifier, db: sqlite3.Connection, draft: Draft, by: str, alone: 
     draft = drafts.resolved(project, db, draft)
     title, body = draft.title or "", draft.body or ""
     close = similar.closest(db, title, f"{draft.description or ''}\n{body}", similar.SIMILAR)
-    hits = [views.hit(code, db, hit, f"{title}\n{body}", hit.score) for hit in close]
+    hits = [views.hit(code, db, row, f"{title}\n{body}", score) for row, score in close]
     twin = query.with_text(db, names.text_key(title, body))
     if twin and twin["id"] not in draft.targets("supersedes") and (body or _describes(db, twin, draft)):
         unused = f"Its other details were not applied. To add them: teamlore edit {twin['id']} with the same flags."

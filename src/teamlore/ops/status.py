@@ -8,7 +8,7 @@ from teamlore.hosts import wiring
 from teamlore.index import current, query
 from teamlore.model import dates
 from teamlore.model.errors import TeamloreError
-from teamlore.ops import install
+from teamlore.ops import install, model
 from teamlore.store import events, inbox
 from teamlore.system import files
 from teamlore.system.project import Project
@@ -42,6 +42,7 @@ class Status:
     records: dict[str, int]
     pending: int
     review: str
+    recall: model.Recall
     hosts: list[Host]
     deliveries: int
     tokens: int
@@ -60,6 +61,7 @@ def status(project: Project) -> Status:
         records=dict(Counter(row["shelf"] for row in rows if row["status"] != "deprecated")),
         pending=len(inbox.pending(project)),
         review=project.settings.review,
+        recall=model.recall(),
         hosts=[_host(project, name, last_runs.get(name)) for name in names],
         deliveries=sum(len(event.records) for event in recent),
         tokens=sum(event.tokens for event in recent),

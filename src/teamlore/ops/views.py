@@ -10,7 +10,6 @@ from teamlore.citations import verify
 from teamlore.citations.verify import Verifier
 from teamlore.index import current, query, snippet
 from teamlore.index.query import Row
-from teamlore.index.rank import Ranked
 from teamlore.model import citation
 from teamlore.system.project import Project
 
@@ -90,12 +89,12 @@ def _citation(cited: citation.Citation, verdict: citation.Verdict) -> Citation:
     return Citation(cited.path, cited.symbol or None, cited.lines or None, verdict.state, verdict.now, verdict.reason)
 
 
-def hit(code: Verifier, db: sqlite3.Connection, ranked: Ranked, text: str, score: float) -> Hit:
+def hit(code: Verifier, db: sqlite3.Connection, row: Row, text: str, score: float) -> Hit:
     """The snippet is always the hit's own text, never that of a record it replaced."""
-    shown = record(code, db, ranked.row)
+    shown = record(code, db, row)
     return Hit(
         **vars(shown),
         score=round(score, 3),
-        snippet=snippet.snippet(query.body(db, ranked.row), shown.title, text) or shown.description or shown.title,
-        replaces=[Replaced(old["id"], old["title"]) for old in query.superseded(db, ranked.row)],
+        snippet=snippet.snippet(query.body(db, row), shown.title, text) or shown.description or shown.title,
+        replaces=[Replaced(old["id"], old["title"]) for old in query.superseded(db, row)],
     )

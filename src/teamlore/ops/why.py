@@ -8,7 +8,6 @@ from dataclasses import dataclass
 from teamlore.briefs import files
 from teamlore.briefs.code import Code
 from teamlore.citations.verify import Verifier
-from teamlore.index.rank import Ranked
 from teamlore.model import citation as citations
 from teamlore.model.errors import TeamloreError
 from teamlore.ops import lookup, views
@@ -47,7 +46,7 @@ def concerning(code: Verifier, db: sqlite3.Connection, paths: Sequence[str]) -> 
     inside = [file for file in code.tree.files if file.startswith(folders)] if folders else []
     hits = []
     for tie in files.concerning(Code(code.project, code), db, dict.fromkeys([*paths, *inside])):
-        hit = views.hit(code, db, Ranked(tie.row, 0, tie.row), tie.target * (tie.relation == "mentions"), tie.score)
+        hit = views.hit(code, db, tie.row, tie.target * (tie.relation == "mentions"), tie.score)
         hits.append(FileHit(**vars(hit), relation=tie.relation, target=tie.target))
     return hits
 

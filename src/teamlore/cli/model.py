@@ -1,0 +1,57 @@
+"""`model`."""
+
+import os
+
+import click
+
+from teamlore.cli import options, output
+from teamlore.ops import model
+from teamlore.ops.model import Recall
+
+
+@click.group("model", params=options.common(), invoke_without_command=True)
+def model_command() -> None:
+    """Show, install or remove the model that adds meaning to recall.
+
+    One model serves all of your repositories. Without one, everything works on keywords.
+    """
+    if click.get_current_context().invoked_subcommand is None:
+        _report(model.recall())
+
+
+@options.command("install")
+@click.argument("source", metavar="[NAME|FOLDER]", default=model.DEFAULT)
+def install_command(source: str) -> None:
+    """Get a model from the Hugging Face hub or a folder.
+
+    It takes a static model as it is, or derives word vectors from a sentence model in ONNX form.
+    """
+    folder = os.path.join(click.get_current_context().meta.get("directory", ""), source)
+    _report(install(folder if os.path.isdir(folder) else source))
+
+
+@options.command("remove")
+def remove_command() -> None:
+    """Go back to keywords alone."""
+    _report(model.remove())
+
+
+model_command.add_command(install_command)
+model_command.add_command(remove_command)
+
+
+def install(source: str) -> Recall:
+    output.note(f"Installing {source}…", "faint")
+    return model.install(source, output.Progress("Deriving", "word vectors"))
+
+
+def described(recall: Recall) -> str:
+    return (
+        f"by keywords and meaning, with {recall.model} (licence: {recall.licence})"
+        if recall.by == "meaning"
+        else f"by keywords only. {recall.fix}"
+    )
+
+
+def _report(recall: Recall) -> None:
+    output.result(recall, [f"Recall is {described(recall)}"])

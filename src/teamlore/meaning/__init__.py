@@ -1,0 +1,1 @@
+"""Static word vectors. `lexicon` reads them with the standard library; the rest needs the extra `semantic`."""
