@@ -32,6 +32,18 @@ def table():
     return rows.astype(np.float32)
 
 
+def bert_weights():
+    dice, layer = np.random.default_rng(2), "encoder.layer.0"
+    weights = {f"embeddings.{kind}_embeddings.weight": np.zeros((3, 64)) for kind in ("position", "token_type")}
+    weights["embeddings.word_embeddings.weight"] = table()
+    for name in ("embeddings", f"{layer}.attention.output", f"{layer}.output"):
+        weights |= {f"{name}.LayerNorm.weight": np.ones(64), f"{name}.LayerNorm.bias": np.zeros(64)}
+    attention = ("self.query", "self.key", "self.value", "output.dense")
+    for name in (*(f"attention.{part}" for part in attention), "intermediate.dense", "output.dense"):
+        weights |= {f"{layer}.{name}.weight": dice.normal(0, 0.02, (64, 64)), f"{layer}.{name}.bias": np.zeros(64)}
+    return {name: tensor.astype(np.float32) for name, tensor in weights.items()}
+
+
 def write_model(folder, form="static"):
     folder.mkdir(parents=True, exist_ok=True)
     model = {"type": "WordPiece", "vocab": {token: number for number, token in enumerate(TOKENS)}}
@@ -40,6 +52,11 @@ def write_model(folder, form="static"):
     special = [{"content": token, "id": number} for number, token in enumerate(TOKENS[:2])]
     (folder / "tokenizer.json").write_text(json.dumps({"model": model, "added_tokens": special}))
     (folder / "README.md").write_text("---\nlicense: mit\n---\n")
+    if form == "bert":
+        config = {"model_type": "bert", "num_hidden_layers": 1, "num_attention_heads": 2, "layer_norm_eps": 1e-12}
+        (folder / "config.json").write_text(json.dumps(config))
+        save_file(bert_weights(), folder / "model.safetensors")
+        return folder
     if form != "sentence":
         (folder / "config.json").write_text('{"model_type": "model2vec"}')
         save_file({"embeddings": table()}, folder / "model.safetensors")
@@ -72,7 +89,7 @@ def with_model(store, tmp_path):
     return store
 
 
-@pytest.mark.parametrize("form", ["static", "unigram", "sentence"])
+@pytest.mark.parametrize("form", ["static", "unigram", "sentence", "bert"])
 def test_a_model_finds_the_paraphrase_until_it_is_removed(store, tmp_path, form):
     assert store.found("mend vehicles") == [] and "by keywords only" in store.run("status").stdout
     recall = store.json("model", "install", str(write_model(tmp_path / "tiny", form)))

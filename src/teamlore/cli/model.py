@@ -24,7 +24,7 @@ def model_command() -> None:
 def install_command(source: str) -> None:
     """Get a model from the Hugging Face hub or a folder.
 
-    It takes a static model as it is, or derives word vectors from a sentence model in ONNX form.
+    It takes a static model as it is, or derives word vectors from a sentence model.
     """
     folder = os.path.join(click.get_current_context().meta.get("directory", ""), source)
     _report(install(folder if os.path.isdir(folder) else source))

@@ -1,5 +1,6 @@
 """Reads a model as its makers publish it: a table of token vectors, or a sentence model to derive one from."""
 
+import functools
 import json
 import os
 import re
@@ -7,7 +8,9 @@ from collections.abc import Callable
 from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
+from teamlore.meaning import bert
 from teamlore.meaning.records import Vector
 from teamlore.model.errors import TeamloreError
 
@@ -15,7 +18,8 @@ _STATIC_FOLDERS = ("", "0_StaticEmbedding/")
 _TABLES = ("embeddings", "embedding.weight")
 _ONNX = ("onnx/model.onnx", "model.onnx")
 _BATCH = 512
-_KINDS = "It needs tokenizer.json, with onnx/model.onnx or a static model's model.safetensors."
+_KINDS = "It needs tokenizer.json, with onnx/model.onnx, or the model.safetensors of a static or BERT model."
+Network = Callable[[NDArray[np.int64]], Vector]
 Progress = Callable[[int, int], None]
 
 
@@ -45,10 +49,10 @@ def fetch(name: str) -> str:
     if folder := get("tokenizer.json"):
         # A static model may come with an ONNX export too, but that takes other inputs.
         is_static = get("config.json") and _is_model2vec(f"{folder}config.json")
-        is_whole = get("model.safetensors") if is_static else any(map(get, _ONNX))
+        is_whole = any(map(get, (*(() if is_static else _ONNX), "model.safetensors")))
     else:
         folder = get("0_StaticEmbedding/tokenizer.json")
-        is_whole = folder and get("0_StaticEmbedding/model.safetensors")
+        is_whole = bool(folder and get("0_StaticEmbedding/model.safetensors"))
     if not folder or not is_whole:
         hint = f"Check the name and the network, or give a folder that holds the model. {_KINDS}"
         raise TeamloreError("no-model", f"No usable model could be fetched as {name} ({failures[0]}).", hint)
@@ -76,9 +80,8 @@ def read(folder: str, progress: Progress) -> Tokens:
             if (table := _static_table(os.path.join(folder, inner, "model.safetensors"))) is not None:
                 pieces = _vocabulary(_json(os.path.join(folder, inner, "tokenizer.json")))
                 return Tokens(list(pieces), table[list(pieces.values())], is_derived=False)
-        for network in (os.path.join(folder, name) for name in _ONNX):
-            if os.path.isfile(network):
-                return _derived(network, _json(os.path.join(folder, "tokenizer.json")), progress)
+        if network := _onnx(folder) or _bert(folder):
+            return _derived(network, _json(os.path.join(folder, "tokenizer.json")), progress)
     except (OSError, ValueError, KeyError, IndexError, TypeError) as error:
         message = f"The model in {folder} cannot be read: {type(error).__name__}: {str(error)[:200]}."
         raise TeamloreError("bad-model", message, _KINDS) from None
@@ -90,16 +93,20 @@ def _json(location: str) -> Any:
         return json.load(file)
 
 
-def _static_table(location: str) -> Vector | None:
+def _tensors(location: str, wanted: Callable[[str], bool]) -> dict[str, Any]:
     import safetensors
 
     if not os.path.isfile(location):
-        return None
+        return {}
     try:
         with safetensors.safe_open(location, "numpy") as file:
-            tensors = {name: file.get_tensor(name) for name in (*_TABLES, "mapping", "weights") if name in file.keys()}  # noqa: SIM118
+            return {name: file.get_tensor(name) for name in filter(wanted, file.keys())}
     except safetensors.SafetensorError as error:
         raise ValueError(str(error)) from None
+
+
+def _static_table(location: str) -> Vector | None:
+    tensors = _tensors(location, lambda name: name in (*_TABLES, "mapping", "weights"))
     table = next((tensors[name] for name in _TABLES if name in tensors), None)
     if table is None:
         return None
@@ -126,22 +133,40 @@ def _vocabulary(tokenizer: Any) -> dict[str, int]:
     return pieces
 
 
-def _derived(network: str, tokenizer: Any, progress: Progress) -> Tokens:
-    """Runs each piece through the model as a sentence of its own."""
+def _onnx(folder: str) -> Network | None:
+    location = next(filter(os.path.isfile, (os.path.join(folder, name) for name in _ONNX)), None)
+    if location is None:
+        return None
     import onnxruntime
 
+    session = functools.cache(lambda: onnxruntime.InferenceSession(location, providers=["CPUExecutionProvider"]))
+
+    def run(ids: NDArray[np.int64]) -> Vector:
+        inputs = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
+        try:
+            return np.asarray(session().run(None, {one.name: inputs[one.name] for one in session().get_inputs()})[0])
+        except Exception as error:  # onnxruntime's errors share no narrower base.
+            raise ValueError(str(error)) from error
+
+    return run
+
+
+def _bert(folder: str) -> Network | None:
+    stored = _tensors(os.path.join(folder, "model.safetensors"), lambda name: True)
+    if not stored or (config := _json(os.path.join(folder, "config.json"))).get("model_type") != "bert":
+        return None
+    weights = {name.removeprefix("bert."): tensor.astype(np.float32) for name, tensor in stored.items()}
+    return functools.partial(bert.states, config, weights)
+
+
+def _derived(network: Network, tokenizer: Any, progress: Progress) -> Tokens:
+    """Runs each piece through the model as a sentence of its own."""
     pieces = _vocabulary(tokenizer)
     special = {token["content"]: token["id"] for token in tokenizer["added_tokens"]}
     opening, closing = (special["[CLS]"], special["[SEP]"]) if "[CLS]" in special else (special["<s>"], special["</s>"])
     numbers, parts = list(pieces.values()), []
-    try:
-        session = onnxruntime.InferenceSession(network, providers=["CPUExecutionProvider"])
-        for start in range(0, len(numbers), _BATCH):
-            ids = np.array([(opening, number, closing) for number in numbers[start : start + _BATCH]], np.int64)
-            inputs = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
-            states = session.run(None, {given.name: inputs[given.name] for given in session.get_inputs()})[0]
-            parts.append(states.mean(axis=1) if states.ndim == 3 else states)
-            progress(min(start + _BATCH, len(numbers)), len(numbers))
-    except Exception as error:  # onnxruntime's errors share no narrower base.
-        raise ValueError(str(error)) from error
+    for start in range(0, len(numbers), _BATCH):
+        states = network(np.array([(opening, number, closing) for number in numbers[start : start + _BATCH]], np.int64))
+        parts.append(states.mean(axis=1) if states.ndim == 3 else states)
+        progress(min(start + _BATCH, len(numbers)), len(numbers))
     return Tokens(list(pieces), np.concatenate(parts).astype(np.float32), is_derived=True)
