@@ -134,3 +134,10 @@ def test_records_that_would_vanish_are_findings(repo):
     repo.record("c", "C", supersedes="nowhere")
     repo.write("lore/d.markdown", "# D")
     assert [code for code, _, _ in repo.findings()] == [*["supersession-cycle"] * 2, "unreadable", "broken-link"]
+
+
+def test_a_huge_word_is_not_searched_for_paths(repo):
+    repo.write("src/a.py", "")
+    repo.record("blob", "Blob", "src/a.py," + "://a:" * 100_000)
+    repo.record("note", "Note", "See src/a.py.")
+    assert [hit.id for hit in repo.memory.why("src/a.py").hits] == ["note"]

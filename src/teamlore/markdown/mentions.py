@@ -11,16 +11,19 @@ _QUOTED = re.compile(r"`([\w.-]+/[\w.@+/()\[\] -]*[ (\[][\w.@+/()\[\] -]*\.\w+|[
 _SYMBOL = re.compile(r"(`?)((?<![\w/.-])[A-Za-z_$][\w$]*+(?:(?:\.|::|#)[A-Za-z_$][\w$]*+)*+)(\(|\1)(?![/-])")
 _LIKE_A_PATH = re.compile(r"\.[A-Za-z]|/[^\W\d]|/(?<=[^\W\d].)")
 _LONGEST = 300
+# Both keep the work on a huge record linear.
+_LONGEST_WORD = 2000
+_MOST = 2000
 
 
 def paths(text: str, first_line: int = 1, folder: str = "") -> dict[str, int]:
     """Each path from the root, with the first line that names it. `../x` is read from `folder`."""
     # Splitting is far quicker than a pattern, and few words have a slash or a dot inside.
     words = [word for word in dict.fromkeys(text.split()) if "/" in word or "\\" in word or "." in word[:-1]]
-    places = [(word, path) for word in words for path in _paths_in(word)]
+    places = [(word, path) for word in words if len(word) <= _LONGEST_WORD for path in _paths_in(word)]
     places += [(f"`{path}`", path) for path in _QUOTED.findall(text)]
     found: dict[str, int] = {}
-    for word, path in places:
+    for word, path in places[:_MOST]:
         if path.startswith("../"):
             path = posixpath.normpath(posixpath.join(folder, path))
         if not path.startswith("..") and path not in found:
