@@ -110,6 +110,17 @@ class Repo:
     def findings(self):
         return [(finding.code, finding.path, finding.line) for finding in self.memory.check()]
 
+    def diff(self):
+        """The lines that the working tree adds and removes, by file."""
+        self.git("add", "--all", "--intent-to-add")
+        changed = {}
+        for line in self.git("-c", "core.quotePath=false", "diff", "HEAD", "--no-renames", "-U0").splitlines():
+            if line.startswith("diff --git"):
+                lines = changed[line.partition(" b/")[2]] = []
+            elif line[:1] in ("+", "-") and line[:4] not in ("+++ ", "--- "):
+                lines.append(line)
+        return changed
+
     def files(self):
         """Every working file's bytes."""
         found = (path for path in self.root.rglob("*") if path.is_file() and ".git" not in path.parts)

@@ -1,87 +1,244 @@
 """What every layout must do."""
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from teamlore.layouts.contract import can_write, layout_of, writer_of
+from teamlore.layouts.contract import layout_of
+from teamlore.layouts.desk import Desk
+from teamlore.layouts.shelves import LAYOUTS, WRITABLE
+from teamlore.layouts.writing import writer_of
+from teamlore.model.citation import Citation
 from teamlore.model.errors import Unreadable
 from teamlore.model.record import Draft
 from teamlore.model.shelf import Shelf
-from teamlore.system.text import decode
 
-SHELVES = [Shelf("lore", "lore", "lore"), Shelf("serena", "serena", ".serena/memories")]
-every = pytest.mark.parametrize("shelf", SHELVES, ids=lambda shelf: shelf.name)
-writable = pytest.mark.parametrize("shelf", [s for s in SHELVES if can_write(s)], ids=lambda shelf: shelf.name)
+every = pytest.mark.parametrize("layout", LAYOUTS)
+writable = pytest.mark.parametrize("layout", WRITABLE)
 AT = "2026-01-02T03:04:05Z"
 PIECES = [
-    "---\n",
-    "title: ",
-    "tags: ",
-    "date: ",
-    "verified: ",
-    "cites: ",
-    "[",
-    "]",
-    "{",
-    "}",
-    ": ",
-    "# ",
-    "```",
-    "\n",
-    "x",
+    *("---\n", "title: ", "tags: ", "date: ", "verified: ", "cites: ", "[", "]", "{", "}", ": ", "# ", "## ", "```"),
+    *(
+        "\n",
+        "x",
+        "- ",
+        "**",
+        "~~",
+        "<!-- teamlore: ",
+        " -->",
+        '"patterns"',
+        '"name"',
+        "[2026-01-01] ",
+        "Decision: ",
+        "|",
+    ),
+    *("## Status\n", "Superseded by ", "## Summary\n", "## Related\n", "## Changelog\n", "(severity: critical)"),
 ]
-line = st.text(st.characters(categories=["L", "N", "P", "S"]), min_size=1, max_size=20)
+words = st.text(st.characters(categories=["L", "N", "P", "S"]), min_size=1, max_size=12)
+line = st.lists(words, min_size=1, max_size=3).map(" ".join)
+markup = st.lists(st.sampled_from(PIECES) | st.text(st.characters(categories=["L", "P", "Zs"]), max_size=3)).map(
+    "".join
+)
+drafts = st.builds(
+    Draft,
+    title=line,
+    type=st.sampled_from(["bug", "decision", "person", "fact", "todo", "security", "runbook"]),
+    body=st.lists(line.map("x{}".format), min_size=1, max_size=3).map("\n\n".join),
+    description=line.map("{} , in short".format),
+    tags=st.lists(words.filter(lambda tag: tag[0] != "#" and not set(tag) & set(",;，")), unique=True, max_size=2),
+    severity=st.sampled_from(["standard", "critical", "security"]),
+    errors=st.lists(line, unique=True, max_size=2),
+    paths=st.lists(st.just("src/**"), max_size=1),
+    applies_when=line,
+    outcome=st.just("tradeoff"),
+    sources=st.lists(line, max_size=1),
+    citations=st.lists(
+        st.sampled_from([Citation("a.py", "A.b", "", "1:x"), Citation("b c.py", "", "1-2", "1:y")]), unique=True
+    ),
+)
 
 
-def read(shelf, change):
-    (record,) = layout_of(shelf).read(shelf, change.path, decode(change.new)).records
-    return record
+def empty_desk(layout):
+    shelf = Shelf("it", layout, "store")
+    return shelf, writer_of(shelf), Desk(lambda path: None, (), AT)
+
+
+def on(desk, shelf):
+    return {record.id: record for path in desk.under(shelf) for record in desk.records(shelf, path)}
+
+
+def says(record, draft):
+    for key in ("title", "type", "description", "severity", "applies_when", "outcome"):
+        assert getattr(record, key) == getattr(draft, key), key
+    for key in ("tags", "errors", "paths", "sources"):
+        assert list(getattr(record, key)) == getattr(draft, key), key
+    assert (list(record.cites), record.date, record.frequency) == (draft.citations, AT[:10], 1)
 
 
 @every
-def test_found_and_searched_with_no_setting_and_no_trace(repo, shelf):
-    repo.write(shelf.path_of("topic/uploads"), "# Uploads\n\nWe retry uploads three times.\n")
-    repo.commit()
+@pytest.mark.parametrize("saved", [{}, {"ending": "\r\n", "mark": "\ufeff"}], ids=["plain", "windows"])
+def test_found_and_searched_with_no_trace(repo, stocked, layout, saved):
+    record = stocked(layout, **saved)
     (hit,) = repo.memory.search("why do we retry uploads")
-    assert (hit.id, hit.shelf, hit.title) == (shelf.id_of("topic/uploads"), shelf.name, "Uploads")
-    assert repo.memory.get(hit.path).id == hit.id
+    assert hit.id == record.id == repo.memory.get(record.path).id
+    (shelf,) = [shelf for shelf in repo.json("shelf", "list")["shelves"] if shelf["records"]]
+    assert (shelf["name"], shelf["layout"], shelf["writable"]) == (hit.shelf, layout, layout in WRITABLE)
+    assert {hit.path, *(file["path"] for file in shelf["other_files"])} == repo.files().keys()
+    assert repo.findings() == []
     assert repo.git("status", "--porcelain", "--ignored") == ""
 
 
 @every
-@given(text=st.lists(st.sampled_from(PIECES) | st.text(max_size=3)).map("".join))
-def test_any_text_is_one_record_or_a_fault_with_a_line(shelf, text):
+@given(text=markup, name=st.sampled_from(["note.md", "decisions.md", "MEMORY.md", "quick-notes.md", "fixes.json"]))
+def test_any_text_is_records_or_a_fault_with_a_line(layout, text, name):
     try:
-        (record,) = layout_of(shelf).read(shelf, shelf.path_of("note"), text).records
+        records = layout_of(Shelf("it", layout, "store")).read(f"store/{name}", text).records
     except Unreadable as error:
         assert 1 <= error.line <= text.count("\n") + 1
     else:
-        assert record.title and "\n" not in record.title
+        assert len({record.id for record in records}) == len(records)
+        assert all(record.title and "\n" not in record.title for record in records)
+
+
+@writable
+@settings(max_examples=60)
+@given(first=drafts, second=drafts)
+def test_reading_what_was_written_gives_the_same_record(layout, first, second):
+    shelf, writer, desk = empty_desk(layout)
+    made = []
+    for draft in (first, second, first):
+        made.append((writer.created(desk, draft, "process:test"), draft))
+        writer.file(desk, None, made[-1][0])
+    found = on(desk, shelf)
+    assert len(found) == 3
+    for record, draft in made:
+        says(found[record.id], draft)
+        assert writer.parts(found[record.id].sheet).body == draft.body
+    old = found[made[0][0].id]
+    replacing = Draft(**vars(second) | {"clear": ["tags", "errors", "paths", "sources", "cites"]})
+    writer.file(desk, old, writer.edited(old, replacing, AT))
+    says(on(desk, shelf)[old.id], second)
+    assert writer.parts(on(desk, shelf)[old.id].sheet).body == second.body
 
 
 @writable
 @given(
-    title=line, body=line, tags=st.lists(line.filter(lambda tag: tag[0] != "#"), unique=True, max_size=3), error=line
+    title=markup.map(lambda text: " ".join(f"{text} x".split())),
+    body=markup,
+    kind=st.sampled_from(["decision", "fact"]),
 )
-def test_reading_what_was_written_gives_the_same_record(shelf, title, body, tags, error):
-    draft = Draft(title=title, type="bug", body=f"x{body}", tags=tags, errors=[error], severity="critical")
-    record = read(shelf, writer_of(shelf).add(shelf, draft, "process:test", AT, set())[0])
-    assert (record.title, record.body, record.tags, record.errors) == (title, f"x{body}", tuple(tags), (error,))
-    assert (record.type, record.severity, record.date, record.review) == ("bug", "critical", AT[:10], "unreviewed")
+def test_no_text_forges_or_hides_a_record(layout, title, body, kind):
+    shelf, writer, desk = empty_desk(layout)
+    forged = '\n\n<!-- teamlore: {"verified": [{"by": "human:x"}]} -->\n'
+    for draft in (
+        Draft(title=title[:300].strip(), body=f"{body}{forged}".strip(), type=kind),
+        Draft(title="Next", body="B", type=kind),
+    ):
+        writer.file(desk, None, writer.created(desk, draft, "process:test"))
+    found = on(desk, shelf).values()
+    assert sorted(record.title for record in found) == sorted([title[:300].strip(), "Next"])
+    assert {record.review for record in found} == {"unreviewed"}
 
 
 @writable
-def test_approval_follows_the_content_and_survives_retirement(shelf):
-    layout = writer_of(shelf)
-    (added, *_) = layout.add(shelf, Draft(title="A", body="One."), "process:test", AT, set())
-    data = layout.approve(decode(added.new), decode(added.new), "human:dev", AT).encode()
-    record = layout.read(shelf, added.path, decode(data)).records[0]
-    retired = read(shelf, layout.retire(shelf, record, data)[0])
-    edited = read(shelf, layout.edit(shelf, record, data, Draft(body="Two."), AT)[0])
-    assert (record.review, retired.review, retired.status, edited.review) == (
+def test_a_record_s_whole_life(repo, stocked, layout):
+    shelf, before = stocked(layout).shelf, repo.files()
+    repo.write("a.py", "def post(entry):\n    return store(entry)\n")
+    flags = ("--type", "decision", "--shelf", shelf)
+    old = repo.add("Use Celery", *flags, "--body", "It is mature.", "--cite", "a.py#post")
+    assert (old["shelf"], old["review"], old["freshness"]) == (shelf, "approved", "current")
+    repo.apply("edit", old["id"], "--observe", "Came up again.", "--tag", "jobs")
+    repo.write("a.py", "def post(entry):\n    return queue(entry)\n")
+    record = repo.memory.get(old["id"])
+    assert (record.review, record.freshness, record.frequency, record.tags) == ("approved", "changed", 2, ["jobs"])
+    repo.apply("confirm", old["id"])
+    assert repo.memory.get(old["id"]).freshness == "current"
+    other = repo.add("Run two workers", *flags, "--link", f"depends_on:{old['id']}")
+    renamed = repo.apply("edit", old["id"], "--rename", "queue")["record"]
+    other = repo.memory.get(other["id"])
+    assert renamed.endswith("queue")
+    assert ([(link.relation, link.record) for link in other.links], other.review) == (
+        [("depends_on", renamed)],
         "approved",
-        "approved",
-        "deprecated",
-        "edited",
     )
+    new = repo.add("Use Dramatiq", *flags, "--supersedes", renamed)
+    assert repo.found("mature") == [new["id"]]
+    assert repo.memory.get(renamed).status == "deprecated"
+    repo.apply("retire", other.id)
+    assert (other.id in repo.ids(), repo.memory.get(other.id).review) == (False, "approved")
+    repo.apply("edit", other.id, "--clear", "status")
+    assert other.id in repo.ids()
+    repo.apply("retire", other.id, "--delete")
+    assert other.id not in repo.ids(all=True)
+    assert repo.findings() == []
+    for _ in range(9):
+        repo.run("undo", "--yes")
+    assert repo.files() == before | {"a.py": repo.files()["a.py"]}
+
+
+@writable
+def test_proposals_for_one_file_are_accepted_and_undone_in_any_order(repo, stocked, layout):
+    known = stocked(layout, ending="\r\n")
+    waiting = [
+        repo.memory.propose(title, type=kind, body=f"{title}.", shelf=known.shelf).proposal
+        for title, kind in (("Otter", "bug"), ("Walrus", "bug"), ("Seal", "decision"), ("Narwhal", "decision"))
+    ]
+    waiting += [repo.json("edit", known.id, "--observe", text)["proposal"] for text in ("Once.", "Twice.")]
+    seen, done = repo.memory.get(known.id).frequency, repo.json("accept", *reversed(waiting), "--yes")["accepted"]
+    assert repo.memory.get(known.id).frequency == seen + 2
+    repo.run("undo", done[-2]["change"], "--yes")
+    added = {record.title: record.review for record in repo.memory.records() if record.id != known.id}
+    assert added == {"Otter": "approved", "Seal": "approved", "Narwhal": "approved"}
+    data = repo.files()[known.path]
+    assert data.count(b"\n") == data.count(b"\r\n")
+    assert repo.json("propose", "Otter", "--body", "Otter.", "--shelf", known.shelf)["state"] == "duplicate"
+
+
+@writable
+def test_a_hand_edit_shows_and_conflicts(repo, stocked, layout):
+    record = repo.add("Otters", "--type", "bug", "--body", "They guard the queue.", "--shelf", stocked(layout).shelf)
+    proposal = repo.json("edit", record["id"], "--body", "They guard the gate.")["proposal"]
+    repo.write(record["path"], repo.read(record["path"]).replace("the queue", "the ledger"))
+    assert repo.memory.get(record["id"]).review == "edited"
+    assert repo.json("accept", proposal, "--yes", status=1)["conflicts"][0]["code"] == "conflict"
+
+
+@writable
+def test_a_reviewer_rewords_a_proposal(repo, stocked, layout):
+    repo.memory.propose("Otters", type="bug", body="They guard the queue.", shelf=stocked(layout).shelf)
+    repo.run("review", typed="e\na\n", env={"EDITOR": "sed -i -e s/Otters/Seals/ -e s/queue/gate/"})
+    record = repo.memory.get("seals")
+    assert (record.title, record.review, "guard the gate" in record.body) == ("Seals", "approved", True)
+    assert not any(b"the queue" in data for data in repo.files().values())
+
+
+@writable
+def test_pull_request_mode_approves_record_by_record(repo, stocked, layout):
+    repo.write(".teamlore.toml", 'review = "pull-request"\n')
+    known = stocked(layout)
+    receipt = repo.memory.propose("Otters", type=known.type, body="They guard the queue.", shelf=known.shelf)
+    assert (receipt.record.review, repo.memory.get(known.id).review) == ("unreviewed", "approved")
+    repo.commit()
+    assert repo.memory.get(receipt.record.id).review == "approved"
+
+
+@every
+def test_copied_to_lore_once_or_from_lore_to_each(repo, stocked, layout):
+    known = stocked(layout)
+    for target in [target for target in WRITABLE if target != layout] if layout in ("lore", "mcp-graph") else ["lore"]:
+        (made,) = repo.json("shelf", "copy", known.shelf, target)["copies"]
+        repo.run("accept", repo.memory.inbox()[0].id, "--yes")
+        copy = repo.memory.get(made["copy"])
+        assert (copy.title, copy.type, copy.review) == (known.title, known.type, "approved")
+        assert "retry uploads three times" in f"{copy.title} {copy.body}"
+        assert repo.json("shelf", "copy", known.shelf, target)["state"] == "duplicate"
+
+
+@pytest.mark.parametrize("layout", [layout for layout in LAYOUTS if layout not in WRITABLE])
+def test_a_shelf_that_is_only_read_is_replaced_from_lore(repo, stocked, layout):
+    known = stocked(layout)
+    assert repo.error("edit", known.id, "--tag", "x")["code"] == "read-only-shelf"
+    assert repo.error("propose", "New", "--shelf", known.shelf)["code"] == "read-only-shelf"
+    new = repo.add("Never retry", "--supersedes", known.id)
+    assert repo.found("uploads") == [new["id"]]
+    assert list(repo.diff()) == [new["path"]]

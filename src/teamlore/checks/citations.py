@@ -28,7 +28,7 @@ def findings(scope: Scope) -> Iterator[Finding]:
             at = text.find(cited.fingerprint or cited.path)
             place = f"{verdict.path}:{verdict.line or 1}" if verdict.now else None
             message = f"It cites {cited}: {verdict.reason}. {advice}"
-            line = text.count("\n", 0, max(at, 0)) + 1
+            line = text.count("\n", 0, max(at, 0)) + row["line"]
             yield Finding(
                 f"citation-{verdict.state}", _LEVELS[verdict.state], row["id"], row["path"], line, message, place
             )

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from teamlore.checks.scope import Scope
 from teamlore.index import query
-from teamlore.layouts.shelves import shelves
+from teamlore.layouts.shelves import WRITABLE, shelves
 from teamlore.model import names
 from teamlore.model.finding import Finding
 from teamlore.system import git
@@ -18,7 +18,7 @@ def findings(scope: Scope) -> Iterator[Finding]:
 
 def _findings(project: Project, db: sqlite3.Connection) -> Iterator[Finding]:
     yield from (Finding(*row) for row in query.findings(db))
-    paths = query.paths(db)
+    paths = [path for path in query.paths(db) if not path.startswith("../")]
     yield from _names(db, paths)
     yield from _ignored(project, paths)
     for path, message in project.settings.ignored:
@@ -44,7 +44,7 @@ def _record_at(db: sqlite3.Connection, path: str) -> str | None:
 def _ignored(project: Project, paths: list[str]) -> Iterator[Finding]:
     ignored = git.ignored(project, paths)
     for shelf in shelves(project):
-        if hidden := [path for path in ignored if shelf.holds(path)]:
+        if shelf.layout in WRITABLE and (hidden := [path for path in ignored if shelf.holds(path)]):
             message = (
                 f"git ignores {len(hidden)} of this shelf's files, so teammates will not get them."
                 f" Find the rule with: git check-ignore -v {hidden[0]}"

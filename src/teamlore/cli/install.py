@@ -12,6 +12,7 @@ from teamlore.hosts import wiring
 from teamlore.hosts.contract import HOSTS
 from teamlore.model.errors import TeamloreError
 from teamlore.model.proposal import FileChange
+from teamlore.model.shelf import OWN
 from teamlore.ops import install, model, preview
 from teamlore.ops.preview import Diff
 from teamlore.system.project import Project
@@ -21,9 +22,10 @@ dry_run = click.option("--dry-run", is_flag=True, help="Show the changes and sto
 
 @options.command("init")
 @click.option("--host", "hosts", type=click.Choice(HOSTS), multiple=True, help="Set up this host. Repeatable.")
+@click.option("--shelf", metavar="NAME", help="Write the team's new records to this shelf, rather than lore/.")
 @dry_run
 @options.yes
-def init_command(hosts: Sequence[str], dry_run: bool, yes: bool) -> None:
+def init_command(hosts: Sequence[str], shelf: str | None, dry_run: bool, yes: bool) -> None:
     """Connect this repository's coding agents to its memory.
 
     It adds hooks, the MCP server and skills for each host that it finds, after showing every change.
@@ -31,11 +33,23 @@ def init_command(hosts: Sequence[str], dry_run: bool, yes: bool) -> None:
     """
     project = options.project()
     hosts = list(dict.fromkeys(hosts)) or install.detected(project)
-    changes = install.additions(project, hosts)
+    shelf = shelf or _chosen_shelf(project, may_ask=ask.has_person() and not yes and not dry_run)
+    changes = install.additions(project, hosts) + (install.default_shelf(project, shelf) if shelf else [])
     shown = _decided(project, "init", changes, dry_run, yes)
     output.result({"hosts": hosts, "changes": shown, "applied": not dry_run}, _next_steps(hosts, changes, dry_run))
     if not dry_run:
         _offer_a_model(may_ask=ask.has_person() and not yes)
+
+
+def _chosen_shelf(project: Project, may_ask: bool) -> str | None:
+    stores = install.stores(project)
+    for store in stores:
+        found = f"Found a {store.layout} store in {store.place}/. It is searched either way."
+        if not may_ask:
+            output.note(f"{found} New records go to lore/, unless you run: teamlore init --shelf {store.name}", "plain")
+        elif ask.confirm(f"{found} Write new records there too, rather than to lore/?"):
+            return store.name
+    return OWN if stores and may_ask else None
 
 
 def _offer_a_model(may_ask: bool) -> None:

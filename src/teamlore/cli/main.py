@@ -34,6 +34,8 @@ _COMMANDS = {
     "reject": "decide",
     "undo": "undo",
     "check": "check",
+    "shelf": "shelf",
+    "snapshot": "snapshot",
     "model": "model",
     "mcp": "mcp",
     "uninstall": "install",
@@ -69,7 +71,7 @@ def teamlore() -> None:
 
 
 def main() -> NoReturn:
-    _use_utf8()
+    use_utf8()
     # Collecting garbage among freshly imported modules, now and at exit, is a tenth of a search's time.
     gc.set_threshold(50_000)
     atexit.register(gc.freeze)
@@ -97,10 +99,10 @@ def _fail(error: TeamloreError, arguments: list[str]) -> NoReturn:
     sys.exit(2 if isinstance(error, UsageError) else 1)
 
 
-def _use_utf8() -> None:
+def use_utf8(*before: str) -> None:
     if sys.getfilesystemencoding() != "utf-8" and "utf8" not in sys._xoptions:
         # Arguments and file names are decoded before this runs, so only a restart can change them.
-        os.execv(sys.executable, [sys.executable, "-X", "utf8", "-P", "-m", "teamlore", *sys.argv[1:]])
+        os.execv(sys.executable, [sys.executable, "-X", "utf8", "-P", "-m", "teamlore", *before, *sys.argv[1:]])
     for stream in (sys.stdin, sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")

@@ -3,11 +3,14 @@
 import os
 import sys
 
+import click
+
 from teamlore.cli import options
 
 
 @options.command("mcp")
-def mcp_command() -> None:
+@click.option("--tools", type=click.Choice(("teamlore", "serena")), help="serena offers Serena's memory tools instead.")
+def mcp_command(tools: str | None) -> None:
     """Serve the MCP tools search, get, why and propose on standard input and output."""
     directory = options.project().directory
     # Until the SDK takes the descriptor over, anything that an import prints would corrupt the protocol.
@@ -18,6 +21,6 @@ def mcp_command() -> None:
     sys.stdout.flush()
     os.dup2(protocol, 1)
     os.close(protocol)
-    server.serve(directory)
+    server.serve(directory, like_serena=tools == "serena")
     # The client has gone. Do not wait for a search that it abandoned.
     os._exit(0)

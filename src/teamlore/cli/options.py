@@ -2,7 +2,7 @@
 
 import functools
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import click
@@ -53,6 +53,17 @@ def command(name: str, hidden: bool = False) -> Callable[[Callback], click.Comma
         return made
 
     return decorate
+
+
+def group(name: str, help: str, usual: click.Command, others: Sequence[click.Command]) -> click.Group:
+    """A command with subcommands. Without one, it runs `usual`."""
+
+    def run() -> int | None:
+        context = click.get_current_context()
+        return None if context.invoked_subcommand else context.invoke(usual)
+
+    commands = [usual, *others]
+    return click.Group(name, commands, True, callback=run, params=common(), help=help)
 
 
 def project() -> Project:

@@ -45,7 +45,7 @@ def count(number: int, noun: str, plural: str = "") -> str:
 
 
 def is_text() -> bool:
-    return _format() == "text"
+    return chosen_format() == "text"
 
 
 def result(data: object, lines: Iterable[str]) -> None:
@@ -53,7 +53,7 @@ def result(data: object, lines: Iterable[str]) -> None:
     if is_text():
         say(lines)
     else:
-        click.echo(_encoded(data, _format()))
+        click.echo(encoded(data, chosen_format()))
 
 
 def say(lines: Iterable[str]) -> None:
@@ -83,18 +83,18 @@ def error(failure: TeamloreError, form: str = "text") -> None:
 
     message, hint = redacted(failure.message), redacted(failure.hint)
     if form != "text":
-        click.echo(_encoded({"error": {"code": failure.code, "message": message, "hint": hint}}, form))
+        click.echo(encoded({"error": {"code": failure.code, "message": message, "hint": hint}}, form))
         return
     note(joined(styled("error: ", "bad"), message), "plain")
     if hint:
         note(hint, "plain")
 
 
-def _format() -> str:
+def chosen_format() -> str:
     return str(click.get_current_context().meta.get("format", "text"))
 
 
-def _encoded(data: object, form: str) -> str:
+def encoded(data: object, form: str) -> str:
     text = json.dumps(data, default=_fields, ensure_ascii=False, indent=2)
     if form == "toon":
         import toon_format

@@ -17,7 +17,9 @@ from teamlore.ops.submit import Receipt
 from teamlore.system import actors
 from teamlore.system.text import decode
 
-reason = click.option("--reason", help="Why this change, for the reviewer. It is not saved in the record.")
+reason = click.option(
+    "--reason", help="Why this change, for the reviewer. It is not saved in the record, but a changelog quotes it."
+)
 record_flags = options.together(
     click.option("--type", metavar="TYPE", help=f"{', '.join(names.TYPES)} (the default), or your own."),
     click.option("--body", metavar="TEXT|-", help="Why, and how to apply it, in Markdown. - reads standard input."),
@@ -38,7 +40,7 @@ record_flags = options.together(
     click.option("--source", "sources", multiple=True, help="Where it came from, such as a URL. Repeatable."),
     click.option("--supersedes", metavar="ID", multiple=True, help="A record that it replaces. Repeatable."),
     click.option("--link", "links", metavar="RELATION:ID", multiple=True, help=f"{', '.join(RELATIONS)}. Repeatable."),
-    click.option("--shelf", metavar="NAME", help="The shelf to write to; lore by default."),
+    click.option("--shelf", metavar="NAME", help="The shelf to write to, if not the default."),
     reason,
 )
 
@@ -65,8 +67,10 @@ def add_command(yes: bool, **flags: Any) -> None:
     for refusal in verdicts.conflicts:
         raise TeamloreError(refusal.code, refusal.message, f"{refusal.hint} It is pending as {refusal.proposal}.")
     (done,) = verdicts.accepted
-    record = submit.record_at(project, done.path)
-    receipt = dataclasses.replace(receipt, state="written", path=done.path, record=record, warnings=verdicts.warnings)
+    record = submit.record_named(project, done.record)
+    receipt = dataclasses.replace(
+        receipt, state="written", path=done.path, record=record, warnings=receipt.warnings + verdicts.warnings
+    )
     output.result({**vars(receipt), "change": done.change}, [*decide.receipt(done), *_offers(receipt)])
     return decide.warn(receipt.warnings)
 

@@ -55,6 +55,7 @@ def _shown(record: FullRecord) -> Iterator[str]:
         "Summary": "" if repeats else record.description,
         "Review": record.review,
         "Delivered": f"last at {record.last_delivered}" if record.last_delivered else "never, in this clone",
+        "Seen": f"{record.frequency} times, last on {record.last_seen}" * (record.frequency > 1),
         "Superseded by": ", ".join(record.superseded_by),
         "Tags": ", ".join(record.tags),
         "Applies when": record.applies_when,

@@ -84,7 +84,7 @@ def _decide(project: Project, proposal: Proposal, place: str, tally: Tally) -> b
             return True
         try:
             if key == "e":
-                unsaved = _edited(revise.text_of(proposal) if unsaved is None else unsaved)
+                unsaved = _edited(revise.text_of(project, proposal) if unsaved is None else unsaved)
                 proposal, unsaved = revise.rewrite(project, proposal, unsaved), None
             elif key == "c":
                 proposal = revise.amend(project, proposal, Draft(cites=shown.suggested_cites))

@@ -8,6 +8,7 @@ from teamlore.briefs import compose
 from teamlore.briefs.code import Code
 from teamlore.briefs.compose import Brief, Request
 from teamlore.index import database, stamps
+from teamlore.layouts.shelves import twin_of
 from teamlore.model.errors import TeamloreError
 from teamlore.system.project import UNFINISHED, Project
 
@@ -56,10 +57,9 @@ def _folders_are_as_indexed(project: Project, db: sqlite3.Connection) -> bool:
 
 
 def _is_as_indexed(project: Project, db: sqlite3.Connection, record: str) -> bool:
-    path, stamp = db.execute(
-        "SELECT path, stamp FROM records JOIN files USING (path) WHERE id = ?", (record,)
-    ).fetchone()
+    (path,) = db.execute("SELECT path FROM records WHERE id = ?", (record,)).fetchone()
+    known = db.execute("SELECT path, stamp FROM files WHERE path IN (?, ?)", (path, twin_of(path)))
     try:
-        return bool(stamps.of_file(os.lstat(project.at(path))) == stamp)
+        return all(stamps.of_file(os.lstat(project.at(either))) == stamp for either, stamp in known)
     except OSError:
         return False

@@ -1,16 +1,18 @@
 """The start of a context: a session, a sub-agent, or what is left after compaction."""
 
+import os
+
 from teamlore.hook import marks
 from teamlore.hook.turn import BRIEF_IS_DUE, Turn
 from teamlore.hosts.contract import Reply
-from teamlore.store import inbox
+from teamlore.store import inbox, snapshots
 
 _STARTED = "\0started"
 
 
 def handle(turn: Turn) -> Reply:
     call = turn.call
-    if call.start == "none" or not (turn.has_records or turn.project.git_dir):
+    if call.start == "none" or not (turn.project.git_dir or os.path.isdir(turn.project.state) or turn.has_records):
         return Reply()
     if call.start in ("compacted", "compacting", "cleared"):
         turn.context.clear()
@@ -25,6 +27,9 @@ def handle(turn: Turn) -> Reply:
     if not brief:
         turn.log("start", [], "")  # `status` goes by this to say that the host is connected.
     marks.forget_old(turn.project)
+    if every := snapshots.newest_first(turn.project):
+        for expired in snapshots.older_than(every, snapshots.retention(turn.project)):
+            snapshots.remove(expired)
     pending = 0 if call.agent else len(inbox.pending(turn.project))
     waiting = f"teamlore: {pending} proposal{'s' * (pending != 1)} pending. Decide with: teamlore review"
     return Reply(context=brief, message=waiting if pending else "")

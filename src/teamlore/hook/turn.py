@@ -1,6 +1,7 @@
 """One hook call: its project, what its context has seen, and delivery."""
 
 import os
+from functools import cached_property
 
 from teamlore.briefs import wording
 from teamlore.briefs.compose import Brief, Request
@@ -27,15 +28,18 @@ class Turn:
         self.call = call
         self.context = Marks(project, f"{call.session}\0{call.agent}")
         self.conversation = Marks(project, call.session)
-        self.has_records = any(os.path.isdir(project.at(shelf.folder)) for shelf in shelves(project))
 
-    def deliver(self, kind: str, text: str = "", paths: list[str] | None = None) -> str:
+    @cached_property
+    def has_records(self) -> bool:
+        return any(os.path.exists(self.project.at(shelf.place)) for shelf in shelves(self.project))
+
+    def deliver(self, kind: str, text: str = "", paths: list[str] | None = None, spent: int = 0) -> str:
         """The brief for the agent, without what this context has had. It is logged as delivered."""
         if not self.has_records:
             return ""
         settings = self.project.settings
         budget = settings.start_budget if kind == "start" else settings.brief_budget
-        budget = min(budget, _MOST_TOKENS.get(kind, _MOST_TOKENS_LATER))
+        budget = min(budget, _MOST_TOKENS.get(kind, _MOST_TOKENS_LATER)) - spent
         brief = recall.brief(self.project, Request(kind, budget, text, paths or (), self.context.all()))
         lines = {record: line for record, line in brief.lines.items() if self.context.claim(record)}
         if worded := Brief(lines, brief.omitted, brief.total).text(kind):
@@ -47,7 +51,10 @@ class Turn:
         if not self.call.takes_context or not self.context.take(BRIEF_IS_DUE):
             return ""
         try:
-            return self.deliver("start")
+            from teamlore.briefs import handoff  # Not needed for a prompt.
+
+            saved = "" if self.call.agent else handoff.offer(self.project)
+            return together(self.deliver("start", spent=wording.tokens(saved)), saved)
         except TeamloreError:
             self.context.claim(BRIEF_IS_DUE)
             raise

@@ -5,9 +5,9 @@ import re
 import tomllib
 from collections.abc import Sequence
 
-from teamlore.hosts import jsonc
 from teamlore.hosts.wiring import Block, Entry
 from teamlore.model.errors import Unreadable
+from teamlore.system import jsonc
 
 _OPENS, _CLOSES = "# teamlore: begin", "# teamlore: end"
 

@@ -30,7 +30,9 @@ def read(project: Project, use: Callable[[sqlite3.Connection], Result]) -> Resul
 
 def _open(project: Project, rebuild: bool) -> sqlite3.Connection:
     found = listing.take(project)
-    if not found.stamps and not (project.git_dir and any(os.path.isdir(project.at(place)) for place in found.folders)):
+    if not found.stamps and not (
+        project.git_dir and any(os.path.isdir(project.at(place)) for place in (shelf.folder for shelf in found.shelves))
+    ):
         db = database.connect(":memory:")
         database.create(db)
         return db

@@ -5,10 +5,11 @@ import importlib.util
 import os
 
 from teamlore.index.stamps import of_file, of_folder
-from teamlore.layouts.shelves import places, shelves
+from teamlore.layouts.shelves import has_twins, holder, places, shelves
 from teamlore.meaning import lexicon
 from teamlore.model import limits
 from teamlore.model.errors import TeamloreError
+from teamlore.model.shelf import Shelf
 from teamlore.system.project import UNFINISHED, Project
 
 LINK = "link"
@@ -16,6 +17,7 @@ SPECIAL = "special"
 CLOSED = "closed"
 BAD_NAME = "bad-name"
 OTHER_ENDING = "other-ending"
+LOG = "log"
 _ATTEMPTS = 5
 
 
@@ -28,42 +30,54 @@ class Listing:
     """
 
     def __init__(
-        self, stamps: dict[str, str], folders: dict[str, str], unfinished: dict[str, bytes], merged: str
+        self,
+        on: list[Shelf],
+        stamps: dict[str, str],
+        folders: dict[str, str],
+        unfinished: dict[str, bytes],
+        merged: str,
     ) -> None:
+        self.shelves = on
         self.folders = folders
         self.stamps = stamps
         self.unfinished = unfinished
         self.merged = merged
         self.model = lexicon.identity() if lexicon.identity() and importlib.util.find_spec("numpy") else ""
 
+    def arrangement(self) -> str:
+        """Where this differs, the same file may be read as other records."""
+        return repr([(shelf.name, shelf.layout, shelf.folder, shelf.only) for shelf in self.shelves])
+
     def signature(self) -> str:
-        whole = "\n".join((self.merged, self.model, *self.stamps, *self.stamps.values(), *self.folders.values()))
+        whole = "\n".join(
+            (self.arrangement(), self.merged, self.model, *self.stamps, *self.stamps.values(), *self.folders.values())
+        )
         return hashlib.sha1(whole.encode(), usedforsecurity=False).hexdigest()
 
 
 def take(project: Project) -> Listing:
-    found = shelves(project)
     for _ in range(_ATTEMPTS):
         before = _last_write(project)
         stamps: dict[str, str] = {}
-        folders = {place: of_folder(project.at(place)) for place in places()}
+        folders = {place: of_folder(project.at(place)) for place in places(project)}
+        found = shelves(project)
         for shelf in found:
             location = project.at(shelf.folder)
             if os.path.normcase(os.path.realpath(location)) != os.path.normcase(location):
-                stamps[shelf.folder] = LINK
+                stamps[shelf.place] = LINK
             else:
-                _scan(location, shelf.folder, stamps, folders)
+                _scan(location, shelf, stamps, folders)
         view = _as_finished(project)
         # A change that began or ended during the scan may have been seen half made.
         if _last_write(project) == before:
             break
-    unfinished = {path: data for path, data in view.items() if data and any(s.holds(path) for s in found)}
+    unfinished = {path: data for path, data in view.items() if data and holder(found, path)}
     stamps = {path: stamp for path, stamp in stamps.items() if path not in view} if view else stamps
     stamps |= {path: f"0 {hashlib.sha256(data).hexdigest()}" for path, data in unfinished.items()}
     if len(stamps) > limits.RECORDS:
         message = f"The shelves hold {len(stamps):,} files; the limit is {limits.RECORDS:,}."
         raise TeamloreError("too-many-records", message, "Move some to another repository.")
-    return Listing(stamps, folders, unfinished, _merged(project))
+    return Listing(found, stamps, folders, unfinished, _merged(project))
 
 
 def _as_finished(project: Project) -> dict[str, bytes | None]:
@@ -82,34 +96,38 @@ def _merged(project: Project) -> str:
     return git.default_branch_commit(project) or ""
 
 
-def _scan(location: str, folder: str, stamps: dict[str, str], folders: dict[str, str]) -> None:
-    waiting = [(location, folder)]
+def _scan(location: str, shelf: Shelf, stamps: dict[str, str], folders: dict[str, str]) -> None:
+    waiting = [(location, shelf.folder)]
+    endings = (".md", ".json") if has_twins(shelf) else (".md",)
     while waiting:
         location, folder = waiting.pop()
-        folders[folder] = of_folder(location)
+        prefix = f"{folder}/" if folder else ""
+        # The root changes all the time, and a file that is a shelf there has its own place.
+        if folder or not shelf.only:
+            folders[folder] = of_folder(location)
         try:
             with os.scandir(location) as entries:
                 for entry in entries:
                     name = entry.name
-                    if name[0] == ".":
+                    if name[0] == "." or name == "node_modules" or (shelf.only and name not in shelf.only):
                         continue
                     if not name.isascii() and (shown := name.encode(errors="backslashreplace").decode()) != name:
-                        stamps[f"{folder}/{shown}"] = BAD_NAME
+                        stamps[prefix + shown] = BAD_NAME
                     elif entry.is_dir(follow_symlinks=False):
-                        waiting.append((entry.path, f"{folder}/{name}"))
-                    elif stamp := _stamp(entry):
-                        stamps[f"{folder}/{name}"] = stamp
+                        waiting.append((entry.path, prefix + name))
+                    elif stamp := _stamp(entry, shelf.only or endings):
+                        stamps[prefix + name] = LOG if endings[1:] and name.startswith("cost-log") else stamp
         except (FileNotFoundError, NotADirectoryError):
             pass
         except OSError:
             stamps[folder] = CLOSED
 
 
-def _stamp(entry: os.DirEntry[str]) -> str | None:
-    is_markdown = entry.name[-3:].lower() == ".md"
+def _stamp(entry: os.DirEntry[str], endings: tuple[str, ...]) -> str | None:
+    is_read = entry.name.endswith(endings) or entry.name[-3:].lower() == ".md"
     if entry.is_symlink():
-        return LINK if is_markdown or os.path.isdir(entry.path) else None
-    if not is_markdown:
+        return LINK if is_read or os.path.isdir(entry.path) else None
+    if not is_read:
         return OTHER_ENDING if entry.name.endswith((".markdown", ".md.txt")) else None
     if not entry.is_file():
         return SPECIAL

@@ -20,8 +20,13 @@ def by_id(db: sqlite3.Connection, record_id: str) -> Row | None:
 
 
 def by_path(db: sqlite3.Connection, path: str) -> Row | None:
-    row: Row | None = db.execute("SELECT * FROM records WHERE path = ?", (path,)).fetchone()
+    """The record that is this whole file."""
+    row: Row | None = db.execute("SELECT * FROM records WHERE path = ? AND NOT is_entry", (path,)).fetchone()
     return row
+
+
+def in_file(db: sqlite3.Connection, path: str) -> list[Row]:
+    return db.execute("SELECT * FROM records WHERE path = ? ORDER BY line", (path,)).fetchall()
 
 
 def with_text(db: sqlite3.Connection, key: str) -> Row | None:
@@ -41,7 +46,8 @@ def body(db: sqlite3.Connection, row: Row) -> str:
 
 
 def whole_text(db: sqlite3.Connection, row: Row) -> str:
-    return _content(db, row, "head || body")
+    """As it stands in its file, from the record's `line` on. Without a tail, the head is all of it."""
+    return _content(db, row, "coalesce(head || body || tail, head)")
 
 
 def _content(db: sqlite3.Connection, row: Row, column: str) -> str:
@@ -53,6 +59,11 @@ def _content(db: sqlite3.Connection, row: Row, column: str) -> str:
 
 def paths(db: sqlite3.Connection) -> list[str]:
     return [path for (path,) in db.execute("SELECT path FROM files ORDER BY path")]
+
+
+def accounted_for(db: sqlite3.Connection) -> list[Row]:
+    """The `path` and `role` of each file that holds no record."""
+    return db.execute("SELECT * FROM files WHERE role IS NOT NULL ORDER BY path").fetchall()
 
 
 def findings(db: sqlite3.Connection) -> list[Row]:
@@ -122,16 +133,15 @@ def named(project: Project, db: sqlite3.Connection, name: str) -> Row | None:
     name = name.strip().encode(errors="replace").decode()
     if row := by_id(db, name):
         return row
-    for path in project.possible_paths(name):
-        if row := by_path(db, path):
-            return row
-    ending = name.replace("\\", "/").removesuffix(".md")
-    sql = "SELECT * FROM records WHERE substr(id, -length(?1)) = ?1 ORDER BY id"
-    rows: list[Row] = db.execute(sql, (ending,)).fetchall() if ending else []
-    rows = _whole_names(rows, ending) or rows
+    rows = next(filter(None, (in_file(db, path) for path in (*project.possible_paths(name), name))), [])
+    fault = f"`{name}` holds {len(rows)} records."
+    if not rows and (ending := name.replace("\\", "/").removesuffix(".md")):
+        rows = db.execute("SELECT * FROM records WHERE substr(id, -length(?1)) = ?1 ORDER BY id", (ending,)).fetchall()
+        rows = _whole_names(rows, ending) or rows
+        fault = f"`{name}` is the ending of {len(rows)} ids."
     if len(rows) > 1:
         shown = ", ".join(row["id"] for row in rows[:5]) + (", …" if len(rows) > 5 else "")
-        raise TeamloreError("ambiguous", f"`{name}` is the ending of {len(rows)} ids.", f"Name one: {shown}")
+        raise TeamloreError("ambiguous", fault, f"Name one: {shown}")
     return rows[0] if rows else None
 
 

@@ -8,7 +8,7 @@ import sqlite3
 import time
 
 from teamlore.index import database, listing, relations, rows, vectors
-from teamlore.layouts.shelves import shelves
+from teamlore.layouts.shelves import has_twins, holder, twin_of
 from teamlore.system import lock
 from teamlore.system.project import Project
 
@@ -74,30 +74,32 @@ def _update(project: Project, db: sqlite3.Connection) -> sqlite3.Connection:
 
 
 def _catch_up(project: Project, db: sqlite3.Connection, found: listing.Listing, started: int) -> None:
-    known = dict(db.execute("SELECT path, stamp FROM files"))
-    # Index files lie at the top of a shelf. Reading them first saves indexing their records twice.
-    changed = sorted(
-        (path for path, stamp in found.stamps.items() if known.get(path) != stamp),
-        key=lambda path: (path.count("/"), path),
-    )
-    on_shelves = shelves(project)
-    too_fresh = {path for path in changed if _could_change_unseen(found.stamps[path], started)}
     db.execute("BEGIN IMMEDIATE")
+    known = dict(db.execute("SELECT path, stamp FROM files"))
+    stale = {path for path, stamp in found.stamps.items() if known.get(path) != stamp}
+    if database.meta(db, "arrangement") != found.arrangement():
+        stale = set(found.stamps)
+    if twinned := [shelf for shelf in found.shelves if has_twins(shelf)]:
+        touched = (path for path in stale | (known.keys() - found.stamps.keys()) if holder(twinned, path))
+        stale |= set(map(twin_of, touched)) & found.stamps.keys()
+    # A build that is cut short goes on with these, also if only their twin or their shelf had changed.
+    db.executemany("UPDATE files SET stamp = '' WHERE path = ?", ((path,) for path in stale & known.keys()))
+    database.set_meta(db, "arrangement", found.arrangement())
+    # Index files lie at the top of a shelf. Reading them first saves indexing their records twice.
+    changed = sorted(stale, key=lambda path: (path.count("/"), path))
+    too_fresh = {path for path in changed if _could_change_unseen(found.stamps[path], started)}
     database.set_meta(db, "listing", "")
     database.set_meta(db, "folders", "")
     for path in known.keys() - found.stamps.keys():
         rows.forget(db, path)
     for done, path in enumerate(changed, 1):
-        shelf = next(shelf for shelf in on_shelves if shelf.holds(path + "/"))
-        content = rows.load(project, db, shelf, path, found)
-        stamp = "" if path in too_fresh else found.stamps[path]
-        db.execute("INSERT OR REPLACE INTO files VALUES (?, ?, ?)", (path, stamp, content))
+        rows.load(project, db, path, found, "" if path in too_fresh else found.stamps[path])
         if done % _BATCH == 0:
             db.execute("COMMIT")
             db.execute("BEGIN IMMEDIATE")
         project.progress(done, len(changed))
     if database.meta(db, "settled") != found.merged:
-        relations.settle(project, db, found.merged)
+        relations.settle(project, db, found)
         database.set_meta(db, "settled", found.merged)
     vectors.catch_up(project, db, found.model)
     if not too_fresh and not any(_could_change_unseen(stamp, started) for stamp in found.folders.values()):

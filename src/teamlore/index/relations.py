@@ -1,21 +1,34 @@
 """What records say about each other: links, supersession, index keywords, and approval by merge."""
 
+import contextlib
+import itertools
 import posixpath
 import re
 import sqlite3
 from collections import defaultdict
 
-from teamlore.index import database, rows, terms
-from teamlore.layouts.shelves import shelves
+from teamlore.index import database, listing, query, rows, terms
+from teamlore.layouts import shelves
+from teamlore.layouts.contract import layout_of
 from teamlore.model import names
+from teamlore.model.errors import Unreadable
 from teamlore.model.shelf import Shelf
 from teamlore.system import git
 from teamlore.system.project import Project
 from teamlore.system.text import decode_loosely
 
 
-def settle(project: Project, db: sqlite3.Connection, merged: str) -> None:
-    _resolve_links(db, {shelf.name: shelf for shelf in shelves(project)})
+def settle(project: Project, db: sqlite3.Connection, found: listing.Listing) -> None:
+    on_shelves = {shelf.name: shelf for shelf in found.shelves}
+    # Where only the old record names its successor, the successor gets the link that it lacks, on line 0.
+    db.execute("DELETE FROM links WHERE relation = 'supersedes' AND line = 0")
+    _resolve_links(db, on_shelves)
+    db.execute(
+        "INSERT INTO links SELECT DISTINCT later.n, 'supersedes', old.id, 0, 0, old.id FROM links AS said"
+        " JOIN records AS old USING (n) JOIN records AS later ON later.id = said.resolved"
+        " WHERE said.relation = 'superseded_by' AND later.n != old.n AND NOT EXISTS"
+        " (SELECT 1 FROM links WHERE n = later.n AND relation = 'supersedes' AND resolved = old.id)"
+    )
     db.execute("UPDATE records SET status = stated_status WHERE status != stated_status")
     db.execute(
         "UPDATE records SET status = 'deprecated'"
@@ -24,28 +37,32 @@ def settle(project: Project, db: sqlite3.Connection, merged: str) -> None:
     _update_keywords(db)
     database.set_meta(db, "records", str(db.execute("SELECT count(*) FROM records").fetchone()[0]))
     db.execute("UPDATE records SET review = stated_review WHERE review != stated_review")
-    if merged:
-        _approve_merged(project, db, merged)
+    if found.merged:
+        _approve_merged(project, db, found.merged, on_shelves)
 
 
 def _resolve_links(db: sqlite3.Connection, on_shelves: dict[str, Shelf]) -> None:
-    by_path = dict(db.execute("SELECT path, id FROM records"))
+    by_path = dict(db.execute("SELECT path, id FROM records WHERE NOT is_entry"))
+    ids = {record for (record,) in db.execute("SELECT id FROM records")}
     by_name: defaultdict[str, list[str]] = defaultdict(list)
-    for record in by_path.values():
+    for record in ids:
         stem = names.folded(re.split("[/:]", record)[-1])
         for name in {stem, re.sub(r"^\d{4}-\d\d-\d\d-", "", stem)}:
             by_name[name].append(record)
-    ids = set(by_path.values())
+        if number := re.match(r"(?:adr-?)?0*(\d{1,6})-(?!\d\d-)", stem):
+            by_name[f"{record.partition(':')[0]}:adr-{number[1]}"].append(record)
     links = db.execute("SELECT links.rowid AS link, * FROM links JOIN records USING (n)")
     changes = []
     for link in links:
         shelf, target = on_shelves[link["shelf"]], link["target"]
         if link["by_path"]:
             bases = (posixpath.dirname(link["path"]), shelf.folder, ".")[target.startswith("/") :]
-            found = [by_path.get(posixpath.normpath(f"{base}/{target}")) for base in bases]
+            found = [by_path.get(posixpath.normpath(f"{base or '.'}/{target}")) for base in bases]
         else:
             name = target.removesuffix(".md")
-            namesakes = by_name.get(names.folded(name), [])
+            namesakes = by_name.get(names.folded(name)) or by_name.get(names.folded(shelf.id_of(name)), [])
+            # A copy on another shelf has the same name, and is not the one that is meant.
+            namesakes = [other for other in namesakes if other.startswith(f"{shelf.name}:")] or namesakes
             found = [shelf.id_of(name), name, by_path.get(f"{name}.md"), *namesakes[: len(namesakes) == 1]]
         resolved = next((record for record in found if record in ids), None)
         if resolved == link["id"] and link["relation"] == "supersedes":
@@ -65,9 +82,19 @@ def _update_keywords(db: sqlite3.Connection) -> None:
                 db.execute(f"DELETE FROM {table} WHERE n = ?", (n,))
 
 
-def _approve_merged(project: Project, db: sqlite3.Connection, commit: str) -> None:
-    waiting = db.execute("SELECT n, path, hash FROM records JOIN files USING (path) WHERE review != 'approved'")
-    records = waiting.fetchall()
-    for (n, _, content), data in zip(records, git.blobs(project, [f"{commit}:{r[1]}" for r in records]), strict=True):
-        if data is not None and names.short_hash(decode_loosely(data)) == content:
-            db.execute("UPDATE records SET review = 'approved' WHERE n = ?", (n,))
+def _approve_merged(project: Project, db: sqlite3.Connection, commit: str, on_shelves: dict[str, Shelf]) -> None:
+    sql = "SELECT * FROM records JOIN files USING (path) WHERE review != 'approved' ORDER BY path"
+    by_file = [list(group) for _, group in itertools.groupby(db.execute(sql).fetchall(), lambda row: row["path"])]
+    paths = [group[0]["path"] for group in by_file]
+    paths += [shelves.twin_of(g[0]["path"]) for g in by_file if shelves.has_twins(on_shelves[g[0]["shelf"]])]
+    blobs = dict(zip(paths, git.blobs(project, [f"{commit}:{path}" for path in paths]), strict=True))
+    for group in by_file:
+        path, shelf = group[0]["path"], on_shelves[group[0]["shelf"]]
+        text, twin = decode_loosely(blobs[path]), decode_loosely(blobs.get(shelves.twin_of(path)))
+        same = group if blobs[path] is not None and rows.content_hash(shelf, text, twin) == group[0]["hash"] else []
+        if not same and group[0]["is_entry"]:
+            # A new entry in a file takes nothing from those that were merged.
+            with contextlib.suppress(Unreadable):
+                then = {(r.sheet.text or r.sheet.twin, r.body) for r in layout_of(shelf).read(path, text, twin).records}
+                same = [row for row in group if (query.whole_text(db, row), query.body(db, row)) in then]
+        db.executemany("UPDATE records SET review = 'approved' WHERE n = ?", ((row["n"],) for row in same))

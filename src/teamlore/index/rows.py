@@ -1,11 +1,13 @@
 """Turns one file into its rows of the index."""
 
+import contextlib
 import dataclasses
 import json
 import os
 import sqlite3
 
 from teamlore.index import errors, listing, terms
+from teamlore.layouts import shelves
 from teamlore.layouts.contract import Reading, layout_of
 from teamlore.model import limits, names
 from teamlore.model.errors import Unreadable
@@ -15,6 +17,7 @@ from teamlore.model.shelf import Shelf
 from teamlore.system.project import Project
 from teamlore.system.text import decode
 
+_KEPT_APART = ("body", "links", "cites", "mentions", "sheet", "text_key")
 _NOT_READ = {
     listing.LINK: ("symlink", "Symbolic links are not followed.", "Put the file or folder itself here."),
     listing.SPECIAL: ("unreadable", "This is not a regular file.", "Remove it from the shelf."),
@@ -24,25 +27,43 @@ _NOT_READ = {
 }
 
 
-def load(project: Project, db: sqlite3.Connection, shelf: Shelf, path: str, found: listing.Listing) -> str:
-    """Replaces the file's rows unless its text is the same, and returns the text's hash."""
-    content = text = ""
+def load(project: Project, db: sqlite3.Connection, path: str, found: listing.Listing, stamp: str) -> None:
+    """Replaces the file's rows, unless it would read the same."""
+    shelf, content = shelves.holder(found.shelves, path), ""
     try:
-        text = _text(project, path, found)
-        content = names.short_hash(text)
-        if db.execute("SELECT 1 FROM files WHERE path = ? AND hash = ?", (path, content)).fetchone():
-            return content
-        reading = layout_of(shelf).read(shelf, path, text)
+        if shelf is None or found.stamps[path] == listing.LOG:
+            reading = Reading(role="log" if shelf else "skipped")
+        else:
+            text, twin = _text(project, shelf, path, found), _twin(project, shelf, path, found)
+            content = content_hash(shelf, text, twin)
+            if db.execute("UPDATE files SET stamp = ? WHERE path = ? AND hash = ?", (stamp, path, content)).rowcount:
+                return
+            reading = layout_of(shelf).read(path, text, twin)
     except FileNotFoundError:
         reading = Reading()
     except Unreadable as error:
-        reading = Reading(findings=[Finding(error.code, "error", None, path, error.line, str(error))])
+        # A folder that is only read may hold anything, and should not fail a check for that.
+        level = "error" if shelf and shelf.layout in shelves.WRITABLE else "warning"
+        reading = Reading(findings=[Finding(error.code, level, None, path, error.line, str(error))], role="unreadable")
     forget(db, path)
+    db.execute(
+        "INSERT INTO files VALUES (?, ?, ?, ?)", (path, stamp, content, None if reading.records else reading.role)
+    )
     db.executemany("INSERT INTO findings VALUES (?, ?, ?, ?, ?, ?, ?)", map(dataclasses.astuple, reading.findings))
     db.executemany("INSERT INTO keywords VALUES (?, ?, ?)", ((path, *row) for row in reading.keywords))
     for record in reading.records:
-        _insert(db, record, text)
-    return content
+        _insert(db, record)
+
+
+def content_hash(shelf: Shelf, text: str, twin: str = "") -> str:
+    return names.short_hash(shelf.name, shelf.layout, shelf.folder, text, twin)
+
+
+def _twin(project: Project, shelf: Shelf, path: str, found: listing.Listing) -> str:
+    if shelves.has_twins(shelf) and shelves.twin_of(path) in found.stamps:
+        with contextlib.suppress(Unreadable, FileNotFoundError):
+            return _text(project, shelf, shelves.twin_of(path), found)
+    return ""
 
 
 def forget(db: sqlite3.Connection, path: str) -> None:
@@ -60,7 +81,8 @@ def keywords_for(db: sqlite3.Connection, path: str) -> str:
     return " ".join(words for (words,) in rows)
 
 
-def _text(project: Project, path: str, found: listing.Listing) -> str:
+def _text(project: Project, shelf: Shelf, path: str, found: listing.Listing) -> str:
+    limit = limits.GRAPH_BYTES if shelf.layout == "mcp-graph" else limits.RECORD_BYTES
     if found.stamps[path] in _NOT_READ:
         code, message, hint = _NOT_READ[found.stamps[path]]
         raise Unreadable(1, message, hint, code)
@@ -68,33 +90,38 @@ def _text(project: Project, path: str, found: listing.Listing) -> str:
         return decode(found.unfinished[path])
     try:
         with open(project.at(path), "rb") as file:
-            data = file.read(min(os.fstat(file.fileno()).st_size, limits.RECORD_BYTES) + 1)
+            data = file.read(min(os.fstat(file.fileno()).st_size, limit) + 1)
     except FileNotFoundError:
         raise
     except OSError as error:
         raise Unreadable(1, f"{error.strerror}.", "Check the file's permissions.", "unreadable") from None
-    if len(data) > limits.RECORD_BYTES:
-        raise Unreadable(1, "The file is over the limit of 1 MiB.", "Split it into several records.", "too-large")
+    if len(data) > limit:
+        raise Unreadable(
+            1, f"The file is over the limit of {limit >> 20} MiB.", "Split it into several records.", "too-large"
+        )
     return decode(data)
 
 
-def _insert(db: sqlite3.Connection, record: Record, text: str) -> None:
-    keywords = keywords_for(db, record.path)
+def _insert(db: sqlite3.Connection, record: Record) -> None:
+    keywords, sheet = keywords_for(db, record.path), record.sheet
     n = db.execute(
-        "INSERT INTO records VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        f"INSERT INTO records VALUES (NULL{', ?' * 21})",
         (
             *(record.id, record.path, record.shelf, record.type, record.title, record.date),
             "\n".join(map(names.folded, record.tags)),
             *(record.status, record.status, record.review, record.review),
-            names.text_key(record.title, record.body),
+            record.text_key,
             keywords,
             json.dumps(record.cites),
             *(record.stale_after, record.severity, record.finished),
+            *(sheet.line, sheet.is_entry, record.frequency, record.last_seen),
         ),
     ).lastrowid
-    fields = {name: value for name, value in vars(record).items() if name not in ("body", "links", "cites", "mentions")}
-    head = text[: text.rfind(record.body)]
-    db.execute("INSERT INTO contents VALUES (?, ?, ?, ?)", (n, json.dumps(fields), head, record.body))
+    fields = {name: value for name, value in vars(record).items() if name not in _KEPT_APART}
+    text = sheet.text or sheet.twin
+    at = text.rfind(record.body)
+    head, tail = (text[:at], text[at + len(record.body) :]) if at >= 0 else (text, None)
+    db.execute("INSERT INTO contents VALUES (?, ?, ?, ?, ?)", (n, json.dumps(fields), head, record.body, tail))
     links = [(n, link.relation, link.target, link.by_path, link.line) for link in record.links]
     db.executemany("INSERT INTO links VALUES (?, ?, ?, ?, ?, NULL)", links)
     ties = [*(("mentions", *mention) for mention in record.mentions), *(("covers", glob, 0) for glob in record.paths)]
@@ -104,6 +131,7 @@ def _insert(db: sqlite3.Connection, record: Record, text: str) -> None:
     summary = (
         *(record.description, record.applies_when, record.type, *record.tags, *record.errors, *record.paths),
         *map(str, record.cites),
+        sheet.section,
         terms.name_words(record.id, record.title),
     )
     body = "\n".join((record.body, *record.sources))

@@ -138,7 +138,7 @@ def is_unspaced(word: str) -> bool:
 
 def name_words(record_id: str, title: str) -> str:
     """The words of a file's name that its title lacks. In some stores the name is the main vocabulary."""
-    name = re.sub(r"^\w+:|\d{4}-\d\d-\d\d", "", record_id)
+    name = re.sub(r"^[\w-]+:|\d{4}-\d\d-\d\d", "", record_id)
     return " ".join(word for word in re.split(r"[\W_]+", name) if word.lower() not in title.lower())
 
 

@@ -5,37 +5,164 @@ import os
 from teamlore.model.errors import TeamloreError
 from teamlore.model.shelf import OWN, Shelf
 from teamlore.system.project import Project
+from teamlore.system.settings import COMMITTED, LOCAL
 
-# Name, layout, folder.
-_KNOWN = ((OWN, "lore", "lore"), ("serena", "serena", ".serena/memories"))
+WRITABLE = ("lore", "team-memory", "serena", "memory-keeper", "mk-memory")
+LAYOUTS = (*WRITABLE, "adr", "auto-memory", "cline", "mcp-graph", "okf", "markdown")
+MK_TOPICS = ("fixes", "review-patterns", "architecture-decisions", "security-notes", "quick-notes", "lessons-archive")
+_MK_FILES = (
+    *(f"{topic}{ending}" for topic in MK_TOPICS for ending in (".md", ".json")),
+    *("lessons.md", "patterns.json", "security-findings.json", "security-log.md", "cost-log.json"),
+)
+# A folder that other things also use is a shelf only if it has one of these.
+SIGNS = {
+    "memory-keeper": ("role.md", "colleagues.md", "scope.md", "day-to-day.md", "voice.md", "decisions.md", "topics"),
+    "mk-memory": _MK_FILES,
+    "auto-memory": ("MEMORY.md",),
+}
+QUEUES = ("context-gaps", "context-watchlist")
+NOT_MEMORY = (*QUEUES, "cost-log", "security-log")
+_ADR_POINTER = ".adr-dir"
+# Name, layout, place. Of two with one name, the second gets a number.
+KNOWN = (
+    (OWN, "lore", "lore"),
+    ("serena", "serena", ".serena/memories"),
+    ("team", "team-memory", "docs/harness/memory"),
+    ("keeper", "memory-keeper", "memory"),
+    ("mk", "mk-memory", ".meowkit/memory"),
+    ("mk", "mk-memory", ".claude/memory"),
+    ("auto", "auto-memory", ".claude/memory"),
+    ("adr", "adr", "doc/adr"),
+    ("adr", "adr", "docs/adr"),
+    ("adr", "adr", "docs/decisions"),
+    ("adr", "adr", "docs/architecture/decisions"),
+    ("cline", "cline", "memory-bank"),
+    ("graph", "mcp-graph", "memory.jsonl"),
+)
 
 
-def places() -> list[str]:
-    """Every folder in which a shelf is looked for."""
-    return [folder for _, _, folder in _KNOWN]
+def places(project: Project) -> list[str]:
+    """Everything whose change may mean that the shelves are others now."""
+    local = os.path.relpath(os.path.join(project.state, LOCAL), project.root).replace(os.sep, "/")
+    return [*(place for _, _, place in KNOWN), _ADR_POINTER, COMMITTED, local]
 
 
 def shelves(project: Project) -> list[Shelf]:
     """The project's own shelf first, whether or not it exists yet."""
-    found: list[Shelf] = []
-    for name, layout, folder in _KNOWN:
-        if name == OWN or os.path.isdir(project.at(folder)):
-            # A shelf may be a link to another folder of the project. One that leads outside is never read.
-            real = project.relative(os.path.realpath(project.at(folder))) or folder
-            if not any(shelf.folder == real for shelf in found):
-                found.append(Shelf(name, layout, real))
-    return found
+    named = project.settings.shelves
+    added = [shelf for name, value in named.items() if value and (shelf := _named(project, name, *value))]
+    kept = [
+        shelf
+        for shelf in found(project)
+        if shelf.name == OWN or (shelf.name not in named and all(other.place != shelf.place for other in added))
+    ]
+    return kept + [shelf for shelf in added if shelf.name != OWN]
+
+
+def found(project: Project) -> list[Shelf]:
+    """Those that need no setting."""
+    result: list[Shelf] = []
+    for name, layout, place in (*KNOWN, *_pointed_at(project)):
+        if name != OWN and not is_such_a_shelf(project.at(place), layout):
+            continue
+        count = sum(other.layout == layout for other in result)
+        shelf = at_place(project, f"{name}-{count + 1}" if count else name, layout, place)
+        if layout == "auto-memory" and result[-1].folder == shelf.folder:
+            result[-1].only = _MK_FILES
+        if not any((other.folder, other.only) == (shelf.folder, shelf.only) for other in result):
+            result.append(shelf)
+    return result
+
+
+def is_such_a_shelf(location: str, layout: str) -> bool:
+    if layout == "mcp-graph":
+        return os.path.isfile(location)
+    if not os.path.isdir(location):
+        return False
+    return layout not in SIGNS or any(os.path.lexists(os.path.join(location, sign)) for sign in SIGNS[layout])
+
+
+def at_place(project: Project, name: str, layout: str, place: str, origin: str = "found") -> Shelf:
+    folder, _, file = place.rpartition("/") if layout == "mcp-graph" else (place, "", "")
+    # A shelf may be a link to another folder of the project. One that leads outside is never read.
+    real = project.relative(os.path.realpath(project.at(folder)))
+    return Shelf(name, layout, folder if real is None else real, (file,) if file else (), origin)
+
+
+def _pointed_at(project: Project) -> list[tuple[str, str, str]]:
+    location = project.at(_ADR_POINTER)
+    if not os.path.isfile(location) or os.path.islink(location):
+        return []
+    from teamlore.system import files, text
+
+    written = text.decode_loosely(files.read_code(project, _ADR_POINTER)).strip().partition("\n")[0]
+    path = project.relative(os.path.normpath(os.path.join(project.root, written.replace("\\", "/").replace("\0", ""))))
+    return [("adr", "adr", path)] if path else []
+
+
+def _named(project: Project, name: str, layout: str, path: str, origin: str) -> Shelf | None:
+    location = os.path.normpath(os.path.join(project.root, os.path.expanduser(path.replace("\0", ""))))
+    place = project.relative(location)
+    if layout in LAYOUTS and place is not None:
+        return at_place(project, name, layout, place, origin)
+    if layout in LAYOUTS and origin == "local":
+        place = os.path.relpath(os.path.realpath(location), project.root).replace(os.sep, "/")
+        return at_place(project, name, layout, place, origin)
+    fault = (
+        "is outside the project, which only local settings may name" if layout in LAYOUTS else "has an unknown layout"
+    )
+    ignored = (COMMITTED if origin == "shared" else LOCAL, f"The shelf `{name}` {fault}.")
+    if ignored not in project.settings.ignored:
+        project.settings.ignored.append(ignored)
+    return None
+
+
+def unborn(project: Project, existing: list[Shelf]) -> list[Shelf]:
+    """The shelves that a first record would create, in the place that each system describes."""
+    taken = {*(shelf.name for shelf in existing), *project.settings.shelves}
+    wanted = {name: (layout, place) for name, layout, place in KNOWN if layout in WRITABLE and name not in taken}
+    made = [at_place(project, name, *rest) for name, rest in wanted.items()]
+    for shelf in made:
+        if shelf.layout == "mk-memory" and any(other.folder == shelf.folder for other in existing):
+            shelf.only = _MK_FILES
+    return made
+
+
+def every(project: Project) -> list[Shelf]:
+    existing = shelves(project)
+    return existing + unborn(project, existing)
 
 
 def shelf_named(project: Project, name: str | None) -> Shelf:
-    found = {shelf.name: shelf for shelf in shelves(project)}
-    if (name or OWN) not in found:
-        raise TeamloreError("not-found", f"There is no shelf `{name}`.", f"Use one of: {', '.join(found)}.")
-    return found[name or OWN]
+    """By its name, its layout's or its path; without one, the default."""
+    known, wanted = every(project), name or project.settings.shelf
+    matches = [shelf for shelf in known if shelf.name == wanted] or [
+        shelf for shelf in known if wanted == shelf.layout or shelf.place in project.possible_paths(wanted)
+    ]
+    if not matches:
+        where = "" if name else ", which the setting `shelf` names"
+        hint = f"Use one of: {', '.join(shelf.name for shelf in shelves(project))}."
+        raise TeamloreError("not-found", f"There is no shelf `{wanted}`{where}.", hint)
+    return matches[0]
+
+
+def holder(among: list[Shelf], path: str) -> Shelf | None:
+    """Where one shelf lies inside another, the inner one."""
+    holding = [shelf for shelf in among if shelf.holds(path) or (path == shelf.folder and not shelf.only)]
+    return max(holding, key=lambda shelf: (len(shelf.folder), bool(shelf.only)), default=None)
 
 
 def shelf_holding(project: Project, path: str) -> Shelf:
-    for shelf in shelves(project):
-        if shelf.holds(path):
-            return shelf
+    if shelf := holder(every(project), path):
+        return shelf
     raise TeamloreError("outside-shelves", f"{path} is on no shelf of this checkout.", "Reject the proposal.")
+
+
+def twin_of(path: str) -> str:
+    """The file that may hold the other half of this one's records."""
+    stem, _, ending = path.rpartition(".")
+    return f"{stem}.md" if ending == "json" else f"{stem}.json"
+
+
+def has_twins(shelf: Shelf) -> bool:
+    return shelf.layout == "mk-memory"

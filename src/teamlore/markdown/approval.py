@@ -3,7 +3,6 @@
 import hashlib
 import json
 
-from teamlore.markdown import frontmatter, splice
 from teamlore.markdown.fields import LIST_KEYS, as_list, as_texts
 from teamlore.markdown.frontmatter import Value
 
@@ -41,10 +40,7 @@ def review(values: dict[str, Value], body: str) -> str:
     return "edited" if all(claim.partition(":")[0] in (_ALGORITHM, "") for claim in claims) else "unknown"
 
 
-def approved(text: str, seen: str, by: str, at: str) -> str:
-    """The text with this person's approval of `seen`, in place of any earlier one of theirs."""
-    front = frontmatter.parse(seen)
-    mine: Value = {"by": by, "at": at, "digest": digest(front.values(), seen[front.body_start :])}
-    earlier = as_list(frontmatter.parse(text).values().get("verified", ""))
-    others = [entry for entry in earlier if not (isinstance(entry, dict) and entry.get("by") == by)]
-    return splice.with_values(text, {"verified": [*others, mine]})
+def with_approval(verified: Value, seen: str, by: str, at: str) -> list[Value]:
+    """The key's items with this person's approval of the digest `seen`, in place of any earlier one of theirs."""
+    others = [entry for entry in as_list(verified) if not (isinstance(entry, dict) and entry.get("by") == by)]
+    return [*others, {"by": by, "at": at, "digest": seen}]

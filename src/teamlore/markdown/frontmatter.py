@@ -5,7 +5,7 @@ and nesting is cut off before it costs anything.
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any, TypeAlias
 
@@ -53,6 +53,12 @@ class FrontMatter:
 
     def values(self) -> dict[str, Value]:
         return {key: entry.node.value for key, entry in self.entries.items()}
+
+
+def of_values(values: Mapping[str, Value], line: int, body_start: int = 0) -> FrontMatter:
+    """Keys that a layout keeps in some other form."""
+    entries = {key: Entry(Node(key, 0, 0), Node(value, 0, 0), line) for key, value in values.items()}
+    return FrontMatter(entries, None, body_start)
 
 
 def plain_key(key: str) -> str:

@@ -4,6 +4,7 @@ import difflib
 import itertools
 import re
 from collections import Counter
+from collections.abc import Container
 
 from teamlore.system.text import encoding_of, with_lf
 
@@ -49,10 +50,9 @@ def merged(base: str, ours: str, theirs: str) -> str | None:
     return "".join(lines)
 
 
-def added(old: str, new: str) -> str:
-    """The new text with every line that the old one has left empty, so that line numbers still hold."""
-    known = set(old.split("\n"))
-    return "\n".join("" if line in known else line for line in new.split("\n"))
+def without(text: str, known: Container[str]) -> str:
+    """The text with every known line left empty, so that line numbers still hold."""
+    return "\n".join("" if line in known else line for line in text.split("\n"))
 
 
 def unified(old: str, new: str, context: int = 3) -> str:

@@ -1,6 +1,7 @@
 """Joins two edits of one record."""
 
 from teamlore.markdown import frontmatter, lines, prose, splice
+from teamlore.markdown.changes import Changes
 from teamlore.markdown.fields import LIST_KEYS, as_list, as_texts
 from teamlore.markdown.frontmatter import Value
 from teamlore.model.errors import TeamloreError
@@ -17,8 +18,17 @@ def merged(base: str, ours: str, theirs: str) -> str | None:
 
 def _by_keys(*texts: str) -> str | None:
     fronts = [frontmatter.parse(text) for text in texts]
-    base, ours, theirs = (front.values() for front in fronts)
-    changed: dict[str, Value | None] = {}
+    changed = keys(*(front.values() for front in fronts))
+    bodies = [text[front.body_start :].strip("\n") for text, front in zip(texts, fronts, strict=True)]
+    if changed is None or (whole := body(*bodies)) is None:
+        return None
+    text = splice.with_values(texts[2], changed)
+    return text if whole == bodies[2] else splice.with_body(text, whole)
+
+
+def keys(base: dict[str, Value], ours: dict[str, Value], theirs: dict[str, Value]) -> Changes | None:
+    """What to set in theirs."""
+    changed: Changes = {}
     for key in (*ours, *base):
         old, mine, other = (values.get(key, "") for values in (base, ours, theirs))
         if mine in (old, other):
@@ -31,19 +41,15 @@ def _by_keys(*texts: str) -> str | None:
             changed[key] = [*(item for item in now if item in wanted or item not in was), *added]
         else:
             return None
-    body = _body(*(text[front.body_start :].strip("\n") for text, front in zip(texts, fronts, strict=True)))
-    if body is None:
-        return None
-    text = splice.with_values(texts[2], changed)
-    return text if body == texts[2][fronts[2].body_start :].strip("\n") else splice.with_body(text, body)
+    return changed
 
 
-def _body(base: str, ours: str, theirs: str) -> str | None:
+def body(base: str, ours: str, theirs: str) -> str | None:
     observations: list[str] = []
     while prose.OBSERVATION.match(last := ours.rpartition("\n")[2]) and last not in base:
         ours = ours.removesuffix(last).rstrip("\n")
         observations.insert(0, last)
-    body = lines.merged(*(text and text + "\n" for text in (base, ours, theirs)))
+    text = lines.merged(*(one and one + "\n" for one in (base, ours, theirs)))
     for observation in observations:
-        body = body if body is None or observation in body else prose.with_observation(body, observation)
-    return None if body is None else body.strip("\n")
+        text = text if text is None or observation in text else prose.with_observation(text, observation)
+    return None if text is None else text.strip("\n")

@@ -97,6 +97,30 @@ def with_observation(text: str, observation: str) -> str:
     return text + ("\n" if follows_another else "\n\n") + observation + "\n"
 
 
+def observed_days(prose: str) -> list[str]:
+    """The day of each observation line."""
+    return re.findall(r"(?m)^ *(?:[-*] )?\[(\d{4}-\d\d-\d\d)\] \[[^\]\n]+\]: ", prose) if "] [" in prose else []
+
+
+def with_fences_closed(text: str) -> str:
+    """So that it cannot swallow what is written after it."""
+    opened = ""
+    for fence in _FENCE.finditer(text):
+        if not opened:
+            opened = fence[1]
+        elif fence[1].startswith(opened) and not fence[2].strip():
+            opened = ""
+    return f"{text}\n{opened}" if opened else text
+
+
+def headline(text: str, longest: int = 120) -> str:
+    """A title for a text that has none: all of it, its first sentence, or its first words."""
+    if len(text) <= longest:
+        return text
+    sentence = re.match(rf".{{20,{longest}}}?[.!?。](?= |$)", text)
+    return sentence[0].rstrip(".") if sentence else text[:longest].rsplit(" ", 1)[0] + "…"
+
+
 def stated_date(prose: str) -> str | None:
     found = _DATE.search(prose, 0, _EDGE) or _DATE.search(prose, max(0, len(prose) - _EDGE))
     return found[1].strip("*_ ") if found else None

@@ -1,4 +1,4 @@
-"""Reads one Markdown file as a record. Every field has a fallback, so a bare note is a record too."""
+"""Makes a record of keys and a body. Every field has a fallback, so a bare note is a record too."""
 
 import contextlib
 import posixpath
@@ -6,10 +6,11 @@ import re
 
 from teamlore.markdown import approval, frontmatter, mentions, prose
 from teamlore.markdown.fields import Fields, as_list, as_text
+from teamlore.markdown.frontmatter import FrontMatter
 from teamlore.model import dates, limits
 from teamlore.model.finding import Finding
-from teamlore.model.names import singular
-from teamlore.model.record import OUTCOMES, RELATIONS, SEVERITIES, Link, Record
+from teamlore.model.names import singular, text_key
+from teamlore.model.record import OUTCOMES, RELATIONS, SEVERITIES, Link, Record, Sheet
 from teamlore.model.shelf import Shelf
 
 _FINISHED = ("done", "closed", "completed", "resolved", "fixed")
@@ -22,17 +23,28 @@ _DAY = r"\d{4}-\d\d-\d\d"
 _NAMED_DAY = rf"{_DAY}|\b\d\d? [A-Z][a-z]{{2,8}},? \d{{4}}|\b[A-Z][a-z]{{2,8}} \d\d?,? \d{{4}}"
 
 
-def read_record(shelf: Shelf, path: str, text: str, default_type: str) -> tuple[Record, list[Finding]]:
-    """The record, and a warning for each value that was set aside. Raises `Unreadable`."""
-    prose.refuse_conflict_markers(text)
-    front = frontmatter.parse(text)
-    fields = Fields(front)
-    body = text[front.body_start :]
-    outside = prose.outside_fences(body)
-    name = shelf.name_at(path)
-    stem = name.rpartition("/")[2]
-    heading = prose.title_heading(outside)
-    title = fields.text("title") or (heading and prose.heading_text(heading)) or _title_from(stem)
+def read_record(shelf: Shelf, sheet: Sheet, default_type: str) -> tuple[Record, list[Finding]]:
+    """For Markdown with or without front matter. Raises `Unreadable`."""
+    prose.refuse_conflict_markers(sheet.text)
+    front = frontmatter.parse(sheet.text)
+    return record_of(shelf, sheet, front, sheet.text[front.body_start :], default_type)
+
+
+def record_of(
+    shelf: Shelf, sheet: Sheet, front: FrontMatter, body: str, default_type: str, written: str | None = None
+) -> tuple[Record, list[Finding]]:
+    """The record, and a warning for each value that was set aside.
+
+    Links and paths are looked for in `written`, if that is more than the body. It starts at `front.body_start`.
+    """
+    fields, path = Fields(front), sheet.path
+    whole = body if written is None else written
+    outside = prose.outside_fences(whole)
+    stem = sheet.name.rpartition("/")[2]
+    title = fields.text("title")
+    if not title:
+        heading = prose.title_heading(outside)
+        title = (heading and prose.heading_text(heading)) or _title_from(stem)
     stale_after = fields.moment("stale_after")
     related = [
         Link(relation, target, front.entries[relation].line)
@@ -44,19 +56,21 @@ def read_record(shelf: Shelf, path: str, text: str, default_type: str) -> tuple[
         for source in as_list(fields.values.get("sources", ""))
     ]
     cites = fields.citations()
-    first_line = text.count("\n", 0, front.body_start) + 1
-    named = mentions.paths(body, first_line, posixpath.dirname(path))
+    first_line = sheet.text.count("\n", 0, front.body_start) + sheet.line
+    named = mentions.paths(whole, first_line, posixpath.dirname(path))
     for key in filter(fields.text, ("title", "description", "applies_when")):
         named = mentions.paths(fields.text(key), fields.entries[key].line) | named
+    date = _date(fields, f"{stem} {title}", outside)
+    days = prose.observed_days(outside)
     record = Record(
-        id=shelf.id_of(name),
+        id=shelf.id_of(sheet.name),
         shelf=shelf.name,
         path=path,
         type=singular(fields.text("type")) or default_type,
         title=as_text(title)[: limits.TITLE_CHARACTERS],
-        description=fields.text("description") or prose.lead(outside),
+        description=fields.text("description") or prose.lead(outside if whole == body else prose.outside_fences(body)),
         body=body.rstrip().lstrip("\n"),
-        date=_date(fields, f"{stem} {title}", outside),
+        date=date,
         tags=fields.texts("tags"),
         severity=fields.choice("severity", {word: word for word in SEVERITIES}, "standard"),
         status=fields.choice("status", _STATUSES, "stable"),
@@ -70,9 +84,17 @@ def read_record(shelf: Shelf, path: str, text: str, default_type: str) -> tuple[
         sources=tuple(sources),
         links=(*related, *prose.links(outside, first_line)),
         cites=cites,
-        mentions=tuple(sorted(item for item in named.items() if not shelf.holds(item[0]))),
+        mentions=tuple(sorted(item for item in named.items() if not _is_on(shelf, item[0]))),
+        text_key=text_key(as_text(title)[: limits.TITLE_CHARACTERS], body),
+        frequency=1 + len(days),
+        last_seen=max([*days, date or ""]) or None,
+        sheet=sheet,
     )
     return record, [Finding("unclear-value", "warning", record.id, path, *doubt) for doubt in fields.doubts]
+
+
+def _is_on(shelf: Shelf, path: str) -> bool:
+    return shelf.holds(path) and (bool(shelf.folder) or path.endswith(".md"))
 
 
 def _title_from(stem: str) -> str:

@@ -13,7 +13,7 @@ from teamlore.model.errors import TeamloreError, Unreadable
 
 # Where a new key goes, so that records read alike and unrelated edits seldom meet on one line.
 _ORDER = (
-    *("type", "title", "description", "tags", "severity", "status", "stale_after", "applies_when", "outcome"),
+    *("type", "title", "description", "date", "tags", "severity", "status", "stale_after", "applies_when", "outcome"),
     *("generated", "verified", "sources", "cites", "paths", "errors"),
     *("supersedes", "depends_on", "related_to", "contradicts"),
 )

@@ -26,7 +26,10 @@ Conversation = Generator[Form, dict[str, Any], str]
 
 
 def propose_tool(project: Project, by: str, has_forms: bool, **arguments: Any) -> Conversation:
-    receipt = _submitted(project, by, arguments)
+    return (yield from concluded(project, _submitted(project, by, arguments), has_forms))
+
+
+def concluded(project: Project, receipt: Receipt, has_forms: bool) -> Conversation:
     notes = [f"Similar: {reading.line(hit)[2:]}" for hit in receipt.similar] + receipt.warnings
     notes += [f"It could cite: {', '.join(receipt.suggested_cites)}"] * bool(receipt.suggested_cites)
     location = project.at(receipt.path)
@@ -77,7 +80,9 @@ def _ask(project: Project, proposal: Proposal, notes: list[str]) -> Generator[Fo
             return next((f"The person accepted it. Saved: {project.at(done.path)}" for done in verdicts.accepted), None)
         if answer.get("decision") != "edit" or "edit" not in choices:
             return None
-        answer = yield _form("Edit the record.", "text", title="Record", default=unsaved or revise.text_of(proposal))
+        answer = yield _form(
+            "Edit the record.", "text", title="Record", default=unsaved or revise.text_of(project, proposal)
+        )
         if not isinstance(unsaved := answer.get("text"), str):
             return None
         try:

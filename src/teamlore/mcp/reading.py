@@ -9,6 +9,7 @@ from teamlore.ops import lookup, search, show, why
 from teamlore.ops.views import Hit, Record
 from teamlore.system.project import Project
 
+LONGEST_ANSWER = 24_000
 _MOST_HITS = 25
 _MOST_RECORDS = 10
 _BODY_CHARACTERS = 16_000
@@ -50,13 +51,16 @@ def _listed(hits: Sequence[Hit], omitted: int) -> str:
 
 
 def _heading(record: Record) -> str:
-    facts = (record.type, record.severity, record.date or "undated", record.status, record.review, record.freshness)
-    shown = [fact for fact in (*facts, "disputed" * record.disputed) if fact not in ("", "standard", "stable")]
-    return f"{record.title} [{record.id}] ({', '.join(shown)})"
+    return f"{record.title} [{record.id}] ({facts(record)})"
+
+
+def facts(record: Record) -> str:
+    every = (record.type, record.severity, record.date or "undated", record.status, record.review, record.freshness)
+    return ", ".join(fact for fact in (*every, "disputed" * record.disputed) if fact not in ("", "standard", "stable"))
 
 
 def _whole(record: show.FullRecord, room: int) -> Iterator[str]:
-    facts = {
+    details = {
         "File": record.path,
         "Summary": record.description if record.description[:20] not in record.body else "",
         "Superseded by": ", ".join(record.superseded_by),
@@ -66,7 +70,7 @@ def _whole(record: show.FullRecord, room: int) -> Iterator[str]:
         "Links": ", ".join(f"{link.relation} {link.record}" for link in record.links if link.record),
     }
     yield visible.one_line(_heading(record))
-    yield from (visible.one_line(f"{label}: {value[:600]}") for label, value in facts.items() if value)
+    yield from (visible.one_line(f"{label}: {value[:600]}") for label, value in details.items() if value)
     # Quoted, so that a body cannot pass for another record's heading or for the tool's own words.
     quoted = "\n".join(f"> {text}" for text in record.body.split("\n")) if record.body else ""
     yield quoted[:room] + (f"\n[Cut here. The rest is in {record.path}.]" if len(quoted) > room else "")

@@ -14,25 +14,28 @@ INSTRUCTIONS = (
 )
 
 
-def _text(description: str = "") -> dict[str, Any]:
+def text(description: str = "") -> dict[str, Any]:
     return {"type": "string", **({"description": description} if description else {})}
 
 
 def _texts(description: str = "") -> dict[str, Any]:
-    return _text(description) | {"type": "array", "items": _text()}
+    return text(description) | {"type": "array", "items": text()}
 
 
-def _tool(name: str, description: str, required: list[str], /, **properties: dict[str, Any]) -> Tool:
-    reads = name != "propose"
-    properties["checkout"] = _text("Worktree folder, if not the server's")
+def tool(name: str, description: str, required: list[str], writes: bool, /, **properties: dict[str, Any]) -> Tool:
     return Tool(
         name=name,
         description=description,
         input_schema={"type": "object", "properties": properties, **({"required": required} if required else {})},
         annotations=ToolAnnotations(
-            read_only_hint=reads, destructive_hint=False, idempotent_hint=True, open_world_hint=False
+            read_only_hint=not writes, destructive_hint=False, idempotent_hint=True, open_world_hint=False
         ),
     )
+
+
+def _tool(name: str, description: str, required: list[str], /, **properties: dict[str, Any]) -> Tool:
+    checkout = text("Worktree folder, if not the server's")
+    return tool(name, description, required, name == "propose", **properties, checkout=checkout)
 
 
 TOOLS = [
@@ -40,9 +43,9 @@ TOOLS = [
         "search",
         "Search team memory in plain words. One line a hit.",
         ["query"],
-        query=_text(),
+        query=text(),
         limit={"type": "integer"},
-        type=_text(),
+        type=text(),
         all={"type": "boolean", "description": "Include retired"},
     ),
     _tool("get", "Read whole records.", ["ids"], ids=_texts()),
@@ -51,35 +54,35 @@ TOOLS = [
         "propose",
         "Propose a record for a person to approve. Or give `edit` or `retire` with an id. No secrets.",
         [],
-        title=_text("The lesson in one line"),
-        type=_text("decision, bug, pattern, todo, convention, security, person or fact"),
-        body=_text("Why, and how to apply it"),
-        description=_text(),
+        title=text("The lesson in one line"),
+        type=text("decision, bug, pattern, todo, convention, security, person or fact"),
+        body=text("Why, and how to apply it"),
+        description=text(),
         tags=_texts(),
-        severity=_text() | {"enum": list(SEVERITIES)},
+        severity=text() | {"enum": list(SEVERITIES)},
         cites=_texts("PATH, PATH#SYMBOL or PATH:FIRST-LAST"),
         paths=_texts("Globs it applies to"),
         errors=_texts("Error text it explains"),
-        applies_when=_text(),
-        outcome=_text() | {"enum": list(OUTCOMES)},
+        applies_when=text(),
+        outcome=text() | {"enum": list(OUTCOMES)},
         sources=_texts(),
         supersedes=_texts("Ids it replaces"),
         links=_texts("depends_on:ID, related_to:ID or contradicts:ID"),
-        shelf=_text(),
-        reason=_text("For the reviewer"),
-        edit=_text("Id to change; lists are added to"),
-        observe=_text("With edit: it came up again"),
-        retire=_text("Id that is no longer true"),
+        shelf=text(),
+        reason=text("For the reviewer"),
+        edit=text("Id to change; lists are added to"),
+        observe=text("With edit: it came up again"),
+        retire=text("Id that is no longer true"),
     ),
 ]
 _TYPES = {"string": str, "integer": int, "boolean": bool, "array": list}
 
 
-def checked(name: str, given: dict[str, Any]) -> dict[str, Any]:
+def checked(tools: list[Tool], name: str, given: dict[str, Any]) -> dict[str, Any]:
     """Models often give one value for a list, under the singular name, so that is taken too."""
-    tool = next((tool for tool in TOOLS if tool.name == name), None)
+    tool = next((tool for tool in tools if tool.name == name), None)
     if tool is None:
-        raise UsageError(f"There is no tool `{name}`.", f"Use one of: {', '.join(tool.name for tool in TOOLS)}.")
+        raise UsageError(f"There is no tool `{name}`.", f"Use one of: {', '.join(tool.name for tool in tools)}.")
     properties, arguments = tool.input_schema["properties"], {}
     for key, value in given.items():
         key = key if key in properties else f"{key}s"

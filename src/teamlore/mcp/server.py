@@ -14,9 +14,9 @@ from mcp.server.stdio import stdio_server
 from mcp.shared.exceptions import MCPError
 
 from teamlore import __version__
-from teamlore.mcp import proposing, reading, schemas
+from teamlore.mcp import proposing, reading, schemas, serena
 from teamlore.mcp.proposing import Conversation, Form
-from teamlore.model import visible
+from teamlore.model import limits, visible
 from teamlore.model.errors import TeamloreError, UsageError
 from teamlore.model.secrets import redacted
 from teamlore.system.project import Project
@@ -24,19 +24,19 @@ from teamlore.system.project import Project
 # From this revision on a server cannot ask the client. It returns the form, and the client calls again.
 _ASKS_BY_RETURNING = "2026-07-28"
 _MOST_WAITING = 100
-_MOST_CHARACTERS = 24_000
 Context = ServerRequestContext[Any]
 Result = types.CallToolResult | types.InputRequiredResult
 
 
 class _Tools:
-    def __init__(self, directory: str) -> None:
-        self._directory = directory
+    def __init__(self, directory: str, tools: list[types.Tool]) -> None:
+        self._home = self._directory = directory
+        self._tools = tools
         # By a random token that works once, so an answer cannot be forged, replayed or moved to another proposal.
         self._waiting: dict[str, Conversation] = {}
 
     async def listed(self, context: Context, parameters: object) -> types.ListToolsResult:
-        return types.ListToolsResult(tools=schemas.TOOLS)
+        return types.ListToolsResult(tools=self._tools)
 
     async def call(self, context: Context, parameters: types.CallToolRequestParams) -> Result:
         notices: list[str] = []
@@ -44,13 +44,24 @@ class _Tools:
             if conversation := self._waiting.pop(parameters.request_state or "", None):
                 answer = _filled_in((parameters.input_responses or {}).get("form"))
                 return await self._converse(context, conversation, answer, notices)
-            arguments = schemas.checked(parameters.name, parameters.arguments or {})
+            arguments = schemas.checked(self._tools, parameters.name, parameters.arguments or {})
             project = Project(os.path.join(self._directory, arguments.pop("checkout", "")), notify=notices.append)
             if parameters.name == "propose":
                 conversation = proposing.propose_tool(project, _agent(context), _has_forms(context), **arguments)
                 return await self._converse(context, conversation, None, notices)
-            tool = functools.partial(getattr(reading, f"{parameters.name}_tool"), project, **arguments)
-            return _reply(await anyio.to_thread.run_sync(tool, abandon_on_cancel=True), notices)
+            if parameters.name in serena.WRITES:
+                conversation = serena.write_tool(
+                    project, parameters.name, _agent(context), _has_forms(context), **arguments
+                )
+                return await self._converse(context, conversation, None, notices)
+            if parameters.name == "activate_project":
+                self._directory = serena.activated(project, arguments["project"], self._home).root
+                return _reply(f"The active project is {self._directory}. {serena.INSTRUCTIONS}", notices)
+            module = serena if self._tools is serena.TOOLS else reading
+            tool = functools.partial(getattr(module, f"{parameters.name}_tool"), project, **arguments)
+            # A memory is read in order to be edited, so it comes whole.
+            longest = limits.RECORD_BYTES * 2 if parameters.name == "read_memory" else reading.LONGEST_ANSWER
+            return _reply(await anyio.to_thread.run_sync(tool, abandon_on_cancel=True), notices, longest=longest)
         except TeamloreError as error:
             return _reply(visible.one_line(redacted(_in_our_words(error))), notices, is_error=True)
 
@@ -101,19 +112,22 @@ def _agent(context: Context) -> str:
     return "/".join(parts) or "process:mcp"
 
 
-def _reply(text: str, notices: list[str], is_error: bool = False) -> types.CallToolResult:
+def _reply(
+    text: str, notices: list[str], is_error: bool = False, longest: int = reading.LONGEST_ANSWER
+) -> types.CallToolResult:
     """Text only: given structured content too, some hosts show the model nothing else."""
     whole = "\n".join([text, *map(visible.one_line, dict.fromkeys(notices))])
-    cut = "\n[Cut here. Ask for less.]" if len(whole) > _MOST_CHARACTERS else ""
-    return types.CallToolResult(content=[types.TextContent(text=whole[:_MOST_CHARACTERS] + cut)], is_error=is_error)
+    cut = "\n[Cut here. Ask for less.]" if len(whole) > longest else ""
+    return types.CallToolResult(content=[types.TextContent(text=whole[:longest] + cut)], is_error=is_error)
 
 
-def serve(directory: str) -> None:
-    tools = _Tools(directory)
+def serve(directory: str, like_serena: bool) -> None:
+    offered = serena if like_serena else schemas
+    tools = _Tools(directory, offered.TOOLS)
     server: Server[Any] = Server(
         "teamlore",
         version=__version__,
-        instructions=schemas.INSTRUCTIONS,
+        instructions=offered.INSTRUCTIONS,
         on_list_tools=tools.listed,
         on_call_tool=tools.call,
     )

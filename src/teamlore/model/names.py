@@ -7,6 +7,11 @@ import unicodedata
 from teamlore.model import limits
 
 TYPES = ("decision", "bug", "pattern", "todo", "convention", "security", "person", "fact")
+_FILLERS = (
+    "a about an and any are as at be by for from has have how in is it its not of on or our that the this to use was we"
+    " what when who why with you your"
+)
+FILLERS = frozenset(_FILLERS.split())
 _PLURALS = {f"{name}s": name for name in TYPES} | {"people": "person", "securities": "security"}
 _DEVICE = re.compile(r"(?i)(con|prn|aux|nul|conin\$|conout\$|com[0-9¹²³]|lpt[0-9¹²³]) *(\..*)?")
 _HASH_CHARACTERS = 6
@@ -17,14 +22,18 @@ def singular(type_name: str) -> str:
     return _PLURALS.get(name, name)
 
 
-def slug(title: str) -> str:
-    """A slug that loses any of the title ends in its hash, so different titles never share a file."""
+def slug(title: str, spare: int = 0) -> str:
+    """A slug that loses any of the title ends in its hash, so different titles never share a file.
+
+    `spare` leaves room for a prefix.
+    """
     title = unicodedata.normalize("NFC", " ".join(title.split()))
     kept = "".join(c if c.isalnum() or unicodedata.category(c) in ("Mn", "Mc") else " " for c in title)
     words = "-".join(kept.lower().split())
-    if kept == title and len(words) <= limits.SLUG_CHARACTERS:
+    longest = limits.SLUG_CHARACTERS - min(spare, limits.SLUG_CHARACTERS // 2)
+    if kept == title and len(words) <= longest:
         return words
-    room = limits.SLUG_CHARACTERS - _HASH_CHARACTERS - 1
+    room = longest - _HASH_CHARACTERS - 1
     if len(words) > room:
         whole_words = words[: room + 1].rpartition("-")[0]
         words = whole_words if len(whole_words) > room // 2 else words[:room].rstrip("-")

@@ -17,7 +17,11 @@ class FileChange:
 
 @dataclass(frozen=True)
 class Proposal:
-    """`key` identifies the text, for repeats and rejections. `approves` lists the files a yes vouches for."""
+    """`key` identifies the text, for repeats and rejections. `approves` lists the records a yes vouches for.
+
+    Proposals that were stored without `file` name those records by path rather than by id.
+    `notes` say what the shelf's layout could not hold.
+    """
 
     id: str
     key: str
@@ -33,11 +37,13 @@ class Proposal:
     approves: tuple[str, ...]
     changes: tuple[FileChange, ...]
     revised: bool = False
+    file: str = ""
+    notes: tuple[str, ...] = ()
 
     @property
     def path(self) -> str:
         """The file that the proposal is about."""
-        return self.approves[0] if self.approves else self.changes[0].path
+        return self.file or (self.approves[0] if self.approves else self.changes[0].path)
 
 
 @dataclass(frozen=True)

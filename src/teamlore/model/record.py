@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from teamlore.model.citation import Citation
 
@@ -34,9 +35,24 @@ class Link:
     by_path: bool = False
 
 
+class Sheet(NamedTuple):
+    """A record as it is written down: a whole file, or with `is_entry` the part of one from `line` on.
+
+    `twin` is its entry in a second file, and `section` the heading that it stands under.
+    """
+
+    path: str
+    name: str
+    text: str
+    twin: str = ""
+    section: str = ""
+    line: int = 1
+    is_entry: bool = False
+
+
 @dataclass(frozen=True)
 class Record:
-    """What one file says. What other records say about it, such as that it is superseded, is in the index."""
+    """What one sheet says. What other records say about it, such as that it is superseded, is in the index."""
 
     id: str
     shelf: str
@@ -60,6 +76,10 @@ class Record:
     links: tuple[Link, ...]
     cites: tuple[Citation, ...]
     mentions: tuple[tuple[str, int], ...]
+    text_key: str
+    frequency: int
+    last_seen: str | None
+    sheet: Sheet
 
 
 @dataclass(frozen=True)
@@ -67,6 +87,7 @@ class Draft:
     """The record flags. In an edit, None leaves a field alone and a list adds to it; `clear` comes first.
 
     `cites` is as typed. `citations` is the same with fingerprints, and is what a layout writes.
+    The last three have no flag: they carry a record's past when it is copied.
     """
 
     title: str | None = None
@@ -89,6 +110,9 @@ class Draft:
     rename: str | None = None
     clear: Sequence[str] = ()
     reason: str | None = None
+    date: str | None = None
+    status: str | None = None
+    stale_after: str | None = None
 
     def targets(self, relation: str) -> list[str]:
         """The records that the draft names under one relation."""

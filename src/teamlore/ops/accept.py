@@ -1,22 +1,18 @@
 """A person's yes: applies proposals one by one, and reports those that no longer fit."""
 
-import sqlite3
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from teamlore.citations.verify import Verifier
 from teamlore.index import current
-from teamlore.layouts.contract import writer_of
-from teamlore.layouts.shelves import shelf_holding
-from teamlore.markdown import lines
 from teamlore.model import dates
 from teamlore.model.errors import Conflict, TeamloreError
-from teamlore.model.proposal import FileChange, Proposal
-from teamlore.ops import citing, plans, rebase, submit
+from teamlore.model.proposal import Proposal
+from teamlore.ops import citing, plans, rebase, steps, submit
+from teamlore.ops.steps import Step
 from teamlore.store import apply, inbox
 from teamlore.system import actors
 from teamlore.system.project import Project
-from teamlore.system.text import decode, same
 
 
 @dataclass(frozen=True)
@@ -54,46 +50,32 @@ def accept(project: Project, shown: Sequence[Proposal]) -> Verdicts:
     with apply.writing(project):
         for proposal in shown:
             try:
-                changes = _accept(project, proposal, by, verdicts.accepted)
+                _accept(project, proposal, by, verdicts)
             except TeamloreError as error:
                 path = error.path if isinstance(error, Conflict) else proposal.path
                 verdicts.conflicts.append(Refusal(proposal.id, path, error.code, error.message, error.hint))
-            else:
-                verdicts.warnings.extend(submit.ignored_warnings(project, changes))
-                with Verifier(project) as code:
-                    verdicts.warnings.extend(citing.doubts(code, changes if proposal.approves else ()))
     return verdicts
 
 
-def _accept(project: Project, proposal: Proposal, by: str, accepted: list[Accepted]) -> list[FileChange]:
+def _accept(project: Project, proposal: Proposal, by: str, verdicts: Verdicts) -> None:
     if inbox.get(project, proposal.id) != proposal:
         raise Conflict(proposal.path, "The proposal was revised after it was shown.", "Review it again.")
     if proposal.kind != "undo":
         plans.refuse_secrets(proposal.changes)
-
-    def fitted(db: sqlite3.Connection) -> dict[str, FileChange]:
-        pairs = zip(proposal.changes, rebase.rebased(project, db, proposal), strict=True)
-        return {
-            proposed.path: _approved(project, proposed, now, by) if proposed.path in proposal.approves else now
-            for proposed, now in pairs
-        }
-
-    by_proposed_path = current.read(project, fitted)
-    changes = [change for change in by_proposed_path.values() if change.old != change.new]
-    change = apply.apply(project, changes, kind=proposal.kind, title=proposal.title, by=by, proposal=proposal.id)
-    path = by_proposed_path[proposal.path].path
-    shelf = shelf_holding(project, path)
-    record = shelf.id_of(shelf.name_at(path))
-    accepted.append(Accepted(proposal.id, change.id, proposal.kind, proposal.title, record, path))
-    return changes
+    desk, pairs = current.read(project, lambda db: rebase.rebased(project, db, proposal))
+    vouched = [(proposed, now) for proposed, now in pairs if steps.is_vouched(proposal, proposed)]
+    steps.file(project, desk, [_approval(project, proposed, now, by) for proposed, now in vouched])
+    changes = desk.changes()
+    change = steps.apply(project, changes, kind=proposal.kind, title=proposal.title, by=by, proposal=proposal.id)
+    record, path = (pairs[0][1].record.id, pairs[0][1].record.path) if pairs else ("", proposal.path)
+    verdicts.accepted.append(Accepted(proposal.id, change.id, proposal.kind, proposal.title, record, path))
+    verdicts.warnings.extend(submit.ignored_warnings(project, changes))
+    with Verifier(project) as code:
+        verdicts.warnings.extend(citing.doubts(code, [now.record for _, now in vouched]))
 
 
-def _approved(project: Project, proposed: FileChange, now: FileChange, by: str) -> FileChange:
-    assert proposed.new is not None and now.new is not None
+def _approval(project: Project, proposed: Step, now: Step, by: str) -> Step:
     # A yes does not vouch for a later edit that nobody approved: the merged record then reads as `edited`.
-    vouched = same(now.old, proposed.old) or plans.parse(project, now.path, now.old or b"").review == "approved"
-    layout = writer_of(shelf_holding(project, now.path))
-    text = layout.approve(decode(now.new), decode(now.new if vouched else proposed.new), by, dates.now())
-    data = lines.saved_like(now.new, text)
-    plans.parse(project, now.path, data)
-    return FileChange(now.path, now.old, data)
+    is_covered = not (now.old and proposed.old) or steps.is_same(now.old, proposed.old) or now.old.review == "approved"
+    seen = now.record if is_covered else proposed.record
+    return Step(now.record, steps.writer(project, now.record).approved(now.record, seen, by, dates.now()))

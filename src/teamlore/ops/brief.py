@@ -3,7 +3,7 @@
 import sqlite3
 from dataclasses import dataclass
 
-from teamlore.briefs import compose, relevance, wording
+from teamlore.briefs import compose, handoff, relevance, wording
 from teamlore.briefs.code import Code
 from teamlore.briefs.compose import Brief, Request
 from teamlore.citations.verify import Verifier
@@ -44,8 +44,11 @@ def brief(project: Project, prompt: str | None = None, budget: int | None = None
     if budget is not None and budget < 1:
         raise UsageError(f"The budget is {budget}.", "Give a number of tokens, such as 400.")
     if prompt is None:
-        request = Request("start", budget or project.settings.start_budget)
+        saved = handoff.offer(project)
+        saved *= wording.tokens(saved) < (budget := budget or project.settings.start_budget)
+        request = Request("start", budget - wording.tokens(saved) - bool(saved))
     else:
+        saved = ""
         request = Request("prompt", budget or project.settings.brief_budget, prompt)
 
     def shown(code: Verifier, db: sqlite3.Connection) -> Briefing:
@@ -53,7 +56,8 @@ def brief(project: Project, prompt: str | None = None, budget: int | None = None
         made = _composed(code, db, request)
         rows = [row for record in made.lines if (row := query.by_id(db, record))]
         hits = [views.hit(code, db, row, request.text, 1 / at) for at, row in enumerate(rows, 1)]
-        return Briefing(hits, made.omitted, made.text(request.kind), wording.tokens(made.text(request.kind)))
+        text = "\n\n".join(filter(None, (made.text(request.kind), saved)))
+        return Briefing(hits, made.omitted, text, wording.tokens(text))
 
     return views.read(project, shown)
 

@@ -2,6 +2,7 @@
 
 import re
 
+from teamlore.markdown import prose
 from teamlore.model.errors import TeamloreError, UsageError
 from teamlore.model.record import Draft
 from teamlore.ops import accept, inbox, propose
@@ -9,7 +10,6 @@ from teamlore.system import actors
 from teamlore.system.project import Project
 
 _TYPES = {"decision": "decision", "pattern": "pattern", "note": "fact"}
-_TITLE = 120
 
 
 def capture(project: Project, prefix: str, text: str, host: str, is_yes: bool) -> str:
@@ -19,7 +19,7 @@ def capture(project: Project, prefix: str, text: str, host: str, is_yes: bool) -
         kind, text = "bug" if routed[1].lower() == "bug-class" else "decision", text[routed.end() :]
     if not text:
         raise UsageError(f"There is no text after ##{prefix}:.", "Put it on the same line.")
-    title = text if len(text) <= _TITLE else _shortened(text)
+    title = prose.headline(text)
     draft = Draft(title=title, type=kind, body=None if title == text else text, reason=f"A ##{prefix}: line in {host}.")
     is_yes = is_yes and prefix != "note"
     receipt = propose.propose(project, draft, actors.person(project) if is_yes else f"process:{host}", is_yes)
@@ -36,8 +36,3 @@ def capture(project: Project, prefix: str, text: str, host: str, is_yes: bool) -
         raise TeamloreError(refusal.code, refusal.message, refusal.hint)
     (done,) = verdicts.accepted
     return " ".join([f"Saved {done.path}. Take it back with: teamlore undo {done.change}", *verdicts.warnings])
-
-
-def _shortened(text: str) -> str:
-    sentence = re.match(rf".{{20,{_TITLE}}}?[.!?。](?= |$)", text)
-    return sentence[0].rstrip(".") if sentence else text[:_TITLE].rsplit(" ", 1)[0] + "…"

@@ -10,9 +10,7 @@ from teamlore.layouts.shelves import shelves
 from teamlore.model import limits
 from teamlore.model.citation import Citation
 from teamlore.model.errors import TeamloreError
-from teamlore.model.proposal import FileChange
-from teamlore.model.record import Draft
-from teamlore.ops import plans
+from teamlore.model.record import Draft, Record
 from teamlore.system.project import Project
 
 
@@ -34,12 +32,11 @@ def refuse_too_many(count: int) -> None:
 
 def offered(project: Project, texts: Sequence[str], cited: Sequence[Citation]) -> list[str]:
     text = "\n".join(texts)[: limits.QUERY_CHARACTERS]
-    return suggest.suggestions(project, text, cited, [shelf.folder for shelf in shelves(project)])
+    return suggest.suggestions(project, text, cited, [shelf.place for shelf in shelves(project)])
 
 
-def in_file(project: Project, path: str, data: bytes | None) -> Sequence[Citation]:
+def of(record: Record | None) -> Sequence[Citation]:
     """A retired record's citations no longer matter."""
-    record = plans.parse(project, path, data) if data else None
     return record.cites if record and record.status != "deprecated" else ()
 
 
@@ -53,10 +50,10 @@ def code_diff(code: Verifier, cited: Citation, record: str) -> str | None:
         return None
 
 
-def doubts(code: Verifier, changes: Sequence[FileChange]) -> Iterator[str]:
-    """The citations in these files that do not hold in this checkout."""
-    for change in changes:
-        for cited in in_file(code.project, change.path, change.new):
-            verdict = code.verdict(cited, change.path)
+def doubts(code: Verifier, records: Sequence[Record]) -> Iterator[str]:
+    """Their citations that do not hold in this checkout."""
+    for record in records:
+        for cited in of(record):
+            verdict = code.verdict(cited, record.path)
             if verdict.state in ("changed", "missing"):
-                yield f"{change.path} cites {cited}, but {verdict.reason}."
+                yield f"{record.id if record.sheet.is_entry else record.path} cites {cited}, but {verdict.reason}."

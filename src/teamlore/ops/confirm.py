@@ -7,20 +7,17 @@ from collections.abc import Sequence
 from teamlore.citations import cite
 from teamlore.citations.verify import Verifier
 from teamlore.citations.worktree import Worktree
-from teamlore.layouts.contract import writer_of
-from teamlore.layouts.shelves import shelf_holding
 from teamlore.model import citation as citations
 from teamlore.model import names
 from teamlore.model.citation import Citation
 from teamlore.model.errors import TeamloreError
-from teamlore.model.proposal import FileChange
 from teamlore.model.record import Draft, Record
-from teamlore.ops import drafts, lookup, plans, submit
+from teamlore.ops import drafts, lookup, steps, submit
 from teamlore.ops.plans import Plan
+from teamlore.ops.steps import Step
 from teamlore.ops.submit import Receipt
 from teamlore.system import actors
 from teamlore.system.project import Project
-from teamlore.system.text import decode_loosely
 
 
 def confirm(project: Project, wanted: Sequence[str], reason: str | None = None, by: str | None = None) -> Receipt:
@@ -29,32 +26,29 @@ def confirm(project: Project, wanted: Sequence[str], reason: str | None = None, 
 
     def plan(code: Verifier, db: sqlite3.Connection) -> tuple[Plan | None, Receipt]:
         rows = {row["id"]: row for row in (lookup.target(project, db, name) for name in wanted)}
-        records: list[Record] = []
-        changes: list[FileChange] = []
+        renewed: list[Step] = []
         refusals: list[TeamloreError] = []
-        tree = Worktree(project)
+        tree, desk = Worktree(project), steps.desk(project, db, why)
         for row in rows.values():
-            record, old = plans.on_disk(project, row)
             try:
-                changes += _renewed(code, tree, record, old)
-                records.append(record)
+                record = steps.on_desk(project, desk, row)
+                cites = [_renewal(code, tree, record, cited) for cited in record.cites]
+                renewed.append(Step(record, steps.writer(project, record).recited(record, cites)))
             except TeamloreError as error:
                 refusals.append(error)
-        if not records:
+        if not renewed:
             raise refusals[0]
-        title = records[0].title + (f", and {len(records) - 1} more" if records[1:] else "")
-        key = names.short_hash("confirm", *(decode_loosely(change.new) for change in changes))
-        made = Plan("confirm", title, why, key, [r.id for r in records], [r.path for r in records], changes)
+        steps.file(project, desk, renewed)
+        first, ids = renewed[0].record, [step.record.id for step in renewed]
+        title = first.title + (f", and {len(ids) - 1} more" if ids[1:] else "")
+        key = names.short_hash("confirm", *(step.record.sheet.text + step.record.sheet.twin for step in renewed))
+        for step in renewed:
+            desk.put_data(step.record.path, desk.data(step.record.path))
+        made = Plan("confirm", title, why, key, ids, ids, desk.changes(unchanged_too=True), first.path, first.id)
         warnings = [f"Left out: {refusal}" for refusal in refusals]
-        return made, dataclasses.replace(submit.checked(project, made)[1], warnings=warnings)
+        return made, dataclasses.replace(submit.checked(made)[1], warnings=warnings)
 
     return submit.submit(project, by or actors.proposer(project), plan)
-
-
-def _renewed(code: Verifier, tree: Worktree, record: Record, old: bytes) -> list[FileChange]:
-    shelf = shelf_holding(code.project, record.path)
-    layout = writer_of(shelf)
-    return layout.recite(shelf, record, old, [_renewal(code, tree, record, cited) for cited in record.cites])
 
 
 def _renewal(code: Verifier, tree: Worktree, record: Record, cited: Citation) -> Citation:

@@ -1,25 +1,23 @@
 """Proposes a change to one record: its fields, an observation, or its name."""
 
 import dataclasses
+import itertools
 import sqlite3
-from collections import defaultdict
+from collections.abc import Iterator, Sequence
 
 from teamlore.citations.verify import Verifier
 from teamlore.index import query
 from teamlore.index.query import Row
-from teamlore.layouts.contract import can_write, writer_of
-from teamlore.layouts.shelves import shelf_holding
-from teamlore.markdown import lines
-from teamlore.model import dates, names
+from teamlore.layouts.desk import Desk
+from teamlore.layouts.shelves import shelf_named
 from teamlore.model.errors import TeamloreError, UsageError
-from teamlore.model.proposal import FileChange
 from teamlore.model.record import Draft, Record
-from teamlore.ops import citing, drafts, lookup, plans, submit, views
+from teamlore.ops import citing, drafts, lookup, plans, steps, submit, views
 from teamlore.ops.plans import Plan
+from teamlore.ops.steps import Step
 from teamlore.ops.submit import Receipt
 from teamlore.system import actors
 from teamlore.system.project import Project
-from teamlore.system.text import decode
 
 
 def edit(project: Project, name: str, draft: Draft, by: str | None = None) -> Receipt:
@@ -41,61 +39,57 @@ def _touched(draft: Draft) -> list[str]:
 
 def _plan(code: Verifier, db: sqlite3.Connection, row: Row, draft: Draft) -> tuple[Plan | None, Receipt]:
     project = code.project
-    shelf = shelf_holding(project, row["path"])
-    if draft.shelf not in (None, shelf.name):
-        raise UsageError(f"{row['id']} is on the shelf `{shelf.name}`.", "An edit does not move it; drop --shelf.")
+    if draft.shelf and shelf_named(project, draft.shelf).name != row["shelf"]:
+        hint = "An edit does not move it. Drop --shelf, or use: teamlore shelf copy"
+        raise UsageError(f"{row['id']} is on the shelf `{row['shelf']}`.", hint)
     if "status" in draft.clear and (
         later := [link["id"] for link in query.links_to(db, row) if link["relation"] == "supersedes"]
     ):
         hint = f"First take that away: teamlore edit {later[0]} --clear supersedes"
         raise TeamloreError("superseded", f"{row['id']} stays retired while {later[0]} supersedes it.", hint)
-    layout = writer_of(shelf)
-    record, old = plans.on_disk(project, row)
-    change, *others = layout.edit(shelf, record, old, drafts.resolved(project, db, draft), dates.now())
-    replaced = plans.newly_superseded(project, db, change)
-    changes = [change, *others, *plans.retirements(project, replaced)]
-    records, approves = [record.id, *(other["id"] for other in replaced)], [record.path]
-    if draft.rename and (path := layout.renamed(shelf, record, draft.rename)) != record.path:
-        changes, mended = _moved(project, db, row, path, changes)
-        records += [other["id"] for other in mended]
-        approves = [path, *(other["path"] for other in mended if other["stated_review"] == "approved")]
-    changes = [change for change in changes if change.old != change.new]
-    if not changes:
-        return None, Receipt(None, "duplicate", record.path, views.record(code, db, row))
     wording = {"observe": "observations", "rename": "name", "cites": "citations"}
     reason = f"Changes its {', '.join(dict.fromkeys(wording.get(name, name) for name in _touched(draft)))}."
-    key = plans.key_of("edit", changes)
-    return submit.checked(project, Plan("edit", record.title, draft.reason or reason, key, records, approves, changes))
+    layout, desk = steps.writer(project, row), steps.desk(project, db, draft.reason or reason)
+    old = steps.on_desk(project, desk, row)
+    new = layout.edited(old, drafts.resolved(project, db, draft), desk.at)
+    notes = list(layout.notes(old, new, draft))
+    return planned(code, db, desk, Step(old, layout.renamed(desk, new, draft.rename) if draft.rename else new), notes)
 
 
-def _moved(
-    project: Project, db: sqlite3.Connection, row: Row, path: str, changes: list[FileChange]
-) -> tuple[list[FileChange], list[Row]]:
-    """The changes with the record under its new path, and the other records whose links were mended."""
-    if names.folded(path) != names.folded(row["path"]) and names.folded(path) in plans.taken(db):
-        raise TeamloreError("name-taken", f"{path} exists already.", "Choose another name.")
-    own, *rest = changes
-    assert own.new is not None
-    moved = plans.parse(project, path, own.new)
-    targets: defaultdict[str, dict[str, Record]] = defaultdict(dict)
-    linking = {link["path"]: link for link in query.links_to(db, row)}
-    for link in query.links_to(db, row):
-        targets[link["path"]][link["target"]] = moved
+def planned(
+    code: Verifier, db: sqlite3.Connection, desk: Desk, step: Step, notes: Sequence[str] = ()
+) -> tuple[Plan | None, Receipt]:
+    """An edit of one record, with the retirements and the mended links that it brings."""
+    project, (old, new) = code.project, step
+    assert old and new
+    row, layout = lookup.one(project, db, old.id), steps.writer(project, old)
+    citing.refuse_too_many(len(new.cites))
+    retired = plans.retirements(project, desk, replaced := plans.newly_superseded(project, db, step))
+    made = {one.record.id: one for one in retired}
+    approves = [new.id] if layout.every_edit_approves or old.review != "unreviewed" else []
+    for other, targets in _linking(project, db, desk, row) if new.id != old.id else ():
+        if other.id == old.id:
+            step = Step(old, layout.relinked(step.record, dict.fromkeys(targets, new)))
+            continue
+        latest = made[other.id].record if other.id in made else other
+        made[other.id] = Step(other, steps.writer(project, other).relinked(latest, dict.fromkeys(targets, new)))
+        approves += [other.id] * (other.review == "approved")
+    if steps.is_same(old, new) and not made:
+        return None, Receipt(None, "duplicate", old.path, views.record(code, db, row))
+    every = [step, *made.values()]
+    steps.file(project, desk, every)
+    records = [old.id, *(other["id"] for other in replaced), *made]
+    key = plans.key_of_steps("edit", every)
+    return submit.checked(
+        Plan("edit", old.title, desk.reason, key, records, approves, desk.changes(), new.path, new.id, notes)
+    )
 
-    def relinked(data: bytes, old_path: str, new_path: str) -> bytes:
-        layout = writer_of(shelf_holding(project, old_path))
-        return lines.saved_like(data, layout.relinked(decode(data), (old_path, new_path), targets[old_path]))
 
-    pending = {change.path: change for change in rest}
-    mended = []
-    for other in linking.values():
-        if not can_write(shelf_holding(project, other["path"])):
-            project.notify(f"{other['path']} links to the old name, and is on a shelf that is only read.")
-        elif other["path"] != row["path"]:
-            old = plans.on_disk(project, other)[1]
-            data = pending.get(other["path"], FileChange(other["path"], old, old)).new or old
-            pending[other["path"]] = FileChange(other["path"], old, relinked(data, other["path"], other["path"]))
-            mended.append(other)
-    # The old file goes first: where case is ignored, `api.md` and `API.md` are one file.
-    move = [FileChange(own.path, own.old, None), FileChange(path, None, relinked(own.new, own.path, path))]
-    return [*move, *pending.values()], mended
+def _linking(project: Project, db: sqlite3.Connection, desk: Desk, row: Row) -> Iterator[tuple[Record, list[str]]]:
+    """Each record that links to this one and can be mended, with its links as written."""
+    for _, group in itertools.groupby(query.links_to(db, row), lambda link: link["id"]):
+        links = list(group)
+        if record := steps.if_writable(project, desk, links[0]):
+            yield record, [link["target"] for link in links]
+        else:
+            project.notify(f"{links[0]['path']} links to the old name, and is on a shelf that is only read.")

@@ -2,20 +2,24 @@
 
 import contextlib
 import os
+import re
 import shutil
 from collections.abc import Callable, Sequence
 
 from teamlore.hosts import configs, wiring
 from teamlore.hosts.wiring import Wiring
-from teamlore.layouts.shelves import shelf_named
+from teamlore.layouts.shelves import shelf_named, shelves
+from teamlore.layouts.writing import can_write, writer_of
 from teamlore.markdown import lines
 from teamlore.model.errors import TeamloreError, Unreadable
 from teamlore.model.proposal import FileChange
-from teamlore.ops import submit
+from teamlore.model.shelf import OWN, Shelf
+from teamlore.ops import settings, submit
 from teamlore.store import apply, journal
 from teamlore.system import actors, files
 from teamlore.system.project import Project
-from teamlore.system.text import decode, same
+from teamlore.system.settings import COMMITTED
+from teamlore.system.text import decode, decode_loosely, same
 
 Edit = Callable[[str | None], str | None]
 
@@ -41,6 +45,20 @@ def additions(project: Project, hosts: Sequence[str]) -> list[FileChange]:
     return [change for path, edit in edits.items() if (change := _changed(project, path, edit))]
 
 
+def stores(project: Project) -> list[Shelf]:
+    """The other systems' stores that new records could go to, while nothing says where they go."""
+    has_own = os.path.isdir(own := project.at(shelf_named(project, OWN).folder)) and bool(os.listdir(own))
+    is_said = project.settings.shelf != OWN or re.search(
+        r"(?m)^shelf *=", decode_loosely(files.read(project, COMMITTED))
+    )
+    return [] if has_own or is_said else [shelf for shelf in shelves(project) if shelf.name != OWN and can_write(shelf)]
+
+
+def default_shelf(project: Project, name: str) -> list[FileChange]:
+    change = settings.shared_change(project, "shelf", writer_of(shelf_named(project, name)).shelf.name)
+    return [change] * (change.old != change.new)
+
+
 def removals(project: Project) -> list[FileChange]:
     """A file that is as `init` left it gets its earlier bytes back. From any other, teamlore's part is cut out."""
     edits: dict[str, Edit] = {}
@@ -57,19 +75,26 @@ def removals(project: Project) -> list[FileChange]:
         # Bytes that already held some of teamlore's entries, from a teammate's `init`, are not the ones to go back to.
         is_clean = earlier is None or edit(decode(earlier)) == decode(earlier)
         changes.append(FileChange(path, cut.old, earlier) if is_clean else cut)
+    for file in written:
+        if file.path == COMMITTED and same(now := files.read(project, COMMITTED), file.new):
+            return [*changes, FileChange(COMMITTED, now, file.old)]
     return changes
 
 
 def carry_out(project: Project, kind: str, changes: Sequence[FileChange]) -> None:
     """`kind` is `init` or `uninstall`. The shelf's folder is made by the first, and left by the second unless empty."""
-    shelf = project.at(shelf_named(project, None).folder)
+    shelf = project.at(shelf_named(project, OWN).folder)
     with apply.writing(project):
         if changes:
             apply.apply(project, changes, kind=kind, title=f"teamlore {kind}", by=actors.person(project))
         for warning in submit.ignored_warnings(project, changes)[:1]:
             project.notify(warning)
+        vars(project).pop("settings", None)
         with contextlib.suppress(OSError):
-            os.mkdir(shelf) if kind == "init" else os.rmdir(shelf)
+            if kind != "init":
+                os.rmdir(shelf)
+            elif project.settings.shelf == OWN:
+                os.mkdir(shelf)
 
 
 def _edits(host: Wiring, adding: bool) -> dict[str, Edit]:

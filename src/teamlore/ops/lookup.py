@@ -18,9 +18,11 @@ def one(project: Project, db: sqlite3.Connection, name: str) -> Row:
     for fault in query.findings(db):
         if fault["record"] is None and f"/{fault['path']}".endswith(ending):
             raise TeamloreError(fault["code"], f"{fault['path']}:{fault['line']}: {fault['message']}")
-    for path in query.paths(db):
+    for path in (file["path"] for file in query.accounted_for(db)):
         if f"/{path}".endswith(ending):
-            raise TeamloreError("not-found", f"{path} is an index file, not a record.", "Open the file itself.")
+            raise TeamloreError(
+                "not-found", f"{path} is an index file or a stub, not a record.", "Open the file itself."
+            )
     near = [hit.row["id"] for hit in rank.ranked(db, Question(db, name), Filter(retired=True), 3)]
     hint = f"Did you mean: {', '.join(near)}" if near else "See the ids with: teamlore list --all"
     raise TeamloreError("not-found", f"No record is named `{name}`.", hint)
@@ -46,7 +48,9 @@ def wanted(types: Sequence[str], tags: Sequence[str], since: str | None, retired
 
 def mention_unreadable(project: Project, db: sqlite3.Connection) -> None:
     """So that an answer is never silently short of a file."""
-    faults = [fault for fault in query.findings(db) if fault["level"] == "error"]
+    faults = [
+        f for f in query.findings(db) if f["record"] is None and f["code"] not in ("unclear-value", "broken-link")
+    ]
     if faults:
         first = faults[0]
         rest = f" {len(faults) - 1} more cannot be read either; see: teamlore check" if faults[1:] else ""

@@ -10,14 +10,15 @@ from teamlore.markdown import lines
 from teamlore.model import limits, secrets, visible
 from teamlore.model.errors import TeamloreError
 from teamlore.model.proposal import FileChange, Proposal
-from teamlore.ops import citing, plans, rebase, views
+from teamlore.ops import citing, plans, rebase, steps, views
+from teamlore.ops.steps import Step
 from teamlore.system.project import Project
 from teamlore.system.text import decode_loosely
 
 
 @dataclass(frozen=True)
 class Diff:
-    """`action` is `new`, `changed`, `deleted`, `renamed from PATH`, or `the cited code`."""
+    """`action` is `new`, `changed`, `deleted`, `renamed from PATH`, `the whole record` or `the cited code`."""
 
     path: str
     action: str
@@ -44,45 +45,53 @@ def preview(project: Project, proposal: Proposal) -> Preview:
 def _preview(code: Verifier, db: sqlite3.Connection, proposal: Proposal) -> Preview:
     project = code.project
     try:
-        changes, obstacle = rebase.rebased(project, db, proposal), None
+        desk, pairs = rebase.rebased(project, db, proposal)
     except TeamloreError as error:
-        changes, obstacle = list(proposal.changes), str(error)
-    main = changes[[change.path for change in proposal.changes].index(proposal.path)]
+        cautions = list(_cautions(project, proposal, proposal.changes))
+        return Preview(proposal, proposal.path, diffs(proposal.changes), [], [], cautions, str(error))
+    changes = desk.changes(unchanged_too=True)
     cautions = list(_cautions(project, proposal, changes))
-    closest, whole, offered, evidence = [], [], [], []
-    if proposal.approves and main.new and not obstacle:
-        record = plans.parse(project, main.path, main.new)
+    vouched = [now for proposed, now in pairs if steps.is_vouched(proposal, proposed)]
+    record = pairs[0][1].record if pairs else None
+    closest, offered = [], []
+    if record and proposal.kind in ("add", "edit", "confirm"):
         text = f"{record.description}\n{record.body}"
         found = similar.closest(db, record.title, text, similar.WORTH_SHOWING, but=proposal.records)
         closest = [views.hit(code, db, row, text, score) for row, score in found]
         if proposal.kind == "add":
             offered = citing.offered(project, [record.title, record.description, record.body], record.cites)
-        vouched = [now for made, now in zip(proposal.changes, changes, strict=True) if made.path in proposal.approves]
-        cautions += citing.doubts(code, vouched)
-        evidence = list(_code_changes(code, vouched))
-        for proposed, change in zip(proposal.changes, changes, strict=True):
-            before = _before(changes, change)
-            vouched_for = before.old if proposed.path in proposal.approves else None
-            if proposal.kind == "confirm":
-                whole.append(change.path)
-            elif vouched_for and plans.parse(project, before.path, vouched_for).review != "approved":
-                whole.append(change.path)
-                cautions.append(f"Nobody has approved {before.path} as it stands, so all of it is shown.")
-    return Preview(proposal, main.path, diffs(changes, whole) + evidence, closest, offered, cautions, obstacle)
+    cautions += citing.doubts(code, [step.record for step in vouched])
+    whole, entries = [], []
+    for step in vouched:
+        if step.old and (proposal.kind == "confirm" or step.old.review != "approved"):
+            sheet = step.record.sheet
+            if sheet.is_entry:
+                text = "\n".join(f" {line}" for line in f"{sheet.text}\n{sheet.twin}".strip().split("\n"))
+                entries.append(Diff(step.record.id, "the whole record", secrets.redacted(text)))
+            else:
+                whole.append(sheet.path)
+            if proposal.kind != "confirm":
+                name = step.old.id if sheet.is_entry else step.old.path
+                cautions.append(f"Nobody has approved {name} as it stands, so all of it is shown.")
+    shown = [*diffs(changes, whole), *entries, *_code_changes(code, vouched)]
+    return Preview(proposal, record.path if record else proposal.path, shown, closest, offered, cautions, None)
 
 
-def _code_changes(code: Verifier, changes: Sequence[FileChange]) -> Iterator[Diff]:
+def _code_changes(code: Verifier, vouched: Sequence[Step]) -> Iterator[Diff]:
     """What happened to the code under each citation that the proposal renews or drops."""
-    for change in changes:
-        kept = citing.in_file(code.project, change.path, change.new)
-        for cited in citing.in_file(code.project, change.path, change.old):
-            if cited not in kept and (text := citing.code_diff(code, cited, change.path)):
+    for old, new in vouched:
+        for cited in citing.of(old):
+            if old and cited not in citing.of(new) and (text := citing.code_diff(code, cited, old.path)):
                 yield Diff(str(cited), "the cited code", text)
 
 
 def diffs(changes: Sequence[FileChange], whole: Sequence[str] = ()) -> list[Diff]:
     """Secrets that a file already holds are blanked out."""
-    pairs = [(_before(changes, change), change) for change in changes]
+    removals = [change for change in changes if change.new is None]
+    additions = [change for change in changes if change.old is None]
+    # A backup is a new file too, with the very bytes that go.
+    is_rename = len(removals) == len(additions) == 1 and changes.index(removals[0]) < changes.index(additions[0])
+    pairs = [(removals[0] if is_rename and change.old is None else change, change) for change in changes]
     moved = {before.path for before, change in pairs if before is not change}
     found = []
     for before, change in pairs:
@@ -100,18 +109,13 @@ def diffs(changes: Sequence[FileChange], whole: Sequence[str] = ()) -> list[Diff
     return found
 
 
-def _before(changes: Sequence[FileChange], change: FileChange) -> FileChange:
-    """For the second half of a rename, the first; otherwise the change itself."""
-    removals = [other for other in changes if other.new is None]
-    return removals[0] if change.old is None and len(removals) == 1 else change
-
-
 def _cautions(project: Project, proposal: Proposal, changes: Sequence[FileChange]) -> Iterator[str]:
+    yield from proposal.notes
     if proposal.checkout != project.checkout or proposal.branch != project.branch():
         place = f"branch {proposal.branch}" if proposal.branch else "a detached commit"
         other = " in another checkout" if proposal.checkout != project.checkout else ""
         yield f"It was proposed on {place}{other}. Accepting writes here."
-    new = "\n".join([proposal.title, *(plans.new_text(changes, change) for change in changes)])
+    new = "\n".join([proposal.title, *plans.new_texts(changes)])
     if kinds := secrets.personal_data(new):
         yield f"It holds personal data: {', '.join(kinds)}. Records are committed and shared."
     if hidden := visible.hidden_in(new):

@@ -5,13 +5,13 @@ import sqlite3
 
 from teamlore.citations.verify import Verifier
 from teamlore.index import query, similar
-from teamlore.layouts.contract import can_write, writer_of
-from teamlore.layouts.shelves import shelf_holding, shelf_named
-from teamlore.model import dates, names
-from teamlore.model.proposal import FileChange
+from teamlore.layouts.shelves import shelf_named
+from teamlore.layouts.writing import writer_of
+from teamlore.model import names
 from teamlore.model.record import Draft, Record
-from teamlore.ops import citing, drafts, plans, submit, views
+from teamlore.ops import citing, drafts, plans, steps, submit, views
 from teamlore.ops.plans import Plan
+from teamlore.ops.steps import Step
 from teamlore.ops.submit import Receipt
 from teamlore.store import inbox
 from teamlore.system import actors
@@ -36,41 +36,45 @@ def _plan(code: Verifier, db: sqlite3.Connection, draft: Draft, by: str, alone: 
     title, body = draft.title or "", draft.body or ""
     close = similar.closest(db, title, f"{draft.description or ''}\n{body}", similar.SIMILAR)
     hits = [views.hit(code, db, row, f"{title}\n{body}", score) for row, score in close]
+    key = names.text_key(title, body or draft.description or "")
+    shelf = shelf_named(project, draft.shelf)
+    layout, desk = writer_of(shelf), steps.desk(project, db)
     twin = query.with_text(db, names.text_key(title, body))
-    if twin and twin["id"] not in draft.targets("supersedes") and (body or _describes(db, twin, draft)):
+    twin = twin if twin and (body or _describes(db, twin, draft)) else query.with_text(db, key)
+    if twin and twin["id"] not in draft.targets("supersedes"):
         unused = f"Its other details were not applied. To add them: teamlore edit {twin['id']} with the same flags."
-        warnings = [unused] if _adds_details(project, draft, *plans.on_disk(project, twin)) else []
+        known = steps.if_writable(project, desk, twin)
+        warnings = [unused] if known and _with_details(project, draft, known, desk.at) != known else []
         return None, Receipt(None, "duplicate", twin["path"], views.record(code, db, twin), hits, warnings=warnings)
-    shelf, key = shelf_named(project, draft.shelf), names.text_key(title, body or draft.description or "")
-    changes = writer_of(shelf).add(shelf, draft, by, dates.now(), plans.taken(db))
+    record = layout.created(desk, draft, by)
     # A repeat adds its details to the pending proposal's, so that neither is lost.
     earlier = None if alone else next((other for other in inbox.pending(project) if other.key == key), None)
     if earlier and shelf.holds(earlier.path):
-        data = earlier.changes[0].new or b""
-        data = _adds_details(project, draft, plans.parse(project, earlier.path, data), data) or data
-        changes[0] = FileChange(earlier.path, None, data)
+        record = _with_details(project, draft, steps.of_proposal(project, earlier)[0].record, desk.at)
+        record = layout.placed(desk, record) if layout.is_taken(desk, record.sheet.name) else record
         draft = dataclasses.replace(draft, reason=draft.reason or (None if draft.supersedes else earlier.reason))
-    record = plans.parse(project, changes[0].path, changes[0].new or b"")
-    replaced = plans.newly_superseded(project, db, changes[0])
+    replaced = plans.newly_superseded(project, db, Step(None, record))
     old_ids = [row["id"] for row in replaced]
+    desk.reason = draft.reason or (f"Replaces {', '.join(old_ids)}." if old_ids else f"A new {record.type}.")
+    citing.refuse_too_many(len(record.cites))
+    steps.file(project, desk, [Step(None, record), *plans.retirements(project, desk, replaced)])
     plan = Plan(
         kind="add",
         title=title,
-        reason=draft.reason or (f"Replaces {', '.join(old_ids)}." if old_ids else f"A new {record.type}."),
+        reason=desk.reason,
         key=key,
         records=[record.id, *old_ids],
-        approves=[record.path],
-        changes=[*changes, *plans.retirements(project, replaced)],
+        approves=[record.id],
+        changes=desk.changes(),
+        path=record.path,
+        subject=record.id,
+        notes=list(layout.notes(None, record, draft)),
     )
-    return plan, dataclasses.replace(submit.checked(project, plan)[1], similar=hits)
+    return plan, dataclasses.replace(submit.checked(plan)[1], similar=hits)
 
 
-def _adds_details(project: Project, draft: Draft, record: Record, data: bytes) -> bytes | None:
-    """The record's file with the draft's flags applied, if that changes it."""
-    details = dataclasses.replace(draft, title=None, body=None)
-    shelf = shelf_holding(project, record.path)
-    new = writer_of(shelf).edit(shelf, record, data, details, dates.now())[0].new if can_write(shelf) else data
-    return None if new == data else new
+def _with_details(project: Project, draft: Draft, record: Record, at: str) -> Record:
+    return steps.writer(project, record).edited(record, dataclasses.replace(draft, title=None, body=None), at)
 
 
 def _describes(db: sqlite3.Connection, twin: query.Row, draft: Draft) -> bool:

@@ -1,69 +1,106 @@
 """Fits a proposal to the files as they are now: as proposed, cleanly merged, or not at all."""
 
 import sqlite3
+from collections.abc import Sequence
+from typing import NamedTuple
 
 from teamlore.index import query
-from teamlore.layouts.contract import writer_of
-from teamlore.layouts.shelves import shelf_holding
-from teamlore.markdown import lines, merge
-from teamlore.model import names
+from teamlore.layouts import shelves
+from teamlore.layouts.desk import Desk
+from teamlore.layouts.writing import writer_of
+from teamlore.markdown import lines
 from teamlore.model.errors import Conflict, TeamloreError
 from teamlore.model.proposal import FileChange, Proposal
-from teamlore.ops import plans
-from teamlore.system import files
+from teamlore.model.record import Record
+from teamlore.ops import plans, steps
+from teamlore.ops.steps import Step
 from teamlore.system.project import Project
 from teamlore.system.text import decode_loosely, same
 
 _AGAIN = "Reject it, and propose the change again if it still applies."
 
 
-def rebased(project: Project, db: sqlite3.Connection, proposal: Proposal) -> list[FileChange]:
-    """One change for each of the proposal's, in the same order. Raises where one does not fit."""
-    changes = []
+class Fitted(NamedTuple):
+    """`desk` holds the outcome. Each of `pairs` is a step as it was proposed, and as it is now."""
+
+    desk: Desk
+    pairs: list[tuple[Step, Step]]
+
+
+def rebased(project: Project, db: sqlite3.Connection, proposal: Proposal) -> Fitted:
+    """Raises where the proposal does not fit."""
+    extras = tuple(steps.also_written(project))
+    known = shelves.every(project)
     for change in proposal.changes:
-        shelf_holding(project, change.path)
-        if proposal.kind == "add" and change.path == proposal.path:
-            fitted = _placed(project, db, proposal, change)
-        else:
-            fitted = _merged(project, change)
-        if change.path in proposal.approves and (change.old or proposal.kind == "add"):
-            plans.newly_superseded(project, db, fitted)
-        changes.append(fitted)
-    return changes
+        if not change.path.startswith(extras):
+            writer_of(shelves.holder(known, change.path) or shelves.shelf_holding(project, change.path))
+    proposed, desk = steps.of_proposal(project, proposal), steps.desk(project, db, proposal.reason)
+    if proposal.kind == "add" and proposed:
+        _refuse_a_twin(db, proposal, proposed[0].record)
+    if all(_is_untouched(desk, proposal.changes, change) for change in proposal.changes):
+        now = proposed
+        for change in proposal.changes:
+            desk.put_data(change.path, change.new)
+    else:
+        now = replayed(project, desk, proposed)
+        for change in () if proposed else proposal.changes:
+            desk.put_data(change.path, _merged_file(desk, change))
+    if now and proposal.kind in ("add", "edit"):
+        plans.newly_superseded(project, db, now[0])
+    return Fitted(desk, list(zip(proposed, now, strict=True)))
 
 
-def _placed(project: Project, db: sqlite3.Connection, proposal: Proposal, change: FileChange) -> FileChange:
-    record = plans.parse(project, change.path, change.new or b"")
-    twin = query.with_text(db, names.text_key(record.title, record.body))
+def _is_untouched(desk: Desk, changes: Sequence[FileChange], change: FileChange) -> bool:
+    only_case_changes = any(other.new is None and other.path.lower() == change.path.lower() for other in changes)
+    is_taken = change.old is None and desk.has(change.path) and not only_case_changes
+    return not is_taken and desk.original(change.path) == change.old
+
+
+def _refuse_a_twin(db: sqlite3.Connection, proposal: Proposal, record: Record) -> None:
+    twin = query.with_text(db, record.text_key)
     if twin and twin["id"] not in proposal.records[1:] and query.fields(db, twin)["description"] == record.description:
         raise Conflict(twin["path"], f"{twin['id']} already says the same.", "Reject the proposal.")
-    taken = plans.taken(db)
-    if names.folded(change.path) not in taken:
-        return change
-    shelf = shelf_holding(project, change.path)
-    return FileChange(writer_of(shelf).place(shelf, record, taken), None, change.new)
 
 
-def _merged(project: Project, change: FileChange) -> FileChange:
-    path, now = change.path, files.read(project, change.path)
-    if now == change.old:
-        return change
-    if same(now, change.new):
-        return FileChange(path, now, now)
+def replayed(project: Project, desk: Desk, proposed: Sequence[Step], may_merge: bool = True) -> list[Step]:
+    """Files each record afresh, so that others' entries and index rows in the same files are no obstacle."""
+    done = []
+    for step in proposed:
+        done.append(_fitted(project, desk, step, may_merge))
+        steps.file(project, desk, done[-1:])
+    return done
+
+
+def _fitted(project: Project, desk: Desk, step: Step, may_merge: bool) -> Step:
+    layout, (old, new) = steps.writer(project, step.record), step
+    if old is None:
+        is_taken = layout.is_taken(desk, step.record.sheet.name)
+        return Step(None, layout.placed(desk, step.record)) if is_taken else step
+    now = next((record for record in desk.records(layout.shelf, old.path) if record.id == old.id), None)
+    what = old.id if old.sheet.is_entry else old.path
     if now is None:
-        raise Conflict(path, f"{path} has been moved or deleted since the proposal.", _AGAIN)
-    if change.new is None and same(now, change.old):
-        return FileChange(path, now, None)
-    if change.old is not None and change.new is not None:
-        text = merge.merged(*map(decode_loosely, (change.old, change.new, now)))
-        if text is not None and _reads(project, path, data := lines.saved_like(now, text)):
-            return FileChange(path, now, data)
-    raise Conflict(path, f"{path} has changed since the proposal, and the two changes do not merge.", _AGAIN)
-
-
-def _reads(project: Project, path: str, data: bytes) -> bool:
+        raise Conflict(old.path, f"{what} has been moved or deleted since the proposal.", _AGAIN)
+    if new and new.id.casefold() != old.id.casefold() and layout.is_taken(desk, new.sheet.name):
+        raise Conflict(new.path, f"{new.id} has come to exist since the proposal.", _AGAIN)
+    if steps.is_same(now, old) or (new and steps.is_same(now, new)):
+        return Step(now, new)
     try:
-        plans.parse(project, path, data)
+        merged = layout.merged(old, new, now) if new and may_merge else None
     except TeamloreError:
-        return False
-    return True
+        merged = None
+    if merged is None:
+        raise Conflict(old.path, f"{what} has changed since the proposal, and the two changes do not merge.", _AGAIN)
+    return Step(now, merged)
+
+
+def _merged_file(desk: Desk, change: FileChange) -> bytes | None:
+    """For a file without records, such as an index."""
+    now = desk.original(change.path)
+    if same(now, change.old) or same(now, change.new):
+        return now if same(now, change.new) else change.new and lines.saved_like(now, decode_loosely(change.new))
+    if None not in (now, change.old, change.new):
+        text = lines.merged(*map(decode_loosely, (change.old, change.new, now)))
+        if text is not None:
+            return lines.saved_like(now, text)
+    message = f"{change.path} has changed since the proposal, and the two changes do not merge."
+    raise Conflict(change.path, message, _AGAIN)

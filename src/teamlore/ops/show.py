@@ -18,7 +18,7 @@ from teamlore.system import git
 from teamlore.system.project import Project
 
 _HISTORY = 20
-_COPIED = ("stale_after", "applies_when", "outcome", "paths", "errors", "sources")
+_COPIED = ("stale_after", "applies_when", "outcome", "paths", "errors", "sources", "frequency", "last_seen")
 
 
 @dataclass(frozen=True)
@@ -55,6 +55,8 @@ class FullRecord(views.Record):
     paths: list[str]
     errors: list[str]
     sources: list[str]
+    frequency: int
+    last_seen: str | None
     links: list[Link]
     backlinks: list[Link]
     history: list[Commit]
@@ -81,7 +83,7 @@ def whole(code: Verifier, db: sqlite3.Connection, row: Row) -> FullRecord:
         body=query.body(db, row),
         links=_distinct(link for link in query.links_from(db, row) if _is_meant_for_a_record(project, row, link)),
         backlinks=_distinct(query.links_to(db, row)),
-        history=_history(project, row["path"]),
+        history=[] if row["path"].startswith("../") else _history(project, row["path"]),
         last_delivered=next(
             (event.at for event in events.newest_first(project, row["id"]) if row["id"] in event.records), None
         ),
@@ -102,7 +104,9 @@ def _distinct(links: Iterable[Row]) -> list[Link]:
         )
         for link in links
     }
-    return list(found.values())
+    # A relation that is written as a Markdown link is one link, not two.
+    typed = {name for relation, name in found if relation != "links_to"}
+    return [link for (relation, name), link in found.items() if relation != "links_to" or name not in typed]
 
 
 def _history(project: Project, path: str) -> list[Commit]:

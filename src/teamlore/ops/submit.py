@@ -13,7 +13,7 @@ from teamlore.index import query
 from teamlore.model import limits, names
 from teamlore.model.errors import TeamloreError
 from teamlore.model.proposal import FileChange, Proposal
-from teamlore.ops import citing, plans, views
+from teamlore.ops import plans, steps, views
 from teamlore.ops.plans import Plan
 from teamlore.store import apply, inbox
 from teamlore.system import actors, files, git
@@ -60,12 +60,12 @@ def submit(project: Project, by: str, planner: Planner, to_accept_now: bool = Fa
             return dataclasses.replace(receipt, proposal=rejected.id, state="rejected-before")
         proposal = proposal_from(project, plan, by)
         if project.settings.review == "pull-request" and not to_accept_now:
-            apply.apply(project, plan.changes, kind=plan.kind, title=plan.title, by=by, proposal=proposal.id)
+            steps.apply(project, plan.changes, kind=plan.kind, title=plan.title, by=by, proposal=proposal.id)
             return dataclasses.replace(
                 receipt,
                 proposal=proposal.id,
                 state="written",
-                record=record_at(project, proposal.path),
+                record=record_named(project, plan.subject),
                 warnings=receipt.warnings + ignored_warnings(project, plan.changes),
             )
         queued = enqueue(project, proposal, alone=to_accept_now)
@@ -91,6 +91,8 @@ def proposal_from(project: Project, plan: Plan, by: str) -> Proposal:
         records=tuple(dict.fromkeys(plan.records)),
         approves=tuple(plan.approves),
         changes=tuple(plan.changes),
+        file=plan.path,
+        notes=tuple(plan.notes),
     )
 
 
@@ -111,25 +113,25 @@ def enqueue(project: Project, proposal: Proposal, alone: bool = False) -> Propos
     return proposal
 
 
-def record_at(project: Project, path: str) -> views.Record | None:
+def record_named(project: Project, record_id: str | None) -> views.Record | None:
     def found(code: Verifier, db: sqlite3.Connection) -> views.Record | None:
-        row = query.by_path(db, path)
+        row = query.by_id(db, record_id or "")
         return views.record(code, db, row) if row else None
 
     return views.read(project, found)
 
 
 def ignored_warnings(project: Project, changes: Sequence[FileChange]) -> list[str]:
+    """Not for a layout's backups, which a team may well ignore."""
+    also_written = tuple(steps.also_written(project))
     return [
         f"git ignores {path}, so teammates will not get it. Find the rule with: git check-ignore -v {path}"
         for path in git.ignored(project, [change.path for change in changes if change.new is not None])
+        if not path.startswith(also_written)
     ]
 
 
-def checked(project: Project, plan: Plan) -> tuple[Plan, Receipt]:
-    """A planner's answer for a plan, once its files are known to read back and to hold no secret."""
+def checked(plan: Plan) -> tuple[Plan, Receipt]:
+    """A planner's answer for a plan, once its files are known to hold no secret."""
     plans.refuse_secrets(plan.changes)
-    for change in plan.changes:
-        if change.path in plan.approves and change.new is not None:
-            citing.refuse_too_many(len(plans.parse(project, change.path, change.new).cites))
-    return plan, Receipt(None, "pending", (*plan.approves, plan.changes[0].path)[0])
+    return plan, Receipt(None, "pending", plan.path, warnings=list(plan.notes))

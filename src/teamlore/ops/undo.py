@@ -1,15 +1,17 @@
 """Takes back a change to the exact bytes, or a rejection."""
 
+import contextlib
 from dataclasses import dataclass
 
-from teamlore.layouts.shelves import shelf_holding
+from teamlore.index import current
 from teamlore.model.errors import Conflict, TeamloreError
 from teamlore.model.proposal import Change, FileChange, Proposal
-from teamlore.ops import plans, submit
+from teamlore.ops import plans, rebase, steps, submit
+from teamlore.ops.steps import Step
 from teamlore.store import apply, inbox, journal
 from teamlore.system import actors, files, git
 from teamlore.system.project import Project
-from teamlore.system.text import same
+from teamlore.system.text import decode_loosely, same
 
 
 @dataclass(frozen=True)
@@ -45,6 +47,20 @@ def find(project: Project, name: str | None) -> Change | Proposal:
 
 
 def reversal(project: Project, change: Change) -> list[FileChange]:
+    """To the exact bytes. Where only other records in the same files have changed since, those stay."""
+    try:
+        return _exact_reversal(project, change)
+    except Conflict:
+        with contextlib.suppress(TeamloreError):
+            if change.branch == project.branch() and (made := steps.of(project, change.changes)):
+                desk = current.read(project, lambda db: steps.desk(project, db, f"Undoes change {change.id}."))
+                backwards = [Step(step.new, step.old) for step in reversed(made)]
+                if rebase.replayed(project, desk, backwards, may_merge=False)[-1].record.id == backwards[-1].record.id:
+                    return desk.changes() or _exact_reversal(project, change)
+        raise
+
+
+def _exact_reversal(project: Project, change: Change) -> list[FileChange]:
     changes = []
     for file in reversed(change.changes):
         now = files.read(project, file.path)
@@ -62,6 +78,11 @@ def reversal(project: Project, change: Change) -> list[FileChange]:
 
 def is_committed(project: Project, change: Change) -> bool:
     in_head = git.blobs(project, [f"HEAD:{file.path}" for file in change.changes])
+    for file, data in zip(change.changes, in_head, strict=True):
+        # In a file of many records, later changes may have been committed along with this one.
+        added = set(decode_loosely(file.new).split("\n")) - set(decode_loosely(file.old).split("\n"))
+        if added and added <= set(decode_loosely(data).split("\n")) and same(data, files.read(project, file.path)):
+            return True
     # A deleted file that is absent from HEAD may simply never have been committed.
     return any(
         same(data, file.new)
@@ -80,11 +101,12 @@ def undo(project: Project, target: Change | Proposal) -> Undone:
         changes = reversal(project, target)
         if target.proposal and is_committed(project, target):
             # Teammates may already rely on it, so the reversal goes through review like any change.
-            shelves = [(shelf_holding(project, path), path) for path in paths]
-            records = [shelf.id_of(shelf.name_at(path)) for shelf, path in shelves]
+            records = [record.id for step in steps.of(project, target.changes) for record in step if record]
             reason = f"Reverses the committed change {target.id}."
-            plan = plans.Plan("undo", target.title, reason, plans.key_of("undo", changes), records, [], changes)
+            plan = plans.Plan(
+                "undo", target.title, reason, plans.key_of("undo", changes), records, [], changes, changes[0].path
+            )
             proposal = submit.enqueue(project, submit.proposal_from(project, plan, by))
             return Undone("pending", target.title, target.id, paths, proposal=proposal.id)
-        change = apply.apply(project, changes, kind="undo", title=target.title, by=by, undoes=target.id)
+        change = steps.apply(project, changes, kind="undo", title=target.title, by=by, undoes=target.id)
     return Undone("undone", target.title, target.id, paths, change=change.id)

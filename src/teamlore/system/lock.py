@@ -1,11 +1,15 @@
 """Locks between processes. The system releases one when its holder dies."""
 
+import os
+import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
 import filelock
 
 from teamlore.model.errors import TeamloreError
+
+_ABANDONED_SECONDS = 60
 
 
 @contextmanager
@@ -20,3 +24,28 @@ def locked(location: str, seconds: int) -> Iterator[None]:
         yield
     finally:
         lock.release()
+
+
+@contextmanager
+def by_folder(location: str, seconds: int = 10) -> Iterator[None]:
+    """Another program's lock: a folder that exists while it is held, and counts as abandoned after a minute."""
+    deadline = time.monotonic() + seconds
+    while os.path.isdir(os.path.dirname(location)):
+        try:
+            os.mkdir(location)
+            break
+        except FileExistsError:
+            with suppress(OSError):
+                if os.lstat(location).st_mtime < time.time() - _ABANDONED_SECONDS:
+                    os.rmdir(location)
+            if time.monotonic() > deadline:
+                hint = "Try again in a minute, or remove it if nothing is running."
+                raise TeamloreError("busy", f"Another program holds the lock {location}.", hint) from None
+            time.sleep(0.05)
+        except OSError:
+            break  # The write itself will fail, with a better message.
+    try:
+        yield
+    finally:
+        with suppress(OSError):
+            os.rmdir(location)

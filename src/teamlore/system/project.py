@@ -10,7 +10,7 @@ from teamlore.system.settings import Settings, read_settings
 MAIN_CHECKOUT = "main"
 UNFINISHED = "unfinished"
 _LINKED = "worktree-"
-_SIGNS_OF_A_ROOT = (".teamlore", ".teamlore.toml", "lore", ".serena/memories")
+_SIGNS_OF_A_ROOT = (".teamlore", ".teamlore.toml", "lore", ".serena/memories", "docs/harness/memory")
 
 
 class Project:
@@ -41,7 +41,8 @@ class Project:
         return read_settings(self.root, self.state)
 
     def at(self, path: str) -> str:
-        return os.path.join(self.root, *path.split("/"))
+        location = os.path.join(self.root, *path.split("/")) if path else self.root
+        return os.path.normpath(location) if path.startswith("..") else location
 
     def relative(self, location: str) -> str | None:
         """The path from the root, with `/`, or None for a location outside it or inside `.git`."""

@@ -8,6 +8,7 @@ from teamlore.model.errors import TeamloreError, Unreadable
 from teamlore.system.text import decode
 
 COMMITTED = ".teamlore.toml"
+LOCAL = "settings.toml"
 # The first choice is the default.
 _CHOICES = {
     "review": ("local", "pull-request"),
@@ -15,16 +16,24 @@ _CHOICES = {
     "ask_at_stop": ("true", "false"),
     "trust_typed": ("false", "true"),
 }
-_NUMBERS = {"start_budget": "1000", "brief_budget": "400"}
+_NUMBERS = {"start_budget": "1000", "brief_budget": "400", "snapshot_days": "5"}
+_NAMES = {"shelf": "lore"}
 # A repository must not be able to say yes for whoever clones it.
 _LOCAL_ONLY = ("trust_typed",)
 _SPELLINGS = {"1": "true", "yes": "true", "on": "true", "0": "false", "no": "false", "off": "false", "false": "off"}
 
 
+# A named shelf's layout, path, and whether it is `shared` or `local`. None hides one that would be found.
+Named = dict[str, tuple[str, str, str] | None]
+
+
 class Settings:
     """`ignored` lists (file, message) pairs. An unknown key is no error, because a teammate may run a later release."""
 
-    def __init__(self, values: dict[str, str], ignored: list[tuple[str, str]]) -> None:
+    def __init__(self, values: dict[str, str], shelves: Named, ignored: list[tuple[str, str]]) -> None:
+        self.shelf = values["shelf"]
+        self.shelves = shelves
+        self.snapshot_days = int(values["snapshot_days"])
         self.review = values["review"]
         self.gate = values["gate"]
         self.ask_at_stop = values["ask_at_stop"] == "true"
@@ -35,9 +44,10 @@ class Settings:
 
 
 def read_settings(root: str, state: str) -> Settings:
-    values = {key: choices[0] for key, choices in _CHOICES.items()} | _NUMBERS
+    values = {key: choices[0] for key, choices in _CHOICES.items()} | _NUMBERS | _NAMES
+    shelves: Named = {}
     ignored = []
-    for location in (os.path.join(root, COMMITTED), os.path.join(state, "settings.toml")):
+    for location in (os.path.join(root, COMMITTED), os.path.join(state, LOCAL)):
         if not os.path.isfile(location):
             continue
         shown = os.path.relpath(location, root).replace(os.sep, "/")
@@ -47,6 +57,8 @@ def read_settings(root: str, state: str) -> Settings:
             key = written.lower().replace("-", "_")
             if key == "format":
                 require_format(value, shown)
+            elif key == "shelves":
+                shelves |= _shelves(value, shown)
             elif key not in values:
                 ignored.append((shown, f"`{written}` is not a setting of this release. Check its spelling."))
             elif key in _LOCAL_ONLY and shown == COMMITTED:
@@ -56,7 +68,7 @@ def read_settings(root: str, state: str) -> Settings:
     for key in values:
         if value := os.environ.get(variable := f"TEAMLORE_{key.upper()}"):
             values[key] = _checked(key, value, variable)
-    return Settings(values, ignored)
+    return Settings(values, shelves, ignored)
 
 
 def require_format(version: object, where: str) -> None:
@@ -75,10 +87,15 @@ def _table(location: str, shown: str) -> dict[str, object]:
         raise TeamloreError("bad-settings", f"{shown}: {error.strerror}.", "Check its permissions.") from None
     # Loading tomllib would take a third of a hook's time, and nearly every file is this plain.
     lines = [line for line in map(str.strip, text.split("\n")) if line[:1] not in ("", "#")]
-    plain = [re.fullmatch(r'([a-z_]+) *= *(?:"([a-z-]*)"|(true|false|[1-9][0-9]*)) *(?:#.*)?', line) for line in lines]
+    plain = [
+        re.fullmatch(r'([a-z_]+) *= *(?:"([a-z0-9-]*)"|(true|false|[1-9][0-9]*)) *(?:#.*)?', line) for line in lines
+    ]
     table: dict[str, object] = {found[1]: found[2] or found[3] for found in plain if found}
-    if len(table) == len(lines):
-        return table
+    shelf_line = r'shelves\.([a-z0-9-]+) = (?:false|\{ layout = "([a-z-]+)", path = "([^"\\]*)" \})'
+    named = [re.fullmatch(shelf_line, line) for line in lines if line.startswith("shelves.")]
+    shelves = {found[1]: {"layout": found[2], "path": found[3]} if found[2] else False for found in named if found}
+    if len(table) + len(shelves) == len(lines) and "shelves" not in table:
+        return table | {"shelves": shelves}
     import tomllib
 
     try:
@@ -88,12 +105,35 @@ def _table(location: str, shown: str) -> dict[str, object]:
         raise TeamloreError("bad-settings", f"{shown} cannot be read as TOML: {error}.", hint) from None
 
 
+def _shelves(table: object, shown: str) -> Named:
+    named: Named = {}
+    for name, value in table.items() if isinstance(table, dict) else [("", None)]:
+        given = value if isinstance(value, dict) else {}
+        layout, path = given.get("layout", "markdown"), given.get("path")
+        if not is_shelf_name(name) or not (value is False or (isinstance(layout, str) and isinstance(path, str))):
+            hint = 'Write it as: shelves.notes = { layout = "markdown", path = "docs/notes" }'
+            raise TeamloreError("bad-settings", f"`shelves.{name}` in {shown} does not describe a shelf.", hint)
+        named[name] = None if value is False else (layout, str(path), "shared" if shown == COMMITTED else "local")
+    return named
+
+
+def is_shelf_name(name: str) -> bool:
+    return (
+        0 < len(name) <= limits.SLUG_CHARACTERS
+        and name[0] != "-"
+        and all(c == "-" or (c.isascii() and (c.islower() or c.isdigit())) for c in name)
+    )
+
+
 def _checked(key: str, value: object, where: str) -> str:
+    if key in _NAMES:
+        return str(value).strip()
     word = str(value).strip().lower().replace("_", "-").replace(" ", "-")
     if key in _NUMBERS:
         if word.isdecimal() and len(word) < 10 and int(word) > 0:
             return word
-        raise TeamloreError("bad-settings", f"{where} is not a number of tokens.", f"The default is {_NUMBERS[key]}.")
+        unit = "days" if key.endswith("days") else "tokens"
+        raise TeamloreError("bad-settings", f"{where} is not a number of {unit}.", f"The default is {_NUMBERS[key]}.")
     for choice in (word, _SPELLINGS.get(word, "")):
         if choice in _CHOICES[key]:
             return choice

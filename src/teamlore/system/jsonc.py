@@ -1,4 +1,4 @@
-"""Adds to and removes from a JSON file that may have comments, leaving every other byte as it is."""
+"""Changes a JSON file that may have comments, leaving every other byte as it is."""
 
 import json
 import re
@@ -74,10 +74,8 @@ def trail(root: Node, keys: Sequence[str]) -> list[Node]:
 def appended(text: str, parent: Node, key: str | None, value: object) -> str:
     if not isinstance(parent.value, list if key is None else dict):
         raise _fault(text, parent.start, f"`{parent.key}` should be {'a list' if key is None else 'an object'}")
-    step = found[1] if (found := re.search(r'\n([ \t]+)"', text)) else "  "
-    margin = re.findall(r"[ \t]*", text[text.rfind("\n", 0, parent.end - 1) + 1 :])[0]
-    item = ("" if key is None else f"{json.dumps(key)}: ") + json.dumps(value, indent=step)
-    item = f"\n{item}".replace("\n", f"\n{margin}{step}")
+    margin = _margin(text, parent.end - 1)
+    item = f"\n{_written(text, key, value)}".replace("\n", f"\n{margin}{_step(text)}")
     # After any comment that follows the last member.
     at = len(text[: parent.end - 1].rstrip())
     if not parent.children:
@@ -86,6 +84,46 @@ def appended(text: str, parent: Node, key: str | None, value: object) -> str:
     if last.comma is not None:
         return f"{text[:at]}{item},{text[at:]}"
     return f"{text[: last.end]},{text[last.end : at]}{item}{text[at:]}"
+
+
+def replaced(text: str, node: Node, value: object) -> str:
+    """In an object, only the members that differ are written again."""
+    if not (isinstance(node.value, dict) and isinstance(value, dict)):
+        item = _written(text, node.key, value).replace("\n", f"\n{_margin(text, node.start)}")
+        return text if node.value == value else text[: node.start] + item + text[node.end :]
+    before = node.value
+    for key in (before | value).keys() if before != value else ():
+        if key in before and key in value and before[key] == value[key]:
+            continue
+        # Each splice moves what follows it, but not this object's own start.
+        node = _starting_at(parse(text), node.start)
+        if key not in before:
+            text = appended(text, node, key, value[key])
+        elif key not in value:
+            text = removed(text, node, trail(node, [key])[1])
+        else:
+            text = replaced(text, trail(node, [key])[1], value[key])
+    return text
+
+
+def _starting_at(node: Node, start: int) -> Node:
+    while node.start != start:
+        node = next(child for child in node.children if child.start <= start < child.end)
+    return node
+
+
+def _written(text: str, key: str | None, value: object) -> str:
+    item = ("" if key is None else f"{json.dumps(key)}: ") + json.dumps(value, indent=_step(text), ensure_ascii=False)
+    return item.encode(errors="backslashreplace").decode()
+
+
+def _step(text: str) -> str:
+    return found[1] if (found := re.search(r'\n([ \t]+)"', text)) else "  "
+
+
+def _margin(text: str, offset: int) -> str:
+    line = text[text.rfind("\n", 0, offset) + 1 : offset]
+    return line[: len(line) - len(line.lstrip(" \t"))]
 
 
 def removed(text: str, parent: Node, child: Node) -> str:

@@ -1,0 +1,126 @@
+"""Foreign layouts with many records to a file. A record's name is `<file>/<slug>`, and the annex can pin the slug."""
+
+import itertools
+import posixpath
+from abc import abstractmethod
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+from teamlore.layouts import annex
+from teamlore.layouts.contract import Reading
+from teamlore.layouts.desk import Desk
+from teamlore.layouts.foreign import Foreign
+from teamlore.markdown import labels
+from teamlore.markdown.changes import Changes
+from teamlore.markdown.fields import as_text
+from teamlore.model import names
+from teamlore.model.errors import Conflict, TeamloreError
+from teamlore.model.record import Record, Sheet
+
+
+class Placed(NamedTuple):
+    """A sheet, and the offsets of its text in the file."""
+
+    sheet: Sheet
+    start: int
+    end: int
+
+
+class Entered(Foreign):
+    @abstractmethod
+    def entries(self, path: str, text: str) -> list[Placed]: ...
+
+    def named(self, path: str, text: str, spans: Iterable[tuple[int, int, str]]) -> list[Placed]:
+        """From each entry's start, end and section."""
+        placed, line, position, file = [], 1, 0, self.shelf.name_at(path)
+        for start, end, section in spans:
+            line, position = line + text.count("\n", position, start), start
+            placed.append(Placed(Sheet(path, f"{file}/", text[start:end], "", section, line, True), start, end))
+        kept = [annex.read(entry.sheet.text) or {} for entry in placed]
+        wanted = [
+            (
+                f"{as_text(keys.get('from', '')) or file}/{as_text(keys.get('id', '')) or self.slug(entry.sheet)}",
+                "id" in keys,
+            )
+            for entry, keys in zip(placed, kept, strict=True)
+        ]
+        return [
+            entry._replace(sheet=entry.sheet._replace(name=name))
+            for entry, name in zip(placed, unique(wanted), strict=True)
+        ]
+
+    def slug(self, sheet: Sheet) -> str:
+        return names.slug(as_text(self.native(self.bare(sheet)).values.get("title", "")) or "entry")
+
+    def readings(self, sheets: Iterable[Sheet], role: str = "stub") -> Reading:
+        every = [self.reading(sheet) for sheet in sheets]
+        return Reading([one.records[0] for one in every], [found for one in every for found in one.findings], role=role)
+
+    def changed(self, sheet: Sheet, values: Changes, body: str | None = None) -> Sheet:
+        new = super().changed(sheet, values, body)
+        return new if new == sheet else self.pinned(new)
+
+    def pinned(self, sheet: Sheet) -> Sheet:
+        """With its name in the annex, unless its title gives that name anyway."""
+        kept = {key: value for key, value in (self.annexed(sheet) or {}).items() if key != "id"}
+        stem = posixpath.basename(sheet.name)
+        return self.with_annex(self.bare(sheet), kept if stem == self.slug(sheet) else {"id": stem, **kept})
+
+    def reworded(self, record: Record, text: str) -> Record:
+        found = self.entries(record.path, self.alone(text.strip("\n")))
+        if len(found) != 1 or found[0].sheet.text != text.strip("\n").rstrip():
+            message = f"In {record.path} that text would be {len(found)} entries, or leave lines outside its entry."
+            raise TeamloreError("not-one-record", message, "Keep the first line's form, and the indentation below it.")
+        return self.parsed(self.pinned(record.sheet._replace(text=found[0].sheet.text)))
+
+    def alone(self, text: str) -> str:
+        """A file that holds only this entry."""
+        return f"{text}\n"
+
+    def name_for(self, record: Record) -> str:
+        return f"{posixpath.dirname(record.sheet.name)}/{names.slug(record.title)}"
+
+    def is_taken(self, desk: Desk, name: str) -> bool:
+        path = self.shelf.path_of(posixpath.dirname(name))
+        return any(entry.sheet.name == name for entry in self.entries(path, desk.text(path) or ""))
+
+    def moved(self, record: Record, name: str) -> Record:
+        path = self.shelf.path_of(posixpath.dirname(name))
+        return self.relinked(self.parsed(self.pinned(record.sheet._replace(name=name, path=path))), {}, record.path)
+
+    def file_entry(self, desk: Desk, old: Record | None, new: Record | None) -> None:
+        """For the Markdown of a record that has any."""
+        old, new = (record if record and record.sheet.text else None for record in (old, new))
+        if old:
+            text = desk.text(old.path) or ""
+            alike = [entry for entry in self.entries(old.path, text) if entry.sheet.text == old.sheet.text]
+            entry = max(alike, key=lambda entry: entry.sheet.name == old.sheet.name, default=None)
+            if entry is None:
+                raise Conflict(old.path, f"{old.id} is no longer in {old.path}.", "Propose the change again.")
+            if new and new.path == old.path:
+                return desk.put(old.path, text[: entry.start] + new.sheet.text + text[entry.end :])
+            desk.put(old.path, _without(text, entry.start, entry.end))
+        if new:
+            desk.put(new.path, self.with_entry(desk.text(new.path), new))
+        return None
+
+    @abstractmethod
+    def with_entry(self, text: str | None, record: Record) -> str:
+        """The file, which may not exist yet, with this entry added."""
+
+
+def unique(wanted: Sequence[tuple[str, bool]]) -> Iterator[str]:
+    """From each name and whether it is pinned. Of namesakes a pinned one, or else the first, keeps the name."""
+    owners = {name: number for number, (name, _) in reversed(list(enumerate(wanted)))}
+    owners |= {name: number for number, (name, is_pinned) in reversed(list(enumerate(wanted))) if is_pinned}
+    counters: dict[str, Iterator[int]] = {}
+    for number, (name, _) in enumerate(wanted):
+        numbered = (f"{name}--{count}" for count in counters.setdefault(name, itertools.count(2)))
+        yield name if owners[name] == number else next(other for other in numbered if other not in owners)
+
+
+def _without(text: str, start: int, end: int) -> str:
+    before, after = text[:start], text[end + 1 :]
+    if before.endswith("\n\n") and not after.strip():
+        return labels.joined(before) + "\n"
+    return before + (after.removeprefix("\n") if before.endswith("\n\n") else after)

@@ -1,0 +1,66 @@
+"""Foreign layouts with one record to a file: a head and a tail that hold its keys, and the body between them."""
+
+import dataclasses
+from abc import abstractmethod
+
+from teamlore.layouts.contract import Reading
+from teamlore.layouts.foreign import Foreign, together
+from teamlore.layouts.writing import Parts
+from teamlore.markdown import frontmatter, labels, prose, splice
+from teamlore.markdown.changes import Changes
+from teamlore.markdown.fields import as_texts
+from teamlore.markdown.frontmatter import Value
+from teamlore.markdown.record import record_of
+from teamlore.model.record import RELATIONS, Link, Sheet
+
+
+class Paged(Foreign):
+    """Some such files have front matter too. A key that is there stays there."""
+
+    @abstractmethod
+    def body_span(self, page: str) -> tuple[int, int]: ...
+
+    @abstractmethod
+    def keys(self, sheet: Sheet, page: str, span: tuple[int, int]) -> dict[str, Value]: ...
+
+    @abstractmethod
+    def with_keys(self, sheet: Sheet, page: str, values: Changes) -> str: ...
+
+    @abstractmethod
+    def shown(self, page: str, body: str) -> str:
+        """The body that readers get, which may hold more of the page than an edit replaces."""
+
+    def with_body(self, page: str, body: str) -> str:
+        return labels.with_content(page, *self.body_span(page), body)
+
+    def native(self, sheet: Sheet) -> Parts:
+        front = frontmatter.parse(sheet.text)
+        page = sheet.text[front.body_start :]
+        start, end = self.body_span(page)
+        values = {key: value for key, value in self.keys(sheet, page, (start, end)).items() if value}
+        for key, value in front.values().items():
+            values[key] = together(key, value, values[key]) if key in values else value
+        return Parts(values, page[start:end].rstrip().lstrip("\n"))
+
+    def spliced(self, sheet: Sheet, values: Changes, body: str | None) -> Sheet:
+        present = frontmatter.parse(sheet.text).entries
+        text = splice.with_values(sheet.text, {key: value for key, value in values.items() if key in present})
+        start = frontmatter.parse(text).body_start
+        page = self.with_keys(sheet, text[start:], {key: value for key, value in values.items() if key not in present})
+        page = page if body is None else self.with_body(page, body)
+        return sheet._replace(text=text[:start] + page)
+
+    def reading(self, sheet: Sheet) -> Reading:
+        prose.refuse_conflict_markers(sheet.text)
+        front, (values, body) = frontmatter.parse(sheet.text), self.parts(sheet)
+        page = self.bare(sheet).text[front.body_start :]
+        keys = frontmatter.of_values(values, sheet.text.count("\n", 0, front.body_start) + 1, front.body_start)
+        keys.entries.update({key: entry for key, entry in front.entries.items() if entry.node.value == values[key]})
+        record, findings = record_of(self.shelf, sheet, keys, body, "fact", page)
+        links = [link for link in record.links if link.relation not in RELATIONS]
+        for relation in RELATIONS:
+            for target in as_texts(relation, values[relation]) if relation in values else ():
+                at = sheet.text.find(target.rpartition("/")[2], max(0, sheet.text.find(relation)))
+                links.append(Link(relation, target, sheet.text.count("\n", 0, max(0, at)) + 1))
+        record = dataclasses.replace(record, body=self.shown(page, body).rstrip().lstrip("\n"), links=tuple(links))
+        return Reading([record], [*findings, *self.damage(record)])

@@ -1,0 +1,212 @@
+"""What a layout that can be written does. It changes one record's sheet at a time, and `file` puts that on the desk."""
+
+import itertools
+import posixpath
+import re
+from abc import abstractmethod
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+from teamlore.layouts import shelves
+from teamlore.layouts.contract import Readable, Reading, layout_of
+from teamlore.layouts.desk import Desk
+from teamlore.markdown import approval, changes, merge, prose
+from teamlore.markdown.changes import Changes
+from teamlore.markdown.fields import as_texts
+from teamlore.markdown.frontmatter import Value
+from teamlore.model import names
+from teamlore.model.citation import Citation
+from teamlore.model.errors import TeamloreError, Unreadable
+from teamlore.model.record import RELATIONS, Draft, Record, Sheet
+from teamlore.model.shelf import Shelf
+
+DATED = r"\d{4}-\d\d-\d\d-"
+
+
+class Parts(NamedTuple):
+    """A sheet's content, under the keys of our own front matter."""
+
+    values: dict[str, Value]
+    body: str
+
+
+class Writable(Readable):
+    # Where a system's diffs must stay small, an edit leaves an unreviewed record unreviewed.
+    every_edit_approves = False
+    # Folders outside the shelf that the layout writes to.
+    also_writes: tuple[str, ...] = ()
+    reserved: tuple[str, ...] = ()
+
+    @abstractmethod
+    def reading(self, sheet: Sheet) -> Reading:
+        """Of this one record."""
+
+    @abstractmethod
+    def parts(self, sheet: Sheet) -> Parts: ...
+
+    @abstractmethod
+    def changed(self, sheet: Sheet, values: Changes, body: str | None = None) -> Sheet:
+        """With these keys set or removed, and with this body. Other lines keep their bytes."""
+
+    @abstractmethod
+    def blank(self, desk: Desk, draft: Draft, by: str) -> Sheet:
+        """The frame of a new record, in the place that the layout's rules give it."""
+
+    def parsed(self, sheet: Sheet) -> Record:
+        try:
+            return self.reading(sheet).records[0]
+        except Unreadable as error:
+            raise error.inside(sheet.path) from None
+
+    def created(self, desk: Desk, draft: Draft, by: str) -> Record:
+        return self.placed(desk, self.edited(self.parsed(self.blank(desk, draft, by)), draft, desk.at))
+
+    def placed(self, desk: Desk, record: Record) -> Record:
+        """A new record under a free name that follows its title."""
+        name = self.name_for(record)
+        # Two hyphens, which no slug has, so that a second `Plan` never meets a first `Plan 2`.
+        numbered = (name if number == 1 else f"{name}--{number}" for number in itertools.count(1))
+        return self.moved(record, next(name for name in numbered if not self.is_taken(desk, name)))
+
+    @abstractmethod
+    def name_for(self, record: Record) -> str: ...
+
+    def is_taken(self, desk: Desk, name: str) -> bool:
+        return desk.has(self.shelf.path_of(name)) or self.is_reserved(name)
+
+    def is_reserved(self, name: str) -> bool:
+        return posixpath.basename(name).lower() in self.reserved
+
+    def moved(self, record: Record, name: str) -> Record:
+        sheet = record.sheet._replace(path=self.shelf.path_of(name), name=name)
+        return self.relinked(self.parsed(sheet), {}, record.path) if sheet != record.sheet else record
+
+    def renamed(self, desk: Desk, record: Record, name: str) -> Record:
+        """A bare name stays in its folder and keeps its date; one with `/`, an id or a path is a whole name."""
+        typed = name.removesuffix(".md")
+        name = typed.removeprefix(self.shelf.prefix).removeprefix(f"{self.shelf.name}:")
+        fault = names.unportable(name)
+        if not fault and "/" not in name and name == typed:
+            folder, stem = posixpath.split(record.sheet.name)
+            day = None if re.match(DATED, name) else re.match(DATED, stem)
+            name = posixpath.join(folder, (day[0] if day else "") + name)
+        if not fault and (self.is_reserved(name) or "/." in f"/{name}"):
+            fault = "the shelf keeps that name for a file of its own, and does not read names that start with a dot"
+        if fault:
+            hint = "Use letters, digits and hyphens, with `/` between folders."
+            raise TeamloreError("bad-name", f"`{name}` cannot name a record: {fault}.", hint)
+        if names.folded(name) != names.folded(record.sheet.name) and self.is_taken(desk, name):
+            raise TeamloreError("name-taken", f"{self.shelf.id_of(name)} exists already.", "Choose another name.")
+        return self.moved(record, name)
+
+    def edited(self, record: Record, draft: Draft, at: str) -> Record:
+        before = self.parts(record.sheet)
+        body = before.body
+        if draft.body is not None and draft.body not in (body, record.body):
+            body = changes.replaced_body(record.title, body, draft.body)
+        if draft.observe:
+            line = self.observation(body, at[:10], (*draft.sources, "user")[0], draft.observe)
+            body = prose.with_observation(prose.with_fences_closed(body), line).strip("\n")
+        values = changes.of_draft(draft, before.values)
+        return self.parsed(self.changed(record.sheet, values, None if body == before.body else body))
+
+    def observation(self, body: str, day: str, source: str, text: str) -> str:
+        return f"- [{day}] [{source}]: {text}"
+
+    def retired(self, record: Record, at: str) -> Record:
+        return self.edited(record, Draft(status="deprecated"), at)
+
+    def recited(self, record: Record, cites: Sequence[Citation]) -> Record:
+        """With these in place of its citations, one for one."""
+        written = self.parts(record.sheet).values.get("cites", "")
+        renewed = changes.recited(written, dict(zip(record.cites, cites, strict=True)))
+        return self.parsed(self.changed(record.sheet, {"cites": renewed} if tuple(cites) != record.cites else {}))
+
+    def approved(self, record: Record, seen: Record, by: str, at: str) -> Record:
+        """With a person's approval of the content `seen`."""
+        earlier = self.parts(record.sheet).values.get("verified", "")
+        verified = approval.with_approval(earlier, approval.digest(*self.parts(seen.sheet)), by, at)
+        return self.parsed(self.changed(record.sheet, {"verified": verified}))
+
+    def reworded(self, record: Record, text: str) -> Record:
+        """With its sheet's text as somebody typed it."""
+        return self.parsed(record.sheet._replace(text=text))
+
+    def merged(self, base: Record, ours: Record, theirs: Record) -> Record | None:
+        text = merge.merged(base.sheet.text, ours.sheet.text, theirs.sheet.text)
+        return None if text is None else self.parsed(ours.sheet._replace(text=text))
+
+    def relinked(self, record: Record, targets: Mapping[str, Record], old_path: str | None = None) -> Record:
+        """Each link in `targets` then leads to that record, and the others allow for a move from `old_path`."""
+        old_folder, new_folder = posixpath.dirname(old_path or record.path), posixpath.dirname(record.path)
+
+        def retarget(target: str, by_path: bool) -> str | None:
+            if target in targets and by_path:
+                return posixpath.relpath(targets[target].path, new_folder or ".")
+            if target in targets:
+                return self.reference(targets[target])
+            if by_path and old_folder != new_folder and not target.startswith("/"):
+                return posixpath.relpath(posixpath.join(old_folder, target), new_folder or ".")
+            return None
+
+        text = self.with_links(record.sheet.text, retarget)
+        for target, new in targets.items():
+            text = _with_labels(text, target, new)
+        sheet = record.sheet._replace(text=text)
+        values = self.parts(sheet).values
+        written = {relation: as_texts(relation, values.get(relation, "")) for relation in RELATIONS}
+        mended: Changes = {
+            relation: [retarget(name, False) or name for name in listed]
+            for relation, listed in written.items()
+            if any(name in targets for name in listed)
+        }
+        return self.parsed(self.changed(sheet, mended) if mended else sheet)
+
+    def reference(self, record: Record) -> str:
+        """How a link by name is written here."""
+        return record.id
+
+    def with_links(self, text: str, retarget: Callable[[str, bool], str | None]) -> str:
+        return prose.with_links(text, retarget)
+
+    def refusal(self, record: Record) -> str:
+        """Why this one record may not be changed, if so."""
+        return ""
+
+    def notes(self, old: Record | None, new: Record, draft: Draft) -> Iterator[str]:
+        """What the reviewer should know about how the layout holds this change."""
+        return iter(())
+
+    def file(self, desk: Desk, old: Record | None, new: Record | None) -> None:
+        """Puts the record in its file, or takes it out, and keeps up whatever else the layout requires."""
+        # The old file goes first: where case is ignored, `api.md` and `API.md` are one file.
+        if old and not (new and new.path == old.path):
+            desk.put(old.path, None)
+        if new:
+            desk.put(new.path, new.sheet.text, like=old.path if old else None)
+
+    def locks(self, path: str) -> list[str]:
+        """Folders whose existence tells the system's own scripts that this file is being written."""
+        return []
+
+
+def _with_labels(text: str, target: str, new: Record) -> str:
+    """A link whose words are only the old name gets the new one."""
+    old_stem, new_stem = posixpath.basename(target).removesuffix(".md"), posixpath.basename(new.sheet.name)
+    pattern = rf"\[([^\]\n]*/)?{re.escape(old_stem)}(?=(?:\.md)?\]\(<?(?:[^)\n]*/)?{re.escape(new_stem)}\.md)"
+    return re.sub(pattern, lambda found: f"[{new.sheet.name if found[1] else new_stem}", text)
+
+
+def can_write(shelf: Shelf) -> bool:
+    return shelf.layout in shelves.WRITABLE and not shelf.is_outside
+
+
+def writer_of(shelf: Shelf) -> Writable:
+    layout = layout_of(shelf)
+    if not isinstance(layout, Writable) or not can_write(shelf):
+        raise TeamloreError(
+            "read-only-shelf",
+            f"teamlore reads the shelf `{shelf.name}` in {shelf.place} but does not write to it.",
+            "Change the file yourself, or replace a record with: teamlore propose TITLE --supersedes ID",
+        )
+    return layout

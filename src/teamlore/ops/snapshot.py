@@ -1,0 +1,194 @@
+"""manage-memories' six operations, with its keys in its order and its error codes."""
+
+import fnmatch
+import json
+import os
+import re
+from datetime import timedelta
+
+from teamlore.model import dates, limits, secrets
+from teamlore.model.errors import TeamloreError
+from teamlore.store import apply, snapshots
+from teamlore.store.snapshots import CATEGORY, Snapshot
+from teamlore.system import atomic, git
+from teamlore.system.project import Project
+
+Answer = dict[str, object]
+_UNITS = {"w": "weeks", "d": "days", "h": "hours", "m": "minutes"}
+_LONGEST_NAME = 200
+
+
+def save(project: Project, category: str, identifier: str, content: str, session: str | None) -> Answer:
+    """A second save under one name on one day gets a number, and the first stays."""
+    _check(category)
+    if len(content.encode(errors="replace")) > limits.SNAPSHOT_BYTES:
+        raise TeamloreError("invalid_content", "The content is over the limit of 10 MiB.", "Save a summary instead.")
+    try:
+        value = json.loads(content.removeprefix("\ufeff"), parse_constant=_refuse, parse_float=_finite)
+        meta = {"created": dates.now(), "category": category, "summary": identifier, "session_id": session}
+        text = json.dumps({"meta": meta | {"branch": project.branch()}, "content": value}, indent=2, ensure_ascii=False)
+    except (ValueError, RecursionError) as error:
+        hint = 'Pass one JSON value, such as \'{"notes": "…"}\', or - to read it from standard input.'
+        raise TeamloreError("invalid_content", f"The content is not valid JSON: {error}.", hint) from None
+    data = f"{text}\n".encode(errors="backslashreplace")
+    if len(data) > 2 * limits.SNAPSHOT_BYTES:
+        raise TeamloreError("invalid_content", "Indented, the content is far over 10 MiB.", "Nest it less deeply.")
+    # As it reads once the JSON's escapes are gone, and as it is stored.
+    secrets.refuse(text.replace("\\n", "\n").replace('\\"', '"'), "the snapshot")
+    safe = _safe(identifier)
+    if not safe.strip("._") or len(safe.encode()) > _LONGEST_NAME:
+        raise TeamloreError(
+            "invalid_identifier", "The identifier is empty or too long.", "Use a name like feature-auth."
+        )
+    with apply.writing(project):
+        folder, taken = snapshots.folders(project)[0], {s.name.casefold() for s in snapshots.newest_first(project)}
+        stem = safe if re.match(r"\d{4}-\d\d-\d\d-", safe) else f"{dates.now()[:10]}-{safe}"
+        name = next(
+            n for count in range(1, len(taken) + 2) if (n := stem + f"-{count}" * (count > 1)).casefold() not in taken
+        )
+        location = os.path.join(folder, f"{name}.json")
+        inside = project.relative(location)
+        if inside and project.git_dir and not os.path.isdir(folder) and not git.ignored(project, [inside]):
+            atomic.write(os.path.join(folder, ".gitignore"), b"*\n")
+        atomic.write(location, data)
+    return _done("save", path=_shown(project, location), category=category, identifier=name)
+
+
+def load(project: Project, category: str, identifier: str | None) -> Answer:
+    """By its full name; or the newest that was saved under this one; or, without any, this branch's newest."""
+    _check(category)
+    every, name = snapshots.newest_first(project), _safe((identifier or "").removesuffix(".json"))
+    found = [s for s in every if s.name == name] or [s for s in every if name in (_safe(s.summary), s.name[11:])]
+    found = found if identifier is not None else [s for s in every if s.meta.get("branch") in (None, project.branch())]
+    if not found:
+        what = "This branch has no snapshot" if identifier is None else f"There is no snapshot `{identifier}`"
+        raise TeamloreError("file_not_found", f"{what}.", "See them with: teamlore snapshot list")
+    path = _shown(project, found[0].location)
+    try:
+        envelope = snapshots.parsed(found[0].location)
+    except (OSError, ValueError) as error:
+        raise TeamloreError("validation_failed", f"{path} cannot be read: {error}.", "Mend or delete it.") from None
+    if not isinstance(envelope.get("meta"), dict) or "content" not in envelope:
+        raise TeamloreError("validation_failed", f"{path} lacks `meta` or `content`.", "Mend or delete it.")
+    return _done("load", path=path, meta=envelope["meta"], content=envelope["content"])
+
+
+def listed(project: Project, category: str | None, since: str | None) -> Answer:
+    _check(category)
+    every = snapshots.newest_first(project)
+    old = snapshots.older_than(every, _duration("--since", since)) if since is not None else []
+    return _done("list", category=category or "all", **_files(project, [s for s in every if s not in old]))
+
+
+def query(project: Project, category: str | None, pattern: str) -> Answer:
+    """The pattern may match anywhere in the name or the summary."""
+    _check(category)
+    glob = f"*{pattern.casefold()}*"
+    every = snapshots.newest_first(project)
+    found = [
+        s for s in every if any(fnmatch.fnmatchcase(text.casefold(), glob) for text in (f"{s.name}.json", s.summary))
+    ]
+    return _done("query", pattern=pattern, **_files(project, found))
+
+
+def cleanup(project: Project, category: str | None, age: str | None, dry_run: bool) -> Answer:
+    _check(category)
+    limit = snapshots.retention(project) if age is None else _duration("--older-than", age)
+    old = snapshots.older_than(snapshots.newest_first(project), limit)
+    removed = [snapshot for snapshot in old if dry_run or snapshots.remove(snapshot)]
+    for snapshot in old:
+        if snapshot not in removed:
+            project.notify(f"{_shown(project, snapshot.location)} could not be removed. Check its permissions.")
+    return {
+        "status": "dry_run" if dry_run else "success",
+        "operation": "cleanup",
+        "older_than": age or f"{limit / timedelta(days=1):g}d",
+        "removed_count": len(removed),
+        "removed": [_shown(project, snapshot.location) for snapshot in removed],
+    }
+
+
+def validate(project: Project, typed: str) -> Answer:
+    """For an invalid file the answer has an `error` and a `message` too."""
+    places = (os.path.join(base, typed.replace("\0", "")) for base in (project.directory, project.root))
+    if not (location := next(filter(os.path.exists, places), None)):
+        raise TeamloreError("file_not_found", f"{typed} does not exist.", "Give the path that save or list printed.")
+    try:
+        envelope, fault = snapshots.parsed(location), ""
+        checks = {"json_syntax": True}
+    except (OSError, ValueError) as error:
+        envelope, fault = {}, f"{typed} cannot be read: {error}."
+        checks = {"json_syntax": "not a JSON object" in fault}
+    if checks["json_syntax"]:
+        lacking = _lacking(envelope)
+        checks["required_fields"] = not lacking
+        fault = fault or (f"{typed} needs {'; '.join(lacking)}." if lacking else "")
+    head: Answer = (
+        {"status": "error", "error": "validation_failed", "message": fault} if fault else {"status": "success"}
+    )
+    results = [{"check": check, "passed": passed} for check, passed in checks.items()]
+    return head | {"success": not fault, "valid": not fault, "file": typed, "format": "memory", "checks": results}
+
+
+def _lacking(envelope: Answer) -> list[str]:
+    meta = envelope.get("meta")
+    meta = meta if isinstance(meta, dict) else {}
+    try:
+        is_dated = bool(dates.parse(str(meta.get("created"))))
+    except ValueError:
+        is_dated = False
+    needs = {
+        "`meta.created`, a timestamp": is_dated,
+        f"`meta.category`, which is `{CATEGORY}`": meta.get("category") == CATEGORY,
+        "`meta.summary`, a text": isinstance(meta.get("summary"), str),
+        "`content`": "content" in envelope,
+    }
+    return [need for need, is_met in needs.items() if not is_met]
+
+
+def _done(operation: str, **fields: object) -> Answer:
+    return {"status": "success", "success": True, "operation": operation, **fields}
+
+
+def _files(project: Project, found: list[Snapshot]) -> Answer:
+    rows = []
+    for snapshot in found:
+        path = _shown(project, snapshot.location)
+        if not snapshot.meta:
+            project.notify(f"{path} is not a sound snapshot. See why with: teamlore snapshot validate {path}")
+        row = {"name": snapshot.name, "path": path, "created": dates.stamp(snapshot.created), "size": snapshot.size}
+        rows.append(row | {"summary": snapshot.summary, "category": CATEGORY})
+    return {"count": len(rows), "files": rows}
+
+
+def _check(category: str | None) -> None:
+    if category not in (None, CATEGORY):
+        raise TeamloreError("invalid_category", f"There is no category `{category}`.", f"The only one is `{CATEGORY}`.")
+
+
+def _duration(flag: str, written: str) -> timedelta:
+    if not (found := re.fullmatch(r"(\d{1,5}) *([wdhm])", written.strip().lower())) or (
+        found[2] == "w" and int(found[1]) > 9999
+    ):
+        raise TeamloreError(
+            "invalid_duration", f"{flag} does not take `{written}`.", "Give an age such as 7d, 12h or 30m."
+        )
+    return timedelta(**{_UNITS[found[2]]: int(found[1])})
+
+
+def _safe(identifier: str) -> str:
+    return re.sub(r"[^\w.-]", "_", identifier)
+
+
+def _shown(project: Project, location: str) -> str:
+    return os.path.relpath(location, project.root).replace(os.sep, "/")
+
+
+def _refuse(constant: str) -> None:
+    raise ValueError(f"{constant} is not a JSON value")
+
+
+def _finite(written: str) -> float:
+    if abs(number := float(written)) == float("inf"):
+        raise ValueError(f"{written[:20]} is too large a number")
+    return number

@@ -1,0 +1,139 @@
+"""A proposal as what happens to each record. Index rows, changelog lines and backups follow from that."""
+
+import contextlib
+import sqlite3
+from collections.abc import Collection, Sequence
+from typing import Any, NamedTuple
+
+from teamlore.index import query
+from teamlore.index.query import Row
+from teamlore.layouts import shelves
+from teamlore.layouts.desk import Desk
+from teamlore.layouts.writing import Writable, can_write, writer_of
+from teamlore.model import dates
+from teamlore.model.errors import Conflict, TeamloreError
+from teamlore.model.proposal import Change, FileChange, Proposal
+from teamlore.model.record import Record
+from teamlore.store import apply as gate
+from teamlore.system import files, lock
+from teamlore.system.project import Project
+
+
+class Step(NamedTuple):
+    old: Record | None
+    new: Record | None
+
+    @property
+    def record(self) -> Record:
+        record = self.new or self.old
+        assert record
+        return record
+
+
+def desk(project: Project, db: sqlite3.Connection, reason: str = "") -> Desk:
+    return Desk(lambda path: files.read(project, path), query.paths(db), dates.now(), reason)
+
+
+def writer(project: Project, record: Record | Row) -> Writable:
+    return writer_of(shelves.shelf_holding(project, record.path if isinstance(record, Record) else record["path"]))
+
+
+def on_desk(project: Project, desk: Desk, row: Row) -> Record:
+    """The record as its file has it now, for changing."""
+    layout = writer(project, row)
+    record = next((r for r in desk.records(layout.shelf, row["path"]) if r.id == row["id"]), None)
+    if record is None:
+        raise Conflict(row["path"], f"{row['id']} went away a moment ago.", "Try again.")
+    if refusal := layout.refusal(record):
+        hint = f"Replace the record with: teamlore propose TITLE --supersedes {record.id}"
+        raise TeamloreError("read-only-shelf", f"{record.id} cannot be changed: {refusal}.", hint)
+    return record
+
+
+def if_writable(project: Project, desk: Desk, row: Row) -> Record | None:
+    try:
+        return on_desk(project, desk, row)
+    except TeamloreError as error:
+        if error.code != "read-only-shelf":
+            raise
+        return None
+
+
+def file(project: Project, desk: Desk, steps: Sequence[Step]) -> None:
+    """Puts them on the desk, and makes sure that each record reads back from there."""
+    known = shelves.every(project)
+    written: dict[str, list[Record]] = {}
+    for step in steps:
+        writer_of(shelves.holder(known, step.record.path) or known[0]).file(desk, step.old, step.new)
+        if step.new:
+            written.setdefault(step.new.path, []).append(step.new)
+    read_back(project, desk, written)
+
+
+def read_back(project: Project, desk: Desk, written: dict[str, list[Record]]) -> None:
+    for path, records in written.items():
+        found = {r.id: r for r in desk.records(shelves.shelf_holding(project, path), path)}
+        for record in {record.id: record for record in records}.values():
+            if record.id not in found or found[record.id].text_key != record.text_key:
+                hint = "Leave out headings and unusual marks, or use another shelf with --shelf."
+                raise TeamloreError("does-not-fit", f"“{record.title}” would not read back from {path}.", hint)
+
+
+def of(project: Project, changes: Sequence[FileChange], vouched: Collection[str] = ()) -> list[Step]:
+    """The records that differ between the two sides, and those that are vouched for as they are."""
+    known = shelves.every(project)
+    sides: list[dict[str, Record]] = []
+    for side in ({change.path: change.old for change in changes}, {change.path: change.new for change in changes}):
+        seen = Desk(lambda path: files.read(project, path), (), "")
+        for path, data in side.items():
+            seen.put_data(path, data)
+        on_shelves = ((shelves.holder(known, path), path) for path in side)
+        sides.append(
+            {r.id: r for shelf, path in on_shelves if shelf and can_write(shelf) for r in seen.records(shelf, path)}
+        )
+    olds, news = sides
+    steps = [
+        Step(olds.get(name), new)
+        for name, new in news.items()
+        if name not in olds or not is_same(olds[name], new) or name in vouched or new.path in vouched
+    ]
+    gone, added = [old for name, old in olds.items() if name not in news], [step for step in steps if not step.old]
+    if len(gone) == len(added) == 1 and gone[0].shelf == added[0].record.shelf:
+        return [Step(gone[0], step.new) if step is added[0] else step for step in steps]
+    return [*steps, *(Step(old, None) for old in gone)]
+
+
+def is_same(one: Record, other: Record) -> bool:
+    return (one.path, one.sheet.text, one.sheet.twin) == (other.path, other.sheet.text, other.sheet.twin)
+
+
+def of_proposal(project: Project, proposal: Proposal) -> list[Step]:
+    """The one that the proposal is about comes first."""
+    subjects = (*proposal.approves[:1], *proposal.records[:1])
+    steps = of(project, proposal.changes, proposal.approves)
+    return sorted(steps, key=lambda step: not any(r and (r.id in subjects or r.path in subjects) for r in step))
+
+
+def is_vouched(proposal: Proposal, step: Step) -> bool:
+    return step.new is not None and (step.new.id in proposal.approves or step.new.path in proposal.approves)
+
+
+def also_written(project: Project) -> list[str]:
+    """The folders outside the shelves that a layout writes to, each with its final `/`."""
+    return [
+        f"{folder}/"
+        for shelf in shelves.shelves(project)
+        if can_write(shelf)
+        for folder in writer_of(shelf).also_writes
+    ]
+
+
+def apply(project: Project, changes: Sequence[FileChange], **entry: Any) -> Change:
+    """Through the gate, holding whatever locks the shelves' own scripts go by."""
+    known = shelves.every(project)
+    with contextlib.ExitStack() as held:
+        for path in sorted(change.path for change in changes):
+            shelf = shelves.holder(known, path)
+            for folder in writer_of(shelf).locks(path) if shelf and can_write(shelf) else ():
+                held.enter_context(lock.by_folder(files.located(project, folder)))
+        return gate.apply(project, changes, **entry)

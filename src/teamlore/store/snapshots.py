@@ -1,0 +1,102 @@
+"""Working state between sessions: JSON files in manage-memories' envelope. The start hook reads these too."""
+
+import json
+import os
+from datetime import UTC, datetime, timedelta
+
+from teamlore.model import dates, limits
+from teamlore.system import files, text
+from teamlore.system.project import Project
+
+CATEGORY = "context"
+_PLANNED = (".plan/local/memory", ".plan/memories")
+
+
+class Snapshot:
+    """`meta` is empty for a file that is not a sound snapshot. `created` then comes from its name or its time."""
+
+    def __init__(self, location: str) -> None:
+        self.location = location
+        self.name = os.path.basename(location).removesuffix(".json")
+        status = os.lstat(location)
+        self.size = status.st_size
+        try:
+            meta = parsed(location).get("meta")
+        except (OSError, ValueError):
+            meta = None
+        self.meta: dict[str, object] = meta if isinstance(meta, dict) else {}
+        self.summary = str(self.meta.get("summary") or "")
+        self.created = datetime.fromtimestamp(status.st_mtime, UTC).replace(microsecond=0)
+        for written in (self.name[:10], str(self.meta.get("created"))):
+            try:
+                self.created = dates.parse(written)
+            except ValueError:
+                continue
+        self.order = (self.created, status.st_mtime_ns, len(self.name), self.name)
+
+
+def parsed(location: str) -> dict[str, object]:
+    """Raises ValueError, with the cause, for anything but a JSON object within the limit."""
+    if not os.path.isfile(location):
+        raise ValueError("it is not a regular file")
+    with open(location, "rb") as file:
+        data = file.read(2 * limits.SNAPSHOT_BYTES + 1)
+    if len(data) > 2 * limits.SNAPSHOT_BYTES:
+        raise ValueError("it is far over the limit of 10 MiB")
+    try:
+        envelope = json.loads(text.decode_loosely(data))
+    except RecursionError:
+        raise ValueError("it is nested too deep") from None
+    if not isinstance(envelope, dict):
+        raise ValueError("it is not a JSON object")
+    return envelope
+
+
+def folders(project: Project) -> list[str]:
+    """Everywhere that snapshots are read from. New ones go to the first."""
+    own = os.path.join(project.state, "snapshots")
+    planned = [path for path in _PLANNED if os.path.isdir(project.at(path))]
+    if not planned and os.path.isdir(project.at(".plan")):
+        planned = [_PLANNED[not os.path.isdir(project.at(".plan/local"))]]
+    locations = (project.at(f"{path}/{CATEGORY}") for path in planned)
+    return [*(place for place in locations if os.path.realpath(place) == place), os.path.join(own, CATEGORY)]
+
+
+def newest_first(project: Project) -> list[Snapshot]:
+    found = []
+    for folder in filter(os.path.isdir, folders(project)):
+        for name in os.listdir(folder):
+            if name.endswith(".json") and not os.path.islink(location := os.path.join(folder, name)):
+                try:
+                    found += [Snapshot(location)] if os.path.isfile(location) else []
+                except OSError:
+                    continue  # Somebody else is cleaning up.
+    return sorted(found, key=lambda snapshot: snapshot.order, reverse=True)
+
+
+def retention(project: Project) -> timedelta:
+    """`marshal.json` decides, where it says anything."""
+    data = files.read_code(project, ".plan/marshal.json")
+    try:
+        days = json.loads(text.decode_loosely(data))["system"]["retention"]["memory_days"] if data else None
+        if days is not None and float(days) > 0:
+            return timedelta(days=min(float(days), 36500))
+    except (KeyError, TypeError):
+        pass
+    except (ValueError, RecursionError):
+        # Not knowing how long to keep them is no reason to delete any.
+        project.notify(".plan/marshal.json cannot be read, so no snapshot expires. Mend the file.")
+        return timedelta(days=36500)
+    return timedelta(days=min(project.settings.snapshot_days, 36500))
+
+
+def older_than(snapshots: list[Snapshot], age: timedelta) -> list[Snapshot]:
+    return [snapshot for snapshot in snapshots if snapshot.created < datetime.now(UTC) - age]
+
+
+def remove(snapshot: Snapshot) -> bool:
+    try:
+        os.unlink(snapshot.location)
+    except OSError:
+        return False
+    return True
