@@ -124,3 +124,14 @@ def test_personal_data_and_hidden_characters_are_pointed_out(repo):
     repo.memory.propose("Ask\u202e", body="Mail a.b@corp.example\x1b[2K\u200b")
     shown = repo.run("review").stdout
     assert "an e-mail address" in shown and "U+001B, U+200B, U+202E" in shown and "\\x1b[2K\\u200b" in shown
+
+
+@pytest.mark.parametrize(("answer", "shelf"), [("y", "serena"), ("n", "lore")])
+def test_init_asks_where_new_records_go(repo, answer, shelf):
+    repo.write(".serena/memories/a.md", "A.")
+    terminal = Terminal(repo, "init")
+    terminal.press(f"{answer}\n", "Write new records there too")
+    terminal.press("y\n", "Change 1 file?")
+    terminal.press("n\n", "Add recall by meaning")
+    terminal.until("Recall is")
+    assert repo.read(".teamlore.toml") == f'shelf = "{shelf}"\n'

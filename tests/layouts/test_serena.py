@@ -1,11 +1,9 @@
-import os
-import shutil
-from pathlib import Path
+import datetime
 
 import pytest
 
 FOLDER = ".serena/memories"
-STORES = Path(os.environ.get("REAL_STORES") or Path(__file__).resolve().parents[3] / "shared" / "stores")
+TODAY = datetime.datetime.now(datetime.UTC).date().isoformat()
 
 
 def test_index_files_are_not_records_but_lend_their_keywords(repo):
@@ -34,30 +32,67 @@ def test_every_form_of_link_in_both_directions(repo):
     assert repo.memory.get("t/e").status == "deprecated"
 
 
-def test_a_memory_is_replaced_from_lore_without_touching_it(repo):
-    repo.write(f"{FOLDER}/queue.md", "# Use Celery\n")
-    assert repo.error("edit", "queue", "--tag", "x")["code"] == "read-only-shelf"
-    new = repo.add("Use Dramatiq", "--supersedes", "queue")
-    assert repo.found("Celery") == [new["id"]]
-    assert repo.read(f"{FOLDER}/queue.md") == "# Use Celery\n"
+def test_a_new_memory_gets_its_topic_its_id_and_both_index_rows(repo, stocked):
+    stocked("serena")
+    repo.add("Pool the sockets", "--tag", "net", "--body", "One each.", "--source", "ADR-7", "--shelf", "serena")
+    diff, link = repo.diff(), "[net/pool-the-sockets](net/pool-the-sockets.md)"
+    assert diff.pop(f"{FOLDER}/memory-index.md") == [f"+|net pool sockets: {link} (0)"]
+    assert diff.pop(f"{FOLDER}/skills-net-index.md") == [f"+| net pool sockets | {link} |"]
+    (lines,) = diff.values()
+    assert {"+**Entity ID**: net-pool-the-sockets", f"+[{TODAY}] [decision:ADR-7]: First recorded."} <= set(lines)
+    assert repo.read(f"{FOLDER}/skills-net-index.md").endswith(f"{link} |\n")
+    assert f"(12)\n|net pool sockets: {link} (0)\n\n[Other]" in repo.read(f"{FOLDER}/memory-index.md")
 
 
-@pytest.mark.skipif(not STORES.is_dir(), reason="set REAL_STORES to a folder with the stores in docs/benchmarks.md")
+def test_a_flat_store_stays_flat_and_gets_no_index(repo):
+    repo.write(f"{FOLDER}/project_overview.md", "An app.")
+    assert repo.add("Use uv", "--tag", "tools", "--shelf", "serena")["id"] == "serena:use_uv"
+    assert len(repo.files()) == 2
+
+
 @pytest.mark.parametrize(
-    ("store", "records", "query", "expected", "lesson", "asked"),
+    ("source", "written"),
     [
-        ("large", 982, "push rejected after rebase", "costs-two-cycles", "Otters guard the queue", "otter"),
-        ("russian", 23, "модальное окно", "modal-windows-architecture", "Выдры охраняют очередь", "выдра"),
-        ("chinese", 7, "菜单开发", "menu_development_guide", "水獭守护队列", "水獭"),
+        ("user", "user"),
+        ("codex/1.2", "codex"),
+        ("docs/a.md", "doc:docs/a.md"),
+        ("https://a.example/b", "ext:https://a.example/b"),
     ],
 )
-def test_the_main_loop_on_a_real_store(repo, store, records, query, expected, lesson, asked):
-    for source in (STORES / f"serena-{store}").rglob("*.md"):
-        shutil.copyfile(source, repo.write(source.relative_to(STORES / f"serena-{store}"), ""))
+def test_an_observation_is_one_dated_line(repo, stocked, source, written):
+    known = stocked("serena")
+    repo.apply("edit", known.id, "--observe", "Again.", "--source", source)
+    assert repo.diff() == {known.path: ["+", f"+[{TODAY}] [{written}]: Again."]}
+
+
+def test_a_rename_mends_every_kind_of_link_and_a_deletion_its_rows(repo, stocked):
+    links = "[net/uploads](../net/uploads.md#a) `mem:net/uploads` [link:refines](uploads)\n"
+    links += "- **depends_on**: [net/uploads]\n"
+    other = repo.write(f"{FOLDER}/t/other.md", f"Stays.\n{links}")
+    repo.apply("edit", stocked("serena").id, "--rename", "io/put")
+    assert other.read_text() == f"Stays.\n{links}".replace("net/uploads", "io/put").replace("(uploads)", "(io/put)")
+    assert repo.diff()[f"{FOLDER}/memory-index.md"][1] == "+|bucket: [io/put](io/put.md) (12)"
+    repo.apply("retire", "io/put", "--delete")
+    assert repo.read(f"{FOLDER}/skills-net-index.md") == "| Keywords | File |\n|---|---|\n"
+    assert "bucket" not in repo.read(f"{FOLDER}/memory-index.md")
+
+
+def test_review_marks_and_banners(repo):
+    banner = "# A\n\n> **SUPERSEDED 2026-01-02**: see below.\n\n"
+    repo.write(f"{FOLDER}/unsure.md", "# A\n\n[2026-01-02] [user]: [REVIEW] Perhaps.\n")
+    repo.write(f"{FOLDER}/struck.md", f"{banner}~~Old\ntext.~~\n")
+    repo.write(f"{FOLDER}/partly.md", f"{banner}~~Old.~~ New.\n")
+    assert [repo.memory.get(name).status for name in ("unsure", "struck", "partly")] == [
+        "draft",
+        "deprecated",
+        "stable",
+    ]
+    repo.apply("edit", "unsure", "--clear", "status")
+    assert repo.read(f"{FOLDER}/unsure.md") == "# A\n\n[2026-01-02] [user]: Perhaps.\n"
+
+
+def test_a_key_that_is_in_front_matter_changes_there(repo):
+    repo.write(f"{FOLDER}/a.md", "---\ntags: [one]\nowner: ops  # ask\n---\nText.\n")
     repo.commit()
-    assert any(hit["id"].endswith(expected) for hit in repo.json("search", query)["hits"][:3])
-    assert len(repo.ids()) == records
-    repo.run("propose", lesson)
-    assert repo.git("status", "--porcelain", "--ignored") == ""
-    repo.run("review", typed="a\n")
-    assert repo.json("search", asked)["hits"][0]["title"] == lesson
+    repo.apply("edit", "a", "--tag", "two")
+    assert repo.diff() == {f"{FOLDER}/a.md": ["-tags: [one]", "+tags: [one, two]"]}

@@ -12,9 +12,9 @@ OLD, NEW = "2025-06-18", "2026-07-28"
 class Client:
     """Speaks JSON-RPC to the real server. Any line on its stdout that is not JSON fails the test."""
 
-    def __init__(self, repo, version=OLD, forms=False, env=None):
+    def __init__(self, repo, version=OLD, forms=False, env=None, flags=()):
         self.process = subprocess.Popen(
-            ["teamlore", "mcp"],
+            ["teamlore", "mcp", *flags],
             cwd=repo.root,
             env=os.environ | (env or {}),
             stdin=subprocess.PIPE,
@@ -127,3 +127,42 @@ def test_a_dependency_that_prints_on_import_does_not_corrupt_the_protocol(repo, 
     )
     with Client(repo, env={"PYTHONPATH": str(tmp_path)}) as client:
         assert client.call("search", query="x").startswith("No matches")
+
+
+def test_serena_s_tools_read_at_once_and_write_through_the_gate(repo, tmp_path):
+    index = "|auth: [web/auth](web/auth.md) (3)\n"
+    repo.write(".serena/memories/web/auth.md", "# Auth\n\nTokens last 5 minutes. Tokens rotate.\n")
+    repo.write(".serena/memories/memory-index.md", index)
+    repo.record("otters", "Otters", "They guard.")
+    repo.commit()
+
+    def accepted(name, **arguments):
+        before = repo.files()
+        assert "is pending" in client.call(name, **arguments) and repo.files() == before
+        repo.run("accept", repo.memory.inbox()[0].id, "--yes")
+
+    with Client(repo, flags=["--tools", "serena"]) as client:
+        assert len(client.request("tools/list")["tools"]) == 8
+        assert str(repo.root) in client.request("tools/call", name="initial_instructions")["content"][0]["text"]
+        assert json.loads(client.call("list_memories"))["memories"] == ["memory-index", "web/auth", "lore:otters"]
+        assert json.loads(client.call("list_memories", topic="web"))["memories"] == ["web/auth"]
+        assert client.call("read_memory", memory_name="lore:otters").endswith("They guard.")
+        accepted("write_memory", memory_name="web/cors", content="See `mem:web/auth`.")
+        assert "(web/cors.md) (0)" in client.call("read_memory", memory_name="memory-index")
+        edit = {"memory_name": "web/auth.md", "repl": "$!1 hours \\n", "mode": "regex"}
+        assert "matches 2 times" in client.call("edit_memory", True, **edit, needle="Tokens")
+        assert "regular expression" in client.call("edit_memory", True, **edit, needle="(")
+        accepted("edit_memory", **edit, needle=r"(\d) minutes")
+        accepted("edit_memory", memory_name="memory-index", needle="|auth:", repl="|login:", mode="literal")
+        accepted("rename_memory", old_name="web/auth", new_name="auth")
+        assert "last 5 hours \\n." in client.call("read_memory", memory_name="auth")
+        assert client.call("read_memory", memory_name="web/cors").endswith("\n\nSee `mem:auth`.\n")
+        assert repo.memory.get("web/cors").review == "approved"
+        accepted("delete_memory", memory_name="web/cors")
+        assert repo.read(".serena/memories/memory-index.md") == "|login: [auth](auth.md) (3)\n"
+        for name in ("../x", "global/x", "/tmp/x"):
+            client.call("write_memory", True, memory_name=name, content="X")
+        other = repo.worktree(tmp_path / "other")
+        client.call("activate_project", True, project=str(tmp_path))
+        client.call("activate_project", project=str(other.root))
+        assert str(other.root) in client.call("write_memory", memory_name="new", content="X")

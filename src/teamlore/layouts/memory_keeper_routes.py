@@ -54,8 +54,12 @@ def route(shelf: Shelf, desk: Desk, draft: Draft) -> str:
     said = [(weight, stems(text)) for weight, text in texts]
 
     def fit(row: tuple[str, str]) -> int:
-        about = stems(f"{row[0]} {posixpath.basename(row[1])}")
-        return sum(weight * len(about & words) for weight, words in said)
+        # A file's name counts as a whole, or any mention of a day would go to `day-to-day`.
+        about, name = stems(row[0]), stems(posixpath.basename(row[1]))
+        is_a_topic = "/" in row[1] or "-" not in row[1]
+        return sum(
+            weight * (len(about & words) + (is_a_topic and bool(name) and name <= words)) for weight, words in said
+        )
 
     best = max((row for row in fixed if row[1] not in ("decisions", "colleagues")), key=fit, default=None)
     if best and fit(best) >= 2:
@@ -68,4 +72,4 @@ def route(shelf: Shelf, desk: Desk, draft: Draft) -> str:
 
 def stems(text: str) -> set[str]:
     words = re.findall(r"[^\W_]{3,}|[^\x00-\x7f]{2}", text[:2000].casefold())
-    return {re.sub(r"(?<=\w{3})(?:ies|ing|es|ed|s|y|e)$", "", word) for word in words if word not in names.FILLERS}
+    return {re.sub(r"(?<=\w{3})(?:ies|ings?|es|ed|s|y|e)$", "", word) for word in words if word not in names.FILLERS}

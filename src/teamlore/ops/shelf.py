@@ -114,6 +114,11 @@ def add(project: Project, typed: str, name: str | None, layout: str | None, shar
     if same and (same.name == OWN or not (name or shared or layout != same.layout)):
         return _one(project, same.name)
     name = _checked_name(name or (same and same.name) or _name_for(location, layout, known), known, same)
+    if project.settings.shelves.get(name, 1) is None and not shared:
+        # It may be the team's, and only hidden here.
+        settings.put(project, f"shelves.{name}", None, False)
+        if any(shelf.name == name and shelf.place == (inside or ".") for shelf in shelves.shelves(project)):
+            return _one(project, name)
     if same and same.origin != "found":
         settings.put(project, f"shelves.{same.name}", None, same.origin == "shared")
     path = location if inside is None else inside or "."
@@ -150,8 +155,8 @@ def remove(project: Project, name: str, shared: bool) -> Shelf:
         raise TeamloreError(
             "in-use", f"New records go to `{shelf.name}`.", "First change or remove the setting `shelf`."
         )
-    if shelf.origin == "local" or (shelf.origin == "shared" and shared):
-        settings.put(project, f"shelves.{shelf.name}", None, shelf.origin == "shared")
+    for where in {False, shared}:
+        settings.put(project, f"shelves.{shelf.name}", None, where)
     for still in [
         other for other in shelves.shelves(project) if (other.place, other.layout) == (shelf.place, shelf.layout)
     ]:

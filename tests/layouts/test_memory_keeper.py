@@ -1,0 +1,95 @@
+import datetime
+
+import pytest
+
+TODAY = datetime.datetime.now(datetime.UTC).date().isoformat()
+ROUTES = """## Routing table
+
+| About | Load |
+|---|---|
+| Meetings, cadences | `memory/day-to-day.md` |
+| Invoices and refunds | `memory/topics/billing.md` |
+| Tasks | Your tracker (see `memory/day-to-day.md`) |
+| Working style | `CLAUDE.md` |
+| Escapes | `memory/../../out.md` |
+| A project | `memory/projects/<name>.md` (as they recur) |
+"""
+
+
+def shown(lines):
+    return [line for line in lines if "<!-- teamlore" not in line]
+
+
+@pytest.mark.parametrize(
+    ("flags", "file"),
+    [
+        (["Refunds take five days"], "topics/billing"),
+        (["The planning meeting is on Mondays"], "day-to-day"),
+        (["Tasks need an owner"], "scope"),
+        (["Working style escapes notice"], "scope"),
+        (["Launch is in May", "--tag", "Atlas"], "projects/atlas"),
+        (["Refunds go through Stripe", "--type", "decision"], "decisions"),
+        (["Ana", "--type", "person"], "colleagues"),
+    ],
+)
+def test_a_fact_is_routed(repo, stocked, flags, file):
+    repo.write("AGENTS.md", ROUTES)
+    (repo.root / "CLAUDE.md").symlink_to("AGENTS.md")
+    stocked("memory-keeper")
+    assert repo.add(*flags, "--shelf", "keeper")["path"] == f"memory/{file}.md"
+    assert list(repo.diff()) == [f"memory/{file}.md"]
+
+
+def test_a_few_lines_and_a_changelog_line(repo, stocked):
+    known, flags = stocked("memory-keeper"), ("--shelf", "keeper", "--reason", "Said in the review")
+    repo.add("Ana Ruiz", "--type", "person", "--description", "Payments - peer", *flags)
+    repo.add("Use uv", "--type", "decision", "--body", "It is quick.\nAlternatives considered: pip", *flags)
+    repo.add("Use ruff", "--type", "decision", *flags)
+    repo.apply("retire", known.id, "--reason", "No longer so.")
+    diff = repo.diff()
+    assert shown(diff["memory/colleagues.md"]) == [
+        "+- **Ana Ruiz** - Payments - peer",
+        "+",
+        f"+- [{TODAY}] Added “Ana Ruiz”. Said in the review.",
+    ]
+    assert diff["memory/scope.md"] == [
+        "-- We retry uploads three times.",
+        "+- ~~We retry uploads three times.~~",
+        f"+- [{TODAY}] Retired “We retry uploads three times.”. No longer so.",
+    ]
+    below = "\n".join(shown(repo.read("memory/decisions.md").partition("---\n\n")[2].split("\n")))
+    assert below.startswith(
+        f"[{TODAY}] Decision: Use ruff\n\n[{TODAY}] Decision: Use uv\nWhy: It is quick.\nAlternatives considered: pip\n"
+    )
+
+
+def test_entries_as_people_write_them(repo):
+    repo.write(
+        "memory/decisions.md",
+        "# Decisions\n\n---\n\n**[2026-02-03] Decision: Ship weekly**\n\nWhy: Less risk.\n\n"
+        "## 2026-01-02 Decision: Drop IE\n\nNobody has it.\n\n## Changelog\n- [2026-02-03] Added one.\n",
+    )
+    repo.write(
+        "memory/day-to-day.md",
+        "# Day\n\n> Fill this in.\n\n## Tools\n* **Chat:** Slack\n* **Mail:** [which]\n\nStand-up is at\nnine.\n\n"
+        "## VIPs\n1. **Bo Lin** — CFO\n   - signs budgets\n",
+    )
+    repo.write("memory/context-gaps.md", "- pending: the deck\n")
+    found = [(r.type, r.title, r.date, repo.memory.get(r.id).body) for r in repo.memory.records()]
+    assert found == [
+        ("decision", "Ship weekly", "2026-02-03", "Less risk."),
+        ("decision", "Drop IE", "2026-01-02", "Nobody has it."),
+        ("fact", "Chat", None, "Slack"),
+        ("fact", "Stand-up is at nine.", None, ""),
+        ("person", "Bo Lin", None, "CFO\n - signs budgets"),
+    ]
+    assert repo.json("search", "slack", "--grep")["hits"][0]["lines"][0]["line"] == 6
+    assert repo.error("show", "memory/decisions.md")["code"] == "ambiguous"
+    repo.apply("edit", "chat", "--body", "Zulip")
+    assert "\n* **Chat**: Zulip\n* **Mail:**" in repo.read("memory/day-to-day.md")
+
+
+def test_a_folder_that_only_has_the_name(repo):
+    repo.write("memory/allocator.md", "# Arenas\n")
+    assert repo.ids() == []
+    assert "Skipped memory/" in repo.run("shelf", "list").stderr

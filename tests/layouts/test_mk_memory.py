@@ -1,0 +1,123 @@
+import datetime
+import json
+import os
+import threading
+import time
+
+import pytest
+
+FOLDER = ".claude/memory"
+TODAY = datetime.datetime.now(datetime.UTC).date().isoformat()
+
+
+def patterns(repo, topic="fixes"):
+    return json.loads(repo.read(f"{FOLDER}/{topic}.json"))["patterns"]
+
+
+def test_both_halves_are_written_together(repo, stocked):
+    stocked("mk-memory")
+    flags = (
+        "--description",
+        "It hung.",
+        "--body",
+        "Lock first.\n\n## Not a lesson",
+        "--tag",
+        "db",
+        "--severity",
+        "critical",
+    )
+    added = repo.json("add", "Deadlock", "--type", "bug", *flags, "--applies-when", "writing", "--shelf", "mk", "--yes")
+    assert "cannot hold the body exactly" in added["warnings"][0]
+    assert repo.diff()[f"{FOLDER}/fixes.md"][1:8] == [
+        f"+## {TODAY} -- Deadlock (status: live-captured, severity: critical)",
+        *("+", "+### What happened", "+It hung.", "+", "+### Prevention rule", "+Lock first."),
+    ]
+    assert patterns(repo)[1] == {
+        "id": "deadlock",
+        "type": "failure",
+        "category": "bug-class",
+        "severity": "critical",
+        "domain": ["db"],
+        "applicable_when": "writing",
+        "context": "It hung.",
+        "pattern": "Lock first.\n\n#### Not a lesson",
+        "frequency": 1,
+        "lastSeen": TODAY,
+    }
+    assert len(repo.ids()) == 2
+
+
+def test_a_sighting_changes_two_values(repo, stocked):
+    repo.apply("edit", stocked("mk-memory").id, "--observe", "Again.")
+    assert [line[0] + line[1:].strip() for line in repo.diff()[f"{FOLDER}/fixes.json"]] == [
+        *('-"frequency": 2,', '-"lastSeen": "2026-03-02",', '+"frequency": 3,', f'+"lastSeen": "{TODAY}",')
+    ]
+
+
+@pytest.mark.parametrize("half", ["", "md", "json"])
+def test_retired_into_the_archive_and_back(repo, stocked, half):
+    known = stocked("mk-memory")
+    before = patterns(repo)
+    if half:
+        (repo.root / FOLDER / f"fixes.{half}").unlink()
+    repo.apply("retire", known.id)
+    assert [path for path, data in repo.files().items() if b"three times" in data] == [f"{FOLDER}/lessons-archive.md"]
+    assert repo.ids(all=True) == [known.id]
+    repo.apply("edit", known.id, "--clear", "status")
+    assert repo.ids() == [known.id]
+    assert half == "json" or patterns(repo) == before
+
+
+def test_typed_lines_go_to_their_files(repo, stocked):
+    repo.write(".teamlore.toml", 'shelf = "mk"\n')
+    stocked("mk-memory")
+    for line in ("##pattern: bug-class Leaks", "##Decision: Use uv", "##pattern: Small commits", "##note: Ask Bo"):
+        repo.hook("claude", "prompt", prompt=line)
+    repo.run("review", typed="a\n" * 4)
+    topics = ("fixes/leaks", "architecture-decisions/use-uv", "review-patterns/small-commits", "quick-notes/ask-bo")
+    assert {f"mk:{name}" for name in topics} < set(repo.ids())
+    assert f"\n- [{TODAY}] Ask Bo\n" in repo.read(f"{FOLDER}/quick-notes.md")
+    assert f"{FOLDER}/lessons.md" not in repo.diff()
+
+
+@pytest.mark.parametrize("broken", ['{"patterns": [\n{"id": "a"},\n]}', '{\n\n"patterns": {}}', "{\n\n<<<<<<< HEAD"])
+def test_broken_json_is_named_and_never_overwritten(repo, stocked, broken):
+    known = stocked("mk-memory")
+    waiting = repo.memory.propose("Earlier", type="bug", shelf="mk").proposal
+    repo.write(f"{FOLDER}/fixes.json", broken)
+    before = repo.files()
+    assert repo.findings() in ([("bad-json", f"{FOLDER}/fixes.json", line)] for line in (2, 3))
+    assert repo.found("uploads") == [known.id]
+    assert "fixes.json:" in repo.error("add", "New", "--type", "bug", "--shelf", "mk", "--yes")["message"]
+    assert repo.error("retire", known.id)["code"] == "bad-json"
+    assert repo.json("accept", waiting, "--yes", status=1)["conflicts"][0]["code"] == "bad-json"
+    assert repo.files() == before
+
+
+def test_an_edit_of_one_half_is_seen_at_once_by_the_hook(repo, stocked):
+    stocked("mk-memory")
+    time.sleep(0.05)
+    repo.ids()
+    repo.write(f"{FOLDER}/fixes.json", repo.read(f"{FOLDER}/fixes.json").replace("three times", "twice only"))
+    assert "twice only" in json.dumps(repo.hook("claude", "prompt", prompt="why do we retry uploads to the bucket"))
+
+
+def test_lessons_md_is_read_and_never_written(repo):
+    text = "# Lessons\n\n## Quote paths (2026-01-02, severity: critical)\n\nAlways.\n"
+    repo.write(f"{FOLDER}/lessons.md", text)
+    assert repo.error("retire", "quote-paths")["code"] == "read-only-shelf"
+    new = repo.add("Use argv", "--type", "bug", "--supersedes", "quote-paths", "--shelf", "mk")
+    assert (repo.ids(), repo.read(f"{FOLDER}/lessons.md")) == ([new["id"]], text)
+
+
+def test_its_lock_is_waited_for_unless_abandoned(repo, stocked):
+    stocked("mk-memory")
+    held, abandoned = (repo.root / FOLDER / f".fixes.{half}.lock" for half in ("json", "md"))
+    proposal = repo.memory.propose("New", type="bug", shelf="mk").proposal
+    held.mkdir(), abandoned.mkdir(), os.utime(abandoned, (0, 0))
+    accepting = threading.Thread(target=repo.run, args=("accept", proposal, "--yes"))
+    accepting.start()
+    accepting.join(2)
+    assert len(patterns(repo)) == 1
+    held.rmdir(), accepting.join()
+    assert (len(patterns(repo)), list(repo.root.rglob(".*s.*.lock"))) == (2, [])
