@@ -31,7 +31,7 @@ class Fact(NamedTuple):
 
 
 def read(text: str) -> Fact:
-    first, _, below = text.partition("\n")
+    first, _, below = text.replace("\xa0", " ").partition("\n")
     marker = found[0] if (found := re.match(rf"{blocks.BULLET.pattern}|#+ +", first)) else ""
     struck = re.fullmatch(r"~~(.+)~~", first[len(marker) :].rstrip())
     first, below = marker + struck[1] if struck else first, blocks.dedented(below)

@@ -2,6 +2,7 @@
 
 import json
 import re
+import unicodedata
 from typing import Any
 
 from teamlore.layouts import annex
@@ -50,7 +51,7 @@ def lesson(entry: Entry) -> str:
 
 
 def parts(entry: Entry) -> Parts:
-    severity, body = text_of(entry, "severity").lower(), lesson(entry)
+    severity, body = unicodedata.normalize("NFKC", text_of(entry, "severity")).lower().strip(". "), lesson(entry)
     sentence = re.match(r".{20,}?(?=[.!?。](?: |$))|.*", as_text(body) or text_of(entry, "context"))
     values: dict[str, Value] = {key: text_of(entry, name) for key, name in _KEYS.items()}
     values |= {
