@@ -57,6 +57,7 @@ def test_the_old_command_s_keys_in_their_order(repo):
         (["save", "--category", "other", "--identifier", "a", "--content", "1"], "invalid_category"),
         (["save", "--identifier", "a", "--content", "{"], "invalid_content"),
         (["save", "--identifier", "a", "--content", "[NaN]"], "invalid_content"),
+        (["save", "--identifier", "a", "--content", '"\\ud83d"'], "invalid_content"),
         (["save", "--identifier", "..", "--content", "1"], "invalid_identifier"),
         (["save", "--identifier", "a", "--content", '"postgres://u:FAKEPASS@db.invalid/x"'], "secret"),
         (["load", "--identifier", "../../bare"], "file_not_found"),

@@ -81,7 +81,7 @@ def test_entries_as_people_write_them(repo):
         ("decision", "Drop IE", "2026-01-02", "Nobody has it."),
         ("fact", "Chat", None, "Slack"),
         ("fact", "Stand-up is at nine.", None, ""),
-        ("person", "Bo Lin", None, "CFO\n - signs budgets"),
+        ("person", "Bo Lin", None, "CFO\n- signs budgets"),
     ]
     assert repo.json("search", "slack", "--grep")["hits"][0]["lines"][0]["line"] == 6
     assert repo.error("show", "memory/decisions.md")["code"] == "ambiguous"
@@ -93,3 +93,38 @@ def test_a_folder_that_only_has_the_name(repo):
     repo.write("memory/allocator.md", "# Arenas\n")
     assert repo.ids() == []
     assert "Skipped memory/" in repo.run("shelf", "list").stderr
+
+
+def test_namesakes_are_told_apart_by_their_place(repo):
+    repo.write("memory/scope.md", "# Scope\n" + "".join(f"\n## Team {team}\n\n- Owner Anna\n" for team in "ABC"))
+    name = "keeper:scope/owner-anna"
+    edits = (
+        ("edit", f"{name}--3", "--title", "Owner Cy"),
+        ("retire", name, "--delete"),
+        ("edit", f"{name}--2", "--title", "Owner Bo"),
+    )
+    repo.run("accept", *(repo.json(*edit)["proposal"] for edit in edits), "--yes")
+    assert sorted(record.description for record in repo.memory.records()) == ["Team B: Owner Bo", "Team C: Owner Cy"]
+
+
+def test_decisions_without_a_gap_and_facts_that_look_like_asides(repo):
+    repo.write(
+        "memory/decisions.md", "---\n\n[2026-05-02] Decision: A\nWhy: quick.\n[2026-04-02] Decision: B\nWhy: cheap.\n"
+    )
+    repo.write("memory/colleagues.md", "# People\n\n| Name | Role |\n|---|---|\n| Eve | CFO |\n")
+    repo.write("memory/scope.md", "# Scope\n\n## Refunds\n\n> Never over 500.\n\n_Add your rules here._\n")
+    repo.apply("retire", "decisions/a", "--delete")
+    assert (repo.memory.get("decisions/b").body, len(repo.ids()), len(repo.found("Eve 500"))) == ("cheap.", 3, 2)
+
+
+def test_a_heading_goes_with_its_entry_and_is_not_given_to_a_new_one(repo):
+    repo.write("memory/scope.md", "# Scope\n\n## Not in scope\n\n1. Mobile app\n\t- iOS\n\n## Changelog\n")
+    assert "Not in scope" in repo.memory.brief("is the mobile app in scope").text
+    repo.add("Checkout is in scope", "--shelf", "keeper")
+    repo.apply("edit", "mobile-app", "--title", "Phone app", "--observe", "Asked again.")
+    text = repo.read("memory/scope.md")
+    assert ("## Notes\n\n- Checkout is in scope\n" in text, "\n   - iOS\n" in text) == (True, True)
+    assert (
+        repo.add("Tablet app", "--supersedes", "mobile-app", "--tag", "apps", "--shelf", "keeper")["path"]
+        == "memory/scope.md"
+    )

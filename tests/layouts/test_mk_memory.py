@@ -121,3 +121,22 @@ def test_its_lock_is_waited_for_unless_abandoned(repo, stocked):
     assert len(patterns(repo)) == 1
     held.rmdir(), accepting.join()
     assert (len(patterns(repo)), list(repo.root.rglob(".*s.*.lock"))) == (2, [])
+
+
+def test_a_twin_keeps_its_own_words_and_its_own_lesson(repo):
+    lessons = "".join(
+        f"## 2026-0{month}-05 -- Flaky test\n\n### What happened\n{cause}.\n\n"
+        for month, cause in ((3, "Clock"), (4, "Port"))
+    )
+    entry = {
+        "id": "flaky-test",
+        "domain": ["x"],
+        "context": "db suite",
+        "pattern": "Any port",
+        "lastSeen": "2026-04-05",
+    }
+    repo.write(f"{FOLDER}/fixes.md", lessons)
+    repo.write(f"{FOLDER}/fixes.json", json.dumps({"patterns": [entry]}))
+    assert repo.memory.get("mk:fixes/flaky-test").description == "Port."
+    repo.apply("edit", "mk:fixes/flaky-test", "--description", "A port clash.", "--tag", "y")
+    assert repo.read(f"{FOLDER}/fixes.json") == json.dumps({"patterns": [entry | {"domain": ["x", "y"]}]})

@@ -87,6 +87,8 @@ def test_review_marks_and_banners(repo):
         "deprecated",
         "stable",
     ]
+    repo.apply("retire", "unsure"), repo.apply("edit", "unsure", "--clear", "status")
+    assert repo.memory.get("unsure").status == "draft"
     repo.apply("edit", "unsure", "--clear", "status")
     assert repo.read(f"{FOLDER}/unsure.md") == "# A\n\n[2026-01-02] [user]: Perhaps.\n"
 

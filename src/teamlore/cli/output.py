@@ -99,7 +99,7 @@ def encoded(data: object, form: str) -> str:
     if form == "toon":
         import toon_format
 
-        text = toon_format.dumps(json.loads(text))
+        text = toon_format.dumps(json.loads(text.encode(errors="replace")))
     # JSON leaves these as they are, and a terminal would act on them.
     return re.sub("[\x7f-\x9f\u2028-\u202e\u2066-\u2069]", lambda found: f"\\u{ord(found[0]):04x}", text)
 

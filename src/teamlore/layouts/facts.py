@@ -34,7 +34,7 @@ def read(text: str) -> Fact:
     first, _, below = text.replace("\xa0", " ").partition("\n")
     marker = found[0] if (found := re.match(rf"{blocks.BULLET.pattern}|#+ +", first)) else ""
     struck = re.fullmatch(r"~~(.+)~~", first[len(marker) :].rstrip())
-    first, below = marker + struck[1] if struck else first, blocks.dedented(below)
+    first, below = marker + struck[1] if struck else first, blocks.dedented(below, blocks.margin(marker))
     summary = re.search(r"(?m)^Summary: (.*)\n?", prose.outside_fences(below))
     below = (below[: summary.start()] + below[summary.end() :] if summary else below).rstrip()
     fact = _in_its_form(marker, first, below)
@@ -65,26 +65,29 @@ def _in_its_form(marker: str, first: str, below: str) -> Fact:
 def _written(fact: Fact) -> str:
     """Continuation lines are indented, so no text can start an entry of its own."""
     first, below = _lines(fact)
-    below = "\n".join(filter(None, (below, fact.summary and f"  Summary: {fact.summary}")))
+    below = "\n".join(filter(None, (below, fact.summary and f"{blocks.margin(fact.lead)}Summary: {fact.summary}")))
     return "\n".join(filter(None, (_struck(first, fact.is_struck), below)))
 
 
 def _lines(fact: Fact) -> tuple[str, str]:
-    opening, _, rest = fact.body.partition("\n")
+    (opening, _, rest), margin = (
+        fact.body.partition("\n"),
+        blocks.margin(fact.lead) if fact.form != "decision" else "  ",
+    )
     if re.match(r"[\s#>|]|```|~~~|[-*+] |\d+[.)] ", opening):
         opening, rest = "", fact.body
     if fact.form == "decision":
-        rest = re.sub(r"(?im)^  (?=Alternatives(?: considered)?:)", "", blocks.indented(rest))
+        rest = re.sub(r"(?im)^  (?=Alternatives(?: considered)?:)", "", blocks.indented(rest, margin))
         labelled = GOES_ON.match(opening) or not fact.body
         why = opening if labelled else f"Why: {opening}".rstrip()
         return fact.lead + fact.title + "**" * (fact.lead.count("**") % 2), "\n".join(filter(None, (why, rest)))
     if fact.form == "long" and opening and fact.title == prose.headline(" ".join(opening.split())):
-        return fact.lead + opening, blocks.indented(rest)
+        return fact.lead + opening, blocks.indented(rest, margin)
     if fact.date:
-        return fact.lead + fact.title, blocks.indented(fact.body)
+        return fact.lead + fact.title, blocks.indented(fact.body, margin)
     if fact.form != "bold" and not opening and re.match(r"\w", fact.title) and len(fact.title) <= _LONGEST_PLAIN:
-        return fact.lead + fact.title, rest and f"\n{blocks.indented(rest)}"
-    return f"{fact.lead}**{fact.title}**{opening and fact.joint}{opening}", blocks.indented(rest)
+        return fact.lead + fact.title, rest and f"\n{blocks.indented(rest, margin)}"
+    return f"{fact.lead}**{fact.title}**{opening and fact.joint}{opening}", blocks.indented(rest, margin)
 
 
 def _struck(first: str, is_struck: bool) -> str:
@@ -105,7 +108,9 @@ def spliced(text: str, values: Changes, body: str | None) -> str:
     added = new.body.removeprefix(fact.body)
     is_appended = added.startswith("\n") if fact.body else prose.OBSERVATION.fullmatch(added)
     if is_appended and new._replace(body=fact.body) == fact and not fact.summary:
-        text += blocks.indented(added if fact.body else f"\n{added}")
+        text += blocks.indented(added if fact.body else f"\n{added}", blocks.margin(text))
+    elif new._replace(title=fact.title) == fact and read(retitled := text.replace(fact.title, new.title, 1)) == new:
+        text = retitled
     elif new != fact:
         text = _written(new)
     first, line_break, rest = text.partition("\n")

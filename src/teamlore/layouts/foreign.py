@@ -22,8 +22,6 @@ _DAMAGED = "The `<!-- teamlore: … -->` comment is not valid JSON"
 
 
 class Foreign(Writable):
-    annex_gap = "\n\n"
-
     @abstractmethod
     def native(self, sheet: Sheet) -> Parts:
         """What the system's own readers see in a sheet without its annex."""
@@ -39,7 +37,7 @@ class Foreign(Writable):
         return sheet._replace(text=annex.without(sheet.text))
 
     def with_annex(self, sheet: Sheet, values: dict[str, Value]) -> Sheet:
-        return sheet._replace(text=annex.written(sheet.text, values, self.annex_gap))
+        return sheet._replace(text=annex.written(sheet.text, values, "\n\n"))
 
     def parts(self, sheet: Sheet) -> Parts:
         values, body = self.native(self.bare(sheet))

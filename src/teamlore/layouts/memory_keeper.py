@@ -23,10 +23,13 @@ _EXAMPLE = re.compile(
     r"(?i)(?:[-*] +)?\**(?:\[(?:date|y{4}-m+-d+)\]|\[?name\]?\*\* +-|(?:format|example)s?\b[^\n]{0,40}:)"
 )
 
+_NEUTRAL = ("Notes", "Other", "Others", "General", "Misc", "Facts")
+# Whatever stands under such a heading is urgent, or is not so.
+_LOADED = re.compile(r"(?i)\b(?:vips?|not?|non|never|don.t|out of|avoid|former|past|old|left|rejected|archived?)\b")
+_INSTRUCTION = re.compile(r"(?i)\b(?:fill|add|list|replace|here|your?|e\.g|examples?|empty|yet|this file)\b")
+
 
 class Layout(Entered):
-    annex_gap = "\n  "
-
     def read(self, path: str, text: str, twin: str = "") -> Reading:
         if self.shelf.name_at(path) in QUEUES:
             return Reading(role="queue")
@@ -35,6 +38,17 @@ class Layout(Entered):
 
     def entries(self, path: str, text: str) -> list[Placed]:
         return self.named(path, text, _spans(text, self.shelf.name_at(path)))
+
+    def with_annex(self, sheet: Sheet, values: dict[str, Value]) -> Sheet:
+        return sheet._replace(text=annex.written(sheet.text, values, f"\n{blocks.margin(sheet.text)}"))
+
+    def reading(self, sheet: Sheet) -> Reading:
+        """`Mobile app` under `Not in scope` means something else without its heading."""
+        reading = super().reading(sheet)
+        (record,) = reading.records
+        if sheet.section not in ("", *_NEUTRAL, record.title) and "description" not in self.parts(sheet).values:
+            record = dataclasses.replace(record, description=f"{sheet.section}: {record.description or record.title}")
+        return Reading([record], reading.findings)
 
     def alone(self, text: str) -> str:
         return f"# File\n\n---\n\n## Entries\n\n{text}\n"
@@ -75,9 +89,12 @@ class Layout(Entered):
 
     def file(self, desk: Desk, old: Record | None, new: Record | None) -> None:
         self.file_entry(desk, old, new)
+        why = (
+            "It was replaced." if old and old.id in desk.reason and desk.reason.startswith("Replaces") else desk.reason
+        )
         if what := self._what_changed(old, new):
             for path in dict.fromkeys(record.path for record in (old, new) if record):
-                line = f"- [{desk.at[:10]}] {what} {desk.reason}".rstrip()
+                line = f"- [{desk.at[:10]}] {what} {why}".rstrip()
                 line = annex.defused(secrets.redacted(line) + "." * (line[-1] not in ".!?。"))
                 desk.put(path, _with_changelog(desk.text(path) or "", line))
 
@@ -88,7 +105,8 @@ class Layout(Entered):
             return f"Renamed “{new.title}”."
         if old.status != new.status:
             return f"{'Retired' if new.status == 'deprecated' else 'Restored'} “{new.title}”."
-        is_same = dataclasses.replace(old, review="", sheet=new.sheet) == dataclasses.replace(new, review="")
+        before, after = (self.parts(record.sheet) for record in (old, new))
+        is_same = before.body == after.body and before.values | {"verified": ""} == after.values | {"verified": ""}
         return "" if is_same else f"Updated “{new.title}”."
 
     def with_entry(self, text: str | None, record: Record) -> str:
@@ -98,7 +116,7 @@ class Layout(Entered):
             return labels.joined(f"# {heading}", "---" * is_decision, entry) + "\n"
         log = labels.section(text, "Changelog")
         end = log[0] if log else len(text)
-        every = [block for block in blocks.blocks(text) if block.end <= end]
+        every = [block for block in blocks.blocks(text, facts.DECISION) if block.end <= end]
         known = self.entries(record.path, text)
         decisions = [other for other in known if facts.read(other.sheet.text).form == "decision"]
         if is_decision and decisions:
@@ -109,6 +127,7 @@ class Layout(Entered):
         else:
             last = _fitting_place(text, [block for block in every if block.kind != "rule"], record)
             at = last.end if last else end
+            entry = entry if last or not every else f"## {_NEUTRAL[0]}\n\n{entry}"
             if last and last.kind == "item" and entry.startswith("- "):
                 at += len(text[at:].partition("\n")[0])
                 return f"{text[:at]}\n{entry}{text[at:]}"
@@ -116,7 +135,7 @@ class Layout(Entered):
 
 
 def _fitting_place(text: str, every: list[blocks.Block], record: Record) -> blocks.Block | None:
-    """The last block of the section whose heading shares most words with the record, or else of the last section."""
+    """The last block of the section whose heading shares most words with the record, or of one that says nothing."""
     words = routes.stems(" ".join((record.title, *record.tags, record.body)))
     ends: dict[str, blocks.Block] = {}
     heading = ""
@@ -124,21 +143,24 @@ def _fitting_place(text: str, every: list[blocks.Block], record: Record) -> bloc
         level, name = blocks.heading_of(text[block.start : block.end]) if block.kind == "heading" else (0, heading)
         heading = "" if level == 1 else name
         ends[heading] = block
-    # Whoever is listed there is treated as urgent, so only a record that says so goes there.
-    open_to_it = [name for name in ends if not re.search(r"\bVIPs?\b", name) or "vip" in words] or list(ends)
-    return ends[max(reversed(open_to_it), key=lambda name: len(routes.stems(name) & words))] if ends else None
+    sections = [name for name in ends if name]
+    safe = [name for name in sections if not _LOADED.search(name) or ("vip" in words and "VIP" in name)]
+    fitting = [name for name in safe if routes.stems(name) & words] or [name for name in safe if name in _NEUTRAL]
+    if not fitting and len(safe) == 1:
+        fitting = safe
+    if fitting:
+        return ends[max(reversed(fitting), key=lambda name: len(routes.stems(name) & words))]
+    return ends.get("") if not sections else None
 
 
 def _spans(text: str, file: str) -> Iterator[tuple[int, int, str]]:
     """Every list item and paragraph, but for the changelog and what the templates came with."""
     skipped = frontmatter.parse(text).body_start
-    every = [block for block in blocks.blocks(text) if block.start >= skipped]
-    has_sections = any(
-        b.kind == "heading" and text[b.start + 1] == "#" and "changelog" not in text[b.start : b.end].lower()
-        for b in every
-    )
-    has_items = file in ("decisions", "colleagues")
-    section, in_log, is_preamble, number = "", False, True, 0
+    every = [block for block in blocks.blocks(text, facts.DECISION) if block.start >= skipped]
+    has_sections = bool(re.search(r"(?im)^##+ +(?!changelog\b)", text))
+    has_an_introduction = file in ("decisions", "colleagues") or (has_sections and "/" not in file)
+    headings: dict[int, str] = {}
+    is_preamble, number = True, 0
     while number < len(every):
         block, number = every[number], number + 1
         written, end = text[block.start : block.end], block.end
@@ -147,34 +169,32 @@ def _spans(text: str, file: str) -> Iterator[tuple[int, int, str]]:
             end, number = every[number].end, number + 1
         if block.kind == "heading" and not is_decision:
             level, name = blocks.heading_of(written)
-            in_log = name.lower() == "changelog" or (in_log and level > 2)
-            section, is_preamble = name if level > 1 else "", is_preamble and level == 1
+            headings = {at: above for at, above in headings.items() if at < level} | (
+                {level: name} if level > 1 else {}
+            )
+            is_preamble = is_preamble and level == 1
         elif block.kind == "rule":
             is_preamble = False
-        elif not in_log and (is_decision or block.kind in ("item", "paragraph")):
-            is_about_the_file = (
-                block.kind == "paragraph"
-                and not is_decision
-                and is_preamble
-                and (has_items or (has_sections and "/" not in file))
-            )
+        elif (is_decision or block.kind in ("item", "paragraph")) and "changelog" not in map(
+            str.lower, headings.values()
+        ):
+            is_prose = block.kind == "paragraph" and not is_decision and written[0] != "|"
+            is_about_the_file = is_prose and is_preamble and (has_an_introduction or written[0] == ">")
             if "<!-- teamlore:" in written or not (is_about_the_file or _is_a_template(written)):
-                yield block.start, end, section
+                yield block.start, end, " › ".join(headings.values())
 
 
 def _goes_on(text: str, decision: blocks.Block, following: blocks.Block) -> bool:
     is_under_it = decision.kind == "heading" and following.kind not in ("heading", "rule")
+    is_under_it = is_under_it and not facts.DECISION.match(text, following.start)
     return is_under_it or bool(facts.GOES_ON.match(text, following.start))
 
 
 def _is_a_template(written: str) -> bool:
     """An instruction in quotes, brackets or italics, a label with nothing after it, or a line of blanks to fill in."""
     text = blocks.BULLET.sub("", written, 1) if blocks.BULLET.match(written) else written
-    if (
-        text.startswith(">")
-        or _EXAMPLE.match(written)
-        or re.fullmatch(r"(?s)_[^_].*_|\*[^*]+\*|\([^()]*\)|[^\n]*:\**", text)
-    ):
+    is_an_aside = re.fullmatch(r"(?s)>.*|_[^_].*_|\*[^*]+\*|\([^()]*\)", text)
+    if (is_an_aside and _INSTRUCTION.search(text)) or _EXAMPLE.match(written) or re.fullmatch(r".*:\**", text):
         return True
     filled = re.sub(_BLANKS, "", text)
     return filled != text and not re.search(r"\w", re.sub(r"^\**[^:\n]{1,40}:", "", filled))

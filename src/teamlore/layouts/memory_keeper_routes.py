@@ -47,6 +47,9 @@ def route(shelf: Shelf, desk: Desk, draft: Draft) -> str:
         usual, words = _HOMES[draft.type]
         named = [name for _, name in fixed if name == usual] or [name for t, name in fixed if stems(t) & stems(words)]
         return (*named, usual)[0]
+    for replaced in draft.targets("supersedes"):
+        if replaced.startswith(f"{shelf.name}:"):
+            return posixpath.dirname(replaced.partition(":")[2])
     # A topic file that has no row yet is about what its name says.
     files = [shelf.name_at(path) for path in desk.under(shelf)]
     fixed += [("", name) for name in files if "/" in name and all(name != other for _, other in fixed)]

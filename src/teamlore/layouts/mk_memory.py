@@ -142,7 +142,11 @@ class Layout(Entered):
             sheet = sheet._replace(text=lessons.changed(sheet.text, values, body))
         if not sheet.twin:
             return sheet
-        entry = twins.changed(json.loads(sheet.twin), values)
+        entry = json.loads(sheet.twin)
+        # A context that says something of its own is not the description's other half.
+        shared = ("", *(_words(as_text(before.values.get(key, ""))) for key in ("description", "title")))
+        is_own = _words(twins.text_of(entry, "context")) not in shared
+        entry = twins.changed(entry, {k: v for k, v in values.items() if k != "description" or not is_own})
         if sheet.text and (title := values.get("title")):
             entry = _following_title(entry, as_text(before.values["title"]), as_text(title))
         if body is not None and _lesson(body) != _lesson(before.body):
@@ -328,33 +332,38 @@ def _words(text: str) -> str:
 
 
 def _paired(sheets: list[Sheet], entries: list[twins.Entry]) -> dict[int, int]:
-    """For each JSON entry that has one, its Markdown: by id, or else by saying the same."""
-    titles = (
-        [_words(as_text(lessons.parts(annex.without(sheet.text)).values["title"])) for sheet in sheets]
-        if entries
-        else []
-    )
-    pairs: dict[int, int] = {}
-    by_id = {
-        name: at
-        for at, sheet in enumerate(sheets)
-        for name in (*lessons.ids(sheet.text), posixpath.basename(sheet.name))
+    """For each JSON entry that has one, its Markdown: by id, or else the only one that says the same."""
+    stems = [posixpath.basename(sheet.name) for sheet in sheets]
+    by_id = {stem: at for at, stem in enumerate(stems) if f"{stem}--2" not in stems or '{"id":' in sheets[at].text}
+    by_id |= {name: at for at, sheet in enumerate(sheets) for name in lessons.ids(sheet.text)}
+    pairs = {
+        number: by_id.pop(name) for number, entry in enumerate(entries) if (name := twins.text_of(entry, "id")) in by_id
+    }
+    pairs = {number: at for at, number in {at: number for number, at in pairs.items()}.items()}
+    free = {
+        at: (lessons.parts(annex.without(sheets[at].text)).values, _words(sheets[at].text))
+        for at in (range(len(sheets)) if len(pairs) < len(entries) else ())
+        if at not in pairs.values()
     }
     for number, entry in enumerate(entries):
-        if (at := by_id.get(twins.text_of(entry, "id"))) is not None and at not in pairs.values():
-            pairs[number] = at
-    free = {at: _words(sheets[at].text) for at in range(len(titles)) if at not in pairs.values()}
-    for number, entry in enumerate(entries):
-        id_words, said = (
-            _words(twins.text_of(entry, "id")).split(),
-            [_words(twins.lesson(entry)), _words(twins.text_of(entry, "context"))],
-        )
-        for at, text in free.items() if number not in pairs else ():
-            is_named = len(id_words) > 1 and set(id_words) <= set(titles[at].split())
-            if is_named or (titles[at] and titles[at] in said) or (len(said[0]) >= 20 and said[0] in text):
-                pairs[number] = at
-                del free[at]
-                break
+        name, lesson = twins.text_of(entry, "id"), _words(twins.lesson(entry))
+        scores = {}
+        for at, (values, text) in free.items() if number not in pairs else ():
+            title, id_words = _words(as_text(values["title"])), _words(name).split()
+            is_named = (len(id_words) > 1 and set(id_words) <= set(title.split())) or name == stems[at].partition("--")[
+                0
+            ]
+            is_said = bool(title) and title in (lesson, _words(twins.text_of(entry, "context")))
+            if (holds_it := len(lesson) >= 20 and lesson in text) or is_named or is_said:
+                scores[at] = (
+                    name == stems[at] and lesson in text,
+                    holds_it,
+                    values.get("date") == twins.last_seen(entry),
+                )
+        best = [at for at, score in scores.items() if score == max(scores.values())]
+        if len(best) == 1:
+            pairs[number] = best[0]
+            del free[best[0]]
     return pairs
 
 

@@ -110,6 +110,8 @@ def filed(text: str | None, topic: str, old: Entry | None, new: Entry | None, da
     if listed and node:
         text = jsonc.replaced(text, node, new) if new else jsonc.removed(text, listed, node)
     elif new:
-        text = jsonc.appended(text, listed, None, new) if listed else jsonc.appended(text, root, "patterns", [new])
+        text = (
+            jsonc.appended(text, listed, None, new, True) if listed else jsonc.appended(text, root, "patterns", [new])
+        )
     updated = jsonc.trail(items(text)[0], ("metadata", "last_updated"))
     return jsonc.replaced(text, updated[2], day) if updated[2:] else text

@@ -83,7 +83,7 @@ class Layout(Paged):
             if key in values:
                 page = self._with_head(page, label, as_text(values[key] or ""))
         if "status" in values and values["status"] != "deprecated":
-            page = re.sub(rf"(?m)^{_RETIRED}\n*", "", _REVIEW.sub(r"\1", page))
+            page = _REVIEW.sub(r"\1", page)
         for relation in filter(values.__contains__, RELATIONS):
             page = marks.with_relation(page, relation, as_texts(relation, values[relation] or ""))
         if "cites" in values:
@@ -105,6 +105,12 @@ class Layout(Paged):
         if draft.status == "deprecated":
             record = super().edited(record, dataclasses.replace(draft, status=None), at)
             return self._with_banner(record, at) if record.status != "deprecated" else record
+        if "status" in draft.clear and re.search(_RETIRED, record.sheet.text):
+            # It comes back as sure or unsure as it was.
+            record = self.reworded(record, re.sub(rf"(?m)^{_RETIRED}\n*", "", record.sheet.text))
+            draft = dataclasses.replace(
+                draft, clear=[k for k in draft.clear if k != "status" or record.status == "deprecated"]
+            )
         if draft.status == "draft" and draft.body and not _REVIEW.search(draft.body):
             draft = dataclasses.replace(draft, body=labels.joined("[REVIEW] This is a draft.", draft.body), status=None)
         return super().edited(record, draft, at)

@@ -2,6 +2,7 @@
 
 import posixpath
 import re
+from collections.abc import Iterator
 from urllib.parse import quote, unquote
 
 from teamlore.layouts import team_memory_index as index
@@ -127,6 +128,19 @@ class Layout(Paged):
         prefix *= bool(re.match(DATED + re.escape(prefix), stem))
         slug = names.slug(record.title, len(prefix)).removeprefix(prefix)
         return f"{folder}/{record.date or dates.now()[:10]}-{prefix}{slug}"
+
+    def renamed(self, desk: Desk, record: Record, name: str) -> Record:
+        """The date stays in the name also in another category, since team-memory reads a record's age there."""
+        folder, stem = posixpath.split(name)
+        day = re.match(DATED, posixpath.basename(record.sheet.name))
+        return super().renamed(
+            desk, record, f"{folder}/{day[0]}{stem}" if folder and day and not re.match(DATED, stem) else name
+        )
+
+    def notes(self, old: Record | None, new: Record, draft: Draft) -> Iterator[str]:
+        yield from super().notes(old, new, draft)
+        if old and old.type != new.type and "/" in old.sheet.name and not draft.rename:
+            yield f"The file stays in its folder. To move it too, add: --rename {_category(new.type)}/NAME"
 
     def file(self, desk: Desk, old: Record | None, new: Record | None) -> None:
         if old and not new:

@@ -19,8 +19,8 @@ class Block(NamedTuple):
     end: int
 
 
-def blocks(text: str) -> Iterator[Block]:
-    """Indented lines belong to the block above them, also across blank lines."""
+def blocks(text: str, opening: re.Pattern[str] | None = None) -> Iterator[Block]:
+    """Indented lines belong to the block above them, also across blank lines. An `opening` line never does."""
     current, offset, after_blank = None, 0, True
     shown = prose.outside_fences(text)
     if "<!--" in shown:
@@ -31,7 +31,7 @@ def blocks(text: str) -> Iterator[Block]:
             after_blank = True
             continue
         kind = _kind(seen)
-        if current and _continues(current.kind, kind, line, after_blank):
+        if current and not (opening and opening.match(seen)) and _continues(current.kind, kind, line, after_blank):
             current = current._replace(end=start + len(line.rstrip()))
         else:
             yield from [current] if current else []
@@ -65,9 +65,14 @@ def heading_of(line: str) -> tuple[int, str]:
     return (len(found[1]), found[2]) if found else (0, "")
 
 
-def indented(text: str) -> str:
-    return re.sub(r"(?m)^(?=.)", "  ", text)
+def margin(item: str) -> str:
+    """What a line needs in front of it to be part of this list item."""
+    return " " * max(2, len(found[0]) if (found := BULLET.match(item)) else 0)
 
 
-def dedented(text: str) -> str:
-    return re.sub(r"(?m)^(?: {1,2}|\t)", "", text)
+def indented(text: str, margin: str = "  ") -> str:
+    return re.sub(r"(?m)^(?=.)", margin, text)
+
+
+def dedented(text: str, margin: str = "  ") -> str:
+    return re.sub(rf"(?m)^(?: {{1,{len(margin)}}}|\t)", "", text)

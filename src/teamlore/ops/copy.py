@@ -110,7 +110,10 @@ def _copied_before(db: sqlite3.Connection, origin: Shelf, target: Shelf) -> dict
     for row in rows:
         fields: dict[str, Any] = query.fields(db, row)
         for name in (source.removeprefix(_ORIGIN) for source in fields["sources"] if source.startswith(_ORIGIN)):
-            known |= {name: row["id"]} if row["id"] in there else {row["id"]: name} if name in there else {}
+            if row["id"] in there:
+                known[name] = row["id"]
+            elif name in there or name.startswith(f"{target.name}:"):
+                known[row["id"]] = name
     return known
 
 

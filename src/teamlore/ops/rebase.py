@@ -1,5 +1,6 @@
 """Fits a proposal to the files as they are now: as proposed, cleanly merged, or not at all."""
 
+import re
 import sqlite3
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -76,7 +77,7 @@ def _fitted(project: Project, desk: Desk, step: Step, may_merge: bool) -> Step:
     if old is None:
         is_taken = layout.is_taken(desk, step.record.sheet.name)
         return Step(None, layout.placed(desk, step.record)) if is_taken else step
-    now = next((record for record in desk.records(layout.shelf, old.path) if record.id == old.id), None)
+    now = _as_it_is_now(old, desk.records(layout.shelf, old.path))
     what = old.id if old.sheet.is_entry else old.path
     if now is None:
         raise Conflict(old.path, f"{what} has been moved or deleted since the proposal.", _AGAIN)
@@ -91,6 +92,15 @@ def _fitted(project: Project, desk: Desk, step: Step, may_merge: bool) -> Step:
     if merged is None:
         raise Conflict(old.path, f"{what} has changed since the proposal, and the two changes do not merge.", _AGAIN)
     return Step(now, merged)
+
+
+def _as_it_is_now(old: Record, records: Sequence[Record]) -> Record | None:
+    """Of namesakes in one file only the text tells which is which, since their numbers shift."""
+    same = [record for record in records if steps.identity(record) == steps.identity(old)]
+    stem = re.sub(r"--\d+$", "", old.id)
+    has_namesakes = old.sheet.is_entry and (stem != old.id or any(r.id.startswith(f"{stem}--") for r in records))
+    named = [record for record in same or (() if has_namesakes else records) if record.id == old.id]
+    return next(iter(named or same), None)
 
 
 def _merged_file(desk: Desk, change: FileChange) -> bytes | None:

@@ -27,10 +27,14 @@ def save(project: Project, category: str, identifier: str, content: str, session
         value = json.loads(content.removeprefix("\ufeff"), parse_constant=_refuse, parse_float=_finite)
         meta = {"created": dates.now(), "category": category, "summary": identifier, "session_id": session}
         text = json.dumps({"meta": meta | {"branch": project.branch()}, "content": value}, indent=2, ensure_ascii=False)
+        data = f"{text}\n".encode()
+    except UnicodeEncodeError:
+        raise TeamloreError(
+            "invalid_content", "The content holds half of a character.", "It may have been cut short."
+        ) from None
     except (ValueError, RecursionError) as error:
         hint = 'Pass one JSON value, such as \'{"notes": "…"}\', or - to read it from standard input.'
         raise TeamloreError("invalid_content", f"The content is not valid JSON: {error}.", hint) from None
-    data = f"{text}\n".encode(errors="backslashreplace")
     if len(data) > 2 * limits.SNAPSHOT_BYTES:
         raise TeamloreError("invalid_content", "Indented, the content is far over 10 MiB.", "Nest it less deeply.")
     # As it reads once the JSON's escapes are gone, and as it is stored.

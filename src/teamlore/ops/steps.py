@@ -2,6 +2,7 @@
 
 import contextlib
 import sqlite3
+from collections import Counter
 from collections.abc import Collection, Sequence
 from typing import Any, NamedTuple
 
@@ -83,24 +84,32 @@ def of(project: Project, changes: Sequence[FileChange], vouched: Collection[str]
     """The records that differ between the two sides, and those that are vouched for as they are."""
     known = shelves.every(project)
     sides: list[dict[str, Record]] = []
-    for side in ({change.path: change.old for change in changes}, {change.path: change.new for change in changes}):
+    for data_at in ({change.path: change.old for change in changes}, {change.path: change.new for change in changes}):
         seen = Desk(lambda path: files.read(project, path), (), "")
-        for path, data in side.items():
+        for path, data in data_at.items():
             seen.put_data(path, data)
-        on_shelves = ((shelves.holder(known, path), path) for path in side)
+        on_shelves = ((shelves.holder(known, path), path) for path in data_at)
         sides.append(
             {r.id: r for shelf, path in on_shelves if shelf and can_write(shelf) for r in seen.records(shelf, path)}
         )
     olds, news = sides
-    steps = [
-        Step(olds.get(name), new)
-        for name, new in news.items()
-        if name not in olds or not is_same(olds[name], new) or name in vouched or new.path in vouched
-    ]
+    # Namesakes are numbered in their order, so one that only got another number has not changed.
+    unchanged = Counter(map(identity, olds.values())) & Counter(map(identity, news.values()))
+    kept = {name for name, new in news.items() if name in vouched or new.path in vouched}
+    for side, left in ((olds, unchanged.copy()), (news, unchanged)):
+        for name, record in list(side.items()):
+            left[identity(record)] -= 1
+            if left[identity(record)] >= 0 and name not in kept:
+                del side[name]
+    steps = [Step(olds.get(name), new) for name, new in news.items()]
     gone, added = [old for name, old in olds.items() if name not in news], [step for step in steps if not step.old]
     if len(gone) == len(added) == 1 and gone[0].shelf == added[0].record.shelf:
         return [Step(gone[0], step.new) if step is added[0] else step for step in steps]
     return [*steps, *(Step(old, None) for old in gone)]
+
+
+def identity(record: Record) -> tuple[str, ...]:
+    return record.path, record.sheet.section, record.sheet.text, record.sheet.twin
 
 
 def is_same(one: Record, other: Record) -> bool:

@@ -79,8 +79,9 @@ def retention(project: Project) -> timedelta:
     data = files.read_code(project, ".plan/marshal.json")
     try:
         days = json.loads(text.decode_loosely(data))["system"]["retention"]["memory_days"] if data else None
-        if days is not None and float(days) > 0:
-            return timedelta(days=min(float(days), 36500))
+        if days is not None:
+            # Zero could mean at once or never, and only one of those can be taken back.
+            return timedelta(days=float(days) if 0 < float(days) < 36500 else 36500)
     except (KeyError, TypeError):
         pass
     except (ValueError, RecursionError):

@@ -71,9 +71,13 @@ def trail(root: Node, keys: Sequence[str]) -> list[Node]:
     return nodes
 
 
-def appended(text: str, parent: Node, key: str | None, value: object) -> str:
+def appended(text: str, parent: Node, key: str | None, value: object, keeps_a_line: bool = False) -> str:
+    """With `keeps_a_line`, a parent that is written on one line stays so."""
     if not isinstance(parent.value, list if key is None else dict):
         raise _fault(text, parent.start, f"`{parent.key}` should be {'a list' if key is None else 'an object'}")
+    if keeps_a_line and parent.children and "\n" not in text[parent.start : parent.end]:
+        at = parent.children[-1].end
+        return f"{text[:at]}, {_written(text, key, value, on_one_line=True)}{text[at:]}"
     margin = _margin(text, parent.end - 1)
     item = f"\n{_written(text, key, value)}".replace("\n", f"\n{margin}{_step(text)}")
     # After any comment that follows the last member.
@@ -89,7 +93,8 @@ def appended(text: str, parent: Node, key: str | None, value: object) -> str:
 def replaced(text: str, node: Node, value: object) -> str:
     """In an object, only the members that differ are written again."""
     if not (isinstance(node.value, dict) and isinstance(value, dict)):
-        item = _written(text, node.key, value).replace("\n", f"\n{_margin(text, node.start)}")
+        on_one_line = bool(node.value) and "\n" not in text[node.start : node.end]
+        item = _written(text, node.key, value, on_one_line).replace("\n", f"\n{_margin(text, node.start)}")
         return text if node.value == value else text[: node.start] + item + text[node.end :]
     before = node.value
     for key in (before | value).keys() if before != value else ():
@@ -98,7 +103,7 @@ def replaced(text: str, node: Node, value: object) -> str:
         # Each splice moves what follows it, but not this object's own start.
         node = _starting_at(parse(text), node.start)
         if key not in before:
-            text = appended(text, node, key, value[key])
+            text = appended(text, node, key, value[key], keeps_a_line=True)
         elif key not in value:
             text = removed(text, node, trail(node, [key])[1])
         else:
@@ -112,8 +117,9 @@ def _starting_at(node: Node, start: int) -> Node:
     return node
 
 
-def _written(text: str, key: str | None, value: object) -> str:
-    item = ("" if key is None else f"{json.dumps(key)}: ") + json.dumps(value, indent=_step(text), ensure_ascii=False)
+def _written(text: str, key: str | None, value: object, on_one_line: bool = False) -> str:
+    step = None if on_one_line else _step(text)
+    item = ("" if key is None else f"{json.dumps(key)}: ") + json.dumps(value, indent=step, ensure_ascii=False)
     return item.encode(errors="backslashreplace").decode()
 
 
