@@ -14,6 +14,7 @@ from teamlore.api import Memory
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, suppress_health_check=HealthCheck)
 settings.load_profile("seeded")
 
+STORES = Path(os.environ.get("REAL_STORES") or Path(__file__).resolve().parents[2] / "shared" / "stores")
 KEPT_VARIABLES = ("PATH", "SYSTEMROOT", "TMPDIR", "TEMP", "LD_LIBRARY_PATH", "PYTEST_CURRENT_TEST")
 
 
@@ -108,7 +109,8 @@ class Repo:
         return [record.id for record in self.memory.records(**options)]
 
     def findings(self):
-        return [(finding.code, finding.path, finding.line) for finding in self.memory.check()]
+        """But for suggested links and age, which any few small records soon have."""
+        return [(f.code, f.path, f.line) for f in self.memory.check() if f.code not in ("orphan", "stale")]
 
     def diff(self):
         """The lines that the working tree adds and removes, by file."""
@@ -152,3 +154,16 @@ def repo(tmp_path):
 @pytest.fixture
 def new_repo(tmp_path_factory):
     return lambda root=None, init=True: Repo(root or tmp_path_factory.mktemp("repo"), init)
+
+
+@pytest.fixture
+def real(repo):
+    if not STORES.is_dir():
+        pytest.skip("set REAL_STORES to a folder with the stores in docs/benchmarks.md")
+
+    def copy(store):
+        for source in filter(Path.is_file, (STORES / store).rglob("*")):
+            shutil.copyfile(source, repo.write(source.relative_to(STORES / store), ""))
+        repo.commit()
+
+    return copy

@@ -1,11 +1,7 @@
 import json
-import os
-import shutil
-from pathlib import Path
 
 import pytest
 
-STORES = Path(os.environ.get("REAL_STORES") or Path(__file__).resolve().parents[3] / "shared" / "stores")
 LESSON = {
     "id": "retry-uploads",
     "type": "failure",
@@ -94,16 +90,3 @@ def stocked(repo):
         return next(record for record in repo.memory.records() if record.path in SAMPLES[layouts[0]])
 
     return stock
-
-
-@pytest.fixture
-def real(repo):
-    if not STORES.is_dir():
-        pytest.skip("set REAL_STORES to a folder with the stores in docs/benchmarks.md")
-
-    def copy(store):
-        for source in filter(Path.is_file, (STORES / store).rglob("*")):
-            shutil.copyfile(source, repo.write(source.relative_to(STORES / store), ""))
-        repo.commit()
-
-    return copy

@@ -1,25 +1,64 @@
 """What a check looks at: everything, or what has changed since a revision."""
 
 import sqlite3
+from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass
+from functools import cached_property
 
 from teamlore.citations.verify import Verifier
+from teamlore.index import query
+from teamlore.index.query import Row
+from teamlore.layouts.desk import Desk
+from teamlore.layouts.shelves import shelves
+from teamlore.layouts.writing import can_write, writer_of
+from teamlore.model import dates
 from teamlore.model.errors import TeamloreError
+from teamlore.model.shelf import Shelf
 from teamlore.system import files, git, text
 from teamlore.system.project import Project
 
 # Stands for old content that a partial clone does not have.
 UNFETCHED = b"\0"
+USUAL_DAYS = 90
 
 
 @dataclass(frozen=True)
 class Scope:
-    """With `--since`, `before` maps each changed path to its old content, or to None for a new file."""
+    """With `--since`, `before` maps each changed path to its old content, or to None for a new file.
+
+    `days` is the age at which a lesson is nominated. `count` counts tokens, if that can be done exactly.
+    `kept` has the keys of the proposals that a person rejected.
+    """
 
     project: Project
     db: sqlite3.Connection
     code: Verifier
     before: dict[str, bytes | None] | None
+    days: int = USUAL_DAYS
+    count: Callable[[str], int] | None = None
+    kept: Collection[str] = ()
+
+    @cached_property
+    def live(self) -> dict[str, Row]:
+        """The team's records that are not retired, by id. Somebody's private notes are theirs to keep up."""
+        sql = "SELECT * FROM records WHERE status != 'deprecated' AND path NOT LIKE '../%' ORDER BY id"
+        return {row["id"]: row for row in self.db.execute(sql)}
+
+    @cached_property
+    def shelves(self) -> dict[str, Shelf]:
+        return {shelf.name: shelf for shelf in shelves(self.project)}
+
+    @cached_property
+    def desk(self) -> Desk:
+        return Desk(lambda path: files.read(self.project, path), query.paths(self.db), dates.now())
+
+    def rows(self) -> Iterator[Row]:
+        """The live records that the check is about."""
+        return (row for row in self.live.values() if self.before is None or row["path"] in self.before)
+
+    def can_change(self, row: Row) -> bool:
+        shelf = self.shelves[row["shelf"]]
+        return can_write(shelf) and not writer_of(shelf).refusal(row["path"])
 
     def includes(self, path: str) -> bool:
         """For a file, or a folder with any such file in it."""

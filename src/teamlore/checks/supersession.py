@@ -9,10 +9,6 @@ from teamlore.model.finding import Finding
 
 def findings(scope: Scope) -> Iterator[Finding]:
     db = scope.db
-    for link in query.supersessions(db):
-        if link["resolved"] is None and scope.includes(link["path"]):
-            message = f"It supersedes `{link['target']}`, which names no other record. Mend or remove that."
-            yield Finding("broken-link", "warning", link["id"], link["path"], link["line"], message)
     for row in query.newest_first(db):
         later = query.superseding(db, row)
         if not later or not any(scope.includes(other["path"]) for other in (row, *later)):

@@ -1,16 +1,29 @@
 """`check`."""
 
 import os
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterator, Sequence
 
 import click
 
+from teamlore.checks.codes import CODES
+from teamlore.checks.scope import USUAL_DAYS
 from teamlore.cli import options, output
 from teamlore.cli.output import count, joined, styled
-from teamlore.model.finding import Finding
+from teamlore.model.finding import LEVELS, Finding
 from teamlore.ops.check import Report, check
 
 _LOOKS = {"error": "bad", "warning": "warning", "info": "faint"}
+_SCREEN = 22
+_ONE_BY_ONE = 15
+days = click.option(
+    "--days",
+    type=click.IntRange(0, 9999),
+    default=USUAL_DAYS,
+    metavar="N",
+    help="Nominate lessons not seen for N days; 90 by default.",
+)
+codes = click.option("--code", "codes", metavar="CODE", multiple=True, help="Only findings with this code. Repeatable.")
 
 
 @options.command("check")
@@ -18,38 +31,70 @@ _LOOKS = {"error": "bad", "warning": "warning", "info": "faint"}
     "--since", metavar="REF", help="Only what has changed since the branch left REF, uncommitted work included."
 )
 @click.option("--strict", is_flag=True, help="Fail on warnings too.")
-def check_command(since: str | None, strict: bool) -> int:
+@click.option("--all", "every", is_flag=True, help="List every finding with its key, rather than a summary.")
+@codes
+@days
+def check_command(since: str | None, strict: bool, every: bool, codes: Sequence[str], days: int) -> int:
     """Report what needs attention. Exit status 1 means errors.
 
-    A file that cannot be read and cited code that is gone are errors. Cited code that has changed
-    and a path that is gone are warnings. On GitHub Actions each finding is also an annotation.
+    A file that cannot be read, a secret, and cited code that is gone are errors. More than a screenful
+    is summed up by kind. On GitHub Actions each error and warning is also an annotation.
     """
-    report = check(options.project(), since)
-    lines = list(_lines(report))
+    report = check(options.project(), since, days, codes)
+    is_whole = every or codes or len(report.findings) <= _ONE_BY_ONE
+    lines = (
+        [*(_listed(f, bool(every or codes)) for f in report.findings), *[""] * bool(report.findings)]
+        if is_whole
+        else list(_summary(report.findings))
+    )
+    lines += _closing(report, bool(is_whole))
     if os.environ.get("GITHUB_ACTIONS") == "true":
-        # The runner obeys `##[command]` anywhere in a line.
-        lines = [
-            output.Styled(styled(line).replace("##[", "## [")) for line in (*map(_annotation, report.findings), *lines)
+        annotated = [
+            finding for finding in report.findings if finding.level != "info" or finding.code == "citation-moved"
         ]
+        # The runner obeys `##[command]` anywhere in a line.
+        lines = [output.Styled(styled(line).replace("##[", "## [")) for line in (*map(_annotation, annotated), *lines)]
     output.result(report, lines)
     return int(any(finding.level in ("error", "warning" * strict) for finding in report.findings))
 
 
-def _lines(report: Report) -> Iterator[str]:
-    for finding in report.findings:
-        place = finding.path + (f":{finding.line}" if finding.line else "")
-        level = styled(finding.level, _LOOKS[finding.level])
-        yield joined(styled(place, "name"), ": ", level, f": {finding.message} ", styled(f"[{finding.code}]", "faint"))
-    if report.touched:
-        yield from [""] * bool(report.findings)
-        yield styled("Also about the changed files", "strong")
-    for hit in report.touched:
+def _listed(finding: Finding, with_key: bool) -> str:
+    place = finding.path + (f":{finding.line}" if finding.line else "")
+    level, name = styled(finding.level, _LOOKS[finding.level]), finding.key if with_key else finding.code
+    return joined(styled(place, "name"), ": ", level, f": {finding.message} ", styled(f"[{name}]", "faint"))
+
+
+def _summary(findings: list[Finding]) -> Iterator[str]:
+    """The first errors themselves, as far as there is room, and a line for each kind."""
+    counts = Counter((finding.level, finding.code) for finding in findings)
+    fixable = Counter((finding.level, finding.code) for finding in findings if finding.fix)
+    errors = [finding for finding in findings if finding.level == "error"][: max(3, (_SCREEN - 4 - len(counts)) // 2)]
+    yield from (*(_listed(finding, False) for finding in errors), *[""] * bool(errors))
+    for level, code in sorted(counts, key=lambda kind: (LEVELS.index(kind[0]), -counts[kind])):
+        fix = f"; tidy fixes {fixable[level, code]:,}" * bool(fixable[level, code])
+        meaning = styled(f"{CODES.get(code, '')}{fix}", "faint")
         yield joined(
-            f"  {hit.title}", styled(hit.record, "name"), styled(f"{hit.relation} {hit.target}", "faint"), between="  "
+            f"{counts[level, code]:6,} ", styled(f"{level:8}", _LOOKS[level]), styled(f"{code:21}", "name"), meaning
         )
-    errors, warnings = (sum(finding.level == level for finding in report.findings) for level in ("error", "warning"))
-    yield from [""] * bool(report.findings or report.touched)
-    yield f"{count(errors, 'error')}, {count(warnings, 'warning')}." if errors or warnings else "No problems found."
+    yield ""
+
+
+def _closing(report: Report, is_whole: bool) -> Iterator[str]:
+    yield from [styled("Also about the changed files", "strong")] * bool(report.touched)
+    for hit in report.touched:
+        tie = styled(f"{hit.relation} {hit.target}", "faint")
+        yield joined(f"  {hit.title}", styled(hit.record, "name"), tie, between="  ")
+    yield from [""] * bool(report.touched)
+    errors, warnings, notes = (sum(finding.level == level for finding in report.findings) for level in LEVELS)
+    total = f"{count(errors, 'error')}, {count(warnings, 'warning')}." if errors or warnings else "No problems found."
+    yield (
+        total
+        + f" {count(notes, 'suggestion')}." * bool(notes)
+        + f" {report.muted:,} muted or kept." * bool(report.muted)
+    )
+    advice = ["List one kind: teamlore check --code CODE"] * (not is_whole)
+    advice += ["Propose fixes: teamlore tidy"] * any(finding.fix for finding in report.findings)
+    yield from [styled("   ".join(advice), "faint")] * bool(advice)
 
 
 def _annotation(finding: Finding) -> str:

@@ -85,6 +85,11 @@ def _story(stage: "_Stage") -> None:
     stage.run("check", "--since", "main")
     stage.run("show", "take-the-lock-first")
 
+    stage.tell("The store is kept up the same way: teamlore finds what has aged, and a person decides.")
+    stage.write("lore/todo/2026-02-01-drop-the-csv-export.md", "# Drop the CSV export\n\nDone in the March release.\n")
+    stage.run("tidy")
+    stage.run("report", "ledger writes")
+
     stage.tell("Secrets never get in.")
     # Put together here, so that scanners do not take the demo for a leak.
     url = "postgres://app:{}@db.invalid/ledger".format("k7" * 6)

@@ -82,3 +82,4 @@ filters = together(
     click.option("--all", "retired", is_flag=True, help="Include retired and superseded records."),
 )
 yes = click.option("--yes", "-y", is_flag=True, help="Do not ask. This is a person's approval.")
+shared = click.option("--shared", is_flag=True, help="For the whole team, in .teamlore.toml, rather than this clone.")

@@ -38,6 +38,4 @@ def diffs(files: Iterable[Diff]) -> Iterator[str]:
     for diff in files:
         yield ""
         yield styled(f"{diff.path} ({diff.action})", "strong")
-        yield from render.diff(
-            diff.text, line_numbers=diff.action not in ("new", "deleted", "the whole record", "the cited code")
-        )
+        yield from render.diff(diff.text, line_numbers=diff.action.startswith(("changed", "renamed")))

@@ -10,9 +10,9 @@ import click
 from teamlore.cli import decide, options, output, render
 from teamlore.cli.output import joined, styled
 from teamlore.model import limits, names
-from teamlore.model.errors import TeamloreError, Unreadable
+from teamlore.model.errors import TeamloreError, Unreadable, UsageError
 from teamlore.model.record import CLEARABLE, OUTCOMES, RELATIONS, SEVERITIES, Draft
-from teamlore.ops import accept, confirm, edit, inbox, propose, retire, submit
+from teamlore.ops import accept, confirm, edit, inbox, merge, propose, retire, submit
 from teamlore.ops.submit import Receipt
 from teamlore.system import actors
 from teamlore.system.text import decode
@@ -60,7 +60,9 @@ def propose_command(**flags: Any) -> None:
 def add_command(yes: bool, **flags: Any) -> None:
     """Propose and accept a record in one step, as a person."""
     project = options.project()
-    receipt = propose.propose(project, _draft(flags), actors.person(project) if yes else None, to_accept_now=True)
+    receipt = propose.propose(
+        project, _draft(flags), actors.person(project) if yes else None, to_accept_now=True, may_observe=False
+    )
     if receipt.proposal is None:
         return _report(receipt)
     verdicts = accept.accept(project, decide.agreed(project, inbox.with_ids(project, [receipt.proposal]), yes))
@@ -94,10 +96,16 @@ def edit_command(name: str, **flags: Any) -> None:
 @options.command("retire")
 @click.argument("name", metavar="ID")
 @click.option("--delete", is_flag=True, help="Delete the file, rather than mark it deprecated.")
+@click.option(
+    "--into", metavar="OWNER", help="Merge it into this record, which takes its sightings, citations and links."
+)
 @reason
-def retire_command(name: str, delete: bool, reason: str | None) -> None:
+def retire_command(name: str, delete: bool, into: str | None, reason: str | None) -> None:
     """Propose taking a record out of recall."""
-    _report(retire.retire(options.project(), name, delete, reason))
+    if into and delete:
+        raise UsageError("A merged record is kept, so --into does not go with --delete.", "Delete it afterwards.")
+    project = options.project()
+    _report(merge.merge(project, name, into, reason) if into else retire.retire(project, name, delete, reason))
 
 
 @options.command("confirm")
@@ -134,6 +142,11 @@ def _lines(receipt: Receipt) -> Iterator[str]:
     elif receipt.state == "rejected-before":
         yield "Not proposed: a person rejected this text before."
         yield styled(f"A person can put it back in the inbox with: teamlore undo {receipt.proposal}", "faint")
+    elif receipt.state == "observed" and receipt.record:
+        yield joined(
+            styled(receipt.record.id, "name"), " already says this, so a dated sighting of it is proposed instead."
+        )
+        yield styled(f"A person decides on {receipt.proposal} with: teamlore review", "faint")
     elif receipt.state == "written":
         what = f"{receipt.path}, {receipt.record.review}" if receipt.record else f"{receipt.path} is deleted"
         yield joined(styled("Written", "good"), f": {what}.")

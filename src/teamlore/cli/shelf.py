@@ -11,7 +11,6 @@ from teamlore.layouts.shelves import LAYOUTS
 from teamlore.ops import copy, lookup, shelf
 from teamlore.ops.shelf import Listed
 
-shared = click.option("--shared", is_flag=True, help="For the whole team, in .teamlore.toml, rather than this clone.")
 _MOST_SHOWN = 10
 
 
@@ -28,7 +27,7 @@ def list_command() -> None:
 @click.option(
     "--layout", type=click.Choice(LAYOUTS), metavar="LAYOUT", help=f"If the guess is wrong: {', '.join(LAYOUTS)}."
 )
-@shared
+@options.shared
 def add_command(path: str, name: str | None, layout: str | None, shared: bool) -> None:
     """Read another folder, or a memory.jsonl, where it is.
 
@@ -44,7 +43,7 @@ def add_command(path: str, name: str | None, layout: str | None, shared: bool) -
 
 @options.command("remove")
 @click.argument("name")
-@shared
+@options.shared
 def remove_command(name: str, shared: bool) -> None:
     """Stop reading a shelf. Its files stay."""
     gone = shelf.remove(options.project(), name, shared)

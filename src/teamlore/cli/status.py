@@ -7,19 +7,23 @@ from teamlore.cli.model import described
 from teamlore.cli.output import count, joined, styled
 from teamlore.ops import status
 
+_MOST_SHOWN = 6
 _LOOKS = {"working": "good", "wired": "plain", "not-wired": "warning", "broken": "bad"}
 
 
 @options.command("status")
 def status_command() -> None:
-    """Show whether each agent is connected, and what the hooks have delivered."""
+    """Show the store's health, whether each agent is connected, and what to do next."""
     found = status.status(options.project())
     output.result(found, _lines(found))
 
 
 def _lines(found: status.Status) -> Iterator[str]:
     records = ", ".join(f"{number:,} in {shelf}" for shelf, number in found.records.items())
+    records += f"; {found.retired:,} retired" * bool(found.retired and records)
     yield _row("Records", records or 'none yet. Add one with: teamlore add "TITLE" --body "TEXT"')
+    if found.records:
+        yield from _health(found)
     yield _row("Inbox", f"{found.pending} pending. Decide with: teamlore review" if found.pending else "empty")
     yield _row("Review", found.review)
     yield _row("Recall", described(found.recall))
@@ -33,6 +37,28 @@ def _lines(found: status.Status) -> Iterator[str]:
         yield _row(host.name, joined(state, host.fix or f"last ran {host.last_run}"))
     if not found.hosts:
         yield "No coding agent was found. Connect one with: teamlore init --host NAME"
+    yield from ("", _row("Next", found.next))
+
+
+def _health(found: status.Status) -> Iterator[str]:
+    for label, counts in (("Types", found.by_type), ("Freshness", found.by_freshness), ("Approval", found.by_review)):
+        shown = [f"{number:,} {name}" for name, number in counts.items()]
+        yield _row(
+            label,
+            ", ".join(shown[:_MOST_SHOWN]) + f", and {len(shown) - _MOST_SHOWN} more" * (len(shown) > _MOST_SHOWN),
+        )
+    size, links = found.size, found.links
+    total = (
+        f"about {size.tokens:,} tokens (an estimate)"
+        if size.counted_by == "estimate"
+        else f"{size.tokens:,} tokens ({size.counted_by})"
+    )
+    yield _row("Size", f"{total}; the largest is {size.largest[0].record}, with {size.largest[0].tokens:,}")
+    yield _row("Links", f"{links.per_record:g} a record; {links.unlinked:,} with none, {links.broken:,} broken")
+    yield _row(
+        "Index",
+        f"current, last changed {found.index.updated or 'never'}; a search ranks in {found.index.search_ms:g} ms",
+    )
 
 
 def _row(label: str, value: str) -> str:

@@ -13,7 +13,7 @@ _PROPOSE = (
     "Use teamlore's `propose` tool, or `teamlore propose`, `edit` or `retire`."
     " A person then decides with `teamlore review`."
 )
-_ALWAYS_A_VERDICT = ("accept", "review", "reject", "undo", "_capture")
+_ALWAYS_A_VERDICT = ("accept", "review", "reject", "undo", "mute", "_capture")
 _A_VERDICT_WITH_YES = ("add", "init", "uninstall")
 
 

@@ -7,7 +7,7 @@ from teamlore import __version__
 from teamlore.system.project import Project
 
 # Raise the number when the tables or anything that a layout reads changes. The index is then rebuilt.
-VERSION = f"{__version__}/6"
+VERSION = f"{__version__}/7"
 _BUSY_SECONDS = 60
 _TABLES = """
 CREATE TABLE meta (key TEXT PRIMARY KEY, value TEXT NOT NULL);
@@ -15,7 +15,8 @@ CREATE TABLE files (path TEXT PRIMARY KEY, stamp TEXT NOT NULL, hash TEXT NOT NU
 CREATE TABLE records (
     n INTEGER PRIMARY KEY, id TEXT, path TEXT, shelf TEXT, type TEXT, title TEXT, date TEXT, tags TEXT,
     stated_status TEXT, status TEXT, stated_review TEXT, review TEXT, text_key TEXT, keywords TEXT, cites TEXT,
-    stale_after TEXT, severity TEXT, finished INTEGER, line INTEGER, is_entry INTEGER, frequency INTEGER, last_seen TEXT
+    stale_after TEXT, severity TEXT, finished INTEGER, line INTEGER, is_entry INTEGER,
+    frequency INTEGER, occasions INTEGER, last_seen TEXT, approved_on TEXT
 );
 CREATE INDEX records_id ON records (id);
 CREATE INDEX records_path ON records (path);

@@ -79,25 +79,27 @@ def ties(db: sqlite3.Connection, relation: str, target: str | None = None) -> li
     """Each live record once for each `target` that it `cites`, `mentions` (at `line`) or `covers`."""
     sql = "SELECT * FROM ties CROSS JOIN records USING (n) WHERE relation = ? AND status != 'deprecated'"
     if target is None:
-        return db.execute(f"{sql} ORDER BY id, line", (relation,)).fetchall()
+        return db.execute(f"{sql} ORDER BY id, ties.line", (relation,)).fetchall()
     return db.execute(f"{sql} AND target = ?", (relation, target)).fetchall()
 
 
 def links_from(db: sqlite3.Connection, row: Row) -> list[Row]:
     sql = (
         "SELECT links.*, records.id, records.title FROM links LEFT JOIN records ON records.id = resolved"
-        " WHERE links.n = ? ORDER BY line, links.rowid"
+        " WHERE links.n = ? ORDER BY links.line, links.rowid"
     )
     return db.execute(sql, (row["n"],)).fetchall()
 
 
 def links_to(db: sqlite3.Connection, row: Row) -> list[Row]:
-    sql = "SELECT * FROM links JOIN records USING (n) WHERE resolved = ? ORDER BY id, line"
+    sql = "SELECT * FROM links JOIN records USING (n) WHERE resolved = ? ORDER BY id, links.line"
     return db.execute(sql, (row["id"],)).fetchall()
 
 
-def supersessions(db: sqlite3.Connection) -> list[Row]:
-    return db.execute("SELECT * FROM links JOIN records USING (n) WHERE relation = 'supersedes' ORDER BY id").fetchall()
+def every_link(db: sqlite3.Connection, condition: str = "1") -> list[Row]:
+    """`at` is the link's own line."""
+    sql = "SELECT records.*, relation, target, by_path, resolved, links.line AS at FROM links JOIN records USING (n)"
+    return db.execute(f"{sql} WHERE {condition} ORDER BY id, at").fetchall()
 
 
 def successors(db: sqlite3.Connection, row: Row) -> list[Row]:

@@ -9,6 +9,7 @@ import time
 
 from teamlore.index import database, listing, relations, rows, vectors
 from teamlore.layouts.shelves import has_twins, holder, twin_of
+from teamlore.model import dates
 from teamlore.system import lock
 from teamlore.system.project import Project
 
@@ -105,6 +106,8 @@ def _catch_up(project: Project, db: sqlite3.Connection, found: listing.Listing, 
     if not too_fresh and not any(_could_change_unseen(stamp, started) for stamp in found.folders.values()):
         database.set_meta(db, "listing", found.signature())
         database.set_meta(db, "folders", json.dumps(found.folders))
+    if changed or known.keys() != found.stamps.keys():
+        database.set_meta(db, "updated", dates.now())
     db.execute("COMMIT")
 
 

@@ -49,7 +49,10 @@ def load(project: Project, db: sqlite3.Connection, path: str, found: listing.Lis
     db.execute(
         "INSERT INTO files VALUES (?, ?, ?, ?)", (path, stamp, content, None if reading.records else reading.role)
     )
-    db.executemany("INSERT INTO findings VALUES (?, ?, ?, ?, ?, ?, ?)", map(dataclasses.astuple, reading.findings))
+    db.executemany(
+        "INSERT INTO findings VALUES (?, ?, ?, ?, ?, ?, ?)",
+        (dataclasses.astuple(finding)[:7] for finding in reading.findings),
+    )
     db.executemany("INSERT INTO keywords VALUES (?, ?, ?)", ((path, *row) for row in reading.keywords))
     for record in reading.records:
         _insert(db, record)
@@ -105,7 +108,7 @@ def _text(project: Project, shelf: Shelf, path: str, found: listing.Listing) -> 
 def _insert(db: sqlite3.Connection, record: Record) -> None:
     keywords, sheet = keywords_for(db, record.path), record.sheet
     n = db.execute(
-        f"INSERT INTO records VALUES (NULL{', ?' * 21})",
+        f"INSERT INTO records VALUES (NULL{', ?' * 23})",
         (
             *(record.id, record.path, record.shelf, record.type, record.title, record.date),
             "\n".join(map(names.folded, record.tags)),
@@ -114,7 +117,8 @@ def _insert(db: sqlite3.Connection, record: Record) -> None:
             keywords,
             json.dumps(record.cites),
             *(record.stale_after, record.severity, record.finished),
-            *(sheet.line, sheet.is_entry, record.frequency, record.last_seen),
+            *(sheet.line, sheet.is_entry, record.frequency, record.occasions, record.last_seen),
+            record.approved_on,
         ),
     ).lastrowid
     fields = {name: value for name, value in vars(record).items() if name not in _KEPT_APART}

@@ -113,6 +113,7 @@ class Layout(Entered):
                 record,
                 body=labels.joined(record.body, str(also)),
                 frequency=max(record.frequency, twins.frequency(entry)),
+                occasions=record.occasions + max(0, twins.frequency(entry) - record.frequency),
                 last_seen=max(record.last_seen or "", twins.last_seen(entry)) or None,
             )
         return Reading([record], reading.findings)
@@ -161,10 +162,11 @@ class Layout(Entered):
         if "status" in draft.clear and self.shelf.name_at(record.path) == ARCHIVE:
             record = self._restored(record)
         new = super().edited(record, draft, at)
-        if not draft.observe or not (new.sheet.twin or self.shelf.name_at(new.path) in _TWINNED):
+        if not (draft.observe or draft.frequency) or not (new.sheet.twin or self.shelf.name_at(new.path) in _TWINNED):
             return new
         entry = json.loads(new.sheet.twin) if new.sheet.twin else self._twin_for(record, at[:10])
-        entry |= {"frequency": record.frequency + 1, "lastSeen": at[:10]}
+        last_seen = at[:10] if draft.observe else new.last_seen or at[:10]
+        entry |= {"frequency": draft.frequency or record.frequency + 1, "lastSeen": last_seen}
         return self.parsed(_with_twin(new.sheet, entry))
 
     def _twin_for(self, record: Record, day: str) -> twins.Entry:
@@ -279,10 +281,8 @@ class Layout(Entered):
             return self.parsed(sheet._replace(name=name, path=shelves.twin_of(self.shelf.path_of(topic))))
         return super().moved(dataclasses.replace(record, sheet=sheet), name)
 
-    def refusal(self, record: Record) -> str:
-        return "mk:memory keeps lessons.md as an archive that nothing writes to" * (
-            self.shelf.name_at(record.path) == _FROZEN
-        )
+    def refusal(self, path: str) -> str:
+        return "mk:memory keeps lessons.md as an archive that nothing writes to" * (self.shelf.name_at(path) == _FROZEN)
 
     def with_entry(self, text: str | None, record: Record) -> str:
         topic = self.shelf.name_at(record.path)

@@ -3,19 +3,21 @@
 import dataclasses
 import posixpath
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Collection, Iterator, Sequence
 
+from teamlore.layouts import serena_audit as audit
 from teamlore.layouts import serena_indexes as indexes
 from teamlore.layouts import serena_marks as marks
 from teamlore.layouts.contract import Reading
 from teamlore.layouts.desk import Desk
 from teamlore.layouts.pages import Paged
+from teamlore.layouts.writing import Counter, Fault
 from teamlore.markdown import changes, labels, prose
 from teamlore.markdown.changes import Changes
 from teamlore.markdown.fields import as_citation, as_list, as_text, as_texts
 from teamlore.markdown.frontmatter import Value
 from teamlore.model import names
-from teamlore.model.record import RELATIONS, Draft, Link, Record, Sheet
+from teamlore.model.record import RELATIONS, Draft, Link, Record, Sheet, Target
 
 _FIRST = r"\[(\d{4}-\d\d-\d\d)\] \[[^\]\n]+\]: First recorded\."
 _RETIRED = r"> \*\*DEPRECATED \(\d{4}-\d\d-\d\d\)\*\*: This memory is retired\."
@@ -159,8 +161,8 @@ class Layout(Paged):
         )
         return posixpath.join(topic, slug.replace("-", "_") if "_" in stem else slug)
 
-    def reference(self, record: Record) -> str:
-        return record.id.removeprefix(f"{self.shelf.name}:")
+    def reference(self, target: Target) -> str:
+        return target.id.removeprefix(f"{self.shelf.name}:")
 
     def with_links(self, text: str, retarget: Callable[[str, bool], str | None]) -> str:
         return marks.with_links(prose.with_links(text, retarget), retarget)
@@ -168,6 +170,12 @@ class Layout(Paged):
     def file(self, desk: Desk, old: Record | None, new: Record | None) -> None:
         super().file(desk, old, new)
         indexes.keep_up(self.shelf, desk, old, new)
+
+    def index_faults(self, desk: Desk, live: Collection[str], count: Counter | None) -> Iterator[Fault]:
+        return audit.faults(self.shelf, desk, live, count)
+
+    def mend_indexes(self, desk: Desk, code: str, records: Sequence[Record], count: Counter | None) -> None:
+        audit.list_all(self.shelf, desk, records) if code == "unlisted" else audit.mend(self.shelf, desk, code, count)
 
 
 def _type_in(name: str) -> str:

@@ -3,7 +3,7 @@
 import posixpath
 import re
 from collections import Counter
-from urllib.parse import quote
+from collections.abc import Mapping, Sequence
 
 from teamlore.layouts.desk import Desk
 from teamlore.markdown import prose
@@ -14,7 +14,7 @@ from teamlore.model.shelf import Shelf
 
 ROOT = "memory-index"
 _TABLE_HEADER = re.compile(r"(?i)\s*(?:#.*\s+)?\| *keywords? *\| *files? *\|")
-_ROW = re.compile(r"(?m)^\|([^|\n]*?)(?:: (?=\[)|\|)(.*)")
+ROW = re.compile(r"(?m)^\|([^|\n]*?)(?:: (?=\[)|\|)(.*)")
 _MOST_KEYWORDS = 12
 
 
@@ -23,10 +23,10 @@ def is_index(name: str, text: str) -> bool:
 
 
 def keywords(shelf: Shelf, text: str) -> list[tuple[str, str]]:
-    return [(path, row[1].strip()) for row in _ROW.finditer(text) for path in _targets(shelf, row)]
+    return [(path, row[1].strip()) for row in ROW.finditer(text) for path in targets_of(shelf, row)]
 
 
-def _targets(shelf: Shelf, row: re.Match[str]) -> list[str]:
+def targets_of(shelf: Shelf, row: re.Match[str]) -> list[str]:
     linked = [link.target for link in prose.links(row[2], 1) if link.by_path]
     written = linked or [row[2].strip(" |`").removesuffix(".md") + ".md"]
     return [posixpath.normpath(shelf.prefix + name) for name in written]
@@ -36,22 +36,20 @@ def keep_up(shelf: Shelf, desk: Desk, old: Record | None, new: Record | None) ->
     """A store without indexes gets none."""
     if old and new and old.path == new.path:
         return
-    indexes = _indexes(shelf, desk)
+    indexes = every(shelf, desk)
     if old:
         for path, text in indexes.items():
             if posixpath.basename(old.sheet.name) in text or "%" in text:
-                desk.put(
-                    path,
-                    _ROW.sub(lambda row: _mended(shelf, row, old, new), text).replace("\0\n", "").replace("\0", ""),
-                )
+                desk.put(path, retargeted(shelf, text, {old.path: new.sheet.name if new else None}))
     elif new:
-        if root := indexes.pop(shelf.path_of(ROOT), None):
-            desk.put(shelf.path_of(ROOT), _with_root_row(shelf, root, new))
-        if domain := _domain(shelf, indexes, new):
-            desk.put(domain, _with_table_row(shelf, indexes[domain], new))
+        topic, root = posixpath.dirname(new.sheet.name), indexes.pop(shelf.path_of(ROOT), None)
+        if root and not _lists(shelf, root, new):
+            desk.put(shelf.path_of(ROOT), with_root_row(shelf, root, topic, words_of(new), new.sheet.name))
+        if (domain := domain_for(shelf, indexes, topic)) and not _lists(shelf, indexes[domain], new):
+            desk.put(domain, with_table_rows(indexes[domain], [new]))
 
 
-def _indexes(shelf: Shelf, desk: Desk) -> dict[str, str]:
+def every(shelf: Shelf, desk: Desk) -> dict[str, str]:
     found = {}
     for path in desk.under(shelf):
         if path.endswith("-index.md") and "/" not in (name := shelf.name_at(path)):
@@ -66,54 +64,56 @@ def _indexes(shelf: Shelf, desk: Desk) -> dict[str, str]:
     return found
 
 
-def _mended(shelf: Shelf, row: re.Match[str], old: Record, new: Record | None) -> str:
-    """The row after a rename or a deletion. A NUL stands for a row that is to go."""
-    targets = _targets(shelf, row)
-    if old.path not in targets:
-        return row[0]
-    if not new and set(targets) == {old.path}:
-        return "\0"
-    if "](" not in row[2]:
-        return row[0][: row.start(2) - row.start()] + row[2].replace(old.sheet.name, new.sheet.name if new else "")
+def retargeted(shelf: Shelf, text: str, moved: Mapping[str, str | None]) -> str:
+    """With each of these paths given its new name, or with None taken out. A row that is left empty goes."""
 
-    def mended(link: re.Match[str]) -> str:
-        if [posixpath.normpath(shelf.prefix + found.target) for found in prose.links(link["link"], 1)] != [old.path]:
+    def mended_link(link: re.Match[str]) -> str:
+        paths = [posixpath.normpath(shelf.prefix + found.target) for found in prose.links(link["link"], 1)]
+        if not paths or paths[0] not in moved:
             return link[0]
-        return link[0].replace(link["link"], _link(new)) if new else ""
+        return link[0].replace(link["link"], link_to(name)) if (name := moved[paths[0]]) else ""
 
-    cell = re.sub(r"(?P<link>\[[^\]]*\]\([^)]*\))(?: \(\d+\))?(?:, )?", mended, row[2])
-    return row[0][: row.start(2) - row.start()] + re.sub(r", (?= *\|? *$)", "", cell)
+    def mended_row(row: re.Match[str]) -> str:
+        paths, start = targets_of(shelf, row), row[0][: row.start(2) - row.start()]
+        if not moved.keys() & paths:
+            return row[0]
+        if all(path in moved and not moved[path] for path in paths):
+            return "\0"
+        if "](" not in row[2]:
+            return start + row[2].replace(shelf.name_at(paths[0]), moved[paths[0]] or "")
+        cell = re.sub(r"(?P<link>\[[^\]]*\]\([^)]*\))(?: \(\d+\))?(?:, )?", mended_link, row[2])
+        return start + re.sub(r", (?= *\|? *$)", "", cell)
+
+    return re.sub("\0\n?", "", ROW.sub(mended_row, text))
 
 
-def _link(record: Record) -> str:
-    name = record.sheet.name
-    return f"[{re.sub(r'[][]', '', name)}]({re.sub(r'[ ()#%]', lambda sign: quote(sign[0]), name)}.md)"
+def link_to(name: str) -> str:
+    return f"[{re.sub(r'[][]', '', name)}]({prose.as_destination(name)}.md)"
 
 
-def _words(record: Record) -> str:
+def words_of(record: Record) -> str:
     words = re.findall(r"\w[\w.+#-]*(?<!\.)", " ".join((*record.tags, record.title)).lower())
     return (
         " ".join([word for word in dict.fromkeys(words) if word not in names.FILLERS][:_MOST_KEYWORDS]) or record.type
     )
 
 
-def _topic_rows(shelf: Shelf, text: str, record: Record) -> list[re.Match[str]]:
-    topic = posixpath.dirname(record.path)
-    rows = _ROW.finditer(text) if topic != shelf.folder and f"{posixpath.basename(topic)}/" in text else ()
-    return [row for row in rows if any(posixpath.dirname(path) == topic for path in _targets(shelf, row))]
+def _topic_rows(shelf: Shelf, text: str, topic: str) -> list[re.Match[str]]:
+    rows = ROW.finditer(text) if topic and f"{topic}/" in text else ()
+    return [
+        row for row in rows if any(posixpath.dirname(path) == shelf.prefix + topic for path in targets_of(shelf, row))
+    ]
 
 
 def _lists(shelf: Shelf, text: str, record: Record) -> bool:
     return record.sheet.name in text and any(path == record.path for path, _ in keywords(shelf, text))
 
 
-def _with_root_row(shelf: Shelf, text: str, record: Record) -> str:
+def with_root_row(shelf: Shelf, text: str, topic: str, words: str, name: str) -> str:
     """At the end of the section that has most of the topic's memories, or else in one named after the topic."""
-    if _lists(shelf, text, record):
-        return text
-    row, topic = f"|{_words(record)}: {_link(record)} (0)", posixpath.dirname(record.sheet.name)
+    row = f"|{words}: {link_to(name)} (0)"
     starts = [0, *(found.start() for found in re.finditer(r"(?m)^\[[^\]\n]+\][ \t]*$", text))]
-    homes = Counter(max(start for start in starts if start <= r.start()) for r in _topic_rows(shelf, text, record))
+    homes = Counter(max(start for start in starts if start <= r.start()) for r in _topic_rows(shelf, text, topic))
     heading = topic.replace("-", " ").title()
     named = [start for start in starts if text[start:].lower().startswith(f"[{heading.lower()}]")]
     home = next(iter([start for start, _ in homes.most_common(1)] or named), None)
@@ -124,23 +124,24 @@ def _with_root_row(shelf: Shelf, text: str, record: Record) -> str:
     return f"{text[:at]}\n{row}{text[at:]}"
 
 
-def _domain(shelf: Shelf, tables: dict[str, str], record: Record) -> str | None:
-    topic = posixpath.dirname(record.sheet.name)
+def domain_for(shelf: Shelf, tables: dict[str, str], topic: str) -> str | None:
+    """The table that is named after the topic, or that is mostly about it."""
 
     def fit(path: str) -> tuple[bool, int]:
         is_named = shelf.name_at(path) in (f"skills-{topic}-index", f"{topic}-index")
-        return is_named, len(_topic_rows(shelf, tables[path], record))
+        rows = len(_topic_rows(shelf, tables[path], topic))
+        return is_named, rows * (rows * 2 >= tables[path].count("\n|") - 1)
 
     best = max(tables, key=fit, default=None)
     return best if best and any(fit(best)) else None
 
 
-def _with_table_row(shelf: Shelf, text: str, record: Record) -> str:
+def with_table_rows(text: str, records: Sequence[Record]) -> str:
     """After the last data row of the table, in that row's style."""
-    table = re.search(r"(?m)(?:^\|.*(?:\n|\Z))+", text)
-    if not table or _lists(shelf, text, record):
+    if not (table := re.search(r"(?m)(?:^\|.*(?:\n|\Z))+", text)):
         return text
     rows = table[0].rstrip("\n").split("\n")
-    cell = record.sheet.name if rows[2:] and "](" not in rows[-1] else _link(record)
+    is_bare = rows[2:] and "](" not in rows[-1]
+    new = (f"\n| {words_of(r)} | {r.sheet.name if is_bare else link_to(r.sheet.name)} |" for r in records)
     at = table.start() + len(table[0].rstrip("\n"))
-    return f"{text[:at]}\n| {_words(record)} | {cell} |{text[at:]}"
+    return text[:at] + "".join(new) + text[at:]

@@ -2,14 +2,14 @@
 
 import posixpath
 import re
-from collections.abc import Iterator
-from urllib.parse import quote, unquote
+from collections.abc import Collection, Iterator, Sequence
+from urllib.parse import unquote
 
 from teamlore.layouts import team_memory_index as index
 from teamlore.layouts.contract import Reading
 from teamlore.layouts.desk import Desk
 from teamlore.layouts.pages import Paged
-from teamlore.layouts.writing import DATED
+from teamlore.layouts.writing import DATED, Counter, Fault
 from teamlore.markdown import labels, prose
 from teamlore.markdown.changes import Changes
 from teamlore.markdown.fields import as_text, as_texts
@@ -86,7 +86,7 @@ class Layout(Paged):
         for target in wanted:
             if target not in present and target != (name := target.removeprefix(f"{self.shelf.name}:")):
                 path = posixpath.relpath(self.shelf.path_of(name), posixpath.dirname(sheet.path))
-                link = re.sub(r"[ ()#%]", lambda sign: quote(sign[0]), path)
+                link = prose.as_destination(path)
                 lines.append(f"- {relation}: [{posixpath.basename(name)}]({link})")
         content = "\n".join(filter(None, lines))
         return labels.joined(page[:end], content and f"## Related\n\n{content}") + "\n"
@@ -149,6 +149,12 @@ class Layout(Paged):
             desk.put_data(f"{_BACKUPS}/{stamp}/{old.path.removeprefix(self.shelf.prefix)}", desk.data(old.path))
         super().file(desk, old, new)
         index.keep_up(self.shelf, desk, old, new)
+
+    def index_faults(self, desk: Desk, live: Collection[str], count: Counter | None) -> Iterator[Fault]:
+        return index.faults(self.shelf, desk, live)
+
+    def mend_indexes(self, desk: Desk, code: str, records: Sequence[Record], count: Counter | None) -> None:
+        index.list_all(self.shelf, desk, records) if code == "unlisted" else index.drop_dead_rows(self.shelf, desk)
 
 
 def _head(page: str) -> str:

@@ -2,10 +2,12 @@
 
 import posixpath
 import re
-from urllib.parse import quote, unquote
+from collections.abc import Collection, Iterator, Sequence
+from urllib.parse import unquote
 
 from teamlore.layouts.desk import Desk
-from teamlore.markdown import labels
+from teamlore.layouts.writing import Fault
+from teamlore.markdown import labels, prose
 from teamlore.model.record import Record
 from teamlore.model.shelf import Shelf
 
@@ -22,7 +24,6 @@ def keep_up(shelf: Shelf, desk: Desk, old: Record | None, new: Record | None) ->
     text = desk.text(path)
     if before and after and row(before, True) == row(after, True):
         return
-    linked = text is None or "](" in text or not re.search(r"(?m)^\| *\d{4}-", text)
     listed = _row_of(text, before) if before and text else None
     if text and listed and before and after and _category(before) == _category(after):
         cells = re.split(r"(?<!\\)\|", listed[0].rstrip("\n"))
@@ -34,7 +35,7 @@ def keep_up(shelf: Shelf, desk: Desk, old: Record | None, new: Record | None) ->
         if text and listed and before:
             text = _without_row(text, listed, _category(before))
         if after and (listed or not before) and not (text and _row_of(text, after)):
-            text = _with_row(text or _EMPTY, after, linked)
+            text = _with_row(text or _EMPTY, after)
     if text is not None:
         desk.put(path, text)
 
@@ -48,7 +49,7 @@ def _cells(record: Record, linked: bool) -> list[str]:
     file = name.partition("/")[2]
     summary = record.description or record.title
     summary = summary if len(summary) <= _SUMMARY_CHARACTERS else summary[:_SUMMARY_CHARACTERS].rsplit(" ", 1)[0] + "…"
-    link = f"[{file}]({re.sub(r'[ ()#%]', lambda sign: quote(sign[0]), name)})"
+    link = f"[{file}]({prose.as_destination(name)})"
     return [record.date or "—", link if linked else file, re.sub(r"\\*\|", r"\\|", summary).replace("<", "&lt;")]
 
 
@@ -56,18 +57,49 @@ def row(record: Record, linked: bool) -> str:
     return f"| {' | '.join(_cells(record, linked))} |"
 
 
+def _rows(text: str) -> Iterator[tuple[str, re.Match[str]]]:
+    """Each row, and its record's name. The File cell is a link, a path, or a bare name under the category's heading."""
+    category = ""
+    for line in re.finditer(r"(?m)^### +(?P<heading>.*?)[ \t]*$|^\|[^|\n]*\|(?P<cell>[^|\n]*)\|.*\n?", text):
+        if line["heading"]:
+            category = line["heading"]
+        elif re.search(r"\d|\.md", line["cell"] or ""):
+            link = re.search(r"\]\(<?([^)>]*)", line["cell"])
+            name = posixpath.normpath(unquote(link[1]) if link else line["cell"].strip(" `")).removesuffix(".md")
+            name = name.rpartition("harness/memory/")[2]
+            yield name if link or "/" in name else f"{category}/{name}", line
+
+
 def _row_of(text: str, record: Record) -> re.Match[str] | None:
-    """Its File cell is a link, a path, or a bare name under the category's heading."""
-    found = labels.section(text, re.escape(_category(record)), 3)
-    for line in re.finditer(r"(?m)^\|[^|\n]*\|([^|\n]*)\|.*\n?", text):
-        link = re.search(r"\]\(<?([^)>]*)", line[1])
-        name = posixpath.normpath(unquote(link[1]) if link else line[1].strip(" `")).removesuffix(".md")
-        is_under = found and found[1] <= line.start() < found[2]
-        if f"/{name}".endswith(f"/{record.sheet.name}") or (
-            is_under and f"{_category(record)}/{name}" == record.sheet.name
-        ):
-            return line
-    return None
+    return next((line for name, line in _rows(text) if name.lower() == record.sheet.name.lower()), None)
+
+
+def faults(shelf: Shelf, desk: Desk, live: Collection[str]) -> Iterator[Fault]:
+    path = shelf.path_of("README")
+    text, listed = desk.text(path) or "", set()
+    line, position = 1, 0
+    for name, found in _rows(text):
+        line, position = line + text.count("\n", position, found.start()), found.start()
+        listed.add(shelf.path_of(name).lower())
+        if not desk.has(shelf.path_of(name)):
+            yield Fault("index-dead-row", path, line, f"This row names {name}.md, which does not exist.")
+    for other in live:
+        if "/" in shelf.name_at(other) and other.lower() not in listed:
+            yield Fault("unlisted", other, None, "README.md has no row for it.")
+
+
+def list_all(shelf: Shelf, desk: Desk, records: Sequence[Record]) -> None:
+    text = desk.text(shelf.path_of("README")) or _EMPTY
+    for record in records:
+        text = _with_row(text, record)
+    desk.put(shelf.path_of("README"), text)
+
+
+def drop_dead_rows(shelf: Shelf, desk: Desk) -> None:
+    text = desk.text(shelf.path_of("README")) or ""
+    while dead := [(name, line) for name, line in _rows(text) if not desk.has(shelf.path_of(name))]:
+        text = _without_row(text, dead[-1][1], dead[-1][0].partition("/")[0])
+    desk.put(shelf.path_of("README"), text)
 
 
 def _without_row(text: str, line: re.Match[str], category: str) -> str:
@@ -78,7 +110,8 @@ def _without_row(text: str, line: re.Match[str], category: str) -> str:
     return text
 
 
-def _with_row(text: str, record: Record, linked: bool) -> str:
+def _with_row(text: str, record: Record) -> str:
+    linked = "](" in text or not re.search(r"(?m)^\| *\d{4}-", text)
     category, line = _category(record), row(record, linked)
     if not (found := labels.section(text, re.escape(category), 3)):
         earlier = CATEGORIES[: CATEGORIES.index(category)] if category in CATEGORIES else None

@@ -4,7 +4,7 @@ import itertools
 import posixpath
 import re
 from abc import abstractmethod
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from teamlore.layouts import shelves
@@ -17,7 +17,7 @@ from teamlore.markdown.frontmatter import Value
 from teamlore.model import names
 from teamlore.model.citation import Citation
 from teamlore.model.errors import TeamloreError, Unreadable
-from teamlore.model.record import RELATIONS, Draft, Record, Sheet
+from teamlore.model.record import RELATIONS, Draft, Record, Sheet, Sighting, Target
 from teamlore.model.shelf import Shelf
 
 DATED = r"\d{4}-\d\d-\d\d-"
@@ -28,6 +28,18 @@ class Parts(NamedTuple):
 
     values: dict[str, Value]
     body: str
+
+
+class Fault(NamedTuple):
+    code: str
+    path: str
+    line: int | None
+    message: str
+    is_mendable: bool = True
+
+
+# Counts a text's tokens exactly.
+Counter = Callable[[str], int]
 
 
 class Writable(Readable):
@@ -63,7 +75,14 @@ class Writable(Readable):
 
     def placed(self, desk: Desk, record: Record) -> Record:
         """A new record under a free name that follows its title."""
-        name = self.name_for(record)
+        return self._under_a_free_name(desk, record, self.name_for(record))
+
+    def beside(self, desk: Desk, record: Record, other: Record) -> Record:
+        """A new record, in the other one's folder."""
+        name = posixpath.join(posixpath.dirname(other.sheet.name), posixpath.basename(self.name_for(record)))
+        return self._under_a_free_name(desk, record, name)
+
+    def _under_a_free_name(self, desk: Desk, record: Record, name: str) -> Record:
         # Two hyphens, which no slug has, so that a second `Plan` never meets a first `Plan 2`.
         numbered = (name if number == 1 else f"{name}--{number}" for number in itertools.count(1))
         return self.moved(record, next(name for name in numbered if not self.is_taken(desk, name)))
@@ -104,8 +123,9 @@ class Writable(Readable):
         body = before.body
         if draft.body is not None and draft.body not in (body, record.body):
             body = changes.replaced_body(record.title, body, draft.body)
-        if draft.observe:
-            line = self.observation(body, at[:10], (*draft.sources, "user")[0], draft.observe)
+        observed = [Sighting(at[:10], (*draft.sources, "user")[0], draft.observe)] if draft.observe else []
+        for sighting in (*draft.sightings, *observed):
+            line = self.observation(body, *sighting)
             body = prose.with_observation(prose.with_fences_closed(body), line).strip("\n")
         values = changes.of_draft(draft, before.values)
         return self.parsed(self.changed(record.sheet, values, None if body == before.body else body))
@@ -136,7 +156,7 @@ class Writable(Readable):
         text = merge.merged(base.sheet.text, ours.sheet.text, theirs.sheet.text)
         return None if text is None else self.parsed(ours.sheet._replace(text=text))
 
-    def relinked(self, record: Record, targets: Mapping[str, Record], old_path: str | None = None) -> Record:
+    def relinked(self, record: Record, targets: Mapping[str, Target], old_path: str | None = None) -> Record:
         """Each link in `targets` then leads to that record, and the others allow for a move from `old_path`."""
         old_folder, new_folder = posixpath.dirname(old_path or record.path), posixpath.dirname(record.path)
 
@@ -162,15 +182,15 @@ class Writable(Readable):
         }
         return self.parsed(self.changed(sheet, mended) if mended else sheet)
 
-    def reference(self, record: Record) -> str:
+    def reference(self, target: Target) -> str:
         """How a link by name is written here."""
-        return record.id
+        return target.id
 
     def with_links(self, text: str, retarget: Callable[[str, bool], str | None]) -> str:
         return prose.with_links(text, retarget)
 
-    def refusal(self, record: Record) -> str:
-        """Why this one record may not be changed, if so."""
+    def refusal(self, path: str) -> str:
+        """Why this one file's records may not be changed, if so."""
         return ""
 
     def notes(self, old: Record | None, new: Record, draft: Draft) -> Iterator[str]:
@@ -185,16 +205,23 @@ class Writable(Readable):
         if new:
             desk.put(new.path, new.sheet.text, like=old.path if old else None)
 
+    def index_faults(self, desk: Desk, live: Collection[str], count: Counter | None) -> Iterator[Fault]:
+        """What is wrong with the layout's indexes. `live` has the path of each record that they should list."""
+        return iter(())
+
+    def mend_indexes(self, desk: Desk, code: str, records: Sequence[Record], count: Counter | None) -> None:
+        """Mends every fault with this code. For `unlisted`, these are the records."""
+
     def locks(self, path: str) -> list[str]:
         """Folders whose existence tells the system's own scripts that this file is being written."""
         return []
 
 
-def _with_labels(text: str, target: str, new: Record) -> str:
+def _with_labels(text: str, target: str, new: Target) -> str:
     """A link whose words are only the old name gets the new one."""
-    old_stem, new_stem = posixpath.basename(target).removesuffix(".md"), posixpath.basename(new.sheet.name)
+    old_stem, new_stem = posixpath.basename(target).removesuffix(".md"), posixpath.basename(new.name)
     pattern = rf"\[([^\]\n]*/)?{re.escape(old_stem)}(?=(?:\.md)?\]\(<?(?:[^)\n]*/)?{re.escape(new_stem)}\.md)"
-    return re.sub(pattern, lambda found: f"[{new.sheet.name if found[1] else new_stem}", text)
+    return re.sub(pattern, lambda found: f"[{new.name if found[1] else new_stem}", text)
 
 
 def can_write(shelf: Shelf) -> bool:

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import re
 
 from teamlore.markdown.fields import LIST_KEYS, as_list, as_texts
 from teamlore.markdown.frontmatter import Value
@@ -38,6 +39,12 @@ def review(values: dict[str, Value], body: str) -> str:
     if not any(claims) or digest(values, body) in claims:
         return "approved"
     return "edited" if all(claim.partition(":")[0] in (_ALGORITHM, "") for claim in claims) else "unknown"
+
+
+def latest(values: dict[str, Value]) -> str | None:
+    """The last day on which somebody vouched for it."""
+    stamps = (str(entry.get("at", "")) for entry in as_list(values.get("verified", "")) if isinstance(entry, dict))
+    return max((stamp[:10] for stamp in stamps if re.match(r"\d{4}-\d\d-\d\d", stamp)), default=None)
 
 
 def with_approval(verified: Value, seen: str, by: str, at: str) -> list[Value]:

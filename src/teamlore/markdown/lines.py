@@ -35,15 +35,16 @@ def saved_like(old: bytes | None, text: str) -> bytes:
     return mark + (joined if with_lf(joined) == text else text.replace("\n", usual)).encode(encoding)
 
 
-def merged(base: str, ours: str, theirs: str) -> str | None:
+def merged(base: str, ours: str, theirs: str, *, both_add: bool = False) -> str | None:
     """Both sets of changes, or None where they touch the same lines.
 
     Unlike git's merge it accepts changes on neighbouring lines, which in front matter are unrelated keys.
+    With `both_add`, lines that both put in at one place are all kept, as suits the rows of a table.
     """
     lines = split(base)
     hunks = sorted({*_hunks(lines, split(ours)), *_hunks(lines, split(theirs))})
     for (first, last, _), (next_first, next_last, _) in itertools.pairwise(hunks):
-        if next_first < last or (first, last) == (next_first, next_last):
+        if next_first < last or ((first, last) == (next_first, next_last) and not (both_add and first == last)):
             return None
     for first, last, new in reversed(hunks):
         lines[first:last] = new

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator
 from urllib.parse import quote, unquote
 
 from teamlore.model.errors import Unreadable
-from teamlore.model.record import Link
+from teamlore.model.record import Link, Sighting
 
 OBSERVATION = re.compile(r"^(?:[-*] )?\[\d{4}-\d\d-\d\d\] \[[^\]\n]+\]: .*", re.M)
 _FENCE = re.compile(r"^[ \t>]*(?:[-*+] +|\d+\. +)?(`{3,}(?=[^`\n]*$)|~{3,})(.*)$", re.M)
@@ -102,6 +102,11 @@ def observed_days(prose: str) -> list[str]:
     return re.findall(r"(?m)^ *(?:[-*] )?\[(\d{4}-\d\d-\d\d)\] \[[^\]\n]+\]: ", prose) if "] [" in prose else []
 
 
+def sightings(text: str) -> list[Sighting]:
+    found = re.findall(r"(?m)^ *(?:[-*] )?\[(\d{4}-\d\d-\d\d)\] \[([^\]\n]+)\]: (.*)", outside_fences(text))
+    return [Sighting(*parts) for parts in found]
+
+
 def with_fences_closed(text: str) -> str:
     """So that it cannot swallow what is written after it."""
     opened = ""
@@ -140,9 +145,13 @@ def with_links(text: str, retarget: Callable[[str, bool], str | None]) -> str:
     for start, end, target, by_path in reversed(list(_links(outside_fences(text)))):
         if (new := retarget(target, by_path)) and new != target:
             if by_path and text[start - 1] != "<":
-                new = re.sub(r"[ ()#%]", lambda sign: quote(sign[0]), new)
+                new = as_destination(new)
             text = text[:start] + new + text[end:]
     return text
+
+
+def as_destination(path: str) -> str:
+    return re.sub(r"[ ()#%]", lambda sign: quote(sign[0]), path)
 
 
 def _links(prose: str) -> Iterator[tuple[int, int, str, bool]]:

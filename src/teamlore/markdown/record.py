@@ -61,6 +61,7 @@ def record_of(
     for key in filter(fields.text, ("title", "description", "applies_when")):
         named = mentions.paths(fields.text(key), fields.entries[key].line) | named
     date = _date(fields, f"{stem} {title}", outside)
+    review = approval.review(fields.values, body)
     days = prose.observed_days(outside)
     record = Record(
         id=shelf.id_of(sheet.name),
@@ -75,7 +76,7 @@ def record_of(
         severity=fields.choice("severity", {word: word for word in SEVERITIES}, "standard"),
         status=fields.choice("status", _STATUSES, "stable"),
         finished=fields.text("status").lower() in _FINISHED,
-        review=approval.review(fields.values, body),
+        review=review,
         stale_after=dates.stamp(stale_after) if stale_after else None,
         paths=fields.texts("paths"),
         errors=fields.texts("errors"),
@@ -87,6 +88,8 @@ def record_of(
         mentions=tuple(sorted(item for item in named.items() if not _is_on(shelf, item[0]))),
         text_key=text_key(as_text(title)[: limits.TITLE_CHARACTERS], body),
         frequency=1 + len(days),
+        occasions=len({*days, date or ""}),
+        approved_on=approval.latest(fields.values) if review == "approved" else None,
         last_seen=max([*days, date or ""]) or None,
         sheet=sheet,
     )

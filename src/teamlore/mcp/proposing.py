@@ -32,6 +32,7 @@ def propose_tool(project: Project, by: str, has_forms: bool, **arguments: Any) -
 def concluded(project: Project, receipt: Receipt, has_forms: bool) -> Conversation:
     notes = [f"Similar: {reading.line(hit)[2:]}" for hit in receipt.similar] + receipt.warnings
     notes += [f"It could cite: {', '.join(receipt.suggested_cites)}"] * bool(receipt.suggested_cites)
+    notes += ["The lesson is known, so this adds a dated sighting to its record."] * (receipt.state == "observed")
     location = project.at(receipt.path)
     if receipt.state == "duplicate":
         outcome = f"Duplicate: {location} already says this. Nothing was proposed."

@@ -7,7 +7,10 @@ LEVELS = ("error", "warning", "info")
 
 @dataclass(frozen=True)
 class Finding:
-    """`code` is stable and kebab-case. Only errors fail a check. `code_at` is `PATH:LINE` in the code concerned."""
+    """`code` is stable and kebab-case. Only errors fail a check. `code_at` is `PATH:LINE` in the code concerned.
+
+    `key` is what `mute` takes; it changes when the record does. `fix` is the kind of proposal that `tidy` would make.
+    """
 
     code: str
     level: str
@@ -16,3 +19,6 @@ class Finding:
     line: int | None
     message: str
     code_at: str | None = None
+    key: str = ""
+    fix: str | None = None
+    related: tuple[str, ...] = ()

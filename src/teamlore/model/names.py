@@ -71,6 +71,7 @@ def short_hash(*parts: str) -> str:
 
 
 def text_key(title: str, body: str) -> str:
-    """Equal for texts that differ only in case, spacing, or the title repeated as a heading."""
+    """Equal for texts that differ only in case, spacing, the title repeated as a heading, or dated observations."""
+    body = re.sub(r"(?m)^(?:[-*] )?\[\d{4}-\d\d-\d\d\] \[[^\]\n]+\]: .*", "", body) if "] [" in body else body
     title, body = (" ".join(folded(text).split()) for text in (title, body))
     return short_hash(title.rstrip("."), body.removeprefix(f"# {title}").strip())

@@ -9,6 +9,8 @@ from teamlore.model.citation import Citation
 SEVERITIES = ("standard", "critical", "security")
 OUTCOMES = ("good_call", "bad_call", "surprise", "tradeoff")
 RELATIONS = ("supersedes", "depends_on", "related_to", "contradicts")
+# Among a record's sources, this stands before the id of its original.
+COPY_OF = "teamlore:"
 CLEARABLE = (
     "description",
     "tags",
@@ -78,8 +80,28 @@ class Record:
     mentions: tuple[tuple[str, int], ...]
     text_key: str
     frequency: int
+    occasions: int
     last_seen: str | None
+    approved_on: str | None
     sheet: Sheet
+
+    @property
+    def target(self) -> "Target":
+        return Target(self.id, self.path, self.sheet.name)
+
+
+class Target(NamedTuple):
+    """What a link can be made to lead to: a record, or any other file."""
+
+    id: str
+    path: str
+    name: str
+
+
+class Sighting(NamedTuple):
+    day: str
+    source: str
+    text: str
 
 
 @dataclass(frozen=True)
@@ -87,7 +109,7 @@ class Draft:
     """The record flags. In an edit, None leaves a field alone and a list adds to it; `clear` comes first.
 
     `cites` is as typed. `citations` is the same with fingerprints, and is what a layout writes.
-    The last three have no flag: they carry a record's past when it is copied.
+    Those from `date` on have no flag: they carry a record's past when it is copied or merged.
     """
 
     title: str | None = None
@@ -113,6 +135,8 @@ class Draft:
     date: str | None = None
     status: str | None = None
     stale_after: str | None = None
+    sightings: Sequence[Sighting] = ()
+    frequency: int | None = None
 
     def targets(self, relation: str) -> list[str]:
         """The records that the draft names under one relation."""

@@ -112,6 +112,12 @@ def _secrets(text: str) -> Iterator[tuple[str, int, int]]:
                 yield kind, *found.span(_group(found))
 
 
+def found_in(text: str) -> list[tuple[str, int]]:
+    """The kind and the offset of the first secret on each line."""
+    by_line = {text.rfind("\n", 0, start): (kind, start) for kind, start, _ in reversed(list(_secrets(text)))}
+    return [by_line[line] for line in sorted(by_line)]
+
+
 def refuse(text: str, where: str) -> None:
     """Raises if the text holds a secret. The error names its kind and place, never its value."""
     text = without_hidden(text)

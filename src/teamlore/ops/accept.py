@@ -67,7 +67,9 @@ def _accept(project: Project, proposal: Proposal, by: str, verdicts: Verdicts) -
     steps.file(project, desk, [_approval(project, proposed, now, by) for proposed, now in vouched])
     changes = desk.changes()
     change = steps.apply(project, changes, kind=proposal.kind, title=proposal.title, by=by, proposal=proposal.id)
-    record, path = (pairs[0][1].record.id, pairs[0][1].record.path) if pairs else ("", proposal.path)
+    record, path = (
+        (pairs[0][1].record.id, pairs[0][1].record.path) if pairs else ((*proposal.records, "")[0], proposal.path)
+    )
     verdicts.accepted.append(Accepted(proposal.id, change.id, proposal.kind, proposal.title, record, path))
     verdicts.warnings.extend(submit.ignored_warnings(project, changes))
     with Verifier(project) as code:

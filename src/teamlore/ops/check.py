@@ -1,16 +1,23 @@
 """Every finding, errors first."""
 
+import difflib
 import sqlite3
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from typing import TypeVar
 
-from teamlore.checks import citations, dead_paths, files, supersession
-from teamlore.checks.scope import Scope, changed_since
+from teamlore.checks import run
+from teamlore.checks.codes import CODES
+from teamlore.checks.scope import USUAL_DAYS, Scope, changed_since
 from teamlore.citations import verify
-from teamlore.model.finding import LEVELS, Finding
+from teamlore.index import tokens
+from teamlore.model.errors import UsageError
+from teamlore.model.finding import Finding
 from teamlore.ops import views, why
+from teamlore.store import inbox
 from teamlore.system.project import Project
 
-_CHECKS = (files, supersession, citations, dead_paths)
+Result = TypeVar("Result")
 
 
 @dataclass(frozen=True)
@@ -27,17 +34,49 @@ class Report:
 
     findings: list[Finding]
     touched: list[Touched]
+    muted: int
 
 
-def check(project: Project, since: str | None = None) -> Report:
+def check(project: Project, since: str | None = None, days: int = USUAL_DAYS, codes: Sequence[str] = ()) -> Report:
+    refuse_unknown(codes)
+
+    def report(scope: Scope) -> Report:
+        notices, muted = run.notices(scope)
+        findings = [public(notice) for notice in notices if not codes or notice.code in codes]
+        hits = why.concerning(scope.code, scope.db, list(scope.before)) if scope.before else []
+        reported = {finding.record for finding in findings}
+        return Report(
+            findings, [Touched(h.id, h.title, h.relation, h.target) for h in hits if h.id not in reported], muted
+        )
+
+    return within(project, report, since, days)
+
+
+def within(
+    project: Project,
+    use: Callable[[Scope], Result],
+    since: str | None = None,
+    days: int = USUAL_DAYS,
+    seconds: float = verify.WHILE_CHECKING,
+) -> Result:
     before = None if since is None else changed_since(project, since)
 
-    def report(code: verify.Verifier, db: sqlite3.Connection) -> Report:
-        scope = Scope(project, db, code, before)
-        findings = [finding for module in _CHECKS for finding in module.findings(scope)]
-        hits = why.concerning(code, db, list(before)) if before else []
-        findings.sort(key=lambda finding: (LEVELS.index(finding.level), finding.path, finding.line or 0))
-        reported = {finding.record for finding in findings}
-        return Report(findings, [Touched(h.id, h.title, h.relation, h.target) for h in hits if h.id not in reported])
+    def scoped(code: verify.Verifier, db: sqlite3.Connection) -> Result:
+        with tokens.counter(project) as count:
+            return use(Scope(project, db, code, before, days, count, inbox.rejected_keys(project)))
 
-    return views.read(project, report, verify.WHILE_CHECKING)
+    return views.read(project, scoped, seconds)
+
+
+def public(finding: Finding) -> Finding:
+    return Finding(**{name: getattr(finding, name) for name in Finding.__dataclass_fields__})
+
+
+def refuse_unknown(codes: Sequence[str]) -> None:
+    for code in codes:
+        if code not in CODES:
+            near = difflib.get_close_matches(code, CODES, 3, 0.4)
+            raise UsageError(
+                f"No finding has the code `{code}`.",
+                f"Did you mean: {', '.join(near)}" if near else "See: teamlore check",
+            )

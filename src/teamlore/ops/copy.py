@@ -16,7 +16,7 @@ from teamlore.layouts.writing import Writable, writer_of
 from teamlore.markdown import prose
 from teamlore.model import citation, limits, names
 from teamlore.model.errors import TeamloreError, UsageError
-from teamlore.model.record import RELATIONS, Draft, Record
+from teamlore.model.record import COPY_OF, RELATIONS, Draft, Record
 from teamlore.model.shelf import Shelf
 from teamlore.ops import drafts, lookup, steps, submit
 from teamlore.ops.plans import Plan
@@ -25,7 +25,6 @@ from teamlore.ops.submit import Receipt
 from teamlore.system import actors
 from teamlore.system.project import Project
 
-_ORIGIN = "teamlore:"
 _CARRIED = ("title", "tags", "paths", "errors", "date", "stale_after")
 
 
@@ -109,7 +108,7 @@ def _copied_before(db: sqlite3.Connection, origin: Shelf, target: Shelf) -> dict
     known = {row["id"]: by_text[row["text_key"]] for row in rows if row["text_key"] in by_text}
     for row in rows:
         fields: dict[str, Any] = query.fields(db, row)
-        for name in (source.removeprefix(_ORIGIN) for source in fields["sources"] if source.startswith(_ORIGIN)):
+        for name in (source.removeprefix(COPY_OF) for source in fields["sources"] if source.startswith(COPY_OF)):
             if row["id"] in there:
                 known[name] = row["id"]
             elif name in there or name.startswith(f"{target.name}:"):
@@ -156,7 +155,7 @@ def _draft(code: Verifier, db: sqlite3.Connection, row: Row, body: str) -> Draft
         description=None if is_implied else fields["description"],
         severity=None if fields["severity"] == "standard" else fields["severity"],
         status="done" if fields["finished"] else "draft" if row["status"] == "draft" else None,
-        sources=[*fields["sources"], _ORIGIN + row["id"]],
+        sources=[*fields["sources"], COPY_OF + row["id"]],
     )
     cites = [code.with_fingerprint(cited, row["path"])[0] for cited in citation.stored(row["cites"])]
     return dataclasses.replace(drafts.checked(draft), citations=cites)
@@ -167,7 +166,7 @@ def _linked(
 ) -> Record:
     """With its links leading to the other copies, or else still to the originals."""
     links = [link for link in query.links_from(db, row) if link["id"]]
-    targets = {link["target"]: made[link["id"]] for link in links if link["id"] in made}
+    targets = {link["target"]: made[link["id"]].target for link in links if link["id"] in made}
     record = layout.relinked(made[row["id"]], targets, None if row["path"].startswith("../") else row["path"])
     relations = []
     for link in links:

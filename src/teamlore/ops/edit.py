@@ -67,12 +67,12 @@ def planned(
     retired = plans.retirements(project, desk, replaced := plans.newly_superseded(project, db, step))
     made = {one.record.id: one for one in retired}
     approves = [new.id] if layout.every_edit_approves or old.review != "unreviewed" else []
-    for other, targets in _linking(project, db, desk, row) if new.id != old.id else ():
+    for other, targets in linking(project, db, desk, row) if new.id != old.id else ():
         if other.id == old.id:
-            step = Step(old, layout.relinked(step.record, dict.fromkeys(targets, new)))
+            step = Step(old, layout.relinked(step.record, dict.fromkeys(targets, new.target)))
             continue
         latest = made[other.id].record if other.id in made else other
-        made[other.id] = Step(other, steps.writer(project, other).relinked(latest, dict.fromkeys(targets, new)))
+        made[other.id] = Step(other, steps.writer(project, other).relinked(latest, dict.fromkeys(targets, new.target)))
         approves += [other.id] * (other.review == "approved")
     if steps.is_same(old, new) and not made:
         return None, Receipt(None, "duplicate", old.path, views.record(code, db, row))
@@ -85,7 +85,7 @@ def planned(
     )
 
 
-def _linking(project: Project, db: sqlite3.Connection, desk: Desk, row: Row) -> Iterator[tuple[Record, list[str]]]:
+def linking(project: Project, db: sqlite3.Connection, desk: Desk, row: Row) -> Iterator[tuple[Record, list[str]]]:
     """Each record that links to this one and can be mended, with its links as written."""
     for _, group in itertools.groupby(query.links_to(db, row), lambda link: link["id"]):
         links = list(group)

@@ -10,15 +10,18 @@ from teamlore.markdown import lines
 from teamlore.model import limits, secrets, visible
 from teamlore.model.errors import TeamloreError
 from teamlore.model.proposal import FileChange, Proposal
+from teamlore.model.record import Record
 from teamlore.ops import citing, plans, rebase, steps, views
 from teamlore.ops.steps import Step
 from teamlore.system.project import Project
 from teamlore.system.text import decode_loosely
 
+_EXCERPT_LINES = 12
+
 
 @dataclass(frozen=True)
 class Diff:
-    """`action` is `new`, `changed`, `deleted`, `renamed from PATH`, `the whole record` or `the cited code`."""
+    """`action` is `new`, `changed`, `deleted`, `renamed from PATH`, or what a text that is no file's diff shows."""
 
     path: str
     action: str
@@ -73,8 +76,20 @@ def _preview(code: Verifier, db: sqlite3.Connection, proposal: Proposal) -> Prev
             if proposal.kind != "confirm":
                 name = step.old.id if sheet.is_entry else step.old.path
                 cautions.append(f"Nobody has approved {name} as it stands, so all of it is shown.")
+    # A retirement's diff is one line, which is too little to decide by.
+    for old, new in (now for _, now in pairs if proposal.kind in ("retire", "merge")):
+        if old and new and old.status != new.status and old.path == new.path:
+            entries.append(Diff(old.id, "what is retired", _excerpt(old)))
     shown = [*diffs(changes, whole), *entries, *_code_changes(code, vouched)]
     return Preview(proposal, record.path if record else proposal.path, shown, closest, offered, cautions, None)
+
+
+def _excerpt(record: Record) -> str:
+    every = [
+        line for line in f"{record.title}\n{record.body.removeprefix(f'# {record.title}')}".split("\n") if line.strip()
+    ]
+    rest = [f"… and {len(every) - _EXCERPT_LINES} more lines"] * (len(every) > _EXCERPT_LINES)
+    return secrets.redacted("\n".join(f" {line}" for line in (*every[:_EXCERPT_LINES], *rest)))
 
 
 def _code_changes(code: Verifier, vouched: Sequence[Step]) -> Iterator[Diff]:

@@ -5,11 +5,12 @@ import sqlite3
 
 from teamlore.citations.verify import Verifier
 from teamlore.index import query, similar
+from teamlore.layouts.desk import Desk
 from teamlore.layouts.shelves import shelf_named
 from teamlore.layouts.writing import writer_of
 from teamlore.model import names
 from teamlore.model.record import Draft, Record
-from teamlore.ops import citing, drafts, plans, steps, submit, views
+from teamlore.ops import citing, drafts, edit, plans, recurrence, steps, submit, views
 from teamlore.ops.plans import Plan
 from teamlore.ops.steps import Step
 from teamlore.ops.submit import Receipt
@@ -18,11 +19,13 @@ from teamlore.system import actors
 from teamlore.system.project import Project
 
 
-def propose(project: Project, draft: Draft, by: str | None = None, to_accept_now: bool = False) -> Receipt:
+def propose(
+    project: Project, draft: Draft, by: str | None = None, to_accept_now: bool = False, may_observe: bool = True
+) -> Receipt:
     draft = citing.fingerprinted(project, drafts.checked(dataclasses.replace(draft, title=draft.title or "")))
     author = by or actors.proposer(project)
     receipt = submit.submit(
-        project, author, lambda code, db: _plan(code, db, draft, author, to_accept_now), to_accept_now
+        project, author, lambda code, db: _plan(code, db, draft, author, to_accept_now, may_observe), to_accept_now
     )
     if receipt.state not in ("pending", "written"):
         return receipt
@@ -30,7 +33,9 @@ def propose(project: Project, draft: Draft, by: str | None = None, to_accept_now
     return dataclasses.replace(receipt, suggested_cites=citing.offered(project, text, draft.citations))
 
 
-def _plan(code: Verifier, db: sqlite3.Connection, draft: Draft, by: str, alone: bool) -> tuple[Plan | None, Receipt]:
+def _plan(
+    code: Verifier, db: sqlite3.Connection, draft: Draft, by: str, alone: bool, may_observe: bool
+) -> tuple[Plan | None, Receipt]:
     project = code.project
     draft = drafts.resolved(project, db, draft)
     title, body = draft.title or "", draft.body or ""
@@ -41,6 +46,16 @@ def _plan(code: Verifier, db: sqlite3.Connection, draft: Draft, by: str, alone: 
     layout, desk = writer_of(shelf), steps.desk(project, db)
     twin = query.with_text(db, names.text_key(title, body))
     twin = twin if twin and (body or _describes(db, twin, draft)) else query.with_text(db, key)
+    if may_observe and not draft.targets("supersedes"):
+        lesson = twin or recurrence.known(db, draft, [row for row, _ in close])
+        if lesson and recurrence.is_an_echo(project, lesson, by):
+            echo = ["This record was just delivered to you, so repeating it does not count as a sighting."]
+            return None, Receipt(None, "duplicate", lesson["path"], views.record(code, db, lesson), hits, warnings=echo)
+        if lesson and recurrence.is_later(project, lesson) and (old := steps.if_writable(project, desk, lesson)):
+            plan = _sighting(code, db, desk, old, draft, by)
+            return plan, Receipt(
+                None, "observed", old.path, views.record(code, db, lesson), hits, warnings=list(plan.notes)
+            )
     if twin and twin["id"] not in draft.targets("supersedes"):
         unused = f"Its other details were not applied. To add them: teamlore edit {twin['id']} with the same flags."
         known = steps.if_writable(project, desk, twin)
@@ -71,6 +86,27 @@ def _plan(code: Verifier, db: sqlite3.Connection, draft: Draft, by: str, alone: 
         notes=list(layout.notes(None, record, draft)),
     )
     return plan, dataclasses.replace(submit.checked(plan)[1], similar=hits)
+
+
+def _sighting(code: Verifier, db: sqlite3.Connection, desk: Desk, old: Record, draft: Draft, by: str) -> Plan:
+    """Its tags, errors and citations come along, since they may be new."""
+    words = draft.reason or ("Came up again." if draft.title == old.title else draft.title)
+    source = (*draft.sources, "user" if actors.is_person(by) else by.removeprefix("process:"))[0].replace("]", ")")
+    seen = Draft(
+        observe=words,
+        sources=[source],
+        tags=draft.tags,
+        errors=draft.errors,
+        paths=draft.paths,
+        citations=draft.citations,
+    )
+    desk.reason = "It was proposed again, so this notes a sighting rather than adding a twin."
+    layout = steps.writer(code.project, old)
+    new = layout.edited(old, seen, desk.at)
+    plan = edit.planned(code, db, desk, Step(old, new), list(layout.notes(old, new, seen)))[0]
+    assert plan
+    # One occasion is one sighting, however often it is reported.
+    return dataclasses.replace(plan, key=names.short_hash("observe", old.id, desk.at[:10]))
 
 
 def _with_details(project: Project, draft: Draft, record: Record, at: str) -> Record:

@@ -5,11 +5,12 @@ import sqlite3
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from teamlore.checks.promotion import INSTRUCTION_FILES
 from teamlore.index import query
 from teamlore.layouts import shelves
 from teamlore.layouts.desk import Desk
 from teamlore.layouts.writing import writer_of
-from teamlore.markdown import lines
+from teamlore.markdown import lines, rules
 from teamlore.model.errors import Conflict, TeamloreError
 from teamlore.model.proposal import FileChange, Proposal
 from teamlore.model.record import Record
@@ -33,7 +34,7 @@ def rebased(project: Project, db: sqlite3.Connection, proposal: Proposal) -> Fit
     extras = tuple(steps.also_written(project))
     known = shelves.every(project)
     for change in proposal.changes:
-        if not change.path.startswith(extras):
+        if not change.path.startswith(extras) and change.path not in INSTRUCTION_FILES:
             writer_of(shelves.holder(known, change.path) or shelves.shelf_holding(project, change.path))
     proposed, desk = steps.of_proposal(project, proposal), steps.desk(project, db, proposal.reason)
     if proposal.kind == "add" and proposed:
@@ -45,10 +46,21 @@ def rebased(project: Project, db: sqlite3.Connection, proposal: Proposal) -> Fit
     else:
         now = replayed(project, desk, proposed)
         for change in () if proposed else proposal.changes:
-            desk.put_data(change.path, _merged_file(desk, change))
-    if now and proposal.kind in ("add", "edit"):
+            desk.put_data(change.path, merged_file(desk, change))
+    if proposal.kind in ("promote", "merge") and any(
+        not _is_live(db, name) for name in proposal.records[: 1 + (proposal.kind == "merge")]
+    ):
+        raise Conflict(
+            proposal.path, "A record that it is about has been retired or renamed since the proposal.", _AGAIN
+        )
+    if now and proposal.kind in ("add", "edit", "merge"):
         plans.newly_superseded(project, db, now[0])
     return Fitted(desk, list(zip(proposed, now, strict=True)))
+
+
+def _is_live(db: sqlite3.Connection, name: str) -> bool:
+    row = query.by_id(db, name)
+    return row is not None and row["status"] != "deprecated"
 
 
 def _is_untouched(desk: Desk, changes: Sequence[FileChange], change: FileChange) -> bool:
@@ -103,14 +115,15 @@ def _as_it_is_now(old: Record, records: Sequence[Record]) -> Record | None:
     return next(iter(named or same), None)
 
 
-def _merged_file(desk: Desk, change: FileChange) -> bytes | None:
+def merged_file(desk: Desk, change: FileChange) -> bytes | None:
     """For a file without records, such as an index."""
     now = desk.original(change.path)
     if same(now, change.old) or same(now, change.new):
         return now if same(now, change.new) else change.new and lines.saved_like(now, decode_loosely(change.new))
-    if None not in (now, change.old, change.new):
-        text = lines.merged(*map(decode_loosely, (change.old, change.new, now)))
-        if text is not None:
-            return lines.saved_like(now, text)
+    texts = [decode_loosely(data) for data in (change.old, change.new, now)]
+    if change.path in INSTRUCTION_FILES and (now is not None or change.old is None):
+        return lines.saved_like(now, text) if (text := rules.replayed(*texts)) else None
+    if None not in (now, change.old, change.new) and (merged := lines.merged(*texts, both_add=True)) is not None:
+        return lines.saved_like(now, merged)
     message = f"{change.path} has changed since the proposal, and the two changes do not merge."
     raise Conflict(change.path, message, _AGAIN)

@@ -35,7 +35,7 @@ def retire(
         step = Step(record, None if delete else steps.writer(project, record).retired(record, desk.at))
         steps.file(project, desk, [step])
         # With the text in the key, a record that was kept can be nominated again once it changes.
-        key = names.short_hash("delete" if delete else "retire", record.id, record.sheet.text + record.sheet.twin)
+        key = names.short_hash("delete" if delete else "retire", record.id, record.sheet.text or record.sheet.twin)
         made = Plan(
             "retire", record.title, desk.reason, key, [record.id], [], desk.changes(), step.record.path, record.id
         )

@@ -1,14 +1,16 @@
-"""Whether memory reaches the agents, and what that costs."""
+"""How the store is doing, whether it reaches the agents, and what that costs."""
 
 import shutil
 from collections import Counter
 from dataclasses import dataclass
 
+from teamlore.citations import verify
 from teamlore.hosts import wiring
-from teamlore.index import current, query
+from teamlore.index import query
 from teamlore.model import dates
 from teamlore.model.errors import TeamloreError
-from teamlore.ops import install, model
+from teamlore.ops import check, install, model
+from teamlore.ops.health import Health, health
 from teamlore.store import events, inbox
 from teamlore.system import files
 from teamlore.system.project import Project
@@ -36,8 +38,8 @@ class HookError:
 
 
 @dataclass(frozen=True)
-class Status:
-    """`records` counts live records by shelf. The last four fields cover the past thirty days."""
+class Status(Health):
+    """`records` counts live records by shelf. The four fields from `deliveries` on cover the past thirty days."""
 
     records: dict[str, int]
     pending: int
@@ -48,26 +50,43 @@ class Status:
     tokens: int
     hook_errors: int
     last_errors: list[HookError]
+    next: str
 
 
 def status(project: Project) -> Status:
-    rows = current.read(project, query.newest_first)
+    rows, figures = check.within(project, lambda s: (query.newest_first(s.db), health(s)), seconds=verify.WHILE_LISTING)
     first_day, log = dates.since(f"{DAYS}d"), list(events.newest_first(project))
     last_runs = {event.host: event.at for event in reversed(log) if event.kind == "delivery"}
     recent = [event for event in log if event.at >= first_day]
     errors = [HookError(event.at, event.host, event.hook, event.message) for event in recent if event.kind == "error"]
     names = [name for name in wiring.wirings() if name in last_runs or name in install.detected(project)]
+    hosts, pending = [_host(project, name, last_runs.get(name)) for name in names], len(inbox.pending(project))
     return Status(
+        **vars(figures),
+        next=_next(figures, pending, hosts),
         records=dict(Counter(row["shelf"] for row in rows if row["status"] != "deprecated")),
-        pending=len(inbox.pending(project)),
+        pending=pending,
         review=project.settings.review,
         recall=model.recall(),
-        hosts=[_host(project, name, last_runs.get(name)) for name in names],
+        hosts=hosts,
         deliveries=sum(len(event.records) for event in recent),
         tokens=sum(event.tokens for event in recent),
         hook_errors=len(errors),
         last_errors=errors[:_ERRORS_SHOWN],
     )
+
+
+def _next(figures: Health, pending: int, hosts: list[Host]) -> str:
+    doubtful = sum(figures.by_freshness.get(state, 0) for state in ("changed", "missing"))
+    options = (
+        (figures.errors, "Some files have errors. See them with: teamlore check"),
+        (pending, "Decide on the inbox with: teamlore review"),
+        (doubtful, "Cited code has changed. See which with: teamlore check"),
+        (all(host.state in ("not-wired", "broken") for host in hosts), "Connect an agent with: teamlore init"),
+        (not figures.by_type, 'Add a record with: teamlore add "TITLE" --body "TEXT"'),
+        (figures.fixable, "There is upkeep to do. Propose it with: teamlore tidy"),
+    )
+    return next((advice for applies, advice in options if applies), "Nothing urgent. For a closer look: teamlore check")
 
 
 def _host(project: Project, name: str, last_run: str | None) -> Host:

@@ -45,7 +45,7 @@ def on_desk(project: Project, desk: Desk, row: Row) -> Record:
     record = next((r for r in desk.records(layout.shelf, row["path"]) if r.id == row["id"]), None)
     if record is None:
         raise Conflict(row["path"], f"{row['id']} went away a moment ago.", "Try again.")
-    if refusal := layout.refusal(record):
+    if refusal := layout.refusal(record.path):
         hint = f"Replace the record with: teamlore propose TITLE --supersedes {record.id}"
         raise TeamloreError("read-only-shelf", f"{record.id} cannot be changed: {refusal}.", hint)
     return record

@@ -28,9 +28,9 @@ _MAY_BE_LOST = (
 
 @dataclass(frozen=True)
 class Receipt:
-    """`state` is `pending`, `written`, `duplicate` or `rejected-before`.
+    """`state` is `pending`, `observed`, `written`, `duplicate` or `rejected-before`.
 
-    `record` is the record that was written, or the one that a duplicate repeats.
+    `record` is the record that was written, or the one that is repeated.
     """
 
     proposal: str | None

@@ -52,11 +52,13 @@ def reversal(project: Project, change: Change) -> list[FileChange]:
         return _exact_reversal(project, change)
     except Conflict:
         with contextlib.suppress(TeamloreError):
-            if change.branch == project.branch() and (made := steps.of(project, change.changes)):
+            if change.branch == project.branch() and change.proposal:
                 desk = current.read(project, lambda db: steps.desk(project, db, f"Undoes change {change.id}."))
-                backwards = [Step(step.new, step.old) for step in reversed(made)]
-                if rebase.replayed(project, desk, backwards, may_merge=False)[-1].record.id == backwards[-1].record.id:
-                    return desk.changes() or _exact_reversal(project, change)
+                made = steps.of(project, change.changes)
+                rebase.replayed(project, desk, [Step(step.new, step.old) for step in reversed(made)], may_merge=False)
+                for file in () if made else change.changes:
+                    desk.put_data(file.path, rebase.merged_file(desk, file.reversed()))
+                return desk.changes() or _exact_reversal(project, change)
         raise
 
 

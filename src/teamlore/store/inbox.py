@@ -52,6 +52,10 @@ def rejected(project: Project, key: str) -> Proposal | None:
     return entries.load(Proposal, _location(project, _REJECTED, key))
 
 
+def rejected_keys(project: Project) -> set[str]:
+    return {name.removesuffix(".json") for name in project.state_files(_REJECTED)}
+
+
 def rejected_by_id(project: Project, proposal_id: str) -> Proposal | None:
     return next((p for p in entries.load_all(project, Proposal, _REJECTED) if p.id == proposal_id), None)
 

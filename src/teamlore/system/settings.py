@@ -30,9 +30,12 @@ Named = dict[str, tuple[str, str, str] | None]
 class Settings:
     """`ignored` lists (file, message) pairs. An unknown key is no error, because a teammate may run a later release."""
 
-    def __init__(self, values: dict[str, str], shelves: Named, ignored: list[tuple[str, str]]) -> None:
+    def __init__(
+        self, values: dict[str, str], shelves: Named, muted: dict[str, str], ignored: list[tuple[str, str]]
+    ) -> None:
         self.shelf = values["shelf"]
         self.shelves = shelves
+        self.muted = muted
         self.snapshot_days = int(values["snapshot_days"])
         self.review = values["review"]
         self.gate = values["gate"]
@@ -46,6 +49,7 @@ class Settings:
 def read_settings(root: str, state: str) -> Settings:
     values = {key: choices[0] for key, choices in _CHOICES.items()} | _NUMBERS | _NAMES
     shelves: Named = {}
+    muted: dict[str, str] = {}
     ignored = []
     for location in (os.path.join(root, COMMITTED), os.path.join(state, LOCAL)):
         if not os.path.isfile(location):
@@ -59,6 +63,10 @@ def read_settings(root: str, state: str) -> Settings:
                 require_format(value, shown)
             elif key == "shelves":
                 shelves |= _shelves(value, shown)
+            elif key == "mute" and isinstance(value, dict):
+                muted |= dict.fromkeys(
+                    (name for name in value if value[name] is not False), "shared" if shown == COMMITTED else "local"
+                )
             elif key not in values:
                 ignored.append((shown, f"`{written}` is not a setting of this release. Check its spelling."))
             elif key in _LOCAL_ONLY and shown == COMMITTED:
@@ -68,7 +76,7 @@ def read_settings(root: str, state: str) -> Settings:
     for key in values:
         if value := os.environ.get(variable := f"TEAMLORE_{key.upper()}"):
             values[key] = _checked(key, value, variable)
-    return Settings(values, shelves, ignored)
+    return Settings(values, shelves, muted, ignored)
 
 
 def require_format(version: object, where: str) -> None:
@@ -94,8 +102,13 @@ def _table(location: str, shown: str) -> dict[str, object]:
     shelf_line = r'shelves\.([a-z0-9-]+) = (?:false|\{ layout = "([a-z-]+)", path = "([^"\\]*)" \})'
     named = [re.fullmatch(shelf_line, line) for line in lines if line.startswith("shelves.")]
     shelves = {found[1]: {"layout": found[2], "path": found[3]} if found[2] else False for found in named if found}
-    if len(table) + len(shelves) == len(lines) and "shelves" not in table:
-        return table | {"shelves": shelves}
+    mute = {
+        found[1]: True
+        for line in lines
+        if line[:5] == "mute." and (found := re.fullmatch(r"mute\.([a-z0-9-]+) = true(?: +#.*)?", line))
+    }
+    if len(table) + len(shelves) + len(mute) == len(lines) and not table.keys() & {"shelves", "mute"}:
+        return table | {"shelves": shelves, "mute": mute}
     import tomllib
 
     try:

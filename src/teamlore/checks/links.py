@@ -1,0 +1,125 @@
+"""Links that lead nowhere, and records that nothing links to."""
+
+import os
+import posixpath
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from functools import cached_property
+
+from teamlore.checks.notice import Notice, about
+from teamlore.checks.scope import Scope
+from teamlore.index import query, similar
+from teamlore.index.query import Row
+from teamlore.layouts.shelves import holder
+from teamlore.layouts.writing import can_write
+from teamlore.model.record import Target
+from teamlore.system.removals import Removals
+
+# Each costs a search, so a large store gets its suggestions over several rounds.
+_MOST_SUGGESTED = 10
+_CLOSE_ENOUGH = 0.3
+
+
+def findings(scope: Scope) -> Iterator[Notice]:
+    links = query.every_link(scope.db)
+    yield from broken(scope, links)
+    if scope.before is None:
+        yield from _orphans(scope, links)
+
+
+def broken(scope: Scope, links: list[Row]) -> Iterator[Notice]:
+    finder = _Finder(scope)
+    for link in links:
+        is_kept_up = link["id"] in scope.live or (link["relation"] == "supersedes" and link["path"][:3] != "../")
+        is_in_scope = scope.before is None or any(path in scope.before for path in (link["path"], *finder.places(link)))
+        if is_kept_up and is_in_scope and not finder.works(link):
+            yield _broken(scope, link, finder.moved_to(link))
+
+
+class _Finder:
+    def __init__(self, scope: Scope) -> None:
+        self.scope = scope
+        self.by_file = defaultdict(list)
+        for path in query.paths(scope.db):
+            self.by_file[posixpath.basename(path).lower()].append(path)
+
+    @cached_property
+    def removals(self) -> Removals:
+        return Removals(self.scope.project)
+
+    def places(self, link: Row) -> list[str]:
+        shelf, target = self.scope.shelves[link["shelf"]], link["target"]
+        if not link["by_path"]:
+            name = target.removeprefix(f"{shelf.name}:").removesuffix(".md")
+            return [shelf.path_of(name), shelf.prefix + name, *self.by_file.get(f"{name.lower()}.md", ())]
+        bases = (shelf.folder, "") if target.startswith("/") else (posixpath.dirname(link["path"]),)
+        return [posixpath.normpath(f"{base or '.'}/{target}") for base in bases]
+
+    def works(self, link: Row) -> bool:
+        """As an editor or a forge would follow it, which is stricter than the index."""
+        if link["relation"] == "supersedes" or (link["resolved"] and not link["by_path"]):
+            return bool(link["resolved"])
+        # An attachment, or a place in another checkout, is not ours to judge.
+        if not link["by_path"] and link["target"].lower().endswith(
+            (".png", ".jpg", ".jpeg", ".gif", ".svg", ".pdf", ".canvas")
+        ):
+            return True
+        tree = self.scope.code.tree
+        places = self.places(link)
+        return any(p.startswith("../") or os.path.lexists(self.scope.project.at(p)) for p in places) or any(
+            map(tree.is_sparse, places)
+        )
+
+    def moved_to(self, link: Row) -> Target | None:
+        """The only file of that name on its shelf or anywhere, or the name that git saw it take."""
+        shelf, place = self.scope.shelves[link["shelf"]], self.places(link)[0]
+        found = self.by_file.get(posixpath.basename(place).lower(), [])
+        found = [path for path in found if shelf.holds(path)] or found
+        if len(found) != 1 and self.scope.project.git_dir:
+            found = [
+                path for path in self.removals.renamed_to(place)[-1:] if os.path.isfile(self.scope.project.at(path))
+            ]
+        if len(found) != 1 or found[0] == link["path"] or found[0].startswith("../"):
+            return None
+        home = holder(list(self.scope.shelves.values()), found[0])
+        if not home:
+            return Target(found[0], found[0], found[0].removesuffix(".md")) if link["by_path"] else None
+        return Target(home.id_of(home.name_at(found[0])), found[0], home.name_at(found[0]))
+
+
+def _broken(scope: Scope, link: Row, target: Target | None) -> Notice:
+    level = "warning" if can_write(scope.shelves[link["shelf"]]) else "info"
+    if target:
+        message = f"It links to `{link['target']}`, which is now {target.path}."
+        fix = "relink" if scope.can_change(link) else None
+        return about(link, "broken-link", message, fix, level, link["at"], link=(link["target"], target))
+    message = f"It links to `{link['target']}`, which does not exist. Mend or remove the link."
+    if link["relation"] == "supersedes":
+        message = f"It supersedes `{link['target']}`, which names no other record. Mend or remove that."
+    return about(link, "broken-link", message, None, level, link["at"])
+
+
+def linked(links: list[Row]) -> set[str]:
+    return {
+        name for link in links if link["resolved"] not in (None, link["id"]) for name in (link["id"], link["resolved"])
+    }
+
+
+def _orphans(scope: Scope, links: list[Row]) -> Iterator[Notice]:
+    """One with nothing like it counts only on a shelf where most records are linked."""
+    connected = linked(links)
+    pages = [row for row in scope.live.values() if not row["is_entry"] and scope.can_change(row)]
+    alone = [row for row in pages if row["id"] not in connected]
+    sizes, lonely = Counter(row["shelf"] for row in pages), Counter(row["shelf"] for row in alone)
+    for number, row in enumerate(sorted(alone, key=lambda row: row["date"] or "", reverse=True)):
+        text = str(query.fields(scope.db, row)["description"])
+        close = (
+            similar.closest(scope.db, row["title"], text, _CLOSE_ENOUGH, [row["id"]])
+            if number < _MOST_SUGGESTED
+            else []
+        )
+        if names := tuple(other["id"] for other, _ in close if other["id"] in scope.live):
+            message = f"Nothing links to it or from it. By their words, it could link to: {', '.join(names)}"
+            yield about(row, "orphan", message, "link", related=names, weight=close[0][1])
+        elif lonely[row["shelf"]] * 2 < sizes[row["shelf"]]:
+            yield about(row, "orphan", "Nothing links to it or from it.")

@@ -1,0 +1,49 @@
+"""Lessons that keep coming up, and the rules in the instruction file that were made of them."""
+
+import os
+from collections.abc import Iterator
+
+from teamlore.checks.notice import Notice, about
+from teamlore.checks.scope import Scope
+from teamlore.markdown import rules
+from teamlore.system import files
+from teamlore.system.project import Project
+from teamlore.system.text import decode_loosely
+
+INSTRUCTION_FILES = ("AGENTS.md", "CLAUDE.md", ".claude/CLAUDE.md", "GEMINI.md", ".github/copilot-instructions.md")
+_OCCASIONS, _OFTEN = 3, 5
+
+
+def findings(scope: Scope) -> Iterator[Notice]:
+    promoted = set()
+    for path, text in _existing(scope.project).items():
+        for name, rule in rules.found(text).items():
+            promoted.add(name)
+            if name not in scope.live:
+                message = f"The rule comes from {name}, which has been retired, renamed or deleted."
+                line = text.count("\n", 0, rule.start()) + 1
+                yield Notice("outdated-rule", "warning", None, path, line, message, fix="demote", related=(name,))
+    for row in scope.rows():
+        is_weighty = row["severity"] != "standard" or row["frequency"] >= _OFTEN
+        is_a_lesson = row["type"] not in ("todo", "person") and row["status"] != "draft"
+        if row["occasions"] >= _OCCASIONS and is_weighty and is_a_lesson and row["id"] not in promoted:
+            urgency = f", and is {row['severity']}" * (row["severity"] != "standard")
+            message = f"It came up {row['frequency']} times on {row['occasions']} occasions{urgency}."
+            yield about(
+                row, "promotable", f"{message} It could be a standing rule.", "promote", weight=row["frequency"]
+            )
+
+
+def _existing(project: Project) -> dict[str, str]:
+    """Where one is a link to another, only the real one."""
+    found = {path: files.read_code(project, path) for path in INSTRUCTION_FILES}
+    return {path: decode_loosely(data) for path, data in found.items() if data is not None}
+
+
+def instruction_file(project: Project) -> str:
+    """The one that has rules already, or the first that exists. Only AGENTS.md is ever created."""
+    existing = _existing(project)
+    linked = [path for path in INSTRUCTION_FILES if os.path.islink(project.at(path))]
+    return (*(path for path, text in existing.items() if rules.found(text)), *existing, *linked, INSTRUCTION_FILES[0])[
+        0
+    ]

@@ -1,0 +1,119 @@
+"""Decisions that a later commit's subject seems to take back."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+
+from teamlore.checks.notice import Notice, about, quoted
+from teamlore.checks.scope import Scope
+from teamlore.index import terms
+from teamlore.system import git
+
+_COMMITS = 200
+_THING = r"(?P<gone>.+?)"
+_UNDOING = [
+    re.compile(pattern, re.I)
+    for pattern in (
+        rf"\b(?:replace[sd]?|swap(?:ped|s)?(?: out)?) {_THING} (?:with|by|for) (?P<new>.+)",
+        rf"\b(?:switch|migrat|mov|chang)\w* (?:.*? )?(?:away )?from {_THING}(?: to (?P<new>.+)|$)",
+        rf"\b(?:switch|migrat|mov)\w* (?:off|to (?P<new>.+?) from) {_THING}$",
+        rf"\b(?:use|adopt)\w* (?P<new>.+?) (?:instead of|rather than|in place of) {_THING}$",
+        r"^(?:\w+(?:\(.*?\))?!?: *)?(?:revert|reverse|roll ?back|undo|supersede|remove|drop|abandon|deprecate"
+        rf"|retire|stop using|no longer use)(?:s|ed|d)?:? {_THING}"
+        r"(?:(?:,|;| in favou?r of| for| and (?:use|switch)| go back to| because| -) (?P<new>.+))?$",
+    )
+]
+_EMPTY = frozenset(
+    map(
+        terms.stem,
+        ("use", "using", "adopt", "choose", "chose", "decision", "decide", "prefer", "switch", "support", "feat"),
+    )
+)
+# Taking these out of something is ordinary work on it.
+_TRIFLES = frozenset(
+    map(
+        terms.stem,
+        (
+            "unused",
+            "typo",
+            "test",
+            "comment",
+            "log",
+            "doc",
+            "debug",
+            "dead",
+            "duplicate",
+            "stale",
+            "old",
+            "flaky",
+            "warning",
+        ),
+    )
+)
+_NOT_CHOSEN = re.compile(r"(?i)\b(?:instead of|rather than|over|not|never|no|drop|remove|avoid|stop|from|replace)\b")
+
+
+def findings(scope: Scope) -> Iterator[Notice]:
+    decisions = [row for row in scope.rows() if row["type"] == "decision"]
+    chosen = {row["id"]: _chosen(row["title"]) for row in decisions}
+    by_word = defaultdict(list)
+    for row in decisions:
+        for word in chosen[row["id"]]:
+            by_word[word].append(row)
+    log = (
+        git.run(scope.project, "log", "-z", "--all", "--no-merges", f"-n{_COMMITS}", "--format=%h %cs %s")
+        if decisions
+        else None
+    )
+    reported = set()
+    for commit, day, subject in (f"{entry} ".split(" ", 2) for entry in git.fields(log)):
+        gone, new = _undone(subject.strip())
+        for row in (row for word in gone for row in by_word[word]):
+            title, shared = chosen[row["id"]], len(gone & chosen[row["id"]])
+            since = max(row["date"] or "", row["last_seen"] or "")
+            is_named = (shared * 3 >= len(gone) * 2 and (shared > 1 or len(title) <= 4)) or shared == len(title) > 1
+            is_confirmed = (row["approved_on"] or "") > day
+            if (
+                is_named
+                and day >= since
+                and not is_confirmed
+                and not (new - gone) & title - _context(row["title"])
+                and row["id"] not in reported
+            ):
+                reported.add(row["id"])
+                message = f"Commit {commit} ({day}) seems to reverse it: {quoted(subject, 120)}"
+                yield about(
+                    row, "reversed-decision", message, "retire" if scope.can_change(row) else None, weight=shared
+                )
+
+
+def _undone(subject: str) -> tuple[set[str], set[str]]:
+    """The words for what the commit takes away, and for what it brings instead."""
+    # Reverting a removal brings the thing back.
+    if re.match(r'(?i)revert "(?:\w+(?:\(.*?\))?: *)?(?:revert|remove|drop)', subject):
+        return set(), set()
+    if reverted := re.fullmatch(r'Revert "(.*)"(?: \(#\d+\))?', subject):
+        return _chosen(reverted[1]), set()
+    for pattern in _UNDOING:
+        if found := pattern.search(re.sub(r" \(#\d+\)$", "", subject)):
+            gone = _words(found["gone"])
+            return set() if gone & _TRIFLES else gone, _words(found["new"] or "")
+    return set(), set()
+
+
+def _chosen(title: str) -> set[str]:
+    """Not what it turned down, which a commit removes in order to carry the decision out."""
+    if replacement := re.search(r"(?i)\b(?:replace .* with|from .* to) (.*)", title):
+        return _words(replacement[1])
+    return _words(_NOT_CHOSEN.split(title, 1)[0])
+
+
+def _context(title: str) -> set[str]:
+    """What the choice is for, which its successor is for too."""
+    return _words(" ".join(re.split(r"(?i)\b(?:for|as|in|to)\b", title)[1:]))
+
+
+def _words(text: str) -> set[str]:
+    return {
+        terms.stem(word) for word in terms.words(text) if word not in terms.STOP_WORDS and not word.isdigit()
+    } - _EMPTY

@@ -1,0 +1,188 @@
+"""The proposal that mends each kind of finding."""
+
+import posixpath
+import re
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+
+from teamlore.briefs import wording
+from teamlore.checks import promotion
+from teamlore.checks.notice import Notice
+from teamlore.checks.scope import Scope
+from teamlore.index import query
+from teamlore.layouts.desk import Desk
+from teamlore.layouts.shelves import shelf_holding
+from teamlore.layouts.writing import writer_of
+from teamlore.markdown import labels, prose, rules, split
+from teamlore.model import limits, visible
+from teamlore.model.errors import Conflict
+from teamlore.model.record import Draft, Record, Target
+from teamlore.ops import lookup, merge, steps
+from teamlore.ops.plans import Plan
+from teamlore.ops.steps import Step
+
+_RULE_CHARACTERS = 220
+_REPAIRS = {
+    "broken-link": "Mend {} link{} whose target moved",
+    "invisible-characters": "Remove invisible characters from {} record{}",
+    "unlisted": "List {} record{} in the indexes",
+    "index-dead-row": "Mend or remove {} index row{} for missing files",
+    "index-bare-name": "Turn {} bare name{} in the indexes into links",
+    "index-malformed": "Mend the table of {} index file{}",
+    "index-token-count": "Correct {} token count{} in the indexes",
+}
+
+
+def planned(scope: Scope, notices: Sequence[Notice], by: str) -> Plan:
+    """For one finding, or for all of a mechanical kind. The caller gives it its key."""
+    first = notices[0]
+    desk = steps.desk(scope.project, scope.db, first.message)
+    if first.fix == "split":
+        return _split(scope, desk, first, by)
+    if first.fix in _FOR_ONE:
+        return _FOR_ONE[first.fix](scope, desk, first)
+    title = _REPAIRS[first.code].format(f"{len(notices):,}", "s" * (len(notices) != 1))
+    desk.reason = f"{title}."
+    made = _FOR_MANY[first.fix or ""](scope, desk, notices)
+    steps.file(scope.project, desk, made)
+    records = [step.record.id for step in made] or [notice.record for notice in notices if notice.record]
+    approves = [step.record.id for step in made if step.old and step.old.review == "approved"]
+    if not (changes := desk.changes()):
+        raise Conflict(first.path, f"{first.path} needs mending by hand.", first.message)
+    reason = f"A mechanical repair. For example, {first.path}: {first.message}"
+    return Plan("repair", title, reason, "", records, approves, changes, changes[0].path)
+
+
+def _record(scope: Scope, desk: Desk, name: str | None) -> Record:
+    return steps.on_desk(scope.project, desk, lookup.one(scope.project, scope.db, name or ""))
+
+
+def _relink(scope: Scope, desk: Desk, notices: Sequence[Notice]) -> list[Step]:
+    targets: defaultdict[str | None, dict[str, Target]] = defaultdict(dict)
+    for notice in notices:
+        targets[notice.record].update([notice.link] if notice.link else [])
+    records = ((_record(scope, desk, name), mended) for name, mended in targets.items())
+    return [Step(old, steps.writer(scope.project, old).relinked(old, mended)) for old, mended in records]
+
+
+def _clean(scope: Scope, desk: Desk, notices: Sequence[Notice]) -> list[Step]:
+    def cleaned(old: Record) -> Record:
+        # A line separator stands for a space; anything else for nothing.
+        text, twin = (
+            visible.without_hidden(re.sub("[\u2028\u2029\x85\v\f]", " ", t)) for t in (old.sheet.text, old.sheet.twin)
+        )
+        layout = steps.writer(scope.project, old)
+        return layout.reworded(layout.parsed(old.sheet._replace(twin=twin)), text or twin)
+
+    return [Step(old, cleaned(old)) for old in (_record(scope, desk, notice.record) for notice in notices)]
+
+
+def _reindex(scope: Scope, desk: Desk, notices: Sequence[Notice]) -> list[Step]:
+    layout = writer_of(shelf_holding(scope.project, notices[0].path))
+    records = [record for notice in notices if notice.record for record in desk.records(layout.shelf, notice.path)]
+    layout.mend_indexes(desk, notices[0].code, records, scope.count)
+    return []
+
+
+def _changing(scope: Scope, desk: Desk, kind: str, made: Sequence[Step], approves: Sequence[str] = ()) -> Plan:
+    steps.file(scope.project, desk, made)
+    record, ids = made[0].record, [step.record.id for step in made]
+    return Plan(
+        kind, record.title, desk.reason, "", ids, approves, desk.changes(kind == "confirm"), record.path, record.id
+    )
+
+
+def _retire(scope: Scope, desk: Desk, notice: Notice) -> Plan:
+    old = _record(scope, desk, notice.record)
+    return _changing(scope, desk, "retire", [Step(old, steps.writer(scope.project, old).retired(old, desk.at))])
+
+
+def _confirm(scope: Scope, desk: Desk, notice: Notice) -> Plan:
+    old, desk.reason = _record(scope, desk, notice.record), "It has changed since it was approved."
+    return _changing(scope, desk, "confirm", [Step(old, old)], [old.id])
+
+
+def _link(scope: Scope, desk: Desk, notice: Notice) -> Plan:
+    old = _record(scope, desk, notice.record)
+    new = steps.writer(scope.project, old).edited(
+        old, Draft(links=[f"related_to:{name}" for name in notice.related]), desk.at
+    )
+    return _changing(scope, desk, "link", [Step(old, new)], [old.id] * (old.review == "approved"))
+
+
+def _merge(scope: Scope, desk: Desk, notice: Notice) -> Plan:
+    other, owner = (lookup.one(scope.project, scope.db, name or "") for name in (notice.record, notice.related[0]))
+    reason = f"{other['id']} shares {notice.weight:.0%} of its words with this one, which takes it over."
+    return merge.planned(scope.project, scope.db, other, owner, reason)
+
+
+def _split(scope: Scope, desk: Desk, notice: Notice, by: str) -> Plan:
+    """The record keeps its name, its first part, its citations and its sightings, and links to the other parts."""
+    old = _record(scope, desk, notice.record)
+    layout = steps.writer(scope.project, old)
+    body = layout.parts(old.sheet).body.removeprefix(f"# {old.title}")
+    seen = set(prose.OBSERVATION.findall(prose.outside_fences(body)))
+    first, *rest = split.parts("\n".join(line for line in body.split("\n") if line not in seen))
+    trial, parts = steps.desk(scope.project, scope.db), []
+    for text in rest:
+        heading = re.search(r"(?m)^#+ +(.*)", prose.outside_fences(text))
+        title = f"{old.title[:120]}: {heading[1].strip() if heading else 'more'}"[: limits.TITLE_CHARACTERS]
+        if text.startswith("# "):
+            title, _, text = text[2:].partition("\n")
+        draft = Draft(
+            title=title.strip()[: limits.TITLE_CHARACTERS], type=old.type, tags=old.tags, date=old.date, paths=old.paths
+        )
+        part = layout.beside(trial, layout.created(trial, draft, by), old)
+        draft = Draft(
+            body=text.strip("\n"),
+            links=[f"related_to:{old.id}"],
+            severity=None if old.severity == "standard" else old.severity,
+        )
+        parts.append(layout.edited(part, draft, desk.at))
+        layout.file(trial, None, parts[-1])
+    links = (
+        f"- [{p.title.replace('[', '(').replace(']', ')')}]({prose.as_destination(posixpath.basename(p.path))})"
+        for p in parts
+    )
+    new = layout.edited(old, Draft(body=labels.joined(first, "Continued in:", "\n".join(links))), desk.at)
+    made = [Step(old, new), *(Step(None, part) for part in parts)]
+    return _changing(scope, desk, "split", made, [step.record.id for step in made] * (old.review == "approved"))
+
+
+def _promote(scope: Scope, desk: Desk, notice: Notice) -> Plan:
+    row, path = lookup.one(scope.project, scope.db, notice.record or ""), promotion.instruction_file(scope.project)
+    body = prose.lead(prose.outside_fences(query.body(scope.db, row)))
+    words = row["title"].rstrip(".")
+    # A bug's title names the trouble, and the rule is in its text.
+    if body and body.rstrip(".…") not in words and len(words) + len(body) <= _RULE_CHARACTERS:
+        words = body if words in body else f"{words}: {body}"
+    line = rules.line(words, posixpath.relpath(row["path"], posixpath.dirname(path) or "."), row["id"])
+    desk.put(path, rules.with_rule(desk.text(path) or "", row["id"], line))
+    cost = scope.count(line) if scope.count else wording.tokens(line)
+    question = f"Is it general, and worth about {cost} tokens in every conversation?"
+    question += " If not, reject it: the record still arrives when it matters."
+    return Plan(
+        "promote", row["title"], notice.message, "", [row["id"]], [], desk.changes(), path, row["id"], [question]
+    )
+
+
+def _demote(scope: Scope, desk: Desk, notice: Notice) -> Plan:
+    desk.put(notice.path, rules.with_rule(desk.text(notice.path) or "", notice.related[0], None) or None)
+    title = f"Remove the rule from {notice.related[0]}"
+    return Plan("demote", title, notice.message, "", notice.related, [], desk.changes(), notice.path)
+
+
+_FOR_ONE: dict[str | None, Callable[[Scope, Desk, Notice], Plan]] = {
+    "retire": _retire,
+    "confirm": _confirm,
+    "link": _link,
+    "merge": _merge,
+    "promote": _promote,
+    "demote": _demote,
+}
+_FOR_MANY: dict[str, Callable[[Scope, Desk, Sequence[Notice]], list[Step]]] = {
+    "relink": _relink,
+    "clean": _clean,
+    "reindex": _reindex,
+}
+MECHANICAL = tuple(_FOR_MANY)

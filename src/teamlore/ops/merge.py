@@ -1,0 +1,100 @@
+"""Proposes that one record takes over another: its sightings, citations, keys and inbound links."""
+
+import dataclasses
+import sqlite3
+from typing import Any
+
+from teamlore.citations.verify import Verifier
+from teamlore.index import query
+from teamlore.index.query import Row
+from teamlore.layouts.contract import layout_of
+from teamlore.layouts.shelves import shelf_named
+from teamlore.markdown import prose
+from teamlore.model import citation
+from teamlore.model.errors import TeamloreError, UsageError
+from teamlore.model.record import RELATIONS, SEVERITIES, Draft, Record, Sighting
+from teamlore.ops import citing, drafts, edit, lookup, plans, steps, submit
+from teamlore.ops.plans import Plan
+from teamlore.ops.steps import Step
+from teamlore.ops.submit import Receipt
+from teamlore.system import actors
+from teamlore.system.project import Project
+
+
+def merge(project: Project, name: str, into: str, reason: str | None = None) -> Receipt:
+    why = drafts.checked(Draft(reason=reason)).reason
+
+    def plan(code: Verifier, db: sqlite3.Connection) -> tuple[Plan | None, Receipt]:
+        other, owner = (lookup.target(project, db, typed) for typed in (name, into))
+        if other["id"] == owner["id"]:
+            raise UsageError(f"Both name {owner['id']}.", "Name the record that is to stay after --into.")
+        for row in (other, owner):
+            if row["status"] == "deprecated":
+                raise TeamloreError("superseded", f"{row['id']} is retired already.", "Merge two live records.")
+        return submit.checked(planned(project, db, other, owner, why or f"Merges {other['id']} into it."))
+
+    return submit.submit(project, actors.proposer(project), plan)
+
+
+def planned(project: Project, db: sqlite3.Connection, other: Row, owner: Row, reason: str) -> Plan:
+    desk, layout = steps.desk(project, db, reason), steps.writer(project, owner)
+    old = steps.on_desk(project, desk, owner)
+    body = layout_of(shelf_named(project, other["shelf"])).own_words(query.whole_text(db, other), query.body(db, other))
+    draft = _taken_over(db, other, body, old, desk.at)
+    new = layout.edited(old, draft, desk.at)
+    citing.refuse_too_many(len(new.cites))
+    retired = plans.retirements(project, desk, plans.newly_superseded(project, db, Step(old, new)))
+    relinked = [
+        Step(record, steps.writer(project, record).relinked(record, dict.fromkeys(targets, new.target)))
+        for record, targets in edit.linking(project, db, desk, other)
+        if record.id not in (old.id, other["id"])
+    ]
+    every = [Step(old, new), *retired, *relinked]
+    steps.file(project, desk, every)
+    notes = list(layout.notes(old, new, draft))
+    known = set(" ".join(f"{old.title} {old.description} {old.body}".lower().split()).split())
+    lines = [line for line in prose.OBSERVATION.sub("", body).split("\n") if len(set(line.lower().split()) - known) > 2]
+    if lines:
+        notes.append(
+            f"Lines that only {other['id']} has stay there, out of recall ({len(lines)}): {lines[0].strip()[:200]}"
+        )
+    if new.frequency < (draft.frequency or 0):
+        notes.append(f"The frequencies add up to {draft.frequency}, but only {new.frequency} have a dated line.")
+    approves = [step.record.id for step in (every[0], *relinked) if step.old and step.old.review == "approved"]
+    approves += [old.id] * (layout.every_edit_approves and old.id not in approves)
+    records = [old.id, other["id"], *(step.record.id for step in relinked)]
+    return Plan(
+        "merge",
+        old.title,
+        reason,
+        plans.key_of_steps("merge", every),
+        records,
+        approves,
+        desk.changes(),
+        new.path,
+        new.id,
+        notes,
+    )
+
+
+def _taken_over(db: sqlite3.Connection, other: Row, body: str, owner: Record, at: str) -> Draft:
+    fields: dict[str, Any] = query.fields(db, other)
+    first = Sighting(other["date"] or owner.date or at[:10], "merge", f"Also recorded as “{other['title']}”.")
+    cited, links = set(map(str, owner.cites)), query.links_from(db, other)
+    severity = max(owner.severity, other["severity"], key=SEVERITIES.index)
+    draft = Draft(
+        **{key: fields[key] for key in ("tags", "paths", "errors", "sources")},
+        severity=severity if severity != owner.severity else None,
+        applies_when=None if owner.applies_when else fields["applies_when"] or None,
+        outcome=None if owner.outcome else fields["outcome"] or None,
+        citations=[one for one in citation.stored(other["cites"]) if str(one) not in cited],
+        supersedes=[other["id"]],
+        links=[
+            f"{link['relation']}:{link['id']}"
+            for link in links
+            if link["relation"] in RELATIONS[1:] and link["id"] not in (None, owner.id)
+        ],
+    )
+    return dataclasses.replace(
+        draft, sightings=sorted([first, *prose.sightings(body)]), frequency=owner.frequency + other["frequency"]
+    )
