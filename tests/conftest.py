@@ -109,8 +109,9 @@ class Repo:
         return [record.id for record in self.memory.records(**options)]
 
     def findings(self):
-        """But for suggested links and age, which any few small records soon have."""
-        return [(f.code, f.path, f.line) for f in self.memory.check() if f.code not in ("orphan", "stale")]
+        """But for the upkeep that any few records made for a test soon need."""
+        upkeep = ("orphan", "stale", "duplicate", "oversized-topic")
+        return [(f.code, f.path, f.line) for f in self.memory.check() if f.code not in upkeep]
 
     def diff(self):
         """The lines that the working tree adds and removes, by file."""
