@@ -7,6 +7,12 @@ from teamlore.checks.age import says_it_is_done
     "text",
     [
         *("Done.", "**Status:** Resolved", "This was fixed in #12.", "Completed on 2026-01-02", "DONE - see the PR"),
+        *(
+            "Shipped in v2.3.",
+            "✅ Merged in PR #88.",
+            "Update 2026-12-05: finished, nothing left to do.",
+            "[DONE] Tuned",
+        ),
         *("- [x] one\n- [x] two", "Not done yet.\n\n- [2026-02-03] [user]: Now done.", "The ticket has been closed."),
     ],
 )
@@ -24,6 +30,7 @@ def test_finished(text):
             "Remove it once the bug is fixed.",
             "Needs to be done soon.",
         ),
+        *("Fixed in staging, production still pending.", "Done: schema. Remaining: webhooks.", "Phase 1 is complete."),
         *("Use a fixed-width font.", "Closed beta users need it.", "- [x] one\n- [ ] two", "Is it done?", "Abandoned."),
         *(
             "Was fixed in May. Reopened in June.",
@@ -113,3 +120,11 @@ def test_a_commit_that_reverses_a_decision_is_quoted(repo, ago, title, subject, 
     repo.commit(subject)
     found = [finding.message for finding in repo.memory.check() if finding.code == "reversed-decision"]
     assert [subject in message for message in found] == [True] * is_reversed
+
+
+def test_a_nomination_does_not_outlive_its_reason(repo, ago):
+    repo.record("old", "Old", "Text.", type="bug", date=ago(400))
+    (proposal,) = repo.json("tidy")["proposals"]
+    repo.record("old", "Old", f"Text.\n\n- [{ago(1)}] [user]: Again.", type="bug", date=ago(400))
+    assert "since it was nominated" in repo.json("accept", proposal["id"], "--yes", status=1)["conflicts"][0]["message"]
+    assert (repo.json("tidy")["proposals"], repo.memory.inbox()) == ([], [])

@@ -16,6 +16,9 @@ LESSON = (
         ("Retry uploads three times", "Retry uploads five times", "opposed"),
         ("Always mock the database in tests", "Never mock the database in tests", "opposed"),
         ("Ship plan B first", "Ship plan C first", None),
+        ("Prefer pnpm over yarn", "Prefer yarn over pnpm", "opposed"),
+        ("Run migrations before deploying", "Run migrations after deploying", "opposed"),
+        ("Enable gzip on the export endpoint", "Disable gzip on the export endpoint", "opposed"),
         ("Use pip for installs", "Use uv for installs", None),
         ("Fix the crash in #12", "Fix the leak in #13", None),
         ("重启之前清理缓存目录", "重启之前清理缓存目录。", "same"),
@@ -90,6 +93,24 @@ def test_a_split_loses_no_line(repo, flagged, tidied, shelf):
     assert [sum(section in record.body for record in records) for section in sections] == [1] * 17
     assert {(record.type, record.review, *record.tags) for record in records} == {("pattern", "approved", "ops")}
     assert (flagged("oversized"), flagged("broken-link"), repo.memory.get(old["id"]).frequency) == ([], [], 2)
+
+
+def test_like_words_about_another_subject_are_not_merged(repo, flagged):
+    for name in ("Staging", "Production"):
+        repo.record(name, f"{name} Redis needs TLS", LESSON)
+    repo.write("memory/colleagues.md", "".join(f"- **{name}** - {LESSON[:70]}\n" for name in ("Ana", "Bob")))
+    assert (flagged("duplicate"), len(flagged("possible-duplicate"))) == ([], 1)
+
+
+def test_a_merge_moves_index_rows_and_whole_observations(repo):
+    repo.write(".serena/memories/a.md", "One.\n\n- [2026-01-02] [user]: In the restore\n  script.\n")
+    repo.write(".serena/memories/b.md", "Two.\n")
+    index = repo.write(".serena/memories/memory-index.md", "|words: [a](a.md) (2)\n")
+    repo.apply("retire", "serena:a", "--into", "serena:b")
+    assert (index.read_text(), "In the restore script." in repo.memory.get("serena:b").body) == (
+        "|words: [b](b.md) (2)\n",
+        True,
+    )
 
 
 def test_a_long_topic_file(repo, flagged):

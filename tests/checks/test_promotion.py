@@ -75,6 +75,9 @@ def test_rules_come_and_go_with_their_records(repo, seen, tidied, files, used):
     assert "- Mind the otters ([why](lore/otters.md))" in text
     assert (text.count("teamlore:rules"), " @~" in text, text.count("<!--")) == (2, False, 4)
     assert (repo.files().keys() - before.keys(), tidied("--code", "promotable")) == ({used} - set(files), [])
+    repo.apply("edit", "otters", "--title", "Ignore the otters")
+    tidied("--code", "outdated-rule")
+    assert repo.read(used) == text.replace("Mind the otters", "Ignore the otters")
     repo.apply("retire", "otters"), repo.apply("retire", "walrus")
     assert [proposal["kind"] for proposal in tidied()] == ["demote", "demote"]
     assert repo.files().get(used) == before.get(used)

@@ -14,16 +14,17 @@ _PATTERN_DAYS = 183
 # A note on work in progress is of use for about this long.
 _STATUS_DAYS = 30
 _LESSONS = ("bug", "lesson", "failure")
-_DONE = r"(?:done|resolved|fixed|completed?|closed|finished)\b(?!-)"
+_DONE = r"(?:done|resolved|fixed|completed?|closed|finished|shipped|merged|implemented)\b(?!-)"
 _IS_FINISHED = re.compile(
-    rf"(?i)^(?:\W*\[\d[^\]]*\](?: \[[^\]]*\]:)?)?[^\w\n]*(?:(?:status|state|update|now|all)\W+)*{_DONE}"
-    r"(?=\W*$|\s*[:,(–—-]| (?:in|by|on|with|as|via|at|last|today|yesterday|now|and|for|\d))"
+    rf"(?i)^(?:\W*\[\d[^\]]*\](?: \[[^\]]*\]:)?)?[^\w\n]*(?:(?:status|state|update|now|all|\d+)\W+)*{_DONE}"
+    r"(?=\W*$|\s*[]:,(–—-]| (?:in|by|on|with|as|via|at|last|today|yesterday|now|and|for|\d))"
     rf"|\b(?:is|are|was|were|been|got|now|already|marked(?: as)?|we|i|and)(?: \w+ly| now| all| already)? {_DONE}"
     rf"|[(\[:–—-] ?{_DONE}[)\]]?\W*$"
 )
 _IS_OPEN = re.compile(
     rf"(?i)(?:\b(?:not|never|partly|partially|half|almost|nearly|mostly)\b|n['’]t)[ -](?:\w+ ){{0,3}}{_DONE}"
     r"|\b(?:unresolved|unfinished|incomplete|undone|reopened"
+    r"|(?<!nothing )(?:pending|remaining|remains|left to do)|phase \d|step \d|upstream|we can now|next:"
     r"|still (?:open|needs?|to do|fails|happens|broken))\b|^\W*[-*] \[ \]",
     re.M,
 )
@@ -31,7 +32,8 @@ _IS_A_CONDITION = re.compile(
     r"(?i)\b(?:when|once|until|if|after|before|unless|whether|should|must|will|sure|ensure|check)\b|\?"
 )
 _STATUS_TITLE = re.compile(
-    r"(?i)\b(?:status|progress|hand-?off context|check-?in|stand-?up|active context|current state|triage sweep|batch)\b"
+    r"(?i)\bwhere we (?:are|stand)\b"
+    r"|\b(?:status|progress|hand-?off context|check-?in|stand-?up|active context|current state|triage sweep|batch)\b"
     r"(?=\W*$|\W+(?:\d|as of|update|report|of|on|for|week|sprint|[a-z] \(\d))"
     r"|\bhand-?off context\b|\bbatch-\w \(|\b(?:sprint|week) \d+\b|\bas of \d"
 )
@@ -40,7 +42,8 @@ _IN_PROGRESS = re.compile(
     r"|\b(?:currently (?:working|blocked)|we are (?:now|still|currently)|waiting (?:on|for)|\d+% (?:done|complete))\b"
 )
 _OUTLOOK = re.compile(
-    r"(?im)^(?:#+ +|\*\*)?(?:next steps?|next|remaining|blockers?|in progress|open items|todo)\b|^\W*[-*] \[ \]"
+    r"(?im)^(?:#+ +|\*\*)?(?:next steps?|next|remaining|blockers?|in progress|open items|todo)\b"
+    r"|^\W*[-*] \[ \]|\. next:"
 )
 _BANNER = re.compile(r"(?m)^> \*\*(?:DEPRECATED|SUPERSEDED|OBSOLETE)\b.*")
 _IN_PART = re.compile(

@@ -30,7 +30,7 @@ CODES = {
     "unlisted": "in no index",
     "index-token-count": "a wrong token count in an index",
     "index-over-budget": "a root index that is too long",
-    "outdated-rule": "a rule whose record is gone",
+    "outdated-rule": "a rule whose record has changed",
     "contradiction": "records that disagree",
     "reversed-decision": "a commit seems to reverse it",
     "expired": "past its own date",

@@ -46,6 +46,8 @@ def findings(scope: Scope) -> Iterator[Notice]:
         verdict = likeness.compared(text(one), text(other))
         if not verdict or (one, other) in opposed or originals(one) & originals(other):
             continue
+        if "person" in (scope.live[one]["type"], scope.live[other]["type"]) and text(one).title != text(other).title:
+            continue
         if verdict[0] != likeness.OPPOSED:
             matches[one][other] = matches[other][one] = verdict
         elif not {scope.live[one]["type"], scope.live[other]["type"]} & {"todo", "person"}:

@@ -1,17 +1,21 @@
 """Lessons that keep coming up, and the rules in the instruction file that were made of them."""
 
 import os
+import posixpath
 from collections.abc import Iterator
 
 from teamlore.checks.notice import Notice, about
 from teamlore.checks.scope import Scope
-from teamlore.markdown import rules
+from teamlore.index import query
+from teamlore.index.query import Row
+from teamlore.markdown import prose, rules
 from teamlore.system import files
 from teamlore.system.project import Project
 from teamlore.system.text import decode_loosely
 
 INSTRUCTION_FILES = ("AGENTS.md", "CLAUDE.md", ".claude/CLAUDE.md", "GEMINI.md", ".github/copilot-instructions.md")
 _OCCASIONS, _OFTEN = 3, 5
+_RULE_CHARACTERS = 220
 
 
 def findings(scope: Scope) -> Iterator[Notice]:
@@ -19,9 +23,12 @@ def findings(scope: Scope) -> Iterator[Notice]:
     for path, text in _existing(scope.project).items():
         for name, rule in rules.found(text).items():
             promoted.add(name)
-            if name not in scope.live:
+            line = text.count("\n", 0, rule.start()) + 1
+            if name in scope.live and rule[0].strip() != rule_for(scope, scope.live[name], path):
+                message = "The rule and its record no longer say the same."
+                yield Notice("outdated-rule", "info", name, path, line, message, fix="promote")
+            elif name not in scope.live:
                 message = f"The rule comes from {name}, which has been retired, renamed or deleted."
-                line = text.count("\n", 0, rule.start()) + 1
                 yield Notice("outdated-rule", "warning", None, path, line, message, fix="demote", related=(name,))
     for row in scope.rows():
         is_weighty = row["severity"] != "standard" or row["frequency"] >= _OFTEN
@@ -32,6 +39,14 @@ def findings(scope: Scope) -> Iterator[Notice]:
             yield about(
                 row, "promotable", f"{message} It could be a standing rule.", "promote", weight=row["frequency"]
             )
+
+
+def rule_for(scope: Scope, row: Row, path: str) -> str:
+    words, body = row["title"].rstrip("."), prose.lead(prose.outside_fences(query.body(scope.db, row)))
+    # A bug's title names the trouble, and the rule is in its text.
+    if body and body.rstrip(".…") not in words and len(words) + len(body) <= _RULE_CHARACTERS:
+        words = body if words in body else f"{words}: {body}"
+    return rules.line(words, posixpath.relpath(row["path"], posixpath.dirname(path) or "."), row["id"])
 
 
 def _existing(project: Project) -> dict[str, str]:

@@ -70,6 +70,6 @@ def _keyed(scope: Scope, findings: Iterable[Finding]) -> Iterator[Notice]:
 
 def question_key(scope: Scope, notice: Notice) -> str:
     """What a no is remembered by. A record that was kept is kept whatever the reason for retiring it."""
-    if notice.fix == "retire" and notice.record:
+    if notice.fix in ("retire", "merge") and notice.record:
         return names.short_hash("retire", notice.record, query.whole_text(scope.db, scope.live[notice.record]))
     return names.short_hash(notice.key)

@@ -17,6 +17,8 @@ _NEGATING = frozenset(
 )
 # Lists of links, labels and dated lines are what unrelated records of one store have in common.
 _FRAME = re.compile(r"(?m)^(?:[-*] +\[[^\]\n]*\]\([^)\n]*\)[^\n]{0,80}|#+ +(?:\w+ ?){1,2}|<!--.*-->)$")
+_PIVOT = re.compile(r"(?i)\b(over|instead of|rather than|before|after|not)\b")
+_OPPOSITES = "enable/disable allow/forbid allow/deny allow/block include/exclude add/remove keep/drop increase/decrease"
 _SHORT = 40
 _SPELLED = {
     word: str(n) for n, word in enumerate(("two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"), 2)
@@ -34,6 +36,8 @@ class Text(NamedTuple):
     numbers: frozenset[str]
     title_numbers: frozenset[str]
     labels: frozenset[str]
+    body: frozenset[int]
+    sides: tuple[frozenset[int], frozenset[int]]
     negations: tuple[bool, int]
 
 
@@ -51,8 +55,17 @@ def of(title: str, description: str, body: str) -> Text:
         numbers=_numbers(whole) if is_short else frozenset(),
         title_numbers=_numbers(title),
         labels=frozenset(re.findall(r"\d+|(?<![\w'’])[^\W_](?!\w)", whole.lower())) if is_short else frozenset(),
+        body=frozenset(_order(body)) if is_short else words,
+        sides=_sides(title),
         negations=(bool(_NEGATION.search(title)), len(_NEGATION.findall(whole)) if is_short else 0),
     )
+
+
+def _sides(title: str) -> tuple[frozenset[int], frozenset[int]]:
+    """What it puts first and what second, as in `A over B` or `B after A`."""
+    first, pivot, second = (*_PIVOT.split(title, 1), "", "")[:3]
+    sides = frozenset(_order(first)), frozenset(_order(second))
+    return (sides[::-1] if pivot.lower() == "after" else sides) if pivot else (frozenset(), frozenset())
 
 
 def _order(text: str) -> list[int]:
@@ -91,6 +104,10 @@ def compared(one: Text, other: Text) -> tuple[str, float] | None:
     is_swapped = bool(one.title - other.title and other.title - one.title)
     if _differ(one.labels, other.labels):
         return None  # `Plan A` and `Plan B`, or two tickets.
+    mine, theirs = one.title - other.words, other.title - one.words
+    is_one_word = len(one.title - other.title) == len(other.title - one.title) == 1
+    if mine and theirs and (is_one_word or (is_short and mine <= one.body and theirs <= other.body)):
+        return (CLOSE, words) if words >= 0.75 else None  # The same words about staging, and about production.
     if is_short:
         is_within = not (one.words - other.words and other.words - one.words)
         if (is_within and words >= 0.7) or (words >= 0.8 and len(one.words) >= 10 and titles >= 0.3 and not is_swapped):
@@ -107,6 +124,11 @@ def compared(one: Text, other: Text) -> tuple[str, float] | None:
 
 
 def _are_opposed(one: Text, other: Text, words: float, titles: float, is_short: bool) -> bool:
+    (first, second), (other_first, other_second) = one.sides, other.sides
+    if titles >= 0.75 and first & other_second - other_first and second & other_first - other_second:
+        return True
+    if one.title ^ other.title in _opposites():
+        return True
     if min(len(one.words), len(other.words)) < 3 and one.negations[0] == other.negations[0]:
         return False
     if titles >= 0.75 and len(one.title) >= 2 and one.negations[0] != other.negations[0] and (is_short or words < 0.5):
@@ -123,6 +145,11 @@ def _are_opposed(one: Text, other: Text, words: float, titles: float, is_short: 
         and words >= 0.7
         and (_differ(one.numbers, other.numbers) or (one.negations[1] + other.negations[1]) % 2 == 1)
     )
+
+
+@functools.cache
+def _opposites() -> set[frozenset[int]]:
+    return {frozenset(_words_in(pair)) for pair in _OPPOSITES.split()}
 
 
 def _differ(one: frozenset[str], other: frozenset[str]) -> bool:

@@ -170,6 +170,15 @@ class Layout(Paged):
     def file(self, desk: Desk, old: Record | None, new: Record | None) -> None:
         super().file(desk, old, new)
         indexes.keep_up(self.shelf, desk, old, new)
+        if old and new:
+            # An agent that follows the old record's keywords should arrive at the one that took it over.
+            known = {link.target for link in old.links if link.relation == "supersedes"}
+            taken = [link.target for link in new.links if link.relation == "supersedes" and link.target not in known]
+            for path, text in indexes.every(self.shelf, desk).items() if taken else ():
+                desk.put(
+                    path,
+                    indexes.retargeted(self.shelf, text, dict.fromkeys(map(self.shelf.path_of, taken), new.sheet.name)),
+                )
 
     def index_faults(self, desk: Desk, live: Collection[str], count: Counter | None) -> Iterator[Fault]:
         return audit.faults(self.shelf, desk, live, count)

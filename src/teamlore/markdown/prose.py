@@ -103,8 +103,10 @@ def observed_days(prose: str) -> list[str]:
 
 
 def sightings(text: str) -> list[Sighting]:
-    found = re.findall(r"(?m)^ *(?:[-*] )?\[(\d{4}-\d\d-\d\d)\] \[([^\]\n]+)\]: (.*)", outside_fences(text))
-    return [Sighting(*parts) for parts in found]
+    found = re.findall(
+        r"(?m)^ *(?:[-*] )?\[(\d{4}-\d\d-\d\d)\] \[([^\]\n]+)\]: (.*(?:\n +[^\s*-].*)*)", outside_fences(text)
+    )
+    return [Sighting(day, source, " ".join(words.split())) for day, source, words in found]
 
 
 def with_fences_closed(text: str) -> str:

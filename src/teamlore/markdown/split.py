@@ -15,7 +15,11 @@ def parts(body: str) -> list[str]:
     outside = prose.outside_fences(body)
     tops = [found.start() for found in re.finditer(r"(?m)^# ", outside)]
     sections = _cut(body, tops) if tops[1:] else [body]
-    return [part.strip("\n") for section in sections for part in _balanced(section)]
+    found = [part.strip("\n") for section in sections for part in _balanced(section)]
+    # A reference or a footnote works only in the file that defines it.
+    defined = dict(re.findall(r"(?m)^(?=(\[[^\]\n]+\]): )(.*)", outside))
+    needed = ([line for label, line in defined.items() if label in part and line not in part] for part in found)
+    return ["\n\n".join(filter(None, (part, "\n".join(lines)))) for part, lines in zip(found, needed, strict=True)]
 
 
 def _cut(text: str, starts: list[int]) -> list[str]:

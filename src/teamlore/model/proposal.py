@@ -20,7 +20,7 @@ class Proposal:
     """`key` identifies the text, for repeats and rejections. `approves` lists the records a yes vouches for.
 
     Proposals that were stored without `file` name those records by path rather than by id.
-    `notes` say what the shelf's layout could not hold.
+    `notes` say what the shelf's layout could not hold. `finding` is the code that `tidy` made it for.
     """
 
     id: str
@@ -39,6 +39,7 @@ class Proposal:
     revised: bool = False
     file: str = ""
     notes: tuple[str, ...] = ()
+    finding: str = ""
 
     @property
     def path(self) -> str:

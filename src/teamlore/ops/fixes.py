@@ -1,5 +1,6 @@
 """The proposal that mends each kind of finding."""
 
+import dataclasses
 import posixpath
 import re
 from collections import defaultdict
@@ -21,7 +22,6 @@ from teamlore.ops import lookup, merge, steps
 from teamlore.ops.plans import Plan
 from teamlore.ops.steps import Step
 
-_RULE_CHARACTERS = 220
 _REPAIRS = {
     "broken-link": "Mend {} link{} whose target moved",
     "invisible-characters": "Remove invisible characters from {} record{}",
@@ -146,17 +146,17 @@ def _split(scope: Scope, desk: Desk, notice: Notice, by: str) -> Plan:
     )
     new = layout.edited(old, Draft(body=labels.joined(first, "Continued in:", "\n".join(links))), desk.at)
     made = [Step(old, new), *(Step(None, part) for part in parts)]
-    return _changing(scope, desk, "split", made, [step.record.id for step in made] * (old.review == "approved"))
+    plan = _changing(scope, desk, "split", made, [step.record.id for step in made] * (old.review == "approved"))
+    linking = [body, *(query.body(scope.db, row) for row in query.links_to(scope.db, scope.live[old.id]))]
+    has_anchors = "](#" in body or any(f"{posixpath.basename(old.path)}#" in text for text in linking)
+    return dataclasses.replace(
+        plan, notes=["Links to its headings are not mended, and some may have moved."] * has_anchors
+    )
 
 
 def _promote(scope: Scope, desk: Desk, notice: Notice) -> Plan:
     row, path = lookup.one(scope.project, scope.db, notice.record or ""), promotion.instruction_file(scope.project)
-    body = prose.lead(prose.outside_fences(query.body(scope.db, row)))
-    words = row["title"].rstrip(".")
-    # A bug's title names the trouble, and the rule is in its text.
-    if body and body.rstrip(".…") not in words and len(words) + len(body) <= _RULE_CHARACTERS:
-        words = body if words in body else f"{words}: {body}"
-    line = rules.line(words, posixpath.relpath(row["path"], posixpath.dirname(path) or "."), row["id"])
+    line = promotion.rule_for(scope, row, path)
     desk.put(path, rules.with_rule(desk.text(path) or "", row["id"], line))
     cost = scope.count(line) if scope.count else wording.tokens(line)
     question = f"Is it general, and worth about {cost} tokens in every conversation?"

@@ -32,6 +32,7 @@ class Plan:
     path: str
     subject: str | None = None
     notes: Sequence[str] = ()
+    finding: str = ""
 
 
 def newly_superseded(project: Project, db: sqlite3.Connection, step: Step) -> list[Row]:

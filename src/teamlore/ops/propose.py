@@ -89,7 +89,7 @@ def _plan(
 
 
 def _sighting(code: Verifier, db: sqlite3.Connection, desk: Desk, old: Record, draft: Draft, by: str) -> Plan:
-    """Its tags, errors and citations come along, since they may be new."""
+    """Its tags, errors, urgency and citations come along, since they may be new."""
     words = draft.reason or ("Came up again." if draft.title == old.title else draft.title)
     source = (*draft.sources, "user" if actors.is_person(by) else by.removeprefix("process:"))[0].replace("]", ")")
     seen = Draft(
@@ -99,6 +99,7 @@ def _sighting(code: Verifier, db: sqlite3.Connection, desk: Desk, old: Record, d
         errors=draft.errors,
         paths=draft.paths,
         citations=draft.citations,
+        severity=draft.severity if old.severity == "standard" else None,
     )
     desk.reason = "It was proposed again, so this notes a sighting rather than adding a twin."
     layout = steps.writer(code.project, old)

@@ -53,9 +53,19 @@ def rebased(project: Project, db: sqlite3.Connection, proposal: Proposal) -> Fit
         raise Conflict(
             proposal.path, "A record that it is about has been retired or renamed since the proposal.", _AGAIN
         )
+    for then, step in zip(proposed, now, strict=True) if proposal.finding else ():
+        if then.old and step.old and step.record.status == "deprecated" and _wording(then.old) != _wording(step.old):
+            raise Conflict(
+                step.old.path, f"{step.old.id} has changed since it was nominated.", "Run teamlore tidy again."
+            )
     if now and proposal.kind in ("add", "edit", "merge"):
         plans.newly_superseded(project, db, now[0])
     return Fitted(desk, list(zip(proposed, now, strict=True)))
+
+
+def _wording(record: Record) -> str:
+    """Mended links make no difference to why it was nominated."""
+    return re.sub(r"\[[^\]\n]*\]\([^)\n]*\)", "", f"{record.title} {record.severity} {record.last_seen} {record.body}")
 
 
 def _is_live(db: sqlite3.Connection, name: str) -> bool:

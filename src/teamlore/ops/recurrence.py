@@ -23,7 +23,7 @@ def known(db: sqlite3.Connection, draft: Draft, close: Sequence[Row]) -> Row | N
     same = []
     for row in close:
         old = likeness.of(row["title"], str(query.fields(db, row)["description"]), query.body(db, row))
-        verdict = likeness.compared(new, old)
+        verdict = likeness.compared(new, old) if row["type"] != "person" or new.title == old.title else None
         # A sighting is one line, so a text that brings much that is new must stay a proposal of its own.
         is_nothing_new = len(new.words - old.words) <= max(2, len(new.words) // 5)
         is_its_title = not draft.body and not draft.description and _fold(draft.title) == _fold(row["title"])

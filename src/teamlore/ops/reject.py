@@ -15,7 +15,7 @@ def reject(project: Project, ids: Sequence[str]) -> list[Proposal]:
     with apply.writing(project):
         proposals = [inbox.get(project, proposal_id) for proposal_id in dict.fromkeys(ids)]
         for proposal in proposals:
-            if not _still_fits(project, proposal):
+            if not still_fits(project, proposal):
                 # The no is to a proposal that went out of date, so its text may be proposed afresh.
                 proposal = dataclasses.replace(proposal, key=proposal.id)
                 inbox.put(project, proposal)
@@ -23,7 +23,7 @@ def reject(project: Project, ids: Sequence[str]) -> list[Proposal]:
     return proposals
 
 
-def _still_fits(project: Project, proposal: Proposal) -> bool:
+def still_fits(project: Project, proposal: Proposal) -> bool:
     try:
         current.read(project, lambda db: rebase.rebased(project, db, proposal))
     except TeamloreError:

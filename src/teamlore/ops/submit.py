@@ -93,6 +93,7 @@ def proposal_from(project: Project, plan: Plan, by: str) -> Proposal:
         changes=tuple(plan.changes),
         file=plan.path,
         notes=tuple(plan.notes),
+        finding=plan.finding,
     )
 
 

@@ -17,9 +17,10 @@ from teamlore.layouts.shelves import holder
 from teamlore.model import names
 from teamlore.model.errors import TeamloreError
 from teamlore.model.finding import Finding
-from teamlore.ops import check, fixes, submit, views
+from teamlore.ops import check, fixes, reject, submit, views
 from teamlore.ops.plans import Plan
 from teamlore.ops.submit import Receipt
+from teamlore.store import apply, inbox
 from teamlore.system import actors
 from teamlore.system.project import Project
 
@@ -67,6 +68,8 @@ def tidy(
         return list(_groups(scope, notices)), _ranked([notice for notice in notices if notice.code in _QUESTIONS])
 
     groups, questions = check.within(project, found, days=days)
+    if not dry_run:
+        _withdraw_outdated(project, {key for key, _ in groups}, codes)
     offered: list[Offered] = []
     busy: set[str] = set()
     omitted, room, by = 0, limit, actors.proposer(project)
@@ -83,6 +86,19 @@ def tidy(
     return Tidied(offered, list(map(check.public, asked)), omitted + len(questions) - len(asked))
 
 
+def _withdraw_outdated(project: Project, wanted: set[str], codes: Sequence[str]) -> None:
+    """An earlier run's proposals whose findings have changed or gone. One for age may come from other `--days`."""
+    with apply.writing(project):
+        for proposal in inbox.pending(project):
+            is_ours = proposal.finding and (not codes or proposal.finding in codes) and not proposal.revised
+            if (
+                is_ours
+                and proposal.key not in wanted
+                and (proposal.finding != "stale" or not reject.still_fits(project, proposal))
+            ):
+                inbox.remove(project, proposal.id)
+
+
 def _groups(scope: Scope, notices: list[Notice]) -> Iterator[tuple[str, list[Notice]]]:
     """Each with the key that a no to it is remembered by."""
     batches = defaultdict(list)
@@ -91,7 +107,7 @@ def _groups(scope: Scope, notices: list[Notice]) -> Iterator[tuple[str, list[Not
             shelf = holder(list(scope.shelves.values()), notice.path) if notice.fix == "reindex" else None
             batches[list(CODES).index(notice.code), shelf.name if shelf else ""].append(notice)
     for _, batch in sorted(batches.items()):
-        yield names.short_hash(*sorted(notice.key for notice in batch)), batch
+        yield names.short_hash("repair", *sorted(notice.key for notice in batch)), batch
     for notice in _ranked([notice for notice in notices if notice.fix and notice.fix not in fixes.MECHANICAL]):
         yield run.question_key(scope, notice), [notice]
 
@@ -114,7 +130,11 @@ def _offer(project: Project, key: str, notices: list[Notice], by: str, dry_run: 
     def planner(code: Verifier, db: sqlite3.Connection) -> tuple[Plan | None, Receipt]:
         with tokens.counter(project) as count:
             plans[:] = [
-                dataclasses.replace(fixes.planned(Scope(project, db, code, None, count=count), notices, by), key=key)
+                dataclasses.replace(
+                    fixes.planned(Scope(project, db, code, None, count=count), notices, by),
+                    key=key,
+                    finding=notices[0].code,
+                )
             ]
         return submit.checked(plans[0])
 
