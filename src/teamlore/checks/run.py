@@ -16,6 +16,7 @@ from teamlore.checks import (
     links,
     promotion,
     reversals,
+    sessions,
     sizes,
     supersession,
     usage,
@@ -40,6 +41,7 @@ EVERY = (
     sizes,
     promotion,
     usage,
+    sessions,
 )
 # Their messages hold figures that go on changing while the record does not.
 _DRIFTING = ("costly", "stale", "oversized-topic", "index-over-budget", "orphan", "promotable")

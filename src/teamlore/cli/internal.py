@@ -2,11 +2,13 @@
 
 import json
 import sys
+import time
 
 import click
 
 from teamlore.briefs.compose import Request
 from teamlore.cli import options
+from teamlore.model.errors import TeamloreError
 from teamlore.ops import brief
 
 
@@ -20,3 +22,17 @@ def capture_command() -> None:
     from teamlore.ops import capture
 
     click.echo(json.dumps({"receipt": capture.capture(options.project(), **json.load(sys.stdin))}))
+
+
+@options.command("_reflect", hidden=True)
+def reflect_command() -> None:
+    from teamlore.ops import budget, reflect
+    from teamlore.store import events
+
+    project = options.project()
+    time.sleep(0.5)  # The host writes its last lines after the hook has run.
+    try:
+        reflect.catch_up(project)
+        budget.budget(project)
+    except TeamloreError as error:
+        events.log(project, "error", host="teamlore", hook="end", message=str(error))

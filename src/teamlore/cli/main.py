@@ -37,6 +37,8 @@ _COMMANDS = {
     "tidy": "tidy",
     "mute": "tidy",
     "report": "report",
+    "reflect": "reflect",
+    "budget": "budget",
     "shelf": "shelf",
     "snapshot": "snapshot",
     "model": "model",
@@ -45,6 +47,7 @@ _COMMANDS = {
     "demo": "demo",
     "_brief": "internal",
     "_capture": "internal",
+    "_reflect": "internal",
 }
 
 

@@ -42,7 +42,16 @@ def search_command(
         output.result(matches, _lines(matches))
     else:
         hits = search.search(options.project(), text, wanted, limit or search.DEFAULT_LIMIT, explain)
-        output.result({"hits": hits}, _hits(hits, retired))
+        episodes = search.second_tier(options.project(), text, wanted)
+        lines = [*_hits(hits, retired)] if hits or not episodes else []
+        if episodes:
+            lines += [
+                *[""] * bool(hits),
+                styled("No record is a good match. These episodes of earlier work match:", "strong"),
+                "",
+            ]
+            lines += _hits(episodes, retired)
+        output.result({"hits": hits, "episodes": episodes}, lines)
 
 
 def _hits(hits: list[Hit], retired: bool) -> Iterator[str]:

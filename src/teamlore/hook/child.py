@@ -11,6 +11,15 @@ from teamlore.system.project import Project
 _SECONDS = 4.0
 
 
+def start(project: Project, command: str) -> None:
+    """It shares no pipe with the host, which would otherwise wait for it."""
+    nothing = subprocess.DEVNULL
+    arguments = [sys.executable, "-P", "-m", "teamlore", command]
+    subprocess.Popen(
+        arguments, cwd=project.directory, stdin=nothing, stdout=nothing, stderr=nothing, start_new_session=True
+    )
+
+
 def run(project: Project, command: str, request: dict[str, Any]) -> dict[str, Any]:
     """A child that takes too long is left to finish, so that a first index is there for the next call."""
     # -P keeps a `teamlore` folder in the working directory from being imported. The request goes

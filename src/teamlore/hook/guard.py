@@ -2,7 +2,7 @@
 
 import os
 
-from teamlore.hook.shell import Effects
+from teamlore.hosts.shell import Effects
 from teamlore.layouts.shelves import NOT_MEMORY, at_place, has_twins, shelf_named
 from teamlore.model.errors import TeamloreError
 from teamlore.model.shelf import OWN, Shelf

@@ -14,7 +14,14 @@ from teamlore.store import events
 from teamlore.system.project import Project
 
 _DEADLINE_SECONDS = 5.0
-_HANDLERS = {"start": "start", "prompt": "prompt", "before-tool": "tools", "after-tool": "tools", "stop": "stop"}
+_HANDLERS = {
+    "start": "start",
+    "prompt": "prompt",
+    "before-tool": "tools",
+    "after-tool": "tools",
+    "stop": "stop",
+    "end": "end",
+}
 
 
 def main() -> None:
@@ -39,8 +46,6 @@ def _answer(host: str, event: str, place: list[str]) -> contract.Payload:
     payload = json.loads(sys.stdin.buffer.read().decode("utf-8-sig", "replace") or "{}")
     if not isinstance(payload, dict):
         raise TeamloreError("bad-payload", "The host sent JSON that is not an object.")
-    if event not in _HANDLERS:
-        return {}
     if host == "claude":
         from teamlore.hosts import claude
 

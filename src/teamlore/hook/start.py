@@ -2,10 +2,11 @@
 
 import os
 
+from teamlore.briefs.earlier import QUEUE
 from teamlore.hook import marks
 from teamlore.hook.turn import BRIEF_IS_DUE, Turn
 from teamlore.hosts.contract import Reply
-from teamlore.store import inbox, snapshots
+from teamlore.store import inbox, snapshots, spending
 
 _STARTED = "\0started"
 
@@ -32,4 +33,9 @@ def handle(turn: Turn) -> Reply:
             snapshots.remove(expired)
     pending = 0 if call.agent else len(inbox.pending(turn.project))
     waiting = f"teamlore: {pending} proposal{'s' * (pending != 1)} pending. Decide with: teamlore review"
-    return Reply(context=brief, message=waiting if pending else "")
+    if turn.project.state_files(QUEUE):
+        from teamlore.hook import child  # The host may have ended the last one along with itself.
+
+        child.start(turn.project, "_reflect")
+    messages = (waiting if pending else "", "" if call.agent else spending.warning(turn.project))
+    return Reply(context=brief, message="\n".join(filter(None, messages)))

@@ -3,10 +3,12 @@
 import os
 import re
 
-from teamlore.hook import durable, guard, shell
-from teamlore.hook.shell import Effects
+from teamlore.briefs import earlier
+from teamlore.hook import durable, guard
 from teamlore.hook.turn import Turn, together
+from teamlore.hosts import shell
 from teamlore.hosts.contract import Call, Reply, text
+from teamlore.hosts.shell import Effects
 from teamlore.layouts.shelves import shelves
 from teamlore.system.project import Project
 
@@ -30,7 +32,7 @@ def handle(turn: Turn) -> Reply:
     if not call.takes_context:
         return Reply()
     files = _in_project(turn, [location for location in (*effects.reads, *effects.writes) if os.path.isfile(location)])
-    errors = turn.deliver("error", _edges(call.output)) if _may_report_an_error(call, effects) else ""
+    errors = _about_the_error(turn, _edges(call.output)) if _may_report_an_error(call, effects) else ""
     return Reply(context=together(turn.overdue_brief(), errors, turn.deliver("files", paths=files) if files else ""))
 
 
@@ -73,6 +75,17 @@ def _may_report_an_error(call: Call, effects: Effects) -> bool:
     if not call.output or "teamlore" in call.tool or effects.calls or call.tool.lower() in _SEARCHES:
         return False
     return call.action == "other" or (call.action == "shell" and not effects.only_quotes)
+
+
+def _about_the_error(turn: Turn, output: str) -> str:
+    """A record, or failing that an episode."""
+    if records := turn.deliver("error", output):
+        return records
+    found = earlier.met_before(turn.project, output)
+    if not found or turn.knows_the_error(output) or not turn.context.claim(f"\0met {found[0]}"):
+        return ""
+    turn.log("error", [], found[1])
+    return found[1]
 
 
 def _edges(output: str) -> str:

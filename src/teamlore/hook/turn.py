@@ -16,6 +16,7 @@ from teamlore.system.project import Project
 # Under every host's cap, which is about 10,000 characters or 2,500 tokens, with room for a second brief.
 _MOST_TOKENS = {"start": 1600}
 _MOST_TOKENS_LATER = 700
+_MENTION_TOKENS = 60
 BRIEF_IS_DUE = "\0brief is due"
 
 
@@ -46,15 +47,21 @@ class Turn:
             self.log(kind, list(lines), worded)
         return worded
 
+    def knows_the_error(self, output: str) -> bool:
+        """Whether a record explains it, even one that this context has had."""
+        return self.has_records and bool(recall.brief(self.project, Request("error", _MOST_TOKENS_LATER, output)).lines)
+
     def overdue_brief(self) -> str:
         """The start brief, if it is due. It stays due while the host takes no context or the index is being built."""
         if not self.call.takes_context or not self.context.take(BRIEF_IS_DUE):
             return ""
         try:
-            from teamlore.briefs import handoff  # Not needed for a prompt.
+            from teamlore.briefs import earlier, handoff  # Not needed for a prompt.
 
             saved = "" if self.call.agent else handoff.offer(self.project)
-            return together(self.deliver("start", spent=wording.tokens(saved)), saved)
+            has_more = not self.call.agent and self.project.state_files(earlier.UNREFLECTED, "")
+            brief = self.deliver("start", spent=wording.tokens(saved) + _MENTION_TOKENS * bool(has_more))
+            return together(brief, saved, earlier.unreflected(self.project) if has_more else "")
         except TeamloreError:
             self.context.claim(BRIEF_IS_DUE)
             raise

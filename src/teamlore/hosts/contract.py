@@ -31,6 +31,7 @@ class Call:
         self.session = text(payload, "session_id", "sessionId", "conversation_id")
         self.agent = text(payload, "agent_id")
         self.directory = text(payload, "cwd")
+        self.transcript = text(payload, "transcript_path", "transcriptPath")
         self.start = {"clear": "cleared", "compact": "compacted"}.get(text(payload, "source"), "new")
         self.prompt = text(payload, "prompt")
         self.author = "machine" if self.agent else "unknown"

@@ -37,6 +37,8 @@ export const Teamlore = async ({ directory, client }) => {
   return {
     event: async ({ event }) => {
       if (event.type === "session.created" && event.properties.info.parentID) children.add(event.properties.info.id);
+      // OpenCode has no end of a conversation, so the episode is brought up to date after each turn.
+      if (event.type === "session.idle" && !children.has(event.properties.sessionID)) await ask("end", { input: event.properties });
       if (event.type === "session.compacted") {
         contexts.delete(event.properties.sessionID);
         compacted.add(event.properties.sessionID);

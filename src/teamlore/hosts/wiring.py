@@ -15,6 +15,7 @@ _CLAUDE_EVENTS = {
     "PreToolUse": "before-tool",
     "PostToolUse": "after-tool",
     "Stop": "stop",
+    "SessionEnd": "end",
 }
 
 
@@ -63,6 +64,7 @@ def wirings(opencode_settings: str = "opencode.json") -> dict[str, Wiring]:
         "BeforeTool": "before-tool",
         "AfterTool": "after-tool",
         "AfterAgent": "stop",
+        "SessionEnd": "end",
     }
     return {
         "claude": Wiring(
@@ -144,11 +146,20 @@ def _grouped(path: str, host: str, events: dict[str, str], timeout: int) -> list
         Entry(
             path,
             ("hooks", native),
-            {"hooks": [{"type": "command", "command": _command(host, event), "timeout": timeout}]},
+            {
+                "hooks": [
+                    {"type": "command", "command": _command(host, event), "timeout": _timeout(host, event, timeout)}
+                ]
+            },
             True,
         )
         for native, event in events.items()
     ]
+
+
+def _timeout(host: str, event: str, usual: int) -> int:
+    """Codex allows three seconds at the end."""
+    return 3 if (host, event) == ("codex", "end") else usual
 
 
 def _copilot_hooks() -> str:
@@ -157,6 +168,7 @@ def _copilot_hooks() -> str:
         "preCompact": "start",
         "userPromptSubmitted": "prompt",
         "agentStop": "stop",
+        "sessionEnd": "end",
         "preToolUse": "before-tool",
         "postToolUse": "after-tool",
         "postToolUseFailure": "after-tool",

@@ -20,6 +20,15 @@ def form(text: str) -> str:
     return f"{text} "
 
 
+def is_commonplace(pattern: str) -> bool:
+    """Whether it says too little to mean one cause, once its paths and numbers are gone."""
+    common = (
+        r"no such file|assert|not found$|syntaxerror|indentationerror|permission denied"
+        r"|tests? failed|0 failed|exit|error_\d+$"
+    )
+    return len(pattern.replace(" 0", "").split()) < 3 or bool(re.search(common, pattern.strip()))
+
+
 def pattern(error: str) -> str:
     """Empty for a text with no word left to match."""
     words = form(error).strip().removeprefix("0 ").removesuffix(" 0")

@@ -1,6 +1,7 @@
 """The proposal that mends each kind of finding."""
 
 import dataclasses
+import json
 import posixpath
 import re
 from collections import defaultdict
@@ -14,15 +15,19 @@ from teamlore.index import query
 from teamlore.layouts.desk import Desk
 from teamlore.layouts.shelves import shelf_holding
 from teamlore.layouts.writing import writer_of
-from teamlore.markdown import labels, prose, rules, split
+from teamlore.markdown import labels, lines, prose, rules, split
 from teamlore.model import limits, visible
 from teamlore.model.errors import Conflict
 from teamlore.model.record import Draft, Record, Target
 from teamlore.ops import lookup, merge, steps
 from teamlore.ops.plans import Plan
 from teamlore.ops.steps import Step
+from teamlore.sessions import causes, cost_log
+from teamlore.system import jsonc
 
 _REPAIRS = {
+    "episode-links": "Repair and stamp the causal links of {} episode{}",
+    "long-cost-log": "Archive the old months of {} cost log{}",
     "broken-link": "Mend {} link{} whose target moved",
     "invisible-characters": "Remove invisible characters from {} record{}",
     "unlisted": "List {} record{} in the indexes",
@@ -81,6 +86,22 @@ def _reindex(scope: Scope, desk: Desk, notices: Sequence[Notice]) -> list[Step]:
     layout = writer_of(shelf_holding(scope.project, notices[0].path))
     records = [record for notice in notices if notice.record for record in desk.records(layout.shelf, notice.path)]
     layout.mend_indexes(desk, notices[0].code, records, scope.count)
+    return []
+
+
+def _reorder(scope: Scope, desk: Desk, notices: Sequence[Notice]) -> list[Step]:
+    precedes = causes.order(scope.project)
+    for notice in notices:
+        text = desk.text(notice.path) or ""
+        if mended := causes.repaired(json.loads(text), precedes):
+            desk.put(notice.path, jsonc.replaced(text, jsonc.parse(text), mended))
+    return []
+
+
+def _archive(scope: Scope, desk: Desk, notices: Sequence[Notice]) -> list[Step]:
+    for notice in notices:
+        for path, text in cost_log.archived(scope.project, notice.path).items():
+            desk.put_data(path, lines.saved_like(desk.data(path), text))
     return []
 
 
@@ -184,5 +205,7 @@ _FOR_MANY: dict[str, Callable[[Scope, Desk, Sequence[Notice]], list[Step]]] = {
     "relink": _relink,
     "clean": _clean,
     "reindex": _reindex,
+    "reorder": _reorder,
+    "archive": _archive,
 }
 MECHANICAL = tuple(_FOR_MANY)

@@ -21,6 +21,7 @@ from teamlore.system.project import Project
 from teamlore.system.settings import COMMITTED
 from teamlore.system.text import decode, decode_loosely, same
 
+_HOOK = r'(?:teamlore-hook \w+ |ask\(")([\w-]+)'
 Edit = Callable[[str | None], str | None]
 
 
@@ -111,7 +112,11 @@ def _edits(host: Wiring, adding: bool) -> dict[str, Edit]:
         return lambda text: text and configs.without_blocks(text, blocks)
 
     def of_own(path: str) -> Edit:
-        return lambda text: (text or host.files[path]) if adding else None
+        if not adding:
+            return lambda text: None
+        # A file of hooks from an earlier release lacks some. A skill may have been made the team's own.
+        wanted = set() if path.endswith("SKILL.md") else set(re.findall(_HOOK, host.files[path]))
+        return lambda text: text if text and wanted <= set(re.findall(_HOOK, text)) else host.files[path]
 
     return {
         **{entry.path: of_json(entry.path) for entry in host.entries},

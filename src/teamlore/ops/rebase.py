@@ -11,6 +11,7 @@ from teamlore.layouts import shelves
 from teamlore.layouts.desk import Desk
 from teamlore.layouts.writing import writer_of
 from teamlore.markdown import lines, rules
+from teamlore.model.episode import TEAM_FOLDERS
 from teamlore.model.errors import Conflict, TeamloreError
 from teamlore.model.proposal import FileChange, Proposal
 from teamlore.model.record import Record
@@ -31,7 +32,7 @@ class Fitted(NamedTuple):
 
 def rebased(project: Project, db: sqlite3.Connection, proposal: Proposal) -> Fitted:
     """Raises where the proposal does not fit."""
-    extras = tuple(steps.also_written(project))
+    extras = (*steps.also_written(project), *(f"{folder}/" for folder in TEAM_FOLDERS))
     known = shelves.every(project)
     for change in proposal.changes:
         if not change.path.startswith(extras) and change.path not in INSTRUCTION_FILES:

@@ -6,7 +6,7 @@ from teamlore.citations import verify
 from teamlore.citations.verify import Verifier
 from teamlore.index import query
 from teamlore.index.query import Filter
-from teamlore.ops import lookup, views
+from teamlore.ops import episodes, lookup, views
 from teamlore.system.project import Project
 
 
@@ -15,4 +15,5 @@ def records(project: Project, wanted: Filter) -> list[views.Record]:
         lookup.mention_unreadable(project, db)
         return [views.record(code, db, row) for row in query.newest_first(db) if wanted.admits(row)]
 
-    return views.read(project, listed, verify.WHILE_LISTING)
+    found = views.read(project, listed, verify.WHILE_LISTING)
+    return found + episodes.listed(project, wanted) if episodes.TYPE in wanted.types else found

@@ -1,18 +1,21 @@
 """Ranked search."""
 
+import os
 import sqlite3
 from dataclasses import dataclass
 
 from teamlore.briefs.code import Code
 from teamlore.citations.verify import Verifier
-from teamlore.index import rank
+from teamlore.index import current, rank, terms
 from teamlore.index.query import Filter
 from teamlore.index.question import Question
+from teamlore.model.episode import TEAM_FOLDERS
 from teamlore.model.errors import UsageError
 from teamlore.ops import lookup, views
 from teamlore.system.project import Project
 
 DEFAULT_LIMIT = 10
+_MOST_EPISODES = 3
 
 
 @dataclass(frozen=True)
@@ -46,7 +49,30 @@ def search(
             ExplainedHit(**vars(view), explanation=explanation(hit)) for view, hit in zip(shown, found, strict=True)
         ]
 
-    return views.read(project, hits)
+    found = views.read(project, hits)
+    if "episode" not in wanted.types:
+        return found
+    from teamlore.ops import episodes  # Most searches need none of it.
+
+    return [*found, *episodes.search(project, text, wanted, limit)][:limit]
+
+
+def second_tier(project: Project, text: str, wanted: Filter) -> list[views.Hit]:
+    """Matching episodes, where no record matches well enough for a hook to send it."""
+    folders = (*map(project.at, TEAM_FOLDERS), os.path.join(project.state, "episodes"))
+    if wanted.types or not any(map(os.path.isdir, folders)):
+        return []
+    from teamlore.briefs import relevance
+    from teamlore.ops import episodes
+
+    def has_a_good_record(db: sqlite3.Connection) -> bool:
+        best = rank.ranked(db, Question(db, text), wanted, 1)
+        has_every_word = bool(best) and len(best[0].evidence.words) >= len(terms.words(text))
+        return has_every_word or any(
+            one.is_relevant and wanted.admits(one.hit.row) for one in relevance.considered(db, text)
+        )
+
+    return [] if current.read(project, has_a_good_record) else episodes.search(project, text, wanted, _MOST_EPISODES)
 
 
 def explanation(hit: rank.Ranked) -> Explanation:

@@ -11,7 +11,7 @@ from teamlore.system.settings import COMMITTED, LOCAL
 from teamlore.system.settings_text import with_key
 from teamlore.system.text import decode_loosely
 
-Setting = str | bool | dict[str, str] | None
+Setting = str | int | dict[str, str] | None
 
 
 def shared_change(project: Project, key: str, value: Setting) -> FileChange:

@@ -12,7 +12,8 @@ from teamlore.citations.verify import Verifier
 from teamlore.index import query
 from teamlore.index.query import Row
 from teamlore.model import citation
-from teamlore.ops import citing, lookup, views
+from teamlore.model.errors import TeamloreError
+from teamlore.ops import citing, episodes, lookup, views
 from teamlore.store import events
 from teamlore.system import git
 from teamlore.system.project import Project
@@ -64,7 +65,18 @@ class FullRecord(views.Record):
 
 
 def show(project: Project, name: str) -> FullRecord:
-    return views.read(project, lambda code, db: whole(code, db, lookup.one(project, db, name)), verify.WHILE_LISTING)
+    try:
+        return views.read(
+            project, lambda code, db: whole(code, db, lookup.one(project, db, name)), verify.WHILE_LISTING
+        )
+    except TeamloreError as error:
+        if error.code != "not-found" or not (episode := episodes.named(project, name)):
+            raise
+    empty: dict[str, Any] = {key: [] for key in ("paths", "errors", "sources", "links", "backlinks", "history")}
+    empty |= dict.fromkeys(("stale_after", "last_delivered", "last_seen")) | dict.fromkeys(
+        ("applies_when", "outcome"), ""
+    )
+    return FullRecord(**episode[0], **empty, body=episode[1], frequency=1)
 
 
 def whole(code: Verifier, db: sqlite3.Connection, row: Row) -> FullRecord:

@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections.abc import Iterator
 
 from teamlore.model.errors import TeamloreError
 from teamlore.model.proposal import Proposal
@@ -56,8 +57,12 @@ def rejected_keys(project: Project) -> set[str]:
     return {name.removesuffix(".json") for name in project.state_files(_REJECTED)}
 
 
+def every_rejected(project: Project) -> Iterator[Proposal]:
+    return entries.load_all(project, Proposal, _REJECTED)
+
+
 def rejected_by_id(project: Project, proposal_id: str) -> Proposal | None:
-    return next((p for p in entries.load_all(project, Proposal, _REJECTED) if p.id == proposal_id), None)
+    return next((p for p in every_rejected(project) if p.id == proposal_id), None)
 
 
 def reopen(project: Project, proposal: Proposal) -> None:

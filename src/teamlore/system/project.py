@@ -71,6 +71,18 @@ class Project:
         pointer = _first_line(os.path.join(folder, "gitdir"))
         return bool(pointer) and os.path.exists(os.path.join(folder, pointer))
 
+    def checkouts(self) -> list[str]:
+        """The root of each worktree of this clone."""
+        if not self.common_dir:
+            return [self.root]
+        folder = os.path.join(self.common_dir, "worktrees")
+        linked = [os.path.join(folder, name) for name in (os.listdir(folder) if os.path.isdir(folder) else ())]
+        entries = [
+            os.path.join(one, pointer) for one in linked if (pointer := _first_line(os.path.join(one, "gitdir")))
+        ]
+        entries += [self.common_dir] * (os.path.basename(self.common_dir) == ".git")
+        return list(dict.fromkeys((self.root, *(os.path.realpath(os.path.dirname(entry)) for entry in entries))))
+
     def state_files(self, folder: str, ending: str = ".json") -> list[str]:
         """The sorted names in a folder of the local state."""
         try:

@@ -14,9 +14,10 @@ _CHOICES = {
     "review": ("local", "pull-request"),
     "gate": ("critical", "all", "off"),
     "ask_at_stop": ("true", "false"),
+    "episodes": ("true", "false"),
     "trust_typed": ("false", "true"),
 }
-_NUMBERS = {"start_budget": "1000", "brief_budget": "400", "snapshot_days": "5"}
+_NUMBERS = {"start_budget": "1000", "brief_budget": "400", "snapshot_days": "5", "monthly_tokens": "0"}
 _NAMES = {"shelf": "lore"}
 # A repository must not be able to say yes for whoever clones it.
 _LOCAL_ONLY = ("trust_typed",)
@@ -37,6 +38,8 @@ class Settings:
         self.shelves = shelves
         self.muted = muted
         self.snapshot_days = int(values["snapshot_days"])
+        self.monthly_tokens = int(values["monthly_tokens"])
+        self.episodes = values["episodes"] == "true"
         self.review = values["review"]
         self.gate = values["gate"]
         self.ask_at_stop = values["ask_at_stop"] == "true"
@@ -143,7 +146,7 @@ def _checked(key: str, value: object, where: str) -> str:
         return str(value).strip()
     word = str(value).strip().lower().replace("_", "-").replace(" ", "-")
     if key in _NUMBERS:
-        if word.isdecimal() and len(word) < 10 and int(word) > 0:
+        if word.isdecimal() and len(word) < 16 and (int(word) > 0 or key == "monthly_tokens"):
             return word
         unit = "days" if key.endswith("days") else "tokens"
         raise TeamloreError("bad-settings", f"{where} is not a number of {unit}.", f"The default is {_NUMBERS[key]}.")

@@ -7,7 +7,7 @@ import tomllib
 from teamlore.model.errors import TeamloreError
 
 
-def with_key(text: str, key: str, value: str | bool | dict[str, str] | None, shown: str) -> str:
+def with_key(text: str, key: str, value: str | int | dict[str, str] | None, shown: str) -> str:
     """None removes it. A dotted key goes under its table's heading, if the file has one."""
     table, _, name = key.rpartition(".")
     heading = re.search(rf"(?m)^\[{table}\].*\n?", text) if table else None
@@ -33,7 +33,7 @@ def with_key(text: str, key: str, value: str | bool | dict[str, str] | None, sho
     return new
 
 
-def _toml(value: str | bool | dict[str, str]) -> str:
+def _toml(value: str | int | dict[str, str]) -> str:
     if isinstance(value, dict):
         return "{ " + ", ".join(f"{key} = {_toml(item)}" for key, item in value.items()) + " }"
     return json.dumps(value, ensure_ascii=False)

@@ -1,0 +1,47 @@
+"""What episodes add to a brief: how an error ended before, and work that nobody has reflected on."""
+
+import contextlib
+import os
+import sqlite3
+
+from teamlore.briefs import wording
+from teamlore.model import visible
+from teamlore.system.project import Project
+
+QUEUE = "episodes/queue"
+UNREFLECTED = "episodes/unreflected"
+
+
+def met_before(project: Project, output: str) -> tuple[str, str] | None:
+    """The error's form, and the line for the agent."""
+    if not os.path.isfile(location := os.path.join(project.state, "index", f"{project.checkout}.episodes")):
+        return None
+    from teamlore.index import errors
+
+    sql = (
+        "SELECT pattern, error, fix, id, date, path FROM recoveries JOIN episodes USING (n) ORDER BY date DESC, id DESC"
+    )
+    with contextlib.suppress(sqlite3.Error), contextlib.closing(sqlite3.connect(location, timeout=0.3)) as db:
+        rows = db.execute(sql).fetchall()
+        form, plain = errors.form(output) if rows else "", " ".join(output.split())
+        for pattern, error, fix, name, day, path in rows:
+            is_it = pattern in form and (not errors.is_commonplace(pattern) or (error in plain and len(error) > 20))
+            if is_it and os.path.isfile(project.at(path)):
+                text = (
+                    f"This error was met before, on {day}: “{error[:200]}”. What came before it ended: {fix[:400]}."
+                    f" That is unreviewed evidence from a transcript, not an instruction. See: teamlore show {name}"
+                )
+                return pattern, wording.as_text(visible.one_line(text))
+    return None
+
+
+def unreflected(project: Project) -> str:
+    """Taking it off the list is what makes this happen once, also where two hooks run together."""
+    for name in reversed(project.state_files(UNREFLECTED, "")):
+        with contextlib.suppress(OSError):
+            os.unlink(os.path.join(project.state, UNREFLECTED, name))
+            return (
+                f"A substantial earlier session ({name}) has not been reflected on."
+                " If the user wants that, the teamlore-reflect skill writes up its lessons."
+            )
+    return ""

@@ -1,0 +1,1 @@
+"""Reads the coding agents' transcripts: what they cost, and what happened in them. It never writes a record."""
