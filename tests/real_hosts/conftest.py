@@ -1,5 +1,6 @@
 import json
 import os
+import subprocess
 import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
@@ -52,3 +53,19 @@ def clients(scratch_home, monkeypatch):
     monkeypatch.setenv("PATH", f"{CLIENTS / '.bin'}:{os.environ['PATH']}:/usr/bin:/bin")
     monkeypatch.setenv("TERM", "dumb")
     return CLIENTS
+
+
+@pytest.fixture
+def both_totals(repo):
+    """Our token totals for the scratch home, and ccusage's."""
+    program = CLIENTS / "@ccusage/ccusage-linux-x64/bin/ccusage"
+    program.chmod(0o755)
+    names = {"input": "input", "output": "output", "cache_read": "cacheRead", "cache_write": "cacheCreation"}
+    names["total"] = "total"
+
+    def both(host, *flags):
+        printed = subprocess.run([program, host, "daily", "--offline", "--json"], capture_output=True, check=True)
+        ours, theirs = repo.json("budget", *flags)["totals"], json.loads(printed.stdout)["totals"]
+        return {key: ours[key] for key in names}, {key: theirs[f"{name}Tokens"] for key, name in names.items()}
+
+    return both

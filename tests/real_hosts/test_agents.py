@@ -3,6 +3,7 @@
 import json
 import os
 import subprocess
+import time
 from pathlib import Path
 
 import pytest
@@ -24,7 +25,8 @@ def codex(repo, model, steps, prompt):
             patch = f"apply_patch <<'E'\n*** Begin Patch\n*** Add File: {value}\n+edited\n*** End Patch\nE"
             command = {"shell": value, "read": f"cat {value}", "write": patch}[kind]
             item = call | {"name": "exec_command", "arguments": json.dumps({"cmd": command, "login": False})}
-        usage = {"input_tokens": 1, "output_tokens": 1, "total_tokens": 2}
+        usage = {"input_tokens": 1000 + number, "output_tokens": 50, "total_tokens": 1050 + number}
+        usage |= {"input_tokens_details": {"cached_tokens": 400}, "output_tokens_details": {"reasoning_tokens": 10}}
         return [
             {"type": "response.created", "response": {"id": f"r{number}"}},
             {"type": "response.output_item.done", "item": item},
@@ -59,7 +61,10 @@ def gemini(repo, model, steps, prompt):
             "say": ("", None),
         }[kind]
         part = {"functionCall": {"name": name, "args": arguments}} if name else {"text": value}
-        return [{"candidates": [{"content": {"role": "model", "parts": [part]}, "finishReason": "STOP", "index": 0}]}]
+        usage = {"promptTokenCount": 1000 + number, "candidatesTokenCount": 50, "totalTokenCount": 1060 + number}
+        usage |= {"cachedContentTokenCount": 400, "thoughtsTokenCount": 10}
+        candidate = {"content": {"role": "model", "parts": [part]}, "finishReason": "STOP", "index": 0}
+        return [{"candidates": [candidate], "usageMetadata": usage}]
 
     model.respond = respond
     settings = {
@@ -85,7 +90,11 @@ def chat_completions(steps, tools):
             }
         chunk = {"id": f"r{number}", "object": "chat.completion.chunk", "model": "scripted"}
         end = {"index": 0, "delta": {}, "finish_reason": "stop" if kind == "say" else "tool_calls"}
-        usage = {"prompt_tokens": 1, "completion_tokens": 1, "total_tokens": 2}
+        usage = {"prompt_tokens": 1000 + number, "completion_tokens": 50, "total_tokens": 1050 + number}
+        usage |= {
+            "prompt_tokens_details": {"cached_tokens": 400},
+            "completion_tokens_details": {"reasoning_tokens": 10},
+        }
         return [
             chunk | {"choices": [{"index": 0, "delta": delta}]},
             chunk | {"choices": [end], "usage": usage},
@@ -154,6 +163,7 @@ def agent(request, repo, model):
         return model.requests
 
     repo.run("init", "--host", request.param.__name__, "--yes")
+    run.host = request.param.__name__
     run.has_stop_hook = request.param is not opencode
     return run
 
@@ -212,3 +222,25 @@ def test_an_unattended_run_cannot_accept(repo, agent):
     assert first_with(requests, "change only through review") == 4
     assert repo.ids() == []
     assert [pending.title for pending in repo.memory.inbox()] == ["Waiting", "Use uv", "Otters guard the queue"]
+
+
+def test_a_failing_and_then_a_passing_command_give_an_episode_and_the_right_totals(repo, agent, both_totals):
+    repo.write("run_tests.sh", "[ -f setting.txt ] || { echo 'error: the setting is absent' >&2; exit 3; }\n")
+    repo.commit()
+    steps = [("shell", "sh run_tests.sh"), ("write", "setting.txt"), ("shell", "sh run_tests.sh")]
+    agent(steps, "Make the suite pass")
+    # The end hook leaves the work to a process of its own, whose last step is this file.
+    for _ in range(600):
+        time.sleep(0 if (repo.state / "usage/month").exists() else 0.1)
+    (name,) = repo.ids(type="episode")
+    episode = json.loads((repo.state / f"episodes/{name}.json").read_text())
+    assert (episode["task"], episode["outcome"], episode["host"]) == ("Make the suite pass", "success", agent.host)
+    assert [(event["type"], event["content"], event["caused_by"]) for event in episode["events"]] == [
+        ("milestone", "Asked: Make the suite pass", []),
+        ("error", "`sh run_tests.sh` failed: error: the setting is absent", []),
+        ("tool_call", "Edited setting.txt", ["e002"]),
+        ("test", "`sh run_tests.sh` passed", ["e002", "e003"]),
+    ]
+    assert repo.json("reflect")["episode"] == episode
+    ours, theirs = both_totals(agent.host)
+    assert ours == theirs and ours["cache_read"] == 1600 and repo.json("budget")["skipped"] == 0
