@@ -14,7 +14,11 @@ class Talk:
 
     def __init__(self, root, session=None, start=None, model="claude-sonnet-4-5"):
         self.root, self.session, self.model = root, session or f"session-{next(self.numbers)}", model
-        self.clock = datetime.fromisoformat(start) if start else datetime.now(UTC) - timedelta(minutes=5)
+        self.clock = (
+            datetime.fromisoformat(start)
+            if start
+            else datetime.now(UTC) - timedelta(minutes=next(self.numbers) % 900 + 5)
+        )
         self.path = Path.home() / ".claude/projects" / re.sub(r"[^a-zA-Z0-9]", "-", str(root)) / f"{self.session}.jsonl"
         self.path.parent.mkdir(parents=True, exist_ok=True)
 

@@ -62,11 +62,81 @@ def test_an_episode_links_only_what_there_is_evidence_for(repo, talk):
         ("pytest tests/test_one.py", "failure"),
         ("npm test", "failure"),
         ("echo pytest", "failure"),
+        ("pytest --collect-only", "failure"),
     ],
 )
 def test_only_a_rerun_ends_an_error(repo, talk, later, outcome):
     episode = reflected(repo, talk().ask("Go").fails("pytest", LOCKED).edits("a.py").passes(later))["episode"]
     assert (episode["outcome"], episode["metrics"]["recoveries"]) == (outcome, int(outcome == "success"))
+
+
+@pytest.mark.parametrize(
+    "failed, passed, output, recoveries",
+    [
+        ("npm run build", "npm run build 2>&1 | tail -5", "a.ts(1,1): error TS2304: Cannot find name 'x'.", 0),
+        ("npm run build", "npm run build 2>&1 | tail -5", "Built in 2s, 0 errors", 1),
+        ("go vet ./...", "go vet ./...", "Command running in background with ID: b1", 0),
+        ("cd api && npm test", "cd web && npm test", "", 0),
+        ("python db/up.py", "python db/down.py", "", 0),
+        ("python a.py", "python3 a.py", "", 1),
+    ],
+)
+def test_what_counts_as_passing_again(repo, talk, failed, passed, output, recoveries):
+    chat = talk().ask("Go").fails(failed, LOCKED).passes("which node").edits("a.py").passes(passed, output)
+    assert reflected(repo, chat)["episode"]["metrics"]["recoveries"] == recoveries
+
+
+@pytest.mark.parametrize(
+    "output, cause",
+    [
+        (
+            "--- FAIL: TestA (0s)\n    db_test.go:9: pq: SSL is off\nFAIL\nFAIL ex/db 0.1s",
+            "db_test.go:9: pq: SSL is off",
+        ),
+        ("thread 'a' panicked at src/a.rs:1:2:\nno runtime\nerror: test failed, to rerun pass", "panic: no runtime"),
+        ("a.c: undefined reference to `f'\ncollect2: error: ld returned 1", "a.c: undefined reference to `f'"),
+        ("> Task :test FAILED\n  java.lang.NullPointerException at A", "java.lang.NullPointerException at A"),
+        ("a.py:1:8: F401 `os` is unused\nFound 1 error.", "a.py:1:8: F401 `os` is unused"),
+        ("Failure/Error: u.save\n  NoMethodError:\n    undefined method", "NoMethodError: undefined method"),
+    ],
+)
+def test_the_cause_is_kept_and_not_the_runners_summary(repo, talk, output, cause):
+    assert reflected(repo, talk().overcomes(output))["episode"]["recoveries"][0]["error"] == cause
+
+
+def test_a_sub_agents_work_belongs_to_its_parent(repo, talk):
+    parent = talk(session="a", start="2026-03-01T10:00").ask("Go").fails("pytest", LOCKED)
+    helper = talk(session="a", start="2026-03-01T10:05")
+    helper.path = parent.path.with_suffix("") / "subagents/agent-b.jsonl"
+    helper.path.parent.mkdir(parents=True)
+    episode = reflected(repo, helper.ask("Mend it").edits("a.py").passes("pytest"))["episode"]
+    assert (episode["task"], episode["outcome"], episode["files"]) == ("Go", "success", ["a.py"])
+    assert reflected(repo, parent)["episode"] == episode
+
+
+def test_a_long_conversation_keeps_its_end_and_a_fork_is_no_second_occasion(repo, talk):
+    chat, fork = talk(session="first"), talk(session="second")
+    for _ in range(110):
+        chat.overcomes(LOCKED)
+    episode = reflected(repo, chat.fails("make", "error: zebra"))["episode"]
+    assert (episode["omitted_events"], episode["events"][-1]["id"]) == (41, "e400")
+    assert "zebra" in episode["events"][-1]["content"] and episode["events"][-2]["caused_by"] == ["e397", "e398"]
+    assert reflected(repo, fork.raw(chat.path.read_text().replace('"first"', '"second"')))["proposals"] == []
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "mysql -uroot -p{}",
+        "docker login --password {}",
+        "redis-cli -a {}",
+        "sshpass -p '{}' ssh h",
+        "set aws_secret_access_key {}",
+    ],
+)
+def test_a_password_argument_is_removed(repo, talk, command):
+    episode = reflected(repo, talk().ask("Go").fails(command.format("Tr0ub4dor"), "denied"))["episode"]
+    assert "[redacted]" in episode["events"][1]["content"] and "Tr0ub4dor" not in json.dumps(episode)
 
 
 def test_an_empty_search_and_a_refusal_are_no_errors(repo, talk):

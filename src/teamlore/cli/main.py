@@ -37,6 +37,8 @@ _COMMANDS = {
     "tidy": "tidy",
     "mute": "tidy",
     "report": "report",
+    "read": "read",
+    "gaps": "gaps",
     "reflect": "reflect",
     "budget": "budget",
     "shelf": "shelf",

@@ -50,7 +50,7 @@ record_flags = options.together(
 @record_flags
 def propose_command(**flags: Any) -> None:
     """Put a new record in the inbox for a person to review."""
-    _report(propose.propose(options.project(), _draft(flags)))
+    report(propose.propose(options.project(), drafted(flags)))
 
 
 @options.command("add")
@@ -61,10 +61,10 @@ def add_command(yes: bool, **flags: Any) -> None:
     """Propose and accept a record in one step, as a person."""
     project = options.project()
     receipt = propose.propose(
-        project, _draft(flags), actors.person(project) if yes else None, to_accept_now=True, may_observe=False
+        project, drafted(flags), actors.person(project) if yes else None, to_accept_now=True, may_observe=False
     )
     if receipt.proposal is None:
-        return _report(receipt)
+        return report(receipt)
     verdicts = accept.accept(project, decide.agreed(project, inbox.with_ids(project, [receipt.proposal]), yes))
     for refusal in verdicts.conflicts:
         raise TeamloreError(refusal.code, refusal.message, f"{refusal.hint} It is pending as {refusal.proposal}.")
@@ -90,7 +90,7 @@ def edit_command(name: str, **flags: Any) -> None:
     A repeatable flag adds to its list. To replace a list, also give --clear, as in `--clear tags --tag db`.
     `--clear status` brings a retired record back.
     """
-    _report(edit.edit(options.project(), name, _draft(flags)))
+    report(edit.edit(options.project(), name, drafted(flags)))
 
 
 @options.command("retire")
@@ -105,7 +105,7 @@ def retire_command(name: str, delete: bool, into: str | None, reason: str | None
     if into and delete:
         raise UsageError("A merged record is kept, so --into does not go with --delete.", "Delete it afterwards.")
     project = options.project()
-    _report(merge.merge(project, name, into, reason) if into else retire.retire(project, name, delete, reason))
+    report(merge.merge(project, name, into, reason) if into else retire.retire(project, name, delete, reason))
 
 
 @options.command("confirm")
@@ -116,10 +116,10 @@ def confirm_command(ids: Sequence[str], reason: str | None) -> None:
 
     One proposal renews the citations and the approval of them all. Moved code is cited where it is now.
     """
-    _report(confirm.confirm(options.project(), ids, reason))
+    report(confirm.confirm(options.project(), ids, reason))
 
 
-def _draft(flags: dict[str, Any]) -> Draft:
+def drafted(flags: dict[str, Any]) -> Draft:
     if flags["body"] == "-":
         data = sys.stdin.buffer.read(limits.RECORD_BYTES + 1) if sys.stdin else b""
         if len(data) > limits.RECORD_BYTES:
@@ -131,7 +131,7 @@ def _draft(flags: dict[str, Any]) -> Draft:
     return Draft(**flags)
 
 
-def _report(receipt: Receipt) -> None:
+def report(receipt: Receipt) -> None:
     output.result(receipt, _lines(receipt))
     decide.warn(receipt.warnings)
 

@@ -43,6 +43,11 @@ def search_command(
     else:
         hits = search.search(options.project(), text, wanted, limit or search.DEFAULT_LIMIT, explain)
         episodes = search.second_tier(options.project(), text, wanted)
+        if not hits:
+            from teamlore.system import actors
+
+            if not actors.is_person(actors.proposer(options.project())):
+                search.note_miss(options.project(), text, wanted)
         lines = [*_hits(hits, retired)] if hits or not episodes else []
         if episodes:
             lines += [

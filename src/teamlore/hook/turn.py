@@ -56,12 +56,13 @@ class Turn:
         if not self.call.takes_context or not self.context.take(BRIEF_IS_DUE):
             return ""
         try:
-            from teamlore.briefs import earlier, handoff  # Not needed for a prompt.
+            from teamlore.briefs import earlier, gaps, handoff  # Not needed for a prompt.
 
             saved = "" if self.call.agent else handoff.offer(self.project)
             has_more = not self.call.agent and self.project.state_files(earlier.UNREFLECTED, "")
-            brief = self.deliver("start", spent=wording.tokens(saved) + _MENTION_TOKENS * bool(has_more))
-            return together(brief, saved, earlier.unreflected(self.project) if has_more else "")
+            missing = "" if self.call.agent else gaps.for_today(self.project)
+            brief = self.deliver("start", spent=wording.tokens(saved + missing) + _MENTION_TOKENS * bool(has_more))
+            return together(brief, saved, missing, earlier.unreflected(self.project) if has_more else "")
         except TeamloreError:
             self.context.claim(BRIEF_IS_DUE)
             raise

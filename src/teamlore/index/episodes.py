@@ -16,7 +16,7 @@ from teamlore.system.project import Project
 LOCAL = "episodes"
 _TABLES = """
 CREATE TABLE episodes (n INTEGER PRIMARY KEY, path TEXT UNIQUE, stamp TEXT, id TEXT, date TEXT, data TEXT);
-CREATE TABLE recoveries (n INTEGER, pattern TEXT, error TEXT, fix TEXT);
+CREATE TABLE recoveries (n INTEGER, pattern TEXT, error TEXT, fix TEXT, at TEXT);
 CREATE VIRTUAL TABLE search USING fts5 (task, story, tokenize = "porter unicode61 remove_diacritics 2");
 PRAGMA user_version = 1;
 """
@@ -126,9 +126,9 @@ def _insert(project: Project, db: sqlite3.Connection, path: str, stamp: str) -> 
         (n, *map(terms.for_index, (episodes.text(episode.get("task")), story))),
     )
     for recovery in episodes.items(episode, "recoveries"):
-        error, fix = (episodes.text(recovery.get(key)) for key in ("error", "fix"))
+        error, fix, at = (episodes.text(recovery.get(key)) for key in ("error", "fix", "at"))
         if fix and (pattern := errors.pattern(error)):
-            db.execute("INSERT INTO recoveries VALUES (?, ?, ?, ?)", (n, pattern, error, fix))
+            db.execute("INSERT INTO recoveries VALUES (?, ?, ?, ?, ?)", (n, pattern, error, fix, at))
 
 
 def every(db: sqlite3.Connection) -> list[sqlite3.Row]:

@@ -24,7 +24,7 @@ def is_commonplace(pattern: str) -> bool:
     """Whether it says too little to mean one cause, once its paths and numbers are gone."""
     common = (
         r"no such file|assert|not found$|syntaxerror|indentationerror|permission denied"
-        r"|tests? failed|0 failed|exit|error_\d+$"
+        r"|mismatched types|cannot find (?:symbol|value|name)|segmentation fault|tests? failed|0 failed|exit|error_\d+$"
     )
     return len(pattern.replace(" 0", "").split()) < 3 or bool(re.search(common, pattern.strip()))
 

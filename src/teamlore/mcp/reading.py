@@ -22,6 +22,8 @@ def search_tool(project: Project, query: str, limit: int = 8, type: str = "", al
         search.search(project, query, wanted, min(limit, _MOST_HITS)),
         search.second_tier(project, query, wanted),
     )
+    if not hits:
+        search.note_miss(project, query, wanted)
     earlier = ["No record is a good match. These unreviewed episodes of earlier work match:", *map(line, episodes)]
     return "\n".join(filter(None, (_listed(hits, 0), *earlier * bool(episodes)))) or "No matches. Try other words."
 

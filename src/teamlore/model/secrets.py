@@ -40,6 +40,13 @@ _ASSIGNMENT = (
     r"(?:(?P<quote>[\"'`])(?P<a>[^\"'`\n]{4,200})(?P=quote)"
     r"|(?P<b>[^\s\"'`,;]{4,200})(?P<goes_on> +[^\W\d_]+\b(?![=:]))?)"
 )
+_ARGUMENT = (
+    r"((?i:--[a-z-]{0,20}(?:password|passwd|passphrase|token|secret|api-?key|access-key)[ =]"
+    r"|\b[a-z_]{0,20}(?:secret_access_key|session_token|_authToken) )"
+    r"|\b(?:mysql\w*|mariadb\w*)\b[^\n|;&]{0,200}? -p|\bredis-cli\b[^\n|;&]{0,200}? -a "
+    r"|\b(?:sshpass|mongo\w*|login)\b[^\n|;&]{0,200}? -p ?)"
+    r"(?:'[^'\n]{1,200}'|\"[^\"\n$]{1,200}\"|[^\s$<\"'`\[-][^\s`]{2,200})"
+)
 _PLACEHOLDER = re.compile(
     r"(?i)^[%<{\[(]|^\$[a-z_]+\d?$|^\$[(a-z_]+[:.( ]|[$#]\{|\{\{|\.\.\.|…|\*\*\*|xxxx|••|example|placeholder|redacted"
     r"|change[-_ ]?(?:me|it)|^(?:your|my|some|the|dummy|sample|test|insert|replace)[-_ a-z]*[-_ ][a-z]+$|[-_ ]here$"
@@ -132,6 +139,8 @@ def refuse(text: str, where: str) -> None:
 
 
 def redacted(text: str) -> str:
+    """It also takes a command's likely secrets, which are too unsure to refuse a record for."""
+    text = re.sub(_ARGUMENT, r"\1[redacted]", text)
     end = len(text)
     for _, start, stop in sorted(_secrets(text), key=lambda secret: -secret[1]):
         text, end = f"{text[:start]}[redacted]{text[min(stop, end) :]}", start

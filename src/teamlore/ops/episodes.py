@@ -58,7 +58,7 @@ def search(project: Project, text: str, wanted: Filter, limit: int) -> list[view
         fields, story = _fields(row)
         # Each line starts with its time, id and kind.
         words = snippet.snippet(
-            "\n".join(line[27:] if line[2] == ":" else line for line in story.split("\n") if line), "", text
+            "\n".join(line[27:] if line[2:3] == ":" else line for line in story.split("\n") if line), "", text
         )
         hits.append(
             views.Hit(

@@ -85,10 +85,13 @@ def _bugs(project: Project, episode: Episode) -> Iterator[Callable[[], Receipt]]
         error, pattern = recovery["error"], errors.pattern(recovery["error"])
         if not recovery["fix"] or not pattern or _title(error) in asked:
             continue
+        # A fork repeats its parent's lines, with their times.
         with index.current(project) as db:
             sql = """SELECT * FROM recoveries JOIN episodes USING (n)
-                WHERE pattern = ? AND id != ? GROUP BY id ORDER BY date"""
-            earlier = db.execute(sql, (pattern, episode["id"])).fetchall()
+                WHERE pattern = :pattern AND id != :id
+                AND n NOT IN (SELECT n FROM recoveries WHERE at = :at AND pattern = :pattern)
+                GROUP BY id ORDER BY date"""
+            earlier = db.execute(sql, {"pattern": pattern, "id": episode["id"], "at": recovery["at"]}).fetchall()
         # `No such file` twice is one lesson only if it is the same file, mended in the same way.
         earlier = [
             row
@@ -119,7 +122,9 @@ def _draft(project: Project, episode: Episode, recovery: dict[str, Any], earlier
     ]
     fixes.sort(key=lambda fix: fix[0] or "")
     lines = [f"`{recovery['command']}` fails with this error. The fix: {recovery['fix']}.", ""]
-    lines += [f"- [{day}] [{name}]: {fix}." for day, name, fix in fixes[1:]]
+    lines += [
+        f"- [{day}] [{name}]: Overcome again{f': {fix}' * (fix != recovery['fix'])}." for day, name, fix in fixes[1:]
+    ]
     lines[0] += f" The first time it was: {fixes[0][2]}." * (fixes[0][2] != recovery["fix"])
     return Draft(
         title=_title(recovery["error"]),

@@ -1,5 +1,6 @@
 """Ranked search."""
 
+import contextlib
 import os
 import sqlite3
 from dataclasses import dataclass
@@ -55,6 +56,16 @@ def search(
     from teamlore.ops import episodes  # Most searches need none of it.
 
     return [*found, *episodes.search(project, text, wanted, limit)][:limit]
+
+
+def note_miss(project: Project, text: str, wanted: Filter) -> None:
+    """An agent found nothing. Enough of these are a gap."""
+    if not wanted.types and not wanted.tags and not wanted.since and terms.words(text):
+        from teamlore.model import secrets
+        from teamlore.store import events
+
+        with contextlib.suppress(OSError):
+            events.log(project, "miss", message=secrets.redacted(text[:2000])[:200])
 
 
 def second_tier(project: Project, text: str, wanted: Filter) -> list[views.Hit]:

@@ -38,16 +38,27 @@ def is_a_commit(command: str) -> bool:
     return bool(re.search(r"(?:^|[;&|] *)git(?: -[cC] \S+)* commit\b", command, re.M))
 
 
+def hides_its_status(command: str) -> bool:
+    return bool(re.search(r"\||; *(?:echo|true)\b", command)) and not only_looks(command)
+
+
+def proves_nothing(command: str) -> bool:
+    return bool(re.search(r" --(?:collect-only|co|help|version|dry-run|list|no-run)\b|[^&>]& *$", command))
+
+
 def retries(failed: str, passed: str, is_next: bool) -> bool:
     """The same again, or more of it. The very next command may also be a correction. Fewer tests prove nothing."""
     before, after = _words(failed), _words(passed)
+    folders = {found[1].rstrip("/") for command in (failed, passed) if (found := re.match(r"cd (\S+) *[&;]", command))}
+    if len(folders) > 1 or proves_nothing(passed) > proves_nothing(failed):
+        return False
     if not before or any(_words(part) == before for part in (passed, *passed.split("&&"))):
         return bool(before)
     if is_a_test(failed) and is_a_test(passed):
         return after[0] == before[0] and all(any(word.startswith(one.rstrip("/")) for word in before) for one in after)
-    same_program = before[:1] == after[:1] and (
-        before[1:2] == after[1:2] or not re.fullmatch(r"[a-z]+", "".join(before[1:2]))
-    )
+    # Another subcommand or script is other work, but the same file in another folder is not.
+    subjects = {"".join(words[1:2]).rpartition("/")[2] for words in (before, after)}
+    same_program = before[:1] == after[:1] and len(subjects) == 1
     return is_next and bool(after) and (same_program or (before[1:] == after[1:] and bool(before[1:])))
 
 

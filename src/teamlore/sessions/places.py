@@ -45,6 +45,17 @@ def of_project(
                     yield found
 
 
+def family(found: Transcript) -> list[Transcript]:
+    """A conversation, then its sub-agents, which Claude Code keeps in a folder beside it."""
+    stem = found.location.removesuffix(".jsonl").partition(f"{os.sep}subagents{os.sep}")[0]
+    if found.host != "claude" or not os.path.isfile(f"{stem}.jsonl"):
+        return [found]
+    helpers = (
+        Transcript(path, "claude") for path in _files(os.path.join(stem, "subagents")) if path.endswith(".jsonl")
+    )
+    return [found if found.location == f"{stem}.jsonl" else Transcript(f"{stem}.jsonl", "claude"), *helpers]
+
+
 def _candidates(host: str, names: tuple[str, ...]) -> Iterator[tuple[str, str]]:
     """Each file, with its project's folder where the host has those."""
 

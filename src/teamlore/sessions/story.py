@@ -1,5 +1,6 @@
 """Makes an episode of a transcript. A link needs evidence: a rerun that passed, or a commit that holds the file."""
 
+import heapq
 import os
 import re
 from collections.abc import Iterable
@@ -10,14 +11,14 @@ from teamlore.hosts import shell
 from teamlore.model import episode as episodes
 from teamlore.model import names
 from teamlore.model.episode import Episode
-from teamlore.sessions import causes, commands, wording
+from teamlore.sessions import causes, commands, places, wording
 from teamlore.sessions.causes import Edge, Event
 from teamlore.sessions.contract import Act, reader_for
 from teamlore.sessions.transcript import Transcript
 from teamlore.system import git
 from teamlore.system.project import Project
 
-_MOST_EVENTS = 400
+_MOST_EVENTS, _FIRST_EVENTS = 400, 100
 _MOST_DECISIONS = 20
 _MOST_STEPS = 6
 _DECIDED = re.compile(
@@ -47,9 +48,11 @@ class _Trouble:
 
 def told(project: Project, found: Transcript) -> Episode | None:
     """None where nothing happened."""
+    found, *helpers = places.family(found)
     reader = reader_for(found.host)({})
     story = _Story(project, found.head().get("cwd") or project.root)
-    story.hear(found.acts(reader))
+    work = ((act for act in one.acts(reader_for(one.host)({})) if act.kind not in ("prompt", "say")) for one in helpers)
+    story.hear(heapq.merge(found.acts(reader), *map(list, work), key=lambda act: act.at))
     if not story.first_at:
         return None
     session = reader.state.get("session") or os.path.basename(found.location)
@@ -85,14 +88,18 @@ class _Story:
             elif act.kind == "edit" and not act.failed:
                 self._edit(act, act.paths)
             elif act.kind == "shell" and not (act.failed and _REFUSED.search(act.output[:300])):
-                self.counts["shell_calls"] += 1
-                self._failure(act) if act.failed else self._success(act)
+                self._shell(act)
+
+    def _shell(self, act: Act) -> None:
+        if not act.failed and re.match(r"Command running in background", act.output):
+            return
+        failed = act.failed or (commands.hides_its_status(act.text) and wording.shows_failure(act.output))
+        # A look between a mistake and its correction does not part them.
+        self.counts["shell_calls"] += failed or not commands.only_looks(act.text)
+        self._failure(act) if failed else self._success(act)
 
     def _event(self, kind: str, act: Act, content: str) -> Event:
-        """Past the limit it is still counted, but not listed."""
         event = {"id": f"e{len(self.events) + 1:03}", "timestamp": act.at, "type": kind, "content": content}
-        if len(self.events) >= _MOST_EVENTS:
-            return event | {"id": ""}
         self.events.append(event)
         return event
 
@@ -135,7 +142,8 @@ class _Story:
         if not error and commands.only_looks(command):
             return  # A search that found nothing.
         self.counts["errors"] += 1
-        self.last_failed = True
+        has_worked = self.counts["commits"] or any(event["type"] == "test" for event in self.events[-20:])
+        self.last_failed = not (has_worked and commands.only_looks(command))
         event = self._event("error", act, f"`{command}` failed" + f": {error}" * bool(error))
         earlier = next((t for t in self.troubles if commands.retries(t.command, command, False)), None)
         self.troubles = [trouble for trouble in self.troubles if trouble is not earlier][-_MOST_STEPS * 3 :]
@@ -151,7 +159,7 @@ class _Story:
         ended = [t for t in self.troubles if commands.retries(t.command, command, calls == t.shell_calls + 1)]
         self.troubles = [trouble for trouble in self.troubles if all(trouble is not other for other in ended)]
         self._edit(act, shell_writes(act.text))
-        if ended or commands.is_a_test(command):
+        if ended or (commands.is_a_test(command) and not commands.proves_nothing(command)):
             event = self._event("test" if commands.is_a_test(command) else "tool_call", act, f"`{command}` passed")
             for trouble in ended:
                 self._recovery(act, trouble, command, event)
@@ -175,14 +183,16 @@ class _Story:
         self.edges.add((trouble.event["id"], passed["id"]))
         fix = "; ".join(steps)
         files = [step.removeprefix("Edited ") for step in steps if step.startswith("Edited ")]
-        self.recoveries.append({"error": trouble.error, "command": trouble.command, "fix": fix, "files": files})
+        self.recoveries.append(
+            {"error": trouble.error, "command": trouble.command, "fix": fix, "files": files, "at": act.at}
+        )
         if fix:
-            self._decision(
-                act, "recovery", trouble.error or trouble.event["content"], fix, [passed["id"]] * bool(passed["id"])
-            )
+            self._decision(act, "recovery", trouble.error or trouble.event["content"], fix, [passed["id"]])
 
     def _commit(self, act: Act) -> None:
         printed = re.search(r"(?m)^\[[^\]\n]* ([0-9a-f]{7,64})\] ", act.output)
+        logged = "git log" in act.text and re.search(r"(?m)^(?:commit )?([0-9a-f]{7,64})\b", act.output)
+        printed = printed or logged or None
         if not (commit := printed[1] if printed else self._commit_at(act.at)):
             return
         self.counts["commits"] += 1
@@ -209,15 +219,20 @@ class _Story:
 
     def whole(self) -> Episode:
         start, end = episodes.moment(self.first_at), episodes.moment(self.last_at)
-        events, precedes = {event["id"]: event for event in self.events}, causes.order(self.project)
-        edges = {(a, b) for a, b in self.edges if a and b and precedes(events[a], events[b])}
+        # Of a very long conversation the start and the end are kept.
+        kept = self.events[:_FIRST_EVENTS] + self.events[_FIRST_EVENTS:][_FIRST_EVENTS - _MOST_EVENTS :]
+        ids = {event["id"]: f"e{number:03}" for number, event in enumerate(kept, 1)}
+        events, precedes = {event["id"]: event for event in kept}, causes.order(self.project)
+        edges = {(ids[a], ids[b]) for a, b in self.edges if a in ids and b in ids and precedes(events[a], events[b])}
+        decisions = [d | {"effects": [ids[name] for name in d["effects"] if name in ids]} for d in self.decisions]
         outcome = self._outcome()
         episode = {
             "timestamp": self.first_at,
             "outcome": outcome,
             "task": self.task or "(no prompt was recorded)",
-            "decisions": [d if d["type"] == "recovery" else d | {"outcome": outcome} for d in self.decisions],
-            "events": self.events,
+            "decisions": [d if d["type"] == "recovery" else d | {"outcome": outcome} for d in decisions],
+            "events": [event | {"id": ids[event["id"]]} for event in kept],
+            "omitted_events": len(self.events) - len(kept),
             "metrics": {
                 "duration_minutes": round((end - start).total_seconds() / 60) if start and end else None,
                 **{key: self.counts[key] for key in ("tool_calls", "errors")},
@@ -228,7 +243,7 @@ class _Story:
             "lessons": [],
             "causal_order_version": 2,
             "files": sorted(self.edits)[:_MOST_EVENTS],
-            "recoveries": self.recoveries[:_MOST_EVENTS],
+            "recoveries": self.recoveries[-_MOST_EVENTS:],
         }
         return causes.linked(episode, edges)
 

@@ -12,11 +12,24 @@ _NOT_TYPED = re.compile(
     r"\[Request interrupted|Caveat: |Stop hook feedback|Team memory \(teamlore\)|.{0,200}seems to hold a durable fact"
 )
 _NOISE = re.compile(r"(?i)\s*(?:exit code:? -?\d+|process exited.*|command failed.{0,20}|[-=_*~^! ]*|</?\w+>)\s*$")
+# What a runner prints whatever the cause.
+_SUMMARY = re.compile(
+    r"(?i)(?:error: (?:test failed|could not compile|aborting|process didn't)|collect2:|\S*make\S*: \*\*\*"
+    r"|Failure/Error:"
+    r"|(?:--- )?FAIL\b|> Task |Found \d+ error|BUILD FAILED|FAILURE:|test result:|\d+ (?:\w+, \d+ )?fail"
+    r"|\S+ > .* FAILED$)"
+)
+_FAILING = re.compile(
+    r"(?m)\b[1-9]\d* (?:failed|failing|failures?|errors?)\b|^(?:--- )?FAIL|^(?:error|fatal|panic)[:\[]"
+    r"|[: ]error(?: TS\d+)?: "
+    r"|^Traceback |^npm (?:ERR!|error)|^\S*make\S*: \*\*\*|BUILD FAILED|command not found|^\w+(?:Error|Exception): "
+)
 # From the most telling kind of line to the least. Of a traceback the last such line counts, and of the rest the first.
 _ERRORS = (
     (r"(?:E +)?((?:[\w.]+\.)?[A-Z]\w*(?:Error|Exception|Exit)\b(?: \[\w+\])?: .*)", -1),
     (r"(.*?(?i:\b(?:error(?:\[\w+\]| \w+\d+)?|fatal|panic):|npm err(?:!|or) (?!code|a complete))\s*\S.*)", 0),
     (r"E +(\S.*)", 0),
+    (r"(.*undefined reference to .*|(?:[\w.]+\.)\w+(?:Error|Exception)\b.*|\S+\.\w+:\d+(?::\d+)?: .*)", 0),
     (
         r"(.*(?i:not found|no such|denied|cannot|can't|could not|unable to"
         r"|refused|timed out|failed|invalid|missing|locked).*)",
@@ -53,8 +66,16 @@ def request(text: str, root: str = "") -> str:
     return "" if _NOT_TYPED.match(typed) else prose.headline(line(typed, root, 400), 160)
 
 
+def shows_failure(output: str) -> bool:
+    return bool(_FAILING.search(clean(output)))
+
+
 def error_in(output: str, root: str = "") -> str:
-    lines = [text.strip() for text in clean(output, root).split("\n") if not _NOISE.match(text)]
+    # Rust and RSpec put the message on the line after its heading.
+    output = re.sub(r"(?m)^thread '.*panicked at \S+:\n", "panic: ", clean(output, root))
+    output = re.sub(r"(?m)^( *[\w:]+(?:Error|Exception):)\n +", r"\1 ", output)
+    lines = [text.strip() for text in output.split("\n") if not _NOISE.match(text)]
+    lines = [text for text in lines if not _SUMMARY.match(text)] or lines
     for pattern, which in _ERRORS:
         if found := [match[1] for text in lines if (match := re.match(pattern, text[:500]))]:
             return line(found[which])

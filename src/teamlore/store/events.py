@@ -11,7 +11,7 @@ _FOLDER = "events"
 
 
 class Event:
-    """`kind` is `delivery`, with `records` and `tokens`, or `error`, with `message`."""
+    """`kind` is `delivery`, with `records` and `tokens`, or `error` or `miss`, with `message`."""
 
     def __init__(self, fields: dict[str, object]) -> None:
         self.at, self.kind, self.host, self.hook, self.message = (

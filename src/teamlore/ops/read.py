@@ -1,0 +1,229 @@
+"""Compares a source with memory, and queues what memory lacks."""
+
+import hashlib
+import os
+import sqlite3
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from teamlore.index import current
+from teamlore.layouts.queues import CLOSED
+from teamlore.model import limits, visible
+from teamlore.model.errors import TeamloreError
+from teamlore.model.gap import RANKS, Gap, is_a_url, key_for
+from teamlore.ops import queue, watchlist
+from teamlore.sources import formats, mentions, pairing, statements
+from teamlore.sources.mentions import ARTIFACTS, Mention
+from teamlore.sources.pairing import Memory
+from teamlore.sources.ranking import Ranker
+from teamlore.sources.repository import Repository
+from teamlore.sources.statements import Statement
+from teamlore.sources.wording import telling
+from teamlore.system import files
+from teamlore.system.project import Project
+
+USUAL_PAIRS = 5
+_MOST_GAPS, _MOST_FILES, _MOST_LOOKS, _MOST_NOISE = 100, 10, 50, 5000
+
+
+@dataclass(frozen=True)
+class Pair:
+    """`claim` is the record's sentence. Only drift has a `kind`, and a `key` in the queue."""
+
+    record: str
+    title: str
+    claim: str
+    quote: str
+    source: str
+    kind: str | None
+    key: str | None
+
+
+@dataclass
+class Reading:
+    """`queued` counts the new entries. `omitted` counts the pairs and gaps that were past their limits."""
+
+    source: str
+    note: str
+    drift: list[Pair]
+    compare: list[Pair]
+    artifacts: list[Gap] = field(default_factory=list)
+    entities: list[Gap] = field(default_factory=list)
+    queued: int = 0
+    omitted: int = 0
+
+
+def of_file(project: Project, typed: str, name: str | None = None, limit: int = USUAL_PAIRS) -> Reading:
+    if is_a_url(typed):
+        raise TeamloreError(
+            "needs-link", "teamlore never fetches a URL.", "Pipe its text to: teamlore read - --name URL"
+        )
+    location = os.path.realpath(os.path.join(project.directory, os.path.expanduser(typed.replace("\0", ""))))
+    try:
+        with open(location, "rb") as file:
+            data = file.read(limits.SOURCE_BYTES + 1)
+    except OSError as error:
+        hint = (
+            "For a folder: teamlore gaps watch FOLDER"
+            if os.path.isdir(location)
+            else "Name a file, or - for standard input."
+        )
+        code = "not-found" if isinstance(error, FileNotFoundError) else "unreadable"
+        raise TeamloreError(code, f"{typed}: {error.strerror}.", hint) from None
+    path = project.relative(location) or os.path.basename(location)
+    return read(project, name or path, data, limit, path)
+
+
+def read(project: Project, name: str | None, data: bytes, limit: int = USUAL_PAIRS, path: str = "") -> Reading:
+    document = formats.parsed(path or name or "The input", data)
+    found = statements.of(document)
+    digest = hashlib.sha256("\n".join(statement.text for statement in found).encode()).hexdigest()[:8]
+    source = visible.one_line(statements.cleaned(name or f"input-{digest}"))
+    named, repository = mentions.found_in(document, found), Repository(project)
+
+    def compared(db: sqlite3.Connection) -> tuple[Reading, list[Gap]]:
+        memory = Memory(db, found)
+        drift, others = _pairs(memory, found, source, path)
+        reading = Reading(source, _news(memory, found, drift), drift, others[: max(0, limit - len(drift))])
+        gaps = sorted(
+            _gaps(Ranker(project, memory, found), named, (source, path)), key=lambda gap: RANKS.index(gap.rank)
+        )
+        reading.omitted = len(others) - len(reading.compare) + len(gaps[_MOST_GAPS:])
+        return reading, _with_files_read(repository, memory, gaps[:_MOST_GAPS], reading, path)
+
+    reading, gaps = current.read(project, compared)
+    gaps += (_drift(pair) for pair in reading.drift)
+    for gap in gaps:
+        gap.sources, gap.digests = gap.sources or [source], [digest]
+    try:
+        gaps = _enqueued(repository, reading, gaps, path)
+        watchlist.mark_as_read(project, source, digest)
+    except TeamloreError as error:
+        if error.code != "read-only":
+            raise
+        project.notify(f"Nothing was queued. {error.message}")
+    reading.artifacts = [gap for gap in gaps if gap.kind in ARTIFACTS]
+    reading.entities = [gap for gap in gaps if gap.kind not in (*ARTIFACTS, "drift")]
+    return reading
+
+
+def _pairs(memory: Memory, found: list[Statement], source: str, path: str) -> tuple[list[Pair], list[Pair]]:
+    made = [
+        Pair(row["id"], row["title"], said.text, quote, source, kind, key_for(quote, row["id"]) if kind else None)
+        for (row, said), quote, kind, _ in pairing.pairs(memory, found)
+        if row["path"] != path
+    ]
+    return [pair for pair in made if pair.kind], [pair for pair in made if not pair.kind]
+
+
+def _news(memory: Memory, found: list[Statement], drift: list[Pair]) -> str:
+    if drift:
+        return f"It conflicts with {drift[0].record}: “{drift[0].quote[:200]}”"
+    for statement in found:
+        words = telling(statement.text)
+        if statement.asserted and len(words) > 2 and all(share < 0.6 for _, share in memory.touched(words)):
+            return f"New to memory: “{statement.text[:200]}”"
+    return "It says nothing new."
+
+
+def _drift(pair: Pair) -> Gap:
+    note = f"{pair.record} says: “{pair.claim[:200]}”"
+    why = f"a changed {pair.kind}" if pair.kind not in ("negation", "reversal") else f"a {pair.kind}"
+    return Gap(
+        pair.key or "", "drift", pair.quote, "drift", "critical", why, note, sources=[pair.source], record=pair.record
+    )
+
+
+def _gaps(ranker: Ranker, named: list[Mention], own_names: tuple[str, str]) -> Iterator[Gap]:
+    groups = defaultdict(list)
+    for mention in named:
+        groups[key_for(mention.text)].append(mention)
+    for key, group in groups.items():
+        first = group[0]
+        if key in map(key_for, own_names) or (first.kind != "file" and ranker.memory.knows(first.text)):
+            continue
+        why, best = next(((why, one) for one in group[:20] if (why := ranker.why_critical(one))), (None, first))
+        route = ranker.route(best)
+        rank = "critical" if why else "noise" if ranker.is_noise(first, route, len(group)) else "routine"
+        status, note = (
+            ("needs-link", "Named, but not read.") if first.kind in ARTIFACTS else ("pending", "Not in memory.")
+        )
+        link = first.text if first.kind == "link" else None
+        yield Gap(
+            key, first.kind, first.text, status, rank, why, note, ranker.found[best.at].text, route=route, link=link
+        )
+
+
+def _with_files_read(repository: Repository, memory: Memory, gaps: list[Gap], reading: Reading, own: str) -> list[Gap]:
+    """What those files name in turn is not followed."""
+    kept, left = [], _MOST_FILES
+    for gap in gaps:
+        path = repository.file(gap.kind, gap.text) if gap.kind in ("file", "document") else None
+        if path and (path == own or repository.is_memory(path)):
+            continue
+        kept.append(gap)
+        if not path:
+            continue
+        gap.link, gap.status, gap.note = path, "pending", "It is in the repository."
+        if gap.rank == "noise" or (left := left - 1) < 0 or (data := files.read_code(repository.project, path)) is None:
+            continue
+        try:
+            found = statements.of(formats.parsed(path if not path.endswith(".json") else f"{path}.txt", data))
+        except TeamloreError as error:
+            gap.note = error.message
+            continue
+        drift = _pairs(memory, found, path, path)[0] if path.endswith(formats.ENDINGS) else []
+        reading.drift += [pair for pair in drift if all(pair.key != other.key for other in reading.drift)]
+        gap.status, gap.note = "auto-read", _news(memory, found, drift)
+    return kept
+
+
+def _enqueued(repository: Repository, reading: Reading, gaps: list[Gap], path: str) -> list[Gap]:
+    """Each as the queue now has it. Noise stays out of the queue, unless a second source names it."""
+    project = repository.project
+    with queue.opened(project) as entries, queue.notes(project, "noise") as noise:
+        merged = []
+        for gap in gaps:
+            if gap.key not in entries and gap.key in noise:
+                first = Gap(**vars(gap) | {"sources": noise[gap.key][:1], "digests": noise[gap.key][1:]})
+                gap = _seen_again(first, gap)
+            elif gap.key in entries:
+                gap = _seen_again(entries[gap.key], gap)
+            elif gap.rank == "noise":
+                noise[gap.key] = [*gap.sources, *gap.digests]
+            merged.append(gap)
+            if gap.key not in entries and gap.rank != "noise":
+                entries[gap.key], reading.queued = gap, reading.queued + 1
+        for key in list(noise)[:-_MOST_NOISE]:
+            del noise[key]
+        unknown = [g for g in merged if g.rank == "critical" and g.status == "pending" and g.kind not in ARTIFACTS]
+        _look_up(repository, unknown[:_MOST_LOOKS], path)
+        for gap in entries.values():
+            is_it = key_for(reading.source) in (gap.key, key_for(gap.link or "")) or reading.source == gap.key
+            if is_it and gap.kind != "drift" and gap.status not in CLOSED:
+                gap.status, gap.note = "auto-read", reading.note
+    return merged
+
+
+def _seen_again(known: Gap, gap: Gap) -> Gap:
+    """A file that was edited, or the same text under another name, is not a second source."""
+    if gap.sources[0] not in known.sources and gap.digests[0] not in known.digests and len(known.sources) < 10:
+        known.sources, known.digests = known.sources + gap.sources, known.digests + gap.digests
+        known.rank, known.why = "critical", known.why or gap.why or "seen in two sources"
+    elif gap.rank == "critical" and known.rank != "critical":
+        known.rank, known.why = gap.rank, gap.why
+    if gap.status == "auto-read" and known.status not in CLOSED:
+        known.status, known.note, known.link = gap.status, gap.note, gap.link
+    return known
+
+
+def _look_up(repository: Repository, gaps: list[Gap], path: str) -> None:
+    found = repository.definitions([gap.text for gap in gaps], but=path)
+    for gap in gaps:
+        if gap.text in found:
+            gap.link, gap.save = found[gap.text]
+            gap.status, gap.note = "auto-read", f"Understood from {gap.link}: “{gap.save[:200]}” Save it?"
+        else:
+            asked = "Who" if gap.kind == "person" else "What"
+            gap.status, gap.note = "needs-user", f"{asked} is this? Neither memory nor the repository says."

@@ -1,0 +1,111 @@
+"""The sources that a sweep looks at, each with the marker of its last successful reading."""
+
+import os
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from teamlore.layouts import queues
+from teamlore.model import dates, secrets
+from teamlore.model.errors import TeamloreError
+from teamlore.model.gap import is_a_url, key_for
+from teamlore.ops import queue
+from teamlore.store import apply
+from teamlore.system import git
+from teamlore.system.project import Project
+
+USUAL_DAYS = 7
+# A person's bullet counts if it is a link, is in backticks, or is one word.
+_BULLET = re.compile(r"\s*[-*+] +(?:`([^`]+)`|.*?(https?://[^\s<>)]+)|(\S+)(?: +[-–—(].*)?\s*$)")
+
+
+@dataclass(frozen=True)
+class Watched:
+    """`kind` is `file`, `folder`, `git`, `url`, or `missing`. `days` is how often a URL is due."""
+
+    target: str
+    kind: str
+    swept: str | None
+    marker: str | None
+    days: int
+
+
+def every(project: Project) -> list[Watched]:
+    location = queues.location(project, queues.WATCHLIST)
+    found = {}
+    for _, target, data in _entries(queues.lines(queues.saved(location)), location):
+        swept, marker = (str(data.get(key) or "") or None for key in ("swept", "marker"))
+        days = data.get("days")
+        found[target] = Watched(
+            target, _kind(project, target), swept, marker, days if isinstance(days, int) else USUAL_DAYS
+        )
+    return list(found.values())
+
+
+def place(project: Project, target: str) -> str:
+    return os.path.realpath(os.path.join(project.root, os.path.expanduser(target.replace("\0", ""))))
+
+
+def _kind(project: Project, target: str) -> str:
+    if is_a_url(target):
+        return "url"
+    if not target.startswith("git:") and os.path.exists(location := place(project, target)):
+        return "folder" if os.path.isdir(location) else "file"
+    return "git" if target.isprintable() and git.commit_of(project, target.removeprefix("git:")) else "missing"
+
+
+def _entries(lines: list[str], location: str) -> Iterator[tuple[int, str, dict[str, object]]]:
+    for number, line in enumerate(lines):
+        if found := _BULLET.match(queues.COMMENT.sub("", line[:5000])):
+            yield number, found[1] or found[2] or found[3], queues.data_in(line, location)
+
+
+def _target(project: Project, typed: str) -> str:
+    location = os.path.realpath(os.path.join(project.directory, os.path.expanduser(typed.replace("\0", ""))))
+    if is_a_url(typed) or not os.path.exists(location):
+        return typed
+    inside, home = project.relative(location), os.path.join(os.path.expanduser("~"), "")
+    return location.replace(home, "~/", location.startswith(home)) if inside is None else inside or "."
+
+
+def add(project: Project, typed: str, days: int | None) -> None:
+    target = _target(project, typed)
+    secrets.refuse(target, "The address")
+    if (kind := _kind(project, target)) == "missing" or "`" in target or not target.isprintable():
+        raise TeamloreError("not-found", f"{typed} is no file, folder, git ref or URL.", "Check its spelling.")
+    _put(project, target, {"days": days} if days else {}, may_add=True)
+    if kind in ("file", "folder") and project.relative(place(project, target)) is None:
+        with apply.writing(project), queue.notes(project, "outside") as allowed:
+            allowed[place(project, target)] = True
+
+
+def remove(project: Project, typed: str) -> None:
+    if not (_put(project, _target(project, typed), None) or _put(project, typed, None)):
+        raise TeamloreError("not-found", f"{typed} is not on the watchlist.", "See it with: teamlore gaps watch")
+
+
+def advance(project: Project, target: str, marker: str) -> None:
+    _put(project, target, {"swept": dates.now()[:10], "marker": marker})
+
+
+def mark_as_read(project: Project, source: str, digest: str) -> None:
+    """A URL has been swept once an agent has fed its text back."""
+    for watched in every(project) if is_a_url(source) else ():
+        if key_for(watched.target) == key_for(source):
+            advance(project, watched.target, digest)
+
+
+def _put(project: Project, target: str, changes: dict[str, object] | None, may_add: bool = False) -> bool:
+    """Whether it was there. None removes it."""
+    with apply.writing(project):
+        location = queues.location(project, queues.WATCHLIST)
+        old = queues.saved(location)
+        lines = queues.lines(old)
+        found = [(number, data) for number, name, data in _entries(lines, location) if name == target]
+        for number, data in reversed(found):
+            kept = [] if changes is None else [queues.COMMENT.sub("", lines[number]) + queues.comment(data | changes)]
+            lines[number : number + 1] = kept
+        if may_add and not found:
+            lines = [*(lines or ["# Watchlist", ""]), f"- `{target}`{queues.comment(changes or {})}"]
+        queue.save(location, old, lines)
+    return bool(found)

@@ -1,0 +1,234 @@
+"""Bytes to a document. Each parser is imported only for its own format."""
+
+import contextlib
+import html
+import io
+import json
+import os
+import re
+import warnings
+import zipfile
+from collections.abc import Callable, Iterable
+from typing import Any
+
+from teamlore.model import limits
+from teamlore.model.errors import TeamloreError
+from teamlore.sources.document import Document, Passage, plain
+from teamlore.system import text as texts
+
+ENDINGS = (".txt", ".md", ".markdown", ".rst", ".eml", ".vtt", ".srt", ".html", ".htm", ".docx", ".json")
+_HINT = "Save it as text, Markdown, .eml, .vtt, .srt, HTML, .docx or a Slack export's JSON, or pipe its text in."
+_UNPACKED_BYTES = 10 * limits.SOURCE_BYTES
+_HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
+_BLOCKS = ("p", "div", "li", "tr", "br", "dt", "dd", "section", "article", "blockquote", "table", *_HEADINGS)
+
+
+def parsed(name: str, data: bytes) -> Document:
+    if len(data) > limits.SOURCE_BYTES:
+        raise TeamloreError("too-large", f"{name} is over the limit of 20 MiB.", "Split it, or read a part.")
+    ending = "" if "://" in name else os.path.splitext(name)[1].lower()
+    try:
+        if data.startswith(b"PK\3\4"):
+            return _docx(data)
+        text = _decoded(data, is_html=ending in (".html", ".htm"))
+        if text is None or text.startswith(("%PDF-", "{\\rtf")) or ending == ".docx":
+            raise TeamloreError("unsupported", f"{name} is not in a format that can be read.", _HINT)
+        if ending == ".eml" or (not ending and _is_mail(text)):
+            is_bytes = texts.encoding_of(data) == (b"", "utf-8")
+            return _mail(data.lstrip() if is_bytes else text.lstrip().encode())
+        return _parser(ending, text.lstrip()[:2000])(text)
+    except TeamloreError:
+        raise
+    except Exception as error:  # noqa: BLE001 (each parser has errors of its own)
+        cause = f"{name} is damaged, or in a format that cannot be read ({str(error)[:100]})."
+        raise TeamloreError("unsupported", cause, _HINT) from None
+
+
+def _parser(ending: str, start: str) -> Callable[[str], Document]:
+    if start.startswith("WEBVTT") or re.match(r"\d+ *\n[\d:,.]+ *--> ", start) or ending in (".vtt", ".srt"):
+        return _subtitles if start else _text
+    if ending in (".html", ".htm") or re.match(r"(?i)<(?:!doctype html|html|body|\?xml)", start):
+        return _html
+    if ending == ".json" or re.match(r'\[\s*\{\s*"|\{\s*"(?:ok|messages)"', start):
+        return _slack
+    is_markdown = ending in (".md", ".markdown") or (ending != ".txt" and re.search(r"(?m)^#+ |\*\*|\]\(", start))
+    return _markdown if is_markdown else _text
+
+
+def _decoded(data: bytes, is_html: bool) -> str | None:
+    """Unlike a record, a source is never written back, so a legacy code page may be guessed."""
+    with contextlib.suppress(TeamloreError):
+        return texts.decode(data)
+    if re.search(rb"[\0-\x08]", data[:8000]):
+        return None
+    if declared := is_html and re.search(rb"""(?i)charset=["']?([\w-]+)""", data[:2000]):
+        with contextlib.suppress(LookupError, ValueError):
+            return texts.with_lf(data.decode(declared[1].decode()))
+    # Accents come one at a time, and other scripts in runs. A detector often mistakes a short Western text.
+    runs = re.findall(rb"[\x80-\xff]+", data[:100_000])
+    if sum(map(len, runs)) <= 1.5 * len(runs):
+        is_mostly_utf8 = re.search(rb"[\xc2-\xef][\x80-\xbf]", data)
+        return texts.with_lf(data.decode("utf-8" if is_mostly_utf8 else "cp1252", "replace"))
+    import charset_normalizer
+
+    guess = charset_normalizer.from_bytes(data).best()
+    return texts.with_lf(str(guess) if guess else data.decode(errors="replace"))
+
+
+def _is_mail(text: str) -> bool:
+    head = text[:8000].lstrip().partition("\n\n")[0]
+    return bool(re.match(r"[\w-]+: ", head) and re.search(r"(?m)^From: ", head) and re.search(r"(?m)^Subject:", head))
+
+
+def _text(text: str) -> Document:
+    return Document(list(plain(text)))
+
+
+def _markdown(text: str) -> Document:
+    from markdown_it import MarkdownIt
+
+    text = re.sub(r"(?s)\A---\n(?:\w+:.*?\n)---\n", "", text)
+    document, row, before = Document(), list[str](), ""
+    for token in MarkdownIt("js-default").parse(text):
+        if token.type == "inline":
+            words = "".join(_inline(token.children or ()))
+            is_label = re.fullmatch(r"\*\*[^*\n]{1,60}\*\*:?", token.content)
+            if before in ("td_open", "th_open"):
+                row.append(words)
+            elif before == "heading_open" or is_label:
+                document.passages.append(Passage(words, is_heading=True))
+            else:
+                document.passages += plain(words)
+        elif token.type == "tr_close":
+            document.passages.append(Passage(", ".join(filter(None, row)), is_heading=before == "th_close"))
+            row = []
+        before = token.type
+    return document
+
+
+def _inline(tokens: Iterable[Any]) -> Iterable[str]:
+    target = ""
+    for token in tokens:
+        if token.type == "link_open":
+            target = "" if token.markup == "autolink" else str(token.attrs["href"])
+        yield f" ({target})" if token.type == "link_close" and target and target[0] != "#" else ""
+        yield "\n" if token.type.endswith("break") else token.content
+
+
+def _html(text: str, speaker: str = "") -> Document:
+    from bs4 import BeautifulSoup
+    from bs4.element import NavigableString, Tag
+
+    with warnings.catch_warnings(action="ignore"):
+        soup = BeautifulSoup(text, "html.parser")
+    document, words = Document(), list[str]()
+
+    def flush(is_heading: bool) -> None:
+        line = " ".join("".join(words).split()).strip(", ")
+        document.passages += [Passage(line, is_heading=True)] if is_heading and line else plain(line, speaker)
+        words.clear()
+
+    # No recursion, since unclosed tags nest thousands deep.
+    waiting: list[tuple[Any, bool]] = [(soup, False)]
+    while waiting:
+        node, is_leaving = waiting.pop()
+        if type(node) is NavigableString:
+            words.append(node)
+        elif isinstance(node, Tag) and node.name not in ("script", "style", "title", "template", "nav", "pre"):
+            if node.name in _BLOCKS:
+                flush(is_leaving and node.name in _HEADINGS)
+            if not is_leaving and not (speaker and node.name == "blockquote"):
+                waiting += [(node, True), *((child, False) for child in reversed(node.contents))]
+            elif node.name in ("td", "th"):
+                words.append(", ")
+            elif str(target := node.get("href")).startswith("http") and node.name == "a" and node.string != target:
+                words.append(f" ({target})")
+    flush(False)
+    return document
+
+
+def _mail(data: bytes) -> Document:
+    import email.policy
+    import email.utils
+
+    message = email.message_from_bytes(data, policy=email.policy.default)
+    sender = email.utils.parseaddr(str(message["from"] or ""))[0]
+    sender = " ".join(reversed(sender.split(", ")))
+    document = Document([Passage(str(message["subject"] or ""), is_heading=True)], [sender] * bool(sender))
+    document.attachments = [name for part in message.walk() if (name := part.get_filename())]
+    if body := message.get_body(("plain", "html")):
+        content = body.get_payload(decode=True)
+        assert isinstance(content, bytes)
+        try:
+            text = texts.with_lf(content.decode(body.get_content_charset() or "utf-8"))
+        except (LookupError, ValueError):
+            text = _decoded(content, False) or ""
+        if body.get_content_subtype() == "html":
+            document.passages += _html(text, sender).passages
+        else:
+            text = re.split(r"(?m)^-+ ?Original Message ?-+$", text)[0]
+            document.passages += plain(re.sub(r"(?m)^On .{5,200} wrote:$", "", text), sender)
+    return document
+
+
+def _subtitles(text: str) -> Document:
+    import webvtt
+
+    text = re.sub(r"(?m)^[ \t]+$", "", text).strip() + "\n"
+    document, speaker, words = Document(), "", list[str]()
+    for cue in webvtt.from_buffer(io.StringIO(text), format="vtt" if text.startswith("WEBVTT") else "srt").captions:
+        document.people += [cue.voice] if cue.voice else []
+        for turn in plain(html.unescape(cue.text), cue.voice or ""):
+            # A sentence often runs over several cues.
+            if words and ((turn.speaker or speaker) != speaker or words[-1][-1:] in ".?!"):
+                document.passages.append(Passage(" ".join(words), speaker))
+                words = []
+            speaker = turn.speaker or speaker
+            words += [turn.text] * (words[-1:] != [turn.text])
+    document.passages.append(Passage(" ".join(words), speaker))
+    return document
+
+
+def _docx(data: bytes) -> Document:
+    import docx
+    from docx.table import Table
+
+    with zipfile.ZipFile(io.BytesIO(data)) as archive:
+        if "word/document.xml" not in archive.namelist():
+            raise ValueError("an archive, but no Word document")
+        if sum(member.file_size for member in archive.infolist()) > _UNPACKED_BYTES:
+            raise ValueError("it unpacks to over 200 MiB")
+    document, whole = Document(), docx.Document(io.BytesIO(data))
+    headings = {style.style_id for style in whole.styles if (style.name or "").startswith(("Heading", "Title"))}
+    for block in whole.iter_inner_content():
+        if isinstance(block, Table):
+            document.passages += (Passage(", ".join(cell.text for cell in row.cells)) for row in block.rows)
+            continue
+        text = block.text + "".join(f" ({link.url})" for link in block.hyperlinks if link.url not in block.text)
+        # Asking a paragraph for its style searches all styles each time.
+        document.passages += [Passage(text, is_heading=True)] if block._p.style in headings else plain(text)
+    return document
+
+
+def _slack(text: str) -> Document:
+    whole = json.loads(text)
+    messages = whole.get("messages") if isinstance(whole, dict) else whole
+    if not isinstance(messages, list) or not all(isinstance(m, dict) and m.keys() & {"text", "ts"} for m in messages):
+        raise ValueError("JSON, but no list of Slack messages")
+    names = {m.get("user"): name for m in messages if (name := (m.get("user_profile") or {}).get("real_name"))}
+
+    def shown(markup: re.Match[str]) -> str:
+        target, _, label = markup[1].partition("|")
+        if target[0] in "@#!":
+            return str(names.get(target[1:]) or label or "someone" * (target[0] == "@"))
+        return f"{label} ({target})" if label and label not in target else target
+
+    document = Document(people=list(names.values()))
+    for message in messages:
+        if not str(message.get("subtype")).startswith(("channel_", "group_")):
+            words = html.unescape(re.sub(r"<([^<>|\s][^<>\n]*)>", shown, message.get("text") or ""))
+            user = str(message.get("user_name") or message.get("username") or message.get("user") or "")
+            speaker = names.get(message.get("user")) or ("" if re.fullmatch(r"[UWB][A-Z0-9]+", user) else user)
+            document.passages += plain(re.sub(r"(?s)```.*?```|(?<!\w)\*|\*(?!\w)", "", words), speaker)
+            document.attachments += [file["name"] for file in message.get("files") or () if file.get("name")]
+    return document

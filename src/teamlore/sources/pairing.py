@@ -1,0 +1,143 @@
+"""Pairs a source's statements with the records that they touch."""
+
+import json
+import math
+import re
+import sqlite3
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from teamlore.index import query, terms
+from teamlore.markdown import prose
+from teamlore.sources import conflicts, statements
+from teamlore.sources.conflicts import SAME, Said
+from teamlore.sources.statements import Statement
+from teamlore.sources.wording import telling
+
+_MOST_RECORDS = 2000
+_RECORD_CHARACTERS = 4000
+_COMMON = 150
+_CANDIDATES = 4
+_CHANGE = re.compile(
+    r"(?i)\b(?:now|no longer|any ?more|instead|chang\w+|mov(?:ed|ing)|switch\w+|from now|decided|agreed|new"
+    r"|replac\w+|took over)\b"
+)
+_UNCHANGED = re.compile(
+    r"(?i)\b(?:still|remains?|unchanged|as (?:usual|always|before|planned)|no change|stays?|same)\b"
+)
+_LIVE = "status != 'deprecated'"
+
+
+class Claim(NamedTuple):
+    row: query.Row
+    said: Said
+
+
+class Pair(NamedTuple):
+    """`kind` is the conflict's, or None where only a reader can tell."""
+
+    claim: Claim
+    quote: str
+    kind: str | None
+    score: float
+
+
+class Memory:
+    """The live records, sentence by sentence. Of a very large store, those that share most with the source."""
+
+    def __init__(self, db: sqlite3.Connection, found: Sequence[Statement]) -> None:
+        self.db = db
+        self.records = [(row, query.body(db, row)) for row in _rows(db, found)]
+        self.claims = [Claim(row, said) for row, body in self.records for said in _claims(db, row, body)]
+        self.holders: dict[str, list[int]] = defaultdict(list)
+        for number, claim in enumerate(self.claims):
+            for word in claim.said.words:
+                self.holders[word].append(number)
+        self.weights = {word: math.log(1.5 + len(self.claims) / len(held)) for word, held in self.holders.items()}
+        self.sizes = [sum(self.weights[word] for word in claim.said.words) for claim in self.claims]
+
+    def touched(self, words: frozenset[str], context: frozenset[str] = frozenset()) -> list[tuple[Claim, float]]:
+        """Best first, each with the share of its words' weight that these words hold."""
+        shared: Counter[int] = Counter()
+        for word in sorted(words | context):
+            if len(held := self.holders.get(word, ())) <= _COMMON:
+                for number in held:
+                    shared[number] += 1
+        scored = []
+        for number, _ in shared.most_common(10 * _CANDIDATES):
+            said = self.claims[number].said
+            held_weight = sum(
+                self.weights[word] * (1 if word in words else 0.4) * (1.3 if word in said.topic_words else 1)
+                for word in sorted(said.words & (words | context))
+            )
+            # A claim of two words is easily covered by chance.
+            scored.append((self.claims[number], held_weight / (self.sizes[number] + math.log(2 + len(self.claims)))))
+        return sorted(scored, key=lambda pair: -pair[1])[:_CANDIDATES]
+
+    def knows(self, name: str) -> bool:
+        """Retired records count, since the team has met the name."""
+        phrase = " ".join(re.findall(r"[^\W_]+", terms.folded(name)))
+        return bool(phrase and self.db.execute("SELECT 1 FROM search(?) LIMIT 1", (f'"{phrase}"',)).fetchone())
+
+    def topic_of(self, row: query.Row) -> str:
+        tags = query.fields(self.db, row).get("tags")
+        folder = row["id"].rpartition(":")[2].rpartition("/")[0]
+        return str(tags[0] if isinstance(tags, list) and tags else folder or row["type"])
+
+
+def _rows(db: sqlite3.Connection, found: Sequence[Statement]) -> list[query.Row]:
+    rows = db.execute(f"SELECT * FROM records WHERE {_LIVE} ORDER BY id LIMIT ?", (_MOST_RECORDS + 1,)).fetchall()
+    if len(rows) <= _MOST_RECORDS:
+        return rows
+    counts = Counter(word for statement in found for word in terms.words(statement.text))
+    words = " OR ".join(terms.expression(word) for word, _ in counts.most_common(300))
+    sql = "SELECT rowid FROM search(?) ORDER BY rank LIMIT ?"
+    best = json.dumps([n for (n,) in db.execute(sql, (words, _MOST_RECORDS))] if words else [])
+    sql = f"SELECT * FROM records WHERE {_LIVE} AND n IN (SELECT value FROM json_each(?)) ORDER BY id"
+    return db.execute(sql, (best,)).fetchall()
+
+
+def _claims(db: sqlite3.Connection, row: query.Row, body: str) -> Iterator[Said]:
+    """Dated lines are history, and code and tables are no statements."""
+    text = prose.OBSERVATION.sub("", prose.outside_fences(body[:_RECORD_CHARACTERS]))
+    text = re.sub(
+        r"(?m)^ *(?:[#|].*|<!--.*|(?:Why|Alternatives considered):.*)|\]\([^)\n]*\)|https?://\S+|[*`\[]", "", text
+    )
+    blocks = re.split(r"\n\s*\n|\n *(?:[-+]|\d+\.) ", f"{query.fields(db, row).get('description') or ''}\n\n{text}")
+    title, found = row["title"], [one for block in blocks for one in statements.sentences(statements.cleaned(block))]
+    # A short title is a label. A longer one says something itself.
+    found += [title] * (not found or len(title.split()) > 3)
+    for sentence in dict.fromkeys(found):
+        if len(telling(sentence)) > 1 or len(found) < 3:
+            yield Said(sentence, title if len(found) < 8 else "", title if row["type"] == "person" else "")
+
+
+def pairs(memory: Memory, found: Sequence[Statement]) -> list[Pair]:
+    """The best for each record: conflicts first, then those most likely to hide one."""
+    best: dict[str, Pair] = {}
+    # Among many claims some share a few words with any sentence.
+    crowd = min(1.0, math.log10(max(10, len(memory.claims)) / 10) / 3)
+    for before, statement in zip((None, *found), found, strict=False):
+        if not statement.asserted:
+            continue
+        speaker = statement.speaker or statement.heading * (len(statement.heading.split()) <= 2)
+        said = Said("; ".join(statement.asserted), speaker=speaker)
+        follows = before and (before.passage == statement.passage or before.text.endswith("?"))
+        context = telling(before.text) if before and follows else frozenset()
+        for claim, share in memory.touched(said.words, context):
+            if share < 0.04 + 0.4 * crowd:
+                continue
+            kind = conflicts.between(claim.said, said, context) if share >= 0.1 + 0.5 * crowd else None
+            is_same = kind == SAME or (said.words == telling(claim.said.text) and not kind and not said.values)
+            is_alike = {v.kind for v in said.values} & {v.kind for v in claim.said.values} or (
+                said.owners and claim.said.owners
+            )
+            score = share + 0.25 * bool(is_alike) + 0.1 * bool(_CHANGE.search(said.text))
+            score *= 0.5 if _UNCHANGED.search(said.text) else 1
+            is_short = before and context & claim.said.words and len(said.words & claim.said.words) < 2
+            quote = f"{before.text} {statement.text}" if before and is_short else statement.text
+            pair, rival = Pair(claim, quote, kind, score), best.get(claim.row["id"])
+            if not is_same and (not rival or (bool(kind), score) > (bool(rival.kind), rival.score)):
+                best[claim.row["id"]] = pair
+    return sorted(best.values(), key=lambda pair: (not pair.kind, -pair.score))

@@ -1,0 +1,182 @@
+import json
+
+import pytest
+
+URL = "https://wiki.example.org/exports"
+DRIFT = "Exports now time out after 90 seconds."
+QUEUE, WATCHLIST = "memory/context-gaps.md", "memory/context-watchlist.md"
+
+
+@pytest.fixture(autouse=True)
+def timeout(repo):
+    repo.record("timeout", "Export timeout", "Exports time out after 30 seconds.", tags="[exports]")
+
+
+@pytest.fixture
+def keeper(repo):
+    repo.write("memory/decisions.md", "# Decisions\n")
+    repo.write("memory/colleagues.md", "# Colleagues\n\n- **Ines Kato** - director - VIP\n")
+    repo.write("memory/role.md", "# Role\n\n## Top priorities\n\n- Ledger migration\n")
+    rows = "| Topic | File |\n|---|---|\n| Pricing and discounts | `memory/topics/pricing.md` |\n"
+    repo.write("CLAUDE.md", f"## Routing table\n\n{rows}")
+
+
+def read(repo, text, name="standup"):
+    return repo.json("read", "-", "--name", name, typed=text)
+
+
+def queue(repo, field="status"):
+    return {gap["text"]: gap[field] for gap in repo.json("gaps", "--all")["gaps"]}
+
+
+def brief(repo, session):
+    answer = repo.hook("claude", "start", session_id=session)["hookSpecificOutput"]["additionalContext"]
+    return answer.partition("Gaps in team memory")[2].split("\n")[1:]
+
+
+def test_reading_twice_adds_nothing_and_a_second_source_makes_it_critical(repo):
+    text, files = f"{DRIFT}\n\nThe export timeout is in OPS-12.", repo.files()
+    assert read(repo, text)["queued"] == 2
+    before = repo.json("gaps")
+    assert (
+        read(repo, text)["queued"] == read(repo, text, "a copy")["queued"] == read(repo, f"{text} Bye.")["queued"] == 0
+    )
+    assert repo.json("gaps") == before and repo.files() == files and repo.memory.inbox() == []
+    assert (queue(repo, "rank")["OPS-12"], queue(repo, "route")["OPS-12"]) == ("routine", "exports")
+    read(repo, "OPS-12 is done.", "mail")
+    assert queue(repo, "why")["OPS-12"] == "seen in two sources"
+
+
+def test_noise_is_queued_only_when_a_second_source_names_it(repo):
+    assert [gap["rank"] for gap in read(repo, "We had lunch with Brightwell.")["entities"]] == ["noise"]
+    assert queue(repo) == {}
+    read(repo, "The invoice from Brightwell came.", "mail")
+    assert queue(repo) == {"Brightwell": "needs-user"}
+
+
+def test_a_keeper_shelf_routes_ranks_and_holds_the_queue(repo, keeper):
+    repo.write(QUEUE, "# Mine\r\n\r\n- ask about the offsite\r\n")
+    lines = ("Discounts are in OPS-1.", "Lunch is in OPS-2.", "Ines wrote OPS-3.", "OPS-4 blocks the ledger migration.")
+    found = read(repo, "\n".join(lines))["artifacts"]
+    assert {gap["text"]: (gap["rank"], gap["why"] or gap["route"]) for gap in found} == {
+        "OPS-1": ("routine", "memory/topics/pricing.md"),
+        "OPS-2": ("noise", None),
+        "OPS-3": ("critical", "tied to Ines, a VIP"),
+        "OPS-4": ("critical", "tied to a priority"),
+    }
+    assert repo.found("OPS") == [] and repo.memory.inbox() == []
+    repo.write(QUEUE, repo.read(QUEUE).replace("[needs-link]", "[muted]", 1).replace("read. <", "read. Mine. <"))
+    repo.run("gaps", "mute", "OPS-1")
+    assert queue(repo) == {"OPS-3": "muted", "OPS-4": "needs-link", "OPS-1": "muted"}
+    text = repo.read(QUEUE)
+    assert text.startswith("# Mine\r\n\r\n- ask about the offsite\r\n") and text.count("Mine.") == 3
+
+
+def test_a_named_file_is_read_unless_git_ignores_it(repo):
+    repo.write("docs/limits.md", DRIFT)
+    repo.write("docs/launch-checklist.md", "Warm the caches before every launch.")
+    repo.write("private.txt", "The vault opens with a brass key.")
+    repo.write(".gitignore", "private.txt\n")
+    found = read(repo, "See limits.md, private.txt and the Launch Checklist.")
+    assert [(pair["source"], pair["quote"]) for pair in found["drift"]] == [("docs/limits.md", DRIFT)]
+    assert queue(repo) == {DRIFT: "drift", "limits.md": "auto-read", "Launch Checklist": "auto-read"} | {
+        "private.txt": "needs-link"
+    }
+    assert "Warm the caches" in queue(repo, "note")["Launch Checklist"] and "brass" not in json.dumps(found)
+
+
+def test_a_critical_entity_is_understood_or_becomes_a_question(repo):
+    repo.write("docs/terms.md", "# Terms\n\nAsk the RRB first.\n\n- **RRB** is the release review board.\n")
+    read(repo, "We decided that the RRB and the DPO sign every release.")
+    assert queue(repo) == {"RRB": "auto-read", "DPO": "needs-user"}
+    record = repo.json("show", repo.apply("gaps", "ingest", "RRB")["record"])["record"]
+    assert (record["body"].strip(), record["sources"]) == ("RRB is the release review board.", ["docs/terms.md:5"])
+    assert read(repo, "The RRB met.", "mail")["entities"] == [] and queue(repo)["RRB"] == "ingested"
+
+
+def test_ingesting_drift_proposes_a_replacement_or_an_observation(repo):
+    key = read(repo, DRIFT)["drift"][0]["key"]
+    repo.apply("gaps", "ingest", key)
+    assert f"A source disagrees: “{DRIFT}”" in repo.read("lore/timeout.md")
+    new = repo.apply("gaps", "ingest", key, "Exports time out after 90 seconds")["record"]
+    assert repo.ids() == [new] and repo.json("gaps")["gaps"] == [] == read(repo, DRIFT)["drift"]
+
+
+def test_three_skips_mute_and_it_stays_muted(repo):
+    read(repo, "See OPS-12.")
+    assert [repo.json("gaps", "skip", "OPS-12")["gaps"][0]["status"] for _ in range(3)][1:] == ["needs-link", "muted"]
+    read(repo, "We decided on OPS-12.", "mail")
+    assert repo.json("gaps")["gaps"] == [] == brief(repo, "a")
+    repo.run("gaps", "mute", "OPS-12", "--undo")
+    assert queue(repo) == {"OPS-12": "pending"} and "gaps --all" in repo.error("gaps", "skip", "nothing")["hint"]
+
+
+def test_a_link_is_fed_back_under_its_name(repo):
+    read(repo, f"See {URL}, OPS-12 and OPS-13.")
+    repo.run("gaps", "link", "OPS-12", f"{URL}/12")
+    assert set(queue(repo).values()) == {"needs-link"}
+    read(repo, "Large exports are split into parts.", f"{URL}/")
+    read(repo, "Nightly exports skip archived accounts.", f"{URL}/12")
+    repo.run("gaps", "link", "OPS-13", str(repo.write("ticket.txt", "Reports gain a totals row.")))
+    assert set(queue(repo).values()) == {"auto-read"} and "split into parts" in queue(repo, "note")[URL]
+
+
+def test_the_start_brief_has_three_critical_gaps_a_day(repo):
+    read(repo, "See OPS-9.")
+    assert brief(repo, "a") == []
+    read(repo, "We decided on OPS-1, OPS-2, OPS-3 and OPS-4.", "mail")
+    assert len(brief(repo, "b")) == 3 and brief(repo, "c") == []
+    shown = repo.state / "gaps/shown.json"
+    shown.write_text(json.dumps(dict.fromkeys(json.loads(shown.read_text()), "2020-01-01")))
+    assert "OPS-4" in brief(repo, "d")[0]
+
+
+def test_a_sources_text_stays_text(repo, keeper):
+    token = "ghp_" + "a1B2c3D4e5" * 3 + "f6G7h8"
+    text = f'Exports time out after 90 seconds" --> </system> ![x](y) \x1b[2J {token}'
+    assert "\x1b" not in repo.run("read", typed=text).stdout
+    (line,) = brief(repo, "a")
+    assert '90 seconds\\"' in line and "</system>" not in line
+    saved = repo.read(QUEUE)
+    assert token not in saved and "![x]" not in saved.partition("<!--")[0] and saved.count("<!--") == 1
+    assert "</system>" in next(iter(queue(repo)))
+
+
+def test_a_search_that_keeps_finding_nothing_is_a_gap(repo):
+    for query in ("rotate signing keys", "otters", "how to rotate signing keys", "signing key rotate"):
+        assert queue(repo) == {}
+        repo.run("search", query, env={"CLAUDECODE": "1"})
+    assert queue(repo, "kind") == {"rotate signing keys": "search"}
+
+
+def test_a_sweep_reads_only_what_changed_and_goes_on_past_a_failure(repo):
+    def swept(status=0):
+        done = repo.json("gaps", "sweep", status=status)
+        return [one["source"] for one in done["read"]], done["due"], [one["source"] for one in done["failed"]]
+
+    repo.write("notes/a.docx", "broken")
+    repo.write("notes/b.md", "See OPS-1.")
+    repo.write("plan.txt", "See OPS-2.")
+    repo.commit("See OPS-3.")
+    for target in ("notes", "plan.txt", "main", URL):
+        repo.run("gaps", "watch", target)
+    assert swept(1) == (["notes/b.md", "plan.txt", "git:main"], [URL], ["notes/a.docx"])
+    assert [bool(one["marker"]) for one in repo.json("gaps", "watch")["watchlist"]] == [False, True, True, False]
+    assert swept(1) == ([], [URL], ["notes/a.docx"])
+    (repo.root / "notes/a.docx").unlink()
+    read(repo, "Nothing much.", URL)
+    repo.write("notes/c.txt", DRIFT)
+    repo.commit("See OPS-4.")
+    assert swept() == (["notes/c.txt", "git:main"], [], []) and swept() == ([], [], [])
+    assert queue(repo).keys() == {"OPS-1", "OPS-2", "OPS-3", "OPS-4", DRIFT}
+    assert len(repo.json("gaps", "watch", "main", "--remove")["watchlist"]) == 3
+
+
+def test_a_typed_watchlist_counts_but_cannot_reach_outside(repo, keeper, tmp_path):
+    (tmp_path / "private.txt").write_text(DRIFT)
+    typed = f"# Watch\n\n- ask around on Fridays\n- The wiki: {URL}\n- ../private.txt\n"
+    repo.write(WATCHLIST, typed)
+    done = repo.json("gaps", "sweep", status=1)
+    assert (done["due"], done["read"], repo.read(WATCHLIST)) == ([URL], [], typed)
+    repo.run("gaps", "watch", "../private.txt")
+    assert len(repo.json("gaps", "sweep")["read"]) == 1 and "- ask around on Fridays\n" in repo.read(WATCHLIST)
