@@ -11,7 +11,8 @@ from teamlore.sources.wording import in_order, telling
 SAME = "same"
 _NAME = r"[A-ZÀ-Þ][\w'-]+"
 _OWNS = (
-    r"(?:owns?|owning|leads?|leading|maintains?|maintaining|manages?|managing|runs|heads|handles|looks? after"
+    r"(?:owns?|owning|leads?|leading|maintains?|maintaining|manages?|managing|runs|heads|handles|approves|edits"
+    r"|looks? after"
     r"|looking after"
     r"|responsible for|in charge of|(?:owner|lead|maintainer|head|contact) (?:of|for|on)"
     r"|(?:takes?|took|taken|taking) (?:over|on)"
@@ -23,7 +24,7 @@ _OWNER = re.compile(
     rf"|(?:(?:owned|led|maintained|managed|run|handled) by|(?:belongs|reports) to|(?:owner|lead|maintainer) is(?: now)?"
     rf"|\b(?:hand\w*|pass\w+|transferr?\w+|moved|moves|goes|go|went)\b[^.,;]{{0,50}}? to|sits with) (?P<whom>me\b"
     rf"|{_NAME}(?: {_NAME})?)"
-    rf"|\b(?:is|are) (?:now )?(?P<whose>mine|[A-Z]\w+(?='s))"
+    rf"|\b(?:is|are) (?:now )?(?P<whose>mine|[A-Z]\w+(?: [A-Z]\w+)?(?='s))"
 )
 _LEFT = (
     r"(?: \w+)?(?:,? (?:has|is|who|now))* (?:left(?! a| the [a-z]+ (?!team))|leaving|resigned|stepped down"
@@ -57,6 +58,7 @@ _GONE = (
 _CHOICE = re.compile(
     r"\b(?i:use[sd]?|using|on|in|with|through|via|to|by|is) (?:the )?([A-Z][\w.+#]*\w|[a-z]+(?=\W*$|,| for| as))"
 )
+_KINDS = {"version": "version", "date": "date", "weekday": "date", "time": "date"}
 _CALENDAR = (*values.MONTHS.split(), *values.DAYS.split())
 
 
@@ -118,14 +120,14 @@ def _value(claim: Said, said: Said, context: frozenset[str]) -> str | None:
         subject = shared - unit
         weight = len(subject) + bool(subject & claim.topic_words) + is_same_unit + is_denied
         weight += bool(claim.words & context - shared) + (is_same_unit and bool(unit & claim.topic_words))
-        if (weight >= max(2, len(claim.words) / 4) and not _NEGATION.search(said.text)) or (is_denied and subject):
-            return (
-                known.kind
-                if known.kind in ("date", "version")
-                else "date"
-                if known.kind in ("weekday", "time")
-                else "number"
-            )
+        # A sentence's first word is usually what it is about.
+        weight += bool(subject & set(in_order(claim.text)[:1]) - claim.topic_words)
+        is_affirmed = any(
+            not _NEGATION.search(clause) and any(value in rivals for value in values.found_in(clause))
+            for clause in statements.clauses(said.text)
+        )
+        if (weight >= max(2, len(claim.words) / 4) and is_affirmed) or (is_denied and subject):
+            return _KINDS.get(known.kind, "number")
     return verdict
 
 

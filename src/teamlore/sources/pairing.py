@@ -135,6 +135,7 @@ def pairs(memory: Memory, found: Sequence[Statement]) -> list[Pair]:
             )
             score = share + 0.25 * bool(is_alike) + 0.1 * bool(_CHANGE.search(said.text))
             score *= 0.5 if _UNCHANGED.search(said.text) else 1
+            score *= 1 if said.words & claim.said.words else 0.7
             is_short = before and context & claim.said.words and len(said.words & claim.said.words) < 2
             quote = f"{before.text} {statement.text}" if before and is_short else statement.text
             pair, rival = Pair(claim, quote, kind, score), best.get(claim.row["id"])

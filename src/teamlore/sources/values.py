@@ -35,6 +35,8 @@ _PHRASES = (
     (r"\b(?:every|each|once an?) (?=(?:second|minute|hour|day|night|week|fortnight|month|quarter|year)\b)", "every 1 "),
     (r"\b(hour|night|week|fortnight|month|quarter|year)ly\b", r"every 1 \1"),
     (r"\bdaily\b", "every 1 day"),
+    (r"\bannual(?:ly)?\b", "every 1 year"),
+    (r"(?-i:(?<=[A-Z][A-Za-z]{2})|(?<=[A-Z][A-Za-z]{3}))(?=\d+\b)", " "),
     (
         r"\b(for|within|after|to|of|is|has|have|get|gets) an? (?:full |whole )?(?=(?:minute|hour|day|week"
         r"|fortnight|month|year)\b)",
@@ -90,7 +92,7 @@ class Value(NamedTuple):
 
     def agrees(self, other: "Value") -> bool:
         pairs = zip(self.amount, other.amount, strict=False)
-        slack = 0.02 if self.kind in ("duration", "rate") else 0  # A year is 12 months, and 365 days.
+        slack = 0.02 if self.kind in ("duration", "interval", "rate") else 0  # A year is 12 months, and 365 days.
         return all(a is None or b is None or abs(a - b) <= slack * a for a, b in pairs)
 
 
@@ -158,14 +160,15 @@ def _quantity(match: re.Match[str]) -> Iterator[Value]:
     unit = (words[0] if words[0] in ("s", "ms") else words[0].removesuffix("s")) if words else ""
     counted = words[: next((at for at, word in enumerate(words) if word in _NOT_UNITS), 2)][:2]
     period = re.search(r" (?:per|an?|each|every) (\w+)", " ".join(words))
-    name = frozenset(terms.stem(word.lower()) for word in before if word.lower() not in _NOT_UNITS)
+    name = frozenset(terms.stem(word.lower())[:7] for word in before if word.lower() not in _NOT_UNITS)
     is_named = name and (before[0][0].isupper() or before[0].lower() in ("version", "release"))
     if match["money"] or unit in _MONEY:
         yield Value("money", (amount,))
     elif unit in ("%", "°", "degree"):
         yield Value("percent" if unit == "%" else "degrees", (amount,))
     elif unit in _SECONDS or unit in _BYTES:
-        yield Value("duration" if unit in _SECONDS else "size", (amount * (_SECONDS | _BYTES)[unit],))
+        kind = "size" if unit in _BYTES else "interval" if before[-1:] in (["every"], ["Every"]) else "duration"
+        yield Value(kind, (amount * (_SECONDS | _BYTES)[unit],))
     elif match["v"] or digits.count(".") > 1 or ("." in digits and (is_named or not counted)):
         yield Value("version", tuple(map(float, digits.split("."))), name)
     elif period and period[1] in _SECONDS:

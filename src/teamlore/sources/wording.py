@@ -34,8 +34,8 @@ _SKIPPED = terms.STOP_WORDS | set(_FILLERS.split())
 
 @functools.lru_cache(maxsize=100_000)
 def _stem(word: str) -> str:
-    word = re.sub(r"(?<=\w{4})(?:ations?|ments?|ers?|ly)$", "", word)
-    return re.sub(r"(?<=\w\w)([a-z])\1$", r"\1", terms.stem(terms.stem(word)))
+    word = re.sub(r"(?<=\w{4})(?:ations?|ments?|ers?|ly)$|(?<=[a-z]{3})\d+$", "", word)
+    return re.sub(r"(?<=\w\w)([a-z])\1$", r"\1", terms.stem(terms.stem(word)))[:7]
 
 
 _CANONICAL = {_stem(word): _stem(line.split()[0]) for line in _SAME.strip().split("\n") for word in line.split()}
