@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test test-hosts lint docs
+.PHONY: demo test test-hosts test-browser lint docs screenshot
 
 demo: .venv/has-package
 	$(BIN)/teamlore demo
@@ -11,6 +11,12 @@ test: .venv/has-test
 
 test-hosts: .venv/has-test build/clients/package.json
 	unshare --map-root-user --net $(BIN)/python tests/real_hosts/offline.py -q -n 2 tests/real_hosts/test_*.py
+
+test-browser: .venv/has-browser
+	$(BIN)/pytest -q -n 2 tests/browser/test_*.py
+
+screenshot: .venv/has-browser
+	$(BIN)/python docs/screenshot.py
 
 lint: .venv/has-lint
 	$(BIN)/ruff check .

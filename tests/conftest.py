@@ -153,6 +153,16 @@ def repo(tmp_path):
 
 
 @pytest.fixture
+def address(repo):
+    """Of a running `teamlore ui`, which must log no error."""
+    command = [sys.executable, "-m", "teamlore", "ui", "--no-open"]
+    with subprocess.Popen(command, cwd=repo.root, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as server:
+        yield server.stdout.readline().strip()
+        server.terminate()
+        assert "Traceback" not in (logged := server.stderr.read()), logged
+
+
+@pytest.fixture
 def new_repo(tmp_path_factory):
     return lambda root=None, init=True: Repo(root or tmp_path_factory.mktemp("repo"), init)
 

@@ -180,3 +180,30 @@ def test_a_typed_watchlist_counts_but_cannot_reach_outside(repo, keeper, tmp_pat
     assert (done["due"], done["read"], repo.read(WATCHLIST)) == ([URL], [], typed)
     repo.run("gaps", "watch", "../private.txt")
     assert len(repo.json("gaps", "sweep")["read"]) == 1 and "- ask around on Fridays\n" in repo.read(WATCHLIST)
+
+
+def test_the_queue_follows_what_happens_to_memory(repo):
+    key = read(repo, f"{DRIFT} See OPS-12.")["drift"][0]["key"]
+    assert read(repo, "The export timeout is ninety seconds.", "mail")["queued"] == 0
+    proposal = repo.json("gaps", "ingest", key, "Exports get 90 seconds")["proposal"]
+    assert proposal in repo.error("gaps", "ingest", key, "Again")["message"]
+    repo.run("reject", proposal)
+    repo.run("gaps", "link", key, URL)
+    assert queue(repo) == {DRIFT: "drift", "OPS-12": "needs-link"}
+    repo.add("OPS-12 lifted the limit", "--supersedes", "timeout")
+    assert repo.json("gaps")["gaps"] == []
+
+
+def test_a_failed_fetch_marks_nothing_as_read(repo):
+    repo.run("gaps", "watch", URL)
+    assert repo.error("read", "--name", URL)["code"] == "empty" and repo.json("gaps", "sweep")["due"] == [URL]
+
+
+def test_ingesting_follows_the_keepers_route(repo, keeper):
+    read(repo, "Discounts are in OPS-1.")
+    assert repo.apply("gaps", "ingest", "OPS-1")["path"] == "memory/topics/pricing.md"
+
+
+def test_a_spoken_password_and_a_signed_link_are_removed(repo):
+    found = read(repo, f"We decided the password is Tr0ub4dor3x. See {URL}?sig=AbCdEf1234567890 for it.")
+    assert "Tr0ub4dor" not in json.dumps(found) and "AbCdEf" not in json.dumps(found) and found["artifacts"]

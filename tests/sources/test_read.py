@@ -36,6 +36,7 @@ HARMLESS = [
     "We cut the export timeout from 90 seconds to 30 seconds.",
     "An export timeout of 90 seconds was rejected.",
     "We ran 90 exports.",
+    "The export took 90 seconds.",
     "Lunch took 90 minutes.",
 ]
 

@@ -41,13 +41,13 @@ When the database is locked, ledger writes sleep and retry three times.
 def demo_command() -> None:
     """See teamlore at work in a scratch repository."""
     with tempfile.TemporaryDirectory(prefix="teamlore-demo-", ignore_cleanup_errors=True) as folder:
-        stage = _Stage(Path(folder))
+        stage = Stage(Path(folder))
         _story(stage)
     closing = 'The scratch repository is gone. In your own, start with: teamlore add "TITLE" --body "TEXT"'
     output.result({"steps": stage.steps}, ["", closing])
 
 
-def _story(stage: "_Stage") -> None:
+def _story(stage: "Stage") -> None:
     stage.tell("This repository has a record in lore/ and a memory that Serena wrote. There is nothing to set up.")
     stage.run("search", "why was the deploy rejected")
 
@@ -96,7 +96,7 @@ def _story(stage: "_Stage") -> None:
     stage.run("propose", "Staging database", "--body", f"Connect with {url}", status=1)
 
 
-class _Stage:
+class Stage:
     def __init__(self, folder: Path) -> None:
         self.root = folder / "shop"
         self.steps: list[dict[str, str]] = []
@@ -109,12 +109,12 @@ class _Stage:
             "config user.name dev",
             "config user.email dev@example.com",
         ):
-            self._output(["git", *command.split()], "", 0)
+            self.output(["git", *command.split()], "", 0)
         self.commit()
 
     def commit(self) -> None:
-        self._output(["git", "add", "."], "", 0)
-        self._output(["git", "commit", "--quiet", "--message", "Record what we learned"], "", 0)
+        self.output(["git", "add", "."], "", 0)
+        self.output(["git", "commit", "--quiet", "--message", "Record what we learned"], "", 0)
 
     def write(self, path: str, text: str) -> None:
         (self.root / path).parent.mkdir(parents=True, exist_ok=True)
@@ -126,12 +126,12 @@ class _Stage:
 
     def run(self, *arguments: str, program: str = "teamlore", typed: str = "", status: int = 0) -> None:
         start = [sys.executable, "-m", "teamlore"] if program == "teamlore" else [program]
-        shown, printed = shlex.join([program, *arguments]), self._output([*start, *arguments], typed, status)
+        shown, printed = shlex.join([program, *arguments]), self.output([*start, *arguments], typed, status)
         self.steps.append({"command": shown, "output": printed})
         if output.is_text():
             output.say([joined(styled("$ ", "faint"), styled(shown, "name")), *printed.splitlines()])
 
-    def _output(self, command: list[str], typed: str, status: int) -> str:
+    def output(self, command: list[str], typed: str, status: int) -> str:
         try:
             done = subprocess.run(
                 command,

@@ -12,6 +12,7 @@ from teamlore.model.errors import UsageError
 from teamlore.model.gap import Gap
 from teamlore.ops import gaps, sweep, watchlist
 
+_MOST = 40
 _ALL = click.Option(["--all", "closed_too"], is_flag=True, help="Also those that are ingested or muted.")
 _keys = click.argument("keys", metavar="KEY...", nargs=-1, required=True)
 
@@ -26,7 +27,9 @@ def gaps_command(closed_too: bool) -> None:
     hints += ["Feed one that needs a link to: teamlore read - --name URL"] * any(
         g.status == "needs-link" for g in found
     )
-    text = [*_listed(found), "", *(styled(hint, "faint") for hint in hints)]
+    shown = found if closed_too else found[:_MOST]
+    hints += [f"{len(found) - len(shown)} more; --all lists them."] * (shown != found)
+    text = [*_listed(shown), "", *(styled(hint, "faint") for hint in hints)]
     output.result({"gaps": found}, text if found else ["No gaps. Look for some with: teamlore read SOURCE"])
 
 
@@ -90,7 +93,7 @@ def watch_command(target: str | None, every: int | None, remove: bool) -> None:
         raise UsageError("No target was named.", "Name a file, a folder, a git ref or a URL.")
     found = watchlist.every(project)
     text = [
-        joined(f"{w.kind:8}{w.target}  ", styled(f"read {w.swept}" if w.swept else "never read", "faint"))
+        joined(f"{w.kind:8}{w.target}  ", styled(f"read {w.swept}" if w.swept else "not read whole yet", "faint"))
         for w in found
     ]
     output.result({"watchlist": found}, text or ["Nothing is watched. Add a source with: teamlore gaps watch TARGET"])

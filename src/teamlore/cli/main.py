@@ -44,6 +44,7 @@ _COMMANDS = {
     "shelf": "shelf",
     "snapshot": "snapshot",
     "model": "model",
+    "ui": "ui",
     "mcp": "mcp",
     "uninstall": "install",
     "demo": "demo",

@@ -61,7 +61,7 @@ def _pairs(heading: str, look: str, pairs: Sequence[Pair], source: str) -> Itera
     yield from ("", styled(heading, look)) if pairs else ()
     for pair in pairs:
         about = f"  {pair.kind} · {pair.key}" * bool(pair.kind) + f" · in {pair.source}" * (pair.source != source)
-        yield joined("  ", styled(pair.record, "name"), styled(about, "faint"))
+        yield joined("  ", pair.title, "  ", styled(pair.record, "name"), styled(about, "faint"))
         yield from (f"    memory: {pair.claim}", f"    source: {quoted(pair.quote)}")
 
 

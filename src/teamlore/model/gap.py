@@ -29,6 +29,7 @@ class Gap:
     record: str | None = None
     link: str | None = None
     save: str | None = None
+    proposal: str | None = None
     skips: int = 0
 
 

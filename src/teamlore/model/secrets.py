@@ -42,7 +42,8 @@ _ASSIGNMENT = (
 )
 _ARGUMENT = (
     r"((?i:--[a-z-]{0,20}(?:password|passwd|passphrase|token|secret|api-?key|access-key)[ =]"
-    r"|\b[a-z_]{0,20}(?:secret_access_key|session_token|_authToken) )"
+    r"|\b[a-z_]{0,20}(?:secret_access_key|session_token|_authToken) "
+    r"|\bpass(?:word|phrase) is (?=[^\s\d]{0,40}\d)|[?&](?:sig|signature|x-amz-signature|key|code|auth)=(?=[\w%-]{12}))"
     r"|\b(?:mysql\w*|mariadb\w*)\b[^\n|;&]{0,200}? -p|\bredis-cli\b[^\n|;&]{0,200}? -a "
     r"|\b(?:sshpass|mongo\w*|login)\b[^\n|;&]{0,200}? -p ?)"
     r"(?:'[^'\n]{1,200}'|\"[^\"\n$]{1,200}\"|[^\s$<\"'`\[-][^\s`]{2,200})"
@@ -139,7 +140,7 @@ def refuse(text: str, where: str) -> None:
 
 
 def redacted(text: str) -> str:
-    """It also takes a command's likely secrets, which are too unsure to refuse a record for."""
+    """It also takes likely secrets in commands, links and talk, which are too unsure to refuse a record for."""
     text = re.sub(_ARGUMENT, r"\1[redacted]", text)
     end = len(text)
     for _, start, stop in sorted(_secrets(text), key=lambda secret: -secret[1]):

@@ -4,10 +4,11 @@ import dataclasses
 import sqlite3
 from collections.abc import Sequence
 
-from teamlore.index import current, rank, terms
+from teamlore.index import current, query, rank, terms
 from teamlore.index.query import Filter
 from teamlore.index.question import Question
 from teamlore.layouts.queues import CLOSED
+from teamlore.layouts.shelves import holder, shelves
 from teamlore.markdown import prose
 from teamlore.model import dates, secrets
 from teamlore.model.errors import TeamloreError, UsageError
@@ -15,7 +16,8 @@ from teamlore.model.gap import RANKS, Gap, is_a_url, key_for
 from teamlore.model.record import Draft
 from teamlore.ops import edit, propose, queue, read
 from teamlore.ops.submit import Receipt
-from teamlore.store import events
+from teamlore.sources import pairing
+from teamlore.store import events, inbox
 from teamlore.system.project import Project
 
 _SKIPS_TO_MUTE = _MISSES = 3
@@ -25,11 +27,34 @@ _MOST_MISSES = 500
 def listed(project: Project, closed_too: bool = False) -> list[Gap]:
     """Drift first, then by rank."""
     gaps = queue.current(project)
-    if new := [gap for gap in _unanswered(project) if gap.key not in gaps]:
+    statuses = current.read(project, lambda db: _overtaken(project, db, gaps)) if gaps else {}
+    new = [gap for gap in _unanswered(project) if gap.key not in gaps]
+    if new or statuses:
         with queue.opened(project) as gaps:
+            for key in statuses.keys() & gaps.keys():
+                gaps[key].status, gaps[key].proposal = statuses[key], None
             gaps |= {gap.key: gap for gap in new if gap.key not in gaps}
     found = [gap for gap in gaps.values() if closed_too or gap.status not in CLOSED]
     return sorted(found, key=lambda gap: (gap.status in CLOSED, gap.kind != "drift", gap.rank != RANKS[0]))
+
+
+def _overtaken(project: Project, db: sqlite3.Connection, gaps: dict[str, Gap]) -> dict[str, str]:
+    """A new status for each that memory has filled some other way, or whose proposal was rejected."""
+    statuses, rejected = {}, {proposal.id for proposal in inbox.every_rejected(project)}
+    for gap in gaps.values():
+        if gap.status == "ingested" and gap.proposal in rejected:
+            statuses[gap.key] = _reopened(gap)
+        elif gap.status not in CLOSED and gap.record:
+            # A record that is absent may only be on another branch.
+            row = query.by_id(db, gap.record)
+            statuses |= {gap.key: "ingested"} if row and row["status"] == "deprecated" else {}
+        elif gap.status not in CLOSED and gap.kind != "file" and pairing.is_known(db, gap.text):
+            statuses[gap.key] = "ingested"
+    return statuses
+
+
+def _reopened(gap: Gap) -> str:
+    return "drift" if gap.kind == "drift" else "pending"
 
 
 def _unanswered(project: Project) -> list[Gap]:
@@ -77,7 +102,7 @@ def mute(project: Project, names: Sequence[str], undo: bool) -> list[Gap]:
             if not undo:
                 gap.status = "muted"
             elif gap.status in CLOSED:
-                gap.status, gap.skips = "drift" if gap.kind == "drift" else "pending", 0
+                gap.status, gap.skips = _reopened(gap), 0
     return chosen
 
 
@@ -89,13 +114,16 @@ def link(project: Project, name: str, target: str) -> tuple[Gap, read.Reading | 
     with queue.opened(project) as gaps:
         gap = _named(gaps, name)
         gap.link, gap.save = reading.source if reading else target, None
-        gap.status, gap.note = ("auto-read", reading.note) if reading else ("needs-link", "Linked, but not read.")
+        if gap.kind != "drift":
+            gap.status, gap.note = ("auto-read", reading.note) if reading else ("needs-link", "Linked, but not read.")
     return gap, reading
 
 
 def ingest(project: Project, name: str, draft: Draft) -> Receipt:
     """Without a title it quotes the source; for drift, as an observation. With one, drift replaces its record."""
     gap = _named(queue.current(project), name)
+    if any(proposal.id == gap.proposal for proposal in inbox.pending(project)):
+        raise TeamloreError("pending", f"It is already proposed as {gap.proposal}.", "Edit that in: teamlore review")
     place = gap.link if gap.status == "auto-read" and gap.link else ", ".join(gap.sources[:3])
     draft = dataclasses.replace(
         draft,
@@ -111,6 +139,8 @@ def ingest(project: Project, name: str, draft: Draft) -> Receipt:
             raise UsageError(
                 "A search holds nothing to save.", f"Give the answer: teamlore gaps ingest {gap.key} TITLE"
             )
+        old = current.read(project, lambda db: query.by_id(db, gap.record or ""))
+        home = holder(shelves(project), old["path"] if old else gap.route or "")
         said = (
             gap.save or (gap.note.partition("“")[2].removesuffix("”") if gap.status == "auto-read" else "") or gap.quote
         )
@@ -118,13 +148,15 @@ def ingest(project: Project, name: str, draft: Draft) -> Receipt:
             draft,
             title=draft.title or prose.headline(gap.text),
             body=draft.body or (None if draft.title else gap.save or f"{place} says: “{said}”"),
-            type=draft.type or ("person" if gap.kind == "person" else None),
+            type=draft.type or (old["type"] if old else "person" if gap.kind == "person" else None),
+            shelf=draft.shelf or (home.name if home and home.layout == "memory-keeper" else None),
             tags=draft.tags or _tags(gap),
             supersedes=draft.supersedes or ([gap.record] if gap.record else []),
         )
         receipt = propose.propose(project, draft)
     with queue.opened(project) as gaps:
-        _named(gaps, gap.key).status = "ingested"
+        gap = _named(gaps, gap.key)
+        gap.status, gap.proposal = "ingested", receipt.proposal if receipt.state != "rejected-before" else None
     return receipt
 
 

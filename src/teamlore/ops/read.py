@@ -78,6 +78,8 @@ def of_file(project: Project, typed: str, name: str | None = None, limit: int = 
 def read(project: Project, name: str | None, data: bytes, limit: int = USUAL_PAIRS, path: str = "") -> Reading:
     document = formats.parsed(path or name or "The input", data)
     found = statements.of(document)
+    if name and not path and not found:
+        raise TeamloreError("empty", f"No text came for {name}, so it is not marked as read.", "Check what fetched it.")
     digest = hashlib.sha256("\n".join(statement.text for statement in found).encode()).hexdigest()[:8]
     source = visible.one_line(statements.cleaned(name or f"input-{digest}"))
     named, repository = mentions.found_in(document, found), Repository(project)
@@ -103,6 +105,8 @@ def read(project: Project, name: str | None, data: bytes, limit: int = USUAL_PAI
         if error.code != "read-only":
             raise
         project.notify(f"Nothing was queued. {error.message}")
+    muted = {gap.key for gap in gaps if gap.status == "muted"}
+    reading.drift = [pair for pair in reading.drift if pair.key not in muted]
     reading.artifacts = [gap for gap in gaps if gap.kind in ARTIFACTS]
     reading.entities = [gap for gap in gaps if gap.kind not in (*ARTIFACTS, "drift")]
     return reading
@@ -110,8 +114,16 @@ def read(project: Project, name: str | None, data: bytes, limit: int = USUAL_PAI
 
 def _pairs(memory: Memory, found: list[Statement], source: str, path: str) -> tuple[list[Pair], list[Pair]]:
     made = [
-        Pair(row["id"], row["title"], said.text, quote, source, kind, key_for(quote, row["id"]) if kind else None)
-        for (row, said), quote, kind, _ in pairing.pairs(memory, found)
+        Pair(
+            row["id"],
+            row["title"],
+            said.text,
+            quote,
+            source,
+            kind,
+            key_for(f"{said.text} {gist}", row["id"]) if kind else None,
+        )
+        for (row, said), quote, kind, _, gist in pairing.pairs(memory, found)
         if row["path"] != path
     ]
     return [pair for pair in made if pair.kind], [pair for pair in made if not pair.kind]
@@ -141,7 +153,7 @@ def _gaps(ranker: Ranker, named: list[Mention], own_names: tuple[str, str]) -> I
         groups[key_for(mention.text)].append(mention)
     for key, group in groups.items():
         first = group[0]
-        if key in map(key_for, own_names) or (first.kind != "file" and ranker.memory.knows(first.text)):
+        if key in map(key_for, own_names) or (first.kind != "file" and pairing.is_known(ranker.memory.db, first.text)):
             continue
         why, best = next(((why, one) for one in group[:20] if (why := ranker.why_critical(one))), (None, first))
         route = ranker.route(best)

@@ -2,12 +2,13 @@
 
 import contextlib
 import os
+import re
 import sqlite3
 from dataclasses import dataclass
 
 from teamlore.briefs.code import Code
 from teamlore.citations.verify import Verifier
-from teamlore.index import current, rank, terms
+from teamlore.index import current, query, rank, terms
 from teamlore.index.query import Filter
 from teamlore.index.question import Question
 from teamlore.model.episode import TEAM_FOLDERS
@@ -56,6 +57,26 @@ def search(
     from teamlore.ops import episodes  # Most searches need none of it.
 
     return [*found, *episodes.search(project, text, wanted, limit)][:limit]
+
+
+def completed(project: Project, text: str) -> str:
+    """For text that is still being typed: a last word that no record has becomes the usual one that starts so."""
+    if not (last := re.search(r"[^\W_]{2,40}$", text)):
+        return text
+    start = last[0].casefold()
+
+    def usual(db: sqlite3.Connection) -> str:
+        sql = "SELECT records.* FROM search(?) JOIN records ON n = search.rowid ORDER BY rank LIMIT 20"
+        if db.execute(sql, (f'"{start}"',)).fetchone():
+            return last[0]
+        # The index holds stems, which a half-typed word may already be longer than.
+        rows = db.execute(sql, (f'"{start[:5]}"*',)).fetchall()
+        words = re.findall(
+            rf"\b{re.escape(start)}[^\W_]*", " ".join(query.whole_text(db, row) for row in rows).casefold()
+        )
+        return max(words, key=words.count, default=last[0])
+
+    return text[: last.start()] + current.read(project, usual)
 
 
 def note_miss(project: Project, text: str, wanted: Filter) -> None:

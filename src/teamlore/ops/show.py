@@ -79,6 +79,11 @@ def show(project: Project, name: str) -> FullRecord:
     return FullRecord(**episode[0], **empty, body=episode[1], frequency=1)
 
 
+def deliveries(project: Project, record: str) -> list[events.Event]:
+    """Newest first, in this clone."""
+    return [event for event in events.newest_first(project, record) if record in event.records]
+
+
 def whole(code: Verifier, db: sqlite3.Connection, row: Row) -> FullRecord:
     project = code.project
     for doubt in query.findings(db):

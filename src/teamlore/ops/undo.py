@@ -93,7 +93,8 @@ def is_committed(project: Project, change: Change) -> bool:
     )
 
 
-def undo(project: Project, target: Change | Proposal) -> Undone:
+def undo(project: Project, target: Change | Proposal, reopening: Proposal | None = None) -> Undone:
+    """`reopening` is the change's proposal, to put back in the inbox."""
     by = actors.person(project)
     paths = [file.path for file in target.changes]
     with apply.writing(project):
@@ -111,4 +112,6 @@ def undo(project: Project, target: Change | Proposal) -> Undone:
             proposal = submit.enqueue(project, submit.proposal_from(project, plan, by))
             return Undone("pending", target.title, target.id, paths, proposal=proposal.id)
         change = steps.apply(project, changes, kind="undo", title=target.title, by=by, undoes=target.id)
+        if reopening:
+            inbox.put(project, reopening)
     return Undone("undone", target.title, target.id, paths, change=change.id)

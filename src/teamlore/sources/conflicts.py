@@ -30,6 +30,11 @@ _LEFT = (
     r"(?: \w+)?(?:,? (?:has|is|who|now))* (?:left(?! a| the [a-z]+ (?!team))|leaving|resigned|stepped down"
     r"|no longer|(?:moved|moving|transferred) to the \w+ team)\b"
 )
+_HANDED_ON = re.compile(
+    r"\b(?:hand(?:ed|ing|s)|gave|given|giving)\b.{0,40}?\b(?:over|up|off)\b|\b(?:hers|his|theirs) now\b"
+)
+_FOR_A_WHILE = re.compile(r"(?i)\b(?:while|cover\w*|this week|until|ticket|bug)\b")
+_MEASURED = re.compile(r"(?i)\b(?:we hit|saw|peaked|reached|measured|averaged|took(?! over))\b")
 _NEGATION = re.compile(
     r"(?i)\b(?:not(?! only| just)|never|no(?! chang|,)|nobody|nothing|none|cannot|stop(?:ped|ping)?|optional"
     r"|forbidden|banned"
@@ -75,6 +80,10 @@ class Said:
         return telling(self.text) | self.topic_words
 
     @cached_property
+    def letters(self) -> str:
+        return " ".join(("", *re.findall(r"\w+(?:\.\d+)*", self.text.casefold()), ""))
+
+    @cached_property
     def topic_words(self) -> frozenset[str]:
         return telling(self.topic)
 
@@ -98,6 +107,11 @@ class Said:
 
 def between(claim: Said, said: Said, context: frozenset[str]) -> str | None:
     """The kind of conflict; `SAME` for a restatement; None if unsure. `context` has the words just before."""
+    if said.letters == claim.letters or (claim.letters in said.letters and claim.letters.count(" ") > 4):
+        return SAME
+    ours, theirs = in_order(claim.text)[:2], in_order(said.text)[:2]
+    if ours[1:] and ours[1:] == theirs[1:] and ours[0] not in said.words and said.text[:4] == claim.text[:4] == "The ":
+        return None  # The billing service, and the analytics service.
     verdicts = [rule(claim, said, context) for rule in (_value, _owner, _reversal, _negation)]
     return next(filter(None, verdicts), None)
 
@@ -115,6 +129,11 @@ def _value(claim: Said, said: Said, context: frozenset[str]) -> str | None:
         ):
             verdict = SAME
             continue
+        amounts = [one.amount[0] or 0 for one in claim.values if one.kind == known.kind]
+        if bounds := re.search(r"between (\d+) and \d|(\d+) ?(?:to|[-–]) ?\d", claim.text):
+            lowest = min(float(bounds[1] or bounds[2]), *amounts)
+            if known.kind not in _KINDS and all(lowest <= (one.amount[0] or 0) <= max(amounts) for one in rivals):
+                continue
         unit = telling(" ".join(known.about))
         is_same_unit = any(known.about & value.about for value in rivals)
         subject = shared - unit
@@ -123,7 +142,9 @@ def _value(claim: Said, said: Said, context: frozenset[str]) -> str | None:
         # A sentence's first word is usually what it is about.
         weight += bool(subject & set(in_order(claim.text)[:1]) - claim.topic_words)
         is_affirmed = any(
-            not _NEGATION.search(clause) and any(value in rivals for value in values.found_in(clause))
+            not _NEGATION.search(clause)
+            and not _MEASURED.search(clause)
+            and any(value in rivals for value in values.found_in(clause))
             for clause in statements.clauses(said.text)
         )
         if (weight >= max(2, len(claim.words) / 4) and is_affirmed) or (is_denied and subject):
@@ -154,11 +175,14 @@ def _owner(claim: Said, said: Said, context: frozenset[str]) -> str | None:
     thing = telling(re.sub(_OWNS, "", claim.text)) - person
     if re.search(rf"\b{re.escape(claim.owners[0].split()[0])}{_LEFT}", said.text):
         return "owner"
-    if not said.owners or not thing or len(thing & said.words) * 2 < min(len(thing), 4):
+    if not thing or len(thing & (said.words | context)) * 2 < min(len(thing), 4) or not thing & said.words:
         return None
+    if not said.owners:
+        is_the_owner = person & (said.words | telling(said.speaker))
+        return "owner" if is_the_owner and _HANDED_ON.search(said.text) and not _FOR_A_WHILE.search(said.text) else None
     if any(telling(name) & person for name in said.owners):
         return SAME
-    return None if re.search(r"(?i)\b(?:while|cover\w*|this week|until|ticket|bug)\b", said.text) else "owner"
+    return None if _FOR_A_WHILE.search(said.text) else "owner"
 
 
 def _reversal(claim: Said, said: Said, context: frozenset[str]) -> str | None:

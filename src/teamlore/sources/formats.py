@@ -220,13 +220,14 @@ def _slack(text: str) -> Document:
     def shown(markup: re.Match[str]) -> str:
         target, _, label = markup[1].partition("|")
         if target[0] in "@#!":
-            return str(names.get(target[1:]) or label or "someone" * (target[0] == "@"))
+            return str(names.get(target[1:]) or label or "@someone" * (target[0] == "@"))
         return f"{label} ({target})" if label and label not in target else target
 
     document = Document(people=list(names.values()))
     for message in messages:
         if not str(message.get("subtype")).startswith(("channel_", "group_")):
-            words = html.unescape(re.sub(r"<([^<>|\s][^<>\n]*)>", shown, message.get("text") or ""))
+            said = (part.get("text") for part in (message, *(message.get("attachments") or ())))
+            words = html.unescape(re.sub(r"<([^<>|\s][^<>\n]*)>", shown, "\n\n".join(filter(None, said))))
             user = str(message.get("user_name") or message.get("username") or message.get("user") or "")
             speaker = names.get(message.get("user")) or ("" if re.fullmatch(r"[UWB][A-Z0-9]+", user) else user)
             document.passages += plain(re.sub(r"(?s)```.*?```|(?<!\w)\*|\*(?!\w)", "", words), speaker)

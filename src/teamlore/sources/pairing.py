@@ -35,12 +35,13 @@ class Claim(NamedTuple):
 
 
 class Pair(NamedTuple):
-    """`kind` is the conflict's, or None where only a reader can tell."""
+    """`kind` is the conflict's, or None where only a reader can tell. `gist` is the same for any wording."""
 
     claim: Claim
     quote: str
     kind: str | None
     score: float
+    gist: str
 
 
 class Memory:
@@ -75,15 +76,16 @@ class Memory:
             scored.append((self.claims[number], held_weight / (self.sizes[number] + math.log(2 + len(self.claims)))))
         return sorted(scored, key=lambda pair: -pair[1])[:_CANDIDATES]
 
-    def knows(self, name: str) -> bool:
-        """Retired records count, since the team has met the name."""
-        phrase = " ".join(re.findall(r"[^\W_]+", terms.folded(name)))
-        return bool(phrase and self.db.execute("SELECT 1 FROM search(?) LIMIT 1", (f'"{phrase}"',)).fetchone())
-
     def topic_of(self, row: query.Row) -> str:
         tags = query.fields(self.db, row).get("tags")
         folder = row["id"].rpartition(":")[2].rpartition("/")[0]
         return str(tags[0] if isinstance(tags, list) and tags else folder or row["type"])
+
+
+def is_known(db: sqlite3.Connection, name: str) -> bool:
+    """Retired records count, since the team has met the name."""
+    phrase = " ".join(re.findall(r"[^\W_]+", terms.folded(name)))
+    return bool(phrase and db.execute("SELECT 1 FROM search(?) LIMIT 1", (f'"{phrase}"',)).fetchone())
 
 
 def _rows(db: sqlite3.Connection, found: Sequence[Statement]) -> list[query.Row]:
@@ -125,7 +127,11 @@ def pairs(memory: Memory, found: Sequence[Statement]) -> list[Pair]:
         said = Said("; ".join(statement.asserted), speaker=speaker)
         follows = before and (before.passage == statement.passage or before.text.endswith("?"))
         context = telling(before.text) if before and follows else frozenset()
-        for claim, share in memory.touched(said.words, context):
+        touched, whole = memory.touched(said.words, context), Said(statement.text).letters
+        # Memory's own words are no news, even where two records disagree.
+        if any(claim.said.letters in whole and len(claim.said.letters) > 0.6 * len(whole) for claim, _ in touched):
+            continue
+        for claim, share in touched:
             if share < 0.04 + 0.4 * crowd:
                 continue
             kind = conflicts.between(claim.said, said, context) if share >= 0.1 + 0.5 * crowd else None
@@ -138,7 +144,12 @@ def pairs(memory: Memory, found: Sequence[Statement]) -> list[Pair]:
             score *= 1 if said.words & claim.said.words else 0.7
             is_short = before and context & claim.said.words and len(said.words & claim.said.words) < 2
             quote = f"{before.text} {statement.text}" if before and is_short else statement.text
-            pair, rival = Pair(claim, quote, kind, score), best.get(claim.row["id"])
+            pair, rival = Pair(claim, quote, kind, score, _gist(said, kind)), best.get(claim.row["id"])
             if not is_same and (not rival or (bool(kind), score) > (bool(rival.kind), rival.score)):
                 best[claim.row["id"]] = pair
     return sorted(best.values(), key=lambda pair: (not pair.kind, -pair.score))
+
+
+def _gist(said: Said, kind: str | None) -> str:
+    amounts = {f"{value.kind} {value.amount}" for value in said.values if not value.is_old}
+    return " ".join((kind or "", *sorted(said.owners if kind == "owner" else amounts)))

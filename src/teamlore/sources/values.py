@@ -28,6 +28,7 @@ _BYTES = {
     for p, end in zip((pair[0], pair[0], pair[2:]), ("b", "ib", "byte"), strict=True)
 }
 _PHRASES = (
+    (r"\btwice[ -](?:yearly|a year)\b", "every 6 months"),
     (r"\bhalf an hour\b", "30 minutes"),
     (r"\b(?:a )?quarter of an hour\b", "15 minutes"),
     (r"\bhalf a (second|minute|day|year)\b", r"0.5 \1"),

@@ -1,0 +1,1 @@
+"""The local page. Each module has the routes of one section, which parse, call an operation, and render."""

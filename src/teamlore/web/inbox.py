@@ -1,0 +1,132 @@
+"""The inbox: one proposal at a time, beside the list of them all."""
+
+from starlette.responses import Response
+
+from teamlore.model import secrets
+from teamlore.model.errors import TeamloreError
+from teamlore.model.proposal import Proposal
+from teamlore.model.record import Draft
+from teamlore.ops import accept, preview, reject, reviewing, revise, undo
+from teamlore.store import inbox as stored
+from teamlore.web import browse, render
+from teamlore.web.visit import Visit
+
+_OUTDATED = "“{}” changed after this page showed it, so nothing was done. Here it is as it stands now."
+
+
+def page(visit: Visit, chosen: str = "", status: int = 200, unsaved: str | None = None) -> Response:
+    project, decisions = visit.project, visit.session.decisions
+    waiting = stored.pending(project)
+    # Marks come first: a change while the preview is made then refuses the yes, rather than slipping past it.
+    marks = {proposal.id: reviewing.mark(project, proposal) for proposal in waiting}
+    common = {"waiting": waiting, "marks": marks, "last": " ".join(decisions[-1]) if decisions else ""}
+    if not waiting:
+        return visit.page("inbox", status, **common)
+    at = next((at for at, proposal in enumerate(waiting) if proposal.id == (chosen or visit.get("id"))), 0)
+    shown, record = preview.preview(project, waiting[at]), reviewing.subject(project, waiting[at])
+    can_edit = revise.can_revise(waiting[at])
+    if unsaved is None and can_edit and visit.get("edit"):
+        unsaved = revise.text_of(project, waiting[at])
+    is_new = record and waiting[at].kind == "add"
+    return visit.page(
+        "inbox",
+        status,
+        **common,
+        at=at,
+        shown=shown,
+        record=record if is_new else None,
+        body=record
+        and is_new
+        and render.markdown(secrets.redacted(record.body), record.title, browse.linker(visit, record.path)),
+        code=reviewing.cited_code(project, record) if record else [],
+        can_edit=can_edit,
+        unsaved=unsaved,
+    )
+
+
+def _as_shown(visit: Visit, field: str = "proposal") -> tuple[list[Proposal], Proposal | None]:
+    """The proposals that a form names, each as `ID:MARK`; and the first of them that has changed since."""
+    marks = dict(value.partition(":")[::2] for value in visit.fields.get(field, ()))
+    waiting, proposals = stored.pending(visit.project), []
+    for name, mark in list(marks.items()):
+        # A revision has a new id.
+        found = [one for one in waiting if one.id == name] or [one for one in waiting if mark.startswith(f"{one.key}.")]
+        if not found:
+            visit.say("warn", f"Proposal {name} is no longer pending.")
+        marks |= {one.id: mark for one in found}
+        proposals += found[:1]
+    return proposals, next((one for one in proposals if reviewing.mark(visit.project, one) != marks[one.id]), None)
+
+
+def decide(visit: Visit) -> Response:
+    """On those that are selected, or else on the one that is open."""
+    project, verdict = visit.project, visit.get("verdict")
+    proposals, outdated = _as_shown(visit, "selected" if visit.get("selected") else "proposal")
+    if outdated:
+        visit.say("bad", _OUTDATED.format(outdated.title))
+        return page(visit, outdated.id, 409)
+    following, done = visit.get("next"), {}
+    if verdict == "reject":
+        done = {one.id: one for one in reject.reject(project, [one.id for one in proposals])}
+    elif verdict == "accept":
+        verdicts = accept.accept(project, proposals)
+        by_id = {one.id: one for one in proposals}
+        done = {one.change: by_id[one.proposal] for one in verdicts.accepted}
+        for warning in verdicts.warnings:
+            visit.say("warn", warning)
+        for refusal in verdicts.conflicts:
+            following = refusal.proposal
+            visit.say("bad", f"Not accepted: {refusal.message} {refusal.hint}")
+    if done:
+        visit.session.decisions.append(done)
+        what = f"“{next(iter(done.values())).title}”" if len(done) == 1 else f"{len(done)} proposals"
+        visit.say("good", f"Accepted {what}. Commit to share." if verdict == "accept" else f"Rejected {what}.")
+    return visit.go("/", id=following)
+
+
+def change(visit: Visit) -> Response:
+    """A text that is refused stays in the form."""
+    proposals, outdated = _as_shown(visit)
+    text = visit.get("text").replace("\r\n", "\n") if visit.get("how") == "edit" else None
+    if not proposals:
+        return visit.page("problem", 409, error=TeamloreError("not-found", "It was decided elsewhere.", text or ""))
+    if outdated:
+        visit.say("bad", _OUTDATED.format(outdated.title))
+        return page(visit, outdated.id, 409, text)
+    try:
+        if text is not None:
+            revised = revise.rewrite(visit.project, proposals[0], text)
+        else:
+            draft = Draft(supersedes=visit.fields.get("supersedes", ()), cites=visit.fields.get("cite", ()))
+            revised = revise.amend(visit.project, proposals[0], draft)
+    except TeamloreError as error:
+        visit.say("bad", str(error))
+        return page(visit, proposals[0].id, unsaved=text)
+    visit.say("good", "Changed. It still waits for your decision.")
+    return visit.go("/", id=revised.id)
+
+
+def take_back(visit: Visit) -> Response:
+    """What was accepted by a slip of the finger is pending again, rather than lost."""
+    project, decisions, reopened = visit.project, visit.session.decisions, ""
+    decided = next((one for one in decisions if " ".join(one) == visit.get("decision")), {})
+    decisions[:] = [one for one in decisions if one is not decided]
+    for name, proposal in reversed(decided.items()):
+        try:
+            undone = undo.undo(project, undo.find(project, name), reopening=proposal)
+        except TeamloreError as error:
+            visit.say("bad", str(error))
+            continue
+        reopened = undone.proposal or proposal.id
+        is_a_reversal = undone.proposal not in (None, name)
+        visit.say(
+            "good",
+            f"“{undone.title}” is committed, so its reversal waits here."
+            if is_a_reversal
+            else f"Undid “{undone.title}”.",
+        )
+    return visit.go("/", id=reopened)
+
+
+PAGES = {"/": page}
+ACTIONS = {"/decide": decide, "/change": change, "/undo": take_back}

@@ -1,0 +1,99 @@
+"""Listens on the loopback address, and lets in only requests that carry the token and come from the page itself."""
+
+import contextlib
+import os
+import secrets
+import socket
+import threading
+import webbrowser
+from collections.abc import Callable
+
+import uvicorn
+from starlette.applications import Starlette
+from starlette.concurrency import run_in_threadpool
+from starlette.requests import Request
+from starlette.responses import FileResponse, PlainTextResponse, Response
+from starlette.routing import Route
+
+from teamlore.model import limits
+from teamlore.model.errors import TeamloreError
+from teamlore.web import browse, health, inbox, map
+from teamlore.web.visit import Session, Visit
+
+_ASSETS = {"/style.css": "text/css", "/keys.js": "text/javascript", "/icon.svg": "image/svg+xml"}
+_PAGES = inbox.PAGES | browse.PAGES | map.PAGES | health.PAGES
+_ACTIONS = inbox.ACTIONS | browse.ACTIONS | health.ACTIONS
+_FORM_BYTES = 4 * limits.RECORD_BYTES
+_HEADERS = {
+    "Content-Security-Policy": "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self';"
+    " connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'",
+    # The token is in the address, so no other site may be told it.
+    "Referrer-Policy": "same-origin",
+    "X-Content-Type-Options": "nosniff",
+    "Cross-Origin-Opener-Policy": "same-origin",
+    "Cross-Origin-Resource-Policy": "same-origin",
+    "Cache-Control": "no-store",
+}
+
+
+def serve(directory: str, port: int, announce: Callable[[str], None], opens: bool) -> None:
+    try:
+        listener = socket.create_server(("127.0.0.1", port))
+    except OSError as error:
+        cause = os.strerror(error.errno or 0)
+        raise TeamloreError("no-port", f"Port {port} cannot be used: {cause}.", "Leave out --port.") from None
+    session = Session(directory, secrets.token_urlsafe(24), listener.getsockname()[1])
+    # It is in every address rather than in a cookie, which browsers also send to the machine's other ports.
+    announce(url := f"http://127.0.0.1:{session.port}/?token={session.token}")
+    if opens:
+        threading.Thread(target=webbrowser.open, args=[url], daemon=True).start()
+    config = uvicorn.Config(_app(session), log_level="error", lifespan="off", ws="none", proxy_headers=False)
+    with listener, contextlib.suppress(KeyboardInterrupt):
+        uvicorn.Server(config).run([listener])
+
+
+def _app(session: Session) -> Starlette:
+    async def answer(request: Request) -> Response:
+        response = await _answered(session, request)
+        response.headers.update(_HEADERS)
+        return response
+
+    methods = ["GET", "POST", "PUT", "PATCH", "DELETE", "OPTIONS"]
+    return Starlette(routes=[Route("/{path:path}", answer, methods=methods)])
+
+
+def _is_allowed(session: Session, request: Request) -> bool:
+    host = request.headers.get("host")
+    return (
+        host in (f"127.0.0.1:{session.port}", f"localhost:{session.port}")
+        and request.headers.get("origin") in (None, f"http://{host}")
+        and secrets.compare_digest(request.query_params.get("token", "").encode(), session.token.encode())
+    )
+
+
+async def _answered(session: Session, request: Request) -> Response:
+    if not _is_allowed(session, request):
+        return PlainTextResponse("Forbidden. Open the address that `teamlore ui` printed.", 403)
+    path, is_reading = request.scope["path"], request.method in ("GET", "HEAD")
+    if path in _ASSETS and is_reading:
+        return FileResponse(os.path.join(os.path.dirname(__file__), "static", path[1:]), media_type=_ASSETS[path])
+    handler = _PAGES.get(path) if is_reading else _ACTIONS.get(path) if request.method == "POST" else None
+    if not handler and path in _PAGES | _ACTIONS:
+        return PlainTextResponse(
+            "That method is not allowed here.", 405, {"Allow": "GET" if path in _PAGES else "POST"}
+        )
+    body = b""
+    async for chunk in request.stream():
+        if len(body := body + chunk) > _FORM_BYTES:
+            return PlainTextResponse("That is over the limit of 1 MiB for a record. Go back, and shorten it.", 413)
+    return await run_in_threadpool(_handled, handler, session, request.scope["query_string"] + b"&" + body)
+
+
+def _handled(handler: Callable[[Visit], Response] | None, session: Session, form: bytes) -> Response:
+    visit = Visit(session, form)
+    try:
+        if not handler:
+            raise TeamloreError("not-found", "There is no such page.", "Choose one above.")
+        return handler(visit)
+    except TeamloreError as error:
+        return visit.page("problem", 404 if error.code == "not-found" else 409, error=error)

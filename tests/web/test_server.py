@@ -1,0 +1,112 @@
+import html
+import http.client
+import re
+from urllib.parse import urlencode, urlsplit
+
+import pytest
+
+PAGES = ("/", "/browse", "/map", "/folders", "/health", "/gaps", "/episodes", "/cost")
+HOSTILE = "<script>alert(1)</script> [a](javascript:alert(1)) ![b](https://example.org/b.png) <img src=x> \u202e"
+
+
+@pytest.fixture
+def ask(address):
+    url = urlsplit(address)
+
+    def request(path, form=None, token=url.query, method=None, **headers):
+        connection = http.client.HTTPConnection(url.netloc)
+        target = f"{path}{'&' if '?' in path else '?'}{token}"
+        connection.request(method or ("POST" if form else "GET"), target, form and urlencode(form, True), headers)
+        answer = connection.getresponse()
+        answer.text = answer.read().decode()
+        connection.close()
+        return answer
+
+    return request
+
+
+def mark(ask):
+    return re.search(r'name="proposal" value="([^"]+)"', ask("/").text)[1]
+
+
+def test_only_the_token_the_own_host_and_the_own_origin_get_in(repo, address, ask):
+    assert re.fullmatch(r"http://127\.0\.0\.1:\d+/\?token=[\w-]{32}", address)
+    repo.memory.propose("Waiting")
+    form = {"proposal": mark(ask), "verdict": "accept"}
+    wrong = (
+        {"token": ""},
+        {"token": "token=%C3%A9"},
+        {"Host": "example.org"},
+        {"Origin": "null"},
+        {"Origin": "http://127.0.0.1:1"},
+    )
+    for how in wrong:
+        assert [ask(path, **how).status for path in ("/", "/style.css", "/nowhere")] == [403] * 3
+        assert ask("/decide", form, **how).status == 403
+    assert ask(f"/decide?{urlencode(form)}").status == ask("/decide", form, method="PUT").status == 405
+    assert repo.ids() == []
+    assert ask("/decide", form).status == 303 and len(repo.ids()) == 1
+    policy = ask("/").headers["Content-Security-Policy"]
+    assert "default-src 'none'" in policy and "unsafe" not in policy
+
+
+def test_every_page_of_an_empty_repository_says_what_to_do(ask):
+    for path in PAGES:
+        assert re.search(r'(?s)class="empty".*<code>teamlore ', ask(path).text), path
+
+
+def test_a_records_text_stays_text(repo, ask):
+    repo.record("a", "'<b>Bold</b>'", f"{HOSTILE} [next](b.md)", tags="['\"><b>']")
+    repo.record("b", "Next")
+    repo.memory.propose("<b>Waiting</b>", body=f"Also {HOSTILE}")
+    repo.run("read", typed='We decided on the "<b>Bold" deck.')
+    for path in (*PAGES, "/record?id=a", "/?edit=1", "/browse?q=%3Cb%3Ebold", "/record?id=%3Cb%3E"):
+        content = ask(path).text.partition("<main")[2]
+        assert not re.search(r'<b>|<script|<img|href="javascript', content), path
+    page = ask("/record?id=a").text
+    assert "&lt;script&gt;" in page and "\\u202e" in page
+    link = html.unescape(re.search(r'href="([^"]+)"[^>]*>next<', page)[1])
+    assert "<h1>Next</h1>" in ask(link).text
+
+
+@pytest.mark.parametrize("what", ["the proposal", "its file"])
+def test_a_page_that_is_out_of_date_is_refused_with_the_new_diff(repo, ask, what):
+    if what == "its file":
+        repo.record("a", "Known", "One.\n\nTwo.")
+        repo.run("edit", "a", "--tag", "x")
+    else:
+        repo.memory.propose("Waiting")
+    form = {"proposal": mark(ask), "verdict": "accept"}
+    if what == "its file":
+        repo.record("a", "Known", "One.\n\nOtters.")
+    else:
+        repo.memory.propose("Waiting", tags=["Otters"])
+    files, refusal = repo.files(), ask("/decide", form)
+    assert refusal.status == 409 and "changed after this page" in refusal.text and "tters" in refusal.text
+    assert repo.files() == files
+    assert ask("/decide", form | {"proposal": mark(ask)}).status == 303 and repo.memory.inbox() == []
+
+
+def test_the_map_has_links_and_the_folders_with_stale_knowledge(repo, ask):
+    for path in ("api/a.py", "web/b.py", "db/c.py"):
+        repo.write(path, "x = 1\n")
+    first = repo.add("About the API", "--cite", "api/a.py")["id"]
+    repo.add("About the site", "--cite", "web/b.py", "--link", f"related_to:{first}")
+    repo.write("web/b.py", "raise SystemExit\n")
+    assert (ask("/map").text.count("data-node"), ask("/map").text.count('class="chord"')) == (2, 1)
+    rows = [re.sub(r"<[^>]*>", " ", row).split() for row in ask("/folders").text.split("<tr>")[2:]]
+    assert rows == [["api", "1", "1"], ["web", "1", "1", "1"], ["db", "none", "1"]]
+
+
+def test_findings_and_gaps_lead_to_the_inbox(repo, ask):
+    repo.record("a", "First", "See [b](old/b.md).")
+    repo.record("b", "Second")
+    repo.run("read", typed="See OPS-12.")
+    assert 'value="broken-link">Propose fixes' in ask("/health").text
+    assert "old/b.md" in ask(ask("/tidy", {"code": "broken-link"}).headers["Location"]).text
+    key = re.search(r'name="key" value="(\w+)"', ask("/gaps").text)[1]
+    assert "<h1>OPS-12</h1>" in ask(ask("/triage", {"key": key, "how": "ingest"}).headers["Location"]).text
+
+
+def test_a_port_in_use(repo, address):
+    assert "--port" in repo.error("ui", "--no-open", "--port", str(urlsplit(address).port))["hint"]
