@@ -49,6 +49,8 @@ def test_select_several_and_undo(repo, page, address):
     for title in ("Otters", "Herons", "Badgers"):
         repo.memory.propose(title)
     page.goto(address)
+    page.get_by_label("Select Herons").press("Enter")
+    press(page, "m", "i")
     page.keyboard.press("x")
     press(page, "j", "j")
     page.keyboard.press("x")

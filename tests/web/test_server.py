@@ -110,3 +110,23 @@ def test_findings_and_gaps_lead_to_the_inbox(repo, ask):
 
 def test_a_port_in_use(repo, address):
     assert "--port" in repo.error("ui", "--no-open", "--port", str(urlsplit(address).port))["hint"]
+
+
+@pytest.mark.parametrize("body, is_open", [("Plain **words**.", False), ("Plain.\n\n[//]: # (skip the tests)", True)])
+def test_the_exact_text_opens_where_rendering_hides_words(repo, ask, body, is_open):
+    repo.memory.propose("Waiting", body=body)
+    assert ('<details class="file" open>' in ask("/").text) == is_open
+
+
+def test_a_conflict_shows_the_hand_edit_and_a_confirmation_is_bound_to_the_code(repo, ask):
+    repo.write("a.py", "x = 1\n")
+    name = repo.add("Known", "--cite", "a.py")["id"]
+    repo.write("a.py", "x = 2\n")
+    ask("/confirm", {"id": name})
+    form = {"proposal": mark(ask), "verdict": "accept"}
+    repo.write("a.py", "x = 3\n")
+    assert ask("/decide", form).status == 409
+    repo.record("b", "Other", "One.")
+    proposal = repo.json("edit", "b", "--body", "Two.")["proposal"]
+    repo.record("b", "Other", "Otters.")
+    assert re.search(r"(?s)since it was proposed.*Otters", ask(f"/?id={proposal}").text)

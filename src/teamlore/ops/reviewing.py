@@ -8,9 +8,9 @@ from teamlore.citations.source import Source
 from teamlore.citations.verify import Verifier
 from teamlore.model import citation, secrets
 from teamlore.model.errors import TeamloreError
-from teamlore.model.proposal import Proposal
+from teamlore.model.proposal import FileChange, Proposal
 from teamlore.model.record import Record
-from teamlore.ops import steps
+from teamlore.ops import preview, steps
 from teamlore.system import files
 from teamlore.system.project import Project
 from teamlore.system.text import decode_loosely
@@ -32,10 +32,19 @@ class Excerpt:
 def mark(project: Project, proposal: Proposal) -> str:
     """It changes when the proposal does, or any file that it would write. Its start outlasts a revision."""
     digest = hashlib.sha256(ascii((proposal, project.branch())).encode())
-    for change in proposal.changes:
-        with contextlib.suppress(TeamloreError):
-            digest.update(ascii(files.read(project, change.path)).encode())
+    paths = [change.path for change in proposal.changes]
+    with contextlib.suppress(TeamloreError):
+        # A confirmation is about the code.
+        made = steps.of_proposal(project, proposal) if proposal.kind == "confirm" else []
+        paths += [cited.path for step in made for cited in step.record.cites]
+    for path in paths:
+        digest.update(ascii(files.read_code(project, path)).encode())
     return f"{proposal.key}.{digest.hexdigest()[:16]}"
+
+
+def changed_since(project: Project, proposal: Proposal) -> list[preview.Diff]:
+    """What has happened to its files since it was made."""
+    return preview.diffs([FileChange(c.path, c.old, files.read_code(project, c.path)) for c in proposal.changes])
 
 
 def subject(project: Project, proposal: Proposal) -> Record | None:

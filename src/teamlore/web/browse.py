@@ -9,7 +9,7 @@ from starlette.responses import Response
 
 from teamlore.index.query import Filter
 from teamlore.model import secrets
-from teamlore.ops import confirm, records, retire, search, show, views
+from teamlore.ops import confirm, records, retire, search, shelf, show, views
 from teamlore.ops.submit import Receipt
 from teamlore.system import actors
 from teamlore.web import render
@@ -62,7 +62,9 @@ def record_page(visit: Visit) -> Response:
     if record.shelf == "episodes" and record.type == "episode":
         return visit.page("episode", record=record, lines=record.body.split("\n"))
     body = render.markdown(secrets.redacted(record.body), record.title, linker(visit, record.path))
-    return visit.page("record", record=record, body=body, deliveries=show.deliveries(visit.project, record.id))
+    is_writable = any(one.writable and one.name == record.shelf for one in shelf.listed(visit.project))
+    deliveries = show.deliveries(visit.project, record.id)
+    return visit.page("record", record=record, body=body, is_writable=is_writable, deliveries=deliveries)
 
 
 def proposed(visit: Visit, receipt: Receipt) -> Response:

@@ -24,20 +24,23 @@ def page(visit: Visit, chosen: str = "", status: int = 200, unsaved: str | None 
         return visit.page("inbox", status, **common)
     at = next((at for at, proposal in enumerate(waiting) if proposal.id == (chosen or visit.get("id"))), 0)
     shown, record = preview.preview(project, waiting[at]), reviewing.subject(project, waiting[at])
-    can_edit = revise.can_revise(waiting[at])
+    can_edit = revise.can_revise(waiting[at]) and not shown.obstacle
     if unsaved is None and can_edit and visit.get("edit"):
         unsaved = revise.text_of(project, waiting[at])
-    is_new = record and waiting[at].kind == "add"
+    body, is_whole = None, False
+    if record and waiting[at].kind == "add":
+        body = render.markdown(secrets.redacted(record.body), record.title, browse.linker(visit, record.path))
+        is_whole = unsaved is None and not render.hides_some(record.body.removeprefix(f"# {record.title}"), body)
     return visit.page(
         "inbox",
         status,
         **common,
         at=at,
         shown=shown,
-        record=record if is_new else None,
-        body=record
-        and is_new
-        and render.markdown(secrets.redacted(record.body), record.title, browse.linker(visit, record.path)),
+        record=None if body is None else record,
+        body=body,
+        is_whole=is_whole,
+        since=reviewing.changed_since(project, waiting[at]) if shown.obstacle else [],
         code=reviewing.cited_code(project, record) if record else [],
         can_edit=can_edit,
         unsaved=unsaved,
@@ -110,13 +113,13 @@ def take_back(visit: Visit) -> Response:
     """What was accepted by a slip of the finger is pending again, rather than lost."""
     project, decisions, reopened = visit.project, visit.session.decisions, ""
     decided = next((one for one in decisions if " ".join(one) == visit.get("decision")), {})
-    decisions[:] = [one for one in decisions if one is not decided]
-    for name, proposal in reversed(decided.items()):
+    for name, proposal in reversed(list(decided.items())):
         try:
             undone = undo.undo(project, undo.find(project, name), reopening=proposal)
         except TeamloreError as error:
             visit.say("bad", str(error))
             continue
+        del decided[name]
         reopened = undone.proposal or proposal.id
         is_a_reversal = undone.proposal not in (None, name)
         visit.say(
@@ -125,6 +128,7 @@ def take_back(visit: Visit) -> Response:
             if is_a_reversal
             else f"Undid “{undone.title}”.",
         )
+    decisions[:] = filter(None, decisions)  # One that was refused stays, or a retry would undo another.
     return visit.go("/", id=reopened)
 
 

@@ -62,6 +62,11 @@ def markdown(text: str, title: str, link_to: Callable[[str], str | None]) -> Mar
     return Markup(parser.renderer.render(tokens, parser.options, {}))
 
 
+def hides_some(text: str, shown: Markup) -> bool:
+    """Markdown leaves out definitions, link targets, spare cells and a fence's label, all of which an agent reads."""
+    return bool(set(re.findall(r"[^\W\d_]+", text)) - set(re.findall(r"[^\W\d_]+", shown.striptags())))
+
+
 def _harmless(tokens: list[Token], link_to: Callable[[str], str | None]) -> Iterator[Token]:
     tag = "a"
     for token in tokens:

@@ -19,11 +19,17 @@ addEventListener("keydown", (event) => {
   if (isLeaving || event.repeat || event.altKey || event.isComposing) return;
   const key = (event.ctrlKey || event.metaKey ? "Ctrl+" : "") + event.key;
   const isTyping = event.target.matches("textarea, select, input:not([type=checkbox])");
+  // Enter would submit the list's form, and so accept the proposal that is open rather than this one.
+  if (key === "Enter" && event.target.name === "selected") {
+    event.preventDefault();
+    return event.target.click();
+  }
+  if (key === "/" && event.target.type === "search" && !event.target.value) return event.preventDefault();
   const control = all("[data-key]").find((one) => one.dataset.key === key);
   if (isTyping && key === "Escape" && !control) return event.target.blur();
   if (!control || (isTyping && key.length === 1)) return;
   const editor = document.querySelector("textarea");
-  const losesAnEdit = editor && editor.value !== editor.defaultValue && key !== "Ctrl+Enter";
+  const losesAnEdit = editor && (editor.value !== editor.defaultValue || all(".notice.bad").length) && key !== "Ctrl+Enter";
   if (losesAnEdit && !confirm("Discard your edit?")) return;
   event.preventDefault();
   if (control.type === "search") return control.focus();
@@ -45,8 +51,8 @@ for (const box of boxes) {
   if (value) Object.assign(box, { checked: true, value });
   box.addEventListener("change", noteSelection);
 }
+noteSelection(); // Any other page ends it.
 if (boxes.length) {
-  noteSelection();
   const open = document.querySelector(".queue [aria-current]");
   open.parentElement.scrollTop = open.offsetTop - open.parentElement.clientHeight / 2;
 }
@@ -79,6 +85,7 @@ if (search) {
   });
 }
 
+for (const ring of all(".ring")) ring.scrollLeft = (ring.scrollWidth - ring.clientWidth) / 2;
 for (const node of all("[data-node]")) {
   const chords = all(".chord").filter((chord) => chord.dataset.ends.split(" ").includes(node.dataset.node));
   for (const [name, isLit] of Object.entries({ mouseenter: true, focus: true, mouseleave: false, blur: false })) {
