@@ -72,6 +72,8 @@ def test_readers_at_the_same_time_count_once(repo, talk):
         lambda text: codecs.BOM_UTF8 + text.encode(),
         lambda text: text.replace("\n", "\r\n").encode(),
         lambda text: text.encode("utf-16"),
+        lambda text: text.replace("\n", "\r").encode(),
+        lambda text: f"[{','.join(text.splitlines())}]".encode(),
         lambda text: text.rstrip().encode(),
     ],
 )

@@ -51,7 +51,7 @@ def day_of(entry: object) -> str:
 
 def amount(entry: Entry, key: str) -> float | None:
     """Numbers may be texts, such as `12,000`, `~5k` or `$0.12`. Raises ValueError for one that is none."""
-    if (value := entry.get(key)) in (None, ""):
+    if (value := entry.get(key)) in (None, "", "n/a", "N/A"):
         return None
     written = re.sub(r"[\s~$_]|,(?=\d{3}\b)", "", str(value).lower())
     number = float(written.removesuffix("k")) * (1000 if written.endswith("k") else 1)

@@ -36,7 +36,8 @@ class Transcript:
             return
         with open(self.location, "rb", buffering=1 << 20) as file:
             start = file.read(400)
-            if encoding_of(start)[1] != "utf-8" or not self.location.endswith(".jsonl"):
+            is_no_lines = start.startswith((b"[{", b"[\n", b"[\r")) or (b"}\r{" in start + file.read(1 << 16))
+            if is_no_lines or encoding_of(start)[1] != "utf-8" or not self.location.endswith(".jsonl"):
                 yield from self._saved_otherwise(file)
                 return
             file.seek(self.position or len(codecs.BOM_UTF8) * start.startswith(codecs.BOM_UTF8))

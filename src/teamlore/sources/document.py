@@ -1,6 +1,7 @@
 """A source in the same terms for every format."""
 
 import re
+import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
@@ -28,6 +29,11 @@ class Document:
     passages: list[Passage] = field(default_factory=list)
     people: list[str] = field(default_factory=list)
     attachments: list[str] = field(default_factory=list)
+
+
+def normal(text: str) -> str:
+    """With composed accents and ordinary spaces, and without a terminal's colours."""
+    return re.sub(r"\x1b\[[0-9;]*m", "", re.sub("[\xa0\u202f]", " ", unicodedata.normalize("NFC", text)))
 
 
 def plain(text: str, speaker: str = "") -> Iterator[Passage]:

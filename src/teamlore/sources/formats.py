@@ -13,7 +13,7 @@ from typing import Any
 
 from teamlore.model import limits
 from teamlore.model.errors import TeamloreError
-from teamlore.sources.document import Document, Passage, plain
+from teamlore.sources.document import Document, Passage, normal, plain
 from teamlore.system import text as texts
 
 ENDINGS = (".txt", ".md", ".markdown", ".rst", ".eml", ".vtt", ".srt", ".html", ".htm", ".docx", ".json")
@@ -36,7 +36,7 @@ def parsed(name: str, data: bytes) -> Document:
         if ending == ".eml" or (not ending and _is_mail(text)):
             is_bytes = texts.encoding_of(data) == (b"", "utf-8")
             return _mail(data.lstrip() if is_bytes else text.lstrip().encode())
-        return _parser(ending, text.lstrip()[:2000])(text)
+        return _parser(ending, text.lstrip()[:2000])(normal(text))
     except TeamloreError:
         raise
     except Exception as error:  # noqa: BLE001 (each parser has errors of its own)
@@ -174,7 +174,7 @@ def _mail(data: bytes) -> Document:
 def _subtitles(text: str) -> Document:
     import webvtt
 
-    text = re.sub(r"(?m)^[ \t]+$", "", text).strip() + "\n"
+    text = re.sub(r"(?m)(?<![ \t])[ \t]+$", "", text).strip() + "\n"
     document, speaker, words = Document(), "", list[str]()
     for cue in webvtt.from_buffer(io.StringIO(text), format="vtt" if text.startswith("WEBVTT") else "srt").captions:
         document.people += [cue.voice] if cue.voice else []
@@ -227,7 +227,7 @@ def _slack(text: str) -> Document:
     for message in messages:
         if not str(message.get("subtype")).startswith(("channel_", "group_")):
             said = (part.get("text") for part in (message, *(message.get("attachments") or ())))
-            words = html.unescape(re.sub(r"<([^<>|\s][^<>\n]*)>", shown, "\n\n".join(filter(None, said))))
+            words = html.unescape(re.sub(r"<((?:[@#!]|\w+:)[^<>\n]*)>", shown, "\n\n".join(filter(None, said))))
             user = str(message.get("user_name") or message.get("username") or message.get("user") or "")
             speaker = names.get(message.get("user")) or ("" if re.fullmatch(r"[UWB][A-Z0-9]+", user) else user)
             document.passages += plain(re.sub(r"(?s)```.*?```|(?<!\w)\*|\*(?!\w)", "", words), speaker)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from teamlore.model import secrets, visible
-from teamlore.sources.document import Document
+from teamlore.sources.document import Document, normal
 
 _LONGEST = 600
 _END = re.compile(r"(?<!\b[A-Z]\.)(?<!\b(?:Dr|Mr|Ms|vs|St)\.)(?<!e\.g\.)(?<!i\.e\.)(?<=[.!?])\s+|(?<=[。！？])")
@@ -44,13 +44,13 @@ class Statement(NamedTuple):
 def sentences(text: str) -> Iterator[str]:
     for sentence in _END.split(" ".join(text.split())):
         # Speech without punctuation is cut into pieces.
-        yield from (piece.strip() for piece in re.findall(rf".{{1,{_LONGEST}}}(?: |$)", sentence[:1_000_000]))
+        yield from (piece.strip() for piece in re.findall(rf".{{1,{_LONGEST}}}(?: |$)|.{{{_LONGEST}}}", sentence))
 
 
 def cleaned(text: str) -> str:
     """Before it is split, so that no part of a secret stays."""
-    text = secrets.redacted(visible.without_hidden(text.encode(errors="replace").decode()))
-    return re.sub(r"\S{500,}", "…", text.replace("’", "'"))
+    text = secrets.redacted(visible.without_hidden(normal(text.encode(errors="replace").decode())))
+    return re.sub(r"[!-~]{500,}", "…", text.replace("’", "'"))
 
 
 def of(document: Document) -> list[Statement]:

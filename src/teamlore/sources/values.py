@@ -17,7 +17,7 @@ _SPELLED = {word: n for n, word in enumerate(_SMALL.split())} | {w: n * 10 for n
 _TIMES = {"hundred": 100, "thousand": 1000, "million": 10**6, "billion": 10**9, "dozen": 12}
 _WORD = "|".join(sorted((*_SPELLED, *_TIMES), key=len, reverse=True))
 _SPELLED_RUN = re.compile(
-    rf"(?i)\b(?:a (?=hundred|thousand|million|dozen))?(?:{_WORD})(?:(?:[ -]|(?<=d) and )(?:{_WORD}))*\b"
+    rf"(?ai)\b(?:a (?=hundred|thousand|million|dozen))?(?:{_WORD})(?:(?:[ -]|(?<=d) and )(?:{_WORD}))*\b"
 )
 _SECONDS = {"ms": 0.001, "millisecond": 0.001, "s": 1, "sec": 1, "second": 1, "min": 60, "minute": 60, "h": 3600}
 _SECONDS |= {"hr": 3600, "hour": 3600, "day": 86400, "night": 86400, "week": 604800, "fortnight": 1209600}
@@ -55,10 +55,10 @@ _DATE = re.compile(
     rf"(?P<month>{_MONTH})\b(?:\.? (?P<after>\d\d?)(?:st|nd|rd|th)?\b)?(?:,? (?P<year>\d{{4}})\b)?"
     r"|\bQ(?P<quarter>[1-4])\b(?: (?P<of>\d{4}))?"
 )
-_WEEKDAY = re.compile(rf"(?i)\b({'|'.join(DAYS.split())})s?\b")
+_WEEKDAY = re.compile(rf"(?ai)\b({'|'.join(DAYS.split())})s?\b")
 _CLOCK = re.compile(r"(?i)\b(\d\d?)(?::(\d\d) ?([ap]m)?| ?([ap]m)| o'clock)\b")
 _NUMBER = re.compile(
-    r"(?P<money>[$€£])?(?<![\w#./:])(?<!\w-)(?P<v>v)?(?P<n>\d{1,3}(?:,\d{3})+(?:\.\d+)?|\d{1,15}(?:\.\d{1,9})*)"
+    r"(?P<money>[$€£])?(?<![\w#./:])(?<!\w-)(?P<v>v)?(?P<n>\d{1,3}(?:,\d{3}){1,6}(?:\.\d+)?|\d{1,15}(?:\.\d{1,9})*)"
     r"(?P<k>k\b)?(?![\d/]|(?:st|nd|rd|th)\b)(?=[ -]?(?P<unit>%|°|[A-Za-z]+(?:[ /][A-Za-z]+){0,3})?)"
 )
 _OLD = re.compile(
