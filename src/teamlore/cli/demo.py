@@ -90,6 +90,11 @@ def _story(stage: "Stage") -> None:
     stage.run("tidy")
     stage.run("report", "ledger writes")
 
+    stage.tell("Meeting notes and mail can be held against the memory, to see where it is wrong or has a gap.")
+    stage.run(
+        "read", "--name", "standup", typed="We agreed that we no longer tag from main. The steps are in OPS-41.\n"
+    )
+
     stage.tell("Secrets never get in.")
     # Put together here, so that scanners do not take the demo for a leak.
     url = "postgres://app:{}@db.invalid/ledger".format("k7" * 6)

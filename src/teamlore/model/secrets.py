@@ -139,9 +139,12 @@ def refuse(text: str, where: str) -> None:
         )
 
 
+def scrubbed(text: str) -> str:
+    """For text that nobody has chosen to keep. It also loses likely secrets, too unsure to refuse a record for."""
+    return redacted(re.sub(_ARGUMENT, r"\1[redacted]", text))
+
+
 def redacted(text: str) -> str:
-    """It also takes likely secrets in commands, links and talk, which are too unsure to refuse a record for."""
-    text = re.sub(_ARGUMENT, r"\1[redacted]", text)
     end = len(text)
     for _, start, stop in sorted(_secrets(text), key=lambda secret: -secret[1]):
         text, end = f"{text[:start]}[redacted]{text[min(stop, end) :]}", start

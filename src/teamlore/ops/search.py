@@ -86,7 +86,7 @@ def note_miss(project: Project, text: str, wanted: Filter) -> None:
         from teamlore.store import events
 
         with contextlib.suppress(OSError):
-            events.log(project, "miss", message=secrets.redacted(text[:2000])[:200])
+            events.log(project, "miss", message=secrets.scrubbed(text[:2000])[:200])
 
 
 def second_tier(project: Project, text: str, wanted: Filter) -> list[views.Hit]:

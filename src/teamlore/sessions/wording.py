@@ -49,7 +49,7 @@ def clean(text: str, root: str = "") -> str:
         text = f"{start}\n{end.rpartition('PRIVATE KEY-----')[2]}"
     text = re.sub(r"\x1b\[[0-9;?]*[A-Za-z]", "", text).replace("\r", "\n")
     text = re.sub(r"(?s)-----BEGIN [A-Z ]*PRIVATE KEY.*?(?:-----END [A-Z ]*-----|\Z)", "[redacted]", text)
-    text = secrets.redacted(visible.without_hidden(text))
+    text = secrets.scrubbed(visible.without_hidden(text))
     for place, short in ((root, ""), (os.path.expanduser("~"), "~/")):
         text = text.replace(os.path.join(place, ""), short) if len(place) > 1 else text
     return text.replace(root, ".") if len(root) > 1 else text

@@ -218,12 +218,9 @@ def _negation(claim: Said, said: Said, context: frozenset[str]) -> str | None:
         shared = words & telling(clause)
         if len(shared) >= 2 and len(shared) >= 0.6 * len(words):
             is_flipped = _is_negative(main) != _is_negative(clause)
-            # `Nobody deploys without a review` says `deploys need a review`.
-            return (
-                "negation"
-                if is_flipped and not re.search(r"(?i)\b(?:unless|until|except|only)\b", main + clause)
-                else None
-            )
+            # `Nobody deploys until it is reviewed` says `deploys are reviewed`.
+            is_qualified = re.search(r"(?i)\b(?:unless|until|except|only)\b", f"{main} {clause}")
+            return "negation" if is_flipped and (not is_qualified or "no longer" in clause) else None
     return None
 
 

@@ -49,7 +49,7 @@ def sentences(text: str) -> Iterator[str]:
 
 def cleaned(text: str) -> str:
     """Before it is split, so that no part of a secret stays."""
-    text = secrets.redacted(visible.without_hidden(normal(text.encode(errors="replace").decode())))
+    text = secrets.scrubbed(visible.without_hidden(normal(text.encode(errors="replace").decode())))
     return re.sub(r"[!-~]{500,}", "…", text.replace("’", "'"))
 
 
