@@ -139,6 +139,11 @@ def test_a_password_argument_is_removed(repo, talk, command):
     assert "[redacted]" in episode["events"][1]["content"] and "Tr0ub4dor" not in json.dumps(episode)
 
 
+def test_a_look_that_failed_does_not_spoil_the_work_after_it(repo, talk):
+    chat = talk().ask("Go").fails("ls a.py", "ls: cannot access 'a.py': No such file or directory").edits("a.py")
+    assert reflected(repo, chat)["episode"]["outcome"] == "success"
+
+
 def test_an_empty_search_and_a_refusal_are_no_errors(repo, talk):
     chat = talk().ask("Look").fails("grep -r otter .", "").fails("rm -r x", "The user doesn't want to proceed")
     assert reflected(repo, chat)["episode"]["metrics"]["errors"] == 0

@@ -4,7 +4,6 @@ import contextlib
 import dataclasses
 import json
 import posixpath
-import re
 from collections.abc import Iterator
 
 from teamlore.layouts import annex, facts, shelves
@@ -13,6 +12,7 @@ from teamlore.layouts import mk_memory_markdown as lessons
 from teamlore.layouts.contract import Reading
 from teamlore.layouts.desk import Desk
 from teamlore.layouts.entries import Entered, Placed, unique
+from teamlore.layouts.mk_memory_pairing import paired, words
 from teamlore.layouts.writing import Parts
 from teamlore.markdown import blocks, labels, prose
 from teamlore.markdown.changes import Changes
@@ -57,7 +57,7 @@ class Layout(Entered):
         listed = twins.items(data)[1] if data.strip() else None
         nodes = [node for node in listed.children if isinstance(node.value, dict)] if listed else []
         entries = [json.loads(data[node.start : node.end]) for node in nodes]
-        halves = _paired([] if topic == NOTES else sheets, entries)
+        halves = paired([] if topic == NOTES else sheets, entries)
         line, position = 1, 0
         for number, (node, entry) in enumerate(zip(nodes, entries, strict=True)):
             line, position = line + data.count("\n", position, node.start), node.start
@@ -98,7 +98,7 @@ class Layout(Entered):
             # What only the JSON says is searched and shown too.
             texts = (as_text(other.values.get("description", "")), other.body)
             values["also"] = labels.joined(
-                *(text for text in texts if _words(text) not in _words(sheet.text.replace("\\", "")))
+                *(text for text in texts if words(text) not in words(sheet.text.replace("\\", "")))
             )
         if self.shelf.name_at(sheet.path) == ARCHIVE:
             values["status"] = "deprecated"
@@ -145,8 +145,8 @@ class Layout(Entered):
             return sheet
         entry = json.loads(sheet.twin)
         # A context that says something of its own is not the description's other half.
-        shared = ("", *(_words(as_text(before.values.get(key, ""))) for key in ("description", "title")))
-        is_own = _words(twins.text_of(entry, "context")) not in shared
+        shared = ("", *(words(as_text(before.values.get(key, ""))) for key in ("description", "title")))
+        is_own = words(twins.text_of(entry, "context")) not in shared
         entry = twins.changed(entry, {k: v for k, v in values.items() if k != "description" or not is_own})
         if sheet.text and (title := values.get("title")):
             entry = _following_title(entry, as_text(before.values["title"]), as_text(title))
@@ -325,46 +325,6 @@ def _following_title(entry: twins.Entry, old: str, new: str) -> twins.Entry:
 
 def _lesson(body: str) -> str:
     return prose.OBSERVATION.sub("", body).strip("\n")
-
-
-def _words(text: str) -> str:
-    return " ".join(re.findall(r"\w+", text.casefold()))
-
-
-def _paired(sheets: list[Sheet], entries: list[twins.Entry]) -> dict[int, int]:
-    """For each JSON entry that has one, its Markdown: by id, or else the only one that says the same."""
-    stems = [posixpath.basename(sheet.name) for sheet in sheets]
-    by_id = {stem: at for at, stem in enumerate(stems) if f"{stem}--2" not in stems or '{"id":' in sheets[at].text}
-    by_id |= {name: at for at, sheet in enumerate(sheets) for name in lessons.ids(sheet.text)}
-    pairs = {
-        number: by_id.pop(name) for number, entry in enumerate(entries) if (name := twins.text_of(entry, "id")) in by_id
-    }
-    pairs = {number: at for at, number in {at: number for number, at in pairs.items()}.items()}
-    free = {
-        at: (lessons.parts(annex.without(sheets[at].text)).values, _words(sheets[at].text))
-        for at in (range(len(sheets)) if len(pairs) < len(entries) else ())
-        if at not in pairs.values()
-    }
-    for number, entry in enumerate(entries):
-        name, lesson = twins.text_of(entry, "id"), _words(twins.lesson(entry))
-        scores = {}
-        for at, (values, text) in free.items() if number not in pairs else ():
-            title, id_words = _words(as_text(values["title"])), _words(name).split()
-            is_named = (len(id_words) > 1 and set(id_words) <= set(title.split())) or name == stems[at].partition("--")[
-                0
-            ]
-            is_said = bool(title) and title in (lesson, _words(twins.text_of(entry, "context")))
-            if (holds_it := len(lesson) >= 20 and lesson in text) or is_named or is_said:
-                scores[at] = (
-                    name == stems[at] and lesson in text,
-                    holds_it,
-                    values.get("date") == twins.last_seen(entry),
-                )
-        best = [at for at, score in scores.items() if score == max(scores.values())]
-        if len(best) == 1:
-            pairs[number] = best[0]
-            del free[best[0]]
-    return pairs
 
 
 def _strays(path: str, text: str) -> Iterator[Finding]:

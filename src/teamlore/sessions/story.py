@@ -86,6 +86,7 @@ class _Story:
             if act.kind in ("prompt", "say"):
                 self._words(act)
             elif act.kind == "edit" and not act.failed:
+                self.last_failed = False
                 self._edit(act, act.paths)
             elif act.kind == "shell" and not (act.failed and _REFUSED.search(act.output[:300])):
                 self._shell(act)
