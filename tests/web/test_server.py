@@ -130,3 +130,15 @@ def test_a_conflict_shows_the_hand_edit_and_a_confirmation_is_bound_to_the_code(
     proposal = repo.json("edit", "b", "--body", "Two.")["proposal"]
     repo.record("b", "Other", "Otters.")
     assert re.search(r"(?s)since it was proposed.*Otters", ask(f"/?id={proposal}").text)
+
+
+def test_looking_at_the_gaps_writes_nothing(repo, ask):
+    repo.write("memory/decisions.md", "# Decisions\n")
+    repo.write("memory/colleagues.md", "# Colleagues\n")
+    for _ in range(3):
+        repo.run("search", "otters")
+    files = repo.files()
+    key = re.search(r'name="key" value="(\w+)"', ask("/gaps").text)[1]
+    assert repo.files() == files
+    ask("/triage", {"key": key, "how": "mute"})
+    assert "[muted]" in repo.read("memory/context-gaps.md")

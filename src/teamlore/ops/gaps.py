@@ -1,5 +1,6 @@
 """Lists the queue of gaps, and triages it."""
 
+import contextlib
 import dataclasses
 import sqlite3
 from collections.abc import Sequence
@@ -24,16 +25,15 @@ _SKIPS_TO_MUTE = _MISSES = 3
 _MOST_MISSES = 500
 
 
-def listed(project: Project, closed_too: bool = False) -> list[Gap]:
-    """Drift first, then by rank."""
+def listed(project: Project, closed_too: bool = False, saving: bool = True) -> list[Gap]:
+    """Drift first, then by rank. `saving` also writes what has changed to the queue."""
     gaps = queue.current(project)
     statuses = current.read(project, lambda db: _overtaken(project, db, gaps)) if gaps else {}
     new = [gap for gap in _unanswered(project) if gap.key not in gaps]
-    if new or statuses:
-        with queue.opened(project) as gaps:
-            for key in statuses.keys() & gaps.keys():
-                gaps[key].status, gaps[key].proposal = statuses[key], None
-            gaps |= {gap.key: gap for gap in new if gap.key not in gaps}
+    with queue.opened(project) if saving and (new or statuses) else contextlib.nullcontext(gaps) as gaps:
+        for key in statuses.keys() & gaps.keys():
+            gaps[key].status, gaps[key].proposal = statuses[key], None
+        gaps |= {gap.key: gap for gap in new if gap.key not in gaps}
     found = [gap for gap in gaps.values() if closed_too or gap.status not in CLOSED]
     return sorted(found, key=lambda gap: (gap.status in CLOSED, gap.kind != "drift", gap.rank != RANKS[0]))
 

@@ -59,7 +59,7 @@ def of_file(project: Project, typed: str, name: str | None = None, limit: int = 
         raise TeamloreError(
             "needs-link", "teamlore never fetches a URL.", "Pipe its text to: teamlore read - --name URL"
         )
-    location = os.path.realpath(os.path.join(project.directory, os.path.expanduser(typed.replace("\0", ""))))
+    location = project.located(typed)
     try:
         with open(location, "rb") as file:
             data = file.read(limits.SOURCE_BYTES + 1)

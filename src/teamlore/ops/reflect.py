@@ -50,7 +50,7 @@ def reflect(project: Project, typed: str | None) -> Reflection:
         hint = "Name one, or finish a conversation here with Claude Code, Codex, Gemini CLI, Copilot CLI or OpenCode."
         message = "No transcript of this repository was found."
     else:
-        location = os.path.join(project.directory, os.path.expanduser(typed.replace("\0", "")))
+        location = project.located(typed)
         found = next(reversed(list(places.under(project, location))), None) if os.path.isfile(location) else None
         message = (
             f"{typed} is not a transcript in a known format." if os.path.isfile(location) else f"{typed} is not a file."

@@ -88,7 +88,7 @@ def add(project: Project, typed: str, name: str | None, layout: str | None, shar
     hidden = {
         shelf.name: shelf for shelf in shelves.found(project) if project.settings.shelves.get(shelf.name, 1) is None
     }
-    location = os.path.realpath(os.path.join(project.directory, os.path.expanduser(typed.replace("\0", ""))))
+    location = project.located(typed)
     inside = project.relative(location)
     if back := next((shelf for shelf in hidden.values() if typed == shelf.name or inside == shelf.place), None):
         for where in (False, True):

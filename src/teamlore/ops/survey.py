@@ -45,8 +45,7 @@ class Survey:
 
 def survey(project: Project) -> Survey:
     own = shelves(project)
-    listed = git.fields(git.run(project, "ls-files", "-z", "-co", "--exclude-standard"))
-    code_files = {path for path in listed if not holder(own, path)}
+    code_files = {path for path in git.working_files(project) if not holder(own, path)}
 
     def made(verifier: Verifier, db: sqlite3.Connection) -> Survey:
         code = Code(project, verifier)

@@ -43,7 +43,7 @@ def every(project: Project) -> list[Watched]:
 
 
 def place(project: Project, target: str) -> str:
-    return os.path.realpath(os.path.join(project.root, os.path.expanduser(target.replace("\0", ""))))
+    return project.located(target, project.root)
 
 
 def _kind(project: Project, target: str) -> str:
@@ -61,7 +61,7 @@ def _entries(lines: list[str], location: str) -> Iterator[tuple[int, str, dict[s
 
 
 def _target(project: Project, typed: str) -> str:
-    location = os.path.realpath(os.path.join(project.directory, os.path.expanduser(typed.replace("\0", ""))))
+    location = project.located(typed)
     if is_a_url(typed) or not os.path.exists(location):
         return typed
     inside, home = project.relative(location), os.path.join(os.path.expanduser("~"), "")

@@ -27,7 +27,7 @@ class Repository:
     @cached_property
     def _by_name(self) -> dict[str, list[str]]:
         found = defaultdict(list)
-        for path in dict.fromkeys(git.fields(git.run(self.project, "ls-files", "-z", "-co", "--exclude-standard"))):
+        for path in git.working_files(self.project):
             found[posixpath.basename(path).lower()].append(path)
         return found
 

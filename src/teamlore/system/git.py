@@ -47,6 +47,11 @@ def fields(output: bytes | None) -> list[str]:
     return [part.decode(errors="replace") for part in (output or b"").split(b"\0") if part]
 
 
+def working_files(project: Project) -> list[str]:
+    """Tracked or not, but none that git ignores."""
+    return list(dict.fromkeys(fields(run(project, "ls-files", "-z", "-co", "--exclude-standard"))))
+
+
 def literal(path: str) -> str:
     return f":(literal){path}"
 

@@ -52,6 +52,10 @@ class Project:
         path = location[len(prefix) :].replace(os.sep, "/")
         return None if ".git" in path.lower().split("/") else path
 
+    def located(self, typed: str, base: str = "") -> str:
+        """Where a typed path leads, also outside the project. It starts at `base`, or the working directory."""
+        return os.path.realpath(os.path.join(base or self.directory, os.path.expanduser(typed.replace("\0", ""))))
+
     def possible_paths(self, typed: str) -> list[str]:
         """What a typed path may mean: from the working directory, or from the root."""
         typed = typed.replace("\\", "/").replace("\0", "")

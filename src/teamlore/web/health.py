@@ -32,11 +32,12 @@ def propose_fixes(visit: Visit) -> Response:
 
 
 def gaps_page(visit: Visit) -> Response:
-    return visit.page("gaps", gaps=gaps.listed(visit.project))
+    return visit.page("gaps", gaps=gaps.listed(visit.project, saving=False))
 
 
 def triage(visit: Visit) -> Response:
     key, how = visit.get("key"), visit.get("how")
+    gaps.listed(visit.project)  # The page may have shown entries that are not in the queue yet.
     if how == "ingest":
         return browse.proposed(visit, gaps.ingest(visit.project, key, Draft(title=visit.get("title") or None)))
     (gap,) = gaps.mute(visit.project, [key], undo=False) if how == "mute" else gaps.skip(visit.project, [key])
