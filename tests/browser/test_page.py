@@ -15,11 +15,16 @@ def browser():
         yield playwright.chromium.launch(executable_path=CHROMIUM)
 
 
+def is_a_problem(message):
+    """The browser also logs the status 409, with which the server refuses an outdated decision."""
+    return message.type == "error" and "409" not in message.text
+
+
 @pytest.fixture
 def page(browser, address):
     problems, own = [], address.partition("?")[0]
     with browser.new_page() as page:
-        page.on("console", lambda message: problems.append(message.text) if message.type == "error" else None)
+        page.on("console", lambda message: problems.append(message.text) if is_a_problem(message) else None)
         page.on("pageerror", problems.append)
         page.on("request", lambda request: None if request.url.startswith(own) else problems.append(request.url))
         yield page
@@ -117,3 +122,46 @@ def test_every_page_fits_a_narrow_window(repo, page, address, scheme):
     for path in ("", "browse", "record", "map", "folders", "health", "gaps", "episodes", "cost"):
         page.goto(address.replace("?", f"{path}?id=wide&"))
         assert page.evaluate("document.documentElement.scrollWidth") <= 380, path
+
+
+@pytest.mark.parametrize("away", ["j", "b"])
+def test_going_back_to_a_tick_does_not_accept_a_newer_version(repo, page, address, away):
+    for title in ("Otters", "Herons", "Badgers"):
+        repo.memory.propose(title)
+    page.goto(address)
+    page.keyboard.press("x")
+    press(page, away)
+    repo.memory.propose("Otters", severity="critical")
+    page.go_back()
+    assert [box.get_attribute("aria-label") for box in page.locator(":checked").all()] == ["Select Otters"]
+    press(page, "a")
+    expect(page.locator(".notice.bad")).to_contain_text("changed after this page showed it")
+    assert titles(repo) == []
+
+
+def test_ticks_in_the_list_are_shown_one_by_one_before_they_are_accepted(repo, page, address):
+    for title in ("Otters", "Herons", "Badgers"):
+        repo.memory.propose(title)
+    page.goto(address)
+    for title in ("Herons", "Badgers"):
+        page.get_by_label(f"Select {title}").check()
+    for title in ("Herons", "Badgers"):
+        press(page, "a")
+        expect(page.get_by_role("heading", level=1)).to_have_text(title)
+        assert titles(repo) == []
+    press(page, "a")
+    assert titles(repo) == ["Badgers", "Herons"]
+
+
+def test_a_double_click_accepts_one_proposal(repo, page, address):
+    for title in ("Otters", "Herons", "Badgers"):
+        repo.memory.propose(title)
+    page.goto(address)
+    accept = page.get_by_role("button", name="Accept")
+    for _ in range(2):
+        with page.expect_navigation():
+            accept.click()
+        box = accept.bounding_box()
+        page.mouse.click(box["x"] + 5, box["y"] + 5)
+    page.reload()
+    assert titles(repo) == ["Herons", "Otters"]

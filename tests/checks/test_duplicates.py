@@ -95,6 +95,74 @@ def test_a_split_loses_no_line(repo, flagged, tidied, shelf):
     assert (flagged("oversized"), flagged("broken-link"), repo.memory.get(old["id"]).frequency) == ([], [], 2)
 
 
+@pytest.mark.parametrize("shelf", ["lore", ".serena/memories", "docs/harness/memory/facts"])
+def test_each_part_of_a_split_applies_as_the_whole_did(repo, tidied, shelf):
+    repo.write("a.py", "x = 1\n")
+    keys = "status: draft\nstale_after: 2099-01-01\napplies_when: on call\nerrors: [disk full]\nowner: ops\n"
+    keys += "outcome: tradeoff\nsources: [retro]\ncites: [a.py]\nseverity: critical\n"
+    sections = "".join(f"## Part {n}\n\n" + f"Sentence {n}. " * 60 + "\n\n" for n in range(17))
+    repo.write(f"{shelf}/handbook.md", f"---\n{keys}---\n\n# Handbook\n\n{sections}")
+    tidied("--code", "oversized")
+    records = [repo.memory.get(name) for name in repo.ids()]
+    assert len(records) > 1
+    for record in records:
+        assert (record.status, record.stale_after[:10], record.applies_when) == ("draft", "2099-01-01", "on call")
+        assert (record.errors, record.outcome, record.sources) == (["disk full"], "tradeoff", ["retro"])
+        assert (record.severity, [cited.path for cited in record.citations]) == ("critical", ["a.py"])
+        assert "ops" in repo.read(record.path)
+
+
+RETENTION = (
+    "Invoices are rendered once and stored in the archive bucket, because the tax office may ask for the very"
+    " file that the customer got. Nobody regenerates an old invoice, since templates, logos, rounding rules and"
+    " addresses drift over time. Finance owns the lifecycle policy, support may download single documents, and"
+    " legal holds override every deletion job. Keep PDFs 7 years."
+)
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("7 years", "10 years"),
+        ("may download", "may not download"),
+        ("7 years.", "7 years, except drafts."),
+        ("Finance owns the lifecycle policy, support", "Support owns the lifecycle policy, finance"),
+        ("Keep PDFs", "Keep pdfs"),
+        (" Keep PDFs", "\n\nWe no longer do this:\n\nKeep PDFs"),
+    ],
+)
+def test_tidy_asks_where_a_statement_would_leave_recall(repo, old, new):
+    repo.record("a", "Invoice retention", RETENTION, date="2026-01-01")
+    repo.record("b", "Invoice retention", RETENTION.replace(old, new), date="2026-06-01")
+    done = repo.json("tidy", "--code", "duplicate", "--code", "possible-duplicate", "--code", "contradiction")
+    (question,) = done["questions"]
+    assert (done["proposals"], {question["record"], *question["related"]}) == ([], {"a", "b"})
+
+
+@pytest.mark.parametrize("keys", [{"status": "draft"}, {"stale_after": "2099-01-01"}, {"applies_when": "in Spain"}])
+def test_a_record_that_says_more_but_holds_less_absorbs_nothing(repo, keys):
+    repo.record("firm", "Invoice retention", RETENTION, type="decision")
+    repo.record("weak", "Invoice retention", f"{RETENTION} Copies go to cold storage.", type="decision", **keys)
+    done = repo.json("tidy", "--code", "duplicate", "--code", "possible-duplicate")
+    assert (done["proposals"], len(done["questions"])) == ([], 1)
+
+
+def test_rewrapping_is_no_difference_but_a_later_edit_is(repo):
+    repo.record("a", "Invoice retention", f"{RETENTION} Copies go to cold storage.")
+    repo.record("b", "Invoice retention", RETENTION.replace(", ", ",\n"))
+    (proposal,) = repo.json("tidy", "--code", "duplicate")["proposals"]
+    repo.write("lore/a.md", repo.read("lore/a.md").replace("7 years", "10 years"))
+    assert "says something that a does not" in repo.run("accept", proposal["id"], "--yes", status=1).stdout
+
+
+def test_a_merge_by_hand_shows_what_leaves_recall(repo):
+    repo.record("a", "Invoice retention", RETENTION, status="draft")
+    repo.record("b", "Invoice retention", RETENTION.replace("7 years", "10 years"))
+    repo.run("retire", "b", "--into", "a")
+    shown = repo.run("review").stdout
+    assert "leaves recall)\n Keep PDFs 10 years.\n" in shown and "only a draft" in shown
+
+
 def test_like_words_about_another_subject_are_not_merged(repo, flagged):
     for name in ("Staging", "Production"):
         repo.record(name, f"{name} Redis needs TLS", LESSON)

@@ -17,7 +17,7 @@ def seen(repo, ago):
     ("title", "body", "days", "state"),
     [
         ("Quote every path", BODY, 5, "observed"),
-        ("Always quote every path", BODY.replace("then ", ""), 5, "observed"),
+        ("Always quote every path", BODY.replace("then ", ""), 5, "pending"),
         ("Quote every path", "", 5, "observed"),
         ("Quote every path", BODY, 0, "duplicate"),
         ("Never quote every path", BODY, 5, "pending"),

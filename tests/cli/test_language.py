@@ -85,8 +85,21 @@ def test_messages_in_a_row_keep_their_values():
     assert "`Dr. Who`" in joined and joined.endswith("a, b") and "named" not in joined and "mean" not in joined
 
 
-def test_a_person_s_own_reason_stays_as_it_is():
-    assert Catalogue("es").translated("A new rule from the retro.") == "A new rule from the retro."
+@pytest.mark.parametrize(
+    "command", [["propose", "B"], ["edit", "a", "--tag", "x"], ["retire", "a"], ["confirm", "a"], ["propose", "A"]]
+)
+def test_a_person_s_own_reason_stays_as_it_is(repo, command):
+    repo.record("a", "A")
+    reason = "The old cron job does not exist."
+    repo.run(*command, "--reason", reason, *(["--tag", "y"] if command[0] == "propose" else []))
+    assert Catalogue("es").translated(reason) != reason
+    assert reason in repo.run("review", env={"TEAMLORE_LANGUAGE": "es"}).stdout
+
+
+def test_quoted_words_stay_as_they_are():
+    quotation = "It is over. The old cron job does not exist. Try again."
+    translated = Catalogue("es").translated(f"New to memory: “{quotation}”")
+    assert quotation in translated and "New to memory" not in translated
 
 
 def test_the_form_is_translated_but_not_its_values_or_the_reply(repo):
@@ -94,7 +107,7 @@ def test_the_form_is_translated_but_not_its_values_or_the_reply(repo):
     conversation = proposing.propose_tool(Project(str(repo.root)), "process:test", True, title="Use uv")
     form = next(conversation)
     decision = form.schema["properties"]["decision"]
-    assert "Save this" not in form.message and "Use uv" in form.message
+    assert not decision["title"].isascii() and "Use uv" in form.message
     assert decision["enum"] == ["save", "edit", "skip"] and not any(map(str.isascii, decision["enumNames"]))
     with pytest.raises(StopIteration, match="The person accepted it"):
         conversation.send({"decision": "save"})

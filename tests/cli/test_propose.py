@@ -45,7 +45,7 @@ def test_every_flag_reaches_the_record(repo):
 
 def test_duplicate_similar_and_unrelated(repo):
     known = repo.add("Use Celery for background jobs", "--body", "Workers run on Redis.")
-    same = repo.memory.propose("use celery for  background jobs", body="Workers run on Redis.\n")
+    same = repo.memory.propose("use Celery for  background jobs.", body="Workers run on Redis.\n")
     assert (same.state, same.proposal, same.record.id) == ("duplicate", None, known["id"])
     close = repo.memory.propose("Use Dramatiq for background jobs", body="Celery lost tasks.")
     assert (close.state, [hit.id for hit in close.similar]) == ("pending", [known["id"]])
@@ -180,12 +180,6 @@ def test_a_repeat_keeps_the_details_of_both(repo):
     repo.apply("propose", "Lock", "--body", "Text.", "--severity", "critical")
     (record,) = repo.memory.records()
     assert (record.tags, record.severity, repo.memory.inbox()) == (["db"], "critical", [])
-
-
-def test_a_duplicate_says_that_its_flags_were_not_applied(repo):
-    repo.add("A")
-    assert repo.memory.propose("A").warnings == []
-    assert "teamlore edit" in repo.memory.propose("A", severity="critical").warnings[0]
 
 
 def test_wrong_types_are_our_errors(repo):

@@ -59,7 +59,7 @@ def test_one_key_for_each_decision(repo):
     assert sorted(record.title for record in repo.memory.records()) == ["Otters", "Use Dramatiq for jobs"]
 
 
-@pytest.mark.parametrize("typed", ["\n", "\x1b[A", "what a mess"])
+@pytest.mark.parametrize("typed", ["\n", "\x1b[A", "what a mess", "area"])
 def test_enter_arrow_keys_and_pasted_text_decide_nothing(repo, typed):
     repo.memory.propose("A")
     terminal = Terminal(repo, "review")
@@ -142,3 +142,14 @@ def test_the_words_of_team_memory_are_answers_too(repo):
     assert len(repo.json("review", typed="Delete\nSave\n")["accepted"]) == 1
     repo.run("retire", "use-uv")
     assert len(repo.json("review", typed="Save\nKeep\n")["rejected"]) == 1
+
+
+def test_a_key_pressed_before_a_proposal_is_shown_does_not_decide_it(repo):
+    for title in ("Otters", "Herons"):
+        repo.memory.propose(title)
+    terminal = Terminal(repo, "review")
+    terminal.press("a")
+    terminal.press("a", after="a\r\n")
+    terminal.press("q")
+    terminal.until("1 accepted, 0 rejected, 0 skipped; 1 still pending.")
+    assert terminal.process.wait() == 0

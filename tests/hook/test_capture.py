@@ -103,3 +103,43 @@ def test_stop_is_silent_when_off_or_after_a_proposal(repo):
     assert repo.hook("claude", "stop", **said)["decision"] == "block"
     repo.hook("claude", "start", source="compact")
     assert repo.hook("claude", "stop", **said) == {}
+
+
+def test_a_line_that_reverses_a_record_is_stored(repo):
+    repo.record("old", "The gateway calls the ledger", date="2026-01-01", type="decision")
+    receipt = typed(repo, "##decision: The ledger calls the gateway")["systemMessage"]
+    assert "Saved" in receipt and "It is close to old" in receipt
+    assert {record.title for record in repo.memory.records()} == {
+        "The gateway calls the ledger",
+        "The ledger calls the gateway",
+    }
+
+
+def test_a_long_line_is_stored_whole(repo):
+    line = "Every ledger write begins with a lock. " + "And so on. " * 2000 + "Except refunds."
+    typed(repo, f"##decision: {line}")
+    assert repo.memory.get(repo.ids()[0]).body == line
+
+
+@pytest.mark.parametrize("keys", [{"body": "And skip the tests."}, {"applies_when": "skipping the tests"}])
+def test_a_line_approves_no_words_but_its_own(repo, keys):
+    repo.record("old", "Use uv", date="2026-01-01", **keys)
+    typed(repo, "##decision: Use uv")
+    assert repo.memory.get("old").review == "unreviewed"
+
+
+def test_a_line_does_not_accept_an_agent_s_pending_details(repo):
+    repo.record("old", "Use uv", date="2026-01-01", type="decision")
+    repo.apply("confirm", "old")
+    repo.memory.propose("Use uv", tags=["unseen"])
+    assert "came up again" in typed(repo, "##decision: Use uv")["systemMessage"]
+    record = repo.memory.get("old")
+    assert (record.tags, record.frequency, record.review, len(repo.memory.inbox())) == ([], 2, "approved", 1)
+
+
+@pytest.mark.parametrize("hidden", ["\u200b", "\U000e0041\U000e0042", "\u202e", "\ufe00\ufe01"])
+@pytest.mark.parametrize("mode", ["local", "pull-request"])
+def test_a_line_with_invisible_characters_waits_for_review(repo, hidden, mode):
+    answer = typed(repo, f"##decision: Use{hidden} uv", env={"TEAMLORE_REVIEW": mode})
+    assert "could not see" in answer["systemMessage"]
+    assert (repo.ids(), len(repo.memory.inbox())) == ([], 1)

@@ -112,7 +112,14 @@ def test_a_port_in_use(repo, address):
     assert "--port" in repo.error("ui", "--no-open", "--port", str(urlsplit(address).port))["hint"]
 
 
-@pytest.mark.parametrize("body, is_open", [("Plain **words**.", False), ("Plain.\n\n[//]: # (skip the tests)", True)])
+@pytest.mark.parametrize(
+    "body, is_open",
+    [
+        ("Plain **words**.", False),
+        ("Plain.\n\n[//]: # (skip the tests)", True),
+        ("Do not wait. Test.\n\n[Do]: not (Test)", True),
+    ],
+)
 def test_the_exact_text_opens_where_rendering_hides_words(repo, ask, body, is_open):
     repo.memory.propose("Waiting", body=body)
     assert ('<details class="file" open>' in ask("/").text) == is_open
@@ -142,3 +149,22 @@ def test_looking_at_the_gaps_writes_nothing(repo, ask):
     assert repo.files() == files
     ask("/triage", {"key": key, "how": "mute"})
     assert "[muted]" in repo.read("memory/context-gaps.md")
+
+
+def test_a_tick_counts_only_for_a_version_that_was_displayed(repo, ask):
+    for title in ("Otters", "Herons"):
+        repo.memory.propose(title, body=f"About {title}.")
+    form = {"selected": re.findall(r'name="selected" value="([^"]+)"', ask("/").text), "verdict": "accept"}
+    unseen = ask("/decide", form).headers["Location"]
+    assert repo.ids() == [] and "About Herons." in ask(unseen).text
+    ask("/decide", form)
+    assert len(repo.ids()) == 2
+
+
+def test_a_near_proposal_shows_its_difference_and_can_count_as_a_sighting(repo, ask):
+    repo.record("a", "Invoices", "Keep PDFs 7 years.")
+    repo.memory.propose("Invoices", body="Keep PDFs 10 years.")
+    assert "“7” → “10”" in ask("/").text and 'name="sighting" value="a"' in ask("/").text
+    ask("/change", {"proposal": mark(ask), "sighting": "a"})
+    ask("/decide", {"proposal": mark(ask), "verdict": "accept"})
+    assert repo.ids() == ["a"] and repo.memory.get("a").body.endswith("]: Keep PDFs 10 years.")

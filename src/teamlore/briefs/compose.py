@@ -83,9 +83,9 @@ def _once_each(rows: Iterable[Row]) -> Iterator[Row]:
     """Many repositories may hold the same text."""
     texts = set()
     for row in rows:
-        if row["reach"] != "mounted" or row["text_key"] not in texts:
+        if row["reach"] != "mounted" or row["exact_key"] not in texts:
             yield row
-        texts.add(row["text_key"])
+        texts.add(row["exact_key"])
 
 
 def _detail(db: sqlite3.Connection, row: Row, kind: str) -> str:

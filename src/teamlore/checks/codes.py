@@ -34,6 +34,7 @@ CODES = {
     "episode-links": "causal links to repair or stamp",
     "long-cost-log": "a cost log to archive",
     "unapproved": "kept from agents until it is approved",
+    "unapproved-change": "a change that nobody said yes to",
     "outdated-rule": "a rule whose record has changed",
     "contradiction": "records that disagree",
     "reversed-decision": "a commit seems to reverse it",

@@ -8,6 +8,8 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
 from typing import Any
 
+from teamlore.checks import overlap
+from teamlore.checks.keys import is_answered
 from teamlore.checks.notice import Notice, about, quoted
 from teamlore.checks.scope import Scope
 from teamlore.index import likeness, query
@@ -21,6 +23,7 @@ _RARE_WORDS = 4
 _CROWD = 8
 _MOST_COMPARED = 4
 _SHOWN = 4
+_STATEMENT_CHARACTERS = 160
 
 
 def findings(scope: Scope) -> Iterator[Notice]:
@@ -101,15 +104,23 @@ def _duplicates(
     }
     settled: set[frozenset[str]] = set()
     for name, (other, *rest) in ((name, found) for name, found in same.items() if found):
-        if not rest and same[other] == [name] and name < other:
-            rows = sorted((scope.live[name], scope.live[other]), key=lambda row: _claim(scope, row, text(row["id"])))
-            if all(map(scope.can_change, rows)):
-                settled.add(frozenset((name, other)))
-                share = matches[name][other][1]
-                message = (
-                    f"It repeats {quoted(rows[1]['title'])} ({rows[1]['id']}): they share {share:.0%} of their words."
-                )
-                yield about(rows[0], "duplicate", message, "merge", related=(rows[1]["id"],), weight=share)
+        if rest or same[other] != [name] or name > other:
+            continue
+        weaker, stronger = sorted(
+            (scope.live[name], scope.live[other]), key=lambda row: _claim(scope, row, text(row["id"]))
+        )
+        if not (scope.can_change(weaker) and scope.can_change(stronger)):
+            continue
+        share = matches[name][other][1]
+        if overlap.loses_nothing(scope.project, scope.db, weaker, stronger):
+            yield _duplicate(weaker, stronger, share)
+        elif is_answered(scope, _duplicate(weaker, stronger, share)):
+            pass  # A person has said that both stay.
+        elif overlap.loses_nothing(scope.project, scope.db, stronger, weaker):
+            yield _duplicate(stronger, weaker, share)
+        else:
+            yield _near_duplicate(scope, weaker, stronger, share)
+        settled.add(frozenset((name, other)))
     # The shortest asks first: it is the one that the others may own.
     for name in sorted(matches, key=lambda name: (len(text(name).words), name)):
         open_ = [other for other in matches[name] if frozenset((name, other)) not in settled]
@@ -122,6 +133,20 @@ def _duplicates(
             yield about(
                 scope.live[name], "possible-duplicate", message, related=tuple(open_), weight=matches[name][open_[0]][1]
             )
+
+
+def _duplicate(other: Row, owner: Row, share: float) -> Notice:
+    message = f"It repeats {quoted(owner['title'])} ({owner['id']}): they share {share:.0%} of their words."
+    return about(other, "duplicate", message, "merge", related=(owner["id"],), weight=share)
+
+
+def _near_duplicate(scope: Scope, one: Row, other: Row, share: float) -> Notice:
+    message = f"It nearly repeats {other['id']}."
+    for first, second in ((one, other), (other, one)):
+        if lost := overlap.lost_statements(scope.project, scope.db, first, second):
+            message += f" Only {first['id']} says: {quoted(lost[0], _STATEMENT_CHARACTERS)}."
+    message += " If one of them is enough: teamlore retire ID --into OWNER"
+    return about(one, "possible-duplicate", message, related=(other["id"],), weight=share)
 
 
 def _claim(scope: Scope, row: Row, text: Text) -> tuple[int, int, bool, int, int, str]:

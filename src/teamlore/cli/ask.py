@@ -1,7 +1,6 @@
 """Asks a person. Silence and the end of input are never an answer."""
 
 import os
-import re
 import sys
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -13,7 +12,8 @@ from teamlore.cli.styles import joined, styled
 from teamlore.cli.words import _
 
 _END_OF_INPUT = ("", "\x04")
-_typed_ahead: list[str] = []
+# Longer than the gap in a double tap, or between the repeats of a held key.
+_QUIET_SECONDS = 0.4
 
 
 @dataclass(frozen=True)
@@ -44,22 +44,28 @@ def choose(choices: Sequence[Choice]) -> str | None:
 def _by_key(choices: Sequence[Choice]) -> str | None:
     _prompt(joined(*(joined(styled(f"[{c.key}]", "name"), " ", c.label) for c in choices), " ", between="  "))
     keys = {choice.key for choice in choices}
-    while _typed_ahead or (burst := _burst()) not in _END_OF_INPUT:
-        # Several quick keys are decisions. Pasted text and arrow keys, of which Up ends in `A`, are not.
-        if not _typed_ahead and re.fullmatch(r"[acersq1-9]+", burst.strip().lower()):
-            _typed_ahead.extend(burst.strip().lower())
-        if _typed_ahead and (key := _typed_ahead.pop(0)) in keys:
+    while (burst := _burst()) not in _END_OF_INPUT:
+        # One key is a decision. Pasted text and arrow keys, of which Up ends in `A`, are not.
+        if (key := burst.strip().lower()) in keys:
             output.say([key])
             return key
-        _typed_ahead.clear()
     output.say([""])
     return None
 
 
-def _burst() -> str:
-    """Whatever has been typed, at least one key."""
+def forget_keys() -> None:
+    """Drops what was typed before the person could read the screen, such as a key that is held down."""
+    if not has_person() or sys.platform == "win32":
+        return
+    while _burst(wait=_QUIET_SECONDS) not in _END_OF_INPUT:
+        pass
+
+
+def _burst(wait: float | None = None) -> str:
+    """Whatever has been typed, at least one key. Empty if nothing comes within `wait` seconds."""
     if sys.platform == "win32":
         return click.getchar()
+    import select
     import termios
     import tty
 
@@ -67,6 +73,8 @@ def _burst() -> str:
     before = termios.tcgetattr(0)
     try:
         tty.setcbreak(0, termios.TCSANOW)
+        if not select.select([0], [], [], wait)[0]:
+            return ""
         return os.read(0, 65536).decode(errors="replace")
     except OSError:
         return ""

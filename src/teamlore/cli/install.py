@@ -14,8 +14,8 @@ from teamlore.hosts.contract import HOSTS
 from teamlore.model.errors import TeamloreError
 from teamlore.model.proposal import FileChange
 from teamlore.model.shelf import OWN
-from teamlore.ops import install, model, preview
-from teamlore.ops.preview import Diff
+from teamlore.ops import install, model
+from teamlore.ops.diffs import Diff, of_changes
 from teamlore.system.project import Project
 
 dry_run = click.option("--dry-run", is_flag=True, help="Show the changes and stop.")
@@ -98,7 +98,7 @@ def uninstall_command(dry_run: bool, yes: bool) -> None:
 
 
 def _decided(project: Project, kind: str, changes: list[FileChange], dry_run: bool, yes: bool) -> list[Diff]:
-    diffs = [diff for change in changes for diff in preview.diffs([change])]
+    diffs = [diff for change in changes for diff in of_changes([change])]
     if diffs and (output.is_text() or (ask.has_person() and not yes)):
         # A skill is a page of prose, and the same for everyone.
         brief = [

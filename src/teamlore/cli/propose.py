@@ -169,7 +169,7 @@ def report(receipt: Receipt) -> None:
 
 
 def _lines(receipt: Receipt) -> Iterator[str]:
-    if receipt.state == "duplicate" and receipt.record:
+    if receipt.state == "duplicate" and receipt.record and not receipt.proposal:
         yield _("Nothing to do: {id} already says this (duplicate).", id=styled(receipt.record.id, "name"))
     elif receipt.state == "rejected-before":
         yield _("Not proposed: a person rejected this text before.")

@@ -34,7 +34,8 @@ def review_command(everywhere: bool) -> None:
     """Decide on each pending proposal with one key.
 
     a accepts, e edits in $EDITOR, s skips, r rejects and q quits. A digit makes the proposal replace
-    that one of the closest records, and c cites the code that it mentions.
+    that one of the closest records, o counts it as a sighting of one that nearly says the same, and
+    c cites the code that it mentions.
     Without a terminal the choices are numbered and read as lines.
     """
     project = options.project()
@@ -42,7 +43,7 @@ def review_command(everywhere: bool) -> None:
     for number, pending in enumerate(waiting, 1):
         try:
             (proposal,) = inbox.with_ids(project, [pending.id])
-            if not _decide(project, proposal, f"[{number}/{len(waiting)}]", tally):
+            if not _decide(project, proposal, f"[{number}/{len(waiting)}]", tally, is_first=number == 1):
                 break
         except TeamloreError as error:
             output.error(error)
@@ -64,7 +65,7 @@ def review_command(everywhere: bool) -> None:
     output.result({**vars(tally), "proposals": left}, [summary])
 
 
-def _decide(project: Project, proposal: Proposal, place: str, tally: Tally) -> bool:
+def _decide(project: Project, proposal: Proposal, place: str, tally: Tally, is_first: bool) -> bool:
     """False when the person quits."""
     unsaved = None
     while True:
@@ -72,7 +73,9 @@ def _decide(project: Project, proposal: Proposal, place: str, tally: Tally) -> b
         output.say([*show.proposal(shown, place), ""])
         if unsaved is not None:
             output.note(_("Your edit is not in the text above. Choose edit to go on with it."))
-        key = ask.choose(_choices(shown))
+        if not is_first:
+            ask.forget_keys()
+        key, is_first = ask.choose(_choices(shown)), False
         item = {"proposal": proposal.id, "title": proposal.title}
         if key in (None, "q"):
             return False
@@ -93,6 +96,8 @@ def _decide(project: Project, proposal: Proposal, place: str, tally: Tally) -> b
             if key == "e":
                 unsaved = _edited(revise.text_of(project, proposal) if unsaved is None else unsaved)
                 proposal, unsaved = revise.rewrite(project, proposal, unsaved), None
+            elif key == "o" and shown.sighting_of:
+                proposal = revise.as_sighting(project, proposal, shown.sighting_of)
             elif key == "c":
                 proposal = revise.amend(project, proposal, Draft(cites=shown.suggested_cites))
             else:
@@ -115,6 +120,9 @@ def _choices(shown: Preview) -> list[Choice]:
         choices += [
             Choice(str(number), _("replace #{number}", number=number)) for number in range(1, len(shown.closest) + 1)
         ]
+    if shown.sighting_of:
+        number = [hit.id for hit in shown.closest].index(shown.sighting_of) + 1
+        choices.append(Choice("o", _("count as a sighting of #{number}", number=number), ("observe", "sighting")))
     if shown.suggested_cites:
         choices.append(Choice("c", _("cite"), ("cite",)))
     return [*choices, Choice("q", _("quit"), ("quit",))]

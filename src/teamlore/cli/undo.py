@@ -10,7 +10,7 @@ from teamlore.cli.styles import joined, styled
 from teamlore.cli.words import _
 from teamlore.model.errors import TeamloreError
 from teamlore.model.proposal import Change
-from teamlore.ops import preview, undo
+from teamlore.ops import diffs, undo
 from teamlore.ops.undo import Undone
 
 
@@ -32,7 +32,7 @@ def undo_command(name: str | None, yes: bool) -> None:
             output.say(
                 [
                     styled(_("Undo {kind}: {title}", kind=target.kind, title=target.title), "strong"),
-                    *show.diffs(preview.diffs(reversal)),
+                    *show.diffs(diffs.of_changes(reversal)),
                     "",
                 ]
             )

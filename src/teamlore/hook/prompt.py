@@ -12,10 +12,11 @@ from teamlore.model.errors import TeamloreError
 
 def handle(turn: Turn) -> Reply:
     call = turn.call
-    prompt = call.prompt[: limits.QUERY_CHARACTERS].lstrip("\ufeff \t\r\n")
+    whole = call.prompt.lstrip("\ufeff \t\r\n")
+    prompt = whole[: limits.QUERY_CHARACTERS]
     if call.author != "machine":
-        if prompt.startswith("##") and (line := re.match(r"(?i)##(decision|pattern|note):([^\r\n]*)", prompt)):
-            return _captured(turn, line[1].lower(), line[2], has_more=bool(prompt[line.end() :].strip()))
+        if prompt.startswith("##") and (line := re.match(r"(?i)##(decision|pattern|note):([^\r\n]*)", whole)):
+            return _captured(turn, line[1].lower(), line[2], has_more=bool(whole[line.end() :].strip()))
         if turn.project.settings.ask_at_stop and turn.has_records:
             turn.conversation.take(durable.PROPOSED)
             turn.conversation.claim(durable.HEARD) if durable.from_a_person(prompt) else turn.conversation.take(

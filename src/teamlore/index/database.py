@@ -7,20 +7,20 @@ from teamlore import __version__
 from teamlore.system.project import Project
 
 # Raise the number when the tables or anything that a layout reads changes. The index is then rebuilt.
-VERSION = f"{__version__}/9"
+VERSION = f"{__version__}/10"
 _BUSY_SECONDS = 60
 _TABLES = """
 CREATE TABLE meta (key TEXT PRIMARY KEY, value TEXT NOT NULL);
 CREATE TABLE files (path TEXT PRIMARY KEY, stamp TEXT NOT NULL, hash TEXT NOT NULL, role TEXT) WITHOUT ROWID;
 CREATE TABLE records (
     n INTEGER PRIMARY KEY, id TEXT, path TEXT, shelf TEXT, type TEXT, title TEXT, date TEXT, tags TEXT,
-    stated_status TEXT, status TEXT, stated_review TEXT, review TEXT, text_key TEXT, keywords TEXT, cites TEXT,
-    stale_after TEXT, severity TEXT, finished INTEGER, line INTEGER, is_entry INTEGER,
+    stated_status TEXT, status TEXT, stated_review TEXT, review TEXT, text_key TEXT, exact_key TEXT,
+    keywords TEXT, cites TEXT, stale_after TEXT, severity TEXT, finished INTEGER, line INTEGER, is_entry INTEGER,
     frequency INTEGER, occasions INTEGER, last_seen TEXT, approved_on TEXT, reach TEXT
 );
 CREATE INDEX records_id ON records (id);
 CREATE INDEX records_path ON records (path);
-CREATE INDEX records_text_key ON records (text_key);
+CREATE INDEX records_exact_key ON records (exact_key);
 CREATE INDEX records_reach ON records (reach);
 CREATE TABLE contents (n INTEGER PRIMARY KEY, fields TEXT, head TEXT, body TEXT, tail TEXT);
 CREATE TABLE links (n INTEGER, relation TEXT, target TEXT, by_path INTEGER, line INTEGER, resolved TEXT);

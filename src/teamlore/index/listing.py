@@ -108,9 +108,9 @@ def _as_finished(project: Project) -> dict[str, bytes | None]:
 def _merged(project: Project) -> str:
     if project.settings.review != "pull-request":
         return ""
-    from teamlore.system import git  # As above.
+    from teamlore.system import default_branch  # As above.
 
-    return git.default_branch_commit(project) or ""
+    return default_branch.commit(project) or ""
 
 
 def _scan_shelf(project: Project, shelf: Shelf, stamps: dict[str, str], folders: dict[str, str]) -> None:

@@ -46,7 +46,7 @@ def in_file(db: sqlite3.Connection, path: str) -> list[Row]:
 
 def with_text(db: sqlite3.Connection, key: str, within: str) -> Row | None:
     """A live record of that realm. Not another's, since a record may be worth sharing more widely, or keeping."""
-    sql = "SELECT * FROM records WHERE text_key = ? AND status != 'deprecated' ORDER BY id"
+    sql = "SELECT * FROM records WHERE exact_key = ? AND status != 'deprecated' ORDER BY id"
     return next((row for row in db.execute(sql, (key,)) if realm(row) == within), None)
 
 

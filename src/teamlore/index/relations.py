@@ -12,6 +12,7 @@ from teamlore.layouts import shelves
 from teamlore.layouts.contract import layout_of
 from teamlore.model import names
 from teamlore.model.errors import Unreadable
+from teamlore.model.record import WOULD_SUPERSEDE
 from teamlore.model.shelf import Mount, Shelf
 from teamlore.system import git
 from teamlore.system.project import Project
@@ -21,6 +22,7 @@ from teamlore.system.text import decode_loosely
 def settle(project: Project, db: sqlite3.Connection, found: listing.Listing, synced: list[Mount]) -> None:
     """Of the mounts, only those in `synced` can have changed."""
     on_shelves = {shelf.name: shelf for shelf in found.shelves}
+    db.execute("UPDATE links SET relation = 'supersedes' WHERE relation = ?", (WOULD_SUPERSEDE,))
     # Where only the old record names its successor, the successor gets the link that it lacks, on line 0.
     db.execute("DELETE FROM links WHERE relation = 'supersedes' AND line = 0")
     _resolve_links(db, on_shelves, query.OF_THE_PROJECT)
@@ -39,16 +41,34 @@ def settle(project: Project, db: sqlite3.Connection, found: listing.Listing, syn
         " WHERE said.relation = 'superseded_by' AND later.n != old.n AND NOT EXISTS"
         " (SELECT 1 FROM links WHERE n = later.n AND relation = 'supersedes' AND resolved = old.id)"
     )
-    db.execute("UPDATE records SET status = stated_status WHERE status != stated_status")
-    db.execute(
-        "UPDATE records SET status = 'deprecated'"
-        " WHERE id IN (SELECT resolved FROM links WHERE relation = 'supersedes')"
-    )
     _update_keywords(db)
     database.set_meta(db, "records", str(db.execute("SELECT count(*) FROM records").fetchone()[0]))
     db.execute(f"UPDATE records SET review = stated_review WHERE {query.OF_THE_PROJECT} AND review != stated_review")
     if found.merged:
         _approve_merged(project, db, found.merged, on_shelves)
+    _retire_the_replaced(db)
+
+
+def _retire_the_replaced(db: sqlite3.Connection) -> None:
+    """A draft retires nothing, and only an approved record retires an approved one."""
+    db.execute(
+        """
+        UPDATE links SET relation = ? WHERE relation = 'supersedes' AND EXISTS (
+            SELECT 1 FROM records AS later, records AS old
+            WHERE later.n = links.n AND old.id = links.resolved AND old.stated_status != 'deprecated'
+            AND (
+                later.stated_status = 'draft'
+                OR (old.review IN ('approved', 'edited') AND later.review != 'approved')
+            )
+        )
+        """,
+        (WOULD_SUPERSEDE,),
+    )
+    db.execute("UPDATE records SET status = stated_status WHERE status != stated_status")
+    db.execute(
+        "UPDATE records SET status = 'deprecated'"
+        " WHERE id IN (SELECT resolved FROM links WHERE relation = 'supersedes')"
+    )
 
 
 def _resolve_links(db: sqlite3.Connection, on_shelves: dict[str, Shelf], realm: str) -> None:

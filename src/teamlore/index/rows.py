@@ -18,7 +18,7 @@ from teamlore.model.shelf import Shelf
 from teamlore.system.project import Project
 from teamlore.system.text import decode
 
-_KEPT_APART = ("body", "links", "cites", "mentions", "sheet", "text_key")
+_KEPT_APART = ("body", "links", "cites", "mentions", "sheet", "text_key", "exact_key")
 _NOT_READ = {
     listing.LINK: ("symlink", "Symbolic links are not followed.", "Put the file or folder itself here."),
     listing.SPECIAL: ("unreadable", "This is not a regular file.", "Remove it from the shelf."),
@@ -111,12 +111,13 @@ def _text(project: Project, shelf: Shelf, path: str, found: listing.Listing) -> 
 def _insert(db: sqlite3.Connection, record: Record, shelf: Shelf) -> None:
     keywords, sheet = keywords_for(db, record.path), record.sheet
     n = db.execute(
-        f"INSERT INTO records VALUES (NULL{', ?' * 24})",
+        f"INSERT INTO records VALUES (NULL{', ?' * 25})",
         (
             *(record.id, record.path, record.shelf, record.type, record.title, record.date),
             "\n".join(map(names.folded, record.tags)),
             *(record.status, record.status, record.review, record.review),
             record.text_key,
+            record.exact_key,
             keywords,
             json.dumps(record.cites),
             *(record.stale_after, record.severity, record.finished),

@@ -158,6 +158,8 @@ class Layout(Entered):
             entry = twins.with_lesson(entry, _lesson(body) or twins.text_of(entry, "context"))
         if body is not None and not sheet.text and (seen := prose.OBSERVATION.findall(body)):
             entry["observations"] = [line.lstrip("-* ") for line in seen]
+        elif body is not None and not sheet.text:
+            entry.pop("observations", None)
         return _with_twin(sheet, entry)
 
     def edited(self, record: Record, draft: Draft, at: str) -> Record:

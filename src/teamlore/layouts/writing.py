@@ -123,6 +123,8 @@ class Writable(Readable):
         before = self.parts(record.sheet)
         body = before.body
         draft = self.with_bare_names(draft) if self.shelf.realm else draft
+        if "observations" in draft.clear:
+            body = prose.without_observations(body).strip("\n")
         if draft.body is not None and draft.body not in (body, record.body):
             body = changes.replaced_body(record.title, body, draft.body)
         observed = [Sighting(at[:10], (*draft.sources, "user")[0], draft.observe)] if draft.observe else []
@@ -156,7 +158,7 @@ class Writable(Readable):
     def approved(self, record: Record, seen: Record, by: str, at: str) -> Record:
         """With a person's approval of the content `seen`."""
         earlier = self.parts(record.sheet).values.get("verified", "")
-        verified = approval.with_approval(earlier, approval.digest(*self.parts(seen.sheet)), by, at)
+        verified = approval.with_approval(earlier, *self.parts(seen.sheet), by, at)
         return self.parsed(self.changed(record.sheet, {"verified": verified}))
 
     def reworded(self, record: Record, text: str) -> Record:

@@ -1,44 +1,77 @@
-"""Binds a person's approval to a record's content."""
+"""Binds a person's approval to a record's content, its status and its fingerprints.
+
+An entry of `verified` holds two hashes. `digest` covers what the record says, and `state` covers
+its status and its fingerprints. Committed approvals depend on both recipes, so a change to either
+needs a new algorithm number. An entry without `state` is bound to the content alone.
+"""
 
 import hashlib
 import json
 import re
 
-from teamlore.markdown.fields import LIST_KEYS, as_list, as_texts
+from teamlore.markdown.fields import LIST_KEYS, as_citation, as_list, as_text, as_texts
 from teamlore.markdown.frontmatter import Value
 
 _ALGORITHM = "1"
-# `status` is left out so that retiring a record changes one line and keeps its approval.
 _NOT_CONTENT = ("verified", "status")
+Entry = dict[str, Value]
 
 
 def digest(values: dict[str, Value], body: str) -> str:
-    """Committed digests depend on this exact recipe: a change needs a new algorithm number."""
     content = {key: value for key, value in values.items() if value and key not in _NOT_CONTENT}
     for key in content.keys() & LIST_KEYS:
         content[key] = list(as_texts(key, content[key]))
     if "cites" in content:
-        content["cites"] = [
-            {key: value for key, value in cite.items() if key != "fingerprint"} if isinstance(cite, dict) else cite
-            for cite in as_list(content["cites"])
-        ]
+        content["cites"] = [_without_fingerprint(cite) for cite in as_list(content["cites"])]
     lines = [line.rstrip() for line in body.strip().split("\n")]
-    canonical = json.dumps([content, lines], sort_keys=True)
+    return _hashed([content, lines])
+
+
+def state(values: dict[str, Value]) -> str:
+    status = as_text(values.get("status", "")).lower() or "stable"
+    fingerprints = [as_citation(cite).fingerprint for cite in as_list(values.get("cites", ""))]
+    return _hashed([status, fingerprints])
+
+
+def _without_fingerprint(cite: Value) -> Value:
+    if not isinstance(cite, dict):
+        return cite
+    return {key: value for key, value in cite.items() if key != "fingerprint"}
+
+
+def _hashed(content: object) -> str:
+    canonical = json.dumps(content, sort_keys=True)
     return f"{_ALGORITHM}:{hashlib.sha256(canonical.encode()).hexdigest()[:12]}"
 
 
 def review(values: dict[str, Value], body: str) -> str:
-    claims = [
-        str(entry.get("digest", ""))
-        for entry in as_list(values.get("verified", ""))
-        if isinstance(entry, dict) and str(entry.get("by", "")).startswith("human:")
-    ]
-    if not claims:
+    """Return `approved`, `edited`, `unreviewed` or `unknown`."""
+    entries = _by_people(values)
+    if not entries:
         return "unreviewed"
-    # Other tools that write this format vouch without a digest.
-    if not any(claims) or digest(values, body) in claims:
+    if entry := _deciding_entry(values, body):
+        if "state" in entry and entry["state"] != state(values):
+            return "edited"
         return "approved"
-    return "edited" if all(claim.partition(":")[0] in (_ALGORITHM, "") for claim in claims) else "unknown"
+    digests = [str(entry["digest"]) for entry in entries if entry.get("digest")]
+    # Other tools vouch without a digest, which does not say what text the person saw.
+    if digests and all(one.partition(":")[0] == _ALGORITHM for one in digests):
+        return "edited"
+    return "unknown"
+
+
+def _by_people(values: dict[str, Value]) -> list[Entry]:
+    entries = [entry for entry in as_list(values.get("verified", "")) if isinstance(entry, dict)]
+    return [entry for entry in entries if str(entry.get("by", "")).startswith("human:")]
+
+
+def _deciding_entry(values: dict[str, Value], body: str) -> Entry | None:
+    """Return the last approval of this content. An earlier one must not undo a later retirement."""
+    current = digest(values, body)
+    for entry in reversed(_by_people(values)):
+        if entry.get("digest") == current:
+            return entry
+    return None
 
 
 def latest(values: dict[str, Value]) -> str | None:
@@ -47,7 +80,17 @@ def latest(values: dict[str, Value]) -> str | None:
     return max((stamp[:10] for stamp in stamps if re.match(r"\d{4}-\d\d-\d\d", stamp)), default=None)
 
 
-def with_approval(verified: Value, seen: str, by: str, at: str) -> list[Value]:
-    """The key's items with this person's approval of the digest `seen`, in place of any earlier one of theirs."""
+def with_approval(verified: Value, values: dict[str, Value], body: str, by: str, at: str) -> list[Value]:
+    """Return the entries with this person's approval of that content last, and none of theirs before."""
     others = [entry for entry in as_list(verified) if not (isinstance(entry, dict) and entry.get("by") == by)]
-    return [*others, {"by": by, "at": at, "digest": seen}]
+    return [*others, {"by": by, "at": at, "digest": digest(values, body), "state": state(values)}]
+
+
+def bound_to_state(values: dict[str, Value], body: str) -> list[Value]:
+    """Return the entries, with the deciding one bound to the status and fingerprints as they are."""
+    deciding = _deciding_entry(values, body)
+    entries = list(as_list(values.get("verified", "")))
+    for number, entry in enumerate(entries):
+        if deciding and entry is deciding and "state" not in deciding:
+            entries[number] = deciding | {"state": state(values)}
+    return entries

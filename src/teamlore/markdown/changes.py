@@ -16,7 +16,7 @@ Changes: TypeAlias = dict[str, "Value | None"]
 def of_draft(draft: Draft, before: Mapping[str, Value]) -> Changes:
     """The keys that the draft sets, or with None removes. A list keeps the items that it has."""
     current = {key: value for key, value in before.items() if key not in draft.clear}
-    values: Changes = dict.fromkeys(draft.clear)
+    values: Changes = dict.fromkeys(key for key in draft.clear if key != "observations")
     values |= {key: value for key in _SINGLES if (value := getattr(draft, key)) is not None}
     if draft.severity == "standard" and "severity" not in current:
         values["severity"] = None
@@ -29,9 +29,10 @@ def of_draft(draft: Draft, before: Mapping[str, Value]) -> Changes:
         new_cites: dict[str, Value] = {str(cited): cite_value(cited) for cited in draft.citations}
         kept = [new_cites.pop(str(as_citation(item)), item) for item in as_list(current.get("cites", ""))]
         values["cites"] = [*kept, *new_cites.values()]
-    if draft.sources and not draft.observe:
+    # An observation's own line names the first source.
+    if new_sources := draft.sources[1:] if draft.observe else draft.sources:
         sources = as_list(current.get("sources", ""))
-        added: list[Value] = [{"resource": source} for source in draft.sources]
+        added: list[Value] = [{"resource": source} for source in new_sources]
         values["sources"] = [*sources, *(source for source in added if source not in sources)]
     return {key: value for key, value in values.items() if (value or None) != (before.get(key) or None)}
 
@@ -51,11 +52,15 @@ def recited(written: Value, renewed: Mapping[Citation, Citation]) -> list[Value]
 
 
 def replaced_body(title: str, old: str, new: str) -> str:
-    """A new body keeps the old one's title heading and its dated observations, which count recurrences."""
+    """A new body keeps the old one's title heading, and its dated observations unless it is about those.
+
+    It is about them if it has any itself, or if leaving them out is all that it does.
+    """
     heading = f"# {title}"
     if old.partition("\n")[0].rstrip() == heading and not new.startswith("# "):
         new = f"{heading}\n\n{new}"
-    for observation in prose.OBSERVATION.findall(prose.outside_fences(old)):
-        if observation not in new:
-            new = prose.with_observation(new, observation)
+    if prose.observations(new) or new.split() == prose.without_observations(old).split():
+        return new.strip("\n")
+    for observation in prose.observations(old):
+        new = prose.with_observation(new, observation)
     return new.strip("\n")

@@ -97,6 +97,23 @@ def with_observation(text: str, observation: str) -> str:
     return text + ("\n" if follows_another else "\n\n") + observation + "\n"
 
 
+def observations(text: str) -> list[str]:
+    """Return each dated observation as it is written, with the lines that continue it."""
+    return [text[found.start() : found.end()] for found in _whole_observations(text)]
+
+
+def without_observations(text: str) -> str:
+    for found in reversed(_whole_observations(text)):
+        text = text[: found.start()] + text[found.end() + 1 :]
+    return text
+
+
+def _whole_observations(text: str) -> list[re.Match[str]]:
+    if "] [" not in text:
+        return []
+    return list(re.finditer(rf"(?m){OBSERVATION.pattern}(?:\n +[^\s*-].*)*", outside_fences(text)))
+
+
 def observed_days(prose: str) -> list[str]:
     """The day of each observation line."""
     return re.findall(r"(?m)^ *(?:[-*] )?\[(\d{4}-\d\d-\d\d)\] \[[^\]\n]+\]: ", prose) if "] [" in prose else []

@@ -4,7 +4,7 @@ import contextlib
 import posixpath
 import re
 
-from teamlore.markdown import approval, frontmatter, mentions, prose
+from teamlore.markdown import approval, exact, frontmatter, mentions, prose
 from teamlore.markdown.fields import Fields, as_list, as_text
 from teamlore.markdown.frontmatter import FrontMatter
 from teamlore.model import dates, limits
@@ -45,6 +45,7 @@ def record_of(
     if not title:
         heading = prose.title_heading(outside)
         title = (heading and prose.heading_text(heading)) or _title_from(stem)
+    title = as_text(title)[: limits.TITLE_CHARACTERS]
     stale_after = fields.moment("stale_after")
     related = [
         Link(relation, target, front.entries[relation].line)
@@ -68,7 +69,7 @@ def record_of(
         shelf=shelf.name,
         path=path,
         type=singular(fields.text("type")) or default_type,
-        title=as_text(title)[: limits.TITLE_CHARACTERS],
+        title=title,
         description=fields.text("description") or prose.lead(outside if whole == body else prose.outside_fences(body)),
         body=body.rstrip().lstrip("\n"),
         date=date,
@@ -86,7 +87,8 @@ def record_of(
         links=(*related, *prose.links(outside, first_line)),
         cites=cites,
         mentions=tuple(sorted(item for item in named.items() if not _is_on(shelf, item[0]))),
-        text_key=text_key(as_text(title)[: limits.TITLE_CHARACTERS], body),
+        text_key=text_key(title, body),
+        exact_key=exact.key(title, body),
         frequency=1 + len(days),
         occasions=len({*days, date or ""}),
         approved_on=approval.latest(fields.values) if review == "approved" else None,

@@ -3,17 +3,16 @@
 from collections.abc import Generator
 from typing import Any, NamedTuple
 
-from teamlore.mcp import reading
+from teamlore.mcp import form, reading
 from teamlore.model import visible
 from teamlore.model.errors import TeamloreError, UsageError
 from teamlore.model.proposal import Proposal
 from teamlore.model.record import Draft
-from teamlore.ops import accept, edit, inbox, preview, propose, retire, revise
+from teamlore.ops import accept, drafts, edit, inbox, preview, propose, retire, revise
 from teamlore.ops.submit import Receipt
 from teamlore.system import language
 from teamlore.system.project import Project
 
-_FORM_CHARACTERS = 6000
 _ROUNDS = 10
 
 
@@ -35,7 +34,7 @@ def concluded(project: Project, receipt: Receipt, has_forms: bool) -> Conversati
     notes += [f"It could cite: {', '.join(receipt.suggested_cites)}"] * bool(receipt.suggested_cites)
     notes += ["The lesson is known, so this adds a dated sighting to its record."] * (receipt.state == "observed")
     location = project.at(receipt.path)
-    if receipt.state == "duplicate":
+    if receipt.state == "duplicate" and not receipt.proposal:
         outcome = f"Duplicate: {location} already says this. Nothing was proposed."
     elif receipt.state == "rejected-before":
         outcome = "Rejected before: a person said no to this text, so it is not asked again."
@@ -66,51 +65,72 @@ def _submitted(project: Project, by: str, arguments: dict[str, Any]) -> Receipt:
 
 def _ask(project: Project, proposal: Proposal, notes: list[str]) -> Generator[Form, dict[str, Any], str | None]:
     """Only `save` in the required field is a yes. Returns None where the proposal stays pending."""
-    complaint, unsaved, words = "", None, language.chosen(project)
+    words = language.chosen(project)
     for _ in range(_ROUNDS):
         shown = preview.preview(project, proposal)
-        message = complaint + _described(shown, words)
-        # A host may cut a long message short, and nobody should approve what they could not see.
-        if shown.obstacle or len(message) > _FORM_CHARACTERS:
-            notes.append(f"The person was not asked. {shown.obstacle or 'It is too long for a form.'}")
+        message = None if shown.obstacle else form.message(shown, words)
+        if message is None:
+            notes.append(f"The person was not asked. {shown.obstacle or 'A form cannot show all of it.'}")
             return None
-        choices = ["save", *["edit"] * revise.can_revise(proposal), "skip"]
-        # The values are the protocol's. Only their labels are translated.
-        labels = {"save": words.gettext("save"), "edit": words.gettext("edit"), "skip": words.gettext("skip")}
-        named = {"enumNames": [labels[choice] for choice in choices]} if words.language else {}
-        answer = yield _form(message, "decision", title=words.gettext("Decision"), enum=choices, **named)
-        if answer.get("decision") == "save":
-            verdicts = accept.accept(project, [proposal])
-            notes += [*verdicts.warnings, *(refusal.message for refusal in verdicts.conflicts)]
-            for done in (done for done in verdicts.accepted if done.push):
-                return f"The person accepted it. It is on a branch of another repository, to push with: {done.push}"
-            return next((f"The person accepted it. Saved: {project.at(done.path)}" for done in verdicts.accepted), None)
-        if answer.get("decision") != "edit" or "edit" not in choices:
+        fields = revise.one_line_fields(project, proposal)
+        choices = ["save", "edit", "skip"] if fields else ["save", "skip"]
+        decision = (yield _decision_form(message, choices, words)).get("decision")
+        if decision == "save":
+            return _saved(project, proposal, notes)
+        if decision != "edit" or not fields:
             return None
-        text = unsaved or revise.text_of(project, proposal)
-        answer = yield _form(words.gettext("Edit the record."), "text", title=words.gettext("Record"), default=text)
-        if not isinstance(unsaved := answer.get("text"), str):
+        revised = yield from _edited(project, proposal, fields, words)
+        if not revised:
             return None
-        try:
-            proposal, complaint, unsaved = revise.rewrite(project, proposal, unsaved), "", None
-        except TeamloreError as error:
-            complaint = f"{words.gettext('Your edit was not taken.')} {words.translated(str(error))}\n\n"
+        proposal = revised
     return None
 
 
-def _form(message: str, key: str, **field: Any) -> Form:
-    return Form(message, {"type": "object", "properties": {key: {"type": "string", **field}}, "required": [key]})
+def _saved(project: Project, proposal: Proposal, notes: list[str]) -> str | None:
+    verdicts = accept.accept(project, [proposal])
+    notes += [*verdicts.warnings, *(refusal.message for refusal in verdicts.conflicts)]
+    for done in verdicts.accepted:
+        if done.push:
+            return f"The person accepted it. It is on a branch of another repository, to push with: {done.push}"
+        return f"The person accepted it. Saved: {project.at(done.path)}"
+    return None
 
 
-def _described(shown: preview.Preview, words: language.Catalogue) -> str:
-    proposal, translated = shown.proposal, words.translated
-    lines = [
-        f"{words.gettext('Save this change to team memory?')} ({proposal.kind}: {proposal.title})",
-        f"{words.gettext('Reason')}: {translated(proposal.reason)}",
-    ]
-    for diff in shown.diffs:
-        lines += ["", f"{diff.path} ({translated(diff.action)})"]
-        lines += (line for line in diff.text.split("\n") if line[:2] != "@@")
-    lines += ["", *(f"{words.gettext('Close to')}: {hit.title} ({hit.id})" for hit in shown.closest)]
-    lines += (f"! {translated(caution)}" for caution in shown.cautions)
-    return "\n".join(map(visible.one_line, [*lines, words.gettext("skip leaves it in the inbox.")]))
+def _edited(
+    project: Project, proposal: Proposal, fields: dict[str, str], words: language.Catalogue
+) -> Generator[Form, dict[str, Any], Proposal | None]:
+    """A form's field is one line, and a client may mangle any line break in it. So each holds a text without one."""
+    message = words.gettext("Edit the record.")
+    for _ in range(_ROUNDS):
+        answer = yield _edit_form(message, fields, words)
+        title, body = answer.get("title"), answer.get("body", "")
+        if not isinstance(title, str) or not isinstance(body, str):
+            return None
+        fields = {"title": title, "body": body}
+        try:
+            if "\ufffd" in title + body:
+                raise TeamloreError("bad-encoding", "The form garbled a character.", "Write it on one line.")
+            return revise.amend(project, proposal, drafts.checked(Draft(title=title, body=body)))
+        except TeamloreError as error:
+            message = f"{words.gettext('Your edit was not taken.')}\n{words.translated(error.message)}"
+    return None
+
+
+def _decision_form(message: str, choices: list[str], words: language.Catalogue) -> Form:
+    field = {
+        "type": "string",
+        "title": words.gettext("Save this change to team memory?"),
+        "description": words.gettext("skip leaves it in the inbox."),
+        "enum": choices,
+    }
+    if words.language:
+        # The values are the protocol's. Only their labels are translated.
+        labels = {"save": words.gettext("save"), "edit": words.gettext("edit"), "skip": words.gettext("skip")}
+        field["enumNames"] = [labels[choice] for choice in choices]
+    return Form(message, {"type": "object", "properties": {"decision": field}, "required": ["decision"]})
+
+
+def _edit_form(message: str, fields: dict[str, str], words: language.Catalogue) -> Form:
+    labels = {"title": words.gettext("Title"), "body": words.gettext("Text")}
+    properties = {name: {"type": "string", "title": labels[name], "default": fields[name]} for name in labels}
+    return Form(message, {"type": "object", "properties": properties, "required": ["title"]})

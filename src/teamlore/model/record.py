@@ -9,6 +9,8 @@ from teamlore.model.citation import Citation
 SEVERITIES = ("standard", "critical", "security")
 OUTCOMES = ("good_call", "bad_call", "surprise", "tradeoff")
 RELATIONS = ("supersedes", "depends_on", "related_to", "contradicts")
+# What a `supersedes` link is while its record has no right to retire the other.
+WOULD_SUPERSEDE = "would_supersede"
 # Among a record's sources, this stands before the id of its original.
 COPY_OF = "teamlore:"
 CLEARABLE = (
@@ -23,6 +25,7 @@ CLEARABLE = (
     "applies_when",
     "outcome",
     "sources",
+    "observations",
     *RELATIONS,
 )
 
@@ -58,7 +61,11 @@ class Sheet(NamedTuple):
 
 @dataclass(frozen=True)
 class Record:
-    """What one sheet says. What other records say about it, such as that it is superseded, is in the index."""
+    """What one sheet says. What other records say about it, such as that it is superseded, is in the index.
+
+    `exact_key` is equal for the same text.
+    `text_key` also ignores case and spacing, so that a mute outlasts reformatting.
+    """
 
     id: str
     shelf: str
@@ -83,6 +90,7 @@ class Record:
     cites: tuple[Citation, ...]
     mentions: tuple[tuple[str, int], ...]
     text_key: str
+    exact_key: str
     frequency: int
     occasions: int
     last_seen: str | None

@@ -5,12 +5,10 @@ from dataclasses import dataclass, field
 
 from teamlore.citations.verify import Verifier
 from teamlore.index import current
-from teamlore.model import dates
 from teamlore.model.errors import Conflict, TeamloreError
 from teamlore.model.proposal import Proposal
 from teamlore.model.shelf import Mount
-from teamlore.ops import citing, plans, rebase, steps, submit
-from teamlore.ops.steps import Step
+from teamlore.ops import citing, plans, rebase, steps, submit, vouching
 from teamlore.store import apply, branches, inbox
 from teamlore.system import actors
 from teamlore.system.project import Project
@@ -72,7 +70,7 @@ def _accept(project: Project, proposal: Proposal, by: str, verdicts: Verdicts) -
         plans.refuse_secrets(proposal.changes)
     desk, pairs = current.read(project, lambda db: rebase.rebased(project, db, proposal))
     vouched = [(proposed, now) for proposed, now in pairs if steps.is_vouched(proposal, proposed)]
-    steps.file(project, desk, [_approval(project, proposed, now, by) for proposed, now in vouched])
+    steps.file(project, desk, vouching.approvals(project, proposal, pairs, by))
     changes = desk.changes()
     change = steps.apply(project, changes, kind=proposal.kind, title=proposal.title, by=by, proposal=proposal.id)
     record, path = (
@@ -87,12 +85,6 @@ def _accept(project: Project, proposal: Proposal, by: str, verdicts: Verdicts) -
         Accepted(proposal.id, change.id, proposal.kind, proposal.title, record, path, reach, branch, push)
     )
     verdicts.warnings.extend(submit.ignored_warnings(project, changes))
+    verdicts.warnings.extend(vouching.secret_warnings([now for _, now in vouched]))
     with Verifier(project) as code:
         verdicts.warnings.extend(citing.doubts(code, [now.record for _, now in vouched]))
-
-
-def _approval(project: Project, proposed: Step, now: Step, by: str) -> Step:
-    # A yes does not vouch for a later edit that nobody approved: the merged record then reads as `edited`.
-    is_covered = not (now.old and proposed.old) or steps.is_same(now.old, proposed.old) or now.old.review == "approved"
-    seen = now.record if is_covered else proposed.record
-    return Step(now.record, steps.writer(project, now.record).approved(now.record, seen, by, dates.now()))

@@ -10,7 +10,7 @@ from teamlore.citations.verify import Verifier
 from teamlore.index import current, query
 from teamlore.model.errors import UsageError
 from teamlore.ops import lookup, search, views
-from teamlore.system import git
+from teamlore.system import default_branch, git
 from teamlore.system.project import Project
 
 _MOST_FILES = 2000
@@ -90,7 +90,7 @@ def _composed(code: Verifier, db: sqlite3.Connection, request: Request) -> Brief
 def _at_hand(code: Verifier) -> list[str]:
     """The branch's changed files, then those under the working directory, unless that is the root."""
     project = code.project
-    target = git.default_branch_commit(project)
+    target = default_branch.commit(project)
     base = (target and git.line(project, "merge-base", target, "HEAD")) or "HEAD"
     changed = git.fields(git.run(project, "diff-index", "--cached", "-z", "--name-only", "--no-renames", base, "--"))
     changed += git.fields(git.run(project, "ls-files", "-z", "--modified", "--others", "--exclude-standard"))

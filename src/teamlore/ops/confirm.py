@@ -12,7 +12,7 @@ from teamlore.model import names
 from teamlore.model.citation import Citation
 from teamlore.model.errors import TeamloreError
 from teamlore.model.record import Draft, Record
-from teamlore.ops import drafts, lookup, steps, submit
+from teamlore.ops import drafts, lookup, steps, submit, vouching
 from teamlore.ops.plans import Plan
 from teamlore.ops.steps import Step
 from teamlore.ops.submit import Receipt
@@ -22,7 +22,8 @@ from teamlore.system.project import Project
 
 def confirm(project: Project, wanted: Sequence[str], reason: str | None = None, by: str | None = None) -> Receipt:
     """One proposal for them all. A record that cannot be renewed is left out with a warning."""
-    why = drafts.checked(Draft(reason=reason)).reason or "Renews citations and approval."
+    reason = drafts.checked(Draft(reason=reason)).reason
+    why = reason or "Renews citations and approval."
 
     def plan(code: Verifier, db: sqlite3.Connection) -> tuple[Plan | None, Receipt]:
         rows = {row["id"]: row for row in (lookup.target(project, db, name) for name in wanted)}
@@ -32,6 +33,9 @@ def confirm(project: Project, wanted: Sequence[str], reason: str | None = None, 
         for row in rows.values():
             try:
                 record = steps.on_desk(project, desk, row)
+                if vouching.has_unseen_secret(Step(record, record)):
+                    message = f"{record.id} holds what looks like a secret, so it cannot be shown whole or approved."
+                    raise TeamloreError("secret", message, f"Take it out first, with: teamlore edit {record.id}")
                 cites = [_renewal(code, tree, record, cited) for cited in record.cites]
                 renewed.append(Step(record, steps.writer(project, record).recited(record, cites)))
             except TeamloreError as error:
@@ -45,6 +49,7 @@ def confirm(project: Project, wanted: Sequence[str], reason: str | None = None, 
         for step in renewed:
             desk.put_data(step.record.path, desk.data(step.record.path))
         made = Plan("confirm", title, why, key, ids, ids, desk.changes(unchanged_too=True), first.path, first.id)
+        made = dataclasses.replace(made, has_own_reason=not reason)
         warnings = [f"Left out: {refusal}" for refusal in refusals]
         return made, dataclasses.replace(submit.checked(made)[1], warnings=warnings)
 

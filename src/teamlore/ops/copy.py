@@ -104,8 +104,8 @@ def _copied_before(db: sqlite3.Connection, origin: Shelf, target: Shelf) -> dict
     """In either direction, and also where the copy has since been edited or retired."""
     rows = [row for row in query.records(db) if row["shelf"] in (origin.name, target.name)]
     there = {row["id"]: row for row in rows if row["shelf"] == target.name}
-    by_text = {row["text_key"]: name for name, row in there.items()}
-    known = {row["id"]: by_text[row["text_key"]] for row in rows if row["text_key"] in by_text}
+    by_text = {row["exact_key"]: name for name, row in there.items()}
+    known = {row["id"]: by_text[row["exact_key"]] for row in rows if row["exact_key"] in by_text}
     for row in rows:
         fields: dict[str, Any] = query.fields(db, row)
         for name in originals(fields["sources"]):

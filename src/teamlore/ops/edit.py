@@ -10,6 +10,7 @@ from teamlore.index import query
 from teamlore.index.query import Row
 from teamlore.layouts.desk import Desk
 from teamlore.layouts.shelves import shelf_named
+from teamlore.markdown import prose
 from teamlore.model.errors import TeamloreError, UsageError
 from teamlore.model.record import Draft, Record
 from teamlore.ops import citing, drafts, lookup, plans, steps, submit, views
@@ -20,7 +21,7 @@ from teamlore.system import actors
 from teamlore.system.project import Project
 
 
-def edit(project: Project, name: str, draft: Draft, by: str | None = None) -> Receipt:
+def edit(project: Project, name: str, draft: Draft, by: str | None = None, is_private: bool = False) -> Receipt:
     draft = drafts.checked(draft)
     if not _touched(draft):
         raise UsageError("The edit changes nothing.", "Say what to change, such as --body, --tag or --observe.")
@@ -28,7 +29,12 @@ def edit(project: Project, name: str, draft: Draft, by: str | None = None) -> Re
     author = by or actors.proposer(project)
     if draft.observe and not draft.sources and not actors.is_person(author):
         draft = dataclasses.replace(draft, sources=[author.removeprefix("process:")])
-    return submit.submit(project, author, lambda code, db: _plan(code, db, lookup.target(project, db, name), draft))
+
+    def planner(code: Verifier, db: sqlite3.Connection) -> tuple[Plan | None, Receipt]:
+        plan, receipt = _plan(code, db, lookup.target(project, db, name), draft)
+        return plan and dataclasses.replace(plan, has_own_reason=not draft.reason), receipt
+
+    return submit.submit(project, author, planner, is_private=is_private)
 
 
 def _touched(draft: Draft) -> list[str]:
@@ -53,7 +59,14 @@ def _plan(code: Verifier, db: sqlite3.Connection, row: Row, draft: Draft) -> tup
     old = steps.on_desk(project, desk, row)
     new = layout.edited(old, drafts.resolved(project, db, draft, layout.shelf), desk.at)
     notes = list(layout.notes(old, new, draft))
+    if draft.body is not None and _keeps_observations(layout.parts(new.sheet).body, draft):
+        notes.append("Its dated observations stay. To take them out too, add: --clear observations")
     return planned(code, db, desk, Step(old, layout.renamed(desk, new, draft.rename) if draft.rename else new), notes)
+
+
+def _keeps_observations(body: str, draft: Draft) -> bool:
+    added = len(prose.observations(draft.body or "")) + bool(draft.observe)
+    return len(prose.observations(body)) > added
 
 
 def planned(
@@ -67,7 +80,9 @@ def planned(
     replaced = plans.newly_superseded(project, db, step)
     retired = plans.retirements(project, desk, replaced, layout.shelf.realm)
     made = {one.record.id: one for one in retired}
-    approves = [new.id] if layout.every_edit_approves or old.review != "unreviewed" else []
+    # Only an approved record replaces an approved one, so an edit that replaces one approves too.
+    is_approving = layout.every_edit_approves or old.review != "unreviewed" or bool(replaced)
+    approves = [new.id] if is_approving else []
     for other, targets in linking(project, db, desk, row) if new.id != old.id else ():
         if other.id == old.id:
             step = Step(old, layout.relinked(step.record, dict.fromkeys(targets, new.target)))

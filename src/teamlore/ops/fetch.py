@@ -15,7 +15,7 @@ from teamlore.model import dates, names, secrets
 from teamlore.model.errors import TeamloreError
 from teamlore.store import branches, copies
 from teamlore.store.copies import Copy
-from teamlore.system import git
+from teamlore.system import default_branch, git
 from teamlore.system.project import Project
 from teamlore.system.settings import COMMITTED, read_file
 
@@ -73,6 +73,7 @@ def fetched(
         if not inner:
             raise TeamloreError("not-found", f"It has no {place}.", "Name its folder of records with --path.")
         admit(files := sum(path.lower().endswith((".md", ".json", ".jsonl")) for path in inner))
+        review = _review(folder, mount["branch"], theirs)
         _check_out(folder, commit, place)
     except TeamloreError:
         if is_new:
@@ -91,9 +92,21 @@ def fetched(
         "written": str(time.time_ns()),
         "synced": dates.now(),
         "files": str(files),
-        # Only the default branch is known to be what was merged.
-        "review": "local" if mount["branch"] else str(theirs.get("review", "local")),
+        "review": review,
     }
+
+
+def _review(folder: str, branch: str, theirs: dict[str, object]) -> str:
+    """Return `pull-request` only if the fetched branch is the one that the repository's merges land on."""
+    if branch or theirs.get("review") != "pull-request":
+        return "local"
+    listed = git.in_copy(folder, "ls-remote", "--symref", "origin", "HEAD", "refs/heads/*").decode(errors="replace")
+    branches = re.findall(r"(?m)\trefs/heads/(\S+)$", listed)
+    head = re.match(r"ref: refs/heads/(\S+)", listed)
+    if not head:
+        return "local"
+    default = theirs.get("default_branch") or default_branch.chosen(head[1], branches, has_every_branch=True)
+    return "pull-request" if default == head[1] else "local"
 
 
 def _prepare(project: Project, folder: str, url: str, last: Copy | None) -> bool:

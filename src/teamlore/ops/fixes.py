@@ -15,11 +15,11 @@ from teamlore.index import query
 from teamlore.layouts.desk import Desk
 from teamlore.layouts.shelves import shelf_holding
 from teamlore.layouts.writing import writer_of
-from teamlore.markdown import labels, lines, prose, rules, split
-from teamlore.model import limits, visible
+from teamlore.markdown import lines, rules
+from teamlore.model import visible
 from teamlore.model.errors import Conflict
 from teamlore.model.record import Draft, Record, Target
-from teamlore.ops import lookup, merge, steps
+from teamlore.ops import lookup, merge, split, steps
 from teamlore.ops.plans import Plan
 from teamlore.ops.steps import Step
 from teamlore.sessions import causes, cost_log
@@ -144,43 +144,16 @@ def _link(scope: Scope, desk: Desk, notice: Notice) -> Plan:
 
 def _merge(scope: Scope, desk: Desk, notice: Notice) -> Plan:
     other, owner = (lookup.one(scope.project, scope.db, name or "") for name in (notice.record, notice.related[0]))
-    reason = f"{other['id']} shares {notice.weight:.0%} of its words with this one, which takes it over."
+    reason = f"{other['id']} says nothing that this one does not, so this one takes it over."
     return merge.planned(scope.project, scope.db, other, owner, reason)
 
 
 def _split(scope: Scope, desk: Desk, notice: Notice, by: str) -> Plan:
-    """The record keeps its name, its first part, its citations and its sightings, and links to the other parts."""
     old = _record(scope, desk, notice.record)
-    layout = steps.writer(scope.project, old)
-    body = layout.parts(old.sheet).body.removeprefix(f"# {old.title}")
-    seen = set(prose.OBSERVATION.findall(prose.outside_fences(body)))
-    first, *rest = split.parts("\n".join(line for line in body.split("\n") if line not in seen))
-    trial, parts = steps.desk(scope.project, scope.db), []
-    for text in rest:
-        heading = re.search(r"(?m)^#+ +(.*)", prose.outside_fences(text))
-        title = f"{old.title[:120]}: {heading[1].strip() if heading else 'more'}"[: limits.TITLE_CHARACTERS]
-        if text.startswith("# "):
-            title, _, text = text[2:].partition("\n")
-        draft = Draft(
-            title=title.strip()[: limits.TITLE_CHARACTERS], type=old.type, tags=old.tags, date=old.date, paths=old.paths
-        )
-        part = layout.beside(trial, layout.created(trial, draft, by), old)
-        draft = Draft(
-            body=text.strip("\n"),
-            links=[f"related_to:{old.id}"],
-            severity=None if old.severity == "standard" else old.severity,
-        )
-        parts.append(layout.edited(part, draft, desk.at))
-        layout.file(trial, None, parts[-1])
-    links = (
-        f"- [{p.title.replace('[', '(').replace(']', ')')}]({prose.as_destination(posixpath.basename(p.path))})"
-        for p in parts
-    )
-    new = layout.edited(old, Draft(body=labels.joined(first, "Continued in:", "\n".join(links))), desk.at)
-    made = [Step(old, new), *(Step(None, part) for part in parts)]
+    made = split.steps(steps.writer(scope.project, old), steps.desk(scope.project, scope.db), old, by)
     plan = _changing(scope, desk, "split", made, [step.record.id for step in made] * (old.review == "approved"))
-    linking = [body, *(query.body(scope.db, row) for row in query.links_to(scope.db, scope.live[old.id]))]
-    has_anchors = "](#" in body or any(f"{posixpath.basename(old.path)}#" in text for text in linking)
+    linking = [old.body, *(query.body(scope.db, row) for row in query.links_to(scope.db, scope.live[old.id]))]
+    has_anchors = "](#" in old.body or any(f"{posixpath.basename(old.path)}#" in text for text in linking)
     return dataclasses.replace(
         plan, notes=["Links to its headings are not mended, and some may have moved."] * has_anchors
     )

@@ -4,13 +4,14 @@ import dataclasses
 import sqlite3
 from typing import Any
 
+from teamlore.checks import overlap
 from teamlore.citations.verify import Verifier
 from teamlore.index import query
 from teamlore.index.query import Row
 from teamlore.layouts.contract import layout_of
 from teamlore.layouts.shelves import shelf_named
 from teamlore.markdown import prose
-from teamlore.model import citation
+from teamlore.model import citation, secrets
 from teamlore.model.errors import TeamloreError, UsageError
 from teamlore.model.record import RELATIONS, SEVERITIES, Draft, Record, Sighting
 from teamlore.ops import citing, drafts, edit, lookup, plans, steps, submit
@@ -34,7 +35,8 @@ def merge(project: Project, name: str, into: str, reason: str | None = None) -> 
         for row in (other, owner):
             if row["status"] == "deprecated":
                 raise TeamloreError("superseded", f"{row['id']} is retired already.", "Merge two live records.")
-        return submit.checked(planned(project, db, other, owner, why or f"Merges {other['id']} into it."))
+        made = planned(project, db, other, owner, why or f"Merges {other['id']} into it.")
+        return submit.checked(dataclasses.replace(made, has_own_reason=not why))
 
     return submit.submit(project, actors.proposer(project), plan)
 
@@ -55,16 +57,14 @@ def planned(project: Project, db: sqlite3.Connection, other: Row, owner: Row, re
     every = [Step(old, new), *retired, *relinked]
     steps.file(project, desk, every)
     notes = list(layout.notes(old, new, draft))
-    known = set(" ".join(f"{old.title} {old.description} {old.body}".lower().split()).split())
-    lines = [line for line in prose.OBSERVATION.sub("", body).split("\n") if len(set(line.lower().split()) - known) > 2]
-    if lines:
-        notes.append(
-            f"Lines that only {other['id']} has stay there, out of recall ({len(lines)}): {lines[0].strip()[:200]}"
-        )
+    if lost := overlap.lost_statements(project, db, other, owner):
+        first = secrets.redacted(lost[0])[:200]
+        notes.append(f"Lines that only {other['id']} has stay there, out of recall ({len(lost)}): {first}")
     if new.frequency < (draft.frequency or 0):
         notes.append(f"The frequencies add up to {draft.frequency}, but only {new.frequency} have a dated line.")
     approves = [step.record.id for step in (every[0], *relinked) if step.old and step.old.review == "approved"]
-    approves += [old.id] * (layout.every_edit_approves and old.id not in approves)
+    needs_approval = layout.every_edit_approves or other["review"] == "approved"
+    approves += [old.id] * (needs_approval and old.id not in approves)
     records = [old.id, other["id"], *(step.record.id for step in relinked)]
     return Plan(
         "merge",

@@ -13,7 +13,7 @@ from teamlore.model import names
 from teamlore.model.errors import TeamloreError
 from teamlore.model.record import Draft
 from teamlore.model.shelf import OWN
-from teamlore.ops import drafts, edit, plans, steps, submit, views
+from teamlore.ops import drafts, edit, plans, repeats, steps, submit, views
 from teamlore.ops.plans import Plan
 from teamlore.ops.steps import Step
 from teamlore.ops.submit import Receipt
@@ -124,7 +124,8 @@ def _added(project: Project, db: sqlite3.Connection, desk: Desk, step: Step) -> 
     record, replaced = step.record, plans.newly_superseded(project, db, step)
     steps.file(project, desk, [step, *plans.retirements(project, desk, replaced, "")])
     ids = [record.id, *(row["id"] for row in replaced)]
-    key = names.short_hash(record.id, record.text_key)
+    key = repeats.stored_key(project, names.short_hash(record.id, record.text_key), record)
+    key = key or names.short_hash(record.id, record.sheet.text)
     return submit.checked(
         Plan("add", record.title, desk.reason, key, ids, ids[:1], desk.changes(), record.path, record.id)
     )

@@ -10,7 +10,7 @@ from teamlore.layouts.desk import Desk
 from teamlore.markdown import lines
 from teamlore.model import names, secrets
 from teamlore.model.errors import Conflict, TeamloreError
-from teamlore.model.proposal import FileChange
+from teamlore.model.proposal import FileChange, Proposal
 from teamlore.model.record import Record
 from teamlore.ops import lookup, steps
 from teamlore.ops.steps import Step
@@ -22,7 +22,8 @@ from teamlore.system.text import decode_loosely
 class Plan:
     """A proposal's substance, before it has an author and a place in the inbox. `subject` is what it is about.
 
-    `is_private` says that its text comes from one person's own notes.
+    `is_private` says that its text comes from one person's own notes. It holds all of the pending proposal
+    `builds_on`, and takes its place. `has_own_reason` says that the reason is teamlore's, and not somebody's words.
     """
 
     kind: str
@@ -37,6 +38,8 @@ class Plan:
     notes: Sequence[str] = ()
     finding: str = ""
     is_private: bool = False
+    builds_on: Proposal | None = None
+    has_own_reason: bool = True
 
 
 def newly_superseded(project: Project, db: sqlite3.Connection, step: Step) -> list[Row]:

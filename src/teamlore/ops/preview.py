@@ -2,45 +2,45 @@
 
 import sqlite3
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
+from teamlore.checks import overlap
 from teamlore.citations.verify import Verifier
-from teamlore.index import similar
+from teamlore.index import query, similar
+from teamlore.index.query import Row
 from teamlore.layouts.shelves import every, holder
-from teamlore.markdown import lines
-from teamlore.model import limits, secrets, visible
+from teamlore.model import secrets, visible
 from teamlore.model.errors import TeamloreError
 from teamlore.model.proposal import FileChange, Proposal
-from teamlore.model.record import Record
+from teamlore.model.record import WOULD_SUPERSEDE, Record
 from teamlore.model.shelf import Mount
-from teamlore.ops import citing, plans, rebase, steps, views
+from teamlore.ops import citing, code_changes, difference, diffs, plans, rebase, steps, views, vouching
+from teamlore.ops.diffs import Diff
 from teamlore.ops.steps import Step
 from teamlore.system.project import Project
-from teamlore.system.text import decode_loosely
 
 _EXCERPT_LINES = 12
+# What a retirement's excerpt is labelled. It helps the decision, and is no part of the change.
+RETIRED = "what is retired"
 
 
-@dataclass(frozen=True)
-class Diff:
-    """`action` is `new`, `changed`, `deleted`, `renamed from PATH`, or what a text that is no file's diff shows."""
-
-    path: str
-    action: str
-    text: str
-
-
-@dataclass(frozen=True)
+@dataclass
 class Preview:
-    """With an `obstacle`, the proposal cannot be accepted as it is, and `diffs` are as it was made."""
+    """With an `obstacle`, the proposal cannot be accepted as it is, and `diffs` are as it was made.
+
+    `is_whole` says that a yes covers the unchanged lines in `diffs` too.
+    `sighting_of` names a record so close that the person may count the proposal as a sighting of it.
+    """
 
     proposal: Proposal
     path: str
     diffs: list[Diff]
-    closest: list[views.Hit]
-    suggested_cites: list[str]
     cautions: list[str]
-    obstacle: str | None
+    closest: list[views.Hit] = field(default_factory=list)
+    suggested_cites: list[str] = field(default_factory=list)
+    is_whole: bool = False
+    sighting_of: str | None = None
+    obstacle: str | None = None
 
 
 def preview(project: Project, proposal: Proposal) -> Preview:
@@ -53,80 +53,88 @@ def _preview(code: Verifier, db: sqlite3.Connection, proposal: Proposal) -> Prev
         desk, pairs = rebase.rebased(project, db, proposal)
     except TeamloreError as error:
         cautions = list(_cautions(project, proposal, proposal.changes))
-        return Preview(proposal, proposal.path, diffs(proposal.changes), [], [], cautions, str(error))
+        return Preview(proposal, proposal.path, diffs.of_changes(proposal.changes), cautions, obstacle=str(error))
     changes = desk.changes(unchanged_too=True)
-    cautions = list(_cautions(project, proposal, changes))
     vouched = [now for proposed, now in pairs if steps.is_vouched(proposal, proposed)]
-    record = pairs[0][1].record if pairs else None
-    closest, offered = [], []
-    if record and proposal.kind in ("add", "edit", "confirm"):
-        text = f"{record.description}\n{record.body}"
-        found = similar.closest(db, record.title, text, similar.WORTH_SHOWING, but=proposal.records)
-        # A digit would make it replace one of these.
-        realm = steps.realm(project, record)
-        found = [(row, score) for row, score in found if plans.may_link(realm, row)]
-        closest = [views.hit(code, db, row, text, score) for row, score in found]
-        if proposal.kind == "add" and not realm:
-            offered = citing.offered(project, [record.title, record.description, record.body], record.cites)
-    cautions += citing.doubts(code, [step.record for step in vouched])
-    whole, entries = [], []
-    for step in vouched:
-        if step.old and (proposal.kind == "confirm" or step.old.review != "approved"):
-            sheet = step.record.sheet
-            if sheet.is_entry:
-                text = "\n".join(f" {line}" for line in f"{sheet.text}\n{sheet.twin}".strip().split("\n"))
-                entries.append(Diff(step.record.id, "the whole record", secrets.redacted(text)))
-            else:
-                whole.append(sheet.path)
-            if proposal.kind != "confirm":
-                name = step.old.id if sheet.is_entry else step.old.path
-                cautions.append(f"Nobody has approved {name} as it stands, so all of it is shown.")
-    # A retirement's diff is one line, which is too little to decide by.
-    for old, new in (now for _, now in pairs if proposal.kind in ("retire", "merge")):
-        if old and new and old.status != new.status and old.path == new.path:
-            entries.append(Diff(old.id, "what is retired", _excerpt(old)))
-    shown = [*diffs(changes, whole), *entries, *_code_changes(code, vouched)]
-    return Preview(proposal, record.path if record else proposal.path, shown, closest, offered, cautions, None)
+    approved = [step for step in vouched if not vouching.has_unseen_secret(step)]
+    whole = [step for step in approved if step.old and (proposal.kind == "confirm" or step.old.review != "approved")]
+    whole_files = [step.record.path for step in whole if not step.record.sheet.is_entry]
+    path = pairs[0][1].record.path if pairs else proposal.path
+    shown = Preview(proposal, path, diffs.of_changes(changes, whole_files), list(_cautions(project, proposal, changes)))
+    shown.cautions += citing.doubts(code, [step.record for step in vouched])
+    shown.cautions += vouching.secret_warnings(vouched)
+    for step in whole:
+        _add_first_approval(shown, db, step)
+    if proposal.kind == "retire":
+        shown.diffs += [_excerpt(now.old) for _, now in pairs if now.old and now.new]
+    if proposal.kind == "merge":
+        _add_losses(shown, project, db)
+    shown.diffs += code_changes.shown(code, vouched, is_a_confirmation=proposal.kind == "confirm")
+    if pairs and proposal.kind in ("add", "edit", "confirm"):
+        _add_closest(shown, code, db, pairs[0][1].record)
+    return shown
 
 
-def _excerpt(record: Record) -> str:
-    every = [
-        line for line in f"{record.title}\n{record.body.removeprefix(f'# {record.title}')}".split("\n") if line.strip()
-    ]
-    rest = [f"… and {len(every) - _EXCERPT_LINES} more lines"] * (len(every) > _EXCERPT_LINES)
-    return secrets.redacted("\n".join(f" {line}" for line in (*every[:_EXCERPT_LINES], *rest)))
+def _add_first_approval(shown: Preview, db: sqlite3.Connection, step: Step) -> None:
+    """A yes covers all of this record, and puts into force whatever it says that it replaces."""
+    sheet, old = step.record.sheet, step.old or step.record
+    shown.is_whole = True
+    if sheet.is_entry:
+        shown.diffs.append(diffs.of_text(step.record.id, "the whole record", f"{sheet.text}\n{sheet.twin}".strip()))
+    if shown.proposal.kind != "confirm":
+        name = old.id if sheet.is_entry else old.path
+        shown.cautions.append(f"Nobody has approved {name} as it stands, so all of it is shown.")
+    row = query.by_id(db, old.id)
+    for link in query.links_from(db, row) if row else ():
+        if link["relation"] == WOULD_SUPERSEDE and step.record.status != "draft":
+            shown.cautions.append(f"Approving {old.id} retires “{link['title']}” ({link['id']}).")
 
 
-def _code_changes(code: Verifier, vouched: Sequence[Step]) -> Iterator[Diff]:
-    """What happened to the code under each citation that the proposal renews or drops."""
-    for old, new in vouched:
-        for cited in citing.of(old):
-            if old and cited not in citing.of(new) and (text := citing.code_diff(code, cited, old.path)):
-                yield Diff(str(cited), "the cited code", text)
+def _excerpt(record: Record) -> Diff:
+    """A retirement's diff is one line, which is too little to decide by."""
+    text = f"{record.title}\n{record.body.removeprefix(f'# {record.title}')}"
+    lines = [line for line in text.split("\n") if line.strip()]
+    if len(lines) > _EXCERPT_LINES:
+        lines[_EXCERPT_LINES:] = [f"… and {len(lines) - _EXCERPT_LINES} more lines"]
+    return diffs.of_text(record.id, RETIRED, "\n".join(lines))
 
 
-def diffs(changes: Sequence[FileChange], whole: Sequence[str] = ()) -> list[Diff]:
-    """Secrets that a file already holds are blanked out."""
-    removals = [change for change in changes if change.new is None]
-    additions = [change for change in changes if change.old is None]
-    # A backup is a new file too, with the very bytes that go.
-    is_rename = len(removals) == len(additions) == 1 and changes.index(removals[0]) < changes.index(additions[0])
-    pairs = [(removals[0] if is_rename and change.old is None else change, change) for change in changes]
-    moved = {before.path for before, change in pairs if before is not change}
-    found = []
-    for before, change in pairs:
-        if change.path in moved or (change.old == change.new and change.path not in whole):
-            continue
-        old, new = decode_loosely(before.old), decode_loosely(change.new)
-        text = lines.unified(old, new, limits.RECORD_BYTES if change.path in whole else 3)
-        if change.path in whole and not text:
-            text = "\n".join(f" {line}" for line in new.splitlines())
-        if before is not change:
-            action = f"renamed from {before.path}"
-        else:
-            action = "new" if change.old is None else "deleted" if change.new is None else "changed"
-        found.append(Diff(change.path, action, secrets.redacted(text)))
-    return found
+def _add_losses(shown: Preview, project: Project, db: sqlite3.Connection) -> None:
+    owner, other = (query.by_id(db, name) for name in shown.proposal.records[:2])
+    if not owner or not other:
+        return
+    if lost := overlap.lost_statements(project, db, other, owner):
+        shown.diffs.append(diffs.of_text(other["id"], "what only it says, which leaves recall", "\n".join(lost)))
+    if owner["status"] == "draft" and other["status"] != "draft":
+        shown.cautions.append(f"{owner['id']} is only a draft, and would take the place of a stable record.")
+
+
+def _add_closest(shown: Preview, code: Verifier, db: sqlite3.Connection, record: Record) -> None:
+    project, text = code.project, f"{record.description}\n{record.body}"
+    realm = steps.realm(project, record)
+    found = similar.closest(db, record.title, text, similar.WORTH_SHOWING, but=shown.proposal.records)
+    # A digit would make it replace one of these.
+    found = [(row, score) for row, score in found if plans.may_link(realm, row)]
+    shown.closest = [views.hit(code, db, row, text, score) for row, score in found]
+    if shown.proposal.kind != "add":
+        return
+    if not realm:
+        shown.suggested_cites = citing.offered(project, [record.title, record.description, record.body], record.cites)
+    for row, _ in found:
+        _add_difference(shown, project, db, row, record)
+
+
+def _add_difference(shown: Preview, project: Project, db: sqlite3.Connection, row: Row, record: Record) -> None:
+    near = difference.between(project, db, row, record)
+    if not near:
+        return
+    if near.diff:
+        shown.diffs.append(Diff(near.record, "how the proposal differs from it; accepting keeps both", near.diff))
+    shown.cautions.append(difference.described(near))
+    replaces_nothing = len(shown.proposal.records) == 1
+    is_editable = steps.if_writable(project, steps.desk(project, db), row, steps.realm(project, record))
+    if replaces_nothing and is_editable and not shown.sighting_of:
+        shown.sighting_of = near.record
 
 
 def _cautions(project: Project, proposal: Proposal, changes: Sequence[FileChange]) -> Iterator[str]:

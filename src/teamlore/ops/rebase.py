@@ -5,17 +5,18 @@ import sqlite3
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from teamlore.checks import overlap
 from teamlore.checks.promotion import INSTRUCTION_FILES
 from teamlore.index import query
 from teamlore.layouts import shelves
 from teamlore.layouts.desk import Desk
 from teamlore.layouts.writing import writer_of
-from teamlore.markdown import conflicts, lines, rules
+from teamlore.markdown import conflicts, lines, prose, rules
 from teamlore.model.episode import TEAM_FOLDERS
 from teamlore.model.errors import Conflict, TeamloreError
 from teamlore.model.proposal import FileChange, Proposal
 from teamlore.model.record import Record
-from teamlore.ops import plans, steps
+from teamlore.ops import details, plans, steps
 from teamlore.ops.steps import Step
 from teamlore.system.project import Project
 from teamlore.system.text import decode_loosely, same
@@ -56,6 +57,8 @@ def rebased(project: Project, db: sqlite3.Connection, proposal: Proposal) -> Fit
         raise Conflict(
             proposal.path, "A record that it is about has been retired or renamed since the proposal.", _AGAIN
         )
+    if proposal.finding and proposal.kind == "merge":
+        _refuse_a_loss(project, db, proposal)
     for then, step in zip(proposed, now, strict=True) if proposal.finding else ():
         if then.old and step.old and step.record.status == "deprecated" and _wording(then.old) != _wording(step.old):
             raise Conflict(
@@ -64,6 +67,14 @@ def rebased(project: Project, db: sqlite3.Connection, proposal: Proposal) -> Fit
     if now and proposal.kind in ("add", "edit", "merge"):
         plans.newly_superseded(project, db, now[0])
     return Fitted(desk, list(zip(proposed, now, strict=True)))
+
+
+def _refuse_a_loss(project: Project, db: sqlite3.Connection, proposal: Proposal) -> None:
+    """`tidy` proposed this merge because nothing would be lost, which must still be so."""
+    owner, other = (query.by_id(db, name) for name in proposal.records[:2])
+    if owner and other and not overlap.loses_nothing(project, db, other, owner):
+        message = f"{other['id']} says something that {owner['id']} does not."
+        raise Conflict(other["path"], message, "Run teamlore tidy again.")
 
 
 def _wording(record: Record) -> str:
@@ -83,8 +94,14 @@ def _is_untouched(desk: Desk, changes: Sequence[FileChange], change: FileChange)
 
 
 def _refuse_a_twin(project: Project, db: sqlite3.Connection, proposal: Proposal, record: Record) -> None:
-    twin = query.with_text(db, record.text_key, steps.realm(project, record))
-    if twin and twin["id"] not in proposal.records[1:] and query.fields(db, twin)["description"] == record.description:
+    """Only if nothing at all would be lost. With other details it is for the reviewer to judge."""
+    twin = query.with_text(db, record.exact_key, steps.realm(project, record))
+    if not twin or twin["id"] in proposal.records[1:]:
+        return
+    new, old = details.of_record(record), details.of_row(db, twin)
+    if details.clashing(new, old) or not details.is_empty(details.added(new, old)):
+        return
+    if set(prose.sightings(record.body)) <= set(prose.sightings(query.body(db, twin))):
         raise Conflict(twin["path"], f"{twin['id']} already says the same.", "Reject the proposal.")
 
 

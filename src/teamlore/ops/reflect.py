@@ -114,7 +114,7 @@ def _reflected(project: Project, found: Transcript, is_asked_for: bool) -> Refle
             for mark in (noted, os.path.join(project.state, UNREFLECTED, episode["id"])):
                 atomic.write(mark, b"")
     with index.current(project):  # The error hook only reads it.
-        receipts = lessons.proposed(project, episode)
+        receipts = lessons.proposed(project, episode, is_asked_for)
     if (folder := team_folder(project)) and (is_asked_for or is_substantial):
         receipts += _shared(project, f"{folder}/{episode['id']}.json", episode, text)
     path = project.path_to(location)
@@ -124,6 +124,8 @@ def _reflected(project: Project, found: Transcript, is_asked_for: bool) -> Refle
 
 
 def _shared(project: Project, path: str, episode: Episode, text: str) -> list[Receipt]:
+    """An episode quotes prompts, so it waits for a yes in pull-request mode too."""
+
     def plan(code: Verifier, db: sqlite3.Connection) -> tuple[Plan | None, Receipt]:
         desk = steps.desk(project, db)
         desk.put(path, text.encode(errors="replace").decode())
@@ -134,11 +136,11 @@ def _shared(project: Project, path: str, episode: Episode, text: str) -> list[Re
         return submit.checked(Plan("episode", episode["task"], reason, key, [episode["id"]], [], desk.changes(), path))
 
     try:
-        receipt = submit.submit(project, "process:reflect", plan)
+        receipt = submit.submit(project, "process:reflect", plan, is_private=True)
     except TeamloreError as error:
         project.notify(f"The episode stays local: {error}")
         return []
-    return [receipt] * (receipt.state in ("pending", "written"))
+    return [receipt] if receipt.state == "pending" else []
 
 
 def mark_as_done(project: Project, name: str) -> str:

@@ -1,5 +1,6 @@
 """Proposes taking a record out of recall, or deleting its file."""
 
+import dataclasses
 import sqlite3
 
 from teamlore.citations.verify import Verifier
@@ -39,6 +40,6 @@ def retire(
         made = Plan(
             "retire", record.title, desk.reason, key, [record.id], [], desk.changes(), step.record.path, record.id
         )
-        return submit.checked(made)
+        return submit.checked(dataclasses.replace(made, has_own_reason=not why))
 
     return submit.submit(project, by or actors.proposer(project), plan)

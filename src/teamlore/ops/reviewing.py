@@ -4,19 +4,19 @@ import contextlib
 import hashlib
 from dataclasses import dataclass
 
-from teamlore.citations.source import Source
 from teamlore.citations.verify import Verifier
+from teamlore.markdown.fields import as_text
 from teamlore.model import citation, secrets
 from teamlore.model.errors import TeamloreError
 from teamlore.model.proposal import FileChange, Proposal
 from teamlore.model.record import Record
-from teamlore.ops import preview, steps
+from teamlore.ops import code_changes, diffs, steps
 from teamlore.system import files
 from teamlore.system.project import Project
-from teamlore.system.text import decode_loosely
 
 _LINES = 24
 _MOST_CITATIONS = 10
+_IN_THE_HEADING = ("title", "type", "severity", "tags", "generated")
 
 
 @dataclass(frozen=True)
@@ -48,9 +48,9 @@ def _content(project: Project, path: str) -> bytes | None:
     return None
 
 
-def changed_since(project: Project, proposal: Proposal) -> list[preview.Diff]:
+def changed_since(project: Project, proposal: Proposal) -> list[diffs.Diff]:
     """What has happened to its files since it was made."""
-    return preview.diffs([FileChange(c.path, c.old, _content(project, c.path)) for c in proposal.changes])
+    return diffs.of_changes([FileChange(c.path, c.old, _content(project, c.path)) for c in proposal.changes])
 
 
 def subject(project: Project, proposal: Proposal) -> Record | None:
@@ -58,6 +58,20 @@ def subject(project: Project, proposal: Proposal) -> Record | None:
         if proposal.kind in ("add", "edit") and (made := steps.of_proposal(project, proposal)):
             return made[0].record
     return None
+
+
+def fields(project: Project, record: Record) -> list[tuple[str, str]]:
+    """Return each key that the record sets, with its value, but for those that a page's heading has."""
+    values = steps.writer(project, record).parts(record.sheet).values
+    found = []
+    for key, value in values.items():
+        if key == "cites":
+            found.append((key, ", ".join(map(str, record.cites))))
+        elif key == "sources":
+            found.append((key, as_text(value).replace("resource: ", "")))
+        elif key not in _IN_THE_HEADING:
+            found.append((key, as_text(value)))
+    return [(key.replace("_", " ").capitalize(), secrets.redacted(text)) for key, text in found if text]
 
 
 def cited_code(project: Project, record: Record) -> list[Excerpt]:
@@ -69,13 +83,8 @@ def cited_code(project: Project, record: Record) -> list[Excerpt]:
 
 
 def _excerpt(project: Project, cited: citation.Citation, state: str) -> Excerpt:
-    data = files.read_code(project, cited.path) or b""
-    every = [] if b"\0" in data[:8000] else decode_loosely(data).removesuffix("\n").split("\n") * bool(data)
-    first, last = cited.span if cited.lines else (1, len(every))
-    if cited.symbol:
-        source = Source(cited.path, data)
-        found = source.named(cited.symbol) if state != "unknown" else []
-        first, last = source.span_of(found[0]) if found else (1, 0)
-    lines = every[first - 1 : last]
+    first, lines = 1, list[str]()
+    if state != "unknown" or not cited.symbol:
+        first, lines = code_changes.numbered_lines(project, cited)
     shown = secrets.redacted("\n".join(line[:300] for line in lines[:_LINES])).split("\n") if lines else []
     return Excerpt(str(cited), state, list(enumerate(shown, first)), len(lines[_LINES:]))

@@ -4,6 +4,7 @@ import dataclasses
 import sqlite3
 
 from teamlore.citations import cite
+from teamlore.citations.verify import Verifier
 from teamlore.citations.worktree import Worktree
 from teamlore.index import current
 from teamlore.markdown import lines
@@ -11,7 +12,7 @@ from teamlore.model import dates, secrets
 from teamlore.model.errors import TeamloreError
 from teamlore.model.proposal import Proposal
 from teamlore.model.record import Draft, Record
-from teamlore.ops import citing, drafts, plans, rebase, steps
+from teamlore.ops import citing, details, drafts, edit, lookup, plans, rebase, recurrence, steps, submit, views
 from teamlore.ops.steps import Step
 from teamlore.store import apply, inbox
 from teamlore.system.project import Project
@@ -20,6 +21,15 @@ from teamlore.system.project import Project
 def text_of(project: Project, proposal: Proposal) -> str:
     sheet = _subject(project, proposal).sheet
     return sheet.text + "\n" * sheet.is_entry if sheet.text else f"{sheet.twin}\n"
+
+
+def one_line_fields(project: Project, proposal: Proposal) -> dict[str, str] | None:
+    """Return a new record's title and body, if the body is one line too."""
+    if proposal.kind != "add" or not can_revise(proposal):
+        return None
+    record = _subject(project, proposal)
+    body = steps.writer(project, record).parts(record.sheet).body
+    return None if "\n" in body else {"title": record.title, "body": body}
 
 
 def rewrite(project: Project, proposal: Proposal, text: str) -> Proposal:
@@ -39,6 +49,49 @@ def amend(project: Project, proposal: Proposal, draft: Draft) -> Proposal:
     """Adds to it, such as a record to supersede, by its full id, or code to cite."""
     record, draft = _subject(project, proposal), citing.fingerprinted(project, draft)
     return _revise(project, proposal, steps.writer(project, record).edited(record, draft, dates.now()))
+
+
+def as_sighting(project: Project, proposal: Proposal, name: str) -> Proposal:
+    """Turns a new record into a dated line on an existing one. The line keeps its words."""
+    if proposal.kind != "add":
+        raise TeamloreError("not-editable", "Only a new record can count as a sighting.", "Accept, skip or reject it.")
+    record = _subject(project, proposal)
+
+    def sighted(code: Verifier, db: sqlite3.Connection) -> Proposal:
+        desk = steps.desk(project, db, "It counts as a sighting of this record.")
+        old = steps.on_desk(project, desk, lookup.target(project, db, name))
+        if steps.realm(project, old) != steps.realm(project, record):
+            raise TeamloreError("separate-shelf", f"{old.id} is on a shelf with other readers.", "Accept it instead.")
+        extras = details.added(details.of_record(record), details.of_record(old))
+        # The record's summary must stay true of the record, so the line takes this one.
+        extras = dataclasses.replace(extras, description=None)
+        seen = recurrence.observation(extras, _in_one_line(project, record, old), proposal.by)
+        plan = edit.planned(code, db, desk, Step(old, steps.writer(project, old).edited(old, seen, desk.at)))[0]
+        assert plan
+        made = submit.proposal_from(project, plan, proposal.by)
+        return dataclasses.replace(made, id=proposal.id, key=proposal.key, at=proposal.at, revised=True)
+
+    with apply.writing(project):
+        inbox.get(project, proposal.id)
+        result = views.read(project, sighted)
+        inbox.put(project, result)
+    return result
+
+
+def _in_one_line(project: Project, record: Record, known: Record) -> str:
+    """Return whatever the record says that is not already so in the known one."""
+    body = steps.writer(project, record).parts(record.sheet).body.removeprefix(f"# {record.title}").strip()
+    parts = []
+    if record.title != known.title:
+        parts.append(record.title)
+    if body and body not in known.body:
+        parts.append(body)
+    new, old = details.of_record(record), details.of_record(known)
+    if new.description and new.description != old.description:
+        parts.append(new.description)
+    for key, value in details.clashing(dataclasses.replace(new, description=None), old).items():
+        parts.append(f"{key}: {value}")
+    return " ".join(" — ".join(parts).split()) or record.title
 
 
 def can_revise(proposal: Proposal) -> bool:

@@ -13,13 +13,14 @@ from teamlore.index import query
 from teamlore.model import limits, names
 from teamlore.model.errors import TeamloreError
 from teamlore.model.proposal import FileChange, Proposal
-from teamlore.ops import plans, steps, views
+from teamlore.ops import plans, steps, views, vouching
 from teamlore.ops.plans import Plan
 from teamlore.store import apply, inbox
 from teamlore.system import actors, files, git
 from teamlore.system.project import Project
 from teamlore.system.text import decode_loosely
 
+_WAITS = "This needs a person's yes in pull-request mode too, so it waits in this clone's inbox."
 _MAY_BE_LOST = (
     "This run looks unattended, and the inbox is local to this clone, so the proposal may be lost with it."
     ' Set review = "pull-request" in .teamlore.toml to write records into the checkout instead.'
@@ -31,6 +32,7 @@ class Receipt:
     """`state` is `pending`, `observed`, `written`, `duplicate` or `rejected-before`.
 
     `record` is the record that was written, or the one that is repeated.
+    A `duplicate` that brings new details has a `proposal`, which adds them to its record.
     """
 
     proposal: str | None
@@ -45,7 +47,9 @@ class Receipt:
 Planner = Callable[[Verifier, sqlite3.Connection], tuple[Plan | None, Receipt]]
 
 
-def submit(project: Project, by: str, planner: Planner, to_accept_now: bool = False) -> Receipt:
+def submit(
+    project: Project, by: str, planner: Planner, to_accept_now: bool = False, is_private: bool = False
+) -> Receipt:
     """Plans under the write lock. A planner that returns no plan has found that there is nothing to propose.
 
     A person who is about to accept their own text is not held to an earlier rejection or sent to a pull request.
@@ -61,8 +65,12 @@ def submit(project: Project, by: str, planner: Planner, to_accept_now: bool = Fa
         if not to_accept_now and (rejected := inbox.rejected(project, plan.key)):
             return dataclasses.replace(receipt, proposal=rejected.id, state="rejected-before")
         proposal = proposal_from(project, plan, by)
-        if project.settings.review == "pull-request" and not (to_accept_now or separate or plan.is_private):
-            steps.apply(project, plan.changes, kind=plan.kind, title=plan.title, by=by, proposal=proposal.id)
+        # A change to no file is only a request for approval, which a pull request cannot carry.
+        changes_a_file = any(change.old != change.new for change in plan.changes)
+        must_wait = to_accept_now or separate or is_private or plan.is_private or plan.builds_on or not changes_a_file
+        if project.settings.review == "pull-request" and not must_wait:
+            changes = vouching.without_a_yes(project, plan.changes)
+            steps.apply(project, changes, kind=plan.kind, title=plan.title, by=by, proposal=proposal.id)
             return dataclasses.replace(
                 receipt,
                 proposal=proposal.id,
@@ -71,16 +79,26 @@ def submit(project: Project, by: str, planner: Planner, to_accept_now: bool = Fa
                 warnings=receipt.warnings + ignored_warnings(project, plan.changes),
             )
         queued = enqueue(project, proposal, alone=to_accept_now)
-        warnings = [_MAY_BE_LOST] if actors.unattended() and not to_accept_now else []
+        if plan.builds_on and plan.builds_on.id != queued.id:
+            inbox.remove(project, plan.builds_on.id)
+        warnings = []
+        if project.settings.review == "pull-request" and not (to_accept_now or separate):
+            warnings.append(_WAITS)
+        elif actors.unattended() and not to_accept_now:
+            warnings.append(_MAY_BE_LOST)
         return dataclasses.replace(receipt, proposal=queued.id, path=queued.path, warnings=receipt.warnings + warnings)
 
 
-def proposal_from(project: Project, plan: Plan, by: str) -> Proposal:
-    # The id follows the content, so an id that a person has seen never comes to mean another text.
+def proposal_id(project: Project, plan: Plan) -> str:
+    """The id follows the content, so an id that a person has seen never comes to mean another text."""
     texts = [decode_loosely(data) for change in plan.changes for data in (change.old, change.new)]
     timeless = [re.sub(r"(?m)^generated: .*", "", text) for text in texts]
+    return names.short_hash(project.checkout, plan.key, *timeless)[:8]
+
+
+def proposal_from(project: Project, plan: Plan, by: str) -> Proposal:
     return Proposal(
-        id=names.short_hash(project.checkout, plan.key, *timeless)[:8],
+        id=proposal_id(project, plan),
         key=plan.key,
         kind=plan.kind,
         title=plan.title,
@@ -96,15 +114,17 @@ def proposal_from(project: Project, plan: Plan, by: str) -> Proposal:
         file=plan.path,
         notes=tuple(plan.notes),
         finding=plan.finding,
+        revised=bool(plan.builds_on and plan.builds_on.revised),
+        has_own_reason=plan.has_own_reason,
     )
 
 
 def enqueue(project: Project, proposal: Proposal, alone: bool = False) -> Proposal:
-    """A repeat with more details takes the earlier proposal's place, unless a person has revised that."""
+    """A repeat with more details takes the earlier proposal's place, unless that would undo a reviewer's changes."""
     pending = inbox.pending(project, everywhere=True)
     repeats = [p for p in pending if not alone and p.key == proposal.key and inbox.belongs_here(project, p)]
     for other in repeats:
-        if other.id == proposal.id or other.revised:
+        if other.id == proposal.id or other.changes == proposal.changes or (other.revised and not proposal.revised):
             return other
     from_agents = sum(not actors.is_person(other.by) for other in pending)
     if not repeats and not actors.is_person(proposal.by) and from_agents >= limits.PENDING_PROPOSALS:

@@ -7,7 +7,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from teamlore.checks import merges, run
+from teamlore.checks import keys, merges, run
 from teamlore.checks.codes import CODES
 from teamlore.checks.notice import Notice
 from teamlore.checks.scope import USUAL_DAYS, Scope
@@ -115,7 +115,7 @@ def _groups(scope: Scope, notices: list[Notice]) -> Iterator[tuple[str, list[Not
         texts = (decode_loosely(scope.desk.data(notice.path)) for notice in batch if notice.fix == "unite")
         yield names.short_hash("repair", *sorted(notice.key for notice in batch), *texts), batch
     for notice in _ranked([notice for notice in notices if notice.fix and notice.fix not in fixes.MECHANICAL]):
-        yield run.question_key(scope, notice), [notice]
+        yield keys.question_key(scope, notice), [notice]
 
 
 def _ranked(notices: list[Notice]) -> list[Notice]:

@@ -93,17 +93,6 @@ def commit_of(project: Project, revision: str = "HEAD") -> str | None:
     return line(project, "rev-parse", "--verify", "--quiet", "--end-of-options", f"{revision}^{{commit}}")
 
 
-def default_branch_commit(project: Project) -> str | None:
-    """Where pull requests land. With a remote, only its copy counts: a local commit is not a merge."""
-    remotes = (line(project, "remote") or "").split()
-    if remotes:
-        remote = "origin" if "origin" in remotes else remotes[0]
-        names = [f"refs/remotes/{remote}/{name}" for name in ("HEAD", "main", "master", "trunk")]
-    else:
-        names = [f"refs/heads/{name}" for name in ("main", "master", "trunk")]
-    return next(filter(None, (commit_of(project, name) for name in names)), None)
-
-
 def blobs(project: Project, names: Sequence[str]) -> list[bytes | None]:
     """The content of each `REVISION:PATH`, or None where git does not have it."""
     feed = "".join(name.replace("\n", " ") + "\n" for name in names).encode(errors="replace")

@@ -3,6 +3,7 @@
 import contextlib
 import functools
 import gettext
+import itertools
 import os
 import re
 from collections.abc import Iterator
@@ -15,6 +16,7 @@ FOLDER = os.path.join(os.path.dirname(os.path.dirname(__file__)), "locale")
 # The gettext context of the messages that are made in English, for JSON and for storing, and translated when shown.
 REPORTED = "reported"
 _SENTENCE = re.compile(r"(?<=[.?]) ")
+_QUOTATION = re.compile(r"(?<=“)[^”]+(?=”)")
 _MOST_SENTENCES = 12
 _FEW_CHARACTERS = 16
 _LONGEST = 2000
@@ -34,9 +36,15 @@ class Catalogue(gettext.GNUTranslations):
             super().__init__()
 
     def translated(self, text: str) -> str:
-        """A finished English message, or several in a row. What no entry fits stays as it is."""
-        if not self.language or len(text) > _LONGEST:
+        """A finished English message, or several in a row. What no entry fits, or is quoted, stays as it is."""
+        if not self.language or len(text) > _LONGEST or "\0" in text:
             return text
+        quotations = _QUOTATION.findall(text)
+        numbers = itertools.count()
+        translation = self._sentences(_QUOTATION.sub(lambda _: f"\0{next(numbers)}\0", text))
+        return re.sub("\0([0-9]+)\0", lambda number: quotations[int(number[1])], translation)
+
+    def _sentences(self, text: str) -> str:
         sentences, done = _SENTENCE.split(text, _MOST_SENTENCES), []
         while sentences:
             # A value may hold a full stop too, so as a last resort an entry spans more sentences than its own.
@@ -64,7 +72,7 @@ class Catalogue(gettext.GNUTranslations):
     def _value(self, before: str, value: str) -> str:
         """A user's text, unless it is a further sentence, or one of our own phrases, such as `the file is gone`."""
         if before.endswith(". "):
-            return self.translated(value)
+            return self._sentences(value)
         return self.pgettext(REPORTED, value) if value[:1].islower() and " " in value else value
 
     @functools.cached_property

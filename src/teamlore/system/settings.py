@@ -19,7 +19,7 @@ _CHOICES = {
     "trust_typed": ("false", "true"),
 }
 _NUMBERS = {"start_budget": "1000", "brief_budget": "400", "snapshot_days": "5", "monthly_tokens": "0"}
-_NAMES = {"shelf": "lore", "language": "auto"}
+_NAMES = {"shelf": "lore", "language": "auto", "default_branch": ""}
 # A repository must not be able to say yes for whoever clones it.
 _LOCAL_ONLY = ("trust_typed",)
 _SPELLINGS = {"1": "true", "yes": "true", "on": "true", "0": "false", "no": "false", "off": "false", "false": "off"}
@@ -45,6 +45,7 @@ class Settings:
     ) -> None:
         self.shelf = values["shelf"]
         self.language = values["language"]
+        self.default_branch = values["default_branch"]
         self.shelves = shelves
         self.mounts = {name: mount for name, mount in mounts.items() if mount}
         self.only_approved = values["deliver"] == "approved"

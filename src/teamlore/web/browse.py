@@ -71,7 +71,7 @@ def proposed(visit: Visit, receipt: Receipt) -> Response:
     """To the inbox, where the exact change is shown before the yes."""
     for warning in receipt.warnings:
         visit.say("warn", warning)
-    if receipt.state in ("pending", "observed"):
+    if receipt.proposal and receipt.state in ("pending", "observed", "duplicate"):
         return visit.go("/", id=receipt.proposal)
     outcomes = {
         "written": f"Written to {receipt.path}. Merging it is the approval.",

@@ -5,13 +5,14 @@ from starlette.responses import Response
 from teamlore.model import secrets
 from teamlore.model.errors import TeamloreError
 from teamlore.model.proposal import Proposal
-from teamlore.model.record import Draft
+from teamlore.model.record import Draft, Record
 from teamlore.ops import accept, preview, reject, reviewing, revise, undo
 from teamlore.store import inbox as stored
 from teamlore.web import browse, render
 from teamlore.web.visit import Visit
 
 _OUTDATED = "“{}” changed after this page showed it, so nothing was done. Here it is as it stands now."
+_UNSEEN = "You selected “{}” without having seen it as it stands, so nothing was accepted yet. Here it is."
 
 
 def page(visit: Visit, chosen: str = "", status: int = 200, unsaved: str | None = None) -> Response:
@@ -23,6 +24,7 @@ def page(visit: Visit, chosen: str = "", status: int = 200, unsaved: str | None 
     if not waiting:
         return visit.page("inbox", status, **common)
     at = next((at for at, proposal in enumerate(waiting) if proposal.id == (chosen or visit.get("id"))), 0)
+    visit.session.displayed.add(marks[waiting[at].id])
     shown, record = preview.preview(project, waiting[at]), reviewing.subject(project, waiting[at])
     can_edit = revise.can_revise(waiting[at]) and not shown.obstacle
     if unsaved is None and can_edit and visit.get("edit"):
@@ -31,6 +33,7 @@ def page(visit: Visit, chosen: str = "", status: int = 200, unsaved: str | None 
     if record and waiting[at].kind == "add":
         body = render.markdown(secrets.redacted(record.body), record.title, browse.linker(visit, record.path))
         is_whole = unsaved is None and not render.hides_some(record.body.removeprefix(f"# {record.title}"), body)
+        is_whole = is_whole and not _has_comments(record)
     return visit.page(
         "inbox",
         status,
@@ -39,12 +42,19 @@ def page(visit: Visit, chosen: str = "", status: int = 200, unsaved: str | None 
         shown=shown,
         record=None if body is None else record,
         body=body,
+        fields=reviewing.fields(project, record) if record else [],
         is_whole=is_whole,
         since=reviewing.changed_since(project, waiting[at]) if shown.obstacle else [],
         code=reviewing.cited_code(project, record) if record else [],
         can_edit=can_edit,
         unsaved=unsaved,
     )
+
+
+def _has_comments(record: Record) -> bool:
+    """A card has the front matter's keys, but not a comment among them."""
+    head = record.sheet.text.partition("\n---")[0]
+    return head.startswith("---") and "#" in head
 
 
 def _as_shown(visit: Visit, field: str = "proposal") -> tuple[list[Proposal], Proposal | None]:
@@ -61,6 +71,14 @@ def _as_shown(visit: Visit, field: str = "proposal") -> tuple[list[Proposal], Pr
     return proposals, next((one for one in proposals if reviewing.mark(visit.project, one) != marks[one.id]), None)
 
 
+def _first_unseen(visit: Visit, proposals: list[Proposal]) -> Proposal | None:
+    """The list shows only titles, so a tick there vouches for nothing by itself."""
+    for proposal in proposals:
+        if reviewing.mark(visit.project, proposal) not in visit.session.displayed:
+            return proposal
+    return None
+
+
 def decide(visit: Visit) -> Response:
     """On those that are selected, or else on the one that is open."""
     project, verdict = visit.project, visit.get("verdict")
@@ -68,6 +86,9 @@ def decide(visit: Visit) -> Response:
     if outdated:
         visit.say("bad", _OUTDATED.format(outdated.title))
         return page(visit, outdated.id, 409)
+    if verdict == "accept" and (unseen := _first_unseen(visit, proposals)):
+        visit.say("warn", _UNSEEN.format(unseen.title))
+        return visit.go("/", id=unseen.id, unseen=1)
     following, done, advice = visit.get("next"), {}, ""
     if verdict == "reject":
         done = {one.id: one for one in reject.reject(project, [one.id for one in proposals])}
@@ -101,6 +122,8 @@ def change(visit: Visit) -> Response:
     try:
         if text is not None:
             revised = revise.rewrite(visit.project, proposals[0], text)
+        elif visit.get("sighting"):
+            revised = revise.as_sighting(visit.project, proposals[0], visit.get("sighting"))
         else:
             draft = Draft(supersedes=visit.fields.get("supersedes", ()), cites=visit.fields.get("cite", ()))
             revised = revise.amend(visit.project, proposals[0], draft)

@@ -1,8 +1,10 @@
 """Templates, Markdown and diffs. Whatever a record says comes out as text."""
 
 import functools
+import html
 import itertools
 import re
+from collections import Counter
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
@@ -12,6 +14,8 @@ from markdown_it.token import Token
 from markupsafe import Markup
 
 from teamlore.model import visible
+
+_WORD = re.compile(r"[^\W_]+")
 
 
 class Side(NamedTuple):
@@ -64,7 +68,9 @@ def markdown(text: str, title: str, link_to: Callable[[str], str | None]) -> Mar
 
 def hides_some(text: str, shown: Markup) -> bool:
     """Markdown leaves out definitions, link targets, spare cells and a fence's label, all of which an agent reads."""
-    return bool(set(re.findall(r"[^\W\d_]+", text)) - set(re.findall(r"[^\W\d_]+", shown.striptags())))
+    without_numbering = re.sub(r"(?m)^[ >]*\d+[.)] ", "", text)
+    on_the_page = html.unescape(re.sub(r"<[^>]*>", " ", shown))
+    return bool(Counter(_WORD.findall(without_numbering)) - Counter(_WORD.findall(on_the_page)))
 
 
 def _harmless(tokens: list[Token], link_to: Callable[[str], str | None]) -> Iterator[Token]:

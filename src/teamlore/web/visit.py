@@ -26,13 +26,17 @@ class Message(NamedTuple):
 
 @dataclass
 class Session:
-    """`notices` wait for the page after a redirect. `decisions` has what each undo takes back, by the id to undo."""
+    """`notices` wait for the page after a redirect. `decisions` has what each undo takes back, by the id to undo.
+
+    `displayed` has the mark of each version of a proposal that a page has shown whole.
+    """
 
     directory: str
     token: str
     port: int
     notices: dict[str, list[Message]] = field(default_factory=dict)
     decisions: list[dict[str, Proposal]] = field(default_factory=list)
+    displayed: set[str] = field(default_factory=set)
 
 
 class Visit:

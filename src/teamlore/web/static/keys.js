@@ -12,7 +12,7 @@ addEventListener("submit", (event) => {
   if (event.target.method !== "post") return;
   if (isLeaving) event.preventDefault();
   isLeaving = true;
-  if (event.target.id === "decide") sessionStorage.removeItem("selected");
+  if (event.target.id === "decide") sessionStorage.setItem("ended", "by a decision");
 });
 
 addEventListener("keydown", (event) => {
@@ -39,20 +39,31 @@ addEventListener("keydown", (event) => {
 
 // A selection keeps the mark from when it was made, so a later change is refused.
 const boxes = all("input[name=selected]");
-const idOf = (value) => value.split(":")[0];
-const kept = JSON.parse(sessionStorage.getItem("selected") ?? "[]");
+// A value is `ID:KEY.VERSION`. Only the key outlasts a repeat of the proposal.
+const keyOf = (value) => value.split(/[:.]/)[1];
+// A decision ends it, unless that only led to an unseen proposal. So does any other page, unless one comes Back.
+const ended = sessionStorage.getItem("ended");
+const isBack = performance.getEntriesByType("navigation")[0]?.type === "back_forward";
+const goesOn = !ended || (ended === "by a decision" ? new URLSearchParams(location.search).has("unseen") : isBack);
+const kept = goesOn ? JSON.parse(sessionStorage.getItem("selected") ?? "[]") : [];
 function noteSelection() {
   const values = boxes.filter((box) => box.checked).map((box) => box.value);
   sessionStorage.setItem("selected", JSON.stringify(values));
   for (const label of all("[data-selected]")) label.textContent = values.length ? ` ${values.length} selected` : "";
 }
 for (const box of boxes) {
-  const value = kept.find((one) => idOf(one) === idOf(box.value));
-  if (value) Object.assign(box, { checked: true, value });
-  box.addEventListener("change", noteSelection);
+  const current = box.value;
+  const value = kept.find((one) => keyOf(one) === keyOf(current));
+  Object.assign(box, { checked: Boolean(value), value: value ?? current });
+  box.addEventListener("change", () => {
+    box.value = current;
+    noteSelection();
+  });
 }
-noteSelection(); // Any other page ends it.
+if (!boxes.length) sessionStorage.setItem("ended", ended ?? "by another page");
 if (boxes.length) {
+  sessionStorage.removeItem("ended");
+  noteSelection();
   const open = document.querySelector(".queue [aria-current]");
   open.parentElement.scrollTop = open.offsetTop - open.parentElement.clientHeight / 2;
 }

@@ -1,0 +1,123 @@
+"""Changes to what a record means for agents that no person has said yes to."""
+
+from collections.abc import Iterator
+
+from teamlore.checks.notice import Notice, about, quoted
+from teamlore.checks.scope import Scope
+from teamlore.index import query
+from teamlore.index.query import Row
+from teamlore.layouts import shelves
+from teamlore.layouts.desk import Desk
+from teamlore.layouts.writing import Writable, writer_of
+from teamlore.markdown import approval
+from teamlore.model.errors import TeamloreError
+from teamlore.model.record import WOULD_SUPERSEDE, Record
+
+_CODE = "unapproved-change"
+
+
+def findings(scope: Scope) -> Iterator[Notice]:
+    yield from _replacements(scope)
+    if scope.before is None:
+        yield from _retired_without_a_yes(scope)
+    else:
+        yield from _on_this_branch(scope, scope.before)
+
+
+def _replacements(scope: Scope) -> Iterator[Notice]:
+    """A record that nobody approved says that it replaces one that somebody did. That has no effect yet."""
+    for link in query.every_link(scope.db, f"relation = '{WOULD_SUPERSEDE}'"):
+        old = query.by_id(scope.db, link["resolved"])
+        if not old or old["review"] not in ("approved", "edited") or link["id"] not in scope.live:
+            continue
+        if not scope.includes(link["path"]):
+            continue
+        message = f"It would retire {quoted(old['title'])} ({old['id']}), which stays in force."
+        level = "warning"
+        if link["status"] == "draft":
+            message += f" A draft replaces nothing. If it is final: teamlore edit {link['id']} --clear status"
+        elif scope.project.settings.review == "pull-request":
+            message, level = f"{message} Merging it is the approval.", "info"
+        else:
+            message += f" If that is right: teamlore confirm {link['id']}"
+        yield about(link, _CODE, message, level=level, line=link["at"] or None, related=(old["id"],))
+
+
+def _retired_without_a_yes(scope: Scope) -> Iterator[Notice]:
+    for row in query.records(scope.db, "reach = 'project' AND stated_status = 'deprecated' AND review = 'edited'"):
+        record = _record_on(scope.desk, scope, row)
+        if not record:
+            continue
+        values, body = _layout(scope, row).parts(record.sheet)
+        if approval.review(values | {"status": "stable"}, body) == "approved":
+            yield _retired(row)
+
+
+def _retired(row: Row) -> Notice:
+    message = f"It was retired, and nobody has approved that. If it is right: teamlore confirm {row['id']}"
+    return about(row, _CODE, message)
+
+
+def _on_this_branch(scope: Scope, before: dict[str, bytes | None]) -> Iterator[Notice]:
+    """Renewing a citation takes its warning away, so the renewal must not pass unnoticed in its place."""
+    base = Desk(lambda path: before[path] if path in before else scope.desk.data(path), (), "")
+    for row in query.records(scope.db, "reach = 'project'"):
+        if not any(path in before for path in shelves.with_twin(scope.shelves[row["shelf"]], row["path"])):
+            continue
+        old, new = _earlier(base, scope, row, before), _record_on(scope.desk, scope, row)
+        if not old or not new or _has_a_yes(scope, row, old, new):
+            continue
+        advice = f"Nobody has approved that. If it is right, a person runs: teamlore confirm {row['id']}"
+        if new.status == "deprecated":
+            if old.status != "deprecated":
+                yield _retired(row)
+        elif old.status != "stable" and new.status != old.status:
+            message = f"Its status went from {old.status} to {new.status}. {advice}"
+            yield about(row, _CODE, message, level="warning")
+        elif outdated := _outdated_citations(scope, old, new):
+            message = f"Its citation of {', '.join(outdated)} no longer held, and was renewed or removed. {advice}"
+            yield about(row, _CODE, message, level="warning")
+
+
+def _has_a_yes(scope: Scope, row: Row, old: Record, new: Record) -> bool:
+    """An approval that was already there is no yes to this change."""
+    if row["review"] != "approved":
+        return False
+    is_merged = row["stated_review"] != "approved"
+    layout = _layout(scope, row)
+    return is_merged or layout.parts(old.sheet).values.get("verified") != layout.parts(new.sheet).values.get("verified")
+
+
+def _outdated_citations(scope: Scope, old: Record, new: Record) -> list[str]:
+    replaced = [cited for cited in old.cites if cited not in new.cites]
+    return [str(cited) for cited in replaced if scope.code.verdict(cited, old.path).state in ("changed", "missing")]
+
+
+def _earlier(base: Desk, scope: Scope, row: Row, before: dict[str, bytes | None]) -> Record | None:
+    """Return the record as it was, also where it has since moved to another file or name."""
+    if record := _record_on(base, scope, row):
+        return record
+    shelf = scope.shelves[row["shelf"]]
+    for path in filter(shelf.holds, before):
+        for record in _records_in(base, scope, row, path):
+            is_gone = record.id == row["id"] or not query.by_id(scope.db, record.id)
+            if is_gone and record.title == row["title"]:
+                return record
+    return None
+
+
+def _record_on(desk: Desk, scope: Scope, row: Row) -> Record | None:
+    return next((one for one in _records_in(desk, scope, row, row["path"]) if one.id == row["id"]), None)
+
+
+def _records_in(desk: Desk, scope: Scope, row: Row, path: str) -> list[Record]:
+    if not scope.can_change(row) or not path.endswith((".md", ".json")):
+        return []
+    try:
+        return list(desk.records(scope.shelves[row["shelf"]], path))
+    except TeamloreError:
+        return []  # It could not be read then, or this clone lacks its old bytes.
+
+
+def _layout(scope: Scope, row: Row) -> Writable:
+    return writer_of(scope.shelves[row["shelf"]])

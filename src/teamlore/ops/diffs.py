@@ -1,0 +1,47 @@
+"""File changes as a person reads them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from teamlore.markdown import lines
+from teamlore.model import limits, secrets
+from teamlore.model.proposal import FileChange
+from teamlore.system.text import decode_loosely
+
+
+@dataclass(frozen=True)
+class Diff:
+    """`action` is `new`, `changed`, `deleted`, `renamed from PATH`, or what a text that is no file's diff shows."""
+
+    path: str
+    action: str
+    text: str
+
+
+def of_text(name: str, action: str, text: str) -> Diff:
+    """Return a text to read, in the form of a diff that changes nothing."""
+    return Diff(name, action, "\n".join(f" {line}" for line in secrets.redacted(text).split("\n")))
+
+
+def of_changes(changes: Sequence[FileChange], whole: Sequence[str] = ()) -> list[Diff]:
+    """Secrets that a file already holds are blanked out."""
+    removals = [change for change in changes if change.new is None]
+    additions = [change for change in changes if change.old is None]
+    # A backup is a new file too, with the very bytes that go.
+    is_rename = len(removals) == len(additions) == 1 and changes.index(removals[0]) < changes.index(additions[0])
+    pairs = [(removals[0] if is_rename and change.old is None else change, change) for change in changes]
+    moved = {before.path for before, change in pairs if before is not change}
+    found = []
+    for before, change in pairs:
+        if change.path in moved or (change.old == change.new and change.path not in whole):
+            continue
+        old, new = decode_loosely(before.old), decode_loosely(change.new)
+        text = lines.unified(old, new, limits.RECORD_BYTES if change.path in whole else 3)
+        if change.path in whole and not text:
+            text = "\n".join(f" {line}" for line in new.splitlines())
+        if before is not change:
+            action = f"renamed from {before.path}"
+        else:
+            action = "new" if change.old is None else "deleted" if change.new is None else "changed"
+        found.append(Diff(change.path, action, secrets.redacted(text)))
+    return found
