@@ -1,5 +1,13 @@
 import datetime
 
+import pytest
+
+from teamlore.model.proposal import FileChange
+from teamlore.store import apply
+from teamlore.system.project import Project
+
+BACKUPS = ".harness/memory_backup"
+SECRET = "ghp_" + "a1B2c3D4e5" * 3 + "f6G7h8"
 FOLDER = "docs/harness/memory"
 README = f"{FOLDER}/README.md"
 TODAY = datetime.datetime.now(datetime.UTC).date().isoformat()
@@ -51,3 +59,74 @@ def test_prefixed_names_flat_files_and_an_ignored_store(repo):
     assert "git ignores" in added["warnings"][0]
     assert repo.ids() == ["team:glossary", f"team:todos/{TODAY}-todo-soon", "team:todos/2026-01-02-todo-later"]
     assert f"[{TODAY}-todo-soon.md](todos/{TODAY}-todo-soon.md)" in repo.read(README)
+
+
+def leak(repo, name):
+    """Write a record by hand that has a secret in every place, with its row."""
+    repo.write(
+        f"{FOLDER}/bugs/2026-03-02-{name}.md",
+        f"# The {name} is {SECRET}\n\n## Summary\n\nUse {SECRET}.\n\n## Details\n\nTOKEN={SECRET}\n",
+    )
+    rows = repo.read(README)
+    repo.write(README, f"{rows}| 2026-03-02 | 2026-03-02-{name}.md | Use {SECRET}. |\n")
+    return f"team:bugs/2026-03-02-{name}"
+
+
+def committable(repo):
+    paths = repo.git("ls-files", "--cached", "--others", "--exclude-standard").split()
+    return {path: data for path, data in repo.files().items() if path in paths}
+
+
+@pytest.mark.parametrize(
+    "existing",
+    [
+        {},
+        {f"{BACKUPS}/2026-01-01T00-00-00/todos/old.md": "Old."},
+        {f"{BACKUPS}/.gitignore": "!*.md\n!*/\n", ".gitignore": "!.harness/**\n"},
+        {".teamlore.toml": 'review = "pull-request"\n'},
+    ],
+)
+def test_the_backup_of_a_secret_cannot_be_committed(repo, stocked, existing):
+    stocked("team-memory")
+    for path, text in existing.items():
+        repo.write(path, text)
+    repo.commit()
+    clean = repo.files()
+    name = leak(repo, "key")
+    repo.commit()
+    before = repo.files()
+
+    receipt = repo.json("retire", name, "--delete")
+    if receipt["state"] == "pending":
+        repo.run("accept", receipt["proposal"], "--yes")
+    (backup,) = repo.root.glob(f"{BACKUPS}/*/bugs/2026-03-02-key.md")
+    assert SECRET in backup.read_text()
+    assert committable(repo) == clean
+
+    undo = repo.json("undo", "--yes")["change"]
+    assert repo.files() == before
+    repo.run("undo", undo, "--yes")
+    assert backup.exists()
+    assert committable(repo) == clean
+
+
+def test_undoing_one_deletion_leaves_the_other_s_backup_ignored(repo):
+    paths = [f"{BACKUPS}/2026-03-02T10-00-00/bugs/{name}.md" for name in ("a", "b")]
+    project = Project(str(repo.root))
+    with apply.writing(project):
+        for path in paths:
+            apply.apply(project, [FileChange(path, None, b"Secret.")], kind="retire", title="", by="")
+    repo.run("undo", "--yes")
+    assert paths[0] in repo.files()
+    assert committable(repo) == {}
+
+
+def test_a_committed_deletion_is_reversed_by_a_proposal(repo, stocked):
+    stocked("team-memory")
+    name = leak(repo, "key")
+    repo.commit()
+    before = repo.files()
+    repo.apply("retire", name, "--delete")
+    repo.commit()
+    repo.apply("undo", "--yes")
+    assert repo.files() == before

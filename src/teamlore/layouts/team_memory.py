@@ -16,8 +16,8 @@ from teamlore.markdown.fields import as_text, as_texts
 from teamlore.markdown.frontmatter import Value
 from teamlore.model import dates, names
 from teamlore.model.record import RELATIONS, Draft, Record, Sheet
+from teamlore.store import backups
 
-_BACKUPS = ".harness/memory_backup"
 _LABELS = {"date": "Date", "type": "Category", "tags": "Tags", "severity": "Severity", "status": "Status"}
 _HEAD = re.compile(rf"(?im)(?:\s*^# .*$)?(?:\s*^(?:[-*] )?\**(?:{'|'.join(_LABELS.values())})\** ?[:：].*$)*\n?")
 _SUMMARY = re.compile(r"(?ims)\s*^## +Summary[ \t:]*$(.*?)(?=^## |\Z)")
@@ -26,7 +26,7 @@ _RELATION = re.compile(rf"(?m)^[-*] ({'|'.join(RELATIONS)}): \[[^\]\n]*\]\(([^)\
 
 
 class Layout(Paged):
-    also_writes = (_BACKUPS,)
+    also_writes = (backups.FOLDER,)
     reserved = ("readme",)
 
     def read(self, path: str, text: str, twin: str = "") -> Reading:
@@ -146,7 +146,8 @@ class Layout(Paged):
         if old and not new:
             # First, so that a failed backup stops the deletion.
             stamp = desk.at[:19].replace(":", "-")
-            desk.put_data(f"{_BACKUPS}/{stamp}/{old.path.removeprefix(self.shelf.prefix)}", desk.data(old.path))
+            name = old.path.removeprefix(self.shelf.prefix)
+            desk.put_data(f"{backups.FOLDER}/{stamp}/{name}", desk.data(old.path))
         super().file(desk, old, new)
         index.keep_up(self.shelf, desk, old, new)
 

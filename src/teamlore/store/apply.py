@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from teamlore.model import dates, names
 from teamlore.model.errors import Conflict, TeamloreError
 from teamlore.model.proposal import Change, FileChange
-from teamlore.store import entries, inbox, journal
+from teamlore.store import backups, entries, inbox, journal
 from teamlore.system import atomic, files, lock
 from teamlore.system.project import UNFINISHED, Project
 
@@ -166,17 +166,43 @@ def _discard_draft(project: Project, path: str) -> None:
 def _put(project: Project, path: str, data: bytes | None) -> None:
     location = files.located(project, path)
     current = files.read(project, path)
+    # It is no part of the change, since several changes may share it.
+    ignore_file = backups.ignore_file_for(path)
     if data is not None:
+        if ignore_file:
+            _ignore_everything(project, ignore_file)
         if current != data:
             atomic.write(location, data)
         return
     if current is not None:
         atomic.remove(location)
-    # As git does, leave no folder behind that only this file kept alive.
+    _remove_empty_folders(project, location, ignore_file)
+
+
+def _ignore_everything(project: Project, ignore_file: str) -> None:
+    rules = files.read(project, ignore_file) or b""
+    if rules and not rules.endswith(b"\n"):
+        rules += b"\n"
+    if not (b"\n" + rules).endswith(b"\n" + backups.IGNORE_EVERYTHING):
+        atomic.write(files.located(project, ignore_file), rules + backups.IGNORE_EVERYTHING)
+
+
+def _remove_empty_folders(project: Project, location: str, ignore_file: str | None) -> None:
+    """As git does, leave no folder behind that only this file kept alive."""
     with contextlib.suppress(OSError):
         while (location := os.path.dirname(location)) not in (project.root, project.directory):
-            if os.path.lexists(location):
-                os.rmdir(location)
+            if not os.path.lexists(location):
+                continue
+            if ignore_file and _hides_nothing(project, ignore_file):
+                atomic.remove(project.at(ignore_file))
+            os.rmdir(location)
+
+
+def _hides_nothing(project: Project, ignore_file: str) -> bool:
+    folder, name = os.path.split(project.at(ignore_file))
+    if files.read_code(project, ignore_file) != backups.IGNORE_EVERYTHING:
+        return False
+    return os.listdir(folder) == [name]
 
 
 def _unfinished_entry(project: Project, change: Change) -> str:
