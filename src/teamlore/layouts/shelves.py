@@ -1,6 +1,7 @@
 """Finds a project's shelves, with no setting and without loading a layout."""
 
 import os
+from collections.abc import Sequence
 
 from teamlore.model.errors import TeamloreError
 from teamlore.model.shelf import OWN, PERSONAL, Mount, Shelf
@@ -23,6 +24,8 @@ SIGNS = {
 QUEUES = ("context-gaps", "context-watchlist")
 NOT_MEMORY = (*QUEUES, "cost-log", "security-log")
 _ADR_POINTER = ".adr-dir"
+# These files say where shelves are.
+NAMING_FILES = (COMMITTED, _ADR_POINTER)
 # Name, layout, place. Of two with one name, the second gets a number.
 KNOWN = (
     (OWN, "lore", "lore"),
@@ -47,13 +50,16 @@ def places(project: Project) -> list[str]:
     return [*(place for _, _, place in KNOWN), _ADR_POINTER, COMMITTED, *elsewhere]
 
 
-def shelves(project: Project) -> list[Shelf]:
-    """The project's own shelf first, whether or not it exists yet."""
+def shelves(project: Project, absent: Sequence[str] = ()) -> list[Shelf]:
+    """Return the shelves, with the project's own first, whether or not it exists yet.
+
+    The files in `absent` count as if they were on disk.
+    """
     named = project.settings.shelves
     added = [shelf for name, value in named.items() if value and (shelf := _named(project, name, *value))]
     kept = [
         shelf
-        for shelf in found(project)
+        for shelf in found(project, absent)
         if shelf.name == OWN or (shelf.name not in named and all(other.place != shelf.place for other in added))
     ]
     kept += [shelf for shelf in added if shelf.name != OWN]
@@ -94,11 +100,12 @@ def unfetched(project: Project) -> list[str]:
     ]
 
 
-def found(project: Project) -> list[Shelf]:
+def found(project: Project, absent: Sequence[str] = ()) -> list[Shelf]:
     """Those that need no setting."""
     result: list[Shelf] = []
     for name, layout, place in (*KNOWN, *_pointed_at(project)):
-        if name != OWN and not is_such_a_shelf(project.at(place), layout):
+        is_here = name == OWN or is_such_a_shelf(project.at(place), layout)
+        if not is_here and not _would_be_a_shelf(place, layout, absent):
             continue
         count = sum(other.layout == layout for other in result)
         shelf = at_place(project, f"{name}-{count + 1}" if count else name, layout, place)
@@ -115,6 +122,11 @@ def is_such_a_shelf(location: str, layout: str) -> bool:
     if not os.path.isdir(location):
         return False
     return layout not in SIGNS or any(os.path.lexists(os.path.join(location, sign)) for sign in SIGNS[layout])
+
+
+def _would_be_a_shelf(place: str, layout: str, paths: Sequence[str]) -> bool:
+    starts = tuple(f"{place}/{sign}/" for sign in SIGNS.get(layout, ())) or f"{place}/"
+    return any(f"{path}/".startswith(starts) for path in paths)
 
 
 def at_place(project: Project, name: str, layout: str, place: str, origin: str = "found") -> Shelf:
@@ -166,13 +178,33 @@ def unborn(project: Project, existing: list[Shelf]) -> list[Shelf]:
 
 
 def every(project: Project) -> list[Shelf]:
+    """Return the shelves that exist, those that are not checked out, and those yet to be made."""
     existing = shelves(project)
+    if absent := not_checked_out(project, existing):
+        here = {(shelf.layout, shelf.folder) for shelf in existing}
+        for shelf in shelves(project, absent):
+            if (shelf.layout, shelf.folder) not in here:
+                existing.append(shelf)
     return existing + unborn(project, existing)
+
+
+def not_checked_out(project: Project, existing: Sequence[Shelf] = ()) -> list[str]:
+    """Return the tracked files that are not checked out, wherever a shelf or its setting may be."""
+    from teamlore.system import sparse  # Most hooks need none of it.
+
+    usual = [place for _, _, place in KNOWN]
+    added = [shelf.place for shelf in existing or shelves(project) if not shelf.is_outside]
+    return sparse.absent(project, sorted({*usual, *added, *NAMING_FILES}))
 
 
 def shelf_named(project: Project, name: str | None) -> Shelf:
     """By its name, its layout's or its path; without one, the default."""
-    known, wanted = every(project), name or project.settings.shelf
+    wanted = name or project.settings.shelf
+    # A hook asks for the default shelf, and should not wait for git where that one is on disk.
+    for shelf in shelves(project):
+        if shelf.name == wanted:
+            return shelf
+    known = every(project)
     matches = [shelf for shelf in known if shelf.name == wanted] or [
         shelf
         for shelf in known

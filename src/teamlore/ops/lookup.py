@@ -6,9 +6,11 @@ from collections.abc import Sequence
 from teamlore.index import query, rank
 from teamlore.index.query import Filter, Row
 from teamlore.index.question import Question
+from teamlore.layouts import absent
 from teamlore.layouts.shelves import shelf_named, unfetched
 from teamlore.model import dates, names
 from teamlore.model.errors import TeamloreError, UsageError
+from teamlore.system import sparse
 from teamlore.system.project import Project
 
 
@@ -26,6 +28,9 @@ def one(project: Project, db: sqlite3.Connection, name: str) -> Row:
             )
     if f"{name}.json" in project.state_files("inbox"):
         raise TeamloreError("not-found", f"{name} is a proposal, not a record.", f"See it with: teamlore accept {name}")
+    if elsewhere := absent.file_of(project, name):
+        sparse.refuse(project, elsewhere)
+    absent.mention(project)
     near = [hit.row["id"] for hit in rank.ranked(db, Question(db, name), Filter(retired=True), 3)]
     hint = f"Did you mean: {', '.join(near)}" if near else "See the ids with: teamlore list --all"
     raise TeamloreError("not-found", f"No record is named `{name}`.", hint)
@@ -34,6 +39,8 @@ def one(project: Project, db: sqlite3.Connection, name: str) -> Row:
 def target(project: Project, db: sqlite3.Connection, name: str) -> Row:
     """For a change, an ending must start at a word: `safe-mode` does not name `unsafe-mode`."""
     row, ending = one(project, db, name), name.strip().removesuffix(".md")
+    # The change cannot mend the links of records that are not checked out.
+    absent.mention(project)
     before = row["id"].removesuffix(ending)[-1:] if row["id"].endswith(ending) else ""
     if before.isascii() and before.isalnum() and ending[0].isalnum():
         raise TeamloreError("not-found", f"No record is named `{name}`.", f"Did you mean: {row['id']}")
@@ -56,6 +63,7 @@ def on_shelves(project: Project, wanted: Filter, shelves: Sequence[str]) -> Filt
 
 def mention_unreadable(project: Project, db: sqlite3.Connection) -> None:
     """So that an answer is never silently short of a file."""
+    absent.mention(project)
     if waiting := unfetched(project):
         project.notify(f"Not searched, until a person runs `teamlore shelf sync`: {', '.join(waiting[:5])}")
     faults = [

@@ -5,7 +5,7 @@ import sqlite3
 from dataclasses import dataclass, field, replace
 
 from teamlore.index import current, query
-from teamlore.layouts import shelves
+from teamlore.layouts import absent, shelves
 from teamlore.layouts.writing import can_write
 from teamlore.model import secrets
 from teamlore.model.errors import TeamloreError
@@ -94,13 +94,16 @@ def default_name(project: Project) -> str:
 
 
 def _mention_trouble(project: Project, known: list[Shelf]) -> None:
-    taken = {shelf.place for shelf in (*known, *shelves.found(project))}
+    elsewhere = {part.shelf.place for part in absent.parts(project)}
+    taken = elsewhere | {shelf.place for shelf in (*known, *shelves.found(project))}
     for place in {place: None for _, layout, place in shelves.KNOWN if layout in shelves.SIGNS and place not in taken}:
         if os.path.isdir(project.at(place)):
             project.notify(
                 f"Skipped {place}/: it has only the name of a memory store. If it is one: teamlore shelf add {place}"
             )
     for shelf in known:
+        if shelf.place in elsewhere:
+            continue
         if isinstance(shelf, Mount) and not os.path.exists(project.at(shelf.place)):
             project.notify(f"The copy of `{shelf.name}` is gone. Fetch it again: teamlore shelf sync {shelf.name}")
         elif shelf.origin != "found" and not os.path.exists(project.at(shelf.place)):

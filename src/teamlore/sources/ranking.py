@@ -28,9 +28,11 @@ class Ranker:
     def __init__(self, project: Project, memory: Memory, found: Sequence[Statement]) -> None:
         self.memory, self.found = memory, found
         shelf = queues.keeper(project)
-        rows = (
-            memory_keeper_routes.table(shelf, lambda path: decode_loosely(files.read(project, path))) if shelf else []
-        )
+
+        def text_of(path: str) -> str:
+            return decode_loosely(files.read_code(project, path))
+
+        rows = memory_keeper_routes.table(shelf, text_of) if shelf else []
         self.routes = [
             (telling(topic), f"{shelf.prefix}{name}.md") for topic, name in rows if shelf and "<" not in name
         ]

@@ -8,7 +8,7 @@ from teamlore.model import dates, names
 from teamlore.model.errors import Conflict, TeamloreError
 from teamlore.model.proposal import Change, FileChange
 from teamlore.store import backups, entries, inbox, journal
-from teamlore.system import atomic, files, lock
+from teamlore.system import atomic, files, lock, sparse
 from teamlore.system.project import UNFINISHED, Project
 
 _LOCK_SECONDS = 120
@@ -76,7 +76,17 @@ def apply(
     except OSError as error:
         failure = files.write_failure(error, f"the journal in {project.state}")
         project.notify(f"{failure} The change itself was made, and the next write will record it.")
+    for file in changes:
+        _mention_if_unseen(project, file.path)
     return change
+
+
+def _mention_if_unseen(project: Project, path: str) -> None:
+    if sparse.is_marked(project, path):
+        project.notify(
+            f"{path} is marked skip-worktree, so git does not see the change."
+            f" To commit it, first run: git update-index --no-skip-worktree {path}"
+        )
 
 
 def _in_order(changes: Sequence[FileChange]) -> list[FileChange]:
@@ -113,6 +123,7 @@ def _recover(project: Project) -> None:
         for file in change.changes if change.checkout == project.checkout else ():
             _discard_draft(project, file.path)
         if journal.is_due_here(project, change):
+            _refuse_unless_checked_out(project, change)
             _finish(project, change)
         elif project.has_checkout(change.checkout):
             # The entry holds all that the proposal did, and a yes must not be followed by a second verdict.
@@ -124,6 +135,16 @@ def _recover(project: Project) -> None:
             entry = _unfinished_entry(project, change)
             atomic.move(entry, kept := os.path.join(project.state, _KEPT, os.path.basename(entry)))
             project.notify(f"Change {change.id} was interrupted in a worktree that is gone. It is kept in {kept}.")
+
+
+def _refuse_unless_checked_out(project: Project, change: Change) -> None:
+    for file in change.changes:
+        try:
+            files.read(project, file.path)
+        except TeamloreError as error:
+            if error.code == sparse.CODE:
+                outcome = f"The interrupted change {change.id} must be finished first."
+                raise _failure(error, file.path, outcome) from None
 
 
 def _finish(project: Project, change: Change) -> None:

@@ -25,7 +25,19 @@ def located(project: Project, path: str) -> str:
 
 
 def read(project: Project, path: str) -> bytes | None:
-    """The bytes under exactly this name, or None."""
+    """Return the bytes under exactly this name, or None if the project has no such file.
+
+    Every change starts from this, so it refuses a tracked file that is merely not checked out.
+    """
+    data = _on_disk(project, path)
+    if data is None:
+        from teamlore.system import sparse  # A hook loads this module, and rarely comes here.
+
+        sparse.refuse(project, path)
+    return data
+
+
+def _on_disk(project: Project, path: str) -> bytes | None:
     location = located(project, path)
     if not os.path.isfile(location):
         return None

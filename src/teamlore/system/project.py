@@ -34,6 +34,9 @@ class Project:
         self.notify = notify
         self.progress = progress
         self.safe_folders: dict[str, str] = {}
+        # What `sparse` has found out, for each version of git's index.
+        self.index_has_marks: dict[object, bool] = {}
+        self.marked_files: dict[object, dict[str, bool] | None] = {}
 
     @cached_property
     def settings(self) -> Settings:

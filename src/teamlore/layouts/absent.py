@@ -1,0 +1,84 @@
+"""Finds the parts of the shelves that a sparse checkout leaves out."""
+
+import os
+import posixpath
+from typing import NamedTuple
+
+from teamlore.layouts import shelves
+from teamlore.model.shelf import OWN, Shelf
+from teamlore.system import sparse
+from teamlore.system.project import Project
+
+
+class Part(NamedTuple):
+    """These files of the shelf are tracked, but are not checked out."""
+
+    shelf: Shelf
+    paths: list[str]
+
+
+def parts(project: Project) -> list[Part]:
+    """Return one part for each shelf that is not wholly checked out."""
+    absent = shelves.not_checked_out(project)
+    if not absent:
+        return []
+    known = shelves.every(project)
+    # A folder with only the name of a store is no shelf, though a first record would make it one.
+    real = {(shelf.layout, shelf.folder) for shelf in shelves.shelves(project, absent)}
+    found = {shelf: Part(shelf, []) for shelf in known if (shelf.layout, shelf.folder) in real}
+    for path in absent:
+        shelf = shelves.holder(known, path)
+        if shelf in found and _is_read(shelf, path):
+            found[shelf].paths.append(path)
+    return [part for part in found.values() if part.paths]
+
+
+def _is_read(shelf: Shelf, path: str) -> bool:
+    if shelf.only or path == shelf.folder:
+        return True
+    if "/." in "/" + path.removeprefix(shelf.prefix):
+        return False
+    return path.lower().endswith(".md") or (shelves.has_twins(shelf) and path.endswith(".json"))
+
+
+def paths(project: Project) -> list[str]:
+    """Return every file of a shelf that is not checked out."""
+    return [path for part in parts(project) for path in part.paths]
+
+
+def file_of(project: Project, name: str) -> str | None:
+    """Return the file that would hold the record with this id or path, if it is not checked out."""
+    name = name.removesuffix(".md")
+    shelf_name, _, inner = name.rpartition(":")
+    for shelf, absent in parts(project):
+        # An entry's id is the name of its file, and then its own.
+        own = (shelf.path_of(inner), shelf.path_of(posixpath.dirname(inner)))
+        for path in absent:
+            if shelf.name == (shelf_name or OWN) and path in own:
+                return path
+            if f"/{path}".endswith(f"/{name}.md"):
+                return path
+    return None
+
+
+def notices(project: Project) -> list[str]:
+    """Return a message for each shelf that is not wholly checked out, with what to do about it."""
+    found = []
+    for path in shelves.not_checked_out(project):
+        if path in shelves.NAMING_FILES:
+            remedy = sparse.remedy(project, path, is_folder=False)
+            found.append(f"{path} is not checked out, so what it says does not apply. {remedy}")
+    for shelf, absent in parts(project):
+        remedy = sparse.remedy(project, shelf.place, is_folder=shelf.place not in absent)
+        if os.path.exists(project.at(shelf.place)):
+            cause = f"Part of the shelf `{shelf.name}` is not checked out, so it is left out."
+        else:
+            cause = f"The shelf `{shelf.name}` is not checked out, so it is left out."
+        found.append(f"{cause} {remedy}")
+    return found
+
+
+def mention(project: Project) -> None:
+    """Tell the caller which shelves are not wholly checked out."""
+    for notice in notices(project):
+        project.notify(notice)
