@@ -1,5 +1,6 @@
 import json
 import os
+import shutil
 import subprocess
 import tomllib
 from pathlib import Path
@@ -9,12 +10,16 @@ import yaml
 from hypothesis import given
 from hypothesis import strategies as st
 
-from teamlore.hosts import configs, wiring
+from teamlore.hosts import configs, host_files, wiring
 from teamlore.hosts.contract import HOSTS
 from teamlore.system import jsonc
 
 PROJECT = Path(__file__).resolve().parents[2]
 EVERY_HOST = [flag for host in HOSTS for flag in ("--host", host)]
+RELEASED = Path(__file__).with_name("released")
+COPILOT = ".github/hooks/teamlore.json"
+PLUGIN = ".opencode/plugins/teamlore.js"
+SWEEP = ".claude/skills/teamlore-sweep/SKILL.md"
 EXISTING = {
     ".claude/settings.json": '\ufeff{\r\n\t"hooks": {"Stop": [{"hooks": [{"command": "./mine"}]}]}\r\n}',
     ".gemini/settings.json": '{\n  // ours\n  "theme": "dark" // really\n}\n',
@@ -158,3 +163,97 @@ def test_the_marketplace_s_plugin_has_the_same_hooks_as_init():
     plugin = PROJECT / listed["source"]
     assert json.loads((plugin / ".claude-plugin/plugin.json").read_text())["name"] == listed["name"]
     assert (plugin / "hooks/hooks.json").read_text() == configs.with_entries("", wiring.claude_hooks(""))
+
+
+def left(answer):
+    return [one["path"] for one in answer["left"]]
+
+
+@pytest.mark.parametrize("has_journal", [True, False])
+def test_a_team_s_own_copilot_hook_survives_both_commands(repo, has_journal):
+    own = {"type": "command", "bash": "./audit.sh"}
+    text = json.dumps({"version": 1, "hooks": {"preToolUse": [own]}}, indent=4)
+    repo.write(COPILOT, text)
+    repo.run("init", "--host", "copilot", "--yes")
+    hooks = json.loads(repo.read(COPILOT))["hooks"]
+    assert hooks["preToolUse"][0] == own
+    assert "copilot before-tool" in hooks["preToolUse"][1]["command"]
+    if not has_journal:
+        shutil.rmtree(repo.state)
+    assert left(repo.json("uninstall", "--yes")) == []
+    assert repo.files() == {COPILOT: text.encode()}
+
+
+def test_edited_skills_and_plugins_are_left_and_named(repo):
+    repo.run("init", *EVERY_HOST, "--yes")
+    edited = {
+        SWEEP: repo.files()[SWEEP] + b"Ask Ines first.\n",
+        ".agents/skills/teamlore-gate/SKILL.md": "Caf\xe9 rules.\n".encode("cp1252"),
+        PLUGIN: b"export const Ours = async () => ({});\n",
+    }
+    for path, data in edited.items():
+        repo.write(path, data)
+    again = repo.json("init", *EVERY_HOST, "--yes")
+    assert (again["changes"], left(again)) == ([], list(edited))
+    hosts = {host["name"]: host for host in repo.json("status")["hosts"]}
+    assert hosts["opencode"]["fix"].startswith(f"{PLUGIN} lacks some hooks")
+    assert hosts["claude"]["state"] == "wired"
+    said = repo.run("uninstall", "--yes").stderr
+    assert all(f"Left {path}: It has text" in said for path in edited)
+    assert repo.files() == edited
+
+
+@pytest.mark.parametrize(
+    ("host", "path", "ours", "theirs"),
+    [
+        ("claude", ".claude/settings.json", "claude stop 2>", "claude stop && ./notify 2>"),
+        ("claude", ".claude/settings.json", '"Stop": [\n      {', '"Stop": [{"matcher": "Bash",'),
+        ("claude", ".mcp.json", '"stdio"', '"stdio", "env": {"TEAM": "otters"}'),
+        ("gemini", ".gemini/settings.json", '"timeout": 10000', '"timeout": 10000 /* slow CI */'),
+        ("copilot", COPILOT, '"timeoutSec": 10', '"timeoutSec": 45'),
+        ("cursor", ".cursor/hooks.json", 'stop 2>/dev/null || true"', 'stop", "loop_limit": 2'),
+        ("codex", ".codex/config.toml", "= 8000", "= 9000"),
+        ("codex", ".codex/config.toml", '["mcp"]\n# teamlore: end', '["mcp"]\n# teamlore: end\nx = 1'),
+        ("opencode", "opencode.json", '"local"', '"local", "enabled": false'),
+    ],
+)
+def test_an_entry_that_a_person_changed_is_left_and_named(repo, host, path, ours, theirs):
+    repo.run("init", "--host", host, "--yes")
+    repo.write(path, repo.read(path).replace(ours, theirs, 1))
+    assert left(repo.json("uninstall", "--yes")) == [path]
+    assert list(repo.files()) == [path]
+    assert theirs in repo.read(path)
+    assert repo.read(path).count("teamlore-hook ") <= 2
+
+
+def test_comments_beside_teamlore_s_entries_stay():
+    entries = wiring.claude_hooks("")
+    text = configs.with_entries("", entries).replace('"Stop": [', '"Stop": [ // ask Ines')
+    rest = configs.without_entries(text, entries)
+    assert "// ask Ines" in rest
+    assert jsonc.parse(rest).value == {"hooks": {"Stop": []}}
+
+
+def test_an_earlier_release_s_unedited_files_are_renewed_or_removed(repo):
+    for path, name in ((SWEEP, "teamlore-sweep.md"), (COPILOT, "copilot-hooks.json")):
+        repo.write(path, (RELEASED / name).read_text().replace("\n", "\r\n"))
+    before = repo.files()
+    assert left(repo.json("uninstall", "--yes")) == []
+    assert repo.files() == {}
+
+    repo.run("undo", "--yes")
+    repo.run("init", "--host", "claude", "--host", "copilot", "--yes")
+    assert repo.files()[COPILOT] == before[COPILOT]
+    assert repo.read(SWEEP).replace("\r\n", "\n") == wiring.wirings()["claude"].files[SWEEP]
+    repo.run("uninstall", "--yes")
+    assert repo.files() == {}
+
+
+def test_the_next_release_will_know_this_one_s_files():
+    unlisted = {
+        f"{host_files.digest(text)} {path}"
+        for host in wiring.wirings().values()
+        for path, text in host.files.items()
+        if host_files.digest(text) not in host_files.released_digests()
+    }
+    assert not unlisted, "Add to src/teamlore/hosts/released.txt:\n" + "\n".join(sorted(unlisted))

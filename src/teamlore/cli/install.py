@@ -16,6 +16,7 @@ from teamlore.model.proposal import FileChange
 from teamlore.model.shelf import OWN
 from teamlore.ops import install, model
 from teamlore.ops.diffs import Diff, of_changes
+from teamlore.ops.install import Plan
 from teamlore.system.project import Project
 
 dry_run = click.option("--dry-run", is_flag=True, help="Show the changes and stop.")
@@ -35,9 +36,12 @@ def init_command(hosts: Sequence[str], shelf: str | None, dry_run: bool, yes: bo
     project = options.project()
     hosts = list(dict.fromkeys(hosts)) or install.detected(project)
     shelf = shelf or _chosen_shelf(project, may_ask=ask.has_person() and not yes and not dry_run)
-    changes = install.additions(project, hosts) + (install.default_shelf(project, shelf) if shelf else [])
-    shown = _decided(project, "init", changes, dry_run, yes)
-    output.result({"hosts": hosts, "changes": shown, "applied": not dry_run}, _next_steps(hosts, changes, dry_run))
+    plan = install.additions(project, hosts)
+    if shelf:
+        plan.changes += install.default_shelf(project, shelf)
+    shown = _decided(project, "init", plan, dry_run, yes)
+    data = {"hosts": hosts, "changes": shown, "left": plan.left, "applied": not dry_run}
+    output.result(data, _next_steps(hosts, plan.changes, dry_run))
     if not dry_run:
         _offer_a_model(may_ask=ask.has_person() and not yes)
 
@@ -88,16 +92,18 @@ def _offer_a_model(may_ask: bool) -> None:
 def uninstall_command(dry_run: bool, yes: bool) -> None:
     """Take out all that init added. The records stay."""
     project = options.project()
-    shown = _decided(project, "uninstall", install.removals(project), dry_run, yes)
+    plan = install.removals(project)
+    shown = _decided(project, "uninstall", plan, dry_run, yes)
     done = (
         _("Nothing was changed.")
         if dry_run or not shown
         else _("Changed {files}. The records stay.", files=count(len(shown), "file"))
     )
-    output.result({"changes": shown, "applied": not dry_run}, [done])
+    output.result({"changes": shown, "left": plan.left, "applied": not dry_run}, [done])
 
 
-def _decided(project: Project, kind: str, changes: list[FileChange], dry_run: bool, yes: bool) -> list[Diff]:
+def _decided(project: Project, kind: str, plan: Plan, dry_run: bool, yes: bool) -> list[Diff]:
+    changes = plan.changes
     diffs = [diff for change in changes for diff in of_changes([change])]
     if diffs and (output.is_text() or (ask.has_person() and not yes)):
         # A skill is a page of prose, and the same for everyone.
@@ -106,6 +112,8 @@ def _decided(project: Project, kind: str, changes: list[FileChange], dry_run: bo
             for d in diffs
         ]
         output.say([*show.diffs(brief), ""])
+    for left in plan.left:
+        output.note(_("Left {path}: {reason}", path=left.path, reason=translated(left.reason)))
     if not dry_run:
         if (
             changes

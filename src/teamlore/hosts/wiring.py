@@ -1,6 +1,5 @@
 """What `init` puts into each host's files."""
 
-import json
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -109,8 +108,8 @@ def wirings(opencode_settings: str = "opencode.json") -> dict[str, Wiring]:
             "copilot",
             (".github/copilot-instructions.md", ".github/hooks"),
             "Start it here and trust the folder.",
-            [mcp_json],
-            {".github/hooks/teamlore.json": _copilot_hooks(), **skills},
+            [*_copilot_hooks(), mcp_json],
+            skills,
         ),
         "cursor": Wiring(
             "Cursor",
@@ -162,7 +161,8 @@ def _timeout(host: str, event: str, usual: int) -> int:
     return 3 if (host, event) == ("codex", "end") else usual
 
 
-def _copilot_hooks() -> str:
+def _copilot_hooks() -> list[Entry]:
+    path = ".github/hooks/teamlore.json"
     events = {
         "sessionStart": "start",
         "preCompact": "start",
@@ -173,18 +173,16 @@ def _copilot_hooks() -> str:
         "postToolUse": "after-tool",
         "postToolUseFailure": "after-tool",
     }
-    hooks = {
-        native: [
-            {
-                "type": "command",
-                "command": _command("copilot", event),
-                "powershell": f"try {{ teamlore-hook copilot {event} }} catch {{}}; exit 0",
-                "timeoutSec": _TIMEOUT_SECONDS,
-            }
-        ]
-        for native, event in events.items()
-    }
-    return json.dumps({"version": 1, "hooks": hooks}, indent=2) + "\n"
+    entries = [Entry(path, ("version",), 1, shared=True)]
+    for native, event in events.items():
+        handler = {
+            "type": "command",
+            "command": _command("copilot", event),
+            "powershell": f"try {{ teamlore-hook copilot {event} }} catch {{}}; exit 0",
+            "timeoutSec": _TIMEOUT_SECONDS,
+        }
+        entries.append(Entry(path, ("hooks", native), handler, in_list=True))
+    return entries
 
 
 def _cursor_hooks() -> list[Entry]:

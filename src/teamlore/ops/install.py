@@ -5,8 +5,10 @@ import os
 import re
 import shutil
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
 
-from teamlore.hosts import configs, wiring
+from teamlore.hosts import host_files, wiring
+from teamlore.hosts.host_files import HostFile, WholeFile
 from teamlore.hosts.wiring import Wiring
 from teamlore.layouts.shelves import shelf_named, shelves
 from teamlore.layouts.writing import can_write, writer_of
@@ -16,17 +18,33 @@ from teamlore.model.proposal import FileChange
 from teamlore.model.shelf import OWN, Shelf
 from teamlore.ops import settings, submit
 from teamlore.store import apply, journal
-from teamlore.system import actors, files
+from teamlore.system import actors, files, sparse
 from teamlore.system.project import Project
 from teamlore.system.settings import COMMITTED
 from teamlore.system.text import decode, decode_loosely, same
 
-_HOOK = r'(?:teamlore-hook \w+ |ask\(")([\w-]+)'
-Edit = Callable[[str | None], str | None]
+
+@dataclass(frozen=True)
+class Left:
+    """This file, or teamlore's part of it, stays as it is for the reason given."""
+
+    path: str
+    reason: str
+
+
+@dataclass
+class Plan:
+    """This is what `init` or `uninstall` would change, and what it would leave."""
+
+    changes: list[FileChange] = field(default_factory=list)
+    left: list[Left] = field(default_factory=list)
 
 
 def wirings(project: Project) -> dict[str, Wiring]:
-    return wiring.wirings("opencode.jsonc" if os.path.exists(project.at("opencode.jsonc")) else "opencode.json")
+    commented = "opencode.jsonc"
+    if os.path.exists(project.at(commented)) or sparse.absent(project, [commented]):
+        return wiring.wirings(commented)
+    return wiring.wirings()
 
 
 def detected(project: Project) -> list[str]:
@@ -38,19 +56,28 @@ def detected(project: Project) -> list[str]:
     ]
 
 
-def additions(project: Project, hosts: Sequence[str]) -> list[FileChange]:
+def additions(project: Project, hosts: Sequence[str]) -> Plan:
+    """Plan what these hosts lack. An earlier release's file is replaced only if it is unedited."""
     known = wirings(project)
-    edits: dict[str, Edit] = {}
-    for name in hosts:
-        edits |= _edits(known[name], adding=True)
-    return [change for path, edit in edits.items() if (change := _changed(project, path, edit))]
+    plan = Plan()
+    for path, file in host_files.of(known[name] for name in hosts).items():
+        if _is_behind_a_link(project, path, plan):
+            continue
+        old = files.read(project, path)
+        new = _edited(path, file, old, file.with_ours)
+        if new != old:
+            plan.changes.append(FileChange(path, old, new))
+        if file.is_edited(_text(file, new)):
+            advice = "To get this release's, take that out and run teamlore init again."
+            plan.left.append(Left(path, f"{_why_left(file)} {advice}"))
+    return plan
 
 
 def stores(project: Project) -> list[Shelf]:
     """The other systems' stores that new records could go to, while nothing says where they go."""
     has_own = os.path.isdir(own := project.at(shelf_named(project, OWN).folder)) and bool(os.listdir(own))
     is_said = project.settings.shelf != OWN or re.search(
-        r"(?m)^shelf *=", decode_loosely(files.read(project, COMMITTED))
+        r"(?m)^shelf *=", decode_loosely(files.read_code(project, COMMITTED))
     )
     others = [shelf for shelf in shelves(project) if shelf.name != OWN and can_write(shelf) and not shelf.realm]
     return [] if has_own or is_said else others
@@ -61,26 +88,43 @@ def default_shelf(project: Project, name: str) -> list[FileChange]:
     return [change] * (change.old != change.new)
 
 
-def removals(project: Project) -> list[FileChange]:
-    """A file that is as `init` left it gets its earlier bytes back. From any other, teamlore's part is cut out."""
-    edits: dict[str, Edit] = {}
-    for host in wirings(project).values():
-        edits |= _edits(host, adding=False)
-    written = [file for change in journal.newest_first(project) if change.kind == "init" for file in change.changes]
-    changes = []
-    for path, edit in edits.items():
-        if not (cut := _changed(project, path, edit)):
+def removals(project: Project) -> Plan:
+    """Plan taking teamlore out. A file that is as `init` left it gets its earlier bytes back."""
+    inits = [change for change in journal.newest_first(project) if change.kind == "init"]
+    written = [file for change in inits for file in change.changes]
+    plan = Plan()
+    for path, file in host_files.of(wirings(project).values()).items():
+        if _is_behind_a_link(project, path, plan):
             continue
-        earlier = cut.old
-        for file in written:
-            earlier = file.old if file.path == path and same(file.new, earlier) else earlier
-        # Bytes that already held some of teamlore's entries, from a teammate's `init`, are not the ones to go back to.
-        is_clean = earlier is None or edit(decode(earlier)) == decode(earlier)
-        changes.append(FileChange(path, cut.old, earlier) if is_clean else cut)
-    for file in written:
-        if file.path == COMMITTED and same(now := files.read(project, COMMITTED), file.new):
-            return [*changes, FileChange(COMMITTED, now, file.old)]
-    return changes
+        old = files.read(project, path)
+        new = _edited(path, file, old, file.without_ours)
+        if file.is_edited(_text(file, old)):
+            advice = "If it should go too, take it out by hand."
+            plan.left.append(Left(path, f"{_why_left(file)} {advice}"))
+        if new != old:
+            plan.changes.append(FileChange(path, old, _before_init(path, file, old, written)))
+    for setting in (one for one in written if one.path == COMMITTED):
+        now = files.read(project, COMMITTED)
+        if same(now, setting.new):
+            plan.changes.append(FileChange(COMMITTED, now, setting.old))
+            break
+    return plan
+
+
+def _before_init(
+    path: str,
+    file: HostFile,
+    data: bytes | None,
+    written: Sequence[FileChange],
+) -> bytes | None:
+    for change in written:
+        if change.path == path and same(change.new, data):
+            data = change.old
+    try:
+        # Those bytes may hold teamlore's entries too, from a teammate's `init`.
+        return _edited(path, file, data, file.without_ours)
+    except TeamloreError:
+        return data
 
 
 def carry_out(project: Project, kind: str, changes: Sequence[FileChange]) -> None:
@@ -99,43 +143,46 @@ def carry_out(project: Project, kind: str, changes: Sequence[FileChange]) -> Non
                 os.mkdir(shelf)
 
 
-def _edits(host: Wiring, adding: bool) -> dict[str, Edit]:
-    def of_json(path: str) -> Edit:
-        entries = [entry for entry in host.entries if entry.path == path]
-        if adding:
-            return lambda text: configs.with_entries(text or "", entries)
-        return lambda text: configs.without_entries(text, entries) if text and "teamlore" in text else text
-
-    def of_toml(path: str) -> Edit:
-        blocks = [block for block in host.blocks if block.path == path]
-        if adding:
-            return lambda text: configs.with_blocks(text or "", blocks)
-        return lambda text: text and configs.without_blocks(text, blocks)
-
-    def of_own(path: str) -> Edit:
-        if not adding:
-            return lambda text: None
-        # A file of hooks from an earlier release lacks some. A skill may have been made the team's own.
-        wanted = set() if path.endswith("SKILL.md") else set(re.findall(_HOOK, host.files[path]))
-        return lambda text: text if text and wanted <= set(re.findall(_HOOK, text)) else host.files[path]
-
-    return {
-        **{entry.path: of_json(entry.path) for entry in host.entries},
-        **{block.path: of_toml(block.path) for block in host.blocks},
-        **{path: of_own(path) for path in host.files},
-    }
-
-
-def _changed(project: Project, path: str, edit: Edit) -> FileChange | None:
+def _is_behind_a_link(project: Project, path: str, plan: Plan) -> bool:
+    """Return whether the file must be left for that reason, and if so, note it in the plan."""
     try:
-        old = files.read(project, path)
-        text = None if old is None else decode(old)
-        new = edit(text)
-    except Unreadable as error:
-        raise error.inside(path) from None
+        files.located(project, path)
     except TeamloreError as error:
         if error.code != "symlink":
             raise
-        project.notify(f"Left alone: {error.message}")
+        plan.left.append(Left(path, "It is, or lies behind, a symbolic link."))
+        return True
+    return False
+
+
+def _why_left(file: HostFile) -> str:
+    if isinstance(file, WholeFile):
+        return "It has text that this release did not write."
+    return "Somebody has changed teamlore's part of it."
+
+
+def _edited(
+    path: str,
+    file: HostFile,
+    old: bytes | None,
+    edit: Callable[[str | None], str | None],
+) -> bytes | None:
+    try:
+        text = _text(file, old)
+        new = edit(text)
+    except Unreadable as error:
+        raise error.inside(path) from None
+    if new == text:
+        return old
+    if new is None:
         return None
-    return None if new == text else FileChange(path, old, None if new is None else lines.saved_like(old, new))
+    return lines.saved_like(old, new)
+
+
+def _text(file: HostFile, data: bytes | None) -> str | None:
+    if data is None:
+        return None
+    if isinstance(file, WholeFile):
+        # One that cannot be decoded is simply somebody else's.
+        return decode_loosely(data)
+    return decode(data)

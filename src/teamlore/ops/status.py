@@ -5,7 +5,9 @@ from dataclasses import dataclass
 
 from teamlore.citations import verify
 from teamlore.hosts import wiring
+from teamlore.hosts.host_files import WholeFile
 from teamlore.index import query
+from teamlore.layouts import absent
 from teamlore.layouts.shelves import unfetched
 from teamlore.model import dates
 from teamlore.model.errors import TeamloreError
@@ -14,6 +16,7 @@ from teamlore.ops.health import Health, health
 from teamlore.store import events, inbox
 from teamlore.system import files
 from teamlore.system.project import Project
+from teamlore.system.text import decode_loosely
 
 DAYS = 30
 _ERRORS_SHOWN = 5
@@ -55,6 +58,7 @@ class Status(Health):
 
 def status(project: Project) -> Status:
     counts, figures = check.within(project, lambda s: (query.counts(s.db), health(s)), seconds=verify.WHILE_LISTING)
+    absent.mention(project)
     first_day, log = dates.since(f"{DAYS}d"), list(events.newest_first(project))
     last_runs = {event.host: event.at for event in reversed(log) if event.kind == "delivery"}
     recent = [event for event in log if event.at >= first_day]
@@ -63,7 +67,7 @@ def status(project: Project) -> Status:
     hosts, pending = [_host(project, name, last_runs.get(name)) for name in names], len(inbox.pending(project))
     return Status(
         **vars(figures),
-        next=_next(figures, pending, hosts, unfetched(project)),
+        next=_next(figures, pending, hosts, unfetched(project), absent.notices(project)),
         records={row["shelf"]: row["live"] for row in counts if row["live"]},
         pending=pending,
         review=project.settings.review,
@@ -76,7 +80,15 @@ def status(project: Project) -> Status:
     )
 
 
-def _next(figures: Health, pending: int, hosts: list[Host], waiting: list[str]) -> str:
+def _next(
+    figures: Health,
+    pending: int,
+    hosts: list[Host],
+    waiting: list[str],
+    not_checked_out: list[str],
+) -> str:
+    if not_checked_out:
+        return not_checked_out[0]
     doubtful = sum(figures.by_freshness.get(state, 0) for state in ("changed", "missing"))
     options = (
         (figures.errors, "Some files have errors. See them with: teamlore check"),
@@ -96,19 +108,33 @@ def _host(project: Project, name: str, last_run: str | None) -> Host:
     try:
         for entry in host.entries:
             files.located(project, entry.path)
-        lacking = [change.path for change in install.additions(project, [name]) if "/skills/" not in change.path]
+        plan = install.additions(project, [name])
     except TeamloreError as error:
         return Host(name, "broken", last_run, str(error))
+    if plugin := _plugin_without_hooks(project, host):
+        fix = f"{plugin} lacks some hooks. Move it aside, then run: teamlore init --host {name}"
+        return Host(name, "not-wired", last_run, fix)
+    lacking = [change.path for change in plan.changes if "/skills/" not in change.path]
     if lacking:
         # Hooks also run from a plugin or from a person's own settings, which teamlore does not read.
         elsewhere = " Hooks have run, from a plugin or other settings." if last_run else ""
         fix = f"Missing from {' and '.join(lacking)}.{elsewhere} Run: teamlore init --host {name}"
         return Host(name, "not-wired", last_run, fix)
-    if absent := [program for program in ("teamlore-hook", "teamlore") if not shutil.which(program)]:
-        return Host(name, "broken", last_run, f"{absent[0]} is not on the PATH. Install teamlore with pipx or uv tool.")
+    if missing := [program for program in ("teamlore-hook", "teamlore") if not shutil.which(program)]:
+        return Host(
+            name, "broken", last_run, f"{missing[0]} is not on the PATH. Install teamlore with pipx or uv tool."
+        )
     for path in (".claude/settings.json", ".claude/settings.local.json") if name == "claude" else ():
         if b'"disableAllHooks":true' in b"".join((files.read_code(project, path) or b"").split()):
             return Host(name, "broken", last_run, f"{path} sets disableAllHooks. Remove that.")
     if last_run:
         return Host(name, "working", last_run, "")
     return Host(name, "wired", None, f"No hook has run yet. {host.advice}")
+
+
+def _plugin_without_hooks(project: Project, host: wiring.Wiring) -> str | None:
+    for path, packaged in host.files.items():
+        text = decode_loosely(files.read_code(project, path))
+        if text and WholeFile(packaged).lacks_hooks(text):
+            return path
+    return None
