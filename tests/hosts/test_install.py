@@ -213,7 +213,7 @@ def test_edited_skills_and_plugins_are_left_and_named(repo):
         ("copilot", COPILOT, '"timeoutSec": 10', '"timeoutSec": 45'),
         ("cursor", ".cursor/hooks.json", 'stop 2>/dev/null || true"', 'stop", "loop_limit": 2'),
         ("codex", ".codex/config.toml", "= 8000", "= 9000"),
-        ("codex", ".codex/config.toml", '["mcp"]\n# teamlore: end', '["mcp"]\n# teamlore: end\nx = 1'),
+        ("codex", ".codex/config.toml", "]\n# teamlore: end", "]\n# teamlore: end\nx = 1"),
         ("opencode", "opencode.json", '"local"', '"local", "enabled": false'),
     ],
 )

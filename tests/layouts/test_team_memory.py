@@ -65,7 +65,7 @@ def leak(repo, name):
     """Write a record by hand that has a secret in every place, with its row."""
     repo.write(
         f"{FOLDER}/bugs/2026-03-02-{name}.md",
-        f"# The {name} is {SECRET}\n\n## Summary\n\nUse {SECRET}.\n\n## Details\n\nTOKEN={SECRET}\n",
+        f"# Key {SECRET}\n\n## Summary\n\nUse {SECRET}.\n\n## Details\n\nTOKEN={SECRET}\n",
     )
     rows = repo.read(README)
     repo.write(README, f"{rows}| 2026-03-02 | 2026-03-02-{name}.md | Use {SECRET}. |\n")
@@ -115,7 +115,8 @@ def test_undoing_one_deletion_leaves_the_other_s_backup_ignored(repo):
     project = Project(str(repo.root))
     with apply.writing(project):
         for path in paths:
-            apply.apply(project, [FileChange(path, None, b"Secret.")], kind="retire", title="", by="")
+            backup = FileChange(path, None, b"Secret.")
+            apply.apply(project, [backup], kind="retire", title="", by="")
     repo.run("undo", "--yes")
     assert paths[0] in repo.files()
     assert committable(repo) == {}

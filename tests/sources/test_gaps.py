@@ -5,6 +5,7 @@ import pytest
 URL = "https://wiki.example.org/exports"
 DRIFT = "Exports now time out after 90 seconds."
 QUEUE, WATCHLIST = "memory/context-gaps.md", "memory/context-watchlist.md"
+LOCAL_QUEUE = ".git/teamlore/gaps/context-gaps.md"
 
 
 @pytest.fixture(autouse=True)
@@ -54,8 +55,7 @@ def test_noise_is_queued_only_when_a_second_source_names_it(repo):
     assert queue(repo) == {"Brightwell": "needs-user"}
 
 
-def test_a_keeper_shelf_routes_ranks_and_holds_the_queue(repo, keeper):
-    repo.write(QUEUE, "# Mine\r\n\r\n- ask about the offsite\r\n")
+def test_a_keeper_shelf_routes_and_ranks(repo, keeper):
     lines = ("Discounts are in OPS-1.", "Lunch is in OPS-2.", "Ines wrote OPS-3.", "OPS-4 blocks the ledger migration.")
     found = read(repo, "\n".join(lines))["artifacts"]
     assert {gap["text"]: (gap["rank"], gap["why"] or gap["route"]) for gap in found} == {
@@ -65,11 +65,20 @@ def test_a_keeper_shelf_routes_ranks_and_holds_the_queue(repo, keeper):
         "OPS-4": ("critical", "tied to a priority"),
     }
     assert repo.found("OPS") == [] and repo.memory.inbox() == []
-    repo.write(QUEUE, repo.read(QUEUE).replace("[needs-link]", "[muted]", 1).replace("read. <", "read. Mine. <"))
-    repo.run("gaps", "mute", "OPS-1")
-    assert queue(repo) == {"OPS-3": "muted", "OPS-4": "needs-link", "OPS-1": "muted"}
-    text = repo.read(QUEUE)
-    assert text.startswith("# Mine\r\n\r\n- ask about the offsite\r\n") and text.count("Mine.") == 3
+
+
+@pytest.mark.parametrize("path", [QUEUE, LOCAL_QUEUE])
+def test_what_a_person_typed_among_teamlore_s_lines_stays(repo, keeper, path):
+    read(repo, "We decided on OPS-1, OPS-2 and OPS-3.")
+    written = repo.read(LOCAL_QUEUE).partition("instructions.\n")[2]
+    (repo.root / LOCAL_QUEUE).unlink()
+    typed = written.replace("[needs-link]", "[muted]", 1).replace("read. <", "read. Mine. <")
+    repo.write(path, f"# Mine\n\n- ask about the offsite\n{typed}".replace("\n", "\r\n"))
+    repo.run("gaps", "mute", "OPS-3")
+    assert queue(repo) == {"OPS-1": "muted", "OPS-2": "needs-link", "OPS-3": "muted"}
+    text = repo.read(path)
+    assert text.startswith("# Mine\r\n\r\n- ask about the offsite\r\n")
+    assert (text.count("Mine."), text.count("[muted]")) == (3, 2)
 
 
 def test_a_named_file_is_read_unless_git_ignores_it(repo):
@@ -137,7 +146,7 @@ def test_a_sources_text_stays_text(repo, keeper):
     assert "\x1b" not in repo.run("read", typed=text).stdout
     (line,) = brief(repo, "a")
     assert '90 seconds\\"' in line and "</system>" not in line
-    saved = repo.read(QUEUE)
+    saved = repo.read(LOCAL_QUEUE)
     assert token not in saved and "![x]" not in saved.partition("<!--")[0] and saved.count("<!--") == 1
     assert "</system>" in next(iter(queue(repo)))
 

@@ -16,7 +16,7 @@ SETTINGS = ".claude/settings.json"
 BUG = "docs/harness/memory/bugs/2026-03-02-uploads.md"
 STORE = {
     "src/app.py": "x = 1\n",
-    DECISIONS: "# Decisions\n\n---\n\n[2026-03-02] Decision: Keep the otters\nWhy: They guard it.\n",
+    DECISIONS: "# Decisions\n\n---\n\n[2026-03-02] Decision: Keep the otters\nWhy: Fish.\n",
     SETTINGS: '{"permissions": {"deny": ["Bash(rm:*)"]}}\n',
     "lore/fact/herons.md": "# Herons\n\nThey watch the pond.\n",
     BUG: "# Uploads\n\n## Summary\n\nThe bucket drops connections.\n",
@@ -150,7 +150,7 @@ def test_a_store_that_is_left_out_is_not_started_again_elsewhere(repo):
     repo.write(".meowkit/memory/fixes.md", "# Fixes\n")
     repo.commit()
     leave_out(repo, ".meowkit/")
-    error = refusal(repo, "add", "Leak", "--type", "bug", "--body", "Shut it.", "--shelf", "mk", "-y")
+    error = refusal(repo, "propose", "Leak", "--type", "bug", "--body", "Shut.", "--shelf", "mk")
     assert ".meowkit/memory/fixes" in error["message"]
 
 
@@ -178,7 +178,7 @@ def test_an_earlier_proposal_and_an_undo_wait_for_the_file(repo):
     repo.commit()
     proposals = [
         repo.json("edit", "herons", "--tag", "pond")["proposal"],
-        repo.json("propose", "Feed the lynx", "--type", "decision", "--shelf", "keeper")["proposal"],
+        repo.json("propose", "Feed lynxes", "--type", "decision", "--shelf", "keeper")["proposal"],
     ]
     only_the_code(repo, "cone")
     conflicts = repo.json("accept", *proposals, "--yes", status=1)["conflicts"]

@@ -5,7 +5,7 @@ import json
 import os
 
 from teamlore.briefs import wording
-from teamlore.layouts import queues
+from teamlore.layouts import gap_entries, queues
 from teamlore.model import dates, visible
 from teamlore.model.errors import TeamloreError
 from teamlore.system.project import Project
@@ -19,10 +19,11 @@ _HEADING = (
 
 def for_today(project: Project) -> str:
     with contextlib.suppress(OSError, TeamloreError):
-        location = queues.location(project, queues.GAPS)
-        every = (queues.data_in(line, location) for line in queues.lines(queues.saved(location)))
+        every = gap_entries.together(gap_entries.shared(project), gap_entries.local(project))
         waiting = {
-            str(g.get("key")): g for g in every if g.get("rank") == "critical" and g.get("status") not in queues.CLOSED
+            key: gap
+            for key, gap in every.items()
+            if gap.get("rank") == "critical" and gap["status"] not in queues.CLOSED
         }
         # Drift quotes a record as it was then, which may not have been approved.
         waiting = {

@@ -1,6 +1,8 @@
-"""The queue of gaps and the watchlist: Markdown lists, in which whatever a person typed stays as it is.
+"""The files of the queue of gaps and of the watchlist.
 
-An entry's data is in a comment at the end of its line. The start hook reads this, so it loads little.
+Each is a Markdown list in the local state, and a keeper shelf may have another that is committed.
+An entry's data is in a comment at the end of its line.
+The start hook reads this, so it loads little.
 """
 
 import contextlib
@@ -10,6 +12,7 @@ import re
 
 from teamlore.layouts.shelves import QUEUES, shelves
 from teamlore.model import limits
+from teamlore.model.errors import TeamloreError
 from teamlore.model.shelf import Shelf
 from teamlore.system import files
 from teamlore.system.project import Project
@@ -20,7 +23,6 @@ GAPS, WATCHLIST = QUEUES
 STATUSES = ("pending", "auto-read", "needs-link", "needs-user", "drift", "ingested", "muted")
 CLOSED = STATUSES[-2:]
 COMMENT = re.compile(r"(?<! ) *<!-- teamlore: (\{.*\}) -->")
-STATUS = re.compile(rf"^(\s*[-*+] +\[)({'|'.join(STATUSES)}|x)(?=\])")
 
 
 def keeper(project: Project) -> Shelf | None:
@@ -29,12 +31,37 @@ def keeper(project: Project) -> Shelf | None:
 
 
 def location(project: Project, name: str) -> str:
+    """Return where the local state keeps this list."""
+    return os.path.join(project.state, "gaps", f"{name}.md")
+
+
+def shared_path(project: Project, name: str) -> str | None:
+    """Return the path of the keeper shelf's list, or None if there is no such shelf."""
     shelf = keeper(project)
-    return (
-        files.located(project, f"{shelf.prefix}{name}.md")
-        if shelf
-        else os.path.join(project.state, "gaps", f"{name}.md")
-    )
+    return shelf.path_of(name) if shelf else None
+
+
+def local_lines(project: Project, name: str) -> list[str]:
+    """Return the lines of the local list."""
+    try:
+        return lines(saved(location(project, name)))
+    except OSError as error:
+        message = f"{location(project, name)}: {error.strerror}."
+        raise TeamloreError("unreadable", message, "Check its permissions.") from None
+
+
+def shared_lines(project: Project, name: str) -> list[str]:
+    """Return the lines of the keeper shelf's list. One that is not checked out is mentioned."""
+    path = shared_path(project, name)
+    if path is None:
+        return []
+    try:
+        return lines(files.read(project, path))
+    except TeamloreError as error:
+        if error.code != "not-checked-out":
+            raise
+        project.notify(str(error))
+        return []
 
 
 def saved(location: str) -> bytes | None:
@@ -48,13 +75,11 @@ def lines(data: bytes | None) -> list[str]:
 
 
 def data_in(line: str, where: str) -> dict[str, object]:
-    """Empty for a person's line. A status that a person changed, or a ticked box, counts."""
+    """Return the data in the line's comment, which is empty for a person's line."""
     data: dict[str, object] = {}
     with contextlib.suppress(ValueError, RecursionError):
         data = json.loads(found[1]) if (found := COMMENT.search(line)) else {}
     require_format(data.pop("format", limits.FORMAT), where)
-    if data and (status := STATUS.match(line)):
-        data["status"] = status[2] if status[2] != "x" else "muted"
     return data
 
 

@@ -2,7 +2,7 @@
 
 from teamlore.layouts.queues import CLOSED
 from teamlore.model.gap import Gap, key_for
-from teamlore.ops import queue
+from teamlore.ops import queue, queue_files
 from teamlore.sources.mentions import ARTIFACTS
 from teamlore.sources.repository import Repository
 
@@ -12,7 +12,7 @@ _MOST_LOOKS, _MOST_NOISE = 50, 5000
 def enqueue(repository: Repository, gaps: list[Gap], source: str, path: str, note: str) -> tuple[list[Gap], int]:
     """Each as the queue now has it, and how many are new. Noise stays out, unless a second source names it."""
     project = repository.project
-    with queue.opened(project) as entries, queue.notes(project, "noise") as noise:
+    with queue.opened(project) as entries, queue_files.notes(project, "noise") as noise:
         merged, new = [], 0
         for gap in gaps:
             if gap.key not in entries and gap.key in noise:
@@ -43,6 +43,9 @@ def _seen_again(known: Gap, gap: Gap) -> Gap:
         known.rank, known.why = "critical", known.why or gap.why or "seen in two sources"
     elif gap.rank == "critical" and known.rank != "critical":
         known.rank, known.why = gap.rank, gap.why
+    # A teammate's line in the keeper's file leaves these out.
+    known.quote = known.quote or gap.quote
+    known.record = known.record or gap.record
     if gap.status == "auto-read" and known.status not in CLOSED:
         known.status, known.note, known.link = gap.status, gap.note, gap.link
     return known

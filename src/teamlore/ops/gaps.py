@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from teamlore.index import current, query, rank, terms
 from teamlore.index.query import Filter
 from teamlore.index.question import Question
+from teamlore.layouts import absent
 from teamlore.layouts.queues import CLOSED
 from teamlore.layouts.shelves import holder, shelves
 from teamlore.markdown import prose
@@ -17,7 +18,7 @@ from teamlore.model.gap import RANKS, Gap, is_a_url, key_for
 from teamlore.model.record import Draft
 from teamlore.ops import edit, propose, queue, read
 from teamlore.ops.submit import Receipt
-from teamlore.sources import pairing
+from teamlore.sources import committed, pairing
 from teamlore.store import events, inbox
 from teamlore.system.project import Project
 
@@ -26,7 +27,8 @@ _MOST_MISSES = 500
 
 
 def listed(project: Project, closed_too: bool = False, saving: bool = True) -> list[Gap]:
-    """Drift first, then by rank. `saving` also writes what has changed to the queue."""
+    """Drift first, then by rank. `saving` also writes what has changed to the local queue."""
+    absent.mention(project)
     gaps = queue.current(project)
     statuses = current.read(project, lambda db: _overtaken(project, db, gaps)) if gaps else {}
     new = [gap for gap in _unanswered(project) if gap.key not in gaps]
@@ -78,26 +80,19 @@ def _unanswered(project: Project) -> list[Gap]:
     return [Gap(key_for(text), "search", text, note=note, sources=["search"]) for text in missed]
 
 
-def _named(gaps: dict[str, Gap], name: str) -> Gap:
-    """By its key, the start of that, or its text."""
-    found = [gap for key, gap in gaps.items() if key == key_for(name) or (len(name) > 3 and key.startswith(name))]
-    if len(found) != 1:
-        raise TeamloreError("not-found", f"`{name}` names no single gap.", "See their keys with: teamlore gaps --all")
-    return found[0]
-
-
 def skip(project: Project, names: Sequence[str]) -> list[Gap]:
-    with queue.opened(project) as gaps:
-        chosen = list({(gap := _named(gaps, name)).key: gap for name in names}.values())
-        for gap in (gap for gap in chosen if gap.status not in CLOSED):
+    with queue.triaged(project, names) as chosen:
+        for gap in chosen:
+            if gap.status in CLOSED:
+                continue
             gap.skips += 1
-            gap.status = "muted" if gap.skips >= _SKIPS_TO_MUTE else gap.status
+            if gap.skips >= _SKIPS_TO_MUTE:
+                gap.status = "muted"
     return chosen
 
 
 def mute(project: Project, names: Sequence[str], undo: bool) -> list[Gap]:
-    with queue.opened(project) as gaps:
-        chosen = [_named(gaps, name) for name in names]
+    with queue.triaged(project, names) as chosen:
         for gap in chosen:
             if not undo:
                 gap.status = "muted"
@@ -109,10 +104,9 @@ def mute(project: Project, names: Sequence[str], undo: bool) -> list[Gap]:
 def link(project: Project, name: str, target: str) -> tuple[Gap, read.Reading | None]:
     """A file is read at once. A URL waits for an agent."""
     secrets.refuse(target, "The link")
-    _named(queue.current(project), name)
+    key = queue.named(project, queue.current(project), name).key
     reading = None if is_a_url(target) else read.of_file(project, target)
-    with queue.opened(project) as gaps:
-        gap = _named(gaps, name)
+    with queue.triaged(project, [key]) as (gap,):
         gap.link, gap.save = reading.source if reading else target, None
         if gap.kind != "drift":
             gap.status, gap.note = ("auto-read", reading.note) if reading else ("needs-link", "Linked, but not read.")
@@ -121,43 +115,65 @@ def link(project: Project, name: str, target: str) -> tuple[Gap, read.Reading | 
 
 def ingest(project: Project, name: str, draft: Draft) -> Receipt:
     """Without a title it quotes the source; for drift, as an observation. With one, drift replaces its record."""
-    gap = _named(queue.current(project), name)
+    gap = queue.named(project, queue.current(project), name)
     if any(proposal.id == gap.proposal for proposal in inbox.pending(project)):
         raise TeamloreError("pending", f"It is already proposed as {gap.proposal}.", "Edit that in: teamlore review")
-    place = gap.link if gap.status == "auto-read" and gap.link else ", ".join(gap.sources[:3])
+    places = _places(gap)
+    place = ", ".join(places)
+    is_private = not committed.has_all(project, gap, [gap.text, _said(gap), *places])
     draft = dataclasses.replace(
         draft,
         sources=[*draft.sources, place.replace("]", ")")],
         reason=draft.reason or f"From the gap {gap.key}. Its words come from {place}, so check them.",
     )
     if gap.record and not draft.title:
-        receipt = edit.edit(
-            project, gap.record, dataclasses.replace(draft, observe=f"A source disagrees: “{gap.text}”")
-        )
+        draft = dataclasses.replace(draft, observe=f"A source disagrees: “{gap.text}”")
+        receipt = edit.edit(project, gap.record, draft)
     else:
-        if gap.kind == "search" and not (draft.title or draft.body):
-            raise UsageError(
-                "A search holds nothing to save.", f"Give the answer: teamlore gaps ingest {gap.key} TITLE"
-            )
-        old = current.read(project, lambda db: query.by_id(db, gap.record or ""))
-        home = holder(shelves(project), old["path"] if old else gap.route or "")
-        said = (
-            gap.save or (gap.note.partition("“")[2].removesuffix("”") if gap.status == "auto-read" else "") or gap.quote
-        )
-        draft = dataclasses.replace(
-            draft,
-            title=draft.title or prose.headline(gap.text),
-            body=draft.body or (None if draft.title else gap.save or f"{place} says: “{said}”"),
-            type=draft.type or (old["type"] if old else "person" if gap.kind == "person" else None),
-            shelf=draft.shelf or (home.name if home and (home.layout == "memory-keeper" or home.realm) else None),
-            tags=draft.tags or _tags(gap),
-            supersedes=draft.supersedes or ([gap.record] if gap.record else []),
-        )
+        draft = _new_record(project, gap, place, draft)
         receipt = propose.propose(project, draft)
-    with queue.opened(project) as gaps:
-        gap = _named(gaps, gap.key)
-        gap.status, gap.proposal = "ingested", receipt.proposal if receipt.state != "rejected-before" else None
+    with queue.triaged(project, [gap.key]) as (gap,):
+        gap.status = "ingested"
+        gap.proposal = None if receipt.state == "rejected-before" else receipt.proposal
+    if is_private and receipt.state == "pending" and project.settings.review == "pull-request":
+        why = "Its source's words are not in git yet, so it waits for a person's yes."
+        return dataclasses.replace(receipt, warnings=[*receipt.warnings, why])
     return receipt
+
+
+def _places(gap: Gap) -> list[str]:
+    """Return the sources that a record made of this gap names."""
+    if gap.status == "auto-read" and gap.link:
+        return [gap.link]
+    return [str(source) for source in gap.sources[:3]]
+
+
+def _said(gap: Gap) -> str:
+    """Return the words that a record made of this gap quotes."""
+    news = ""
+    if gap.status == "auto-read":
+        news = gap.note.partition("“")[2].removesuffix("”")
+    return gap.save or news or gap.quote or gap.text
+
+
+def _new_record(project: Project, gap: Gap, place: str, draft: Draft) -> Draft:
+    if gap.kind == "search" and not (draft.title or draft.body):
+        hint = f"Give the answer: teamlore gaps ingest {gap.key} TITLE"
+        raise UsageError("A search holds nothing to save.", hint)
+    old = current.read(project, lambda db: query.by_id(db, gap.record or ""))
+    home = holder(shelves(project), old["path"] if old else gap.route or "")
+    if not draft.shelf and home and (home.layout == "memory-keeper" or home.realm):
+        draft = dataclasses.replace(draft, shelf=home.name)
+    if not draft.title and not draft.body:
+        draft = dataclasses.replace(draft, body=gap.save or f"{place} says: “{_said(gap)}”")
+    kind = "person" if gap.kind == "person" else None
+    return dataclasses.replace(
+        draft,
+        title=draft.title or prose.headline(gap.text),
+        type=draft.type or (old["type"] if old else kind),
+        tags=draft.tags or _tags(gap),
+        supersedes=draft.supersedes or ([gap.record] if gap.record else []),
+    )
 
 
 def _tags(gap: Gap) -> list[str]:

@@ -8,7 +8,6 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from teamlore.index import current
-from teamlore.layouts import queues
 from teamlore.model import limits, visible
 from teamlore.model.errors import TeamloreError
 from teamlore.model.gap import RANKS, Gap, is_a_url, key_for
@@ -21,7 +20,7 @@ from teamlore.sources.ranking import Ranker
 from teamlore.sources.repository import Repository
 from teamlore.sources.statements import Statement
 from teamlore.sources.wording import telling
-from teamlore.system import files
+from teamlore.system import files, sparse
 from teamlore.system.project import Project
 
 USUAL_PAIRS = 5
@@ -65,6 +64,8 @@ def of_file(project: Project, typed: str, name: str | None = None, limit: int = 
         with open(location, "rb") as file:
             data = file.read(limits.SOURCE_BYTES + 1)
     except OSError as error:
+        if isinstance(error, FileNotFoundError):
+            sparse.refuse_at(project, location)
         hint = (
             "For a folder: teamlore gaps watch FOLDER"
             if os.path.isdir(location)
@@ -116,10 +117,8 @@ def read(project: Project, name: str | None, data: bytes, limit: int = USUAL_PAI
 def _pairs(
     project: Project, memory: Memory, found: list[Statement], source: str, path: str
 ) -> tuple[list[Pair], list[Pair]]:
-    # Drift quotes its record in the queue, which a keeper shelf commits. A private one is then only for comparing.
-    is_committed = not queues.location(project, queues.GAPS).startswith(project.state)
     found_pairs = [
-        (row, said, quote, None if is_committed and row["reach"] in ("outside", "personal") else kind, gist)
+        (row, said, quote, kind, gist)
         for (row, said), quote, kind, _, gist in pairing.pairs(memory, found)
         if row["review"] == "approved" or not project.settings.only_approved
     ]

@@ -120,10 +120,10 @@ def _host(project: Project, name: str, last_run: str | None) -> Host:
         elsewhere = " Hooks have run, from a plugin or other settings." if last_run else ""
         fix = f"Missing from {' and '.join(lacking)}.{elsewhere} Run: teamlore init --host {name}"
         return Host(name, "not-wired", last_run, fix)
-    if missing := [program for program in ("teamlore-hook", "teamlore") if not shutil.which(program)]:
-        return Host(
-            name, "broken", last_run, f"{missing[0]} is not on the PATH. Install teamlore with pipx or uv tool."
-        )
+    for program in ("teamlore-hook", "teamlore"):
+        if not shutil.which(program):
+            fix = f"{program} is not on the PATH. Install teamlore with pipx or uv tool."
+            return Host(name, "broken", last_run, fix)
     for path in (".claude/settings.json", ".claude/settings.local.json") if name == "claude" else ():
         if b'"disableAllHooks":true' in b"".join((files.read_code(project, path) or b"").split()):
             return Host(name, "broken", last_run, f"{path} sets disableAllHooks. Remove that.")

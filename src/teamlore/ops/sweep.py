@@ -6,15 +6,16 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
+from teamlore.layouts import absent
 from teamlore.layouts.shelves import holder, shelves
 from teamlore.model import dates, limits, names
 from teamlore.model.errors import TeamloreError
-from teamlore.ops import queue, read, watchlist
+from teamlore.ops import queue_files, read, watchlist
 from teamlore.ops.read import Reading
 from teamlore.ops.watchlist import Watched
 from teamlore.sources import formats
 from teamlore.store import apply
-from teamlore.system import git
+from teamlore.system import git, sparse
 from teamlore.system.project import Project
 
 _FIRST_COMMITS = 20
@@ -38,6 +39,7 @@ class Sweep:
 
 def sweep(project: Project) -> Sweep:
     done = Sweep()
+    absent.mention(project)
     for other in watchlist.others(project):
         project.notify(f"Not swept, since it is no file, git ref or URL: {other}")
     for watched in watchlist.every(project):
@@ -78,11 +80,14 @@ def _commits(project: Project, watched: Watched, done: Sweep) -> str:
 def _files(project: Project, watched: Watched, done: Sweep) -> str:
     top = watchlist.place(project, watched.target)
     if watched.kind == "missing":
+        sparse.refuse_at(project, top)
         raise TeamloreError("not-found", "It does not exist.", "Drop it with: teamlore gaps watch --remove TARGET")
     # A committed watchlist is anybody's text, and must not get a private file quoted into the queue.
-    if project.relative(top) is None and top not in queue.noted(project, "outside"):
+    if project.relative(top) is None and top not in queue_files.noted(project, "outside"):
         hint = "To allow it in this clone: teamlore gaps watch TARGET"
         raise TeamloreError("outside-root", "It is outside the project.", hint)
+    if watched.kind == "folder":
+        _mention_absent(project, top)
     digests = {}
     for location in _under(project, top, done) if watched.kind == "folder" else [top]:
         try:
@@ -91,7 +96,7 @@ def _files(project: Project, watched: Watched, done: Sweep) -> str:
         except OSError as error:
             done.failed.append(Failure(project.relative(location) or location, f"{error.strerror}."))
     marker = names.short_hash(*digests.values())
-    known = queue.noted(project, "swept")
+    known = queue_files.noted(project, "swept")
     for location, digest in digests.items() if marker != watched.marker else ():
         if known.get(location) == digest:
             continue
@@ -100,9 +105,19 @@ def _files(project: Project, watched: Watched, done: Sweep) -> str:
         except TeamloreError as error:
             done.failed.append(Failure(project.relative(location) or location, str(error)))
             continue
-        with apply.writing(project), queue.notes(project, "swept") as swept:
+        with apply.writing(project), queue_files.notes(project, "swept") as swept:
             swept[location] = digest
     return marker
+
+
+def _mention_absent(project: Project, folder: str) -> None:
+    inside = project.relative(folder)
+    if inside is None:
+        return
+    path = inside or "."
+    if any(name.lower().endswith(formats.ENDINGS) for name in sparse.absent(project, [path])):
+        remedy = sparse.remedy(project, path, is_folder=True)
+        project.notify(f"Part of {path} is not checked out, so it is not swept. {remedy}")
 
 
 def _under(project: Project, top: str, done: Sweep) -> Iterator[str]:

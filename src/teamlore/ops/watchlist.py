@@ -1,4 +1,7 @@
-"""The sources that a sweep looks at, each with the marker of its last successful reading."""
+"""The sources that a sweep looks at, each with the marker of its last successful reading.
+
+A keeper shelf's list and the local one count together. The markers are always local.
+"""
 
 import os
 import re
@@ -9,9 +12,10 @@ from teamlore.layouts import queues
 from teamlore.model import dates, secrets
 from teamlore.model.errors import TeamloreError
 from teamlore.model.gap import is_a_url, key_for
-from teamlore.ops import queue
+from teamlore.ops import queue_files
+from teamlore.sources import committed
 from teamlore.store import apply
-from teamlore.system import git
+from teamlore.system import git, sparse
 from teamlore.system.project import Project
 
 USUAL_DAYS = 7
@@ -20,6 +24,8 @@ _BULLET = re.compile(r"\s*[-*+] +(?:`([^`]+)`|.*?(https?://[^\s<>)]+)|(\S+)(?: +
 # Failing that, or in a table's row, a link or a document's path anywhere in it.
 _ANYWHERE = re.compile(r"(https?://[^\s<>)|]+)|(?<![^\s|`(])([\w.~-]+(?:/[\w.-]*)+\.\w+|[\w-]+\.md)\b")
 _SWEPT = re.compile(r"(?i)(?:swept\W{1,5}|\| *)(\d{4}-\d\d-\d\d)")
+# No user, query, parameter or fragment, any of which may grant access.
+_PLAIN_URL = re.compile(r"https?://[^/@?#;]+(?:/[^?#;&=]*)?")
 
 
 @dataclass(frozen=True)
@@ -34,17 +40,30 @@ class Watched:
 
 
 def every(project: Project) -> list[Watched]:
-    location = queues.location(project, queues.WATCHLIST)
-    found = []
-    for target, data in {
-        target: data for _, target, data in _entries(queues.lines(queues.saved(location)), location)
-    }.items():
-        swept, marker = (str(data.get(key) or "") or None for key in ("swept", "marker"))
-        days = data.get("days")
-        found.append(
-            Watched(target, _kind(project, target), swept, marker, days if isinstance(days, int) else USUAL_DAYS)
-        )
-    return found
+    listed: dict[str, dict[str, object]] = {}
+    for lines in _both_lists(project):
+        for _, target, data in _entries(lines):
+            listed[target] = listed.get(target, {}) | data
+    markers = queue_files.noted(project, "markers")
+    return [_watched(project, target, data, markers.get(target)) for target, data in listed.items()]
+
+
+def _both_lists(project: Project) -> tuple[list[str], list[str]]:
+    shared = queues.shared_lines(project, queues.WATCHLIST)
+    return shared, queues.local_lines(project, queues.WATCHLIST)
+
+
+def _watched(project: Project, target: str, data: dict[str, object], last: object) -> Watched:
+    swept = str(data.get("swept") or "")
+    marker = str(data.get("marker") or "")
+    if isinstance(last, dict):
+        # memory-keeper or a teammate may have swept it since.
+        swept = max(swept, str(last.get("swept") or ""))
+        marker = str(last.get("marker") or "")
+    days = data.get("days")
+    if not isinstance(days, int):
+        days = USUAL_DAYS
+    return Watched(target, _kind(project, target), swept or None, marker or None, days)
 
 
 def place(project: Project, target: str) -> str:
@@ -59,11 +78,13 @@ def _kind(project: Project, target: str) -> str:
     return "git" if target.isprintable() and git.commit_of(project, target.removeprefix("git:")) else "missing"
 
 
-def _entries(lines: list[str], location: str) -> Iterator[tuple[int, str, dict[str, object]]]:
+def _entries(lines: list[str]) -> Iterator[tuple[int, str, dict[str, object]]]:
     for number, line in enumerate(lines):
         if target := _target_in(line):
-            day = _SWEPT.search(line[:5000].partition("<!--")[0])
-            yield number, target, queues.data_in(line, location) or ({"swept": day[1]} if day else {})
+            data = queues.data_in(line, f"{queues.WATCHLIST}.md")
+            if day := _SWEPT.search(line[:5000].partition("<!--")[0]):
+                data["swept"] = max(day[1], str(data.get("swept") or ""))
+            yield number, target, data
 
 
 def _target_in(line: str) -> str:
@@ -74,8 +95,9 @@ def _target_in(line: str) -> str:
 
 def others(project: Project) -> list[str]:
     """The bullets that name nothing that teamlore can open, such as a chat channel."""
-    lines = queues.lines(queues.saved(queues.location(project, queues.WATCHLIST)))
-    return [line.strip()[2:200] for line in lines if line.lstrip().startswith(("- ", "* ")) and not _target_in(line)]
+    shared, local = _both_lists(project)
+    bullets = [line.strip() for line in (*shared, *local) if line.lstrip().startswith(("- ", "* "))]
+    return [bullet[2:200] for bullet in bullets if not _target_in(bullet)]
 
 
 def _target(project: Project, typed: str) -> str:
@@ -87,23 +109,78 @@ def _target(project: Project, typed: str) -> str:
 
 
 def add(project: Project, typed: str, days: int | None) -> None:
+    """Watch a source. One that only this clone may know of stays off the keeper shelf's list."""
     target = _target(project, typed)
     secrets.refuse(target, "The address")
-    if (kind := _kind(project, target)) == "missing" or "`" in target or not target.isprintable():
+    kind = _kind(project, target)
+    if kind == "missing":
+        sparse.refuse_at(project, project.resolved(typed))
+    if kind == "missing" or "`" in target or not target.isprintable():
         raise TeamloreError("not-found", f"{typed} is no file, folder, git ref or URL.", "Check its spelling.")
-    _put(project, target, {"days": days} if days else {}, may_add=True)
-    if kind in ("file", "folder") and project.relative(place(project, target)) is None:
-        with apply.writing(project), queue.notes(project, "outside") as allowed:
-            allowed[place(project, target)] = True
+    with apply.writing(project):
+        shared, local = _both_lists(project)
+        path = queues.shared_path(project, queues.WATCHLIST)
+        if _has(local, target) or not path:
+            queue_files.save_local(project, queues.WATCHLIST, _with(local, target, days))
+        elif _has(shared, target) or _is_public(project, target, kind):
+            queue_files.save_shared(project, path, _with(shared, target, days))
+        else:
+            queue_files.save_local(project, queues.WATCHLIST, _with(local, target, days))
+            project.notify(f"It is watched in this clone only, since {path} is committed.")
+        if kind in ("file", "folder") and project.relative(place(project, target)) is None:
+            with queue_files.notes(project, "outside") as allowed:
+                allowed[place(project, target)] = True
+
+
+def _is_public(project: Project, target: str, kind: str) -> bool:
+    if kind == "url":
+        return _PLAIN_URL.fullmatch(target) is not None
+    return kind == "git" or committed.has_path(project, target)
+
+
+def _has(lines: list[str], target: str) -> bool:
+    return any(name == target for _, name, _ in _entries(lines))
+
+
+def _with(lines: list[str], target: str, days: int | None) -> list[str]:
+    if not _has(lines, target):
+        line = f"- `{target}`{queues.comment({'days': days})}"
+        return [*(lines or ["# Watchlist", ""]), line]
+    changed = list(lines)
+    for number, name, data in _entries(lines):
+        if name == target and days:
+            comment = queues.comment(data | {"days": days})
+            changed[number] = queues.COMMENT.sub("", lines[number]) + comment
+    return changed
 
 
 def remove(project: Project, typed: str) -> None:
-    if not (_put(project, _target(project, typed), None) or _put(project, typed, None)):
-        raise TeamloreError("not-found", f"{typed} is not on the watchlist.", "See it with: teamlore gaps watch")
+    """Stop watching a source, on whichever list has it."""
+    with apply.writing(project):
+        shared, local = _both_lists(project)
+        target = _target(project, typed)
+        if not _has([*shared, *local], target):
+            target = typed
+        path = queues.shared_path(project, queues.WATCHLIST)
+        # Where the keeper's list is not checked out, the attempt to write it says so.
+        if path and (_has(shared, target) or not _has(local, target)):
+            queue_files.save_shared(project, path, _without(shared, target))
+        if not _has([*shared, *local], target):
+            hint = "See it with: teamlore gaps watch"
+            raise TeamloreError("not-found", f"{typed} is not on the watchlist.", hint)
+        queue_files.save_local(project, queues.WATCHLIST, _without(local, target))
+        with queue_files.notes(project, "markers") as markers:
+            markers.pop(target, None)
+
+
+def _without(lines: list[str], target: str) -> list[str]:
+    return [line for line in lines if _target_in(line) != target]
 
 
 def advance(project: Project, target: str, marker: str) -> None:
-    _put(project, target, {"swept": dates.now()[:10], "marker": marker})
+    """Note that this version of the source has been read whole."""
+    with apply.writing(project), queue_files.notes(project, "markers") as markers:
+        markers[target] = {"swept": dates.now()[:10], "marker": marker}
 
 
 def mark_as_read(project: Project, source: str, digest: str) -> None:
@@ -111,19 +188,3 @@ def mark_as_read(project: Project, source: str, digest: str) -> None:
     for watched in every(project) if is_a_url(source) else ():
         if key_for(watched.target) == key_for(source):
             advance(project, watched.target, digest)
-
-
-def _put(project: Project, target: str, changes: dict[str, object] | None, may_add: bool = False) -> bool:
-    """Whether it was there. None removes it."""
-    with apply.writing(project):
-        location = queues.location(project, queues.WATCHLIST)
-        old = queues.saved(location)
-        lines = queues.lines(old)
-        found = [(number, data) for number, name, data in _entries(lines, location) if name == target]
-        for number, data in reversed(found):
-            kept = [] if changes is None else [queues.COMMENT.sub("", lines[number]) + queues.comment(data | changes)]
-            lines[number : number + 1] = kept
-        if may_add and not found:
-            lines = [*(lines or ["# Watchlist", ""]), f"- `{target}`{queues.comment(changes or {})}"]
-        queue.save(location, old, lines)
-    return bool(found)

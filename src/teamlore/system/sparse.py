@@ -57,6 +57,12 @@ def refuse(project: Project, path: str) -> None:
             raise _refusal(project, path, is_folder=True)
 
 
+def refuse_at(project: Project, location: str) -> None:
+    """Do as `refuse` does, for a location that may lie outside the project."""
+    if path := project.relative(location):
+        refuse(project, path)
+
+
 def _refusal(project: Project, path: str, is_folder: bool) -> TeamloreError:
     message = f"{path} is tracked by git, but is not checked out here."
     return TeamloreError(CODE, message, remedy(project, path, is_folder))
