@@ -24,6 +24,10 @@ REPORTING = (
         "ops/read.py",
         "ops/gaps.py",
         "ops/enqueue.py",
+        "ops/install.py",
+        "ops/queue.py",
+        "layouts/absent.py",
+        "system/sparse.py",
         "system/quick_toml.py",
     ),
     *(

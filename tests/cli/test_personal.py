@@ -61,7 +61,7 @@ def test_drift_from_it_stays_out_of_a_committed_queue(repo):
     repo.add("Raj's one-to-one is on March 3", "--shelf", "personal")
     repo.write("memory/role.md", "# Role\n")
     repo.write("notes.md", "Raj's one-to-one is now on March 10.\n")
-    assert repo.json("read", "notes.md")["compare"][0]["record"].startswith("personal:")
+    assert repo.json("read", "notes.md")["drift"][0]["record"].startswith("personal:")
     assert b"March 3" not in b"".join(repo.files().values())
 
 

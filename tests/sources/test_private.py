@@ -182,3 +182,20 @@ def test_lists_and_sources_that_are_not_checked_out(repo, project):
     for command in (["mute", "OPS-1"], ["watch", f"{URL}/2"], ["watch", URL, "--remove"]):
         assert repo.error("gaps", *command)["code"] == "not-checked-out"
     assert repo.git("status", "--porcelain") == ""
+
+
+def test_in_pull_request_mode_only_committed_words_are_written_at_once(repo, project):
+    repo.write(".teamlore.toml", 'review = "pull-request"\n')
+    repo.commit()
+    private = repo.write("ignored/a.md", "Exports now time out after 90 seconds. See OPS-2.")
+    repo.write("docs/plan.md", repo.read("docs/plan.md") + "\nWe decided on OPS-3.\n")
+    drift = read.of_file(project, str(private)).drift[0].key
+    read.of_file(project, "docs/plan.md")
+    before = repo.files()
+    for name, title in ((drift, None), ("OPS-2", "In my own words"), ("OPS-3", None)):
+        receipt = gaps.ingest(project, name, Draft(title=title))
+        assert receipt.state == "pending"
+        assert "not in git yet" in receipt.warnings[-1]
+    assert repo.files() == before
+    for name in ("OPS-1", "q3-okrs"):
+        assert gaps.ingest(project, name, Draft()).state == "written"

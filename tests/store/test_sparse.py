@@ -7,6 +7,7 @@ import shutil
 
 import pytest
 
+from teamlore.markdown import rules
 from teamlore.model.errors import TeamloreError
 from teamlore.system import files
 from teamlore.system.project import Project
@@ -22,6 +23,7 @@ STORE = {
     BUG: "# Uploads\n\n## Summary\n\nThe bucket drops connections.\n",
     "docs/harness/memory/README.md": "# Team Memory\n\n## Index\n",
 }
+RULE = rules.line("Herons", "lore/fact/herons.md", "fact/herons")
 WAYS = ("cone", "patterns", "sparse index", "worktree", "skip-worktree")
 
 
@@ -249,3 +251,31 @@ def test_an_ordinary_checkout_starts_no_git_process(repo, tmp_path, version):
     assert not log.exists()
     repo.hook("claude", "start", env=traced)
     assert "ls-files -t" not in log.read_text()
+
+
+def test_upkeep_takes_no_record_that_is_left_out_for_deleted(repo):
+    row = "| 2026-03-02 | 2026-03-02-uploads.md | Drops |"
+    repo.write("docs/harness/memory/README.md", f"# Team Memory\n\n### bugs\n{row}\n")
+    repo.write("AGENTS.md", rules.with_rule("", "fact/herons", RULE))
+    repo.record("egrets", "Egrets", supersedes="fact/herons")
+    repo.commit()
+    leave_out(repo, BUG, "lore/fact/")
+    assert "Part of the shelf `team` is not checked out" in repo.run("check").stderr
+    assert repo.findings() == []
+    assert repo.json("tidy")["proposals"] == []
+
+
+@pytest.mark.parametrize(
+    ("shelf", "path"),
+    [
+        ("serena", ".serena/memories/memory-index.md"),
+        ("serena", ".serena/memories/skills-net-index.md"),
+        ("keeper", "CLAUDE.md"),
+    ],
+)
+def test_a_record_is_not_filed_without_the_table_that_places_it(repo, shelf, path):
+    repo.write(".serena/memories/net/uploads.md", "# Uploads\n")
+    repo.write(path, "| Keywords | File |\n|---|---|\n| bucket | [net/uploads](net/uploads.md) |\n")
+    repo.commit()
+    leave_out(repo, path)
+    assert path in refusal(repo, "propose", "Leak", "--tag", "net", "--shelf", shelf)["message"]

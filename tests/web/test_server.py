@@ -148,7 +148,8 @@ def test_looking_at_the_gaps_writes_nothing(repo, ask):
     key = re.search(r'name="key" value="(\w+)"', ask("/gaps").text)[1]
     assert repo.files() == files
     ask("/triage", {"key": key, "how": "mute"})
-    assert "[muted]" in repo.read("memory/context-gaps.md")
+    assert repo.json("gaps", "--all")["gaps"][0]["status"] == "muted"
+    assert repo.files() == files
 
 
 def test_a_tick_counts_only_for_a_version_that_was_displayed(repo, ask):

@@ -10,6 +10,7 @@ from teamlore.checks.notice import Notice, about
 from teamlore.checks.scope import Scope
 from teamlore.index import query, similar
 from teamlore.index.query import Row
+from teamlore.layouts import absent
 from teamlore.layouts.shelves import holder, unfetched
 from teamlore.layouts.writing import can_write
 from teamlore.model.record import Target
@@ -59,6 +60,8 @@ class _Finder:
     def works(self, link: Row) -> bool:
         """As an editor or a forge would follow it, which is stricter than the index."""
         if link["target"].partition(":")[0] in self.unfetched:
+            return True
+        if not link["resolved"] and absent.file_of(self.scope.project, link["target"]):
             return True
         if link["relation"] == "supersedes" or (link["resolved"] and not link["by_path"]):
             return bool(link["resolved"])

@@ -8,8 +8,9 @@ from teamlore.checks.notice import Notice, about
 from teamlore.checks.scope import Scope
 from teamlore.index import query
 from teamlore.index.query import Row
+from teamlore.layouts import absent
 from teamlore.markdown import prose, rules
-from teamlore.system import files
+from teamlore.system import files, sparse
 from teamlore.system.project import Project
 from teamlore.system.text import decode_loosely
 
@@ -27,7 +28,7 @@ def findings(scope: Scope) -> Iterator[Notice]:
             if name in scope.live and rule[0].strip() != rule_for(scope, scope.live[name], path):
                 message = "The rule and its record no longer say the same."
                 yield Notice("outdated-rule", "info", name, path, line, message, fix="promote")
-            elif name not in scope.live:
+            elif name not in scope.live and not absent.file_of(scope.project, name):
                 message = f"The rule comes from {name}, which has been retired, renamed or deleted."
                 yield Notice("outdated-rule", "warning", None, path, line, message, fix="demote", related=(name,))
     for row in scope.rows():
@@ -57,6 +58,8 @@ def _existing(project: Project) -> dict[str, str]:
 
 def instruction_file(project: Project) -> str:
     """The one that has rules already, or the first that exists. Only AGENTS.md is ever created."""
+    for path in sparse.absent(project, INSTRUCTION_FILES):
+        sparse.refuse(project, path)
     existing = _existing(project)
     linked = [path for path in INSTRUCTION_FILES if os.path.islink(project.at(path))]
     return (*(path for path, text in existing.items() if rules.found(text)), *existing, *linked, INSTRUCTION_FILES[0])[

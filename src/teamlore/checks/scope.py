@@ -8,6 +8,7 @@ from functools import cached_property
 from teamlore.citations.verify import Verifier
 from teamlore.index import query
 from teamlore.index.query import Row
+from teamlore.layouts import absent
 from teamlore.layouts.desk import Desk
 from teamlore.layouts.shelves import shelves
 from teamlore.layouts.writing import can_write, writer_of
@@ -55,7 +56,8 @@ class Scope:
 
     @cached_property
     def desk(self) -> Desk:
-        return Desk(lambda path: files.read(self.project, path), self.paths, dates.now())
+        paths = [*self.paths, *absent.paths(self.project)]
+        return Desk(lambda path: files.read(self.project, path), paths, dates.now())
 
     def rows(self) -> Iterator[Row]:
         """The live records that the check is about."""

@@ -25,7 +25,9 @@ def table(shelf: Shelf, read: Callable[[str], str | None]) -> list[tuple[str, st
     for path in ("CLAUDE.md", "AGENTS.md"):
         try:
             text = read(posixpath.join(posixpath.dirname(shelf.folder), path)) or ""
-        except TeamloreError:
+        except TeamloreError as error:
+            if error.code == "not-checked-out":
+                raise
             continue  # One of the two is often a link to the other.
         if found := labels.section(text, "Routing table") or labels.section(text, "Routing table", 3):
             # A path in the middle of prose is a pointer, not a destination.

@@ -55,8 +55,8 @@ def every(shelf: Shelf, desk: Desk) -> dict[str, str]:
         if path.endswith("-index.md") and "/" not in (name := shelf.name_at(path)):
             try:
                 text = desk.text(path) or ""
-            except TeamloreError:
-                if name == ROOT:
+            except TeamloreError as error:
+                if name == ROOT or error.code == "not-checked-out":
                     raise
                 continue
             if is_index(name, text):

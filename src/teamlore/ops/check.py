@@ -11,6 +11,7 @@ from teamlore.checks.codes import CODES
 from teamlore.checks.scope import USUAL_DAYS, Scope, changed_since
 from teamlore.citations import verify
 from teamlore.index import tokens
+from teamlore.layouts import absent
 from teamlore.model.errors import UsageError
 from teamlore.model.finding import Finding
 from teamlore.ops import views, why
@@ -59,6 +60,7 @@ def within(
     days: int = USUAL_DAYS,
     seconds: float = verify.WHILE_CHECKING,
 ) -> Result:
+    absent.mention(project)
     before = None if since is None else changed_since(project, since)
 
     def scoped(code: verify.Verifier, db: sqlite3.Connection) -> Result:

@@ -128,16 +128,13 @@ def ingest(project: Project, name: str, draft: Draft) -> Receipt:
     )
     if gap.record and not draft.title:
         draft = dataclasses.replace(draft, observe=f"A source disagrees: “{gap.text}”")
-        receipt = edit.edit(project, gap.record, draft)
+        receipt = edit.edit(project, gap.record, draft, is_private=is_private)
     else:
         draft = _new_record(project, gap, place, draft)
-        receipt = propose.propose(project, draft)
+        receipt = propose.propose(project, draft, is_private=is_private)
     with queue.triaged(project, [gap.key]) as (gap,):
         gap.status = "ingested"
         gap.proposal = None if receipt.state == "rejected-before" else receipt.proposal
-    if is_private and receipt.state == "pending" and project.settings.review == "pull-request":
-        why = "Its source's words are not in git yet, so it waits for a person's yes."
-        return dataclasses.replace(receipt, warnings=[*receipt.warnings, why])
     return receipt
 
 

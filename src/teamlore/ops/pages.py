@@ -13,7 +13,7 @@ from teamlore.model import names
 from teamlore.model.errors import TeamloreError
 from teamlore.model.record import Draft
 from teamlore.model.shelf import OWN
-from teamlore.ops import drafts, edit, plans, repeats, steps, submit, views
+from teamlore.ops import drafts, edit, lookup, plans, repeats, steps, submit, views
 from teamlore.ops.plans import Plan
 from teamlore.ops.steps import Step
 from teamlore.ops.submit import Receipt
@@ -51,6 +51,7 @@ def listed(project: Project) -> list[str]:
     shelf = layout(project).shelf
 
     def every_name(code: Verifier, db: sqlite3.Connection) -> list[str]:
+        lookup.mention_unreadable(project, db)
         live = list(filter(query.Filter().as_delivered(project).admits, query.records(db)))
         own = [row["path"] for row in live if row["shelf"] == shelf.name]
         own += [

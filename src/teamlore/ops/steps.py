@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from teamlore.index import query
 from teamlore.index.query import Row
-from teamlore.layouts import shelves
+from teamlore.layouts import absent, shelves
 from teamlore.layouts.desk import Desk
 from teamlore.layouts.writing import Writable, can_write, writer_of
 from teamlore.markdown import conflicts
@@ -36,7 +36,8 @@ class Step(NamedTuple):
 
 
 def desk(project: Project, db: sqlite3.Connection, reason: str = "") -> Desk:
-    return Desk(lambda path: files.read(project, path), query.paths(db), dates.now(), reason)
+    paths = [*query.paths(db), *absent.paths(project)]
+    return Desk(lambda path: files.read(project, path), paths, dates.now(), reason)
 
 
 def writer(project: Project, record: Record | Row) -> Writable:
