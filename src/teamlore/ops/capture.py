@@ -27,7 +27,7 @@ def capture(project: Project, prefix: str, text: str, host: str, is_yes: bool) -
         notes.append(f"The line holds characters that you could not see: {', '.join(hidden[:8])}.")
     if is_yes and receipt.record and receipt.record.review != "approved":
         notes.append(f"Nobody has approved that record as it stands. To see it: teamlore confirm {receipt.record.id}")
-    return " ".join([outcome, *notes])
+    return " · ".join([outcome, *notes])
 
 
 def _draft(prefix: str, text: str, host: str) -> Draft:
