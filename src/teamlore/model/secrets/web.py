@@ -1,0 +1,125 @@
+"""Credentials in a URL, and in the headers of a request."""
+
+import binascii
+import re
+from collections.abc import Iterator
+
+from teamlore.model.secrets import values
+from teamlore.model.secrets.secret import Secret
+
+# Where a login stands, a shorter generated value may be the name of an account.
+_SHORTEST_LOGIN_KEY = 16
+
+_USER_AND_PASSWORD = re.compile(
+    r"""(?x)
+    :// (?P<user> [^\s/:@"'`]{0,200}+ (?:@[\w.-]{1,80}+)? )
+    : (?P<password> (?!\d+[/?\#@,]) (?:[^\s@"`:]++|:(?!//))*+ (?:@[^\s@/"'`,]{1,80}+(?=@))? )
+    @ [\w\[$<{]
+    """
+)
+_USER = re.compile(r"://(?P<user>[\w.%+=~-]{16,2000}+)(?=:[^\s@/]{0,200}+@|@)")
+_PARAMETER = re.compile(
+    r"""(?x)
+    [?&;] (?i: (?P<name> (?:x-amz-|x-goog-|oauth_)?signature | sig | hmac | key | code | auth ) )
+    = (?P<value> [\w%+/=.~-]{12,} )
+    """
+)
+_WEBHOOKS = {
+    "a Slack webhook": r"hooks\.slack\.com/(?:services|workflows|triggers)/\w+/\w+/",
+    "a Discord webhook": r"discord(?:app)?\.com/api/(?:v\d+/)?webhooks/\d+/",
+    "a Teams webhook": r"office\.com/webhook(?:b2)?/[\w@-]+/IncomingWebhook/",
+    "a Zapier webhook": r"hooks\.zapier\.com/hooks/catch/",
+}
+_SCHEME = re.compile(
+    r"(?P<scheme>Bearer|bearer|BEARER|Basic|basic|SSWS|Bot|OAuth|Splunk|ApiKey)"
+    r" +(?P<value>[\w+/=.~:|%-]{8,})"
+)
+_AUTHORIZATION = re.compile(
+    r"""(?x)
+    (?:uthorization|UTHORIZATION) \W{1,6} (?:[A-Za-z-]{3,20}[ ])?  # with any scheme, or none
+    (?P<value> [\w+/=.~:|%-]{16,} )
+    """
+)
+_COOKIES = re.compile(r"(?:ookie[\"']?:|--cookie) [^\n]+")
+_SESSION_COOKIE = re.compile(r"(?i)(?:sess(?:ion)?(?:_?id)?|sid|auth|jwt)=(?P<value>[\w%+/=.:-]+)")
+
+
+def find(text: str) -> Iterator[Secret]:
+    """Yield each credential in a URL or a header."""
+    yield from _before_the_host(text)
+    yield from _parameters(text)
+    if "hook" in text:
+        yield from _webhooks(text)
+    yield from _headers(text)
+
+
+def _before_the_host(text: str) -> Iterator[Secret]:
+    for found in _USER_AND_PASSWORD.finditer(text):
+        # `ssh://git@host:owner/repository@v1` has the same marks in the same order.
+        is_a_path = "@" in found["user"] and "/" in found["password"]
+        if not is_a_path and _is_password(found["password"]):
+            yield Secret("a password in a URL", *found.span("password"))
+    for found in _USER.finditer(text):
+        # A UUID with a password after it is an account's id.
+        is_account = values.is_uuid(found["user"]) and not text.startswith(("@", ":@"), found.end())
+        if _is_key(found["user"], _SHORTEST_LOGIN_KEY) and not is_account:
+            yield Secret("a key in a URL", *found.span("user"))
+
+
+def _is_password(value: str) -> bool:
+    # GitHub takes this word as the password where the user is a token.
+    if value in ("", "x", "x-oauth-basic"):
+        return False
+    is_port = re.match(r"(?:\d+|\$\w+|[A-Za-z_]*(?i:port))\W*/", value)
+    return not is_port and not values.is_placeholder(value[: values.JUDGED_CHARACTERS])
+
+
+def _parameters(text: str) -> Iterator[Secret]:
+    for found in _PARAMETER.finditer(text):
+        shortest = values.SHORTEST_UNNAMED_KEY
+        if "sig" in found["name"].lower():
+            shortest = values.SHORTEST_KEY
+        value = found["value"]
+        is_certain = _is_key(value, shortest) and not values.is_uuid(value)
+        yield Secret("a key in a URL", *found.span("value"), is_certain)
+
+
+def _webhooks(text: str) -> Iterator[Secret]:
+    for kind, address in _WEBHOOKS.items():
+        for found in re.finditer(address + r"(?P<value>[\w/-]{12,})", text):
+            if not values.is_placeholder(found["value"][: values.JUDGED_CHARACTERS]):
+                yield Secret(kind, *found.span("value"))
+
+
+def _headers(text: str) -> Iterator[Secret]:
+    for found in _SCHEME.finditer(text):
+        if found["scheme"].lower() == "basic" and _is_encoded_login(found["value"]):
+            yield Secret("a password in a header", *found.span("value"))
+        elif _is_key(found["value"], values.SHORTEST_UNNAMED_KEY) and found["scheme"] != "Basic":
+            yield Secret("a bearer token", *found.span("value"))
+    for found in _AUTHORIZATION.finditer(text):
+        if _is_key(found["value"], _SHORTEST_LOGIN_KEY):
+            yield Secret("a bearer token", *found.span("value"))
+    for header in _COOKIES.finditer(text):
+        for found in _SESSION_COOKIE.finditer(text, *header.span()):
+            if _is_key(found["value"], values.SHORTEST_UNNAMED_KEY):
+                yield Secret("a session cookie", *found.span("value"))
+
+
+def _is_encoded_login(value: str) -> bool:
+    """Return whether the value is `user:password` in base 64."""
+    try:
+        login = binascii.a2b_base64(value[: values.JUDGED_CHARACTERS] + "==").decode()
+    except ValueError:
+        return False
+    user, colon, password = login.partition(":")
+    if not colon or not login.isprintable():
+        return False
+    return _is_password(password) or values.is_random(user)
+
+
+def _is_key(value: str, shortest: int) -> bool:
+    value = value[: values.JUDGED_CHARACTERS]
+    if values.is_placeholder(value) or values.is_location(value):
+        return False
+    return values.is_random(value, shortest)
