@@ -13,7 +13,8 @@ from teamlore.model import names
 from teamlore.model.episode import Episode
 from teamlore.sessions import causes, commands, places, wording
 from teamlore.sessions.causes import Edge, Event
-from teamlore.sessions.contract import Act, reader_for
+from teamlore.sessions.contract import Act, Reader, reader_for
+from teamlore.sessions.echoes import Echoes
 from teamlore.sessions.transcript import Transcript
 from teamlore.system import git
 from teamlore.system.project import Project
@@ -49,15 +50,30 @@ class _Trouble:
 def told(project: Project, found: Transcript) -> Episode | None:
     """None where nothing happened."""
     found, *helpers = places.family(found)
+    cwd = found.head().get("cwd") or project.root
     reader = reader_for(found.host)({})
-    story = _Story(project, found.head().get("cwd") or project.root)
-    work = ((act for act in one.acts(reader_for(one.host)({})) if act.kind not in ("prompt", "say")) for one in helpers)
-    story.hear(heapq.merge(found.acts(reader), *map(list, work), key=lambda act: act.at))
+    echoes = Echoes()
+    story = _Story(project, cwd)
+    story.hear(echoes.noted(_acts(found, reader, helpers)))
+    if echoes.secrets:
+        # A secret may stand bare in a prompt long before a command shows it to be one.
+        again, *others = (Transcript(one.location, one.host, one.part) for one in (found, *helpers))
+        story = _Story(project, cwd)
+        story.hear(map(echoes.removed, _acts(again, reader_for(found.host)({}), others)))
     if not story.first_at:
         return None
     session = reader.state.get("session") or os.path.basename(found.location)
     name = f"{story.first_at[:10]}-{found.host}-{names.short_hash(found.host, session)[:8]}"
     return {"id": f"episode-{name}", "session": name, **story.whole(), "host": found.host}
+
+
+def _acts(main: Transcript, reader: Reader, helpers: list[Transcript]) -> Iterable[Act]:
+    """Return what happens in a conversation and what its sub-agents do, in order of time."""
+    work = []
+    for helper in helpers:
+        acts = helper.acts(reader_for(helper.host)({}))
+        work.append([act for act in acts if act.kind not in ("prompt", "say")])
+    return heapq.merge(main.acts(reader), *work, key=lambda act: act.at)
 
 
 class _Story:

@@ -137,7 +137,7 @@ def from_cost_logs(project: Project, db: sqlite3.Connection, known: set[str]) ->
 
 def _from_entry(db: sqlite3.Connection, entry: cost_log.Entry, place: str) -> Spent:
     text = {
-        key: secrets.redacted(episode.text(entry.get(key)))
+        key: secrets.scrubbed(episode.text(entry.get(key)))
         for key in ("task_summary", "command", "model", "time", "tier", "status", "session_id")
     }
     day, model = cost_log.day_of(entry), text["model"] or "unknown"

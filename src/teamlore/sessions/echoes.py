@@ -1,0 +1,49 @@
+"""A secret that is recognised in one place of a conversation, and repeated bare in another."""
+
+from collections.abc import Iterable, Iterator
+
+from teamlore.model import secrets
+from teamlore.sessions import wording
+from teamlore.sessions.contract import Act
+
+# Each one is sought in every text, so their number bounds the time.
+_MOST = 200
+# A shorter value would also be found inside ordinary words and numbers.
+_SHORTEST = 7
+
+
+class Echoes:
+    """Learns a conversation's secrets in one reading, and removes them in the next."""
+
+    def __init__(self) -> None:
+        self.secrets: list[str] = []
+
+    def noted(self, acts: Iterable[Act]) -> Iterator[Act]:
+        """Yield the acts as they are, and remember the secrets in them."""
+        for act in acts:
+            for text in filter(None, (act.text, act.output)):
+                for value in wording.secrets_in(text):
+                    self._remember(value)
+            yield act
+
+    def removed(self, act: Act) -> Act:
+        """Return the act without any of the remembered secrets."""
+        return act._replace(
+            text=self._without(act.text),
+            output=self._without(act.output),
+            paths=tuple(map(self._without, act.paths)),
+        )
+
+    def _remember(self, value: str) -> None:
+        # A password such as `postgres` is also the name of a program, a user and a folder.
+        is_a_word = value.isalpha() and value.islower()
+        if is_a_word or len(value) < _SHORTEST:
+            return
+        if len(self.secrets) < _MOST and value not in self.secrets:
+            self.secrets.append(value)
+            self.secrets.sort(key=len, reverse=True)  # One may hold another.
+
+    def _without(self, text: str) -> str:
+        for value in self.secrets:
+            text = text.replace(value, secrets.REDACTED)
+        return text
