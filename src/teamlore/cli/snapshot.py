@@ -108,8 +108,19 @@ def cleanup_command(category: str | None, older_than: str | None, dry_run: bool)
 
     return _report(
         lambda: snapshot.cleanup(options.project(), category, older_than, dry_run),
-        lambda done: [*done["removed"], summary(done)],
+        lambda done: [*done["removed"], summary(done), *map(_kept, done["kept"])],
     )
+
+
+def _kept(file: dict[str, str]) -> str:
+    path = file["path"]
+    if file["reason"] == "tracked":
+        return _("Kept {path}: git tracks it. Remove it with git rm.", path=path)
+    if file["reason"] == "git-failed":
+        return _("Kept {path}: git could not say whether it is tracked.", path=path)
+    if file["reason"] == "not-a-snapshot":
+        return _("Kept {path}: it is not a valid snapshot.", path=path)
+    return _("Kept {path}: it could not be removed. Check its permissions.", path=path)
 
 
 @options.command("validate")

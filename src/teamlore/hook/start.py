@@ -27,9 +27,7 @@ def handle(turn: Turn) -> Reply:
     if not brief:
         turn.log("start", [], "")  # `status` goes by this to say that the host is connected.
     marks.forget_old(turn.project)
-    if every := snapshots.newest_first(turn.project):
-        for expired in snapshots.older_than(every, snapshots.retention(turn.project)):
-            snapshots.remove(expired)
+    snapshots.remove_expired(turn.project)
     pending = 0 if call.agent else len(inbox.pending(turn.project))
     waiting = f"teamlore: {pending} proposal{'s' * (pending != 1)} pending. Decide with: teamlore review"
     if turn.project.state_files(QUEUE):

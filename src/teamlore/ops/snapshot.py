@@ -9,9 +9,10 @@ from datetime import timedelta
 
 from teamlore.model import dates, limits, secrets
 from teamlore.model.errors import TeamloreError
-from teamlore.store import apply, snapshots
+from teamlore.model.secrets import decoded
+from teamlore.store import apply, ignoring, snapshots
 from teamlore.store.snapshots import CATEGORY, Snapshot
-from teamlore.system import atomic, git
+from teamlore.system import atomic
 from teamlore.system.project import Project
 
 Answer = dict[str, object]
@@ -38,25 +39,54 @@ def save(project: Project, category: str, identifier: str, content: str, session
         raise TeamloreError("invalid_content", f"The content is not valid JSON: {error}.", hint) from None
     if len(data) > 2 * limits.SNAPSHOT_BYTES:
         raise TeamloreError("invalid_content", "Indented, the content is far over 10 MiB.", "Nest it less deeply.")
-    # As it reads once the JSON's escapes are gone, and as it is stored.
-    secrets.refuse(text.replace("\\n", "\n").replace('\\"', '"'), "the snapshot")
+    _refuse_secrets(identifier, session, value)
     safe = _safe(identifier)
     if not safe.strip("._") or len(safe.encode()) > _LONGEST_NAME:
         raise TeamloreError(
             "invalid_identifier", "The identifier is empty or too long.", "Use a name like feature-auth."
         )
     with apply.writing(project):
-        folder, taken = snapshots.folders(project)[0], {s.name.casefold() for s in snapshots.newest_first(project)}
-        stem = safe if re.match(r"\d{4}-\d\d-\d\d-", safe) else f"{dates.now()[:10]}-{safe}"
-        name = next(
-            n for count in range(1, len(taken) + 2) if (n := stem + f"-{count}" * (count > 1)).casefold() not in taken
-        )
-        location = os.path.join(folder, f"{name}.json")
-        inside = project.relative(location)
-        if inside and project.git_dir and not os.path.isdir(folder) and not git.ignored(project, [inside]):
-            atomic.write(os.path.join(folder, ".gitignore"), b"*\n")
+        name = _free_name(project, safe)
+        location = _place_for(project, f"{name}.json")
         atomic.write(location, data)
     return _done("save", path=project.path_to(location), category=category, identifier=name)
+
+
+def _refuse_secrets(identifier: str, session: str | None, content: object) -> None:
+    secrets.refuse(identifier, "the identifier")
+    secrets.refuse(session or "", "the session id")
+    if not (found := decoded.secret_in(content)):
+        return
+    kind, key = found
+    # Any other key may be the secret itself, or the end of one.
+    if re.fullmatch(r"[A-Za-z_ -]{1,30}", key) and secrets.scrubbed(key) == key:
+        raise secrets.refusal(f"`{key}` in the snapshot", kind)
+    raise secrets.refusal("The snapshot", kind)
+
+
+def _free_name(project: Project, identifier: str) -> str:
+    """Return a dated name that nothing in any of the folders has, be it a snapshot or not."""
+    stem = identifier
+    if not re.match(r"\d{4}-\d\d-\d\d-", identifier):
+        stem = f"{dates.now()[:10]}-{identifier}"
+    taken: set[str] = set()
+    for folder in filter(os.path.isdir, snapshots.folders(project)):
+        taken.update(entry.casefold() for entry in os.listdir(folder))
+    name = stem
+    count = 1
+    while f"{name}.json".casefold() in taken:
+        count += 1
+        name = f"{stem}-{count}"
+    return name
+
+
+def _place_for(project: Project, file_name: str) -> str:
+    """Return a place in `.plan` if git is sure to ignore it, and else one in the local state."""
+    local = os.path.join(snapshots.local_folder(project), file_name)
+    planned = os.path.join(snapshots.folders(project)[0], file_name)
+    if planned != local and ignoring.hide(project, planned):
+        return planned
+    return local
 
 
 def load(project: Project, category: str, identifier: str | None) -> Answer:
@@ -64,7 +94,9 @@ def load(project: Project, category: str, identifier: str | None) -> Answer:
     _check(category)
     every, name = snapshots.newest_first(project), _safe((identifier or "").removesuffix(".json"))
     found = [s for s in every if s.name == name] or [s for s in every if name in (_safe(s.summary), s.name[11:])]
-    found = found if identifier is not None else [s for s in every if s.meta.get("branch") in (None, project.branch())]
+    if identifier is None:
+        branches = (None, project.branch())
+        found = [s for s in every if s.is_valid and s.meta.get("branch") in branches]
     if not found:
         what = "This branch has no snapshot" if identifier is None else f"There is no snapshot `{identifier}`"
         raise TeamloreError("file_not_found", f"{what}.", "See them with: teamlore snapshot list")
@@ -97,20 +129,44 @@ def query(project: Project, category: str | None, pattern: str) -> Answer:
 
 
 def cleanup(project: Project, category: str | None, age: str | None, dry_run: bool) -> Answer:
+    """Delete old snapshots. `kept` lists the old files that stay, each with the reason."""
     _check(category)
     limit = snapshots.retention(project) if age is None else _duration("--older-than", age)
-    old = snapshots.older_than(snapshots.newest_first(project), limit)
-    removed = [snapshot for snapshot in old if dry_run or snapshots.remove(snapshot)]
-    for snapshot in old:
-        if snapshot not in removed:
-            project.notify(f"{project.path_to(snapshot.location)} could not be removed. Check its permissions.")
+    removed = []
+    kept = []
+    for snapshot in snapshots.older_than(snapshots.newest_first(project), limit):
+        path = project.path_to(snapshot.location)
+        reason = _reason_to_keep(project, snapshot)
+        if not reason and not dry_run and not snapshots.remove(snapshot):
+            reason = "not-removable"
+        if reason:
+            kept.append({"path": path, "reason": reason})
+        else:
+            removed.append(path)
+    if removed and not dry_run and project.git_dir:
+        with apply.writing(project):
+            ignoring.forget_missing(project)
     return {
         "status": "dry_run" if dry_run else "success",
         "operation": "cleanup",
         "older_than": age or f"{limit / timedelta(days=1):g}d",
         "removed_count": len(removed),
-        "removed": [project.path_to(snapshot.location) for snapshot in removed],
+        "removed": removed,
+        "kept": kept,
     }
+
+
+def _reason_to_keep(project: Project, snapshot: Snapshot) -> str | None:
+    if not snapshot.is_valid:
+        return "not-a-snapshot"
+    if snapshots.is_local(project, snapshot):
+        return None
+    is_tracked = ignoring.is_tracked(project, snapshot.location)
+    if is_tracked is None:
+        return "git-failed"
+    if is_tracked:
+        return "tracked"
+    return None
 
 
 def validate(project: Project, typed: str) -> Answer:
@@ -125,7 +181,7 @@ def validate(project: Project, typed: str) -> Answer:
         envelope, fault = {}, f"{typed} cannot be read: {error}."
         checks = {"json_syntax": "not a JSON object" in fault}
     if checks["json_syntax"]:
-        lacking = _lacking(envelope)
+        lacking = snapshots.lacking(envelope)
         checks["required_fields"] = not lacking
         fault = fault or (f"{typed} needs {'; '.join(lacking)}." if lacking else "")
     head: Answer = (
@@ -133,22 +189,6 @@ def validate(project: Project, typed: str) -> Answer:
     )
     results = [{"check": check, "passed": passed} for check, passed in checks.items()]
     return head | {"success": not fault, "valid": not fault, "file": typed, "format": "memory", "checks": results}
-
-
-def _lacking(envelope: Answer) -> list[str]:
-    meta = envelope.get("meta")
-    meta = meta if isinstance(meta, dict) else {}
-    try:
-        is_dated = bool(dates.parse(str(meta.get("created"))))
-    except ValueError:
-        is_dated = False
-    needs = {
-        "`meta.created`, a timestamp": is_dated,
-        f"`meta.category`, which is `{CATEGORY}`": meta.get("category") == CATEGORY,
-        "`meta.summary`, a text": isinstance(meta.get("summary"), str),
-        "`content`": "content" in envelope,
-    }
-    return [need for need, is_met in needs.items() if not is_met]
 
 
 def _done(operation: str, **fields: object) -> Answer:
@@ -159,7 +199,7 @@ def _files(project: Project, found: list[Snapshot]) -> Answer:
     rows = []
     for snapshot in found:
         path = project.path_to(snapshot.location)
-        if not snapshot.meta:
+        if not snapshot.is_valid:
             project.notify(f"{path} is not a sound snapshot. See why with: teamlore snapshot validate {path}")
         row = {"name": snapshot.name, "path": path, "created": dates.stamp(snapshot.created), "size": snapshot.size}
         rows.append(row | {"summary": snapshot.summary, "category": CATEGORY})

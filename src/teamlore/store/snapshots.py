@@ -13,7 +13,10 @@ _PLANNED = (".plan/local/memory", ".plan/memories")
 
 
 class Snapshot:
-    """`meta` is empty for a file that is not a sound snapshot. `created` then comes from its name or its time."""
+    """A JSON file in a folder of snapshots. Unless it `is_valid`, it may be anybody's.
+
+    Where `meta` does not say when it was created, its name or its time does.
+    """
 
     def __init__(self, location: str) -> None:
         self.location = location
@@ -21,9 +24,11 @@ class Snapshot:
         status = os.lstat(location)
         self.size = status.st_size
         try:
-            meta = parsed(location).get("meta")
+            envelope = parsed(location)
         except (OSError, ValueError):
-            meta = None
+            envelope = {}
+        self.is_valid = not lacking(envelope)
+        meta = envelope.get("meta")
         self.meta: dict[str, object] = meta if isinstance(meta, dict) else {}
         self.summary = str(self.meta.get("summary") or "")
         self.created = datetime.fromtimestamp(status.st_mtime, UTC).replace(microsecond=0)
@@ -52,19 +57,42 @@ def parsed(location: str) -> dict[str, object]:
     return envelope
 
 
+def lacking(envelope: dict[str, object]) -> list[str]:
+    """Return what a JSON object still needs in order to be a snapshot."""
+    meta = envelope.get("meta")
+    if not isinstance(meta, dict):
+        meta = {}
+    try:
+        is_dated = bool(dates.parse(str(meta.get("created"))))
+    except ValueError:
+        is_dated = False
+    needs = {
+        "`meta.created`, a timestamp": is_dated,
+        f"`meta.category`, which is `{CATEGORY}`": meta.get("category") == CATEGORY,
+        "`meta.summary`, a text": isinstance(meta.get("summary"), str),
+        "`content`": "content" in envelope,
+    }
+    return [need for need, is_met in needs.items() if not is_met]
+
+
 def _finite_or_text(number: str) -> float | str:
     """Python writes NaN and Infinity, which no JSON answer may hold."""
     return float(number) if abs(float(number)) < float("inf") else number
 
 
+def local_folder(project: Project) -> str:
+    """Return the folder in the local state, which git never sees."""
+    return os.path.join(project.state, "snapshots", CATEGORY)
+
+
 def folders(project: Project) -> list[str]:
-    """Everywhere that snapshots are read from. New ones go to the first."""
-    own = os.path.join(project.state, "snapshots")
+    """Return every folder that snapshots are read from. New ones go to the first, if they can."""
     planned = [path for path in _PLANNED if os.path.isdir(project.at(path))]
     if not planned and os.path.isdir(project.at(".plan")):
         planned = [_PLANNED[not os.path.isdir(project.at(".plan/local"))]]
     locations = (project.at(f"{path}/{CATEGORY}") for path in planned)
-    return [*(place for place in locations if os.path.realpath(place) == place), os.path.join(own, CATEGORY)]
+    unlinked = [place for place in locations if os.path.realpath(place) == place]
+    return [*unlinked, local_folder(project)]
 
 
 def newest_first(project: Project) -> list[Snapshot]:
@@ -98,6 +126,31 @@ def retention(project: Project) -> timedelta:
 
 def older_than(snapshots: list[Snapshot], age: timedelta) -> list[Snapshot]:
     return [snapshot for snapshot in snapshots if snapshot.created < datetime.now(UTC) - age]
+
+
+def is_local(project: Project, snapshot: Snapshot) -> bool:
+    return os.path.dirname(snapshot.location) == local_folder(project)
+
+
+def remove_expired(project: Project) -> None:
+    """Delete the valid snapshots that are past their retention, if git would not miss them."""
+    valid = [snapshot for snapshot in newest_first(project) if snapshot.is_valid]
+    if not valid:
+        return
+    in_checkout = []
+    for snapshot in older_than(valid, retention(project)):
+        if is_local(project, snapshot):
+            remove(snapshot)
+        else:
+            in_checkout.append(snapshot)
+    if not in_checkout:
+        return
+    from teamlore.store import ignoring  # It loads subprocess, which most starts can do without.
+
+    unseen = ignoring.unseen(project, [snapshot.location for snapshot in in_checkout])
+    for snapshot in in_checkout:
+        if snapshot.location in unseen:
+            remove(snapshot)
 
 
 def remove(snapshot: Snapshot) -> bool:
