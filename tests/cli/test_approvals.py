@@ -208,3 +208,13 @@ def test_text_that_is_blanked_out_is_not_approved(repo, shelf):
     shown = repo.run("review", typed="a\n").stdout
     assert "all of it is shown" not in shown and "a yes does not approve it" in shown and TOKEN not in shown
     assert (repo.memory.get(shelf).tags, repo.memory.get(shelf).review) == (["x"], "edited")
+
+
+def test_a_secret_of_two_lines_is_neither_shown_nor_completed_by_an_edit(repo):
+    pair, value = "- name: DB_PASSWORD\n  value: {}", "Tr0ub4dor" + "-x91Lq"
+    repo.record("a", "A", pair.format(value))
+    repo.run("edit", "a", "--body", pair.format("changeme"))
+    assert value not in repo.run("review", typed="a\n").stdout
+    repo.run("edit", "a", "--tag", "x")
+    repo.run("review", typed="e\na\n", env={"EDITOR": f"sed -i s/changeme/{value}/"})
+    assert value not in repo.read("lore/a.md")

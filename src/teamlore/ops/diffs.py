@@ -43,5 +43,15 @@ def of_changes(changes: Sequence[FileChange], whole: Sequence[str] = ()) -> list
             action = f"renamed from {before.path}"
         else:
             action = "new" if change.old is None else "deleted" if change.new is None else "changed"
-        found.append(Diff(change.path, action, secrets.redacted(text)))
+        found.append(Diff(change.path, action, _redacted(text, old, new)))
     return found
+
+
+def _redacted(diff: str, old: str, new: str) -> str:
+    """Each side is scanned as a whole text, since a diff's marks and gaps break up a secret of several lines."""
+    safe = {}
+    for text in (old, new):
+        for line, redacted in zip(text.split("\n"), secrets.redacted(text).split("\n"), strict=True):
+            if line != redacted:
+                safe[line] = redacted
+    return "\n".join(line[:1] + safe.get(line[1:], line[1:]) for line in diff.split("\n"))

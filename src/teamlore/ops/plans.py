@@ -100,9 +100,16 @@ def new_texts(changes: Sequence[FileChange]) -> list[str]:
 
 
 def refuse_secrets(changes: Sequence[FileChange]) -> None:
-    """Only in new lines, so that a proposal can take an existing secret out."""
-    for text in new_texts(changes):
-        secrets.refuse(text, "the record")
+    """Only in new lines, so that a proposal can take an existing secret out.
+
+    Each file is scanned whole, since an old line may be what names a new value as a secret.
+    """
+    for change, new_text in zip(changes, new_texts(changes), strict=True):
+        text, new_lines = decode_loosely(change.new), new_text.split("\n")
+        for kind, start in secrets.found_in(text) if new_text.strip() else ():
+            line = text.count("\n", 0, start)
+            if new_lines[line]:
+                raise secrets.refusal(f"Line {line + 1} of the record", kind)
 
 
 def key_of(kind: str, changes: Sequence[FileChange]) -> str:

@@ -15,6 +15,7 @@ from teamlore.system import files
 from teamlore.system.project import Project
 
 _LINES = 24
+_LINE_CHARACTERS = 300
 _MOST_CITATIONS = 10
 _IN_THE_HEADING = ("title", "type", "severity", "tags", "generated")
 
@@ -86,5 +87,6 @@ def _excerpt(project: Project, cited: citation.Citation, state: str) -> Excerpt:
     first, lines = 1, list[str]()
     if state != "unknown" or not cited.symbol:
         first, lines = code_changes.numbered_lines(project, cited)
-    shown = secrets.redacted("\n".join(line[:300] for line in lines[:_LINES])).split("\n") if lines else []
+    safe = secrets.redacted("\n".join(lines[:_LINES])).split("\n") if lines else []
+    shown = [line[:_LINE_CHARACTERS] for line in safe]
     return Excerpt(str(cited), state, list(enumerate(shown, first)), len(lines[_LINES:]))

@@ -7,10 +7,9 @@ from teamlore.citations import cite
 from teamlore.citations.verify import Verifier
 from teamlore.citations.worktree import Worktree
 from teamlore.index import current
-from teamlore.markdown import lines
-from teamlore.model import dates, secrets
+from teamlore.model import dates
 from teamlore.model.errors import TeamloreError
-from teamlore.model.proposal import Proposal
+from teamlore.model.proposal import FileChange, Proposal
 from teamlore.model.record import Draft, Record
 from teamlore.ops import citing, details, drafts, edit, lookup, plans, rebase, recurrence, steps, submit, views
 from teamlore.ops.steps import Step
@@ -36,7 +35,8 @@ def rewrite(project: Project, proposal: Proposal, text: str) -> Proposal:
     """A citation that the reviewer typed or altered gets its fingerprint here."""
     if not text.strip():
         raise TeamloreError("empty", "The text is empty.", "Write something, or reject the proposal.")
-    secrets.refuse(lines.without(text, set(text_of(project, proposal).split("\n"))), "the record")
+    typed = FileChange(proposal.path, text_of(project, proposal).encode(), text.encode(errors="replace"))
+    plans.refuse_secrets([typed])
     before = _subject(project, proposal)
     layout, tree = steps.writer(project, before), Worktree(project)
     record = layout.reworded(before, text)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from teamlore.layouts.desk import Desk
 from teamlore.markdown import approval
-from teamlore.model import dates, secrets, visible
+from teamlore.model import dates, secrets
 from teamlore.model.proposal import FileChange, Proposal
 from teamlore.model.record import Record
 from teamlore.ops import steps
@@ -36,7 +36,7 @@ def has_unseen_secret(step: Step) -> bool:
     if step.old and step.old.review == "approved":
         return False
     sheet = step.record.sheet
-    return bool(secrets.found_in(visible.without_hidden(f"{sheet.text}\n{sheet.twin}")))
+    return bool(secrets.found_in(f"{sheet.text}\n{sheet.twin}"))
 
 
 def secret_warnings(vouched: Sequence[Step]) -> list[str]:

@@ -12,8 +12,6 @@ from collections.abc import Sequence
 from teamlore.system import atomic, git
 from teamlore.system.project import Project
 
-# The name under which `atomic.write` prepares a file.
-_DRAFT = ".teamlore-draft"
 _HEADING = b"# teamlore: a snapshot, which is local"
 # Each path has its own heading, so that lines which other people add are never taken for ours.
 _ENTRY = re.compile(rb"(?m)^" + _HEADING + rb"\r?\n/(?P<path>[^\r\n]+)\r?\n")
@@ -27,7 +25,7 @@ def hide(project: Project, location: str) -> bool:
     if not project.git_dir or not _is_in_this_repository(project, location):
         return False
     # A write that is killed leaves its draft behind.
-    draft = os.path.join(os.path.dirname(location), _DRAFT)
+    draft = os.path.join(os.path.dirname(location), atomic.DRAFT)
     paths = [project.path_to(location), project.path_to(draft)]
     try:
         _write_entries(project, paths)

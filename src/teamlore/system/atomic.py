@@ -4,6 +4,9 @@ import contextlib
 import os
 import stat
 
+# The name under which a file is prepared, in its own folder.
+DRAFT = ".teamlore-draft"
+
 
 def write(location: str, data: bytes) -> None:
     folder = os.path.dirname(location)
@@ -55,7 +58,7 @@ def make_folder(folder: str) -> None:
 
 
 def _draft_of(location: str) -> str:
-    return os.path.join(os.path.dirname(location), ".teamlore-draft")
+    return os.path.join(os.path.dirname(location), DRAFT)
 
 
 def _sync(folder: str) -> None:
