@@ -1,9 +1,8 @@
 """The cited code as it was, where git still has it."""
 
-import re
 import textwrap
 
-from teamlore.citations import cite, fingerprint, locate
+from teamlore.citations import causes, cite, fingerprint, locate, trail
 from teamlore.citations.fingerprint import Fingerprint
 from teamlore.citations.source import Source
 from teamlore.citations.worktree import Worktree
@@ -12,7 +11,7 @@ from teamlore.model import citation as citations
 from teamlore.model import secrets
 from teamlore.model.citation import Citation, Verdict
 from teamlore.model.errors import TeamloreError
-from teamlore.system import git
+from teamlore.system.clone import NotInClone
 from teamlore.system.text import decode_loosely
 
 _PARSED_VERSIONS = 30
@@ -22,30 +21,31 @@ _DIFF_LINES = 200
 def diff(tree: Worktree, cited: Citation, verdict: Verdict) -> str | None:
     """From the code that was cited to what is there now."""
     fields = fingerprint.read(cited)
-    if not (then := fields and _as_cited(tree, cited, fields)) or then[1].is_binary:
+    if not (then := fields and _as_cited(tree, cited, fields)) or then[0].is_binary:
         return None
     now = citations.parse(verdict.now) if verdict.now else None
     source = now and tree.source(now.path)
-    shown = lines.unified(_excerpt(*then[1:]), _excerpt(source, now) if source and now else "").split("\n")
+    today = _excerpt(source, now) if source and now else ""
+    shown = lines.unified(_excerpt(*then), today).split("\n")
     cut = [f"… and {len(shown) - _DIFF_LINES} more lines"] if len(shown) > _DIFF_LINES else []
     return secrets.redacted("\n".join(shown[:_DIFF_LINES] + cut))
 
 
-def was_there_all_along(tree: Worktree, cited: Citation, fields: Fingerprint, path: str) -> bool:
-    """Whether this other file already had such code when the cited version was committed: a twin, not a move."""
-    then = _as_cited(tree, cited, fields)
-    other = then and then[0] and tree.source_at(then[0], path)
-    return bool(other and locate.abroad(other, cited, fields, home_is_gone=True))
-
-
-def _as_cited(tree: Worktree, cited: Citation, fields: Fingerprint) -> tuple[str, Source, Citation] | None:
-    """The commit (empty for git's index), the file's version there, and the code's place in it."""
+def _as_cited(
+    tree: Worktree,
+    cited: Citation,
+    fields: Fingerprint,
+) -> tuple[Source, Citation] | None:
+    """Return the version of the file that was cited, and the code's place in it."""
     versions = tree.versions(cited.path)
-    sealed = [v for v in versions if fingerprint.seal(cited, fields.code, v[1].content_hash) == fields.seal]
-    for commit, source in sealed[::-1] or versions[:_PARSED_VERSIONS]:
+    sealed = []
+    for source in versions:
+        if fingerprint.seal(cited, fields.code, source.content_hash) == fields.seal:
+            sealed.append(source)
+    for source in sealed or versions[:_PARSED_VERSIONS]:
         place = locate.at_home(source, cited, fields)
         if place and place.match == "same":
-            return commit, source, place.citation
+            return source, place.citation
     return None
 
 
@@ -59,25 +59,44 @@ def _excerpt(source: Source, place: Citation) -> str:
     return textwrap.dedent(excerpt) if place.symbol else excerpt
 
 
+def citing(tree: Worktree, cited: Citation, record: str) -> trail.Test:
+    """Return a test of whether a version of the record's file had this citation."""
+    today = tree.content(record) or b""
+    if cited.fingerprint and cited.fingerprint in decode_loosely(today):
+        return lambda data: cited.fingerprint in decode_loosely(data)
+    naming = _lines_naming(cited.path, today)
+    return lambda data: naming <= _lines_naming(cited.path, data)
+
+
+def _lines_naming(path: str, record: bytes) -> set[str]:
+    return {line for line in decode_loosely(record).split("\n") if path in line}
+
+
 def baseline(tree: Worktree, cited: Citation, record: str) -> tuple[Citation, str]:
-    """For a citation with no fingerprint: one of the code as it was when the citing line was last committed.
+    """Give a citation without a fingerprint that of the code when its line was last committed.
 
     The second value says why there is none, unless that line is newer than any commit.
     """
-    project = tree.project
-    now = {line for line in decode_loosely(tree.content(record)).split("\n") if cited.path in line}
-    pattern = re.sub(r"([.\[\]()*+?{}|^$\\])", r"\\\1", cited.path)
-    log = git.line(project, "log", "-1", "--format=%H %P", f"-G{pattern}", "--", git.literal(record))
-    if not log:
-        return cited, ""
-    commit, *parents = log.split()
-    if not now <= set(decode_loosely(git.blobs(project, [f"{commit}:{record}"])[0]).split("\n")):
-        return cited, ""
-    if not parents and git.line(project, "rev-parse", "--is-shallow-repository") == "true":
-        return cited, "it has no fingerprint, and this shallow clone lacks the history"
     try:
-        if source := tree.source_at(commit, cited.path):
-            return cite.fingerprinted(source, cited), ""
+        commit = _commit_that_cited(tree, cited, record)
+        if commit is None:
+            return cited, ""
+        data = tree.clone.content(commit, cited.path)
+    except NotInClone:
+        return cited, f"it has no fingerprint, and {tree.why_no_history().reason}"
+    if data is None:
+        return cited, causes.NO_BASELINE.reason
+    try:
+        return cite.fingerprinted(tree.parsed(cited.path, data), cited), ""
     except TeamloreError:
-        pass
-    return cited, "it has no fingerprint, and git has no version of it from the record's time"
+        return cited, causes.NO_BASELINE.reason
+
+
+def _commit_that_cited(tree: Worktree, cited: Citation, record: str) -> str | None:
+    head = tree.clone.head()
+    if head is None or not tree.project.owns(record):
+        return None
+    found = trail.follow(tree, head, record, citing(tree, cited, record))
+    if not found.is_whole:
+        raise NotInClone
+    return found.since or None

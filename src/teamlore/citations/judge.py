@@ -2,14 +2,23 @@
 
 import os
 import posixpath
-from collections.abc import Iterable
+import re
+from collections.abc import Collection, Iterable
+from typing import NamedTuple
 
-from teamlore.citations import cite, history, likeness, locate
+from teamlore.citations import causes, cite, likeness, locate, moves
 from teamlore.citations.fingerprint import Fingerprint
 from teamlore.citations.locate import Place
 from teamlore.citations.worktree import Worktree
 from teamlore.model.citation import Citation, Verdict
 from teamlore.system.text import decode_loosely
+
+
+class Search(NamedTuple):
+    """`unsure` has the places that may be a move or an old copy, for all that the clone knows."""
+
+    place: Place | None
+    unsure: list[Place]
 
 
 def at_home(tree: Worktree, cited: Citation, fields: Fingerprint) -> Verdict | None:
@@ -26,46 +35,91 @@ def at_home(tree: Worktree, cited: Citation, fields: Fingerprint) -> Verdict | N
         and not place
         and (not source.syntax or source.syntax.is_broken_around(cite.last_part(cited.symbol)))
     ):
-        return Verdict("unknown", None, "that part of the file does not parse")
+        return Verdict("unknown", None, causes.SYNTAX.reason)
     return None
 
 
-def elsewhere(tree: Worktree, cited: Citation, fields: Fingerprint, since: int = 0, last_seen: str = "") -> Verdict:
-    """After an earlier search, only the file that it found and those touched `since` need another look."""
-    home = tree.source(cited.path)
+def elsewhere(
+    tree: Worktree,
+    cited: Citation,
+    fields: Fingerprint,
+    record: str,
+    since: int = 0,
+    again: Collection[str] = (),
+) -> tuple[Verdict, list[str]]:
+    """Return the verdict, and the files to look at again when there may be more history.
+
+    After an earlier search, only the files in `again` and those touched `since` need another look.
+    """
     others = [
         path
         for path in tree.like(cited.path)
-        if path != cited.path and (not since or path == last_seen or tree.touched_since(path, since))
+        if path != cited.path and (not since or path in again or tree.touched_since(path, since))
     ]
     sees_all = tree.fetch_sparse(others)
-    place = search(tree, cited, fields, others, home_is_gone=home is None)
-    if home and not (place and place.match == "same"):
-        place = locate.at_home(home, cited, fields) or place
-    if place:
-        return _verdict(cited, place)
-    if not sees_all:
-        return Verdict("unknown", None, "it may have moved to a file that this clone has not fetched")
-    if home is None and tree.is_ignored(cited.path):
-        return Verdict("unknown", None, "git ignores that file, and it is not in this checkout")
-    return Verdict("missing", None, "the file is gone" if home is None else "it is no longer in the file")
+    found = _search(tree, cited, fields, record, others)
+    unsure = [place.citation.path for place in found.unsure]
+    if unsure and found.place:
+        # An `unknown` verdict names no file, and the next search must not lose this one.
+        unsure.append(found.place.citation.path)
+    return _conclusion(tree, cited, fields, found, sees_all), unsure
 
 
-def search(
-    tree: Worktree, cited: Citation, fields: Fingerprint, paths: Iterable[str], home_is_gone: bool
-) -> Place | None:
+def _search(
+    tree: Worktree,
+    cited: Citation,
+    fields: Fingerprint,
+    record: str,
+    paths: Iterable[str],
+) -> Search:
+    home_is_gone = tree.source(cited.path) is None
     edited = None
+    unsure: list[Place] = []
     for path in sorted(paths, key=lambda path: _distance(cited.path, path)):
         data = tree.content(path)
-        if data is None or not could_hold(cited, fields, path, data) or not (source := tree.source(path)):
+        if data is None or not could_hold(cited, fields, path, data):
             continue
-        place = locate.abroad(source, cited, fields, home_is_gone)
-        if not place or history.was_there_all_along(tree, cited, fields, path):
+        source = tree.source(path)
+        place = source and locate.abroad(source, cited, fields, home_is_gone)
+        if not place:
             continue
-        if place.match == "same":
-            return place
-        edited = edited or place
-    return edited
+        is_a_move = moves.is_a_move(tree, cited, fields, record, path)
+        if is_a_move is None:
+            unsure.append(place)
+        elif is_a_move and place.match == "same":
+            return Search(place, unsure)
+        elif is_a_move:
+            edited = edited or place
+    return Search(edited, unsure)
+
+
+def _conclusion(
+    tree: Worktree,
+    cited: Citation,
+    fields: Fingerprint,
+    found: Search,
+    sees_all: bool,
+) -> Verdict:
+    if found.place and found.place.match == "same":
+        return _verdict(cited, found.place)
+    home = tree.source(cited.path)
+    changed = (home and locate.at_home(home, cited, fields)) or found.place
+    for place in found.unsure:
+        # One more edited version would leave changed code `changed`.
+        if place.match == "same" or not changed:
+            lack = tree.why_no_history().reason
+            reason = f"{place.citation} may be a move or an old copy: {lack}"
+            return Verdict("unknown", None, reason)
+    if not sees_all:
+        cause = causes.PARTIAL if tree.clone.is_partial else causes.TOO_SPARSE
+        return Verdict("unknown", None, f"it may have moved to another file: {cause.reason}")
+    if changed:
+        return _verdict(cited, changed)
+    if home is not None:
+        return Verdict("missing", None, "it is no longer in the file")
+    if tree.is_ignored(cited.path):
+        return Verdict("unknown", None, causes.IGNORED.reason)
+    return Verdict("missing", None, "the file is gone")
 
 
 def could_hold(cited: Citation, fields: Fingerprint, path: str, data: bytes) -> bool:
@@ -98,15 +152,46 @@ def _verdict(cited: Citation, place: Place) -> Verdict:
 
 
 def unfingerprinted(tree: Worktree, cited: Citation, doubt: str) -> Verdict:
-    """All that can be said without a fingerprint: whether the target exists."""
+    """Say all that can be said without a fingerprint: whether the target exists."""
+    verdict = _by_existence(tree, cited, doubt)
+    lacks_history = doubt and causes.behind(doubt) in causes.OF_HISTORY
+    if verdict.state == "missing" and lacks_history and _may_live_on(tree, cited):
+        return Verdict("unknown", None, doubt)
+    return verdict
+
+
+def _by_existence(tree: Worktree, cited: Citation, doubt: str) -> Verdict:
     source = tree.source(cited.path)
     if source is None:
         reason = tree.why_unseen(cited.path)
         if not reason and not os.path.isdir(tree.project.at(cited.path)):
             return Verdict("missing", None, "the file is gone")
-        return Verdict("unknown", None, reason or "it is a folder")
+        return Verdict("unknown", None, reason or causes.FOLDER.reason)
     if cited.symbol and source.syntax and not cite.matching(source, cited.symbol):
         return Verdict("missing", None, "it is no longer in the file")
     if cited.lines and cited.span[0] > source.line_count:
         return Verdict("missing", None, f"the file has only {source.line_count} lines")
     return Verdict("unknown" if doubt else "holds", str(cited), doubt)
+
+
+def _may_live_on(tree: Worktree, cited: Citation) -> bool:
+    """Say whether a clone that has the old code could find it, though it has left its place."""
+    paths = tree.like(cited.path)
+    words = re.findall(r"\w+", cited.symbol)
+    if not words:
+        return any(path != cited.path or cited.lines for path in paths)
+    if not tree.fetch_sparse(paths):
+        return True
+    # A symbol keeps its name wherever it goes.
+    name = words[-1]
+    for path in paths:
+        if name not in decode_loosely(tree.content(path)):
+            continue
+        source = tree.source(path)
+        if source is None or source.syntax is None:
+            continue
+        if source.syntax.is_broken_around(name):
+            return True
+        if any(name in re.findall(r"\w+", cite.last_part(one.name)) for one in source.symbols):
+            return True
+    return False

@@ -2,9 +2,9 @@
 
 import time
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
-from teamlore.citations import fingerprint
+from teamlore.citations import causes, fingerprint
 from teamlore.citations.cache import Cache
 from teamlore.citations.fingerprint import Fingerprint
 from teamlore.model.citation import Citation, Verdict
@@ -19,7 +19,20 @@ WHILE_LISTING = 20.0
 WHILE_CHECKING = 600.0
 # File times are coarse, so a search counts as having started this much earlier.
 _CLOCK_TICK = 2_000_000_000
-_OTHER_CODE = "it is another repository's code"
+
+
+class _Kept(NamedTuple):
+    """A cached verdict, with the content of the cited file and of the file that it points to.
+
+    `searched` is when other files were searched, if they were. `unsure` lists those for which the
+    clone lacked history. They are looked at each time, so no verdict outlives a fetch.
+    """
+
+    home: str
+    verdict: Verdict
+    there: str
+    searched: int
+    unsure: list[str]
 
 
 class Verifier:
@@ -49,10 +62,10 @@ class Verifier:
     def verdict(self, cited: Citation, record: str) -> Verdict:
         """`record` is the path of the file that holds the citation."""
         if self.project.is_separate(record):
-            return Verdict("unknown", None, _OTHER_CODE)
-        key = cited, "" if cited.fingerprint else record
+            return Verdict("unknown", None, causes.OTHER_CODE.reason)
+        key = cited, record
         if key not in self._verdicts:
-            self._verdicts[key] = self._at_once(cited) or self._in_time(cited, record)
+            self._verdicts[key] = self._at_once(cited, record) or self._in_time(cited, record)
         return self._verdicts[key]
 
     def of_stored(self, parts: list[str], record: str) -> Verdict:
@@ -65,9 +78,9 @@ class Verifier:
     def with_fingerprint(self, cited: Citation, record: str) -> tuple[Citation, str]:
         """As `history.baseline`, for any citation."""
         if cited.fingerprint:
-            return cited, "" if fingerprint.read(cited) else "its fingerprint is damaged"
+            return cited, "" if fingerprint.read(cited) else causes.DAMAGED.reason
         if self.project.is_separate(record):
-            return cited, _OTHER_CODE
+            return cited, causes.OTHER_CODE.reason
         known = self._cache.get(str(cited), record)
         if known and known[0] == self._content(record):
             return Citation(*known[1]), ""
@@ -78,21 +91,30 @@ class Verifier:
             self._cache.put([self._content(record), derived], str(cited), record)
         return derived, doubt
 
-    def _at_once(self, cited: Citation) -> Verdict | None:
+    def _at_once(self, cited: Citation, record: str) -> Verdict | None:
         if cited.fingerprint and not fingerprint.is_known(cited):
-            return Verdict("unknown", None, "its fingerprint is from a later release of teamlore")
+            return Verdict("unknown", None, causes.LATER_RELEASE.reason)
         if not (fields := fingerprint.read(cited)):
             return None
         content = self._content(cited.path)
         if fingerprint.seal(cited, fields.code, content) == fields.seal:
             return Verdict("holds", str(cited))
-        known = self._cache.get(*cited)
-        if known and known[0] == content:
-            verdict, there = Verdict(*known[1]), known[2]
-            is_settled = not known[3] or verdict.state == "moved"
-            if is_settled and there == self._content(verdict.path):
-                return verdict
+        kept = self._kept(cited, record)
+        if kept is None or kept.unsure:
+            return None
+        if not kept.searched or kept.verdict.state == "moved":
+            return kept.verdict
         return None
+
+    def _kept(self, cited: Citation, record: str) -> _Kept | None:
+        """Return the cached verdict, unless a file that it rests on has changed."""
+        known = self._cache.get(*cited, record)
+        if not known:
+            return None
+        kept = _Kept(known[0], Verdict(*known[1]), *known[2:])
+        if kept.home != self._content(cited.path) or kept.there != self._content(kept.verdict.path):
+            return None
+        return kept
 
     def _in_time(self, cited: Citation, record: str) -> Verdict:
         if time.monotonic() >= self._deadline:
@@ -104,29 +126,33 @@ class Verifier:
             cited, doubt = self.with_fingerprint(cited, record)
             if not (fields := fingerprint.read(cited)):
                 return judge.unfingerprinted(self.tree, cited, doubt)
-            return self._at_once(cited) or self._judged(cited, fields)
+            return self._at_once(cited, record) or self._judged(cited, fields, record)
         except OutOfTime:
             return self._give_up()
 
     def _give_up(self) -> Verdict:
         self.gave_up = True
-        return Verdict("unknown", None, "there was no time to check it; teamlore check takes the time")
+        return Verdict("unknown", None, causes.NO_TIME.reason)
 
-    def _judged(self, cited: Citation, fields: Fingerprint) -> Verdict:
+    def _judged(self, cited: Citation, fields: Fingerprint, record: str) -> Verdict:
         from teamlore.citations import judge
 
-        verdict, searched = judge.at_home(self.tree, cited, fields), 0
+        verdict = judge.at_home(self.tree, cited, fields)
+        searched = 0
+        unsure: list[str] = []
         if verdict is None:
-            since, last_seen = 0, ""
-            known = self._cache.get(*cited)
-            # An earlier search still covers every file that has not been touched since, unless it stopped at a find.
-            if known and known[0] == self._content(cited.path):
-                earlier = Verdict(*known[1])
-                if known[2] == self._content(earlier.path):
-                    since, last_seen = known[3], earlier.path
-            verdict, searched = judge.elsewhere(self.tree, cited, fields, since, last_seen), self._started
-        if verdict.state != "unknown":
-            self._cache.put([self._content(cited.path), verdict, self._content(verdict.path), searched], *cited)
+            since = 0
+            again: list[str] = []
+            # An earlier search still covers every file that has not been touched since.
+            if kept := self._kept(cited, record):
+                since = kept.searched
+                again = [kept.verdict.path, *kept.unsure]
+            verdict, unsure = judge.elsewhere(self.tree, cited, fields, record, since, again)
+            searched = self._started
+        if verdict.state != "unknown" or unsure:
+            home = self._content(cited.path)
+            there = self._content(verdict.path)
+            self._cache.put(list(_Kept(home, verdict, there, searched, unsure)), *cited, record)
         return verdict
 
     def _content(self, path: str) -> str:

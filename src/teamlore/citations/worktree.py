@@ -4,10 +4,12 @@ import functools
 import os
 import time
 
-from teamlore.citations import kinds
+from teamlore.citations import causes, kinds
+from teamlore.citations.causes import Cause
 from teamlore.citations.source import Source
 from teamlore.model import limits
 from teamlore.system import files, git
+from teamlore.system.clone import Clone
 from teamlore.system.project import Project
 
 _NOT_OURS = ("node_modules", "venv", "__pycache__", "target", "dist", "build")
@@ -23,12 +25,14 @@ class Worktree:
     def __init__(self, project: Project, deadline: float = float("inf")) -> None:
         self.project = project
         self.deadline = deadline
+        self.clone = Clone(project)
         self.source = functools.lru_cache(maxsize=300)(self._source)
         self.read = functools.lru_cache(maxsize=20_000)(functools.partial(files.read_code, project))
-        self.source_at = functools.lru_cache(maxsize=100)(self._source_at)
+        self.parsed = functools.lru_cache(maxsize=100)(Source)
         self.versions = functools.lru_cache(maxsize=20)(self._versions)
         self._families: dict[str, list[str]] = {}
         self._elsewhere: dict[str, bytes | None] = {}
+        self._sparse_ids: dict[str, str] = {}
 
     @functools.cached_property
     def _listed(self) -> dict[str, str]:
@@ -42,6 +46,8 @@ class Worktree:
         for entry in git.fields(tracked):
             facts, _, path = entry.partition("\t")
             listed[path] = "submodule" if facts[2:8] == "160000" else "sparse" if facts[0] == "S" else "here"
+            if listed[path] == "sparse":
+                self._sparse_ids[path] = facts.split()[2]
         return listed
 
     def _walk(self) -> list[str]:
@@ -80,18 +86,26 @@ class Worktree:
         """For a path that cannot be read: why it may exist all the same."""
         location = self.project.at(path)
         if os.path.isabs(path) or ".." in path.split("/") or not self.project.relative(location):
-            return "it is outside the project"
+            return causes.OUTSIDE.reason
         if self._listed.get(path) == "sparse":
-            return "it is outside this sparse checkout"
+            return causes.SPARSE.reason
         if os.path.realpath(location) != location and os.path.lexists(location):
-            return "it lies behind a symbolic link"
+            return causes.LINK.reason
         parts = path.split("/")
         for folder in ("/".join(parts[:depth]) for depth in range(1, len(parts))):
             if self._listed.get(folder) == "submodule" and not os.path.exists(self.project.at(f"{folder}/.git")):
-                return f"the submodule {folder} is not checked out"
+                return causes.SUBMODULE.reason
         if os.path.isfile(location) and os.path.basename(location) in os.listdir(os.path.dirname(location)):
-            return f"it is unreadable, not fetched from Git LFS, or over {limits.CITED_BYTES >> 20} MiB"
+            return causes.UNREADABLE.reason
         return None
+
+    def why_no_history(self) -> Cause:
+        """Return the cause to give where the clone could not answer a question about the past."""
+        if self.clone.cuts("--all"):
+            return causes.SHALLOW
+        if self.clone.is_partial:
+            return causes.PARTIAL
+        return causes.NO_ANSWER
 
     def is_sparse(self, path: str) -> bool:
         """Whether this file, or any in this folder, is tracked but not checked out."""
@@ -104,12 +118,17 @@ class Worktree:
         """Takes those that are not checked out from git. False if it does not have them all."""
         sparse = [path for path in paths if self._listed.get(path) == "sparse"]
         new = [path for path in sparse if path not in self._elsewhere][:_MOST_UNFETCHED]
-        self._elsewhere.update(zip(new, git.blobs(self.project, [f":0:{path}" for path in new]), strict=True))
+        contents = self.clone.blobs(self._sparse_ids[path] for path in new)
+        for path in new:
+            self._elsewhere[path] = contents.get(self._sparse_ids[path])
         return all(self._elsewhere.get(path) is not None for path in sparse)
 
-    def content(self, path: str) -> bytes | None:
+    def check_time(self) -> None:
         if time.monotonic() > self.deadline:
             raise OutOfTime
+
+    def content(self, path: str) -> bytes | None:
+        self.check_time()
         return self._elsewhere.get(path) or self.read(path)
 
     def touched_since(self, path: str, moment: int) -> bool:
@@ -119,17 +138,12 @@ class Worktree:
             return self._listed.get(path) == "sparse"
         return any(max(status.st_mtime_ns, status.st_ctime_ns) >= moment for status in both)
 
-    def _source_at(self, commit: str, path: str) -> Source | None:
-        (data,) = git.blobs(self.project, [f"{commit}:{path}"])
-        return None if data is None else Source(path, data)
-
-    def _versions(self, path: str) -> list[tuple[str, Source]]:
-        """Each content that git has for the file, newest first, with the commit that first had it, if any."""
+    def _versions(self, path: str) -> list[Source]:
+        """Return each content that git has for the file, newest first."""
         log = git.line(self.project, "log", "--all", f"-n{_VERSIONS}", "--format=%H", "--", git.literal(path))
-        commits = ["", *(log or "").split()]
-        contents = git.blobs(self.project, [f"{commit or ':0'}:{path}" for commit in commits])
-        first = {data: commit for commit, data in zip(commits, contents, strict=True) if data is not None}
-        return [(commit, Source(path, data)) for data, commit in first.items()]
+        commits = [":0", *(log or "").split()]
+        contents = git.blobs(self.project, [f"{commit}:{path}" for commit in commits])
+        return [Source(path, data) for data in dict.fromkeys(contents) if data is not None]
 
     def _source(self, path: str) -> Source | None:
         data = self.content(path)

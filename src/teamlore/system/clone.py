@@ -1,0 +1,133 @@
+"""Asks about history in a way that tells "it was not so" from "this clone does not have it".
+
+A shallow clone shows its oldest commits as if they had added every file. A partial clone lacks
+old files or folders, and git gives up at the first one that it may not fetch.
+"""
+
+import functools
+import os
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from teamlore.system import git
+from teamlore.system.project import Project
+
+# Enough for the versions that the citations of one moved folder ask about.
+_REMEMBERED_ANSWERS = 2000
+_REMEMBERED_FILES = 100
+
+
+class NotInClone(Exception):
+    """The answer lies in history that this clone does not have, or git gave none."""
+
+
+class Commit(NamedTuple):
+    """`parents` are the real ones, even where a shallow clone does not have them."""
+
+    id: str
+    parents: list[str]
+
+
+class Clone:
+    """The history that one operation can see. It remembers git's recent answers."""
+
+    def __init__(self, project: Project) -> None:
+        self._project = project
+        self._ask = functools.lru_cache(maxsize=_REMEMBERED_ANSWERS)(self._run)
+        self._blob = functools.lru_cache(maxsize=_REMEMBERED_FILES)(self._read_blob)
+
+    @functools.cached_property
+    def is_shallow(self) -> bool:
+        folder = self._project.common_dir
+        return folder is not None and os.path.exists(os.path.join(folder, "shallow"))
+
+    @functools.cached_property
+    def is_partial(self) -> bool:
+        if self._project.common_dir is None:
+            return False
+        packs = os.path.join(self._project.common_dir, "objects", "pack")
+        try:
+            return any(name.endswith(".promisor") for name in os.listdir(packs))
+        except OSError:
+            return False
+
+    def head(self) -> str | None:
+        """Return the current commit, or None outside git and before the first commit."""
+        if not self._project.git_dir:
+            return None
+        answer = self._answer("rev-parse", "--verify", "--quiet", "HEAD", ok=(0, 1))
+        return answer.strip() or None
+
+    def cuts(self, *revisions: str) -> list[Commit]:
+        """Return the commits at which a shallow clone's history of these revisions is cut off."""
+        if not self.is_shallow:
+            return []
+        output = self._ask("rev-list", "--max-parents=0", "--pretty=raw", *revisions, "--")
+        return [commit for commit in _commits(output or "") if commit.parents]
+
+    def last_change(self, start: str, path: str) -> Commit:
+        """Return the commit that gave a file the content that it has at `start`, or a cut."""
+        output = self._answer("rev-list", "-1", "--pretty=raw", start, "--", git.literal(path))
+        if not output:
+            raise NotInClone
+        return _commits(output)[0]
+
+    def changes(self, after: str, until: str, path: str) -> list[str]:
+        """Return the descendants of `after` that changed a file, newest first."""
+        span = f"{after}..{until}"
+        return self._answer("rev-list", "--ancestry-path", span, "--", git.literal(path)).split()
+
+    def blob_id(self, commit: str, path: str) -> str | None:
+        """Return git's name for a file's content, or None if the commit has no such file."""
+        entry = self._answer("ls-tree", "-z", commit, "--", git.literal(path)).split()
+        if entry[1:2] != ["blob"]:
+            return None
+        return entry[2]
+
+    def content(self, commit: str, path: str) -> bytes | None:
+        """Return a file as it was, or None if the commit has no such file."""
+        blob_id = self.blob_id(commit, path)
+        if blob_id is None:
+            return None
+        data = self._blob(blob_id)
+        if data is None:
+            raise NotInClone
+        return data
+
+    def blobs(self, ids: Iterable[str]) -> dict[str, bytes]:
+        """Return the content of those that the clone has."""
+        wanted = list(dict.fromkeys(ids))
+        if wanted and self.is_partial:
+            # This is the one way to ask what is here that no release of git answers by fetching.
+            flags = ("--objects", "--missing=allow-any", "--ignore-missing", "--stdin")
+            feed = "".join(f"{blob_id}\n" for blob_id in wanted).encode()
+            present = git.run(self._project, "rev-list", *flags, feed=feed) or b""
+            wanted = present.decode().split()
+        pairs = zip(wanted, git.blobs(self._project, wanted), strict=True)
+        return {blob_id: data for blob_id, data in pairs if data is not None}
+
+    def _read_blob(self, blob_id: str) -> bytes | None:
+        return self.blobs([blob_id]).get(blob_id)
+
+    def _answer(self, *arguments: str, ok: tuple[int, ...] = (0,)) -> str:
+        output = self._ask(*arguments, ok=ok)
+        if output is None:
+            raise NotInClone
+        return output
+
+    def _run(self, *arguments: str, ok: tuple[int, ...] = (0,)) -> str | None:
+        output = git.run(self._project, *arguments, ok=ok)
+        if output is None:
+            return None
+        return output.decode(errors="replace")
+
+
+def _commits(raw: str) -> list[Commit]:
+    """Read `--pretty=raw`, the one format that gives a cut commit's parents."""
+    commits: list[Commit] = []
+    for line in raw.split("\n"):
+        if line.startswith("commit "):
+            commits.append(Commit(line.split()[1], []))
+        elif line.startswith("parent "):
+            commits[-1].parents.append(line.split()[1])
+    return commits
