@@ -2,10 +2,13 @@
 
 from collections.abc import Iterator
 
-from teamlore.checks.scope import UNFETCHED, Scope
-from teamlore.citations import fingerprint, judge, locate
-from teamlore.citations.source import Source
+from teamlore.checks import blame, unchecked
+from teamlore.checks.scope import Scope
+from teamlore.citations import causes
+from teamlore.citations.causes import Cause
+from teamlore.citations.worktree import OutOfTime
 from teamlore.index import query
+from teamlore.index.query import Row
 from teamlore.model import citation as citations
 from teamlore.model.citation import Citation, Verdict
 from teamlore.model.finding import Finding
@@ -17,9 +20,11 @@ def findings(scope: Scope) -> Iterator[Finding]:
     for row in query.cited(scope.db):
         for cited in citations.stored(row["cites"]):
             verdict = scope.code.verdict(cited, row["path"])
-            if verdict.state not in _LEVELS:
-                continue
-            if not scope.includes(row["path"]) and not _is_the_change_s_doing(scope, cited, verdict, row["path"]):
+            if verdict.state == "unknown":
+                cause = causes.behind(verdict.reason)
+                if scope.includes(row["path"]) or blame.may_concern(scope, cited, cause):
+                    _note_unchecked(scope, row, cited, cause)
+            if verdict.state not in _LEVELS or not _is_in_scope(scope, row, cited, verdict):
                 continue
             advice = f"If the record is still true: teamlore confirm {row['id']}"
             if verdict.state == "missing":
@@ -36,36 +41,21 @@ def findings(scope: Scope) -> Iterator[Finding]:
             )
 
 
-def _is_the_change_s_doing(scope: Scope, cited: Citation, verdict: Verdict, record: str) -> bool:
-    """Not if the code was already like this, so that old rot does not fail somebody else's pull request."""
-    before = scope.before or {}
-    cited = scope.code.with_fingerprint(cited, record)[0]
-    if not (fields := fingerprint.read(cited)):
-        return before.get(cited.path) is not None
-    if UNFETCHED in (before.get(cited.path), before.get(verdict.path)):
+def _is_in_scope(scope: Scope, row: Row, cited: Citation, verdict: Verdict) -> bool:
+    if scope.includes(row["path"]):
         return True
-    now = citations.parse(verdict.now) if verdict.now else None
-    if now and now.path not in before:
-        return cited.path in before and verdict.state == "moved"
-    for path, data in before.items():
-        if data is None or not (path == cited.path or judge.could_hold(cited, fields, path, data)):
-            continue
-        old = Source(path, data)
-        place = locate.at_home(old, cited, fields) if path == cited.path else locate.abroad(old, cited, fields, True)
-        if place and not (
-            now and now.path == path and _code(old, place.citation) == _code(scope.code.tree.source(path), now)
-        ):
-            return True
-    return False
+    try:
+        is_to_blame = blame.is_to_blame(scope, cited, verdict, row["path"])
+    except OutOfTime:
+        _note_unchecked(scope, row, cited, causes.NO_TIME)
+        return False
+    if is_to_blame is None:
+        message = f"It cites {cited}: {verdict.reason}."
+        cause = scope.code.tree.why_no_history()
+        code = f"citation-{verdict.state}"
+        scope.unchecked.append(unchecked.blame(code, row["id"], row["path"], message, cause))
+    return bool(is_to_blame)
 
 
-def _code(source: Source | None, place: Citation) -> list[str]:
-    if source is None:
-        return []
-    if place.lines:
-        return source.texts[slice(*source.tokens_on(*place.span))]
-    return (
-        [text for symbol in source.named(place.symbol) for text in source.code_of(symbol)]
-        if place.symbol
-        else source.texts
-    )
+def _note_unchecked(scope: Scope, row: Row, cited: Citation, cause: Cause) -> None:
+    scope.unchecked.append(unchecked.of("citation", row["id"], row["path"], str(cited), cause))

@@ -3,13 +3,15 @@
 import os
 from collections.abc import Iterator
 
+from teamlore.checks import unchecked
 from teamlore.checks.promotion import INSTRUCTION_FILES
 from teamlore.checks.scope import Scope
 from teamlore.index import query
 from teamlore.markdown import mentions
 from teamlore.model.finding import Finding
 from teamlore.system import files
-from teamlore.system.removals import Removals
+from teamlore.system.clone import NotInClone
+from teamlore.system.removals import Removal, Removals
 from teamlore.system.text import decode_loosely
 
 # Hosts also read these from subfolders.
@@ -22,18 +24,56 @@ def findings(scope: Scope) -> Iterator[Finding]:
     if not absent or not project.git_dir:
         return
     removals = Removals(project)
+    sees_all = _sees_all_removals(scope, removals)
+    tree = scope.code.tree
     for record, path, line, target in absent:
         removal = removals.last(target)
-        if not removal or not (scope.includes(path) or scope.includes(target)) or scope.code.tree.is_sparse(target):
+        if not removal and sees_all:
             continue
-        names = removals.renamed_to(target)
-        when = f"in {removal.commit[:10]} ({removal.day})" if removal.commit else "in the working tree"
-        message = f"{target} was renamed to {names[0]} {when}" if names else f"{target} was removed {when}"
-        if names and not os.path.lexists(project.at(names[-1])) and not scope.code.tree.is_sparse(names[-1]):
-            message += ", and later removed"
-        elif names[1:]:
-            message += f", and is now {names[-1]}"
-        yield Finding("dead-path", "warning", record, path, line, f"{message}.")
+        if not (scope.includes(path) or scope.includes(target)) or tree.is_sparse(target):
+            continue
+        if removal:
+            message = _what_happened(scope, removals, target, removal)
+            yield Finding("dead-path", "warning", record, path, line, f"{message}.")
+        elif _was_at_the_base(scope, target):
+            yield Finding("dead-path", "warning", record, path, line, f"{target} is gone.")
+        else:
+            cause = tree.why_no_history()
+            scope.unchecked.append(unchecked.of("path", record, path, target, cause))
+
+
+def _sees_all_removals(scope: Scope, removals: Removals) -> bool:
+    clone = scope.code.tree.clone
+    try:
+        head = clone.head()
+    except NotInClone:
+        return False
+    return head is None or (removals.is_whole and not clone.cuts(head))
+
+
+def _was_at_the_base(scope: Scope, target: str) -> bool:
+    """With `--since`, a clone may have both ends of a change without the commit that removed it."""
+    existed = (path for path, old in (scope.before or {}).items() if old is not None)
+    return any(f"{path}/".startswith(f"{target}/") for path in existed)
+
+
+def _what_happened(scope: Scope, removals: Removals, target: str, removal: Removal) -> str:
+    when = f"in {removal.commit[:10]} ({removal.day})" if removal.commit else "in the working tree"
+    names = removals.renamed_to(target)
+    if not names and removals.may_hide_a_rename(target):
+        return f"{target} was removed or renamed {when}"
+    if not names:
+        return f"{target} was removed {when}"
+    message = f"{target} was renamed to {names[0]} {when}"
+    last = names[-1]
+    if os.path.lexists(scope.project.at(last)) or scope.code.tree.is_sparse(last):
+        if len(names) > 1:
+            message += f", and is now {last}"
+    elif removals.may_hide_a_rename(last):
+        message += ", and later removed or renamed"
+    else:
+        message += ", and later removed"
+    return message
 
 
 def _named(scope: Scope) -> Iterator[tuple[str | None, str, int, str]]:

@@ -4,9 +4,11 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 
+from teamlore.checks import unchecked
 from teamlore.checks.notice import Notice, about, quoted
 from teamlore.checks.scope import Scope
 from teamlore.index import terms
+from teamlore.index.query import Row
 from teamlore.system import git
 
 _COMMITS = 200
@@ -60,23 +62,16 @@ def findings(scope: Scope) -> Iterator[Notice]:
     for row in decisions:
         for word in chosen[row["id"]]:
             by_word[word].append(row)
-    log = (
-        git.run(scope.project, "log", "-z", "--all", "--no-merges", f"-n{_COMMITS}", "--format=%h %cs %s")
-        if decisions
-        else None
-    )
     reported = set()
-    for commit, day, subject in (f"{entry} ".split(" ", 2) for entry in git.fields(log)):
+    commits, cut_on = _recent_commits(scope) if decisions else ([], "")
+    for commit, day, subject in commits:
         gone, new = _undone(subject.strip())
         for row in (row for word in gone for row in by_word[word]):
             title, shared = chosen[row["id"]], len(gone & chosen[row["id"]])
-            since = max(row["date"] or "", row["last_seen"] or "")
             is_named = (shared * 3 >= len(gone) * 2 and (shared > 1 or len(title) <= 4)) or shared == len(title) > 1
-            is_confirmed = (row["approved_on"] or "") > day
             if (
                 is_named
-                and day >= since
-                and not is_confirmed
+                and day >= _stands_since(row)
                 and not (new - gone) & title - _context(row["title"])
                 and row["id"] not in reported
             ):
@@ -85,6 +80,33 @@ def findings(scope: Scope) -> Iterator[Notice]:
                 yield about(
                     row, "reversed-decision", message, "retire" if scope.can_change(row) else None, weight=shared
                 )
+    for row in decisions:
+        if cut_on and cut_on >= _stands_since(row) and row["id"] not in reported:
+            cause = scope.code.tree.why_no_history()
+            entry = unchecked.of("decision", row["id"], row["path"], row["title"], cause)
+            scope.unchecked.append(entry)
+
+
+def _stands_since(row: Row) -> str:
+    """Return the last day on which the decision was made, seen or approved."""
+    return max(row["date"] or "", row["last_seen"] or "", row["approved_on"] or "")
+
+
+def _recent_commits(scope: Scope) -> tuple[list[tuple[str, str, str]], str]:
+    """Return each one's id, day and subject, and the day at which a shallow clone cuts them off."""
+    flags = ("-z", "--all", "--no-merges", f"-n{_COMMITS}", "--format=%H %h %cs %s")
+    cuts = {cut.id: cut for cut in scope.code.tree.clone.cuts("--all")}
+    commits = []
+    cut_on = ""
+    for entry in git.fields(git.run(scope.project, "log", *flags)):
+        commit, short, day, subject = f"{entry} ".split(" ", 3)
+        if commit in cuts:
+            cut_on = max(cut_on, day)
+            # Without its parents, git does not see that it is a merge.
+            if len(cuts[commit].parents) > 1:
+                continue
+        commits.append((short, day, subject))
+    return commits, cut_on
 
 
 def _undone(subject: str) -> tuple[set[str], set[str]]:

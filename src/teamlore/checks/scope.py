@@ -2,9 +2,10 @@
 
 import sqlite3
 from collections.abc import Callable, Collection, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
+from teamlore.checks.unchecked import Unchecked
 from teamlore.citations.verify import Verifier
 from teamlore.index import query
 from teamlore.index.query import Row
@@ -13,13 +14,10 @@ from teamlore.layouts.desk import Desk
 from teamlore.layouts.shelves import shelves
 from teamlore.layouts.writing import can_write, writer_of
 from teamlore.model import dates
-from teamlore.model.errors import TeamloreError
 from teamlore.model.shelf import Shelf
-from teamlore.system import files, git, text
+from teamlore.system import files
 from teamlore.system.project import Project
 
-# Stands for old content that a partial clone does not have.
-UNFETCHED = b"\0"
 USUAL_DAYS = 90
 
 
@@ -29,6 +27,7 @@ class Scope:
 
     `days` is the age at which a lesson is nominated. `count` counts tokens, if that can be done exactly.
     `kept` has the keys of the proposals that a person rejected.
+    `base` is the commit that `before` comes from. A check adds to `unchecked` what it cannot tell.
     """
 
     project: Project
@@ -38,6 +37,8 @@ class Scope:
     days: int = USUAL_DAYS
     count: Callable[[str], int] | None = None
     kept: Collection[str] = ()
+    base: str = ""
+    unchecked: list[Unchecked] = field(default_factory=list)
 
     @cached_property
     def live(self) -> dict[str, Row]:
@@ -70,22 +71,3 @@ class Scope:
     def includes(self, path: str) -> bool:
         """For a file, or a folder with any such file in it."""
         return self.before is None or path in self.before or any(p.startswith(path + "/") for p in self.before)
-
-
-def changed_since(project: Project, revision: str) -> dict[str, bytes | None]:
-    """From where this branch left the revision, as in a pull request, up to the working tree."""
-    commit = git.commit_of(project, revision)
-    if commit is None:
-        hint = "Name a commit that this clone has. In CI, fetch the history first (fetch-depth: 0)."
-        raise TeamloreError("unknown-revision", f"git does not know the revision `{revision}` here.", hint)
-    base = git.line(project, "merge-base", commit, "HEAD") or commit
-    listed = git.fields(git.run(project, "diff-index", "-z", "--name-status", "--no-renames", base, "--"))
-    untracked = git.fields(git.run(project, "ls-files", "-z", "--others", "--exclude-standard"))
-    statuses = dict.fromkeys(untracked, "A") | dict(zip(listed[1::2], listed[::2], strict=True))
-    before: dict[str, bytes | None] = {path: None for path, status in statuses.items() if status == "A"}
-    existed = [path for path in statuses if path not in before]
-    for path, data in zip(existed, git.blobs(project, [f"{base}:{path}" for path in existed]), strict=True):
-        # Without refreshing git's index, a file that was only touched is listed too.
-        if data is None or not text.same(data, files.read_code(project, path)):
-            before[path] = UNFETCHED if data is None else data
-    return before

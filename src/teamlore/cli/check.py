@@ -8,6 +8,7 @@ import click
 
 from teamlore.checks.codes import CODES
 from teamlore.checks.scope import USUAL_DAYS
+from teamlore.checks.unchecked import Unchecked
 from teamlore.cli import complete, options, output
 from teamlore.cli.styles import Styled, joined, styled
 from teamlore.cli.words import _, count, counted, translated
@@ -17,6 +18,8 @@ from teamlore.ops.check import Report, check, refuse_unknown
 _LOOKS = {"error": "bad", "warning": "warning", "info": "faint"}
 _SCREEN = 22
 _ONE_BY_ONE = 15
+# Enough of what was not checked to see what it is about; `--all` lists the rest.
+_EXAMPLES = 3
 days = click.option(
     "--days",
     type=options.Number(0, 9999),
@@ -65,13 +68,17 @@ def check_command(
         if is_whole
         else list(_summary(report.findings))
     )
+    lines += _not_checked(report.unchecked, every)
     lines += _closing(report, bool(is_whole))
     if os.environ.get("GITHUB_ACTIONS") == "true":
         annotated = [
             finding for finding in report.findings if finding.level != "info" or finding.code == "citation-moved"
         ]
+        annotations = [_annotation(finding) for finding in annotated]
+        for entries in _by_cause(report.unchecked):
+            annotations.append(f"::warning title=teamlore not checked::{_escaped(_cause(entries))}")
         # The runner obeys `##[command]` anywhere in a line.
-        lines = [Styled(styled(line).replace("##[", "## [")) for line in (*map(_annotation, annotated), *lines)]
+        lines = [Styled(styled(line).replace("##[", "## [")) for line in (*annotations, *lines)]
     output.result(report, lines)
     return int(
         any(finding.level in ("error", "warning" * strict) or finding.code in fail_on for finding in report.findings)
@@ -99,6 +106,53 @@ def _summary(findings: list[Finding]) -> Iterator[str]:
     yield ""
 
 
+def _not_checked(unchecked: list[Unchecked], every: bool) -> Iterator[str]:
+    """Give a line to each cause, with the next step and the first few things that it hid."""
+    for entries in _by_cause(unchecked):
+        yield styled(_cause(entries), "warning")
+        # Most absent paths never were files, so naming them by default would only be noise.
+        named = [entry for entry in entries if entry.kind in ("finding", "citation")]
+        shown = named[:_EXAMPLES]
+        if every:
+            shown = [entry for entry in entries if entry.kind != "branch"]
+        for entry in shown:
+            target = translated(entry.target) if entry.kind == "finding" else entry.target
+            yield joined("  ", styled(entry.path or "", "name"), f": {target}")
+        if len(named) > len(shown):
+            yield styled(_("  List them all with --all."), "faint")
+    if unchecked:
+        yield ""
+
+
+def _by_cause(unchecked: list[Unchecked]) -> list[list[Unchecked]]:
+    groups: dict[str, list[Unchecked]] = {}
+    for entry in unchecked:
+        groups.setdefault(entry.reason, []).append(entry)
+    return list(groups.values())
+
+
+def _cause(entries: list[Unchecked]) -> str:
+    counts = Counter(entry.kind for entry in entries)
+    parts = []
+    for entry in entries:
+        if entry.kind == "branch":
+            parts.append(_("the commits since {revision}", revision=entry.target))
+    if number := counts["finding"]:
+        parts.append(counted(number, "the cause of {n} finding", "the causes of {n} findings"))
+    if number := counts["citation"]:
+        parts.append(count(number, "citation"))
+    if number := counts["path"]:
+        parts.append(count(number, "absent path"))
+    if number := counts["decision"]:
+        parts.append(count(number, "decision"))
+    return _(
+        "Could not check {what}: {reason}. {hint}",
+        what=", ".join(parts),
+        reason=translated(entries[0].reason),
+        hint=translated(entries[0].hint),
+    )
+
+
 def _closing(report: Report, is_whole: bool) -> Iterator[str]:
     yield from [styled(_("Also about the changed files"), "strong")] * bool(report.touched)
     for hit in report.touched:
@@ -106,11 +160,16 @@ def _closing(report: Report, is_whole: bool) -> Iterator[str]:
         yield joined(f"  {hit.title}", styled(hit.record, "name"), tie, between="  ")
     yield from [""] * bool(report.touched)
     errors, warnings, notes = (sum(finding.level == level for finding in report.findings) for level in LEVELS)
-    total = (
-        _("{errors}, {warnings}.", errors=count(errors, "error"), warnings=count(warnings, "warning"))
-        if errors or warnings
-        else _("No problems found.")
-    )
+    if errors or warnings:
+        total = _(
+            "{errors}, {warnings}.",
+            errors=count(errors, "error"),
+            warnings=count(warnings, "warning"),
+        )
+    elif report.unchecked:
+        total = _("No problems in what could be checked.")
+    else:
+        total = _("No problems found.")
     yield (
         total
         + f" {counted(notes, '{n} suggestion.', '{n} suggestions.')}" * bool(notes)

@@ -6,9 +6,10 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import TypeVar
 
-from teamlore.checks import run
+from teamlore.checks import changes, run, unchecked
 from teamlore.checks.codes import CODES
-from teamlore.checks.scope import USUAL_DAYS, Scope, changed_since
+from teamlore.checks.scope import USUAL_DAYS, Scope
+from teamlore.checks.unchecked import Unchecked
 from teamlore.citations import verify
 from teamlore.index import tokens
 from teamlore.layouts import absent
@@ -31,41 +32,70 @@ class Touched:
 
 @dataclass(frozen=True)
 class Report:
-    """With `since`, `touched` lists the records about the changed files that have no finding."""
+    """With `since`, `touched` lists the records about the changed files that have no finding.
+
+    `unchecked` lists what this clone could not tell. It never fails a check.
+    """
 
     findings: list[Finding]
     touched: list[Touched]
     muted: int
+    unchecked: list[Unchecked]
 
 
 def check(project: Project, since: str | None = None, days: int = USUAL_DAYS, codes: Sequence[str] = ()) -> Report:
     refuse_unknown(codes)
+    commit = None if since is None else changes.commit_named(project, since)
 
     def report(scope: Scope) -> Report:
+        is_exact = True
+        if commit:
+            scope, is_exact = changes.since(scope, commit)
         notices, muted = run.notices(scope)
         findings = [public(notice) for notice in notices if not codes or notice.code in codes]
         hits = why.concerning(scope.code, scope.db, list(scope.before)) if scope.before else []
         reported = {finding.record for finding in findings}
-        return Report(
-            findings, [Touched(h.id, h.title, h.relation, h.target) for h in hits if h.id not in reported], muted
-        )
+        others = [hit for hit in hits if hit.id not in reported]
+        touched = [Touched(hit.id, hit.title, hit.relation, hit.target) for hit in others]
 
-    return within(project, report, since, days)
+        entries = scope.unchecked
+        if since and commit and not is_exact:
+            entries = [*_without_a_base(scope, since, commit, notices), *entries]
+        wanted = unchecked.wanted(entries, codes, project.settings.muted)
+        return Report(findings, touched, muted, wanted)
+
+    return within(project, report, days)
+
+
+def _without_a_base(
+    scope: Scope,
+    since: str,
+    commit: str,
+    sure: Sequence[Finding],
+) -> list[Unchecked]:
+    """List what a comparison with the revision itself finds, since either side may be the cause."""
+    cause = scope.code.tree.why_no_history()
+    wider = changes.against(scope, commit)
+    entries = [unchecked.of("branch", None, None, since, cause)]
+    keys = {finding.key for finding in sure}
+    for found in run.notices(wider)[0]:
+        if found.level != "info" and found.key not in keys:
+            entry = unchecked.blame(found.code, found.record, found.path, found.message, cause)
+            entries.append(entry)
+    return entries + wider.unchecked
 
 
 def within(
     project: Project,
     use: Callable[[Scope], Result],
-    since: str | None = None,
     days: int = USUAL_DAYS,
     seconds: float = verify.WHILE_CHECKING,
 ) -> Result:
     absent.mention(project)
-    before = None if since is None else changed_since(project, since)
 
     def scoped(code: verify.Verifier, db: sqlite3.Connection) -> Result:
         with tokens.counter(project) as count:
-            return use(Scope(project, db, code, before, days, count, inbox.rejected_keys(project)))
+            return use(Scope(project, db, code, None, days, count, inbox.rejected_keys(project)))
 
     return views.read(project, scoped, seconds)
 
