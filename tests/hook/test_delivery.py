@@ -298,3 +298,29 @@ def test_what_the_prompt_hook_imports(repo):
         *("system.project", "system.settings", "system.quick_toml", "system.text"),
         *("model.errors", "model.limits", "model.shelf", "model.dates", "model.visible"),
     }
+
+
+@pytest.mark.parametrize(
+    "command",
+    ["make test 2>&1 | tail", "git checkout main && git commit -am Work", "rm -rf build"],
+)
+def test_what_the_tool_hook_imports(repo, command):
+    repo.record("proxy", "Invoice exports time out")
+    time.sleep(0.05)
+    repo.ids()
+
+    def imported(code):
+        done = subprocess.run(
+            [sys.executable, "-X", "importtime", "-c", code, "claude", "before-tool"],
+            cwd=repo.root,
+            input=json.dumps({"tool_name": "Bash", "tool_input": {"command": command}}),
+            capture_output=True,
+            text=True,
+        )
+        return set(re.findall(r"(?m)\| +([a-z_][\w.]*)$", done.stderr))
+
+    modules = imported("from teamlore.hook.main import main; main()")
+    modules -= imported("import json, sqlite3")
+    assert "teamlore.hook.guard" in modules
+    others = {name for name in modules if not name.startswith("teamlore")}
+    assert others <= STANDARD_LIBRARY | {"contextlib", "fnmatch"}

@@ -3,11 +3,12 @@
 import os
 
 from teamlore.hosts.shell import Effects
+from teamlore.hosts.shell.options import Options
 from teamlore.layouts.shelves import NOT_MEMORY, at_place, has_twins, shelf_named
 from teamlore.model.errors import TeamloreError
 from teamlore.model.shelf import OWN, Shelf
 from teamlore.system.project import Project
-from teamlore.system.settings import COMMITTED
+from teamlore.system.settings import COMMITTED, LOCAL
 
 _PROPOSE = (
     "Use teamlore's `propose` tool, or `teamlore propose`, `edit` or `retire`."
@@ -15,30 +16,78 @@ _PROPOSE = (
 )
 _ALWAYS_A_VERDICT = ("accept", "review", "reject", "undo", "mute", "ui", "_capture")
 _A_VERDICT_WITH_YES = ("add", "init", "uninstall", "shelf")
+# The options whose value could be mistaken for a subcommand or a flag.
+_VALUED = "-C --format --body --reason"
 
 
 def refusal(project: Project, effects: Effects) -> str:
-    """The effects' paths are real locations."""
-    guarded = _guarded(project)
-    for location in effects.writes:
-        path = (project.relative(location) or "").lower()
-        # Only records and their folders: a project may keep a package called `lore` too.
-        for shelf in guarded:
-            if f"{path}/".startswith(shelf.prefix.lower()) and _may_hold_records(shelf, path):
-                return f"Records in {shelf.folder}/ change only through review, so teamlore stopped this. {_PROPOSE}"
-        if os.path.join(location, "").startswith(os.path.join(project.at(project.personal), "")):
-            return f"The personal shelf changes only through review, so teamlore stopped this. {_PROPOSE}"
-        if path == COMMITTED or os.path.join(location, "").startswith(os.path.join(project.state, "")):
-            return (
-                f"teamlore's settings and inbox decide what needs a yes, so they are the person's to change. {_PROPOSE}"
-            )
+    """Return why the tool must not run, if so. The effects' paths are real locations."""
+    if effects.writes or effects.indirect:
+        guarded = _Guarded(project)
+        for location in effects.writes:
+            if reason := guarded.reason(location):
+                return f"{reason} {_PROPOSE}"
+        if reason := _indirect_reason(guarded, effects):
+            return f"{reason} {_PROPOSE}"
     if any(map(_is_a_verdict, effects.calls)) or (effects.calls and effects.sets_teamlore_variable):
         return f"That command would decide for the person, so teamlore stopped it. {_PROPOSE}"
     return ""
 
 
-def _guarded(project: Project) -> list[Shelf]:
-    """Another system's agents may go on writing to its store, until the team makes that the default shelf."""
+class _Guarded:
+    """The records and settings of every worktree, the personal shelf, and the local state."""
+
+    def __init__(self, project: Project) -> None:
+        self.project = project
+        self.shelves = _guarded_shelves(project)
+        # One worktree may lie inside another, so the innermost comes first.
+        roots = sorted(project.checkouts(), key=len, reverse=True)
+        self.roots = [os.path.join(root, "") for root in roots]
+        self.personal = os.path.join(project.at(project.personal), "")
+        self.state = os.path.join(project.state, "")
+
+    def places(self) -> list[str]:
+        inner = [COMMITTED, *(shelf.folder for shelf in self.shelves)]
+        places = [root + path for root in self.roots for path in inner]
+        places += [self.personal, self.state + LOCAL, self.state + "inbox"]
+        return list(dict.fromkeys(map(os.path.normpath, places)))
+
+    def path(self, location: str) -> str:
+        """Return the path from the root of its worktree, or an empty one."""
+        for root in self.roots:
+            if location.startswith(root):
+                return location[len(root) :].replace(os.sep, "/")
+        return ""
+
+    def reason(self, location: str) -> str:
+        path = self.path(location).lower()
+        for shelf in self.shelves:
+            if f"{path}/".startswith(shelf.prefix.lower()) and _may_hold_records(shelf, path):
+                place = f"{shelf.folder}/"
+                return f"Records in {place} change only through review, so teamlore stopped this."
+        if (location + os.sep).startswith(self.personal):
+            return "The personal shelf changes only through review, so teamlore stopped this."
+        if path == COMMITTED or (location + os.sep).startswith(self.state):
+            why = "teamlore's settings and inbox decide what needs a yes"
+            return f"{why}, so they are the person's to change."
+        return ""
+
+
+def _indirect_reason(guarded: _Guarded, effects: Effects) -> str:
+    if not effects.indirect:
+        return ""
+    from teamlore.hook import reach
+    from teamlore.model import visible
+
+    for location in reach.changed(effects, guarded.places()):
+        if reason := guarded.reason(location):
+            name = visible.one_line(guarded.path(location) or location)
+            return f"{reason} It would change {name}; leave that out to go on."
+    return ""
+
+
+def _guarded_shelves(project: Project) -> list[Shelf]:
+    """Another system's agents may write to its store, until the team makes it the default shelf."""
     own = at_place(project, OWN, OWN, OWN)
     try:
         default = shelf_named(project, None)
@@ -48,26 +97,35 @@ def _guarded(project: Project) -> list[Shelf]:
 
 
 def _may_hold_records(shelf: Shelf, path: str) -> bool:
+    """Say whether it may be a record or a folder of them. A package may be called `lore` too."""
     name, ending = os.path.splitext(os.path.basename(path))
     if name in NOT_MEMORY and shelf.name != OWN:
         return False
-    return ending in (".md", "") or "*" in path or (ending == ".json" and has_twins(shelf))
+    if not ending:
+        return name not in (".ds_store", ".gitkeep", "__pycache__")
+    if any(character in ending for character in "*?[{$"):
+        return True
+    return ending == ".md" or (ending == ".json" and has_twins(shelf))
 
 
 def verb(call: list[str]) -> str:
-    """The subcommand, past `-C DIR` and the other common options."""
-    pairs = zip(call, call[1:], strict=False)  # noqa: RUF007
-    return next((word for previous, word in pairs if word[:1] != "-" and previous not in ("-C", "--format")), "")
+    """Return the subcommand, past `-C DIR` and the other common options."""
+    operands = Options(call[1:], _VALUED).operands
+    return operands[0] if operands else ""
 
 
 def _is_a_verdict(call: list[str]) -> bool:
     if call[0] == "teamlore-hook":
         return "prompt" in call
-    if call[-1] in ("--help", "-h") and "--yes" not in call and "-y" not in call:
+    options = Options(call[1:], _VALUED)
+    name, second, *_ = [*options.operands, "", ""]
+    says_yes = options.has("--yes -y")
+    if options.has("--help -h") and not says_yes:
         return False
-    if verb(call) == "shelf" and ("add" in call or "remove" in call):
+    if name == "shelf" and second in ("add", "remove"):
         return True
-    says_yes = "--yes" in call or "-y" in call
-    return verb(call) in _ALWAYS_A_VERDICT or (
-        verb(call) in _A_VERDICT_WITH_YES and says_yes and "--dry-run" not in call
-    )
+    if name == "mute" and not second:
+        return options.has("--undo")  # Without a key it only lists.
+    if name in _A_VERDICT_WITH_YES:
+        return says_yes and not options.has("--dry-run")
+    return name in _ALWAYS_A_VERDICT

@@ -7,45 +7,77 @@ from teamlore.briefs import earlier
 from teamlore.hook import durable, guard
 from teamlore.hook.turn import Turn, together
 from teamlore.hosts import shell
-from teamlore.hosts.contract import Call, Reply, text
+from teamlore.hosts.contract import Call, Reply, flattened, text
 from teamlore.hosts.shell import Effects
+from teamlore.hosts.shell.changes import PATH_CHARACTERS
 from teamlore.layouts.shelves import shelves
 from teamlore.system.project import Project
 
+# The files for which records are looked up. The guard sees every file that is written.
 _MOST_FILES = 50
 _OUTPUT_EDGE = 30_000
-_COMMAND_CHARACTERS = 100_000
-# No file has a longer path, and the work on one grows with the square of its length.
-_PATH_CHARACTERS = 4096
 _SEARCHES = ("grep", "glob", "grep_search", "search_file_content")
 
 
 def handle(turn: Turn) -> Reply:
-    call, effects = turn.call, _effects(turn.call)
-    folder = os.path.join(turn.project.directory, text(call.arguments, "workdir", "dir_path"))
-    for paths in (effects.writes, effects.reads, effects.whole_reads):
-        joined = (os.path.join(folder, path).replace("\0", "") for path in paths[:_MOST_FILES] if path)
-        paths[:] = [os.path.realpath(path) for path in joined if len(os.path.normpath(path)) <= _PATH_CHARACTERS]
+    call = turn.call
+    effects = _effects(turn)
+    effects.writes = _real(effects.writes)
+    effects.reads = _real(effects.reads[:_MOST_FILES])
+    effects.whole_reads = _real(effects.whole_reads[:_MOST_FILES])
     turn = _in_their_worktree(turn, [*effects.writes, *effects.reads])
     if call.event == "before-tool":
         return _before(turn, effects)
     _note_own_reading(turn, effects)
     if not call.takes_context:
         return Reply()
-    files = _in_project(turn, [location for location in (*effects.reads, *effects.writes) if os.path.isfile(location)])
+    locations = [*effects.reads, *effects.writes[:_MOST_FILES]]
+    files = _in_project(turn, [location for location in locations if os.path.isfile(location)])
     errors = _about_the_error(turn, _edges(call.output)) if _may_report_an_error(call, effects) else ""
     return Reply(context=together(turn.overdue_brief(), errors, turn.deliver("files", paths=files) if files else ""))
 
 
-def _effects(call: Call) -> Effects:
+def _effects(turn: Turn) -> Effects:
+    call = turn.call
+    folder = os.path.join(turn.project.directory, text(call.arguments, "workdir", "dir_path"))
+    folder = folder.replace("\0", "")
     if call.action == "shell":
-        return shell.effects(call.command[:_COMMAND_CHARACTERS])
+        return shell.effects(_command(call), folder, turn.project.root)
     effects = Effects()
     if call.action == "edit":
-        effects.writes = [*call.paths, *shell.patched(call.command)]
+        paths = [*call.paths, *shell.patched(call.command)]
+        effects.writes = [os.path.join(folder, path) for path in paths if path]
     elif call.action == "read":
-        effects.reads, effects.whole_reads = call.paths, call.paths
+        effects.reads = [os.path.join(folder, path) for path in call.paths if path]
+        effects.whole_reads = effects.reads
     return effects
+
+
+def _command(call: Call) -> str:
+    """Return the shell text. Some hosts send the program and its arguments as a list."""
+    words = call.arguments.get("command")
+    if not isinstance(words, list) or len(words) < 2:
+        return call.command
+    return " ".join("'" + flattened(word).replace("'", "'\\''") + "'" for word in words)
+
+
+def _real(paths: list[str]) -> list[str]:
+    """Return where the paths lead. One that is not absolute starts at an unknown variable."""
+    folders: dict[str, str] = {}
+    locations = []
+    for path in dict.fromkeys(paths):
+        path = path.replace("\0", "")
+        if not os.path.isabs(path) or len(os.path.normpath(path)) > PATH_CHARACTERS:
+            continue
+        # Resolving links is most of the cost, so it is done once for each folder.
+        folder, name = os.path.split(path)
+        if folder not in folders:
+            folders[folder] = os.path.realpath(folder)
+        location = os.path.normpath(os.path.join(folders[folder], name))
+        if os.path.islink(location):
+            location = os.path.realpath(location)
+        locations.append(location)
+    return locations
 
 
 def _in_their_worktree(turn: Turn, locations: list[str]) -> Turn:
@@ -61,7 +93,8 @@ def _in_their_worktree(turn: Turn, locations: list[str]) -> Turn:
 def _before(turn: Turn, effects: Effects) -> Reply:
     if refusal := guard.refusal(turn.project, effects):
         return Reply(refusal=refusal)
-    if not (paths := _in_project(turn, effects.writes)) or not turn.has_records:
+    paths = _in_project(turn, effects.writes[:_MOST_FILES])
+    if not paths or not turn.has_records:
         return Reply()
     # Each file is held back at most once, however many records it has.
     is_on = turn.project.settings.gate != "off"

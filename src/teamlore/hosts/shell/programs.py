@@ -1,0 +1,133 @@
+"""What each ordinary program reads, prints and writes. One that is not known does nothing.
+
+The hook runs on every tool call, so each family's module is loaded only when it is needed.
+"""
+
+from teamlore.hosts.shell.changes import Effects, Invocation, Selection, Stream
+from teamlore.hosts.shell.options import Options
+
+_GREPS = ("grep", "egrep", "fgrep", "rg", "ag")
+_READERS = ("cat", "head", "tail", "less", "more", "nl", "bat", "sed", "awk", "type", "get-content")
+_HISTORY = ("log", "diff", "show", "blame", "grep")
+# A list of files goes through these, though not always all of it.
+_FILTERS = ("sort", "uniq", "head", "tail", "tr", "tee", "tac", "shuf")
+# These change their operands. Each has the options that take a value.
+_CHANGE_OPERANDS = {
+    "tee": "",
+    "sponge": "",
+    "unlink": "",
+    "rmdir": "",
+    "touch": "-r --reference -d --date -t",
+    "truncate": "-r --reference -s --size",
+    "shred": "-n --iterations -s --size",
+}
+_REMOVERS = ("rm", "trash", "trash-put", "rimraf")
+# These write to the value of an option. Any program's `--output` is taken to do so too.
+_WRITE_TO = {
+    "curl": ("-o", "-o -H -d -X -u -A -e -w -F -T -b -c -m -D --output-dir"),
+    "wget": ("-O --output-document -P --directory-prefix", "-o -U"),
+    "sort": ("-o", "-k -t -S -T"),
+    **dict.fromkeys(("iconv", "pandoc", "shuf", "base64", "markitdown", "gpg"), ("-o", "-f -t")),
+}
+_COPIERS = (
+    *("cp", "mv", "install", "ln", "rsync", "scp", "ditto", "rclone"),
+    *("tar", "bsdtar", "unzip", "zip", "7z", "7za", "gzip", "gunzip", "bzip2", "xz", "zstd"),
+    "patch",
+)
+_POWERSHELL_WRITERS = (
+    *("set-content", "add-content", "clear-content", "out-file", "new-item"),
+    *("remove-item", "move-item", "rename-item", "del"),
+)
+
+
+def quotes(call: Invocation) -> bool:
+    """Say whether all that the program prints is text from files or from git's history."""
+    if call.program == "git":
+        return bool(call.arguments) and call.arguments[0] in _HISTORY
+    is_a_log = any(word.endswith((".log", ".out")) for word in call.arguments)
+    return call.program in (*_READERS, *_GREPS) and not is_a_log
+
+
+def note(call: Invocation, found: Effects, written: dict[str, str]) -> Stream:
+    """Add the program's effects to `found`, and return what is known of its output.
+
+    `written` has the text of the files that the same command line has made.
+    """
+    if call.program == "git":
+        from teamlore.hosts.shell import git
+
+        return git.note(call, found, written)
+    before = len(found.writes)
+    _note_writes(call, found, written)
+    if call.program in (*_READERS, *_GREPS) and len(found.writes) == before:
+        named = (word for word in call.arguments if not word.startswith("-"))
+        paths = [path for path in call.paths(named) if not isinstance(path, Selection)]
+        found.reads += paths
+        if call.program in ("cat", "bat"):
+            found.whole_reads += paths
+    return _output(call)
+
+
+def _note_writes(call: Invocation, found: Effects, written: dict[str, str]) -> None:
+    program = call.program
+    if program in _CHANGE_OPERANDS:
+        found.write(call.paths(Options(call.arguments, _CHANGE_OPERANDS[program]).operands))
+    elif program in _REMOVERS:
+        options = Options(call.arguments)
+        takes_folders = program != "rm" or options.has("-r -R --recursive")
+        found.write(call.paths(options.operands), takes_folders)
+    elif program in _WRITE_TO:
+        _note_output_file(call, found)
+    elif program == "dd":
+        found.write(call.paths(word[3:] for word in call.arguments if word.startswith("of=")))
+    elif program == "uniq":
+        found.write(call.paths(Options(call.arguments, "-f -s -w").operands[1:]))
+    elif program in _POWERSHELL_WRITERS:
+        found.write(call.paths(word for word in call.arguments if not word.startswith("-")))
+    elif program == "copy-item":
+        found.write(call.paths([word for word in call.arguments if not word.startswith("-")][-1:]))
+    elif program in _COPIERS:
+        from teamlore.hosts.shell import copiers
+
+        copiers.note(call, found, written)
+    elif program not in (*_GREPS, "cat", "echo", "printf", "ls", "head", "tail"):
+        from teamlore.hosts.shell import editors
+
+        editors.note(call, found)
+
+
+def _note_output_file(call: Invocation, found: Effects) -> None:
+    names, others = _WRITE_TO[call.program]
+    options = Options(call.arguments, f"{names} {others} --output")
+    files = options.values(f"{names} --output")
+    is_named_by_its_url = options.has("-O --remote-name") if call.program == "curl" else not files
+    if call.program in ("curl", "wget") and is_named_by_its_url:
+        files += [url.rpartition("/")[2] for url in options.operands if "://" in url]
+    if folder := options.value("--output-dir"):
+        files = [f"{folder}/{file}" for file in files]
+    found.write(call.paths(files))
+
+
+def _output(call: Invocation) -> Stream:
+    program = call.program
+    if program in ("echo", "printf"):
+        words = [word for word in call.arguments if word not in ("-n", "-e", "-E", "--")]
+        if program == "printf" and len(words) > 1:
+            return Stream("\n".join(words[1:]), names=words[1:])
+        return Stream(" ".join(words).replace("\\n", "\n"), names=words)
+    if program == "cat":
+        files = call.paths(Options(call.arguments).operands)
+        return Stream(files=files) if files else call.stdin
+    if program in _FILTERS:
+        return call.stdin
+    if program == "pwd":
+        return Stream(names=[call.folder or "."])
+    if program == "mktemp":
+        return Stream(names=["$TMPDIR/temporary"])
+    if program in ("realpath", "readlink"):
+        return Stream(names=call.paths(Options(call.arguments).operands))
+    if program in (*_GREPS, "ls"):
+        from teamlore.hosts.shell import listings
+
+        return Stream(names=listings.ls(call) if program == "ls" else listings.grep(call))
+    return Stream()

@@ -1,0 +1,290 @@
+"""Follows a command line from left to right: its folders, variables, pipes and inner shells."""
+
+import os
+
+from teamlore.hosts.shell import programs, syntax, wrappers
+from teamlore.hosts.shell.changes import Effects, Invocation, Stream, joined, patched
+from teamlore.hosts.shell.options import Options
+from teamlore.hosts.shell.syntax import Command, Substitution, Word
+from teamlore.hosts.shell.words import Expander
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+
+# Shells within shells, and wrappers around wrappers. No honest command has more.
+_DEEPEST = 16
+_KEYWORDS = ("if", "then", "elif", "else", "while", "until", "do", "!", "{")
+_DECLARATIONS = ("export", "local", "declare", "readonly", "typeset")
+_SHELLS = ("sh", "bash", "zsh", "dash", "ksh", "fish")
+_PATCHERS = ("apply_patch", "applypatch")
+# These run the text after one of these options.
+_TAKE_A_SCRIPT = {
+    **dict.fromkeys(("su", "script", "runuser"), "-c --command"),
+    "nix-shell": "--run --command",
+}
+_DECIDING_VARIABLES = ("TEAMLORE_REVIEW", "TEAMLORE_TRUST_TYPED")
+_ROOT_VARIABLES = ("CLAUDE_PROJECT_DIR", "GEMINI_PROJECT_DIR", "CURSOR_PROJECT_DIR")
+_XARGS_VALUED = "-I -J -n -P -L -d -s -E -a --max-args --max-procs --delimiter --arg-file -j --jobs"
+# Each `cd` lengthens every later path. Past this, the folder counts as unknown.
+_FOLDER_CHARACTERS = 1000
+_UNKNOWN_FOLDER = "$folder"
+
+
+def effects(command: str, folder: str = "", root: str = "") -> Effects:
+    """`folder` is where the command starts, and `root` is the top of its repository."""
+    command = command.replace("\0", "")
+    script = _Script(folder, root or ".")
+    script.follow(syntax.parse(command), Stream())
+    if script.has_unread_patch:
+        script.found.write(joined(folder, path) for path in patched(command))
+    return script.found
+
+
+class _Assignment(str):
+    """A word like `NAME=$(...)`, with the list that it assigns."""
+
+    values: list[str]
+
+
+class _Script:
+    def __init__(self, folder: str, root: str) -> None:
+        self.found = Effects()
+        self.root = root
+        self.folder = folder
+        self.earlier_folders: list[str] = []
+        self.depth = 0
+        self.has_unread_patch = False
+        self.expander = Expander(self.substituted)
+        self.variables = self.expander.variables
+        self.variables.update({name: [root] for name in _ROOT_VARIABLES})
+        self.variables["HOME"] = [os.path.expanduser("~")]
+        # What `{}` stands for, inside `xargs` or `find -exec`.
+        self.markers: dict[str, Sequence[str]] = {}
+        # The text that this command line has put in files, which a later part of it may apply.
+        self.written: dict[str, str] = {}
+
+    def follow(self, commands: list[Command], stdin: Stream) -> Stream:
+        """Note the effects of a shell of its own, and return the output of its last command."""
+        start = self.folder
+        outer_folders = []
+        piped = stdin
+        output = Stream()
+        array = ""
+        for command in commands:
+            self.variables["PWD"] = [self.folder or "."]
+            words = [text for word in command.words for text in self.argument(word)]
+            if array:
+                self.variables[array] = words
+            elif words or command.redirects:
+                output = self.command(command, words, piped)
+                piped = Stream()
+            if command.ending in ("|", "|&"):
+                piped = output
+            array = ""
+            if command.ending == "(":
+                outer_folders.append(self.folder)
+                if words and words[-1].endswith("="):
+                    array = words[-1].removesuffix("=")
+            elif command.ending == ")" and outer_folders:
+                self.folder = outer_folders.pop()
+        self.folder = start
+        return output
+
+    def substituted(self, substitution: Substitution) -> "Sequence[str]":
+        self.depth += 1
+        output = self.follow(substitution.commands, Stream())
+        self.depth -= 1
+        return output.names
+
+    def argument(self, word: Word) -> list[str]:
+        """Expand a word of a command. `NAME=$(...)` stays one word, whatever it lists."""
+        first = word.parts[0] if word.parts else ""
+        if len(word.parts) < 2 or not isinstance(first, str):
+            return self.expanded(word)
+        name = first.removesuffix("=")
+        if name == first or not name.isidentifier():
+            return self.expanded(word)
+        value = Word()
+        value.parts = word.parts[1:]
+        values = self.expanded(value)
+        assignment = _Assignment(first + " ".join(values))
+        assignment.values = values
+        return [assignment]
+
+    def expanded(self, word: Word) -> list[str]:
+        if len(word.parts) == 1 and isinstance(word.parts[0], str) and not word.has_braces:
+            return self.unmarked([word.parts[0]])
+        return self.unmarked(self.expander.words(word))
+
+    def unmarked(self, words: list[str]) -> list[str]:
+        if not self.markers:
+            return words
+        result: list[str] = []
+        for word in words:
+            result += self.expander.affordable(self.markers.get(word, ())) or [word]
+        return result
+
+    def command(self, command: Command, words: list[str], stdin: Stream) -> Stream:
+        targets = []
+        for document in command.documents:
+            stdin = Stream(self.expander.text(document))
+        for operator, word in command.redirects:
+            texts = self.expanded(word)
+            paths = [joined(self.folder, text) for text in texts if text]
+            if operator == "<<<":
+                stdin = Stream(" ".join(texts), names=texts)
+            elif operator == "<" and word.parts and isinstance(word.parts[0], Substitution):
+                stdin = Stream(names=texts)
+            elif operator == "<":
+                stdin = Stream(files=paths)
+            elif ">" in operator and not _is_a_descriptor(operator, texts):
+                targets += paths
+        # Between double brackets, `>` compares.
+        if "[[" not in words[:2]:
+            self.found.write(targets)
+        output = self.run(words, self.folder, stdin)
+        if output.text:
+            self.written.update(dict.fromkeys(targets, output.text))
+        return output
+
+    def run(self, words: list[str], folder: str, stdin: Stream) -> Stream:
+        """Note the effects of one program, and return its output."""
+        words = self.past_assignments(words)
+        if not words or self.depth >= _DEEPEST:
+            return Stream()
+        call = Invocation(wrappers.program_name(words[0]), words[1:], folder, stdin)
+        self.depth += 1
+        output = self.dispatch(call)
+        self.depth -= 1
+        return output
+
+    def dispatch(self, call: Invocation) -> Stream:
+        if inner := wrappers.wrapped(call):
+            return self.run(*inner, call.stdin)
+        if call.program not in ("cd", "xargs"):
+            self.found.only_quotes &= programs.quotes(call)
+        if call.program in wrappers.OURS:
+            self.found.calls.append([call.program, *call.arguments])
+        elif call.program in ("cd", "pushd", "popd"):
+            self.change_folder(call)
+        elif call.program in ("for", "read"):
+            self.bind(call)
+        elif call.program in _SHELLS:
+            return self.shell(call)
+        elif script := _script_of(call):
+            return self.inner_shell(script, call.folder, call.stdin)
+        elif call.program in ("xargs", "parallel"):
+            return self.for_each_line(call)
+        elif call.program in ("find", "fd", "fdfind"):
+            return self.for_each_file(call)
+        elif call.program in _PATCHERS:
+            paths = patched("\n".join([*call.arguments, call.stdin.text]))
+            self.found.write(call.paths(paths))
+            # Some hosts send the patch as further lines of the command.
+            self.has_unread_patch |= not paths
+        elif call.program == "git" and "--show-toplevel" in call.arguments:
+            return Stream(names=[self.root])
+        else:
+            self.found.calls += wrappers.calls_with_a_yes(call)
+            return programs.note(call, self.found, self.written)
+        return Stream()
+
+    def past_assignments(self, words: list[str]) -> list[str]:
+        for at, word in enumerate(words):
+            name, equals, value = word.partition("=")
+            if equals and name.isidentifier():
+                self.variables[name] = word.values if isinstance(word, _Assignment) else [value]
+                self.found.sets_teamlore_variable |= name in _DECIDING_VARIABLES
+            elif word not in _KEYWORDS and word not in _DECLARATIONS:
+                return words[at:]
+        return []
+
+    def bind(self, call: Invocation) -> None:
+        """Give a loop's variable all the values that it will have."""
+        if call.program == "for" and call.arguments[1:2] == ["in"]:
+            self.variables[call.arguments[0]] = call.arguments[2:]
+        elif call.program == "read" and call.arguments:
+            self.variables[call.arguments[-1]] = call.stdin.names
+
+    def change_folder(self, call: Invocation) -> None:
+        operands = Options(call.arguments).operands
+        target = operands[0] if operands else "~"
+        if call.program == "popd" or target == "-":
+            if self.earlier_folders:
+                self.folder = self.earlier_folders.pop()
+            return
+        self.earlier_folders.append(self.folder)
+        self.folder = joined(self.folder, str(target))
+        if target.startswith("$") or len(self.folder) > _FOLDER_CHARACTERS:
+            self.folder = _UNKNOWN_FOLDER
+
+    def shell(self, call: Invocation) -> Stream:
+        options = Options(call.arguments, "-o -O --rcfile", in_order=True)
+        operands = options.operands
+        if options.has("-n"):
+            return Stream()
+        if options.has("-c") and operands:
+            self.variables["@"] = self.variables["*"] = operands[2:]
+            for number, value in enumerate(operands[1:11]):
+                self.variables[str(number)] = [value]
+            return self.inner_shell(operands[0], call.folder, call.stdin)
+        if operands and not options.has("-s"):
+            text = self.written.pop(joined(call.folder, operands[0]), "")
+            return self.inner_shell(text, call.folder, call.stdin)
+        return self.inner_shell(call.stdin.text, call.folder, Stream())
+
+    def inner_shell(self, text: str, folder: str, stdin: Stream) -> Stream:
+        start, self.folder = self.folder, folder
+        output = self.follow(syntax.parse(text), stdin)
+        self.folder = start
+        return output
+
+    def for_each_line(self, call: Invocation) -> Stream:
+        options = Options(call.arguments, _XARGS_VALUED, attached="-i", in_order=True)
+        words = options.operands
+        names = self.expander.affordable(call.stdin.names)
+        if call.program == "parallel" and ":::" in words:
+            at = words.index(":::")
+            words, names = words[:at], words[at + 1 :]
+        marker = options.value("-I -J -i --replace") or "{}"
+        if not options.has("-I -J -i --replace") and marker not in words:
+            words = [*words, marker]
+        return self.run_on(words, marker, names, call.folder)
+
+    def for_each_file(self, call: Invocation) -> Stream:
+        from teamlore.hosts.shell import finding
+
+        search = finding.find(call) if call.program == "find" else finding.fd(call)
+        self.found.write(search.outputs)
+        for words, selections in search.actions:
+            self.run_on(words, "{}", self.expander.affordable(selections), call.folder)
+        return Stream(names=search.printed)
+
+    def run_on(self, words: list[str], marker: str, names: "Sequence[str]", folder: str) -> Stream:
+        outer, self.markers = self.markers, {marker: names}
+        output = self.run(self.unmarked(words), folder, Stream())
+        self.markers = outer
+        return output
+
+
+def _is_a_descriptor(operator: str, texts: list[str]) -> bool:
+    """Say whether this is `2>&1` or its like, rather than `>& FILE`."""
+    return operator == ">&" and all(text.isdigit() or text == "-" for text in texts)
+
+
+def _script_of(call: Invocation) -> str:
+    """Return the shell text that a program other than a POSIX shell is given to run."""
+    if call.program == "eval":
+        return " ".join(call.arguments)
+    if call.program == "watch":
+        return " ".join(Options(call.arguments, "-n --interval", in_order=True).operands)
+    if call.program in _TAKE_A_SCRIPT:
+        names = _TAKE_A_SCRIPT[call.program]
+        return Options(call.arguments, names).value(names)
+    if call.program in ("pwsh", "powershell", "cmd"):
+        for at, word in enumerate(call.arguments):
+            if word.lower() in ("-c", "-command", "/c") or not word.startswith(("-", "/")):
+                is_an_option = word.startswith(("-", "/"))
+                return " ".join(call.arguments[at + 1 :] if is_an_option else call.arguments[at:])
+    return ""
