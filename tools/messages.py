@@ -13,7 +13,7 @@ SOURCE = Path(FOLDER).parent
 # Where the everyday errors, reasons and findings are made.
 REPORTING = (
     *("checks/*.py", "citations/cite.py", "citations/judge.py", "citations/verify.py", "cli/*.py", "hook/start.py"),
-    *("index/listing.py", "index/query.py", "layouts/shelves.py", "layouts/writing.py", "model/secrets.py"),
+    *("index/listing.py", "index/query.py", "layouts/shelves.py", "layouts/writing.py", "citations/causes.py"),
     *("store/apply.py", "store/branches.py", "store/inbox.py", "system/files.py", "system/project.py"),
     *(
         "system/settings.py",
@@ -25,6 +25,7 @@ REPORTING = (
         "ops/gaps.py",
         "ops/enqueue.py",
         "ops/install.py",
+        "model/secrets/__init__.py",
         "ops/queue.py",
         "layouts/absent.py",
         "system/sparse.py",
@@ -36,6 +37,7 @@ REPORTING = (
     ),
     *(f"ops/{name}.py" for name in ("merge", "model", "mount", "plans", "preview", "propose", "rebase", "retire")),
     *(f"ops/{name}.py" for name in ("revise", "search", "shelf", "status", "submit", "undo", "why")),
+    *(f"ops/{name}.py" for name in ("check", "code_changes", "difference", "diffs", "recurrence", "vouching")),
 )
 NOT_PROSE = re.compile(
     r"[\\{}|\n]|^(?:,|january |git -C|dict\[)|SELECT|(?:ORDER|GROUP) BY|(?:status !|reach |relation )="

@@ -51,7 +51,8 @@ def test_fingerprints_are_as_committed(target, code, fingerprint):
     assert cite.fingerprinted(Source(wanted.path, code.encode()), wanted).fingerprint == fingerprint
 
 
-def test_a_digest_is_as_committed(repo):
-    verified = '[{by: "human:dev", digest: "1:4e273bf1dc1e"}]'
+@pytest.mark.parametrize("state", ["", ', state: "1:17b479f10906"'])
+def test_a_digest_is_as_committed(repo, state):
+    verified = f'[{{by: "human:dev", digest: "1:4e273bf1dc1e"{state}}}]'
     repo.record("a", "Café", "One.\nTwo.", tags="[x, y]", owner="ops", cites="[{path: a.py}]", verified=verified)
     assert repo.memory.get("a").review == "approved"

@@ -170,7 +170,9 @@ def approved(repo):
 @pytest.mark.parametrize(("flags", "expected"), [([], ["Merged"]), (["--single-branch"], []), (["--depth=1"], [])])
 def test_a_remote_head_that_is_a_feature_branch_approves_nothing(repo, on_a_branch, tmp_path, flags, expected):
     on_a_branch("main")
-    assert approved(repo.clone(tmp_path / "clone", *flags)) == expected
+    clone = repo.clone(tmp_path / "clone", *flags)
+    assert approved(clone) == expected
+    assert ("no default branch" in clone.run("check").stderr) == (not expected)
 
 
 def test_nor_does_it_in_a_mounted_repository(repo, on_a_branch, new_repo):
@@ -218,3 +220,15 @@ def test_a_secret_of_two_lines_is_neither_shown_nor_completed_by_an_edit(repo):
     repo.run("edit", "a", "--tag", "x")
     repo.run("review", typed="e\na\n", env={"EDITOR": f"sed -i s/changeme/{value}/"})
     assert value not in repo.read("lore/a.md")
+
+
+def test_a_blobless_clone_knows_what_is_merged_past_a_file_that_it_lacks(repo, tmp_path):
+    repo.write(".teamlore.toml", PULL_REQUEST)
+    repo.git("config", "uploadpack.allowFilter", "true")
+    for name in "ab":
+        repo.record(name, name.upper())
+    repo.commit()
+    repo.git("branch", "work")
+    repo.record("a", "A, reworded")
+    repo.commit()
+    assert approved(repo.clone(tmp_path / "clone", "--filter=blob:none", "--branch=work")) == ["B"]

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator
 
+from teamlore.checks import unchecked
+from teamlore.checks.changes import UNFETCHED
 from teamlore.checks.notice import Notice, about, quoted
 from teamlore.checks.scope import Scope
 from teamlore.index import query
@@ -64,6 +66,11 @@ def _on_this_branch(scope: Scope, before: dict[str, bytes | None]) -> Iterator[N
     for row in query.records(scope.db, "reach = 'project'"):
         if not any(path in before for path in shelves.with_twin(scope.shelves[row["shelf"]], row["path"])):
             continue
+        if before.get(row["path"]) == UNFETCHED:
+            question = "It may have had a citation renewed, or its status changed."
+            cause = scope.code.tree.why_no_history()
+            scope.unchecked.append(unchecked.blame(_CODE, row["id"], row["path"], question, cause))
+            continue
         old, new = _earlier(base, scope, row, before), _record_on(scope.desk, scope, row)
         if not old or not new or _has_a_yes(scope, row, old, new):
             continue
@@ -75,7 +82,7 @@ def _on_this_branch(scope: Scope, before: dict[str, bytes | None]) -> Iterator[N
             message = f"Its status went from {old.status} to {new.status}. {advice}"
             yield about(row, _CODE, message, level="warning")
         elif outdated := _outdated_citations(scope, old, new):
-            message = f"Its citation of {', '.join(outdated)} no longer held, and was renewed or removed. {advice}"
+            message = f"Its citation of {', '.join(outdated)} was renewed or removed as the code changed. {advice}"
             yield about(row, _CODE, message, level="warning")
 
 
@@ -89,8 +96,18 @@ def _has_a_yes(scope: Scope, row: Row, old: Record, new: Record) -> bool:
 
 
 def _outdated_citations(scope: Scope, old: Record, new: Record) -> list[str]:
-    replaced = [cited for cited in old.cites if cited not in new.cites]
-    return [str(cited) for cited in replaced if scope.code.verdict(cited, old.path).state in ("changed", "missing")]
+    """Return the citations that are gone from the record, unless they are known to have held."""
+    outdated = []
+    for cited in old.cites:
+        if cited in new.cites:
+            continue
+        if cited.fingerprint:
+            held = scope.code.verdict(cited, old.path).state in ("holds", "moved")
+        else:
+            held = not scope.includes(cited.path)
+        if not held:
+            outdated.append(str(cited))
+    return outdated
 
 
 def _earlier(base: Desk, scope: Scope, row: Row, before: dict[str, bytes | None]) -> Record | None:
@@ -116,7 +133,7 @@ def _records_in(desk: Desk, scope: Scope, row: Row, path: str) -> list[Record]:
     try:
         return list(desk.records(scope.shelves[row["shelf"]], path))
     except TeamloreError:
-        return []  # It could not be read then, or this clone lacks its old bytes.
+        return []  # It could not be read then.
 
 
 def _layout(scope: Scope, row: Row) -> Writable:

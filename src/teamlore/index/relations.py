@@ -14,7 +14,7 @@ from teamlore.model import names
 from teamlore.model.errors import Unreadable
 from teamlore.model.record import WOULD_SUPERSEDE
 from teamlore.model.shelf import Mount, Shelf
-from teamlore.system import git
+from teamlore.system.clone import Clone
 from teamlore.system.project import Project
 from teamlore.system.text import decode_loosely
 
@@ -123,11 +123,11 @@ def _approve_merged(project: Project, db: sqlite3.Connection, commit: str, on_sh
     by_file = [list(group) for _, group in itertools.groupby(db.execute(sql).fetchall(), lambda row: row["path"])]
     paths = [group[0]["path"] for group in by_file]
     paths += [shelves.twin_of(g[0]["path"]) for g in by_file if shelves.has_twins(on_shelves[g[0]["shelf"]])]
-    blobs = dict(zip(paths, git.blobs(project, [f"{commit}:{path}" for path in paths]), strict=True))
+    blobs = Clone(project).contents(commit, paths)
     for group in by_file:
         path, shelf = group[0]["path"], on_shelves[group[0]["shelf"]]
-        text, twin = decode_loosely(blobs[path]), decode_loosely(blobs.get(shelves.twin_of(path)))
-        same = group if blobs[path] is not None and rows.content_hash(shelf, text, twin) == group[0]["hash"] else []
+        text, twin = decode_loosely(blobs.get(path)), decode_loosely(blobs.get(shelves.twin_of(path)))
+        same = group if path in blobs and rows.content_hash(shelf, text, twin) == group[0]["hash"] else []
         if not same and group[0]["is_entry"]:
             # A new entry in a file takes nothing from those that were merged.
             with contextlib.suppress(Unreadable):

@@ -17,9 +17,13 @@ from teamlore.model.errors import UsageError
 from teamlore.model.finding import Finding
 from teamlore.ops import views, why
 from teamlore.store import inbox
+from teamlore.system import default_branch, git
 from teamlore.system.project import Project
 
 Result = TypeVar("Result")
+_NO_DEFAULT_BRANCH = (
+    "This clone has no default branch, so no record counts as merged. Fetch it, or name it in `default_branch`."
+)
 
 
 @dataclass(frozen=True)
@@ -45,6 +49,8 @@ class Report:
 
 def check(project: Project, since: str | None = None, days: int = USUAL_DAYS, codes: Sequence[str] = ()) -> Report:
     refuse_unknown(codes)
+    if project.settings.review == "pull-request" and git.commit_of(project) and not default_branch.commit(project):
+        project.notify(_NO_DEFAULT_BRANCH)
     commit = None if since is None else changes.commit_named(project, since)
 
     def report(scope: Scope) -> Report:

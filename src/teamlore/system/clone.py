@@ -6,7 +6,7 @@ old files or folders, and git gives up at the first one that it may not fetch.
 
 import functools
 import os
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from typing import NamedTuple
 
 from teamlore.system import git
@@ -93,6 +93,20 @@ class Clone:
         if data is None:
             raise NotInClone
         return data
+
+    def contents(self, commit: str, paths: Collection[str]) -> dict[str, bytes]:
+        """Return those of the files that the commit has, and whose content is in the clone."""
+        wanted = set(paths)
+        tops = sorted({git.literal(path.partition("/")[0]) for path in wanted})
+        if not tops:
+            return {}
+        ids = {}
+        for entry in git.fields(git.run(self._project, "ls-tree", "-r", "-z", commit, "--", *tops)):
+            facts, _, path = entry.partition("\t")
+            if path in wanted:
+                ids[path] = facts.split()[2]
+        found = self.blobs(ids.values())
+        return {path: found[blob_id] for path, blob_id in ids.items() if blob_id in found}
 
     def blobs(self, ids: Iterable[str]) -> dict[str, bytes]:
         """Return the content of those that the clone has."""
