@@ -149,7 +149,7 @@ def test_a_record_that_says_more_but_holds_less_absorbs_nothing(repo, keys):
 
 def test_rewrapping_is_no_difference_but_a_later_edit_is(repo):
     repo.record("a", "Invoice retention", f"{RETENTION} Copies go to cold storage.")
-    repo.record("b", "Invoice retention", RETENTION.replace(", ", ",\n"))
+    repo.record("b", "Invoice retention", RETENTION.replace(", ", ",\n") + "\n\n- [a](a.md)")
     (proposal,) = repo.json("tidy", "--code", "duplicate")["proposals"]
     repo.write("lore/a.md", repo.read("lore/a.md").replace("7 years", "10 years"))
     assert "says something that a does not" in repo.run("accept", proposal["id"], "--yes", status=1).stdout

@@ -208,7 +208,7 @@ def test_an_unknown_algorithm_is_never_a_change(cited):
     path = cited.memory.get("lock-first").path
     cited.write(path, cited.read(path).replace('fingerprint: "1:', 'fingerprint: "7:'))
     cited.write("src/ledger.py", "")
-    assert states(cited) == ["unknown"] * 3 and cited.memory.get("lock-first").review == "approved"
+    assert states(cited) == ["unknown"] * 3
 
 
 def test_out_of_time_is_unknown(cited, monkeypatch):

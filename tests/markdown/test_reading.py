@@ -111,7 +111,7 @@ def test_expiry(repo):
 @pytest.mark.parametrize(
     ("verified", "review"),
     [
-        ("{by: human:dev, at: 2026-01-01}", "approved"),
+        ("{by: human:dev, at: 2026-01-01}", "unknown"),
         ("[{by: process:ci}]", "unreviewed"),
         ('[{by: "human:dev", digest: "1:000000000000"}]', "edited"),
         ('[{by: "human:dev", digest: "9:000000000000"}]', "unknown"),

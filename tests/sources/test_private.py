@@ -195,7 +195,7 @@ def test_in_pull_request_mode_only_committed_words_are_written_at_once(repo, pro
     for name, title in ((drift, None), ("OPS-2", "In my own words"), ("OPS-3", None)):
         receipt = gaps.ingest(project, name, Draft(title=title))
         assert receipt.state == "pending"
-        assert "not in git yet" in receipt.warnings[-1]
+        assert "waits in this clone's inbox" in receipt.warnings[-1]
     assert repo.files() == before
     for name in ("OPS-1", "q3-okrs"):
         assert gaps.ingest(project, name, Draft()).state == "written"

@@ -8,6 +8,8 @@ from teamlore.model import names
 
 # Lines that do not continue the paragraph above them: headings, items, quotes, tables and indented text.
 _OWN_LINE = re.compile(r"[\s#>|]|[-*+] |\d+[.)] ")
+# An item that only names another record, as in a list of related ones, states nothing.
+_BARE_LINK = re.compile(r"[-*] \[([^\]\s]+)\]\((?:[^)\s]*/)?\1\.md\)")
 _SENTENCE_END = re.compile(r"(?<=[.!?]) (?=[A-Z])|(?<=[。！？])")
 
 
@@ -56,7 +58,7 @@ def statements(text: str) -> list[str]:
         line = line.rstrip()
         if is_open and outside.strip() and not _OWN_LINE.match(line):
             paragraphs[-1] += f" {line}"
-        elif line:
+        elif line and not _BARE_LINK.fullmatch(outside.rstrip()):
             paragraphs.append(line)
         is_open = bool(outside.strip()) and not line.startswith(("#", "|"))
     return [sentence for paragraph in paragraphs for sentence in _SENTENCE_END.split(paragraph) if sentence]
@@ -66,7 +68,7 @@ def lacking(text: str, other: str) -> list[str]:
     """Return the statements of `text` that `other` does not make word for word and in the same order.
 
     A heading or a lead-in that only `other` has may turn what follows around, as `Never:` does.
-    So the statements after one count as lacking too.
+    So the statement after one counts as lacking too.
     """
     theirs = statements(other)
     position = 0
@@ -79,8 +81,7 @@ def lacking(text: str, other: str) -> list[str]:
             continue
         if any(_introduces(skipped) for skipped in theirs[position:found]):
             missing.append(statement)
-        else:
-            position = found + 1
+        position = found + 1
     return missing
 
 
