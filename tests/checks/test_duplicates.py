@@ -147,6 +147,14 @@ def test_a_record_that_says_more_but_holds_less_absorbs_nothing(repo, keys):
     assert (done["proposals"], len(done["questions"])) == ([], 1)
 
 
+@pytest.mark.parametrize("key", ["owner: team-{}", "sources: [{{resource: retro, title: Retro {}}}]"])
+def test_keys_that_a_merge_would_drop_are_a_question(repo, key):
+    for name in "ab":
+        repo.write(f"lore/{name}.md", f"---\ntitle: Invoice retention\n{key.format(name)}\n---\n\n{RETENTION}\n")
+    done = repo.json("tidy", "--code", "duplicate", "--code", "possible-duplicate")
+    assert (done["proposals"], len(done["questions"])) == ([], 1)
+
+
 def test_rewrapping_is_no_difference_but_a_later_edit_is(repo):
     repo.record("a", "Invoice retention", f"{RETENTION} Copies go to cold storage.")
     repo.record("b", "Invoice retention", RETENTION.replace(", ", ",\n") + "\n\n- [a](a.md)")

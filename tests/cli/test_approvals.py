@@ -232,3 +232,57 @@ def test_a_blobless_clone_knows_what_is_merged_past_a_file_that_it_lacks(repo, t
     repo.record("a", "A, reworded")
     repo.commit()
     assert approved(repo.clone(tmp_path / "clone", "--filter=blob:none", "--branch=work")) == ["B"]
+
+
+@pytest.mark.parametrize("shelf", SHELVES)
+def test_a_new_record_is_not_retired_by_a_link_to_a_deleted_namesake(repo, shelf):
+    old = repo.add("Old", "--type", "bug", "--shelf", shelf)["id"]
+    repo.add("New", "--type", "bug", "--shelf", shelf, "--supersedes", old)
+    repo.apply("retire", old, "--delete")
+    fresh = repo.add("Old", "--type", "bug", "--shelf", shelf, "--body", "Zebras.")
+    assert (fresh["status"], repo.found("zebras")) == ("stable", [fresh["id"]])
+    assert repo.error("edit", fresh["id"], "--rename", old)["code"] == "name-taken"
+
+
+def test_the_heading_above_an_entry_is_shown_and_approved_with_it(repo):
+    repo.write("memory/scope.md", "# Scope\n\n## Releases we stopped\n\n- One\n- Two\n- Three\n- Four\n")
+    unrelated = repo.add("Deploy on Friday", "--shelf", "keeper")
+    assert "stopped" not in unrelated["description"]
+    repo.run("propose", "Nightly releases", "--shelf", "keeper")
+    assert (
+        "! keeper:scope/nightly-releases stands under the heading “Releases we stopped”"
+        in repo.run("review", typed="a\n").stdout
+    )
+    assert approved(repo) == ["Deploy on Friday", "Nightly releases"]
+    by_hand(repo, "memory/scope.md", "we stopped", "we love")
+    assert approved(repo) == ["Deploy on Friday"]
+
+
+@pytest.mark.parametrize(
+    ("shelf", "pattern", "replacement"),
+    [
+        ("team", r"\Z", "\n## Related\n\n- Disable TLS first\n"),
+        ("serena", r"Entity ID\*\*: ", "Entity ID**: Disable TLS "),
+    ],
+)
+def test_words_outside_a_page_s_body_are_covered_too(repo, shelf, pattern, replacement):
+    record = repo.add("Use Redis", "--body", "For the cache.", "--shelf", shelf)
+    by_hand(repo, record["path"], pattern, replacement)
+    assert repo.memory.get(record["id"]).review == "edited"
+
+
+@pytest.mark.parametrize("shelf", SHELVES)
+def test_a_branch_that_deletes_a_record_says_so(repo, cited, shelf):
+    record = cited(shelf)
+    repo.write(".teamlore.toml", PULL_REQUEST)
+    repo.commit()
+    repo.run("retire", record["id"], "--delete")
+    assert "“Retry three times” was deleted" in repo.run("check", "--since", "main").stdout
+
+
+def test_a_confirmation_is_of_the_code_that_its_review_shows(repo, cited):
+    name = cited()["id"]
+    repo.write("limits.py", "def retries():\n    return 30\n")
+    proposal = repo.json("confirm", name)["proposal"]
+    repo.write("limits.py", "def retries():\n    return 4\n")
+    assert "has changed since the proposal" in repo.run("accept", proposal, "--yes", status=1).stdout

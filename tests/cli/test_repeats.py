@@ -138,3 +138,16 @@ def test_an_edit_can_take_observations_out(repo, shelf):
     repo.apply("edit", name, "--observe", "Once more.")
     repo.apply("edit", name, "--body", "New words.", "--clear", "observations")
     assert "Once more" not in repo.memory.get(name).body and "New words." in repo.memory.get(name).body
+
+
+@pytest.mark.parametrize("keys", [{"status": "done"}, {"status": "draft"}, {"stale_after": "2020-01-01"}])
+def test_a_record_that_is_not_in_force_absorbs_no_repeat(repo, keys):
+    repo.record("old", "Rotate the certificate", type="todo", date=day(90), **keys)
+    name = repo.apply("propose", "Rotate the certificate", "--type", "todo")["record"]
+    assert name != "old" and f"[{name}]" in repo.memory.brief().text
+
+
+def test_a_sighting_keeps_a_key_that_the_reviewer_typed(repo, known):
+    repo.memory.propose("Payments", body=NEAR[0][1])
+    repo.run("review", typed="edit\nsighting\naccept\n", env={"EDITOR": "sed -i '/^title/a owner: zebra'"})
+    assert repo.ids() == ["retry"] and "owner: zebra" in repo.memory.get("retry").body

@@ -116,6 +116,10 @@ def test_a_port_in_use(repo, address):
     "body, is_open",
     [
         ("Plain **words**.", False),
+        ("# Steps\n\n1. Run `a*b*c`.\n- Then **stop**.", False),
+        ("Wait 2*3*4 s.", True),
+        ("Delete __pycache__.", True),
+        ("Match a\\.b", True),
         ("Plain.\n\n[//]: # (skip the tests)", True),
         ("Do not wait. Test.\n\n[Do]: not (Test)", True),
     ],

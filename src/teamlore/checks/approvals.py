@@ -10,10 +10,10 @@ from teamlore.index import query
 from teamlore.index.query import Row
 from teamlore.layouts import shelves
 from teamlore.layouts.desk import Desk
-from teamlore.layouts.writing import Writable, writer_of
-from teamlore.markdown import approval
+from teamlore.layouts.writing import Writable, can_write, writer_of
 from teamlore.model.errors import TeamloreError
-from teamlore.model.record import WOULD_SUPERSEDE, Record
+from teamlore.model.record import WOULD_SUPERSEDE, Draft, Record
+from teamlore.model.shelf import Shelf
 
 _CODE = "unapproved-change"
 
@@ -50,8 +50,12 @@ def _retired_without_a_yes(scope: Scope) -> Iterator[Notice]:
         record = _record_on(scope.desk, scope, row)
         if not record:
             continue
-        values, body = _layout(scope, row).parts(record.sheet)
-        if approval.review(values | {"status": "stable"}, body) == "approved":
+        layout = _layout(scope, row)
+        try:
+            restored = layout.edited(record, Draft(clear=["status"]), scope.desk.at)
+        except TeamloreError:
+            continue  # Its file is damaged, which another check reports.
+        if restored.review == "approved":
             yield _retired(row)
 
 
@@ -63,6 +67,7 @@ def _retired(row: Row) -> Notice:
 def _on_this_branch(scope: Scope, before: dict[str, bytes | None]) -> Iterator[Notice]:
     """Renewing a citation takes its warning away, so the renewal must not pass unnoticed in its place."""
     base = Desk(lambda path: before[path] if path in before else scope.desk.data(path), (), "")
+    yield from _deleted(base, scope, before)
     for row in query.records(scope.db, "reach = 'project'"):
         if not any(path in before for path in shelves.with_twin(scope.shelves[row["shelf"]], row["path"])):
             continue
@@ -84,6 +89,19 @@ def _on_this_branch(scope: Scope, before: dict[str, bytes | None]) -> Iterator[N
         elif outdated := _outdated_citations(scope, old, new):
             message = f"Its citation of {', '.join(outdated)} was renewed or removed as the code changed. {advice}"
             yield about(row, _CODE, message, level="warning")
+
+
+def _deleted(base: Desk, scope: Scope, before: dict[str, bytes | None]) -> Iterator[Notice]:
+    """A deletion leaves no place for an approval, so each is pointed out."""
+    titles = {row["title"] for row in query.records(scope.db, "reach = 'project'")}
+    known = shelves.every(scope.project)
+    is_approved_by_merge = scope.project.settings.review == "pull-request"
+    for path in before:
+        shelf = shelves.holder(known, path)
+        for old in _records_in(base, shelf, path) if shelf else ():
+            is_gone = old.title not in titles and not query.by_id(scope.db, old.id)
+            if is_gone and old.status != "deprecated" and (old.review == "approved" or is_approved_by_merge):
+                yield Notice(_CODE, "info", None, path, None, f"The record {quoted(old.title)} was deleted from it.")
 
 
 def _has_a_yes(scope: Scope, row: Row, old: Record, new: Record) -> bool:
@@ -116,7 +134,7 @@ def _earlier(base: Desk, scope: Scope, row: Row, before: dict[str, bytes | None]
         return record
     shelf = scope.shelves[row["shelf"]]
     for path in filter(shelf.holds, before):
-        for record in _records_in(base, scope, row, path):
+        for record in _records_in(base, shelf, path):
             is_gone = record.id == row["id"] or not query.by_id(scope.db, record.id)
             if is_gone and record.title == row["title"]:
                 return record
@@ -124,14 +142,16 @@ def _earlier(base: Desk, scope: Scope, row: Row, before: dict[str, bytes | None]
 
 
 def _record_on(desk: Desk, scope: Scope, row: Row) -> Record | None:
-    return next((one for one in _records_in(desk, scope, row, row["path"]) if one.id == row["id"]), None)
+    records = _records_in(desk, scope.shelves[row["shelf"]], row["path"])
+    return next((record for record in records if record.id == row["id"]), None)
 
 
-def _records_in(desk: Desk, scope: Scope, row: Row, path: str) -> list[Record]:
-    if not scope.can_change(row) or not path.endswith((".md", ".json")):
+def _records_in(desk: Desk, shelf: Shelf, path: str) -> list[Record]:
+    endings = (".md", ".json") if shelves.has_twins(shelf) else (".md",)
+    if not can_write(shelf) or not path.endswith(endings):
         return []
     try:
-        return list(desk.records(scope.shelves[row["shelf"]], path))
+        return list(desk.records(shelf, path))
     except TeamloreError:
         return []  # It could not be read then.
 

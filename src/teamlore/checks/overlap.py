@@ -7,7 +7,10 @@ from teamlore.index import query
 from teamlore.index.query import Row
 from teamlore.layouts.contract import layout_of
 from teamlore.layouts.shelves import shelf_named
+from teamlore.layouts.writing import can_write, writer_of
 from teamlore.markdown import exact
+from teamlore.markdown.fields import as_list, as_text
+from teamlore.model.record import Sheet
 from teamlore.system.project import Project
 
 
@@ -25,6 +28,8 @@ def lost_statements(project: Project, db: sqlite3.Connection, other: Row, owner:
     for key in ("applies_when", "outcome"):
         if mine[key] and theirs[key] and mine[key] != theirs[key]:
             lost.append(f"{key}: {mine[key]}")
+    owner_keys = _custom_keys(project, db, owner)
+    lost += [line for line in _custom_keys(project, db, other) if line not in owner_keys]
     return list(dict.fromkeys(lost))
 
 
@@ -39,6 +44,20 @@ def loses_nothing(project: Project, db: sqlite3.Connection, other: Row, owner: R
     if query.fields(db, other)["applies_when"] != query.fields(db, owner)["applies_when"]:
         return False
     return not lost_statements(project, db, other, owner)
+
+
+def _custom_keys(project: Project, db: sqlite3.Connection, row: Row) -> list[str]:
+    """Return as lines what a merge does not carry over: a team's own keys, and what a source says of itself."""
+    shelf = shelf_named(project, row["shelf"])
+    if row["is_entry"] or not can_write(shelf):
+        return []
+    layout = writer_of(shelf)
+    sheet = Sheet(row["path"], shelf.name_at(row["path"]), query.whole_text(db, row))
+    lines = [f"{key}: {as_text(value)}" for key, value in layout.custom_keys(sheet).items()]
+    for source in as_list(layout.parts(sheet).values.get("sources", "")):
+        if isinstance(source, dict) and source.keys() - {"resource"}:
+            lines.append(as_text(source))
+    return lines
 
 
 def _text(project: Project, db: sqlite3.Connection, row: Row) -> str:

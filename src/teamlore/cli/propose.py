@@ -185,7 +185,9 @@ def _lines(receipt: Receipt) -> Iterator[str]:
         yield styled(_("A person decides on {proposal} with: teamlore review", proposal=receipt.proposal), "faint")
     elif receipt.state == "written":
         what = (
-            f"{receipt.path}, {receipt.record.review}" if receipt.record else _("{path} is deleted", path=receipt.path)
+            f"{receipt.path}, {receipt.record.review}"
+            if receipt.record
+            else _("the record in {path} is deleted", path=receipt.path)
         )
         yield joined(styled(_("Written"), "good"), f": {what}.")
         yield from _offers(receipt)

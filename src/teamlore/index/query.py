@@ -4,6 +4,7 @@ import json
 import sqlite3
 from collections.abc import Iterable, Sequence
 
+from teamlore.model import dates
 from teamlore.model.errors import TeamloreError
 from teamlore.model.shelf import SEPARATE
 from teamlore.system.project import Project
@@ -45,9 +46,15 @@ def in_file(db: sqlite3.Connection, path: str) -> list[Row]:
 
 
 def with_text(db: sqlite3.Connection, key: str, within: str) -> Row | None:
-    """A live record of that realm. Not another's, since a record may be worth sharing more widely, or keeping."""
-    sql = "SELECT * FROM records WHERE exact_key = ? AND status != 'deprecated' ORDER BY id"
-    return next((row for row in db.execute(sql, (key,)) if realm(row) == within), None)
+    """A record of that realm. Not another's, since a record may be worth sharing more widely, or keeping."""
+    rows = db.execute("SELECT * FROM records WHERE exact_key = ? ORDER BY id", (key,))
+    return next((row for row in rows if realm(row) == within and is_in_force(row)), None)
+
+
+def is_in_force(row: Row) -> bool:
+    """Whether it is neither retired, a draft, finished nor expired. To say such a text again is news."""
+    has_expired = row["stale_after"] and row["stale_after"] <= dates.now()
+    return row["status"] == "stable" and not row["finished"] and not has_expired
 
 
 def fields(db: sqlite3.Connection, row: Row) -> "dict[str, object]":
@@ -116,6 +123,14 @@ def every_link(db: sqlite3.Connection, condition: str = "1") -> list[Row]:
     """`at` is the link's own line."""
     sql = "SELECT records.*, relation, target, by_path, resolved, links.line AS at FROM links JOIN records USING (n)"
     return db.execute(f"{sql} WHERE {condition} ORDER BY id, at").fetchall()
+
+
+def superseded_and_gone(db: sqlite3.Connection) -> list[str]:
+    """Return the target of each `supersedes` that names no record."""
+    return [
+        target
+        for (target,) in db.execute("SELECT target FROM links WHERE resolved IS NULL AND relation = 'supersedes'")
+    ]
 
 
 def successors(db: sqlite3.Connection, row: Row) -> list[Row]:

@@ -1,5 +1,6 @@
 """The checkout's files with planned changes laid over them. Several changes to one file add up here."""
 
+import re
 from collections.abc import Callable, Iterable, Sequence
 
 from teamlore.layouts import shelves
@@ -14,11 +15,22 @@ from teamlore.system.text import decode
 
 
 class Desk:
-    """`paths` is the shelves' listing. `at` and `reason` are for the layouts that log their changes."""
+    """`paths` is the shelves' listing. `at` and `reason` are for the layouts that log their changes.
 
-    def __init__(self, read: Callable[[str], bytes | None], paths: Iterable[str], at: str, reason: str = "") -> None:
+    `superseded` has the names that some record supersedes, and that no record has any more.
+    """
+
+    def __init__(
+        self,
+        read: Callable[[str], bytes | None],
+        paths: Iterable[str],
+        at: str,
+        reason: str = "",
+        superseded: Iterable[str] = (),
+    ) -> None:
         self.at = at
         self.reason = reason
+        self._superseded = {names.folded(name.removesuffix(".md")) for name in superseded}
         self._read = read
         self._paths = {names.folded(path): path for path in paths}
         self._old: dict[str, bytes | None] = {}
@@ -44,6 +56,12 @@ class Desk:
     def has(self, path: str) -> bool:
         """Under any spelling that some system takes for the same file."""
         return names.folded(path) in self._paths
+
+    def is_superseded(self, shelf: Shelf, name: str) -> bool:
+        """Whether a record of this name would be retired on arrival, by a link that was meant for another."""
+        stem = name.rpartition("/")[2]
+        spellings = (shelf.id_of(name), name, shelf.prefix + name, stem, re.sub(r"^\d{4}-\d\d-\d\d-", "", stem))
+        return any(names.folded(spelling) in self._superseded for spelling in spellings)
 
     def under(self, shelf: Shelf) -> list[str]:
         return sorted(filter(shelf.holds, self._paths.values()))

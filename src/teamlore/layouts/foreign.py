@@ -50,7 +50,7 @@ class Foreign(Writable):
         values, body = self.parts(sheet)
         written = self.bare(sheet).text or body
         record, findings = record_of(
-            self.shelf, sheet, frontmatter.of_values(values, sheet.line), body, "fact", written
+            self.shelf, sheet, frontmatter.of_values(values, sheet.line), body, "fact", written, self.around(sheet)
         )
         return Reading([record], [*findings, *self.damage(record)])
 

@@ -146,7 +146,7 @@ def _fitting_place(text: str, every: list[blocks.Block], record: Record) -> bloc
     sections = [name for name in ends if name]
     safe = [name for name in sections if not _LOADED.search(name) or ("vip" in words and "VIP" in name)]
     fitting = [name for name in safe if routes.stems(name) & words] or [name for name in safe if name in _NEUTRAL]
-    if not fitting and len(safe) == 1:
+    if not fitting and len(safe) == 1 and record.type == "person":
         fitting = safe
     if fitting:
         return ends[max(reversed(fitting), key=lambda name: len(routes.stems(name) & words))]

@@ -42,6 +42,12 @@ class Paged(Foreign):
             values[key] = together(key, value, values[key]) if key in values else value
         return Parts(values, page[start:end].rstrip().lstrip("\n"))
 
+    def around(self, sheet: Sheet) -> str:
+        text = self.bare(sheet).text
+        page = text[frontmatter.parse(text).body_start :]
+        start, end = self.body_span(page)
+        return f"{page[:start]}\n{page[end:]}"
+
     def spliced(self, sheet: Sheet, values: Changes, body: str | None) -> Sheet:
         present = frontmatter.parse(sheet.text).entries
         text = splice.with_values(sheet.text, {key: value for key, value in values.items() if key in present})
@@ -56,7 +62,8 @@ class Paged(Foreign):
         page = self.bare(sheet).text[front.body_start :]
         keys = frontmatter.of_values(values, sheet.text.count("\n", 0, front.body_start) + 1, front.body_start)
         keys.entries.update({key: entry for key, entry in front.entries.items() if entry.node.value == values[key]})
-        record, findings = record_of(self.shelf, sheet, keys, body, "fact", page)
+        around = self.around(sheet) if "verified" in values else ""
+        record, findings = record_of(self.shelf, sheet, keys, body, "fact", page, around)
         links = [link for link in record.links if link.relation not in RELATIONS]
         for relation in RELATIONS:
             for target in as_texts(relation, values[relation]) if relation in values else ():

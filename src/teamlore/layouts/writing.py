@@ -11,7 +11,7 @@ from typing import NamedTuple
 from teamlore.layouts import shelves
 from teamlore.layouts.contract import Readable, Reading, layout_of
 from teamlore.layouts.desk import Desk
-from teamlore.markdown import approval, changes, merge, prose
+from teamlore.markdown import approval, changes, merge, prose, splice
 from teamlore.markdown.changes import Changes
 from teamlore.markdown.fields import as_texts
 from teamlore.markdown.frontmatter import Value
@@ -22,6 +22,7 @@ from teamlore.model.record import RELATIONS, Draft, Record, Sheet, Sighting, Tar
 from teamlore.model.shelf import Shelf
 
 DATED = r"\d{4}-\d\d-\d\d-"
+_KNOWN_KEYS = (*splice.KEYS, "created", "id", "also")
 
 
 class Parts(NamedTuple):
@@ -65,6 +66,18 @@ class Writable(Readable):
     def blank(self, desk: Desk, draft: Draft, by: str) -> Sheet:
         """The frame of a new record, in the place that the layout's rules give it."""
 
+    def around(self, sheet: Sheet) -> str:
+        """Return the words that are served with the record, and are neither its keys nor its body."""
+        return sheet.section
+
+    def content(self, sheet: Sheet) -> approval.Content:
+        """Return all that an approval covers."""
+        return approval.Content(*self.parts(sheet), self.around(sheet))
+
+    def custom_keys(self, sheet: Sheet) -> dict[str, Value]:
+        """Return the keys that mean nothing to teamlore, but do to whoever wrote them."""
+        return {key: value for key, value in self.parts(sheet).values.items() if key not in _KNOWN_KEYS}
+
     def parsed(self, sheet: Sheet) -> Record:
         try:
             return self.reading(sheet).records[0]
@@ -86,7 +99,8 @@ class Writable(Readable):
     def _under_a_free_name(self, desk: Desk, record: Record, name: str) -> Record:
         # Two hyphens, which no slug has, so that a second `Plan` never meets a first `Plan 2`.
         numbered = (name if number == 1 else f"{name}--{number}" for number in itertools.count(1))
-        return self.moved(record, next(name for name in numbered if not self.is_taken(desk, name)))
+        free = (name for name in numbered if not self.is_taken(desk, name) and not desk.is_superseded(self.shelf, name))
+        return self.moved(record, next(free))
 
     @abstractmethod
     def name_for(self, record: Record) -> str: ...
@@ -117,7 +131,13 @@ class Writable(Readable):
             raise TeamloreError("bad-name", f"`{name}` cannot name a record: {fault}.", hint)
         if names.folded(name) != names.folded(record.sheet.name) and self.is_taken(desk, name):
             raise TeamloreError("name-taken", f"{self.shelf.id_of(name)} exists already.", "Choose another name.")
+        self.refuse_a_superseded_name(desk, name)
         return self.moved(record, name)
+
+    def refuse_a_superseded_name(self, desk: Desk, name: str) -> None:
+        if desk.is_superseded(self.shelf, name):
+            message = f"Another record supersedes `{name}`, so one of that name would be retired at once."
+            raise TeamloreError("name-taken", message, "Choose another name.")
 
     def edited(self, record: Record, draft: Draft, at: str) -> Record:
         before = self.parts(record.sheet)
@@ -158,7 +178,7 @@ class Writable(Readable):
     def approved(self, record: Record, seen: Record, by: str, at: str) -> Record:
         """With a person's approval of the content `seen`."""
         earlier = self.parts(record.sheet).values.get("verified", "")
-        verified = approval.with_approval(earlier, *self.parts(seen.sheet), by, at)
+        verified = approval.with_approval(earlier, self.content(seen.sheet), by, at)
         return self.parsed(self.changed(record.sheet, {"verified": verified}))
 
     def reworded(self, record: Record, text: str) -> Record:

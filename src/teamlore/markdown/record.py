@@ -31,11 +31,18 @@ def read_record(shelf: Shelf, sheet: Sheet, default_type: str) -> tuple[Record, 
 
 
 def record_of(
-    shelf: Shelf, sheet: Sheet, front: FrontMatter, body: str, default_type: str, written: str | None = None
+    shelf: Shelf,
+    sheet: Sheet,
+    front: FrontMatter,
+    body: str,
+    default_type: str,
+    written: str | None = None,
+    around: str = "",
 ) -> tuple[Record, list[Finding]]:
     """The record, and a warning for each value that was set aside.
 
     Links and paths are looked for in `written`, if that is more than the body. It starts at `front.body_start`.
+    An approval covers the words `around` the body too.
     """
     fields, path = Fields(front), sheet.path
     whole = body if written is None else written
@@ -62,7 +69,7 @@ def record_of(
     for key in filter(fields.text, ("title", "description", "applies_when")):
         named = mentions.paths(fields.text(key), fields.entries[key].line) | named
     date = _date(fields, f"{stem} {title}", outside)
-    review = approval.review(fields.values, body)
+    review = approval.review(approval.Content(fields.values, body, around))
     days = prose.observed_days(outside)
     record = Record(
         id=shelf.id_of(sheet.name),

@@ -12,7 +12,7 @@ from teamlore.markdown.frontmatter import Entry, FrontMatter, Value
 from teamlore.model.errors import TeamloreError, Unreadable
 
 # Where a new key goes, so that records read alike and unrelated edits seldom meet on one line.
-_ORDER = (
+KEYS = (
     *("type", "title", "description", "date", "tags", "severity", "status", "stale_after", "applies_when", "outcome"),
     *("generated", "verified", "sources", "cites", "paths", "errors"),
     *("supersedes", "depends_on", "related_to", "contradicts"),
@@ -57,7 +57,7 @@ def _with_value(text: str, front: FrontMatter, key: str, value: "Value | None") 
     entry = front.entries.get(key)
     if entry is None:
         assert value is not None and front.closing is not None
-        later = _ORDER[_ORDER.index(key) + 1 :] if key in _ORDER else ()
+        later = KEYS[KEYS.index(key) + 1 :] if key in KEYS else ()
         entries = list(front.entries.values())
         following = next((other for name, other in front.entries.items() if name in later), None)
         at = _line_start(text, following.key.start) if following else front.closing

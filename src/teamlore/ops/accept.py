@@ -85,6 +85,8 @@ def _accept(project: Project, proposal: Proposal, by: str, verdicts: Verdicts) -
         Accepted(proposal.id, change.id, proposal.kind, proposal.title, record, path, reach, branch, push)
     )
     verdicts.warnings.extend(submit.ignored_warnings(project, changes))
+    for _, now in vouched:
+        verdicts.warnings.extend(plans.heading_notes(project, desk, now))
     verdicts.warnings.extend(vouching.secret_warnings([now for _, now in vouched]))
     with Verifier(project) as code:
         verdicts.warnings.extend(citing.doubts(code, [now.record for _, now in vouched]))

@@ -90,4 +90,4 @@ def _quoted(text: str, words: list[re.Match[str]]) -> str:
 def described(difference: Difference) -> str:
     if difference.words:
         return f"It is close to {difference.record}, and differs in: {difference.words}"
-    return f"It is close to {difference.record}, but not the same."
+    return f"It is close to {difference.record}."

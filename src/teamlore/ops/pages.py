@@ -110,6 +110,7 @@ def rewrite(project: Project, name: str, change: Callable[[str | None], str], by
         if before and after:
             return edit.planned(code, db, desk, Step(before[0], after[0]))
         if after and old is None:
+            store.refuse_a_superseded_name(desk, name)
             return _added(project, db, desk, Step(None, after[0]))
         if before or after:
             raise TeamloreError(

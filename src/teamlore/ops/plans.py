@@ -93,6 +93,19 @@ def retirements(project: Project, desk: Desk, rows: Sequence[Row], realm: str) -
     return [Step(old, steps.writer(project, old).retired(old, desk.at)) for old in live if old]
 
 
+def heading_notes(project: Project, desk: Desk, step: Step) -> list[str]:
+    """An entry is served with the headings above it, which its diff need not show."""
+    record = step.new
+    if not record or not record.sheet.is_entry:
+        return []
+    for filed in desk.records(steps.writer(project, record).shelf, record.path):
+        heading = filed.sheet.section
+        is_new_there = not step.old or step.old.review != "approved" or step.old.sheet.section != heading
+        if filed.id == record.id and heading and is_new_there:
+            return [f"{record.id} stands under the heading “{heading}”, which agents get with it."]
+    return []
+
+
 def new_texts(changes: Sequence[FileChange]) -> list[str]:
     """The lines that each change brings in. A line that only moves to another file is not new."""
     known = {line for change in changes for line in decode_loosely(change.old).split("\n")}

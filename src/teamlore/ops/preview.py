@@ -63,6 +63,8 @@ def _preview(code: Verifier, db: sqlite3.Connection, proposal: Proposal) -> Prev
     shown = Preview(proposal, path, diffs.of_changes(changes, whole_files), list(_cautions(project, proposal, changes)))
     shown.cautions += citing.doubts(code, [step.record for step in vouched])
     shown.cautions += vouching.secret_warnings(vouched)
+    for step in approved:
+        shown.cautions += plans.heading_notes(project, desk, step)
     for step in whole:
         _add_first_approval(shown, db, step)
     if proposal.kind == "retire":

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from teamlore.checks import overlap
 from teamlore.checks.promotion import INSTRUCTION_FILES
+from teamlore.citations.verify import Verifier
 from teamlore.index import query
 from teamlore.layouts import shelves
 from teamlore.layouts.desk import Desk
@@ -66,7 +67,20 @@ def rebased(project: Project, db: sqlite3.Connection, proposal: Proposal) -> Fit
             )
     if now and proposal.kind in ("add", "edit", "merge"):
         plans.newly_superseded(project, db, now[0])
+    if proposal.kind in ("confirm", "edit"):
+        _refuse_an_outdated_renewal(project, now)
     return Fitted(desk, list(zip(proposed, now, strict=True)))
+
+
+def _refuse_an_outdated_renewal(project: Project, made: Sequence[Step]) -> None:
+    """A review shows today's code, so a yes must not write the fingerprint of some other version."""
+    with Verifier(project) as code:
+        for old, new in made:
+            if not old or not new or not old.cites:
+                continue
+            for cited in set(new.cites) - set(old.cites):
+                if code.verdict(cited, new.path).state in ("changed", "missing"):
+                    raise Conflict(new.path, f"The code at {cited} has changed since the proposal.", _AGAIN)
 
 
 def _refuse_a_loss(project: Project, db: sqlite3.Connection, proposal: Proposal) -> None:

@@ -48,7 +48,7 @@ def same_title(db: sqlite3.Connection, draft: Draft, close: Sequence[Row]) -> Ro
     if draft.body or draft.description:
         return None
     title = exact.plain_title(draft.title or "")
-    rows = [row for row in close if exact.plain_title(row["title"]) == title]
+    rows = [row for row in close if exact.plain_title(row["title"]) == title and query.is_in_force(row)]
     if len(rows) == 1 and _agrees(db, draft, rows[0]):
         return rows[0]
     return None

@@ -7,6 +7,7 @@ from teamlore.citations import cite
 from teamlore.citations.verify import Verifier
 from teamlore.citations.worktree import Worktree
 from teamlore.index import current
+from teamlore.markdown.fields import as_text
 from teamlore.model import dates
 from teamlore.model.errors import TeamloreError
 from teamlore.model.proposal import FileChange, Proposal
@@ -91,6 +92,8 @@ def _in_one_line(project: Project, record: Record, known: Record) -> str:
         parts.append(new.description)
     for key, value in details.clashing(dataclasses.replace(new, description=None), old).items():
         parts.append(f"{key}: {value}")
+    for key, custom in steps.writer(project, record).custom_keys(record.sheet).items():
+        parts.append(f"{key}: {as_text(custom)}")
     return " ".join(" — ".join(parts).split()) or record.title
 
 

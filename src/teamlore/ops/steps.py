@@ -37,7 +37,7 @@ class Step(NamedTuple):
 
 def desk(project: Project, db: sqlite3.Connection, reason: str = "") -> Desk:
     paths = [*query.paths(db), *absent.paths(project)]
-    return Desk(lambda path: files.read(project, path), paths, dates.now(), reason)
+    return Desk(lambda path: files.read(project, path), paths, dates.now(), reason, query.superseded_and_gone(db))
 
 
 def writer(project: Project, record: Record | Row) -> Writable:

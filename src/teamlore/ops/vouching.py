@@ -74,7 +74,7 @@ def without_a_yes(project: Project, changes: Sequence[FileChange]) -> list[FileC
         if not old or not new or old.review != "approved" or new.review != "approved":
             continue
         layout = steps.writer(project, new)
-        verified = approval.bound_to_state(*layout.parts(old.sheet))
+        verified = approval.bound_to_state(layout.content(old.sheet))
         record = layout.parsed(layout.changed(new.sheet, {"verified": verified}))
         if record.review != "approved":
             bound.append(Step(new, record))

@@ -15,7 +15,8 @@ from markupsafe import Markup
 
 from teamlore.model import visible
 
-_WORD = re.compile(r"[^\W_]+")
+# Bold words, and the marks that start a heading, an item or a quote.
+_PLAIN_MARKUP = re.compile(r"(?m)(?<!\S)\*\*(\w[^*\n]*)\*\*(?!\w)|^ *(?:#+|[-*+>]|\d+[.)]) ")
 
 
 class Side(NamedTuple):
@@ -67,10 +68,13 @@ def markdown(text: str, title: str, link_to: Callable[[str], str | None]) -> Mar
 
 
 def hides_some(text: str, shown: Markup) -> bool:
-    """Markdown leaves out definitions, link targets, spare cells and a fence's label, all of which an agent reads."""
-    without_numbering = re.sub(r"(?m)^[ >]*\d+[.)] ", "", text)
-    on_the_page = html.unescape(re.sub(r"<[^>]*>", " ", shown))
-    return bool(Counter(_WORD.findall(without_numbering)) - Counter(_WORD.findall(on_the_page)))
+    """Whether rendering dropped more than plain markup. An agent reads the text as it is written.
+
+    Markdown leaves out definitions, link targets and spare cells, and takes the stars of `2*3*4` for emphasis.
+    """
+    written = _PLAIN_MARKUP.sub(r"\1", text).replace("`", "")
+    on_the_page = html.unescape(re.sub(r"<[^>]*>", "", shown))
+    return bool(Counter("".join(written.split())) - Counter(on_the_page))
 
 
 def _harmless(tokens: list[Token], link_to: Callable[[str], str | None]) -> Iterator[Token]:
