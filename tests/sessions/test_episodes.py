@@ -322,3 +322,13 @@ def test_real_episodes_are_repaired_without_losing_anything_else(repo, real):
     changed = {path: data for path, data in repo.files().items() if data != before[path]}
     assert changed and all(without_links(data) == without_links(before[path]) for path, data in changed.items())
     assert not changed.keys() & {path for _, path, _ in repo.findings()}
+
+
+def test_in_pull_request_mode_an_episode_and_its_lesson_wait_for_a_yes(repo, talk):
+    repo.write(".teamlore.toml", 'review = "pull-request"\n')
+    repo.write(f"{FOLDER}/.gitkeep", "")
+    before = repo.files()
+    for _ in range(2):
+        reflected(repo, talk().overcomes(LOCKED))
+    assert sorted(pending.kind for pending in repo.memory.inbox()) == ["add", "episode", "episode"]
+    assert repo.files() == before

@@ -111,6 +111,8 @@ def _duplicates(
         )
         if not (scope.can_change(weaker) and scope.can_change(stronger)):
             continue
+        if (weaker["path"] in scope.ignored) != (stronger["path"] in scope.ignored):
+            continue  # A merge would take a record from teammates, or publish a private one.
         share = matches[name][other][1]
         if overlap.loses_nothing(scope.project, scope.db, weaker, stronger):
             yield _duplicate(weaker, stronger, share)

@@ -9,7 +9,6 @@ from teamlore.index import query
 from teamlore.layouts.shelves import WRITABLE, shelves
 from teamlore.model import names
 from teamlore.model.finding import Finding
-from teamlore.system import git
 from teamlore.system.project import Project
 
 
@@ -23,7 +22,7 @@ def _findings(scope: Scope) -> Iterator[Finding]:
         if row["code"] not in merges.PERHAPS and not project.is_separate(row["path"]):
             yield Finding(*row)
     yield from _names(db, paths)
-    yield from _ignored(project, paths)
+    yield from _ignored(project, [path for path in paths if path in scope.ignored])
     for path, message in project.settings.ignored:
         yield Finding("ignored-setting", "warning", None, path, None, message)
 
@@ -44,8 +43,7 @@ def _record_at(db: sqlite3.Connection, path: str) -> str | None:
     return row["id"] if row else None
 
 
-def _ignored(project: Project, paths: list[str]) -> Iterator[Finding]:
-    ignored = git.ignored(project, paths)
+def _ignored(project: Project, ignored: list[str]) -> Iterator[Finding]:
     for shelf in shelves(project):
         if shelf.layout in WRITABLE and (hidden := [path for path in ignored if shelf.holds(path)]):
             message = (

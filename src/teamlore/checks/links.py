@@ -124,7 +124,8 @@ def _orphans(scope: Scope, links: list[Row]) -> Iterator[Notice]:
             if number < _MOST_SUGGESTED
             else []
         )
-        if names := tuple(other["id"] for other, _ in close if other["id"] in scope.live):
+        shared = [other for other, _ in close if other["path"] not in scope.ignored or row["path"] in scope.ignored]
+        if names := tuple(other["id"] for other in shared if other["id"] in scope.live):
             message = f"Nothing links to it or from it. By their words, it could link to: {', '.join(names)}"
             yield about(row, "orphan", message, "link", related=names, weight=close[0][1])
         elif lonely[row["shelf"]] * 2 < sizes[row["shelf"]]:

@@ -34,7 +34,8 @@ def findings(scope: Scope) -> Iterator[Notice]:
     for row in scope.rows():
         is_weighty = row["severity"] != "standard" or row["frequency"] >= _OFTEN
         is_a_lesson = row["type"] not in ("todo", "person") and row["status"] != "draft"
-        if row["occasions"] >= _OCCASIONS and is_weighty and is_a_lesson and row["id"] not in promoted:
+        is_due = row["occasions"] >= _OCCASIONS and is_weighty and is_a_lesson and row["id"] not in promoted
+        if is_due and row["path"] not in scope.ignored:
             urgency = f", and is {row['severity']}" * (row["severity"] != "standard")
             message = f"It came up {row['frequency']} times on {row['occasions']} occasions{urgency}."
             yield about(

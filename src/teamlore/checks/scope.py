@@ -15,7 +15,7 @@ from teamlore.layouts.shelves import shelves
 from teamlore.layouts.writing import can_write, writer_of
 from teamlore.model import dates
 from teamlore.model.shelf import Shelf
-from teamlore.system import files
+from teamlore.system import files, git
 from teamlore.system.project import Project
 
 USUAL_DAYS = 90
@@ -54,6 +54,11 @@ class Scope:
     def paths(self) -> list[str]:
         """Of this repository's files on the shelves."""
         return list(filter(self.project.owns, query.paths(self.db)))
+
+    @cached_property
+    def ignored(self) -> set[str]:
+        """The shelves' files that git ignores. Teammates lack them, and their words are private."""
+        return set(git.ignored(self.project, self.paths))
 
     @cached_property
     def desk(self) -> Desk:

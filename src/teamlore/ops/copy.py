@@ -69,7 +69,7 @@ def copy(project: Project, source: str, target: str, chosen: Sequence[str], want
         ids = [record.id for record in records]
         title = f"{len(ids):,} record{'s' * (len(ids) != 1)} from {origin.name} to {layout.shelf.name}"
         key = names.short_hash("copy", layout.shelf.name, *made, *(record.text_key for record in records))
-        is_private = origin.reach in ("outside", "personal") and layout.shelf.reach != "personal"
+        is_private = layout.shelf.reach != "personal" and bool(plans.private_among(project, fresh))
         notes[:0] = ["These notes were private. Accepting shares them with the team."] * is_private
         changes = desk.changes()
         whole = Plan("copy", title, desk.reason, key, ids, ids, changes, records[0].path, ids[0], notes, "", is_private)

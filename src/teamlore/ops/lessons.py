@@ -30,18 +30,18 @@ _SAME_WORK_HOURS = 1
 _BY = "process:reflect"
 
 
-def proposed(project: Project, episode: Episode, is_asked_for: bool) -> list[Receipt]:
+def proposed(project: Project, episode: Episode) -> list[Receipt]:
     """Running it again for the same episode proposes nothing more.
 
-    They quote a private transcript, so unless somebody asked for them they wait in pull-request mode too.
+    They quote a private transcript, so they wait for a yes in pull-request mode too.
     """
     receipts = []
     for make in [*_sightings(project, episode), *_bugs(project, episode)][:_MOST]:
         try:
-            receipts.append(make(is_private=not is_asked_for))
+            receipts.append(make())
         except TeamloreError as error:
             project.notify(f"A lesson was not proposed: {error}")
-    return [receipt for receipt in receipts if receipt.state in ("pending", "observed", "written")]
+    return [receipt for receipt in receipts if receipt.state in ("pending", "observed")]
 
 
 def _explaining(db: sqlite3.Connection, text: str) -> list[query.Row]:
@@ -49,7 +49,7 @@ def _explaining(db: sqlite3.Connection, text: str) -> list[query.Row]:
     return [row for row in query.ties(db, "error") if row["target"] in form and not query.realm(row)]
 
 
-def _sightings(project: Project, episode: Episode) -> Iterator[Callable[..., Receipt]]:
+def _sightings(project: Project, episode: Episode) -> Iterator[Callable[[], Receipt]]:
     met = "\n".join(event["content"] for event in episode["events"] if event["type"] == "error")
     day = episodes.day(episode) or dates.now()[:10]
 
@@ -71,7 +71,7 @@ def _is_later(text: str, episode: Episode) -> bool:
     return bool(until and at and until <= at <= until + timedelta(hours=_SAME_WORK_HOURS))
 
 
-def _sighted(project: Project, name: str, sighting: Sighting, is_private: bool) -> Receipt:
+def _sighted(project: Project, name: str, sighting: Sighting) -> Receipt:
     def plan(code: Verifier, db: sqlite3.Connection) -> tuple[Plan | None, Receipt]:
         desk = steps.desk(project, db, "An agent met this record's error again.")
         old = steps.on_desk(project, desk, lookup.one(project, db, name))
@@ -79,10 +79,10 @@ def _sighted(project: Project, name: str, sighting: Sighting, is_private: bool) 
         made, receipt = edit.planned(code, db, desk, Step(old, new))
         return made, dataclasses.replace(receipt, state="observed") if made else receipt
 
-    return submit.submit(project, _BY, plan, is_private=is_private)
+    return submit.submit(project, _BY, plan, is_private=True)
 
 
-def _bugs(project: Project, episode: Episode) -> Iterator[Callable[..., Receipt]]:
+def _bugs(project: Project, episode: Episode) -> Iterator[Callable[[], Receipt]]:
     asked = {proposal.title for proposal in (*inbox.pending(project, everywhere=True), *inbox.every_rejected(project))}
     for recovery in episode["recoveries"]:
         error, pattern = recovery["error"], errors.pattern(recovery["error"])
@@ -107,7 +107,7 @@ def _bugs(project: Project, episode: Episode) -> Iterator[Callable[..., Receipt]
         if earlier and not is_known:
             asked.add(prose.headline(error))
             draft = _draft(project, episode, recovery, earlier)
-            yield functools.partial(propose.propose, project, draft, _BY)
+            yield functools.partial(propose.propose, project, draft, _BY, is_private=True)
 
 
 def _is_recorded(pattern: str, db: sqlite3.Connection) -> bool:

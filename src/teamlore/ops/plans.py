@@ -14,6 +14,7 @@ from teamlore.model.proposal import FileChange, Proposal
 from teamlore.model.record import Record
 from teamlore.ops import lookup, steps
 from teamlore.ops.steps import Step
+from teamlore.system import git
 from teamlore.system.project import Project
 from teamlore.system.text import decode_loosely
 
@@ -91,6 +92,13 @@ def retirements(project: Project, desk: Desk, rows: Sequence[Row], realm: str) -
     """On a shelf that is only read, or in another realm, the successor's `supersedes` alone deprecates a record."""
     live = (steps.if_writable(project, desk, row, realm) for row in rows if row["stated_status"] != "deprecated")
     return [Step(old, steps.writer(project, old).retired(old, desk.at)) for old in live if old]
+
+
+def private_among(project: Project, rows: Sequence[Row]) -> list[Row]:
+    """Return the records that only this person has: personal ones, outside ones, and those that git ignores."""
+    ours = [row["path"] for row in rows if row["reach"] == "project"]
+    ignored = set(git.ignored(project, ours)) if ours else set()
+    return [row for row in rows if row["reach"] in ("outside", "personal") or row["path"] in ignored]
 
 
 def heading_notes(project: Project, desk: Desk, step: Step) -> list[str]:

@@ -14,7 +14,7 @@ from teamlore.model.errors import TeamloreError
 from teamlore.model.proposal import FileChange, Proposal
 from teamlore.model.record import WOULD_SUPERSEDE, Record
 from teamlore.model.shelf import Mount
-from teamlore.ops import citing, code_changes, difference, diffs, plans, rebase, steps, views, vouching
+from teamlore.ops import citing, code_changes, difference, diffs, plans, rebase, steps, submit, views, vouching
 from teamlore.ops.diffs import Diff
 from teamlore.ops.steps import Step
 from teamlore.system.project import Project
@@ -141,6 +141,7 @@ def _add_difference(shown: Preview, project: Project, db: sqlite3.Connection, ro
 
 def _cautions(project: Project, proposal: Proposal, changes: Sequence[FileChange]) -> Iterator[str]:
     yield from proposal.notes
+    yield from submit.ignored_warnings(project, changes)
     shelf = holder(every(project), proposal.path)
     if isinstance(shelf, Mount):
         yield f"It is for {shelf.url}. Accepting makes a branch, which you push."

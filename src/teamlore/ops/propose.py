@@ -19,7 +19,7 @@ from teamlore.ops.submit import Receipt
 from teamlore.system import actors
 from teamlore.system.project import Project
 
-# So close to a personal record that a pull request would publish it.
+# So close to a private record that a pull request would publish it.
 _REPEATS = 0.8
 
 
@@ -71,7 +71,7 @@ def _plan(
     plan = _addition(project, db, record, draft, repeats.key_for(project, shelf, draft, record))
     if not to_accept_now:
         plan = _joined_with_a_pending_one(project, db, shelf, draft, plan)
-    private = _private_notes(shelf, close)
+    private = _private_notes(project, shelf, close)
     plan = dataclasses.replace(plan, notes=[*private, *plan.notes], is_private=bool(private))
     receipt = submit.checked(plan)[1]
     shown = {hit.id for hit in hits} - set(plan.records)
@@ -119,10 +119,10 @@ def _joined_with_a_pending_one(
     return dataclasses.replace(plan, key=submit.proposal_id(project, plan))
 
 
-def _private_notes(shelf: Shelf, close: list[tuple[Row, float]]) -> list[str]:
+def _private_notes(project: Project, shelf: Shelf, close: list[tuple[Row, float]]) -> list[str]:
     if shelf.reach == "personal":
         return []
-    private = [row["id"] for row, score in close if row["reach"] == "personal" and score >= _REPEATS]
+    private = [row["id"] for row in plans.private_among(project, [row for row, score in close if score >= _REPEATS])]
     return [f"It repeats your private record {name}. Accepting shares that with the team." for name in private]
 
 

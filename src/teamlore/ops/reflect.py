@@ -114,7 +114,7 @@ def _reflected(project: Project, found: Transcript, is_asked_for: bool) -> Refle
             for mark in (noted, os.path.join(project.state, UNREFLECTED, episode["id"])):
                 atomic.write(mark, b"")
     with index.current(project):  # The error hook only reads it.
-        receipts = lessons.proposed(project, episode, is_asked_for)
+        receipts = lessons.proposed(project, episode)
     if (folder := team_folder(project)) and (is_asked_for or is_substantial):
         receipts += _shared(project, f"{folder}/{episode['id']}.json", episode, text)
     path = project.path_to(location)

@@ -65,10 +65,8 @@ def submit(
         if not to_accept_now and (rejected := inbox.rejected(project, plan.key)):
             return dataclasses.replace(receipt, proposal=rejected.id, state="rejected-before")
         proposal = proposal_from(project, plan, by)
-        # A change to no file is only a request for approval, which a pull request cannot carry.
-        changes_a_file = any(change.old != change.new for change in plan.changes)
-        must_wait = to_accept_now or separate or is_private or plan.is_private or plan.builds_on or not changes_a_file
-        if project.settings.review == "pull-request" and not must_wait:
+        is_for_a_pull_request = project.settings.review == "pull-request" and not (to_accept_now or separate)
+        if is_for_a_pull_request and not is_private and _suits_a_pull_request(project, plan):
             changes = vouching.without_a_yes(project, plan.changes)
             steps.apply(project, changes, kind=plan.kind, title=plan.title, by=by, proposal=proposal.id)
             return dataclasses.replace(
@@ -76,17 +74,24 @@ def submit(
                 proposal=proposal.id,
                 state="written",
                 record=record_named(project, plan.subject),
-                warnings=receipt.warnings + ignored_warnings(project, plan.changes),
             )
         queued = enqueue(project, proposal, alone=to_accept_now)
         if plan.builds_on and plan.builds_on.id != queued.id:
             inbox.remove(project, plan.builds_on.id)
         warnings = []
-        if project.settings.review == "pull-request" and not (to_accept_now or separate):
-            warnings.append(_WAITS)
+        if is_for_a_pull_request:
+            warnings += [*ignored_warnings(project, plan.changes), _WAITS]
         elif actors.unattended() and not to_accept_now:
             warnings.append(_MAY_BE_LOST)
         return dataclasses.replace(receipt, proposal=queued.id, path=queued.path, warnings=receipt.warnings + warnings)
+
+
+def _suits_a_pull_request(project: Project, plan: Plan) -> bool:
+    """Whether a pull request would show all of the change, and publish nothing that waits for a yes."""
+    if plan.is_private or plan.builds_on:
+        return False
+    changes_a_file = any(change.old != change.new for change in plan.changes)
+    return changes_a_file and not _ignored(project, plan.changes)
 
 
 def proposal_id(project: Project, plan: Plan) -> str:
@@ -145,13 +150,17 @@ def record_named(project: Project, record_id: str | None) -> views.Record | None
 
 
 def ignored_warnings(project: Project, changes: Sequence[FileChange]) -> list[str]:
-    """Not for a layout's backups, which a team may well ignore."""
-    also_written = tuple(steps.also_written(project))
     return [
         f"git ignores {path}, so teammates will not get it. Find the rule with: git check-ignore -v {path}"
-        for path in git.ignored(project, [c.path for c in changes if c.new is not None and project.owns(c.path)])
-        if not path.startswith(also_written)
+        for path in _ignored(project, [change for change in changes if change.new is not None])
     ]
+
+
+def _ignored(project: Project, changes: Sequence[FileChange]) -> list[str]:
+    """Not a layout's backups, which are meant to be ignored."""
+    backups = tuple(steps.also_written(project))
+    paths = [change.path for change in changes if project.owns(change.path) and not change.path.startswith(backups)]
+    return git.ignored(project, paths)
 
 
 def checked(plan: Plan) -> tuple[Plan, Receipt]:

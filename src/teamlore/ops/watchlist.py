@@ -26,6 +26,8 @@ _ANYWHERE = re.compile(r"(https?://[^\s<>)|]+)|(?<![^\s|`(])([\w.~-]+(?:/[\w.-]*
 _SWEPT = re.compile(r"(?i)(?:swept\W{1,5}|\| *)(\d{4}-\d\d-\d\d)")
 # No user, query, parameter or fragment, any of which may grant access.
 _PLAIN_URL = re.compile(r"https?://[^/@?#;]+(?:/[^?#;&=]*)?")
+# A sharing link has its key in its path: a long word of both letters and digits.
+_GENERATED = re.compile(r"(?<![^\W_])(?=[A-Za-z]*\d)(?=\d*[A-Za-z])[A-Za-z0-9]{12}")
 
 
 @dataclass(frozen=True)
@@ -124,6 +126,7 @@ def add(project: Project, typed: str, days: int | None) -> None:
             queue_files.save_local(project, queues.WATCHLIST, _with(local, target, days))
         elif _has(shared, target) or _is_public(project, target, kind):
             queue_files.save_shared(project, path, _with(shared, target, days))
+            project.notify(f"It is listed in {path}, which your team gets once you commit it.")
         else:
             queue_files.save_local(project, queues.WATCHLIST, _with(local, target, days))
             project.notify(f"It is watched in this clone only, since {path} is committed.")
@@ -134,7 +137,7 @@ def add(project: Project, typed: str, days: int | None) -> None:
 
 def _is_public(project: Project, target: str, kind: str) -> bool:
     if kind == "url":
-        return _PLAIN_URL.fullmatch(target) is not None
+        return _PLAIN_URL.fullmatch(target) is not None and not _GENERATED.search(target)
     return kind == "git" or committed.has_path(project, target)
 
 
