@@ -26,6 +26,7 @@ REPORTING = (
         "ops/enqueue.py",
         "ops/install.py",
         "model/secrets/__init__.py",
+        "model/secrets/personal.py",
         "ops/queue.py",
         "layouts/absent.py",
         "system/sparse.py",
