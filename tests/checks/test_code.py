@@ -55,12 +55,34 @@ def test_what_main_did_since_the_branch_left_is_not_the_branch_s(cited):
     assert since(cited, "--strict") == []
 
 
-def test_a_partial_clone_does_not_pass_for_lack_of_the_old_code(cited, tmp_path):
+def test_a_partial_clone_names_what_it_cannot_blame_for_lack_of_the_old_code(cited, tmp_path):
     cited.write("src/ledger.py", "x = 1")
     cited.commit()
     cited.git("config", "uploadpack.allowFilter", "true")
     clone = cited.clone(tmp_path / "clone", "--filter=blob:none")
-    assert since(clone, revision="origin/main", status=1) == [("citation-missing", "error")]
+    shown = clone.run("check", "--since", "origin/main").stdout
+    assert "it is no longer in the file" in shown
+    assert shown.endswith("No problems in what could be checked.\n")
+
+
+def test_moving_code_that_had_changed_before_is_not_blamed(cited):
+    cited.write("src/ledger.py", CODE.replace("3", "4"))
+    cited.commit()
+    cited.git("mv", "src/ledger.py", "src/books.py")
+    assert since(cited, "--strict", revision="HEAD") == []
+    cited.write("src/books.py", CODE.replace("3", "5"))
+    assert len(since(cited, "--strict", revision="HEAD", status=1)) == 1
+
+
+def test_editing_a_record_answers_only_for_its_new_citations(cited):
+    cited.write("src/ledger.py", CODE.partition("\n\n\n")[2])
+    cited.commit()
+    (record,) = cited.memory.records()
+    cited.write(record.path, cited.read(record.path) + "\nOne more line.\n")
+    assert "citation-missing" not in dict(since(cited, revision="HEAD"))
+    cited.record("new", "New", cites="[src/ledger.py#absent]")
+    found = cited.json("check", "--since", "HEAD", "--code", "citation-missing", status=1)
+    assert [finding["record"] for finding in found["findings"]] == ["new"]
 
 
 def test_an_unknown_revision(cited):

@@ -288,6 +288,17 @@ def test_a_blobless_clone_does_not_blame_old_rot_in_a_touched_file(branched, clo
     assert checked(clone(BLOBLESS), "origin/main") == ([], [("finding", "partial-clone")])
 
 
+@pytest.mark.parametrize("committed", [LEDGER.replace("3", "4"), CLOSE])
+def test_a_blobless_clone_does_not_take_a_citation_to_have_held_once(origin, clone, committed):
+    origin.write(HOME, LEDGER)
+    cite(origin, [f"{HOME}#post"])
+    commit(origin, {HOME: committed})
+    origin.git("checkout", "--quiet", "-b", "feature")
+    commit(origin, {HOME: f"{committed}LIMIT = 1\n"})
+    assert checked(origin, "main") == ([], [])
+    assert checked(clone(BLOBLESS), "origin/main") == ([], [("finding", "partial-clone")])
+
+
 def test_touching_an_old_copy_does_not_make_old_rot_the_change_s(origin):
     commit(origin, {HOME: LEDGER, "legacy/ledger.py": LEDGER})
     cite(origin, [f"{HOME}#post"])

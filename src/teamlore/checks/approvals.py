@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 
 from teamlore.checks import unchecked
-from teamlore.checks.changes import UNFETCHED
 from teamlore.checks.notice import Notice, about, quoted
 from teamlore.checks.scope import Scope
 from teamlore.index import query
@@ -14,6 +13,7 @@ from teamlore.layouts.writing import Writable, can_write, writer_of
 from teamlore.model.errors import TeamloreError
 from teamlore.model.record import WOULD_SUPERSEDE, Draft, Record
 from teamlore.model.shelf import Shelf
+from teamlore.system.clone import UNFETCHED
 
 _CODE = "unapproved-change"
 

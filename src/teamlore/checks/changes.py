@@ -1,16 +1,24 @@
 """Narrows a check to what has changed since a revision."""
 
 import dataclasses
+import functools
+import os
+from collections.abc import Sequence
 
 from teamlore.checks.scope import Scope
+from teamlore.index import query
+from teamlore.index.query import Row
+from teamlore.layouts import shelves
+from teamlore.layouts.desk import Desk
+from teamlore.model.citation import Citation
 from teamlore.model.errors import TeamloreError
+from teamlore.model.record import Record
+from teamlore.model.shelf import Shelf
 from teamlore.system import files, git, text
-from teamlore.system.clone import NotInClone
+from teamlore.system.clone import UNFETCHED, NotInClone
 from teamlore.system.merge_base import merge_base
 from teamlore.system.project import Project
 
-# Stands for old content that a partial clone does not have.
-UNFETCHED = b"\0"
 _SUBMODULE_MODE = ":160000"
 
 
@@ -74,3 +82,60 @@ def _from(scope: Scope, base: str) -> Scope:
         if not text.same(old, files.read_code(project, path)):
             before[path] = old
     return dataclasses.replace(scope, before=before, base=base, unchecked=[])
+
+
+class EarlierRecords:
+    """The records as they were before the change. Each file is read when it is first needed."""
+
+    def __init__(self, scope: Scope) -> None:
+        self._scope = scope
+        self._before = scope.before or {}
+        self._desk = Desk(self._data, (), "")
+        self._records_in = functools.cache(self._read)
+
+    def lacked(self, row: Row, cited: Citation) -> bool | None:
+        """Say whether the change added or altered a citation, or None if the clone cannot tell."""
+        if self._scope.before is None:
+            return True
+        if row["path"] not in self._before:
+            return False
+        answer: bool | None = True
+        for path in (row["path"], *self._removed):
+            records = self._records_in(path)
+            if records is None:
+                answer = None
+            elif any(cited in old.cites and self._became(old, row) for old in records):
+                return False
+        return answer
+
+    def _became(self, old: Record, row: Row) -> bool:
+        if old.status == "deprecated":
+            return False
+        # One that no longer has its id was renamed.
+        return old.id == row["id"] or not query.by_id(self._scope.db, old.id)
+
+    @functools.cached_property
+    def _removed(self) -> list[str]:
+        project = self._scope.project
+        return [path for path in self._before if not os.path.lexists(project.at(path))]
+
+    @functools.cached_property
+    def _shelves(self) -> list[Shelf]:
+        return shelves.every(self._scope.project)
+
+    def _data(self, path: str) -> bytes | None:
+        if path in self._before:
+            return self._before[path]
+        return self._scope.desk.data(path)
+
+    def _read(self, path: str) -> Sequence[Record] | None:
+        """Return the records that a file had, or None if the clone lacks it."""
+        shelf = shelves.holder(self._shelves, path)
+        if shelf is None:
+            return []
+        if UNFETCHED in map(self._before.get, shelves.with_twin(shelf, path)):
+            return None
+        try:
+            return self._desk.records(shelf, path)
+        except TeamloreError:
+            return []  # It could not be read then.

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from teamlore.checks import blame, unchecked
+from teamlore.checks import changes, unchecked
 from teamlore.checks.scope import Scope
-from teamlore.citations import causes
+from teamlore.citations import blame, causes
 from teamlore.citations.causes import Cause
 from teamlore.citations.worktree import OutOfTime
 from teamlore.index import query
@@ -17,14 +17,20 @@ _LEVELS = {"missing": "error", "changed": "warning", "moved": "info"}
 
 
 def findings(scope: Scope) -> Iterator[Finding]:
+    change = blame.Change(scope.code, scope.base, scope.before or {})
+    earlier = changes.EarlierRecords(scope)
     for row in query.cited(scope.db):
         for cited in citations.stored(row["cites"]):
             verdict = scope.code.verdict(cited, row["path"])
+            if verdict.state == "holds":
+                continue
+            is_new = earlier.lacked(row, cited)
             if verdict.state == "unknown":
                 cause = causes.behind(verdict.reason)
-                if scope.includes(row["path"]) or blame.may_concern(scope, cited, cause):
+                if is_new is not False or blame.may_concern(change, cited, cause):
                     _note_unchecked(scope, row, cited, cause)
-            if verdict.state not in _LEVELS or not _is_in_scope(scope, row, cited, verdict):
+                continue
+            if not _is_in_scope(scope, change, row, cited, verdict, is_new):
                 continue
             advice = f"If the record is still true: teamlore confirm {row['id']}"
             if verdict.state == "missing":
@@ -41,20 +47,29 @@ def findings(scope: Scope) -> Iterator[Finding]:
             )
 
 
-def _is_in_scope(scope: Scope, row: Row, cited: Citation, verdict: Verdict) -> bool:
-    if scope.includes(row["path"]):
+def _is_in_scope(
+    scope: Scope,
+    change: blame.Change,
+    row: Row,
+    cited: Citation,
+    verdict: Verdict,
+    is_new: bool | None,
+) -> bool:
+    if is_new:
         return True
     try:
-        is_to_blame = blame.is_to_blame(scope, cited, verdict, row["path"])
+        is_to_blame = blame.is_to_blame(change, cited, verdict, row["path"])
     except OutOfTime:
         _note_unchecked(scope, row, cited, causes.NO_TIME)
         return False
-    if is_to_blame is None:
+    if is_to_blame:
+        return True
+    if is_to_blame is None or is_new is None:
         message = f"It cites {cited}: {verdict.reason}."
         cause = scope.code.tree.why_no_history()
         code = f"citation-{verdict.state}"
         scope.unchecked.append(unchecked.blame(code, row["id"], row["path"], message, cause))
-    return bool(is_to_blame)
+    return False
 
 
 def _note_unchecked(scope: Scope, row: Row, cited: Citation, cause: Cause) -> None:

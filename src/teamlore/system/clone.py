@@ -12,6 +12,8 @@ from typing import NamedTuple
 from teamlore.system import git
 from teamlore.system.project import Project
 
+# Stands for old content that a partial clone does not have.
+UNFETCHED = b"\0"
 # Enough for the versions that the citations of one moved folder ask about.
 _REMEMBERED_ANSWERS = 2000
 _REMEMBERED_FILES = 100
