@@ -6,6 +6,7 @@ import sys
 import sysconfig
 from pathlib import Path
 
+import forked
 import pytest
 from hypothesis import HealthCheck, settings
 
@@ -64,14 +65,19 @@ class Repo:
         return self.write(f"lore/{name}.md", f"---\n{lines}---\n\n{body}\n")
 
     def run(self, *arguments, status=0, typed="", env=None):
-        done = subprocess.run(
-            [sys.executable, "-m", "teamlore", *arguments],
-            cwd=self.root,
-            env=os.environ | (env or {}),
-            input=typed,
-            capture_output=True,
-            encoding="utf-8",
-        )
+        environment = os.environ | (env or {})
+        # Only a new interpreter reads its own variables, such as PYTHONPATH.
+        if any(name.startswith("PYTHON") for name in environment):
+            done = subprocess.run(
+                [sys.executable, "-m", "teamlore", *arguments],
+                cwd=self.root,
+                env=environment,
+                input=typed,
+                capture_output=True,
+                encoding="utf-8",
+            )
+        else:
+            done = forked.run(arguments, self.root, environment, typed)
         assert "Traceback" not in done.stderr, done.stderr
         assert status is None or done.returncode == status, done.stdout + done.stderr
         return done
