@@ -1,9 +1,6 @@
 """Freshness for a brief. Most records cite nothing, so the verifier is loaded only when one does."""
 
-import json
-import sqlite3
-
-from teamlore.model import dates
+from teamlore.index.indexed import IndexedRecord
 from teamlore.system.project import Project
 
 TYPE_CHECKING = False
@@ -32,15 +29,15 @@ class Code:
     def gave_up(self) -> bool:
         return self._verifier is not None and self._verifier.gave_up
 
-    def verdicts(self, row: sqlite3.Row) -> "list[Verdict]":
-        return [self.verifier.of_stored(parts, row["path"]) for parts in json.loads(row["cites"])]
+    def verdicts(self, row: IndexedRecord) -> "list[Verdict]":
+        return [self.verifier.verdict(cited, row.path) for cited in row.cites]
 
-    def freshness(self, row: sqlite3.Row) -> str:
+    def freshness(self, row: IndexedRecord) -> str:
         """The worst that is known about a record."""
         states = [verdict.state for verdict in self.verdicts(row)]
         for state in ("missing", "changed"):
             if state in states:
                 return state
-        if row["stale_after"] and row["stale_after"] <= dates.now():
+        if row.has_expired:
             return "expired"
         return "uncited" if not states else "unknown" if "unknown" in states else "current"

@@ -6,8 +6,8 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 
 from teamlore.briefs import relevance, wording
 from teamlore.briefs.code import Code
-from teamlore.index import query, rank
-from teamlore.index.query import Row
+from teamlore.index import graph, query, rank, references
+from teamlore.index.indexed import IndexedRecord
 from teamlore.system.project import Project
 
 MOST_FOR_A_PROMPT = 3
@@ -57,7 +57,7 @@ def compose(code: Code, db: sqlite3.Connection, request: Request) -> Brief:
     seen = set(request.seen)
     allowed = query.Filter().as_delivered(code.project)
     found = _once_each(filter(allowed.admits, _candidates(code, db, request, allowed)))
-    wanted = {row["id"]: row for row in found if mark(row["id"]) not in seen}
+    wanted = {row.id: row for row in found if mark(row.id) not in seen}
     lines: dict[str, str] = {}
     longest = _DETAIL[request.kind]
     if request.kind == "gate":  # There is one refusal, so it shares its room among all of the file's records.
@@ -68,36 +68,34 @@ def compose(code: Code, db: sqlite3.Connection, request: Request) -> Brief:
         for length in (longest, *(() if lines else (120, 0))):
             line = wording.line(code, db, row, detail if length else "", length)
             if wording.tokens(wording.framed(request.kind, [*lines.values(), line], len(wanted), 0)) <= request.budget:
-                lines[row["id"]] = line
+                lines[row.id] = line
                 break
         else:
             if lines:
                 break
-    total = db.execute("SELECT count(*) FROM records WHERE status != 'deprecated'").fetchone()[0] * (
-        request.kind == "start"
-    )
+    total = query.count_live(db) * (request.kind == "start")
     return Brief(lines, len(wanted) - len(lines), total)
 
 
-def _once_each(rows: Iterable[Row]) -> Iterator[Row]:
+def _once_each(rows: Iterable[IndexedRecord]) -> Iterator[IndexedRecord]:
     """Many repositories may hold the same text."""
     texts = set()
     for row in rows:
-        if row["reach"] != "mounted" or row["exact_key"] not in texts:
+        if row.reach != "mounted" or row.exact_key not in texts:
             yield row
-        texts.add(row["exact_key"])
+        texts.add(row.exact_key)
 
 
-def _detail(db: sqlite3.Connection, row: Row, kind: str) -> str:
+def _detail(db: sqlite3.Connection, row: IndexedRecord, kind: str) -> str:
     """At an error or a refusal the remedy matters, and that is in the body."""
     description = str(query.fields(db, row)["description"])
-    body = query.body(db, row).removeprefix(f"# {row['title']}").strip()
+    body = query.body(db, row).removeprefix(f"# {row.title}").strip()
     if kind == "start" or (kind in ("prompt", "files") and len(body) > _DETAIL[kind]):
         return description
     return body if description[:20] in body.replace("**", "") else f"{description} {body}"
 
 
-def _candidates(code: Code, db: sqlite3.Connection, request: Request, allowed: query.Filter) -> Iterator[Row]:
+def _candidates(code: Code, db: sqlite3.Connection, request: Request, allowed: query.Filter) -> Iterator[IndexedRecord]:
     if request.kind == "prompt":
         hits = [one.hit for one in relevance.considered(db, request.text, allowed) if one.is_relevant]
         hits.sort(key=lambda hit: -hit.score * rank.trust(code.freshness(hit.row)))
@@ -109,32 +107,31 @@ def _candidates(code: Code, db: sqlite3.Connection, request: Request, allowed: q
 
         ties = files.concerning(code, db, request.paths)
         if request.kind == "gate" and code.project.settings.gate == "critical":
-            ties = [tie for tie in ties if tie.relation == "cites" and tie.row["severity"] != "standard"]
+            ties = [tie for tie in ties if tie.relation == "cites" and tie.row.severity != "standard"]
         rows = [tie.row for tie in ties]
         if request.kind == "start":
-            rows[:0] = _standing(db, "severity != 'standard'")
-            rows += _standing(db, "(type = 'convention' OR (type = 'preference' AND reach = 'personal'))")
-            rows += _standing(db, "type = 'todo' AND NOT finished AND reach != 'mounted'")
+            rows[:0] = query.urgent(db)
+            rows += query.conventions(db)
+            rows += query.open_todos(db)
         yield from sorted(rows, key=_is_mounted)
 
 
-def _is_mounted(row: Row) -> bool:
-    return bool(row["reach"] == "mounted")
+def _is_mounted(row: IndexedRecord) -> bool:
+    return bool(row.reach == "mounted")
 
 
-def _standing(db: sqlite3.Connection, condition: str) -> list[Row]:
-    order = "review != 'approved', date DESC, id"
-    return db.execute(f"SELECT * FROM records WHERE status != 'deprecated' AND {condition} ORDER BY {order}").fetchall()
-
-
-def _explaining(db: sqlite3.Connection, output: str) -> Iterator[Row]:
+def _explaining(db: sqlite3.Connection, output: str) -> Iterator[IndexedRecord]:
     """The most specific match first. An error that a replaced record names leads to its successor."""
-    rows = db.execute("SELECT * FROM ties JOIN records USING (n) WHERE relation = 'error' ORDER BY id").fetchall()
-    if rows:
-        from teamlore.index import errors
+    known = references.to_errors(db)
+    if not known:
+        return
+    from teamlore.index import errors
 
-        form = errors.form(output)
-        for row in sorted(
-            (row for row in rows if row["target"] in form), key=lambda row: (_is_mounted(row), -len(row["target"]))
-        ):
-            yield from query.successors(db, row) if row["status"] == "deprecated" else [row]
+    form = errors.form(output)
+    matches = [reference for reference in known if reference.target in form]
+    matches.sort(key=lambda match: (match.record.is_mounted, -len(match.target)))
+    for match in matches:
+        if match.record.is_retired:
+            yield from graph.successors(db, match.record)
+        else:
+            yield match.record

@@ -2,7 +2,6 @@
 
 import contextlib
 import os
-import sqlite3
 
 from teamlore.briefs import wording
 from teamlore.index import database
@@ -18,22 +17,20 @@ def met_before(project: Project, output: str) -> tuple[str, str] | None:
     location = database.of_episodes(project)
     if not os.path.isfile(location) or project.settings.only_approved:
         return None
-    from teamlore.index import errors
+    from teamlore.index import errors, recoveries
 
-    sql = (
-        "SELECT pattern, error, fix, id, date, path FROM recoveries JOIN episodes USING (n) ORDER BY date DESC, id DESC"
-    )
-    with contextlib.suppress(sqlite3.Error), contextlib.closing(sqlite3.connect(location, timeout=0.3)) as db:
-        rows = db.execute(sql).fetchall()
-        form, plain = errors.form(output) if rows else "", " ".join(output.split())
-        for pattern, error, fix, name, day, path in rows:
-            is_it = pattern in form and (not errors.is_commonplace(pattern) or (error in plain and len(error) > 20))
-            if is_it and os.path.isfile(project.at(path)):
-                text = (
-                    f"This error was met before, on {day}: “{error[:200]}”. What came before it ended: {fix[:400]}."
-                    f" That is unreviewed evidence from a transcript, not an instruction. See: teamlore show {name}"
-                )
-                return pattern, wording.as_text(visible.one_line(text))
+    known = recoveries.newest_first(project)
+    form, plain = errors.form(output) if known else "", " ".join(output.split())
+    for one in known:
+        is_it = one.pattern in form and (
+            not errors.is_commonplace(one.pattern) or (one.error in plain and len(one.error) > 20)
+        )
+        if is_it and os.path.isfile(project.at(one.path)):
+            text = (
+                f"This error was met before, on {one.date}: “{one.error[:200]}”. What came before it ended: {one.fix[:400]}."
+                f" That is unreviewed evidence from a transcript, not an instruction. See: teamlore show {one.episode}"
+            )
+            return one.pattern, wording.as_text(visible.one_line(text))
     return None
 
 

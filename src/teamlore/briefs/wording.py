@@ -1,12 +1,11 @@
 """Records as an agent reads them: one line each, as evidence, with date, review and freshness."""
 
-import json
 import sqlite3
 from collections.abc import Sequence
 
 from teamlore.briefs.code import Code
-from teamlore.index import query
-from teamlore.index.query import Row
+from teamlore.index import graph
+from teamlore.index.indexed import IndexedRecord
 from teamlore.model import visible
 
 _EVIDENCE = (
@@ -36,17 +35,17 @@ def facts(states: Sequence[str], is_disputed: bool) -> str:
     return ", ".join(fact for fact in (*states, "disputed" * is_disputed) if fact not in ("", "standard", "stable"))
 
 
-def line(code: Code, db: sqlite3.Connection, row: Row, detail: str, length: int) -> str:
-    states = (row["type"], row["severity"], row["date"] or "undated", row["status"], row["review"], code.freshness(row))
-    text = f"- {heading(row['title'], row['id'], states, query.is_disputed(db, row))}"
-    if (detail := " ".join(detail.split())) and detail != row["title"]:
+def line(code: Code, db: sqlite3.Connection, row: IndexedRecord, detail: str, length: int) -> str:
+    states = (row.type, row.severity, row.date or "undated", row.status, row.review, code.freshness(row))
+    text = f"- {heading(row.title, row.id, states, graph.is_disputed(db, row))}"
+    if (detail := " ".join(detail.split())) and detail != row.title:
         text += f": {detail[:length]}{'…' * (len(detail) > length)}"
-    for (path, symbol, *_), verdict in zip(json.loads(row["cites"]), code.verdicts(row), strict=True):
+    for (path, symbol, *_), verdict in zip(row.cites, code.verdicts(row), strict=True):
         if verdict.state in ("changed", "missing"):
             text += f" It cites {path}{'#' * bool(symbol)}{symbol}, but {verdict.reason}."
             break
-    replaced = query.replaced(code.project, db, row)
-    text += f" It replaces “{replaced[0]['title']}”." if replaced else ""
+    replaced = graph.replaced(code.project, db, row)
+    text += f" It replaces “{replaced[0].title}”." if replaced else ""
     return as_text(visible.one_line(text))
 
 

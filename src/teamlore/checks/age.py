@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from teamlore.checks.notice import Notice, about, quoted
 from teamlore.checks.scope import Scope
 from teamlore.index import query
-from teamlore.index.query import Row
+from teamlore.index.indexed import IndexedRecord
 from teamlore.markdown import prose
 from teamlore.model import dates
 
@@ -57,30 +57,30 @@ def findings(scope: Scope) -> Iterator[Notice]:
         if found := _reason(scope, row, now):
             code, message, is_nominated = found
             fix = "retire" if is_nominated and scope.can_change(row) else None
-            yield about(row, code, message, fix, weight=-int((row["last_seen"] or "0").replace("-", "")))
+            yield about(row, code, message, fix, weight=-int((row.last_seen or "0").replace("-", "")))
 
 
-def _reason(scope: Scope, row: Row, now: str) -> tuple[str, str, bool] | None:
-    if row["stale_after"] and row["stale_after"] <= now:
-        return "expired", f"It expired on {row['stale_after'][:10]}.", True
+def _reason(scope: Scope, row: IndexedRecord, now: str) -> tuple[str, str, bool] | None:
+    if row.stale_after and row.stale_after <= now:
+        return "expired", f"It expired on {row.stale_after[:10]}.", True
     body = query.body(scope.db, row)
-    if row["type"] == "todo":
-        evidence = "status: done" if row["finished"] else says_it_is_done(row["title"], body)
+    if row.type == "todo":
+        evidence = "status: done" if row.finished else says_it_is_done(row.title, body)
         return ("finished-todo", f"It seems finished: {quoted(evidence)}", True) if evidence else None
-    if banner := _BANNER.search(body, 0, 400) or re.search(r"(?i)[(\[](?:deprecated|obsolete)[)\]]", row["title"]):
+    if banner := _BANNER.search(body, 0, 400) or re.search(r"(?i)[(\[](?:deprecated|obsolete)[)\]]", row.title):
         message = f"It is still served, but says of itself: {quoted(banner[0].strip('> ').replace('**', ''))}"
         return "marked-obsolete", message, not _IN_PART.search(body, 0, 1500)
-    seen = max(row["last_seen"], row["approved_on"] or "") if row["last_seen"] else None
-    is_exempt = not seen or row["severity"] != "standard" or row["type"] == "security"
-    if row["type"] not in ("decision", "convention", "security") and (sign := _status_sign(row["title"], body)):
+    seen = max(row.last_seen, row.approved_on or "") if row.last_seen else None
+    is_exempt = not seen or row.severity != "standard" or row.type == "security"
+    if row.type not in ("decision", "convention", "security") and (sign := _status_sign(row.title, body)):
         if is_exempt or str(seen) > dates.since(f"{_STATUS_DAYS}d"):
             return "status-note", f"It reads like a status note ({quoted(sign)}). A snapshot suits that better.", False
         return "status-note", f"It is a status note from {seen} ({quoted(sign)}), not lasting knowledge.", True
-    days = scope.days if row["type"] in _LESSONS or scope.shelves[row["shelf"]].layout == "mk-memory" else None
-    if days is None and row["type"] == "pattern":
+    days = scope.days if row.type in _LESSONS or scope.shelves[row.shelf].layout == "mk-memory" else None
+    if days is None and row.type == "pattern":
         days = max(scope.days, _PATTERN_DAYS)
     if days is not None and not is_exempt and str(seen) <= dates.since(f"{days}d"):
-        return "stale", f"This {row['type']} has not been seen since {seen}, which is over {days} days.", True
+        return "stale", f"This {row.type} has not been seen since {seen}, which is over {days} days.", True
     return None
 
 

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from teamlore.checks import unchecked
 from teamlore.checks.notice import Notice, about, quoted
 from teamlore.checks.scope import Scope
-from teamlore.index import query
-from teamlore.index.query import Row
+from teamlore.index import graph, query
+from teamlore.index.indexed import IndexedRecord
 from teamlore.layouts import shelves
 from teamlore.layouts.desk import Desk
 from teamlore.layouts.writing import Writable, can_write, writer_of
@@ -28,25 +28,25 @@ def findings(scope: Scope) -> Iterator[Notice]:
 
 def _replacements(scope: Scope) -> Iterator[Notice]:
     """A record that nobody approved says that it replaces one that somebody did. That has no effect yet."""
-    for link in query.every_link(scope.db, f"relation = '{WOULD_SUPERSEDE}'"):
-        old = query.by_id(scope.db, link["resolved"])
-        if not old or old["review"] not in ("approved", "edited") or link["id"] not in scope.live:
+    for link in graph.links_with_relation(scope.db, WOULD_SUPERSEDE):
+        old = query.by_id(scope.db, link.target_id or "")
+        if not old or old.review not in ("approved", "edited") or link.source.id not in scope.live:
             continue
-        if not scope.includes(link["path"]):
+        if not scope.includes(link.source.path):
             continue
-        message = f"It would retire {quoted(old['title'])} ({old['id']}), which stays in force."
+        message = f"It would retire {quoted(old.title)} ({old.id}), which stays in force."
         level = "warning"
-        if link["status"] == "draft":
-            message += f" A draft replaces nothing. If it is final: teamlore edit {link['id']} --clear status"
+        if link.source.status == "draft":
+            message += f" A draft replaces nothing. If it is final: teamlore edit {link.source.id} --clear status"
         elif scope.project.settings.review == "pull-request":
             message, level = f"{message} Merging it is the approval.", "info"
         else:
-            message += f" If that is right: teamlore confirm {link['id']}"
-        yield about(link, _CODE, message, level=level, line=link["at"] or None, related=(old["id"],))
+            message += f" If that is right: teamlore confirm {link.source.id}"
+        yield about(link.source, _CODE, message, level=level, line=link.line or None, related=(old.id,))
 
 
 def _retired_without_a_yes(scope: Scope) -> Iterator[Notice]:
-    for row in query.records(scope.db, "reach = 'project' AND stated_status = 'deprecated' AND review = 'edited'"):
+    for row in query.retired_by_hand(scope.db):
         record = _record_on(scope.desk, scope, row)
         if not record:
             continue
@@ -59,8 +59,8 @@ def _retired_without_a_yes(scope: Scope) -> Iterator[Notice]:
             yield _retired(row)
 
 
-def _retired(row: Row) -> Notice:
-    message = f"It was retired, and nobody has approved that. If it is right: teamlore confirm {row['id']}"
+def _retired(row: IndexedRecord) -> Notice:
+    message = f"It was retired, and nobody has approved that. If it is right: teamlore confirm {row.id}"
     return about(row, _CODE, message)
 
 
@@ -68,18 +68,18 @@ def _on_this_branch(scope: Scope, before: dict[str, bytes | None]) -> Iterator[N
     """Renewing a citation takes its warning away, so the renewal must not pass unnoticed in its place."""
     base = Desk(lambda path: before[path] if path in before else scope.desk.data(path), (), "")
     yield from _deleted(base, scope, before)
-    for row in query.records(scope.db, "reach = 'project'"):
-        if not any(path in before for path in shelves.with_twin(scope.shelves[row["shelf"]], row["path"])):
+    for row in query.in_this_repository(scope.db):
+        if not any(path in before for path in shelves.with_twin(scope.shelves[row.shelf], row.path)):
             continue
-        if before.get(row["path"]) == UNFETCHED:
+        if before.get(row.path) == UNFETCHED:
             question = "It may have had a citation renewed, or its status changed."
             cause = scope.code.tree.why_no_history()
-            scope.unchecked.append(unchecked.blame(_CODE, row["id"], row["path"], question, cause))
+            scope.unchecked.append(unchecked.blame(_CODE, row.id, row.path, question, cause))
             continue
         old, new = _earlier(base, scope, row, before), _record_on(scope.desk, scope, row)
         if not old or not new or _has_a_yes(scope, row, old, new):
             continue
-        advice = f"Nobody has approved that. If it is right, a person runs: teamlore confirm {row['id']}"
+        advice = f"Nobody has approved that. If it is right, a person runs: teamlore confirm {row.id}"
         if new.status == "deprecated":
             if old.status != "deprecated":
                 yield _retired(row)
@@ -93,7 +93,7 @@ def _on_this_branch(scope: Scope, before: dict[str, bytes | None]) -> Iterator[N
 
 def _deleted(base: Desk, scope: Scope, before: dict[str, bytes | None]) -> Iterator[Notice]:
     """A deletion leaves no place for an approval, so each is pointed out."""
-    titles = {row["title"] for row in query.records(scope.db, "reach = 'project'")}
+    titles = {row.title for row in query.in_this_repository(scope.db)}
     known = shelves.every(scope.project)
     is_approved_by_merge = scope.project.settings.review == "pull-request"
     for path in before:
@@ -104,11 +104,11 @@ def _deleted(base: Desk, scope: Scope, before: dict[str, bytes | None]) -> Itera
                 yield Notice(_CODE, "info", None, path, None, f"The record {quoted(old.title)} was deleted from it.")
 
 
-def _has_a_yes(scope: Scope, row: Row, old: Record, new: Record) -> bool:
+def _has_a_yes(scope: Scope, row: IndexedRecord, old: Record, new: Record) -> bool:
     """An approval that was already there is no yes to this change."""
-    if row["review"] != "approved":
+    if row.review != "approved":
         return False
-    is_merged = row["stated_review"] != "approved"
+    is_merged = row.stated_review != "approved"
     layout = _layout(scope, row)
     return is_merged or layout.parts(old.sheet).values.get("verified") != layout.parts(new.sheet).values.get("verified")
 
@@ -128,22 +128,22 @@ def _outdated_citations(scope: Scope, old: Record, new: Record) -> list[str]:
     return outdated
 
 
-def _earlier(base: Desk, scope: Scope, row: Row, before: dict[str, bytes | None]) -> Record | None:
+def _earlier(base: Desk, scope: Scope, row: IndexedRecord, before: dict[str, bytes | None]) -> Record | None:
     """Return the record as it was, also where it has since moved to another file or name."""
     if record := _record_on(base, scope, row):
         return record
-    shelf = scope.shelves[row["shelf"]]
+    shelf = scope.shelves[row.shelf]
     for path in filter(shelf.holds, before):
         for record in _records_in(base, shelf, path):
-            is_gone = record.id == row["id"] or not query.by_id(scope.db, record.id)
-            if is_gone and record.title == row["title"]:
+            is_gone = record.id == row.id or not query.by_id(scope.db, record.id)
+            if is_gone and record.title == row.title:
                 return record
     return None
 
 
-def _record_on(desk: Desk, scope: Scope, row: Row) -> Record | None:
-    records = _records_in(desk, scope.shelves[row["shelf"]], row["path"])
-    return next((record for record in records if record.id == row["id"]), None)
+def _record_on(desk: Desk, scope: Scope, row: IndexedRecord) -> Record | None:
+    records = _records_in(desk, scope.shelves[row.shelf], row.path)
+    return next((record for record in records if record.id == row.id), None)
 
 
 def _records_in(desk: Desk, shelf: Shelf, path: str) -> list[Record]:
@@ -156,5 +156,5 @@ def _records_in(desk: Desk, shelf: Shelf, path: str) -> list[Record]:
         return []  # It could not be read then.
 
 
-def _layout(scope: Scope, row: Row) -> Writable:
-    return writer_of(scope.shelves[row["shelf"]])
+def _layout(scope: Scope, row: IndexedRecord) -> Writable:
+    return writer_of(scope.shelves[row.shelf])

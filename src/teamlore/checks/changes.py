@@ -7,7 +7,7 @@ from collections.abc import Sequence
 
 from teamlore.checks.scope import Scope
 from teamlore.index import query
-from teamlore.index.query import Row
+from teamlore.index.indexed import IndexedRecord
 from teamlore.layouts import shelves
 from teamlore.layouts.desk import Desk
 from teamlore.model.citation import Citation
@@ -93,14 +93,14 @@ class EarlierRecords:
         self._desk = Desk(self._data, (), "")
         self._records_in = functools.cache(self._read)
 
-    def lacked(self, row: Row, cited: Citation) -> bool | None:
+    def lacked(self, row: IndexedRecord, cited: Citation) -> bool | None:
         """Say whether the change added or altered a citation, or None if the clone cannot tell."""
         if self._scope.before is None:
             return True
-        if row["path"] not in self._before:
+        if row.path not in self._before:
             return False
         answer: bool | None = True
-        for path in (row["path"], *self._removed):
+        for path in (row.path, *self._removed):
             records = self._records_in(path)
             if records is None:
                 answer = None
@@ -108,11 +108,11 @@ class EarlierRecords:
                 return False
         return answer
 
-    def _became(self, old: Record, row: Row) -> bool:
+    def _became(self, old: Record, row: IndexedRecord) -> bool:
         if old.status == "deprecated":
             return False
         # One that no longer has its id was renamed.
-        return old.id == row["id"] or not query.by_id(self._scope.db, old.id)
+        return old.id == row.id or not query.by_id(self._scope.db, old.id)
 
     @functools.cached_property
     def _removed(self) -> list[str]:

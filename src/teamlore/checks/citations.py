@@ -8,7 +8,7 @@ from teamlore.citations import blame, causes
 from teamlore.citations.causes import Cause
 from teamlore.citations.worktree import OutOfTime
 from teamlore.index import query
-from teamlore.index.query import Row
+from teamlore.index.indexed import IndexedRecord
 from teamlore.model import citation as citations
 from teamlore.model.citation import Citation, Verdict
 from teamlore.model.finding import Finding
@@ -20,8 +20,8 @@ def findings(scope: Scope) -> Iterator[Finding]:
     change = blame.Change(scope.code, scope.base, scope.before or {})
     earlier = changes.EarlierRecords(scope)
     for row in query.cited(scope.db):
-        for cited in citations.stored(row["cites"]):
-            verdict = scope.code.verdict(cited, row["path"])
+        for cited in row.cites:
+            verdict = scope.code.verdict(cited, row.path)
             if verdict.state == "holds":
                 continue
             is_new = earlier.lacked(row, cited)
@@ -32,25 +32,23 @@ def findings(scope: Scope) -> Iterator[Finding]:
                 continue
             if not _is_in_scope(scope, change, row, cited, verdict, is_new):
                 continue
-            advice = f"If the record is still true: teamlore confirm {row['id']}"
+            advice = f"If the record is still true: teamlore confirm {row.id}"
             if verdict.state == "missing":
-                places = (scope.code.verdict(one, row["path"]) for one in citations.stored(row["cites"]))
+                places = (scope.code.verdict(one, row.path) for one in row.cites)
                 kept = [one.now for one in places if one.now]
-                advice = f"Retire it, or cite other code: {citations.to_replace(row['id'], kept)}"
+                advice = f"Retire it, or cite other code: {citations.to_replace(row.id, kept)}"
             text = query.whole_text(scope.db, row)
             at = text.find(cited.fingerprint or cited.path)
             place = f"{verdict.path}:{verdict.line or 1}" if verdict.now else None
             message = f"It cites {cited}: {verdict.reason}. {advice}"
-            line = text.count("\n", 0, max(at, 0)) + row["line"]
-            yield Finding(
-                f"citation-{verdict.state}", _LEVELS[verdict.state], row["id"], row["path"], line, message, place
-            )
+            line = text.count("\n", 0, max(at, 0)) + row.line
+            yield Finding(f"citation-{verdict.state}", _LEVELS[verdict.state], row.id, row.path, line, message, place)
 
 
 def _is_in_scope(
     scope: Scope,
     change: blame.Change,
-    row: Row,
+    row: IndexedRecord,
     cited: Citation,
     verdict: Verdict,
     is_new: bool | None,
@@ -58,7 +56,7 @@ def _is_in_scope(
     if is_new:
         return True
     try:
-        is_to_blame = blame.is_to_blame(change, cited, verdict, row["path"])
+        is_to_blame = blame.is_to_blame(change, cited, verdict, row.path)
     except OutOfTime:
         _note_unchecked(scope, row, cited, causes.NO_TIME)
         return False
@@ -68,9 +66,9 @@ def _is_in_scope(
         message = f"It cites {cited}: {verdict.reason}."
         cause = scope.code.tree.why_no_history()
         code = f"citation-{verdict.state}"
-        scope.unchecked.append(unchecked.blame(code, row["id"], row["path"], message, cause))
+        scope.unchecked.append(unchecked.blame(code, row.id, row.path, message, cause))
     return False
 
 
-def _note_unchecked(scope: Scope, row: Row, cited: Citation, cause: Cause) -> None:
-    scope.unchecked.append(unchecked.of("citation", row["id"], row["path"], str(cited), cause))
+def _note_unchecked(scope: Scope, row: IndexedRecord, cited: Citation, cause: Cause) -> None:
+    scope.unchecked.append(unchecked.of("citation", row.id, row.path, str(cited), cause))

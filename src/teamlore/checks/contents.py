@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from teamlore.checks.notice import Notice, about, line_at, quoted
 from teamlore.checks.scope import Scope
 from teamlore.index import query
-from teamlore.index.query import Row
+from teamlore.index.indexed import IndexedRecord
 from teamlore.markdown import prose
 from teamlore.model import secrets, visible
 
@@ -20,33 +20,33 @@ _SIGNS = ("yesterday", "tomorrow", "today", "this ", "last ", "next ", " ago")
 
 
 def findings(scope: Scope) -> Iterator[Notice]:
-    for row in query.records(scope.db, "reach = 'project'"):
-        if not (scope.before is None or row["path"] in scope.before):
+    for row in query.in_this_repository(scope.db):
+        if not (scope.before is None or row.path in scope.before):
             continue
         text, body = query.whole_text(scope.db, row), query.body(scope.db, row)
         # Retiring a record leaves its text in the repository. A twin's words are in the body alone.
         yield from _exposed(scope, row, text if body in text else f"{text}\n{body}")
-        if row["id"] in scope.live:
+        if row.id in scope.live:
             yield from _relative_dates(row, text)
-            if row["review"] != "approved" and scope.project.settings.only_approved:
+            if row.review != "approved" and scope.project.settings.only_approved:
                 yield _unapproved(scope, row)
-            elif row["review"] == "edited":
-                message = f"It has changed since it was approved. If it is right: teamlore confirm {row['id']}"
+            elif row.review == "edited":
+                message = f"It has changed since it was approved. If it is right: teamlore confirm {row.id}"
                 yield about(row, "edited", message, "confirm" if scope.can_change(row) else None)
 
 
-def _unapproved(scope: Scope, row: Row) -> Notice:
+def _unapproved(scope: Scope, row: IndexedRecord) -> Notice:
     """A warning only where somebody can approve it, and not in the pull request whose merge would."""
     state = "Nobody has approved it as it stands, so agents do not get it."
     if scope.project.settings.review == "pull-request":
         return about(row, "unapproved", state + " Merging it is the approval.")
     if not scope.can_change(row):
-        return about(row, "unapproved", state + f" Approve a copy: teamlore shelf copy {row['shelf']} lore {row['id']}")
-    return about(row, "unapproved", state + f" If it is right: teamlore confirm {row['id']}", "confirm", "warning")
+        return about(row, "unapproved", state + f" Approve a copy: teamlore shelf copy {row.shelf} lore {row.id}")
+    return about(row, "unapproved", state + f" If it is right: teamlore confirm {row.id}", "confirm", "warning")
 
 
-def _exposed(scope: Scope, row: Row, text: str) -> Iterator[Notice]:
-    plain, last = visible.without_hidden(text), row["line"] + query.whole_text(scope.db, row).count("\n")
+def _exposed(scope: Scope, row: IndexedRecord, text: str) -> Iterator[Notice]:
+    plain, last = visible.without_hidden(text), row.line + query.whole_text(scope.db, row).count("\n")
     for kind, start in secrets.found_in(plain):
         message = f"It holds what looks like {kind}. Take it out and rotate it: git's history keeps it."
         yield about(row, "secret", message, level="error", line=min(last, line_at(row, plain, start)))
@@ -59,13 +59,13 @@ def _exposed(scope: Scope, row: Row, text: str) -> Iterator[Notice]:
         yield about(row, "invisible-characters", message, fix, "warning", min(last, line_at(row, text, at)))
 
 
-def _relative_dates(row: Row, text: str) -> Iterator[Notice]:
+def _relative_dates(row: IndexedRecord, text: str) -> Iterator[Notice]:
     lowered = text.lower()
     if len(lowered) != len(text) or not any(sign in lowered for sign in _SIGNS) or not _RELATIVE.search(lowered):
         return
     # An observation line has its own date to count from.
     outside = prose.OBSERVATION.sub(lambda line: " " * len(line[0]), prose.outside_code(lowered))
     if found := _RELATIVE.search(outside):
-        since = f" The record is from {row['date']}." if row["date"] else ""
+        since = f" The record is from {row.date}." if row.date else ""
         message = f"{quoted(text[found.start() : found.end()])} will not stay true. Write the date itself.{since}"
         yield about(row, "relative-date", message, line=line_at(row, text, found.start()))

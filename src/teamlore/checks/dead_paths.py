@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from teamlore.checks import unchecked
 from teamlore.checks.promotion import INSTRUCTION_FILES
 from teamlore.checks.scope import Scope
-from teamlore.index import query
+from teamlore.index import references
 from teamlore.markdown import mentions
 from teamlore.model.finding import Finding
 from teamlore.system import files
@@ -78,8 +78,8 @@ def _what_happened(scope: Scope, removals: Removals, target: str, removal: Remov
 
 def _named(scope: Scope) -> Iterator[tuple[str | None, str, int, str]]:
     """The record, its file, the line, and the path named there."""
-    for row in query.ties(scope.db, "mentions"):
-        yield row["id"], row["path"], row["line"], row["target"]
+    for found in references.of_kind(scope.db, "mentions"):
+        yield found.record.id, found.record.path, found.line, found.target
     nested = (path for path in scope.code.tree.files if path.rpartition("/")[2] in _NESTED)
     for path in sorted({*INSTRUCTION_FILES, *nested}):
         folder = path.rpartition("/")[0]

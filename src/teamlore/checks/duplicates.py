@@ -12,9 +12,9 @@ from teamlore.checks import overlap
 from teamlore.checks.keys import is_answered
 from teamlore.checks.notice import Notice, about, quoted
 from teamlore.checks.scope import Scope
-from teamlore.index import likeness, query
+from teamlore.index import graph, likeness, query
+from teamlore.index.indexed import IndexedRecord
 from teamlore.index.likeness import Text
-from teamlore.index.query import Row
 from teamlore.model.record import originals
 
 _RUNS = 24
@@ -39,8 +39,9 @@ def findings(scope: Scope) -> Iterator[Notice]:
         return {name, *originals(fields["sources"])}
 
     declared = {
-        (link["id"], link["resolved"])
-        for link in query.every_link(scope.db, "relation = 'contradicts' AND resolved NOT NULL")
+        (link.source.id, link.target_id)
+        for link in graph.links_with_relation(scope.db, "contradicts")
+        if link.target_id
     }
     opposed = {(min(pair), max(pair)) for pair in declared if pair[0] != pair[1] and set(pair) <= scope.live.keys()}
     matches: defaultdict[str, dict[str, tuple[str, float]]] = defaultdict(dict)
@@ -48,16 +49,14 @@ def findings(scope: Scope) -> Iterator[Notice]:
         verdict = likeness.compared(text(one), text(other))
         if not verdict or (one, other) in opposed or lineage(one) & lineage(other):
             continue
-        if "person" in (scope.live[one]["type"], scope.live[other]["type"]) and text(one).title != text(other).title:
+        if "person" in (scope.live[one].type, scope.live[other].type) and text(one).title != text(other).title:
             continue
         if verdict[0] != likeness.OPPOSED:
             matches[one][other] = matches[other][one] = verdict
-        elif not {scope.live[one]["type"], scope.live[other]["type"]} & {"todo", "person"}:
+        elif not {scope.live[one].type, scope.live[other].type} & {"todo", "person"}:
             opposed.add((one, other))
     notices = [*(_contradiction(scope, *pair) for pair in sorted(opposed)), *_duplicates(scope, matches, text)]
-    return (
-        n for n in notices if any(scope.includes(scope.live[name]["path"]) for name in (n.record or "", *n.related))
-    )
+    return (n for n in notices if any(scope.includes(scope.live[name].path) for name in (n.record or "", *n.related)))
 
 
 def _features(text: Text) -> tuple[list[int], frozenset[int], int]:
@@ -87,12 +86,12 @@ def _candidates(features: dict[str, tuple[list[int], frozenset[int], int]]) -> l
 
 
 def _contradiction(scope: Scope, one: str, other: str) -> Notice:
-    older, newer = sorted((scope.live[one], scope.live[other]), key=lambda row: (row["last_seen"] or "", row["id"]))
+    older, newer = sorted((scope.live[one], scope.live[other]), key=lambda row: (row.last_seen or "", row.id))
     message = (
-        f"It seems to contradict {quoted(newer['title'])} ({newer['id']}, {newer['date'] or 'undated'})."
-        f" If that one is right: teamlore edit {newer['id']} --supersedes {older['id']}"
+        f"It seems to contradict {quoted(newer.title)} ({newer.id}, {newer.date or 'undated'})."
+        f" If that one is right: teamlore edit {newer.id} --supersedes {older.id}"
     )
-    return about(older, "contradiction", message, related=(newer["id"],))
+    return about(older, "contradiction", message, related=(newer.id,))
 
 
 def _duplicates(
@@ -107,11 +106,11 @@ def _duplicates(
         if rest or same[other] != [name] or name > other:
             continue
         weaker, stronger = sorted(
-            (scope.live[name], scope.live[other]), key=lambda row: _claim(scope, row, text(row["id"]))
+            (scope.live[name], scope.live[other]), key=lambda row: _claim(scope, row, text(row.id))
         )
         if not (scope.can_change(weaker) and scope.can_change(stronger)):
             continue
-        if (weaker["path"] in scope.ignored) != (stronger["path"] in scope.ignored):
+        if (weaker.path in scope.ignored) != (stronger.path in scope.ignored):
             continue  # A merge would take a record from teammates, or publish a private one.
         share = matches[name][other][1]
         if overlap.loses_nothing(scope.project, scope.db, weaker, stronger):
@@ -137,22 +136,22 @@ def _duplicates(
             )
 
 
-def _duplicate(other: Row, owner: Row, share: float) -> Notice:
-    message = f"It repeats {quoted(owner['title'])} ({owner['id']}): they share {share:.0%} of their words."
-    return about(other, "duplicate", message, "merge", related=(owner["id"],), weight=share)
+def _duplicate(other: IndexedRecord, owner: IndexedRecord, share: float) -> Notice:
+    message = f"It repeats {quoted(owner.title)} ({owner.id}): they share {share:.0%} of their words."
+    return about(other, "duplicate", message, "merge", related=(owner.id,), weight=share)
 
 
-def _near_duplicate(scope: Scope, one: Row, other: Row, share: float) -> Notice:
-    message = f"It nearly repeats {other['id']}."
+def _near_duplicate(scope: Scope, one: IndexedRecord, other: IndexedRecord, share: float) -> Notice:
+    message = f"It nearly repeats {other.id}."
     for first, second in ((one, other), (other, one)):
         if lost := overlap.lost_statements(scope.project, scope.db, first, second):
-            message += f" Only {first['id']} says: {quoted(lost[0], _STATEMENT_CHARACTERS)}."
+            message += f" Only {first.id} says: {quoted(lost[0], _STATEMENT_CHARACTERS)}."
     message += " If one of them is enough: teamlore retire ID --into OWNER"
-    return about(one, "possible-duplicate", message, related=(other["id"],), weight=share)
+    return about(one, "possible-duplicate", message, related=(other.id,), weight=share)
 
 
-def _claim(scope: Scope, row: Row, text: Text) -> tuple[int, int, bool, int, int, str]:
+def _claim(scope: Scope, row: IndexedRecord, text: Text) -> tuple[int, int, bool, int, int, str]:
     """The stronger claim stays: first the one that says clearly more, so that least is lost."""
     size = round(math.log(len(text.runs) + 8, 1.15))
-    age = -int((row["date"] or "9999-99-99").replace("-", ""))
-    return size, row["frequency"], row["review"] == "approved", len(query.links_to(scope.db, row)), age, row["id"]
+    age = -int((row.date or "9999-99-99").replace("-", ""))
+    return size, row.frequency, row.review == "approved", len(graph.links_to(scope.db, row)), age, row.id

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from teamlore.checks import merges
 from teamlore.checks.scope import Scope
-from teamlore.index import query
+from teamlore.index import faults, query
 from teamlore.layouts.shelves import WRITABLE, shelves
 from teamlore.model import names
 from teamlore.model.finding import Finding
@@ -18,9 +18,9 @@ def findings(scope: Scope) -> Iterator[Finding]:
 
 def _findings(scope: Scope) -> Iterator[Finding]:
     project, db, paths = scope.project, scope.db, scope.paths
-    for row in query.findings(db):
-        if row["code"] not in merges.PERHAPS and not project.is_separate(row["path"]):
-            yield Finding(*row)
+    for row in faults.every(db):
+        if row.code not in merges.PERHAPS and not project.is_separate(row.path):
+            yield row
     yield from _names(db, paths)
     yield from _ignored(project, [path for path in paths if path in scope.ignored])
     for path, message in project.settings.ignored:
@@ -40,7 +40,7 @@ def _names(db: sqlite3.Connection, paths: list[str]) -> Iterator[Finding]:
 
 def _record_at(db: sqlite3.Connection, path: str) -> str | None:
     row = query.by_path(db, path)
-    return row["id"] if row else None
+    return row.id if row else None
 
 
 def _ignored(project: Project, ignored: list[str]) -> Iterator[Finding]:

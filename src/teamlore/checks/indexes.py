@@ -10,7 +10,7 @@ from teamlore.model.errors import TeamloreError
 
 def findings(scope: Scope) -> Iterator[Notice]:
     for shelf in (shelf for shelf in scope.shelves.values() if can_write(shelf) and not shelf.realm):
-        live = {row["path"]: row["id"] for row in scope.live.values() if row["shelf"] == shelf.name}
+        live = {row.path: row.id for row in scope.live.values() if row.shelf == shelf.name}
         try:
             faults = list(writer_of(shelf).index_faults(scope.desk, live, scope.count))
         except TeamloreError:

@@ -15,7 +15,7 @@ _DRIFTING = ("costly", "stale", "oversized-topic", "index-over-budget", "orphan"
 
 def keyed(scope: Scope, finding: Finding) -> Notice:
     rows = [scope.live[name] for name in (finding.record, *finding.related) if name and name in scope.live]
-    texts = [row["text_key"] for row in rows]
+    texts = [row.text_key for row in rows]
     if finding.code == "orphan":
         texts = texts[:1] or [""]
     what = "" if finding.code in _DRIFTING else re.sub(r"\d+%", "", finding.message)

@@ -8,8 +8,8 @@ from functools import cached_property
 
 from teamlore.checks.notice import Notice, about
 from teamlore.checks.scope import Scope
-from teamlore.index import query, similar
-from teamlore.index.query import Row
+from teamlore.index import graph, query, similar
+from teamlore.index.indexed import IndexedLink
 from teamlore.layouts import absent
 from teamlore.layouts.shelves import holder, unfetched
 from teamlore.layouts.writing import can_write
@@ -22,17 +22,19 @@ _CLOSE_ENOUGH = 0.3
 
 
 def findings(scope: Scope) -> Iterator[Notice]:
-    links = query.every_link(scope.db, "reach = 'project'")
+    links = graph.links_in_the_project(scope.db)
     yield from broken(scope, links)
     if scope.before is None:
         yield from _orphans(scope, links)
 
 
-def broken(scope: Scope, links: list[Row]) -> Iterator[Notice]:
+def broken(scope: Scope, links: list[IndexedLink]) -> Iterator[Notice]:
     finder = _Finder(scope)
     for link in links:
-        is_kept_up = link["id"] in scope.live or link["relation"] == "supersedes"
-        is_in_scope = scope.before is None or any(path in scope.before for path in (link["path"], *finder.places(link)))
+        is_kept_up = link.source.id in scope.live or link.relation == "supersedes"
+        is_in_scope = scope.before is None or any(
+            path in scope.before for path in (link.source.path, *finder.places(link))
+        )
         if is_kept_up and is_in_scope and not finder.works(link):
             yield _broken(scope, link, finder.moved_to(link))
 
@@ -49,24 +51,24 @@ class _Finder:
     def removals(self) -> Removals:
         return Removals(self.scope.project)
 
-    def places(self, link: Row) -> list[str]:
-        shelf, target = self.scope.shelves[link["shelf"]], link["target"]
-        if not link["by_path"]:
+    def places(self, link: IndexedLink) -> list[str]:
+        shelf, target = self.scope.shelves[link.source.shelf], link.target
+        if not link.by_path:
             name = target.removeprefix(f"{shelf.name}:").removesuffix(".md")
             return [shelf.path_of(name), shelf.prefix + name, *self.by_file.get(f"{name.lower()}.md", ())]
-        bases = (shelf.folder, "") if target.startswith("/") else (posixpath.dirname(link["path"]),)
+        bases = (shelf.folder, "") if target.startswith("/") else (posixpath.dirname(link.source.path),)
         return [posixpath.normpath(f"{base or '.'}/{target}") for base in bases]
 
-    def works(self, link: Row) -> bool:
+    def works(self, link: IndexedLink) -> bool:
         """As an editor or a forge would follow it, which is stricter than the index."""
-        if link["target"].partition(":")[0] in self.unfetched:
+        if link.target.partition(":")[0] in self.unfetched:
             return True
-        if not link["resolved"] and absent.file_of(self.scope.project, link["target"]):
+        if not link.target_id and absent.file_of(self.scope.project, link.target):
             return True
-        if link["relation"] == "supersedes" or (link["resolved"] and not link["by_path"]):
-            return bool(link["resolved"])
+        if link.relation == "supersedes" or (link.target_id and not link.by_path):
+            return bool(link.target_id)
         # An attachment, or a place in another checkout, is not ours to judge.
-        if not link["by_path"] and link["target"].lower().endswith(
+        if not link.by_path and link.target.lower().endswith(
             (".png", ".jpg", ".jpeg", ".gif", ".svg", ".pdf", ".canvas")
         ):
             return True
@@ -76,57 +78,55 @@ class _Finder:
             map(tree.is_sparse, places)
         )
 
-    def moved_to(self, link: Row) -> Target | None:
+    def moved_to(self, link: IndexedLink) -> Target | None:
         """The only file of that name on its shelf or anywhere, or the name that git saw it take."""
-        shelf, place = self.scope.shelves[link["shelf"]], self.places(link)[0]
+        shelf, place = self.scope.shelves[link.source.shelf], self.places(link)[0]
         found = self.by_file.get(posixpath.basename(place).lower(), [])
         found = [path for path in found if shelf.holds(path)] or found
         if len(found) != 1 and self.scope.project.git_dir:
             found = [
                 path for path in self.removals.renamed_to(place)[-1:] if os.path.isfile(self.scope.project.at(path))
             ]
-        if len(found) != 1 or found[0] == link["path"]:
+        if len(found) != 1 or found[0] == link.source.path:
             return None
         home = holder(list(self.scope.shelves.values()), found[0])
         if not home:
-            return Target(found[0], found[0], found[0].removesuffix(".md")) if link["by_path"] else None
+            return Target(found[0], found[0], found[0].removesuffix(".md")) if link.by_path else None
         return Target(home.id_of(home.name_at(found[0])), found[0], home.name_at(found[0]))
 
 
-def _broken(scope: Scope, link: Row, target: Target | None) -> Notice:
-    level = "warning" if can_write(scope.shelves[link["shelf"]]) else "info"
+def _broken(scope: Scope, link: IndexedLink, target: Target | None) -> Notice:
+    level = "warning" if can_write(scope.shelves[link.source.shelf]) else "info"
     if target:
-        message = f"It links to `{link['target']}`, which is now {target.path}."
-        fix = "relink" if scope.can_change(link) else None
-        return about(link, "broken-link", message, fix, level, link["at"], link=(link["target"], target))
-    message = f"It links to `{link['target']}`, which does not exist. Mend or remove the link."
-    if link["relation"] == "supersedes":
-        message = f"It supersedes `{link['target']}`, which names no other record. Mend or remove that."
-    return about(link, "broken-link", message, None, level, link["at"])
+        message = f"It links to `{link.target}`, which is now {target.path}."
+        fix = "relink" if scope.can_change(link.source) else None
+        return about(link.source, "broken-link", message, fix, level, link.line, link=(link.target, target))
+    message = f"It links to `{link.target}`, which does not exist. Mend or remove the link."
+    if link.relation == "supersedes":
+        message = f"It supersedes `{link.target}`, which names no other record. Mend or remove that."
+    return about(link.source, "broken-link", message, None, level, link.line)
 
 
-def linked(links: list[Row]) -> set[str]:
-    return {
-        name for link in links if link["resolved"] not in (None, link["id"]) for name in (link["id"], link["resolved"])
-    }
+def linked(links: list[IndexedLink]) -> set[str]:
+    names = set()
+    for link in links:
+        if link.target_id and link.target_id != link.source.id:
+            names |= {link.source.id, link.target_id}
+    return names
 
 
-def _orphans(scope: Scope, links: list[Row]) -> Iterator[Notice]:
+def _orphans(scope: Scope, links: list[IndexedLink]) -> Iterator[Notice]:
     """One with nothing like it counts only on a shelf where most records are linked."""
     connected = linked(links)
-    pages = [row for row in scope.live.values() if not row["is_entry"] and scope.can_change(row)]
-    alone = [row for row in pages if row["id"] not in connected]
-    sizes, lonely = Counter(row["shelf"] for row in pages), Counter(row["shelf"] for row in alone)
-    for number, row in enumerate(sorted(alone, key=lambda row: row["date"] or "", reverse=True)):
+    pages = [row for row in scope.live.values() if not row.is_entry and scope.can_change(row)]
+    alone = [row for row in pages if row.id not in connected]
+    sizes, lonely = Counter(row.shelf for row in pages), Counter(row.shelf for row in alone)
+    for number, row in enumerate(sorted(alone, key=lambda row: row.date or "", reverse=True)):
         text = str(query.fields(scope.db, row)["description"])
-        close = (
-            similar.closest(scope.db, row["title"], text, _CLOSE_ENOUGH, [row["id"]])
-            if number < _MOST_SUGGESTED
-            else []
-        )
-        shared = [other for other, _ in close if other["path"] not in scope.ignored or row["path"] in scope.ignored]
-        if names := tuple(other["id"] for other in shared if other["id"] in scope.live):
+        close = similar.closest(scope.db, row.title, text, _CLOSE_ENOUGH, [row.id]) if number < _MOST_SUGGESTED else []
+        shared = [other for other, _ in close if other.path not in scope.ignored or row.path in scope.ignored]
+        if names := tuple(other.id for other in shared if other.id in scope.live):
             message = f"Nothing links to it or from it. By their words, it could link to: {', '.join(names)}"
             yield about(row, "orphan", message, "link", related=names, weight=close[0][1])
-        elif lonely[row["shelf"]] * 2 < sizes[row["shelf"]]:
+        elif lonely[row.shelf] * 2 < sizes[row.shelf]:
             yield about(row, "orphan", "Nothing links to it or from it.")

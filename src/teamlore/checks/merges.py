@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from teamlore.checks.notice import Notice
 from teamlore.checks.scope import Scope
-from teamlore.index import query
+from teamlore.index import faults
 from teamlore.layouts import shelves, union
 from teamlore.layouts.desk import Desk
 from teamlore.layouts.writing import can_write, writer_of
@@ -18,19 +18,19 @@ PERHAPS = (CODE, "bad-json")
 
 def findings(scope: Scope) -> Iterator[Notice]:
     project = scope.project
-    rows = [row for row in query.findings(scope.db) if row["code"] in PERHAPS and not project.is_separate(row["path"])]
+    rows = [row for row in faults.every(scope.db) if row.code in PERHAPS and not project.is_separate(row.path)]
     settled = Desk(lambda path: files.read(project, path), scope.paths, scope.desk.at)
     # Indexes lie at the top and come first, since filing a record may write to one.
-    for row in sorted(rows, key=lambda row: row["path"].count("/")):
+    for row in sorted(rows, key=lambda row: row.path.count("/")):
         trial = Desk(settled.data, scope.paths, settled.at)
-        if united(scope, trial, row["path"]) is None:
-            notice = Notice(*row)
+        if united(scope, trial, row.path) is None:
+            notice = Notice(**vars(row))
         else:
             message = "Two branches added to this file, and the merge is unfinished. To keep both: teamlore tidy"
-            notice = Notice(CODE, row["level"], None, row["path"], row["line"], message, fix="unite")
+            notice = Notice(CODE, row.level, None, row.path, row.line, message, fix="unite")
             for change in trial.changes():
                 settled.put_data(change.path, change.new)
-        if scope.includes(row["path"]):
+        if scope.includes(row.path):
             yield notice
 
 

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from teamlore.index.query import Row
+from teamlore.index.indexed import IndexedRecord
 from teamlore.model import secrets
 from teamlore.model.finding import Finding
 from teamlore.model.record import Target
@@ -17,7 +17,7 @@ class Notice(Finding):
 
 
 def about(
-    row: Row,
+    row: IndexedRecord,
     code: str,
     message: str,
     fix: str | None = None,
@@ -27,12 +27,12 @@ def about(
     weight: float = 0,
     link: tuple[str, Target] | None = None,
 ) -> Notice:
-    line = line or (row["line"] if row["is_entry"] else None)
-    return Notice(code, level, row["id"], row["path"], line, message, None, "", fix, related, weight, link)
+    line = line or (row.line if row.is_entry else None)
+    return Notice(code, level, row.id, row.path, line, message, None, "", fix, related, weight, link)
 
 
-def line_at(row: Row, text: str, offset: int) -> int:
-    return int(row["line"]) + text.count("\n", 0, offset)
+def line_at(row: IndexedRecord, text: str, offset: int) -> int:
+    return int(row.line) + text.count("\n", 0, offset)
 
 
 def quoted(text: str, longest: int = 90) -> str:

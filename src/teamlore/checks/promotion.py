@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from teamlore.checks.notice import Notice, about
 from teamlore.checks.scope import Scope
 from teamlore.index import query
-from teamlore.index.query import Row
+from teamlore.index.indexed import IndexedRecord
 from teamlore.layouts import absent
 from teamlore.markdown import prose, rules
 from teamlore.system import files, sparse
@@ -32,23 +32,21 @@ def findings(scope: Scope) -> Iterator[Notice]:
                 message = f"The rule comes from {name}, which has been retired, renamed or deleted."
                 yield Notice("outdated-rule", "warning", None, path, line, message, fix="demote", related=(name,))
     for row in scope.rows():
-        is_weighty = row["severity"] != "standard" or row["frequency"] >= _OFTEN
-        is_a_lesson = row["type"] not in ("todo", "person") and row["status"] != "draft"
-        is_due = row["occasions"] >= _OCCASIONS and is_weighty and is_a_lesson and row["id"] not in promoted
-        if is_due and row["path"] not in scope.ignored:
-            urgency = f", and is {row['severity']}" * (row["severity"] != "standard")
-            message = f"It came up {row['frequency']} times on {row['occasions']} occasions{urgency}."
-            yield about(
-                row, "promotable", f"{message} It could be a standing rule.", "promote", weight=row["frequency"]
-            )
+        is_weighty = row.severity != "standard" or row.frequency >= _OFTEN
+        is_a_lesson = row.type not in ("todo", "person") and row.status != "draft"
+        is_due = row.occasions >= _OCCASIONS and is_weighty and is_a_lesson and row.id not in promoted
+        if is_due and row.path not in scope.ignored:
+            urgency = f", and is {row.severity}" * (row.severity != "standard")
+            message = f"It came up {row.frequency} times on {row.occasions} occasions{urgency}."
+            yield about(row, "promotable", f"{message} It could be a standing rule.", "promote", weight=row.frequency)
 
 
-def rule_for(scope: Scope, row: Row, path: str) -> str:
-    words, body = row["title"].rstrip("."), prose.lead(prose.outside_fences(query.body(scope.db, row)))
+def rule_for(scope: Scope, row: IndexedRecord, path: str) -> str:
+    words, body = row.title.rstrip("."), prose.lead(prose.outside_fences(query.body(scope.db, row)))
     # A bug's title names the trouble, and the rule is in its text.
     if body and body.rstrip(".…") not in words and len(words) + len(body) <= _RULE_CHARACTERS:
         words = body if words in body else f"{words}: {body}"
-    return rules.line(words, posixpath.relpath(row["path"], posixpath.dirname(path) or "."), row["id"])
+    return rules.line(words, posixpath.relpath(row.path, posixpath.dirname(path) or "."), row.id)
 
 
 def _existing(project: Project) -> dict[str, str]:

@@ -8,7 +8,7 @@ from teamlore.checks import unchecked
 from teamlore.checks.notice import Notice, about, quoted
 from teamlore.checks.scope import Scope
 from teamlore.index import terms
-from teamlore.index.query import Row
+from teamlore.index.indexed import IndexedRecord
 from teamlore.system import git
 
 _COMMITS = 200
@@ -56,40 +56,40 @@ _NOT_CHOSEN = re.compile(r"(?i)\b(?:instead of|rather than|over|not|never|no|dro
 
 
 def findings(scope: Scope) -> Iterator[Notice]:
-    decisions = [row for row in scope.rows() if row["type"] == "decision"]
-    chosen = {row["id"]: _chosen(row["title"]) for row in decisions}
+    decisions = [row for row in scope.rows() if row.type == "decision"]
+    chosen = {row.id: _chosen(row.title) for row in decisions}
     by_word = defaultdict(list)
     for row in decisions:
-        for word in chosen[row["id"]]:
+        for word in chosen[row.id]:
             by_word[word].append(row)
     reported = set()
     commits, cut_on = _recent_commits(scope) if decisions else ([], "")
     for commit, day, subject in commits:
         gone, new = _undone(subject.strip())
         for row in (row for word in gone for row in by_word[word]):
-            title, shared = chosen[row["id"]], len(gone & chosen[row["id"]])
+            title, shared = chosen[row.id], len(gone & chosen[row.id])
             is_named = (shared * 3 >= len(gone) * 2 and (shared > 1 or len(title) <= 4)) or shared == len(title) > 1
             if (
                 is_named
                 and day >= _stands_since(row)
-                and not (new - gone) & title - _context(row["title"])
-                and row["id"] not in reported
+                and not (new - gone) & title - _context(row.title)
+                and row.id not in reported
             ):
-                reported.add(row["id"])
+                reported.add(row.id)
                 message = f"Commit {commit} ({day}) seems to reverse it: {quoted(subject, 120)}"
                 yield about(
                     row, "reversed-decision", message, "retire" if scope.can_change(row) else None, weight=shared
                 )
     for row in decisions:
-        if cut_on and cut_on >= _stands_since(row) and row["id"] not in reported:
+        if cut_on and cut_on >= _stands_since(row) and row.id not in reported:
             cause = scope.code.tree.why_no_history()
-            entry = unchecked.of("decision", row["id"], row["path"], row["title"], cause)
+            entry = unchecked.of("decision", row.id, row.path, row.title, cause)
             scope.unchecked.append(entry)
 
 
-def _stands_since(row: Row) -> str:
+def _stands_since(row: IndexedRecord) -> str:
     """Return the last day on which the decision was made, seen or approved."""
-    return max(row["date"] or "", row["last_seen"] or "", row["approved_on"] or "")
+    return max(row.date or "", row.last_seen or "", row.approved_on or "")
 
 
 def _recent_commits(scope: Scope) -> tuple[list[tuple[str, str, str]], str]:

@@ -8,7 +8,7 @@ from functools import cached_property
 from teamlore.checks.unchecked import Unchecked
 from teamlore.citations.verify import Verifier
 from teamlore.index import query
-from teamlore.index.query import Row
+from teamlore.index.indexed import IndexedRecord
 from teamlore.layouts import absent
 from teamlore.layouts.desk import Desk
 from teamlore.layouts.shelves import shelves
@@ -41,10 +41,9 @@ class Scope:
     unchecked: list[Unchecked] = field(default_factory=list)
 
     @cached_property
-    def live(self) -> dict[str, Row]:
+    def live(self) -> dict[str, IndexedRecord]:
         """The team's records that are not retired, by id. Private and mounted ones are for others to keep up."""
-        sql = "SELECT * FROM records WHERE status != 'deprecated' AND reach = 'project' ORDER BY id"
-        return {row["id"]: row for row in self.db.execute(sql)}
+        return {row.id: row for row in query.live_in_this_repository(self.db)}
 
     @cached_property
     def shelves(self) -> dict[str, Shelf]:
@@ -65,13 +64,13 @@ class Scope:
         paths = [*self.paths, *absent.paths(self.project)]
         return Desk(lambda path: files.read(self.project, path), paths, dates.now())
 
-    def rows(self) -> Iterator[Row]:
+    def rows(self) -> Iterator[IndexedRecord]:
         """The live records that the check is about."""
-        return (row for row in self.live.values() if self.before is None or row["path"] in self.before)
+        return (row for row in self.live.values() if self.before is None or row.path in self.before)
 
-    def can_change(self, row: Row) -> bool:
-        shelf = self.shelves[row["shelf"]]
-        return can_write(shelf) and not writer_of(shelf).refusal(row["path"])
+    def can_change(self, row: IndexedRecord) -> bool:
+        shelf = self.shelves[row.shelf]
+        return can_write(shelf) and not writer_of(shelf).refusal(row.path)
 
     def includes(self, path: str) -> bool:
         """For a file, or a folder with any such file in it."""

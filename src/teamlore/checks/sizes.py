@@ -17,8 +17,8 @@ _MOST_LINES, _MOST_ENTRIES = 300, 50
 def findings(scope: Scope) -> Iterator[Notice]:
     entries = defaultdict(list)
     for row in scope.rows():
-        if row["is_entry"]:
-            entries[row["path"]].append(row)
+        if row.is_entry:
+            entries[row.path].append(row)
             continue
         body = query.body(scope.db, row)
         outside = prose.outside_fences(body) if body.count("# ") > _MOST_H1 else ""
@@ -29,9 +29,7 @@ def findings(scope: Scope) -> Iterator[Notice]:
         )
         if over := [f"{size:,} {what} (the limit is {most:,})" for size, most, what in sizes if size > most]:
             fix = (
-                "split"
-                if scope.can_change(row) and len(split.parts(body.removeprefix(f"# {row['title']}"))) > 1
-                else None
+                "split" if scope.can_change(row) and len(split.parts(body.removeprefix(f"# {row.title}"))) > 1 else None
             )
             yield about(
                 row,

@@ -3,21 +3,21 @@
 from collections.abc import Iterator
 
 from teamlore.checks.scope import Scope
-from teamlore.index import query
+from teamlore.index import graph
 from teamlore.model.finding import Finding
 
 
 def findings(scope: Scope) -> Iterator[Finding]:
     db = scope.db
-    for row in query.records(db, "id IN (SELECT resolved FROM links WHERE relation = 'supersedes')"):
-        later = query.superseding(db, row)
-        if all(map(query.realm, (row, *later))):
+    for row in graph.every_superseded(db):
+        later = graph.superseding(db, row)
+        if all(other.realm for other in (row, *later)):
             continue
-        if not later or not any(scope.includes(other["path"]) for other in (row, *later)):
+        if not later or not any(scope.includes(other.path) for other in (row, *later)):
             continue
-        if len(live := [other["id"] for other in query.successors(db, row)]) > 1:
+        if len(live := [other.id for other in graph.successors(db, row)]) > 1:
             message = f"It has {len(live)} live successors: {', '.join(live)}. Retire or supersede all but one."
-            yield Finding("disputed", "error", row["id"], row["path"], None, message)
-        if circle := {other["id"] for other in later} & {other["id"] for other in query.superseded(db, row)}:
+            yield Finding("disputed", "error", row.id, row.path, None, message)
+        if circle := {other.id for other in later} & {other.id for other in graph.superseded(db, row)}:
             message = f"It both supersedes and is superseded by {', '.join(sorted(circle))}. Remove one `supersedes`."
-            yield Finding("supersession-cycle", "error", row["id"], row["path"], None, message)
+            yield Finding("supersession-cycle", "error", row.id, row.path, None, message)

@@ -27,7 +27,7 @@ def findings(scope: Scope) -> Iterator[Notice]:
     grown = dates.since(f"{_YOUNG_DAYS}d")
     is_long_enough = len(log) >= _ENOUGH_BRIEFS or (log and log[-1].at[:10] <= grown)
     for name, row in scope.live.items() if is_long_enough else ():
-        if name not in times and (row["date"] or "") <= grown:
+        if name not in times and (row.date or "") <= grown:
             message = "No hook has delivered it in this clone. Citations, paths or error texts would give it a trigger."
             yield about(row, "never-delivered", message)
     average = spent.total() / (len(spent) or 1)

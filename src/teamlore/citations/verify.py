@@ -68,9 +68,6 @@ class Verifier:
             self._verdicts[key] = self._at_once(cited, record) or self._in_time(cited, record)
         return self._verdicts[key]
 
-    def of_stored(self, parts: list[str], record: str) -> Verdict:
-        return self.verdict(Citation(*parts), record)
-
     def known_to_have_left(self, path: str) -> set[str]:
         """The files from which an earlier check saw cited code move to this one. A hint, not a verdict."""
         return {key[0] for key in self._cache.keys_mentioning(path)} - {path}

@@ -43,7 +43,7 @@ def among(words: Iterable[str]) -> Completer:
 def records(project: Project) -> Iterable[tuple[str, str]]:
     from teamlore.index import current, query
 
-    return ((row["id"], row["title"]) for row in current.read(project, query.records))
+    return ((row.id, row.title) for row in current.read(project, query.records))
 
 
 @_completer

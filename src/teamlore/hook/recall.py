@@ -7,7 +7,7 @@ import sqlite3
 from teamlore.briefs import compose
 from teamlore.briefs.code import Code
 from teamlore.briefs.compose import Brief, Request
-from teamlore.index import database, stamps
+from teamlore.index import database, query, stamps
 from teamlore.layouts.shelves import twin_of
 from teamlore.model.errors import TeamloreError
 from teamlore.system.project import UNFINISHED, Project
@@ -57,9 +57,14 @@ def _folders_are_as_indexed(project: Project, db: sqlite3.Connection) -> bool:
 
 
 def _is_as_indexed(project: Project, db: sqlite3.Connection, record: str) -> bool:
-    (path,) = db.execute("SELECT path FROM records WHERE id = ?", (record,)).fetchone()
-    known = db.execute("SELECT path, stamp FROM files WHERE path IN (?, ?)", (path, twin_of(path)))
-    try:
-        return all(stamps.of_file(os.lstat(project.at(either))) == stamp for either, stamp in known)
-    except OSError:
+    indexed = query.by_id(db, record)
+    if indexed is None:
         return False
+    for path in (indexed.path, twin_of(indexed.path)):
+        stamp = query.stamp_of(db, path)
+        try:
+            if stamp is not None and stamps.of_file(os.lstat(project.at(path))) != stamp:
+                return False
+        except OSError:
+            return False
+    return True

@@ -7,7 +7,7 @@ from teamlore import __version__
 from teamlore.system.project import Project
 
 # Raise the number when the tables or anything that a layout reads changes. The index is then rebuilt.
-VERSION = f"{__version__}/10"
+VERSION = f"{__version__}/11"
 _BUSY_SECONDS = 60
 _TABLES = """
 CREATE TABLE meta (key TEXT PRIMARY KEY, value TEXT NOT NULL);
@@ -26,9 +26,9 @@ CREATE TABLE contents (n INTEGER PRIMARY KEY, fields TEXT, head TEXT, body TEXT,
 CREATE TABLE links (n INTEGER, relation TEXT, target TEXT, by_path INTEGER, line INTEGER, resolved TEXT);
 CREATE INDEX links_n ON links (n);
 CREATE INDEX links_resolved ON links (resolved);
-CREATE TABLE ties (n INTEGER, relation TEXT, target TEXT, line INTEGER);
-CREATE INDEX ties_n ON ties (n);
-CREATE INDEX ties_target ON ties (relation, target);
+CREATE TABLE refs (n INTEGER, relation TEXT, target TEXT, line INTEGER);
+CREATE INDEX refs_n ON refs (n);
+CREATE INDEX refs_target ON refs (relation, target);
 CREATE TABLE keywords (path TEXT, target TEXT, words TEXT);
 CREATE INDEX keywords_path ON keywords (path);
 CREATE INDEX keywords_target ON keywords (target);

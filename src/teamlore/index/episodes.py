@@ -19,6 +19,20 @@ PRAGMA user_version = 1;
 """
 
 
+class IndexedEpisode:
+    def __init__(self, row: sqlite3.Row) -> None:
+        self.number: int = row["n"]
+        self.id: str = row["id"]
+        self.path: str = row["path"]
+        self.date: str | None = row["date"]
+        self._data: str = row["data"]
+
+    @property
+    def content(self) -> episodes.Episode:
+        content: episodes.Episode = json.loads(self._data)
+        return content
+
+
 @contextlib.contextmanager
 def current(project: Project) -> Iterator[sqlite3.Connection]:
     """It is a cache: a damaged one is replaced, and where none can be written one in memory does."""
@@ -87,14 +101,14 @@ def _insert(project: Project, db: sqlite3.Connection, path: str, stamp: str) -> 
             db.execute("INSERT INTO recoveries VALUES (?, ?, ?, ?, ?)", (n, pattern, error, fix, at))
 
 
-def every(db: sqlite3.Connection) -> list[sqlite3.Row]:
+def every(db: sqlite3.Connection) -> list[IndexedEpisode]:
     """Newest first. One that is both local and the team's is listed once."""
     sql = """SELECT min(path NOT LIKE '%/memory/episodes/%'), * FROM episodes
         WHERE id NOT NULL GROUP BY id ORDER BY date DESC, id DESC"""
-    return db.execute(sql).fetchall()
+    return [IndexedEpisode(row) for row in db.execute(sql)]
 
 
-def matching(db: sqlite3.Connection, words: list[str]) -> list[tuple[sqlite3.Row, float]]:
+def matching(db: sqlite3.Connection, words: list[str]) -> list[tuple[IndexedEpisode, float]]:
     """Best first: those that have at least half of the words."""
     expressions = list(map(terms.expression, words[:40]))
     held: dict[int, int] = {}
@@ -103,5 +117,5 @@ def matching(db: sqlite3.Connection, words: list[str]) -> list[tuple[sqlite3.Row
             held[n] = held.get(n, 0) + 1
     sql = "SELECT rowid, -bm25(search, 3, 1) FROM search(?)"
     scores = dict(db.execute(sql, (" OR ".join(expressions),)).fetchall()) if expressions else {}
-    rows = [row for row in every(db) if held.get(row["n"], 0) * 2 >= max(1, len(expressions))]
-    return sorted(((row, scores[row["n"]] * held[row["n"]]) for row in rows), key=lambda pair: -pair[1])
+    rows = [row for row in every(db) if held.get(row.number, 0) * 2 >= max(1, len(expressions))]
+    return sorted(((row, scores[row.number] * held[row.number]) for row in rows), key=lambda pair: -pair[1])

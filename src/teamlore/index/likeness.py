@@ -7,6 +7,7 @@ import zlib
 from typing import NamedTuple
 
 from teamlore.index import query, terms
+from teamlore.index.indexed import IndexedRecord
 from teamlore.markdown import prose
 
 SAME, CLOSE, OPPOSED = "same", "close", "opposed"
@@ -62,8 +63,8 @@ def of(title: str, description: str, body: str) -> Text:
     )
 
 
-def of_row(db: sqlite3.Connection, row: query.Row) -> Text:
-    return of(row["title"], str(query.fields(db, row)["description"]), query.body(db, row))
+def of_row(db: sqlite3.Connection, row: IndexedRecord) -> Text:
+    return of(row.title, str(query.fields(db, row)["description"]), query.body(db, row))
 
 
 def _sides(title: str) -> tuple[frozenset[int], frozenset[int]]:

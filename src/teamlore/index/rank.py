@@ -3,9 +3,10 @@
 import sqlite3
 from collections.abc import Callable, Iterator
 
-from teamlore.index import query
+from teamlore.index import graph, query
 from teamlore.index.evidence import Evidence
-from teamlore.index.query import Filter, Row
+from teamlore.index.indexed import IndexedRecord
+from teamlore.index.query import Filter
 from teamlore.index.question import Question
 from teamlore.meaning import lexicon
 
@@ -31,7 +32,7 @@ class Ranked:
     The score is the sum of `parts`, times each of `factors`.
     """
 
-    def __init__(self, row: Row, matched: Row, evidence: Evidence, keywords: float) -> None:
+    def __init__(self, row: IndexedRecord, matched: IndexedRecord, evidence: Evidence, keywords: float) -> None:
         self.row = row
         self.matched = matched
         self.evidence = evidence
@@ -55,7 +56,7 @@ def ranked(
     question: Question,
     wanted: Filter,
     limit: int,
-    freshness: Callable[[Row], str] | None = None,
+    freshness: Callable[[IndexedRecord], str] | None = None,
 ) -> list[Ranked]:
     hits = _candidates(db, question, wanted, max(_CANDIDATES, limit + 10))
     if not hits:
@@ -69,27 +70,27 @@ def ranked(
         if meanings:
             meaning = hit.evidence.meaning
             hit.parts["meaning"] = _MEANING * max(0, max(meanings) if meaning is None else meaning)
-        if question.period and (day := hit.row["date"] or "").startswith(question.period[:7]):
+        if question.period and (day := hit.row.date or "").startswith(question.period[:7]):
             hit.parts["date"] = _DATED * (1 + (day == question.period))
-        if hit.row["severity"] != "standard":
+        if hit.row.severity != "standard":
             hit.factors["severity"] = _URGENT
-        if hit.row["status"] == "deprecated":
+        if hit.row.status == "deprecated":
             hit.factors["retired"] = _RETIRED
-        if hit.row["reach"] == "mounted":
+        if hit.row.reach == "mounted":
             hit.factors["mounted"] = _MOUNTED
         if freshness and (factor := trust(freshness(hit.row))) != 1:
             hit.factors["freshness"] = factor
     best = _in_order(hits)[0].row
-    linked = {link[0] for link in db.execute("SELECT resolved FROM links WHERE n = ?", (best["n"],))} - {best["id"]}
+    linked = {link[0] for link in db.execute("SELECT resolved FROM links WHERE n = ?", (best.number,))} - {best.id}
     for hit in hits:
-        if hit.row["id"] in linked and hit.row["status"] != "deprecated":
+        if hit.row.id in linked and hit.row.status != "deprecated":
             hit.parts["link"] = _LINKED
     return _in_order(hits)[:limit]
 
 
 def _in_order(hits: list[Ranked]) -> list[Ranked]:
-    by_id = sorted(hits, key=lambda hit: str(hit.row["id"]))
-    return sorted(by_id, key=lambda hit: (round(hit.score, 9), hit.row["date"] or ""), reverse=True)
+    by_id = sorted(hits, key=lambda hit: str(hit.row.id))
+    return sorted(by_id, key=lambda hit: (round(hit.score, 9), hit.row.date or ""), reverse=True)
 
 
 def _candidates(db: sqlite3.Connection, question: Question, wanted: Filter, most: int) -> list[Ranked]:
@@ -106,15 +107,20 @@ def _candidates(db: sqlite3.Connection, question: Question, wanted: Filter, most
 
 
 def _leading_to(
-    db: sqlite3.Connection, question: Question, wanted: Filter, row: Row, keywords: float, known: dict[int, Ranked]
+    db: sqlite3.Connection,
+    question: Question,
+    wanted: Filter,
+    row: IndexedRecord,
+    keywords: float,
+    known: dict[int, Ranked],
 ) -> dict[int, Ranked]:
     """The record itself, and those that have replaced it."""
-    rows = [other for other in (row, *query.successors(db, row)) if other["n"] not in known and wanted.admits(other)]
-    evidence = Evidence(db, question, row["n"]) if rows else None
-    return {other["n"]: Ranked(other, row, evidence, keywords) for other in rows if evidence}
+    rows = [other for other in (row, *graph.successors(db, row)) if other.number not in known and wanted.admits(other)]
+    evidence = Evidence(db, question, row.number) if rows else None
+    return {other.number: Ranked(other, row, evidence, keywords) for other in rows if evidence}
 
 
-def _by_keywords(db: sqlite3.Connection, question: Question) -> Iterator[tuple[Row, float]]:
+def _by_keywords(db: sqlite3.Connection, question: Question) -> Iterator[tuple[IndexedRecord, float]]:
     if not question.expression:
         return
     # Ties go by id, so that the order never depends on when a record was indexed.
@@ -126,7 +132,7 @@ def _by_keywords(db: sqlite3.Connection, question: Question) -> Iterator[tuple[R
         yield _row(db, n), score
 
 
-def _by_meaning(db: sqlite3.Connection, vector: tuple[float, ...]) -> list[Row]:
+def _by_meaning(db: sqlite3.Connection, vector: tuple[float, ...]) -> list[IndexedRecord]:
     number = int.from_bytes
     signs = number(lexicon.signs(bytes([255 * (value >= 128) for value in vector])))
     cursor = db.cursor()
@@ -135,8 +141,8 @@ def _by_meaning(db: sqlite3.Connection, vector: tuple[float, ...]) -> list[Row]:
     return [_row(db, n) for _, _, n in sorted(apart)[:_NEAREST]]
 
 
-def _row(db: sqlite3.Connection, n: int) -> Row:
-    row: Row | None = db.execute("SELECT * FROM records WHERE n = ?", (n,)).fetchone()
-    if row is None:
+def _row(db: sqlite3.Connection, n: int) -> IndexedRecord:
+    found = query.where(db, "n = ?", n)
+    if not found:
         raise sqlite3.DatabaseError("the index names a record that is not there")
-    return row
+    return found[0]

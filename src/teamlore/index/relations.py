@@ -1,13 +1,13 @@
 """What records say about each other: links, supersession, index keywords, and approval by merge."""
 
 import contextlib
-import itertools
 import posixpath
 import re
 import sqlite3
 from collections import defaultdict
 
 from teamlore.index import database, listing, query, rows, terms
+from teamlore.index.indexed import IndexedRecord
 from teamlore.layouts import shelves
 from teamlore.layouts.contract import layout_of
 from teamlore.model import names
@@ -99,7 +99,7 @@ def _resolve_links(db: sqlite3.Connection, on_shelves: dict[str, Shelf], realm: 
             if shelf.realm:
                 found.append(shelf.id_of(name.partition(":")[2]))  # At home the shelf has another name.
         resolved = next((record for record in found if record in ids), None)
-        if not resolved and not shelf.realm and (row := query.by_id(db, target)) and row["reach"] == "mounted":
+        if not resolved and not shelf.realm and (row := query.by_id(db, target)) and row.is_mounted:
             resolved = target
         if resolved == link["id"] and link["relation"] == "supersedes":
             resolved = None
@@ -119,18 +119,22 @@ def _update_keywords(db: sqlite3.Connection) -> None:
 
 
 def _approve_merged(project: Project, db: sqlite3.Connection, commit: str, on_shelves: dict[str, Shelf]) -> None:
-    sql = "SELECT * FROM records JOIN files USING (path) WHERE reach = 'project' AND review != 'approved' ORDER BY path"
-    by_file = [list(group) for _, group in itertools.groupby(db.execute(sql).fetchall(), lambda row: row["path"])]
-    paths = [group[0]["path"] for group in by_file]
-    paths += [shelves.twin_of(g[0]["path"]) for g in by_file if shelves.has_twins(on_shelves[g[0]["shelf"]])]
+    by_file: defaultdict[str, list[IndexedRecord]] = defaultdict(list)
+    for record in query.where(db, "reach = 'project' AND review != 'approved'", order="path"):
+        by_file[record.path].append(record)
+    paths = list(by_file)
+    for path, group in by_file.items():
+        if shelves.has_twins(on_shelves[group[0].shelf]):
+            paths.append(shelves.twin_of(path))
     blobs = Clone(project).contents(commit, paths)
-    for group in by_file:
-        path, shelf = group[0]["path"], on_shelves[group[0]["shelf"]]
+    for path, group in by_file.items():
+        shelf = on_shelves[group[0].shelf]
         text, twin = decode_loosely(blobs.get(path)), decode_loosely(blobs.get(shelves.twin_of(path)))
-        same = group if path in blobs and rows.content_hash(shelf, text, twin) == group[0]["hash"] else []
-        if not same and group[0]["is_entry"]:
+        (indexed_hash,) = db.execute("SELECT hash FROM files WHERE path = ?", (path,)).fetchone()
+        same = group if path in blobs and rows.content_hash(shelf, text, twin) == indexed_hash else []
+        if not same and group[0].is_entry:
             # A new entry in a file takes nothing from those that were merged.
             with contextlib.suppress(Unreadable):
                 then = {(r.sheet.text or r.sheet.twin, r.body) for r in layout_of(shelf).read(path, text, twin).records}
                 same = [row for row in group if (query.whole_text(db, row), query.body(db, row)) in then]
-        db.executemany("UPDATE records SET review = 'approved' WHERE n = ?", ((row["n"],) for row in same))
+        db.executemany("UPDATE records SET review = 'approved' WHERE n = ?", ((row.number,) for row in same))

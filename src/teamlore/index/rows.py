@@ -1,12 +1,11 @@
 """Turns one file into its rows of the index."""
 
 import contextlib
-import dataclasses
 import json
 import os
 import sqlite3
 
-from teamlore.index import errors, listing, terms
+from teamlore.index import errors, faults, listing, terms
 from teamlore.layouts import shelves
 from teamlore.layouts.contract import Reading, layout_of
 from teamlore.markdown import prose
@@ -51,10 +50,7 @@ def load(project: Project, db: sqlite3.Connection, path: str, found: listing.Lis
     db.execute(
         "INSERT INTO files VALUES (?, ?, ?, ?)", (path, stamp, content, None if reading.records else reading.role)
     )
-    db.executemany(
-        "INSERT INTO findings VALUES (?, ?, ?, ?, ?, ?, ?)",
-        (dataclasses.astuple(finding)[:7] for finding in reading.findings),
-    )
+    faults.add(db, reading.findings)
     db.executemany("INSERT INTO keywords VALUES (?, ?, ?)", ((path, *row) for row in reading.keywords))
     for record in reading.records:
         assert shelf
@@ -75,7 +71,7 @@ def _twin(project: Project, shelf: Shelf, path: str, found: listing.Listing) -> 
 def forget(db: sqlite3.Connection, path: str) -> None:
     for (n,) in db.execute("SELECT n FROM records WHERE path = ?", (path,)).fetchall():
         db.execute("DELETE FROM search WHERE rowid = ?", (n,))
-        for table in ("contents", "links", "ties", "vectors", "signs", "records"):
+        for table in ("contents", "links", "refs", "vectors", "signs", "records"):
             db.execute(f"DELETE FROM {table} WHERE n = ?", (n,))
     for table in ("files", "keywords", "findings"):
         db.execute(f"DELETE FROM {table} WHERE path = ?", (path,))
@@ -132,12 +128,12 @@ def _insert(db: sqlite3.Connection, record: Record, shelf: Shelf) -> None:
     db.execute("INSERT INTO contents VALUES (?, ?, ?, ?, ?)", (n, json.dumps(fields), head, record.body, tail))
     links = [(n, link.relation, link.target, link.by_path, link.line) for link in record.links]
     db.executemany("INSERT INTO links VALUES (?, ?, ?, ?, ?, NULL)", links)
-    ties = [("covers", glob, 0) for glob in record.paths]
+    refs = [("covers", glob, 0) for glob in record.paths]
     if not shelf.realm:
-        ties += [("mentions", *mention) for mention in record.mentions]
-        ties += [("cites", path, 0) for path in dict.fromkeys(cited.path for cited in record.cites)]
-    ties += [("error", pattern, 0) for pattern in map(errors.pattern, record.errors) if pattern]
-    db.executemany("INSERT INTO ties VALUES (?, ?, ?, ?)", ((n, *tie) for tie in ties))
+        refs += [("mentions", *mention) for mention in record.mentions]
+        refs += [("cites", path, 0) for path in dict.fromkeys(cited.path for cited in record.cites)]
+    refs += [("error", pattern, 0) for pattern in map(errors.pattern, record.errors) if pattern]
+    db.executemany("INSERT INTO refs VALUES (?, ?, ?, ?)", ((n, *tie) for tie in refs))
     summary = (
         *(record.description, record.applies_when, record.type, *record.tags, *record.errors, *record.paths),
         *map(str, record.cites),

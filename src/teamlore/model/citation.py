@@ -1,6 +1,5 @@
 """A record's claim about code, and the verdict on it."""
 
-import json
 import re
 from typing import NamedTuple
 
@@ -45,11 +44,6 @@ def parse(text: str) -> Citation:
     ):
         return Citation(found[1], symbol=found[2])
     return Citation(text)
-
-
-def stored(text: str) -> list[Citation]:
-    """From the JSON that the index keeps."""
-    return [Citation(*parts) for parts in json.loads(text)]
 
 
 def to_replace(record: str, kept: list[str]) -> str:

@@ -68,11 +68,11 @@ def explain(project: Project, prompt: str, made: Briefing) -> list[Considered]:
 
     def outcome(candidate: relevance.Candidate) -> str:
         if candidate.is_relevant:
-            return "sent" if candidate.hit.row["id"] in sent else "no-room"
+            return "sent" if candidate.hit.row.id in sent else "no-room"
         return "too-weak" if candidate.strength < 1 else "outshone"
 
     return [
-        Considered(c.hit.row["id"], c.hit.row["title"], round(c.strength, 2), outcome(c), search.explanation(c.hit))
+        Considered(c.hit.row.id, c.hit.row.title, round(c.strength, 2), outcome(c), search.explanation(c.hit))
         for c in current.read(project, lambda db: relevance.considered(db, prompt, allowed))
     ]
 

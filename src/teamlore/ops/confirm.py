@@ -26,7 +26,7 @@ def confirm(project: Project, wanted: Sequence[str], reason: str | None = None, 
     why = reason or "Renews citations and approval."
 
     def plan(code: Verifier, db: sqlite3.Connection) -> tuple[Plan | None, Receipt]:
-        rows = {row["id"]: row for row in (lookup.target(project, db, name) for name in wanted)}
+        rows = {row.id: row for row in (lookup.target(project, db, name) for name in wanted)}
         renewed: list[Step] = []
         refusals: list[TeamloreError] = []
         tree, desk = Worktree(project), steps.desk(project, db, why)

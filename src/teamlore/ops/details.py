@@ -5,10 +5,9 @@ import sqlite3
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from teamlore.index import query
-from teamlore.index.query import Row
+from teamlore.index import graph, query
+from teamlore.index.indexed import IndexedRecord
 from teamlore.markdown import exact
-from teamlore.model import citation
 from teamlore.model.citation import Citation
 from teamlore.model.record import RELATIONS, SEVERITIES, Draft, Record
 
@@ -22,9 +21,9 @@ def of_record(record: Record) -> Draft:
     return _details(vars(record), record.body, record.cites, links)
 
 
-def of_row(db: sqlite3.Connection, row: Row) -> Draft:
-    links = [f"{link['relation']}:{link['id']}" for link in query.links_from(db, row)]
-    return _details(query.fields(db, row), query.body(db, row), citation.stored(row["cites"]), links)
+def of_row(db: sqlite3.Connection, row: IndexedRecord) -> Draft:
+    links = [f"{link.relation}:{link.target_id}" for link in graph.links_from(db, row)]
+    return _details(query.fields(db, row), query.body(db, row), row.cites, links)
 
 
 def _details(fields: Mapping[str, Any], body: str, cites: Sequence[Citation], links: list[str]) -> Draft:

@@ -7,7 +7,7 @@ from collections import Counter
 from dataclasses import dataclass
 
 from teamlore.index import query
-from teamlore.index.query import Row
+from teamlore.index.indexed import IndexedRecord
 from teamlore.layouts.contract import layout_of
 from teamlore.layouts.shelves import shelf_named
 from teamlore.markdown import exact, lines
@@ -35,17 +35,17 @@ class Difference:
     words: str
 
 
-def between(project: Project, db: sqlite3.Connection, row: Row, new: Record) -> Difference | None:
+def between(project: Project, db: sqlite3.Connection, row: IndexedRecord, new: Record) -> Difference | None:
     """Return None unless the two are nearly the same, in their whole text or in their titles."""
-    body = layout_of(shelf_named(project, row["shelf"])).own_words(query.whole_text(db, row), query.body(db, row))
-    old_text = _text(row["title"], details.of_row(db, row), body)
+    body = layout_of(shelf_named(project, row.shelf)).own_words(query.whole_text(db, row), query.body(db, row))
+    old_text = _text(row.title, details.of_row(db, row), body)
     new_text = _text(new.title, details.of_record(new), steps.writer(project, new).parts(new.sheet).body)
-    for before, after in ((old_text, new_text), (row["title"], new.title)):
+    for before, after in ((old_text, new_text), (row.title, new.title)):
         if before != after and _shared(before, after) >= _LEAST_SHARED:
             before, after = secrets.redacted(before), secrets.redacted(after)
-            return Difference(row["id"], lines.unified(before, after, context=1), _changes(before, after))
-    if row["title"] == new.title:
-        return Difference(row["id"], "", "")
+            return Difference(row.id, lines.unified(before, after, context=1), _changes(before, after))
+    if row.title == new.title:
+        return Difference(row.id, "", "")
     return None
 
 

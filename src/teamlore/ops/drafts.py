@@ -63,7 +63,7 @@ def resolved(project: Project, db: sqlite3.Connection, draft: Draft, shelf: Shel
 
     def full_id(name: str) -> str:
         plans.refuse_link(shelf.name, shelf.realm, row := lookup.target(project, db, name))
-        return str(row["id"])
+        return str(row.id)
 
     links = [link.partition(":") for link in draft.links]
     return dataclasses.replace(

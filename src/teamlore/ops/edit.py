@@ -6,8 +6,8 @@ import sqlite3
 from collections.abc import Iterator, Sequence
 
 from teamlore.citations.verify import Verifier
-from teamlore.index import query
-from teamlore.index.query import Row
+from teamlore.index import graph
+from teamlore.index.indexed import IndexedRecord
 from teamlore.layouts.desk import Desk
 from teamlore.layouts.shelves import shelf_named
 from teamlore.markdown import prose
@@ -43,16 +43,16 @@ def _touched(draft: Draft) -> list[str]:
     return [*(name for name in given if name not in incidental), *draft.clear]
 
 
-def _plan(code: Verifier, db: sqlite3.Connection, row: Row, draft: Draft) -> tuple[Plan | None, Receipt]:
+def _plan(code: Verifier, db: sqlite3.Connection, row: IndexedRecord, draft: Draft) -> tuple[Plan | None, Receipt]:
     project = code.project
-    if draft.shelf and shelf_named(project, draft.shelf).name != row["shelf"]:
+    if draft.shelf and shelf_named(project, draft.shelf).name != row.shelf:
         hint = "An edit does not move it. Drop --shelf, or use: teamlore shelf copy"
-        raise UsageError(f"{row['id']} is on the shelf `{row['shelf']}`.", hint)
+        raise UsageError(f"{row.id} is on the shelf `{row.shelf}`.", hint)
     if "status" in draft.clear and (
-        later := [link["id"] for link in query.links_to(db, row) if link["relation"] == "supersedes"]
+        later := [link.source.id for link in graph.links_to(db, row) if link.relation == "supersedes"]
     ):
         hint = f"First take that away: teamlore edit {later[0]} --clear supersedes"
-        raise TeamloreError("superseded", f"{row['id']} stays retired while {later[0]} supersedes it.", hint)
+        raise TeamloreError("superseded", f"{row.id} stays retired while {later[0]} supersedes it.", hint)
     wording = {"observe": "observations", "rename": "name", "cites": "citations"}
     reason = f"Changes its {', '.join(dict.fromkeys(wording.get(name, name) for name in _touched(draft)))}."
     layout, desk = steps.writer(project, row), steps.desk(project, db, draft.reason or reason)
@@ -94,18 +94,20 @@ def planned(
         return None, Receipt(None, "duplicate", old.path, views.record(code, db, row))
     every = [step, *made.values()]
     steps.file(project, desk, every)
-    records = [old.id, *(other["id"] for other in replaced), *made]
+    records = [old.id, *(other.id for other in replaced), *made]
     key = plans.key_of_steps("edit", every)
     return submit.checked(
         Plan("edit", old.title, desk.reason, key, records, approves, desk.changes(), new.path, new.id, notes)
     )
 
 
-def linking(project: Project, db: sqlite3.Connection, desk: Desk, row: Row) -> Iterator[tuple[Record, list[str]]]:
+def linking(
+    project: Project, db: sqlite3.Connection, desk: Desk, row: IndexedRecord
+) -> Iterator[tuple[Record, list[str]]]:
     """Each record that links to this one and can be mended, with its links as written."""
-    for _, group in itertools.groupby(query.links_to(db, row), lambda link: link["id"]):
+    for _, group in itertools.groupby(graph.links_to(db, row), lambda link: link.source.id):
         links = list(group)
-        if record := steps.if_writable(project, desk, links[0], query.realm(row)):
-            yield record, [link["target"] for link in links]
+        if record := steps.if_writable(project, desk, links[0].source, row.realm):
+            yield record, [link.target for link in links]
         else:
-            project.notify(f"{links[0]['path']} links to the old name, and this proposal cannot change it.")
+            project.notify(f"{links[0].source.path} links to the old name, and this proposal cannot change it.")

@@ -1,7 +1,5 @@
 """Episodes as callers see them: shaped like records, on a shelf of their own that no brief draws from."""
 
-import json
-import sqlite3
 from typing import Any
 
 from teamlore.index import episodes as index
@@ -16,23 +14,23 @@ from teamlore.system.project import Project
 TYPE = "episode"
 
 
-def _fields(row: sqlite3.Row) -> tuple[dict[str, Any], str]:
-    episode = json.loads(row["data"])
-    metrics = episode.get("metrics") if isinstance(episode.get("metrics"), dict) else {}
+def _fields(row: index.IndexedEpisode) -> tuple[dict[str, Any], str]:
+    episode = row.content
+    metrics = episode["metrics"] if isinstance(episode.get("metrics"), dict) else {}
     counts = [
         f"{key.replace('_', ' ')}: {metrics[key]}"
         for key in ("errors", "recoveries", "commits", "files_changed")
         if metrics.get(key)
     ]
     fields: dict[str, Any] = {
-        "id": row["id"],
+        "id": row.id,
         "shelf": "episodes",
-        "path": row["path"],
+        "path": row.path,
         "type": TYPE,
-        "date": row["date"],
+        "date": row.date,
     }
     fields |= {
-        "title": episodes.text(episode.get("task"))[: limits.TITLE_CHARACTERS] or row["id"],
+        "title": episodes.text(episode.get("task"))[: limits.TITLE_CHARACTERS] or row.id,
         "tags": [],
         "citations": [],
     }
@@ -41,8 +39,8 @@ def _fields(row: sqlite3.Row) -> tuple[dict[str, Any], str]:
     return fields | {"superseded_by": [], "disputed": False}, "\n".join(episodes.timeline(episode))
 
 
-def _admits(wanted: Filter, row: sqlite3.Row) -> bool:
-    return not wanted.tags and (row["date"] or "") >= wanted.since
+def _admits(wanted: Filter, row: index.IndexedEpisode) -> bool:
+    return not wanted.tags and (row.date or "") >= wanted.since
 
 
 def listed(project: Project, wanted: Filter) -> list[views.Record]:
@@ -75,10 +73,10 @@ def named(project: Project, name: str) -> tuple[dict[str, Any], str] | None:
     """Its fields and its timeline, by its id, its path or a unique ending."""
     ending = name.strip().replace("\\", "/").rpartition("/")[2].removesuffix(".json")
     with index.current(project) as db:
-        rows = [row for row in index.every(db) if ending and row["id"].endswith(ending)]
-    rows = [row for row in rows if row["id"] == ending] or rows
+        rows = [row for row in index.every(db) if ending and row.id.endswith(ending)]
+    rows = [row for row in rows if row.id == ending] or rows
     if rows[1:]:
         raise TeamloreError(
-            "ambiguous", f"`{name}` is the ending of {len(rows)} episodes.", f"Name one, such as {rows[0]['id']}"
+            "ambiguous", f"`{name}` is the ending of {len(rows)} episodes.", f"Name one, such as {rows[0].id}"
         )
     return _fields(rows[0]) if rows else None

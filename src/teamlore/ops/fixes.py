@@ -11,7 +11,7 @@ from teamlore.briefs import wording
 from teamlore.checks import merges, promotion
 from teamlore.checks.notice import Notice
 from teamlore.checks.scope import Scope
-from teamlore.index import query
+from teamlore.index import graph, query
 from teamlore.layouts.desk import Desk
 from teamlore.layouts.shelves import shelf_holding
 from teamlore.layouts.writing import writer_of
@@ -144,7 +144,7 @@ def _link(scope: Scope, desk: Desk, notice: Notice) -> Plan:
 
 def _merge(scope: Scope, desk: Desk, notice: Notice) -> Plan:
     other, owner = (lookup.one(scope.project, scope.db, name or "") for name in (notice.record, notice.related[0]))
-    reason = f"{other['id']} says nothing that this one does not, so this one takes it over."
+    reason = f"{other.id} says nothing that this one does not, so this one takes it over."
     return merge.planned(scope.project, scope.db, other, owner, reason)
 
 
@@ -152,7 +152,7 @@ def _split(scope: Scope, desk: Desk, notice: Notice, by: str) -> Plan:
     old = _record(scope, desk, notice.record)
     made = split.steps(steps.writer(scope.project, old), steps.desk(scope.project, scope.db), old, by)
     plan = _changing(scope, desk, "split", made, [step.record.id for step in made] * (old.review == "approved"))
-    linking = [old.body, *(query.body(scope.db, row) for row in query.links_to(scope.db, scope.live[old.id]))]
+    linking = [old.body, *(query.body(scope.db, link.source) for link in graph.links_to(scope.db, scope.live[old.id]))]
     has_anchors = "](#" in old.body or any(f"{posixpath.basename(old.path)}#" in text for text in linking)
     return dataclasses.replace(
         plan, notes=["Links to its headings are not mended, and some may have moved."] * has_anchors
@@ -162,13 +162,11 @@ def _split(scope: Scope, desk: Desk, notice: Notice, by: str) -> Plan:
 def _promote(scope: Scope, desk: Desk, notice: Notice) -> Plan:
     row, path = lookup.one(scope.project, scope.db, notice.record or ""), promotion.instruction_file(scope.project)
     line = promotion.rule_for(scope, row, path)
-    desk.put(path, rules.with_rule(desk.text(path) or "", row["id"], line))
+    desk.put(path, rules.with_rule(desk.text(path) or "", row.id, line))
     cost = scope.count(line) if scope.count else wording.tokens(line)
     question = f"Is it general, and worth about {cost} tokens in every conversation?"
     question += " If not, reject it: the record still arrives when it matters."
-    return Plan(
-        "promote", row["title"], notice.message, "", [row["id"]], [], desk.changes(), path, row["id"], [question]
-    )
+    return Plan("promote", row.title, notice.message, "", [row.id], [], desk.changes(), path, row.id, [question])
 
 
 def _demote(scope: Scope, desk: Desk, notice: Notice) -> Plan:

@@ -49,7 +49,7 @@ def _overtaken(project: Project, db: sqlite3.Connection, gaps: dict[str, Gap]) -
         elif gap.status not in CLOSED and gap.record:
             # A record that is absent may only be on another branch.
             row = query.by_id(db, gap.record)
-            statuses |= {gap.key: "ingested"} if row and row["status"] == "deprecated" else {}
+            statuses |= {gap.key: "ingested"} if row and row.status == "deprecated" else {}
         elif gap.status not in CLOSED and gap.kind != "file" and pairing.is_known(db, gap.text):
             statuses[gap.key] = "ingested"
     return statuses
@@ -158,7 +158,7 @@ def _new_record(project: Project, gap: Gap, place: str, draft: Draft) -> Draft:
         hint = f"Give the answer: teamlore gaps ingest {gap.key} TITLE"
         raise UsageError("A search holds nothing to save.", hint)
     old = current.read(project, lambda db: query.by_id(db, gap.record or ""))
-    home = holder(shelves(project), old["path"] if old else gap.route or "")
+    home = holder(shelves(project), old.path if old else gap.route or "")
     if not draft.shelf and home and (home.layout == "memory-keeper" or home.realm):
         draft = dataclasses.replace(draft, shelf=home.name)
     if not draft.title and not draft.body:
@@ -167,7 +167,7 @@ def _new_record(project: Project, gap: Gap, place: str, draft: Draft) -> Draft:
     return dataclasses.replace(
         draft,
         title=draft.title or prose.headline(gap.text),
-        type=draft.type or (old["type"] if old else kind),
+        type=draft.type or (old.type if old else kind),
         tags=draft.tags or _tags(gap),
         supersedes=draft.supersedes or ([gap.record] if gap.record else []),
     )

@@ -8,7 +8,7 @@ from teamlore.briefs import wording
 from teamlore.briefs.code import Code
 from teamlore.checks import age, files, indexes, links, merges, promotion, run, supersession
 from teamlore.checks.scope import Scope
-from teamlore.index import database, query, rank, tokens
+from teamlore.index import database, graph, query, rank, tokens
 from teamlore.index.question import Question
 
 # The checks that cost little more than listing the records.
@@ -66,20 +66,20 @@ class Health:
 
 def health(scope: Scope) -> Health:
     db, code = scope.db, Code(scope.project, scope.code)
-    every = query.records(db, query.OF_THE_PROJECT)
-    rows = [row for row in every if row["status"] != "deprecated"]
-    sizes = Counter({row["id"]: (scope.count or wording.tokens)(query.whole_text(db, row)) for row in rows})
-    written = [link for link in query.every_link(db, "reach = 'project'") if link["status"] != "deprecated"]
-    pairs = {(link["id"], link["resolved"]) for link in written if link["resolved"] not in (None, link["id"])}
+    every = query.of_the_project(db)
+    rows = [row for row in every if row.status != "deprecated"]
+    sizes = Counter({row.id: (scope.count or wording.tokens)(query.whole_text(db, row)) for row in rows})
+    written = [link for link in graph.links_in_the_project(db) if link.source.status != "deprecated"]
+    pairs = {(link.source.id, link.target_id) for link in written if link.target_id not in (None, link.source.id)}
     started = time.perf_counter()
-    rank.ranked(db, Question(db, rows[0]["title"] if rows else ""), query.Filter(), 10)
+    rank.ranked(db, Question(db, rows[0].title if rows else ""), query.Filter(), 10)
     elapsed = time.perf_counter() - started
     notices = run.notices(scope, _QUICK)[0]
     broken = list(links.broken(scope, written))
     return Health(
-        by_type=dict(Counter(row["type"] for row in rows).most_common()),
+        by_type=dict(Counter(row.type for row in rows).most_common()),
         by_freshness=dict(Counter(code.freshness(row) for row in rows).most_common()),
-        by_review=dict(Counter(row["review"] for row in rows).most_common()),
+        by_review=dict(Counter(row.review for row in rows).most_common()),
         retired=len(every) - len(rows),
         size=Size(
             sizes.total(),

@@ -9,8 +9,9 @@ from datetime import timedelta
 from typing import Any
 
 from teamlore.citations.verify import Verifier
-from teamlore.index import current, errors, query
+from teamlore.index import current, errors, query, recoveries, references
 from teamlore.index import episodes as index
+from teamlore.index.indexed import IndexedRecord
 from teamlore.markdown import prose
 from teamlore.model import dates
 from teamlore.model import episode as episodes
@@ -44,9 +45,11 @@ def proposed(project: Project, episode: Episode) -> list[Receipt]:
     return [receipt for receipt in receipts if receipt.state in ("pending", "observed")]
 
 
-def _explaining(db: sqlite3.Connection, text: str) -> list[query.Row]:
+def _explaining(db: sqlite3.Connection, text: str) -> list[IndexedRecord]:
     form = errors.form(text)
-    return [row for row in query.ties(db, "error") if row["target"] in form and not query.realm(row)]
+    return [
+        found.record for found in references.of_kind(db, "error") if found.target in form and not found.record.realm
+    ]
 
 
 def _sightings(project: Project, episode: Episode) -> Iterator[Callable[[], Receipt]]:
@@ -56,7 +59,7 @@ def _sightings(project: Project, episode: Episode) -> Iterator[Callable[[], Rece
     def new_to(db: sqlite3.Connection) -> list[str]:
         # A record that was written just after the error, and so because of it, has not seen it recur.
         rows = (row for row in _explaining(db, met) if not _is_later(query.whole_text(db, row), episode))
-        return list(dict.fromkeys(row["id"] for row in rows if episode["id"] not in query.whole_text(db, row)))
+        return list(dict.fromkeys(row.id for row in rows if episode["id"] not in query.whole_text(db, row)))
 
     for name in current.read(project, new_to) if met else ():
         yield functools.partial(
@@ -90,18 +93,14 @@ def _bugs(project: Project, episode: Episode) -> Iterator[Callable[[], Receipt]]
             continue
         # A fork repeats its parent's lines, with their times.
         with index.current(project) as db:
-            sql = """SELECT * FROM recoveries JOIN episodes USING (n)
-                WHERE pattern = :pattern AND id != :id
-                AND n NOT IN (SELECT n FROM recoveries WHERE at = :at AND pattern = :pattern)
-                GROUP BY id ORDER BY date"""
-            earlier = db.execute(sql, {"pattern": pattern, "id": episode["id"], "at": recovery["at"]}).fetchall()
+            earlier = recoveries.elsewhere(db, pattern, episode["id"], recovery["at"])
         # `No such file` twice is one lesson only if it is the same file, mended in the same way.
         earlier = [
             row
             for row in earlier
-            if not errors.is_commonplace(pattern) or (row["error"], row["fix"]) == (error, recovery["fix"])
+            if not errors.is_commonplace(pattern) or (row.error, row.fix) == (error, recovery["fix"])
         ]
-        is_known = any(prose.headline(row["error"]) in asked for row in earlier) or current.read(
+        is_known = any(prose.headline(row.error) in asked for row in earlier) or current.read(
             project, functools.partial(_is_recorded, pattern)
         )
         if earlier and not is_known:
@@ -112,12 +111,12 @@ def _bugs(project: Project, episode: Episode) -> Iterator[Callable[[], Receipt]]
 
 def _is_recorded(pattern: str, db: sqlite3.Connection) -> bool:
     """Also by a record that has been retired, which somebody decided."""
-    return any(target in pattern for (target,) in db.execute("SELECT target FROM ties WHERE relation = 'error'"))
+    return any(found.target in pattern for found in references.to_errors(db))
 
 
-def _draft(project: Project, episode: Episode, recovery: dict[str, Any], earlier: list[sqlite3.Row]) -> Draft:
+def _draft(project: Project, episode: Episode, recovery: dict[str, Any], earlier: list[recoveries.Recovery]) -> Draft:
     fixes = [
-        *((row["date"], row["id"], row["fix"]) for row in earlier[-3:]),
+        *((row.date, row.episode, row.fix) for row in earlier[-3:]),
         (episodes.day(episode), episode["id"], recovery["fix"]),
     ]
     fixes.sort(key=lambda fix: fix[0] or "")

@@ -3,8 +3,9 @@
 import sqlite3
 from collections.abc import Sequence
 
-from teamlore.index import query, rank
-from teamlore.index.query import Filter, Row
+from teamlore.index import faults, query, rank
+from teamlore.index.indexed import IndexedRecord
+from teamlore.index.query import Filter
 from teamlore.index.question import Question
 from teamlore.layouts import absent
 from teamlore.layouts.shelves import shelf_named, unfetched
@@ -14,14 +15,14 @@ from teamlore.system import sparse
 from teamlore.system.project import Project
 
 
-def one(project: Project, db: sqlite3.Connection, name: str) -> Row:
+def one(project: Project, db: sqlite3.Connection, name: str) -> IndexedRecord:
     if row := query.named(project, db, name):
         return row
     ending = "/" + name.replace("\\", "/").removesuffix(".md") + ".md"
-    for fault in query.findings(db):
-        if fault["record"] is None and f"/{fault['path']}".endswith(ending):
-            raise TeamloreError(fault["code"], f"{fault['path']}:{fault['line']}: {fault['message']}")
-    for path in (file["path"] for file in query.accounted_for(db)):
+    for fault in faults.every(db):
+        if fault.record is None and f"/{fault.path}".endswith(ending):
+            raise TeamloreError(fault.code, f"{fault.path}:{fault.line}: {fault.message}")
+    for path in (file.path for file in query.accounted_for(db)):
         if f"/{path}".endswith(ending):
             raise TeamloreError(
                 "not-found", f"{path} is an index file or a stub, not a record.", "Open the file itself."
@@ -31,19 +32,19 @@ def one(project: Project, db: sqlite3.Connection, name: str) -> Row:
     if elsewhere := absent.file_of(project, name):
         sparse.refuse(project, elsewhere)
     absent.mention(project)
-    near = [hit.row["id"] for hit in rank.ranked(db, Question(db, name), Filter(retired=True), 3)]
+    near = [hit.row.id for hit in rank.ranked(db, Question(db, name), Filter(retired=True), 3)]
     hint = f"Did you mean: {', '.join(near)}" if near else "See the ids with: teamlore list --all"
     raise TeamloreError("not-found", f"No record is named `{name}`.", hint)
 
 
-def target(project: Project, db: sqlite3.Connection, name: str) -> Row:
+def target(project: Project, db: sqlite3.Connection, name: str) -> IndexedRecord:
     """For a change, an ending must start at a word: `safe-mode` does not name `unsafe-mode`."""
     row, ending = one(project, db, name), name.strip().removesuffix(".md")
     # The change cannot mend the links of records that are not checked out.
     absent.mention(project)
-    before = row["id"].removesuffix(ending)[-1:] if row["id"].endswith(ending) else ""
+    before = row.id.removesuffix(ending)[-1:] if row.id.endswith(ending) else ""
     if before.isascii() and before.isalnum() and ending[0].isalnum():
-        raise TeamloreError("not-found", f"No record is named `{name}`.", f"Did you mean: {row['id']}")
+        raise TeamloreError("not-found", f"No record is named `{name}`.", f"Did you mean: {row.id}")
     return row
 
 
@@ -68,12 +69,12 @@ def mention_unreadable(project: Project, db: sqlite3.Connection) -> None:
         project.notify(f"Not searched, until a person runs `teamlore shelf sync`: {', '.join(waiting[:5])}")
     faults = [
         f
-        for f in query.findings(db)
-        if f["record"] is None
-        and f["code"] not in ("unclear-value", "broken-link")
-        and not f["path"].startswith(f"{project.mounts}/")
+        for f in faults.every(db)
+        if f.record is None
+        and f.code not in ("unclear-value", "broken-link")
+        and not f.path.startswith(f"{project.mounts}/")
     ]
     if faults:
         first = faults[0]
         rest = f" {len(faults) - 1} more cannot be read either; see: teamlore check" if faults[1:] else ""
-        project.notify(f"Skipped {first['path']}:{first['line']}: {first['message']}{rest}")
+        project.notify(f"Skipped {first.path}:{first.line}: {first.message}{rest}")

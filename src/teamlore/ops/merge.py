@@ -6,12 +6,12 @@ from typing import Any
 
 from teamlore.checks import overlap
 from teamlore.citations.verify import Verifier
-from teamlore.index import query
-from teamlore.index.query import Row
+from teamlore.index import graph, query
+from teamlore.index.indexed import IndexedRecord
 from teamlore.layouts.contract import layout_of
 from teamlore.layouts.shelves import shelf_named
 from teamlore.markdown import prose
-from teamlore.model import citation, secrets
+from teamlore.model import secrets
 from teamlore.model.errors import TeamloreError, UsageError
 from teamlore.model.record import RELATIONS, SEVERITIES, Draft, Record, Sighting
 from teamlore.ops import citing, drafts, edit, lookup, plans, steps, submit
@@ -27,24 +27,24 @@ def merge(project: Project, name: str, into: str, reason: str | None = None) -> 
 
     def plan(code: Verifier, db: sqlite3.Connection) -> tuple[Plan | None, Receipt]:
         other, owner = (lookup.target(project, db, typed) for typed in (name, into))
-        if other["id"] == owner["id"]:
-            raise UsageError(f"Both name {owner['id']}.", "Name the record that is to stay after --into.")
-        if query.realm(other) != query.realm(owner):
-            hint = f"First: teamlore shelf copy {other['shelf']} {owner['shelf']} {other['id']}"
+        if other.id == owner.id:
+            raise UsageError(f"Both name {owner.id}.", "Name the record that is to stay after --into.")
+        if other.realm != owner.realm:
+            hint = f"First: teamlore shelf copy {other.shelf} {owner.shelf} {other.id}"
             raise TeamloreError("separate-shelf", "A personal or mounted record merges only on its own shelf.", hint)
         for row in (other, owner):
-            if row["status"] == "deprecated":
-                raise TeamloreError("superseded", f"{row['id']} is retired already.", "Merge two live records.")
-        made = planned(project, db, other, owner, why or f"Merges {other['id']} into it.")
+            if row.status == "deprecated":
+                raise TeamloreError("superseded", f"{row.id} is retired already.", "Merge two live records.")
+        made = planned(project, db, other, owner, why or f"Merges {other.id} into it.")
         return submit.checked(dataclasses.replace(made, has_own_reason=not why))
 
     return submit.submit(project, actors.proposer(project), plan)
 
 
-def planned(project: Project, db: sqlite3.Connection, other: Row, owner: Row, reason: str) -> Plan:
+def planned(project: Project, db: sqlite3.Connection, other: IndexedRecord, owner: IndexedRecord, reason: str) -> Plan:
     desk, layout = steps.desk(project, db, reason), steps.writer(project, owner)
     old = steps.on_desk(project, desk, owner)
-    body = layout_of(shelf_named(project, other["shelf"])).own_words(query.whole_text(db, other), query.body(db, other))
+    body = layout_of(shelf_named(project, other.shelf)).own_words(query.whole_text(db, other), query.body(db, other))
     draft = _taken_over(db, other, body, old, desk.at)
     new = layout.edited(old, draft, desk.at)
     citing.refuse_too_many(len(new.cites))
@@ -52,20 +52,20 @@ def planned(project: Project, db: sqlite3.Connection, other: Row, owner: Row, re
     relinked = [
         Step(record, steps.writer(project, record).relinked(record, dict.fromkeys(targets, new.target)))
         for record, targets in edit.linking(project, db, desk, other)
-        if record.id not in (old.id, other["id"])
+        if record.id not in (old.id, other.id)
     ]
     every = [Step(old, new), *retired, *relinked]
     steps.file(project, desk, every)
     notes = list(layout.notes(old, new, draft))
     if lost := overlap.lost_statements(project, db, other, owner):
         first = secrets.redacted(lost[0])[:200]
-        notes.append(f"Lines that only {other['id']} has stay there, out of recall ({len(lost)}): {first}")
+        notes.append(f"Lines that only {other.id} has stay there, out of recall ({len(lost)}): {first}")
     if new.frequency < (draft.frequency or 0):
         notes.append(f"The frequencies add up to {draft.frequency}, but only {new.frequency} have a dated line.")
     approves = [step.record.id for step in (every[0], *relinked) if step.old and step.old.review == "approved"]
-    needs_approval = layout.every_edit_approves or other["review"] == "approved"
+    needs_approval = layout.every_edit_approves or other.review == "approved"
     approves += [old.id] * (needs_approval and old.id not in approves)
-    records = [old.id, other["id"], *(step.record.id for step in relinked)]
+    records = [old.id, other.id, *(step.record.id for step in relinked)]
     return Plan(
         "merge",
         old.title,
@@ -80,24 +80,24 @@ def planned(project: Project, db: sqlite3.Connection, other: Row, owner: Row, re
     )
 
 
-def _taken_over(db: sqlite3.Connection, other: Row, body: str, owner: Record, at: str) -> Draft:
+def _taken_over(db: sqlite3.Connection, other: IndexedRecord, body: str, owner: Record, at: str) -> Draft:
     fields: dict[str, Any] = query.fields(db, other)
-    first = Sighting(other["date"] or owner.date or at[:10], "merge", f"Also recorded as “{other['title']}”.")
-    cited, links = set(map(str, owner.cites)), query.links_from(db, other)
-    severity = max(owner.severity, other["severity"], key=SEVERITIES.index)
+    first = Sighting(other.date or owner.date or at[:10], "merge", f"Also recorded as “{other.title}”.")
+    cited, links = set(map(str, owner.cites)), graph.links_from(db, other)
+    severity = max(owner.severity, other.severity, key=SEVERITIES.index)
     draft = Draft(
         **{key: fields[key] for key in ("tags", "paths", "errors", "sources")},
         severity=severity if severity != owner.severity else None,
         applies_when=None if owner.applies_when else fields["applies_when"] or None,
         outcome=None if owner.outcome else fields["outcome"] or None,
-        citations=[one for one in citation.stored(other["cites"]) if str(one) not in cited],
-        supersedes=[other["id"]],
+        citations=[one for one in other.cites if str(one) not in cited],
+        supersedes=[other.id],
         links=[
-            f"{link['relation']}:{link['id']}"
+            f"{link.relation}:{link.target_id}"
             for link in links
-            if link["relation"] in RELATIONS[1:] and link["id"] not in (None, owner.id)
+            if link.relation in RELATIONS[1:] and link.target_id not in (None, owner.id)
         ],
     )
     return dataclasses.replace(
-        draft, sightings=sorted([first, *prose.sightings(body)]), frequency=owner.frequency + other["frequency"]
+        draft, sightings=sorted([first, *prose.sightings(body)]), frequency=owner.frequency + other.frequency
     )

@@ -53,13 +53,9 @@ def listed(project: Project) -> list[str]:
     def every_name(code: Verifier, db: sqlite3.Connection) -> list[str]:
         lookup.mention_unreadable(project, db)
         live = list(filter(query.Filter().as_delivered(project).admits, query.records(db)))
-        own = [row["path"] for row in live if row["shelf"] == shelf.name]
-        own += [
-            file["path"] for file in query.accounted_for(db) if file["role"] == "index" and shelf.holds(file["path"])
-        ]
-        others = [
-            row["id"] if row["shelf"] != OWN else f"lore:{row['id']}" for row in live if row["shelf"] != shelf.name
-        ]
+        own = [row.path for row in live if row.shelf == shelf.name]
+        own += [file.path for file in query.accounted_for(db) if file.role == "index" and shelf.holds(file.path)]
+        others = [row.id if row.shelf != OWN else f"lore:{row.id}" for row in live if row.shelf != shelf.name]
         return sorted(map(shelf.name_at, own)) + sorted(others)
 
     return views.read(project, every_name)
@@ -70,7 +66,7 @@ def read(project: Project, name: str) -> tuple[str, views.Record | None]:
 
     def found(code: Verifier, db: sqlite3.Connection) -> tuple[str, views.Record | None]:
         if ":" in name and (row := query.by_id(db, name.removeprefix("lore:"))):
-            return query.body(db, row) or row["title"], views.record(code, db, row)
+            return query.body(db, row) or row.title, views.record(code, db, row)
         path = layout(project).shelf.path_of(checked_name(name))
         text, row = steps.desk(project, db).text(path), query.by_path(db, path)
         if text is None:
@@ -125,7 +121,7 @@ def rewrite(project: Project, name: str, change: Callable[[str | None], str], by
 def _added(project: Project, db: sqlite3.Connection, desk: Desk, step: Step) -> tuple[Plan, Receipt]:
     record, replaced = step.record, plans.newly_superseded(project, db, step)
     steps.file(project, desk, [step, *plans.retirements(project, desk, replaced, "")])
-    ids = [record.id, *(row["id"] for row in replaced)]
+    ids = [record.id, *(row.id for row in replaced)]
     key = repeats.stored_key(project, names.short_hash(record.id, record.text_key), record)
     key = key or names.short_hash(record.id, record.sheet.text)
     return submit.checked(

@@ -4,8 +4,8 @@ import sqlite3
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from teamlore.index import query
-from teamlore.index.query import Row
+from teamlore.index import graph, query
+from teamlore.index.indexed import IndexedRecord
 from teamlore.layouts.desk import Desk
 from teamlore.markdown import lines
 from teamlore.model import names, secrets
@@ -43,34 +43,34 @@ class Plan:
     has_own_reason: bool = True
 
 
-def newly_superseded(project: Project, db: sqlite3.Connection, step: Step) -> list[Row]:
+def newly_superseded(project: Project, db: sqlite3.Connection, step: Step) -> list[IndexedRecord]:
     """The records that the step starts to supersede. Refuses a second successor, and a cycle."""
     _refuse_crossing(project, db, step)
     before, after = map(_supersedes, step)
     this = query.by_id(db, step.old.id) if step.old else None
     named = {name: query.by_id(db, f"{step.record.shelf}:{name}") for name in after}
     rows = [named[name] or lookup.one(project, db, name) for name in after if name not in before]
-    siblings = {*after, *(row["id"] for row in named.values() if row), this and this["id"]}
+    siblings = {*after, *(row.id for row in named.values() if row), this and this.id}
     for row in rows:
-        if this and this["id"] in (row["id"], *(old["id"] for old in query.superseded(db, row))):
-            message = f"{this['id']} cannot supersede {row['id']}: it would then supersede itself."
+        if this and this.id in (row.id, *(old.id for old in graph.superseded(db, row))):
+            message = f"{this.id} cannot supersede {row.id}: it would then supersede itself."
             raise TeamloreError("cycle", message, "Propose a new record that supersedes the current one.")
-        rivals = {later["id"] for later in query.successors(db, row)} - siblings
+        rivals = {later.id for later in graph.successors(db, row)} - siblings
         if rivals:
-            message = f"{row['id']} is already superseded by {min(rivals)}."
-            raise Conflict(row["path"], message, f"Replace that one instead: --supersedes {min(rivals)}")
+            message = f"{row.id} is already superseded by {min(rivals)}."
+            raise Conflict(row.path, message, f"Replace that one instead: --supersedes {min(rivals)}")
     return rows
 
 
-def may_link(realm: str, row: Row) -> bool:
+def may_link(realm: str, row: IndexedRecord) -> bool:
     """From a record of that realm. Whoever reads the link must have its target too."""
-    return query.realm(row) == realm or (not realm and row["reach"] == "mounted")
+    return row.realm == realm or (not realm and row.reach == "mounted")
 
 
-def refuse_link(shelf: str, realm: str, row: Row) -> None:
+def refuse_link(shelf: str, realm: str, row: IndexedRecord) -> None:
     if not may_link(realm, row):
-        message = f"A record on `{shelf}` cannot link to {row['id']}, which its other readers do not have."
-        hint = f"Leave the link out, or first: teamlore shelf copy {row['shelf']} {shelf} {row['id']}"
+        message = f"A record on `{shelf}` cannot link to {row.id}, which its other readers do not have."
+        hint = f"Leave the link out, or first: teamlore shelf copy {row.shelf} {shelf} {row.id}"
         raise TeamloreError("separate-shelf", message, hint)
 
 
@@ -88,17 +88,17 @@ def _supersedes(record: Record | None) -> list[str]:
     return [link.target for link in record.links if link.relation == "supersedes"] if record else []
 
 
-def retirements(project: Project, desk: Desk, rows: Sequence[Row], realm: str) -> list[Step]:
+def retirements(project: Project, desk: Desk, rows: Sequence[IndexedRecord], realm: str) -> list[Step]:
     """On a shelf that is only read, or in another realm, the successor's `supersedes` alone deprecates a record."""
-    live = (steps.if_writable(project, desk, row, realm) for row in rows if row["stated_status"] != "deprecated")
+    live = (steps.if_writable(project, desk, row, realm) for row in rows if row.stated_status != "deprecated")
     return [Step(old, steps.writer(project, old).retired(old, desk.at)) for old in live if old]
 
 
-def private_among(project: Project, rows: Sequence[Row]) -> list[Row]:
+def private_among(project: Project, rows: Sequence[IndexedRecord]) -> list[IndexedRecord]:
     """Return the records that only this person has: personal ones, outside ones, and those that git ignores."""
-    ours = [row["path"] for row in rows if row["reach"] == "project"]
+    ours = [row.path for row in rows if row.reach == "project"]
     ignored = set(git.ignored(project, ours)) if ours else set()
-    return [row for row in rows if row["reach"] in ("outside", "personal") or row["path"] in ignored]
+    return [row for row in rows if row.reach in ("outside", "personal") or row.path in ignored]
 
 
 def heading_notes(project: Project, desk: Desk, step: Step) -> list[str]:

@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 
 from teamlore.checks import overlap
 from teamlore.citations.verify import Verifier
-from teamlore.index import query, similar
-from teamlore.index.query import Row
+from teamlore.index import graph, query, similar
+from teamlore.index.indexed import IndexedRecord
 from teamlore.layouts.shelves import every, holder
 from teamlore.model import secrets, visible
 from teamlore.model.errors import TeamloreError
@@ -87,9 +87,9 @@ def _add_first_approval(shown: Preview, db: sqlite3.Connection, step: Step) -> N
         name = old.id if sheet.is_entry else old.path
         shown.cautions.append(f"Nobody has approved {name} as it stands, so all of it is shown.")
     row = query.by_id(db, old.id)
-    for link in query.links_from(db, row) if row else ():
-        if link["relation"] == WOULD_SUPERSEDE and step.record.status != "draft":
-            shown.cautions.append(f"Approving {old.id} retires “{link['title']}” ({link['id']}).")
+    for link in graph.links_from(db, row) if row else ():
+        if link.relation == WOULD_SUPERSEDE and step.record.status != "draft":
+            shown.cautions.append(f"Approving {old.id} retires “{link.target_title}” ({link.target_id}).")
 
 
 def _excerpt(record: Record) -> Diff:
@@ -106,9 +106,9 @@ def _add_losses(shown: Preview, project: Project, db: sqlite3.Connection) -> Non
     if not owner or not other:
         return
     if lost := overlap.lost_statements(project, db, other, owner):
-        shown.diffs.append(diffs.of_text(other["id"], "what only it says, which leaves recall", "\n".join(lost)))
-    if owner["status"] == "draft" and other["status"] != "draft":
-        shown.cautions.append(f"{owner['id']} is only a draft, and would take the place of a stable record.")
+        shown.diffs.append(diffs.of_text(other.id, "what only it says, which leaves recall", "\n".join(lost)))
+    if owner.status == "draft" and other.status != "draft":
+        shown.cautions.append(f"{owner.id} is only a draft, and would take the place of a stable record.")
 
 
 def _add_closest(shown: Preview, code: Verifier, db: sqlite3.Connection, record: Record) -> None:
@@ -126,7 +126,9 @@ def _add_closest(shown: Preview, code: Verifier, db: sqlite3.Connection, record:
         _add_difference(shown, project, db, row, record)
 
 
-def _add_difference(shown: Preview, project: Project, db: sqlite3.Connection, row: Row, record: Record) -> None:
+def _add_difference(
+    shown: Preview, project: Project, db: sqlite3.Connection, row: IndexedRecord, record: Record
+) -> None:
     near = difference.between(project, db, row, record)
     if not near:
         return

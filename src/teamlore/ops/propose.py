@@ -6,7 +6,7 @@ import sqlite3
 
 from teamlore.citations.verify import Verifier
 from teamlore.index import query, similar
-from teamlore.index.query import Row
+from teamlore.index.indexed import IndexedRecord
 from teamlore.layouts.shelves import shelf_named
 from teamlore.layouts.writing import writer_of
 from teamlore.model import names
@@ -59,9 +59,9 @@ def _plan(
 
     known = recurrence.same_text(db, draft, shelf.realm)
     if not known and may_observe:
-        rows = [row for row, _ in close if query.realm(row) == shelf.realm]
+        rows = [row for row, _ in close if row.realm == shelf.realm]
         # A person's own words must end up approved, which they would not be inside an unreviewed record.
-        rows = [row for row in rows if row["review"] == "approved" or not to_accept_now]
+        rows = [row for row in rows if row.review == "approved" or not to_accept_now]
         known = recurrence.same_title(db, draft, rows)
     if known and (repeated := recurrence.planned(code, db, known, draft, by, to_accept_now, may_observe)):
         plan, receipt = repeated
@@ -75,7 +75,7 @@ def _plan(
     plan = dataclasses.replace(plan, notes=[*private, *plan.notes], is_private=bool(private))
     receipt = submit.checked(plan)[1]
     shown = {hit.id for hit in hits} - set(plan.records)
-    near = [difference.between(project, db, row, record) for row, _ in close if row["id"] in shown]
+    near = [difference.between(project, db, row, record) for row, _ in close if row.id in shown]
     warnings = [*receipt.warnings, *(difference.described(one) for one in near if one)]
     return plan, dataclasses.replace(receipt, similar=hits, warnings=warnings)
 
@@ -85,7 +85,7 @@ def _addition(project: Project, db: sqlite3.Connection, record: Record, draft: D
     if layout.is_taken(desk, record.sheet.name):
         record = layout.placed(desk, record)
     replaced = plans.newly_superseded(project, db, Step(None, record))
-    old_ids = [row["id"] for row in replaced]
+    old_ids = [row.id for row in replaced]
     desk.reason = draft.reason or (f"Replaces {', '.join(old_ids)}." if old_ids else f"A new {record.type}.")
     citing.refuse_too_many(len(record.cites))
     steps.file(project, desk, [Step(None, record), *plans.retirements(project, desk, replaced, layout.shelf.realm)])
@@ -119,16 +119,16 @@ def _joined_with_a_pending_one(
     return dataclasses.replace(plan, key=submit.proposal_id(project, plan))
 
 
-def _private_notes(project: Project, shelf: Shelf, close: list[tuple[Row, float]]) -> list[str]:
+def _private_notes(project: Project, shelf: Shelf, close: list[tuple[IndexedRecord, float]]) -> list[str]:
     if shelf.reach == "personal":
         return []
-    private = [row["id"] for row in plans.private_among(project, [row for row, score in close if score >= _REPEATS])]
+    private = [row.id for row in plans.private_among(project, [row for row, score in close if score >= _REPEATS])]
     return [f"It repeats your private record {name}. Accepting shares that with the team." for name in private]
 
 
 def _doubts_about_the_type(db: sqlite3.Connection, record: Record) -> list[str]:
     """Any type is valid, so a slip would quietly start a new one."""
     near = [] if record.type in names.TYPES else difflib.get_close_matches(record.type, names.TYPES, 1, 0.8)
-    if not near or query.records(db, "type = ?", record.type):
+    if not near or query.has_type(db, record.type):
         return []
     return [f"`{record.type}` would be a new type. Did you mean: {near[0]}"]

@@ -120,20 +120,20 @@ def _pairs(
     found_pairs = [
         (row, said, quote, kind, gist)
         for (row, said), quote, kind, _, gist in pairing.pairs(memory, found)
-        if row["review"] == "approved" or not project.settings.only_approved
+        if row.review == "approved" or not project.settings.only_approved
     ]
     made = [
         Pair(
-            row["id"],
-            row["title"],
+            row.id,
+            row.title,
             said.text,
             quote,
             source,
             kind,
-            key_for(f"{said.text} {gist}", row["id"]) if kind else None,
+            key_for(f"{said.text} {gist}", row.id) if kind else None,
         )
         for row, said, quote, kind, gist in found_pairs
-        if row["path"] != path
+        if row.path != path
     ]
     return [pair for pair in made if pair.kind], [pair for pair in made if not pair.kind]
 

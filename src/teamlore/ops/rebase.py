@@ -87,8 +87,8 @@ def _refuse_a_loss(project: Project, db: sqlite3.Connection, proposal: Proposal)
     """`tidy` proposed this merge because nothing would be lost, which must still be so."""
     owner, other = (query.by_id(db, name) for name in proposal.records[:2])
     if owner and other and not overlap.loses_nothing(project, db, other, owner):
-        message = f"{other['id']} says something that {owner['id']} does not."
-        raise Conflict(other["path"], message, "Run teamlore tidy again.")
+        message = f"{other.id} says something that {owner.id} does not."
+        raise Conflict(other.path, message, "Run teamlore tidy again.")
 
 
 def _wording(record: Record) -> str:
@@ -98,7 +98,7 @@ def _wording(record: Record) -> str:
 
 def _is_live(db: sqlite3.Connection, name: str) -> bool:
     row = query.by_id(db, name)
-    return row is not None and row["status"] != "deprecated"
+    return row is not None and row.status != "deprecated"
 
 
 def _is_untouched(desk: Desk, changes: Sequence[FileChange], change: FileChange) -> bool:
@@ -110,13 +110,13 @@ def _is_untouched(desk: Desk, changes: Sequence[FileChange], change: FileChange)
 def _refuse_a_twin(project: Project, db: sqlite3.Connection, proposal: Proposal, record: Record) -> None:
     """Only if nothing at all would be lost. With other details it is for the reviewer to judge."""
     twin = query.with_text(db, record.exact_key, steps.realm(project, record))
-    if not twin or twin["id"] in proposal.records[1:]:
+    if not twin or twin.id in proposal.records[1:]:
         return
     new, old = details.of_record(record), details.of_row(db, twin)
     if details.clashing(new, old) or not details.is_empty(details.added(new, old)):
         return
     if set(prose.sightings(record.body)) <= set(prose.sightings(query.body(db, twin))):
-        raise Conflict(twin["path"], f"{twin['id']} already says the same.", "Reject the proposal.")
+        raise Conflict(twin.path, f"{twin.id} already says the same.", "Reject the proposal.")
 
 
 def replayed(project: Project, desk: Desk, proposed: Sequence[Step], may_merge: bool = True) -> list[Step]:

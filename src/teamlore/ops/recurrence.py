@@ -9,7 +9,7 @@ from datetime import UTC, datetime, timedelta
 from teamlore.citations.verify import Verifier
 from teamlore.hosts.contract import HOSTS
 from teamlore.index import query
-from teamlore.index.query import Row
+from teamlore.index.indexed import IndexedRecord
 from teamlore.markdown import exact, prose
 from teamlore.model import dates, names
 from teamlore.model.errors import TeamloreError
@@ -31,7 +31,7 @@ _DETAILS = "Its text was proposed again, with more details."
 _ECHO = "This record was just delivered to you, so repeating it does not count as a sighting."
 
 
-def same_text(db: sqlite3.Connection, draft: Draft, realm: str) -> Row | None:
+def same_text(db: sqlite3.Connection, draft: Draft, realm: str) -> IndexedRecord | None:
     """Return the live record with the draft's very title and body, unless they disagree in a detail."""
     title = draft.title or ""
     row = query.with_text(db, exact.key(title, draft.body or ""), realm)
@@ -43,25 +43,31 @@ def same_text(db: sqlite3.Connection, draft: Draft, realm: str) -> Row | None:
     return None
 
 
-def same_title(db: sqlite3.Connection, draft: Draft, close: Sequence[Row]) -> Row | None:
+def same_title(db: sqlite3.Connection, draft: Draft, close: Sequence[IndexedRecord]) -> IndexedRecord | None:
     """Return the one record whose very title is all that the draft says."""
     if draft.body or draft.description:
         return None
     title = exact.plain_title(draft.title or "")
-    rows = [row for row in close if exact.plain_title(row["title"]) == title and query.is_in_force(row)]
+    rows = [row for row in close if exact.plain_title(row.title) == title and row.is_in_force]
     if len(rows) == 1 and _agrees(db, draft, rows[0]):
         return rows[0]
     return None
 
 
-def _agrees(db: sqlite3.Connection, draft: Draft, row: Row) -> bool:
-    if row["id"] in draft.targets("supersedes") or details.clashing(draft, details.of_row(db, row)):
+def _agrees(db: sqlite3.Connection, draft: Draft, row: IndexedRecord) -> bool:
+    if row.id in draft.targets("supersedes") or details.clashing(draft, details.of_row(db, row)):
         return False
     return set(prose.sightings(draft.body or "")) <= set(prose.sightings(query.body(db, row)))
 
 
 def planned(
-    code: Verifier, db: sqlite3.Connection, row: Row, draft: Draft, by: str, to_accept_now: bool, may_observe: bool
+    code: Verifier,
+    db: sqlite3.Connection,
+    row: IndexedRecord,
+    draft: Draft,
+    by: str,
+    to_accept_now: bool,
+    may_observe: bool,
 ) -> tuple[Plan | None, Receipt] | None:
     """Plan what the repeat adds to its record: a sighting, new details, both or nothing.
 
@@ -72,9 +78,9 @@ def planned(
     is_a_sighting = may_observe and not is_an_echo and _is_a_new_occasion(project, row, to_accept_now)
     has_details = not details.is_empty(_new_details(db, draft, row))
     record = views.record(code, db, row)
-    old = steps.if_writable(project, steps.desk(project, db), row, query.realm(row))
+    old = steps.if_writable(project, steps.desk(project, db), row, row.realm)
     if not has_details and not (old and is_a_sighting):
-        return None, Receipt(None, "duplicate", row["path"], record, warnings=[_ECHO] if is_an_echo else [])
+        return None, Receipt(None, "duplicate", row.path, record, warnings=[_ECHO] if is_an_echo else [])
     if not old:
         return None
     # A person's own yes must not take an agent's pending details along.
@@ -91,7 +97,7 @@ def planned(
     return plan, Receipt(None, "duplicate", plan.path, record, warnings=[warning, *plan.notes])
 
 
-def _new_details(db: sqlite3.Connection, draft: Draft, row: Row) -> Draft:
+def _new_details(db: sqlite3.Connection, draft: Draft, row: IndexedRecord) -> Draft:
     extras = details.added(draft, details.of_row(db, row))
     if extras.description in (query.fields(db, row)["description"], query.body(db, row)):
         return dataclasses.replace(extras, description=None)
@@ -154,19 +160,19 @@ def observation(extras: Draft, words: str, by: str) -> Draft:
     return dataclasses.replace(extras, observe=words, sources=[first.replace("]", ")"), *others])
 
 
-def _is_a_new_occasion(project: Project, row: Row, to_accept_now: bool) -> bool:
+def _is_a_new_occasion(project: Project, row: IndexedRecord, to_accept_now: bool) -> bool:
     """An occasion is a day. For an undated record, its file's time has to do."""
-    if not to_accept_now and inbox.rejected(project, _sighting_key(row["id"])):
+    if not to_accept_now and inbox.rejected(project, _sighting_key(row.id)):
         return False
-    day = row["last_seen"] or datetime.fromtimestamp(os.stat(project.at(row["path"])).st_mtime, UTC).date().isoformat()
+    day = row.last_seen or datetime.fromtimestamp(os.stat(project.at(row.path)).st_mtime, UTC).date().isoformat()
     return bool(day < dates.now()[:10])
 
 
-def _is_an_echo(project: Project, row: Row, by: str) -> bool:
+def _is_an_echo(project: Project, row: IndexedRecord, by: str) -> bool:
     """Whether a hook has just told this agent. One that does not say which it is may be any."""
     if actors.is_person(by):
         return False
     hosts = [host for host in HOSTS if host in by.lower()] or HOSTS
     since = dates.stamp(datetime.now(UTC) - timedelta(hours=_ECHO_HOURS))
-    recent = (event for event in events.newest_first(project, row["id"]) if event.at >= since)
-    return any(event.host in hosts and row["id"] in event.records for event in recent)
+    recent = (event for event in events.newest_first(project, row.id) if event.at >= since)
+    return any(event.host in hosts and row.id in event.records for event in recent)

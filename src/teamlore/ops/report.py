@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from typing import Any
 
 from teamlore.citations.verify import Verifier
-from teamlore.index import query, rank, terms
-from teamlore.index.query import Filter, Row
+from teamlore.index import graph, query, rank, terms
+from teamlore.index.indexed import IndexedRecord
+from teamlore.index.query import Filter
 from teamlore.index.question import Question
 from teamlore.markdown import prose
-from teamlore.model import citation
 from teamlore.ops import lookup, views
 from teamlore.system import git
 from teamlore.system.project import Project
@@ -60,13 +60,15 @@ def report(project: Project, topic: str, limit: int = USUAL_LIMIT) -> History:
         moments = [moment for row in rows.values() for moment in _moments(project, db, row)]
         replacements, sources = [], dict[str, list[str]]()
         for name, row in rows.items():
-            for link in query.links_from(db, row):
-                if link["relation"] == "supersedes" and link["id"]:
+            for link in graph.links_from(db, row):
+                if link.relation == "supersedes" and link.target_id:
                     day = next(moment.date for moment in moments if moment.record == name)
-                    replacements.append(Replacement(link["id"], name, day))
-                    moments.append(Moment(day, "replaced", link["id"], link["title"], f"by “{row['title']}”", None))
+                    replacements.append(Replacement(link.target_id, name, day))
+                    moments.append(
+                        Moment(day, "replaced", link.target_id, link.target_title, f"by “{row.title}”", None)
+                    )
             fields: dict[str, Any] = query.fields(db, row)
-            cited = [str(one) for one in citation.stored(row["cites"])]
+            cited = [str(one) for one in row.cites]
             for source in dict.fromkeys(
                 (*fields["sources"], *cited, *(m.source for m in moments if m.record == name and m.source))
             ):
@@ -78,7 +80,7 @@ def report(project: Project, topic: str, limit: int = USUAL_LIMIT) -> History:
     return views.read(project, history)
 
 
-def _about(db: sqlite3.Connection, topic: str, limit: int) -> dict[str, Row]:
+def _about(db: sqlite3.Connection, topic: str, limit: int) -> dict[str, IndexedRecord]:
     """The records that have most of its words, and whatever they replaced or were replaced by."""
     hits = rank.ranked(db, Question(db, topic), Filter(retired=True), limit)
     best = max((sum(hit.parts.values()) for hit in hits), default=0)
@@ -86,16 +88,16 @@ def _about(db: sqlite3.Connection, topic: str, limit: int) -> dict[str, Row]:
     rows = [
         h.row for h in hits if sum(h.parts.values()) >= best * _SHARE_OF_THE_BEST and len(h.evidence.words) >= needed
     ]
-    return {one["id"]: one for row in rows for one in (*query.superseded(db, row), row, *query.superseding(db, row))}
+    return {one.id: one for row in rows for one in (*graph.superseded(db, row), row, *graph.superseding(db, row))}
 
 
-def _moments(project: Project, db: sqlite3.Connection, row: Row) -> Iterator[Moment]:
-    day = row["date"]
-    if not day and row["reach"] == "project":
-        which = [f"-S{row['title'][:60]}"] if row["is_entry"] else ["--follow", "--diff-filter=A"]
-        day = (git.line(project, "log", "--format=%as", *which, "--", git.literal(row["path"])) or "")[-10:] or None
+def _moments(project: Project, db: sqlite3.Connection, row: IndexedRecord) -> Iterator[Moment]:
+    day = row.date
+    if not day and row.reach == "project":
+        which = [f"-S{row.title[:60]}"] if row.is_entry else ["--follow", "--diff-filter=A"]
+        day = (git.line(project, "log", "--format=%as", *which, "--", git.literal(row.path)) or "")[-10:] or None
     description = str(query.fields(db, row)["description"])
-    yield Moment(day, "recorded" if row["date"] or not day else "committed", row["id"], row["title"], description, None)
+    yield Moment(day, "recorded" if row.date or not day else "committed", row.id, row.title, description, None)
     for sighting in prose.sightings(query.body(db, row)):
         if sighting.text != "First recorded.":
-            yield Moment(sighting.day, "observed", row["id"], row["title"], sighting.text, sighting.source)
+            yield Moment(sighting.day, "observed", row.id, row.title, sighting.text, sighting.source)

@@ -4,7 +4,7 @@ import dataclasses
 import sqlite3
 
 from teamlore.citations.verify import Verifier
-from teamlore.index import query
+from teamlore.index import graph
 from teamlore.model import names
 from teamlore.model.record import Draft
 from teamlore.ops import drafts, lookup, steps, submit, views
@@ -25,7 +25,7 @@ def retire(
         desk = steps.desk(project, db)
         record = steps.on_desk(project, desk, row)
         if delete:
-            linking = sorted({link["id"] for link in query.links_to(db, row)})
+            linking = sorted({link.source.id for link in graph.links_to(db, row)})
             effect = f"Deletes the {'entry' if record.sheet.is_entry else 'file'}."
             effect += f" Links to it from {', '.join(linking)} break." if linking else ""
         elif record.status == "deprecated":

@@ -117,7 +117,7 @@ def _revise(project: Project, proposal: Proposal, record: Record) -> Proposal:
         is_retitled = not first.old and (record.title, record.type) != (first.record.title, first.record.type)
         step = Step(first.old, layout.placed(desk, record) if is_retitled else record)
         replaced = plans.newly_superseded(project, db, step)
-        replaces = [f"Replaces {row['id']}." for row in replaced if row["id"] not in proposal.reason]
+        replaces = [f"Replaces {row.id}." for row in replaced if row.id not in proposal.reason]
         desk.reason = " ".join([proposal.reason, *replaces])
         mended = [other for other in others if other.old and other.old.status == other.record.status]
         done = rebase.replayed(
@@ -130,7 +130,7 @@ def _revise(project: Project, proposal: Proposal, record: Record) -> Proposal:
             records=(
                 (done[0].old or done[0].record).id,
                 *(other.record.id for other in mended),
-                *(row["id"] for row in replaced),
+                *(row.id for row in replaced),
             ),
             approves=(done[0].record.id,) if proposal.approves else (),
             changes=tuple(desk.changes(unchanged_too=True)),

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 from teamlore.briefs.code import Code
 from teamlore.citations.verify import Verifier
-from teamlore.index import current, query, rank, terms
+from teamlore.index import current, fulltext, query, rank, terms
 from teamlore.index.query import Filter
 from teamlore.index.question import Question
 from teamlore.model.episode import LOCAL_FOLDER, TEAM_FOLDERS
@@ -63,7 +63,7 @@ def search(
 
 def _mention_withheld(project: Project, db: sqlite3.Connection, text: str, wanted: Filter) -> None:
     anything = Filter(wanted.types, [*wanted.tags], wanted.since, wanted.retired, wanted.shelves)
-    if any(hit.row["review"] != "approved" for hit in rank.ranked(db, Question(db, text), anything, 3)):
+    if any(hit.row.review != "approved" for hit in rank.ranked(db, Question(db, text), anything, 3)):
         project.notify("Records that nobody has approved are left out. A person sees them with: teamlore list")
 
 
@@ -74,11 +74,10 @@ def completed(project: Project, text: str) -> str:
     start = last[0].casefold()
 
     def usual(db: sqlite3.Connection) -> str:
-        sql = "SELECT records.* FROM search(?) JOIN records ON n = search.rowid ORDER BY rank LIMIT 20"
-        if db.execute(sql, (f'"{start}"',)).fetchone():
+        if fulltext.has_phrase(db, start):
             return last[0]
         # The index holds stems, which a half-typed word may already be longer than.
-        rows = db.execute(sql, (f'"{start[:5]}"*',)).fetchall()
+        rows = fulltext.with_prefix(db, start[:5], 20)
         words = re.findall(
             rf"\b{re.escape(start)}[^\W_]*", " ".join(query.whole_text(db, row) for row in rows).casefold()
         )
@@ -117,4 +116,4 @@ def second_tier(project: Project, text: str, wanted: Filter) -> list[views.Hit]:
 
 def explanation(hit: rank.Ranked) -> Explanation:
     parts = {name: round(value, 3) for name, value in hit.parts.items()}
-    return Explanation(hit.matched["id"], hit.evidence.words, parts, hit.factors)
+    return Explanation(hit.matched.id, hit.evidence.words, parts, hit.factors)

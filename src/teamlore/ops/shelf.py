@@ -51,13 +51,13 @@ class Listed:
 def listed(project: Project) -> list[Listed]:
     def rows(db: sqlite3.Connection) -> list[Listed]:
         lookup.mention_unreadable(project, db)
-        counts = {row["shelf"]: (row["live"], row["retired"]) for row in query.counts(db)}
-        others = [(shelves.holder(known, file["path"]), file) for file in query.accounted_for(db)]
+        counts = query.counts(db)
+        others = [(shelves.holder(known, file.path), file) for file in query.accounted_for(db)]
         return [
             Listed(
                 *(shelf.name, shelf.layout, shelf.place, shelf.origin, can_write(shelf), shelf.name == default),
                 *counts.get(shelf.name, (0, 0)),
-                [OtherFile(file["path"], file["role"]) for holder, file in others if holder is shelf],
+                [OtherFile(file.path, file.role) for holder, file in others if holder is shelf],
                 shelf.reach,
             )
             for shelf in known

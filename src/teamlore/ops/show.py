@@ -9,9 +9,8 @@ from typing import Any
 
 from teamlore.citations import verify
 from teamlore.citations.verify import Verifier
-from teamlore.index import query
-from teamlore.index.query import Row
-from teamlore.model import citation
+from teamlore.index import faults, graph, query
+from teamlore.index.indexed import IndexedLink, IndexedRecord
 from teamlore.model.errors import TeamloreError
 from teamlore.ops import citing, episodes, lookup, views
 from teamlore.store import events
@@ -84,41 +83,49 @@ def deliveries(project: Project, record: str) -> list[events.Event]:
     return [event for event in events.newest_first(project, record) if record in event.records]
 
 
-def whole(code: Verifier, db: sqlite3.Connection, row: Row) -> FullRecord:
+def whole(code: Verifier, db: sqlite3.Connection, row: IndexedRecord) -> FullRecord:
     project = code.project
-    for doubt in query.findings(db):
-        if doubt["record"] == row["id"]:
-            project.notify(f"{doubt['path']}:{doubt['line']}: {doubt['message']}")
+    for doubt in faults.every(db):
+        if doubt.record == row.id:
+            project.notify(f"{doubt.path}:{doubt.line}: {doubt.message}")
     fields: dict[str, Any] = query.fields(db, row)
     record = views.record(code, db, row)
-    diffs = [citing.code_diff(code, cited, row["path"]) for cited in citation.stored(row["cites"])]
+    diffs = [citing.code_diff(code, cited, row.path) for cited in row.cites]
     cites = [FullCitation(**vars(cited), diff=diff) for cited, diff in zip(record.citations, diffs, strict=True)]
     shown: dict[str, Any] = vars(record) | {"citations": cites}
     return FullRecord(
         **shown,
         **{name: fields[name] for name in _COPIED},
         body=query.body(db, row),
-        links=_distinct(link for link in query.links_from(db, row) if _is_meant_for_a_record(project, row, link)),
-        backlinks=_distinct(query.links_to(db, row)),
-        history=_history(project, row["path"]) if row["reach"] == "project" else [],
-        last_delivered=next((event.at for event in deliveries(project, row["id"])), None),
+        links=_outgoing(project, db, row),
+        backlinks=_incoming(db, row),
+        history=_history(project, row.path) if row.reach == "project" else [],
+        last_delivered=next((event.at for event in deliveries(project, row.id)), None),
     )
 
 
-def _is_meant_for_a_record(project: Project, row: Row, link: Row) -> bool:
+def _is_meant_for_a_record(project: Project, row: IndexedRecord, link: IndexedLink) -> bool:
     """Not so a working link to some other Markdown file, such as the project's docs."""
-    if link["resolved"] or not link["by_path"]:
+    if link.target_id or not link.by_path:
         return True
-    return not os.path.exists(project.at(posixpath.join(posixpath.dirname(row["path"]), link["target"])))
+    return not os.path.exists(project.at(posixpath.join(posixpath.dirname(row.path), link.target)))
 
 
-def _distinct(links: Iterable[Row]) -> list[Link]:
-    found = {
-        (link["relation"], link["id"] or link["target"]): Link(
-            link["relation"], link["id"], link["title"], link["target"]
-        )
-        for link in links
-    }
+def _outgoing(project: Project, db: sqlite3.Connection, row: IndexedRecord) -> list[Link]:
+    links = []
+    for link in graph.links_from(db, row):
+        if _is_meant_for_a_record(project, row, link):
+            links.append(Link(link.relation, link.target_id, link.target_title or None, link.target))
+    return _distinct(links)
+
+
+def _incoming(db: sqlite3.Connection, row: IndexedRecord) -> list[Link]:
+    links = graph.links_to(db, row)
+    return _distinct(Link(link.relation, link.source.id, link.source.title, link.target) for link in links)
+
+
+def _distinct(links: Iterable[Link]) -> list[Link]:
+    found = {(link.relation, link.record or link.target): link for link in links}
     # A relation that is written as a Markdown link is one link, not two.
     typed = {name for relation, name in found if relation != "links_to"}
     return [link for (relation, name), link in found.items() if relation != "links_to" or name not in typed]

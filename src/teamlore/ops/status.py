@@ -68,7 +68,7 @@ def status(project: Project) -> Status:
     return Status(
         **vars(figures),
         next=_next(figures, pending, hosts, unfetched(project), absent.notices(project)),
-        records={row["shelf"]: row["live"] for row in counts if row["live"]},
+        records={shelf: live for shelf, (live, _) in counts.items() if live},
         pending=pending,
         review=project.settings.review,
         recall=model.recall(),

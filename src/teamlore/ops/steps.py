@@ -6,8 +6,8 @@ from collections import Counter
 from collections.abc import Collection, Sequence
 from typing import Any, NamedTuple
 
-from teamlore.index import query
-from teamlore.index.query import Row
+from teamlore.index import graph, query
+from teamlore.index.indexed import IndexedRecord
 from teamlore.layouts import absent, shelves
 from teamlore.layouts.desk import Desk
 from teamlore.layouts.writing import Writable, can_write, writer_of
@@ -37,32 +37,32 @@ class Step(NamedTuple):
 
 def desk(project: Project, db: sqlite3.Connection, reason: str = "") -> Desk:
     paths = [*query.paths(db), *absent.paths(project)]
-    return Desk(lambda path: files.read(project, path), paths, dates.now(), reason, query.superseded_and_gone(db))
+    return Desk(lambda path: files.read(project, path), paths, dates.now(), reason, graph.superseded_and_gone(db))
 
 
-def writer(project: Project, record: Record | Row) -> Writable:
-    return writer_of(shelves.shelf_holding(project, record.path if isinstance(record, Record) else record["path"]))
+def writer(project: Project, record: Record | IndexedRecord) -> Writable:
+    return writer_of(shelves.shelf_holding(project, record.path if isinstance(record, Record) else record.path))
 
 
 def realm(project: Project, record: Record) -> str:
     return record.shelf if project.is_separate(record.path) else ""
 
 
-def on_desk(project: Project, desk: Desk, row: Row) -> Record:
+def on_desk(project: Project, desk: Desk, row: IndexedRecord) -> Record:
     """The record as its file has it now, for changing."""
     layout = writer(project, row)
-    record = next((r for r in desk.records(layout.shelf, row["path"]) if r.id == row["id"]), None)
+    record = next((r for r in desk.records(layout.shelf, row.path) if r.id == row.id), None)
     if record is None:
-        raise Conflict(row["path"], f"{row['id']} went away a moment ago.", "Try again.")
+        raise Conflict(row.path, f"{row.id} went away a moment ago.", "Try again.")
     if refusal := layout.refusal(record.path):
         hint = f"Replace the record with: teamlore propose TITLE --supersedes {record.id}"
         raise TeamloreError("read-only-shelf", f"{record.id} cannot be changed: {refusal}.", hint)
     return record
 
 
-def if_writable(project: Project, desk: Desk, row: Row, realm: str) -> Record | None:
+def if_writable(project: Project, desk: Desk, row: IndexedRecord, realm: str) -> Record | None:
     """By a proposal that changes that realm."""
-    if query.realm(row) != realm:
+    if row.realm != realm:
         return None
     try:
         return on_desk(project, desk, row)

@@ -8,7 +8,8 @@ from dataclasses import dataclass, field
 from teamlore.briefs.code import Code
 from teamlore.citations import verify
 from teamlore.citations.verify import Verifier
-from teamlore.index import query
+from teamlore.index import graph, query, references
+from teamlore.index.indexed import IndexedRecord
 from teamlore.layouts.shelves import holder, shelves
 from teamlore.ops import views
 from teamlore.system import git
@@ -49,19 +50,19 @@ def survey(project: Project) -> Survey:
 
     def made(verifier: Verifier, db: sqlite3.Connection) -> Survey:
         code = Code(project, verifier)
-        rows = [row for row in query.records(db, query.OF_THE_PROJECT) if row["status"] != "deprecated"]
-        points = {r["id"]: Point(r["id"], r["title"], _topic(r), code.freshness(r) in STALE) for r in rows}
-        ends = ((link["id"], link["resolved"]) for link in query.every_link(db, "resolved NOT NULL"))
+        rows = [row for row in query.of_the_project(db) if row.status != "deprecated"]
+        points = {r.id: Point(r.id, r.title, _topic(r), code.freshness(r) in STALE) for r in rows}
+        ends = ((link.source.id, link.target_id) for link in graph.links_between_records(db) if link.target_id)
         links = {(min(pair), max(pair)) for pair in ends if pair[0] != pair[1] and all(end in points for end in pair)}
         return Survey(points, links, _folders(db, points, code_files))
 
     return views.read(project, made, verify.WHILE_LISTING)
 
 
-def _topic(row: query.Row) -> str:
+def _topic(row: IndexedRecord) -> str:
     """Its first folder on its shelf, or else its type."""
-    shelf, _, name = row["id"].rpartition(":")
-    return f"{shelf}{':' * bool(shelf)}{name.partition('/')[0] if '/' in name else row['type']}"
+    shelf, _, name = row.id.rpartition(":")
+    return f"{shelf}{':' * bool(shelf)}{name.partition('/')[0] if '/' in name else row.type}"
 
 
 def _folder_of(path: str) -> str:
@@ -72,15 +73,15 @@ def _folders(db: sqlite3.Connection, points: dict[str, Point], code_files: set[s
     found = {path: Folder(path, count) for path, count in Counter(map(_folder_of, code_files)).items()}
     about = defaultdict(set)
     for relation in ("cites", "mentions", "covers"):
-        for tie in query.ties(db, relation):
-            target = tie["target"].partition("*")[0] + "*" * ("*" in tie["target"])
+        for tie in references.of_kind(db, relation):
+            target = tie.target.partition("*")[0] + "*" * ("*" in tie.target)
             is_a_file = relation != "covers" and "." in posixpath.basename(target)
             folder = _folder_of(target if is_a_file or "*" in target else f"{target.rstrip('/')}/*")
-            if tie["id"] not in points:
+            if tie.record.id not in points:
                 continue
             # A mention that leads into no folder of this project is about some other one.
             if folder in found and (folder != "." or target in code_files or relation == "cites"):
-                about[folder].add((tie["id"], is_a_file and relation == "mentions" and target not in code_files))
+                about[folder].add((tie.record.id, is_a_file and relation == "mentions" and target not in code_files))
     for path, ties in about.items():
         found[path].records = {name for name, _ in ties}
         found[path].stale = {name for name, is_gone in ties if is_gone or points[name].is_stale}

@@ -8,8 +8,8 @@ from typing import Any, TypeVar
 from teamlore.briefs.code import Code
 from teamlore.citations import verify
 from teamlore.citations.verify import Verifier
-from teamlore.index import current, query, snippet
-from teamlore.index.query import Row
+from teamlore.index import current, graph, query, snippet
+from teamlore.index.indexed import IndexedRecord
 from teamlore.model import citation
 from teamlore.model.errors import TeamloreError
 from teamlore.system.project import Project
@@ -75,14 +75,14 @@ def read(
     return current.read(project, with_code)
 
 
-def record(code: Verifier, db: sqlite3.Connection, row: Row) -> Record:
+def record(code: Verifier, db: sqlite3.Connection, row: IndexedRecord) -> Record:
     fields: dict[str, Any] = query.fields(db, row)
     return Record(
         **{name: fields[name] for name in Record.__dataclass_fields__ if name in fields},
         freshness=Code(code.project, code).freshness(row),
-        citations=[_citation(cited, code.verdict(cited, row["path"])) for cited in citation.stored(row["cites"])],
-        superseded_by=[later["id"] for later in query.successors(db, row)],
-        disputed=query.is_disputed(db, row),
+        citations=[_citation(cited, code.verdict(cited, row.path)) for cited in row.cites],
+        superseded_by=[later.id for later in graph.successors(db, row)],
+        disputed=graph.is_disputed(db, row),
     )
 
 
@@ -90,14 +90,14 @@ def _citation(cited: citation.Citation, verdict: citation.Verdict) -> Citation:
     return Citation(cited.path, cited.symbol or None, cited.lines or None, verdict.state, verdict.now, verdict.reason)
 
 
-def hit(code: Verifier, db: sqlite3.Connection, row: Row, text: str, score: float) -> Hit:
+def hit(code: Verifier, db: sqlite3.Connection, row: IndexedRecord, text: str, score: float) -> Hit:
     """The snippet is always the hit's own text, never that of a record it replaced."""
     shown = record(code, db, row)
     return Hit(
         **vars(shown),
         score=round(score, 3),
         snippet=snippet.snippet(query.body(db, row), shown.title, text) or shown.description or shown.title,
-        replaces=[Replaced(old["id"], old["title"]) for old in query.replaced(code.project, db, row)],
+        replaces=[Replaced(old.id, old.title) for old in graph.replaced(code.project, db, row)],
     )
 
 

@@ -1,6 +1,5 @@
 """Pairs a source's statements with the records that they touch."""
 
-import json
 import math
 import re
 import sqlite3
@@ -8,7 +7,8 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from teamlore.index import query, terms
+from teamlore.index import fulltext, query, terms
+from teamlore.index.indexed import IndexedRecord
 from teamlore.markdown import prose
 from teamlore.sources import conflicts, statements
 from teamlore.sources.conflicts import SAME, Said
@@ -26,11 +26,10 @@ _CHANGE = re.compile(
 _UNCHANGED = re.compile(
     r"(?i)\b(?:still|remains?|unchanged|as (?:usual|always|before|planned)|no change|stays?|same)\b"
 )
-_LIVE = "status != 'deprecated'"
 
 
 class Claim(NamedTuple):
-    row: query.Row
+    row: IndexedRecord
     said: Said
 
 
@@ -76,43 +75,38 @@ class Memory:
             scored.append((self.claims[number], held_weight / (self.sizes[number] + math.log(2 + len(self.claims)))))
         return sorted(scored, key=lambda pair: -pair[1])[:_CANDIDATES]
 
-    def topic_of(self, row: query.Row) -> str:
+    def topic_of(self, row: IndexedRecord) -> str:
         tags = query.fields(self.db, row).get("tags")
-        folder = row["id"].rpartition(":")[2].rpartition("/")[0]
-        return str(tags[0] if isinstance(tags, list) and tags else folder or row["type"])
+        folder = row.id.rpartition(":")[2].rpartition("/")[0]
+        return str(tags[0] if isinstance(tags, list) and tags else folder or row.type)
 
 
 def is_known(db: sqlite3.Connection, name: str) -> bool:
     """Retired records count, since the team has met the name."""
     phrase = " ".join(re.findall(r"[^\W_]+", terms.folded(name)))
-    return bool(phrase and db.execute("SELECT 1 FROM search(?) LIMIT 1", (f'"{phrase}"',)).fetchone())
+    return bool(phrase and fulltext.has_phrase(db, phrase))
 
 
-def _rows(db: sqlite3.Connection, found: Sequence[Statement]) -> list[query.Row]:
-    rows = db.execute(f"SELECT * FROM records WHERE {_LIVE} ORDER BY id LIMIT ?", (_MOST_RECORDS + 1,)).fetchall()
-    if len(rows) <= _MOST_RECORDS:
-        return rows
+def _rows(db: sqlite3.Connection, found: Sequence[Statement]) -> list[IndexedRecord]:
+    if query.count_live(db) <= _MOST_RECORDS:
+        return query.live(db)
     counts = Counter(word for statement in found for word in terms.words(statement.text))
-    words = " OR ".join(terms.expression(word) for word, _ in counts.most_common(300))
-    sql = "SELECT rowid FROM search(?) ORDER BY rank LIMIT ?"
-    best = json.dumps([n for (n,) in db.execute(sql, (words, _MOST_RECORDS))] if words else [])
-    sql = f"SELECT * FROM records WHERE {_LIVE} AND n IN (SELECT value FROM json_each(?)) ORDER BY id"
-    return db.execute(sql, (best,)).fetchall()
+    return fulltext.live_with_any(db, [word for word, _ in counts.most_common(300)], _MOST_RECORDS)
 
 
-def _claims(db: sqlite3.Connection, row: query.Row, body: str) -> Iterator[Said]:
+def _claims(db: sqlite3.Connection, row: IndexedRecord, body: str) -> Iterator[Said]:
     """Dated lines are history, and code and tables are no statements."""
     text = prose.OBSERVATION.sub("", prose.outside_fences(body[:_RECORD_CHARACTERS]))
     text = re.sub(
         r"(?m)^ *(?:[#|].*|<!--.*|(?:Why|Alternatives considered):.*)|\]\([^)\n]*\)|https?://\S+|[*`\[]", "", text
     )
     blocks = re.split(r"\n\s*\n|\n *(?:[-+]|\d+\.) ", f"{query.fields(db, row).get('description') or ''}\n\n{text}")
-    title, found = row["title"], [one for block in blocks for one in statements.sentences(statements.cleaned(block))]
+    title, found = row.title, [one for block in blocks for one in statements.sentences(statements.cleaned(block))]
     # A short title is a label. A longer one says something itself.
     found += [title] * (not found or len(title.split()) > 3)
     for sentence in dict.fromkeys(found):
         if len(telling(sentence)) > 1 or len(found) < 3:
-            yield Said(sentence, title if len(found) < 8 else "", title if row["type"] == "person" else "")
+            yield Said(sentence, title if len(found) < 8 else "", title if row.type == "person" else "")
 
 
 def pairs(memory: Memory, found: Sequence[Statement]) -> list[Pair]:
@@ -144,9 +138,9 @@ def pairs(memory: Memory, found: Sequence[Statement]) -> list[Pair]:
             score *= 1 if said.words & claim.said.words else 0.7
             is_short = before and context & claim.said.words and len(said.words & claim.said.words) < 2
             quote = f"{before.text} {statement.text}" if before and is_short else statement.text
-            pair, rival = Pair(claim, quote, kind, score, _gist(said, kind)), best.get(claim.row["id"])
+            pair, rival = Pair(claim, quote, kind, score, _gist(said, kind)), best.get(claim.row.id)
             if not is_same and (not rival or (bool(kind), score) > (bool(rival.kind), rival.score)):
-                best[claim.row["id"]] = pair
+                best[claim.row.id] = pair
     return sorted(best.values(), key=lambda pair: (not pair.kind, -pair.score))
 
 

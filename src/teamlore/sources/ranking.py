@@ -38,7 +38,7 @@ class Ranker:
         ]
         # A keeper's entries are records of their own, which do not know the heading above them.
         own = [files.read_code(project, f"{shelf.prefix}{name}.md") for name in _PROFILE] if shelf else []
-        self.pages = [*map(decode_loosely, own), *(f"# {row['title'][:30]}\n{body}" for row, body in memory.records)]
+        self.pages = [*map(decode_loosely, own), *(f"# {row.title[:30]}\n{body}" for row, body in memory.records)]
         self.vips = {name for line in self._marked("VIP") for name in re.findall(r"[A-Z]\w+(?: [A-Z]\w+)?", line)[:1]}
         self.vips = {name.split()[0] for name in self.vips if not name.startswith("VIP")}
         self.priorities = [
@@ -48,10 +48,10 @@ class Ranker:
     def _marked(self, mark: str) -> Iterator[str]:
         """The lines of such a section, and the titles of records that are tagged or, for a person, described so."""
         for row, body in self.memory.records:
-            is_said = mark == "VIP" and row["type"] == "person" and re.search(r"\bVIP\b", body)
-            is_critical = mark != "VIP" and row["severity"] == "critical"
-            if is_said or is_critical or mark.lower() in row["tags"].lower():
-                yield row["title"]
+            is_said = mark == "VIP" and row.type == "person" and re.search(r"\bVIP\b", body)
+            is_critical = mark != "VIP" and row.severity == "critical"
+            if is_said or is_critical or mark.lower() in "\n".join(row.tags):
+                yield row.title
         for page in (page for page in self.pages if mark.lower() in page.lower()):
             for section in re.findall(_SECTION.format(mark), page):
                 yield from re.findall(r"(?m)^ *(?:[-*]|\d+\.) +([^\n\[<]{3,200})", section)

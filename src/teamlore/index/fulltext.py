@@ -1,0 +1,33 @@
+"""Plain full-text look-ups, for callers that do not need the ranker."""
+
+import json
+import sqlite3
+from collections.abc import Iterable
+
+from teamlore.index import query, terms
+from teamlore.index.indexed import IndexedRecord
+
+_BEST = "SELECT rowid FROM search(?) ORDER BY rank LIMIT ?"
+
+
+def has_phrase(db: sqlite3.Connection, phrase: str) -> bool:
+    """Say whether any record, even a retired one, has these words in a row. They hold no quotes."""
+    return bool(db.execute("SELECT 1 FROM search(?) LIMIT 1", (f'"{phrase}"',)).fetchone())
+
+
+def with_prefix(db: sqlite3.Connection, prefix: str, most: int) -> list[IndexedRecord]:
+    """Return the best records with a word that starts so. The prefix holds no quotes."""
+    found = []
+    for (number,) in db.execute(_BEST, (f'"{prefix}"*', most)).fetchall():
+        found += query.where(db, "n = ?", number)
+    return found
+
+
+def live_with_any(db: sqlite3.Connection, words: Iterable[str], most: int) -> list[IndexedRecord]:
+    """Return the live ones among the records that match some of the words best, by id."""
+    expression = " OR ".join(map(terms.expression, words))
+    if not expression:
+        return []
+    best = [number for (number,) in db.execute(_BEST, (expression, most))]
+    condition = f"{query.LIVE} AND n IN (SELECT value FROM json_each(?))"
+    return query.where(db, condition, json.dumps(best))
