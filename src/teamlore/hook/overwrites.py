@@ -1,4 +1,4 @@
-"""Asks git which files a `restore`, `checkout`, `reset`, `rm` or `clean` would change.
+"""Asks git which files a `restore`, `checkout`, `reset`, `revert`, `rm` or `clean` would change.
 
 It starts git, so it is loaded only for such a command, and only if that is near a shelf.
 """
@@ -10,11 +10,13 @@ from teamlore.hosts.shell.changes import GitChange, is_a_pattern
 from teamlore.system import git
 from teamlore.system.project import Project
 
+_NAMES = ("-z", "--name-only", "--no-renames")
 
-def changed(change: GitChange) -> Iterator[str]:
-    """Yield the paths that it names, and then the files under them that would change."""
+
+def changed(change: GitChange, pathspecs: list[str]) -> Iterator[str]:
+    """Yield these of its paths, and then the files under them that would change."""
     project = Project(change.folder) if os.path.isdir(change.folder) else None
-    pathspecs = list(change.pathspecs)
+    pathspecs = list(pathspecs)
     source = change.source
     if change.may_be_a_path and _is_a_path(project, change):
         pathspecs.append(source)
@@ -48,6 +50,10 @@ def _listed(project: Project, change: GitChange, pathspecs: list[str], source: s
     def ask(*arguments: str) -> list[str]:
         return git.fields(git.run(project, "-C", project.directory, *arguments, "--", *pathspecs))
 
+    if change.action == "drop":
+        return _dropped(project, source)
+    if change.action == "revert":
+        return _in_commits(project, "--no-walk", "-m", "--first-parent", source)
     if change.action == "remove":
         return ask("ls-files", "-z", "--full-name")
     if change.action == "clean":
@@ -63,6 +69,25 @@ def _listed(project: Project, change: GitChange, pathspecs: list[str], source: s
             paths.append(entry[3:])
     if source and (commit := git.commit_of(project, source)):
         kinds = "AMT" if change.action == "check-out" else "ADMT"
-        flags = ("-r", "-z", "--name-only", "--no-renames", f"--diff-filter={kinds}")
+        flags = ("-r", *_NAMES, f"--diff-filter={kinds}")
         paths += ask("diff-tree", *flags, "HEAD", commit)
     return paths
+
+
+def _dropped(project: Project, revision: str) -> list[str]:
+    """Return the files whose committed text no branch or tag would hold after a reset."""
+    commit = git.commit_of(project, revision)
+    if not commit:
+        return []
+    others = ["--branches", "--remotes", "--tags"]
+    if branch := git.line(project, "symbolic-ref", "--quiet", "HEAD"):
+        others.insert(0, f"--exclude={branch.removeprefix('refs/heads/')}")
+    dropped = set(_in_commits(project, "HEAD", "--not", commit, *others))
+    # After a squash or a rebase, other commits hold the same text.
+    differing = git.fields(git.run(project, "diff-tree", "-r", *_NAMES, "HEAD", commit))
+    return [path for path in differing if path in dropped]
+
+
+def _in_commits(project: Project, *commits: str) -> list[str]:
+    """Return the files that the commits changed, which `git log` chooses by these arguments."""
+    return git.fields(git.run(project, "log", "--format=", *_NAMES, *commits, "--"))

@@ -163,6 +163,10 @@ def _unpacked(unpacking: Unpacking, places: Places) -> "Iterator[str]":
     if unpacking.kind == "patch":
         texts = [unpacking.text, *map(listings.text_of, unpacking.files)]
         names = [name for text in texts for name in _patched(text)]
+        for selection in unpacking.differing:
+            for file in _swept(Sweep(selection, takes_folders=False), places):
+                if _is_in(file, folder):
+                    names.append("/".join(["a", *_parts(file, folder)]))
     else:
         names = [name for file in unpacking.files for name in _members(file)]
     for name in dict.fromkeys(names):
@@ -212,7 +216,18 @@ def _members(archive: str) -> list[str]:
 
 
 def _by_git(change: GitChange, places: Places) -> "Iterator[str]":
-    words = list(change.pathspecs)
+    """Yield what git changes. Of a listing's root, only the files that it lists count."""
+    named = [word for word in change.pathspecs if not isinstance(word, Selection)]
+    yield from _overwritten(change, named, places)
+    for word in change.pathspecs:
+        if not isinstance(word, Selection):
+            continue
+        if listed := set(_swept(Sweep(word, takes_folders=True), places)):
+            yield from sorted(listed.intersection(_overwritten(change, [str(word)], places)))
+
+
+def _overwritten(change: GitChange, pathspecs: list[str], places: Places) -> "Iterator[str]":
+    words = list(pathspecs)
     if change.may_be_a_path:
         words.append(change.source)
     paths = [os.path.join(change.folder, word) for word in words]
@@ -220,7 +235,7 @@ def _by_git(change: GitChange, places: Places) -> "Iterator[str]":
     if os.path.isabs(change.folder) and (has_magic or any(map(places.near, paths))):
         from teamlore.hook import overwrites
 
-        yield from overwrites.changed(change)
+        yield from overwrites.changed(change, pathspecs)
 
 
 def _split(pattern: str) -> tuple[str, list[str]]:

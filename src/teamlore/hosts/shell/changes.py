@@ -75,6 +75,7 @@ class Unpacking:
 
     `strip` folders are cut from the front of each path in it. Only the paths that one of
     `included` covers count, if there are any, and none that one of `excluded` does.
+    `differing` has the files of a patch that git prints on the spot.
     """
 
     def __init__(self, kind: str, folder: str, files: "Sequence[str]", strip: int) -> None:
@@ -83,6 +84,7 @@ class Unpacking:
         self.files = files
         self.strip = strip
         self.text = ""
+        self.differing: Sequence[Selection] = ()
         self.included: Sequence[str] = ()
         self.excluded: Sequence[str] = ()
 
@@ -92,7 +94,7 @@ class GitChange:
 
     `source` is the revision that they come from, if it is not the index. With `may_be_a_path`,
     only git can tell whether that word is a revision. `flags` make `git ls-files` list what
-    a clean would take.
+    a clean would take. To `drop` the commits after `source`, or to `revert` it, changes files too.
     """
 
     def __init__(self, action: str, folder: str, pathspecs: "Sequence[str]", source: str) -> None:
@@ -105,7 +107,10 @@ class GitChange:
 
 
 class Stream:
-    """What is known of a command's input or output: its text, its files, or the paths it lists."""
+    """What is known of a command's input or output: its text, its files, or the paths it lists.
+
+    `differing` has the files that it changes, if it is a patch from git.
+    """
 
     def __init__(
         self,
@@ -116,6 +121,7 @@ class Stream:
         self.text = text
         self.files = files
         self.names = names
+        self.differing: Sequence[Selection] = ()
 
 
 class Invocation:
@@ -136,7 +142,8 @@ class Effects:
 
     `indirect` holds the changes whose files are not named. `calls` holds the arguments of each
     teamlore command. `only_quotes` is set where all the output is text from files or history,
-    not something that just happened.
+    not something that just happened. `moves_branches` is set once git has committed, switched
+    or the like, after which the history on the disk is not the one that later commands meet.
     """
 
     def __init__(self) -> None:
@@ -147,6 +154,7 @@ class Effects:
         self.calls: list[list[str]] = []
         self.sets_teamlore_variable = False
         self.only_quotes = True
+        self.moves_branches = False
 
     def write(self, paths: "Iterable[str]", takes_folders: bool = False) -> None:
         """Note that these are changed. With `takes_folders`, so is all that is inside them."""

@@ -170,4 +170,5 @@ def patching(
     files = files or list(call.stdin.files)
     unpacking = Unpacking("patch", folder, [file for file in files if file not in written], strip)
     unpacking.text = "\n".join([call.stdin.text, *(written.pop(file, "") for file in files)])
+    unpacking.differing = call.stdin.differing
     return unpacking

@@ -1,14 +1,19 @@
 """git's commands that overwrite or remove working files.
 
 Those that move between commits, such as `switch`, `pull`, `merge`, `rebase` and `stash`, bring
-only what git already has and lose nothing. They are ordinary work.
+only what git already has and lose nothing. They are ordinary work. A `reset` may lose commits,
+and a `revert` makes a change that nobody has reviewed.
 """
 
-from teamlore.hosts.shell.changes import Effects, GitChange, Invocation, Stream, joined, select
+from teamlore.hosts.shell.changes import Effects, GitChange, Invocation, Selection, Stream, joined
 from teamlore.hosts.shell.options import Options
 
 _GLOBAL_VALUED = "-C -c --git-dir --work-tree --namespace --config-env"
 _WHOLE_TREE = [":/"]
+_MOVE_BRANCHES = (
+    *("switch", "checkout", "branch", "tag", "push", "pull"),
+    *("commit", "merge", "rebase", "cherry-pick", "revert", "reset", "am"),
+)
 
 
 def note(call: Invocation, found: Effects, written: dict[str, str]) -> Stream:
@@ -20,6 +25,12 @@ def note(call: Invocation, found: Effects, written: dict[str, str]) -> Stream:
         folder = joined(folder, step)
     name, *arguments = common.operands
     call = Invocation(name, arguments, folder, call.stdin)
+
+    if name == "reset":
+        _drop(call, found)
+    elif name == "revert":
+        _revert(call, found)
+    found.moves_branches |= name in _MOVE_BRANCHES
 
     if name in ("rm", "mv"):
         _remove_or_move(call, found)
@@ -36,6 +47,23 @@ def note(call: Invocation, found: Effects, written: dict[str, str]) -> Stream:
     elif change := _overwriting(call):
         found.indirect.append(change)
     return Stream()
+
+
+def _drop(call: Invocation, found: Effects) -> None:
+    """Note a reset that takes the branch and its files to another commit."""
+    options = Options(call.arguments)
+    if not options.has("--hard --keep --merge") or found.moves_branches:
+        return
+    if options.operands and options.operands[0] != "HEAD":
+        found.indirect.append(GitChange("drop", call.folder, _WHOLE_TREE, options.operands[0]))
+
+
+def _revert(call: Invocation, found: Effects) -> None:
+    options = Options(call.arguments, "-m --mainline -X --strategy-option --strategy --cleanup")
+    for revision in options.operands:
+        is_relative = "HEAD" in revision or "@" in revision
+        if not (is_relative and found.moves_branches):
+            found.indirect.append(GitChange("revert", call.folder, _WHOLE_TREE, revision))
 
 
 def _remove_or_move(call: Invocation, found: Effects) -> None:
@@ -71,52 +99,29 @@ def _apply(call: Invocation, found: Effects, written: dict[str, str]) -> None:
 
 
 def _printed_change(call: Invocation, found: Effects) -> Stream:
-    """Return the paths that a diff or an archive is limited to, for a program that applies it."""
+    """Return the paths that a diff or an archive is about, for a program that applies it."""
     options = Options(call.arguments, "--output --format --prefix")
     found.write(call.paths(options.values("--output")))
+    output = Stream()
     if options.dashes_at is not None:
-        return Stream(names=options.operands[options.dashes_at :])
-    if call.program == "archive":
-        return Stream(names=options.operands[1:])
-    return Stream()
+        output.names = options.operands[options.dashes_at :]
+    elif call.program == "archive":
+        output.names = options.operands[1:]
+    if call.program in ("diff", "show"):
+        from teamlore.hosts.shell import git_listings
+
+        if options.has("--name-only"):
+            return Stream(names=git_listings.differing(call))
+        output.differing = git_listings.differing(call)
+    return output
 
 
 def _listing(call: Invocation) -> Stream:
-    from teamlore.hosts.shell import listings
+    from teamlore.hosts.shell import git_listings
 
-    options = Options(call.arguments, "-e -x --exclude")
-    pathspecs = options.operands
-    tests = []
     if call.program == "grep":
-        if not options.has("-l --files-with-matches --name-only"):
-            return Stream()
-        patterns = options.values("-e")
-        if not patterns:
-            patterns, pathspecs = pathspecs[:1], pathspecs[1:]
-        tests.append(listings.containing("grep", options, patterns))
-    elif options.has("-o --others -d --deleted -m --modified"):
-        # Only git knows which these are, so only a path that is named counts.
-        return Stream(names=[path for path in pathspecs if path != "."])
-
-    excluded = []
-    included = []
-    for pathspec in pathspecs:
-        if pathspec.startswith((":!", ":^", ":(exclude)")):
-            excluded.append(pathspec[2:].removeprefix("exclude)"))
-        else:
-            included.append(pathspec)
-    tests.append(listings.outside(call.folder, excluded))
-    tests.append(lambda shown, location: ".git" not in shown.split("/"))
-    selections = []
-    for pathspec in included or [""]:
-        if "*" not in pathspec:
-            selections.append(select(call.folder, pathspec, tests))
-            continue
-        # In a pathspec, `*` crosses folders.
-        root = pathspec.partition("*")[0].rpartition("/")[0]
-        names = [pathspec.rpartition("/")[2]]
-        selections.append(select(call.folder, root, [*tests, listings.named(names)], names))
-    return Stream(names=selections)
+        return git_listings.grep(call)
+    return git_listings.ls_files(call)
 
 
 def _overwriting(call: Invocation) -> GitChange | None:
@@ -154,6 +159,8 @@ def _checkout(call: Invocation) -> GitChange | None:
     if options.dashes_at is not None and operands[options.dashes_at :]:
         source = operands[0] if options.dashes_at else ""
         return GitChange("check-out", call.folder, operands[options.dashes_at :], source)
+    if operands and isinstance(operands[0], Selection):
+        return GitChange("check-out", call.folder, operands, "")
     is_a_switch = options.has("-b -B --orphan --detach -t --track") or options.dashes_at is not None
     if options.has("-f --force") and (is_a_switch or len(operands) < 2):
         return _discarding(call)
