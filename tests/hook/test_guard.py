@@ -135,6 +135,8 @@ def test_runners_and_wrappers(team):
         teamlore --format=json -C. shelf add ../notes
         export TEAMLORE_TRUST_TYPED=1; teamlore propose A
         env -C lore rm fact/a.md
+        env -S 'rm -f' lore/fact/a.md
+        env -C lore --split-string='A=1 rm "fact/a.md"'
         pnpm prettier -w lore
     """
     allowed = """
@@ -148,6 +150,8 @@ def test_runners_and_wrappers(team):
         time git commit -m rm lore
         command -v teamlore review
         pnpm rm lore
+        env -S 'echo a; rm lore/fact/a.md'
+        env ls -S 'rm lore/fact/a.md'
         python tools/run.py rm lore
         bash tools/run.sh rm lore
         bash -n -c 'rm -r lore'
@@ -274,6 +278,94 @@ def test_programs_that_write(team):
         patch --dry-run lore/fact/a.md fix.diff
         rm -f lore/*.pyc lore/.DS_Store
         cd lore && cat fact/a.md > "$TMPDIR/a.md" 2> "$(mktemp)"
+    """
+    assert not misjudged(team, stopped, allowed)
+
+
+def test_scripts_on_the_command_line(team):
+    stopped = r"""
+        python -c "p='lore/x.md'; open(p,'w')"
+        python - <<'E'⏎p = Path("lore/fact/a.md")  # It's old.⏎p.write_text(p.read_text())⏎E
+        python -c "p='lore/x.md'; q=pathlib.Path(p); q.open('a'); p='notes.md'"
+        python -c "p='lore/fact/a.md'; Path(p).unlink()"
+        python -c "import pathlib; pathlib.Path('lore/x.md').write_text('x')"
+        python -c "__import__('pathlib').Path('lore/x.md').write_text('x')"
+        node -e 'const p = `lore/x.md`; require("fs").writeFileSync(p, "x")'
+        node -e 'fs.rmSync("lore/fact/" + name)'
+        awk '{print > "lore/x.md"}' notes.md
+        awk -F, '$1 > 2 { printf "%s;", $2 >> ("lore/fact/" $1 ".md") }' notes.csv
+        sed -n 'w lore/x.md' notes.md
+        sed -e 1d -e '/a/,$ s|a|b|gw lore/x.md' notes.md
+    """
+    allowed = r"""
+        python -c "p='lore/fact/a.md'; print(open(p).read(), open(p, 'rb'), Path(p).open('r'))"
+        python -c "p='lore/fact/a.md'; out='copy.md'; open(out,'w').write(open(p).read())"
+        python -c "p='lore/fact/a.md'; text=open(p).read(); p=sys.argv[1]; open(p,'w')"
+        python -c "p='lore/fact/a.md'.replace('lore', 'docs'); open(p,'w')"
+        python -c "p='lore'; p+='-notes.md'; open(p,'w')"
+        python -c "p='lore/fact/a.md'⏎for p in outputs: open(p,'w')"
+        python -c "p='lore/fact/a.md'⏎def save(text, p): open(p,'w')"
+        python -c "p='lore/fact/a.md'  # open(p,'w')"
+        python - <<'E'⏎open("t.py", "w").write("p='lore/x.md'; open(p,'w')")⏎E
+        node -e 'const p = "lore/fact/a.md"; fs.writeFileSync("copy.md", fs.readFileSync(p))'
+        awk '{print > "titles.md"}' lore/fact/a.md
+        awk '$1 > "lore/a.md" {print "> " "lore/a.md"}' notes.md
+        awk '{print > "lore" ".txt"}' notes.md
+        sed -n 'w copy.md' lore/fact/a.md
+        sed 's|old|new lore/x.md|; /w lore/d' notes.md
+        sed '1a w lore/x.md' notes.md
+    """
+    assert not misjudged(team, stopped, allowed)
+
+
+def test_formatters_and_replacers(team):
+    whole_tree = "deno fmt\n npx dprint fmt"
+    stopped = """
+        deno fmt --line-width 100 lore
+        dprint fmt '**/*.md' --excludes docs
+        npx replace-in-file old new lore/fact/a.md
+        replace-in-file /old/g new 'src/app.py,**/*.{md,txt}' --isRegex
+    """
+    allowed = """
+        deno fmt --check
+        deno fmt src
+        deno fmt - < lore/fact/a.md
+        deno fmt --ignore=build,lore
+        deno test && deno lint --fix
+        dprint check
+        dprint fmt '**/*.ts'
+        dprint fmt --excludes docs lore
+        dprint fmt --stdin lore/fact/a.md
+        replace-in-file old new lore/fact/a.md --dry
+        replace-in-file lore/fact/a.md lore/fact/b.md docs/guide.md
+        replace-in-file old new '**/*.md' --ignore='lore/**'
+    """
+    assert not misjudged(team, whole_tree + stopped, allowed)
+
+    team.write("deno.json", '{"lint": {"exclude": ["lore"]}}')
+    team.write("dprint.json", '{"excludes": ["build"], "plugins": ["markdown.wasm"]}')
+    assert not misjudged(team, stopped=whole_tree)
+    team.write("deno.json", '{"fmt": {"exclude": ["lore/"]}}')
+    team.write("dprint.json", '{"excludes": ["lore"], "plugins": ["markdown.wasm"]}')
+    assert not misjudged(team, allowed=whole_tree)
+    team.write("deno.json", '{"fmt": {"include": ["src/"]}}')
+    team.write("dprint.json", '{"plugins": ["typescript.wasm"]}')
+    assert not misjudged(team, allowed=whole_tree)
+
+
+def test_teamlore_s_own_list_of_records(team):
+    stopped = """
+        teamlore list --json | jq -r '.records[].path' | xargs rm
+        rm $(uv run teamlore --json search queue | jq -r '.hits[] | .path')
+        teamlore list --json | jq -r '.records[] | "lore/" + .id + ".md"' | xargs rm
+    """
+    allowed = """
+        teamlore list --json | jq -r '.records[].path' | xargs wc -l
+        teamlore list --json | jq -r '.records[].path' | xargs -I{} cp {} /tmp/
+        teamlore list --json | jq -r '.records[].citations[].path' | xargs sed -i s/a/b/
+        teamlore list --json | jq -r '.records[].id' | xargs -n1 teamlore retire
+        teamlore list --shelf serena --json | jq -r '.records[].path' | xargs rm
+        cat build.json | jq -r '.[].path' | xargs rm
     """
     assert not misjudged(team, stopped, allowed)
 

@@ -110,6 +110,7 @@ class Stream:
     """What is known of a command's input or output: its text, its files, or the paths it lists.
 
     `differing` has the files that it changes, if it is a patch from git.
+    `records` has the files that it describes, if it is teamlore's JSON.
     """
 
     def __init__(
@@ -122,6 +123,7 @@ class Stream:
         self.files = files
         self.names = names
         self.differing: Sequence[Selection] = ()
+        self.records: Sequence[Selection] = ()
 
 
 class Invocation:

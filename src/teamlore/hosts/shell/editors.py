@@ -1,46 +1,27 @@
 """Programs that change a file where it is: stream editors, editors and formatters."""
 
-import re
-
 from teamlore.hosts.shell import wrappers
-from teamlore.hosts.shell.changes import Effects, Invocation, Selection, joined, select
+from teamlore.hosts.shell.changes import Effects, Invocation, Selection
 from teamlore.hosts.shell.options import Options
-from teamlore.hosts.shell.words import without_braces
 
 _EDITORS = ("ed", "ex", "vi", "vim", "nvim", "nano", "emacs", "dos2unix", "unix2dos")
-# Each formats Markdown, also in a folder: the options that make it write, if it needs any,
-# the options that take a value, and the file that lists what it leaves alone.
-_FORMATTERS = {
-    "prettier": ("-w --write", "--config --ignore-path --parser --log-level", ".prettierignore"),
-    "markdownlint": ("-f --fix", "-c --config -i --ignore", ".markdownlintignore"),
-    "markdownlint-cli": ("-f --fix", "-c --config -i --ignore", ".markdownlintignore"),
-    "markdownlint-cli2": ("--fix", "--config", ""),
-    "mdformat": ("", "--wrap --exclude --end-of-line", ""),
-    "doctoc": ("", "--title", ""),
-    "codespell": ("-w --write-changes", "-S --skip -L -I", ""),
-    "typos": ("-w --write-changes", "--exclude --config", ""),
-}
+_FORMATTERS = (
+    *("prettier", "markdownlint", "markdownlint-cli", "markdownlint-cli2", "mdformat", "doctoc"),
+    *("codespell", "typos", "deno", "dprint", "replace-in-file"),
+)
 _ONLY_LOOKS = "--check --dry-run --diff --stdout --help --version"
-_EXCLUDES = "--ignore -i --exclude --skip -S"
 # With one of these, any program is taken to change the Markdown files that it is given.
 _WRITING_WORDS = ("--write", "--fix", "--in-place", "--inplace", "fmt")
-# The plainest ways for a one-line script to change a file that it names outright.
-_SCRIPT_WRITES = (
-    r"""\bopen\(\s*['"]([^'"\n]+)['"]\s*,\s*(?:mode\s*=\s*)?['"][wax]""",
-    r"""\bPath\(\s*['"]([^'"\n]+)['"]\s*\)\.(?:write_text|write_bytes|unlink)\(""",
-    r"""\b(?:os\.remove|os\.unlink|rmtree|File\.write|File\.delete|writeFile|writeFileSync"""
-    r"""|appendFileSync|unlinkSync|rmSync)\(\s*['"]([^'"\n]+)['"]""",
-)
 
 
 def note(call: Invocation, found: Effects) -> None:
-    program = call.program
-    if program in _FORMATTERS:
-        found.write(_formatted(call))
+    if call.program in _FORMATTERS:
+        from teamlore.hosts.shell import formatters
+
+        found.write(formatters.rewritten(call))
         return
     found.write(call.paths(_edited(call)))
-    if wrappers.is_python(program) or program in ("node", "ruby"):
-        found.write(call.paths(_written_by_a_script(call)))
+    found.write(call.paths(_written_by_its_script(call)))
 
 
 def _edited(call: Invocation) -> list[str]:
@@ -98,37 +79,20 @@ def _is_markdown(word: str) -> bool:
     return word.endswith(".md")
 
 
-def _formatted(call: Invocation) -> list[str]:
-    from teamlore.hosts.shell import listings
+def _written_by_its_script(call: Invocation) -> list[str]:
+    program = call.program
+    is_a_language = wrappers.is_python(program) or program in ("node", "ruby")
+    if not is_a_language and program not in ("sed", "gsed", "awk", "gawk", "mawk"):
+        return []
+    from teamlore.hosts.shell import inline
 
-    writes, valued, ignore_file = _FORMATTERS[call.program]
-    options = Options(call.arguments, valued)
-    if options.has(writes):
-        targets = options.operands or ["."]
-    elif not writes and not options.has(_ONLY_LOOKS):
-        targets = options.operands
+    if is_a_language:
+        return inline.written_by_code(call)
+    if program in ("sed", "gsed"):
+        options = Options(call.arguments, "-e --expression -f --file", attached="-i")
+        written = inline.written_by_sed
     else:
-        return []
-    excluded = [one for value in options.values(_EXCLUDES) for one in value.split(",")]
-    excluded += [target[1:] for target in targets if target.startswith(("!", "#"))]
-    tests = [listings.named(["*.md"]), listings.outside(call.folder, excluded)]
-    if ignore_file:
-        listed = joined(call.folder, options.value("--ignore-path") or ignore_file)
-        tests.append(listings.not_listed_in(listed))
-    selections: list[str] = []
-    for target in targets:
-        if isinstance(target, Selection):
-            selections.append(select(call.folder, target, tests))
-        elif not target.startswith(("!", "#")):
-            selections += [select(call.folder, one, tests) for one in without_braces(target)]
-    return selections
-
-
-def _written_by_a_script(call: Invocation) -> list[str]:
-    options = Options(call.arguments, "-c -e --eval -X -W", in_order=True)
-    script = options.value("-c -e --eval")
-    if not script and options.operands[:1] in ([], ["-"]):
-        script = call.stdin.text
-    if not script or "chdir" in script:
-        return []
-    return [path for pattern in _SCRIPT_WRITES for path in re.findall(pattern, script)]
+        options = Options(call.arguments, "-i --include -f -e -v -F")
+        written = inline.written_by_awk
+    scripts = options.values("-e --expression") or options.operands[:1]
+    return [path for script in scripts for path in written(script)]

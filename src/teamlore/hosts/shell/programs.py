@@ -3,8 +3,11 @@
 The hook runs on every tool call, so each family's module is loaded only when it is needed.
 """
 
-from teamlore.hosts.shell.changes import Effects, Invocation, Selection, Stream
+import re
+
+from teamlore.hosts.shell.changes import Effects, Invocation, Selection, Stream, select
 from teamlore.hosts.shell.options import Options
+from teamlore.model.shelf import OWN
 
 _GREPS = ("grep", "egrep", "fgrep", "rg", "ag")
 _READERS = ("cat", "head", "tail", "less", "more", "nl", "bat", "sed", "awk", "type", "get-content")
@@ -68,6 +71,29 @@ def note(call: Invocation, found: Effects, written: dict[str, str]) -> Stream:
     return _output(call)
 
 
+def printed_by_teamlore(call: Invocation) -> Stream:
+    """Return the output of a teamlore command. Any record may be in a list of them."""
+    options = Options(call.arguments, "-C --format --shelf")
+    output = Stream()
+    lists_records = options.operands[:1] in (["list"], ["search"], ["show"])
+    # Another system's shelf may be the agent's to change.
+    if lists_records and options.value("--shelf") in ("", OWN):
+        output.records = [select(call.folder, "", [_is_a_markdown_file])]
+    return output
+
+
+def _is_a_markdown_file(shown: str, location: str) -> bool:
+    return location.endswith(".md")
+
+
+def _picked_by_jq(call: Invocation) -> Stream:
+    """Return the records whose paths it prints. The files that they cite have paths too."""
+    query = " ".join(call.arguments)
+    if re.search(r"\.path\b|\.md\b", query) and not re.search("citations|sources", query):
+        return Stream(names=call.stdin.records)
+    return Stream()
+
+
 def _note_writes(call: Invocation, found: Effects, written: dict[str, str]) -> None:
     program = call.program
     if program in _CHANGE_OPERANDS:
@@ -120,6 +146,8 @@ def _output(call: Invocation) -> Stream:
         return Stream(files=files) if files else call.stdin
     if program in _FILTERS:
         return call.stdin
+    if program == "jq":
+        return _picked_by_jq(call)
     if program == "pwd":
         return Stream(names=[call.folder or "."])
     if program == "mktemp":

@@ -166,7 +166,8 @@ class _Script:
             self.found.only_quotes &= programs.quotes(call)
         if call.program in wrappers.OURS:
             self.found.calls.append([call.program, *call.arguments])
-        elif call.program in ("cd", "pushd", "popd"):
+            return programs.printed_by_teamlore(call)
+        if call.program in ("cd", "pushd", "popd"):
             self.change_folder(call)
         elif call.program in ("for", "read"):
             self.bind(call)

@@ -1,6 +1,6 @@
 """Finds the real program behind `sudo`, `timeout 5`, `uv run`, `python -m` and their like."""
 
-from teamlore.hosts.shell.changes import Invocation, joined
+from teamlore.hosts.shell.changes import PATH_CHARACTERS, Invocation, joined
 from teamlore.hosts.shell.options import Options
 
 OURS = ("teamlore", "teamlore-hook")
@@ -66,6 +66,8 @@ def wrapped(call: Invocation) -> tuple[list[str], str] | None:
     """Return the command that this one runs and its folder, or None if this is no wrapper."""
     if is_python(call.program):
         return _module(call)
+    if call.program == "env" and (words := _split_string(call)):
+        return words, call.folder
     if call.program in _WRAPPERS:
         return _after_options(call, _WRAPPERS[call.program], subcommands=())
     if call.program in _RUNNERS:
@@ -85,6 +87,21 @@ def calls_with_a_yes(call: Invocation) -> list[list[str]]:
         if program_name(call.arguments[at]) == "teamlore":
             return [["teamlore", *call.arguments[at + 1 :]]]
     return []
+
+
+def _split_string(call: Invocation) -> list[str]:
+    """Return an `env -S TEXT` command with the text as words of its own."""
+    options = Options(call.arguments, f"{_WRAPPERS['env']} -S --split-string", in_order=True)
+    text = options.value("-S --split-string")
+    if not text or len(text) > PATH_CHARACTERS:
+        return []
+    import shlex
+
+    try:
+        words = shlex.split(text)
+    except ValueError:
+        return []  # env refuses an unclosed quote too.
+    return ["env", f"--chdir={options.value('-C --chdir')}", *words, *options.operands]
 
 
 def _module(call: Invocation) -> tuple[list[str], str] | None:
