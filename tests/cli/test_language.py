@@ -1,13 +1,16 @@
+import ast
+import copy
 import importlib.util
+import json
 import re
 import string
 from pathlib import Path
 
-import polib
 import pytest
 
 from teamlore.mcp import proposing
-from teamlore.system.language import FOLDER, LANGUAGES, Catalogue
+from teamlore.model.messages import Message, from_data, joined, plural, to_data
+from teamlore.system.language import LANGUAGES, Catalogue
 from teamlore.system.project import Project
 
 specification = importlib.util.spec_from_file_location("messages", Path(__file__).parents[2] / "tools/messages.py")
@@ -17,22 +20,49 @@ every_language = pytest.mark.parametrize("language", LANGUAGES)
 EMPTY = "The inbox is empty."
 
 
+def ids(catalogue):
+    return {entry.id for entry in catalogue}
+
+
+def calls_in(tree):
+    calls = [node for node in ast.walk(tree) if isinstance(node, ast.Call)]
+    return {ast.unparse(call.func).rpartition(".")[2] for call in calls}
+
+
 def fields(text):
     return {(name, form) for _, name, form, _ in string.Formatter().parse(text) if name is not None}
 
 
 @every_language
 def test_the_catalogue_is_whole_current_and_compiled(language):
-    saved = polib.pofile(f"{FOLDER}/{language}/LC_MESSAGES/teamlore.po")
-    assert "Model-translated" in saved.header
-    assert {(e.msgctxt, e.msgid) for e in saved} == {(e.msgctxt, e.msgid) for e in messages.entries()}, "make messages"
-    assert saved.to_binary() == Path(saved.fpath).with_suffix(".mo").read_bytes(), "make messages"
-    assert [entry.msgid for entry in saved.untranslated_entries() if not entry.msgctxt] == []
-    for entry in saved.translated_entries():
-        for text in entry.msgstr_plural.values() or [entry.msgstr]:
-            # Only a numbered value, such as an English plural's `s`, may be left out.
-            assert fields(text) <= fields(entry.msgid) and (entry.msgctxt or fields(text) == fields(entry.msgid)), text
-            assert all(flag in text for flag in re.findall(r"--[a-z-]+", entry.msgid)), text
+    saved = messages.saved(language)
+    assert "Model-translated" in saved.header_comment
+    assert ids(saved) == ids(messages.extracted()), "make messages"
+    compiled = messages.location(language).with_suffix(".mo").read_bytes()
+    assert messages.compiled(saved) == compiled, "make messages"
+    assert messages.untranslated(saved) == []
+
+
+@every_language
+def test_a_translation_keeps_its_fields_and_flags(language):
+    for entry in messages.saved(language):
+        if not entry.id:
+            continue
+        english, texts = entry.id, [entry.string]
+        if entry.pluralizable:
+            english, texts = entry.id[1], entry.string
+        for text in texts:
+            assert fields(text) <= fields(english), text
+            assert all(flag in text for flag in re.findall(r"--[a-z-]+", english)), text
+
+
+def test_no_template_hides_from_the_extractor_in_an_f_string():
+    hidden = []
+    for path in messages.SOURCE.rglob("*.py"):
+        for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
+            if isinstance(node, ast.JoinedStr) and calls_in(node) & messages.KEYWORDS.keys():
+                hidden.append(f"{path}:{node.lineno}")
+    assert hidden == []
 
 
 @pytest.mark.parametrize(
@@ -79,10 +109,20 @@ def test_an_error_in_the_settings_is_translated_too(repo):
 
 def test_messages_in_a_row_keep_their_values():
     words = Catalogue("ko")
-    first, second = "No record is named `Dr. Who`.", "Did you mean: a, b"
-    joined = words.translated(f"{first} Unknown words stay. {second}")
-    assert joined == f"{words.translated(first)} Unknown words stay. {words.translated(second)}"
-    assert "`Dr. Who`" in joined and joined.endswith("a, b") and "named" not in joined and "mean" not in joined
+    first = Message("No record is named `{name}`.", name="Dr. {Who}")
+    both = joined([first, EMPTY])
+    assert both == f"No record is named `Dr. {{Who}}`. {EMPTY}"
+    assert words.translated(both) == f"{words.translated(first)} {EMPTY}"
+    assert "`Dr. {Who}`" in words.translated(both) and "named" not in words.translated(both)
+
+
+def test_a_message_outlasts_storing_and_copying():
+    words = Catalogue("es")
+    message = Message(EMPTY) + " " + plural("{n} record", "{n} records", 2)
+    stored = from_data(json.loads(json.dumps(to_data(message))))
+    for again in (stored, copy.deepcopy(message)):
+        assert again == f"{EMPTY} 2 records"
+        assert words.translated(again) == words.translated(message) != message
 
 
 @pytest.mark.parametrize(
@@ -90,16 +130,9 @@ def test_messages_in_a_row_keep_their_values():
 )
 def test_a_person_s_own_reason_stays_as_it_is(repo, command):
     repo.record("a", "A")
-    reason = "The old cron job does not exist."
+    reason = EMPTY
     repo.run(*command, "--reason", reason, *(["--tag", "y"] if command[0] == "propose" else []))
-    assert Catalogue("es").translated(reason) != reason
     assert reason in repo.run("review", env={"TEAMLORE_LANGUAGE": "es"}).stdout
-
-
-def test_quoted_words_stay_as_they_are():
-    quotation = "It is over. The old cron job does not exist. Try again."
-    translated = Catalogue("es").translated(f"New to memory: “{quotation}”")
-    assert quotation in translated and "New to memory" not in translated
 
 
 def test_the_form_is_translated_but_not_its_values_or_the_reply(repo):

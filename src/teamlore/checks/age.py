@@ -9,6 +9,7 @@ from teamlore.index import query
 from teamlore.index.indexed import IndexedRecord
 from teamlore.markdown import prose
 from teamlore.model import dates
+from teamlore.model.messages import Message
 
 _PATTERN_DAYS = 183
 # A note on work in progress is of use for about this long.
@@ -62,25 +63,48 @@ def findings(scope: Scope) -> Iterator[Notice]:
 
 def _reason(scope: Scope, row: IndexedRecord, now: str) -> tuple[str, str, bool] | None:
     if row.stale_after and row.stale_after <= now:
-        return "expired", f"It expired on {row.stale_after[:10]}.", True
+        return "expired", Message("It expired on {stale_after}.", stale_after=row.stale_after[:10]), True
     body = query.body(scope.db, row)
     if row.type == "todo":
         evidence = "status: done" if row.finished else says_it_is_done(row.title, body)
-        return ("finished-todo", f"It seems finished: {quoted(evidence)}", True) if evidence else None
+        return (
+            ("finished-todo", Message("It seems finished: {evidence}", evidence=quoted(evidence)), True)
+            if evidence
+            else None
+        )
     if banner := _BANNER.search(body, 0, 400) or re.search(r"(?i)[(\[](?:deprecated|obsolete)[)\]]", row.title):
-        message = f"It is still served, but says of itself: {quoted(banner[0].strip('> ').replace('**', ''))}"
+        message = Message(
+            "It is still served, but says of itself: {value}", value=quoted(banner[0].strip("> ").replace("**", ""))
+        )
         return "marked-obsolete", message, not _IN_PART.search(body, 0, 1500)
     seen = max(row.last_seen, row.approved_on or "") if row.last_seen else None
     is_exempt = not seen or row.severity != "standard" or row.type == "security"
     if row.type not in ("decision", "convention", "security") and (sign := _status_sign(row.title, body)):
         if is_exempt or str(seen) > dates.since(f"{_STATUS_DAYS}d"):
-            return "status-note", f"It reads like a status note ({quoted(sign)}). A snapshot suits that better.", False
-        return "status-note", f"It is a status note from {seen} ({quoted(sign)}), not lasting knowledge.", True
+            return (
+                "status-note",
+                Message("It reads like a status note ({sign}). A snapshot suits that better.", sign=quoted(sign)),
+                False,
+            )
+        return (
+            "status-note",
+            Message("It is a status note from {seen} ({sign}), not lasting knowledge.", seen=seen, sign=quoted(sign)),
+            True,
+        )
     days = scope.days if row.type in _LESSONS or scope.shelves[row.shelf].layout == "mk-memory" else None
     if days is None and row.type == "pattern":
         days = max(scope.days, _PATTERN_DAYS)
     if days is not None and not is_exempt and str(seen) <= dates.since(f"{days}d"):
-        return "stale", f"This {row.type} has not been seen since {seen}, which is over {days} days.", True
+        return (
+            "stale",
+            Message(
+                "This {type} has not been seen since {seen}, which is over {days} days.",
+                type=row.type,
+                seen=seen,
+                days=days,
+            ),
+            True,
+        )
     return None
 
 
@@ -98,7 +122,7 @@ def says_it_is_done(title: str, body: str) -> str:
         ):
             evidence = sentence
     return evidence or (
-        "every box is ticked" if re.search(r"(?mi)^ *[-*] \[x\]", text) and not _IS_OPEN.search(text) else ""
+        Message("every box is ticked") if re.search(r"(?mi)^ *[-*] \[x\]", text) and not _IS_OPEN.search(text) else ""
     )
 
 

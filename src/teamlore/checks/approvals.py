@@ -11,6 +11,7 @@ from teamlore.layouts import shelves
 from teamlore.layouts.desk import Desk
 from teamlore.layouts.writing import Writable, can_write, writer_of
 from teamlore.model.errors import TeamloreError
+from teamlore.model.messages import Message
 from teamlore.model.record import WOULD_SUPERSEDE, Draft, Record
 from teamlore.model.shelf import Shelf
 from teamlore.system.clone import UNFETCHED
@@ -34,14 +35,18 @@ def _replacements(scope: Scope) -> Iterator[Notice]:
             continue
         if not scope.includes(link.source.path):
             continue
-        message = f"It would retire {quoted(old.title)} ({old.id}), which stays in force."
+        message = Message(
+            "It would retire {title} ({record}), which stays in force.", title=quoted(old.title), record=old.id
+        )
         level = "warning"
         if link.source.status == "draft":
-            message += f" A draft replaces nothing. If it is final: teamlore edit {link.source.id} --clear status"
+            message += " " + Message(
+                "A draft replaces nothing. If it is final: teamlore edit {record} --clear status", record=link.source.id
+            )
         elif scope.project.settings.review == "pull-request":
-            message, level = f"{message} Merging it is the approval.", "info"
+            message, level = Message("{message} Merging it is the approval.", message=message), "info"
         else:
-            message += f" If that is right: teamlore confirm {link.source.id}"
+            message += " " + Message("If that is right: teamlore confirm {record}", record=link.source.id)
         yield about(link.source, _CODE, message, level=level, line=link.line or None, related=(old.id,))
 
 
@@ -60,7 +65,9 @@ def _retired_without_a_yes(scope: Scope) -> Iterator[Notice]:
 
 
 def _retired(row: IndexedRecord) -> Notice:
-    message = f"It was retired, and nobody has approved that. If it is right: teamlore confirm {row.id}"
+    message = Message(
+        "It was retired, and nobody has approved that. If it is right: teamlore confirm {record}", record=row.id
+    )
     return about(row, _CODE, message)
 
 
@@ -72,22 +79,33 @@ def _on_this_branch(scope: Scope, before: dict[str, bytes | None]) -> Iterator[N
         if not any(path in before for path in shelves.with_twin(scope.shelves[row.shelf], row.path)):
             continue
         if before.get(row.path) == UNFETCHED:
-            question = "It may have had a citation renewed, or its status changed."
+            question = Message("It may have had a citation renewed, or its status changed.")
             cause = scope.code.tree.why_no_history()
             scope.unchecked.append(unchecked.blame(_CODE, row.id, row.path, question, cause))
             continue
         old, new = _earlier(base, scope, row, before), _record_on(scope.desk, scope, row)
         if not old or not new or _has_a_yes(scope, row, old, new):
             continue
-        advice = f"Nobody has approved that. If it is right, a person runs: teamlore confirm {row.id}"
+        advice = Message(
+            "Nobody has approved that. If it is right, a person runs: teamlore confirm {record}", record=row.id
+        )
         if new.status == "deprecated":
             if old.status != "deprecated":
                 yield _retired(row)
         elif old.status != "stable" and new.status != old.status:
-            message = f"Its status went from {old.status} to {new.status}. {advice}"
+            message = Message(
+                "Its status went from {status} to {other_status}. {advice}",
+                status=old.status,
+                other_status=new.status,
+                advice=advice,
+            )
             yield about(row, _CODE, message, level="warning")
         elif outdated := _outdated_citations(scope, old, new):
-            message = f"Its citation of {', '.join(outdated)} was renewed or removed as the code changed. {advice}"
+            message = Message(
+                "Its citation of {outdated} was renewed or removed as the code changed. {advice}",
+                outdated=", ".join(outdated),
+                advice=advice,
+            )
             yield about(row, _CODE, message, level="warning")
 
 
@@ -101,7 +119,14 @@ def _deleted(base: Desk, scope: Scope, before: dict[str, bytes | None]) -> Itera
         for old in _records_in(base, shelf, path) if shelf else ():
             is_gone = old.title not in titles and not query.by_id(scope.db, old.id)
             if is_gone and old.status != "deprecated" and (old.review == "approved" or is_approved_by_merge):
-                yield Notice(_CODE, "info", None, path, None, f"The record {quoted(old.title)} was deleted from it.")
+                yield Notice(
+                    _CODE,
+                    "info",
+                    None,
+                    path,
+                    None,
+                    Message("The record {title} was deleted from it.", title=quoted(old.title)),
+                )
 
 
 def _has_a_yes(scope: Scope, row: IndexedRecord, old: Record, new: Record) -> bool:

@@ -12,6 +12,7 @@ from teamlore.layouts import shelves
 from teamlore.layouts.desk import Desk
 from teamlore.model.citation import Citation
 from teamlore.model.errors import TeamloreError
+from teamlore.model.messages import Message
 from teamlore.model.record import Record
 from teamlore.model.shelf import Shelf
 from teamlore.system import files, git, text
@@ -25,8 +26,8 @@ _SUBMODULE_MODE = ":160000"
 def commit_named(project: Project, revision: str) -> str:
     commit = git.commit_of(project, revision)
     if commit is None:
-        hint = "Name a commit that this clone has. In CI, fetch the history first (fetch-depth: 0)."
-        message = f"git does not know the revision `{revision}` here."
+        hint = Message("Name a commit that this clone has. In CI, fetch the history first (fetch-depth: 0).")
+        message = Message("git does not know the revision `{revision}` here.", revision=revision)
         raise TeamloreError("unknown-revision", message, hint)
     return commit
 

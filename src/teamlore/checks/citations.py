@@ -12,6 +12,7 @@ from teamlore.index.indexed import IndexedRecord
 from teamlore.model import citation as citations
 from teamlore.model.citation import Citation, Verdict
 from teamlore.model.finding import Finding
+from teamlore.model.messages import Message
 
 _LEVELS = {"missing": "error", "changed": "warning", "moved": "info"}
 
@@ -32,15 +33,15 @@ def findings(scope: Scope) -> Iterator[Finding]:
                 continue
             if not _is_in_scope(scope, change, row, cited, verdict, is_new):
                 continue
-            advice = f"If the record is still true: teamlore confirm {row.id}"
+            advice = Message("If the record is still true: teamlore confirm {record}", record=row.id)
             if verdict.state == "missing":
                 places = (scope.code.verdict(one, row.path) for one in row.cites)
                 kept = [one.now for one in places if one.now]
-                advice = f"Retire it, or cite other code: {citations.to_replace(row.id, kept)}"
+                advice = Message("Retire it, or cite other code: {record}", record=citations.to_replace(row.id, kept))
             text = query.whole_text(scope.db, row)
             at = text.find(cited.fingerprint or cited.path)
             place = f"{verdict.path}:{verdict.line or 1}" if verdict.now else None
-            message = f"It cites {cited}: {verdict.reason}. {advice}"
+            message = Message("It cites {cited}: {reason}. {advice}", cited=cited, reason=verdict.reason, advice=advice)
             line = text.count("\n", 0, max(at, 0)) + row.line
             yield Finding(f"citation-{verdict.state}", _LEVELS[verdict.state], row.id, row.path, line, message, place)
 
@@ -63,7 +64,7 @@ def _is_in_scope(
     if is_to_blame:
         return True
     if is_to_blame is None or is_new is None:
-        message = f"It cites {cited}: {verdict.reason}."
+        message = Message("It cites {cited}: {reason}.", cited=cited, reason=verdict.reason)
         cause = scope.code.tree.why_no_history()
         code = f"citation-{verdict.state}"
         scope.unchecked.append(unchecked.blame(code, row.id, row.path, message, cause))

@@ -9,6 +9,7 @@ from teamlore.index import query
 from teamlore.index.indexed import IndexedRecord
 from teamlore.markdown import prose
 from teamlore.model import secrets, visible
+from teamlore.model.messages import Message
 
 _UNITS = r"(?:week|month|quarter|year|sprint|(?:mon|tues|wednes|thurs|fri)day)"
 _RELATIVE = re.compile(
@@ -31,30 +32,54 @@ def findings(scope: Scope) -> Iterator[Notice]:
             if row.review != "approved" and scope.project.settings.only_approved:
                 yield _unapproved(scope, row)
             elif row.review == "edited":
-                message = f"It has changed since it was approved. If it is right: teamlore confirm {row.id}"
+                message = Message(
+                    "It has changed since it was approved. If it is right: teamlore confirm {record}", record=row.id
+                )
                 yield about(row, "edited", message, "confirm" if scope.can_change(row) else None)
 
 
 def _unapproved(scope: Scope, row: IndexedRecord) -> Notice:
     """A warning only where somebody can approve it, and not in the pull request whose merge would."""
-    state = "Nobody has approved it as it stands, so agents do not get it."
+    state = Message("Nobody has approved it as it stands, so agents do not get it.")
     if scope.project.settings.review == "pull-request":
-        return about(row, "unapproved", state + " Merging it is the approval.")
+        return about(row, "unapproved", state + (" " + Message("Merging it is the approval.")))
     if not scope.can_change(row):
-        return about(row, "unapproved", state + f" Approve a copy: teamlore shelf copy {row.shelf} lore {row.id}")
-    return about(row, "unapproved", state + f" If it is right: teamlore confirm {row.id}", "confirm", "warning")
+        return about(
+            row,
+            "unapproved",
+            state
+            + (
+                " "
+                + Message("Approve a copy: teamlore shelf copy {shelf} lore {record}", shelf=row.shelf, record=row.id)
+            ),
+        )
+    return about(
+        row,
+        "unapproved",
+        state + (" " + Message("If it is right: teamlore confirm {record}", record=row.id)),
+        "confirm",
+        "warning",
+    )
 
 
 def _exposed(scope: Scope, row: IndexedRecord, text: str) -> Iterator[Notice]:
     plain, last = visible.without_hidden(text), row.line + query.whole_text(scope.db, row).count("\n")
     for kind, start in secrets.found_in(plain):
-        message = f"It holds what looks like {kind}. Take it out and rotate it: git's history keeps it."
+        message = Message(
+            "It holds what looks like {kind}. Take it out and rotate it: git's history keeps it.", kind=kind
+        )
         yield about(row, "secret", message, level="error", line=min(last, line_at(row, plain, start)))
     if kinds := secrets.personal_data(text):
-        yield about(row, "personal-data", f"It holds personal data: {', '.join(kinds)}. Records are shared.")
+        yield about(
+            row,
+            "personal-data",
+            Message("It holds personal data: {kinds}. Records are shared.", kinds=", ".join(kinds)),
+        )
     if plain != text:
         at = next((n for n, (one, other) in enumerate(zip(text, plain, strict=False)) if one != other), len(plain))
-        message = f"It holds characters that a reader would not see: {', '.join(visible.hidden_in(text)[:8])}."
+        message = Message(
+            "It holds characters that a reader would not see: {text}.", text=", ".join(visible.hidden_in(text)[:8])
+        )
         fix = "clean" if scope.can_change(row) else None
         yield about(row, "invisible-characters", message, fix, "warning", min(last, line_at(row, text, at)))
 
@@ -66,6 +91,10 @@ def _relative_dates(row: IndexedRecord, text: str) -> Iterator[Notice]:
     # An observation line has its own date to count from.
     outside = prose.OBSERVATION.sub(lambda line: " " * len(line[0]), prose.outside_code(lowered))
     if found := _RELATIVE.search(outside):
-        since = f" The record is from {row.date}." if row.date else ""
-        message = f"{quoted(text[found.start() : found.end()])} will not stay true. Write the date itself.{since}"
+        since = (" " + Message("The record is from {date}.", date=row.date)) if row.date else ""
+        message = Message(
+            "{text} will not stay true. Write the date itself.{since}",
+            text=quoted(text[found.start() : found.end()]),
+            since=since,
+        )
         yield about(row, "relative-date", message, line=line_at(row, text, found.start()))

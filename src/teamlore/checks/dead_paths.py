@@ -9,6 +9,7 @@ from teamlore.checks.scope import Scope
 from teamlore.index import references
 from teamlore.markdown import mentions
 from teamlore.model.finding import Finding
+from teamlore.model.messages import Message
 from teamlore.system import files
 from teamlore.system.clone import NotInClone
 from teamlore.system.removals import Removal, Removals
@@ -36,7 +37,7 @@ def findings(scope: Scope) -> Iterator[Finding]:
             message = _what_happened(scope, removals, target, removal)
             yield Finding("dead-path", "warning", record, path, line, f"{message}.")
         elif _was_at_the_base(scope, target):
-            yield Finding("dead-path", "warning", record, path, line, f"{target} is gone.")
+            yield Finding("dead-path", "warning", record, path, line, Message("{target} is gone.", target=target))
         else:
             cause = tree.why_no_history()
             scope.unchecked.append(unchecked.of("path", record, path, target, cause))
@@ -58,13 +59,13 @@ def _was_at_the_base(scope: Scope, target: str) -> bool:
 
 
 def _what_happened(scope: Scope, removals: Removals, target: str, removal: Removal) -> str:
-    when = f"in {removal.commit[:10]} ({removal.day})" if removal.commit else "in the working tree"
+    when = f"in {removal.commit[:10]} ({removal.day})" if removal.commit else Message("in the working tree")
     names = removals.renamed_to(target)
     if not names and removals.may_hide_a_rename(target):
-        return f"{target} was removed or renamed {when}"
+        return Message("{target} was removed or renamed {when}", target=target, when=when)
     if not names:
-        return f"{target} was removed {when}"
-    message = f"{target} was renamed to {names[0]} {when}"
+        return Message("{target} was removed {when}", target=target, when=when)
+    message = Message("{target} was renamed to {names} {when}", target=target, names=names[0], when=when)
     last = names[-1]
     if os.path.lexists(scope.project.at(last)) or scope.code.tree.is_sparse(last):
         if len(names) > 1:

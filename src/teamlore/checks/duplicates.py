@@ -15,6 +15,7 @@ from teamlore.checks.scope import Scope
 from teamlore.index import graph, likeness, query
 from teamlore.index.indexed import IndexedRecord
 from teamlore.index.likeness import Text
+from teamlore.model.messages import Message
 from teamlore.model.record import originals
 
 _RUNS = 24
@@ -87,9 +88,13 @@ def _candidates(features: dict[str, tuple[list[int], frozenset[int], int]]) -> l
 
 def _contradiction(scope: Scope, one: str, other: str) -> Notice:
     older, newer = sorted((scope.live[one], scope.live[other]), key=lambda row: (row.last_seen or "", row.id))
-    message = (
-        f"It seems to contradict {quoted(newer.title)} ({newer.id}, {newer.date or 'undated'})."
-        f" If that one is right: teamlore edit {newer.id} --supersedes {older.id}"
+    message = Message(
+        "It seems to contradict {title} ({record}, {date}). If that one is right:"
+        " teamlore edit {record} --supersedes {other_record}",
+        title=quoted(newer.title),
+        record=newer.id,
+        date=newer.date or "undated",
+        other_record=older.id,
     )
     return about(older, "contradiction", message, related=(newer.id,))
 
@@ -127,9 +132,9 @@ def _duplicates(
         open_ = [other for other in matches[name] if frozenset((name, other)) not in settled]
         if open_ := sorted(open_, key=lambda other: (-matches[name][other][1], other))[:_SHOWN]:
             settled.update(map(frozenset, itertools.combinations((name, *open_), 2)))
-            message = (
-                f"Which record owns this lesson: this one, or {' or '.join(open_)}?"
-                " Merge with: teamlore retire ID --into OWNER"
+            message = Message(
+                "Which record owns this lesson: this one, or {open}? Merge with: teamlore retire ID --into OWNER",
+                open=" or ".join(open_),
             )
             yield about(
                 scope.live[name], "possible-duplicate", message, related=tuple(open_), weight=matches[name][open_[0]][1]
@@ -137,16 +142,23 @@ def _duplicates(
 
 
 def _duplicate(other: IndexedRecord, owner: IndexedRecord, share: float) -> Notice:
-    message = f"It repeats {quoted(owner.title)} ({owner.id}): they share {share:.0%} of their words."
+    message = Message(
+        "It repeats {title} ({record}): they share {share:.0%} of their words.",
+        title=quoted(owner.title),
+        record=owner.id,
+        share=share,
+    )
     return about(other, "duplicate", message, "merge", related=(owner.id,), weight=share)
 
 
 def _near_duplicate(scope: Scope, one: IndexedRecord, other: IndexedRecord, share: float) -> Notice:
-    message = f"It nearly repeats {other.id}."
+    message = Message("It nearly repeats {record}.", record=other.id)
     for first, second in ((one, other), (other, one)):
         if lost := overlap.lost_statements(scope.project, scope.db, first, second):
-            message += f" Only {first.id} says: {quoted(lost[0], _STATEMENT_CHARACTERS)}."
-    message += " If one of them is enough: teamlore retire ID --into OWNER"
+            message += " " + Message(
+                "Only {record} says: {lost}.", record=first.id, lost=quoted(lost[0], _STATEMENT_CHARACTERS)
+            )
+    message += " " + Message("If one of them is enough: teamlore retire ID --into OWNER")
     return about(one, "possible-duplicate", message, related=(other.id,), weight=share)
 
 

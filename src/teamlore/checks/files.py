@@ -9,6 +9,7 @@ from teamlore.index import faults, query
 from teamlore.layouts.shelves import WRITABLE, shelves
 from teamlore.model import names
 from teamlore.model.finding import Finding
+from teamlore.model.messages import Message
 from teamlore.system.project import Project
 
 
@@ -31,10 +32,10 @@ def _names(db: sqlite3.Connection, paths: list[str]) -> Iterator[Finding]:
     first: dict[str, str] = {}
     for path in paths:
         if fault := names.unportable(path):
-            message = f"This name breaks a checkout: {fault}. Rename the file."
+            message = Message("This name breaks a checkout: {fault}. Rename the file.", fault=fault)
             yield Finding("unportable-name", "error", _record_at(db, path), path, None, message)
         if (twin := first.setdefault(names.folded(path), path)) != path:
-            message = f"On macOS and Windows this is the same file as {twin}. Rename one of them."
+            message = Message("On macOS and Windows this is the same file as {twin}. Rename one of them.", twin=twin)
             yield Finding("name-clash", "error", _record_at(db, path), path, None, message)
 
 
@@ -46,8 +47,10 @@ def _record_at(db: sqlite3.Connection, path: str) -> str | None:
 def _ignored(project: Project, ignored: list[str]) -> Iterator[Finding]:
     for shelf in shelves(project):
         if shelf.layout in WRITABLE and (hidden := [path for path in ignored if shelf.holds(path)]):
-            message = (
-                f"git ignores {len(hidden)} of this shelf's files, so teammates will not get them."
-                f" Find the rule with: git check-ignore -v {hidden[0]}"
+            message = Message(
+                "git ignores {count} of this shelf's files, so teammates will not get them."
+                " Find the rule with: git check-ignore -v {hidden}",
+                count=len(hidden),
+                hidden=hidden[0],
             )
             yield Finding("ignored-by-git", "warning", None, shelf.folder, None, message)

@@ -13,6 +13,7 @@ from teamlore.index.indexed import IndexedLink
 from teamlore.layouts import absent
 from teamlore.layouts.shelves import holder, unfetched
 from teamlore.layouts.writing import can_write
+from teamlore.model.messages import Message
 from teamlore.model.record import Target
 from teamlore.system.removals import Removals
 
@@ -98,12 +99,14 @@ class _Finder:
 def _broken(scope: Scope, link: IndexedLink, target: Target | None) -> Notice:
     level = "warning" if can_write(scope.shelves[link.source.shelf]) else "info"
     if target:
-        message = f"It links to `{link.target}`, which is now {target.path}."
+        message = Message("It links to `{target}`, which is now {path}.", target=link.target, path=target.path)
         fix = "relink" if scope.can_change(link.source) else None
         return about(link.source, "broken-link", message, fix, level, link.line, link=(link.target, target))
-    message = f"It links to `{link.target}`, which does not exist. Mend or remove the link."
+    message = Message("It links to `{target}`, which does not exist. Mend or remove the link.", target=link.target)
     if link.relation == "supersedes":
-        message = f"It supersedes `{link.target}`, which names no other record. Mend or remove that."
+        message = Message(
+            "It supersedes `{target}`, which names no other record. Mend or remove that.", target=link.target
+        )
     return about(link.source, "broken-link", message, None, level, link.line)
 
 
@@ -126,7 +129,9 @@ def _orphans(scope: Scope, links: list[IndexedLink]) -> Iterator[Notice]:
         close = similar.closest(scope.db, row.title, text, _CLOSE_ENOUGH, [row.id]) if number < _MOST_SUGGESTED else []
         shared = [other for other, _ in close if other.path not in scope.ignored or row.path in scope.ignored]
         if names := tuple(other.id for other in shared if other.id in scope.live):
-            message = f"Nothing links to it or from it. By their words, it could link to: {', '.join(names)}"
+            message = Message(
+                "Nothing links to it or from it. By their words, it could link to: {names}", names=", ".join(names)
+            )
             yield about(row, "orphan", message, "link", related=names, weight=close[0][1])
         elif lonely[row.shelf] * 2 < sizes[row.shelf]:
-            yield about(row, "orphan", "Nothing links to it or from it.")
+            yield about(row, "orphan", Message("Nothing links to it or from it."))

@@ -9,6 +9,7 @@ from teamlore.layouts import shelves, union
 from teamlore.layouts.desk import Desk
 from teamlore.layouts.writing import can_write, writer_of
 from teamlore.markdown import conflicts
+from teamlore.model.messages import Message
 from teamlore.system import files, git
 from teamlore.system.text import decode_loosely
 
@@ -26,7 +27,9 @@ def findings(scope: Scope) -> Iterator[Notice]:
         if united(scope, trial, row.path) is None:
             notice = Notice(**vars(row))
         else:
-            message = "Two branches added to this file, and the merge is unfinished. To keep both: teamlore tidy"
+            message = Message(
+                "Two branches added to this file, and the merge is unfinished. To keep both: teamlore tidy"
+            )
             notice = Notice(CODE, row.level, None, row.path, row.line, message, fix="unite")
             for change in trial.changes():
                 settled.put_data(change.path, change.new)

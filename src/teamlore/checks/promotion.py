@@ -10,6 +10,7 @@ from teamlore.index import query
 from teamlore.index.indexed import IndexedRecord
 from teamlore.layouts import absent
 from teamlore.markdown import prose, rules
+from teamlore.model.messages import Message
 from teamlore.system import files, sparse
 from teamlore.system.project import Project
 from teamlore.system.text import decode_loosely
@@ -26,10 +27,10 @@ def findings(scope: Scope) -> Iterator[Notice]:
             promoted.add(name)
             line = text.count("\n", 0, rule.start()) + 1
             if name in scope.live and rule[0].strip() != rule_for(scope, scope.live[name], path):
-                message = "The rule and its record no longer say the same."
+                message = Message("The rule and its record no longer say the same.")
                 yield Notice("outdated-rule", "info", name, path, line, message, fix="promote")
             elif name not in scope.live and not absent.file_of(scope.project, name):
-                message = f"The rule comes from {name}, which has been retired, renamed or deleted."
+                message = Message("The rule comes from {name}, which has been retired, renamed or deleted.", name=name)
                 yield Notice("outdated-rule", "warning", None, path, line, message, fix="demote", related=(name,))
     for row in scope.rows():
         is_weighty = row.severity != "standard" or row.frequency >= _OFTEN
@@ -37,8 +38,19 @@ def findings(scope: Scope) -> Iterator[Notice]:
         is_due = row.occasions >= _OCCASIONS and is_weighty and is_a_lesson and row.id not in promoted
         if is_due and row.path not in scope.ignored:
             urgency = f", and is {row.severity}" * (row.severity != "standard")
-            message = f"It came up {row.frequency} times on {row.occasions} occasions{urgency}."
-            yield about(row, "promotable", f"{message} It could be a standing rule.", "promote", weight=row.frequency)
+            message = Message(
+                "It came up {frequency} times on {occasions} occasions{urgency}.",
+                frequency=row.frequency,
+                occasions=row.occasions,
+                urgency=urgency,
+            )
+            yield about(
+                row,
+                "promotable",
+                Message("{message} It could be a standing rule.", message=message),
+                "promote",
+                weight=row.frequency,
+            )
 
 
 def rule_for(scope: Scope, row: IndexedRecord, path: str) -> str:

@@ -9,6 +9,7 @@ from teamlore.checks.notice import Notice, about, quoted
 from teamlore.checks.scope import Scope
 from teamlore.index import terms
 from teamlore.index.indexed import IndexedRecord
+from teamlore.model.messages import Message
 from teamlore.system import git
 
 _COMMITS = 200
@@ -76,7 +77,12 @@ def findings(scope: Scope) -> Iterator[Notice]:
                 and row.id not in reported
             ):
                 reported.add(row.id)
-                message = f"Commit {commit} ({day}) seems to reverse it: {quoted(subject, 120)}"
+                message = Message(
+                    "Commit {commit} ({day}) seems to reverse it: {subject}",
+                    commit=commit,
+                    day=day,
+                    subject=quoted(subject, 120),
+                )
                 yield about(
                     row, "reversed-decision", message, "retire" if scope.can_change(row) else None, weight=shared
                 )

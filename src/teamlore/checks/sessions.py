@@ -6,6 +6,7 @@ from teamlore.checks.notice import Notice
 from teamlore.checks.scope import Scope
 from teamlore.model.episode import Episode
 from teamlore.model.errors import TeamloreError
+from teamlore.model.messages import Message
 from teamlore.sessions import causes, cost_log
 from teamlore.store import episodes
 
@@ -17,7 +18,12 @@ def findings(scope: Scope) -> Iterator[Notice]:
             episode = episodes.load(project, path)
         except ValueError as error:
             yield Notice(
-                "invalid-episode", "warning", None, path, getattr(error, "lineno", None), f"It cannot be read: {error}."
+                "invalid-episode",
+                "warning",
+                None,
+                path,
+                getattr(error, "lineno", None),
+                Message("It cannot be read: {error}.", error=error),
             )
             continue
         faults = list(causes.faults(episode, precedes))
@@ -33,8 +39,9 @@ def findings(scope: Scope) -> Iterator[Notice]:
             yield Notice("bad-json", "warning", None, path, None, str(error))
             continue
         if len(entries) > cost_log.MOST_ENTRIES:
-            message = (
-                f"It has over {cost_log.MOST_ENTRIES} entries. Those older than 90 days can move to monthly archives."
+            message = Message(
+                "It has over {most_entries} entries. Those older than 90 days can move to monthly archives.",
+                most_entries=cost_log.MOST_ENTRIES,
             )
             yield Notice(
                 "long-cost-log",
@@ -56,7 +63,7 @@ def _links(path: str, episode: Episode, precedes: causes.Order, faults: list[str
     fix, refusal = (
         ("reorder", "")
         if mended
-        else (None, " A repair would lose links that version 2 cannot order, so it is left to you.")
+        else (None, (" " + Message("A repair would lose links that version 2 cannot order, so it is left to you.")))
     )
     if faults:
         yield Notice("episode-links", "warning", None, path, None, faults[0] + refusal, fix=fix)
@@ -67,8 +74,10 @@ def _links(path: str, episode: Episode, precedes: causes.Order, faults: list[str
             None,
             path,
             None,
-            f"It lacks the version 2 stamp, so its links are not trusted.{refusal}",
+            Message("It lacks the version 2 stamp, so its links are not trusted.{refusal}", refusal=refusal),
             fix=fix,
         )
     elif mended and causes.stored(mended):
-        yield Notice("episode-links", "info", None, path, None, "Its events have an order, but no links.", fix=fix)
+        yield Notice(
+            "episode-links", "info", None, path, None, Message("Its events have an order, but no links."), fix=fix
+        )

@@ -9,6 +9,7 @@ from teamlore.checks.scope import Scope
 from teamlore.index import query
 from teamlore.markdown import prose, split
 from teamlore.model.errors import TeamloreError
+from teamlore.model.messages import Message
 
 _MOST_H2, _MOST_H1 = 15, 5
 _MOST_LINES, _MOST_ENTRIES = 300, 50
@@ -25,16 +26,20 @@ def findings(scope: Scope) -> Iterator[Notice]:
         sizes = (
             (len(body), split.MOST_CHARACTERS, "characters"),
             (len(re.findall(r"(?m)^## ", outside)), _MOST_H2, "sections"),
-            (len(re.findall(r"(?m)^# ", outside)), _MOST_H1, "top headings"),
+            (len(re.findall(r"(?m)^# ", outside)), _MOST_H1, Message("top headings")),
         )
-        if over := [f"{size:,} {what} (the limit is {most:,})" for size, most, what in sizes if size > most]:
+        if over := [
+            Message("{size:,} {what} (the limit is {most:,})", size=size, what=what, most=most)
+            for size, most, what in sizes
+            if size > most
+        ]:
             fix = (
                 "split" if scope.can_change(row) and len(split.parts(body.removeprefix(f"# {row.title}"))) > 1 else None
             )
             yield about(
                 row,
                 "oversized",
-                f"It has {' and '.join(over)}. One idea to a record recalls better.",
+                Message("It has {over}. One idea to a record recalls better.", over=" and ".join(over)),
                 fix,
                 weight=len(body),
             )
@@ -44,8 +49,13 @@ def findings(scope: Scope) -> Iterator[Notice]:
         except TeamloreError:
             continue
         if (lines > _MOST_LINES or len(rows) > _MOST_ENTRIES) and scope.can_change(rows[0]):
-            message = (
-                f"It has {len(rows):,} entries{f' on {lines:,} lines' * bool(lines)}; the limits are {_MOST_ENTRIES}"
-                f" and {_MOST_LINES}. Retire or merge some, or move them with: teamlore edit ID --rename TOPIC/NAME"
+            message = Message(
+                "It has {count:,} entries{length}; the limits are {most_entries} and"
+                " {most_lines}. Retire or merge some, or move them with: teamlore edit ID"
+                " --rename TOPIC/NAME",
+                count=len(rows),
+                length=" " + Message("on {lines:,} lines", lines=lines) if lines else "",
+                most_entries=_MOST_ENTRIES,
+                most_lines=_MOST_LINES,
             )
             yield Notice("oversized-topic", "info", None, path, None, message)

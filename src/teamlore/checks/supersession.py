@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from teamlore.checks.scope import Scope
 from teamlore.index import graph
 from teamlore.model.finding import Finding
+from teamlore.model.messages import Message
 
 
 def findings(scope: Scope) -> Iterator[Finding]:
@@ -16,8 +17,15 @@ def findings(scope: Scope) -> Iterator[Finding]:
         if not later or not any(scope.includes(other.path) for other in (row, *later)):
             continue
         if len(live := [other.id for other in graph.successors(db, row)]) > 1:
-            message = f"It has {len(live)} live successors: {', '.join(live)}. Retire or supersede all but one."
+            message = Message(
+                "It has {count} live successors: {live}. Retire or supersede all but one.",
+                count=len(live),
+                live=", ".join(live),
+            )
             yield Finding("disputed", "error", row.id, row.path, None, message)
         if circle := {other.id for other in later} & {other.id for other in graph.superseded(db, row)}:
-            message = f"It both supersedes and is superseded by {', '.join(sorted(circle))}. Remove one `supersedes`."
+            message = Message(
+                "It both supersedes and is superseded by {circle}. Remove one `supersedes`.",
+                circle=", ".join(sorted(circle)),
+            )
             yield Finding("supersession-cycle", "error", row.id, row.path, None, message)

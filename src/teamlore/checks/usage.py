@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from teamlore.checks.notice import Notice, about
 from teamlore.checks.scope import Scope
 from teamlore.model import dates
+from teamlore.model.messages import Message
 from teamlore.store import events
 
 # Silence means little until the hooks have had this many chances, over the record's own lifetime.
@@ -28,13 +29,17 @@ def findings(scope: Scope) -> Iterator[Notice]:
     is_long_enough = len(log) >= _ENOUGH_BRIEFS or (log and log[-1].at[:10] <= grown)
     for name, row in scope.live.items() if is_long_enough else ():
         if name not in times and (row.date or "") <= grown:
-            message = "No hook has delivered it in this clone. Citations, paths or error texts would give it a trigger."
+            message = Message(
+                "No hook has delivered it in this clone. Citations, paths or error texts would give it a trigger."
+            )
             yield about(row, "never-delivered", message)
     average = spent.total() / (len(spent) or 1)
     for name, tokens in spent.most_common(_COSTLIEST):
         if name in scope.live and times[name] >= _LEAST_DELIVERIES and tokens >= average:
-            message = (
-                f"It is among the costliest: about {tokens:,} tokens in {times[name]:,} deliveries."
-                " A shorter description or a narrower path would help."
+            message = Message(
+                "It is among the costliest: about {tokens:,} tokens in {times:,} deliveries. A"
+                " shorter description or a narrower path would help.",
+                tokens=tokens,
+                times=times[name],
             )
             yield about(scope.live[name], "costly", message, weight=tokens)

@@ -13,6 +13,7 @@ from teamlore.citations.worktree import Worktree
 from teamlore.model import citation as citations
 from teamlore.model.citation import Citation
 from teamlore.model.errors import TeamloreError
+from teamlore.model.messages import Message
 
 _CANDIDATES = 5
 
@@ -49,20 +50,29 @@ def fingerprinted(source: Source, wanted: Citation) -> Citation:
 def resolve(source: Source, typed: str) -> Symbol:
     """An exact name wins; otherwise the name must be the ending of exactly one."""
     if source.way != "grammar":
-        cause = "it is binary or too large" if kinds.kind_of(source.path)[0] == "grammar" else "of its language"
-        message = f"{source.path} has no symbols that teamlore can read, because {cause}."
-        raise _refusal(message, f"Cite lines, as in {source.path}:1-20, or the whole file.")
+        cause = (
+            Message("it is binary or too large")
+            if kinds.kind_of(source.path)[0] == "grammar"
+            else Message("of its language")
+        )
+        message = Message(
+            "{path} has no symbols that teamlore can read, because {cause}.", path=source.path, cause=cause
+        )
+        raise _refusal(message, Message("Cite lines, as in {path}:1-20, or the whole file.", path=source.path))
     found = matching(source, typed)
     if len(found) == 1:
         return found[0]
     if found:
         names = [symbol.name for symbol in found]
-        message = f"`{typed}` names {len(found)} symbols in {source.path}."
+        message = Message("`{typed}` names {count} symbols in {path}.", typed=typed, count=len(found), path=source.path)
     else:
         names = _nearest(typed, [source.name_of(symbol) for symbol in source.symbols], last_part)
-        message = f"{source.path} has no symbol `{typed}`."
+        message = Message("{path} has no symbol `{typed}`.", path=source.path, typed=typed)
     choices = ", ".join(f"{source.path}#{name}" for name in names[: 2 * _CANDIDATES])
-    raise _refusal(message, f"Did you mean: {choices}" if choices else "Cite lines, or the whole file.")
+    raise _refusal(
+        message,
+        Message("Did you mean: {choices}", choices=choices) if choices else Message("Cite lines, or the whole file."),
+    )
 
 
 def matching(source: Source, typed: str) -> list[Symbol]:
@@ -87,23 +97,44 @@ def last_part(name: str) -> str:
 def _lines(source: Source, wanted: Citation) -> Fingerprint:
     first, last = wanted.span
     if source.is_binary:
-        raise _refusal(f"{source.path} is binary, so it has no lines.", "Cite the whole file.")
+        raise _refusal(
+            Message("{path} is binary, so it has no lines.", path=source.path), Message("Cite the whole file.")
+        )
     if not 1 <= first <= last <= source.line_count:
-        message = f"{source.path} has {source.line_count} lines, so {wanted.lines} is not a range in it."
-        raise _refusal(message, f"Give FIRST-LAST within {source.path}:1-{source.line_count}.")
+        message = Message(
+            "{path} has {line_count} lines, so {lines} is not a range in it.",
+            path=source.path,
+            line_count=source.line_count,
+            lines=wanted.lines,
+        )
+        raise _refusal(
+            message,
+            Message("Give FIRST-LAST within {path}:1-{line_count}.", path=source.path, line_count=source.line_count),
+        )
     if not (fields := ranges.describe(source, first, last)):
-        raise _refusal(f"There is nothing to check on {wanted}.", "Cite lines that hold code or words.")
+        raise _refusal(
+            Message("There is nothing to check on {wanted}.", wanted=wanted),
+            Message("Cite lines that hold code or words."),
+        )
     return fields
 
 
 def _no_file(tree: Worktree, path: str) -> TeamloreError:
     if any(file.startswith(path.rstrip("/") + "/") for file in tree.files):
-        return _refusal(f"{path} is a folder.", f"Cite a file in it, or cover it with: --path '{path.rstrip('/')}/**'")
+        return _refusal(
+            Message("{path} is a folder.", path=path),
+            Message("Cite a file in it, or cover it with: --path '{value}/**'", value=path.rstrip("/")),
+        )
     if reason := tree.why_unseen(path):
-        return _refusal(f"{path} cannot be cited: {reason}.", "Cite a file that is in this checkout.")
+        return _refusal(
+            Message("{path} cannot be cited: {reason}.", path=path, reason=reason),
+            Message("Cite a file that is in this checkout."),
+        )
     near = _nearest(path, tree.files, posixpath.basename)
-    hint = f"Did you mean: {', '.join(near)}" if near else "Give a file's path from the root."
-    return _refusal(f"There is no file {path} in the project.", hint)
+    hint = (
+        Message("Did you mean: {near}", near=", ".join(near)) if near else Message("Give a file's path from the root.")
+    )
+    return _refusal(Message("There is no file {path} in the project.", path=path), hint)
 
 
 def _nearest(typed: str, names: list[str], ending: Callable[[str], str]) -> list[str]:

@@ -11,6 +11,7 @@ from teamlore.citations.fingerprint import Fingerprint
 from teamlore.citations.locate import Place
 from teamlore.citations.worktree import Worktree
 from teamlore.model.citation import Citation, Verdict
+from teamlore.model.messages import Message
 from teamlore.system.text import decode_loosely
 
 
@@ -108,18 +109,18 @@ def _conclusion(
         # One more edited version would leave changed code `changed`.
         if place.match == "same" or not changed:
             lack = tree.why_no_history().reason
-            reason = f"{place.citation} may be a move or an old copy: {lack}"
+            reason = Message("{citation} may be a move or an old copy: {lack}", citation=place.citation, lack=lack)
             return Verdict("unknown", None, reason)
     if not sees_all:
         cause = causes.PARTIAL if tree.clone.is_partial else causes.TOO_SPARSE
-        return Verdict("unknown", None, f"it may have moved to another file: {cause.reason}")
+        return Verdict("unknown", None, Message("it may have moved to another file: {reason}", reason=cause.reason))
     if changed:
         return _verdict(cited, changed)
     if home is not None:
-        return Verdict("missing", None, "it is no longer in the file")
+        return Verdict("missing", None, Message("it is no longer in the file"))
     if tree.is_ignored(cited.path):
         return Verdict("unknown", None, causes.IGNORED.reason)
-    return Verdict("missing", None, "the file is gone")
+    return Verdict("missing", None, Message("the file is gone"))
 
 
 def could_hold(cited: Citation, fields: Fingerprint, path: str, data: bytes) -> bool:
@@ -145,9 +146,12 @@ def _verdict(cited: Citation, place: Place) -> Verdict:
     now = place.citation
     has_moved = (now.path, now.symbol) != (cited.path, cited.symbol)
     if place.match == "same":
-        state, reason = ("moved", f"it is now {now}") if has_moved else ("holds", "")
+        state, reason = ("moved", Message("it is now {now}", now=now)) if has_moved else ("holds", "")
     else:
-        state, reason = "changed", "the code has changed since it was cited" + f", and is now {now}" * has_moved
+        state, reason = (
+            "changed",
+            Message("the code has changed since it was cited") + f", and is now {now}" * has_moved,
+        )
     return Verdict(state, str(now), reason, place.lines[0])
 
 
@@ -165,12 +169,12 @@ def _by_existence(tree: Worktree, cited: Citation, doubt: str) -> Verdict:
     if source is None:
         reason = tree.why_unseen(cited.path)
         if not reason and not os.path.isdir(tree.project.at(cited.path)):
-            return Verdict("missing", None, "the file is gone")
+            return Verdict("missing", None, Message("the file is gone"))
         return Verdict("unknown", None, reason or causes.FOLDER.reason)
     if cited.symbol and source.syntax and not cite.matching(source, cited.symbol):
-        return Verdict("missing", None, "it is no longer in the file")
+        return Verdict("missing", None, Message("it is no longer in the file"))
     if cited.lines and cited.span[0] > source.line_count:
-        return Verdict("missing", None, f"the file has only {source.line_count} lines")
+        return Verdict("missing", None, Message("the file has only {line_count} lines", line_count=source.line_count))
     return Verdict("unknown" if doubt else "holds", str(cited), doubt)
 
 

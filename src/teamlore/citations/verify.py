@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from teamlore.citations import causes, fingerprint
 from teamlore.citations.cache import Cache
 from teamlore.citations.fingerprint import Fingerprint
+from teamlore.model import messages
 from teamlore.model.citation import Citation, Verdict
 from teamlore.system import files
 from teamlore.system.project import Project
@@ -108,7 +109,9 @@ class Verifier:
         known = self._cache.get(*cited, record)
         if not known:
             return None
-        kept = _Kept(known[0], Verdict(*known[1]), *known[2:])
+        state, now, reason, line = known[1]
+        verdict = Verdict(state, now, messages.from_data(reason), line)
+        kept = _Kept(known[0], verdict, *known[2:])
         if kept.home != self._content(cited.path) or kept.there != self._content(kept.verdict.path):
             return None
         return kept
@@ -149,7 +152,8 @@ class Verifier:
         if verdict.state != "unknown" or unsure:
             home = self._content(cited.path)
             there = self._content(verdict.path)
-            self._cache.put(list(_Kept(home, verdict, there, searched, unsure)), *cited, record)
+            stored = verdict._replace(reason=messages.to_data(verdict.reason))
+            self._cache.put(list(_Kept(home, stored, there, searched, unsure)), *cited, record)
         return verdict
 
     def _content(self, path: str) -> str:

@@ -8,6 +8,7 @@ from teamlore.cli import options, output, render
 from teamlore.cli.styles import joined, styled
 from teamlore.cli.words import _
 from teamlore.model.errors import UsageError
+from teamlore.model.messages import Message
 from teamlore.ops import brief
 
 
@@ -18,7 +19,9 @@ from teamlore.ops import brief
 def brief_command(prompt: Sequence[str], budget: int | None, explain: bool) -> None:
     """Show what an agent is given at the start, or with PROMPT."""
     if explain and not prompt:
-        raise UsageError("--explain needs a PROMPT.", "The start brief goes by fixed rules, not by a score.")
+        raise UsageError(
+            Message("--explain needs a PROMPT."), Message("The start brief goes by fixed rules, not by a score.")
+        )
     project, text = options.project(), " ".join(prompt)
     made = brief.brief(project, text if prompt else None, budget)
     nothing = (

@@ -6,7 +6,7 @@ import click
 
 from teamlore.cli import options, output
 from teamlore.cli.styles import joined, styled
-from teamlore.cli.words import _, count
+from teamlore.cli.words import _, counted
 from teamlore.ops import budget, settings
 from teamlore.ops.budget import Budget, Group
 from teamlore.sessions.tasks import TIERS, Totals
@@ -100,7 +100,7 @@ def _lines(found: Budget, report: bool, is_own: bool) -> Iterator[str]:
                     "{total:,} tokens, {cost}, {tasks}",
                     total=totals.total,
                     cost=_cost(totals),
-                    tasks=count(totals.tasks, "task"),
+                    tasks=counted(totals.tasks, "{n} task", "{n} tasks"),
                 ),
             ),
         )
@@ -119,14 +119,16 @@ def _lines(found: Budget, report: bool, is_own: bool) -> Iterator[str]:
     ] * bool(totals.unpriced)
     if is_own:
         briefs = found.briefs
-        times = count(briefs.deliveries, "delivery", "deliveries")
+        times = counted(briefs.deliveries, "{n} delivery", "{n} deliveries")
         yield _(
             "  teamlore's briefs: about {tokens:,} tokens in {times}, {this_month:,} this month",
             tokens=briefs.tokens,
             times=times,
             this_month=briefs.this_month,
         )
-    yield from [_("  Skipped as unknown or broken: {lines}", lines=count(found.skipped, "line"))] * bool(found.skipped)
+    yield from [
+        _("  Skipped as unknown or broken: {lines}", lines=counted(found.skipped, "{n} line", "{n} lines"))
+    ] * bool(found.skipped)
     if alert := found.alert:
         words = _("This month: {used:,} tokens, within the limit of {limit:,}.", used=alert.used, limit=alert.limit)
         if alert.exceeded:

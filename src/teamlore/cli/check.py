@@ -11,7 +11,7 @@ from teamlore.checks.scope import USUAL_DAYS
 from teamlore.checks.unchecked import Unchecked
 from teamlore.cli import complete, options, output
 from teamlore.cli.styles import Styled, joined, styled
-from teamlore.cli.words import _, count, counted, translated
+from teamlore.cli.words import _, counted, translated
 from teamlore.model.finding import LEVELS, Finding
 from teamlore.ops.check import Report, check, refuse_unknown
 
@@ -140,11 +140,11 @@ def _cause(entries: list[Unchecked]) -> str:
     if number := counts["finding"]:
         parts.append(counted(number, "the cause of {n} finding", "the causes of {n} findings"))
     if number := counts["citation"]:
-        parts.append(count(number, "citation"))
+        parts.append(counted(number, "{n} citation", "{n} citations"))
     if number := counts["path"]:
-        parts.append(count(number, "absent path"))
+        parts.append(counted(number, "{n} absent path", "{n} absent paths"))
     if number := counts["decision"]:
-        parts.append(count(number, "decision"))
+        parts.append(counted(number, "{n} decision", "{n} decisions"))
     return _(
         "Could not check {what}: {reason}. {hint}",
         what=", ".join(parts),
@@ -163,8 +163,8 @@ def _closing(report: Report, is_whole: bool) -> Iterator[str]:
     if errors or warnings:
         total = _(
             "{errors}, {warnings}.",
-            errors=count(errors, "error"),
-            warnings=count(warnings, "warning"),
+            errors=counted(errors, "{n} error", "{n} errors"),
+            warnings=counted(warnings, "{n} warning", "{n} warnings"),
         )
     elif report.unchecked:
         total = _("No problems in what could be checked.")
@@ -172,7 +172,7 @@ def _closing(report: Report, is_whole: bool) -> Iterator[str]:
         total = _("No problems found.")
     yield (
         total
-        + f" {counted(notes, '{n} suggestion.', '{n} suggestions.')}" * bool(notes)
+        + (" " + counted(notes, "{n} suggestion.", "{n} suggestions.")) * bool(notes)
         + _(" {muted:,} muted or kept.", muted=report.muted) * bool(report.muted)
     )
     advice = [_("List one kind: teamlore check --code CODE")] * (not is_whole)

@@ -9,6 +9,7 @@ from teamlore.cli import preview as show
 from teamlore.cli.styles import joined, styled
 from teamlore.cli.words import _, translated
 from teamlore.model.errors import TeamloreError
+from teamlore.model.messages import Message
 from teamlore.model.proposal import Proposal
 from teamlore.ops import accept, inbox, preview, reject
 from teamlore.ops.accept import Accepted, Verdicts
@@ -53,12 +54,12 @@ def agreed(project: Project, proposals: list[Proposal], yes: bool, no_rejects: b
             chosen.append(proposal)
         elif answer is False and no_rejects:
             reject.reject(project, [proposal.id])
-            hint = f"To put it in the inbox after all: teamlore undo {proposal.id}"
-            raise TeamloreError("not-confirmed", "You said no, so nothing was added.", hint)
+            hint = Message("To put it in the inbox after all: teamlore undo {record}", record=proposal.id)
+            raise TeamloreError("not-confirmed", Message("You said no, so nothing was added."), hint)
     if not chosen:
         names = " ".join(proposal.id for proposal in proposals)
-        hint = f"A person decides with `teamlore review`, or with: teamlore accept {names} --yes"
-        raise TeamloreError("not-confirmed", f"Nobody said yes, so {names} stays pending.", hint)
+        hint = Message("A person decides with `teamlore review`, or with: teamlore accept {names} --yes", names=names)
+        raise TeamloreError("not-confirmed", Message("Nobody said yes, so {names} stays pending.", names=names), hint)
     return chosen
 
 

@@ -10,6 +10,7 @@ from pathlib import Path
 from teamlore.cli import options, output
 from teamlore.cli.styles import joined, styled
 from teamlore.model.errors import TeamloreError
+from teamlore.model.messages import Message
 
 _PASSED_ON = ("PATH", "PYTHONPATH", "SYSTEMROOT", "TMPDIR", "TEMP", "LD_LIBRARY_PATH")
 _SAMPLE = {
@@ -148,7 +149,17 @@ class Stage:
                 encoding="utf-8",
             )
         except FileNotFoundError:
-            raise TeamloreError("no-git", "The demo needs git.", "Install it, then run the demo again.") from None
+            raise TeamloreError(
+                "no-git", Message("The demo needs git."), Message("Install it, then run the demo again.")
+            ) from None
         if done.returncode != status:
-            raise TeamloreError("demo-failed", f"{shlex.join(command)} ended with {done.returncode}: {done.stdout}")
+            raise TeamloreError(
+                "demo-failed",
+                Message(
+                    "{command} ended with {returncode}: {stdout}",
+                    command=shlex.join(command),
+                    returncode=done.returncode,
+                    stdout=done.stdout,
+                ),
+            )
         return done.stdout

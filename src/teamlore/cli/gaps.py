@@ -8,9 +8,10 @@ import click
 from teamlore.cli import options, output, propose
 from teamlore.cli.read import caveat, gap_lines, lines
 from teamlore.cli.styles import joined, styled
-from teamlore.cli.words import _, count, translated
+from teamlore.cli.words import _, counted, translated
 from teamlore.model.errors import UsageError
 from teamlore.model.gap import Gap
+from teamlore.model.messages import Message
 from teamlore.ops import gaps, sweep, watchlist
 
 _MOST = 40
@@ -91,7 +92,7 @@ def watch_command(target: str | None, every: int | None, remove: bool) -> None:
     if target:
         watchlist.remove(project, target) if remove else watchlist.add(project, target, every)
     elif remove or every:
-        raise UsageError("No target was named.", "Name a file, a folder, a git ref or a URL.")
+        raise UsageError(Message("No target was named."), Message("Name a file, a folder, a git ref or a URL."))
     found = watchlist.every(project)
     text = [
         joined(
@@ -116,7 +117,7 @@ def sweep_command() -> int:
     )
     text += (joined(styled(_("Due"), "warning"), f" {url}") for url in done.due)
     text += [_("Fetch each that is due, and pipe its text to: teamlore read - --name URL")] * bool(done.due)
-    queued = count(sum(reading.queued for reading in done.read), "new gap")
+    queued = counted(sum(reading.queued for reading in done.read), "{n} new gap", "{n} new gaps")
     output.result(
         done,
         [

@@ -8,10 +8,11 @@ from teamlore.cli import ask, options, output
 from teamlore.cli import model as models
 from teamlore.cli import preview as show
 from teamlore.cli.styles import styled
-from teamlore.cli.words import _, count, translated
+from teamlore.cli.words import _, counted, translated
 from teamlore.hosts import wiring
 from teamlore.hosts.contract import HOSTS
 from teamlore.model.errors import TeamloreError
+from teamlore.model.messages import Message
 from teamlore.model.proposal import FileChange
 from teamlore.model.shelf import OWN
 from teamlore.ops import install, model
@@ -97,7 +98,7 @@ def uninstall_command(dry_run: bool, yes: bool) -> None:
     done = (
         _("Nothing was changed.")
         if dry_run or not shown
-        else _("Changed {files}. The records stay.", files=count(len(shown), "file"))
+        else _("Changed {files}. The records stay.", files=counted(len(shown), "{n} file", "{n} files"))
     )
     output.result({"changes": shown, "left": plan.left, "applied": not dry_run}, [done])
 
@@ -118,10 +119,13 @@ def _decided(project: Project, kind: str, plan: Plan, dry_run: bool, yes: bool) 
         if (
             changes
             and not yes
-            and not (ask.has_person() and ask.confirm(_("Change {files}?", files=count(len(changes), "file"))))
+            and not (
+                ask.has_person()
+                and ask.confirm(_("Change {files}?", files=counted(len(changes), "{n} file", "{n} files")))
+            )
         ):
-            hint = f"A person confirms at a terminal, or with: teamlore {kind} --yes"
-            raise TeamloreError("not-confirmed", "Nobody said yes, so nothing was changed.", hint)
+            hint = Message("A person confirms at a terminal, or with: teamlore {kind} --yes", kind=kind)
+            raise TeamloreError("not-confirmed", Message("Nobody said yes, so nothing was changed."), hint)
         install.carry_out(project, kind, changes)
     return diffs
 
@@ -132,10 +136,13 @@ def _next_steps(hosts: Sequence[str], changes: list[FileChange], dry_run: bool) 
     elif not changes:
         yield _("There is nothing to add for {hosts}. Check it with: teamlore status", hosts=", ".join(hosts))
     elif dry_run:
-        yield _("This would change {files}. Nothing was changed.", files=count(len(changes), "file"))
+        yield _("This would change {files}. Nothing was changed.", files=counted(len(changes), "{n} file", "{n} files"))
     else:
         yield styled(
-            _("Changed {files}. Commit them, so that teammates get the same.", files=count(len(changes), "file")),
+            _(
+                "Changed {files}. Commit them, so that teammates get the same.",
+                files=counted(len(changes), "{n} file", "{n} files"),
+            ),
             "good",
         )
         known = wiring.wirings()

@@ -14,6 +14,7 @@ from teamlore import __version__
 from teamlore.cli import options, output
 from teamlore.cli.words import _
 from teamlore.model.errors import TeamloreError, UsageError
+from teamlore.model.messages import Message
 
 # Each command's module, as the help groups them. Only the one that runs is imported.
 _GROUPS = {
@@ -60,7 +61,8 @@ class _Commands(click.Group):
 
             near = ", ".join(difflib.get_close_matches(args[0], _PUBLIC))
             raise UsageError(
-                f"There is no command `{args[0]}`.", f"Did you mean: {near}" if near else "See: teamlore --help"
+                Message("There is no command `{args}`.", args=args[0]),
+                Message("Did you mean: {near}", near=near) if near else "See: teamlore --help",
             )
         return super().resolve_command(ctx, args)
 
@@ -105,7 +107,7 @@ def main() -> NoReturn:
 
 def _usage_hint(error: click.ClickException, arguments: list[str]) -> str:
     context = getattr(error, "ctx", None)
-    hint = f"See: {context.command_path if context else 'teamlore'} --help"
+    hint = Message("See: {command_path} --help", command_path=context.command_path if context else "teamlore")
     takes_text = context and context.info_name in ("search", "brief", "report")
     is_text = takes_text or any(argument.startswith("-") and " " in argument for argument in arguments)
     is_an_option = isinstance(error, click.NoSuchOption)

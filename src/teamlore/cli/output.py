@@ -58,9 +58,9 @@ def error(failure: TeamloreError, form: str = "text") -> None:
     if form != "text":
         click.echo(encoded({"error": {"code": failure.code, "message": message, "hint": hint}}, form))
         return
-    note(joined(styled(_("error: "), "bad"), translated(message)), "plain")
+    note(joined(styled(_("error: "), "bad"), redacted(translated(failure.message))), "plain")
     if hint:
-        note(translated(hint), "plain")
+        note(redacted(translated(failure.hint)), "plain")
 
 
 def chosen_format() -> str:

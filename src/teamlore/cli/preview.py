@@ -15,7 +15,7 @@ def proposal(shown: Preview, place: str = "") -> Iterator[str]:
     by = _("{who} on {branch}", who=made.by, branch=made.branch) if made.branch else made.by
     for label, value in (
         (_("File"), shown.path),
-        (_("Reason"), translated(made.reason) if made.has_own_reason else made.reason),
+        (_("Reason"), translated(made.reason)),
         (_("From"), _("{by}, {time} UTC (proposal {id})", by=by, time=made.at[:16].replace("T", " "), id=made.id)),
     ):
         yield joined("  ", styled(padded(label, 8), "faint"), value)

@@ -12,6 +12,7 @@ from teamlore.cli.styles import joined, styled
 from teamlore.cli.words import _
 from teamlore.model import limits, names
 from teamlore.model.errors import TeamloreError, Unreadable, UsageError
+from teamlore.model.messages import Message
 from teamlore.model.record import CLEARABLE, OUTCOMES, RELATIONS, SEVERITIES, Draft
 from teamlore.ops import accept, confirm, edit, inbox, merge, propose, retire, submit
 from teamlore.ops.submit import Receipt
@@ -88,7 +89,7 @@ def add_command(yes: bool, **flags: Any) -> None:
         project, decide.agreed(project, inbox.with_ids(project, [receipt.proposal]), yes, no_rejects=True)
     )
     for refusal in verdicts.conflicts:
-        hint = f"It is pending as {refusal.proposal}." * refusal.stays_pending
+        hint = Message("It is pending as {proposal}.", proposal=refusal.proposal) * refusal.stays_pending
         raise TeamloreError(refusal.code, refusal.message, f"{refusal.hint} {hint}".strip())
     (done,) = verdicts.accepted
     record = submit.record_named(project, done.record)
@@ -135,7 +136,9 @@ def edit_command(name: str, **flags: Any) -> None:
 def retire_command(name: str, delete: bool, into: str | None, reason: str | None) -> None:
     """Propose taking a record out of recall."""
     if into and delete:
-        raise UsageError("A merged record is kept, so --into does not go with --delete.", "Delete it afterwards.")
+        raise UsageError(
+            Message("A merged record is kept, so --into does not go with --delete."), Message("Delete it afterwards.")
+        )
     project = options.project()
     report(merge.merge(project, name, into, reason) if into else retire.retire(project, name, delete, reason))
 
@@ -155,11 +158,13 @@ def drafted(flags: dict[str, Any]) -> Draft:
     if flags["body"] == "-":
         data = sys.stdin.buffer.read(limits.RECORD_BYTES + 1) if sys.stdin else b""
         if len(data) > limits.RECORD_BYTES:
-            raise TeamloreError("too-large", "The body is over the limit of 1 MiB.", "Split it into several records.")
+            raise TeamloreError(
+                "too-large", Message("The body is over the limit of 1 MiB."), Message("Split it into several records.")
+            )
         try:
             flags["body"] = decode(data)
         except Unreadable as error:
-            raise error.inside("standard input") from None
+            raise error.inside(Message("standard input")) from None
     return Draft(**flags)
 
 

@@ -8,10 +8,11 @@ import click
 
 from teamlore.cli import options, output
 from teamlore.cli.styles import joined, styled
-from teamlore.cli.words import _, count, translated
+from teamlore.cli.words import _, counted, translated
 from teamlore.model import limits
 from teamlore.model.errors import UsageError
 from teamlore.model.gap import Gap
+from teamlore.model.messages import Message
 from teamlore.ops import read
 from teamlore.ops.read import Pair, Reading
 
@@ -27,7 +28,7 @@ def read_command(source: str, name: str | None, limit: int) -> None:
     Nothing enters memory.
     """
     if source == "-" and (not sys.stdin or sys.stdin.isatty()):
-        raise UsageError("There is nothing to read.", "Name a file, or pipe text in.")
+        raise UsageError(Message("There is nothing to read."), Message("Name a file, or pipe text in."))
     project = options.project()
     if source == "-":
         reading = read.read(project, name, sys.stdin.buffer.read(limits.SOURCE_BYTES + 1), limit)
@@ -88,7 +89,9 @@ def _ending(reading: Reading) -> str:
     if not (reading.drift or reading.compare or reading.artifacts or reading.entities):
         return _("It touches no record, and names nothing new.")
     queued = (
-        _("Queued {gaps}.", gaps=count(reading.queued, "new gap")) if reading.queued else _("Nothing new was queued.")
+        _("Queued {gaps}.", gaps=counted(reading.queued, "{n} new gap", "{n} new gaps"))
+        if reading.queued
+        else _("Nothing new was queued.")
     )
     return styled(
         queued

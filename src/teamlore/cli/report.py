@@ -6,7 +6,7 @@ import click
 
 from teamlore.cli import options, output, render
 from teamlore.cli.styles import joined, styled
-from teamlore.cli.words import _, count
+from teamlore.cli.words import _, counted
 from teamlore.markdown import prose
 from teamlore.ops import report
 
@@ -27,7 +27,7 @@ def _lines(history: report.History) -> Iterator[str]:
         _(
             "{topic}: {records} on {shelves}",
             topic=history.topic,
-            records=count(len(records), "record"),
+            records=counted(len(records), "{n} record", "{n} records"),
             shelves=", ".join(shelves),
         ),
         "strong",

@@ -11,6 +11,7 @@ from teamlore.cli import preview as show
 from teamlore.cli.ask import Choice
 from teamlore.cli.words import _
 from teamlore.model.errors import TeamloreError
+from teamlore.model.messages import Message
 from teamlore.model.proposal import Proposal
 from teamlore.model.record import Draft
 from teamlore.ops import accept, inbox, preview, reject, revise
@@ -138,5 +139,7 @@ def _edited(text: str) -> str:
             with open(location, "rb") as saved:
                 return decode(saved.read())
         except (click.ClickException, OSError) as error:
-            hint = "Set EDITOR to a command that waits until you close the file."
-            raise TeamloreError("editor-failed", f"The editor did not finish: {error}.", hint) from None
+            hint = Message("Set EDITOR to a command that waits until you close the file.")
+            raise TeamloreError(
+                "editor-failed", Message("The editor did not finish: {error}.", error=error), hint
+            ) from None

@@ -7,7 +7,7 @@ import click
 
 from teamlore.cli import options, output, render
 from teamlore.cli.styles import joined, styled
-from teamlore.cli.words import _, count
+from teamlore.cli.words import _, counted
 from teamlore.ops import lookup, search
 from teamlore.ops.views import Hit
 
@@ -89,7 +89,9 @@ def _lines(matches: "Matches") -> Iterator[str]:
         yield from (joined(styled(f"{line.line:5}: ", "faint"), line.text) for line in hit.lines)
         yield ""
     totals = _(
-        "{matches} in {files}", matches=count(matches.matches, "match", "matches"), files=count(matches.files, "file")
+        "{matches} in {files}",
+        matches=counted(matches.matches, "{n} match", "{n} matches"),
+        files=counted(matches.files, "{n} file", "{n} files"),
     )
     cut = _("; the first {hits} shown", hits=len(matches.hits)) if len(matches.hits) < matches.files else ""
     yield f"{totals}{cut}." if matches.files else _("No matches.")

@@ -7,7 +7,7 @@ import click
 
 from teamlore.cli import ask, complete, decide, options, output, render
 from teamlore.cli.styles import joined, styled
-from teamlore.cli.words import _, count, counted, translated
+from teamlore.cli.words import _, counted, translated
 from teamlore.layouts.shelves import LAYOUTS
 from teamlore.model.secrets import redacted
 from teamlore.model.shelf import PERSONAL
@@ -168,7 +168,8 @@ def _described(one: Listed) -> Iterator[str]:
     roles = Counter(file.role for file in one.other_files)
     others = ", ".join(f"{number:,} {role}" for role, number in roles.items())
     yield (
-        f"  {count(one.records, 'record')}"
+        "  "
+        + counted(one.records, "{n} record", "{n} records")
         + _(", {retired:,} retired", retired=one.retired) * bool(one.retired)
         + _("; other files: {others}", others=others) * bool(others)
     )
@@ -192,7 +193,7 @@ def _copied(done: copy.Copied, source: str, target: str) -> Iterator[str]:
         yield from [_("  and {copies:,} more", copies=len(done.copies) - _MOST_SHOWN)] * (
             len(done.copies) > _MOST_SHOWN
         )
-        copies = count(len(done.copies), "copy", "copies")
+        copies = counted(len(done.copies), "{n} copy", "{n} copies")
         if done.state == "written":
             yield _("{copies} written, unreviewed until merged.", copies=copies) + there
         else:

@@ -9,9 +9,10 @@ import click
 
 from teamlore.cli import options, output, render
 from teamlore.cli.styles import joined, styled
-from teamlore.cli.words import _, count
+from teamlore.cli.words import _, counted
 from teamlore.model import limits, secrets
 from teamlore.model.errors import TeamloreError, UsageError
+from teamlore.model.messages import Message
 from teamlore.ops import snapshot
 from teamlore.store.snapshots import CATEGORY
 from teamlore.system.text import decode_loosely
@@ -29,7 +30,7 @@ def _report(operation: Callable[[], Answer], lines: Callable[[Answer], Iterable[
             raise
         answer = _failure(error)
     if "error" in answer and output.is_text():
-        raise TeamloreError(answer["error"], answer["message"], "Mend the file, or save it again.")
+        raise TeamloreError(answer["error"], answer["message"], Message("Mend the file, or save it again."))
     if "error" in answer and output.chosen_format() == "json":
         answer = answer | {"error": {"code": answer["error"], "message": answer["message"], "hint": "Mend the file."}}
     output.result(answer, () if "error" in answer else lines(answer))
@@ -101,7 +102,7 @@ def cleanup_command(category: str | None, older_than: str | None, dry_run: bool)
     """Delete old snapshots."""
 
     def summary(done: Answer) -> str:
-        snapshots, age = count(done["removed_count"], "snapshot"), done["older_than"]
+        snapshots, age = counted(done["removed_count"], "{n} snapshot", "{n} snapshots"), done["older_than"]
         if dry_run:
             return _("Would remove {snapshots} older than {age}.", snapshots=snapshots, age=age)
         return _("Removed {snapshots} older than {age}.", snapshots=snapshots, age=age)
@@ -129,7 +130,7 @@ def _kept(file: dict[str, str]) -> str:
 def validate_command(path: str | None, file: str | None) -> int:
     """Check a snapshot file's form. Exit status 1 means that it is invalid."""
     if not (typed := path or file):
-        raise UsageError("No file was named.", "Give its path.")
+        raise UsageError(Message("No file was named."), Message("Give its path."))
     return _report(
         lambda: snapshot.validate(options.project(), typed),
         lambda done: [_("{typed} is a valid snapshot.", typed=typed)],
@@ -140,7 +141,7 @@ def _files(done: Answer) -> Iterator[str]:
     for file in done["files"]:
         yield joined(
             styled(file["name"], "name"),
-            styled(f"{file['created']}  {count(file['size'], 'byte')}", "faint"),
+            styled(f"{file['created']}  " + counted(file["size"], "{n} byte", "{n} bytes"), "faint"),
             between="  ",
         )
     if done["files"]:

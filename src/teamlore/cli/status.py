@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from teamlore.cli import options, output
 from teamlore.cli.model import described
 from teamlore.cli.styles import joined, styled
-from teamlore.cli.words import _, count, padded, translated
+from teamlore.cli.words import _, counted, padded, translated
 from teamlore.ops import status
 
 _MOST_SHOWN = 6
@@ -38,7 +38,9 @@ def _lines(found: status.Status) -> Iterator[str]:
     yield _row(_("Review"), found.review)
     yield _row(_("Recall"), described(found.recall))
     spent = _(
-        "{records} in about {tokens}", records=count(found.deliveries, "record"), tokens=count(found.tokens, "token")
+        "{records} in about {tokens}",
+        records=counted(found.deliveries, "{n} record", "{n} records"),
+        tokens=counted(found.tokens, "{n} token", "{n} tokens"),
     )
     yield _row(_("Delivered"), _("{spent}, in the last {days} days", spent=spent, days=status.DAYS))
     yield _row(_("Hook errors"), str(found.hook_errors or _("none")))

@@ -7,7 +7,7 @@ import click
 from teamlore.cli import options, output
 from teamlore.cli.check import codes, days
 from teamlore.cli.styles import joined, styled
-from teamlore.cli.words import _, count, counted, translated
+from teamlore.cli.words import _, counted, translated
 from teamlore.ops import mute, tidy
 
 
@@ -46,13 +46,13 @@ def _lines(done: tidy.Tidied, dry_run: bool) -> Iterator[str]:
     elif dry_run:
         yield _(
             "This would make {proposals}. Nothing was proposed.{later}",
-            proposals=count(len(done.proposals), "proposal"),
+            proposals=counted(len(done.proposals), "{n} proposal", "{n} proposals"),
             later=later,
         )
     elif done.proposals[0].state == "written":
         yield _(
             "{changes} written. Merging the pull request is the approval.{later}",
-            changes=count(len(done.proposals), "change"),
+            changes=counted(len(done.proposals), "{n} change", "{n} changes"),
             later=later,
         )
     else:

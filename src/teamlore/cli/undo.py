@@ -9,6 +9,7 @@ from teamlore.cli import preview as show
 from teamlore.cli.styles import joined, styled
 from teamlore.cli.words import _
 from teamlore.model.errors import TeamloreError
+from teamlore.model.messages import Message
 from teamlore.model.proposal import Change
 from teamlore.ops import diffs, undo
 from teamlore.ops.undo import Undone
@@ -37,8 +38,10 @@ def undo_command(name: str | None, yes: bool) -> None:
                 ]
             )
         if not (ask.has_person() and ask.confirm(_("Undo it?"))):
-            hint = f"A person confirms with: teamlore undo {target.id} --yes"
-            raise TeamloreError("not-confirmed", f"Nobody said yes, so “{target.title}” stays as it is.", hint)
+            hint = Message("A person confirms with: teamlore undo {record} --yes", record=target.id)
+            raise TeamloreError(
+                "not-confirmed", Message("Nobody said yes, so “{title}” stays as it is.", title=target.title), hint
+            )
     undone = undo.undo(project, target)
     output.result(undone, _lines(undone))
 

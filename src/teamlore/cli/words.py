@@ -24,9 +24,8 @@ def _catalogue() -> language.Catalogue:
 
 
 def _(template: str, /, **values: object) -> str:
-    """Spaces at either end are layout, and no part of the entry."""
-    entry = template.strip()
-    text = template.replace(entry, _catalogue().gettext(entry))
+    """Translate a template of the command line's own, and fill it in."""
+    text = _catalogue().gettext(template)
     if any(isinstance(value, Styled) for value in values.values()):
         return Styled(text.format(**{key: styled(v) if isinstance(v, str) else v for key, v in values.items()}))
     return text.format(**values)
@@ -35,10 +34,6 @@ def _(template: str, /, **values: object) -> str:
 def counted(number: int, one: str, many: str, /, **values: object) -> str:
     """A sentence whose form depends on its `{n}`."""
     return _catalogue().ngettext(one, many, number).format(n=f"{number:,}", **values)
-
-
-def count(number: int, noun: str, plural: str = "") -> str:
-    return counted(number, f"{{n}} {noun}", f"{{n}} {plural or noun + 's'}")
 
 
 def translated(message: str) -> str:

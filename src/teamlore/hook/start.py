@@ -5,6 +5,7 @@ from teamlore.hook import marks
 from teamlore.hook.turn import BRIEF_IS_DUE, Turn
 from teamlore.hosts.contract import Reply
 from teamlore.layouts.shelves import unfetched
+from teamlore.model.messages import Message
 from teamlore.store import inbox, snapshots, spending
 
 _STARTED = "\0started"
@@ -29,13 +30,19 @@ def handle(turn: Turn) -> Reply:
     marks.forget_old(turn.project)
     snapshots.remove_expired(turn.project)
     pending = 0 if call.agent else len(inbox.pending(turn.project))
-    waiting = f"teamlore: {pending} proposal{'s' * (pending != 1)} pending. Decide with: teamlore review"
+    waiting = Message(
+        "teamlore: {pending} proposal{value} pending. Decide with: teamlore review",
+        pending=pending,
+        value="s" * (pending != 1),
+    )
     if turn.project.state_files(QUEUE):
         from teamlore.hook import child  # The host may have ended the last one along with itself.
 
         child.start(turn.project, "_reflect")
     mounts = "" if call.agent else ", ".join(unfetched(turn.project)[:5])
-    offer = mounts and f"teamlore: the team's settings mount {mounts}. To see the URLs and fetch: teamlore shelf sync"
+    offer = mounts and Message(
+        "teamlore: the team's settings mount {mounts}. To see the URLs and fetch: teamlore shelf sync", mounts=mounts
+    )
     messages = (waiting if pending else "", offer, "" if call.agent else spending.warning(turn.project))
     if not any(messages):
         return Reply(context=brief)

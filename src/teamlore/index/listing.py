@@ -9,6 +9,7 @@ from teamlore.layouts.shelves import has_twins, holder, places, shelves, unborn
 from teamlore.meaning import lexicon
 from teamlore.model import limits
 from teamlore.model.errors import TeamloreError
+from teamlore.model.messages import Message
 from teamlore.model.shelf import Mount, Shelf
 from teamlore.system.project import UNFINISHED, Project
 
@@ -93,8 +94,12 @@ def take(project: Project) -> Listing:
 
 def refuse_too_many(files: int) -> None:
     if files > limits.RECORDS:
-        message = f"The shelves would hold {files:,} files; the limit is {limits.RECORDS:,}."
-        raise TeamloreError("too-many-records", message, "Remove a shelf, or move some records to another repository.")
+        message = Message(
+            "The shelves would hold {files:,} files; the limit is {records:,}.", files=files, records=limits.RECORDS
+        )
+        raise TeamloreError(
+            "too-many-records", message, Message("Remove a shelf, or move some records to another repository.")
+        )
 
 
 def _as_finished(project: Project) -> dict[str, bytes | None]:

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 
 from teamlore.index.indexed import RECORD_COLUMNS, IndexedRecord, OtherFile
 from teamlore.model.errors import TeamloreError
+from teamlore.model.messages import Message
 from teamlore.system.project import Project
 
 # Not on the personal shelf, and not mounted.
@@ -128,7 +129,7 @@ def whole_text(db: sqlite3.Connection, row: IndexedRecord) -> str:
 def _content(db: sqlite3.Connection, row: IndexedRecord, column: str) -> str:
     found = db.execute(f"SELECT {column} FROM contents WHERE n = ?", (row.number,)).fetchone()
     if not found or not isinstance(found[0], str):
-        raise sqlite3.DatabaseError(f"{row.id} has no content")
+        raise sqlite3.DatabaseError(Message("{record} has no content", record=row.id))
     return found[0]
 
 
@@ -155,15 +156,15 @@ def named(project: Project, db: sqlite3.Connection, name: str) -> IndexedRecord 
     if row := by_id(db, name):
         return row
     rows = next(filter(None, (in_file(db, path) for path in (*project.possible_paths(name), name))), [])
-    fault = f"`{name}` holds {len(rows)} records."
+    fault = Message("`{name}` holds {count} records.", name=name, count=len(rows))
     if not rows and (ending := name.replace("\\", "/").removesuffix(".md")):
         rows = where(db, "substr(id, -length(?1)) = ?1", ending)
         rows = _whole_names(rows, ending) or rows
         rows = [row for row in rows if row.reach != "mounted"] or rows
-        fault = f"`{name}` is the ending of {len(rows)} ids."
+        fault = Message("`{name}` is the ending of {count} ids.", name=name, count=len(rows))
     if len(rows) > 1:
         shown = ", ".join(row.id for row in rows[:5]) + (", …" if len(rows) > 5 else "")
-        raise TeamloreError("ambiguous", fault, f"Name one: {shown}")
+        raise TeamloreError("ambiguous", fault, Message("Name one: {shown}", shown=shown))
     return rows[0] if rows else None
 
 

@@ -5,6 +5,7 @@ import posixpath
 from typing import NamedTuple
 
 from teamlore.layouts import shelves
+from teamlore.model.messages import Message
 from teamlore.model.shelf import OWN, Shelf
 from teamlore.system import sparse
 from teamlore.system.project import Project
@@ -63,18 +64,20 @@ def file_of(project: Project, name: str) -> str | None:
 
 def notices(project: Project) -> list[str]:
     """Return a message for each shelf that is not wholly checked out, with what to do about it."""
-    found = []
+    found: list[str] = []
     for path in shelves.not_checked_out(project):
         if path in shelves.NAMING_FILES:
             remedy = sparse.remedy(project, path, is_folder=False)
-            found.append(f"{path} is not checked out, so what it says does not apply. {remedy}")
+            found.append(
+                Message("{path} is not checked out, so what it says does not apply. {remedy}", path=path, remedy=remedy)
+            )
     for shelf, absent in parts(project):
         remedy = sparse.remedy(project, shelf.place, is_folder=shelf.place not in absent)
         if os.path.exists(project.at(shelf.place)):
-            cause = f"Part of the shelf `{shelf.name}` is not checked out, so it is left out."
+            cause = Message("Part of the shelf `{name}` is not checked out, so it is left out.", name=shelf.name)
         else:
-            cause = f"The shelf `{shelf.name}` is not checked out, so it is left out."
-        found.append(f"{cause} {remedy}")
+            cause = Message("The shelf `{name}` is not checked out, so it is left out.", name=shelf.name)
+        found.append(cause + " " + remedy)
     return found
 
 

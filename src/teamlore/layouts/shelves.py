@@ -4,6 +4,7 @@ import os
 from collections.abc import Sequence
 
 from teamlore.model.errors import TeamloreError
+from teamlore.model.messages import Message
 from teamlore.model.shelf import OWN, PERSONAL, Mount, Shelf
 from teamlore.system.project import Project
 from teamlore.system.settings import COMMITTED, LOCAL
@@ -83,9 +84,13 @@ def _mounted(project: Project, taken: set[str]) -> list[Shelf]:
     twice: dict[str, str] = {}
     for name, mount in project.settings.mounts.items():
         if name in taken:
-            _ignore(project, mount["origin"], f"The mount `{name}` has the name of another shelf.")
+            _ignore(project, mount["origin"], Message("The mount `{name}` has the name of another shelf.", name=name))
         elif (first := twice.setdefault(copies.setting(mount), name)) != name:
-            _ignore(project, mount["origin"], f"The mount `{name}` is the same as `{first}`.")
+            _ignore(
+                project,
+                mount["origin"],
+                Message("The mount `{name}` is the same as `{first}`.", name=name, first=first),
+            )
         elif (there := fetched.get(copies.setting(mount))) and there[1]["layout"] in LAYOUTS:
             result.append(Mount(name, mount["origin"], f"{project.mounts}/{there[0]}", there[1]))
     return result
@@ -155,9 +160,11 @@ def _named(project: Project, name: str, layout: str, path: str, origin: str) -> 
     if layout in LAYOUTS and origin == "local":
         return at_place(project, name, layout, project.path_to(os.path.realpath(location)), origin)
     fault = (
-        "is outside the project, which only local settings may name" if layout in LAYOUTS else "has an unknown layout"
+        Message("is outside the project, which only local settings may name")
+        if layout in LAYOUTS
+        else Message("has an unknown layout")
     )
-    _ignore(project, origin, f"The shelf `{name}` {fault}.")
+    _ignore(project, origin, Message("The shelf `{name}` {fault}.", name=name, fault=fault))
     return None
 
 
@@ -211,12 +218,16 @@ def shelf_named(project: Project, name: str | None) -> Shelf:
         if not shelf.realm and (wanted == shelf.layout or shelf.place in project.possible_paths(wanted))
     ]
     if not matches and wanted in project.settings.mounts:
-        message = f"The shelf `{wanted}` has not been fetched."
-        raise TeamloreError("not-fetched", message, f"A person fetches it with: teamlore shelf sync {wanted}")
+        message = Message("The shelf `{wanted}` has not been fetched.", wanted=wanted)
+        raise TeamloreError(
+            "not-fetched", message, Message("A person fetches it with: teamlore shelf sync {wanted}", wanted=wanted)
+        )
     if not matches:
         where = "" if name else ", which the setting `shelf` names"
-        hint = f"Use one of: {', '.join(shelf.name for shelf in shelves(project))}."
-        raise TeamloreError("not-found", f"There is no shelf `{wanted}`{where}.", hint)
+        hint = Message("Use one of: {value}.", value=", ".join(shelf.name for shelf in shelves(project)))
+        raise TeamloreError(
+            "not-found", Message("There is no shelf `{wanted}`{where}.", wanted=wanted, where=where), hint
+        )
     return matches[0]
 
 
@@ -229,7 +240,11 @@ def holder(among: list[Shelf], path: str) -> Shelf | None:
 def shelf_holding(project: Project, path: str) -> Shelf:
     if shelf := holder(every(project), path):
         return shelf
-    raise TeamloreError("outside-shelves", f"{path} is on no shelf of this checkout.", "Reject the proposal.")
+    raise TeamloreError(
+        "outside-shelves",
+        Message("{path} is on no shelf of this checkout.", path=path),
+        Message("Reject the proposal."),
+    )
 
 
 def twin_of(path: str) -> str:

@@ -18,6 +18,7 @@ from teamlore.markdown.frontmatter import Value
 from teamlore.model import names
 from teamlore.model.citation import Citation
 from teamlore.model.errors import TeamloreError, Unreadable
+from teamlore.model.messages import Message
 from teamlore.model.record import RELATIONS, Draft, Record, Sheet, Sighting, Target
 from teamlore.model.shelf import Shelf
 
@@ -125,19 +126,29 @@ class Writable(Readable):
             day = None if re.match(DATED, name) else re.match(DATED, stem)
             name = posixpath.join(folder, (day[0] if day else "") + name)
         if not fault and (self.is_reserved(name) or "/." in f"/{name}"):
-            fault = "the shelf keeps that name for a file of its own, and does not read names that start with a dot"
+            fault = Message(
+                "the shelf keeps that name for a file of its own, and does not read names that start with a dot"
+            )
         if fault:
-            hint = "Use letters, digits and hyphens, with `/` between folders."
-            raise TeamloreError("bad-name", f"`{name}` cannot name a record: {fault}.", hint)
+            hint = Message("Use letters, digits and hyphens, with `/` between folders.")
+            raise TeamloreError(
+                "bad-name", Message("`{name}` cannot name a record: {fault}.", name=name, fault=fault), hint
+            )
         if names.folded(name) != names.folded(record.sheet.name) and self.is_taken(desk, name):
-            raise TeamloreError("name-taken", f"{self.shelf.id_of(name)} exists already.", "Choose another name.")
+            raise TeamloreError(
+                "name-taken",
+                Message("{name} exists already.", name=self.shelf.id_of(name)),
+                Message("Choose another name."),
+            )
         self.refuse_a_superseded_name(desk, name)
         return self.moved(record, name)
 
     def refuse_a_superseded_name(self, desk: Desk, name: str) -> None:
         if desk.is_superseded(self.shelf, name):
-            message = f"Another record supersedes `{name}`, so one of that name would be retired at once."
-            raise TeamloreError("name-taken", message, "Choose another name.")
+            message = Message(
+                "Another record supersedes `{name}`, so one of that name would be retired at once.", name=name
+            )
+            raise TeamloreError("name-taken", message, Message("Choose another name."))
 
     def edited(self, record: Record, draft: Draft, at: str) -> Record:
         before = self.parts(record.sheet)
@@ -266,7 +277,11 @@ def writer_of(shelf: Shelf) -> Writable:
     if not isinstance(layout, Writable) or not can_write(shelf):
         raise TeamloreError(
             "read-only-shelf",
-            f"teamlore reads the shelf `{shelf.name}` in {shelf.place} but does not write to it.",
-            "Change the file yourself, or replace a record with: teamlore propose TITLE --supersedes ID",
+            Message(
+                "teamlore reads the shelf `{name}` in {place} but does not write to it.",
+                name=shelf.name,
+                place=shelf.place,
+            ),
+            Message("Change the file yourself, or replace a record with: teamlore propose TITLE --supersedes ID"),
         )
     return layout

@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterator
 from urllib.parse import quote, unquote
 
 from teamlore.model.errors import Unreadable
+from teamlore.model.messages import Message
 from teamlore.model.record import Link, Sighting
 
 OBSERVATION = re.compile(r"^(?:[-*] )?\[\d{4}-\d\d-\d\d\] \[[^\]\n]+\]: .*", re.M)
@@ -53,8 +54,8 @@ def _blank(text: str) -> str:
 def refuse_conflict_markers(text: str) -> None:
     if "<<<<<<<" in text and (found := re.search(r"(?m)^<{7}(?: .*)?$", outside_fences(text))):
         line = text.count("\n", 0, found.start()) + 1
-        hint = "Finish the merge: keep one side and remove the marker lines."
-        raise Unreadable(line, "The file has unresolved merge conflict markers.", hint, "conflict-markers")
+        hint = Message("Finish the merge: keep one side and remove the marker lines.")
+        raise Unreadable(line, Message("The file has unresolved merge conflict markers."), hint, "conflict-markers")
 
 
 def title_heading(prose: str) -> re.Match[str] | None:

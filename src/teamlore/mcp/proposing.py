@@ -112,7 +112,7 @@ def _edited(
                 raise TeamloreError("bad-encoding", "The form garbled a character.", "Write it on one line.")
             return revise.amend(project, proposal, drafts.checked(Draft(title=title, body=body)))
         except TeamloreError as error:
-            message = f"{words.gettext('Your edit was not taken.')}\n{words.translated(error.message)}"
+            message = words.gettext("Your edit was not taken.") + "\n" + words.translated(error.message)
     return None
 
 

@@ -3,6 +3,8 @@
 import re
 from datetime import UTC, datetime, timedelta, timezone
 
+from teamlore.model.messages import Message
+
 MONTHS = "january february march april may june july august september october november december"
 _TIME = (
     r"(?:(?:t|,? +(?:at )?)(?P<hour>\d{1,2}):(?P<minute>\d\d)(?::(?P<second>\d\d)(?:[.,]\d+)?)?"
@@ -29,14 +31,14 @@ def parse(text: str) -> datetime:
     for spelling in _SPELLINGS:
         if found := re.fullmatch(_WEEKDAY + spelling + _TIME, spelled):
             return _moment(text, found.groupdict())
-    raise UnclearDate(f"`{text}` is not a date in a known spelling")
+    raise UnclearDate(Message("`{text}` is not a date in a known spelling", text=text))
 
 
 def _moment(text: str, parts: dict[str, str]) -> datetime:
     if "one" in parts:
         one, other = int(parts["one"]), int(parts["other"])
         if one != other and max(one, other) <= 12:
-            raise UnclearDate(f"`{text}` could be day-first or month-first")
+            raise UnclearDate(Message("`{text}` could be day-first or month-first", text=text))
         month, day = sorted((one, other))
     else:
         month, day = _month(text, parts["month"]), int(parts["day"])
@@ -50,7 +52,7 @@ def _moment(text: str, parts: dict[str, str]) -> datetime:
         moment = datetime(int(parts["year"]), month, day, hour, minute, second, tzinfo=timezone(offset))
         moment.astimezone(UTC)
     except (ValueError, OverflowError):
-        raise ValueError(f"`{text}` is not on the calendar") from None
+        raise ValueError(Message("`{text}` is not on the calendar", text=text)) from None
     return moment
 
 
@@ -60,7 +62,7 @@ def _month(text: str, name: str) -> int:
     for number, month in enumerate(MONTHS.split(), 1):
         if month.startswith(name):
             return number
-    raise UnclearDate(f"`{text}` has no English month name")
+    raise UnclearDate(Message("`{text}` has no English month name", text=text))
 
 
 def stamp(moment: datetime) -> str:

@@ -1,5 +1,7 @@
 """Every failure that a caller can act on."""
 
+from teamlore.model.messages import joined
+
 
 class TeamloreError(Exception):
     """`code` is stable, `message` says what happened, and `hint` says what to do next."""
@@ -11,7 +13,7 @@ class TeamloreError(Exception):
         self.hint = hint
 
     def __str__(self) -> str:
-        return f"{self.message} {self.hint}".rstrip()
+        return joined([self.message, self.hint])
 
 
 class UsageError(TeamloreError):
@@ -40,4 +42,4 @@ class Unreadable(TeamloreError):
         self.line = line
 
     def inside(self, path: str) -> TeamloreError:
-        return TeamloreError(self.code, f"{path}:{self.line}: {self.message}", self.hint)
+        return TeamloreError(self.code, f"{path}:{self.line}: " + self.message, self.hint)

@@ -21,7 +21,6 @@ class Proposal:
 
     Proposals that were stored without `file` name those records by path rather than by id.
     `notes` say what the shelf's layout could not hold. `finding` is the code that `tidy` made it for.
-    `has_own_reason` says that the reason is teamlore's. Somebody's own words are never translated.
     """
 
     id: str
@@ -41,7 +40,6 @@ class Proposal:
     file: str = ""
     notes: tuple[str, ...] = ()
     finding: str = ""
-    has_own_reason: bool = False
 
     @property
     def path(self) -> str:

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from teamlore.citations.verify import Verifier
 from teamlore.index import current
 from teamlore.model.errors import Conflict, TeamloreError
+from teamlore.model.messages import Message
 from teamlore.model.proposal import Proposal
 from teamlore.model.shelf import Mount
 from teamlore.ops import citing, plans, rebase, steps, submit, vouching
@@ -65,7 +66,9 @@ def accept(project: Project, shown: Sequence[Proposal]) -> Verdicts:
 
 def _accept(project: Project, proposal: Proposal, by: str, verdicts: Verdicts) -> None:
     if inbox.get(project, proposal.id) != proposal:
-        raise Conflict(proposal.path, "The proposal was revised after it was shown.", "Review it again.")
+        raise Conflict(
+            proposal.path, Message("The proposal was revised after it was shown."), Message("Review it again.")
+        )
     if proposal.kind != "undo":
         plans.refuse_secrets(proposal.changes)
     desk, pairs = current.read(project, lambda db: rebase.rebased(project, db, proposal))

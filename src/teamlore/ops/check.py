@@ -15,13 +15,14 @@ from teamlore.index import tokens
 from teamlore.layouts import absent
 from teamlore.model.errors import UsageError
 from teamlore.model.finding import Finding
+from teamlore.model.messages import Message
 from teamlore.ops import views, why
 from teamlore.store import inbox
 from teamlore.system import default_branch, git
 from teamlore.system.project import Project
 
 Result = TypeVar("Result")
-_NO_DEFAULT_BRANCH = (
+_NO_DEFAULT_BRANCH = Message(
     "This clone has no default branch, so no record counts as merged. Fetch it, or name it in `default_branch`."
 )
 
@@ -115,6 +116,6 @@ def refuse_unknown(codes: Sequence[str]) -> None:
         if code not in CODES:
             near = difflib.get_close_matches(code, CODES, 3, 0.4)
             raise UsageError(
-                f"No finding has the code `{code}`.",
-                f"Did you mean: {', '.join(near)}" if near else "See: teamlore check",
+                Message("No finding has the code `{code}`.", code=code),
+                Message("Did you mean: {near}", near=", ".join(near)) if near else Message("See: teamlore check"),
             )

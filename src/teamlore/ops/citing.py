@@ -10,6 +10,7 @@ from teamlore.layouts.shelves import shelves
 from teamlore.model import limits
 from teamlore.model.citation import Citation
 from teamlore.model.errors import TeamloreError
+from teamlore.model.messages import Message
 from teamlore.model.record import Draft, Record
 from teamlore.system.project import Project
 
@@ -20,14 +21,18 @@ def fingerprinted(project: Project, draft: Draft) -> Draft:
     made = {str(cited): cited for cited in (cite.cite(tree, typed) for typed in draft.cites)}
     for path in {cited.path for cited in made.values()}:
         if tree.is_ignored(path):
-            project.notify(f"git ignores {path}, so teammates cannot check that citation.")
+            project.notify(Message("git ignores {path}, so teammates cannot check that citation.", path=path))
     return dataclasses.replace(draft, citations=tuple(made.values()))
 
 
 def refuse_too_many(count: int) -> None:
     if count > limits.CITATIONS:
-        message = f"That makes {count} citations; the limit for a record is {limits.CITATIONS}."
-        raise TeamloreError("too-large", message, "Cite whole files, or cover a folder with --path.")
+        message = Message(
+            "That makes {count} citations; the limit for a record is {citations}.",
+            count=count,
+            citations=limits.CITATIONS,
+        )
+        raise TeamloreError("too-large", message, Message("Cite whole files, or cover a folder with --path."))
 
 
 def offered(project: Project, texts: Sequence[str], cited: Sequence[Citation]) -> list[str]:

@@ -6,6 +6,7 @@ from teamlore.citations.source import Source
 from teamlore.citations.verify import Verifier
 from teamlore.model import citation
 from teamlore.model.citation import Citation
+from teamlore.model.messages import Message
 from teamlore.model.record import Record
 from teamlore.ops import citing, diffs
 from teamlore.ops.diffs import Diff
@@ -15,7 +16,7 @@ from teamlore.system.project import Project
 from teamlore.system.text import decode_loosely
 
 _MOST_LINES = 200
-_OLD_IS_UNKNOWN = "the cited code as it is today; git does not have the old code, so what changed is unknown"
+_OLD_IS_UNKNOWN = Message("the cited code as it is today; git does not have the old code, so what changed is unknown")
 
 
 def shown(code: Verifier, vouched: Sequence[Step], is_a_confirmation: bool) -> Iterator[Diff]:
@@ -30,13 +31,13 @@ def _of_record(code: Verifier, old: Record, new: Record, is_a_confirmation: bool
         if cited in citing.of(new):
             # Nothing says who made this fingerprint, or for which code.
             if is_a_confirmation and old.review != "approved":
-                yield from _today(code, cited, old, "the cited code as it is today")
+                yield from _today(code, cited, old, Message("the cited code as it is today"))
             continue
         verdict = code.verdict(cited, old.path)
         if text := citing.code_diff(code, cited, old.path):
-            yield Diff(str(cited), "the cited code", text)
+            yield Diff(str(cited), Message("the cited code"), text)
         elif verdict.state == "missing":
-            yield Diff(str(cited), "the cited code is gone, and git does not have it", "")
+            yield Diff(str(cited), Message("the cited code is gone, and git does not have it"), "")
         elif verdict.state not in ("holds", "moved") or not cited.fingerprint:
             for now in renewed:
                 if str(now) in (str(cited), verdict.now):
@@ -47,7 +48,7 @@ def _today(code: Verifier, cited: Citation, record: Record, action: str) -> Iter
     verdict = code.verdict(cited, record.path)
     if verdict.now:
         lines = numbered_lines(code.project, citation.parse(verdict.now))[1]
-        rest = [f"… and {len(lines) - _MOST_LINES} more lines"] if len(lines) > _MOST_LINES else []
+        rest = [Message("… and {count} more lines", count=len(lines) - _MOST_LINES)] if len(lines) > _MOST_LINES else []
         yield diffs.of_text(verdict.now, action, "\n".join([*lines[:_MOST_LINES], *rest]))
 
 

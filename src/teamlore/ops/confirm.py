@@ -11,6 +11,7 @@ from teamlore.model import citation as citations
 from teamlore.model import names
 from teamlore.model.citation import Citation
 from teamlore.model.errors import TeamloreError
+from teamlore.model.messages import Message
 from teamlore.model.record import Draft, Record
 from teamlore.ops import drafts, lookup, steps, submit, vouching
 from teamlore.ops.plans import Plan
@@ -23,7 +24,7 @@ from teamlore.system.project import Project
 def confirm(project: Project, wanted: Sequence[str], reason: str | None = None, by: str | None = None) -> Receipt:
     """One proposal for them all. A record that cannot be renewed is left out with a warning."""
     reason = drafts.checked(Draft(reason=reason)).reason
-    why = reason or "Renews citations and approval."
+    why = reason or Message("Renews citations and approval.")
 
     def plan(code: Verifier, db: sqlite3.Connection) -> tuple[Plan | None, Receipt]:
         rows = {row.id: row for row in (lookup.target(project, db, name) for name in wanted)}
@@ -34,8 +35,13 @@ def confirm(project: Project, wanted: Sequence[str], reason: str | None = None, 
             try:
                 record = steps.on_desk(project, desk, row)
                 if vouching.has_unseen_secret(Step(record, record)):
-                    message = f"{record.id} holds what looks like a secret, so it cannot be shown whole or approved."
-                    raise TeamloreError("secret", message, f"Take it out first, with: teamlore edit {record.id}")
+                    message = Message(
+                        "{record} holds what looks like a secret, so it cannot be shown whole or approved.",
+                        record=record.id,
+                    )
+                    raise TeamloreError(
+                        "secret", message, Message("Take it out first, with: teamlore edit {record}", record=record.id)
+                    )
                 cites = [_renewal(code, tree, record, cited) for cited in record.cites]
                 renewed.append(Step(record, steps.writer(project, record).recited(record, cites)))
             except TeamloreError as error:
@@ -49,8 +55,7 @@ def confirm(project: Project, wanted: Sequence[str], reason: str | None = None, 
         for step in renewed:
             desk.put_data(step.record.path, desk.data(step.record.path))
         made = Plan("confirm", title, why, key, ids, ids, desk.changes(unchanged_too=True), first.path, first.id)
-        made = dataclasses.replace(made, has_own_reason=not reason)
-        warnings = [f"Left out: {refusal}" for refusal in refusals]
+        warnings: list[str] = [Message("Left out: {refusal}", refusal=refusal) for refusal in refusals]
         return made, dataclasses.replace(submit.checked(made)[1], warnings=warnings)
 
     return submit.submit(project, by or actors.proposer(project), plan)
@@ -60,10 +65,17 @@ def _renewal(code: Verifier, tree: Worktree, record: Record, cited: Citation) ->
     verdict = code.verdict(cited, record.path)
     if verdict.state == "missing":
         kept = [place for one in record.cites if (place := code.verdict(one, record.path).now)]
-        hint = f"Retire it, or cite other code: {citations.to_replace(record.id, kept)}"
+        hint = Message("Retire it, or cite other code: {record}", record=citations.to_replace(record.id, kept))
         raise TeamloreError("bad-citation", f"{record.id} cites {cited}, but {verdict.reason}.", hint)
     if verdict.now is None:
-        code.project.notify(f"{record.id}: {cited} stays as it is, because {verdict.reason}.")
+        code.project.notify(
+            Message(
+                "{record}: {cited} stays as it is, because {reason}.",
+                record=record.id,
+                cited=cited,
+                reason=verdict.reason,
+            )
+        )
         return cited
     now = citations.parse(verdict.now)
     return cite.cite_at(tree, now)

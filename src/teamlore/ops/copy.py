@@ -17,6 +17,7 @@ from teamlore.layouts.writing import Writable, writer_of
 from teamlore.markdown import prose
 from teamlore.model import limits, names
 from teamlore.model.errors import TeamloreError, UsageError
+from teamlore.model.messages import Message
 from teamlore.model.record import COPY_OF, RELATIONS, Draft, Record, originals
 from teamlore.model.shelf import Shelf
 from teamlore.ops import drafts, lookup, plans, steps, submit
@@ -49,7 +50,9 @@ class Copied:
 def copy(project: Project, source: str, target: str, chosen: Sequence[str], wanted: Filter) -> Copied:
     origin, layout = _source(project, source), writer_of(shelf_named(project, target))
     if origin.name == layout.shelf.name:
-        raise UsageError(f"Both shelves are `{origin.name}`.", "See the others with: teamlore shelf list")
+        raise UsageError(
+            Message("Both shelves are `{name}`.", name=origin.name), Message("See the others with: teamlore shelf list")
+        )
     by, copies, present = actors.proposer(project), list[Copy](), list[Copy]()
 
     def plan(code: Verifier, db: sqlite3.Connection) -> tuple[Plan | None, Receipt]:
@@ -64,14 +67,20 @@ def copy(project: Project, source: str, target: str, chosen: Sequence[str], want
         copies[:] = [Copy(name, record.id) for name, record in made.items()]
         if not made:
             return None, Receipt(None, "duplicate", layout.shelf.place, warnings=warnings)
-        desk = steps.desk(project, db, f"Copied from the shelf {origin.name}.")
+        desk = steps.desk(project, db, Message("Copied from the shelf {name}.", name=origin.name))
         records = [_linked(db, layout, row, made, known, desk.at) for row in fresh if row.id in made]
         steps.file(project, desk, [Step(None, record) for record in records])
         ids = [record.id for record in records]
-        title = f"{len(ids):,} record{'s' * (len(ids) != 1)} from {origin.name} to {layout.shelf.name}"
+        title = Message(
+            "{count:,} record{value} from {name} to {other_name}",
+            count=len(ids),
+            value="s" * (len(ids) != 1),
+            name=origin.name,
+            other_name=layout.shelf.name,
+        )
         key = names.short_hash("copy", layout.shelf.name, *made, *(record.text_key for record in records))
         is_private = layout.shelf.reach != "personal" and bool(plans.private_among(project, fresh))
-        notes[:0] = ["These notes were private. Accepting shares them with the team."] * is_private
+        notes[:0] = [Message("These notes were private. Accepting shares them with the team.")] * is_private
         changes = desk.changes()
         whole = Plan("copy", title, desk.reason, key, ids, ids, changes, records[0].path, ids[0], notes, "", is_private)
         return whole, dataclasses.replace(submit.checked(whole)[1], warnings=[*whole.notes, *warnings])
@@ -85,10 +94,14 @@ def _source(project: Project, name: str) -> Shelf:
         shelf = shelf_named(project, name)
     except TeamloreError as error:
         raise TeamloreError(
-            error.code, error.message, f"{error.hint} A folder needs: teamlore shelf add PATH"
+            error.code, error.message, Message("{hint} A folder needs: teamlore shelf add PATH", hint=error.hint)
         ) from None
     if all(other.name != shelf.name for other in shelves(project)):
-        raise TeamloreError("not-found", f"This project has no shelf `{name}`.", "See them with: teamlore shelf list")
+        raise TeamloreError(
+            "not-found",
+            Message("This project has no shelf `{name}`.", name=name),
+            Message("See them with: teamlore shelf list"),
+        )
     return shelf
 
 
@@ -97,7 +110,10 @@ def _on(project: Project, db: sqlite3.Connection, shelf: Shelf, name: str) -> In
     own = [row for row in query.records(db) if row.shelf == shelf.name and row.id.endswith(name)]
     row = query.by_id(db, shelf.id_of(name)) or (own[0] if len(own) == 1 else lookup.target(project, db, name))
     if row.shelf != shelf.name:
-        raise UsageError(f"{row.id} is not on the shelf `{shelf.name}`.", "Name records of the first shelf.")
+        raise UsageError(
+            Message("{record} is not on the shelf `{name}`.", record=row.id, name=shelf.name),
+            Message("Name records of the first shelf."),
+        )
     return row
 
 
@@ -129,18 +145,20 @@ def _made(
             draft = _draft(code, db, row, source.own_words(query.whole_text(db, row), query.body(db, row)))
             if draft.citations and (layout.shelf.realm or row.realm):
                 draft = dataclasses.replace(draft, citations=())
-                notes.append("Citations are not copied, since they are of another repository's code.")
+                notes.append(Message("Citations are not copied, since they are of another repository's code."))
             record = layout.created(desk, draft, by)
             record = layout.retired(record, desk.at) if row.status == "deprecated" else record
             layout.file(desk, None, record)
         except TeamloreError as error:
             if error.code in ("bad-json", "conflict-markers", "symlink", "unreadable") and row.path not in str(error):
                 raise
-            warnings.append(f"Left out {row.id}: {error}")
+            warnings.append(Message("Left out {record}: {error}", record=row.id, error=error))
             continue
         made[row.id] = record
         notes += layout.notes(None, record, draft)
-        notes += ["A frequency that has no dated lines behind it is not copied."] * (record.frequency < row.frequency)
+        notes += [Message("A frequency that has no dated lines behind it is not copied.")] * (
+            record.frequency < row.frequency
+        )
     return made, list(dict.fromkeys(notes)), warnings
 
 
@@ -151,8 +169,12 @@ def _refuse_private_links(
     for link in graph.links_from(db, row) if row.reach == "personal" and target.reach != "personal" else ():
         is_in_the_text = link.target_id and link.relation == "links_to" and link.target_id != row.id
         if is_in_the_text and all(link.target_id != other.id for other in along):
-            hint = "Copy that too, or edit the link out first."
-            raise TeamloreError("separate-shelf", f"Its text links to the private record {link.target_id}.", hint)
+            hint = Message("Copy that too, or edit the link out first.")
+            raise TeamloreError(
+                "separate-shelf",
+                Message("Its text links to the private record {target_id}.", target_id=link.target_id),
+                hint,
+            )
 
 
 def _draft(code: Verifier, db: sqlite3.Connection, row: IndexedRecord, body: str) -> Draft:

@@ -12,6 +12,7 @@ from teamlore.layouts.contract import layout_of
 from teamlore.layouts.shelves import shelf_named
 from teamlore.markdown import exact, lines
 from teamlore.model import secrets
+from teamlore.model.messages import Message
 from teamlore.model.record import Draft, Record
 from teamlore.ops import details, steps
 from teamlore.system.project import Project
@@ -89,5 +90,7 @@ def _quoted(text: str, words: list[re.Match[str]]) -> str:
 
 def described(difference: Difference) -> str:
     if difference.words:
-        return f"It is close to {difference.record}, and differs in: {difference.words}"
-    return f"It is close to {difference.record}."
+        return Message(
+            "It is close to {record}, and differs in: {words}", record=difference.record, words=difference.words
+        )
+    return Message("It is close to {record}.", record=difference.record)

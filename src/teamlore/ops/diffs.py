@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from teamlore.markdown import lines
 from teamlore.model import limits, secrets
+from teamlore.model.messages import Message
 from teamlore.model.proposal import FileChange
 from teamlore.system.text import decode_loosely
 
@@ -40,9 +41,13 @@ def of_changes(changes: Sequence[FileChange], whole: Sequence[str] = ()) -> list
         if change.path in whole and not text:
             text = "\n".join(f" {line}" for line in new.splitlines())
         if before is not change:
-            action = f"renamed from {before.path}"
+            action = Message("renamed from {path}", path=before.path)
+        elif change.old is None:
+            action = Message("new")
+        elif change.new is None:
+            action = Message("deleted")
         else:
-            action = "new" if change.old is None else "deleted" if change.new is None else "changed"
+            action = Message("changed")
         found.append(Diff(change.path, action, _redacted(text, old, new)))
     return found
 

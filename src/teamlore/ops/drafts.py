@@ -8,6 +8,7 @@ from typing import Any
 
 from teamlore.model import limits, names, secrets
 from teamlore.model.errors import TeamloreError, UsageError
+from teamlore.model.messages import Message
 from teamlore.model.record import CLEARABLE, OUTCOMES, RELATIONS, SEVERITIES, Draft
 from teamlore.model.shelf import Shelf
 from teamlore.ops import lookup, plans
@@ -33,12 +34,14 @@ def checked(draft: Draft) -> Draft:
         check_title(draft.title)
     for name in ("type", "observe", "rename"):
         if getattr(draft, name) == "":
-            raise UsageError(f"--{name} is empty.", "Give it a value, or leave it out.")
+            raise UsageError(Message("--{name} is empty.", name=name), Message("Give it a value, or leave it out."))
     if draft.type and (re.search(r"[/\\]|^\.", draft.type) or len(draft.type) > limits.SLUG_CHARACTERS):
-        message = f"`{draft.type}` cannot be a type: a type is a short name, not a path."
-        raise TeamloreError("bad-name", message, f"Use a word such as {', '.join(names.TYPES)}.")
+        message = Message("`{type}` cannot be a type: a type is a short name, not a path.", type=draft.type)
+        raise TeamloreError("bad-name", message, Message("Use a word such as {types}.", types=", ".join(names.TYPES)))
     if draft.observe and any("]" in source for source in draft.sources):
-        raise UsageError("An observation's source cannot hold `]`.", "Use a short form such as user or doc:PATH.")
+        raise UsageError(
+            Message("An observation's source cannot hold `]`."), Message("Use a short form such as user or doc:PATH.")
+        )
     return dataclasses.replace(
         draft,
         type=draft.type and names.singular(draft.type),
@@ -52,10 +55,14 @@ def checked(draft: Draft) -> Draft:
 
 def check_title(title: str) -> None:
     if not title:
-        raise UsageError("The title is empty.", "State the lesson in one line.")
+        raise UsageError(Message("The title is empty."), Message("State the lesson in one line."))
     if len(title) > limits.TITLE_CHARACTERS:
-        message = f"The title has {len(title)} characters; the limit is {limits.TITLE_CHARACTERS}."
-        raise TeamloreError("too-large", message, "Move the detail to --body.")
+        message = Message(
+            "The title has {count} characters; the limit is {title_characters}.",
+            count=len(title),
+            title_characters=limits.TITLE_CHARACTERS,
+        )
+        raise TeamloreError("too-large", message, Message("Move the detail to --body."))
 
 
 def resolved(project: Project, db: sqlite3.Connection, draft: Draft, shelf: Shelf) -> Draft:
@@ -76,29 +83,47 @@ def resolved(project: Project, db: sqlite3.Connection, draft: Draft, shelf: Shel
 def _text(name: str, value: object) -> str:
     label = f"the {name.replace('_', '-')}"
     if not isinstance(value, str):
-        raise UsageError(f"Expected text for {label}, not {type(value).__name__}.")
+        raise UsageError(
+            Message("Expected text for {label}, not {__name__}.", label=label, __name__=type(value).__name__)
+        )
     if len(value) > limits.RECORD_BYTES:
-        raise TeamloreError("too-large", f"The {name} is over the limit of 1 MiB.", "Split it into several records.")
+        raise TeamloreError(
+            "too-large",
+            Message("The {name} is over the limit of 1 MiB.", name=name),
+            Message("Split it into several records."),
+        )
     secrets.refuse(value, label)
     if re.search("[\0\ud800-\udfff]", value):
-        raise TeamloreError("bad-encoding", f"The {name} is not UTF-8 text.", "Convert it to UTF-8.")
+        raise TeamloreError(
+            "bad-encoding", Message("The {name} is not UTF-8 text.", name=name), Message("Convert it to UTF-8.")
+        )
     if name == "body":
         return with_lf(value).removeprefix("\ufeff").rstrip().strip("\n")
     if name not in _JOINED and (found := _LINE_BREAK.search(value.strip(" \r\n"))):
-        message = f"There is a line break (U+{ord(found[0]):04X}) in {label}, which must be one line."
-        raise TeamloreError("line-break", message, "Put further lines in --body.")
+        message = Message(
+            "There is a line break (U+{found:04X}) in {label}, which must be one line.",
+            found=ord(found[0]),
+            label=label,
+        )
+        raise TeamloreError("line-break", message, Message("Put further lines in --body."))
     return " ".join(value.split())
 
 
 def _choice(flag: str, value: str, choices: Sequence[str]) -> str:
     word = re.sub("[- ]", "_", value.lower())
     if word not in choices:
-        raise UsageError(f"{flag} does not take `{value}`.", f"Use one of: {', '.join(choices)}.")
+        raise UsageError(
+            Message("{flag} does not take `{value}`.", flag=flag, value=value),
+            Message("Use one of: {choices}.", choices=", ".join(choices)),
+        )
     return word
 
 
 def _link(link: str) -> str:
     relation, _, name = link.partition(":")
     if not name.strip():
-        raise UsageError(f"--link `{link}` names no relation.", "Write it as RELATION:ID, such as related_to:use-uv.")
+        raise UsageError(
+            Message("--link `{link}` names no relation.", link=link),
+            Message("Write it as RELATION:ID, such as related_to:use-uv."),
+        )
     return f"{_choice('--link', relation, RELATIONS)}:{name.strip()}"

@@ -12,6 +12,7 @@ from teamlore.layouts.desk import Desk
 from teamlore.layouts.shelves import shelf_named
 from teamlore.markdown import prose
 from teamlore.model.errors import TeamloreError, UsageError
+from teamlore.model.messages import Message
 from teamlore.model.record import Draft, Record
 from teamlore.ops import citing, drafts, lookup, plans, steps, submit, views
 from teamlore.ops.plans import Plan
@@ -24,15 +25,16 @@ from teamlore.system.project import Project
 def edit(project: Project, name: str, draft: Draft, by: str | None = None, is_private: bool = False) -> Receipt:
     draft = drafts.checked(draft)
     if not _touched(draft):
-        raise UsageError("The edit changes nothing.", "Say what to change, such as --body, --tag or --observe.")
+        raise UsageError(
+            Message("The edit changes nothing."), Message("Say what to change, such as --body, --tag or --observe.")
+        )
     draft = citing.fingerprinted(project, draft)
     author = by or actors.proposer(project)
     if draft.observe and not draft.sources and not actors.is_person(author):
         draft = dataclasses.replace(draft, sources=[author.removeprefix("process:")])
 
     def planner(code: Verifier, db: sqlite3.Connection) -> tuple[Plan | None, Receipt]:
-        plan, receipt = _plan(code, db, lookup.target(project, db, name), draft)
-        return plan and dataclasses.replace(plan, has_own_reason=not draft.reason), receipt
+        return _plan(code, db, lookup.target(project, db, name), draft)
 
     return submit.submit(project, author, planner, is_private=is_private)
 
@@ -46,21 +48,27 @@ def _touched(draft: Draft) -> list[str]:
 def _plan(code: Verifier, db: sqlite3.Connection, row: IndexedRecord, draft: Draft) -> tuple[Plan | None, Receipt]:
     project = code.project
     if draft.shelf and shelf_named(project, draft.shelf).name != row.shelf:
-        hint = "An edit does not move it. Drop --shelf, or use: teamlore shelf copy"
-        raise UsageError(f"{row.id} is on the shelf `{row.shelf}`.", hint)
+        hint = Message("An edit does not move it. Drop --shelf, or use: teamlore shelf copy")
+        raise UsageError(Message("{record} is on the shelf `{shelf}`.", record=row.id, shelf=row.shelf), hint)
     if "status" in draft.clear and (
         later := [link.source.id for link in graph.links_to(db, row) if link.relation == "supersedes"]
     ):
-        hint = f"First take that away: teamlore edit {later[0]} --clear supersedes"
-        raise TeamloreError("superseded", f"{row.id} stays retired while {later[0]} supersedes it.", hint)
+        hint = Message("First take that away: teamlore edit {later} --clear supersedes", later=later[0])
+        raise TeamloreError(
+            "superseded",
+            Message("{record} stays retired while {later} supersedes it.", record=row.id, later=later[0]),
+            hint,
+        )
     wording = {"observe": "observations", "rename": "name", "cites": "citations"}
-    reason = f"Changes its {', '.join(dict.fromkeys(wording.get(name, name) for name in _touched(draft)))}."
+    reason = Message(
+        "Changes its {value}.", value=", ".join(dict.fromkeys(wording.get(name, name) for name in _touched(draft)))
+    )
     layout, desk = steps.writer(project, row), steps.desk(project, db, draft.reason or reason)
     old = steps.on_desk(project, desk, row)
     new = layout.edited(old, drafts.resolved(project, db, draft, layout.shelf), desk.at)
     notes = list(layout.notes(old, new, draft))
     if draft.body is not None and _keeps_observations(layout.parts(new.sheet).body, draft):
-        notes.append("Its dated observations stay. To take them out too, add: --clear observations")
+        notes.append(Message("Its dated observations stay. To take them out too, add: --clear observations"))
     return planned(code, db, desk, Step(old, layout.renamed(desk, new, draft.rename) if draft.rename else new), notes)
 
 
@@ -110,4 +118,6 @@ def linking(
         if record := steps.if_writable(project, desk, links[0].source, row.realm):
             yield record, [link.target for link in links]
         else:
-            project.notify(f"{links[0].source.path} links to the old name, and this proposal cannot change it.")
+            project.notify(
+                Message("{path} links to the old name, and this proposal cannot change it.", path=links[0].source.path)
+            )

@@ -2,6 +2,7 @@
 
 from teamlore.layouts.queues import CLOSED
 from teamlore.model.gap import Gap, key_for
+from teamlore.model.messages import Message
 from teamlore.ops import queue, queue_files
 from teamlore.sources.mentions import ARTIFACTS
 from teamlore.sources.repository import Repository
@@ -40,7 +41,7 @@ def _seen_again(known: Gap, gap: Gap) -> Gap:
     """A file that was edited, or the same text under another name, is not a second source."""
     if gap.sources[0] not in known.sources and gap.digests[0] not in known.digests and len(known.sources) < 10:
         known.sources, known.digests = known.sources + gap.sources, known.digests + gap.digests
-        known.rank, known.why = "critical", known.why or gap.why or "seen in two sources"
+        known.rank, known.why = "critical", known.why or gap.why or Message("seen in two sources")
     elif gap.rank == "critical" and known.rank != "critical":
         known.rank, known.why = gap.rank, gap.why
     # A teammate's line in the keeper's file leaves these out.
@@ -56,7 +57,13 @@ def _look_up(repository: Repository, gaps: list[Gap], path: str) -> None:
     for gap in gaps:
         if gap.text in found:
             gap.link, gap.save = found[gap.text]
-            gap.status, gap.note = "auto-read", f"Understood from {gap.link}: “{gap.save[:200]}” Save it?"
+            gap.status, gap.note = (
+                "auto-read",
+                Message("Understood from {link}: “{save}” Save it?", link=gap.link, save=gap.save[:200]),
+            )
         else:
             asked = "Who" if gap.kind == "person" else "What"
-            gap.status, gap.note = "needs-user", f"{asked} is this? Neither memory nor the repository says."
+            gap.status, gap.note = (
+                "needs-user",
+                Message("{asked} is this? Neither memory nor the repository says.", asked=asked),
+            )

@@ -13,6 +13,7 @@ from collections.abc import Callable
 from teamlore.layouts import guess, shelves
 from teamlore.model import dates, names, secrets
 from teamlore.model.errors import TeamloreError
+from teamlore.model.messages import Message
 from teamlore.store import branches, copies
 from teamlore.store.copies import Copy
 from teamlore.system import default_branch, git
@@ -40,17 +41,27 @@ def clone_for(name: str, mount: dict[str, str], known: dict[str, Copy]) -> str:
 def refuse_unsound(mount: dict[str, str]) -> None:
     url, branch, path = mount["url"], mount["branch"], mount["path"]
     if re.match(r"\w+://[^/@]*:[^/@]*@", url) or secrets.redacted(url) != url:
-        hint = "Leave it out. git gets it from your credential helper or SSH agent."
-        raise TeamloreError("secret", "The URL holds a password or a token.", hint)
+        hint = Message("Leave it out. git gets it from your credential helper or SSH agent.")
+        raise TeamloreError("secret", Message("The URL holds a password or a token."), hint)
     if not is_url(url):
-        hint = "Use https://, ssh://, git://, file:// or USER@HOST:PATH."
-        raise TeamloreError("bad-url", f"`{url}` is not a git URL that teamlore fetches.", hint)
+        hint = Message("Use https://, ssh://, git://, file:// or USER@HOST:PATH.")
+        raise TeamloreError("bad-url", Message("`{url}` is not a git URL that teamlore fetches.", url=url), hint)
     if branch and not re.fullmatch(r"\w[\w./+@-]*", branch):
-        raise TeamloreError("bad-name", f"`{branch}` cannot name a branch.", "Name a branch or a tag.")
+        raise TeamloreError(
+            "bad-name", Message("`{branch}` cannot name a branch.", branch=branch), Message("Name a branch or a tag.")
+        )
     if path not in ("", ".") and (names.unportable(path) or ".git" in path.lower().split("/")):
-        raise TeamloreError("bad-name", f"`{path}` is not a path in a repository.", "Name one such as docs/adr.")
+        raise TeamloreError(
+            "bad-name",
+            Message("`{path}` is not a path in a repository.", path=path),
+            Message("Name one such as docs/adr."),
+        )
     if mount["layout"] not in ("", *shelves.LAYOUTS):
-        raise TeamloreError("bad-settings", f"`{mount['layout']}` is not a layout.", "Upgrade teamlore, or mend it.")
+        raise TeamloreError(
+            "bad-settings",
+            Message("`{layout}` is not a layout.", layout=mount["layout"]),
+            Message("Upgrade teamlore, or mend it."),
+        )
 
 
 def fetched(
@@ -71,7 +82,11 @@ def fetched(
         place, layout = (mount["path"], mount["layout"]) if mount["path"] else _usual_place(paths, theirs)
         inner = [path for path in paths if place == "." or f"{path}/".startswith(f"{place}/")]
         if not inner:
-            raise TeamloreError("not-found", f"It has no {place}.", "Name its folder of records with --path.")
+            raise TeamloreError(
+                "not-found",
+                Message("It has no {place}.", place=place),
+                Message("Name its folder of records with --path."),
+            )
         admit(files := sum(path.lower().endswith((".md", ".json", ".jsonl")) for path in inner))
         review = _review(folder, mount["branch"], theirs)
         _check_out(folder, commit, place)
@@ -137,7 +152,10 @@ def _put_aside(project: Project, folder: str) -> list[str]:
     if any(re.match(r"\? |[12] (?!\.D)", line) for line in status) and "# branch.oid (initial)" not in status:
         git.in_copy(folder, "stash", "push", "--quiet", "--include-untracked")
         project.notify(
-            f"Edits in a mounted copy were put aside. See them with: git -C {shlex.quote(folder)} stash list"
+            Message(
+                "Edits in a mounted copy were put aside. See them with: git -C {folder} stash list",
+                folder=shlex.quote(folder),
+            )
         )
     return status
 

@@ -18,6 +18,7 @@ from teamlore.layouts.writing import writer_of
 from teamlore.markdown import lines, rules
 from teamlore.model import visible
 from teamlore.model.errors import Conflict
+from teamlore.model.messages import Message
 from teamlore.model.record import Draft, Record, Target
 from teamlore.ops import lookup, merge, split, steps
 from teamlore.ops.plans import Plan
@@ -55,8 +56,8 @@ def planned(scope: Scope, notices: Sequence[Notice], by: str) -> Plan:
     records = [step.record.id for step in made] or [notice.record for notice in notices if notice.record]
     approves = [step.record.id for step in made if step.old and step.old.review == "approved"]
     if not (changes := desk.changes()):
-        raise Conflict(first.path, f"{first.path} needs mending by hand.", first.message)
-    reason = f"A mechanical repair. For example, {first.path}: {first.message}"
+        raise Conflict(first.path, Message("{path} needs mending by hand.", path=first.path), first.message)
+    reason = Message("A mechanical repair. For example, {path}: {message}", path=first.path, message=first.message)
     return Plan("repair", title, reason, "", records, approves, changes, changes[0].path)
 
 
@@ -65,11 +66,13 @@ def _record(scope: Scope, desk: Desk, name: str | None) -> Record:
 
 
 def _unite(scope: Scope, desk: Desk, notices: Sequence[Notice]) -> Plan:
-    desk.reason = "Keeps what both branches added."
+    desk.reason = Message("Keeps what both branches added.")
     paths = sorted((notice.path for notice in notices), key=lambda path: path.count("/"))
     approves = [name for path in paths for name in merges.united(scope, desk, path) or ()]
-    title = f"Keep both sides of the conflict in {len(paths):,} file{'s' * (len(paths) != 1)}"
-    note = "Afterwards, `git add` the files to finish the merge."
+    title = Message(
+        "Keep both sides of the conflict in {count:,} file{value}", count=len(paths), value="s" * (len(paths) != 1)
+    )
+    note = Message("Afterwards, `git add` the files to finish the merge.")
     return Plan("union", title, desk.reason, "", approves, approves, desk.changes(), paths[0], notes=[note])
 
 
@@ -130,7 +133,7 @@ def _retire(scope: Scope, desk: Desk, notice: Notice) -> Plan:
 
 
 def _confirm(scope: Scope, desk: Desk, notice: Notice) -> Plan:
-    old, desk.reason = _record(scope, desk, notice.record), "It has changed since it was approved."
+    old, desk.reason = _record(scope, desk, notice.record), Message("It has changed since it was approved.")
     return _changing(scope, desk, "confirm", [Step(old, old)], [old.id])
 
 
@@ -144,7 +147,7 @@ def _link(scope: Scope, desk: Desk, notice: Notice) -> Plan:
 
 def _merge(scope: Scope, desk: Desk, notice: Notice) -> Plan:
     other, owner = (lookup.one(scope.project, scope.db, name or "") for name in (notice.record, notice.related[0]))
-    reason = f"{other.id} says nothing that this one does not, so this one takes it over."
+    reason = Message("{record} says nothing that this one does not, so this one takes it over.", record=other.id)
     return merge.planned(scope.project, scope.db, other, owner, reason)
 
 
@@ -155,7 +158,7 @@ def _split(scope: Scope, desk: Desk, notice: Notice, by: str) -> Plan:
     linking = [old.body, *(query.body(scope.db, link.source) for link in graph.links_to(scope.db, scope.live[old.id]))]
     has_anchors = "](#" in old.body or any(f"{posixpath.basename(old.path)}#" in text for text in linking)
     return dataclasses.replace(
-        plan, notes=["Links to its headings are not mended, and some may have moved."] * has_anchors
+        plan, notes=[Message("Links to its headings are not mended, and some may have moved.")] * has_anchors
     )
 
 
@@ -164,14 +167,14 @@ def _promote(scope: Scope, desk: Desk, notice: Notice) -> Plan:
     line = promotion.rule_for(scope, row, path)
     desk.put(path, rules.with_rule(desk.text(path) or "", row.id, line))
     cost = scope.count(line) if scope.count else wording.tokens(line)
-    question = f"Is it general, and worth about {cost} tokens in every conversation?"
-    question += " If not, reject it: the record still arrives when it matters."
+    question = Message("Is it general, and worth about {cost} tokens in every conversation?", cost=cost)
+    question += " " + Message("If not, reject it: the record still arrives when it matters.")
     return Plan("promote", row.title, notice.message, "", [row.id], [], desk.changes(), path, row.id, [question])
 
 
 def _demote(scope: Scope, desk: Desk, notice: Notice) -> Plan:
     desk.put(notice.path, rules.with_rule(desk.text(notice.path) or "", notice.related[0], None) or None)
-    title = f"Remove the rule from {notice.related[0]}"
+    title = Message("Remove the rule from {related}", related=notice.related[0])
     return Plan("demote", title, notice.message, "", notice.related, [], desk.changes(), notice.path)
 
 

@@ -15,6 +15,7 @@ from teamlore.markdown import prose
 from teamlore.model import dates, secrets
 from teamlore.model.errors import TeamloreError, UsageError
 from teamlore.model.gap import RANKS, Gap, is_a_url, key_for
+from teamlore.model.messages import Message
 from teamlore.model.record import Draft
 from teamlore.ops import edit, propose, queue, read
 from teamlore.ops.submit import Receipt
@@ -75,7 +76,7 @@ def _unanswered(project: Project) -> list[Gap]:
         often = [texts[0] for _, texts in groups if len(texts) >= _MISSES]
         return [text for text in often if not rank.ranked(db, Question(db, text), Filter(), 1)]
 
-    note = "Agents keep searching for this, and find nothing."
+    note = Message("Agents keep searching for this, and find nothing.")
     missed = current.read(project, still_missed) if groups else []
     return [Gap(key_for(text), "search", text, note=note, sources=["search"]) for text in missed]
 
@@ -103,13 +104,15 @@ def mute(project: Project, names: Sequence[str], undo: bool) -> list[Gap]:
 
 def link(project: Project, name: str, target: str) -> tuple[Gap, read.Reading | None]:
     """A file is read at once. A URL waits for an agent."""
-    secrets.refuse(target, "The link")
+    secrets.refuse(target, Message("The link"))
     key = queue.named(project, queue.current(project), name).key
     reading = None if is_a_url(target) else read.of_file(project, target)
     with queue.triaged(project, [key]) as (gap,):
         gap.link, gap.save = reading.source if reading else target, None
         if gap.kind != "drift":
-            gap.status, gap.note = ("auto-read", reading.note) if reading else ("needs-link", "Linked, but not read.")
+            gap.status, gap.note = (
+                ("auto-read", reading.note) if reading else ("needs-link", Message("Linked, but not read."))
+            )
     return gap, reading
 
 
@@ -117,17 +120,22 @@ def ingest(project: Project, name: str, draft: Draft) -> Receipt:
     """Without a title it quotes the source; for drift, as an observation. With one, drift replaces its record."""
     gap = queue.named(project, queue.current(project), name)
     if any(proposal.id == gap.proposal for proposal in inbox.pending(project)):
-        raise TeamloreError("pending", f"It is already proposed as {gap.proposal}.", "Edit that in: teamlore review")
+        raise TeamloreError(
+            "pending",
+            Message("It is already proposed as {proposal}.", proposal=gap.proposal),
+            Message("Edit that in: teamlore review"),
+        )
     places = _places(gap)
     place = ", ".join(places)
     is_private = not committed.has_all(project, gap, [gap.text, _said(gap), *places])
     draft = dataclasses.replace(
         draft,
         sources=[*draft.sources, place.replace("]", ")")],
-        reason=draft.reason or f"From the gap {gap.key}. Its words come from {place}, so check them.",
+        reason=draft.reason
+        or Message("From the gap {key}. Its words come from {place}, so check them.", key=gap.key, place=place),
     )
     if gap.record and not draft.title:
-        draft = dataclasses.replace(draft, observe=f"A source disagrees: “{gap.text}”")
+        draft = dataclasses.replace(draft, observe=Message("A source disagrees: “{text}”", text=gap.text))
         receipt = edit.edit(project, gap.record, draft, is_private=is_private)
     else:
         draft = _new_record(project, gap, place, draft)
@@ -155,8 +163,8 @@ def _said(gap: Gap) -> str:
 
 def _new_record(project: Project, gap: Gap, place: str, draft: Draft) -> Draft:
     if gap.kind == "search" and not (draft.title or draft.body):
-        hint = f"Give the answer: teamlore gaps ingest {gap.key} TITLE"
-        raise UsageError("A search holds nothing to save.", hint)
+        hint = Message("Give the answer: teamlore gaps ingest {key} TITLE", key=gap.key)
+        raise UsageError(Message("A search holds nothing to save."), hint)
     old = current.read(project, lambda db: query.by_id(db, gap.record or ""))
     home = holder(shelves(project), old.path if old else gap.route or "")
     if not draft.shelf and home and (home.layout == "memory-keeper" or home.realm):

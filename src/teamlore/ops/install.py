@@ -14,6 +14,7 @@ from teamlore.layouts.shelves import shelf_named, shelves
 from teamlore.layouts.writing import can_write, writer_of
 from teamlore.markdown import lines
 from teamlore.model.errors import TeamloreError, Unreadable
+from teamlore.model.messages import Message
 from teamlore.model.proposal import FileChange
 from teamlore.model.shelf import OWN, Shelf
 from teamlore.ops import settings, submit
@@ -68,7 +69,7 @@ def additions(project: Project, hosts: Sequence[str]) -> Plan:
         if new != old:
             plan.changes.append(FileChange(path, old, new))
         if file.is_edited(_text(file, new)):
-            advice = "To get this release's, take that out and run teamlore init again."
+            advice = Message("To get this release's, take that out and run teamlore init again.")
             plan.left.append(Left(path, f"{_why_left(file)} {advice}"))
     return plan
 
@@ -99,7 +100,7 @@ def removals(project: Project) -> Plan:
         old = files.read(project, path)
         new = _edited(path, file, old, file.without_ours)
         if file.is_edited(_text(file, old)):
-            advice = "If it should go too, take it out by hand."
+            advice = Message("If it should go too, take it out by hand.")
             plan.left.append(Left(path, f"{_why_left(file)} {advice}"))
         if new != old:
             plan.changes.append(FileChange(path, old, _before_init(path, file, old, written)))
@@ -150,15 +151,15 @@ def _is_behind_a_link(project: Project, path: str, plan: Plan) -> bool:
     except TeamloreError as error:
         if error.code != "symlink":
             raise
-        plan.left.append(Left(path, "It is, or lies behind, a symbolic link."))
+        plan.left.append(Left(path, Message("It is, or lies behind, a symbolic link.")))
         return True
     return False
 
 
 def _why_left(file: HostFile) -> str:
     if isinstance(file, WholeFile):
-        return "It has text that this release did not write."
-    return "Somebody has changed teamlore's part of it."
+        return Message("It has text that this release did not write.")
+    return Message("Somebody has changed teamlore's part of it.")
 
 
 def _edited(

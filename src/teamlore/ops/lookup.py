@@ -11,6 +11,7 @@ from teamlore.layouts import absent
 from teamlore.layouts.shelves import shelf_named, unfetched
 from teamlore.model import dates, names
 from teamlore.model.errors import TeamloreError, UsageError
+from teamlore.model.messages import Message
 from teamlore.system import sparse
 from teamlore.system.project import Project
 
@@ -25,16 +26,26 @@ def one(project: Project, db: sqlite3.Connection, name: str) -> IndexedRecord:
     for path in (file.path for file in query.accounted_for(db)):
         if f"/{path}".endswith(ending):
             raise TeamloreError(
-                "not-found", f"{path} is an index file or a stub, not a record.", "Open the file itself."
+                "not-found",
+                Message("{path} is an index file or a stub, not a record.", path=path),
+                Message("Open the file itself."),
             )
     if f"{name}.json" in project.state_files("inbox"):
-        raise TeamloreError("not-found", f"{name} is a proposal, not a record.", f"See it with: teamlore accept {name}")
+        raise TeamloreError(
+            "not-found",
+            Message("{name} is a proposal, not a record.", name=name),
+            Message("See it with: teamlore accept {name}", name=name),
+        )
     if elsewhere := absent.file_of(project, name):
         sparse.refuse(project, elsewhere)
     absent.mention(project)
     near = [hit.row.id for hit in rank.ranked(db, Question(db, name), Filter(retired=True), 3)]
-    hint = f"Did you mean: {', '.join(near)}" if near else "See the ids with: teamlore list --all"
-    raise TeamloreError("not-found", f"No record is named `{name}`.", hint)
+    hint = (
+        Message("Did you mean: {near}", near=", ".join(near))
+        if near
+        else Message("See the ids with: teamlore list --all")
+    )
+    raise TeamloreError("not-found", Message("No record is named `{name}`.", name=name), hint)
 
 
 def target(project: Project, db: sqlite3.Connection, name: str) -> IndexedRecord:
@@ -44,7 +55,11 @@ def target(project: Project, db: sqlite3.Connection, name: str) -> IndexedRecord
     absent.mention(project)
     before = row.id.removesuffix(ending)[-1:] if row.id.endswith(ending) else ""
     if before.isascii() and before.isalnum() and ending[0].isalnum():
-        raise TeamloreError("not-found", f"No record is named `{name}`.", f"Did you mean: {row.id}")
+        raise TeamloreError(
+            "not-found",
+            Message("No record is named `{name}`.", name=name),
+            Message("Did you mean: {record}", record=row.id),
+        )
     return row
 
 
@@ -52,7 +67,9 @@ def wanted(types: Sequence[str], tags: Sequence[str], since: str | None, retired
     try:
         first_day = dates.since(since) if since else ""
     except ValueError as error:
-        raise UsageError(f"--since: {error}.", "Give a day as YYYY-MM-DD, or an age such as 7d or 2w.") from None
+        raise UsageError(
+            f"--since: {error}.", Message("Give a day as YYYY-MM-DD, or an age such as 7d or 2w.")
+        ) from None
     folded = [names.folded(tag.strip().removeprefix("#")) for tag in tags]
     return Filter([names.singular(kind) for kind in types], folded, first_day, retired)
 
@@ -66,15 +83,23 @@ def mention_unreadable(project: Project, db: sqlite3.Connection) -> None:
     """So that an answer is never silently short of a file."""
     absent.mention(project)
     if waiting := unfetched(project):
-        project.notify(f"Not searched, until a person runs `teamlore shelf sync`: {', '.join(waiting[:5])}")
-    faults = [
+        project.notify(
+            Message(
+                "Not searched, until a person runs `teamlore shelf sync`: {waiting}", waiting=", ".join(waiting[:5])
+            )
+        )
+    skipped = [
         f
         for f in faults.every(db)
         if f.record is None
         and f.code not in ("unclear-value", "broken-link")
         and not f.path.startswith(f"{project.mounts}/")
     ]
-    if faults:
-        first = faults[0]
-        rest = f" {len(faults) - 1} more cannot be read either; see: teamlore check" if faults[1:] else ""
+    if skipped:
+        first = skipped[0]
+        rest = (
+            (" " + Message("{count} more cannot be read either; see: teamlore check", count=len(skipped) - 1))
+            if skipped[1:]
+            else ""
+        )
         project.notify(f"Skipped {first.path}:{first.line}: {first.message}{rest}")

@@ -13,6 +13,7 @@ from teamlore.layouts.shelves import shelf_named
 from teamlore.markdown import prose
 from teamlore.model import secrets
 from teamlore.model.errors import TeamloreError, UsageError
+from teamlore.model.messages import Message
 from teamlore.model.record import RELATIONS, SEVERITIES, Draft, Record, Sighting
 from teamlore.ops import citing, drafts, edit, lookup, plans, steps, submit
 from teamlore.ops.plans import Plan
@@ -28,15 +29,29 @@ def merge(project: Project, name: str, into: str, reason: str | None = None) -> 
     def plan(code: Verifier, db: sqlite3.Connection) -> tuple[Plan | None, Receipt]:
         other, owner = (lookup.target(project, db, typed) for typed in (name, into))
         if other.id == owner.id:
-            raise UsageError(f"Both name {owner.id}.", "Name the record that is to stay after --into.")
+            raise UsageError(
+                Message("Both name {record}.", record=owner.id),
+                Message("Name the record that is to stay after --into."),
+            )
         if other.realm != owner.realm:
-            hint = f"First: teamlore shelf copy {other.shelf} {owner.shelf} {other.id}"
-            raise TeamloreError("separate-shelf", "A personal or mounted record merges only on its own shelf.", hint)
+            hint = Message(
+                "First: teamlore shelf copy {shelf} {other_shelf} {record}",
+                shelf=other.shelf,
+                other_shelf=owner.shelf,
+                record=other.id,
+            )
+            raise TeamloreError(
+                "separate-shelf", Message("A personal or mounted record merges only on its own shelf."), hint
+            )
         for row in (other, owner):
             if row.status == "deprecated":
-                raise TeamloreError("superseded", f"{row.id} is retired already.", "Merge two live records.")
-        made = planned(project, db, other, owner, why or f"Merges {other.id} into it.")
-        return submit.checked(dataclasses.replace(made, has_own_reason=not why))
+                raise TeamloreError(
+                    "superseded",
+                    Message("{record} is retired already.", record=row.id),
+                    Message("Merge two live records."),
+                )
+        made = planned(project, db, other, owner, why or Message("Merges {record} into it.", record=other.id))
+        return submit.checked(made)
 
     return submit.submit(project, actors.proposer(project), plan)
 
@@ -59,9 +74,22 @@ def planned(project: Project, db: sqlite3.Connection, other: IndexedRecord, owne
     notes = list(layout.notes(old, new, draft))
     if lost := overlap.lost_statements(project, db, other, owner):
         first = secrets.redacted(lost[0])[:200]
-        notes.append(f"Lines that only {other.id} has stay there, out of recall ({len(lost)}): {first}")
+        notes.append(
+            Message(
+                "Lines that only {record} has stay there, out of recall ({count}): {first}",
+                record=other.id,
+                count=len(lost),
+                first=first,
+            )
+        )
     if new.frequency < (draft.frequency or 0):
-        notes.append(f"The frequencies add up to {draft.frequency}, but only {new.frequency} have a dated line.")
+        notes.append(
+            Message(
+                "The frequencies add up to {frequency}, but only {other_frequency} have a dated line.",
+                frequency=draft.frequency,
+                other_frequency=new.frequency,
+            )
+        )
     approves = [step.record.id for step in (every[0], *relinked) if step.old and step.old.review == "approved"]
     needs_approval = layout.every_edit_approves or other.review == "approved"
     approves += [old.id] * (needs_approval and old.id not in approves)
@@ -82,7 +110,9 @@ def planned(project: Project, db: sqlite3.Connection, other: IndexedRecord, owne
 
 def _taken_over(db: sqlite3.Connection, other: IndexedRecord, body: str, owner: Record, at: str) -> Draft:
     fields: dict[str, Any] = query.fields(db, other)
-    first = Sighting(other.date or owner.date or at[:10], "merge", f"Also recorded as “{other.title}”.")
+    first = Sighting(
+        other.date or owner.date or at[:10], "merge", Message("Also recorded as “{title}”.", title=other.title)
+    )
     cited, links = set(map(str, owner.cites)), graph.links_from(db, other)
     severity = max(owner.severity, other.severity, key=SEVERITIES.index)
     draft = Draft(

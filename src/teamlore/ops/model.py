@@ -9,12 +9,13 @@ from dataclasses import dataclass
 
 from teamlore.meaning import lexicon
 from teamlore.model.errors import TeamloreError
+from teamlore.model.messages import Message
 from teamlore.system import files
 
 DEFAULT = "Xenova/all-MiniLM-L6-v2"
-DEFAULT_FACTS = "Apache-2.0, a 90 MB download"
+DEFAULT_FACTS = Message("Apache-2.0, a 90 MB download")
 _EXTRA = ("numpy", "onnxruntime", "huggingface_hub", "safetensors")
-_GET_THE_EXTRA = "Install teamlore with the extra, from its clone: pipx install --force '.[semantic]'"
+_GET_THE_EXTRA = Message("Install teamlore with the extra, from its clone: pipx install --force '.[semantic]'")
 
 
 @dataclass(frozen=True)
@@ -37,28 +38,37 @@ def recall() -> Recall:
             "keywords",
             None,
             None,
-            "Add meaning with: teamlore model install"
+            Message("Add meaning with: teamlore model install")
             if has_extra()
-            else f"The extra `semantic` is missing. {_GET_THE_EXTRA}",
+            else Message("The extra `semantic` is missing. {get_the_extra}", get_the_extra=_GET_THE_EXTRA),
         )
     try:
         with contextlib.closing(lexicon.Lexicon()) as model:
             name, licence = model.about["name"], model.about["licence"]
     except sqlite3.DatabaseError:
-        return Recall("keywords", None, None, "The model's file is damaged. Run: teamlore model install")
+        return Recall("keywords", None, None, Message("The model's file is damaged. Run: teamlore model install"))
     if not importlib.util.find_spec("numpy"):
-        return Recall("keywords", name, licence, f"The extra `semantic` is missing. {_GET_THE_EXTRA}")
+        return Recall(
+            "keywords",
+            name,
+            licence,
+            Message("The extra `semantic` is missing. {get_the_extra}", get_the_extra=_GET_THE_EXTRA),
+        )
     return Recall("meaning", name, licence, "")
 
 
 def install(source: str, progress: Callable[[int, int], None]) -> Recall:
     """`source` is a folder, or else a name on the Hugging Face hub. The earlier model stays until this one is whole."""
     if not has_extra():
-        raise TeamloreError("no-extra", "A model needs the extra `semantic`.", _GET_THE_EXTRA)
+        raise TeamloreError("no-extra", Message("A model needs the extra `semantic`."), _GET_THE_EXTRA)
     from teamlore.meaning import build, sources
 
     if not os.path.isdir(source) and (source.startswith((".", "~")) or os.path.isabs(source) or source.count("/") != 1):
-        raise TeamloreError("no-model", f"{source} is not a folder.", f"Give a folder, or a name such as {DEFAULT}.")
+        raise TeamloreError(
+            "no-model",
+            Message("{source} is not a folder.", source=source),
+            Message("Give a folder, or a name such as {default}.", default=DEFAULT),
+        )
     folder = source if os.path.isdir(source) else sources.fetch(source)
     name = os.path.basename(os.path.abspath(source)) if os.path.isdir(source) else source
     tokens = sources.read(folder, progress)
@@ -67,7 +77,11 @@ def install(source: str, progress: Callable[[int, int], None]) -> Recall:
     except OSError as error:
         raise files.write_failure(error, lexicon.location()) from None
     except sqlite3.OperationalError as error:
-        raise TeamloreError("write-failed", f"Cannot write {lexicon.location()}: {error}.", "Check the disk.") from None
+        raise TeamloreError(
+            "write-failed",
+            Message("Cannot write {lexicon}: {error}.", lexicon=lexicon.location(), error=error),
+            Message("Check the disk."),
+        ) from None
     return recall()
 
 

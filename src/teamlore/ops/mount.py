@@ -12,6 +12,7 @@ from teamlore.index import current, listing
 from teamlore.layouts import shelves
 from teamlore.model import limits, secrets
 from teamlore.model.errors import TeamloreError
+from teamlore.model.messages import Message
 from teamlore.model.shelf import Mount
 from teamlore.ops import fetch, settings
 from teamlore.store import apply, copies
@@ -42,8 +43,10 @@ def add(project: Project, name: str, mount: dict[str, str], shared: bool) -> Non
         try:
             copy = fetch.fetched(project, clone, mount, known.get(clone), _Room(project).for_mount(name))
         except TeamloreError as error:
-            hint = error.hint or "Check the URL, and that `git ls-remote URL` works."
-            shown = f"{mount['url']} was not mounted. " * (error.code not in ("secret", "bad-url"))
+            hint = error.hint or Message("Check the URL, and that `git ls-remote URL` works.")
+            shown = (Message("{url} was not mounted.", url=mount["url"]) + " ") * (
+                error.code not in ("secret", "bad-url")
+            )
             raise TeamloreError(error.code, shown + error.message, hint) from None
         mount = mount | {"layout": copy["layout"], "path": f"{copy['folder']}/{copy['file']}".strip("/") or "."}
         if (there := fetch.clone_for(name, mount, known)) in known and there != clone:
@@ -53,7 +56,9 @@ def add(project: Project, name: str, mount: dict[str, str], shared: bool) -> Non
     for other, set_to in project.settings.mounts.items():
         if other != name and copies.setting(set_to) == copies.setting(mount):
             raise TeamloreError(
-                "name-taken", f"That is mounted as `{other}` already.", "For another shelf, add --path."
+                "name-taken",
+                Message("That is mounted as `{other}` already.", other=other),
+                Message("For another shelf, add --path."),
             )
     if shared:
         settings.put(project, f"mounts.{name}", None, False)
@@ -64,8 +69,12 @@ def named(project: Project, names: Sequence[str]) -> dict[str, dict[str, str]]:
     """Without names, every mount."""
     mounts = project.settings.mounts
     for name in (name for name in names if name not in mounts):
-        hint = f"Use one of: {', '.join(mounts)}." if mounts else "Mount one with: teamlore shelf add GIT-URL"
-        raise TeamloreError("not-found", f"`{name}` is not a mounted shelf.", hint)
+        hint = (
+            Message("Use one of: {mounts}.", mounts=", ".join(mounts))
+            if mounts
+            else Message("Mount one with: teamlore shelf add GIT-URL")
+        )
+        raise TeamloreError("not-found", Message("`{name}` is not a mounted shelf.", name=name), hint)
     return {name: mounts[name] for name in names or mounts}
 
 
@@ -161,4 +170,4 @@ def _copies(project: Project) -> Iterator[dict[str, Copy]]:
                     with apply.writing(project):
                         atomic.write(os.path.join(project.make_state("mounts"), copies.LIST), text.encode())
     except OSError as error:
-        raise files.write_failure(error, f"the copies in {project.mounts}") from None
+        raise files.write_failure(error, Message("the copies in {mounts}", mounts=project.mounts)) from None

@@ -10,6 +10,7 @@ from teamlore.layouts.desk import Desk
 from teamlore.markdown import lines
 from teamlore.model import names, secrets
 from teamlore.model.errors import Conflict, TeamloreError
+from teamlore.model.messages import Message
 from teamlore.model.proposal import FileChange, Proposal
 from teamlore.model.record import Record
 from teamlore.ops import lookup, steps
@@ -24,7 +25,7 @@ class Plan:
     """A proposal's substance, before it has an author and a place in the inbox. `subject` is what it is about.
 
     `is_private` says that its text comes from one person's own notes. It holds all of the pending proposal
-    `builds_on`, and takes its place. `has_own_reason` says that the reason is teamlore's, and not somebody's words.
+    `builds_on`, and takes its place.
     """
 
     kind: str
@@ -40,7 +41,6 @@ class Plan:
     finding: str = ""
     is_private: bool = False
     builds_on: Proposal | None = None
-    has_own_reason: bool = True
 
 
 def newly_superseded(project: Project, db: sqlite3.Connection, step: Step) -> list[IndexedRecord]:
@@ -53,12 +53,18 @@ def newly_superseded(project: Project, db: sqlite3.Connection, step: Step) -> li
     siblings = {*after, *(row.id for row in named.values() if row), this and this.id}
     for row in rows:
         if this and this.id in (row.id, *(old.id for old in graph.superseded(db, row))):
-            message = f"{this.id} cannot supersede {row.id}: it would then supersede itself."
-            raise TeamloreError("cycle", message, "Propose a new record that supersedes the current one.")
+            message = Message(
+                "{record} cannot supersede {other_record}: it would then supersede itself.",
+                record=this.id,
+                other_record=row.id,
+            )
+            raise TeamloreError("cycle", message, Message("Propose a new record that supersedes the current one."))
         rivals = {later.id for later in graph.successors(db, row)} - siblings
         if rivals:
-            message = f"{row.id} is already superseded by {min(rivals)}."
-            raise Conflict(row.path, message, f"Replace that one instead: --supersedes {min(rivals)}")
+            message = Message("{record} is already superseded by {rivals}.", record=row.id, rivals=min(rivals))
+            raise Conflict(
+                row.path, message, Message("Replace that one instead: --supersedes {rivals}", rivals=min(rivals))
+            )
     return rows
 
 
@@ -69,8 +75,17 @@ def may_link(realm: str, row: IndexedRecord) -> bool:
 
 def refuse_link(shelf: str, realm: str, row: IndexedRecord) -> None:
     if not may_link(realm, row):
-        message = f"A record on `{shelf}` cannot link to {row.id}, which its other readers do not have."
-        hint = f"Leave the link out, or first: teamlore shelf copy {row.shelf} {shelf} {row.id}"
+        message = Message(
+            "A record on `{shelf}` cannot link to {record}, which its other readers do not have.",
+            shelf=shelf,
+            record=row.id,
+        )
+        hint = Message(
+            "Leave the link out, or first: teamlore shelf copy {shelf} {other_shelf} {record}",
+            shelf=row.shelf,
+            other_shelf=shelf,
+            record=row.id,
+        )
         raise TeamloreError("separate-shelf", message, hint)
 
 
@@ -80,8 +95,10 @@ def _refuse_crossing(project: Project, db: sqlite3.Connection, step: Step) -> No
         if row := query.by_id(db, f"{record.shelf}:{link.target}") or query.by_id(db, link.target):
             refuse_link(record.shelf, steps.realm(project, record), row)
     if steps.realm(project, record) and set(record.cites) - set(step.old.cites if step.old else ()):
-        message = f"The shelf `{record.shelf}` serves other repositories too, so it cannot cite this one's code."
-        raise TeamloreError("separate-shelf", message, "Leave out --cite. --path GLOB works everywhere.")
+        message = Message(
+            "The shelf `{shelf}` serves other repositories too, so it cannot cite this one's code.", shelf=record.shelf
+        )
+        raise TeamloreError("separate-shelf", message, Message("Leave out --cite. --path GLOB works everywhere."))
 
 
 def _supersedes(record: Record | None) -> list[str]:
@@ -110,7 +127,13 @@ def heading_notes(project: Project, desk: Desk, step: Step) -> list[str]:
         heading = filed.sheet.section
         is_new_there = not step.old or step.old.review != "approved" or step.old.sheet.section != heading
         if filed.id == record.id and heading and is_new_there:
-            return [f"{record.id} stands under the heading “{heading}”, which agents get with it."]
+            return [
+                Message(
+                    "{record} stands under the heading “{heading}”, which agents get with it.",
+                    record=record.id,
+                    heading=heading,
+                )
+            ]
     return []
 
 
@@ -130,7 +153,7 @@ def refuse_secrets(changes: Sequence[FileChange]) -> None:
         for kind, start in secrets.found_in(text) if new_text.strip() else ():
             line = text.count("\n", 0, start)
             if new_lines[line]:
-                raise secrets.refusal(f"Line {line + 1} of the record", kind)
+                raise secrets.refusal(Message("Line {line} of the record", line=line + 1), kind)
 
 
 def key_of(kind: str, changes: Sequence[FileChange]) -> str:

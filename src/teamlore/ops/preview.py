@@ -11,6 +11,7 @@ from teamlore.index.indexed import IndexedRecord
 from teamlore.layouts.shelves import every, holder
 from teamlore.model import secrets, visible
 from teamlore.model.errors import TeamloreError
+from teamlore.model.messages import Message
 from teamlore.model.proposal import FileChange, Proposal
 from teamlore.model.record import WOULD_SUPERSEDE, Record
 from teamlore.model.shelf import Mount
@@ -21,7 +22,7 @@ from teamlore.system.project import Project
 
 _EXCERPT_LINES = 12
 # What a retirement's excerpt is labelled. It helps the decision, and is no part of the change.
-RETIRED = "what is retired"
+RETIRED = Message("what is retired")
 
 
 @dataclass
@@ -82,14 +83,23 @@ def _add_first_approval(shown: Preview, db: sqlite3.Connection, step: Step) -> N
     sheet, old = step.record.sheet, step.old or step.record
     shown.is_whole = True
     if sheet.is_entry:
-        shown.diffs.append(diffs.of_text(step.record.id, "the whole record", f"{sheet.text}\n{sheet.twin}".strip()))
+        shown.diffs.append(
+            diffs.of_text(step.record.id, Message("the whole record"), f"{sheet.text}\n{sheet.twin}".strip())
+        )
     if shown.proposal.kind != "confirm":
         name = old.id if sheet.is_entry else old.path
-        shown.cautions.append(f"Nobody has approved {name} as it stands, so all of it is shown.")
+        shown.cautions.append(Message("Nobody has approved {name} as it stands, so all of it is shown.", name=name))
     row = query.by_id(db, old.id)
     for link in graph.links_from(db, row) if row else ():
         if link.relation == WOULD_SUPERSEDE and step.record.status != "draft":
-            shown.cautions.append(f"Approving {old.id} retires “{link.target_title}” ({link.target_id}).")
+            shown.cautions.append(
+                Message(
+                    "Approving {record} retires “{target_title}” ({target_id}).",
+                    record=old.id,
+                    target_title=link.target_title,
+                    target_id=link.target_id,
+                )
+            )
 
 
 def _excerpt(record: Record) -> Diff:
@@ -97,7 +107,7 @@ def _excerpt(record: Record) -> Diff:
     text = f"{record.title}\n{record.body.removeprefix(f'# {record.title}')}"
     lines = [line for line in text.split("\n") if line.strip()]
     if len(lines) > _EXCERPT_LINES:
-        lines[_EXCERPT_LINES:] = [f"… and {len(lines) - _EXCERPT_LINES} more lines"]
+        lines[_EXCERPT_LINES:] = [Message("… and {count} more lines", count=len(lines) - _EXCERPT_LINES)]
     return diffs.of_text(record.id, RETIRED, "\n".join(lines))
 
 
@@ -106,9 +116,11 @@ def _add_losses(shown: Preview, project: Project, db: sqlite3.Connection) -> Non
     if not owner or not other:
         return
     if lost := overlap.lost_statements(project, db, other, owner):
-        shown.diffs.append(diffs.of_text(other.id, "what only it says, which leaves recall", "\n".join(lost)))
+        shown.diffs.append(diffs.of_text(other.id, Message("what only it says, which leaves recall"), "\n".join(lost)))
     if owner.status == "draft" and other.status != "draft":
-        shown.cautions.append(f"{owner.id} is only a draft, and would take the place of a stable record.")
+        shown.cautions.append(
+            Message("{record} is only a draft, and would take the place of a stable record.", record=owner.id)
+        )
 
 
 def _add_closest(shown: Preview, code: Verifier, db: sqlite3.Connection, record: Record) -> None:
@@ -133,7 +145,9 @@ def _add_difference(
     if not near:
         return
     if near.diff:
-        shown.diffs.append(Diff(near.record, "how the proposal differs from it; accepting keeps both", near.diff))
+        shown.diffs.append(
+            Diff(near.record, Message("how the proposal differs from it; accepting keeps both"), near.diff)
+        )
     shown.cautions.append(difference.described(near))
     replaces_nothing = len(shown.proposal.records) == 1
     is_editable = steps.if_writable(project, steps.desk(project, db), row, steps.realm(project, record))
@@ -146,15 +160,17 @@ def _cautions(project: Project, proposal: Proposal, changes: Sequence[FileChange
     yield from submit.ignored_warnings(project, changes)
     shelf = holder(every(project), proposal.path)
     if isinstance(shelf, Mount):
-        yield f"It is for {shelf.url}. Accepting makes a branch, which you push."
+        yield Message("It is for {url}. Accepting makes a branch, which you push.", url=shelf.url)
     elif shelf and shelf.realm:
-        yield "It is for your personal shelf, which is not committed."
+        yield Message("It is for your personal shelf, which is not committed.")
     elif proposal.checkout != project.checkout or proposal.branch != project.branch():
-        place = f"branch {proposal.branch}" if proposal.branch else "a detached commit"
-        other = " in another checkout" if proposal.checkout != project.checkout else ""
-        yield f"It was proposed on {place}{other}. Accepting writes here."
+        place = f"branch {proposal.branch}" if proposal.branch else Message("a detached commit")
+        other = (" " + Message("in another checkout")) if proposal.checkout != project.checkout else ""
+        yield Message("It was proposed on {place}{other}. Accepting writes here.", place=place, other=other)
     new = "\n".join([proposal.title, *plans.new_texts(changes)])
     if not (shelf and shelf.reach == "personal") and (kinds := secrets.personal_data(new)):
-        yield f"It holds personal data: {', '.join(kinds)}. Records are committed and shared."
+        yield Message("It holds personal data: {kinds}. Records are committed and shared.", kinds=", ".join(kinds))
     if hidden := visible.hidden_in(new):
-        yield f"It holds invisible or control characters, shown escaped: {', '.join(hidden[:8])}."
+        yield Message(
+            "It holds invisible or control characters, shown escaped: {hidden}.", hidden=", ".join(hidden[:8])
+        )

@@ -10,6 +10,7 @@ from teamlore.index.indexed import IndexedRecord
 from teamlore.layouts.shelves import shelf_named
 from teamlore.layouts.writing import writer_of
 from teamlore.model import names
+from teamlore.model.messages import Message
 from teamlore.model.record import Draft, Record
 from teamlore.model.shelf import Shelf
 from teamlore.ops import citing, difference, drafts, plans, recurrence, repeats, steps, submit, views
@@ -86,7 +87,11 @@ def _addition(project: Project, db: sqlite3.Connection, record: Record, draft: D
         record = layout.placed(desk, record)
     replaced = plans.newly_superseded(project, db, Step(None, record))
     old_ids = [row.id for row in replaced]
-    desk.reason = draft.reason or (f"Replaces {', '.join(old_ids)}." if old_ids else f"A new {record.type}.")
+    desk.reason = draft.reason or (
+        Message("Replaces {old_ids}.", old_ids=", ".join(old_ids))
+        if old_ids
+        else Message("A new {type}.", type=record.type)
+    )
     citing.refuse_too_many(len(record.cites))
     steps.file(project, desk, [Step(None, record), *plans.retirements(project, desk, replaced, layout.shelf.realm)])
     return Plan(
@@ -100,7 +105,6 @@ def _addition(project: Project, db: sqlite3.Connection, record: Record, draft: D
         path=record.path,
         subject=record.id,
         notes=[*_doubts_about_the_type(db, record), *layout.notes(None, record, draft)],
-        has_own_reason=not draft.reason,
     )
 
 
@@ -123,7 +127,10 @@ def _private_notes(project: Project, shelf: Shelf, close: list[tuple[IndexedReco
     if shelf.reach == "personal":
         return []
     private = [row.id for row in plans.private_among(project, [row for row, score in close if score >= _REPEATS])]
-    return [f"It repeats your private record {name}. Accepting shares that with the team." for name in private]
+    return [
+        Message("It repeats your private record {name}. Accepting shares that with the team.", name=name)
+        for name in private
+    ]
 
 
 def _doubts_about_the_type(db: sqlite3.Connection, record: Record) -> list[str]:
@@ -131,4 +138,4 @@ def _doubts_about_the_type(db: sqlite3.Connection, record: Record) -> list[str]:
     near = [] if record.type in names.TYPES else difflib.get_close_matches(record.type, names.TYPES, 1, 0.8)
     if not near or query.has_type(db, record.type):
         return []
-    return [f"`{record.type}` would be a new type. Did you mean: {near[0]}"]
+    return [Message("`{type}` would be a new type. Did you mean: {near}", type=record.type, near=near[0])]

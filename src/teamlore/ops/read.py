@@ -11,6 +11,7 @@ from teamlore.index import current
 from teamlore.model import limits, visible
 from teamlore.model.errors import TeamloreError
 from teamlore.model.gap import RANKS, Gap, is_a_url, key_for
+from teamlore.model.messages import Message
 from teamlore.ops import watchlist
 from teamlore.ops.enqueue import enqueue
 from teamlore.sources import formats, mentions, pairing, statements
@@ -57,7 +58,9 @@ class Reading:
 def of_file(project: Project, typed: str, name: str | None = None, limit: int = USUAL_PAIRS) -> Reading:
     if is_a_url(typed):
         raise TeamloreError(
-            "needs-link", "teamlore never fetches a URL.", "Pipe its text to: teamlore read - --name URL"
+            "needs-link",
+            Message("teamlore never fetches a URL."),
+            Message("Pipe its text to: teamlore read - --name URL"),
         )
     location = project.resolved(typed)
     try:
@@ -67,9 +70,9 @@ def of_file(project: Project, typed: str, name: str | None = None, limit: int = 
         if isinstance(error, FileNotFoundError):
             sparse.refuse_at(project, location)
         hint = (
-            "For a folder: teamlore gaps watch FOLDER"
+            Message("For a folder: teamlore gaps watch FOLDER")
             if os.path.isdir(location)
-            else "Name a file, or - for standard input."
+            else Message("Name a file, or - for standard input.")
         )
         code = "not-found" if isinstance(error, FileNotFoundError) else "unreadable"
         raise TeamloreError(code, f"{typed}: {error.strerror}.", hint) from None
@@ -78,10 +81,14 @@ def of_file(project: Project, typed: str, name: str | None = None, limit: int = 
 
 
 def read(project: Project, name: str | None, data: bytes, limit: int = USUAL_PAIRS, path: str = "") -> Reading:
-    document = formats.parsed(path or name or "The input", data)
+    document = formats.parsed(path or name or Message("The input"), data)
     found = statements.of(document)
     if name and not path and not found:
-        raise TeamloreError("empty", f"No text came for {name}, so it is not marked as read.", "Check what fetched it.")
+        raise TeamloreError(
+            "empty",
+            Message("No text came for {name}, so it is not marked as read.", name=name),
+            Message("Check what fetched it."),
+        )
     digest = hashlib.sha256("\n".join(statement.text for statement in found).encode()).hexdigest()[:8]
     source = visible.one_line(statements.cleaned(name or f"input-{digest}"))
     named, repository = mentions.found_in(document, found), Repository(project)
@@ -106,7 +113,7 @@ def read(project: Project, name: str | None, data: bytes, limit: int = USUAL_PAI
     except TeamloreError as error:
         if error.code != "read-only":
             raise
-        project.notify(f"Nothing was queued. {error.message}")
+        project.notify(Message("Nothing was queued. {message}", message=error.message))
     muted = {gap.key for gap in gaps if gap.status == "muted"}
     reading.drift = [pair for pair in reading.drift if pair.key not in muted]
     reading.artifacts = [gap for gap in gaps if gap.kind in ARTIFACTS]
@@ -140,12 +147,12 @@ def _pairs(
 
 def _news(memory: Memory, found: list[Statement], drift: list[Pair]) -> str:
     if drift:
-        return f"It conflicts with {drift[0].record}: “{drift[0].quote[:200]}”"
+        return Message("It conflicts with {record}: “{quote}”", record=drift[0].record, quote=drift[0].quote[:200])
     for statement in found:
         words = telling(statement.text)
         if statement.asserted and len(words) > 2 and all(share < 0.6 for _, share in memory.touched(words)):
-            return f"New to memory: “{statement.text[:200]}”"
-    return "It says nothing new."
+            return Message("New to memory: “{text}”", text=statement.text[:200])
+    return Message("It says nothing new.")
 
 
 def _drift(pair: Pair) -> Gap:
@@ -168,7 +175,9 @@ def _gaps(ranker: Ranker, named: list[Mention], own_names: tuple[str, str]) -> I
         route = ranker.route(best)
         rank = "critical" if why else "noise" if ranker.is_noise(first, route, len(group)) else "routine"
         status, note = (
-            ("needs-link", "Named, but not read.") if first.kind in ARTIFACTS else ("pending", "Not in memory.")
+            ("needs-link", Message("Named, but not read."))
+            if first.kind in ARTIFACTS
+            else ("pending", Message("Not in memory."))
         )
         link = first.text if first.kind == "link" else None
         yield Gap(
@@ -186,7 +195,7 @@ def _with_files_read(repository: Repository, memory: Memory, gaps: list[Gap], re
         kept.append(gap)
         if not path:
             continue
-        gap.link, gap.status, gap.note = path, "pending", "It is in the repository."
+        gap.link, gap.status, gap.note = path, "pending", Message("It is in the repository.")
         if gap.rank == "noise" or (left := left - 1) < 0 or (data := files.read_code(repository.project, path)) is None:
             continue
         try:

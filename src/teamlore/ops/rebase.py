@@ -15,6 +15,7 @@ from teamlore.layouts.writing import writer_of
 from teamlore.markdown import conflicts, lines, prose, rules
 from teamlore.model.episode import TEAM_FOLDERS
 from teamlore.model.errors import Conflict, TeamloreError
+from teamlore.model.messages import Message
 from teamlore.model.proposal import FileChange, Proposal
 from teamlore.model.record import Record
 from teamlore.ops import details, plans, steps
@@ -22,7 +23,7 @@ from teamlore.ops.steps import Step
 from teamlore.system.project import Project
 from teamlore.system.text import decode_loosely, same
 
-_AGAIN = "Reject it, and propose the change again if it still applies."
+_AGAIN = Message("Reject it, and propose the change again if it still applies.")
 
 
 class Fitted(NamedTuple):
@@ -47,7 +48,9 @@ def rebased(project: Project, db: sqlite3.Connection, proposal: Proposal) -> Fit
         for change in proposal.changes:
             desk.put_data(change.path, change.new)
     elif proposal.kind == "union":
-        raise Conflict(proposal.path, "The conflict has changed since the proposal.", "Run teamlore tidy again.")
+        raise Conflict(
+            proposal.path, Message("The conflict has changed since the proposal."), Message("Run teamlore tidy again.")
+        )
     else:
         now = replayed(project, desk, proposed)
         for change in () if proposed else proposal.changes:
@@ -56,14 +59,16 @@ def rebased(project: Project, db: sqlite3.Connection, proposal: Proposal) -> Fit
         not _is_live(db, name) for name in proposal.records[: 1 + (proposal.kind == "merge")]
     ):
         raise Conflict(
-            proposal.path, "A record that it is about has been retired or renamed since the proposal.", _AGAIN
+            proposal.path, Message("A record that it is about has been retired or renamed since the proposal."), _AGAIN
         )
     if proposal.finding and proposal.kind == "merge":
         _refuse_a_loss(project, db, proposal)
     for then, step in zip(proposed, now, strict=True) if proposal.finding else ():
         if then.old and step.old and step.record.status == "deprecated" and _wording(then.old) != _wording(step.old):
             raise Conflict(
-                step.old.path, f"{step.old.id} has changed since it was nominated.", "Run teamlore tidy again."
+                step.old.path,
+                Message("{record} has changed since it was nominated.", record=step.old.id),
+                Message("Run teamlore tidy again."),
             )
     if now and proposal.kind in ("add", "edit", "merge"):
         plans.newly_superseded(project, db, now[0])
@@ -80,15 +85,19 @@ def _refuse_an_outdated_renewal(project: Project, made: Sequence[Step]) -> None:
                 continue
             for cited in set(new.cites) - set(old.cites):
                 if code.verdict(cited, new.path).state in ("changed", "missing"):
-                    raise Conflict(new.path, f"The code at {cited} has changed since the proposal.", _AGAIN)
+                    raise Conflict(
+                        new.path, Message("The code at {cited} has changed since the proposal.", cited=cited), _AGAIN
+                    )
 
 
 def _refuse_a_loss(project: Project, db: sqlite3.Connection, proposal: Proposal) -> None:
     """`tidy` proposed this merge because nothing would be lost, which must still be so."""
     owner, other = (query.by_id(db, name) for name in proposal.records[:2])
     if owner and other and not overlap.loses_nothing(project, db, other, owner):
-        message = f"{other.id} says something that {owner.id} does not."
-        raise Conflict(other.path, message, "Run teamlore tidy again.")
+        message = Message(
+            "{record} says something that {other_record} does not.", record=other.id, other_record=owner.id
+        )
+        raise Conflict(other.path, message, Message("Run teamlore tidy again."))
 
 
 def _wording(record: Record) -> str:
@@ -116,7 +125,9 @@ def _refuse_a_twin(project: Project, db: sqlite3.Connection, proposal: Proposal,
     if details.clashing(new, old) or not details.is_empty(details.added(new, old)):
         return
     if set(prose.sightings(record.body)) <= set(prose.sightings(query.body(db, twin))):
-        raise Conflict(twin.path, f"{twin.id} already says the same.", "Reject the proposal.")
+        raise Conflict(
+            twin.path, Message("{record} already says the same.", record=twin.id), Message("Reject the proposal.")
+        )
 
 
 def replayed(project: Project, desk: Desk, proposed: Sequence[Step], may_merge: bool = True) -> list[Step]:
@@ -136,9 +147,9 @@ def _fitted(project: Project, desk: Desk, step: Step, may_merge: bool) -> Step:
     now = _as_it_is_now(old, desk.records(layout.shelf, old.path))
     what = old.id if old.sheet.is_entry else old.path
     if now is None:
-        raise Conflict(old.path, f"{what} has been moved or deleted since the proposal.", _AGAIN)
+        raise Conflict(old.path, Message("{what} has been moved or deleted since the proposal.", what=what), _AGAIN)
     if new and new.id.casefold() != old.id.casefold() and layout.is_taken(desk, new.sheet.name):
-        raise Conflict(new.path, f"{new.id} has come to exist since the proposal.", _AGAIN)
+        raise Conflict(new.path, Message("{record} has come to exist since the proposal.", record=new.id), _AGAIN)
     if steps.is_same(now, old) or (new and steps.is_same(now, new)):
         return Step(now, new)
     try:
@@ -146,7 +157,11 @@ def _fitted(project: Project, desk: Desk, step: Step, may_merge: bool) -> Step:
     except TeamloreError:
         merged = None
     if merged is None:
-        raise Conflict(old.path, f"{what} has changed since the proposal, and the two changes do not merge.", _AGAIN)
+        raise Conflict(
+            old.path,
+            Message("{what} has changed since the proposal, and the two changes do not merge.", what=what),
+            _AGAIN,
+        )
     return Step(now, merged)
 
 
@@ -171,5 +186,5 @@ def merged_file(desk: Desk, change: FileChange) -> bytes | None:
     texts[2] = conflicts.without_rival_rows(*texts)
     if None not in (now, change.old, change.new) and (merged := lines.merged(*texts, both_add=True)) is not None:
         return lines.saved_like(now, merged)
-    message = f"{change.path} has changed since the proposal, and the two changes do not merge."
+    message = Message("{path} has changed since the proposal, and the two changes do not merge.", path=change.path)
     raise Conflict(change.path, message, _AGAIN)

@@ -13,6 +13,7 @@ from teamlore.index.indexed import IndexedRecord
 from teamlore.markdown import exact, prose
 from teamlore.model import dates, names
 from teamlore.model.errors import TeamloreError
+from teamlore.model.messages import Message
 from teamlore.model.proposal import Proposal
 from teamlore.model.record import Draft, Record
 from teamlore.ops import details, edit, rebase, steps, views
@@ -25,10 +26,10 @@ from teamlore.system.project import Project
 
 # About one working day: within it, an agent that repeats a record is only repeating what it was told.
 _ECHO_HOURS = 12
-_AGAIN = "Came up again."
-_SIGHTING = "It was proposed again, so this notes a sighting rather than adding a twin."
-_DETAILS = "Its text was proposed again, with more details."
-_ECHO = "This record was just delivered to you, so repeating it does not count as a sighting."
+_AGAIN = Message("Came up again.")
+_SIGHTING = Message("It was proposed again, so this notes a sighting rather than adding a twin.")
+_DETAILS = Message("Its text was proposed again, with more details.")
+_ECHO = Message("This record was just delivered to you, so repeating it does not count as a sighting.")
 
 
 def same_text(db: sqlite3.Connection, draft: Draft, realm: str) -> IndexedRecord | None:
@@ -93,7 +94,7 @@ def planned(
         plan = dataclasses.replace(plan, approves=[])
     if is_a_sighting:
         return plan, Receipt(None, "observed", plan.path, record, warnings=list(plan.notes))
-    warning = f"{old.id} has this text already. The new details go to it, as with: teamlore edit"
+    warning = Message("{record} has this text already. The new details go to it, as with: teamlore edit", record=old.id)
     return plan, Receipt(None, "duplicate", plan.path, record, warnings=[warning, *plan.notes])
 
 
@@ -132,7 +133,6 @@ def _plan(
     return dataclasses.replace(
         plan,
         key=_sighting_key(old.id) if is_a_sighting else _details_prefix(old.id) + plan.key,
-        has_own_reason=not typed_reason,
         builds_on=earlier,
     )
 

@@ -5,6 +5,7 @@ import contextlib
 from teamlore.markdown import exact, prose
 from teamlore.model import dates, names
 from teamlore.model.errors import TeamloreError
+from teamlore.model.messages import Message
 from teamlore.model.proposal import Proposal
 from teamlore.model.record import Draft, Record
 from teamlore.model.shelf import Shelf
@@ -62,7 +63,7 @@ def joined(project: Project, earlier: Proposal, shelf: Shelf, draft: Draft) -> R
 
 
 def joined_reason(earlier: Proposal, draft: Draft) -> str | None:
-    if earlier.has_own_reason:
+    if isinstance(earlier.reason, Message):
         return draft.reason
     if draft.reason and draft.reason not in earlier.reason:
         return f"{earlier.reason} {draft.reason}"

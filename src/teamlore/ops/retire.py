@@ -1,11 +1,11 @@
 """Proposes taking a record out of recall, or deleting its file."""
 
-import dataclasses
 import sqlite3
 
 from teamlore.citations.verify import Verifier
 from teamlore.index import graph
 from teamlore.model import names
+from teamlore.model.messages import Message
 from teamlore.model.record import Draft
 from teamlore.ops import drafts, lookup, steps, submit, views
 from teamlore.ops.plans import Plan
@@ -26,12 +26,16 @@ def retire(
         record = steps.on_desk(project, desk, row)
         if delete:
             linking = sorted({link.source.id for link in graph.links_to(db, row)})
-            effect = f"Deletes the {'entry' if record.sheet.is_entry else 'file'}."
-            effect += f" Links to it from {', '.join(linking)} break." if linking else ""
+            effect = Message("Deletes the {value}.", value="entry" if record.sheet.is_entry else "file")
+            effect += (
+                (" " + Message("Links to it from {linking} break.", linking=", ".join(linking))) if linking else ""
+            )
         elif record.status == "deprecated":
             return None, Receipt(None, "duplicate", record.path, views.record(code, db, row))
         else:
-            effect = f"Takes it out of recall; the {'text' if record.sheet.is_entry else 'file'} stays."
+            effect = Message(
+                "Takes it out of recall; the {value} stays.", value="text" if record.sheet.is_entry else "file"
+            )
         desk.reason = f"{why} {effect}" if why and delete else why or effect
         step = Step(record, None if delete else steps.writer(project, record).retired(record, desk.at))
         steps.file(project, desk, [step])
@@ -40,6 +44,6 @@ def retire(
         made = Plan(
             "retire", record.title, desk.reason, key, [record.id], [], desk.changes(), step.record.path, record.id
         )
-        return submit.checked(dataclasses.replace(made, has_own_reason=not why))
+        return submit.checked(made)
 
     return submit.submit(project, by or actors.proposer(project), plan)

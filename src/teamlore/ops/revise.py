@@ -10,6 +10,7 @@ from teamlore.index import current
 from teamlore.markdown.fields import as_text
 from teamlore.model import dates
 from teamlore.model.errors import TeamloreError
+from teamlore.model.messages import Message
 from teamlore.model.proposal import FileChange, Proposal
 from teamlore.model.record import Draft, Record
 from teamlore.ops import citing, details, drafts, edit, lookup, plans, rebase, recurrence, steps, submit, views
@@ -35,7 +36,7 @@ def one_line_fields(project: Project, proposal: Proposal) -> dict[str, str] | No
 def rewrite(project: Project, proposal: Proposal, text: str) -> Proposal:
     """A citation that the reviewer typed or altered gets its fingerprint here."""
     if not text.strip():
-        raise TeamloreError("empty", "The text is empty.", "Write something, or reject the proposal.")
+        raise TeamloreError("empty", Message("The text is empty."), Message("Write something, or reject the proposal."))
     typed = FileChange(proposal.path, text_of(project, proposal).encode(), text.encode(errors="replace"))
     plans.refuse_secrets([typed])
     before = _subject(project, proposal)
@@ -55,14 +56,20 @@ def amend(project: Project, proposal: Proposal, draft: Draft) -> Proposal:
 def as_sighting(project: Project, proposal: Proposal, name: str) -> Proposal:
     """Turns a new record into a dated line on an existing one. The line keeps its words."""
     if proposal.kind != "add":
-        raise TeamloreError("not-editable", "Only a new record can count as a sighting.", "Accept, skip or reject it.")
+        raise TeamloreError(
+            "not-editable", Message("Only a new record can count as a sighting."), Message("Accept, skip or reject it.")
+        )
     record = _subject(project, proposal)
 
     def sighted(code: Verifier, db: sqlite3.Connection) -> Proposal:
-        desk = steps.desk(project, db, "It counts as a sighting of this record.")
+        desk = steps.desk(project, db, Message("It counts as a sighting of this record."))
         old = steps.on_desk(project, desk, lookup.target(project, db, name))
         if steps.realm(project, old) != steps.realm(project, record):
-            raise TeamloreError("separate-shelf", f"{old.id} is on a shelf with other readers.", "Accept it instead.")
+            raise TeamloreError(
+                "separate-shelf",
+                Message("{record} is on a shelf with other readers.", record=old.id),
+                Message("Accept it instead."),
+            )
         extras = details.added(details.of_record(record), details.of_record(old))
         # The record's summary must stay true of the record, so the line takes this one.
         extras = dataclasses.replace(extras, description=None)
@@ -104,8 +111,8 @@ def can_revise(proposal: Proposal) -> bool:
 
 def _subject(project: Project, proposal: Proposal) -> Record:
     if not can_revise(proposal):
-        message = "This proposal has no one text to edit."
-        raise TeamloreError("not-editable", message, "Accept, skip or reject it as it is.")
+        message = Message("This proposal has no one text to edit.")
+        raise TeamloreError("not-editable", message, Message("Accept, skip or reject it as it is."))
     return steps.of_proposal(project, proposal)[0].record
 
 
@@ -117,7 +124,7 @@ def _revise(project: Project, proposal: Proposal, record: Record) -> Proposal:
         is_retitled = not first.old and (record.title, record.type) != (first.record.title, first.record.type)
         step = Step(first.old, layout.placed(desk, record) if is_retitled else record)
         replaced = plans.newly_superseded(project, db, step)
-        replaces = [f"Replaces {row.id}." for row in replaced if row.id not in proposal.reason]
+        replaces = [Message("Replaces {record}.", record=row.id) for row in replaced if row.id not in proposal.reason]
         desk.reason = " ".join([proposal.reason, *replaces])
         mended = [other for other in others if other.old and other.old.status == other.record.status]
         done = rebase.replayed(

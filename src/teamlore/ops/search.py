@@ -13,6 +13,7 @@ from teamlore.index.query import Filter
 from teamlore.index.question import Question
 from teamlore.model.episode import LOCAL_FOLDER, TEAM_FOLDERS
 from teamlore.model.errors import UsageError
+from teamlore.model.messages import Message
 from teamlore.ops import lookup, views
 from teamlore.system.project import Project
 
@@ -39,7 +40,7 @@ def search(
     project: Project, text: str, wanted: Filter, limit: int = USUAL_LIMIT, explain: bool = False
 ) -> list[views.Hit]:
     if limit < 1:
-        raise UsageError(f"The limit is {limit}.", "Ask for at least one hit.")
+        raise UsageError(Message("The limit is {limit}.", limit=limit), Message("Ask for at least one hit."))
 
     def hits(code: Verifier, db: sqlite3.Connection) -> list[views.Hit]:
         lookup.mention_unreadable(project, db)
@@ -64,7 +65,7 @@ def search(
 def _mention_withheld(project: Project, db: sqlite3.Connection, text: str, wanted: Filter) -> None:
     anything = Filter(wanted.types, [*wanted.tags], wanted.since, wanted.retired, wanted.shelves)
     if any(hit.row.review != "approved" for hit in rank.ranked(db, Question(db, text), anything, 3)):
-        project.notify("Records that nobody has approved are left out. A person sees them with: teamlore list")
+        project.notify(Message("Records that nobody has approved are left out. A person sees them with: teamlore list"))
 
 
 def completed(project: Project, text: str) -> str:

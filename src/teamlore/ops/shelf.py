@@ -9,6 +9,7 @@ from teamlore.layouts import absent, shelves
 from teamlore.layouts.writing import can_write
 from teamlore.model import secrets
 from teamlore.model.errors import TeamloreError
+from teamlore.model.messages import Message
 from teamlore.model.shelf import Mount, Shelf
 from teamlore.ops import lookup
 from teamlore.store import branches
@@ -99,19 +100,33 @@ def _mention_trouble(project: Project, known: list[Shelf]) -> None:
     for place in {place: None for _, layout, place in shelves.KNOWN if layout in shelves.SIGNS and place not in taken}:
         if os.path.isdir(project.at(place)):
             project.notify(
-                f"Skipped {place}/: it has only the name of a memory store. If it is one: teamlore shelf add {place}"
+                Message(
+                    "Skipped {place}/: it has only the name of a memory store. If it is one:"
+                    " teamlore shelf add {place}",
+                    place=place,
+                )
             )
     for shelf in known:
         if shelf.place in elsewhere:
             continue
         if isinstance(shelf, Mount) and not os.path.exists(project.at(shelf.place)):
-            project.notify(f"The copy of `{shelf.name}` is gone. Fetch it again: teamlore shelf sync {shelf.name}")
+            project.notify(
+                Message("The copy of `{name}` is gone. Fetch it again: teamlore shelf sync {name}", name=shelf.name)
+            )
         elif shelf.origin != "found" and not os.path.exists(project.at(shelf.place)):
-            project.notify(f"The shelf `{shelf.name}` is at {shelf.place}, which does not exist here.")
+            project.notify(
+                Message(
+                    "The shelf `{name}` is at {place}, which does not exist here.", name=shelf.name, place=shelf.place
+                )
+            )
     for path in git.ignored(project, [shelf.path_of("x") for shelf in known if can_write(shelf) and not shelf.realm]):
-        project.notify(f"git ignores {os.path.dirname(path)}/, so teammates will not get its records.")
+        project.notify(
+            Message("git ignores {path}/, so teammates will not get its records.", path=os.path.dirname(path))
+        )
     in_use = {project.at(shelf.clone) for shelf in known if isinstance(shelf, Mount)}
     for command in (one for folder in branches.clones(project) if folder not in in_use for one in _to_push(folder)):
-        project.notify(f"A repository that is no longer mounted has a branch to push: {command}")
+        project.notify(
+            Message("A repository that is no longer mounted has a branch to push: {command}", command=command)
+        )
     for _, message in project.settings.ignored:
         project.notify(message)

@@ -10,6 +10,7 @@ from pathlib import Path
 from teamlore.layouts import guess, shelves
 from teamlore.model import limits, secrets
 from teamlore.model.errors import TeamloreError, UsageError
+from teamlore.model.messages import Message
 from teamlore.model.shelf import OWN, PERSONAL, Shelf
 from teamlore.ops import fetch, mount, settings
 from teamlore.ops.shelf import Listed, default_name, listed
@@ -27,7 +28,10 @@ def add(
         path = posixpath.normpath(path.replace("\\", "/")) if path else ""
         return _mounted(project, {"url": typed, "branch": branch, "layout": layout or "", "path": path}, name, shared)
     if branch or path:
-        raise UsageError("--branch and --path are for a git URL.", "For a repository on this disk, use file://PATH.")
+        raise UsageError(
+            Message("--branch and --path are for a git URL."),
+            Message("For a repository on this disk, use file://PATH."),
+        )
     if typed == PERSONAL and not os.path.exists(location):
         for where in (False, True):
             settings.put(project, f"shelves.{PERSONAL}", None, where)
@@ -57,7 +61,11 @@ def _mounted(project: Project, wanted: dict[str, str], name: str | None, shared:
     last = fetch.name_in(wanted["url"])
     name = same or _checked_name(project, name or _name_for(project, last, "", known), known, None)
     if name == PERSONAL:
-        raise TeamloreError("name-taken", f"`{name}` is the personal shelf's name.", "Choose another with --name.")
+        raise TeamloreError(
+            "name-taken",
+            Message("`{name}` is the personal shelf's name.", name=name),
+            Message("Choose another with --name."),
+        )
     mount.add(project, name, wanted, shared)
     return _one(project, name)
 
@@ -74,19 +82,26 @@ def _in_place(project: Project, typed: str, name: str | None, layout: str | None
         return _one(project, back.name)
     if not os.path.exists(location):
         raise TeamloreError(
-            "not-found", f"{typed} does not exist.", "Name a folder of Markdown, a memory.jsonl or a git URL."
+            "not-found",
+            Message("{typed} does not exist.", typed=typed),
+            Message("Name a folder of Markdown, a memory.jsonl or a git URL."),
         )
     if inside is None and (shared or os.path.join(project.root, "").startswith(os.path.join(location, ""))):
-        hint = "Leave out --shared to read it in this clone only." if shared else "Name a folder of notes."
-        raise TeamloreError("outside-root", f"{typed} is not inside the project.", hint)
+        hint = (
+            Message("Leave out --shared to read it in this clone only.")
+            if shared
+            else Message("Name a folder of notes.")
+        )
+        raise TeamloreError("outside-root", Message("{typed} is not inside the project.", typed=typed), hint)
     if os.path.isfile(location) != (layout == "mcp-graph" if layout else location.endswith((".jsonl", ".json"))):
         raise UsageError(
-            f"{typed} cannot be such a shelf.", "A shelf is a folder, or an MCP memory graph's .jsonl file."
+            Message("{typed} cannot be such a shelf.", typed=typed),
+            Message("A shelf is a folder, or an MCP memory graph's .jsonl file."),
         )
     try:
         layout = layout or guess.layout_at(location)
     except OSError as error:
-        raise TeamloreError("unreadable", f"{typed}: {error.strerror}.", "Check its permissions.") from None
+        raise TeamloreError("unreadable", f"{typed}: {error.strerror}.", Message("Check its permissions.")) from None
     if inside == "" and layout in shelves.WRITABLE:
         layout = "markdown"
     known = shelves.shelves(project)
@@ -120,16 +135,28 @@ def _name_for(project: Project, location: str, layout: str, known: list[Shelf]) 
 
 def _checked_name(project: Project, name: str, known: list[Shelf], same: Shelf | None) -> str:
     if not is_shelf_name(name):
-        raise TeamloreError("bad-name", f"`{name}` cannot name a shelf.", "Use lower-case letters, digits and hyphens.")
+        raise TeamloreError(
+            "bad-name",
+            Message("`{name}` cannot name a shelf.", name=name),
+            Message("Use lower-case letters, digits and hyphens."),
+        )
     if name in project.settings.mounts or any(shelf.name == name and shelf is not same for shelf in known):
-        raise TeamloreError("name-taken", f"There is a shelf `{name}` already.", "Choose another with --name.")
+        raise TeamloreError(
+            "name-taken",
+            Message("There is a shelf `{name}` already.", name=name),
+            Message("Choose another with --name."),
+        )
     return name
 
 
 def _one(project: Project, name: str) -> Listed:
     for shelf in (shelf for shelf in listed(project) if shelf.name == name):
         return shelf
-    raise TeamloreError("not-found", f"The shelf `{name}` has no records yet.", f"Add one with --shelf {name}.")
+    raise TeamloreError(
+        "not-found",
+        Message("The shelf `{name}` has no records yet.", name=name),
+        Message("Add one with --shelf {name}.", name=name),
+    )
 
 
 @dataclass(frozen=True)
@@ -149,10 +176,16 @@ def remove(project: Project, name: str, shared: bool) -> Removed:
         )
     shelf = shelves.shelf_named(project, name)
     if shelf.name == OWN or all(other.name != shelf.name for other in shelves.shelves(project)):
-        raise TeamloreError("not-found", f"`{name}` is not a shelf that can be removed.", "See: teamlore shelf list")
+        raise TeamloreError(
+            "not-found",
+            Message("`{name}` is not a shelf that can be removed.", name=name),
+            Message("See: teamlore shelf list"),
+        )
     if shelf.name == default_name(project):
         raise TeamloreError(
-            "in-use", f"New records go to `{shelf.name}`.", "First change or remove the setting `shelf`."
+            "in-use",
+            Message("New records go to `{name}`.", name=shelf.name),
+            Message("First change or remove the setting `shelf`."),
         )
     for where in {False, shared}:
         settings.put(project, f"shelves.{shelf.name}", None, where)

@@ -11,6 +11,7 @@ from teamlore.layouts import absent
 from teamlore.layouts.shelves import unfetched
 from teamlore.model import dates
 from teamlore.model.errors import TeamloreError
+from teamlore.model.messages import Message
 from teamlore.ops import check, install, model
 from teamlore.ops.health import Health, health
 from teamlore.store import events, inbox
@@ -91,16 +92,18 @@ def _next(
         return not_checked_out[0]
     doubtful = sum(figures.by_freshness.get(state, 0) for state in ("changed", "missing"))
     options = (
-        (figures.errors, "Some files have errors. See them with: teamlore check"),
-        (pending, "Decide on the inbox with: teamlore review"),
-        (waiting, "The settings name shelves that are not fetched. See them with: teamlore shelf sync"),
-        (doubtful, "Cited code has changed. See which with: teamlore check"),
-        (not hosts, "Connect an agent with: teamlore init --host NAME"),
-        (all(host.state in ("not-wired", "broken") for host in hosts), "Connect an agent with: teamlore init"),
-        (not figures.by_type, 'Add a record with: teamlore add "TITLE" --body "TEXT"'),
-        (figures.fixable, "There is upkeep to do. Propose it with: teamlore tidy"),
+        (figures.errors, Message("Some files have errors. See them with: teamlore check")),
+        (pending, Message("Decide on the inbox with: teamlore review")),
+        (waiting, Message("The settings name shelves that are not fetched. See them with: teamlore shelf sync")),
+        (doubtful, Message("Cited code has changed. See which with: teamlore check")),
+        (not hosts, Message("Connect an agent with: teamlore init --host NAME")),
+        (all(host.state in ("not-wired", "broken") for host in hosts), Message("Connect an agent with: teamlore init")),
+        (not figures.by_type, Message('Add a record with: teamlore add "TITLE" --body "TEXT"')),
+        (figures.fixable, Message("There is upkeep to do. Propose it with: teamlore tidy")),
     )
-    return next((advice for applies, advice in options if applies), "Nothing urgent. For a closer look: teamlore check")
+    return next(
+        (advice for applies, advice in options if applies), Message("Nothing urgent. For a closer look: teamlore check")
+    )
 
 
 def _host(project: Project, name: str, last_run: str | None) -> Host:
@@ -112,24 +115,31 @@ def _host(project: Project, name: str, last_run: str | None) -> Host:
     except TeamloreError as error:
         return Host(name, "broken", last_run, str(error))
     if plugin := _plugin_without_hooks(project, host):
-        fix = f"{plugin} lacks some hooks. Move it aside, then run: teamlore init --host {name}"
+        fix = Message(
+            "{plugin} lacks some hooks. Move it aside, then run: teamlore init --host {name}", plugin=plugin, name=name
+        )
         return Host(name, "not-wired", last_run, fix)
     lacking = [change.path for change in plan.changes if "/skills/" not in change.path]
     if lacking:
         # Hooks also run from a plugin or from a person's own settings, which teamlore does not read.
-        elsewhere = " Hooks have run, from a plugin or other settings." if last_run else ""
-        fix = f"Missing from {' and '.join(lacking)}.{elsewhere} Run: teamlore init --host {name}"
+        elsewhere = (" " + Message("Hooks have run, from a plugin or other settings.")) if last_run else ""
+        fix = Message(
+            "Missing from {lacking}.{elsewhere} Run: teamlore init --host {name}",
+            lacking=" and ".join(lacking),
+            elsewhere=elsewhere,
+            name=name,
+        )
         return Host(name, "not-wired", last_run, fix)
     for program in ("teamlore-hook", "teamlore"):
         if not shutil.which(program):
-            fix = f"{program} is not on the PATH. Install teamlore with pipx or uv tool."
+            fix = Message("{program} is not on the PATH. Install teamlore with pipx or uv tool.", program=program)
             return Host(name, "broken", last_run, fix)
     for path in (".claude/settings.json", ".claude/settings.local.json") if name == "claude" else ():
         if b'"disableAllHooks":true' in b"".join((files.read_code(project, path) or b"").split()):
-            return Host(name, "broken", last_run, f"{path} sets disableAllHooks. Remove that.")
+            return Host(name, "broken", last_run, Message("{path} sets disableAllHooks. Remove that.", path=path))
     if last_run:
         return Host(name, "working", last_run, "")
-    return Host(name, "wired", None, f"No hook has run yet. {host.advice}")
+    return Host(name, "wired", None, Message("No hook has run yet. {advice}", advice=host.advice))
 
 
 def _plugin_without_hooks(project: Project, host: wiring.Wiring) -> str | None:

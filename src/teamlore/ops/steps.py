@@ -41,7 +41,7 @@ def desk(project: Project, db: sqlite3.Connection, reason: str = "") -> Desk:
 
 
 def writer(project: Project, record: Record | IndexedRecord) -> Writable:
-    return writer_of(shelves.shelf_holding(project, record.path if isinstance(record, Record) else record.path))
+    return writer_of(shelves.shelf_holding(project, record.path))
 
 
 def realm(project: Project, record: Record) -> str:

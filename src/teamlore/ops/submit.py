@@ -12,6 +12,7 @@ from teamlore.citations.verify import Verifier
 from teamlore.index import query
 from teamlore.model import limits, names
 from teamlore.model.errors import TeamloreError
+from teamlore.model.messages import Message
 from teamlore.model.proposal import FileChange, Proposal
 from teamlore.ops import plans, steps, views, vouching
 from teamlore.ops.plans import Plan
@@ -20,10 +21,11 @@ from teamlore.system import actors, files, git
 from teamlore.system.project import Project
 from teamlore.system.text import decode_loosely
 
-_WAITS = "This needs a person's yes in pull-request mode too, so it waits in this clone's inbox."
-_MAY_BE_LOST = (
-    "This run looks unattended, and the inbox is local to this clone, so the proposal may be lost with it."
-    ' Set review = "pull-request" in .teamlore.toml to write records into the checkout instead.'
+_WAITS = Message("This needs a person's yes in pull-request mode too, so it waits in this clone's inbox.")
+_MAY_BE_LOST = Message(
+    "This run looks unattended, and the inbox is local to this clone, so the"
+    ' proposal may be lost with it. Set review = "pull-request" in .teamlore.toml'
+    " to write records into the checkout instead."
 )
 
 
@@ -120,7 +122,6 @@ def proposal_from(project: Project, plan: Plan, by: str) -> Proposal:
         notes=tuple(plan.notes),
         finding=plan.finding,
         revised=bool(plan.builds_on and plan.builds_on.revised),
-        has_own_reason=plan.has_own_reason,
     )
 
 
@@ -133,8 +134,12 @@ def enqueue(project: Project, proposal: Proposal, alone: bool = False) -> Propos
             return other
     from_agents = sum(not actors.is_person(other.by) for other in pending)
     if not repeats and not actors.is_person(proposal.by) and from_agents >= limits.PENDING_PROPOSALS:
-        message = f"The inbox holds {from_agents} proposals from agents; the limit is {limits.PENDING_PROPOSALS}."
-        raise TeamloreError("inbox-full", message, "Ask a person to run: teamlore review --all")
+        message = Message(
+            "The inbox holds {from_agents} proposals from agents; the limit is {pending_proposals}.",
+            from_agents=from_agents,
+            pending_proposals=limits.PENDING_PROPOSALS,
+        )
+        raise TeamloreError("inbox-full", message, Message("Ask a person to run: teamlore review --all"))
     inbox.put(project, proposal)
     for other in repeats:
         inbox.remove(project, other.id)
@@ -151,7 +156,10 @@ def record_named(project: Project, record_id: str | None) -> views.Record | None
 
 def ignored_warnings(project: Project, changes: Sequence[FileChange]) -> list[str]:
     return [
-        f"git ignores {path}, so teammates will not get it. Find the rule with: git check-ignore -v {path}"
+        Message(
+            "git ignores {path}, so teammates will not get it. Find the rule with: git check-ignore -v {path}",
+            path=path,
+        )
         for path in _ignored(project, [change for change in changes if change.new is not None])
     ]
 

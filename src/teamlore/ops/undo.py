@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from teamlore.index import current
 from teamlore.model.errors import Conflict, TeamloreError
+from teamlore.model.messages import Message
 from teamlore.model.proposal import Change, FileChange, Proposal
 from teamlore.ops import plans, rebase, steps, submit
 from teamlore.ops.steps import Step
@@ -33,7 +34,7 @@ def find(project: Project, name: str | None) -> Change | Proposal:
         for change in journal.newest_first(project):
             if change.id in undone:
                 if name and name in (change.id, change.proposal):
-                    raise TeamloreError("undone", f"Change {change.id} has been undone already.")
+                    raise TeamloreError("undone", Message("Change {record} has been undone already.", record=change.id))
                 continue
             undone.add(change.undoes)
             if name and name in (change.id, change.proposal):
@@ -42,8 +43,10 @@ def find(project: Project, name: str | None) -> Change | Proposal:
                 return change
         if name and (rejected := inbox.rejected_by_id(project, name)):
             return rejected
-    message = f"There is no change {name}." if name else "This checkout has no change to undo."
-    raise TeamloreError("not-found", message, "Each accept prints the id that undoes it.")
+    message = (
+        Message("There is no change {name}.", name=name) if name else Message("This checkout has no change to undo.")
+    )
+    raise TeamloreError("not-found", message, Message("Each accept prints the id that undoes it."))
 
 
 def reversal(project: Project, change: Change) -> list[FileChange]:
@@ -53,7 +56,9 @@ def reversal(project: Project, change: Change) -> list[FileChange]:
     except Conflict:
         with contextlib.suppress(TeamloreError):
             if change.branch == project.branch() and change.proposal:
-                desk = current.read(project, lambda db: steps.desk(project, db, f"Undoes change {change.id}."))
+                desk = current.read(
+                    project, lambda db: steps.desk(project, db, Message("Undoes change {record}.", record=change.id))
+                )
                 made = steps.of(project, change.changes)
                 rebase.replayed(project, desk, [Step(step.new, step.old) for step in reversed(made)], may_merge=False)
                 for file in () if made else change.changes:
@@ -67,13 +72,21 @@ def _exact_reversal(project: Project, change: Change) -> list[FileChange]:
     for file in reversed(change.changes):
         now = files.read(project, file.path)
         if not same(now, file.new) and change.branch != project.branch():
-            message = f"Change {change.id} was made on another branch, and {file.path} is not the same here."
-            raise Conflict(file.path, message, f"Switch to {change.branch or 'that commit'} to undo it.")
-        if not same(now, file.new):
-            message = (
-                f"{file.path} has been edited or removed since change {change.id}, so undoing it would lose that work."
+            message = Message(
+                "Change {record} was made on another branch, and {path} is not the same here.",
+                record=change.id,
+                path=file.path,
             )
-            raise Conflict(file.path, message, "Undo the later change first, or use teamlore edit or retire.")
+            raise Conflict(
+                file.path, message, Message("Switch to {branch} to undo it.", branch=change.branch or "that commit")
+            )
+        if not same(now, file.new):
+            message = Message(
+                "{path} has been edited or removed since change {record}, so undoing it would lose that work.",
+                path=file.path,
+                record=change.id,
+            )
+            raise Conflict(file.path, message, Message("Undo the later change first, or use teamlore edit or retire."))
         changes.append(FileChange(file.path, now, file.old))
     return changes
 
@@ -108,7 +121,7 @@ def undo(project: Project, target: Change | Proposal, reopening: Proposal | None
         if target.proposal and is_committed(project, target):
             # Teammates may already rely on it, so the reversal goes through review like any change.
             records = [record.id for step in steps.of(project, target.changes) for record in step if record]
-            reason = f"Reverses the committed change {target.id}."
+            reason = Message("Reverses the committed change {record}.", record=target.id)
             plan = plans.Plan(
                 "undo", target.title, reason, plans.key_of("undo", changes), records, [], changes, changes[0].path
             )

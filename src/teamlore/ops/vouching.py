@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from teamlore.layouts.desk import Desk
 from teamlore.markdown import approval
 from teamlore.model import dates, secrets
+from teamlore.model.messages import Message
 from teamlore.model.proposal import FileChange, Proposal
 from teamlore.model.record import Record
 from teamlore.ops import steps
@@ -41,7 +42,10 @@ def has_unseen_secret(step: Step) -> bool:
 
 def secret_warnings(vouched: Sequence[Step]) -> list[str]:
     return [
-        f"{step.record.id} holds what looks like a secret, which is never shown, so a yes does not approve it."
+        Message(
+            "{record} holds what looks like a secret, which is never shown, so a yes does not approve it.",
+            record=step.record.id,
+        )
         for step in vouched
         if has_unseen_secret(step)
     ]

@@ -10,6 +10,7 @@ from teamlore.briefs.code import Code
 from teamlore.citations.verify import Verifier
 from teamlore.model import citation as citations
 from teamlore.model.errors import TeamloreError, UsageError
+from teamlore.model.messages import Message
 from teamlore.ops import lookup, views
 from teamlore.system.project import Project
 
@@ -32,14 +33,14 @@ class Selection:
 
 def why(project: Project, paths: Sequence[str], limit: int = USUAL_LIMIT) -> Selection:
     if limit < 0:
-        raise UsageError(f"The limit is {limit}.", "Ask for at least one hit.")
+        raise UsageError(Message("The limit is {limit}.", limit=limit), Message("Ask for at least one hit."))
     wanted = [_from_root(project, path) for path in paths]
 
     def select(code: Verifier, db: sqlite3.Connection) -> Selection:
         lookup.mention_unreadable(project, db)
         hits = [hit for hit in concerning(code, db, wanted) if views.is_delivered(project, hit)]
         for path in (path for path in wanted if not hits and not os.path.lexists(project.at(path))):
-            project.notify(f"{path} does not exist.")
+            project.notify(Message("{path} does not exist.", path=path))
         return Selection(hits[:limit], max(0, len(hits) - limit))
 
     return views.read(project, select)
@@ -59,5 +60,9 @@ def _from_root(project: Project, typed: str) -> str:
     """A path that no longer exists is a fair question too."""
     options = [*project.possible_paths(typed), *project.possible_paths(citations.parse(typed).path)]
     if not options:
-        raise TeamloreError("outside-root", f"{typed} is outside the project.", "Name a file or folder inside it.")
+        raise TeamloreError(
+            "outside-root",
+            Message("{typed} is outside the project.", typed=typed),
+            Message("Name a file or folder inside it."),
+        )
     return next((path for path in options if os.path.lexists(project.at(path))), options[0])

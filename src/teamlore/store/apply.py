@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 
 from teamlore.model import dates, names
 from teamlore.model.errors import Conflict, TeamloreError
+from teamlore.model.messages import Message
 from teamlore.model.proposal import Change, FileChange
 from teamlore.store import backups, entries, inbox, journal
 from teamlore.system import atomic, files, lock, sparse
@@ -13,14 +14,14 @@ from teamlore.system.project import UNFINISHED, Project
 
 _LOCK_SECONDS = 120
 _KEPT = "kept"
-STILL_DUE = "The change could not be taken back either, so the next write will finish it."
-_UNCHANGED = "Nothing was changed."
+STILL_DUE = Message("The change could not be taken back either, so the next write will finish it.")
+_UNCHANGED = Message("Nothing was changed.")
 
 
 @contextlib.contextmanager
 def writing(project: Project) -> Iterator[None]:
     """Holds the clone's write lock, having finished whatever a crash left undone here."""
-    outcome = _UNCHANGED
+    outcome: str = _UNCHANGED
     project.refuse_newer_format()
     try:
         with lock.locked(os.path.join(project.make_state(), "write.lock"), _LOCK_SECONDS):
@@ -30,7 +31,7 @@ def writing(project: Project) -> Iterator[None]:
             outcome = ""
             yield
     except OSError as error:
-        raise _failure(error, f"the local state in {project.state}", outcome) from None
+        raise _failure(error, Message("the local state in {state}", state=project.state), outcome) from None
 
 
 def apply(
@@ -47,7 +48,7 @@ def apply(
     _recover(project)  # An earlier change under this same lock may have met a full disk.
     for file in changes:
         if files.read(project, file.path) != file.old:
-            raise Conflict(file.path, f"{file.path} changed a moment ago.", "Try again.")
+            raise Conflict(file.path, Message("{path} changed a moment ago.", path=file.path), Message("Try again."))
     change = Change(
         id=os.urandom(4).hex(),
         kind=kind,
@@ -63,7 +64,7 @@ def apply(
     try:
         atomic.write(_unfinished_entry(project, change), entries.dump(change))
     except OSError as error:
-        raise _failure(error, f"the journal in {project.state}", _UNCHANGED) from None
+        raise _failure(error, Message("the journal in {state}", state=project.state), _UNCHANGED) from None
     begun = []
     try:
         for file in _in_order(changes):
@@ -74,8 +75,10 @@ def apply(
     try:
         _close(project, change)
     except OSError as error:
-        failure = files.write_failure(error, f"the journal in {project.state}")
-        project.notify(f"{failure} The change itself was made, and the next write will record it.")
+        failure = files.write_failure(error, Message("the journal in {state}", state=project.state))
+        project.notify(
+            Message("{failure} The change itself was made, and the next write will record it.", failure=failure)
+        )
     for file in changes:
         _mention_if_unseen(project, file.path)
     return change
@@ -84,8 +87,11 @@ def apply(
 def _mention_if_unseen(project: Project, path: str) -> None:
     if sparse.is_marked(project, path):
         project.notify(
-            f"{path} is marked skip-worktree, so git does not see the change."
-            f" To commit it, first run: git update-index --no-skip-worktree {path}"
+            Message(
+                "{path} is marked skip-worktree, so git does not see the change. To commit it,"
+                " first run: git update-index --no-skip-worktree {path}",
+                path=path,
+            )
         )
 
 
@@ -130,11 +136,23 @@ def _recover(project: Project) -> None:
             if change.proposal:
                 inbox.remove(project, change.proposal)
             if change.checkout == project.checkout:
-                project.notify(f"Change {change.id} was interrupted. Switch to {change.branch} and write to finish it.")
+                project.notify(
+                    Message(
+                        "Change {record} was interrupted. Switch to {branch} and write to finish it.",
+                        record=change.id,
+                        branch=change.branch,
+                    )
+                )
         else:
             entry = _unfinished_entry(project, change)
             atomic.move(entry, kept := os.path.join(project.state, _KEPT, os.path.basename(entry)))
-            project.notify(f"Change {change.id} was interrupted in a worktree that is gone. It is kept in {kept}.")
+            project.notify(
+                Message(
+                    "Change {record} was interrupted in a worktree that is gone. It is kept in {kept}.",
+                    record=change.id,
+                    kept=kept,
+                )
+            )
 
 
 def _refuse_unless_checked_out(project: Project, change: Change) -> None:
@@ -143,7 +161,7 @@ def _refuse_unless_checked_out(project: Project, change: Change) -> None:
             files.read(project, file.path)
         except TeamloreError as error:
             if error.code == sparse.CODE:
-                outcome = f"The interrupted change {change.id} must be finished first."
+                outcome: str = Message("The interrupted change {record} must be finished first.", record=change.id)
                 raise _failure(error, file.path, outcome) from None
 
 
@@ -156,13 +174,19 @@ def _finish(project: Project, change: Change) -> None:
         try:
             _put(project, file.path, file.new)
         except OSError as error:
-            raise _failure(error, file.path, f"The interrupted change {change.id} must be finished first.") from None
+            raise _failure(
+                error, file.path, Message("The interrupted change {record} must be finished first.", record=change.id)
+            ) from None
     _close(project, change)
-    project.notify(f"Finished the interrupted change {change.id}: {change.title}")
+    project.notify(Message("Finished the interrupted change {record}: {title}", record=change.id, title=change.title))
 
 
 def _keep_both(project: Project, change: Change, file: FileChange) -> None:
-    message = f"{file.path} was edited after change {change.id} was interrupted, so it is left as it is."
+    message = Message(
+        "{path} was edited after change {record} was interrupted, so it is left as it is.",
+        path=file.path,
+        record=change.id,
+    )
     if file.new is not None:
         name = os.path.basename(file.path)
         namesakes = [
@@ -170,7 +194,7 @@ def _keep_both(project: Project, change: Change, file: FileChange) -> None:
         ]
         name = f"{namesakes.index(file) + 1}-{name}" if namesakes[1:] else name
         atomic.write(kept := os.path.join(project.state, _KEPT, os.path.basename(change.id), name), file.new)
-        message += f" The accepted version is kept in {kept}."
+        message += " " + Message("The accepted version is kept in {kept}.", kept=kept)
     project.notify(message)
 
 

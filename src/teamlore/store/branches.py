@@ -8,6 +8,7 @@ from collections.abc import Sequence
 
 from teamlore.model import names
 from teamlore.model.errors import TeamloreError
+from teamlore.model.messages import Message
 from teamlore.model.proposal import FileChange
 from teamlore.model.shelf import Mount
 from teamlore.system import git
@@ -25,13 +26,17 @@ def name_for(title: str, proposal: str) -> str:
 def commit(project: Project, mount: Mount, changes: Sequence[FileChange], title: str, proposal: str) -> None:
     """One commit on top of the copy's, which appears whole or not at all."""
     if not changes:
-        raise TeamloreError("empty", f"The shelf `{mount.name}` has this already.", "Reject the proposal.")
+        raise TeamloreError(
+            "empty", Message("The shelf `{name}` has this already.", name=mount.name), Message("Reject the proposal.")
+        )
     if not os.path.isdir(project.at(f"{mount.clone}/.git")):
-        message = f"The copy of `{mount.name}` is gone. Fetch it again: teamlore shelf sync {mount.name}"
+        message = Message("The copy of `{name}` is gone. Fetch it again: teamlore shelf sync {name}", name=mount.name)
         raise TeamloreError("not-fetched", message)
     if not (author := git.line(project, "var", "GIT_COMMITTER_IDENT")):
-        hint = "Set user.name and user.email with git config, then accept it again."
-        raise TeamloreError("no-identity", "git does not know who you are, so it cannot make the commit.", hint)
+        hint = Message("Set user.name and user.email with git config, then accept it again.")
+        raise TeamloreError(
+            "no-identity", Message("git does not know who you are, so it cannot make the commit."), hint
+        )
     stream = [f"commit refs/heads/{name_for(title, proposal)}\ncommitter {author}\n".encode()]
     stream += [_data(f"{title}\n".encode()), f"from {mount.commit}\n".encode()]
     for change in changes:
@@ -77,8 +82,12 @@ def drop(project: Project, branch: str) -> str:
         if branch not in every(folder):
             continue
         if git.in_copy(folder, "for-each-ref", f"refs/remotes/origin/{branch}"):
-            hint = "Close its pull request. If it is merged, sync, and propose an edit or a retirement."
-            raise TeamloreError("pushed", f"The branch {branch} has been pushed.", hint)
+            hint = Message("Close its pull request. If it is merged, sync, and propose an edit or a retirement.")
+            raise TeamloreError("pushed", Message("The branch {branch} has been pushed.", branch=branch), hint)
         git.in_copy(folder, "update-ref", "-d", f"refs/heads/{branch}")
         return folder
-    raise TeamloreError("not-found", f"No mounted copy has the branch {branch} any more.", "There is nothing to undo.")
+    raise TeamloreError(
+        "not-found",
+        Message("No mounted copy has the branch {branch} any more.", branch=branch),
+        Message("There is nothing to undo."),
+    )

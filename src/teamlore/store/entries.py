@@ -6,7 +6,7 @@ import os
 from collections.abc import Iterator
 from typing import Any, TypeVar
 
-from teamlore.model import limits
+from teamlore.model import limits, messages
 from teamlore.model.errors import TeamloreError
 from teamlore.model.proposal import Change, FileChange, Proposal
 from teamlore.system.project import UNFINISHED, Project
@@ -18,6 +18,8 @@ Entry = TypeVar("Entry", Proposal, Change)
 def dump(entry: Proposal | Change) -> bytes:
     # Surrogate escapes carry any bytes through JSON, and leave ordinary text readable.
     fields = {"format": limits.FORMAT, **dataclasses.asdict(entry)}
+    if isinstance(entry, Proposal):
+        fields["messages"] = _templates(entry)
     return json.dumps(fields, indent=1, default=lambda data: data.decode(errors="surrogateescape")).encode()
 
 
@@ -27,6 +29,7 @@ def load(kind: type[Entry], location: str) -> Entry | None:
             fields = json.load(file)
         require_format(fields["format"], location)
         fields["changes"] = [FileChange(c["path"], _bytes(c["old"]), _bytes(c["new"])) for c in fields["changes"]]
+        _restore_messages(fields)
         known: dict[str, Any] = {
             name: tuple(value) if isinstance(value, list) else value
             for name, value in fields.items()
@@ -51,6 +54,23 @@ def load_all(project: Project, kind: type[Entry], folder: str) -> Iterator[Entry
             if folder == UNFINISHED and error.code == "newer-format":
                 raise
             project.notify(str(error))
+
+
+def _templates(proposal: Proposal) -> list[object]:
+    """Return the templates of teamlore's own words, so that a reviewer gets them in their language."""
+    texts = (proposal.title, proposal.reason, *proposal.notes)
+    return [messages.to_data(text) for text in texts if isinstance(text, messages.Message)]
+
+
+def _restore_messages(fields: dict[str, Any]) -> None:
+    """Replace each English text for which a template was stored by the equal message."""
+    stored = [messages.from_data(data) for data in fields.get("messages", ())]
+    if not stored:
+        return
+    by_text = {message: message for message in stored}
+    for name in ("title", "reason"):
+        fields[name] = by_text.get(fields[name], fields[name])
+    fields["notes"] = [by_text.get(note, note) for note in fields["notes"]]
 
 
 def _bytes(text: str | None) -> bytes | None:

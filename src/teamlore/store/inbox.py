@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator
 
 from teamlore.model.errors import TeamloreError
+from teamlore.model.messages import Message
 from teamlore.model.proposal import Proposal
 from teamlore.store import entries, journal
 from teamlore.system import atomic
@@ -35,8 +36,8 @@ def get(project: Project, proposal_id: str) -> Proposal:
     is_id = re.fullmatch(r"[0-9a-f]{1,16}", proposal_id)
     if is_id and (proposal := entries.load(Proposal, _location(project, _PENDING, proposal_id))):
         return _seen_from(project, proposal)
-    message = f"No proposal {proposal_id} is pending."
-    raise TeamloreError("not-found", message, "See the pending ones with: teamlore inbox --all")
+    message = Message("No proposal {proposal_id} is pending.", proposal_id=proposal_id)
+    raise TeamloreError("not-found", message, Message("See the pending ones with: teamlore inbox --all"))
 
 
 def put(project: Project, proposal: Proposal) -> None:

@@ -6,6 +6,7 @@ import stat
 
 from teamlore.model import limits
 from teamlore.model.errors import TeamloreError
+from teamlore.model.messages import Message
 from teamlore.system.project import Project
 
 
@@ -14,12 +15,16 @@ def located(project: Project, path: str) -> str:
     location, inner = project.at(path), path.removeprefix(f"{project.mounts}/").removeprefix(f"{project.personal}/")
     is_inside = project.relative(location) if inner == path else ".git" not in inner.lower().split("/")
     if os.path.isabs(inner) or ".." in inner.replace(os.sep, "/").split("/") or not is_inside:
-        raise TeamloreError("outside-root", f"{path} is outside the project.", "Use a path inside it.")
+        raise TeamloreError(
+            "outside-root", Message("{path} is outside the project.", path=path), Message("Use a path inside it.")
+        )
     if os.path.normcase(os.path.realpath(location)) != os.path.normcase(location):
         raise TeamloreError(
             "symlink",
-            f"{path} is, or lies behind, a symbolic link. teamlore does not read or write through links.",
-            "Replace the link with the file or folder itself.",
+            Message(
+                "{path} is, or lies behind, a symbolic link. teamlore does not read or write through links.", path=path
+            ),
+            Message("Replace the link with the file or folder itself."),
         )
     return location
 
@@ -51,7 +56,7 @@ def _on_disk(project: Project, path: str) -> bytes | None:
     except FileNotFoundError:
         return None
     except OSError as error:
-        raise TeamloreError("unreadable", f"{path}: {error.strerror}.", "Check its permissions.") from None
+        raise TeamloreError("unreadable", f"{path}: {error.strerror}.", Message("Check its permissions.")) from None
 
 
 def read_code(project: Project, path: str) -> bytes | None:
@@ -76,9 +81,13 @@ def read_code(project: Project, path: str) -> bytes | None:
 
 def write_failure(error: OSError, what: str) -> TeamloreError:
     if error.errno in (errno.ENOSPC, errno.EDQUOT):
-        return TeamloreError("disk-full", f"The disk filled up while writing {what}.", "Free some space.")
+        return TeamloreError(
+            "disk-full", Message("The disk filled up while writing {what}.", what=what), Message("Free some space.")
+        )
     if error.errno in (errno.EROFS, errno.EACCES, errno.EPERM):
-        hint = "In an agent's sandbox, use teamlore's MCP tool `propose`. Otherwise check the permissions."
-        return TeamloreError("read-only", f"Cannot write {what}: it is read-only here.", hint)
-    hint = "Check that nothing else has that name, then try again."
-    return TeamloreError("write-failed", f"Cannot write {what}: {error.strerror}.", hint)
+        hint = Message("In an agent's sandbox, use teamlore's MCP tool `propose`. Otherwise check the permissions.")
+        return TeamloreError("read-only", Message("Cannot write {what}: it is read-only here.", what=what), hint)
+    hint = Message("Check that nothing else has that name, then try again.")
+    return TeamloreError(
+        "write-failed", Message("Cannot write {what}: {strerror}.", what=what, strerror=error.strerror), hint
+    )

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from functools import cached_property
 
 from teamlore.model.errors import TeamloreError
+from teamlore.model.messages import Message
 from teamlore.system.settings import Settings, read_settings
 
 MAIN_CHECKOUT = "main"
@@ -23,7 +24,11 @@ class Project:
         progress: Callable[[int, int], None] = lambda done, total: None,
     ) -> None:
         if not os.path.isdir(directory):
-            raise TeamloreError("no-directory", f"{directory} is not a folder.", "Name a folder in the project.")
+            raise TeamloreError(
+                "no-directory",
+                Message("{directory} is not a folder.", directory=directory),
+                Message("Name a folder in the project."),
+            )
         self.directory = os.path.realpath(directory)
         self.root, self.git_dir = _find_root(self.directory)
         self.common_dir = self.git_dir and _common_dir(self.git_dir)

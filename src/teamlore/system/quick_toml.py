@@ -3,6 +3,7 @@
 import re
 
 from teamlore.model.errors import TeamloreError
+from teamlore.model.messages import Message
 
 _MOST_DOTS = 500
 
@@ -36,10 +37,12 @@ def parsed(text: str, shown: str) -> dict[str, object]:
     try:
         # tomllib's time grows with the square of a key's parts.
         if any(line.count(".") > _MOST_DOTS for line in lines):
-            raise ValueError("a line is far too long")
+            raise ValueError(Message("a line is far too long"))
         whole = tomllib.loads(text)
         repr(whole)  # Python refuses to print a huge integer, which a message about it would have to.
         return whole
     except (ValueError, RecursionError) as error:
-        hint = 'Mend the file. A setting looks like: review = "local"'
-        raise TeamloreError("bad-settings", f"{shown} cannot be read as TOML: {error}.", hint) from None
+        hint = Message('Mend the file. A setting looks like: review = "local"')
+        raise TeamloreError(
+            "bad-settings", Message("{shown} cannot be read as TOML: {error}.", shown=shown, error=error), hint
+        ) from None

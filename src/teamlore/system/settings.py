@@ -4,6 +4,7 @@ import os
 
 from teamlore.model import limits
 from teamlore.model.errors import TeamloreError, Unreadable
+from teamlore.model.messages import Message
 from teamlore.system import quick_toml
 from teamlore.system.text import decode
 
@@ -67,13 +68,17 @@ def read_settings(root: str, state: str) -> Settings:
     shelves: Named = {}
     mounts: Mounted = {}
     muted: dict[str, str] = {}
-    ignored = []
+    ignored: list[tuple[str, str]] = []
     for location in (os.path.join(root, COMMITTED), os.path.join(state, LOCAL)):
         if not os.path.isfile(location):
             continue
         shown = os.path.relpath(location, root).replace(os.sep, "/")
         if shown == COMMITTED and os.path.islink(location):
-            raise TeamloreError("symlink", f"{shown} is a symbolic link.", "Replace it with the file itself.")
+            raise TeamloreError(
+                "symlink",
+                Message("{shown} is a symbolic link.", shown=shown),
+                Message("Replace it with the file itself."),
+            )
         for key, value in _table(location, shown).items():
             if key == "shelves":
                 shelves |= _shelves(value, shown)
@@ -82,9 +87,11 @@ def read_settings(root: str, state: str) -> Settings:
             elif key == "mute" and isinstance(value, dict):
                 muted |= dict.fromkeys((name for name in value if value[name] is not False), _origin(shown))
             elif key not in values:
-                ignored.append((shown, f"`{key}` is not a setting of this release. Check its spelling."))
+                ignored.append(
+                    (shown, Message("`{key}` is not a setting of this release. Check its spelling.", key=key))
+                )
             elif key in _LOCAL_ONLY and shown == COMMITTED:
-                ignored.append((shown, f"`{key}` counts only in a person's local settings."))
+                ignored.append((shown, Message("`{key}` counts only in a person's local settings.", key=key)))
             else:
                 values[key] = _checked(key, value, f"`{key}` in {shown}")
     for key in values:
@@ -95,8 +102,13 @@ def read_settings(root: str, state: str) -> Settings:
 
 def require_format(version: object, where: str) -> None:
     if str(version) != str(limits.FORMAT):
-        message = f"{where} is in format {version}; this release reads format {limits.FORMAT}."
-        raise TeamloreError("newer-format", message, "Upgrade teamlore.")
+        message = Message(
+            "{where} is in format {version}; this release reads format {format}.",
+            where=where,
+            version=version,
+            format=limits.FORMAT,
+        )
+        raise TeamloreError("newer-format", message, Message("Upgrade teamlore."))
 
 
 def _table(location: str, shown: str) -> dict[str, object]:
@@ -104,7 +116,7 @@ def _table(location: str, shown: str) -> dict[str, object]:
         with open(location, "rb") as file:
             return read_file(file.read(limits.RECORD_BYTES), shown)
     except OSError as error:
-        raise TeamloreError("bad-settings", f"{shown}: {error.strerror}.", "Check its permissions.") from None
+        raise TeamloreError("bad-settings", f"{shown}: {error.strerror}.", Message("Check its permissions.")) from None
 
 
 def read_file(data: bytes, shown: str) -> dict[str, object]:
@@ -125,7 +137,11 @@ def _shelves(table: object, shown: str) -> Named:
         layout, path = given.get("layout", "markdown"), given.get("path")
         if not is_shelf_name(name) or not (value is False or (isinstance(layout, str) and isinstance(path, str))):
             hint = 'Write it as: shelves.notes = { layout = "markdown", path = "docs/notes" }'
-            raise TeamloreError("bad-settings", f"`shelves.{name}` in {shown} does not describe a shelf.", hint)
+            raise TeamloreError(
+                "bad-settings",
+                Message("`shelves.{name}` in {shown} does not describe a shelf.", name=name, shown=shown),
+                hint,
+            )
         named[name] = None if value is False else (layout, str(path), _origin(shown))
     return named
 
@@ -138,7 +154,11 @@ def _mounts(table: object, shown: str) -> Mounted:
         is_whole = len(mount) == len(MOUNT_KEYS) and mount["url"]
         if not is_shelf_name(name) or not (value is False or is_whole):
             hint = 'Write it as: mounts.company = { url = "git@example.com:company/conventions.git" }'
-            raise TeamloreError("bad-settings", f"`mounts.{name}` in {shown} does not describe a repository.", hint)
+            raise TeamloreError(
+                "bad-settings",
+                Message("`mounts.{name}` in {shown} does not describe a repository.", name=name, shown=shown),
+                hint,
+            )
         mounted[name] = None if value is False else mount | {"origin": _origin(shown)}
     return mounted
 
@@ -163,9 +183,13 @@ def _checked(key: str, value: object, where: str) -> str:
         if word.isdecimal() and len(word) < 16 and (int(word) > 0 or key == "monthly_tokens"):
             return word
         unit = "days" if key.endswith("days") else "tokens"
-        raise TeamloreError("bad-settings", f"{where} is not a number of {unit}.", f"The default is {_NUMBERS[key]}.")
+        raise TeamloreError(
+            "bad-settings",
+            Message("{where} is not a number of {unit}.", where=where, unit=unit),
+            Message("The default is {numbers}.", numbers=_NUMBERS[key]),
+        )
     for choice in (word, _SPELLINGS.get(word, "")):
         if choice in _CHOICES[key]:
             return choice
-    hint = f"Use one of: {', '.join(_CHOICES[key])}."
-    raise TeamloreError("bad-settings", f"{where} has a value that teamlore does not know.", hint)
+    hint = Message("Use one of: {choices}.", choices=", ".join(_CHOICES[key]))
+    raise TeamloreError("bad-settings", Message("{where} has a value that teamlore does not know.", where=where), hint)

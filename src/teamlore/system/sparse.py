@@ -13,6 +13,7 @@ from collections.abc import Sequence
 
 from teamlore.model import names
 from teamlore.model.errors import TeamloreError
+from teamlore.model.messages import Message
 from teamlore.system.project import Project
 
 CODE = "not-checked-out"
@@ -43,8 +44,8 @@ def refuse(project: Project, path: str) -> None:
     """Raise if a path that is not on disk belongs to a tracked file which is not checked out."""
     marked = _marked_near(project, path)
     if marked is None:
-        message = f"git could not say whether {path} is tracked but not checked out."
-        raise TeamloreError("git-failed", message, "See what is wrong with: git ls-files")
+        message = Message("git could not say whether {path} is tracked but not checked out.", path=path)
+        raise TeamloreError("git-failed", message, Message("See what is wrong with: git ls-files"))
     # Another spelling, or a file where this path needs a folder, would be replaced as well.
     wanted = f"{names.folded(path)}/"
     for tracked, is_on_disk in marked.items():
@@ -64,14 +65,14 @@ def refuse_at(project: Project, location: str) -> None:
 
 
 def _refusal(project: Project, path: str, is_folder: bool) -> TeamloreError:
-    message = f"{path} is tracked by git, but is not checked out here."
+    message = Message("{path} is tracked by git, but is not checked out here.", path=path)
     return TeamloreError(CODE, message, remedy(project, path, is_folder))
 
 
 def remedy(project: Project, path: str, is_folder: bool) -> str:
     """Return the sentence that tells a person how to check this path out."""
     command = shlex.join(_command(project, path, is_folder))
-    return f"Check it out, at the project's root, with: {command}"
+    return Message("Check it out, at the project's root, with: {command}", command=command)
 
 
 def _command(project: Project, path: str, is_folder: bool) -> list[str]:

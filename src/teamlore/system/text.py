@@ -3,6 +3,7 @@
 import codecs
 
 from teamlore.model.errors import Unreadable
+from teamlore.model.messages import Message
 
 _MARKS = (
     (codecs.BOM_UTF32_LE, "utf-32-le"),
@@ -33,11 +34,13 @@ def decode(data: bytes) -> str:
         text = with_lf(data.decode(encoding))
     except UnicodeDecodeError as error:
         line = with_lf(data[: error.start].decode(encoding, "replace")).count("\n") + 1
-        message = f"The file is not valid {encoding.upper()}."
-        raise Unreadable(line, message, "Save it as UTF-8.", "bad-encoding") from None
+        message = Message("The file is not valid {encoding}.", encoding=encoding.upper())
+        raise Unreadable(line, message, Message("Save it as UTF-8."), "bad-encoding") from None
     if "\0" in text:
         line = text.count("\n", 0, text.index("\0")) + 1
-        raise Unreadable(line, "The file holds binary data.", "Save it as UTF-8 text.", "bad-encoding")
+        raise Unreadable(
+            line, Message("The file holds binary data."), Message("Save it as UTF-8 text."), "bad-encoding"
+        )
     return text.lstrip("\ufeff")
 
 

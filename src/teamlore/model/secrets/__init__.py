@@ -8,6 +8,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 
 from teamlore.model.errors import TeamloreError
+from teamlore.model.messages import Message
 from teamlore.model.secrets.personal import personal_data
 from teamlore.model.secrets.secret import Secret
 
@@ -49,7 +50,7 @@ def refuse(text: str, where: str) -> None:
     place = where[0].upper() + where[1:]
     if "\n" in text.strip():
         line = text.count("\n", 0, found[0].start) + 1
-        place = f"Line {line} of {where}"
+        place = Message("Line {line} of {where}", line=line, where=where)
     raise refusal(place, found[0].kind)
 
 
@@ -57,8 +58,8 @@ def refusal(place: str, kind: str) -> TeamloreError:
     """Return the error for a secret of this kind at this place."""
     return TeamloreError(
         "secret",
-        f"{place} holds what looks like {kind}. Nothing was stored.",
-        "Say where the secret is kept, or write a placeholder such as <token>. Rotate it if it is real.",
+        Message("{place} holds what looks like {kind}. Nothing was stored.", place=place, kind=kind),
+        Message("Say where the secret is kept, or write a placeholder such as <token>. Rotate it if it is real."),
     )
 
 
