@@ -7,6 +7,7 @@ from teamlore.checks.notice import Notice, about, quoted
 from teamlore.checks.scope import Scope
 from teamlore.index import query
 from teamlore.index.indexed import IndexedRecord
+from teamlore.layouts import capabilities
 from teamlore.markdown import prose
 from teamlore.model import dates
 from teamlore.model.messages import Message
@@ -91,7 +92,7 @@ def _reason(scope: Scope, row: IndexedRecord, now: str) -> tuple[str, str, bool]
             Message("It is a status note from {seen} ({sign}), not lasting knowledge.", seen=seen, sign=quoted(sign)),
             True,
         )
-    days = scope.days if row.type in _LESSONS or scope.shelves[row.shelf].layout == "mk-memory" else None
+    days = scope.days if row.type in _LESSONS or capabilities.of(scope.shelves[row.shelf]).ages_every_type else None
     if days is None and row.type == "pattern":
         days = max(scope.days, _PATTERN_DAYS)
     if days is not None and not is_exempt and str(seen) <= dates.since(f"{days}d"):

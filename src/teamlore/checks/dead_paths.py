@@ -4,10 +4,10 @@ import os
 from collections.abc import Iterator
 
 from teamlore.checks import unchecked
-from teamlore.checks.promotion import INSTRUCTION_FILES
 from teamlore.checks.scope import Scope
 from teamlore.index import references
 from teamlore.markdown import mentions
+from teamlore.markdown.rules import INSTRUCTION_FILES
 from teamlore.model.finding import Finding
 from teamlore.model.messages import Message
 from teamlore.system import files

@@ -6,7 +6,8 @@ from collections.abc import Iterator
 from teamlore.checks import merges
 from teamlore.checks.scope import Scope
 from teamlore.index import faults, query
-from teamlore.layouts.shelves import WRITABLE, shelves
+from teamlore.layouts import capabilities
+from teamlore.layouts.shelves import shelves
 from teamlore.model import names
 from teamlore.model.finding import Finding
 from teamlore.model.messages import Message
@@ -46,7 +47,7 @@ def _record_at(db: sqlite3.Connection, path: str) -> str | None:
 
 def _ignored(project: Project, ignored: list[str]) -> Iterator[Finding]:
     for shelf in shelves(project):
-        if shelf.layout in WRITABLE and (hidden := [path for path in ignored if shelf.holds(path)]):
+        if capabilities.of(shelf).is_writable and (hidden := [path for path in ignored if shelf.holds(path)]):
             message = Message(
                 "git ignores {count} of this shelf's files, so teammates will not get them."
                 " Find the rule with: git check-ignore -v {hidden}",

@@ -10,12 +10,12 @@ from teamlore.index import query
 from teamlore.index.indexed import IndexedRecord
 from teamlore.layouts import absent
 from teamlore.markdown import prose, rules
+from teamlore.markdown.rules import INSTRUCTION_FILES
 from teamlore.model.messages import Message
 from teamlore.system import files, sparse
 from teamlore.system.project import Project
 from teamlore.system.text import decode_loosely
 
-INSTRUCTION_FILES = ("AGENTS.md", "CLAUDE.md", ".claude/CLAUDE.md", "GEMINI.md", ".github/copilot-instructions.md")
 _OCCASIONS, _OFTEN = 3, 5
 _RULE_CHARACTERS = 220
 

@@ -8,6 +8,7 @@ import click
 from teamlore.cli import ask, complete, decide, options, output, render
 from teamlore.cli.styles import joined, styled
 from teamlore.cli.words import _, counted, translated
+from teamlore.layouts import capabilities
 from teamlore.layouts.shelves import LAYOUTS
 from teamlore.model.secrets import redacted
 from teamlore.model.shelf import PERSONAL
@@ -163,7 +164,7 @@ def _described(one: Listed) -> Iterator[str]:
         return
     facts += [_("synced {synced}", synced=one.synced[:10])] if one.synced else []
     place = one.url or (options.project().at(one.path) if one.reach == "personal" else one.path)
-    place += "/" * (not one.url and one.layout != "mcp-graph")
+    place += "/" * (not one.url and not capabilities.of_layout(one.layout).is_one_file)
     yield joined(styled(one.name, "name"), place, styled(" · ".join(filter(None, facts)), "faint"), between="  ")
     roles = Counter(file.role for file in one.other_files)
     others = ", ".join(f"{number:,} {role}" for role, number in roles.items())

@@ -6,10 +6,10 @@ import os
 import sqlite3
 
 from teamlore.index import errors, faults, listing, terms
-from teamlore.layouts import shelves
+from teamlore.layouts import capabilities, shelves
 from teamlore.layouts.contract import Reading, layout_of
 from teamlore.markdown import prose
-from teamlore.model import limits, names
+from teamlore.model import names
 from teamlore.model.errors import Unreadable
 from teamlore.model.finding import Finding
 from teamlore.model.record import Record
@@ -44,7 +44,7 @@ def load(project: Project, db: sqlite3.Connection, path: str, found: listing.Lis
         reading = Reading()
     except Unreadable as error:
         # A folder that is only read may hold anything, and should not fail a check for that.
-        level = "error" if shelf and shelf.layout in shelves.WRITABLE and not shelf.realm else "warning"
+        level = "error" if shelf and capabilities.of(shelf).is_writable and not shelf.realm else "warning"
         reading = Reading(findings=[Finding(error.code, level, None, path, error.line, str(error))], role="unreadable")
     forget(db, path)
     db.execute(
@@ -84,7 +84,7 @@ def keywords_for(db: sqlite3.Connection, path: str) -> str:
 
 
 def _text(project: Project, shelf: Shelf, path: str, found: listing.Listing) -> str:
-    limit = limits.GRAPH_BYTES if shelf.layout == "mcp-graph" else limits.RECORD_BYTES
+    limit = capabilities.of(shelf).most_bytes
     if found.stamps[path] in _NOT_READ:
         code, message, hint = _NOT_READ[found.stamps[path]]
         raise Unreadable(1, message, hint, code)

@@ -3,14 +3,15 @@
 import os
 from collections.abc import Sequence
 
+from teamlore.layouts import capabilities
 from teamlore.model.errors import TeamloreError
 from teamlore.model.messages import Message
 from teamlore.model.shelf import OWN, PERSONAL, Mount, Shelf
 from teamlore.system.project import Project
 from teamlore.system.settings import COMMITTED, LOCAL
 
-WRITABLE = ("lore", "team-memory", "serena", "memory-keeper", "mk-memory")
-LAYOUTS = (*WRITABLE, "adr", "auto-memory", "cline", "mcp-graph", "okf", "markdown")
+LAYOUTS = tuple(capabilities.BY_LAYOUT)
+WRITABLE = tuple(layout for layout in LAYOUTS if capabilities.of_layout(layout).is_writable)
 MK_TOPICS = ("fixes", "review-patterns", "architecture-decisions", "security-notes", "quick-notes", "lessons-archive")
 _MK_FILES = (
     *(f"{topic}{ending}" for topic in MK_TOPICS for ending in (".md", ".json")),

@@ -4,6 +4,7 @@ import re
 
 from teamlore.markdown import labels, prose
 
+INSTRUCTION_FILES = ("AGENTS.md", "CLAUDE.md", ".claude/CLAUDE.md", "GEMINI.md", ".github/copilot-instructions.md")
 _OPENING, _CLOSING = "<!-- teamlore:rules -->", "<!-- /teamlore:rules -->"
 _HEADING = "## Rules from team memory"
 _RULE = re.compile(r"(?m)^- (?>.*<!-- )(.+?) -->[ \t]*$\n?")

@@ -3,9 +3,9 @@
 import dataclasses
 from collections.abc import Iterator, Sequence
 
-from teamlore.citations import cite, history, suggest
+from teamlore.citations import cite, suggest
 from teamlore.citations.verify import Verifier
-from teamlore.citations.worktree import OutOfTime, Worktree
+from teamlore.citations.worktree import Worktree
 from teamlore.layouts.shelves import shelves
 from teamlore.model import limits
 from teamlore.model.citation import Citation
@@ -43,16 +43,6 @@ def offered(project: Project, texts: Sequence[str], cited: Sequence[Citation]) -
 def of(record: Record | None) -> Sequence[Citation]:
     """A retired record's citations no longer matter."""
     return record.cites if record and record.status != "deprecated" else ()
-
-
-def code_diff(code: Verifier, cited: Citation, record: str) -> str | None:
-    verdict = code.verdict(cited, record)
-    if verdict.state not in ("changed", "missing"):
-        return None
-    try:
-        return history.diff(code.tree, code.with_fingerprint(cited, record)[0], verdict)
-    except OutOfTime:
-        return None
 
 
 def doubts(code: Verifier, records: Sequence[Record]) -> Iterator[str]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
+from teamlore.citations.code_diff import code_diff
 from teamlore.citations.source import Source
 from teamlore.citations.verify import Verifier
 from teamlore.model import citation
@@ -34,7 +35,7 @@ def _of_record(code: Verifier, old: Record, new: Record, is_a_confirmation: bool
                 yield from _today(code, cited, old, Message("the cited code as it is today"))
             continue
         verdict = code.verdict(cited, old.path)
-        if text := citing.code_diff(code, cited, old.path):
+        if text := code_diff(code, cited, old.path):
             yield Diff(str(cited), Message("the cited code"), text)
         elif verdict.state == "missing":
             yield Diff(str(cited), Message("the cited code is gone, and git does not have it"), "")

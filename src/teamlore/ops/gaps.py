@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from teamlore.index import current, query, rank, terms
 from teamlore.index.query import Filter
 from teamlore.index.question import Question
-from teamlore.layouts import absent
+from teamlore.layouts import absent, capabilities
 from teamlore.layouts.queues import CLOSED
 from teamlore.layouts.shelves import holder, shelves
 from teamlore.markdown import prose
@@ -167,7 +167,7 @@ def _new_record(project: Project, gap: Gap, place: str, draft: Draft) -> Draft:
         raise UsageError(Message("A search holds nothing to save."), hint)
     old = current.read(project, lambda db: query.by_id(db, gap.record or ""))
     home = holder(shelves(project), old.path if old else gap.route or "")
-    if not draft.shelf and home and (home.layout == "memory-keeper" or home.realm):
+    if not draft.shelf and home and (capabilities.of(home).files_by_topic or home.realm):
         draft = dataclasses.replace(draft, shelf=home.name)
     if not draft.title and not draft.body:
         draft = dataclasses.replace(draft, body=gap.save or f"{place} says: “{_said(gap)}”")

@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 from teamlore.citations.verify import Verifier
 from teamlore.index import query
-from teamlore.layouts import annex
+from teamlore.layouts import annex, capabilities
 from teamlore.layouts.desk import Desk
 from teamlore.layouts.shelves import every
 from teamlore.layouts.writing import Writable, writer_of
@@ -22,7 +22,7 @@ from teamlore.system.project import Project
 
 
 def layout(project: Project) -> Writable:
-    shelf = next((shelf for shelf in every(project) if shelf.layout == "serena" and not shelf.realm), None)
+    shelf = next((shelf for shelf in every(project) if capabilities.of(shelf).has_pages and not shelf.realm), None)
     if shelf is None:
         raise TeamloreError(
             "not-found", "The Serena shelf has been removed here.", "A person can run: teamlore shelf add serena"

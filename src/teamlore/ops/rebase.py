@@ -6,13 +6,13 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from teamlore.checks import overlap
-from teamlore.checks.promotion import INSTRUCTION_FILES
 from teamlore.citations.verify import Verifier
 from teamlore.index import query
 from teamlore.layouts import shelves
 from teamlore.layouts.desk import Desk
 from teamlore.layouts.writing import writer_of
 from teamlore.markdown import conflicts, lines, prose, rules
+from teamlore.markdown.rules import INSTRUCTION_FILES
 from teamlore.model.episode import TEAM_FOLDERS
 from teamlore.model.errors import Conflict, TeamloreError
 from teamlore.model.messages import Message

@@ -7,7 +7,7 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
-from teamlore.layouts import guess, shelves
+from teamlore.layouts import capabilities, guess, shelves
 from teamlore.model import limits, secrets
 from teamlore.model.errors import TeamloreError, UsageError
 from teamlore.model.messages import Message
@@ -93,7 +93,9 @@ def _in_place(project: Project, typed: str, name: str | None, layout: str | None
             else Message("Name a folder of notes.")
         )
         raise TeamloreError("outside-root", Message("{typed} is not inside the project.", typed=typed), hint)
-    if os.path.isfile(location) != (layout == "mcp-graph" if layout else location.endswith((".jsonl", ".json"))):
+    if os.path.isfile(location) != (
+        capabilities.of_layout(layout).is_one_file if layout else location.endswith((".jsonl", ".json"))
+    ):
         raise UsageError(
             Message("{typed} cannot be such a shelf.", typed=typed),
             Message("A shelf is a folder, or an MCP memory graph's .jsonl file."),
@@ -102,7 +104,7 @@ def _in_place(project: Project, typed: str, name: str | None, layout: str | None
         layout = layout or guess.layout_at(location)
     except OSError as error:
         raise TeamloreError("unreadable", f"{typed}: {error.strerror}.", Message("Check its permissions.")) from None
-    if inside == "" and layout in shelves.WRITABLE:
+    if inside == "" and capabilities.of_layout(layout).is_writable:
         layout = "markdown"
     known = shelves.shelves(project)
     same = next((shelf for shelf in known if os.path.realpath(project.at(shelf.place)) == location), None)
@@ -123,10 +125,9 @@ def _in_place(project: Project, typed: str, name: str | None, layout: str | None
 
 
 def _name_for(project: Project, location: str, layout: str, known: list[Shelf]) -> str:
-    usual = {"okf": "okf"} | {kind: name for name, kind, _ in shelves.KNOWN if kind != OWN}
     own = "-".join(re.findall(r"[a-z0-9]+", os.path.basename(location).lower()))[: limits.SLUG_CHARACTERS - 3]
     base, taken = (
-        usual.get(layout) or own or "notes",
+        capabilities.of_layout(layout).usual_name or own or "notes",
         {OWN, PERSONAL, *project.settings.mounts, *(shelf.name for shelf in known)},
     )
     taken |= {name for name, kind, _ in shelves.KNOWN if kind != layout}

@@ -8,11 +8,12 @@ from dataclasses import dataclass
 from typing import Any
 
 from teamlore.citations import verify
+from teamlore.citations.code_diff import code_diff
 from teamlore.citations.verify import Verifier
 from teamlore.index import faults, graph, query
 from teamlore.index.indexed import IndexedLink, IndexedRecord
 from teamlore.model.errors import TeamloreError
-from teamlore.ops import citing, episodes, lookup, views
+from teamlore.ops import episodes, lookup, views
 from teamlore.store import events
 from teamlore.system import git
 from teamlore.system.project import Project
@@ -90,7 +91,7 @@ def whole(code: Verifier, db: sqlite3.Connection, row: IndexedRecord) -> FullRec
             project.notify(f"{doubt.path}:{doubt.line}: {doubt.message}")
     fields: dict[str, Any] = query.fields(db, row)
     record = views.record(code, db, row)
-    diffs = [citing.code_diff(code, cited, row.path) for cited in row.cites]
+    diffs = [code_diff(code, cited, row.path) for cited in row.cites]
     cites = [FullCitation(**vars(cited), diff=diff) for cited, diff in zip(record.citations, diffs, strict=True)]
     shown: dict[str, Any] = vars(record) | {"citations": cites}
     return FullRecord(

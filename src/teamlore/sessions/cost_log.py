@@ -8,6 +8,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import Any
 
+from teamlore.layouts import capabilities
 from teamlore.layouts.shelves import shelves
 from teamlore.model import dates
 from teamlore.model.errors import TeamloreError
@@ -23,7 +24,11 @@ Entry = dict[str, Any]
 def paths(project: Project, archives_too: bool = False) -> Iterator[str]:
     pattern = r"cost-log(?:-archive-\d{4}-\d\d)?\.json" if archives_too else r"cost-log\.json"
     for shelf in shelves(project):
-        if shelf.layout == "mk-memory" and not shelf.is_outside and os.path.isdir(folder := project.at(shelf.folder)):
+        if (
+            capabilities.of(shelf).has_cost_log
+            and not shelf.is_outside
+            and os.path.isdir(folder := project.at(shelf.folder))
+        ):
             yield from (shelf.prefix + name for name in sorted(os.listdir(folder)) if re.fullmatch(pattern, name))
 
 

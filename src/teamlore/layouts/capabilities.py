@@ -1,0 +1,59 @@
+"""What each layout can do. Code outside this package asks here, and never for a layout by name."""
+
+from teamlore.model import limits
+from teamlore.model.shelf import Shelf
+
+
+class Capabilities:
+    """The traits of one layout, which are known without loading it.
+
+    `usual_name` is what a new shelf of this layout is called.
+    `has_pages` says that Serena's tools can address its files by name.
+    `ages_every_type` says that its own system lets any record go stale, and not only lessons.
+    `files_by_topic` says that a new record goes into the file of its subject.
+    """
+
+    def __init__(
+        self,
+        usual_name: str = "",
+        *,
+        is_writable: bool = False,
+        is_one_file: bool = False,
+        most_bytes: int = limits.RECORD_BYTES,
+        has_pages: bool = False,
+        has_cost_log: bool = False,
+        ages_every_type: bool = False,
+        files_by_topic: bool = False,
+    ) -> None:
+        self.usual_name = usual_name
+        self.is_writable = is_writable
+        self.is_one_file = is_one_file
+        self.most_bytes = most_bytes
+        self.has_pages = has_pages
+        self.has_cost_log = has_cost_log
+        self.ages_every_type = ages_every_type
+        self.files_by_topic = files_by_topic
+
+
+BY_LAYOUT = {
+    "lore": Capabilities(is_writable=True),
+    "team-memory": Capabilities("team", is_writable=True),
+    "serena": Capabilities("serena", is_writable=True, has_pages=True),
+    "memory-keeper": Capabilities("keeper", is_writable=True, files_by_topic=True),
+    "mk-memory": Capabilities("mk", is_writable=True, has_cost_log=True, ages_every_type=True),
+    "adr": Capabilities("adr"),
+    "auto-memory": Capabilities("auto"),
+    "cline": Capabilities("cline"),
+    "mcp-graph": Capabilities("graph", is_one_file=True, most_bytes=limits.GRAPH_BYTES),
+    "okf": Capabilities("okf"),
+    "markdown": Capabilities(),
+}
+
+
+def of(shelf: Shelf) -> Capabilities:
+    return of_layout(shelf.layout)
+
+
+def of_layout(layout: str) -> Capabilities:
+    """Return a layout's traits. One that is unknown, or not yet chosen, has none."""
+    return BY_LAYOUT.get(layout) or Capabilities()
