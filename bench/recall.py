@@ -21,7 +21,7 @@ from pathlib import Path
 
 from teamlore.api import Memory
 from teamlore.index.terms import STOP_WORDS
-from teamlore.ops import model
+from teamlore.setup import model
 
 SIZES = (None, 200, 30, 1)
 NOISE = 0.03

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import harness
 
-from teamlore.ops.model import DEFAULT
+from teamlore.setup.model import DEFAULT
 
 QUERY = "push rejected after rebase"
 PROMPT = "my push was rejected as non-fast-forward after I rebased the branch"

@@ -14,7 +14,7 @@ from typing import Any
 
 import harness
 
-from teamlore.ops import read
+from teamlore.sources import read
 from teamlore.system.project import Project
 
 

@@ -11,7 +11,7 @@ import pytest
 
 from teamlore.hosts import configs, shell
 from teamlore.hosts.contract import Call
-from teamlore.layouts import annex, loose
+from teamlore.layouts import extra_keys, loose
 from teamlore.layouts.contract import layout_of
 from teamlore.markdown import blocks, fields, frontmatter, labels, mentions, prose, rules
 from teamlore.model import limits
@@ -53,7 +53,7 @@ RUNS = {
     "spaces in a label": (lambda: labels.value(f"**Date:** a{SPACES}b ", "Date"), f"a{SPACES}b"),
     "open comments": (lambda: [block.kind for block in blocks.blocks("<!--\n" * 40_000)], ["paragraph"]),
     "open comments in a note": (lambda: loose.is_empty("<!--" * MANY + "a"), False),
-    "open annexes": (lambda: annex.read("<!-- teamlore: " * 20_000), {}),
+    "open annexes": (lambda: extra_keys.read("<!-- teamlore: " * 20_000), {}),
     "backticks": (lambda: [link.target for link in prose.links("[[a]] " + "`" * 3 * MANY, 1)], ["a"]),
     "a quoted path": (lambda: list(mentions.paths(f"`a/{SPACES} and b/c.py"))[-1], "b/c.py"),
     "a rule": (lambda: rules.found(f"<!-- teamlore:rules -->\n- {'<!-- ' * 40_000}\n<!-- /teamlore:rules -->"), {}),

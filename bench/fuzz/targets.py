@@ -25,19 +25,20 @@ from teamlore.briefs.compose import Request
 from teamlore.hook import child, main
 from teamlore.hosts import configs, contract, wiring
 from teamlore.index import database, rows
-from teamlore.layouts import queues, shelves, union
+from teamlore.layouts import gap_lists, shelves, union
 from teamlore.layouts.contract import layout_of
-from teamlore.layouts.desk import Desk
 from teamlore.layouts.entries import Entered
+from teamlore.layouts.staging import Desk
 from teamlore.layouts.writing import Writable, writer_of
+from teamlore.lookup import brief
 from teamlore.markdown import frontmatter, mentions, prose, rules, splice, split
 from teamlore.model.errors import TeamloreError
 from teamlore.model.record import Draft, Record
 from teamlore.model.shelf import Shelf
-from teamlore.ops import brief, budget, capture, gaps, queue, read, snapshot, watchlist
-from teamlore.sessions import story, transcript
+from teamlore.proposals import capture
+from teamlore.sessions import budget, snapshot, story, transcript
 from teamlore.sessions.contract import Unknown, reader_for
-from teamlore.sources import formats
+from teamlore.sources import formats, gap_queue, gaps, read, watchlist
 from teamlore.system import settings_text
 from teamlore.system.project import Project
 from teamlore.system.text import decode
@@ -116,11 +117,11 @@ def _conflict(name: str, data: bytes) -> None:
 
 def _queue(root: Path, name: str, data: bytes) -> None:
     project = Project(str(root))
-    for one in (queues.GAPS, queues.WATCHLIST):
-        _write(Path(queues.location(project, one)), data)
+    for one in (gap_lists.GAPS, gap_lists.WATCHLIST):
+        _write(Path(gap_lists.location(project, one)), data)
     try:
         watchlist.every(project)
-        gaps.skip(project, list(queue.current(project))[:2])
+        gaps.skip(project, list(gap_queue.current(project))[:2])
     finally:
         shutil.rmtree(Path(project.state, "gaps"))
 

@@ -9,17 +9,19 @@ import os
 from collections.abc import Sequence
 
 from teamlore.index.query import Filter
+from teamlore.lookup import brief, records, resolve, search, show, why
+from teamlore.lookup.brief import Briefing
+from teamlore.lookup.show import FullRecord
+from teamlore.lookup.views import Hit, Record
+from teamlore.lookup.why import Selection
 from teamlore.model.errors import TeamloreError, UsageError
 from teamlore.model.finding import Finding
 from teamlore.model.record import Draft
-from teamlore.ops import brief, check, inbox, lookup, propose, records, search, show, why
-from teamlore.ops.brief import Briefing
-from teamlore.ops.inbox import Pending
-from teamlore.ops.show import FullRecord
-from teamlore.ops.submit import Receipt
-from teamlore.ops.views import Hit, Record
-from teamlore.ops.why import Selection
+from teamlore.proposals import inbox, propose
+from teamlore.proposals.inbox import Pending
+from teamlore.proposals.submit import Receipt
 from teamlore.system.project import Project
+from teamlore.upkeep import check
 
 __all__ = [
     "Briefing",
@@ -139,7 +141,7 @@ class Memory:
 
 
 def _wanted(type: str | None, tags: Sequence[str], since: str | datetime.date | None, retired: bool) -> Filter:
-    return lookup.wanted(_many(type), _many(tags), str(since) if since else None, retired)
+    return resolve.wanted(_many(type), _many(tags), str(since) if since else None, retired)
 
 
 def _many(values: object) -> list[str]:

@@ -4,8 +4,8 @@ import random
 
 import pytest
 
-from teamlore.ops.check import check
 from teamlore.system.project import Project
+from teamlore.upkeep.check import check
 
 POST = """\
 def post(entry, database):

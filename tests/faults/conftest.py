@@ -9,8 +9,8 @@ import pytest
 
 from teamlore.briefs.compose import Request
 from teamlore.hook import child
+from teamlore.lookup import brief
 from teamlore.model import dates
-from teamlore.ops import brief
 from teamlore.system import actors
 
 from . import driver, steps, world

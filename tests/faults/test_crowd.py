@@ -7,7 +7,7 @@ import pytest
 from teamlore.index import listing, rows
 from teamlore.model.proposal import Change
 from teamlore.model.record import Draft
-from teamlore.ops import accept, inbox, propose
+from teamlore.proposals import accept, inbox, propose
 from teamlore.store import apply, entries
 from teamlore.system.project import Project
 

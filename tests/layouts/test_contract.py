@@ -5,8 +5,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from teamlore.layouts.contract import layout_of
-from teamlore.layouts.desk import Desk
 from teamlore.layouts.shelves import LAYOUTS, WRITABLE
+from teamlore.layouts.staging import Desk
 from teamlore.layouts.writing import writer_of
 from teamlore.model.citation import Citation
 from teamlore.model.errors import Unreadable

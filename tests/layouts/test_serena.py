@@ -2,7 +2,7 @@ import datetime
 
 import pytest
 
-from teamlore.ops import pages
+from teamlore.proposals import serena_pages
 from teamlore.system.project import Project
 
 FOLDER = ".serena/memories"
@@ -111,8 +111,8 @@ def test_an_agent_s_own_index_row_is_the_only_one(repo, order):
     repo.write(".serena/memories/db/locks.md", "# Locks\n")
     project = Project(str(repo.root))
     made = [
-        pages.rewrite(project, "db/pool", lambda old: "# Connections\n\nTwenty.", "process:test").proposal,
-        pages.rewrite(project, "memory-index", lambda old: old + row, "process:test").proposal,
+        serena_pages.rewrite(project, "db/pool", lambda old: "# Connections\n\nTwenty.", "process:test").proposal,
+        serena_pages.rewrite(project, "memory-index", lambda old: old + row, "process:test").proposal,
     ]
     repo.run("accept", *made[::order], "--yes")
     assert repo.read(".serena/memories/memory-index.md") == index + row

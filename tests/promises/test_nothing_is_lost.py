@@ -4,7 +4,7 @@ import pytest
 from hypothesis import Phase, given, settings, strategies
 
 from teamlore.model.record import SEVERITIES
-from teamlore.ops import accept
+from teamlore.proposals import accept
 from teamlore.store import inbox
 from teamlore.system.project import Project
 

@@ -11,7 +11,7 @@ from hypothesis import Phase, given, settings, strategies
 from teamlore.cli import preview as terminal
 from teamlore.mcp import proposing
 from teamlore.model.record import Draft
-from teamlore.ops import accept, edit, preview, propose
+from teamlore.proposals import accept, edit, preview, propose
 from teamlore.store import inbox
 from teamlore.system.project import Project
 from teamlore.web import inbox as page

@@ -4,10 +4,11 @@ import random
 
 import pytest
 
+from teamlore.lookup import search
+from teamlore.lookup.resolve import wanted
 from teamlore.model.errors import TeamloreError
 from teamlore.model.record import Draft
-from teamlore.ops import gaps, read, search, sweep, watchlist
-from teamlore.ops.lookup import wanted
+from teamlore.sources import gaps, read, sweep, watchlist
 from teamlore.system.project import Project
 
 QUEUE, WATCHLIST = "memory/context-gaps.md", "memory/context-watchlist.md"

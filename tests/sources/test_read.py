@@ -6,7 +6,7 @@ from email.message import EmailMessage
 import docx
 import pytest
 
-from teamlore.ops import read
+from teamlore.sources import read
 from teamlore.system.project import Project
 
 SAID = "Zoë Marsh says that exports time out after 90 seconds, see OPS-12."

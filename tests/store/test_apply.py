@@ -7,7 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from teamlore.model.errors import TeamloreError
-from teamlore.ops import accept, inbox
+from teamlore.proposals import accept, inbox
 from teamlore.store import apply, journal
 from teamlore.system import lock
 from teamlore.system.project import Project

@@ -5,7 +5,7 @@ import zlib
 from collections.abc import Collection, Iterable, Iterator, Sequence
 
 from teamlore.briefs import relevance, wording
-from teamlore.briefs.code import Code
+from teamlore.briefs.freshness import Code
 from teamlore.index import graph, query, rank, references
 from teamlore.index.indexed import IndexedRecord
 from teamlore.system.project import Project

@@ -3,7 +3,7 @@
 import sqlite3
 from collections.abc import Collection, Iterator
 
-from teamlore.briefs.code import Code
+from teamlore.briefs.freshness import Code
 from teamlore.index import query, rank, references
 from teamlore.index.indexed import IndexedRecord
 from teamlore.model import globs

@@ -5,7 +5,7 @@ import json
 import os
 
 from teamlore.briefs import wording
-from teamlore.layouts import gap_entries, queues
+from teamlore.layouts import gap_entries, gap_lists
 from teamlore.model import dates, visible
 from teamlore.model.errors import TeamloreError
 from teamlore.system.project import Project
@@ -23,7 +23,7 @@ def for_today(project: Project) -> str:
         waiting = {
             key: gap
             for key, gap in every.items()
-            if gap.get("rank") == "critical" and gap["status"] not in queues.CLOSED
+            if gap.get("rank") == "critical" and gap["status"] not in gap_lists.CLOSED
         }
         # Drift quotes a record as it was then, which may not have been approved.
         waiting = {
@@ -37,7 +37,7 @@ def for_today(project: Project) -> str:
 def _claimed(project: Project, waiting: dict[str, dict[str, object]]) -> list[str]:
     location, today, shown = os.path.join(project.make_state("gaps"), "shown.json"), dates.now()[:10], {}
     with contextlib.suppress(ValueError, TypeError):
-        shown = {key: str(day) for key, day in dict(json.loads(queues.saved(location) or b"{}")).items()}
+        shown = {key: str(day) for key, day in dict(json.loads(gap_lists.saved(location) or b"{}")).items()}
     due = [key for key in waiting if shown.get(key) != today]
     due.sort(key=lambda key: (shown.get(key, ""), waiting[key].get("kind") != "drift"))
     if due := due[: max(0, _A_DAY - list(shown.values()).count(today))]:

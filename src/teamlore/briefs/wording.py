@@ -3,7 +3,7 @@
 import sqlite3
 from collections.abc import Sequence
 
-from teamlore.briefs.code import Code
+from teamlore.briefs.freshness import Code
 from teamlore.index import graph
 from teamlore.index.indexed import IndexedRecord
 from teamlore.model import visible

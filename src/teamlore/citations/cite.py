@@ -5,7 +5,7 @@ import posixpath
 import re
 from collections.abc import Callable
 
-from teamlore.citations import fingerprint, kinds, likeness, ranges
+from teamlore.citations import fingerprint, kinds, ranges, sketches
 from teamlore.citations.fingerprint import Fingerprint, hashed
 from teamlore.citations.source import Source
 from teamlore.citations.tokens import Symbol
@@ -39,11 +39,11 @@ def fingerprinted(source: Source, wanted: Citation) -> Citation:
         symbol = resolve(source, wanted.symbol)
         wanted, code = Citation(wanted.path, source.name_of(symbol)), source.code_of(symbol)
         copies = len(twins(source, last_part(symbol.name), hashed(code)))
-        fields = Fingerprint(hashed(code), sketch=likeness.sketch(code, last_part(symbol.name)), copies=copies)
+        fields = Fingerprint(hashed(code), sketch=sketches.sketch(code, last_part(symbol.name)), copies=copies)
     elif wanted.lines:
         fields = _lines(source, wanted)
     else:
-        fields = Fingerprint(hashed(source.texts), 0, likeness.sketch(source.texts), likeness.needle(source.texts))
+        fields = Fingerprint(hashed(source.texts), 0, sketches.sketch(source.texts), sketches.needle(source.texts))
     return fingerprint.written(wanted, fields, source.content_hash)
 
 

@@ -6,7 +6,7 @@ import re
 from collections.abc import Collection, Iterable
 from typing import NamedTuple
 
-from teamlore.citations import causes, cite, likeness, locate, moves
+from teamlore.citations import causes, cite, locate, moves, sketches
 from teamlore.citations.fingerprint import Fingerprint
 from teamlore.citations.locate import Place
 from teamlore.citations.worktree import Worktree
@@ -129,7 +129,7 @@ def could_hold(cited: Citation, fields: Fingerprint, path: str, data: bytes) -> 
     if cited.symbol:
         return cite.last_part(cited.symbol).removeprefix("operator").encode() in data
     is_namesake = posixpath.basename(path) == posixpath.basename(cited.path)
-    return is_namesake or not fields.needle or b"\0" in data or likeness.has_needle(data, fields.needle)
+    return is_namesake or not fields.needle or b"\0" in data or sketches.has_needle(data, fields.needle)
 
 
 def _distance(home: str, path: str) -> tuple[int, int, str]:

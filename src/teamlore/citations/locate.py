@@ -3,7 +3,7 @@
 import posixpath
 from typing import NamedTuple
 
-from teamlore.citations import cite, likeness, ranges
+from teamlore.citations import cite, ranges, sketches
 from teamlore.citations.fingerprint import Fingerprint, hashed
 from teamlore.citations.source import Source
 from teamlore.citations.tokens import Symbol
@@ -52,7 +52,7 @@ def abroad(source: Source, cited: Citation, fields: Fingerprint, home_is_gone: b
             if source.texts or source.path.split("/")[-2:] == cited.path.split("/")[-2:]
             else None
         )
-    agreement = likeness.agreement(fields.sketch, likeness.sketch(source.texts))
+    agreement = sketches.agreement(fields.sketch, sketches.sketch(source.texts))
     return _whole(source, "edited") if agreement >= (1 if is_namesake else 10) else None
 
 
@@ -81,7 +81,7 @@ def _symbol_abroad(source: Source, cited: Citation, fields: Fingerprint) -> Plac
         if twin in named or (len(source.code_of(twin)) >= _TELLING_TOKENS and fields.copies == 1):
             return _symbol(source, "same", twin)
     for symbol in named:
-        if likeness.agreement(fields.sketch, likeness.sketch(source.code_of(symbol), name)):
+        if sketches.agreement(fields.sketch, sketches.sketch(source.code_of(symbol), name)):
             return _symbol(source, "edited", symbol)
     return None
 

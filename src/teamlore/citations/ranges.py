@@ -3,7 +3,7 @@
 import bisect
 from typing import NamedTuple
 
-from teamlore.citations import likeness
+from teamlore.citations import sketches
 from teamlore.citations.fingerprint import Fingerprint, hashed
 from teamlore.citations.source import Source
 
@@ -28,8 +28,8 @@ def describe(source: Source, first: int, last: int) -> Fingerprint | None:
     top, bottom = source.lines_of(start, end)
     fields = Fingerprint(
         code=hashed(texts),
-        sketch=likeness.sketch(texts),
-        needle=likeness.needle(texts),
+        sketch=sketches.sketch(texts),
+        needle=sketches.needle(texts),
         as_words=int(source.as_words),
         above=max(0, top - first),
         below=max(0, last - bottom),
@@ -90,8 +90,8 @@ def trace(source: Source, fields: Fingerprint) -> Trace | None:
 
 def _resemblance(source: Source, fields: Fingerprint, start: int, end: int) -> int:
     texts = source.texts[start:end]
-    has_needle = likeness.has_needle(" ".join(texts).encode(errors="replace"), fields.needle)
-    return likeness.agreement(fields.sketch, likeness.sketch(texts)) + has_needle
+    has_needle = sketches.has_needle(" ".join(texts).encode(errors="replace"), fields.needle)
+    return sketches.agreement(fields.sketch, sketches.sketch(texts)) + has_needle
 
 
 def _copies(source: Source, fields: Fingerprint) -> list[int]:

@@ -7,9 +7,9 @@ import click
 from teamlore.cli import options, output, render
 from teamlore.cli.styles import joined, styled
 from teamlore.cli.words import _
+from teamlore.lookup import brief
 from teamlore.model.errors import UsageError
 from teamlore.model.messages import Message
-from teamlore.ops import brief
 
 
 @options.command("brief")

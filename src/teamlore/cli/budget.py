@@ -7,9 +7,10 @@ import click
 from teamlore.cli import options, output
 from teamlore.cli.styles import joined, styled
 from teamlore.cli.words import _, counted
-from teamlore.ops import budget, settings
-from teamlore.ops.budget import Budget, Group
+from teamlore.sessions import budget
+from teamlore.sessions.budget import Budget, Group
 from teamlore.sessions.tasks import TIERS, Totals
+from teamlore.setup import change_settings
 from teamlore.system.project import Project
 
 _BAR = 20
@@ -31,7 +32,7 @@ def budget_command(last: int | None, report: bool, transcripts: str | None, aler
         return 0
     project = _project()
     if alert is not None:
-        settings.put(project, "monthly_tokens", alert, shared=False)
+        change_settings.put(project, "monthly_tokens", alert, shared=False)
     found = budget.budget(project, transcripts, last if last is not None else None if report else budget.USUAL_TASKS)
     output.result(found, _lines(found, report, is_own=not transcripts))
     return int(bool(found.alert and found.alert.exceeded))

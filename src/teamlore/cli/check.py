@@ -6,14 +6,14 @@ from collections.abc import Iterator, Sequence
 
 import click
 
-from teamlore.checks.codes import CODES
-from teamlore.checks.scope import USUAL_DAYS
-from teamlore.checks.unchecked import Unchecked
 from teamlore.cli import complete, options, output
 from teamlore.cli.styles import Styled, joined, styled
 from teamlore.cli.words import _, counted, translated
 from teamlore.model.finding import LEVELS, Finding
-from teamlore.ops.check import Report, check, refuse_unknown
+from teamlore.upkeep.check import Report, check, refuse_unknown
+from teamlore.upkeep.codes import CODES
+from teamlore.upkeep.scope import USUAL_DAYS
+from teamlore.upkeep.unchecked import Unchecked
 
 _LOOKS = {"error": "bad", "warning": "warning", "info": "faint"}
 _SCREEN = 22

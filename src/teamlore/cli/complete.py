@@ -63,6 +63,6 @@ def shelves(project: Project) -> Iterable[tuple[str, str]]:
 
 @_completer
 def codes(project: Project) -> Iterable[tuple[str, str]]:
-    from teamlore.checks.codes import CODES
+    from teamlore.upkeep.codes import CODES
 
     return CODES.items()

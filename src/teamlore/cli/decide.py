@@ -11,8 +11,8 @@ from teamlore.cli.words import _, translated
 from teamlore.model.errors import TeamloreError
 from teamlore.model.messages import Message
 from teamlore.model.proposal import Proposal
-from teamlore.ops import accept, inbox, preview, reject
-from teamlore.ops.accept import Accepted, Verdicts
+from teamlore.proposals import accept, inbox, preview, reject
+from teamlore.proposals.accept import Accepted, Verdicts
 from teamlore.system.project import Project
 
 ids = click.argument("ids", metavar="ID...", shell_complete=complete.proposals, nargs=-1, required=True)

@@ -12,7 +12,7 @@ from teamlore.cli.words import _, counted, translated
 from teamlore.model.errors import UsageError
 from teamlore.model.gap import Gap
 from teamlore.model.messages import Message
-from teamlore.ops import gaps, sweep, watchlist
+from teamlore.sources import gaps, sweep, watchlist
 
 _MOST = 40
 _ALL = click.Option(["--all", "closed_too"], is_flag=True, help="Also those that are ingested or muted.")

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from teamlore.cli import options, output
 from teamlore.cli.styles import joined, styled
 from teamlore.cli.words import _, counted
-from teamlore.ops.inbox import Pending, inbox
+from teamlore.proposals.inbox import Pending, inbox
 
 
 @options.command("inbox")

@@ -15,9 +15,9 @@ from teamlore.model.errors import TeamloreError
 from teamlore.model.messages import Message
 from teamlore.model.proposal import FileChange
 from teamlore.model.shelf import OWN
-from teamlore.ops import install, model
-from teamlore.ops.diffs import Diff, of_changes
-from teamlore.ops.install import Plan
+from teamlore.proposals.diffs import Diff, of_changes
+from teamlore.setup import install, model
+from teamlore.setup.install import Plan
 from teamlore.system.project import Project
 
 dry_run = click.option("--dry-run", is_flag=True, help="Show the changes and stop.")

@@ -8,8 +8,8 @@ import click
 
 from teamlore.briefs.compose import Request
 from teamlore.cli import options
+from teamlore.lookup import brief
 from teamlore.model.errors import TeamloreError
-from teamlore.ops import brief
 
 
 @options.command("_brief", hidden=True)
@@ -19,14 +19,14 @@ def brief_command() -> None:
 
 @options.command("_capture", hidden=True)
 def capture_command() -> None:
-    from teamlore.ops import capture
+    from teamlore.proposals import capture
 
     click.echo(json.dumps({"receipt": capture.capture(options.project(), **json.load(sys.stdin))}))
 
 
 @options.command("_reflect", hidden=True)
 def reflect_command() -> None:
-    from teamlore.ops import budget, reflect
+    from teamlore.sessions import budget, reflect
     from teamlore.store import events
 
     project = options.project()

@@ -6,8 +6,8 @@ import click
 
 from teamlore.cli import options, output
 from teamlore.cli.words import _, translated
-from teamlore.ops import model
-from teamlore.ops.model import Recall
+from teamlore.setup import model
+from teamlore.setup.model import Recall
 
 
 @click.group("model", params=options.common(), invoke_without_command=True)

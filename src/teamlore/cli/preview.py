@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator
 from teamlore.cli import render
 from teamlore.cli.styles import joined, styled
 from teamlore.cli.words import _, padded, translated
-from teamlore.ops.diffs import Diff
-from teamlore.ops.preview import Preview
+from teamlore.proposals.diffs import Diff
+from teamlore.proposals.preview import Preview
 
 
 def proposal(shown: Preview, place: str = "") -> Iterator[str]:

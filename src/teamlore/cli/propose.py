@@ -14,8 +14,8 @@ from teamlore.model import limits, names
 from teamlore.model.errors import TeamloreError, Unreadable, UsageError
 from teamlore.model.messages import Message
 from teamlore.model.record import CLEARABLE, OUTCOMES, RELATIONS, SEVERITIES, Draft
-from teamlore.ops import accept, confirm, edit, inbox, merge, propose, retire, submit
-from teamlore.ops.submit import Receipt
+from teamlore.proposals import accept, confirm, edit, inbox, merge, propose, retire, submit
+from teamlore.proposals.submit import Receipt
 from teamlore.system import actors
 from teamlore.system.text import decode
 

@@ -13,8 +13,8 @@ from teamlore.model import limits
 from teamlore.model.errors import UsageError
 from teamlore.model.gap import Gap
 from teamlore.model.messages import Message
-from teamlore.ops import read
-from teamlore.ops.read import Pair, Reading
+from teamlore.sources import read
+from teamlore.sources.read import Pair, Reading
 
 
 @options.command("read")

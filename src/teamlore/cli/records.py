@@ -8,9 +8,9 @@ import click
 from teamlore.cli import complete, options, output, render
 from teamlore.cli.styles import joined, styled
 from teamlore.cli.words import _, counted, padded
-from teamlore.ops import lookup, records, show
-from teamlore.ops.show import FullRecord
-from teamlore.ops.views import Record
+from teamlore.lookup import records, resolve, show
+from teamlore.lookup.show import FullRecord
+from teamlore.lookup.views import Record
 
 _SUMMARY = 106
 
@@ -23,7 +23,7 @@ def list_command(
 ) -> None:
     """List records by type, newest first."""
     project = options.project()
-    found = records.records(project, lookup.on_shelves(project, lookup.wanted(types, tags, since, retired), shelves))
+    found = records.records(project, resolve.on_shelves(project, resolve.wanted(types, tags, since, retired), shelves))
     output.result({"records": found}, _listed(found, filtered=bool(types or tags or since or shelves)))
 
 

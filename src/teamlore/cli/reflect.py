@@ -8,7 +8,7 @@ from teamlore.cli import options, output
 from teamlore.cli.styles import joined, styled
 from teamlore.cli.words import _, counted
 from teamlore.model.episode import timeline
-from teamlore.ops import reflect
+from teamlore.sessions import reflect
 
 
 @options.command("reflect")

@@ -6,9 +6,9 @@ from collections.abc import Iterator
 
 from teamlore.cli.styles import Styled, joined, styled
 from teamlore.cli.words import _, translated
+from teamlore.lookup.search import Explanation
+from teamlore.lookup.views import Citation, Hit, Record
 from teamlore.model import citation as citations
-from teamlore.ops.search import Explanation
-from teamlore.ops.views import Citation, Hit, Record
 
 _ORDINARY = ("standard", "stable", "approved", "uncited", "current")
 _DIFF_LOOKS = {"+": "good", "-": "bad", "@": "faint"}

@@ -7,8 +7,8 @@ import click
 from teamlore.cli import options, output, render
 from teamlore.cli.styles import joined, styled
 from teamlore.cli.words import _, counted
+from teamlore.lookup import report
 from teamlore.markdown import prose
-from teamlore.ops import report
 
 
 @options.command("report")

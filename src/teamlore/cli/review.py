@@ -14,9 +14,9 @@ from teamlore.model.errors import TeamloreError
 from teamlore.model.messages import Message
 from teamlore.model.proposal import Proposal
 from teamlore.model.record import Draft
-from teamlore.ops import accept, inbox, preview, reject, revise
-from teamlore.ops.accept import Accepted, Refusal
-from teamlore.ops.preview import Preview
+from teamlore.proposals import accept, inbox, preview, reject, reviewer_edits
+from teamlore.proposals.accept import Accepted, Refusal
+from teamlore.proposals.preview import Preview
 from teamlore.system.project import Project
 from teamlore.system.text import decode
 
@@ -95,14 +95,14 @@ def _decide(project: Project, proposal: Proposal, place: str, tally: Tally, is_f
             return True
         try:
             if key == "e":
-                unsaved = _edited(revise.text_of(project, proposal) if unsaved is None else unsaved)
-                proposal, unsaved = revise.rewrite(project, proposal, unsaved), None
+                unsaved = _edited(reviewer_edits.text_of(project, proposal) if unsaved is None else unsaved)
+                proposal, unsaved = reviewer_edits.rewrite(project, proposal, unsaved), None
             elif key == "o" and shown.sighting_of:
-                proposal = revise.as_sighting(project, proposal, shown.sighting_of)
+                proposal = reviewer_edits.as_sighting(project, proposal, shown.sighting_of)
             elif key == "c":
-                proposal = revise.amend(project, proposal, Draft(cites=shown.suggested_cites))
+                proposal = reviewer_edits.amend(project, proposal, Draft(cites=shown.suggested_cites))
             else:
-                proposal = revise.amend(project, proposal, Draft(supersedes=[shown.closest[int(key) - 1].id]))
+                proposal = reviewer_edits.amend(project, proposal, Draft(supersedes=[shown.closest[int(key) - 1].id]))
         except TeamloreError as error:
             output.error(error)
         output.say([""])
@@ -117,7 +117,7 @@ def _choices(shown: Preview) -> list[Choice]:
         Choice("s", _("skip"), ("skip",)),
         Choice("r", _("reject"), ("reject", *no)),
     ]
-    if revise.can_revise(shown.proposal):
+    if reviewer_edits.can_revise(shown.proposal):
         choices += [
             Choice(str(number), _("replace #{number}", number=number)) for number in range(1, len(shown.closest) + 1)
         ]

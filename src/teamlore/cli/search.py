@@ -8,11 +8,11 @@ import click
 from teamlore.cli import options, output, render
 from teamlore.cli.styles import joined, styled
 from teamlore.cli.words import _, counted
-from teamlore.ops import lookup, search
-from teamlore.ops.views import Hit
+from teamlore.lookup import resolve, search
+from teamlore.lookup.views import Hit
 
 if TYPE_CHECKING:
-    from teamlore.ops.grep import Matches
+    from teamlore.lookup.grep import Matches
 
 
 @options.command("search")
@@ -38,9 +38,9 @@ def search_command(
     QUERY is plain text: no character or word in it is an operator, and not every word has to match.
     """
     project, text = options.project(), " ".join(query)
-    wanted = lookup.on_shelves(project, lookup.wanted(types, tags, since, retired), shelves).as_delivered(project)
+    wanted = resolve.on_shelves(project, resolve.wanted(types, tags, since, retired), shelves).as_delivered(project)
     if grep:
-        from teamlore.ops.grep import grep as matching_lines
+        from teamlore.lookup.grep import grep as matching_lines
 
         matches = matching_lines(project, text, wanted, limit)
         output.result(matches, _lines(matches))

@@ -10,10 +10,11 @@ from teamlore.cli.styles import joined, styled
 from teamlore.cli.words import _, counted, translated
 from teamlore.layouts import capabilities
 from teamlore.layouts.shelves import LAYOUTS
+from teamlore.lookup import resolve
 from teamlore.model.secrets import redacted
 from teamlore.model.shelf import PERSONAL
-from teamlore.ops import copy, lookup, mount, shelf, shelving
-from teamlore.ops.shelf import Listed
+from teamlore.setup import change_shelves, copy, list_shelves, mount
+from teamlore.setup.list_shelves import Listed
 
 _MOST_SHOWN = 10
 
@@ -21,7 +22,7 @@ _MOST_SHOWN = 10
 @options.command("list")
 def list_command() -> None:
     """List the shelves, and account for the files that are not records."""
-    found = shelf.listed(options.project())
+    found = list_shelves.listed(options.project())
     output.result({"shelves": found}, [line for one in found for line in _described(one)])
 
 
@@ -40,7 +41,7 @@ def add_command(place: str, name: str | None, layout: str | None, branch: str, p
     A folder outside the project, such as Claude Code's own notes, is only ever read, and only in this clone.
     A repository is fetched now and by `shelf sync`, and is read offline from that copy.
     """
-    added = shelving.add(options.project(), place, name, layout, shared, branch, path)
+    added = change_shelves.add(options.project(), place, name, layout, shared, branch, path)
     advice = {"shared": _("Commit .teamlore.toml to share it."), "local": _("Only this clone reads it.")}.get(
         added.origin, ""
     )
@@ -103,7 +104,7 @@ def _synced(done: list[mount.Synced]) -> Iterator[str]:
 @options.shared
 def remove_command(name: str, shared: bool) -> None:
     """Stop reading a shelf. Its files stay; a mounted repository's copy is deleted."""
-    gone = shelving.remove(options.project(), name, shared)
+    gone = change_shelves.remove(options.project(), name, shared)
     files = _("Its files stay in {path}.", path=gone.path) if gone.unpushed is None else _("Its copy is deleted.")
     if gone.unpushed:
         files = _("Its copy is kept for what was never pushed: {unpushed}", unpushed=", ".join(gone.unpushed))
@@ -139,7 +140,7 @@ def copy_command(
     It makes one proposal, for the named records or for all that the filters admit. What was copied
     before is left out. TO may be a store that the project does not have yet.
     """
-    done = copy.copy(options.project(), source, target, ids, lookup.wanted(types, tags, since, retired))
+    done = copy.copy(options.project(), source, target, ids, resolve.wanted(types, tags, since, retired))
     output.result(done, _copied(done, source, target))
     decide.warn(done.warnings)
 

@@ -13,7 +13,7 @@ from teamlore.cli.words import _, counted
 from teamlore.model import limits, secrets
 from teamlore.model.errors import TeamloreError, UsageError
 from teamlore.model.messages import Message
-from teamlore.ops import snapshot
+from teamlore.sessions import snapshot
 from teamlore.store.snapshots import CATEGORY
 from teamlore.system.text import decode_loosely
 

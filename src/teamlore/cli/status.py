@@ -7,7 +7,7 @@ from teamlore.cli import options, output
 from teamlore.cli.model import described
 from teamlore.cli.styles import joined, styled
 from teamlore.cli.words import _, counted, padded, translated
-from teamlore.ops import status
+from teamlore.upkeep import status
 
 _MOST_SHOWN = 6
 _LOOKS = {"working": "good", "wired": "plain", "not-wired": "warning", "broken": "bad"}

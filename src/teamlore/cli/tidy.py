@@ -8,7 +8,7 @@ from teamlore.cli import options, output
 from teamlore.cli.check import codes, days
 from teamlore.cli.styles import joined, styled
 from teamlore.cli.words import _, counted, translated
-from teamlore.ops import mute, tidy
+from teamlore.upkeep import mute, tidy
 
 
 @options.command("tidy")

@@ -11,8 +11,8 @@ from teamlore.cli.words import _
 from teamlore.model.errors import TeamloreError
 from teamlore.model.messages import Message
 from teamlore.model.proposal import Change
-from teamlore.ops import diffs, undo
-from teamlore.ops.undo import Undone
+from teamlore.proposals import diffs, undo
+from teamlore.proposals.undo import Undone
 
 
 @options.command("undo")

@@ -7,7 +7,7 @@ import click
 from teamlore.cli import options, output, render
 from teamlore.cli.styles import styled
 from teamlore.cli.words import _
-from teamlore.ops import why
+from teamlore.lookup import why
 
 
 @options.command("why")

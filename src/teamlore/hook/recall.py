@@ -5,8 +5,8 @@ import os
 import sqlite3
 
 from teamlore.briefs import compose
-from teamlore.briefs.code import Code
 from teamlore.briefs.compose import Brief, Request
+from teamlore.briefs.freshness import Code
 from teamlore.index import database, query, stamps
 from teamlore.layouts.shelves import twin_of
 from teamlore.model.errors import TeamloreError

@@ -6,10 +6,10 @@ from abc import abstractmethod
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from teamlore.layouts import annex
+from teamlore.layouts import extra_keys
 from teamlore.layouts.contract import Reading
-from teamlore.layouts.desk import Desk
 from teamlore.layouts.foreign import Foreign
+from teamlore.layouts.staging import Desk
 from teamlore.markdown import labels
 from teamlore.markdown.changes import Changes
 from teamlore.markdown.fields import as_text
@@ -36,7 +36,7 @@ class Entered(Foreign):
         for start, end, section in spans:
             line, position = line + text.count("\n", position, start), start
             placed.append(Placed(Sheet(path, f"{file}/", text[start:end], "", section, line, True), start, end))
-        kept = [annex.read(entry.sheet.text) or {} for entry in placed]
+        kept = [extra_keys.read(entry.sheet.text) or {} for entry in placed]
         wanted = [
             (
                 f"{as_text(keys.get('from', '')) or file}/{as_text(keys.get('id', '')) or self.slug(entry.sheet)}",

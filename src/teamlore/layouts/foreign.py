@@ -4,7 +4,7 @@ import dataclasses
 from abc import abstractmethod
 from collections.abc import Iterator
 
-from teamlore.layouts import annex
+from teamlore.layouts import extra_keys
 from teamlore.layouts.contract import Reading
 from teamlore.layouts.writing import Parts, Writable
 from teamlore.markdown import frontmatter, lines, merge, prose
@@ -31,13 +31,13 @@ class Foreign(Writable):
         """Writes the body, and whichever of these keys the system has a place for."""
 
     def annexed(self, sheet: Sheet) -> dict[str, Value] | None:
-        return annex.read(sheet.text)
+        return extra_keys.read(sheet.text)
 
     def bare(self, sheet: Sheet) -> Sheet:
-        return sheet._replace(text=annex.without(sheet.text))
+        return sheet._replace(text=extra_keys.without(sheet.text))
 
     def with_annex(self, sheet: Sheet, values: dict[str, Value]) -> Sheet:
-        return sheet._replace(text=annex.written(sheet.text, values, "\n\n"))
+        return sheet._replace(text=extra_keys.written(sheet.text, values, "\n\n"))
 
     def parts(self, sheet: Sheet) -> Parts:
         values, body = self.native(self.bare(sheet))
@@ -66,9 +66,9 @@ class Foreign(Writable):
         if (kept := self.annexed(sheet)) is None:
             raise TeamloreError("bad-json", f"{sheet.path}: {_DAMAGED}.", "Mend or remove it. Nothing was changed.")
         safe: Changes = {
-            key: annex.defused(value) if isinstance(value, str) else value for key, value in values.items()
+            key: extra_keys.defused(value) if isinstance(value, str) else value for key, value in values.items()
         }
-        sheet = self.spliced(self.bare(sheet), safe, body and prose.with_fences_closed(annex.defused(body)))
+        sheet = self.spliced(self.bare(sheet), safe, body and prose.with_fences_closed(extra_keys.defused(body)))
         held = self.native(sheet).values
         for key, value in values.items():
             if (value or "") == (held.get(key) or "") or (not value and key in (*LIST_KEYS, "cites")):

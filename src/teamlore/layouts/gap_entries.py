@@ -3,13 +3,13 @@
 import re
 from typing import Any, NamedTuple
 
-from teamlore.layouts import queues
+from teamlore.layouts import gap_lists
 from teamlore.system.project import Project
 
 Entry = dict[str, Any]
 # In a local entry: the status that the keeper's file gave it when the entry was last written.
 SHARED_STATUS = "shared_status"
-_STATUSES = "|".join(queues.STATUSES)
+_STATUSES = "|".join(gap_lists.STATUSES)
 _LEADING = re.compile(rf"(?i)^(\s*[-*+] +\[)({_STATUSES})(?=\])")
 _TICK = re.compile(r"(?i)^(\s*[-*+] +\[)x(?=\])")
 _MARK = re.compile(
@@ -29,14 +29,14 @@ class Listed(NamedTuple):
 
 def local(project: Project) -> Listed:
     """Return the queue in the local state."""
-    lines = queues.local_lines(project, queues.GAPS)
-    return _parsed(lines, queues.location(project, queues.GAPS))
+    lines = gap_lists.local_lines(project, gap_lists.GAPS)
+    return _parsed(lines, gap_lists.location(project, gap_lists.GAPS))
 
 
 def shared(project: Project) -> Listed:
     """Return the keeper shelf's queue, which is empty where there is none."""
-    lines = queues.shared_lines(project, queues.GAPS)
-    return _parsed(lines, queues.shared_path(project, queues.GAPS) or "")
+    lines = gap_lists.shared_lines(project, gap_lists.GAPS)
+    return _parsed(lines, gap_lists.shared_path(project, gap_lists.GAPS) or "")
 
 
 def together(theirs: Listed, ours: Listed) -> dict[str, Entry]:
@@ -53,7 +53,7 @@ def _joined(theirs: Entry, ours: Entry) -> Entry:
     """Take the local words, and the status from whichever side changed it last."""
     if SHARED_STATUS not in ours:
         # Each side has found this gap by itself.
-        is_theirs = ours["status"] not in queues.CLOSED
+        is_theirs = ours["status"] not in gap_lists.CLOSED
     else:
         is_theirs = ours[SHARED_STATUS] != theirs["status"]
     if is_theirs:
@@ -63,7 +63,7 @@ def _joined(theirs: Entry, ours: Entry) -> Entry:
 
 def with_status(line: str, status: str) -> str:
     """Return the line without its comment, and with this status wherever it had the old one."""
-    line = queues.COMMENT.sub("", line)
+    line = gap_lists.COMMENT.sub("", line)
     if _LEADING.match(line):
         return _LEADING.sub(rf"\g<1>{status}", line)
     if _only_mark(line):
@@ -75,7 +75,7 @@ def with_status(line: str, status: str) -> str:
 def _parsed(lines: list[str], where: str) -> Listed:
     listed = Listed(lines, {}, {})
     for number, line in enumerate(lines):
-        entry: Entry = queues.data_in(line, where) or _adopted(line)
+        entry: Entry = gap_lists.data_in(line, where) or _adopted(line)
         if not all(isinstance(entry.get(name), str) for name in ("key", "kind", "text")):
             continue
         entry["status"] = _typed_status(line) or str(entry.get("status", "pending"))
@@ -86,7 +86,7 @@ def _parsed(lines: list[str], where: str) -> Listed:
 
 def _typed_status(line: str) -> str | None:
     """Return the status that a person sees on the line, which counts for more than its comment."""
-    line = queues.COMMENT.sub("", line)
+    line = gap_lists.COMMENT.sub("", line)
     if _TICK.match(line):
         return "muted"
     found = _LEADING.match(line) or _only_mark(line)
@@ -118,5 +118,5 @@ def _adopted(line: str) -> Entry:
         "kind": "note",
         "text": parts[0],
         "note": "; ".join(parts[1:]),
-        "sources": [queues.GAPS],
+        "sources": [gap_lists.GAPS],
     }

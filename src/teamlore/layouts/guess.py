@@ -4,7 +4,7 @@ import os
 import re
 
 from teamlore.layouts import shelves
-from teamlore.layouts.team_memory_index import CATEGORIES
+from teamlore.layouts.team_memory.readme import CATEGORIES
 
 _CLINE = ("projectbrief.md", "activeContext.md", "systemPatterns.md", "techContext.md", "productContext.md")
 

@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 from teamlore.layouts import okf
 from teamlore.layouts.contract import Reading
-from teamlore.layouts.desk import Desk
+from teamlore.layouts.staging import Desk
 from teamlore.layouts.writing import Parts, Writable
 from teamlore.markdown import frontmatter, prose, splice
 from teamlore.markdown.changes import Changes

@@ -5,7 +5,7 @@ import json
 import re
 from collections import defaultdict
 
-from teamlore.layouts import annex, loose
+from teamlore.layouts import extra_keys, loose
 from teamlore.layouts.contract import Readable, Reading
 from teamlore.markdown import prose
 from teamlore.markdown.fields import as_list, as_text
@@ -68,7 +68,7 @@ class Layout(Readable):
 
 def _item(line: str) -> Item:
     try:
-        item = annex.as_value(json.loads(line))
+        item = extra_keys.as_value(json.loads(line))
     except (ValueError, RecursionError):
         return {}
     return item if isinstance(item, dict) else {}

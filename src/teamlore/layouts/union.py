@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from teamlore.layouts.desk import Desk
+from teamlore.layouts.staging import Desk
 from teamlore.layouts.writing import Writable
 from teamlore.markdown import conflicts, prose
 from teamlore.model.errors import TeamloreError

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from teamlore.layouts import shelves
 from teamlore.layouts.contract import Readable, Reading, layout_of
-from teamlore.layouts.desk import Desk
+from teamlore.layouts.staging import Desk
 from teamlore.markdown import approval, changes, merge, prose, splice
 from teamlore.markdown.changes import Changes
 from teamlore.markdown.fields import as_texts

@@ -10,9 +10,9 @@ import unicodedata
 from collections.abc import Iterator
 
 from teamlore.model import visible
-from teamlore.ops import preview
-from teamlore.ops.diffs import Diff
-from teamlore.ops.preview import Preview
+from teamlore.proposals import preview
+from teamlore.proposals.diffs import Diff
+from teamlore.proposals.preview import Preview
 from teamlore.system.language import Catalogue
 
 _LINES = 3

@@ -8,8 +8,8 @@ from teamlore.model import visible
 from teamlore.model.errors import TeamloreError, UsageError
 from teamlore.model.proposal import Proposal
 from teamlore.model.record import Draft
-from teamlore.ops import accept, drafts, edit, inbox, preview, propose, retire, revise
-from teamlore.ops.submit import Receipt
+from teamlore.proposals import accept, drafts, edit, inbox, preview, propose, retire, reviewer_edits
+from teamlore.proposals.submit import Receipt
 from teamlore.system import language
 from teamlore.system.project import Project
 
@@ -72,7 +72,7 @@ def _ask(project: Project, proposal: Proposal, notes: list[str]) -> Generator[Fo
         if message is None:
             notes.append(f"The person was not asked. {shown.obstacle or 'A form cannot show all of it.'}")
             return None
-        fields = revise.one_line_fields(project, proposal)
+        fields = reviewer_edits.one_line_fields(project, proposal)
         choices = ["save", "edit", "skip"] if fields else ["save", "skip"]
         decision = (yield _decision_form(message, choices, words)).get("decision")
         if decision == "save":
@@ -110,7 +110,7 @@ def _edited(
         try:
             if "\ufffd" in title + body:
                 raise TeamloreError("bad-encoding", "The form garbled a character.", "Write it on one line.")
-            return revise.amend(project, proposal, drafts.checked(Draft(title=title, body=body)))
+            return reviewer_edits.amend(project, proposal, drafts.checked(Draft(title=title, body=body)))
         except TeamloreError as error:
             message = words.gettext("Your edit was not taken.") + "\n" + words.translated(error.message)
     return None

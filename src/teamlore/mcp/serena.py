@@ -10,14 +10,15 @@ from collections.abc import Callable
 from typing import Any
 
 from teamlore.briefs.wording import as_text, facts
+from teamlore.lookup import brief, views
 from teamlore.mcp import proposing, reading
 from teamlore.mcp.proposing import Conversation
 from teamlore.mcp.schemas import text, tool
 from teamlore.model import visible
 from teamlore.model.errors import TeamloreError, UsageError
 from teamlore.model.record import Draft
-from teamlore.ops import brief, edit, pages, retire, views
-from teamlore.ops.submit import Receipt
+from teamlore.proposals import edit, retire, serena_pages
+from teamlore.proposals.submit import Receipt
 from teamlore.system import files
 from teamlore.system.project import Project
 from teamlore.system.text import decode_loosely
@@ -104,7 +105,7 @@ def _registered_name(project: Project) -> str:
 
 def list_memories_tool(project: Project, topic: str = "") -> str:
     prefix = f"{topic.strip('/')}/".lstrip("/")
-    found = [name for name in pages.listed(project) if name.startswith(prefix)]
+    found = [name for name in serena_pages.listed(project) if name.startswith(prefix)]
     listing: dict[str, Any] = {"memories": found}
     if len(json.dumps(found, ensure_ascii=False)) > reading.LONGEST_ANSWER:
         # As many as fit would hide the rest, so the topics stand in for their memories.
@@ -115,7 +116,7 @@ def list_memories_tool(project: Project, topic: str = "") -> str:
 
 
 def read_memory_tool(project: Project, memory_name: str) -> str:
-    content, record = pages.read(project, memory_name)
+    content, record = serena_pages.read(project, memory_name)
     if record:
         views.refuse_undelivered(project, record)
     doubts = [cited.reason for cited in record.citations if cited.state in ("changed", "missing")] if record else []
@@ -134,7 +135,7 @@ def _write(project: Project, by: str, memory_name: str, content: str, max_chars:
         raise TeamloreError(
             "too-large", f"The content has {len(content)} characters; max_chars is {max_chars}.", "Shorten it."
         )
-    return pages.rewrite(project, memory_name, lambda old: content, by)
+    return serena_pages.rewrite(project, memory_name, lambda old: content, by)
 
 
 def _edit(
@@ -148,7 +149,7 @@ def _edit(
 ) -> Receipt:
     if mode not in ("literal", "regex") or not needle:
         raise UsageError("`mode` must be literal or regex, and `needle` cannot be empty.")
-    seen = pages.read(project, pages.checked_name(memory_name))[0]
+    seen = serena_pages.read(project, serena_pages.checked_name(memory_name))[0]
     # Outside the write lock, which a slow pattern would otherwise hold.
     new, count = _replaced(seen, needle, repl) if mode == "regex" else (seen.replace(needle, repl), seen.count(needle))
     if not count or (count > 1 and not allow_multiple_occurrences):
@@ -162,7 +163,7 @@ def _edit(
             raise TeamloreError("conflict", f"{memory_name} changed a moment ago.", "Try again.")
         return new
 
-    return pages.rewrite(project, memory_name, changed, by)
+    return serena_pages.rewrite(project, memory_name, changed, by)
 
 
 def _replaced(content: str, pattern: str, replacement: str) -> tuple[str, int]:
@@ -191,7 +192,7 @@ def _rename(project: Project, by: str, old_name: str, new_name: str) -> Receipt:
     return edit.edit(
         project,
         _id(project, old_name),
-        Draft(rename=pages.layout(project).shelf.id_of(pages.checked_name(new_name))),
+        Draft(rename=serena_pages.layout(project).shelf.id_of(serena_pages.checked_name(new_name))),
         by,
     )
 
@@ -201,7 +202,7 @@ def _delete(project: Project, by: str, memory_name: str) -> Receipt:
 
 
 def _id(project: Project, name: str) -> str:
-    record = pages.read(project, name)[1]
+    record = serena_pages.read(project, name)[1]
     if record is None:
         raise TeamloreError(
             "not-editable", f"`{name}` is an index, which stays where it is.", "Change it with edit_memory."

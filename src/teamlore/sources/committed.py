@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 
-from teamlore.layouts import queues
+from teamlore.layouts import gap_lists
 from teamlore.model.gap import Gap
 from teamlore.system import git
 from teamlore.system.project import Project
@@ -30,11 +30,11 @@ def has_all(project: Project, gap: Gap, texts: Iterable[str]) -> bool:
     The keeper shelf's queue is such a file too.
     """
     paths = [*gap.sources, _without_line(gap.link or "")]
-    if queue := queues.shared_path(project, queues.GAPS):
+    if queue := gap_lists.shared_path(project, gap_lists.GAPS):
         paths.append(queue)
     committed = _committed_words(project, paths)
     for text in texts:
-        if text == queues.GAPS or _without_line(text) in committed:
+        if text == gap_lists.GAPS or _without_line(text) in committed:
             continue
         if not any(_words(text) in words for words in committed.values()):
             return False

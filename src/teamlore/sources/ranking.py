@@ -3,7 +3,8 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from teamlore.layouts import memory_keeper_routes, queues
+from teamlore.layouts import gap_lists
+from teamlore.layouts.memory_keeper import routes
 from teamlore.sources.mentions import Mention
 from teamlore.sources.pairing import Memory
 from teamlore.sources.statements import Statement
@@ -27,12 +28,12 @@ _SECTION = r"(?ims)^#+ [^\n]{{0,16}}\b{}(?:ies|s|(?<=vip))\b[^\n]{{0,16}}\n(.*?)
 class Ranker:
     def __init__(self, project: Project, memory: Memory, found: Sequence[Statement]) -> None:
         self.memory, self.found = memory, found
-        shelf = queues.keeper(project)
+        shelf = gap_lists.keeper(project)
 
         def text_of(path: str) -> str:
             return decode_loosely(files.read_code(project, path))
 
-        rows = memory_keeper_routes.table(shelf, text_of) if shelf else []
+        rows = routes.table(shelf, text_of) if shelf else []
         self.routes = [
             (telling(topic), f"{shelf.prefix}{name}.md") for topic, name in rows if shelf and "<" not in name
         ]

@@ -8,9 +8,11 @@ from urllib.parse import unquote
 from starlette.responses import Response
 
 from teamlore.index.query import Filter
+from teamlore.lookup import records, search, show, views
 from teamlore.model import names, secrets
-from teamlore.ops import confirm, records, retire, search, shelf, show, views
-from teamlore.ops.submit import Receipt
+from teamlore.proposals import confirm, retire
+from teamlore.proposals.submit import Receipt
+from teamlore.setup import list_shelves
 from teamlore.system import actors
 from teamlore.web import render
 from teamlore.web.visit import Visit
@@ -62,7 +64,7 @@ def record_page(visit: Visit) -> Response:
     if record.shelf == "episodes" and record.type == "episode":
         return visit.page("episode", record=record, lines=record.body.split("\n"))
     body = render.markdown(secrets.redacted(record.body), record.title, linker(visit, record.path))
-    is_writable = any(one.writable and one.name == record.shelf for one in shelf.listed(visit.project))
+    is_writable = any(one.writable and one.name == record.shelf for one in list_shelves.listed(visit.project))
     deliveries = show.deliveries(visit.project, record.id)
     return visit.page("record", record=record, body=body, is_writable=is_writable, deliveries=deliveries)
 

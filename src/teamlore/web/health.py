@@ -4,10 +4,13 @@ from collections import defaultdict
 
 from starlette.responses import Response
 
-from teamlore.checks.codes import CODES
 from teamlore.index.query import Filter
+from teamlore.lookup import episodes
 from teamlore.model.record import Draft
-from teamlore.ops import budget, check, episodes, gaps, tidy
+from teamlore.sessions import budget
+from teamlore.sources import gaps
+from teamlore.upkeep import check, tidy
+from teamlore.upkeep.codes import CODES
 from teamlore.web import browse
 from teamlore.web.visit import Visit
 

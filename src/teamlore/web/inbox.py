@@ -6,7 +6,7 @@ from teamlore.model import secrets
 from teamlore.model.errors import TeamloreError
 from teamlore.model.proposal import Proposal
 from teamlore.model.record import Draft, Record
-from teamlore.ops import accept, preview, reject, reviewing, revise, undo
+from teamlore.proposals import accept, card, preview, reject, reviewer_edits, undo
 from teamlore.store import inbox as stored
 from teamlore.web import browse, render
 from teamlore.web.visit import Visit
@@ -19,16 +19,16 @@ def page(visit: Visit, chosen: str = "", status: int = 200, unsaved: str | None 
     project, decisions = visit.project, visit.session.decisions
     waiting = stored.pending(project)
     # Marks come first: a change while the preview is made then refuses the yes, rather than slipping past it.
-    marks = {proposal.id: reviewing.mark(project, proposal) for proposal in waiting}
+    marks = {proposal.id: card.mark(project, proposal) for proposal in waiting}
     common = {"waiting": waiting, "marks": marks, "last": " ".join(decisions[-1]) if decisions else ""}
     if not waiting:
         return visit.page("inbox", status, **common)
     at = next((at for at, proposal in enumerate(waiting) if proposal.id == (chosen or visit.get("id"))), 0)
     visit.session.displayed.add(marks[waiting[at].id])
-    shown, record = preview.preview(project, waiting[at]), reviewing.subject(project, waiting[at])
-    can_edit = revise.can_revise(waiting[at]) and not shown.obstacle
+    shown, record = preview.preview(project, waiting[at]), card.subject(project, waiting[at])
+    can_edit = reviewer_edits.can_revise(waiting[at]) and not shown.obstacle
     if unsaved is None and can_edit and visit.get("edit"):
-        unsaved = revise.text_of(project, waiting[at])
+        unsaved = reviewer_edits.text_of(project, waiting[at])
     body, is_whole = None, False
     if record and waiting[at].kind == "add":
         body = render.markdown(secrets.redacted(record.body), record.title, browse.linker(visit, record.path))
@@ -42,10 +42,10 @@ def page(visit: Visit, chosen: str = "", status: int = 200, unsaved: str | None 
         shown=shown,
         record=None if body is None else record,
         body=body,
-        fields=reviewing.fields(project, record) if record else [],
+        fields=card.fields(project, record) if record else [],
         is_whole=is_whole,
-        since=reviewing.changed_since(project, waiting[at]) if shown.obstacle else [],
-        code=reviewing.cited_code(project, record) if record else [],
+        since=card.changed_since(project, waiting[at]) if shown.obstacle else [],
+        code=card.cited_code(project, record) if record else [],
         can_edit=can_edit,
         unsaved=unsaved,
     )
@@ -68,13 +68,13 @@ def _as_shown(visit: Visit, field: str = "proposal") -> tuple[list[Proposal], Pr
             visit.say("warn", f"Proposal {name} is no longer pending.")
         marks |= {one.id: mark for one in found}
         proposals += found[:1]
-    return proposals, next((one for one in proposals if reviewing.mark(visit.project, one) != marks[one.id]), None)
+    return proposals, next((one for one in proposals if card.mark(visit.project, one) != marks[one.id]), None)
 
 
 def _first_unseen(visit: Visit, proposals: list[Proposal]) -> Proposal | None:
     """The list shows only titles, so a tick there vouches for nothing by itself."""
     for proposal in proposals:
-        if reviewing.mark(visit.project, proposal) not in visit.session.displayed:
+        if card.mark(visit.project, proposal) not in visit.session.displayed:
             return proposal
     return None
 
@@ -121,12 +121,12 @@ def change(visit: Visit) -> Response:
         return page(visit, outdated.id, 409, text)
     try:
         if text is not None:
-            revised = revise.rewrite(visit.project, proposals[0], text)
+            revised = reviewer_edits.rewrite(visit.project, proposals[0], text)
         elif visit.get("sighting"):
-            revised = revise.as_sighting(visit.project, proposals[0], visit.get("sighting"))
+            revised = reviewer_edits.as_sighting(visit.project, proposals[0], visit.get("sighting"))
         else:
             draft = Draft(supersedes=visit.fields.get("supersedes", ()), cites=visit.fields.get("cite", ()))
-            revised = revise.amend(visit.project, proposals[0], draft)
+            revised = reviewer_edits.amend(visit.project, proposals[0], draft)
     except TeamloreError as error:
         visit.say("bad", str(error))
         return page(visit, proposals[0].id, unsaved=text)

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 
 from starlette.responses import Response
 
-from teamlore.ops import survey
-from teamlore.ops.survey import Point, Survey
+from teamlore.lookup import survey
+from teamlore.lookup.survey import Point, Survey
 from teamlore.web.visit import Visit
 
 _MOST_NODES, _MOST_CHORDS, _MOST_FOLDERS = 40, 90, 30

@@ -12,7 +12,7 @@ from starlette.responses import HTMLResponse, RedirectResponse, Response
 
 from teamlore.model.errors import TeamloreError
 from teamlore.model.proposal import Proposal
-from teamlore.ops import inbox
+from teamlore.proposals import inbox
 from teamlore.system.project import Project
 from teamlore.web import render
 

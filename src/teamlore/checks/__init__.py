@@ -1,1 +1,0 @@
-"""Checks read the store and return findings."""

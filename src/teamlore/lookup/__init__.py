@@ -1,0 +1,1 @@
+"""Reads the records for a caller: `search`, `list`, `show`, `why`, `brief` and `report`."""

@@ -1,0 +1,1 @@
+"""Changes to records, from a draft to a person's yes or no."""

@@ -1,0 +1,1 @@
+"""Sets a project up: `init`, the model, shelves, mounts and copies between shelves."""

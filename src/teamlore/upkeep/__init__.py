@@ -1,0 +1,1 @@
+"""Keeps the records true: `check`, `tidy`, `mute` and `status`."""
