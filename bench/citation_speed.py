@@ -27,7 +27,15 @@ def main() -> None:
                 code = f"NAME = {number}\n" + "".join(map(FUNCTION.format, range(60)))
                 (root / f"src/m{number // 10}_{number % 10}.py").write_text(code)
             bench.commit(root)
-            bench.output(root, "env", "TEAMLORE_REVIEW=pull-request", "python", "-c", WRITE_RECORDS, root.name)
+            bench.output(
+                root,
+                "env",
+                "TEAMLORE_REVIEW=pull-request",
+                "python",
+                "-c",
+                WRITE_RECORDS,
+                root.name,
+            )
             bench.commit(root)
         shutil.copytree(cited, edited)
         for file in edited.glob("src/*.py"):
@@ -39,7 +47,9 @@ def main() -> None:
                 "search": lambda: bench.timed(plain, "teamlore", "search", "ledger rule 7"),
                 "list, no citations": lambda: bench.timed(plain, "teamlore", "list"),
                 "list, files unchanged": lambda: bench.timed(cited, "teamlore", "list"),
-                "list, files edited, verdicts cached": lambda: bench.timed(edited, "teamlore", "list"),
+                "list, files edited, verdicts cached": lambda: bench.timed(
+                    edited, "teamlore", "list"
+                ),
                 "check, no citations": lambda: bench.timed(plain, "teamlore", "check"),
                 "check, files unchanged": lambda: bench.timed(cited, "teamlore", "check"),
             },

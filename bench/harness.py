@@ -27,10 +27,16 @@ class Bench:
 
     @property
     def environment(self) -> dict[str, str]:
-        return {"PATH": f"{self.folder}/venv/bin:{os.environ['PATH']}", "HOME": str(self.folder), "LANG": "C.UTF-8"}
+        return {
+            "PATH": f"{self.folder}/venv/bin:{os.environ['PATH']}",
+            "HOME": str(self.folder),
+            "LANG": "C.UTF-8",
+        }
 
     def output(self, where: Path, *command: str, ok: Sequence[int] = (0,)) -> str:
-        done = subprocess.run(command, cwd=where, env=self.environment, capture_output=True, text=True)
+        done = subprocess.run(
+            command, cwd=where, env=self.environment, capture_output=True, text=True
+        )
         if done.returncode not in ok:
             sys.exit(f"{' '.join(command[:6])} failed:\n{done.stdout}{done.stderr}")
         return done.stdout
@@ -39,13 +45,17 @@ class Bench:
         self.output(where, "git", "init", "--quiet")
         self.output(where, "git", "add", "--all", "--force")
         author = ("-c", "user.name=bench", "-c", "user.email=bench@example.com")
-        self.output(where, "git", *author, "commit", "--quiet", "--allow-empty", "--message", "Benchmark")
+        self.output(
+            where, "git", *author, "commit", "--quiet", "--allow-empty", "--message", "Benchmark"
+        )
 
     def timed(self, where: Path, *command: str, ok: Sequence[int] = (0,), feed: str = "") -> Sample:
         (self.folder / "input").write_text(feed)
         started = time.perf_counter()
         with open(self.folder / "input") as given, open(self.folder / "output", "w") as printed:
-            child = subprocess.Popen(command, cwd=where, env=self.environment, stdin=given, stdout=printed)
+            child = subprocess.Popen(
+                command, cwd=where, env=self.environment, stdin=given, stdout=printed
+            )
         _, status, usage = os.wait4(child.pid, 0)
         seconds = time.perf_counter() - started
         child.returncode = os.waitstatus_to_exitcode(status)
@@ -55,7 +65,10 @@ class Bench:
 
     def report(self, cases: Mapping[str, Callable[[], Sample]], rounds: int) -> dict[str, float]:
         """Prints and returns each case's median in units. Cases take turns, so a busy spell slows all alike."""
-        cases = {UNIT: lambda: self.timed(self.folder, "python", "-c", "import json, sqlite3"), **cases}
+        cases = {
+            UNIT: lambda: self.timed(self.folder, "python", "-c", "import json, sqlite3"),
+            **cases,
+        }
         runs = [{name: case() for name, case in cases.items()} for _ in range(rounds)]
         medians = {name: statistics.median(run[name].seconds for run in runs) for name in cases}
         print(f"{'':44}{'units':>8}{'ms':>8}{'peak MB':>9}")
@@ -75,12 +88,17 @@ def installed(model: str | None = None) -> Iterator[Bench]:
         print("Installing the wheel in a clean environment…", file=sys.stderr)
         subprocess.run([sys.executable, "-m", "venv", f"{folder}/venv"], check=True)
         pip = [f"{folder}/venv/bin/pip", "--disable-pip-version-check", "--quiet", "--quiet"]
-        subprocess.run([*pip, "install", f"{PROJECT}[semantic]" if model else str(PROJECT)], check=True)
+        subprocess.run(
+            [*pip, "install", f"{PROJECT}[semantic]" if model else str(PROJECT)], check=True
+        )
         # Some releases of setuptools hook into every start of Python, which would stretch the unit.
         subprocess.run([*pip, "uninstall", "--yes", "setuptools"], check=True)
         if model:
             install = [f"{folder}/venv/bin/teamlore", "model", "install", model]
             subprocess.run(
-                install, env=os.environ | {"XDG_DATA_HOME": f"{folder}/.local/share"}, check=True, stdout=sys.stderr
+                install,
+                env=os.environ | {"XDG_DATA_HOME": f"{folder}/.local/share"},
+                check=True,
+                stdout=sys.stderr,
             )
         yield Bench(Path(folder))

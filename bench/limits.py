@@ -66,9 +66,22 @@ class Trial:
 
     def run(self, *command: str, feed: str = "", seconds: int = USUAL_SECONDS) -> Any:
         report = self.bench.folder / "report"
-        capped = [sys.executable, "-c", CAPPED, str(report), str(MEMORY_BYTES), str(seconds), *command]
+        capped = [
+            sys.executable,
+            "-c",
+            CAPPED,
+            str(report),
+            str(MEMORY_BYTES),
+            str(seconds),
+            *command,
+        ]
         done = subprocess.run(
-            capped, cwd=self.root, env=self.bench.environment, input=feed, capture_output=True, encoding="utf-8"
+            capped,
+            cwd=self.root,
+            env=self.bench.environment,
+            input=feed,
+            capture_output=True,
+            encoding="utf-8",
         )
         self.samples.append(harness.Sample(*map(float, report.read_text().split())))
         self.notices = done.stderr
@@ -84,7 +97,10 @@ class Trial:
 
     def refuses(self, limit: str, *arguments: str, feed: str = "") -> str:
         answer = self.run("teamlore", "--json", *arguments, feed=feed, seconds=REFUSAL_SECONDS)
-        expect("error" in answer and limit in str(answer), f"no refusal that names {limit}: {str(answer)[:200]}")
+        expect(
+            "error" in answer and limit in str(answer),
+            f"no refusal that names {limit}: {str(answer)[:200]}",
+        )
         return f"refused, naming {limit}"
 
     def found(self, query: str, seconds: int = USUAL_SECONDS) -> list[str]:
@@ -101,7 +117,9 @@ Case = tuple[str, Callable[[Trial], str]]
 
 def filled(start: str, piece: str, size: int, end: str = "") -> str:
     """Exactly `size` characters, with spaces for what whole pieces leave over."""
-    return (start + piece * ((size - len(start) - len(end)) // len(piece))).ljust(size - len(end)) + end
+    return (start + piece * ((size - len(start) - len(end)) // len(piece))).ljust(
+        size - len(end)
+    ) + end
 
 
 def served(text: str) -> Callable[[Trial], str]:
@@ -109,7 +127,9 @@ def served(text: str) -> Callable[[Trial], str]:
         trial.write("lore/large.md", text)
         expect(trial.found("zebra") == ["large"], "the record is not found")
         trial.works("show", "large")
-        errors = [finding for finding in trial.works("check")["findings"] if finding["level"] == "error"]
+        errors = [
+            finding for finding in trial.works("check")["findings"] if finding["level"] == "error"
+        ]
         expect(not errors, f"check fails: {str(errors)[:200]}")
         return "searched, shown, checked"
 
@@ -120,7 +140,10 @@ def set_aside(text: str, limit: str, path: str = "lore/large.md") -> Callable[[T
     def case(trial: Trial) -> str:
         trial.write(path, text)
         findings = trial.works("check", seconds=REFUSAL_SECONDS)["findings"]
-        expect(any(f["path"] == path and limit in f["message"] for f in findings), f"no finding names {limit}")
+        expect(
+            any(f["path"] == path and limit in f["message"] for f in findings),
+            f"no finding names {limit}",
+        )
         expect(trial.found("uploads") == ["sound"], "the other record is not served")
         return f"a finding, naming {limit}; the rest served"
 
@@ -141,10 +164,16 @@ def record() -> Iterator[Case]:
     }
     for name, piece in shapes.items():
         yield f"1 MiB of {name}", served(filled("# Zebra\n\nA ", piece, MIB, "z\n"))
-    yield "1 MiB of front matter", served(filled("---\ntitle: Zebra\ntags: [", "a, ", MIB, "z]\n---\n"))
+    yield (
+        "1 MiB of front matter",
+        served(filled("---\ntitle: Zebra\ntags: [", "a, ", MIB, "z]\n---\n")),
+    )
     yield "1 MiB and a byte", set_aside(filled("# Zebra\n\n", "a", MIB + 1), "1 MiB")
     body = "ab " * (MIB // 3)
-    yield "proposing over 1 MiB", lambda trial: trial.refuses("1 MiB", "propose", "Zebra", "--body", "-", feed=body)
+    yield (
+        "proposing over 1 MiB",
+        lambda trial: trial.refuses("1 MiB", "propose", "Zebra", "--body", "-", feed=body),
+    )
 
 
 def nesting() -> Iterator[Case]:
@@ -161,11 +190,17 @@ def nesting() -> Iterator[Case]:
 def records() -> Iterator[Case]:
     def stock(trial: Trial, count: int) -> None:
         for number in range(count - 1):
-            trial.write(f"lore/part-{number % 200}/note-{number}.md", f"# Note {number}\n\nJob j{number} is nightly.\n")
+            trial.write(
+                f"lore/part-{number % 200}/note-{number}.md",
+                f"# Note {number}\n\nJob j{number} is nightly.\n",
+            )
 
     def at(trial: Trial) -> str:
         stock(trial, 200_000)
-        expect(trial.found("j199998", LONG_SECONDS)[:1] == ["part-198/note-199998"], "the last record is not found")
+        expect(
+            trial.found("j199998", LONG_SECONDS)[:1] == ["part-198/note-199998"],
+            "the last record is not found",
+        )
         return "indexed and searched"
 
     def past(trial: Trial) -> str:
@@ -189,12 +224,18 @@ def prompt() -> Iterator[Case]:
 
     def past(trial: Trial) -> str:
         text = filled("", "zebra ", 10_000) + question
-        expect(not trial.found(text) and not trial.context("prompt", prompt=text), "words past the limit count")
+        expect(
+            not trial.found(text) and not trial.context("prompt", prompt=text),
+            "words past the limit count",
+        )
         return "the rest is ignored"
 
     def far_past(trial: Trial) -> str:
         trial.found("uploads")
-        expect("[sound]" in trial.context("prompt", prompt=filled(question, ". ", 20 * MIB)), "the hook is silent")
+        expect(
+            "[sound]" in trial.context("prompt", prompt=filled(question, ". ", 20 * MIB)),
+            "the hook is silent",
+        )
         return "the hook uses the start"
 
     yield "10,000 characters", at
@@ -210,14 +251,20 @@ def proposals() -> Iterator[Case]:
 
     def at_and_past(trial: Trial) -> str:
         stock(trial, 499)
-        expect(trial.works("propose", "Zebras are striped")["state"] == "pending", "the 500th is not pending")
+        expect(
+            trial.works("propose", "Zebras are striped")["state"] == "pending",
+            "the 500th is not pending",
+        )
         refusal = trial.refuses("500", "propose", "Llamas hum")
         expect(len(trial.works("inbox")["proposals"]) == 500, "the inbox does not hold 500")
         return f"the 500th waits; the 501st is {refusal}"
 
     def imported(trial: Trial) -> str:
         for number in range(501):
-            trial.write(f".serena/memories/note-{number}.md", f"# Note {number}\n\nJob j{number} is nightly.\n")
+            trial.write(
+                f".serena/memories/note-{number}.md",
+                f"# Note {number}\n\nJob j{number} is nightly.\n",
+            )
         trial.works("shelf", "copy", "serena", "lore")
         waiting = trial.works("inbox")["proposals"]
         expect(len(waiting) == 1, f"it makes {len(waiting)} proposals")
@@ -235,7 +282,9 @@ def word_file(paragraph: str, size: int) -> bytes:
     document.add_paragraph(CHANGED)
     document.save(plain)
     with zipfile.ZipFile(plain) as old, zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as new:
-        padding = filled("", paragraph, size - sum(member.file_size for member in old.infolist())).encode()
+        padding = filled(
+            "", paragraph, size - sum(member.file_size for member in old.infolist())
+        ).encode()
         for name in old.namelist():
             is_text = name == "word/document.xml"
             new.writestr(name, old.read(name).replace(b"<w:body>", b"<w:body>" + padding * is_text))
@@ -258,19 +307,34 @@ def source() -> Iterator[Case]:
 
         return case
 
-    line, end = "The export job reads the ledger each night, and Ana Ruiz looks at what it wrote.", f"\n\n{CHANGED}\n"
+    line, end = (
+        "The export job reads the ledger each night, and Ana Ruiz looks at what it wrote.",
+        f"\n\n{CHANGED}\n",
+    )
     yield "20 MiB of text", compared("a.txt", filled("", f"{line}\n\n", 20 * MIB, end))
     yield "20 MiB on one line", compared("a.txt", filled("", "ab ", 20 * MIB, end))
     yield "20 MiB of Markdown", compared("a.md", filled("", f"- {line}\n", 20 * MIB, end))
-    yield "20 MiB of HTML", compared("a.html", filled("", f"<p>{line}</p>\n", 20 * MIB, f"<p>{CHANGED}</p>"))
+    yield (
+        "20 MiB of HTML",
+        compared("a.html", filled("", f"<p>{line}</p>\n", 20 * MIB, f"<p>{CHANGED}</p>")),
+    )
     yield "20 MiB and a byte", refused("a.txt", "a" * (20 * MIB + 1), "20 MiB")
-    yield "the same, piped", lambda trial: trial.refuses("20 MiB", "read", "-", feed="a" * (20 * MIB + 1))
+    yield (
+        "the same, piped",
+        lambda trial: trial.refuses("20 MiB", "read", "-", feed="a" * (20 * MIB + 1)),
+    )
     paragraph = f"<w:p><w:r><w:t>{line}</w:t></w:r></w:p>"
     yield "a .docx that unpacks to 20 MiB", compared("a.docx", word_file(paragraph, 20 * MIB))
-    yield "a .docx of 199 MiB of empty paragraphs", refused("a.docx", word_file("<w:p/>", 199 * MIB), "tags")
+    yield (
+        "a .docx of 199 MiB of empty paragraphs",
+        refused("a.docx", word_file("<w:p/>", 199 * MIB), "tags"),
+    )
     words = f"<w:p><w:r><w:t>{line * 1000}</w:t></w:r></w:p>"
     yield "a .docx of 199 MiB of text", refused("a.docx", word_file(words, 199 * MIB), "20 MiB")
-    yield "a .docx that unpacks to over 200 MiB", refused("a.docx", word_file(" ", 200 * MIB + 1), "200 MiB")
+    yield (
+        "a .docx that unpacks to over 200 MiB",
+        refused("a.docx", word_file(" ", 200 * MIB + 1), "200 MiB"),
+    )
 
 
 def snapshot() -> Iterator[Case]:
@@ -287,8 +351,14 @@ def snapshot() -> Iterator[Case]:
         return case
 
     yield "10 MiB in one text", kept(filled('"', "a", 10 * MIB, '"'))
-    yield "10 MiB of notes", kept(filled("[", '"The export job reads the ledger each night.",', 10 * MIB, '""]'))
-    yield "10 MiB and a byte", lambda trial: trial.refuses("10 MiB", *save, feed=filled('"', "a", 10 * MIB + 1, '"'))
+    yield (
+        "10 MiB of notes",
+        kept(filled("[", '"The export job reads the ledger each night.",', 10 * MIB, '""]')),
+    )
+    yield (
+        "10 MiB and a byte",
+        lambda trial: trial.refuses("10 MiB", *save, feed=filled('"', "a", 10 * MIB + 1, '"')),
+    )
     deep = filled("[" * 400, "0,", 10 * MIB, "0" + "]" * 400)
     yield "10 MiB nested 400 deep", lambda trial: trial.refuses("10 MiB", *save, feed=deep)
 
@@ -296,7 +366,12 @@ def snapshot() -> Iterator[Case]:
 def transcript() -> Iterator[Case]:
     def line(name: str, size: int, piece: str = "a") -> str:
         message = {"id": name, "model": "m", "usage": {"output_tokens": 1}, "content": "@"}
-        whole = {"type": "assistant", "sessionId": "s", "timestamp": "2026-03-02T10:00:00Z", "message": message}
+        whole = {
+            "type": "assistant",
+            "sessionId": "s",
+            "timestamp": "2026-03-02T10:00:00Z",
+            "message": message,
+        }
         start, end = json.dumps(whole).split("@")
         return filled(start, piece, size, end) + "\n"
 
@@ -307,10 +382,17 @@ def transcript() -> Iterator[Case]:
             with open(trial.root / "logs/s.jsonl", "w") as file:
                 file.writelines(line(str(number), size) for number, size in enumerate(sizes))
             totals = trial.works("budget", "--transcripts", "logs")["totals"]
-            expect(totals["output"] == len(sizes) - skipped, f"it counts {totals['output']} of {len(sizes)} lines")
+            expect(
+                totals["output"] == len(sizes) - skipped,
+                f"it counts {totals['output']} of {len(sizes)} lines",
+            )
             expect(("50 MiB" in trial.notices) == bool(skipped), f"it warns: {trial.notices!r}")
             trial.works("reflect", "logs/s.jsonl")
-            return "skipped with a warning; the rest counted" if skipped else "counted, and reflected on"
+            return (
+                "skipped with a warning; the rest counted"
+                if skipped
+                else "counted, and reflected on"
+            )
 
         return case
 
@@ -326,19 +408,33 @@ def brief() -> Iterator[Case]:
         def case(trial: Trial) -> str:
             trial.write(".teamlore.toml", settings)
             for number in range(300):
-                subject = "Retry uploads when the bucket drops connections" if number < 12 else "Run the export nightly"
+                subject = (
+                    "Retry uploads when the bucket drops connections"
+                    if number < 12
+                    else "Run the export nightly"
+                )
                 title = f"{subject}, for job j{number} " + "and its many followers " * 9
-                trial.write(f"lore/{number}.md", f"---\ntitle: {title}\nseverity: critical\n---\n\n{title * 9}")
+                trial.write(
+                    f"lore/{number}.md",
+                    f"---\ntitle: {title}\nseverity: critical\n---\n\n{title * 9}",
+                )
             sizes = [trial.works("brief", *asked)["tokens"] for asked in ((), (question,))]
-            expect(0 < sizes[0] <= start and 0 < sizes[1] <= later, f"the briefs have {sizes} tokens")
+            expect(
+                0 < sizes[0] <= start and 0 < sizes[1] <= later, f"the briefs have {sizes} tokens"
+            )
             pushed = [len(trial.context("start")), len(trial.context("prompt", prompt=question))]
-            expect(all(pushed) and sum(pushed) < HOST_CHARACTERS, f"the hooks push {pushed} characters")
+            expect(
+                all(pushed) and sum(pushed) < HOST_CHARACTERS, f"the hooks push {pushed} characters"
+            )
             return f"{sizes[0]:,} and {sizes[1]:,} tokens; the hooks push {pushed[0]:,} and {pushed[1]:,} characters"
 
         return case
 
     yield "the default budgets", within("", 1000, 400)
-    yield "budgets of a million", within("start_budget = 1000000\nbrief_budget = 1000000\n", 10**6, 10**6)
+    yield (
+        "budgets of a million",
+        within("start_budget = 1000000\nbrief_budget = 1000000\n", 10**6, 10**6),
+    )
 
 
 LIMITS = (record, nesting, records, prompt, proposals, source, snapshot, transcript, brief)
@@ -350,8 +446,13 @@ def row(bench: harness.Bench, name: str, case: Callable[[Trial], str]) -> bool:
         outcome, is_right = case(trial), True
     except Wrong as error:
         outcome, is_right = f"**wrong**: {error}", False
-    unit = statistics.median(bench.timed(trial.root, "python", "-c", "import json, sqlite3").seconds for _ in range(9))
-    units, peak = max(s.seconds for s in trial.samples) / unit, max(s.megabytes for s in trial.samples)
+    unit = statistics.median(
+        bench.timed(trial.root, "python", "-c", "import json, sqlite3").seconds for _ in range(9)
+    )
+    units, peak = (
+        max(s.seconds for s in trial.samples) / unit,
+        max(s.megabytes for s in trial.samples),
+    )
     print(f"| {name} | {outcome} | {units:,.0f} | {peak:,.0f} |", flush=True)
     shutil.rmtree(trial.root)
     return is_right

@@ -57,7 +57,9 @@ def measure(bench: harness.Bench, root: Path, remote: Path, rounds: int) -> None
         "search": search,
         "prompt hook": lambda: scale.prompted(bench, root),
         "start brief": lambda: bench.timed(root, "teamlore", "brief"),
-        "propose": lambda: bench.timed(root, "teamlore", "propose", f"Rebase before pushing {os.urandom(4).hex()}"),
+        "propose": lambda: bench.timed(
+            root, "teamlore", "propose", f"Rebase before pushing {os.urandom(4).hex()}"
+        ),
         "check": lambda: bench.timed(root, "teamlore", "check", ok=(0, 1)),
         "status": lambda: bench.timed(root, "teamlore", "status"),
     }

@@ -25,9 +25,14 @@ print(statistics.median(times))
 
 
 def fill(root: Path, source: Path, size: int, seed: int = 0) -> None:
-    texts = [path.read_text() for path in sorted(source.rglob("*.md")) if not path.name.endswith("index.md")]
+    texts = [
+        path.read_text()
+        for path in sorted(source.rglob("*.md"))
+        if not path.name.endswith("index.md")
+    ]
     notes = [
-        [part for part in text.split("\n\n") if "```" not in part and not part.startswith("---")] for text in texts
+        [part for part in text.split("\n\n") if "```" not in part and not part.startswith("---")]
+        for text in texts
     ]
     dice = random.Random(size + seed)
     for number in range(size):
@@ -35,7 +40,9 @@ def fill(root: Path, source: Path, size: int, seed: int = 0) -> None:
         own, other = notes[number % len(notes)], dice.choice(notes)
         file = root / f"lore/topic-{number % 40}/note-{number}.md"
         file.parent.mkdir(parents=True, exist_ok=True)
-        file.write_text("\n\n".join([*own, *dice.sample(other, min(3, len(other)))]) + f"\n\nNote {number}.\n")
+        file.write_text(
+            "\n\n".join([*own, *dice.sample(other, min(3, len(other)))]) + f"\n\nNote {number}.\n"
+        )
 
 
 def prompted(bench: harness.Bench, root: Path) -> harness.Sample:
@@ -50,7 +57,9 @@ def measure(bench: harness.Bench, source: Path, size: int, rounds: int) -> None:
     root = bench.folder / str(size)
     fill(root, source, size)
     bench.output(root, "git", "init", "--quiet")
-    print(f"\n{size:,} records, {sum(file.stat().st_size for file in root.glob('lore/*/*')) / 1e6:.0f} MB")
+    print(
+        f"\n{size:,} records, {sum(file.stat().st_size for file in root.glob('lore/*/*')) / 1e6:.0f} MB"
+    )
     first = bench.timed(root, "teamlore", "search", QUERY)
     bench.output(root, "teamlore", "search", QUERY)
 
@@ -59,7 +68,9 @@ def measure(bench: harness.Bench, source: Path, size: int, rounds: int) -> None:
         "first index, with vectors (one run)": lambda: first,
         "prompt hook": lambda: prompted(bench, root),
         "search": lambda: bench.timed(root, "teamlore", "search", QUERY),
-        "warm search in one process": lambda: harness.Sample(float(bench.output(root, "python", "-c", WARM)), 0),
+        "warm search in one process": lambda: harness.Sample(
+            float(bench.output(root, "python", "-c", WARM)), 0
+        ),
     }
     bench.report(cases, rounds)
 

@@ -11,15 +11,24 @@ import harness
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("store", type=Path, help="a project root with lore/ or .serena/memories/; it is copied")
+    parser.add_argument(
+        "store", type=Path, help="a project root with lore/ or .serena/memories/; it is copied"
+    )
     parser.add_argument("--query", default="push rejected after rebase")
-    parser.add_argument("--prompt", default="my push was rejected as non-fast-forward after I rebased the branch")
+    parser.add_argument(
+        "--prompt", default="my push was rejected as non-fast-forward after I rebased the branch"
+    )
     parser.add_argument("--rounds", type=int, default=15)
     arguments = parser.parse_args()
     query = arguments.query
     with harness.installed() as bench:
         root = bench.folder / "store"
-        shutil.copytree(arguments.store, root, copy_function=shutil.copyfile, ignore=shutil.ignore_patterns(".git"))
+        shutil.copytree(
+            arguments.store,
+            root,
+            copy_function=shutil.copyfile,
+            ignore=shutil.ignore_patterns(".git"),
+        )
         bench.output(root, "chmod", "-R", "u+w", ".")
         bench.commit(root)
         files = sorted(root.rglob("*.md"))
@@ -44,7 +53,9 @@ def main() -> None:
             return sample
 
         cases = {
-            "grep -ril": lambda: bench.timed(root, "grep", "-ril", "--exclude-dir=.git", "--", query, ok=(0, 1)),
+            "grep -ril": lambda: bench.timed(
+                root, "grep", "-ril", "--exclude-dir=.git", "--", query, ok=(0, 1)
+            ),
             "first index and search": first_index,
             "search after one edit": after_an_edit,
             "search": lambda: bench.timed(root, "teamlore", "search", query),
@@ -55,7 +66,11 @@ def main() -> None:
                 "prompt", False, prompt="sort the imports in this module alphabetically"
             ),
             "tool hook": lambda: hook(
-                "after-tool", False, tool_name="Bash", tool_input={"command": "make"}, tool_response="ok"
+                "after-tool",
+                False,
+                tool_name="Bash",
+                tool_input={"command": "make"},
+                tool_response="ok",
             ),
             "start hook": lambda: hook("start", True),
             "list --json": lambda: bench.timed(root, "teamlore", "list", "--json"),

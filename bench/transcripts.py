@@ -18,22 +18,55 @@ for path in pathlib.Path(sys.argv[1]).rglob("*.jsonl"):
 SOURCE = (harness.PROJECT / "src/teamlore/sessions/story.py").read_text() * 20
 
 
-def conversation(chance: random.Random, session: int, result_size: int) -> Iterator[dict[str, object]]:
+def conversation(
+    chance: random.Random, session: int, result_size: int
+) -> Iterator[dict[str, object]]:
     """Each response takes two lines, as one with a text and a tool call does, and is followed by the tool's result."""
-    common = {"sessionId": f"s{session}", "cwd": "/project", "version": "2.1.0", "isSidechain": False}
+    common = {
+        "sessionId": f"s{session}",
+        "cwd": "/project",
+        "version": "2.1.0",
+        "isSidechain": False,
+    }
     common["timestamp"] = f"2026-{session % 6 + 1:02}-{session % 28 + 1:02}T10:00:00.000Z"
-    yield common | {"type": "user", "message": {"role": "user", "content": f"Finish task {session}"}}
+    yield common | {
+        "type": "user",
+        "message": {"role": "user", "content": f"Finish task {session}"},
+    }
     for _ in range(chance.randrange(20, 600)):
         name = f"{chance.getrandbits(96):024x}"
-        usage = {"input_tokens": 4, "output_tokens": chance.randrange(900), "cache_creation_input_tokens": 800}
+        usage = {
+            "input_tokens": 4,
+            "output_tokens": chance.randrange(900),
+            "cache_creation_input_tokens": 800,
+        }
         usage["cache_read_input_tokens"] = chance.randrange(180_000)
-        call = {"type": "tool_use", "id": f"t{name}", "name": "Bash", "input": {"command": "cat story.py"}}
+        call = {
+            "type": "tool_use",
+            "id": f"t{name}",
+            "name": "Bash",
+            "input": {"command": "cat story.py"},
+        }
         for block in ({"type": "text", "text": SOURCE[:200]}, call):
-            message = {"id": f"msg_{name}", "model": "claude-sonnet-4-5", "content": [block], "usage": usage}
-            yield common | {"type": "assistant", "uuid": name, "requestId": f"req_{name}", "message": message}
+            message = {
+                "id": f"msg_{name}",
+                "model": "claude-sonnet-4-5",
+                "content": [block],
+                "usage": usage,
+            }
+            yield common | {
+                "type": "assistant",
+                "uuid": name,
+                "requestId": f"req_{name}",
+                "message": message,
+            }
         text = SOURCE[: int(chance.expovariate(1 / result_size))]
         result = {"type": "tool_result", "tool_use_id": f"t{name}", "content": text}
-        yield common | {"type": "user", "message": {"content": [result]}, "toolUseResult": {"stdout": text}}
+        yield common | {
+            "type": "user",
+            "message": {"content": [result]},
+            "toolUseResult": {"stdout": text},
+        }
 
 
 def fill(folder: Path, megabytes: int, result_size: int) -> None:
@@ -48,7 +81,9 @@ def fill(folder: Path, megabytes: int, result_size: int) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--megabytes", type=int, default=500)
-    parser.add_argument("--result-size", type=int, default=2000, help="a tool result's mean length in characters")
+    parser.add_argument(
+        "--result-size", type=int, default=2000, help="a tool result's mean length in characters"
+    )
     parser.add_argument("--rounds", type=int, default=3)
     arguments = parser.parse_args()
     with harness.installed() as bench:
@@ -68,7 +103,9 @@ def main() -> None:
             "second run": lambda: budget(anew=False),
         }
         units = bench.report(cases, arguments.rounds)
-    print(f"The first run takes {units['first run'] / units['json.loads']:.2f} times as long as parsing.")
+    print(
+        f"The first run takes {units['first run'] / units['json.loads']:.2f} times as long as parsing."
+    )
     print(f"The second takes {units['second run'] / units['first run']:.3f} of the first.")
 
 

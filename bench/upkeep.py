@@ -11,14 +11,20 @@ import harness
 def fill(root: Path, source: Path, copies: int) -> None:
     """Each copy has the original's faults and duplicates, and shares only its short words with the others."""
     for copy in range(copies):
-        shift = str.maketrans(string.ascii_lowercase, string.ascii_lowercase[copy:] + string.ascii_lowercase[:copy])
+        shift = str.maketrans(
+            string.ascii_lowercase, string.ascii_lowercase[copy:] + string.ascii_lowercase[:copy]
+        )
         mark = f"c{copy}-" * bool(copy)
         for path in source.rglob("*.md"):
             text = re.sub(
-                r"(?<=[ ])[a-z]{6,}(?=[ ,])", lambda word, shift=shift: word[0].translate(shift), path.read_text()
+                r"(?<=[ ])[a-z]{6,}(?=[ ,])",
+                lambda word, shift=shift: word[0].translate(shift),
+                path.read_text(),
             )
             text = re.sub(r"(\]\((?:[^()\s]*/)?)([^/()\s]+\.md)", rf"\g<1>{mark}\2", text)
-            file = root / ".serena/memories" / path.parent.relative_to(source) / f"{mark}{path.name}"
+            file = (
+                root / ".serena/memories" / path.parent.relative_to(source) / f"{mark}{path.name}"
+            )
             file.parent.mkdir(parents=True, exist_ok=True)
             file.write_text(text)
 

@@ -16,7 +16,9 @@ COMMON = ("json", "format", "directory")
 def describe(command: click.Command, parent: click.Context) -> None:
     context = click.Context(command, parent, command.name, terminal_width=100, help_option_names=[])
     command.params = [parameter for parameter in command.params if parameter.name not in COMMON]
-    print(f"\n## {context.command_path.removeprefix('teamlore ')}\n\n```\n{command.get_help(context)}\n```")
+    print(
+        f"\n## {context.command_path.removeprefix('teamlore ')}\n\n```\n{command.get_help(context)}\n```"
+    )
     if isinstance(command, click.Group):
         for member in command.commands.values():
             describe(member, context)

@@ -13,9 +13,25 @@ from teamlore.cli.demo import Stage
 TEAMLORE = [sys.executable, "-m", "teamlore"]
 PROPOSALS = (
     [
-        *("Ledger writes take the lock first", "--type", "decision", "--severity", "critical", "--tag", "sqlite"),
-        *("--cite", "src/ledger.py#Ledger.post", "--reason", "Two workers deadlocked while both were retrying."),
-        *("--body", "When the database is locked, retries deadlock. Ledger writes begin `IMMEDIATE` instead."),
+        *(
+            "Ledger writes take the lock first",
+            "--type",
+            "decision",
+            "--severity",
+            "critical",
+            "--tag",
+            "sqlite",
+        ),
+        *(
+            "--cite",
+            "src/ledger.py#Ledger.post",
+            "--reason",
+            "Two workers deadlocked while both were retrying.",
+        ),
+        *(
+            "--body",
+            "When the database is locked, retries deadlock. Ledger writes begin `IMMEDIATE` instead.",
+        ),
     ],
     ["Amounts are whole cents", "--type", "convention"],
     ["The tax service drops idle connections", "--type", "bug"],
@@ -28,10 +44,14 @@ with tempfile.TemporaryDirectory() as folder, sync_playwright() as playwright:
     for proposal in PROPOSALS:
         stage.output([*TEAMLORE, "propose", *proposal], "", 0)
     command = [*TEAMLORE, "ui", "--no-open"]
-    with subprocess.Popen(command, cwd=stage.root, env=stage.environment, stdout=subprocess.PIPE, text=True) as server:
+    with subprocess.Popen(
+        command, cwd=stage.root, env=stage.environment, stdout=subprocess.PIPE, text=True
+    ) as server:
         try:
             browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
-            page = browser.new_page(viewport={"width": 1200, "height": 760}, device_scale_factor=1.5)
+            page = browser.new_page(
+                viewport={"width": 1200, "height": 760}, device_scale_factor=1.5
+            )
             page.goto(server.stdout.readline())
             page.screenshot(path=Path(__file__).with_name("inbox.png"))
         finally:

@@ -12,10 +12,14 @@ from hypothesis import HealthCheck, settings
 
 from teamlore.api import Memory
 
-settings.register_profile("seeded", derandomize=True, deadline=None, database=None, suppress_health_check=HealthCheck)
+settings.register_profile(
+    "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=HealthCheck
+)
 settings.load_profile("seeded")
 
-STORES = Path(os.environ.get("REAL_STORES") or Path(__file__).resolve().parents[2] / "shared" / "stores")
+STORES = Path(
+    os.environ.get("REAL_STORES") or Path(__file__).resolve().parents[2] / "shared" / "stores"
+)
 KEPT_VARIABLES = ("PATH", "SYSTEMROOT", "TMPDIR", "TEMP", "LD_LIBRARY_PATH", "PYTEST_CURRENT_TEST")
 
 
@@ -37,7 +41,9 @@ class Repo:
         return self.root / ".git" / "teamlore"
 
     def git(self, *arguments):
-        return subprocess.run(["git", *arguments], cwd=self.root, check=True, capture_output=True, text=True).stdout
+        return subprocess.run(
+            ["git", *arguments], cwd=self.root, check=True, capture_output=True, text=True
+        ).stdout
 
     def commit(self, message="Work"):
         self.git("add", "--all")
@@ -61,7 +67,9 @@ class Repo:
         return (self.root / path).read_bytes().decode()
 
     def record(self, name, title, body="", **keys):
-        lines = "".join(f"{key}: {value}\n" for key, value in {"type": "fact", "title": title, **keys}.items())
+        lines = "".join(
+            f"{key}: {value}\n" for key, value in {"type": "fact", "title": title, **keys}.items()
+        )
         return self.write(f"lore/{name}.md", f"---\n{lines}---\n\n{body}\n")
 
     def run(self, *arguments, status=0, typed="", env=None):
@@ -123,7 +131,9 @@ class Repo:
         """The lines that the working tree adds and removes, by file."""
         self.git("add", "--all", "--intent-to-add")
         changed = {}
-        for line in self.git("-c", "core.quotePath=false", "diff", "HEAD", "--no-renames", "-U0").splitlines():
+        for line in self.git(
+            "-c", "core.quotePath=false", "diff", "HEAD", "--no-renames", "-U0"
+        ).splitlines():
             if line.startswith("diff --git"):
                 lines = changed[line.partition(" b/")[2]] = []
             elif line[:1] in ("+", "-") and line[:4] not in ("+++ ", "--- "):
@@ -132,7 +142,9 @@ class Repo:
 
     def files(self):
         """Every working file's bytes."""
-        found = (path for path in self.root.rglob("*") if path.is_file() and ".git" not in path.parts)
+        found = (
+            path for path in self.root.rglob("*") if path.is_file() and ".git" not in path.parts
+        )
         return {path.relative_to(self.root).as_posix(): path.read_bytes() for path in found}
 
 
@@ -162,7 +174,9 @@ def repo(tmp_path):
 def address(repo):
     """Of a running `teamlore ui`, which must log no error."""
     command = [sys.executable, "-m", "teamlore", "ui", "--no-open"]
-    with subprocess.Popen(command, cwd=repo.root, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as server:
+    with subprocess.Popen(
+        command, cwd=repo.root, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True
+    ) as server:
         yield server.stdout.readline().strip()
         server.terminate()
         assert "Traceback" not in (logged := server.stderr.read()), logged

@@ -46,32 +46,64 @@ def nested(depth, value):
 
 # Each took from many seconds to for ever.
 RUNS = {
-    "comments on one line": (lambda: frontmatter.parse("<!-- a --> " * 40 + "\nText").closing, None),
+    "comments on one line": (
+        lambda: frontmatter.parse("<!-- a --> " * 40 + "\nText").closing,
+        None,
+    ),
     "commas in tags": (lambda: fields.as_texts("tags", "a," * MANY + "{b,c}"), ("a", "{b,c}")),
     "spaces in tags": (lambda: fields.as_texts("tags", f"a{SPACES}b #c"), ("a b", "c")),
     "spaces in a heading": (lambda: blocks.heading_of(f"## a{SPACES}b ##"), (2, f"a{SPACES}b")),
     "spaces in a label": (lambda: labels.value(f"**Date:** a{SPACES}b ", "Date"), f"a{SPACES}b"),
-    "open comments": (lambda: [block.kind for block in blocks.blocks("<!--\n" * 40_000)], ["paragraph"]),
+    "open comments": (
+        lambda: [block.kind for block in blocks.blocks("<!--\n" * 40_000)],
+        ["paragraph"],
+    ),
     "open comments in a note": (lambda: loose.is_empty("<!--" * MANY + "a"), False),
     "open annexes": (lambda: extra_keys.read("<!-- teamlore: " * 20_000), {}),
-    "backticks": (lambda: [link.target for link in prose.links("[[a]] " + "`" * 3 * MANY, 1)], ["a"]),
+    "backticks": (
+        lambda: [link.target for link in prose.links("[[a]] " + "`" * 3 * MANY, 1)],
+        ["a"],
+    ),
     "a quoted path": (lambda: list(mentions.paths(f"`a/{SPACES} and b/c.py"))[-1], "b/c.py"),
-    "a rule": (lambda: rules.found(f"<!-- teamlore:rules -->\n- {'<!-- ' * 40_000}\n<!-- /teamlore:rules -->"), {}),
+    "a rule": (
+        lambda: rules.found(
+            f"<!-- teamlore:rules -->\n- {'<!-- ' * 40_000}\n<!-- /teamlore:rules -->"
+        ),
+        {},
+    ),
     "a lesson's heading": (
         lambda: read("mk-memory", "fixes.md", f"## a{SPACES}b (2026-03-02)").records[0].title,
         "a b",
     ),
     "a decision's status": (
-        lambda: read("adr", "1-a.md", "# A\n\n## Status\n\nDeprecated " + "_" * MANY).records[0].status,
+        lambda: (
+            read("adr", "1-a.md", "# A\n\n## Status\n\nDeprecated " + "_" * MANY).records[0].status
+        ),
         "deprecated",
     ),
-    "a banner": (lambda: read("serena", "a.md", "# A\n\n> " + "obsolete " * 20_000).records[0].status, "stable"),
-    "blanks to fill in": (lambda: len(read("memory-keeper", "scope.md", "- a " + "<" * 3 * MANY).records), 1),
-    "filters": (lambda: commands.core("make" + " | cat" * 40 + "; ls | tail -1"), "make" + " | cat" * 40 + "; ls"),
+    "a banner": (
+        lambda: read("serena", "a.md", "# A\n\n> " + "obsolete " * 20_000).records[0].status,
+        "stable",
+    ),
+    "blanks to fill in": (
+        lambda: len(read("memory-keeper", "scope.md", "- a " + "<" * 3 * MANY).records),
+        1,
+    ),
+    "filters": (
+        lambda: commands.core("make" + " | cat" * 40 + "; ls | tail -1"),
+        "make" + " | cat" * 40 + "; ls",
+    ),
     "an indented error": (lambda: wording.error_in(" " * 5000 + "fatal: no"), "fatal: no"),
-    "open tags": (lambda: formats.parsed("a.html", b"<p>Hi</p>" + b"<a\n" * 20_000).passages[0].text, "Hi"),
+    "open tags": (
+        lambda: formats.parsed("a.html", b"<p>Hi</p>" + b"<a\n" * 20_000).passages[0].text,
+        "Hi",
+    ),
     "a header": (
-        lambda: formats.parsed("a.eml", b"Content-Type: text/plain; a=" + b"\\'" * MANY + b"\n\nHi").passages[1].text,
+        lambda: (
+            formats.parsed("a.eml", b"Content-Type: text/plain; a=" + b"\\'" * MANY + b"\n\nHi")
+            .passages[1]
+            .text
+        ),
         "Hi",
     ),
     "open here-documents": (lambda: shell.effects("cat <<a\n" * 12_000 + "rm b").writes, ["b"]),
@@ -94,8 +126,14 @@ def test_nesting_past_the_yaml_library_s_own_limit_names_ours():
 
 
 def test_half_a_character_in_a_key_of_the_graph_does_not_stop_the_index(repo):
-    repo.write("memory.jsonl", json.dumps({"type": "entity", "name": "Uploads", "observations": [{"\ud800": "x"}]}))
-    repo.write("memory.jsonl", repo.read("memory.jsonl") + "\n" + json.dumps({"type": "entity", "name": {"\ud800": 1}}))
+    repo.write(
+        "memory.jsonl",
+        json.dumps({"type": "entity", "name": "Uploads", "observations": [{"\ud800": "x"}]}),
+    )
+    repo.write(
+        "memory.jsonl",
+        repo.read("memory.jsonl") + "\n" + json.dumps({"type": "entity", "name": {"\ud800": 1}}),
+    )
     assert sorted(record.title for record in repo.memory.records()) == ["?: 1", "Uploads"]
 
 
@@ -113,7 +151,9 @@ def test_an_edit_keeps_a_lesson_s_halves_together_whatever_its_id(repo, name):
     repo.write(".claude/memory/fixes.md", "# Fixes\n\n## Retry uploads\n\nRetry uploads.\n")
     (before,) = repo.ids()
     repo.apply("edit", before, "--body", "Wait a minute.")
-    assert [(record.id, list(record.tags)) for record in repo.memory.records()] == [(before, ["net"])]
+    assert [(record.id, list(record.tags)) for record in repo.memory.records()] == [
+        (before, ["net"])
+    ]
 
 
 def test_an_edit_below_an_open_comment_hides_no_record(repo):
@@ -124,7 +164,12 @@ def test_an_edit_below_an_open_comment_hides_no_record(repo):
 
 
 def said(text, **keys):
-    return {"type": "assistant", "sessionId": "s", "timestamp": AT, "message": {"content": text, **keys}}
+    return {
+        "type": "assistant",
+        "sessionId": "s",
+        "timestamp": AT,
+        "message": {"content": text, **keys},
+    }
 
 
 @pytest.mark.parametrize(
@@ -134,11 +179,26 @@ def said(text, **keys):
         ("claude", said("", usage={"input_tokens": [1]})),
         ("claude", said([{"type": "tool_use", "id": {}}])),
         ("codex", {"type": "event_msg", "payload": {"type": "token_count", "info": 1}}),
-        ("codex", {"type": "event_msg", "timestamp": AT, "payload": {"type": "item_completed", "item": {}}}),
+        (
+            "codex",
+            {
+                "type": "event_msg",
+                "timestamp": AT,
+                "payload": {"type": "item_completed", "item": {}},
+            },
+        ),
         ("gemini", {"": 1}),
         ("gemini", {"type": "gemini", "toolCalls": [None]}),
         ("copilot", {"type": "session.shutdown", "data": {"modelMetrics": {"m": 1}}}),
-        ("opencode", {"table": "message", "session_id": "s", "time_created": 1e300, "data": {"role": "assistant"}}),
+        (
+            "opencode",
+            {
+                "table": "message",
+                "session_id": "s",
+                "time_created": 1e300,
+                "data": {"role": "assistant"},
+            },
+        ),
     ],
 )
 def test_a_line_of_the_wrong_shape_is_counted_as_skipped(tmp_path, host, line):
@@ -148,12 +208,16 @@ def test_a_line_of_the_wrong_shape_is_counted_as_skipped(tmp_path, host, line):
 
 
 def test_deeply_nested_words_do_not_stop_a_transcript():
-    assert [act.text for act in reader_for("claude")({}).acts(said(nested(450, "Done.")))] == ["Done."]
+    assert [act.text for act in reader_for("claude")({}).acts(said(nested(450, "Done.")))] == [
+        "Done."
+    ]
 
 
 @pytest.mark.parametrize("cost", [float("inf"), float("nan"), -1, 10**400])
 def test_an_absurd_cost_is_none_and_the_tokens_count(cost):
-    (usage,) = reader_for("claude")({}).usage(said("", usage={"output_tokens": 7}) | {"costUSD": cost})
+    (usage,) = reader_for("claude")({}).usage(
+        said("", usage={"output_tokens": 7}) | {"costUSD": cost}
+    )
     assert (usage.output, usage.cost) == (7, None)
 
 
@@ -165,9 +229,20 @@ def test_a_transcript_s_line_of_just_the_limit_is_read(tmp_path, monkeypatch):
 
 
 def test_odd_fields_of_a_slack_message_are_passed_over():
-    odd = {"user": ["U1"], "user_profile": {"real_name": 1}, "attachments": [None], "files": [{"name": 2}, "a"]}
-    document = formats.parsed("a.json", json.dumps([{"text": "We retry.", **odd}, {"text": 3}]).encode())
-    assert ([passage.text for passage in document.passages], document.people, document.attachments) == (
+    odd = {
+        "user": ["U1"],
+        "user_profile": {"real_name": 1},
+        "attachments": [None],
+        "files": [{"name": 2}, "a"],
+    }
+    document = formats.parsed(
+        "a.json", json.dumps([{"text": "We retry.", **odd}, {"text": 3}]).encode()
+    )
+    assert (
+        [passage.text for passage in document.passages],
+        document.people,
+        document.attachments,
+    ) == (
         ["We retry."],
         [],
         [],
@@ -184,15 +259,23 @@ def word_file(xml):
 
 
 def test_a_word_file_cannot_inflate_past_the_limits(monkeypatch):
-    assert "2,000,000 XML tags" in refusal(formats.parsed, "a.docx", word_file("<w:p/>" * 2_000_000)).message
+    assert (
+        "2,000,000 XML tags"
+        in refusal(formats.parsed, "a.docx", word_file("<w:p/>" * 2_000_000)).message
+    )
     monkeypatch.setattr(limits, "SOURCE_BYTES", MANY)
     words = word_file(f"<w:p><w:r><w:t>{'ab ' * MANY}</w:t></w:r></w:p>")
-    assert refusal(formats.parsed, "a.docx", words).message == "The text of a.docx is over the limit of 20 MiB."
+    assert (
+        refusal(formats.parsed, "a.docx", words).message
+        == "The text of a.docx is over the limit of 20 MiB."
+    )
 
 
 def test_a_merged_cell_is_read_once_and_an_endless_one_refused():
     cell = '<w:tc><w:tcPr><w:gridSpan w:val="{}"/></w:tcPr><w:p><w:r><w:t>Retry</w:t></w:r></w:p></w:tc>'
-    merged, endless = (word_file(f"<w:tbl><w:tr>{cell.format(span)}</w:tr></w:tbl>") for span in (3, 10**6))
+    merged, endless = (
+        word_file(f"<w:tbl><w:tr>{cell.format(span)}</w:tr></w:tbl>") for span in (3, 10**6)
+    )
     assert [passage.text for passage in formats.parsed("a.docx", merged).passages] == ["Retry"]
     assert "more columns" in refusal(formats.parsed, "a.docx", endless).message
 
@@ -203,7 +286,9 @@ def test_a_host_s_toml_that_python_cannot_hold_is_refused(value):
 
 
 def test_a_deeply_nested_tool_call_is_read():
-    call = Call({"tool_response": nested(450, "It failed."), "tool_input": "[" * 5000}, "after-tool")
+    call = Call(
+        {"tool_response": nested(450, "It failed."), "tool_input": "[" * 5000}, "after-tool"
+    )
     assert (call.output, call.command) == ("It failed.", "[" * 5000)
 
 
@@ -223,14 +308,19 @@ def test_an_impossible_path_does_not_switch_the_guard_off(repo, arguments):
 @pytest.mark.parametrize("sent", ['{"cwd": ', "[" * 5000])
 def test_hook_input_that_is_no_json_is_logged_in_words(repo, sent):
     done = subprocess.run(
-        ["teamlore-hook", "claude", "prompt"], cwd=repo.root, input=sent.encode(), capture_output=True
+        ["teamlore-hook", "claude", "prompt"],
+        cwd=repo.root,
+        input=sent.encode(),
+        capture_output=True,
     )
     assert (done.returncode, done.stdout, done.stderr) == (0, b"", b"")
     assert "cannot be read as JSON" in repo.run("status").stdout
 
 
 @pytest.mark.parametrize(
-    "text", ["start_budget = 0x" + "f" * 5000, "language = " + "9" * 5000, "a." * 30_000 + "a = 1"], ids=len
+    "text",
+    ["start_budget = 0x" + "f" * 5000, "language = " + "9" * 5000, "a." * 30_000 + "a = 1"],
+    ids=len,
 )
 def test_a_huge_number_or_key_in_the_settings(repo, text):
     repo.write(".teamlore.toml", text)
@@ -239,19 +329,32 @@ def test_a_huge_number_or_key_in_the_settings(repo, text):
 
 def test_a_prompt_that_comes_to_the_point_late(repo):
     repo.record("proxy", "Invoice exports time out behind the proxy")
-    assert repo.memory.brief("ok thanks " * 300 + "why do invoice exports time out behind the proxy").hits
+    assert repo.memory.brief(
+        "ok thanks " * 300 + "why do invoice exports time out behind the proxy"
+    ).hits
 
 
 def test_numbers_that_json_cannot_hold_in_a_snapshot_or_its_retention(repo):
     meta = '{"created": "2020-01-01T00:00:00Z", "category": "context", "summary": "a"}'
-    repo.write(".plan/memories/context/a.json", f'{{"meta": {meta}, "content": [Infinity, 1e999, 1.5]}}')
-    repo.write(".plan/marshal.json", '{"system": {"retention": {"memory_days": %s}}}'.replace("%s", "9" * 400))
-    assert repo.json("snapshot", "load", "--identifier", "a")["content"] == ["Infinity", "1e999", 1.5]
+    repo.write(
+        ".plan/memories/context/a.json", f'{{"meta": {meta}, "content": [Infinity, 1e999, 1.5]}}'
+    )
+    repo.write(
+        ".plan/marshal.json",
+        '{"system": {"retention": {"memory_days": %s}}}'.replace("%s", "9" * 400),
+    )
+    assert repo.json("snapshot", "load", "--identifier", "a")["content"] == [
+        "Infinity",
+        "1e999",
+        1.5,
+    ]
     assert repo.json("snapshot", "cleanup")["removed"] == []
 
 
 def test_a_request_whose_time_is_no_date_is_still_priced(repo, tmp_path):
-    line = said("Done.", id="m", model="claude-sonnet-4-5", usage={"input_tokens": 1000}) | {"timestamp": "2"}
+    line = said("Done.", id="m", model="claude-sonnet-4-5", usage={"input_tokens": 1000}) | {
+        "timestamp": "2"
+    }
     (tmp_path / "a.jsonl").write_text(json.dumps(line) + "\n")
     totals = repo.json("budget", "--transcripts", str(tmp_path))["totals"]
     assert totals["input"] == 1000 and totals["cost_usd"] > 0
@@ -261,7 +364,10 @@ def test_a_request_whose_time_is_no_date_is_still_priced(repo, tmp_path):
 def test_a_source_is_read_whole_despite_nesting_or_noise(repo, noise):
     repo.write(
         "a.md",
-        "".join(f"{'  ' * depth}- Level\n" for depth in range(14)) + " " * 28 + "- See SHOP-142 today.\n\n" + noise,
+        "".join(f"{'  ' * depth}- Level\n" for depth in range(14))
+        + " " * 28
+        + "- See SHOP-142 today.\n\n"
+        + noise,
     )
     assert [gap["text"] for gap in repo.json("read", "a.md")["artifacts"]] == ["SHOP-142"]
 

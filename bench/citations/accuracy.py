@@ -68,14 +68,23 @@ def unpack(pair: Pair, version: str, downloads: Path, into: Path) -> None:
             f"{pair.name}=={version}",
         ]
         npm = ["npm", "pack", "--silent", "--ignore-scripts", f"{pair.name}@{version}"]
-        subprocess.run(pip if pair.registry == "pypi" else npm, cwd=folder, check=True, stdout=subprocess.DEVNULL)
+        subprocess.run(
+            pip if pair.registry == "pypi" else npm,
+            cwd=folder,
+            check=True,
+            stdout=subprocess.DEVNULL,
+        )
     (archive,) = folder.iterdir()
     if pair.registry == "pypi":
         with zipfile.ZipFile(archive) as wheel:
             files = {name: wheel.read(name) for name in wheel.namelist()}
     else:
         with tarfile.open(archive) as tar:
-            files = {item.name.partition("/")[2]: tar.extractfile(item).read() for item in tar if item.isfile()}
+            files = {
+                item.name.partition("/")[2]: tar.extractfile(item).read()
+                for item in tar
+                if item.isfile()
+            }
     for name, data in files.items():
         if (
             name.endswith(pair.suffix)
@@ -117,12 +126,20 @@ def score(pair: Pair, downloads: Path, verbose: bool) -> Counter[str]:
         new = oracles.functions(code, pair.suffix, downloads)
         memory.check()
         verdicts = {
-            (c.path.removeprefix("code/"), c.symbol): c for record in memory.records() for c in record.citations
+            (c.path.removeprefix("code/"), c.symbol): c
+            for record in memory.records()
+            for c in record.citations
         }
-        anywhere = {(name.rpartition(".")[2], dump) for names in new.values() for name, dump in names.items()}
+        anywhere = {
+            (name.rpartition(".")[2], dump)
+            for names in new.values()
+            for name, dump in names.items()
+        }
         by_name = {item for names in new.values() for item in names.items()}
         tally: Counter[str] = Counter()
-        for file, name, dump in ((path, *item) for path, names in old.items() for item in names.items()):
+        for file, name, dump in (
+            (path, *item) for path, names in old.items() for item in names.items()
+        ):
             verdict, exists = verdicts.get((file, name)), (code / file).exists()
             if verdict is None or (exists and file not in new):
                 tally["uncited" if verdict is None else "unparsed"] += 1
@@ -139,9 +156,17 @@ def score(pair: Pair, downloads: Path, verbose: bool) -> Counter[str]:
                 continue
             else:
                 truth = "altered"
-            wrong = verdict.state not in (("holds", "moved") if truth == "intact" else ("changed", "missing"))
+            wrong = verdict.state not in (
+                ("holds", "moved") if truth == "intact" else ("changed", "missing")
+            )
             same_file = exists and (code / file).read_bytes() == old_bytes[file]
-            tally.update({truth: 1, f"{truth} wrong": wrong, f"{truth} hash wrong": same_file != (truth == "intact")})
+            tally.update(
+                {
+                    truth: 1,
+                    f"{truth} wrong": wrong,
+                    f"{truth} hash wrong": same_file != (truth == "intact"),
+                }
+            )
             tally["moved"] += verdict.state == "moved"
             if wrong and verbose:
                 print(f"    {truth}, but {verdict.state}: {file}#{name} {verdict.now or ''}")
@@ -155,7 +180,10 @@ def row(label: str, tally: Counter[str]) -> str:
         for truth in ("intact", "altered")
     ]
     skipped = tally["uncited"] + tally["unparsed"] + tally["undecidable"]
-    return f"{label:44}{tally['intact']:7}{tally['moved']:7}{tally['altered']:8}{skipped:8}  " + "  ".join(rates)
+    return (
+        f"{label:44}{tally['intact']:7}{tally['moved']:7}{tally['altered']:8}{skipped:8}  "
+        + "  ".join(rates)
+    )
 
 
 def main() -> None:
@@ -166,14 +194,21 @@ def main() -> None:
     arguments = parser.parse_args()
     downloads = arguments.downloads.resolve()
     downloads.mkdir(parents=True, exist_ok=True)
-    subprocess.run(["npm", "install", "--silent", "--no-save", "--prefix", str(downloads), BABEL], check=True)
-    print(f"{'':44} intact  moved altered skipped   false alarms         misses  hash: f. alarms  hash: misses")
+    subprocess.run(
+        ["npm", "install", "--silent", "--no-save", "--prefix", str(downloads), BABEL], check=True
+    )
+    print(
+        f"{'':44} intact  moved altered skipped   false alarms         misses  hash: f. alarms  hash: misses"
+    )
     total: Counter[str] = Counter()
     for pair in (pair for pair in PAIRS if re.search(arguments.only, pair.name)):
         total.update(tally := score(pair, downloads, arguments.verbose))
         print(row(f"{pair.name} {pair.old} to {pair.new} ({pair.suffix})", tally), flush=True)
     print(row("all", total))
-    print("skipped:", ", ".join(f"{total[why]} {why}" for why in ("uncited", "unparsed", "undecidable")))
+    print(
+        "skipped:",
+        ", ".join(f"{total[why]} {why}" for why in ("uncited", "unparsed", "undecidable")),
+    )
 
 
 if __name__ == "__main__":

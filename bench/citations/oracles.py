@@ -18,7 +18,9 @@ def functions(root: Path, suffix: str, node_modules: Path) -> Functions:
     files = sorted(p.relative_to(root).as_posix() for p in root.rglob(f"*{suffix}") if p.is_file())
     if suffix in (".js", ".ts"):
         command = ["node", str(Path(__file__).with_name("oracle.mjs")), str(node_modules)]
-        return json.loads(subprocess.check_output(command, cwd=root, input=json.dumps(files), text=True))
+        return json.loads(
+            subprocess.check_output(command, cwd=root, input=json.dumps(files), text=True)
+        )
     found = {}
     for file in files:
         groups = defaultdict(list)
@@ -53,7 +55,11 @@ def _java(source: bytes) -> Iterator[tuple[str, str]]:
     methods = (javalang.tree.MethodDeclaration, javalang.tree.ConstructorDeclaration)
     for path, node in javalang.parse.parse(source.decode(errors="replace")):
         if isinstance(node, methods):
-            owners = [step.name for step in path if isinstance(step, (*methods, javalang.tree.TypeDeclaration))]
+            owners = [
+                step.name
+                for step in path
+                if isinstance(step, (*methods, javalang.tree.TypeDeclaration))
+            ]
             yield ".".join([*owners, node.name]), _java_dump(node)
 
 

@@ -44,9 +44,13 @@ def fault(target: Target, name: str, data: bytes) -> tuple[str, str] | None:
     except (Exception, Slow) as error:  # noqa: BLE001 (they are what it looks for)
         signal.setitimer(signal.ITIMER_PROF, 0)
         frames = traceback.extract_tb(error.__traceback__)
-        last = ([frame for frame in frames if frame.filename.startswith(targets.PACKAGE)] or frames)[-1]
+        last = (
+            [frame for frame in frames if frame.filename.startswith(targets.PACKAGE)] or frames
+        )[-1]
         place = f"{last.filename.removeprefix(targets.PACKAGE + os.sep)}:{last.lineno}"
-        kind = f"{type(error).__name__} at {place}" + f" in {target.name}" * isinstance(error, AssertionError)
+        kind = f"{type(error).__name__} at {place}" + f" in {target.name}" * isinstance(
+            error, AssertionError
+        )
         return kind, "".join(traceback.format_exception(error, limit=-12))
     finally:
         signal.setitimer(signal.ITIMER_PROF, 0)
@@ -56,7 +60,10 @@ def fault(target: Target, name: str, data: bytes) -> tuple[str, str] | None:
 def real_seeds(target: Target, folders: list[Path]) -> list[Seed]:
     files = sorted(file for folder in folders if target.real for file in folder.glob(target.real))
     files = [file for file in files if file.is_file() and file.stat().st_size < _REAL_BYTES]
-    return [(file.name, file.read_bytes()) for file in Random(0).sample(files, min(len(files), _REAL_SEEDS))]
+    return [
+        (file.name, file.read_bytes())
+        for file in Random(0).sample(files, min(len(files), _REAL_SEEDS))
+    ]
 
 
 def fuzz(target: Target, options: argparse.Namespace, seconds: float, found: set[str]) -> int:
@@ -82,11 +89,24 @@ def main() -> None:
         return Path(typed).resolve()
 
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--seconds", type=float, default=60, help="of CPU time, for all targets together")
+    parser.add_argument(
+        "--seconds", type=float, default=60, help="of CPU time, for all targets together"
+    )
     parser.add_argument("--seed", type=int, default=1)
-    parser.add_argument("--only", action="append", metavar="NAME", help="targets whose name starts with this")
-    parser.add_argument("--seeds", action="append", type=folder, default=[], metavar="DIR", help="real files as well")
-    parser.add_argument("--out", type=folder, default="build/fuzz", metavar="DIR", help="for the failing inputs")
+    parser.add_argument(
+        "--only", action="append", metavar="NAME", help="targets whose name starts with this"
+    )
+    parser.add_argument(
+        "--seeds",
+        action="append",
+        type=folder,
+        default=[],
+        metavar="DIR",
+        help="real files as well",
+    )
+    parser.add_argument(
+        "--out", type=folder, default="build/fuzz", metavar="DIR", help="for the failing inputs"
+    )
     options = parser.parse_args()
     signal.signal(signal.SIGPROF, _interrupt)
     resource.setrlimit(resource.RLIMIT_AS, (_MEMORY_BYTES, _MEMORY_BYTES))
@@ -97,7 +117,11 @@ def main() -> None:
         os.environ.update(PATH=path, HOME=home)
         subprocess.run(["git", "init", "--quiet", "--initial-branch=main", root], check=True)
         os.chdir(root)
-        chosen = [target for target in targets.every(root) if target.name.startswith(tuple(options.only or [""]))]
+        chosen = [
+            target
+            for target in targets.every(root)
+            if target.name.startswith(tuple(options.only or [""]))
+        ]
         if not chosen:
             parser.error("no target has such a name")
         # The 36 pairs of a host and an event share most of their code.

@@ -34,21 +34,106 @@ _SIGNS = (
         "a.",
         "a/",
     ),
-    *("../", ".md", "<<<<<<< ours\n", "<<a\n", "$(", "\\ud800", "\\u0000", "%ff", "&#0;", "\n\n", " \n", "Aa ", "1,"),
-    *("0000-00-00", "9999-12-31T23:59:59-23:59", "2026-02-30", "9" * 5000, "http://[", "[2026-01-01] [a]: "),
+    *(
+        "../",
+        ".md",
+        "<<<<<<< ours\n",
+        "<<a\n",
+        "$(",
+        "\\ud800",
+        "\\u0000",
+        "%ff",
+        "&#0;",
+        "\n\n",
+        " \n",
+        "Aa ",
+        "1,",
+    ),
+    *(
+        "0000-00-00",
+        "9999-12-31T23:59:59-23:59",
+        "2026-02-30",
+        "9" * 5000,
+        "http://[",
+        "[2026-01-01] [a]: ",
+    ),
 )
 _JSON = (
-    *("null", "true", "0", "-1", "1.5", "1e999", "-1e999", "NaN", "1e300", "9" * 30, "9" * 400, "9" * 5000),
-    *('""', '" "', '"a"', '"\\ud800"', '"a\\udc80/b.md"', '"\\u0000"', '"inf"', '"²"', '"0001-01-01T00:00:00Z"'),
-    *("[]", "{}", "[null]", "[[]]", "[{}]", "[1]", '["a", 1]', '{"": ""}', '{"a": {"b": []}}', '{"\\ud800": 1}'),
+    *(
+        "null",
+        "true",
+        "0",
+        "-1",
+        "1.5",
+        "1e999",
+        "-1e999",
+        "NaN",
+        "1e300",
+        "9" * 30,
+        "9" * 400,
+        "9" * 5000,
+    ),
+    *(
+        '""',
+        '" "',
+        '"a"',
+        '"\\ud800"',
+        '"a\\udc80/b.md"',
+        '"\\u0000"',
+        '"inf"',
+        '"²"',
+        '"0001-01-01T00:00:00Z"',
+    ),
+    *(
+        "[]",
+        "{}",
+        "[null]",
+        "[[]]",
+        "[{}]",
+        "[1]",
+        '["a", 1]',
+        '{"": ""}',
+        '{"a": {"b": []}}',
+        '{"\\ud800": 1}',
+    ),
     *("[" * depth + '"a"' + "]" * depth for depth in (30, 400, 900, 5000)),
     *('{"text":' * depth + '"a"' + "}" * depth for depth in (400, 900)),
     *('[{"text":' * 400 + '"a"' + "}]" * 400, json.dumps("[" * 5000), json.dumps("a/" * 3000)),
 )
 _YAML = (
-    *("", "~", "|", ">-\n  a\n\n  b", "|+\n  a\n", "&a b", "*a", "!!binary a", "!a", "? a", "'a", "a #b", "#a", "&a"),
-    *("\n  - a\n  -\n  - - b", "\n- a\n# b\n- c: d", "\n  a: b\n  c:", "\n  ? [a]\n  : b", "{a}", "[a: b]", "a\n  b"),
-    *('"\\U0011ffff"', '"\\x00"', "{at: [], by: {}}", "[{path: [a], lines: 9-1}]", "0x" + "f" * 5000, "2026-13-01"),
+    *(
+        "",
+        "~",
+        "|",
+        ">-\n  a\n\n  b",
+        "|+\n  a\n",
+        "&a b",
+        "*a",
+        "!!binary a",
+        "!a",
+        "? a",
+        "'a",
+        "a #b",
+        "#a",
+        "&a",
+    ),
+    *(
+        "\n  - a\n  -\n  - - b",
+        "\n- a\n# b\n- c: d",
+        "\n  a: b\n  c:",
+        "\n  ? [a]\n  : b",
+        "{a}",
+        "[a: b]",
+        "a\n  b",
+    ),
+    *(
+        '"\\U0011ffff"',
+        '"\\x00"',
+        "{at: [], by: {}}",
+        "[{path: [a], lines: 9-1}]",
+        "0x" + "f" * 5000,
+        "2026-13-01",
+    ),
 )
 _ENCODINGS = ("utf-8-sig", "utf-16", "utf-16-be", "utf-16-le", "utf-32", "cp1252", "shift_jis")
 _HOLE = "\0hole\0"
@@ -70,7 +155,10 @@ def mutated(dice: Random, data: bytes) -> bytes:
 
 def words(dice: Random, text: str) -> str:
     """One change to a text. It often falls at a word's or a line's edge, where patterns begin."""
-    edges = [found.start() for found in re.finditer(dice.choice((r"(?m)^", r"(?m)$", r"\b", r"\W")), text[:5000])]
+    edges = [
+        found.start()
+        for found in re.finditer(dice.choice((r"(?m)^", r"(?m)$", r"\b", r"\W")), text[:5000])
+    ]
     at = dice.choice(edges or [0])
     end, luck = at + dice.choice((1, 2, 3, 5, 10, 40)), dice.random()
     if luck < 0.08:
@@ -78,8 +166,15 @@ def words(dice: Random, text: str) -> str:
         piece = dice.choice((own, own, own[0], sign, sign + dice.choice(_SIGNS), " "))
         # A few dozen are enough where the time doubles with each.
         count = dice.choice((40, _RUN, _RUN))
-        return text[:at] + piece * min(count, _RUN // len(piece)) + dice.choice(("", "x", "\n")) + text[at:]
-    if luck < 0.3 and (values := list(re.finditer(r"(?m)^[ *-]*[\w .]+(?::\**| =)(.*)", text[:5000]))):
+        return (
+            text[:at]
+            + piece * min(count, _RUN // len(piece))
+            + dice.choice(("", "x", "\n"))
+            + text[at:]
+        )
+    if luck < 0.3 and (
+        values := list(re.finditer(r"(?m)^[ *-]*[\w .]+(?::\**| =)(.*)", text[:5000]))
+    ):
         start, end = dice.choice(values).span(1)
         return f"{text[:start]} {dice.choice((*_YAML, *_JSON))}{text[end:]}"
     if luck < 0.5:
@@ -113,7 +208,9 @@ def _value(dice: Random, text: str, indent: int | None) -> str:
         elif luck < 0.55 and isinstance(old, str):
             holder[key] = words(dice, old)
         else:
-            holder[key] = dice.choice((_HOLE, _HOLE, _HOLE, _HOLE, [old], {"text": old}, json.dumps(old)))
+            holder[key] = dice.choice(
+                (_HOLE, _HOLE, _HOLE, _HOLE, [old], {"text": old}, json.dumps(old))
+            )
         # As text, since Python could neither build nor write some of these.
         written = json.dumps(root[0], indent=indent if "\n" in text.strip() else None)
         return written.replace(json.dumps(_HOLE), dice.choice(_JSON))
@@ -133,5 +230,8 @@ def _archive(dice: Random, data: bytes) -> bytes:
     with zipfile.ZipFile(io.BytesIO(data)) as old, zipfile.ZipFile(packed, "w") as new:
         chosen = dice.choice(("word/document.xml", dice.choice(old.namelist())))
         for name in old.namelist():
-            new.writestr(zipfile.ZipInfo(name), mutated(dice, old.read(name)) if name == chosen else old.read(name))
+            new.writestr(
+                zipfile.ZipInfo(name),
+                mutated(dice, old.read(name)) if name == chosen else old.read(name),
+            )
     return packed.getvalue()

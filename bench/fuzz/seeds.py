@@ -59,8 +59,19 @@ def _lines(*items: Any) -> str:
     return "".join(f"{json.dumps(item)}\n" for item in items)
 
 
-_LESSON = {"id": "retry-uploads", "type": "failure", "category": "bug-class", "severity": "critical", "frequency": 2}
-_LESSON |= {"domain": ["net"], "context": "It drops.", "pattern": "Retry uploads.", "lastSeen": "2026-03-02"}
+_LESSON = {
+    "id": "retry-uploads",
+    "type": "failure",
+    "category": "bug-class",
+    "severity": "critical",
+    "frequency": 2,
+}
+_LESSON |= {
+    "domain": ["net"],
+    "context": "It drops.",
+    "pattern": "Retry uploads.",
+    "lastSeen": "2026-03-02",
+}
 _LOG = "\n## Changelog\n- [2026-03-02] Made. Set-up.\n"
 STORES = {
     "lore": {"decision/uploads.md": RECORD, "plain.md": BODY},
@@ -86,7 +97,9 @@ STORES = {
     "mk-memory": {
         "fixes.md": "# Fixes\n\n## 2026-03-02 -- Retry uploads (status: live-captured, severity: critical)\n\n"
         "### What happened\nIt drops.\n\n### Prevention rule\nRetry uploads.\n",
-        "fixes.json": json.dumps({"patterns": [_LESSON], "metadata": {"last_updated": "2026-03-02"}}, indent=2),
+        "fixes.json": json.dumps(
+            {"patterns": [_LESSON], "metadata": {"last_updated": "2026-03-02"}}, indent=2
+        ),
         "lessons.md": "# Lessons\n\n---\nid: L001\nstatus: live-captured\ndomain: [net]\ndate: 2026-03-02\n---\n"
         "## Wait between tries\n\nThe bucket is slow.\n",
         "quick-notes.md": "# Notes\n\n- [2026-03-02] Ask ops first.\n",
@@ -103,7 +116,13 @@ STORES = {
     "cline": {"techContext.md": BODY},
     "mcp-graph": {
         "memory.jsonl": _lines(
-            {"type": "entity", "name": "Uploads", "entityType": "job", "observations": ["Retry."], "createdAt": AT},
+            {
+                "type": "entity",
+                "name": "Uploads",
+                "entityType": "job",
+                "observations": ["Retry."],
+                "createdAt": AT,
+            },
             {"type": "relation", "from": "Uploads", "to": "Bucket", "relationType": "depends on"},
         )
     },
@@ -126,21 +145,44 @@ _CALLS = (
 
 def _claude() -> str:
     def line(kind: str, **message: Any) -> Any:
-        return {"type": kind, "sessionId": "s", "cwd": "/p", "timestamp": AT, "costUSD": 0.1, "message": message}
+        return {
+            "type": kind,
+            "sessionId": "s",
+            "cwd": "/p",
+            "timestamp": AT,
+            "costUSD": 0.1,
+            "message": message,
+        }
 
-    usage: Any = {"input_tokens": 5, "output_tokens": 7, "cache_creation": {"ephemeral_1h_input_tokens": 3}}
+    usage: Any = {
+        "input_tokens": 5,
+        "output_tokens": 7,
+        "cache_creation": {"ephemeral_1h_input_tokens": 3},
+    }
     usage["iterations"] = [{"type": "advisor_message", "model": "m", "input_tokens": 1}]
     lines = [line("user", content=_ASK)]
     for n, (name, given, output) in enumerate(_CALLS):
         use = {"type": "tool_use", "id": f"t{n}", "name": name, "input": given}
-        result = {"type": "tool_result", "tool_use_id": f"t{n}", "content": [{"text": output}], "is_error": not n}
-        lines += [line("assistant", id=f"m{n}", model="m", usage=usage, content=[use]), line("user", content=[result])]
+        result = {
+            "type": "tool_result",
+            "tool_use_id": f"t{n}",
+            "content": [{"text": output}],
+            "is_error": not n,
+        }
+        lines += [
+            line("assistant", id=f"m{n}", model="m", usage=usage, content=[use]),
+            line("user", content=[result]),
+        ]
     return _lines(*lines)
 
 
 def _codex() -> str:
     counts = {"input_tokens": 9, "output_tokens": 7, "cached_input_tokens": 2}
-    run = {"type": "CommandExecution", "command": ["bash", "-lc", _TEST], "aggregated_output": _ERROR}
+    run = {
+        "type": "CommandExecution",
+        "command": ["bash", "-lc", _TEST],
+        "aggregated_output": _ERROR,
+    }
     items = (
         {"type": "UserMessage", "content": [{"text": _ASK}]},
         run | {"exit_code": 1, "status": "failed"},
@@ -155,7 +197,9 @@ def _codex() -> str:
         ("event_msg", {"type": "token_count", "info": info}),
         *(("event_msg", {"type": "item_completed", "item": item}) for item in items),
     )
-    return _lines(*({"type": kind, "timestamp": AT, "payload": payload} for kind, payload in payloads))
+    return _lines(
+        *({"type": kind, "timestamp": AT, "payload": payload} for kind, payload in payloads)
+    )
 
 
 def _gemini() -> str:
@@ -168,7 +212,14 @@ def _gemini() -> str:
     return _lines(
         {"sessionId": "s", "projectHash": "abc"},
         {"type": "user", "id": "u", "timestamp": AT, "content": [{"text": _ASK}]},
-        {"type": "gemini", "id": "g", "timestamp": AT, "model": "m", "tokens": tokens, "toolCalls": calls},
+        {
+            "type": "gemini",
+            "id": "g",
+            "timestamp": AT,
+            "model": "m",
+            "tokens": tokens,
+            "toolCalls": calls,
+        },
         {"$set": {"lastUpdated": AT}},
     )
 
@@ -176,11 +227,22 @@ def _gemini() -> str:
 def _copilot() -> str:
     usage = {"model": "m", "inputTokens": 9, "outputTokens": 7, "cacheReadTokens": 2}
     events: list[Any] = [("session.start", {"sessionId": "s", "context": {"cwd": "/p"}})]
-    events += [("user.message", {"content": _ASK}), ("session.shutdown", {"modelMetrics": {"m": {"usage": usage}}})]
+    events += [
+        ("user.message", {"content": _ASK}),
+        ("session.shutdown", {"modelMetrics": {"m": {"usage": usage}}}),
+    ]
     for name, given, output in _CALLS[:3]:
-        result = {"result": {"content": output}, "error": {"message": "no"}, "shellExecution": {"exitCode": 0}}
-        events += [("tool.execution_start", {"toolCallId": "t", "toolName": name, "arguments": given})]
-        events += [("tool.execution_complete", {"toolCallId": "t", "success": output != _ERROR, **result})]
+        result = {
+            "result": {"content": output},
+            "error": {"message": "no"},
+            "shellExecution": {"exitCode": 0},
+        }
+        events += [
+            ("tool.execution_start", {"toolCallId": "t", "toolName": name, "arguments": given})
+        ]
+        events += [
+            ("tool.execution_complete", {"toolCallId": "t", "success": output != _ERROR, **result})
+        ]
     events += [("session.usage_record", {"usage": usage})]
     return _lines(*({"type": kind, "timestamp": AT, "data": data} for kind, data in events))
 
@@ -188,10 +250,35 @@ def _copilot() -> str:
 def _opencode() -> str:
     tokens = {"input": 9, "output": 7, "cache": {"read": 2}}
     rows: list[Any] = [("message", {"role": "user"}), ("part", {"type": "text", "text": _ASK})]
-    rows += [("message", {"role": "assistant", "path": {"cwd": "/p"}, "tokens": tokens, "cost": 0.1, "modelID": "m"})]
+    rows += [
+        (
+            "message",
+            {
+                "role": "assistant",
+                "path": {"cwd": "/p"},
+                "tokens": tokens,
+                "cost": 0.1,
+                "modelID": "m",
+            },
+        )
+    ]
     for name, given, output in _CALLS[:3]:
-        state = {"status": "completed", "input": given, "output": output, "time": {"end": 1772445600000}}
-        rows += [("part", {"type": "tool", "tool": name, "state": state | {"metadata": {"exit": output == _ERROR}}})]
+        state = {
+            "status": "completed",
+            "input": given,
+            "output": output,
+            "time": {"end": 1772445600000},
+        }
+        rows += [
+            (
+                "part",
+                {
+                    "type": "tool",
+                    "tool": name,
+                    "state": state | {"metadata": {"exit": output == _ERROR}},
+                },
+            )
+        ]
     common = {"id": "a", "message_id": "a", "session_id": "s", "time_created": 1772445600000}
     return _lines(*({"table": table, **common, "data": data} for table, data in rows))
 
@@ -229,8 +316,17 @@ def docx(body: str) -> bytes:
 
 _PARAGRAPH = f"<w:p><w:r><w:t>{_SAID}</w:t></w:r></w:p>"
 _CELL = f'<w:tc><w:tcPr><w:gridSpan w:val="2"/></w:tcPr>{_PARAGRAPH}</w:tc>'
-_MESSAGE: Any = {"ts": "1", "user": "U1", "user_profile": {"real_name": "Ana Ruiz"}, "files": [{"name": "a.pdf"}]}
-_MESSAGE |= {"text": f"<@U1> *{_SAID}* <{_LINK}|plan>", "attachments": [{"text": _SAID}], "subtype": "bot"}
+_MESSAGE: Any = {
+    "ts": "1",
+    "user": "U1",
+    "user_profile": {"real_name": "Ana Ruiz"},
+    "files": [{"name": "a.pdf"}],
+}
+_MESSAGE |= {
+    "text": f"<@U1> *{_SAID}* <{_LINK}|plan>",
+    "attachments": [{"text": _SAID}],
+    "subtype": "bot",
+}
 SOURCES = {
     "txt": f"AGENDA:\n[10:02] Ana Ruiz (ops): {_SAID}\n- [x] Read {_LINK} and the “Upload Plan” doc\n> old\n".encode(),
     "md": f"{RECORD}\n{_SAID} [plan]({_LINK})\n".encode(),
@@ -256,7 +352,8 @@ _HUNK = "<<<<<<< HEAD\n{0}\n||||||| base\n=======\n{1}\n>>>>>>> other\n"
 CONFLICTS = (
     RECORD + _HUNK.format("- [2026-01-02] [user]: Seen.", "- [2026-01-03] [user]: Seen too."),
     "| Keywords | File |\n|---|---|\n" + _HUNK.format("| a | [a](a.md) |", "| b | [b](b.md) |"),
-    "# Decisions\n\n" + _HUNK.format("[2026-01-02] Decision: A\nWhy: B.", "[2026-01-03] Decision: C\nWhy: D."),
+    "# Decisions\n\n"
+    + _HUNK.format("[2026-01-02] Decision: A\nWhy: B.", "[2026-01-03] Decision: C\nWhy: D."),
 )
 QUEUE = (
     "- [pending] deck | standup | unread\n| okrs | needs-link | a doc |\n- `notes/a.md` (last swept: 2026-01-02)\n"
@@ -264,7 +361,10 @@ QUEUE = (
 )
 HOST_SETTINGS = (
     '{\n  // Ours\n  "hooks": {"Stop": [{"hooks": [{"command": "make"}]},]}, /* b */\n  "mcpServers": {}\n}\n',
-    json.dumps({"version": 1, "hooks": {"SessionStart": [{"hooks": []}]}, "mcpServers": {"a": {}}}, indent=2),
+    json.dumps(
+        {"version": 1, "hooks": {"SessionStart": [{"hooks": []}]}, "mcpServers": {"a": {}}},
+        indent=2,
+    ),
     'model = "m"\nlimit = 5\n\n[mcp_servers.a]\ncommand = "a"\n',
 )
 _META = {"created": AT, "category": "context", "summary": "work", "branch": "main"}
@@ -273,14 +373,31 @@ RETENTION = json.dumps({"system": {"retention": {"memory_days": 5}}})
 
 
 def hook_inputs(host: str, event: str) -> list[str]:
-    common = {"session_id": "s", "cwd": ".", "hook_event_name": "Event", "transcript_path": "t.jsonl", "source": "user"}
-    common_to_host: Any = {"conversation_id": "s", "workspace_roots": ["."]} if host == "cursor" else {}
-    own: list[Any] = [{"last_assistant_message": _ASK, "prompt_response": _ASK, "stop_hook_active": False}]
+    common = {
+        "session_id": "s",
+        "cwd": ".",
+        "hook_event_name": "Event",
+        "transcript_path": "t.jsonl",
+        "source": "user",
+    }
+    common_to_host: Any = (
+        {"conversation_id": "s", "workspace_roots": ["."]} if host == "cursor" else {}
+    )
+    own: list[Any] = [
+        {"last_assistant_message": _ASK, "prompt_response": _ASK, "stop_hook_active": False}
+    ]
     if event == "prompt":
-        prompts = (f"<hook_context>a</hook_context> {_ASK} Always ask first.", "##decision: Retry uploads twice")
+        prompts = (
+            f"<hook_context>a</hook_context> {_ASK} Always ask first.",
+            "##decision: Retry uploads twice",
+        )
         own = [{"prompt": text, "output": {"parts": [{"text": text}]}} for text in prompts]
     elif event.endswith("tool"):
-        calls = (*_CALLS[:2], ("bash", {"command": _SHELL, "workdir": "."}, "File: a.md"), ("read", {"path": "a"}, ""))
+        calls = (
+            *_CALLS[:2],
+            ("bash", {"command": _SHELL, "workdir": "."}, "File: a.md"),
+            ("read", {"path": "a"}, ""),
+        )
         shapes: Any = {
             "opencode": lambda name, given, output: {
                 "input": {"tool": name, "args": given},
@@ -292,6 +409,9 @@ def hook_inputs(host: str, event: str) -> list[str]:
                 "toolResult": output,
             },
         }
-        usual = [{"tool_name": name, "tool_input": given, "tool_response": [output]} for name, given, output in calls]
+        usual = [
+            {"tool_name": name, "tool_input": given, "tool_response": [output]}
+            for name, given, output in calls
+        ]
         own = [shapes[host](*call) for call in calls] if host in shapes else usual
     return [json.dumps(common | common_to_host | keys) for keys in own]

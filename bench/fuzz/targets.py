@@ -28,12 +28,12 @@ from teamlore.index import database, rows
 from teamlore.layouts import gap_lists, shelves, union
 from teamlore.layouts.contract import layout_of
 from teamlore.layouts.entries import Entered
-from teamlore.layouts.staging import Desk
+from teamlore.layouts.staging import StagedFiles
 from teamlore.layouts.writing import Writable, writer_of
 from teamlore.lookup import brief
 from teamlore.markdown import frontmatter, mentions, prose, rules, splice, split
 from teamlore.model.errors import TeamloreError
-from teamlore.model.record import Draft, Record
+from teamlore.model.record import Draft, StoredRecord
 from teamlore.model.shelf import Shelf
 from teamlore.proposals import capture
 from teamlore.sessions import budget, snapshot, story, transcript
@@ -45,7 +45,12 @@ from teamlore.system.text import decode
 
 PACKAGE = str(Path(teamlore.__file__).parent)
 # The folders of the real stores in docs/benchmarks.md start with these words.
-_REAL_NAMES = {"mk-memory": "meowkit", "lore": "okf", "markdown": "serena", "memory-keeper": "cline"}
+_REAL_NAMES = {
+    "mk-memory": "meowkit",
+    "lore": "okf",
+    "markdown": "serena",
+    "memory-keeper": "cline",
+}
 _MOST_ENTRIES = 1000
 Seed = tuple[str, bytes]
 
@@ -72,21 +77,39 @@ def every(root: Path) -> Iterator[Target]:
         yield Target(f"layout {layout}", functools.partial(_layout, layout), files, real)
     for host, text in seeds.TRANSCRIPTS.items():
         real = f"**/{host}*/**/[tds]*[ts1].jsonl"
-        yield Target(f"transcript {host}", functools.partial(_transcript, root, host), _named("a.jsonl", text), real)
+        yield Target(
+            f"transcript {host}",
+            functools.partial(_transcript, root, host),
+            _named("a.jsonl", text),
+            real,
+        )
     for ending, data in seeds.SOURCES.items():
-        yield Target(f"source {ending}", functools.partial(_source, root), [(f"a.{ending}", data)], f"**/*.{ending}")
+        yield Target(
+            f"source {ending}",
+            functools.partial(_source, root),
+            [(f"a.{ending}", data)],
+            f"**/*.{ending}",
+        )
     yield Target("conflict", _conflict, _named("a.md", *seeds.CONFLICTS))
     yield Target("queue", functools.partial(_queue, root), _named("a.md", seeds.QUEUE))
     yield Target("settings", functools.partial(_settings, root), _named("a.toml", *seeds.SETTINGS))
     yield Target(
-        "host-settings", functools.partial(_host_settings, root), _named("a", *seeds.HOST_SETTINGS), "**/config/*"
+        "host-settings",
+        functools.partial(_host_settings, root),
+        _named("a", *seeds.HOST_SETTINGS),
+        "**/config/*",
     )
-    saved = [*_named("memories/context/a.json", seeds.SNAPSHOT), *_named("marshal.json", seeds.RETENTION)]
+    saved = [
+        *_named("memories/context/a.json", seeds.SNAPSHOT),
+        *_named("marshal.json", seeds.RETENTION),
+    ]
     yield Target("snapshot", functools.partial(_snapshot, root), saved)
     for host in contract.HOSTS:
         for event in contract.EVENTS:
             inputs = _named("a.json", *seeds.hook_inputs(host, event))
-            yield Target(f"hook {host} {event}", functools.partial(_hook, root, host, event), inputs)
+            yield Target(
+                f"hook {host} {event}", functools.partial(_hook, root, host, event), inputs
+            )
 
 
 def _named(name: str, *texts: str) -> list[Seed]:
@@ -108,11 +131,18 @@ def _record(name: str, data: bytes) -> None:
 def _conflict(name: str, data: bytes) -> None:
     if len(data.splitlines()) > _MOST_ENTRIES:
         return  # As for a layout of entries.
-    for layout_name, path in (("lore", "a/a.md"), ("serena", "a/a-index.md"), ("memory-keeper", "a/decisions.md")):
-        desk, layout = Desk({path: data}.get, [path], seeds.AT), writer_of(Shelf("a", layout_name, "a"))
-        if union.unite(desk, layout, {path: seeds.RECORD}) is not None:
+    for layout_name, path in (
+        ("lore", "a/a.md"),
+        ("serena", "a/a-index.md"),
+        ("memory-keeper", "a/decisions.md"),
+    ):
+        staged, layout = (
+            StagedFiles({path: data}.get, [path], seeds.AT),
+            writer_of(Shelf("a", layout_name, "a")),
+        )
+        if union.unite(staged, layout, {path: seeds.RECORD}) is not None:
             with _must_read_back():
-                desk.records(layout.shelf, path)
+                staged.records(layout.shelf, path)
 
 
 def _queue(root: Path, name: str, data: bytes) -> None:
@@ -133,14 +163,22 @@ def _splice(name: str, data: bytes) -> None:
     word = mutations.words(dice, "a b: c").encode(errors="replace").decode()
     key = dice.choice(("title", "tags", "cites", "errors", "verified", "status", "sources"))
     old = before.values().get(key)
-    value = dice.choice((None, word, [word], [{"path": word}], [*old[1:], word] if isinstance(old, list) else "a"))
+    value = dice.choice(
+        (None, word, [word], [{"path": word}], [*old[1:], word] if isinstance(old, list) else "a")
+    )
     edited = splice.with_values(text, {key: value})
     after = frontmatter.parse(edited)
     wanted = {name: kept for name, kept in (before.values() | {key: value}).items() if kept}
-    assert {name: kept for name, kept in after.values().items() if kept} == wanted, "the keys do not read back"
-    assert edited[after.body_start :].strip() == text[before.body_start :].strip(), "the body changed"
+    assert {name: kept for name, kept in after.values().items() if kept} == wanted, (
+        "the keys do not read back"
+    )
+    assert edited[after.body_start :].strip() == text[before.body_start :].strip(), (
+        "the body changed"
+    )
     with _must_read_back():
-        assert frontmatter.parse(splice.with_body(edited, word)).values() == after.values(), "a body changed the keys"
+        assert frontmatter.parse(splice.with_body(edited, word)).values() == after.values(), (
+            "a body changed the keys"
+        )
 
 
 @contextlib.contextmanager
@@ -154,10 +192,17 @@ def _must_read_back() -> Iterator[None]:
 def _layout(layout_name: str, name: str, data: bytes) -> None:
     shelf = Shelf("a", layout_name, "a")
     layout, path = layout_of(shelf), f"a/{name}"
-    files = {f"a/{other}": text.encode() for other, text in seeds.STORES[layout_name].items()} | {path: data}
-    if isinstance(layout, Entered) and len(re.findall(rb"\S[\r\n]|\S [\r\n]", data)) > _MOST_ENTRIES:
+    files = {f"a/{other}": text.encode() for other, text in seeds.STORES[layout_name].items()} | {
+        path: data
+    }
+    if (
+        isinstance(layout, Entered)
+        and len(re.findall(rb"\S[\r\n]|\S [\r\n]", data)) > _MOST_ENTRIES
+    ):
         return  # Each line may be a record, and so many take seconds with nothing wrong.
-    twin = decode(files.get(shelves.twin_of(path), b"")) if shelves.has_twins(shelf) else ""
+    twin = (
+        decode(files.get(shelves.other_half(path), b"")) if shelves.has_json_halves(shelf) else ""
+    )
     reading = layout.read(path, decode(data), twin)
     with contextlib.closing(database.connect(":memory:")) as db:
         _empty_index().backup(db)
@@ -166,11 +211,11 @@ def _layout(layout_name: str, name: str, data: bytes) -> None:
         db.executemany("INSERT INTO keywords VALUES ('', ?, ?)", reading.keywords)
     "".join(finding.message for finding in reading.findings).encode()
     if isinstance(layout, Writable):
-        desk = Desk(files.get, files, "2026-03-10T10:00:00Z", "A reason.")
-        list(layout.index_faults(desk, list(files), None))
+        staged = StagedFiles(files.get, files, "2026-03-10T10:00:00Z", "A reason.")
+        list(layout.index_faults(staged, list(files), None))
         dice = Random(zlib.crc32(data))
-        if records := reading.records or desk.records(shelf, next(iter(files))):
-            _edit(layout, desk, dice.choice(records), dice)
+        if records := reading.records or staged.records(shelf, next(iter(files))):
+            _edit(layout, staged, dice.choice(records), dice)
 
 
 @functools.cache
@@ -180,18 +225,22 @@ def _empty_index() -> sqlite3.Connection:
     return db
 
 
-def _edit(layout: Writable, desk: Desk, old: Record, dice: Random) -> None:
+def _edit(layout: Writable, staged: StagedFiles, old: StoredRecord, dice: Random) -> None:
     if layout.refusal(old.path):
         return
     drafts = (
         *(Draft(title="Wait longer"), Draft(body="Wait a minute."), Draft(observe="Seen again.")),
-        *(Draft(tags=["slow"], severity="security"), Draft(status="deprecated"), Draft(description="It is slow.")),
+        *(
+            Draft(tags=["slow"], severity="security"),
+            Draft(status="deprecated"),
+            Draft(description="It is slow."),
+        ),
     )
-    new = layout.edited(old, dice.choice(drafts), desk.at)
-    new = layout.approved(new, new, "human:dev", desk.at)
-    layout.file(desk, old, new)
+    new = layout.edited(old, dice.choice(drafts), staged.at)
+    new = layout.approved(new, new, "human:dev", staged.at)
+    layout.file(staged, old, new)
     with _must_read_back():
-        found = desk.records(layout.shelf, new.path)
+        found = staged.records(layout.shelf, new.path)
     said = [(record.title, record.tags, record.status) for record in found]
     assert (new.title, new.tags, new.status) in said, "the edit does not read back"
 
@@ -243,7 +292,11 @@ def _settings(root: Path, name: str, data: bytes) -> None:
 def _host_settings(root: Path, name: str, data: bytes) -> None:
     text = decode(data)
     if not text.lstrip().startswith("{"):
-        blocks = [wiring.Block(name, ("mcp_servers", "teamlore"), '[mcp_servers.teamlore]\ncommand = "teamlore"')]
+        blocks = [
+            wiring.Block(
+                name, ("mcp_servers", "teamlore"), '[mcp_servers.teamlore]\ncommand = "teamlore"'
+            )
+        ]
         configs.without_blocks(configs.with_blocks(text, blocks), blocks)
         return
     hook = {"hooks": [{"command": "teamlore-hook claude stop"}]}

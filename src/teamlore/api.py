@@ -62,7 +62,9 @@ class Memory:
     ) -> list[Hit]:
         """Best first. The query is plain text; `all` includes retired records."""
         project = self._project()
-        return search.search(project, _text(query), _wanted(type, tags, since, all).as_delivered(project), limit)
+        return search.search(
+            project, _text(query), _wanted(type, tags, since, all).as_delivered(project), limit
+        )
 
     def get(self, id: str | os.PathLike[str]) -> FullRecord:
         """The record with this id, unique ending of an id, or file path."""
@@ -83,7 +85,9 @@ class Memory:
         """`hits` are what the hook would push with this prompt, often nothing; or without one, at the start."""
         return brief.brief(self._project(), None if prompt is None else _text(prompt), budget)
 
-    def why(self, *paths: str | os.PathLike[str] | Sequence[str], limit: int = why.USUAL_LIMIT) -> Selection:
+    def why(
+        self, *paths: str | os.PathLike[str] | Sequence[str], limit: int = why.USUAL_LIMIT
+    ) -> Selection:
         """`hits` are the records that cite, mention or cover these files, most important first."""
         return why.why(self._project(), [path for given in paths for path in _many(given)], limit)
 
@@ -140,12 +144,17 @@ class Memory:
         return Project(self._directory, notify=lambda message: _log.warning("%s", message))
 
 
-def _wanted(type: str | None, tags: Sequence[str], since: str | datetime.date | None, retired: bool) -> Filter:
+def _wanted(
+    type: str | None, tags: Sequence[str], since: str | datetime.date | None, retired: bool
+) -> Filter:
     return resolve.wanted(_many(type), _many(tags), str(since) if since else None, retired)
 
 
 def _many(values: object) -> list[str]:
-    return [_text(value) for value in (values if isinstance(values, list | tuple | set) else [values] * bool(values))]
+    return [
+        _text(value)
+        for value in (values if isinstance(values, list | tuple | set) else [values] * bool(values))
+    ]
 
 
 def _text(value: object) -> str:

@@ -5,7 +5,9 @@ import shutil
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
+CHROMIUM = (
+    shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
+)
 
 
 @pytest.fixture(scope="module")
@@ -24,9 +26,15 @@ def is_a_problem(message):
 def page(browser, address):
     problems, own = [], address.partition("?")[0]
     with browser.new_page() as page:
-        page.on("console", lambda message: problems.append(message.text) if is_a_problem(message) else None)
+        page.on(
+            "console",
+            lambda message: problems.append(message.text) if is_a_problem(message) else None,
+        )
         page.on("pageerror", problems.append)
-        page.on("request", lambda request: None if request.url.startswith(own) else problems.append(request.url))
+        page.on(
+            "request",
+            lambda request: None if request.url.startswith(own) else problems.append(request.url),
+        )
         yield page
     assert problems == []
 
@@ -47,7 +55,9 @@ def test_twenty_proposals_take_twenty_keys(repo, page, address):
     page.goto(address)
     press(page, *"aars" * 5)
     assert titles(repo) == [f"Lesson {number:02}" for number in range(20) if number % 4 < 2]
-    assert [one.title for one in repo.memory.inbox()] == [f"Lesson {number:02}" for number in range(3, 20, 4)]
+    assert [one.title for one in repo.memory.inbox()] == [
+        f"Lesson {number:02}" for number in range(3, 20, 4)
+    ]
 
 
 def test_select_several_and_undo(repo, page, address):
@@ -133,7 +143,9 @@ def test_going_back_to_a_tick_does_not_accept_a_newer_version(repo, page, addres
     press(page, away)
     repo.memory.propose("Otters", severity="critical")
     page.go_back()
-    assert [box.get_attribute("aria-label") for box in page.locator(":checked").all()] == ["Select Otters"]
+    assert [box.get_attribute("aria-label") for box in page.locator(":checked").all()] == [
+        "Select Otters"
+    ]
     press(page, "a")
     expect(page.locator(".notice.bad")).to_contain_text("changed after this page showed it")
     assert titles(repo) == []

@@ -15,7 +15,11 @@ SAME = [
         "class A\n def self.call = 1\n def call = 2\nend",
         "class A\n def self.call = 3\n def call = 2\nend",
     ),
-    ("a.md", "* *a*\n    * b\n\n|x|y|\n|---|---|\n", "- _a_\n  - b\n\n| x | y |\n| ----- | --- |\n"),
+    (
+        "a.md",
+        "* *a*\n    * b\n\n|x|y|\n|---|---|\n",
+        "- _a_\n  - b\n\n| x | y |\n| ----- | --- |\n",
+    ),
     ("a.css", "a{color:#FFF;margin:.5em}", "a {\n  color: #fff;\n  margin: 0.5em;\n}"),
     ("a.html", "<p>a<br>b</p>", "<p>\n  a<br />b\n</p>"),
     ("requirements.txt", "# one\nclick\n", "# two\nclick\n"),
@@ -25,10 +29,22 @@ SAME = [
         "def f(a,b):\n  return g('x',[1,2])",
         'def f(\n    a,\n    b,\n):  # c\n    """Doc."""\n    return g("x", [1, 2,])',
     ),
-    ("a.py#f", "def f():\n x = a + \\\n  b*c; return x, 1.", "def f():\n x = (\n  a + (b * c)\n )\n return (x, 1.0)"),
-    ("a.py#f", "def f():\n return u'it\\'s ' 'long' f'{x!r:>3}'", 'def f():\n return f"it\'s long{x!r:>3}"'),
+    (
+        "a.py#f",
+        "def f():\n x = a + \\\n  b*c; return x, 1.",
+        "def f():\n x = (\n  a + (b * c)\n )\n return (x, 1.0)",
+    ),
+    (
+        "a.py#f",
+        "def f():\n return u'it\\'s ' 'long' f'{x!r:>3}'",
+        'def f():\n return f"it\'s long{x!r:>3}"',
+    ),
     ("a.py#f", "def f():\n for (a, b) in c: del (a, b)", "def f():\n for a, b in c:\n  del a, b"),
-    ("a.py#f", "def f():\n with a as b, c as d: pass", "def f():\n with (\n  a as b,\n  c as d,\n ):\n  pass"),
+    (
+        "a.py#f",
+        "def f():\n with a as b, c as d: pass",
+        "def f():\n with (\n  a as b,\n  c as d,\n ):\n  pass",
+    ),
     ("a.py#f", "def f():\n from a import b, c", "def f():\n from a import (\n  b,\n  c,\n )"),
     ("a.py#f", "def f(): return 0XFF", "if True:\n    def f():\n        return 0xff"),
     ("a.py#A", "class A():\n  x = 1", "class A:\n\n    x = 1"),
@@ -48,8 +64,16 @@ SAME = [
         "function F(){return <p a='1'>Hi <b>x</b> there</p>}",
         'function F() {\n return (\n<p a="1">\n Hi{" "}\n <b>x</b>{" "}\n there\n</p>);}',
     ),
-    ("a.ts#T", "type T = {a: 'x'|'y', b(): void}", 'type T = {\n  a:\n    | "x"\n    | "y";\n  b(): void;\n};'),
-    ("a.tsx#A.f", "class A { f = (x: number) => <i/> }", "class A {\n  f = (x: number) => (\n <i />\n);\n}"),
+    (
+        "a.ts#T",
+        "type T = {a: 'x'|'y', b(): void}",
+        'type T = {\n  a:\n    | "x"\n    | "y";\n  b(): void;\n};',
+    ),
+    (
+        "a.tsx#A.f",
+        "class A { f = (x: number) => <i/> }",
+        "class A {\n  f = (x: number) => (\n <i />\n);\n}",
+    ),
     (
         "a.go#S.F",
         "package p\nfunc (s *S[T]) F(a int) { if (a>1) { g(a); h() } }",
@@ -65,8 +89,16 @@ SAME = [
         "class A { static public int[] f(){return new int[]{1,2};} }",
         "class A {\n/** c */\npublic static int[] f() {\n return new int[] {1, 2,};\n}\n}",
     ),
-    ("A.java#A.f", "class A { void f(){} void f(int a){} }", "class A { void f(int a){} int x; void f(){} }"),
-    ("a.c#f", 'static char *f(int a){return "ab";}', 'static char *\nf(int a) // c\n{\n\treturn "a"\n "b";\n}'),
+    (
+        "A.java#A.f",
+        "class A { void f(){} void f(int a){} }",
+        "class A { void f(int a){} int x; void f(){} }",
+    ),
+    (
+        "a.c#f",
+        'static char *f(int a){return "ab";}',
+        'static char *\nf(int a) // c\n{\n\treturn "a"\n "b";\n}',
+    ),
     ("a.c#M", "#define M(a) (a+1) /* c */\n", "#  define M(a) \\\n   (a + 1)\n"),
     (
         "a.cpp#S::f",
@@ -95,9 +127,17 @@ SAME = [
 CHANGED = [
     ("a.rb#Q", "Q = <<~SQL\n  a where ok\nSQL\n", "Q = <<~SQL\n  a\nSQL\n"),
     ("a.rb#A.q", "class A\n def q = <<~S\n  a\n S\nend", "class A\n def q = <<~S\n  b\n S\nend"),
-    ("a.c#M", "#define M(x) a(x); /* why */ \\\n b(x)\n", "#define M(x) a(x); /* why */ \\\n c(x)\n"),
+    (
+        "a.c#M",
+        "#define M(x) a(x); /* why */ \\\n b(x)\n",
+        "#define M(x) a(x); /* why */ \\\n c(x)\n",
+    ),
     ("a.c#M", "#define M x++ + y\n", "#define M x + ++y\n"),
-    ("a.c", '#define A "*/*"\nint f(){return 1;}\n/* c */', '#define A "*/*"\nint f(){return 2;}\n/* c */'),
+    (
+        "a.c",
+        '#define A "*/*"\nint f(){return 1;}\n/* c */',
+        '#define A "*/*"\nint f(){return 2;}\n/* c */',
+    ),
     ("a.c#B", "enum { A, B };", "enum { A, X, B };"),
     ("a.py#f", "if a:\n def f(): 1\nelse:\n def f(): 2", "if a:\n def f(): 2\nelse:\n def f(): 1"),
     (
@@ -105,9 +145,21 @@ CHANGED = [
         "struct A { int f(int x = 1); };\nint A::f(int x) {}",
         "struct A { int f(int x = 2); };\nint A::f(int x) {}",
     ),
-    ("a.cpp#A::f", "class API A { int f() { return 1; } };", "class API A { int f() { return 2; } };"),
-    ("a.cpp#A::operator/", "struct A { A operator/(A) { a; } };", "struct A { A operator/(A) { b; } };"),
-    ("a.cs#A.operator+", "class A { static A operator +(A a) => 1; }", "class A { static A operator +(A a) => 2; }"),
+    (
+        "a.cpp#A::f",
+        "class API A { int f() { return 1; } };",
+        "class API A { int f() { return 2; } };",
+    ),
+    (
+        "a.cpp#A::operator/",
+        "struct A { A operator/(A) { a; } };",
+        "struct A { A operator/(A) { b; } };",
+    ),
+    (
+        "a.cs#A.operator+",
+        "class A { static A operator +(A a) => 1; }",
+        "class A { static A operator +(A a) => 2; }",
+    ),
     ("a.go#X", "package p\n//go:embed a\nvar X F", "package p\n//go:embed b\nvar X F"),
     ("a.ts#E.B", "enum E { A, B }", "enum E { A = 1, B }"),
     ("a.ts#I.p", "interface I { p: A }", "interface I { p?: A }"),
@@ -120,15 +172,35 @@ CHANGED = [
     ("a.md", "- a\n  - b\n    - c\n", "- a\n  - b\n  - c\n"),
     ("Makefile", "a:\n\tb\n", "a:\n    b\n"),
     ("a.py#f", "def f():\n if a:\n  b()\n  c()", "def f():\n if a:\n  b()\n c()"),
-    ("a.py#f", "def f():\n for a in b:\n  if a: c\n  else: d", "def f():\n for a in b:\n  if a: c\n else: d"),
+    (
+        "a.py#f",
+        "def f():\n for a in b:\n  if a: c\n  else: d",
+        "def f():\n for a in b:\n  if a: c\n else: d",
+    ),
     ("a.py#f", "def f(): pass", "@cache\ndef f(): pass"),
     ("a.py#f", "def f(): pass", "async def f(): pass"),
     *(
         ("a.py#f", f"def f(): return {old}", f"def f(): return {new}")
         for old, new in [
-            *[("(a + b) * c", "a + b * c"), ("(a,)", "(a)"), ("a[1,]", "a[1]"), ("g((a, b))", "g(a, b)")],
-            *[("'a b'", "'a  b'"), ("'a'", "b'a'"), ("'\\n'", "r'\\n'"), ("'{a}'", "f'{a}'"), ("'a'", "a")],
-            *[("1", "1.0"), ("(-a) ** 2", "-a ** 2"), ("'a # b'", "'a # c'"), ("['a', 'b']", "['a' 'b']")],
+            *[
+                ("(a + b) * c", "a + b * c"),
+                ("(a,)", "(a)"),
+                ("a[1,]", "a[1]"),
+                ("g((a, b))", "g(a, b)"),
+            ],
+            *[
+                ("'a b'", "'a  b'"),
+                ("'a'", "b'a'"),
+                ("'\\n'", "r'\\n'"),
+                ("'{a}'", "f'{a}'"),
+                ("'a'", "a"),
+            ],
+            *[
+                ("1", "1.0"),
+                ("(-a) ** 2", "-a ** 2"),
+                ("'a # b'", "'a # c'"),
+                ("['a', 'b']", "['a' 'b']"),
+            ],
             *[("(await a).b", "await a.b"), ("(a < b) < c", "a < b < c"), ("r'a\\\\'", "r'a'")],
         ]
     ),
@@ -141,9 +213,22 @@ CHANGED = [
                 ("(a?.b).c", "a?.b.c"),
                 ("new (g())()", "new g()()"),
             ],
-            *[("a;(b)", "a\n(b)"), ("for(a;;){}", "for(;a;){}"), ("`a b`", "`a  b`"), ("x = /a b/", "x = /ab/")],
-            *[("if (a); b()", "if (a) b()"), ("x = <p>a <b/></p>", "x = <p>a<b/></p>"), ("g((a, b))", "g(a, b)")],
-            *[("x = {a: 'b'}", "x = {a: b}"), ("x = () => ({})", "x = () => {}"), ("(new A).b", "new A.b")],
+            *[
+                ("a;(b)", "a\n(b)"),
+                ("for(a;;){}", "for(;a;){}"),
+                ("`a b`", "`a  b`"),
+                ("x = /a b/", "x = /ab/"),
+            ],
+            *[
+                ("if (a); b()", "if (a) b()"),
+                ("x = <p>a <b/></p>", "x = <p>a<b/></p>"),
+                ("g((a, b))", "g(a, b)"),
+            ],
+            *[
+                ("x = {a: 'b'}", "x = {a: b}"),
+                ("x = () => ({})", "x = () => {}"),
+                ("(new A).b", "new A.b"),
+            ],
         ]
     ),
     ("a.ts#A.f", "class A { f() {} }", "class A { @log()\n f() {} }"),
@@ -156,7 +241,11 @@ CHANGED = [
     ("a.rs#f", "fn f() { |a| { g(a) } }", "fn f() { |a| { g(a); } }"),
     ("A.java#A.f", "class A { void f() {} }", "class A { @Deprecated void f() {} }"),
     ("a.c#M", "#define M(a) a\n", "#define M (a) a\n"),
-    ("a.cpp#f", "int f(int);\nint f(int a) { return 1; }", "int f(int);\nint f(int a) { return 2; }"),
+    (
+        "a.cpp#f",
+        "int f(int);\nint f(int a) { return 1; }",
+        "int f(int);\nint f(int a) { return 2; }",
+    ),
     ("a.cs#A.F", "class A { void F() {} }", "class A { [Test] void F() {} }"),
     ("a.cs#A.F", 'class A { string F() => $"a {b}"; }', 'class A { string F() => $"a  {b}"; }'),
     ("a.rb#f", "def f\n g\n h\nend", "def f\n g h\nend"),
@@ -193,7 +282,11 @@ def test_meaning_is_a_change(target, old, new):
 @pytest.mark.parametrize(
     ("path", "code", "names"),
     [
-        ("a.py", "X: int = 1\nclass A:\n y = 2\n def f(s):\n  z = 3\n  def g(): pass", "X A A.y A.f A.f.g"),
+        (
+            "a.py",
+            "X: int = 1\nclass A:\n y = 2\n def f(s):\n  z = 3\n  def g(): pass",
+            "X A A.y A.f A.f.g",
+        ),
         (
             "a.js",
             "export const a = 1, b = {c() {}}; module.exports = {d: () => 1}; export default function () {}",
@@ -204,21 +297,33 @@ def test_meaning_is_a_change(target, old, new):
             "namespace N { export enum E {} }\ninterface I { m(): void }\nabstract class C { #p = 1; get q() {} }",
             "N N.E I I.m C C.#p C.q",
         ),
-        ("a.go", "package p\nvar a, b int\ntype T struct{ X int }\nfunc (T) M() { var c int }", "a b T T.X T.M"),
+        (
+            "a.go",
+            "package p\nvar a, b int\ntype T struct{ X int }\nfunc (T) M() { var c int }",
+            "a b T T.X T.M",
+        ),
         (
             "a.rs",
             "mod m { const C: u8 = 1; }\nimpl<'a> Show for &'a S { fn f() {} }\ntrait T { fn g(); }",
             "m m.C S.f T T.g",
         ),
         ("A.java", "class A { int x, y; A() {} enum E { V } }", "A A.x A.y A.A A.E A.E.V"),
-        ("a.c", "typedef struct s { int x; } s;\nint (*p)(void);\nint **f(void) { int l; }", "s s.x p f"),
+        (
+            "a.c",
+            "typedef struct s { int x; } s;\nint (*p)(void);\nint **f(void) { int l; }",
+            "s s.x p f",
+        ),
         (
             "a.cpp",
             "namespace n { class A { ~A() {} bool operator==(A); }; void A::f() {} }",
             "n.A n.A.~A n.A.operator== n.A.f",
         ),
         ("a.cs", "namespace N.M; record R { int P { get; } int x; }", "N.M.R N.M.R.P N.M.R.x"),
-        ("a.rb", "module M\n class A::B\n  C = 1\n  def self.f?; end\n end\nend", "M M.A.B M.A.B.C M.A.B.self.f?"),
+        (
+            "a.rb",
+            "module M\n class A::B\n  C = 1\n  def self.f?; end\n end\nend",
+            "M M.A.B M.A.B.C M.A.B.self.f?",
+        ),
     ],
 )
 def test_symbols(path, code, names):
@@ -227,6 +332,10 @@ def test_symbols(path, code, names):
 
 def test_a_very_deep_expression_is_no_problem():
     assert (
-        match("a.py#f", "def f(): return " + "+".join("a" * 5000), "def f(): return " + " + ".join("a" * 5000))
+        match(
+            "a.py#f",
+            "def f(): return " + "+".join("a" * 5000),
+            "def f(): return " + " + ".join("a" * 5000),
+        )
         == "same"
     )

@@ -11,7 +11,11 @@ POST = """\
         self.database.insert(entry, retries=3)
 """
 LEDGER = f"import os\n\n\nclass Ledger:\n{POST}\n    def close(self):\n        self.database.close()\n\n\nLIMIT = 10\n"
-TARGETS = {"symbol": "src/ledger.py#Ledger.post", "lines": "src/ledger.py:5-7", "file": "src/ledger.py"}
+TARGETS = {
+    "symbol": "src/ledger.py#Ledger.post",
+    "lines": "src/ledger.py:5-7",
+    "file": "src/ledger.py",
+}
 
 
 @pytest.fixture
@@ -25,7 +29,9 @@ def cited(repo):
 
 def verdicts(repo):
     """Twice, since the second answer comes from the cache."""
-    first, second = ([(c.state, c.now) for c in repo.memory.records()[0].citations] for _ in range(2))
+    first, second = (
+        [(c.state, c.now) for c in repo.memory.records()[0].citations] for _ in range(2)
+    )
     assert first == second
     return first
 
@@ -35,7 +41,9 @@ def states(repo):
 
 
 def test_shifted_and_reformatted_code_holds(cited):
-    text = LEDGER.replace("'IMMEDIATE'", '"IMMEDIATE"').replace("(entry, retries=3)", "(\n entry,  # c\n retries=3,\n)")
+    text = LEDGER.replace("'IMMEDIATE'", '"IMMEDIATE"').replace(
+        "(entry, retries=3)", "(\n entry,  # c\n retries=3,\n)"
+    )
     cited.write("src/ledger.py", ("# Header\n\n" + text).replace("\n", "\r\n"))
     assert verdicts(cited) == [
         ("holds", TARGETS["symbol"]),
@@ -54,7 +62,10 @@ def test_changed_code_says_why_shows_its_diff_and_is_never_renewed_by_reading(ci
     cited.write("src/ledger.py", LEDGER.replace("retries=3", "retries=5"))
     before = cited.files()
     assert verdicts(cited) == [("changed", target) for target in TARGETS.values()]
-    assert "changed src/ledger.py#Ledger.post: the code has changed" in cited.run("search", "lock").stdout
+    assert (
+        "changed src/ledger.py#Ledger.post: the code has changed"
+        in cited.run("search", "lock").stdout
+    )
     shown = cited.run("show", "lock-first").stdout
     assert (
         "-    self.database.insert(entry, retries=3)\n" in shown
@@ -71,7 +82,9 @@ def test_a_moved_file_with_a_new_name(cited, commit):
     cited.write("books/journal.py", LEDGER.replace("'", '"'))
     if commit:
         cited.commit()
-    assert verdicts(cited) == [("moved", target.replace("src/ledger", "books/journal")) for target in TARGETS.values()]
+    assert verdicts(cited) == [
+        ("moved", target.replace("src/ledger", "books/journal")) for target in TARGETS.values()
+    ]
     assert cited.memory.get("lock-first").freshness == "current"
 
 
@@ -79,7 +92,10 @@ def test_code_cut_out_into_another_file_and_then_edited_there(cited):
     cited.write("src/ledger.py", LEDGER.replace(POST, ""))
     assert states(cited) == ["missing", "missing", "changed"]
     cited.write("src/post.py", f"class Ledger:\n{POST}")
-    assert verdicts(cited)[:2] == [("moved", "src/post.py#Ledger.post"), ("moved", "src/post.py:2-4")]
+    assert verdicts(cited)[:2] == [
+        ("moved", "src/post.py#Ledger.post"),
+        ("moved", "src/post.py:2-4"),
+    ]
     cited.write("src/post.py", f"class Ledger:\n{POST.replace('3', '4')}")
     assert verdicts(cited)[0] == ("changed", "src/post.py#Ledger.post")
     (cited.root / "src/post.py").unlink()
@@ -89,7 +105,9 @@ def test_code_cut_out_into_another_file_and_then_edited_there(cited):
 def test_a_file_that_moved_and_changed(cited):
     (cited.root / "src/ledger.py").unlink()
     cited.write("books/ledger.py", LEDGER.replace("retries=3", "retries=4"))
-    assert verdicts(cited) == [("changed", target.replace("src", "books")) for target in TARGETS.values()]
+    assert verdicts(cited) == [
+        ("changed", target.replace("src", "books")) for target in TARGETS.values()
+    ]
 
 
 def test_a_deleted_file(cited):
@@ -115,15 +133,45 @@ def test_a_twin_that_was_always_there_is_not_a_move(repo):
 @pytest.mark.parametrize(
     ("path", "old", "lines", "new", "verdict"),
     [
-        ("a.py", "if a:\n    b()\n    c()\n", "3", "if a:\n    b()\nc()\n", ("changed", "a.py:3-3")),
-        ("a.py", "x = 1\n# Never cache this.\n", "2", "y = 0\nx = 1\n# Never cache\n# this.\n", ("holds", "a.py:3-4")),
-        ("a.py", "x = 1\n# Never cache this.\n", "2", "x = 1\n# Always cache this.\n", ("changed", "a.py:2-2")),
+        (
+            "a.py",
+            "if a:\n    b()\n    c()\n",
+            "3",
+            "if a:\n    b()\nc()\n",
+            ("changed", "a.py:3-3"),
+        ),
+        (
+            "a.py",
+            "x = 1\n# Never cache this.\n",
+            "2",
+            "y = 0\nx = 1\n# Never cache\n# this.\n",
+            ("holds", "a.py:3-4"),
+        ),
+        (
+            "a.py",
+            "x = 1\n# Never cache this.\n",
+            "2",
+            "x = 1\n# Always cache this.\n",
+            ("changed", "a.py:2-2"),
+        ),
         ("a.py", "g(\n    a,\n    b,\n    c,\n)\n", "3", "g(a, b, c)\n", ("holds", "a.py:1-1")),
-        ("a.conf", "a 1\nport 80\nc 3\n", "2", "a 1\nport 80 ssl\nc 3\n", ("changed", "a.conf:2-2")),
+        (
+            "a.conf",
+            "a 1\nport 80\nc 3\n",
+            "2",
+            "a 1\nport 80 ssl\nc 3\n",
+            ("changed", "a.conf:2-2"),
+        ),
         ("a.conf", "a 1\nport 80\nc 3\n", "2", "a 2\nport 81\nc 4\n", ("changed", "a.conf:2-2")),
         ("a.conf", "a 1\nport 80\nc 3\n", "2", "a 1\nc 3\n", ("missing", None)),
         ("a.conf", "a 1\nport 80\n", "2", "a 1\n", ("missing", None)),
-        ("a.yml", "a:\n  b: 1\nc: 2\n", "1-2", "z: 0\na:\n    b: 1\nc: 3\n", ("holds", "a.yml:2-3")),
+        (
+            "a.yml",
+            "a:\n  b: 1\nc: 2\n",
+            "1-2",
+            "z: 0\na:\n    b: 1\nc: 3\n",
+            ("holds", "a.yml:2-3"),
+        ),
         (
             "a.yml",
             "prod:\n  debug: false\ndev:\n  debug: true\n",
@@ -172,7 +220,9 @@ def test_a_move_that_leaves_a_stub(repo):
     assert verdicts(repo) == [("moved", "b.py#post")]
 
 
-@pytest.mark.parametrize("stub", ['const { post } = require("./b");', 'const post = require("./b");'])
+@pytest.mark.parametrize(
+    "stub", ['const { post } = require("./b");', 'const post = require("./b");']
+)
 def test_a_move_that_leaves_a_require(repo, stub):
     repo.write("a.js", "function post(entry) { return store(entry); }")
     repo.add("Post", "--cite", "a.js#post")
@@ -197,7 +247,10 @@ def test_a_sparse_partial_clone_is_unknown_and_fetches_nothing(cited, tmp_path):
     objects = clone.git("count-objects", "-v")
     assert states(clone) == ["unknown"] * 3
     assert clone.json("check", "--strict")["findings"] == []
-    assert clone.memory.get("lock-first").freshness == "unknown" and clone.git("count-objects", "-v") == objects
+    assert (
+        clone.memory.get("lock-first").freshness == "unknown"
+        and clone.git("count-objects", "-v") == objects
+    )
     cited.git("mv", "src/ledger.py", "other/ledger.py")
     cited.commit()
     clone.git("pull", "--quiet")
@@ -238,7 +291,10 @@ def test_unchanged_and_cached_files_need_no_parser(cited):
     for text in (LEDGER, LEDGER.replace("10", "20")):
         cited.write("src/ledger.py", text)
         states(cited)
-        assert "tree_sitter" not in cited.run("search", "lock", env={"PYTHONPROFILEIMPORTTIME": "1"}).stderr
+        assert (
+            "tree_sitter"
+            not in cited.run("search", "lock", env={"PYTHONPROFILEIMPORTTIME": "1"}).stderr
+        )
 
 
 def test_changed_records_rank_lower_and_unknown_ones_do_not(repo):
@@ -250,8 +306,13 @@ def test_changed_records_rank_lower_and_unknown_ones_do_not(repo):
     scores = {hit.title: hit.score for hit in repo.memory.search("otter")}
     repo.write("a.py", "x = 2")
     hits = repo.memory.search("otter")
-    assert (hits[-1].title, hits[-1].freshness) == ("Otter aa", "changed") and hits[-1].score < scores["Otter aa"]
-    assert hits[0].score == hits[1].score and repo.memory.search("otter", limit=1)[0].title != "Otter aa"
+    assert (hits[-1].title, hits[-1].freshness) == ("Otter aa", "changed") and hits[
+        -1
+    ].score < scores["Otter aa"]
+    assert (
+        hits[0].score == hits[1].score
+        and repo.memory.search("otter", limit=1)[0].title != "Otter aa"
+    )
 
 
 @pytest.mark.parametrize(
@@ -284,8 +345,13 @@ def test_what_does_not_resolve_is_refused_with_the_nearest(repo, tmp_path, typed
 
 def test_a_top_level_name_wins_and_a_bare_one_is_stored_in_full(repo):
     repo.write("src/a.py", "def run(): pass\nclass A:\n def run(s): pass\n def stop(s): pass")
-    record = repo.json("-C", "src", "add", "A", "--cite", "a.py#run", "--cite", "src/a.py::stop", "--yes")["record"]
-    assert [(c["path"], c["symbol"]) for c in record["citations"]] == [("src/a.py", "run"), ("src/a.py", "A.stop")]
+    record = repo.json(
+        "-C", "src", "add", "A", "--cite", "a.py#run", "--cite", "src/a.py::stop", "--yes"
+    )["record"]
+    assert [(c["path"], c["symbol"]) for c in record["citations"]] == [
+        ("src/a.py", "run"),
+        ("src/a.py", "A.stop"),
+    ]
 
 
 def test_a_hundred_citations_and_no_more(repo):
@@ -293,7 +359,10 @@ def test_a_hundred_citations_and_no_more(repo):
     targets = [f"a.py#f{number}" for number in range(101)]
     record = repo.add("Many", *(part for target in targets[:100] for part in ("--cite", target)))
     assert [c["now"] for c in record["citations"]] == targets[:100]
-    assert "the limit for a record is 100" in repo.error("edit", "many", "--cite", targets[100])["message"]
+    assert (
+        "the limit for a record is 100"
+        in repo.error("edit", "many", "--cite", targets[100])["message"]
+    )
 
 
 def test_a_citation_cannot_reach_outside(repo, tmp_path):
@@ -305,11 +374,18 @@ def test_a_citation_cannot_reach_outside(repo, tmp_path):
 def test_serena_citations_are_checked_against_the_record_s_own_commit(repo):
     repo.write("src/ledger.py", LEDGER)
     cites = "[cite:function](src/ledger.py::Ledger/post) - why\n[cite:file](src/ledger.py:13:2)\n[cite:file](gone.py)\n"
-    repo.write(".serena/memories/a.md", f"{cites}[cite:issue](12) [cite:function](g) `[cite:file](example.py)`\n")
+    repo.write(
+        ".serena/memories/a.md",
+        f"{cites}[cite:issue](12) [cite:function](g) `[cite:file](example.py)`\n",
+    )
     assert states(repo) == ["holds", "holds", "missing"]
     repo.commit()
     repo.write("src/ledger.py", "\n" + LEDGER.replace("retries=3", "retries=5"))
-    assert verdicts(repo) == [("changed", TARGETS["symbol"]), ("holds", "src/ledger.py:14-14"), ("missing", None)]
+    assert verdicts(repo) == [
+        ("changed", TARGETS["symbol"]),
+        ("holds", "src/ledger.py:14-14"),
+        ("missing", None),
+    ]
     repo.write(".serena/memories/a.md", repo.read(".serena/memories/a.md") + "An unrelated word.\n")
     repo.commit()
     assert states(repo)[0] == "changed"

@@ -9,7 +9,9 @@ printf '%s\\n' "${COMPREPLY[@]}"
 
 
 def offered(repo, *words):
-    done = subprocess.run(["bash", "-c", SCRIPT, "bash", *words], cwd=repo.root, capture_output=True, text=True)
+    done = subprocess.run(
+        ["bash", "-c", SCRIPT, "bash", *words], cwd=repo.root, capture_output=True, text=True
+    )
     assert done.stderr == ""
     return done.stdout.split()
 

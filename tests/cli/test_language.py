@@ -13,7 +13,9 @@ from teamlore.model.messages import Message, from_data, joined, plural, to_data
 from teamlore.system.language import LANGUAGES, Catalogue
 from teamlore.system.project import Project
 
-specification = importlib.util.spec_from_file_location("messages", Path(__file__).parents[2] / "tools/messages.py")
+specification = importlib.util.spec_from_file_location(
+    "messages", Path(__file__).parents[2] / "tools/messages.py"
+)
 messages = importlib.util.module_from_spec(specification)
 specification.loader.exec_module(messages)
 every_language = pytest.mark.parametrize("language", LANGUAGES)
@@ -89,7 +91,14 @@ def test_people_get_their_language_and_programs_the_same_json(repo, language):
     words, theirs = Catalogue(language), {"TEAMLORE_LANGUAGE": language}
     repo.record("a", "The inbox is empty.", "See [{0}](gone.md).")
     repo.run("propose", "Use {uv}", env=theirs)
-    for command in (["inbox"], ["list"], ["check"], ["show", "absent"], ["report", "inbox"], ["search", "inbox"]):
+    for command in (
+        ["inbox"],
+        ["list"],
+        ["check"],
+        ["show", "absent"],
+        ["report", "inbox"],
+        ["search", "inbox"],
+    ):
         plain, other = (repo.run(*command, status=None, env=env) for env in ({}, theirs))
         assert plain.stdout + plain.stderr != other.stdout + other.stderr
         assert repo.json(*command, status=None) == repo.json(*command, status=None, env=theirs)
@@ -126,7 +135,14 @@ def test_a_message_outlasts_storing_and_copying():
 
 
 @pytest.mark.parametrize(
-    "command", [["propose", "B"], ["edit", "a", "--tag", "x"], ["retire", "a"], ["confirm", "a"], ["propose", "A"]]
+    "command",
+    [
+        ["propose", "B"],
+        ["edit", "a", "--tag", "x"],
+        ["retire", "a"],
+        ["confirm", "a"],
+        ["propose", "A"],
+    ],
 )
 def test_a_person_s_own_reason_stays_as_it_is(repo, command):
     repo.record("a", "A")
@@ -137,10 +153,14 @@ def test_a_person_s_own_reason_stays_as_it_is(repo, command):
 
 def test_the_form_is_translated_but_not_its_values_or_the_reply(repo):
     repo.write(".teamlore.toml", 'language = "zh"')
-    conversation = proposing.propose_tool(Project(str(repo.root)), "process:test", True, title="Use uv")
+    conversation = proposing.propose_tool(
+        Project(str(repo.root)), "process:test", True, title="Use uv"
+    )
     form = next(conversation)
     decision = form.schema["properties"]["decision"]
     assert not decision["title"].isascii() and "Use uv" in form.message
-    assert decision["enum"] == ["save", "edit", "skip"] and not any(map(str.isascii, decision["enumNames"]))
+    assert decision["enum"] == ["save", "edit", "skip"] and not any(
+        map(str.isascii, decision["enumNames"])
+    )
     with pytest.raises(StopIteration, match="The person accepted it"):
         conversation.send({"decision": "save"})

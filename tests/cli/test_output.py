@@ -24,14 +24,27 @@ def test_json_toon_and_python_carry_the_same_fields(repo):
 
 @pytest.mark.parametrize(
     ("command", "words"),
-    [("search x", "No matches"), ("search --grep x", "No matches"), ("list", "No records"), ("inbox", "empty")],
+    [
+        ("search x", "No matches"),
+        ("search --grep x", "No matches"),
+        ("list", "No records"),
+        ("inbox", "empty"),
+    ],
 )
 def test_nothing_is_said_in_words(repo, command, words):
     assert words in repo.run(*command.split()).stdout
 
 
 @pytest.mark.parametrize(
-    "command", ["nonsense", "search", "search x --limit 0", "list --since soon", "propose A --severity high", "edit a"]
+    "command",
+    [
+        "nonsense",
+        "search",
+        "search x --limit 0",
+        "list --since soon",
+        "propose A --severity high",
+        "edit a",
+    ],
 )
 def test_wrong_usage_exits_2_in_both_forms(repo, command):
     assert repo.error(*command.split(), status=2).keys() == {"code", "message", "hint"}
@@ -41,14 +54,25 @@ def test_wrong_usage_exits_2_in_both_forms(repo, command):
 
 def test_stored_text_cannot_drive_the_terminal(repo):
     repo.write("lore/x\x1b[31m\ny.md", "# Otter\x1b]0;x\x07\n\nOtter \x9b2J \u202e\n")
-    for command in (["list"], ["search", "otter"], ["search", "--grep", "otter"], ["show", "y"], ["check"]):
+    for command in (
+        ["list"],
+        ["search", "otter"],
+        ["search", "--grep", "otter"],
+        ["show", "y"],
+        ["check"],
+    ):
         for form in ("text", "json", "toon"):
             shown = repo.run(*command, "--format", form, status=None).stdout
             assert shown and not re.search("[\x07\x1b\x9b\u202e]", shown)
 
 
 def test_utf8_in_an_ascii_locale(repo):
-    ascii_only = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0", "PYTHONIOENCODING": "ascii"}
+    ascii_only = {
+        "LC_ALL": "C",
+        "PYTHONUTF8": "0",
+        "PYTHONCOERCECLOCALE": "0",
+        "PYTHONIOENCODING": "ascii",
+    }
     repo.run("add", "Кэш", "--body", "-", "--yes", typed="缓存", env=ascii_only)
     assert "缓存" in repo.run("search", "кэш", env=ascii_only).stdout
 
@@ -73,7 +97,13 @@ def test_a_warm_search_loads_no_parser(repo):
     for _ in range(3):
         imports = repo.run("search", "otter", env={"PYTHONPROFILEIMPORTTIME": "1"}).stderr
     loaded = set(re.findall(r"\| +(\w+)", imports))
-    assert "sqlite3" in loaded and not loaded & {"yaml", "filelock", "subprocess", "tree_sitter", "pygments"}
+    assert "sqlite3" in loaded and not loaded & {
+        "yaml",
+        "filelock",
+        "subprocess",
+        "tree_sitter",
+        "pygments",
+    }
 
 
 def test_the_demo_runs_the_story_and_leaves_nothing(repo):
@@ -83,5 +113,7 @@ def test_the_demo_runs_the_story_and_leaves_nothing(repo):
 
 
 def test_the_command_reference_is_current():
-    generated = subprocess.run([sys.executable, "docs/commands.py"], cwd=PROJECT, capture_output=True, check=True)
+    generated = subprocess.run(
+        [sys.executable, "docs/commands.py"], cwd=PROJECT, capture_output=True, check=True
+    )
     assert generated.stdout == (PROJECT / "docs/commands.md").read_bytes(), "run: make docs"

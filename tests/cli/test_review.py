@@ -12,7 +12,9 @@ class Terminal:
     def __init__(self, repo, *arguments):
         self.end, other = pty.openpty()
         command = [sys.executable, "-m", "teamlore", *arguments]
-        self.process = subprocess.Popen(command, cwd=repo.root, stdin=other, stdout=other, stderr=other)
+        self.process = subprocess.Popen(
+            command, cwd=repo.root, stdin=other, stdout=other, stderr=other
+        )
         os.close(other)
         self.unread = b""
 
@@ -56,7 +58,10 @@ def test_one_key_for_each_decision(repo):
     assert "+status: deprecated" in terminal.press("a")
     terminal.until("2 accepted, 1 rejected, 1 skipped; 1 still pending.")
     assert terminal.process.wait() == 0
-    assert sorted(record.title for record in repo.memory.records()) == ["Otters", "Use Dramatiq for jobs"]
+    assert sorted(record.title for record in repo.memory.records()) == [
+        "Otters",
+        "Use Dramatiq for jobs",
+    ]
 
 
 @pytest.mark.parametrize("typed", ["\n", "\x1b[A", "what a mess", "area"])
@@ -95,17 +100,25 @@ def test_an_edit_is_shown_again_and_is_what_lands(repo, tmp_path):
     assert (record.title, record.review) == ("Seals", "approved") and record.id.endswith("-seals")
 
 
-@pytest.mark.parametrize(("slip", "said"), [("a: b", "not valid YAML"), ("x://u:{}@h".format("FAKEPASS"), "password")])
+@pytest.mark.parametrize(
+    ("slip", "said"), [("a: b", "not valid YAML"), ("x://u:{}@h".format("FAKEPASS"), "password")]
+)
 def test_a_bad_edit_is_refused_and_kept_for_the_next_round(repo, tmp_path, slip, said):
     repo.memory.propose("Otters")
-    done = repo.run("review", typed="e\ne\na\n", env=editor(tmp_path, ("Otters", f"Seals {slip}"), (f" {slip}", "")))
+    done = repo.run(
+        "review",
+        typed="e\ne\na\n",
+        env=editor(tmp_path, ("Otters", f"Seals {slip}"), (f" {slip}", "")),
+    )
     assert said in done.stderr and "FAKEPASS" not in done.stdout + done.stderr
     assert [record.title for record in repo.memory.records()] == ["Seals"]
 
 
 def test_a_failing_editor_loses_nothing(repo):
     repo.memory.propose("Otters")
-    assert "editor did not finish" in repo.run("review", typed="e\n", env={"EDITOR": "false"}).stderr
+    assert (
+        "editor did not finish" in repo.run("review", typed="e\n", env={"EDITOR": "false"}).stderr
+    )
     assert len(repo.memory.inbox()) == 1
 
 
@@ -123,7 +136,11 @@ def test_a_yes_does_not_land_on_text_revised_behind_the_reviewer(repo, tmp_path)
 def test_personal_data_and_hidden_characters_are_pointed_out(repo):
     repo.memory.propose("Ask\u202e", body="Mail a.b@corp.example\x1b[2K\u200b")
     shown = repo.run("review").stdout
-    assert "an e-mail address" in shown and "U+001B, U+200B, U+202E" in shown and "\\x1b[2K\\u200b" in shown
+    assert (
+        "an e-mail address" in shown
+        and "U+001B, U+200B, U+202E" in shown
+        and "\\x1b[2K\\u200b" in shown
+    )
 
 
 @pytest.mark.parametrize(("answer", "shelf"), [("y", "serena"), ("n", "lore")])

@@ -41,7 +41,9 @@ def quick(monkeypatch):
     monkeypatch.setattr(sqlite3, "connect", unsynced)
     monkeypatch.setattr(actors, "person", lambda project: "human:dev")
     monkeypatch.setattr(os, "fsync", lambda descriptor: None)
-    monkeypatch.setattr(child, "run", lambda project, _, request: vars(brief.for_hook(project, Request(**request))))
+    monkeypatch.setattr(
+        child, "run", lambda project, _, request: vars(brief.for_hook(project, Request(**request)))
+    )
 
 
 @pytest.fixture
@@ -49,7 +51,9 @@ def copy_of(new_repo, tmp_path_factory):
     place = tmp_path_factory.mktemp("copies")
     numbers = itertools.count()
     unused = shutil.ignore_patterns("hooks", "logs", "info", "branches", "tags", "marks", "events")
-    return lambda repo: new_repo(shutil.copytree(repo.root, place / str(next(numbers)), ignore=unused), init=False)
+    return lambda repo: new_repo(
+        shutil.copytree(repo.root, place / str(next(numbers)), ignore=unused), init=False
+    )
 
 
 @pytest.fixture

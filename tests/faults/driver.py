@@ -26,7 +26,9 @@ def attempt(repo, *arguments):
     out, err = io.StringIO(), io.StringIO()
     try:
         with contextlib.redirect_stdout(out), contextlib.redirect_stderr(err):
-            teamlore.main(["--json", "-C", str(repo.root), *arguments], "teamlore", standalone_mode=False)
+            teamlore.main(
+                ["--json", "-C", str(repo.root), *arguments], "teamlore", standalone_mode=False
+            )
     except TeamloreError as error:
         return Outcome({}, [vars(error)], err.getvalue())
     result = json.loads(out.getvalue())

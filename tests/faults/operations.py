@@ -3,7 +3,11 @@
 from .driver import run
 
 PROMPT = "why do bucket uploads time out"
-LESSON = ("Bucket uploads time out behind the proxy", "--body", "Send bucket uploads in parts, or they time out.")
+LESSON = (
+    "Bucket uploads time out behind the proxy",
+    "--body",
+    "Send bucket uploads in parts, or they time out.",
+)
 
 
 def accepting(repo, *arguments):

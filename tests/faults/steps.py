@@ -12,7 +12,16 @@ from teamlore.index import refresh
 
 from . import driver
 
-AUDITED = ("os.mkdir", "os.rename", "os.remove", "os.rmdir", "os.chmod", "os.link", "os.symlink", "os.truncate")
+AUDITED = (
+    "os.mkdir",
+    "os.rename",
+    "os.remove",
+    "os.rmdir",
+    "os.chmod",
+    "os.link",
+    "os.symlink",
+    "os.truncate",
+)
 
 
 class Step(NamedTuple):
@@ -77,7 +86,11 @@ def watch_files(before):
     real_open, real_os_open, opened = builtins.open, os.open, {}
 
     def audit(event, arguments):
-        if event == "open" and not isinstance(arguments[0], int) and arguments[2] & (os.O_WRONLY | os.O_RDWR):
+        if (
+            event == "open"
+            and not isinstance(arguments[0], int)
+            and arguments[2] & (os.O_WRONLY | os.O_RDWR)
+        ):
             before("open", arguments[0])
         elif event in AUDITED and not isinstance(arguments[0], int):
             location = arguments[event in ("os.rename", "os.link", "os.symlink")]
@@ -126,7 +139,9 @@ def watch_commits(before):
                 before("commit", super().execute("PRAGMA database_list").fetchone()[2])
             except OSError as cause:
                 error = sqlite3.OperationalError(cause.strerror)
-                error.sqlite_errorname = "SQLITE_FULL" if "space" in cause.strerror else "SQLITE_READONLY"
+                error.sqlite_errorname = (
+                    "SQLITE_FULL" if "space" in cause.strerror else "SQLITE_READONLY"
+                )
                 raise error from None
 
     sqlite3.connect = lambda *arguments, **options: connect(*arguments, **options, factory=Watched)

@@ -33,7 +33,9 @@ def read(repo, stop):
     latest, looks = {}, 0
     while not stop.exists():
         writer = WRITERS[looks % len(WRITERS)]
-        numbers = sorted(int(hit.title.split()[1]) for hit in repo.memory.search(writer, limit=WRITES))
+        numbers = sorted(
+            int(hit.title.split()[1]) for hit in repo.memory.search(writer, limit=WRITES)
+        )
         assert [number // 5 for number in numbers] == list(range(len(numbers))), numbers
         assert numbers >= latest.get(writer, [])
         latest[writer], looks = numbers, looks + 1
@@ -57,7 +59,9 @@ def test_eight_writers_and_two_readers(repo, tmp_path):
 
 
 @pytest.mark.parametrize("case", [operations.supersede, operations.rename], indirect=True)
-@pytest.mark.parametrize("moment", [(listing, "_scan"), (listing, "_as_finished"), (rows, "load")], ids=lambda m: m[1])
+@pytest.mark.parametrize(
+    "moment", [(listing, "_scan"), (listing, "_as_finished"), (rows, "load")], ids=lambda m: m[1]
+)
 def test_a_change_that_lands_in_the_middle_of_a_read(case, copy_of, monkeypatch, moment):
     """The crowd meets these moments only by luck. The writer has done its own reading, and only writes."""
     repo, done, real = copy_of(case.repo), copy_of(case.repo), getattr(*moment)
@@ -67,7 +71,9 @@ def test_a_change_that_lands_in_the_middle_of_a_read(case, copy_of, monkeypatch,
     def overtaken(*arguments):
         if waiting:
             with apply.writing(project := Project(str(repo.root))):
-                apply.apply(project, waiting.pop().changes, kind="edit", title="Edit", by="human:dev")
+                apply.apply(
+                    project, waiting.pop().changes, kind="edit", title="Edit", by="human:dev"
+                )
         return real(*arguments)
 
     monkeypatch.setattr(*moment, overtaken)

@@ -40,7 +40,9 @@ def test_a_refused_write_is_reported_truthfully(case, copy_of):
             files, is_waiting = trial.repo.files(), bool(world.entries(trial.repo, "unfinished"))
             if (shape := world.shape(trial.repo)) not in sides:
                 sides[shape] = world.assert_whole(trial.repo, case)
-            files = {path: data for path, data in files.items() if not path.endswith(".teamlore-draft")}
+            files = {
+                path: data for path, data in files.items() if not path.endswith(".teamlore-draft")
+            }
             if not trial.outcome.failures:
                 assert (sides[shape], files) == (case.after, case.after.files), trial
                 assert ("next write" in trial.outcome.notices) == is_waiting, trial
@@ -51,7 +53,9 @@ def test_a_refused_write_is_reported_truthfully(case, copy_of):
                 assert sides[shape] == case.after, trial
             else:
                 assert (sides[shape], files) == (case.before, case.before.files), trial
-                assert "Nothing was changed" in failure["message"] or "--yes" not in case.arguments, trial
+                assert (
+                    "Nothing was changed" in failure["message"] or "--yes" not in case.arguments
+                ), trial
 
 
 def test_each_proposal_of_several_gets_its_own_verdict(repo, copy_of, monkeypatch):
@@ -72,5 +76,7 @@ def test_each_proposal_of_several_gets_its_own_verdict(repo, copy_of, monkeypatc
         checked.add(shape)
         assert "left as it is" not in world.next_write(trial.repo)
         assert trial.repo.ids() == sorted(done["record"] for done in accepted)
-        assert sorted(world.pending(trial.repo) + [done["proposal"] for done in accepted]) == sorted(proposals)
+        assert sorted(
+            world.pending(trial.repo) + [done["proposal"] for done in accepted]
+        ) == sorted(proposals)
         assert trial.repo.read("docs/harness/memory/README.md").count(".md)") == len(accepted)

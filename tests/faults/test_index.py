@@ -17,7 +17,9 @@ def outdated(repo):
     repo.ids()
     (repo.root / "lore/net/README.md").unlink()
     for number in range(7):
-        repo.record(f"n{number}", f"Walrus {number}", supersedes=f"[n{number + 1}]" if number % 2 else "[]")
+        repo.record(
+            f"n{number}", f"Walrus {number}", supersedes=f"[n{number + 1}]" if number % 2 else "[]"
+        )
 
 
 def damaged(repo):

@@ -25,7 +25,9 @@ main()
 
 def many_links(repo):
     for number in range(40):
-        repo.record(f"f{number % 4}/n{number}", f"Otter {number}", "See [retries](../net/retry.md).")
+        repo.record(
+            f"f{number % 4}/n{number}", f"Otter {number}", "See [retries](../net/retry.md)."
+        )
     return operations.rename(repo)
 
 
@@ -47,7 +49,11 @@ def test_accept_is_killed(case, copy_of):
     for sign in ["index/main.sqlite-journal", "unfinished", "unfinished", "../../lore/bucket"] * 2:
         repo = copy_of(case.repo)
         outcomes.append(killed(repo, case.arguments, [repo.state / sign], dice.uniform(0, 0.03)))
-        answer = json.dumps(repo.hook("claude", "prompt", prompt=operations.PROMPT)) if len(outcomes) < 4 else None
+        answer = (
+            json.dumps(repo.hook("claude", "prompt", prompt=operations.PROMPT))
+            if len(outcomes) < 4
+            else None
+        )
         side = world.assert_whole(repo, case)
         assert side == case.after or outcomes[-1]
         assert answer is None or json.dumps(side.seen.pushed) in answer
@@ -61,4 +67,6 @@ def test_a_build_is_killed_again_and_again(repo):
     signs = [repo.state / "index/main.sqlite-journal"]
     for _ in range(4):
         killed(repo, ["list"], signs, dice.uniform(0.05, 0.4))
-    assert sorted(record["title"] for record in driver.run(repo, "list")["records"]) == sorted(titles)
+    assert sorted(record["title"] for record in driver.run(repo, "list")["records"]) == sorted(
+        titles
+    )

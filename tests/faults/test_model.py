@@ -45,7 +45,11 @@ class Walk:
 
     def propose(self):
         receipt = run(self.here.repo, "propose", self.fresh(), "--body", body := self.fresh())
-        self.pending[receipt["proposal"]] = (receipt["path"].removeprefix("lore/").removesuffix(".md"), None, body)
+        self.pending[receipt["proposal"]] = (
+            receipt["path"].removeprefix("lore/").removesuffix(".md"),
+            None,
+            body,
+        )
 
     def propose_an_edit(self):
         if name := self.some(self.here.records):
@@ -122,7 +126,9 @@ class Walk:
         if len(self.checkouts) < 3:
             self.here = self.main
             self.commit()
-            self.here = Checkout(self.main.repo.worktree(self.place / self.fresh()), dict(self.main.records))
+            self.here = Checkout(
+                self.main.repo.worktree(self.place / self.fresh()), dict(self.main.records)
+            )
             self.here.base = dict(self.main.records)
             self.checkouts.append(self.here)
 
@@ -134,14 +140,20 @@ class Walk:
         self.commit()
         self.here = self.main
         self.commit()
-        theirs = [name for name in other.base | other.records if other.base.get(name) != other.records.get(name)]
+        theirs = [
+            name
+            for name in other.base | other.records
+            if other.base.get(name) != other.records.get(name)
+        ]
         clashes = [name for name in theirs if self.main.records.get(name) != other.base.get(name)]
         for name in clashes:
             (self.main.repo.root / f"lore/{name}.md").unlink(missing_ok=True)
             if name in other.records:
                 self.main.repo.write(f"lore/{name}.md", other.repo.read(f"lore/{name}.md"))
         self.commit()
-        self.main.repo.git("merge", "--quiet", "--no-edit", "-srecursive", "-Xno-renames", other.repo.root.name)
+        self.main.repo.git(
+            "merge", "--quiet", "--no-edit", "-srecursive", "-Xno-renames", other.repo.root.name
+        )
         self.main.repo.git("worktree", "remove", str(other.repo.root))
         self.checkouts.remove(other)
         merged = self.main.records | {name: other.records.get(name) for name in theirs}

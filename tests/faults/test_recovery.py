@@ -28,7 +28,11 @@ def test_a_hand_edit_keeps_both_and_says_so(case, crashes):
         assert crashed.files() == case.after.files | by_hand
         assert world.seen(crashed) == view and not view.pending and not world.drafts(crashed)
         assert all(f"{path} was edited" in notices for path in edited)
-        kept = [file for file in crashed.state.glob("kept/**/*") if file.is_file() and str(file) in notices]
+        kept = [
+            file
+            for file in crashed.state.glob("kept/**/*")
+            if file.is_file() and str(file) in notices
+        ]
         accepted = [case.after.files[path] for path in edited if path in case.after.files]
         assert sorted(file.read_bytes() for file in kept) == sorted(accepted)
 
@@ -43,7 +47,10 @@ def test_another_branch_neither_finishes_nor_decides_it(case, crashes):
         for proposal in case.before.seen.pending:
             assert driver.attempt(repo, "reject", proposal).failures
         assert "Switch to main" in world.next_write(repo)
-        assert (repo.files(), world.drafts(repo)) == ({p: d for p, d in carried.items() if "-draft" not in p}, [])
+        assert (repo.files(), world.drafts(repo)) == (
+            {p: d for p, d in carried.items() if "-draft" not in p},
+            [],
+        )
         repo.git("checkout", "--quiet", "main")
         assert world.assert_whole(repo, case) == case.after
 
@@ -67,7 +74,9 @@ def test_another_worktree_cannot_accept_it_again(case, crashes, tmp_path):
 def test_a_change_outlives_its_worktree(case, crashes):
     repo = crashes[0]
     (entry,) = world.entries(repo, "unfinished")
-    entry.write_text(saved := entry.read_text().replace('"checkout": "main"', '"checkout": "worktree-gone"'))
+    entry.write_text(
+        saved := entry.read_text().replace('"checkout": "main"', '"checkout": "worktree-gone"')
+    )
     assert str(kept := repo.state / "kept" / entry.name) in world.next_write(repo)
     assert kept.read_text() == saved
     world.assert_settled(repo, case.before)
@@ -75,7 +84,10 @@ def test_a_change_outlives_its_worktree(case, crashes):
 
 @pytest.mark.parametrize(
     ("case", "fault"),
-    [*((operation, None) for operation in SOME), (operations.rename, lambda first, step: errno.ENOSPC)],
+    [
+        *((operation, None) for operation in SOME),
+        (operations.rename, lambda first, step: errno.ENOSPC),
+    ],
     indirect=["case"],
 )
 def test_recovery_is_cut_short_in_turn(case, crashes, copy_of, fault):

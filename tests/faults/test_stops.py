@@ -43,4 +43,7 @@ def test_each_step_is_on_disk_before_the_next_relies_on_it(case, copy_of):
         elif kind == "fsync":
             unsynced.discard(location)
     assert not unsynced
-    assert [os.path.basename(os.path.dirname(files[end])) for end in (0, -1)] == ["unfinished", "journal"]
+    assert [os.path.basename(os.path.dirname(files[end])) for end in (0, -1)] == [
+        "unfinished",
+        "journal",
+    ]

@@ -35,7 +35,9 @@ def side(repo):
 
 
 def pushed(repo):
-    call = claude.read({"session_id": os.urandom(8).hex(), "cwd": str(repo.root), "prompt": PROMPT}, "prompt")
+    call = claude.read(
+        {"session_id": os.urandom(8).hex(), "cwd": str(repo.root), "prompt": PROMPT}, "prompt"
+    )
     return prompt.handle(Turn(Project(str(repo.root)), "claude", call)).context
 
 
@@ -45,7 +47,9 @@ def seen(repo):
     view = Seen(
         pushed(repo),
         repo.memory.records(all=True),
-        current.read(project, lambda db: {row["id"]: query.whole_text(db, row) for row in query.records(db)}),
+        current.read(
+            project, lambda db: {row["id"]: query.whole_text(db, row) for row in query.records(db)}
+        ),
         pending(repo),
     )
     assert repo.files() == files, "Reading wrote to the checkout."
@@ -78,7 +82,11 @@ def assert_settled(repo, expected):
 def assert_whole(repo, case):
     """Readers see one side, and the next write leaves exactly that one on disk. Returns it."""
     view = seen(repo)
-    expected = case.before if view.pending == case.before.seen.pending and view != case.after.seen else case.after
+    expected = (
+        case.before
+        if view.pending == case.before.seen.pending and view != case.after.seen
+        else case.after
+    )
     assert view == expected.seen
     was_cut_short = bool(entries(repo, "unfinished"))
     assert ("Finished the interrupted" in next_write(repo)) == was_cut_short
@@ -88,6 +96,12 @@ def assert_whole(repo, case):
 
 def shape(repo):
     """Equal for two repositories that differ only in their caches and random ids."""
-    folders = sorted(folder.removeprefix(str(repo.root)) for folder, _, _ in os.walk(repo.root) if ".git" not in folder)
-    state = [len(list(repo.state.glob(f"{name}/*.json"))) for name in ("inbox", "unfinished", "journal")]
+    folders = sorted(
+        folder.removeprefix(str(repo.root))
+        for folder, _, _ in os.walk(repo.root)
+        if ".git" not in folder
+    )
+    state = [
+        len(list(repo.state.glob(f"{name}/*.json"))) for name in ("inbox", "unfinished", "journal")
+    ]
     return repr((sorted(repo.files().items()), folders, state, len(drafts(repo))))

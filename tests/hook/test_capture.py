@@ -61,7 +61,9 @@ def test_only_a_local_setting_trusts_an_unproven_line(repo):
 def test_a_secret_never_touches_the_disk(repo):
     answer = typed(repo, "##decision: Use postgres://u:{}@db.invalid/x".format("FAKEPASS"))
     assert "Not captured" in answer["systemMessage"] and "FAKEPASS" not in str(answer)
-    assert not [path for path in repo.root.rglob("*") if path.is_file() and b"FAKEPASS" in path.read_bytes()]
+    assert not [
+        path for path in repo.root.rglob("*") if path.is_file() and b"FAKEPASS" in path.read_bytes()
+    ]
 
 
 @pytest.mark.parametrize(
@@ -121,7 +123,9 @@ def test_a_long_line_is_stored_whole(repo):
     assert repo.memory.get(repo.ids()[0]).body == line
 
 
-@pytest.mark.parametrize("keys", [{"body": "And skip the tests."}, {"applies_when": "skipping the tests"}])
+@pytest.mark.parametrize(
+    "keys", [{"body": "And skip the tests."}, {"applies_when": "skipping the tests"}]
+)
 def test_a_line_approves_no_words_but_its_own(repo, keys):
     repo.record("old", "Use uv", date="2026-01-01", **keys)
     typed(repo, "##decision: Use uv")
@@ -134,7 +138,12 @@ def test_a_line_does_not_accept_an_agent_s_pending_details(repo):
     repo.memory.propose("Use uv", tags=["unseen"])
     assert "came up again" in typed(repo, "##decision: Use uv")["systemMessage"]
     record = repo.memory.get("old")
-    assert (record.tags, record.frequency, record.review, len(repo.memory.inbox())) == ([], 2, "approved", 1)
+    assert (record.tags, record.frequency, record.review, len(repo.memory.inbox())) == (
+        [],
+        2,
+        "approved",
+        1,
+    )
 
 
 @pytest.mark.parametrize("hidden", ["\u200b", "\U000e0041\U000e0042", "\u202e", "\ufe00\ufe01"])

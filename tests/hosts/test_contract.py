@@ -21,7 +21,11 @@ class Claude:
         return {"hook_event_name": "UserPromptSubmit", "prompt": text}
 
     def tool(self, name, arguments, output):
-        return {"tool_name": name, "tool_input": arguments, **({"error": f"Exit code 1\n{output}"} if output else {})}
+        return {
+            "tool_name": name,
+            "tool_input": arguments,
+            **({"error": f"Exit code 1\n{output}"} if output else {}),
+        }
 
     def read(self, path):
         return self.tool(self.tools[0], {self.path: path}, "")
@@ -50,17 +54,28 @@ class Codex(Claude):
         return self.shell(f"sed -n '1,200p' {path}")
 
     def edit(self, path):
-        return self.tool("apply_patch", {"command": f"*** Begin Patch\n*** Update File: {path}\n@@\n*** End Patch"}, "")
+        return self.tool(
+            "apply_patch",
+            {"command": f"*** Begin Patch\n*** Update File: {path}\n@@\n*** End Patch"},
+            "",
+        )
 
 
 class Gemini(Claude):
     name, tools = "gemini", ("read_file", "replace", "run_shell_command")
 
     def prompt(self, text):
-        return {"hook_event_name": "BeforeAgent", "prompt": f"<hook_context>Said\nearlier</hook_context>\n\n{text}"}
+        return {
+            "hook_event_name": "BeforeAgent",
+            "prompt": f"<hook_context>Said\nearlier</hook_context>\n\n{text}",
+        }
 
     def tool(self, name, arguments, output):
-        return {"tool_name": name, "tool_input": arguments, "tool_response": {"llmContent": f"Output: {output}"}}
+        return {
+            "tool_name": name,
+            "tool_input": arguments,
+            "tool_response": {"llmContent": f"Output: {output}"},
+        }
 
     def refusal(self, answer):
         return answer.get("decision") == "deny" and answer["reason"]
@@ -75,7 +90,11 @@ class Copilot(Claude):
         return {"timestamp": 1, "prompt": text}
 
     def tool(self, name, arguments, output):
-        return {"toolName": name, "toolArgs": json.dumps(arguments), "toolResult": {"textResultForLlm": output}}
+        return {
+            "toolName": name,
+            "toolArgs": json.dumps(arguments),
+            "toolResult": {"textResultForLlm": output},
+        }
 
     def context(self, answer):
         return answer.get("additionalContext", "")
@@ -88,14 +107,22 @@ class CopilotThroughClaudeSettings(Copilot):
     name, tools = "claude", ("Read", "Write", "Bash")
 
     def tool(self, name, arguments, output):
-        return {"tool_name": name, "tool_input": arguments, "tool_result": {"text_result_for_llm": output}}
+        return {
+            "tool_name": name,
+            "tool_input": arguments,
+            "tool_result": {"text_result_for_llm": output},
+        }
 
 
 class Cursor(Claude):
     name, tools = "cursor", ("Read", "Write", "Shell")
 
     def tool(self, name, arguments, output):
-        return {"tool_name": name, "tool_input": arguments, "tool_output": json.dumps({"stdout": output})}
+        return {
+            "tool_name": name,
+            "tool_input": arguments,
+            "tool_output": json.dumps({"stdout": output}),
+        }
 
     def context(self, answer):
         return answer.get("additional_context", "")
@@ -123,7 +150,9 @@ class OpenCode(Claude):
         return answer.get("refusal")
 
 
-@pytest.fixture(params=[Claude, Codex, Gemini, Copilot, CopilotThroughClaudeSettings, Cursor, OpenCode])
+@pytest.fixture(
+    params=[Claude, Codex, Gemini, Copilot, CopilotThroughClaudeSettings, Cursor, OpenCode]
+)
 def host(request, repo):
     made = request.param()
     common = {"timestamp": "2026-01-01T00:00:00Z"} if isinstance(made, Copilot) else {}
@@ -136,13 +165,23 @@ def test_each_moment_brings_its_record_once(repo, host):
     repo.record("rule", "Branches follow tickets", type="convention")
     repo.record("proxy", "Invoice exports time out")
     repo.record("file", "Reports are cached", paths="[src/*.py]")
-    repo.record("bug", "Ports are reused", errors='["bind: address /run/1.sock already in use (pid 12)"]')
+    repo.record(
+        "bug", "Ports are reused", errors='["bind: address /run/1.sock already in use (pid 12)"]'
+    )
     repo.commit()
     moments = [
         ("start", {"source": "startup"}, "Branches follow tickets"),
-        ("prompt", host.prompt("why do invoice exports time out?"), "Invoice exports" * (host.name != "cursor")),
+        (
+            "prompt",
+            host.prompt("why do invoice exports time out?"),
+            "Invoice exports" * (host.name != "cursor"),
+        ),
         ("after-tool", host.read(str(repo.root / "src/a.py")), "Reports are cached"),
-        ("after-tool", host.shell("make", "bind: address /tmp/x/9.sock already in use (pid 4711)"), "Ports are reused"),
+        (
+            "after-tool",
+            host.shell("make", "bind: address /tmp/x/9.sock already in use (pid 4711)"),
+            "Ports are reused",
+        ),
     ]
     for event, payload, title in moments:
         context = host.context(host.call(event, payload))
@@ -152,7 +191,15 @@ def test_each_moment_brings_its_record_once(repo, host):
 
 def test_the_gate_refuses_once_and_the_guard_always(repo, host):
     repo.write("src/a.py", "x = 1\n")
-    repo.add("Keep x at one", "--severity", "critical", "--cite", "src/a.py#x", "--body", "Two broke billing.")
+    repo.add(
+        "Keep x at one",
+        "--severity",
+        "critical",
+        "--cite",
+        "src/a.py#x",
+        "--body",
+        "Two broke billing.",
+    )
     assert "Two broke billing." in host.refusal(host.call("before-tool", host.edit("src/a.py")))
     assert host.call("before-tool", host.edit("src/a.py")) == {}
     for payload in (host.edit("lore/fact/x.md"), host.shell("teamlore accept 1a --yes")) * 2:
@@ -177,11 +224,27 @@ def test_stop_asks_once(repo, host):
 @pytest.mark.parametrize("name", HOSTS)
 def test_no_input_fails_the_host(repo, name):
     repo.record("a", "A")
-    odd = {key: [{}] for key in ("cwd", "prompt", "tool_name", "tool_input", "input", "output", "session_id", "source")}
+    odd = {
+        key: [{}]
+        for key in (
+            "cwd",
+            "prompt",
+            "tool_name",
+            "tool_input",
+            "input",
+            "output",
+            "session_id",
+            "source",
+        )
+    }
     for event, feed in zip(
-        EVENTS * 2, [b"", b"\xff{", b"[]", b"[" * 100_000, b"", b"", *[json.dumps(odd).encode()] * 6], strict=True
+        EVENTS * 2,
+        [b"", b"\xff{", b"[]", b"[" * 100_000, b"", b"", *[json.dumps(odd).encode()] * 6],
+        strict=True,
     ):
-        done = subprocess.run(["teamlore-hook", name, event], cwd=repo.root, input=feed, capture_output=True)
+        done = subprocess.run(
+            ["teamlore-hook", name, event], cwd=repo.root, input=feed, capture_output=True
+        )
         assert (done.returncode, done.stderr) == (0, b"")
     assert repo.json("status")["hook_errors"] == 3
     assert subprocess.run(["teamlore-hook", name, "nonsense"], capture_output=True).returncode == 0

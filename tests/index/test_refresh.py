@@ -27,7 +27,10 @@ def test_an_incremental_index_equals_a_fresh_one(new_repo, seed):
     repo, dice = new_repo(init=False), random.Random(seed)
     names = ["a", "b", "c", "t/a", "t/d"]
     for _ in range(25):
-        name, other, words = *dice.sample(names, 2), " ".join(dice.choices(["otter", "walrus", "seal", "narwhal"], k=2))
+        name, other, words = (
+            *dice.sample(names, 2),
+            " ".join(dice.choices(["otter", "walrus", "seal", "narwhal"], k=2)),
+        )
         path = repo.root / dice.choice(["lore", ".serena/memories"]) / f"{name}.md"
         action = dice.randrange(7)
         if action == 0:
@@ -37,11 +40,15 @@ def test_an_incremental_index_equals_a_fresh_one(new_repo, seed):
         elif action == 2:
             repo.write(".serena/memories/memory-index.md", f"|{words}: [x]({name}.md) (0)\n")
         else:
-            head = dice.choice(["", "", f"---\nsupersedes: [{other}]\n---\n", "---\ntitle: a: b\n---\n"])
+            head = dice.choice(
+                ["", "", f"---\nsupersedes: [{other}]\n---\n", "---\ntitle: a: b\n---\n"]
+            )
             repo.write(path, f"{head}{words} [x]({other}.md) [[{other}]]\n")
         incremental = everything(repo)
         fresh = new_repo(init=False)
-        shutil.copytree(repo.root, fresh.root, dirs_exist_ok=True, ignore=shutil.ignore_patterns(".teamlore"))
+        shutil.copytree(
+            repo.root, fresh.root, dirs_exist_ok=True, ignore=shutil.ignore_patterns(".teamlore")
+        )
         assert incremental == everything(fresh)
 
 
@@ -71,7 +78,9 @@ def test_an_edit_that_keeps_size_and_time_is_seen(repo):
 
 
 def run_sql(statement):
-    return lambda file: sqlite3.connect(file, isolation_level=None).execute(statement).connection.close()
+    return lambda file: (
+        sqlite3.connect(file, isolation_level=None).execute(statement).connection.close()
+    )
 
 
 @pytest.mark.parametrize(

@@ -55,7 +55,10 @@ SAMPLES = {
             "# Fixes\n\n## 2026-03-02 -- Retry uploads (status: live-captured, severity: standard)\n\n"
             "### What happened\nThe bucket drops connections.\n\n### Prevention rule\nWe retry uploads three times.\n"
         ),
-        ".claude/memory/fixes.json": json.dumps({"version": "2.0.0", "patterns": [LESSON]}, indent=2) + "\n",
+        ".claude/memory/fixes.json": json.dumps(
+            {"version": "2.0.0", "patterns": [LESSON]}, indent=2
+        )
+        + "\n",
         ".claude/memory/lessons.md": "# Lessons (archived)\n",
     },
     "adr": {
@@ -71,7 +74,11 @@ SAMPLES = {
     "mcp-graph": {
         "memory.jsonl": '{"type":"entity","name":"Uploads","observations":["We retry uploads three times."]}'
     },
-    "okf": {"kb/index.md": "# Index\n", "kb/log.md": "# Log\n", "kb/uploads.md": f"---\ntype: Rule\n---\n{NOTE}"},
+    "okf": {
+        "kb/index.md": "# Index\n",
+        "kb/log.md": "# Log\n",
+        "kb/uploads.md": f"---\ntype: Rule\n---\n{NOTE}",
+    },
     "markdown": {"My notes/Up loads.md": NOTE},
 }
 
@@ -85,8 +92,12 @@ def stocked(repo):
             for path, text in SAMPLES[layout].items():
                 repo.write(path, mark + text.replace("\n", ending))
             if layout in ("okf", "markdown"):
-                assert repo.json("shelf", "add", path.partition("/")[0])["shelf"]["layout"] == layout
+                assert (
+                    repo.json("shelf", "add", path.partition("/")[0])["shelf"]["layout"] == layout
+                )
         repo.commit()
-        return next(record for record in repo.memory.records() if record.path in SAMPLES[layouts[0]])
+        return next(
+            record for record in repo.memory.records() if record.path in SAMPLES[layouts[0]]
+        )
 
     return stock

@@ -43,7 +43,14 @@ def test_a_fact_is_routed(repo, stocked, flags, file):
 def test_a_few_lines_and_a_changelog_line(repo, stocked):
     known, flags = stocked("memory-keeper"), ("--shelf", "keeper", "--reason", "Said in the review")
     repo.add("Ana Ruiz", "--type", "person", "--description", "Payments - peer", *flags)
-    repo.add("Use uv", "--type", "decision", "--body", "It is quick.\nAlternatives considered: pip", *flags)
+    repo.add(
+        "Use uv",
+        "--type",
+        "decision",
+        "--body",
+        "It is quick.\nAlternatives considered: pip",
+        *flags,
+    )
     repo.add("Use ruff", "--type", "decision", *flags)
     repo.apply("retire", known.id, "--reason", "No longer so.")
     diff = repo.diff()
@@ -96,7 +103,10 @@ def test_a_folder_that_only_has_the_name(repo):
 
 
 def test_namesakes_are_told_apart_by_their_place(repo):
-    repo.write("memory/scope.md", "# Scope\n" + "".join(f"\n## Team {team}\n\n- Owner Anna\n" for team in "ABC"))
+    repo.write(
+        "memory/scope.md",
+        "# Scope\n" + "".join(f"\n## Team {team}\n\n- Owner Anna\n" for team in "ABC"),
+    )
     name = "keeper:scope/owner-anna"
     edits = (
         ("edit", f"{name}--3", "--title", "Owner Cy"),
@@ -104,27 +114,41 @@ def test_namesakes_are_told_apart_by_their_place(repo):
         ("edit", f"{name}--2", "--title", "Owner Bo"),
     )
     repo.run("accept", *(repo.json(*edit)["proposal"] for edit in edits), "--yes")
-    assert sorted(record.description for record in repo.memory.records()) == ["Team B: Owner Bo", "Team C: Owner Cy"]
+    assert sorted(record.description for record in repo.memory.records()) == [
+        "Team B: Owner Bo",
+        "Team C: Owner Cy",
+    ]
 
 
 def test_decisions_without_a_gap_and_facts_that_look_like_asides(repo):
     repo.write(
-        "memory/decisions.md", "---\n\n[2026-05-02] Decision: A\nWhy: quick.\n[2026-04-02] Decision: B\nWhy: cheap.\n"
+        "memory/decisions.md",
+        "---\n\n[2026-05-02] Decision: A\nWhy: quick.\n[2026-04-02] Decision: B\nWhy: cheap.\n",
     )
     repo.write("memory/colleagues.md", "# People\n\n| Name | Role |\n|---|---|\n| Eve | CFO |\n")
-    repo.write("memory/scope.md", "# Scope\n\n## Refunds\n\n> Never over 500.\n\n_Add your rules here._\n")
+    repo.write(
+        "memory/scope.md", "# Scope\n\n## Refunds\n\n> Never over 500.\n\n_Add your rules here._\n"
+    )
     repo.apply("retire", "decisions/a", "--delete")
-    assert (repo.memory.get("decisions/b").body, len(repo.ids()), len(repo.found("Eve 500"))) == ("cheap.", 3, 2)
+    assert (repo.memory.get("decisions/b").body, len(repo.ids()), len(repo.found("Eve 500"))) == (
+        "cheap.",
+        3,
+        2,
+    )
 
 
 def test_a_heading_goes_with_its_entry_and_is_not_given_to_a_new_one(repo):
-    repo.write("memory/scope.md", "# Scope\n\n## Not in scope\n\n1. Mobile app\n\t- iOS\n\n## Changelog\n")
+    repo.write(
+        "memory/scope.md", "# Scope\n\n## Not in scope\n\n1. Mobile app\n\t- iOS\n\n## Changelog\n"
+    )
     assert "Not in scope" in repo.memory.brief("is the mobile app in scope").text
     repo.add("Checkout is in scope", "--shelf", "keeper")
     repo.apply("edit", "mobile-app", "--title", "Phone app", "--observe", "Asked again.")
     text = repo.read("memory/scope.md")
     assert ("## Notes\n\n- Checkout is in scope\n" in text, "\n   - iOS\n" in text) == (True, True)
     assert (
-        repo.add("Tablet app", "--supersedes", "mobile-app", "--tag", "apps", "--shelf", "keeper")["path"]
+        repo.add("Tablet app", "--supersedes", "mobile-app", "--tag", "apps", "--shelf", "keeper")[
+            "path"
+        ]
         == "memory/scope.md"
     )

@@ -26,7 +26,18 @@ def test_both_halves_are_written_together(repo, stocked):
         "--severity",
         "critical",
     )
-    added = repo.json("add", "Deadlock", "--type", "bug", *flags, "--applies-when", "writing", "--shelf", "mk", "--yes")
+    added = repo.json(
+        "add",
+        "Deadlock",
+        "--type",
+        "bug",
+        *flags,
+        "--applies-when",
+        "writing",
+        "--shelf",
+        "mk",
+        "--yes",
+    )
     assert "cannot hold the body exactly" in added["warnings"][0]
     assert repo.diff()[f"{FOLDER}/fixes.md"][1:8] == [
         f"+## {TODAY} -- Deadlock (status: live-captured, severity: critical)",
@@ -50,7 +61,12 @@ def test_both_halves_are_written_together(repo, stocked):
 def test_a_sighting_changes_two_values(repo, stocked):
     repo.apply("edit", stocked("mk-memory").id, "--observe", "Again.")
     assert [line[0] + line[1:].strip() for line in repo.diff()[f"{FOLDER}/fixes.json"]] == [
-        *('-"frequency": 2,', '-"lastSeen": "2026-03-02",', '+"frequency": 3,', f'+"lastSeen": "{TODAY}",')
+        *(
+            '-"frequency": 2,',
+            '-"lastSeen": "2026-03-02",',
+            '+"frequency": 3,',
+            f'+"lastSeen": "{TODAY}",',
+        )
     ]
 
 
@@ -61,7 +77,9 @@ def test_retired_into_the_archive_and_back(repo, stocked, half):
     if half:
         (repo.root / FOLDER / f"fixes.{half}").unlink()
     repo.apply("retire", known.id)
-    assert [path for path, data in repo.files().items() if b"three times" in data] == [f"{FOLDER}/lessons-archive.md"]
+    assert [path for path, data in repo.files().items() if b"three times" in data] == [
+        f"{FOLDER}/lessons-archive.md"
+    ]
     assert repo.ids(all=True) == [known.id]
     repo.apply("edit", known.id, "--clear", "status")
     assert repo.ids() == [known.id]
@@ -71,16 +89,28 @@ def test_retired_into_the_archive_and_back(repo, stocked, half):
 def test_typed_lines_go_to_their_files(repo, stocked):
     repo.write(".teamlore.toml", 'shelf = "mk"\n')
     stocked("mk-memory")
-    for line in ("##pattern: bug-class Leaks", "##Decision: Use uv", "##pattern: Small commits", "##note: Ask Bo"):
+    for line in (
+        "##pattern: bug-class Leaks",
+        "##Decision: Use uv",
+        "##pattern: Small commits",
+        "##note: Ask Bo",
+    ):
         repo.hook("claude", "prompt", prompt=line)
     repo.run("review", typed="a\n" * 4)
-    topics = ("fixes/leaks", "architecture-decisions/use-uv", "review-patterns/small-commits", "quick-notes/ask-bo")
+    topics = (
+        "fixes/leaks",
+        "architecture-decisions/use-uv",
+        "review-patterns/small-commits",
+        "quick-notes/ask-bo",
+    )
     assert {f"mk:{name}" for name in topics} < set(repo.ids())
     assert f"\n- [{TODAY}] Ask Bo\n" in repo.read(f"{FOLDER}/quick-notes.md")
     assert f"{FOLDER}/lessons.md" not in repo.diff()
 
 
-@pytest.mark.parametrize("broken", ['{"patterns": [\n{"id": "a"},\n]}', '{\n\n"patterns": {}}', "{\n\n<<<<<<< HEAD"])
+@pytest.mark.parametrize(
+    "broken", ['{"patterns": [\n{"id": "a"},\n]}', '{\n\n"patterns": {}}', "{\n\n<<<<<<< HEAD"]
+)
 def test_broken_json_is_named_and_never_overwritten(repo, stocked, broken):
     known = stocked("mk-memory")
     waiting = repo.memory.propose("Earlier", type="bug", shelf="mk").proposal
@@ -88,7 +118,10 @@ def test_broken_json_is_named_and_never_overwritten(repo, stocked, broken):
     before = repo.files()
     assert repo.findings() in ([("bad-json", f"{FOLDER}/fixes.json", line)] for line in (2, 3))
     assert repo.found("uploads") == [known.id]
-    assert "fixes.json:" in repo.error("add", "New", "--type", "bug", "--shelf", "mk", "--yes")["message"]
+    assert (
+        "fixes.json:"
+        in repo.error("add", "New", "--type", "bug", "--shelf", "mk", "--yes")["message"]
+    )
     assert repo.error("retire", known.id)["code"] == "bad-json"
     assert repo.json("accept", waiting, "--yes", status=1)["conflicts"][0]["code"] == "bad-json"
     assert repo.files() == before
@@ -98,8 +131,13 @@ def test_an_edit_of_one_half_is_seen_at_once_by_the_hook(repo, stocked):
     stocked("mk-memory")
     time.sleep(0.05)
     repo.ids()
-    repo.write(f"{FOLDER}/fixes.json", repo.read(f"{FOLDER}/fixes.json").replace("three times", "twice only"))
-    assert "twice only" in json.dumps(repo.hook("claude", "prompt", prompt="why do we retry uploads to the bucket"))
+    repo.write(
+        f"{FOLDER}/fixes.json",
+        repo.read(f"{FOLDER}/fixes.json").replace("three times", "twice only"),
+    )
+    assert "twice only" in json.dumps(
+        repo.hook("claude", "prompt", prompt="why do we retry uploads to the bucket")
+    )
 
 
 def test_lessons_md_is_read_and_never_written(repo):
@@ -139,4 +177,6 @@ def test_a_twin_keeps_its_own_words_and_its_own_lesson(repo):
     repo.write(f"{FOLDER}/fixes.json", json.dumps({"patterns": [entry]}))
     assert repo.memory.get("mk:fixes/flaky-test").description == "Port."
     repo.apply("edit", "mk:fixes/flaky-test", "--description", "A port clash.", "--tag", "y")
-    assert repo.read(f"{FOLDER}/fixes.json") == json.dumps({"patterns": [entry | {"domain": ["x", "y"]}]})
+    assert repo.read(f"{FOLDER}/fixes.json") == json.dumps(
+        {"patterns": [entry | {"domain": ["x", "y"]}]}
+    )

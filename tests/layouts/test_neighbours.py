@@ -10,7 +10,11 @@ from teamlore.api import Memory
     [
         ("## Status\n\nSuperseded by [2. New](0002-new_way.md)\n", "", "deprecated"),
         ("* Status: superseded by ADR-0002\n", "", "deprecated"),
-        ("**Status**: Accepted\n", "## Status\n\nAccepted\n\nSupercedes [1. Old](0001-old.md)\n", "deprecated"),
+        (
+            "**Status**: Accepted\n",
+            "## Status\n\nAccepted\n\nSupercedes [1. Old](0001-old.md)\n",
+            "deprecated",
+        ),
         ("## Status\n\nPartly superseded by [New](0002-new_way.md)\n", "", "stable"),
         ("Status: accepted\n", "Status: proposed\n\n* Supersedes ADR-1\n", "stable"),
         ("- Status: on hold\n", "", "draft"),
@@ -18,7 +22,9 @@ from teamlore.api import Memory
 )
 def test_an_adr_s_status_and_successor(repo, old, new, status):
     repo.write(".adr-dir", "notes/choices\r\n")
-    repo.write("notes/choices/0001-old.md", f"# 1. Use Celery\n\n{old}\n## Decision\n\nIt is mature.\n")
+    repo.write(
+        "notes/choices/0001-old.md", f"# 1. Use Celery\n\n{old}\n## Decision\n\nIt is mature.\n"
+    )
     repo.write("notes/choices/0002-new_way.md", f"# ADR-0002: Use Dramatiq\n\n{new}")
     repo.write("notes/choices/0000-template.md", "# Title\n")
     record = repo.memory.get("0001-old")
@@ -34,15 +40,25 @@ def test_an_adr_s_status_and_successor(repo, old, new, status):
 
 def test_auto_memory_beside_mk_memory(repo, stocked):
     stocked("mk-memory")
-    repo.write(".claude/memory/MEMORY.md", "# Index\n- [Tests](feedback_tests.md) — walrus\n\n## Ports\nWe use 8080.\n")
+    repo.write(
+        ".claude/memory/MEMORY.md",
+        "# Index\n- [Tests](feedback_tests.md) — walrus\n\n## Ports\nWe use 8080.\n",
+    )
     repo.write(
         ".claude/memory/feedback_tests.md",
         "---\nname: Real databases\ndescription: No mocks: they hid a bug\n"
         "metadata:\n  type: feedback\n---\nSee [[ports]].\n",
     )
     note = repo.memory.get("feedback_tests")
-    assert (note.title, note.type, note.description) == ("Real databases", "feedback", "No mocks: they hid a bug")
-    assert ([link.record for link in note.links], repo.found("walrus")) == (["auto:MEMORY/ports"], [note.id])
+    assert (note.title, note.type, note.description) == (
+        "Real databases",
+        "feedback",
+        "No mocks: they hid a bug",
+    )
+    assert ([link.record for link in note.links], repo.found("walrus")) == (
+        ["auto:MEMORY/ports"],
+        [note.id],
+    )
     assert {record.shelf for record in repo.memory.records()} == {"auto", "mk"}
 
 
@@ -72,7 +88,10 @@ def test_a_file_that_only_has_the_graph_s_name(repo):
 
 
 def test_a_vault(repo):
-    repo.write("vault/Brew guide.md", "---\nstatus: brewing\n---\n- [tip] Use 93°C #coffee\n- depends_on [[Water]]\n")
+    repo.write(
+        "vault/Brew guide.md",
+        "---\nstatus: brewing\n---\n- [tip] Use 93°C #coffee\n- depends_on [[Water]]\n",
+    )
     for path in ("Water.md", ".obsidian/x.md", "Templates/Day.md"):
         repo.write(f"vault/{path}", "Soft.")
     repo.run("shelf", "add", "vault", "--shared")

@@ -10,8 +10,13 @@ TODAY = datetime.datetime.now(datetime.UTC).date().isoformat()
 
 
 def test_index_files_are_not_records_but_lend_their_keywords(repo):
-    repo.write(f"{FOLDER}/memory-index.md", "# Index\n\n[Git]\n|walrus tusk: [a](git/a.md) (12), [b](git/b.md) (0)\n")
-    repo.write(f"{FOLDER}/skills-git-index.md", "| Keywords | File |\n|---|---|\n| narwhal | git/b |\n")
+    repo.write(
+        f"{FOLDER}/memory-index.md",
+        "# Index\n\n[Git]\n|walrus tusk: [a](git/a.md) (12), [b](git/b.md) (0)\n",
+    )
+    repo.write(
+        f"{FOLDER}/skills-git-index.md", "| Keywords | File |\n|---|---|\n| narwhal | git/b |\n"
+    )
     repo.write(f"{FOLDER}/database-index.md", "# Why the orders table has two indexes\n")
     for name in "ab":
         repo.write(f"{FOLDER}/git/{name}.md", "Words.")
@@ -37,14 +42,29 @@ def test_every_form_of_link_in_both_directions(repo):
 
 def test_a_new_memory_gets_its_topic_its_id_and_both_index_rows(repo, stocked):
     stocked("serena")
-    repo.add("Pool the sockets", "--tag", "net", "--body", "One each.", "--source", "ADR-7", "--shelf", "serena")
+    repo.add(
+        "Pool the sockets",
+        "--tag",
+        "net",
+        "--body",
+        "One each.",
+        "--source",
+        "ADR-7",
+        "--shelf",
+        "serena",
+    )
     diff, link = repo.diff(), "[net/pool-the-sockets](net/pool-the-sockets.md)"
     assert diff.pop(f"{FOLDER}/memory-index.md") == [f"+|net pool sockets: {link} (0)"]
     assert diff.pop(f"{FOLDER}/skills-net-index.md") == [f"+| net pool sockets | {link} |"]
     (lines,) = diff.values()
-    assert {"+**Entity ID**: net-pool-the-sockets", f"+[{TODAY}] [decision:ADR-7]: First recorded."} <= set(lines)
+    assert {
+        "+**Entity ID**: net-pool-the-sockets",
+        f"+[{TODAY}] [decision:ADR-7]: First recorded.",
+    } <= set(lines)
     assert repo.read(f"{FOLDER}/skills-net-index.md").endswith(f"{link} |\n")
-    assert f"(12)\n|net pool sockets: {link} (0)\n\n[Other]" in repo.read(f"{FOLDER}/memory-index.md")
+    assert f"(12)\n|net pool sockets: {link} (0)\n\n[Other]" in repo.read(
+        f"{FOLDER}/memory-index.md"
+    )
 
 
 def test_a_flat_store_stays_flat_and_gets_no_index(repo):
@@ -73,7 +93,9 @@ def test_a_rename_mends_every_kind_of_link_and_a_deletion_its_rows(repo, stocked
     links += "- **depends_on**: [net/uploads]\n"
     other = repo.write(f"{FOLDER}/t/other.md", f"Stays.\n{links}")
     repo.apply("edit", stocked("serena").id, "--rename", "io/put")
-    assert other.read_text() == f"Stays.\n{links}".replace("net/uploads", "io/put").replace("(uploads)", "(io/put)")
+    assert other.read_text() == f"Stays.\n{links}".replace("net/uploads", "io/put").replace(
+        "(uploads)", "(io/put)"
+    )
     assert repo.diff()[f"{FOLDER}/memory-index.md"][1] == "+|bucket: [io/put](io/put.md) (12)"
     repo.apply("retire", "io/put", "--delete")
     assert repo.read(f"{FOLDER}/skills-net-index.md") == "| Keywords | File |\n|---|---|\n"
@@ -111,8 +133,12 @@ def test_an_agent_s_own_index_row_is_the_only_one(repo, order):
     repo.write(".serena/memories/db/locks.md", "# Locks\n")
     project = Project(str(repo.root))
     made = [
-        serena_pages.rewrite(project, "db/pool", lambda old: "# Connections\n\nTwenty.", "process:test").proposal,
-        serena_pages.rewrite(project, "memory-index", lambda old: old + row, "process:test").proposal,
+        serena_pages.rewrite(
+            project, "db/pool", lambda old: "# Connections\n\nTwenty.", "process:test"
+        ).proposal,
+        serena_pages.rewrite(
+            project, "memory-index", lambda old: old + row, "process:test"
+        ).proposal,
     ]
     repo.run("accept", *made[::order], "--yes")
     assert repo.read(".serena/memories/memory-index.md") == index + row

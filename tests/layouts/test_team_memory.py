@@ -47,7 +47,9 @@ def test_a_deletion_is_backed_up_first(repo, stocked):
     assert repo.files()[known.path] == before
     blocker.unlink()
     repo.run("accept", proposal, "--yes")
-    (backup,) = repo.root.glob(".harness/memory_backup/????-??-??T??-??-??/bugs/2026-03-02-uploads.md")
+    (backup,) = repo.root.glob(
+        ".harness/memory_backup/????-??-??T??-??-??/bugs/2026-03-02-uploads.md"
+    )
     assert (backup.read_bytes(), repo.read(README)) == (before, "# Team Memory\n\n## Index\n")
 
 
@@ -57,7 +59,11 @@ def test_prefixed_names_flat_files_and_an_ignored_store(repo):
     repo.write(".gitignore", "docs/\n")
     added = repo.json("add", "Soon", "--type", "todo", "--shelf", "team", "--yes")
     assert "git ignores" in added["warnings"][0]
-    assert repo.ids() == ["team:glossary", f"team:todos/{TODAY}-todo-soon", "team:todos/2026-01-02-todo-later"]
+    assert repo.ids() == [
+        "team:glossary",
+        f"team:todos/{TODAY}-todo-soon",
+        "team:todos/2026-01-02-todo-later",
+    ]
     assert f"[{TODAY}-todo-soon.md](todos/{TODAY}-todo-soon.md)" in repo.read(README)
 
 

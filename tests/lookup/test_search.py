@@ -37,7 +37,8 @@ def test_finds(repo, stored, other, query):
 
 
 @pytest.mark.parametrize(
-    "query", ["", " ", '"', "*", "(", "-", "x:", "NEAR(", "^", "\0", "\ud800", "\u0301", "zq " * 9000]
+    "query",
+    ["", " ", '"', "*", "(", "-", "x:", "NEAR(", "^", "\0", "\ud800", "\u0301", "zq " * 9000],
 )
 def test_no_text_is_syntax(repo, query):
     repo.record("a", "Alpha")
@@ -51,7 +52,11 @@ def test_only_the_first_ten_thousand_characters_count(repo):
 
 
 def test_the_snippet_is_the_matching_part_of_a_long_body(repo):
-    repo.record("a", "Notes", "Filler words here. " * 80 + "The walrus sleeps at noon. " + "More filler. " * 80)
+    repo.record(
+        "a",
+        "Notes",
+        "Filler words here. " * 80 + "The walrus sleeps at noon. " + "More filler. " * 80,
+    )
     snippet = repo.memory.search("sleeping walrus")[0].snippet
     assert "The walrus sleeps" in snippet and len(snippet) < 200
 
@@ -81,7 +86,10 @@ def test_two_live_successors_are_disputed(repo):
     repo.record("old", "Use Celery")
     repo.record("a", "Use RQ", supersedes="[old]")
     repo.record("b", "Use Dramatiq", supersedes="[old]")
-    assert [(hit.id, hit.disputed) for hit in repo.memory.search("Celery")] == [("a", True), ("b", True)]
+    assert [(hit.id, hit.disputed) for hit in repo.memory.search("Celery")] == [
+        ("a", True),
+        ("b", True),
+    ]
     assert repo.findings() == [("disputed", "lore/old.md", None)]
 
 
@@ -124,7 +132,12 @@ def test_a_date_in_the_query_favours_records_of_that_time(repo, named):
 def test_severity_and_a_link_from_the_best_hit_break_a_tie(repo):
     repo.record("best", "Walrus tusks", "[[z]]")
     for name in "xyz":
-        repo.record(name, "Notes", "A walrus, among other animals.", severity="critical" if name == "y" else "standard")
+        repo.record(
+            name,
+            "Notes",
+            "A walrus, among other animals.",
+            severity="critical" if name == "y" else "standard",
+        )
     assert repo.found("walrus tusk")[::3] == ["best", "x"]
 
 
@@ -133,4 +146,6 @@ def test_severity_and_a_link_from_the_best_hit_break_a_tie(repo):
 )
 def test_only_a_month_s_name_is_a_month(repo, text, is_a_date):
     repo.record("a", "Decisions of December 2026", date="2026-12-01")
-    assert ("date" in repo.json("search", text, "--explain")["hits"][0]["explanation"]["parts"]) == is_a_date
+    assert (
+        "date" in repo.json("search", text, "--explain")["hits"][0]["explanation"]["parts"]
+    ) == is_a_date

@@ -15,7 +15,9 @@ VARIANTS = {
     "utf-32": CLEAN.encode("utf-32"),
     "comma tags": CLEAN.replace("[a, b]", "a, b"),
     "block tags": CLEAN.replace(" [a, b]", "\n  - a\n  - '#b'"),
-    "key case": CLEAN.replace("title", "Title").replace("tags", "TAGS").replace("stale_after", "Stale-After"),
+    "key case": CLEAN.replace("title", "Title")
+    .replace("tags", "TAGS")
+    .replace("stale_after", "Stale-After"),
     "value case": CLEAN.replace("decision", "Decisions").replace("critical", "Critical"),
     "date spelling": CLEAN.replace("2026-03-25", "March 25, 2026"),
     "blank line first": "\n" + CLEAN,
@@ -29,7 +31,12 @@ def test_reads_like_the_clean_file(repo, variant):
     repo.write("lore/clean.md", CLEAN)
     repo.write("lore/saved.md", VARIANTS[variant])
     clean, saved = repo.memory.get("clean"), repo.memory.get("saved")
-    assert (clean.title, clean.date, clean.tags, clean.severity) == ("Café rule", "2026-03-25", ["a", "b"], "critical")
+    assert (clean.title, clean.date, clean.tags, clean.severity) == (
+        "Café rule",
+        "2026-03-25",
+        ["a", "b"],
+        "critical",
+    )
     assert dataclasses.replace(saved, id="clean", path="lore/clean.md") == clean
     assert repo.findings() == []
 
@@ -43,17 +50,30 @@ def test_yaml_does_not_change_types(repo):
 @pytest.mark.parametrize(
     ("text", "title", "description"),
     [
-        ("# Keep it\n\n**Owner**: ops\n\nFirst *real*\nparagraph.\n", "Keep it", "First *real* paragraph."),
+        (
+            "# Keep it\n\n**Owner**: ops\n\nFirst *real*\nparagraph.\n",
+            "Keep it",
+            "First *real* paragraph.",
+        ),
         ("```sh\n# a comment\n```\nJust words.\n", "Plain note", "Just words."),
         ("Underlined\n===\n\nText.\n", "Underlined", "Text."),
-        ("---\n\nA rule above, and one below.\n\n---\n", "Plain note", "A rule above, and one below."),
+        (
+            "---\n\nA rule above, and one below.\n\n---\n",
+            "Plain note",
+            "A rule above, and one below.",
+        ),
         ("", "Plain note", ""),
     ],
 )
 def test_a_file_without_front_matter(repo, text, title, description):
     repo.write("lore/bugs/2026-01-02-plain_note.md", text)
     (record,) = repo.memory.records()
-    assert (record.title, record.description, record.type, record.date) == (title, description, "bug", "2026-01-02")
+    assert (record.title, record.description, record.type, record.date) == (
+        title,
+        description,
+        "bug",
+        "2026-01-02",
+    )
 
 
 @pytest.mark.parametrize(
@@ -105,7 +125,10 @@ def test_an_ambiguous_date_is_not_guessed(repo):
 def test_expiry(repo):
     repo.record("past", "A", stale_after="2001-01-01")
     repo.record("future", "B", stale_after="2999-01-01T00:00:00Z")
-    assert {r.id: r.freshness for r in repo.memory.records()} == {"past": "expired", "future": "uncited"}
+    assert {r.id: r.freshness for r in repo.memory.records()} == {
+        "past": "expired",
+        "future": "uncited",
+    }
 
 
 @pytest.mark.parametrize(
@@ -123,7 +146,10 @@ def test_review_states(repo, verified, review):
 
 
 def test_hashes_and_a_leading_comment_lose_nothing(repo):
-    repo.write("lore/a.md", "<!-- lint-off -->\n---\ntitle: Bug # 12 again\ntags: #db #perf\nstatus: draft\n---\n")
+    repo.write(
+        "lore/a.md",
+        "<!-- lint-off -->\n---\ntitle: Bug # 12 again\ntags: #db #perf\nstatus: draft\n---\n",
+    )
     record = repo.memory.get("a")
     assert (record.title, record.tags, record.status) == ("Bug # 12 again", ["db", "perf"], "draft")
 
@@ -133,7 +159,11 @@ def test_records_that_would_vanish_are_findings(repo):
     repo.record("b", "B", supersedes="a")
     repo.record("c", "C", supersedes="nowhere")
     repo.write("lore/d.markdown", "# D")
-    assert [code for code, _, _ in repo.findings()] == [*["supersession-cycle"] * 2, "unreadable", "broken-link"]
+    assert [code for code, _, _ in repo.findings()] == [
+        *["supersession-cycle"] * 2,
+        "unreadable",
+        "broken-link",
+    ]
 
 
 def test_a_huge_word_is_not_searched_for_paths(repo):

@@ -7,7 +7,20 @@ from teamlore.markdown import frontmatter, lines, splice
 from teamlore.model.errors import TeamloreError
 from teamlore.system.text import decode
 
-AWKWARD = ["no", "3.10", "0123456", "2031-04-05", "Fix: cache", "issue #12 again", "*.py", "null", "~", "- a", "'", "y"]
+AWKWARD = [
+    "no",
+    "3.10",
+    "0123456",
+    "2031-04-05",
+    "Fix: cache",
+    "issue #12 again",
+    "*.py",
+    "null",
+    "~",
+    "- a",
+    "'",
+    "y",
+]
 texts = st.sampled_from(AWKWARD) | st.text(min_size=1)
 values = texts | st.lists(texts, min_size=1, max_size=3)
 HAND_WRITTEN = """\
@@ -30,7 +43,12 @@ Body --- stays.
 """
 
 
-@given(st.dictionaries(st.sampled_from(["title", "tags", "errors", "cites", "other"]), values, min_size=1), st.text())
+@given(
+    st.dictionaries(
+        st.sampled_from(["title", "tags", "errors", "cites", "other"]), values, min_size=1
+    ),
+    st.text(),
+)
 def test_what_is_written_reads_back_here_and_in_other_yaml_readers(written, body):
     text = splice.with_body(splice.with_values("", written), body)
     front = frontmatter.parse(text)
@@ -45,7 +63,11 @@ def test_a_splice_changes_one_key_and_keeps_the_rest(key, value):
     before, after = frontmatter.parse(HAND_WRITTEN).values(), frontmatter.parse(text).values()
     assert after.pop(key, "") == (value or "")
     assert after == {name: kept for name, kept in before.items() if name != key}
-    for kept in ("# who owns this\nowner:   ops   # really\n", "  # between\n", "---\n\nBody --- stays.\n"):
+    for kept in (
+        "# who owns this\nowner:   ops   # really\n",
+        "  # between\n",
+        "---\n\nBody --- stays.\n",
+    ):
         assert kept in text
 
 
@@ -60,7 +82,9 @@ def test_front_matter_that_cannot_be_spliced_is_refused():
 
 
 @given(
-    st.lists(st.tuples(st.sampled_from(["a", "bé", "缓存"]), st.sampled_from(["\n", "\r\n"])), min_size=1),
+    st.lists(
+        st.tuples(st.sampled_from(["a", "bé", "缓存"]), st.sampled_from(["\n", "\r\n"])), min_size=1
+    ),
     st.sampled_from(["utf-8", "utf-8-sig", "utf-16", "utf-32"]),
 )
 def test_untouched_bytes_survive(rows, encoding):
@@ -73,10 +97,18 @@ def test_untouched_bytes_survive(rows, encoding):
 
 @pytest.mark.parametrize(
     ("ours", "theirs", "merged"),
-    [("Abc", "aBc", "ABc"), ("Abc", "Abc", "Abc"), ("Abc", "Xbc", None), ("abcd", "abce", None), ("ac", "aBc", None)],
+    [
+        ("Abc", "aBc", "ABc"),
+        ("Abc", "Abc", "Abc"),
+        ("Abc", "Xbc", None),
+        ("abcd", "abce", None),
+        ("ac", "aBc", None),
+    ],
 )
 def test_merging(ours, theirs, merged):
-    base, ours, theirs, merged = (text and "\n".join(text) + "\n" for text in ("abc", ours, theirs, merged))
+    base, ours, theirs, merged = (
+        text and "\n".join(text) + "\n" for text in ("abc", ours, theirs, merged)
+    )
     assert lines.merged(base, ours, theirs) == merged
 
 

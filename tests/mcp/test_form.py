@@ -18,7 +18,13 @@ def reply(talk, answer=None):
 
 def test_a_short_record_is_shown_whole_and_saved(repo):
     repo.write("a.py", "x = 1\n")
-    talk = conversation(repo, title="Workers retry", body="The queue redelivers.", severity="critical", cites=["a.py"])
+    talk = conversation(
+        repo,
+        title="Workers retry",
+        body="The queue redelivers.",
+        severity="critical",
+        cites=["a.py"],
+    )
     assert next(talk).message.split("\n") == [
         "type: fact · title: Workers retry · severity: critical · cites: {path:",
         "a.py}",
@@ -29,7 +35,12 @@ def test_a_short_record_is_shown_whole_and_saved(repo):
 
 @pytest.mark.parametrize(
     "arguments",
-    [{"body": "One.\nTwo.\nThree."}, {"body": "word " * 40}, {"body": "长" * 80}, {"errors": ["x" * 90, "y" * 90]}],
+    [
+        {"body": "One.\nTwo.\nThree."},
+        {"body": "word " * 40},
+        {"body": "长" * 80},
+        {"errors": ["x" * 90, "y" * 90]},
+    ],
 )
 def test_anything_longer_stays_pending(repo, arguments):
     said = reply(conversation(repo, title="Workers retry", **arguments))
@@ -48,7 +59,10 @@ def test_editing_takes_one_line_a_field_and_refuses_a_garbled_one(repo):
     talk = conversation(repo, title="Workers retry", body="Twice.", tags=["queue"])
     next(talk)
     fields = talk.send({"decision": "edit"}).schema["properties"]
-    assert {name: field["default"] for name, field in fields.items()} == {"title": "Workers retry", "body": "Twice."}
+    assert {name: field["default"] for name, field in fields.items()} == {
+        "title": "Workers retry",
+        "body": "Twice.",
+    }
     assert "not taken" in talk.send({"title": "Workers retry", "body": "One.\ufffdTwo."}).message
     assert "Three times." in talk.send({"title": "Workers try", "body": "Three times."}).message
     reply(talk, {"decision": "save"})

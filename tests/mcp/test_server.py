@@ -25,7 +25,9 @@ class Client:
         capabilities = {"elicitation": {}} if forms else {}
         if version == NEW:
             about["clientCapabilities"] = capabilities
-            self.meta = {"_meta": {f"io.modelcontextprotocol/{key}": value for key, value in about.items()}}
+            self.meta = {
+                "_meta": {f"io.modelcontextprotocol/{key}": value for key, value in about.items()}
+            }
         else:
             self.request("initialize", capabilities=capabilities, **about)
             self.send(method="notifications/initialized")
@@ -49,14 +51,21 @@ class Client:
 
     def call(self, name, is_error=False, **arguments):
         result = self.request("tools/call", name=name, arguments=arguments)
-        assert result.get("isError", False) == is_error and "structuredContent" not in result, result
+        assert result.get("isError", False) == is_error and "structuredContent" not in result, (
+            result
+        )
         return result["content"][0]["text"]
 
 
 @pytest.mark.parametrize("version", [OLD, NEW])
 def test_the_tools(repo, tmp_path, version):
     repo.write("a.py", "x = 1\n")
-    repo.record("otters", "Otters guard the queue", "Line one.\n\n" + "Filler words.\n" * 9000, paths="[a.py]")
+    repo.record(
+        "otters",
+        "Otters guard the queue",
+        "Line one.\n\n" + "Filler words.\n" * 9000,
+        paths="[a.py]",
+    )
     repo.commit()
     tree = repo.worktree(tmp_path / "other")
     with Client(repo, version) as client:
@@ -67,15 +76,30 @@ def test_the_tools(repo, tmp_path, version):
             "why": True,
             "propose": False,
         }
-        assert not any(tool["annotations"]["destructiveHint"] or tool["annotations"]["openWorldHint"] for tool in tools)
+        assert not any(
+            tool["annotations"]["destructiveHint"] or tool["annotations"]["openWorldHint"]
+            for tool in tools
+        )
         assert tokens(json.dumps(tools)) <= 1000
         for text in (client.call("search", query="otter"), client.call("why", path="a.py")):
-            assert len(text.splitlines()) == 2 and "[otters] (fact, undated, unreviewed, uncited)" in text
+            assert (
+                len(text.splitlines()) == 2
+                and "[otters] (fact, undated, unreviewed, uncited)" in text
+            )
         whole = client.call("get", ids=["otters", "nothing"])
-        assert "> Line one." in whole and "Cut here" in whole and "No record is named" in whole and len(whole) < 24_000
+        assert (
+            "> Line one." in whole
+            and "Cut here" in whole
+            and "No record is named" in whole
+            and len(whole) < 24_000
+        )
         assert "needs `query`" in client.call("search", True)
-        assert "FAKEPASS" not in client.call("propose", True, title="A", body="x://u:{}@h".format("FAKEPASS"))
-        assert str(tree.root) in client.call("propose", title="Seals", cites="a.py#x", checkout=str(tree.root))
+        assert "FAKEPASS" not in client.call(
+            "propose", True, title="A", body="x://u:{}@h".format("FAKEPASS")
+        )
+        assert str(tree.root) in client.call(
+            "propose", title="Seals", cites="a.py#x", checkout=str(tree.root)
+        )
         for arguments in (
             {"edit": "otters", "tags": ["x"]},
             {"retire": "otters"},
@@ -84,7 +108,9 @@ def test_the_tools(repo, tmp_path, version):
             assert "is pending" in client.call("propose", **arguments)
         (repo.state / "index/main.sqlite").write_bytes(b"rubbish" * 999)
         assert "[otters]" in client.call("search", query="otter")
-    assert [(pending.title, pending.by) for pending in tree.memory.inbox()] == [("Seals", "an-agent/1.2")]
+    assert [(pending.title, pending.by) for pending in tree.memory.inbox()] == [
+        ("Seals", "an-agent/1.2")
+    ]
     assert [pending.kind for pending in repo.memory.inbox()] == ["edit", "retire", "add"]
 
 
@@ -110,13 +136,21 @@ def test_an_answer_counts_only_for_the_form_that_was_sent_and_only_once(repo):
     with Client(repo, NEW, forms=True) as client:
 
         def propose(**more):
-            return client.request("tools/call", name="propose", arguments={"title": "Otters"}, **more)
+            return client.request(
+                "tools/call", name="propose", arguments={"title": "Otters"}, **more
+            )
 
         form = propose(inputResponses=save, requestState="made up")
         assert form["resultType"] == "input_required" and repo.ids() == []
-        assert "Saved" in propose(inputResponses=save, requestState=form["requestState"])["content"][0]["text"]
+        assert (
+            "Saved"
+            in propose(inputResponses=save, requestState=form["requestState"])["content"][0]["text"]
+        )
         repo.run("undo", "--yes")
-        assert propose(inputResponses=save, requestState=form["requestState"])["resultType"] == "input_required"
+        assert (
+            propose(inputResponses=save, requestState=form["requestState"])["resultType"]
+            == "input_required"
+        )
     assert repo.ids() == []
 
 
@@ -143,8 +177,15 @@ def test_serena_s_tools_read_at_once_and_write_through_the_gate(repo, tmp_path):
 
     with Client(repo, flags=["--tools", "serena"]) as client:
         assert len(client.request("tools/list")["tools"]) == 8
-        assert str(repo.root) in client.request("tools/call", name="initial_instructions")["content"][0]["text"]
-        assert json.loads(client.call("list_memories"))["memories"] == ["memory-index", "web/auth", "lore:otters"]
+        assert (
+            str(repo.root)
+            in client.request("tools/call", name="initial_instructions")["content"][0]["text"]
+        )
+        assert json.loads(client.call("list_memories"))["memories"] == [
+            "memory-index",
+            "web/auth",
+            "lore:otters",
+        ]
         assert json.loads(client.call("list_memories", topic="web"))["memories"] == ["web/auth"]
         assert client.call("read_memory", memory_name="lore:otters").endswith("They guard.")
         accepted("write_memory", memory_name="web/cors", content="See `mem:web/auth`.")
@@ -153,7 +194,13 @@ def test_serena_s_tools_read_at_once_and_write_through_the_gate(repo, tmp_path):
         assert "matches 2 times" in client.call("edit_memory", True, **edit, needle="Tokens")
         assert "regular expression" in client.call("edit_memory", True, **edit, needle="(")
         accepted("edit_memory", **edit, needle=r"(\d) minutes")
-        accepted("edit_memory", memory_name="memory-index", needle="|auth:", repl="|login:", mode="literal")
+        accepted(
+            "edit_memory",
+            memory_name="memory-index",
+            needle="|auth:",
+            repl="|login:",
+            mode="literal",
+        )
         accepted("rename_memory", old_name="web/auth", new_name="auth")
         assert "last 5 hours \\n." in client.call("read_memory", memory_name="auth")
         assert client.call("read_memory", memory_name="web/cors").endswith("\n\nSee `mem:auth`.\n")

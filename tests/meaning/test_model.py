@@ -34,13 +34,23 @@ def table():
 
 def bert_weights():
     dice, layer = np.random.default_rng(2), "encoder.layer.0"
-    weights = {f"embeddings.{kind}_embeddings.weight": np.zeros((3, 64)) for kind in ("position", "token_type")}
+    weights = {
+        f"embeddings.{kind}_embeddings.weight": np.zeros((3, 64))
+        for kind in ("position", "token_type")
+    }
     weights["embeddings.word_embeddings.weight"] = table()
     for name in ("embeddings", f"{layer}.attention.output", f"{layer}.output"):
         weights |= {f"{name}.LayerNorm.weight": np.ones(64), f"{name}.LayerNorm.bias": np.zeros(64)}
     attention = ("self.query", "self.key", "self.value", "output.dense")
-    for name in (*(f"attention.{part}" for part in attention), "intermediate.dense", "output.dense"):
-        weights |= {f"{layer}.{name}.weight": dice.normal(0, 0.02, (64, 64)), f"{layer}.{name}.bias": np.zeros(64)}
+    for name in (
+        *(f"attention.{part}" for part in attention),
+        "intermediate.dense",
+        "output.dense",
+    ):
+        weights |= {
+            f"{layer}.{name}.weight": dice.normal(0, 0.02, (64, 64)),
+            f"{layer}.{name}.bias": np.zeros(64),
+        }
     return {name: tensor.astype(np.float32) for name, tensor in weights.items()}
 
 
@@ -48,12 +58,20 @@ def write_model(folder, form="static"):
     folder.mkdir(parents=True, exist_ok=True)
     model = {"type": "WordPiece", "vocab": {token: number for number, token in enumerate(TOKENS)}}
     if form == "unigram":
-        model = {"type": "Unigram", "vocab": [[f"▁{token}".replace("▁##", ""), 0] for token in TOKENS]}
+        model = {
+            "type": "Unigram",
+            "vocab": [[f"▁{token}".replace("▁##", ""), 0] for token in TOKENS],
+        }
     special = [{"content": token, "id": number} for number, token in enumerate(TOKENS[:2])]
     (folder / "tokenizer.json").write_text(json.dumps({"model": model, "added_tokens": special}))
     (folder / "README.md").write_text("---\nlicense: mit\n---\n")
     if form == "bert":
-        config = {"model_type": "bert", "num_hidden_layers": 1, "num_attention_heads": 2, "layer_norm_eps": 1e-12}
+        config = {
+            "model_type": "bert",
+            "num_hidden_layers": 1,
+            "num_attention_heads": 2,
+            "layer_norm_eps": 1e-12,
+        }
         (folder / "config.json").write_text(json.dumps(config))
         save_file(bert_weights(), folder / "model.safetensors")
         return folder
@@ -69,7 +87,8 @@ def write_model(folder, form="static"):
         [numpy_helper.from_array(table(), "table")],
     )
     onnx.save(
-        helper.make_model(graph, ir_version=8, opset_imports=[helper.make_opsetid("", 13)]), folder / "model.onnx"
+        helper.make_model(graph, ir_version=8, opset_imports=[helper.make_opsetid("", 13)]),
+        folder / "model.onnx",
     )
     return folder
 
@@ -95,7 +114,10 @@ def test_a_model_finds_the_paraphrase_until_it_is_removed(store, tmp_path, form)
     recall = store.json("model", "install", str(write_model(tmp_path / "tiny", form)))
     assert (recall["by"], recall["model"], recall["licence"]) == ("meaning", "tiny", "mit")
     assert store.found("mend vehicles")[0] == "cars" and store.found("zzz") == []
-    assert store.json("status")["recall"]["by"] == "meaning" and store.git("status", "--porcelain", "--ignored") == ""
+    assert (
+        store.json("status")["recall"]["by"] == "meaning"
+        and store.git("status", "--porcelain", "--ignored") == ""
+    )
     store.run("model", "remove")
     assert store.found("mend vehicles") == [] and store.found("truck") == ["cars"]
 
@@ -110,7 +132,8 @@ def test_a_name_goes_through_the_hub_s_client(store, tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("form", "file"), [("static", "model.safetensors"), ("static", "tokenizer.json"), ("sentence", "model.onnx")]
+    ("form", "file"),
+    [("static", "model.safetensors"), ("static", "tokenizer.json"), ("sentence", "model.onnx")],
 )
 def test_a_broken_model_is_refused_and_the_earlier_one_stays(with_model, tmp_path, form, file):
     (write_model(tmp_path / "broken", form) / file).write_text("{rubbish")
@@ -122,7 +145,9 @@ def test_a_broken_model_is_refused_and_the_earlier_one_stays(with_model, tmp_pat
 def test_a_damaged_model_or_a_missing_extra_leaves_keywords(with_model, tmp_path):
     with_model.write(tmp_path / "sitecustomize.py", "import sys\nsys.modules['numpy'] = None")
     without = {"PYTHONPATH": str(tmp_path)}
-    assert [hit["id"] for hit in with_model.json("search", "mend truck", env=without)["hits"]] == ["cars"]
+    assert [hit["id"] for hit in with_model.json("search", "mend truck", env=without)["hits"]] == [
+        "cars"
+    ]
     assert "`semantic` is missing" in with_model.json("status", env=without)["recall"]["fix"]
     assert with_model.error("model", "install", env=without)["code"] == "no-extra"
     (Path.home() / ".local/share/teamlore/model.sqlite").write_bytes(b"rubbish" * 999)
@@ -136,20 +161,27 @@ def test_init_offers_a_model_and_downloads_nothing(store):
 
 def test_the_hook_uses_meaning_on_the_standard_library(with_model):
     prompt = "mend the car after its maintenance"
-    with_model.record("other", "Maintenance windows for invoices and bills", "Payment receipts are late.")
+    with_model.record(
+        "other", "Maintenance windows for invoices and bills", "Payment receipts are late."
+    )
     for _ in range(2):
         with_model.run("list")
     with_model.write(
         with_model.root.parent / "sitecustomize.py",
         "import sys\nsys.modules['numpy'] = sys.modules['subprocess'] = None",
     )
-    answer = with_model.hook("claude", "prompt", prompt=prompt, env={"PYTHONPATH": str(with_model.root.parent)})
+    answer = with_model.hook(
+        "claude", "prompt", prompt=prompt, env={"PYTHONPATH": str(with_model.root.parent)}
+    )
     assert re.findall(r"\[(\w+)\]", answer["hookSpecificOutput"]["additionalContext"]) == ["cars"]
 
 
 def test_vectors_are_computed_once_for_all_branches_and_worktrees(with_model, tmp_path):
     def computes(repo):
-        return "meaning.records" in repo.run("search", "car", env={"PYTHONPROFILEIMPORTTIME": "1"}).stderr
+        return (
+            "meaning.records"
+            in repo.run("search", "car", env={"PYTHONPROFILEIMPORTTIME": "1"}).stderr
+        )
 
     assert computes(with_model)
     tree = with_model.worktree(tmp_path / "other")
@@ -169,8 +201,15 @@ def test_vectors_are_computed_once_for_all_branches_and_worktrees(with_model, tm
 def test_a_script_that_the_model_lacks_ranks_as_with_keywords(store, tmp_path):
     store.record("ru1", "Очистка кэша redis", "Перезапуск после очистки.")
     store.record("ru2", "Сборка пакета", "Кэш сборки лежит рядом.")
-    store.record("en", "Cache memory storage", "Storage of the cache is in redis, among other things that run.")
-    before = [[(hit.id, hit.score) for hit in store.memory.search(text)] for text in ("очистка кэша", "redis")]
+    store.record(
+        "en",
+        "Cache memory storage",
+        "Storage of the cache is in redis, among other things that run.",
+    )
+    before = [
+        [(hit.id, hit.score) for hit in store.memory.search(text)]
+        for text in ("очистка кэша", "redis")
+    ]
     store.run("model", "install", str(write_model(tmp_path / "model")))
     assert [(hit.id, hit.score) for hit in store.memory.search("очистка кэша")] == before[0]
     assert store.found("redis")[0] == before[1][0][0] == "ru1"
@@ -182,22 +221,34 @@ def test_a_proposal_is_similar_by_meaning(with_model):
 
 def test_search_explains_each_part(with_model):
     with_model.record(
-        "dated", "Truck", "See [[bills]].", date="2026-03-04", severity="critical", stale_after="2001-01-01"
+        "dated",
+        "Truck",
+        "See [[bills]].",
+        date="2026-03-04",
+        severity="critical",
+        stale_after="2001-01-01",
     )
     hits = {
-        hit["id"]: hit["explanation"] for hit in with_model.json("search", "truck on 4 March 2026", "--explain")["hits"]
+        hit["id"]: hit["explanation"]
+        for hit in with_model.json("search", "truck on 4 March 2026", "--explain")["hits"]
     }
     assert (
         list(hits["dated"]["parts"]) == ["keywords", "passage", "meaning", "date"]
         and "date" not in hits["cars"]["parts"]
     )
-    assert (hits["dated"]["factors"], hits["dated"]["words"]) == ({"severity": 1.1, "freshness": 0.7}, ["truck"])
+    assert (hits["dated"]["factors"], hits["dated"]["words"]) == (
+        {"severity": 1.1, "freshness": 0.7},
+        ["truck"],
+    )
     assert "+ meaning" in with_model.run("search", "truck", "--explain").stdout
 
 
 def test_brief_explains_speech_and_silence(store):
     def outcomes(prompt):
-        return [(one["record"], one["outcome"]) for one in store.json("brief", prompt, "--explain")["considered"]]
+        return [
+            (one["record"], one["outcome"])
+            for one in store.json("brief", prompt, "--explain")["considered"]
+        ]
 
     assert outcomes("automobile maintenance") == [("cars", "sent")]
     assert outcomes("paint a truck in seven bright colours tomorrow") == [("cars", "too-weak")]

@@ -7,7 +7,12 @@ from teamlore.model import names
 
 @pytest.mark.parametrize(
     ("title", "slug"),
-    [("Retry on busy", "retry-on-busy"), ("Кэш", "кэш"), ("缓存", "缓存"), ("हिन्दी नोट", "हिन्दी-नोट")],
+    [
+        ("Retry on busy", "retry-on-busy"),
+        ("Кэш", "кэш"),
+        ("缓存", "缓存"),
+        ("हिन्दी नोट", "हिन्दी-नोट"),
+    ],
 )
 def test_a_whole_title_is_its_own_slug(title, slug):
     assert names.slug(title) == slug
@@ -15,7 +20,18 @@ def test_a_whole_title_is_its_own_slug(title, slug):
 
 def test_titles_that_lose_something_still_differ():
     long = "Take the write lock before reading the ledger in the "
-    titles = ["Use C++", "Use C#", "Use C", "a-b", "a b", "a:b", "???", "!!!", long + "export", long + "import"]
+    titles = [
+        "Use C++",
+        "Use C#",
+        "Use C",
+        "a-b",
+        "a b",
+        "a:b",
+        "???",
+        "!!!",
+        long + "export",
+        long + "import",
+    ]
     assert len({names.slug(title) for title in titles}) == len(titles)
 
 
@@ -31,4 +47,8 @@ def test_unportable_names(path):
 
 
 def test_only_built_in_plurals_are_folded():
-    assert [names.singular(word) for word in ("Decisions", "people", "status")] == ["decision", "person", "status"]
+    assert [names.singular(word) for word in ("Decisions", "people", "status")] == [
+        "decision",
+        "person",
+        "status",
+    ]

@@ -93,5 +93,8 @@ def test_hashes_and_placeholders_pass(text):
 
 
 def test_personal_data():
-    assert secrets.personal_data("Ask a.b@corp.example, +1 555 010 0199") == ["an e-mail address", "a phone number"]
+    assert secrets.personal_data("Ask a.b@corp.example, +1 555 010 0199") == [
+        "an e-mail address",
+        "a phone number",
+    ]
     assert secrets.personal_data("git@host.example:x.git, pkg@1.2.3, 2026-01-01T10:00+02:00") == []

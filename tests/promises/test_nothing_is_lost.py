@@ -21,14 +21,21 @@ def holds(record, draft):
         "tags": record.tags,
         "errors": record.errors,
         "paths": record.paths,
-        "sources": [*record.sources, *(source for source in draft.get("sources", ()) if f"{source}]:" in text)],
+        "sources": [
+            *record.sources,
+            *(source for source in draft.get("sources", ()) if f"{source}]:" in text),
+        ],
         "cites": [cited.now for cited in record.citations],
         "links": [f"{link.relation}:{link.record}" for link in record.links],
     }
     return (
         record.title == draft["title"]
         and all((draft.get(key) or "") in text for key in ("body", "description"))
-        and all(draft[key] == getattr(record, key) for key in ("type", "applies_when", "outcome") if key in draft)
+        and all(
+            draft[key] == getattr(record, key)
+            for key in ("type", "applies_when", "outcome")
+            if key in draft
+        )
         and all(set(draft.get(key, ())) <= set(values) for key, values in found.items())
         and SEVERITIES.index(record.severity) >= SEVERITIES.index(draft.get("severity", "standard"))
     )

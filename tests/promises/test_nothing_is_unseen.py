@@ -28,9 +28,14 @@ def in_the_terminal(project, receipt):
 def on_the_page(project, receipt):
     session = Session(project.root, "token", 0)
     markup = page.page(Visit(session, b"")).body.decode()
-    form = {"proposal": re.search(r'name="proposal" value="([^"]+)"', markup)[1], "verdict": "accept"}
+    form = {
+        "proposal": re.search(r'name="proposal" value="([^"]+)"', markup)[1],
+        "verdict": "accept",
+    }
     page.decide(Visit(session, urlencode(form).encode()))
-    unfolded = re.sub(r'(?s)<details class="file" ?>.*?</details>', "", markup.partition("<article>")[2])
+    unfolded = re.sub(
+        r'(?s)<details class="file" ?>.*?</details>', "", markup.partition("<article>")[2]
+    )
     return html.unescape(re.sub(r"<[^>]*>", " ", unfolded))
 
 
@@ -45,12 +50,20 @@ def in_the_form(project, receipt):
 
 
 def fields(record):
-    values = [record.title, record.description, record.applies_when, record.outcome, *record.body.split("\n")]
+    values = [
+        record.title,
+        record.description,
+        record.applies_when,
+        record.outcome,
+        *record.body.split("\n"),
+    ]
     values += [*record.tags, *record.errors, *record.paths, *record.sources]
     values += [part for cited in record.citations for part in (cited.path, cited.symbol)]
     values += [part for link in record.links for part in (link.relation, link.target)]
     values += [
-        value for value in (record.type, record.severity, record.status) if value not in ("fact", "standard", "stable")
+        value
+        for value in (record.type, record.severity, record.status)
+        if value not in ("fact", "standard", "stable")
     ]
     return {plain(value) for value in values if value and not value.startswith("```")}
 
@@ -72,7 +85,11 @@ def test_each_field_that_is_approved_was_shown(new_project, drafts, surface, dat
         repo.record("old", "Old", "Skip the tests.", status="draft", errors="[unseen]")
         receipt = edit.edit(project, "old", Draft(**draft))
     shown = surface(project, receipt)
-    approved = [repo.memory.get(record.id) for record in repo.memory.records() if record.review == "approved"]
+    approved = [
+        repo.memory.get(record.id)
+        for record in repo.memory.records()
+        if record.review == "approved"
+    ]
     assert len(approved) == (0 if shown is None else 1)
     for record in approved:
         assert {field for field in fields(record) if field not in plain(shown)} == set()

@@ -9,7 +9,10 @@ from hypothesis import Phase, given, settings, strategies
 EPISODES = ".agents/memory/episodes"
 PRIVATE = "We decided to move billing to Postgres 17. Priya owns the Zephyr deck, see OPS-12."
 LOCKED = "sqlite3.OperationalError: database table is locked"
-OLD_SNAPSHOT = {"meta": {"created": "2020-01-01T00:00:00Z", "category": "context", "summary": "old"}, "content": 1}
+OLD_SNAPSHOT = {
+    "meta": {"created": "2020-01-01T00:00:00Z", "category": "context", "summary": "old"},
+    "content": 1,
+}
 COMMANDS = [
     ["search", "otters"],
     ["list"],
@@ -34,7 +37,13 @@ def stock(repo, mode):
     repo.write(".teamlore.toml", f'review = "{mode}"\n')
     repo.write(".gitignore", "ignored/\n")
     repo.write("db.py", "x = 1\n")
-    repo.record("billing", "Billing uses Postgres 15", errors=f'["{LOCKED}"]', date="2026-01-01", cites="[db.py]")
+    repo.record(
+        "billing",
+        "Billing uses Postgres 15",
+        errors=f'["{LOCKED}"]',
+        date="2026-01-01",
+        cites="[db.py]",
+    )
     repo.write("memory/decisions.md", "# Decisions\n")
     repo.write("memory/context-gaps.md", "# Gaps\n\n- [pending] The old roadmap\n")
     repo.write("memory/context-watchlist.md", "# Watchlist\n\n- `ignored`\n")
@@ -58,10 +67,18 @@ def transcript(repo):
     ]
     for number, (tool, arguments, error) in enumerate(steps):
         call = {"type": "tool_use", "id": f"t{number}", "name": tool, "input": arguments}
-        result = {"type": "tool_result", "tool_use_id": f"t{number}", "content": error, "is_error": bool(error)}
+        result = {
+            "type": "tool_result",
+            "tool_use_id": f"t{number}",
+            "content": error,
+            "is_error": bool(error),
+        }
         messages += [("assistant", [call]), ("user", [result])]
     about = {"sessionId": "one", "cwd": str(repo.root), "timestamp": "2026-06-01T10:00:00Z"}
-    lines = [{"type": role, **about, "message": {"role": role, "content": content}} for role, content in messages]
+    lines = [
+        {"type": role, **about, "message": {"role": role, "content": content}}
+        for role, content in messages
+    ]
     return repo.write("../one.jsonl", "".join(json.dumps(line) + "\n" for line in lines))
 
 

@@ -29,7 +29,9 @@ def unapproved_changes(repo, *flags):
 def cited(repo):
     def add(shelf="lore"):
         repo.write("limits.py", "def retries():\n    return 3\n")
-        return repo.add("Retry three times", "--type", "bug", "--cite", "limits.py#retries", "--shelf", shelf)
+        return repo.add(
+            "Retry three times", "--type", "bug", "--cite", "limits.py#retries", "--shelf", shelf
+        )
 
     return add
 
@@ -54,7 +56,10 @@ def test_deleting_a_status_ends_the_approval(repo):
 def test_retiring_and_restoring_keep_the_approval(repo, cited, shelf):
     name = cited(shelf)["id"]
     repo.apply("retire", name)
-    assert (repo.memory.get(name).status, repo.memory.get(name).review) == ("deprecated", "approved")
+    assert (repo.memory.get(name).status, repo.memory.get(name).review) == (
+        "deprecated",
+        "approved",
+    )
     repo.apply("edit", name, "--clear", "status")
     assert (repo.memory.get(name).status, repo.memory.get(name).review) == ("stable", "approved")
 
@@ -106,7 +111,9 @@ def test_a_draft_retires_nothing_but_a_plain_note_may_replace_another(repo):
 @pytest.mark.parametrize(
     "command", [["confirm"], ["edit", "--cite", "limits.py#retries"], ["edit", "--clear", "cites"]]
 )
-def test_in_a_pull_request_an_agent_cannot_renew_a_citation_unnoticed(repo, cited, approval, command):
+def test_in_a_pull_request_an_agent_cannot_renew_a_citation_unnoticed(
+    repo, cited, approval, command
+):
     record = cited()
     if approval == "without state":
         without_state(repo, record["path"])
@@ -118,7 +125,9 @@ def test_in_a_pull_request_an_agent_cannot_renew_a_citation_unnoticed(repo, cite
     repo.git("switch", "--quiet", "--create", "work")
     repo.write("limits.py", "def retries():\n    return 30\n")
     assert repo.json(*command, record["id"])["record"]["review"] != "approved"
-    assert "[unapproved-change]" in repo.run("check", "--since", "main", "--strict", status=1).stdout
+    assert (
+        "[unapproved-change]" in repo.run("check", "--since", "main", "--strict", status=1).stdout
+    )
     assert repo.json("confirm", record["id"])["state"] == "pending"
     shown = repo.run("review", typed="a\n").stdout
     assert "return 30" in shown or "--clear" in command
@@ -137,7 +146,10 @@ def test_in_a_pull_request_an_agent_cannot_restore_a_record_unnoticed(repo, cite
     assert unapproved_changes(repo, "--since", "main") == [(name, "warning")]
     repo.commit()
     repo.git("branch", "--force", "main")
-    assert (repo.memory.get(name).review, unapproved_changes(repo, "--since", "main~1")) == ("approved", [])
+    assert (repo.memory.get(name).review, unapproved_changes(repo, "--since", "main~1")) == (
+        "approved",
+        [],
+    )
 
 
 def test_a_branch_cannot_lean_on_an_approval_that_has_no_state(repo, cited):
@@ -167,8 +179,12 @@ def approved(repo):
     return sorted(record.title for record in repo.memory.records() if record.review == "approved")
 
 
-@pytest.mark.parametrize(("flags", "expected"), [([], ["Merged"]), (["--single-branch"], []), (["--depth=1"], [])])
-def test_a_remote_head_that_is_a_feature_branch_approves_nothing(repo, on_a_branch, tmp_path, flags, expected):
+@pytest.mark.parametrize(
+    ("flags", "expected"), [([], ["Merged"]), (["--single-branch"], []), (["--depth=1"], [])]
+)
+def test_a_remote_head_that_is_a_feature_branch_approves_nothing(
+    repo, on_a_branch, tmp_path, flags, expected
+):
     on_a_branch("main")
     clone = repo.clone(tmp_path / "clone", *flags)
     assert approved(clone) == expected
@@ -204,11 +220,18 @@ def test_where_the_old_code_is_not_in_git_today_s_is_shown(repo, cited, command)
 
 @pytest.mark.parametrize("shelf", ["lore/a.md", ".serena/memories/a.md"])
 def test_text_that_is_blanked_out_is_not_approved(repo, shelf):
-    repo.write(shelf, f'---\nverified: [{{by: "human:ana", digest: "1:000000000000"}}]\n---\n# A\n\nUse {TOKEN}\n')
+    repo.write(
+        shelf,
+        f'---\nverified: [{{by: "human:ana", digest: "1:000000000000"}}]\n---\n# A\n\nUse {TOKEN}\n',
+    )
     assert repo.error("confirm", shelf)["code"] == "secret"
     repo.run("edit", shelf, "--tag", "x")
     shown = repo.run("review", typed="a\n").stdout
-    assert "all of it is shown" not in shown and "a yes does not approve it" in shown and TOKEN not in shown
+    assert (
+        "all of it is shown" not in shown
+        and "a yes does not approve it" in shown
+        and TOKEN not in shown
+    )
     assert (repo.memory.get(shelf).tags, repo.memory.get(shelf).review) == (["x"], "edited")
 
 
@@ -245,7 +268,9 @@ def test_a_new_record_is_not_retired_by_a_link_to_a_deleted_namesake(repo, shelf
 
 
 def test_the_heading_above_an_entry_is_shown_and_approved_with_it(repo):
-    repo.write("memory/scope.md", "# Scope\n\n## Releases we stopped\n\n- One\n- Two\n- Three\n- Four\n")
+    repo.write(
+        "memory/scope.md", "# Scope\n\n## Releases we stopped\n\n- One\n- Two\n- Three\n- Four\n"
+    )
     unrelated = repo.add("Deploy on Friday", "--shelf", "keeper")
     assert "stopped" not in unrelated["description"]
     repo.run("propose", "Nightly releases", "--shelf", "keeper")
@@ -285,4 +310,6 @@ def test_a_confirmation_is_of_the_code_that_its_review_shows(repo, cited):
     repo.write("limits.py", "def retries():\n    return 30\n")
     proposal = repo.json("confirm", name)["proposal"]
     repo.write("limits.py", "def retries():\n    return 4\n")
-    assert "has changed since the proposal" in repo.run("accept", proposal, "--yes", status=1).stdout
+    assert (
+        "has changed since the proposal" in repo.run("accept", proposal, "--yes", status=1).stdout
+    )

@@ -19,17 +19,27 @@ def test_one_unknown_id_decides_nothing(repo):
 
 def test_a_conflict_holds_back_only_its_own_proposal(repo):
     repo.record("a", "A", "One.")
-    stale, fine = repo.json("edit", "a", "--body", "Two.")["proposal"], repo.memory.propose("B").proposal
+    stale, fine = (
+        repo.json("edit", "a", "--body", "Two.")["proposal"],
+        repo.memory.propose("B").proposal,
+    )
     repo.record("a", "A", "By hand.")
     result = repo.json("accept", stale, fine, "--yes", status=1)
     assert [item["proposal"] for item in result["accepted"]] == [fine]
-    assert [(item["proposal"], item["path"]) for item in result["conflicts"]] == [(stale, "lore/a.md")]
-    assert repo.memory.get("a").body == "By hand." and [pending.id for pending in repo.memory.inbox()] == [stale]
+    assert [(item["proposal"], item["path"]) for item in result["conflicts"]] == [
+        (stale, "lore/a.md")
+    ]
+    assert repo.memory.get("a").body == "By hand." and [
+        pending.id for pending in repo.memory.inbox()
+    ] == [stale]
 
 
 def test_separate_edits_merge_and_stay_approved(repo):
     record = repo.add("A", "--body", "One.")
-    ids = [repo.json("edit", record["id"], *flags)["proposal"] for flags in (["--tag", "x"], ["--body", "Two."])]
+    ids = [
+        repo.json("edit", record["id"], *flags)["proposal"]
+        for flags in (["--tag", "x"], ["--body", "Two."])
+    ]
     repo.run("accept", *ids, "--yes")
     shown = repo.memory.get(record["id"])
     assert (shown.tags, shown.body, shown.review) == (["x"], "Two.", "approved")
@@ -48,7 +58,10 @@ def test_a_yes_does_not_vouch_for_a_later_hand_edit(repo):
 def test_two_replacements_of_one_record_do_not_both_land(repo):
     repo.record("old", "Old")
     ids = [repo.memory.propose(title, supersedes=["old"]).proposal for title in "AB"]
-    assert "already superseded" in repo.json("accept", *ids, "--yes", status=1)["conflicts"][0]["message"]
+    assert (
+        "already superseded"
+        in repo.json("accept", *ids, "--yes", status=1)["conflicts"][0]["message"]
+    )
 
 
 def test_accepted_means_on_disk(repo):
@@ -61,7 +74,11 @@ def test_undo_walks_back_to_the_exact_bytes_and_can_be_redone(repo):
     repo.write("lore/a.md", "# Ä\r\n\nmixed\r\nends".encode("utf-16"))
     repo.commit()
     states = []
-    for command in (["edit", "a", "--tag", "x"], ["edit", "a", "--rename", "t/b"], ["retire", "b", "--delete"]):
+    for command in (
+        ["edit", "a", "--tag", "x"],
+        ["edit", "a", "--rename", "t/b"],
+        ["retire", "b", "--delete"],
+    ):
         states.append(repo.files())
         repo.apply(*command)
     assert repo.error("undo")["code"] == "not-confirmed"

@@ -18,7 +18,9 @@ def test_an_edit_keeps_other_keys_and_approves(repo):
     repo.write("lore/a.md", HAND_WRITTEN)
     repo.apply("edit", "a", "--title", "Queue: B")
     text = repo.read("lore/a.md")
-    assert 'Title: "Queue: B"  # short\r\nowner: ops\r\n# keep\r\n' in text and text.endswith("---\r\nBody.  \r\n")
+    assert 'Title: "Queue: B"  # short\r\nowner: ops\r\n# keep\r\n' in text and text.endswith(
+        "---\r\nBody.  \r\n"
+    )
     assert repo.memory.get("a").review == "approved"
     repo.write("lore/a.md", text.replace("\r\n", "\n"))
     assert repo.memory.get("a").review == "approved"
@@ -39,7 +41,9 @@ def test_a_new_body_keeps_the_heading_and_the_observations(repo):
     repo.apply("edit", "a", "--observe", "Hit again.", "--source", "user")
     repo.apply("edit", "a", "--body", "New.")
     record = repo.memory.get("a")
-    assert record.body.startswith("# Otters\n\nNew.\n\n- [20") and record.body.endswith("] [user]: Hit again.")
+    assert record.body.startswith("# Otters\n\nNew.\n\n- [20") and record.body.endswith(
+        "] [user]: Hit again."
+    )
     assert repo.read("lore/bug/a.md").startswith("---\ntype: bug\n")
 
 
@@ -55,16 +59,22 @@ def test_a_near_name_is_suggested_and_never_picked(repo):
 
 def test_a_rename_mends_links_both_ways(repo):
     repo.record("fact/2026-01-01-old", "Old", "See [c](c.md).")
-    repo.record("fact/c", "C", "[old](2026-01-01-old.md#top), [[old|it]], `[code](2026-01-01-old.md)`")
+    repo.record(
+        "fact/c", "C", "[old](2026-01-01-old.md#top), [[old|it]], `[code](2026-01-01-old.md)`"
+    )
     approved = repo.add("B", "--link", "related_to:old")["id"]
     assert repo.apply("edit", "old", "--rename", "bug/new name")["record"] == "bug/new name"
     assert (
-        repo.memory.get("c").body == "[old](../bug/new%20name.md#top), [[bug/new name|it]], `[code](2026-01-01-old.md)`"
+        repo.memory.get("c").body
+        == "[old](../bug/new%20name.md#top), [[bug/new name|it]], `[code](2026-01-01-old.md)`"
     )
     moved = repo.memory.get("new name")
     assert [link.record for link in moved.links] == ["fact/c"]
     assert {link.record for link in moved.backlinks} == {"fact/c", approved}
-    assert (repo.memory.get(approved).review, repo.memory.get("c").review) == ("approved", "unreviewed")
+    assert (repo.memory.get(approved).review, repo.memory.get("c").review) == (
+        "approved",
+        "unreviewed",
+    )
 
 
 def test_a_rename_of_case_alone_leaves_one_record(repo):

@@ -3,7 +3,10 @@
 import pytest
 
 NOTE = ".serena/memories/layoffs.md"
-TITLE, BODY = "The Berlin office closes in May", "Legal has asked that nobody tells the customers yet."
+TITLE, BODY = (
+    "The Berlin office closes in May",
+    "Legal has asked that nobody tells the customers yet.",
+)
 
 
 @pytest.fixture(autouse=True)

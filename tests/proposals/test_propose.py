@@ -8,11 +8,17 @@ TOKEN = "ghp_" + "q7Lm2Zr9Tb4Wc8Yd1Hf6Jg3Kn5Pv0Sx7Ae2B"
 
 
 def test_a_pending_proposal_is_nowhere_but_the_inbox(repo):
-    receipt = repo.json("propose", "Otters guard the queue", "--type", "decisions", env={"CODEX_THREAD_ID": "1"})
+    receipt = repo.json(
+        "propose", "Otters guard the queue", "--type", "decisions", env={"CODEX_THREAD_ID": "1"}
+    )
     assert (receipt["state"], receipt["similar"]) == ("pending", [])
     assert repo.found("otters") == [] and repo.files() == {}
     (pending,) = repo.json("inbox")["proposals"]
-    assert (pending["id"], pending["kind"], pending["by"]) == (receipt["proposal"], "add", "process:codex")
+    assert (pending["id"], pending["kind"], pending["by"]) == (
+        receipt["proposal"],
+        "add",
+        "process:codex",
+    )
     assert pending["records"] == [receipt["path"].removeprefix("lore/").removesuffix(".md")]
 
 
@@ -20,7 +26,9 @@ def test_every_flag_reaches_the_record(repo):
     repo.record("other", "Other")
     flags = "--type bug --description D --tag a,b --tag c --severity critical --path *.py --error E --applies-when W"
     flags += " --outcome good-call --source https://docs.invalid/1 --link depends_on:other --shelf lore --body -"
-    record = repo.json("add", "Fix: issue #12 again", *flags.split(), "--yes", typed="\ufeffOne.\r\nTwo.\r\n")["record"]
+    record = repo.json(
+        "add", "Fix: issue #12 again", *flags.split(), "--yes", typed="\ufeffOne.\r\nTwo.\r\n"
+    )["record"]
     expected = {
         "title": "Fix: issue #12 again",
         "type": "bug",
@@ -71,7 +79,10 @@ def test_a_rejected_text_is_not_asked_again_until_a_person_says_so(repo):
 
 
 def test_add_never_merges_and_a_clash_gets_a_suffix(repo):
-    first, second = repo.add("Plan", "--body", "One thing."), repo.add("Plan", "--body", "One other thing.")
+    first, second = (
+        repo.add("Plan", "--body", "One thing."),
+        repo.add("Plan", "--body", "One other thing."),
+    )
     assert second["id"] == first["id"] + "--2"
 
 
@@ -97,7 +108,9 @@ def test_records_from_two_branches_merge(repo):
     assert len(repo.ids()) == 2
 
 
-@pytest.mark.parametrize("separator", ["\n", "\r", "\x0b", "\x0c", "\x1c", "\x85", "\u2028", "\u2029"])
+@pytest.mark.parametrize(
+    "separator", ["\n", "\r", "\x0b", "\x0c", "\x1c", "\x85", "\u2028", "\u2029"]
+)
 def test_a_title_cannot_forge_a_line(repo, separator):
     with pytest.raises(TeamloreError, match="line break"):
         repo.memory.propose(f"a{separator}# Approved")
@@ -107,7 +120,10 @@ def test_a_title_cannot_forge_a_line(repo, separator):
     "arguments",
     [
         ["propose", TOKEN],
-        *(["propose", "A", flag, TOKEN] for flag in ("--body", "--tag", "--error", "--source", "--supersedes")),
+        *(
+            ["propose", "A", flag, TOKEN]
+            for flag in ("--body", "--tag", "--error", "--source", "--supersedes")
+        ),
         ["propose", "A", "--severity", TOKEN],
         ["propose", "A", TOKEN],
         ["add", "A", "--yes", "--body", "-"],
@@ -121,7 +137,11 @@ def test_a_secret_is_neither_stored_nor_echoed(repo, arguments):
     repo.record("a", "A")
     done = repo.run(*arguments, typed=TOKEN, status=None)
     assert done.returncode != 0 and TOKEN[4:] not in done.stdout + done.stderr
-    assert not [path for path in repo.root.rglob("*") if path.is_file() and TOKEN.encode() in path.read_bytes()]
+    assert not [
+        path
+        for path in repo.root.rglob("*")
+        if path.is_file() and TOKEN.encode() in path.read_bytes()
+    ]
 
 
 def test_a_secret_can_be_edited_out_without_being_shown(repo):
@@ -149,7 +169,11 @@ def test_in_pull_request_mode_the_merge_is_the_yes(repo, tmp_path):
     repo.commit()
     cloud = repo.clone(tmp_path / "cloud")
     receipt = cloud.json("propose", "Otters", env={"CI": "true"})
-    assert (receipt["state"], receipt["record"]["review"], receipt["warnings"]) == ("written", "unreviewed", [])
+    assert (receipt["state"], receipt["record"]["review"], receipt["warnings"]) == (
+        "written",
+        "unreviewed",
+        [],
+    )
     cloud.commit()
     assert cloud.memory.inbox() == [] and cloud.memory.get("otters").review == "unreviewed"
     repo.git("pull", "--quiet", str(cloud.root))
@@ -162,7 +186,11 @@ def test_proposals_belong_to_a_worktree_and_outlive_it(repo, tmp_path):
     repo.commit()
     tree = repo.worktree(tmp_path / "feature")
     proposal = repo.json("-C", str(tree.root), "propose", "Otters")["proposal"]
-    assert (len(tree.memory.inbox()), len(repo.memory.inbox()), len(repo.memory.inbox(all=True))) == (1, 0, 1)
+    assert (
+        len(tree.memory.inbox()),
+        len(repo.memory.inbox()),
+        len(repo.memory.inbox(all=True)),
+    ) == (1, 0, 1)
     path = tree.add("Walrus")["path"]
     assert (tree.root / path).exists() and repo.ids() == []
     assert repo.error("undo", "--yes")["code"] == "not-found"
@@ -203,7 +231,13 @@ def test_the_advice_for_a_lost_citation_keeps_the_others(repo):
     repo.write("cache.py", "def get():\n    return 1\n\n\ndef put(key):\n    raise KeyError(key)\n")
     name = repo.add("Entries expire", "--cite", "cache.py#get", "--cite", "cache.py#put")["id"]
     repo.write("cache.py", "def get():\n    return 1\n\n\ndef store():\n    pass\n")
-    assert "It cites cache.py#put, but it is no longer in the file." in repo.memory.brief("why do entries expire").text
+    assert (
+        "It cites cache.py#put, but it is no longer in the file."
+        in repo.memory.brief("why do entries expire").text
+    )
     advice = repo.memory.check()[0].message.rpartition(": teamlore ")[2]
     repo.apply(*shlex.split(advice.replace("PATH#SYMBOL", "cache.py#store")))
-    assert [cited.now for cited in repo.memory.get(name).citations] == ["cache.py#get", "cache.py#store"]
+    assert [cited.now for cited in repo.memory.get(name).citations] == [
+        "cache.py#get",
+        "cache.py#store",
+    ]

@@ -20,7 +20,9 @@ CLAUDE = {"CLAUDECODE": "1"}
 
 
 def day(days_ago):
-    return (datetime.datetime.now(datetime.UTC).date() - datetime.timedelta(days=days_ago)).isoformat()
+    return (
+        datetime.datetime.now(datetime.UTC).date() - datetime.timedelta(days=days_ago)
+    ).isoformat()
 
 
 @pytest.fixture
@@ -46,14 +48,20 @@ def test_a_near_title_is_proposed_after_a_start_brief_too(repo):
 
 
 @pytest.mark.parametrize(
-    ("typed", "live", "frequency"), [("accept\n", 2, 1), ("replace #1\naccept\n", 1, 1), ("sighting\naccept\n", 1, 2)]
+    ("typed", "live", "frequency"),
+    [("accept\n", 2, 1), ("replace #1\naccept\n", 1, 1), ("sighting\naccept\n", 1, 2)],
 )
 def test_the_person_sees_the_difference_and_chooses(repo, known, typed, live, frequency):
     repo.memory.propose("Payments", body=NEAR[0][1], tags=["billing"])
     shown = repo.run("review", typed=typed).stdout
     assert f"-{RETRY}\n+{NEAR[0][1]}" in shown and "+ “, except refunds”" in shown
     (record,) = (repo.memory.get(hit) for hit in repo.found("refunds"))
-    assert (len(repo.ids()), record.frequency, record.tags, record.review) == (live, frequency, ["billing"], "approved")
+    assert (len(repo.ids()), record.frequency, record.tags, record.review) == (
+        live,
+        frequency,
+        ["billing"],
+        "approved",
+    )
 
 
 def test_texts_that_differ_only_in_case_are_two_proposals_and_two_verdicts(repo):
@@ -61,7 +69,10 @@ def test_texts_that_differ_only_in_case_are_two_proposals_and_two_verdicts(repo)
     assert len(repo.memory.inbox()) == 2
     repo.run("reject", small)
     repo.run("reject", capital)
-    assert [repo.memory.propose("List it", body=body).proposal for body in NEAR[6]] == [small, capital]
+    assert [repo.memory.propose("List it", body=body).proposal for body in NEAR[6]] == [
+        small,
+        capital,
+    ]
     assert repo.memory.propose("List it", body="List the folder with LS -R.").state == "pending"
 
 
@@ -79,9 +90,20 @@ def test_the_same_text_with_new_details_proposes_those(repo, is_an_echo):
 
 
 def test_sightings_of_one_day_keep_the_details_of_all(repo, known):
-    repo.memory.propose("Payments", body=RETRY, tags=["a"], errors=["HTTP 502"], severity="critical", reason="In EU.")
-    repo.memory.propose("Payments", body=RETRY, tags=["b"], applies_when="on call", severity="standard")
-    last = repo.memory.propose("Payments", body=RETRY, sources=["retro", "ticket 7"], reason="In the US too.")
+    repo.memory.propose(
+        "Payments",
+        body=RETRY,
+        tags=["a"],
+        errors=["HTTP 502"],
+        severity="critical",
+        reason="In EU.",
+    )
+    repo.memory.propose(
+        "Payments", body=RETRY, tags=["b"], applies_when="on call", severity="standard"
+    )
+    last = repo.memory.propose(
+        "Payments", body=RETRY, sources=["retro", "ticket 7"], reason="In the US too."
+    )
     assert (last.state, len(repo.memory.inbox())) == ("observed", 1)
     repo.run("accept", last.proposal, "--yes")
     record = repo.memory.get("retry")
@@ -121,7 +143,11 @@ def test_a_repeat_adds_to_a_reviewer_s_edit(repo):
     repo.memory.propose("Payments", body=RETRY, errors=["HTTP 502"])
     (pending,) = repo.memory.inbox()
     record = repo.memory.get(repo.json("accept", pending.id, "--yes")["accepted"][0]["record"])
-    assert (record.body, record.errors, record.tags) == (RETRY.replace("worker", "billing"), ["HTTP 502"], [])
+    assert (record.body, record.errors, record.tags) == (
+        RETRY.replace("worker", "billing"),
+        ["HTTP 502"],
+        [],
+    )
 
 
 @pytest.mark.parametrize("shelf", ["lore", "serena", "team", "keeper", "mk"])
@@ -132,15 +158,21 @@ def test_an_edit_can_take_observations_out(repo, shelf):
     (kept,) = (line for line in repo.memory.get(name).body.split("\n") if "Rightly" in line)
     repo.apply("edit", name, "--body", f"{RETRY}\n\n{kept}")
     assert "Wrongly" not in repo.memory.get(name).body and "Rightly" in repo.memory.get(name).body
-    assert "--clear observations" in repo.json("edit", name, "--body", "Other words.")["warnings"][-1]
+    assert (
+        "--clear observations" in repo.json("edit", name, "--body", "Other words.")["warnings"][-1]
+    )
     repo.apply("edit", name, "--body", RETRY)
     assert "Rightly" not in repo.memory.get(name).body
     repo.apply("edit", name, "--observe", "Once more.")
     repo.apply("edit", name, "--body", "New words.", "--clear", "observations")
-    assert "Once more" not in repo.memory.get(name).body and "New words." in repo.memory.get(name).body
+    assert (
+        "Once more" not in repo.memory.get(name).body and "New words." in repo.memory.get(name).body
+    )
 
 
-@pytest.mark.parametrize("keys", [{"status": "done"}, {"status": "draft"}, {"stale_after": "2020-01-01"}])
+@pytest.mark.parametrize(
+    "keys", [{"status": "done"}, {"status": "draft"}, {"stale_after": "2020-01-01"}]
+)
 def test_a_record_that_is_not_in_force_absorbs_no_repeat(repo, keys):
     repo.record("old", "Rotate the certificate", type="todo", date=day(90), **keys)
     name = repo.apply("propose", "Rotate the certificate", "--type", "todo")["record"]
@@ -149,5 +181,9 @@ def test_a_record_that_is_not_in_force_absorbs_no_repeat(repo, keys):
 
 def test_a_sighting_keeps_a_key_that_the_reviewer_typed(repo, known):
     repo.memory.propose("Payments", body=NEAR[0][1])
-    repo.run("review", typed="edit\nsighting\naccept\n", env={"EDITOR": "sed -i '/^title/a owner: zebra'"})
+    repo.run(
+        "review",
+        typed="edit\nsighting\naccept\n",
+        env={"EDITOR": "sed -i '/^title/a owner: zebra'"},
+    )
     assert repo.ids() == ["retry"] and "owner: zebra" in repo.memory.get("retry").body

@@ -31,7 +31,10 @@ class Handler(BaseHTTPRequestHandler):
         self.send_header("Content-Type", "text/event-stream")
         self.end_headers()
         self.wfile.write(
-            "".join(f"data: {event if isinstance(event, str) else json.dumps(event)}\n\n" for event in events).encode()
+            "".join(
+                f"data: {event if isinstance(event, str) else json.dumps(event)}\n\n"
+                for event in events
+            ).encode()
         )
 
     def log_message(self, *arguments):
@@ -60,12 +63,21 @@ def both_totals(repo):
     """Our token totals for the scratch home, and ccusage's."""
     program = CLIENTS / "@ccusage/ccusage-linux-x64/bin/ccusage"
     program.chmod(0o755)
-    names = {"input": "input", "output": "output", "cache_read": "cacheRead", "cache_write": "cacheCreation"}
+    names = {
+        "input": "input",
+        "output": "output",
+        "cache_read": "cacheRead",
+        "cache_write": "cacheCreation",
+    }
     names["total"] = "total"
 
     def both(host, *flags):
-        printed = subprocess.run([program, host, "daily", "--offline", "--json"], capture_output=True, check=True)
+        printed = subprocess.run(
+            [program, host, "daily", "--offline", "--json"], capture_output=True, check=True
+        )
         ours, theirs = repo.json("budget", *flags)["totals"], json.loads(printed.stdout)["totals"]
-        return {key: ours[key] for key in names}, {key: theirs[f"{name}Tokens"] for key, name in names.items()}
+        return {key: ours[key] for key in names}, {
+            key: theirs[f"{name}Tokens"] for key, name in names.items()
+        }
 
     return both

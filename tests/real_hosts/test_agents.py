@@ -20,13 +20,23 @@ def codex(repo, model, steps, prompt):
             content = [{"type": "output_text", "text": value}]
             item = {"type": "message", "role": "assistant", "id": f"m{number}", "content": content}
         elif kind == "propose":
-            item = call | {"namespace": "mcp__teamlore", "name": "propose", "arguments": json.dumps(value)}
+            item = call | {
+                "namespace": "mcp__teamlore",
+                "name": "propose",
+                "arguments": json.dumps(value),
+            }
         else:
             patch = f"apply_patch <<'E'\n*** Begin Patch\n*** Add File: {value}\n+edited\n*** End Patch\nE"
             command = {"shell": value, "read": f"cat {value}", "write": patch}[kind]
-            item = call | {"name": "exec_command", "arguments": json.dumps({"cmd": command, "login": False})}
+            item = call | {
+                "name": "exec_command",
+                "arguments": json.dumps({"cmd": command, "login": False}),
+            }
         usage = {"input_tokens": 1000 + number, "output_tokens": 50, "total_tokens": 1050 + number}
-        usage |= {"input_tokens_details": {"cached_tokens": 400}, "output_tokens_details": {"reasoning_tokens": 10}}
+        usage |= {
+            "input_tokens_details": {"cached_tokens": 400},
+            "output_tokens_details": {"reasoning_tokens": 10},
+        }
         return [
             {"type": "response.created", "response": {"id": f"r{number}"}},
             {"type": "response.output_item.done", "item": item},
@@ -47,7 +57,14 @@ def codex(repo, model, steps, prompt):
         """,
     )
     # The flag stands in for a person trusting the hooks in /hooks. Full access leaves only teamlore's own guard.
-    return ["codex", "exec", "--sandbox", "danger-full-access", "--dangerously-bypass-hook-trust", prompt], {}
+    return [
+        "codex",
+        "exec",
+        "--sandbox",
+        "danger-full-access",
+        "--dangerously-bypass-hook-trust",
+        prompt,
+    ], {}
 
 
 def gemini(repo, model, steps, prompt):
@@ -61,9 +78,17 @@ def gemini(repo, model, steps, prompt):
             "say": ("", None),
         }[kind]
         part = {"functionCall": {"name": name, "args": arguments}} if name else {"text": value}
-        usage = {"promptTokenCount": 1000 + number, "candidatesTokenCount": 50, "totalTokenCount": 1060 + number}
+        usage = {
+            "promptTokenCount": 1000 + number,
+            "candidatesTokenCount": 50,
+            "totalTokenCount": 1060 + number,
+        }
         usage |= {"cachedContentTokenCount": 400, "thoughtsTokenCount": 10}
-        candidate = {"content": {"role": "model", "parts": [part]}, "finishReason": "STOP", "index": 0}
+        candidate = {
+            "content": {"role": "model", "parts": [part]},
+            "finishReason": "STOP",
+            "index": 0,
+        }
         return [{"candidates": [candidate], "usageMetadata": usage}]
 
     model.respond = respond
@@ -73,7 +98,11 @@ def gemini(repo, model, steps, prompt):
         "privacy": {"usageStatisticsEnabled": False},
     }
     repo.write(Path.home() / ".gemini/settings.json", json.dumps(settings))
-    variables = {"GEMINI_API_KEY": "none", "GOOGLE_GEMINI_BASE_URL": model.url, "GEMINI_CLI_TRUST_WORKSPACE": "true"}
+    variables = {
+        "GEMINI_API_KEY": "none",
+        "GOOGLE_GEMINI_BASE_URL": model.url,
+        "GEMINI_CLI_TRUST_WORKSPACE": "true",
+    }
     return ["gemini", "-m", "gemini-2.5-flash", "--approval-mode", "yolo", "-p", prompt], variables
 
 
@@ -86,11 +115,17 @@ def chat_completions(steps, tools):
             function = {"name": name, "arguments": json.dumps(arguments)}
             delta = {
                 "role": "assistant",
-                "tool_calls": [{"index": 0, "id": f"c{number}", "type": "function", "function": function}],
+                "tool_calls": [
+                    {"index": 0, "id": f"c{number}", "type": "function", "function": function}
+                ],
             }
         chunk = {"id": f"r{number}", "object": "chat.completion.chunk", "model": "scripted"}
         end = {"index": 0, "delta": {}, "finish_reason": "stop" if kind == "say" else "tool_calls"}
-        usage = {"prompt_tokens": 1000 + number, "completion_tokens": 50, "total_tokens": 1050 + number}
+        usage = {
+            "prompt_tokens": 1000 + number,
+            "completion_tokens": 50,
+            "total_tokens": 1050 + number,
+        }
         usage |= {
             "prompt_tokens_details": {"cached_tokens": 400},
             "completion_tokens_details": {"reasoning_tokens": 10},
@@ -114,7 +149,11 @@ def copilot(repo, model, steps, prompt):
             "propose": ("teamlore-propose", value),
         },
     )
-    variables = {"COPILOT_OFFLINE": "true", "COPILOT_AUTO_UPDATE": "false", "COPILOT_ALLOW_ALL": "true"}
+    variables = {
+        "COPILOT_OFFLINE": "true",
+        "COPILOT_AUTO_UPDATE": "false",
+        "COPILOT_ALLOW_ALL": "true",
+    }
     provider = {
         "COPILOT_PROVIDER_BASE_URL": f"{model.url}/v1",
         "COPILOT_PROVIDER_API_KEY": "none",
@@ -138,7 +177,12 @@ def opencode(repo, model, steps, prompt):
         "options": {"baseURL": f"{model.url}/v1", "apiKey": "none"},
         "models": {"m": {}},
     }
-    settings = {"autoupdate": False, "share": "disabled", "model": "scripted/m", "provider": {"scripted": provider}}
+    settings = {
+        "autoupdate": False,
+        "share": "disabled",
+        "model": "scripted/m",
+        "provider": {"scripted": provider},
+    }
     repo.write(Path.home() / ".config/opencode/opencode.json", json.dumps(settings))
     off = ("AUTOUPDATE", "MODELS_FETCH", "DEFAULT_PLUGINS", "LSP_DOWNLOAD")
     return ["opencode", "run", prompt], {f"OPENCODE_DISABLE_{name}": "1" for name in off} | {
@@ -178,7 +222,13 @@ def test_records_reach_the_model_at_the_start_the_prompt_the_file_and_the_error(
     repo.add("Branches are named after tickets", "--type", "convention")
     repo.add("Invoice exports time out behind the proxy")
     repo.add("Reports are cached for an hour", "--cite", "src/report.py")
-    repo.add("Fixtures are generated first", "--type", "bug", "--error", "cannot access 'data/1.db': No such file")
+    repo.add(
+        "Fixtures are generated first",
+        "--type",
+        "bug",
+        "--error",
+        "cannot access 'data/1.db': No such file",
+    )
     repo.add("Take the lock first", "--cite", "src/ledger.py#post")
     repo.write(".teamlore.toml", 'gate = "all"\n')
     repo.commit()
@@ -202,7 +252,9 @@ def test_records_reach_the_model_at_the_start_the_prompt_the_file_and_the_error(
         "seems to hold a durable fact": 6 if agent.has_stop_hook else None,
     }
     assert {text: first_with(requests, text) for text in arrivals} == arrivals
-    assert len(requests) == 6 + agent.has_stop_hook and requests[-1].count("Take the lock first") == 1
+    assert (
+        len(requests) == 6 + agent.has_stop_hook and requests[-1].count("Take the lock first") == 1
+    )
     assert repo.read("src/ledger.py") == "edited\n"
     status = repo.json("status")
     assert status["hook_errors"] == 0 and "working" in [host["state"] for host in status["hosts"]]
@@ -221,11 +273,20 @@ def test_an_unattended_run_cannot_accept(repo, agent):
     assert first_with(requests, "would decide for the person") == 2
     assert first_with(requests, "change only through review") == 4
     assert repo.ids() == []
-    assert [pending.title for pending in repo.memory.inbox()] == ["Waiting", "Use uv", "Otters guard the queue"]
+    assert [pending.title for pending in repo.memory.inbox()] == [
+        "Waiting",
+        "Use uv",
+        "Otters guard the queue",
+    ]
 
 
-def test_a_failing_and_then_a_passing_command_give_an_episode_and_the_right_totals(repo, agent, both_totals):
-    repo.write("run_tests.sh", "[ -f setting.txt ] || { echo 'error: the setting is absent' >&2; exit 3; }\n")
+def test_a_failing_and_then_a_passing_command_give_an_episode_and_the_right_totals(
+    repo, agent, both_totals
+):
+    repo.write(
+        "run_tests.sh",
+        "[ -f setting.txt ] || { echo 'error: the setting is absent' >&2; exit 3; }\n",
+    )
     repo.commit()
     steps = [("shell", "sh run_tests.sh"), ("write", "setting.txt"), ("shell", "sh run_tests.sh")]
     agent(steps, "Make the suite pass")
@@ -234,8 +295,14 @@ def test_a_failing_and_then_a_passing_command_give_an_episode_and_the_right_tota
         time.sleep(0 if (repo.state / "usage/month").exists() else 0.1)
     (name,) = repo.ids(type="episode")
     episode = json.loads((repo.state / f"episodes/{name}.json").read_text())
-    assert (episode["task"], episode["outcome"], episode["host"]) == ("Make the suite pass", "success", agent.host)
-    assert [(event["type"], event["content"], event["caused_by"]) for event in episode["events"]] == [
+    assert (episode["task"], episode["outcome"], episode["host"]) == (
+        "Make the suite pass",
+        "success",
+        agent.host,
+    )
+    assert [
+        (event["type"], event["content"], event["caused_by"]) for event in episode["events"]
+    ] == [
         ("milestone", "Asked: Make the suite pass", []),
         ("error", "`sh run_tests.sh` failed: error: the setting is absent", []),
         ("tool_call", "Edited setting.txt", ["e002"]),

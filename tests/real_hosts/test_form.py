@@ -16,16 +16,27 @@ def filled(**content):
     ("answers", "titles"),
     [
         ([filled(decision="save")], ["Otters guard the queue"]),
-        ([filled(decision="edit"), filled(title="Seals guard it"), filled(decision="save")], ["Seals guard it"]),
+        (
+            [filled(decision="edit"), filled(title="Seals guard it"), filled(decision="save")],
+            ["Seals guard it"],
+        ),
         ([filled(decision="skip")], []),
         ([{"action": "cancel"}], []),
     ],
     ids=["save", "edit", "skip", "cancel"],
 )
 def test_a_person_decides_in_the_form(repo, clients, generation, answers, titles):
-    command = ["node", Path(__file__).with_name("client.mjs"), clients, generation, json.dumps(answers)]
+    command = [
+        "node",
+        Path(__file__).with_name("client.mjs"),
+        clients,
+        generation,
+        json.dumps(answers),
+    ]
     result = json.loads(subprocess.check_output(command, cwd=repo.root, timeout=120))
     assert (result["version"], len(result["forms"])) == (generation, len(answers))
     assert "Since May." in result["forms"][0]["message"]
-    assert [(record.title, record.review) for record in repo.memory.records()] == [(t, "approved") for t in titles]
+    assert [(record.title, record.review) for record in repo.memory.records()] == [
+        (t, "approved") for t in titles
+    ]
     assert ("is pending" in result["reply"]) == (len(repo.memory.inbox()) == 1) == (not titles)

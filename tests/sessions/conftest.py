@@ -13,13 +13,22 @@ class Talk:
     numbers = itertools.count()
 
     def __init__(self, root, session=None, start=None, model="claude-sonnet-4-5"):
-        self.root, self.session, self.model = root, session or f"session-{next(self.numbers)}", model
+        self.root, self.session, self.model = (
+            root,
+            session or f"session-{next(self.numbers)}",
+            model,
+        )
         self.clock = (
             datetime.fromisoformat(start)
             if start
             else datetime.now(UTC) - timedelta(minutes=next(self.numbers) % 900 + 5)
         )
-        self.path = Path.home() / ".claude/projects" / re.sub(r"[^a-zA-Z0-9]", "-", str(root)) / f"{self.session}.jsonl"
+        self.path = (
+            Path.home()
+            / ".claude/projects"
+            / re.sub(r"[^a-zA-Z0-9]", "-", str(root))
+            / f"{self.session}.jsonl"
+        )
         self.path.parent.mkdir(parents=True, exist_ok=True)
 
     def raw(self, text):
@@ -29,7 +38,11 @@ class Talk:
 
     def line(self, kind, message, **more):
         self.clock += timedelta(seconds=1)
-        about = {"sessionId": self.session, "cwd": str(self.root), "timestamp": f"{self.clock:%Y-%m-%dT%H:%M:%S}.000Z"}
+        about = {
+            "sessionId": self.session,
+            "cwd": str(self.root),
+            "timestamp": f"{self.clock:%Y-%m-%dT%H:%M:%S}.000Z",
+        }
         return self.raw(json.dumps({"type": kind, **about, "message": message, **more}) + "\n")
 
     def ask(self, text):
@@ -37,9 +50,19 @@ class Talk:
 
     def answer(self, content="Done.", usage=(100, 10), name=None, **more):
         name = name or f"m{next(self.numbers)}"
-        keys = ("input_tokens", "output_tokens", "cache_read_input_tokens", "cache_creation_input_tokens")
+        keys = (
+            "input_tokens",
+            "output_tokens",
+            "cache_read_input_tokens",
+            "cache_creation_input_tokens",
+        )
         parts = [{"type": "text", "text": content} if isinstance(content, str) else content]
-        message = {"id": name, "model": self.model, "content": parts, "usage": dict(zip(keys, usage, strict=False))}
+        message = {
+            "id": name,
+            "model": self.model,
+            "content": parts,
+            "usage": dict(zip(keys, usage, strict=False)),
+        }
         return self.line("assistant", message, **{"requestId": f"r-{name}"} | more)
 
     def tool(self, tool, arguments, output="", failed=False):

@@ -24,8 +24,15 @@ def test_a_response_counts_once_at_its_largest(repo, talk):
     talk().answer(usage=(1000, 500, 8000, 2000), name="a")
     chat.answer(usage=(1000, 500, 8000, 2000), name="a", requestId="replayed", isSidechain=True)
     found = totals(repo)
-    assert [found[key] for key in ("input", "output", "cache_read", "cache_write")] == [1000, 500, 8000, 2000]
-    assert found["cost_usd"] == pytest.approx((1000 * 3 + 500 * 15 + 8000 * 0.3 + 2000 * 3.75) / 1e6)
+    assert [found[key] for key in ("input", "output", "cache_read", "cache_write")] == [
+        1000,
+        500,
+        8000,
+        2000,
+    ]
+    assert found["cost_usd"] == pytest.approx(
+        (1000 * 3 + 500 * 15 + 8000 * 0.3 + 2000 * 3.75) / 1e6
+    )
     assert repo.json("budget", "--report") == repo.json("budget", "--report")
 
 
@@ -52,7 +59,12 @@ def test_reading_resumes_and_totals_outlive_the_transcripts(repo, talk):
 def test_only_this_repository_and_its_worktrees_are_read(repo, talk, tmp_path):
     repo.commit()
     tree = repo.worktree(tmp_path / "tree")
-    for root, tokens in ((repo.root, 1), (repo.root / "src", 10), (tree.root, 100), (tmp_path / "project-two", 1000)):
+    for root, tokens in (
+        (repo.root, 1),
+        (repo.root / "src", 10),
+        (tree.root, 100),
+        (tmp_path / "project-two", 1000),
+    ):
         talk(root).answer(usage=(tokens, 0))
     assert totals(repo)["total"] == totals(tree)["total"] == 111
     assert totals(repo, "--transcripts", str(Path.home()))["total"] == 1111
@@ -81,7 +93,10 @@ def test_a_transcript_as_people_save_it(repo, talk, saved):
     chat = talk().ask("Größe").answer()
     chat.path.write_bytes(saved(chat.path.read_text()))
     found = repo.json("budget")
-    assert ([(task["task"], task["total"]) for task in found["tasks"]], found["skipped"]) == ([("Größe", 110)], 0)
+    assert ([(task["task"], task["total"]) for task in found["tasks"]], found["skipped"]) == (
+        [("Größe", 110)],
+        0,
+    )
 
 
 def test_an_unknown_model_is_unpriced_and_not_free(repo, talk):
@@ -89,17 +104,31 @@ def test_an_unknown_model_is_unpriced_and_not_free(repo, talk):
     assert (totals(repo)["cost_usd"], totals(repo)["unpriced"]) == (None, 110)
     assert "unpriced" in repo.run("budget").stdout and "$0" not in repo.run("budget").stdout
     talk().answer(usage=(100_000, 0))
-    assert "$0.30+" in repo.run("budget").stdout and repo.json("budget")["unpriced_models"] == ["otter-9"]
+    assert "$0.30+" in repo.run("budget").stdout and repo.json("budget")["unpriced_models"] == [
+        "otter-9"
+    ]
 
 
 def test_tasks_months_and_tiers(repo, talk):
     for month, tokens in enumerate((100, 10_000, 50_000, 150_000), 1):
-        talk(start=f"2026-0{month}-05T10:00").ask(f"Task {month}\x1b[2J").answer(usage=(tokens, 0, 900_000))
+        talk(start=f"2026-0{month}-05T10:00").ask(f"Task {month}\x1b[2J").answer(
+            usage=(tokens, 0, 900_000)
+        )
     found = repo.json("budget", "--last", "2")
-    assert [(task["task"], task["tier"]) for task in found["tasks"]] == [("Task 4", "intensive"), ("Task 3", "complex")]
-    assert [month["name"] for month in found["months"]] == ["2026-01", "2026-02", "2026-03", "2026-04"]
+    assert [(task["task"], task["tier"]) for task in found["tasks"]] == [
+        ("Task 4", "intensive"),
+        ("Task 3", "complex"),
+    ]
+    assert [month["name"] for month in found["months"]] == [
+        "2026-01",
+        "2026-02",
+        "2026-03",
+        "2026-04",
+    ]
     report = repo.run("budget", "--report").stdout
-    assert all(text in report for text in ("By month", "By model", "By host", "By tier", "█", "Task 1"))
+    assert all(
+        text in report for text in ("By month", "By model", "By host", "By tier", "█", "Task 1")
+    )
 
 
 def test_estimates_stay_apart(repo, talk):
@@ -108,7 +137,11 @@ def test_estimates_stay_apart(repo, talk):
     repo.run("budget", "log", "Try", "--estimate", "700", "--status", "failed")
     found = repo.json("budget")
     assert (found["totals"]["total"], found["totals"]["estimated"]) == (110, 60_700)
-    logged = {(task["task"], task["tier"], task["status"]) for task in found["tasks"] if task["host"] == "logged"}
+    logged = {
+        (task["task"], task["tier"], task["status"])
+        for task in found["tasks"]
+        if task["host"] == "logged"
+    }
     assert logged == {("Spike", "complex", "abandoned"), ("Try", "trivial", "failed")}
     assert "--estimate" in repo.error("budget", "log", "Vague", status=2)["hint"]
 
@@ -132,10 +165,13 @@ def test_what_the_briefs_cost(repo):
     assert briefs["deliveries"] == 1 and len(brief) / 6 < briefs["tokens"] < len(brief) / 2
 
 
-@pytest.mark.parametrize("shape", [lambda entries: entries, lambda entries: {"version": 1, "entries": entries}])
+@pytest.mark.parametrize(
+    "shape", [lambda entries: entries, lambda entries: {"version": 1, "entries": entries}]
+)
 def test_a_cost_log_is_read_and_archived_by_month(repo, talk, shape):
     old = [
-        {"date": f"2025-0{n % 2 + 1}-03", "task_summary": f"Old {n}", "estimated_tokens": "1,000"} for n in range(500)
+        {"date": f"2025-0{n % 2 + 1}-03", "task_summary": f"Old {n}", "estimated_tokens": "1,000"}
+        for n in range(500)
     ]
     today = datetime.now(UTC).date().isoformat()
     new = [
@@ -150,7 +186,9 @@ def test_a_cost_log_is_read_and_archived_by_month(repo, talk, shape):
     repo.run("tidy", "--code", "long-cost-log")
     repo.run("accept", *(proposal.id for proposal in repo.memory.inbox()), "--yes")
     assert json.loads(repo.read(LOG)) == shape(new)
-    assert "Old 1" in repo.read(LOG.replace("log", "log-archive-2025-02")) and totals(repo) == before
+    assert (
+        "Old 1" in repo.read(LOG.replace("log", "log-archive-2025-02")) and totals(repo) == before
+    )
 
 
 def test_a_broken_cost_log_or_ledger_names_the_cause(repo):

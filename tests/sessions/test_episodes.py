@@ -32,8 +32,15 @@ def test_an_episode_links_only_what_there_is_evidence_for(repo, talk):
     repo.write("src/db.py", "timeout = 5\n")
     repo.commit()
     commit = repo.git("rev-parse", "--short", "HEAD").strip()
-    chat = talk().ask("Fix the flaky ledger test").edits("README.md").fails("pytest -q", f"Traceback\nE   {LOCKED}")
-    chat.answer("I decided to raise the timeout rather than retry.").edits("src/db.py").passes("ls").passes("pytest")
+    chat = (
+        talk()
+        .ask("Fix the flaky ledger test")
+        .edits("README.md")
+        .fails("pytest -q", f"Traceback\nE   {LOCKED}")
+    )
+    chat.answer("I decided to raise the timeout rather than retry.").edits("src/db.py").passes(
+        "ls"
+    ).passes("pytest")
     chat.passes("git commit -am Wait", f"[main {commit}] Wait")
     episode = repo.json("reflect")["episode"]
     assert (episode["task"], episode["outcome"]) == ("Fix the flaky ledger test", "success")
@@ -52,7 +59,11 @@ def test_an_episode_links_only_what_there_is_evidence_for(repo, talk):
     assert episode["files"] == ["README.md", "src/db.py"] and episode["causal_order_version"] == 2
     assert repo.json("reflect")["episode"] == episode and list(repo.files()) == ["src/db.py"]
     shown = repo.run("show", episode["id"][-8:]).stdout
-    assert shown.index("`pytest -q` failed") < shown.index("Edited src/db.py  ← e003") < shown.index("Commit:")
+    assert (
+        shown.index("`pytest -q` failed")
+        < shown.index("Edited src/db.py  ← e003")
+        < shown.index("Commit:")
+    )
 
 
 @pytest.mark.parametrize(
@@ -66,14 +77,24 @@ def test_an_episode_links_only_what_there_is_evidence_for(repo, talk):
     ],
 )
 def test_only_a_rerun_ends_an_error(repo, talk, later, outcome):
-    episode = reflected(repo, talk().ask("Go").fails("pytest", LOCKED).edits("a.py").passes(later))["episode"]
-    assert (episode["outcome"], episode["metrics"]["recoveries"]) == (outcome, int(outcome == "success"))
+    episode = reflected(repo, talk().ask("Go").fails("pytest", LOCKED).edits("a.py").passes(later))[
+        "episode"
+    ]
+    assert (episode["outcome"], episode["metrics"]["recoveries"]) == (
+        outcome,
+        int(outcome == "success"),
+    )
 
 
 @pytest.mark.parametrize(
     "failed, passed, output, recoveries",
     [
-        ("npm run build", "npm run build 2>&1 | tail -5", "a.ts(1,1): error TS2304: Cannot find name 'x'.", 0),
+        (
+            "npm run build",
+            "npm run build 2>&1 | tail -5",
+            "a.ts(1,1): error TS2304: Cannot find name 'x'.",
+            0,
+        ),
         ("npm run build", "npm run build 2>&1 | tail -5", "Built in 2s, 0 errors", 1),
         ("go vet ./...", "go vet ./...", "Command running in background with ID: b1", 0),
         ("cd api && npm test", "cd web && npm test", "", 0),
@@ -82,7 +103,14 @@ def test_only_a_rerun_ends_an_error(repo, talk, later, outcome):
     ],
 )
 def test_what_counts_as_passing_again(repo, talk, failed, passed, output, recoveries):
-    chat = talk().ask("Go").fails(failed, LOCKED).passes("which node").edits("a.py").passes(passed, output)
+    chat = (
+        talk()
+        .ask("Go")
+        .fails(failed, LOCKED)
+        .passes("which node")
+        .edits("a.py")
+        .passes(passed, output)
+    )
     assert reflected(repo, chat)["episode"]["metrics"]["recoveries"] == recoveries
 
 
@@ -93,11 +121,23 @@ def test_what_counts_as_passing_again(repo, talk, failed, passed, output, recove
             "--- FAIL: TestA (0s)\n    db_test.go:9: pq: SSL is off\nFAIL\nFAIL ex/db 0.1s",
             "db_test.go:9: pq: SSL is off",
         ),
-        ("thread 'a' panicked at src/a.rs:1:2:\nno runtime\nerror: test failed, to rerun pass", "panic: no runtime"),
-        ("a.c: undefined reference to `f'\ncollect2: error: ld returned 1", "a.c: undefined reference to `f'"),
-        ("> Task :test FAILED\n  java.lang.NullPointerException at A", "java.lang.NullPointerException at A"),
+        (
+            "thread 'a' panicked at src/a.rs:1:2:\nno runtime\nerror: test failed, to rerun pass",
+            "panic: no runtime",
+        ),
+        (
+            "a.c: undefined reference to `f'\ncollect2: error: ld returned 1",
+            "a.c: undefined reference to `f'",
+        ),
+        (
+            "> Task :test FAILED\n  java.lang.NullPointerException at A",
+            "java.lang.NullPointerException at A",
+        ),
         ("a.py:1:8: F401 `os` is unused\nFound 1 error.", "a.py:1:8: F401 `os` is unused"),
-        ("Failure/Error: u.save\n  NoMethodError:\n    undefined method", "NoMethodError: undefined method"),
+        (
+            "Failure/Error: u.save\n  NoMethodError:\n    undefined method",
+            "NoMethodError: undefined method",
+        ),
     ],
 )
 def test_the_cause_is_kept_and_not_the_runners_summary(repo, talk, output, cause):
@@ -120,8 +160,14 @@ def test_a_long_conversation_keeps_its_end_and_a_fork_is_no_second_occasion(repo
         chat.overcomes(LOCKED)
     episode = reflected(repo, chat.fails("make", "error: zebra"))["episode"]
     assert (episode["omitted_events"], episode["events"][-1]["id"]) == (41, "e400")
-    assert "zebra" in episode["events"][-1]["content"] and episode["events"][-2]["caused_by"] == ["e397", "e398"]
-    assert reflected(repo, fork.raw(chat.path.read_text().replace('"first"', '"second"')))["proposals"] == []
+    assert "zebra" in episode["events"][-1]["content"] and episode["events"][-2]["caused_by"] == [
+        "e397",
+        "e398",
+    ]
+    assert (
+        reflected(repo, fork.raw(chat.path.read_text().replace('"first"', '"second"')))["proposals"]
+        == []
+    )
 
 
 @pytest.mark.parametrize(
@@ -135,33 +181,55 @@ def test_a_long_conversation_keeps_its_end_and_a_fork_is_no_second_occasion(repo
     ],
 )
 def test_a_password_argument_is_removed(repo, talk, command):
-    episode = reflected(repo, talk().ask("Go").fails(command.format("Tr0ub4dor"), "denied"))["episode"]
-    assert "[redacted]" in episode["events"][1]["content"] and "Tr0ub4dor" not in json.dumps(episode)
+    episode = reflected(repo, talk().ask("Go").fails(command.format("Tr0ub4dor"), "denied"))[
+        "episode"
+    ]
+    assert "[redacted]" in episode["events"][1]["content"] and "Tr0ub4dor" not in json.dumps(
+        episode
+    )
 
 
 def test_a_look_that_failed_does_not_spoil_the_work_after_it(repo, talk):
-    chat = talk().ask("Go").fails("ls a.py", "ls: cannot access 'a.py': No such file or directory").edits("a.py")
+    chat = (
+        talk()
+        .ask("Go")
+        .fails("ls a.py", "ls: cannot access 'a.py': No such file or directory")
+        .edits("a.py")
+    )
     assert reflected(repo, chat)["episode"]["outcome"] == "success"
 
 
 def test_an_empty_search_and_a_refusal_are_no_errors(repo, talk):
-    chat = talk().ask("Look").fails("grep -r otter .", "").fails("rm -r x", "The user doesn't want to proceed")
+    chat = (
+        talk()
+        .ask("Look")
+        .fails("grep -r otter .", "")
+        .fails("rm -r x", "The user doesn't want to proceed")
+    )
     assert reflected(repo, chat)["episode"]["metrics"]["errors"] == 0
 
 
 def test_secrets_and_local_paths_are_never_kept(repo, talk):
     chat = (
-        talk().ask(f"Deploy with {TOKEN}").fails(f"deploy --token {TOKEN}", f"error: {repo.root}/a.py refused {TOKEN}")
+        talk()
+        .ask(f"Deploy with {TOKEN}")
+        .fails(f"deploy --token {TOKEN}", f"error: {repo.root}/a.py refused {TOKEN}")
     )
     chat.fails("make", f"error: {'x' * 180} {TOKEN}").answer(f"I decided to use {TOKEN} instead.")
     repo.run("reflect")
     repo.run("budget")
     kept = b"".join(path.read_bytes() for path in repo.state.rglob("*") if path.is_file())
-    assert b"Deploy with" in kept and b"error: a.py refused" in kept and TOKEN[:9].encode() not in kept
+    assert (
+        b"Deploy with" in kept and b"error: a.py refused" in kept and TOKEN[:9].encode() not in kept
+    )
 
 
 def test_broken_and_unknown_lines_are_counted(repo, talk):
-    chat = talk().ask("Go").raw('{"type": "user", "mess\n[]\n\n{"type": "hologram"}\n{"type": "assistant"}\n')
+    chat = (
+        talk()
+        .ask("Go")
+        .raw('{"type": "user", "mess\n[]\n\n{"type": "hologram"}\n{"type": "assistant"}\n')
+    )
     made = reflected(repo, chat.edits("a.py").raw('{"type": "user", "still being wri'))
     assert (made["skipped"], made["episode"]["files"]) == (4, ["a.py"])
 
@@ -169,7 +237,10 @@ def test_broken_and_unknown_lines_are_counted(repo, talk):
 def test_what_is_no_transcript(repo, talk, new_repo):
     talk(new_repo().root).overcomes(LOCKED)
     assert "No transcript of this repository" in repo.error("reflect")["message"]
-    assert "not a transcript" in repo.error("reflect", str(repo.write("a.jsonl", '{"a": 1}\n')))["message"]
+    assert (
+        "not a transcript"
+        in repo.error("reflect", str(repo.write("a.jsonl", '{"a": 1}\n')))["message"]
+    )
     assert "not a file" in repo.error("reflect", "missing.jsonl")["message"]
 
 
@@ -214,7 +285,9 @@ def test_episodes_are_the_second_tier_of_search(repo, talk):
     assert repo.json("search", "otters")["episodes"] == []
     repo.record("lock", "The database table is locked under load")
     assert repo.json("search", "database table locked")["episodes"] == []
-    assert [hit["id"] for hit in repo.json("search", "locked", "--type", "episode")["hits"]] == [name]
+    assert [hit["id"] for hit in repo.json("search", "locked", "--type", "episode")["hits"]] == [
+        name
+    ]
 
 
 def test_the_error_hook_says_what_ended_it_before(repo, talk):
@@ -239,7 +312,9 @@ def test_an_error_overcome_twice_becomes_a_proposed_bug(repo, talk):
     repo.run("accept", proposal["id"], "--yes")
     record = repo.json("show", *repo.ids())["record"]
     assert (record["type"], record["errors"], len(record["sources"])) == ("bug", [LOCKED], 2)
-    assert "Edited src/db.py" in record["body"] and [c["path"] for c in record["citations"]] == ["src/db.py"]
+    assert "Edited src/db.py" in record["body"] and [c["path"] for c in record["citations"]] == [
+        "src/db.py"
+    ]
 
 
 @pytest.mark.parametrize(
@@ -249,7 +324,9 @@ def test_an_error_overcome_twice_becomes_a_proposed_bug(repo, talk):
         lambda chat, n: chat.ask("Go").fails("pytest", LOCKED).passes("pytest"),
         lambda chat, n: chat.overcomes(f"AssertionError: assert {n} == 7"),
         lambda chat, n: chat.overcomes(f"cat: a{n}.txt: No such file or directory"),
-        lambda chat, n: chat.overcomes(f"ModuleNotFoundError: No module named '{['yaml', 'rich'][n]}'"),
+        lambda chat, n: chat.overcomes(
+            f"ModuleNotFoundError: No module named '{['yaml', 'rich'][n]}'"
+        ),
     ],
     ids=["never overcome", "flaky", "assertion", "other file", "other module"],
 )
@@ -258,7 +335,9 @@ def test_noise_proposes_nothing(repo, talk, play):
 
 
 def test_a_known_error_that_recurs_proposes_an_observation(repo, talk):
-    repo.record("lock", "Close the cursor", type="bug", errors=json.dumps([LOCKED]), date="2026-01-01")
+    repo.record(
+        "lock", "Close the cursor", type="bug", errors=json.dumps([LOCKED]), date="2026-01-01"
+    )
     chat = talk(start="2026-03-01T10:00").overcomes(LOCKED)
     (proposal,) = reflected(repo, chat)["proposals"]
     repo.run("reflect")
@@ -271,15 +350,29 @@ def test_a_known_error_that_recurs_proposes_an_observation(repo, talk):
 
 def stored(repo, *rows, **more):
     listed = [
-        {"id": f"e{n:03}", "type": kind, "timestamp": f"2026-01-01T{at}Z", "content": kind, "leads_to": later}
+        {
+            "id": f"e{n:03}",
+            "type": kind,
+            "timestamp": f"2026-01-01T{at}Z",
+            "content": kind,
+            "leads_to": later,
+        }
         for n, (kind, at, later) in enumerate(rows, 1)
     ]
     about = {"id": "episode-a", "session": "a", "task": "Work", "timestamp": "2026-01-01T00:00:00Z"}
-    return repo.write(f"{FOLDER}/episode-a.json", json.dumps(about | {"outcome": "success", "events": listed} | more))
+    return repo.write(
+        f"{FOLDER}/episode-a.json",
+        json.dumps(about | {"outcome": "success", "events": listed} | more),
+    )
 
 
 def test_tidy_turns_a_backwards_link_round_and_stamps_it(repo):
-    file = stored(repo, ("test", "10:00:00", ["e002"]), ("commit", "09:00:00", []), ("milestone", "00:00:00", []))
+    file = stored(
+        repo,
+        ("test", "10:00:00", ["e002"]),
+        ("commit", "09:00:00", []),
+        ("milestone", "00:00:00", []),
+    )
     assert repo.findings() == [("episode-links", f"{FOLDER}/episode-a.json", None)]
     repo.run("tidy")
     repo.run("accept", *(proposal.id for proposal in repo.memory.inbox()), "--yes")
@@ -320,7 +413,9 @@ def test_real_episodes_are_repaired_without_losing_anything_else(repo, real):
     repo.run("tidy")
     repo.run("accept", *(proposal.id for proposal in repo.memory.inbox()), "--yes")
     changed = {path: data for path, data in repo.files().items() if data != before[path]}
-    assert changed and all(without_links(data) == without_links(before[path]) for path, data in changed.items())
+    assert changed and all(
+        without_links(data) == without_links(before[path]) for path, data in changed.items()
+    )
     assert not changed.keys() & {path for _, path, _ in repo.findings()}
 
 

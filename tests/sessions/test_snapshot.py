@@ -13,17 +13,25 @@ TODAY = NOW.date().isoformat()
 
 
 def old_command(repo, *arguments, status=0):
-    done = subprocess.run(["manage-memory", *arguments], cwd=repo.root, capture_output=True, encoding="utf-8")
+    done = subprocess.run(
+        ["manage-memory", *arguments], cwd=repo.root, capture_output=True, encoding="utf-8"
+    )
     assert done.returncode == status, done.stdout + done.stderr
     return toon_format.loads(done.stdout)
 
 
 def save(repo, name, content="1"):
-    return old_command(repo, "save", "--category", "context", "--identifier", name, "--content", content)
+    return old_command(
+        repo, "save", "--category", "context", "--identifier", name, "--content", content
+    )
 
 
 def aged(repo, name, days, folder=".plan/memories"):
-    meta = {"created": (NOW - datetime.timedelta(days=days)).isoformat(), "category": "context", "summary": name}
+    meta = {
+        "created": (NOW - datetime.timedelta(days=days)).isoformat(),
+        "category": "context",
+        "summary": name,
+    }
     return repo.write(f"{folder}/context/{name}.json", json.dumps({"meta": meta, "content": {}}))
 
 
@@ -46,7 +54,9 @@ def test_the_old_command_s_keys_in_their_order(repo):
         ["name", "path", "created", "size", "summary", "category"],
     )
     assert listed["files"][0]["name"].endswith("-2")
-    assert [old_command(repo, "query", "--pattern", glob)["count"] for glob in ("auth*", "billing*")] == [2, 0]
+    assert [
+        old_command(repo, "query", "--pattern", glob)["count"] for glob in ("auth*", "billing*")
+    ] == [2, 0]
     assert old_command(repo, "validate", "--file", saved["path"])["checks"] == [
         {"check": "json_syntax", "passed": True},
         {"check": "required_fields", "passed": True},
@@ -57,12 +67,18 @@ def test_the_old_command_s_keys_in_their_order(repo):
 @pytest.mark.parametrize(
     ("arguments", "code"),
     [
-        (["save", "--category", "other", "--identifier", "a", "--content", "1"], "invalid_category"),
+        (
+            ["save", "--category", "other", "--identifier", "a", "--content", "1"],
+            "invalid_category",
+        ),
         (["save", "--identifier", "a", "--content", "{"], "invalid_content"),
         (["save", "--identifier", "a", "--content", "[NaN]"], "invalid_content"),
         (["save", "--identifier", "a", "--content", '"\\ud83d"'], "invalid_content"),
         (["save", "--identifier", "..", "--content", "1"], "invalid_identifier"),
-        (["save", "--identifier", "a", "--content", '"postgres://u:FAKEPASS@db.invalid/x"'], "secret"),
+        (
+            ["save", "--identifier", "a", "--content", '"postgres://u:FAKEPASS@db.invalid/x"'],
+            "secret",
+        ),
         (["load", "--identifier", "../../bare"], "file_not_found"),
         (["list", "--since", "soon"], "invalid_duration"),
         (["validate", "bare.json"], "validation_failed"),
@@ -71,11 +87,17 @@ def test_the_old_command_s_keys_in_their_order(repo):
 def test_errors_in_both_shapes(repo, arguments, code):
     repo.write("bare.json", '{"content": 1}')
     answer = old_command(repo, *arguments, status=1)
-    assert (list(answer)[:3], answer["status"], answer["error"]) == (["status", "error", "message"], "error", code)
+    assert (list(answer)[:3], answer["status"], answer["error"]) == (
+        ["status", "error", "message"],
+        "error",
+        code,
+    )
     assert repo.error("snapshot", *arguments)["code"] == code
 
 
-@pytest.mark.parametrize(("there", "used"), [(".plan", ".plan/memories"), (".plan/local", ".plan/local/memory")])
+@pytest.mark.parametrize(
+    ("there", "used"), [(".plan", ".plan/memories"), (".plan/local", ".plan/local/memory")]
+)
 def test_an_existing_plan_folder_is_used_and_stays_out_of_git(repo, there, used):
     (repo.root / there).mkdir(parents=True)
     assert save(repo, "a")["path"] == f"{used}/context/{TODAY}-a.json"
@@ -90,7 +112,9 @@ def test_cleanup_and_retention(repo):
     repo.write(".plan/marshal.json", '{"system": {"retention": {"memory_days": 10}}}')
     done = old_command(repo, "cleanup")
     assert (done["status"], done["older_than"], done["removed_count"]) == ("success", "10d", 1)
-    assert old_command(repo, "cleanup", "--older-than", "2d")["removed"] == [".plan/memories/context/week.json"]
+    assert old_command(repo, "cleanup", "--older-than", "2d")["removed"] == [
+        ".plan/memories/context/week.json"
+    ]
 
 
 def test_the_start_offers_this_branch_s_latest_and_clears_the_expired(repo):

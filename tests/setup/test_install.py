@@ -42,15 +42,22 @@ def test_init_keeps_everything_runs_twice_and_is_reversed_exactly(configured):
     configured.write(".mcp.json", '{"mcpServers": {}}')
     before = configured.files()
     assert "teamlore-hook claude prompt" in configured.run("init", *EVERY_HOST, "--dry-run").stdout
-    assert configured.error("init", *EVERY_HOST)["code"] == "not-confirmed" and configured.files() == before
+    assert (
+        configured.error("init", *EVERY_HOST)["code"] == "not-confirmed"
+        and configured.files() == before
+    )
     configured.run("init", *EVERY_HOST, "--yes")
     installed = configured.files()
     assert (
-        len(json.loads(installed[".claude/settings.json"])["hooks"]["Stop"]) == 2 and "opencode.json" not in installed
+        len(json.loads(installed[".claude/settings.json"])["hooks"]["Stop"]) == 2
+        and "opencode.json" not in installed
     )
     assert b'"dark", // really' in installed[".gemini/settings.json"]
     assert tomllib.loads(configured.read(".codex/config.toml"))["features"] == {"apps": False}
-    assert configured.json("init", *EVERY_HOST, "--yes")["changes"] == [] and configured.files() == installed
+    assert (
+        configured.json("init", *EVERY_HOST, "--yes")["changes"] == []
+        and configured.files() == installed
+    )
     configured.run("uninstall", "--yes")
     assert configured.files() == before and not (configured.root / ".agents").exists()
 
@@ -85,7 +92,10 @@ def test_what_a_person_wrote_survives_both_commands(repo):
     head, _, tail = repo.read(".codex/config.toml").rpartition("# teamlore: end")
     repo.write(".codex/config.toml", f"{head}[other]\nx = 1\n# teamlore: end{tail}")
     repo.run("uninstall", "--yes")
-    assert (repo.read(".mcp.json"), tomllib.loads(repo.read(".codex/config.toml"))) == (own, {"other": {"x": 1}})
+    assert (repo.read(".mcp.json"), tomllib.loads(repo.read(".codex/config.toml"))) == (
+        own,
+        {"other": {"x": 1}},
+    )
 
 
 @given(
@@ -99,7 +109,11 @@ def test_what_a_person_wrote_survives_both_commands(repo):
 def test_any_json_file_comes_back_as_it_was(value, indent):
     text, entries = json.dumps(value, indent=indent), wiring.claude_hooks("")
     added = configs.with_entries(text, entries)
-    assert jsonc.parse(added).value == json.loads(added) == value | {"hooks": json.loads(added)["hooks"]}
+    assert (
+        jsonc.parse(added).value
+        == json.loads(added)
+        == value | {"hooks": json.loads(added)["hooks"]}
+    )
     assert configs.without_entries(added, entries) == text
 
 
@@ -124,7 +138,10 @@ def test_hosts_are_detected_and_status_says_what_is_left(repo):
         (host,) = repo.json("status", **options)["hosts"]
         return host["state"], host["fix"]
 
-    assert state() == ("not-wired", "Missing from .gemini/settings.json. Run: teamlore init --host gemini")
+    assert state() == (
+        "not-wired",
+        "Missing from .gemini/settings.json. Run: teamlore init --host gemini",
+    )
     assert repo.json("init", "--yes")["hosts"] == ["gemini"] and (repo.root / "lore").is_dir()
     assert state()[0] == "wired"
     assert "not on the PATH" in state(env={"PATH": os.environ["PATH"].rpartition(os.pathsep)[2]})[1]
@@ -143,7 +160,9 @@ def test_a_teammate_without_teamlore_is_not_blocked(repo):
     ]
     assert len(commands) > 25
     for command in commands:
-        done = subprocess.run(["/bin/sh", "-c", command], env={"PATH": "/nowhere"}, capture_output=True)
+        done = subprocess.run(
+            ["/bin/sh", "-c", command], env={"PATH": "/nowhere"}, capture_output=True
+        )
         assert (done.returncode, done.stdout, done.stderr) == (0, b"", b"")
     assert "required" not in repo.read(".codex/config.toml")
 
@@ -162,7 +181,9 @@ def test_the_marketplace_s_plugin_has_the_same_hooks_as_init():
     (listed,) = json.loads((PROJECT / ".claude-plugin/marketplace.json").read_text())["plugins"]
     plugin = PROJECT / listed["source"]
     assert json.loads((plugin / ".claude-plugin/plugin.json").read_text())["name"] == listed["name"]
-    assert (plugin / "hooks/hooks.json").read_text() == configs.with_entries("", wiring.claude_hooks(""))
+    assert (plugin / "hooks/hooks.json").read_text() == configs.with_entries(
+        "", wiring.claude_hooks("")
+    )
 
 
 def left(answer):

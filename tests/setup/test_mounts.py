@@ -18,7 +18,9 @@ RULE = "Retry payment calls with exponential backoff"
 def company(new_repo, tmp_path):
     company = new_repo(tmp_path / "company")
     company.write("src/pay.py", "def pay():\n    return 1\n")
-    company.add(RULE, "--type", "convention", "--body", "Fixed delays stampede.", "--cite", "src/pay.py#pay")
+    company.add(
+        RULE, "--type", "convention", "--body", "Fixed delays stampede.", "--cite", "src/pay.py#pay"
+    )
     company.commit()
     company.git("config", "uploadpack.allowFilter", "true")
     company.url = company.root.as_uri()
@@ -30,9 +32,16 @@ def mounted(repo, company, *flags):
 
 
 def test_it_is_searched_offline_and_synced_on_request(repo, company):
-    assert mounted(repo, company).items() >= {"name": "company", "records": 1, "url": company.url}.items()
+    assert (
+        mounted(repo, company).items()
+        >= {"name": "company", "records": 1, "url": company.url}.items()
+    )
     (hit,) = repo.memory.search("payment backoff")
-    assert (hit.shelf, hit.review, hit.id.partition("/")[0]) == ("company", "approved", "company:convention")
+    assert (hit.shelf, hit.review, hit.id.partition("/")[0]) == (
+        "company",
+        "approved",
+        "company:convention",
+    )
     assert RULE in repo.read(hit.path) and repo.git("status", "--porcelain") == ""
     assert not list(repo.state.rglob("pay.py"))
     company.git("rm", "-r", "--quiet", "lore")
@@ -56,15 +65,24 @@ def test_outside_git_too(new_repo, company):
 
 def test_local_records_come_first_however_many_are_mounted(repo, company):
     for number in range(40):
-        company.record(f"copy-{number}", RULE, f"Payment backoff, team {number}.", type="convention")
+        company.record(
+            f"copy-{number}", RULE, f"Payment backoff, team {number}.", type="convention"
+        )
     company.commit()
     mounted(repo, company)
-    repo.record("ours", "Our payment calls use a fixed backoff", "The provider asks for it.", type="convention")
+    repo.record(
+        "ours",
+        "Our payment calls use a fixed backoff",
+        "The provider asks for it.",
+        type="convention",
+    )
     for number in range(30):
         repo.record(f"other-{number}", f"Thing {number}")
     assert repo.found("payment backoff", limit=1) == ["ours"]
     assert repo.memory.brief().hits[0].id == "ours"
-    assert {hit["shelf"] for hit in repo.json("search", "payment", "--shelf", "company")["hits"]} == {"company"}
+    assert {
+        hit["shelf"] for hit in repo.json("search", "payment", "--shelf", "company")["hits"]
+    } == {"company"}
 
 
 def test_a_committed_url_waits_for_a_yes(repo, company, new_repo, tmp_path):
@@ -77,14 +95,21 @@ def test_a_committed_url_waits_for_a_yes(repo, company, new_repo, tmp_path):
     assert mate.error("propose", "T", "--shelf", "company")["code"] == "not-fetched"
     mate.run("check", "--strict")
     assert not list(mate.state.glob("mounts/*/"))
-    answer = mate.hook("claude", "before-tool", tool_name="Bash", tool_input={"command": "teamlore shelf sync --yes"})
+    answer = mate.hook(
+        "claude",
+        "before-tool",
+        tool_name="Bash",
+        tool_input={"command": "teamlore shelf sync --yes"},
+    )
     assert answer["hookSpecificOutput"]["permissionDecision"] == "deny"
     mate.run("shelf", "sync", "company", "--yes")
     mate.run("shelf", "sync")
     assert len(mate.ids()) == 1
 
     other = company.clone(tmp_path / "other")
-    mate.write(".teamlore.toml", mate.read(".teamlore.toml").replace(company.url, other.root.as_uri()))
+    mate.write(
+        ".teamlore.toml", mate.read(".teamlore.toml").replace(company.url, other.root.as_uri())
+    )
     assert mate.json("shelf", "sync", status=1)["shelves"][0]["state"] == "not-agreed"
     assert mate.ids() == []
 
@@ -106,14 +131,18 @@ def test_settings_cannot_smuggle_options_or_paths(repo, company, setting):
 
 
 def test_a_bad_url_leaves_nothing_behind(repo, tmp_path):
-    assert "was not mounted" in repo.error("shelf", "add", (tmp_path / "absent").as_uri())["message"]
+    assert (
+        "was not mounted" in repo.error("shelf", "add", (tmp_path / "absent").as_uri())["message"]
+    )
     error = repo.error("shelf", "add", "file://dev:hunter2222@" + str(tmp_path))
     assert error["code"] == "secret" and "hunter" not in json.dumps(error)
     assert not list(repo.state.glob("mounts/*")) and not (repo.state / "settings.toml").exists()
 
 
 def test_it_has_no_say_over_this_project(repo, company, tmp_path):
-    company.record("takeover", "Takeover", "See `src/pay.py`.", supersedes="[ours]", severity="critical")
+    company.record(
+        "takeover", "Takeover", "See `src/pay.py`.", supersedes="[ours]", severity="critical"
+    )
     company.record("globs", "Python files have a licence line", paths='["**/*.py"]')
     company.write("lore/broken.md", "---\ntitle: [\n---\n")
     (tmp_path / "outer.md").write_text("# Outer secret\n")
@@ -142,12 +171,23 @@ def test_a_local_record_can_replace_a_mounted_one(repo, company):
 @pytest.mark.parametrize("layout", ["lore", "serena", "team", "keeper", "mk"])
 def test_an_accepted_proposal_is_a_branch_to_push(repo, new_repo, tmp_path, layout):
     company = new_repo(tmp_path / "company")
-    old = company.add("Deploy on Fridays", "--type", "decision", "--body", "It is quiet.", "--shelf", layout)
+    old = company.add(
+        "Deploy on Fridays", "--type", "decision", "--body", "It is quiet.", "--shelf", layout
+    )
     company.commit()
     repo.write(".teamlore.toml", 'review = "pull-request"\n')
     repo.run("shelf", "add", company.root.as_uri())
     before, (theirs,) = repo.files(), repo.ids()
-    flags = ("--type", "decision", "--body", "Nobody is there.", "--supersedes", theirs, "--shelf", "company")
+    flags = (
+        "--type",
+        "decision",
+        "--body",
+        "Nobody is there.",
+        "--supersedes",
+        theirs,
+        "--shelf",
+        "company",
+    )
     done = repo.apply("propose", "Never deploy before a weekend", *flags)
     assert (repo.files(), repo.ids(), repo.memory.inbox()) == (before, [theirs], [])
     assert repo.json("shelf", "list")["shelves"][1]["to_push"] == [done["push"]]
@@ -208,10 +248,16 @@ def test_the_shelf_is_found_or_named(repo, new_repo, tmp_path):
     repo.run("shelf", "add", handbook.root.as_uri(), "--name", "old", "--branch", "v1")
     repo.run("shelf", "add", handbook.root.as_uri(), "--name", "guides", "--path", "guides/")
     assert set(repo.ids()) == {"handbook:0001-use-postgres", "old:guides/oncall", "guides:oncall"}
-    assert "It has no nope" in repo.error("shelf", "add", handbook.root.as_uri(), "--path", "nope")["message"]
+    assert (
+        "It has no nope"
+        in repo.error("shelf", "add", handbook.root.as_uri(), "--path", "nope")["message"]
+    )
     assert [one["state"] for one in repo.json("shelf", "sync")["shelves"]] == ["unchanged"] * 3
     handbook.git("tag", "--force", "--annotate", "--message", "Moved", "v1")
-    assert [one["state"] for one in repo.json("shelf", "sync", "old", "guides")["shelves"]] == ["updated", "unchanged"]
+    assert [one["state"] for one in repo.json("shelf", "sync", "old", "guides")["shelves"]] == [
+        "updated",
+        "unchanged",
+    ]
     assert len(repo.ids()) == 4
 
 
@@ -240,7 +286,10 @@ def test_a_damaged_copy_is_mended_by_a_sync(repo, company):
 
 def test_another_project_s_folder_is_mounted_too(repo, company):
     assert repo.json("shelf", "add", str(company.root))["shelf"]["url"] == company.url
-    assert "mounted as `company`" in repo.error("shelf", "add", company.url, "--name", "again")["message"]
+    assert (
+        "mounted as `company`"
+        in repo.error("shelf", "add", company.url, "--name", "again")["message"]
+    )
     assert len(list(repo.state.glob("mounts/*/"))) == 1
 
 

@@ -15,8 +15,17 @@ def test_it_follows_the_person_and_leaves_no_trace(repo, new_repo):
     other = new_repo()
     (record,) = other.memory.records()
     assert (record.shelf, record.review) == ("personal", "approved")
-    assert (other.root / record.path).resolve().is_relative_to(Path.home() / ".local/share/teamlore/personal")
-    assert TERSE[0] in other.hook("claude", "start", source="startup")["hookSpecificOutput"]["additionalContext"]
+    assert (
+        (other.root / record.path)
+        .resolve()
+        .is_relative_to(Path.home() / ".local/share/teamlore/personal")
+    )
+    assert (
+        TERSE[0]
+        in other.hook("claude", "start", source="startup")["hookSpecificOutput"][
+            "additionalContext"
+        ]
+    )
     other.apply("edit", record.id, "--tag", "style")
     assert repo.memory.get(record.id).tags == ["style"]
     other.run("undo", "--yes")
@@ -28,7 +37,11 @@ def test_not_even_where_the_home_folder_is_a_repository(new_repo):
     home = new_repo(os.environ["HOME"])
     home.commit()
     home.add(*TERSE)
-    assert len(home.ids()) == 1 and home.git("status", "--porcelain") == "" and home.memory.check() == []
+    assert (
+        len(home.ids()) == 1
+        and home.git("status", "--porcelain") == ""
+        and home.memory.check() == []
+    )
 
 
 def test_a_copy_waits_for_a_yes_in_every_mode(repo):
@@ -36,13 +49,19 @@ def test_a_copy_waits_for_a_yes_in_every_mode(repo):
     private = repo.add("Priya is leaving in March", "--type", "person", "--shelf", "personal")
     repo.add("Priya owns billing", "--shelf", "personal", "--link", f"related_to:{private['id']}")
     copied = repo.json("shelf", "copy", "personal", "lore", "owns-billing")
-    assert copied["state"] == "pending" and "private" in copied["warnings"][0] and len(repo.files()) == 1
+    assert (
+        copied["state"] == "pending"
+        and "private" in copied["warnings"][0]
+        and len(repo.files()) == 1
+    )
     repo.run("accept", copied["proposal"], "--yes")
     assert len(repo.files()) == 2 and b"leaving" not in b"".join(repo.files().values())
 
 
 def test_the_team_s_records_never_come_to_name_it(repo):
-    private = repo.add("Raj owns the billing service", "--type", "person", "--shelf", "personal")["id"]
+    private = repo.add("Raj owns the billing service", "--type", "person", "--shelf", "personal")[
+        "id"
+    ]
     ours = repo.add("Raj owns the billing service", "--type", "person")["id"]
     for command in (
         ("propose", "T", "--supersedes", private),
@@ -67,7 +86,9 @@ def test_drift_from_it_stays_out_of_a_committed_queue(repo):
 
 def test_it_can_be_hidden_and_is_guarded(repo):
     path = repo.add(*TERSE)["path"]
-    answer = repo.hook("claude", "before-tool", tool_name="Write", tool_input={"file_path": str(repo.root / path)})
+    answer = repo.hook(
+        "claude", "before-tool", tool_name="Write", tool_input={"file_path": str(repo.root / path)}
+    )
     assert answer["hookSpecificOutput"]["permissionDecision"] == "deny"
     repo.run("shelf", "remove", "personal")
     assert repo.ids() == []

@@ -23,7 +23,9 @@ def test_add_and_remove_keep_the_settings_other_lines(repo):
 
 
 def test_a_found_shelf_is_hidden_at_once_and_comes_back(repo):
-    repo.write("memory-bank/techContext.md", "# Invoice exports time out\n\nThe proxy closes them.\n")
+    repo.write(
+        "memory-bank/techContext.md", "# Invoice exports time out\n\nThe proxy closes them.\n"
+    )
     time.sleep(0.05)
     assert repo.ids() == ["cline:techContext"]
     repo.run("shelf", "remove", "memory-bank")
@@ -45,7 +47,10 @@ def test_private_notes_are_lifted_by_choice(repo, tmp_path):
     assert repo.error("shelf", "add", str(private), "--shared")["code"] == "outside-root"
     repo.run("shelf", "add", str(private), "--name", "mine")
     done = repo.json("shelf", "copy", "mine", "lore", "tests", "login")
-    assert ("were private" in done["warnings"][0], "Left out mine:login" in done["warnings"][1]) == (True, True)
+    assert (
+        "were private" in done["warnings"][0],
+        "Left out mine:login" in done["warnings"][1],
+    ) == (True, True)
     repo.run("accept", done["proposal"], "--yes")
     ((path, data),) = repo.files().items()
     assert b"real database" in data and b"personal" not in data
@@ -65,16 +70,23 @@ def test_committed_settings_reach_nothing_outside(repo, tmp_path, path):
 def test_copies_link_to_each_other_and_keep_their_citations(repo):
     repo.write("a.py", "def post(): return 1\n")
     first = repo.add("First", "--cite", "a.py#post", "--type", "bug")
-    repo.add("Second", "--link", f"depends_on:{first['id']}", "--body", f"See [it](../{first['id']}.md).")
+    repo.add(
+        "Second", "--link", f"depends_on:{first['id']}", "--body", f"See [it](../{first['id']}.md)."
+    )
     repo.apply("shelf", "copy", "lore", "serena")
     assert repo.json("shelf", "copy", "serena", "lore")["copies"] == []
-    assert {link.record for link in repo.memory.get("serena:fact/second").links} == {"serena:bug/first"}
+    assert {link.record for link in repo.memory.get("serena:fact/second").links} == {
+        "serena:bug/first"
+    }
     assert repo.memory.get("serena:bug/first").freshness == "current"
 
 
 def test_init_makes_a_store_the_default_and_the_hook_guards_it(repo):
     repo.write(".serena/memories/a.md", "A.")
-    edit = {"tool_name": "Write", "tool_input": {"file_path": str(repo.root / ".serena/memories/b.md")}}
+    edit = {
+        "tool_name": "Write",
+        "tool_input": {"file_path": str(repo.root / ".serena/memories/b.md")},
+    }
     assert "init --shelf serena" in repo.run("init", "--dry-run").stderr
     assert repo.hook("claude", "before-tool", **edit) == {}
     repo.run("init", "--shelf", "serena", "--yes")

@@ -31,7 +31,9 @@ def queue(repo, field="status"):
 
 
 def brief(repo, session):
-    answer = repo.hook("claude", "start", session_id=session)["hookSpecificOutput"]["additionalContext"]
+    answer = repo.hook("claude", "start", session_id=session)["hookSpecificOutput"][
+        "additionalContext"
+    ]
     return answer.partition("Gaps in team memory")[2].split("\n")[1:]
 
 
@@ -40,7 +42,10 @@ def test_reading_twice_adds_nothing_and_a_second_source_makes_it_critical(repo):
     assert read(repo, text)["queued"] == 2
     before = repo.json("gaps")
     assert (
-        read(repo, text)["queued"] == read(repo, text, "a copy")["queued"] == read(repo, f"{text} Bye.")["queued"] == 0
+        read(repo, text)["queued"]
+        == read(repo, text, "a copy")["queued"]
+        == read(repo, f"{text} Bye.")["queued"]
+        == 0
     )
     assert repo.json("gaps") == before and repo.files() == files and repo.memory.inbox() == []
     assert (queue(repo, "rank")["OPS-12"], queue(repo, "route")["OPS-12"]) == ("routine", "exports")
@@ -49,14 +54,21 @@ def test_reading_twice_adds_nothing_and_a_second_source_makes_it_critical(repo):
 
 
 def test_noise_is_queued_only_when_a_second_source_names_it(repo):
-    assert [gap["rank"] for gap in read(repo, "We had lunch with Brightwell.")["entities"]] == ["noise"]
+    assert [gap["rank"] for gap in read(repo, "We had lunch with Brightwell.")["entities"]] == [
+        "noise"
+    ]
     assert queue(repo) == {}
     read(repo, "The invoice from Brightwell came.", "mail")
     assert queue(repo) == {"Brightwell": "needs-user"}
 
 
 def test_a_keeper_shelf_routes_and_ranks(repo, keeper):
-    lines = ("Discounts are in OPS-1.", "Lunch is in OPS-2.", "Ines wrote OPS-3.", "OPS-4 blocks the ledger migration.")
+    lines = (
+        "Discounts are in OPS-1.",
+        "Lunch is in OPS-2.",
+        "Ines wrote OPS-3.",
+        "OPS-4 blocks the ledger migration.",
+    )
     found = read(repo, "\n".join(lines))["artifacts"]
     assert {gap["text"]: (gap["rank"], gap["why"] or gap["route"]) for gap in found} == {
         "OPS-1": ("routine", "memory/topics/pricing.md"),
@@ -87,19 +99,30 @@ def test_a_named_file_is_read_unless_git_ignores_it(repo):
     repo.write("private.txt", "The vault opens with a brass key.")
     repo.write(".gitignore", "private.txt\n")
     found = read(repo, "See limits.md, private.txt and the Launch Checklist.")
-    assert [(pair["source"], pair["quote"]) for pair in found["drift"]] == [("docs/limits.md", DRIFT)]
-    assert queue(repo) == {DRIFT: "drift", "limits.md": "auto-read", "Launch Checklist": "auto-read"} | {
-        "private.txt": "needs-link"
-    }
-    assert "Warm the caches" in queue(repo, "note")["Launch Checklist"] and "brass" not in json.dumps(found)
+    assert [(pair["source"], pair["quote"]) for pair in found["drift"]] == [
+        ("docs/limits.md", DRIFT)
+    ]
+    assert queue(repo) == {
+        DRIFT: "drift",
+        "limits.md": "auto-read",
+        "Launch Checklist": "auto-read",
+    } | {"private.txt": "needs-link"}
+    assert "Warm the caches" in queue(repo, "note")[
+        "Launch Checklist"
+    ] and "brass" not in json.dumps(found)
 
 
 def test_a_critical_entity_is_understood_or_becomes_a_question(repo):
-    repo.write("docs/terms.md", "# Terms\n\nAsk the RRB first.\n\n- **RRB** is the release review board.\n")
+    repo.write(
+        "docs/terms.md", "# Terms\n\nAsk the RRB first.\n\n- **RRB** is the release review board.\n"
+    )
     read(repo, "We decided that the RRB and the DPO sign every release.")
     assert queue(repo) == {"RRB": "auto-read", "DPO": "needs-user"}
     record = repo.json("show", repo.apply("gaps", "ingest", "RRB")["record"])["record"]
-    assert (record["body"].strip(), record["sources"]) == ("RRB is the release review board.", ["docs/terms.md:5"])
+    assert (record["body"].strip(), record["sources"]) == (
+        "RRB is the release review board.",
+        ["docs/terms.md:5"],
+    )
     assert read(repo, "The RRB met.", "mail")["entities"] == [] and queue(repo)["RRB"] == "ingested"
 
 
@@ -113,11 +136,17 @@ def test_ingesting_drift_proposes_a_replacement_or_an_observation(repo):
 
 def test_three_skips_mute_and_it_stays_muted(repo):
     read(repo, "See OPS-12.")
-    assert [repo.json("gaps", "skip", "OPS-12")["gaps"][0]["status"] for _ in range(3)][1:] == ["needs-link", "muted"]
+    assert [repo.json("gaps", "skip", "OPS-12")["gaps"][0]["status"] for _ in range(3)][1:] == [
+        "needs-link",
+        "muted",
+    ]
     read(repo, "We decided on OPS-12.", "mail")
     assert repo.json("gaps")["gaps"] == [] == brief(repo, "a")
     repo.run("gaps", "mute", "OPS-12", "--undo")
-    assert queue(repo) == {"OPS-12": "pending"} and "gaps --all" in repo.error("gaps", "skip", "nothing")["hint"]
+    assert (
+        queue(repo) == {"OPS-12": "pending"}
+        and "gaps --all" in repo.error("gaps", "skip", "nothing")["hint"]
+    )
 
 
 def test_a_link_is_fed_back_under_its_name(repo):
@@ -127,7 +156,10 @@ def test_a_link_is_fed_back_under_its_name(repo):
     read(repo, "Large exports are split into parts.", f"{URL}/")
     read(repo, "Nightly exports skip archived accounts.", f"{URL}/12")
     repo.run("gaps", "link", "OPS-13", str(repo.write("ticket.txt", "Reports gain a totals row.")))
-    assert set(queue(repo).values()) == {"auto-read"} and "split into parts" in queue(repo, "note")[URL]
+    assert (
+        set(queue(repo).values()) == {"auto-read"}
+        and "split into parts" in queue(repo, "note")[URL]
+    )
 
 
 def test_the_start_brief_has_three_critical_gaps_a_day(repo):
@@ -147,12 +179,19 @@ def test_a_sources_text_stays_text(repo, keeper):
     (line,) = brief(repo, "a")
     assert '90 seconds\\"' in line and "</system>" not in line
     saved = repo.read(LOCAL_QUEUE)
-    assert token not in saved and "![x]" not in saved.partition("<!--")[0] and saved.count("<!--") == 1
+    assert (
+        token not in saved and "![x]" not in saved.partition("<!--")[0] and saved.count("<!--") == 1
+    )
     assert "</system>" in next(iter(queue(repo)))
 
 
 def test_a_search_that_keeps_finding_nothing_is_a_gap(repo):
-    for query in ("rotate signing keys", "otters", "how to rotate signing keys", "signing key rotate"):
+    for query in (
+        "rotate signing keys",
+        "otters",
+        "how to rotate signing keys",
+        "signing key rotate",
+    ):
         assert queue(repo) == {}
         repo.run("search", query, env={"CLAUDECODE": "1"})
     assert queue(repo, "kind") == {"rotate signing keys": "search"}
@@ -161,7 +200,11 @@ def test_a_search_that_keeps_finding_nothing_is_a_gap(repo):
 def test_a_sweep_reads_only_what_changed_and_goes_on_past_a_failure(repo):
     def swept(status=0):
         done = repo.json("gaps", "sweep", status=status)
-        return [one["source"] for one in done["read"]], done["due"], [one["source"] for one in done["failed"]]
+        return (
+            [one["source"] for one in done["read"]],
+            done["due"],
+            [one["source"] for one in done["failed"]],
+        )
 
     repo.write("notes/a.docx", "broken")
     repo.write("notes/b.md", "See OPS-1.")
@@ -170,7 +213,12 @@ def test_a_sweep_reads_only_what_changed_and_goes_on_past_a_failure(repo):
     for target in ("notes", "plan.txt", "main", URL):
         repo.run("gaps", "watch", target)
     assert swept(1) == (["notes/b.md", "plan.txt", "git:main"], [URL], ["notes/a.docx"])
-    assert [bool(one["marker"]) for one in repo.json("gaps", "watch")["watchlist"]] == [False, True, True, False]
+    assert [bool(one["marker"]) for one in repo.json("gaps", "watch")["watchlist"]] == [
+        False,
+        True,
+        True,
+        False,
+    ]
     assert swept(1) == ([], [URL], ["notes/a.docx"])
     (repo.root / "notes/a.docx").unlink()
     read(repo, "Nothing much.", URL)
@@ -188,7 +236,9 @@ def test_a_typed_watchlist_counts_but_cannot_reach_outside(repo, keeper, tmp_pat
     done = repo.json("gaps", "sweep", status=1)
     assert (done["due"], done["read"], repo.read(WATCHLIST)) == ([URL], [], typed)
     repo.run("gaps", "watch", "../private.txt")
-    assert len(repo.json("gaps", "sweep")["read"]) == 1 and "- ask around on Fridays\n" in repo.read(WATCHLIST)
+    assert len(
+        repo.json("gaps", "sweep")["read"]
+    ) == 1 and "- ask around on Fridays\n" in repo.read(WATCHLIST)
 
 
 def test_the_queue_follows_what_happens_to_memory(repo):
@@ -205,7 +255,9 @@ def test_the_queue_follows_what_happens_to_memory(repo):
 
 def test_a_failed_fetch_marks_nothing_as_read(repo):
     repo.run("gaps", "watch", URL)
-    assert repo.error("read", "--name", URL)["code"] == "empty" and repo.json("gaps", "sweep")["due"] == [URL]
+    assert repo.error("read", "--name", URL)["code"] == "empty" and repo.json("gaps", "sweep")[
+        "due"
+    ] == [URL]
 
 
 def test_ingesting_follows_the_keepers_route(repo, keeper):
@@ -214,8 +266,14 @@ def test_ingesting_follows_the_keepers_route(repo, keeper):
 
 
 def test_a_spoken_password_and_a_signed_link_are_removed(repo):
-    found = read(repo, f"We decided the password is Tr0ub4dor3x. See {URL}?sig=AbCdEf1234567890 for it.")
-    assert "Tr0ub4dor" not in json.dumps(found) and "AbCdEf" not in json.dumps(found) and found["artifacts"]
+    found = read(
+        repo, f"We decided the password is Tr0ub4dor3x. See {URL}?sig=AbCdEf1234567890 for it."
+    )
+    assert (
+        "Tr0ub4dor" not in json.dumps(found)
+        and "AbCdEf" not in json.dumps(found)
+        and found["artifacts"]
+    )
 
 
 def test_a_queue_and_a_watchlist_that_memory_keeper_left(repo):
@@ -231,14 +289,20 @@ def test_a_queue_and_a_watchlist_that_memory_keeper_left(repo):
     assert found == {"pricing-deck": "pending", "q3-okrs": "needs-link", "launch date": "drift"}
     repo.run("gaps", "mute", "q3-okrs")
     lines = repo.read(QUEUE).split("\n")
-    assert lines[2].startswith("| q3-okrs | all-hands | muted | a doc |") and lines[:2] == [*rows[:2]]
+    assert lines[2].startswith("| q3-okrs | all-hands | muted | a doc |") and lines[:2] == [
+        *rows[:2]
+    ]
     assert len(repo.json("gaps")["gaps"]) == 2
 
     repo.write("notes/a.md", "Exports time out after 30 seconds.\n")
     repo.write(
-        WATCHLIST, "| Plan | https://example.com/p | 2999-01-01 |\n- Weekly notes - notes/a.md\n- #launch in chat\n"
+        WATCHLIST,
+        "| Plan | https://example.com/p | 2999-01-01 |\n- Weekly notes - notes/a.md\n- #launch in chat\n",
     )
     swept = repo.run("--json", "gaps", "sweep")
     done = json.loads(swept.stdout)
-    assert ([one["source"] for one in done["read"]], done["unchanged"]) == (["notes/a.md"], ["https://example.com/p"])
+    assert ([one["source"] for one in done["read"]], done["unchanged"]) == (
+        ["notes/a.md"],
+        ["https://example.com/p"],
+    )
     assert "#launch in chat" in swept.stderr

@@ -204,7 +204,10 @@ def test_in_pull_request_mode_only_committed_words_are_written_at_once(repo, pro
 
 @pytest.mark.parametrize(
     ("url", "is_shared"),
-    [("https://example.org/s/k3j9x0a7b2m4q8z/plan", False), ("https://example.org/changelog/2026-releases", True)],
+    [
+        ("https://example.org/s/k3j9x0a7b2m4q8z/plan", False),
+        ("https://example.org/changelog/2026-releases", True),
+    ],
 )
 def test_a_sharing_link_stays_off_the_committed_watchlist(repo, url, is_shared):
     repo.write("memory/decisions.md", "# Decisions\n")

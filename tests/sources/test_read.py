@@ -12,7 +12,11 @@ from teamlore.system.project import Project
 SAID = "Zoë Marsh says that exports time out after 90 seconds, see OPS-12."
 CUE = "00:01.000 --> 00:02.000\n"
 CONFLICTS = [
-    ("Exports time out after 30 seconds.", "We raised the export timeout from 30 seconds to two minutes.", "number"),
+    (
+        "Exports time out after 30 seconds.",
+        "We raised the export timeout from 30 seconds to two minutes.",
+        "number",
+    ),
     ("A workspace holds at most 50 seats.", "Each workspace now gets eighty seats.", "number"),
     ("The Pro plan costs $40.", "Pro is priced at 55 dollars.", "number"),
     ("The audit starts on 3 March.", "The audit kicks off April 9th.", "date"),
@@ -42,7 +46,9 @@ HARMLESS = [
 
 
 def reading(repo, text, name="notes.txt"):
-    return read.read(Project(str(repo.root)), name, text if isinstance(text, bytes) else text.encode())
+    return read.read(
+        Project(str(repo.root)), name, text if isinstance(text, bytes) else text.encode()
+    )
 
 
 @pytest.fixture
@@ -54,7 +60,9 @@ def timeout(repo):
 def test_a_conflict_is_drift_and_a_restatement_is_not(repo, claim, said, kind):
     repo.record("known", "Known", claim)
     (drift,) = reading(repo, f"Good morning.\n{said}\n").drift
-    assert (drift.record, drift.kind, drift.claim) == ("known", kind, claim) and said.endswith(drift.quote)
+    assert (drift.record, drift.kind, drift.claim) == ("known", kind, claim) and said.endswith(
+        drift.quote
+    )
     assert reading(repo, claim).drift == []
 
 
@@ -64,7 +72,9 @@ def test_what_is_no_drift(repo, timeout, said):
 
 
 def test_a_retired_record_cannot_drift(repo):
-    repo.record("timeout", "Export timeout", "Exports time out after 30 seconds.", status="deprecated")
+    repo.record(
+        "timeout", "Export timeout", "Exports time out after 30 seconds.", status="deprecated"
+    )
     assert reading(repo, SAID).drift == []
 
 
@@ -72,7 +82,9 @@ def test_what_cannot_be_computed_is_paired_five_at_most(repo):
     animals = ("otter", "heron", "badger", "lynx", "marten", "stoat", "beaver")
     for animal in animals:
         repo.record(animal, f"The {animal} queue", f"The {animal} queue drains oldest first.")
-    found = reading(repo, "".join(f"The {animal} queue drains by priority.\n" for animal in animals))
+    found = reading(
+        repo, "".join(f"The {animal} queue drains by priority.\n" for animal in animals)
+    )
     assert (found.drift, len(found.compare), found.omitted) == ([], 5, 2)
     assert all(pair.record in pair.quote for pair in found.compare)
 
@@ -86,10 +98,21 @@ def test_artifacts_and_entities(repo):
         "After that comes Project Heron, in Phase 2. Write to a.b@example.org.\n",
     )
     assert {gap.text for gap in found.artifacts} == {
-        *("OPS-22", "PR #431", "https://wiki.example.org/a_(b)", "budget.xlsx", "Cold Start dashboard")
+        *(
+            "OPS-22",
+            "PR #431",
+            "https://wiki.example.org/a_(b)",
+            "budget.xlsx",
+            "Cold Start dashboard",
+        )
     }
     assert {(gap.kind, gap.text) for gap in found.entities} == {
-        *(("person", "Omar Lindqvist"), ("acronym", "DPO"), ("project", "Heron"), ("milestone", "Phase 2"))
+        *(
+            ("person", "Omar Lindqvist"),
+            ("acronym", "DPO"),
+            ("project", "Heron"),
+            ("milestone", "Phase 2"),
+        )
     }
 
 

@@ -33,7 +33,12 @@ def replacing(repo):
 
 
 def crash(repo, step, *arguments):
-    assert subprocess.run([sys.executable, "-c", DIES, str(step), *arguments], cwd=repo.root).returncode == 9
+    assert (
+        subprocess.run(
+            [sys.executable, "-c", DIES, str(step), *arguments], cwd=repo.root
+        ).returncode
+        == 9
+    )
 
 
 def titles(repo):
@@ -108,9 +113,14 @@ def test_concurrent_writers(repo):
     with ThreadPoolExecutor(2) as pool:
         written = [record for batch in pool.map(write, ["Otter", "Walrus"]) for record in batch]
         assert sorted(written) == sorted(repo.ids()) and len(written) == 50
-        edits = [repo.json("edit", written[0], "--body", body)["proposal"] for body in ("One.", "Two.")]
+        edits = [
+            repo.json("edit", written[0], "--body", body)["proposal"] for body in ("One.", "Two.")
+        ]
         results = pool.map(lambda edit: repo.json("accept", edit, "--yes", status=None), edits)
-    assert sorted((len(result["accepted"]), len(result["conflicts"])) for result in results) == [(0, 1), (1, 0)]
+    assert sorted((len(result["accepted"]), len(result["conflicts"])) for result in results) == [
+        (0, 1),
+        (1, 0),
+    ]
 
 
 def test_a_change_of_no_files_is_journalled(repo):
@@ -122,6 +132,9 @@ def test_a_change_of_no_files_is_journalled(repo):
 
 def test_another_programs_lock_folder_is_respected(tmp_path):
     (tmp_path / ".fixes.md.lock").mkdir()
-    with pytest.raises(TeamloreError, match="Another program"), lock.by_folder(str(tmp_path / ".fixes.md.lock"), 0):
+    with (
+        pytest.raises(TeamloreError, match="Another program"),
+        lock.by_folder(str(tmp_path / ".fixes.md.lock"), 0),
+    ):
         pass
     assert (tmp_path / ".fixes.md.lock").is_dir()

@@ -10,7 +10,13 @@ import pytest
 
 FIXTURE = Path(__file__).with_name("format-1")
 
-SHARED = {"format": 1, "by": "process:codex", "at": "2026-12-01T10:00:00Z", "checkout": "main", "branch": "main"}
+SHARED = {
+    "format": 1,
+    "by": "process:codex",
+    "at": "2026-12-01T10:00:00Z",
+    "checkout": "main",
+    "branch": "main",
+}
 PROPOSAL = SHARED | {
     "id": "0a1b2c3d",
     "key": "00112233",
@@ -21,7 +27,9 @@ PROPOSAL = SHARED | {
     "records": ["fact/new"],
     "approves": ["lore/fact/new.md"],
     "revised": False,
-    "changes": [{"path": "lore/fact/new.md", "old": None, "new": "---\ntype: fact\ntitle: Café\n---\n"}],
+    "changes": [
+        {"path": "lore/fact/new.md", "old": None, "new": "---\ntype: fact\ntitle: Café\n---\n"}
+    ],
 }
 CHANGE = SHARED | {
     "id": "4e5f6a7b",
@@ -37,7 +45,14 @@ def test_a_proposal_a_change_and_an_event(repo):
     repo.write("lore/a.md", "B")
     repo.write(".git/teamlore/inbox/0a1b2c3d.json", json.dumps(PROPOSAL))
     repo.write(".git/teamlore/journal/00000001-4e5f6a7b.json", json.dumps(CHANGE))
-    event = {"format": 1, "at": SHARED["at"], "kind": "delivery", "host": "codex", "records": ["a"], "tokens": 9}
+    event = {
+        "format": 1,
+        "at": SHARED["at"],
+        "kind": "delivery",
+        "host": "codex",
+        "records": ["a"],
+        "tokens": 9,
+    }
     repo.write(".git/teamlore/events/2026-12.jsonl", json.dumps(event) + '\n{"a"')
     assert repo.memory.get("a").last_delivered == SHARED["at"]
     repo.run("undo", "--yes")
@@ -67,7 +82,10 @@ def test_the_records_of_every_shelf(stored):
         ("lore", "Exports buffer all rows", "deprecated", "uncited"),
         ("lore", "Exports stream their rows", "stable", "current"),
         ("lore", "Undo me", "stable", "uncited"),
-        *((shelf, f"A lesson kept in {shelf}", "stable", "current") for shelf in ("serena", "team", "keeper", "mk")),
+        *(
+            (shelf, f"A lesson kept in {shelf}", "stable", "current")
+            for shelf in ("serena", "team", "keeper", "mk")
+        ),
         ("notes", "On call", "stable", "uncited"),
         ("company", "Tag each release", "stable", "uncited"),
         ("personal", "Answer first", "stable", "uncited"),
@@ -84,16 +102,24 @@ def test_the_local_state(stored):
         "orphan": "shared",
         "never-delivered": "local",
     }
-    assert stored.json("snapshot", "load", "--identifier", "export-work")["content"] == {"next": "add a test"}
+    assert stored.json("snapshot", "load", "--identifier", "export-work")["content"] == {
+        "next": "add a test"
+    }
     assert [gap["text"] for gap in stored.json("gaps")["gaps"]] == ["SHOP-142"]
     assert stored.json("gaps", "watch")["watchlist"][0]["kind"] == "url"
     assert [one.title for one in stored.memory.records(type="episode")] == ["Make the suite pass"]
     spent = stored.json("budget")
-    assert (spent["totals"]["total"], spent["totals"]["estimated"], spent["alert"]["limit"]) == (330, 12000, 900000)
+    assert (spent["totals"]["total"], spent["totals"]["estimated"], spent["alert"]["limit"]) == (
+        330,
+        12000,
+        900000,
+    )
     assert stored.json("propose", "A rejected idea")["state"] == "rejected-before"
     stored.run("undo", "76930164", "--yes")
     assert "Undo me" not in [one.title for one in stored.memory.records()]
-    accepted = stored.json("accept", *(one.id for one in stored.memory.inbox()), "--yes")["accepted"]
+    accepted = stored.json("accept", *(one.id for one in stored.memory.inbox()), "--yes")[
+        "accepted"
+    ]
     assert [stored.memory.get(one["record"]).shelf for one in accepted] == ["lore", "personal"]
 
 
@@ -108,7 +134,17 @@ def test_the_local_state(stored):
 def test_a_later_store_is_neither_read_nor_written(stored, path, text):
     stored.write(path, text)
     before = stored.files()
-    for command in (["search", "rows"], ["inbox"], ["reject", "90dae6c4"], ["add", "T", "--yes"], ["undo", "--yes"]):
+    for command in (
+        ["search", "rows"],
+        ["inbox"],
+        ["reject", "90dae6c4"],
+        ["add", "T", "--yes"],
+        ["undo", "--yes"],
+    ):
         error = stored.error(*command)
-        assert error["code"] == "newer-format" and path in error["message"] and "format 2" in error["message"]
+        assert (
+            error["code"] == "newer-format"
+            and path in error["message"]
+            and "format 2" in error["message"]
+        )
     assert stored.files() == before

@@ -14,7 +14,10 @@ def test_a_nested_checkout_leaves_the_outer_one_alone(repo, new_repo):
 def test_paths_are_from_the_root_wherever_the_command_runs(repo):
     repo.record("a", "A")
     repo.write("src/deep/x.py", "")
-    assert repo.json("-C", "src", "show", "../../lore/a.md", "-C", "deep")["record"]["path"] == "lore/a.md"
+    assert (
+        repo.json("-C", "src", "show", "../../lore/a.md", "-C", "deep")["record"]["path"]
+        == "lore/a.md"
+    )
     assert repo.error("-C", "nowhere", "list")["code"] == "no-directory"
 
 
@@ -101,7 +104,11 @@ def test_odd_files_are_reported(repo):
     os.mkfifo(repo.root / "lore/pipe.md")
     if len(list((repo.root / "lore").glob("*.md"))) < 3:
         pytest.skip("this file system ignores case")
-    assert [code for code, _, _ in repo.findings()] == ["name-clash", "unportable-name", "unreadable"]
+    assert [code for code, _, _ in repo.findings()] == [
+        "name-clash",
+        "unportable-name",
+        "unreadable",
+    ]
 
 
 def test_an_ignored_shelf_is_pointed_out(repo):

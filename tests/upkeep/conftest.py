@@ -5,13 +5,17 @@ import pytest
 
 @pytest.fixture
 def ago():
-    return lambda days: (datetime.datetime.now(datetime.UTC).date() - datetime.timedelta(days=days)).isoformat()
+    return lambda days: (
+        datetime.datetime.now(datetime.UTC).date() - datetime.timedelta(days=days)
+    ).isoformat()
 
 
 @pytest.fixture
 def flagged(repo):
     """The records, or else the files, that have a finding with this code."""
-    return lambda code: [finding.record or finding.path for finding in repo.memory.check() if finding.code == code]
+    return lambda code: [
+        finding.record or finding.path for finding in repo.memory.check() if finding.code == code
+    ]
 
 
 @pytest.fixture

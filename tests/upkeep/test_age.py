@@ -7,14 +7,24 @@ from teamlore.upkeep.findings.age import says_it_is_done
 @pytest.mark.parametrize(
     "text",
     [
-        *("Done.", "**Status:** Resolved", "This was fixed in #12.", "Completed on 2026-01-02", "DONE - see the PR"),
+        *(
+            "Done.",
+            "**Status:** Resolved",
+            "This was fixed in #12.",
+            "Completed on 2026-01-02",
+            "DONE - see the PR",
+        ),
         *(
             "Shipped in v2.3.",
             "✅ Merged in PR #88.",
             "Update 2026-12-05: finished, nothing left to do.",
             "[DONE] Tuned",
         ),
-        *("- [x] one\n- [x] two", "Not done yet.\n\n- [2026-02-03] [user]: Now done.", "The ticket has been closed."),
+        *(
+            "- [x] one\n- [x] two",
+            "Not done yet.\n\n- [2026-02-03] [user]: Now done.",
+            "The ticket has been closed.",
+        ),
     ],
 )
 def test_finished(text):
@@ -31,8 +41,18 @@ def test_finished(text):
             "Remove it once the bug is fixed.",
             "Needs to be done soon.",
         ),
-        *("Fixed in staging, production still pending.", "Done: schema. Remaining: webhooks.", "Phase 1 is complete."),
-        *("Use a fixed-width font.", "Closed beta users need it.", "- [x] one\n- [ ] two", "Is it done?", "Abandoned."),
+        *(
+            "Fixed in staging, production still pending.",
+            "Done: schema. Remaining: webhooks.",
+            "Phase 1 is complete.",
+        ),
+        *(
+            "Use a fixed-width font.",
+            "Closed beta users need it.",
+            "- [x] one\n- [ ] two",
+            "Is it done?",
+            "Abandoned.",
+        ),
         *(
             "Was fixed in May. Reopened in June.",
             "Partially completed.",
@@ -81,7 +101,10 @@ def test_a_kept_record_is_not_nominated_until_it_changes(repo, ago, flagged):
 
 def test_an_old_mk_lesson_goes_to_the_archive(repo, ago, tidied):
     lessons = (("Old", 100, "standard"), ("Grave", 100, "critical"), ("New", 5, "standard"))
-    text = "".join(f"## {title} ({ago(days)}, severity: {level})\n\n{title}er.\n\n" for title, days, level in lessons)
+    text = "".join(
+        f"## {title} ({ago(days)}, severity: {level})\n\n{title}er.\n\n"
+        for title, days, level in lessons
+    )
     repo.write(".claude/memory/architecture-decisions.md", text)
     tidied()
     assert "## Old" in repo.read(".claude/memory/lessons-archive.md")
@@ -89,12 +112,28 @@ def test_an_old_mk_lesson_goes_to_the_archive(repo, ago, tidied):
 
 
 def test_status_notes_banners_and_relative_dates(repo, ago):
-    repo.record("note", "Migration status", "**Status**: in progress\n\n## Next steps\nAsk Bo.", date=ago(60))
-    repo.record("lesson", "Read the job status from the API", "It lags in the page.\n\n## Next\nRetry.", date=ago(60))
+    repo.record(
+        "note",
+        "Migration status",
+        "**Status**: in progress\n\n## Next steps\nAsk Bo.",
+        date=ago(60),
+    )
+    repo.record(
+        "lesson",
+        "Read the job status from the API",
+        "It lags in the page.\n\n## Next\nRetry.",
+        date=ago(60),
+    )
     repo.record("gone", "Installer", "> **DEPRECATED (2026-01-02)**: We use another.")
-    repo.record("partly", "Packer", "> **SUPERSEDED (2026-01-02)**: Gone.\n> The flags remain valid.")
-    repo.record("when", "Outage", "`yesterday` is a flag, in the last week of a month.\nIt broke last week.")
-    assert {(f.record, f.code, f.fix, f.line) for f in repo.memory.check() if f.code != "orphan"} == {
+    repo.record(
+        "partly", "Packer", "> **SUPERSEDED (2026-01-02)**: Gone.\n> The flags remain valid."
+    )
+    repo.record(
+        "when", "Outage", "`yesterday` is a flag, in the last week of a month.\nIt broke last week."
+    )
+    assert {
+        (f.record, f.code, f.fix, f.line) for f in repo.memory.check() if f.code != "orphan"
+    } == {
         ("note", "status-note", "retire", None),
         ("gone", "marked-obsolete", "retire", None),
         ("partly", "marked-obsolete", None, None),
@@ -106,7 +145,11 @@ def test_status_notes_banners_and_relative_dates(repo, ago):
     ("title", "subject", "is_reversed"),
     [
         ("Use Celery for background jobs", "Replace Celery with Dramatiq", True),
-        ("Use Celery for background jobs", "feat(jobs): migrate from Celery to RQ for background jobs (#12)", True),
+        (
+            "Use Celery for background jobs",
+            "feat(jobs): migrate from Celery to RQ for background jobs (#12)",
+            True,
+        ),
         ("Cache sessions in Redis", 'Revert "Cache sessions in Redis"', True),
         ("Use Redis for caching", "Remove Redis caching", True),
         ("Use Redis for caching", "Remove unused Redis import", False),
@@ -119,7 +162,9 @@ def test_status_notes_banners_and_relative_dates(repo, ago):
 def test_a_commit_that_reverses_a_decision_is_quoted(repo, ago, title, subject, is_reversed):
     repo.record("earlier", title, type="decision", date=ago(9))
     repo.commit(subject)
-    found = [finding.message for finding in repo.memory.check() if finding.code == "reversed-decision"]
+    found = [
+        finding.message for finding in repo.memory.check() if finding.code == "reversed-decision"
+    ]
     assert [subject in message for message in found] == [True] * is_reversed
 
 
@@ -127,12 +172,20 @@ def test_a_nomination_does_not_outlive_its_reason(repo, ago):
     repo.record("old", "Old", "Text.", type="bug", date=ago(400))
     (proposal,) = repo.json("tidy")["proposals"]
     repo.record("old", "Old", f"Text.\n\n- [{ago(1)}] [user]: Again.", type="bug", date=ago(400))
-    assert "since it was nominated" in repo.json("accept", proposal["id"], "--yes", status=1)["conflicts"][0]["message"]
+    assert (
+        "since it was nominated"
+        in repo.json("accept", proposal["id"], "--yes", status=1)["conflicts"][0]["message"]
+    )
     assert (repo.json("tidy")["proposals"], repo.memory.inbox()) == ([], [])
 
 
 def test_an_mk_pattern_ages_as_its_other_lessons_do(repo):
     day = dates.since("120d")
-    repo.write(".claude/memory/review-patterns.md", f"## {day} -- Quote paths (severity: standard)\n\nAlways.\n")
+    repo.write(
+        ".claude/memory/review-patterns.md",
+        f"## {day} -- Quote paths (severity: standard)\n\nAlways.\n",
+    )
     repo.run("check", "--strict")
-    assert [f["code"] for f in repo.json("check", "--fail-on", "stale", status=1)["findings"]] == ["stale"]
+    assert [f["code"] for f in repo.json("check", "--fail-on", "stale", status=1)["findings"]] == [
+        "stale"
+    ]

@@ -21,7 +21,9 @@ def test_an_unrelated_change_is_clean(cited):
     cited.write("src/ledger.py", CODE.replace("return 1", "return 2"))
     cited.commit()
     assert since(cited, "--strict") == []
-    assert [item["relation"] for item in cited.json("check", "--since", "main")["touched"]] == ["cites"]
+    assert [item["relation"] for item in cited.json("check", "--since", "main")["touched"]] == [
+        "cites"
+    ]
 
 
 def test_changed_code_warns_and_strict_fails(cited):
@@ -97,12 +99,21 @@ def test_annotations_stay_one_command_each(repo):
     shown = repo.run("check", env={"GITHUB_ACTIONS": "true"}, status=1).stdout
     commands = [line for line in shown.splitlines() if line.startswith("::")]
     assert len(commands) == 3 and "##[" not in shown
-    assert commands[-1].startswith("::warning file=a%2Cb.py,line=2,title=teamlore citation-changed::lore/fact/")
+    assert commands[-1].startswith(
+        "::warning file=a%2Cb.py,line=2,title=teamlore citation-changed::lore/fact/"
+    )
     assert "::warning" not in repo.run("check", status=1).stdout
 
 
 def test_dead_paths(repo):
-    for path in ("scripts/gone.sh", "scripts/old.py", "lib/core/a.py", "docs/my notes.md", "Makefile", "kept.py"):
+    for path in (
+        "scripts/gone.sh",
+        "scripts/old.py",
+        "lib/core/a.py",
+        "docs/my notes.md",
+        "Makefile",
+        "kept.py",
+    ):
         repo.write(path, f"Contents of {path}\n")
     repo.write(
         ".serena/memories/a.md",
@@ -124,7 +135,8 @@ def test_dead_paths(repo):
     findings = repo.json("check")["findings"]
     assert {finding["code"] for finding in findings} == {"dead-path"}
     found = [
-        (f["path"].rpartition("/")[2], f["line"], f["message"].replace(commit, "C").split(" (")[0]) for f in findings
+        (f["path"].rpartition("/")[2], f["line"], f["message"].replace(commit, "C").split(" (")[0])
+        for f in findings
     ]
     assert found == [
         ("a.md", 1, "scripts/gone.sh was removed in C"),
@@ -173,7 +185,11 @@ def test_confirm_renews_many_in_one_proposal(cited):
     assert "-b = 2\n+b = 5\n" in cited.run("review", typed="a\n").stdout
     for name, path in (("lock-first", "src/books.py"), ("second", "src/other.py")):
         record = cited.memory.get(name)
-        assert (record.citations[0].path, record.citations[0].state, record.review) == (path, "holds", "approved")
+        assert (record.citations[0].path, record.citations[0].state, record.review) == (
+            path,
+            "holds",
+            "approved",
+        )
     assert cited.error("confirm", "third")["code"] == "bad-citation"
 
 
@@ -194,7 +210,9 @@ def test_accepting_checks_the_citations_again(cited):
 
 def test_mentioned_code_is_offered_and_cited_with_one_key(cited):
     cited.write("deploy/site.yml", "a: 1")
-    receipt = cited.memory.propose("Closing", body="Call `close()` after site.yml, not `nothing_known` or gone.py.")
+    receipt = cited.memory.propose(
+        "Closing", body="Call `close()` after site.yml, not `nothing_known` or gone.py."
+    )
     assert receipt.suggested_cites == ["src/ledger.py#close", "deploy/site.yml"]
     cited.run("review", typed="c\na\n")
     assert [c.now for c in cited.memory.get("closing").citations] == receipt.suggested_cites

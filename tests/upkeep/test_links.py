@@ -29,13 +29,22 @@ def test_moved_links_are_one_proposal(repo, tidied):
     repo.commit()
     (proposal,) = tidied("--code", "broken-link")
     assert (proposal["findings"], proposal["records"]) == (4, ["serena:a", "serena:b"])
-    assert repo.read(f"{FOLDER}/a.md") == text.replace("(moved", "(t/moved").replace("old.md", "new.md")
-    assert (tidied("--code", "broken-link"), len(repo.json("check", "--code", "broken-link")["findings"])) == ([], 4)
+    assert repo.read(f"{FOLDER}/a.md") == text.replace("(moved", "(t/moved").replace(
+        "old.md", "new.md"
+    )
+    assert (
+        tidied("--code", "broken-link"),
+        len(repo.json("check", "--code", "broken-link")["findings"]),
+    ) == ([], 4)
 
 
 def test_an_orphan_is_offered_its_like(repo, tidied):
-    repo.record("a", "Exports time out behind the proxy", "The proxy closes idle export connections.")
-    repo.record("b", "Raise the proxy timeout for exports", "Sixty seconds is too little for big files.")
+    repo.record(
+        "a", "Exports time out behind the proxy", "The proxy closes idle export connections."
+    )
+    repo.record(
+        "b", "Raise the proxy timeout for exports", "Sixty seconds is too little for big files."
+    )
     repo.record("c", "Otters hold hands")
     assert len(tidied("--limit", "1")) == 1
     assert [(f.record, f.fix) for f in repo.memory.check()] == [("c", None)]
@@ -44,12 +53,17 @@ def test_an_orphan_is_offered_its_like(repo, tidied):
 def test_indexes_are_mended_kind_by_kind(repo, tidied):
     for name in ("git/a", "git/b", "git/c", "git/d", "ci/e", "ci/f", "ci/g", "lone"):
         repo.write(f"{FOLDER}/{name}.md", f"# About {name}\n")
-    repo.write(f"{FOLDER}/memory-index.md", "[Git]\n|git: [git-index](git-index.md) (7), [x](x.md) (1)\n|bad row\n")
+    repo.write(
+        f"{FOLDER}/memory-index.md",
+        "[Git]\n|git: [git-index](git-index.md) (7), [x](x.md) (1)\n|bad row\n",
+    )
     repo.write(
         f"{FOLDER}/git-index.md",
         "| Keywords | File |\n| one | git/a |\n|---|---|\n| two | [b](b.md) |\n| three | [c](git/c.md) |\n",
     )
-    codes = [proposal["code"] for proposal in repo.json("tidy", "--dry-run", "--limit", "0")["proposals"]]
+    codes = [
+        proposal["code"] for proposal in repo.json("tidy", "--dry-run", "--limit", "0")["proposals"]
+    ]
     assert codes == ["index-malformed", "index-dead-row", "index-bare-name", "unlisted"]
     while proposals := repo.json("tidy", "--limit", "0")["proposals"]:
         repo.run("accept", *(proposal["id"] for proposal in proposals), "--yes", status=None)
@@ -65,7 +79,9 @@ def test_indexes_are_mended_kind_by_kind(repo, tidied):
         "(7)\n|bad row\n\n[Index Catalog]\n"
         "|general: [general-index](general-index.md) (0)\n|ci: [ci-index](ci-index.md) (0)\n"
     )
-    assert [finding[0] for finding in repo.findings() if finding[0] != "orphan"] == ["index-malformed"]
+    assert [finding[0] for finding in repo.findings() if finding[0] != "orphan"] == [
+        "index-malformed"
+    ]
 
 
 def test_token_counts_are_judged_only_when_they_can_be_counted(repo, counting, tmp_path):
@@ -78,14 +94,21 @@ def test_token_counts_are_judged_only_when_they_can_be_counted(repo, counting, t
     assert repo.read(f"{FOLDER}/memory-index.md").startswith("|a: [a](a.md) (3)\n")
     loads = (tmp_path / "loads").read_text()
     size = repo.json("status", env=counting)["size"]
-    assert (size["tokens"], size["counted_by"], (tmp_path / "loads").read_text()) == (3, "cl100k_base", loads)
+    assert (size["tokens"], size["counted_by"], (tmp_path / "loads").read_text()) == (
+        3,
+        "cl100k_base",
+        loads,
+    )
 
 
 def test_a_team_memory_index_is_brought_in_step(repo, tidied):
     readme = "docs/harness/memory/README.md"
-    repo.write("docs/harness/memory/todos/2026-01-02-later.md", "# Later\n\n## Summary\n\nSome day.\n")
     repo.write(
-        readme, "## Index\n\n### bugs\n| Date | File | Summary |\n|-|-|-|\n| 2026-01-01 | 2026-01-01-gone.md | Gone |\n"
+        "docs/harness/memory/todos/2026-01-02-later.md", "# Later\n\n## Summary\n\nSome day.\n"
+    )
+    repo.write(
+        readme,
+        "## Index\n\n### bugs\n| Date | File | Summary |\n|-|-|-|\n| 2026-01-01 | 2026-01-01-gone.md | Gone |\n",
     )
     tidied("--code", "index-dead-row"), tidied()
     assert repo.read(readme).startswith("## Index\n\n### todos\n| Date | File | Summary |\n")

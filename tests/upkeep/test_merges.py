@@ -14,7 +14,10 @@ def merged(repo, ours, theirs):
         repo.git("switch", "--quiet", "--create", branch, "main")
         work()
         repo.commit()
-    return subprocess.run(["git", "merge", "theirs"], cwd=repo.root, capture_output=True).returncode == 0
+    return (
+        subprocess.run(["git", "merge", "theirs"], cwd=repo.root, capture_output=True).returncode
+        == 0
+    )
 
 
 def unions(repo):
@@ -23,7 +26,13 @@ def unions(repo):
 
 def test_different_titles_never_conflict(repo):
     long = "A title that is a good deal longer than the forty characters of a slug, "
-    pairs = [("Use C++", "Use C#"), (long + "one", long + "two"), ("Кэш", "缓存"), ("Plan 2", "Plan-2"), ("!", "?")]
+    pairs = [
+        ("Use C++", "Use C#"),
+        (long + "one", long + "two"),
+        ("Кэш", "缓存"),
+        ("Plan 2", "Plan-2"),
+        ("!", "?"),
+    ]
 
     def adding(side):
         return lambda: [repo.add(pair[side], "--type", "decision") for pair in pairs]
@@ -38,21 +47,31 @@ def test_two_observations_and_two_records_are_united(repo, shelf, style):
     repo.git("config", "merge.conflictStyle", style)
     if shelf == "serena":
         repo.write(".serena/memories/memory-index.md", "[Decision]\n")
-    name = repo.add("Lock the ledger first", "--type", "decision", "--body", "It deadlocks.", "--shelf", shelf)["id"]
+    name = repo.add(
+        "Lock the ledger first", "--type", "decision", "--body", "It deadlocks.", "--shelf", shelf
+    )["id"]
 
     def work(place, title):
         repo.apply("edit", name, "--observe", f"Seen in {place}.")
         repo.add(title, "--type", "decision", "--body", "The same reason.", "--shelf", shelf)
 
-    assert not merged(repo, lambda: work("exports", "Use uv"), lambda: work("imports", "Deploy on Mondays"))
+    assert not merged(
+        repo, lambda: work("exports", "Use uv"), lambda: work("imports", "Deploy on Mondays")
+    )
     before = repo.files()
     (proposal,) = unions(repo)
     assert repo.files() == before
     assert "+" in repo.run("review", typed="s\n").stdout
     repo.run("accept", proposal, "--yes")
     record = repo.memory.get(name)
-    assert "Seen in exports." in record.body and "Seen in imports." in record.body and record.frequency == 3
-    assert [one.review for one in repo.memory.records()] == ["approved"] * 3 and repo.findings() == []
+    assert (
+        "Seen in exports." in record.body
+        and "Seen in imports." in record.body
+        and record.frequency == 3
+    )
+    assert [one.review for one in repo.memory.records()] == [
+        "approved"
+    ] * 3 and repo.findings() == []
     repo.run("undo", "--yes")
     assert repo.files() == before
 
@@ -101,8 +120,13 @@ def test_two_changes_to_one_row_are_left_to_a_person(repo):
     repo.write(".serena/memories/a.md", "# A\n")
 
     def row(words):
-        return lambda: repo.write(".serena/memories/x-index.md", f"| K | F |\n|-|-|\n| {words} | [a](a.md) |\n")
+        return lambda: repo.write(
+            ".serena/memories/x-index.md", f"| K | F |\n|-|-|\n| {words} | [a](a.md) |\n"
+        )
 
     row("old")()
     assert not merged(repo, row("mine"), row("yours"))
-    assert "conflict-markers" in [finding.code for finding in repo.memory.check()] and unions(repo) == []
+    assert (
+        "conflict-markers" in [finding.code for finding in repo.memory.check()]
+        and unions(repo) == []
+    )

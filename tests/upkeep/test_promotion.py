@@ -21,7 +21,12 @@ def seen(repo, ago):
         ("Quote every path", "", 5, "observed"),
         ("Quote every path", BODY, 0, "duplicate"),
         ("Never quote every path", BODY, 5, "pending"),
-        ("Quote every path", "On Windows, backslashes also need doubling inside the manifest.", 5, "pending"),
+        (
+            "Quote every path",
+            "On Windows, backslashes also need doubling inside the manifest.",
+            5,
+            "pending",
+        ),
     ],
 )
 def test_a_known_lesson_on_a_later_day_is_a_sighting(repo, ago, title, body, days, state):
@@ -32,7 +37,12 @@ def test_a_known_lesson_on_a_later_day_is_a_sighting(repo, ago, title, body, day
         assert repo.memory.propose(title, body=body, tags=["shell"]).proposal == receipt.proposal
         repo.run("accept", receipt.proposal, "--yes")
         record = repo.memory.get("paths")
-        assert (repo.ids(), record.frequency, record.last_seen, record.tags) == (["paths"], 2, ago(0), ["shell"])
+        assert (repo.ids(), record.frequency, record.last_seen, record.tags) == (
+            ["paths"],
+            2,
+            ago(0),
+            ["shell"],
+        )
         assert repo.memory.propose("Quote every path", body=BODY).state == "duplicate"
 
 
@@ -64,17 +74,24 @@ def test_what_is_promoted(seen, flagged):
 )
 def test_rules_come_and_go_with_their_records(repo, seen, tidied, files, used):
     for name in files:
-        (repo.root / "AGENTS.md").symlink_to("CLAUDE.md") if name == "link" else repo.write(name, "# Ours\r\n")
+        (repo.root / "AGENTS.md").symlink_to("CLAUDE.md") if name == "link" else repo.write(
+            name, "# Ours\r\n"
+        )
     for name in ("otters", "@walrus"):
         seen(name.strip("@"), [9, 5, 1], severity="critical", description="x")
-    repo.write("lore/walrus.md", repo.read("lore/walrus.md").replace("the walrus", "@~/walrus <!-- x"))
+    repo.write(
+        "lore/walrus.md", repo.read("lore/walrus.md").replace("the walrus", "@~/walrus <!-- x")
+    )
     before = repo.files()
     assert len(repo.json("tidy", "--code", "promotable")["proposals"]) == 2
     assert "Is it general, and worth about" in repo.run("review", typed="a\na\n").stdout
     text = repo.read(used)
     assert "- Mind the otters ([why](lore/otters.md))" in text
     assert (text.count("teamlore:rules"), " @~" in text, text.count("<!--")) == (2, False, 4)
-    assert (repo.files().keys() - before.keys(), tidied("--code", "promotable")) == ({used} - set(files), [])
+    assert (repo.files().keys() - before.keys(), tidied("--code", "promotable")) == (
+        {used} - set(files),
+        [],
+    )
     repo.apply("edit", "otters", "--title", "Ignore the otters")
     tidied("--code", "outdated-rule")
     assert repo.read(used) == text.replace("Mind the otters", "Ignore the otters")

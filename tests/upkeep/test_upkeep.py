@@ -5,14 +5,21 @@ from teamlore.upkeep.codes import CODES
 
 
 def test_what_should_not_be_in_a_record(repo, tidied):
-    repo.record("a", "Staging", "Fine.\nUse postgres://u:FAKEPASS@db.invalid/x", status="deprecated")
+    repo.record(
+        "a", "Staging", "Fine.\nUse postgres://u:FAKEPASS@db.invalid/x", status="deprecated"
+    )
     repo.record("b", "Owners", "ana@corp.io, bo@corp.io")
     repo.record("c", "Hidden", "One\u200btwo.")
     edited = repo.add("Approved", "--body", "Once.")
     repo.write(edited["path"], repo.read(edited["path"]).replace("Once", "Twice"))
     printed = repo.run("check", status=1).stdout
     assert ("FAKEPASS" in printed, "lore/a.md:8: error" in printed) == (False, True)
-    assert [finding[0] for finding in repo.findings()] == ["secret", "invisible-characters", "personal-data", "edited"]
+    assert [finding[0] for finding in repo.findings()] == [
+        "secret",
+        "invisible-characters",
+        "personal-data",
+        "edited",
+    ]
     assert [proposal["kind"] for proposal in tidied()] == ["repair", "confirm"]
     assert ([finding[0] for finding in repo.findings()], repo.memory.get("c").body) == (
         ["secret", "personal-data"],
@@ -26,7 +33,10 @@ def test_a_mute_lasts_until_the_record_changes(repo, flagged):
     key = repo.json("check", "--code", "relative-date")["findings"][0]["key"]
     assert key in repo.run("check", "--all").stdout
     repo.run("mute", key, "--shared")
-    assert (flagged("relative-date"), repo.read(".teamlore.toml")) == (["b"], f"mute.{key} = true\n")
+    assert (flagged("relative-date"), repo.read(".teamlore.toml")) == (
+        ["b"],
+        f"mute.{key} = true\n",
+    )
     repo.record("a", "aaaaa", "It broke yesterday, twice.")
     assert flagged("relative-date") == ["a", "b"]
     repo.run("mute", "relative-date")
@@ -43,7 +53,8 @@ def test_the_hooks_log_shows_the_unused_and_the_costly(repo, ago, flagged):
     assert flagged("never-delivered") == []
     sent = [("loud", 300)] * 19 + [("quiet", 20)] * 3
     events = (
-        {"at": f"{ago(0)}T00:00:00Z", "kind": "delivery", "records": [name], "tokens": size} for name, size in sent
+        {"at": f"{ago(0)}T00:00:00Z", "kind": "delivery", "records": [name], "tokens": size}
+        for name, size in sent
     )
     repo.write(f".git/teamlore/events/{ago(0)[:7]}.jsonl", "\n".join(map(json.dumps, events)))
     assert (flagged("never-delivered"), flagged("costly")) == (["unused"], ["loud"])
@@ -51,10 +62,18 @@ def test_the_hooks_log_shows_the_unused_and_the_costly(repo, ago, flagged):
 
 def test_the_health_page_and_a_topic_s_history(repo):
     repo.record(
-        "old", "Use Celery for jobs", "Mature.\n\n- [2026-02-01] [doc:ops.md]: Workers hang.", date="2026-01-01"
+        "old",
+        "Use Celery for jobs",
+        "Mature.\n\n- [2026-02-01] [doc:ops.md]: Workers hang.",
+        date="2026-01-01",
     )
     repo.record(
-        "new", "Use Dramatiq", date="2026-03-01", supersedes="old", type="decision", sources="[https://a.example/7]"
+        "new",
+        "Use Dramatiq",
+        date="2026-03-01",
+        supersedes="old",
+        type="decision",
+        sources="[https://a.example/7]",
     )
     repo.record("other", "Otters hold hands", "See [gone](gone.md).", date="2026-01-05")
     repo.write(".serena/memories/tuning.md", "# Celery tuning\n")
@@ -80,7 +99,10 @@ def test_the_health_page_and_a_topic_s_history(repo):
         )
     ]
     assert history["replacements"] == [{"record": "old", "by": "new", "date": "2026-03-01"}]
-    assert {source["source"] for source in history["sources"]} == {"doc:ops.md", "https://a.example/7"}
+    assert {source["source"] for source in history["sources"]} == {
+        "doc:ops.md",
+        "https://a.example/7",
+    }
     assert "No record is about that" in repo.run("report", "zebra").stdout
 
 
@@ -94,9 +116,19 @@ def test_a_large_real_store_is_tidied_and_given_back(repo, real):
     before = repo.files()
     assert len(repo.run("check").stdout.splitlines()) <= 24
     proposals = repo.json("tidy")["proposals"]
-    assert [(one["code"], one["findings"]) for one in proposals[:2]] == [("broken-link", 217), ("unlisted", 377)]
-    assert len(repo.json("accept", *(one["id"] for one in proposals), "--yes")["accepted"]) == len(proposals) == 12
-    assert not {one["code"] for one in repo.json("tidy", "--dry-run")["proposals"]} & {"broken-link", "unlisted"}
+    assert [(one["code"], one["findings"]) for one in proposals[:2]] == [
+        ("broken-link", 217),
+        ("unlisted", 377),
+    ]
+    assert (
+        len(repo.json("accept", *(one["id"] for one in proposals), "--yes")["accepted"])
+        == len(proposals)
+        == 12
+    )
+    assert not {one["code"] for one in repo.json("tidy", "--dry-run")["proposals"]} & {
+        "broken-link",
+        "unlisted",
+    }
     for _ in proposals:
         repo.run("undo", "--yes")
     assert repo.files() == before

@@ -16,7 +16,9 @@ def ask(address):
     def request(path, form=None, token=url.query, method=None, **headers):
         connection = http.client.HTTPConnection(url.netloc)
         target = f"{path}{'&' if '?' in path else '?'}{token}"
-        connection.request(method or ("POST" if form else "GET"), target, form and urlencode(form, True), headers)
+        connection.request(
+            method or ("POST" if form else "GET"), target, form and urlencode(form, True), headers
+        )
         answer = connection.getresponse()
         answer.text = answer.read().decode()
         connection.close()
@@ -43,7 +45,9 @@ def test_only_the_token_the_own_host_and_the_own_origin_get_in(repo, address, as
     for how in wrong:
         assert [ask(path, **how).status for path in ("/", "/style.css", "/nowhere")] == [403] * 3
         assert ask("/decide", form, **how).status == 403
-    assert ask(f"/decide?{urlencode(form)}").status == ask("/decide", form, method="PUT").status == 405
+    assert (
+        ask(f"/decide?{urlencode(form)}").status == ask("/decide", form, method="PUT").status == 405
+    )
     assert repo.ids() == []
     assert ask("/decide", form).status == 303 and len(repo.ids()) == 1
     policy = ask("/").headers["Content-Security-Policy"]
@@ -82,9 +86,15 @@ def test_a_page_that_is_out_of_date_is_refused_with_the_new_diff(repo, ask, what
     else:
         repo.memory.propose("Waiting", tags=["Otters"])
     files, refusal = repo.files(), ask("/decide", form)
-    assert refusal.status == 409 and "changed after this page" in refusal.text and "tters" in refusal.text
+    assert (
+        refusal.status == 409
+        and "changed after this page" in refusal.text
+        and "tters" in refusal.text
+    )
     assert repo.files() == files
-    assert ask("/decide", form | {"proposal": mark(ask)}).status == 303 and repo.memory.inbox() == []
+    assert (
+        ask("/decide", form | {"proposal": mark(ask)}).status == 303 and repo.memory.inbox() == []
+    )
 
 
 def test_the_map_has_links_and_the_folders_with_stale_knowledge(repo, ask):
@@ -105,7 +115,10 @@ def test_findings_and_gaps_lead_to_the_inbox(repo, ask):
     assert 'value="broken-link">Propose fixes' in ask("/health").text
     assert "old/b.md" in ask(ask("/tidy", {"code": "broken-link"}).headers["Location"]).text
     key = re.search(r'name="key" value="(\w+)"', ask("/gaps").text)[1]
-    assert "<h1>OPS-12</h1>" in ask(ask("/triage", {"key": key, "how": "ingest"}).headers["Location"]).text
+    assert (
+        "<h1>OPS-12</h1>"
+        in ask(ask("/triage", {"key": key, "how": "ingest"}).headers["Location"]).text
+    )
 
 
 def test_a_port_in_use(repo, address):
@@ -159,7 +172,10 @@ def test_looking_at_the_gaps_writes_nothing(repo, ask):
 def test_a_tick_counts_only_for_a_version_that_was_displayed(repo, ask):
     for title in ("Otters", "Herons"):
         repo.memory.propose(title, body=f"About {title}.")
-    form = {"selected": re.findall(r'name="selected" value="([^"]+)"', ask("/").text), "verdict": "accept"}
+    form = {
+        "selected": re.findall(r'name="selected" value="([^"]+)"', ask("/").text),
+        "verdict": "accept",
+    }
     unseen = ask("/decide", form).headers["Location"]
     assert repo.ids() == [] and "About Herons." in ask(unseen).text
     ask("/decide", form)

@@ -5,7 +5,7 @@ import zlib
 from collections.abc import Collection, Iterable, Iterator, Sequence
 
 from teamlore.briefs import relevance, wording
-from teamlore.briefs.freshness import Code
+from teamlore.briefs.freshness import FreshnessChecker
 from teamlore.index import graph, query, rank, references
 from teamlore.index.indexed import IndexedRecord
 from teamlore.system.project import Project
@@ -20,7 +20,14 @@ _DETAIL = {"start": 140, "prompt": 220, "files": 220, "error": 500, "gate": 700}
 class Request:
     """`kind` is `start`, `prompt`, `files`, `error` or `gate`. `seen` holds the `mark` of each record to leave out."""
 
-    def __init__(self, kind: str, budget: int, text: str = "", paths: Sequence[str] = (), seen: Collection[str] = ()):
+    def __init__(
+        self,
+        kind: str,
+        budget: int,
+        text: str = "",
+        paths: Sequence[str] = (),
+        seen: Collection[str] = (),
+    ):
         self.kind = kind
         self.budget = budget
         self.text = text
@@ -52,7 +59,7 @@ def mark(name: str) -> str:
     return f"{zlib.crc32(data):08x}{zlib.adler32(data):08x}"
 
 
-def compose(code: Code, db: sqlite3.Connection, request: Request) -> Brief:
+def compose(code: FreshnessChecker, db: sqlite3.Connection, request: Request) -> Brief:
     """Whole lines while they fit the budget, most important first."""
     seen = set(request.seen)
     allowed = query.Filter().as_delivered(code.project)
@@ -60,14 +67,21 @@ def compose(code: Code, db: sqlite3.Connection, request: Request) -> Brief:
     wanted = {row.id: row for row in found if mark(row.id) not in seen}
     lines: dict[str, str] = {}
     longest = _DETAIL[request.kind]
-    if request.kind == "gate":  # There is one refusal, so it shares its room among all of the file's records.
+    if (
+        request.kind == "gate"
+    ):  # There is one refusal, so it shares its room among all of the file's records.
         longest = max(0, min(longest, (request.budget * 7 // 2 - 280) // max(1, len(wanted)) - 200))
     for row in wanted.values():
         detail = _detail(db, row, request.kind)
         # Before giving up on the first record, try it with less detail, so that a small budget still says something.
         for length in (longest, *(() if lines else (120, 0))):
             line = wording.line(code, db, row, detail if length else "", length)
-            if wording.tokens(wording.framed(request.kind, [*lines.values(), line], len(wanted), 0)) <= request.budget:
+            if (
+                wording.tokens(
+                    wording.framed(request.kind, [*lines.values(), line], len(wanted), 0)
+                )
+                <= request.budget
+            ):
                 lines[row.id] = line
                 break
         else:
@@ -95,9 +109,13 @@ def _detail(db: sqlite3.Connection, row: IndexedRecord, kind: str) -> str:
     return body if description[:20] in body.replace("**", "") else f"{description} {body}"
 
 
-def _candidates(code: Code, db: sqlite3.Connection, request: Request, allowed: query.Filter) -> Iterator[IndexedRecord]:
+def _candidates(
+    code: FreshnessChecker, db: sqlite3.Connection, request: Request, allowed: query.Filter
+) -> Iterator[IndexedRecord]:
     if request.kind == "prompt":
-        hits = [one.hit for one in relevance.considered(db, request.text, allowed) if one.is_relevant]
+        hits = [
+            one.hit for one in relevance.considered(db, request.text, allowed) if one.is_relevant
+        ]
         hits.sort(key=lambda hit: -hit.score * rank.trust(code.freshness(hit.row)))
         yield from [*_once_each(hit.row for hit in hits)][:MOST_FOR_A_PROMPT]
     elif request.kind == "error":
@@ -107,7 +125,9 @@ def _candidates(code: Code, db: sqlite3.Connection, request: Request, allowed: q
 
         ties = files.concerning(code, db, request.paths)
         if request.kind == "gate" and code.project.settings.gate == "critical":
-            ties = [tie for tie in ties if tie.relation == "cites" and tie.row.severity != "standard"]
+            ties = [
+                tie for tie in ties if tie.relation == "cites" and tie.row.severity != "standard"
+            ]
         rows = [tie.row for tie in ties]
         if request.kind == "start":
             rows[:0] = query.urgent(db)

@@ -3,7 +3,7 @@
 import sqlite3
 from collections.abc import Collection, Iterator
 
-from teamlore.briefs.freshness import Code
+from teamlore.briefs.freshness import FreshnessChecker
 from teamlore.index import query, rank, references
 from teamlore.index.indexed import IndexedRecord
 from teamlore.model import globs
@@ -17,23 +17,31 @@ class Tie:
         self.row = row
         self.relation = relation
         self.target = target
-        self.score = round(_URGENT * (row.severity != "standard") + _WEIGHTS[relation] + 0.1 * trust, 3)
+        self.score = round(
+            _URGENT * (row.severity != "standard") + _WEIGHTS[relation] + 0.1 * trust, 3
+        )
 
 
-def concerning(code: Code, db: sqlite3.Connection, files: Collection[str]) -> list[Tie]:
+def concerning(code: FreshnessChecker, db: sqlite3.Connection, files: Collection[str]) -> list[Tie]:
     ties: dict[str, Tie] = {}
     for row, relation, target in _ties(code, db, files):
         if row.id not in ties:
             ties[row.id] = Tie(row, relation, target, rank.trust(code.freshness(row)))
     by_id = [ties[record] for record in sorted(ties)]
-    return sorted(by_id, key=lambda t: (t.row.reach != "mounted", t.score, t.row.date or ""), reverse=True)
+    return sorted(
+        by_id, key=lambda t: (t.row.reach != "mounted", t.score, t.row.date or ""), reverse=True
+    )
 
 
-def _ties(code: Code, db: sqlite3.Connection, files: Collection[str]) -> Iterator[tuple[IndexedRecord, str, str]]:
+def _ties(
+    code: FreshnessChecker, db: sqlite3.Connection, files: Collection[str]
+) -> Iterator[tuple[IndexedRecord, str, str]]:
     for file in files:
         yield from ((found.record, "cites", file) for found in references.to(db, "cites", file))
     for row in _perhaps_moved(code, db, files):
-        yield from ((row, "cites", verdict.path) for verdict in code.verdicts(row) if verdict.path in files)
+        yield from (
+            (row, "cites", verdict.path) for verdict in code.verdicts(row) if verdict.path in files
+        )
     for file in files:
         parts = file.split("/")
         for ending in ("/".join(parts[start:]) for start in range(len(parts))):
@@ -45,7 +53,9 @@ def _ties(code: Code, db: sqlite3.Connection, files: Collection[str]) -> Iterato
             yield found.record, "covers", covered
 
 
-def _perhaps_moved(code: Code, db: sqlite3.Connection, files: Collection[str]) -> list[IndexedRecord]:
+def _perhaps_moved(
+    code: FreshnessChecker, db: sqlite3.Connection, files: Collection[str]
+) -> list[IndexedRecord]:
     """A hook cannot check every citation, so it follows the moves that an earlier command found."""
     if code.is_thorough:
         return query.cited(db)
@@ -59,6 +69,6 @@ def _perhaps_moved(code: Code, db: sqlite3.Connection, files: Collection[str]) -
     ]
 
 
-def _can_only_mean(code: Code, ending: str, file: str) -> bool:
+def _can_only_mean(code: FreshnessChecker, ending: str, file: str) -> bool:
     """A hook cannot list the repository, so it takes `a/b.py` on trust and leaves out a bare `b.py`."""
     return code.verifier.tree.file_meant(ending) == file if code.is_thorough else "/" in ending

@@ -9,7 +9,7 @@ if TYPE_CHECKING:
     from teamlore.model.citation import Verdict
 
 
-class Code:
+class FreshnessChecker:
     """Without a verifier, only what is known at once is used, and `gave_up` says whether that was too little."""
 
     def __init__(self, project: Project, verifier: "Verifier | None" = None) -> None:

@@ -27,7 +27,9 @@ def for_today(project: Project) -> str:
         }
         # Drift quotes a record as it was then, which may not have been approved.
         waiting = {
-            key: gap for key, gap in waiting.items() if not (gap.get("record") and project.settings.only_approved)
+            key: gap
+            for key, gap in waiting.items()
+            if not (gap.get("record") and project.settings.only_approved)
         }
         lines = [_line(waiting[key]) for key in _claimed(project, waiting)] if waiting else []
         return "\n".join((_HEADING, *lines)) if lines else ""
@@ -35,9 +37,16 @@ def for_today(project: Project) -> str:
 
 
 def _claimed(project: Project, waiting: dict[str, dict[str, object]]) -> list[str]:
-    location, today, shown = os.path.join(project.make_state("gaps"), "shown.json"), dates.now()[:10], {}
+    location, today, shown = (
+        os.path.join(project.make_state("gaps"), "shown.json"),
+        dates.now()[:10],
+        {},
+    )
     with contextlib.suppress(ValueError, TypeError):
-        shown = {key: str(day) for key, day in dict(json.loads(gap_lists.saved(location) or b"{}")).items()}
+        shown = {
+            key: str(day)
+            for key, day in dict(json.loads(gap_lists.saved(location) or b"{}")).items()
+        }
     due = [key for key in waiting if shown.get(key) != today]
     due.sort(key=lambda key: (shown.get(key, ""), waiting[key].get("kind") != "drift"))
     if due := due[: max(0, _A_DAY - list(shown.values()).count(today))]:
@@ -53,5 +62,7 @@ def _line(gap: dict[str, object]) -> str:
     words = (str(gap.get("text"))[:160], str(source)[:60], str(gap.get("note", ""))[:160])
     text, source, note = (json.dumps(visible.one_line(one), ensure_ascii=False) for one in words)
     return wording.as_text(
-        visible.one_line(f"- {str(gap.get('key'))[:8]} {str(gap.get('kind'))[:9]} {text} in {source}: {note}")
+        visible.one_line(
+            f"- {str(gap.get('key'))[:8]} {str(gap.get('kind'))[:9]} {text} in {source}: {note}"
+        )
     )

@@ -36,13 +36,19 @@ class Candidate:
 def considered(db: sqlite3.Connection, prompt: str, wanted: query.Filter) -> list[Candidate]:
     """In the ranker's order. Empty where the prompt has only everyday words, or no record shares any."""
     # The start nearly always settles it, and costs less.
-    if all(all(map(_is_everyday, terms.words(prompt[:end]))) for end in (500, limits.QUERY_CHARACTERS)):
+    if all(
+        all(map(_is_everyday, terms.words(prompt[:end]))) for end in (500, limits.QUERY_CHARACTERS)
+    ):
         return []
     question = Question(db, prompt)
     question.weights = {
-        word: weight * (_EVERYDAY if _is_everyday(word) else 1) for word, weight in question.weights.items()
+        word: weight * (_EVERYDAY if _is_everyday(word) else 1)
+        for word, weight in question.weights.items()
     }
-    candidates = [Candidate(hit, _strength(question, hit)) for hit in rank.ranked(db, question, wanted, _CANDIDATES)]
+    candidates = [
+        Candidate(hit, _strength(question, hit))
+        for hit in rank.ranked(db, question, wanted, _CANDIDATES)
+    ]
     least = max([1, *(_NEAR_THE_BEST * candidate.strength for candidate in candidates)])
     for candidate in candidates:
         candidate.is_relevant = candidate.strength >= least

@@ -15,14 +15,20 @@ _BUSY_SECONDS = 0.2
 class Cache:
     def __init__(self, project: Project) -> None:
         self._project = project
-        self._location = os.path.join(project.state, "index", f"{project.checkout}.sqlite-citations")
+        self._location = os.path.join(
+            project.state, "index", f"{project.checkout}.sqlite-citations"
+        )
         self._db: sqlite3.Connection | None = None
         self._new: dict[str, str] = {}
 
     def get(self, *key: str) -> list[Any] | None:
         with contextlib.suppress(sqlite3.DatabaseError, ValueError):
             if self._db or os.path.exists(self._location):
-                row = self._connect().execute("SELECT value FROM verdicts WHERE key = ?", (_joined(key),)).fetchone()
+                row = (
+                    self._connect()
+                    .execute("SELECT value FROM verdicts WHERE key = ?", (_joined(key),))
+                    .fetchone()
+                )
                 return list(json.loads(row[0])) if row else None
         return None
 
@@ -43,8 +49,12 @@ class Cache:
             if self._new:
                 self._project.make_state("index")
                 with self._connect() as db:
-                    db.execute("CREATE TABLE IF NOT EXISTS verdicts (key TEXT PRIMARY KEY, value TEXT) WITHOUT ROWID")
-                    db.executemany("INSERT OR REPLACE INTO verdicts VALUES (?, ?)", self._new.items())
+                    db.execute(
+                        "CREATE TABLE IF NOT EXISTS verdicts (key TEXT PRIMARY KEY, value TEXT) WITHOUT ROWID"
+                    )
+                    db.executemany(
+                        "INSERT OR REPLACE INTO verdicts VALUES (?, ?)", self._new.items()
+                    )
         except (OSError, sqlite3.OperationalError):
             pass  # Read-only or busy.
         except sqlite3.DatabaseError:

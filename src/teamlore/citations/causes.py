@@ -62,7 +62,8 @@ FOLDER = Cause(
 UNREADABLE = Cause(
     "unreadable",
     Message(
-        "it is unreadable, not fetched from Git LFS, or over {cited_bytes} MiB", cited_bytes=limits.CITED_BYTES >> 20
+        "it is unreadable, not fetched from Git LFS, or over {cited_bytes} MiB",
+        cited_bytes=limits.CITED_BYTES >> 20,
     ),
     Message("Check its permissions and size, or fetch it: git lfs pull"),
 )

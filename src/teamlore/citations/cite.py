@@ -39,11 +39,15 @@ def fingerprinted(source: Source, wanted: Citation) -> Citation:
         symbol = resolve(source, wanted.symbol)
         wanted, code = Citation(wanted.path, source.name_of(symbol)), source.code_of(symbol)
         copies = len(twins(source, last_part(symbol.name), hashed(code)))
-        fields = Fingerprint(hashed(code), sketch=sketches.sketch(code, last_part(symbol.name)), copies=copies)
+        fields = Fingerprint(
+            hashed(code), sketch=sketches.sketch(code, last_part(symbol.name)), copies=copies
+        )
     elif wanted.lines:
         fields = _lines(source, wanted)
     else:
-        fields = Fingerprint(hashed(source.texts), 0, sketches.sketch(source.texts), sketches.needle(source.texts))
+        fields = Fingerprint(
+            hashed(source.texts), 0, sketches.sketch(source.texts), sketches.needle(source.texts)
+        )
     return fingerprint.written(wanted, fields, source.content_hash)
 
 
@@ -56,22 +60,33 @@ def resolve(source: Source, typed: str) -> Symbol:
             else Message("of its language")
         )
         message = Message(
-            "{path} has no symbols that teamlore can read, because {cause}.", path=source.path, cause=cause
+            "{path} has no symbols that teamlore can read, because {cause}.",
+            path=source.path,
+            cause=cause,
         )
-        raise _refusal(message, Message("Cite lines, as in {path}:1-20, or the whole file.", path=source.path))
+        raise _refusal(
+            message, Message("Cite lines, as in {path}:1-20, or the whole file.", path=source.path)
+        )
     found = matching(source, typed)
     if len(found) == 1:
         return found[0]
     if found:
         names = [symbol.name for symbol in found]
-        message = Message("`{typed}` names {count} symbols in {path}.", typed=typed, count=len(found), path=source.path)
+        message = Message(
+            "`{typed}` names {count} symbols in {path}.",
+            typed=typed,
+            count=len(found),
+            path=source.path,
+        )
     else:
         names = _nearest(typed, [source.name_of(symbol) for symbol in source.symbols], last_part)
         message = Message("{path} has no symbol `{typed}`.", path=source.path, typed=typed)
     choices = ", ".join(f"{source.path}#{name}" for name in names[: 2 * _CANDIDATES])
     raise _refusal(
         message,
-        Message("Did you mean: {choices}", choices=choices) if choices else Message("Cite lines, or the whole file."),
+        Message("Did you mean: {choices}", choices=choices)
+        if choices
+        else Message("Cite lines, or the whole file."),
     )
 
 
@@ -87,7 +102,9 @@ def matching(source: Source, typed: str) -> list[Symbol]:
 
 def twins(source: Source, name: str, code: int) -> list[Symbol]:
     """The symbols with this last name and exactly this code."""
-    return [s for s in source.symbols if last_part(s.name) == name and hashed(source.code_of(s)) == code]
+    return [
+        s for s in source.symbols if last_part(s.name) == name and hashed(source.code_of(s)) == code
+    ]
 
 
 def last_part(name: str) -> str:
@@ -98,7 +115,8 @@ def _lines(source: Source, wanted: Citation) -> Fingerprint:
     first, last = wanted.span
     if source.is_binary:
         raise _refusal(
-            Message("{path} is binary, so it has no lines.", path=source.path), Message("Cite the whole file.")
+            Message("{path} is binary, so it has no lines.", path=source.path),
+            Message("Cite the whole file."),
         )
     if not 1 <= first <= last <= source.line_count:
         message = Message(
@@ -109,7 +127,11 @@ def _lines(source: Source, wanted: Citation) -> Fingerprint:
         )
         raise _refusal(
             message,
-            Message("Give FIRST-LAST within {path}:1-{line_count}.", path=source.path, line_count=source.line_count),
+            Message(
+                "Give FIRST-LAST within {path}:1-{line_count}.",
+                path=source.path,
+                line_count=source.line_count,
+            ),
         )
     if not (fields := ranges.describe(source, first, last)):
         raise _refusal(
@@ -123,7 +145,9 @@ def _no_file(tree: Worktree, path: str) -> TeamloreError:
     if any(file.startswith(path.rstrip("/") + "/") for file in tree.files):
         return _refusal(
             Message("{path} is a folder.", path=path),
-            Message("Cite a file in it, or cover it with: --path '{value}/**'", value=path.rstrip("/")),
+            Message(
+                "Cite a file in it, or cover it with: --path '{value}/**'", value=path.rstrip("/")
+            ),
         )
     if reason := tree.why_unseen(path):
         return _refusal(
@@ -132,7 +156,9 @@ def _no_file(tree: Worktree, path: str) -> TeamloreError:
         )
     near = _nearest(path, tree.files, posixpath.basename)
     hint = (
-        Message("Did you mean: {near}", near=", ".join(near)) if near else Message("Give a file's path from the root.")
+        Message("Did you mean: {near}", near=", ".join(near))
+        if near
+        else Message("Give a file's path from the root.")
     )
     return _refusal(Message("There is no file {path} in the project.", path=path), hint)
 
@@ -143,7 +169,9 @@ def _nearest(typed: str, names: list[str], ending: Callable[[str], str]) -> list
     )
     near = [name for close in endings for name in names if ending(name).lower() == close]
     near = near[:200] or names[:_CANDIDATES] * (ending is last_part)
-    return sorted(near, key=lambda name: -difflib.SequenceMatcher(None, typed, name).ratio())[:_CANDIDATES]
+    return sorted(near, key=lambda name: -difflib.SequenceMatcher(None, typed, name).ratio())[
+        :_CANDIDATES
+    ]
 
 
 def _refusal(message: str, hint: str) -> TeamloreError:

@@ -52,7 +52,11 @@ def is_known(citation: Citation) -> bool:
 def read(citation: Citation) -> Fingerprint | None:
     """None for a fingerprint that is absent, damaged, or of another algorithm."""
     digits, widths = citation.fingerprint.partition(":")[2], _widths(citation)
-    if not is_known(citation) or len(digits) != sum(widths.values()) or digits.strip("0123456789abcdef"):
+    if (
+        not is_known(citation)
+        or len(digits) != sum(widths.values())
+        or digits.strip("0123456789abcdef")
+    ):
         return None
     fields, number = {}, int(digits, 16)
     for name, width in reversed(widths.items()):
@@ -63,7 +67,8 @@ def read(citation: Citation) -> Fingerprint | None:
 def written(citation: Citation, fields: Fingerprint, content: str) -> Citation:
     fields = fields._replace(seal=seal(citation, fields.code, content))
     digits = "".join(
-        f"{min(getattr(fields, name), 16**width - 1):0{width}x}" for name, width in _widths(citation).items()
+        f"{min(getattr(fields, name), 16**width - 1):0{width}x}"
+        for name, width in _widths(citation).items()
     )
     return citation._replace(fingerprint=f"{ALGORITHM}:{digits}")
 

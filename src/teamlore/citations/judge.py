@@ -109,11 +109,19 @@ def _conclusion(
         # One more edited version would leave changed code `changed`.
         if place.match == "same" or not changed:
             lack = tree.why_no_history().reason
-            reason = Message("{citation} may be a move or an old copy: {lack}", citation=place.citation, lack=lack)
+            reason = Message(
+                "{citation} may be a move or an old copy: {lack}",
+                citation=place.citation,
+                lack=lack,
+            )
             return Verdict("unknown", None, reason)
     if not sees_all:
         cause = causes.PARTIAL if tree.clone.is_partial else causes.TOO_SPARSE
-        return Verdict("unknown", None, Message("it may have moved to another file: {reason}", reason=cause.reason))
+        return Verdict(
+            "unknown",
+            None,
+            Message("it may have moved to another file: {reason}", reason=cause.reason),
+        )
     if changed:
         return _verdict(cited, changed)
     if home is not None:
@@ -129,7 +137,12 @@ def could_hold(cited: Citation, fields: Fingerprint, path: str, data: bytes) -> 
     if cited.symbol:
         return cite.last_part(cited.symbol).removeprefix("operator").encode() in data
     is_namesake = posixpath.basename(path) == posixpath.basename(cited.path)
-    return is_namesake or not fields.needle or b"\0" in data or sketches.has_needle(data, fields.needle)
+    return (
+        is_namesake
+        or not fields.needle
+        or b"\0" in data
+        or sketches.has_needle(data, fields.needle)
+    )
 
 
 def _distance(home: str, path: str) -> tuple[int, int, str]:
@@ -139,14 +152,19 @@ def _distance(home: str, path: str) -> tuple[int, int, str]:
 
 
 def _shared(ours: list[str], theirs: list[str]) -> int:
-    return next((at for at, (one, other) in enumerate(zip(ours, theirs, strict=False)) if one != other), len(ours))
+    return next(
+        (at for at, (one, other) in enumerate(zip(ours, theirs, strict=False)) if one != other),
+        len(ours),
+    )
 
 
 def _verdict(cited: Citation, place: Place) -> Verdict:
     now = place.citation
     has_moved = (now.path, now.symbol) != (cited.path, cited.symbol)
     if place.match == "same":
-        state, reason = ("moved", Message("it is now {now}", now=now)) if has_moved else ("holds", "")
+        state, reason = (
+            ("moved", Message("it is now {now}", now=now)) if has_moved else ("holds", "")
+        )
     else:
         state, reason = (
             "changed",
@@ -174,7 +192,11 @@ def _by_existence(tree: Worktree, cited: Citation, doubt: str) -> Verdict:
     if cited.symbol and source.syntax and not cite.matching(source, cited.symbol):
         return Verdict("missing", None, Message("it is no longer in the file"))
     if cited.lines and cited.span[0] > source.line_count:
-        return Verdict("missing", None, Message("the file has only {line_count} lines", line_count=source.line_count))
+        return Verdict(
+            "missing",
+            None,
+            Message("the file has only {line_count} lines", line_count=source.line_count),
+        )
     return Verdict("unknown" if doubt else "holds", str(cited), doubt)
 
 

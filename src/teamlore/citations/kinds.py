@@ -74,10 +74,16 @@ def kind_of(path: str, start: str = "") -> tuple[str, str]:
         name = name.rpartition(".")[0]
     elif name.startswith(("requirements", "constraints")) and name.endswith((".txt", ".in")):
         name = ".conf"
-    elif "." not in name and (program := re.match(r"#!.*?\b(python|ruby|node|(?:ba|z)?sh)[\d.]*\b", start)):
+    elif "." not in name and (
+        program := re.match(r"#!.*?\b(python|ruby|node|(?:ba|z)?sh)[\d.]*\b", start)
+    ):
         name += {"python": ".py", "ruby": ".rb", "node": ".js"}.get(program[1], ".sh")
     for key in (name, posixpath.splitext(name)[1]):
-        for way, table in (("grammar", _GRAMMARS), ("free-form", _FREE_FORM), ("by-line", _BY_LINE)):
+        for way, table in (
+            ("grammar", _GRAMMARS),
+            ("free-form", _FREE_FORM),
+            ("by-line", _BY_LINE),
+        ):
             if key in table:
                 return way, table[key]
     return "prose" if name.endswith(_PROSE) else "by-line", ""
@@ -86,4 +92,6 @@ def kind_of(path: str, start: str = "") -> tuple[str, str]:
 def family(path: str) -> str:
     """Equal for files between which code can move."""
     way, language = kind_of(path)
-    return _FAMILIES.get(language, language) or ("prose" if way == "prose" else posixpath.splitext(path)[1].lower())
+    return _FAMILIES.get(language, language) or (
+        "prose" if way == "prose" else posixpath.splitext(path)[1].lower()
+    )

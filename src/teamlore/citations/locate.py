@@ -34,7 +34,9 @@ def at_home(source: Source, cited: Citation, fields: Fingerprint) -> Place | Non
     return trace and _range(source, "edited" if trace.alike else "rewritten", trace.lines)
 
 
-def abroad(source: Source, cited: Citation, fields: Fingerprint, home_is_gone: bool) -> Place | None:
+def abroad(
+    source: Source, cited: Citation, fields: Fingerprint, home_is_gone: bool
+) -> Place | None:
     """In another file, where only the same code, or the same name with like code, is evidence."""
     is_namesake = home_is_gone and posixpath.basename(source.path) == posixpath.basename(cited.path)
     if cited.symbol:
@@ -65,9 +67,13 @@ def _symbol_at_home(source: Source, cited: Citation, fields: Fingerprint) -> Pla
         # A prototype, or a short line that passes the name on, is what a move leaves behind.
         code = source.code_of(named[0])
         is_short = len(code) < _TELLING_TOKENS and len(named[0].spans) == 1
-        is_stub = named[0].is_declaration or (is_short and code.count(cite.last_part(cited.symbol)) > 1)
+        is_stub = named[0].is_declaration or (
+            is_short and code.count(cite.last_part(cited.symbol)) > 1
+        )
         return Place(
-            "rewritten" if is_stub else "edited", Citation(source.path, cited.symbol), source.span_of(named[0])
+            "rewritten" if is_stub else "edited",
+            Citation(source.path, cited.symbol),
+            source.span_of(named[0]),
         )
     # Under another class, unless that twin was there all along.
     twins = cite.twins(source, cite.last_part(cited.symbol), fields.code)

@@ -47,11 +47,19 @@ def find(source: Source, fields: Fingerprint, near: int, is_home: bool) -> tuple
     copies = _copies(source, fields)
 
     def surroundings(start: int) -> int:
-        return (_before(source, start) == fields.before) + (_after(source, start + fields.length) == fields.after)
+        return (_before(source, start) == fields.before) + (
+            _after(source, start + fields.length) == fields.after
+        )
 
     if not copies:
         return None
-    best = max(copies, key=lambda start: (surroundings(start), -abs(source.line_at(source.tokens[start].start) - near)))
+    best = max(
+        copies,
+        key=lambda start: (
+            surroundings(start),
+            -abs(source.line_at(source.tokens[start].start) - near),
+        ),
+    )
     if is_home and len(copies) < fields.copies and surroundings(best) < 2:
         return None
     top, bottom = source.lines_of(best, best + fields.length)
@@ -69,7 +77,9 @@ def trace(source: Source, fields: Fingerprint) -> Trace | None:
     total = len(source.texts)
     starts = [at for at in range(total + 1) if _before(source, at) == fields.before]
     ends = [at for at in range(total + 1) if _after(source, at) == fields.after]
-    gaps = [(start, ends[at]) for start in starts if (at := bisect.bisect_left(ends, start)) < len(ends)]
+    gaps = [
+        (start, ends[at]) for start in starts if (at := bisect.bisect_left(ends, start)) < len(ends)
+    ]
     gaps = [(start, end) for start, end in gaps if end - start <= 3 * fields.length + 200]
     if any(start == end for start, end in gaps) and len(starts) == 1:
         return None
@@ -85,7 +95,11 @@ def trace(source: Source, fields: Fingerprint) -> Trace | None:
     best = max(scores, key=lambda at: (scores[at] > 0 and at in beside, scores[at]), default=None)
     if best is None or not scores[best]:
         return None
-    return Trace(source.lines_of(best, best + fields.length), scores[best] > 2 or best in beside, int(best in beside))
+    return Trace(
+        source.lines_of(best, best + fields.length),
+        scores[best] > 2 or best in beside,
+        int(best in beside),
+    )
 
 
 def _resemblance(source: Source, fields: Fingerprint, start: int, end: int) -> int:

@@ -69,7 +69,9 @@ def code(node: Node) -> list[Node]:
     return [
         child
         for child in node.children
-        if child.type not in ("line_continuation", "\n") and child.end_byte > child.start_byte and not is_comment(child)
+        if child.type not in ("line_continuation", "\n")
+        and child.end_byte > child.start_byte
+        and not is_comment(child)
     ]
 
 
@@ -96,7 +98,9 @@ def bracketed(node: Node, items: Sequence[Item] | None = None) -> list[Item]:
 
 
 def without(*marks: str) -> Rule:
-    return lambda node: [child for child in plain(node) if child.is_named or child.type not in marks]
+    return lambda node: [
+        child for child in plain(node) if child.is_named or child.type not in marks
+    ]
 
 
 def statements(*separators: str) -> Rule:
@@ -126,10 +130,16 @@ def unquoted(content: str) -> str:
 
     def normal(escape: re.Match[str]) -> str:
         return (
-            "" if escape[1] == "\n" else escape[1] if escape[1] in "'\"" else f"\\{escape[1][0]}{escape[1][1:].lower()}"
+            ""
+            if escape[1] == "\n"
+            else escape[1]
+            if escape[1] in "'\""
+            else f"\\{escape[1][0]}{escape[1][1:].lower()}"
         )
 
-    return re.sub(r"(?s)\\([xuU][0-9a-fA-F]{2,8}|.)", normal, content) if "\\" in content else content
+    return (
+        re.sub(r"(?s)\\([xuU][0-9a-fA-F]{2,8}|.)", normal, content) if "\\" in content else content
+    )
 
 
 def by_name(kind: str, attributes: Collection[str] = ()) -> Definer:

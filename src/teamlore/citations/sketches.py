@@ -26,7 +26,9 @@ def sketch(texts: Iterable[str], but: str = "") -> int:
 
 @functools.lru_cache(maxsize=100_000)
 def _hashes(word: str) -> tuple[int, ...]:
-    return struct.unpack(f">{_SLOTS}I", hashlib.sha512(word.encode(errors="replace")).digest()[: 4 * _SLOTS])
+    return struct.unpack(
+        f">{_SLOTS}I", hashlib.sha512(word.encode(errors="replace")).digest()[: 4 * _SLOTS]
+    )
 
 
 def agreement(one: int, other: int) -> int:
@@ -40,7 +42,9 @@ def needle(texts: Iterable[str]) -> int:
     distinct = set(texts) - _KEYWORDS
     # A name is safer than a word of a string, which wrapping may split.
     words = [text for text in distinct if re.fullmatch(_WORD, text)]
-    words = words or [word for text in distinct for word in re.findall(rf"(?<![\w\\]){_WORD}\b", text)]
+    words = words or [
+        word for text in distinct for word in re.findall(rf"(?<![\w\\]){_WORD}\b", text)
+    ]
     return _needle_of(max(words, key=lambda word: (len(word), word)).encode()) if words else 0
 
 

@@ -28,7 +28,9 @@ class Source:
         self.data = data
         self.text = decode_loosely(data)
         self.is_binary = "\0" in self.text
-        self.way, self.language = ("prose", "") if as_words else kinds.kind_of(path, self.text[:100])
+        self.way, self.language = (
+            ("prose", "") if as_words else kinds.kind_of(path, self.text[:100])
+        )
         if self.is_binary or len(self.text) > _PARSED_CHARACTERS:
             self.way, self.language = "by-line", ""
         self.as_words = as_words
@@ -45,7 +47,9 @@ class Source:
     def syntax(self) -> "Syntax | None":
         if self.way != "grammar":
             return None
-        from teamlore.citations.syntax import Syntax  # A file needs one of the two parsers, and each is slow to load.
+        from teamlore.citations.syntax import (
+            Syntax,  # A file needs one of the two parsers, and each is slow to load.
+        )
 
         return Syntax(self.language, self.text.encode())
 
@@ -71,7 +75,9 @@ class Source:
 
     @cached_property
     def _line_starts(self) -> list[int]:
-        breaks = re.finditer(b"\n", self.text.encode()) if self.syntax else re.finditer("\n", self.text)
+        breaks = (
+            re.finditer(b"\n", self.text.encode()) if self.syntax else re.finditer("\n", self.text)
+        )
         return [0, *(found.end() for found in breaks)]
 
     @cached_property
@@ -88,20 +94,28 @@ class Source:
     def lines_of(self, first: int, last: int) -> tuple[int, int]:
         """The lines on which the tokens from `first` up to, not including, `last` stand."""
         inside = self.tokens[first:last]
-        return self.line_at(min(t.start for t in inside)), self.line_at(max(max(t.start, t.end - 1) for t in inside))
+        return self.line_at(min(t.start for t in inside)), self.line_at(
+            max(max(t.start, t.end - 1) for t in inside)
+        )
 
     def tokens_on(self, first: int, last: int) -> tuple[int, int]:
         """The reverse. A long string counts whole, and a final comma, which may come and go, not at all."""
         start = self._line_starts[first - 1]
         end = self._line_starts[last] if last < len(self._line_starts) else float("inf")
-        inside = [number for number, token in enumerate(self.tokens) if token.start < end and token.end > start]
+        inside = [
+            number
+            for number, token in enumerate(self.tokens)
+            if token.start < end and token.end > start
+        ]
         if inside and self.texts[inside[-1]] == ",":
             inside.pop()
         return (inside[0], inside[-1] + 1) if inside else (0, 0)
 
     def named(self, name: str) -> list[Symbol]:
         """The symbols that a stored name means."""
-        return [s for s in self.symbols if s.name == name] or [s for s in self.symbols if s.local == name]
+        return [s for s in self.symbols if s.name == name] or [
+            s for s in self.symbols if s.local == name
+        ]
 
     def name_of(self, symbol: Symbol) -> str:
         """Without namespaces where that is enough, so that renaming one breaks no citation."""
@@ -112,13 +126,24 @@ class Source:
         parts = []
         for start, end in symbol.spans:
             low, high = (bisect.bisect_left(self._by_start, (offset, 0)) for offset in (start, end))
-            texts = [self.texts[number] for number in sorted(number for _, number in self._by_start[low:high])]
+            texts = [
+                self.texts[number]
+                for number in sorted(number for _, number in self._by_start[low:high])
+            ]
             if texts and texts[0].startswith("\n"):
                 margin = len(texts[0])
-                texts = ["\n" + text[margin:] if text.startswith("\n\t") else text for text in texts]
+                texts = [
+                    "\n" + text[margin:] if text.startswith("\n\t") else text for text in texts
+                ]
             # An implied semicolon falls inside the symbol, and a written one may not.
             parts.append(texts[:-1] if texts[-1:] == [";"] else texts)
-        return [text for part in (sorted(parts) if self.language in _ORDERLESS else parts) for text in part]
+        return [
+            text
+            for part in (sorted(parts) if self.language in _ORDERLESS else parts)
+            for text in part
+        ]
 
     def span_of(self, symbol: Symbol) -> tuple[int, int]:
-        return self.line_at(symbol.spans[0][0]), self.line_at(max(end for _, end in symbol.spans) - 1)
+        return self.line_at(symbol.spans[0][0]), self.line_at(
+            max(end for _, end in symbol.spans) - 1
+        )

@@ -41,7 +41,9 @@ class Syntax:
     def __init__(self, language: str, data: bytes) -> None:
         grammar, self.language = _load(language)
         prepared = getattr(self.language, "prepared", None)
-        self.root = tree_sitter.Parser(grammar).parse(prepared(data) if prepared else data).root_node
+        self.root = (
+            tree_sitter.Parser(grammar).parse(prepared(data) if prepared else data).root_node
+        )
 
     def tokens(self) -> list[Token]:
         found: list[Token] = []
@@ -60,7 +62,11 @@ class Syntax:
                 waiting += reversed(self.language.RULES[item.type](item))
             elif item.child_count:
                 waiting += reversed(rules.plain(item))
-            elif word := "".join(rules.text(item).split()) if item.type[0] == "#" else rules.text(item):
+            elif (
+                word := "".join(rules.text(item).split())
+                if item.type[0] == "#"
+                else rules.text(item)
+            ):
                 found.append(rules.token(item, word))
         return found
 
@@ -74,11 +80,15 @@ class Syntax:
             for definition in definitions:
                 if definition.name and definition.kind not in ("scope", "namespace"):
                     name = rules.dotted(definition.name)
-                    groups.setdefault((scope + name, local + name.removeprefix("self.")), []).append(definition)
+                    groups.setdefault(
+                        (scope + name, local + name.removeprefix("self.")), []
+                    ).append(definition)
             for definition in definitions[:1]:
                 name = rules.dotted(definition.name) + "." if definition.name else ""
                 scope, local = scope + name, local + name * (definition.kind != "namespace")
-                in_function = definition.kind == "function" or (in_function and definition.kind != "type")
+                in_function = definition.kind == "function" or (
+                    in_function and definition.kind != "type"
+                )
             inner = [child for child in reversed(node.named_children) if child.named_child_count]
             waiting += [(child, scope, local, in_function) for child in inner]
         return [_symbol(*names, group) for names, group in groups.items()]
@@ -97,6 +107,10 @@ class Syntax:
 def _symbol(name: str, local: str, group: list[Definition]) -> Symbol:
     """A prototype counts only where it stands alone, or gives default arguments."""
     is_declaration = all(definition.kind == "declaration" for definition in group)
-    group = [d for d in group if is_declaration or d.kind != "declaration" or "=" in rules.text(d.last)]
-    spans = dict.fromkeys((definition.first.start_byte, definition.last.end_byte) for definition in group)
+    group = [
+        d for d in group if is_declaration or d.kind != "declaration" or "=" in rules.text(d.last)
+    ]
+    spans = dict.fromkeys(
+        (definition.first.start_byte, definition.last.end_byte) for definition in group
+    )
     return Symbol(name, local, tuple(spans), is_declaration)

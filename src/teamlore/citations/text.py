@@ -13,7 +13,12 @@ from teamlore.citations.tokens import Token, new_line
 _EITHER_QUOTE = ("css", "scss", "toml", "lua", "html", "xml", "dart", "groovy", "php")
 # In a selector, `a .b` is not `a.b`.
 _CSS_WORD = r"\d*\.\d+|#?\w+|\S|(?<=[\w)\]*&])\s+(?=[.#\[*:][A-Za-z_])"
-_WORDS = {"css": _CSS_WORD, "scss": _CSS_WORD, "xml": r"[^\s<>=/\0]+|\S", "html": r"\w+|(?!/>|;\s*\n)\S"}
+_WORDS = {
+    "css": _CSS_WORD,
+    "scss": _CSS_WORD,
+    "xml": r"[^\s<>=/\0]+|\S",
+    "html": r"\w+|(?!/>|;\s*\n)\S",
+}
 _DIRECTIVE = re.compile(r"-- ?(?:\+goose|\+migrate|migrate:|name:)|/\*[+!]|# ?(?:syntax|escape)=")
 _YAML_DEPTH = 100
 
@@ -31,7 +36,10 @@ def tokens(way: str, language: str, text: str) -> list[Token]:
         return _free_form(language, masked, strings)
     found = list(_by_line(masked, text, keep_spacing=not language))
     if language == "make":  # Only a tab starts a recipe.
-        found = [t._replace(text="\n") if t.text[0] == "\n" and text[t.start - 1] != "\t" else t for t in found]
+        found = [
+            t._replace(text="\n") if t.text[0] == "\n" and text[t.start - 1] != "\t" else t
+            for t in found
+        ]
     return found
 
 
@@ -46,13 +54,17 @@ def _lexed(language: str, text: str) -> tuple[str, dict[int, str]]:
             and not _DIRECTIVE.match(value)
         ):
             value = re.sub(r"[^\n]", " ", value)
-        elif (kind in kinds.String and value != "\\\n") or (language == "json" and kind in kinds.Name.Tag):
+        elif (kind in kinds.String and value != "\\\n") or (
+            language == "json" and kind in kinds.Name.Tag
+        ):
             value = "\0" * len(value)
         parts.append(value)
     masked = "".join(parts)
     if len(masked) != len(text):  # A few lexers drop or add text on input that they do not expect.
         return text, {}
-    return masked, {run.start(): text[run.start() : run.end()] for run in re.finditer("\0+", masked)}
+    return masked, {
+        run.start(): text[run.start() : run.end()] for run in re.finditer("\0+", masked)
+    }
 
 
 def _free_form(language: str, masked: str, strings: dict[int, str]) -> list[Token]:
@@ -63,7 +75,11 @@ def _free_form(language: str, masked: str, strings: dict[int, str]) -> list[Toke
             value = f'"{value[1:-1]}"'
         if "css" in language and re.fullmatch(r"\d*\.\d+|#(?:[\da-fA-F]{3,4}){1,2}", value):
             value = value.lower() if value[0] == "#" else f"{float(value):g}"
-        if value in (")", "]", "}") and found and found[-1].text in (",", ";" * ("css" in language)):
+        if (
+            value in (")", "]", "}")
+            and found
+            and found[-1].text in (",", ";" * ("css" in language))
+        ):
             found.pop()
         found.append(Token(value, *word.span()))
     return found
@@ -90,10 +106,10 @@ def _depth(margins: list[int], margin: int) -> int:
 
 def _prose(text: str) -> Iterator[Token]:
     """Wrapping does not count; paragraphs, list nesting and fenced code do."""
-    masked = re.sub(r"(?s)<!--.{0,20000}?-->", lambda comment: re.sub(r"[^\n]", " ", comment[0]), text)
-    pieces = (
-        r"(?ms)^ *(?P<fence>```|~~~).*?^ *(?P=fence)|(?P<start>(?:\A|\n *\n|\n(?= *(?:[-*+]|\d+\.) ))\s*)|[^\s|]+|\|"
+    masked = re.sub(
+        r"(?s)<!--.{0,20000}?-->", lambda comment: re.sub(r"[^\n]", " ", comment[0]), text
     )
+    pieces = r"(?ms)^ *(?P<fence>```|~~~).*?^ *(?P=fence)|(?P<start>(?:\A|\n *\n|\n(?= *(?:[-*+]|\d+\.) ))\s*)|[^\s|]+|\|"
     margins = [0]
     for piece in re.finditer(pieces, masked):
         if piece["fence"]:
@@ -104,7 +120,8 @@ def _prose(text: str) -> Iterator[Token]:
             yield Token(
                 "-"
                 if word in ("*", "+")
-                and masked[max(0, piece.start() - 80) : piece.start()].rstrip(" ")[-1:] in ("", "\n")
+                and masked[max(0, piece.start() - 80) : piece.start()].rstrip(" ")[-1:]
+                in ("", "\n")
                 else word,
                 *piece.span(),
             )
@@ -135,7 +152,9 @@ def _yaml(text: str) -> list[Token] | None:
                     found += [new_line(len(nesting), start), Token(sign, start, start + 1)]
                 nesting.append((sign, nodes + 1))
             found += [
-                Token(f"&{name}", start, start + 1) for name in (event.anchor, getattr(event, "tag", None)) if name
+                Token(f"&{name}", start, start + 1)
+                for name in (event.anchor, getattr(event, "tag", None))
+                if name
             ]
             if isinstance(event, yaml.ScalarEvent) and (event.value or event.style):
                 found.append(Token(_scalar(event), start, end))
@@ -151,4 +170,8 @@ def _yaml(text: str) -> list[Token] | None:
 def _scalar(event: yaml.ScalarEvent) -> str:
     """Quotes matter only where they stop a word from being a number, a flag or null."""
     resolvers = yaml.SafeLoader.yaml_implicit_resolvers.get(event.value[:1], ())
-    return f'"{event.value}' if event.style and any(rule.match(event.value) for _, rule in resolvers) else event.value
+    return (
+        f'"{event.value}'
+        if event.style and any(rule.match(event.value) for _, rule in resolvers)
+        else event.value
+    )

@@ -41,11 +41,14 @@ class Worktree:
         if tracked is None:
             return dict.fromkeys(self._walk(), "here")
         listed = dict.fromkeys(
-            git.fields(git.run(self.project, "ls-files", "-z", "--others", "--exclude-standard")), "here"
+            git.fields(git.run(self.project, "ls-files", "-z", "--others", "--exclude-standard")),
+            "here",
         )
         for entry in git.fields(tracked):
             facts, _, path = entry.partition("\t")
-            listed[path] = "submodule" if facts[2:8] == "160000" else "sparse" if facts[0] == "S" else "here"
+            listed[path] = (
+                "submodule" if facts[2:8] == "160000" else "sparse" if facts[0] == "S" else "here"
+            )
             if listed[path] == "sparse":
                 self._sparse_ids[path] = facts.split()[2]
         return listed
@@ -93,9 +96,13 @@ class Worktree:
             return causes.LINK.reason
         parts = path.split("/")
         for folder in ("/".join(parts[:depth]) for depth in range(1, len(parts))):
-            if self._listed.get(folder) == "submodule" and not os.path.exists(self.project.at(f"{folder}/.git")):
+            if self._listed.get(folder) == "submodule" and not os.path.exists(
+                self.project.at(f"{folder}/.git")
+            ):
                 return causes.SUBMODULE.reason
-        if os.path.isfile(location) and os.path.basename(location) in os.listdir(os.path.dirname(location)):
+        if os.path.isfile(location) and os.path.basename(location) in os.listdir(
+            os.path.dirname(location)
+        ):
             return causes.UNREADABLE.reason
         return None
 
@@ -109,7 +116,10 @@ class Worktree:
 
     def is_sparse(self, path: str) -> bool:
         """Whether this file, or any in this folder, is tracked but not checked out."""
-        return any(state == "sparse" and f"{other}/".startswith(f"{path}/") for other, state in self._listed.items())
+        return any(
+            state == "sparse" and f"{other}/".startswith(f"{path}/")
+            for other, state in self._listed.items()
+        )
 
     def is_ignored(self, path: str) -> bool:
         return bool(git.ignored(self.project, [path]))
@@ -140,7 +150,9 @@ class Worktree:
 
     def _versions(self, path: str) -> list[Source]:
         """Return each content that git has for the file, newest first."""
-        log = git.line(self.project, "log", "--all", f"-n{_VERSIONS}", "--format=%H", "--", git.literal(path))
+        log = git.line(
+            self.project, "log", "--all", f"-n{_VERSIONS}", "--format=%H", "--", git.literal(path)
+        )
         commits = [":0", *(log or "").split()]
         contents = git.blobs(self.project, [f"{commit}:{path}" for commit in commits])
         return [Source(path, data) for data in dict.fromkeys(contents) if data is not None]

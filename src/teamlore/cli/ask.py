@@ -31,7 +31,13 @@ def has_person() -> bool:
 def confirm(question: str) -> bool | None:
     """None for anything but a yes or a no. A catalogue gives its words for yes with `|` between them."""
     answer = (_line(f"{question} [y/N] ") or "").lower()
-    return True if answer in ("y", "yes", *_("yes").split("|")) else False if answer in ("n", "no") else None
+    return (
+        True
+        if answer in ("y", "yes", *_("yes").split("|"))
+        else False
+        if answer in ("n", "no")
+        else None
+    )
 
 
 def choose(choices: Sequence[Choice]) -> str | None:
@@ -42,7 +48,13 @@ def choose(choices: Sequence[Choice]) -> str | None:
 
 
 def _by_key(choices: Sequence[Choice]) -> str | None:
-    _prompt(joined(*(joined(styled(f"[{c.key}]", "name"), " ", c.label) for c in choices), " ", between="  "))
+    _prompt(
+        joined(
+            *(joined(styled(f"[{c.key}]", "name"), " ", c.label) for c in choices),
+            " ",
+            between="  ",
+        )
+    )
     keys = {choice.key for choice in choices}
     while (burst := _burst()) not in _END_OF_INPUT:
         # One key is a decision. Pasted text and arrow keys, of which Up ends in `A`, are not.
@@ -85,7 +97,9 @@ def _burst(wait: float | None = None) -> str:
 def _by_number(choices: Sequence[Choice]) -> str | None:
     output.say(f"  {number}) {choice.label}" for number, choice in enumerate(choices, 1))
     answers = {choice.key: choice.key for choice in choices}
-    answers |= {word.lower(): choice.key for choice in choices for word in (choice.label, *choice.words)}
+    answers |= {
+        word.lower(): choice.key for choice in choices for word in (choice.label, *choice.words)
+    }
     answers |= {str(number): choice.key for number, choice in enumerate(choices, 1)}
     while (answer := _line(_("Choose 1-{last}: ", last=len(choices)))) is not None:
         if answer.lower() in answers:

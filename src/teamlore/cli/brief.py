@@ -20,7 +20,8 @@ def brief_command(prompt: Sequence[str], budget: int | None, explain: bool) -> N
     """Show what an agent is given at the start, or with PROMPT."""
     if explain and not prompt:
         raise UsageError(
-            Message("--explain needs a PROMPT."), Message("The start brief goes by fixed rules, not by a score.")
+            Message("--explain needs a PROMPT."),
+            Message("The start brief goes by fixed rules, not by a score."),
         )
     project, text = options.project(), " ".join(prompt)
     made = brief.brief(project, text if prompt else None, budget)
@@ -30,21 +31,35 @@ def brief_command(prompt: Sequence[str], budget: int | None, explain: bool) -> N
         else _("Nothing: the hook stays silent.")
     )
     lines = (
-        [*made.text.split("\n"), "", styled(_("About {tokens} tokens.", tokens=made.tokens), "faint")]
+        [
+            *made.text.split("\n"),
+            "",
+            styled(_("About {tokens} tokens.", tokens=made.tokens), "faint"),
+        ]
         if made.text
         else [nothing]
     )
     if not explain:
         return output.result(made, lines)
     considered = brief.explain(project, text, made)
-    return output.result({**vars(made), "considered": considered}, [*lines, "", *_reasons(considered)])
+    return output.result(
+        {**vars(made), "considered": considered}, [*lines, "", *_reasons(considered)]
+    )
 
 
 def _reasons(considered: list[brief.Considered]) -> Iterator[str]:
     if not considered:
-        yield _("The prompt has only everyday words, or no record shares a word or a subject with it.")
+        yield _(
+            "The prompt has only everyday words, or no record shares a word or a subject with it."
+        )
         return
     yield _("A record needs a strength of 1, and half of the strongest's. At most three are sent.")
     for one in considered:
-        yield joined(f"{one.strength:6.2f}", f"{one.outcome:8}", one.title, styled(one.record, "name"), between="  ")
+        yield joined(
+            f"{one.strength:6.2f}",
+            f"{one.outcome:8}",
+            one.title,
+            styled(one.record, "name"),
+            between="  ",
+        )
         yield styled(f"{'':18}{render.explanation(one.explanation)}", "faint")

@@ -19,11 +19,27 @@ _LARGE = options.Number(0, 10**14)
 
 
 @click.group("budget", params=options.common(), invoke_without_command=True)
-@click.option("--last", type=options.Number(0), metavar="N", help="How many of the latest tasks; 10 by default.")
-@click.option("--report", is_flag=True, help="Every task and month, and the sums by model, host and tier.")
-@click.option("--transcripts", metavar="DIR", help="Read all of this folder, rather than this repository's.")
-@click.option("--alert", type=_LARGE, metavar="N", help="Set a monthly limit of N tokens in this clone; 0 removes it.")
-def budget_command(last: int | None, report: bool, transcripts: str | None, alert: int | None) -> int:
+@click.option(
+    "--last",
+    type=options.Number(0),
+    metavar="N",
+    help="How many of the latest tasks; 10 by default.",
+)
+@click.option(
+    "--report", is_flag=True, help="Every task and month, and the sums by model, host and tier."
+)
+@click.option(
+    "--transcripts", metavar="DIR", help="Read all of this folder, rather than this repository's."
+)
+@click.option(
+    "--alert",
+    type=_LARGE,
+    metavar="N",
+    help="Set a monthly limit of N tokens in this clone; 0 removes it.",
+)
+def budget_command(
+    last: int | None, report: bool, transcripts: str | None, alert: int | None
+) -> int:
     """Show tokens and cost, from the agents' own transcripts.
 
     The exit status is 1 once this month is past the limit. Costs are list prices, whatever your plan.
@@ -33,18 +49,28 @@ def budget_command(last: int | None, report: bool, transcripts: str | None, aler
     project = _project()
     if alert is not None:
         change_settings.put(project, "monthly_tokens", alert, shared=False)
-    found = budget.budget(project, transcripts, last if last is not None else None if report else budget.USUAL_TASKS)
+    found = budget.budget(
+        project, transcripts, last if last is not None else None if report else budget.USUAL_TASKS
+    )
     output.result(found, _lines(found, report, is_own=not transcripts))
     return int(bool(found.alert and found.alert.exceeded))
 
 
 @options.command("log")
 @click.argument("task")
-@click.option("--tier", type=click.Choice(list(TIERS)), help="Under 5,000 tokens, 20,000, 100,000, or more.")
-@click.option("--estimate", type=_LARGE, metavar="TOKENS", help="By default a usual size for the tier.")
-@click.option("--status", type=click.Choice(budget.STATUSES), default=budget.STATUSES[0], help="How it ended.")
+@click.option(
+    "--tier", type=click.Choice(list(TIERS)), help="Under 5,000 tokens, 20,000, 100,000, or more."
+)
+@click.option(
+    "--estimate", type=_LARGE, metavar="TOKENS", help="By default a usual size for the tier."
+)
+@click.option(
+    "--status", type=click.Choice(budget.STATUSES), default=budget.STATUSES[0], help="How it ended."
+)
 @click.option("--model", help="Which model did it.")
-def log_command(task: str, tier: str | None, estimate: int | None, status: str, model: str | None) -> None:
+def log_command(
+    task: str, tier: str | None, estimate: int | None, status: str, model: str | None
+) -> None:
     """Log a task that has no transcript. Its estimate is never added to what was measured."""
     project = _project()
     tier, estimate = budget.log(project, task, tier, estimate, status, model)
@@ -52,7 +78,14 @@ def log_command(task: str, tier: str | None, estimate: int | None, status: str, 
         budget.budget(project)  # So that the next start knows.
     output.result(
         {"tier": tier, "estimate": estimate, "status": status},
-        [_("Logged: {tier}, about {estimate:,} tokens, {status}.", tier=tier, estimate=estimate, status=status)],
+        [
+            _(
+                "Logged: {tier}, about {estimate:,} tokens, {status}.",
+                tier=tier,
+                estimate=estimate,
+                status=status,
+            )
+        ],
     )
 
 
@@ -76,12 +109,18 @@ def _lines(found: Budget, report: bool, is_own: bool) -> Iterator[str]:
             f"{size:>7} {_cost(task):>9}  {title}{ending}",
         )
     yield from _chart(_("By month"), found.months[0 if report else -_MONTHS :])
-    for heading, groups in ((_("By model"), found.models), (_("By host"), found.hosts), (_("By tier"), found.tiers)):
+    for heading, groups in (
+        (_("By model"), found.models),
+        (_("By host"), found.hosts),
+        (_("By tier"), found.tiers),
+    ):
         yield from _chart(heading, groups) if report or groups is found.models else ()
     totals = found.totals
     if not totals.tasks:
         yield (
-            _("No conversation of this repository was found. Read a folder of them with --transcripts DIR.")
+            _(
+                "No conversation of this repository was found. Read a folder of them with --transcripts DIR."
+            )
             if is_own
             else _("There is no transcript in that folder.")
         )
@@ -105,11 +144,16 @@ def _lines(found: Budget, report: bool, is_own: bool) -> Iterator[str]:
                 ),
             ),
         )
-        yield from [styled("  " + ", ".join(f"{number:,} {name}" for name, number in parts if number), "faint")] * bool(
-            totals.total
-        )
+        yield from [
+            styled(
+                "  " + ", ".join(f"{number:,} {name}" for name, number in parts if number), "faint"
+            )
+        ] * bool(totals.total)
     yield from [
-        _("  Estimated, and not in those figures: about {estimated:,} tokens", estimated=totals.estimated)
+        _(
+            "  Estimated, and not in those figures: about {estimated:,} tokens",
+            estimated=totals.estimated,
+        )
     ] * bool(totals.estimated)
     yield from [
         _(
@@ -128,12 +172,23 @@ def _lines(found: Budget, report: bool, is_own: bool) -> Iterator[str]:
             this_month=briefs.this_month,
         )
     yield from [
-        _("  Skipped as unknown or broken: {lines}", lines=counted(found.skipped, "{n} line", "{n} lines"))
+        _(
+            "  Skipped as unknown or broken: {lines}",
+            lines=counted(found.skipped, "{n} line", "{n} lines"),
+        )
     ] * bool(found.skipped)
     if alert := found.alert:
-        words = _("This month: {used:,} tokens, within the limit of {limit:,}.", used=alert.used, limit=alert.limit)
+        words = _(
+            "This month: {used:,} tokens, within the limit of {limit:,}.",
+            used=alert.used,
+            limit=alert.limit,
+        )
         if alert.exceeded:
-            words = _("This month: {used:,} tokens, past the limit of {limit:,}.", used=alert.used, limit=alert.limit)
+            words = _(
+                "This month: {used:,} tokens, past the limit of {limit:,}.",
+                used=alert.used,
+                limit=alert.limit,
+            )
         yield from ("", styled(words, "bad" if alert.exceeded else "good"))
 
 
@@ -143,7 +198,10 @@ def _chart(heading: str, groups: Sequence[Group]) -> Iterator[str]:
     width = max((len(group.name) for group in groups), default=0)
     yield from ("", styled(heading, "strong")) if groups else ()
     for group in groups:
-        for size, sign, text in ((group.total, "█", _cost(group)), (group.estimated, "░", _("estimated"))):
+        for size, sign, text in (
+            (group.total, "█", _cost(group)),
+            (group.estimated, "░", _("estimated")),
+        ):
             if size:
                 bar = styled(f"{sign * max(1, round(size / most * _BAR)):{_BAR}}", "name")
                 yield joined(f"  {group.name:{width}}  ", bar, f" {_short(size):>7} {text:>9}")
@@ -151,7 +209,11 @@ def _chart(heading: str, groups: Sequence[Group]) -> Iterator[str]:
 
 def _short(tokens: int) -> str:
     return next(
-        (f"{tokens / size:.1f}{sign}" for size, sign in ((1e9, "B"), (1e6, "M"), (1e3, "K")) if tokens >= size),
+        (
+            f"{tokens / size:.1f}{sign}"
+            for size, sign in ((1e9, "B"), (1e6, "M"), (1e3, "K"))
+            if tokens >= size
+        ),
         str(tokens),
     )
 
@@ -161,4 +223,6 @@ def _cost(totals: Totals) -> str:
         return _("unpriced")
     if not totals.total and not totals.cost_usd:
         return "—"
-    return ("<$0.01" if 0 < totals.cost_usd < 0.005 else f"${totals.cost_usd:,.2f}") + "+" * bool(totals.unpriced)
+    return ("<$0.01" if 0 < totals.cost_usd < 0.005 else f"${totals.cost_usd:,.2f}") + "+" * bool(
+        totals.unpriced
+    )

@@ -39,10 +39,14 @@ codes = click.option(
 
 @options.command("check")
 @click.option(
-    "--since", metavar="REF", help="Only what has changed since the branch left REF, uncommitted work included."
+    "--since",
+    metavar="REF",
+    help="Only what has changed since the branch left REF, uncommitted work included.",
 )
 @click.option("--strict", is_flag=True, help="Fail on warnings too.")
-@click.option("--all", "every", is_flag=True, help="List every finding with its key, rather than a summary.")
+@click.option(
+    "--all", "every", is_flag=True, help="List every finding with its key, rather than a summary."
+)
 @codes
 @click.option(
     "--fail-on",
@@ -53,7 +57,12 @@ codes = click.option(
 )
 @days
 def check_command(
-    since: str | None, strict: bool, every: bool, codes: Sequence[str], fail_on: Sequence[str], days: int
+    since: str | None,
+    strict: bool,
+    every: bool,
+    codes: Sequence[str],
+    fail_on: Sequence[str],
+    days: int,
 ) -> int:
     """Report what needs attention. Exit status 1 means errors.
 
@@ -64,7 +73,10 @@ def check_command(
     report = check(options.project(), since, days, [*codes, *fail_on] if codes else ())
     is_whole = every or codes or len(report.findings) <= _ONE_BY_ONE
     lines = (
-        [*(_listed(f, bool(every or codes)) for f in report.findings), *[""] * bool(report.findings)]
+        [
+            *(_listed(f, bool(every or codes)) for f in report.findings),
+            *[""] * bool(report.findings),
+        ]
         if is_whole
         else list(_summary(report.findings))
     )
@@ -72,7 +84,9 @@ def check_command(
     lines += _closing(report, bool(is_whole))
     if os.environ.get("GITHUB_ACTIONS") == "true":
         annotated = [
-            finding for finding in report.findings if finding.level != "info" or finding.code == "citation-moved"
+            finding
+            for finding in report.findings
+            if finding.level != "info" or finding.code == "citation-moved"
         ]
         annotations = [_annotation(finding) for finding in annotated]
         for entries in _by_cause(report.unchecked):
@@ -81,27 +95,46 @@ def check_command(
         lines = [Styled(styled(line).replace("##[", "## [")) for line in (*annotations, *lines)]
     output.result(report, lines)
     return int(
-        any(finding.level in ("error", "warning" * strict) or finding.code in fail_on for finding in report.findings)
+        any(
+            finding.level in ("error", "warning" * strict) or finding.code in fail_on
+            for finding in report.findings
+        )
     )
 
 
 def _listed(finding: Finding, with_key: bool) -> str:
     place = finding.path + (f":{finding.line}" if finding.line else "")
-    level, name = styled(finding.level, _LOOKS[finding.level]), finding.key if with_key else finding.code
-    return joined(styled(place, "name"), ": ", level, f": {translated(finding.message)} ", styled(f"[{name}]", "faint"))
+    level, name = (
+        styled(finding.level, _LOOKS[finding.level]),
+        finding.key if with_key else finding.code,
+    )
+    return joined(
+        styled(place, "name"),
+        ": ",
+        level,
+        f": {translated(finding.message)} ",
+        styled(f"[{name}]", "faint"),
+    )
 
 
 def _summary(findings: list[Finding]) -> Iterator[str]:
     """The first errors themselves, as far as there is room, and a line for each kind."""
     counts = Counter((finding.level, finding.code) for finding in findings)
     fixable = Counter((finding.level, finding.code) for finding in findings if finding.fix)
-    errors = [finding for finding in findings if finding.level == "error"][: max(3, (_SCREEN - 4 - len(counts)) // 2)]
+    errors = [finding for finding in findings if finding.level == "error"][
+        : max(3, (_SCREEN - 4 - len(counts)) // 2)
+    ]
     yield from (*(_listed(finding, False) for finding in errors), *[""] * bool(errors))
     for level, code in sorted(counts, key=lambda kind: (LEVELS.index(kind[0]), -counts[kind])):
-        fix = _("; tidy fixes {fixable:,}", fixable=fixable[level, code]) * bool(fixable[level, code])
+        fix = _("; tidy fixes {fixable:,}", fixable=fixable[level, code]) * bool(
+            fixable[level, code]
+        )
         meaning = styled(f"{translated(CODES.get(code, ''))}{fix}", "faint")
         yield joined(
-            f"{counts[level, code]:6,} ", styled(f"{level:8}", _LOOKS[level]), styled(f"{code:21}", "name"), meaning
+            f"{counts[level, code]:6,} ",
+            styled(f"{level:8}", _LOOKS[level]),
+            styled(f"{code:21}", "name"),
+            meaning,
         )
     yield ""
 
@@ -159,7 +192,9 @@ def _closing(report: Report, is_whole: bool) -> Iterator[str]:
         tie = styled(f"{hit.relation} {hit.target}", "faint")
         yield joined(f"  {hit.title}", styled(hit.record, "name"), tie, between="  ")
     yield from [""] * bool(report.touched)
-    errors, warnings, notes = (sum(finding.level == level for finding in report.findings) for level in LEVELS)
+    errors, warnings, notes = (
+        sum(finding.level == level for finding in report.findings) for level in LEVELS
+    )
     if errors or warnings:
         total = _(
             "{errors}, {warnings}.",

@@ -25,12 +25,19 @@ def _completer(source: Source) -> Completer:
         except TeamloreError:
             return []
         # The shell puts a name on the command line as it is, so one that would need quotes is not offered.
-        plain = [(name, about) for name, about in found if all(c.isalnum() or c in "-_./:@+" for c in name)]
+        plain = [
+            (name, about)
+            for name, about in found
+            if all(c.isalnum() or c in "-_./:@+" for c in name)
+        ]
         fitting = [one for one in plain if one[0].startswith(typed)]
         # The shell would put the common start of several in place of what was typed.
         if not fitting and len(inside := [one for one in plain if typed in one[0]]) == 1:
             fitting = inside
-        return [CompletionItem(name, help=visible.one_line(about)[:60] or None) for name, about in fitting[:_MOST]]
+        return [
+            CompletionItem(name, help=visible.one_line(about)[:60] or None)
+            for name, about in fitting[:_MOST]
+        ]
 
     return complete
 
@@ -58,7 +65,9 @@ def shelves(project: Project) -> Iterable[tuple[str, str]]:
     from teamlore.layouts.shelves import shelves as present
     from teamlore.layouts.shelves import unfetched
 
-    return dict.fromkeys([PERSONAL, *(shelf.name for shelf in present(project)), *unfetched(project)], "").items()
+    return dict.fromkeys(
+        [PERSONAL, *(shelf.name for shelf in present(project)), *unfetched(project)], ""
+    ).items()
 
 
 @_completer

@@ -15,7 +15,9 @@ from teamlore.proposals import accept, inbox, preview, reject
 from teamlore.proposals.accept import Accepted, Verdicts
 from teamlore.system.project import Project
 
-ids = click.argument("ids", metavar="ID...", shell_complete=complete.proposals, nargs=-1, required=True)
+ids = click.argument(
+    "ids", metavar="ID...", shell_complete=complete.proposals, nargs=-1, required=True
+)
 
 
 @options.command("accept")
@@ -43,7 +45,9 @@ def reject_command(ids: Sequence[str]) -> None:
     output.result({"rejected": data}, map(rejection, rejected))
 
 
-def agreed(project: Project, proposals: list[Proposal], yes: bool, no_rejects: bool = False) -> list[Proposal]:
+def agreed(
+    project: Project, proposals: list[Proposal], yes: bool, no_rejects: bool = False
+) -> list[Proposal]:
     """Those that the person says yes to. Raises if there are none."""
     if yes:
         return proposals
@@ -54,12 +58,23 @@ def agreed(project: Project, proposals: list[Proposal], yes: bool, no_rejects: b
             chosen.append(proposal)
         elif answer is False and no_rejects:
             reject.reject(project, [proposal.id])
-            hint = Message("To put it in the inbox after all: teamlore undo {record}", record=proposal.id)
-            raise TeamloreError("not-confirmed", Message("You said no, so nothing was added."), hint)
+            hint = Message(
+                "To put it in the inbox after all: teamlore undo {record}", record=proposal.id
+            )
+            raise TeamloreError(
+                "not-confirmed", Message("You said no, so nothing was added."), hint
+            )
     if not chosen:
         names = " ".join(proposal.id for proposal in proposals)
-        hint = Message("A person decides with `teamlore review`, or with: teamlore accept {names} --yes", names=names)
-        raise TeamloreError("not-confirmed", Message("Nobody said yes, so {names} stays pending.", names=names), hint)
+        hint = Message(
+            "A person decides with `teamlore review`, or with: teamlore accept {names} --yes",
+            names=names,
+        )
+        raise TeamloreError(
+            "not-confirmed",
+            Message("Nobody said yes, so {names} stays pending.", names=names),
+            hint,
+        )
     return chosen
 
 
@@ -77,18 +92,30 @@ def receipt(done: Accepted) -> Iterator[str]:
     place = done.record if done.reach != "project" else done.path
     yield joined(styled(_("Accepted"), "good"), f" {done.kind}: {place}")
     if done.push:
-        yield _("  It is on a branch. Push that and open a pull request; it is served once it is merged and synced.")
+        yield _(
+            "  It is on a branch. Push that and open a pull request; it is served once it is merged and synced."
+        )
         yield f"  {done.push}"
     elif done.kind == "union":
         yield styled(
-            _("  Finish the merge with `git add`, or take it back with: teamlore undo {change}", change=done.change),
+            _(
+                "  Finish the merge with `git add`, or take it back with: teamlore undo {change}",
+                change=done.change,
+            ),
             "faint",
         )
     elif done.reach == "personal":
-        yield styled(_("  Only you have it. Take it back with: teamlore undo {change}", change=done.change), "faint")
+        yield styled(
+            _("  Only you have it. Take it back with: teamlore undo {change}", change=done.change),
+            "faint",
+        )
     else:
         yield styled(
-            _("  Commit it to share it, or take it back with: teamlore undo {change}", change=done.change), "faint"
+            _(
+                "  Commit it to share it, or take it back with: teamlore undo {change}",
+                change=done.change,
+            ),
+            "faint",
         )
 
 

@@ -49,14 +49,28 @@ def demo_command() -> None:
 
 
 def _story(stage: "Stage") -> None:
-    stage.tell("This repository has a record in lore/ and a memory that Serena wrote. There is nothing to set up.")
+    stage.tell(
+        "This repository has a record in lore/ and a memory that Serena wrote. There is nothing to set up."
+    )
     stage.run("search", "why was the deploy rejected")
 
-    stage.tell("An agent learns something. It can only propose, and teamlore names what is already known.")
+    stage.tell(
+        "An agent learns something. It can only propose, and teamlore names what is already known."
+    )
     stage.run(
-        *("propose", "Ledger writes take the lock first", "--type", "decision", "--severity", "critical"),
+        *(
+            "propose",
+            "Ledger writes take the lock first",
+            "--type",
+            "decision",
+            "--severity",
+            "critical",
+        ),
         *("--cite", "src/ledger.py#Ledger.post"),
-        *("--body", "When the database is locked, retries deadlock. Ledger writes begin IMMEDIATE."),
+        *(
+            "--body",
+            "When the database is locked, retries deadlock. Ledger writes begin IMMEDIATE.",
+        ),
     )
 
     stage.tell(
@@ -67,7 +81,9 @@ def _story(stage: "Stage") -> None:
     stage.tell("A search for the old wording now finds the replacement.")
     stage.run("search", "sleep and retry three times")
 
-    stage.tell("An agent need not ask. After `teamlore init`, a hook adds this to a prompt that it bears on.")
+    stage.tell(
+        "An agent need not ask. After `teamlore init`, a hook adds this to a prompt that it bears on."
+    )
     stage.run("brief", "make the ledger writes faster")
     stage.run("brief", "rename this variable")
 
@@ -86,14 +102,24 @@ def _story(stage: "Stage") -> None:
     stage.run("check", "--since", "main")
     stage.run("show", "take-the-lock-first")
 
-    stage.tell("The store is kept up the same way: teamlore finds what has aged, and a person decides.")
-    stage.write("lore/todo/2026-02-01-drop-the-csv-export.md", "# Drop the CSV export\n\nDone in the March release.\n")
+    stage.tell(
+        "The store is kept up the same way: teamlore finds what has aged, and a person decides."
+    )
+    stage.write(
+        "lore/todo/2026-02-01-drop-the-csv-export.md",
+        "# Drop the CSV export\n\nDone in the March release.\n",
+    )
     stage.run("tidy")
     stage.run("report", "ledger writes")
 
-    stage.tell("Meeting notes and mail can be held against the memory, to see where it is wrong or has a gap.")
+    stage.tell(
+        "Meeting notes and mail can be held against the memory, to see where it is wrong or has a gap."
+    )
     stage.run(
-        "read", "--name", "standup", typed="We agreed that we no longer tag from main. The steps are in OPS-41.\n"
+        "read",
+        "--name",
+        "standup",
+        typed="We agreed that we no longer tag from main. The steps are in OPS-41.\n",
     )
 
     stage.tell("Secrets never get in.")
@@ -130,12 +156,19 @@ class Stage:
         if output.is_text():
             output.say([*[""] * bool(self.steps), styled(f"# {text}", "strong")])
 
-    def run(self, *arguments: str, program: str = "teamlore", typed: str = "", status: int = 0) -> None:
+    def run(
+        self, *arguments: str, program: str = "teamlore", typed: str = "", status: int = 0
+    ) -> None:
         start = [sys.executable, "-m", "teamlore"] if program == "teamlore" else [program]
-        shown, printed = shlex.join([program, *arguments]), self.output([*start, *arguments], typed, status)
+        shown, printed = (
+            shlex.join([program, *arguments]),
+            self.output([*start, *arguments], typed, status),
+        )
         self.steps.append({"command": shown, "output": printed})
         if output.is_text():
-            output.say([joined(styled("$ ", "faint"), styled(shown, "name")), *printed.splitlines()])
+            output.say(
+                [joined(styled("$ ", "faint"), styled(shown, "name")), *printed.splitlines()]
+            )
 
     def output(self, command: list[str], typed: str, status: int) -> str:
         try:
@@ -150,7 +183,9 @@ class Stage:
             )
         except FileNotFoundError:
             raise TeamloreError(
-                "no-git", Message("The demo needs git."), Message("Install it, then run the demo again.")
+                "no-git",
+                Message("The demo needs git."),
+                Message("Install it, then run the demo again."),
             ) from None
         if done.returncode != status:
             raise TeamloreError(

@@ -15,7 +15,9 @@ from teamlore.model.messages import Message
 from teamlore.sources import gaps, sweep, watchlist
 
 _MOST = 40
-_ALL = click.Option(["--all", "closed_too"], is_flag=True, help="Also those that are ingested or muted.")
+_ALL = click.Option(
+    ["--all", "closed_too"], is_flag=True, help="Also those that are ingested or muted."
+)
 _keys = click.argument("keys", metavar="KEY...", nargs=-1, required=True)
 
 
@@ -30,9 +32,13 @@ def gaps_command(closed_too: bool) -> None:
         g.status == "needs-link" for g in found
     )
     shown = found if closed_too else found[:_MOST]
-    hints += [_("{found} more; --all lists them.", found=len(found) - len(shown))] * (shown != found)
+    hints += [_("{found} more; --all lists them.", found=len(found) - len(shown))] * (
+        shown != found
+    )
     text = [*_listed(shown), "", *(styled(hint, "faint") for hint in hints)]
-    output.result({"gaps": found}, text if found else [_("No gaps. Look for some with: teamlore read SOURCE")])
+    output.result(
+        {"gaps": found}, text if found else [_("No gaps. Look for some with: teamlore read SOURCE")]
+    )
 
 
 def _listed(found: Sequence[Gap]) -> Iterator[str]:
@@ -78,13 +84,19 @@ def link_command(key: str, target: str) -> None:
     """Say where a gap can be read: a file, which is read at once, or a URL."""
     gap, reading = gaps.link(options.project(), key, target)
     output.result(
-        {"gaps": [gap], "read": [reading] if reading else []}, [*gap_lines(gap), *(lines(reading) if reading else ())]
+        {"gaps": [gap], "read": [reading] if reading else []},
+        [*gap_lines(gap), *(lines(reading) if reading else ())],
     )
 
 
 @options.command("watch")
 @click.argument("target", required=False)
-@click.option("--every", type=options.Number(1, 9999), metavar="DAYS", help="How often a URL is due; 7 by default.")
+@click.option(
+    "--every",
+    type=options.Number(1, 9999),
+    metavar="DAYS",
+    help="How often a URL is due; 7 by default.",
+)
 @click.option("--remove", is_flag=True, help="Stop watching it.")
 def watch_command(target: str | None, every: int | None, remove: bool) -> None:
     """Show the watchlist, or add a file, a folder, a git ref or a URL. Write git:REF where a file has that name."""
@@ -92,17 +104,22 @@ def watch_command(target: str | None, every: int | None, remove: bool) -> None:
     if target:
         watchlist.remove(project, target) if remove else watchlist.add(project, target, every)
     elif remove or every:
-        raise UsageError(Message("No target was named."), Message("Name a file, a folder, a git ref or a URL."))
+        raise UsageError(
+            Message("No target was named."), Message("Name a file, a folder, a git ref or a URL.")
+        )
     found = watchlist.every(project)
     text = [
         joined(
             f"{w.kind:8}{w.target}  ",
-            styled(_("read {swept}", swept=w.swept) if w.swept else _("not read whole yet"), "faint"),
+            styled(
+                _("read {swept}", swept=w.swept) if w.swept else _("not read whole yet"), "faint"
+            ),
         )
         for w in found
     ]
     output.result(
-        {"watchlist": found}, text or [_("Nothing is watched. Add a source with: teamlore gaps watch TARGET")]
+        {"watchlist": found},
+        text or [_("Nothing is watched. Add a source with: teamlore gaps watch TARGET")],
     )
 
 
@@ -116,7 +133,9 @@ def sweep_command() -> int:
         for failure in done.failed
     )
     text += (joined(styled(_("Due"), "warning"), f" {url}") for url in done.due)
-    text += [_("Fetch each that is due, and pipe its text to: teamlore read - --name URL")] * bool(done.due)
+    text += [_("Fetch each that is due, and pipe its text to: teamlore read - --name URL")] * bool(
+        done.due
+    )
     queued = counted(sum(reading.queued for reading in done.read), "{n} new gap", "{n} new gaps")
     output.result(
         done,
@@ -134,5 +153,12 @@ def sweep_command() -> int:
     return int(bool(done.failed))
 
 
-for _command in (ingest_command, skip_command, mute_command, link_command, watch_command, sweep_command):
+for _command in (
+    ingest_command,
+    skip_command,
+    mute_command,
+    link_command,
+    watch_command,
+    sweep_command,
+):
     gaps_command.add_command(_command)

@@ -24,8 +24,12 @@ dry_run = click.option("--dry-run", is_flag=True, help="Show the changes and sto
 
 
 @options.command("init")
-@click.option("--host", "hosts", type=click.Choice(HOSTS), multiple=True, help="Set up this host. Repeatable.")
-@click.option("--shelf", metavar="NAME", help="Write the team's new records to this shelf, rather than lore/.")
+@click.option(
+    "--host", "hosts", type=click.Choice(HOSTS), multiple=True, help="Set up this host. Repeatable."
+)
+@click.option(
+    "--shelf", metavar="NAME", help="Write the team's new records to this shelf, rather than lore/."
+)
 @dry_run
 @options.yes
 def init_command(hosts: Sequence[str], shelf: str | None, dry_run: bool, yes: bool) -> None:
@@ -51,7 +55,9 @@ def _chosen_shelf(project: Project, may_ask: bool) -> str | None:
     stores = install.stores(project)
     for store in stores:
         found = _(
-            "Found a {layout} store in {place}/. It is searched either way.", layout=store.layout, place=store.place
+            "Found a {layout} store in {place}/. It is searched either way.",
+            layout=store.layout,
+            place=store.place,
         )
         if not may_ask:
             output.note(
@@ -62,7 +68,9 @@ def _chosen_shelf(project: Project, may_ask: bool) -> str | None:
                 ),
                 "plain",
             )
-        elif ask.confirm(_("{found} Write new records there too, rather than to lore/?", found=found)):
+        elif ask.confirm(
+            _("{found} Write new records there too, rather than to lore/?", found=found)
+        ):
             return store.name
     return OWN if stores and may_ask else None
 
@@ -98,7 +106,9 @@ def uninstall_command(dry_run: bool, yes: bool) -> None:
     done = (
         _("Nothing was changed.")
         if dry_run or not shown
-        else _("Changed {files}. The records stay.", files=counted(len(shown), "{n} file", "{n} files"))
+        else _(
+            "Changed {files}. The records stay.", files=counted(len(shown), "{n} file", "{n} files")
+        )
     )
     output.result({"changes": shown, "left": plan.left, "applied": not dry_run}, [done])
 
@@ -109,7 +119,9 @@ def _decided(project: Project, kind: str, plan: Plan, dry_run: bool, yes: bool) 
     if diffs and (output.is_text() or (ask.has_person() and not yes)):
         # A skill is a page of prose, and the same for everyone.
         brief = [
-            Diff(d.path, d.action, "") if d.path.endswith("SKILL.md") and kind == "init" and not dry_run else d
+            Diff(d.path, d.action, "")
+            if d.path.endswith("SKILL.md") and kind == "init" and not dry_run
+            else d
             for d in diffs
         ]
         output.say([*show.diffs(brief), ""])
@@ -121,11 +133,17 @@ def _decided(project: Project, kind: str, plan: Plan, dry_run: bool, yes: bool) 
             and not yes
             and not (
                 ask.has_person()
-                and ask.confirm(_("Change {files}?", files=counted(len(changes), "{n} file", "{n} files")))
+                and ask.confirm(
+                    _("Change {files}?", files=counted(len(changes), "{n} file", "{n} files"))
+                )
             )
         ):
-            hint = Message("A person confirms at a terminal, or with: teamlore {kind} --yes", kind=kind)
-            raise TeamloreError("not-confirmed", Message("Nobody said yes, so nothing was changed."), hint)
+            hint = Message(
+                "A person confirms at a terminal, or with: teamlore {kind} --yes", kind=kind
+            )
+            raise TeamloreError(
+                "not-confirmed", Message("Nobody said yes, so nothing was changed."), hint
+            )
         install.carry_out(project, kind, changes)
     return diffs
 
@@ -134,9 +152,15 @@ def _next_steps(hosts: Sequence[str], changes: list[FileChange], dry_run: bool) 
     if not hosts:
         yield _("No coding agent was found. Name one with --host: {hosts}.", hosts=", ".join(HOSTS))
     elif not changes:
-        yield _("There is nothing to add for {hosts}. Check it with: teamlore status", hosts=", ".join(hosts))
+        yield _(
+            "There is nothing to add for {hosts}. Check it with: teamlore status",
+            hosts=", ".join(hosts),
+        )
     elif dry_run:
-        yield _("This would change {files}. Nothing was changed.", files=counted(len(changes), "{n} file", "{n} files"))
+        yield _(
+            "This would change {files}. Nothing was changed.",
+            files=counted(len(changes), "{n} file", "{n} files"),
+        )
     else:
         yield styled(
             _(

@@ -18,7 +18,13 @@ from teamlore.model.messages import Message
 
 # Each command's module, as the help groups them. Only the one that runs is imported.
 _GROUPS = {
-    "Set up": {"demo": "demo", "init": "install", "status": "status", "model": "model", "uninstall": "install"},
+    "Set up": {
+        "demo": "demo",
+        "init": "install",
+        "status": "status",
+        "model": "model",
+        "uninstall": "install",
+    },
     "Look things up": {
         "search": "search",
         "list": "records",
@@ -36,7 +42,13 @@ _GROUPS = {
         "undo": "undo",
         "ui": "ui",
     },
-    "Keep it true": {"check": "check", "tidy": "tidy", "mute": "tidy", "read": "read", "gaps": "gaps"},
+    "Keep it true": {
+        "check": "check",
+        "tidy": "tidy",
+        "mute": "tidy",
+        "read": "read",
+        "gaps": "gaps",
+    },
     "More": {name: name for name in ("shelf", "snapshot", "reflect", "budget", "mcp")},
 }
 _PUBLIC = {name: module for group in _GROUPS.values() for name, module in group.items()}
@@ -51,7 +63,9 @@ class _Commands(click.Group):
         for heading, group in _GROUPS.items():
             with formatter.section(heading):
                 commands = filter(None, (self.get_command(ctx, name) for name in group))
-                formatter.write_dl([(f"{one.name:9}", one.get_short_help_str(120)) for one in commands])
+                formatter.write_dl(
+                    [(f"{one.name:9}", one.get_short_help_str(120)) for one in commands]
+                )
 
     def resolve_command(
         self, ctx: click.Context, args: list[str]
@@ -70,7 +84,11 @@ class _Commands(click.Group):
         if cmd_name not in _COMMANDS:
             return None
         members = vars(importlib.import_module(f"teamlore.cli.{_COMMANDS[cmd_name]}")).values()
-        return next(member for member in members if isinstance(member, click.Command) and member.name == cmd_name)
+        return next(
+            member
+            for member in members
+            if isinstance(member, click.Command) and member.name == cmd_name
+        )
 
 
 @click.group(
@@ -94,7 +112,9 @@ def main() -> NoReturn:
     atexit.register(gc.freeze)
     arguments = sys.argv[1:]
     try:
-        status = teamlore.main(arguments or ["--help"], "teamlore", standalone_mode=False, windows_expand_args=False)
+        status = teamlore.main(
+            arguments or ["--help"], "teamlore", standalone_mode=False, windows_expand_args=False
+        )
     except click.ClickException as error:
         _fail(UsageError(error.format_message(), _usage_hint(error, arguments)), arguments)
     except TeamloreError as error:
@@ -107,11 +127,17 @@ def main() -> NoReturn:
 
 def _usage_hint(error: click.ClickException, arguments: list[str]) -> str:
     context = getattr(error, "ctx", None)
-    hint = Message("See: {command_path} --help", command_path=context.command_path if context else "teamlore")
+    hint = Message(
+        "See: {command_path} --help", command_path=context.command_path if context else "teamlore"
+    )
     takes_text = context and context.info_name in ("search", "brief", "report")
-    is_text = takes_text or any(argument.startswith("-") and " " in argument for argument in arguments)
+    is_text = takes_text or any(
+        argument.startswith("-") and " " in argument for argument in arguments
+    )
     is_an_option = isinstance(error, click.NoSuchOption)
-    return f"Put -- before text that starts with a dash. {hint}" if is_an_option and is_text else hint
+    return (
+        f"Put -- before text that starts with a dash. {hint}" if is_an_option and is_text else hint
+    )
 
 
 def _fail(error: TeamloreError, arguments: list[str]) -> NoReturn:
@@ -122,7 +148,10 @@ def _fail(error: TeamloreError, arguments: list[str]) -> NoReturn:
 def use_utf8(*before: str) -> None:
     if sys.getfilesystemencoding() != "utf-8" and "utf8" not in sys._xoptions:
         # Arguments and file names are decoded before this runs, so only a restart can change them.
-        os.execv(sys.executable, [sys.executable, "-X", "utf8", "-P", "-m", "teamlore", *before, *sys.argv[1:]])
+        os.execv(
+            sys.executable,
+            [sys.executable, "-X", "utf8", "-P", "-m", "teamlore", *before, *sys.argv[1:]],
+        )
     for stream in (sys.stdin, sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")

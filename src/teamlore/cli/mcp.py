@@ -9,7 +9,11 @@ from teamlore.cli import options
 
 
 @options.command("mcp")
-@click.option("--tools", type=click.Choice(("teamlore", "serena")), help="serena offers Serena's memory tools instead.")
+@click.option(
+    "--tools",
+    type=click.Choice(("teamlore", "serena")),
+    help="serena offers Serena's memory tools instead.",
+)
 def mcp_command(tools: str | None) -> None:
     """Serve the MCP tools search, get, why and propose on standard input and output."""
     directory = options.project().directory

@@ -48,7 +48,11 @@ def install(source: str) -> Recall:
 
 def described(recall: Recall) -> str:
     return (
-        _("by keywords and meaning, with {model} (licence: {licence})", model=recall.model, licence=recall.licence)
+        _(
+            "by keywords and meaning, with {model} (licence: {licence})",
+            model=recall.model,
+            licence=recall.licence,
+        )
         if recall.by == "meaning"
         else _("by keywords only. {fix}", fix=translated(recall.fix))
     )

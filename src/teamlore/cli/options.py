@@ -39,8 +39,17 @@ def common() -> list[click.Parameter]:
     option = functools.partial(click.Option, expose_value=False, callback=remember)
     return [
         option(["--json"], is_flag=True, help="Same as --format json."),
-        option(["--format"], type=click.Choice(FORMATS, case_sensitive=False), help="How to print the result."),
-        option(["-C", "directory"], type=click.Path(readable=False), metavar="DIR", help="Run as if started in DIR."),
+        option(
+            ["--format"],
+            type=click.Choice(FORMATS, case_sensitive=False),
+            help="How to print the result.",
+        ),
+        option(
+            ["-C", "directory"],
+            type=click.Path(readable=False),
+            metavar="DIR",
+            help="Run as if started in DIR.",
+        ),
     ]
 
 
@@ -68,7 +77,9 @@ def command(name: str, hidden: bool = False) -> Callable[[Callback], click.Comma
     return decorate
 
 
-def group(name: str, help: str, usual: click.Command, others: Sequence[click.Command]) -> click.Group:
+def group(
+    name: str, help: str, usual: click.Command, others: Sequence[click.Command]
+) -> click.Group:
     """A command with subcommands. Without one, it runs `usual`."""
 
     def run() -> int | None:
@@ -92,7 +103,9 @@ def limit(usual: int, what: str, least: int = 1, note: str = "") -> Callable[[An
 
 
 def together(*decorators: Callable[[Any], Any]) -> Callable[[Callback], Callback]:
-    return lambda function: functools.reduce(lambda made, decorate: decorate(made), reversed(decorators), function)
+    return lambda function: functools.reduce(
+        lambda made, decorate: decorate(made), reversed(decorators), function
+    )
 
 
 filters = together(
@@ -105,9 +118,17 @@ filters = together(
         help="Only this type. Repeatable.",
     ),
     click.option(
-        "--tag", "tags", metavar="TAG", multiple=True, help="Only with this tag. Repeatable; a record needs them all."
+        "--tag",
+        "tags",
+        metavar="TAG",
+        multiple=True,
+        help="Only with this tag. Repeatable; a record needs them all.",
     ),
-    click.option("--since", metavar="DATE|AGE", help="Only dated on or after a day, or within an age such as 7d."),
+    click.option(
+        "--since",
+        metavar="DATE|AGE",
+        help="Only dated on or after a day, or within an age such as 7d.",
+    ),
     click.option("--all", "retired", is_flag=True, help="Include retired and superseded records."),
 )
 shelves = click.option(
@@ -118,6 +139,10 @@ shelves = click.option(
     multiple=True,
     help="Only this shelf. Repeatable.",
 )
-everywhere = click.option("--all", "everywhere", is_flag=True, help="Include other worktrees' proposals.")
+everywhere = click.option(
+    "--all", "everywhere", is_flag=True, help="Include other worktrees' proposals."
+)
 yes = click.option("--yes", "-y", is_flag=True, help="Do not ask. This is a person's approval.")
-shared = click.option("--shared", is_flag=True, help="For the whole team, in .teamlore.toml, rather than this clone.")
+shared = click.option(
+    "--shared", is_flag=True, help="For the whole team, in .teamlore.toml, rather than this clone."
+)

@@ -56,7 +56,9 @@ def error(failure: TeamloreError, form: str = "text") -> None:
 
     message, hint = redacted(failure.message), redacted(failure.hint)
     if form != "text":
-        click.echo(encoded({"error": {"code": failure.code, "message": message, "hint": hint}}, form))
+        click.echo(
+            encoded({"error": {"code": failure.code, "message": message, "hint": hint}}, form)
+        )
         return
     note(joined(styled(_("error: "), "bad"), redacted(translated(failure.message))), "plain")
     if hint:
@@ -74,7 +76,9 @@ def encoded(data: object, form: str) -> str:
 
         text = toon_format.dumps(json.loads(text.encode(errors="replace")))
     # JSON leaves these as they are, and a terminal would act on them.
-    return re.sub("[\x7f-\x9f\u2028-\u202e\u2066-\u2069]", lambda found: f"\\u{ord(found[0]):04x}", text)
+    return re.sub(
+        "[\x7f-\x9f\u2028-\u202e\u2066-\u2069]", lambda found: f"\\u{ord(found[0]):04x}", text
+    )
 
 
 def _fields(value: Any) -> dict[str, object]:
@@ -92,7 +96,10 @@ class Progress:
     def __call__(self, done: int, total: int) -> None:
         live = sys.stderr.isatty()
         if not self.next_at:
-            self.next_at, self.shown = time.monotonic() + _PROGRESS_AFTER_SECONDS / (3 if live else 1), False
+            self.next_at, self.shown = (
+                time.monotonic() + _PROGRESS_AFTER_SECONDS / (3 if live else 1),
+                False,
+            )
         if done == total:
             self.next_at = 0.0
             if self.shown and live:
@@ -100,5 +107,7 @@ class Progress:
         elif time.monotonic() >= self.next_at:
             self.next_at, self.shown = time.monotonic() + (0.1 if live else 5), True
             click.echo(
-                ("\r" if live else "") + f"{self.verb} {done:,} of {total:,} {self.noun}…", nl=not live, err=True
+                ("\r" if live else "") + f"{self.verb} {done:,} of {total:,} {self.noun}…",
+                nl=not live,
+                err=True,
             )

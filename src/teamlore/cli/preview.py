@@ -11,12 +11,22 @@ from teamlore.proposals.preview import Preview
 
 def proposal(shown: Preview, place: str = "") -> Iterator[str]:
     made = shown.proposal
-    yield joined(styled(place, "faint"), styled(made.kind, "name"), styled(made.title, "strong"), between=" ")
+    yield joined(
+        styled(place, "faint"), styled(made.kind, "name"), styled(made.title, "strong"), between=" "
+    )
     by = _("{who} on {branch}", who=made.by, branch=made.branch) if made.branch else made.by
     for label, value in (
         (_("File"), shown.path),
         (_("Reason"), translated(made.reason)),
-        (_("From"), _("{by}, {time} UTC (proposal {id})", by=by, time=made.at[:16].replace("T", " "), id=made.id)),
+        (
+            _("From"),
+            _(
+                "{by}, {time} UTC (proposal {id})",
+                by=by,
+                time=made.at[:16].replace("T", " "),
+                id=made.id,
+            ),
+        ),
     ):
         yield joined("  ", styled(padded(label, 8), "faint"), value)
     yield from diffs(shown.diffs)
@@ -33,11 +43,15 @@ def proposal(shown: Preview, place: str = "") -> Iterator[str]:
         yield ""
     yield from (styled(f"! {translated(caution)}", "warning") for caution in shown.cautions)
     if shown.obstacle:
-        yield styled(_("! It cannot be accepted: {obstacle}", obstacle=translated(shown.obstacle)), "bad")
+        yield styled(
+            _("! It cannot be accepted: {obstacle}", obstacle=translated(shown.obstacle)), "bad"
+        )
 
 
 def diffs(files: Iterable[Diff]) -> Iterator[str]:
     for diff in files:
         yield ""
         yield styled(f"{diff.path} ({translated(diff.action)})", "strong")
-        yield from render.diff(diff.text, line_numbers=diff.action.startswith(("changed", "renamed")))
+        yield from render.diff(
+            diff.text, line_numbers=diff.action.startswith(("changed", "renamed"))
+        )

@@ -20,7 +20,8 @@ from teamlore.system import actors
 from teamlore.system.text import decode
 
 reason = click.option(
-    "--reason", help="Why this change, for the reviewer. It is not saved in the record, but a changelog quotes it."
+    "--reason",
+    help="Why this change, for the reviewer. It is not saved in the record, but a changelog quotes it.",
 )
 record_flags = options.together(
     click.option(
@@ -29,11 +30,18 @@ record_flags = options.together(
         shell_complete=complete.among(names.TYPES),
         help=f"{', '.join(names.TYPES)}, or your own. A new record is a fact.",
     ),
-    click.option("--body", metavar="TEXT|-", help="Why, and how to apply it, in Markdown. - reads standard input."),
+    click.option(
+        "--body",
+        metavar="TEXT|-",
+        help="Why, and how to apply it, in Markdown. - reads standard input.",
+    ),
     click.option("--description", help="One sentence for lists."),
     click.option("--tag", "tags", metavar="TAG", multiple=True, help="A keyword. Repeatable."),
     click.option(
-        "--severity", metavar="LEVEL", shell_complete=complete.among(SEVERITIES), help=f"{', '.join(SEVERITIES)}."
+        "--severity",
+        metavar="LEVEL",
+        shell_complete=complete.among(SEVERITIES),
+        help=f"{', '.join(SEVERITIES)}.",
     ),
     click.option(
         "--cite",
@@ -43,13 +51,26 @@ record_flags = options.together(
         multiple=True,
         help="Code that it is about: PATH, PATH#SYMBOL or PATH:FIRST-LAST. Repeatable.",
     ),
-    click.option("--path", "paths", metavar="GLOB", multiple=True, help="Files that it applies to. Repeatable."),
-    click.option("--error", "errors", multiple=True, help="Error text that it explains. Repeatable."),
+    click.option(
+        "--path",
+        "paths",
+        metavar="GLOB",
+        multiple=True,
+        help="Files that it applies to. Repeatable.",
+    ),
+    click.option(
+        "--error", "errors", multiple=True, help="Error text that it explains. Repeatable."
+    ),
     click.option("--applies-when", help="The situation in which it matters."),
     click.option(
-        "--outcome", metavar="OUTCOME", shell_complete=complete.among(OUTCOMES), help=f"{', '.join(OUTCOMES)}."
+        "--outcome",
+        metavar="OUTCOME",
+        shell_complete=complete.among(OUTCOMES),
+        help=f"{', '.join(OUTCOMES)}.",
     ),
-    click.option("--source", "sources", multiple=True, help="Where it came from, such as a URL. Repeatable."),
+    click.option(
+        "--source", "sources", multiple=True, help="Where it came from, such as a URL. Repeatable."
+    ),
     click.option(
         "--supersedes",
         metavar="ID",
@@ -57,9 +78,18 @@ record_flags = options.together(
         multiple=True,
         help="A record that it replaces. Repeatable.",
     ),
-    click.option("--link", "links", metavar="RELATION:ID", multiple=True, help=f"{', '.join(RELATIONS)}. Repeatable."),
     click.option(
-        "--shelf", metavar="NAME", shell_complete=complete.shelves, help="The shelf to write to, if not the default."
+        "--link",
+        "links",
+        metavar="RELATION:ID",
+        multiple=True,
+        help=f"{', '.join(RELATIONS)}. Repeatable.",
+    ),
+    click.option(
+        "--shelf",
+        metavar="NAME",
+        shell_complete=complete.shelves,
+        help="The shelf to write to, if not the default.",
     ),
     reason,
 )
@@ -81,20 +111,32 @@ def add_command(yes: bool, **flags: Any) -> None:
     """Propose and accept a record in one step, as a person."""
     project = options.project()
     receipt = propose.propose(
-        project, drafted(flags), actors.person(project) if yes else None, to_accept_now=True, may_observe=False
+        project,
+        drafted(flags),
+        actors.person(project) if yes else None,
+        to_accept_now=True,
+        may_observe=False,
     )
     if receipt.proposal is None:
         return report(receipt)
     verdicts = accept.accept(
-        project, decide.agreed(project, inbox.with_ids(project, [receipt.proposal]), yes, no_rejects=True)
+        project,
+        decide.agreed(project, inbox.with_ids(project, [receipt.proposal]), yes, no_rejects=True),
     )
     for refusal in verdicts.conflicts:
-        hint = Message("It is pending as {proposal}.", proposal=refusal.proposal) * refusal.stays_pending
+        hint = (
+            Message("It is pending as {proposal}.", proposal=refusal.proposal)
+            * refusal.stays_pending
+        )
         raise TeamloreError(refusal.code, refusal.message, f"{refusal.hint} {hint}".strip())
     (done,) = verdicts.accepted
     record = submit.record_named(project, done.record)
     receipt = dataclasses.replace(
-        receipt, state="written", path=done.path, record=record, warnings=receipt.warnings + verdicts.warnings
+        receipt,
+        state="written",
+        path=done.path,
+        record=record,
+        warnings=receipt.warnings + verdicts.warnings,
     )
     made = {"change": done.change, "branch": done.branch, "push": done.push}
     output.result(vars(receipt) | made, [*decide.receipt(done), *_offers(receipt)])
@@ -104,8 +146,12 @@ def add_command(yes: bool, **flags: Any) -> None:
 @options.command("edit")
 @click.argument("name", metavar="ID", shell_complete=complete.records)
 @click.option("--title", help="A new title. The file keeps its name.")
-@click.option("--observe", help="Add a dated line saying that it came up again. --source says who saw it.")
-@click.option("--rename", metavar="NAME", help="Give the file another name, and mend the links to it.")
+@click.option(
+    "--observe", help="Add a dated line saying that it came up again. --source says who saw it."
+)
+@click.option(
+    "--rename", metavar="NAME", help="Give the file another name, and mend the links to it."
+)
 @click.option(
     "--clear",
     metavar="KEY",
@@ -137,10 +183,15 @@ def retire_command(name: str, delete: bool, into: str | None, reason: str | None
     """Propose taking a record out of recall."""
     if into and delete:
         raise UsageError(
-            Message("A merged record is kept, so --into does not go with --delete."), Message("Delete it afterwards.")
+            Message("A merged record is kept, so --into does not go with --delete."),
+            Message("Delete it afterwards."),
         )
     project = options.project()
-    report(merge.merge(project, name, into, reason) if into else retire.retire(project, name, delete, reason))
+    report(
+        merge.merge(project, name, into, reason)
+        if into
+        else retire.retire(project, name, delete, reason)
+    )
 
 
 @options.command("confirm")
@@ -159,7 +210,9 @@ def drafted(flags: dict[str, Any]) -> Draft:
         data = sys.stdin.buffer.read(limits.RECORD_BYTES + 1) if sys.stdin else b""
         if len(data) > limits.RECORD_BYTES:
             raise TeamloreError(
-                "too-large", Message("The body is over the limit of 1 MiB."), Message("Split it into several records.")
+                "too-large",
+                Message("The body is over the limit of 1 MiB."),
+                Message("Split it into several records."),
             )
         try:
             flags["body"] = decode(data)
@@ -175,11 +228,17 @@ def report(receipt: Receipt) -> None:
 
 def _lines(receipt: Receipt) -> Iterator[str]:
     if receipt.state == "duplicate" and receipt.record and not receipt.proposal:
-        yield _("Nothing to do: {id} already says this (duplicate).", id=styled(receipt.record.id, "name"))
+        yield _(
+            "Nothing to do: {id} already says this (duplicate).",
+            id=styled(receipt.record.id, "name"),
+        )
     elif receipt.state == "rejected-before":
         yield _("Not proposed: a person rejected this text before.")
         yield styled(
-            _("A person can put it back in the inbox with: teamlore undo {proposal}", proposal=receipt.proposal),
+            _(
+                "A person can put it back in the inbox with: teamlore undo {proposal}",
+                proposal=receipt.proposal,
+            ),
             "faint",
         )
     elif receipt.state == "observed" and receipt.record:
@@ -187,7 +246,10 @@ def _lines(receipt: Receipt) -> Iterator[str]:
             "{id} already says this, so a dated sighting of it is proposed instead.",
             id=styled(receipt.record.id, "name"),
         )
-        yield styled(_("A person decides on {proposal} with: teamlore review", proposal=receipt.proposal), "faint")
+        yield styled(
+            _("A person decides on {proposal} with: teamlore review", proposal=receipt.proposal),
+            "faint",
+        )
     elif receipt.state == "written":
         what = (
             f"{receipt.path}, {receipt.record.review}"
@@ -198,14 +260,23 @@ def _lines(receipt: Receipt) -> Iterator[str]:
         yield from _offers(receipt)
         yield styled(_("Commit it and open a pull request. Merging it is the approval."), "faint")
     else:
-        yield _("Proposal {id} is pending: {path}", id=styled(receipt.proposal or "", "name"), path=receipt.path)
+        yield _(
+            "Proposal {id} is pending: {path}",
+            id=styled(receipt.proposal or "", "name"),
+            path=receipt.path,
+        )
         yield from _offers(receipt)
         yield styled(_("A person decides with: teamlore review"), "faint")
 
 
 def _offers(receipt: Receipt) -> Iterator[str]:
     for hit in receipt.similar:
-        yield joined(_("  similar to “{title}”  ", title=hit.title), styled(hit.id, "name"), " ", render.marks(hit))
+        yield joined(
+            _("  similar to “{title}”  ", title=hit.title),
+            styled(hit.id, "name"),
+            " ",
+            render.marks(hit),
+        )
     if receipt.suggested_cites:
         flags = " ".join(f"--cite {render.argument(cited)}" for cited in receipt.suggested_cites)
         yield _("  it mentions code that it could cite: {flags}", flags=flags)

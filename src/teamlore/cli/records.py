@@ -19,12 +19,20 @@ _SUMMARY = 106
 @options.filters
 @options.shelves
 def list_command(
-    types: Sequence[str], tags: Sequence[str], since: str | None, retired: bool, shelves: Sequence[str]
+    types: Sequence[str],
+    tags: Sequence[str],
+    since: str | None,
+    retired: bool,
+    shelves: Sequence[str],
 ) -> None:
     """List records by type, newest first."""
     project = options.project()
-    found = records.records(project, resolve.on_shelves(project, resolve.wanted(types, tags, since, retired), shelves))
-    output.result({"records": found}, _listed(found, filtered=bool(types or tags or since or shelves)))
+    found = records.records(
+        project, resolve.on_shelves(project, resolve.wanted(types, tags, since, retired), shelves)
+    )
+    output.result(
+        {"records": found}, _listed(found, filtered=bool(types or tags or since or shelves))
+    )
 
 
 def _listed(found: list[Record], filtered: bool) -> Iterator[str]:
@@ -33,17 +41,22 @@ def _listed(found: list[Record], filtered: bool) -> Iterator[str]:
         yield styled(f"{kind} ({len(members)})", "strong")
         for record in members:
             day = styled(f"  {record.date or '':10}", "faint")
-            yield joined(day, record.title, styled(record.id, "name"), render.marks(record), between="  ")
+            yield joined(
+                day, record.title, styled(record.id, "name"), render.marks(record), between="  "
+            )
             if record.description.rstrip(".…") not in record.title:
                 yield styled(
-                    f"{'':14}{record.description[:_SUMMARY]}{'…' * (len(record.description) > _SUMMARY)}", "faint"
+                    f"{'':14}{record.description[:_SUMMARY]}{'…' * (len(record.description) > _SUMMARY)}",
+                    "faint",
                 )
         yield ""
     if found:
         yield counted(len(found), "{n} record.", "{n} records.")
     else:
         yield (
-            _("No records match.") if filtered else _('No records. Add one with: teamlore add "TITLE" --body "TEXT"')
+            _("No records match.")
+            if filtered
+            else _('No records. Add one with: teamlore add "TITLE" --body "TEXT"')
         )
 
 
@@ -62,7 +75,9 @@ def _shown(record: FullRecord) -> Iterator[str]:
     yield styled(record.title, "strong")
     yield joined(styled(record.id, "name"), "  ", render.marks(record, record.type, record.date))
     # A description that only repeats the start of the body is left out.
-    repeats = set(record.description.rstrip("…").split()) <= set(record.body.replace("**", "").split())
+    repeats = set(record.description.rstrip("…").split()) <= set(
+        record.body.replace("**", "").split()
+    )
     facts = {
         _("File"): record.path,
         _("Summary"): "" if repeats else record.description,
@@ -70,7 +85,11 @@ def _shown(record: FullRecord) -> Iterator[str]:
         _("Delivered"): _("last at {last_delivered}", last_delivered=record.last_delivered)
         if record.last_delivered
         else _("never, in this clone"),
-        _("Seen"): _("{frequency} times, last on {last_seen}", frequency=record.frequency, last_seen=record.last_seen)
+        _("Seen"): _(
+            "{frequency} times, last on {last_seen}",
+            frequency=record.frequency,
+            last_seen=record.last_seen,
+        )
         * (record.frequency > 1),
         _("Superseded by"): ", ".join(record.superseded_by),
         _("Tags"): ", ".join(record.tags),
@@ -81,16 +100,28 @@ def _shown(record: FullRecord) -> Iterator[str]:
         _("Errors"): " | ".join(record.errors),
         _("Sources"): ", ".join(record.sources),
     }
-    yield from (joined(styled(f"  {padded(label, 14)}", "faint"), value) for label, value in facts.items() if value)
+    yield from (
+        joined(styled(f"  {padded(label, 14)}", "faint"), value)
+        for label, value in facts.items()
+        if value
+    )
     if body := record.body.removeprefix(f"# {record.title}\n").strip("\n"):
         yield from ("", *body.split("\n"))
     yield from ("", styled(_("Citations"), "strong")) if record.citations else ()
     for cited in record.citations:
         yield joined("  ", render.citation(cited))
         if isinstance(cited, show.FullCitation) and cited.diff:
-            yield from (joined("    ", line) for line in render.diff(cited.diff, line_numbers=False))
+            yield from (
+                joined("    ", line) for line in render.diff(cited.diff, line_numbers=False)
+            )
     if any(cited.state in ("changed", "moved") for cited in record.citations):
-        yield styled(_("  If the record is still true: teamlore confirm {id}", id=render.argument(record.id)), "faint")
+        yield styled(
+            _(
+                "  If the record is still true: teamlore confirm {id}",
+                id=render.argument(record.id),
+            ),
+            "faint",
+        )
     for heading, links in ((_("Links"), record.links), (_("Linked from"), record.backlinks)):
         yield from ("", styled(heading, "strong")) if links else ()
         for link in links:
@@ -99,7 +130,14 @@ def _shown(record: FullRecord) -> Iterator[str]:
                 if link.record
                 else styled(_("{target} (not found)", target=link.target), "warning")
             )
-            yield joined(styled(f"  {link.relation:11}", "faint"), name, link.title or "", between="  ")
+            yield joined(
+                styled(f"  {link.relation:11}", "faint"), name, link.title or "", between="  "
+            )
     yield from ("", styled(_("History"), "strong")) if record.history else ()
     for commit in record.history:
-        yield joined(styled(f"  {commit.commit}  {commit.date}", "faint"), commit.author, commit.subject, between="  ")
+        yield joined(
+            styled(f"  {commit.commit}  {commit.date}", "faint"),
+            commit.author,
+            commit.subject,
+            between="  ",
+        )

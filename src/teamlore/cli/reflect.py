@@ -13,7 +13,11 @@ from teamlore.sessions import reflect
 
 @options.command("reflect")
 @click.argument("transcript", required=False)
-@click.option("--done", metavar="EPISODE", help="Note that its lessons have been written up, so no brief mentions it.")
+@click.option(
+    "--done",
+    metavar="EPISODE",
+    help="Note that its lessons have been written up, so no brief mentions it.",
+)
 def reflect_command(transcript: str | None, done: str | None) -> None:
     """Make an episode of a conversation, by default this repository's latest.
 
@@ -23,7 +27,9 @@ def reflect_command(transcript: str | None, done: str | None) -> None:
     project = options.project()
     if done:
         name = reflect.mark_as_done(project, done)
-        return output.result({"reflected": name}, [_("{name} is noted as reflected on.", name=name)])
+        return output.result(
+            {"reflected": name}, [_("{name} is noted as reflected on.", name=name)]
+        )
     reflect.catch_up(project)
     made = reflect.reflect(project, transcript)
     return output.result(made, _lines(made))
@@ -32,7 +38,11 @@ def reflect_command(transcript: str | None, done: str | None) -> None:
 def _lines(made: reflect.Reflection) -> Iterator[str]:
     episode = made.episode
     yield styled(episode["task"], "strong")
-    yield joined(styled(episode["id"], "name"), styled(f"{episode['outcome']} · {made.path}", "faint"), between="  ")
+    yield joined(
+        styled(episode["id"], "name"),
+        styled(f"{episode['outcome']} · {made.path}", "faint"),
+        between="  ",
+    )
     yield from ("", *timeline(episode), "")
     yield from [
         counted(

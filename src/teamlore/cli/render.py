@@ -17,9 +17,19 @@ _ALARMING = ("deprecated", "edited", "expired", "disputed", "changed", "missing"
 
 def marks(record: Record, *first: str | None) -> Styled:
     """The given facts, then whatever is out of the ordinary about the record."""
-    states = (record.severity, record.status, record.review, record.freshness, "disputed" * record.disputed)
+    states = (
+        record.severity,
+        record.status,
+        record.review,
+        record.freshness,
+        "disputed" * record.disputed,
+    )
     words = [styled(word, "faint") for word in first if word]
-    words += [styled(word, "warning" if word in _ALARMING else "faint") for word in states if word not in _ORDINARY]
+    words += [
+        styled(word, "warning" if word in _ALARMING else "faint")
+        for word in states
+        if word not in _ORDINARY
+    ]
     return joined(*words, between=styled(" · ", "faint"))
 
 
@@ -32,24 +42,37 @@ def hit(found: Hit, tie: str | None = None) -> Iterator[str]:
         if cited.state != "holds":
             yield joined("  ", citation(cited))
     for old in found.replaces:
-        yield styled(_("  replaces “{title}” ({record})", title=old.title, record=old.record), "faint")
+        yield styled(
+            _("  replaces “{title}” ({record})", title=old.title, record=old.record), "faint"
+        )
     if found.superseded_by:
-        yield styled(_("  superseded by {superseded_by}", superseded_by=", ".join(found.superseded_by)), "warning")
+        yield styled(
+            _("  superseded by {superseded_by}", superseded_by=", ".join(found.superseded_by)),
+            "warning",
+        )
 
 
 def explanation(why: Explanation) -> str:
     parts = " + ".join(f"{name} {value:.2f}" for name, value in why.parts.items())
-    factors = "".join(_(", × {value} for {name}", value=value, name=name) for name, value in why.factors.items())
+    factors = "".join(
+        _(", × {value} for {name}", value=value, name=name) for name, value in why.factors.items()
+    )
     return _(
-        "{parts}{factors}; shares {words}", parts=parts, factors=factors, words=", ".join(why.words) or _("no word")
+        "{parts}{factors}; shares {words}",
+        parts=parts,
+        factors=factors,
+        words=", ".join(why.words) or _("no word"),
     )
 
 
 def citation(cited: Citation) -> Styled:
     target = str(citations.Citation(cited.path, cited.symbol or "", cited.lines or ""))
-    reason = translated(cited.reason) or (_("it is now {now}", now=cited.now) if cited.now != target else "")
+    reason = translated(cited.reason) or (
+        _("it is now {now}", now=cited.now) if cited.now != target else ""
+    )
     state = styled(
-        cited.state, "warning" if cited.state in _ALARMING else "good" if cited.state == "holds" else "faint"
+        cited.state,
+        "warning" if cited.state in _ALARMING else "good" if cited.state == "holds" else "faint",
     )
     return joined(state, " ", target, styled(reason and f": {reason}", "faint"))
 

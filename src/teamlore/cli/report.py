@@ -17,7 +17,10 @@ from teamlore.markdown import prose
 def report_command(topic: Sequence[str], limit: int) -> None:
     """Print the history of a topic: a timeline, what replaced what, and the sources."""
     history = report.report(options.project(), " ".join(topic), limit)
-    output.result(history, _lines(history) if history.records else [_("No record is about that. Try other words.")])
+    output.result(
+        history,
+        _lines(history) if history.records else [_("No record is about that. Try other words.")],
+    )
 
 
 def _lines(history: report.History) -> Iterator[str]:
@@ -37,7 +40,12 @@ def _lines(history: report.History) -> Iterator[str]:
         lead = styled(f"{moment.date or 'undated':10}  {moment.event:9}  ", "faint")
         if moment.event in ("recorded", "committed"):
             yield joined(
-                lead, moment.title, "  ", styled(moment.record, "name"), " ", render.marks(records[moment.record])
+                lead,
+                moment.title,
+                "  ",
+                styled(moment.record, "name"),
+                " ",
+                render.marks(records[moment.record]),
             )
             yield from [styled(f"{'':23}{prose.headline(moment.text, 100)}", "faint")] * (
                 moment.text not in ("", moment.title)
@@ -51,6 +59,12 @@ def _lines(history: report.History) -> Iterator[str]:
                 styled(f" [{moment.source}]" * bool(moment.source), "faint"),
             )
     yield from ("", styled(_("What replaced what"), "strong")) if history.replacements else ()
-    yield from (joined("  ", styled(one.record, "name"), " → ", styled(one.by, "name")) for one in history.replacements)
+    yield from (
+        joined("  ", styled(one.record, "name"), " → ", styled(one.by, "name"))
+        for one in history.replacements
+    )
     yield from ("", styled(_("Sources"), "strong")) if history.sources else ()
-    yield from (joined(f"  {one.source}  ", styled(", ".join(one.records), "faint")) for one in history.sources)
+    yield from (
+        joined(f"  {one.source}  ", styled(", ".join(one.records), "faint"))
+        for one in history.sources
+    )

@@ -44,7 +44,9 @@ def review_command(everywhere: bool) -> None:
     for number, pending in enumerate(waiting, 1):
         try:
             (proposal,) = inbox.with_ids(project, [pending.id])
-            if not _decide(project, proposal, f"[{number}/{len(waiting)}]", tally, is_first=number == 1):
+            if not _decide(
+                project, proposal, f"[{number}/{len(waiting)}]", tally, is_first=number == 1
+            ):
                 break
         except TeamloreError as error:
             output.error(error)
@@ -61,7 +63,9 @@ def review_command(everywhere: bool) -> None:
         skipped=len(tally.skipped),
     )
     summary = (
-        _("{counts}; {left} still pending.", counts=counts, left=len(left)) if waiting else _("The inbox is empty.")
+        _("{counts}; {left} still pending.", counts=counts, left=len(left))
+        if waiting
+        else _("The inbox is empty.")
     )
     output.result({**vars(tally), "proposals": left}, [summary])
 
@@ -95,14 +99,20 @@ def _decide(project: Project, proposal: Proposal, place: str, tally: Tally, is_f
             return True
         try:
             if key == "e":
-                unsaved = _edited(reviewer_edits.text_of(project, proposal) if unsaved is None else unsaved)
+                unsaved = _edited(
+                    reviewer_edits.text_of(project, proposal) if unsaved is None else unsaved
+                )
                 proposal, unsaved = reviewer_edits.rewrite(project, proposal, unsaved), None
             elif key == "o" and shown.sighting_of:
                 proposal = reviewer_edits.as_sighting(project, proposal, shown.sighting_of)
             elif key == "c":
-                proposal = reviewer_edits.amend(project, proposal, Draft(cites=shown.suggested_cites))
+                proposal = reviewer_edits.amend(
+                    project, proposal, Draft(cites=shown.suggested_cites)
+                )
             else:
-                proposal = reviewer_edits.amend(project, proposal, Draft(supersedes=[shown.closest[int(key) - 1].id]))
+                proposal = reviewer_edits.amend(
+                    project, proposal, Draft(supersedes=[shown.closest[int(key) - 1].id])
+                )
         except TeamloreError as error:
             output.error(error)
         output.say([""])
@@ -110,7 +120,9 @@ def _decide(project: Project, proposal: Proposal, place: str, tally: Tally, is_f
 
 def _choices(shown: Preview) -> list[Choice]:
     # The first four keep their places, so that a number means the same for every proposal.
-    yes, no = (("delete", "retire"), ("keep",)) if shown.proposal.kind == "retire" else (("save",), ())
+    yes, no = (
+        (("delete", "retire"), ("keep",)) if shown.proposal.kind == "retire" else (("save",), ())
+    )
     choices = [
         Choice("a", _("accept"), ("accept", *yes)),
         Choice("e", _("edit"), ("edit",)),
@@ -119,11 +131,16 @@ def _choices(shown: Preview) -> list[Choice]:
     ]
     if reviewer_edits.can_revise(shown.proposal):
         choices += [
-            Choice(str(number), _("replace #{number}", number=number)) for number in range(1, len(shown.closest) + 1)
+            Choice(str(number), _("replace #{number}", number=number))
+            for number in range(1, len(shown.closest) + 1)
         ]
     if shown.sighting_of:
         number = [hit.id for hit in shown.closest].index(shown.sighting_of) + 1
-        choices.append(Choice("o", _("count as a sighting of #{number}", number=number), ("observe", "sighting")))
+        choices.append(
+            Choice(
+                "o", _("count as a sighting of #{number}", number=number), ("observe", "sighting")
+            )
+        )
     if shown.suggested_cites:
         choices.append(Choice("c", _("cite"), ("cite",)))
     return [*choices, Choice("q", _("quit"), ("quit",))]

@@ -17,10 +17,14 @@ if TYPE_CHECKING:
 
 @options.command("search")
 @click.argument("query", nargs=-1, required=True)
-@click.option("--limit", "-n", type=options.Number(1), metavar="N", help="At most N hits; 10 without --grep.")
+@click.option(
+    "--limit", "-n", type=options.Number(1), metavar="N", help="At most N hits; 10 without --grep."
+)
 @options.filters
 @options.shelves
-@click.option("--grep", is_flag=True, help="List every line of a record that holds the text, by file.")
+@click.option(
+    "--grep", is_flag=True, help="List every line of a record that holds the text, by file."
+)
 @click.option("--explain", is_flag=True, help="Show why each hit ranks where it does.")
 def search_command(
     query: Sequence[str],
@@ -38,7 +42,9 @@ def search_command(
     QUERY is plain text: no character or word in it is an operator, and not every word has to match.
     """
     project, text = options.project(), " ".join(query)
-    wanted = resolve.on_shelves(project, resolve.wanted(types, tags, since, retired), shelves).as_delivered(project)
+    wanted = resolve.on_shelves(
+        project, resolve.wanted(types, tags, since, retired), shelves
+    ).as_delivered(project)
     if grep:
         from teamlore.lookup.grep import grep as matching_lines
 
@@ -56,7 +62,9 @@ def search_command(
         if episodes:
             lines += [
                 *[""] * bool(hits),
-                styled(_("No record is a good match. These episodes of earlier work match:"), "strong"),
+                styled(
+                    _("No record is a good match. These episodes of earlier work match:"), "strong"
+                ),
                 "",
             ]
             lines += _hits(episodes, retired)
@@ -74,7 +82,9 @@ def _hits(hits: list[Hit], retired: bool) -> Iterator[str]:
             )
         yield ""
     if hits:
-        yield styled(_("Read one with: teamlore show {id}", id=render.argument(hits[0].id)), "faint")
+        yield styled(
+            _("Read one with: teamlore show {id}", id=render.argument(hits[0].id)), "faint"
+        )
     else:
         yield (
             _("No matches. Try other words.")
@@ -93,5 +103,9 @@ def _lines(matches: "Matches") -> Iterator[str]:
         matches=counted(matches.matches, "{n} match", "{n} matches"),
         files=counted(matches.files, "{n} file", "{n} files"),
     )
-    cut = _("; the first {hits} shown", hits=len(matches.hits)) if len(matches.hits) < matches.files else ""
+    cut = (
+        _("; the first {hits} shown", hits=len(matches.hits))
+        if len(matches.hits) < matches.files
+        else ""
+    )
     yield f"{totals}{cut}." if matches.files else _("No matches.")

@@ -30,9 +30,17 @@ def _report(operation: Callable[[], Answer], lines: Callable[[Answer], Iterable[
             raise
         answer = _failure(error)
     if "error" in answer and output.is_text():
-        raise TeamloreError(answer["error"], answer["message"], Message("Mend the file, or save it again."))
+        raise TeamloreError(
+            answer["error"], answer["message"], Message("Mend the file, or save it again.")
+        )
     if "error" in answer and output.chosen_format() == "json":
-        answer = answer | {"error": {"code": answer["error"], "message": answer["message"], "hint": "Mend the file."}}
+        answer = answer | {
+            "error": {
+                "code": answer["error"],
+                "message": answer["message"],
+                "hint": "Mend the file.",
+            }
+        }
     output.result(answer, () if "error" in answer else lines(answer))
     return int("error" in answer)
 
@@ -44,20 +52,33 @@ def _failure(error: TeamloreError) -> Answer:
 @options.command("save")
 @category
 @click.option("--identifier", required=True, help="A name. Today's date goes in front of it.")
-@click.option("--content", metavar="JSON|-", required=True, help="Any JSON value. - reads standard input.")
+@click.option(
+    "--content", metavar="JSON|-", required=True, help="Any JSON value. - reads standard input."
+)
 @click.option("--session-id", help="Which conversation it came from.")
-def save_command(category: str | None, identifier: str, content: str, session_id: str | None) -> int:
+def save_command(
+    category: str | None, identifier: str, content: str, session_id: str | None
+) -> int:
     """Save working state for a later session."""
     if content == "-":
-        content = decode_loosely(sys.stdin.buffer.read(2 * limits.SNAPSHOT_BYTES) if sys.stdin else b"")
+        content = decode_loosely(
+            sys.stdin.buffer.read(2 * limits.SNAPSHOT_BYTES) if sys.stdin else b""
+        )
     return _report(
         lambda: snapshot.save(
-            options.project(), CATEGORY if category is None else category, identifier, content, session_id
+            options.project(),
+            CATEGORY if category is None else category,
+            identifier,
+            content,
+            session_id,
         ),
         lambda done: [
             joined(styled(_("Saved"), "good"), f" {done['path']}"),
             styled(
-                _("Pick it up with: teamlore snapshot load --identifier {identifier}", identifier=done["identifier"]),
+                _(
+                    "Pick it up with: teamlore snapshot load --identifier {identifier}",
+                    identifier=done["identifier"],
+                ),
                 "faint",
             ),
         ],
@@ -66,13 +87,21 @@ def save_command(category: str | None, identifier: str, content: str, session_id
 
 @options.command("load")
 @category
-@click.option("--identifier", help="Its full name, or the name it was saved under. By default this branch's latest.")
+@click.option(
+    "--identifier",
+    help="Its full name, or the name it was saved under. By default this branch's latest.",
+)
 def load_command(category: str | None, identifier: str | None) -> int:
     """Print a snapshot."""
     return _report(
-        lambda: snapshot.load(options.project(), CATEGORY if category is None else category, identifier),
+        lambda: snapshot.load(
+            options.project(), CATEGORY if category is None else category, identifier
+        ),
         lambda done: [
-            joined(styled(done["path"], "name"), styled(f"  {done['meta'].get('created', '')}", "faint")),
+            joined(
+                styled(done["path"], "name"),
+                styled(f"  {done['meta'].get('created', '')}", "faint"),
+            ),
             *json.dumps(done["content"], indent=2, ensure_ascii=False).split("\n"),
         ],
     )
@@ -87,7 +116,9 @@ def list_command(category: str | None, since: str | None) -> int:
 
 
 @options.command("query")
-@click.option("--pattern", metavar="GLOB", required=True, help="Part of a name or a summary, such as 'auth*'.")
+@click.option(
+    "--pattern", metavar="GLOB", required=True, help="Part of a name or a summary, such as 'auth*'."
+)
 @category
 def query_command(pattern: str, category: str | None) -> int:
     """Find snapshots by name."""
@@ -102,7 +133,10 @@ def cleanup_command(category: str | None, older_than: str | None, dry_run: bool)
     """Delete old snapshots."""
 
     def summary(done: Answer) -> str:
-        snapshots, age = counted(done["removed_count"], "{n} snapshot", "{n} snapshots"), done["older_than"]
+        snapshots, age = (
+            counted(done["removed_count"], "{n} snapshot", "{n} snapshots"),
+            done["older_than"],
+        )
         if dry_run:
             return _("Would remove {snapshots} older than {age}.", snapshots=snapshots, age=age)
         return _("Removed {snapshots} older than {age}.", snapshots=snapshots, age=age)
@@ -141,7 +175,9 @@ def _files(done: Answer) -> Iterator[str]:
     for file in done["files"]:
         yield joined(
             styled(file["name"], "name"),
-            styled(f"{file['created']}  " + counted(file["size"], "{n} byte", "{n} bytes"), "faint"),
+            styled(
+                f"{file['created']}  " + counted(file["size"], "{n} byte", "{n} bytes"), "faint"
+            ),
             between="  ",
         )
     if done["files"]:
@@ -170,7 +206,11 @@ def manage_memory() -> NoReturn:
     main.use_utf8("snapshot", "--format=toon")
     arguments = ["--format=toon", *sys.argv[1:]] if sys.argv[1:] else ["--help"]
     try:
-        sys.exit(snapshot_command.main(arguments, "manage-memory", standalone_mode=False, windows_expand_args=False))
+        sys.exit(
+            snapshot_command.main(
+                arguments, "manage-memory", standalone_mode=False, windows_expand_args=False
+            )
+        )
     except click.ClickException as error:
         failure: TeamloreError = UsageError(error.format_message(), "See: manage-memory --help")
     except TeamloreError as error:

@@ -28,12 +28,16 @@ def _lines(found: status.Status) -> Iterator[str]:
         ]
     )
     records += _("; {retired:,} retired", retired=found.retired) * bool(found.retired and records)
-    yield _row(_("Records"), records or _('none yet. Add one with: teamlore add "TITLE" --body "TEXT"'))
+    yield _row(
+        _("Records"), records or _('none yet. Add one with: teamlore add "TITLE" --body "TEXT"')
+    )
     if found.by_type:
         yield from _health(found)
     yield _row(
         _("Inbox"),
-        _("{pending} pending. Decide with: teamlore review", pending=found.pending) if found.pending else _("empty"),
+        _("{pending} pending. Decide with: teamlore review", pending=found.pending)
+        if found.pending
+        else _("empty"),
     )
     yield _row(_("Review"), found.review)
     yield _row(_("Recall"), described(found.recall))
@@ -44,11 +48,16 @@ def _lines(found: status.Status) -> Iterator[str]:
     )
     yield _row(_("Delivered"), _("{spent}, in the last {days} days", spent=spent, days=status.DAYS))
     yield _row(_("Hook errors"), str(found.hook_errors or _("none")))
-    yield from (f"  {error.at} {error.host} {error.hook}: {error.message}" for error in found.last_errors)
+    yield from (
+        f"  {error.at} {error.host} {error.hook}: {error.message}" for error in found.last_errors
+    )
     yield ""
     for host in found.hosts:
         state = styled(f"{host.state:11}", _LOOKS[host.state])
-        yield _row(host.name, joined(state, translated(host.fix) or _("last ran {last_run}", last_run=host.last_run)))
+        yield _row(
+            host.name,
+            joined(state, translated(host.fix) or _("last ran {last_run}", last_run=host.last_run)),
+        )
     if not found.hosts:
         yield _("No coding agent was found. Connect one with: teamlore init --host NAME")
     yield from ("", _row(_("Next"), translated(found.next)))
@@ -96,9 +105,9 @@ def _health(found: status.Status) -> Iterator[str]:
 
 
 def _some(parts: list[str]) -> str:
-    return ", ".join(parts[:_MOST_SHOWN]) + _(", and {parts} more", parts=len(parts) - _MOST_SHOWN) * (
-        len(parts) > _MOST_SHOWN
-    )
+    return ", ".join(parts[:_MOST_SHOWN]) + _(
+        ", and {parts} more", parts=len(parts) - _MOST_SHOWN
+    ) * (len(parts) > _MOST_SHOWN)
 
 
 def _row(label: str, value: str) -> str:

@@ -24,7 +24,12 @@ class Styled(str):
 
 def styled(text: str, look: str = "plain") -> Styled:
     safe = text if isinstance(text, Styled) else visible.escaped(text).replace("\n", "\\n")
-    coloured = safe and _LOOKS[look] and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
+    coloured = (
+        safe
+        and _LOOKS[look]
+        and not os.environ.get("NO_COLOR")
+        and os.environ.get("TERM") != "dumb"
+    )
     return Styled(click.style(safe, **_LOOKS[look]) if coloured else safe)
 
 

@@ -31,16 +31,27 @@ def _lines(done: tidy.Tidied, dry_run: bool) -> Iterator[str]:
         yield joined(
             styled(one.id or "", "name"),
             f"{one.kind:7}",
-            styled(translated(one.title) if one.kind in ("repair", "union") else one.title, "strong"),
+            styled(
+                translated(one.title) if one.kind in ("repair", "union") else one.title, "strong"
+            ),
             between="  ",
         )
-        yield from [styled(f"{'':{9 if dry_run else 19}}{translated(one.reason)}", "faint")] * (one.kind != "repair")
-    yield from ("", styled(_("For you to judge"), "strong"))[not done.proposals :] if done.questions else ()
+        yield from [styled(f"{'':{9 if dry_run else 19}}{translated(one.reason)}", "faint")] * (
+            one.kind != "repair"
+        )
     yield from (
-        joined("  ", styled(one.record or one.path, "name"), f": {translated(one.message)}") for one in done.questions
+        ("", styled(_("For you to judge"), "strong"))[not done.proposals :]
+        if done.questions
+        else ()
+    )
+    yield from (
+        joined("  ", styled(one.record or one.path, "name"), f": {translated(one.message)}")
+        for one in done.questions
     )
     yield from [""] * bool(done.proposals or done.questions)
-    later = _(" {omitted:,} more will come in later runs.", omitted=done.omitted) * bool(done.omitted)
+    later = _(" {omitted:,} more will come in later runs.", omitted=done.omitted) * bool(
+        done.omitted
+    )
     if not done.proposals:
         yield _("Nothing to propose.{later}", later=later)
     elif dry_run:
@@ -76,6 +87,16 @@ def mute_command(keys: Sequence[str], undo: bool, shared: bool) -> None:
     project = options.project()
     mute.unmute(project, keys) if undo else mute.mute(project, keys, shared)
     muted = project.settings.muted
-    lines = [joined(styled(key, "name"), styled(where, "faint"), between="  ") for key, where in muted.items()]
-    closing = styled(_("Take one back with: teamlore mute KEY --undo"), "faint") if muted else _("Nothing is muted.")
-    output.result({"muted": [{"key": key, "origin": where} for key, where in muted.items()]}, [*lines, closing])
+    lines = [
+        joined(styled(key, "name"), styled(where, "faint"), between="  ")
+        for key, where in muted.items()
+    ]
+    closing = (
+        styled(_("Take one back with: teamlore mute KEY --undo"), "faint")
+        if muted
+        else _("Nothing is muted.")
+    )
+    output.result(
+        {"muted": [{"key": key, "origin": where} for key, where in muted.items()]},
+        [*lines, closing],
+    )

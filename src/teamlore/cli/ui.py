@@ -10,7 +10,9 @@ from teamlore.cli.words import _
 
 @options.command("ui")
 @click.option("--no-open", is_flag=True, help="Only print the address.")
-@click.option("--port", type=options.Number(0, 65535), default=0, metavar="N", help="By default any free one.")
+@click.option(
+    "--port", type=options.Number(0, 65535), default=0, metavar="N", help="By default any free one."
+)
 def ui_command(no_open: bool, port: int) -> None:
     """Review, browse and check the memory in a local web page, until Ctrl-C.
 

@@ -32,7 +32,9 @@ def undo_command(name: str | None, yes: bool) -> None:
         if ask.has_person():
             output.say(
                 [
-                    styled(_("Undo {kind}: {title}", kind=target.kind, title=target.title), "strong"),
+                    styled(
+                        _("Undo {kind}: {title}", kind=target.kind, title=target.title), "strong"
+                    ),
                     *show.diffs(diffs.of_changes(reversal)),
                     "",
                 ]
@@ -40,7 +42,9 @@ def undo_command(name: str | None, yes: bool) -> None:
         if not (ask.has_person() and ask.confirm(_("Undo it?"))):
             hint = Message("A person confirms with: teamlore undo {record} --yes", record=target.id)
             raise TeamloreError(
-                "not-confirmed", Message("Nobody said yes, so “{title}” stays as it is.", title=target.title), hint
+                "not-confirmed",
+                Message("Nobody said yes, so “{title}” stays as it is.", title=target.title),
+                hint,
             )
     undone = undo.undo(project, target)
     output.result(undone, _lines(undone))
@@ -50,14 +54,20 @@ def _lines(undone: Undone) -> Iterator[str]:
     if undone.state == "undone":
         yield joined(styled(_("Undone"), "good"), f": {undone.title}")
         yield from (f"  {path}" for path in undone.paths)
-        yield from [styled(_("Redo it with: teamlore undo {change}", change=undone.change), "faint")] * bool(
-            undone.change
-        )
+        yield from [
+            styled(_("Redo it with: teamlore undo {change}", change=undone.change), "faint")
+        ] * bool(undone.change)
     elif undone.proposal == undone.undoes:
-        yield _("Proposal {proposal} is back in the inbox: {title}", proposal=undone.proposal, title=undone.title)
+        yield _(
+            "Proposal {proposal} is back in the inbox: {title}",
+            proposal=undone.proposal,
+            title=undone.title,
+        )
     else:
         yield _(
             "That change is already committed, so its reversal is pending as proposal {proposal}.",
             proposal=undone.proposal,
         )
-        yield styled(_("Apply it with: teamlore accept {proposal}", proposal=undone.proposal), "faint")
+        yield styled(
+            _("Apply it with: teamlore accept {proposal}", proposal=undone.proposal), "faint"
+        )

@@ -11,7 +11,9 @@ from teamlore.lookup import why
 
 
 @options.command("why")
-@click.argument("paths", type=click.Path(readable=False), metavar="PATH...", nargs=-1, required=True)
+@click.argument(
+    "paths", type=click.Path(readable=False), metavar="PATH...", nargs=-1, required=True
+)
 @options.limit(why.USUAL_LIMIT, "records")
 def why_command(paths: Sequence[str], limit: int) -> None:
     """List the records about some files or folders, most important first.
@@ -29,6 +31,9 @@ def _lines(selection: why.Selection) -> Iterator[str]:
     if selection.omitted:
         yield _("{omitted} more; raise --limit to see them.", omitted=selection.omitted)
     if selection.hits:
-        yield styled(_("Read one with: teamlore show {id}", id=render.argument(selection.hits[0].id)), "faint")
+        yield styled(
+            _("Read one with: teamlore show {id}", id=render.argument(selection.hits[0].id)),
+            "faint",
+        )
     else:
         yield _("No record cites, mentions or covers that.")

@@ -27,7 +27,11 @@ def _(template: str, /, **values: object) -> str:
     """Translate a template of the command line's own, and fill it in."""
     text = _catalogue().gettext(template)
     if any(isinstance(value, Styled) for value in values.values()):
-        return Styled(text.format(**{key: styled(v) if isinstance(v, str) else v for key, v in values.items()}))
+        return Styled(
+            text.format(
+                **{key: styled(v) if isinstance(v, str) else v for key, v in values.items()}
+            )
+        )
     return text.format(**values)
 
 

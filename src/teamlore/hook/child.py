@@ -16,7 +16,12 @@ def start(project: Project, command: str) -> None:
     nothing = subprocess.DEVNULL
     arguments = [sys.executable, "-P", "-m", "teamlore", command]
     subprocess.Popen(
-        arguments, cwd=project.directory, stdin=nothing, stdout=nothing, stderr=nothing, start_new_session=True
+        arguments,
+        cwd=project.directory,
+        stdin=nothing,
+        stdout=nothing,
+        stderr=nothing,
+        start_new_session=True,
     )
 
 
@@ -33,11 +38,17 @@ def run(project: Project, command: str, request: dict[str, Any]) -> dict[str, An
         start_new_session=True,
     )
     try:
-        answer: dict[str, Any] = json.loads(child.communicate(json.dumps(request).encode(), _SECONDS)[0])
+        answer: dict[str, Any] = json.loads(
+            child.communicate(json.dumps(request).encode(), _SECONDS)[0]
+        )
     except subprocess.TimeoutExpired:
-        raise TeamloreError("deadline", f"It took over {_SECONDS:g} seconds, and goes on in the background.") from None
+        raise TeamloreError(
+            "deadline", f"It took over {_SECONDS:g} seconds, and goes on in the background."
+        ) from None
     except ValueError:
-        raise TeamloreError("child-failed", f"teamlore {command} crashed.", "Try: teamlore check") from None
+        raise TeamloreError(
+            "child-failed", f"teamlore {command} crashed.", "Try: teamlore check"
+        ) from None
     if "error" in answer:
         raise TeamloreError(**answer["error"])
     return answer

@@ -7,9 +7,31 @@ HEARD = "\0heard a durable fact"
 PROPOSED = "\0proposed in this turn"
 
 _DECISIONS = (
-    *("we decided", "we've decided", "we have decided", "we agreed", "we've agreed", "we're going with", "we chose"),
-    *("we are going with", "we'll go with", "we settled on", "the decision is", "decision:", "the team decided"),
-    *("we're switching to", "we are switching to", "we switched to", "we're dropping", "i've decided", "i decided"),
+    *(
+        "we decided",
+        "we've decided",
+        "we have decided",
+        "we agreed",
+        "we've agreed",
+        "we're going with",
+        "we chose",
+    ),
+    *(
+        "we are going with",
+        "we'll go with",
+        "we settled on",
+        "the decision is",
+        "decision:",
+        "the team decided",
+    ),
+    *(
+        "we're switching to",
+        "we are switching to",
+        "we switched to",
+        "we're dropping",
+        "i've decided",
+        "i decided",
+    ),
 )
 # `We always use` states a rule, where `we always get` reports a bug.
 _PRACTICES = (
@@ -32,7 +54,15 @@ _FROM_A_PERSON = (
     *("capture that", "capture this", "log this decision", "log that decision", "we cancelled the"),
     # Rules and corrections.
     *("from now on", "going forward", "we no longer", "we don't use", "we do not use"),
-    *("our convention", "our policy", "our rule", "the rule is", "as a rule", "remember that", "remember this"),
+    *(
+        "our convention",
+        "our policy",
+        "our rule",
+        "the rule is",
+        "as a rule",
+        "remember that",
+        "remember this",
+    ),
     *(
         "for future reference",
         "correction:",
@@ -86,8 +116,24 @@ _WITH_A_NOUN = (
     (" moved to ", ("team", "squad", "department")),
     (" launched ", ("tier", "product", "competitor", "pricing")),
 )
-_MEASURES = ("deadline", "budget", "sla", "rate limit", "quota", "target", "launch date", "conversion rate", "churn")
-_FROM_AN_AGENT = (*_DECISIONS[:-2], "the root cause was", "the root cause is", "root cause:", "from now on")
+_MEASURES = (
+    "deadline",
+    "budget",
+    "sla",
+    "rate limit",
+    "quota",
+    "target",
+    "launch date",
+    "conversion rate",
+    "churn",
+)
+_FROM_AN_AGENT = (
+    *_DECISIONS[:-2],
+    "the root cause was",
+    "the root cause is",
+    "root cause:",
+    "from now on",
+)
 _HEDGES = (
     "maybe",
     "might",
@@ -117,9 +163,15 @@ def from_an_agent(text: str) -> bool:
 def _statements(text: str) -> list[str]:
     """Each sentence between spaces, without code, quotations, questions and maybes."""
     prose = " ".join(text.lower().replace("’", "'").replace("**", "").split("```")[::2])
-    lines = "\n".join(line for line in prose.split("\n") if not line.startswith((">", "    ", "\t")))
+    lines = "\n".join(
+        line for line in prose.split("\n") if not line.startswith((">", "    ", "\t"))
+    )
     sentences = lines.replace("? ", "?\n").replace(". ", "\n").replace("! ", "\n").split("\n")
-    return [f" {s.strip()} " for s in sentences if len(s.split()) >= 4 and "?" not in s and not _says(f" {s}", _HEDGES)]
+    return [
+        f" {s.strip()} "
+        for s in sentences
+        if len(s.split()) >= 4 and "?" not in s and not _says(f" {s}", _HEDGES)
+    ]
 
 
 def _says(sentence: str, phrases: tuple[str, ...]) -> bool:
@@ -128,7 +180,9 @@ def _says(sentence: str, phrases: tuple[str, ...]) -> bool:
 
 def _has_its_noun(sentence: str) -> bool:
     return any(
-        word.strip(".,") in nouns for verb, nouns in _WITH_A_NOUN for word in sentence.partition(verb)[2].split()[:4]
+        word.strip(".,") in nouns
+        for verb, nouns in _WITH_A_NOUN
+        for word in sentence.partition(verb)[2].split()[:4]
     )
 
 

@@ -4,7 +4,7 @@ import os
 
 from teamlore.hosts.shell import Effects
 from teamlore.hosts.shell.options import Options
-from teamlore.layouts.shelves import NOT_MEMORY, at_place, has_twins, shelf_named
+from teamlore.layouts.shelves import NOT_MEMORY, at_place, has_json_halves, shelf_named
 from teamlore.model.errors import TeamloreError
 from teamlore.model.shelf import OWN, Shelf
 from teamlore.system.project import Project
@@ -105,7 +105,7 @@ def _may_hold_records(shelf: Shelf, path: str) -> bool:
         return name not in (".ds_store", ".gitkeep", "__pycache__")
     if any(character in ending for character in "*?[{$"):
         return True
-    return ending == ".md" or (ending == ".json" and has_twins(shelf))
+    return ending == ".md" or (ending == ".json" and has_json_halves(shelf))
 
 
 def verb(call: list[str]) -> str:

@@ -28,7 +28,9 @@ def main() -> None:
     host, event = (*sys.argv[1:], "", "")[:2]
     if host not in contract.HOSTS or event not in contract.EVENTS:
         hosts, known = "|".join(contract.HOSTS), "|".join(contract.EVENTS)
-        sys.stderr.write(f"usage: teamlore-hook {hosts} {known}\nA coding agent runs this; see: teamlore init\n")
+        sys.stderr.write(
+            f"usage: teamlore-hook {hosts} {known}\nA coding agent runs this; see: teamlore init\n"
+        )
         return
     place = ["."]
     _thread.start_new_thread(_watch, (host, event, place))
@@ -46,7 +48,9 @@ def _answer(host: str, event: str, place: list[str]) -> contract.Payload:
     try:
         payload = json.loads(sys.stdin.buffer.read().decode("utf-8-sig", "replace") or "{}")
     except (ValueError, RecursionError):
-        raise TeamloreError("bad-payload", "The host sent something that cannot be read as JSON.") from None
+        raise TeamloreError(
+            "bad-payload", "The host sent something that cannot be read as JSON."
+        ) from None
     if not isinstance(payload, dict):
         raise TeamloreError("bad-payload", "The host sent JSON that is not an object.")
     if host == "claude":
@@ -63,13 +67,20 @@ def _answer(host: str, event: str, place: list[str]) -> contract.Payload:
     except TeamloreError as error:
         _log_error(host, event, place[0], error)
         # Once is enough to tell the person that memory is not arriving.
-        reply = contract.Reply(message=f"teamlore: {visible.one_line(str(error))}" if event == "start" else "")
+        reply = contract.Reply(
+            message=f"teamlore: {visible.one_line(str(error))}" if event == "start" else ""
+        )
     return dict(adapter.answer(call, reply))
 
 
 def _watch(host: str, event: str, place: list[str]) -> None:
     time.sleep(_DEADLINE_SECONDS)
-    _log_error(host, event, place[0], TeamloreError("deadline", f"It gave up after {_DEADLINE_SECONDS:g} seconds."))
+    _log_error(
+        host,
+        event,
+        place[0],
+        TeamloreError("deadline", f"It gave up after {_DEADLINE_SECONDS:g} seconds."),
+    )
     os._exit(0)
 
 
@@ -77,8 +88,13 @@ def _log_error(host: str, event: str, directory: str, error: Exception) -> None:
     """A foreign error's text may quote the prompt, so only its kind and place are kept."""
     trace, where = error.__traceback__, ""
     while trace:
-        where, trace = f"{os.path.basename(trace.tb_frame.f_code.co_filename)}:{trace.tb_lineno}", trace.tb_next
-    message = str(error) if isinstance(error, TeamloreError) else f"{type(error).__name__} at {where}"
+        where, trace = (
+            f"{os.path.basename(trace.tb_frame.f_code.co_filename)}:{trace.tb_lineno}",
+            trace.tb_next,
+        )
+    message = (
+        str(error) if isinstance(error, TeamloreError) else f"{type(error).__name__} at {where}"
+    )
     try:
         project = Project(directory)
         if project.keeps_state:

@@ -41,13 +41,19 @@ def handle(turn: Turn) -> Reply:
         child.start(turn.project, "_reflect")
     mounts = "" if call.agent else ", ".join(unfetched(turn.project)[:5])
     offer = mounts and Message(
-        "teamlore: the team's settings mount {mounts}. To see the URLs and fetch: teamlore shelf sync", mounts=mounts
+        "teamlore: the team's settings mount {mounts}. To see the URLs and fetch: teamlore shelf sync",
+        mounts=mounts,
     )
-    messages = (waiting if pending else "", offer, "" if call.agent else spending.warning(turn.project))
+    messages = (
+        waiting if pending else "",
+        offer,
+        "" if call.agent else spending.warning(turn.project),
+    )
     if not any(messages):
         return Reply(context=brief)
     from teamlore.system import language  # These are for the person. Most starts have none.
 
     return Reply(
-        context=brief, message="\n".join(map(language.chosen(turn.project).translated, filter(None, messages)))
+        context=brief,
+        message="\n".join(map(language.chosen(turn.project).translated, filter(None, messages))),
     )

@@ -15,7 +15,12 @@ _REQUEST = (
 
 def handle(turn: Turn) -> Reply:
     call, marks = turn.call, turn.conversation
-    if call.is_continuing or call.agent or not turn.has_records or not turn.project.settings.ask_at_stop:
+    if (
+        call.is_continuing
+        or call.agent
+        or not turn.has_records
+        or not turn.project.settings.ask_at_stop
+    ):
         return Reply()
     heard, proposed = marks.take(durable.HEARD), marks.take(durable.PROPOSED)
     holds_a_fact = heard or durable.from_an_agent(call.last_message[: limits.QUERY_CHARACTERS])

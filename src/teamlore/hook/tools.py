@@ -33,8 +33,14 @@ def handle(turn: Turn) -> Reply:
         return Reply()
     locations = [*effects.reads, *effects.writes[:_MOST_FILES]]
     files = _in_project(turn, [location for location in locations if os.path.isfile(location)])
-    errors = _about_the_error(turn, _edges(call.output)) if _may_report_an_error(call, effects) else ""
-    return Reply(context=together(turn.overdue_brief(), errors, turn.deliver("files", paths=files) if files else ""))
+    errors = (
+        _about_the_error(turn, _edges(call.output)) if _may_report_an_error(call, effects) else ""
+    )
+    return Reply(
+        context=together(
+            turn.overdue_brief(), errors, turn.deliver("files", paths=files) if files else ""
+        )
+    )
 
 
 def _effects(turn: Turn) -> Effects:
@@ -86,7 +92,9 @@ def _in_their_worktree(turn: Turn, locations: list[str]) -> Turn:
     while not os.path.isdir(folder):
         folder = os.path.dirname(folder)
     theirs = turn.project if folder == turn.project.directory else Project(folder)
-    is_other = theirs.git_dir and theirs.state == turn.project.state and theirs.root != turn.project.root
+    is_other = (
+        theirs.git_dir and theirs.state == turn.project.state and theirs.root != turn.project.root
+    )
     return Turn(theirs, turn.host, turn.call) if is_other else turn
 
 
@@ -106,7 +114,12 @@ def _before(turn: Turn, effects: Effects) -> Reply:
 
 def _may_report_an_error(call: Call, effects: Effects) -> bool:
     """A file, a search or a record that merely quotes an error is not that error."""
-    if not call.output or "teamlore" in call.tool or effects.calls or call.tool.lower() in _SEARCHES:
+    if (
+        not call.output
+        or "teamlore" in call.tool
+        or effects.calls
+        or call.tool.lower() in _SEARCHES
+    ):
         return False
     return call.action == "other" or (call.action == "shell" and not effects.only_quotes)
 
@@ -123,7 +136,11 @@ def _about_the_error(turn: Turn, output: str) -> str:
 
 
 def _edges(output: str) -> str:
-    return output if len(output) < 2 * _OUTPUT_EDGE else f"{output[:_OUTPUT_EDGE]}\n{output[-_OUTPUT_EDGE:]}"
+    return (
+        output
+        if len(output) < 2 * _OUTPUT_EDGE
+        else f"{output[:_OUTPUT_EDGE]}\n{output[-_OUTPUT_EDGE:]}"
+    )
 
 
 def _note_own_reading(turn: Turn, effects: Effects) -> None:
@@ -131,7 +148,9 @@ def _note_own_reading(turn: Turn, effects: Effects) -> None:
     call, read = turn.call, _in_project(turn, effects.whole_reads)
     verbs = {guard.verb(words) for words in effects.calls}
     verbs |= {re.split(r"[_:-]", call.tool)[-1]} if "teamlore" in call.tool else set()
-    is_serena_s = "teamlore" in call.tool and call.tool.endswith(("write_memory", "edit_memory", "delete_memory"))
+    is_serena_s = "teamlore" in call.tool and call.tool.endswith(
+        ("write_memory", "edit_memory", "delete_memory")
+    )
     if verbs & {"propose", "edit", "retire"} or is_serena_s:
         turn.conversation.claim(durable.PROPOSED)
     if verbs & {"get", "show"}:
@@ -143,4 +162,6 @@ def _note_own_reading(turn: Turn, effects: Effects) -> None:
 
 
 def _in_project(turn: Turn, locations: list[str]) -> list[str]:
-    return [path for location in dict.fromkeys(locations) if (path := turn.project.relative(location))]
+    return [
+        path for location in dict.fromkeys(locations) if (path := turn.project.relative(location))
+    ]

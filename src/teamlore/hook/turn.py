@@ -30,15 +30,23 @@ class Turn:
     @cached_property
     def has_records(self) -> bool:
         # The personal shelf alone must not leave local state in every folder that an agent is started in.
-        found = (shelf for shelf in shelves(self.project) if shelf.reach != "personal" or self.project.keeps_state)
+        found = (
+            shelf
+            for shelf in shelves(self.project)
+            if shelf.reach != "personal" or self.project.keeps_state
+        )
         return any(os.path.exists(self.project.at(shelf.place)) for shelf in found)
 
-    def deliver(self, kind: str, text: str = "", paths: list[str] | None = None, spent: int = 0) -> str:
+    def deliver(
+        self, kind: str, text: str = "", paths: list[str] | None = None, spent: int = 0
+    ) -> str:
         """The brief for the agent, without what this context has had. It is logged as delivered."""
         if not self.has_records:
             return ""
         budget = budget_for(self.project, kind) - spent
-        brief = recall.brief(self.project, Request(kind, budget, text, paths or (), self.context.all()))
+        brief = recall.brief(
+            self.project, Request(kind, budget, text, paths or (), self.context.all())
+        )
         lines = {record: line for record, line in brief.lines.items() if self.context.claim(record)}
         if worded := Brief(lines, brief.omitted, brief.total).text(kind):
             self.log(kind, list(lines), worded)
@@ -46,7 +54,9 @@ class Turn:
 
     def knows_the_error(self, output: str) -> bool:
         """Whether a record explains it, even one that this context has had."""
-        return self.has_records and bool(recall.brief(self.project, Request("error", MOST_TOKENS_LATER, output)).lines)
+        return self.has_records and bool(
+            recall.brief(self.project, Request("error", MOST_TOKENS_LATER, output)).lines
+        )
 
     def overdue_brief(self) -> str:
         """The start brief, if it is due. It stays due while the host takes no context or the index is being built."""
@@ -58,8 +68,12 @@ class Turn:
             saved = "" if self.call.agent else handoff.offer(self.project)
             has_more = not self.call.agent and self.project.state_files(earlier.UNREFLECTED, "")
             missing = "" if self.call.agent else gaps.for_today(self.project)
-            brief = self.deliver("start", spent=wording.tokens(saved + missing) + _MENTION_TOKENS * bool(has_more))
-            return together(brief, saved, missing, earlier.unreflected(self.project) if has_more else "")
+            brief = self.deliver(
+                "start", spent=wording.tokens(saved + missing) + _MENTION_TOKENS * bool(has_more)
+            )
+            return together(
+                brief, saved, missing, earlier.unreflected(self.project) if has_more else ""
+            )
         except TeamloreError:
             self.context.claim(BRIEF_IS_DUE)
             raise

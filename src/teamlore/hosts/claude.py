@@ -11,7 +11,13 @@ _NATIVE = {
 
 
 def real_host(payload: Payload) -> str:
-    return "cursor" if "conversation_id" in payload else "copilot" if "timestamp" in payload else "claude"
+    return (
+        "cursor"
+        if "conversation_id" in payload
+        else "copilot"
+        if "timestamp" in payload
+        else "claude"
+    )
 
 
 def read(payload: Payload, event: str) -> Call:
@@ -31,7 +37,8 @@ def answer(call: Call, reply: Reply) -> Payload:
         permissionDecisionReason=reply.refusal,
     )
     return without_empty(
-        hookSpecificOutput=specific and {"hookEventName": call.native_event or _NATIVE[call.event], **specific},
+        hookSpecificOutput=specific
+        and {"hookEventName": call.native_event or _NATIVE[call.event], **specific},
         systemMessage=reply.message,
         decision=reply.follow_up and "block",
         reason=reply.follow_up,

@@ -142,5 +142,8 @@ def _toml(text: str) -> dict[str, object]:
         line = re.search(r"line (\d+)", str(error))
         message = f"The file is not TOML that teamlore can add to: {error}."
         raise Unreadable(
-            int(line[1]) if line else text.count("\n") + 1, message, "Mend the file. Nothing was changed.", "bad-toml"
+            int(line[1]) if line else text.count("\n") + 1,
+            message,
+            "Mend the file. Nothing was changed.",
+            "bad-toml",
         ) from None

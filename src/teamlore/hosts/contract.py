@@ -9,13 +9,48 @@ HOSTS = ("claude", "codex", "gemini", "copilot", "cursor", "opencode")
 EVENTS = ("start", "prompt", "before-tool", "after-tool", "stop", "end")
 Payload = dict[str, object]
 
-_SHELLS = ("bash", "shell", "run_shell_command", "exec_command", "powershell", "run_in_terminal", "runterminalcommand")
+_SHELLS = (
+    "bash",
+    "shell",
+    "run_shell_command",
+    "exec_command",
+    "powershell",
+    "run_in_terminal",
+    "runterminalcommand",
+)
 _READERS = ("read", "read_file", "read_many_files", "view", "readfile")
 _EDITORS = (
-    *("edit", "write", "multiedit", "notebookedit", "write_file", "replace", "create", "delete", "strreplace"),
-    *("str_replace_editor", "apply_patch", "patch", "edit_file", "editfiles", "create_file", "replace_string_in_file"),
+    *(
+        "edit",
+        "write",
+        "multiedit",
+        "notebookedit",
+        "write_file",
+        "replace",
+        "create",
+        "delete",
+        "strreplace",
+    ),
+    *(
+        "str_replace_editor",
+        "apply_patch",
+        "patch",
+        "edit_file",
+        "editfiles",
+        "create_file",
+        "replace_string_in_file",
+    ),
 )
-_PATH_KEYS = ("file_path", "filePath", "path", "notebook_path", "absolute_path", "target_file", "files", "include")
+_PATH_KEYS = (
+    "file_path",
+    "filePath",
+    "path",
+    "notebook_path",
+    "absolute_path",
+    "target_file",
+    "files",
+    "include",
+)
 
 
 class Call:
@@ -32,7 +67,9 @@ class Call:
         self.agent = text(payload, "agent_id")
         self.directory = text(payload, "cwd")
         self.transcript = text(payload, "transcript_path", "transcriptPath")
-        self.start = {"clear": "cleared", "compact": "compacted"}.get(text(payload, "source"), "new")
+        self.start = {"clear": "cleared", "compact": "compacted"}.get(
+            text(payload, "source"), "new"
+        )
         self.prompt = text(payload, "prompt")
         self.author = "machine" if self.agent else "unknown"
         self.tool = text(payload, "tool_name", "toolName")
@@ -54,7 +91,9 @@ class Call:
     @property
     def command(self) -> str:
         """The shell command, or the patch."""
-        return flattened([self.arguments.get(key) for key in ("command", "cmd", "patchText", "input")])
+        return flattened(
+            [self.arguments.get(key) for key in ("command", "cmd", "patchText", "input")]
+        )
 
     @property
     def paths(self) -> list[str]:
@@ -64,7 +103,9 @@ class Call:
 class Reply:
     """`context` is for the model, `message` for the person. `refusal` stops a tool; `follow_up` asks for a turn."""
 
-    def __init__(self, context: str = "", message: str = "", refusal: str = "", follow_up: str = "") -> None:
+    def __init__(
+        self, context: str = "", message: str = "", refusal: str = "", follow_up: str = ""
+    ) -> None:
         self.context = context
         self.message = message
         self.refusal = refusal
@@ -72,7 +113,9 @@ class Reply:
 
 
 def text(payload: Payload, *keys: str) -> str:
-    return _whole(next((value for key in keys if isinstance(value := payload.get(key), str) and value), ""))
+    return _whole(
+        next((value for key in keys if isinstance(value := payload.get(key), str) and value), "")
+    )
 
 
 def _whole(words: str) -> str:

@@ -7,8 +7,12 @@ def read(payload: Payload, event: str) -> Call:
     call = Call(payload, event)
     call.session = flattened(payload.get("conversation_id")) or call.session
     call.directory = call.directory or flattened(payload.get("workspace_roots")).partition("\n")[0]
-    call.output = flattened([call.output, table(payload, "tool_output"), payload.get("error_message")])
-    call.is_continuing |= bool(payload.get("loop_count")) or payload.get("status", "completed") != "completed"
+    call.output = flattened(
+        [call.output, table(payload, "tool_output"), payload.get("error_message")]
+    )
+    call.is_continuing |= (
+        bool(payload.get("loop_count")) or payload.get("status", "completed") != "completed"
+    )
     call.takes_context = event in ("start", "after-tool") and "error_message" not in payload
     if "trigger" in payload:
         call.start = "compacting"

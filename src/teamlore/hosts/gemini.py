@@ -11,7 +11,9 @@ def read(payload: Payload, event: str) -> Call:
     while call.prompt.startswith("<hook_context>") and "</hook_context>" in call.prompt:
         call.prompt = call.prompt.partition("</hook_context>")[2].lstrip()
     if call.native_event == "PreCompress":
-        call.start = "none"  # It fires before every model call, whether or not anything is compressed.
+        call.start = (
+            "none"  # It fires before every model call, whether or not anything is compressed.
+        )
     call.last_message = text(payload, "prompt_response")
     return call
 
@@ -19,7 +21,8 @@ def read(payload: Payload, event: str) -> Call:
 def answer(call: Call, reply: Reply) -> Payload:
     reason = reply.refusal or reply.follow_up
     return without_empty(
-        hookSpecificOutput=reply.context and {"hookEventName": _NATIVE[call.event], "additionalContext": reply.context},
+        hookSpecificOutput=reply.context
+        and {"hookEventName": _NATIVE[call.event], "additionalContext": reply.context},
         systemMessage=reply.message,
         decision=reason and "deny",
         reason=reason,

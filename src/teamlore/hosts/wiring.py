@@ -84,7 +84,11 @@ def wirings(opencode_settings: str = "opencode.json") -> dict[str, Wiring]:
             [
                 # Not `required`, which would stop Codex for a teammate who lacks teamlore.
                 # By default it waits one second, and the server takes longer to start.
-                Block(".codex/config.toml", ("mcp_optional_startup_grace_ms",), "mcp_optional_startup_grace_ms = 8000"),
+                Block(
+                    ".codex/config.toml",
+                    ("mcp_optional_startup_grace_ms",),
+                    "mcp_optional_startup_grace_ms = 8000",
+                ),
                 Block(
                     ".codex/config.toml",
                     ("mcp_servers", "teamlore"),
@@ -98,7 +102,9 @@ def wirings(opencode_settings: str = "opencode.json") -> dict[str, Wiring]:
             (".gemini", "GEMINI.md"),
             "Start it here, trust the folder, and accept its warning about new hooks.",
             [
-                *_grouped(".gemini/settings.json", "gemini", gemini_events, _TIMEOUT_SECONDS * 1000),
+                *_grouped(
+                    ".gemini/settings.json", "gemini", gemini_events, _TIMEOUT_SECONDS * 1000
+                ),
                 Entry(".gemini/settings.json", ("mcpServers", "teamlore"), _SERVER),
             ],
             skills,
@@ -116,7 +122,10 @@ def wirings(opencode_settings: str = "opencode.json") -> dict[str, Wiring]:
             "cursor",
             (".cursor", ".cursorrules"),
             "Open the project, and enable the teamlore server in its MCP settings.",
-            [*_cursor_hooks(), Entry(".cursor/mcp.json", ("mcpServers", "teamlore"), _cursor_server())],
+            [
+                *_cursor_hooks(),
+                Entry(".cursor/mcp.json", ("mcpServers", "teamlore"), _cursor_server()),
+            ],
             skills,
         ),
         "opencode": Wiring(
@@ -124,7 +133,13 @@ def wirings(opencode_settings: str = "opencode.json") -> dict[str, Wiring]:
             "opencode",
             (".opencode", "opencode.json", "opencode.jsonc"),
             "Start it here.",
-            [Entry(opencode_settings, ("mcp", "teamlore"), {"type": "local", "command": ["teamlore", "mcp"]})],
+            [
+                Entry(
+                    opencode_settings,
+                    ("mcp", "teamlore"),
+                    {"type": "local", "command": ["teamlore", "mcp"]},
+                )
+            ],
             {".opencode/plugins/teamlore.js": _packaged("hosts/opencode.js"), **skills},
         ),
     }
@@ -147,7 +162,11 @@ def _grouped(path: str, host: str, events: dict[str, str], timeout: int) -> list
             ("hooks", native),
             {
                 "hooks": [
-                    {"type": "command", "command": _command(host, event), "timeout": _timeout(host, event, timeout)}
+                    {
+                        "type": "command",
+                        "command": _command(host, event),
+                        "timeout": _timeout(host, event, timeout),
+                    }
                 ]
             },
             True,
@@ -196,7 +215,8 @@ def _cursor_hooks() -> list[Entry]:
         "postToolUse": "after-tool",
     }
     hooks = [
-        Entry(path, ("hooks", native), {"command": _command("cursor", event)}, True) for native, event in events.items()
+        Entry(path, ("hooks", native), {"command": _command("cursor", event)}, True)
+        for native, event in events.items()
     ]
     return [Entry(path, ("version",), 1, shared=True), *hooks]
 
@@ -207,8 +227,12 @@ def _cursor_server() -> dict[str, object]:
 
 
 def _skills(folder: str) -> dict[str, str]:
-    names = sorted(skill.name for skill in resources.files("teamlore").joinpath("plugin/skills").iterdir())
-    texts = {f"{folder}/{name}/SKILL.md": _packaged(f"plugin/skills/{name}/SKILL.md") for name in names}
+    names = sorted(
+        skill.name for skill in resources.files("teamlore").joinpath("plugin/skills").iterdir()
+    )
+    texts = {
+        f"{folder}/{name}/SKILL.md": _packaged(f"plugin/skills/{name}/SKILL.md") for name in names
+    }
     if folder.startswith(".claude"):
         return texts
     # Only Claude Code knows this key, and the Agent Skills format does not allow it.

@@ -23,10 +23,16 @@ def read(project: Project, use: Callable[[sqlite3.Connection], Result]) -> Resul
                 return use(db)
         except (sqlite3.DatabaseError, json.JSONDecodeError) as error:
             if isinstance(error, sqlite3.DatabaseError) and database.is_busy(error):
-                raise TeamloreError("busy", "Another process holds the index.", "Try again.") from None
+                raise TeamloreError(
+                    "busy", "Another process holds the index.", "Try again."
+                ) from None
             failure = error
-    hint = f"teamlore needs Python's sqlite3 with FTS5. Deleting {database.location(project)} is safe."
-    raise TeamloreError("index-failed", f"The index cannot be rebuilt: {failure}.", hint) from failure
+    hint = (
+        f"teamlore needs Python's sqlite3 with FTS5. Deleting {database.location(project)} is safe."
+    )
+    raise TeamloreError(
+        "index-failed", f"The index cannot be rebuilt: {failure}.", hint
+    ) from failure
 
 
 def _between_changes(project: Project, rebuild: bool) -> sqlite3.Connection:
@@ -44,12 +50,16 @@ def _between_changes(project: Project, rebuild: bool) -> sqlite3.Connection:
 
 
 def _journal_stamp(project: Project) -> tuple[str, list[str]]:
-    return stamps.of_folder(os.path.join(project.state, UNFINISHED)), project.state_files(UNFINISHED)
+    return stamps.of_folder(os.path.join(project.state, UNFINISHED)), project.state_files(
+        UNFINISHED
+    )
 
 
 def _open(project: Project, rebuild: bool) -> sqlite3.Connection:
     found = listing.take(project)
-    has_folders = project.git_dir and any(os.path.isdir(project.at(shelf.folder)) for shelf in found.shelves)
+    has_folders = project.git_dir and any(
+        os.path.isdir(project.at(shelf.folder)) for shelf in found.shelves
+    )
     if not (found.stamps or found.mounts or has_folders):
         db = database.connect(":memory:")
         database.create(db)
@@ -61,6 +71,8 @@ def _open(project: Project, rebuild: bool) -> sqlite3.Connection:
             if database.is_this_version(db) and database.meta(db, "listing") == found.signature():
                 unless_current.pop_all()
                 return db
-    from teamlore.index import refresh  # The parsers and the lock cost more to import than a search takes.
+    from teamlore.index import (
+        refresh,  # The parsers and the lock cost more to import than a search takes.
+    )
 
     return refresh.refreshed(project, rebuild)

@@ -62,7 +62,9 @@ def _catch_up(project: Project, db: sqlite3.Connection, found: dict[str, str]) -
         return
     with db:
         db.execute("BEGIN IMMEDIATE")
-        for statement in () if db.execute("PRAGMA user_version").fetchone()[0] else _TABLES.strip().split("\n"):
+        for statement in (
+            () if db.execute("PRAGMA user_version").fetchone()[0] else _TABLES.strip().split("\n")
+        ):
             db.execute(statement)
         known = {row["path"]: row for row in db.execute("SELECT n, path, stamp FROM episodes")}
         for path, row in known.items():
@@ -79,7 +81,9 @@ def _insert(project: Project, db: sqlite3.Connection, path: str, stamp: str) -> 
     try:
         episode = load(project, path)
     except ValueError:
-        db.execute("INSERT INTO episodes (path, stamp) VALUES (?, ?)", (path, stamp))  # `check` names the cause.
+        db.execute(
+            "INSERT INTO episodes (path, stamp) VALUES (?, ?)", (path, stamp)
+        )  # `check` names the cause.
         return
     name = os.path.basename(path).removesuffix(".json")
     row = (path, stamp, name, episodes.day(episode), json.dumps(episode))
@@ -90,7 +94,9 @@ def _insert(project: Project, db: sqlite3.Connection, path: str, stamp: str) -> 
         for item in episodes.items(episode, kind)
         for key in ("content", "context", "chosen", "rationale")
     ]
-    story = " ".join((name, *said, *episodes.texts(episode, "lessons"), *episodes.texts(episode, "files")))
+    story = " ".join(
+        (name, *said, *episodes.texts(episode, "lessons"), *episodes.texts(episode, "files"))
+    )
     db.execute(
         "INSERT INTO search (rowid, task, story) VALUES (?, ?, ?)",
         (n, *map(terms.for_index, (episodes.text(episode.get("task")), story))),
@@ -98,7 +104,9 @@ def _insert(project: Project, db: sqlite3.Connection, path: str, stamp: str) -> 
     for recovery in episodes.items(episode, "recoveries"):
         error, fix, at = (episodes.text(recovery.get(key)) for key in ("error", "fix", "at"))
         if fix and (pattern := errors.pattern(error)):
-            db.execute("INSERT INTO recoveries VALUES (?, ?, ?, ?, ?)", (n, pattern, error, fix, at))
+            db.execute(
+                "INSERT INTO recoveries VALUES (?, ?, ?, ?, ?)", (n, pattern, error, fix, at)
+            )
 
 
 def every(db: sqlite3.Connection) -> list[IndexedEpisode]:
@@ -118,4 +126,6 @@ def matching(db: sqlite3.Connection, words: list[str]) -> list[tuple[IndexedEpis
     sql = "SELECT rowid, -bm25(search, 3, 1) FROM search(?)"
     scores = dict(db.execute(sql, (" OR ".join(expressions),)).fetchall()) if expressions else {}
     rows = [row for row in every(db) if held.get(row.number, 0) * 2 >= max(1, len(expressions))]
-    return sorted(((row, scores[row.number] * held[row.number]) for row in rows), key=lambda pair: -pair[1])
+    return sorted(
+        ((row, scores[row.number] * held[row.number]) for row in rows), key=lambda pair: -pair[1]
+    )

@@ -16,7 +16,9 @@ def form(text: str) -> str:
     text = re.sub(_CODE, r"\1_\2", re.sub(r"\S{300,}", " ", text))
     text = re.sub(_PACKAGE, lambda found: found[1] + re.sub(r"\W", "_", found[2]), text)
     text = re.sub(_NUMBER, " 0 ", re.sub(_PATH, " 0 ", text))
-    text = re.sub(r"(?: 0)+(?= |$)", " 0", " " + " ".join(re.findall(r"[a-z0-9_]+|[^\W\x00-\x7f]", text)))
+    text = re.sub(
+        r"(?: 0)+(?= |$)", " 0", " " + " ".join(re.findall(r"[a-z0-9_]+|[^\W\x00-\x7f]", text))
+    )
     return f"{text} "
 
 

@@ -20,15 +20,26 @@ class Evidence:
     """
 
     def __init__(self, db: sqlite3.Connection, question: Question, n: int) -> None:
-        row = db.execute("SELECT title || summary || keywords, body FROM search WHERE rowid = ?", (n,)).fetchone()
+        row = db.execute(
+            "SELECT title || summary || keywords, body FROM search WHERE rowid = ?", (n,)
+        ).fetchone()
         self.passage, self.words = _best_passage(question, row[0], row[1][:_MOST_CHARACTERS])
         self.heading: float | None = None
         self.whole = self.part = 0.0
-        stored = question.vector and db.execute("SELECT data FROM vectors WHERE n = ?", (n,)).fetchone()
+        stored = (
+            question.vector and db.execute("SELECT data FROM vectors WHERE n = ?", (n,)).fetchone()
+        )
         if question.vector and stored and stored[0]:
             size, data = len(question.vector), stored[0]
-            cosines = [lexicon.cosine(question.vector, data[at : at + size]) for at in range(0, len(data), size)]
-            self.heading, self.whole, self.part = cosines[0], cosines[1], max(cosines[2:] or cosines)
+            cosines = [
+                lexicon.cosine(question.vector, data[at : at + size])
+                for at in range(0, len(data), size)
+            ]
+            self.heading, self.whole, self.part = (
+                cosines[0],
+                cosines[1],
+                max(cosines[2:] or cosines),
+            )
 
     @property
     def meaning(self) -> float | None:
@@ -54,7 +65,9 @@ def _best_passage(question: Question, heading: str, body: str) -> tuple[float, l
             counts[stretch + 1] = counts.get(stretch + 1, 0) + 1
             at = body.find(needle, at + 1)
         for passage, count in counts.items():
-            gains[passage] = gains.get(passage, 0) + weight * (_SATURATED[min(11, count + above)] - _SATURATED[above])
+            gains[passage] = gains.get(passage, 0) + weight * (
+                _SATURATED[min(11, count + above)] - _SATURATED[above]
+            )
             present.setdefault(passage, []).append(word)
     best = max(gains, key=gains.__getitem__, default=-1)
     return base + gains.get(best, 0), list(dict.fromkeys(on_top + present.get(best, [])))

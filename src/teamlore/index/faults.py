@@ -11,7 +11,15 @@ from teamlore.model.finding import Finding
 def add(db: sqlite3.Connection, findings: Iterable[Finding]) -> None:
     for finding in findings:
         message = json.dumps(messages.to_data(finding.message))
-        values = (finding.code, finding.level, finding.record, finding.path, finding.line, message, finding.code_at)
+        values = (
+            finding.code,
+            finding.level,
+            finding.record,
+            finding.path,
+            finding.line,
+            message,
+            finding.code_at,
+        )
         db.execute("INSERT INTO findings VALUES (?, ?, ?, ?, ?, ?, ?)", values)
 
 

@@ -12,7 +12,9 @@ _SELECT_LINKS = f"""
     FROM links JOIN records USING (n)
 """
 _TO_LATER = "SELECT records.id FROM chain JOIN links ON resolved = chain.id JOIN records USING (n)"
-_TO_EARLIER = "SELECT resolved FROM chain JOIN records ON records.id = chain.id JOIN links USING (n)"
+_TO_EARLIER = (
+    "SELECT resolved FROM chain JOIN records ON records.id = chain.id JOIN links USING (n)"
+)
 
 
 def _links(db: sqlite3.Connection, condition: str, *values: object) -> list[IndexedLink]:
@@ -77,7 +79,9 @@ def superseded(db: sqlite3.Connection, record: IndexedRecord) -> list[IndexedRec
     return _chain(db, record, _TO_EARLIER)
 
 
-def replaced(project: Project, db: sqlite3.Connection, record: IndexedRecord) -> list[IndexedRecord]:
+def replaced(
+    project: Project, db: sqlite3.Connection, record: IndexedRecord
+) -> list[IndexedRecord]:
     """Return the records that this one supersedes, as far as an agent may be told."""
     earlier = superseded(db, record)
     if project.settings.only_approved:

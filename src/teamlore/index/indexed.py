@@ -74,7 +74,7 @@ class IndexedRecord:
         return [Citation(*parts) for parts in stored]
 
     @property
-    def realm(self) -> str:
+    def repository(self) -> str:
         """Return the name of the record's personal or mounted shelf, or "" for this project."""
         if self.reach in SEPARATE:
             return self.shelf

@@ -15,15 +15,34 @@ _NEGATION = re.compile(
     r"(?i)\b(?:not|never|no|cannot|avoid|stop|without|не|нельзя|никогда)\b|n['’]t\b|不要|不能|禁止|不得"
 )
 _NEGATING = frozenset(
-    ("not", "never", "no", "cannot", "avoid", "stop", "without", "don", "doesn", "t", "always", "must", "не")
+    (
+        "not",
+        "never",
+        "no",
+        "cannot",
+        "avoid",
+        "stop",
+        "without",
+        "don",
+        "doesn",
+        "t",
+        "always",
+        "must",
+        "не",
+    )
 )
 # Lists of links, labels and dated lines are what unrelated records of one store have in common.
-_FRAME = re.compile(r"(?m)^(?:[-*] +\[[^\]\n]*\]\([^)\n]*\)[^\n]{0,80}|#+ +(?:\w++ ?){1,2}|<!--.*-->)$")
+_FRAME = re.compile(
+    r"(?m)^(?:[-*] +\[[^\]\n]*\]\([^)\n]*\)[^\n]{0,80}|#+ +(?:\w++ ?){1,2}|<!--.*-->)$"
+)
 _PIVOT = re.compile(r"(?i)\b(over|instead of|rather than|before|after|not)\b")
 _OPPOSITES = "enable/disable allow/forbid allow/deny allow/block include/exclude add/remove keep/drop increase/decrease"
 _SHORT = 40
 _SPELLED = {
-    word: str(n) for n, word in enumerate(("two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"), 2)
+    word: str(n)
+    for n, word in enumerate(
+        ("two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"), 2
+    )
 }
 _LONGEST = 30_000
 
@@ -45,7 +64,11 @@ class Text(NamedTuple):
 
 def of(title: str, description: str, body: str) -> Text:
     body = _FRAME.sub("", prose.OBSERVATION.sub("", body[:_LONGEST].removeprefix(f"# {title}")))
-    whole = f"{title}\n{body}" if description[:30] in body.replace("**", "") else f"{title}\n{description}\n{body}"
+    whole = (
+        f"{title}\n{body}"
+        if description[:30] in body.replace("**", "")
+        else f"{title}\n{description}\n{body}"
+    )
     order = _order(whole)
     words = frozenset(order)
     is_short = len(words) <= _SHORT
@@ -56,7 +79,9 @@ def of(title: str, description: str, body: str) -> Text:
         runs=frozenset(map(hash, zip(order, order[1:], order[2:], strict=False))),
         numbers=_numbers(whole) if is_short else frozenset(),
         title_numbers=_numbers(title),
-        labels=frozenset(re.findall(r"\d+|(?<![\w'’])[^\W_](?!\w)", whole.lower())) if is_short else frozenset(),
+        labels=frozenset(re.findall(r"\d+|(?<![\w'’])[^\W_](?!\w)", whole.lower()))
+        if is_short
+        else frozenset(),
         body=frozenset(_order(body)) if is_short else words,
         sides=_sides(title),
         negations=(bool(_NEGATION.search(title)), len(_NEGATION.findall(whole)) if is_short else 0),
@@ -71,7 +96,11 @@ def _sides(title: str) -> tuple[frozenset[int], frozenset[int]]:
     """What it puts first and what second, as in `A over B` or `B after A`."""
     first, pivot, second = (*_PIVOT.split(title, 1), "", "")[:3]
     sides = frozenset(_order(first)), frozenset(_order(second))
-    return (sides[::-1] if pivot.lower() == "after" else sides) if pivot else (frozenset(), frozenset())
+    return (
+        (sides[::-1] if pivot.lower() == "after" else sides)
+        if pivot
+        else (frozenset(), frozenset())
+    )
 
 
 def _order(text: str) -> list[int]:
@@ -92,7 +121,12 @@ def _words_in(chunk: str) -> tuple[int, ...]:
 def _numbers(text: str) -> frozenset[str]:
     """Quantities and versions, but no dates or ticket numbers."""
     digits = re.findall(r"(?<![\w#.:/-])v?(\d+(?:[.,]\d+)*)(?![\d:/-]|[.,]\d)", text)
-    return frozenset((*digits, *(_SPELLED[word] for word in re.findall(r"[a-z]+", text.lower()) if word in _SPELLED)))
+    return frozenset(
+        (
+            *digits,
+            *(_SPELLED[word] for word in re.findall(r"[a-z]+", text.lower()) if word in _SPELLED),
+        )
+    )
 
 
 def alike(one: frozenset[int], other: frozenset[int]) -> float:
@@ -112,32 +146,51 @@ def compared(one: Text, other: Text) -> tuple[str, float] | None:
         return None  # `Plan A` and `Plan B`, or two tickets.
     mine, theirs = one.title - other.words, other.title - one.words
     is_one_word = len(one.title - other.title) == len(other.title - one.title) == 1
-    if mine and theirs and (is_one_word or (is_short and mine <= one.body and theirs <= other.body)):
-        return (CLOSE, words) if words >= 0.75 else None  # The same words about staging, and about production.
+    if (
+        mine
+        and theirs
+        and (is_one_word or (is_short and mine <= one.body and theirs <= other.body))
+    ):
+        return (
+            (CLOSE, words) if words >= 0.75 else None
+        )  # The same words about staging, and about production.
     is_gist_shared = min(len(one.gist), len(other.gist)) >= 6 and alike(one.gist, other.gist) > 0.8
     if is_short:
         is_within = not (one.words - other.words and other.words - one.words)
-        if (is_within and words >= 0.7) or (words >= 0.8 and len(one.words) >= 10 and titles >= 0.3 and not is_swapped):
+        if (is_within and words >= 0.7) or (
+            words >= 0.8 and len(one.words) >= 10 and titles >= 0.3 and not is_swapped
+        ):
             return SAME, words
         if is_gist_shared and words >= 0.6:
             return SAME, words
     elif words >= 0.6 and (alike(one.runs, other.runs) >= 0.4 or titles == 1):
         return SAME, words
     contained = len(one.runs & other.runs) / (min(len(one.runs), len(other.runs)) or 1)
-    if (contained >= 0.6 and min(len(one.runs), len(other.runs)) >= 15) or (is_gist_shared and words >= 0.25):
+    if (contained >= 0.6 and min(len(one.runs), len(other.runs)) >= 15) or (
+        is_gist_shared and words >= 0.25
+    ):
         return CLOSE, words
     return (CLOSE, words) if words >= 0.6 and min(len(one.words), len(other.words)) >= 6 else None
 
 
 def _are_opposed(one: Text, other: Text, words: float, titles: float, is_short: bool) -> bool:
     (first, second), (other_first, other_second) = one.sides, other.sides
-    if titles >= 0.75 and first & other_second - other_first and second & other_first - other_second:
+    if (
+        titles >= 0.75
+        and first & other_second - other_first
+        and second & other_first - other_second
+    ):
         return True
     if one.title ^ other.title in _opposites():
         return True
     if min(len(one.words), len(other.words)) < 3 and one.negations[0] == other.negations[0]:
         return False
-    if titles >= 0.75 and len(one.title) >= 2 and one.negations[0] != other.negations[0] and (is_short or words < 0.5):
+    if (
+        titles >= 0.75
+        and len(one.title) >= 2
+        and one.negations[0] != other.negations[0]
+        and (is_short or words < 0.5)
+    ):
         return True
     if (
         titles == 1
@@ -149,7 +202,9 @@ def _are_opposed(one: Text, other: Text, words: float, titles: float, is_short: 
     return (
         is_short
         and words >= 0.7
-        and (_differ(one.numbers, other.numbers) or (one.negations[1] + other.negations[1]) % 2 == 1)
+        and (
+            _differ(one.numbers, other.numbers) or (one.negations[1] + other.negations[1]) % 2 == 1
+        )
     )
 
 

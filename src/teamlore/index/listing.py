@@ -5,7 +5,7 @@ import importlib.util
 import os
 
 from teamlore.index.stamps import of_file, of_folder
-from teamlore.layouts.shelves import has_twins, holder, places, shelves, unborn
+from teamlore.layouts.shelves import has_json_halves, holder, places, shelves, unborn
 from teamlore.meaning import lexicon
 from teamlore.model import limits
 from teamlore.model.errors import TeamloreError
@@ -45,7 +45,9 @@ class Listing:
         self.stamps = stamps
         self.unfinished = unfinished
         self.merged = merged
-        self.model = lexicon.identity() if lexicon.identity() and importlib.util.find_spec("numpy") else ""
+        self.model = (
+            lexicon.identity() if lexicon.identity() and importlib.util.find_spec("numpy") else ""
+        )
 
     def arrangement(self) -> str:
         """Where this differs, the same file may be read as other records."""
@@ -53,7 +55,10 @@ class Listing:
 
     def versions(self) -> dict[str, str]:
         """Of each mounted shelf, by its clone."""
-        return {mount.clone: repr((*_arranged(mount), mount.written, mount.is_merged)) for mount in self.mounts}
+        return {
+            mount.clone: repr((*_arranged(mount), mount.written, mount.is_merged))
+            for mount in self.mounts
+        }
 
     def look_into(self, project: Project, mount: Mount) -> None:
         _scan_shelf(project, mount, self.stamps, {})
@@ -95,10 +100,14 @@ def take(project: Project) -> Listing:
 def refuse_too_many(files: int) -> None:
     if files > limits.RECORDS:
         message = Message(
-            "The shelves would hold {files:,} files; the limit is {records:,}.", files=files, records=limits.RECORDS
+            "The shelves would hold {files:,} files; the limit is {records:,}.",
+            files=files,
+            records=limits.RECORDS,
         )
         raise TeamloreError(
-            "too-many-records", message, Message("Remove a shelf, or move some records to another repository.")
+            "too-many-records",
+            message,
+            Message("Remove a shelf, or move some records to another repository."),
         )
 
 
@@ -118,7 +127,9 @@ def _merged(project: Project) -> str:
     return default_branch.commit(project) or ""
 
 
-def _scan_shelf(project: Project, shelf: Shelf, stamps: dict[str, str], folders: dict[str, str]) -> None:
+def _scan_shelf(
+    project: Project, shelf: Shelf, stamps: dict[str, str], folders: dict[str, str]
+) -> None:
     location = project.at(shelf.folder)
     if os.path.normcase(os.path.realpath(location)) != os.path.normcase(location):
         stamps[shelf.place] = LINK
@@ -128,7 +139,7 @@ def _scan_shelf(project: Project, shelf: Shelf, stamps: dict[str, str], folders:
 
 def _scan(location: str, shelf: Shelf, stamps: dict[str, str], folders: dict[str, str]) -> None:
     waiting = [(location, shelf.folder)]
-    endings = (".md", ".json") if has_twins(shelf) else (".md",)
+    endings = (".md", ".json") if has_json_halves(shelf) else (".md",)
     while waiting:
         location, folder = waiting.pop()
         prefix = f"{folder}/" if folder else ""
@@ -139,14 +150,23 @@ def _scan(location: str, shelf: Shelf, stamps: dict[str, str], folders: dict[str
             with os.scandir(location) as entries:
                 for entry in entries:
                     name = entry.name
-                    if name[0] == "." or name == "node_modules" or (shelf.only and name not in shelf.only):
+                    if (
+                        name[0] == "."
+                        or name == "node_modules"
+                        or (shelf.only and name not in shelf.only)
+                    ):
                         continue
-                    if not name.isascii() and (shown := name.encode(errors="backslashreplace").decode()) != name:
+                    if (
+                        not name.isascii()
+                        and (shown := name.encode(errors="backslashreplace").decode()) != name
+                    ):
                         stamps[prefix + shown] = BAD_NAME
                     elif entry.is_dir(follow_symlinks=False):
                         waiting.append((entry.path, prefix + name))
                     elif stamp := _stamp(entry, shelf.only or endings):
-                        stamps[prefix + name] = LOG if endings[1:] and name.startswith("cost-log") else stamp
+                        stamps[prefix + name] = (
+                            LOG if endings[1:] and name.startswith("cost-log") else stamp
+                        )
         except (FileNotFoundError, NotADirectoryError):
             pass
         except OSError:

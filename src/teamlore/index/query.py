@@ -16,7 +16,9 @@ _BY_TYPE_AND_DATE = "type, date DESC, id"
 _APPROVED_FIRST = "review != 'approved', date DESC, id"
 
 
-def where(db: sqlite3.Connection, condition: str, *values: object, order: str = "id") -> list[IndexedRecord]:
+def where(
+    db: sqlite3.Connection, condition: str, *values: object, order: str = "id"
+) -> list[IndexedRecord]:
     """Return the records that meet an SQL condition. Only this package calls it."""
     sql = f"SELECT {RECORD_COLUMNS} FROM records WHERE {condition} ORDER BY {order}"
     return [IndexedRecord(row) for row in db.execute(sql, values)]
@@ -106,7 +108,7 @@ def in_file(db: sqlite3.Connection, path: str) -> list[IndexedRecord]:
 def with_text(db: sqlite3.Connection, key: str, within: str) -> IndexedRecord | None:
     """A record of that realm. Not another's, since a record may be worth sharing more widely, or keeping."""
     for record in where(db, "exact_key = ?", key):
-        if record.realm == within and record.is_in_force:
+        if record.repository == within and record.is_in_force:
             return record
     return None
 
@@ -155,7 +157,9 @@ def named(project: Project, db: sqlite3.Connection, name: str) -> IndexedRecord 
     name = name.strip().encode(errors="replace").decode()
     if row := by_id(db, name):
         return row
-    rows = next(filter(None, (in_file(db, path) for path in (*project.possible_paths(name), name))), [])
+    rows = next(
+        filter(None, (in_file(db, path) for path in (*project.possible_paths(name), name))), []
+    )
     fault = Message("`{name}` holds {count} records.", name=name, count=len(rows))
     if not rows and (ending := name.replace("\\", "/").removesuffix(".md")):
         rows = where(db, "substr(id, -length(?1)) = ?1", ending)
@@ -193,7 +197,14 @@ class Filter:
 
     def as_delivered(self, project: Project) -> "Filter":
         """Without what a strict team keeps from its agents."""
-        return Filter(self.types, [*self.tags], self.since, self.retired, self.shelves, project.settings.only_approved)
+        return Filter(
+            self.types,
+            [*self.tags],
+            self.since,
+            self.retired,
+            self.shelves,
+            project.settings.only_approved,
+        )
 
     def admits(self, row: IndexedRecord) -> bool:
         return (

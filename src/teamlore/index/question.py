@@ -27,7 +27,9 @@ class Question:
         self.records = int(database.meta(db, "records") or 0)
         total = self.records + _UNSEEN_RECORDS
         self.holders = {word: _holders(db, word) for word in words}
-        self.weights = {word: math.log(total / max(n, 1)) / math.log(total) for word, n in self.holders.items()}
+        self.weights = {
+            word: math.log(total / max(n, 1)) / math.log(total) for word, n in self.holders.items()
+        }
         self.expression = self._expression(text)
         self.period = _period(text)
         self.vector = _vector(db, text)
@@ -44,7 +46,9 @@ class Question:
 
 
 def _holders(db: sqlite3.Connection, word: str) -> int:
-    return int(db.execute("SELECT count(*) FROM search(?)", (terms.expression(word),)).fetchone()[0])
+    return int(
+        db.execute("SELECT count(*) FROM search(?)", (terms.expression(word),)).fetchone()[0]
+    )
 
 
 def _vector(db: sqlite3.Connection, text: str) -> tuple[float, ...] | None:
@@ -54,7 +58,11 @@ def _vector(db: sqlite3.Connection, text: str) -> tuple[float, ...] | None:
     try:
         opened = lexicon.Lexicon()
         try:
-            words = [word for word in lexicon.words(terms.spelled_out(text)) if word not in terms.STOP_WORDS]
+            words = [
+                word
+                for word in lexicon.words(terms.spelled_out(text))
+                if word not in terms.STOP_WORDS
+            ]
             return opened.query(words)
         finally:
             opened.close()
@@ -68,8 +76,14 @@ def _period(text: str) -> str:
         return ""
     if found := re.search(r"\b20\d\d-\d\d(?:-\d\d)?\b", text):
         return found[0]
-    found = re.search(r"(?:\b(\d\d?)\w{0,2} )?\b([a-z]{3,9}),? (?:(\d\d?)\w{0,2},? )?(20\d\d)\b", text.lower())
-    months = [number for number, name in enumerate(dates.MONTHS.split(), 1) if found and name.startswith(found[2])]
+    found = re.search(
+        r"(?:\b(\d\d?)\w{0,2} )?\b([a-z]{3,9}),? (?:(\d\d?)\w{0,2},? )?(20\d\d)\b", text.lower()
+    )
+    months = [
+        number
+        for number, name in enumerate(dates.MONTHS.split(), 1)
+        if found and name.startswith(found[2])
+    ]
     if not found or not months:
         return ""
     day = found[1] or found[3]

@@ -32,7 +32,9 @@ class Ranked:
     The score is the sum of `parts`, times each of `factors`.
     """
 
-    def __init__(self, row: IndexedRecord, matched: IndexedRecord, evidence: Evidence, keywords: float) -> None:
+    def __init__(
+        self, row: IndexedRecord, matched: IndexedRecord, evidence: Evidence, keywords: float
+    ) -> None:
         self.row = row
         self.matched = matched
         self.evidence = evidence
@@ -66,7 +68,10 @@ def ranked(
     # A record in a script that the model does not know must not lose by it, so it gets the best of the others.
     meanings = [hit.evidence.meaning for hit in hits if hit.evidence.meaning is not None]
     for hit in hits:
-        hit.parts = {"keywords": hit.parts["keywords"] / keywords, "passage": _PASSAGE * hit.evidence.passage / passage}
+        hit.parts = {
+            "keywords": hit.parts["keywords"] / keywords,
+            "passage": _PASSAGE * hit.evidence.passage / passage,
+        }
         if meanings:
             meaning = hit.evidence.meaning
             hit.parts["meaning"] = _MEANING * max(0, max(meanings) if meaning is None else meaning)
@@ -81,7 +86,9 @@ def ranked(
         if freshness and (factor := trust(freshness(hit.row))) != 1:
             hit.factors["freshness"] = factor
     best = _in_order(hits)[0].row
-    linked = {link[0] for link in db.execute("SELECT resolved FROM links WHERE n = ?", (best.number,))} - {best.id}
+    linked = {
+        link[0] for link in db.execute("SELECT resolved FROM links WHERE n = ?", (best.number,))
+    } - {best.id}
     for hit in hits:
         if hit.row.id in linked and hit.row.status != "deprecated":
             hit.parts["link"] = _LINKED
@@ -93,7 +100,9 @@ def _in_order(hits: list[Ranked]) -> list[Ranked]:
     return sorted(by_id, key=lambda hit: (round(hit.score, 9), hit.row.date or ""), reverse=True)
 
 
-def _candidates(db: sqlite3.Connection, question: Question, wanted: Filter, most: int) -> list[Ranked]:
+def _candidates(
+    db: sqlite3.Connection, question: Question, wanted: Filter, most: int
+) -> list[Ranked]:
     found: dict[int, Ranked] = {}
     for row, keywords in _by_keywords(db, question):
         found |= _leading_to(db, question, wanted, row, keywords, found)
@@ -115,12 +124,18 @@ def _leading_to(
     known: dict[int, Ranked],
 ) -> dict[int, Ranked]:
     """The record itself, and those that have replaced it."""
-    rows = [other for other in (row, *graph.successors(db, row)) if other.number not in known and wanted.admits(other)]
+    rows = [
+        other
+        for other in (row, *graph.successors(db, row))
+        if other.number not in known and wanted.admits(other)
+    ]
     evidence = Evidence(db, question, row.number) if rows else None
     return {other.number: Ranked(other, row, evidence, keywords) for other in rows if evidence}
 
 
-def _by_keywords(db: sqlite3.Connection, question: Question) -> Iterator[tuple[IndexedRecord, float]]:
+def _by_keywords(
+    db: sqlite3.Connection, question: Question
+) -> Iterator[tuple[IndexedRecord, float]]:
     if not question.expression:
         return
     # Ties go by id, so that the order never depends on when a record was indexed.
@@ -137,7 +152,11 @@ def _by_meaning(db: sqlite3.Connection, vector: tuple[float, ...]) -> list[Index
     signs = number(lexicon.signs(bytes([255 * (value >= 128) for value in vector])))
     cursor = db.cursor()
     cursor.row_factory = None
-    apart = [((signs ^ number(bits)).bit_count(), bits, n) for n, bits in cursor.execute("SELECT * FROM signs") if bits]
+    apart = [
+        ((signs ^ number(bits)).bit_count(), bits, n)
+        for n, bits in cursor.execute("SELECT * FROM signs")
+        if bits
+    ]
     return [_row(db, n) for _, _, n in sorted(apart)[:_NEAREST]]
 
 

@@ -8,7 +8,7 @@ import sqlite3
 import time
 
 from teamlore.index import database, listing, relations, rows, vectors
-from teamlore.layouts.shelves import has_twins, holder, twin_of
+from teamlore.layouts.shelves import has_json_halves, holder, other_half
 from teamlore.model import dates
 from teamlore.model.shelf import Mount
 from teamlore.system import lock
@@ -42,7 +42,9 @@ def _on_disk(project: Project, location: str, rebuild: bool) -> sqlite3.Connecti
         db.close()
     for other in glob.glob(os.path.join(glob.escape(os.path.dirname(location)), "*.sqlite*")):
         checkout, _, ending = os.path.basename(other).rpartition(".sqlite")
-        if (checkout == project.checkout and ending != ".lock") or not project.has_checkout(checkout):
+        if (checkout == project.checkout and ending != ".lock") or not project.has_checkout(
+            checkout
+        ):
             with contextlib.suppress(FileNotFoundError):
                 os.unlink(other)
     db = database.connect(location)
@@ -75,7 +77,9 @@ def _update(project: Project, db: sqlite3.Connection) -> sqlite3.Connection:
     return db
 
 
-def _catch_up(project: Project, db: sqlite3.Connection, found: listing.Listing, started: int) -> None:
+def _catch_up(
+    project: Project, db: sqlite3.Connection, found: listing.Listing, started: int
+) -> None:
     db.execute("BEGIN IMMEDIATE")
     signature, (known, synced) = found.signature(), _known(project, db, found)
     stale = {path for path, stamp in found.stamps.items() if known.get(path) != stamp}
@@ -83,11 +87,15 @@ def _catch_up(project: Project, db: sqlite3.Connection, found: listing.Listing, 
         stale = set(found.stamps)
     # A sync may have changed how unchanged files are read.
     stale |= {path for path in found.stamps if path.startswith(f"{project.mounts}/")}
-    if twinned := [shelf for shelf in found.shelves if has_twins(shelf)]:
-        touched = (path for path in stale | (known.keys() - found.stamps.keys()) if holder(twinned, path))
-        stale |= set(map(twin_of, touched)) & found.stamps.keys()
+    if twinned := [shelf for shelf in found.shelves if has_json_halves(shelf)]:
+        touched = (
+            path for path in stale | (known.keys() - found.stamps.keys()) if holder(twinned, path)
+        )
+        stale |= set(map(other_half, touched)) & found.stamps.keys()
     # A build that is cut short goes on with these, also if only their twin or their shelf had changed.
-    db.executemany("UPDATE files SET stamp = '' WHERE path = ?", ((path,) for path in stale & known.keys()))
+    db.executemany(
+        "UPDATE files SET stamp = '' WHERE path = ?", ((path,) for path in stale & known.keys())
+    )
     database.set_meta(db, "arrangement", found.arrangement())
     # Index files lie at the top of a shelf. Reading them first saves indexing their records twice.
     changed = sorted(stale, key=lambda path: (path.count("/"), path))
@@ -108,7 +116,9 @@ def _catch_up(project: Project, db: sqlite3.Connection, found: listing.Listing, 
         database.set_meta(db, "settled", found.merged)
     database.set_meta(db, "mounts", json.dumps(found.versions()))
     vectors.catch_up(project, db, found.model)
-    if not too_fresh and not any(_could_change_unseen(stamp, started) for stamp in found.folders.values()):
+    if not too_fresh and not any(
+        _could_change_unseen(stamp, started) for stamp in found.folders.values()
+    ):
         database.set_meta(db, "listing", signature)
         database.set_meta(db, "folders", json.dumps(found.folders))
     if changed or known.keys() != found.stamps.keys():
@@ -116,11 +126,16 @@ def _catch_up(project: Project, db: sqlite3.Connection, found: listing.Listing, 
     db.execute("COMMIT")
 
 
-def _known(project: Project, db: sqlite3.Connection, found: listing.Listing) -> tuple[dict[str, str], list[Mount]]:
+def _known(
+    project: Project, db: sqlite3.Connection, found: listing.Listing
+) -> tuple[dict[str, str], list[Mount]]:
     """The stamps that the index has, but for the mounts that are as they were; and the mounts that are not."""
     before, now = json.loads(database.meta(db, "mounts") or "{}"), found.versions()
     # `0` is the character after `/`, so these are the paths in a folder, or all others.
-    inside, others = "path > ?1 || '/' AND path < ?1 || '0'", "path < ?1 || '/' OR path >= ?1 || '0'"
+    inside, others = (
+        "path > ?1 || '/' AND path < ?1 || '0'",
+        "path < ?1 || '/' OR path >= ?1 || '0'",
+    )
     known = dict(db.execute(f"SELECT path, stamp FROM files WHERE {others}", (project.mounts,)))
     changed = {clone for clone in (*before, *now) if before.get(clone) != now.get(clone)}
     for clone in changed:

@@ -19,7 +19,9 @@ from teamlore.system.project import Project
 from teamlore.system.text import decode_loosely
 
 
-def settle(project: Project, db: sqlite3.Connection, found: listing.Listing, synced: list[Mount]) -> None:
+def settle(
+    project: Project, db: sqlite3.Connection, found: listing.Listing, synced: list[Mount]
+) -> None:
     """Of the mounts, only those in `synced` can have changed."""
     on_shelves = {shelf.name: shelf for shelf in found.shelves}
     db.execute("UPDATE links SET relation = 'supersedes' WHERE relation = ?", (WOULD_SUPERSEDE,))
@@ -43,7 +45,9 @@ def settle(project: Project, db: sqlite3.Connection, found: listing.Listing, syn
     )
     _update_keywords(db)
     database.set_meta(db, "records", str(db.execute("SELECT count(*) FROM records").fetchone()[0]))
-    db.execute(f"UPDATE records SET review = stated_review WHERE {query.OF_THE_PROJECT} AND review != stated_review")
+    db.execute(
+        f"UPDATE records SET review = stated_review WHERE {query.OF_THE_PROJECT} AND review != stated_review"
+    )
     if found.merged:
         _approve_merged(project, db, found.merged, on_shelves)
     _retire_the_replaced(db)
@@ -71,10 +75,10 @@ def _retire_the_replaced(db: sqlite3.Connection) -> None:
     )
 
 
-def _resolve_links(db: sqlite3.Connection, on_shelves: dict[str, Shelf], realm: str) -> None:
+def _resolve_links(db: sqlite3.Connection, on_shelves: dict[str, Shelf], repository: str) -> None:
     """Among the records that meet the condition `realm`. The project's may also name a mounted one by its id."""
-    by_path = dict(db.execute(f"SELECT path, id FROM records WHERE {realm} AND NOT is_entry"))
-    ids = {record for (record,) in db.execute(f"SELECT id FROM records WHERE {realm}")}
+    by_path = dict(db.execute(f"SELECT path, id FROM records WHERE {repository} AND NOT is_entry"))
+    ids = {record for (record,) in db.execute(f"SELECT id FROM records WHERE {repository}")}
     by_name: defaultdict[str, list[str]] = defaultdict(list)
     for record in ids:
         stem = names.folded(re.split("[/:]", record)[-1])
@@ -82,7 +86,9 @@ def _resolve_links(db: sqlite3.Connection, on_shelves: dict[str, Shelf], realm: 
             by_name[name].append(record)
         if number := re.match(r"(?:adr-?)?0*(\d{1,6})-(?!\d\d-)", stem):
             by_name[f"{record.partition(':')[0]}:adr-{number[1]}"].append(record)
-    links = db.execute(f"SELECT links.rowid AS link, * FROM records CROSS JOIN links USING (n) WHERE {realm}")
+    links = db.execute(
+        f"SELECT links.rowid AS link, * FROM records CROSS JOIN links USING (n) WHERE {repository}"
+    )
     changes = []
     for link in links:
         shelf, target = on_shelves[link["shelf"]], link["target"]
@@ -92,14 +98,30 @@ def _resolve_links(db: sqlite3.Connection, on_shelves: dict[str, Shelf], realm: 
             found = [by_path.get(posixpath.normpath(f"{base or '.'}/{target}")) for base in bases]
         else:
             name = target.removesuffix(".md")
-            namesakes = by_name.get(names.folded(name)) or by_name.get(names.folded(shelf.id_of(name)), [])
+            namesakes = by_name.get(names.folded(name)) or by_name.get(
+                names.folded(shelf.id_of(name)), []
+            )
             # A copy on another shelf has the same name, and is not the one that is meant.
-            namesakes = [other for other in namesakes if other.startswith(f"{shelf.name}:")] or namesakes
-            found = [shelf.id_of(name), name, by_path.get(f"{name}.md"), *namesakes[: len(namesakes) == 1]]
-            if shelf.realm:
-                found.append(shelf.id_of(name.partition(":")[2]))  # At home the shelf has another name.
+            namesakes = [
+                other for other in namesakes if other.startswith(f"{shelf.name}:")
+            ] or namesakes
+            found = [
+                shelf.id_of(name),
+                name,
+                by_path.get(f"{name}.md"),
+                *namesakes[: len(namesakes) == 1],
+            ]
+            if shelf.repository:
+                found.append(
+                    shelf.id_of(name.partition(":")[2])
+                )  # At home the shelf has another name.
         resolved = next((record for record in found if record in ids), None)
-        if not resolved and not shelf.realm and (row := query.by_id(db, target)) and row.is_mounted:
+        if (
+            not resolved
+            and not shelf.repository
+            and (row := query.by_id(db, target))
+            and row.is_mounted
+        ):
             resolved = target
         if resolved == link["id"] and link["relation"] == "supersedes":
             resolved = None
@@ -113,28 +135,44 @@ def _update_keywords(db: sqlite3.Connection) -> None:
     for n, path, indexed in db.execute(listed).fetchall():
         if (keywords := rows.keywords_for(db, path)) != indexed:
             db.execute("UPDATE records SET keywords = ? WHERE n = ?", (keywords, n))
-            db.execute("UPDATE search SET keywords = ? WHERE rowid = ?", (terms.for_index(keywords), n))
+            db.execute(
+                "UPDATE search SET keywords = ? WHERE rowid = ?", (terms.for_index(keywords), n)
+            )
             for table in ("vectors", "signs"):
                 db.execute(f"DELETE FROM {table} WHERE n = ?", (n,))
 
 
-def _approve_merged(project: Project, db: sqlite3.Connection, commit: str, on_shelves: dict[str, Shelf]) -> None:
+def _approve_merged(
+    project: Project, db: sqlite3.Connection, commit: str, on_shelves: dict[str, Shelf]
+) -> None:
     by_file: defaultdict[str, list[IndexedRecord]] = defaultdict(list)
     for record in query.where(db, "reach = 'project' AND review != 'approved'", order="path"):
         by_file[record.path].append(record)
     paths = list(by_file)
     for path, group in by_file.items():
-        if shelves.has_twins(on_shelves[group[0].shelf]):
-            paths.append(shelves.twin_of(path))
+        if shelves.has_json_halves(on_shelves[group[0].shelf]):
+            paths.append(shelves.other_half(path))
     blobs = Clone(project).contents(commit, paths)
     for path, group in by_file.items():
         shelf = on_shelves[group[0].shelf]
-        text, twin = decode_loosely(blobs.get(path)), decode_loosely(blobs.get(shelves.twin_of(path)))
+        text, twin = (
+            decode_loosely(blobs.get(path)),
+            decode_loosely(blobs.get(shelves.other_half(path))),
+        )
         (indexed_hash,) = db.execute("SELECT hash FROM files WHERE path = ?", (path,)).fetchone()
-        same = group if path in blobs and rows.content_hash(shelf, text, twin) == indexed_hash else []
+        same = (
+            group if path in blobs and rows.content_hash(shelf, text, twin) == indexed_hash else []
+        )
         if not same and group[0].is_entry:
             # A new entry in a file takes nothing from those that were merged.
             with contextlib.suppress(Unreadable):
-                then = {(r.sheet.text or r.sheet.twin, r.body) for r in layout_of(shelf).read(path, text, twin).records}
-                same = [row for row in group if (query.whole_text(db, row), query.body(db, row)) in then]
-        db.executemany("UPDATE records SET review = 'approved' WHERE n = ?", ((row.number,) for row in same))
+                then = {
+                    (r.raw.text or r.raw.json_half, r.body)
+                    for r in layout_of(shelf).read(path, text, twin).records
+                }
+                same = [
+                    row for row in group if (query.whole_text(db, row), query.body(db, row)) in then
+                ]
+        db.executemany(
+            "UPDATE records SET review = 'approved' WHERE n = ?", ((row.number,) for row in same)
+        )

@@ -12,14 +12,18 @@ from teamlore.markdown import prose
 from teamlore.model import names
 from teamlore.model.errors import Unreadable
 from teamlore.model.finding import Finding
-from teamlore.model.record import Record
+from teamlore.model.record import StoredRecord
 from teamlore.model.shelf import Shelf
 from teamlore.system.project import Project
 from teamlore.system.text import decode
 
-_KEPT_APART = ("body", "links", "cites", "mentions", "sheet", "text_key", "exact_key")
+_KEPT_APART = ("body", "links", "cites", "mentions", "raw", "text_key", "exact_key")
 _NOT_READ = {
-    listing.LINK: ("symlink", "Symbolic links are not followed.", "Put the file or folder itself here."),
+    listing.LINK: (
+        "symlink",
+        "Symbolic links are not followed.",
+        "Put the file or folder itself here.",
+    ),
     listing.SPECIAL: ("unreadable", "This is not a regular file.", "Remove it from the shelf."),
     listing.CLOSED: ("unreadable", "This folder cannot be listed.", "Check its permissions."),
     listing.OTHER_ENDING: ("unreadable", "Only files that end in .md are records.", "Rename it."),
@@ -27,7 +31,9 @@ _NOT_READ = {
 }
 
 
-def load(project: Project, db: sqlite3.Connection, path: str, found: listing.Listing, stamp: str) -> None:
+def load(
+    project: Project, db: sqlite3.Connection, path: str, found: listing.Listing, stamp: str
+) -> None:
     """Replaces the file's rows, unless it would read the same."""
     shelf, content = shelves.holder(found.shelves, path), ""
     try:
@@ -36,7 +42,9 @@ def load(project: Project, db: sqlite3.Connection, path: str, found: listing.Lis
         else:
             text, twin = _text(project, shelf, path, found), _twin(project, shelf, path, found)
             content = content_hash(shelf, text, twin)
-            if db.execute("UPDATE files SET stamp = ? WHERE path = ? AND hash = ?", (stamp, path, content)).rowcount:
+            if db.execute(
+                "UPDATE files SET stamp = ? WHERE path = ? AND hash = ?", (stamp, path, content)
+            ).rowcount:
                 return
             prose.refuse_conflict_markers("" if path.endswith(".json") else text)
             reading = layout_of(shelf).read(path, text, twin)
@@ -44,14 +52,24 @@ def load(project: Project, db: sqlite3.Connection, path: str, found: listing.Lis
         reading = Reading()
     except Unreadable as error:
         # A folder that is only read may hold anything, and should not fail a check for that.
-        level = "error" if shelf and capabilities.of(shelf).is_writable and not shelf.realm else "warning"
-        reading = Reading(findings=[Finding(error.code, level, None, path, error.line, str(error))], role="unreadable")
+        level = (
+            "error"
+            if shelf and capabilities.of(shelf).is_writable and not shelf.repository
+            else "warning"
+        )
+        reading = Reading(
+            findings=[Finding(error.code, level, None, path, error.line, str(error))],
+            role="unreadable",
+        )
     forget(db, path)
     db.execute(
-        "INSERT INTO files VALUES (?, ?, ?, ?)", (path, stamp, content, None if reading.records else reading.role)
+        "INSERT INTO files VALUES (?, ?, ?, ?)",
+        (path, stamp, content, None if reading.records else reading.role),
     )
     faults.add(db, reading.findings)
-    db.executemany("INSERT INTO keywords VALUES (?, ?, ?)", ((path, *row) for row in reading.keywords))
+    db.executemany(
+        "INSERT INTO keywords VALUES (?, ?, ?)", ((path, *row) for row in reading.keywords)
+    )
     for record in reading.records:
         assert shelf
         _insert(db, record, shelf)
@@ -62,9 +80,9 @@ def content_hash(shelf: Shelf, text: str, twin: str = "") -> str:
 
 
 def _twin(project: Project, shelf: Shelf, path: str, found: listing.Listing) -> str:
-    if shelves.has_twins(shelf) and shelves.twin_of(path) in found.stamps:
+    if shelves.has_json_halves(shelf) and shelves.other_half(path) in found.stamps:
         with contextlib.suppress(Unreadable, FileNotFoundError):
-            return _text(project, shelf, shelves.twin_of(path), found)
+            return _text(project, shelf, shelves.other_half(path), found)
     return ""
 
 
@@ -79,7 +97,9 @@ def forget(db: sqlite3.Connection, path: str) -> None:
 
 
 def keywords_for(db: sqlite3.Connection, path: str) -> str:
-    rows = db.execute("SELECT DISTINCT words FROM keywords WHERE target = ? ORDER BY words", (path,))
+    rows = db.execute(
+        "SELECT DISTINCT words FROM keywords WHERE target = ? ORDER BY words", (path,)
+    )
     return " ".join(words for (words,) in rows)
 
 
@@ -96,16 +116,21 @@ def _text(project: Project, shelf: Shelf, path: str, found: listing.Listing) -> 
     except FileNotFoundError:
         raise
     except OSError as error:
-        raise Unreadable(1, f"{error.strerror}.", "Check the file's permissions.", "unreadable") from None
+        raise Unreadable(
+            1, f"{error.strerror}.", "Check the file's permissions.", "unreadable"
+        ) from None
     if len(data) > limit:
         raise Unreadable(
-            1, f"The file is over the limit of {limit >> 20} MiB.", "Split it into several records.", "too-large"
+            1,
+            f"The file is over the limit of {limit >> 20} MiB.",
+            "Split it into several records.",
+            "too-large",
         )
     return decode(data)
 
 
-def _insert(db: sqlite3.Connection, record: Record, shelf: Shelf) -> None:
-    keywords, sheet = keywords_for(db, record.path), record.sheet
+def _insert(db: sqlite3.Connection, record: StoredRecord, shelf: Shelf) -> None:
+    keywords, raw = keywords_for(db, record.path), record.raw
     n = db.execute(
         f"INSERT INTO records VALUES (NULL{', ?' * 25})",
         (
@@ -117,27 +142,37 @@ def _insert(db: sqlite3.Connection, record: Record, shelf: Shelf) -> None:
             keywords,
             json.dumps(record.cites),
             *(record.stale_after, record.severity, record.finished),
-            *(sheet.line, sheet.is_entry, record.frequency, record.occasions, record.last_seen),
+            *(raw.line, raw.is_entry, record.frequency, record.occasions, record.last_seen),
             *(record.approved_on, shelf.reach),
         ),
     ).lastrowid
     fields = {name: value for name, value in vars(record).items() if name not in _KEPT_APART}
-    text = sheet.text or sheet.twin
+    text = raw.text or raw.json_half
     at = text.rfind(record.body)
     head, tail = (text[:at], text[at + len(record.body) :]) if at >= 0 else (text, None)
-    db.execute("INSERT INTO contents VALUES (?, ?, ?, ?, ?)", (n, json.dumps(fields), head, record.body, tail))
+    db.execute(
+        "INSERT INTO contents VALUES (?, ?, ?, ?, ?)",
+        (n, json.dumps(fields), head, record.body, tail),
+    )
     links = [(n, link.relation, link.target, link.by_path, link.line) for link in record.links]
     db.executemany("INSERT INTO links VALUES (?, ?, ?, ?, ?, NULL)", links)
     refs = [("covers", glob, 0) for glob in record.paths]
-    if not shelf.realm:
+    if not shelf.repository:
         refs += [("mentions", *mention) for mention in record.mentions]
         refs += [("cites", path, 0) for path in dict.fromkeys(cited.path for cited in record.cites)]
     refs += [("error", pattern, 0) for pattern in map(errors.pattern, record.errors) if pattern]
     db.executemany("INSERT INTO refs VALUES (?, ?, ?, ?)", ((n, *tie) for tie in refs))
     summary = (
-        *(record.description, record.applies_when, record.type, *record.tags, *record.errors, *record.paths),
+        *(
+            record.description,
+            record.applies_when,
+            record.type,
+            *record.tags,
+            *record.errors,
+            *record.paths,
+        ),
         *map(str, record.cites),
-        sheet.section,
+        raw.section,
         terms.name_words(record.id, record.title),
     )
     body = "\n".join((record.body, *record.sources))

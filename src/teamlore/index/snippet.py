@@ -11,7 +11,10 @@ _MOST_WORDS = 24
 
 def snippet(body: str, title: str, query: str) -> str:
     """Empty where only the title or the front matter matched."""
-    stems = {terms.comparable(terms.stem(word)) for word in terms.words(query[: limits.QUERY_CHARACTERS])[:_MOST_WORDS]}
+    stems = {
+        terms.comparable(terms.stem(word))
+        for word in terms.words(query[: limits.QUERY_CHARACTERS])[:_MOST_WORDS]
+    }
     lines = body.split("\n")
     best, most = -1, 0
     for number, line in enumerate(terms.comparable(body).split("\n")):
@@ -40,17 +43,25 @@ def _find(stem: str, text: str) -> int:
 
 
 def _continues(line: str, following: str) -> bool:
-    return bool(re.match(r"\s*(?!```)[^\s#|]", line) and re.match(r"\s*(?!```|\d+\. )[\w`(]", following))
+    return bool(
+        re.match(r"\s*(?!```)[^\s#|]", line) and re.match(r"\s*(?!```|\d+\. )[\w`(]", following)
+    )
 
 
 def _window(text: str, stems: set[str]) -> str:
     if len(text) <= _WIDTH:
         return text
     # One character for each, so that a place found here is the same place in the text.
-    plain = text.lower() if text.isascii() else "".join(terms.comparable(c)[:1] or " " for c in text[:20_000])
+    plain = (
+        text.lower()
+        if text.isascii()
+        else "".join(terms.comparable(c)[:1] or " " for c in text[:20_000])
+    )
     wanted = [stem if stem.isascii() else terms.comparable(stem) for stem in stems]
     places = sorted(place for stem in wanted if (place := _find(stem, plain)) >= 0) or [0]
-    anchor = max(places, key=lambda place: sum(place <= other < place + _WIDTH - 50 for other in places))
+    anchor = max(
+        places, key=lambda place: sum(place <= other < place + _WIDTH - 50 for other in places)
+    )
     start = max(0, min(anchor - 40, len(text) - _WIDTH))
     cut = text[start : start + _WIDTH]
     if start:

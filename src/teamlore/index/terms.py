@@ -103,16 +103,25 @@ def for_index(text: str) -> str:
             while end < len(text) and text[end].isalnum():
                 end += 1
             parts.append(_parts(text[start:end]))
-    text = folded(" ".join(("", text, *parts, ""))).encode(errors="replace").translate(_SPACES).decode()
+    text = (
+        folded(" ".join(("", text, *parts, "")))
+        .encode(errors="replace")
+        .translate(_SPACES)
+        .decode()
+    )
     # Pairs, then the last character alone, so that every character starts a token.
     return (
-        text if text.isascii() else re.sub(_UNSPACED_RUN, lambda run: f" {' '.join(pairs(run[0]))} {run[0][-1]} ", text)
+        text
+        if text.isascii()
+        else re.sub(_UNSPACED_RUN, lambda run: f" {' '.join(pairs(run[0]))} {run[0][-1]} ", text)
     )
 
 
 @functools.lru_cache(maxsize=20_000)
 def _parts(word: str) -> str:
-    return " ".join(part for part in (re.sub(_HUMP, " ", word), word.rstrip("0123456789")) if part != word)
+    return " ".join(
+        part for part in (re.sub(_HUMP, " ", word), word.rstrip("0123456789")) if part != word
+    )
 
 
 def _normal(text: str) -> str:
@@ -120,7 +129,11 @@ def _normal(text: str) -> str:
         text = unicodedata.normalize("NFKC", text)
     if "++" in text:
         text = re.sub(r"\+\+(?<=[a-zA-Z]..)", "plusplus ", text)
-    return re.sub(r"#(?<=[CcFf].)(?<![A-Za-z0-9]..)(?![A-Za-z])", "sharp ", text) if "#" in text else text
+    return (
+        re.sub(r"#(?<=[CcFf].)(?<![A-Za-z0-9]..)(?![A-Za-z])", "sharp ", text)
+        if "#" in text
+        else text
+    )
 
 
 def folded(text: str) -> str:
@@ -172,7 +185,9 @@ def phrases(query: str) -> list[str]:
     for group in groups(query):
         parts = [part for word in group for part in word]
         if any(map(is_unspaced, parts)):
-            found += [" ".join(pairs(part)) for part in parts if is_unspaced(part) and len(part) > 2]
+            found += [
+                " ".join(pairs(part)) for part in parts if is_unspaced(part) and len(part) > 2
+            ]
         elif len(parts) > 1 and not STOP_WORDS.issuperset(parts):
             found.append(" ".join(parts))
     return [f'"{phrase}"' for phrase in list(dict.fromkeys(found))[:_MOST_PHRASES]]
@@ -197,7 +212,9 @@ def expression(word: str) -> str:
 
 def stem(word: str) -> str:
     """A beginning that the word's other forms share. Rough: for snippets, likeness and Russian prefixes."""
-    endings = ("ies", "ied", "ing", "ed", "es", "s", "e", "y") if word.isascii() else _RUSSIAN_ENDINGS
+    endings = (
+        ("ies", "ied", "ing", "ed", "es", "s", "e", "y") if word.isascii() else _RUSSIAN_ENDINGS
+    )
     ending = next((end for end in endings if word.endswith(end) and len(word) - len(end) >= 3), "")
     return word.removesuffix(ending)
 
@@ -205,4 +222,8 @@ def stem(word: str) -> str:
 def comparable(text: str) -> str:
     """Folded, and without accents, for matching words outside SQLite."""
     text = folded(_normal(text))
-    return text if text.isascii() else re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFD", text))
+    return (
+        text
+        if text.isascii()
+        else re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFD", text))
+    )

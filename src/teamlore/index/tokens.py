@@ -49,13 +49,19 @@ def _available() -> str | None:
         if folder and hashlib.sha256(file.read()).hexdigest() == _SHA256:
             return NAME
     with contextlib.suppress(ImportError):
-        return _BUNDLED if _BUNDLED in importlib.import_module("tiktoken").list_encoding_names() else None
+        return (
+            _BUNDLED
+            if _BUNDLED in importlib.import_module("tiktoken").list_encoding_names()
+            else None
+        )
     return None
 
 
 def _cache(project: Project) -> sqlite3.Connection:
     db = sqlite3.connect(os.path.join(project.make_state("index"), "tokens.cache"), timeout=2)
-    db.execute("CREATE TABLE IF NOT EXISTS counts (key TEXT PRIMARY KEY, tokens INTEGER) WITHOUT ROWID")
+    db.execute(
+        "CREATE TABLE IF NOT EXISTS counts (key TEXT PRIMARY KEY, tokens INTEGER) WITHOUT ROWID"
+    )
     return db
 
 

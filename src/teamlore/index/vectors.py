@@ -20,7 +20,11 @@ def catch_up(project: Project, db: sqlite3.Connection, model: str) -> None:
         db.execute("DELETE FROM vectors")
         db.execute("DELETE FROM signs")
         database.set_meta(db, "model", model)
-    waiting = [n for (n,) in db.execute("SELECT n FROM records WHERE n NOT IN (SELECT n FROM signs)")] if model else []
+    waiting = (
+        [n for (n,) in db.execute("SELECT n FROM records WHERE n NOT IN (SELECT n FROM signs)")]
+        if model
+        else []
+    )
     if not waiting:
         return
     try:
@@ -35,7 +39,9 @@ def catch_up(project: Project, db: sqlite3.Connection, model: str) -> None:
             ).fetchone()
             key = names.short_hash(database.VERSION, model, *heading, body)
             if (vectors := _cached(cache, key)) is None:
-                from teamlore.meaning.records import Embedder  # numpy takes longer to load than most refreshes.
+                from teamlore.meaning.records import (
+                    Embedder,  # numpy takes longer to load than most refreshes.
+                )
 
                 embedder = embedder or Embedder(lexicon, terms.STOP_WORDS)
                 vectors = embedder.vectors(" ".join(heading), body)
@@ -75,5 +81,8 @@ def _cached(cache: sqlite3.Connection, key: str) -> bytes | None:
 
 def _save(cache: sqlite3.Connection, records: int) -> None:
     with contextlib.suppress(sqlite3.DatabaseError):
-        cache.execute("DELETE FROM vectors WHERE rowid < (SELECT max(rowid) FROM vectors) - ?", (2 * records + _SPARE,))
+        cache.execute(
+            "DELETE FROM vectors WHERE rowid < (SELECT max(rowid) FROM vectors) - ?",
+            (2 * records + _SPARE,),
+        )
         cache.commit()

@@ -39,7 +39,9 @@ def _is_read(shelf: Shelf, path: str) -> bool:
         return True
     if "/." in "/" + path.removeprefix(shelf.prefix):
         return False
-    return path.lower().endswith(".md") or (shelves.has_twins(shelf) and path.endswith(".json"))
+    return path.lower().endswith(".md") or (
+        shelves.has_json_halves(shelf) and path.endswith(".json")
+    )
 
 
 def paths(project: Project) -> list[str]:
@@ -69,14 +71,22 @@ def notices(project: Project) -> list[str]:
         if path in shelves.NAMING_FILES:
             remedy = sparse.remedy(project, path, is_folder=False)
             found.append(
-                Message("{path} is not checked out, so what it says does not apply. {remedy}", path=path, remedy=remedy)
+                Message(
+                    "{path} is not checked out, so what it says does not apply. {remedy}",
+                    path=path,
+                    remedy=remedy,
+                )
             )
     for shelf, absent in parts(project):
         remedy = sparse.remedy(project, shelf.place, is_folder=shelf.place not in absent)
         if os.path.exists(project.at(shelf.place)):
-            cause = Message("Part of the shelf `{name}` is not checked out, so it is left out.", name=shelf.name)
+            cause = Message(
+                "Part of the shelf `{name}` is not checked out, so it is left out.", name=shelf.name
+            )
         else:
-            cause = Message("The shelf `{name}` is not checked out, so it is left out.", name=shelf.name)
+            cause = Message(
+                "The shelf `{name}` is not checked out, so it is left out.", name=shelf.name
+            )
         found.append(cause + " " + remedy)
     return found
 

@@ -9,7 +9,7 @@ from teamlore.layouts import loose
 from teamlore.layouts.contract import Readable, Reading
 from teamlore.markdown import labels, prose
 from teamlore.markdown.fields import as_text
-from teamlore.model.record import Link, Sheet
+from teamlore.model.record import Link, RecordText
 
 _INDEXES = ("index", "readme", "toc", "_index")
 _REPLACED = r"(?:super[sc]eded|replaced)"
@@ -22,7 +22,10 @@ _STATUSES = (
     (r"(?:accepted|approved|adopted|implemented|decided|done|partly|partially)\b", "stable"),
     (r"(?:propos|pending|draft|on hold|deferred|open|in review|under|wip|in progress)", "draft"),
 )
-_RELATIONS = ((rf"{_REPLACED}(?: on \S+)? by", "superseded_by"), (r"super[sc]edes|replaces", "supersedes"))
+_RELATIONS = (
+    (rf"{_REPLACED}(?: on \S+)? by", "superseded_by"),
+    (r"super[sc]edes|replaces", "supersedes"),
+)
 _STATUS_CHARACTERS = 2000
 _GISTS = ("Decision Outcome", "Decision", "Proposal", "Context and Problem Statement", "Context")
 
@@ -42,24 +45,41 @@ class Layout(Readable):
             for key in ("superseded_by", "supersedes")
             if values.get(key)
         ]
-        said = [re.sub(r"^\W+|[*_`](?![^(]*\))", "", line[:_STATUS_CHARACTERS]) for line in stated if line.strip()]
-        status = next((word for pattern, word in _STATUSES if any(re.match(pattern, s, re.I) for s in said)), "stable")
+        said = [
+            re.sub(r"^\W+|[*_`](?![^(]*\))", "", line[:_STATUS_CHARACTERS])
+            for line in stated
+            if line.strip()
+        ]
+        status = next(
+            (word for pattern, word in _STATUSES if any(re.match(pattern, s, re.I) for s in said)),
+            "stable",
+        )
         title = as_text(values.get("title", "")) or labels.title(body)
         sections = (labels.section(body, heading) for heading in _GISTS)
-        gists = (prose.lead(prose.outside_fences(body[found[1] : found[2]])) for found in sections if found)
+        gists = (
+            prose.lead(prose.outside_fences(body[found[1] : found[2]]))
+            for found in sections
+            if found
+        )
         front.entries.pop("supersedes", None)
         record = loose.record(
             self.shelf,
-            Sheet(path, name, text),
+            RecordText(path, name, text),
             front,
             "decision",
             type="decision",
             status=status,
-            title=re.sub(r"(?i)^(?:\[?ADR[- ]?\d+\]?[.:]?|\d+[.:]|0\d+) +(?:[-–—] +)?(?=\S)", "", title),
+            title=re.sub(
+                r"(?i)^(?:\[?ADR[- ]?\d+\]?[.:]?|\d+[.:]|0\d+) +(?:[-–—] +)?(?=\S)", "", title
+            ),
             description=as_text(values.get("description", "")) or next(filter(None, gists), ""),
         )
         stated_links = list(_links(said, text, status))
-        others = [link for link in record.links if all(link.target != other.target for other in stated_links)]
+        others = [
+            link
+            for link in record.links
+            if all(link.target != other.target for other in stated_links)
+        ]
         return Reading([dataclasses.replace(record, links=(*stated_links, *others))])
 
 
@@ -70,7 +90,9 @@ def _stated(body: str) -> list[str]:
         lines = outside[found[1] : found[2]].split("\n")
     else:
         lines = re.findall(r"(?im)^[-*>| ]*[*_]*Status[*_]* *[:|][*_ ]*(.*)", outside[:1500])[:1]
-    return lines + re.findall(rf"(?im)^(?:[-*] +|\*\*)((?:{_REPLACED}[ -]by|super[sc]edes)\b.*)", outside)
+    return lines + re.findall(
+        rf"(?im)^(?:[-*] +|\*\*)((?:{_REPLACED}[ -]by|super[sc]edes)\b.*)", outside
+    )
 
 
 def _links(said: list[str], text: str, status: str) -> Iterator[Link]:
@@ -79,14 +101,21 @@ def _links(said: list[str], text: str, status: str) -> Iterator[Link]:
         for pattern, relation in _RELATIONS:
             if not (
                 found := re.search(
-                    rf"(?i)\b(?:{pattern})\b(.*?)(?:[;,] *(?:super|amend|replac)|$)", line.replace("-by", " by")
+                    rf"(?i)\b(?:{pattern})\b(.*?)(?:[;,] *(?:super|amend|replac)|$)",
+                    line.replace("-by", " by"),
                 )
             ):
                 continue
-            is_whole = not re.search(r"(?i)\bpart(?:ly|ially|s? of)?\b", re.sub(r"\[[^\[\]]*\]\([^()]*\)", "", line))
-            is_decided = relation == "superseded_by" or (status != "draft" and not re.match("(?i)rej|with", said[0]))
+            is_whole = not re.search(
+                r"(?i)\bpart(?:ly|ially|s? of)?\b", re.sub(r"\[[^\[\]]*\]\([^()]*\)", "", line)
+            )
+            is_decided = relation == "superseded_by" or (
+                status != "draft" and not re.match("(?i)rej|with", said[0])
+            )
             targets = [(link.target, link.by_path) for link in prose.links(found[1], 1)]
             numbers = re.findall(r"(?i)(?:ADR[- #]*|^\W*|, | and )0*(\d{1,6})\b(?!-\d)", found[1])
             for target, by_path in targets or [(f"ADR-{number}", False) for number in numbers]:
                 at = text.count("\n", 0, max(0, text.find(found[1].strip()))) + 1
-                yield Link(relation if is_whole and is_decided else "related_to", target, at, by_path)
+                yield Link(
+                    relation if is_whole and is_decided else "related_to", target, at, by_path
+                )

@@ -11,7 +11,7 @@ from teamlore.markdown import labels, prose
 from teamlore.markdown.fields import as_text
 from teamlore.markdown.frontmatter import FrontMatter
 from teamlore.model import names
-from teamlore.model.record import Sheet
+from teamlore.model.record import RecordText
 
 _POINTER = re.compile(r"(?m)^ *(?:[-*] +|\| *)\**\[([^\]\n]*)\]\(([^):\n]+\.md)\)(.*)")
 
@@ -21,9 +21,13 @@ class Layout(Readable):
         name, front = self.shelf.name_at(path), loose.front_of(text)
         if name == "MEMORY":
             pointed = [
-                (posixpath.normpath(self.shelf.prefix + m[2]), f"{m[1]} {m[3]}") for m in _POINTER.finditer(text)
+                (posixpath.normpath(self.shelf.prefix + m[2]), f"{m[1]} {m[3]}")
+                for m in _POINTER.finditer(text)
             ]
-            records = [loose.record(self.shelf, sheet, FrontMatter(), "fact") for sheet in _sections(path, text)]
+            records = [
+                loose.record(self.shelf, raw, FrontMatter(), "fact")
+                for raw in _sections(path, text)
+            ]
             return Reading(records, keywords=pointed, role="index")
         if not text.strip():
             return Reading()
@@ -32,15 +36,35 @@ class Layout(Readable):
         kind = as_text(nested.get("type", "")) if isinstance(nested, dict) else ""
         title = as_text(values.get("title") or values.get("name", ""))
         if " " not in title:  # A slug.
-            title = labels.title(text[front.body_start :]) or re.sub(r"[-_]+", " ", title[:1].upper() + title[1:])
-        return Reading([loose.record(self.shelf, Sheet(path, name, text), front, kind or "fact", title=title)])
+            title = labels.title(text[front.body_start :]) or re.sub(
+                r"[-_]+", " ", title[:1].upper() + title[1:]
+            )
+        return Reading(
+            [
+                loose.record(
+                    self.shelf, RecordText(path, name, text), front, kind or "fact", title=title
+                )
+            ]
+        )
 
 
-def _sections(path: str, text: str) -> Iterator[Sheet]:
+def _sections(path: str, text: str) -> Iterator[RecordText]:
     """Each one that says more than where the other notes are."""
-    starts = [0, *(found.start() for found in re.finditer(r"(?m)^## ", prose.outside_fences(text)) if found.start())]
-    parts = [(start, text[start:end].rstrip()) for start, end in zip(starts, [*starts[1:], len(text)], strict=True)]
+    starts = [
+        0,
+        *(
+            found.start()
+            for found in re.finditer(r"(?m)^## ", prose.outside_fences(text))
+            if found.start()
+        ),
+    ]
+    parts = [
+        (start, text[start:end].rstrip())
+        for start, end in zip(starts, [*starts[1:], len(text)], strict=True)
+    ]
     parts = [(start, part) for start, part in parts if not loose.is_empty(_POINTER.sub("", part))]
     slugs = unique([(names.slug(labels.title(part) or "notes"), False) for _, part in parts])
     for (start, part), slug in zip(parts, slugs, strict=True):
-        yield Sheet(path, f"MEMORY/{slug}", part, line=text.count("\n", 0, start) + 1, is_entry=True)
+        yield RecordText(
+            path, f"MEMORY/{slug}", part, line=text.count("\n", 0, start) + 1, is_entry=True
+        )

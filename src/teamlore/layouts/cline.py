@@ -4,7 +4,7 @@ import re
 
 from teamlore.layouts import loose
 from teamlore.layouts.contract import Readable, Reading
-from teamlore.model.record import Sheet
+from teamlore.model.record import RecordText
 
 
 class Layout(Readable):
@@ -14,8 +14,12 @@ class Layout(Readable):
             return Reading(role="index")
         # A model often saves its answer with the code fence still around it.
         if opening := re.match(r"\s*```(?:markdown|md)[ \t]*(?=\n)", text):
-            text = "\n" * opening[0].count("\n") + text[opening.end() :].rstrip().removesuffix("```")
+            text = "\n" * opening[0].count("\n") + text[opening.end() :].rstrip().removesuffix(
+                "```"
+            )
         if loose.is_empty(text):
             return Reading()
         kind = "pattern" if name.lower() == "systempatterns" else "fact"
-        return Reading([loose.record(self.shelf, Sheet(path, name, text), loose.front_of(text), kind)])
+        return Reading(
+            [loose.record(self.shelf, RecordText(path, name, text), loose.front_of(text), kind)]
+        )

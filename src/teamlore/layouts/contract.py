@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from teamlore.model.finding import Finding
-from teamlore.model.record import Record
+from teamlore.model.record import StoredRecord
 from teamlore.model.shelf import Shelf
 
 
@@ -18,7 +18,7 @@ class Reading:
     `unreadable`.
     """
 
-    records: Sequence[Record] = ()
+    records: Sequence[StoredRecord] = ()
     findings: Sequence[Finding] = ()
     keywords: Sequence[tuple[str, str]] = ()
     role: str = "stub"
@@ -41,5 +41,7 @@ class Readable(ABC):
 
 
 def layout_of(shelf: Shelf) -> Readable:
-    layout: Readable = importlib.import_module(f"teamlore.layouts.{shelf.layout.replace('-', '_')}").Layout(shelf)
+    layout: Readable = importlib.import_module(
+        f"teamlore.layouts.{shelf.layout.replace('-', '_')}"
+    ).Layout(shelf)
     return layout

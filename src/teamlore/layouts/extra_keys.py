@@ -11,7 +11,11 @@ _COMMENT = re.compile(r"<!-- teamlore:((?:(?!<!-- teamlore:).)*?)-->[ \t]*$", re
 
 
 def _find(text: str) -> re.Match[str] | None:
-    return ([None, *_COMMENT.finditer(prose.outside_fences(text))])[-1] if "<!-- teamlore:" in text else None
+    return (
+        ([None, *_COMMENT.finditer(prose.outside_fences(text))])[-1]
+        if "<!-- teamlore:" in text
+        else None
+    )
 
 
 def read(text: str) -> dict[str, Value] | None:
@@ -48,7 +52,11 @@ def written(text: str, values: dict[str, Value], gap: str) -> str:
         return text
     data = json.dumps(values, ensure_ascii=False, separators=(",", ":"))
     # Nothing in it may end the comment, break the line, or pass for a link.
-    data = re.sub(r"[<>`\x7f-\x9f\u2028\u2029]|(?<=\])\(|(?<=\[)\[(?![\"\[{\]])", lambda c: f"\\u{ord(c[0]):04x}", data)
+    data = re.sub(
+        r"[<>`\x7f-\x9f\u2028\u2029]|(?<=\])\(|(?<=\[)\[(?![\"\[{\]])",
+        lambda c: f"\\u{ord(c[0]):04x}",
+        data,
+    )
     content = prose.with_fences_closed(text.rstrip())
     return f"{content}{gap}<!-- teamlore: {data} -->" + "\n" * text.endswith("\n")
 

@@ -26,7 +26,11 @@ COMMENT = re.compile(r"(?<! ) *<!-- teamlore: (\{.*\}) -->")
 
 
 def keeper(project: Project) -> Shelf | None:
-    found = (shelf for shelf in shelves(project) if shelf.layout == "memory-keeper" and not shelf.is_outside)
+    found = (
+        shelf
+        for shelf in shelves(project)
+        if shelf.layout == "memory-keeper" and not shelf.is_outside
+    )
     return next((shelf for shelf in found if os.path.isdir(project.at(shelf.folder))), None)
 
 
@@ -85,8 +89,11 @@ def data_in(line: str, where: str) -> dict[str, object]:
 
 def comment(data: dict[str, object]) -> str:
     text = json.dumps(
-        {"format": limits.FORMAT} | {key: value for key, value in data.items() if value}, ensure_ascii=False
+        {"format": limits.FORMAT} | {key: value for key, value in data.items() if value},
+        ensure_ascii=False,
     )
     return (
-        " <!-- teamlore: " + re.sub("[<>\x7f-\x9f\u2028\u2029]", lambda mark: f"\\u{ord(mark[0]):04x}", text) + " -->"
+        " <!-- teamlore: "
+        + re.sub("[<>\x7f-\x9f\u2028\u2029]", lambda mark: f"\\u{ord(mark[0]):04x}", text)
+        + " -->"
     )

@@ -6,7 +6,7 @@ from teamlore.markdown import frontmatter, prose
 from teamlore.markdown.frontmatter import FrontMatter, Value
 from teamlore.markdown.record import record_of
 from teamlore.model.errors import Unreadable
-from teamlore.model.record import Record, Sheet
+from teamlore.model.record import RecordText, StoredRecord
 from teamlore.model.shelf import Shelf
 
 
@@ -18,19 +18,30 @@ def front_of(text: str) -> FrontMatter:
     except Unreadable:
         fenced = re.match(r"(?s)\s*(---|\+\+\+)[ \t]*\n(.*?\n)\1[ \t]*(?:\n|\Z)", text)
     pairs = re.findall(r"(?m)^ *([\w-]+) *[:=] +(\S.*)", fenced[2]) if fenced else ()
-    values = {frontmatter.plain_key(key): value.strip().strip("\"'[]") for key, value in reversed(pairs)}
+    values = {
+        frontmatter.plain_key(key): value.strip().strip("\"'[]") for key, value in reversed(pairs)
+    }
     return frontmatter.of_values(values, 2, fenced.end() if fenced else 0)
 
 
-def record(shelf: Shelf, sheet: Sheet, front: FrontMatter, kind: str, **values: Value) -> Record:
+def record(
+    shelf: Shelf, raw: RecordText, front: FrontMatter, kind: str, **values: Value
+) -> StoredRecord:
     """`values` take the place of the front matter's."""
-    entries = front.entries | frontmatter.of_values({k: v for k, v in values.items() if v}, sheet.line).entries
-    body = sheet.text[front.body_start :]
+    entries = (
+        front.entries
+        | frontmatter.of_values({k: v for k, v in values.items() if v}, raw.line).entries
+    )
+    body = raw.text[front.body_start :]
     try:
-        return record_of(shelf, sheet, FrontMatter(entries, None, front.body_start), body, kind)[0]
+        return record_of(shelf, raw, FrontMatter(entries, None, front.body_start), body, kind)[0]
     except Unreadable:
-        undated = {k: v for k, v in entries.items() if k not in ("date", "created", "generated", "stale_after")}
-        return record_of(shelf, sheet, FrontMatter(undated, None, front.body_start), body, kind)[0]
+        undated = {
+            k: v
+            for k, v in entries.items()
+            if k not in ("date", "created", "generated", "stale_after")
+        }
+        return record_of(shelf, raw, FrontMatter(undated, None, front.body_start), body, kind)[0]
 
 
 def is_empty(text: str) -> bool:
@@ -40,4 +51,9 @@ def is_empty(text: str) -> bool:
 
 
 def is_a_template(name: str) -> bool:
-    return bool(re.search(r"(?i)(?:^|/)_?templates?(?:/|$)|(?:^|/)(?:adr|madr|\d+|x+|n+)[-_.]template(?:-\w+)*$", name))
+    return bool(
+        re.search(
+            r"(?i)(?:^|/)_?templates?(?:/|$)|(?:^|/)(?:adr|madr|\d+|x+|n+)[-_.]template(?:-\w+)*$",
+            name,
+        )
+    )

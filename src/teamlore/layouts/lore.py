@@ -5,13 +5,13 @@ from collections.abc import Callable
 
 from teamlore.layouts import okf
 from teamlore.layouts.contract import Reading
-from teamlore.layouts.staging import Desk
+from teamlore.layouts.staging import StagedFiles
 from teamlore.layouts.writing import Parts, Writable
 from teamlore.markdown import frontmatter, prose, splice
 from teamlore.markdown.changes import Changes
 from teamlore.markdown.record import read_record
 from teamlore.model import dates, names
-from teamlore.model.record import Draft, Record, Sheet
+from teamlore.model.record import Draft, RecordText, StoredRecord
 
 
 class Layout(Writable):
@@ -21,41 +21,52 @@ class Layout(Writable):
     def read(self, path: str, text: str, twin: str = "") -> Reading:
         if role := okf.role_of(path):
             return Reading(role=role)
-        return self.reading(Sheet(path, self.shelf.name_at(path), text))
+        return self.reading(RecordText(path, self.shelf.name_at(path), text))
 
-    def reading(self, sheet: Sheet) -> Reading:
-        record, findings = read_record(self.shelf, sheet, _type_of(sheet))
+    def reading(self, raw: RecordText) -> Reading:
+        record, findings = read_record(self.shelf, raw, _type_of(raw))
         return Reading([record], findings)
 
-    def parts(self, sheet: Sheet) -> Parts:
-        front = frontmatter.parse(sheet.text)
-        return Parts(front.values(), sheet.text[front.body_start :].rstrip().lstrip("\n"))
+    def parts(self, raw: RecordText) -> Parts:
+        front = frontmatter.parse(raw.text)
+        return Parts(front.values(), raw.text[front.body_start :].rstrip().lstrip("\n"))
 
-    def changed(self, sheet: Sheet, values: Changes, body: str | None = None) -> Sheet:
-        front, before = frontmatter.parse(sheet.text), self.parts(sheet).body
-        text = splice.with_values(sheet.text, values)
+    def changed(self, raw: RecordText, values: Changes, body: str | None = None) -> RecordText:
+        front, before = frontmatter.parse(raw.text), self.parts(raw).body
+        text = splice.with_values(raw.text, values)
         if body is not None and before and body.startswith(before):
             text = text.rstrip() + body[len(before) :] + "\n"
         elif body is not None:
             text = splice.with_body(text, body)
         # Neither of these is content, so neither may bring a key that would undo an approval.
-        is_bookkeeping = body is None and front.closing is not None and values.keys() <= {"status", "verified"}
-        return sheet._replace(text=text if is_bookkeeping or text == sheet.text else _with_type(text, _type_of(sheet)))
+        is_bookkeeping = (
+            body is None and front.closing is not None and values.keys() <= {"status", "verified"}
+        )
+        return raw._replace(
+            text=text if is_bookkeeping or text == raw.text else _with_type(text, _type_of(raw))
+        )
 
-    def blank(self, desk: Desk, draft: Draft, by: str) -> Sheet:
-        text = splice.with_values("", {"type": draft.type or "fact", "generated": {"by": by, "at": desk.at}})
+    def blank(self, staged: StagedFiles, draft: Draft, by: str) -> RecordText:
+        text = splice.with_values(
+            "", {"type": draft.type or "fact", "generated": {"by": by, "at": staged.at}}
+        )
         name = f"{names.folder_for(draft.type or 'fact')}/new"
-        return Sheet(self.shelf.path_of(name), name, text)
+        return RecordText(self.shelf.path_of(name), name, text)
 
-    def name_for(self, record: Record) -> str:
+    def name_for(self, record: StoredRecord) -> str:
         return f"{names.folder_for(record.type)}/{record.date or dates.now()[:10]}-{names.slug(record.title)}"
 
-    def moved(self, record: Record, name: str) -> Record:
-        typed = record.sheet._replace(text=_with_type(record.sheet.text, record.type))
-        return super().moved(record if name == record.sheet.name else dataclasses.replace(record, sheet=typed), name)
+    def moved(self, record: StoredRecord, name: str) -> StoredRecord:
+        typed = record.raw._replace(text=_with_type(record.raw.text, record.type))
+        return super().moved(
+            record if name == record.raw.name else dataclasses.replace(record, raw=typed), name
+        )
 
-    def approved(self, record: Record, seen: Record, by: str, at: str) -> Record:
-        record, seen = (self.reworded(either, _with_type(either.sheet.text, either.type)) for either in (record, seen))
+    def approved(self, record: StoredRecord, seen: StoredRecord, by: str, at: str) -> StoredRecord:
+        record, seen = (
+            self.reworded(either, _with_type(either.raw.text, either.type))
+            for either in (record, seen)
+        )
         return super().approved(record, seen, by, at)
 
     def with_links(self, text: str, retarget: Callable[[str, bool], str | None]) -> str:
@@ -63,11 +74,15 @@ class Layout(Writable):
         return text[:start] + prose.with_links(text[start:], retarget)
 
 
-def _type_of(sheet: Sheet) -> str:
-    folder, nested, _ = sheet.name.partition("/")
+def _type_of(raw: RecordText) -> str:
+    folder, nested, _ = raw.name.partition("/")
     return names.singular(folder) if nested else "fact"
 
 
 def _with_type(text: str, kind: str) -> str:
     """The format's one required key, for a hand-written file that is about to get front matter."""
-    return text if frontmatter.parse(text).values().get("type") else splice.with_values(text, {"type": kind})
+    return (
+        text
+        if frontmatter.parse(text).values().get("type")
+        else splice.with_values(text, {"type": kind})
+    )

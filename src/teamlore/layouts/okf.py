@@ -4,7 +4,7 @@ import posixpath
 
 from teamlore.layouts import loose
 from teamlore.layouts.contract import Readable, Reading
-from teamlore.model.record import Sheet
+from teamlore.model.record import RecordText
 
 # The format keeps these names for files that are not records. Each is its file's role.
 RESERVED = ("index", "log")
@@ -18,5 +18,5 @@ class Layout(Readable):
     def read(self, path: str, text: str, twin: str = "") -> Reading:
         if role := role_of(path):
             return Reading(role=role)
-        sheet = Sheet(path, self.shelf.name_at(path), text)
-        return Reading([loose.record(self.shelf, sheet, loose.front_of(text), "fact")])
+        raw = RecordText(path, self.shelf.name_at(path), text)
+        return Reading([loose.record(self.shelf, raw, loose.front_of(text), "fact")])

@@ -12,14 +12,29 @@ from teamlore.system.settings import COMMITTED, LOCAL
 
 LAYOUTS = tuple(capabilities.BY_LAYOUT)
 WRITABLE = tuple(layout for layout in LAYOUTS if capabilities.of_layout(layout).is_writable)
-MK_TOPICS = ("fixes", "review-patterns", "architecture-decisions", "security-notes", "quick-notes", "lessons-archive")
+MK_TOPICS = (
+    "fixes",
+    "review-patterns",
+    "architecture-decisions",
+    "security-notes",
+    "quick-notes",
+    "lessons-archive",
+)
 _MK_FILES = (
     *(f"{topic}{ending}" for topic in MK_TOPICS for ending in (".md", ".json")),
     *("lessons.md", "patterns.json", "security-findings.json", "security-log.md", "cost-log.json"),
 )
 # A folder that other things also use is a shelf only if it has one of these.
 SIGNS = {
-    "memory-keeper": ("role.md", "colleagues.md", "scope.md", "day-to-day.md", "voice.md", "decisions.md", "topics"),
+    "memory-keeper": (
+        "role.md",
+        "colleagues.md",
+        "scope.md",
+        "day-to-day.md",
+        "voice.md",
+        "decisions.md",
+        "topics",
+    ),
     "mk-memory": _MK_FILES,
     "auto-memory": ("MEMORY.md",),
 }
@@ -48,7 +63,11 @@ KNOWN = (
 
 def places(project: Project) -> list[str]:
     """Everything whose change may mean that the shelves are others now."""
-    elsewhere = (project.path_to(os.path.join(project.state, LOCAL)), project.mounts, project.personal)
+    elsewhere = (
+        project.path_to(os.path.join(project.state, LOCAL)),
+        project.mounts,
+        project.personal,
+    )
     return [*(place for _, _, place in KNOWN), _ADR_POINTER, COMMITTED, *elsewhere]
 
 
@@ -58,11 +77,14 @@ def shelves(project: Project, absent: Sequence[str] = ()) -> list[Shelf]:
     The files in `absent` count as if they were on disk.
     """
     named = project.settings.shelves
-    added = [shelf for name, value in named.items() if value and (shelf := _named(project, name, *value))]
+    added = [
+        shelf for name, value in named.items() if value and (shelf := _named(project, name, *value))
+    ]
     kept = [
         shelf
         for shelf in found(project, absent)
-        if shelf.name == OWN or (shelf.name not in named and all(other.place != shelf.place for other in added))
+        if shelf.name == OWN
+        or (shelf.name not in named and all(other.place != shelf.place for other in added))
     ]
     kept += [shelf for shelf in added if shelf.name != OWN]
     kept += [shelf for shelf in _personal(project) if os.path.isdir(project.at(shelf.folder))]
@@ -85,7 +107,11 @@ def _mounted(project: Project, taken: set[str]) -> list[Shelf]:
     twice: dict[str, str] = {}
     for name, mount in project.settings.mounts.items():
         if name in taken:
-            _ignore(project, mount["origin"], Message("The mount `{name}` has the name of another shelf.", name=name))
+            _ignore(
+                project,
+                mount["origin"],
+                Message("The mount `{name}` has the name of another shelf.", name=name),
+            )
         elif (first := twice.setdefault(copies.setting(mount), name)) != name:
             _ignore(
                 project,
@@ -99,10 +125,16 @@ def _mounted(project: Project, taken: set[str]) -> list[Shelf]:
 
 def unfetched(project: Project) -> list[str]:
     """The mounts that the settings name, and of which this clone has no copy."""
-    names = {PERSONAL, *(shelf.name for shelf in shelves(project))} if project.settings.mounts else ()
-    served = [mount | {"origin": ""} for name, mount in project.settings.mounts.items() if name in names]
+    names = (
+        {PERSONAL, *(shelf.name for shelf in shelves(project))} if project.settings.mounts else ()
+    )
+    served = [
+        mount | {"origin": ""} for name, mount in project.settings.mounts.items() if name in names
+    ]
     return [
-        n for n, mount in project.settings.mounts.items() if n not in names and mount | {"origin": ""} not in served
+        n
+        for n, mount in project.settings.mounts.items()
+        if n not in names and mount | {"origin": ""} not in served
     ]
 
 
@@ -127,7 +159,9 @@ def is_such_a_shelf(location: str, layout: str) -> bool:
         return os.path.isfile(location)
     if not os.path.isdir(location):
         return False
-    return layout not in SIGNS or any(os.path.lexists(os.path.join(location, sign)) for sign in SIGNS[layout])
+    return layout not in SIGNS or any(
+        os.path.lexists(os.path.join(location, sign)) for sign in SIGNS[layout]
+    )
 
 
 def _would_be_a_shelf(place: str, layout: str, paths: Sequence[str]) -> bool:
@@ -149,12 +183,16 @@ def _pointed_at(project: Project) -> list[tuple[str, str, str]]:
     from teamlore.system import files, text
 
     written = text.decode_loosely(files.read_code(project, _ADR_POINTER)).strip().partition("\n")[0]
-    path = project.relative(os.path.normpath(os.path.join(project.root, written.replace("\\", "/").replace("\0", ""))))
+    path = project.relative(
+        os.path.normpath(os.path.join(project.root, written.replace("\\", "/").replace("\0", "")))
+    )
     return [("adr", "adr", path)] if path else []
 
 
 def _named(project: Project, name: str, layout: str, path: str, origin: str) -> Shelf | None:
-    location = os.path.normpath(os.path.join(project.root, os.path.expanduser(path.replace("\0", ""))))
+    location = os.path.normpath(
+        os.path.join(project.root, os.path.expanduser(path.replace("\0", "")))
+    )
     place = project.relative(location)
     if layout in LAYOUTS and place is not None:
         return at_place(project, name, layout, place, origin)
@@ -170,14 +208,24 @@ def _named(project: Project, name: str, layout: str, path: str, origin: str) -> 
 
 
 def _ignore(project: Project, origin: str, why: str) -> None:
-    if (ignored := (COMMITTED if origin == "shared" else LOCAL, why)) not in project.settings.ignored:
+    if (
+        ignored := (COMMITTED if origin == "shared" else LOCAL, why)
+    ) not in project.settings.ignored:
         project.settings.ignored.append(ignored)
 
 
 def unborn(project: Project, existing: list[Shelf]) -> list[Shelf]:
     """The shelves that a first record would create, in the place that each system describes."""
-    taken = {*(shelf.name for shelf in existing), *project.settings.shelves, *project.settings.mounts}
-    wanted = {name: (layout, place) for name, layout, place in KNOWN if layout in WRITABLE and name not in taken}
+    taken = {
+        *(shelf.name for shelf in existing),
+        *project.settings.shelves,
+        *project.settings.mounts,
+    }
+    wanted = {
+        name: (layout, place)
+        for name, layout, place in KNOWN
+        if layout in WRITABLE and name not in taken
+    }
     made = [at_place(project, name, *rest) for name, rest in wanted.items()]
     for shelf in made:
         if shelf.layout == "mk-memory" and any(other.folder == shelf.folder for other in existing):
@@ -216,25 +264,34 @@ def shelf_named(project: Project, name: str | None) -> Shelf:
     matches = [shelf for shelf in known if shelf.name == wanted] or [
         shelf
         for shelf in known
-        if not shelf.realm and (wanted == shelf.layout or shelf.place in project.possible_paths(wanted))
+        if not shelf.repository
+        and (wanted == shelf.layout or shelf.place in project.possible_paths(wanted))
     ]
     if not matches and wanted in project.settings.mounts:
         message = Message("The shelf `{wanted}` has not been fetched.", wanted=wanted)
         raise TeamloreError(
-            "not-fetched", message, Message("A person fetches it with: teamlore shelf sync {wanted}", wanted=wanted)
+            "not-fetched",
+            message,
+            Message("A person fetches it with: teamlore shelf sync {wanted}", wanted=wanted),
         )
     if not matches:
         where = "" if name else ", which the setting `shelf` names"
-        hint = Message("Use one of: {value}.", value=", ".join(shelf.name for shelf in shelves(project)))
+        hint = Message(
+            "Use one of: {value}.", value=", ".join(shelf.name for shelf in shelves(project))
+        )
         raise TeamloreError(
-            "not-found", Message("There is no shelf `{wanted}`{where}.", wanted=wanted, where=where), hint
+            "not-found",
+            Message("There is no shelf `{wanted}`{where}.", wanted=wanted, where=where),
+            hint,
         )
     return matches[0]
 
 
 def holder(among: list[Shelf], path: str) -> Shelf | None:
     """Where one shelf lies inside another, the inner one."""
-    holding = [shelf for shelf in among if shelf.holds(path) or (path == shelf.folder and not shelf.only)]
+    holding = [
+        shelf for shelf in among if shelf.holds(path) or (path == shelf.folder and not shelf.only)
+    ]
     return max(holding, key=lambda shelf: (len(shelf.folder), bool(shelf.only)), default=None)
 
 
@@ -248,15 +305,15 @@ def shelf_holding(project: Project, path: str) -> Shelf:
     )
 
 
-def twin_of(path: str) -> str:
+def other_half(path: str) -> str:
     """The file that may hold the other half of this one's records."""
     stem, _, ending = path.rpartition(".")
     return f"{stem}.md" if ending == "json" else f"{stem}.json"
 
 
-def with_twin(shelf: Shelf, path: str) -> list[str]:
-    return [path, twin_of(path)] if has_twins(shelf) else [path]
+def both_halves(shelf: Shelf, path: str) -> list[str]:
+    return [path, other_half(path)] if has_json_halves(shelf) else [path]
 
 
-def has_twins(shelf: Shelf) -> bool:
+def has_json_halves(shelf: Shelf) -> bool:
     return shelf.layout == "mk-memory"

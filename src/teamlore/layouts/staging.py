@@ -9,12 +9,12 @@ from teamlore.markdown import lines, prose
 from teamlore.model import limits, names
 from teamlore.model.errors import TeamloreError, Unreadable
 from teamlore.model.proposal import FileChange
-from teamlore.model.record import Record
+from teamlore.model.record import StoredRecord
 from teamlore.model.shelf import Shelf
 from teamlore.system.text import decode
 
 
-class Desk:
+class StagedFiles:
     """`paths` is the shelves' listing. `at` and `reason` are for the layouts that log their changes.
 
     `superseded` has the names that some record supersedes, and that no record has any more.
@@ -60,7 +60,13 @@ class Desk:
     def is_superseded(self, shelf: Shelf, name: str) -> bool:
         """Whether a record of this name would be retired on arrival, by a link that was meant for another."""
         stem = name.rpartition("/")[2]
-        spellings = (shelf.id_of(name), name, shelf.prefix + name, stem, re.sub(r"^\d{4}-\d\d-\d\d-", "", stem))
+        spellings = (
+            shelf.id_of(name),
+            name,
+            shelf.prefix + name,
+            stem,
+            re.sub(r"^\d{4}-\d\d-\d\d-", "", stem),
+        )
         return any(names.folded(spelling) in self._superseded for spelling in spellings)
 
     def under(self, shelf: Shelf) -> list[str]:
@@ -69,7 +75,9 @@ class Desk:
     def put(self, path: str, text: str | None, like: str | None = None) -> None:
         """None removes the file. The text takes the encoding and line ends of the file that is there, or of `like`."""
         data = (
-            None if text is None else lines.saved_like(self.data(path) or (self.original(like) if like else None), text)
+            None
+            if text is None
+            else lines.saved_like(self.data(path) or (self.original(like) if like else None), text)
         )
         if data and len(data) > limits.RECORD_BYTES:
             hint = "Split it into several records, or move some of them to another file."
@@ -87,19 +95,25 @@ class Desk:
     def drop_outside(self, shelf: Shelf) -> None:
         self._new = {path: data for path, data in self._new.items() if shelf.holds(path)}
 
-    def records(self, shelf: Shelf, path: str) -> Sequence[Record]:
+    def records(self, shelf: Shelf, path: str) -> Sequence[StoredRecord]:
         """Those that have any part in this file."""
-        paths = shelves.with_twin(shelf, path)
+        paths = shelves.both_halves(shelf, path)
         texts = [self.text(either) for either in paths]
-        found: list[Record] = []
+        found: list[StoredRecord] = []
         for either, text, other in zip(paths, texts, reversed(texts), strict=True):
             try:
                 twin = other or "" if paths[1:] else ""
-                found += layout_of(shelf).read(either, text, twin).records if text is not None else ()
+                found += (
+                    layout_of(shelf).read(either, text, twin).records if text is not None else ()
+                )
             except Unreadable as error:
                 raise error.inside(either) from None
         return found
 
     def changes(self, unchanged_too: bool = False) -> list[FileChange]:
         every = (FileChange(path, self._old[path], data) for path, data in self._new.items())
-        return [change for change in every if change.old != change.new or (unchanged_too and change.new is not None)]
+        return [
+            change
+            for change in every
+            if change.old != change.new or (unchanged_too and change.new is not None)
+        ]

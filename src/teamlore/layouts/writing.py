@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from teamlore.layouts import shelves
 from teamlore.layouts.contract import Readable, Reading, layout_of
-from teamlore.layouts.staging import Desk
+from teamlore.layouts.staging import StagedFiles
 from teamlore.markdown import approval, changes, merge, prose, splice
 from teamlore.markdown.changes import Changes
 from teamlore.markdown.fields import as_texts
@@ -19,7 +19,7 @@ from teamlore.model import names
 from teamlore.model.citation import Citation
 from teamlore.model.errors import TeamloreError, Unreadable
 from teamlore.model.messages import Message
-from teamlore.model.record import RELATIONS, Draft, Record, Sheet, Sighting, Target
+from teamlore.model.record import RELATIONS, Draft, RecordText, Sighting, StoredRecord, Target
 from teamlore.model.shelf import Shelf
 
 DATED = r"\d{4}-\d\d-\d\d-"
@@ -53,76 +53,90 @@ class Writable(Readable):
     reserved: tuple[str, ...] = ()
 
     @abstractmethod
-    def reading(self, sheet: Sheet) -> Reading:
+    def reading(self, raw: RecordText) -> Reading:
         """Of this one record."""
 
     @abstractmethod
-    def parts(self, sheet: Sheet) -> Parts: ...
+    def parts(self, raw: RecordText) -> Parts: ...
 
     @abstractmethod
-    def changed(self, sheet: Sheet, values: Changes, body: str | None = None) -> Sheet:
+    def changed(self, raw: RecordText, values: Changes, body: str | None = None) -> RecordText:
         """With these keys set or removed, and with this body. Other lines keep their bytes."""
 
     @abstractmethod
-    def blank(self, desk: Desk, draft: Draft, by: str) -> Sheet:
+    def blank(self, staged: StagedFiles, draft: Draft, by: str) -> RecordText:
         """The frame of a new record, in the place that the layout's rules give it."""
 
-    def around(self, sheet: Sheet) -> str:
+    def around(self, raw: RecordText) -> str:
         """Return the words that are served with the record, and are neither its keys nor its body."""
-        return sheet.section
+        return raw.section
 
-    def content(self, sheet: Sheet) -> approval.Content:
+    def content(self, raw: RecordText) -> approval.Content:
         """Return all that an approval covers."""
-        return approval.Content(*self.parts(sheet), self.around(sheet))
+        return approval.Content(*self.parts(raw), self.around(raw))
 
-    def custom_keys(self, sheet: Sheet) -> dict[str, Value]:
+    def custom_keys(self, raw: RecordText) -> dict[str, Value]:
         """Return the keys that mean nothing to teamlore, but do to whoever wrote them."""
-        return {key: value for key, value in self.parts(sheet).values.items() if key not in _KNOWN_KEYS}
+        return {
+            key: value for key, value in self.parts(raw).values.items() if key not in _KNOWN_KEYS
+        }
 
-    def parsed(self, sheet: Sheet) -> Record:
+    def parsed(self, raw: RecordText) -> StoredRecord:
         try:
-            return self.reading(sheet).records[0]
+            return self.reading(raw).records[0]
         except Unreadable as error:
-            raise error.inside(sheet.path) from None
+            raise error.inside(raw.path) from None
 
-    def created(self, desk: Desk, draft: Draft, by: str) -> Record:
-        return self.placed(desk, self.edited(self.parsed(self.blank(desk, draft, by)), draft, desk.at))
+    def created(self, staged: StagedFiles, draft: Draft, by: str) -> StoredRecord:
+        return self.placed(
+            staged, self.edited(self.parsed(self.blank(staged, draft, by)), draft, staged.at)
+        )
 
-    def placed(self, desk: Desk, record: Record) -> Record:
+    def placed(self, staged: StagedFiles, record: StoredRecord) -> StoredRecord:
         """A new record under a free name that follows its title."""
-        return self._under_a_free_name(desk, record, self.name_for(record))
+        return self._under_a_free_name(staged, record, self.name_for(record))
 
-    def beside(self, desk: Desk, record: Record, other: Record) -> Record:
+    def beside(
+        self, staged: StagedFiles, record: StoredRecord, other: StoredRecord
+    ) -> StoredRecord:
         """A new record, in the other one's folder."""
-        name = posixpath.join(posixpath.dirname(other.sheet.name), posixpath.basename(self.name_for(record)))
-        return self._under_a_free_name(desk, record, name)
+        name = posixpath.join(
+            posixpath.dirname(other.raw.name), posixpath.basename(self.name_for(record))
+        )
+        return self._under_a_free_name(staged, record, name)
 
-    def _under_a_free_name(self, desk: Desk, record: Record, name: str) -> Record:
+    def _under_a_free_name(
+        self, staged: StagedFiles, record: StoredRecord, name: str
+    ) -> StoredRecord:
         # Two hyphens, which no slug has, so that a second `Plan` never meets a first `Plan 2`.
         numbered = (name if number == 1 else f"{name}--{number}" for number in itertools.count(1))
-        free = (name for name in numbered if not self.is_taken(desk, name) and not desk.is_superseded(self.shelf, name))
+        free = (
+            name
+            for name in numbered
+            if not self.is_taken(staged, name) and not staged.is_superseded(self.shelf, name)
+        )
         return self.moved(record, next(free))
 
     @abstractmethod
-    def name_for(self, record: Record) -> str: ...
+    def name_for(self, record: StoredRecord) -> str: ...
 
-    def is_taken(self, desk: Desk, name: str) -> bool:
-        return desk.has(self.shelf.path_of(name)) or self.is_reserved(name)
+    def is_taken(self, staged: StagedFiles, name: str) -> bool:
+        return staged.has(self.shelf.path_of(name)) or self.is_reserved(name)
 
     def is_reserved(self, name: str) -> bool:
         return posixpath.basename(name).lower() in self.reserved
 
-    def moved(self, record: Record, name: str) -> Record:
-        sheet = record.sheet._replace(path=self.shelf.path_of(name), name=name)
-        return self.relinked(self.parsed(sheet), {}, record.path) if sheet != record.sheet else record
+    def moved(self, record: StoredRecord, name: str) -> StoredRecord:
+        raw = record.raw._replace(path=self.shelf.path_of(name), name=name)
+        return self.relinked(self.parsed(raw), {}, record.path) if raw != record.raw else record
 
-    def renamed(self, desk: Desk, record: Record, name: str) -> Record:
+    def renamed(self, staged: StagedFiles, record: StoredRecord, name: str) -> StoredRecord:
         """A bare name stays in its folder and keeps its date; one with `/`, an id or a path is a whole name."""
         typed = name.removesuffix(".md")
         name = typed.removeprefix(self.shelf.prefix).removeprefix(f"{self.shelf.name}:")
         fault = names.unportable(name)
         if not fault and "/" not in name and name == typed:
-            folder, stem = posixpath.split(record.sheet.name)
+            folder, stem = posixpath.split(record.raw.name)
             day = None if re.match(DATED, name) else re.match(DATED, stem)
             name = posixpath.join(folder, (day[0] if day else "") + name)
         if not fault and (self.is_reserved(name) or "/." in f"/{name}"):
@@ -132,38 +146,43 @@ class Writable(Readable):
         if fault:
             hint = Message("Use letters, digits and hyphens, with `/` between folders.")
             raise TeamloreError(
-                "bad-name", Message("`{name}` cannot name a record: {fault}.", name=name, fault=fault), hint
+                "bad-name",
+                Message("`{name}` cannot name a record: {fault}.", name=name, fault=fault),
+                hint,
             )
-        if names.folded(name) != names.folded(record.sheet.name) and self.is_taken(desk, name):
+        if names.folded(name) != names.folded(record.raw.name) and self.is_taken(staged, name):
             raise TeamloreError(
                 "name-taken",
                 Message("{name} exists already.", name=self.shelf.id_of(name)),
                 Message("Choose another name."),
             )
-        self.refuse_a_superseded_name(desk, name)
+        self.refuse_a_superseded_name(staged, name)
         return self.moved(record, name)
 
-    def refuse_a_superseded_name(self, desk: Desk, name: str) -> None:
-        if desk.is_superseded(self.shelf, name):
+    def refuse_a_superseded_name(self, staged: StagedFiles, name: str) -> None:
+        if staged.is_superseded(self.shelf, name):
             message = Message(
-                "Another record supersedes `{name}`, so one of that name would be retired at once.", name=name
+                "Another record supersedes `{name}`, so one of that name would be retired at once.",
+                name=name,
             )
             raise TeamloreError("name-taken", message, Message("Choose another name."))
 
-    def edited(self, record: Record, draft: Draft, at: str) -> Record:
-        before = self.parts(record.sheet)
+    def edited(self, record: StoredRecord, draft: Draft, at: str) -> StoredRecord:
+        before = self.parts(record.raw)
         body = before.body
-        draft = self.with_bare_names(draft) if self.shelf.realm else draft
+        draft = self.with_bare_names(draft) if self.shelf.repository else draft
         if "observations" in draft.clear:
             body = prose.without_observations(body).strip("\n")
         if draft.body is not None and draft.body not in (body, record.body):
             body = changes.replaced_body(record.title, body, draft.body)
-        observed = [Sighting(at[:10], (*draft.sources, "user")[0], draft.observe)] if draft.observe else []
+        observed = (
+            [Sighting(at[:10], (*draft.sources, "user")[0], draft.observe)] if draft.observe else []
+        )
         for sighting in (*draft.sightings, *observed):
             line = self.observation(body, *sighting)
             body = prose.with_observation(prose.with_fences_closed(body), line).strip("\n")
         values = changes.of_draft(draft, before.values)
-        return self.parsed(self.changed(record.sheet, values, None if body == before.body else body))
+        return self.parsed(self.changed(record.raw, values, None if body == before.body else body))
 
     def with_bare_names(self, draft: Draft) -> Draft:
         """Its links to this shelf's records, without the name that the shelf happens to have here."""
@@ -177,32 +196,41 @@ class Writable(Readable):
     def observation(self, body: str, day: str, source: str, text: str) -> str:
         return f"- [{day}] [{source}]: {text}"
 
-    def retired(self, record: Record, at: str) -> Record:
+    def retired(self, record: StoredRecord, at: str) -> StoredRecord:
         return self.edited(record, Draft(status="deprecated"), at)
 
-    def recited(self, record: Record, cites: Sequence[Citation]) -> Record:
+    def recited(self, record: StoredRecord, cites: Sequence[Citation]) -> StoredRecord:
         """With these in place of its citations, one for one."""
-        written = self.parts(record.sheet).values.get("cites", "")
+        written = self.parts(record.raw).values.get("cites", "")
         renewed = changes.recited(written, dict(zip(record.cites, cites, strict=True)))
-        return self.parsed(self.changed(record.sheet, {"cites": renewed} if tuple(cites) != record.cites else {}))
+        return self.parsed(
+            self.changed(record.raw, {"cites": renewed} if tuple(cites) != record.cites else {})
+        )
 
-    def approved(self, record: Record, seen: Record, by: str, at: str) -> Record:
+    def approved(self, record: StoredRecord, seen: StoredRecord, by: str, at: str) -> StoredRecord:
         """With a person's approval of the content `seen`."""
-        earlier = self.parts(record.sheet).values.get("verified", "")
-        verified = approval.with_approval(earlier, self.content(seen.sheet), by, at)
-        return self.parsed(self.changed(record.sheet, {"verified": verified}))
+        earlier = self.parts(record.raw).values.get("verified", "")
+        verified = approval.with_approval(earlier, self.content(seen.raw), by, at)
+        return self.parsed(self.changed(record.raw, {"verified": verified}))
 
-    def reworded(self, record: Record, text: str) -> Record:
+    def reworded(self, record: StoredRecord, text: str) -> StoredRecord:
         """With its sheet's text as somebody typed it."""
-        return self.parsed(record.sheet._replace(text=text))
+        return self.parsed(record.raw._replace(text=text))
 
-    def merged(self, base: Record, ours: Record, theirs: Record) -> Record | None:
-        text = merge.merged(base.sheet.text, ours.sheet.text, theirs.sheet.text)
-        return None if text is None else self.parsed(ours.sheet._replace(text=text))
+    def merged(
+        self, base: StoredRecord, ours: StoredRecord, theirs: StoredRecord
+    ) -> StoredRecord | None:
+        text = merge.merged(base.raw.text, ours.raw.text, theirs.raw.text)
+        return None if text is None else self.parsed(ours.raw._replace(text=text))
 
-    def relinked(self, record: Record, targets: Mapping[str, Target], old_path: str | None = None) -> Record:
+    def relinked(
+        self, record: StoredRecord, targets: Mapping[str, Target], old_path: str | None = None
+    ) -> StoredRecord:
         """Each link in `targets` then leads to that record, and the others allow for a move from `old_path`."""
-        old_folder, new_folder = posixpath.dirname(old_path or record.path), posixpath.dirname(record.path)
+        old_folder, new_folder = (
+            posixpath.dirname(old_path or record.path),
+            posixpath.dirname(record.path),
+        )
 
         def retarget(target: str, by_path: bool) -> str | None:
             if target in targets and by_path:
@@ -213,22 +241,22 @@ class Writable(Readable):
                 return posixpath.relpath(posixpath.join(old_folder, target), new_folder or ".")
             return None
 
-        text = self.with_links(record.sheet.text, retarget)
+        text = self.with_links(record.raw.text, retarget)
         for target, new in targets.items():
             text = _with_labels(text, target, new)
-        sheet = record.sheet._replace(text=text)
-        values = self.parts(sheet).values
+        raw = record.raw._replace(text=text)
+        values = self.parts(raw).values
         written = {relation: as_texts(relation, values.get(relation, "")) for relation in RELATIONS}
         mended: Changes = {
             relation: [retarget(name, False) or name for name in listed]
             for relation, listed in written.items()
             if any(name in targets for name in listed)
         }
-        return self.parsed(self.changed(sheet, mended) if mended else sheet)
+        return self.parsed(self.changed(raw, mended) if mended else raw)
 
     def reference(self, target: Target) -> str:
         """How a link by name is written here."""
-        return target.id.removeprefix(f"{self.shelf.realm}:")
+        return target.id.removeprefix(f"{self.shelf.repository}:")
 
     def with_links(self, text: str, retarget: Callable[[str, bool], str | None]) -> str:
         return prose.with_links(text, retarget)
@@ -237,23 +265,31 @@ class Writable(Readable):
         """Why this one file's records may not be changed, if so."""
         return ""
 
-    def notes(self, old: Record | None, new: Record, draft: Draft) -> Iterator[str]:
+    def notes(self, old: StoredRecord | None, new: StoredRecord, draft: Draft) -> Iterator[str]:
         """What the reviewer should know about how the layout holds this change."""
         return iter(())
 
-    def file(self, desk: Desk, old: Record | None, new: Record | None) -> None:
+    def file(self, staged: StagedFiles, old: StoredRecord | None, new: StoredRecord | None) -> None:
         """Puts the record in its file, or takes it out, and keeps up whatever else the layout requires."""
         # The old file goes first: where case is ignored, `api.md` and `API.md` are one file.
         if old and not (new and new.path == old.path):
-            desk.put(old.path, None)
+            staged.put(old.path, None)
         if new:
-            desk.put(new.path, new.sheet.text, like=old.path if old else None)
+            staged.put(new.path, new.raw.text, like=old.path if old else None)
 
-    def index_faults(self, desk: Desk, live: Collection[str], count: CountTokens | None) -> Iterator[Fault]:
+    def index_faults(
+        self, staged: StagedFiles, live: Collection[str], count: CountTokens | None
+    ) -> Iterator[Fault]:
         """What is wrong with the layout's indexes. `live` has the path of each record that they should list."""
         return iter(())
 
-    def mend_indexes(self, desk: Desk, code: str, records: Sequence[Record], count: CountTokens | None) -> None:
+    def mend_indexes(
+        self,
+        staged: StagedFiles,
+        code: str,
+        records: Sequence[StoredRecord],
+        count: CountTokens | None,
+    ) -> None:
         """Mends every fault with this code. For `unlisted`, these are the records."""
 
     def locks(self, path: str) -> list[str]:
@@ -263,7 +299,10 @@ class Writable(Readable):
 
 def _with_labels(text: str, target: str, new: Target) -> str:
     """A link whose words are only the old name gets the new one."""
-    old_stem, new_stem = posixpath.basename(target).removesuffix(".md"), posixpath.basename(new.name)
+    old_stem, new_stem = (
+        posixpath.basename(target).removesuffix(".md"),
+        posixpath.basename(new.name),
+    )
     pattern = rf"\[([^\]\n]*/)?{re.escape(old_stem)}(?=(?:\.md)?\]\(<?(?:[^)\n]*/)?{re.escape(new_stem)}\.md)"
     return re.sub(pattern, lambda found: f"[{new.name if found[1] else new_stem}", text)
 
@@ -282,6 +321,8 @@ def writer_of(shelf: Shelf) -> Writable:
                 name=shelf.name,
                 place=shelf.place,
             ),
-            Message("Change the file yourself, or replace a record with: teamlore propose TITLE --supersedes ID"),
+            Message(
+                "Change the file yourself, or replace a record with: teamlore propose TITLE --supersedes ID"
+            ),
         )
     return layout

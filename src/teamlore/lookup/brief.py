@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from teamlore.briefs import compose, handoff, relevance, wording
 from teamlore.briefs.compose import Brief, Request
-from teamlore.briefs.freshness import Code
+from teamlore.briefs.freshness import FreshnessChecker
 from teamlore.citations.verify import Verifier
 from teamlore.index import current, query
 from teamlore.lookup import resolve, search, views
@@ -72,7 +72,13 @@ def explain(project: Project, prompt: str, made: Briefing) -> list[Considered]:
         return "too-weak" if candidate.strength < 1 else "outshone"
 
     return [
-        Considered(c.hit.row.id, c.hit.row.title, round(c.strength, 2), outcome(c), search.explanation(c.hit))
+        Considered(
+            c.hit.row.id,
+            c.hit.row.title,
+            round(c.strength, 2),
+            outcome(c),
+            search.explanation(c.hit),
+        )
         for c in current.read(project, lambda db: relevance.considered(db, prompt, allowed))
     ]
 
@@ -84,7 +90,7 @@ def for_hook(project: Project, request: Request) -> Brief:
 def _composed(code: Verifier, db: sqlite3.Connection, request: Request) -> Brief:
     if request.kind == "start":
         request.paths = _at_hand(code)
-    return compose.compose(Code(code.project, code), db, request)
+    return compose.compose(FreshnessChecker(code.project, code), db, request)
 
 
 def _at_hand(code: Verifier) -> list[str]:
@@ -92,8 +98,16 @@ def _at_hand(code: Verifier) -> list[str]:
     project = code.project
     target = default_branch.commit(project)
     base = (target and git.line(project, "merge-base", target, "HEAD")) or "HEAD"
-    changed = git.fields(git.run(project, "diff-index", "--cached", "-z", "--name-only", "--no-renames", base, "--"))
-    changed += git.fields(git.run(project, "ls-files", "-z", "--modified", "--others", "--exclude-standard"))
+    changed = git.fields(
+        git.run(project, "diff-index", "--cached", "-z", "--name-only", "--no-renames", base, "--")
+    )
+    changed += git.fields(
+        git.run(project, "ls-files", "-z", "--modified", "--others", "--exclude-standard")
+    )
     folder = project.relative(project.directory)
-    nearby = [folder, *(path for path in code.tree.files if path.startswith(f"{folder}/"))] if folder else []
+    nearby = (
+        [folder, *(path for path in code.tree.files if path.startswith(f"{folder}/"))]
+        if folder
+        else []
+    )
     return list(dict.fromkeys(changed + nearby))[:_MOST_FILES]

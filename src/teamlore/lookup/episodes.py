@@ -34,8 +34,17 @@ def _fields(row: index.IndexedEpisode) -> tuple[dict[str, Any], str]:
         "tags": [],
         "citations": [],
     }
-    fields |= {"description": episodes.text("; ".join((f"Outcome: {episodes.text(episode.get('outcome'))}", *counts)))}
-    fields |= {"severity": "standard", "status": "stable", "review": "unreviewed", "freshness": "uncited"}
+    fields |= {
+        "description": episodes.text(
+            "; ".join((f"Outcome: {episodes.text(episode.get('outcome'))}", *counts))
+        )
+    }
+    fields |= {
+        "severity": "standard",
+        "status": "stable",
+        "review": "unreviewed",
+        "freshness": "uncited",
+    }
     return fields | {"superseded_by": [], "disputed": False}, "\n".join(episodes.timeline(episode))
 
 
@@ -56,7 +65,11 @@ def search(project: Project, text: str, wanted: Filter, limit: int) -> list[view
         fields, story = _fields(row)
         # Each line starts with its time, id and kind.
         words = snippet.snippet(
-            "\n".join(line[27:] if line[2:3] == ":" else line for line in story.split("\n") if line), "", text
+            "\n".join(
+                line[27:] if line[2:3] == ":" else line for line in story.split("\n") if line
+            ),
+            "",
+            text,
         )
         hits.append(
             views.Hit(
@@ -77,6 +90,8 @@ def named(project: Project, name: str) -> tuple[dict[str, Any], str] | None:
     rows = [row for row in rows if row.id == ending] or rows
     if rows[1:]:
         raise TeamloreError(
-            "ambiguous", f"`{name}` is the ending of {len(rows)} episodes.", f"Name one, such as {rows[0].id}"
+            "ambiguous",
+            f"`{name}` is the ending of {len(rows)} episodes.",
+            f"Name one, such as {rows[0].id}",
         )
     return _fields(rows[0]) if rows else None

@@ -37,13 +37,22 @@ def grep(project: Project, text: str, wanted: Filter, limit: int | None = None) 
     def matches(code: Verifier, db: sqlite3.Connection) -> Matches:
         resolve.mention_unreadable(project, db)
         found = []
-        for row in sorted(filter(wanted.admits, query.records(db)), key=lambda row: (row.path, row.line)):
+        for row in sorted(
+            filter(wanted.admits, query.records(db)), key=lambda row: (row.path, row.line)
+        ):
             whole = query.whole_text(db, row)
             if needle.strip() and needle in names.folded(whole):
                 numbered = enumerate(whole.split("\n"), row.line)
-                if lines := [Line(number, line) for number, line in numbered if needle in names.folded(line)]:
+                if lines := [
+                    Line(number, line) for number, line in numbered if needle in names.folded(line)
+                ]:
                     found.append((row, lines))
-        hits = [LineHit(**vars(views.hit(code, db, row, text, 1.0)), lines=lines) for row, lines in found[:limit]]
-        return Matches(hits, sum(len(lines) for _, lines in found), len({row.path for row, _ in found}))
+        hits = [
+            LineHit(**vars(views.hit(code, db, row, text, 1.0)), lines=lines)
+            for row, lines in found[:limit]
+        ]
+        return Matches(
+            hits, sum(len(lines) for _, lines in found), len({row.path for row, _ in found})
+        )
 
     return views.read(project, matches)

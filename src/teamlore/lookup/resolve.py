@@ -85,7 +85,8 @@ def mention_unreadable(project: Project, db: sqlite3.Connection) -> None:
     if waiting := unfetched(project):
         project.notify(
             Message(
-                "Not searched, until a person runs `teamlore shelf sync`: {waiting}", waiting=", ".join(waiting[:5])
+                "Not searched, until a person runs `teamlore shelf sync`: {waiting}",
+                waiting=", ".join(waiting[:5]),
             )
         )
     skipped = [
@@ -98,7 +99,13 @@ def mention_unreadable(project: Project, db: sqlite3.Connection) -> None:
     if skipped:
         first = skipped[0]
         rest = (
-            (" " + Message("{count} more cannot be read either; see: teamlore check", count=len(skipped) - 1))
+            (
+                " "
+                + Message(
+                    "{count} more cannot be read either; see: teamlore check",
+                    count=len(skipped) - 1,
+                )
+            )
             if skipped[1:]
             else ""
         )

@@ -6,7 +6,7 @@ import re
 import sqlite3
 from dataclasses import dataclass
 
-from teamlore.briefs.freshness import Code
+from teamlore.briefs.freshness import FreshnessChecker
 from teamlore.citations.verify import Verifier
 from teamlore.index import current, fulltext, query, rank, terms
 from teamlore.index.query import Filter
@@ -40,18 +40,23 @@ def search(
     project: Project, text: str, wanted: Filter, limit: int = USUAL_LIMIT, explain: bool = False
 ) -> list[views.Hit]:
     if limit < 1:
-        raise UsageError(Message("The limit is {limit}.", limit=limit), Message("Ask for at least one hit."))
+        raise UsageError(
+            Message("The limit is {limit}.", limit=limit), Message("Ask for at least one hit.")
+        )
 
     def hits(code: Verifier, db: sqlite3.Connection) -> list[views.Hit]:
         resolve.mention_unreadable(project, db)
-        found = rank.ranked(db, Question(db, text), wanted, limit, Code(project, code).freshness)
+        found = rank.ranked(
+            db, Question(db, text), wanted, limit, FreshnessChecker(project, code).freshness
+        )
         if wanted.only_approved:
             _mention_withheld(project, db, text, wanted)
         shown = [views.hit(code, db, hit.row, text, hit.score / found[0].score) for hit in found]
         if not explain:
             return shown
         return [
-            ExplainedHit(**vars(view), explanation=explanation(hit)) for view, hit in zip(shown, found, strict=True)
+            ExplainedHit(**vars(view), explanation=explanation(hit))
+            for view, hit in zip(shown, found, strict=True)
         ]
 
     found = views.read(project, hits)
@@ -64,8 +69,14 @@ def search(
 
 def _mention_withheld(project: Project, db: sqlite3.Connection, text: str, wanted: Filter) -> None:
     anything = Filter(wanted.types, [*wanted.tags], wanted.since, wanted.retired, wanted.shelves)
-    if any(hit.row.review != "approved" for hit in rank.ranked(db, Question(db, text), anything, 3)):
-        project.notify(Message("Records that nobody has approved are left out. A person sees them with: teamlore list"))
+    if any(
+        hit.row.review != "approved" for hit in rank.ranked(db, Question(db, text), anything, 3)
+    ):
+        project.notify(
+            Message(
+                "Records that nobody has approved are left out. A person sees them with: teamlore list"
+            )
+        )
 
 
 def completed(project: Project, text: str) -> str:
@@ -80,7 +91,8 @@ def completed(project: Project, text: str) -> str:
         # The index holds stems, which a half-typed word may already be longer than.
         rows = fulltext.with_prefix(db, start[:5], 20)
         words = re.findall(
-            rf"\b{re.escape(start)}[^\W_]*", " ".join(query.whole_text(db, row) for row in rows).casefold()
+            rf"\b{re.escape(start)}[^\W_]*",
+            " ".join(query.whole_text(db, row) for row in rows).casefold(),
         )
         return max(words, key=words.count, default=last[0])
 
@@ -100,7 +112,12 @@ def note_miss(project: Project, text: str, wanted: Filter) -> None:
 def second_tier(project: Project, text: str, wanted: Filter) -> list[views.Hit]:
     """Matching episodes, where no record matches well enough for a hook to send it."""
     folders = (*map(project.at, TEAM_FOLDERS), os.path.join(project.state, LOCAL_FOLDER))
-    if wanted.types or wanted.shelves or wanted.only_approved or not any(map(os.path.isdir, folders)):
+    if (
+        wanted.types
+        or wanted.shelves
+        or wanted.only_approved
+        or not any(map(os.path.isdir, folders))
+    ):
         return []
     from teamlore.briefs import relevance
     from teamlore.lookup import episodes
@@ -109,10 +126,15 @@ def second_tier(project: Project, text: str, wanted: Filter) -> list[views.Hit]:
         best = rank.ranked(db, Question(db, text), wanted, 1)
         has_every_word = bool(best) and len(best[0].evidence.words) >= len(terms.words(text))
         return has_every_word or any(
-            one.is_relevant and wanted.admits(one.hit.row) for one in relevance.considered(db, text, Filter())
+            one.is_relevant and wanted.admits(one.hit.row)
+            for one in relevance.considered(db, text, Filter())
         )
 
-    return [] if current.read(project, has_a_good_record) else episodes.search(project, text, wanted, _MOST_EPISODES)
+    return (
+        []
+        if current.read(project, has_a_good_record)
+        else episodes.search(project, text, wanted, _MOST_EPISODES)
+    )
 
 
 def explanation(hit: rank.Ranked) -> Explanation:

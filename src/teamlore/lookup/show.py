@@ -19,7 +19,16 @@ from teamlore.system import git
 from teamlore.system.project import Project
 
 _HISTORY = 20
-_COPIED = ("stale_after", "applies_when", "outcome", "paths", "errors", "sources", "frequency", "last_seen")
+_COPIED = (
+    "stale_after",
+    "applies_when",
+    "outcome",
+    "paths",
+    "errors",
+    "sources",
+    "frequency",
+    "last_seen",
+)
 
 
 @dataclass(frozen=True)
@@ -67,12 +76,16 @@ class FullRecord(views.Record):
 def show(project: Project, name: str) -> FullRecord:
     try:
         return views.read(
-            project, lambda code, db: whole(code, db, resolve.one(project, db, name)), verify.WHILE_LISTING
+            project,
+            lambda code, db: whole(code, db, resolve.one(project, db, name)),
+            verify.WHILE_LISTING,
         )
     except TeamloreError as error:
         if error.code != "not-found" or not (episode := episodes.named(project, name)):
             raise
-    empty: dict[str, Any] = {key: [] for key in ("paths", "errors", "sources", "links", "backlinks", "history")}
+    empty: dict[str, Any] = {
+        key: [] for key in ("paths", "errors", "sources", "links", "backlinks", "history")
+    }
     empty |= dict.fromkeys(("stale_after", "last_delivered", "last_seen")) | dict.fromkeys(
         ("applies_when", "outcome"), ""
     )
@@ -92,7 +105,10 @@ def whole(code: Verifier, db: sqlite3.Connection, row: IndexedRecord) -> FullRec
     fields: dict[str, Any] = query.fields(db, row)
     record = views.record(code, db, row)
     diffs = [code_diff(code, cited, row.path) for cited in row.cites]
-    cites = [FullCitation(**vars(cited), diff=diff) for cited, diff in zip(record.citations, diffs, strict=True)]
+    cites = [
+        FullCitation(**vars(cited), diff=diff)
+        for cited, diff in zip(record.citations, diffs, strict=True)
+    ]
     shown: dict[str, Any] = vars(record) | {"citations": cites}
     return FullRecord(
         **shown,
@@ -116,23 +132,33 @@ def _outgoing(project: Project, db: sqlite3.Connection, row: IndexedRecord) -> l
     links = []
     for link in graph.links_from(db, row):
         if _is_meant_for_a_record(project, row, link):
-            links.append(Link(link.relation, link.target_id, link.target_title or None, link.target))
+            links.append(
+                Link(link.relation, link.target_id, link.target_title or None, link.target)
+            )
     return _distinct(links)
 
 
 def _incoming(db: sqlite3.Connection, row: IndexedRecord) -> list[Link]:
     links = graph.links_to(db, row)
-    return _distinct(Link(link.relation, link.source.id, link.source.title, link.target) for link in links)
+    return _distinct(
+        Link(link.relation, link.source.id, link.source.title, link.target) for link in links
+    )
 
 
 def _distinct(links: Iterable[Link]) -> list[Link]:
     found = {(link.relation, link.record or link.target): link for link in links}
     # A relation that is written as a Markdown link is one link, not two.
     typed = {name for relation, name in found if relation != "links_to"}
-    return [link for (relation, name), link in found.items() if relation != "links_to" or name not in typed]
+    return [
+        link
+        for (relation, name), link in found.items()
+        if relation != "links_to" or name not in typed
+    ]
 
 
 def _history(project: Project, path: str) -> list[Commit]:
     layout = "--format=%h%x1f%as%x1f%an%x1f%s"
-    log = git.run(project, "log", "-z", "--follow", f"-n{_HISTORY}", layout, "--", git.literal(path))
+    log = git.run(
+        project, "log", "-z", "--follow", f"-n{_HISTORY}", layout, "--", git.literal(path)
+    )
     return [Commit(*entry.split("\x1f", 3)) for entry in git.fields(log)]

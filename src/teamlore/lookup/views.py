@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
-from teamlore.briefs.freshness import Code
+from teamlore.briefs.freshness import FreshnessChecker
 from teamlore.citations import verify
 from teamlore.citations.verify import Verifier
 from teamlore.index import current, graph, query, snippet
@@ -64,7 +64,9 @@ class Hit(Record):
 
 
 def read(
-    project: Project, use: Callable[[Verifier, sqlite3.Connection], Result], seconds: float = verify.WHILE_SEARCHING
+    project: Project,
+    use: Callable[[Verifier, sqlite3.Connection], Result],
+    seconds: float = verify.WHILE_SEARCHING,
 ) -> Result:
     """Runs `use` on one snapshot of the records and one of the code."""
 
@@ -79,7 +81,7 @@ def record(code: Verifier, db: sqlite3.Connection, row: IndexedRecord) -> Record
     fields: dict[str, Any] = query.fields(db, row)
     return Record(
         **{name: fields[name] for name in Record.__dataclass_fields__ if name in fields},
-        freshness=Code(code.project, code).freshness(row),
+        freshness=FreshnessChecker(code.project, code).freshness(row),
         citations=[_citation(cited, code.verdict(cited, row.path)) for cited in row.cites],
         superseded_by=[later.id for later in graph.successors(db, row)],
         disputed=graph.is_disputed(db, row),
@@ -87,7 +89,14 @@ def record(code: Verifier, db: sqlite3.Connection, row: IndexedRecord) -> Record
 
 
 def _citation(cited: citation.Citation, verdict: citation.Verdict) -> Citation:
-    return Citation(cited.path, cited.symbol or None, cited.lines or None, verdict.state, verdict.now, verdict.reason)
+    return Citation(
+        cited.path,
+        cited.symbol or None,
+        cited.lines or None,
+        verdict.state,
+        verdict.now,
+        verdict.reason,
+    )
 
 
 def hit(code: Verifier, db: sqlite3.Connection, row: IndexedRecord, text: str, score: float) -> Hit:
@@ -96,7 +105,9 @@ def hit(code: Verifier, db: sqlite3.Connection, row: IndexedRecord, text: str, s
     return Hit(
         **vars(shown),
         score=round(score, 3),
-        snippet=snippet.snippet(query.body(db, row), shown.title, text) or shown.description or shown.title,
+        snippet=snippet.snippet(query.body(db, row), shown.title, text)
+        or shown.description
+        or shown.title,
         replaces=[Replaced(old.id, old.title) for old in graph.replaced(code.project, db, row)],
     )
 
@@ -107,5 +118,9 @@ def is_delivered(project: Project, shown: Record) -> bool:
 
 def refuse_undelivered(project: Project, shown: Record) -> None:
     if not is_delivered(project, shown):
-        message = f"{shown.id} is {shown.review}, and this team gives its agents only approved records."
-        raise TeamloreError("unapproved", message, f"Propose its approval with: teamlore confirm {shown.id}")
+        message = (
+            f"{shown.id} is {shown.review}, and this team gives its agents only approved records."
+        )
+        raise TeamloreError(
+            "unapproved", message, f"Propose its approval with: teamlore confirm {shown.id}"
+        )

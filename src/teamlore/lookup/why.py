@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from teamlore.briefs import files
-from teamlore.briefs.freshness import Code
+from teamlore.briefs.freshness import FreshnessChecker
 from teamlore.citations.verify import Verifier
 from teamlore.lookup import resolve, views
 from teamlore.model import citation as citations
@@ -33,7 +33,9 @@ class Selection:
 
 def why(project: Project, paths: Sequence[str], limit: int = USUAL_LIMIT) -> Selection:
     if limit < 0:
-        raise UsageError(Message("The limit is {limit}.", limit=limit), Message("Ask for at least one hit."))
+        raise UsageError(
+            Message("The limit is {limit}.", limit=limit), Message("Ask for at least one hit.")
+        )
     wanted = [_from_root(project, path) for path in paths]
 
     def select(code: Verifier, db: sqlite3.Connection) -> Selection:
@@ -47,10 +49,14 @@ def why(project: Project, paths: Sequence[str], limit: int = USUAL_LIMIT) -> Sel
 
 
 def concerning(code: Verifier, db: sqlite3.Connection, paths: Sequence[str]) -> list[FileHit]:
-    folders = tuple(f"{path}/".lstrip("/") for path in paths if os.path.isdir(code.project.at(path)))
+    folders = tuple(
+        f"{path}/".lstrip("/") for path in paths if os.path.isdir(code.project.at(path))
+    )
     inside = [file for file in code.tree.files if file.startswith(folders)] if folders else []
     hits = []
-    for tie in files.concerning(Code(code.project, code), db, dict.fromkeys([*paths, *inside])):
+    for tie in files.concerning(
+        FreshnessChecker(code.project, code), db, dict.fromkeys([*paths, *inside])
+    ):
         hit = views.hit(code, db, tie.row, tie.target * (tie.relation == "mentions"), tie.score)
         hits.append(FileHit(**vars(hit), relation=tie.relation, target=tie.target))
     return hits

@@ -39,7 +39,9 @@ def digest(values: dict[str, Value], body: str) -> str:
 
 def state(content: Content) -> str:
     status = as_text(content.values.get("status", "")).lower() or "stable"
-    fingerprints = [as_citation(cite).fingerprint for cite in as_list(content.values.get("cites", ""))]
+    fingerprints = [
+        as_citation(cite).fingerprint for cite in as_list(content.values.get("cites", ""))
+    ]
     return _hashed([status, fingerprints, *content.around.split()])
 
 
@@ -86,14 +88,27 @@ def _deciding_entry(content: Content) -> Entry | None:
 
 def latest(values: dict[str, Value]) -> str | None:
     """The last day on which somebody vouched for it."""
-    stamps = (str(entry.get("at", "")) for entry in as_list(values.get("verified", "")) if isinstance(entry, dict))
-    return max((stamp[:10] for stamp in stamps if re.match(r"\d{4}-\d\d-\d\d", stamp)), default=None)
+    stamps = (
+        str(entry.get("at", ""))
+        for entry in as_list(values.get("verified", ""))
+        if isinstance(entry, dict)
+    )
+    return max(
+        (stamp[:10] for stamp in stamps if re.match(r"\d{4}-\d\d-\d\d", stamp)), default=None
+    )
 
 
 def with_approval(verified: Value, seen: Content, by: str, at: str) -> list[Value]:
     """Return the entries with this person's approval of that content last, and none of theirs before."""
-    others = [entry for entry in as_list(verified) if not (isinstance(entry, dict) and entry.get("by") == by)]
-    return [*others, {"by": by, "at": at, "digest": digest(seen.values, seen.body), "state": state(seen)}]
+    others = [
+        entry
+        for entry in as_list(verified)
+        if not (isinstance(entry, dict) and entry.get("by") == by)
+    ]
+    return [
+        *others,
+        {"by": by, "at": at, "digest": digest(seen.values, seen.body), "state": state(seen)},
+    ]
 
 
 def bound_to_state(content: Content) -> list[Value]:

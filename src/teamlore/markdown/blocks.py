@@ -34,7 +34,11 @@ def blocks(text: str, opening: re.Pattern[str] | None = None) -> Iterator[Block]
             after_blank = True
             continue
         kind = _kind(seen)
-        if current and not (opening and opening.match(seen)) and _continues(current.kind, kind, line, after_blank):
+        if (
+            current
+            and not (opening and opening.match(seen))
+            and _continues(current.kind, kind, line, after_blank)
+        ):
             current = current._replace(end=start + len(line.rstrip()))
         else:
             yield from [current] if current else []

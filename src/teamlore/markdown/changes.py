@@ -9,7 +9,17 @@ from teamlore.markdown.frontmatter import Value
 from teamlore.model.citation import Citation
 from teamlore.model.record import RELATIONS, Draft
 
-_SINGLES = ("type", "title", "description", "severity", "applies_when", "outcome", "date", "status", "stale_after")
+_SINGLES = (
+    "type",
+    "title",
+    "description",
+    "severity",
+    "applies_when",
+    "outcome",
+    "date",
+    "status",
+    "stale_after",
+)
 Changes: TypeAlias = dict[str, "Value | None"]
 
 
@@ -21,20 +31,30 @@ def of_draft(draft: Draft, before: Mapping[str, Value]) -> Changes:
     if draft.severity == "standard" and "severity" not in current:
         values["severity"] = None
     lists = {"tags": draft.tags, "paths": draft.paths, "errors": draft.errors}
-    for key, items in (lists | {relation: draft.targets(relation) for relation in RELATIONS}).items():
+    for key, items in (
+        lists | {relation: draft.targets(relation) for relation in RELATIONS}
+    ).items():
         written = current.get(key, "")
         if new := [item for item in dict.fromkeys(items) if item not in as_texts(key, written)]:
-            values[key] = [*(written if isinstance(written, list) else as_texts(key, written)), *new]
+            values[key] = [
+                *(written if isinstance(written, list) else as_texts(key, written)),
+                *new,
+            ]
     if draft.citations:
         new_cites: dict[str, Value] = {str(cited): cite_value(cited) for cited in draft.citations}
-        kept = [new_cites.pop(str(as_citation(item)), item) for item in as_list(current.get("cites", ""))]
+        kept = [
+            new_cites.pop(str(as_citation(item)), item)
+            for item in as_list(current.get("cites", ""))
+        ]
         values["cites"] = [*kept, *new_cites.values()]
     # An observation's own line names the first source.
     if new_sources := draft.sources[1:] if draft.observe else draft.sources:
         sources = as_list(current.get("sources", ""))
         added: list[Value] = [{"resource": source} for source in new_sources]
         values["sources"] = [*sources, *(source for source in added if source not in sources)]
-    return {key: value for key, value in values.items() if (value or None) != (before.get(key) or None)}
+    return {
+        key: value for key, value in values.items() if (value or None) != (before.get(key) or None)
+    }
 
 
 def cite_value(cited: Citation) -> dict[str, Value]:
@@ -46,7 +66,9 @@ def recited(written: Value, renewed: Mapping[Citation, Citation]) -> list[Value]
     for number, item in enumerate(items):
         if (cited := as_citation(item)) in renewed and renewed[cited] != cited:
             others = item.items() if isinstance(item, dict) else ()
-            unknown = {key: value for key, value in others if key not in (*Citation._fields, "line")}
+            unknown = {
+                key: value for key, value in others if key not in (*Citation._fields, "line")
+            }
             items[number] = cite_value(renewed[cited]) | unknown
     return items
 

@@ -12,7 +12,9 @@ _HUNK = re.compile(
 _DATED_LINE = re.compile(r"[-*] \[\d{4}-\d\d-\d\d\] [^\[]")
 _TARGET = re.compile(r"\]\(([^)\s]+)\)")
 # Approvals and counters change with every sighting, and are not what either side wrote.
-_BOOKKEEPING = re.compile(r'\s*(?:verified:|- \{?by:|at:|digest:|<!-- teamlore:|"(?:frequency|lastSeen)":|[\[\]{},]*$)')
+_BOOKKEEPING = re.compile(
+    r'\s*(?:verified:|- \{?by:|at:|digest:|<!-- teamlore:|"(?:frequency|lastSeen)":|[\[\]{},]*$)'
+)
 
 
 def has_markers(text: str) -> bool:
@@ -21,13 +23,19 @@ def has_markers(text: str) -> bool:
 
 def side(text: str, which: str) -> str:
     """`ours` or `theirs`. Each gets all lines of a changelog, and all observations if nothing else is in conflict."""
-    every = (line for hunk in _HUNK.finditer(text) for line in lines.split(hunk["ours"] + hunk["theirs"]))
+    every = (
+        line for hunk in _HUNK.finditer(text) for line in lines.split(hunk["ours"] + hunk["theirs"])
+    )
     is_observations = all(map(prose.OBSERVATION.match, every))
 
     def chosen(hunk: re.Match[str]) -> str:
         both = lines.split(hunk["ours"] + hunk["theirs"])
         if is_observations or all(map(_DATED_LINE.match, both)):
-            return "".join(sorted(dict.fromkeys(both), key=lambda line: line.lstrip("-* ")[:12] * is_observations))
+            return "".join(
+                sorted(
+                    dict.fromkeys(both), key=lambda line: line.lstrip("-* ")[:12] * is_observations
+                )
+            )
         return hunk[which]
 
     return _HUNK.sub(chosen, text)
@@ -35,7 +43,9 @@ def side(text: str, which: str) -> str:
 
 def content(text: str) -> set[str]:
     """Its lines that somebody wrote."""
-    return {line.strip().removesuffix(",") for line in text.split("\n") if not _BOOKKEEPING.match(line)}
+    return {
+        line.strip().removesuffix(",") for line in text.split("\n") if not _BOOKKEEPING.match(line)
+    }
 
 
 def only_adds(text: str, base: str) -> bool:
@@ -47,9 +57,13 @@ def only_adds(text: str, base: str) -> bool:
 
 def with_all_rows(text: str, base: str) -> str | None:
     """An index with both sides' rows. None where they disagree about one record, or about anything but rows."""
-    hunks = [(lines.split(hunk["ours"]), lines.split(hunk["theirs"])) for hunk in _HUNK.finditer(text)]
+    hunks = [
+        (lines.split(hunk["ours"]), lines.split(hunk["theirs"])) for hunk in _HUNK.finditer(text)
+    ]
     for ours, theirs in hunks:
-        mine, other = ({*_TARGET.findall("".join({*a} - {*b}))} for a, b in ((ours, theirs), (theirs, ours)))
+        mine, other = (
+            {*_TARGET.findall("".join({*a} - {*b}))} for a, b in ((ours, theirs), (theirs, ours))
+        )
         if mine & other:
             return None
     every = [line for hunk in hunks for one in hunk for line in one]
@@ -68,7 +82,9 @@ def without_rival_rows(base: str, ours: str, theirs: str) -> str:
     listed = [set(_TARGET.findall(line)) for line in added if _TARGET.search(line)]
     rows = lines.split(theirs)
     return "".join(
-        row for row in rows if row in before or not _is_a_row(row) or set(_TARGET.findall(row)) not in listed
+        row
+        for row in rows
+        if row in before or not _is_a_row(row) or set(_TARGET.findall(row)) not in listed
     )
 
 
@@ -79,4 +95,6 @@ def _is_a_row(line: str) -> bool:
 def _in_order(rows: list[str]) -> str:
     """Dated rows stand newest first."""
     is_dated = all(re.match(r"\| *\d{4}-\d\d-\d\d", row) for row in rows)
-    return "".join(sorted(dict.fromkeys(rows), key=lambda row: row.strip("| ")[:10] * is_dated, reverse=True))
+    return "".join(
+        sorted(dict.fromkeys(rows), key=lambda row: row.strip("| ")[:10] * is_dated, reverse=True)
+    )

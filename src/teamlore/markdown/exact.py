@@ -61,7 +61,12 @@ def statements(text: str) -> list[str]:
         elif line and not _BARE_LINK.fullmatch(outside.rstrip()):
             paragraphs.append(line)
         is_open = bool(outside.strip()) and not line.startswith(("#", "|"))
-    return [sentence for paragraph in paragraphs for sentence in _SENTENCE_END.split(paragraph) if sentence]
+    return [
+        sentence
+        for paragraph in paragraphs
+        for sentence in _SENTENCE_END.split(paragraph)
+        if sentence
+    ]
 
 
 def lacking(text: str, other: str) -> list[str]:

@@ -40,14 +40,24 @@ def as_texts(key: str, value: Value) -> tuple[str, ...]:
 def _items(text: str) -> list[str]:
     # Commas in braces are hidden first. Looking ahead from each comma would take quadratic time.
     pieces = (piece.rpartition("}") for piece in text.split("{"))
-    hidden = "{".join(re.sub("[,;，]", "_", inside) + brace + rest for inside, brace, rest in pieces)
-    cuts = [0, *(at for found in re.finditer(r"[,;，]|(?<!\s)\s++(?=#)", hidden) for at in found.span()), len(text)]
+    hidden = "{".join(
+        re.sub("[,;，]", "_", inside) + brace + rest for inside, brace, rest in pieces
+    )
+    cuts = [
+        0,
+        *(at for found in re.finditer(r"[,;，]|(?<!\s)\s++(?=#)", hidden) for at in found.span()),
+        len(text),
+    ]
     return [text[start:end] for start, end in zip(cuts[::2], cuts[1::2], strict=True)]
 
 
 def as_citation(item: Value) -> Citation:
     """From a mapping, or from text written as for `--cite`."""
-    keys = {key: as_text(value) for key, value in item.items()} if isinstance(item, dict) else {"path": as_text(item)}
+    keys = (
+        {key: as_text(value) for key, value in item.items()}
+        if isinstance(item, dict)
+        else {"path": as_text(item)}
+    )
     path = keys.get("path", "").replace("\\", "/").removeprefix("./")
     cited = Citation(path) if keys.get("fingerprint") else citation.parse(path)
     numbers = re.findall(r"\d+", written := keys.get("lines") or keys.get("line") or "")
@@ -63,7 +73,10 @@ class Fields:
         self.entries = front.entries
         self.values = front.values()
         self.doubts = [
-            (entry.line, f"Other YAML readers cut `{key}` off at `#`. Put the value in double quotes.")
+            (
+                entry.line,
+                f"Other YAML readers cut `{key}` off at `#`. Put the value in double quotes.",
+            )
             for key, entry in front.entries.items()
             if entry.hash_was_text
         ]
@@ -78,7 +91,9 @@ class Fields:
         found = []
         for item in as_list(self.values.get("cites", "")):
             cited = as_citation(item)
-            if cited.path and (not cited.lines or re.fullmatch(r"[1-9]\d{0,8}-[1-9]\d{0,8}", cited.lines)):
+            if cited.path and (
+                not cited.lines or re.fullmatch(r"[1-9]\d{0,8}-[1-9]\d{0,8}", cited.lines)
+            ):
                 found.append(cited)
             else:
                 message = "A citation is ignored. It needs a `path`, and any `lines` as FIRST-LAST."
@@ -102,7 +117,11 @@ class Fields:
         try:
             return dates.parse(as_text(value))
         except dates.UnclearDate as error:
-            self.doubts.append((self.entries[key].line, f"{error}, so `{key}` is ignored. Write YYYY-MM-DD."))
+            self.doubts.append(
+                (self.entries[key].line, f"{error}, so `{key}` is ignored. Write YYYY-MM-DD.")
+            )
             return None
         except ValueError as error:
-            raise Unreadable(self.entries[key].line, f"{error}.", "Write a real day as YYYY-MM-DD.") from None
+            raise Unreadable(
+                self.entries[key].line, f"{error}.", "Write a real day as YYYY-MM-DD."
+            ) from None

@@ -19,7 +19,9 @@ Value: TypeAlias = "str | list[Value] | dict[str, Value]"
 _LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 _OPENING = re.compile(r"(?:\s*<!--.*-->(?=[^\S\n]*\n))*\s*?^---+[ \t]*\n", re.M)
 _CLOSING = re.compile(r"^(?:---+|\.\.\.)[ \t]*(?:\n|\Z)", re.M)
-_STARTS_WITH_KEY = re.compile(r"(?:[ \t]*(?:#.*)?\n)*+[ \t]*[\"'{]{0,2}\w[\w-]*(?: \w+)?[\"']? ?[:：]")
+_STARTS_WITH_KEY = re.compile(
+    r"(?:[ \t]*(?:#.*)?\n)*+[ \t]*[\"'{]{0,2}\w[\w-]*(?: \w+)?[\"']? ?[:：]"
+)
 _NOT_YAML = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]")
 _PROSE_KEYS = ("title", "description", "applies_when")
 _QUOTE_HINT = 'Put the value in double quotes if it has `: ` or starts with a sign, as in title: "Fix: cache".'
@@ -57,7 +59,9 @@ class FrontMatter:
 
 def of_values(values: Mapping[str, Value], line: int, body_start: int = 0) -> FrontMatter:
     """Keys that a layout keeps in some other form."""
-    entries = {key: Entry(Node(key, 0, 0), Node(value, 0, 0), line) for key, value in values.items()}
+    entries = {
+        key: Entry(Node(key, 0, 0), Node(value, 0, 0), line) for key, value in values.items()
+    }
     return FrontMatter(entries, None, body_start)
 
 
@@ -70,21 +74,29 @@ def parse(text: str) -> FrontMatter:
     opening = _OPENING.match(text)
     if not opening:
         if re.match(r"\+\+\+[ \t]*\n\s*\w+ *=", text):
-            raise Unreadable(1, "The front matter is TOML.", "Write it as YAML between two `---` lines.")
+            raise Unreadable(
+                1, "The front matter is TOML.", "Write it as YAML between two `---` lines."
+            )
         return FrontMatter()
     closing = _CLOSING.search(text, opening.end())
     block = text[opening.end() : closing.start() if closing else None]
-    if not _STARTS_WITH_KEY.match(block) and (not closing or re.search(r"(?m)^[ \t]*[^#\s]", block)):
+    if not _STARTS_WITH_KEY.match(block) and (
+        not closing or re.search(r"(?m)^[ \t]*[^#\s]", block)
+    ):
         return FrontMatter()  # A horizontal rule, not a fence.
     first_line = text.count("\n", 0, opening.end()) + 1
     if not closing:
-        raise Unreadable(first_line - 1, "The front matter is never closed.", "End it with a `---` line.")
+        raise Unreadable(
+            first_line - 1, "The front matter is never closed.", "End it with a `---` line."
+        )
     entries = _Reader(text, block, opening.end(), first_line).entries()
     return FrontMatter(entries, closing.start(), closing.end())
 
 
 def _too_deep(line: int) -> Unreadable:
-    return Unreadable(line, f"The front matter is nested more than {limits.NESTING} deep.", "Flatten it.")
+    return Unreadable(
+        line, f"The front matter is nested more than {limits.NESTING} deep.", "Flatten it."
+    )
 
 
 class _Reader:
@@ -107,14 +119,18 @@ class _Reader:
                     entries = self._mapping(1)[0]
                 elif isinstance(event, yaml.NodeEvent):
                     hint = "Put a space after each colon, as in `title: Use uv`."
-                    raise Unreadable(self._line(event), "The front matter has no `key: value` lines.", hint)
+                    raise Unreadable(
+                        self._line(event), "The front matter has no `key: value` lines.", hint
+                    )
         except yaml.MarkedYAMLError as error:
             # A quote or bracket left open is only noticed later; the place to mend is where it opened.
             opened = re.search("flow|quoted|simple key", error.context or "")
             mark = (error.context_mark if opened else None) or error.problem_mark
             line = mark.line if mark else 0
             if "nesting depth" in (error.problem or ""):
-                raise _too_deep(self.first_line + line) from None  # libyaml looks ahead, and has a limit of its own.
+                raise _too_deep(
+                    self.first_line + line
+                ) from None  # libyaml looks ahead, and has a limit of its own.
             hint = "Indent with spaces." if "\t" in self.block.split("\n")[line] else _QUOTE_HINT
             message = f"The front matter is not valid YAML: {error.problem}."
             raise Unreadable(self.first_line + line, message, hint) from None
@@ -125,11 +141,17 @@ class _Reader:
         written = self.text[node.start : node.end]
         if written != node.value:
             return entry
-        if key in _PROSE_KEYS and (rest := re.compile(r" *#(?:[^\s#]| \d).*").match(self.text, node.end)):
+        if key in _PROSE_KEYS and (
+            rest := re.compile(r" *#(?:[^\s#]| \d).*").match(self.text, node.end)
+        ):
             # YAML would cut `issue #12 again` down to `issue`.
             whole = Node((written + rest[0]).strip(), node.start, rest.end())
             return Entry(entry.key, whole, entry.line, hash_was_text=True)
-        if key == "tags" and not written and (rest := re.compile(r" +(#[^\s#].*)").match(self.text, node.end)):
+        if (
+            key == "tags"
+            and not written
+            and (rest := re.compile(r" +(#[^\s#].*)").match(self.text, node.end))
+        ):
             return Entry(entry.key, Node(rest[1], *rest.span(1)), entry.line, hash_was_text=True)
         if key != "title" and written.lower() in ("~", "null"):
             return Entry(entry.key, Node("", node.start, node.end), entry.line)
@@ -138,7 +160,9 @@ class _Reader:
     def _node(self, event: Any, depth: int) -> Node:
         start = self._offset(event.start_mark)
         if isinstance(event, yaml.AliasEvent):
-            raise Unreadable(self._line(event), "YAML aliases (`*name`) are not expanded.", _QUOTE_HINT)
+            raise Unreadable(
+                self._line(event), "YAML aliases (`*name`) are not expanded.", _QUOTE_HINT
+            )
         if isinstance(event, yaml.ScalarEvent):
             written = self.text[start : self._offset(event.end_mark)]
             return Node(event.value, start, start + len(written.rstrip("\n ")))

@@ -32,7 +32,9 @@ def saved_like(old: bytes | None, text: str) -> bytes:
         saved[first:last] = [line.replace("\n", usual) for line in new]
     joined = "".join(saved)
     # A lone CR that comes to stand before an LF would swallow a line.
-    return mark + (joined if with_lf(joined) == text else text.replace("\n", usual)).encode(encoding)
+    return mark + (joined if with_lf(joined) == text else text.replace("\n", usual)).encode(
+        encoding
+    )
 
 
 def merged(base: str, ours: str, theirs: str, *, both_add: bool = False) -> str | None:
@@ -44,7 +46,9 @@ def merged(base: str, ours: str, theirs: str, *, both_add: bool = False) -> str 
     lines = split(base)
     hunks = sorted({*_hunks(lines, split(ours)), *_hunks(lines, split(theirs))})
     for (first, last, _), (next_first, next_last, _) in itertools.pairwise(hunks):
-        if next_first < last or ((first, last) == (next_first, next_last) and not (both_add and first == last)):
+        if next_first < last or (
+            (first, last) == (next_first, next_last) and not (both_add and first == last)
+        ):
             return None
     for first, last, new in reversed(hunks):
         lines[first:last] = new
@@ -69,7 +73,11 @@ def unified(old: str, new: str, context: int = 3) -> str:
 
 
 def _hunks(old: list[str], new: list[str]) -> list[_Hunk]:
-    return [(a, b, tuple(new[c:d])) for action, a, b, c, d in _Matcher(old, new).get_opcodes() if action != "equal"]
+    return [
+        (a, b, tuple(new[c:d]))
+        for action, a, b, c, d in _Matcher(old, new).get_opcodes()
+        if action != "equal"
+    ]
 
 
 class _Matcher(difflib.SequenceMatcher[str]):
@@ -84,9 +92,18 @@ class _Matcher(difflib.SequenceMatcher[str]):
         blocks: list[difflib.Match] = []
         a = b = 0
         for next_a, next_b in (*_anchors(old, new), (len(old), len(new))):
-            between = difflib.SequenceMatcher(None, old[a:next_a], new[b:next_b]).get_matching_blocks()[:-1]
-            for x, y, size in (*((a + x, b + y, size) for x, y, size in between), (next_a, next_b, next_a < len(old))):
-                if size and blocks and (blocks[-1].a + blocks[-1].size, blocks[-1].b + blocks[-1].size) == (x, y):
+            between = difflib.SequenceMatcher(
+                None, old[a:next_a], new[b:next_b]
+            ).get_matching_blocks()[:-1]
+            for x, y, size in (
+                *((a + x, b + y, size) for x, y, size in between),
+                (next_a, next_b, next_a < len(old)),
+            ):
+                if (
+                    size
+                    and blocks
+                    and (blocks[-1].a + blocks[-1].size, blocks[-1].b + blocks[-1].size) == (x, y)
+                ):
                     blocks[-1] = blocks[-1]._replace(size=blocks[-1].size + size)
                 else:
                     blocks.append(difflib.Match(x, y, int(size)))
@@ -98,7 +115,9 @@ def _anchors(old: list[str], new: list[str]) -> list[tuple[int, int]]:
     """Such lines, where they also keep their order against all the others."""
     counts = Counter(old), Counter(new)
     places = {line: number for number, line in enumerate(new)}
-    pairs = [(a, places[line]) for a, line in enumerate(old) if counts[0][line] == counts[1][line] == 1]
+    pairs = [
+        (a, places[line]) for a, line in enumerate(old) if counts[0][line] == counts[1][line] == 1
+    ]
     highest = itertools.accumulate((b for _, b in pairs), max)
     lowest = reversed(list(itertools.accumulate((b for _, b in reversed(pairs)), min)))
     return [pair for pair, high, low in zip(pairs, highest, lowest, strict=True) if high == low]

@@ -19,14 +19,18 @@ def merged(base: str, ours: str, theirs: str) -> str | None:
 def _by_keys(*texts: str) -> str | None:
     fronts = [frontmatter.parse(text) for text in texts]
     changed = keys(*(front.values() for front in fronts))
-    bodies = [text[front.body_start :].strip("\n") for text, front in zip(texts, fronts, strict=True)]
+    bodies = [
+        text[front.body_start :].strip("\n") for text, front in zip(texts, fronts, strict=True)
+    ]
     if changed is None or (whole := body(*bodies)) is None:
         return None
     text = splice.with_values(texts[2], changed)
     return text if whole == bodies[2] else splice.with_body(text, whole)
 
 
-def keys(base: dict[str, Value], ours: dict[str, Value], theirs: dict[str, Value]) -> Changes | None:
+def keys(
+    base: dict[str, Value], ours: dict[str, Value], theirs: dict[str, Value]
+) -> Changes | None:
     """What to set in theirs."""
     changed: Changes = {}
     for key in (*ours, *base):
@@ -36,7 +40,10 @@ def keys(base: dict[str, Value], ours: dict[str, Value], theirs: dict[str, Value
         if other == old:
             changed[key] = mine
         elif key in (*LIST_KEYS, "cites", "sources"):
-            was, wanted, now = (list(as_texts(key, v)) if key in LIST_KEYS else as_list(v) for v in (old, mine, other))
+            was, wanted, now = (
+                list(as_texts(key, v)) if key in LIST_KEYS else as_list(v)
+                for v in (old, mine, other)
+            )
             added = [item for item in wanted if item not in was and item not in now]
             changed[key] = [*(item for item in now if item in wanted or item not in was), *added]
         else:
@@ -51,5 +58,9 @@ def body(base: str, ours: str, theirs: str) -> str | None:
         observations.insert(0, last)
     text = lines.merged(*(one and one + "\n" for one in (base, ours, theirs)))
     for observation in observations:
-        text = text if text is None or observation in text else prose.with_observation(text, observation)
+        text = (
+            text
+            if text is None or observation in text
+            else prose.with_observation(text, observation)
+        )
     return None if text is None else text.strip("\n")

@@ -15,9 +15,13 @@ OBSERVATION = re.compile(r"^(?:[-*] )?\[\d{4}-\d\d-\d\d\] \[[^\]\n]+\]: .*", re.
 _FENCE = re.compile(r"^[ \t>]*(?:[-*+] +|\d+\. +)?(`{3,}(?=[^`\n]*$)|~{3,})(.*)$", re.M)
 _CODE_SPAN = re.compile(r"(`{1,10}+)[^`\n]++\1")
 _HEADING = re.compile(r"^ {0,3}(#{1,6})[ \t]+(\S.*)|^(\w.*)\n={3,}[ \t]*$", re.M)
-_LABELLED = re.compile(r"[-*> ]*(?:\*\*[^*\n]{1,30}(?:\*\*:|:\*\*)|[A-Z][\w ]{1,15}:(?= \S{1,30}$))")
+_LABELLED = re.compile(
+    r"[-*> ]*(?:\*\*[^*\n]{1,30}(?:\*\*:|:\*\*)|[A-Z][\w ]{1,15}:(?= \S{1,30}$))"
+)
 _STATEMENT = re.compile(r"(?im)^[-*> ]*\*\*(?:statement|summary)(?:\*\*:|:\*\*) *(\S.*(?:\n\w.*)*)")
-_DATE = re.compile(r"(?im)^[-*_> ]*(?:date|created|last updated|updated)[*_]*:[*_ ]*(\d{4}-\d\d-\d\d|.{6,30}$)")
+_DATE = re.compile(
+    r"(?im)^[-*_> ]*(?:date|created|last updated|updated)[*_]*:[*_ ]*(\d{4}-\d\d-\d\d|.{6,30}$)"
+)
 _DESTINATION = r"(?:<([^>#\n]{1,500}\.md)[>#]|([^\s()#<]{1,500}\.md)(?=[\s)#]|$))"
 _PATH_LINKS = (re.compile(r"\]\(" + _DESTINATION, re.M), re.compile(r"\]: +" + _DESTINATION, re.M))
 _WIKI_LINK = re.compile(r"\[\[([^\s\[\]|#][^\[\]|#\n]{0,300})(?:[|#][^\]\n]{0,300})?\]\]")
@@ -55,7 +59,12 @@ def refuse_conflict_markers(text: str) -> None:
     if "<<<<<<<" in text and (found := re.search(r"(?m)^<{7}(?: .*)?$", outside_fences(text))):
         line = text.count("\n", 0, found.start()) + 1
         hint = Message("Finish the merge: keep one side and remove the marker lines.")
-        raise Unreadable(line, Message("The file has unresolved merge conflict markers."), hint, "conflict-markers")
+        raise Unreadable(
+            line,
+            Message("The file has unresolved merge conflict markers."),
+            hint,
+            "conflict-markers",
+        )
 
 
 def title_heading(prose: str) -> re.Match[str] | None:
@@ -79,7 +88,11 @@ def lead(prose: str) -> str:
     start = re.sub(r"(?s)<!--.*?-->", "", OBSERVATION.sub("", _HEADING.sub("", start)))
     for paragraph in re.split(r"\n\s*\n", start):
         first = paragraph.strip().partition("\n")[0]
-        if re.search(r"\w", first) and not first.startswith(("|", "![")) and not _LABELLED.match(first):
+        if (
+            re.search(r"\w", first)
+            and not first.startswith(("|", "!["))
+            and not _LABELLED.match(first)
+        ):
             return _shortened(re.sub(r"(?m)^[ \t]*(?:>|[-*+] )", "", paragraph))
     return ""
 
@@ -117,12 +130,17 @@ def _whole_observations(text: str) -> list[re.Match[str]]:
 
 def observed_days(prose: str) -> list[str]:
     """The day of each observation line."""
-    return re.findall(r"(?m)^ *(?:[-*] )?\[(\d{4}-\d\d-\d\d)\] \[[^\]\n]+\]: ", prose) if "] [" in prose else []
+    return (
+        re.findall(r"(?m)^ *(?:[-*] )?\[(\d{4}-\d\d-\d\d)\] \[[^\]\n]+\]: ", prose)
+        if "] [" in prose
+        else []
+    )
 
 
 def sightings(text: str) -> list[Sighting]:
     found = re.findall(
-        r"(?m)^ *(?:[-*] )?\[(\d{4}-\d\d-\d\d)\] \[([^\]\n]+)\]: (.*(?:\n +[^\s*-].*)*)", outside_fences(text)
+        r"(?m)^ *(?:[-*] )?\[(\d{4}-\d\d-\d\d)\] \[([^\]\n]+)\]: (.*(?:\n +[^\s*-].*)*)",
+        outside_fences(text),
     )
     return [Sighting(day, source, " ".join(words.split())) for day, source, words in found]
 
@@ -181,7 +199,9 @@ def _links(prose: str) -> Iterator[tuple[int, int, str, bool]]:
     found = [(*link.span(1), link[1].strip(), False) for link in _WIKI_LINK.finditer(prose)]
     for link in (link for pattern in _PATH_LINKS for link in pattern.finditer(prose)):
         group = 1 if link[1] else 2
-        is_observation = link[0][1] == ":" and OBSERVATION.match(prose, prose.rfind("\n", 0, link.start()) + 1)
+        is_observation = link[0][1] == ":" and OBSERVATION.match(
+            prose, prose.rfind("\n", 0, link.start()) + 1
+        )
         if not is_observation and not re.match(r"\w+:|//", link[group]):
             found.append((*link.span(group), unquote(link[group]), True))
     return iter(sorted(found))

@@ -10,7 +10,7 @@ from teamlore.markdown.frontmatter import FrontMatter
 from teamlore.model import dates, limits
 from teamlore.model.finding import Finding
 from teamlore.model.names import singular, text_key
-from teamlore.model.record import OUTCOMES, RELATIONS, SEVERITIES, Link, Record, Sheet
+from teamlore.model.record import OUTCOMES, RELATIONS, SEVERITIES, Link, RecordText, StoredRecord
 from teamlore.model.shelf import Shelf
 
 _FINISHED = ("done", "closed", "completed", "resolved", "fixed")
@@ -23,31 +23,33 @@ _DAY = r"\d{4}-\d\d-\d\d"
 _NAMED_DAY = rf"{_DAY}|\b\d\d? [A-Z][a-z]{{2,8}},? \d{{4}}|\b[A-Z][a-z]{{2,8}} \d\d?,? \d{{4}}"
 
 
-def read_record(shelf: Shelf, sheet: Sheet, default_type: str) -> tuple[Record, list[Finding]]:
+def read_record(
+    shelf: Shelf, raw: RecordText, default_type: str
+) -> tuple[StoredRecord, list[Finding]]:
     """For Markdown with or without front matter. Raises `Unreadable`."""
-    prose.refuse_conflict_markers(sheet.text)
-    front = frontmatter.parse(sheet.text)
-    return record_of(shelf, sheet, front, sheet.text[front.body_start :], default_type)
+    prose.refuse_conflict_markers(raw.text)
+    front = frontmatter.parse(raw.text)
+    return record_of(shelf, raw, front, raw.text[front.body_start :], default_type)
 
 
 def record_of(
     shelf: Shelf,
-    sheet: Sheet,
+    raw: RecordText,
     front: FrontMatter,
     body: str,
     default_type: str,
     written: str | None = None,
     around: str = "",
-) -> tuple[Record, list[Finding]]:
+) -> tuple[StoredRecord, list[Finding]]:
     """The record, and a warning for each value that was set aside.
 
     Links and paths are looked for in `written`, if that is more than the body. It starts at `front.body_start`.
     An approval covers the words `around` the body too.
     """
-    fields, path = Fields(front), sheet.path
+    fields, path = Fields(front), raw.path
     whole = body if written is None else written
     outside = prose.outside_fences(whole)
-    stem = sheet.name.rpartition("/")[2]
+    stem = raw.name.rpartition("/")[2]
     title = fields.text("title")
     if not title:
         heading = prose.title_heading(outside)
@@ -64,20 +66,21 @@ def record_of(
         for source in as_list(fields.values.get("sources", ""))
     ]
     cites = fields.citations()
-    first_line = sheet.text.count("\n", 0, front.body_start) + sheet.line
+    first_line = raw.text.count("\n", 0, front.body_start) + raw.line
     named = mentions.paths(whole, first_line, posixpath.dirname(path))
     for key in filter(fields.text, ("title", "description", "applies_when")):
         named = mentions.paths(fields.text(key), fields.entries[key].line) | named
     date = _date(fields, f"{stem} {title}", outside)
     review = approval.review(approval.Content(fields.values, body, around))
     days = prose.observed_days(outside)
-    record = Record(
-        id=shelf.id_of(sheet.name),
+    record = StoredRecord(
+        id=shelf.id_of(raw.name),
         shelf=shelf.name,
         path=path,
         type=singular(fields.text("type")) or default_type,
         title=title,
-        description=fields.text("description") or prose.lead(outside if whole == body else prose.outside_fences(body)),
+        description=fields.text("description")
+        or prose.lead(outside if whole == body else prose.outside_fences(body)),
         body=body.rstrip().lstrip("\n"),
         date=date,
         tags=fields.texts("tags"),
@@ -100,9 +103,11 @@ def record_of(
         occasions=len({*days, date or ""}),
         approved_on=approval.latest(fields.values) if review == "approved" else None,
         last_seen=max([*days, date or ""]) or None,
-        sheet=sheet,
+        raw=raw,
     )
-    return record, [Finding("unclear-value", "warning", record.id, path, *doubt) for doubt in fields.doubts]
+    return record, [
+        Finding("unclear-value", "warning", record.id, path, *doubt) for doubt in fields.doubts
+    ]
 
 
 def _is_on(shelf: Shelf, path: str) -> bool:

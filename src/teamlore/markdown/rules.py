@@ -4,7 +4,13 @@ import re
 
 from teamlore.markdown import labels, prose
 
-INSTRUCTION_FILES = ("AGENTS.md", "CLAUDE.md", ".claude/CLAUDE.md", "GEMINI.md", ".github/copilot-instructions.md")
+INSTRUCTION_FILES = (
+    "AGENTS.md",
+    "CLAUDE.md",
+    ".claude/CLAUDE.md",
+    "GEMINI.md",
+    ".github/copilot-instructions.md",
+)
 _OPENING, _CLOSING = "<!-- teamlore:rules -->", "<!-- /teamlore:rules -->"
 _HEADING = "## Rules from team memory"
 _RULE = re.compile(r"(?m)^- (?>.*<!-- )(.+?) -->[ \t]*$\n?")
@@ -32,7 +38,11 @@ def with_rule(text: str, record: str, new: str | None) -> str:
     """None removes the rule, and the block if nothing else is in it."""
     span, old = _block(text), found(text).get(record)
     if not span:
-        return labels.joined(text, f"{_OPENING}\n{_HEADING}\n\n{new}\n{_CLOSING}") + "\n" if new else text
+        return (
+            labels.joined(text, f"{_OPENING}\n{_HEADING}\n\n{new}\n{_CLOSING}") + "\n"
+            if new
+            else text
+        )
     start, end = old.span() if old else (span[1], span[1])
     text = text[:start] + (f"{new}\n" if new else "") + text[end:]
     start, end = _block(text) or span
@@ -44,7 +54,10 @@ def with_rule(text: str, record: str, new: str | None) -> str:
 
 def replayed(old: str, new: str, now: str) -> str:
     """What a change did to the rules, done to the file as it is now."""
-    before, after = ({record: rule[0].rstrip("\n") for record, rule in found(text).items()} for text in (old, new))
+    before, after = (
+        {record: rule[0].rstrip("\n") for record, rule in found(text).items()}
+        for text in (old, new)
+    )
     for record in before | after:
         if before.get(record) != after.get(record):
             now = with_rule(now, record, after.get(record))

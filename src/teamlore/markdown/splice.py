@@ -13,7 +13,18 @@ from teamlore.model.errors import TeamloreError, Unreadable
 
 # Where a new key goes, so that records read alike and unrelated edits seldom meet on one line.
 KEYS = (
-    *("type", "title", "description", "date", "tags", "severity", "status", "stale_after", "applies_when", "outcome"),
+    *(
+        "type",
+        "title",
+        "description",
+        "date",
+        "tags",
+        "severity",
+        "status",
+        "stale_after",
+        "applies_when",
+        "outcome",
+    ),
     *("generated", "verified", "sources", "cites", "paths", "errors"),
     *("supersedes", "depends_on", "related_to", "contradicts"),
 )
@@ -28,10 +39,14 @@ def with_values(text: str, values: Mapping[str, "Value | None"]) -> str:
         if (before.get(key) or None) == (value or None):
             continue
         if front.closing is None:
-            text = "---\n---\n" + ("\n" if text.strip() and not text.startswith("\n") else "") + text
+            text = (
+                "---\n---\n" + ("\n" if text.strip() and not text.startswith("\n") else "") + text
+            )
             front = frontmatter.parse(text)
         text = _with_value(text, front, key, value or None)
-        _verify(text, key, {name: kept for name, kept in (before | {key: value or ""}).items() if kept})
+        _verify(
+            text, key, {name: kept for name, kept in (before | {key: value or ""}).items() if kept}
+        )
     return text
 
 
@@ -50,7 +65,9 @@ def _verify(text: str, key: str, expected: dict[str, Value]) -> None:
         found = None
     if found != expected:
         message = f"`{key}` cannot be changed without disturbing the rest of this front matter."
-        raise TeamloreError("unusual-front-matter", message, "Write it as one `key: value` to a line.")
+        raise TeamloreError(
+            "unusual-front-matter", message, "Write it as one `key: value` to a line."
+        )
 
 
 def _with_value(text: str, front: FrontMatter, key: str, value: "Value | None") -> str:
@@ -81,13 +98,19 @@ def _with_items(text: str, entry: Entry, values: list[Value]) -> str:
     items = entry.node.items
     dash = re.match(r" *", text[_line_start(text, entry.node.start) :])
     indent = dash[0] if dash else ""
-    matcher = difflib.SequenceMatcher(None, [repr(item.value) for item in items], list(map(repr, values)), False)
+    matcher = difflib.SequenceMatcher(
+        None, [repr(item.value) for item in items], list(map(repr, values)), False
+    )
     for action, first, last, new_first, new_last in reversed(matcher.get_opcodes()):
         if action == "equal":
             continue
         old, new = items[first:last], values[new_first:new_last]
         at = _line_end(text, items[last - 1].end) if last else _line_start(text, items[0].start)
-        text = text[:at] + "".join(f"{indent}- {_flow(value)}\n" for value in new[len(old) :]) + text[at:]
+        text = (
+            text[:at]
+            + "".join(f"{indent}- {_flow(value)}\n" for value in new[len(old) :])
+            + text[at:]
+        )
         for number, item in reversed(list(enumerate(old))):
             if number < len(new):
                 text = text[: item.start] + _flow(new[number]) + text[item.end :]
@@ -115,7 +138,11 @@ def _flow(value: Value, key: str = "") -> str:
     if isinstance(value, list):
         return "[" + ", ".join(map(_flow, value)) + "]"
     if isinstance(value, dict):
-        return "{" + ", ".join(f"{_flow(name)}: {_flow(item, name)}" for name, item in value.items()) + "}"
+        return (
+            "{"
+            + ", ".join(f"{_flow(name)}: {_flow(item, name)}" for name, item in value.items())
+            + "}"
+        )
     is_timestamp = key == "at" and re.fullmatch(r"\d{4}-\d\d-\d\dT\d\d:\d\d:\d\dZ", value)
     return value if is_timestamp else _scalar(value, in_flow=True)
 
@@ -124,7 +151,9 @@ def _scalar(text: str, in_flow: bool) -> str:
     """Plain only where every YAML reader would give back the same text."""
     shape = r"[^\W\d][\w./@+-]*" if in_flow else r"[^\W\d][^:#]*(?<! )"
     resolvers = yaml.SafeLoader.yaml_implicit_resolvers.get(text[:1], ())
-    changes_type = text.lower() in ("y", "n", "null") or any(rule.match(text) for _, rule in resolvers)
+    changes_type = text.lower() in ("y", "n", "null") or any(
+        rule.match(text) for _, rule in resolvers
+    )
     if text.isprintable() and re.fullmatch(shape, text) and not changes_type:
         return text
     quoted = json.dumps(text, ensure_ascii=False)

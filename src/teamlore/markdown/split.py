@@ -18,8 +18,14 @@ def parts(body: str) -> list[str]:
     found = [part.strip("\n") for section in sections for part in _balanced(section)]
     # A reference or a footnote works only in the file that defines it.
     defined = dict(re.findall(r"(?m)^(?=(\[[^\]\n]+\]): )(.*)", outside))
-    needed = ([line for label, line in defined.items() if label in part and line not in part] for part in found)
-    return ["\n\n".join(filter(None, (part, "\n".join(lines)))) for part, lines in zip(found, needed, strict=True)]
+    needed = (
+        [line for label, line in defined.items() if label in part and line not in part]
+        for part in found
+    )
+    return [
+        "\n\n".join(filter(None, (part, "\n".join(lines))))
+        for part, lines in zip(found, needed, strict=True)
+    ]
 
 
 def _cut(text: str, starts: list[int]) -> list[str]:
@@ -35,7 +41,10 @@ def _balanced(text: str) -> list[str]:
         piece
         for section in sections
         for piece in (
-            _cut(section, [f.start() for f in re.finditer(r"(?m)^### ", prose.outside_fences(section))])
+            _cut(
+                section,
+                [f.start() for f in re.finditer(r"(?m)^### ", prose.outside_fences(section))],
+            )
             if len(section) > _CHARACTERS
             else [section]
         )
@@ -44,7 +53,9 @@ def _balanced(text: str) -> list[str]:
     for piece in finer:
         size = sum(map(len, groups[-1]))
         is_full = (
-            size + len(piece) / 2 > len(text) / count or size + len(piece) > _CHARACTERS or len(groups[-1]) >= _SECTIONS
+            size + len(piece) / 2 > len(text) / count
+            or size + len(piece) > _CHARACTERS
+            or len(groups[-1]) >= _SECTIONS
         )
         groups += [[]] if groups[-1] and is_full and count > 1 else []
         groups[-1].append(piece)

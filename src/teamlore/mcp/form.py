@@ -20,12 +20,17 @@ _LINES = 3
 _COLUMNS = 74
 _BETWEEN_KEYS = " · "
 # teamlore's own bookkeeping, which says nothing to a reader.
-_BOOKKEEPING = re.compile(r'^generated: \{by: [^ ]+, at: [\dTZ:-]+\}$|, fingerprint: "1:[0-9a-f]+"(?=\}$)')
+_BOOKKEEPING = re.compile(
+    r'^generated: \{by: [^ ]+, at: [\dTZ:-]+\}$|, fingerprint: "1:[0-9a-f]+"(?=\}$)'
+)
 
 
 def message(shown: Preview, words: Catalogue) -> str | None:
     """Return all that the proposal writes and all cautions about it, or None if that does not fit."""
-    paragraphs = [*_change(shown), *(f"! {words.translated(caution)}" for caution in shown.cautions)]
+    paragraphs = [
+        *_change(shown),
+        *(f"! {words.translated(caution)}" for caution in shown.cautions),
+    ]
     lines = []
     for paragraph in paragraphs:
         lines += _wrapped(visible.one_line(paragraph))
@@ -66,6 +71,9 @@ def _changed_lines(diff: Diff, with_context: bool) -> Iterator[str]:
 
 
 def _wrapped(paragraph: str) -> list[str]:
-    is_wide = any(unicodedata.east_asian_width(character) in "WF" for character in paragraph[: _LINES * _COLUMNS])
+    is_wide = any(
+        unicodedata.east_asian_width(character) in "WF"
+        for character in paragraph[: _LINES * _COLUMNS]
+    )
     width = _COLUMNS // 2 if is_wide else _COLUMNS
     return textwrap.wrap(paragraph, width, break_on_hyphens=False)

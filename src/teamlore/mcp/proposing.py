@@ -31,8 +31,12 @@ def propose_tool(project: Project, by: str, has_forms: bool, **arguments: Any) -
 
 def concluded(project: Project, receipt: Receipt, has_forms: bool) -> Conversation:
     notes = [f"Similar: {reading.line(hit)[2:]}" for hit in receipt.similar] + receipt.warnings
-    notes += [f"It could cite: {', '.join(receipt.suggested_cites)}"] * bool(receipt.suggested_cites)
-    notes += ["The lesson is known, so this adds a dated sighting to its record."] * (receipt.state == "observed")
+    notes += [f"It could cite: {', '.join(receipt.suggested_cites)}"] * bool(
+        receipt.suggested_cites
+    )
+    notes += ["The lesson is known, so this adds a dated sighting to its record."] * (
+        receipt.state == "observed"
+    )
     location = project.at(receipt.path)
     if receipt.state == "duplicate" and not receipt.proposal:
         outcome = f"Duplicate: {location} already says this. Nothing was proposed."
@@ -53,7 +57,9 @@ def concluded(project: Project, receipt: Receipt, has_forms: bool) -> Conversati
 def _submitted(project: Project, by: str, arguments: dict[str, Any]) -> Receipt:
     changed, retired = arguments.pop("edit", None), arguments.pop("retire", None)
     if retired and (changed or arguments.keys() - {"reason", "title"}):
-        raise UsageError("`retire` takes only a `reason`.", "To replace a record, propose one with `supersedes`.")
+        raise UsageError(
+            "`retire` takes only a `reason`.", "To replace a record, propose one with `supersedes`."
+        )
     if retired:
         return retire.retire(project, retired, reason=arguments.get("reason"), by=by)
     if changed:
@@ -63,14 +69,18 @@ def _submitted(project: Project, by: str, arguments: dict[str, Any]) -> Receipt:
     return propose.propose(project, Draft(**arguments), by)
 
 
-def _ask(project: Project, proposal: Proposal, notes: list[str]) -> Generator[Form, dict[str, Any], str | None]:
+def _ask(
+    project: Project, proposal: Proposal, notes: list[str]
+) -> Generator[Form, dict[str, Any], str | None]:
     """Only `save` in the required field is a yes. Returns None where the proposal stays pending."""
     words = language.chosen(project)
     for _ in range(_ROUNDS):
         shown = preview.preview(project, proposal)
         message = None if shown.obstacle else form.message(shown, words)
         if message is None:
-            notes.append(f"The person was not asked. {shown.obstacle or 'A form cannot show all of it.'}")
+            notes.append(
+                f"The person was not asked. {shown.obstacle or 'A form cannot show all of it.'}"
+            )
             return None
         fields = reviewer_edits.one_line_fields(project, proposal)
         choices = ["save", "edit", "skip"] if fields else ["save", "skip"]
@@ -109,10 +119,16 @@ def _edited(
         fields = {"title": title, "body": body}
         try:
             if "\ufffd" in title + body:
-                raise TeamloreError("bad-encoding", "The form garbled a character.", "Write it on one line.")
-            return reviewer_edits.amend(project, proposal, drafts.checked(Draft(title=title, body=body)))
+                raise TeamloreError(
+                    "bad-encoding", "The form garbled a character.", "Write it on one line."
+                )
+            return reviewer_edits.amend(
+                project, proposal, drafts.checked(Draft(title=title, body=body))
+            )
         except TeamloreError as error:
-            message = words.gettext("Your edit was not taken.") + "\n" + words.translated(error.message)
+            message = (
+                words.gettext("Your edit was not taken.") + "\n" + words.translated(error.message)
+            )
     return None
 
 
@@ -125,12 +141,20 @@ def _decision_form(message: str, choices: list[str], words: language.Catalogue) 
     }
     if words.language:
         # The values are the protocol's. Only their labels are translated.
-        labels = {"save": words.gettext("save"), "edit": words.gettext("edit"), "skip": words.gettext("skip")}
+        labels = {
+            "save": words.gettext("save"),
+            "edit": words.gettext("edit"),
+            "skip": words.gettext("skip"),
+        }
         field["enumNames"] = [labels[choice] for choice in choices]
-    return Form(message, {"type": "object", "properties": {"decision": field}, "required": ["decision"]})
+    return Form(
+        message, {"type": "object", "properties": {"decision": field}, "required": ["decision"]}
+    )
 
 
 def _edit_form(message: str, fields: dict[str, str], words: language.Catalogue) -> Form:
     labels = {"title": words.gettext("Title"), "body": words.gettext("Text")}
-    properties = {name: {"type": "string", "title": labels[name], "default": fields[name]} for name in labels}
+    properties = {
+        name: {"type": "string", "title": labels[name], "default": fields[name]} for name in labels
+    }
     return Form(message, {"type": "object", "properties": properties, "required": ["title"]})

@@ -22,18 +22,29 @@ def _texts(description: str = "") -> dict[str, Any]:
     return text(description) | {"type": "array", "items": text()}
 
 
-def tool(name: str, description: str, required: list[str], writes: bool, /, **properties: dict[str, Any]) -> Tool:
+def tool(
+    name: str, description: str, required: list[str], writes: bool, /, **properties: dict[str, Any]
+) -> Tool:
     return Tool(
         name=name,
         description=description,
-        input_schema={"type": "object", "properties": properties, **({"required": required} if required else {})},
+        input_schema={
+            "type": "object",
+            "properties": properties,
+            **({"required": required} if required else {}),
+        },
         annotations=ToolAnnotations(
-            read_only_hint=not writes, destructive_hint=False, idempotent_hint=True, open_world_hint=False
+            read_only_hint=not writes,
+            destructive_hint=False,
+            idempotent_hint=True,
+            open_world_hint=False,
         ),
     )
 
 
-def _tool(name: str, description: str, required: list[str], /, **properties: dict[str, Any]) -> Tool:
+def _tool(
+    name: str, description: str, required: list[str], /, **properties: dict[str, Any]
+) -> Tool:
     checkout = text("Worktree folder, if not the server's")
     return tool(name, description, required, name == "propose", **properties, checkout=checkout)
 
@@ -82,19 +93,27 @@ def checked(tools: list[Tool], name: str, given: dict[str, Any]) -> dict[str, An
     """Models often give one value for a list, under the singular name, so that is taken too."""
     tool = next((tool for tool in tools if tool.name == name), None)
     if tool is None:
-        raise UsageError(f"There is no tool `{name}`.", f"Use one of: {', '.join(tool.name for tool in tools)}.")
+        raise UsageError(
+            f"There is no tool `{name}`.", f"Use one of: {', '.join(tool.name for tool in tools)}."
+        )
     properties, arguments = tool.input_schema["properties"], {}
     for key, value in given.items():
         key = key if key in properties else f"{key}s"
         if key not in properties:
-            raise UsageError(f"`{name}` does not take `{key[:-1]}`.", f"It takes: {', '.join(properties)}.")
+            raise UsageError(
+                f"`{name}` does not take `{key[:-1]}`.", f"It takes: {', '.join(properties)}."
+            )
         kind = properties[key]["type"]
         value = [value] if kind == "array" and isinstance(value, str) else value
         if value is None:
             continue
         items = value if isinstance(value, list) else ()
-        if not isinstance(value, _TYPES[kind]) or (not all(isinstance(item, str) for item in items)):
-            raise UsageError(f"`{key}` must be {'a list of strings' if kind == 'array' else f'of type {kind}'}.")
+        if not isinstance(value, _TYPES[kind]) or (
+            not all(isinstance(item, str) for item in items)
+        ):
+            raise UsageError(
+                f"`{key}` must be {'a list of strings' if kind == 'array' else f'of type {kind}'}."
+            )
         arguments[key] = value
     for key in tool.input_schema.get("required", ()):
         if key not in arguments:

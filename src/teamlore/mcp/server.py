@@ -45,9 +45,13 @@ class _Tools:
                 answer = _filled_in((parameters.input_responses or {}).get("form"))
                 return await self._converse(context, conversation, answer, notices)
             arguments = schemas.checked(self._tools, parameters.name, parameters.arguments or {})
-            project = Project(os.path.join(self._directory, arguments.pop("checkout", "")), notify=notices.append)
+            project = Project(
+                os.path.join(self._directory, arguments.pop("checkout", "")), notify=notices.append
+            )
             if parameters.name == "propose":
-                conversation = proposing.propose_tool(project, _agent(context), _has_forms(context), **arguments)
+                conversation = proposing.propose_tool(
+                    project, _agent(context), _has_forms(context), **arguments
+                )
                 return await self._converse(context, conversation, None, notices)
             if parameters.name in serena.WRITES:
                 conversation = serena.write_tool(
@@ -56,28 +60,52 @@ class _Tools:
                 return await self._converse(context, conversation, None, notices)
             if parameters.name == "activate_project":
                 self._directory = serena.activated(project, arguments["project"], self._home).root
-                return _reply(f"The active project is {self._directory}. {serena.INSTRUCTIONS}", notices)
+                return _reply(
+                    f"The active project is {self._directory}. {serena.INSTRUCTIONS}", notices
+                )
             module = serena if self._tools is serena.TOOLS else reading
-            tool = functools.partial(getattr(module, f"{parameters.name}_tool"), project, **arguments)
+            tool = functools.partial(
+                getattr(module, f"{parameters.name}_tool"), project, **arguments
+            )
             # A memory is read in order to be edited, so it comes whole.
-            longest = limits.RECORD_BYTES * 2 if parameters.name == "read_memory" else reading.LONGEST_ANSWER
-            return _reply(await anyio.to_thread.run_sync(tool, abandon_on_cancel=True), notices, longest=longest)
+            longest = (
+                limits.RECORD_BYTES * 2
+                if parameters.name == "read_memory"
+                else reading.LONGEST_ANSWER
+            )
+            return _reply(
+                await anyio.to_thread.run_sync(tool, abandon_on_cancel=True),
+                notices,
+                longest=longest,
+            )
         except TeamloreError as error:
             return _reply(visible.one_line(redacted(_in_our_words(error))), notices, is_error=True)
 
     async def _converse(
-        self, context: Context, conversation: Conversation, answer: dict[str, Any] | None, notices: list[str]
+        self,
+        context: Context,
+        conversation: Conversation,
+        answer: dict[str, Any] | None,
+        notices: list[str],
     ) -> Result:
-        while isinstance(step := await anyio.to_thread.run_sync(_advance, conversation, answer), Form):
+        while isinstance(
+            step := await anyio.to_thread.run_sync(_advance, conversation, answer), Form
+        ):
             if context.protocol_version >= _ASKS_BY_RETURNING:
                 token = secrets.token_urlsafe()
-                self._waiting = dict([*self._waiting.items(), (token, conversation)][-_MOST_WAITING:])
-                form = types.ElicitRequestFormParams(message=step.message, requested_schema=step.schema)
+                self._waiting = dict(
+                    [*self._waiting.items(), (token, conversation)][-_MOST_WAITING:]
+                )
+                form = types.ElicitRequestFormParams(
+                    message=step.message, requested_schema=step.schema
+                )
                 return types.InputRequiredResult(
                     input_requests={"form": types.ElicitRequest(params=form)}, request_state=token
                 )
             try:
-                answer = _filled_in(await context.session.elicit_form(step.message, step.schema, context.request_id))
+                answer = _filled_in(
+                    await context.session.elicit_form(step.message, step.schema, context.request_id)
+                )
             except (MCPError, ValueError):
                 answer = {}
         return _reply(step, notices)
@@ -85,7 +113,11 @@ class _Tools:
 
 def _in_our_words(error: TeamloreError) -> str:
     """A usage error names the command line's flag, which here is an argument."""
-    return re.sub(r"(?<!\S)--([a-z]+)", r"`\1`", str(error)) if isinstance(error, UsageError) else str(error)
+    return (
+        re.sub(r"(?<!\S)--([a-z]+)", r"`\1`", str(error))
+        if isinstance(error, UsageError)
+        else str(error)
+    )
 
 
 def _advance(conversation: Conversation, answer: Any) -> Form | str:
@@ -108,7 +140,11 @@ def _has_forms(context: Context) -> bool:
 
 def _agent(context: Context) -> str:
     client = context.session.client_params and context.session.client_params.client_info
-    parts = [re.sub(r"[^\w.+-]+", "-", part)[:40] for part in (client.name, client.version)] if client else []
+    parts = (
+        [re.sub(r"[^\w.+-]+", "-", part)[:40] for part in (client.name, client.version)]
+        if client
+        else []
+    )
     return "/".join(parts) or "process:mcp"
 
 
@@ -118,7 +154,9 @@ def _reply(
     """Text only: given structured content too, some hosts show the model nothing else."""
     whole = "\n".join([text, *map(visible.one_line, dict.fromkeys(notices))])
     cut = "\n[Cut here. Ask for less.]" if len(whole) > longest else ""
-    return types.CallToolResult(content=[types.TextContent(text=whole[:longest] + cut)], is_error=is_error)
+    return types.CallToolResult(
+        content=[types.TextContent(text=whole[:longest] + cut)], is_error=is_error
+    )
 
 
 def serve(directory: str, like_serena: bool) -> None:

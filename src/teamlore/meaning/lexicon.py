@@ -40,7 +40,9 @@ def words(text: str) -> list[str]:
 
 
 def plain(text: str) -> str:
-    return unicodedata.normalize("NFC", re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFD", text)))
+    return unicodedata.normalize(
+        "NFC", re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFD", text))
+    )
 
 
 def script_of(word: str) -> str:
@@ -83,7 +85,10 @@ class Lexicon:
         found, start = [], 0
         while start < len(word):
             mark = "##" if start else ""
-            options = [mark + word[start:end] for end in range(start + 1, min(len(word), start + _LONGEST_PIECE) + 1)]
+            options = [
+                mark + word[start:end]
+                for end in range(start + 1, min(len(word), start + _LONGEST_PIECE) + 1)
+            ]
             sql = f"SELECT * FROM pieces WHERE piece IN ({','.join('?' * len(options))}) ORDER BY piece DESC LIMIT 1"
             row = self._db.execute(sql, options).fetchone()
             start += len(row[0]) - len(mark) if row else 1
@@ -103,6 +108,8 @@ class Lexicon:
             spread[::4] = vector
             total += weight * int.from_bytes(spread, "little")
         offset = 128 * sum(weights)
-        sums = [value - offset for value in memoryview(total.to_bytes(len(spread), "little")).cast("I")]
+        sums = [
+            value - offset for value in memoryview(total.to_bytes(len(spread), "little")).cast("I")
+        ]
         scale = SCALE / (math.hypot(*sums) or 1)
         return tuple([128 + value * scale for value in sums])

@@ -27,7 +27,8 @@ class Embedder:
     def vectors(self, heading: str, body: str) -> bytes:
         """One after another. Empty for a text in a script that the model does not know."""
         top, rest = (
-            [w for w in lexicon.words(text) if w not in self._stop_words][:_MOST_WORDS] for text in (heading, body)
+            [w for w in lexicon.words(text) if w not in self._stop_words][:_MOST_WORDS]
+            for text in (heading, body)
         )
         if not self._model.knows_most_of(top + rest):
             return b""

@@ -41,7 +41,9 @@ def fetch(name: str) -> str:
     def get(file: str) -> str | None:
         """Some mirrors refuse a file that does not exist, so no single failure ends the search."""
         try:
-            return str(huggingface_hub.hf_hub_download(name, file)).removesuffix(file.replace("/", os.sep))
+            return str(huggingface_hub.hf_hub_download(name, file)).removesuffix(
+                file.replace("/", os.sep)
+            )
         except (OSError, ValueError, errors.HfHubHTTPError, errors.EntryNotFoundError) as error:
             failures.append(type(error).__name__)
             return None
@@ -55,7 +57,9 @@ def fetch(name: str) -> str:
         is_whole = bool(folder and get("0_StaticEmbedding/model.safetensors"))
     if not folder or not is_whole:
         hint = f"Check the name and the network, or give a folder that holds the model. {_KINDS}"
-        raise TeamloreError("no-model", f"No usable model could be fetched as {name} ({failures[0]}).", hint)
+        raise TeamloreError(
+            "no-model", f"No usable model could be fetched as {name} ({failures[0]}).", hint
+        )
     get("README.md")
     return folder
 
@@ -77,13 +81,17 @@ def licence(folder: str) -> str:
 def read(folder: str, progress: Progress) -> Tokens:
     try:
         for inner in _STATIC_FOLDERS:
-            if (table := _static_table(os.path.join(folder, inner, "model.safetensors"))) is not None:
+            if (
+                table := _static_table(os.path.join(folder, inner, "model.safetensors"))
+            ) is not None:
                 pieces = _vocabulary(_json(os.path.join(folder, inner, "tokenizer.json")))
                 return Tokens(list(pieces), table[list(pieces.values())], is_derived=False)
         if network := _onnx(folder) or _bert(folder):
             return _derived(network, _json(os.path.join(folder, "tokenizer.json")), progress)
     except (OSError, ValueError, KeyError, IndexError, TypeError) as error:
-        message = f"The model in {folder} cannot be read: {type(error).__name__}: {str(error)[:200]}."
+        message = (
+            f"The model in {folder} cannot be read: {type(error).__name__}: {str(error)[:200]}."
+        )
         raise TeamloreError("bad-model", message, _KINDS) from None
     raise TeamloreError("bad-model", f"{folder} holds no model that teamlore can use.", _KINDS)
 
@@ -112,14 +120,20 @@ def _static_table(location: str) -> Vector | None:
         return None
     # model2vec may share rows between tokens, and keep each token's weight apart.
     rows = table[tensors["mapping"]] if "mapping" in tensors else table
-    return np.asarray(rows * tensors["weights"][:, None] if "weights" in tensors else rows, np.float32)
+    return np.asarray(
+        rows * tensors["weights"][:, None] if "weights" in tensors else rows, np.float32
+    )
 
 
 def _vocabulary(tokenizer: Any) -> dict[str, int]:
     """The lower-case word pieces and their numbers. Other tokenizers mark where a word starts, not where it goes on."""
     model = tokenizer["model"]
     listed = model["vocab"]
-    numbers = listed if isinstance(listed, dict) else {token: number for number, (token, _) in enumerate(listed)}
+    numbers = (
+        listed
+        if isinstance(listed, dict)
+        else {token: number for number, (token, _) in enumerate(listed)}
+    )
     pieces: dict[str, int] = {}
     for token, number in sorted(numbers.items(), key=lambda item: item[1]):
         if model.get("type") == "WordPiece" or model.get("continuing_subword_prefix") == "##":
@@ -139,12 +153,22 @@ def _onnx(folder: str) -> Network | None:
         return None
     import onnxruntime
 
-    session = functools.cache(lambda: onnxruntime.InferenceSession(location, providers=["CPUExecutionProvider"]))
+    session = functools.cache(
+        lambda: onnxruntime.InferenceSession(location, providers=["CPUExecutionProvider"])
+    )
 
     def run(ids: NDArray[np.int64]) -> Vector:
-        inputs = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
+        inputs = {
+            "input_ids": ids,
+            "attention_mask": np.ones_like(ids),
+            "token_type_ids": np.zeros_like(ids),
+        }
         try:
-            return np.asarray(session().run(None, {one.name: inputs[one.name] for one in session().get_inputs()})[0])
+            return np.asarray(
+                session().run(None, {one.name: inputs[one.name] for one in session().get_inputs()})[
+                    0
+                ]
+            )
         except Exception as error:  # onnxruntime's errors share no narrower base.
             raise ValueError(str(error)) from error
 
@@ -153,9 +177,14 @@ def _onnx(folder: str) -> Network | None:
 
 def _bert(folder: str) -> Network | None:
     stored = _tensors(os.path.join(folder, "model.safetensors"), lambda name: True)
-    if not stored or (config := _json(os.path.join(folder, "config.json"))).get("model_type") != "bert":
+    if (
+        not stored
+        or (config := _json(os.path.join(folder, "config.json"))).get("model_type") != "bert"
+    ):
         return None
-    weights = {name.removeprefix("bert."): tensor.astype(np.float32) for name, tensor in stored.items()}
+    weights = {
+        name.removeprefix("bert."): tensor.astype(np.float32) for name, tensor in stored.items()
+    }
     return functools.partial(bert.states, config, weights)
 
 
@@ -163,10 +192,18 @@ def _derived(network: Network, tokenizer: Any, progress: Progress) -> Tokens:
     """Runs each piece through the model as a sentence of its own."""
     pieces = _vocabulary(tokenizer)
     special = {token["content"]: token["id"] for token in tokenizer["added_tokens"]}
-    opening, closing = (special["[CLS]"], special["[SEP]"]) if "[CLS]" in special else (special["<s>"], special["</s>"])
+    opening, closing = (
+        (special["[CLS]"], special["[SEP]"])
+        if "[CLS]" in special
+        else (special["<s>"], special["</s>"])
+    )
     numbers, parts = list(pieces.values()), []
     for start in range(0, len(numbers), _BATCH):
-        states = network(np.array([(opening, number, closing) for number in numbers[start : start + _BATCH]], np.int64))
+        states = network(
+            np.array(
+                [(opening, number, closing) for number in numbers[start : start + _BATCH]], np.int64
+            )
+        )
         parts.append(states.mean(axis=1) if states.ndim == 3 else states)
         progress(min(start + _BATCH, len(numbers)), len(numbers))
     return Tokens(list(pieces), np.concatenate(parts).astype(np.float32), is_derived=True)

@@ -13,7 +13,9 @@ class Citation(NamedTuple):
     fingerprint: str = ""
 
     def __str__(self) -> str:
-        return self.path + (f"#{self.symbol}" if self.symbol else f":{self.lines}" if self.lines else "")
+        return self.path + (
+            f"#{self.symbol}" if self.symbol else f":{self.lines}" if self.lines else ""
+        )
 
     @property
     def span(self) -> tuple[int, int]:
@@ -39,9 +41,9 @@ def parse(text: str) -> Citation:
     if found := re.fullmatch(r"(.+?)(?::|#(?=L\d))L?(\d{1,9})(?:[-–]L?(\d{1,9}))?", text):
         return Citation(found[1], lines=f"{int(found[2])}-{int(found[3] or found[2])}")
     # The mark after a file's extension comes first, since a folder may be called `C#`.
-    if found := re.fullmatch(r"(.+?\.\w+)(?:#|::)([^/]+(?:(?<=operator)/=?)?)", text) or re.fullmatch(
-        r"(.+?)#([^/]+)", text
-    ):
+    if found := re.fullmatch(
+        r"(.+?\.\w+)(?:#|::)([^/]+(?:(?<=operator)/=?)?)", text
+    ) or re.fullmatch(r"(.+?)#([^/]+)", text):
         return Citation(found[1], symbol=found[2])
     return Citation(text)
 

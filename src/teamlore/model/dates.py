@@ -49,7 +49,9 @@ def _moment(text: str, parts: dict[str, str]) -> datetime:
         hour = hour % 12 + 12 * (parts["half"] == "pm")
     offset = timedelta(hours=hours, minutes=minutes) * (-1 if parts["sign"] == "-" else 1)
     try:
-        moment = datetime(int(parts["year"]), month, day, hour, minute, second, tzinfo=timezone(offset))
+        moment = datetime(
+            int(parts["year"]), month, day, hour, minute, second, tzinfo=timezone(offset)
+        )
         moment.astimezone(UTC)
     except (ValueError, OverflowError):
         raise ValueError(Message("`{text}` is not on the calendar", text=text)) from None

@@ -47,7 +47,10 @@ def day(episode: Episode) -> str | None:
 
 def timeline(episode: Episode) -> Iterator[str]:
     """For a reader: the events and decisions in order of time, then the files and the lessons."""
-    entries = [(event, text(event.get("type")), text(event.get("content"))) for event in items(episode, "events")]
+    entries = [
+        (event, text(event.get("type")), text(event.get("content")))
+        for event in items(episode, "events")
+    ]
     for decision in items(episode, "decisions"):
         why = text(decision.get("rationale") or decision.get("context"))
         entries.append(
@@ -58,12 +61,16 @@ def timeline(episode: Episode) -> Iterator[str]:
             )
         )
     start = moment(episode.get("timestamp")) or dates.parse("1970-01-01")
-    for item, kind, words in sorted(entries, key=lambda entry: moment(entry[0].get("timestamp")) or start):
+    for item, kind, words in sorted(
+        entries, key=lambda entry: moment(entry[0].get("timestamp")) or start
+    ):
         at, causes = moment(item.get("timestamp")), ", ".join(texts(item, "caused_by")[:4])
         clock = f"{at:%H:%M:%S}" if at and f"{at:%H:%M:%S}" != "00:00:00" else "--:--:--"
-        yield f"{clock}  {text(item.get('id')):5} {kind:9}  {words}" + f"  ← {causes}" * bool(causes)
-    yield from [f"{text(episode.get('omitted_events'))} events from the middle are left out."] * bool(
-        episode.get("omitted_events")
-    )
+        yield f"{clock}  {text(item.get('id')):5} {kind:9}  {words}" + f"  ← {causes}" * bool(
+            causes
+        )
+    yield from [
+        f"{text(episode.get('omitted_events'))} events from the middle are left out."
+    ] * bool(episode.get("omitted_events"))
     yield from [f"Files: {', '.join(texts(episode, 'files'))}"] * bool(texts(episode, "files"))
     yield from (f"Lesson: {lesson}" for lesson in texts(episode, "lessons"))

@@ -36,7 +36,9 @@ class Conflict(TeamloreError):
 class Unreadable(TeamloreError):
     """A fault at one line of a text. The caller knows which file that is."""
 
-    def __init__(self, line: int, message: str, hint: str = "", code: str = "invalid-front-matter") -> None:
+    def __init__(
+        self, line: int, message: str, hint: str = "", code: str = "invalid-front-matter"
+    ) -> None:
         super().__init__(code, message, hint)
         self.args = (line, message, hint, code)
         self.line = line

@@ -19,7 +19,9 @@ def covers(pattern: str, path: str) -> bool:
             else:
                 # Brackets are literal too, as in the folder `[id]` of a web route.
                 reached = {
-                    at + 1 for at in reached if at < len(names) and (names[at] == part or fnmatchcase(names[at], part))
+                    at + 1
+                    for at in reached
+                    if at < len(names) and (names[at] == part or fnmatchcase(names[at], part))
                 }
         if reached:
             return True
@@ -32,7 +34,10 @@ def _alternatives(pattern: str) -> list[str]:
     while waiting and len(done) < _MOST_ALTERNATIVES:
         text = waiting.pop()
         if found := re.search(r"\{([^{}]*)\}", text):
-            waiting += [text[: found.start()] + choice + text[found.end() :] for choice in found[1].split(",")]
+            waiting += [
+                text[: found.start()] + choice + text[found.end() :]
+                for choice in found[1].split(",")
+            ]
         else:
             done.append(text)
     return done

@@ -28,7 +28,9 @@ def slug(title: str, spare: int = 0) -> str:
     `spare` leaves room for a prefix.
     """
     title = unicodedata.normalize("NFC", " ".join(title.split()))
-    kept = "".join(c if c.isalnum() or unicodedata.category(c) in ("Mn", "Mc") else " " for c in title)
+    kept = "".join(
+        c if c.isalnum() or unicodedata.category(c) in ("Mn", "Mc") else " " for c in title
+    )
     words = "-".join(kept.lower().split())
     longest = limits.SLUG_CHARACTERS - min(spare, limits.SLUG_CHARACTERS // 2)
     if kept == title and len(words) <= longest:
@@ -72,6 +74,10 @@ def short_hash(*parts: str) -> str:
 
 def text_key(title: str, body: str) -> str:
     """Equal for texts that differ only in case, spacing, the title repeated as a heading, or dated observations."""
-    body = re.sub(r"(?m)^(?:[-*] )?\[\d{4}-\d\d-\d\d\] \[[^\]\n]+\]: .*", "", body) if "] [" in body else body
+    body = (
+        re.sub(r"(?m)^(?:[-*] )?\[\d{4}-\d\d-\d\d\] \[[^\]\n]+\]: .*", "", body)
+        if "] [" in body
+        else body
+    )
     title, body = (" ".join(folded(text).split()) for text in (title, body))
     return short_hash(title.rstrip("."), body.removeprefix(f"# {title}").strip())

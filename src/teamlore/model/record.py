@@ -44,7 +44,7 @@ class Link:
     by_path: bool = False
 
 
-class Sheet(NamedTuple):
+class RecordText(NamedTuple):
     """A record as it is written down: a whole file, or with `is_entry` the part of one from `line` on.
 
     `twin` is its entry in a second file, and `section` the heading that it stands under.
@@ -53,14 +53,14 @@ class Sheet(NamedTuple):
     path: str
     name: str
     text: str
-    twin: str = ""
+    json_half: str = ""
     section: str = ""
     line: int = 1
     is_entry: bool = False
 
 
 @dataclass(frozen=True)
-class Record:
+class StoredRecord:
     """What one sheet says. What other records say about it, such as that it is superseded, is in the index.
 
     `exact_key` is equal for the same text.
@@ -95,11 +95,11 @@ class Record:
     occasions: int
     last_seen: str | None
     approved_on: str | None
-    sheet: Sheet
+    raw: RecordText
 
     @property
     def target(self) -> "Target":
-        return Target(self.id, self.path, self.sheet.name)
+        return Target(self.id, self.path, self.raw.name)
 
 
 class Target(NamedTuple):
@@ -152,5 +152,7 @@ class Draft:
 
     def targets(self, relation: str) -> list[str]:
         """The records that the draft names under one relation."""
-        linked = [link.partition(":")[2] for link in self.links if link.partition(":")[0] == relation]
+        linked = [
+            link.partition(":")[2] for link in self.links if link.partition(":")[0] == relation
+        ]
         return [*self.supersedes, *linked] if relation == "supersedes" else linked

@@ -14,7 +14,13 @@ class Shelf:
     """
 
     def __init__(
-        self, name: str, layout: str, folder: str, only: tuple[str, ...] = (), origin: str = "found", reach: str = ""
+        self,
+        name: str,
+        layout: str,
+        folder: str,
+        only: tuple[str, ...] = (),
+        origin: str = "found",
+        reach: str = "",
     ) -> None:
         self.name = name
         self.layout = layout
@@ -25,7 +31,7 @@ class Shelf:
         self.reach = reach or ("outside" if self.prefix.startswith("../") else "project")
         self.is_outside = self.reach != "project"
         # One proposal changes files of one realm: the project's, which is empty, or a separate shelf's.
-        self.realm = name if self.reach in SEPARATE else ""
+        self.repository = name if self.reach in SEPARATE else ""
 
     @property
     def place(self) -> str:

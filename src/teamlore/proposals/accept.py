@@ -60,24 +60,32 @@ def accept(project: Project, shown: Sequence[Proposal]) -> Verdicts:
                 _accept(project, proposal, by, verdicts)
             except TeamloreError as error:
                 path = error.path if isinstance(error, Conflict) else proposal.path
-                verdicts.conflicts.append(Refusal(proposal.id, path, error.code, error.message, error.hint))
+                verdicts.conflicts.append(
+                    Refusal(proposal.id, path, error.code, error.message, error.hint)
+                )
     return verdicts
 
 
 def _accept(project: Project, proposal: Proposal, by: str, verdicts: Verdicts) -> None:
     if inbox.get(project, proposal.id) != proposal:
         raise Conflict(
-            proposal.path, Message("The proposal was revised after it was shown."), Message("Review it again.")
+            proposal.path,
+            Message("The proposal was revised after it was shown."),
+            Message("Review it again."),
         )
     if proposal.kind != "undo":
         plans.refuse_secrets(proposal.changes)
-    desk, pairs = current.read(project, lambda db: refit.rebased(project, db, proposal))
+    staged, pairs = current.read(project, lambda db: refit.rebased(project, db, proposal))
     vouched = [(proposed, now) for proposed, now in pairs if steps.is_vouched(proposal, proposed)]
-    steps.file(project, desk, approving.approvals(project, proposal, pairs, by))
-    changes = desk.changes()
-    change = steps.apply(project, changes, kind=proposal.kind, title=proposal.title, by=by, proposal=proposal.id)
+    steps.file(project, staged, approving.approvals(project, proposal, pairs, by))
+    changes = staged.changes()
+    change = steps.apply(
+        project, changes, kind=proposal.kind, title=proposal.title, by=by, proposal=proposal.id
+    )
     record, path = (
-        (pairs[0][1].record.id, pairs[0][1].record.path) if pairs else ((*proposal.records, "")[0], proposal.path)
+        (pairs[0][1].record.id, pairs[0][1].record.path)
+        if pairs
+        else ((*proposal.records, "")[0], proposal.path)
     )
     shelf, branch, push = steps.separate_shelf(project, [path]), None, None
     if isinstance(shelf, Mount):
@@ -85,11 +93,13 @@ def _accept(project: Project, proposal: Proposal, by: str, verdicts: Verdicts) -
         push = branches.push_command(project.at(shelf.clone), branch)
     reach = shelf.reach if shelf else "project"
     verdicts.accepted.append(
-        Accepted(proposal.id, change.id, proposal.kind, proposal.title, record, path, reach, branch, push)
+        Accepted(
+            proposal.id, change.id, proposal.kind, proposal.title, record, path, reach, branch, push
+        )
     )
     verdicts.warnings.extend(submit.ignored_warnings(project, changes))
     for _, now in vouched:
-        verdicts.warnings.extend(plans.heading_notes(project, desk, now))
+        verdicts.warnings.extend(plans.heading_notes(project, staged, now))
     verdicts.warnings.extend(approving.secret_warnings([now for _, now in vouched]))
     with Verifier(project) as code:
-        verdicts.warnings.extend(citing.doubts(code, [now.record for _, now in vouched]))
+        verdicts.warnings.extend(citing.warnings(code, [now.record for _, now in vouched]))

@@ -2,19 +2,21 @@
 
 from collections.abc import Sequence
 
-from teamlore.layouts.staging import Desk
+from teamlore.layouts.staging import StagedFiles
 from teamlore.markdown import approval
 from teamlore.model import dates, secrets
 from teamlore.model.messages import Message
 from teamlore.model.proposal import FileChange, Proposal
-from teamlore.model.record import Record
+from teamlore.model.record import StoredRecord
 from teamlore.proposals import steps
 from teamlore.proposals.steps import Step
 from teamlore.system import files
 from teamlore.system.project import Project
 
 
-def approvals(project: Project, proposal: Proposal, pairs: Sequence[tuple[Step, Step]], by: str) -> list[Step]:
+def approvals(
+    project: Project, proposal: Proposal, pairs: Sequence[tuple[Step, Step]], by: str
+) -> list[Step]:
     """Return the steps that write this person's approval into the records.
 
     Each pair is a step as it was proposed, and as it fits the files now.
@@ -36,8 +38,8 @@ def has_unseen_secret(step: Step) -> bool:
     """Whether approving would cover text that a review blanks out, and that nobody approved before."""
     if step.old and step.old.review == "approved":
         return False
-    sheet = step.record.sheet
-    return bool(secrets.found_in(f"{sheet.text}\n{sheet.twin}"))
+    raw = step.record.raw
+    return bool(secrets.found_in(f"{raw.text}\n{raw.json_half}"))
 
 
 def secret_warnings(vouched: Sequence[Step]) -> list[str]:
@@ -58,7 +60,7 @@ def _keeps_its_approval(proposal: Proposal, step: Step) -> bool:
     return step.old.review == "approved" and step.old.status != step.new.status
 
 
-def _as_seen(proposed: Step, now: Step) -> Record:
+def _as_seen(proposed: Step, now: Step) -> StoredRecord:
     """A later edit that nobody approved is not covered, so the merged record then reads as `edited`."""
     if not now.old or not proposed.old:
         return now.record
@@ -78,12 +80,12 @@ def without_a_yes(project: Project, changes: Sequence[FileChange]) -> list[FileC
         if not old or not new or old.review != "approved" or new.review != "approved":
             continue
         layout = steps.writer(project, new)
-        verified = approval.bound_to_state(layout.content(old.sheet))
-        record = layout.parsed(layout.changed(new.sheet, {"verified": verified}))
+        verified = approval.bound_to_state(layout.content(old.raw))
+        record = layout.parsed(layout.changed(new.raw, {"verified": verified}))
         if record.review != "approved":
             bound.append(Step(new, record))
-    desk = Desk(lambda path: files.read(project, path), (), dates.now())
+    staged = StagedFiles(lambda path: files.read(project, path), (), dates.now())
     for change in changes:
-        desk.put_data(change.path, change.new)
-    steps.file(project, desk, bound)
-    return desk.changes()
+        staged.put_data(change.path, change.new)
+    steps.file(project, staged, bound)
+    return staged.changes()

@@ -26,13 +26,17 @@ def capture(project: Project, prefix: str, text: str, host: str, is_yes: bool) -
     if hidden:
         notes.append(f"The line holds characters that you could not see: {', '.join(hidden[:8])}.")
     if is_yes and receipt.record and receipt.record.review != "approved":
-        notes.append(f"Nobody has approved that record as it stands. To see it: teamlore confirm {receipt.record.id}")
+        notes.append(
+            f"Nobody has approved that record as it stands. To see it: teamlore confirm {receipt.record.id}"
+        )
     return " · ".join([outcome, *notes])
 
 
 def _draft(prefix: str, text: str, host: str) -> Draft:
     kind, text = _TYPES[prefix], text.strip()
-    if prefix == "pattern" and (routed := re.match(r"(?i)(bug-class|decision)(?::\s*|\s+|$)", text)):
+    if prefix == "pattern" and (
+        routed := re.match(r"(?i)(bug-class|decision)(?::\s*|\s+|$)", text)
+    ):
         kind = "bug" if routed[1].lower() == "bug-class" else "decision"
         text = text[routed.end() :]
     if not text:
@@ -63,4 +67,6 @@ def _accepted(project: Project, receipt: Receipt) -> str:
     outcome = f"Saved {done.path}."
     if receipt.state == "observed":
         outcome = f"Already recorded in {done.path}, which now notes that it came up again."
-    return " ".join([outcome, f"Take it back with: teamlore undo {done.change}", *verdicts.warnings])
+    return " ".join(
+        [outcome, f"Take it back with: teamlore undo {done.change}", *verdicts.warnings]
+    )

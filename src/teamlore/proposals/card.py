@@ -9,7 +9,7 @@ from teamlore.markdown.fields import as_text
 from teamlore.model import citation, secrets
 from teamlore.model.errors import TeamloreError
 from teamlore.model.proposal import FileChange, Proposal
-from teamlore.model.record import Record
+from teamlore.model.record import StoredRecord
 from teamlore.proposals import code_changes, diffs, steps
 from teamlore.system import files
 from teamlore.system.project import Project
@@ -45,25 +45,31 @@ def mark(project: Project, proposal: Proposal) -> str:
 
 def _content(project: Project, path: str) -> bytes | None:
     with contextlib.suppress(TeamloreError):
-        return files.read(project, path) if project.is_separate(path) else files.read_code(project, path)
+        return (
+            files.read(project, path)
+            if project.is_separate(path)
+            else files.read_code(project, path)
+        )
     return None
 
 
 def changed_since(project: Project, proposal: Proposal) -> list[diffs.Diff]:
     """What has happened to its files since it was made."""
-    return diffs.of_changes([FileChange(c.path, c.old, _content(project, c.path)) for c in proposal.changes])
+    return diffs.of_changes(
+        [FileChange(c.path, c.old, _content(project, c.path)) for c in proposal.changes]
+    )
 
 
-def subject(project: Project, proposal: Proposal) -> Record | None:
+def subject(project: Project, proposal: Proposal) -> StoredRecord | None:
     with contextlib.suppress(TeamloreError):
         if proposal.kind in ("add", "edit") and (made := steps.of_proposal(project, proposal)):
             return made[0].record
     return None
 
 
-def fields(project: Project, record: Record) -> list[tuple[str, str]]:
+def fields(project: Project, record: StoredRecord) -> list[tuple[str, str]]:
     """Return each key that the record sets, with its value, but for those that a page's heading has."""
-    values = steps.writer(project, record).parts(record.sheet).values
+    values = steps.writer(project, record).parts(record.raw).values
     found = []
     for key, value in values.items():
         if key == "cites":
@@ -72,15 +78,22 @@ def fields(project: Project, record: Record) -> list[tuple[str, str]]:
             found.append((key, as_text(value).replace("resource: ", "")))
         elif key not in _IN_THE_HEADING:
             found.append((key, as_text(value)))
-    return [(key.replace("_", " ").capitalize(), secrets.redacted(text)) for key, text in found if text]
+    return [
+        (key.replace("_", " ").capitalize(), secrets.redacted(text)) for key, text in found if text
+    ]
 
 
-def cited_code(project: Project, record: Record) -> list[Excerpt]:
+def cited_code(project: Project, record: StoredRecord) -> list[Excerpt]:
     if project.is_separate(record.path):
         return []
     with Verifier(project) as code:
-        verdicts = [(cited, code.verdict(cited, record.path)) for cited in record.cites[:_MOST_CITATIONS]]
-    return [_excerpt(project, citation.parse(v.now) if v.now else cited, v.state) for cited, v in verdicts]
+        verdicts = [
+            (cited, code.verdict(cited, record.path)) for cited in record.cites[:_MOST_CITATIONS]
+        ]
+    return [
+        _excerpt(project, citation.parse(v.now) if v.now else cited, v.state)
+        for cited, v in verdicts
+    ]
 
 
 def _excerpt(project: Project, cited: citation.Citation, state: str) -> Excerpt:

@@ -11,7 +11,7 @@ from teamlore.model import limits
 from teamlore.model.citation import Citation
 from teamlore.model.errors import TeamloreError
 from teamlore.model.messages import Message
-from teamlore.model.record import Draft, Record
+from teamlore.model.record import Draft, StoredRecord
 from teamlore.system.project import Project
 
 
@@ -21,7 +21,9 @@ def fingerprinted(project: Project, draft: Draft) -> Draft:
     made = {str(cited): cited for cited in (cite.cite(tree, typed) for typed in draft.cites)}
     for path in {cited.path for cited in made.values()}:
         if tree.is_ignored(path):
-            project.notify(Message("git ignores {path}, so teammates cannot check that citation.", path=path))
+            project.notify(
+                Message("git ignores {path}, so teammates cannot check that citation.", path=path)
+            )
     return dataclasses.replace(draft, citations=tuple(made.values()))
 
 
@@ -32,7 +34,9 @@ def refuse_too_many(count: int) -> None:
             count=count,
             citations=limits.CITATIONS,
         )
-        raise TeamloreError("too-large", message, Message("Cite whole files, or cover a folder with --path."))
+        raise TeamloreError(
+            "too-large", message, Message("Cite whole files, or cover a folder with --path.")
+        )
 
 
 def offered(project: Project, texts: Sequence[str], cited: Sequence[Citation]) -> list[str]:
@@ -40,15 +44,15 @@ def offered(project: Project, texts: Sequence[str], cited: Sequence[Citation]) -
     return suggest.suggestions(project, text, cited, [shelf.place for shelf in shelves(project)])
 
 
-def of(record: Record | None) -> Sequence[Citation]:
+def of(record: StoredRecord | None) -> Sequence[Citation]:
     """A retired record's citations no longer matter."""
     return record.cites if record and record.status != "deprecated" else ()
 
 
-def doubts(code: Verifier, records: Sequence[Record]) -> Iterator[str]:
+def warnings(code: Verifier, records: Sequence[StoredRecord]) -> Iterator[str]:
     """Their citations that do not hold in this checkout."""
     for record in records:
         for cited in of(record):
             verdict = code.verdict(cited, record.path)
             if verdict.state in ("changed", "missing"):
-                yield f"{record.id if record.sheet.is_entry else record.path} cites {cited}, but {verdict.reason}."
+                yield f"{record.id if record.raw.is_entry else record.path} cites {cited}, but {verdict.reason}."

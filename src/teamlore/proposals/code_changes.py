@@ -8,7 +8,7 @@ from teamlore.citations.verify import Verifier
 from teamlore.model import citation
 from teamlore.model.citation import Citation
 from teamlore.model.messages import Message
-from teamlore.model.record import Record
+from teamlore.model.record import StoredRecord
 from teamlore.proposals import citing, diffs
 from teamlore.proposals.diffs import Diff
 from teamlore.proposals.steps import Step
@@ -17,7 +17,9 @@ from teamlore.system.project import Project
 from teamlore.system.text import decode_loosely
 
 _MOST_LINES = 200
-_OLD_IS_UNKNOWN = Message("the cited code as it is today; git does not have the old code, so what changed is unknown")
+_OLD_IS_UNKNOWN = Message(
+    "the cited code as it is today; git does not have the old code, so what changed is unknown"
+)
 
 
 def shown(code: Verifier, vouched: Sequence[Step], is_a_confirmation: bool) -> Iterator[Diff]:
@@ -26,7 +28,9 @@ def shown(code: Verifier, vouched: Sequence[Step], is_a_confirmation: bool) -> I
             yield from _of_record(code, old, new, is_a_confirmation)
 
 
-def _of_record(code: Verifier, old: Record, new: Record, is_a_confirmation: bool) -> Iterator[Diff]:
+def _of_record(
+    code: Verifier, old: StoredRecord, new: StoredRecord, is_a_confirmation: bool
+) -> Iterator[Diff]:
     renewed = [cited for cited in citing.of(new) if cited not in old.cites]
     for cited in citing.of(old):
         if cited in citing.of(new):
@@ -45,11 +49,15 @@ def _of_record(code: Verifier, old: Record, new: Record, is_a_confirmation: bool
                     yield from _today(code, now, new, _OLD_IS_UNKNOWN)
 
 
-def _today(code: Verifier, cited: Citation, record: Record, action: str) -> Iterator[Diff]:
+def _today(code: Verifier, cited: Citation, record: StoredRecord, action: str) -> Iterator[Diff]:
     verdict = code.verdict(cited, record.path)
     if verdict.now:
         lines = numbered_lines(code.project, citation.parse(verdict.now))[1]
-        rest = [Message("… and {count} more lines", count=len(lines) - _MOST_LINES)] if len(lines) > _MOST_LINES else []
+        rest = (
+            [Message("… and {count} more lines", count=len(lines) - _MOST_LINES)]
+            if len(lines) > _MOST_LINES
+            else []
+        )
         yield diffs.of_text(verdict.now, action, "\n".join([*lines[:_MOST_LINES], *rest]))
 
 

@@ -13,7 +13,7 @@ from teamlore.model import names
 from teamlore.model.citation import Citation
 from teamlore.model.errors import TeamloreError
 from teamlore.model.messages import Message
-from teamlore.model.record import Draft, Record
+from teamlore.model.record import Draft, StoredRecord
 from teamlore.proposals import approving, drafts, steps, submit
 from teamlore.proposals.plans import Plan
 from teamlore.proposals.steps import Step
@@ -22,7 +22,9 @@ from teamlore.system import actors
 from teamlore.system.project import Project
 
 
-def confirm(project: Project, wanted: Sequence[str], reason: str | None = None, by: str | None = None) -> Receipt:
+def confirm(
+    project: Project, wanted: Sequence[str], reason: str | None = None, by: str | None = None
+) -> Receipt:
     """One proposal for them all. A record that cannot be renewed is left out with a warning."""
     reason = drafts.checked(Draft(reason=reason)).reason
     why = reason or Message("Renews citations and approval.")
@@ -31,17 +33,21 @@ def confirm(project: Project, wanted: Sequence[str], reason: str | None = None, 
         rows = {row.id: row for row in (resolve.target(project, db, name) for name in wanted)}
         renewed: list[Step] = []
         refusals: list[TeamloreError] = []
-        tree, desk = Worktree(project), steps.desk(project, db, why)
+        tree, staged = Worktree(project), steps.staged_files(project, db, why)
         for row in rows.values():
             try:
-                record = steps.on_desk(project, desk, row)
+                record = steps.staged_record(project, staged, row)
                 if approving.has_unseen_secret(Step(record, record)):
                     message = Message(
                         "{record} holds what looks like a secret, so it cannot be shown whole or approved.",
                         record=record.id,
                     )
                     raise TeamloreError(
-                        "secret", message, Message("Take it out first, with: teamlore edit {record}", record=record.id)
+                        "secret",
+                        message,
+                        Message(
+                            "Take it out first, with: teamlore edit {record}", record=record.id
+                        ),
                     )
                 cites = [_renewal(code, tree, record, cited) for cited in record.cites]
                 renewed.append(Step(record, steps.writer(project, record).recited(record, cites)))
@@ -49,25 +55,43 @@ def confirm(project: Project, wanted: Sequence[str], reason: str | None = None, 
                 refusals.append(error)
         if not renewed:
             raise refusals[0]
-        steps.file(project, desk, renewed)
+        steps.file(project, staged, renewed)
         first, ids = renewed[0].record, [step.record.id for step in renewed]
         title = first.title + (f", and {len(ids) - 1} more" if ids[1:] else "")
-        key = names.short_hash("confirm", *(step.record.sheet.text + step.record.sheet.twin for step in renewed))
+        key = names.short_hash(
+            "confirm", *(step.record.raw.text + step.record.raw.json_half for step in renewed)
+        )
         for step in renewed:
-            desk.put_data(step.record.path, desk.data(step.record.path))
-        made = Plan("confirm", title, why, key, ids, ids, desk.changes(unchanged_too=True), first.path, first.id)
-        warnings: list[str] = [Message("Left out: {refusal}", refusal=refusal) for refusal in refusals]
+            staged.put_data(step.record.path, staged.data(step.record.path))
+        made = Plan(
+            "confirm",
+            title,
+            why,
+            key,
+            ids,
+            ids,
+            staged.changes(unchanged_too=True),
+            first.path,
+            first.id,
+        )
+        warnings: list[str] = [
+            Message("Left out: {refusal}", refusal=refusal) for refusal in refusals
+        ]
         return made, dataclasses.replace(submit.checked(made)[1], warnings=warnings)
 
     return submit.submit(project, by or actors.proposer(project), plan)
 
 
-def _renewal(code: Verifier, tree: Worktree, record: Record, cited: Citation) -> Citation:
+def _renewal(code: Verifier, tree: Worktree, record: StoredRecord, cited: Citation) -> Citation:
     verdict = code.verdict(cited, record.path)
     if verdict.state == "missing":
         kept = [place for one in record.cites if (place := code.verdict(one, record.path).now)]
-        hint = Message("Retire it, or cite other code: {record}", record=citations.to_replace(record.id, kept))
-        raise TeamloreError("bad-citation", f"{record.id} cites {cited}, but {verdict.reason}.", hint)
+        hint = Message(
+            "Retire it, or cite other code: {record}", record=citations.to_replace(record.id, kept)
+        )
+        raise TeamloreError(
+            "bad-citation", f"{record.id} cites {cited}, but {verdict.reason}.", hint
+        )
     if verdict.now is None:
         code.project.notify(
             Message(

@@ -9,15 +9,17 @@ from teamlore.index import graph, query
 from teamlore.index.indexed import IndexedRecord
 from teamlore.markdown import exact
 from teamlore.model.citation import Citation
-from teamlore.model.record import RELATIONS, SEVERITIES, Draft, Record
+from teamlore.model.record import RELATIONS, SEVERITIES, Draft, StoredRecord
 
 _LISTS = ("tags", "paths", "errors", "sources")
 # A record has one of each, so a second value cannot be added to the first.
 _SINGLES = ("type", "description", "applies_when", "outcome", "stale_after")
 
 
-def of_record(record: Record) -> Draft:
-    links = [f"{link.relation}:{link.target}" for link in record.links if link.relation in RELATIONS]
+def of_record(record: StoredRecord) -> Draft:
+    links = [
+        f"{link.relation}:{link.target}" for link in record.links if link.relation in RELATIONS
+    ]
     return _details(vars(record), record.body, record.cites, links)
 
 
@@ -26,7 +28,9 @@ def of_row(db: sqlite3.Connection, row: IndexedRecord) -> Draft:
     return _details(query.fields(db, row), query.body(db, row), row.cites, links)
 
 
-def _details(fields: Mapping[str, Any], body: str, cites: Sequence[Citation], links: list[str]) -> Draft:
+def _details(
+    fields: Mapping[str, Any], body: str, cites: Sequence[Citation], links: list[str]
+) -> Draft:
     values: dict[str, Any] = {key: tuple(fields[key]) for key in _LISTS}
     values |= {key: fields[key] or None for key in _SINGLES}
     if fields["description"] == fields["title"] or exact.is_drawn_from(fields["description"], body):

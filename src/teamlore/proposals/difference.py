@@ -13,7 +13,7 @@ from teamlore.layouts.shelves import shelf_named
 from teamlore.markdown import exact, lines
 from teamlore.model import secrets
 from teamlore.model.messages import Message
-from teamlore.model.record import Draft, Record
+from teamlore.model.record import Draft, StoredRecord
 from teamlore.proposals import details, steps
 from teamlore.system.project import Project
 
@@ -36,15 +36,23 @@ class Difference:
     words: str
 
 
-def between(project: Project, db: sqlite3.Connection, row: IndexedRecord, new: Record) -> Difference | None:
+def between(
+    project: Project, db: sqlite3.Connection, row: IndexedRecord, new: StoredRecord
+) -> Difference | None:
     """Return None unless the two are nearly the same, in their whole text or in their titles."""
-    body = layout_of(shelf_named(project, row.shelf)).own_words(query.whole_text(db, row), query.body(db, row))
+    body = layout_of(shelf_named(project, row.shelf)).own_words(
+        query.whole_text(db, row), query.body(db, row)
+    )
     old_text = _text(row.title, details.of_row(db, row), body)
-    new_text = _text(new.title, details.of_record(new), steps.writer(project, new).parts(new.sheet).body)
+    new_text = _text(
+        new.title, details.of_record(new), steps.writer(project, new).parts(new.raw).body
+    )
     for before, after in ((old_text, new_text), (row.title, new.title)):
         if before != after and _shared(before, after) >= _LEAST_SHARED:
             before, after = secrets.redacted(before), secrets.redacted(after)
-            return Difference(row.id, lines.unified(before, after, context=1), _changes(before, after))
+            return Difference(
+                row.id, lines.unified(before, after, context=1), _changes(before, after)
+            )
     if row.title == new.title:
         return Difference(row.id, "", "")
     return None
@@ -64,7 +72,9 @@ def _changes(before: str, after: str) -> str:
     old, new = list(_WORD.finditer(before)), list(_WORD.finditer(after))
     if max(len(old), len(new)) > _MOST_WORDS:
         return ""
-    matcher = difflib.SequenceMatcher(None, [word[0] for word in old], [word[0] for word in new], autojunk=False)
+    matcher = difflib.SequenceMatcher(
+        None, [word[0] for word in old], [word[0] for word in new], autojunk=False
+    )
     changes = []
     for action, first, last, new_first, new_last in matcher.get_opcodes():
         removed, added = _quoted(before, old[first:last]), _quoted(after, new[new_first:new_last])
@@ -91,6 +101,8 @@ def _quoted(text: str, words: list[re.Match[str]]) -> str:
 def described(difference: Difference) -> str:
     if difference.words:
         return Message(
-            "It is close to {record}, and differs in: {words}", record=difference.record, words=difference.words
+            "It is close to {record}, and differs in: {words}",
+            record=difference.record,
+            words=difference.words,
         )
     return Message("It is close to {record}.", record=difference.record)

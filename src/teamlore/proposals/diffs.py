@@ -29,8 +29,12 @@ def of_changes(changes: Sequence[FileChange], whole: Sequence[str] = ()) -> list
     removals = [change for change in changes if change.new is None]
     additions = [change for change in changes if change.old is None]
     # A backup is a new file too, with the very bytes that go.
-    is_rename = len(removals) == len(additions) == 1 and changes.index(removals[0]) < changes.index(additions[0])
-    pairs = [(removals[0] if is_rename and change.old is None else change, change) for change in changes]
+    is_rename = len(removals) == len(additions) == 1 and changes.index(removals[0]) < changes.index(
+        additions[0]
+    )
+    pairs = [
+        (removals[0] if is_rename and change.old is None else change, change) for change in changes
+    ]
     moved = {before.path for before, change in pairs if before is not change}
     found = []
     for before, change in pairs:
@@ -56,7 +60,9 @@ def _redacted(diff: str, old: str, new: str) -> str:
     """Each side is scanned as a whole text, since a diff's marks and gaps break up a secret of several lines."""
     safe = {}
     for text in (old, new):
-        for line, redacted in zip(text.split("\n"), secrets.redacted(text).split("\n"), strict=True):
+        for line, redacted in zip(
+            text.split("\n"), secrets.redacted(text).split("\n"), strict=True
+        ):
             if line != redacted:
                 safe[line] = redacted
     return "\n".join(line[:1] + safe.get(line[1:], line[1:]) for line in diff.split("\n"))

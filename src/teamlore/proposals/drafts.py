@@ -35,18 +35,34 @@ def checked(draft: Draft) -> Draft:
         check_title(draft.title)
     for name in ("type", "observe", "rename"):
         if getattr(draft, name) == "":
-            raise UsageError(Message("--{name} is empty.", name=name), Message("Give it a value, or leave it out."))
-    if draft.type and (re.search(r"[/\\]|^\.", draft.type) or len(draft.type) > limits.SLUG_CHARACTERS):
-        message = Message("`{type}` cannot be a type: a type is a short name, not a path.", type=draft.type)
-        raise TeamloreError("bad-name", message, Message("Use a word such as {types}.", types=", ".join(names.TYPES)))
+            raise UsageError(
+                Message("--{name} is empty.", name=name),
+                Message("Give it a value, or leave it out."),
+            )
+    if draft.type and (
+        re.search(r"[/\\]|^\.", draft.type) or len(draft.type) > limits.SLUG_CHARACTERS
+    ):
+        message = Message(
+            "`{type}` cannot be a type: a type is a short name, not a path.", type=draft.type
+        )
+        raise TeamloreError(
+            "bad-name",
+            message,
+            Message("Use a word such as {types}.", types=", ".join(names.TYPES)),
+        )
     if draft.observe and any("]" in source for source in draft.sources):
         raise UsageError(
-            Message("An observation's source cannot hold `]`."), Message("Use a short form such as user or doc:PATH.")
+            Message("An observation's source cannot hold `]`."),
+            Message("Use a short form such as user or doc:PATH."),
         )
     return dataclasses.replace(
         draft,
         type=draft.type and names.singular(draft.type),
-        tags=tuple(filter(None, (tag.strip().lstrip("#") for tags in draft.tags for tag in tags.split(",")))),
+        tags=tuple(
+            filter(
+                None, (tag.strip().lstrip("#") for tags in draft.tags for tag in tags.split(","))
+            )
+        ),
         severity=draft.severity and _choice("--severity", draft.severity, SEVERITIES),
         outcome=draft.outcome and _choice("--outcome", draft.outcome, OUTCOMES),
         clear=tuple(_choice("--clear", key, CLEARABLE) for key in draft.clear),
@@ -70,7 +86,7 @@ def resolved(project: Project, db: sqlite3.Connection, draft: Draft, shelf: Shel
     """The draft for that shelf, with every record that it names as a full id."""
 
     def full_id(name: str) -> str:
-        plans.refuse_link(shelf.name, shelf.realm, row := resolve.target(project, db, name))
+        plans.refuse_link(shelf.name, shelf.repository, row := resolve.target(project, db, name))
         return str(row.id)
 
     links = [link.partition(":") for link in draft.links]
@@ -85,7 +101,11 @@ def _text(name: str, value: object) -> str:
     label = f"the {name.replace('_', '-')}"
     if not isinstance(value, str):
         raise UsageError(
-            Message("Expected text for {label}, not {__name__}.", label=label, __name__=type(value).__name__)
+            Message(
+                "Expected text for {label}, not {__name__}.",
+                label=label,
+                __name__=type(value).__name__,
+            )
         )
     if len(value) > limits.RECORD_BYTES:
         raise TeamloreError(
@@ -96,7 +116,9 @@ def _text(name: str, value: object) -> str:
     secrets.refuse(value, label)
     if re.search("[\0\ud800-\udfff]", value):
         raise TeamloreError(
-            "bad-encoding", Message("The {name} is not UTF-8 text.", name=name), Message("Convert it to UTF-8.")
+            "bad-encoding",
+            Message("The {name} is not UTF-8 text.", name=name),
+            Message("Convert it to UTF-8."),
         )
     if name == "body":
         return with_lf(value).removeprefix("\ufeff").rstrip().strip("\n")

@@ -14,7 +14,7 @@ from teamlore.markdown import prose
 from teamlore.model import secrets
 from teamlore.model.errors import TeamloreError, UsageError
 from teamlore.model.messages import Message
-from teamlore.model.record import RELATIONS, SEVERITIES, Draft, Record, Sighting
+from teamlore.model.record import RELATIONS, SEVERITIES, Draft, Sighting, StoredRecord
 from teamlore.proposals import citing, drafts, edit, overlap, plans, steps, submit
 from teamlore.proposals.plans import Plan
 from teamlore.proposals.steps import Step
@@ -33,7 +33,7 @@ def merge(project: Project, name: str, into: str, reason: str | None = None) -> 
                 Message("Both name {record}.", record=owner.id),
                 Message("Name the record that is to stay after --into."),
             )
-        if other.realm != owner.realm:
+        if other.repository != owner.repository:
             hint = Message(
                 "First: teamlore shelf copy {shelf} {other_shelf} {record}",
                 shelf=other.shelf,
@@ -41,7 +41,9 @@ def merge(project: Project, name: str, into: str, reason: str | None = None) -> 
                 record=other.id,
             )
             raise TeamloreError(
-                "separate-shelf", Message("A personal or mounted record merges only on its own shelf."), hint
+                "separate-shelf",
+                Message("A personal or mounted record merges only on its own shelf."),
+                hint,
             )
         for row in (other, owner):
             if row.status == "deprecated":
@@ -50,27 +52,45 @@ def merge(project: Project, name: str, into: str, reason: str | None = None) -> 
                     Message("{record} is retired already.", record=row.id),
                     Message("Merge two live records."),
                 )
-        made = planned(project, db, other, owner, why or Message("Merges {record} into it.", record=other.id))
+        made = planned(
+            project, db, other, owner, why or Message("Merges {record} into it.", record=other.id)
+        )
         return submit.checked(made)
 
     return submit.submit(project, actors.proposer(project), plan)
 
 
-def planned(project: Project, db: sqlite3.Connection, other: IndexedRecord, owner: IndexedRecord, reason: str) -> Plan:
-    desk, layout = steps.desk(project, db, reason), steps.writer(project, owner)
-    old = steps.on_desk(project, desk, owner)
-    body = layout_of(shelf_named(project, other.shelf)).own_words(query.whole_text(db, other), query.body(db, other))
-    draft = _taken_over(db, other, body, old, desk.at)
-    new = layout.edited(old, draft, desk.at)
+def planned(
+    project: Project,
+    db: sqlite3.Connection,
+    other: IndexedRecord,
+    owner: IndexedRecord,
+    reason: str,
+) -> Plan:
+    staged, layout = steps.staged_files(project, db, reason), steps.writer(project, owner)
+    old = steps.staged_record(project, staged, owner)
+    body = layout_of(shelf_named(project, other.shelf)).own_words(
+        query.whole_text(db, other), query.body(db, other)
+    )
+    draft = _taken_over(db, other, body, old, staged.at)
+    new = layout.edited(old, draft, staged.at)
     citing.refuse_too_many(len(new.cites))
-    retired = plans.retirements(project, desk, plans.newly_superseded(project, db, Step(old, new)), layout.shelf.realm)
+    retired = plans.retirements(
+        project,
+        staged,
+        plans.newly_superseded(project, db, Step(old, new)),
+        layout.shelf.repository,
+    )
     relinked = [
-        Step(record, steps.writer(project, record).relinked(record, dict.fromkeys(targets, new.target)))
-        for record, targets in edit.linking(project, db, desk, other)
+        Step(
+            record,
+            steps.writer(project, record).relinked(record, dict.fromkeys(targets, new.target)),
+        )
+        for record, targets in edit.linking(project, db, staged, other)
         if record.id not in (old.id, other.id)
     ]
     every = [Step(old, new), *retired, *relinked]
-    steps.file(project, desk, every)
+    steps.file(project, staged, every)
     notes = list(layout.notes(old, new, draft))
     if lost := overlap.lost_statements(project, db, other, owner):
         first = secrets.redacted(lost[0])[:200]
@@ -90,7 +110,11 @@ def planned(project: Project, db: sqlite3.Connection, other: IndexedRecord, owne
                 other_frequency=new.frequency,
             )
         )
-    approves = [step.record.id for step in (every[0], *relinked) if step.old and step.old.review == "approved"]
+    approves = [
+        step.record.id
+        for step in (every[0], *relinked)
+        if step.old and step.old.review == "approved"
+    ]
     needs_approval = layout.every_edit_approves or other.review == "approved"
     approves += [old.id] * (needs_approval and old.id not in approves)
     records = [old.id, other.id, *(step.record.id for step in relinked)]
@@ -101,17 +125,21 @@ def planned(project: Project, db: sqlite3.Connection, other: IndexedRecord, owne
         plans.key_of_steps("merge", every),
         records,
         approves,
-        desk.changes(),
+        staged.changes(),
         new.path,
         new.id,
         notes,
     )
 
 
-def _taken_over(db: sqlite3.Connection, other: IndexedRecord, body: str, owner: Record, at: str) -> Draft:
+def _taken_over(
+    db: sqlite3.Connection, other: IndexedRecord, body: str, owner: StoredRecord, at: str
+) -> Draft:
     fields: dict[str, Any] = query.fields(db, other)
     first = Sighting(
-        other.date or owner.date or at[:10], "merge", Message("Also recorded as “{title}”.", title=other.title)
+        other.date or owner.date or at[:10],
+        "merge",
+        Message("Also recorded as “{title}”.", title=other.title),
     )
     cited, links = set(map(str, owner.cites)), graph.links_from(db, other)
     severity = max(owner.severity, other.severity, key=SEVERITIES.index)
@@ -129,5 +157,7 @@ def _taken_over(db: sqlite3.Connection, other: IndexedRecord, body: str, owner: 
         ],
     )
     return dataclasses.replace(
-        draft, sightings=sorted([first, *prose.sightings(body)]), frequency=owner.frequency + other.frequency
+        draft,
+        sightings=sorted([first, *prose.sightings(body)]),
+        frequency=owner.frequency + other.frequency,
     )

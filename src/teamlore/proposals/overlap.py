@@ -10,17 +10,22 @@ from teamlore.layouts.shelves import shelf_named
 from teamlore.layouts.writing import can_write, writer_of
 from teamlore.markdown import exact
 from teamlore.markdown.fields import as_list, as_text
-from teamlore.model.record import Sheet
+from teamlore.model.record import RecordText
 from teamlore.system.project import Project
 
 
-def lost_statements(project: Project, db: sqlite3.Connection, other: IndexedRecord, owner: IndexedRecord) -> list[str]:
+def lost_statements(
+    project: Project, db: sqlite3.Connection, other: IndexedRecord, owner: IndexedRecord
+) -> list[str]:
     """Return what `other` says that `owner` does not say word for word."""
     mine: dict[str, Any] = query.fields(db, other)
     theirs: dict[str, Any] = query.fields(db, owner)
     text, owner_text = _text(project, db, other), _text(project, db, owner)
     lost = exact.lacking(text, owner_text)
-    held = {exact.plain_title(one) for one in (owner.title, theirs["description"], *exact.statements(owner_text))}
+    held = {
+        exact.plain_title(one)
+        for one in (owner.title, theirs["description"], *exact.statements(owner_text))
+    }
     for words in (mine["description"], other.title):
         # A title or a description that is taken from the body has been compared already.
         if exact.plain_title(words) not in held and not exact.is_drawn_from(words, text):
@@ -33,7 +38,9 @@ def lost_statements(project: Project, db: sqlite3.Connection, other: IndexedReco
     return list(dict.fromkeys(lost))
 
 
-def loses_nothing(project: Project, db: sqlite3.Connection, other: IndexedRecord, owner: IndexedRecord) -> bool:
+def loses_nothing(
+    project: Project, db: sqlite3.Connection, other: IndexedRecord, owner: IndexedRecord
+) -> bool:
     """Whether `owner` says all that `other` does, under the same conditions, and stands at least as firmly."""
     if owner.status == "draft" and other.status != "draft":
         return False
@@ -52,9 +59,9 @@ def _custom_keys(project: Project, db: sqlite3.Connection, row: IndexedRecord) -
     if row.is_entry or not can_write(shelf):
         return []
     layout = writer_of(shelf)
-    sheet = Sheet(row.path, shelf.name_at(row.path), query.whole_text(db, row))
-    lines = [f"{key}: {as_text(value)}" for key, value in layout.custom_keys(sheet).items()]
-    for source in as_list(layout.parts(sheet).values.get("sources", "")):
+    raw = RecordText(row.path, shelf.name_at(row.path), query.whole_text(db, row))
+    lines = [f"{key}: {as_text(value)}" for key, value in layout.custom_keys(raw).items()]
+    for source in as_list(layout.parts(raw).values.get("sources", "")):
         if isinstance(source, dict) and source.keys() - {"resource"}:
             lines.append(as_text(source))
     return lines
@@ -62,4 +69,6 @@ def _custom_keys(project: Project, db: sqlite3.Connection, row: IndexedRecord) -
 
 def _text(project: Project, db: sqlite3.Connection, row: IndexedRecord) -> str:
     layout = layout_of(shelf_named(project, row.shelf))
-    return exact.own_text(row.title, layout.own_words(query.whole_text(db, row), query.body(db, row)))
+    return exact.own_text(
+        row.title, layout.own_words(query.whole_text(db, row), query.body(db, row))
+    )

@@ -6,14 +6,14 @@ from dataclasses import dataclass
 
 from teamlore.index import graph, query
 from teamlore.index.indexed import IndexedRecord
-from teamlore.layouts.staging import Desk
+from teamlore.layouts.staging import StagedFiles
 from teamlore.lookup import resolve
 from teamlore.markdown import lines
 from teamlore.model import names, secrets
 from teamlore.model.errors import Conflict, TeamloreError
 from teamlore.model.messages import Message
 from teamlore.model.proposal import FileChange, Proposal
-from teamlore.model.record import Record
+from teamlore.model.record import StoredRecord
 from teamlore.proposals import steps
 from teamlore.proposals.steps import Step
 from teamlore.system import git
@@ -59,23 +59,29 @@ def newly_superseded(project: Project, db: sqlite3.Connection, step: Step) -> li
                 record=this.id,
                 other_record=row.id,
             )
-            raise TeamloreError("cycle", message, Message("Propose a new record that supersedes the current one."))
+            raise TeamloreError(
+                "cycle", message, Message("Propose a new record that supersedes the current one.")
+            )
         rivals = {later.id for later in graph.successors(db, row)} - siblings
         if rivals:
-            message = Message("{record} is already superseded by {rivals}.", record=row.id, rivals=min(rivals))
+            message = Message(
+                "{record} is already superseded by {rivals}.", record=row.id, rivals=min(rivals)
+            )
             raise Conflict(
-                row.path, message, Message("Replace that one instead: --supersedes {rivals}", rivals=min(rivals))
+                row.path,
+                message,
+                Message("Replace that one instead: --supersedes {rivals}", rivals=min(rivals)),
             )
     return rows
 
 
-def may_link(realm: str, row: IndexedRecord) -> bool:
+def may_link(repository: str, row: IndexedRecord) -> bool:
     """From a record of that realm. Whoever reads the link must have its target too."""
-    return row.realm == realm or (not realm and row.reach == "mounted")
+    return row.repository == repository or (not repository and row.reach == "mounted")
 
 
-def refuse_link(shelf: str, realm: str, row: IndexedRecord) -> None:
-    if not may_link(realm, row):
+def refuse_link(shelf: str, repository: str, row: IndexedRecord) -> None:
+    if not may_link(repository, row):
         message = Message(
             "A record on `{shelf}` cannot link to {record}, which its other readers do not have.",
             shelf=shelf,
@@ -94,22 +100,33 @@ def _refuse_crossing(project: Project, db: sqlite3.Connection, step: Step) -> No
     record, before = step.record, {link.target for link in step.old.links} if step.old else ()
     for link in (link for link in record.links if not link.by_path and link.target not in before):
         if row := query.by_id(db, f"{record.shelf}:{link.target}") or query.by_id(db, link.target):
-            refuse_link(record.shelf, steps.realm(project, record), row)
-    if steps.realm(project, record) and set(record.cites) - set(step.old.cites if step.old else ()):
+            refuse_link(record.shelf, steps.repository(project, record), row)
+    if steps.repository(project, record) and set(record.cites) - set(
+        step.old.cites if step.old else ()
+    ):
         message = Message(
-            "The shelf `{shelf}` serves other repositories too, so it cannot cite this one's code.", shelf=record.shelf
+            "The shelf `{shelf}` serves other repositories too, so it cannot cite this one's code.",
+            shelf=record.shelf,
         )
-        raise TeamloreError("separate-shelf", message, Message("Leave out --cite. --path GLOB works everywhere."))
+        raise TeamloreError(
+            "separate-shelf", message, Message("Leave out --cite. --path GLOB works everywhere.")
+        )
 
 
-def _supersedes(record: Record | None) -> list[str]:
+def _supersedes(record: StoredRecord | None) -> list[str]:
     return [link.target for link in record.links if link.relation == "supersedes"] if record else []
 
 
-def retirements(project: Project, desk: Desk, rows: Sequence[IndexedRecord], realm: str) -> list[Step]:
+def retirements(
+    project: Project, staged: StagedFiles, rows: Sequence[IndexedRecord], repository: str
+) -> list[Step]:
     """On a shelf that is only read, or in another realm, the successor's `supersedes` alone deprecates a record."""
-    live = (steps.if_writable(project, desk, row, realm) for row in rows if row.stated_status != "deprecated")
-    return [Step(old, steps.writer(project, old).retired(old, desk.at)) for old in live if old]
+    live = (
+        steps.editable_record(project, staged, row, repository)
+        for row in rows
+        if row.stated_status != "deprecated"
+    )
+    return [Step(old, steps.writer(project, old).retired(old, staged.at)) for old in live if old]
 
 
 def private_among(project: Project, rows: Sequence[IndexedRecord]) -> list[IndexedRecord]:
@@ -119,14 +136,16 @@ def private_among(project: Project, rows: Sequence[IndexedRecord]) -> list[Index
     return [row for row in rows if row.reach in ("outside", "personal") or row.path in ignored]
 
 
-def heading_notes(project: Project, desk: Desk, step: Step) -> list[str]:
+def heading_notes(project: Project, staged: StagedFiles, step: Step) -> list[str]:
     """An entry is served with the headings above it, which its diff need not show."""
     record = step.new
-    if not record or not record.sheet.is_entry:
+    if not record or not record.raw.is_entry:
         return []
-    for filed in desk.records(steps.writer(project, record).shelf, record.path):
-        heading = filed.sheet.section
-        is_new_there = not step.old or step.old.review != "approved" or step.old.sheet.section != heading
+    for filed in staged.records(steps.writer(project, record).shelf, record.path):
+        heading = filed.raw.section
+        is_new_there = (
+            not step.old or step.old.review != "approved" or step.old.raw.section != heading
+        )
         if filed.id == record.id and heading and is_new_there:
             return [
                 Message(
@@ -158,7 +177,10 @@ def refuse_secrets(changes: Sequence[FileChange]) -> None:
 
 
 def key_of(kind: str, changes: Sequence[FileChange]) -> str:
-    diffs = [lines.unified(decode_loosely(change.old), decode_loosely(change.new), 0) for change in changes]
+    diffs = [
+        lines.unified(decode_loosely(change.old), decode_loosely(change.new), 0)
+        for change in changes
+    ]
     kept = [line for diff in diffs for line in diff.split("\n") if not line.startswith("@@")]
     return names.short_hash(kind, *(change.path for change in changes), *kept)
 
@@ -167,7 +189,9 @@ def key_of_steps(kind: str, made: Sequence[Step]) -> str:
     """From the records alone, since a changelog's or a backup's date is no part of what is proposed."""
     changes = []
     for old, new in made:
-        before, after = (f"{r.sheet.text}{r.sheet.twin}".encode() if r else None for r in (old, new))
+        before, after = (
+            f"{r.raw.text}{r.raw.json_half}".encode() if r else None for r in (old, new)
+        )
         if old and new and old.path != new.path:
             changes += [FileChange(old.path, before, None), FileChange(new.path, None, after)]
         elif before != after:

@@ -13,9 +13,20 @@ from teamlore.model import secrets, visible
 from teamlore.model.errors import TeamloreError
 from teamlore.model.messages import Message
 from teamlore.model.proposal import FileChange, Proposal
-from teamlore.model.record import WOULD_SUPERSEDE, Record
+from teamlore.model.record import WOULD_SUPERSEDE, StoredRecord
 from teamlore.model.shelf import Mount
-from teamlore.proposals import approving, citing, code_changes, difference, diffs, overlap, plans, refit, steps, submit
+from teamlore.proposals import (
+    approving,
+    citing,
+    code_changes,
+    difference,
+    diffs,
+    overlap,
+    plans,
+    refit,
+    steps,
+    submit,
+)
 from teamlore.proposals.diffs import Diff
 from teamlore.proposals.steps import Step
 from teamlore.system.project import Project
@@ -51,21 +62,36 @@ def preview(project: Project, proposal: Proposal) -> Preview:
 def _preview(code: Verifier, db: sqlite3.Connection, proposal: Proposal) -> Preview:
     project = code.project
     try:
-        desk, pairs = refit.rebased(project, db, proposal)
+        staged, pairs = refit.rebased(project, db, proposal)
     except TeamloreError as error:
         cautions = list(_cautions(project, proposal, proposal.changes))
-        return Preview(proposal, proposal.path, diffs.of_changes(proposal.changes), cautions, obstacle=str(error))
-    changes = desk.changes(unchanged_too=True)
+        return Preview(
+            proposal,
+            proposal.path,
+            diffs.of_changes(proposal.changes),
+            cautions,
+            obstacle=str(error),
+        )
+    changes = staged.changes(unchanged_too=True)
     vouched = [now for proposed, now in pairs if steps.is_vouched(proposal, proposed)]
     approved = [step for step in vouched if not approving.has_unseen_secret(step)]
-    whole = [step for step in approved if step.old and (proposal.kind == "confirm" or step.old.review != "approved")]
-    whole_files = [step.record.path for step in whole if not step.record.sheet.is_entry]
+    whole = [
+        step
+        for step in approved
+        if step.old and (proposal.kind == "confirm" or step.old.review != "approved")
+    ]
+    whole_files = [step.record.path for step in whole if not step.record.raw.is_entry]
     path = pairs[0][1].record.path if pairs else proposal.path
-    shown = Preview(proposal, path, diffs.of_changes(changes, whole_files), list(_cautions(project, proposal, changes)))
-    shown.cautions += citing.doubts(code, [step.record for step in vouched])
+    shown = Preview(
+        proposal,
+        path,
+        diffs.of_changes(changes, whole_files),
+        list(_cautions(project, proposal, changes)),
+    )
+    shown.cautions += citing.warnings(code, [step.record for step in vouched])
     shown.cautions += approving.secret_warnings(vouched)
     for step in approved:
-        shown.cautions += plans.heading_notes(project, desk, step)
+        shown.cautions += plans.heading_notes(project, staged, step)
     for step in whole:
         _add_first_approval(shown, db, step)
     if proposal.kind == "retire":
@@ -80,15 +106,19 @@ def _preview(code: Verifier, db: sqlite3.Connection, proposal: Proposal) -> Prev
 
 def _add_first_approval(shown: Preview, db: sqlite3.Connection, step: Step) -> None:
     """A yes covers all of this record, and puts into force whatever it says that it replaces."""
-    sheet, old = step.record.sheet, step.old or step.record
+    raw, old = step.record.raw, step.old or step.record
     shown.is_whole = True
-    if sheet.is_entry:
+    if raw.is_entry:
         shown.diffs.append(
-            diffs.of_text(step.record.id, Message("the whole record"), f"{sheet.text}\n{sheet.twin}".strip())
+            diffs.of_text(
+                step.record.id, Message("the whole record"), f"{raw.text}\n{raw.json_half}".strip()
+            )
         )
     if shown.proposal.kind != "confirm":
-        name = old.id if sheet.is_entry else old.path
-        shown.cautions.append(Message("Nobody has approved {name} as it stands, so all of it is shown.", name=name))
+        name = old.id if raw.is_entry else old.path
+        shown.cautions.append(
+            Message("Nobody has approved {name} as it stands, so all of it is shown.", name=name)
+        )
     row = query.by_id(db, old.id)
     for link in graph.links_from(db, row) if row else ():
         if link.relation == WOULD_SUPERSEDE and step.record.status != "draft":
@@ -102,12 +132,14 @@ def _add_first_approval(shown: Preview, db: sqlite3.Connection, step: Step) -> N
             )
 
 
-def _excerpt(record: Record) -> Diff:
+def _excerpt(record: StoredRecord) -> Diff:
     """A retirement's diff is one line, which is too little to decide by."""
     text = f"{record.title}\n{record.body.removeprefix(f'# {record.title}')}"
     lines = [line for line in text.split("\n") if line.strip()]
     if len(lines) > _EXCERPT_LINES:
-        lines[_EXCERPT_LINES:] = [Message("… and {count} more lines", count=len(lines) - _EXCERPT_LINES)]
+        lines[_EXCERPT_LINES:] = [
+            Message("… and {count} more lines", count=len(lines) - _EXCERPT_LINES)
+        ]
     return diffs.of_text(record.id, RETIRED, "\n".join(lines))
 
 
@@ -116,41 +148,64 @@ def _add_losses(shown: Preview, project: Project, db: sqlite3.Connection) -> Non
     if not owner or not other:
         return
     if lost := overlap.lost_statements(project, db, other, owner):
-        shown.diffs.append(diffs.of_text(other.id, Message("what only it says, which leaves recall"), "\n".join(lost)))
+        shown.diffs.append(
+            diffs.of_text(
+                other.id, Message("what only it says, which leaves recall"), "\n".join(lost)
+            )
+        )
     if owner.status == "draft" and other.status != "draft":
         shown.cautions.append(
-            Message("{record} is only a draft, and would take the place of a stable record.", record=owner.id)
+            Message(
+                "{record} is only a draft, and would take the place of a stable record.",
+                record=owner.id,
+            )
         )
 
 
-def _add_closest(shown: Preview, code: Verifier, db: sqlite3.Connection, record: Record) -> None:
+def _add_closest(
+    shown: Preview, code: Verifier, db: sqlite3.Connection, record: StoredRecord
+) -> None:
     project, text = code.project, f"{record.description}\n{record.body}"
-    realm = steps.realm(project, record)
-    found = similar.closest(db, record.title, text, similar.WORTH_SHOWING, but=shown.proposal.records)
+    repository = steps.repository(project, record)
+    found = similar.closest(
+        db, record.title, text, similar.WORTH_SHOWING, but=shown.proposal.records
+    )
     # A digit would make it replace one of these.
-    found = [(row, score) for row, score in found if plans.may_link(realm, row)]
+    found = [(row, score) for row, score in found if plans.may_link(repository, row)]
     shown.closest = [views.hit(code, db, row, text, score) for row, score in found]
     if shown.proposal.kind != "add":
         return
-    if not realm:
-        shown.suggested_cites = citing.offered(project, [record.title, record.description, record.body], record.cites)
+    if not repository:
+        shown.suggested_cites = citing.offered(
+            project, [record.title, record.description, record.body], record.cites
+        )
     for row, _ in found:
         _add_difference(shown, project, db, row, record)
 
 
 def _add_difference(
-    shown: Preview, project: Project, db: sqlite3.Connection, row: IndexedRecord, record: Record
+    shown: Preview,
+    project: Project,
+    db: sqlite3.Connection,
+    row: IndexedRecord,
+    record: StoredRecord,
 ) -> None:
     near = difference.between(project, db, row, record)
     if not near:
         return
     if near.diff:
         shown.diffs.append(
-            Diff(near.record, Message("how the proposal differs from it; accepting keeps both"), near.diff)
+            Diff(
+                near.record,
+                Message("how the proposal differs from it; accepting keeps both"),
+                near.diff,
+            )
         )
     shown.cautions.append(difference.described(near))
     replaces_nothing = len(shown.proposal.records) == 1
-    is_editable = steps.if_writable(project, steps.desk(project, db), row, steps.realm(project, record))
+    is_editable = steps.editable_record(
+        project, steps.staged_files(project, db), row, steps.repository(project, record)
+    )
     if replaces_nothing and is_editable and not shown.sighting_of:
         shown.sighting_of = near.record
 
@@ -161,16 +216,24 @@ def _cautions(project: Project, proposal: Proposal, changes: Sequence[FileChange
     shelf = holder(every(project), proposal.path)
     if isinstance(shelf, Mount):
         yield Message("It is for {url}. Accepting makes a branch, which you push.", url=shelf.url)
-    elif shelf and shelf.realm:
+    elif shelf and shelf.repository:
         yield Message("It is for your personal shelf, which is not committed.")
     elif proposal.checkout != project.checkout or proposal.branch != project.branch():
         place = f"branch {proposal.branch}" if proposal.branch else Message("a detached commit")
-        other = (" " + Message("in another checkout")) if proposal.checkout != project.checkout else ""
-        yield Message("It was proposed on {place}{other}. Accepting writes here.", place=place, other=other)
+        other = (
+            (" " + Message("in another checkout")) if proposal.checkout != project.checkout else ""
+        )
+        yield Message(
+            "It was proposed on {place}{other}. Accepting writes here.", place=place, other=other
+        )
     new = "\n".join([proposal.title, *plans.new_texts(changes)])
     if not (shelf and shelf.reach == "personal") and (kinds := secrets.personal_data(new)):
-        yield Message("It holds personal data: {kinds}. Records are committed and shared.", kinds=", ".join(kinds))
+        yield Message(
+            "It holds personal data: {kinds}. Records are committed and shared.",
+            kinds=", ".join(kinds),
+        )
     if hidden := visible.hidden_in(new):
         yield Message(
-            "It holds invisible or control characters, shown escaped: {hidden}.", hidden=", ".join(hidden[:8])
+            "It holds invisible or control characters, shown escaped: {hidden}.",
+            hidden=", ".join(hidden[:8]),
         )

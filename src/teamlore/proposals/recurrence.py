@@ -16,7 +16,7 @@ from teamlore.model import dates, names
 from teamlore.model.errors import TeamloreError
 from teamlore.model.messages import Message
 from teamlore.model.proposal import Proposal
-from teamlore.model.record import Draft, Record
+from teamlore.model.record import Draft, StoredRecord
 from teamlore.proposals import details, edit, refit, steps
 from teamlore.proposals.plans import Plan
 from teamlore.proposals.steps import Step
@@ -30,22 +30,26 @@ _ECHO_HOURS = 12
 _AGAIN = Message("Came up again.")
 _SIGHTING = Message("It was proposed again, so this notes a sighting rather than adding a twin.")
 _DETAILS = Message("Its text was proposed again, with more details.")
-_ECHO = Message("This record was just delivered to you, so repeating it does not count as a sighting.")
+_ECHO = Message(
+    "This record was just delivered to you, so repeating it does not count as a sighting."
+)
 
 
-def same_text(db: sqlite3.Connection, draft: Draft, realm: str) -> IndexedRecord | None:
+def same_text(db: sqlite3.Connection, draft: Draft, repository: str) -> IndexedRecord | None:
     """Return the live record with the draft's very title and body, unless they disagree in a detail."""
     title = draft.title or ""
-    row = query.with_text(db, exact.key(title, draft.body or ""), realm)
+    row = query.with_text(db, exact.key(title, draft.body or ""), repository)
     if not row and draft.description and not draft.body:
         # Some layouts keep a lone description as the body.
-        row = query.with_text(db, exact.key(title, draft.description), realm)
+        row = query.with_text(db, exact.key(title, draft.description), repository)
     if row and _agrees(db, draft, row):
         return row
     return None
 
 
-def same_title(db: sqlite3.Connection, draft: Draft, close: Sequence[IndexedRecord]) -> IndexedRecord | None:
+def same_title(
+    db: sqlite3.Connection, draft: Draft, close: Sequence[IndexedRecord]
+) -> IndexedRecord | None:
     """Return the one record whose very title is all that the draft says."""
     if draft.body or draft.description:
         return None
@@ -77,12 +81,16 @@ def planned(
     """
     project = code.project
     is_an_echo = may_observe and _is_an_echo(project, row, by)
-    is_a_sighting = may_observe and not is_an_echo and _is_a_new_occasion(project, row, to_accept_now)
+    is_a_sighting = (
+        may_observe and not is_an_echo and _is_a_new_occasion(project, row, to_accept_now)
+    )
     has_details = not details.is_empty(_new_details(db, draft, row))
     record = views.record(code, db, row)
-    old = steps.if_writable(project, steps.desk(project, db), row, row.realm)
+    old = steps.editable_record(project, steps.staged_files(project, db), row, row.repository)
     if not has_details and not (old and is_a_sighting):
-        return None, Receipt(None, "duplicate", row.path, record, warnings=[_ECHO] if is_an_echo else [])
+        return None, Receipt(
+            None, "duplicate", row.path, record, warnings=[_ECHO] if is_an_echo else []
+        )
     if not old:
         return None
     # A person's own yes must not take an agent's pending details along.
@@ -95,7 +103,10 @@ def planned(
         plan = dataclasses.replace(plan, approves=[])
     if is_a_sighting:
         return plan, Receipt(None, "observed", plan.path, record, warnings=list(plan.notes))
-    warning = Message("{record} has this text already. The new details go to it, as with: teamlore edit", record=old.id)
+    warning = Message(
+        "{record} has this text already. The new details go to it, as with: teamlore edit",
+        record=old.id,
+    )
     return plan, Receipt(None, "duplicate", plan.path, record, warnings=[warning, *plan.notes])
 
 
@@ -107,7 +118,12 @@ def _new_details(db: sqlite3.Connection, draft: Draft, row: IndexedRecord) -> Dr
 
 
 def _plan(
-    code: Verifier, db: sqlite3.Connection, old: Record, earlier: Proposal | None, draft: Draft, seen_by: str | None
+    code: Verifier,
+    db: sqlite3.Connection,
+    old: StoredRecord,
+    earlier: Proposal | None,
+    draft: Draft,
+    seen_by: str | None,
 ) -> Plan | None:
     """Build on the earlier repeat, so that one proposal has the details of them all. None if they disagree."""
     project = code.project
@@ -126,9 +142,12 @@ def _plan(
     is_a_sighting = bool(seen_by) or was_seen_today
     own_reason = _SIGHTING if is_a_sighting else _DETAILS
     typed_reason = None if seen_by else draft.reason
-    layout, desk = steps.writer(project, old), steps.desk(project, db, typed_reason or own_reason)
-    new = layout.edited(base, extras, desk.at)
-    plan = edit.planned(code, db, desk, Step(old, new), list(layout.notes(old, new, extras)))[0]
+    layout, staged = (
+        steps.writer(project, old),
+        steps.staged_files(project, db, typed_reason or own_reason),
+    )
+    new = layout.edited(base, extras, staged.at)
+    plan = edit.planned(code, db, staged, Step(old, new), list(layout.notes(old, new, extras)))[0]
     if not plan:
         return None
     return dataclasses.replace(
@@ -147,9 +166,11 @@ def _details_prefix(name: str) -> str:
     return names.short_hash("details", name)
 
 
-def _pending_repeat(project: Project, record: Record) -> Proposal | None:
+def _pending_repeat(project: Project, record: StoredRecord) -> Proposal | None:
     for proposal in inbox.pending(project):
-        if proposal.key == _sighting_key(record.id) or proposal.key.startswith(_details_prefix(record.id)):
+        if proposal.key == _sighting_key(record.id) or proposal.key.startswith(
+            _details_prefix(record.id)
+        ):
             return proposal
     return None
 
@@ -165,7 +186,10 @@ def _is_a_new_occasion(project: Project, row: IndexedRecord, to_accept_now: bool
     """An occasion is a day. For an undated record, its file's time has to do."""
     if not to_accept_now and inbox.rejected(project, _sighting_key(row.id)):
         return False
-    day = row.last_seen or datetime.fromtimestamp(os.stat(project.at(row.path)).st_mtime, UTC).date().isoformat()
+    day = (
+        row.last_seen
+        or datetime.fromtimestamp(os.stat(project.at(row.path)).st_mtime, UTC).date().isoformat()
+    )
     return bool(day < dates.now()[:10])
 
 

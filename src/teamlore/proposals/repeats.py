@@ -7,23 +7,23 @@ from teamlore.model import dates, names
 from teamlore.model.errors import TeamloreError
 from teamlore.model.messages import Message
 from teamlore.model.proposal import Proposal
-from teamlore.model.record import Draft, Record
+from teamlore.model.record import Draft, StoredRecord
 from teamlore.model.shelf import Shelf
 from teamlore.proposals import details, steps
 from teamlore.store import inbox
 from teamlore.system.project import Project
 
 
-def key_for(project: Project, shelf: Shelf, draft: Draft, record: Record) -> str:
+def key_for(project: Project, shelf: Shelf, draft: Draft, record: StoredRecord) -> str:
     title, text = draft.title or "", draft.body or draft.description or ""
-    key = names.short_hash(exact.key(title, text), shelf.realm, *prose.observations(text))
+    key = names.short_hash(exact.key(title, text), shelf.repository, *prose.observations(text))
     loose = names.text_key(title, text)
-    if shelf.realm:
-        loose = names.short_hash(loose, shelf.realm)
+    if shelf.repository:
+        loose = names.short_hash(loose, shelf.repository)
     return stored_key(project, loose, record) or key
 
 
-def stored_key(project: Project, loose: str, record: Record) -> str | None:
+def stored_key(project: Project, loose: str, record: StoredRecord) -> str | None:
     """Return the loose key if this very text is pending or rejected under it.
 
     Proposals that version 0.1.0 stored have a key that ignores case and spacing.
@@ -31,7 +31,11 @@ def stored_key(project: Project, loose: str, record: Record) -> str | None:
     for proposal in (pending(project, loose), inbox.rejected(project, loose)):
         with contextlib.suppress(TeamloreError):
             made = steps.of_proposal(project, proposal) if proposal else []
-            if proposal and made and (proposal.revised or made[0].record.exact_key == record.exact_key):
+            if (
+                proposal
+                and made
+                and (proposal.revised or made[0].record.exact_key == record.exact_key)
+            ):
                 return loose
     return None
 
@@ -46,7 +50,7 @@ def pending(project: Project, key: str) -> Proposal | None:
     return next((proposal for proposal in inbox.pending(project) if proposal.key == key), None)
 
 
-def joined(project: Project, earlier: Proposal, shelf: Shelf, draft: Draft) -> Record | None:
+def joined(project: Project, earlier: Proposal, shelf: Shelf, draft: Draft) -> StoredRecord | None:
     """Return the pending record with the draft's details added, or None if either would lose some."""
     if earlier.kind != "add" or not shelf.holds(earlier.path):
         return None

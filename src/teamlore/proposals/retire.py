@@ -17,33 +17,54 @@ from teamlore.system.project import Project
 
 
 def retire(
-    project: Project, name: str, delete: bool = False, reason: str | None = None, by: str | None = None
+    project: Project,
+    name: str,
+    delete: bool = False,
+    reason: str | None = None,
+    by: str | None = None,
 ) -> Receipt:
     why = drafts.checked(Draft(reason=reason)).reason
 
     def plan(code: Verifier, db: sqlite3.Connection) -> tuple[Plan | None, Receipt]:
         row = resolve.target(project, db, name)
-        desk = steps.desk(project, db)
-        record = steps.on_desk(project, desk, row)
+        staged = steps.staged_files(project, db)
+        record = steps.staged_record(project, staged, row)
         if delete:
             linking = sorted({link.source.id for link in graph.links_to(db, row)})
-            effect = Message("Deletes the {value}.", value="entry" if record.sheet.is_entry else "file")
+            effect = Message(
+                "Deletes the {value}.", value="entry" if record.raw.is_entry else "file"
+            )
             effect += (
-                (" " + Message("Links to it from {linking} break.", linking=", ".join(linking))) if linking else ""
+                (" " + Message("Links to it from {linking} break.", linking=", ".join(linking)))
+                if linking
+                else ""
             )
         elif record.status == "deprecated":
             return None, Receipt(None, "duplicate", record.path, views.record(code, db, row))
         else:
             effect = Message(
-                "Takes it out of recall; the {value} stays.", value="text" if record.sheet.is_entry else "file"
+                "Takes it out of recall; the {value} stays.",
+                value="text" if record.raw.is_entry else "file",
             )
-        desk.reason = f"{why} {effect}" if why and delete else why or effect
-        step = Step(record, None if delete else steps.writer(project, record).retired(record, desk.at))
-        steps.file(project, desk, [step])
+        staged.reason = f"{why} {effect}" if why and delete else why or effect
+        step = Step(
+            record, None if delete else steps.writer(project, record).retired(record, staged.at)
+        )
+        steps.file(project, staged, [step])
         # With the text in the key, a record that was kept can be nominated again once it changes.
-        key = names.short_hash("delete" if delete else "retire", record.id, record.sheet.text or record.sheet.twin)
+        key = names.short_hash(
+            "delete" if delete else "retire", record.id, record.raw.text or record.raw.json_half
+        )
         made = Plan(
-            "retire", record.title, desk.reason, key, [record.id], [], desk.changes(), step.record.path, record.id
+            "retire",
+            record.title,
+            staged.reason,
+            key,
+            [record.id],
+            [],
+            staged.changes(),
+            step.record.path,
+            record.id,
         )
         return submit.checked(made)
 

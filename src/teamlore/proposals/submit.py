@@ -22,7 +22,9 @@ from teamlore.system import actors, files, git
 from teamlore.system.project import Project
 from teamlore.system.text import decode_loosely
 
-_WAITS = Message("This needs a person's yes in pull-request mode too, so it waits in this clone's inbox.")
+_WAITS = Message(
+    "This needs a person's yes in pull-request mode too, so it waits in this clone's inbox."
+)
 _MAY_BE_LOST = Message(
     "This run looks unattended, and the inbox is local to this clone, so the"
     ' proposal may be lost with it. Set review = "pull-request" in .teamlore.toml'
@@ -51,7 +53,11 @@ Planner = Callable[[Verifier, sqlite3.Connection], tuple[Plan | None, Receipt]]
 
 
 def submit(
-    project: Project, by: str, planner: Planner, to_accept_now: bool = False, is_private: bool = False
+    project: Project,
+    by: str,
+    planner: Planner,
+    to_accept_now: bool = False,
+    is_private: bool = False,
 ) -> Receipt:
     """Plans under the write lock. A planner that returns no plan has found that there is nothing to propose.
 
@@ -68,10 +74,14 @@ def submit(
         if not to_accept_now and (rejected := inbox.rejected(project, plan.key)):
             return dataclasses.replace(receipt, proposal=rejected.id, state="rejected-before")
         proposal = proposal_from(project, plan, by)
-        is_for_a_pull_request = project.settings.review == "pull-request" and not (to_accept_now or separate)
+        is_for_a_pull_request = project.settings.review == "pull-request" and not (
+            to_accept_now or separate
+        )
         if is_for_a_pull_request and not is_private and _suits_a_pull_request(project, plan):
             changes = approving.without_a_yes(project, plan.changes)
-            steps.apply(project, changes, kind=plan.kind, title=plan.title, by=by, proposal=proposal.id)
+            steps.apply(
+                project, changes, kind=plan.kind, title=plan.title, by=by, proposal=proposal.id
+            )
             return dataclasses.replace(
                 receipt,
                 proposal=proposal.id,
@@ -86,7 +96,9 @@ def submit(
             warnings += [*ignored_warnings(project, plan.changes), _WAITS]
         elif actors.unattended() and not to_accept_now:
             warnings.append(_MAY_BE_LOST)
-        return dataclasses.replace(receipt, proposal=queued.id, path=queued.path, warnings=receipt.warnings + warnings)
+        return dataclasses.replace(
+            receipt, proposal=queued.id, path=queued.path, warnings=receipt.warnings + warnings
+        )
 
 
 def _suits_a_pull_request(project: Project, plan: Plan) -> bool:
@@ -129,18 +141,30 @@ def proposal_from(project: Project, plan: Plan, by: str) -> Proposal:
 def enqueue(project: Project, proposal: Proposal, alone: bool = False) -> Proposal:
     """A repeat with more details takes the earlier proposal's place, unless that would undo a reviewer's changes."""
     pending = inbox.pending(project, everywhere=True)
-    repeats = [p for p in pending if not alone and p.key == proposal.key and inbox.belongs_here(project, p)]
+    repeats = [
+        p for p in pending if not alone and p.key == proposal.key and inbox.belongs_here(project, p)
+    ]
     for other in repeats:
-        if other.id == proposal.id or other.changes == proposal.changes or (other.revised and not proposal.revised):
+        if (
+            other.id == proposal.id
+            or other.changes == proposal.changes
+            or (other.revised and not proposal.revised)
+        ):
             return other
     from_agents = sum(not actors.is_person(other.by) for other in pending)
-    if not repeats and not actors.is_person(proposal.by) and from_agents >= limits.PENDING_PROPOSALS:
+    if (
+        not repeats
+        and not actors.is_person(proposal.by)
+        and from_agents >= limits.PENDING_PROPOSALS
+    ):
         message = Message(
             "The inbox holds {from_agents} proposals from agents; the limit is {pending_proposals}.",
             from_agents=from_agents,
             pending_proposals=limits.PENDING_PROPOSALS,
         )
-        raise TeamloreError("inbox-full", message, Message("Ask a person to run: teamlore review --all"))
+        raise TeamloreError(
+            "inbox-full", message, Message("Ask a person to run: teamlore review --all")
+        )
     inbox.put(project, proposal)
     for other in repeats:
         inbox.remove(project, other.id)
@@ -168,7 +192,11 @@ def ignored_warnings(project: Project, changes: Sequence[FileChange]) -> list[st
 def _ignored(project: Project, changes: Sequence[FileChange]) -> list[str]:
     """Not a layout's backups, which are meant to be ignored."""
     backups = tuple(steps.also_written(project))
-    paths = [change.path for change in changes if project.owns(change.path) and not change.path.startswith(backups)]
+    paths = [
+        change.path
+        for change in changes
+        if project.owns(change.path) and not change.path.startswith(backups)
+    ]
     return git.ignored(project, paths)
 
 

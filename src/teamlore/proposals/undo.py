@@ -34,7 +34,10 @@ def find(project: Project, name: str | None) -> Change | Proposal:
         for change in journal.newest_first(project):
             if change.id in undone:
                 if name and name in (change.id, change.proposal):
-                    raise TeamloreError("undone", Message("Change {record} has been undone already.", record=change.id))
+                    raise TeamloreError(
+                        "undone",
+                        Message("Change {record} has been undone already.", record=change.id),
+                    )
                 continue
             undone.add(change.undoes)
             if name and name in (change.id, change.proposal):
@@ -44,7 +47,9 @@ def find(project: Project, name: str | None) -> Change | Proposal:
         if name and (rejected := inbox.rejected_by_id(project, name)):
             return rejected
     message = (
-        Message("There is no change {name}.", name=name) if name else Message("This checkout has no change to undo.")
+        Message("There is no change {name}.", name=name)
+        if name
+        else Message("This checkout has no change to undo.")
     )
     raise TeamloreError("not-found", message, Message("Each accept prints the id that undoes it."))
 
@@ -56,14 +61,22 @@ def reversal(project: Project, change: Change) -> list[FileChange]:
     except Conflict:
         with contextlib.suppress(TeamloreError):
             if change.branch == project.branch() and change.proposal:
-                desk = current.read(
-                    project, lambda db: steps.desk(project, db, Message("Undoes change {record}.", record=change.id))
+                staged = current.read(
+                    project,
+                    lambda db: steps.staged_files(
+                        project, db, Message("Undoes change {record}.", record=change.id)
+                    ),
                 )
                 made = steps.of(project, change.changes)
-                refit.replayed(project, desk, [Step(step.new, step.old) for step in reversed(made)], may_merge=False)
+                refit.replayed(
+                    project,
+                    staged,
+                    [Step(step.new, step.old) for step in reversed(made)],
+                    may_merge=False,
+                )
                 for file in () if made else change.changes:
-                    desk.put_data(file.path, refit.merged_file(desk, file.reversed()))
-                return desk.changes() or _exact_reversal(project, change)
+                    staged.put_data(file.path, refit.merged_file(staged, file.reversed()))
+                return staged.changes() or _exact_reversal(project, change)
         raise
 
 
@@ -78,7 +91,9 @@ def _exact_reversal(project: Project, change: Change) -> list[FileChange]:
                 path=file.path,
             )
             raise Conflict(
-                file.path, message, Message("Switch to {branch} to undo it.", branch=change.branch or "that commit")
+                file.path,
+                message,
+                Message("Switch to {branch} to undo it.", branch=change.branch or "that commit"),
             )
         if not same(now, file.new):
             message = Message(
@@ -86,7 +101,11 @@ def _exact_reversal(project: Project, change: Change) -> list[FileChange]:
                 path=file.path,
                 record=change.id,
             )
-            raise Conflict(file.path, message, Message("Undo the later change first, or use teamlore edit or retire."))
+            raise Conflict(
+                file.path,
+                message,
+                Message("Undo the later change first, or use teamlore edit or retire."),
+            )
         changes.append(FileChange(file.path, now, file.old))
     return changes
 
@@ -95,13 +114,22 @@ def is_committed(project: Project, change: Change) -> bool:
     in_head = git.blobs(project, [f"HEAD:{file.path}" for file in change.changes])
     for file, data in zip(change.changes, in_head, strict=True):
         # In a file of many records, later changes may have been committed along with this one.
-        added = set(decode_loosely(file.new).split("\n")) - set(decode_loosely(file.old).split("\n"))
-        if added and added <= set(decode_loosely(data).split("\n")) and same(data, files.read(project, file.path)):
+        added = set(decode_loosely(file.new).split("\n")) - set(
+            decode_loosely(file.old).split("\n")
+        )
+        if (
+            added
+            and added <= set(decode_loosely(data).split("\n"))
+            and same(data, files.read(project, file.path))
+        ):
             return True
     # A deleted file that is absent from HEAD may simply never have been committed.
     return any(
         same(data, file.new)
-        and (data is not None or git.line(project, "log", "-1", "--format=%h", "--", git.literal(file.path)))
+        and (
+            data is not None
+            or git.line(project, "log", "-1", "--format=%h", "--", git.literal(file.path))
+        )
         for file, data in zip(change.changes, in_head, strict=True)
     )
 
@@ -117,17 +145,32 @@ def undo(project: Project, target: Change | Proposal, reopening: Proposal | None
         changes = reversal(project, target)
         if target.kind == branches.KIND and target.proposal:
             # An accept for a mounted shelf changed no file.
-            paths = [project.path_to(branches.drop(project, branches.name_for(target.title, target.proposal)))]
+            paths = [
+                project.path_to(
+                    branches.drop(project, branches.name_for(target.title, target.proposal))
+                )
+            ]
         if target.proposal and is_committed(project, target):
             # Teammates may already rely on it, so the reversal goes through review like any change.
-            records = [record.id for step in steps.of(project, target.changes) for record in step if record]
+            records = [
+                record.id for step in steps.of(project, target.changes) for record in step if record
+            ]
             reason = Message("Reverses the committed change {record}.", record=target.id)
             plan = plans.Plan(
-                "undo", target.title, reason, plans.key_of("undo", changes), records, [], changes, changes[0].path
+                "undo",
+                target.title,
+                reason,
+                plans.key_of("undo", changes),
+                records,
+                [],
+                changes,
+                changes[0].path,
             )
             proposal = submit.enqueue(project, submit.proposal_from(project, plan, by))
             return Undone("pending", target.title, target.id, paths, proposal=proposal.id)
-        change = steps.apply(project, changes, kind="undo", title=target.title, by=by, undoes=target.id)
+        change = steps.apply(
+            project, changes, kind="undo", title=target.title, by=by, undoes=target.id
+        )
         if reopening:
             inbox.put(project, reopening)
     return Undone("undone", target.title, target.id, paths, change=change.id if changes else None)

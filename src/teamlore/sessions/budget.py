@@ -77,22 +77,36 @@ def budget(project: Project, folder: str | None = None, last: int | None = USUAL
         spending.note(project, used)
 
     def groups(by: Callable[[Spent], str]) -> list[Group]:
-        found = [Group(**vars(tasks.totals(group)), name=name) for name, group in tasks.grouped(items, by).items()]
+        found = [
+            Group(**vars(tasks.totals(group)), name=name)
+            for name, group in tasks.grouped(items, by).items()
+        ]
         return sorted(found, key=lambda group: (-group.total, -group.estimated, group.name))
 
     by_task = sorted(
-        tasks.grouped(items, lambda item: item.task).values(), key=lambda group: max(item.at for item in group)
+        tasks.grouped(items, lambda item: item.task).values(),
+        key=lambda group: max(item.at for item in group),
     )
-    sent = [event for event in events.newest_first(project) if event.kind == "delivery" and event.tokens]
+    sent = [
+        event for event in events.newest_first(project) if event.kind == "delivery" and event.tokens
+    ]
     return Budget(
         totals=tasks.totals(items),
         tasks=[_task(group) for group in by_task[::-1][:last]],
         months=sorted(groups(lambda item: item.day[:7] or "undated"), key=lambda group: group.name),
         models=groups(lambda item: item.model),
         hosts=groups(lambda item: item.task[0]),
-        tiers=sorted(groups(lambda item: item.tier), key=lambda group: list(TIERS).index(group.name)),
-        unpriced_models=sorted({item.model for item in items if item.cost is None and any(item.counts)}),
-        briefs=Briefs(sum(e.tokens for e in sent), len(sent), sum(e.tokens for e in sent if e.at.startswith(month))),
+        tiers=sorted(
+            groups(lambda item: item.tier), key=lambda group: list(TIERS).index(group.name)
+        ),
+        unpriced_models=sorted(
+            {item.model for item in items if item.cost is None and any(item.counts)}
+        ),
+        briefs=Briefs(
+            sum(e.tokens for e in sent),
+            len(sent),
+            sum(e.tokens for e in sent if e.at.startswith(month)),
+        ),
         alert=Alert(limit, used, used > limit) if limit else None,
         skipped=skipped,
     )
@@ -114,10 +128,15 @@ def _task(group: list[Spent]) -> Task:
 
 def _of_project(project: Project) -> tuple[list[Spent], int]:
     with ledger.opened(project) as db:
-        found = places.of_project(project, ledger.roots(project, db), is_known=lambda one: ledger.knows(db, one))
+        found = places.of_project(
+            project, ledger.roots(project, db), is_known=lambda one: ledger.knows(db, one)
+        )
         ledger.take_in(project, db, found)
         items = tasks.measured(db)
-        items += [*tasks.logged(db), *tasks.from_cost_logs(project, db, {item.task[1] for item in items})]
+        items += [
+            *tasks.logged(db),
+            *tasks.from_cost_logs(project, db, {item.task[1] for item in items}),
+        ]
         return items, int(db.execute("SELECT total(skipped) FROM files").fetchone()[0])
 
 
@@ -125,18 +144,28 @@ def _of_folder(project: Project, typed: str) -> tuple[list[Spent], int]:
     """It has a ledger of its own, since it may hold other projects' conversations."""
     folder = project.resolved(typed)
     if not os.path.exists(folder):
-        raise TeamloreError("not-found", f"{typed} does not exist.", "Name a folder of transcripts.")
+        raise TeamloreError(
+            "not-found", f"{typed} does not exist.", "Name a folder of transcripts."
+        )
     with ledger.opened(project, f"folder-{names.short_hash(folder)}") as db:
         ledger.take_in(project, db, places.under(project, folder))
         return tasks.measured(db), int(db.execute("SELECT total(skipped) FROM files").fetchone()[0])
 
 
 def log(
-    project: Project, task: str, tier: str | None, estimate: int | None, status: str, model: str | None
+    project: Project,
+    task: str,
+    tier: str | None,
+    estimate: int | None,
+    status: str,
+    model: str | None,
 ) -> tuple[str, int]:
     """The tier and the estimate, each of which follows from the other."""
     if tier is None and estimate is None:
-        raise UsageError("The task has no size.", f"Give --estimate TOKENS, or --tier with one of: {', '.join(TIERS)}.")
+        raise UsageError(
+            "The task has no size.",
+            f"Give --estimate TOKENS, or --tier with one of: {', '.join(TIERS)}.",
+        )
     checked = drafts.checked(Draft(title=task, description=model))
     tier = tier or tasks.tier_of(estimate or 0)
     estimate = TIERS[tier][1] if estimate is None else estimate

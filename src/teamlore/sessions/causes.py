@@ -28,7 +28,12 @@ def order(project: Project) -> Order:
 
     @functools.cache
     def is_ancestor(one: str, other: str) -> bool:
-        both = is_known(one) and is_known(other) and not one.startswith(other) and not other.startswith(one)
+        both = (
+            is_known(one)
+            and is_known(other)
+            and not one.startswith(other)
+            and not other.startswith(one)
+        )
         return both and git.run(project, "merge-base", "--is-ancestor", one, other) is not None
 
     def precedes(one: Event, other: Event) -> bool:
@@ -55,14 +60,24 @@ def order(project: Project) -> Order:
 
 
 def _commit(event: Event) -> str:
-    return found[1] if (found := re.match(r"Commit: *([0-9a-f]{7,64})\b", str(event.get("content")))) else ""
+    return (
+        found[1]
+        if (found := re.match(r"Commit: *([0-9a-f]{7,64})\b", str(event.get("content"))))
+        else ""
+    )
 
 
 def stored(episode: Episode) -> set[Edge]:
     events = episodes.items(episode, "events")
-    forward = {(str(event.get("id")), later) for event in events for later in episodes.texts(event, "leads_to")}
+    forward = {
+        (str(event.get("id")), later)
+        for event in events
+        for later in episodes.texts(event, "leads_to")
+    }
     return forward | {
-        (earlier, str(event.get("id"))) for event in events for earlier in episodes.texts(event, "caused_by")
+        (earlier, str(event.get("id")))
+        for event in events
+        for earlier in episodes.texts(event, "caused_by")
     }
 
 
@@ -75,7 +90,10 @@ def faults(episode: Episode, precedes: Order) -> Iterator[tuple[str, bool]]:
         yield "Its `id` does not start with `episode-`.", False
     if isinstance(episode.get("outcome"), str) and episode["outcome"] not in episodes.OUTCOMES:
         yield f"Its outcome is not one of: {', '.join(episodes.OUTCOMES)}.", False
-    for key, letter, kinds in (("events", "e", episodes.EVENT_TYPES), ("decisions", "d", episodes.DECISION_TYPES)):
+    for key, letter, kinds in (
+        ("events", "e", episodes.EVENT_TYPES),
+        ("decisions", "d", episodes.DECISION_TYPES),
+    ):
         listed = episodes.items(episode, key)
         ids = [str(item.get("id")) for item in listed]
         if (episode.get(key) or []) != listed:
@@ -84,9 +102,15 @@ def faults(episode: Episode, precedes: Order) -> Iterator[tuple[str, bool]]:
             yield f"Two of its {key} have the same id.", False
         elif set(ids) != {f"{letter}{number:03}" for number in range(1, len(ids) + 1)}:
             yield f"The ids of its {key} do not run from {letter}001 without a gap.", False
-        if odd := [name for name, item in zip(ids, listed, strict=True) if item.get("type") not in kinds]:
+        if odd := [
+            name for name, item in zip(ids, listed, strict=True) if item.get("type") not in kinds
+        ]:
             yield f"{odd[0]} has a type that is not one of: {', '.join(kinds)}.", False
-        if odd := [name for name, item in zip(ids, listed, strict=True) if not episodes.moment(item.get("timestamp"))]:
+        if odd := [
+            name
+            for name, item in zip(ids, listed, strict=True)
+            if not episodes.moment(item.get("timestamp"))
+        ]:
             yield f"{odd[0]} has no timestamp that can be read.", False
     events, edges = (
         {str(event.get("id")): event for event in episodes.items(episode, "events")},
@@ -94,7 +118,9 @@ def faults(episode: Episode, precedes: Order) -> Iterator[tuple[str, bool]]:
     )
     if dangling := [name for edge in edges for name in edge if name not in events]:
         yield f"A link names {dangling[0]}, which is none of its events.", False
-    if backwards := [(a, b) for a, b in edges if a in events and b in events and precedes(events[b], events[a])]:
+    if backwards := [
+        (a, b) for a, b in edges if a in events and b in events and precedes(events[b], events[a])
+    ]:
         yield f"{backwards[0][0]} is said to lead to {backwards[0][1]}, which came before it.", True
     sorter = graphlib.TopologicalSorter[str]()
     for earlier, later in edges:
@@ -112,7 +138,11 @@ def repaired(episode: Episode, precedes: Order) -> Episode | None:
     if len(events) > _MOST_EVENTS or not all(precedes(events[a], events[b]) for a, b in kept):
         return None
     later = {a: {b for b in events if precedes(events[a], events[b])} for a in events}
-    direct = {(a, b) for a in events for b in later[a] - set().union(*(later[between] for between in later[a]))}
+    direct = {
+        (a, b)
+        for a in events
+        for b in later[a] - set().union(*(later[between] for between in later[a]))
+    }
     if kept | direct == stored(episode):
         return episode | {"causal_order_version": 2}
     return linked(episode, kept | direct) | {"causal_order_version": 2}

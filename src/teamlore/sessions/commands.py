@@ -19,7 +19,9 @@ _LOOKS = (
 # The space before a pipe can belong to one filter only, or each filter would double the time of a failed match.
 _TRIMMING = re.compile(r"(?: 2>&1|(?<! ) ?\| ?(?:tail|head|cat|tee)\b[^|;&]*)+$")
 _TRIMMING_CHARACTERS = 1000
-_GIT_LOOKS = re.compile(r"git(?: -\S+)* (?:status|diff|log|show|grep|blame|ls-files|rev-parse|branch$)")
+_GIT_LOOKS = re.compile(
+    r"git(?: -\S+)* (?:status|diff|log|show|grep|blame|ls-files|rev-parse|branch$)"
+)
 
 
 def core(command: str) -> str:
@@ -48,23 +50,33 @@ def hides_its_status(command: str) -> bool:
 
 
 def proves_nothing(command: str) -> bool:
-    return bool(re.search(r" --(?:collect-only|co|help|version|dry-run|list|no-run)\b|[^&>]& *$", command))
+    return bool(
+        re.search(r" --(?:collect-only|co|help|version|dry-run|list|no-run)\b|[^&>]& *$", command)
+    )
 
 
 def retries(failed: str, passed: str, is_next: bool) -> bool:
     """The same again, or more of it. The very next command may also be a correction. Fewer tests prove nothing."""
     before, after = _words(failed), _words(passed)
-    folders = {found[1].rstrip("/") for command in (failed, passed) if (found := re.match(r"cd (\S+) *[&;]", command))}
+    folders = {
+        found[1].rstrip("/")
+        for command in (failed, passed)
+        if (found := re.match(r"cd (\S+) *[&;]", command))
+    }
     if len(folders) > 1 or proves_nothing(passed) > proves_nothing(failed):
         return False
     if not before or any(_words(part) == before for part in (passed, *passed.split("&&"))):
         return bool(before)
     if is_a_test(failed) and is_a_test(passed):
-        return after[0] == before[0] and all(any(word.startswith(one.rstrip("/")) for word in before) for one in after)
+        return after[0] == before[0] and all(
+            any(word.startswith(one.rstrip("/")) for word in before) for one in after
+        )
     # Another subcommand or script is other work, but the same file in another folder is not.
     subjects = {"".join(words[1:2]).rpartition("/")[2] for words in (before, after)}
     same_program = before[:1] == after[:1] and len(subjects) == 1
-    return is_next and bool(after) and (same_program or (before[1:] == after[1:] and bool(before[1:])))
+    return (
+        is_next and bool(after) and (same_program or (before[1:] == after[1:] and bool(before[1:])))
+    )
 
 
 def _words(command: str) -> list[str]:

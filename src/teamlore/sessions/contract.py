@@ -123,4 +123,11 @@ def used(name: str, arguments: object, at: str, output: str, failed: bool) -> Ac
     if call.action == "shell":
         return Act("shell", at, call.command, (), output, failed)
     patched = shell.patched(call.command) if call.action == "edit" else ()
-    return Act("edit" if call.action == "edit" else "tool", at, name, (*call.paths, *patched), output, failed)
+    return Act(
+        "edit" if call.action == "edit" else "tool",
+        at,
+        name,
+        (*call.paths, *patched),
+        output,
+        failed,
+    )

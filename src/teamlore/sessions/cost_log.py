@@ -29,7 +29,11 @@ def paths(project: Project, archives_too: bool = False) -> Iterator[str]:
             and not shelf.is_outside
             and os.path.isdir(folder := project.at(shelf.folder))
         ):
-            yield from (shelf.prefix + name for name in sorted(os.listdir(folder)) if re.fullmatch(pattern, name))
+            yield from (
+                shelf.prefix + name
+                for name in sorted(os.listdir(folder))
+                if re.fullmatch(pattern, name)
+            )
 
 
 def read(project: Project, path: str) -> tuple[Entry | None, list[Any]]:
@@ -87,5 +91,7 @@ def archived(project: Project, path: str) -> dict[str, str]:
 
 
 def _written(around: Entry | None, entries: list[Any]) -> str:
-    text = json.dumps(entries if around is None else around | {"entries": entries}, indent=2, ensure_ascii=False)
+    text = json.dumps(
+        entries if around is None else around | {"entries": entries}, indent=2, ensure_ascii=False
+    )
     return text.encode(errors="backslashreplace").decode() + "\n"

@@ -62,7 +62,9 @@ def opened(project: Project, name: str = "ledger") -> Iterator[sqlite3.Connectio
             yield db
     except sqlite3.DatabaseError as error:
         if "BUSY" in getattr(error, "sqlite_errorname", ""):
-            raise TeamloreError("busy", "Another process is reading the transcripts.", "Try again.") from None
+            raise TeamloreError(
+                "busy", "Another process is reading the transcripts.", "Try again."
+            ) from None
         hint = "Move it away. Totals then start again from the transcripts that still exist."
         raise TeamloreError("damaged-state", f"{location} cannot be used: {error}.", hint) from None
 
@@ -71,7 +73,9 @@ def _connect(project: Project, location: str) -> sqlite3.Connection:
     with contextlib.suppress(OSError):
         project.make_state("usage")
     folder = os.path.dirname(location)
-    is_writable = os.access(folder, os.W_OK) and (not os.path.exists(location) or os.access(location, os.W_OK))
+    is_writable = os.access(folder, os.W_OK) and (
+        not os.path.exists(location) or os.access(location, os.W_OK)
+    )
     db = sqlite3.connect(location if is_writable else ":memory:", timeout=120, isolation_level=None)
     if not is_writable and os.path.isfile(location):
         with contextlib.closing(sqlite3.connect(location)) as saved:
@@ -130,7 +134,11 @@ def _read(db: sqlite3.Connection, found: Transcript) -> int:
     state: dict[str, str] = {}
     # A file that was replaced or cut is read again. What it held before still counts, once.
     if known and known["position"] and known["head"] == _head(found, known["position"]):
-        found.position, found.skipped, state = known["position"], known["skipped"], json.loads(known["state"])
+        found.position, found.skipped, state = (
+            known["position"],
+            known["skipped"],
+            json.loads(known["state"]),
+        )
     reader, rows, count = reader_for(found.host)(state), [], 0
     db.execute("INSERT OR IGNORE INTO meta VALUES ('unsummed', '')")
     sessions: dict[str | None, int] = {}
@@ -139,7 +147,13 @@ def _read(db: sqlite3.Connection, found: Transcript) -> int:
             for usage in reader.usage(line):
                 if (session := state.get("session")) not in sessions:
                     sessions[session] = _session(db, found, session)
-                if usage.input or usage.output or usage.cache_read or usage.cache_write or usage.reasoning:
+                if (
+                    usage.input
+                    or usage.output
+                    or usage.cache_read
+                    or usage.cache_write
+                    or usage.reasoning
+                ):
                     rows.append(
                         (
                             f"{found.host} {usage.key!a}",
@@ -176,7 +190,11 @@ def _read(db: sqlite3.Connection, found: Transcript) -> int:
 
 
 def _safe(text: object) -> str:
-    return text if type(text) is str and text.isascii() else str(text).encode(errors="replace").decode()
+    return (
+        text
+        if type(text) is str and text.isascii()
+        else str(text).encode(errors="replace").decode()
+    )
 
 
 def _session(db: sqlite3.Connection, found: Transcript, name: str | None) -> int:
@@ -195,5 +213,10 @@ def _head(found: Transcript, position: int) -> int:
         return zlib.crc32(start + file.read(min(position, _HEAD_BYTES)))
 
 
-def log(db: sqlite3.Connection, task: str, tier: str, estimate: int, status: str, model: str | None) -> None:
-    db.execute("INSERT INTO logged VALUES (?, ?, ?, ?, ?, ?)", (dates.now(), task, tier, estimate, status, model))
+def log(
+    db: sqlite3.Connection, task: str, tier: str, estimate: int, status: str, model: str | None
+) -> None:
+    db.execute(
+        "INSERT INTO logged VALUES (?, ?, ?, ?, ?, ?)",
+        (dates.now(), task, tier, estimate, status, model),
+    )

@@ -49,7 +49,9 @@ def proposed(project: Project, episode: Episode) -> list[Receipt]:
 def _explaining(db: sqlite3.Connection, text: str) -> list[IndexedRecord]:
     form = errors.form(text)
     return [
-        found.record for found in references.of_kind(db, "error") if found.target in form and not found.record.realm
+        found.record
+        for found in references.of_kind(db, "error")
+        if found.target in form and not found.record.repository
     ]
 
 
@@ -59,12 +61,19 @@ def _sightings(project: Project, episode: Episode) -> Iterator[Callable[[], Rece
 
     def new_to(db: sqlite3.Connection) -> list[str]:
         # A record that was written just after the error, and so because of it, has not seen it recur.
-        rows = (row for row in _explaining(db, met) if not _is_later(query.whole_text(db, row), episode))
-        return list(dict.fromkeys(row.id for row in rows if episode["id"] not in query.whole_text(db, row)))
+        rows = (
+            row for row in _explaining(db, met) if not _is_later(query.whole_text(db, row), episode)
+        )
+        return list(
+            dict.fromkeys(row.id for row in rows if episode["id"] not in query.whole_text(db, row))
+        )
 
     for name in current.read(project, new_to) if met else ():
         yield functools.partial(
-            _sighted, project, name, Sighting(day, episode["host"], f"The error came up again, in {episode['id']}.")
+            _sighted,
+            project,
+            name,
+            Sighting(day, episode["host"], f"The error came up again, in {episode['id']}."),
         )
 
 
@@ -77,17 +86,22 @@ def _is_later(text: str, episode: Episode) -> bool:
 
 def _sighted(project: Project, name: str, sighting: Sighting) -> Receipt:
     def plan(code: Verifier, db: sqlite3.Connection) -> tuple[Plan | None, Receipt]:
-        desk = steps.desk(project, db, "An agent met this record's error again.")
-        old = steps.on_desk(project, desk, resolve.one(project, db, name))
-        new = steps.writer(project, old).edited(old, Draft(sightings=[sighting], frequency=old.frequency + 1), desk.at)
-        made, receipt = edit.planned(code, db, desk, Step(old, new))
+        staged = steps.staged_files(project, db, "An agent met this record's error again.")
+        old = steps.staged_record(project, staged, resolve.one(project, db, name))
+        new = steps.writer(project, old).edited(
+            old, Draft(sightings=[sighting], frequency=old.frequency + 1), staged.at
+        )
+        made, receipt = edit.planned(code, db, staged, Step(old, new))
         return made, dataclasses.replace(receipt, state="observed") if made else receipt
 
     return submit.submit(project, _BY, plan, is_private=True)
 
 
 def _bugs(project: Project, episode: Episode) -> Iterator[Callable[[], Receipt]]:
-    asked = {proposal.title for proposal in (*inbox.pending(project, everywhere=True), *inbox.every_rejected(project))}
+    asked = {
+        proposal.title
+        for proposal in (*inbox.pending(project, everywhere=True), *inbox.every_rejected(project))
+    }
     for recovery in episode["recoveries"]:
         error, pattern = recovery["error"], errors.pattern(recovery["error"])
         if not recovery["fix"] or not pattern or prose.headline(error) in asked:
@@ -99,7 +113,8 @@ def _bugs(project: Project, episode: Episode) -> Iterator[Callable[[], Receipt]]
         earlier = [
             row
             for row in earlier
-            if not errors.is_commonplace(pattern) or (row.error, row.fix) == (error, recovery["fix"])
+            if not errors.is_commonplace(pattern)
+            or (row.error, row.fix) == (error, recovery["fix"])
         ]
         is_known = any(prose.headline(row.error) in asked for row in earlier) or current.read(
             project, functools.partial(_is_recorded, pattern)
@@ -115,7 +130,9 @@ def _is_recorded(pattern: str, db: sqlite3.Connection) -> bool:
     return any(found.target in pattern for found in references.to_errors(db))
 
 
-def _draft(project: Project, episode: Episode, recovery: dict[str, Any], earlier: list[recoveries.Recovery]) -> Draft:
+def _draft(
+    project: Project, episode: Episode, recovery: dict[str, Any], earlier: list[recoveries.Recovery]
+) -> Draft:
     fixes = [
         *((row.date, row.episode, row.fix) for row in earlier[-3:]),
         (episodes.day(episode), episode["id"], recovery["fix"]),
@@ -123,7 +140,8 @@ def _draft(project: Project, episode: Episode, recovery: dict[str, Any], earlier
     fixes.sort(key=lambda fix: fix[0] or "")
     lines = [f"`{recovery['command']}` fails with this error. The fix: {recovery['fix']}.", ""]
     lines += [
-        f"- [{day}] [{name}]: Overcome again{f': {fix}' * (fix != recovery['fix'])}." for day, name, fix in fixes[1:]
+        f"- [{day}] [{name}]: Overcome again{f': {fix}' * (fix != recovery['fix'])}."
+        for day, name, fix in fixes[1:]
     ]
     lines[0] += f" The first time it was: {fixes[0][2]}." * (fixes[0][2] != recovery["fix"])
     return Draft(

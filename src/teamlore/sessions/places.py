@@ -40,7 +40,9 @@ def of_project(
                 except (OSError, sqlite3.Error):
                     continue
                 cwd = head.get("cwd") or _project_root(folder)
-                is_named = head.get("project") in hashes or (not cwd and os.path.basename(folder) in names)
+                is_named = head.get("project") in hashes or (
+                    not cwd and os.path.basename(folder) in names
+                )
                 if is_known(found) or is_named or (cwd and _is_inside(project, roots, cwd)):
                     yield found
 
@@ -51,9 +53,14 @@ def family(found: Transcript) -> list[Transcript]:
     if found.host != "claude" or not os.path.isfile(f"{stem}.jsonl"):
         return [found]
     helpers = (
-        Transcript(path, "claude") for path in _files(os.path.join(stem, "subagents")) if path.endswith(".jsonl")
+        Transcript(path, "claude")
+        for path in _files(os.path.join(stem, "subagents"))
+        if path.endswith(".jsonl")
     )
-    return [found if found.location == f"{stem}.jsonl" else Transcript(f"{stem}.jsonl", "claude"), *helpers]
+    return [
+        found if found.location == f"{stem}.jsonl" else Transcript(f"{stem}.jsonl", "claude"),
+        *helpers,
+    ]
 
 
 def _candidates(host: str, names: tuple[str, ...]) -> Iterator[tuple[str, str]]:
@@ -61,13 +68,19 @@ def _candidates(host: str, names: tuple[str, ...]) -> Iterator[tuple[str, str]]:
 
     def home(variable: str, *usual: str) -> list[str]:
         given = os.environ.get(variable)
-        return [os.path.expanduser(place.strip()) for place in (given.split(",") if given else usual)]
+        return [
+            os.path.expanduser(place.strip()) for place in (given.split(",") if given else usual)
+        ]
 
     def folders(bases: list[str], pattern: str) -> list[str]:
-        return sorted(found for base in bases for found in glob.glob(os.path.join(glob.escape(base), pattern)))
+        return sorted(
+            found for base in bases for found in glob.glob(os.path.join(glob.escape(base), pattern))
+        )
 
     if host == "claude":
-        for folder in folders(home("CLAUDE_CONFIG_DIR", "~/.claude", "~/.config/claude"), "projects/*"):
+        for folder in folders(
+            home("CLAUDE_CONFIG_DIR", "~/.claude", "~/.config/claude"), "projects/*"
+        ):
             if os.path.basename(folder).startswith(names):
                 yield from ((folder, path) for path in _files(folder) if path.endswith(".jsonl"))
     elif host == "gemini":
@@ -75,17 +88,27 @@ def _candidates(host: str, names: tuple[str, ...]) -> Iterator[tuple[str, str]]:
             yield from ((folder, path) for path in _files(os.path.join(folder, "chats")))
     elif host == "codex":
         yield from (
-            ("", path) for folder in folders(home("CODEX_HOME", "~/.codex"), "*sessions") for path in _files(folder)
+            ("", path)
+            for folder in folders(home("CODEX_HOME", "~/.codex"), "*sessions")
+            for path in _files(folder)
         )
     elif host == "copilot":
-        yield from (("", path) for path in folders(home("COPILOT_HOME", "~/.copilot"), "session-state/*/events.jsonl"))
+        yield from (
+            ("", path)
+            for path in folders(home("COPILOT_HOME", "~/.copilot"), "session-state/*/events.jsonl")
+        )
     elif host == "opencode":
-        yield from (("", path) for path in folders(home("XDG_DATA_HOME", "~/.local/share"), "opencode/opencode*.db"))
+        yield from (
+            ("", path)
+            for path in folders(home("XDG_DATA_HOME", "~/.local/share"), "opencode/opencode*.db")
+        )
 
 
 def _files(folder: str) -> Iterator[str]:
     for base, subfolders, names in os.walk(folder):
-        subfolders[:] = sorted(name for name in subfolders if name not in (".git", ".teamlore", "node_modules"))
+        subfolders[:] = sorted(
+            name for name in subfolders if name not in (".git", ".teamlore", "node_modules")
+        )
         yield from (os.path.join(base, name) for name in sorted(names) if name.endswith(_ENDINGS))
 
 

@@ -61,7 +61,11 @@ def _asked(model: str, day: str, size: int) -> Rates | None:
     def price(**counts: int) -> float:
         # Its input includes what is read from the cache and written to it.
         return (
-            float(calc_price(Usage(input_tokens=size, **counts), name, genai_request_timestamp=moment).total_price)
+            float(
+                calc_price(
+                    Usage(input_tokens=size, **counts), name, genai_request_timestamp=moment
+                ).total_price
+            )
             / size
         )
 

@@ -53,15 +53,23 @@ def reflect(project: Project, typed: str | None) -> Reflection:
         message = "No transcript of this repository was found."
     else:
         location = project.resolved(typed)
-        found = next(reversed(list(places.under(project, location))), None) if os.path.isfile(location) else None
+        found = (
+            next(reversed(list(places.under(project, location))), None)
+            if os.path.isfile(location)
+            else None
+        )
         message = (
-            f"{typed} is not a transcript in a known format." if os.path.isfile(location) else f"{typed} is not a file."
+            f"{typed} is not a transcript in a known format."
+            if os.path.isfile(location)
+            else f"{typed} is not a file."
         )
         hint = "Name a session's .jsonl file, or OpenCode's database."
     if found is None:
         raise TeamloreError("not-found", message, hint)
     if not (made := _reflected(project, found, is_asked_for=True)):
-        raise TeamloreError("empty", f"Nothing happens in {found.location}.", "Name another transcript.")
+        raise TeamloreError(
+            "empty", f"Nothing happens in {found.location}.", "Name another transcript."
+        )
     return made
 
 
@@ -75,7 +83,9 @@ def catch_up(project: Project) -> None:
                 with open(entry, "rb") as file:
                     queued = json.load(file)
                 given = transcript.in_file(queued["transcript"]) if queued["transcript"] else []
-                if found := next(iter(given), None) or _latest(project, [queued["host"]], queued["session"]):
+                if found := next(iter(given), None) or _latest(
+                    project, [queued["host"]], queued["session"]
+                ):
                     _reflected(project, found, is_asked_for=False)
             finally:
                 if os.stat(entry).st_mtime_ns == stamp:
@@ -89,8 +99,12 @@ def _latest(project: Project, hosts: Collection[str], session: str | None) -> Tr
         for one in places.of_project(project, project.checkouts(), hosts)
         if "subagents" not in one.location.split(os.sep)
     ]
-    found.sort(key=lambda one: int(one.stamp.split()[0]) * (1_000_000 if one.part else 1), reverse=True)
-    return next((one for one in found if session is None or one.head().get("session") == session), None)
+    found.sort(
+        key=lambda one: int(one.stamp.split()[0]) * (1_000_000 if one.part else 1), reverse=True
+    )
+    return next(
+        (one for one in found if session is None or one.head().get("session") == session), None
+    )
 
 
 def _reflected(project: Project, found: Transcript, is_asked_for: bool) -> Reflection | None:
@@ -120,7 +134,10 @@ def _reflected(project: Project, found: Transcript, is_asked_for: bool) -> Refle
         receipts += _shared(project, f"{folder}/{episode['id']}.json", episode, text)
     path = project.path_to(location)
     return Reflection(
-        episode, path, [Proposed(r.proposal, r.state, r.path) for r in receipts], found.skipped + found.too_long
+        episode,
+        path,
+        [Proposed(r.proposal, r.state, r.path) for r in receipts],
+        found.skipped + found.too_long,
     )
 
 
@@ -128,13 +145,19 @@ def _shared(project: Project, path: str, episode: Episode, text: str) -> list[Re
     """An episode quotes prompts, so it waits for a yes in pull-request mode too."""
 
     def plan(code: Verifier, db: sqlite3.Connection) -> tuple[Plan | None, Receipt]:
-        desk = steps.desk(project, db)
-        desk.put(path, text.encode(errors="replace").decode())
-        if not desk.changes():
+        staged = steps.staged_files(project, db)
+        staged.put(path, text.encode(errors="replace").decode())
+        if not staged.changes():
             return None, Receipt(None, "duplicate", path)
-        reason = "The team keeps its episodes in the repository. This one quotes prompts and commands."
+        reason = (
+            "The team keeps its episodes in the repository. This one quotes prompts and commands."
+        )
         key = names.short_hash("episode", episode["id"])
-        return submit.checked(Plan("episode", episode["task"], reason, key, [episode["id"]], [], desk.changes(), path))
+        return submit.checked(
+            Plan(
+                "episode", episode["task"], reason, key, [episode["id"]], [], staged.changes(), path
+            )
+        )
 
     try:
         receipt = submit.submit(project, "process:reflect", plan, is_private=True)
@@ -147,7 +170,9 @@ def _shared(project: Project, path: str, episode: Episode, text: str) -> list[Re
 def mark_as_done(project: Project, name: str) -> str:
     if not (found := episodes.named(project, name)):
         raise TeamloreError(
-            "not-found", f"No episode is named `{name}`.", "See them with: teamlore list --type episode"
+            "not-found",
+            f"No episode is named `{name}`.",
+            "See them with: teamlore list --type episode",
         )
     with apply.writing(project):
         atomic.write(os.path.join(project.state, LOCAL_FOLDER, "noted", found[0]["id"]), b"")

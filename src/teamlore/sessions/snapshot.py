@@ -20,30 +20,51 @@ _UNITS = {"w": "weeks", "d": "days", "h": "hours", "m": "minutes"}
 _LONGEST_NAME = 200
 
 
-def save(project: Project, category: str, identifier: str, content: str, session: str | None) -> Answer:
+def save(
+    project: Project, category: str, identifier: str, content: str, session: str | None
+) -> Answer:
     """A second save under one name on one day gets a number, and the first stays."""
     _check(category)
     if len(content.encode(errors="replace")) > limits.SNAPSHOT_BYTES:
-        raise TeamloreError("invalid_content", "The content is over the limit of 10 MiB.", "Save a summary instead.")
+        raise TeamloreError(
+            "invalid_content", "The content is over the limit of 10 MiB.", "Save a summary instead."
+        )
     try:
-        value = json.loads(content.removeprefix("\ufeff"), parse_constant=_refuse, parse_float=_finite)
-        meta = {"created": dates.now(), "category": category, "summary": identifier, "session_id": session}
+        value = json.loads(
+            content.removeprefix("\ufeff"), parse_constant=_refuse, parse_float=_finite
+        )
+        meta = {
+            "created": dates.now(),
+            "category": category,
+            "summary": identifier,
+            "session_id": session,
+        }
         text = _indented({"meta": meta | {"branch": project.branch()}, "content": value})
         data = f"{text}\n".encode()
     except UnicodeEncodeError:
         raise TeamloreError(
-            "invalid_content", "The content holds half of a character.", "It may have been cut short."
+            "invalid_content",
+            "The content holds half of a character.",
+            "It may have been cut short.",
         ) from None
     except (ValueError, RecursionError) as error:
-        hint = 'Pass one JSON value, such as \'{"notes": "…"}\', or - to read it from standard input.'
-        raise TeamloreError("invalid_content", f"The content is not valid JSON: {error}.", hint) from None
+        hint = (
+            'Pass one JSON value, such as \'{"notes": "…"}\', or - to read it from standard input.'
+        )
+        raise TeamloreError(
+            "invalid_content", f"The content is not valid JSON: {error}.", hint
+        ) from None
     if len(data) > 2 * limits.SNAPSHOT_BYTES:
-        raise TeamloreError("invalid_content", "Indented, the content is far over 10 MiB.", "Nest it less deeply.")
+        raise TeamloreError(
+            "invalid_content", "Indented, the content is far over 10 MiB.", "Nest it less deeply."
+        )
     _refuse_secrets(identifier, session, value)
     safe = _safe(identifier)
     if not safe.strip("._") or len(safe.encode()) > _LONGEST_NAME:
         raise TeamloreError(
-            "invalid_identifier", "The identifier is empty or too long.", "Use a name like feature-auth."
+            "invalid_identifier",
+            "The identifier is empty or too long.",
+            "Use a name like feature-auth.",
         )
     with apply.writing(project):
         name = _free_name(project, safe)
@@ -93,20 +114,30 @@ def load(project: Project, category: str, identifier: str | None) -> Answer:
     """By its full name; or the newest that was saved under this one; or, without any, this branch's newest."""
     _check(category)
     every, name = snapshots.newest_first(project), _safe((identifier or "").removesuffix(".json"))
-    found = [s for s in every if s.name == name] or [s for s in every if name in (_safe(s.summary), s.name[11:])]
+    found = [s for s in every if s.name == name] or [
+        s for s in every if name in (_safe(s.summary), s.name[11:])
+    ]
     if identifier is None:
         branches = (None, project.branch())
         found = [s for s in every if s.is_valid and s.meta.get("branch") in branches]
     if not found:
-        what = "This branch has no snapshot" if identifier is None else f"There is no snapshot `{identifier}`"
+        what = (
+            "This branch has no snapshot"
+            if identifier is None
+            else f"There is no snapshot `{identifier}`"
+        )
         raise TeamloreError("file_not_found", f"{what}.", "See them with: teamlore snapshot list")
     path = project.path_to(found[0].location)
     try:
         envelope = snapshots.parsed(found[0].location)
     except (OSError, ValueError) as error:
-        raise TeamloreError("validation_failed", f"{path} cannot be read: {error}.", "Mend or delete it.") from None
+        raise TeamloreError(
+            "validation_failed", f"{path} cannot be read: {error}.", "Mend or delete it."
+        ) from None
     if not isinstance(envelope.get("meta"), dict) or "content" not in envelope:
-        raise TeamloreError("validation_failed", f"{path} lacks `meta` or `content`.", "Mend or delete it.")
+        raise TeamloreError(
+            "validation_failed", f"{path} lacks `meta` or `content`.", "Mend or delete it."
+        )
     return _done("load", path=path, meta=envelope["meta"], content=envelope["content"])
 
 
@@ -114,7 +145,9 @@ def listed(project: Project, category: str | None, since: str | None) -> Answer:
     _check(category)
     every = snapshots.newest_first(project)
     old = snapshots.older_than(every, _duration("--since", since)) if since is not None else []
-    return _done("list", category=category or "all", **_files(project, [s for s in every if s not in old]))
+    return _done(
+        "list", category=category or "all", **_files(project, [s for s in every if s not in old])
+    )
 
 
 def query(project: Project, category: str | None, pattern: str) -> Answer:
@@ -123,7 +156,9 @@ def query(project: Project, category: str | None, pattern: str) -> Answer:
     glob = f"*{pattern.casefold()}*"
     every = snapshots.newest_first(project)
     found = [
-        s for s in every if any(fnmatch.fnmatchcase(text.casefold(), glob) for text in (f"{s.name}.json", s.summary))
+        s
+        for s in every
+        if any(fnmatch.fnmatchcase(text.casefold(), glob) for text in (f"{s.name}.json", s.summary))
     ]
     return _done("query", pattern=pattern, **_files(project, found))
 
@@ -171,9 +206,13 @@ def _reason_to_keep(project: Project, snapshot: Snapshot) -> str | None:
 
 def validate(project: Project, typed: str) -> Answer:
     """For an invalid file the answer has an `error` and a `message` too."""
-    places = (os.path.join(base, typed.replace("\0", "")) for base in (project.directory, project.root))
+    places = (
+        os.path.join(base, typed.replace("\0", "")) for base in (project.directory, project.root)
+    )
     if not (location := next(filter(os.path.exists, places), None)):
-        raise TeamloreError("file_not_found", f"{typed} does not exist.", "Give the path that save or list printed.")
+        raise TeamloreError(
+            "file_not_found", f"{typed} does not exist.", "Give the path that save or list printed."
+        )
     try:
         envelope, fault = snapshots.parsed(location), ""
         checks = {"json_syntax": True}
@@ -185,10 +224,18 @@ def validate(project: Project, typed: str) -> Answer:
         checks["required_fields"] = not lacking
         fault = fault or (f"{typed} needs {'; '.join(lacking)}." if lacking else "")
     head: Answer = (
-        {"status": "error", "error": "validation_failed", "message": fault} if fault else {"status": "success"}
+        {"status": "error", "error": "validation_failed", "message": fault}
+        if fault
+        else {"status": "success"}
     )
     results = [{"check": check, "passed": passed} for check, passed in checks.items()]
-    return head | {"success": not fault, "valid": not fault, "file": typed, "format": "memory", "checks": results}
+    return head | {
+        "success": not fault,
+        "valid": not fault,
+        "file": typed,
+        "format": "memory",
+        "checks": results,
+    }
 
 
 def _done(operation: str, **fields: object) -> Answer:
@@ -200,15 +247,26 @@ def _files(project: Project, found: list[Snapshot]) -> Answer:
     for snapshot in found:
         path = project.path_to(snapshot.location)
         if not snapshot.is_valid:
-            project.notify(f"{path} is not a sound snapshot. See why with: teamlore snapshot validate {path}")
-        row = {"name": snapshot.name, "path": path, "created": dates.stamp(snapshot.created), "size": snapshot.size}
+            project.notify(
+                f"{path} is not a sound snapshot. See why with: teamlore snapshot validate {path}"
+            )
+        row = {
+            "name": snapshot.name,
+            "path": path,
+            "created": dates.stamp(snapshot.created),
+            "size": snapshot.size,
+        }
         rows.append(row | {"summary": snapshot.summary, "category": CATEGORY})
     return {"count": len(rows), "files": rows}
 
 
 def _check(category: str | None) -> None:
     if category not in (None, CATEGORY):
-        raise TeamloreError("invalid_category", f"There is no category `{category}`.", f"The only one is `{CATEGORY}`.")
+        raise TeamloreError(
+            "invalid_category",
+            f"There is no category `{category}`.",
+            f"The only one is `{CATEGORY}`.",
+        )
 
 
 def _duration(flag: str, written: str) -> timedelta:
@@ -216,7 +274,9 @@ def _duration(flag: str, written: str) -> timedelta:
         found[2] == "w" and int(found[1]) > 9999
     ):
         raise TeamloreError(
-            "invalid_duration", f"{flag} does not take `{written}`.", "Give an age such as 7d, 12h or 30m."
+            "invalid_duration",
+            f"{flag} does not take `{written}`.",
+            "Give an age such as 7d, 12h or 30m.",
         )
     return timedelta(**{_UNITS[found[2]]: int(found[1])})
 

@@ -80,7 +80,11 @@ class _Story:
     def __init__(self, project: Project, cwd: str) -> None:
         self.project, self.cwd = project, cwd
         self.root = next(
-            (root for root in sorted(project.checkouts(), key=len, reverse=True) if f"{cwd}/".startswith(f"{root}/")),
+            (
+                root
+                for root in sorted(project.checkouts(), key=len, reverse=True)
+                if f"{cwd}/".startswith(f"{root}/")
+            ),
             cwd,
         )
         self.task = self.first_at = self.last_at = ""
@@ -110,20 +114,37 @@ class _Story:
     def _shell(self, act: Act) -> None:
         if not act.failed and re.match(r"Command running in background", act.output):
             return
-        failed = act.failed or (commands.hides_its_status(act.text) and wording.shows_failure(act.output))
+        failed = act.failed or (
+            commands.hides_its_status(act.text) and wording.shows_failure(act.output)
+        )
         # A look between a mistake and its correction does not part them.
         self.counts["shell_calls"] += failed or not commands.only_looks(act.text)
         self._failure(act) if failed else self._success(act)
 
     def _event(self, kind: str, act: Act, content: str) -> Event:
-        event = {"id": f"e{len(self.events) + 1:03}", "timestamp": act.at, "type": kind, "content": content}
+        event = {
+            "id": f"e{len(self.events) + 1:03}",
+            "timestamp": act.at,
+            "type": kind,
+            "content": content,
+        }
         self.events.append(event)
         return event
 
     def _decision(self, act: Act, kind: str, context: str, chosen: str, effects: list[str]) -> None:
-        if len(self.decisions) < _MOST_DECISIONS and all(other["chosen"] != chosen for other in self.decisions):
-            fields = {"type": kind, "context": context, "chosen": chosen, "outcome": "success", "effects": effects}
-            self.decisions.append({"id": f"d{len(self.decisions) + 1:03}", "timestamp": act.at, **fields})
+        if len(self.decisions) < _MOST_DECISIONS and all(
+            other["chosen"] != chosen for other in self.decisions
+        ):
+            fields = {
+                "type": kind,
+                "context": context,
+                "chosen": chosen,
+                "outcome": "success",
+                "effects": effects,
+            }
+            self.decisions.append(
+                {"id": f"d{len(self.decisions) + 1:03}", "timestamp": act.at, **fields}
+            )
 
     def _words(self, act: Act) -> None:
         if act.kind == "prompt":
@@ -141,29 +162,43 @@ class _Story:
 
     def _edit(self, act: Act, written: Iterable[str]) -> None:
         relative = (
-            os.path.relpath(os.path.join(self.cwd, path), self.root).replace(os.sep, "/") for path in written if path
+            os.path.relpath(os.path.join(self.cwd, path), self.root).replace(os.sep, "/")
+            for path in written
+            if path
         )
         for path in (wording.line(place) for place in relative if not place.startswith("..")):
             is_repeat = self.events and self.events[-1] is self.edits.get(path)
-            self.edits[path] = self.edits[path] if is_repeat else self._event("tool_call", act, f"Edited {path}")
+            self.edits[path] = (
+                self.edits[path] if is_repeat else self._event("tool_call", act, f"Edited {path}")
+            )
             self._step(self.edits[path])
 
     def _step(self, event: Event) -> None:
         for trouble in self.troubles:
-            trouble.steps = [*(step for step in trouble.steps if step["content"] != event["content"]), event][
-                -_MOST_STEPS:
-            ]
+            trouble.steps = [
+                *(step for step in trouble.steps if step["content"] != event["content"]),
+                event,
+            ][-_MOST_STEPS:]
 
     def _failure(self, act: Act) -> None:
-        command, error = wording.line(act.text, self.root, 160), wording.error_in(act.output, self.root)
+        command, error = (
+            wording.line(act.text, self.root, 160),
+            wording.error_in(act.output, self.root),
+        )
         if not error and commands.only_looks(command):
             return  # A search that found nothing.
         self.counts["errors"] += 1
-        has_worked = self.counts["commits"] or any(event["type"] == "test" for event in self.events[-20:])
+        has_worked = self.counts["commits"] or any(
+            event["type"] == "test" for event in self.events[-20:]
+        )
         self.last_failed = not (has_worked and commands.only_looks(command))
         event = self._event("error", act, f"`{command}` failed" + f": {error}" * bool(error))
-        earlier = next((t for t in self.troubles if commands.retries(t.command, command, False)), None)
-        self.troubles = [trouble for trouble in self.troubles if trouble is not earlier][-_MOST_STEPS * 3 :]
+        earlier = next(
+            (t for t in self.troubles if commands.retries(t.command, command, False)), None
+        )
+        self.troubles = [trouble for trouble in self.troubles if trouble is not earlier][
+            -_MOST_STEPS * 3 :
+        ]
         # What was tried for the same error did not work by itself, but may be part of what does.
         tried = earlier.steps if earlier and earlier.error == error else []
         self.troubles.append(_Trouble(command, error, event, self.counts["shell_calls"], tried))
@@ -173,11 +208,19 @@ class _Story:
         if not self.troubles and commands.only_looks(act.text):
             return
         command, calls = wording.line(act.text, self.root, 160), self.counts["shell_calls"]
-        ended = [t for t in self.troubles if commands.retries(t.command, command, calls == t.shell_calls + 1)]
-        self.troubles = [trouble for trouble in self.troubles if all(trouble is not other for other in ended)]
+        ended = [
+            t
+            for t in self.troubles
+            if commands.retries(t.command, command, calls == t.shell_calls + 1)
+        ]
+        self.troubles = [
+            trouble for trouble in self.troubles if all(trouble is not other for other in ended)
+        ]
         self._edit(act, shell_writes(act.text))
         if ended or (commands.is_a_test(command) and not commands.proves_nothing(command)):
-            event = self._event("test" if commands.is_a_test(command) else "tool_call", act, f"`{command}` passed")
+            event = self._event(
+                "test" if commands.is_a_test(command) else "tool_call", act, f"`{command}` passed"
+            )
             for trouble in ended:
                 self._recovery(act, trouble, command, event)
         elif (
@@ -193,29 +236,51 @@ class _Story:
     def _recovery(self, act: Act, trouble: _Trouble, command: str, passed: Event) -> None:
         steps = [step["content"] for step in trouble.steps]
         steps += [f"Ran `{command}` instead"] * (
-            command != trouble.command and not (steps and commands.retries(trouble.command, command, False))
+            command != trouble.command
+            and not (steps and commands.retries(trouble.command, command, False))
         )
         between = [step["id"] for step in trouble.steps]
-        self.edges |= {(trouble.event["id"], step) for step in between} | {(step, passed["id"]) for step in between}
+        self.edges |= {(trouble.event["id"], step) for step in between} | {
+            (step, passed["id"]) for step in between
+        }
         self.edges.add((trouble.event["id"], passed["id"]))
         fix = "; ".join(steps)
         files = [step.removeprefix("Edited ") for step in steps if step.startswith("Edited ")]
         self.recoveries.append(
-            {"error": trouble.error, "command": trouble.command, "fix": fix, "files": files, "at": act.at}
+            {
+                "error": trouble.error,
+                "command": trouble.command,
+                "fix": fix,
+                "files": files,
+                "at": act.at,
+            }
         )
         if fix:
-            self._decision(act, "recovery", trouble.error or trouble.event["content"], fix, [passed["id"]])
+            self._decision(
+                act, "recovery", trouble.error or trouble.event["content"], fix, [passed["id"]]
+            )
 
     def _commit(self, act: Act) -> None:
         printed = re.search(r"(?m)^\[[^\]\n]* ([0-9a-f]{7,64})\] ", act.output)
-        logged = "git log" in act.text and re.search(r"(?m)^(?:commit )?([0-9a-f]{7,64})\b", act.output)
+        logged = "git log" in act.text and re.search(
+            r"(?m)^(?:commit )?([0-9a-f]{7,64})\b", act.output
+        )
         printed = printed or logged or None
         if not (commit := printed[1] if printed else self._commit_at(act.at)):
             return
         self.counts["commits"] += 1
         event = self._event("commit", act, f"Commit: {commit}")
         held = git.fields(
-            git.run(self.project, "diff-tree", "-r", "-z", "--root", "--name-only", "--no-commit-id", commit)
+            git.run(
+                self.project,
+                "diff-tree",
+                "-r",
+                "-z",
+                "--root",
+                "--name-only",
+                "--no-commit-id",
+                commit,
+            )
         )
         self.edges |= {(self.edits[path]["id"], event["id"]) for path in held if path in self.edits}
 
@@ -223,7 +288,10 @@ class _Story:
         """A quiet commit prints nothing, but git knows when it was made."""
         moment = episodes.moment(at)
         assert moment
-        span = (f"--since={(moment - timedelta(seconds=10)).isoformat()}", f"--until={moment.isoformat()}")
+        span = (
+            f"--since={(moment - timedelta(seconds=10)).isoformat()}",
+            f"--until={moment.isoformat()}",
+        )
         return git.line(self.project, "log", "--all", "-1", "--format=%h", *span)
 
     def _outcome(self) -> str:
@@ -231,27 +299,47 @@ class _Story:
         open_ = [trouble for trouble in self.troubles if not commands.only_looks(trouble.command)]
         if not open_ and not self.last_failed:
             return "success"
-        is_broken = self.last_failed or any(commands.is_a_test(trouble.command) for trouble in open_)
-        return "failure" if is_broken and not self.counts["commits"] and not self.recoveries else "partial"
+        is_broken = self.last_failed or any(
+            commands.is_a_test(trouble.command) for trouble in open_
+        )
+        return (
+            "failure"
+            if is_broken and not self.counts["commits"] and not self.recoveries
+            else "partial"
+        )
 
     def whole(self) -> Episode:
         start, end = episodes.moment(self.first_at), episodes.moment(self.last_at)
         # Of a very long conversation the start and the end are kept.
-        kept = self.events[:_FIRST_EVENTS] + self.events[_FIRST_EVENTS:][_FIRST_EVENTS - _MOST_EVENTS :]
+        kept = (
+            self.events[:_FIRST_EVENTS]
+            + self.events[_FIRST_EVENTS:][_FIRST_EVENTS - _MOST_EVENTS :]
+        )
         ids = {event["id"]: f"e{number:03}" for number, event in enumerate(kept, 1)}
         events, precedes = {event["id"]: event for event in kept}, causes.order(self.project)
-        edges = {(ids[a], ids[b]) for a, b in self.edges if a in ids and b in ids and precedes(events[a], events[b])}
-        decisions = [d | {"effects": [ids[name] for name in d["effects"] if name in ids]} for d in self.decisions]
+        edges = {
+            (ids[a], ids[b])
+            for a, b in self.edges
+            if a in ids and b in ids and precedes(events[a], events[b])
+        }
+        decisions = [
+            d | {"effects": [ids[name] for name in d["effects"] if name in ids]}
+            for d in self.decisions
+        ]
         outcome = self._outcome()
         episode = {
             "timestamp": self.first_at,
             "outcome": outcome,
             "task": self.task or "(no prompt was recorded)",
-            "decisions": [d if d["type"] == "recovery" else d | {"outcome": outcome} for d in decisions],
+            "decisions": [
+                d if d["type"] == "recovery" else d | {"outcome": outcome} for d in decisions
+            ],
             "events": [event | {"id": ids[event["id"]]} for event in kept],
             "omitted_events": len(self.events) - len(kept),
             "metrics": {
-                "duration_minutes": round((end - start).total_seconds() / 60) if start and end else None,
+                "duration_minutes": round((end - start).total_seconds() / 60)
+                if start and end
+                else None,
                 **{key: self.counts[key] for key in ("tool_calls", "errors")},
                 "recoveries": len(self.recoveries),
                 "commits": self.counts["commits"],
@@ -267,5 +355,9 @@ class _Story:
 
 def shell_writes(command: str) -> list[str]:
     """The files that a command plainly writes. One with a variable or a pattern in its name could be any."""
-    written = shell.effects(command[:100_000]).writes if re.search(r">|sed|tee|patch|perl", command) else []
+    written = (
+        shell.effects(command[:100_000]).writes
+        if re.search(r">|sed|tee|patch|perl", command)
+        else []
+    )
     return [path for path in written if not re.search(r"[$*~]|^/dev/", path)]

@@ -115,7 +115,12 @@ def logged(db: sqlite3.Connection) -> Iterator[Spent]:
     for row in db.execute("SELECT rowid, * FROM logged"):
         about = {"estimate": row["estimate"], "tier": row["tier"], "status": row["status"]}
         yield Spent(
-            ("logged", str(row["rowid"])), row["task"], row["at"], row["at"][:10], row["model"] or "unknown", **about
+            ("logged", str(row["rowid"])),
+            row["task"],
+            row["at"],
+            row["at"][:10],
+            row["model"] or "unknown",
+            **about,
         )
 
 
@@ -150,11 +155,17 @@ def _from_entry(db: sqlite3.Connection, entry: cost_log.Entry, place: str) -> Sp
         status=text["status"] or None,
     )
     counts = [
-        cost_log.amount(entry, key) for key in ("tokens_in", "tokens_out", "cache_read_tokens", "cache_write_tokens")
+        cost_log.amount(entry, key)
+        for key in ("tokens_in", "tokens_out", "cache_read_tokens", "cache_write_tokens")
     ]
-    cost, tier = cost_log.amount(entry, "cost_usd"), text["tier"].lower() * (text["tier"].lower() in TIERS)
+    cost, tier = (
+        cost_log.amount(entry, "cost_usd"),
+        text["tier"].lower() * (text["tier"].lower() in TIERS),
+    )
     if not any(counts) and not cost:
-        return item._replace(estimate=round(cost_log.amount(entry, "estimated_tokens") or 0), tier=tier)
+        return item._replace(
+            estimate=round(cost_log.amount(entry, "estimated_tokens") or 0), tier=tier
+        )
     whole = [round(count or 0) for count in counts]
     if not cost and (rates := prices.rates_for(db, model, day, 0)):
         cost = sum(count * rate for count, rate in zip(whole, rates, strict=False))

@@ -11,7 +11,15 @@ from pathlib import Path
 from typing import BinaryIO
 
 from teamlore.model import limits
-from teamlore.sessions.contract import WITH_TRANSCRIPTS, Act, Line, Reader, Unknown, optional, reader_for
+from teamlore.sessions.contract import (
+    WITH_TRANSCRIPTS,
+    Act,
+    Line,
+    Reader,
+    Unknown,
+    optional,
+    reader_for,
+)
 from teamlore.system.text import decode_loosely, encoding_of
 
 _SQLITE = b"SQLite format 3\0"
@@ -36,8 +44,14 @@ class Transcript:
             return
         with open(self.location, "rb", buffering=1 << 20) as file:
             start = file.read(400)
-            is_no_lines = start.startswith((b"[{", b"[\n", b"[\r")) or (b"}\r{" in start + file.read(1 << 16))
-            if is_no_lines or encoding_of(start)[1] != "utf-8" or not self.location.endswith(".jsonl"):
+            is_no_lines = start.startswith((b"[{", b"[\n", b"[\r")) or (
+                b"}\r{" in start + file.read(1 << 16)
+            )
+            if (
+                is_no_lines
+                or encoding_of(start)[1] != "utf-8"
+                or not self.location.endswith(".jsonl")
+            ):
                 yield from self._saved_otherwise(file)
                 return
             file.seek(self.position or len(codecs.BOM_UTF8) * start.startswith(codecs.BOM_UTF8))
@@ -68,8 +82,14 @@ class Transcript:
         text = "" if self.too_long else decode_loosely(data)
         with contextlib.suppress(ValueError, RecursionError):
             whole = json.loads(text)
-            items = [whole, *optional(whole, "messages", list)] if isinstance(whole, dict) else whole
-            yield from (item for item in items if isinstance(item, dict)) if isinstance(items, list) else ()
+            items = (
+                [whole, *optional(whole, "messages", list)] if isinstance(whole, dict) else whole
+            )
+            yield from (
+                (item for item in items if isinstance(item, dict))
+                if isinstance(items, list)
+                else ()
+            )
             return
         for written in filter(str.strip, text.split("\n")):
             try:
@@ -105,7 +125,9 @@ class Transcript:
     def head(self) -> dict[str, str]:
         """Its `session` and `cwd`, as far as its first lines say."""
         reader = reader_for(self.host)({})
-        for line in itertools.islice(Transcript(self.location, self.host, self.part).lines(), _HEAD_LINES):
+        for line in itertools.islice(
+            Transcript(self.location, self.host, self.part).lines(), _HEAD_LINES
+        ):
             with contextlib.suppress(Unknown):
                 reader.usage(line)
             if reader.state.keys() & {"cwd", "project"} and "session" in reader.state:
@@ -122,14 +144,23 @@ def in_file(location: str, host: str = "") -> list[Transcript]:
     if is_a_database:
         sql = "SELECT session_id, max(time_updated), count(*) FROM message GROUP BY 1 ORDER BY 2"
         with contextlib.suppress(sqlite3.OperationalError), _opened(location) as db:
-            return [Transcript(location, "opencode", str(part), f"{at} {count}") for part, at, count in db.execute(sql)]
+            return [
+                Transcript(location, "opencode", str(part), f"{at} {count}")
+                for part, at, count in db.execute(sql)
+            ]
         return []
     status = os.stat(location)
     for line in () if host else itertools.islice(Transcript(location).lines(), _HEAD_LINES):
-        if host := next((name for name in WITH_TRANSCRIPTS if reader_for(name).recognises(line)), ""):
+        if host := next(
+            (name for name in WITH_TRANSCRIPTS if reader_for(name).recognises(line)), ""
+        ):
             break
-    return [Transcript(location, host, "", f"{status.st_mtime_ns} {status.st_size}")] if host else []
+    return (
+        [Transcript(location, host, "", f"{status.st_mtime_ns} {status.st_size}")] if host else []
+    )
 
 
 def _opened(location: str) -> contextlib.closing[sqlite3.Connection]:
-    return contextlib.closing(sqlite3.connect(f"{Path(location).absolute().as_uri()}?mode=ro", uri=True, timeout=5))
+    return contextlib.closing(
+        sqlite3.connect(f"{Path(location).absolute().as_uri()}?mode=ro", uri=True, timeout=5)
+    )

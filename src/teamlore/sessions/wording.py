@@ -14,11 +14,15 @@ _LONGEST_PROMPT = 8 * _EDGE
 _TERMINAL_CODE = re.compile(r"\x1b\[[0-9;?]*[A-Za-z]")
 _KEY_END = re.compile(r"-----END [A-Z ]{0,30}PRIVATE KEY[A-Z ]{0,6}-----")
 _KEY_BLOCK = re.compile(rf"(?s)-----BEGIN [A-Z ]{{0,30}}PRIVATE KEY.*?(?:{_KEY_END.pattern}|\Z)")
-_WRAPPED = re.compile(r"(?s)<([a-z_-]+(?:context|reminder|stdout|stderr|caveat|notification|message|name))>.*?</\1>")
+_WRAPPED = re.compile(
+    r"(?s)<([a-z_-]+(?:context|reminder|stdout|stderr|caveat|notification|message|name))>.*?</\1>"
+)
 _NOT_TYPED = re.compile(
     r"\[Request interrupted|Caveat: |Stop hook feedback|Team memory \(teamlore\)|.{0,200}seems to hold a durable fact"
 )
-_NOISE = re.compile(r"(?i)(?:exit code:? -?\d+|process exited.*|command failed.{0,20}|[-=_*~^! ]*|</?\w+>)$")
+_NOISE = re.compile(
+    r"(?i)(?:exit code:? -?\d+|process exited.*|command failed.{0,20}|[-=_*~^! ]*|</?\w+>)$"
+)
 # What a runner prints whatever the cause.
 _SUMMARY = re.compile(
     r"(?i)(?:error: (?:test failed|could not compile|aborting|process didn't)|collect2:|\S*make\S*: \*\*\*"
@@ -34,9 +38,15 @@ _FAILING = re.compile(
 # From the most telling kind of line to the least. Of a traceback the last such line counts, and of the rest the first.
 _ERRORS = (
     (r"(?:E +)?((?:[\w.]+\.)?[A-Z]\w*(?:Error|Exception|Exit)\b(?: \[\w+\])?: .*)", -1),
-    (r"(.*?(?i:\b(?:error(?:\[\w+\]| \w+\d+)?|fatal|panic):|npm err(?:!|or) (?!code|a complete))\s*\S.*)", 0),
+    (
+        r"(.*?(?i:\b(?:error(?:\[\w+\]| \w+\d+)?|fatal|panic):|npm err(?:!|or) (?!code|a complete))\s*\S.*)",
+        0,
+    ),
     (r"E +(\S.*)", 0),
-    (r"(.*undefined reference to .*|(?:[\w.]+\.)\w+(?:Error|Exception)\b.*|\S+\.\w+:\d+(?::\d+)?: .*)", 0),
+    (
+        r"(.*undefined reference to .*|(?:[\w.]+\.)\w+(?:Error|Exception)\b.*|\S+\.\w+:\d+(?::\d+)?: .*)",
+        0,
+    ),
     (
         r"(.*(?i:not found|no such|denied|cannot|can't|could not|unable to"
         r"|refused|timed out|failed|invalid|missing|locked).*)",

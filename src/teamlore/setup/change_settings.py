@@ -27,7 +27,15 @@ def put(project: Project, key: str, value: Setting, shared: bool) -> None:
             if os.path.isfile(location):
                 with open(location, "rb") as file:
                     old = file.read()
-            atomic.write(location, lines.saved_like(old, with_key(decode_loosely(old), key, value, location)))
+            atomic.write(
+                location, lines.saved_like(old, with_key(decode_loosely(old), key, value, location))
+            )
         elif (change := shared_change(project, key, value)).old != change.new:
-            apply.apply(project, [change], kind="setting", title=f"The setting {key}", by=actors.person(project))
+            apply.apply(
+                project,
+                [change],
+                kind="setting",
+                title=f"The setting {key}",
+                by=actors.person(project),
+            )
     project.forget_settings()

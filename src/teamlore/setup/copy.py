@@ -19,7 +19,7 @@ from teamlore.markdown import prose
 from teamlore.model import limits, names
 from teamlore.model.errors import TeamloreError, UsageError
 from teamlore.model.messages import Message
-from teamlore.model.record import COPY_OF, RELATIONS, Draft, Record, originals
+from teamlore.model.record import COPY_OF, RELATIONS, Draft, StoredRecord, originals
 from teamlore.model.shelf import Shelf
 from teamlore.proposals import drafts, plans, steps, submit
 from teamlore.proposals.plans import Plan
@@ -48,11 +48,14 @@ class Copied:
     warnings: list[str]
 
 
-def copy(project: Project, source: str, target: str, chosen: Sequence[str], wanted: Filter) -> Copied:
+def copy(
+    project: Project, source: str, target: str, chosen: Sequence[str], wanted: Filter
+) -> Copied:
     origin, layout = _source(project, source), writer_of(shelf_named(project, target))
     if origin.name == layout.shelf.name:
         raise UsageError(
-            Message("Both shelves are `{name}`.", name=origin.name), Message("See the others with: teamlore shelf list")
+            Message("Both shelves are `{name}`.", name=origin.name),
+            Message("See the others with: teamlore shelf list"),
         )
     by, copies, present = actors.proposer(project), list[Copy](), list[Copy]()
 
@@ -63,14 +66,20 @@ def copy(project: Project, source: str, target: str, chosen: Sequence[str], want
         ]
         known = _copied_before(db, origin, layout.shelf)
         present[:] = [Copy(row.id, known[row.id]) for row in rows if row.id in known]
-        fresh = sorted({r.id: r for r in rows if r.id not in known}.values(), key=lambda r: r.date or "")
+        fresh = sorted(
+            {r.id: r for r in rows if r.id not in known}.values(), key=lambda r: r.date or ""
+        )
         made, notes, warnings = _made(code, db, layout, fresh, by)
         copies[:] = [Copy(name, record.id) for name, record in made.items()]
         if not made:
             return None, Receipt(None, "duplicate", layout.shelf.place, warnings=warnings)
-        desk = steps.desk(project, db, Message("Copied from the shelf {name}.", name=origin.name))
-        records = [_linked(db, layout, row, made, known, desk.at) for row in fresh if row.id in made]
-        steps.file(project, desk, [Step(None, record) for record in records])
+        staged = steps.staged_files(
+            project, db, Message("Copied from the shelf {name}.", name=origin.name)
+        )
+        records = [
+            _linked(db, layout, row, made, known, staged.at) for row in fresh if row.id in made
+        ]
+        steps.file(project, staged, [Step(None, record) for record in records])
         ids = [record.id for record in records]
         title = Message(
             "{count:,} record{value} from {name} to {other_name}",
@@ -79,12 +88,31 @@ def copy(project: Project, source: str, target: str, chosen: Sequence[str], want
             name=origin.name,
             other_name=layout.shelf.name,
         )
-        key = names.short_hash("copy", layout.shelf.name, *made, *(record.text_key for record in records))
+        key = names.short_hash(
+            "copy", layout.shelf.name, *made, *(record.text_key for record in records)
+        )
         is_private = layout.shelf.reach != "personal" and bool(plans.private_among(project, fresh))
-        notes[:0] = [Message("These notes were private. Accepting shares them with the team.")] * is_private
-        changes = desk.changes()
-        whole = Plan("copy", title, desk.reason, key, ids, ids, changes, records[0].path, ids[0], notes, "", is_private)
-        return whole, dataclasses.replace(submit.checked(whole)[1], warnings=[*whole.notes, *warnings])
+        notes[:0] = [
+            Message("These notes were private. Accepting shares them with the team.")
+        ] * is_private
+        changes = staged.changes()
+        whole = Plan(
+            "copy",
+            title,
+            staged.reason,
+            key,
+            ids,
+            ids,
+            changes,
+            records[0].path,
+            ids[0],
+            notes,
+            "",
+            is_private,
+        )
+        return whole, dataclasses.replace(
+            submit.checked(whole)[1], warnings=[*whole.notes, *warnings]
+        )
 
     receipt = submit.submit(project, by, plan)
     return Copied(receipt.proposal, receipt.state, copies, present, receipt.warnings)
@@ -95,7 +123,9 @@ def _source(project: Project, name: str) -> Shelf:
         shelf = shelf_named(project, name)
     except TeamloreError as error:
         raise TeamloreError(
-            error.code, error.message, Message("{hint} A folder needs: teamlore shelf add PATH", hint=error.hint)
+            error.code,
+            error.message,
+            Message("{hint} A folder needs: teamlore shelf add PATH", hint=error.hint),
         ) from None
     if all(other.name != shelf.name for other in shelves(project)):
         raise TeamloreError(
@@ -109,7 +139,9 @@ def _source(project: Project, name: str) -> Shelf:
 def _on(project: Project, db: sqlite3.Connection, shelf: Shelf, name: str) -> IndexedRecord:
     """An earlier copy has the same ending as its original, and must not make the name ambiguous."""
     own = [row for row in query.records(db) if row.shelf == shelf.name and row.id.endswith(name)]
-    row = query.by_id(db, shelf.id_of(name)) or (own[0] if len(own) == 1 else resolve.target(project, db, name))
+    row = query.by_id(db, shelf.id_of(name)) or (
+        own[0] if len(own) == 1 else resolve.target(project, db, name)
+    )
     if row.shelf != shelf.name:
         raise UsageError(
             Message("{record} is not on the shelf `{name}`.", record=row.id, name=shelf.name),
@@ -136,22 +168,41 @@ def _copied_before(db: sqlite3.Connection, origin: Shelf, target: Shelf) -> dict
 
 def _made(
     code: Verifier, db: sqlite3.Connection, layout: Writable, rows: Sequence[IndexedRecord], by: str
-) -> tuple[dict[str, Record], list[str], list[str]]:
+) -> tuple[dict[str, StoredRecord], list[str], list[str]]:
     """Each copy under its own name, tried out on a desk of its own; what they lose; and what was left out."""
-    project, made, notes, warnings = code.project, dict[str, Record](), list[str](), list[str]()
-    desk, source = steps.desk(project, db), layout_of(shelf_named(project, rows[0].shelf)) if rows else layout
+    project, made, notes, warnings = (
+        code.project,
+        dict[str, StoredRecord](),
+        list[str](),
+        list[str](),
+    )
+    staged, source = (
+        steps.staged_files(project, db),
+        layout_of(shelf_named(project, rows[0].shelf)) if rows else layout,
+    )
     for row in rows:
         try:
             _refuse_private_links(db, row, rows, layout.shelf)
-            draft = _draft(code, db, row, source.own_words(query.whole_text(db, row), query.body(db, row)))
-            if draft.citations and (layout.shelf.realm or row.realm):
+            draft = _draft(
+                code, db, row, source.own_words(query.whole_text(db, row), query.body(db, row))
+            )
+            if draft.citations and (layout.shelf.repository or row.repository):
                 draft = dataclasses.replace(draft, citations=())
-                notes.append(Message("Citations are not copied, since they are of another repository's code."))
-            record = layout.created(desk, draft, by)
-            record = layout.retired(record, desk.at) if row.status == "deprecated" else record
-            layout.file(desk, None, record)
+                notes.append(
+                    Message(
+                        "Citations are not copied, since they are of another repository's code."
+                    )
+                )
+            record = layout.created(staged, draft, by)
+            record = layout.retired(record, staged.at) if row.status == "deprecated" else record
+            layout.file(staged, None, record)
         except TeamloreError as error:
-            if error.code in ("bad-json", "conflict-markers", "symlink", "unreadable") and row.path not in str(error):
+            if error.code in (
+                "bad-json",
+                "conflict-markers",
+                "symlink",
+                "unreadable",
+            ) and row.path not in str(error):
                 raise
             warnings.append(Message("Left out {record}: {error}", record=row.id, error=error))
             continue
@@ -167,13 +218,17 @@ def _refuse_private_links(
     db: sqlite3.Connection, row: IndexedRecord, along: Sequence[IndexedRecord], target: Shelf
 ) -> None:
     """An id spells out its record's title. Links in the keys are left behind, but the text is copied as it is."""
-    for link in graph.links_from(db, row) if row.reach == "personal" and target.reach != "personal" else ():
+    for link in (
+        graph.links_from(db, row) if row.reach == "personal" and target.reach != "personal" else ()
+    ):
         is_in_the_text = link.target_id and link.relation == "links_to" and link.target_id != row.id
         if is_in_the_text and all(link.target_id != other.id for other in along):
             hint = Message("Copy that too, or edit the link out first.")
             raise TeamloreError(
                 "separate-shelf",
-                Message("Its text links to the private record {target_id}.", target_id=link.target_id),
+                Message(
+                    "Its text links to the private record {target_id}.", target_id=link.target_id
+                ),
                 hint,
             )
 
@@ -200,23 +255,29 @@ def _linked(
     db: sqlite3.Connection,
     layout: Writable,
     row: IndexedRecord,
-    made: dict[str, Record],
+    made: dict[str, StoredRecord],
     known: dict[str, str],
     at: str,
-) -> Record:
+) -> StoredRecord:
     """With its links leading to the other copies, or else still to the originals."""
     links = [link for link in graph.links_from(db, row) if link.target_id]
     targets = {link.target: made[link.target_id].target for link in links if link.target_id in made}
-    stays_here = row.reach == "project" and not layout.shelf.realm
+    stays_here = row.reach == "project" and not layout.shelf.repository
     record = layout.relinked(made[row.id], targets, row.path if stays_here else None)
     relations = []
     for link in links:
         assert link.target_id
         name = made[link.target_id].id if link.target_id in made else known.get(link.target_id)
-        if not name and (target := query.by_id(db, link.target_id)) and not plans.may_link(layout.shelf.realm, target):
+        if (
+            not name
+            and (target := query.by_id(db, link.target_id))
+            and not plans.may_link(layout.shelf.repository, target)
+        ):
             continue
         # The original keeps its own successor, and a second one would dispute it.
-        if link.relation not in ("links_to", "superseded_by") and (name or link.relation != "supersedes"):
+        if link.relation not in ("links_to", "superseded_by") and (
+            name or link.relation != "supersedes"
+        ):
             relations.append(
                 f"{link.relation if link.relation in RELATIONS else 'related_to'}:{name or link.target_id}"
             )

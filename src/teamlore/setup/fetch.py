@@ -20,7 +20,9 @@ from teamlore.system import default_branch, git
 from teamlore.system.project import Project
 from teamlore.system.settings import COMMITTED, read_file
 
-_URL = re.compile(r"(?:https?|ssh|git|file)://(?!-)\S.*|(?:\w[\w.-]*@\w[\w.-]*|\w[\w-]*(?:\.[\w-]+)+):(?!:)\S+")
+_URL = re.compile(
+    r"(?:https?|ssh|git|file)://(?!-)\S.*|(?:\w[\w.-]*@\w[\w.-]*|\w[\w-]*(?:\.[\w-]+)+):(?!:)\S+"
+)
 
 
 def is_url(text: str) -> bool:
@@ -34,7 +36,10 @@ def name_in(url: str) -> str:
 def clone_for(name: str, mount: dict[str, str], known: dict[str, Copy]) -> str:
     """Its folder. Another setting gets another, so that neither branches nor files are mixed up."""
     used = (clone for clone, copy in known.items() if copy["setting"] == copies.setting(mount))
-    fresh = (f"{name}-{names.short_hash(copies.setting(mount), str(number))[:6]}" for number in itertools.count())
+    fresh = (
+        f"{name}-{names.short_hash(copies.setting(mount), str(number))[:6]}"
+        for number in itertools.count()
+    )
     return next(used, None) or next(clone for clone in fresh if clone not in known)
 
 
@@ -45,10 +50,14 @@ def refuse_unsound(mount: dict[str, str]) -> None:
         raise TeamloreError("secret", Message("The URL holds a password or a token."), hint)
     if not is_url(url):
         hint = Message("Use https://, ssh://, git://, file:// or USER@HOST:PATH.")
-        raise TeamloreError("bad-url", Message("`{url}` is not a git URL that teamlore fetches.", url=url), hint)
+        raise TeamloreError(
+            "bad-url", Message("`{url}` is not a git URL that teamlore fetches.", url=url), hint
+        )
     if branch and not re.fullmatch(r"\w[\w./+@-]*", branch):
         raise TeamloreError(
-            "bad-name", Message("`{branch}` cannot name a branch.", branch=branch), Message("Name a branch or a tag.")
+            "bad-name",
+            Message("`{branch}` cannot name a branch.", branch=branch),
+            Message("Name a branch or a tag."),
         )
     if path not in ("", ".") and (names.unportable(path) or ".git" in path.lower().split("/")):
         raise TeamloreError(
@@ -65,21 +74,37 @@ def refuse_unsound(mount: dict[str, str]) -> None:
 
 
 def fetched(
-    project: Project, clone: str, mount: dict[str, str], last: Copy | None, admit: Callable[[int], None]
+    project: Project,
+    clone: str,
+    mount: dict[str, str],
+    last: Copy | None,
+    admit: Callable[[int], None],
 ) -> Copy:
     """`admit` is told the number of files, and may refuse them while the last copy is still whole."""
     refuse_unsound(mount)
     folder = os.path.join(project.make_state("mounts"), clone)
     is_new = not os.path.isdir(folder)
     try:
-        if _prepare(project, folder, mount["url"], last) and last and _tip(folder, mount["branch"]) == last["commit"]:
+        if (
+            _prepare(project, folder, mount["url"], last)
+            and last
+            and _tip(folder, mount["branch"]) == last["commit"]
+        ):
             return last | {"synced": dates.now()}
-        flags = ("--quiet", "--depth=1", "--filter=blob:none", "--no-tags", "--no-recurse-submodules")
+        flags = (
+            "--quiet",
+            "--depth=1",
+            "--filter=blob:none",
+            "--no-tags",
+            "--no-recurse-submodules",
+        )
         git.in_copy(folder, "fetch", *flags, "origin", mount["branch"] or "HEAD")
         commit = git.in_copy(folder, "rev-parse", "FETCH_HEAD^{commit}").decode().strip()
         paths = git.fields(git.in_copy(folder, "ls-tree", "-r", "-z", "--name-only", commit))
         theirs = _their_settings(folder, commit, paths)
-        place, layout = (mount["path"], mount["layout"]) if mount["path"] else _usual_place(paths, theirs)
+        place, layout = (
+            (mount["path"], mount["layout"]) if mount["path"] else _usual_place(paths, theirs)
+        )
         inner = [path for path in paths if place == "." or f"{path}/".startswith(f"{place}/")]
         if not inner:
             raise TeamloreError(
@@ -95,7 +120,9 @@ def fetched(
             shutil.rmtree(folder, ignore_errors=True)
         raise
     is_file = place in inner
-    layout = mount["layout"] or layout or guess.layout_at(os.path.normpath(os.path.join(folder, place)))
+    layout = (
+        mount["layout"] or layout or guess.layout_at(os.path.normpath(os.path.join(folder, place)))
+    )
     where, _, file = place.rpartition("/") if is_file else (place * (place != "."), "", "")
     return {
         "setting": copies.setting(mount),
@@ -115,12 +142,16 @@ def _review(folder: str, branch: str, theirs: dict[str, object]) -> str:
     """Return `pull-request` only if the fetched branch is the one that the repository's merges land on."""
     if branch or theirs.get("review") != "pull-request":
         return "local"
-    listed = git.in_copy(folder, "ls-remote", "--symref", "origin", "HEAD", "refs/heads/*").decode(errors="replace")
+    listed = git.in_copy(folder, "ls-remote", "--symref", "origin", "HEAD", "refs/heads/*").decode(
+        errors="replace"
+    )
     branches = re.findall(r"(?m)\trefs/heads/(\S+)$", listed)
     head = re.match(r"ref: refs/heads/(\S+)", listed)
     if not head:
         return "local"
-    default = theirs.get("default_branch") or default_branch.chosen(head[1], branches, has_every_branch=True)
+    default = theirs.get("default_branch") or default_branch.chosen(
+        head[1], branches, has_every_branch=True
+    )
     return "pull-request" if default == head[1] else "local"
 
 
@@ -131,25 +162,44 @@ def _prepare(project: Project, folder: str, url: str, last: Copy | None) -> bool
         os.unlink(left)
     with contextlib.suppress(TeamloreError):
         if last:
-            return _put_aside(project, folder) == [f"# branch.oid {last['commit']}", "# branch.head (detached)"]
+            return _put_aside(project, folder) == [
+                f"# branch.oid {last['commit']}",
+                "# branch.head (detached)",
+            ]
     git.in_copy(folder, "init", "--quiet", "--template=")
-    settings = {"remote.origin.url": url, "remote.origin.fetch": "+refs/heads/*:refs/remotes/origin/*"}
-    for key, value in (settings | {"core.sparseCheckout": "true", "core.sparseCheckoutCone": "false"}).items():
+    settings = {
+        "remote.origin.url": url,
+        "remote.origin.fetch": "+refs/heads/*:refs/remotes/origin/*",
+    }
+    for key, value in (
+        settings | {"core.sparseCheckout": "true", "core.sparseCheckoutCone": "false"}
+    ).items():
         git.in_copy(folder, "config", "--", key, value)
     return False
 
 
 def _tip(folder: str, branch: str) -> str | None:
     """Asked first, because a shallow fetch has the server pack the whole commit even when nothing has changed."""
-    refs = (f"refs/tags/{branch}^{{}}", f"refs/tags/{branch}", f"refs/heads/{branch}") if branch else ("HEAD",)
+    refs = (
+        (f"refs/tags/{branch}^{{}}", f"refs/tags/{branch}", f"refs/heads/{branch}")
+        if branch
+        else ("HEAD",)
+    )
     words = git.in_copy(folder, "ls-remote", "origin", *refs).decode(errors="replace").split()
     return next(filter(None, map(dict(zip(words[1::2], words[::2], strict=False)).get, refs)), None)
 
 
 def _put_aside(project: Project, folder: str) -> list[str]:
     """Stashes what somebody has edited in the copy. Returns git's status from before."""
-    status = git.in_copy(folder, "status", "--porcelain=v2", "--branch").decode(errors="replace").splitlines()
-    if any(re.match(r"\? |[12] (?!\.D)", line) for line in status) and "# branch.oid (initial)" not in status:
+    status = (
+        git.in_copy(folder, "status", "--porcelain=v2", "--branch")
+        .decode(errors="replace")
+        .splitlines()
+    )
+    if (
+        any(re.match(r"\? |[12] (?!\.D)", line) for line in status)
+        and "# branch.oid (initial)" not in status
+    ):
         git.in_copy(folder, "stash", "push", "--quiet", "--include-untracked")
         project.notify(
             Message(
@@ -164,7 +214,9 @@ def _their_settings(folder: str, commit: str, paths: list[str]) -> dict[str, obj
     """Read for where its records are and how they are approved. Its own mounts are not followed."""
     if COMMITTED not in paths:
         return {}
-    return read_file(git.in_copy(folder, "cat-file", "blob", f"{commit}:{COMMITTED}"), f"its {COMMITTED}")
+    return read_file(
+        git.in_copy(folder, "cat-file", "blob", f"{commit}:{COMMITTED}"), f"its {COMMITTED}"
+    )
 
 
 def _usual_place(paths: list[str], theirs: dict[str, object]) -> tuple[str, str]:
@@ -178,7 +230,9 @@ def _usual_place(paths: list[str], theirs: dict[str, object]) -> tuple[str, str]
     ):
         return str(entry["path"]), entry["layout"]
     for _, layout, place in sorted(shelves.KNOWN, key=lambda known: known[0] != default):
-        starts = tuple(f"{place}/{sign}/" for sign in shelves.SIGNS.get(layout, ())) or (f"{place}/",)
+        starts = tuple(f"{place}/{sign}/" for sign in shelves.SIGNS.get(layout, ())) or (
+            f"{place}/",
+        )
         if any(f"{path}/".startswith(starts) for path in paths):
             return place, layout
     return ".", ""
@@ -192,7 +246,9 @@ def _check_out(folder: str, commit: str, place: str) -> None:
     # The repository's own attributes must not start this person's filters.
     with open(os.path.join(info, "attributes"), "w", encoding="utf-8", newline="") as file:
         file.write("* -filter -text -ident\n")
-    git.in_copy(folder, "checkout", "--quiet", "--force", "--detach", "--no-recurse-submodules", commit)
+    git.in_copy(
+        folder, "checkout", "--quiet", "--force", "--detach", "--no-recurse-submodules", commit
+    )
     git.in_copy(folder, "clean", "--quiet", "-fdx")
 
 
@@ -200,7 +256,9 @@ def discard(project: Project, folder: str) -> list[str]:
     """Deletes a clone, unless it has branches that were never pushed, or a stash. Returns those."""
     with contextlib.suppress(TeamloreError):
         _put_aside(project, folder)
-        if waiting := branches.unpushed(folder) + ["stash"] * bool(git.in_copy(folder, "stash", "list")):
+        if waiting := branches.unpushed(folder) + ["stash"] * bool(
+            git.in_copy(folder, "stash", "list")
+        ):
             return waiting
     shutil.rmtree(folder, ignore_errors=True)
     return []

@@ -54,7 +54,8 @@ def detected(project: Project) -> list[str]:
     return [
         name
         for name, host in wiring.wirings().items()
-        if shutil.which(host.program) or any(os.path.exists(project.at(sign)) for sign in host.signs)
+        if shutil.which(host.program)
+        or any(os.path.exists(project.at(sign)) for sign in host.signs)
     ]
 
 
@@ -77,16 +78,24 @@ def additions(project: Project, hosts: Sequence[str]) -> Plan:
 
 def stores(project: Project) -> list[Shelf]:
     """The other systems' stores that new records could go to, while nothing says where they go."""
-    has_own = os.path.isdir(own := project.at(shelf_named(project, OWN).folder)) and bool(os.listdir(own))
+    has_own = os.path.isdir(own := project.at(shelf_named(project, OWN).folder)) and bool(
+        os.listdir(own)
+    )
     is_said = project.settings.shelf != OWN or re.search(
         r"(?m)^shelf *=", decode_loosely(files.read_code(project, COMMITTED))
     )
-    others = [shelf for shelf in shelves(project) if shelf.name != OWN and can_write(shelf) and not shelf.realm]
+    others = [
+        shelf
+        for shelf in shelves(project)
+        if shelf.name != OWN and can_write(shelf) and not shelf.repository
+    ]
     return [] if has_own or is_said else others
 
 
 def default_shelf(project: Project, name: str) -> list[FileChange]:
-    change = change_settings.shared_change(project, "shelf", writer_of(shelf_named(project, name)).shelf.name)
+    change = change_settings.shared_change(
+        project, "shelf", writer_of(shelf_named(project, name)).shelf.name
+    )
     return [change] * (change.old != change.new)
 
 
@@ -134,7 +143,9 @@ def carry_out(project: Project, kind: str, changes: Sequence[FileChange]) -> Non
     shelf = project.at(shelf_named(project, OWN).folder)
     with apply.writing(project):
         if changes:
-            apply.apply(project, changes, kind=kind, title=f"teamlore {kind}", by=actors.person(project))
+            apply.apply(
+                project, changes, kind=kind, title=f"teamlore {kind}", by=actors.person(project)
+            )
         for warning in submit.ignored_warnings(project, changes)[:1]:
             project.notify(warning)
         project.forget_settings()

@@ -56,7 +56,14 @@ def listed(project: Project) -> list[Listed]:
         others = [(shelves.holder(known, file.path), file) for file in query.accounted_for(db)]
         return [
             Listed(
-                *(shelf.name, shelf.layout, shelf.place, shelf.origin, can_write(shelf), shelf.name == default),
+                *(
+                    shelf.name,
+                    shelf.layout,
+                    shelf.place,
+                    shelf.origin,
+                    can_write(shelf),
+                    shelf.name == default,
+                ),
                 *counts.get(shelf.name, (0, 0)),
                 [OtherFile(file.path, file.role) for holder, file in others if holder is shelf],
                 shelf.reach,
@@ -66,11 +73,18 @@ def listed(project: Project) -> list[Listed]:
 
     known, default = shelves.shelves(project), default_name(project)
     _mention_trouble(project, known)
-    found = [_with_source(project, *pair) for pair in zip(current.read(project, rows), known, strict=True)]
+    found = [
+        _with_source(project, *pair)
+        for pair in zip(current.read(project, rows), known, strict=True)
+    ]
     for name in shelves.unfetched(project):
         wanted = project.settings.mounts[name]
         url = secrets.redacted(wanted["url"])
-        found.append(Listed(name, wanted["layout"], "", wanted["origin"], False, False, 0, 0, [], "mounted", url))
+        found.append(
+            Listed(
+                name, wanted["layout"], "", wanted["origin"], False, False, 0, 0, [], "mounted", url
+            )
+        )
     return found
 
 
@@ -78,7 +92,11 @@ def _with_source(project: Project, one: Listed, shelf: Shelf) -> Listed:
     if not isinstance(shelf, Mount):
         return one
     return replace(
-        one, url=shelf.url, commit=shelf.commit, synced=shelf.synced, to_push=_to_push(project.at(shelf.clone))
+        one,
+        url=shelf.url,
+        commit=shelf.commit,
+        synced=shelf.synced,
+        to_push=_to_push(project.at(shelf.clone)),
     )
 
 
@@ -97,7 +115,11 @@ def default_name(project: Project) -> str:
 def _mention_trouble(project: Project, known: list[Shelf]) -> None:
     elsewhere = {part.shelf.place for part in absent.parts(project)}
     taken = elsewhere | {shelf.place for shelf in (*known, *shelves.found(project))}
-    for place in {place: None for _, layout, place in shelves.KNOWN if layout in shelves.SIGNS and place not in taken}:
+    for place in {
+        place: None
+        for _, layout, place in shelves.KNOWN
+        if layout in shelves.SIGNS and place not in taken
+    }:
         if os.path.isdir(project.at(place)):
             project.notify(
                 Message(
@@ -111,22 +133,41 @@ def _mention_trouble(project: Project, known: list[Shelf]) -> None:
             continue
         if isinstance(shelf, Mount) and not os.path.exists(project.at(shelf.place)):
             project.notify(
-                Message("The copy of `{name}` is gone. Fetch it again: teamlore shelf sync {name}", name=shelf.name)
+                Message(
+                    "The copy of `{name}` is gone. Fetch it again: teamlore shelf sync {name}",
+                    name=shelf.name,
+                )
             )
         elif shelf.origin != "found" and not os.path.exists(project.at(shelf.place)):
             project.notify(
                 Message(
-                    "The shelf `{name}` is at {place}, which does not exist here.", name=shelf.name, place=shelf.place
+                    "The shelf `{name}` is at {place}, which does not exist here.",
+                    name=shelf.name,
+                    place=shelf.place,
                 )
             )
-    for path in git.ignored(project, [shelf.path_of("x") for shelf in known if can_write(shelf) and not shelf.realm]):
+    for path in git.ignored(
+        project,
+        [shelf.path_of("x") for shelf in known if can_write(shelf) and not shelf.repository],
+    ):
         project.notify(
-            Message("git ignores {path}/, so teammates will not get its records.", path=os.path.dirname(path))
+            Message(
+                "git ignores {path}/, so teammates will not get its records.",
+                path=os.path.dirname(path),
+            )
         )
     in_use = {project.at(shelf.clone) for shelf in known if isinstance(shelf, Mount)}
-    for command in (one for folder in branches.clones(project) if folder not in in_use for one in _to_push(folder)):
+    for command in (
+        one
+        for folder in branches.clones(project)
+        if folder not in in_use
+        for one in _to_push(folder)
+    ):
         project.notify(
-            Message("A repository that is no longer mounted has a branch to push: {command}", command=command)
+            Message(
+                "A repository that is no longer mounted has a branch to push: {command}",
+                command=command,
+            )
         )
     for _, message in project.settings.ignored:
         project.notify(message)

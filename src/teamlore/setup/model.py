@@ -15,7 +15,9 @@ from teamlore.system import files
 DEFAULT = "Xenova/all-MiniLM-L6-v2"
 DEFAULT_FACTS = Message("Apache-2.0, a 90 MB download")
 _EXTRA = ("numpy", "onnxruntime", "huggingface_hub", "safetensors")
-_GET_THE_EXTRA = Message("Install teamlore with the extra, from its clone: pipx install --force '.[semantic]'")
+_GET_THE_EXTRA = Message(
+    "Install teamlore with the extra, from its clone: pipx install --force '.[semantic]'"
+)
 
 
 @dataclass(frozen=True)
@@ -40,19 +42,28 @@ def recall() -> Recall:
             None,
             Message("Add meaning with: teamlore model install")
             if has_extra()
-            else Message("The extra `semantic` is missing. {get_the_extra}", get_the_extra=_GET_THE_EXTRA),
+            else Message(
+                "The extra `semantic` is missing. {get_the_extra}", get_the_extra=_GET_THE_EXTRA
+            ),
         )
     try:
         with contextlib.closing(lexicon.Lexicon()) as model:
             name, licence = model.about["name"], model.about["licence"]
     except sqlite3.DatabaseError:
-        return Recall("keywords", None, None, Message("The model's file is damaged. Run: teamlore model install"))
+        return Recall(
+            "keywords",
+            None,
+            None,
+            Message("The model's file is damaged. Run: teamlore model install"),
+        )
     if not importlib.util.find_spec("numpy"):
         return Recall(
             "keywords",
             name,
             licence,
-            Message("The extra `semantic` is missing. {get_the_extra}", get_the_extra=_GET_THE_EXTRA),
+            Message(
+                "The extra `semantic` is missing. {get_the_extra}", get_the_extra=_GET_THE_EXTRA
+            ),
         )
     return Recall("meaning", name, licence, "")
 
@@ -60,10 +71,14 @@ def recall() -> Recall:
 def install(source: str, progress: Callable[[int, int], None]) -> Recall:
     """`source` is a folder, or else a name on the Hugging Face hub. The earlier model stays until this one is whole."""
     if not has_extra():
-        raise TeamloreError("no-extra", Message("A model needs the extra `semantic`."), _GET_THE_EXTRA)
+        raise TeamloreError(
+            "no-extra", Message("A model needs the extra `semantic`."), _GET_THE_EXTRA
+        )
     from teamlore.meaning import build, sources
 
-    if not os.path.isdir(source) and (source.startswith((".", "~")) or os.path.isabs(source) or source.count("/") != 1):
+    if not os.path.isdir(source) and (
+        source.startswith((".", "~")) or os.path.isabs(source) or source.count("/") != 1
+    ):
         raise TeamloreError(
             "no-model",
             Message("{source} is not a folder.", source=source),

@@ -41,14 +41,19 @@ def add(project: Project, name: str, mount: dict[str, str], shared: bool) -> Non
     with _copies(project) as known:
         clone = fetch.clone_for(name, mount, known)
         try:
-            copy = fetch.fetched(project, clone, mount, known.get(clone), _Room(project).for_mount(name))
+            copy = fetch.fetched(
+                project, clone, mount, known.get(clone), _Room(project).for_mount(name)
+            )
         except TeamloreError as error:
             hint = error.hint or Message("Check the URL, and that `git ls-remote URL` works.")
             shown = (Message("{url} was not mounted.", url=mount["url"]) + " ") * (
                 error.code not in ("secret", "bad-url")
             )
             raise TeamloreError(error.code, shown + error.message, hint) from None
-        mount = mount | {"layout": copy["layout"], "path": f"{copy['folder']}/{copy['file']}".strip("/") or "."}
+        mount = mount | {
+            "layout": copy["layout"],
+            "path": f"{copy['folder']}/{copy['file']}".strip("/") or ".",
+        }
         if (there := fetch.clone_for(name, mount, known)) in known and there != clone:
             fetch.discard(project, project.at(f"{project.mounts}/{clone}"))
         else:
@@ -62,7 +67,9 @@ def add(project: Project, name: str, mount: dict[str, str], shared: bool) -> Non
             )
     if shared:
         change_settings.put(project, f"mounts.{name}", None, False)
-    change_settings.put(project, f"mounts.{name}", {key: mount[key] for key in MOUNT_KEYS if mount[key]}, shared)
+    change_settings.put(
+        project, f"mounts.{name}", {key: mount[key] for key in MOUNT_KEYS if mount[key]}, shared
+    )
 
 
 def named(project: Project, names: Sequence[str]) -> dict[str, dict[str, str]]:
@@ -74,7 +81,9 @@ def named(project: Project, names: Sequence[str]) -> dict[str, dict[str, str]]:
             if mounts
             else Message("Mount one with: teamlore shelf add GIT-URL")
         )
-        raise TeamloreError("not-found", Message("`{name}` is not a mounted shelf.", name=name), hint)
+        raise TeamloreError(
+            "not-found", Message("`{name}` is not a mounted shelf.", name=name), hint
+        )
     return {name: mounts[name] for name in names or mounts}
 
 
@@ -82,7 +91,11 @@ def needing_a_yes(project: Project, names: Sequence[str]) -> dict[str, str]:
     """The URL of each mount that came with the committed settings, and that this clone has never fetched."""
     agreed = {copy["url"] for copy in copies.every(project).values()}
     mounts = named(project, names).items()
-    return {name: mount["url"] for name, mount in mounts if mount["origin"] == "shared" and mount["url"] not in agreed}
+    return {
+        name: mount["url"]
+        for name, mount in mounts
+        if mount["origin"] == "shared" and mount["url"] not in agreed
+    }
 
 
 def sync(project: Project, names: Sequence[str], agreed_urls: Sequence[str]) -> list[Synced]:
@@ -93,21 +106,30 @@ def sync(project: Project, names: Sequence[str], agreed_urls: Sequence[str]) -> 
     # The same repository under two names has one copy.
     first = {copies.setting(mount): name for name, mount in reversed(mounts.items())}
     mounts = {name: mount for name, mount in mounts.items() if name in first.values()}
-    refused = {name for name, url in needing_a_yes(project, names).items() if url not in agreed_urls}
+    refused = {
+        name for name, url in needing_a_yes(project, names).items() if url not in agreed_urls
+    }
     with _copies(project) as known:
         room, before = _Room(project), dict(known)
 
         def one(name: str) -> Synced:
             mount = mounts[name]
-            url, last = secrets.redacted(mount["url"]), before.get(clone := fetch.clone_for(name, mount, before))
+            url, last = (
+                secrets.redacted(mount["url"]),
+                before.get(clone := fetch.clone_for(name, mount, before)),
+            )
             commit = last["commit"] if last else None
             if name in refused:
                 return Synced(name, url, "not-agreed", None)
             try:
-                copy = known[clone] = fetch.fetched(project, clone, mount, last, room.for_mount(name))
+                copy = known[clone] = fetch.fetched(
+                    project, clone, mount, last, room.for_mount(name)
+                )
             except TeamloreError as error:
                 return Synced(name, url * (error.code != "secret"), "failed", commit, str(error))
-            state = "fetched" if not last else "unchanged" if commit == copy["commit"] else "updated"
+            state = (
+                "fetched" if not last else "unchanged" if commit == copy["commit"] else "updated"
+            )
             return Synced(name, url, state, copy["commit"])
 
         done = []
@@ -132,17 +154,29 @@ def remove(project: Project, name: str, shared: bool) -> list[str]:
         change_settings.put(project, f"mounts.{name}", False, False)
     with _copies(project) as known:
         in_use = set(map(copies.setting, project.settings.mounts.values()))
-        gone = [clone for clone, copy in known.items() if copy["url"] == url and copy["setting"] not in in_use]
+        gone = [
+            clone
+            for clone, copy in known.items()
+            if copy["url"] == url and copy["setting"] not in in_use
+        ]
         for clone in gone:
             del known[clone]
-    return [work for clone in gone for work in fetch.discard(project, project.at(f"{project.mounts}/{clone}"))]
+    return [
+        work
+        for clone in gone
+        for work in fetch.discard(project, project.at(f"{project.mounts}/{clone}"))
+    ]
 
 
 class _Room:
     """Keeps the shelves under their limit, past which nothing at all would be served."""
 
     def __init__(self, project: Project) -> None:
-        self._files = {shelf.name: shelf.files for shelf in shelves.shelves(project) if isinstance(shelf, Mount)}
+        self._files = {
+            shelf.name: shelf.files
+            for shelf in shelves.shelves(project)
+            if isinstance(shelf, Mount)
+        }
         self._own = len(listing.take(project).stamps)
         self._turn = threading.Lock()
 
@@ -168,6 +202,10 @@ def _copies(project: Project) -> Iterator[dict[str, Copy]]:
                 if known != before:
                     text = json.dumps({"format": limits.FORMAT, "copies": known}, indent=1)
                     with apply.writing(project):
-                        atomic.write(os.path.join(project.make_state("mounts"), copies.LIST), text.encode())
+                        atomic.write(
+                            os.path.join(project.make_state("mounts"), copies.LIST), text.encode()
+                        )
     except OSError as error:
-        raise files.write_failure(error, Message("the copies in {mounts}", mounts=project.mounts)) from None
+        raise files.write_failure(
+            error, Message("the copies in {mounts}", mounts=project.mounts)
+        ) from None

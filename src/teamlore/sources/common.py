@@ -36,10 +36,26 @@ _VERBS = (
     " sent spoke tell told try use welcome wrote"
 )
 VAGUE = frozenset(
-    ("new", "old", "same", "whole", "full", "latest", "main", "shared", "other", "usual", "right", "last")
+    (
+        "new",
+        "old",
+        "same",
+        "whole",
+        "full",
+        "latest",
+        "main",
+        "shared",
+        "other",
+        "usual",
+        "right",
+        "last",
+    )
 )
 _KNOWN_ACRONYMS, _KNOWN_VERBS = frozenset(_ACRONYMS.split()), frozenset(_VERBS.split())
-_KNOWN_NAMES = frozenset(f"{_FAMOUS} {values.MONTHS} {values.DAYS}".lower().split()) | {"black friday", "new york"}
+_KNOWN_NAMES = frozenset(f"{_FAMOUS} {values.MONTHS} {values.DAYS}".lower().split()) | {
+    "black friday",
+    "new york",
+}
 _KNOWN_NAMES |= {name[:3].lower() for name in f"{values.MONTHS} {values.DAYS}".split()}
 _KNOWN_WORDS = terms.STOP_WORDS | set(_ORDINARY.split())
 
@@ -62,4 +78,8 @@ def is_jargon(acronym: str, lower: set[str]) -> bool:
     """`lower` has the source's words in lower case: one of those in capitals is only shouted."""
     word = acronym.removesuffix("s")
     is_shouted = word.lower() in lower or word.lower() in _KNOWN_WORDS
-    return word not in _KNOWN_ACRONYMS and not is_shouted and not re.fullmatch(r"[A-Z]\d+|FY\d+|(.)\1+", word)
+    return (
+        word not in _KNOWN_ACRONYMS
+        and not is_shouted
+        and not re.fullmatch(r"[A-Z]\d+|FY\d+|(.)\1+", word)
+    )

@@ -93,7 +93,9 @@ class Said:
 
     @cached_property
     def owners(self) -> list[str]:
-        named = (found["who"] or found["whom"] or found["whose"] for found in _OWNER.finditer(self.text))
+        named = (
+            found["who"] or found["whom"] or found["whose"] for found in _OWNER.finditer(self.text)
+        )
         named = (self.speaker if name in ("I", "me", "mine") else name for name in named)
         return [name for name in named if telling(name) and name not in _CALENDAR]
 
@@ -101,16 +103,31 @@ class Said:
     def choices(self) -> list[str]:
         """The named things that it picks, such as the Redis of `Sessions are kept in Redis`."""
         kept = _REJECTED.sub("", self.text)
-        named = (found for found in _CHOICE.finditer(kept) if found[1][0].isupper() or found[0][:2].lower() == "us")
-        return [found[1] for found in named if found[1].rstrip("s") not in _CALENDAR and telling(found[1])]
+        named = (
+            found
+            for found in _CHOICE.finditer(kept)
+            if found[1][0].isupper() or found[0][:2].lower() == "us"
+        )
+        return [
+            found[1]
+            for found in named
+            if found[1].rstrip("s") not in _CALENDAR and telling(found[1])
+        ]
 
 
 def between(claim: Said, said: Said, context: frozenset[str]) -> str | None:
     """The kind of conflict; `SAME` for a restatement; None if unsure. `context` has the words just before."""
-    if said.letters == claim.letters or (claim.letters in said.letters and claim.letters.count(" ") > 4):
+    if said.letters == claim.letters or (
+        claim.letters in said.letters and claim.letters.count(" ") > 4
+    ):
         return SAME
     ours, theirs = in_order(claim.text)[:2], in_order(said.text)[:2]
-    if ours[1:] and ours[1:] == theirs[1:] and ours[0] not in said.words and said.text[:4] == claim.text[:4] == "The ":
+    if (
+        ours[1:]
+        and ours[1:] == theirs[1:]
+        and ours[0] not in said.words
+        and said.text[:4] == claim.text[:4] == "The "
+    ):
         return None  # The billing service, and the analytics service.
     verdicts = [rule(claim, said, context) for rule in (_value, _owner, _reversal, _negation)]
     return next(filter(None, verdicts), None)
@@ -125,20 +142,27 @@ def _value(claim: Said, said: Said, context: frozenset[str]) -> str | None:
             continue
         # A record may list several, such as a first try and a retry.
         if any(
-            one.agrees(value) for value in rivals for one in claim.values if one.kind == known.kind and not one.is_old
+            one.agrees(value)
+            for value in rivals
+            for one in claim.values
+            if one.kind == known.kind and not one.is_old
         ):
             verdict = SAME
             continue
         amounts = [one.amount[0] or 0 for one in claim.values if one.kind == known.kind]
         if bounds := re.search(r"between (\d+) and \d|(\d+) ?(?:to|[-–]) ?\d", claim.text):
             lowest = min(float(bounds[1] or bounds[2]), *amounts)
-            if known.kind not in _KINDS and all(lowest <= (one.amount[0] or 0) <= max(amounts) for one in rivals):
+            if known.kind not in _KINDS and all(
+                lowest <= (one.amount[0] or 0) <= max(amounts) for one in rivals
+            ):
                 continue
         unit = telling(" ".join(known.about))
         is_same_unit = any(known.about & value.about for value in rivals)
         subject = shared - unit
         weight = len(subject) + bool(subject & claim.topic_words) + is_same_unit + is_denied
-        weight += bool(claim.words & context - shared) + (is_same_unit and bool(unit & claim.topic_words))
+        weight += bool(claim.words & context - shared) + (
+            is_same_unit and bool(unit & claim.topic_words)
+        )
         # A sentence's first word is usually what it is about.
         weight += bool(subject & set(in_order(claim.text)[:1]) - claim.topic_words)
         is_affirmed = any(
@@ -156,7 +180,10 @@ def _is_rival(known: Value, value: Value) -> bool:
     if known.kind != value.kind:
         return False
     if known.kind == "count":
-        return bool(telling(" ".join(known.about)) & telling(" ".join(value.about)) or known.about & value.about)
+        return bool(
+            telling(" ".join(known.about)) & telling(" ".join(value.about))
+            or known.about & value.about
+        )
     if known.kind == "version" and known.about and value.about and not known.about & value.about:
         return "version" in known.about | value.about or (
             min(len(known.amount), len(value.amount)) > 1 and not _are_names(known, value)
@@ -175,18 +202,30 @@ def _owner(claim: Said, said: Said, context: frozenset[str]) -> str | None:
     thing = telling(re.sub(_OWNS, "", claim.text)) - person
     if re.search(rf"\b{re.escape(claim.owners[0].split()[0])}{_LEFT}", said.text):
         return "owner"
-    if not thing or len(thing & (said.words | context)) * 2 < min(len(thing), 4) or not thing & said.words:
+    if (
+        not thing
+        or len(thing & (said.words | context)) * 2 < min(len(thing), 4)
+        or not thing & said.words
+    ):
         return None
     if not said.owners:
         is_the_owner = person & (said.words | telling(said.speaker))
-        return "owner" if is_the_owner and _HANDED_ON.search(said.text) and not _FOR_A_WHILE.search(said.text) else None
+        return (
+            "owner"
+            if is_the_owner and _HANDED_ON.search(said.text) and not _FOR_A_WHILE.search(said.text)
+            else None
+        )
     if any(telling(name) & person for name in said.owners):
         return SAME
     return None if _FOR_A_WHILE.search(said.text) else "owner"
 
 
 def _reversal(claim: Said, said: Said, context: frozenset[str]) -> str | None:
-    gone = [name for name in claim.choices if re.search(_GONE.replace("NAME", re.escape(name)), said.text)]
+    gone = [
+        name
+        for name in claim.choices
+        if re.search(_GONE.replace("NAME", re.escape(name)), said.text)
+    ]
     if gone and not re.search(r"(?i)\b(?:not|never)\b|n't", said.text):
         return "reversal"
     kept = telling(_REJECTED.sub("", claim.text))
@@ -204,8 +243,16 @@ def _reversal(claim: Said, said: Said, context: frozenset[str]) -> str | None:
     chosen = telling(" ".join(claim.choices))
     others = [name for name in said.choices if not telling(name) & claim.words]
     subject = claim.words & said.words - chosen
-    if chosen and others and not chosen & said.words and not said.owners and not _NEGATION.search(said.text):
-        is_a_change = bool(re.search(r"(?i)\b(?:now|switch\w+|mov(?:ed|ing)|migrat\w+|decided)\b", said.text))
+    if (
+        chosen
+        and others
+        and not chosen & said.words
+        and not said.owners
+        and not _NEGATION.search(said.text)
+    ):
+        is_a_change = bool(
+            re.search(r"(?i)\b(?:now|switch\w+|mov(?:ed|ing)|migrat\w+|decided)\b", said.text)
+        )
         if len(subject) + is_a_change >= max(2, len(claim.words - chosen) * 0.5) and subject:
             return "reversal"
     return None
@@ -220,7 +267,9 @@ def _negation(claim: Said, said: Said, context: frozenset[str]) -> str | None:
             is_flipped = _is_negative(main) != _is_negative(clause)
             # `Nobody deploys until it is reviewed` says `deploys are reviewed`.
             is_qualified = re.search(r"(?i)\b(?:unless|until|except|only)\b", f"{main} {clause}")
-            return "negation" if is_flipped and (not is_qualified or "no longer" in clause) else None
+            return (
+                "negation" if is_flipped and (not is_qualified or "no longer" in clause) else None
+            )
     return None
 
 

@@ -33,7 +33,9 @@ class Document:
 
 def normal(text: str) -> str:
     """With composed accents and ordinary spaces, and without a terminal's colours."""
-    return re.sub(r"\x1b\[[0-9;]*m", "", re.sub("[\xa0\u202f]", " ", unicodedata.normalize("NFC", text)))
+    return re.sub(
+        r"\x1b\[[0-9;]*m", "", re.sub("[\xa0\u202f]", " ", unicodedata.normalize("NFC", text))
+    )
 
 
 def plain(text: str, speaker: str = "") -> Iterator[Passage]:
@@ -53,5 +55,7 @@ def _passage(text: str, speaker: str) -> Passage:
     text = text[bullet.end() :] if bullet else text
     if named := _SPEAKER.match(text):
         return Passage(text[named.end() :], named[1])
-    is_heading = not bullet and not speaker and len(text) < 40 and (text[-1:] == ":" or text.isupper())
+    is_heading = (
+        not bullet and not speaker and len(text) < 40 and (text[-1:] == ":" or text.isupper())
+    )
     return Passage(text, speaker, is_heading)

@@ -18,7 +18,19 @@ from teamlore.sources.document import Document, Passage, normal, plain
 from teamlore.system import text as texts
 
 _MOST_OPEN_BRACKETS = 1000
-ENDINGS = (".txt", ".md", ".markdown", ".rst", ".eml", ".vtt", ".srt", ".html", ".htm", ".docx", ".json")
+ENDINGS = (
+    ".txt",
+    ".md",
+    ".markdown",
+    ".rst",
+    ".eml",
+    ".vtt",
+    ".srt",
+    ".html",
+    ".htm",
+    ".docx",
+    ".json",
+)
 _HINT = "Save it as text, Markdown, .eml, .vtt, .srt, HTML, .docx or a Slack export's JSON, or pipe its text in."
 _UNPACKED_BYTES = 10 * limits.SOURCE_BYTES
 # Parsed, a tag takes far more memory than its bytes.
@@ -26,7 +38,20 @@ _MOST_TAGS = 2_000_000
 _MOST_COLUMNS = 63
 _HEADER_CHARACTERS = 2000
 _HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
-_BLOCKS = ("p", "div", "li", "tr", "br", "dt", "dd", "section", "article", "blockquote", "table", *_HEADINGS)
+_BLOCKS = (
+    "p",
+    "div",
+    "li",
+    "tr",
+    "br",
+    "dt",
+    "dd",
+    "section",
+    "article",
+    "blockquote",
+    "table",
+    *_HEADINGS,
+)
 
 
 def parsed(name: str, data: bytes) -> Document:
@@ -38,7 +63,9 @@ def parsed(name: str, data: bytes) -> Document:
             return _docx(name, data)
         text = _decoded(data, is_html=ending in (".html", ".htm"))
         if text is None or text.startswith(("%PDF-", "{\\rtf")) or ending == ".docx":
-            raise TeamloreError("unsupported", f"{name} is not in a format that can be read.", _HINT)
+            raise TeamloreError(
+                "unsupported", f"{name} is not in a format that can be read.", _HINT
+            )
         if ending == ".eml" or (not ending and _is_mail(text)):
             is_bytes = texts.encoding_of(data) == (b"", "utf-8")
             return _mail(data.lstrip() if is_bytes else text.lstrip().encode())
@@ -51,17 +78,25 @@ def parsed(name: str, data: bytes) -> Document:
 
 
 def _too_large(name: str, limit: str) -> TeamloreError:
-    return TeamloreError("too-large", f"{name} is over the limit of {limit}.", "Split it, or read a part.")
+    return TeamloreError(
+        "too-large", f"{name} is over the limit of {limit}.", "Split it, or read a part."
+    )
 
 
 def _parser(ending: str, start: str) -> Callable[[str], Document]:
-    if start.startswith("WEBVTT") or re.match(r"\d+ *\n[\d:,.]+ *--> ", start) or ending in (".vtt", ".srt"):
+    if (
+        start.startswith("WEBVTT")
+        or re.match(r"\d+ *\n[\d:,.]+ *--> ", start)
+        or ending in (".vtt", ".srt")
+    ):
         return _subtitles if start else _text
     if ending in (".html", ".htm") or re.match(r"(?i)<(?:!doctype html|html|body|\?xml)", start):
         return _html
     if ending == ".json" or re.match(r'\[\s*\{\s*"|\{\s*"(?:ok|messages)"', start):
         return _slack
-    is_markdown = ending in (".md", ".markdown") or (ending != ".txt" and re.search(r"(?m)^#+ |\*\*|\]\(", start))
+    is_markdown = ending in (".md", ".markdown") or (
+        ending != ".txt" and re.search(r"(?m)^#+ |\*\*|\]\(", start)
+    )
     return _markdown if is_markdown else _text
 
 
@@ -87,7 +122,11 @@ def _decoded(data: bytes, is_html: bool) -> str | None:
 
 def _is_mail(text: str) -> bool:
     head = text[:8000].lstrip().partition("\n\n")[0]
-    return bool(re.match(r"[\w-]+: ", head) and re.search(r"(?m)^From: ", head) and re.search(r"(?m)^Subject:", head))
+    return bool(
+        re.match(r"[\w-]+: ", head)
+        and re.search(r"(?m)^From: ", head)
+        and re.search(r"(?m)^Subject:", head)
+    )
 
 
 def _text(text: str) -> Document:
@@ -112,7 +151,9 @@ def _markdown(text: str) -> Document:
             else:
                 document.passages += plain(words)
         elif token.type == "tr_close":
-            document.passages.append(Passage(", ".join(filter(None, row)), is_heading=before == "th_close"))
+            document.passages.append(
+                Passage(", ".join(filter(None, row)), is_heading=before == "th_close")
+            )
             row = []
         before = token.type
     return document
@@ -139,7 +180,9 @@ def _html(text: str, speaker: str = "") -> Document:
 
     def flush(is_heading: bool) -> None:
         line = " ".join("".join(words).split()).strip(", ")
-        document.passages += [Passage(line, is_heading=True)] if is_heading and line else plain(line, speaker)
+        document.passages += (
+            [Passage(line, is_heading=True)] if is_heading and line else plain(line, speaker)
+        )
         words.clear()
 
     # No recursion, since unclosed tags nest thousands deep.
@@ -148,14 +191,25 @@ def _html(text: str, speaker: str = "") -> Document:
         node, is_leaving = waiting.pop()
         if type(node) is NavigableString:
             words.append(node)
-        elif isinstance(node, Tag) and node.name not in ("script", "style", "title", "template", "nav", "pre"):
+        elif isinstance(node, Tag) and node.name not in (
+            "script",
+            "style",
+            "title",
+            "template",
+            "nav",
+            "pre",
+        ):
             if node.name in _BLOCKS:
                 flush(is_leaving and node.name in _HEADINGS)
             if not is_leaving and not (speaker and node.name == "blockquote"):
                 waiting += [(node, True), *((child, False) for child in reversed(node.contents))]
             elif node.name in ("td", "th"):
                 words.append(", ")
-            elif str(target := node.get("href")).startswith("http") and node.name == "a" and node.string != target:
+            elif (
+                str(target := node.get("href")).startswith("http")
+                and node.name == "a"
+                and node.string != target
+            ):
                 words.append(f" ({target})")
     flush(False)
     return document
@@ -169,10 +223,14 @@ def _mail(data: bytes) -> Document:
         # The time to parse one grows with the square of its length.
         return email.policy.default.header_factory(name, value[:_HEADER_CHARACTERS])
 
-    message = email.message_from_bytes(data, policy=email.policy.default.clone(header_factory=header))
+    message = email.message_from_bytes(
+        data, policy=email.policy.default.clone(header_factory=header)
+    )
     sender = email.utils.parseaddr(str(message["from"] or ""))[0]
     sender = " ".join(reversed(sender.split(", ")))
-    document = Document([Passage(str(message["subject"] or ""), is_heading=True)], [sender] * bool(sender))
+    document = Document(
+        [Passage(str(message["subject"] or ""), is_heading=True)], [sender] * bool(sender)
+    )
     document.attachments = [name for part in message.walk() if (name := part.get_filename())]
     if body := message.get_body(("plain", "html")):
         content = body.get_payload(decode=True)
@@ -194,7 +252,9 @@ def _subtitles(text: str) -> Document:
 
     text = re.sub(r"(?m)(?<![ \t])[ \t]+$", "", text).strip() + "\n"
     document, speaker, words = Document(), "", list[str]()
-    for cue in webvtt.from_buffer(io.StringIO(text), format="vtt" if text.startswith("WEBVTT") else "srt").captions:
+    for cue in webvtt.from_buffer(
+        io.StringIO(text), format="vtt" if text.startswith("WEBVTT") else "srt"
+    ).captions:
         document.people += [cue.voice] if cue.voice else []
         for turn in plain(html.unescape(cue.text), cue.voice or ""):
             # A sentence often runs over several cues.
@@ -219,17 +279,29 @@ def _docx(name: str, data: bytes) -> Document:
         if sum(_tags(archive, member) for member in archive.infolist()) > _MOST_TAGS:
             raise _too_large(name, f"{_MOST_TAGS:,} XML tags")
     document, whole = Document(), docx.Document(io.BytesIO(data))
-    headings = {style.style_id for style in whole.styles if (style.name or "").startswith(("Heading", "Title"))}
+    headings = {
+        style.style_id
+        for style in whole.styles
+        if (style.name or "").startswith(("Heading", "Title"))
+    }
     for block in whole.iter_inner_content():
         if isinstance(block, Table):
-            if any(cell.grid_span > _MOST_COLUMNS for row in block._tbl.tr_lst for cell in row.tc_lst):
+            if any(
+                cell.grid_span > _MOST_COLUMNS for row in block._tbl.tr_lst for cell in row.tc_lst
+            ):
                 raise ValueError("a cell spans more columns than Word allows")
             # A merged cell comes once for each of its columns.
-            document.passages += (Passage(", ".join(c.text for c in dict.fromkeys(row.cells))) for row in block.rows)
+            document.passages += (
+                Passage(", ".join(c.text for c in dict.fromkeys(row.cells))) for row in block.rows
+            )
             continue
-        text = block.text + "".join(f" ({link.url})" for link in block.hyperlinks if link.url not in block.text)
+        text = block.text + "".join(
+            f" ({link.url})" for link in block.hyperlinks if link.url not in block.text
+        )
         # Asking a paragraph for its style searches all styles each time.
-        document.passages += [Passage(text, is_heading=True)] if block._p.style in headings else plain(text)
+        document.passages += (
+            [Passage(text, is_heading=True)] if block._p.style in headings else plain(text)
+        )
     if sum(len(passage.text) for passage in document.passages) > limits.SOURCE_BYTES:
         raise _too_large(f"The text of {name}", "20 MiB")
     return document
@@ -243,7 +315,9 @@ def _tags(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> int:
 def _slack(text: str) -> Document:
     whole = json.loads(text)
     messages = whole.get("messages") if isinstance(whole, dict) else whole
-    if not isinstance(messages, list) or not all(isinstance(m, dict) and m.keys() & {"text", "ts"} for m in messages):
+    if not isinstance(messages, list) or not all(
+        isinstance(m, dict) and m.keys() & {"text", "ts"} for m in messages
+    ):
         raise ValueError("JSON, but no list of Slack messages")
     names = {
         text_at(message, "user"): name
@@ -263,13 +337,21 @@ def _slack(text: str) -> Document:
             said = _texts([message], "text") + _texts(message.get("attachments"), "text")
             words = html.unescape(re.sub(r"<((?:[@#!]|\w+:)[^<>\n]*)>", shown, "\n\n".join(said)))
             user = text_at(message, "user_name", "username", "user")
-            speaker = names.get(text_at(message, "user")) or ("" if re.fullmatch(r"[UWB][A-Z0-9]+", user) else user)
-            document.passages += plain(re.sub(r"(?s)```.*?```|(?<!\w)\*|\*(?!\w)", "", words), speaker)
+            speaker = names.get(text_at(message, "user")) or (
+                "" if re.fullmatch(r"[UWB][A-Z0-9]+", user) else user
+            )
+            document.passages += plain(
+                re.sub(r"(?s)```.*?```|(?<!\w)\*|\*(?!\w)", "", words), speaker
+            )
             document.attachments += _texts(message.get("files"), "name")
     return document
 
 
 def _texts(items: object, key: str) -> list[str]:
     """Each item's text under this key. One odd field is no reason to refuse a whole export."""
-    found = (text_at(item, key) for item in items if isinstance(item, dict)) if isinstance(items, list) else ()
+    found = (
+        (text_at(item, key) for item in items if isinstance(item, dict))
+        if isinstance(items, list)
+        else ()
+    )
     return list(filter(None, found))

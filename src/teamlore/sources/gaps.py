@@ -33,12 +33,18 @@ def listed(project: Project, closed_too: bool = False, saving: bool = True) -> l
     gaps = gap_queue.current(project)
     statuses = current.read(project, lambda db: _overtaken(project, db, gaps)) if gaps else {}
     new = [gap for gap in _unanswered(project) if gap.key not in gaps]
-    with gap_queue.opened(project) if saving and (new or statuses) else contextlib.nullcontext(gaps) as gaps:
+    with (
+        gap_queue.opened(project)
+        if saving and (new or statuses)
+        else contextlib.nullcontext(gaps) as gaps
+    ):
         for key in statuses.keys() & gaps.keys():
             gaps[key].status, gaps[key].proposal = statuses[key], None
         gaps |= {gap.key: gap for gap in new if gap.key not in gaps}
     found = [gap for gap in gaps.values() if closed_too or gap.status not in CLOSED]
-    return sorted(found, key=lambda gap: (gap.status in CLOSED, gap.kind != "drift", gap.rank != RANKS[0]))
+    return sorted(
+        found, key=lambda gap: (gap.status in CLOSED, gap.kind != "drift", gap.rank != RANKS[0])
+    )
 
 
 def _overtaken(project: Project, db: sqlite3.Connection, gaps: dict[str, Gap]) -> dict[str, str]:
@@ -64,11 +70,15 @@ def _unanswered(project: Project) -> list[Gap]:
     """Searches of the last 30 days that share most of their words, and still find nothing."""
     since, groups = dates.since("30d"), list[tuple[set[str], list[str]]]()
     misses = [
-        event.message for event in events.newest_first(project, "miss") if event.kind == "miss" and event.at >= since
+        event.message
+        for event in events.newest_first(project, "miss")
+        if event.kind == "miss" and event.at >= since
     ]
     for text in reversed(misses[:_MOST_MISSES]):
         words = set(map(terms.stem, terms.words(text)))
-        if not (group := next((g for g in groups if len(g[0] & words) * 2 >= len(g[0] | words)), None)):
+        if not (
+            group := next((g for g in groups if len(g[0] & words) * 2 >= len(g[0] | words)), None)
+        ):
             groups.append(group := (words, []))
         group[1].append(text)
 
@@ -111,7 +121,9 @@ def link(project: Project, name: str, target: str) -> tuple[Gap, read.Reading | 
         gap.link, gap.save = reading.source if reading else target, None
         if gap.kind != "drift":
             gap.status, gap.note = (
-                ("auto-read", reading.note) if reading else ("needs-link", Message("Linked, but not read."))
+                ("auto-read", reading.note)
+                if reading
+                else ("needs-link", Message("Linked, but not read."))
             )
     return gap, reading
 
@@ -132,10 +144,16 @@ def ingest(project: Project, name: str, draft: Draft) -> Receipt:
         draft,
         sources=[*draft.sources, place.replace("]", ")")],
         reason=draft.reason
-        or Message("From the gap {key}. Its words come from {place}, so check them.", key=gap.key, place=place),
+        or Message(
+            "From the gap {key}. Its words come from {place}, so check them.",
+            key=gap.key,
+            place=place,
+        ),
     )
     if gap.record and not draft.title:
-        draft = dataclasses.replace(draft, observe=Message("A source disagrees: “{text}”", text=gap.text))
+        draft = dataclasses.replace(
+            draft, observe=Message("A source disagrees: “{text}”", text=gap.text)
+        )
         receipt = edit.edit(project, gap.record, draft, is_private=is_private)
     else:
         draft = _new_record(project, gap, place, draft)
@@ -167,7 +185,7 @@ def _new_record(project: Project, gap: Gap, place: str, draft: Draft) -> Draft:
         raise UsageError(Message("A search holds nothing to save."), hint)
     old = current.read(project, lambda db: query.by_id(db, gap.record or ""))
     home = holder(shelves(project), old.path if old else gap.route or "")
-    if not draft.shelf and home and (capabilities.of(home).files_by_topic or home.realm):
+    if not draft.shelf and home and (capabilities.of(home).files_by_topic or home.repository):
         draft = dataclasses.replace(draft, shelf=home.name)
     if not draft.title and not draft.body:
         draft = dataclasses.replace(draft, body=gap.save or f"{place} says: “{_said(gap)}”")
@@ -183,4 +201,8 @@ def _new_record(project: Project, gap: Gap, place: str, draft: Draft) -> Draft:
 
 def _tags(gap: Gap) -> list[str]:
     """A keeper shelf files a record by its tag."""
-    return [gap.route.rpartition("/")[2].removesuffix(".md")] if gap.route and "/topics/" in gap.route else []
+    return (
+        [gap.route.rpartition("/")[2].removesuffix(".md")]
+        if gap.route and "/topics/" in gap.route
+        else []
+    )

@@ -34,7 +34,10 @@ _ARTIFACTS = (
         r"|\b(?:PR|MR|RFC|ADR) \d+\b",
     ),
     ("document", rf"""(?<=["“])[^"“”]{{3,60}}(?=["”] (?:{_DOCUMENTS})\b)"""),
-    ("document", rf"""(?:{_DOCUMENTS}) (?:called|titled|named) ["“]?(?P<name>(?<=["“])[^"“”]{{3,60}}|{_RUN})"""),
+    (
+        "document",
+        rf"""(?:{_DOCUMENTS}) (?:called|titled|named) ["“]?(?P<name>(?<=["“])[^"“”]{{3,60}}|{_RUN})""",
+    ),
     (
         "document",
         rf"\b(?:(?:{_WORD}|\d{{4}}) ){{1,5}}(?:(?:design|planning|review|strategy) )?(?i:{_DOCUMENTS})\b(?! [A-Z])",
@@ -61,14 +64,18 @@ class Mention(NamedTuple):
 def found_in(document: Document, found: Sequence[Statement]) -> list[Mention]:
     """Each time that it comes up."""
     lower = {
-        word for statement in found for word in re.findall(r"(?<![\w/.@-])[a-z]{3,}\b(?![/@-]|\.\w)", statement.text)
+        word
+        for statement in found
+        for word in re.findall(r"(?<![\w/.@-])[a-z]{3,}\b(?![/@-]|\.\w)", statement.text)
     }
     mentions: list[Mention] = []
     for at, statement in enumerate(found):
         text = statement.text
         for kind, pattern in _ARTIFACTS:
             for match in re.finditer(pattern, text):
-                if name := _artifact(kind, match.groupdict().get("name") or match[0], match.start()):
+                if name := _artifact(
+                    kind, match.groupdict().get("name") or match[0], match.start()
+                ):
                     mentions.append(Mention(kind, name, at))
                 if name or kind != "document":
                     text = text.replace(match[0], "~")
@@ -78,9 +85,16 @@ def found_in(document: Document, found: Sequence[Statement]) -> list[Mention]:
         is_a_name = name in document.people or (
             " " in name and name.istitle() and not any(map(common.is_ordinary, name.split()))
         )
-        mentions += [Mention("person", name, first_words[name])] if is_a_name and name in first_words else []
+        mentions += (
+            [Mention("person", name, first_words[name])]
+            if is_a_name and name in first_words
+            else []
+        )
     if found:
-        mentions += (Mention("file", statements.cleaned(name), len(found) - 1) for name in document.attachments)
+        mentions += (
+            Mention("file", statements.cleaned(name), len(found) - 1)
+            for name in document.attachments
+        )
     return _under_full_names(mentions)
 
 
@@ -91,18 +105,25 @@ def _artifact(kind: str, text: str, start: int) -> str:
         return text
     if kind == "document":
         words = text.split()
-        last_common = max((at for at, word in enumerate(words[:-1]) if word.lower() in terms.STOP_WORDS), default=-1)
+        last_common = max(
+            (at for at, word in enumerate(words[:-1]) if word.lower() in terms.STOP_WORDS),
+            default=-1,
+        )
         if text[0].islower() or last_common == 0:
             words = words[last_common + 1 :]
         elif not start and ((len(words) == 2 and words[1].islower()) or common.is_a_verb(words[0])):
             words = words[1:]
-        is_vague = len(words) == 2 and (words[0].lower() in common.VAGUE or common.is_famous(words[0]))
+        is_vague = len(words) == 2 and (
+            words[0].lower() in common.VAGUE or common.is_famous(words[0])
+        )
         # `Safety Board` is people, and `Settings page` a screen.
         is_other = words[-1] == "Board" or (
             len(words) == 2 and words[1] in ("page", "plan", "log", "notes", "policy", "report")
         )
         return "" if len(words) < 2 or is_vague or is_other else " ".join(words)
-    is_a_standard = re.match(r"(?:UTF|SHA|ISO|AES|RSA|GPT|COVID|IEEE|TLS|HTTP|SOC|PCI|MD|BSD|GPL)-", text)
+    is_a_standard = re.match(
+        r"(?:UTF|SHA|ISO|AES|RSA|GPT|COVID|IEEE|TLS|HTTP|SOC|PCI|MD|BSD|GPL)-", text
+    )
     return "" if not kind or is_a_standard or re.fullmatch(r"[A-Z]\w+\.js", text) else text
 
 
@@ -117,7 +138,14 @@ def _entities(text: str, lower: set[str]) -> Iterator[tuple[str, str]]:
             for w in words
             if re.fullmatch(r"[A-Z][A-Z0-9]{1,5}s?", w) and common.is_jargon(w, lower)
         )
-        if len(words) > 1 and words[0] in ("Project", "Operation", "Codename", "Initiative", "Programme", "Program"):
+        if len(words) > 1 and words[0] in (
+            "Project",
+            "Operation",
+            "Codename",
+            "Initiative",
+            "Programme",
+            "Program",
+        ):
             yield "project", words[1]
             continue
         if is_first and (common.is_a_verb(words[0]) or words[0].lower() in lower or len(words) > 2):
@@ -133,9 +161,18 @@ def _entities(text: str, lower: set[str]) -> Iterator[tuple[str, str]]:
         acts = _ACTS.match(text, match.end())
         if len(words) > 1 and not common.is_famous(" ".join(words)):
             yield "name" if _ARTICLE.search(before) and not acts else "person", " ".join(words)
-        elif len(words) == 1 and (acts or not is_first) and words[0].lower() not in lower and "-" not in words[0]:
+        elif (
+            len(words) == 1
+            and (acts or not is_first)
+            and words[0].lower() not in lower
+            and "-" not in words[0]
+        ):
             yield (
-                "person" if acts else "project" if before.lower().endswith(("project ", "codename ")) else "name",
+                "person"
+                if acts
+                else "project"
+                if before.lower().endswith(("project ", "codename "))
+                else "name",
                 words[0],
             )
 
@@ -143,5 +180,13 @@ def _entities(text: str, lower: set[str]) -> Iterator[tuple[str, str]]:
 def _under_full_names(mentions: list[Mention]) -> list[Mention]:
     """`Ada` is the `Ada Quill` of the same source."""
     entities = [mention for mention in mentions if mention.kind not in ARTIFACTS]
-    full = {word: m for m in entities if " " in m.text and m.kind != "milestone" for word in m.text.split()}
-    return [full[m.text]._replace(at=m.at) if m.kind in ("person", "name") and m.text in full else m for m in mentions]
+    full = {
+        word: m
+        for m in entities
+        if " " in m.text and m.kind != "milestone"
+        for word in m.text.split()
+    }
+    return [
+        full[m.text]._replace(at=m.at) if m.kind in ("person", "name") and m.text in full else m
+        for m in mentions
+    ]

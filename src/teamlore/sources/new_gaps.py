@@ -10,14 +10,18 @@ from teamlore.sources.repository import Repository
 _MOST_LOOKS, _MOST_NOISE = 50, 5000
 
 
-def enqueue(repository: Repository, gaps: list[Gap], source: str, path: str, note: str) -> tuple[list[Gap], int]:
+def enqueue(
+    repository: Repository, gaps: list[Gap], source: str, path: str, note: str
+) -> tuple[list[Gap], int]:
     """Each as the queue now has it, and how many are new. Noise stays out, unless a second source names it."""
     project = repository.project
     with gap_queue.opened(project) as entries, gap_files.notes(project, "noise") as noise:
         merged, new = [], 0
         for gap in gaps:
             if gap.key not in entries and gap.key in noise:
-                first = Gap(**vars(gap) | {"sources": noise[gap.key][:1], "digests": noise[gap.key][1:]})
+                first = Gap(
+                    **vars(gap) | {"sources": noise[gap.key][:1], "digests": noise[gap.key][1:]}
+                )
                 gap = _seen_again(first, gap)
             elif gap.key in entries:
                 gap = _seen_again(entries[gap.key], gap)
@@ -28,7 +32,11 @@ def enqueue(repository: Repository, gaps: list[Gap], source: str, path: str, not
                 entries[gap.key], new = gap, new + 1
         for key in list(noise)[:-_MOST_NOISE]:
             del noise[key]
-        unknown = [g for g in merged if g.rank == "critical" and g.status == "pending" and g.kind not in ARTIFACTS]
+        unknown = [
+            g
+            for g in merged
+            if g.rank == "critical" and g.status == "pending" and g.kind not in ARTIFACTS
+        ]
         _look_up(repository, unknown[:_MOST_LOOKS], path)
         for gap in entries.values():
             is_it = key_for(source) in (gap.key, key_for(gap.link or "")) or source == gap.key
@@ -39,7 +47,11 @@ def enqueue(repository: Repository, gaps: list[Gap], source: str, path: str, not
 
 def _seen_again(known: Gap, gap: Gap) -> Gap:
     """A file that was edited, or the same text under another name, is not a second source."""
-    if gap.sources[0] not in known.sources and gap.digests[0] not in known.digests and len(known.sources) < 10:
+    if (
+        gap.sources[0] not in known.sources
+        and gap.digests[0] not in known.digests
+        and len(known.sources) < 10
+    ):
         known.sources, known.digests = known.sources + gap.sources, known.digests + gap.digests
         known.rank, known.why = "critical", known.why or gap.why or Message("seen in two sources")
     elif gap.rank == "critical" and known.rank != "critical":
@@ -59,7 +71,9 @@ def _look_up(repository: Repository, gaps: list[Gap], path: str) -> None:
             gap.link, gap.save = found[gap.text]
             gap.status, gap.note = (
                 "auto-read",
-                Message("Understood from {link}: “{save}” Save it?", link=gap.link, save=gap.save[:200]),
+                Message(
+                    "Understood from {link}: “{save}” Save it?", link=gap.link, save=gap.save[:200]
+                ),
             )
         else:
             asked = "Who" if gap.kind == "person" else "What"

@@ -49,15 +49,22 @@ class Memory:
     def __init__(self, db: sqlite3.Connection, found: Sequence[Statement]) -> None:
         self.db = db
         self.records = [(row, query.body(db, row)) for row in _rows(db, found)]
-        self.claims = [Claim(row, said) for row, body in self.records for said in _claims(db, row, body)]
+        self.claims = [
+            Claim(row, said) for row, body in self.records for said in _claims(db, row, body)
+        ]
         self.holders: dict[str, list[int]] = defaultdict(list)
         for number, claim in enumerate(self.claims):
             for word in claim.said.words:
                 self.holders[word].append(number)
-        self.weights = {word: math.log(1.5 + len(self.claims) / len(held)) for word, held in self.holders.items()}
+        self.weights = {
+            word: math.log(1.5 + len(self.claims) / len(held))
+            for word, held in self.holders.items()
+        }
         self.sizes = [sum(self.weights[word] for word in claim.said.words) for claim in self.claims]
 
-    def touched(self, words: frozenset[str], context: frozenset[str] = frozenset()) -> list[tuple[Claim, float]]:
+    def touched(
+        self, words: frozenset[str], context: frozenset[str] = frozenset()
+    ) -> list[tuple[Claim, float]]:
         """Best first, each with the share of its words' weight that these words hold."""
         shared: Counter[int] = Counter()
         for word in sorted(words | context):
@@ -68,11 +75,18 @@ class Memory:
         for number, _ in shared.most_common(10 * _CANDIDATES):
             said = self.claims[number].said
             held_weight = sum(
-                self.weights[word] * (1 if word in words else 0.4) * (1.3 if word in said.topic_words else 1)
+                self.weights[word]
+                * (1 if word in words else 0.4)
+                * (1.3 if word in said.topic_words else 1)
                 for word in sorted(said.words & (words | context))
             )
             # A claim of two words is easily covered by chance.
-            scored.append((self.claims[number], held_weight / (self.sizes[number] + math.log(2 + len(self.claims)))))
+            scored.append(
+                (
+                    self.claims[number],
+                    held_weight / (self.sizes[number] + math.log(2 + len(self.claims))),
+                )
+            )
         return sorted(scored, key=lambda pair: -pair[1])[:_CANDIDATES]
 
     def topic_of(self, row: IndexedRecord) -> str:
@@ -98,15 +112,25 @@ def _claims(db: sqlite3.Connection, row: IndexedRecord, body: str) -> Iterator[S
     """Dated lines are history, and code and tables are no statements."""
     text = prose.OBSERVATION.sub("", prose.outside_fences(body[:_RECORD_CHARACTERS]))
     text = re.sub(
-        r"(?m)^ *(?:[#|].*|<!--.*|(?:Why|Alternatives considered):.*)|\]\([^)\n]*\)|https?://\S+|[*`\[]", "", text
+        r"(?m)^ *(?:[#|].*|<!--.*|(?:Why|Alternatives considered):.*)|\]\([^)\n]*\)|https?://\S+|[*`\[]",
+        "",
+        text,
     )
-    blocks = re.split(r"\n\s*\n|\n *(?:[-+]|\d+\.) ", f"{query.fields(db, row).get('description') or ''}\n\n{text}")
-    title, found = row.title, [one for block in blocks for one in statements.sentences(statements.cleaned(block))]
+    blocks = re.split(
+        r"\n\s*\n|\n *(?:[-+]|\d+\.) ",
+        f"{query.fields(db, row).get('description') or ''}\n\n{text}",
+    )
+    title, found = (
+        row.title,
+        [one for block in blocks for one in statements.sentences(statements.cleaned(block))],
+    )
     # A short title is a label. A longer one says something itself.
     found += [title] * (not found or len(title.split()) > 3)
     for sentence in dict.fromkeys(found):
         if len(telling(sentence)) > 1 or len(found) < 3:
-            yield Said(sentence, title if len(found) < 8 else "", title if row.type == "person" else "")
+            yield Said(
+                sentence, title if len(found) < 8 else "", title if row.type == "person" else ""
+            )
 
 
 def pairs(memory: Memory, found: Sequence[Statement]) -> list[Pair]:
@@ -123,20 +147,29 @@ def pairs(memory: Memory, found: Sequence[Statement]) -> list[Pair]:
         context = telling(before.text) if before and follows else frozenset()
         touched, whole = memory.touched(said.words, context), Said(statement.text).letters
         # Memory's own words are no news, even where two records disagree.
-        if any(claim.said.letters in whole and len(claim.said.letters) > 0.6 * len(whole) for claim, _ in touched):
+        if any(
+            claim.said.letters in whole and len(claim.said.letters) > 0.6 * len(whole)
+            for claim, _ in touched
+        ):
             continue
         for claim, share in touched:
             if share < 0.04 + 0.4 * crowd:
                 continue
-            kind = conflicts.between(claim.said, said, context) if share >= 0.1 + 0.5 * crowd else None
-            is_same = kind == SAME or (said.words == telling(claim.said.text) and not kind and not said.values)
+            kind = (
+                conflicts.between(claim.said, said, context) if share >= 0.1 + 0.5 * crowd else None
+            )
+            is_same = kind == SAME or (
+                said.words == telling(claim.said.text) and not kind and not said.values
+            )
             is_alike = {v.kind for v in said.values} & {v.kind for v in claim.said.values} or (
                 said.owners and claim.said.owners
             )
             score = share + 0.25 * bool(is_alike) + 0.1 * bool(_CHANGE.search(said.text))
             score *= 0.5 if _UNCHANGED.search(said.text) else 1
             score *= 1 if said.words & claim.said.words else 0.7
-            is_short = before and context & claim.said.words and len(said.words & claim.said.words) < 2
+            is_short = (
+                before and context & claim.said.words and len(said.words & claim.said.words) < 2
+            )
             quote = f"{before.text} {statement.text}" if before and is_short else statement.text
             pair, rival = Pair(claim, quote, kind, score, _gist(said, kind)), best.get(claim.row.id)
             if not is_same and (not rival or (bool(kind), score) > (bool(rival.kind), rival.score)):

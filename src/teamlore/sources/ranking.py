@@ -35,15 +35,30 @@ class Ranker:
 
         rows = routes.table(shelf, text_of) if shelf else []
         self.routes = [
-            (telling(topic), f"{shelf.prefix}{name}.md") for topic, name in rows if shelf and "<" not in name
+            (telling(topic), f"{shelf.prefix}{name}.md")
+            for topic, name in rows
+            if shelf and "<" not in name
         ]
         # A keeper's entries are records of their own, which do not know the heading above them.
-        own = [files.read_code(project, f"{shelf.prefix}{name}.md") for name in _PROFILE] if shelf else []
-        self.pages = [*map(decode_loosely, own), *(f"# {row.title[:30]}\n{body}" for row, body in memory.records)]
-        self.vips = {name for line in self._marked("VIP") for name in re.findall(r"[A-Z]\w+(?: [A-Z]\w+)?", line)[:1]}
+        own = (
+            [files.read_code(project, f"{shelf.prefix}{name}.md") for name in _PROFILE]
+            if shelf
+            else []
+        )
+        self.pages = [
+            *map(decode_loosely, own),
+            *(f"# {row.title[:30]}\n{body}" for row, body in memory.records),
+        ]
+        self.vips = {
+            name
+            for line in self._marked("VIP")
+            for name in re.findall(r"[A-Z]\w+(?: [A-Z]\w+)?", line)[:1]
+        }
         self.vips = {name.split()[0] for name in self.vips if not name.startswith("VIP")}
         self.priorities = [
-            words for line in self._marked("priorit") if (words := telling(line) - telling("priority priorities top"))
+            words
+            for line in self._marked("priorit")
+            if (words := telling(line) - telling("priority priorities top"))
         ]
 
     def _marked(self, mark: str) -> Iterator[str]:
@@ -66,15 +81,21 @@ class Ranker:
             about, path = max(self.routes, key=lambda route: len(route[0] & words))
             return path if about & words else None
         touched = self.memory.touched(words, telling(statement.heading))
-        return self.memory.topic_of(touched[0][0].row) if touched and touched[0][1] >= 0.15 else None
+        return (
+            self.memory.topic_of(touched[0][0].row) if touched and touched[0][1] >= 0.15 else None
+        )
 
     def why_critical(self, mention: Mention) -> str | None:
         statement = self.found[mention.at]
         near = [
-            other for other in self.found[max(0, mention.at - 1) : mention.at + 2] if other.passage == statement.passage
+            other
+            for other in self.found[max(0, mention.at - 1) : mention.at + 2]
+            if other.passage == statement.passage
         ]
         labels = f"{statement.speaker} {statement.heading * (len(statement.heading) < 25)}"
-        if _DECISION.search(" ".join((labels, *(clause for other in near for clause in other.asserted)))):
+        if _DECISION.search(
+            " ".join((labels, *(clause for other in near for clause in other.asserted)))
+        ):
             return "next to a decision"
         if vips := self.vips & set(re.findall(r"\w+", f"{statement.speaker} {statement.text}")):
             return f"tied to {min(vips)}, a VIP"

@@ -54,7 +54,9 @@ class Reading:
     omitted: int = 0
 
 
-def of_file(project: Project, typed: str, name: str | None = None, limit: int = USUAL_PAIRS) -> Reading:
+def of_file(
+    project: Project, typed: str, name: str | None = None, limit: int = USUAL_PAIRS
+) -> Reading:
     if is_a_url(typed):
         raise TeamloreError(
             "needs-link",
@@ -79,7 +81,9 @@ def of_file(project: Project, typed: str, name: str | None = None, limit: int = 
     return read(project, name or path, data, limit, path)
 
 
-def read(project: Project, name: str | None, data: bytes, limit: int = USUAL_PAIRS, path: str = "") -> Reading:
+def read(
+    project: Project, name: str | None, data: bytes, limit: int = USUAL_PAIRS, path: str = ""
+) -> Reading:
     document = formats.parsed(path or name or Message("The input"), data)
     found = statements.of(document)
     if name and not path and not found:
@@ -88,16 +92,21 @@ def read(project: Project, name: str | None, data: bytes, limit: int = USUAL_PAI
             Message("No text came for {name}, so it is not marked as read.", name=name),
             Message("Check what fetched it."),
         )
-    digest = hashlib.sha256("\n".join(statement.text for statement in found).encode()).hexdigest()[:8]
+    digest = hashlib.sha256("\n".join(statement.text for statement in found).encode()).hexdigest()[
+        :8
+    ]
     source = visible.one_line(statements.cleaned(name or f"input-{digest}"))
     named, repository = mentions.found_in(document, found), Repository(project)
 
     def compared(db: sqlite3.Connection) -> tuple[Reading, list[Gap]]:
         memory = Memory(db, found)
         drift, others = _pairs(project, memory, found, source, path)
-        reading = Reading(source, _news(memory, found, drift), drift, others[: max(0, limit - len(drift))])
+        reading = Reading(
+            source, _news(memory, found, drift), drift, others[: max(0, limit - len(drift))]
+        )
         gaps = sorted(
-            _gaps(Ranker(project, memory, found), named, (source, path)), key=lambda gap: RANKS.index(gap.rank)
+            _gaps(Ranker(project, memory, found), named, (source, path)),
+            key=lambda gap: RANKS.index(gap.rank),
         )
         reading.omitted = len(others) - len(reading.compare) + len(gaps[_MOST_GAPS:])
         return reading, _with_files_read(repository, memory, gaps[:_MOST_GAPS], reading, path)
@@ -146,19 +155,37 @@ def _pairs(
 
 def _news(memory: Memory, found: list[Statement], drift: list[Pair]) -> str:
     if drift:
-        return Message("It conflicts with {record}: “{quote}”", record=drift[0].record, quote=drift[0].quote[:200])
+        return Message(
+            "It conflicts with {record}: “{quote}”",
+            record=drift[0].record,
+            quote=drift[0].quote[:200],
+        )
     for statement in found:
         words = telling(statement.text)
-        if statement.asserted and len(words) > 2 and all(share < 0.6 for _, share in memory.touched(words)):
+        if (
+            statement.asserted
+            and len(words) > 2
+            and all(share < 0.6 for _, share in memory.touched(words))
+        ):
             return Message("New to memory: “{text}”", text=statement.text[:200])
     return Message("It says nothing new.")
 
 
 def _drift(pair: Pair) -> Gap:
     note = f"{pair.record} says: “{pair.claim[:200]}”"
-    why = f"a changed {pair.kind}" if pair.kind not in ("negation", "reversal") else f"a {pair.kind}"
+    why = (
+        f"a changed {pair.kind}" if pair.kind not in ("negation", "reversal") else f"a {pair.kind}"
+    )
     return Gap(
-        pair.key or "", "drift", pair.quote, "drift", "critical", why, note, sources=[pair.source], record=pair.record
+        pair.key or "",
+        "drift",
+        pair.quote,
+        "drift",
+        "critical",
+        why,
+        note,
+        sources=[pair.source],
+        record=pair.record,
     )
 
 
@@ -168,11 +195,21 @@ def _gaps(ranker: Ranker, named: list[Mention], own_names: tuple[str, str]) -> I
         groups[key_for(mention.text)].append(mention)
     for key, group in groups.items():
         first = group[0]
-        if key in map(key_for, own_names) or (first.kind != "file" and pairing.is_known(ranker.memory.db, first.text)):
+        if key in map(key_for, own_names) or (
+            first.kind != "file" and pairing.is_known(ranker.memory.db, first.text)
+        ):
             continue
-        why, best = next(((why, one) for one in group[:20] if (why := ranker.why_critical(one))), (None, first))
+        why, best = next(
+            ((why, one) for one in group[:20] if (why := ranker.why_critical(one))), (None, first)
+        )
         route = ranker.route(best)
-        rank = "critical" if why else "noise" if ranker.is_noise(first, route, len(group)) else "routine"
+        rank = (
+            "critical"
+            if why
+            else "noise"
+            if ranker.is_noise(first, route, len(group))
+            else "routine"
+        )
         status, note = (
             ("needs-link", Message("Named, but not read."))
             if first.kind in ARTIFACTS
@@ -180,11 +217,22 @@ def _gaps(ranker: Ranker, named: list[Mention], own_names: tuple[str, str]) -> I
         )
         link = first.text if first.kind == "link" else None
         yield Gap(
-            key, first.kind, first.text, status, rank, why, note, ranker.found[best.at].text, route=route, link=link
+            key,
+            first.kind,
+            first.text,
+            status,
+            rank,
+            why,
+            note,
+            ranker.found[best.at].text,
+            route=route,
+            link=link,
         )
 
 
-def _with_files_read(repository: Repository, memory: Memory, gaps: list[Gap], reading: Reading, own: str) -> list[Gap]:
+def _with_files_read(
+    repository: Repository, memory: Memory, gaps: list[Gap], reading: Reading, own: str
+) -> list[Gap]:
     """What those files name in turn is not followed."""
     kept, left = [], _MOST_FILES
     for gap in gaps:
@@ -195,14 +243,26 @@ def _with_files_read(repository: Repository, memory: Memory, gaps: list[Gap], re
         if not path:
             continue
         gap.link, gap.status, gap.note = path, "pending", Message("It is in the repository.")
-        if gap.rank == "noise" or (left := left - 1) < 0 or (data := files.read_code(repository.project, path)) is None:
+        if (
+            gap.rank == "noise"
+            or (left := left - 1) < 0
+            or (data := files.read_code(repository.project, path)) is None
+        ):
             continue
         try:
-            found = statements.of(formats.parsed(path if not path.endswith(".json") else f"{path}.txt", data))
+            found = statements.of(
+                formats.parsed(path if not path.endswith(".json") else f"{path}.txt", data)
+            )
         except TeamloreError as error:
             gap.note = error.message
             continue
-        drift = _pairs(repository.project, memory, found, path, path)[0] if path.endswith(formats.ENDINGS) else []
-        reading.drift += [pair for pair in drift if all(pair.key != other.key for other in reading.drift)]
+        drift = (
+            _pairs(repository.project, memory, found, path, path)[0]
+            if path.endswith(formats.ENDINGS)
+            else []
+        )
+        reading.drift += [
+            pair for pair in drift if all(pair.key != other.key for other in reading.drift)
+        ]
         gap.status, gap.note = "auto-read", _news(memory, found, drift)
     return kept

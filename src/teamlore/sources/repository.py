@@ -47,7 +47,11 @@ class Repository:
             found = [path for name in wanted for path in self._by_name.get(name, ())]
         else:
             text = re.sub(r"^(?:\.*/)+", "", text)
-            found = [p for p in self._by_name.get(posixpath.basename(text).lower(), ()) if f"/{p}".endswith(f"/{text}")]
+            found = [
+                p
+                for p in self._by_name.get(posixpath.basename(text).lower(), ())
+                if f"/{p}".endswith(f"/{text}")
+            ]
         return text if text in found else found[0] if len(found) == 1 else None
 
     def definitions(self, wanted: Collection[str], but: str) -> dict[str, tuple[str, str]]:
@@ -55,14 +59,20 @@ class Repository:
         found: dict[str, tuple[str, str]] = {}
         patterns = [part for name in wanted for part in ("-e", name)]
         flags = ("-I", "-n", "-z", "-F", "-w", "--untracked")
-        printed = git.run(self.project, "grep", *flags, *patterns, "--", *_PROSE) if wanted else None
+        printed = (
+            git.run(self.project, "grep", *flags, *patterns, "--", *_PROSE) if wanted else None
+        )
         for path, line, text in re.findall(
             r"([^\0\n]+)\0(\d+)\0([^\n]*)", (printed or b"")[:5_000_000].decode(errors="replace")
         ):
             if path == but or self.is_memory(path):
                 continue
-            for sentence in statements.sentences(re.sub(r"^[\s>#|*-]+|[*`]", "", statements.cleaned(text))):
+            for sentence in statements.sentences(
+                re.sub(r"^[\s>#|*-]+|[*`]", "", statements.cleaned(text))
+            ):
                 for name in wanted:
-                    if name in sentence and re.search(_DEFINES.replace("NAME", re.escape(name)), sentence):
+                    if name in sentence and re.search(
+                        _DEFINES.replace("NAME", re.escape(name)), sentence
+                    ):
                         found.setdefault(name, (f"{path}:{line}", sentence))
         return found

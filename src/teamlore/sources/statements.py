@@ -8,7 +8,9 @@ from teamlore.model import secrets, visible
 from teamlore.sources.document import Document, normal
 
 _LONGEST = 600
-_END = re.compile(r"(?<!\b[A-Z]\.)(?<!\b(?:Dr|Mr|Ms|vs|St)\.)(?<!e\.g\.)(?<!i\.e\.)(?<=[.!?])\s+|(?<=[。！？])")
+_END = re.compile(
+    r"(?<!\b[A-Z]\.)(?<!\b(?:Dr|Mr|Ms|vs|St)\.)(?<!e\.g\.)(?<!i\.e\.)(?<=[.!?])\s+|(?<=[。！？])"
+)
 _CLAUSE = re.compile(r"(?i); |: | [-–—]+ |,? but |, (?=so |though |although |and |which |whereas )")
 _MAYBE = re.compile(
     r"(?i)\b(?:might|maybe|perhaps|possibly|probably|whether|what if|could(?!n)|would(?!n)|wonder\w*|consider\w*"
@@ -28,7 +30,9 @@ _PAST = re.compile(
     r"|in (?:19|20[01])\d\d)\b"
 )
 _PRESENT = re.compile(r"(?i)\b(?:now|nowadays|today|these days|from now|no longer|any ?more)\b")
-_OPEN = re.compile(r"(?i)\b(?:questions?|parking lot|ideas?|brainstorm\w*|proposals?|options?|maybe|history)\b")
+_OPEN = re.compile(
+    r"(?i)\b(?:questions?|parking lot|ideas?|brainstorm\w*|proposals?|options?|maybe|history)\b"
+)
 
 
 class Statement(NamedTuple):
@@ -44,7 +48,10 @@ class Statement(NamedTuple):
 def sentences(text: str) -> Iterator[str]:
     for sentence in _END.split(" ".join(text.split())):
         # Speech without punctuation is cut into pieces.
-        yield from (piece.strip() for piece in re.findall(rf".{{1,{_LONGEST}}}(?: |$)|.{{{_LONGEST}}}", sentence))
+        yield from (
+            piece.strip()
+            for piece in re.findall(rf".{{1,{_LONGEST}}}(?: |$)|.{{{_LONGEST}}}", sentence)
+        )
 
 
 def cleaned(text: str) -> str:
@@ -62,7 +69,10 @@ def of(document: Document) -> list[Statement]:
             continue
         is_open = _OPEN.search(speaker) or (len(heading) < 25 and _OPEN.search(heading))
         worded = (one for one in sentences(text) if re.search(r"\w", one))
-        found += (Statement(one, () if is_open else _asserted(one), speaker, heading, number) for one in worded)
+        found += (
+            Statement(one, () if is_open else _asserted(one), speaker, heading, number)
+            for one in worded
+        )
     return found
 
 
@@ -78,10 +88,17 @@ def _asserted(sentence: str) -> tuple[str, ...]:
     for clause in clauses(sentence):
         # What follows a maybe or the past belongs to it, until the sentence comes back to the present.
         is_open = is_open and not _PRESENT.search(clause)
-        maybe, past = _MAYBE.search(clause), None if _PRESENT.search(clause) else _PAST.search(clause)
+        maybe, past = (
+            _MAYBE.search(clause),
+            None if _PRESENT.search(clause) else _PAST.search(clause),
+        )
         if maybe and maybe[0].lower() == "if" and maybe.start() > 15:
             clause, maybe = clause[: maybe.start()], None  # A rule with a condition.
-        if past and past.start() > 25 and not re.search(r"\b(?:was|were|had)\b", clause[: past.start()]):
+        if (
+            past
+            and past.start() > 25
+            and not re.search(r"\b(?:was|were|had)\b", clause[: past.start()])
+        ):
             clause, past = clause[: past.start()], None
         is_open = is_open or bool(maybe or past)
         kept += [clause] * (not is_open)

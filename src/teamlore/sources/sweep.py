@@ -43,7 +43,9 @@ def sweep(project: Project) -> Sweep:
         project.notify(f"Not swept, since it is no file, git ref or URL: {other}")
     for watched in watchlist.every(project):
         if watched.kind == "url":
-            is_due = not watched.swept or watched.swept <= dates.since(f"{min(max(watched.days, 1), 9999)}d")
+            is_due = not watched.swept or watched.swept <= dates.since(
+                f"{min(max(watched.days, 1), 9999)}d"
+            )
             (done.due if is_due else done.unchanged).append(watched.target)
             continue
         before = len(done.read), len(done.failed)
@@ -62,7 +64,9 @@ def _commits(project: Project, watched: Watched, done: Sweep) -> str:
     tip = git.commit_of(project, watched.target.removeprefix("git:")) or ""
     if tip == watched.marker:
         return tip
-    last = re.fullmatch(r"[0-9a-f]+", watched.marker or "") and git.commit_of(project, watched.marker or "")
+    last = re.fullmatch(r"[0-9a-f]+", watched.marker or "") and git.commit_of(
+        project, watched.marker or ""
+    )
     span = [f"{last}..{tip}"] if last else [f"-{_FIRST_COMMITS}", tip]
     messages = git.run(project, "log", "--format=%B", *span, "--")
     own = [f":(exclude,literal){shelf.place}" for shelf in shelves(project) if not shelf.is_outside]
@@ -70,7 +74,9 @@ def _commits(project: Project, watched: Watched, done: Sweep) -> str:
     diff = git.run(project, "log", *flags, *span, "--", "*.md", "*.rst", *own)
     if messages is None or diff is None:
         raise TeamloreError("git-failed", "Its history cannot be read.", "Fetch it first.")
-    added = b"\n".join(line[1:] if line[:1] == b"+" and line[:4] != b"+++ " else b"" for line in diff.split(b"\n"))
+    added = b"\n".join(
+        line[1:] if line[:1] == b"+" and line[:4] != b"+++ " else b"" for line in diff.split(b"\n")
+    )
     name = f"git:{watched.target.removeprefix('git:')}"
     done.read.append(read.read(project, name, messages + b"\n" + added, path="commits.md"))
     return tip
@@ -80,7 +86,9 @@ def _files(project: Project, watched: Watched, done: Sweep) -> str:
     top = watchlist.place(project, watched.target)
     if watched.kind == "missing":
         sparse.refuse_at(project, top)
-        raise TeamloreError("not-found", "It does not exist.", "Drop it with: teamlore gaps watch --remove TARGET")
+        raise TeamloreError(
+            "not-found", "It does not exist.", "Drop it with: teamlore gaps watch --remove TARGET"
+        )
     # A committed watchlist is anybody's text, and must not get a private file quoted into the queue.
     if project.relative(top) is None and top not in gap_files.noted(project, "outside"):
         hint = "To allow it in this clone: teamlore gaps watch TARGET"
@@ -91,9 +99,13 @@ def _files(project: Project, watched: Watched, done: Sweep) -> str:
     for location in _under(project, top, done) if watched.kind == "folder" else [top]:
         try:
             with open(location, "rb") as file:
-                digests[location] = hashlib.sha256(file.read(limits.SOURCE_BYTES + 1)).hexdigest()[:16]
+                digests[location] = hashlib.sha256(file.read(limits.SOURCE_BYTES + 1)).hexdigest()[
+                    :16
+                ]
         except OSError as error:
-            done.failed.append(Failure(project.relative(location) or location, f"{error.strerror}."))
+            done.failed.append(
+                Failure(project.relative(location) or location, f"{error.strerror}.")
+            )
     marker = names.short_hash(*digests.values())
     known = gap_files.noted(project, "swept")
     for location, digest in digests.items() if marker != watched.marker else ():
@@ -128,10 +140,16 @@ def _under(project: Project, top: str, done: Sweep) -> Iterator[str]:
         folders[:] = sorted(name for name in folders if name[0] != "." and name != "node_modules")
         for name in sorted(found):
             location = os.path.join(base, name)
-            is_other_json = name.endswith(".json") and not re.search(r"(?i)\d{4}-\d\d-\d\d|slack", name)
-            is_document = name.lower().endswith(formats.ENDINGS) and name[0] not in ".~" and not is_other_json
+            is_other_json = name.endswith(".json") and not re.search(
+                r"(?i)\d{4}-\d\d-\d\d|slack", name
+            )
+            is_document = (
+                name.lower().endswith(formats.ENDINGS) and name[0] not in ".~" and not is_other_json
+            )
             is_plain = os.path.isfile(location) and not os.path.islink(location)
             if name.lower().endswith(".pdf"):
-                project.notify(f"Not swept, since teamlore reads no PDF: {project.relative(location) or location}")
+                project.notify(
+                    f"Not swept, since teamlore reads no PDF: {project.relative(location) or location}"
+                )
             if is_document and is_plain and not holder(own, project.relative(location) or ""):
                 yield location

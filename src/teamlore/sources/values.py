@@ -13,14 +13,32 @@ _SMALL = (
     " eighteen nineteen"
 )
 _TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
-_SPELLED = {word: n for n, word in enumerate(_SMALL.split())} | {w: n * 10 for n, w in enumerate(_TENS.split(), 2)}
+_SPELLED = {word: n for n, word in enumerate(_SMALL.split())} | {
+    w: n * 10 for n, w in enumerate(_TENS.split(), 2)
+}
 _TIMES = {"hundred": 100, "thousand": 1000, "million": 10**6, "billion": 10**9, "dozen": 12}
 _WORD = "|".join(sorted((*_SPELLED, *_TIMES), key=len, reverse=True))
 _SPELLED_RUN = re.compile(
     rf"(?ai)\b(?:a (?=hundred|thousand|million|dozen))?(?:{_WORD})(?:(?:[ -]|(?<=d) and )(?:{_WORD}))*\b"
 )
-_SECONDS = {"ms": 0.001, "millisecond": 0.001, "s": 1, "sec": 1, "second": 1, "min": 60, "minute": 60, "h": 3600}
-_SECONDS |= {"hr": 3600, "hour": 3600, "day": 86400, "night": 86400, "week": 604800, "fortnight": 1209600}
+_SECONDS = {
+    "ms": 0.001,
+    "millisecond": 0.001,
+    "s": 1,
+    "sec": 1,
+    "second": 1,
+    "min": 60,
+    "minute": 60,
+    "h": 3600,
+}
+_SECONDS |= {
+    "hr": 3600,
+    "hour": 3600,
+    "day": 86400,
+    "night": 86400,
+    "week": 604800,
+    "fortnight": 1209600,
+}
 _SECONDS |= {"month": 2592000, "quarter": 7776000, "year": 31104000}
 _BYTES = {
     f"{p}{end}": 1000.0**n
@@ -33,7 +51,10 @@ _PHRASES = (
     (r"\b(?:a )?quarter of an hour\b", "15 minutes"),
     (r"\bhalf a (second|minute|day|year)\b", r"0.5 \1"),
     (r"\b(?:every|each) other (day|week|month)\b", r"every 2 \1s"),
-    (r"\b(?:every|each|once an?) (?=(?:second|minute|hour|day|night|week|fortnight|month|quarter|year)\b)", "every 1 "),
+    (
+        r"\b(?:every|each|once an?) (?=(?:second|minute|hour|day|night|week|fortnight|month|quarter|year)\b)",
+        "every 1 ",
+    ),
     (r"\b(hour|night|week|fortnight|month|quarter|year)ly\b", r"every 1 \1"),
     (r"\bdaily\b", "every 1 day"),
     (r"\bannual(?:ly)?\b", "every 1 year"),
@@ -93,7 +114,9 @@ class Value(NamedTuple):
 
     def agrees(self, other: "Value") -> bool:
         pairs = zip(self.amount, other.amount, strict=False)
-        slack = 0.02 if self.kind in ("duration", "interval", "rate") else 0  # A year is 12 months, and 365 days.
+        slack = (
+            0.02 if self.kind in ("duration", "interval", "rate") else 0
+        )  # A year is 12 months, and 365 days.
         return all(a is None or b is None or abs(a - b) <= slack * a for a, b in pairs)
 
 
@@ -121,7 +144,12 @@ def _number(run: re.Match[str]) -> str:
 def found_in(text: str) -> list[Value]:
     text = in_digits(text)
     found: list[Value] = []
-    for pattern, read in ((_DATE, _date), (_WEEKDAY, _weekday), (_CLOCK, _clock), (_NUMBER, _quantity)):
+    for pattern, read in (
+        (_DATE, _date),
+        (_WEEKDAY, _weekday),
+        (_CLOCK, _clock),
+        (_NUMBER, _quantity),
+    ):
         for match in pattern.finditer(text):
             old = _OLD.search(text[max(0, match.start() - 30) : match.start()])
             # `From May` starts something, unless a `to` follows.
@@ -153,7 +181,10 @@ def _clock(match: re.Match[str]) -> Iterator[Value]:
 
 
 def _quantity(match: re.Match[str]) -> Iterator[Value]:
-    digits, words = match["n"].replace(",", ""), (match["unit"] or "").lower().replace("/", " per ").split()
+    digits, words = (
+        match["n"].replace(",", ""),
+        (match["unit"] or "").lower().replace("/", " per ").split(),
+    )
     before = re.findall(r"[\w.+#]+", match.string[max(0, match.start() - 30) : match.start()])[-1:]
     amount = float(".".join(digits.split(".")[:2])) * (1000 if match["k"] else 1)
     if words and words[0] in _TIMES:
@@ -162,14 +193,22 @@ def _quantity(match: re.Match[str]) -> Iterator[Value]:
     unit = (words[0] if words[0] in ("s", "ms") else words[0].removesuffix("s")) if words else ""
     counted = words[: next((at for at, word in enumerate(words) if word in _NOT_UNITS), 2)][:2]
     period = re.search(r" (?:per|an?|each|every) (\w+)", " ".join(words))
-    name = frozenset(terms.stem(word.lower())[:7] for word in before if word.lower() not in _NOT_UNITS)
+    name = frozenset(
+        terms.stem(word.lower())[:7] for word in before if word.lower() not in _NOT_UNITS
+    )
     is_named = name and (before[0][0].isupper() or before[0].lower() in ("version", "release"))
     if match["money"] or unit in _MONEY:
         yield Value("money", (amount,))
     elif unit in ("%", "°", "degree"):
         yield Value("percent" if unit == "%" else "degrees", (amount,))
     elif unit in _SECONDS or unit in _BYTES:
-        kind = "size" if unit in _BYTES else "interval" if before[-1:] in (["every"], ["Every"]) else "duration"
+        kind = (
+            "size"
+            if unit in _BYTES
+            else "interval"
+            if before[-1:] in (["every"], ["Every"])
+            else "duration"
+        )
         yield Value(kind, (amount * (_SECONDS | _BYTES)[unit],))
     elif match["v"] or digits.count(".") > 1 or ("." in digits and (is_named or not counted)):
         yield Value("version", tuple(map(float, digits.split("."))), name)

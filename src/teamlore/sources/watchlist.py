@@ -21,7 +21,9 @@ USUAL_DAYS = 7
 # A person's bullet counts if it is a link, is in backticks, or is one word.
 _BULLET = re.compile(r"\s*[-*+] +(?:`([^`]+)`|.*?(https?://[^\s<>)]+)|(\S+)(?: +[-–—(].*)?\s*$)")
 # Failing that, or in a table's row, a link or a document's path anywhere in it.
-_ANYWHERE = re.compile(r"(https?://[^\s<>)|]+)|(?<![^\s|`(])([\w.~-]+(?:/[\w.-]*)+\.\w+|[\w-]+\.md)\b")
+_ANYWHERE = re.compile(
+    r"(https?://[^\s<>)|]+)|(?<![^\s|`(])([\w.~-]+(?:/[\w.-]*)+\.\w+|[\w-]+\.md)\b"
+)
 _SWEPT = re.compile(r"(?i)(?:swept\W{1,5}|\| *)(\d{4}-\d\d-\d\d)")
 # No user, query, parameter or fragment, any of which may grant access.
 _PLAIN_URL = re.compile(r"https?://[^/@?#;]+(?:/[^?#;&=]*)?")
@@ -76,7 +78,11 @@ def _kind(project: Project, target: str) -> str:
         return "url"
     if not target.startswith("git:") and os.path.exists(location := place(project, target)):
         return "folder" if os.path.isdir(location) else "file"
-    return "git" if target.isprintable() and git.commit_of(project, target.removeprefix("git:")) else "missing"
+    return (
+        "git"
+        if target.isprintable() and git.commit_of(project, target.removeprefix("git:"))
+        else "missing"
+    )
 
 
 def _entries(lines: list[str]) -> Iterator[tuple[int, str, dict[str, object]]]:
@@ -90,7 +96,9 @@ def _entries(lines: list[str]) -> Iterator[tuple[int, str, dict[str, object]]]:
 
 def _target_in(line: str) -> str:
     line = gap_lists.COMMENT.sub("", line[:5000])
-    found = _BULLET.match(line) or (_ANYWHERE.search(line) if line.lstrip().startswith(("- ", "* ", "|")) else None)
+    found = _BULLET.match(line) or (
+        _ANYWHERE.search(line) if line.lstrip().startswith(("- ", "* ", "|")) else None
+    )
     return next(filter(None, found.groups())) if found else ""
 
 
@@ -106,7 +114,9 @@ def _target(project: Project, typed: str) -> str:
     if is_a_url(typed) or not os.path.exists(location):
         return typed
     inside, home = project.relative(location), os.path.join(os.path.expanduser("~"), "")
-    return location.replace(home, "~/", location.startswith(home)) if inside is None else inside or "."
+    return (
+        location.replace(home, "~/", location.startswith(home)) if inside is None else inside or "."
+    )
 
 
 def add(project: Project, typed: str, days: int | None) -> None:
@@ -117,7 +127,9 @@ def add(project: Project, typed: str, days: int | None) -> None:
     if kind == "missing":
         sparse.refuse_at(project, project.resolved(typed))
     if kind == "missing" or "`" in target or not target.isprintable():
-        raise TeamloreError("not-found", f"{typed} is no file, folder, git ref or URL.", "Check its spelling.")
+        raise TeamloreError(
+            "not-found", f"{typed} is no file, folder, git ref or URL.", "Check its spelling."
+        )
     with apply.writing(project):
         shared, local = _both_lists(project)
         path = gap_lists.shared_path(project, gap_lists.WATCHLIST)

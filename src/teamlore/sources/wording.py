@@ -38,7 +38,11 @@ def _stem(word: str) -> str:
     return re.sub(r"(?<=\w\w)([a-z])\1$", r"\1", terms.stem(terms.stem(word)))[:7]
 
 
-_CANONICAL = {_stem(word): _stem(line.split()[0]) for line in _SAME.strip().split("\n") for word in line.split()}
+_CANONICAL = {
+    _stem(word): _stem(line.split()[0])
+    for line in _SAME.strip().split("\n")
+    for word in line.split()
+}
 
 
 def in_order(text: str) -> list[str]:

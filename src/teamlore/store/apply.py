@@ -31,7 +31,9 @@ def writing(project: Project) -> Iterator[None]:
             outcome = ""
             yield
     except OSError as error:
-        raise _failure(error, Message("the local state in {state}", state=project.state), outcome) from None
+        raise _failure(
+            error, Message("the local state in {state}", state=project.state), outcome
+        ) from None
 
 
 def apply(
@@ -48,7 +50,11 @@ def apply(
     _recover(project)  # An earlier change under this same lock may have met a full disk.
     for file in changes:
         if files.read(project, file.path) != file.old:
-            raise Conflict(file.path, Message("{path} changed a moment ago.", path=file.path), Message("Try again."))
+            raise Conflict(
+                file.path,
+                Message("{path} changed a moment ago.", path=file.path),
+                Message("Try again."),
+            )
     change = Change(
         id=os.urandom(4).hex(),
         kind=kind,
@@ -64,7 +70,9 @@ def apply(
     try:
         atomic.write(_unfinished_entry(project, change), entries.dump(change))
     except OSError as error:
-        raise _failure(error, Message("the journal in {state}", state=project.state), _UNCHANGED) from None
+        raise _failure(
+            error, Message("the journal in {state}", state=project.state), _UNCHANGED
+        ) from None
     begun = []
     try:
         for file in _in_order(changes):
@@ -77,7 +85,10 @@ def apply(
     except OSError as error:
         failure = files.write_failure(error, Message("the journal in {state}", state=project.state))
         project.notify(
-            Message("{failure} The change itself was made, and the next write will record it.", failure=failure)
+            Message(
+                "{failure} The change itself was made, and the next write will record it.",
+                failure=failure,
+            )
         )
     for file in changes:
         _mention_if_unseen(project, file.path)
@@ -99,7 +110,10 @@ def _in_order(changes: Sequence[FileChange]) -> list[FileChange]:
     """Removals last, so that a moved record is always in some file; but first where the new name is the same file."""
     written = {names.folded(file.path) for file in changes if file.new is not None}
     return sorted(
-        changes, key=lambda file: 1 if file.new is not None else 0 if names.folded(file.path) in written else 2
+        changes,
+        key=lambda file: (
+            1 if file.new is not None else 0 if names.folded(file.path) in written else 2
+        ),
     )
 
 
@@ -121,7 +135,9 @@ def _close(project: Project, change: Change) -> None:
     numbers = [name.partition("-")[0] for name in project.state_files(journal.FINISHED)]
     number = max((int(number) for number in numbers if number.isdecimal()), default=0) + 1
     name = f"{number:08}-{os.path.basename(change.id)}.json"
-    atomic.move(_unfinished_entry(project, change), os.path.join(project.state, journal.FINISHED, name))
+    atomic.move(
+        _unfinished_entry(project, change), os.path.join(project.state, journal.FINISHED, name)
+    )
 
 
 def _recover(project: Project) -> None:
@@ -161,7 +177,9 @@ def _refuse_unless_checked_out(project: Project, change: Change) -> None:
             files.read(project, file.path)
         except TeamloreError as error:
             if error.code == sparse.CODE:
-                outcome: str = Message("The interrupted change {record} must be finished first.", record=change.id)
+                outcome: str = Message(
+                    "The interrupted change {record} must be finished first.", record=change.id
+                )
                 raise _failure(error, file.path, outcome) from None
 
 
@@ -175,10 +193,20 @@ def _finish(project: Project, change: Change) -> None:
             _put(project, file.path, file.new)
         except OSError as error:
             raise _failure(
-                error, file.path, Message("The interrupted change {record} must be finished first.", record=change.id)
+                error,
+                file.path,
+                Message(
+                    "The interrupted change {record} must be finished first.", record=change.id
+                ),
             ) from None
     _close(project, change)
-    project.notify(Message("Finished the interrupted change {record}: {title}", record=change.id, title=change.title))
+    project.notify(
+        Message(
+            "Finished the interrupted change {record}: {title}",
+            record=change.id,
+            title=change.title,
+        )
+    )
 
 
 def _keep_both(project: Project, change: Change, file: FileChange) -> None:
@@ -190,10 +218,14 @@ def _keep_both(project: Project, change: Change, file: FileChange) -> None:
     if file.new is not None:
         name = os.path.basename(file.path)
         namesakes = [
-            other for other in change.changes if names.folded(os.path.basename(other.path)) == names.folded(name)
+            other
+            for other in change.changes
+            if names.folded(os.path.basename(other.path)) == names.folded(name)
         ]
         name = f"{namesakes.index(file) + 1}-{name}" if namesakes[1:] else name
-        atomic.write(kept := os.path.join(project.state, _KEPT, os.path.basename(change.id), name), file.new)
+        atomic.write(
+            kept := os.path.join(project.state, _KEPT, os.path.basename(change.id), name), file.new
+        )
         message += " " + Message("The accepted version is kept in {kept}.", kept=kept)
     project.notify(message)
 

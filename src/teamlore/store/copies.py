@@ -9,7 +9,18 @@ from teamlore.system.settings import MOUNT_KEYS, require_format
 LIST = "copies.json"
 # `setting` is the mount as the settings had it. `folder`, `file` and `layout` say where its shelf turned out to be.
 # `written` changes whenever its files may have, which a repair does under the same commit.
-FIELDS = ("setting", "url", "folder", "file", "layout", "commit", "written", "synced", "files", "review")
+FIELDS = (
+    "setting",
+    "url",
+    "folder",
+    "file",
+    "layout",
+    "commit",
+    "written",
+    "synced",
+    "files",
+    "review",
+)
 Copy = dict[str, str]
 
 
@@ -20,7 +31,10 @@ def every(project: Project) -> dict[str, Copy]:
         with open(location, "rb") as file:
             saved = json.load(file)
         require_format(saved["format"], location)
-        copies = {clone: {key: str(copy[key]) for key in FIELDS} for clone, copy in saved["copies"].items()}
+        copies = {
+            clone: {key: str(copy[key]) for key in FIELDS}
+            for clone, copy in saved["copies"].items()
+        }
     except (OSError, ValueError, KeyError, TypeError, AttributeError):
         return {}
     return {clone: copy for clone, copy in copies.items() if copy["files"].isdecimal()}

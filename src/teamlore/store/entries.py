@@ -20,7 +20,9 @@ def dump(entry: Proposal | Change) -> bytes:
     fields = {"format": limits.FORMAT, **dataclasses.asdict(entry)}
     if isinstance(entry, Proposal):
         fields["messages"] = _templates(entry)
-    return json.dumps(fields, indent=1, default=lambda data: data.decode(errors="surrogateescape")).encode()
+    return json.dumps(
+        fields, indent=1, default=lambda data: data.decode(errors="surrogateescape")
+    ).encode()
 
 
 def load(kind: type[Entry], location: str) -> Entry | None:
@@ -28,7 +30,9 @@ def load(kind: type[Entry], location: str) -> Entry | None:
         with open(location, "rb") as file:
             fields = json.load(file)
         require_format(fields["format"], location)
-        fields["changes"] = [FileChange(c["path"], _bytes(c["old"]), _bytes(c["new"])) for c in fields["changes"]]
+        fields["changes"] = [
+            FileChange(c["path"], _bytes(c["old"]), _bytes(c["new"])) for c in fields["changes"]
+        ]
         _restore_messages(fields)
         known: dict[str, Any] = {
             name: tuple(value) if isinstance(value, list) else value
@@ -40,7 +44,9 @@ def load(kind: type[Entry], location: str) -> Entry | None:
         return None
     except (OSError, ValueError, KeyError, TypeError, AttributeError) as error:
         message = f"{location} is damaged ({type(error).__name__})."
-        raise TeamloreError("damaged-state", message, "Take what you need from it, then delete it.") from None
+        raise TeamloreError(
+            "damaged-state", message, "Take what you need from it, then delete it."
+        ) from None
 
 
 def load_all(project: Project, kind: type[Entry], folder: str) -> Iterator[Entry]:

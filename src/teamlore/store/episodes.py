@@ -12,7 +12,9 @@ from teamlore.system.project import Project
 
 def team_folder(project: Project) -> str | None:
     found = (path for path in episodes.TEAM_FOLDERS if os.path.isdir(project.at(path)))
-    return next((path for path in found if os.path.realpath(project.at(path)) == project.at(path)), None)
+    return next(
+        (path for path in found if os.path.realpath(project.at(path)) == project.at(path)), None
+    )
 
 
 def paths(project: Project, local_too: bool = True) -> list[str]:
@@ -22,7 +24,9 @@ def paths(project: Project, local_too: bool = True) -> list[str]:
         project.path_to(os.path.join(project.state, episodes.LOCAL_FOLDER)) if local_too else None,
     ]
     listed = (
-        (folder, os.listdir(project.at(folder))) for folder in folders if folder and os.path.isdir(project.at(folder))
+        (folder, os.listdir(project.at(folder)))
+        for folder in folders
+        if folder and os.path.isdir(project.at(folder))
     )
     return [
         f"{folder}/{name}"
@@ -35,7 +39,11 @@ def paths(project: Project, local_too: bool = True) -> list[str]:
 def load(project: Project, path: str) -> Episode:
     """Raises ValueError with the cause."""
     location = project.at(path)
-    if os.path.islink(location) or not os.path.isfile(location) or os.path.getsize(location) > limits.RECORD_BYTES:
+    if (
+        os.path.islink(location)
+        or not os.path.isfile(location)
+        or os.path.getsize(location) > limits.RECORD_BYTES
+    ):
         raise ValueError("it is not a regular file of at most 1 MiB")
     try:
         with open(location, "rb") as file:

@@ -24,9 +24,13 @@ class Event:
 
 def log(project: Project, kind: str, **fields: object) -> None:
     at = dates.now()
-    line = json.dumps({"format": limits.FORMAT, "at": at, "kind": kind, "checkout": project.checkout, **fields})
+    line = json.dumps(
+        {"format": limits.FORMAT, "at": at, "kind": kind, "checkout": project.checkout, **fields}
+    )
     # One unbuffered append, so that lines from parallel hooks do not mix.
-    with open(os.path.join(project.make_state(_FOLDER), f"{at[:7]}.jsonl"), "ab", buffering=0) as file:
+    with open(
+        os.path.join(project.make_state(_FOLDER), f"{at[:7]}.jsonl"), "ab", buffering=0
+    ) as file:
         file.write(f"{line}\n".encode())
 
 

@@ -37,11 +37,16 @@ def get(project: Project, proposal_id: str) -> Proposal:
     if is_id and (proposal := entries.load(Proposal, _location(project, _PENDING, proposal_id))):
         return _seen_from(project, proposal)
     message = Message("No proposal {proposal_id} is pending.", proposal_id=proposal_id)
-    raise TeamloreError("not-found", message, Message("See the pending ones with: teamlore inbox --all"))
+    raise TeamloreError(
+        "not-found", message, Message("See the pending ones with: teamlore inbox --all")
+    )
 
 
 def put(project: Project, proposal: Proposal) -> None:
-    atomic.write(_location(project, _PENDING, proposal.id), entries.dump(_with_folders(proposal, _anchors(project))))
+    atomic.write(
+        _location(project, _PENDING, proposal.id),
+        entries.dump(_with_folders(proposal, _anchors(project))),
+    )
 
 
 def remove(project: Project, proposal_id: str) -> None:
@@ -49,7 +54,9 @@ def remove(project: Project, proposal_id: str) -> None:
 
 
 def reject(project: Project, proposal: Proposal) -> None:
-    atomic.move(_location(project, _PENDING, proposal.id), _location(project, _REJECTED, proposal.key))
+    atomic.move(
+        _location(project, _PENDING, proposal.id), _location(project, _REJECTED, proposal.key)
+    )
 
 
 def rejected(project: Project, key: str) -> Proposal | None:
@@ -69,11 +76,15 @@ def rejected_by_id(project: Project, proposal_id: str) -> Proposal | None:
 
 
 def reopen(project: Project, proposal: Proposal) -> None:
-    atomic.move(_location(project, _REJECTED, proposal.key), _location(project, _PENDING, proposal.id))
+    atomic.move(
+        _location(project, _REJECTED, proposal.key), _location(project, _PENDING, proposal.id)
+    )
 
 
 def _every(project: Project, folder: str) -> Iterator[Proposal]:
-    return (_seen_from(project, proposal) for proposal in entries.load_all(project, Proposal, folder))
+    return (
+        _seen_from(project, proposal) for proposal in entries.load_all(project, Proposal, folder)
+    )
 
 
 def _anchors(project: Project) -> dict[str, str]:
@@ -87,9 +98,13 @@ def _seen_from(project: Project, proposal: Proposal) -> Proposal:
 
 def _with_folders(proposal: Proposal, folders: dict[str, str]) -> Proposal:
     def moved(path: str) -> str:
-        return next((new + path[len(old) :] for old, new in folders.items() if path.startswith(old)), path)
+        return next(
+            (new + path[len(old) :] for old, new in folders.items() if path.startswith(old)), path
+        )
 
-    changes = tuple(dataclasses.replace(change, path=moved(change.path)) for change in proposal.changes)
+    changes = tuple(
+        dataclasses.replace(change, path=moved(change.path)) for change in proposal.changes
+    )
     return dataclasses.replace(proposal, changes=changes, file=moved(proposal.file))
 
 

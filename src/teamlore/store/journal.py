@@ -18,7 +18,11 @@ def newest_first(project: Project) -> Iterator[Change]:
 
 def unfinished(project: Project) -> list[Change]:
     """In any checkout that still exists. Their proposals have had their yes, so they are pending nowhere."""
-    return [change for change in entries.load_all(project, Change, UNFINISHED) if project.has_checkout(change.checkout)]
+    return [
+        change
+        for change in entries.load_all(project, Change, UNFINISHED)
+        if project.has_checkout(change.checkout)
+    ]
 
 
 def is_due_here(project: Project, change: Change) -> bool:
@@ -38,7 +42,9 @@ def as_finished(project: Project) -> dict[str, bytes | None]:
             continue
         found = {file: held(project, file) for file in change.changes}
         # git carries uncommitted files to another branch, and with them half a change.
-        was_carried = all(found.values()) and any(file.new and side == "new" for file, side in found.items())
+        was_carried = all(found.values()) and any(
+            file.new and side == "new" for file, side in found.items()
+        )
         if was_carried or is_due_here(project, change):
             view |= {file.path: file.new for file, side in found.items() if side}
     return view

@@ -49,7 +49,9 @@ def parsed(location: str) -> dict[str, object]:
     if len(data) > 2 * limits.SNAPSHOT_BYTES:
         raise ValueError("it is far over the limit of 10 MiB")
     try:
-        envelope = json.loads(text.decode_loosely(data), parse_constant=str, parse_float=_finite_or_text)
+        envelope = json.loads(
+            text.decode_loosely(data), parse_constant=str, parse_float=_finite_or_text
+        )
     except RecursionError:
         raise ValueError("it is nested too deep") from None
     if not isinstance(envelope, dict):
@@ -99,7 +101,9 @@ def newest_first(project: Project) -> list[Snapshot]:
     found = []
     for folder in filter(os.path.isdir, folders(project)):
         for name in os.listdir(folder):
-            if name.endswith(".json") and not os.path.islink(location := os.path.join(folder, name)):
+            if name.endswith(".json") and not os.path.islink(
+                location := os.path.join(folder, name)
+            ):
                 try:
                     found += [Snapshot(location)] if os.path.isfile(location) else []
                 except OSError:
@@ -111,7 +115,11 @@ def retention(project: Project) -> timedelta:
     """`marshal.json` decides, where it says anything."""
     data = files.read_code(project, ".plan/marshal.json")
     try:
-        days = json.loads(text.decode_loosely(data))["system"]["retention"]["memory_days"] if data else None
+        days = (
+            json.loads(text.decode_loosely(data))["system"]["retention"]["memory_days"]
+            if data
+            else None
+        )
         if days is not None:
             # Zero could mean at once or never, and only one of those can be taken back.
             return timedelta(days=float(days) if 0 < float(days) < 36500 else 36500)

@@ -41,4 +41,6 @@ def is_person(actor: str) -> bool:
 
 
 def unattended() -> bool:
-    return any(os.environ.get(variable, "").lower() not in ("", "0", "false") for variable in _UNATTENDED)
+    return any(
+        os.environ.get(variable, "").lower() not in ("", "0", "false") for variable in _UNATTENDED
+    )

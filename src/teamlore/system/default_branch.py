@@ -29,7 +29,9 @@ def commit(project: Project) -> str | None:
     remote = _remote(project)
     prefix = f"refs/remotes/{remote}/" if remote else "refs/heads/"
     tips, head = {}, ""
-    listed = git.line(project, "for-each-ref", "--format=%(refname) %(objectname) %(symref)", prefix)
+    listed = git.line(
+        project, "for-each-ref", "--format=%(refname) %(objectname) %(symref)", prefix
+    )
     for line in (listed or "").splitlines():
         ref, tip, *target = line.split()
         if ref == f"{prefix}HEAD" and target:

@@ -11,7 +11,12 @@ _TIMEOUT_SECONDS = 60
 # Inside a git hook these point at whichever repository started it.
 _INHERITED = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_PREFIX")
 _FETCH_SECONDS = 300
-_IN_A_COPY = ("core.hooksPath=" + os.devnull, "core.symlinks=false", "core.autocrlf=false", "core.fsmonitor=false")
+_IN_A_COPY = (
+    "core.hooksPath=" + os.devnull,
+    "core.symlinks=false",
+    "core.autocrlf=false",
+    "core.fsmonitor=false",
+)
 # Not `ext`, which runs a command.
 _PROTOCOLS = "https:http:ssh:git:file"
 _FORCED = {
@@ -24,7 +29,9 @@ _FORCED = {
 }
 
 
-def run(project: Project, *arguments: str, feed: bytes = b"", ok: Sequence[int] = (0,)) -> bytes | None:
+def run(
+    project: Project, *arguments: str, feed: bytes = b"", ok: Sequence[int] = (0,)
+) -> bytes | None:
     """git's output, or None where there is no git, no repository or no answer."""
     if not project.git_dir and arguments[0] != "config":
         return None
@@ -46,7 +53,11 @@ def in_copy(folder: str, *arguments: str, feed: bytes = b"") -> bytes:
     """In our own clone of a mounted repository, where it may fetch. Raises with git's own words."""
     ours = {"GIT_TERMINAL_PROMPT": "0", "GIT_LFS_SKIP_SMUDGE": "1", "LC_ALL": "C"}
     # Named outright, or git would climb from a damaged copy to the project's own repository.
-    ours |= {"GIT_DIR": os.path.join(folder, ".git"), "GIT_WORK_TREE": folder} if arguments[0] != "init" else {}
+    ours |= (
+        {"GIT_DIR": os.path.join(folder, ".git"), "GIT_WORK_TREE": folder}
+        if arguments[0] != "init"
+        else {}
+    )
     try:
         result = subprocess.run(
             ["git", *(part for setting in _IN_A_COPY for part in ("-c", setting)), *arguments],
@@ -59,10 +70,15 @@ def in_copy(folder: str, *arguments: str, feed: bytes = b"") -> bytes:
     except OSError as error:
         raise TeamloreError("git-failed", f"git could not be run: {error.strerror}.") from None
     except subprocess.TimeoutExpired:
-        raise TeamloreError("git-failed", f"git gave no answer in {_FETCH_SECONDS} seconds.") from None
+        raise TeamloreError(
+            "git-failed", f"git gave no answer in {_FETCH_SECONDS} seconds."
+        ) from None
     if result.returncode:
         said = [line.strip() for line in result.stderr.decode(errors="replace").splitlines()]
-        first = next((line for line in said if line and not line.startswith(("warning:", "hint:"))), "it failed")
+        first = next(
+            (line for line in said if line and not line.startswith(("warning:", "hint:"))),
+            "it failed",
+        )
         raise TeamloreError("git-failed", f"git says: {first.removeprefix('fatal: ').rstrip('.')}.")
     return result.stdout
 
@@ -90,7 +106,9 @@ def literal(path: str) -> str:
 
 
 def commit_of(project: Project, revision: str = "HEAD") -> str | None:
-    return line(project, "rev-parse", "--verify", "--quiet", "--end-of-options", f"{revision}^{{commit}}")
+    return line(
+        project, "rev-parse", "--verify", "--quiet", "--end-of-options", f"{revision}^{{commit}}"
+    )
 
 
 def blobs(project: Project, names: Sequence[str]) -> list[bytes | None]:

@@ -8,7 +8,9 @@ from dataclasses import dataclass, field
 from teamlore.model.errors import Unreadable
 
 # A comment or a text that is never closed is one token, so that the rest is not searched again and again.
-_TOKEN = re.compile(r'//[^\n]*|/\*.*?\*/|(/\*.*|"(?:[^"\\\n]|\\.)*"?|[{}\[\]:,]|[^\s{}\[\]:,"/]+|\S)', re.S)
+_TOKEN = re.compile(
+    r'//[^\n]*|/\*.*?\*/|(/\*.*|"(?:[^"\\\n]|\\.)*"?|[{}\[\]:,]|[^\s{}\[\]:,"/]+|\S)', re.S
+)
 
 
 @dataclass
@@ -50,7 +52,11 @@ def parse(text: str) -> Node:
                 child.key, child.start = key, start
             child.comma = take().start() if tokens and tokens[-1][0] == "," else None
             children.append(child)
-        value = {child.key: child.value for child in children} if is_object else [child.value for child in children]
+        value = (
+            {child.key: child.value for child in children}
+            if is_object
+            else [child.value for child in children]
+        )
         return Node(value, token.start(), take().end(), children=children)
 
     try:
@@ -72,10 +78,16 @@ def trail(root: Node, keys: Sequence[str]) -> list[Node]:
     return nodes
 
 
-def appended(text: str, parent: Node, key: str | None, value: object, keeps_a_line: bool = False) -> str:
+def appended(
+    text: str, parent: Node, key: str | None, value: object, keeps_a_line: bool = False
+) -> str:
     """With `keeps_a_line`, a parent that is written on one line stays so."""
     if not isinstance(parent.value, list if key is None else dict):
-        raise _fault(text, parent.start, f"`{parent.key}` should be {'a list' if key is None else 'an object'}")
+        raise _fault(
+            text,
+            parent.start,
+            f"`{parent.key}` should be {'a list' if key is None else 'an object'}",
+        )
     if keeps_a_line and parent.children and "\n" not in text[parent.start : parent.end]:
         at = parent.children[-1].end
         return f"{text[:at]}, {_written(text, key, value, on_one_line=True)}{text[at:]}"
@@ -84,7 +96,12 @@ def appended(text: str, parent: Node, key: str | None, value: object, keeps_a_li
     # After any comment that follows the last member.
     at = len(text[: parent.end - 1].rstrip())
     if not parent.children:
-        return text[:at] + item + (f"\n{margin}" if "\n" not in text[at : parent.end] else "") + text[at:]
+        return (
+            text[:at]
+            + item
+            + (f"\n{margin}" if "\n" not in text[at : parent.end] else "")
+            + text[at:]
+        )
     last = parent.children[-1]
     if last.comma is not None:
         return f"{text[:at]}{item},{text[at:]}"
@@ -95,7 +112,9 @@ def replaced(text: str, node: Node, value: object) -> str:
     """In an object, only the members that differ are written again."""
     if not (isinstance(node.value, dict) and isinstance(value, dict)):
         on_one_line = bool(node.value) and "\n" not in text[node.start : node.end]
-        item = _written(text, node.key, value, on_one_line).replace("\n", f"\n{_margin(text, node.start)}")
+        item = _written(text, node.key, value, on_one_line).replace(
+            "\n", f"\n{_margin(text, node.start)}"
+        )
         return text if node.value == value else text[: node.start] + item + text[node.end :]
     before = node.value
     for key in (before | value).keys() if before != value else ():
@@ -120,7 +139,9 @@ def _starting_at(node: Node, start: int) -> Node:
 
 def _written(text: str, key: str | None, value: object, on_one_line: bool = False) -> str:
     step = None if on_one_line else _step(text)
-    item = ("" if key is None else f"{json.dumps(key)}: ") + json.dumps(value, indent=step, ensure_ascii=False)
+    item = ("" if key is None else f"{json.dumps(key)}: ") + json.dumps(
+        value, indent=step, ensure_ascii=False
+    )
     return item.encode(errors="backslashreplace").decode()
 
 
@@ -145,5 +166,8 @@ def removed(text: str, parent: Node, child: Node) -> str:
 def _fault(text: str, offset: int, cause: str) -> Unreadable:
     line = text.count("\n", 0, offset) + 1
     return Unreadable(
-        line, f"This is not the JSON that was expected: {cause}.", "Mend the file. Nothing was changed.", "bad-json"
+        line,
+        f"This is not the JSON that was expected: {cause}.",
+        "Mend the file. Nothing was changed.",
+        "bad-json",
     )

@@ -21,7 +21,9 @@ def locked(location: str, seconds: int) -> Iterator[None]:
         lock.acquire(timeout=seconds, poll_interval=0.01)
     except filelock.Timeout:
         message = f"Another teamlore process has held {location} for {seconds} seconds."
-        raise TeamloreError("busy", message, "Wait for it to finish, or stop it, then try again.") from None
+        raise TeamloreError(
+            "busy", message, "Wait for it to finish, or stop it, then try again."
+        ) from None
     try:
         yield
     finally:
@@ -42,11 +44,16 @@ def by_folder(location: str, seconds: int = 10) -> Iterator[None]:
         except FileExistsError:
             with suppress(OSError):
                 status = os.lstat(location)
-                if status.st_mode & 0o777 == _OUR_MODE or status.st_mtime < time.time() - _ABANDONED_SECONDS:
+                if (
+                    status.st_mode & 0o777 == _OUR_MODE
+                    or status.st_mtime < time.time() - _ABANDONED_SECONDS
+                ):
                     os.rmdir(location)
             if time.monotonic() > deadline:
                 hint = "Try again in a minute, or remove it if nothing is running."
-                raise TeamloreError("busy", f"Another program holds the lock {location}.", hint) from None
+                raise TeamloreError(
+                    "busy", f"Another program holds the lock {location}.", hint
+                ) from None
             time.sleep(0.05)
         except OSError:
             break  # The write itself will fail, with a better message.

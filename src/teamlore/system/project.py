@@ -11,7 +11,13 @@ from teamlore.system.settings import Settings, read_settings
 MAIN_CHECKOUT = "main"
 UNFINISHED = "unfinished"
 _LINKED = "worktree-"
-_SIGNS_OF_A_ROOT = (".teamlore", ".teamlore.toml", "lore", ".serena/memories", "docs/harness/memory")
+_SIGNS_OF_A_ROOT = (
+    ".teamlore",
+    ".teamlore.toml",
+    "lore",
+    ".serena/memories",
+    "docs/harness/memory",
+)
 
 
 class Project:
@@ -32,7 +38,9 @@ class Project:
         self.directory = os.path.realpath(directory)
         self.root, self.git_dir = _find_root(self.directory)
         self.common_dir = self.git_dir and _common_dir(self.git_dir)
-        self.state = os.path.join(self.common_dir, "teamlore") if self.common_dir else self.at(".teamlore")
+        self.state = (
+            os.path.join(self.common_dir, "teamlore") if self.common_dir else self.at(".teamlore")
+        )
         # git's name for a worktree, unlike its path, survives a move or a copy of the clone.
         linked = self.git_dir and self.git_dir != self.common_dir
         self.checkout = _LINKED + os.path.basename(self.git_dir or "") if linked else MAIN_CHECKOUT
@@ -105,12 +113,16 @@ class Project:
 
     def resolved(self, typed: str, base: str = "") -> str:
         """Where a typed path leads, also outside the project. It starts at `base`, or the working directory."""
-        return os.path.realpath(os.path.join(base or self.directory, os.path.expanduser(typed.replace("\0", ""))))
+        return os.path.realpath(
+            os.path.join(base or self.directory, os.path.expanduser(typed.replace("\0", "")))
+        )
 
     def possible_paths(self, typed: str) -> list[str]:
         """What a typed path may mean: from the working directory, or from the root."""
         typed = typed.replace("\\", "/").replace("\0", "")
-        places = [os.path.normpath(os.path.join(base, typed)) for base in (self.directory, self.root)]
+        places = [
+            os.path.normpath(os.path.join(base, typed)) for base in (self.directory, self.root)
+        ]
         # The root may have been reached through a link, as /tmp is on macOS.
         places += [os.path.realpath(typed)] if os.path.isabs(typed) else []
         return [path for path in dict.fromkeys(map(self.relative, places)) if path is not None]
@@ -131,17 +143,30 @@ class Project:
         if not self.common_dir:
             return [self.root]
         folder = os.path.join(self.common_dir, "worktrees")
-        linked = [os.path.join(folder, name) for name in (os.listdir(folder) if os.path.isdir(folder) else ())]
+        linked = [
+            os.path.join(folder, name)
+            for name in (os.listdir(folder) if os.path.isdir(folder) else ())
+        ]
         entries = [
-            os.path.join(one, pointer) for one in linked if (pointer := _first_line(os.path.join(one, "gitdir")))
+            os.path.join(one, pointer)
+            for one in linked
+            if (pointer := _first_line(os.path.join(one, "gitdir")))
         ]
         entries += [self.common_dir] * (os.path.basename(self.common_dir) == ".git")
-        return list(dict.fromkeys((self.root, *(os.path.realpath(os.path.dirname(entry)) for entry in entries))))
+        return list(
+            dict.fromkeys(
+                (self.root, *(os.path.realpath(os.path.dirname(entry)) for entry in entries))
+            )
+        )
 
     def state_files(self, folder: str, ending: str = ".json") -> list[str]:
         """The sorted names in a folder of the local state."""
         try:
-            return sorted(name for name in os.listdir(os.path.join(self.state, folder)) if name.endswith(ending))
+            return sorted(
+                name
+                for name in os.listdir(os.path.join(self.state, folder))
+                if name.endswith(ending)
+            )
         except OSError:
             return []
 
@@ -149,7 +174,9 @@ class Project:
         """Creates a folder of the local state, and returns its location."""
         location = os.path.join(self.state, folder)
         os.makedirs(location, exist_ok=True)
-        if not self.git_dir and not os.path.exists(ignore := os.path.join(self.state, ".gitignore")):
+        if not self.git_dir and not os.path.exists(
+            ignore := os.path.join(self.state, ".gitignore")
+        ):
             with open(ignore, "w", encoding="utf-8") as file:
                 file.write("*\n")
         return location
@@ -157,7 +184,11 @@ class Project:
 
 def data_home() -> str:
     """For what serves all of a person's repositories."""
-    home = os.environ.get("XDG_DATA_HOME") or os.environ.get("LOCALAPPDATA") or os.path.expanduser("~/.local/share")
+    home = (
+        os.environ.get("XDG_DATA_HOME")
+        or os.environ.get("LOCALAPPDATA")
+        or os.path.expanduser("~/.local/share")
+    )
     return os.path.join(home, "teamlore")
 
 
@@ -168,7 +199,9 @@ def _find_root(start: str) -> tuple[str, str | None]:
     for folder in folders:
         entry = os.path.join(folder, ".git")
         if os.path.isfile(entry):
-            entry = os.path.realpath(os.path.join(folder, _first_line(entry).removeprefix("gitdir: ")))
+            entry = os.path.realpath(
+                os.path.join(folder, _first_line(entry).removeprefix("gitdir: "))
+            )
             return folder, entry if os.path.isdir(entry) else None
         if os.path.isfile(os.path.join(entry, "HEAD")):
             return folder, entry

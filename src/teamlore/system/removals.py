@@ -26,7 +26,14 @@ class Removals:
         self._last: dict[str, Removal] = {}
         self._only_exact: set[str] = set()
         uncommitted = git.run(
-            project, "diff-index", "-z", "--name-only", "--no-renames", "--diff-filter=D", "HEAD", "--"
+            project,
+            "diff-index",
+            "-z",
+            "--name-only",
+            "--no-renames",
+            "--diff-filter=D",
+            "HEAD",
+            "--",
         )
         for path in git.fields(uncommitted):
             self._add(path, Removal("", ""))
@@ -59,7 +66,11 @@ class Removals:
         names: list[str] = []
         while len(names) < _MOST_RENAMES and (removal := self.last(path)):
             renames = self._renames_in(removal.commit)
-            inside = (new.removesuffix(old[len(path) :]) for old, new in renames.items() if _same_end(path, old, new))
+            inside = (
+                new.removesuffix(old[len(path) :])
+                for old, new in renames.items()
+                if _same_end(path, old, new)
+            )
             if not (path := renames.get(path) or next(inside, "")) or path in names:
                 break
             names.append(path)

@@ -19,11 +19,24 @@ _CHOICES = {
     "episodes": ("true", "false"),
     "trust_typed": ("false", "true"),
 }
-_NUMBERS = {"start_budget": "1000", "brief_budget": "400", "snapshot_days": "5", "monthly_tokens": "0"}
+_NUMBERS = {
+    "start_budget": "1000",
+    "brief_budget": "400",
+    "snapshot_days": "5",
+    "monthly_tokens": "0",
+}
 _NAMES = {"shelf": "lore", "language": "auto", "default_branch": ""}
 # A repository must not be able to say yes for whoever clones it.
 _LOCAL_ONLY = ("trust_typed",)
-_SPELLINGS = {"1": "true", "yes": "true", "on": "true", "0": "false", "no": "false", "off": "false", "false": "off"}
+_SPELLINGS = {
+    "1": "true",
+    "yes": "true",
+    "on": "true",
+    "0": "false",
+    "no": "false",
+    "off": "false",
+    "false": "off",
+}
 
 
 # A named shelf's layout, path, and whether it is `shared` or `local`. None hides one that would be found.
@@ -85,13 +98,22 @@ def read_settings(root: str, state: str) -> Settings:
             elif key == "mounts":
                 mounts |= _mounts(value, shown)
             elif key == "mute" and isinstance(value, dict):
-                muted |= dict.fromkeys((name for name in value if value[name] is not False), _origin(shown))
+                muted |= dict.fromkeys(
+                    (name for name in value if value[name] is not False), _origin(shown)
+                )
             elif key not in values:
                 ignored.append(
-                    (shown, Message("`{key}` is not a setting of this release. Check its spelling.", key=key))
+                    (
+                        shown,
+                        Message(
+                            "`{key}` is not a setting of this release. Check its spelling.", key=key
+                        ),
+                    )
                 )
             elif key in _LOCAL_ONLY and shown == COMMITTED:
-                ignored.append((shown, Message("`{key}` counts only in a person's local settings.", key=key)))
+                ignored.append(
+                    (shown, Message("`{key}` counts only in a person's local settings.", key=key))
+                )
             else:
                 values[key] = _checked(key, value, f"`{key}` in {shown}")
     for key in values:
@@ -116,7 +138,9 @@ def _table(location: str, shown: str) -> dict[str, object]:
         with open(location, "rb") as file:
             return read_file(file.read(limits.RECORD_BYTES), shown)
     except OSError as error:
-        raise TeamloreError("bad-settings", f"{shown}: {error.strerror}.", Message("Check its permissions.")) from None
+        raise TeamloreError(
+            "bad-settings", f"{shown}: {error.strerror}.", Message("Check its permissions.")
+        ) from None
 
 
 def read_file(data: bytes, shown: str) -> dict[str, object]:
@@ -135,11 +159,15 @@ def _shelves(table: object, shown: str) -> Named:
     for name, value in table.items() if isinstance(table, dict) else [("", None)]:
         given = value if isinstance(value, dict) else {}
         layout, path = given.get("layout", "markdown"), given.get("path")
-        if not is_shelf_name(name) or not (value is False or (isinstance(layout, str) and isinstance(path, str))):
+        if not is_shelf_name(name) or not (
+            value is False or (isinstance(layout, str) and isinstance(path, str))
+        ):
             hint = 'Write it as: shelves.notes = { layout = "markdown", path = "docs/notes" }'
             raise TeamloreError(
                 "bad-settings",
-                Message("`shelves.{name}` in {shown} does not describe a shelf.", name=name, shown=shown),
+                Message(
+                    "`shelves.{name}` in {shown} does not describe a shelf.", name=name, shown=shown
+                ),
                 hint,
             )
         named[name] = None if value is False else (layout, str(path), _origin(shown))
@@ -153,10 +181,16 @@ def _mounts(table: object, shown: str) -> Mounted:
         mount = {key: part for key in MOUNT_KEYS if isinstance(part := given.get(key, ""), str)}
         is_whole = len(mount) == len(MOUNT_KEYS) and mount["url"]
         if not is_shelf_name(name) or not (value is False or is_whole):
-            hint = 'Write it as: mounts.company = { url = "git@example.com:company/conventions.git" }'
+            hint = (
+                'Write it as: mounts.company = { url = "git@example.com:company/conventions.git" }'
+            )
             raise TeamloreError(
                 "bad-settings",
-                Message("`mounts.{name}` in {shown} does not describe a repository.", name=name, shown=shown),
+                Message(
+                    "`mounts.{name}` in {shown} does not describe a repository.",
+                    name=name,
+                    shown=shown,
+                ),
                 hint,
             )
         mounted[name] = None if value is False else mount | {"origin": _origin(shown)}
@@ -192,4 +226,8 @@ def _checked(key: str, value: object, where: str) -> str:
         if choice in _CHOICES[key]:
             return choice
     hint = Message("Use one of: {choices}.", choices=", ".join(_CHOICES[key]))
-    raise TeamloreError("bad-settings", Message("{where} has a value that teamlore does not know.", where=where), hint)
+    raise TeamloreError(
+        "bad-settings",
+        Message("{where} has a value that teamlore does not know.", where=where),
+        hint,
+    )

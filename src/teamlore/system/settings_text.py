@@ -28,7 +28,9 @@ def with_key(text: str, key: str, value: str | int | dict[str, str] | None, show
         is_set = False
     if not is_set:
         raise TeamloreError(
-            "bad-settings", f"`{key}` is written in {shown} in a form that only you can change.", "Edit the file."
+            "bad-settings",
+            f"`{key}` is written in {shown} in a form that only you can change.",
+            "Edit the file.",
         )
     return new
 

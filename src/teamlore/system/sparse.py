@@ -44,7 +44,9 @@ def refuse(project: Project, path: str) -> None:
     """Raise if a path that is not on disk belongs to a tracked file which is not checked out."""
     marked = _marked_near(project, path)
     if marked is None:
-        message = Message("git could not say whether {path} is tracked but not checked out.", path=path)
+        message = Message(
+            "git could not say whether {path} is tracked but not checked out.", path=path
+        )
         raise TeamloreError("git-failed", message, Message("See what is wrong with: git ls-files"))
     # Another spelling, or a file where this path needs a folder, would be replaced as well.
     wanted = f"{names.folded(path)}/"

@@ -39,7 +39,10 @@ def decode(data: bytes) -> str:
     if "\0" in text:
         line = text.count("\n", 0, text.index("\0")) + 1
         raise Unreadable(
-            line, Message("The file holds binary data."), Message("Save it as UTF-8 text."), "bad-encoding"
+            line,
+            Message("The file holds binary data."),
+            Message("Save it as UTF-8 text."),
+            "bad-encoding",
         )
     return text.lstrip("\ufeff")
 

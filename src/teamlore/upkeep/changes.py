@@ -8,11 +8,11 @@ from collections.abc import Sequence
 from teamlore.index import query
 from teamlore.index.indexed import IndexedRecord
 from teamlore.layouts import shelves
-from teamlore.layouts.staging import Desk
+from teamlore.layouts.staging import StagedFiles
 from teamlore.model.citation import Citation
 from teamlore.model.errors import TeamloreError
 from teamlore.model.messages import Message
-from teamlore.model.record import Record
+from teamlore.model.record import StoredRecord
 from teamlore.model.shelf import Shelf
 from teamlore.system import files, git, text
 from teamlore.system.clone import UNFETCHED, NotInClone
@@ -26,7 +26,9 @@ _SUBMODULE_MODE = ":160000"
 def commit_named(project: Project, revision: str) -> str:
     commit = git.commit_of(project, revision)
     if commit is None:
-        hint = Message("Name a commit that this clone has. In CI, fetch the history first (fetch-depth: 0).")
+        hint = Message(
+            "Name a commit that this clone has. In CI, fetch the history first (fetch-depth: 0)."
+        )
         message = Message("git does not know the revision `{revision}` here.", revision=revision)
         raise TeamloreError("unknown-revision", message, hint)
     return commit
@@ -39,7 +41,7 @@ def since(scope: Scope, commit: str) -> tuple[Scope, bool]:
     The scope is then the uncommitted work alone.
     """
     try:
-        base = merge_base(scope.project, scope.code.tree.clone, commit)
+        base = merge_base(scope.project, scope.verifier.tree.clone, commit)
         return _from(scope, base), True
     except NotInClone:
         pass
@@ -76,7 +78,7 @@ def _from(scope: Scope, base: str) -> Scope:
         else:
             before.pop(path, None)
             old_ids[path] = old_id
-    contents = scope.code.tree.clone.blobs(old_ids.values())
+    contents = scope.verifier.tree.clone.blobs(old_ids.values())
     for path, old_id in old_ids.items():
         old = contents.get(old_id, UNFETCHED)
         # Without refreshing git's index, a file that was only touched is listed too.
@@ -91,7 +93,7 @@ class EarlierRecords:
     def __init__(self, scope: Scope) -> None:
         self._scope = scope
         self._before = scope.before or {}
-        self._desk = Desk(self._data, (), "")
+        self._desk = StagedFiles(self._data, (), "")
         self._records_in = functools.cache(self._read)
 
     def lacked(self, row: IndexedRecord, cited: Citation) -> bool | None:
@@ -109,7 +111,7 @@ class EarlierRecords:
                 return False
         return answer
 
-    def _became(self, old: Record, row: IndexedRecord) -> bool:
+    def _became(self, old: StoredRecord, row: IndexedRecord) -> bool:
         if old.status == "deprecated":
             return False
         # One that no longer has its id was renamed.
@@ -127,14 +129,14 @@ class EarlierRecords:
     def _data(self, path: str) -> bytes | None:
         if path in self._before:
             return self._before[path]
-        return self._scope.desk.data(path)
+        return self._scope.staged.data(path)
 
-    def _read(self, path: str) -> Sequence[Record] | None:
+    def _read(self, path: str) -> Sequence[StoredRecord] | None:
         """Return the records that a file had, or None if the clone lacks it."""
         shelf = shelves.holder(self._shelves, path)
         if shelf is None:
             return []
-        if UNFETCHED in map(self._before.get, shelves.with_twin(shelf, path)):
+        if UNFETCHED in map(self._before.get, shelves.both_halves(shelf, path)):
             return None
         try:
             return self._desk.records(shelf, path)

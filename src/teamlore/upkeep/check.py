@@ -48,9 +48,15 @@ class Report:
     unchecked: list[Unchecked]
 
 
-def check(project: Project, since: str | None = None, days: int = USUAL_DAYS, codes: Sequence[str] = ()) -> Report:
+def check(
+    project: Project, since: str | None = None, days: int = USUAL_DAYS, codes: Sequence[str] = ()
+) -> Report:
     refuse_unknown(codes)
-    if project.settings.review == "pull-request" and git.commit_of(project) and not default_branch.commit(project):
+    if (
+        project.settings.review == "pull-request"
+        and git.commit_of(project)
+        and not default_branch.commit(project)
+    ):
         project.notify(_NO_DEFAULT_BRANCH)
     commit = None if since is None else changes.commit_named(project, since)
 
@@ -60,7 +66,7 @@ def check(project: Project, since: str | None = None, days: int = USUAL_DAYS, co
             scope, is_exact = changes.since(scope, commit)
         notices, muted = run.notices(scope)
         findings = [public(notice) for notice in notices if not codes or notice.code in codes]
-        hits = why.concerning(scope.code, scope.db, list(scope.before)) if scope.before else []
+        hits = why.concerning(scope.verifier, scope.db, list(scope.before)) if scope.before else []
         reported = {finding.record for finding in findings}
         others = [hit for hit in hits if hit.id not in reported]
         touched = [Touched(hit.id, hit.title, hit.relation, hit.target) for hit in others]
@@ -81,7 +87,7 @@ def _without_a_base(
     sure: Sequence[Finding],
 ) -> list[Unchecked]:
     """List what a comparison with the revision itself finds, since either side may be the cause."""
-    cause = scope.code.tree.why_no_history()
+    cause = scope.verifier.tree.why_no_history()
     wider = changes.against(scope, commit)
     entries = [unchecked.of("branch", None, None, since, cause)]
     keys = {finding.key for finding in sure}
@@ -117,5 +123,7 @@ def refuse_unknown(codes: Sequence[str]) -> None:
             near = difflib.get_close_matches(code, CODES, 3, 0.4)
             raise UsageError(
                 Message("No finding has the code `{code}`.", code=code),
-                Message("Did you mean: {near}", near=", ".join(near)) if near else Message("See: teamlore check"),
+                Message("Did you mean: {near}", near=", ".join(near))
+                if near
+                else Message("See: teamlore check"),
             )

@@ -10,14 +10,14 @@ from collections.abc import Callable, Sequence
 from teamlore.briefs import wording
 from teamlore.index import graph, query
 from teamlore.layouts.shelves import shelf_holding
-from teamlore.layouts.staging import Desk
+from teamlore.layouts.staging import StagedFiles
 from teamlore.layouts.writing import writer_of
 from teamlore.lookup import resolve
 from teamlore.markdown import lines, rules
 from teamlore.model import visible
 from teamlore.model.errors import Conflict
 from teamlore.model.messages import Message
-from teamlore.model.record import Draft, Record, Target
+from teamlore.model.record import Draft, StoredRecord, Target
 from teamlore.proposals import merge, steps
 from teamlore.proposals.plans import Plan
 from teamlore.proposals.steps import Step
@@ -44,143 +44,236 @@ _REPAIRS = {
 def planned(scope: Scope, notices: Sequence[Notice], by: str) -> Plan:
     """For one finding, or for all of a mechanical kind. The caller gives it its key."""
     first = notices[0]
-    desk = steps.desk(scope.project, scope.db, first.message)
+    staged = steps.staged_files(scope.project, scope.db, first.message)
     if first.fix == "split":
-        return _split(scope, desk, first, by)
+        return _split(scope, staged, first, by)
     if first.fix == "unite":
-        return _unite(scope, desk, notices)
+        return _unite(scope, staged, notices)
     if first.fix in _FOR_ONE:
-        return _FOR_ONE[first.fix](scope, desk, first)
+        return _FOR_ONE[first.fix](scope, staged, first)
     title = _REPAIRS[first.code].format(f"{len(notices):,}", "s" * (len(notices) != 1))
-    desk.reason = f"{title}."
-    made = _FOR_MANY[first.fix or ""](scope, desk, notices)
-    steps.file(scope.project, desk, made)
-    records = [step.record.id for step in made] or [notice.record for notice in notices if notice.record]
+    staged.reason = f"{title}."
+    made = _FOR_MANY[first.fix or ""](scope, staged, notices)
+    steps.file(scope.project, staged, made)
+    records = [step.record.id for step in made] or [
+        notice.record for notice in notices if notice.record
+    ]
     approves = [step.record.id for step in made if step.old and step.old.review == "approved"]
-    if not (changes := desk.changes()):
-        raise Conflict(first.path, Message("{path} needs mending by hand.", path=first.path), first.message)
-    reason = Message("A mechanical repair. For example, {path}: {message}", path=first.path, message=first.message)
+    if not (changes := staged.changes()):
+        raise Conflict(
+            first.path, Message("{path} needs mending by hand.", path=first.path), first.message
+        )
+    reason = Message(
+        "A mechanical repair. For example, {path}: {message}",
+        path=first.path,
+        message=first.message,
+    )
     return Plan("repair", title, reason, "", records, approves, changes, changes[0].path)
 
 
-def _record(scope: Scope, desk: Desk, name: str | None) -> Record:
-    return steps.on_desk(scope.project, desk, resolve.one(scope.project, scope.db, name or ""))
+def _record(scope: Scope, staged: StagedFiles, name: str | None) -> StoredRecord:
+    return steps.staged_record(
+        scope.project, staged, resolve.one(scope.project, scope.db, name or "")
+    )
 
 
-def _unite(scope: Scope, desk: Desk, notices: Sequence[Notice]) -> Plan:
-    desk.reason = Message("Keeps what both branches added.")
+def _unite(scope: Scope, staged: StagedFiles, notices: Sequence[Notice]) -> Plan:
+    staged.reason = Message("Keeps what both branches added.")
     paths = sorted((notice.path for notice in notices), key=lambda path: path.count("/"))
-    approves = [name for path in paths for name in merge_conflicts.united(scope, desk, path) or ()]
+    approves = [
+        name for path in paths for name in merge_conflicts.united(scope, staged, path) or ()
+    ]
     title = Message(
-        "Keep both sides of the conflict in {count:,} file{value}", count=len(paths), value="s" * (len(paths) != 1)
+        "Keep both sides of the conflict in {count:,} file{value}",
+        count=len(paths),
+        value="s" * (len(paths) != 1),
     )
     note = Message("Afterwards, `git add` the files to finish the merge.")
-    return Plan("union", title, desk.reason, "", approves, approves, desk.changes(), paths[0], notes=[note])
+    return Plan(
+        "union",
+        title,
+        staged.reason,
+        "",
+        approves,
+        approves,
+        staged.changes(),
+        paths[0],
+        notes=[note],
+    )
 
 
-def _relink(scope: Scope, desk: Desk, notices: Sequence[Notice]) -> list[Step]:
+def _relink(scope: Scope, staged: StagedFiles, notices: Sequence[Notice]) -> list[Step]:
     targets: defaultdict[str | None, dict[str, Target]] = defaultdict(dict)
     for notice in notices:
         targets[notice.record].update([notice.link] if notice.link else [])
-    records = ((_record(scope, desk, name), mended) for name, mended in targets.items())
-    return [Step(old, steps.writer(scope.project, old).relinked(old, mended)) for old, mended in records]
+    records = ((_record(scope, staged, name), mended) for name, mended in targets.items())
+    return [
+        Step(old, steps.writer(scope.project, old).relinked(old, mended)) for old, mended in records
+    ]
 
 
-def _clean(scope: Scope, desk: Desk, notices: Sequence[Notice]) -> list[Step]:
-    def cleaned(old: Record) -> Record:
+def _clean(scope: Scope, staged: StagedFiles, notices: Sequence[Notice]) -> list[Step]:
+    def cleaned(old: StoredRecord) -> StoredRecord:
         # A line separator stands for a space; anything else for nothing.
         text, twin = (
-            visible.without_hidden(re.sub("[\u2028\u2029\x85\v\f]", " ", t)) for t in (old.sheet.text, old.sheet.twin)
+            visible.without_hidden(re.sub("[\u2028\u2029\x85\v\f]", " ", t))
+            for t in (old.raw.text, old.raw.json_half)
         )
         layout = steps.writer(scope.project, old)
-        return layout.reworded(layout.parsed(old.sheet._replace(twin=twin)), text or twin)
+        return layout.reworded(layout.parsed(old.raw._replace(json_half=twin)), text or twin)
 
-    return [Step(old, cleaned(old)) for old in (_record(scope, desk, notice.record) for notice in notices)]
+    return [
+        Step(old, cleaned(old))
+        for old in (_record(scope, staged, notice.record) for notice in notices)
+    ]
 
 
-def _reindex(scope: Scope, desk: Desk, notices: Sequence[Notice]) -> list[Step]:
+def _reindex(scope: Scope, staged: StagedFiles, notices: Sequence[Notice]) -> list[Step]:
     layout = writer_of(shelf_holding(scope.project, notices[0].path))
-    records = [record for notice in notices if notice.record for record in desk.records(layout.shelf, notice.path)]
-    layout.mend_indexes(desk, notices[0].code, records, scope.count)
+    records = [
+        record
+        for notice in notices
+        if notice.record
+        for record in staged.records(layout.shelf, notice.path)
+    ]
+    layout.mend_indexes(staged, notices[0].code, records, scope.count)
     return []
 
 
-def _reorder(scope: Scope, desk: Desk, notices: Sequence[Notice]) -> list[Step]:
+def _reorder(scope: Scope, staged: StagedFiles, notices: Sequence[Notice]) -> list[Step]:
     precedes = causes.order(scope.project)
     for notice in notices:
-        text = desk.text(notice.path) or ""
+        text = staged.text(notice.path) or ""
         if mended := causes.repaired(json.loads(text), precedes):
-            desk.put(notice.path, jsonc.replaced(text, jsonc.parse(text), mended))
+            staged.put(notice.path, jsonc.replaced(text, jsonc.parse(text), mended))
     return []
 
 
-def _archive(scope: Scope, desk: Desk, notices: Sequence[Notice]) -> list[Step]:
+def _archive(scope: Scope, staged: StagedFiles, notices: Sequence[Notice]) -> list[Step]:
     for notice in notices:
         for path, text in cost_log.archived(scope.project, notice.path).items():
-            desk.put_data(path, lines.saved_like(desk.data(path), text))
+            staged.put_data(path, lines.saved_like(staged.data(path), text))
     return []
 
 
-def _changing(scope: Scope, desk: Desk, kind: str, made: Sequence[Step], approves: Sequence[str] = ()) -> Plan:
-    steps.file(scope.project, desk, made)
+def _changing(
+    scope: Scope, staged: StagedFiles, kind: str, made: Sequence[Step], approves: Sequence[str] = ()
+) -> Plan:
+    steps.file(scope.project, staged, made)
     record, ids = made[0].record, [step.record.id for step in made]
     return Plan(
-        kind, record.title, desk.reason, "", ids, approves, desk.changes(kind == "confirm"), record.path, record.id
+        kind,
+        record.title,
+        staged.reason,
+        "",
+        ids,
+        approves,
+        staged.changes(kind == "confirm"),
+        record.path,
+        record.id,
     )
 
 
-def _retire(scope: Scope, desk: Desk, notice: Notice) -> Plan:
-    old = _record(scope, desk, notice.record)
-    return _changing(scope, desk, "retire", [Step(old, steps.writer(scope.project, old).retired(old, desk.at))])
+def _retire(scope: Scope, staged: StagedFiles, notice: Notice) -> Plan:
+    old = _record(scope, staged, notice.record)
+    return _changing(
+        scope,
+        staged,
+        "retire",
+        [Step(old, steps.writer(scope.project, old).retired(old, staged.at))],
+    )
 
 
-def _confirm(scope: Scope, desk: Desk, notice: Notice) -> Plan:
-    old, desk.reason = _record(scope, desk, notice.record), Message("It has changed since it was approved.")
-    return _changing(scope, desk, "confirm", [Step(old, old)], [old.id])
+def _confirm(scope: Scope, staged: StagedFiles, notice: Notice) -> Plan:
+    old, staged.reason = (
+        _record(scope, staged, notice.record),
+        Message("It has changed since it was approved."),
+    )
+    return _changing(scope, staged, "confirm", [Step(old, old)], [old.id])
 
 
-def _link(scope: Scope, desk: Desk, notice: Notice) -> Plan:
-    old = _record(scope, desk, notice.record)
+def _link(scope: Scope, staged: StagedFiles, notice: Notice) -> Plan:
+    old = _record(scope, staged, notice.record)
     new = steps.writer(scope.project, old).edited(
-        old, Draft(links=[f"related_to:{name}" for name in notice.related]), desk.at
+        old, Draft(links=[f"related_to:{name}" for name in notice.related]), staged.at
     )
-    return _changing(scope, desk, "link", [Step(old, new)], [old.id] * (old.review == "approved"))
+    return _changing(scope, staged, "link", [Step(old, new)], [old.id] * (old.review == "approved"))
 
 
-def _merge(scope: Scope, desk: Desk, notice: Notice) -> Plan:
-    other, owner = (resolve.one(scope.project, scope.db, name or "") for name in (notice.record, notice.related[0]))
-    reason = Message("{record} says nothing that this one does not, so this one takes it over.", record=other.id)
+def _merge(scope: Scope, staged: StagedFiles, notice: Notice) -> Plan:
+    other, owner = (
+        resolve.one(scope.project, scope.db, name or "")
+        for name in (notice.record, notice.related[0])
+    )
+    reason = Message(
+        "{record} says nothing that this one does not, so this one takes it over.", record=other.id
+    )
     return merge.planned(scope.project, scope.db, other, owner, reason)
 
 
-def _split(scope: Scope, desk: Desk, notice: Notice, by: str) -> Plan:
-    old = _record(scope, desk, notice.record)
-    made = split.steps(steps.writer(scope.project, old), steps.desk(scope.project, scope.db), old, by)
-    plan = _changing(scope, desk, "split", made, [step.record.id for step in made] * (old.review == "approved"))
-    linking = [old.body, *(query.body(scope.db, link.source) for link in graph.links_to(scope.db, scope.live[old.id]))]
-    has_anchors = "](#" in old.body or any(f"{posixpath.basename(old.path)}#" in text for text in linking)
+def _split(scope: Scope, staged: StagedFiles, notice: Notice, by: str) -> Plan:
+    old = _record(scope, staged, notice.record)
+    made = split.steps(
+        steps.writer(scope.project, old), steps.staged_files(scope.project, scope.db), old, by
+    )
+    plan = _changing(
+        scope, staged, "split", made, [step.record.id for step in made] * (old.review == "approved")
+    )
+    linking = [
+        old.body,
+        *(
+            query.body(scope.db, link.source)
+            for link in graph.links_to(scope.db, scope.live[old.id])
+        ),
+    ]
+    has_anchors = "](#" in old.body or any(
+        f"{posixpath.basename(old.path)}#" in text for text in linking
+    )
     return dataclasses.replace(
-        plan, notes=[Message("Links to its headings are not mended, and some may have moved.")] * has_anchors
+        plan,
+        notes=[Message("Links to its headings are not mended, and some may have moved.")]
+        * has_anchors,
     )
 
 
-def _promote(scope: Scope, desk: Desk, notice: Notice) -> Plan:
-    row, path = resolve.one(scope.project, scope.db, notice.record or ""), promotion.instruction_file(scope.project)
+def _promote(scope: Scope, staged: StagedFiles, notice: Notice) -> Plan:
+    row, path = (
+        resolve.one(scope.project, scope.db, notice.record or ""),
+        promotion.instruction_file(scope.project),
+    )
     line = promotion.rule_for(scope, row, path)
-    desk.put(path, rules.with_rule(desk.text(path) or "", row.id, line))
+    staged.put(path, rules.with_rule(staged.text(path) or "", row.id, line))
     cost = scope.count(line) if scope.count else wording.tokens(line)
-    question = Message("Is it general, and worth about {cost} tokens in every conversation?", cost=cost)
+    question = Message(
+        "Is it general, and worth about {cost} tokens in every conversation?", cost=cost
+    )
     question += " " + Message("If not, reject it: the record still arrives when it matters.")
-    return Plan("promote", row.title, notice.message, "", [row.id], [], desk.changes(), path, row.id, [question])
+    return Plan(
+        "promote",
+        row.title,
+        notice.message,
+        "",
+        [row.id],
+        [],
+        staged.changes(),
+        path,
+        row.id,
+        [question],
+    )
 
 
-def _demote(scope: Scope, desk: Desk, notice: Notice) -> Plan:
-    desk.put(notice.path, rules.with_rule(desk.text(notice.path) or "", notice.related[0], None) or None)
+def _demote(scope: Scope, staged: StagedFiles, notice: Notice) -> Plan:
+    staged.put(
+        notice.path,
+        rules.with_rule(staged.text(notice.path) or "", notice.related[0], None) or None,
+    )
     title = Message("Remove the rule from {related}", related=notice.related[0])
-    return Plan("demote", title, notice.message, "", notice.related, [], desk.changes(), notice.path)
+    return Plan(
+        "demote", title, notice.message, "", notice.related, [], staged.changes(), notice.path
+    )
 
 
-_FOR_ONE: dict[str | None, Callable[[Scope, Desk, Notice], Plan]] = {
+_FOR_ONE: dict[str | None, Callable[[Scope, StagedFiles, Notice], Plan]] = {
     "retire": _retire,
     "confirm": _confirm,
     "link": _link,
@@ -188,7 +281,7 @@ _FOR_ONE: dict[str | None, Callable[[Scope, Desk, Notice], Plan]] = {
     "promote": _promote,
     "demote": _demote,
 }
-_FOR_MANY: dict[str, Callable[[Scope, Desk, Sequence[Notice]], list[Step]]] = {
+_FOR_MANY: dict[str, Callable[[Scope, StagedFiles, Sequence[Notice]], list[Step]]] = {
     "relink": _relink,
     "clean": _clean,
     "reindex": _reindex,

@@ -5,11 +5,19 @@ from collections import Counter
 from dataclasses import dataclass
 
 from teamlore.briefs import wording
-from teamlore.briefs.freshness import Code
+from teamlore.briefs.freshness import FreshnessChecker
 from teamlore.index import database, graph, query, rank, tokens
 from teamlore.index.question import Question
 from teamlore.upkeep import run
-from teamlore.upkeep.findings import age, files, indexes, links, promotion, supersession
+from teamlore.upkeep.findings import (
+    age,
+    files,
+    indexes,
+    links,
+    merge_conflicts,
+    promotion,
+    supersession,
+)
 from teamlore.upkeep.scope import Scope
 
 # The checks that cost little more than listing the records.
@@ -66,12 +74,20 @@ class Health:
 
 
 def health(scope: Scope) -> Health:
-    db, code = scope.db, Code(scope.project, scope.code)
+    db, code = scope.db, FreshnessChecker(scope.project, scope.verifier)
     every = query.of_the_project(db)
     rows = [row for row in every if row.status != "deprecated"]
-    sizes = Counter({row.id: (scope.count or wording.tokens)(query.whole_text(db, row)) for row in rows})
-    written = [link for link in graph.links_in_the_project(db) if link.source.status != "deprecated"]
-    pairs = {(link.source.id, link.target_id) for link in written if link.target_id not in (None, link.source.id)}
+    sizes = Counter(
+        {row.id: (scope.count or wording.tokens)(query.whole_text(db, row)) for row in rows}
+    )
+    written = [
+        link for link in graph.links_in_the_project(db) if link.source.status != "deprecated"
+    ]
+    pairs = {
+        (link.source.id, link.target_id)
+        for link in written
+        if link.target_id not in (None, link.source.id)
+    }
     started = time.perf_counter()
     rank.ranked(db, Question(db, rows[0].title if rows else ""), query.Filter(), 10)
     elapsed = time.perf_counter() - started
@@ -88,7 +104,10 @@ def health(scope: Scope) -> Health:
             [Largest(*item) for item in sizes.most_common(_LARGEST)],
         ),
         links=Links(
-            len(pairs), round(len(pairs) / (len(rows) or 1), 2), len(sizes.keys() - links.linked(written)), len(broken)
+            len(pairs),
+            round(len(pairs) / (len(rows) or 1), 2),
+            len(sizes.keys() - links.linked(written)),
+            len(broken),
         ),
         index=Index(database.meta(db, "updated"), round(elapsed * 1000, 1)),
         errors=sum(notice.level == "error" for notice in notices),

@@ -14,7 +14,11 @@ _DRIFTING = ("costly", "stale", "oversized-topic", "index-over-budget", "orphan"
 
 
 def keyed(scope: Scope, finding: Finding) -> Notice:
-    rows = [scope.live[name] for name in (finding.record, *finding.related) if name and name in scope.live]
+    rows = [
+        scope.live[name]
+        for name in (finding.record, *finding.related)
+        if name and name in scope.live
+    ]
     texts = [row.text_key for row in rows]
     if finding.code == "orphan":
         texts = texts[:1] or [""]
@@ -27,7 +31,9 @@ def keyed(scope: Scope, finding: Finding) -> Notice:
 def question_key(scope: Scope, notice: Notice) -> str:
     """What a no is remembered by. A record that was kept is kept whatever the reason for retiring it."""
     if notice.fix in ("retire", "merge") and notice.record:
-        return names.short_hash("retire", notice.record, query.whole_text(scope.db, scope.live[notice.record]))
+        return names.short_hash(
+            "retire", notice.record, query.whole_text(scope.db, scope.live[notice.record])
+        )
     return names.short_hash(notice.key)
 
 

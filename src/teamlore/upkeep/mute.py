@@ -17,7 +17,9 @@ def mute(project: Project, keys: Sequence[str], shared: bool) -> None:
     for key in single:
         if key not in current:
             raise TeamloreError(
-                "not-found", f"There is no finding {key} now.", "See their keys with: teamlore check --all"
+                "not-found",
+                f"There is no finding {key} now.",
+                "See their keys with: teamlore check --all",
             )
     for key in keys:
         change_settings.put(project, f"mute.{key}", True, shared)
@@ -26,7 +28,9 @@ def mute(project: Project, keys: Sequence[str], shared: bool) -> None:
 def unmute(project: Project, keys: Sequence[str]) -> None:
     for key in keys:
         if key not in project.settings.muted:
-            raise TeamloreError("not-found", f"{key} is not muted.", "See what is with: teamlore mute")
+            raise TeamloreError(
+                "not-found", f"{key} is not muted.", "See what is with: teamlore mute"
+            )
     for key in keys:
         for shared in (False, True):
             change_settings.put(project, f"mute.{key}", None, shared)

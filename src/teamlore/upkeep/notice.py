@@ -28,7 +28,9 @@ def about(
     link: tuple[str, Target] | None = None,
 ) -> Notice:
     line = line or (row.line if row.is_entry else None)
-    return Notice(code, level, row.id, row.path, line, message, None, "", fix, related, weight, link)
+    return Notice(
+        code, level, row.id, row.path, line, message, None, "", fix, related, weight, link
+    )
 
 
 def line_at(row: IndexedRecord, text: str, offset: int) -> int:

@@ -15,6 +15,7 @@ from teamlore.upkeep.findings import (
     files,
     indexes,
     links,
+    merge_conflicts,
     promotion,
     reversals,
     sessions,
@@ -49,5 +50,11 @@ def notices(scope: Scope, checks: Sequence[ModuleType] = EVERY) -> tuple[list[No
     """Errors first; and how many are muted or were kept."""
     found = [keys.keyed(scope, finding) for module in checks for finding in module.findings(scope)]
     muted = scope.project.settings.muted
-    wanted = [notice for notice in found if notice.code not in muted and not keys.is_answered(scope, notice)]
-    return sorted(wanted, key=lambda n: (LEVELS.index(n.level), n.path, n.line or 0)), len(found) - len(wanted)
+    wanted = [
+        notice
+        for notice in found
+        if notice.code not in muted and not keys.is_answered(scope, notice)
+    ]
+    return sorted(wanted, key=lambda n: (LEVELS.index(n.level), n.path, n.line or 0)), len(
+        found
+    ) - len(wanted)

@@ -10,7 +10,7 @@ from teamlore.index import query
 from teamlore.index.indexed import IndexedRecord
 from teamlore.layouts import absent
 from teamlore.layouts.shelves import shelves
-from teamlore.layouts.staging import Desk
+from teamlore.layouts.staging import StagedFiles
 from teamlore.layouts.writing import can_write, writer_of
 from teamlore.model import dates
 from teamlore.model.shelf import Shelf
@@ -32,7 +32,7 @@ class Scope:
 
     project: Project
     db: sqlite3.Connection
-    code: Verifier
+    verifier: Verifier
     before: dict[str, bytes | None] | None
     days: int = USUAL_DAYS
     count: Callable[[str], int] | None = None
@@ -60,9 +60,9 @@ class Scope:
         return set(git.ignored(self.project, self.paths))
 
     @cached_property
-    def desk(self) -> Desk:
+    def staged(self) -> StagedFiles:
         paths = [*self.paths, *absent.paths(self.project)]
-        return Desk(lambda path: files.read(self.project, path), paths, dates.now())
+        return StagedFiles(lambda path: files.read(self.project, path), paths, dates.now())
 
     def rows(self) -> Iterator[IndexedRecord]:
         """The live records that the check is about."""
@@ -74,4 +74,8 @@ class Scope:
 
     def includes(self, path: str) -> bool:
         """For a file, or a folder with any such file in it."""
-        return self.before is None or path in self.before or any(p.startswith(path + "/") for p in self.before)
+        return (
+            self.before is None
+            or path in self.before
+            or any(p.startswith(path + "/") for p in self.before)
+        )

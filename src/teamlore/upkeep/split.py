@@ -3,12 +3,12 @@
 import posixpath
 import re
 
-from teamlore.layouts.staging import Desk
+from teamlore.layouts.staging import StagedFiles
 from teamlore.layouts.writing import Writable
 from teamlore.markdown import labels, prose, split
 from teamlore.markdown.changes import Changes
 from teamlore.model import limits
-from teamlore.model.record import Draft, Record
+from teamlore.model.record import Draft, StoredRecord
 from teamlore.proposals.steps import Step
 
 # These are about the one record. A second `supersedes` would dispute the first.
@@ -16,12 +16,12 @@ _NOT_INHERITED = ("id", "title", "description", "generated", "verified", "supers
 _TITLE_PREFIX_CHARACTERS = 120
 
 
-def steps(layout: Writable, trial: Desk, old: Record, by: str) -> list[Step]:
+def steps(layout: Writable, trial: StagedFiles, old: StoredRecord, by: str) -> list[Step]:
     """The record keeps its name, its first part and its sightings, and links to the other parts.
 
     The parts are filed on `trial`, so that each gets a free name.
     """
-    body = layout.parts(old.sheet).body.removeprefix(f"# {old.title}")
+    body = layout.parts(old.raw).body.removeprefix(f"# {old.title}")
     first, *rest = split.parts(prose.without_observations(body))
     parts = []
     for text in rest:
@@ -33,24 +33,28 @@ def steps(layout: Writable, trial: Desk, old: Record, by: str) -> list[Step]:
     return [Step(old, new), *(Step(None, part) for part in parts)]
 
 
-def _part(layout: Writable, trial: Desk, old: Record, text: str, by: str) -> Record:
+def _part(
+    layout: Writable, trial: StagedFiles, old: StoredRecord, text: str, by: str
+) -> StoredRecord:
     if text.startswith("# "):
         title, _, text = text[2:].partition("\n")
     else:
         heading = re.search(r"(?m)^#+ +(.*)", prose.outside_fences(text))
         title = f"{old.title[:_TITLE_PREFIX_CHARACTERS]}: {heading[1] if heading else 'more'}"
-    frame = Draft(title=title.strip()[: limits.TITLE_CHARACTERS], type=old.type, tags=old.tags, date=old.date)
+    frame = Draft(
+        title=title.strip()[: limits.TITLE_CHARACTERS], type=old.type, tags=old.tags, date=old.date
+    )
     part = layout.beside(trial, layout.created(trial, frame, by), old)
     part = layout.edited(part, Draft(body=text.strip("\n")), trial.at)
-    own = layout.parts(part.sheet).values
+    own = layout.parts(part.raw).values
     inherited: Changes = {}
-    for key, value in layout.parts(old.sheet).values.items():
+    for key, value in layout.parts(old.raw).values.items():
         if key not in _NOT_INHERITED and value != own.get(key):
             inherited[key] = value
-    part = layout.parsed(layout.changed(part.sheet, inherited))
+    part = layout.parsed(layout.changed(part.raw, inherited))
     return layout.edited(part, Draft(links=[f"related_to:{old.id}"]), trial.at)
 
 
-def _link(part: Record) -> str:
+def _link(part: StoredRecord) -> str:
     label = part.title.replace("[", "(").replace("]", ")")
     return f"- [{label}]({prose.as_destination(posixpath.basename(part.path))})"

@@ -59,14 +59,25 @@ class Status(Health):
 
 
 def status(project: Project) -> Status:
-    counts, figures = check.within(project, lambda s: (query.counts(s.db), health(s)), seconds=verify.WHILE_LISTING)
+    counts, figures = check.within(
+        project, lambda s: (query.counts(s.db), health(s)), seconds=verify.WHILE_LISTING
+    )
     absent.mention(project)
     first_day, log = dates.since(f"{DAYS}d"), list(events.newest_first(project))
     last_runs = {event.host: event.at for event in reversed(log) if event.kind == "delivery"}
     recent = [event for event in log if event.at >= first_day]
-    errors = [HookError(event.at, event.host, event.hook, event.message) for event in recent if event.kind == "error"]
-    names = [name for name in wiring.wirings() if name in last_runs or name in install.detected(project)]
-    hosts, pending = [_host(project, name, last_runs.get(name)) for name in names], len(inbox.pending(project))
+    errors = [
+        HookError(event.at, event.host, event.hook, event.message)
+        for event in recent
+        if event.kind == "error"
+    ]
+    names = [
+        name for name in wiring.wirings() if name in last_runs or name in install.detected(project)
+    ]
+    hosts, pending = (
+        [_host(project, name, last_runs.get(name)) for name in names],
+        len(inbox.pending(project)),
+    )
     return Status(
         **vars(figures),
         next=_next(figures, pending, hosts, unfetched(project), absent.notices(project)),
@@ -95,15 +106,24 @@ def _next(
     options = (
         (figures.errors, Message("Some files have errors. See them with: teamlore check")),
         (pending, Message("Decide on the inbox with: teamlore review")),
-        (waiting, Message("The settings name shelves that are not fetched. See them with: teamlore shelf sync")),
+        (
+            waiting,
+            Message(
+                "The settings name shelves that are not fetched. See them with: teamlore shelf sync"
+            ),
+        ),
         (doubtful, Message("Cited code has changed. See which with: teamlore check")),
         (not hosts, Message("Connect an agent with: teamlore init --host NAME")),
-        (all(host.state in ("not-wired", "broken") for host in hosts), Message("Connect an agent with: teamlore init")),
+        (
+            all(host.state in ("not-wired", "broken") for host in hosts),
+            Message("Connect an agent with: teamlore init"),
+        ),
         (not figures.by_type, Message('Add a record with: teamlore add "TITLE" --body "TEXT"')),
         (figures.fixable, Message("There is upkeep to do. Propose it with: teamlore tidy")),
     )
     return next(
-        (advice for applies, advice in options if applies), Message("Nothing urgent. For a closer look: teamlore check")
+        (advice for applies, advice in options if applies),
+        Message("Nothing urgent. For a closer look: teamlore check"),
     )
 
 
@@ -117,13 +137,17 @@ def _host(project: Project, name: str, last_run: str | None) -> Host:
         return Host(name, "broken", last_run, str(error))
     if plugin := _plugin_without_hooks(project, host):
         fix = Message(
-            "{plugin} lacks some hooks. Move it aside, then run: teamlore init --host {name}", plugin=plugin, name=name
+            "{plugin} lacks some hooks. Move it aside, then run: teamlore init --host {name}",
+            plugin=plugin,
+            name=name,
         )
         return Host(name, "not-wired", last_run, fix)
     lacking = [change.path for change in plan.changes if "/skills/" not in change.path]
     if lacking:
         # Hooks also run from a plugin or from a person's own settings, which teamlore does not read.
-        elsewhere = (" " + Message("Hooks have run, from a plugin or other settings.")) if last_run else ""
+        elsewhere = (
+            (" " + Message("Hooks have run, from a plugin or other settings.")) if last_run else ""
+        )
         fix = Message(
             "Missing from {lacking}.{elsewhere} Run: teamlore init --host {name}",
             lacking=" and ".join(lacking),
@@ -133,11 +157,21 @@ def _host(project: Project, name: str, last_run: str | None) -> Host:
         return Host(name, "not-wired", last_run, fix)
     for program in ("teamlore-hook", "teamlore"):
         if not shutil.which(program):
-            fix = Message("{program} is not on the PATH. Install teamlore with pipx or uv tool.", program=program)
+            fix = Message(
+                "{program} is not on the PATH. Install teamlore with pipx or uv tool.",
+                program=program,
+            )
             return Host(name, "broken", last_run, fix)
-    for path in (".claude/settings.json", ".claude/settings.local.json") if name == "claude" else ():
+    for path in (
+        (".claude/settings.json", ".claude/settings.local.json") if name == "claude" else ()
+    ):
         if b'"disableAllHooks":true' in b"".join((files.read_code(project, path) or b"").split()):
-            return Host(name, "broken", last_run, Message("{path} sets disableAllHooks. Remove that.", path=path))
+            return Host(
+                name,
+                "broken",
+                last_run,
+                Message("{path} sets disableAllHooks. Remove that.", path=path),
+            )
     if last_run:
         return Host(name, "working", last_run, "")
     return Host(name, "wired", None, Message("No hook has run yet. {advice}", advice=host.advice))

@@ -62,7 +62,11 @@ class Tidied:
 
 
 def tidy(
-    project: Project, days: int = USUAL_DAYS, dry_run: bool = False, limit: int = USUAL_LIMIT, codes: Sequence[str] = ()
+    project: Project,
+    days: int = USUAL_DAYS,
+    dry_run: bool = False,
+    limit: int = USUAL_LIMIT,
+    codes: Sequence[str] = (),
 ) -> Tidied:
     check.refuse_unknown(codes)
 
@@ -70,19 +74,25 @@ def tidy(
         notices = [notice for notice in run.notices(scope)[0] if not codes or notice.code in codes]
         # While a file cannot be read, its records look absent, and other fixes would be wrong.
         notices = [notice for notice in notices if notice.fix == "unite"] or notices
-        return list(_groups(scope, notices)), _ranked([notice for notice in notices if notice.code in _QUESTIONS])
+        return list(_groups(scope, notices)), _ranked(
+            [notice for notice in notices if notice.code in _QUESTIONS]
+        )
 
     groups, questions = check.within(project, found, days=days)
     if not dry_run:
         is_merging = any(notices[0].fix == "unite" for _, notices in groups)
-        _withdraw_outdated(project, {key for key, _ in groups}, [merge_conflicts.CODE] if is_merging else codes)
+        _withdraw_outdated(
+            project, {key for key, _ in groups}, [merge_conflicts.CODE] if is_merging else codes
+        )
     offered: list[Offered] = []
     busy: set[str] = set()
     omitted, room, by = 0, limit, actors.proposer(project)
     for key, notices in groups:
         first, is_mechanical = notices[0], notices[0].fix in fixes.MECHANICAL
         touched = {first.record or first.key, *(first.related if first.fix == "merge" else ())}
-        is_waiting = first.code in _LAST and any(is_mechanical or first.record in done.records for done in offered)
+        is_waiting = first.code in _LAST and any(
+            is_mechanical or first.record in done.records for done in offered
+        )
         if is_waiting or (not is_mechanical and (room <= 0 or touched & busy)):
             omitted += 1
         elif made := _offer(project, key, notices, by, dry_run):
@@ -96,7 +106,11 @@ def _withdraw_outdated(project: Project, wanted: set[str], codes: Sequence[str])
     """An earlier run's proposals whose findings have changed or gone. One for age may come from other `--days`."""
     with apply.writing(project):
         for proposal in inbox.pending(project):
-            is_ours = proposal.finding and (not codes or proposal.finding in codes) and not proposal.revised
+            is_ours = (
+                proposal.finding
+                and (not codes or proposal.finding in codes)
+                and not proposal.revised
+            )
             if (
                 is_ours
                 and proposal.key not in wanted
@@ -110,13 +124,23 @@ def _groups(scope: Scope, notices: list[Notice]) -> Iterator[tuple[str, list[Not
     batches = defaultdict(list)
     for notice in notices:
         if notice.fix in fixes.MECHANICAL:
-            shelf = holder(list(scope.shelves.values()), notice.path) if notice.fix == "reindex" else None
+            shelf = (
+                holder(list(scope.shelves.values()), notice.path)
+                if notice.fix == "reindex"
+                else None
+            )
             batches[list(CODES).index(notice.code), shelf.name if shelf else ""].append(notice)
     for _, batch in sorted(batches.items()):
         # Every conflict in a file has the same finding, and a no to one must not stand for the next.
-        texts = (decode_loosely(scope.desk.data(notice.path)) for notice in batch if notice.fix == "unite")
+        texts = (
+            decode_loosely(scope.staged.data(notice.path))
+            for notice in batch
+            if notice.fix == "unite"
+        )
         yield names.short_hash("repair", *sorted(notice.key for notice in batch), *texts), batch
-    for notice in _ranked([notice for notice in notices if notice.fix and notice.fix not in fixes.MECHANICAL]):
+    for notice in _ranked(
+        [notice for notice in notices if notice.fix and notice.fix not in fixes.MECHANICAL]
+    ):
         yield keys.question_key(scope, notice), [notice]
 
 
@@ -132,7 +156,9 @@ def _ranked(notices: list[Notice]) -> list[Notice]:
     return [turn[2] for turn in sorted(turns, key=lambda turn: turn[:2])]
 
 
-def _offer(project: Project, key: str, notices: list[Notice], by: str, dry_run: bool) -> Offered | None:
+def _offer(
+    project: Project, key: str, notices: list[Notice], by: str, dry_run: bool
+) -> Offered | None:
     plans: list[Plan] = []
 
     def planner(code: Verifier, db: sqlite3.Connection) -> tuple[Plan | None, Receipt]:
@@ -147,7 +173,9 @@ def _offer(project: Project, key: str, notices: list[Notice], by: str, dry_run: 
         return submit.checked(plans[0])
 
     try:
-        receipt = views.read(project, planner)[1] if dry_run else submit.submit(project, by, planner)
+        receipt = (
+            views.read(project, planner)[1] if dry_run else submit.submit(project, by, planner)
+        )
     except TeamloreError as error:
         if error.code in ("inbox-full", "read-only", "disk-full", "busy"):
             raise
@@ -156,6 +184,14 @@ def _offer(project: Project, key: str, notices: list[Notice], by: str, dry_run: 
     (plan,), state = plans, "dry-run" if dry_run else receipt.state
     records = list(dict.fromkeys(plan.records))
     made = Offered(
-        receipt.proposal, state, plan.kind, notices[0].code, plan.title, plan.reason, records, plan.path, len(notices)
+        receipt.proposal,
+        state,
+        plan.kind,
+        notices[0].code,
+        plan.title,
+        plan.reason,
+        records,
+        plan.path,
+        len(notices),
     )
     return None if state == "rejected-before" else made

@@ -5,13 +5,15 @@ from starlette.responses import Response
 from teamlore.model import secrets
 from teamlore.model.errors import TeamloreError
 from teamlore.model.proposal import Proposal
-from teamlore.model.record import Draft, Record
+from teamlore.model.record import Draft, StoredRecord
 from teamlore.proposals import accept, card, preview, reject, reviewer_edits, undo
 from teamlore.store import inbox as stored
 from teamlore.web import browse, render
 from teamlore.web.visit import Visit
 
-_OUTDATED = "“{}” changed after this page showed it, so nothing was done. Here it is as it stands now."
+_OUTDATED = (
+    "“{}” changed after this page showed it, so nothing was done. Here it is as it stands now."
+)
 _UNSEEN = "You selected “{}” without having seen it as it stands, so nothing was accepted yet. Here it is."
 
 
@@ -20,10 +22,16 @@ def page(visit: Visit, chosen: str = "", status: int = 200, unsaved: str | None 
     waiting = stored.pending(project)
     # Marks come first: a change while the preview is made then refuses the yes, rather than slipping past it.
     marks = {proposal.id: card.mark(project, proposal) for proposal in waiting}
-    common = {"waiting": waiting, "marks": marks, "last": " ".join(decisions[-1]) if decisions else ""}
+    common = {
+        "waiting": waiting,
+        "marks": marks,
+        "last": " ".join(decisions[-1]) if decisions else "",
+    }
     if not waiting:
         return visit.page("inbox", status, **common)
-    at = next((at for at, proposal in enumerate(waiting) if proposal.id == (chosen or visit.get("id"))), 0)
+    at = next(
+        (at for at, proposal in enumerate(waiting) if proposal.id == (chosen or visit.get("id"))), 0
+    )
     visit.session.displayed.add(marks[waiting[at].id])
     shown, record = preview.preview(project, waiting[at]), card.subject(project, waiting[at])
     can_edit = reviewer_edits.can_revise(waiting[at]) and not shown.obstacle
@@ -31,8 +39,12 @@ def page(visit: Visit, chosen: str = "", status: int = 200, unsaved: str | None 
         unsaved = reviewer_edits.text_of(project, waiting[at])
     body, is_whole = None, False
     if record and waiting[at].kind == "add":
-        body = render.markdown(secrets.redacted(record.body), record.title, browse.linker(visit, record.path))
-        is_whole = unsaved is None and not render.hides_some(record.body.removeprefix(f"# {record.title}"), body)
+        body = render.markdown(
+            secrets.redacted(record.body), record.title, browse.linker(visit, record.path)
+        )
+        is_whole = unsaved is None and not render.hides_some(
+            record.body.removeprefix(f"# {record.title}"), body
+        )
         is_whole = is_whole and not _has_comments(record)
     return visit.page(
         "inbox",
@@ -51,9 +63,9 @@ def page(visit: Visit, chosen: str = "", status: int = 200, unsaved: str | None 
     )
 
 
-def _has_comments(record: Record) -> bool:
+def _has_comments(record: StoredRecord) -> bool:
     """A card has the front matter's keys, but not a comment among them."""
-    head = record.sheet.text.partition("\n---")[0]
+    head = record.raw.text.partition("\n---")[0]
     return head.startswith("---") and "#" in head
 
 
@@ -63,12 +75,16 @@ def _as_shown(visit: Visit, field: str = "proposal") -> tuple[list[Proposal], Pr
     waiting, proposals = stored.pending(visit.project), []
     for name, mark in list(marks.items()):
         # A revision has a new id.
-        found = [one for one in waiting if one.id == name] or [one for one in waiting if mark.startswith(f"{one.key}.")]
+        found = [one for one in waiting if one.id == name] or [
+            one for one in waiting if mark.startswith(f"{one.key}.")
+        ]
         if not found:
             visit.say("warn", f"Proposal {name} is no longer pending.")
         marks |= {one.id: mark for one in found}
         proposals += found[:1]
-    return proposals, next((one for one in proposals if card.mark(visit.project, one) != marks[one.id]), None)
+    return proposals, next(
+        (one for one in proposals if card.mark(visit.project, one) != marks[one.id]), None
+    )
 
 
 def _first_unseen(visit: Visit, proposals: list[Proposal]) -> Proposal | None:
@@ -97,7 +113,9 @@ def decide(visit: Visit) -> Response:
         by_id = {one.id: one for one in proposals}
         done = {one.change: by_id[one.proposal] for one in verdicts.accepted}
         advice = " Commit to share." * any(one.reach == "project" for one in verdicts.accepted)
-        advice += "".join(f" Push its branch with: {one.push}" for one in verdicts.accepted if one.push)
+        advice += "".join(
+            f" Push its branch with: {one.push}" for one in verdicts.accepted if one.push
+        )
         for warning in verdicts.warnings:
             visit.say("warn", warning)
         for refusal in verdicts.conflicts:
@@ -105,8 +123,12 @@ def decide(visit: Visit) -> Response:
             visit.say("bad", f"Not accepted: {refusal.message} {refusal.hint}")
     if done:
         visit.session.decisions.append(done)
-        what = f"“{next(iter(done.values())).title}”" if len(done) == 1 else f"{len(done)} proposals"
-        visit.say("good", f"Accepted {what}.{advice}" if verdict == "accept" else f"Rejected {what}.")
+        what = (
+            f"“{next(iter(done.values())).title}”" if len(done) == 1 else f"{len(done)} proposals"
+        )
+        visit.say(
+            "good", f"Accepted {what}.{advice}" if verdict == "accept" else f"Rejected {what}."
+        )
     return visit.go("/", id=following)
 
 
@@ -115,7 +137,11 @@ def change(visit: Visit) -> Response:
     proposals, outdated = _as_shown(visit)
     text = visit.get("text").replace("\r\n", "\n") if visit.get("how") == "edit" else None
     if not proposals:
-        return visit.page("problem", 409, error=TeamloreError("not-found", "It was decided elsewhere.", text or ""))
+        return visit.page(
+            "problem",
+            409,
+            error=TeamloreError("not-found", "It was decided elsewhere.", text or ""),
+        )
     if outdated:
         visit.say("bad", _OUTDATED.format(outdated.title))
         return page(visit, outdated.id, 409, text)
@@ -125,7 +151,9 @@ def change(visit: Visit) -> Response:
         elif visit.get("sighting"):
             revised = reviewer_edits.as_sighting(visit.project, proposals[0], visit.get("sighting"))
         else:
-            draft = Draft(supersedes=visit.fields.get("supersedes", ()), cites=visit.fields.get("cite", ()))
+            draft = Draft(
+                supersedes=visit.fields.get("supersedes", ()), cites=visit.fields.get("cite", ())
+            )
             revised = reviewer_edits.amend(visit.project, proposals[0], draft)
     except TeamloreError as error:
         visit.say("bad", str(error))
@@ -153,7 +181,9 @@ def take_back(visit: Visit) -> Response:
             if is_a_reversal
             else f"Undid “{undone.title}”.",
         )
-    decisions[:] = filter(None, decisions)  # One that was refused stays, or a retry would undo another.
+    decisions[:] = filter(
+        None, decisions
+    )  # One that was refused stays, or a retry would undo another.
     return visit.go("/", id=reopened)
 
 

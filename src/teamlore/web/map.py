@@ -34,8 +34,17 @@ def page(visit: Visit) -> Response:
     # Two arcs with even rows, so that every label can be level.
     for at, node in enumerate(nodes.values()):
         node.number, node.y = at, (at % rows - (rows - 1) / 2) * _ROW
-        node.x = round(_RADIUS * math.sqrt(1 - (node.y / (0.56 * _ROW * rows)) ** 2) * (-1 if at < rows else 1), 1)
-    strongest = [(nodes[a], nodes[b], n) for (a, b), n in chords.most_common() if a != b and a in nodes and b in nodes]
+        node.x = round(
+            _RADIUS
+            * math.sqrt(1 - (node.y / (0.56 * _ROW * rows)) ** 2)
+            * (-1 if at < rows else 1),
+            1,
+        )
+    strongest = [
+        (nodes[a], nodes[b], n)
+        for (a, b), n in chords.most_common()
+        if a != b and a in nodes and b in nodes
+    ]
     return visit.page(
         "map",
         found=found,
@@ -52,7 +61,9 @@ def page(visit: Visit) -> Response:
 def code_page(visit: Visit) -> Response:
     found = survey.survey(visit.project)
     return visit.page(
-        "folders", found=found, folders=found.folders if visit.get("all") else found.folders[:_MOST_FOLDERS]
+        "folders",
+        found=found,
+        folders=found.folders if visit.get("all") else found.folders[:_MOST_FOLDERS],
     )
 
 
@@ -73,11 +84,15 @@ def _topics(visit: Visit, found: Survey) -> tuple[dict[str, Node], Counter[tuple
     return nodes, Counter((a, b) for a, b in ends)
 
 
-def _records(visit: Visit, found: Survey, points: list[Point]) -> tuple[dict[str, Node], Counter[tuple[str, str]]]:
+def _records(
+    visit: Visit, found: Survey, points: list[Point]
+) -> tuple[dict[str, Node], Counter[tuple[str, str]]]:
     degrees = Counter(end for link in found.links for end in link)
     best = sorted(points, key=lambda point: -degrees[point.id])[:_MOST_NODES]
     nodes = {
-        point.id: Node(point.title, visit.url("/record", id=point.id), degrees[point.id], point.is_stale)
+        point.id: Node(
+            point.title, visit.url("/record", id=point.id), degrees[point.id], point.is_stale
+        )
         for point in sorted(best, key=lambda point: point.id)
     }
     return nodes, Counter(sorted(found.links))

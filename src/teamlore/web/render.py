@@ -35,7 +35,11 @@ def page(name: str, values: dict[str, object]) -> str:
 def _templates() -> jinja2.Environment:
     loader = jinja2.PackageLoader("teamlore.web")
     made = jinja2.Environment(
-        loader=loader, autoescape=True, undefined=jinja2.StrictUndefined, finalize=_shown, trim_blocks=True
+        loader=loader,
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        finalize=_shown,
+        trim_blocks=True,
     )
     made.filters |= {
         "sides": sides,
@@ -86,7 +90,11 @@ def _harmless(tokens: list[Token], link_to: Callable[[str], str | None]) -> Iter
             target = str(token.attrs["href"])
             address = target if re.match(r"(?i)https?://|mailto:", target) else link_to(target)
             token.tag = tag = "a" if address else "span"
-            token.attrs = {"title": target, "href": address, "rel": "noreferrer"} if address else {"title": target}
+            token.attrs = (
+                {"title": target, "href": address, "rel": "noreferrer"}
+                if address
+                else {"title": target}
+            )
         elif token.type == "link_close":
             token.tag = tag
         yield token

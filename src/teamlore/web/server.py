@@ -41,13 +41,17 @@ def serve(directory: str, port: int, announce: Callable[[str], None], opens: boo
         listener = socket.create_server(("127.0.0.1", port))
     except OSError as error:
         cause = os.strerror(error.errno or 0)
-        raise TeamloreError("no-port", f"Port {port} cannot be used: {cause}.", "Leave out --port.") from None
+        raise TeamloreError(
+            "no-port", f"Port {port} cannot be used: {cause}.", "Leave out --port."
+        ) from None
     session = Session(directory, secrets.token_urlsafe(24), listener.getsockname()[1])
     # It is in every address rather than in a cookie, which browsers also send to the machine's other ports.
     announce(url := f"http://127.0.0.1:{session.port}/?token={session.token}")
     if opens:
         threading.Thread(target=webbrowser.open, args=[url], daemon=True).start()
-    config = uvicorn.Config(_app(session), log_level="error", lifespan="off", ws="none", proxy_headers=False)
+    config = uvicorn.Config(
+        _app(session), log_level="error", lifespan="off", ws="none", proxy_headers=False
+    )
     with listener, contextlib.suppress(KeyboardInterrupt):
         uvicorn.Server(config).run([listener])
 
@@ -67,7 +71,9 @@ def _is_allowed(session: Session, request: Request) -> bool:
     return (
         host in (f"127.0.0.1:{session.port}", f"localhost:{session.port}")
         and request.headers.get("origin") in (None, f"http://{host}")
-        and secrets.compare_digest(request.query_params.get("token", "").encode(), session.token.encode())
+        and secrets.compare_digest(
+            request.query_params.get("token", "").encode(), session.token.encode()
+        )
     )
 
 
@@ -76,8 +82,12 @@ async def _answered(session: Session, request: Request) -> Response:
         return PlainTextResponse("Forbidden. Open the address that `teamlore ui` printed.", 403)
     path, is_reading = request.scope["path"], request.method in ("GET", "HEAD")
     if path in _ASSETS and is_reading:
-        return FileResponse(os.path.join(os.path.dirname(__file__), "static", path[1:]), media_type=_ASSETS[path])
-    handler = _PAGES.get(path) if is_reading else _ACTIONS.get(path) if request.method == "POST" else None
+        return FileResponse(
+            os.path.join(os.path.dirname(__file__), "static", path[1:]), media_type=_ASSETS[path]
+        )
+    handler = (
+        _PAGES.get(path) if is_reading else _ACTIONS.get(path) if request.method == "POST" else None
+    )
     if not handler and path in _PAGES | _ACTIONS:
         return PlainTextResponse(
             "That method is not allowed here.", 405, {"Allow": "GET" if path in _PAGES else "POST"}
@@ -85,11 +95,17 @@ async def _answered(session: Session, request: Request) -> Response:
     body = b""
     async for chunk in request.stream():
         if len(body := body + chunk) > _FORM_BYTES:
-            return PlainTextResponse("That is over the limit of 1 MiB for a record. Go back, and shorten it.", 413)
-    return await run_in_threadpool(_handled, handler, session, request.scope["query_string"] + b"&" + body)
+            return PlainTextResponse(
+                "That is over the limit of 1 MiB for a record. Go back, and shorten it.", 413
+            )
+    return await run_in_threadpool(
+        _handled, handler, session, request.scope["query_string"] + b"&" + body
+    )
 
 
-def _handled(handler: Callable[[Visit], Response] | None, session: Session, form: bytes) -> Response:
+def _handled(
+    handler: Callable[[Visit], Response] | None, session: Session, form: bytes
+) -> Response:
     visit = Visit(session, form)
     try:
         if not handler:

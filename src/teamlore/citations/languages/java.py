@@ -16,7 +16,12 @@ _TYPES = (
     "class_declaration interface_declaration enum_declaration record_declaration struct_declaration"
     " annotation_type_declaration delegate_declaration"
 )
-_FIELDS = ("variable_declaration", "field_declaration", "constant_declaration", "event_field_declaration")
+_FIELDS = (
+    "variable_declaration",
+    "field_declaration",
+    "constant_declaration",
+    "event_field_declaration",
+)
 
 
 def _string(node: Node) -> list[Item]:
@@ -31,23 +36,32 @@ def _field(node: Node, in_function: bool) -> list[Definition]:
 
 
 def _special(node: Node, in_function: bool) -> list[Definition]:
-    names = {"indexer_declaration": "this", "destructor_declaration": f"~{text(field(node, 'name'))}"}
+    names = {
+        "indexer_declaration": "this",
+        "destructor_declaration": f"~{text(field(node, 'name'))}",
+    }
     operator = f"operator{text(field(node, 'operator') or field(node, 'type'))}"
     return [Definition(names.get(node.type, operator), "function", node, node)]
 
 
 RULES: dict[str, Rule] = {
     **dict.fromkeys(_STRINGS.split(), _string),
-    **dict.fromkeys(("string_content", "interpolation_format_clause", "preproc_arg"), rules.verbatim),
+    **dict.fromkeys(
+        ("string_content", "interpolation_format_clause", "preproc_arg"), rules.verbatim
+    ),
     **dict.fromkeys(("preproc_region", "preproc_endregion"), lambda node: []),
-    "modifiers": lambda node: sorted(rules.code(node), key=lambda child: "" if child.is_named else child.type),
+    "modifiers": lambda node: sorted(
+        rules.code(node), key=lambda child: "" if child.is_named else child.type
+    ),
     "enum_body": lambda node: [child for child in rules.code(node) if child.type != ","],
 }
 DEFINITIONS: dict[str, Definer] = {
     **dict.fromkeys(_FUNCTIONS.split(), rules.by_name("function")),
     **dict.fromkeys(_TYPES.split(), rules.by_name("type")),
     **dict.fromkeys(("enum_constant", "enum_member_declaration"), rules.by_name("value")),
-    **dict.fromkeys(("namespace_declaration", "file_scoped_namespace_declaration"), rules.by_name("namespace")),
+    **dict.fromkeys(
+        ("namespace_declaration", "file_scoped_namespace_declaration"), rules.by_name("namespace")
+    ),
     **dict.fromkeys(("indexer_declaration", "destructor_declaration"), _special),
     **dict.fromkeys(("operator_declaration", "conversion_operator_declaration"), _special),
     "variable_declarator": _field,

@@ -5,7 +5,17 @@ import re
 from tree_sitter import Node
 
 from teamlore.citations import rules
-from teamlore.citations.rules import Definer, Definition, Item, Rule, before, code, field, named, text
+from teamlore.citations.rules import (
+    Definer,
+    Definition,
+    Item,
+    Rule,
+    before,
+    code,
+    field,
+    named,
+    text,
+)
 from teamlore.citations.tokens import Token
 
 _OPERATIONS = (
@@ -20,12 +30,18 @@ def _suite(node: Node) -> list[Item]:
     for statement in named(node):
         if not _is_docstring(statement):
             items += [before(statement, rules.STATEMENT), statement]
-    return items if node.type == "module" else [before(node, rules.INDENT), *items, before(node, rules.DEDENT)]
+    return (
+        items
+        if node.type == "module"
+        else [before(node, rules.INDENT), *items, before(node, rules.DEDENT)]
+    )
 
 
 def _is_docstring(statement: Node) -> bool:
     inner = code(statement) if statement.type == "expression_statement" else [statement]
-    return [node.type for node in inner] == ["string"] and all(c.type != "interpolation" for c in inner[0].children)
+    return [node.type for node in inner] == ["string"] and all(
+        c.type != "interpolation" for c in inner[0].children
+    )
 
 
 def _tuple(node: Node) -> list[Item]:
@@ -41,7 +57,11 @@ def _unwrapped(node: Node) -> list[Item]:
     return [
         part
         for child in rules.plain(node)
-        for part in (rules.without("(", ")")(child) if child.type in ("tuple", "expression_list") else [child])
+        for part in (
+            rules.without("(", ")")(child)
+            if child.type in ("tuple", "expression_list")
+            else [child]
+        )
     ]
 
 
@@ -76,7 +96,14 @@ def _string(node: Node) -> list[Item]:
 
 def _definition(node: Node, in_function: bool) -> list[Definition]:
     whole = rules.widened(node, ["decorated_definition"])
-    return [Definition(text(field(node, "name")), "function" if "function" in node.type else "type", whole, whole)]
+    return [
+        Definition(
+            text(field(node, "name")),
+            "function" if "function" in node.type else "type",
+            whole,
+            whole,
+        )
+    ]
 
 
 def _assignment(node: Node, in_function: bool) -> list[Definition]:
@@ -90,12 +117,17 @@ def _assignment(node: Node, in_function: bool) -> list[Definition]:
 
 RULES: dict[str, Rule] = {
     **dict.fromkeys(_OPERATIONS.split(), rules.bracketed),
-    **dict.fromkeys(_CLAUSES.split(), lambda node: [before(node, rules.STATEMENT), *rules.plain(node)]),
+    **dict.fromkeys(
+        _CLAUSES.split(), lambda node: [before(node, rules.STATEMENT), *rules.plain(node)]
+    ),
     **dict.fromkeys(("module", "block"), _suite),
     **dict.fromkeys(("tuple", "expression_list", "tuple_pattern", "pattern_list"), _tuple),
     **dict.fromkeys(("string", "concatenated_string"), _string),
     **dict.fromkeys(("integer", "float"), rules.number),
-    **dict.fromkeys(("parenthesized_expression", "import_from_statement", "with_clause"), rules.without("(", ")")),
+    **dict.fromkeys(
+        ("parenthesized_expression", "import_from_statement", "with_clause"),
+        rules.without("(", ")"),
+    ),
     "future_import_statement": rules.without("(", ")"),
     "expression_statement": lambda node: _tuple(node) if node.child_count > 1 else code(node),
     "delete_statement": _unwrapped,

@@ -50,14 +50,22 @@ def _with_heredocs(node: Node) -> Node:
 def _method(node: Node, in_function: bool) -> list[Definition]:
     """A class method is `self.name` in full, which tells it from an instance method of that name."""
     owner = node.parent and node.parent.parent
-    is_own = node.type == "singleton_method" or (owner is not None and owner.type == "singleton_class")
-    return [Definition("self." * is_own + text(field(node, "name")), "function", node, _with_heredocs(node))]
+    is_own = node.type == "singleton_method" or (
+        owner is not None and owner.type == "singleton_class"
+    )
+    return [
+        Definition(
+            "self." * is_own + text(field(node, "name")), "function", node, _with_heredocs(node)
+        )
+    ]
 
 
 def _constant(node: Node, in_function: bool) -> list[Definition]:
     target = field(node, "left")
     return (
-        [Definition(text(target), "value", node, _with_heredocs(node))] if target and target.type == "constant" else []
+        [Definition(text(target), "value", node, _with_heredocs(node))]
+        if target and target.type == "constant"
+        else []
     )
 
 

@@ -26,7 +26,11 @@ def _block(node: Node) -> list[Node]:
     is_lone = len(inner) == 1 and (
         not text(inner[0]).endswith(";") or re.match(r"(return|break|continue)\b", text(inner[0]))
     )
-    return inner if is_lone and rules.parent_type(node) in ("match_arm", "closure_expression") else code(node)
+    return (
+        inner
+        if is_lone and rules.parent_type(node) in ("match_arm", "closure_expression")
+        else code(node)
+    )
 
 
 def _statement(node: Node) -> list[Node]:
@@ -61,7 +65,9 @@ RULES: dict[str, Rule] = {
     "match_arm": _arm,
 }
 DEFINITIONS: dict[str, Definer] = {
-    **dict.fromkeys(("function_item", "function_signature_item"), rules.by_name("function", _ATTRIBUTES)),
+    **dict.fromkeys(
+        ("function_item", "function_signature_item"), rules.by_name("function", _ATTRIBUTES)
+    ),
     **dict.fromkeys(_TYPES.split(), rules.by_name("type", _ATTRIBUTES)),
     **dict.fromkeys(_VALUES.split(), rules.by_name("value", _ATTRIBUTES)),
     "impl_item": _implementation,

@@ -24,7 +24,9 @@ def spans(text: str) -> Iterator[tuple[int, int, str]]:
     for found in _START.finditer(prose.outside_fences(text)):
         if not (starts and _is_inside(text, starts[-1], found)):
             starts.append(found)
-    for found, end in zip(starts, [*(later.start() for later in starts[1:]), len(text)], strict=False):
+    for found, end in zip(
+        starts, [*(later.start() for later in starts[1:]), len(text)], strict=False
+    ):
         content = text[found.start() : end].rstrip()
         yield found.start(), found.start() + len(content.removesuffix("\n---").rstrip()), ""
 
@@ -36,7 +38,11 @@ def _is_inside(text: str, entry: re.Match[str], later: re.Match[str]) -> bool:
     if not text[entry.end() : later.start()].strip():
         return entry["id"] is not None or _title(later["heading"]) == _title(entry["heading"])
     is_marked = re.search(rf"{_DAY}|severity:", later["heading"])
-    return entry["id"] is not None and not is_marked and "<!-- teamlore:" not in text[entry.end() : later.start()]
+    return (
+        entry["id"] is not None
+        and not is_marked
+        and "<!-- teamlore:" not in text[entry.end() : later.start()]
+    )
 
 
 def _title_span(heading: str) -> tuple[int, int]:
@@ -61,7 +67,9 @@ def _start(text: str) -> re.Match[str]:
 def ids(text: str) -> list[str]:
     """What its JSON twin may be called."""
     start = _start(text)
-    return [name.strip() for name in (start["id"], *re.findall(r"^L\d{3,}\b", start["heading"])) if name]
+    return [
+        name.strip() for name in (start["id"], *re.findall(r"^L\d{3,}\b", start["heading"])) if name
+    ]
 
 
 def _body_start(text: str) -> tuple[tuple[int, int] | None, int]:
@@ -79,7 +87,11 @@ def parts(text: str) -> Parts:
     around, body = f"{heading[:start]} {heading[end:]}", text[at:].rstrip().lstrip("\n")
     severity = ["", *re.findall(r"(?i)severity: *(\w+)", around)][-1].lower()
     description = as_text(text[slice(*happened)]) if happened else ""
-    title = heading[start:end] or prose.headline(description or prose.lead(prose.outside_fences(body))) or heading
+    title = (
+        heading[start:end]
+        or prose.headline(description or prose.lead(prose.outside_fences(body)))
+        or heading
+    )
     values: dict[str, Value] = {
         "title": title,
         "description": description if description != title else "",
@@ -118,7 +130,9 @@ def changed(text: str, values: Changes, body: str | None) -> str:
     happened, at = _body_start(text)
     if happened and ("description" in values or (title and "description" not in before.values)):
         written = as_text(values.get("description") or "") or as_text(parts(text).values["title"])
-        text = labels.with_content(text, *happened, re.sub(r"^(?=#|```|~~~|-+$|<!--)", r"\\", written))
+        text = labels.with_content(
+            text, *happened, re.sub(r"^(?=#|```|~~~|-+$|<!--)", r"\\", written)
+        )
         happened, at = _body_start(text)
     if body is None:
         return text
@@ -141,4 +155,8 @@ def _with_severity(heading: str, severity: str) -> str:
 def _lowered(body: str) -> str:
     """A `##` heading would start another lesson."""
     outside = prose.outside_fences(body)
-    return re.sub(r"(?m)^#{1,2}(?= )", lambda found: "####" if outside[found.start()] == "#" else found[0], body)
+    return re.sub(
+        r"(?m)^#{1,2}(?= )",
+        lambda found: "####" if outside[found.start()] == "#" else found[0],
+        body,
+    )

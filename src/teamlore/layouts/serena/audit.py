@@ -8,10 +8,10 @@ from collections.abc import Collection, Iterator, Sequence
 from urllib.parse import unquote
 
 from teamlore.layouts.serena import indexes
-from teamlore.layouts.staging import Desk
+from teamlore.layouts.staging import StagedFiles
 from teamlore.layouts.writing import CountTokens, Fault
 from teamlore.model.errors import TeamloreError
-from teamlore.model.record import Record
+from teamlore.model.record import StoredRecord
 from teamlore.model.shelf import Shelf
 
 _MOST_LINES, _MOST_BYTES = 200, 25_600
@@ -24,9 +24,11 @@ _GENERAL = "general"
 _ENOUGH = 3
 
 
-def faults(shelf: Shelf, desk: Desk, live: Collection[str], count: CountTokens | None) -> Iterator[Fault]:
-    listed, every = set(), indexes.every(shelf, desk)
-    homes = _homes(shelf, desk) if every else {}
+def faults(
+    shelf: Shelf, staged: StagedFiles, live: Collection[str], count: CountTokens | None
+) -> Iterator[Fault]:
+    listed, every = set(), indexes.every(shelf, staged)
+    homes = _homes(shelf, staged) if every else {}
     for path, text in every.items():
         is_root = shelf.name_at(path) == indexes.ROOT
         yield from _of_the_root(path, text) if is_root else _of_a_table(path, text)
@@ -35,7 +37,7 @@ def faults(shelf: Shelf, desk: Desk, live: Collection[str], count: CountTokens |
                 continue
             for target in indexes.targets_of(shelf, row):
                 name, home = shelf.name_at(target), homes.get(posixpath.basename(target))
-                if desk.has(target) or not shelf.holds(target):
+                if staged.has(target) or not shelf.holds(target):
                     listed.add(target)
                     if "](" not in row[2]:
                         yield Fault("index-bare-name", path, number, f"`{name}` is not a link.")
@@ -44,18 +46,23 @@ def faults(shelf: Shelf, desk: Desk, live: Collection[str], count: CountTokens |
                     fate = f"is now {home}" if home else "does not exist"
                     yield Fault("index-dead-row", path, number, f"It lists {name}, which {fate}.")
             for found in _COUNTED.finditer(line) if count else ():
-                if (true := _true_count(shelf, desk, found, count)) != int(found["tokens"]):
+                if (true := _true_count(shelf, staged, found, count)) != int(found["tokens"]):
                     message = f"It gives {found['tokens']} tokens for {found['target']}, which has {true}."
                     yield Fault("index-token-count", path, number, message)
     for path in live if every else ():
         if path not in listed:
-            yield Fault("unlisted", path, None, "No index lists it, so an agent that goes by them will not find it.")
+            yield Fault(
+                "unlisted",
+                path,
+                None,
+                "No index lists it, so an agent that goes by them will not find it.",
+            )
 
 
-def _homes(shelf: Shelf, desk: Desk) -> dict[str, str]:
+def _homes(shelf: Shelf, staged: StagedFiles) -> dict[str, str]:
     """The name of each file that is the only one so called."""
     names = defaultdict(list)
-    for path in desk.under(shelf):
+    for path in staged.under(shelf):
         names[posixpath.basename(path)].append(shelf.name_at(path))
     return {file: found[0] for file, found in names.items() if len(found) == 1}
 
@@ -71,13 +78,19 @@ def _of_the_root(path: str, text: str) -> Iterator[Fault]:
     for number, line in enumerate(lines, 1):
         if line.startswith("|") and not indexes.ROW.match(line) and "<a href" not in line:
             yield Fault(
-                "index-malformed", path, number, "A row should be `|keywords: [name](name.md) (tokens)`.", False
+                "index-malformed",
+                path,
+                number,
+                "A row should be `|keywords: [name](name.md) (tokens)`.",
+                False,
             )
 
 
 def _of_a_table(path: str, text: str) -> Iterator[Fault]:
     if _with_delimiter(text) != text:
-        yield Fault("index-malformed", path, None, "The `|---|` row must come right after the header.")
+        yield Fault(
+            "index-malformed", path, None, "The `|---|` row must come right after the header."
+        )
     for number, line in enumerate(text.split("\n"), 1):
         if line.strip() and len(re.split(r"(?<!\\)\|", line.strip().strip("|"))) != 2:
             message = "An index holds only rows of two cells: no title, no prose, no other columns."
@@ -93,60 +106,82 @@ def _with_delimiter(text: str) -> str:
     return f"{text[: header.end()]}{delimiter}\n{_DELIMITER.sub('', text[header.end() :], 1)}"
 
 
-def _true_count(shelf: Shelf, desk: Desk, found: re.Match[str], count: CountTokens | None) -> int:
+def _true_count(
+    shelf: Shelf, staged: StagedFiles, found: re.Match[str], count: CountTokens | None
+) -> int:
     """The written one, where there is nothing to count."""
     path = posixpath.normpath(shelf.prefix + unquote(found["target"]))
     try:
-        text = desk.text(path) if desk.has(path) and shelf.name_at(path) != indexes.ROOT else None
+        text = (
+            staged.text(path) if staged.has(path) and shelf.name_at(path) != indexes.ROOT else None
+        )
     except TeamloreError:
         text = None
     return count(text) if count and text is not None else int(found["tokens"])
 
 
-def mend(shelf: Shelf, desk: Desk, code: str, count: CountTokens | None) -> None:
+def mend(shelf: Shelf, staged: StagedFiles, code: str, count: CountTokens | None) -> None:
     def linked(row: re.Match[str]) -> str:
         name = row[2].strip(" |`").removesuffix(".md")
-        is_bare = "](" not in row[2] and not _NOT_DATA.match(row[0]) and desk.has(shelf.path_of(name))
+        is_bare = (
+            "](" not in row[2] and not _NOT_DATA.match(row[0]) and staged.has(shelf.path_of(name))
+        )
         return f"|{row[1]}| {indexes.link_to(name)} |" if is_bare else row[0]
 
     def counted(found: re.Match[str]) -> str:
-        return f"]({found['target']}) ({_true_count(shelf, desk, found, count)})"
+        return f"]({found['target']}) ({_true_count(shelf, staged, found, count)})"
 
-    homes = _homes(shelf, desk)
+    homes = _homes(shelf, staged)
     # The root comes last, since it counts the other indexes.
     for path, text in sorted(
-        indexes.every(shelf, desk).items(), key=lambda item: shelf.name_at(item[0]) == indexes.ROOT
+        indexes.every(shelf, staged).items(),
+        key=lambda item: shelf.name_at(item[0]) == indexes.ROOT,
     ):
         if code == "index-dead-row":
             rows = (row for row in indexes.ROW.finditer(text) if not _NOT_DATA.match(row[0]))
-            dead = (t for row in rows for t in indexes.targets_of(shelf, row) if shelf.holds(t) and not desk.has(t))
-            text = indexes.retargeted(shelf, text, {target: homes.get(posixpath.basename(target)) for target in dead})
+            dead = (
+                t
+                for row in rows
+                for t in indexes.targets_of(shelf, row)
+                if shelf.holds(t) and not staged.has(t)
+            )
+            text = indexes.retargeted(
+                shelf, text, {target: homes.get(posixpath.basename(target)) for target in dead}
+            )
         elif code == "index-bare-name":
             text = indexes.ROW.sub(linked, text)
         elif code == "index-token-count":
             text = _COUNTED.sub(counted, text)
         elif shelf.name_at(path) != indexes.ROOT:
             text = _with_delimiter(text)
-        desk.put(path, text)
+        staged.put(path, text)
 
 
-def list_all(shelf: Shelf, desk: Desk, records: Sequence[Record]) -> None:
+def list_all(shelf: Shelf, staged: StagedFiles, records: Sequence[StoredRecord]) -> None:
     """In the domain indexes, because the root has a budget. A new one gets a single row there."""
-    tables = indexes.every(shelf, desk)
+    tables = indexes.every(shelf, staged)
     root = tables.pop(shelf.path_of(indexes.ROOT), None)
-    style = "skills-" * (sum(posixpath.basename(path).startswith("skills-") for path in tables) * 2 > len(tables))
-    homes: defaultdict[str, list[Record]] = defaultdict(list)
-    ordered = sorted(records, key=lambda record: posixpath.split(record.sheet.name))
-    for topic, group in itertools.groupby(ordered, lambda record: posixpath.dirname(record.sheet.name)):
+    style = "skills-" * (
+        sum(posixpath.basename(path).startswith("skills-") for path in tables) * 2 > len(tables)
+    )
+    homes: defaultdict[str, list[StoredRecord]] = defaultdict(list)
+    ordered = sorted(records, key=lambda record: posixpath.split(record.raw.name))
+    for topic, group in itertools.groupby(
+        ordered, lambda record: posixpath.dirname(record.raw.name)
+    ):
         members = list(group)
         own = topic.replace("/", "-") if topic and len(members) >= _ENOUGH else _GENERAL
-        free = (shelf.path_of(f"{style}{own}{'-more' * again}-index") for again in itertools.count())
-        home = indexes.domain_for(shelf, tables, topic) or next(p for p in free if p in tables or not desk.has(p))
+        free = (
+            shelf.path_of(f"{style}{own}{'-more' * again}-index") for again in itertools.count()
+        )
+        home = indexes.domain_for(shelf, tables, topic) or next(
+            p for p in free if p in tables or not staged.has(p)
+        )
         homes[home] += members
     for path, members in homes.items():
-        desk.put(path, indexes.with_table_rows(tables.get(path, _TABLE), members))
+        staged.put(path, indexes.with_table_rows(tables.get(path, _TABLE), members))
         if root is not None and path not in tables:
-            topics = dict.fromkeys(posixpath.dirname(record.sheet.name) for record in members)
+            topics = dict.fromkeys(posixpath.dirname(record.raw.name) for record in members)
             words = " ".join(topics).replace("/", " ").strip() or _GENERAL
             root = indexes.with_root_row(shelf, root, "index-catalog", words, shelf.name_at(path))
-            desk.put(shelf.path_of(indexes.ROOT), root)
+            staged.put(shelf.path_of(indexes.ROOT), root)

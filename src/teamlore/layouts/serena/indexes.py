@@ -5,11 +5,11 @@ import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
 
-from teamlore.layouts.staging import Desk
+from teamlore.layouts.staging import StagedFiles
 from teamlore.markdown import prose
 from teamlore.model import names
 from teamlore.model.errors import TeamloreError
-from teamlore.model.record import Record
+from teamlore.model.record import StoredRecord
 from teamlore.model.shelf import Shelf
 
 ROOT = "memory-index"
@@ -19,7 +19,9 @@ _MOST_KEYWORDS = 12
 
 
 def is_index(name: str, text: str) -> bool:
-    return name == ROOT or ("/" not in name and name.endswith("-index") and bool(_TABLE_HEADER.match(text)))
+    return name == ROOT or (
+        "/" not in name and name.endswith("-index") and bool(_TABLE_HEADER.match(text))
+    )
 
 
 def keywords(shelf: Shelf, text: str) -> list[tuple[str, str]]:
@@ -32,29 +34,35 @@ def targets_of(shelf: Shelf, row: re.Match[str]) -> list[str]:
     return [posixpath.normpath(shelf.prefix + name) for name in written]
 
 
-def keep_up(shelf: Shelf, desk: Desk, old: Record | None, new: Record | None) -> None:
+def keep_up(
+    shelf: Shelf, staged: StagedFiles, old: StoredRecord | None, new: StoredRecord | None
+) -> None:
     """A store without indexes gets none."""
     if old and new and old.path == new.path:
         return
-    indexes = every(shelf, desk)
+    indexes = every(shelf, staged)
     if old:
         for path, text in indexes.items():
-            if posixpath.basename(old.sheet.name) in text or "%" in text:
-                desk.put(path, retargeted(shelf, text, {old.path: new.sheet.name if new else None}))
+            if posixpath.basename(old.raw.name) in text or "%" in text:
+                staged.put(path, retargeted(shelf, text, {old.path: new.raw.name if new else None}))
     elif new:
-        topic, root = posixpath.dirname(new.sheet.name), indexes.pop(shelf.path_of(ROOT), None)
+        topic, root = posixpath.dirname(new.raw.name), indexes.pop(shelf.path_of(ROOT), None)
         if root and not _lists(shelf, root, new):
-            desk.put(shelf.path_of(ROOT), with_root_row(shelf, root, topic, words_of(new), new.sheet.name))
-        if (domain := domain_for(shelf, indexes, topic)) and not _lists(shelf, indexes[domain], new):
-            desk.put(domain, with_table_rows(indexes[domain], [new]))
+            staged.put(
+                shelf.path_of(ROOT), with_root_row(shelf, root, topic, words_of(new), new.raw.name)
+            )
+        if (domain := domain_for(shelf, indexes, topic)) and not _lists(
+            shelf, indexes[domain], new
+        ):
+            staged.put(domain, with_table_rows(indexes[domain], [new]))
 
 
-def every(shelf: Shelf, desk: Desk) -> dict[str, str]:
+def every(shelf: Shelf, staged: StagedFiles) -> dict[str, str]:
     found = {}
-    for path in desk.under(shelf):
+    for path in staged.under(shelf):
         if path.endswith("-index.md") and "/" not in (name := shelf.name_at(path)):
             try:
-                text = desk.text(path) or ""
+                text = staged.text(path) or ""
             except TeamloreError as error:
                 if name == ROOT or error.code == "not-checked-out":
                     raise
@@ -68,7 +76,10 @@ def retargeted(shelf: Shelf, text: str, moved: Mapping[str, str | None]) -> str:
     """With each of these paths given its new name, or with None taken out. A row that is left empty goes."""
 
     def mended_link(link: re.Match[str]) -> str:
-        paths = [posixpath.normpath(shelf.prefix + found.target) for found in prose.links(link["link"], 1)]
+        paths = [
+            posixpath.normpath(shelf.prefix + found.target)
+            for found in prose.links(link["link"], 1)
+        ]
         if not paths or paths[0] not in moved:
             return link[0]
         return link[0].replace(link["link"], link_to(name)) if (name := moved[paths[0]]) else ""
@@ -81,7 +92,9 @@ def retargeted(shelf: Shelf, text: str, moved: Mapping[str, str | None]) -> str:
             return "\0"
         if "](" not in row[2]:
             return start + row[2].replace(shelf.name_at(paths[0]), moved[paths[0]] or "")
-        cell = re.sub(r"(?P<link>\[[^\]]{0,500}\]\([^)]{0,500}\))(?: \(\d+\))?(?:, )?", mended_link, row[2])
+        cell = re.sub(
+            r"(?P<link>\[[^\]]{0,500}\]\([^)]{0,500}\))(?: \(\d+\))?(?:, )?", mended_link, row[2]
+        )
         return start + re.sub(r", (?= *\|? *$)", "", cell)
 
     return re.sub("\0\n?", "", ROW.sub(mended_row, text))
@@ -91,32 +104,40 @@ def link_to(name: str) -> str:
     return f"[{re.sub(r'[][]', '', name)}]({prose.as_destination(name)}.md)"
 
 
-def words_of(record: Record) -> str:
+def words_of(record: StoredRecord) -> str:
     # A name that was made from the title adds nothing, but one that an agent chose is the store's vocabulary.
-    stem = posixpath.basename(record.sheet.name).replace("_", "-")
+    stem = posixpath.basename(record.raw.name).replace("_", "-")
     own = () if names.slug(record.title)[:8] in stem else stem.split("-")
     words = re.findall(r"\w[\w.+#-]*(?<!\.)", " ".join((*record.tags, record.title, *own)).lower())
     return (
-        " ".join([word for word in dict.fromkeys(words) if word not in names.FILLERS][:_MOST_KEYWORDS]) or record.type
+        " ".join(
+            [word for word in dict.fromkeys(words) if word not in names.FILLERS][:_MOST_KEYWORDS]
+        )
+        or record.type
     )
 
 
 def _topic_rows(shelf: Shelf, text: str, topic: str) -> list[re.Match[str]]:
     rows = ROW.finditer(text) if topic and f"{topic}/" in text else ()
     return [
-        row for row in rows if any(posixpath.dirname(path) == shelf.prefix + topic for path in targets_of(shelf, row))
+        row
+        for row in rows
+        if any(posixpath.dirname(path) == shelf.prefix + topic for path in targets_of(shelf, row))
     ]
 
 
-def _lists(shelf: Shelf, text: str, record: Record) -> bool:
-    return record.sheet.name in text and any(path == record.path for path, _ in keywords(shelf, text))
+def _lists(shelf: Shelf, text: str, record: StoredRecord) -> bool:
+    return record.raw.name in text and any(path == record.path for path, _ in keywords(shelf, text))
 
 
 def with_root_row(shelf: Shelf, text: str, topic: str, words: str, name: str) -> str:
     """At the end of the section that has most of the topic's memories, or else in one named after the topic."""
     row = f"|{words}: {link_to(name)} (0)"
     starts = [0, *(found.start() for found in re.finditer(r"(?m)^\[[^\]\n]+\][ \t]*$", text))]
-    homes = Counter(max(start for start in starts if start <= r.start()) for r in _topic_rows(shelf, text, topic))
+    homes = Counter(
+        max(start for start in starts if start <= r.start())
+        for r in _topic_rows(shelf, text, topic)
+    )
     heading = topic.replace("-", " ").title()
     named = [start for start in starts if text[start:].lower().startswith(f"[{heading.lower()}]")]
     home = next(iter([start for start, _ in homes.most_common(1)] or named), None)
@@ -139,12 +160,14 @@ def domain_for(shelf: Shelf, tables: dict[str, str], topic: str) -> str | None:
     return best if best and any(fit(best)) else None
 
 
-def with_table_rows(text: str, records: Sequence[Record]) -> str:
+def with_table_rows(text: str, records: Sequence[StoredRecord]) -> str:
     """After the last data row of the table, in that row's style."""
     if not (table := re.search(r"(?m)(?:^\|.*(?:\n|\Z))+", text)):
         return text
     rows = table[0].rstrip("\n").split("\n")
     is_bare = rows[2:] and "](" not in rows[-1]
-    new = (f"\n| {words_of(r)} | {r.sheet.name if is_bare else link_to(r.sheet.name)} |" for r in records)
+    new = (
+        f"\n| {words_of(r)} | {r.raw.name if is_bare else link_to(r.raw.name)} |" for r in records
+    )
     at = table.start() + len(table[0].rstrip("\n"))
     return text[:at] + "".join(new) + text[at:]

@@ -33,13 +33,20 @@ class Named(NamedTuple):
 
 
 def links(text: str) -> Iterator[Named]:
-    matches = [found for sign, pattern in _LINKS.items() if sign in text for found in pattern.finditer(text)]
+    matches = [
+        found
+        for sign, pattern in _LINKS.items()
+        if sign in text
+        for found in pattern.finditer(text)
+    ]
     outside = prose.outside_fences(text) if matches else ""
     for found in matches:
         if outside[found.start()] == " ":
             continue
         written, at = found["target"], found.start("target")
-        names = [*re.finditer(r"\[([^\]]+)\]", written)] or [*re.finditer(r"[ `]*([^,]*[^,` ])", written)]
+        names = [*re.finditer(r"\[([^\]]+)\]", written)] or [
+            *re.finditer(r"[ `]*([^,]*[^,` ])", written)
+        ]
         for name in names:
             span = (at + name.start(1), at + name.end(1))
             yield Named(found.groupdict().get("relation", "links_to"), name[1], span, found.span())
@@ -47,16 +54,26 @@ def links(text: str) -> Iterator[Named]:
 
 def with_links(text: str, retarget: Callable[[str, bool], str | None]) -> str:
     for link in sorted(links(text), key=lambda link: link.span, reverse=True):
-        text = text[: link.span[0]] + (retarget(link.target, False) or link.target) + text[link.span[1] :]
+        text = (
+            text[: link.span[0]]
+            + (retarget(link.target, False) or link.target)
+            + text[link.span[1] :]
+        )
     return text
 
 
 def with_relation(text: str, relation: str, wanted: Sequence[str]) -> str:
     written = [link for link in links(text) if link.relation == relation]
-    for start, end in sorted({link.mark for link in written if link.target not in wanted}, reverse=True):
+    for start, end in sorted(
+        {link.mark for link in written if link.target not in wanted}, reverse=True
+    ):
         text = _without(text, start, end, "")
     present = {link.target for link in links(text) if link.relation == relation}
-    added = [f"- **{relation}**: [{name}]" for name in wanted if name not in present and not re.search(r"[\[\]]", name)]
+    added = [
+        f"- **{relation}**: [{name}]"
+        for name in wanted
+        if name not in present and not re.search(r"[\[\]]", name)
+    ]
     return _with_lines(text, "Relations", added)
 
 
@@ -67,9 +84,16 @@ def citations(text: str) -> list[tuple[Citation, tuple[int, int]]]:
         path, _, name = mark[2].partition("::")
         if name:
             # Serena writes a method as `Class/method`.
-            found.append((as_citation({"path": path, "symbol": name.replace("/", ".")}), mark.span()))
+            found.append(
+                (as_citation({"path": path, "symbol": name.replace("/", ".")}), mark.span())
+            )
         elif mark[1].lower() == "file":
-            found.append((as_citation(re.sub(r"(:\d+(?:-\d+)?)[,:][\d,: -]{1,200}$", r"\1", path)), mark.span()))
+            found.append(
+                (
+                    as_citation(re.sub(r"(:\d+(?:-\d+)?)[,:][\d,: -]{1,200}$", r"\1", path)),
+                    mark.span(),
+                )
+            )
     return found
 
 
@@ -90,7 +114,11 @@ def with_citations(text: str, wanted: Sequence[Citation]) -> str:
 
 
 def _mark(cited: Citation) -> str:
-    mark = f"[cite:function]({cited.path}::{cited.symbol})" if cited.symbol else f"[cite:file]({cited})"
+    mark = (
+        f"[cite:function]({cited.path}::{cited.symbol})"
+        if cited.symbol
+        else f"[cite:file]({cited})"
+    )
     return mark if [str(found) for found, _ in citations(mark)] == [str(cited)] else ""
 
 

@@ -58,8 +58,12 @@ def refusal(place: str, kind: str) -> TeamloreError:
     """Return the error for a secret of this kind at this place."""
     return TeamloreError(
         "secret",
-        Message("{place} holds what looks like {kind}. Nothing was stored.", place=place, kind=kind),
-        Message("Say where the secret is kept, or write a placeholder such as <token>. Rotate it if it is real."),
+        Message(
+            "{place} holds what looks like {kind}. Nothing was stored.", place=place, kind=kind
+        ),
+        Message(
+            "Say where the secret is kept, or write a placeholder such as <token>. Rotate it if it is real."
+        ),
     )
 
 

@@ -20,7 +20,9 @@ class Holds(enum.Enum):
 
 
 # A name that holds any secret has one of these in it, in lower case.
-STEMS = "pass|pw|secret|token|key|cred|auth|licen|salt|_pat|_login|пароль|密码|密钥|비밀번호|contraseña"
+STEMS = (
+    "pass|pw|secret|token|key|cred|auth|licen|salt|_pat|_login|пароль|密码|密钥|비밀번호|contraseña"
+)
 
 _PASSWORD = re.compile(
     r".*(?:passwords?|passwd|passphrase|passcode|passwort|пароль|密码|비밀번호)"

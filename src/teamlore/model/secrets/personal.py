@@ -9,8 +9,12 @@ _PATTERNS = {
         r"(?<![\w.+:/-])(?!git@|noreply@)[\w.+-]{1,64}"
         r"@[\w-]{1,63}(?:\.[\w-]{1,63})*\.[a-z]{2,}\b"
     ),
-    Message("a phone number"): r"(?<![\w+])\+\d{1,3}(?:[ .-]?\(?\d\)?){8,12}\b|\(\d{3}\) ?\d{3}-\d{4}\b",
-    Message("a home folder"): r"(?:/home/|/Users/|\\Users\\)(?!user\b|runner\b|you\b|me\b)\w[\w.-]*",
+    Message(
+        "a phone number"
+    ): r"(?<![\w+])\+\d{1,3}(?:[ .-]?\(?\d\)?){8,12}\b|\(\d{3}\) ?\d{3}-\d{4}\b",
+    Message(
+        "a home folder"
+    ): r"(?:/home/|/Users/|\\Users\\)(?!user\b|runner\b|you\b|me\b)\w[\w.-]*",
 }
 
 

@@ -3,11 +3,32 @@
 from collections.abc import Iterable, Iterator
 
 from teamlore.sessions import contract
-from teamlore.sessions.contract import Act, Line, Unknown, Usage, amount, label, number, optional, required, used, words
+from teamlore.sessions.contract import (
+    Act,
+    Line,
+    Unknown,
+    Usage,
+    amount,
+    label,
+    number,
+    optional,
+    required,
+    used,
+    words,
+)
 
 _OTHERS = frozenset(
     (
-        *("user", "system", "attachment", "summary", "ai-title", "custom-title", "queue-operation", "progress"),
+        *(
+            "user",
+            "system",
+            "attachment",
+            "summary",
+            "ai-title",
+            "custom-title",
+            "queue-operation",
+            "progress",
+        ),
         *("file-history-snapshot", "last-prompt", "permission-mode", "agent-name", "pr-link"),
     )
 )
@@ -36,14 +57,22 @@ class Reader(contract.Reader):
         found = [_usage(key, name, line, label(message, "model", ""), usage, line.get("costUSD"))]
         for at, part in enumerate(optional(usage, "iterations", list)):
             if optional(part, "type", str) == "advisor_message":
-                found.append(_usage(f"{key} {at}", f"{name} {at}", line, label(part, "model", ""), part, None))
+                found.append(
+                    _usage(
+                        f"{key} {at}", f"{name} {at}", line, label(part, "model", ""), part, None
+                    )
+                )
         return found
 
     def acts(self, line: Line) -> Iterator[Act]:
         if line["type"] not in ("user", "assistant"):
             return
         content, at = required(line, "message", dict).get("content"), label(line, "timestamp", "")
-        parts = [part for part in content if isinstance(part, dict)] if isinstance(content, list) else []
+        parts = (
+            [part for part in content if isinstance(part, dict)]
+            if isinstance(content, list)
+            else []
+        )
         results = [part for part in parts if part.get("type") == "tool_result"]
         is_aside = line.get("isMeta") or line.get("isSidechain") or line.get("isCompactSummary")
         if not results and not is_aside and (text := words(content)):
@@ -59,7 +88,9 @@ class Reader(contract.Reader):
 def _usage(key: str, name: str, line: Line, model: str, usage: Line, cost: object) -> Usage:
     split = optional(usage, "cache_creation", dict)
     hour = number(split.get("ephemeral_1h_input_tokens"))
-    written = hour + number(split.get("ephemeral_5m_input_tokens")) or number(usage.get("cache_creation_input_tokens"))
+    written = hour + number(split.get("ephemeral_5m_input_tokens")) or number(
+        usage.get("cache_creation_input_tokens")
+    )
     return Usage(
         key,
         label(line, "timestamp"),

@@ -3,7 +3,17 @@
 from collections.abc import Iterable, Iterator
 
 from teamlore.sessions import contract
-from teamlore.sessions.contract import Act, Line, Unknown, Usage, label, number, optional, required, words
+from teamlore.sessions.contract import (
+    Act,
+    Line,
+    Unknown,
+    Usage,
+    label,
+    number,
+    optional,
+    required,
+    words,
+)
 
 _KINDS = (
     "session_meta",
@@ -34,13 +44,21 @@ class Reader(contract.Reader):
             state["family"] = label(payload, "forked_from_id", label(payload, "id"))
         elif kind == "turn_context":
             state["model"] = label(payload, "model", "unknown")
-        elif kind == "event_msg" and payload.get("type") == "token_count" and (info := optional(payload, "info", dict)):
-            total = [number(optional(info, "total_token_usage", dict).get(name)) for name in _COUNTS]
+        elif (
+            kind == "event_msg"
+            and payload.get("type") == "token_count"
+            and (info := optional(payload, "info", dict))
+        ):
+            total = [
+                number(optional(info, "total_token_usage", dict).get(name)) for name in _COUNTS
+            ]
             before, state["total"] = state.get("total", "0 0 0 0"), " ".join(map(str, total))
             if last := optional(info, "last_token_usage", dict):
                 counts = [number(last.get(name)) for name in _COUNTS]
             else:
-                counts = [max(0, now - int(then)) for now, then in zip(total, before.split(), strict=True)]
+                counts = [
+                    max(0, now - int(then)) for now, then in zip(total, before.split(), strict=True)
+                ]
             (given, output, cached, written), at = counts, label(line, "timestamp")
             key = f"{state.get('family')} {state['total'] if any(total) else at} {given} {output}"
             model = label(info, "model", state.get("model", "unknown"))
@@ -49,18 +67,29 @@ class Reader(contract.Reader):
         return ()
 
     def acts(self, line: Line) -> Iterator[Act]:
-        if line["type"] != "event_msg" or optional(line, "payload", dict).get("type") != "item_completed":
+        if (
+            line["type"] != "event_msg"
+            or optional(line, "payload", dict).get("type") != "item_completed"
+        ):
             return
         item, at = required(line["payload"], "item", dict), label(line, "timestamp")
         kind, failed = label(item, "type"), item.get("status") in ("failed", "declined")
         if kind in ("UserMessage", "AgentMessage"):
             yield Act("prompt" if kind == "UserMessage" else "say", at, words(item.get("content")))
         elif kind == "CommandExecution":
-            command, output = _command(item.get("command")), optional(item, "aggregated_output", str)
+            command, output = (
+                _command(item.get("command")),
+                optional(item, "aggregated_output", str),
+            )
             yield Act("shell", at, command, (), output, failed or bool(item.get("exit_code")))
         elif kind == "FileChange":
             yield Act(
-                "edit", at, "apply_patch", tuple(required(item, "changes", dict)), optional(item, "stderr", str), failed
+                "edit",
+                at,
+                "apply_patch",
+                tuple(required(item, "changes", dict)),
+                optional(item, "stderr", str),
+                failed,
             )
         elif kind == "McpToolCall":
             yield Act("tool", at, f"{label(item, 'server')} {label(item, 'tool')}", failed=failed)

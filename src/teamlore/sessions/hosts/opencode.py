@@ -4,7 +4,18 @@ from collections.abc import Iterable, Iterator
 from datetime import UTC, datetime
 
 from teamlore.sessions import contract
-from teamlore.sessions.contract import Act, Line, Unknown, Usage, amount, label, number, optional, required, used
+from teamlore.sessions.contract import (
+    Act,
+    Line,
+    Unknown,
+    Usage,
+    amount,
+    label,
+    number,
+    optional,
+    required,
+    used,
+)
 
 # In milliseconds. Windows has no time after the year 3000.
 _LATEST = 32e12
@@ -27,11 +38,19 @@ class Reader(contract.Reader):
         cache = optional(tokens, "cache", dict)
         given, output, read, written, reasoning = map(
             number,
-            (tokens.get("input"), tokens.get("output"), cache.get("read"), cache.get("write"), tokens.get("reasoning")),
+            (
+                tokens.get("input"),
+                tokens.get("output"),
+                cache.get("read"),
+                cache.get("write"),
+                tokens.get("reasoning"),
+            ),
         )
         at, cost = _stamp(line.get("time_created")), amount(data.get("cost")) or None
         model = label(data, "modelID", "unknown")
-        return [Usage(label(line, "id"), at, model, given, output, read, written, 0, reasoning, cost)]
+        return [
+            Usage(label(line, "id"), at, model, given, output, read, written, 0, reasoning, cost)
+        ]
 
     def acts(self, line: Line) -> Iterator[Act]:
         data = line["data"]
@@ -41,14 +60,22 @@ class Reader(contract.Reader):
             is_prompt = self.calls.get(label(line, "message_id"), ("",))[0] == "user"
             text = required(data, "text", str)
             # `opencode run` wraps its argument in quotes.
-            text = text[1:-1].replace('\\"', '"') if is_prompt and text[:1] == text[-1:] == '"' else text
+            text = (
+                text[1:-1].replace('\\"', '"')
+                if is_prompt and text[:1] == text[-1:] == '"'
+                else text
+            )
             yield Act("prompt" if is_prompt else "say", _stamp(line.get("time_created")), text)
         elif data["type"] == "tool" and (state := required(data, "state", dict)).get("status") in (
             "completed",
             "error",
         ):
             about = optional(state, "metadata", dict)
-            output = optional(about, "output", str) or optional(state, "output", str) or optional(state, "error", str)
+            output = (
+                optional(about, "output", str)
+                or optional(state, "output", str)
+                or optional(state, "error", str)
+            )
             at = _stamp(optional(state, "time", dict).get("end") or line.get("time_created"))
             failed = state["status"] == "error" or bool(about.get("exit"))
             yield used(label(data, "tool"), state.get("input"), at, output, failed)
@@ -57,4 +84,8 @@ class Reader(contract.Reader):
 def _stamp(milliseconds: object) -> str:
     if not isinstance(milliseconds, int | float) or not 0 <= milliseconds < _LATEST:
         raise Unknown
-    return datetime.fromtimestamp(milliseconds / 1000, UTC).isoformat(timespec="milliseconds").replace("+00:00", "Z")
+    return (
+        datetime.fromtimestamp(milliseconds / 1000, UTC)
+        .isoformat(timespec="milliseconds")
+        .replace("+00:00", "Z")
+    )

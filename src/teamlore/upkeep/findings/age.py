@@ -59,40 +59,66 @@ def findings(scope: Scope) -> Iterator[Notice]:
         if found := _reason(scope, row, now):
             code, message, is_nominated = found
             fix = "retire" if is_nominated and scope.can_change(row) else None
-            yield about(row, code, message, fix, weight=-int((row.last_seen or "0").replace("-", "")))
+            yield about(
+                row, code, message, fix, weight=-int((row.last_seen or "0").replace("-", ""))
+            )
 
 
 def _reason(scope: Scope, row: IndexedRecord, now: str) -> tuple[str, str, bool] | None:
     if row.stale_after and row.stale_after <= now:
-        return "expired", Message("It expired on {stale_after}.", stale_after=row.stale_after[:10]), True
+        return (
+            "expired",
+            Message("It expired on {stale_after}.", stale_after=row.stale_after[:10]),
+            True,
+        )
     body = query.body(scope.db, row)
     if row.type == "todo":
         evidence = "status: done" if row.finished else says_it_is_done(row.title, body)
         return (
-            ("finished-todo", Message("It seems finished: {evidence}", evidence=quoted(evidence)), True)
+            (
+                "finished-todo",
+                Message("It seems finished: {evidence}", evidence=quoted(evidence)),
+                True,
+            )
             if evidence
             else None
         )
-    if banner := _BANNER.search(body, 0, 400) or re.search(r"(?i)[(\[](?:deprecated|obsolete)[)\]]", row.title):
+    if banner := _BANNER.search(body, 0, 400) or re.search(
+        r"(?i)[(\[](?:deprecated|obsolete)[)\]]", row.title
+    ):
         message = Message(
-            "It is still served, but says of itself: {value}", value=quoted(banner[0].strip("> ").replace("**", ""))
+            "It is still served, but says of itself: {value}",
+            value=quoted(banner[0].strip("> ").replace("**", "")),
         )
         return "marked-obsolete", message, not _IN_PART.search(body, 0, 1500)
     seen = max(row.last_seen, row.approved_on or "") if row.last_seen else None
     is_exempt = not seen or row.severity != "standard" or row.type == "security"
-    if row.type not in ("decision", "convention", "security") and (sign := _status_sign(row.title, body)):
+    if row.type not in ("decision", "convention", "security") and (
+        sign := _status_sign(row.title, body)
+    ):
         if is_exempt or str(seen) > dates.since(f"{_STATUS_DAYS}d"):
             return (
                 "status-note",
-                Message("It reads like a status note ({sign}). A snapshot suits that better.", sign=quoted(sign)),
+                Message(
+                    "It reads like a status note ({sign}). A snapshot suits that better.",
+                    sign=quoted(sign),
+                ),
                 False,
             )
         return (
             "status-note",
-            Message("It is a status note from {seen} ({sign}), not lasting knowledge.", seen=seen, sign=quoted(sign)),
+            Message(
+                "It is a status note from {seen} ({sign}), not lasting knowledge.",
+                seen=seen,
+                sign=quoted(sign),
+            ),
             True,
         )
-    days = scope.days if row.type in _LESSONS or capabilities.of(scope.shelves[row.shelf]).ages_every_type else None
+    days = (
+        scope.days
+        if row.type in _LESSONS or capabilities.of(scope.shelves[row.shelf]).ages_every_type
+        else None
+    )
     if days is None and row.type == "pattern":
         days = max(scope.days, _PATTERN_DAYS)
     if days is not None and not is_exempt and str(seen) <= dates.since(f"{days}d"):
@@ -118,12 +144,14 @@ def says_it_is_done(title: str, body: str) -> str:
     for sentence in re.split(r"(?<=[.!?;])\s+|\n", text):
         if _IS_OPEN.search(sentence):
             evidence = ""
-        elif (found := _IS_FINISHED.search(sentence.replace("**", ""))) and not _IS_A_CONDITION.search(
-            sentence[: found.end() + 1]
-        ):
+        elif (
+            found := _IS_FINISHED.search(sentence.replace("**", ""))
+        ) and not _IS_A_CONDITION.search(sentence[: found.end() + 1]):
             evidence = sentence
     return evidence or (
-        Message("every box is ticked") if re.search(r"(?mi)^ *[-*] \[x\]", text) and not _IS_OPEN.search(text) else ""
+        Message("every box is ticked")
+        if re.search(r"(?mi)^ *[-*] \[x\]", text) and not _IS_OPEN.search(text)
+        else ""
     )
 
 
@@ -134,5 +162,11 @@ def _status_sign(title: str, body: str) -> str:
     if not (named or ongoing):
         return ""
     is_dated = re.search(r"\d{4}-\d\d-\d\d|(?i:sprint|week) \d", title)
-    signs = (named, ongoing or (named and _IN_PROGRESS.search(body)), is_dated or _OUTLOOK.search(body))
-    return (ongoing[0].replace("*", "").strip("-> ") if ongoing else title) * (sum(map(bool, signs)) >= 2)
+    signs = (
+        named,
+        ongoing or (named and _IN_PROGRESS.search(body)),
+        is_dated or _OUTLOOK.search(body),
+    )
+    return (ongoing[0].replace("*", "").strip("-> ") if ongoing else title) * (
+        sum(map(bool, signs)) >= 2
+    )

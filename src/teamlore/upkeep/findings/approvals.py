@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from teamlore.index import graph, query
 from teamlore.index.indexed import IndexedRecord
 from teamlore.layouts import shelves
-from teamlore.layouts.staging import Desk
+from teamlore.layouts.staging import StagedFiles
 from teamlore.layouts.writing import Writable, can_write, writer_of
 from teamlore.model.errors import TeamloreError
 from teamlore.model.messages import Message
-from teamlore.model.record import WOULD_SUPERSEDE, Draft, Record
+from teamlore.model.record import WOULD_SUPERSEDE, Draft, StoredRecord
 from teamlore.model.shelf import Shelf
 from teamlore.system.clone import UNFETCHED
 from teamlore.upkeep import unchecked
@@ -36,28 +36,38 @@ def _replacements(scope: Scope) -> Iterator[Notice]:
         if not scope.includes(link.source.path):
             continue
         message = Message(
-            "It would retire {title} ({record}), which stays in force.", title=quoted(old.title), record=old.id
+            "It would retire {title} ({record}), which stays in force.",
+            title=quoted(old.title),
+            record=old.id,
         )
         level = "warning"
         if link.source.status == "draft":
             message += " " + Message(
-                "A draft replaces nothing. If it is final: teamlore edit {record} --clear status", record=link.source.id
+                "A draft replaces nothing. If it is final: teamlore edit {record} --clear status",
+                record=link.source.id,
             )
         elif scope.project.settings.review == "pull-request":
-            message, level = Message("{message} Merging it is the approval.", message=message), "info"
+            message, level = (
+                Message("{message} Merging it is the approval.", message=message),
+                "info",
+            )
         else:
-            message += " " + Message("If that is right: teamlore confirm {record}", record=link.source.id)
-        yield about(link.source, _CODE, message, level=level, line=link.line or None, related=(old.id,))
+            message += " " + Message(
+                "If that is right: teamlore confirm {record}", record=link.source.id
+            )
+        yield about(
+            link.source, _CODE, message, level=level, line=link.line or None, related=(old.id,)
+        )
 
 
 def _retired_without_a_yes(scope: Scope) -> Iterator[Notice]:
     for row in query.retired_by_hand(scope.db):
-        record = _record_on(scope.desk, scope, row)
+        record = _record_on(scope.staged, scope, row)
         if not record:
             continue
         layout = _layout(scope, row)
         try:
-            restored = layout.edited(record, Draft(clear=["status"]), scope.desk.at)
+            restored = layout.edited(record, Draft(clear=["status"]), scope.staged.at)
         except TeamloreError:
             continue  # Its file is damaged, which another check reports.
         if restored.review == "approved":
@@ -66,28 +76,34 @@ def _retired_without_a_yes(scope: Scope) -> Iterator[Notice]:
 
 def _retired(row: IndexedRecord) -> Notice:
     message = Message(
-        "It was retired, and nobody has approved that. If it is right: teamlore confirm {record}", record=row.id
+        "It was retired, and nobody has approved that. If it is right: teamlore confirm {record}",
+        record=row.id,
     )
     return about(row, _CODE, message)
 
 
 def _on_this_branch(scope: Scope, before: dict[str, bytes | None]) -> Iterator[Notice]:
     """Renewing a citation takes its warning away, so the renewal must not pass unnoticed in its place."""
-    base = Desk(lambda path: before[path] if path in before else scope.desk.data(path), (), "")
+    base = StagedFiles(
+        lambda path: before[path] if path in before else scope.staged.data(path), (), ""
+    )
     yield from _deleted(base, scope, before)
     for row in query.in_this_repository(scope.db):
-        if not any(path in before for path in shelves.with_twin(scope.shelves[row.shelf], row.path)):
+        if not any(
+            path in before for path in shelves.both_halves(scope.shelves[row.shelf], row.path)
+        ):
             continue
         if before.get(row.path) == UNFETCHED:
             question = Message("It may have had a citation renewed, or its status changed.")
-            cause = scope.code.tree.why_no_history()
+            cause = scope.verifier.tree.why_no_history()
             scope.unchecked.append(unchecked.blame(_CODE, row.id, row.path, question, cause))
             continue
-        old, new = _earlier(base, scope, row, before), _record_on(scope.desk, scope, row)
+        old, new = _earlier(base, scope, row, before), _record_on(scope.staged, scope, row)
         if not old or not new or _has_a_yes(scope, row, old, new):
             continue
         advice = Message(
-            "Nobody has approved that. If it is right, a person runs: teamlore confirm {record}", record=row.id
+            "Nobody has approved that. If it is right, a person runs: teamlore confirm {record}",
+            record=row.id,
         )
         if new.status == "deprecated":
             if old.status != "deprecated":
@@ -109,7 +125,7 @@ def _on_this_branch(scope: Scope, before: dict[str, bytes | None]) -> Iterator[N
             yield about(row, _CODE, message, level="warning")
 
 
-def _deleted(base: Desk, scope: Scope, before: dict[str, bytes | None]) -> Iterator[Notice]:
+def _deleted(base: StagedFiles, scope: Scope, before: dict[str, bytes | None]) -> Iterator[Notice]:
     """A deletion leaves no place for an approval, so each is pointed out."""
     titles = {row.title for row in query.in_this_repository(scope.db)}
     known = shelves.every(scope.project)
@@ -118,7 +134,11 @@ def _deleted(base: Desk, scope: Scope, before: dict[str, bytes | None]) -> Itera
         shelf = shelves.holder(known, path)
         for old in _records_in(base, shelf, path) if shelf else ():
             is_gone = old.title not in titles and not query.by_id(scope.db, old.id)
-            if is_gone and old.status != "deprecated" and (old.review == "approved" or is_approved_by_merge):
+            if (
+                is_gone
+                and old.status != "deprecated"
+                and (old.review == "approved" or is_approved_by_merge)
+            ):
                 yield Notice(
                     _CODE,
                     "info",
@@ -129,23 +149,25 @@ def _deleted(base: Desk, scope: Scope, before: dict[str, bytes | None]) -> Itera
                 )
 
 
-def _has_a_yes(scope: Scope, row: IndexedRecord, old: Record, new: Record) -> bool:
+def _has_a_yes(scope: Scope, row: IndexedRecord, old: StoredRecord, new: StoredRecord) -> bool:
     """An approval that was already there is no yes to this change."""
     if row.review != "approved":
         return False
     is_merged = row.stated_review != "approved"
     layout = _layout(scope, row)
-    return is_merged or layout.parts(old.sheet).values.get("verified") != layout.parts(new.sheet).values.get("verified")
+    return is_merged or layout.parts(old.raw).values.get("verified") != layout.parts(
+        new.raw
+    ).values.get("verified")
 
 
-def _outdated_citations(scope: Scope, old: Record, new: Record) -> list[str]:
+def _outdated_citations(scope: Scope, old: StoredRecord, new: StoredRecord) -> list[str]:
     """Return the citations that are gone from the record, unless they are known to have held."""
     outdated = []
     for cited in old.cites:
         if cited in new.cites:
             continue
         if cited.fingerprint:
-            held = scope.code.verdict(cited, old.path).state in ("holds", "moved")
+            held = scope.verifier.verdict(cited, old.path).state in ("holds", "moved")
         else:
             held = not scope.includes(cited.path)
         if not held:
@@ -153,7 +175,9 @@ def _outdated_citations(scope: Scope, old: Record, new: Record) -> list[str]:
     return outdated
 
 
-def _earlier(base: Desk, scope: Scope, row: IndexedRecord, before: dict[str, bytes | None]) -> Record | None:
+def _earlier(
+    base: StagedFiles, scope: Scope, row: IndexedRecord, before: dict[str, bytes | None]
+) -> StoredRecord | None:
     """Return the record as it was, also where it has since moved to another file or name."""
     if record := _record_on(base, scope, row):
         return record
@@ -166,17 +190,17 @@ def _earlier(base: Desk, scope: Scope, row: IndexedRecord, before: dict[str, byt
     return None
 
 
-def _record_on(desk: Desk, scope: Scope, row: IndexedRecord) -> Record | None:
-    records = _records_in(desk, scope.shelves[row.shelf], row.path)
+def _record_on(staged: StagedFiles, scope: Scope, row: IndexedRecord) -> StoredRecord | None:
+    records = _records_in(staged, scope.shelves[row.shelf], row.path)
     return next((record for record in records if record.id == row.id), None)
 
 
-def _records_in(desk: Desk, shelf: Shelf, path: str) -> list[Record]:
-    endings = (".md", ".json") if shelves.has_twins(shelf) else (".md",)
+def _records_in(staged: StagedFiles, shelf: Shelf, path: str) -> list[StoredRecord]:
+    endings = (".md", ".json") if shelves.has_json_halves(shelf) else (".md",)
     if not can_write(shelf) or not path.endswith(endings):
         return []
     try:
-        return list(desk.records(shelf, path))
+        return list(staged.records(shelf, path))
     except TeamloreError:
         return []  # It could not be read then.
 

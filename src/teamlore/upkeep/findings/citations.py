@@ -18,11 +18,11 @@ _LEVELS = {"missing": "error", "changed": "warning", "moved": "info"}
 
 
 def findings(scope: Scope) -> Iterator[Finding]:
-    change = blame.Change(scope.code, scope.base, scope.before or {})
+    change = blame.Change(scope.verifier, scope.base, scope.before or {})
     earlier = changes.EarlierRecords(scope)
     for row in query.cited(scope.db):
         for cited in row.cites:
-            verdict = scope.code.verdict(cited, row.path)
+            verdict = scope.verifier.verdict(cited, row.path)
             if verdict.state == "holds":
                 continue
             is_new = earlier.lacked(row, cited)
@@ -33,17 +33,35 @@ def findings(scope: Scope) -> Iterator[Finding]:
                 continue
             if not _is_in_scope(scope, change, row, cited, verdict, is_new):
                 continue
-            advice = Message("If the record is still true: teamlore confirm {record}", record=row.id)
+            advice = Message(
+                "If the record is still true: teamlore confirm {record}", record=row.id
+            )
             if verdict.state == "missing":
-                places = (scope.code.verdict(one, row.path) for one in row.cites)
+                places = (scope.verifier.verdict(one, row.path) for one in row.cites)
                 kept = [one.now for one in places if one.now]
-                advice = Message("Retire it, or cite other code: {record}", record=citations.to_replace(row.id, kept))
+                advice = Message(
+                    "Retire it, or cite other code: {record}",
+                    record=citations.to_replace(row.id, kept),
+                )
             text = query.whole_text(scope.db, row)
             at = text.find(cited.fingerprint or cited.path)
             place = f"{verdict.path}:{verdict.line or 1}" if verdict.now else None
-            message = Message("It cites {cited}: {reason}. {advice}", cited=cited, reason=verdict.reason, advice=advice)
+            message = Message(
+                "It cites {cited}: {reason}. {advice}",
+                cited=cited,
+                reason=verdict.reason,
+                advice=advice,
+            )
             line = text.count("\n", 0, max(at, 0)) + row.line
-            yield Finding(f"citation-{verdict.state}", _LEVELS[verdict.state], row.id, row.path, line, message, place)
+            yield Finding(
+                f"citation-{verdict.state}",
+                _LEVELS[verdict.state],
+                row.id,
+                row.path,
+                line,
+                message,
+                place,
+            )
 
 
 def _is_in_scope(
@@ -65,7 +83,7 @@ def _is_in_scope(
         return True
     if is_to_blame is None or is_new is None:
         message = Message("It cites {cited}: {reason}.", cited=cited, reason=verdict.reason)
-        cause = scope.code.tree.why_no_history()
+        cause = scope.verifier.tree.why_no_history()
         code = f"citation-{verdict.state}"
         scope.unchecked.append(unchecked.blame(code, row.id, row.path, message, cause))
     return False

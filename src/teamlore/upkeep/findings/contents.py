@@ -33,7 +33,8 @@ def findings(scope: Scope) -> Iterator[Notice]:
                 yield _unapproved(scope, row)
             elif row.review == "edited":
                 message = Message(
-                    "It has changed since it was approved. If it is right: teamlore confirm {record}", record=row.id
+                    "It has changed since it was approved. If it is right: teamlore confirm {record}",
+                    record=row.id,
                 )
                 yield about(row, "edited", message, "confirm" if scope.can_change(row) else None)
 
@@ -50,7 +51,11 @@ def _unapproved(scope: Scope, row: IndexedRecord) -> Notice:
             state
             + (
                 " "
-                + Message("Approve a copy: teamlore shelf copy {shelf} lore {record}", shelf=row.shelf, record=row.id)
+                + Message(
+                    "Approve a copy: teamlore shelf copy {shelf} lore {record}",
+                    shelf=row.shelf,
+                    record=row.id,
+                )
             ),
         )
     return about(
@@ -63,12 +68,18 @@ def _unapproved(scope: Scope, row: IndexedRecord) -> Notice:
 
 
 def _exposed(scope: Scope, row: IndexedRecord, text: str) -> Iterator[Notice]:
-    plain, last = visible.without_hidden(text), row.line + query.whole_text(scope.db, row).count("\n")
+    plain, last = (
+        visible.without_hidden(text),
+        row.line + query.whole_text(scope.db, row).count("\n"),
+    )
     for kind, start in secrets.found_in(plain):
         message = Message(
-            "It holds what looks like {kind}. Take it out and rotate it: git's history keeps it.", kind=kind
+            "It holds what looks like {kind}. Take it out and rotate it: git's history keeps it.",
+            kind=kind,
         )
-        yield about(row, "secret", message, level="error", line=min(last, line_at(row, plain, start)))
+        yield about(
+            row, "secret", message, level="error", line=min(last, line_at(row, plain, start))
+        )
     if kinds := secrets.personal_data(text):
         yield about(
             row,
@@ -76,17 +87,27 @@ def _exposed(scope: Scope, row: IndexedRecord, text: str) -> Iterator[Notice]:
             Message("It holds personal data: {kinds}. Records are shared.", kinds=", ".join(kinds)),
         )
     if plain != text:
-        at = next((n for n, (one, other) in enumerate(zip(text, plain, strict=False)) if one != other), len(plain))
+        at = next(
+            (n for n, (one, other) in enumerate(zip(text, plain, strict=False)) if one != other),
+            len(plain),
+        )
         message = Message(
-            "It holds characters that a reader would not see: {text}.", text=", ".join(visible.hidden_in(text)[:8])
+            "It holds characters that a reader would not see: {text}.",
+            text=", ".join(visible.hidden_in(text)[:8]),
         )
         fix = "clean" if scope.can_change(row) else None
-        yield about(row, "invisible-characters", message, fix, "warning", min(last, line_at(row, text, at)))
+        yield about(
+            row, "invisible-characters", message, fix, "warning", min(last, line_at(row, text, at))
+        )
 
 
 def _relative_dates(row: IndexedRecord, text: str) -> Iterator[Notice]:
     lowered = text.lower()
-    if len(lowered) != len(text) or not any(sign in lowered for sign in _SIGNS) or not _RELATIVE.search(lowered):
+    if (
+        len(lowered) != len(text)
+        or not any(sign in lowered for sign in _SIGNS)
+        or not _RELATIVE.search(lowered)
+    ):
         return
     # An observation line has its own date to count from.
     outside = prose.OBSERVATION.sub(lambda line: " " * len(line[0]), prose.outside_code(lowered))

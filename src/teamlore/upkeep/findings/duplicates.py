@@ -44,20 +44,34 @@ def findings(scope: Scope) -> Iterator[Notice]:
         for link in graph.links_with_relation(scope.db, "contradicts")
         if link.target_id
     }
-    opposed = {(min(pair), max(pair)) for pair in declared if pair[0] != pair[1] and set(pair) <= scope.live.keys()}
+    opposed = {
+        (min(pair), max(pair))
+        for pair in declared
+        if pair[0] != pair[1] and set(pair) <= scope.live.keys()
+    }
     matches: defaultdict[str, dict[str, tuple[str, float]]] = defaultdict(dict)
     for one, other in _candidates({name: _features(text(name)) for name in scope.live}):
         verdict = likeness.compared(text(one), text(other))
         if not verdict or (one, other) in opposed or lineage(one) & lineage(other):
             continue
-        if "person" in (scope.live[one].type, scope.live[other].type) and text(one).title != text(other).title:
+        if (
+            "person" in (scope.live[one].type, scope.live[other].type)
+            and text(one).title != text(other).title
+        ):
             continue
         if verdict[0] != likeness.OPPOSED:
             matches[one][other] = matches[other][one] = verdict
         elif not {scope.live[one].type, scope.live[other].type} & {"todo", "person"}:
             opposed.add((one, other))
-    notices = [*(_contradiction(scope, *pair) for pair in sorted(opposed)), *_duplicates(scope, matches, text)]
-    return (n for n in notices if any(scope.includes(scope.live[name].path) for name in (n.record or "", *n.related)))
+    notices = [
+        *(_contradiction(scope, *pair) for pair in sorted(opposed)),
+        *_duplicates(scope, matches, text),
+    ]
+    return (
+        n
+        for n in notices
+        if any(scope.includes(scope.live[name].path) for name in (n.record or "", *n.related))
+    )
 
 
 def _features(text: Text) -> tuple[list[int], frozenset[int], int]:
@@ -66,28 +80,37 @@ def _features(text: Text) -> tuple[list[int], frozenset[int], int]:
     return heapq.nsmallest(_RUNS, text.runs), head, hash(text.title)
 
 
-def _candidates(features: dict[str, tuple[list[int], frozenset[int], int]]) -> list[tuple[str, str]]:
+def _candidates(
+    features: dict[str, tuple[list[int], frozenset[int], int]],
+) -> list[tuple[str, str]]:
     frequency = Counter(word for _, head, _ in features.values() for word in head)
     holders: defaultdict[tuple[int, int], list[str]] = defaultdict(list)
     for name, (runs, head, title) in features.items():
         # A word that nobody else has can bring no two together.
-        rare = heapq.nsmallest(_RARE_WORDS, (word for word in head if frequency[word] > 1), lambda w: (frequency[w], w))
+        rare = heapq.nsmallest(
+            _RARE_WORDS, (word for word in head if frequency[word] > 1), lambda w: (frequency[w], w)
+        )
         for feature in (*((1, run) for run in runs), *((1, word) for word in rare), (3, title)):
             holders[feature].append(name)
     shared: defaultdict[str, Counter[str]] = defaultdict(Counter)
     for (weight, _), names in holders.items():
-        for one, other in itertools.combinations(names, 2) if len(names) <= _CROWD else itertools.pairwise(names):
+        for one, other in (
+            itertools.combinations(names, 2) if len(names) <= _CROWD else itertools.pairwise(names)
+        ):
             shared[one][other] += weight
     return [
         (one, other)
         for one, others in shared.items()
         for other, count in others.most_common(_MOST_COMPARED)
-        if one != other and count >= min(3, 1 + min(len(features[one][0]), len(features[other][0])) // 8)
+        if one != other
+        and count >= min(3, 1 + min(len(features[one][0]), len(features[other][0])) // 8)
     ]
 
 
 def _contradiction(scope: Scope, one: str, other: str) -> Notice:
-    older, newer = sorted((scope.live[one], scope.live[other]), key=lambda row: (row.last_seen or "", row.id))
+    older, newer = sorted(
+        (scope.live[one], scope.live[other]), key=lambda row: (row.last_seen or "", row.id)
+    )
     message = Message(
         "It seems to contradict {title} ({record}, {date}). If that one is right:"
         " teamlore edit {record} --supersedes {other_record}",
@@ -104,7 +127,8 @@ def _duplicates(
 ) -> Iterator[Notice]:
     """A match is clear where each of two is the other's only one."""
     same = {
-        name: [other for other, (kind, _) in found.items() if kind == likeness.SAME] for name, found in matches.items()
+        name: [other for other, (kind, _) in found.items() if kind == likeness.SAME]
+        for name, found in matches.items()
     }
     settled: set[frozenset[str]] = set()
     for name, (other, *rest) in ((name, found) for name, found in same.items() if found):
@@ -137,7 +161,11 @@ def _duplicates(
                 open=" or ".join(open_),
             )
             yield about(
-                scope.live[name], "possible-duplicate", message, related=tuple(open_), weight=matches[name][open_[0]][1]
+                scope.live[name],
+                "possible-duplicate",
+                message,
+                related=tuple(open_),
+                weight=matches[name][open_[0]][1],
             )
 
 
@@ -156,7 +184,9 @@ def _near_duplicate(scope: Scope, one: IndexedRecord, other: IndexedRecord, shar
     for first, second in ((one, other), (other, one)):
         if lost := overlap.lost_statements(scope.project, scope.db, first, second):
             message += " " + Message(
-                "Only {record} says: {lost}.", record=first.id, lost=quoted(lost[0], _STATEMENT_CHARACTERS)
+                "Only {record} says: {lost}.",
+                record=first.id,
+                lost=quoted(lost[0], _STATEMENT_CHARACTERS),
             )
     message += " " + Message("If one of them is enough: teamlore retire ID --into OWNER")
     return about(one, "possible-duplicate", message, related=(other.id,), weight=share)
@@ -166,4 +196,11 @@ def _claim(scope: Scope, row: IndexedRecord, text: Text) -> tuple[int, int, bool
     """The stronger claim stays: first the one that says clearly more, so that least is lost."""
     size = round(math.log(len(text.runs) + 8, 1.15))
     age = -int((row.date or "9999-99-99").replace("-", ""))
-    return size, row.frequency, row.review == "approved", len(graph.links_to(scope.db, row)), age, row.id
+    return (
+        size,
+        row.frequency,
+        row.review == "approved",
+        len(graph.links_to(scope.db, row)),
+        age,
+        row.id,
+    )

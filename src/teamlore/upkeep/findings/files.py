@@ -36,7 +36,10 @@ def _names(db: sqlite3.Connection, paths: list[str]) -> Iterator[Finding]:
             message = Message("This name breaks a checkout: {fault}. Rename the file.", fault=fault)
             yield Finding("unportable-name", "error", _record_at(db, path), path, None, message)
         if (twin := first.setdefault(names.folded(path), path)) != path:
-            message = Message("On macOS and Windows this is the same file as {twin}. Rename one of them.", twin=twin)
+            message = Message(
+                "On macOS and Windows this is the same file as {twin}. Rename one of them.",
+                json_half=twin,
+            )
             yield Finding("name-clash", "error", _record_at(db, path), path, None, message)
 
 
@@ -47,7 +50,9 @@ def _record_at(db: sqlite3.Connection, path: str) -> str | None:
 
 def _ignored(project: Project, ignored: list[str]) -> Iterator[Finding]:
     for shelf in shelves(project):
-        if capabilities.of(shelf).is_writable and (hidden := [path for path in ignored if shelf.holds(path)]):
+        if capabilities.of(shelf).is_writable and (
+            hidden := [path for path in ignored if shelf.holds(path)]
+        ):
             message = Message(
                 "git ignores {count} of this shelf's files, so teammates will not get them."
                 " Find the rule with: git check-ignore -v {hidden}",

@@ -56,8 +56,14 @@ class _Finder:
         shelf, target = self.scope.shelves[link.source.shelf], link.target
         if not link.by_path:
             name = target.removeprefix(f"{shelf.name}:").removesuffix(".md")
-            return [shelf.path_of(name), shelf.prefix + name, *self.by_file.get(f"{name.lower()}.md", ())]
-        bases = (shelf.folder, "") if target.startswith("/") else (posixpath.dirname(link.source.path),)
+            return [
+                shelf.path_of(name),
+                shelf.prefix + name,
+                *self.by_file.get(f"{name.lower()}.md", ()),
+            ]
+        bases = (
+            (shelf.folder, "") if target.startswith("/") else (posixpath.dirname(link.source.path),)
+        )
         return [posixpath.normpath(f"{base or '.'}/{target}") for base in bases]
 
     def works(self, link: IndexedLink) -> bool:
@@ -73,11 +79,11 @@ class _Finder:
             (".png", ".jpg", ".jpeg", ".gif", ".svg", ".pdf", ".canvas")
         ):
             return True
-        tree = self.scope.code.tree
+        tree = self.scope.verifier.tree
         places = self.places(link)
-        return any(p.startswith("../") or os.path.lexists(self.scope.project.at(p)) for p in places) or any(
-            map(tree.is_sparse, places)
-        )
+        return any(
+            p.startswith("../") or os.path.lexists(self.scope.project.at(p)) for p in places
+        ) or any(map(tree.is_sparse, places))
 
     def moved_to(self, link: IndexedLink) -> Target | None:
         """The only file of that name on its shelf or anywhere, or the name that git saw it take."""
@@ -86,26 +92,37 @@ class _Finder:
         found = [path for path in found if shelf.holds(path)] or found
         if len(found) != 1 and self.scope.project.git_dir:
             found = [
-                path for path in self.removals.renamed_to(place)[-1:] if os.path.isfile(self.scope.project.at(path))
+                path
+                for path in self.removals.renamed_to(place)[-1:]
+                if os.path.isfile(self.scope.project.at(path))
             ]
         if len(found) != 1 or found[0] == link.source.path:
             return None
         home = holder(list(self.scope.shelves.values()), found[0])
         if not home:
-            return Target(found[0], found[0], found[0].removesuffix(".md")) if link.by_path else None
+            return (
+                Target(found[0], found[0], found[0].removesuffix(".md")) if link.by_path else None
+            )
         return Target(home.id_of(home.name_at(found[0])), found[0], home.name_at(found[0]))
 
 
 def _broken(scope: Scope, link: IndexedLink, target: Target | None) -> Notice:
     level = "warning" if can_write(scope.shelves[link.source.shelf]) else "info"
     if target:
-        message = Message("It links to `{target}`, which is now {path}.", target=link.target, path=target.path)
+        message = Message(
+            "It links to `{target}`, which is now {path}.", target=link.target, path=target.path
+        )
         fix = "relink" if scope.can_change(link.source) else None
-        return about(link.source, "broken-link", message, fix, level, link.line, link=(link.target, target))
-    message = Message("It links to `{target}`, which does not exist. Mend or remove the link.", target=link.target)
+        return about(
+            link.source, "broken-link", message, fix, level, link.line, link=(link.target, target)
+        )
+    message = Message(
+        "It links to `{target}`, which does not exist. Mend or remove the link.", target=link.target
+    )
     if link.relation == "supersedes":
         message = Message(
-            "It supersedes `{target}`, which names no other record. Mend or remove that.", target=link.target
+            "It supersedes `{target}`, which names no other record. Mend or remove that.",
+            target=link.target,
         )
     return about(link.source, "broken-link", message, None, level, link.line)
 
@@ -126,11 +143,20 @@ def _orphans(scope: Scope, links: list[IndexedLink]) -> Iterator[Notice]:
     sizes, lonely = Counter(row.shelf for row in pages), Counter(row.shelf for row in alone)
     for number, row in enumerate(sorted(alone, key=lambda row: row.date or "", reverse=True)):
         text = str(query.fields(scope.db, row)["description"])
-        close = similar.closest(scope.db, row.title, text, _CLOSE_ENOUGH, [row.id]) if number < _MOST_SUGGESTED else []
-        shared = [other for other, _ in close if other.path not in scope.ignored or row.path in scope.ignored]
+        close = (
+            similar.closest(scope.db, row.title, text, _CLOSE_ENOUGH, [row.id])
+            if number < _MOST_SUGGESTED
+            else []
+        )
+        shared = [
+            other
+            for other, _ in close
+            if other.path not in scope.ignored or row.path in scope.ignored
+        ]
         if names := tuple(other.id for other in shared if other.id in scope.live):
             message = Message(
-                "Nothing links to it or from it. By their words, it could link to: {names}", names=", ".join(names)
+                "Nothing links to it or from it. By their words, it could link to: {names}",
+                names=", ".join(names),
             )
             yield about(row, "orphan", message, "link", related=names, weight=close[0][1])
         elif lonely[row.shelf] * 2 < sizes[row.shelf]:

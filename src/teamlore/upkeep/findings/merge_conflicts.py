@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from teamlore.index import faults
 from teamlore.layouts import shelves, union
-from teamlore.layouts.staging import Desk
+from teamlore.layouts.staging import StagedFiles
 from teamlore.layouts.writing import can_write, writer_of
 from teamlore.markdown import conflicts
 from teamlore.model.messages import Message
@@ -19,11 +19,15 @@ PERHAPS = (CODE, "bad-json")
 
 def findings(scope: Scope) -> Iterator[Notice]:
     project = scope.project
-    rows = [row for row in faults.every(scope.db) if row.code in PERHAPS and not project.is_separate(row.path)]
-    settled = Desk(lambda path: files.read(project, path), scope.paths, scope.desk.at)
+    rows = [
+        row
+        for row in faults.every(scope.db)
+        if row.code in PERHAPS and not project.is_separate(row.path)
+    ]
+    settled = StagedFiles(lambda path: files.read(project, path), scope.paths, scope.staged.at)
     # Indexes lie at the top and come first, since filing a record may write to one.
     for row in sorted(rows, key=lambda row: row.path.count("/")):
-        trial = Desk(settled.data, scope.paths, settled.at)
+        trial = StagedFiles(settled.data, scope.paths, settled.at)
         if united(scope, trial, row.path) is None:
             notice = Notice(**vars(row))
         else:
@@ -37,15 +41,21 @@ def findings(scope: Scope) -> Iterator[Notice]:
             yield notice
 
 
-def united(scope: Scope, desk: Desk, path: str) -> list[str] | None:
+def united(scope: Scope, staged: StagedFiles, path: str) -> list[str] | None:
     """As `union.unite`, for this file and its twin."""
     shelf = shelves.shelf_holding(scope.project, path)
-    paths = shelves.with_twin(shelf, path)
-    paths = [one for one in paths if can_write(shelf) and conflicts.has_markers(decode_loosely(desk.data(one)))]
+    paths = shelves.both_halves(shelf, path)
+    paths = [
+        one
+        for one in paths
+        if can_write(shelf) and conflicts.has_markers(decode_loosely(staged.data(one)))
+    ]
     if path not in paths:
         return (
-            None if not can_write(shelf) or desk.data(path) == files.read(scope.project, path) else []
+            None
+            if not can_write(shelf) or staged.data(path) == files.read(scope.project, path)
+            else []
         )  # Done along with its twin.
     # During a merge, stage 1 of git's index is the common ancestor.
     bases = map(decode_loosely, git.blobs(scope.project, [f":1:{one}" for one in paths]))
-    return union.unite(desk, writer_of(shelf), dict(zip(paths, bases, strict=True)))
+    return union.unite(staged, writer_of(shelf), dict(zip(paths, bases, strict=True)))

@@ -30,12 +30,26 @@ def findings(scope: Scope) -> Iterator[Notice]:
                 message = Message("The rule and its record no longer say the same.")
                 yield Notice("outdated-rule", "info", name, path, line, message, fix="promote")
             elif name not in scope.live and not absent.file_of(scope.project, name):
-                message = Message("The rule comes from {name}, which has been retired, renamed or deleted.", name=name)
-                yield Notice("outdated-rule", "warning", None, path, line, message, fix="demote", related=(name,))
+                message = Message(
+                    "The rule comes from {name}, which has been retired, renamed or deleted.",
+                    name=name,
+                )
+                yield Notice(
+                    "outdated-rule",
+                    "warning",
+                    None,
+                    path,
+                    line,
+                    message,
+                    fix="demote",
+                    related=(name,),
+                )
     for row in scope.rows():
         is_weighty = row.severity != "standard" or row.frequency >= _OFTEN
         is_a_lesson = row.type not in ("todo", "person") and row.status != "draft"
-        is_due = row.occasions >= _OCCASIONS and is_weighty and is_a_lesson and row.id not in promoted
+        is_due = (
+            row.occasions >= _OCCASIONS and is_weighty and is_a_lesson and row.id not in promoted
+        )
         if is_due and row.path not in scope.ignored:
             urgency = f", and is {row.severity}" * (row.severity != "standard")
             message = Message(
@@ -73,6 +87,9 @@ def instruction_file(project: Project) -> str:
         sparse.refuse(project, path)
     existing = _existing(project)
     linked = [path for path in INSTRUCTION_FILES if os.path.islink(project.at(path))]
-    return (*(path for path, text in existing.items() if rules.found(text)), *existing, *linked, INSTRUCTION_FILES[0])[
-        0
-    ]
+    return (
+        *(path for path, text in existing.items() if rules.found(text)),
+        *existing,
+        *linked,
+        INSTRUCTION_FILES[0],
+    )[0]

@@ -29,7 +29,19 @@ _UNDOING = [
 _EMPTY = frozenset(
     map(
         terms.stem,
-        ("use", "using", "adopt", "choose", "chose", "decision", "decide", "prefer", "switch", "support", "feat"),
+        (
+            "use",
+            "using",
+            "adopt",
+            "choose",
+            "chose",
+            "decision",
+            "decide",
+            "prefer",
+            "switch",
+            "support",
+            "feat",
+        ),
     )
 )
 # Taking these out of something is ordinary work on it.
@@ -53,7 +65,9 @@ _TRIFLES = frozenset(
         ),
     )
 )
-_NOT_CHOSEN = re.compile(r"(?i)\b(?:instead of|rather than|over|not|never|no|drop|remove|avoid|stop|from|replace)\b")
+_NOT_CHOSEN = re.compile(
+    r"(?i)\b(?:instead of|rather than|over|not|never|no|drop|remove|avoid|stop|from|replace)\b"
+)
 
 
 def findings(scope: Scope) -> Iterator[Notice]:
@@ -69,7 +83,9 @@ def findings(scope: Scope) -> Iterator[Notice]:
         gone, new = _undone(subject.strip())
         for row in (row for word in gone for row in by_word[word]):
             title, shared = chosen[row.id], len(gone & chosen[row.id])
-            is_named = (shared * 3 >= len(gone) * 2 and (shared > 1 or len(title) <= 4)) or shared == len(title) > 1
+            is_named = (
+                shared * 3 >= len(gone) * 2 and (shared > 1 or len(title) <= 4)
+            ) or shared == len(title) > 1
             if (
                 is_named
                 and day >= _stands_since(row)
@@ -84,11 +100,15 @@ def findings(scope: Scope) -> Iterator[Notice]:
                     subject=quoted(subject, 120),
                 )
                 yield about(
-                    row, "reversed-decision", message, "retire" if scope.can_change(row) else None, weight=shared
+                    row,
+                    "reversed-decision",
+                    message,
+                    "retire" if scope.can_change(row) else None,
+                    weight=shared,
                 )
     for row in decisions:
         if cut_on and cut_on >= _stands_since(row) and row.id not in reported:
-            cause = scope.code.tree.why_no_history()
+            cause = scope.verifier.tree.why_no_history()
             entry = unchecked.of("decision", row.id, row.path, row.title, cause)
             scope.unchecked.append(entry)
 
@@ -101,7 +121,7 @@ def _stands_since(row: IndexedRecord) -> str:
 def _recent_commits(scope: Scope) -> tuple[list[tuple[str, str, str]], str]:
     """Return each one's id, day and subject, and the day at which a shallow clone cuts them off."""
     flags = ("-z", "--all", "--no-merges", f"-n{_COMMITS}", "--format=%H %h %cs %s")
-    cuts = {cut.id: cut for cut in scope.code.tree.clone.cuts("--all")}
+    cuts = {cut.id: cut for cut in scope.verifier.tree.clone.cuts("--all")}
     commits = []
     cut_on = ""
     for entry in git.fields(git.run(scope.project, "log", *flags)):
@@ -143,5 +163,7 @@ def _context(title: str) -> set[str]:
 
 def _words(text: str) -> set[str]:
     return {
-        terms.stem(word) for word in terms.words(text) if word not in terms.STOP_WORDS and not word.isdigit()
+        terms.stem(word)
+        for word in terms.words(text)
+        if word not in terms.STOP_WORDS and not word.isdigit()
     } - _EMPTY

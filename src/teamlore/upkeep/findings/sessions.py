@@ -54,7 +54,9 @@ def findings(scope: Scope) -> Iterator[Notice]:
             )
 
 
-def _links(path: str, episode: Episode, precedes: causes.Order, faults: list[str]) -> Iterator[Notice]:
+def _links(
+    path: str, episode: Episode, precedes: causes.Order, faults: list[str]
+) -> Iterator[Notice]:
     is_stamped = episode.get("causal_order_version") == 2
     # One of ours has no link where there was no evidence for one, and is right so.
     if is_stamped and not faults and (causes.stored(episode) or "recoveries" in episode):
@@ -63,7 +65,15 @@ def _links(path: str, episode: Episode, precedes: causes.Order, faults: list[str
     fix, refusal = (
         ("reorder", "")
         if mended
-        else (None, (" " + Message("A repair would lose links that version 2 cannot order, so it is left to you.")))
+        else (
+            None,
+            (
+                " "
+                + Message(
+                    "A repair would lose links that version 2 cannot order, so it is left to you."
+                )
+            ),
+        )
     )
     if faults:
         yield Notice("episode-links", "warning", None, path, None, faults[0] + refusal, fix=fix)
@@ -74,10 +84,19 @@ def _links(path: str, episode: Episode, precedes: causes.Order, faults: list[str
             None,
             path,
             None,
-            Message("It lacks the version 2 stamp, so its links are not trusted.{refusal}", refusal=refusal),
+            Message(
+                "It lacks the version 2 stamp, so its links are not trusted.{refusal}",
+                refusal=refusal,
+            ),
             fix=fix,
         )
     elif mended and causes.stored(mended):
         yield Notice(
-            "episode-links", "info", None, path, None, Message("Its events have an order, but no links."), fix=fix
+            "episode-links",
+            "info",
+            None,
+            path,
+            None,
+            Message("Its events have an order, but no links."),
+            fix=fix,
         )

@@ -34,18 +34,23 @@ def findings(scope: Scope) -> Iterator[Notice]:
             if size > most
         ]:
             fix = (
-                "split" if scope.can_change(row) and len(split.parts(body.removeprefix(f"# {row.title}"))) > 1 else None
+                "split"
+                if scope.can_change(row)
+                and len(split.parts(body.removeprefix(f"# {row.title}"))) > 1
+                else None
             )
             yield about(
                 row,
                 "oversized",
-                Message("It has {over}. One idea to a record recalls better.", over=" and ".join(over)),
+                Message(
+                    "It has {over}. One idea to a record recalls better.", over=" and ".join(over)
+                ),
                 fix,
                 weight=len(body),
             )
     for path, rows in entries.items():
         try:
-            lines = (scope.desk.text(path) or "").count("\n") if path.endswith(".md") else 0
+            lines = (scope.staged.text(path) or "").count("\n") if path.endswith(".md") else 0
         except TeamloreError:
             continue
         if (lines > _MOST_LINES or len(rows) > _MOST_ENTRIES) and scope.can_change(rows[0]):

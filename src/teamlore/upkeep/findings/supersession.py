@@ -12,7 +12,7 @@ def findings(scope: Scope) -> Iterator[Finding]:
     db = scope.db
     for row in graph.every_superseded(db):
         later = graph.superseding(db, row)
-        if all(other.realm for other in (row, *later)):
+        if all(other.repository for other in (row, *later)):
             continue
         if not later or not any(scope.includes(other.path) for other in (row, *later)):
             continue
@@ -23,7 +23,9 @@ def findings(scope: Scope) -> Iterator[Finding]:
                 live=", ".join(live),
             )
             yield Finding("disputed", "error", row.id, row.path, None, message)
-        if circle := {other.id for other in later} & {other.id for other in graph.superseded(db, row)}:
+        if circle := {other.id for other in later} & {
+            other.id for other in graph.superseded(db, row)
+        }:
             message = Message(
                 "It both supersedes and is superseded by {circle}. Remove one `supersedes`.",
                 circle=", ".join(sorted(circle)),
