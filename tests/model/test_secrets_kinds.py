@@ -6,6 +6,7 @@ import random
 import string
 import subprocess
 import sys
+import time
 
 import pytest
 from hypothesis import given
@@ -158,6 +159,53 @@ PASSWORD_FORMS = [
     "create role app with password '§';",
     'requests.get(url, auth=("app", "§"))',
     "amqp://app@corp.invalid:§@mq.invalid/",
+    "| Host | User | Password |\n|---|---|---|\n| db | app | <password> |\n| mq | ops | `§` |",
+    "> Login | **Password (prod)**\r\n> :-- | --:\r\n> ops | § (until May)\r\n",
+    " id | passwd\n----+-------\n  1 | §",
+    "+----+------+\n| user | pwd |\n+----+------+\n| ops | § |",
+    'name,password,note\n"Doe, Jo",§,\n',
+    '"email";"db_password"\n"jo@corp.invalid";"§"',
+    "accounts.tsv\nuser\tpassword\nops\t§",
+    "orders:§@tcp(db.invalid:3306)/orders?parseTime=true",
+    'sql.Open("mysql", "root:§@unix(/run/mysqld.sock)/shop")',
+    "orders:§@/orders",
+    "DSN=report:§@db.invalid:5432/shop",
+    "jdbc:oracle:thin:billing/§@warehouse",
+    "connect billing/§@//db.invalid:1521/orders",
+    'server.login(settings.get("user", None), "§")',
+    "HTTPDigestAuth('ops', '§')",
+    'httpx.get(url, auth = (user, "§"))',
+    'request.SetBasicAuth(os.Getenv("USER"), "§")',
+    'DriverManager.getConnection(\n    url,\n    "ops",\n    "§"\n);',
+    'new NetworkCredential("ops", "§", "CORP")',
+    "pika.PlainCredentials('ops', '§')",
+    'smtp.PlainAuth("", from, "§", host)',
+    "jwt.sign({ id: user.id, roles: ['a', 'b'] }, '§', { expiresIn: '1h' })",
+    'token.SignedString([]byte("§"))',
+    'await signIn(email, "§")',
+    "QA credentials: tester / §",
+    "**Login for the old dashboard:** `ops` / `§`",
+    "Sign in with jo@corp.invalid / §.",
+    "user/pass: admin/§",
+    "Password:\n```\n§\n```",
+    "The password for the replica is:\n\n```text\n§\n```",
+    "### Admin password\n\n  ~~~\n  §\n  ~~~",
+    "[Note] [Server] A temporary password is generated for root@localhost: §",
+    "Your password has been reset to §",
+    "Please use the following password to proceed:\n\n§\n",
+    "RABBITMQ_ERLANG_COOKIE=§",
+    "erlangCookie: §",
+    "erl -sname a -setcookie §",
+    'network={\n  ssid="office"\n  psk="§"\n}',
+    "wpa-psk §",
+    "listen stats\n  stats auth ops:§",
+    "mc alias set backup https://s3.invalid:9000 uploader §",
+    'mc alias set backup "$MINIO_URL" "uploader" "§" --api S3v4',
+    "mc admin user add backup uploader §",
+    "AUTH §",
+    "Send `AUTH reader §` first.",
+    "127.0.0.1:6379> auth §",
+    "ACL SETUSER reader on >§ ~* +get",
 ]
 KEY_FORMS = [
     "DATADOG_APP_KEY=§",
@@ -187,6 +235,17 @@ KEY_FORMS = [
     "Cookie: theme=dark; sessionid=§",
     "curl https://a.invalid -u §:",
     "gh secret set DEPLOY --body §",
+    "| Service | Key |\n|---|---|\n| maps | § |",
+    "| Name | API key |\n|---|---|\n| maps | § |",
+    "client_id,client_secret\nweb,§",
+    "env,token\nprod,§",
+    "API token:\n```\n§\n```",
+    "Unseal Key 3: §",
+    "Recovery Key 1: §",
+    "PresharedKey = §",
+    "OTEL_EXPORTER_OTLP_HEADERS=x-team-key=§",
+    'OTEL_EXPORTER_OTLP_TRACES_HEADERS="x-dataset=web,x-vendor-team=§"',
+    "- name: OTEL_EXPORTER_OTLP_HEADERS\n  value: authorization=Basic%20§",
 ]
 OTHERS = [
     ("https://§@git.invalid/a/b.git", noise(40, HEX)),
@@ -196,6 +255,21 @@ OTHERS = [
     ("postgres://app:§@db.invalid/x", "p@ss" + "W0rd9"),
     ("https://discord.com/api/webhooks/123456789012345678/§", noise(68, URLSAFE)),
     ("https://api.telegram.org/bot§/getMe", "1234567890:AA" + noise(33)),
+    ("https://mainnet.infura.io/v3/§", noise(32, HEX)),
+    ("wss://eth-mainnet.g.alchemy.com/v2/§", noise(32, URLSAFE)),
+    ("https://v6.exchangerate-api.com/v6/§/latest/EUR", noise(24, HEX)),
+    ("https://maker.ifttt.com/trigger/door/with/key/§", noise(22)),
+    ("VAULT_SECRET_ID=§", UUID),
+    ("vault write auth/approle/login role_id=web secret_id=§", UUID),
+    ("RABBITMQ_ERLANG_COOKIE=§", noise(20, string.ascii_uppercase)),
+    ('psk="§"', "purple otter " + "sings loudly"),
+    ("A temporary password is generated for root@localhost: §", "(q7,Lw" + ";e>R2k"),
+    ("app:§@tcp(db.invalid)/shop", "Xk9m:P2" + "@vL8/qz"),
+    ('user,password\nops,"§"', "Xk9mP2," + "vL8qz"),
+    ('mail.login(sender, "§")', "marlin" + "spike"),
+    ("cache.invalid:6379> AUTH §", "marlin" + "spike"),
+    ("private_key: §", noise(24) + "25519Key"),
+    ("password: §", "Summer" + "2026Key"),
     ("HEROKU_API_KEY=§", UUID),
     ("SNYK_TOKEN=§", UUID),
     ("client_secret: §", UUID),
@@ -328,6 +402,45 @@ HARMLESS = [
     "s.validateIncomingRequests(w)",
     "tskey-auth-<your key>",
     "xoxb-your-bot-token xoxb-style-tokens",
+    "| User | Password |\n|---|---|\n| a | see the vault |\n| b | `$DB_PASS` |\n| c | argon2id |",
+    "| User | Password |\n|---|---|\n| a | op://prod/db1/password |\n\n| b | Release2026 |",
+    "| Key | Default |\n|---|---|\n| retry.max2 | 3 |\n| SHOP-1234 | open |",
+    "| Token | Value |\n|---|---|\n| color-blue-500 | #1e40af |\n| OAuth2AccessToken | a type |",
+    "| Env | Secret |\n|---|---|\n| prod | tls-cert-2026 |\n| dev | NPM_TOKEN |",
+    "| Suite | Pass | Tokens |\n|---|---|---|\n| unit | Round12 | ~500/call |",
+    f"key,size\n{noise(32, HEX)},12",
+    f"user,password_hash,token_id\nops,{KEY},{UUID}",
+    "user:password@tcp(localhost:3306)/db or %s:%s@tcp(%s)/%s or app:${DB_PASSWORD}@tcp(db)/x",
+    "jdbc:oracle:thin:@//db.invalid:1521/orders jdbc:oracle:thin:app/<password>@db",
+    "git@git.invalid:2222/team/repository import:src@/components",
+    'smtp.login(user, password); smtp.login("ops", os.environ["SMTP_PASSWORD"])',
+    'HTTPBasicAuth("user", "<password>"); getConnection(url, "reporting", secret)',
+    'jwt.sign(payload, process.env.JWT_SECRET, { algorithm: "HS256" })',
+    'jwt.decode(token, key, "RS256"); passport.authenticate("google", "profile")',
+    'withCredentials("registry", "deploy-password")',
+    "Staging creds: admin / <password>",
+    "Credentials: Vault / 1Password",
+    "Login: OAuth2 / OpenID, credentials: team/vault2026",
+    "Service account: ci/deployer2 and login: https://sso.invalid/v2/start",
+    "Password:\n```\n<password>\n```",
+    "Password:\n```sh\npass show db2026\n```",
+    "A temporary password is generated for root@localhost: <password>",
+    "The password is generated for you: nothing to type.",
+    "Unseal Key 1: <key>, key 2: partition-by-region",
+    f"VAULT_ROLE_ID={UUID} secret_id_accessor={UUID}",
+    "aws secretsmanager get-secret-value --secret-id production2026",
+    "SESSION_COOKIE=sessionid2 RABBITMQ_ERLANG_COOKIE=$COOKIE",
+    "key_mgmt=WPA-PSK and TLS-PSK ChaCha20 with psk=<passphrase>",
+    "stats auth admin:${STATS_PASSWORD}",
+    "mc alias set backup https://s3.invalid $ACCESS_KEY $SECRET_KEY",
+    "gh alias set bugs issue list --label=bugs2026",
+    "AUTH failed, NOAUTH Authentication required, AUTH CRAM-MD5, AUTH LOGIN XOAUTH2",
+    f"OTEL_EXPORTER_OTLP_HEADERS=x-team-key=$TEAM_KEY,x-tenant-id={UUID}",
+    "https://mainnet.infura.io/v3/YOUR_PROJECT_ID https://docs.chainstack.com/getting-started",
+    "private_key: Ed25519PrivateKey",
+    "def refresh(token: OAuth2AccessToken, signing_key: Secp256k1SigningKey) -> None:",
+    "secret_key: &X25519StaticSecret, private_key: ed25519.PrivateKey",
+    "credentials: X509Certificate2, apiKey: Auth0ApiKeyV2?",
 ]
 
 
@@ -429,6 +542,33 @@ def test_a_pair_is_refused_when_an_edit_brings_it_in(repo):
     error = repo.error("edit", "deploy", "--body", body)
     assert error["code"] == "secret"
     assert KEY not in json.dumps(error)
+
+
+@pytest.mark.parametrize(
+    ("start", "piece"),
+    [
+        ("user,password\n", "a,b\n"),
+        ("user,password\n", '"'),
+        ("user,password\na,", "* ("),
+        ("| user | password |\n", "|"),
+        ("", "a:b@tcp("),
+        ("", "a.login(("),
+        ("", "creds: a "),
+        ("", "AUTH a "),
+        ("", "alias set "),
+        ("", "A_HEADERS=a="),
+        ("", "token: AaA1"),
+    ],
+)
+def test_ten_times_the_text_takes_about_ten_times_as_long(start, piece):
+    def seconds(count):
+        started = time.process_time()
+        secrets.found_in(start + piece * count)
+        return time.process_time() - started
+
+    seconds(1)
+    # Work that grew with the square would take a hundred times as long.
+    assert seconds(10_000) < 40 * seconds(1_000) + 0.05
 
 
 def test_importing_the_scanner_loads_no_rules():

@@ -115,9 +115,19 @@ def _suspected(text: str) -> list[Secret]:
 
 def _by_every_rule(text: str) -> Iterator[Secret]:
     """Apply the rules that name a kind most exactly first, since the first at a place is told."""
-    from teamlore.model.secrets import assignments, commands, files, providers, web
+    from teamlore.model.secrets import (
+        assignments,
+        calls,
+        commands,
+        connections,
+        files,
+        notes,
+        providers,
+        tables,
+        web,
+    )
 
-    for rules in (providers, files, web, commands, assignments):
+    for rules in (providers, files, web, connections, commands, calls, assignments, tables, notes):
         yield from rules.find(text)
 
 

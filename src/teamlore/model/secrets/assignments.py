@@ -58,8 +58,18 @@ _SUGGESTS = re.compile(
     | {_CLOSE} [ ]?[!=]==?[ ]? (?=["'])                              # NAME == "x"
     | {_CLOSE} {_SPACE} \| {_SPACE} (?=[^\s|]{{1,2000}}+{_SPACE}\|)  # a table's cell
     | [ ] (?: \([\w -]{{1,30}}\) | for (?:[ ][\w.@-]{{1,30}}+){{1,3}}? ) {_CLOSE} (?::|[ ]is) \**[ ]
+    | [ ] \#?\d\d? {_CLOSE} : \**[ ]                                 # Unseal Key 1: x
     | {_CLOSE} [ ] (?: is | was | to ) (?:[ ]now)? :? [ ]
     | {_CLOSE} (?:[ \t]|\\\r?\n){{1,80}}+
+    """
+)
+# The rest of a label, and then a code fence around one word.
+_FENCED = re.compile(
+    rf"""(?x)
+    (?: [ ]\([\w -]{{1,30}}\) | [ ](?:for|of|on) (?:[ ][\w.@-]{{1,30}}+){{1,4}} )?
+    {_CLOSE} (?:[ ]is)? :? \**
+    (?:{_NEW_LINE}){{1,2}} (?:```|~~~) \w{{0,12}}+ {_NEW_LINE}
+    (?= [^\s=]{{1,2000}}+ ={{0,2}} {_NEW_LINE} (?:```|~~~) )
     """
 )
 _DIRECTIVES = ("ENV ", "setx ", "setenv ", "define('", 'define("')
@@ -117,8 +127,7 @@ class _Setting(NamedTuple):
 
 def find(text: str) -> Iterator[Secret]:
     """Yield each value that follows the name of a secret."""
-    # This is the only letter whose lower case is longer, which would shift every offset.
-    lowered = text.replace("İ", "I").lower()
+    lowered = values.lowered(text)
     position = 0
     while stem := _STEM.search(lowered, position):
         position = stem.end()
@@ -152,6 +161,8 @@ def _setting_at(text: str, stem: int, end: int) -> _Setting | None:
     if pair and _NAME_KEY.search(before):
         value = _value_after(text, pair.end())
         return value and _Setting(name, holds, value, is_assigned=True, is_literal=True)
+    if gap := _FENCED.match(text, end):
+        return _suggested(name, holds, before, gap)
     if sign := _ASSIGNS.match(text, end):
         return _assigned(name, holds, before, sign)
     if gap := _SUGGESTS.match(text, end):
@@ -244,6 +255,8 @@ def _judged(text: str, setting: _Setting) -> Secret | None:
         is_certain = _is_password(setting)
         is_prose = _MORE_WORDS.match(text, value.end) and not setting.name.startswith("-")
         is_suspect = setting.is_assigned and not is_prose
+    elif values.is_type_name(value.text) and not setting.name.isupper():
+        return None
     else:
         is_certain = _is_key(setting)
         is_setting = setting.name.isupper() or setting.name.startswith("-")
@@ -282,7 +295,7 @@ def _stands_in(value: _Value) -> bool:
 def _is_password(setting: _Setting) -> bool:
     value = setting.value.text
     if " " in value:
-        is_phrase = "phrase" in setting.name.lower() or setting.name.isupper()
+        is_phrase = bool(re.search(r"(?i)phrase|psk", setting.name)) or setting.name.isupper()
         is_sentence = not value.islower() and not any(map(values.is_like_a_password, value.split()))
         is_whole = setting.holds is Holds.PASSWORD and setting.is_assigned and setting.is_literal
         return is_phrase and is_whole and not is_sentence
@@ -308,8 +321,7 @@ def _is_key(setting: _Setting) -> bool:
     if values.is_hexadecimal(value) and not _is_hexadecimal_key(setting):
         return False
     if holds in (Holds.MAYBE_KEY, Holds.ANY_KEY):
-        # The key of a cache or a table is often a name with a hash or an id in it.
-        is_composite = re.search(r"[-_/@][0-9a-f]{8}|:", value) and not is_variable
+        is_composite = values.is_composite(value) and not is_variable
         return values.is_random(value, values.SHORTEST_UNNAMED_KEY) and not is_composite
     if not setting.is_assigned:
         return values.is_random(value, values.SHORTEST_UNNAMED_KEY)

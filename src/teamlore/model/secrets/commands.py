@@ -16,6 +16,8 @@ _ARGUMENT = r"""(?:"[^"\n]{0,200}+"|'[^'\n]{0,200}+'|[^\s|;&`"']){1,200}?"""
 _OTHER_ARGUMENTS = rf"(?:(?>{_GAP}{_ARGUMENT}(?={_GAP}))){{0,16}}?{_GAP}"
 _VALUE = r"""(?:"(?P<double>[^"\n]+)"|'(?P<single>[^'\n]+)'|["']?(?P<bare>[^\s`"']+))"""
 _USER = r"""["']?[^\s:"']{0,80}+"""
+_WORD = r"""(?!-)["']?[^\s"'`|;&]{1,200}+(?:["'](?!,))?"""
+_ADDRESS = rf"""(?=["']?(?:https?://|\$\{{?\w{{0,40}}(?:URL|HOST|ENDPOINT))){_WORD}"""
 _REGISTRY_CLIENTS = "docker podman buildah nerdctl skopeo oras crane helm az oc cf"
 
 
@@ -61,13 +63,27 @@ _RULES = (
     (["PASSWORD"], r"(?: FOR \S{1,80}+ =)? (?=')"),
     (["with password", "encrypted password", "login password"], r" (?=')"),
     (["IDENTIFIED", "identified"], r"(?i: with \w{1,40}+)? (?:BY |by (?=['\"]\S{1,200}?['\"];))"),
-    (["auth=(", "BasicAuth("], r"""["'][^"'\n]{1,80}+["'], ?(?=["'])"""),
+    (["stats auth"], rf"{_GAP}{_USER}:"),
+    (["alias set", "config host add"], rf"{_OTHER_ARGUMENTS}{_ADDRESS}{_GAP}{_WORD}{_GAP}"),
+    (["admin user add"], rf"(?:{_GAP}{_WORD}){{2}}{_GAP}"),
+    (["-setcookie"], _GAP),
+    (["SETUSER", "setuser"], rf"{_OTHER_ARGUMENTS}[\"']?>"),
 )
 # curl takes a key as the user, with no password.
 _KEY_AS_USER = rf"""(?x)
     curl (?-x:{_option("(?:u|-user)")}) ["']?
     (?P<value> [\w.=+/-]{{16,2000}}+ ) :[xX]? (?![^\s"'`])
 """
+# Redis takes a password, or a user and a password. At its prompt the case does not matter.
+_REDIS_AUTH = re.compile(
+    r"""(?x)
+    (?: AUTH(?<![\w-]AUTH) | auth(?<=\d>[ ]auth) ) "? [ ]
+    (?: "? (?P<user> [A-Za-z_][A-Za-z_.-]{0,40}+\d? ) "? [ ]
+        (?= [^\s`]{6,200}+ \r? (?:[`\n]|$) )
+    )?
+    ["']? (?P<value> [^\s`"']{6,200}+ )
+    """
+)
 _SENTENCE = re.compile(
     r"(?i)\b(?:the|an?|to|is|are|was|in|on|of|for|and|or|but|not|with|when|that|it|as|because) "
     r"|^(?:option|flag|argument|switch|parameter|instead|prompts?|without)\b"
@@ -80,10 +96,24 @@ def find(text: str) -> Iterator[Secret]:
         for program in programs:
             if program in text:
                 yield from _passwords(text, program, lead)
+    yield from _redis_logins(text)
     if "curl" not in text:
         return
     for found in re.finditer(_KEY_AS_USER, text):
         if values.is_random(found["value"]) and not values.is_made_up(found["value"]):
+            yield Secret(_KIND, *found.span("value"))
+
+
+def _redis_logins(text: str) -> Iterator[Secret]:
+    for found in _REDIS_AUTH.finditer(text):
+        value = found["value"].rstrip(".,;:)")
+        # Mail servers have this command too, and name a mechanism such as `XOAUTH2` after it.
+        is_mechanism = value.isupper() and values.is_name(value)
+        is_prose = _SENTENCE.match(f"{found['user']} ")
+        if is_mechanism or is_prose or values.is_about_a_secret(value):
+            continue
+        is_at_prompt = re.search(r":\d{4,5}> $", text[max(0, found.start() - 8) : found.start()])
+        if is_at_prompt or values.is_like_a_password(value):
             yield Secret(_KIND, *found.span("value"))
 
 

@@ -20,16 +20,18 @@ class Holds(enum.Enum):
 
 
 # A name that holds any secret has one of these in it, in lower case.
-STEMS = (
-    "pass|pw|secret|token|key|cred|auth|licen|salt|_pat|_login|пароль|密码|密钥|비밀번호|contraseña"
-)
+_ENGLISH_STEMS = "pass|pw|psk|secret|token|key|cred|cookie|auth|licen|salt|_pat|_login"
+STEMS = f"{_ENGLISH_STEMS}|пароль|密码|密钥|비밀번호|contraseña"
 
 _PASSWORD = re.compile(
     r".*(?:passwords?|passwd|passphrase|passcode|passwort|пароль|密码|비밀번호)"
     r"|(?:db|pg|ssh|root|bind|store|key|require|admin|smtp|user|mysql|redis)(?:pass|pwd?)"
-    r"|masterauth"
+    r"|masterauth|psk"
 )
 _SHORT_PASSWORD = re.compile(r"pass|pwd?")
+# An Erlang node lets in whoever knows its cookie.
+_PASSWORD_PAIRS = (("redis", "auth"), ("erlang", "cookie"), ("release", "cookie"))
+_WIRELESS_MODE = re.compile(r"[A-Z\d-]+-PSK")
 _KEY = re.compile(r".*(?:api|access|secret|private|auth|app|license|master)keys?|pat|.*密钥")
 _TOKEN = re.compile(r".*(?:secret|token)s?|credentials?|creds")
 
@@ -43,7 +45,7 @@ _GRANTING = _set(
     """
     api access secret private auth app application client account signing encryption master admin
     license licence subscription service shared session refresh bearer bot deploy personal oauth
-    jwt hmac webhook consumer write server
+    jwt hmac webhook consumer write server unseal recovery preshared
     vault heroku snyk hubspot postmark datadog algolia mailgun stripe openai azure cloudflare
     """
 )
@@ -96,12 +98,24 @@ def holds(name: str, word_before: str = "") -> Holds:
     words = values.words(name.replace("contraseña", "password").replace("Contraseña", "Password"))
     if "public" in words and words[-1] == "key":
         return Holds.NOTHING
+    if _WIRELESS_MODE.fullmatch(name):
+        return Holds.NOTHING
+    if _is_vault_secret_id(name, words):
+        return Holds.KEY
     for index in reversed(range(len(words))):
         qualifier = [word_before.lower(), *words][index]
         held = _by_word(words[index], qualifier, is_alone=index == 0)
         if held is not None:
             return _with_ending(held, words[index + 1 :])
     return Holds.NOTHING
+
+
+def _is_vault_secret_id(name: str, words: list[str]) -> bool:
+    """Return whether this is a Vault role's password. Elsewhere a secret's id only names it."""
+    meaning = [word for word in words if word not in _VARIANTS]
+    if meaning[-2:] != ["secret", "id"] or "key" in words:
+        return False
+    return name == "secret_id" or not {"vault", "approle", "role"}.isdisjoint(words)
 
 
 def _by_word(word: str, qualifier: str, is_alone: bool) -> Holds | None:
@@ -118,7 +132,7 @@ def _by_word(word: str, qualifier: str, is_alone: bool) -> Holds | None:
         return _token(word, qualifier)
     if word in ("key", "keys"):
         return _key(qualifier, is_alone)
-    if (qualifier, word) == ("redis", "auth"):
+    if (qualifier, word) in _PASSWORD_PAIRS:
         return Holds.PASSWORD
     if word in ("auth", "license", "salt") or (qualifier, word) == ("sonar", "login"):
         return Holds.MAYBE_KEY

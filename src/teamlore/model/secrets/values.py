@@ -106,6 +106,26 @@ _DIGIT_AS_LETTER = re.compile(r"(?<=[A-Za-z])\d+(?=[a-z])")
 _ABBREVIATION = re.compile(r"(?i)k[38]s|e2e|i18n|l10n|a11y|b2[bc]|m2m|oauth2|ec2|\bs3")
 # Kubernetes and Kustomize end a name with a short hash.
 _HASHED_NAME = re.compile(r"(?:[a-z]{2,}\d?-){2,}[a-z0-9]{5,10}")
+# The numbers in a type's name are those of a standard, a size or a version.
+_TYPE_NAME = re.compile(
+    r"""(?x)
+    [&*]? (?: [a-z][a-z\d_]*+ (?:\.|::) )*+ (?=[A-Z])
+    (?: [A-Z][a-z]*+
+        (?: 25519 | 256[kr]1 | 1305 | 2048 | 3072 | 4096 | 128 | 256 | 384 | 448 | 509 | 512 | 521
+          | 11 | 12 | 16 | 20 | 32 | 64 | 8s | \d )?
+    ){1,12}?
+    (?: Key | Token | Secret | Credential | Cert | Certificate | Pair | Keypair | Spec | Signer
+      | Provider | Source | Store | Config | Parameters | Info | Response | String | Array | Bytes
+      | Bearer | Client | Type )
+    s? (?:V?\d)? [?!]?
+    """
+)
+
+
+def lowered(text: str) -> str:
+    """Return the text in lower case, with every character at the offset that it had."""
+    # This is the only letter whose lower case is longer.
+    return text.replace("İ", "I").lower()
 
 
 def words(name: str) -> list[str]:
@@ -146,6 +166,24 @@ def is_technical_term(value: str) -> bool:
 def is_public(value: str) -> bool:
     """Return whether a generated value is a digest, an SSH public key or a wallet's address."""
     return bool(_PUBLIC.match(value))
+
+
+def is_type_name(value: str) -> bool:
+    """Return whether the value is a type such as `Ed25519PrivateKey`, odd digits and all."""
+    return bool(_TYPE_NAME.fullmatch(value))
+
+
+def is_about_a_secret(value: str) -> bool:
+    """Return whether a word is a placeholder, or says where a secret is or what it is like."""
+    if is_placeholder(value) or is_location(value) or is_public(value):
+        return True
+    is_foreign_prose = not value.isascii() and not re.search(r"[A-Za-z]\d", value)
+    return is_foreign_prose or is_code(value) or is_technical_term(value) or names_a_secret(value)
+
+
+def is_composite(value: str) -> bool:
+    """Return whether the value is a name with a hash or an id in it, as a cache's key often is."""
+    return bool(re.search(r"[-_/@][0-9a-f]{8}|:", value))
 
 
 def is_uuid(value: str) -> bool:

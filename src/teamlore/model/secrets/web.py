@@ -30,6 +30,34 @@ _WEBHOOKS = {
     "a Teams webhook": r"office\.com/webhook(?:b2)?/[\w@-]+/IncomingWebhook/",
     "a Zapier webhook": r"hooks\.zapier\.com/hooks/catch/",
 }
+# These services take a key as the next part of the path.
+_KEYED_PATHS = (
+    r"\.infura\.io/(?:ws/)?v3/",
+    r"\.alchemy(?:api)?\.(?:com|io)/(?:nft/)?v\d/",
+    r"\.quiknode\.pro/",
+    r"\.chainstack\.com/",
+    r"\.getblock\.io/",
+    r"\.ankr\.com/\w{1,40}/",
+    r"\.exchangerate-api\.com/v\d/",
+    r"\.(?:darksky|pirateweather)\.net/forecast/",
+    r"\.ifttt\.com/(?:use|trigger/[\w-]{1,80}(?:/json)?/with/key)/",
+    r"\.pagerduty\.com/integration/",
+    r"\.datadoghq\.(?:com|eu)/v1/input/",
+    r"\.loggly\.com/(?:inputs|bulk)/",
+    r"\.sumologic\.com/receiver/v1/\w{1,10}/",
+    r"\.netlify\.com/build_hooks/",
+    r"\.vercel\.com/v1/integrations/deploy/\w{1,80}/",
+)
+_KEY_IN_PATH = re.compile(rf"(?:{'|'.join(_KEYED_PATHS)})(?P<value>[\w=-]{{10,}})")
+# A setting such as OpenTelemetry's, which lists headers as `name=value,name=value`.
+_HEADER_LIST = re.compile(
+    r"""(?x)
+    (?: _HEADERS | \.headers ) ["']? (?: [ ]?[=:][ ]? | [ ] | \s{1,80}+value:[ ] ) ["']?
+    (?P<headers> [\w-]{1,80}+ = (?:[^\s"'`]|(?<=,)[ ])++ )
+    """
+)
+_LISTED_HEADER = re.compile(r"(?<![\w-])(?P<name>[\w-]++)=(?:[A-Za-z]++%20)?(?P<value>[^,]++)")
+_IDENTIFYING_HEADER = re.compile(r"(?i)(?:id|tenant|dataset|project|version|name|traceparent)$")
 _SCHEME = re.compile(
     r"(?P<scheme>Bearer|bearer|BEARER|Basic|basic|SSWS|Bot|OAuth|Splunk|ApiKey)"
     r" +(?P<value>[\w+/=.~:|%-]{8,})"
@@ -48,9 +76,13 @@ def find(text: str) -> Iterator[Secret]:
     """Yield each credential in a URL or a header."""
     yield from _before_the_host(text)
     yield from _parameters(text)
+    for found in _KEY_IN_PATH.finditer(text):
+        if _is_key(found["value"], values.SHORTEST_PASSWORD):
+            yield Secret("a key in a URL", *found.span("value"))
     if "hook" in text:
         yield from _webhooks(text)
     yield from _headers(text)
+    yield from _listed_headers(text)
 
 
 def _before_the_host(text: str) -> Iterator[Secret]:
@@ -104,6 +136,15 @@ def _headers(text: str) -> Iterator[Secret]:
         for found in _SESSION_COOKIE.finditer(text, *header.span()):
             if _is_key(found["value"], values.SHORTEST_UNNAMED_KEY):
                 yield Secret("a session cookie", *found.span("value"))
+
+
+def _listed_headers(text: str) -> Iterator[Secret]:
+    for setting in _HEADER_LIST.finditer(text):
+        for found in _LISTED_HEADER.finditer(text, *setting.span("headers")):
+            if _IDENTIFYING_HEADER.search(found["name"]):
+                continue
+            if _is_key(found["value"], values.SHORTEST_KEY):
+                yield Secret("a key in a header", *found.span("value"))
 
 
 def _is_encoded_login(value: str) -> bool:
