@@ -26,9 +26,16 @@ def ids(catalogue):
     return {entry.id for entry in catalogue}
 
 
-def calls_in(tree):
-    calls = [node for node in ast.walk(tree) if isinstance(node, ast.Call)]
-    return {ast.unparse(call.func).rpartition(".")[2] for call in calls}
+def source_nodes():
+    for path in messages.SOURCE.rglob("*.py"):
+        for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
+            yield path, node
+
+
+def takes_a_template(node):
+    if not isinstance(node, ast.Call):
+        return False
+    return ast.unparse(node.func).rpartition(".")[2] in messages.KEYWORDS
 
 
 def fields(text):
@@ -60,11 +67,24 @@ def test_a_translation_keeps_its_fields_and_flags(language):
 
 def test_no_template_hides_from_the_extractor_in_an_f_string():
     hidden = []
-    for path in messages.SOURCE.rglob("*.py"):
-        for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
-            if isinstance(node, ast.JoinedStr) and calls_in(node) & messages.KEYWORDS.keys():
-                hidden.append(f"{path}:{node.lineno}")
+    for path, node in source_nodes():
+        if isinstance(node, ast.JoinedStr) and any(map(takes_a_template, ast.walk(node))):
+            hidden.append(f"{path}:{node.lineno}")
     assert hidden == []
+
+
+def test_each_template_is_given_the_values_that_it_names():
+    """Some messages are for rare failures, which no other test brings about."""
+    wrong = []
+    for path, call in source_nodes():
+        if not takes_a_template(call) or ast.unparse(call.func).endswith("gettext"):
+            continue
+        given = {keyword.arg for keyword in call.keywords}
+        templates = [one.value for one in call.args if isinstance(one, ast.Constant)]
+        named = {name for template in templates for name, _ in fields(str(template))}
+        if None not in given and named - {"n"} != given - {"n"}:
+            wrong.append(f"{path}:{call.lineno}")
+    assert wrong == []
 
 
 @pytest.mark.parametrize(

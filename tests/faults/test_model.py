@@ -23,7 +23,7 @@ class Checkout:
 
 
 def bodies(db):
-    return {row["id"]: query.body(db, row).strip() for row in query.records(db)}
+    return {row.id: query.body(db, row).strip() for row in query.records(db)}
 
 
 class Walk:

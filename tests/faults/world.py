@@ -48,7 +48,7 @@ def seen(repo):
         pushed(repo),
         repo.memory.records(all=True),
         current.read(
-            project, lambda db: {row["id"]: query.whole_text(db, row) for row in query.records(db)}
+            project, lambda db: {row.id: query.whole_text(db, row) for row in query.records(db)}
         ),
         pending(repo),
     )

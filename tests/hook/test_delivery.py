@@ -10,6 +10,24 @@ import pytest
 
 QUESTION = "why do invoice exports time out?"
 STANDARD_LIBRARY = {"unicodedata", "zlib", "math", "encodings.utf_8_sig"}
+# Each of these parses, writes or starts git, and costs more to import than the hook may take.
+NOT_FOR_A_PROMPT = (
+    "cli",
+    "upkeep",
+    "setup",
+    "sessions",
+    "sources",
+    "proposals",
+    "lookup",
+    "citations",
+    "markdown",
+    "index.refresh",
+    "layouts.contract",
+    "hosts.shell",
+    "store.apply",
+    "system.git",
+    "model.secrets",
+)
 
 
 def context(answer):
@@ -344,15 +362,7 @@ def test_what_the_prompt_hook_imports(repo):
     ours = {name.removeprefix("teamlore.") for name in modules if name.startswith("teamlore")}
     assert "[proxy]" in answer
     assert {name for name in modules if not name.startswith("teamlore")} <= STANDARD_LIBRARY
-    assert {name for name in ours if "." in name} == {
-        *("hook.main", "hook.turn", "hook.prompt", "hook.recall", "hook.marks", "hook.durable"),
-        *("hosts.contract", "hosts.claude", "layouts.shelves", "store.events"),
-        *("briefs.compose", "briefs.relevance", "briefs.wording", "briefs.code"),
-        *("index.database", "index.query", "index.rank", "index.terms", "index.stamps"),
-        *("index.question", "index.evidence", "meaning.lexicon"),
-        *("system.project", "system.settings", "system.quick_toml", "system.text"),
-        *("model.errors", "model.limits", "model.shelf", "model.dates", "model.visible"),
-    }
+    assert [name for name in ours if name.startswith(NOT_FOR_A_PROMPT)] == []
 
 
 @pytest.mark.parametrize(

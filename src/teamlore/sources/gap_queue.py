@@ -81,7 +81,7 @@ def _gap(entry: Entry) -> Gap:
     fields: Entry = {}
     for name, blank in _BLANK.items():
         expected = str if blank is None else type(blank)
-        if type(entry.get(name)) is expected:
+        if isinstance(entry.get(name), expected):
             fields[name] = entry[name]
     return Gap(**fields)
 

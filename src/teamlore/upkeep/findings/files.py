@@ -38,7 +38,7 @@ def _names(db: sqlite3.Connection, paths: list[str]) -> Iterator[Finding]:
         if (twin := first.setdefault(names.folded(path), path)) != path:
             message = Message(
                 "On macOS and Windows this is the same file as {twin}. Rename one of them.",
-                json_half=twin,
+                twin=twin,
             )
             yield Finding("name-clash", "error", _record_at(db, path), path, None, message)
 
