@@ -51,7 +51,11 @@ def _templates() -> jinja2.Environment:
 
 
 def _shown(value: object) -> object:
-    return visible.escaped(value) if type(value) is str else "" if value is None else value
+    if value is None:
+        return ""
+    if isinstance(value, str) and not isinstance(value, Markup):
+        return visible.escaped(value)
+    return value
 
 
 def count(number: int, noun: str) -> str:
