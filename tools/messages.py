@@ -1,4 +1,4 @@
-"""Brings the gettext catalogues up to date with the source, compiles them, and counts what they lack."""
+"""Updates the gettext catalogues from the source, compiles them, and counts what they lack."""
 
 import io
 from pathlib import Path

@@ -1,4 +1,4 @@
-"""What the shell offers for an argument. Each imports its own needs, since only a Tab key ever calls one."""
+"""What the shell offers for an argument. Imports are late, since only a Tab key needs them."""
 
 from collections.abc import Callable, Iterable
 from typing import Any
@@ -10,9 +10,11 @@ from teamlore.model.errors import TeamloreError
 from teamlore.model.shelf import PERSONAL
 from teamlore.system.project import Project
 
-_MOST = 500
-# A name, and a few words about it.
-Source = Callable[[Project], Iterable[tuple[str, str]]]
+# More than this is no help in a shell's list.
+_MOST_OFFERED = 500
+_DESCRIPTION_CHARACTERS = 60
+# It returns each name, with a few words about it.
+Source = Callable[[Project], dict[str, str]]
 Completer = Callable[[click.Context, click.Parameter, str], list[Any]]
 
 
@@ -21,57 +23,63 @@ def _completer(source: Source) -> Completer:
         from click.shell_completion import CompletionItem
 
         try:
-            found = list(source(Project(context.meta.get("directory", "."))))
+            described = source(Project(context.meta.get("directory", ".")))
         except TeamloreError:
             return []
-        # The shell puts a name on the command line as it is, so one that would need quotes is not offered.
-        plain = [
-            (name, about)
-            for name, about in found
-            if all(c.isalnum() or c in "-_./:@+" for c in name)
-        ]
-        fitting = [one for one in plain if one[0].startswith(typed)]
-        # The shell would put the common start of several in place of what was typed.
-        if not fitting and len(inside := [one for one in plain if typed in one[0]]) == 1:
-            fitting = inside
-        return [
-            CompletionItem(name, help=visible.one_line(about)[:60] or None)
-            for name, about in fitting[:_MOST]
-        ]
+        items = []
+        for name in _fitting(described, typed)[:_MOST_OFFERED]:
+            description = visible.one_line(described[name])[:_DESCRIPTION_CHARACTERS]
+            items.append(CompletionItem(name, help=description or None))
+        return items
 
     return complete
 
 
+def _fitting(names: Iterable[str], typed: str) -> list[str]:
+    """Return the names that start with what was typed, or else the only one that contains it."""
+    plain = [name for name in names if _needs_no_quotes(name)]
+    starting = [name for name in plain if name.startswith(typed)]
+    containing = [name for name in plain if typed in name]
+    # Given several, the shell would put their common start in place of what was typed.
+    if not starting and len(containing) == 1:
+        return containing
+    return starting
+
+
+def _needs_no_quotes(name: str) -> bool:
+    """Say whether the shell can put the name on the command line as it is."""
+    return all(character.isalnum() or character in "-_./:@+" for character in name)
+
+
 def among(words: Iterable[str]) -> Completer:
-    return _completer(lambda project: ((word, "") for word in words))
+    return _completer(lambda project: dict.fromkeys(words, ""))
 
 
 @_completer
-def records(project: Project) -> Iterable[tuple[str, str]]:
+def records(project: Project) -> dict[str, str]:
     from teamlore.index import current, query
 
-    return ((row.id, row.title) for row in current.read(project, query.records))
+    return {record.id: record.title for record in current.read(project, query.records)}
 
 
 @_completer
-def proposals(project: Project) -> Iterable[tuple[str, str]]:
+def proposals(project: Project) -> dict[str, str]:
     from teamlore.store import inbox
 
-    return ((proposal.id, proposal.title) for proposal in inbox.pending(project))
+    return {proposal.id: proposal.title for proposal in inbox.pending(project)}
 
 
 @_completer
-def shelves(project: Project) -> Iterable[tuple[str, str]]:
+def shelves(project: Project) -> dict[str, str]:
     from teamlore.layouts.shelves import shelves as present
     from teamlore.layouts.shelves import unfetched
 
-    return dict.fromkeys(
-        [PERSONAL, *(shelf.name for shelf in present(project)), *unfetched(project)], ""
-    ).items()
+    names = [shelf.name for shelf in present(project)]
+    return dict.fromkeys([PERSONAL, *names, *unfetched(project)], "")
 
 
 @_completer
-def codes(project: Project) -> Iterable[tuple[str, str]]:
+def codes(project: Project) -> dict[str, str]:
     from teamlore.upkeep.codes import CODES
 
-    return CODES.items()
+    return dict(CODES)

@@ -1,4 +1,4 @@
-"""`demo`: the product's story, told by running the real commands in a scratch repository."""
+"""The command `demo`, which tells the story with real commands in a scratch repository."""
 
 import os
 import shlex
@@ -42,159 +42,154 @@ When the database is locked, ledger writes sleep and retry three times.
 def demo_command() -> None:
     """See teamlore at work in a scratch repository."""
     with tempfile.TemporaryDirectory(prefix="teamlore-demo-", ignore_cleanup_errors=True) as folder:
-        stage = Stage(Path(folder))
-        _story(stage)
-    closing = 'The scratch repository is gone. In your own, start with: teamlore add "TITLE" --body "TEXT"'
-    output.result({"steps": stage.steps}, ["", closing])
-
-
-def _story(stage: "Stage") -> None:
-    stage.tell(
-        "This repository has a record in lore/ and a memory that Serena wrote. There is nothing to set up."
+        demo = _Demo(Path(folder))
+        _show_review(demo)
+        _show_citations(demo)
+        _show_upkeep(demo)
+    closing = (
+        "The scratch repository is gone."
+        ' In your own, start with: teamlore add "TITLE" --body "TEXT"'
     )
-    stage.run("search", "why was the deploy rejected")
+    output.result({"steps": demo.steps}, ["", closing])
 
-    stage.tell(
+
+def _show_review(demo: "_Demo") -> None:
+    demo.tell(
+        "This repository has a record in lore/ and a memory that Serena wrote."
+        " There is nothing to set up."
+    )
+    demo.run("teamlore search 'why was the deploy rejected'")
+
+    demo.tell(
         "An agent learns something. It can only propose, and teamlore names what is already known."
     )
-    stage.run(
-        *(
-            "propose",
-            "Ledger writes take the lock first",
-            "--type",
-            "decision",
-            "--severity",
-            "critical",
-        ),
-        *("--cite", "src/ledger.py#Ledger.post"),
-        *(
-            "--body",
-            "When the database is locked, retries deadlock. Ledger writes begin IMMEDIATE.",
-        ),
+    demo.run(
+        "teamlore propose 'Ledger writes take the lock first' --type decision --severity critical"
+        " --cite src/ledger.py#Ledger.post"
+        " --body 'When the database is locked, retries deadlock. Ledger writes begin IMMEDIATE.'"
     )
 
-    stage.tell(
-        "A person reviews it: 5 makes it replace the older decision, and 1 accepts. In a terminal each is one key."
+    demo.tell(
+        "A person reviews it: 5 makes it replace the older decision, and 1 accepts."
+        " In a terminal each is one key."
     )
-    stage.run("review", typed="5\n1\n")
+    demo.run("teamlore review", typed="5\n1\n")
 
-    stage.tell("A search for the old wording now finds the replacement.")
-    stage.run("search", "sleep and retry three times")
+    demo.tell("A search for the old wording now finds the replacement.")
+    demo.run("teamlore search 'sleep and retry three times'")
 
-    stage.tell(
-        "An agent need not ask. After `teamlore init`, a hook adds this to a prompt that it bears on."
+    demo.tell(
+        "An agent need not ask."
+        " After `teamlore init`, a hook adds this to a prompt that it bears on."
     )
-    stage.run("brief", "make the ledger writes faster")
-    stage.run("brief", "rename this variable")
+    demo.run("teamlore brief 'make the ledger writes faster'")
+    demo.run("teamlore brief 'rename this variable'")
 
-    stage.tell("Records are plain files, ready to commit with the code.")
-    stage.run("status", "--short", "--untracked-files", program="git")
+    demo.tell("Records are plain files, ready to commit with the code.")
+    demo.run("git status --short --untracked-files")
 
-    stage.tell("The cited code is reformatted, and moves to another file. The record follows it.")
-    stage.commit()
+
+def _show_citations(demo: "_Demo") -> None:
+    demo.tell("The cited code is reformatted, and moves to another file. The record follows it.")
+    demo.commit()
     moved = _SAMPLE["src/ledger.py"].replace('"', "'")
-    (stage.root / "src/ledger.py").unlink()
-    stage.write("src/books.py", moved)
-    stage.run("why", "src/books.py")
+    (demo.root / "src/ledger.py").unlink()
+    demo.write("src/books.py", moved)
+    demo.run("teamlore why src/books.py")
 
-    stage.tell("Then somebody changes what it does. The record says so, here and in CI.")
-    stage.write("src/books.py", moved.replace("BEGIN IMMEDIATE", "BEGIN"))
-    stage.run("check", "--since", "main")
-    stage.run("show", "take-the-lock-first")
+    demo.tell("Then somebody changes what it does. The record says so, here and in CI.")
+    demo.write("src/books.py", moved.replace("BEGIN IMMEDIATE", "BEGIN"))
+    demo.run("teamlore check --since main")
+    demo.run("teamlore show take-the-lock-first")
 
-    stage.tell(
+
+def _show_upkeep(demo: "_Demo") -> None:
+    demo.tell(
         "The store is kept up the same way: teamlore finds what has aged, and a person decides."
     )
-    stage.write(
+    demo.write(
         "lore/todo/2026-02-01-drop-the-csv-export.md",
         "# Drop the CSV export\n\nDone in the March release.\n",
     )
-    stage.run("tidy")
-    stage.run("report", "ledger writes")
+    demo.run("teamlore tidy")
+    demo.run("teamlore report 'ledger writes'")
 
-    stage.tell(
-        "Meeting notes and mail can be held against the memory, to see where it is wrong or has a gap."
+    demo.tell(
+        "Meeting notes and mail can be held against the memory,"
+        " to see where it is wrong or has a gap."
     )
-    stage.run(
-        "read",
-        "--name",
-        "standup",
-        typed="We agreed that we no longer tag from main. The steps are in OPS-41.\n",
-    )
+    notes = "We agreed that we no longer tag from main. The steps are in OPS-41.\n"
+    demo.run("teamlore read --name standup", typed=notes)
 
-    stage.tell("Secrets never get in.")
-    # Put together here, so that scanners do not take the demo for a leak.
+    demo.tell("Secrets never get in.")
+    # It is put together here, so that scanners do not take the demo for a leak.
     url = "postgres://app:{}@db.invalid/ledger".format("k7" * 6)
-    stage.run("propose", "Staging database", "--body", f"Connect with {url}", status=1)
+    demo.run(f"teamlore propose 'Staging database' --body 'Connect with {url}'", status=1)
 
 
-class Stage:
+class _Demo:
+    """A scratch repository with a scratch home, and the commands that were shown in it."""
+
     def __init__(self, folder: Path) -> None:
         self.root = folder / "shop"
         self.steps: list[dict[str, str]] = []
         kept = {name: value for name, value in os.environ.items() if name.upper() in _PASSED_ON}
-        self.environment = kept | {"HOME": str(folder), "GIT_CONFIG_NOSYSTEM": "1"}
+        self._environment = kept | {"HOME": str(folder), "GIT_CONFIG_NOSYSTEM": "1"}
         for path, text in _SAMPLE.items():
             self.write(path, text)
-        for command in (
-            "init --quiet --initial-branch=main",
-            "config user.name dev",
-            "config user.email dev@example.com",
-        ):
-            self.output(["git", *command.split()], "", 0)
+        self._execute("git init --quiet --initial-branch=main")
+        self._execute("git config user.name dev")
+        self._execute("git config user.email dev@example.com")
         self.commit()
 
     def commit(self) -> None:
-        self.output(["git", "add", "."], "", 0)
-        self.output(["git", "commit", "--quiet", "--message", "Record what we learned"], "", 0)
+        self._execute("git add .")
+        self._execute("git commit --quiet --message 'Record what we learned'")
 
     def write(self, path: str, text: str) -> None:
         (self.root / path).parent.mkdir(parents=True, exist_ok=True)
         (self.root / path).write_text(text, encoding="utf-8")
 
     def tell(self, text: str) -> None:
-        if output.is_text():
-            output.say([*[""] * bool(self.steps), styled(f"# {text}", "strong")])
+        if not output.is_text():
+            return
+        if self.steps:
+            output.say([""])
+        output.say([styled(f"# {text}", "strong")])
 
-    def run(
-        self, *arguments: str, program: str = "teamlore", typed: str = "", status: int = 0
-    ) -> None:
-        start = [sys.executable, "-m", "teamlore"] if program == "teamlore" else [program]
-        shown, printed = (
-            shlex.join([program, *arguments]),
-            self.output([*start, *arguments], typed, status),
-        )
-        self.steps.append({"command": shown, "output": printed})
+    def run(self, command: str, typed: str = "", status: int = 0) -> None:
+        """Run a command, and show it with its output."""
+        printed = self._execute(command, typed, status)
+        quoted = shlex.join(shlex.split(command))
+        self.steps.append({"command": quoted, "output": printed})
         if output.is_text():
-            output.say(
-                [joined(styled("$ ", "faint"), styled(shown, "name")), *printed.splitlines()]
-            )
+            prompt = joined(styled("$ ", "faint"), styled(quoted, "name"))
+            output.say([prompt, *printed.splitlines()])
 
-    def output(self, command: list[str], typed: str, status: int) -> str:
+    def _execute(self, command: str, typed: str = "", status: int = 0) -> str:
+        """Return all that a command prints. It must end with that status."""
+        arguments = shlex.split(command)
+        if arguments[0] == "teamlore":
+            arguments = [sys.executable, "-m", *arguments]
         try:
-            done = subprocess.run(
-                command,
+            process = subprocess.run(
+                arguments,
                 cwd=self.root,
-                env=self.environment,
+                env=self._environment,
                 input=typed,
                 stdout=subprocess.PIPE,
                 stderr=subprocess.STDOUT,
                 encoding="utf-8",
             )
         except FileNotFoundError:
-            raise TeamloreError(
-                "no-git",
-                Message("The demo needs git."),
-                Message("Install it, then run the demo again."),
-            ) from None
-        if done.returncode != status:
-            raise TeamloreError(
-                "demo-failed",
-                Message(
-                    "{command} ended with {returncode}: {stdout}",
-                    command=shlex.join(command),
-                    returncode=done.returncode,
-                    stdout=done.stdout,
-                ),
+            hint = Message("Install it, then run the demo again.")
+            raise TeamloreError("no-git", Message("The demo needs git."), hint) from None
+        if process.returncode != status:
+            message = Message(
+                "{command} ended with {status}: {printed}",
+                command=command,
+                status=process.returncode,
+                printed=process.stdout,
             )
-        return done.stdout
+            raise TeamloreError("demo-failed", message)
+        return process.stdout

@@ -1,4 +1,4 @@
-"""The entry point: finds the command, and is the one place where errors become output and exit codes."""
+"""The entry point. It finds the command, and turns every error into output and an exit status."""
 
 import atexit
 import gc
@@ -33,7 +33,13 @@ _GROUPS = {
         "brief": "brief",
         "report": "report",
     },
-    "Change records": dict.fromkeys(("propose", "add", "edit", "retire", "confirm"), "propose"),
+    "Change records": {
+        "propose": "propose",
+        "add": "propose",
+        "edit": "propose",
+        "retire": "propose",
+        "confirm": "propose",
+    },
     "Decide": {
         "inbox": "inbox",
         "review": "review",
@@ -49,10 +55,25 @@ _GROUPS = {
         "read": "read",
         "gaps": "gaps",
     },
-    "More": {name: name for name in ("shelf", "snapshot", "reflect", "budget", "mcp")},
+    "More": {
+        "shelf": "shelf",
+        "snapshot": "snapshot",
+        "reflect": "reflect",
+        "budget": "budget",
+        "mcp": "mcp",
+    },
 }
 _PUBLIC = {name: module for group in _GROUPS.values() for name, module in group.items()}
-_COMMANDS = _PUBLIC | dict.fromkeys(("_brief", "_capture", "_reflect"), "internal")
+# The hook runs these in a child process.
+_INTERNAL = {"_brief": "internal", "_capture": "internal", "_reflect": "internal"}
+_COMMANDS = _PUBLIC | _INTERNAL
+# Their argument is free text, which may well start with a dash.
+_TAKING_TEXT = ("search", "brief", "report")
+# More than any command's first sentence, so that the help cuts none.
+_SUMMARY_CHARACTERS = 120
+# Collecting garbage among freshly imported modules, now and at exit, is a tenth of a search's time.
+_OBJECTS_BETWEEN_COLLECTIONS = 50_000
+_INTERRUPTED = 130
 
 
 class _Commands(click.Group):
@@ -61,34 +82,41 @@ class _Commands(click.Group):
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         for heading, group in _GROUPS.items():
+            summaries = []
+            for name in group:
+                summary = _load(name).get_short_help_str(_SUMMARY_CHARACTERS)
+                summaries.append((f"{name:9}", summary))
             with formatter.section(heading):
-                commands = filter(None, (self.get_command(ctx, name) for name in group))
-                formatter.write_dl(
-                    [(f"{one.name:9}", one.get_short_help_str(120)) for one in commands]
-                )
+                formatter.write_dl(summaries)
 
     def resolve_command(
         self, ctx: click.Context, args: list[str]
     ) -> tuple[str | None, click.Command | None, list[str]]:
-        if args[0] not in _COMMANDS and args[0][:1] != "-" and not ctx.resilient_parsing:
-            import difflib
-
-            near = ", ".join(difflib.get_close_matches(args[0], _PUBLIC))
-            raise UsageError(
-                Message("There is no command `{args}`.", args=args[0]),
-                Message("Did you mean: {near}", near=near) if near else "See: teamlore --help",
-            )
+        name = args[0]
+        if name not in _COMMANDS and not name.startswith("-") and not ctx.resilient_parsing:
+            raise _unknown_command(name)
         return super().resolve_command(ctx, args)
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in _COMMANDS:
             return None
-        members = vars(importlib.import_module(f"teamlore.cli.{_COMMANDS[cmd_name]}")).values()
-        return next(
-            member
-            for member in members
-            if isinstance(member, click.Command) and member.name == cmd_name
-        )
+        return _load(cmd_name)
+
+
+def _load(name: str) -> click.Command:
+    module = importlib.import_module(f"teamlore.cli.{_COMMANDS[name]}")
+    commands = [member for member in vars(module).values() if isinstance(member, click.Command)]
+    return next(command for command in commands if command.name == name)
+
+
+def _unknown_command(name: str) -> UsageError:
+    import difflib
+
+    hint = Message("See: {command} --help", command="teamlore")
+    similar = difflib.get_close_matches(name, _PUBLIC)
+    if similar:
+        hint = Message("Did you mean: {names}", names=", ".join(similar))
+    return UsageError(Message("There is no command `{name}`.", name=name), hint)
 
 
 @click.group(
@@ -99,7 +127,8 @@ class _Commands(click.Group):
 )
 @click.version_option(__version__, message="teamlore %(version)s")
 def teamlore() -> None:
-    """A team's memory for its coding agents. Agents propose, people review, and the records live in git.
+    """A team's memory for its coding agents. Agents propose, people review, and the records live
+    in git.
 
     New here? Run `teamlore demo`.
     """
@@ -107,8 +136,7 @@ def teamlore() -> None:
 
 def main() -> NoReturn:
     use_utf8()
-    # Collecting garbage among freshly imported modules, now and at exit, is a tenth of a search's time.
-    gc.set_threshold(50_000)
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     atexit.register(gc.freeze)
     arguments = sys.argv[1:]
     try:
@@ -116,42 +144,61 @@ def main() -> NoReturn:
             arguments or ["--help"], "teamlore", standalone_mode=False, windows_expand_args=False
         )
     except click.ClickException as error:
-        _fail(UsageError(error.format_message(), _usage_hint(error, arguments)), arguments)
+        _fail(UsageError(_usage_message(error), _usage_hint(error, arguments)), arguments)
     except TeamloreError as error:
         _fail(error, arguments)
     except click.Abort:
         output.note(_("Interrupted."))
-        status = 130
+        status = _INTERRUPTED
     sys.exit(status or 0)
 
 
+def _usage_message(error: click.ClickException) -> str:
+    """Return click's own words, as a message that can be translated if it is a common one."""
+    text = error.format_message()
+    candidates = []
+    if isinstance(error, click.NoSuchOption):
+        candidates.append(Message("No such option {name}.", name=repr(error.option_name)))
+    if isinstance(error, click.BadParameter) and error.param and error.ctx:
+        name = error.param.get_error_hint(error.ctx)
+        candidates.append(Message("Missing argument {name}.", name=name))
+        candidates.append(Message("Missing option {name}.", name=name))
+        candidates.append(Message("Invalid value for {name}: {why}", name=name, why=error.message))
+    for message in candidates:
+        if text.startswith(message):
+            return message + text.removeprefix(message)
+    return text
+
+
 def _usage_hint(error: click.ClickException, arguments: list[str]) -> str:
-    context = getattr(error, "ctx", None)
-    hint = Message(
-        "See: {command_path} --help", command_path=context.command_path if context else "teamlore"
-    )
-    takes_text = context and context.info_name in ("search", "brief", "report")
-    is_text = takes_text or any(
-        argument.startswith("-") and " " in argument for argument in arguments
-    )
-    is_an_option = isinstance(error, click.NoSuchOption)
-    return (
-        f"Put -- before text that starts with a dash. {hint}" if is_an_option and is_text else hint
-    )
+    context: click.Context | None = getattr(error, "ctx", None)
+    command = context.command_path if context else "teamlore"
+    hint = Message("See: {command} --help", command=command)
+    if not isinstance(error, click.NoSuchOption):
+        return hint
+    takes_text = context is not None and context.info_name in _TAKING_TEXT
+    has_text = any(argument.startswith("-") and " " in argument for argument in arguments)
+    if takes_text or has_text:
+        return Message("Put -- before text that starts with a dash.") + " " + hint
+    return hint
 
 
 def _fail(error: TeamloreError, arguments: list[str]) -> NoReturn:
     output.error(error, options.format_in(arguments))
-    sys.exit(2 if isinstance(error, UsageError) else 1)
+    if isinstance(error, UsageError):
+        sys.exit(2)
+    sys.exit(1)
 
 
-def use_utf8(*before: str) -> None:
+def use_utf8(*command: str) -> None:
+    """Make the streams, arguments and file names UTF-8, whatever the locale.
+
+    Arguments and file names are decoded before this runs, so only a restart can change them.
+    A restart puts `command` before the arguments.
+    """
     if sys.getfilesystemencoding() != "utf-8" and "utf8" not in sys._xoptions:
-        # Arguments and file names are decoded before this runs, so only a restart can change them.
-        os.execv(
-            sys.executable,
-            [sys.executable, "-X", "utf8", "-P", "-m", "teamlore", *before, *sys.argv[1:]],
-        )
+        python = [sys.executable, "-X", "utf8", "-P", "-m", "teamlore"]
+        os.execv(sys.executable, [*python, *command, *sys.argv[1:]])
     for stream in (sys.stdin, sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")

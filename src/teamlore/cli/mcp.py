@@ -1,4 +1,4 @@
-"""`mcp`."""
+"""The command `mcp`."""
 
 import os
 import sys
@@ -17,7 +17,7 @@ from teamlore.cli import options
 def mcp_command(tools: str | None) -> None:
     """Serve the MCP tools search, get, why and propose on standard input and output."""
     directory = options.project().directory
-    # Until the SDK takes the descriptor over, anything that an import prints would corrupt the protocol.
+    # Until the SDK takes stdout over, whatever an import prints would corrupt the protocol.
     protocol = os.dup(1)
     os.dup2(2, 1)
     from teamlore.mcp import server

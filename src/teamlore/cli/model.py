@@ -1,4 +1,4 @@
-"""`model`."""
+"""The commands `model`, `model install` and `model remove`."""
 
 import os
 
@@ -28,7 +28,9 @@ def install_command(source: str) -> None:
     It takes a static model as it is, or derives word vectors from a sentence model.
     """
     folder = os.path.join(click.get_current_context().meta.get("directory", ""), source)
-    _report(install(folder if os.path.isdir(folder) else source))
+    if os.path.isdir(folder):
+        source = folder
+    _report(install(source))
 
 
 @options.command("remove")
@@ -47,14 +49,13 @@ def install(source: str) -> Recall:
 
 
 def described(recall: Recall) -> str:
-    return (
-        _(
-            "by keywords and meaning, with {model} (licence: {licence})",
-            model=recall.model,
-            licence=recall.licence,
-        )
-        if recall.by == "meaning"
-        else _("by keywords only. {fix}", fix=translated(recall.fix))
+    """Return the end of the sentence "Recall is ..."."""
+    if recall.by != "meaning":
+        return _("by keywords only. {fix}", fix=translated(recall.fix))
+    return _(
+        "by keywords and meaning, with {model} (licence: {licence})",
+        model=recall.model,
+        licence=recall.licence,
     )
 
 

@@ -1,6 +1,7 @@
 """The options that several commands share."""
 
 import functools
+import itertools
 import os
 from collections.abc import Callable, Sequence
 from typing import Any
@@ -16,7 +17,7 @@ Callback = Callable[..., int | None]
 
 
 class Number(click.ParamType[int]):
-    """As `click.IntRange`, which would print its bounds in the help."""
+    """A whole number within bounds. `click.IntRange` itself would print those in the help."""
 
     name = "number"
 
@@ -27,16 +28,23 @@ class Number(click.ParamType[int]):
         return int(self.range.convert(value, param, ctx))
 
 
+def _remember(context: click.Context, option: click.Parameter, value: str | bool | None) -> None:
+    """Keep a common option where the command finds it, whichever side of its name it was on."""
+    if not value:
+        return
+    if option.name == "directory":
+        # As with git, each -C goes on from the one before.
+        earlier = context.meta.get("directory", "")
+        context.meta["directory"] = os.path.join(earlier, str(value))
+    elif option.name == "json":
+        context.meta["format"] = "json"
+    else:
+        context.meta["format"] = value
+
+
 def common() -> list[click.Parameter]:
-    """Taken before the command's name and after it."""
-
-    def remember(context: click.Context, option: click.Parameter, value: str | bool | None) -> None:
-        if value and option.name == "directory":
-            context.meta["directory"] = os.path.join(context.meta.get("directory", ""), str(value))
-        elif value:
-            context.meta["format"] = "json" if value is True else value
-
-    option = functools.partial(click.Option, expose_value=False, callback=remember)
+    """Return the options that are taken both before a command's name and after it."""
+    option = functools.partial(click.Option, expose_value=False, callback=_remember)
     return [
         option(["--json"], is_flag=True, help="Same as --format json."),
         option(
@@ -54,25 +62,27 @@ def common() -> list[click.Parameter]:
 
 
 def format_in(arguments: list[str]) -> str:
-    """The format asked for, also on a command line that does not parse."""
-    found = "text"
-    for previous, argument in zip(["", *arguments], arguments, strict=False):
+    """Return the format that was asked for, even on a command line that does not parse."""
+    wanted = "text"
+    for previous, argument in itertools.pairwise(["", *arguments]):
         if argument == "--":
             break
         if argument == "--json":
-            found = "json"
+            wanted = "json"
         elif previous == "--format" or argument.startswith("--format="):
-            found = argument.removeprefix("--format=").lower()
-    return found if found in FORMATS else "text"
+            wanted = argument.removeprefix("--format=").lower()
+    if wanted not in FORMATS:
+        return "text"
+    return wanted
 
 
 def command(name: str, hidden: bool = False) -> Callable[[Callback], click.Command]:
-    """A command with the common options. What its function returns is the exit status."""
+    """Make a function a command with the common options. What it returns is the exit status."""
 
     def decorate(function: Callback) -> click.Command:
-        made = click.command(name, hidden=hidden)(function)
-        made.params += common()
-        return made
+        new_command = click.command(name, hidden=hidden)(function)
+        new_command.params += common()
+        return new_command
 
     return decorate
 
@@ -80,32 +90,50 @@ def command(name: str, hidden: bool = False) -> Callable[[Callback], click.Comma
 def group(
     name: str, help: str, usual: click.Command, others: Sequence[click.Command]
 ) -> click.Group:
-    """A command with subcommands. Without one, it runs `usual`."""
+    """Make a command with subcommands, which runs `usual` when it is given none."""
 
     def run() -> int | None:
         context = click.get_current_context()
-        return None if context.invoked_subcommand else context.invoke(usual)
+        if context.invoked_subcommand:
+            return None
+        status: int | None = context.invoke(usual)
+        return status
 
-    commands = [usual, *others]
-    return click.Group(name, commands, True, callback=run, params=common(), help=help)
+    return click.Group(
+        name,
+        commands=[usual, *others],
+        invoke_without_command=True,
+        callback=run,
+        params=common(),
+        help=help,
+    )
 
 
 def project() -> Project:
+    """Return the project that the command is run in, with its notices going to the terminal."""
     directory = click.get_current_context().meta.get("directory", ".")
-    found = Project(directory, notify=output.notices(), progress=output.Progress())
-    words.follow(found)
-    return found
+    current = Project(directory, notify=output.notices(), progress=output.Progress())
+    words.follow(current)
+    return current
 
 
 def limit(usual: int, what: str, least: int = 1, note: str = "") -> Callable[[Any], Any]:
-    words = f"At most N {what}; {usual} by default. {note}".strip()
-    return click.option("--limit", "-n", type=Number(least), default=usual, metavar="N", help=words)
+    """Return the option `--limit`, whose help says `what` it counts."""
+    help_text = f"At most N {what}; {usual} by default. {note}".strip()
+    return click.option(
+        "--limit", "-n", type=Number(least), default=usual, metavar="N", help=help_text
+    )
 
 
 def together(*decorators: Callable[[Any], Any]) -> Callable[[Callback], Callback]:
-    return lambda function: functools.reduce(
-        lambda made, decorate: decorate(made), reversed(decorators), function
-    )
+    """Combine several options into one decorator, which keeps their order in the help."""
+
+    def decorate(function: Callback) -> Callback:
+        for decorator in reversed(decorators):
+            function = decorator(function)
+        return function
+
+    return decorate
 
 
 filters = together(

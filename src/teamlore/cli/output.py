@@ -1,4 +1,4 @@
-"""Results to stdout, everything else to stderr."""
+"""Prints results to stdout, and everything else to stderr."""
 
 import dataclasses
 import json
@@ -14,7 +14,9 @@ from teamlore.cli.styles import joined, styled
 from teamlore.cli.words import _, translated
 from teamlore.model.errors import TeamloreError
 
-_PROGRESS_AFTER_SECONDS = 1.0
+# JSON leaves these control characters as they are, and a terminal would act on them.
+_RAW_IN_JSON = re.compile("[\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
+_ERASE_LINE = "\r\x1b[K"
 
 
 def is_text() -> bool:
@@ -22,7 +24,7 @@ def is_text() -> bool:
 
 
 def result(data: object, lines: Iterable[str]) -> None:
-    """Prints the lines for a person, or the data for a program."""
+    """Print the lines for a person, or the data for a program."""
     if is_text():
         say(lines)
     else:
@@ -30,8 +32,9 @@ def result(data: object, lines: Iterable[str]) -> None:
 
 
 def say(lines: Iterable[str]) -> None:
-    """Text for a person. Where stdout carries data, it goes to stderr."""
-    if text := "".join(f"{styled(line)}\n" for line in lines):
+    """Print text for a person. Where stdout carries data, it goes to stderr."""
+    text = "".join(f"{styled(line)}\n" for line in lines)
+    if text:
         click.echo(text, nl=False, err=not is_text())
 
 
@@ -40,7 +43,7 @@ def note(message: str, look: str = "warning") -> None:
 
 
 def notices() -> Callable[[str], None]:
-    """A listener that prints each notice once."""
+    """Return a listener that prints each notice once."""
     seen = set()
 
     def notice(message: str) -> None:
@@ -51,17 +54,20 @@ def notices() -> Callable[[str], None]:
     return notice
 
 
-def error(failure: TeamloreError, form: str = "text") -> None:
+def error(failure: TeamloreError, output_format: str = "text") -> None:
     from teamlore.model.secrets import redacted  # A usage error quotes the arguments.
 
-    message, hint = redacted(failure.message), redacted(failure.hint)
-    if form != "text":
-        click.echo(
-            encoded({"error": {"code": failure.code, "message": message, "hint": hint}}, form)
-        )
+    if output_format != "text":
+        fields = {
+            "code": failure.code,
+            "message": redacted(failure.message),
+            "hint": redacted(failure.hint),
+        }
+        click.echo(encoded({"error": fields}, output_format))
         return
-    note(joined(styled(_("error: "), "bad"), redacted(translated(failure.message))), "plain")
-    if hint:
+    label = styled(_("error:") + " ", "bad")
+    note(joined(label, redacted(translated(failure.message))), "plain")
+    if failure.hint:
         note(redacted(translated(failure.hint)), "plain")
 
 
@@ -69,16 +75,18 @@ def chosen_format() -> str:
     return str(click.get_current_context().meta.get("format", "text"))
 
 
-def encoded(data: object, form: str) -> str:
+def encoded(data: object, output_format: str) -> str:
+    """Return data, which may hold dataclasses, as JSON or TOON that is safe in a terminal."""
     text = json.dumps(data, default=_fields, ensure_ascii=False, indent=2)
-    if form == "toon":
+    if output_format == "toon":
         import toon_format
 
         text = toon_format.dumps(json.loads(text.encode(errors="replace")))
-    # JSON leaves these as they are, and a terminal would act on them.
-    return re.sub(
-        "[\x7f-\x9f\u2028-\u202e\u2066-\u2069]", lambda found: f"\\u{ord(found[0]):04x}", text
-    )
+    return _RAW_IN_JSON.sub(_as_escape, text)
+
+
+def _as_escape(character: re.Match[str]) -> str:
+    return f"\\u{ord(character[0]):04x}"
 
 
 def _fields(value: Any) -> dict[str, object]:
@@ -86,28 +94,41 @@ def _fields(value: Any) -> dict[str, object]:
 
 
 class Progress:
-    """Silent unless the work takes a while. On a terminal it rewrites one line; in a log it adds a few."""
+    """Reports on long work. On a terminal it rewrites one line, and in a log it adds a few."""
 
     def __init__(self, verb: str = "Indexing", noun: str = "files") -> None:
-        self.verb, self.noun = verb, noun
-        self.next_at = 0.0
-        self.shown = False
+        self._verb = verb
+        self._noun = noun
+        self._on_a_terminal = sys.stderr.isatty()
+        self._due_at: float | None = None
+        self._has_printed = False
+        # Quick work stays silent, and a log gets few lines.
+        if self._on_a_terminal:
+            self._silent_seconds = 0.3
+            self._seconds_between = 0.1
+        else:
+            self._silent_seconds = 1.0
+            self._seconds_between = 5.0
 
     def __call__(self, done: int, total: int) -> None:
-        live = sys.stderr.isatty()
-        if not self.next_at:
-            self.next_at, self.shown = (
-                time.monotonic() + _PROGRESS_AFTER_SECONDS / (3 if live else 1),
-                False,
-            )
+        now = time.monotonic()
         if done == total:
-            self.next_at = 0.0
-            if self.shown and live:
-                click.echo("\r\x1b[K", nl=False, err=True)
-        elif time.monotonic() >= self.next_at:
-            self.next_at, self.shown = time.monotonic() + (0.1 if live else 5), True
-            click.echo(
-                ("\r" if live else "") + f"{self.verb} {done:,} of {total:,} {self.noun}…",
-                nl=not live,
-                err=True,
-            )
+            self._finish()
+        elif self._due_at is None:
+            self._due_at = now + self._silent_seconds
+        elif now >= self._due_at:
+            self._due_at = now + self._seconds_between
+            self._print(f"{self._verb} {done:,} of {total:,} {self._noun}…")
+
+    def _print(self, line: str) -> None:
+        self._has_printed = True
+        if self._on_a_terminal:
+            click.echo(f"\r{line}", nl=False, err=True)
+        else:
+            click.echo(line, err=True)
+
+    def _finish(self) -> None:
+        if self._has_printed and self._on_a_terminal:
+            click.echo(_ERASE_LINE, nl=False, err=True)
+        self._due_at = None
+        self._has_printed = False

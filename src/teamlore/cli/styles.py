@@ -23,15 +23,18 @@ class Styled(str):
 
 
 def styled(text: str, look: str = "plain") -> Styled:
-    safe = text if isinstance(text, Styled) else visible.escaped(text).replace("\n", "\\n")
-    coloured = (
-        safe
-        and _LOOKS[look]
-        and not os.environ.get("NO_COLOR")
-        and os.environ.get("TERM") != "dumb"
-    )
-    return Styled(click.style(safe, **_LOOKS[look]) if coloured else safe)
+    """Return the text in a look, with control characters and line breaks written as escapes."""
+    if not isinstance(text, Styled):
+        text = visible.escaped(text).replace("\n", "\\n")
+    if text and _LOOKS[look] and _wants_colour():
+        text = click.style(text, **_LOOKS[look])
+    return Styled(text)
+
+
+def _wants_colour() -> bool:
+    return not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
 
 
 def joined(*parts: str, between: str = "") -> Styled:
+    """Join the parts that are not empty, and keep the look of each."""
     return Styled(between.join(styled(part) for part in parts if part))

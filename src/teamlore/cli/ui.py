@@ -1,4 +1,4 @@
-"""`ui`."""
+"""The command `ui`."""
 
 import sys
 

@@ -14,72 +14,81 @@ from mcp.server.stdio import stdio_server
 from mcp.shared.exceptions import MCPError
 
 from teamlore import __version__
-from teamlore.mcp import proposing, reading, schemas, serena
+from teamlore.mcp import arguments, proposing, reading, schemas, serena
 from teamlore.mcp.proposing import Conversation, Form
 from teamlore.model import limits, visible
 from teamlore.model.errors import TeamloreError, UsageError
 from teamlore.model.secrets import redacted
 from teamlore.system.project import Project
 
-# From this revision on a server cannot ask the client. It returns the form, and the client calls again.
+# From this revision on, a server cannot ask the client. It returns the form, and is called again.
 _ASKS_BY_RETURNING = "2026-07-28"
+# A client may never come back with a form's answer, so only this many are remembered.
 _MOST_WAITING = 100
+# A client's name goes into records as their author.
+_CLIENT_NAME_CHARACTERS = 40
+_FLAG = re.compile(r"(?<!\S)--([a-z]+)")
 Context = ServerRequestContext[Any]
 Result = types.CallToolResult | types.InputRequiredResult
 
 
 class _Tools:
     def __init__(self, directory: str, tools: list[types.Tool]) -> None:
-        self._home = self._directory = directory
+        self._home = directory
+        self._directory = directory
         self._tools = tools
-        # By a random token that works once, so an answer cannot be forged, replayed or moved to another proposal.
+        # Each key is a random token that works once, so that an answer cannot be forged, replayed
+        # or moved to another proposal.
         self._waiting: dict[str, Conversation] = {}
 
     async def listed(self, context: Context, parameters: object) -> types.ListToolsResult:
         return types.ListToolsResult(tools=self._tools)
 
     async def call(self, context: Context, parameters: types.CallToolRequestParams) -> Result:
+        """Start a tool, or go on with the one whose form the client has now filled in."""
         notices: list[str] = []
         try:
-            if conversation := self._waiting.pop(parameters.request_state or "", None):
-                answer = _filled_in((parameters.input_responses or {}).get("form"))
-                return await self._converse(context, conversation, answer, notices)
-            arguments = schemas.checked(self._tools, parameters.name, parameters.arguments or {})
-            project = Project(
-                os.path.join(self._directory, arguments.pop("checkout", "")), notify=notices.append
-            )
-            if parameters.name == "propose":
-                conversation = proposing.propose_tool(
-                    project, _agent(context), _has_forms(context), **arguments
-                )
-                return await self._converse(context, conversation, None, notices)
-            if parameters.name in serena.WRITES:
-                conversation = serena.write_tool(
-                    project, parameters.name, _agent(context), _has_forms(context), **arguments
-                )
-                return await self._converse(context, conversation, None, notices)
-            if parameters.name == "activate_project":
-                self._directory = serena.activated(project, arguments["project"], self._home).root
-                return _reply(
-                    f"The active project is {self._directory}. {serena.INSTRUCTIONS}", notices
-                )
-            module = serena if self._tools is serena.TOOLS else reading
-            tool = functools.partial(
-                getattr(module, f"{parameters.name}_tool"), project, **arguments
-            )
-            # A memory is read in order to be edited, so it comes whole.
-            longest = (
-                limits.RECORD_BYTES * 2
-                if parameters.name == "read_memory"
-                else reading.LONGEST_ANSWER
-            )
-            return _reply(
-                await anyio.to_thread.run_sync(tool, abandon_on_cancel=True),
-                notices,
-                longest=longest,
-            )
+            conversation = self._waiting.pop(parameters.request_state or "", None)
+            if conversation is None:
+                return await self._start(context, parameters, notices)
+            responses = parameters.input_responses or {}
+            answer = _filled_in(responses.get("form"))
+            return await self._converse(context, conversation, answer, notices)
         except TeamloreError as error:
-            return _reply(visible.one_line(redacted(_in_our_words(error))), notices, is_error=True)
+            return _reply(_error_text(error), notices, is_error=True)
+
+    async def _start(
+        self, context: Context, parameters: types.CallToolRequestParams, notices: list[str]
+    ) -> Result:
+        name = parameters.name
+        given = arguments.checked(self._tools, name, parameters.arguments or {})
+        directory = os.path.join(self._directory, given.pop("checkout", ""))
+        project = Project(directory, notify=notices.append)
+        agent = _agent(context)
+        has_forms = _has_forms(context)
+        if name == "propose":
+            conversation = proposing.propose_tool(project, agent, has_forms, **given)
+            return await self._converse(context, conversation, None, notices)
+        if name in serena.WRITES:
+            conversation = serena.write_tool(project, name, agent, has_forms, **given)
+            return await self._converse(context, conversation, None, notices)
+        if name == "activate_project":
+            self._directory = serena.activated(project, given["project"], self._home).root
+            text = f"The active project is {self._directory}. {serena.INSTRUCTIONS}"
+            return _reply(text, notices)
+        return await self._read(project, name, given, notices)
+
+    async def _read(
+        self, project: Project, name: str, given: dict[str, Any], notices: list[str]
+    ) -> Result:
+        """Run a tool that only reads. It is the function `NAME_tool` of its module."""
+        module = serena if self._tools is serena.TOOLS else reading
+        tool = functools.partial(getattr(module, f"{name}_tool"), project, **given)
+        text = await anyio.to_thread.run_sync(tool, abandon_on_cancel=True)
+        if name == "read_memory":
+            # A memory is read in order to be edited, so it comes whole.
+            return _reply(text, notices, longest=limits.RECORD_BYTES * 2)
+        return _reply(text, notices)
 
     async def _converse(
         self,
@@ -88,39 +97,45 @@ class _Tools:
         answer: dict[str, Any] | None,
         notices: list[str],
     ) -> Result:
-        while isinstance(
-            step := await anyio.to_thread.run_sync(_advance, conversation, answer), Form
-        ):
+        """Put each of a tool's forms to the person, until the tool has its reply."""
+        while True:
+            step = await anyio.to_thread.run_sync(_advance, conversation, answer)
+            if not isinstance(step, Form):
+                return _reply(step, notices)
             if context.protocol_version >= _ASKS_BY_RETURNING:
-                token = secrets.token_urlsafe()
-                self._waiting = dict(
-                    [*self._waiting.items(), (token, conversation)][-_MOST_WAITING:]
-                )
-                form = types.ElicitRequestFormParams(
-                    message=step.message, requested_schema=step.schema
-                )
-                return types.InputRequiredResult(
-                    input_requests={"form": types.ElicitRequest(params=form)}, request_state=token
-                )
-            try:
-                answer = _filled_in(
-                    await context.session.elicit_form(step.message, step.schema, context.request_id)
-                )
-            except (MCPError, ValueError):
-                answer = {}
-        return _reply(step, notices)
+                return self._return_form(conversation, step)
+            answer = await _ask(context, step)
+
+    def _return_form(self, conversation: Conversation, form: Form) -> types.InputRequiredResult:
+        token = secrets.token_urlsafe()
+        self._waiting[token] = conversation
+        if len(self._waiting) > _MOST_WAITING:
+            oldest = next(iter(self._waiting))
+            del self._waiting[oldest]
+        request = types.ElicitRequest(
+            params=types.ElicitRequestFormParams(message=form.message, requested_schema=form.schema)
+        )
+        return types.InputRequiredResult(input_requests={"form": request}, request_state=token)
 
 
-def _in_our_words(error: TeamloreError) -> str:
-    """A usage error names the command line's flag, which here is an argument."""
-    return (
-        re.sub(r"(?<!\S)--([a-z]+)", r"`\1`", str(error))
-        if isinstance(error, UsageError)
-        else str(error)
-    )
+async def _ask(context: Context, form: Form) -> dict[str, Any]:
+    try:
+        response = await context.session.elicit_form(form.message, form.schema, context.request_id)
+    except (MCPError, ValueError):
+        return {}
+    return _filled_in(response)
+
+
+def _error_text(error: TeamloreError) -> str:
+    text = str(error)
+    if isinstance(error, UsageError):
+        # It names the command line's flag, which here is an argument.
+        text = _FLAG.sub(r"`\1`", text)
+    return visible.one_line(redacted(text))
 
 
 def _advance(conversation: Conversation, answer: Any) -> Form | str:
+    """Give a tool the last form's answer, and return its next form or its reply."""
     try:
         return conversation.send(answer)
     except StopIteration as end:
@@ -128,35 +143,42 @@ def _advance(conversation: Conversation, answer: Any) -> Form | str:
 
 
 def _filled_in(response: object) -> dict[str, Any]:
-    accepted = isinstance(response, types.ElicitResult) and response.action == "accept"
-    return dict(getattr(response, "content", None) or {}) if accepted else {}
+    """Return a form's values, which are empty if the person declined it."""
+    if isinstance(response, types.ElicitResult) and response.action == "accept":
+        return dict(response.content or {})
+    return {}
 
 
 def _has_forms(context: Context) -> bool:
     capabilities = context.session.client_capabilities
-    forms = capabilities.elicitation if capabilities else None
-    return forms is not None and (forms.form is not None or forms.url is None)
+    if capabilities is None or capabilities.elicitation is None:
+        return False
+    modes = capabilities.elicitation
+    # A client that names no mode has forms.
+    return modes.form is not None or modes.url is None
 
 
 def _agent(context: Context) -> str:
-    client = context.session.client_params and context.session.client_params.client_info
-    parts = (
-        [re.sub(r"[^\w.+-]+", "-", part)[:40] for part in (client.name, client.version)]
-        if client
-        else []
-    )
-    return "/".join(parts) or "process:mcp"
+    """Return the client's `NAME/VERSION`, as the author of what it proposes."""
+    parameters = context.session.client_params
+    if parameters is None or not parameters.client_info:
+        return "process:mcp"
+    parts = []
+    for part in (parameters.client_info.name, parameters.client_info.version):
+        plain = re.sub(r"[^\w.+-]+", "-", part)
+        parts.append(plain[:_CLIENT_NAME_CHARACTERS])
+    return "/".join(parts)
 
 
 def _reply(
     text: str, notices: list[str], is_error: bool = False, longest: int = reading.LONGEST_ANSWER
 ) -> types.CallToolResult:
-    """Text only: given structured content too, some hosts show the model nothing else."""
-    whole = "\n".join([text, *map(visible.one_line, dict.fromkeys(notices))])
-    cut = "\n[Cut here. Ask for less.]" if len(whole) > longest else ""
-    return types.CallToolResult(
-        content=[types.TextContent(text=whole[:longest] + cut)], is_error=is_error
-    )
+    """Reply with text only. Given structured content too, some hosts hide the text."""
+    lines = [visible.one_line(notice) for notice in dict.fromkeys(notices)]
+    whole = "\n".join([text, *lines])
+    if len(whole) > longest:
+        whole = whole[:longest] + "\n[Cut here. Ask for less.]"
+    return types.CallToolResult(content=[types.TextContent(text=whole)], is_error=is_error)
 
 
 def serve(directory: str, like_serena: bool) -> None:

@@ -1,4 +1,4 @@
-"""The map. A ring of at most forty topics or records stays readable in any store, as a cloud of dots does not."""
+"""The map. Topics or records stand in a ring, which stays readable in a store of any size."""
 
 import math
 from collections import Counter
@@ -10,8 +10,16 @@ from teamlore.lookup import survey
 from teamlore.lookup.survey import Point, Survey
 from teamlore.web.visit import Visit
 
-_MOST_NODES, _MOST_CHORDS, _MOST_FOLDERS = 40, 90, 30
-_RADIUS, _ROW = 190, 30
+# More labels or lines than these cannot be told apart on one screen.
+_MOST_NODES = 40
+_MOST_CHORDS = 90
+_MOST_FOLDERS = 30
+_RADIUS_PIXELS = 190
+_ROW_PIXELS = 30
+# The ring's half height as a share of the rows' height. Just over a half leaves both ends open.
+_HALF_HEIGHT = 0.56
+# How many links join each pair of nodes.
+LinkCounts = Counter[tuple[str, str]]
 
 
 @dataclass
@@ -26,76 +34,95 @@ class Node:
 
 
 def page(visit: Visit) -> Response:
-    found, topic = survey.survey(visit.project), visit.get("topic")
-    points = [point for point in found.points.values() if topic in ("", point.topic)]
+    overview = survey.survey(visit.project)
+    topic = visit.get("topic")
+    points = [point for point in overview.points.values() if topic in ("", point.topic)]
     by_topic = not topic and len(points) > _MOST_NODES
-    nodes, chords = _topics(visit, found) if by_topic else _records(visit, found, points)
+    if by_topic:
+        nodes = _topic_nodes(visit, overview)
+        links = _links_between_topics(overview)
+    else:
+        nodes = _record_nodes(visit, overview, points)
+        links = Counter(sorted(overview.links))
     rows = math.ceil(len(nodes) / 2)
-    # Two arcs with even rows, so that every label can be level.
-    for at, node in enumerate(nodes.values()):
-        node.number, node.y = at, (at % rows - (rows - 1) / 2) * _ROW
-        node.x = round(
-            _RADIUS
-            * math.sqrt(1 - (node.y / (0.56 * _ROW * rows)) ** 2)
-            * (-1 if at < rows else 1),
-            1,
-        )
-    strongest = [
-        (nodes[a], nodes[b], n)
-        for (a, b), n in chords.most_common()
-        if a != b and a in nodes and b in nodes
-    ]
+    _place(list(nodes.values()), rows)
     return visit.page(
         "map",
-        found=found,
-        height=(rows + 1) * _ROW,
+        found=overview,
+        height=(rows + 1) * _ROW_PIXELS,
         topic=topic,
         points=points,
         by_topic=by_topic,
-        topics=Counter(point.topic for point in found.points.values()).most_common(),
+        topics=_topic_sizes(overview).most_common(),
         nodes=list(nodes.values()),
-        chords=strongest[:_MOST_CHORDS],
+        chords=_chords(nodes, links),
     )
 
 
 def code_page(visit: Visit) -> Response:
-    found = survey.survey(visit.project)
-    return visit.page(
-        "folders",
-        found=found,
-        folders=found.folders if visit.get("all") else found.folders[:_MOST_FOLDERS],
-    )
+    overview = survey.survey(visit.project)
+    folders = overview.folders
+    if not visit.get("all"):
+        folders = folders[:_MOST_FOLDERS]
+    return visit.page("folders", found=overview, folders=folders)
 
 
-def _topics(visit: Visit, found: Survey) -> tuple[dict[str, Node], Counter[tuple[str, str]]]:
-    sizes = Counter(point.topic for point in found.points.values()).most_common(_MOST_NODES)
-    stale = {point.topic for point in found.points.values() if point.is_stale}
-    one_shelf = len({name.rpartition(":")[0] for name, _ in sizes}) == 1
-    nodes = {
-        name: Node(
-            f"{name.rpartition(':')[2] if one_shelf else name} · {size}",
-            visit.url("/map", topic=name),
-            size,
-            name in stale,
-        )
-        for name, size in sorted(sizes)
-    }
-    ends = (sorted((found.points[a].topic, found.points[b].topic)) for a, b in sorted(found.links))
-    return nodes, Counter((a, b) for a, b in ends)
+def _place(nodes: list[Node], rows: int) -> None:
+    """Put the nodes on a left and a right arc, in even rows so that every label can be level."""
+    middle_row = (rows - 1) / 2
+    half_height = _HALF_HEIGHT * _ROW_PIXELS * rows
+    for number, node in enumerate(nodes):
+        node.number = number
+        node.y = (number % rows - middle_row) * _ROW_PIXELS
+        node.x = round(_RADIUS_PIXELS * math.sqrt(1 - (node.y / half_height) ** 2), 1)
+        if number < rows:
+            node.x = -node.x
 
 
-def _records(
-    visit: Visit, found: Survey, points: list[Point]
-) -> tuple[dict[str, Node], Counter[tuple[str, str]]]:
-    degrees = Counter(end for link in found.links for end in link)
-    best = sorted(points, key=lambda point: -degrees[point.id])[:_MOST_NODES]
-    nodes = {
-        point.id: Node(
-            point.title, visit.url("/record", id=point.id), degrees[point.id], point.is_stale
-        )
-        for point in sorted(best, key=lambda point: point.id)
-    }
-    return nodes, Counter(sorted(found.links))
+def _chords(nodes: dict[str, Node], links: LinkCounts) -> list[tuple[Node, Node, int]]:
+    """Return the pairs of nodes with the most links between them."""
+    chords = []
+    for (start, end), count in links.most_common():
+        if start != end and start in nodes and end in nodes:
+            chords.append((nodes[start], nodes[end], count))
+    return chords[:_MOST_CHORDS]
+
+
+def _topic_sizes(overview: Survey) -> Counter[str]:
+    return Counter(point.topic for point in overview.points.values())
+
+
+def _topic_nodes(visit: Visit, overview: Survey) -> dict[str, Node]:
+    largest = _topic_sizes(overview).most_common(_MOST_NODES)
+    stale = {point.topic for point in overview.points.values() if point.is_stale}
+    shelves = {topic.rpartition(":")[0] for topic, _ in largest}
+    nodes = {}
+    for topic, size in sorted(largest):
+        name = topic
+        if len(shelves) == 1:
+            name = topic.rpartition(":")[2]
+        address = visit.url("/map", topic=topic)
+        nodes[topic] = Node(f"{name} · {size}", address, size, is_stale=topic in stale)
+    return nodes
+
+
+def _links_between_topics(overview: Survey) -> LinkCounts:
+    counts: LinkCounts = Counter()
+    for link in sorted(overview.links):
+        first, second = sorted(overview.points[end].topic for end in link)
+        counts[first, second] += 1
+    return counts
+
+
+def _record_nodes(visit: Visit, overview: Survey, points: list[Point]) -> dict[str, Node]:
+    """Return a node for each of the records that have the most links."""
+    link_counts = Counter(end for link in overview.links for end in link)
+    most_linked = sorted(points, key=lambda point: -link_counts[point.id])[:_MOST_NODES]
+    nodes = {}
+    for point in sorted(most_linked, key=lambda point: point.id):
+        address = visit.url("/record", id=point.id)
+        nodes[point.id] = Node(point.title, address, link_counts[point.id], point.is_stale)
+    return nodes
 
 
 PAGES = {"/map": page, "/folders": code_page}

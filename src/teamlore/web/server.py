@@ -1,4 +1,4 @@
-"""Listens on the loopback address, and lets in only requests that carry the token and come from the page itself."""
+"""Listens on the loopback address, and lets in only the page's own requests with the token."""
 
 import contextlib
 import os
@@ -23,10 +23,14 @@ from teamlore.web.visit import Session, Visit
 _ASSETS = {"/style.css": "text/css", "/keys.js": "text/javascript", "/icon.svg": "image/svg+xml"}
 _PAGES = inbox.PAGES | browse.PAGES | map.PAGES | health.PAGES
 _ACTIONS = inbox.ACTIONS | browse.ACTIONS | health.ACTIONS
+# Percent-encoding can triple a record's size, and a form has other fields too.
 _FORM_BYTES = 4 * limits.RECORD_BYTES
+_CONTENT_POLICY = (
+    "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self';"
+    " connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
+)
 _HEADERS = {
-    "Content-Security-Policy": "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self';"
-    " connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'",
+    "Content-Security-Policy": _CONTENT_POLICY,
     # The token is in the address, so no other site may be told it.
     "Referrer-Policy": "same-origin",
     "X-Content-Type-Options": "nosniff",
@@ -45,8 +49,9 @@ def serve(directory: str, port: int, announce: Callable[[str], None], opens: boo
             "no-port", f"Port {port} cannot be used: {cause}.", "Leave out --port."
         ) from None
     session = Session(directory, secrets.token_urlsafe(24), listener.getsockname()[1])
-    # It is in every address rather than in a cookie, which browsers also send to the machine's other ports.
-    announce(url := f"http://127.0.0.1:{session.port}/?token={session.token}")
+    # The token is no cookie, since browsers would also send that to the machine's other ports.
+    url = f"http://127.0.0.1:{session.port}/?token={session.token}"
+    announce(url)
     if opens:
         threading.Thread(target=webbrowser.open, args=[url], daemon=True).start()
     config = uvicorn.Config(
@@ -68,39 +73,42 @@ def _app(session: Session) -> Starlette:
 
 def _is_allowed(session: Session, request: Request) -> bool:
     host = request.headers.get("host")
-    return (
-        host in (f"127.0.0.1:{session.port}", f"localhost:{session.port}")
-        and request.headers.get("origin") in (None, f"http://{host}")
-        and secrets.compare_digest(
-            request.query_params.get("token", "").encode(), session.token.encode()
-        )
-    )
+    if host not in (f"127.0.0.1:{session.port}", f"localhost:{session.port}"):
+        return False
+    if request.headers.get("origin") not in (None, f"http://{host}"):
+        return False
+    token = request.query_params.get("token", "")
+    return secrets.compare_digest(token.encode(), session.token.encode())
 
 
 async def _answered(session: Session, request: Request) -> Response:
     if not _is_allowed(session, request):
         return PlainTextResponse("Forbidden. Open the address that `teamlore ui` printed.", 403)
-    path, is_reading = request.scope["path"], request.method in ("GET", "HEAD")
-    if path in _ASSETS and is_reading:
-        return FileResponse(
-            os.path.join(os.path.dirname(__file__), "static", path[1:]), media_type=_ASSETS[path]
-        )
-    handler = (
-        _PAGES.get(path) if is_reading else _ACTIONS.get(path) if request.method == "POST" else None
-    )
-    if not handler and path in _PAGES | _ACTIONS:
-        return PlainTextResponse(
-            "That method is not allowed here.", 405, {"Allow": "GET" if path in _PAGES else "POST"}
-        )
+    path = request.scope["path"]
+    handler = None
+    if request.method in ("GET", "HEAD"):
+        if path in _ASSETS:
+            file = os.path.join(os.path.dirname(__file__), "static", path.removeprefix("/"))
+            return FileResponse(file, media_type=_ASSETS[path])
+        handler = _PAGES.get(path)
+    elif request.method == "POST":
+        handler = _ACTIONS.get(path)
+    if not handler and path in _PAGES:
+        return _wrong_method(allowed="GET")
+    if not handler and path in _ACTIONS:
+        return _wrong_method(allowed="POST")
     body = b""
     async for chunk in request.stream():
-        if len(body := body + chunk) > _FORM_BYTES:
-            return PlainTextResponse(
-                "That is over the limit of 1 MiB for a record. Go back, and shorten it.", 413
-            )
-    return await run_in_threadpool(
-        _handled, handler, session, request.scope["query_string"] + b"&" + body
-    )
+        body += chunk
+        if len(body) > _FORM_BYTES:
+            text = "That is over the limit of 1 MiB for a record. Go back, and shorten it."
+            return PlainTextResponse(text, 413)
+    form = request.scope["query_string"] + b"&" + body
+    return await run_in_threadpool(_handled, handler, session, form)
+
+
+def _wrong_method(allowed: str) -> Response:
+    return PlainTextResponse("That method is not allowed here.", 405, {"Allow": allowed})
 
 
 def _handled(
@@ -112,4 +120,5 @@ def _handled(
             raise TeamloreError("not-found", "There is no such page.", "Choose one above.")
         return handler(visit)
     except TeamloreError as error:
-        return visit.page("problem", 404 if error.code == "not-found" else 409, error=error)
+        status = 404 if error.code == "not-found" else 409
+        return visit.page("problem", status, error=error)
