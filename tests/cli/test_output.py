@@ -84,10 +84,9 @@ def test_a_skipped_file_is_mentioned_beside_the_results(repo):
 
 
 def test_progress_appears_only_on_a_long_build(monkeypatch, capsys):
-    clock = iter([0, 0.1, 0.2, 3, 3])
-    monkeypatch.setattr(output.time, "monotonic", lambda: next(clock))
     progress = output.Progress()
-    for done in range(1, 5):
+    for done, seconds in enumerate([0, 0.2, 3, 3], start=1):
+        monkeypatch.setattr(output.time, "monotonic", lambda seconds=seconds: seconds)
         progress(done, 4)
     assert capsys.readouterr() == ("", "Indexing 3 of 4 files…\n")
 
