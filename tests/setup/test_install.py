@@ -21,7 +21,9 @@ COPILOT = ".github/hooks/teamlore.json"
 PLUGIN = ".opencode/plugins/teamlore.js"
 SWEEP = ".claude/skills/teamlore-sweep/SKILL.md"
 EXISTING = {
-    ".claude/settings.json": '\ufeff{\r\n\t"hooks": {"Stop": [{"hooks": [{"command": "./mine"}]}]}\r\n}',
+    ".claude/settings.json": (
+        '\ufeff{\r\n\t"hooks": {"Stop": [{"hooks": [{"command": "./mine"}]}]}\r\n}'
+    ),
     ".gemini/settings.json": '{\n  // ours\n  "theme": "dark" // really\n}\n',
     ".codex/config.toml": '# ours\nmodel = "x"\n\n[features]\napps = false',
     ".cursor/hooks.json": '{"version": 1, "hooks": {"stop": [{"command": "./mine"},]}}',
@@ -71,6 +73,32 @@ def test_a_teammate_s_uninstall_needs_no_journal(configured, tmp_path):
     assert clone.files() == before
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        '\ufeff# ours\r\nmodel = "x"\r\n\r\n[features]\r\napps = false # for now',
+        '[mcp_servers.docs]\ncommand = "docs"\n\n# The end.\n\n',
+        # tomlkit would bring the two `Stop` tables together.
+        "[[hooks.Stop]]\na = 1\n[[hooks.PreToolUse]]\nb = 2\n[[hooks.Stop]]\nc = 3\n",
+    ],
+)
+def test_codex_s_settings_come_back_byte_for_byte_without_a_journal(repo, text):
+    repo.write(".codex/config.toml", text)
+    before = repo.files()
+    repo.run("init", "--host", "codex", "--yes")
+    shutil.rmtree(repo.state)
+    repo.run("uninstall", "--yes")
+    assert repo.files() == before
+
+
+def test_comments_in_and_below_teamlore_s_toml_table_stay():
+    blocks = wiring.wirings()["codex"].blocks
+    installed = configs.with_blocks("a = 1\n", blocks)
+    assert configs.without_blocks(installed + "# Mine.\n", blocks) == "a = 1\n# Mine.\n"
+    commented = installed.replace('["mcp"]\n', '["mcp"]\n# Mine.\n')
+    assert '["mcp"]\n# Mine.\n' in configs.without_blocks(commented, blocks)
+
+
 def test_uninstall_keeps_what_was_added_since(repo):
     repo.run("init", "--host", "claude", "--yes")
     settings = json.loads(repo.read(".claude/settings.json"))
@@ -107,7 +135,8 @@ def test_what_a_person_wrote_survives_both_commands(repo):
     st.sampled_from([None, 2, "\t"]),
 )
 def test_any_json_file_comes_back_as_it_was(value, indent):
-    text, entries = json.dumps(value, indent=indent), wiring.claude_hooks("")
+    text = json.dumps(value, indent=indent)
+    entries = wiring.claude_hooks("")
     added = configs.with_entries(text, entries)
     assert (
         jsonc.parse(added).value
@@ -152,12 +181,8 @@ def test_hosts_are_detected_and_status_says_what_is_left(repo):
 def test_a_teammate_without_teamlore_is_not_blocked(repo):
     repo.run("init", *EVERY_HOST, "--yes")
     texts = [data.decode() for path, data in repo.files().items() if path.endswith(".json")]
-    commands = [
-        json.loads(f"{{{line.rstrip(',')}}}")["command"]
-        for text in texts
-        for line in text.split("\n")
-        if "|| true" in line
-    ]
+    lines = [line.rstrip(",") for line in "\n".join(texts).split("\n") if "|| true" in line]
+    commands = [json.loads("{" + line + "}")["command"] for line in lines]
     assert len(commands) > 25
     for command in commands:
         done = subprocess.run(
@@ -174,7 +199,10 @@ def test_skills_follow_the_format(repo):
     for skill in skills:
         keys = yaml.safe_load(skill.read_text().split("---")[1])
         assert keys.pop("name") == skill.parent.name and 0 < len(keys.pop("description")) <= 1024
-        assert list(keys) == ["disallowed-tools"] * (".claude" in skill.parts)
+        if ".claude" in skill.parts:
+            assert list(keys) == ["disallowed-tools"]
+        else:
+            assert not keys
 
 
 def test_the_marketplace_s_plugin_has_the_same_hooks_as_init():
@@ -187,7 +215,7 @@ def test_the_marketplace_s_plugin_has_the_same_hooks_as_init():
 
 
 def left(answer):
-    return [one["path"] for one in answer["left"]]
+    return [file["path"] for file in answer["left"]]
 
 
 @pytest.mark.parametrize("has_journal", [True, False])
@@ -219,8 +247,8 @@ def test_edited_skills_and_plugins_are_left_and_named(repo):
     hosts = {host["name"]: host for host in repo.json("status")["hosts"]}
     assert hosts["opencode"]["fix"].startswith(f"{PLUGIN} lacks some hooks")
     assert hosts["claude"]["state"] == "wired"
-    said = repo.run("uninstall", "--yes").stderr
-    assert all(f"Left {path}: It has text" in said for path in edited)
+    stderr = repo.run("uninstall", "--yes").stderr
+    assert all(f"Left {path}: It has text" in stderr for path in edited)
     assert repo.files() == edited
 
 
@@ -271,10 +299,9 @@ def test_an_earlier_release_s_unedited_files_are_renewed_or_removed(repo):
 
 
 def test_the_next_release_will_know_this_one_s_files():
-    unlisted = {
-        f"{host_files.digest(text)} {path}"
-        for host in wiring.wirings().values()
-        for path, text in host.files.items()
-        if host_files.digest(text) not in host_files.released_digests()
-    }
+    unlisted = set()
+    for host in wiring.wirings().values():
+        for path, text in host.files.items():
+            if host_files.digest(text) not in host_files.released_digests():
+                unlisted.add(f"{host_files.digest(text)} {path}")
     assert not unlisted, "Add to src/teamlore/hosts/released.txt:\n" + "\n".join(sorted(unlisted))

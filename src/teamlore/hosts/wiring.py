@@ -2,12 +2,18 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from importlib import resources
 
+from teamlore.model.messages import Message
+
+# How long a host waits for the hook, which gives up by itself well before.
 _TIMEOUT_SECONDS = 10
+# Codex allows no more than this at the end of a session.
+_CODEX_END_SECONDS = 3
 _SERVER = {"command": "teamlore", "args": ["mcp"]}
-_CLAUDE_EVENTS = {
+# Each of these tables maps a host's name for an event to teamlore's.
+_CLAUDE_AND_CODEX_EVENTS = {
     "SessionStart": "start",
     "SubagentStart": "start",
     "UserPromptSubmit": "prompt",
@@ -16,13 +22,40 @@ _CLAUDE_EVENTS = {
     "Stop": "stop",
     "SessionEnd": "end",
 }
+_GEMINI_EVENTS = {
+    "SessionStart": "start",
+    "BeforeAgent": "prompt",
+    "BeforeTool": "before-tool",
+    "AfterTool": "after-tool",
+    "AfterAgent": "stop",
+    "SessionEnd": "end",
+}
+_COPILOT_EVENTS = {
+    "sessionStart": "start",
+    "preCompact": "start",
+    "userPromptSubmitted": "prompt",
+    "agentStop": "stop",
+    "sessionEnd": "end",
+    "preToolUse": "before-tool",
+    "postToolUse": "after-tool",
+    "postToolUseFailure": "after-tool",
+}
+_CURSOR_EVENTS = {
+    "sessionStart": "start",
+    "preCompact": "start",
+    "beforeSubmitPrompt": "prompt",
+    "stop": "stop",
+    "preToolUse": "before-tool",
+    "postToolUse": "after-tool",
+}
 
 
 @dataclass(frozen=True)
 class Entry:
-    """A value in a JSON file: under the last of `keys`, or with `in_list` one item of the list there.
+    """A value in a JSON file, under the last of `keys`.
 
-    A `shared` one, such as a format's version, is added where it is absent and is never ours to remove.
+    With `in_list` it is one item of the list there. A `shared` one, such as a format's version,
+    is added where it is absent and is never ours to remove.
     """
 
     path: str
@@ -34,16 +67,24 @@ class Entry:
 
 @dataclass(frozen=True)
 class Block:
-    """Marked lines in a TOML file, unless the file already has `key`. A top-level key must come before any table."""
+    """Lines that go between marks in a TOML file, unless the file already has `key`."""
 
     path: str
     key: tuple[str, ...]
     text: str
 
+    @property
+    def is_table(self) -> bool:
+        return self.text.startswith("[")
+
 
 @dataclass(frozen=True)
 class Wiring:
-    """`signs` are paths that show a project uses the host. `advice` is what a person must still do in it."""
+    """All that connects one host to teamlore.
+
+    `signs` are paths that show that a project uses the host. `advice` is what a person must
+    still do in it. `files` maps the path of each skill or plugin to its text.
+    """
 
     title: str
     program: str
@@ -51,192 +92,174 @@ class Wiring:
     advice: str
     entries: Sequence[Entry]
     files: dict[str, str]
-    blocks: Sequence[Block] = field(default=())
+    blocks: Sequence[Block] = ()
+
+
+# Claude Code and Copilot both read this file.
+_MCP_JSON = Entry(".mcp.json", ("mcpServers", "teamlore"), {"type": "stdio", **_SERVER})
 
 
 def wirings(opencode_settings: str = "opencode.json") -> dict[str, Wiring]:
-    claude_skills, skills = _skills(".claude/skills"), _skills(".agents/skills")
-    mcp_json = Entry(".mcp.json", ("mcpServers", "teamlore"), {"type": "stdio", **_SERVER})
-    gemini_events = {
-        "SessionStart": "start",
-        "BeforeAgent": "prompt",
-        "BeforeTool": "before-tool",
-        "AfterTool": "after-tool",
-        "AfterAgent": "stop",
-        "SessionEnd": "end",
-    }
+    """Return the wiring of every host, by its name."""
+    skills = _portable_skills()
     return {
-        "claude": Wiring(
-            "Claude Code",
-            "claude",
-            (".claude", "CLAUDE.md"),
-            "Start it here, trust the folder, and approve the teamlore server.",
-            [*claude_hooks(".claude/settings.json"), mcp_json],
-            claude_skills,
-        ),
-        "codex": Wiring(
-            "Codex",
-            "codex",
-            (".codex",),
-            "Trust the project, then trust each teamlore hook in /hooks: Codex skips the others without a word.",
-            _grouped(".codex/hooks.json", "codex", _CLAUDE_EVENTS, _TIMEOUT_SECONDS),
-            skills,
-            [
-                # Not `required`, which would stop Codex for a teammate who lacks teamlore.
-                # By default it waits one second, and the server takes longer to start.
-                Block(
-                    ".codex/config.toml",
-                    ("mcp_optional_startup_grace_ms",),
-                    "mcp_optional_startup_grace_ms = 8000",
-                ),
-                Block(
-                    ".codex/config.toml",
-                    ("mcp_servers", "teamlore"),
-                    '[mcp_servers.teamlore]\ncommand = "teamlore"\nargs = ["mcp"]',
-                ),
-            ],
-        ),
-        "gemini": Wiring(
-            "Gemini CLI",
-            "gemini",
-            (".gemini", "GEMINI.md"),
-            "Start it here, trust the folder, and accept its warning about new hooks.",
-            [
-                *_grouped(
-                    ".gemini/settings.json", "gemini", gemini_events, _TIMEOUT_SECONDS * 1000
-                ),
-                Entry(".gemini/settings.json", ("mcpServers", "teamlore"), _SERVER),
-            ],
-            skills,
-        ),
-        "copilot": Wiring(
-            "Copilot CLI",
-            "copilot",
-            (".github/copilot-instructions.md", ".github/hooks"),
-            "Start it here and trust the folder.",
-            [*_copilot_hooks(), mcp_json],
-            skills,
-        ),
-        "cursor": Wiring(
-            "Cursor",
-            "cursor",
-            (".cursor", ".cursorrules"),
-            "Open the project, and enable the teamlore server in its MCP settings.",
-            [
-                *_cursor_hooks(),
-                Entry(".cursor/mcp.json", ("mcpServers", "teamlore"), _cursor_server()),
-            ],
-            skills,
-        ),
-        "opencode": Wiring(
-            "OpenCode",
-            "opencode",
-            (".opencode", "opencode.json", "opencode.jsonc"),
-            "Start it here.",
-            [
-                Entry(
-                    opencode_settings,
-                    ("mcp", "teamlore"),
-                    {"type": "local", "command": ["teamlore", "mcp"]},
-                )
-            ],
-            {".opencode/plugins/teamlore.js": _packaged("hosts/opencode.js"), **skills},
-        ),
+        "claude": _claude(),
+        "codex": _codex(skills),
+        "gemini": _gemini(skills),
+        "copilot": _copilot(skills),
+        "cursor": _cursor(skills),
+        "opencode": _opencode(skills, opencode_settings),
     }
+
+
+def _claude() -> Wiring:
+    return Wiring(
+        title="Claude Code",
+        program="claude",
+        signs=(".claude", "CLAUDE.md"),
+        advice=Message("Start it here, trust the folder, and approve the teamlore server."),
+        entries=[*claude_hooks(".claude/settings.json"), _MCP_JSON],
+        files=_skills(".claude/skills"),
+    )
 
 
 def claude_hooks(path: str) -> list[Entry]:
-    events = _CLAUDE_EVENTS | {"PostToolUseFailure": "after-tool"}
-    return _grouped(path, "claude", events, _TIMEOUT_SECONDS)
+    """Return Claude Code's hooks, which its settings and teamlore's plugin both have."""
+    events = _CLAUDE_AND_CODEX_EVENTS | {"PostToolUseFailure": "after-tool"}
+    return _hook_groups(path, "claude", events, _TIMEOUT_SECONDS)
 
 
-def _command(host: str, event: str) -> str:
-    # Where teamlore is not installed the hook is silent and succeeds. On Copilot a failure would deny every tool.
-    return f"teamlore-hook {host} {event} 2>/dev/null || true"
+def _codex(skills: dict[str, str]) -> Wiring:
+    path = ".codex/config.toml"
+    # By default Codex waits one second for a server, and ours takes longer to start.
+    # Making it `required` instead would stop Codex for a teammate who lacks teamlore.
+    longer_wait = Block(
+        path=path,
+        key=("mcp_optional_startup_grace_ms",),
+        text="mcp_optional_startup_grace_ms = 8000",
+    )
+    server = Block(
+        path=path,
+        key=("mcp_servers", "teamlore"),
+        text='[mcp_servers.teamlore]\ncommand = "teamlore"\nargs = ["mcp"]',
+    )
+    hooks = _hook_groups(".codex/hooks.json", "codex", _CLAUDE_AND_CODEX_EVENTS, _TIMEOUT_SECONDS)
+    return Wiring(
+        title="Codex",
+        program="codex",
+        signs=(".codex",),
+        advice=Message(
+            "Trust the project, then trust each teamlore hook in /hooks:"
+            " Codex skips the others without a word."
+        ),
+        entries=hooks,
+        files=skills,
+        blocks=[longer_wait, server],
+    )
 
 
-def _grouped(path: str, host: str, events: dict[str, str], timeout: int) -> list[Entry]:
-    return [
-        Entry(
-            path,
-            ("hooks", native),
-            {
-                "hooks": [
-                    {
-                        "type": "command",
-                        "command": _command(host, event),
-                        "timeout": _timeout(host, event, timeout),
-                    }
-                ]
-            },
-            True,
-        )
-        for native, event in events.items()
-    ]
+def _gemini(skills: dict[str, str]) -> Wiring:
+    path = ".gemini/settings.json"
+    milliseconds = _TIMEOUT_SECONDS * 1000
+    entries = _hook_groups(path, "gemini", _GEMINI_EVENTS, milliseconds)
+    entries.append(Entry(path, ("mcpServers", "teamlore"), _SERVER))
+    return Wiring(
+        title="Gemini CLI",
+        program="gemini",
+        signs=(".gemini", "GEMINI.md"),
+        advice=Message("Start it here, trust the folder, and accept its warning about new hooks."),
+        entries=entries,
+        files=skills,
+    )
 
 
-def _timeout(host: str, event: str, usual: int) -> int:
-    """Codex allows three seconds at the end."""
-    return 3 if (host, event) == ("codex", "end") else usual
-
-
-def _copilot_hooks() -> list[Entry]:
+def _copilot(skills: dict[str, str]) -> Wiring:
     path = ".github/hooks/teamlore.json"
-    events = {
-        "sessionStart": "start",
-        "preCompact": "start",
-        "userPromptSubmitted": "prompt",
-        "agentStop": "stop",
-        "sessionEnd": "end",
-        "preToolUse": "before-tool",
-        "postToolUse": "after-tool",
-        "postToolUseFailure": "after-tool",
-    }
     entries = [Entry(path, ("version",), 1, shared=True)]
-    for native, event in events.items():
+    for native_event, event in _COPILOT_EVENTS.items():
         handler = {
             "type": "command",
             "command": _command("copilot", event),
             "powershell": f"try {{ teamlore-hook copilot {event} }} catch {{}}; exit 0",
             "timeoutSec": _TIMEOUT_SECONDS,
         }
-        entries.append(Entry(path, ("hooks", native), handler, in_list=True))
+        entries.append(Entry(path, ("hooks", native_event), handler, in_list=True))
+    entries.append(_MCP_JSON)
+    return Wiring(
+        title="Copilot CLI",
+        program="copilot",
+        signs=(".github/copilot-instructions.md", ".github/hooks"),
+        advice=Message("Start it here and trust the folder."),
+        entries=entries,
+        files=skills,
+    )
+
+
+def _cursor(skills: dict[str, str]) -> Wiring:
+    path = ".cursor/hooks.json"
+    entries = [Entry(path, ("version",), 1, shared=True)]
+    for native_event, event in _CURSOR_EVENTS.items():
+        handler = {"command": _command("cursor", event)}
+        entries.append(Entry(path, ("hooks", native_event), handler, in_list=True))
+    # Cursor does not promise to start a server in the project's folder.
+    server = {"command": "teamlore", "args": ["mcp", "-C", "${workspaceFolder}"]}
+    entries.append(Entry(".cursor/mcp.json", ("mcpServers", "teamlore"), server))
+    return Wiring(
+        title="Cursor",
+        program="cursor",
+        signs=(".cursor", ".cursorrules"),
+        advice=Message("Open the project, and enable the teamlore server in its MCP settings."),
+        entries=entries,
+        files=skills,
+    )
+
+
+def _opencode(skills: dict[str, str], settings_path: str) -> Wiring:
+    server = {"type": "local", "command": ["teamlore", "mcp"]}
+    plugin = {".opencode/plugins/teamlore.js": _packaged("hosts/opencode.js")}
+    return Wiring(
+        title="OpenCode",
+        program="opencode",
+        signs=(".opencode", "opencode.json", "opencode.jsonc"),
+        advice=Message("Start it here."),
+        entries=[Entry(settings_path, ("mcp", "teamlore"), server)],
+        files=plugin | skills,
+    )
+
+
+def _hook_groups(path: str, host: str, events: dict[str, str], timeout: int) -> list[Entry]:
+    """Return hooks in Claude Code's form, where each event has a list of groups of handlers."""
+    entries = []
+    for native_event, event in events.items():
+        handler = {"type": "command", "command": _command(host, event), "timeout": timeout}
+        if host == "codex" and event == "end":
+            handler["timeout"] = _CODEX_END_SECONDS
+        entries.append(Entry(path, ("hooks", native_event), {"hooks": [handler]}, in_list=True))
     return entries
 
 
-def _cursor_hooks() -> list[Entry]:
-    path = ".cursor/hooks.json"
-    events = {
-        "sessionStart": "start",
-        "preCompact": "start",
-        "beforeSubmitPrompt": "prompt",
-        "stop": "stop",
-        "preToolUse": "before-tool",
-        "postToolUse": "after-tool",
-    }
-    hooks = [
-        Entry(path, ("hooks", native), {"command": _command("cursor", event)}, True)
-        for native, event in events.items()
-    ]
-    return [Entry(path, ("version",), 1, shared=True), *hooks]
-
-
-def _cursor_server() -> dict[str, object]:
-    """Cursor does not promise to start a server in the project's folder."""
-    return {"command": "teamlore", "args": ["mcp", "-C", "${workspaceFolder}"]}
+def _command(host: str, event: str) -> str:
+    # Where teamlore is not installed, the hook is silent and succeeds.
+    # On Copilot a failure would deny every tool.
+    return f"teamlore-hook {host} {event} 2>/dev/null || true"
 
 
 def _skills(folder: str) -> dict[str, str]:
-    names = sorted(
-        skill.name for skill in resources.files("teamlore").joinpath("plugin/skills").iterdir()
-    )
-    texts = {
-        f"{folder}/{name}/SKILL.md": _packaged(f"plugin/skills/{name}/SKILL.md") for name in names
-    }
-    if folder.startswith(".claude"):
-        return texts
-    # Only Claude Code knows this key, and the Agent Skills format does not allow it.
-    return {path: re.sub(r"(?m)^disallowed-tools:.*\n", "", text) for path, text in texts.items()}
+    """Return the text of each packaged skill, by the path that it has under this folder."""
+    packaged = resources.files("teamlore").joinpath("plugin/skills")
+    skills = {}
+    for name in sorted(skill.name for skill in packaged.iterdir()):
+        skills[f"{folder}/{name}/SKILL.md"] = _packaged(f"plugin/skills/{name}/SKILL.md")
+    return skills
+
+
+def _portable_skills() -> dict[str, str]:
+    """Return the skills for every host but Claude Code."""
+    skills = {}
+    for path, text in _skills(".agents/skills").items():
+        # Only Claude Code knows this key, and the Agent Skills format does not allow it.
+        skills[path] = re.sub(r"(?m)^disallowed-tools:.*\n", "", text)
+    return skills
 
 
 def _packaged(path: str) -> str:

@@ -1,41 +1,84 @@
-"""Sets one key in a settings file, leaving its other lines and comments as they are."""
+"""Sets one key in a settings file, leaving its other lines and comments as they are.
 
-import json
-import re
+A key is written in the plain form that `quick_toml` reads, unless the file has another for it.
+"""
+
 import tomllib
 
+import tomlkit
+from tomlkit import TOMLDocument
+from tomlkit.exceptions import TOMLKitError
+from tomlkit.items import InlineTable, Item, Table
+
 from teamlore.model.errors import TeamloreError
+from teamlore.model.messages import Message
 
 
-def with_key(text: str, key: str, value: str | int | dict[str, str] | None, shown: str) -> str:
-    """None removes it. A dotted key goes under its table's heading, if the file has one."""
-    table, _, name = key.rpartition(".")
-    heading = re.search(rf"(?m)^\[{table}\].*\n?", text) if table else None
-    start = heading.end() if heading else 0
-    end = found.start() if (found := re.compile(r"(?m)^\[").search(text, start)) else len(text)
-    written = name if heading else key
-    line = "" if value is None else f"{written} = {_toml(value)}\n"
-    part, count = re.subn(rf"(?m)^ *{re.escape(written)} *=.*\n?", lambda _: line, text[start:end])
-    if not count and line:
-        content = part.rstrip("\n")
-        gap = "\n" if content or (start and text[start - 1] != "\n") else ""
-        part = content + gap + line + part[len(content) + bool(content) :]
-    new = text[:start] + part + text[end:]
+def with_key(text: str, key: str, value: str | int | dict[str, str] | None, path: str) -> str:
+    """Return the text with a key such as `gate` or `mute.orphan` set, or removed for None."""
+    table_name, _, name = key.rpartition(".")
     try:
-        result = tomllib.loads(new)
-        is_set = (result.get(table, {}) if table else result).get(name) == value
-    except (ValueError, RecursionError):
-        is_set = False
-    if not is_set:
-        raise TeamloreError(
-            "bad-settings",
-            f"`{key}` is written in {shown} in a form that only you can change.",
-            "Edit the file.",
-        )
-    return new
+        document = tomlkit.parse(text)
+        table = document
+        if table_name:
+            table = document.get(table_name, {})
+        if not _can_change(table, name):
+            raise _refusal(key, path)
+        if value is None:
+            table.pop(name, None)
+        elif name in table or _is_written_as_a_table(document, table_name):
+            table[name] = _item(value)
+        else:
+            _add_top_level_line(document, key, _item(value))
+        new_text = document.as_string()
+        # tomlkit lets some changes through that leave the file invalid.
+        tomllib.loads(new_text)
+    except (TOMLKitError, ValueError, RecursionError):
+        raise _refusal(key, path) from None
+    return new_text
 
 
-def _toml(value: str | int | dict[str, str]) -> str:
-    if isinstance(value, dict):
-        return "{ " + ", ".join(f"{key} = {_toml(item)}" for key, item in value.items()) + " }"
-    return json.dumps(value, ensure_ascii=False)
+def _can_change(table: object, name: str) -> bool:
+    if not isinstance(table, dict):
+        return False
+    # A section such as `[shelves.notes]` would take the comments in and below it along.
+    old = table.get(name)
+    return isinstance(old, InlineTable) or not isinstance(old, dict)
+
+
+def _add_top_level_line(document: TOMLDocument, key: str, item: Item) -> None:
+    # tomlkit would put a blank line before the first heading, and keep it when the key goes.
+    tables = [table for _, table in document.body if isinstance(table, Table)]
+    indents = [table.trivia.indent for table in tables]
+    document.append(tomlkit.key(key.split(".")), item)
+    for table, indent in zip(tables, indents, strict=True):
+        table.trivia.indent = indent
+
+
+def _refusal(key: str, path: str) -> TeamloreError:
+    message = Message(
+        "`{key}` is written in {path} in a form that only you can change.", key=key, path=path
+    )
+    return TeamloreError("bad-settings", message, Message("Edit the file."))
+
+
+def _is_written_as_a_table(document: TOMLDocument, table_name: str) -> bool:
+    """Say whether the file has `[mute]` or `mute = {...}`, which no `mute.x` line may add to."""
+    for key, item in document.body:
+        if key is None or key.key != table_name:
+            continue
+        # tomlkit's "super table" is one that only `mute.x` or `[mute.x]` implies.
+        is_implied = isinstance(item, Table) and item.is_super_table()
+        if not is_implied:
+            return True
+    return False
+
+
+def _item(value: str | int | dict[str, str]) -> Item:
+    if not isinstance(value, dict):
+        return tomlkit.item(value)
+    table = tomlkit.inline_table()
+    table.update(value)
+    # tomlkit puts no spaces inside the braces, and the plain form has them.
+    pairs = table.as_string().removeprefix("{").removesuffix("}")
+    return tomlkit.value(f"{{ {pairs} }}")
