@@ -5,13 +5,16 @@ LOAD = """
 import builtins, importlib, pkgutil, teamlore
 usual = builtins.__import__
 
+POSIX_ONLY = "fcntl termios tty pty pwd grp resource posix syslog curses".split()
+
 def guarded(name, globals=None, *rest, **options):
-    is_posix = name in ("fcntl", "termios", "tty", "pty", "pwd", "grp", "resource", "posix", "syslog", "curses")
-    assert not (is_posix and (globals or {}).get("__name__", "").startswith("teamlore")), (globals["__name__"], name)
+    importer = (globals or {}).get("__name__", "")
+    assert not (name in POSIX_ONLY and importer.startswith("teamlore")), (importer, name)
     return usual(name, globals, *rest, **options)
 
 builtins.__import__ = guarded
-names = [one.name for one in pkgutil.walk_packages(teamlore.__path__, "teamlore.") if one.name != "teamlore.__main__"]
+names = [module.name for module in pkgutil.walk_packages(teamlore.__path__, "teamlore.")]
+names.remove("teamlore.__main__")
 print(len(list(map(importlib.import_module, names))))
 """
 

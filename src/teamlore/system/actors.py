@@ -6,6 +6,7 @@ import re
 from teamlore.system import git
 from teamlore.system.project import Project
 
+# Each agent sets its variable for the commands that it runs.
 _AGENTS = {
     "CODEX_THREAD_ID": "codex",
     "GEMINI_CLI": "gemini",
@@ -18,9 +19,11 @@ _UNATTENDED = ("CI", "GITHUB_ACTIONS", "CLAUDE_CODE_REMOTE")
 
 
 def person(project: Project) -> str:
-    """Only the part of the address before `@`, so that records do not spread e-mail addresses."""
+    """Return the actor for whoever uses this clone, such as `human:ines`."""
+    address = git.line(project, "config", "user.email") or ""
+    # Only the part before `@` is used, so that records do not spread e-mail addresses.
     name = (
-        (git.line(project, "config", "user.email") or "").partition("@")[0]
+        address.partition("@")[0]
         or git.line(project, "config", "user.name")
         or os.environ.get("USER")
         or os.environ.get("USERNAME")
@@ -30,10 +33,13 @@ def person(project: Project) -> str:
 
 
 def proposer(project: Project) -> str:
+    """Return the actor that runs this command: an agent, a person at a terminal, or a script."""
     for variable, agent in _AGENTS.items():
         if os.environ.get(variable):
             return f"process:{agent}"
-    return person(project) if os.isatty(0) else "process:script"
+    if os.isatty(0):
+        return person(project)
+    return "process:script"
 
 
 def is_person(actor: str) -> bool:
@@ -41,6 +47,8 @@ def is_person(actor: str) -> bool:
 
 
 def unattended() -> bool:
-    return any(
-        os.environ.get(variable, "").lower() not in ("", "0", "false") for variable in _UNATTENDED
-    )
+    """Say whether this runs in CI or in a remote session, where no person is there to ask."""
+    for variable in _UNATTENDED:
+        if os.environ.get(variable, "").lower() not in ("", "0", "false"):
+            return True
+    return False

@@ -9,6 +9,7 @@ DRAFT = ".teamlore-draft"
 
 
 def write(location: str, data: bytes) -> None:
+    """Replace or create a file in one step. A file that exists keeps its permissions."""
     folder = os.path.dirname(location)
     make_folder(folder)
     discard_draft(location)
@@ -42,19 +43,22 @@ def remove(location: str) -> None:
 
 
 def discard_draft(location: str) -> None:
-    """Removes what a killed `write` left behind in this file's folder."""
+    """Remove what a killed `write` left behind in this file's folder."""
+    draft = _draft_of(location)
     # A read-only disk refuses even to remove a file that is not there.
-    if os.path.lexists(draft := _draft_of(location)):
+    if os.path.lexists(draft):
         os.unlink(draft)
 
 
 def make_folder(folder: str) -> None:
-    """A file is no safer than the entries of the new folders above it."""
-    if not os.path.isdir(folder):
-        if not os.path.lexists(parent := os.path.dirname(folder)) and parent != folder:
-            make_folder(parent)
-        os.makedirs(folder, exist_ok=True)
-        _sync(parent)
+    """Create a folder and those above it, and sync each: a file is no safer than they are."""
+    if os.path.isdir(folder):
+        return
+    parent = os.path.dirname(folder)
+    if parent != folder and not os.path.lexists(parent):
+        make_folder(parent)
+    os.makedirs(folder, exist_ok=True)
+    _sync(parent)
 
 
 def _draft_of(location: str) -> str:

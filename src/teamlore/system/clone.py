@@ -107,8 +107,8 @@ class Clone:
             facts, _, path = entry.partition("\t")
             if path in wanted:
                 ids[path] = facts.split()[2]
-        found = self.blobs(ids.values())
-        return {path: found[blob_id] for path, blob_id in ids.items() if blob_id in found}
+        blobs = self.blobs(ids.values())
+        return {path: blobs[blob_id] for path, blob_id in ids.items() if blob_id in blobs}
 
     def blobs(self, ids: Iterable[str]) -> dict[str, bytes]:
         """Return the content of those that the clone has."""

@@ -1,4 +1,7 @@
-"""A person's language. The catalogues are in `locale/`; docs/architecture.md says how to keep them up."""
+"""Chooses a person's language, and translates messages into it.
+
+The catalogues are in `locale/`. docs/architecture.md says how to keep them up.
+"""
 
 import contextlib
 import functools
@@ -43,16 +46,31 @@ class Catalogue:
 
 
 def chosen(project: Project | None) -> Catalogue:
-    """By the setting, or else the locale."""
+    """Return the catalogue for the `language` setting, or else for the locale."""
     wanted = os.environ.get("TEAMLORE_LANGUAGE", "")
-    with contextlib.suppress(TeamloreError):  # That very error may be what is to be shown.
-        wanted = project.settings.language if project else wanted
+    if project:
+        with contextlib.suppress(TeamloreError):  # That very error may be what is to be shown.
+            wanted = project.settings.language
     if wanted in ("", "auto"):
-        locale = next(filter(None, map(os.environ.get, ("LC_ALL", "LC_MESSAGES", "LANG"))), "")
-        wanted = locale if locale in ("C", "POSIX") else os.environ.get("LANGUAGE") or locale
-    names = (re.split(r"[-_.@]", name.lower())[0] for name in wanted.split(":"))
-    first = next((name for name in names if name in ("en", *LANGUAGES)), "en")
-    return _loaded("" if first == "en" else first)
+        wanted = _languages_of_the_locale()
+    for name in wanted.lower().split(":"):
+        language = re.split(r"[-_.@]", name)[0]  # `es_MX.UTF-8` gives `es`.
+        if language == "en":
+            break
+        if language in LANGUAGES:
+            return _catalogue(language)
+    return _catalogue("")
 
 
-_loaded = functools.cache(Catalogue)
+def _languages_of_the_locale() -> str:
+    """Return the languages that gettext would try, with colons between them."""
+    variables = os.environ
+    locale = variables.get("LC_ALL") or variables.get("LC_MESSAGES") or variables.get("LANG", "")
+    if locale in ("C", "POSIX"):
+        return locale
+    return variables.get("LANGUAGE") or locale
+
+
+@functools.cache
+def _catalogue(language: str) -> Catalogue:
+    return Catalogue(language)

@@ -29,7 +29,9 @@ def merge_base(project: Project, clone: Clone, commit: str) -> str:
         # The two may meet again behind a cut that only one of them reaches.
         raise NotInClone
     shared = ours & theirs
-    older = {parent for one in shared for parent in graph.get(one, ())}
+    older: set[str] = set()
+    for ancestor in shared:
+        older.update(graph.get(ancestor, ()))
     for candidate in graph:
         if candidate in shared and candidate not in older:
             return candidate
@@ -40,7 +42,8 @@ def _graph(project: Project, clone: Clone, *tips: str) -> Graph:
     """List the commits newest first, and join the pieces that separate fetches brought."""
     starts = (*tips, "--all")
     graph: Graph = {}
-    for line in (git.line(project, "rev-list", "--parents", *starts) or "").splitlines():
+    listing = git.line(project, "rev-list", "--parents", *starts) or ""
+    for line in listing.splitlines():
         commit, *parents = line.split()
         graph[commit] = parents
     for cut in clone.cuts(*starts):
@@ -50,11 +53,11 @@ def _graph(project: Project, clone: Clone, *tips: str) -> Graph:
 
 def _ancestors(graph: Graph, start: str) -> set[str]:
     """Return the commit and all before it, including the absent parents of cuts."""
-    found = {start}
+    ancestors = {start}
     waiting = [start]
     while waiting:
         for parent in graph.get(waiting.pop(), ()):
-            if parent not in found:
-                found.add(parent)
+            if parent not in ancestors:
+                ancestors.add(parent)
                 waiting.append(parent)
-    return found
+    return ancestors

@@ -8,9 +8,12 @@ from teamlore.model.errors import TeamloreError
 from teamlore.model.messages import Message
 from teamlore.system.settings import Settings, read_settings
 
+# The name of a clone's first worktree. That of any other is this prefix and git's name for it.
 MAIN_CHECKOUT = "main"
-UNFINISHED = "unfinished"
 _LINKED = "worktree-"
+# The folder of the local state for changes that were begun and have not ended.
+UNFINISHED = "unfinished"
+# Outside git, the nearest folder that has one of these is the root.
 _SIGNS_OF_A_ROOT = (
     ".teamlore",
     ".teamlore.toml",
@@ -21,7 +24,11 @@ _SIGNS_OF_A_ROOT = (
 
 
 class Project:
-    """One checkout. `notify` and `progress` let a surface hear what an operation does on the way."""
+    """One checkout.
+
+    A *path* starts at the root and is written with `/`. A *location* is absolute.
+    `notify` and `progress` let a surface hear what an operation does on the way.
+    """
 
     def __init__(
         self,
@@ -30,22 +37,23 @@ class Project:
         progress: Callable[[int, int], None] = lambda done, total: None,
     ) -> None:
         if not os.path.isdir(directory):
-            raise TeamloreError(
-                "no-directory",
-                Message("{directory} is not a folder.", directory=directory),
-                Message("Name a folder in the project."),
-            )
+            message = Message("{directory} is not a folder.", directory=directory)
+            raise TeamloreError("no-directory", message, Message("Name a folder in the project."))
         self.directory = os.path.realpath(directory)
         self.root, self.git_dir = _find_root(self.directory)
-        self.common_dir = self.git_dir and _common_dir(self.git_dir)
-        self.state = (
-            os.path.join(self.common_dir, "teamlore") if self.common_dir else self.at(".teamlore")
-        )
-        # git's name for a worktree, unlike its path, survives a move or a copy of the clone.
-        linked = self.git_dir and self.git_dir != self.common_dir
-        self.checkout = _LINKED + os.path.basename(self.git_dir or "") if linked else MAIN_CHECKOUT
+        # This is the git folder that all worktrees of the clone share.
+        self.common_dir: str | None = None
+        self.state = self.at(".teamlore")
+        self.checkout = MAIN_CHECKOUT
+        if self.git_dir:
+            self.common_dir = _common_dir(self.git_dir)
+            self.state = os.path.join(self.common_dir, "teamlore")
+            if self.git_dir != self.common_dir:
+                # git's name for a worktree, unlike its path, survives a move or copy of the clone.
+                self.checkout = _LINKED + os.path.basename(self.git_dir)
         self.notify = notify
         self.progress = progress
+        # The location of each folder that `files` has found to lie behind no link.
         self.safe_folders: dict[str, str] = {}
         # What `sparse` has found out, for each version of git's index.
         self.index_has_marks: dict[object, bool] = {}
@@ -53,19 +61,20 @@ class Project:
 
     @cached_property
     def settings(self) -> Settings:
-        """Read when first needed, so that a hook can still log that they are broken."""
+        """The settings are read on first use, so that a hook can still log that they are broken."""
         return read_settings(self.root, self.state)
 
     def forget_settings(self) -> None:
+        """Have the settings read again when they are next used."""
         vars(self).pop("settings", None)
 
     @property
     def keeps_state(self) -> bool:
-        """False in a plain folder where teamlore was never used, which a hook must leave as it is."""
+        """This is false in a plain folder that never used teamlore. A hook writes nothing there."""
         return bool(self.git_dir) or os.path.isdir(self.state)
 
     def refuse_newer_format(self) -> None:
-        """For work that needs no setting, and that a mistake in them should not stop."""
+        """Raise if the settings are a later release's, but not for any other mistake in them."""
         try:
             _ = self.settings
         except TeamloreError as error:
@@ -83,107 +92,122 @@ class Project:
         return self.path_to(os.path.realpath(os.path.join(data_home(), "personal")))
 
     def is_separate(self, path: str) -> bool:
-        """Whether it lies on the personal shelf or on a mounted one."""
+        """Say whether a path lies on the personal shelf or on a mounted one."""
         return f"{path}/".startswith((f"{self.mounts}/", f"{self.personal}/"))
 
     def owns(self, path: str) -> bool:
-        """Whether a shelf's file is one of this repository's."""
+        """Say whether a shelf's file is one of this repository's."""
         return not path.startswith("../") and not self.is_separate(path)
 
     def path_to(self, location: str) -> str:
-        """From the root, with `/`, wherever it is."""
+        """Return the path of a location, which starts with `..` if it is outside the root."""
         try:
             return os.path.relpath(location, self.root).replace(os.sep, "/")
         except ValueError:
             return location.replace(os.sep, "/")  # On another Windows drive.
 
     def at(self, path: str) -> str:
-        if os.path.splitdrive(path)[0] and self.is_separate(path):
+        """Return the location of a path."""
+        if not path:
+            return self.root
+        has_drive = bool(os.path.splitdrive(path)[0])
+        if has_drive and self.is_separate(path):
             return os.path.normpath(path)
-        location = os.path.join(self.root, *path.split("/")) if path else self.root
-        return os.path.normpath(location) if path.startswith("..") else location
+        location = os.path.join(self.root, *path.split("/"))
+        if path.startswith(".."):
+            return os.path.normpath(location)
+        return location
 
     def relative(self, location: str) -> str | None:
-        """The path from the root, with `/`, or None for a location outside it or inside `.git`."""
+        """Return the path of a location, or None if it is outside the root or inside `.git`."""
         prefix = os.path.join(self.root, "")
         if not os.path.join(location, "").startswith(prefix):
             return None
         path = location[len(prefix) :].replace(os.sep, "/")
-        return None if ".git" in path.lower().split("/") else path
+        if ".git" in path.lower().split("/"):
+            return None
+        return path
 
     def resolved(self, typed: str, base: str = "") -> str:
-        """Where a typed path leads, also outside the project. It starts at `base`, or the working directory."""
-        return os.path.realpath(
-            os.path.join(base or self.directory, os.path.expanduser(typed.replace("\0", "")))
-        )
+        """Return where a typed path leads, even outside the project.
+
+        It starts at `base`, or else at the working directory.
+        """
+        expanded = os.path.expanduser(typed.replace("\0", ""))
+        return os.path.realpath(os.path.join(base or self.directory, expanded))
 
     def possible_paths(self, typed: str) -> list[str]:
-        """What a typed path may mean: from the working directory, or from the root."""
+        """Return what a typed path may mean: from the working directory, or from the root."""
         typed = typed.replace("\\", "/").replace("\0", "")
-        places = [
-            os.path.normpath(os.path.join(base, typed)) for base in (self.directory, self.root)
+        locations = [
+            os.path.normpath(os.path.join(self.directory, typed)),
+            os.path.normpath(os.path.join(self.root, typed)),
         ]
-        # The root may have been reached through a link, as /tmp is on macOS.
-        places += [os.path.realpath(typed)] if os.path.isabs(typed) else []
-        return [path for path in dict.fromkeys(map(self.relative, places)) if path is not None]
+        if os.path.isabs(typed):
+            # The root may have been reached through a link, as /tmp is on macOS.
+            locations.append(os.path.realpath(typed))
+        paths = []
+        for location in locations:
+            path = self.relative(location)
+            if path is not None and path not in paths:
+                paths.append(path)
+        return paths
 
     def branch(self) -> str | None:
-        head = self.git_dir and _first_line(os.path.join(self.git_dir, "HEAD"))
-        return head.removeprefix("ref: refs/heads/") if head and head.startswith("ref: ") else None
+        """Return the current branch, or None outside git and on a detached HEAD."""
+        if not self.git_dir:
+            return None
+        head = _first_line(os.path.join(self.git_dir, "HEAD"))
+        if not head.startswith("ref: "):
+            return None
+        return head.removeprefix("ref: refs/heads/")
 
     def has_checkout(self, checkout: str) -> bool:
-        if checkout == MAIN_CHECKOUT or not self.common_dir:
-            return checkout == MAIN_CHECKOUT
-        folder = os.path.join(self.common_dir, "worktrees", checkout.removeprefix(_LINKED))
-        pointer = _first_line(os.path.join(folder, "gitdir"))
-        return bool(pointer) and os.path.exists(os.path.join(folder, pointer))
+        """Say whether the worktree of this name still exists."""
+        if checkout == MAIN_CHECKOUT:
+            return True
+        if not self.common_dir:
+            return False
+        git_file = _git_file_of_worktree(self.common_dir, checkout.removeprefix(_LINKED))
+        return git_file is not None and os.path.exists(git_file)
 
     def checkouts(self) -> list[str]:
-        """The root of each worktree of this clone."""
+        """Return the root of each worktree of this clone, this one first."""
+        roots = [self.root]
         if not self.common_dir:
-            return [self.root]
-        folder = os.path.join(self.common_dir, "worktrees")
-        linked = [
-            os.path.join(folder, name)
-            for name in (os.listdir(folder) if os.path.isdir(folder) else ())
-        ]
-        entries = [
-            os.path.join(one, pointer)
-            for one in linked
-            if (pointer := _first_line(os.path.join(one, "gitdir")))
-        ]
-        entries += [self.common_dir] * (os.path.basename(self.common_dir) == ".git")
-        return list(
-            dict.fromkeys(
-                (self.root, *(os.path.realpath(os.path.dirname(entry)) for entry in entries))
-            )
-        )
+            return roots
+        worktrees = os.path.join(self.common_dir, "worktrees")
+        if os.path.isdir(worktrees):
+            for name in os.listdir(worktrees):
+                if git_file := _git_file_of_worktree(self.common_dir, name):
+                    roots.append(os.path.realpath(os.path.dirname(git_file)))
+        # A bare repository has no main worktree.
+        if os.path.basename(self.common_dir) == ".git":
+            roots.append(os.path.realpath(os.path.dirname(self.common_dir)))
+        return list(dict.fromkeys(roots))
 
     def state_files(self, folder: str, ending: str = ".json") -> list[str]:
-        """The sorted names in a folder of the local state."""
+        """Return the sorted names in a folder of the local state."""
         try:
-            return sorted(
-                name
-                for name in os.listdir(os.path.join(self.state, folder))
-                if name.endswith(ending)
-            )
+            names = os.listdir(os.path.join(self.state, folder))
         except OSError:
             return []
+        return sorted(name for name in names if name.endswith(ending))
 
     def make_state(self, folder: str = "") -> str:
-        """Creates a folder of the local state, and returns its location."""
+        """Create a folder of the local state, and return its location."""
         location = os.path.join(self.state, folder)
         os.makedirs(location, exist_ok=True)
-        if not self.git_dir and not os.path.exists(
-            ignore := os.path.join(self.state, ".gitignore")
-        ):
-            with open(ignore, "w", encoding="utf-8") as file:
+        # Outside git the state lies in the project, which may become a repository later.
+        ignore_file = os.path.join(self.state, ".gitignore")
+        if not self.git_dir and not os.path.exists(ignore_file):
+            with open(ignore_file, "w", encoding="utf-8") as file:
                 file.write("*\n")
         return location
 
 
 def data_home() -> str:
-    """For what serves all of a person's repositories."""
+    """Return the folder for what serves all of a person's repositories."""
     home = (
         os.environ.get("XDG_DATA_HOME")
         or os.environ.get("LOCALAPPDATA")
@@ -193,18 +217,14 @@ def data_home() -> str:
 
 
 def _find_root(start: str) -> tuple[str, str | None]:
-    folders = [start]
-    while (parent := os.path.dirname(folders[-1])) != folders[-1]:
-        folders.append(parent)
+    """Return the project's root, and its git folder if it has one."""
+    folders = _with_ancestors(start)
     for folder in folders:
-        entry = os.path.join(folder, ".git")
-        if os.path.isfile(entry):
-            entry = os.path.realpath(
-                os.path.join(folder, _first_line(entry).removeprefix("gitdir: "))
-            )
-            return folder, entry if os.path.isdir(entry) else None
-        if os.path.isfile(os.path.join(entry, "HEAD")):
-            return folder, entry
+        dot_git = os.path.join(folder, ".git")
+        if os.path.isfile(dot_git):
+            return folder, _git_dir_named_in(dot_git)
+        if os.path.isfile(os.path.join(dot_git, "HEAD")):
+            return folder, dot_git
     # Outside git, stop below the home folder: Serena keeps a person's global memories there.
     home = os.path.realpath(os.path.expanduser("~"))
     for folder in folders[:-1]:
@@ -215,9 +235,37 @@ def _find_root(start: str) -> tuple[str, str | None]:
     return start, None
 
 
+def _with_ancestors(folder: str) -> list[str]:
+    folders = [folder]
+    while os.path.dirname(folder) != folder:
+        folder = os.path.dirname(folder)
+        folders.append(folder)
+    return folders
+
+
+def _git_dir_named_in(git_file: str) -> str | None:
+    """Follow the `.git` file of a linked worktree or a submodule. Return None if it is stale."""
+    pointer = _first_line(git_file).removeprefix("gitdir: ")
+    git_dir = os.path.realpath(os.path.join(os.path.dirname(git_file), pointer))
+    if not os.path.isdir(git_dir):
+        return None
+    return git_dir
+
+
+def _git_file_of_worktree(common_dir: str, name: str) -> str | None:
+    """Return where git last saw the `.git` file of a linked worktree."""
+    folder = os.path.join(common_dir, "worktrees", name)
+    pointer = _first_line(os.path.join(folder, "gitdir"))
+    if not pointer:
+        return None
+    return os.path.join(folder, pointer)
+
+
 def _common_dir(git_dir: str) -> str:
     pointer = _first_line(os.path.join(git_dir, "commondir"))
-    return os.path.realpath(os.path.join(git_dir, pointer)) if pointer else git_dir
+    if not pointer:
+        return git_dir
+    return os.path.realpath(os.path.join(git_dir, pointer))
 
 
 def _first_line(location: str) -> str:

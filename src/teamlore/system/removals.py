@@ -5,9 +5,19 @@ from typing import NamedTuple
 from teamlore.system import git
 from teamlore.system.project import Project
 
-_LOG = ("log", "-z", "--name-status", "--format=%x01%H %as")
+# This character tells a commit's heading from the files under it.
+_HEADING = "\x01"
+# Detecting renames over a whole history is slow, so that waits until a path is asked about.
+_LOG_OF_REMOVALS = (
+    "log",
+    "-z",
+    "--name-status",
+    "--format=%x01%H %as",
+    "--no-renames",
+    "--diff-filter=D",
+)
+# The longest chain of renames that is followed. Each link costs a git process.
 _MOST_RENAMES = 10
-_GAVE_UP = 128
 
 
 class Removal(NamedTuple):
@@ -17,61 +27,40 @@ class Removal(NamedTuple):
     day: str
 
 
+_UNCOMMITTED = Removal(commit="", day="")
+
+
 class Removals:
-    """`is_whole` is false where a partial clone lacks the older folders."""
+    """The last removal of each path.
+
+    `is_whole` is false where a partial clone lacks the older folders.
+    """
 
     def __init__(self, project: Project) -> None:
         self._project = project
-        self._renames: dict[str, dict[str, str]] = {}
         self._last: dict[str, Removal] = {}
+        self._renames_by_commit: dict[str, dict[str, str]] = {}
+        # The commits in which only the renames of unchanged files could be found.
         self._only_exact: set[str] = set()
-        uncommitted = git.run(
-            project,
-            "diff-index",
-            "-z",
-            "--name-only",
-            "--no-renames",
-            "--diff-filter=D",
-            "HEAD",
-            "--",
-        )
-        for path in git.fields(uncommitted):
-            self._add(path, Removal("", ""))
-        # Detecting renames over a whole history is slow, so that waits until a path is asked about.
-        command = (*_LOG, "--no-renames", "--diff-filter=D")
-        log = git.run(project, *command)
+
+        self._add_uncommitted()
+        log = git.run(project, *_LOG_OF_REMOVALS)
         self.is_whole = log is not None
         if log is None:
             # What git printed before it gave up is the newest part, and is true.
-            log = git.run(project, *command, ok=(_GAVE_UP,))
-        fields = iter(git.fields(log))
-        removal = Removal("", "")
-        for field in fields:
-            if field.lstrip("\n").startswith("\x01"):
-                removal = Removal(*field.strip("\n\x01").split())
-            else:
-                self._add(next(fields), removal)
-
-    def _add(self, path: str, removal: Removal) -> None:
-        while path and path not in self._last:
-            self._last[path] = removal
-            path = path.rpartition("/")[0]
+            log = git.run(project, *_LOG_OF_REMOVALS, ok=(git.FATAL,))
+        self._add_committed(log)
 
     def last(self, path: str) -> Removal | None:
-        """The latest removal of this file, or of any file in this folder."""
+        """Return the latest removal of this file, or of any file in this folder."""
         return self._last.get(path)
 
     def renamed_to(self, path: str) -> list[str]:
-        """Each name that the file or folder went on to have."""
+        """Return each name that the file or folder went on to have."""
         names: list[str] = []
-        while len(names) < _MOST_RENAMES and (removal := self.last(path)):
-            renames = self._renames_in(removal.commit)
-            inside = (
-                new.removesuffix(old[len(path) :])
-                for old, new in renames.items()
-                if _same_end(path, old, new)
-            )
-            if not (path := renames.get(path) or next(inside, "")) or path in names:
+        while len(names) < _MOST_RENAMES:
+            path = self._next_name(path)
+            if not path or path in names:
                 break
             names.append(path)
         return names
@@ -84,23 +73,61 @@ class Removals:
         self._renames_in(removal.commit)
         return removal.commit in self._only_exact
 
+    def _add_uncommitted(self) -> None:
+        flags = ("-z", "--name-only", "--no-renames", "--diff-filter=D")
+        output = git.run(self._project, "diff-index", *flags, "HEAD", "--")
+        for path in git.fields(output):
+            self._add(path, _UNCOMMITTED)
+
+    def _add_committed(self, log: bytes | None) -> None:
+        """Read a log in which each heading is followed by pairs of a status and a path."""
+        fields = iter(git.fields(log))
+        removal = _UNCOMMITTED
+        for field in fields:
+            if field.lstrip("\n").startswith(_HEADING):
+                commit, day = field.strip("\n" + _HEADING).split()
+                removal = Removal(commit, day)
+            else:
+                path = next(fields)
+                self._add(path, removal)
+
+    def _add(self, path: str, removal: Removal) -> None:
+        """Note a removal for the file and its folders, unless they have a later one."""
+        while path and path not in self._last:
+            self._last[path] = removal
+            path = path.rpartition("/")[0]
+
+    def _next_name(self, path: str) -> str:
+        """Return the name that a path got at its last removal, or an empty text."""
+        removal = self.last(path)
+        if removal is None:
+            return ""
+        renames = self._renames_in(removal.commit)
+        if path in renames:
+            return renames[path]
+        # git renames only files. A folder went where a file inside it went.
+        for old, new in renames.items():
+            if old.startswith(path + "/"):
+                inner_path = old.removeprefix(path)
+                if new.endswith(inner_path):
+                    return new.removesuffix(inner_path)
+        return ""
+
     def _renames_in(self, commit: str) -> dict[str, str]:
-        if commit not in self._renames:
+        """Map the old path of each file that a commit renamed to its new one."""
+        if commit not in self._renames_by_commit:
             output = self._find_renames(commit, "-M")
             if output is None:
                 # A partial clone lacks the old files, but unchanged ones match by their ids.
                 output = self._find_renames(commit, "-M100%")
                 self._only_exact.add(commit)
+            # Each rename has three fields: the status, the old path and the new path.
             fields = git.fields(output)
-            self._renames[commit] = dict(zip(fields[1::3], fields[2::3], strict=True))
-        return self._renames[commit]
+            self._renames_by_commit[commit] = dict(zip(fields[1::3], fields[2::3], strict=True))
+        return self._renames_by_commit[commit]
 
-    def _find_renames(self, commit: str, likeness: str) -> bytes | None:
-        flags = ("-z", likeness, "--name-status", "--diff-filter=R")
+    def _find_renames(self, commit: str, similarity: str) -> bytes | None:
+        flags = ("-z", similarity, "--name-status", "--diff-filter=R")
         if commit:
             return git.run(self._project, "diff-tree", *flags, "-r", "--no-commit-id", commit, "--")
         return git.run(self._project, "diff-index", *flags, "HEAD", "--")
-
-
-def _same_end(folder: str, old: str, new: str) -> bool:
-    return old.startswith(folder + "/") and new.endswith(old[len(folder) :])

@@ -17,6 +17,10 @@ from teamlore.model.messages import Message
 from teamlore.system.project import Project
 
 CODE = "not-checked-out"
+# The most files that a suggested command names.
+_MOST_NAMED_FILES = 20
+_SHA1_BYTES = 20
+_SHA256_BYTES = 32
 # Version 2 of git's index has no room for the mark.
 _PLAIN_INDEX = b"DIRC\0\0\0\2"
 # An entry from its mode on, as gitformat-index(5) describes it.
@@ -87,7 +91,9 @@ def _command(project: Project, path: str, is_folder: bool) -> list[str]:
         if is_folder:
             pattern += "/**"
         return ["git", "sparse-checkout", "add", pattern]
-    folder = path if is_folder else posixpath.dirname(path)
+    folder = path
+    if not is_folder:
+        folder = posixpath.dirname(path)
     if not folder:
         return ["git", "sparse-checkout", "reapply"]
     return ["git", "sparse-checkout", "add", folder]
@@ -95,7 +101,7 @@ def _command(project: Project, path: str, is_folder: bool) -> list[str]:
 
 def _restoring(project: Project, path: str) -> list[str]:
     # Each file is named, since restoring a folder would discard the edits to its other files.
-    paths = absent(project, [path])[:20]
+    paths = absent(project, [path])[:_MOST_NAMED_FILES]
     return ["git", "restore", "--ignore-skip-worktree-bits", "--", *paths]
 
 
@@ -163,5 +169,7 @@ def _hash_size(project: Project) -> int:
         with open(os.path.join(project.common_dir or "", "config"), "rb") as file:
             config = file.read()
     except OSError:
-        return 20
-    return 32 if re.search(rb"(?i)objectformat\s*=\s*sha256", config) else 20
+        return _SHA1_BYTES
+    if re.search(rb"(?i)objectformat\s*=\s*sha256", config):
+        return _SHA256_BYTES
+    return _SHA1_BYTES
