@@ -14,18 +14,19 @@ def nested(answer):
 
 
 class Claude:
-    name, tools, path = "claude", ("Read", "Edit", "Bash"), "file_path"
+    name = "claude"
+    tools = ("Read", "Edit", "Bash")
+    path = "file_path"
     context = staticmethod(nested)
 
     def prompt(self, text):
         return {"hook_event_name": "UserPromptSubmit", "prompt": text}
 
     def tool(self, name, arguments, output):
-        return {
-            "tool_name": name,
-            "tool_input": arguments,
-            **({"error": f"Exit code 1\n{output}"} if output else {}),
-        }
+        payload = {"tool_name": name, "tool_input": arguments}
+        if output:
+            payload["error"] = f"Exit code 1\n{output}"
+        return payload
 
     def read(self, path):
         return self.tool(self.tools[0], {self.path: path}, "")
@@ -62,7 +63,8 @@ class Codex(Claude):
 
 
 class Gemini(Claude):
-    name, tools = "gemini", ("read_file", "replace", "run_shell_command")
+    name = "gemini"
+    tools = ("read_file", "replace", "run_shell_command")
 
     def prompt(self, text):
         return {
@@ -84,7 +86,9 @@ class Gemini(Claude):
 
 
 class Copilot(Claude):
-    name, tools, path = "copilot", ("view", "edit", "bash"), "path"
+    name = "copilot"
+    tools = ("view", "edit", "bash")
+    path = "path"
 
     def prompt(self, text):
         return {"timestamp": 1, "prompt": text}
@@ -104,7 +108,8 @@ class Copilot(Claude):
 
 
 class CopilotThroughClaudeSettings(Copilot):
-    name, tools = "claude", ("Read", "Write", "Bash")
+    name = "claude"
+    tools = ("Read", "Write", "Bash")
 
     def tool(self, name, arguments, output):
         return {
@@ -115,7 +120,8 @@ class CopilotThroughClaudeSettings(Copilot):
 
 
 class Cursor(Claude):
-    name, tools = "cursor", ("Read", "Write", "Shell")
+    name = "cursor"
+    tools = ("Read", "Write", "Shell")
 
     def tool(self, name, arguments, output):
         return {
@@ -135,7 +141,9 @@ class Cursor(Claude):
 
 
 class OpenCode(Claude):
-    name, tools, path = "opencode", ("read", "edit", "bash"), "filePath"
+    name = "opencode"
+    tools = ("read", "edit", "bash")
+    path = "filePath"
 
     def prompt(self, text):
         return {"input": {}, "output": {"parts": [{"type": "text", "text": f'"{text}"'}]}}
@@ -154,10 +162,12 @@ class OpenCode(Claude):
     params=[Claude, Codex, Gemini, Copilot, CopilotThroughClaudeSettings, Cursor, OpenCode]
 )
 def host(request, repo):
-    made = request.param()
-    common = {"timestamp": "2026-01-01T00:00:00Z"} if isinstance(made, Copilot) else {}
-    made.call = lambda event, payload: repo.hook(made.name, event, **common | payload)
-    return made
+    host = request.param()
+    common = {}
+    if isinstance(host, Copilot):
+        common["timestamp"] = "2026-01-01T00:00:00Z"
+    host.call = lambda event, payload: repo.hook(host.name, event, **common | payload)
+    return host
 
 
 def test_each_moment_brings_its_record_once(repo, host):
@@ -174,7 +184,7 @@ def test_each_moment_brings_its_record_once(repo, host):
         (
             "prompt",
             host.prompt("why do invoice exports time out?"),
-            "Invoice exports" * (host.name != "cursor"),
+            "" if host.name == "cursor" else "Invoice exports",
         ),
         ("after-tool", host.read(str(repo.root / "src/a.py")), "Reports are cached"),
         (

@@ -1,1 +1,1 @@
-"""`teamlore-hook HOST EVENT`. It runs on every prompt and tool call, so its imports are few and light."""
+"""`teamlore-hook HOST EVENT` runs on every prompt and tool call, so it imports very little."""

@@ -8,29 +8,32 @@ from typing import Any
 from teamlore.model.errors import TeamloreError
 from teamlore.system.project import Project
 
-_SECONDS = 4.0
+# The wait for an answer ends a second before the hook's own deadline.
+_WAIT_SECONDS = 4.0
+# -P keeps a `teamlore` folder in the working directory from being imported.
+_TEAMLORE = (sys.executable, "-P", "-m", "teamlore")
 
 
 def start(project: Project, command: str) -> None:
-    """It shares no pipe with the host, which would otherwise wait for it."""
-    nothing = subprocess.DEVNULL
-    arguments = [sys.executable, "-P", "-m", "teamlore", command]
+    """Start a command in the background."""
+    # It shares no pipe with the host, which would otherwise wait for it.
     subprocess.Popen(
-        arguments,
+        [*_TEAMLORE, command],
         cwd=project.directory,
-        stdin=nothing,
-        stdout=nothing,
-        stderr=nothing,
+        stdin=subprocess.DEVNULL,
+        stdout=subprocess.DEVNULL,
+        stderr=subprocess.DEVNULL,
         start_new_session=True,
     )
 
 
 def run(project: Project, command: str, request: dict[str, Any]) -> dict[str, Any]:
-    """A child that takes too long is left to finish, so that a first index is there for the next call."""
-    # -P keeps a `teamlore` folder in the working directory from being imported. The request goes
-    # through a pipe, since arguments are visible to other users.
+    """Return a command's JSON answer to a request, or raise its error.
+
+    One that takes too long is left to finish, so that a first index is there for the next call.
+    """
     child = subprocess.Popen(
-        [sys.executable, "-P", "-m", "teamlore", "--json", command],
+        [*_TEAMLORE, "--json", command],
         cwd=project.directory,
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
@@ -38,17 +41,15 @@ def run(project: Project, command: str, request: dict[str, Any]) -> dict[str, An
         start_new_session=True,
     )
     try:
-        answer: dict[str, Any] = json.loads(
-            child.communicate(json.dumps(request).encode(), _SECONDS)[0]
-        )
+        # The request goes through a pipe, since arguments are visible to other users.
+        output, _ = child.communicate(json.dumps(request).encode(), timeout=_WAIT_SECONDS)
+        answer: dict[str, Any] = json.loads(output)
     except subprocess.TimeoutExpired:
-        raise TeamloreError(
-            "deadline", f"It took over {_SECONDS:g} seconds, and goes on in the background."
-        ) from None
+        message = f"It took over {_WAIT_SECONDS:g} seconds, and goes on in the background."
+        raise TeamloreError("deadline", message) from None
     except ValueError:
-        raise TeamloreError(
-            "child-failed", f"teamlore {command} crashed.", "Try: teamlore check"
-        ) from None
+        message = f"teamlore {command} crashed."
+        raise TeamloreError("child-failed", message, "Try: teamlore check") from None
     if "error" in answer:
         raise TeamloreError(**answer["error"])
     return answer

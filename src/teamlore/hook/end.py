@@ -1,4 +1,4 @@
-"""The end of a conversation: notes it, and leaves the reading to a process that the host does not wait for."""
+"""The end of a conversation: queue it, for a process that the host does not wait for to read."""
 
 import json
 import os
@@ -11,20 +11,27 @@ from teamlore.hosts.contract import Reply
 
 
 def handle(turn: Turn) -> Reply:
-    project, call = turn.project, turn.call
-    is_ours = project.keeps_state
-    if (
-        is_ours
-        and call.session
-        and not call.agent
-        and turn.host != "cursor"
-        and project.settings.episodes
-    ):
-        entry = os.path.join(project.make_state(QUEUE), mark(f"{turn.host} {call.session}"))
-        with open(draft := f"{entry}.{os.getpid()}", "w", encoding="utf-8") as file:
-            json.dump(
-                {"host": turn.host, "session": call.session, "transcript": call.transcript}, file
-            )
-        os.replace(draft, f"{entry}.json")
-        child.start(project, "_reflect")
+    if _should_be_read(turn):
+        _enqueue(turn)
+        child.start(turn.project, "_reflect")
     return Reply()
+
+
+def _should_be_read(turn: Turn) -> bool:
+    if not turn.project.keeps_state or not turn.call.session:
+        return False
+    # teamlore has no reader for Cursor's transcripts.
+    if turn.call.agent or turn.host == "cursor":
+        return False
+    return turn.project.settings.episodes
+
+
+def _enqueue(turn: Turn) -> None:
+    call = turn.call
+    entry = {"host": turn.host, "session": call.session, "transcript": call.transcript}
+    stem = os.path.join(turn.project.make_state(QUEUE), mark(f"{turn.host} {call.session}"))
+    # The entry gets its `.json` name only when it is whole.
+    draft = f"{stem}.{os.getpid()}"
+    with open(draft, "w", encoding="utf-8") as file:
+        json.dump(entry, file)
+    os.replace(draft, f"{stem}.json")

@@ -14,6 +14,7 @@ _PROPOSE = (
     "Use teamlore's `propose` tool, or `teamlore propose`, `edit` or `retire`."
     " A person then decides with `teamlore review`."
 )
+# A verdict is a subcommand that decides what only a person may.
 _ALWAYS_A_VERDICT = ("accept", "review", "reject", "undo", "mute", "ui", "_capture")
 _A_VERDICT_WITH_YES = ("add", "init", "uninstall", "shelf")
 # The options whose value could be mistaken for a subcommand or a flag.
@@ -21,17 +22,24 @@ _VALUED = "-C --format --body --reason"
 
 
 def refusal(project: Project, effects: Effects) -> str:
-    """Return why the tool must not run, if so. The effects' paths are real locations."""
-    if effects.writes or effects.indirect:
-        guarded = _Guarded(project)
-        for location in effects.writes:
-            if reason := guarded.reason(location):
-                return f"{reason} {_PROPOSE}"
-        if reason := _indirect_reason(guarded, effects):
-            return f"{reason} {_PROPOSE}"
-    if any(map(_is_a_verdict, effects.calls)) or (effects.calls and effects.sets_teamlore_variable):
+    """Return why the tool must not run, or an empty text. The effects' paths are real locations."""
+    if reason := _write_reason(project, effects):
+        return f"{reason} {_PROPOSE}"
+    gives_a_verdict = any(_is_a_verdict(call) for call in effects.calls)
+    if gives_a_verdict or (effects.calls and effects.sets_teamlore_variable):
         return f"That command would decide for the person, so teamlore stopped it. {_PROPOSE}"
     return ""
+
+
+def _write_reason(project: Project, effects: Effects) -> str:
+    """Return why one of the files that the tool would change is guarded, or an empty text."""
+    if not effects.writes and not effects.indirect:
+        return ""
+    guarded = _Guarded(project)
+    for location in effects.writes:
+        if reason := guarded.reason(location):
+            return reason
+    return _indirect_reason(guarded, effects)
 
 
 class _Guarded:
@@ -47,10 +55,13 @@ class _Guarded:
         self.state = os.path.join(project.state, "")
 
     def places(self) -> list[str]:
-        inner = [COMMITTED, *(shelf.folder for shelf in self.shelves)]
-        places = [root + path for root in self.roots for path in inner]
+        """Return the location of each guarded folder and file."""
+        places = []
+        for root in self.roots:
+            places.append(root + COMMITTED)
+            places += [root + shelf.folder for shelf in self.shelves]
         places += [self.personal, self.state + LOCAL, self.state + "inbox"]
-        return list(dict.fromkeys(map(os.path.normpath, places)))
+        return list(dict.fromkeys(os.path.normpath(place) for place in places))
 
     def path(self, location: str) -> str:
         """Return the path from the root of its worktree, or an empty one."""
@@ -60,6 +71,7 @@ class _Guarded:
         return ""
 
     def reason(self, location: str) -> str:
+        """Return why an agent may not change this file, or an empty text if it may."""
         path = self.path(location).lower()
         for shelf in self.shelves:
             if f"{path}/".startswith(shelf.prefix.lower()) and _may_hold_records(shelf, path):
@@ -74,6 +86,7 @@ class _Guarded:
 
 
 def _indirect_reason(guarded: _Guarded, effects: Effects) -> str:
+    """Return the reason for a guarded file that the command changes without naming it."""
     if not effects.indirect:
         return ""
     from teamlore.hook import reach
@@ -87,13 +100,18 @@ def _indirect_reason(guarded: _Guarded, effects: Effects) -> str:
 
 
 def _guarded_shelves(project: Project) -> list[Shelf]:
-    """Another system's agents may write to its store, until the team makes it the default shelf."""
+    """Return teamlore's own shelf and the default one.
+
+    Another system's agents may write to its store, until the team makes it the default shelf.
+    """
     own = at_place(project, OWN, OWN, OWN)
     try:
         default = shelf_named(project, None)
     except TeamloreError:
         return [own]
-    return [own, default] if default.folder else [own]
+    if not default.folder:
+        return [own]
+    return [own, default]
 
 
 def _may_hold_records(shelf: Shelf, path: str) -> bool:
@@ -104,27 +122,27 @@ def _may_hold_records(shelf: Shelf, path: str) -> bool:
     if not ending:
         return name not in (".ds_store", ".gitkeep", "__pycache__")
     if any(character in ending for character in "*?[{$"):
-        return True
+        return True  # A pattern or a variable may stand for any ending.
     return ending == ".md" or (ending == ".json" and has_json_halves(shelf))
 
 
-def verb(call: list[str]) -> str:
+def subcommand(call: list[str]) -> str:
     """Return the subcommand, past `-C DIR` and the other common options."""
-    operands = Options(call[1:], _VALUED).operands
-    return operands[0] if operands else ""
+    return Options(call[1:], _VALUED).operand(0)
 
 
 def _is_a_verdict(call: list[str]) -> bool:
     if call[0] == "teamlore-hook":
         return "prompt" in call
     options = Options(call[1:], _VALUED)
-    name, second, *_ = [*options.operands, "", ""]
+    name = options.operand(0)
+    argument = options.operand(1)
     says_yes = options.has("--yes -y")
     if options.has("--help -h") and not says_yes:
         return False
-    if name == "shelf" and second in ("add", "remove"):
+    if name == "shelf" and argument in ("add", "remove"):
         return True
-    if name == "mute" and not second:
+    if name == "mute" and not argument:
         return options.has("--undo")  # Without a key it only lists.
     if name in _A_VERDICT_WITH_YES:
         return says_yes and not options.has("--dry-run")

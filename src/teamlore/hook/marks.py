@@ -1,4 +1,8 @@
-"""What a conversation has been told, as empty files: of two hooks that run at once, only one can create each."""
+"""Remembers what a conversation has been told.
+
+Each mark is an empty file, so that of two hooks that run at once only one can create it.
+A mark's name is a record's id, or starts with a zero byte, which no id has.
+"""
 
 import os
 import time
@@ -7,50 +11,61 @@ from teamlore.briefs.compose import mark
 from teamlore.system.project import Project
 
 _FOLDER = "contexts"
+# A context's marks are forgotten when none has been set or taken for thirty days.
 _KEPT_SECONDS = 30 * 24 * 3600
 
 
 class Marks:
+    """The marks of one context or conversation."""
+
     def __init__(self, project: Project, name: str) -> None:
         self._project = project
         self._folder = os.path.join(_FOLDER, mark(name))
 
     def all(self) -> list[str]:
+        """Return the `mark` of each name that has been claimed."""
         return self._project.state_files(self._folder, "")
 
     def claim(self, name: str) -> bool:
-        """True for the first to ask. Raises where state is read-only, so that nothing is refused or asked forever."""
+        """Set a mark, and return whether this call was the first to do so.
+
+        It raises where the state is read-only, so that nothing is refused or asked forever.
+        """
         try:
-            with open(os.path.join(self._project.make_state(self._folder), mark(name)), "x"):
+            folder = self._project.make_state(self._folder)
+            with open(os.path.join(folder, mark(name)), "x"):
                 return True
         except FileExistsError:
             return False
 
     def take(self, name: str) -> bool:
-        """Removes the mark. True if it was there."""
-        return _removed(os.path.join(self._project.state, self._folder, mark(name)))
+        """Remove a mark, and return whether it was there."""
+        return _remove(os.path.join(self._project.state, self._folder, mark(name)))
 
     def clear(self) -> None:
-        _empty(self._project, self._folder)
+        _empty_folder(self._project, self._folder)
 
 
 def forget_old(project: Project) -> None:
+    """Remove the marks of the contexts that have long been idle."""
+    cutoff = time.time() - _KEPT_SECONDS
     for name in project.state_files(_FOLDER, ""):
-        location = os.path.join(project.state, _FOLDER, name)
+        folder = os.path.join(_FOLDER, name)
+        location = os.path.join(project.state, folder)
         try:
-            if os.stat(location).st_mtime < time.time() - _KEPT_SECONDS:
-                _empty(project, os.path.join(_FOLDER, name))
+            if os.stat(location).st_mtime < cutoff:
+                _empty_folder(project, folder)
                 os.rmdir(location)
         except OSError:
             continue
 
 
-def _empty(project: Project, folder: str) -> None:
+def _empty_folder(project: Project, folder: str) -> None:
     for name in project.state_files(folder, ""):
-        _removed(os.path.join(project.state, folder, name))
+        _remove(os.path.join(project.state, folder, name))
 
 
-def _removed(location: str) -> bool:
+def _remove(location: str) -> bool:
     try:
         os.unlink(location)
     except OSError:

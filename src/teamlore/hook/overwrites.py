@@ -15,7 +15,9 @@ _NAMES = ("-z", "--name-only", "--no-renames")
 
 def changed(change: GitChange, pathspecs: list[str]) -> Iterator[str]:
     """Yield these of its paths, and then the files under them that would change."""
-    project = Project(change.folder) if os.path.isdir(change.folder) else None
+    project = None
+    if os.path.isdir(change.folder):
+        project = Project(change.folder)
     pathspecs = list(pathspecs)
     source = change.source
     if change.may_be_a_path and _is_a_path(project, change):
@@ -39,6 +41,7 @@ def _is_a_path(project: Project | None, change: GitChange) -> bool:
 
 
 def _named(project: Project | None, folder: str, pathspecs: list[str]) -> Iterator[str]:
+    """Yield the location of each pathspec that is a plain path, from the folder or the root."""
     for pathspec in pathspecs:
         if not pathspec.startswith(":"):
             yield os.path.realpath(os.path.join(folder, pathspec))
@@ -47,31 +50,42 @@ def _named(project: Project | None, folder: str, pathspecs: list[str]) -> Iterat
 
 
 def _listed(project: Project, change: GitChange, pathspecs: list[str], source: str) -> list[str]:
-    def ask(*arguments: str) -> list[str]:
-        return git.fields(git.run(project, "-C", project.directory, *arguments, "--", *pathspecs))
-
+    """Return the files that git says the command would change, by their paths from the root."""
     if change.action == "drop":
         return _dropped(project, source)
     if change.action == "revert":
         return _in_commits(project, "--no-walk", "-m", "--first-parent", source)
     if change.action == "remove":
-        return ask("ls-files", "-z", "--full-name")
+        return _ask(project, ["ls-files", "-z", "--full-name"], pathspecs)
     if change.action == "clean":
-        untracked = ask("ls-files", "-z", "--full-name", "--others", *change.flags)
-        return [path for path in untracked if not path.endswith("/")]
+        command = ["ls-files", "-z", "--full-name", "--others", *change.flags]
+        return [path for path in _ask(project, command, pathspecs) if not path.endswith("/")]
+    return _restored(project, pathspecs, source, is_checkout=change.action == "check-out")
 
+
+def _restored(project: Project, pathspecs: list[str], source: str, is_checkout: bool) -> list[str]:
+    """Return the files that would be set back to `source`, or without one to git's index."""
+    # A checkout leaves a file that its source lacks, and a restore removes it.
     paths = []
-    for entry in ask("status", "--porcelain", "-z", "--untracked-files=no", "--no-renames"):
+    status = ["status", "--porcelain", "-z", "--untracked-files=no", "--no-renames"]
+    for entry in _ask(project, status, pathspecs):
+        is_added = entry[0] == "A"
         is_only_staged = entry[1] == " "
-        # A checkout leaves a file that its source lacks, and a restore removes it.
-        is_left = change.action == "check-out" and entry[0] == "A" and bool(source)
-        if (source or not is_only_staged) and not is_left:
-            paths.append(entry[3:])
+        if not source and is_only_staged:
+            continue
+        if source and is_checkout and is_added:
+            continue
+        paths.append(entry[3:])
     if source and (commit := git.commit_of(project, source)):
-        kinds = "AMT" if change.action == "check-out" else "ADMT"
-        flags = ("-r", *_NAMES, f"--diff-filter={kinds}")
-        paths += ask("diff-tree", *flags, "HEAD", commit)
+        kinds = "AMT" if is_checkout else "ADMT"
+        difference = ["diff-tree", "-r", *_NAMES, f"--diff-filter={kinds}", "HEAD", commit]
+        paths += _ask(project, difference, pathspecs)
     return paths
+
+
+def _ask(project: Project, command: list[str], pathspecs: list[str]) -> list[str]:
+    """Run git where the agent's command would run, so that the pathspecs mean the same."""
+    return git.fields(git.run(project, "-C", project.directory, *command, "--", *pathspecs))
 
 
 def _dropped(project: Project, revision: str) -> list[str]:

@@ -1,51 +1,67 @@
-"""A prompt: capture a `##` line, or bring the records that it is about."""
+"""A prompt: capture a line such as `##decision: ...`, or bring the records that it is about."""
 
 import re
 
 from teamlore.briefs import wording
 from teamlore.hook import durable
-from teamlore.hook.turn import Turn, together
+from teamlore.hook.turn import Turn, join_paragraphs
 from teamlore.hosts.contract import Reply
 from teamlore.model import limits, visible
 from teamlore.model.errors import TeamloreError
 
+_CAPTURE_LINE = r"(?i)##(?P<prefix>decision|pattern|note):(?P<text>[^\r\n]*)"
+
 
 def handle(turn: Turn) -> Reply:
     call = turn.call
-    whole = call.prompt.lstrip("\ufeff \t\r\n")
-    prompt = whole[: limits.QUERY_CHARACTERS]
+    prompt = call.prompt.lstrip("\ufeff \t\r\n")
+    query = prompt[: limits.QUERY_CHARACTERS]
     if call.author != "machine":
-        if prompt.startswith("##") and (
-            line := re.match(r"(?i)##(decision|pattern|note):([^\r\n]*)", whole)
-        ):
-            return _captured(
-                turn, line[1].lower(), line[2], has_more=bool(whole[line.end() :].strip())
-            )
-        if turn.project.settings.ask_at_stop and turn.has_records:
-            turn.conversation.take(durable.PROPOSED)
-            turn.conversation.claim(durable.HEARD) if durable.from_a_person(
-                prompt
-            ) else turn.conversation.take(durable.HEARD)
+        # The first test spares an ordinary prompt the compiling of the pattern.
+        if prompt.startswith("##") and (line := re.match(_CAPTURE_LINE, prompt)):
+            has_more = bool(prompt[line.end() :].strip())
+            return _capture(turn, line["prefix"].lower(), line["text"], has_more)
+        _note_durable_fact(turn, query)
     if not call.takes_context:
         return Reply()
-    return Reply(context=together(turn.overdue_brief(), turn.deliver("prompt", prompt)))
+    start_brief = turn.deliver_start_brief()
+    records = turn.deliver("prompt", query)
+    return Reply(context=join_paragraphs([start_brief, records]))
 
 
-def _captured(turn: Turn, prefix: str, text: str, has_more: bool) -> Reply:
+def _note_durable_fact(turn: Turn, prompt: str) -> None:
+    """Leave word for the stop hook of whether this turn's prompt holds a fact worth keeping."""
+    if not turn.project.settings.ask_at_stop or not turn.has_records:
+        return
+    turn.conversation.take(durable.PROPOSED)
+    if durable.from_a_person(prompt):
+        turn.conversation.claim(durable.HEARD)
+    else:
+        turn.conversation.take(durable.HEARD)
+
+
+def _capture(turn: Turn, prefix: str, text: str, has_more: bool) -> Reply:
+    """Save or propose the line, and tell both the person and the agent what became of it."""
+    outcome = _capture_in_a_child(turn, prefix, text, has_more)
+    receipt = f"teamlore: {visible.one_line(outcome)}"
+    if not turn.call.takes_context:
+        return Reply(message=receipt)
+    handled = f"The ##{prefix}: line of this prompt has been handled and needs no proposal."
+    return Reply(context=f"{handled} {wording.as_text(receipt)}", message=receipt)
+
+
+def _capture_in_a_child(turn: Turn, prefix: str, text: str, has_more: bool) -> str:
     from teamlore.hook import child
 
     is_yes = turn.call.author == "person" or turn.project.settings.trust_typed
     request = {"prefix": prefix, "text": text, "host": turn.host, "is_yes": is_yes}
     try:
-        receipt = child.run(turn.project, "_capture", request)["receipt"]
-        receipt = f"Only the first line was taken. {receipt}" if has_more else receipt
-        turn.conversation.claim(durable.PROPOSED)
+        receipt: str = child.run(turn.project, "_capture", request)["receipt"]
     except TeamloreError as error:
-        receipt = (
-            f"{error} Look for it in: teamlore inbox"
-            if error.code == "deadline"
-            else f"Not captured. {error}"
-        )
-    receipt = f"teamlore: {visible.one_line(receipt)}"
-    told = f"The ##{prefix}: line of this prompt has been handled and needs no proposal. {wording.as_text(receipt)}"
-    return Reply(context=told if turn.call.takes_context else "", message=receipt)
+        if error.code == "deadline":
+            return f"{error} Look for it in: teamlore inbox"
+        return f"Not captured. {error}"
+    turn.conversation.claim(durable.PROPOSED)
+    if has_more:
+        return f"Only the first line was taken. {receipt}"
+    return receipt

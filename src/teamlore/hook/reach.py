@@ -29,6 +29,7 @@ if TYPE_CHECKING:
 # Listing a compressed tar means unpacking it, which must end well within the hook's time.
 _ARCHIVE_BYTES = 50 << 20
 _ARCHIVE_MEMBERS = 10_000
+# Each gives the old and the new name: of a unified or context diff, and of a git diff.
 _PATCH_HEADINGS = (
     r"(?m)^(?:---|\*\*\*) ([^\t\n]+).*\n(?:\+\+\+|---) ([^\t\n]+)",
     r"(?m)^diff --git (\S+) (\S+)\r?$",
@@ -63,6 +64,7 @@ def changed(effects: "Effects", locations: list[str]) -> "Iterator[str]":
 
 
 def _swept(sweep: Sweep, places: Places) -> "Iterator[str]":
+    """Yield the guarded files that a pattern or a listing selects."""
     near = places.near(sweep.selection)
     if not near:
         return
@@ -76,7 +78,8 @@ def _swept(sweep: Sweep, places: Places) -> "Iterator[str]":
                 continue
             parts = _parts(file, head)
             for depth in _matched_depths(patterns, parts):
-                if any(passes(*one) for one in _with_its_folders(sweep, file, parts[depth:])):
+                candidates = _with_its_folders(sweep, file, parts[depth:])
+                if any(passes(below, location) for below, location in candidates):
                     yield file
 
 
@@ -92,13 +95,15 @@ def _with_its_folders(sweep: Sweep, file: str, below: list[str]) -> "Iterator[tu
 
 
 def _passes(selection: Selection, below: str, location: str) -> bool:
-    shown = selection.typed
-    if shown and below and not shown.endswith("/"):
-        shown += "/"
-    return all(test(shown + below, location) for test in selection.tests)
+    """Say whether a listing's tests accept the file at this path below its root."""
+    root = selection.typed
+    if root and below and not root.endswith("/"):
+        root += "/"
+    return all(test(root + below, location) for test in selection.tests)
 
 
 def _parts(location: str, head: str) -> list[str]:
+    """Return the names that lead from the folder `head` down to a location."""
     return [part for part in location[len(head) :].split(os.sep) if part]
 
 
@@ -130,13 +135,16 @@ def _matches(name: str, pattern: str) -> bool:
 
 
 def _copied(copy: Copy, places: Places) -> "Iterator[str]":
+    """Yield the guarded files that the copy of a folder would write or delete."""
     near = places.near(copy.destination)
     if not near:
         return
     import glob
 
     destination = os.path.realpath(copy.destination)
-    sources = glob.glob(copy.source) if is_a_pattern(copy.source) else [copy.source]
+    sources = [copy.source]
+    if is_a_pattern(copy.source):
+        sources = glob.glob(copy.source)
     for source in sources:
         target = destination
         if os.path.isdir(destination):
@@ -145,9 +153,7 @@ def _copied(copy: Copy, places: Places) -> "Iterator[str]":
             inner = os.path.relpath(place, target)
             if not _is_in(place, target) or listings.covered(copy.excluded, inner):
                 continue
-            theirs = os.path.join(source, inner)
-            arriving = [os.path.relpath(file, theirs) for file in _files(os.path.normpath(theirs))]
-            touched = [os.path.normpath(os.path.join(place, path)) for path in arriving]
+            touched = _arriving(os.path.join(source, inner), place)
             if copy.deletes:
                 touched += places.files(place)
             for file in touched:
@@ -155,32 +161,50 @@ def _copied(copy: Copy, places: Places) -> "Iterator[str]":
                     yield file
 
 
+def _arriving(source: str, place: str) -> list[str]:
+    """Return where each file of the source would be, once that is copied over the place."""
+    locations = []
+    for file in _files(os.path.normpath(source)):
+        path = os.path.relpath(file, source)
+        locations.append(os.path.normpath(os.path.join(place, path)))
+    return locations
+
+
 def _unpacked(unpacking: Unpacking, places: Places) -> "Iterator[str]":
+    """Yield the folder in which a patch or an archive is unpacked, and the files that it writes."""
     if not places.near(unpacking.folder):
         return
     folder = os.path.realpath(unpacking.folder)
     yield folder
-    if unpacking.kind == "patch":
-        texts = [unpacking.text, *map(listings.text_of, unpacking.files)]
-        names = [name for text in texts for name in _patched(text)]
-        for selection in unpacking.differing:
-            for file in _swept(Sweep(selection, takes_folders=False), places):
-                if _is_in(file, folder):
-                    names.append("/".join(["a", *_parts(file, folder)]))
+    is_a_patch = unpacking.kind == "patch"
+    if is_a_patch:
+        names = _names_in_patches(unpacking, folder, places)
     else:
         names = [name for file in unpacking.files for name in _members(file)]
     for name in dict.fromkeys(names):
         parts = name.split("/")
         strip = unpacking.strip
-        if unpacking.kind == "patch" and parts[0] in ("a", "b"):
+        if is_a_patch and parts[0] in ("a", "b"):
             strip = max(strip, 1)
         path = "/".join(parts[strip:])
         # A patch's filters see the stripped path, and an archive's the whole name.
-        filtered = path if unpacking.kind == "patch" else name
+        filtered = path if is_a_patch else name
         if not path or listings.covered(unpacking.excluded, filtered):
             continue
         if not unpacking.included or listings.covered(unpacking.included, filtered):
             yield os.path.normpath(os.path.join(folder, path))
+
+
+def _names_in_patches(unpacking: Unpacking, folder: str, places: Places) -> list[str]:
+    """Return the names in the patch's text, in its files, and in a `git diff` that is piped in."""
+    names = list(_patched(unpacking.text))
+    for file in unpacking.files:
+        names += _patched(listings.text_of(file))
+    for selection in unpacking.differing:
+        for file in _swept(Sweep(selection, takes_folders=False), places):
+            if _is_in(file, folder):
+                names.append("/".join(["a", *_parts(file, folder)]))
+    return names
 
 
 def _patched(text: str) -> "Iterator[str]":
@@ -227,6 +251,7 @@ def _by_git(change: GitChange, places: Places) -> "Iterator[str]":
 
 
 def _overwritten(change: GitChange, pathspecs: list[str], places: Places) -> "Iterator[str]":
+    """Yield what git says that it would change. It is asked only about paths near a place."""
     words = list(pathspecs)
     if change.may_be_a_path:
         words.append(change.source)

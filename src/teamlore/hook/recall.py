@@ -1,4 +1,4 @@
-"""Gets a brief: from the index as it lies, if that can be shown to be good enough, and else from a child process."""
+"""Gets a brief from the index as it is, if that is good enough, and else from a child process."""
 
 import json
 import os
@@ -12,56 +12,68 @@ from teamlore.layouts.shelves import other_half
 from teamlore.model.errors import TeamloreError
 from teamlore.system.project import UNFINISHED, Project
 
+# How long to wait for a process that is writing the index.
 _BUSY_SECONDS = 0.3
 
 
 def brief(project: Project, request: Request) -> Brief:
+    """Return the brief for a request, in the quickest way that gives the right one."""
     # The start needs git, and is the moment to notice records that were edited in place.
-    quick, is_whole = (
-        (None, False) if request.kind == "start" else _from_the_index(project, request)
-    )
-    if quick and is_whole:
-        return quick
+    if request.kind == "start":
+        return _from_a_child(project, request)
+    checker = FreshnessChecker(project)
+    quick_brief = _from_the_index(project, checker, request)
+    if quick_brief is None:
+        return _from_a_child(project, request)
+    if not checker.gave_up:
+        return quick_brief
+    try:
+        return _from_a_child(project, request)
+    except TeamloreError:
+        return quick_brief  # Its text is right, and what could not be checked reads `unknown`.
+
+
+def _from_a_child(project: Project, request: Request) -> Brief:
     from teamlore.hook import child
 
-    try:
-        return Brief(**child.run(project, "_brief", vars(request)))
-    except TeamloreError:
-        if quick is None:
-            raise
-        return quick  # Its text is right, and what could not be checked reads `unknown`.
+    return Brief(**child.run(project, "_brief", vars(request)))
 
 
-def _from_the_index(project: Project, request: Request) -> tuple[Brief | None, bool]:
+def _from_the_index(project: Project, checker: FreshnessChecker, request: Request) -> Brief | None:
+    """Return the brief, or None if the index is missing, damaged or may be out of date."""
     location = database.location(project)
     if not os.path.isfile(location) or project.state_files(UNFINISHED):
-        return None, False
+        return None
     db = database.connect(location, _BUSY_SECONDS)
     try:
         db.execute("BEGIN")
         if not database.is_this_version(db) or not _folders_are_as_indexed(project, db):
-            return None, False
-        code = FreshnessChecker(project)
-        made = compose.compose(code, db, request)
-        if not all(_is_as_indexed(project, db, record) for record in made.lines):
-            return None, False
-        return made, not code.gave_up
+            return None
+        quick_brief = compose.compose(checker, db, request)
+        for record_id in quick_brief.lines:
+            if not _is_as_indexed(project, db, record_id):
+                return None
+        return quick_brief
     except (sqlite3.DatabaseError, json.JSONDecodeError):
-        return None, False
+        return None
     finally:
         db.close()
 
 
 def _folders_are_as_indexed(project: Project, db: sqlite3.Connection) -> bool:
-    """Adding, removing or replacing a file, as git and most editors do, changes its folder's time."""
+    # Adding, removing or replacing a file, as git and most editors do, changes its folder's time.
     folders = json.loads(database.meta(db, "folders") or "{}")
-    return bool(folders) and all(
-        stamps.of_folder(project.at(folder)) == stamp for folder, stamp in folders.items()
-    )
+    if not folders:
+        return False
+    for folder, stamp in folders.items():
+        if stamps.of_folder(project.at(folder)) != stamp:
+            return False
+    return True
 
 
-def _is_as_indexed(project: Project, db: sqlite3.Connection, record: str) -> bool:
-    indexed = query.by_id(db, record)
+def _is_as_indexed(project: Project, db: sqlite3.Connection, record_id: str) -> bool:
+    """Say whether a record's files are unchanged since they were indexed."""
+    indexed = query.by_id(db, record_id)
     if indexed is None:
         return False
     for path in (indexed.path, other_half(indexed.path)):

@@ -5,55 +5,76 @@ from teamlore.hook import marks
 from teamlore.hook.turn import BRIEF_IS_DUE, Turn
 from teamlore.hosts.contract import Reply
 from teamlore.layouts.shelves import unfetched
-from teamlore.model.messages import Message
+from teamlore.model.messages import Message, plural
 from teamlore.store import inbox, snapshots, spending
+from teamlore.system.project import Project
 
 _STARTED = "\0started"
+# The most unfetched mounts that the notice names.
+_MOST_NAMED_MOUNTS = 5
 
 
 def handle(turn: Turn) -> Reply:
     call = turn.call
-    if call.start == "none" or not (turn.project.keeps_state or turn.has_records):
+    if call.start == "none":
+        return Reply()
+    if not turn.project.keeps_state and not turn.has_records:
         return Reply()
     if call.start in ("compacted", "compacting", "cleared"):
         turn.context.clear()
     if call.start == "compacting":
         turn.context.claim(BRIEF_IS_DUE)
         return Reply()
+
     # A second call for one context is a resumed session, or the same hook installed twice.
     is_first = turn.context.claim(_STARTED)
     if is_first:
         turn.context.claim(BRIEF_IS_DUE)
-    brief = turn.overdue_brief()
+    brief = turn.deliver_start_brief()
     if not brief:
         turn.log("start", [], "")  # `status` goes by this to say that the host is connected.
-    marks.forget_old(turn.project)
-    snapshots.remove_expired(turn.project)
-    pending = 0 if call.agent else len(inbox.pending(turn.project))
-    waiting = Message(
-        "teamlore: {pending} proposal{value} pending. Decide with: teamlore review",
-        pending=pending,
-        value="s" * (pending != 1),
-    )
-    if turn.project.state_files(QUEUE):
-        from teamlore.hook import child  # The host may have ended the last one along with itself.
-
-        child.start(turn.project, "_reflect")
-    mounts = "" if call.agent else ", ".join(unfetched(turn.project)[:5])
-    offer = mounts and Message(
-        "teamlore: the team's settings mount {mounts}. To see the URLs and fetch: teamlore shelf sync",
-        mounts=mounts,
-    )
-    messages = (
-        waiting if pending else "",
-        offer,
-        "" if call.agent else spending.warning(turn.project),
-    )
-    if not any(messages):
+    _tidy_local_state(turn.project)
+    if call.agent:
         return Reply(context=brief)
-    from teamlore.system import language  # These are for the person. Most starts have none.
+    return Reply(context=brief, message=_message_for_the_person(turn.project))
 
-    return Reply(
-        context=brief,
-        message="\n".join(map(language.chosen(turn.project).translated, filter(None, messages))),
-    )
+
+def _tidy_local_state(project: Project) -> None:
+    marks.forget_old(project)
+    snapshots.remove_expired(project)
+    # Sessions are still queued if the host ended the process that read them along with itself.
+    if project.state_files(QUEUE):
+        from teamlore.hook import child
+
+        child.start(project, "_reflect")
+
+
+def _message_for_the_person(project: Project) -> str:
+    notices = _notices(project)
+    if not notices:
+        return ""
+    from teamlore.system import language  # Most starts have nothing to translate.
+
+    catalogue = language.chosen(project)
+    return "\n".join(catalogue.translated(notice) for notice in notices)
+
+
+def _notices(project: Project) -> list[str]:
+    notices: list[str] = []
+    if pending := inbox.pending(project):
+        notice = plural(
+            "teamlore: {n} proposal pending. Decide with: teamlore review",
+            "teamlore: {n} proposals pending. Decide with: teamlore review",
+            len(pending),
+        )
+        notices.append(notice)
+    if mounts := unfetched(project):
+        notice = Message(
+            "teamlore: the team's settings mount {mounts}."
+            " To see the URLs and fetch: teamlore shelf sync",
+            mounts=", ".join(mounts[:_MOST_NAMED_MOUNTS]),
+        )
+        notices.append(notice)
+    if warning := spending.warning(project):
+        notices.append(warning)
+    return notices

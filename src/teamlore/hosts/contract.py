@@ -1,6 +1,7 @@
 """What a host is to the hook: a module with `read(payload, event)` and `answer(call, reply)`.
 
-tests/hosts/test_contract.py runs against each. Payloads are taken as they come: a missing or odd field is empty.
+tests/hosts/test_contract.py runs against each. Payloads are taken as they come: a missing or odd
+field is empty.
 """
 
 import json
@@ -9,6 +10,7 @@ HOSTS = ("claude", "codex", "gemini", "copilot", "cursor", "opencode")
 EVENTS = ("start", "prompt", "before-tool", "after-tool", "stop", "end")
 Payload = dict[str, object]
 
+# The names of the hosts' tools, in small letters.
 _SHELLS = (
     "bash",
     "shell",
@@ -20,27 +22,25 @@ _SHELLS = (
 )
 _READERS = ("read", "read_file", "read_many_files", "view", "readfile")
 _EDITORS = (
-    *(
-        "edit",
-        "write",
-        "multiedit",
-        "notebookedit",
-        "write_file",
-        "replace",
-        "create",
-        "delete",
-        "strreplace",
-    ),
-    *(
-        "str_replace_editor",
-        "apply_patch",
-        "patch",
-        "edit_file",
-        "editfiles",
-        "create_file",
-        "replace_string_in_file",
-    ),
+    "edit",
+    "write",
+    "multiedit",
+    "notebookedit",
+    "write_file",
+    "replace",
+    "create",
+    "delete",
+    "strreplace",
+    "str_replace_editor",
+    "apply_patch",
+    "patch",
+    "edit_file",
+    "editfiles",
+    "create_file",
+    "replace_string_in_file",
 )
+# The arguments in which those tools take a command or a patch, and those in which they take paths.
+_COMMAND_KEYS = ("command", "cmd", "patchText", "input")
 _PATH_KEYS = (
     "file_path",
     "filePath",
@@ -51,13 +51,17 @@ _PATH_KEYS = (
     "files",
     "include",
 )
+_START_BY_SOURCE = {"clear": "cleared", "compact": "compacted"}
 
 
 class Call:
-    """One hook call in the same terms for every host.
+    """One hook call, in the same terms for every host.
 
+    `agent` is empty unless the call comes from a sub-agent.
     `author` of a prompt is `person`, `machine`, or `unknown` where the host does not say.
     `start` is `new`, `cleared`, `compacted`, `compacting` (no context can be added yet) or `none`.
+    `is_continuing` says that the turn is no ordinary one to end, as when a stop hook asked for it.
+    `takes_context` says that the host would pass a reply's context on to the model.
     """
 
     def __init__(self, payload: Payload, event: str) -> None:
@@ -67,33 +71,35 @@ class Call:
         self.agent = text(payload, "agent_id")
         self.directory = text(payload, "cwd")
         self.transcript = text(payload, "transcript_path", "transcriptPath")
-        self.start = {"clear": "cleared", "compact": "compacted"}.get(
-            text(payload, "source"), "new"
-        )
+        self.start = _START_BY_SOURCE.get(text(payload, "source"), "new")
         self.prompt = text(payload, "prompt")
         self.author = "machine" if self.agent else "unknown"
         self.tool = text(payload, "tool_name", "toolName")
         self.arguments = table(payload, "tool_input", "toolArgs")
-        self.output = flattened([payload.get(key) for key in ("tool_response", "error")])
+        self.output = flattened([payload.get("tool_response"), payload.get("error")])
         self.last_message = text(payload, "last_assistant_message")
         self.is_continuing = bool(payload.get("stop_hook_active"))
         self.takes_context = event in ("start", "prompt", "after-tool")
 
     @property
     def action(self) -> str:
-        """`shell`, `read`, `edit` or `other`."""
-        # An MCP server's `write_file` edits as surely as the host's own.
+        """What the tool does is `shell`, `read`, `edit` or `other`."""
+        # An MCP server's `mcp__files__write_file` edits as surely as the host's own tool.
         tool = self.tool.lower().rpartition("__")[2]
-        if tool in _READERS or (tool in _EDITORS and self.arguments.get("command") == "view"):
+        if tool in _SHELLS:
+            return "shell"
+        if tool in _READERS:
             return "read"
-        return "shell" if tool in _SHELLS else "edit" if tool in _EDITORS else "other"
+        if tool not in _EDITORS:
+            return "other"
+        if self.arguments.get("command") == "view":
+            return "read"
+        return "edit"
 
     @property
     def command(self) -> str:
-        """The shell command, or the patch."""
-        return flattened(
-            [self.arguments.get(key) for key in ("command", "cmd", "patchText", "input")]
-        )
+        """This is the shell command, or the patch."""
+        return flattened([self.arguments.get(key) for key in _COMMAND_KEYS])
 
     @property
     def paths(self) -> list[str]:
@@ -101,7 +107,11 @@ class Call:
 
 
 class Reply:
-    """`context` is for the model, `message` for the person. `refusal` stops a tool; `follow_up` asks for a turn."""
+    """What the hook has to say, in the same terms for every host.
+
+    `context` is for the model, and `message` for the person. `refusal` stops a tool, and
+    `follow_up` asks the agent for another turn.
+    """
 
     def __init__(
         self, context: str = "", message: str = "", refusal: str = "", follow_up: str = ""
@@ -113,39 +123,52 @@ class Reply:
 
 
 def text(payload: Payload, *keys: str) -> str:
-    return _whole(
-        next((value for key in keys if isinstance(value := payload.get(key), str) and value), "")
-    )
-
-
-def _whole(words: str) -> str:
-    """A host that cuts a text may leave half of a character, which no path or database takes."""
-    return words if words.isascii() else words.encode(errors="replace").decode()
+    """Return the first text under any of the keys, or an empty one."""
+    for key in keys:
+        value = payload.get(key)
+        if value and isinstance(value, str):
+            return _without_broken_characters(value)
+    return ""
 
 
 def table(payload: Payload, *keys: str) -> Payload:
-    """Some hosts send an object as JSON text, and a patch as bare text."""
-    value = next((payload[key] for key in keys if payload.get(key)), None)
+    """Return the object under the first of the keys that has a value, or an empty one."""
+    for key in keys:
+        if value := payload.get(key):
+            return _as_table(value)
+    return {}
+
+
+def _as_table(value: object) -> Payload:
+    # Some hosts send an object as JSON text, and a patch as bare text.
     if isinstance(value, str):
         try:
             value = json.loads(value)
         except (ValueError, RecursionError):
             return {"input": value}
-    return value if isinstance(value, dict) else {}
+    if isinstance(value, dict):
+        return value
+    return {}
 
 
 def flattened(value: object) -> str:
-    """Every text inside a value, a line each."""
-    # No recursion, since a tool's result may be nested as deep as JSON can be read.
-    texts, waiting = [], [value]
+    """Return every text inside a value, each on a line of its own."""
+    # It does not recurse, since a tool's result may be nested as deep as JSON can be read.
+    texts = []
+    waiting = [value]
     while waiting:
         item = waiting.pop()
-        if isinstance(item, dict | list):
-            waiting += reversed(item.values() if isinstance(item, dict) else item)
+        if isinstance(item, dict):
+            waiting += reversed(item.values())
+        elif isinstance(item, list):
+            waiting += reversed(item)
         elif item and isinstance(item, str):
             texts.append(item)
-    return _whole("\n".join(texts))
+    return _without_broken_characters("\n".join(texts))
 
 
-def without_empty(**fields: object) -> Payload:
-    return {name: value for name, value in fields.items() if value}
+def _without_broken_characters(words: str) -> str:
+    # A host that cuts a text may leave half of a character, which no path or database takes.
+    if words.isascii():
+        return words
+    return words.encode(errors="replace").decode()

@@ -1,7 +1,10 @@
-"""GitHub Copilot CLI, which takes flat keys. VS Code runs the same hook files and takes nested ones."""
+"""GitHub Copilot CLI, which takes Claude Code's keys at the top level.
+
+VS Code runs the same hook files, and takes those keys nested as Claude Code does.
+"""
 
 from teamlore.hosts import claude
-from teamlore.hosts.contract import Call, Payload, Reply, flattened, without_empty
+from teamlore.hosts.contract import Call, Payload, Reply, flattened
 
 
 def read(payload: Payload, event: str) -> Call:
@@ -13,12 +16,8 @@ def read(payload: Payload, event: str) -> Call:
 
 
 def answer(call: Call, reply: Reply) -> Payload:
-    flat = without_empty(
-        additionalContext=reply.context,
-        permissionDecision=reply.refusal and "deny",
-        permissionDecisionReason=reply.refusal,
-        decision=reply.follow_up and "block",
-        reason=reply.follow_up,
-    )
-    # Only the payloads that the two share name their event.
-    return claude.answer(call, reply) | flat if call.native_event else flat
+    flat = claude.event_fields(reply) | claude.follow_up_fields(reply)
+    # Only the payloads that the CLI shares with VS Code name their event.
+    if call.native_event:
+        return claude.answer(call, reply) | flat
+    return flat

@@ -1,29 +1,32 @@
 """Gemini CLI."""
 
-from teamlore.hosts.contract import Call, Payload, Reply, text, without_empty
+from teamlore.hosts.contract import Call, Payload, Reply, text
 
-_NATIVE = {"start": "SessionStart", "prompt": "BeforeAgent", "after-tool": "AfterTool"}
+_NATIVE_EVENTS = {"start": "SessionStart", "prompt": "BeforeAgent", "after-tool": "AfterTool"}
 
 
 def read(payload: Payload, event: str) -> Call:
     call = Call(payload, event)
-    # Headless, what the start hooks said is put in front of the prompt.
+    # When it runs headless, what the start hooks said is put in front of the prompt.
     while call.prompt.startswith("<hook_context>") and "</hook_context>" in call.prompt:
         call.prompt = call.prompt.partition("</hook_context>")[2].lstrip()
+    # This one fires before every model call, whether or not anything is compressed.
     if call.native_event == "PreCompress":
-        call.start = (
-            "none"  # It fires before every model call, whether or not anything is compressed.
-        )
+        call.start = "none"
     call.last_message = text(payload, "prompt_response")
     return call
 
 
 def answer(call: Call, reply: Reply) -> Payload:
-    reason = reply.refusal or reply.follow_up
-    return without_empty(
-        hookSpecificOutput=reply.context
-        and {"hookEventName": _NATIVE[call.event], "additionalContext": reply.context},
-        systemMessage=reply.message,
-        decision=reason and "deny",
-        reason=reason,
-    )
+    output: Payload = {}
+    if reply.context:
+        output["hookSpecificOutput"] = {
+            "hookEventName": _NATIVE_EVENTS[call.event],
+            "additionalContext": reply.context,
+        }
+    if reply.message:
+        output["systemMessage"] = reply.message
+    if reason := reply.refusal or reply.follow_up:
+        output["decision"] = "deny"
+        output["reason"] = reason
+    return output

@@ -12,6 +12,7 @@ from importlib import resources
 from teamlore.hosts import configs
 from teamlore.hosts.wiring import Block, Entry, Wiring
 
+# The OpenCode plugin passes an event on with a call such as `ask("prompt", ...)`.
 _PLUGIN_EVENT = re.compile(r'ask\(\s*["\']([\w-]+)')
 
 
@@ -72,11 +73,14 @@ class WholeFile:
 
     def is_edited(self, text: str | None) -> bool:
         """Return whether it has a text that no release has written."""
-        return bool(text) and not self._is_released(text or "")
+        if not text:
+            return False
+        return not self._is_released(text)
 
     def lacks_hooks(self, text: str) -> bool:
         """Return whether this version of a plugin leaves out an event that ours passes on."""
-        return not set(_PLUGIN_EVENT.findall(self.packaged)) <= set(_PLUGIN_EVENT.findall(text))
+        our_events = set(_PLUGIN_EVENT.findall(self.packaged))
+        return not our_events.issubset(_PLUGIN_EVENT.findall(text))
 
     def _is_released(self, text: str) -> bool:
         return digest(text) in {digest(self.packaged), *released_digests()}
@@ -87,15 +91,15 @@ HostFile = JsonSettings | TomlSettings | WholeFile
 
 def of(hosts: Iterable[Wiring]) -> dict[str, HostFile]:
     """Return the files of these hosts, by path."""
-    found: dict[str, HostFile] = {}
+    files: dict[str, HostFile] = {}
     for host in hosts:
         for path in dict.fromkeys(entry.path for entry in host.entries):
-            found[path] = JsonSettings([entry for entry in host.entries if entry.path == path])
+            files[path] = JsonSettings([entry for entry in host.entries if entry.path == path])
         for path in dict.fromkeys(block.path for block in host.blocks):
-            found[path] = TomlSettings([block for block in host.blocks if block.path == path])
+            files[path] = TomlSettings([block for block in host.blocks if block.path == path])
         for path, text in host.files.items():
-            found[path] = WholeFile(text)
-    return found
+            files[path] = WholeFile(text)
+    return files
 
 
 def digest(text: str) -> str:

@@ -1,29 +1,40 @@
-"""OpenCode, whose hooks are JavaScript: opencode.js passes each handler's two arguments on, and applies the answer."""
+"""OpenCode, whose hooks are JavaScript.
 
-from teamlore.hosts.contract import Call, Payload, Reply, flattened, table, text, without_empty
+opencode.js passes on each handler's two arguments, `input` and `output`, and applies the answer.
+"""
+
+from teamlore.hosts.contract import Call, Payload, Reply, flattened, table, text
 
 
 def read(payload: Payload, event: str) -> Call:
     call = Call(payload, event)
-    given, result = table(payload, "input"), table(payload, "output")
-    call.session = text(given, "sessionID")
-    call.tool = text(given, "tool")
-    call.arguments = table(given, "args") or table(result, "args")
-    call.output = flattened([result.get("output"), result.get("content")])
-    parts = result.get("parts")
-    typed = (
-        [part for part in parts if isinstance(part, dict) and not part.get("synthetic")]
-        if isinstance(parts, list)
-        else []
-    )
-    call.prompt = flattened([part.get("text") for part in typed])
-    # `opencode run` wraps its argument in quotes.
-    if call.prompt.startswith('"') and call.prompt.endswith('"'):
-        call.prompt = call.prompt[1:-1].replace('\\"', '"')
+    handler_input = table(payload, "input")
+    handler_output = table(payload, "output")
+    call.session = text(handler_input, "sessionID")
+    call.tool = text(handler_input, "tool")
+    call.arguments = table(handler_input, "args") or table(handler_output, "args")
+    call.output = flattened([handler_output.get("output"), handler_output.get("content")])
+    call.prompt = _typed_prompt(handler_output.get("parts"))
     if payload.get("child"):
         call.author = "machine"
     return call
 
 
+def _typed_prompt(parts: object) -> str:
+    """Return a message's text, without the parts that OpenCode or a plugin has added."""
+    if not isinstance(parts, list):
+        return ""
+    texts = []
+    for part in parts:
+        if isinstance(part, dict) and not part.get("synthetic"):
+            texts.append(part.get("text"))
+    prompt = flattened(texts)
+    # `opencode run` wraps its argument in quotes.
+    if prompt.startswith('"') and prompt.endswith('"'):
+        return prompt[1:-1].replace('\\"', '"')
+    return prompt
+
+
 def answer(call: Call, reply: Reply) -> Payload:
-    return without_empty(context=reply.context, message=reply.message, refusal=reply.refusal)
+    fields = {"context": reply.context, "message": reply.message, "refusal": reply.refusal}
+    return {name: value for name, value in fields.items() if value}

@@ -173,7 +173,7 @@ class Effects:
 
 
 def _is_the_root(pattern: str) -> "Test":
-    return lambda shown, location: shown == pattern
+    return lambda printed, location: printed == pattern
 
 
 def is_a_pattern(path: str) -> bool:

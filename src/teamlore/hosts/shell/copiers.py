@@ -14,49 +14,56 @@ _COPIERS = {
     "ditto": "",
     "rclone": "--exclude --config",
 }
+# These always copy whole folders.
+_MIRRORS = ("rsync", "rclone", "ditto")
 _RSYNC_DELETES = "--delete --del --delete-before --delete-during --delete-after --delete-delay"
 _TAR_VALUED = "-f --file -C --directory --strip-components --exclude -X -T -I"
 _PATCH_VALUED = "-p --strip -i --input -o --output -d --directory -r -F -B -z -D"
 
 
-def note(call: Invocation, found: Effects, written: dict[str, str]) -> None:
+def note(call: Invocation, effects: Effects, written: dict[str, str]) -> None:
+    """Add what the program writes to the effects."""
     if call.program in _COPIERS:
-        _copy(call, found)
+        _copy(call, effects)
     elif call.program in ("tar", "bsdtar"):
-        _tar(call, found)
+        _tar(call, effects)
     elif call.program == "unzip":
-        _unzip(call, found)
+        _unzip(call, effects)
     elif call.program == "patch":
-        _patch(call, found, written)
+        _patch(call, effects, written)
     elif call.program in ("7z", "7za"):
         if call.arguments[:1] in (["x"], ["e"]):
-            found.write(call.paths(word[2:] for word in call.arguments if word.startswith("-o")))
+            effects.write(call.paths(word[2:] for word in call.arguments if word.startswith("-o")))
     elif call.program == "zip":
         options = Options(call.arguments)
         if options.has("-m --move"):
-            found.write(call.paths(options.operands[1:]), takes_folders=True)
+            effects.write(call.paths(options.operands[1:]), takes_folders=True)
     else:
-        _compress(call, found)
+        _compress(call, effects)
 
 
-def _copy(call: Invocation, found: Effects) -> None:
+def _copy(call: Invocation, effects: Effects) -> None:
     program = call.program
     options = Options(call.arguments, _COPIERS[program])
     sources = options.operands
-    is_a_mirror = program in ("rsync", "rclone", "ditto")
     deletes = options.has(_RSYNC_DELETES)
     moves = program == "mv" or options.has("--remove-source-files")
     if program == "rclone":
-        action, *sources = sources or [""]
+        action = options.operand(0)
         if action not in ("copy", "sync", "move"):
             return
-        deletes, moves = action == "sync", action == "move"
+        sources = sources[1:]
+        deletes = action == "sync"
+        moves = action == "move"
+    is_a_mirror = program in _MIRRORS
     if is_a_mirror and options.has("-n --dry-run --list-only"):
         return
     if program == "install" and options.has("-d --directory"):
         return
 
-    destination = "" if is_a_mirror else options.value("-t --target-directory")
+    destination = ""
+    if not is_a_mirror:
+        destination = options.value("-t --target-directory")
     is_a_folder = bool(destination) or len(sources) > 2
     if not destination:
         if len(sources) < 2:
@@ -64,46 +71,66 @@ def _copy(call: Invocation, found: Effects) -> None:
         *sources, destination = sources
     is_a_folder |= destination.endswith("/") or os.path.basename(destination) in (".", "..")
     if moves:
-        found.write(call.paths(sources), takes_folders=True)
+        effects.write(call.paths(sources), takes_folders=True)
     if ":" in destination.partition("/")[0] and program in ("rsync", "scp", "rclone"):
         return  # It is on another machine.
 
-    # With these, the content of a source is copied rather than the source itself.
-    merges = program in ("ditto", "rclone") or (not is_a_mirror and options.has("-T"))
     takes_folders = moves or is_a_mirror or options.has("-r -R -a --recursive --archive")
     destination = joined(call.folder, destination)
     if not is_a_folder:
-        found.write([destination])
+        effects.write([destination])
     for source in sources:
-        is_content = merges or (program == "rsync" and source.endswith("/"))
-        name = "." if is_content else os.path.basename(source.rstrip("/"))
-        if isinstance(source, Selection):
-            name = source.names[0] if source.names else "$file"
+        is_content = _copies_only_the_content(program, options, source)
         if is_a_folder:
-            found.writes.append(os.path.join(destination, name))
+            effects.writes.append(os.path.join(destination, _name_on_arrival(source, is_content)))
         if takes_folders and not isinstance(source, Selection):
-            whole = joined(call.folder, f"{source}/." if is_content else source.rstrip("/"))
-            found.indirect.append(Copy(whole, destination, deletes, options.values("--exclude")))
+            folder = source.rstrip("/")
+            if is_content:
+                folder = f"{source}/."
+            excluded = options.values("--exclude")
+            effects.indirect.append(
+                Copy(joined(call.folder, folder), destination, deletes, excluded)
+            )
 
 
-def _tar(call: Invocation, found: Effects) -> None:
+def _copies_only_the_content(program: str, options: Options, source: str) -> bool:
+    """Say whether what is inside a source folder is copied, rather than the folder itself."""
+    if program in ("ditto", "rclone"):
+        return True
+    if program == "rsync":
+        return source.endswith("/")
+    return options.has("-T")
+
+
+def _name_on_arrival(source: str, is_content: bool) -> str:
+    """Return the name that a source gets inside the folder to which it is copied."""
+    if isinstance(source, Selection):
+        if source.names:
+            return source.names[0]
+        return "$file"
+    if is_content:
+        return "."
+    return os.path.basename(source.rstrip("/"))
+
+
+def _tar(call: Invocation, effects: Effects) -> None:
     options = Options(_with_dashes(call.arguments), _TAR_VALUED)
     folder = joined(call.folder, options.value("-C --directory"))
     members = [joined(folder, member) for member in options.operands]
     if options.has("--remove-files"):
-        found.write(members, takes_folders=True)
+        effects.write(members, takes_folders=True)
     if not options.has("-x --extract --get") or options.has("-O --to-stdout"):
         return
     strip = options.number("--strip-components", 0)
     if not strip:
-        found.write(members)
+        effects.write(members)
         # The paths that `git archive` was given.
-        found.write(joined(folder, name) for name in call.stdin.names)
+        effects.write(joined(folder, name) for name in call.stdin.names)
     archives = call.paths(options.values("-f --file")) or call.stdin.files
     unpacking = Unpacking("archive", folder, archives, strip)
     unpacking.included = options.operands
     unpacking.excluded = options.values("--exclude")
-    found.indirect.append(unpacking)
+    effects.indirect.append(unpacking)
 
 
 def _with_dashes(arguments: list[str]) -> list[str]:
@@ -119,7 +146,7 @@ def _with_dashes(arguments: list[str]) -> list[str]:
     return [*rewritten, *rest]
 
 
-def _unzip(call: Invocation, found: Effects) -> None:
+def _unzip(call: Invocation, effects: Effects) -> None:
     options = Options(call.arguments, "-d -P -x")
     if options.has("-l -p -t -c -v -z -Z") or not options.operands:
         return
@@ -131,32 +158,33 @@ def _unzip(call: Invocation, found: Effects) -> None:
         unpacking.excluded += members
     else:
         unpacking.included = members
-        found.write(joined(folder, member) for member in members)
-    found.indirect.append(unpacking)
+        effects.write(joined(folder, member) for member in members)
+    effects.indirect.append(unpacking)
 
 
-def _compress(call: Invocation, found: Effects) -> None:
+def _compress(call: Invocation, effects: Effects) -> None:
     """Note that gzip and its like replace a file, unless they are told to keep it."""
     options = Options(call.arguments, "-S --suffix")
     if options.has("-c --stdout -l --list -t --test"):
         return
     if call.program == "gunzip" or options.has("-d --decompress"):
-        found.write(call.paths(os.path.splitext(file)[0] for file in options.operands))
+        effects.write(call.paths(os.path.splitext(file)[0] for file in options.operands))
     elif not options.has("-k --keep") and (call.program != "zstd" or options.has("--rm")):
-        found.write(call.paths(options.operands), options.has("-r --recursive"))
+        effects.write(call.paths(options.operands), options.has("-r --recursive"))
 
 
-def _patch(call: Invocation, found: Effects, written: dict[str, str]) -> None:
+def _patch(call: Invocation, effects: Effects, written: dict[str, str]) -> None:
     options = Options(call.arguments, _PATCH_VALUED)
     if options.has("--dry-run -C --check"):
         return
     folder = joined(call.folder, options.value("-d --directory"))
     if named := options.values("-o --output") or options.operands[:1]:
-        found.write(joined(folder, file) for file in named if file != "-")
+        effects.write(joined(folder, file) for file in named if file != "-")
         return
     files = [joined(folder, file) for file in options.values("-i --input")]
-    found.indirect.append(patching(call, folder, files, options.number("-p --strip", 0), written))
-    found.write(joined(folder, name) for name in call.stdin.names if not call.stdin.text)
+    effects.indirect.append(patching(call, folder, files, options.number("-p --strip", 0), written))
+    if not call.stdin.text:
+        effects.write(joined(folder, name) for name in call.stdin.names)
 
 
 def patching(
@@ -169,6 +197,9 @@ def patching(
     """Describe a patch that comes from these files, or else from the program's input."""
     files = files or list(call.stdin.files)
     unpacking = Unpacking("patch", folder, [file for file in files if file not in written], strip)
-    unpacking.text = "\n".join([call.stdin.text, *(written.pop(file, "") for file in files)])
+    texts = [call.stdin.text]
+    for file in files:
+        texts.append(written.pop(file, ""))
+    unpacking.text = "\n".join(texts)
     unpacking.differing = call.stdin.differing
     return unpacking

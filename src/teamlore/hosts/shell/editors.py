@@ -6,53 +6,106 @@ from teamlore.hosts.shell.options import Options
 
 _EDITORS = ("ed", "ex", "vi", "vim", "nvim", "nano", "emacs", "dos2unix", "unix2dos")
 _FORMATTERS = (
-    *("prettier", "markdownlint", "markdownlint-cli", "markdownlint-cli2", "mdformat", "doctoc"),
-    *("codespell", "typos", "deno", "dprint", "replace-in-file"),
+    "prettier",
+    "markdownlint",
+    "markdownlint-cli",
+    "markdownlint-cli2",
+    "mdformat",
+    "doctoc",
+    "codespell",
+    "typos",
+    "deno",
+    "dprint",
+    "replace-in-file",
 )
 _ONLY_LOOKS = "--check --dry-run --diff --stdout --help --version"
 # With one of these, any program is taken to change the Markdown files that it is given.
 _WRITING_WORDS = ("--write", "--fix", "--in-place", "--inplace", "fmt")
 
 
-def note(call: Invocation, found: Effects) -> None:
+def note(call: Invocation, effects: Effects) -> None:
+    """Add the files that the program changes to the effects."""
     if call.program in _FORMATTERS:
         from teamlore.hosts.shell import formatters
 
-        found.write(formatters.rewritten(call))
+        effects.write(formatters.rewritten(call))
         return
-    found.write(call.paths(_edited(call)))
-    found.write(call.paths(_written_by_its_script(call)))
+    effects.write(call.paths(_edited(call)))
+    effects.write(call.paths(_written_by_its_script(call)))
 
 
 def _edited(call: Invocation) -> list[str]:
-    program = call.program
-    if program in ("sed", "gsed"):
-        scripts = "-e --expression -f --file"
-        # BSD's `-i ''` leaves an empty word.
-        options = Options([word for word in call.arguments if word], scripts, attached="-i")
-        return _files(options, scripts) if options.has("-i -I --in-place") else []
-    if program in ("perl", "ruby"):
-        attached = "-i -M -m -F -x -d -D -C -V -W -K"
-        options = Options(call.arguments, "-e -E -I -r", attached, in_order=True)
-        return _files(options, "-e -E") if options.has("-i") else []
-    if program in ("awk", "gawk"):
-        options = Options(call.arguments, "-i --include -f -e -v -F")
-        files = [word for word in _files(options, "-f -e") if "=" not in word]
-        return files if options.value("-i --include").startswith("inplace") else []
-    if program == "yq":
-        options = Options(call.arguments, "-f --front-matter -o -p -I")
-        return options.operands[1:] if options.has("-i --inplace --in-place") else []
-    if program == "sd":
-        options = Options(call.arguments, "-f --flags -n")
-        return [] if options.has("-p --preview") else options.operands[2:]
-    if program == "rename":
-        options = Options(call.arguments)
-        return [] if options.has("-n --no-act") else options.operands[1:]
-    if program in _EDITORS:
-        options = Options(call.arguments, "-c --cmd -S -u --eval -l -f")
-        files = [word for word in options.operands if not word.startswith("+")]
-        return [] if options.has("-R -M -i --info") else files
-    return _by_convention(call)
+    """Return the operands that the program changes in place."""
+    edited_by = _EDITED_BY.get(call.program)
+    if edited_by is None:
+        return _by_convention(call)
+    return edited_by(call.arguments)
+
+
+def _edited_by_sed(arguments: list[str]) -> list[str]:
+    scripts = "-e --expression -f --file"
+    # BSD's `-i ''` leaves an empty word.
+    options = Options([word for word in arguments if word], scripts, attached="-i")
+    if not options.has("-i -I --in-place"):
+        return []
+    return _files(options, scripts)
+
+
+def _edited_by_perl(arguments: list[str]) -> list[str]:
+    attached = "-i -M -m -F -x -d -D -C -V -W -K"
+    options = Options(arguments, "-e -E -I -r", attached, in_order=True)
+    if not options.has("-i"):
+        return []
+    return _files(options, "-e -E")
+
+
+def _edited_by_awk(arguments: list[str]) -> list[str]:
+    options = Options(arguments, "-i --include -f -e -v -F")
+    if not options.value("-i --include").startswith("inplace"):
+        return []
+    return [word for word in _files(options, "-f -e") if "=" not in word]
+
+
+def _edited_by_yq(arguments: list[str]) -> list[str]:
+    options = Options(arguments, "-f --front-matter -o -p -I")
+    if not options.has("-i --inplace --in-place"):
+        return []
+    return options.operands[1:]
+
+
+def _edited_by_sd(arguments: list[str]) -> list[str]:
+    options = Options(arguments, "-f --flags -n")
+    if options.has("-p --preview"):
+        return []
+    return options.operands[2:]
+
+
+def _edited_by_rename(arguments: list[str]) -> list[str]:
+    options = Options(arguments)
+    if options.has("-n --no-act"):
+        return []
+    return options.operands[1:]
+
+
+def _edited_by_an_editor(arguments: list[str]) -> list[str]:
+    options = Options(arguments, "-c --cmd -S -u --eval -l -f")
+    if options.has("-R -M -i --info"):
+        return []
+    return [word for word in options.operands if not word.startswith("+")]
+
+
+_EDITED_BY = {
+    "sed": _edited_by_sed,
+    "gsed": _edited_by_sed,
+    "perl": _edited_by_perl,
+    "ruby": _edited_by_perl,
+    "awk": _edited_by_awk,
+    "gawk": _edited_by_awk,
+    "yq": _edited_by_yq,
+    "sd": _edited_by_sd,
+    "rename": _edited_by_rename,
+    **dict.fromkeys(_EDITORS, _edited_by_an_editor),
+}
 
 
 def _files(options: Options, scripts: str) -> list[str]:
@@ -70,7 +123,7 @@ def _by_convention(call: Invocation) -> list[str]:
     files = options.values("--output")
     if any(word in _WRITING_WORDS for word in call.arguments):
         files += options.operands
-    return list(filter(_is_markdown, files))
+    return [file for file in files if _is_markdown(file)]
 
 
 def _is_markdown(word: str) -> bool:
@@ -80,6 +133,7 @@ def _is_markdown(word: str) -> bool:
 
 
 def _written_by_its_script(call: Invocation) -> list[str]:
+    """Return the files that a script on the command line writes."""
     program = call.program
     is_a_language = wrappers.is_python(program) or program in ("node", "ruby")
     if not is_a_language and program not in ("sed", "gsed", "awk", "gawk", "mawk"):

@@ -74,16 +74,19 @@ def _after_fmt(call: Invocation) -> list[str]:
         excluded += [target for target in targets if target not in before]
         targets = [target for target in targets if target in before]
     settings = functools.cache(lambda: _by_settings(call, options.value("-c --config")))
-    tests: list[Test] = [lambda shown, location: settings()(shown, location)]
+    tests: list[Test] = [lambda printed, location: settings()(printed, location)]
     return _markdown(call.folder, targets or ["."], excluded, tests)
 
 
 def _by_settings(call: Invocation, named: str) -> "Test":
     """Return a test that the settings of deno or dprint let it format a Markdown file."""
-    file = joined(call.folder, named) if named else _nearest_settings(call)
+    if named:
+        file = joined(call.folder, named)
+    else:
+        file = _nearest_settings(call)
     text = listings.text_of(file)
     if call.program == "dprint" and text and not re.search("markdown|prettier|extends", text):
-        return lambda shown, location: False  # It has no plugin for Markdown.
+        return lambda printed, location: False  # It has no plugin for Markdown.
     # deno's other tools have lists of the same names.
     text = re.sub(r'"(?:lint|test|bench|publish)"\s*+:\s*+\{[^{}]*+', "", text)
     folder = os.path.dirname(file)
@@ -91,10 +94,10 @@ def _by_settings(call: Invocation, named: str) -> "Test":
     is_not_excluded = listings.outside(folder, _patterns(text, "exclude"))
     is_not_included = listings.outside(folder, included)
 
-    def test(shown: str, location: str) -> bool:
-        if included and is_not_included(shown, location):
+    def test(printed: str, location: str) -> bool:
+        if included and is_not_included(printed, location):
             return False
-        return is_not_excluded(shown, location)
+        return is_not_excluded(printed, location)
 
     return test
 
@@ -123,12 +126,19 @@ def _replaced(call: Invocation) -> list[str]:
     targets: list[str] = []
     # The first two operands are the old text and the new one.
     for word in options.operands[2:]:
-        targets += [word] if isinstance(word, Selection) else _between_commas([word])
+        if isinstance(word, Selection):
+            targets.append(word)
+        else:
+            targets += _between_commas([word])
     return _markdown(call.folder, targets, options.values("--ignore"), [])
 
 
 def _between_commas(words: list[str]) -> list[str]:
-    return [part for word in words for one in without_braces(word) for part in one.split(",")]
+    parts = []
+    for word in words:
+        for alternative in without_braces(word):
+            parts += alternative.split(",")
+    return parts
 
 
 def _markdown(folder: str, targets: list[str], ignored: list[str], more: "list[Test]") -> list[str]:
@@ -141,5 +151,5 @@ def _markdown(folder: str, targets: list[str], ignored: list[str], more: "list[T
         if isinstance(target, Selection):
             selections.append(select(folder, target, tests))
         elif target and not target.startswith(("!", "#")):
-            selections += [select(folder, one, tests) for one in without_braces(target)]
+            selections += [select(folder, root, tests) for root in without_braces(target)]
     return selections

@@ -11,12 +11,24 @@ from teamlore.hosts.shell.options import Options
 _GLOBAL_VALUED = "-C -c --git-dir --work-tree --namespace --config-env"
 _WHOLE_TREE = [":/"]
 _MOVE_BRANCHES = (
-    *("switch", "checkout", "branch", "tag", "push", "pull"),
-    *("commit", "merge", "rebase", "cherry-pick", "revert", "reset", "am"),
+    "switch",
+    "checkout",
+    "branch",
+    "tag",
+    "push",
+    "pull",
+    "commit",
+    "merge",
+    "rebase",
+    "cherry-pick",
+    "revert",
+    "reset",
+    "am",
 )
 
 
-def note(call: Invocation, found: Effects, written: dict[str, str]) -> Stream:
+def note(call: Invocation, effects: Effects, written: dict[str, str]) -> Stream:
+    """Add a git command's changes to the effects, and return what is known of its output."""
     common = Options(call.arguments, _GLOBAL_VALUED, in_order=True)
     if not common.operands or "--help" in common.operands or "-h" in common.operands:
         return Stream()
@@ -27,61 +39,61 @@ def note(call: Invocation, found: Effects, written: dict[str, str]) -> Stream:
     call = Invocation(name, arguments, folder, call.stdin)
 
     if name == "reset":
-        _drop(call, found)
+        _drop(call, effects)
     elif name == "revert":
-        _revert(call, found)
-    found.moves_branches |= name in _MOVE_BRANCHES
+        _revert(call, effects)
+    effects.moves_branches |= name in _MOVE_BRANCHES
 
     if name in ("rm", "mv"):
-        _remove_or_move(call, found)
+        _remove_or_move(call, effects)
     elif name in ("apply", "am"):
-        _apply(call, found, written)
+        _apply(call, effects, written)
     elif name == "merge-file":
         options = Options(arguments, "-L")
         if not options.has("-p --stdout"):
-            found.write(call.paths(options.operands[:1]))
+            effects.write(call.paths(options.operands[:1]))
     elif name in ("diff", "show", "log", "archive", "format-patch"):
-        return _printed_change(call, found)
+        return _printed_change(call, effects)
     elif name in ("ls-files", "grep"):
         return _listing(call)
     elif change := _overwriting(call):
-        found.indirect.append(change)
+        effects.indirect.append(change)
     return Stream()
 
 
-def _drop(call: Invocation, found: Effects) -> None:
+def _drop(call: Invocation, effects: Effects) -> None:
     """Note a reset that takes the branch and its files to another commit."""
     options = Options(call.arguments)
-    if not options.has("--hard --keep --merge") or found.moves_branches:
+    if not options.has("--hard --keep --merge") or effects.moves_branches:
         return
     if options.operands and options.operands[0] != "HEAD":
-        found.indirect.append(GitChange("drop", call.folder, _WHOLE_TREE, options.operands[0]))
+        effects.indirect.append(GitChange("drop", call.folder, _WHOLE_TREE, options.operands[0]))
 
 
-def _revert(call: Invocation, found: Effects) -> None:
+def _revert(call: Invocation, effects: Effects) -> None:
     options = Options(call.arguments, "-m --mainline -X --strategy-option --strategy --cleanup")
     for revision in options.operands:
         is_relative = "HEAD" in revision or "@" in revision
-        if not (is_relative and found.moves_branches):
-            found.indirect.append(GitChange("revert", call.folder, _WHOLE_TREE, revision))
+        if not (is_relative and effects.moves_branches):
+            effects.indirect.append(GitChange("revert", call.folder, _WHOLE_TREE, revision))
 
 
-def _remove_or_move(call: Invocation, found: Effects) -> None:
+def _remove_or_move(call: Invocation, effects: Effects) -> None:
     options = Options(call.arguments)
     paths = options.operands
     if options.has("-n --dry-run"):
         return
     if call.program == "mv":
-        found.write(call.paths(paths[:-1]), takes_folders=True)
-        found.write(call.paths(paths[-1:]))
+        effects.write(call.paths(paths[:-1]), takes_folders=True)
+        effects.write(call.paths(paths[-1:]))
         return
     # A record that is taken out of the index alone is gone for teammates all the same.
-    found.writes += call.paths(path for path in paths if not path.startswith(":"))
+    effects.writes += call.paths(path for path in paths if not path.startswith(":"))
     if not options.has("--cached"):
-        found.indirect.append(GitChange("remove", call.folder, paths, ""))
+        effects.indirect.append(GitChange("remove", call.folder, paths, ""))
 
 
-def _apply(call: Invocation, found: Effects, written: dict[str, str]) -> None:
+def _apply(call: Invocation, effects: Effects, written: dict[str, str]) -> None:
     from teamlore.hosts.shell import copiers
 
     options = Options(call.arguments, "-p -C --directory --include --exclude")
@@ -93,15 +105,15 @@ def _apply(call: Invocation, found: Effects, written: dict[str, str]) -> None:
     unpacking = copiers.patching(call, folder, files, options.number("-p", 1), written)
     unpacking.included = options.values("--include")
     unpacking.excluded = options.values("--exclude")
-    found.indirect.append(unpacking)
+    effects.indirect.append(unpacking)
     if not call.stdin.text:
-        found.write(call.paths(call.stdin.names))
+        effects.write(call.paths(call.stdin.names))
 
 
-def _printed_change(call: Invocation, found: Effects) -> Stream:
+def _printed_change(call: Invocation, effects: Effects) -> Stream:
     """Return the paths that a diff or an archive is about, for a program that applies it."""
     options = Options(call.arguments, "--output --format --prefix")
-    found.write(call.paths(options.values("--output")))
+    effects.write(call.paths(options.values("--output")))
     output = Stream()
     if options.dashes_at is not None:
         output.names = options.operands[options.dashes_at :]
@@ -131,21 +143,27 @@ def _overwriting(call: Invocation) -> GitChange | None:
     if name == "clean":
         return _clean(call)
     if name == "restore":
-        options = Options(call.arguments, "-s --source")
-        is_staged = options.has("-S --staged")
-        if is_staged and not options.has("-W --worktree"):
-            return None
-        source = options.value("-s --source") or ("HEAD" if is_staged else "")
-        return GitChange("restore", call.folder, options.operands, source)
+        return _restore(call)
     options = Options(call.arguments, "-c -C --prefix")
     if name == "checkout-index" and not options.has("--prefix"):
-        pathspecs = ["."] if options.has("-a --all") else options.operands
-        return GitChange("check-out", call.folder, pathspecs, "")
+        if options.has("-a --all"):
+            return GitChange("check-out", call.folder, ["."], "")
+        return GitChange("check-out", call.folder, options.operands, "")
     if name == "reset" and options.has("--hard"):
         return _discarding(call)
     if name == "switch" and options.has("-f --force --discard-changes"):
         return _discarding(call)
     return None
+
+
+def _restore(call: Invocation) -> GitChange | None:
+    options = Options(call.arguments, "-s --source")
+    source = options.value("-s --source")
+    if options.has("-S --staged"):
+        if not options.has("-W --worktree"):
+            return None
+        source = source or "HEAD"
+    return GitChange("restore", call.folder, options.operands, source)
 
 
 def _discarding(call: Invocation) -> GitChange:
@@ -157,7 +175,9 @@ def _checkout(call: Invocation) -> GitChange | None:
     options = Options(call.arguments, "-b -B --orphan")
     operands = options.operands
     if options.dashes_at is not None and operands[options.dashes_at :]:
-        source = operands[0] if options.dashes_at else ""
+        source = ""
+        if options.dashes_at > 0:
+            source = operands[0]
         return GitChange("check-out", call.folder, operands[options.dashes_at :], source)
     if operands and isinstance(operands[0], Selection):
         return GitChange("check-out", call.folder, operands, "")

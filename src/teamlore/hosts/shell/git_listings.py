@@ -42,7 +42,8 @@ def grep(call: Invocation) -> Stream:
     patterns = options.values("-e")
     pathspecs = options.operands
     if not patterns:
-        patterns, pathspecs = pathspecs[:1], pathspecs[1:]
+        patterns = pathspecs[:1]
+        pathspecs = pathspecs[1:]
     tests = [listings.containing("grep", options, patterns)]
     return Stream(names=_selections(call.folder, pathspecs, tests))
 
@@ -67,9 +68,9 @@ def _revisions_and_paths(folder: str, options: Options) -> tuple[list[str], list
     operands = options.operands
     if options.dashes_at is not None:
         return operands[: options.dashes_at], operands[options.dashes_at :]
-    for at, word in enumerate(operands):
+    for index, word in enumerate(operands):
         if "*" in word or word.startswith(":") or os.path.lexists(joined(folder, word)):
-            return operands[:at], operands[at:]
+            return operands[:index], operands[index:]
     return operands, []
 
 
@@ -89,7 +90,7 @@ def _listed_by_git(folder: str, question: list[str]) -> "Test":
         paths = [entry.split("\t")[-1] for entry in entries if not entry.startswith("0\t0\t")]
         return {os.path.normpath(project.at(path)) for path in paths}
 
-    return lambda shown, location: location in locations()
+    return lambda printed, location: location in locations()
 
 
 def _selections(folder: str, pathspecs: list[str], wanted: "list[Test]") -> list[Selection]:
@@ -113,5 +114,5 @@ def _selections(folder: str, pathspecs: list[str], wanted: "list[Test]") -> list
     return selections
 
 
-def _is_a_working_file(shown: str, location: str) -> bool:
-    return ".git" not in shown.split("/")
+def _is_a_working_file(printed: str, location: str) -> bool:
+    return ".git" not in printed.split("/")

@@ -53,7 +53,8 @@ def written_by_code(call: Invocation) -> list[str]:
         script = call.stdin.text
     if not script or "chdir" in script:
         return []
-    code, texts = _without_texts(script, "//" if call.program == "node" else "#")
+    comment_mark = "//" if call.program == "node" else "#"
+    code, texts = _without_texts(script, comment_mark)
     patterns = (_ASSIGNMENT, _REBINDING, *_WRITES)
     steps = [step for pattern in patterns for step in re.finditer(pattern, code)]
     variables: dict[str, str] = {}
@@ -86,11 +87,11 @@ def written_by_sed(script: str) -> list[str]:
     """Return the files of its `w` commands and flags, up to the first command that is not known."""
     command = re.compile(_SED_COMMAND)
     paths = []
-    at = 0
-    while found := command.match(script, at):
-        if found["file"]:
-            paths.append(found["file"])
-        at = found.end()
+    index = 0
+    while match := command.match(script, index):
+        if match["file"]:
+            paths.append(match["file"])
+        index = match.end()
     return paths
 
 
@@ -98,11 +99,11 @@ def _without_texts(script: str, comment: str) -> tuple[str, dict[str, str]]:
     """Return the code with no comments and a number for each quoted text, and the texts."""
     texts: dict[str, str] = {}
 
-    def numbered(found: re.Match[str]) -> str:
-        if not found.lastgroup:
+    def numbered(match: re.Match[str]) -> str:
+        if not match.lastgroup:
             return ""
         number = str(len(texts))
-        texts[number] = found[found.lastgroup]
+        texts[number] = match[match.lastgroup]
         return f'"{number}"'
 
     return re.sub(f"{_TEXT}|{comment}.*", numbered, script), texts

@@ -25,7 +25,7 @@ _GREP_VALUED = (
 def ls(call: Invocation) -> list[str]:
     if operands := Options(call.arguments).operands:
         return operands
-    return [select(call.folder, "", [lambda shown, location: "/" not in shown, _is_not_hidden])]
+    return [select(call.folder, "", [lambda printed, location: "/" not in printed, _is_not_hidden])]
 
 
 def grep(call: Invocation) -> list[str]:
@@ -34,19 +34,15 @@ def grep(call: Invocation) -> list[str]:
     patterns = options.values("-e --regexp")
     roots = options.operands
     if not patterns:
-        patterns, roots = roots[:1], roots[1:]
+        patterns = roots[:1]
+        roots = roots[1:]
     if options.has("--files"):
         roots = options.operands
         tests: list[Test] = []
     elif options.has("-l --files-with-matches"):
         tests = [containing(call.program, options, patterns)]
     elif not roots:
-        expression = _expression(call.program, options, patterns)
-        wanted = not options.has("-v --invert-match")
-        keeps = [lambda shown, location: finds(expression, shown) == wanted]
-        names = call.stdin.names[:_MOST_FILTERED]
-        narrowed = [select("", name, keeps) for name in names if isinstance(name, Selection)]
-        return [*narrowed, *(name for name in names if not isinstance(name, Selection))]
+        return _filtered_input(call, options, patterns)
     else:
         return []
 
@@ -63,9 +59,25 @@ def grep(call: Invocation) -> list[str]:
     return [select(call.folder, root, tests, names) for root in roots or [""]]
 
 
+def _filtered_input(call: Invocation, options: Options, patterns: list[str]) -> list[str]:
+    """Return the names that are piped in, each selection with grep's test added."""
+    expression = _expression(call.program, options, patterns)
+    wanted = not options.has("-v --invert-match")
+    keeps = [lambda printed, location: finds(expression, printed) == wanted]
+    selections: list[str] = []
+    plain_names = []
+    for name in call.stdin.names[:_MOST_FILTERED]:
+        if isinstance(name, Selection):
+            selections.append(select("", name, keeps))
+        else:
+            plain_names.append(name)
+    return selections + plain_names
+
+
 def containing(program: str, options: Options, patterns: list[str]) -> "Test":
+    """Return a test that grep would find one of the patterns in a file."""
     expression = _expression(program, options, patterns)
-    return lambda shown, location: finds(expression, text_of(location))
+    return lambda printed, location: finds(expression, text_of(location))
 
 
 def _expression(program: str, options: Options, patterns: list[str]) -> str:
@@ -94,6 +106,7 @@ def _toggled(operator: re.Match[str]) -> str:
 
 
 def finds(expression: str, text: str) -> bool:
+    """Say whether a pattern matches in the text. One that Python cannot read matches nothing."""
     if "[:" in expression:
         return False  # Python would misread a POSIX class, and warn.
     try:
@@ -105,8 +118,8 @@ def finds(expression: str, text: str) -> bool:
 def named(patterns: "Sequence[str]") -> "Test":
     """Return a test that a pattern covers a file's name, or its path as it is listed."""
 
-    def test(shown: str, location: str) -> bool:
-        return covered(patterns, os.path.basename(location)) or covered(patterns, shown)
+    def test(printed: str, location: str) -> bool:
+        return covered(patterns, os.path.basename(location)) or covered(patterns, printed)
 
     return test
 
@@ -114,8 +127,8 @@ def named(patterns: "Sequence[str]") -> "Test":
 def outside(folder: str, patterns: "Sequence[str]") -> "Test":
     """Return a test that no pattern covers a file's path from this folder."""
     if not patterns:
-        return lambda shown, location: True
-    return lambda shown, location: not covered(patterns, os.path.relpath(location, folder or "."))
+        return lambda printed, location: True
+    return lambda printed, location: not covered(patterns, os.path.relpath(location, folder or "."))
 
 
 def not_listed_in(ignore_file: str) -> "Test":
@@ -127,7 +140,7 @@ def not_listed_in(ignore_file: str) -> "Test":
         patterns = [line for line in lines if line and not line.startswith(("#", "!"))]
         return outside(os.path.dirname(ignore_file), patterns)
 
-    return lambda shown, location: from_the_file()(shown, location)
+    return lambda printed, location: from_the_file()(printed, location)
 
 
 def covered(patterns: "Sequence[str]", path: str) -> bool:
@@ -137,8 +150,8 @@ def covered(patterns: "Sequence[str]", path: str) -> bool:
     return any(globs.covers(pattern, path) for pattern in patterns if pattern)
 
 
-def _is_not_hidden(shown: str, location: str) -> bool:
-    return not any(part.startswith(".") for part in shown.split("/") if part not in (".", ".."))
+def _is_not_hidden(printed: str, location: str) -> bool:
+    return not any(part.startswith(".") for part in printed.split("/") if part not in (".", ".."))
 
 
 def text_of(location: str) -> str:

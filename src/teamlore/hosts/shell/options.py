@@ -1,5 +1,8 @@
 """Splits a program's arguments into options and operands, as getopt does."""
 
+# A longer run of digits is not taken for a count.
+MOST_DIGITS = 9
+
 
 class Options:
     """`valued` names the options that take a value, with spaces between them.
@@ -36,20 +39,32 @@ class Options:
                     break
         self.operands += self._words
 
+    def operand(self, index: int) -> str:
+        """Return an operand, or an empty text if there are too few."""
+        if index >= len(self.operands):
+            return ""
+        return self.operands[index]
+
     def has(self, names: str) -> bool:
+        """Say whether any of these options was given. `names` has spaces between them."""
         return any(name in self._given for name in names.split())
 
     def values(self, names: str) -> list[str]:
-        return [value for name in names.split() for value in self._given.get(name, ())]
+        values = []
+        for name in names.split():
+            values += self._given.get(name, [])
+        return values
 
     def value(self, names: str) -> str:
         """Return the last value of any of these options, or an empty text."""
         values = self.values(names)
-        return values[-1] if values else ""
+        if not values:
+            return ""
+        return values[-1]
 
     def number(self, names: str, usual: int) -> int:
         value = self.value(names)
-        if value.isdecimal() and len(value) < 10:
+        if value.isdecimal() and len(value) <= MOST_DIGITS:
             return int(value)
         return usual
 
@@ -60,12 +75,12 @@ class Options:
         self._given.setdefault(name, []).append(value)
 
     def _short(self, word: str) -> None:
-        for at in range(1, len(word)):
-            name = f"-{word[at]}"
+        for index in range(1, len(word)):
+            name = f"-{word[index]}"
             values = self._given.setdefault(name, [])
             if name in self._valued:
-                values.append(word[at + 1 :] or next(self._words, ""))
+                values.append(word[index + 1 :] or next(self._words, ""))
                 return
             if name in self._attached:
-                values.append(word[at + 1 :])
+                values.append(word[index + 1 :])
                 return

@@ -33,13 +33,37 @@ _WRITE_TO = {
     **dict.fromkeys(("iconv", "pandoc", "shuf", "base64", "markitdown", "gpg"), ("-o", "-f -t")),
 }
 _COPIERS = (
-    *("cp", "mv", "install", "ln", "rsync", "scp", "ditto", "rclone"),
-    *("tar", "bsdtar", "unzip", "zip", "7z", "7za", "gzip", "gunzip", "bzip2", "xz", "zstd"),
+    "cp",
+    "mv",
+    "install",
+    "ln",
+    "rsync",
+    "scp",
+    "ditto",
+    "rclone",
+    "tar",
+    "bsdtar",
+    "unzip",
+    "zip",
+    "7z",
+    "7za",
+    "gzip",
+    "gunzip",
+    "bzip2",
+    "xz",
+    "zstd",
     "patch",
 )
 _POWERSHELL_WRITERS = (
-    *("set-content", "add-content", "clear-content", "out-file", "new-item"),
-    *("remove-item", "move-item", "rename-item", "del"),
+    "set-content",
+    "add-content",
+    "clear-content",
+    "out-file",
+    "new-item",
+    "remove-item",
+    "move-item",
+    "rename-item",
+    "del",
 )
 
 
@@ -51,23 +75,23 @@ def quotes(call: Invocation) -> bool:
     return call.program in (*_READERS, *_GREPS) and not is_a_log
 
 
-def note(call: Invocation, found: Effects, written: dict[str, str]) -> Stream:
-    """Add the program's effects to `found`, and return what is known of its output.
+def note(call: Invocation, effects: Effects, written: dict[str, str]) -> Stream:
+    """Add the program's changes to the effects, and return what is known of its output.
 
     `written` has the text of the files that the same command line has made.
     """
     if call.program == "git":
         from teamlore.hosts.shell import git
 
-        return git.note(call, found, written)
-    before = len(found.writes)
-    _note_writes(call, found, written)
-    if call.program in (*_READERS, *_GREPS) and len(found.writes) == before:
+        return git.note(call, effects, written)
+    before = len(effects.writes)
+    _note_writes(call, effects, written)
+    if call.program in (*_READERS, *_GREPS) and len(effects.writes) == before:
         named = (word for word in call.arguments if not word.startswith("-"))
         paths = [path for path in call.paths(named) if not isinstance(path, Selection)]
-        found.reads += paths
+        effects.reads += paths
         if call.program in ("cat", "bat"):
-            found.whole_reads += paths
+            effects.whole_reads += paths
     return _output(call)
 
 
@@ -75,14 +99,14 @@ def printed_by_teamlore(call: Invocation) -> Stream:
     """Return the output of a teamlore command. Any record may be in a list of them."""
     options = Options(call.arguments, "-C --format --shelf")
     output = Stream()
-    lists_records = options.operands[:1] in (["list"], ["search"], ["show"])
+    lists_records = options.operand(0) in ("list", "search", "show")
     # Another system's shelf may be the agent's to change.
     if lists_records and options.value("--shelf") in ("", OWN):
         output.records = [select(call.folder, "", [_is_a_markdown_file])]
     return output
 
 
-def _is_a_markdown_file(shown: str, location: str) -> bool:
+def _is_a_markdown_file(printed: str, location: str) -> bool:
     return location.endswith(".md")
 
 
@@ -94,44 +118,48 @@ def _picked_by_jq(call: Invocation) -> Stream:
     return Stream()
 
 
-def _note_writes(call: Invocation, found: Effects, written: dict[str, str]) -> None:
+def _note_writes(call: Invocation, effects: Effects, written: dict[str, str]) -> None:
     program = call.program
     if program in _CHANGE_OPERANDS:
-        found.write(call.paths(Options(call.arguments, _CHANGE_OPERANDS[program]).operands))
+        effects.write(call.paths(Options(call.arguments, _CHANGE_OPERANDS[program]).operands))
     elif program in _REMOVERS:
         options = Options(call.arguments)
         takes_folders = program != "rm" or options.has("-r -R --recursive")
-        found.write(call.paths(options.operands), takes_folders)
+        effects.write(call.paths(options.operands), takes_folders)
     elif program in _WRITE_TO:
-        _note_output_file(call, found)
+        _note_output_file(call, effects)
     elif program == "dd":
-        found.write(call.paths(word[3:] for word in call.arguments if word.startswith("of=")))
+        effects.write(call.paths(word[3:] for word in call.arguments if word.startswith("of=")))
     elif program == "uniq":
-        found.write(call.paths(Options(call.arguments, "-f -s -w").operands[1:]))
+        effects.write(call.paths(Options(call.arguments, "-f -s -w").operands[1:]))
     elif program in _POWERSHELL_WRITERS:
-        found.write(call.paths(word for word in call.arguments if not word.startswith("-")))
+        effects.write(call.paths(word for word in call.arguments if not word.startswith("-")))
     elif program == "copy-item":
-        found.write(call.paths([word for word in call.arguments if not word.startswith("-")][-1:]))
+        operands = [word for word in call.arguments if not word.startswith("-")]
+        effects.write(call.paths(operands[-1:]))
     elif program in _COPIERS:
         from teamlore.hosts.shell import copiers
 
-        copiers.note(call, found, written)
+        copiers.note(call, effects, written)
     elif program not in (*_GREPS, "cat", "echo", "printf", "ls", "head", "tail"):
         from teamlore.hosts.shell import editors
 
-        editors.note(call, found)
+        editors.note(call, effects)
 
 
-def _note_output_file(call: Invocation, found: Effects) -> None:
+def _note_output_file(call: Invocation, effects: Effects) -> None:
     names, others = _WRITE_TO[call.program]
     options = Options(call.arguments, f"{names} {others} --output")
     files = options.values(f"{names} --output")
-    is_named_by_its_url = options.has("-O --remote-name") if call.program == "curl" else not files
-    if call.program in ("curl", "wget") and is_named_by_its_url:
+    if call.program == "curl":
+        is_named_by_its_url = options.has("-O --remote-name")
+    else:
+        is_named_by_its_url = call.program == "wget" and not files
+    if is_named_by_its_url:
         files += [url.rpartition("/")[2] for url in options.operands if "://" in url]
     if folder := options.value("--output-dir"):
         files = [f"{folder}/{file}" for file in files]
-    found.write(call.paths(files))
+    effects.write(call.paths(files))
 
 
 def _output(call: Invocation) -> Stream:
@@ -143,7 +171,9 @@ def _output(call: Invocation) -> Stream:
         return Stream(" ".join(words).replace("\\n", "\n"), names=words)
     if program == "cat":
         files = call.paths(Options(call.arguments).operands)
-        return Stream(files=files) if files else call.stdin
+        if files:
+            return Stream(files=files)
+        return call.stdin
     if program in _FILTERS:
         return call.stdin
     if program == "jq":
@@ -157,5 +187,7 @@ def _output(call: Invocation) -> Stream:
     if program in (*_GREPS, "ls"):
         from teamlore.hosts.shell import listings
 
-        return Stream(names=listings.ls(call) if program == "ls" else listings.grep(call))
+        if program == "ls":
+            return Stream(names=listings.ls(call))
+        return Stream(names=listings.grep(call))
     return Stream()

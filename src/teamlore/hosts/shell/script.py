@@ -32,13 +32,13 @@ _UNKNOWN_FOLDER = "$folder"
 
 
 def effects(command: str, folder: str = "", root: str = "") -> Effects:
-    """`folder` is where the command starts, and `root` is the top of its repository."""
+    """Return what a command line would do, if it starts in `folder` of the repository at `root`."""
     command = command.replace("\0", "")
     script = _Script(folder, root or ".")
     script.follow(syntax.parse(command), Stream())
     if script.has_unread_patch:
-        script.found.write(joined(folder, path) for path in patched(command))
-    return script.found
+        script.effects.write(joined(folder, path) for path in patched(command))
+    return script.effects
 
 
 class _Assignment(str):
@@ -49,7 +49,7 @@ class _Assignment(str):
 
 class _Script:
     def __init__(self, folder: str, root: str) -> None:
-        self.found = Effects()
+        self.effects = Effects()
         self.root = root
         self.folder = folder
         self.earlier_folders: list[str] = []
@@ -99,9 +99,9 @@ class _Script:
 
     def argument(self, word: Word) -> list[str]:
         """Expand a word of a command. `NAME=$(...)` stays one word, whatever it lists."""
-        first = word.parts[0] if word.parts else ""
-        if len(word.parts) < 2 or not isinstance(first, str):
+        if len(word.parts) < 2 or not isinstance(word.parts[0], str):
             return self.expanded(word)
+        first = word.parts[0]
         name = first.removesuffix("=")
         if name == first or not name.isidentifier():
             return self.expanded(word)
@@ -118,6 +118,7 @@ class _Script:
         return self.unmarked(self.expander.words(word))
 
     def unmarked(self, words: list[str]) -> list[str]:
+        """Replace each marker such as `{}` with the names that it stands for."""
         if not self.markers:
             return words
         result: list[str] = []
@@ -142,7 +143,7 @@ class _Script:
                 targets += paths
         # Between double brackets, `>` compares.
         if "[[" not in words[:2]:
-            self.found.write(targets)
+            self.effects.write(targets)
         output = self.run(words, self.folder, stdin)
         if output.text:
             self.written.update(dict.fromkeys(targets, output.text))
@@ -161,11 +162,12 @@ class _Script:
 
     def dispatch(self, call: Invocation) -> Stream:
         if inner := wrappers.wrapped(call):
-            return self.run(*inner, call.stdin)
+            words, folder = inner
+            return self.run(words, folder, call.stdin)
         if call.program not in ("cd", "xargs"):
-            self.found.only_quotes &= programs.quotes(call)
+            self.effects.only_quotes &= programs.quotes(call)
         if call.program in wrappers.OURS:
-            self.found.calls.append([call.program, *call.arguments])
+            self.effects.calls.append([call.program, *call.arguments])
             return programs.printed_by_teamlore(call)
         if call.program in ("cd", "pushd", "popd"):
             self.change_folder(call)
@@ -181,24 +183,28 @@ class _Script:
             return self.for_each_file(call)
         elif call.program in _PATCHERS:
             paths = patched("\n".join([*call.arguments, call.stdin.text]))
-            self.found.write(call.paths(paths))
+            self.effects.write(call.paths(paths))
             # Some hosts send the patch as further lines of the command.
             self.has_unread_patch |= not paths
         elif call.program == "git" and "--show-toplevel" in call.arguments:
             return Stream(names=[self.root])
         else:
-            self.found.calls += wrappers.calls_with_a_yes(call)
-            return programs.note(call, self.found, self.written)
+            self.effects.calls += wrappers.calls_with_a_yes(call)
+            return programs.note(call, self.effects, self.written)
         return Stream()
 
     def past_assignments(self, words: list[str]) -> list[str]:
-        for at, word in enumerate(words):
+        """Set the variables that a command starts with, and return the rest of its words."""
+        for index, word in enumerate(words):
             name, equals, value = word.partition("=")
             if equals and name.isidentifier():
-                self.variables[name] = word.values if isinstance(word, _Assignment) else [value]
-                self.found.sets_teamlore_variable |= name in _DECIDING_VARIABLES
+                if isinstance(word, _Assignment):
+                    self.variables[name] = word.values
+                else:
+                    self.variables[name] = [value]
+                self.effects.sets_teamlore_variable |= name in _DECIDING_VARIABLES
             elif word not in _KEYWORDS and word not in _DECLARATIONS:
-                return words[at:]
+                return words[index:]
         return []
 
     def bind(self, call: Invocation) -> None:
@@ -209,8 +215,8 @@ class _Script:
             self.variables[call.arguments[-1]] = call.stdin.names
 
     def change_folder(self, call: Invocation) -> None:
-        operands = Options(call.arguments).operands
-        target = operands[0] if operands else "~"
+        operands = Options(call.arguments).operands or ["~"]
+        target = operands[0]
         if call.program == "popd" or target == "-":
             if self.earlier_folders:
                 self.folder = self.earlier_folders.pop()
@@ -236,7 +242,8 @@ class _Script:
         return self.inner_shell(call.stdin.text, call.folder, Stream())
 
     def inner_shell(self, text: str, folder: str, stdin: Stream) -> Stream:
-        start, self.folder = self.folder, folder
+        start = self.folder
+        self.folder = folder
         output = self.follow(syntax.parse(text), stdin)
         self.folder = start
         return output
@@ -246,24 +253,30 @@ class _Script:
         words = options.operands
         names = self.expander.affordable(call.stdin.names)
         if call.program == "parallel" and ":::" in words:
-            at = words.index(":::")
-            words, names = words[:at], words[at + 1 :]
+            index = words.index(":::")
+            names = words[index + 1 :]
+            words = words[:index]
         marker = options.value("-I -J -i --replace") or "{}"
         if not options.has("-I -J -i --replace") and marker not in words:
             words = [*words, marker]
         return self.run_on(words, marker, names, call.folder)
 
     def for_each_file(self, call: Invocation) -> Stream:
-        from teamlore.hosts.shell import finding
+        from teamlore.hosts.shell import finders
 
-        search = finding.find(call) if call.program == "find" else finding.fd(call)
-        self.found.write(search.outputs)
+        if call.program == "find":
+            search = finders.find(call)
+        else:
+            search = finders.fd(call)
+        self.effects.write(search.outputs)
         for words, selections in search.actions:
             self.run_on(words, "{}", self.expander.affordable(selections), call.folder)
         return Stream(names=search.printed)
 
     def run_on(self, words: list[str], marker: str, names: "Sequence[str]", folder: str) -> Stream:
-        outer, self.markers = self.markers, {marker: names}
+        """Run a command in which the marker stands for each of the names."""
+        outer = self.markers
+        self.markers = {marker: names}
         output = self.run(self.unmarked(words), folder, Stream())
         self.markers = outer
         return output
@@ -284,8 +297,9 @@ def _script_of(call: Invocation) -> str:
         names = _TAKE_A_SCRIPT[call.program]
         return Options(call.arguments, names).value(names)
     if call.program in ("pwsh", "powershell", "cmd"):
-        for at, word in enumerate(call.arguments):
-            if word.lower() in ("-c", "-command", "/c") or not word.startswith(("-", "/")):
-                is_an_option = word.startswith(("-", "/"))
-                return " ".join(call.arguments[at + 1 :] if is_an_option else call.arguments[at:])
+        for index, word in enumerate(call.arguments):
+            if word.lower() in ("-c", "-command", "/c"):
+                return " ".join(call.arguments[index + 1 :])
+            if not word.startswith(("-", "/")):
+                return " ".join(call.arguments[index:])
     return ""

@@ -6,14 +6,19 @@ import re
 _DEEPEST = 8
 _PLAIN = re.compile(r"""[^\s();|&<>`'"\\$]+""")
 _BETWEEN_WORDS = re.compile(
-    r"(?:[^\S\n]|\\\n)+|#[^\n]*|\(\([^()]*\)\)"
+    r"(?:[^\S\n]|\\\n)+"  # spaces, or a line that is continued
+    r"|#[^\n]*"  # a comment
+    r"|\(\([^()]*\)\)"  # arithmetic
     r"|(?P<redirect>\d{0,3}(?:&>>?|>[>|&]?|<<[<-]?|<[&>]?)(?!\())"
     r"|(?P<ending>\|[|&]?|&&|[();&\n])"
 )
 # These are compiled only for a command that needs them.
 _IN_QUOTES = r'[^"\\$`]+'
+# `$name`, `$1`, `${name}` or `${name[@]}`.
 _VARIABLE = r"\$(?:([A-Za-z_]\w*|[\d@*])|\{(\w+|[@*])(?:\[[@*]\])?\})"
+# `$((1 + 2))`, `${name:-default}`, `$?` and their like, whose values are not worked out.
 _OTHER_DOLLAR = r"\$\(\([^()]*\)\)|\$\{[^}]*\}?|\$(?!\()[#?!$]?"
+# The word after `<<`, with its quotes.
 _DELIMITER = r"""[ \t]*((?:'[^'\n]*'|"[^"\n]*"|\\.|[^\s();|&<>'"\\])*)"""
 
 
@@ -68,7 +73,7 @@ class _Parser:
     def __init__(self, text: str, depth: int) -> None:
         self.text = text
         self.depth = depth
-        self.at = 0
+        self.position = 0
         # The here-documents that start on the next line: their command, operator and delimiter.
         self.waiting: list[tuple[Command, str, str]] = []
         self.lines: dict[tuple[str, str], list[int]] = {}
@@ -77,15 +82,15 @@ class _Parser:
         """Read to the end, or past the bracket that closes a nested list."""
         commands = [Command()]
         open_brackets = 0
-        while self.at < len(self.text):
-            found = _BETWEEN_WORDS.match(self.text, self.at)
-            if found is None:
+        while self.position < len(self.text):
+            match = _BETWEEN_WORDS.match(self.text, self.position)
+            if match is None:
                 commands[-1].words.append(self.word())
                 continue
-            self.at = found.end()
-            ending = found["ending"]
-            if found["redirect"]:
-                self.redirect(commands[-1], found["redirect"].lstrip("0123456789"))
+            self.position = match.end()
+            ending = match["ending"]
+            if match["redirect"]:
+                self.redirect(commands[-1], match["redirect"].lstrip("0123456789"))
             elif ending == ")" and is_nested and not open_brackets:
                 break
             elif ending:
@@ -101,17 +106,18 @@ class _Parser:
         if operator in ("<<", "<<-"):
             self.waiting.append((command, operator, self.take(_DELIMITER).lstrip()))
             return
-        while self.text.startswith((" ", "\t", "\\\n"), self.at):
-            self.at += 2 if self.text[self.at] == "\\" else 1
+        while self.text.startswith((" ", "\t", "\\\n"), self.position):
+            self.skip("\\")
+            self.position += 1
         command.redirects.append((operator, self.word()))
 
     def word(self) -> Word:
         word = Word()
-        while self.at < len(self.text):
-            if plain := _PLAIN.match(self.text, self.at):
+        while self.position < len(self.text):
+            if plain := _PLAIN.match(self.text, self.position):
                 word.parts.append(plain[0])
                 word.has_braces |= "{" in plain[0]
-                self.at = plain.end()
+                self.position = plain.end()
             elif self.skip("'"):
                 word.parts.append(self.up_to("'"))
             elif self.skip("$'"):
@@ -122,7 +128,7 @@ class _Parser:
                 self.quoted(word, closing='"')
             elif self.skip("\\"):
                 word.parts.append(self.character().strip("\n"))
-            elif self.text.startswith(("$", "`", "<(", ">("), self.at):
+            elif self.text.startswith(("$", "`", "<(", ">("), self.position):
                 word.parts.append(self.expansion(is_quoted=False))
             else:
                 break
@@ -131,8 +137,8 @@ class _Parser:
     def quoted(self, word: Word, closing: str) -> None:
         """Read the inside of double quotes or, with no `closing`, a here-document."""
         word.parts.append("")
-        while self.at < len(self.text) and not (closing and self.skip(closing)):
-            if self.text[self.at] in "$`":
+        while self.position < len(self.text) and not (closing and self.skip(closing)):
+            if self.text[self.position] in "$`":
                 word.parts.append(self.expansion(is_quoted=True))
             elif self.skip("\\"):
                 escaped = self.character()
@@ -149,12 +155,12 @@ class _Parser:
             if self.depth >= _DEEPEST:
                 return "$()"
             return Substitution(_Parser(inside, self.depth + 1).commands())
-        if variable := re.compile(_VARIABLE).match(self.text, self.at):
-            self.at = variable.end()
+        if variable := re.compile(_VARIABLE).match(self.text, self.position):
+            self.position = variable.end()
             return Variable(variable[1] or variable[2], is_quoted)
         if other := self.take(_OTHER_DOLLAR):
             return other
-        self.at += len("$(")
+        self.position += len("$(")
         if self.depth >= _DEEPEST:
             return "$()"
         self.depth += 1
@@ -164,14 +170,15 @@ class _Parser:
 
     def documents(self) -> None:
         """Read the here-documents that the line before has opened."""
-        waiting, self.waiting = self.waiting, []
+        waiting = self.waiting
+        self.waiting = []
         for command, operator, written in waiting:
             delimiter = re.sub(r"""\\(.)|['"]""", r"\1", written)
             end = self.closing_line(delimiter, operator)
             if not written or end is None:
                 continue
-            body = self.text[self.at : end]
-            self.at = self.text.index(delimiter, end) + len(delimiter)
+            body = self.text[self.position : end]
+            self.position = self.text.index(delimiter, end) + len(delimiter)
             document = Word()
             if delimiter == written and self.depth < _DEEPEST:
                 # Under a bare delimiter, the shell runs the substitutions in the text.
@@ -186,7 +193,7 @@ class _Parser:
             self.index_lines()
         for way in (operator, "loose"):
             starts = self.lines.get((way, delimiter), [])
-            while starts and starts[-1] < self.at:
+            while starts and starts[-1] < self.position:
                 starts.pop()
             if starts:
                 return starts[-1]
@@ -203,26 +210,28 @@ class _Parser:
             self.lines.setdefault(("loose", line.strip().rstrip(')"')), []).append(start)
 
     def skip(self, expected: str) -> bool:
-        is_there = self.text.startswith(expected, self.at)
+        """Step over this text if it comes next, and return whether it did."""
+        is_there = self.text.startswith(expected, self.position)
         if is_there:
-            self.at += len(expected)
+            self.position += len(expected)
         return is_there
 
     def take(self, pattern: str) -> str:
-        found = re.compile(pattern).match(self.text, self.at)
-        if found is None:
+        """Step over what the pattern matches here, and return it."""
+        match = re.compile(pattern).match(self.text, self.position)
+        if match is None:
             return ""
-        self.at = found.end()
-        return found[0]
+        self.position = match.end()
+        return match[0]
 
     def character(self) -> str:
-        self.at += 1
-        return self.text[self.at - 1 : self.at]
+        self.position += 1
+        return self.text[self.position - 1 : self.position]
 
     def up_to(self, closing: str) -> str:
-        start = self.at
+        start = self.position
         end = self.text.find(closing, start)
         if end < 0:
             end = len(self.text)
-        self.at = end + 1
+        self.position = end + 1
         return self.text[start:end]

@@ -13,6 +13,7 @@ if TYPE_CHECKING:
 _MOST_ALTERNATIVES = 64
 # Values that are used again and again could make the work quadratic, so all uses share this.
 _EXPANDED_CHARACTERS = 2_000_000
+_INNERMOST_BRACES = r"\{([^{},]*,[^{}]*)\}"
 
 
 class Expander:
@@ -30,7 +31,7 @@ class Expander:
             return list(self._values(parts[0]))
         texts: list[list[str]] = [[]]
         for part in parts:
-            values = [part] if isinstance(part, str) else self._inside_a_word(part)
+            values = self._inside_a_word(part)
             if len(values) == 1 or len(texts) > 1:
                 for text in texts:
                     text.append(values[0])
@@ -38,15 +39,12 @@ class Expander:
                 texts = [[*texts[0], value] for value in values[:_MOST_ALTERNATIVES]]
         whole = ["".join(text) for text in texts]
         if word.has_braces:
-            return [one for text in whole for one in without_braces(text)]
+            return [choice for text in whole for choice in without_braces(text)]
         return whole
 
     def text(self, word: Word) -> str:
         """Return a here-document's text."""
-        texts = []
-        for part in word.parts:
-            texts.append(part if isinstance(part, str) else " ".join(self._inside_a_word(part)))
-        return "".join(texts)
+        return "".join(" ".join(self._inside_a_word(part)) for part in word.parts)
 
     def affordable(self, values: "Sequence[str]") -> "Sequence[str]":
         """Return the values, or none once too much has been expanded."""
@@ -56,7 +54,9 @@ class Expander:
             return values
         return ()
 
-    def _inside_a_word(self, part: Variable | Substitution) -> "Sequence[str]":
+    def _inside_a_word(self, part: str | Variable | Substitution) -> "Sequence[str]":
+        if isinstance(part, str):
+            return [part]
         values = self._values(part)
         if any(isinstance(value, Selection) for value in values):
             # Text beside a listed file's name makes another name, which is not known.
@@ -80,10 +80,12 @@ def without_braces(text: str) -> list[str]:
     while waiting:
         text = waiting.pop()
         has_room = len(done) + len(waiting) < _MOST_ALTERNATIVES and len(text) < PATH_CHARACTERS
-        found = has_room and "," in text and re.search(r"\{([^{},]*,[^{}]*)\}", text)
-        if not found:
+        match = None
+        if has_room and "," in text:
+            match = re.search(_INNERMOST_BRACES, text)
+        if not match:
             done.append(text)
             continue
-        for choice in reversed(found[1].split(",")):
-            waiting.append(text[: found.start()] + choice + text[found.end() :])
+        for choice in reversed(match[1].split(",")):
+            waiting.append(text[: match.start()] + choice + text[match.end() :])
     return done

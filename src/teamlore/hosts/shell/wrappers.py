@@ -54,6 +54,7 @@ _CHANGES_FOLDER = {"env": "-C --chdir", "sudo": "-D --chdir", "uv": "--directory
 
 
 def program_name(word: str) -> str:
+    """Return a program's bare name, without its folder, its `.exe` or a version."""
     name = word.replace("\\", "/").rpartition("/")[2].lower()
     return name.removesuffix(".exe").partition("@")[0].partition("==")[0]
 
@@ -73,9 +74,9 @@ def wrapped(call: Invocation) -> tuple[list[str], str] | None:
     if call.program in _RUNNERS:
         return _after_options(call, _RUNNERS[call.program], _SUBCOMMANDS)
     if call.program == "nix":
-        for at, word in enumerate(call.arguments):
+        for index, word in enumerate(call.arguments):
             if word in ("-c", "--command"):
-                return call.arguments[at + 1 :], call.folder
+                return call.arguments[index + 1 :], call.folder
     return None
 
 
@@ -83,9 +84,9 @@ def calls_with_a_yes(call: Invocation) -> list[list[str]]:
     """Return the `teamlore ... --yes` that ends the arguments of a runner that no table knows."""
     if call.program in _NOT_RUNNERS or not {"--yes", "-y"}.intersection(call.arguments):
         return []
-    for at in reversed(range(len(call.arguments))):
-        if program_name(call.arguments[at]) == "teamlore":
-            return [["teamlore", *call.arguments[at + 1 :]]]
+    for index in reversed(range(len(call.arguments))):
+        if program_name(call.arguments[index]) == "teamlore":
+            return [["teamlore", *call.arguments[index + 1 :]]]
     return []
 
 
@@ -105,6 +106,7 @@ def _split_string(call: Invocation) -> list[str]:
 
 
 def _module(call: Invocation) -> tuple[list[str], str] | None:
+    """Return the command that `python -m` runs and its folder, or None without `-m`."""
     words = iter(call.arguments)
     for word in words:
         if word in ("-X", "-W"):
@@ -122,6 +124,7 @@ def _after_options(
     valued: str,
     subcommands: tuple[str, ...],
 ) -> tuple[list[str], str] | None:
+    """Return the command after a wrapper's own words and its folder, or None if it runs none."""
     words = call.arguments
     folder = call.folder
     runs = not subcommands
@@ -134,7 +137,7 @@ def _after_options(
         folder = joined(folder, options.value(_CHANGES_FOLDER.get(call.program, "")))
         had_options = len(options.operands) < len(words) and options.dashes_at is None
         words = options.operands
-        first = words[0] if words else ""
+        first = options.operand(0)
         if first in subcommands or (call.program == "dotenv" and first == "run"):
             runs = first != "tool"
         elif has_operand and runs:

@@ -5,7 +5,7 @@ from fnmatch import fnmatchcase
 
 from teamlore.hosts.shell import listings
 from teamlore.hosts.shell.changes import Invocation, select
-from teamlore.hosts.shell.options import Options
+from teamlore.hosts.shell.options import MOST_DIGITS, Options
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -21,8 +21,23 @@ _MAY_HOLD = ("-mtime", "-mmin", "-ctime", "-cmin", "-atime", "-amin", "-newer", 
 # A record is not what these look for.
 _DO_NOT_HOLD = ("-empty", "-executable", "-false", "-size", "-perm", "-lname", "-xtype", "-inum")
 _VALUED = (
-    *(*_NAMES, *_PATHS, *_MAY_HOLD, *_WRITES, "-regex", "-iregex", "-regextype", "-printf"),
-    *("-type", "-xtype", "-maxdepth", "-mindepth", "-size", "-perm", "-lname", "-inum", "-group"),
+    *_NAMES,
+    *_PATHS,
+    *_MAY_HOLD,
+    *_WRITES,
+    "-regex",
+    "-iregex",
+    "-regextype",
+    "-printf",
+    "-type",
+    "-xtype",
+    "-maxdepth",
+    "-mindepth",
+    "-size",
+    "-perm",
+    "-lname",
+    "-inum",
+    "-group",
 )
 # Every file is tried against every term, for each action, so a longer one is not evaluated.
 _MOST_TERMS = 200
@@ -48,14 +63,14 @@ def find(call: Invocation) -> Search:
     if not any(name in (*_RUNS, *_PRINTS, *_WRITES, "-delete") for name, _ in terms):
         terms = [("(", []), *terms, (")", []), ("-print", [])]
     names = _names(terms)
-    for at, (name, words) in enumerate(terms):
+    for index, (name, words) in enumerate(terms):
         if name in _WRITES:
             search.outputs += call.paths(words)
         if name not in (*_RUNS, *_PRINTS, "-delete"):
             continue
         files: list[str] = []
         for root in roots:
-            files.append(select(call.folder, root, [_reaches(terms, at, root)], names))
+            files.append(select(call.folder, root, [_reaches(terms, index, root)], names))
         if name in _PRINTS:
             search.printed += files
         elif name in _RUNS:
@@ -66,29 +81,37 @@ def find(call: Invocation) -> Search:
 
 
 def fd(call: Invocation) -> Search:
-    runs = ("-x", "--exec", "-X", "--exec-batch")
-    at = next((at for at, word in enumerate(call.arguments) if word in runs), len(call.arguments))
-    options = Options(call.arguments[:at], "-e --extension -t --type -E --exclude -d --max-depth")
-    pattern = options.operands[0] if options.operands else ""
+    arguments, words = _split_at_exec(call.arguments)
+    options = Options(arguments, "-e --extension -t --type -E --exclude -d --max-depth")
+    pattern = options.operand(0)
     names = [f"*.{ending}" for ending in options.values("-e --extension")]
     tests = [listings.outside(call.folder, options.values("-E --exclude"))]
     if options.has("-g --glob"):
         tests.append(listings.named([pattern]))
     else:
-        tests.append(lambda shown, location: listings.finds(pattern, os.path.basename(location)))
+        tests.append(lambda printed, location: listings.finds(pattern, os.path.basename(location)))
     if names:
         tests.append(listings.named(names))
     search = Search()
     roots = options.operands[1:] or [""]
     search.printed = [select(call.folder, root, tests, names) for root in roots]
-    if words := call.arguments[at + 1 :]:
+    if words:
         if not any("{" in word for word in words):
             words.append("{}")
         search.actions.append((words, search.printed))
     return search
 
 
+def _split_at_exec(arguments: list[str]) -> tuple[list[str], list[str]]:
+    """Return fd's own arguments, and the command that it runs."""
+    for index, word in enumerate(arguments):
+        if word in ("-x", "--exec", "-X", "--exec-batch"):
+            return arguments[:index], arguments[index + 1 :]
+    return arguments, []
+
+
 def _parsed(arguments: list[str]) -> tuple[list[str], list[Term]]:
+    """Return the folders in which `find` starts, and its expression."""
     roots = []
     terms: list[Term] = []
     words = iter(arguments)
@@ -120,16 +143,19 @@ def _reaches(terms: list[Term], action: int, root: str) -> "Test":
     """Return a test of whether `find` comes to this term for a file."""
     limits = {name: int(words[0]) for name, words in terms if _is_a_depth(name, words)}
 
-    def test(shown: str, location: str) -> bool:
-        below = [part for part in shown[len(root) :].split("/") if part]
-        if not limits.get("-mindepth", 0) <= len(below) <= limits.get("-maxdepth", len(below)):
+    def test(printed: str, location: str) -> bool:
+        below = [part for part in printed[len(root) :].split("/") if part]
+        depth = len(below)
+        if depth < limits.get("-mindepth", 0) or depth > limits.get("-maxdepth", depth):
             return False
-        if action not in _reached(terms, shown, os.path.isdir(location)):
+        if action not in _reached(terms, printed, os.path.isdir(location)):
             return False
-        folder = shown
+        folder = printed
         for _ in below:
             folder = folder.rpartition("/")[0]
-            if any(terms[at][0] == "-prune" for at in _reached(terms, folder, is_folder=True)):
+            if any(
+                terms[index][0] == "-prune" for index in _reached(terms, folder, is_folder=True)
+            ):
                 return False
         return True
 
@@ -137,7 +163,9 @@ def _reaches(terms: list[Term], action: int, root: str) -> "Test":
 
 
 def _is_a_depth(name: str, words: list[str]) -> bool:
-    return name in ("-mindepth", "-maxdepth") and words[0].isdecimal() and len(words[0]) < 10
+    return (
+        name in ("-mindepth", "-maxdepth") and words[0].isdecimal() and len(words[0]) <= MOST_DIGITS
+    )
 
 
 def _reached(terms: list[Term], path: str, is_folder: bool) -> list[int]:
@@ -148,21 +176,25 @@ def _reached(terms: list[Term], path: str, is_folder: bool) -> list[int]:
     is_settled = False  # An earlier alternative held, or the whole bracket is skipped.
     holds = True  # Every term of this alternative has held so far.
     negates = False
-    for at, (name, words) in enumerate(terms):
+    for index, (name, words) in enumerate(terms):
         if name in ("!", "-not"):
             negates = not negates
         elif name in ("-o", "-or"):
-            is_settled, holds = is_settled or holds, True
+            is_settled = is_settled or holds
+            holds = True
         elif name == "(":
             outer.append((is_settled, holds, negates))
-            is_settled, holds, negates = is_settled or not holds, True, False
+            is_settled = is_settled or not holds
+            holds = True
+            negates = False
         elif name == ")" and outer:
             inside = is_settled or holds
             is_settled, holds, negates = outer.pop()
-            holds, negates = holds and inside != negates, False
+            holds = holds and inside != negates
+            negates = False
         elif name not in ("-a", "-and"):
             if holds and not is_settled:
-                reached.append(at)
+                reached.append(index)
                 holds = _holds(name, words, path, is_folder, negates)
             negates = False
     return reached
@@ -172,7 +204,8 @@ def _holds(name: str, words: list[str], path: str, is_folder: bool, negates: boo
     if name in _MAY_HOLD:
         return True
     if name.startswith("-i") and words:
-        path, words = path.lower(), [words[0].lower()]
+        path = path.lower()
+        words = [words[0].lower()]
     if name in _NAMES:
         result = fnmatchcase(path.rpartition("/")[2], words[0])
     elif name in _PATHS:
@@ -180,7 +213,8 @@ def _holds(name: str, words: list[str], path: str, is_folder: bool, negates: boo
     elif name in ("-regex", "-iregex"):
         result = listings.finds(f"^(?:{listings.from_basic(words[0])})$", path)
     elif name == "-type":
-        result = ("d" if is_folder else "f") in words[0]
+        kind = "d" if is_folder else "f"
+        result = kind in words[0]
     else:
         result = name not in _DO_NOT_HOLD
     return result != negates
