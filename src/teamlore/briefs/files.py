@@ -8,67 +8,111 @@ from teamlore.index import query, rank, references
 from teamlore.index.indexed import IndexedRecord
 from teamlore.model import globs
 
-_WEIGHTS = {"cites": 0.3, "mentions": 0.2, "covers": 0.1}
-_URGENT = 0.6
+# The parts of a score, which add up to at most 1. Severity outweighs the other two together.
+_URGENT_WEIGHT = 0.6
+_RELATION_WEIGHTS = {"cites": 0.3, "mentions": 0.2, "covers": 0.1}
+_FRESHNESS_WEIGHT = 0.1
 
 
-class Tie:
-    def __init__(self, row: IndexedRecord, relation: str, target: str, trust: float) -> None:
-        self.row = row
+class FileMatch:
+    """A record that `cites`, `mentions` or `covers` the file `target`."""
+
+    def __init__(self, record: IndexedRecord, relation: str, target: str, freshness: str) -> None:
+        self.record = record
         self.relation = relation
         self.target = target
-        self.score = round(
-            _URGENT * (row.severity != "standard") + _WEIGHTS[relation] + 0.1 * trust, 3
-        )
+        score = _RELATION_WEIGHTS[relation]
+        if record.is_urgent:
+            score += _URGENT_WEIGHT
+        score += _FRESHNESS_WEIGHT * rank.trust(freshness)
+        self.score = round(score, 3)
+
+    @property
+    def is_urgent_citation(self) -> bool:
+        return self.relation == "cites" and self.record.is_urgent
 
 
-def concerning(code: FreshnessChecker, db: sqlite3.Connection, files: Collection[str]) -> list[Tie]:
-    ties: dict[str, Tie] = {}
-    for row, relation, target in _ties(code, db, files):
-        if row.id not in ties:
-            ties[row.id] = Tie(row, relation, target, rank.trust(code.freshness(row)))
-    by_id = [ties[record] for record in sorted(ties)]
-    return sorted(
-        by_id, key=lambda t: (t.row.reach != "mounted", t.score, t.row.date or ""), reverse=True
-    )
+def concerning(
+    checker: FreshnessChecker, db: sqlite3.Connection, files: Collection[str]
+) -> list[FileMatch]:
+    """Return each record about the files once, with the closest relation that it has to one."""
+    closest_first = {
+        "cites": _citing(checker, db, files),
+        "mentions": _mentioning(checker, db, files),
+        "covers": _covering(db, files),
+    }
+    matches: dict[str, FileMatch] = {}
+    for relation, records_and_files in closest_first.items():
+        for record, file in records_and_files:
+            if record.id not in matches:
+                matches[record.id] = FileMatch(record, relation, file, checker.freshness(record))
+    by_id = sorted(matches.values(), key=lambda match: match.record.id)
+    return sorted(by_id, key=_importance, reverse=True)
 
 
-def _ties(
-    code: FreshnessChecker, db: sqlite3.Connection, files: Collection[str]
-) -> Iterator[tuple[IndexedRecord, str, str]]:
+def _importance(match: FileMatch) -> tuple[bool, float, str]:
+    return not match.record.is_mounted, match.score, match.record.date or ""
+
+
+def _citing(
+    checker: FreshnessChecker, db: sqlite3.Connection, files: Collection[str]
+) -> Iterator[tuple[IndexedRecord, str]]:
+    """Yield the records that cite a file, or cite code that has since moved into one."""
     for file in files:
-        yield from ((found.record, "cites", file) for found in references.to(db, "cites", file))
-    for row in _perhaps_moved(code, db, files):
-        yield from (
-            (row, "cites", verdict.path) for verdict in code.verdicts(row) if verdict.path in files
-        )
-    for file in files:
-        parts = file.split("/")
-        for ending in ("/".join(parts[start:]) for start in range(len(parts))):
-            rows = [found.record for found in references.to(db, "mentions", ending)]
-            if rows and (ending == file or _can_only_mean(code, ending, file)):
-                yield from ((row, "mentions", file) for row in rows)
-    for found in references.of_kind(db, "covers"):
-        if covered := next((file for file in files if globs.covers(found.target, file)), None):
-            yield found.record, "covers", covered
+        for reference in references.to(db, "cites", file):
+            yield reference.record, file
+    for record in _perhaps_moved(checker, db, files):
+        for verdict in checker.verdicts(record):
+            if verdict.path in files:
+                yield record, verdict.path
 
 
 def _perhaps_moved(
-    code: FreshnessChecker, db: sqlite3.Connection, files: Collection[str]
+    checker: FreshnessChecker, db: sqlite3.Connection, files: Collection[str]
 ) -> list[IndexedRecord]:
-    """A hook cannot check every citation, so it follows the moves that an earlier command found."""
-    if code.is_thorough:
+    """Return the records whose cited code may be in one of the files now."""
+    if checker.is_thorough:
         return query.cited(db)
     if not references.has_citations(db):
         return []
-    return [
-        found.record
-        for file in files
-        for old in code.verifier.known_to_have_left(file)
-        for found in references.to(db, "cites", old)
-    ]
+    # A hook cannot check every citation, so it follows the moves that an earlier command found.
+    records = []
+    for file in files:
+        for old_path in checker.verifier.known_to_have_left(file):
+            records += [reference.record for reference in references.to(db, "cites", old_path)]
+    return records
 
 
-def _can_only_mean(code: FreshnessChecker, ending: str, file: str) -> bool:
-    """A hook cannot list the repository, so it takes `a/b.py` on trust and leaves out a bare `b.py`."""
-    return code.verifier.tree.file_meant(ending) == file if code.is_thorough else "/" in ending
+def _mentioning(
+    checker: FreshnessChecker, db: sqlite3.Connection, files: Collection[str]
+) -> Iterator[tuple[IndexedRecord, str]]:
+    """Yield the records that mention a file by its path, or by an ending that only it has."""
+    for file in files:
+        parts = file.split("/")
+        for start in range(len(parts)):
+            ending = "/".join(parts[start:])
+            mentions = references.to(db, "mentions", ending)
+            if mentions and _can_only_mean(checker, ending, file):
+                for mention in mentions:
+                    yield mention.record, file
+
+
+def _can_only_mean(checker: FreshnessChecker, ending: str, file: str) -> bool:
+    if ending == file:
+        return True
+    if checker.is_thorough:
+        return checker.verifier.tree.file_meant(ending) == file
+    # A hook cannot list the repository, so it takes `a/b.py` on trust and leaves out a bare `b.py`.
+    return "/" in ending
+
+
+def _covering(
+    db: sqlite3.Connection, files: Collection[str]
+) -> Iterator[tuple[IndexedRecord, str]]:
+    """Yield the records with a path pattern that covers a file, each with the first such file."""
+    for reference in references.of_kind(db, "covers"):
+        for file in files:
+            if globs.covers(reference.target, file):
+                if file:  # The root itself is no file.
+                    yield reference.record, file
+                break

@@ -1,4 +1,7 @@
-"""Freshness for a brief. Most records cite nothing, so the verifier is loaded only when one does."""
+"""Whether a record still holds, going by its citations and its expiry date.
+
+Most records cite nothing, so the verifier is loaded only when one does.
+"""
 
 from teamlore.index.indexed import IndexedRecord
 from teamlore.system.project import Project
@@ -10,7 +13,7 @@ if TYPE_CHECKING:
 
 
 class FreshnessChecker:
-    """Without a verifier, only what is known at once is used, and `gave_up` says whether that was too little."""
+    """Checks records with the given verifier, or without one uses only what is known at once."""
 
     def __init__(self, project: Project, verifier: "Verifier | None" = None) -> None:
         self.project = project
@@ -27,17 +30,24 @@ class FreshnessChecker:
 
     @property
     def gave_up(self) -> bool:
+        """Say whether a citation was left `unknown` for lack of time."""
         return self._verifier is not None and self._verifier.gave_up
 
-    def verdicts(self, row: IndexedRecord) -> "list[Verdict]":
-        return [self.verifier.verdict(cited, row.path) for cited in row.cites]
+    def verdicts(self, record: IndexedRecord) -> "list[Verdict]":
+        """Return the verdict on each of the record's citations."""
+        return [self.verifier.verdict(citation, record.path) for citation in record.cites]
 
-    def freshness(self, row: IndexedRecord) -> str:
-        """The worst that is known about a record."""
-        states = [verdict.state for verdict in self.verdicts(row)]
-        for state in ("missing", "changed"):
-            if state in states:
-                return state
-        if row.has_expired:
+    def freshness(self, record: IndexedRecord) -> str:
+        """Return the worst that is known about a record."""
+        states = [verdict.state for verdict in self.verdicts(record)]
+        if "missing" in states:
+            return "missing"
+        if "changed" in states:
+            return "changed"
+        if record.has_expired:
             return "expired"
-        return "uncited" if not states else "unknown" if "unknown" in states else "current"
+        if "unknown" in states:
+            return "unknown"
+        if states:
+            return "current"
+        return "uncited"

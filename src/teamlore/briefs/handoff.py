@@ -1,26 +1,33 @@
 """The start brief's last line: saved work that this branch may want to go on with."""
 
 from teamlore.briefs import wording
-from teamlore.model import dates, visible
+from teamlore.model import dates
 from teamlore.store import snapshots
 from teamlore.system.project import Project
 
 
 def offer(project: Project) -> str:
-    """Only its name, since nobody has reviewed the rest. One that names no branch counts for all."""
-    every = snapshots.newest_first(project)
-    expired = snapshots.older_than(every, snapshots.retention(project)) if every else []
-    for snapshot in every:
-        is_plain = all(c.isalnum() or c in "._-" for c in snapshot.name)
-        if (
-            is_plain
-            and snapshot.meta
-            and snapshot not in expired
-            and snapshot.meta.get("branch") in (None, project.branch())
-        ):
-            line = (
-                f"Work on this branch was saved at {dates.stamp(snapshot.created)}. If this session goes on with it,"
-                f" read it first: teamlore snapshot load --identifier {snapshot.name}"
+    """Return a line about the newest snapshot of this branch, or "" if there is none.
+
+    It gives only the name, since nobody has reviewed the rest.
+    """
+    newest_first = snapshots.newest_first(project)
+    if not newest_first:
+        return ""
+    expired = snapshots.older_than(newest_first, snapshots.retention(project))
+    for snapshot in newest_first:
+        if not _is_plain(snapshot.name) or not snapshot.meta or snapshot in expired:
+            continue
+        # A snapshot that names no branch counts for all.
+        if snapshot.meta.get("branch") in (None, project.branch()):
+            return wording.as_line(
+                f"Work on this branch was saved at {dates.stamp(snapshot.created)}."
+                " If this session goes on with it, read it first:"
+                f" teamlore snapshot load --identifier {snapshot.name}"
             )
-            return wording.as_text(visible.one_line(line))
     return ""
+
+
+def _is_plain(name: str) -> bool:
+    """Say whether a name is safe to put in a command without quotes."""
+    return all(character.isalnum() or character in "._-" for character in name)

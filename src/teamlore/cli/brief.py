@@ -1,4 +1,4 @@
-"""`brief`."""
+"""The command `brief`."""
 
 from collections.abc import Iterator, Sequence
 
@@ -11,6 +11,8 @@ from teamlore.lookup import brief
 from teamlore.model.errors import UsageError
 from teamlore.model.messages import Message
 
+_UNDER_THE_TITLE = " " * 18
+
 
 @options.command("brief")
 @click.argument("prompt", nargs=-1)
@@ -19,32 +21,27 @@ from teamlore.model.messages import Message
 def brief_command(prompt: Sequence[str], budget: int | None, explain: bool) -> None:
     """Show what an agent is given at the start, or with PROMPT."""
     if explain and not prompt:
-        raise UsageError(
-            Message("--explain needs a PROMPT."),
-            Message("The start brief goes by fixed rules, not by a score."),
-        )
-    project, text = options.project(), " ".join(prompt)
-    made = brief.brief(project, text if prompt else None, budget)
-    nothing = (
-        _("Nothing: {omitted} left out for the budget.", omitted=made.omitted)
-        if made.omitted
-        else _("Nothing: the hook stays silent.")
-    )
-    lines = (
-        [
-            *made.text.split("\n"),
-            "",
-            styled(_("About {tokens} tokens.", tokens=made.tokens), "faint"),
-        ]
-        if made.text
-        else [nothing]
-    )
-    if not explain:
-        return output.result(made, lines)
-    considered = brief.explain(project, text, made)
-    return output.result(
-        {**vars(made), "considered": considered}, [*lines, "", *_reasons(considered)]
-    )
+        message = Message("--explain needs a PROMPT.")
+        raise UsageError(message, Message("The start brief goes by fixed rules, not by a score."))
+    project = options.project()
+    if explain:
+        explained = brief.explained(project, " ".join(prompt), budget)
+        output.result(explained, [*_lines(explained), "", *_reasons(explained.considered)])
+        return
+    text = " ".join(prompt) if prompt else None
+    briefing = brief.brief(project, text, budget)
+    output.result(briefing, _lines(briefing))
+
+
+def _lines(briefing: brief.Briefing) -> Iterator[str]:
+    if briefing.text:
+        yield from briefing.text.split("\n")
+        yield ""
+        yield styled(_("About {tokens} tokens.", tokens=briefing.tokens), "faint")
+    elif briefing.omitted:
+        yield _("Nothing: {omitted} left out for the budget.", omitted=briefing.omitted)
+    else:
+        yield _("Nothing: the hook stays silent.")
 
 
 def _reasons(considered: list[brief.Considered]) -> Iterator[str]:
@@ -54,12 +51,7 @@ def _reasons(considered: list[brief.Considered]) -> Iterator[str]:
         )
         return
     yield _("A record needs a strength of 1, and half of the strongest's. At most three are sent.")
-    for one in considered:
-        yield joined(
-            f"{one.strength:6.2f}",
-            f"{one.outcome:8}",
-            one.title,
-            styled(one.record, "name"),
-            between="  ",
-        )
-        yield styled(f"{'':18}{render.explanation(one.explanation)}", "faint")
+    for candidate in considered:
+        columns = f"{candidate.strength:6.2f}  {candidate.outcome:8}"
+        yield joined(columns, candidate.title, styled(candidate.record, "name"), between="  ")
+        yield styled(_UNDER_THE_TITLE + render.explanation(candidate.explanation), "faint")

@@ -1,10 +1,11 @@
-"""`list` and `show`."""
+"""The commands `list` and `show`."""
 
 import itertools
 from collections.abc import Iterator, Sequence
 
 import click
 
+from teamlore.briefs.wording import shortened
 from teamlore.cli import complete, options, output, render
 from teamlore.cli.styles import joined, styled
 from teamlore.cli.words import _, counted, padded
@@ -12,7 +13,10 @@ from teamlore.lookup import records, resolve, show
 from teamlore.lookup.show import FullRecord
 from teamlore.lookup.views import Record
 
-_SUMMARY = 106
+# With its indent, a summary in a list fills a line of 120 columns.
+_LONGEST_SUMMARY = 106
+_UNDER_THE_TITLE = " " * 14
+_LABEL_WIDTH = 14
 
 
 @options.command("list")
@@ -27,37 +31,34 @@ def list_command(
 ) -> None:
     """List records by type, newest first."""
     project = options.project()
-    found = records.records(
-        project, resolve.on_shelves(project, resolve.wanted(types, tags, since, retired), shelves)
-    )
-    output.result(
-        {"records": found}, _listed(found, filtered=bool(types or tags or since or shelves))
-    )
+    wanted = resolve.wanted(types, tags, since, retired)
+    wanted.shelves = resolve.shelf_names(project, shelves)
+    listed = records.records(project, wanted)
+    is_filtered = bool(types or tags or since or shelves)
+    output.result({"records": listed}, _list_lines(listed, is_filtered))
 
 
-def _listed(found: list[Record], filtered: bool) -> Iterator[str]:
-    for kind, group in itertools.groupby(found, lambda record: record.type):
+def _list_lines(listed: list[Record], is_filtered: bool) -> Iterator[str]:
+    for record_type, group in itertools.groupby(listed, key=lambda record: record.type):
         members = list(group)
-        yield styled(f"{kind} ({len(members)})", "strong")
+        yield styled(f"{record_type} ({len(members)})", "strong")
         for record in members:
-            day = styled(f"  {record.date or '':10}", "faint")
-            yield joined(
-                day, record.title, styled(record.id, "name"), render.marks(record), between="  "
-            )
-            if record.description.rstrip(".…") not in record.title:
-                yield styled(
-                    f"{'':14}{record.description[:_SUMMARY]}{'…' * (len(record.description) > _SUMMARY)}",
-                    "faint",
-                )
+            yield from _list_entry(record)
         yield ""
-    if found:
-        yield counted(len(found), "{n} record.", "{n} records.")
+    if listed:
+        yield counted(len(listed), "{n} record.", "{n} records.")
+    elif is_filtered:
+        yield _("No records match.")
     else:
-        yield (
-            _("No records match.")
-            if filtered
-            else _('No records. Add one with: teamlore add "TITLE" --body "TEXT"')
-        )
+        yield _('No records. Add one with: teamlore add "TITLE" --body "TEXT"')
+
+
+def _list_entry(record: Record) -> Iterator[str]:
+    day = styled(f"  {record.date or '':10}", "faint")
+    yield joined(day, record.title, styled(record.id, "name"), render.marks(record), between="  ")
+    repeats_the_title = record.description.rstrip(".…") in record.title
+    if not repeats_the_title:
+        yield styled(_UNDER_THE_TITLE + shortened(record.description, _LONGEST_SUMMARY), "faint")
 
 
 @options.command("show")
@@ -68,76 +69,87 @@ def show_command(name: str) -> None:
     ID is a record's id, any unique ending of it, or its file's path.
     """
     record = show.show(options.project(), name)
-    output.result({"record": record}, _shown(record))
+    output.result({"record": record}, _record_lines(record))
 
 
-def _shown(record: FullRecord) -> Iterator[str]:
+def _record_lines(record: FullRecord) -> Iterator[str]:
     yield styled(record.title, "strong")
     yield joined(styled(record.id, "name"), "  ", render.marks(record, record.type, record.date))
-    # A description that only repeats the start of the body is left out.
-    repeats = set(record.description.rstrip("…").split()) <= set(
-        record.body.replace("**", "").split()
-    )
-    facts = {
+    for label, value in _facts(record).items():
+        if value:
+            yield joined(styled("  " + padded(label, _LABEL_WIDTH), "faint"), value)
+    body = record.body.removeprefix(f"# {record.title}\n").strip("\n")
+    if body:
+        yield ""
+        yield from body.split("\n")
+    yield from render.section(_("Citations"), _citation_lines(record))
+    yield from render.section(_("Links"), [_link_line(link) for link in record.links])
+    yield from render.section(_("Linked from"), [_link_line(link) for link in record.backlinks])
+    yield from render.section(_("History"), [_commit_line(commit) for commit in record.history])
+
+
+def _facts(record: FullRecord) -> dict[str, str]:
+    """Return the value for each label. An empty one is not shown."""
+    return {
         _("File"): record.path,
-        _("Summary"): "" if repeats else record.description,
+        _("Summary"): _summary(record),
         _("Review"): record.review,
-        _("Delivered"): _("last at {last_delivered}", last_delivered=record.last_delivered)
-        if record.last_delivered
-        else _("never, in this clone"),
-        _("Seen"): _(
-            "{frequency} times, last on {last_seen}",
-            frequency=record.frequency,
-            last_seen=record.last_seen,
-        )
-        * (record.frequency > 1),
+        _("Delivered"): _last_delivery(record),
+        _("Seen"): _sightings(record),
         _("Superseded by"): ", ".join(record.superseded_by),
         _("Tags"): ", ".join(record.tags),
         _("Applies when"): record.applies_when,
         _("Outcome"): record.outcome,
-        _("Stale after"): (record.stale_after or "")[:10],
+        _("Stale after"): (record.stale_after or "")[: len("YYYY-MM-DD")],
         _("Paths"): ", ".join(record.paths),
         _("Errors"): " | ".join(record.errors),
         _("Sources"): ", ".join(record.sources),
     }
-    yield from (
-        joined(styled(f"  {padded(label, 14)}", "faint"), value)
-        for label, value in facts.items()
-        if value
-    )
-    if body := record.body.removeprefix(f"# {record.title}\n").strip("\n"):
-        yield from ("", *body.split("\n"))
-    yield from ("", styled(_("Citations"), "strong")) if record.citations else ()
-    for cited in record.citations:
-        yield joined("  ", render.citation(cited))
-        if isinstance(cited, show.FullCitation) and cited.diff:
-            yield from (
-                joined("    ", line) for line in render.diff(cited.diff, line_numbers=False)
-            )
-    if any(cited.state in ("changed", "moved") for cited in record.citations):
-        yield styled(
-            _(
-                "  If the record is still true: teamlore confirm {id}",
-                id=render.argument(record.id),
-            ),
-            "faint",
-        )
-    for heading, links in ((_("Links"), record.links), (_("Linked from"), record.backlinks)):
-        yield from ("", styled(heading, "strong")) if links else ()
-        for link in links:
-            name = (
-                styled(link.record, "name")
-                if link.record
-                else styled(_("{target} (not found)", target=link.target), "warning")
-            )
-            yield joined(
-                styled(f"  {link.relation:11}", "faint"), name, link.title or "", between="  "
-            )
-    yield from ("", styled(_("History"), "strong")) if record.history else ()
-    for commit in record.history:
-        yield joined(
-            styled(f"  {commit.commit}  {commit.date}", "faint"),
-            commit.author,
-            commit.subject,
-            between="  ",
-        )
+
+
+def _summary(record: FullRecord) -> str:
+    """Return the description, or "" if it only repeats words of the body."""
+    description_words = set(record.description.rstrip("…").split())
+    body_words = set(record.body.replace("**", "").split())
+    if description_words <= body_words:
+        return ""
+    return record.description
+
+
+def _last_delivery(record: FullRecord) -> str:
+    if record.last_delivered:
+        return _("last at {time}", time=record.last_delivered)
+    return _("never, in this clone")
+
+
+def _sightings(record: FullRecord) -> str:
+    if record.frequency <= 1:
+        return ""
+    return _("{count} times, last on {day}", count=record.frequency, day=record.last_seen)
+
+
+def _citation_lines(record: FullRecord) -> list[str]:
+    lines: list[str] = []
+    for citation in record.citations:
+        lines.append(joined("  ", render.citation(citation)))
+        if isinstance(citation, show.FullCitation) and citation.diff:
+            for diff_line in render.diff(citation.diff, line_numbers=False):
+                lines.append(joined("    ", diff_line))
+    if any(citation.state in ("changed", "moved") for citation in record.citations):
+        argument = render.argument(record.id)
+        hint = _("If the record is still true: teamlore confirm {id}", id=argument)
+        lines.append(styled(f"  {hint}", "faint"))
+    return lines
+
+
+def _link_line(link: show.Link) -> str:
+    if link.record:
+        name = styled(link.record, "name")
+    else:
+        name = styled(_("{target} (not found)", target=link.target), "warning")
+    return joined(styled(f"  {link.relation:11}", "faint"), name, link.title or "", between="  ")
+
+
+def _commit_line(commit: show.Commit) -> str:
+    hash_and_day = styled(f"  {commit.commit}  {commit.date}", "faint")
+    return joined(hash_and_day, commit.author, commit.subject, between="  ")

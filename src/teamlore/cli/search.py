@@ -1,4 +1,4 @@
-"""`search`."""
+"""The command `search`."""
 
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
@@ -39,73 +39,68 @@ def search_command(
 ) -> None:
     """Find records, best first.
 
-    QUERY is plain text: no character or word in it is an operator, and not every word has to match.
+    QUERY is plain text: no character or word in it is an operator,
+    and not every word has to match.
     """
-    project, text = options.project(), " ".join(query)
-    wanted = resolve.on_shelves(
-        project, resolve.wanted(types, tags, since, retired), shelves
-    ).as_delivered(project)
+    project = options.project()
+    text = " ".join(query)
+    wanted = resolve.wanted(types, tags, since, retired)
+    wanted.shelves = resolve.shelf_names(project, shelves)
     if grep:
-        from teamlore.lookup.grep import grep as matching_lines
+        from teamlore.lookup.grep import grep as matching_lines  # Most searches are ranked.
 
         matches = matching_lines(project, text, wanted, limit)
-        output.result(matches, _lines(matches))
-    else:
-        hits = search.search(project, text, wanted, limit or search.USUAL_LIMIT, explain)
-        episodes = search.second_tier(project, text, wanted)
-        if not hits:
-            from teamlore.system import actors
-
-            if not actors.is_person(actors.proposer(project)):
-                search.note_miss(project, text, wanted)
-        lines = [*_hits(hits, retired)] if hits or not episodes else []
-        if episodes:
-            lines += [
-                *[""] * bool(hits),
-                styled(
-                    _("No record is a good match. These episodes of earlier work match:"), "strong"
-                ),
-                "",
-            ]
-            lines += _hits(episodes, retired)
-        output.result({"hits": hits, "episodes": episodes}, lines)
+        output.result(matches, _grep_lines(matches))
+        return
+    answer = search.answer(project, text, wanted, limit or search.USUAL_LIMIT, explain=explain)
+    output.result(answer, _answer_lines(answer, retired))
 
 
-def _hits(hits: list[Hit], retired: bool) -> Iterator[str]:
+def _answer_lines(answer: search.Answer, includes_retired: bool) -> Iterator[str]:
+    if not answer.hits and not answer.episodes:
+        if includes_retired:
+            yield _("No matches. Try other words.")
+        else:
+            yield _("No matches. Try other words, or --all to include retired records.")
+        return
+    if answer.hits:
+        yield from _hit_lines(answer.hits)
+    if answer.hits and answer.episodes:
+        yield ""
+    if answer.episodes:
+        heading = _("No record is a good match. These episodes of earlier work match:")
+        yield styled(heading, "strong")
+        yield ""
+        yield from _hit_lines(answer.episodes)
+
+
+def _hit_lines(hits: list[Hit]) -> Iterator[str]:
     for hit in hits:
         yield from render.hit(hit)
         if isinstance(hit, search.ExplainedHit):
-            yield _(
-                "  {score:.2f} of the best: {explanation}",
+            yield "  " + _(
+                "{score:.2f} of the best: {explanation}",
                 score=hit.score,
                 explanation=render.explanation(hit.explanation),
             )
         yield ""
-    if hits:
-        yield styled(
-            _("Read one with: teamlore show {id}", id=render.argument(hits[0].id)), "faint"
-        )
-    else:
-        yield (
-            _("No matches. Try other words.")
-            if retired
-            else _("No matches. Try other words, or --all to include retired records.")
-        )
+    yield render.how_to_read(hits[0])
 
 
-def _lines(matches: "Matches") -> Iterator[str]:
+def _grep_lines(matches: "Matches") -> Iterator[str]:
+    if not matches.files:
+        yield _("No matches.")
+        return
     for hit in matches.hits:
         yield styled(hit.path, "name")
-        yield from (joined(styled(f"{line.line:5}: ", "faint"), line.text) for line in hit.lines)
+        for line in hit.lines:
+            yield joined(styled(f"{line.line:5}: ", "faint"), line.text)
         yield ""
     totals = _(
         "{matches} in {files}",
         matches=counted(matches.matches, "{n} match", "{n} matches"),
         files=counted(matches.files, "{n} file", "{n} files"),
     )
-    cut = (
-        _("; the first {hits} shown", hits=len(matches.hits))
-        if len(matches.hits) < matches.files
-        else ""
-    )
-    yield f"{totals}{cut}." if matches.files else _("No matches.")
+    if len(matches.hits) < matches.files:
+        totals += _("; the first {count} shown", count=len(matches.hits))
+    yield f"{totals}."

@@ -1,11 +1,10 @@
-"""`why`."""
+"""The command `why`."""
 
 from collections.abc import Iterator, Sequence
 
 import click
 
 from teamlore.cli import options, output, render
-from teamlore.cli.styles import styled
 from teamlore.cli.words import _
 from teamlore.lookup import why
 
@@ -18,7 +17,8 @@ from teamlore.lookup import why
 def why_command(paths: Sequence[str], limit: int) -> None:
     """List the records about some files or folders, most important first.
 
-    A record is about a file if it cites code in it, mentions its path, or covers it with a --path pattern.
+    A record is about a file if it cites code in it, mentions its path,
+    or covers it with a --path pattern.
     """
     selection = why.why(options.project(), paths, limit)
     output.result(selection, _lines(selection))
@@ -31,9 +31,6 @@ def _lines(selection: why.Selection) -> Iterator[str]:
     if selection.omitted:
         yield _("{omitted} more; raise --limit to see them.", omitted=selection.omitted)
     if selection.hits:
-        yield styled(
-            _("Read one with: teamlore show {id}", id=render.argument(selection.hits[0].id)),
-            "faint",
-        )
+        yield render.how_to_read(selection.hits[0])
     else:
         yield _("No record cites, mentions or covers that.")

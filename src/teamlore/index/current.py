@@ -9,70 +9,94 @@ from typing import TypeVar
 
 from teamlore.index import database, listing, stamps
 from teamlore.model.errors import TeamloreError
+from teamlore.model.messages import Message
 from teamlore.system.project import UNFINISHED, Project
 
 Result = TypeVar("Result")
+# How often to open the index again while other processes are changing the records.
 _ATTEMPTS = 100
 
 
 def read(project: Project, use: Callable[[sqlite3.Connection], Result]) -> Result:
-    """Runs `use` on one snapshot. It runs again after a rebuild if the cache proves damaged, so it only reads."""
+    """Call `use` with one snapshot of the index, and return its result.
+
+    If the cache proves damaged, it is rebuilt and `use` is called again, so `use` must only read.
+    """
     for rebuild in (False, True):
         try:
-            with contextlib.closing(_between_changes(project, rebuild)) as db:
+            with contextlib.closing(_open_between_changes(project, rebuild)) as db:
                 return use(db)
         except (sqlite3.DatabaseError, json.JSONDecodeError) as error:
             if isinstance(error, sqlite3.DatabaseError) and database.is_busy(error):
-                raise TeamloreError(
-                    "busy", "Another process holds the index.", "Try again."
-                ) from None
+                message = Message("Another process holds the index.")
+                raise TeamloreError("busy", message, Message("Try again.")) from None
             failure = error
-    hint = (
-        f"teamlore needs Python's sqlite3 with FTS5. Deleting {database.location(project)} is safe."
+    message = Message("The index cannot be rebuilt: {failure}.", failure=failure)
+    hint = Message(
+        "teamlore needs Python's sqlite3 with FTS5. Deleting {path} is safe.",
+        path=database.location(project),
     )
-    raise TeamloreError(
-        "index-failed", f"The index cannot be rebuilt: {failure}.", hint
-    ) from failure
+    raise TeamloreError("index-failed", message, hint) from failure
 
 
-def _between_changes(project: Project, rebuild: bool) -> sqlite3.Connection:
-    """Files are listed first and read later, so a change that began or ended meanwhile may have been seen in part.
+def _open_between_changes(project: Project, rebuild: bool) -> sqlite3.Connection:
+    """Open the index, and start over if a change to the records began or ended meanwhile.
 
+    Files are listed first and read later, so such a change may have been seen in part.
     Readers look again rather than take the write lock, which they may not be allowed to.
     """
-    for attempt in range(_ATTEMPTS):
+    for _ in range(_ATTEMPTS):
         before = _journal_stamp(project)
-        db = _open(project, rebuild and not attempt)
+        db = _open(project, rebuild)
         if _journal_stamp(project) == before:
             return db
         db.close()
-    raise TeamloreError("busy", "Other processes keep changing the records.", "Try again.")
+        rebuild = False
+    message = Message("Other processes keep changing the records.")
+    raise TeamloreError("busy", message, Message("Try again."))
 
 
 def _journal_stamp(project: Project) -> tuple[str, list[str]]:
-    return stamps.of_folder(os.path.join(project.state, UNFINISHED)), project.state_files(
-        UNFINISHED
-    )
+    """Return a value that differs once a change to the records has begun or ended."""
+    folder_stamp = stamps.of_folder(os.path.join(project.state, UNFINISHED))
+    return folder_stamp, project.state_files(UNFINISHED)
 
 
 def _open(project: Project, rebuild: bool) -> sqlite3.Connection:
-    found = listing.take(project)
-    has_folders = project.git_dir and any(
-        os.path.isdir(project.at(shelf.folder)) for shelf in found.shelves
-    )
-    if not (found.stamps or found.mounts or has_folders):
-        db = database.connect(":memory:")
-        database.create(db)
-        return db
-    if not rebuild and os.path.isfile(location := database.location(project)):
-        with contextlib.ExitStack() as unless_current:
-            db = unless_current.enter_context(contextlib.closing(database.connect(location)))
-            db.execute("BEGIN")
-            if database.is_this_version(db) and database.meta(db, "listing") == found.signature():
-                unless_current.pop_all()
-                return db
-    from teamlore.index import (
-        refresh,  # The parsers and the lock cost more to import than a search takes.
-    )
+    files = listing.take(project)
+    if not _is_worth_saving(project, files):
+        empty = database.connect(":memory:")
+        database.create(empty)
+        return empty
+    if not rebuild:
+        db = _open_if_current(project, files)
+        if db is not None:
+            return db
+    # The parsers and the lock cost more to import than a search takes.
+    from teamlore.index import refresh
 
     return refresh.refreshed(project, rebuild)
+
+
+def _is_worth_saving(project: Project, files: listing.Listing) -> bool:
+    """Say whether the project has records, or is a repository with a folder for them."""
+    if files.stamps or files.mounts:
+        return True
+    if not project.git_dir:
+        return False
+    return any(os.path.isdir(project.at(shelf.folder)) for shelf in files.shelves)
+
+
+def _open_if_current(project: Project, files: listing.Listing) -> sqlite3.Connection | None:
+    """Return the saved index in a read transaction, or None if it does not match the files."""
+    location = database.location(project)
+    if not os.path.isfile(location):
+        return None
+    with contextlib.ExitStack() as unless_current:
+        db = database.connect(location)
+        unless_current.callback(db.close)
+        db.execute("BEGIN")
+        if database.is_this_version(db) and database.meta(db, "listing") == files.signature():
+            unless_current.pop_all()
+            return db
+    return None

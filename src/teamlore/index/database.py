@@ -1,4 +1,4 @@
-"""The index file: where it is, its tables, and whether it matches the shelves."""
+"""The index file: where it is, its tables, and how to open it."""
 
 import os
 import sqlite3
@@ -6,53 +6,89 @@ import sqlite3
 from teamlore import __version__
 from teamlore.system.project import Project
 
-# Raise the number when the tables or anything that a layout reads changes. The index is then rebuilt.
+# Raise the number when the tables or anything that a layout reads changes.
+# The index is then rebuilt.
 VERSION = f"{__version__}/11"
+# How long to wait for another process that holds the index.
 _BUSY_SECONDS = 60
+# In every table `n` is the record's number, which is also its rowid in `search`.
 _TABLES = """
 CREATE TABLE meta (key TEXT PRIMARY KEY, value TEXT NOT NULL);
-CREATE TABLE files (path TEXT PRIMARY KEY, stamp TEXT NOT NULL, hash TEXT NOT NULL, role TEXT) WITHOUT ROWID;
+
+-- Every file on a shelf. `role` says what one that holds no record is instead.
+CREATE TABLE files (
+    path TEXT PRIMARY KEY, stamp TEXT NOT NULL, hash TEXT NOT NULL, role TEXT
+) WITHOUT ROWID;
+
+-- See IndexedRecord.
 CREATE TABLE records (
-    n INTEGER PRIMARY KEY, id TEXT, path TEXT, shelf TEXT, type TEXT, title TEXT, date TEXT, tags TEXT,
-    stated_status TEXT, status TEXT, stated_review TEXT, review TEXT, text_key TEXT, exact_key TEXT,
-    keywords TEXT, cites TEXT, stale_after TEXT, severity TEXT, finished INTEGER, line INTEGER, is_entry INTEGER,
-    frequency INTEGER, occasions INTEGER, last_seen TEXT, approved_on TEXT, reach TEXT
+    n INTEGER PRIMARY KEY, id TEXT, path TEXT, shelf TEXT, type TEXT, title TEXT, date TEXT,
+    tags TEXT, stated_status TEXT, status TEXT, stated_review TEXT, review TEXT, text_key TEXT,
+    exact_key TEXT, keywords TEXT, cites TEXT, stale_after TEXT, severity TEXT, finished INTEGER,
+    line INTEGER, is_entry INTEGER, frequency INTEGER, occasions INTEGER, last_seen TEXT,
+    approved_on TEXT, reach TEXT
 );
 CREATE INDEX records_id ON records (id);
 CREATE INDEX records_path ON records (path);
 CREATE INDEX records_exact_key ON records (exact_key);
 CREATE INDEX records_reach ON records (reach);
+
+-- `fields` is JSON. `head` and `tail` are the record's text before and after its body.
 CREATE TABLE contents (n INTEGER PRIMARY KEY, fields TEXT, head TEXT, body TEXT, tail TEXT);
-CREATE TABLE links (n INTEGER, relation TEXT, target TEXT, by_path INTEGER, line INTEGER, resolved TEXT);
+
+-- See IndexedLink. `resolved` is the id of the record that the link leads to.
+CREATE TABLE links (
+    n INTEGER, relation TEXT, target TEXT, by_path INTEGER, line INTEGER, resolved TEXT
+);
 CREATE INDEX links_n ON links (n);
 CREATE INDEX links_resolved ON links (resolved);
+
+-- See Reference.
 CREATE TABLE refs (n INTEGER, relation TEXT, target TEXT, line INTEGER);
 CREATE INDEX refs_n ON refs (n);
 CREATE INDEX refs_target ON refs (relation, target);
+
+-- The index file at `path` lists the file `target` under these words.
 CREATE TABLE keywords (path TEXT, target TEXT, words TEXT);
 CREATE INDEX keywords_path ON keywords (path);
 CREATE INDEX keywords_target ON keywords (target);
+
+-- A record's vectors, and one bit for each dimension to find the nearest ones quickly.
 CREATE TABLE vectors (n INTEGER PRIMARY KEY, data BLOB);
 CREATE TABLE signs (n INTEGER PRIMARY KEY, bits BLOB);
-CREATE TABLE findings (code TEXT, level TEXT, record TEXT, path TEXT, line INTEGER, message TEXT, code_at TEXT);
+
+CREATE TABLE findings (
+    code TEXT, level TEXT, record TEXT, path TEXT, line INTEGER, message TEXT, code_at TEXT
+);
 CREATE INDEX findings_path ON findings (path);
+
 CREATE VIRTUAL TABLE search USING fts5 (
     title, summary, keywords, body,
     tokenize = "porter unicode61 remove_diacritics 2 categories 'L* N* M*'"
 );
 """
+_WRITE_FAILURES = (
+    "SQLITE_READONLY",
+    "SQLITE_CANTOPEN",
+    "SQLITE_FULL",
+    "SQLITE_IOERR",
+    "SQLITE_PERM",
+)
 
 
 def location(project: Project) -> str:
+    """Return the path of this checkout's index of records."""
     return os.path.join(project.state, "index", f"{project.checkout}.sqlite")
 
 
 def of_episodes(project: Project) -> str:
+    """Return the path of this checkout's index of episodes."""
     return os.path.join(project.state, "index", f"{project.checkout}.episodes")
 
 
 def connect(where: str, busy_seconds: float = _BUSY_SECONDS) -> sqlite3.Connection:
-    # The rollback journal, not WAL: it needs no mode switch on a cold start, and reads on a read-only disk.
+    # The rollback journal, not WAL: it needs no mode switch on a cold start,
+    # and reads on a read-only disk.
     db = sqlite3.connect(where, timeout=busy_seconds, isolation_level=None)
     db.row_factory = sqlite3.Row
     return db
@@ -62,14 +98,25 @@ def create(db: sqlite3.Connection) -> None:
     db.executescript(f"BEGIN; {_TABLES} INSERT INTO meta VALUES ('version', '{VERSION}'); COMMIT;")
 
 
+def commit_and_go_on(db: sqlite3.Connection) -> None:
+    """Save the work so far, so that an interrupted refresh can resume from here."""
+    db.execute("COMMIT")
+    db.execute("BEGIN IMMEDIATE")
+
+
 def is_this_version(db: sqlite3.Connection) -> bool:
     has_tables = db.execute("SELECT 1 FROM sqlite_master WHERE name = 'meta'").fetchone()
-    return bool(has_tables) and meta(db, "version") == VERSION
+    if not has_tables:
+        return False
+    return meta(db, "version") == VERSION
 
 
 def meta(db: sqlite3.Connection, key: str) -> str | None:
+    """Return a fact about the index as a whole, or None if it was never set."""
     row = db.execute("SELECT value FROM meta WHERE key = ?", (key,)).fetchone()
-    return row[0] if row else None
+    if row is None:
+        return None
+    return str(row["value"])
 
 
 def set_meta(db: sqlite3.Connection, key: str, value: str) -> None:
@@ -81,5 +128,4 @@ def is_busy(error: sqlite3.Error) -> bool:
 
 
 def cannot_write(error: sqlite3.Error) -> bool:
-    causes = ("SQLITE_READONLY", "SQLITE_CANTOPEN", "SQLITE_FULL", "SQLITE_IOERR", "SQLITE_PERM")
-    return getattr(error, "sqlite_errorname", "").startswith(causes)
+    return getattr(error, "sqlite_errorname", "").startswith(_WRITE_FAILURES)

@@ -1,22 +1,35 @@
-"""The episodes' own small index: the team's folder and this clone's. The error hook reads it as it lies."""
+"""The episodes' own small index, of the team's folder and of this clone's.
+
+The error hook reads it without refreshing it; see `recoveries`.
+"""
 
 import contextlib
 import json
 import os
 import sqlite3
+from collections import Counter
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from teamlore.index import database, errors, stamps, terms
 from teamlore.model import episode as episodes
 from teamlore.store.episodes import load, paths
 from teamlore.system.project import Project
 
-_TABLES = """
-CREATE TABLE episodes (n INTEGER PRIMARY KEY, path TEXT UNIQUE, stamp TEXT, id TEXT, date TEXT, data TEXT);
-CREATE TABLE recoveries (n INTEGER, pattern TEXT, error TEXT, fix TEXT, at TEXT);
-CREATE VIRTUAL TABLE search USING fts5 (task, story, tokenize = "porter unicode61 remove_diacritics 2");
-PRAGMA user_version = 1;
-"""
+# Separate statements, because `executescript` would end the transaction that they run in.
+_TABLES = (
+    """CREATE TABLE episodes (
+        n INTEGER PRIMARY KEY, path TEXT UNIQUE, stamp TEXT, id TEXT, date TEXT, data TEXT
+    )""",
+    "CREATE TABLE recoveries (n INTEGER, pattern TEXT, error TEXT, fix TEXT, at TEXT)",
+    """CREATE VIRTUAL TABLE search USING fts5 (
+        task, story, tokenize = "porter unicode61 remove_diacritics 2"
+    )""",
+    "PRAGMA user_version = 1",
+)
+# A damaged file is deleted at the first attempt, and made anew at the second.
+_ATTEMPTS_ON_DISK = 2
+_MOST_QUERY_WORDS = 40
 
 
 class IndexedEpisode:
@@ -33,99 +46,152 @@ class IndexedEpisode:
         return content
 
 
+class Match(NamedTuple):
+    episode: IndexedEpisode
+    score: float
+
+
 @contextlib.contextmanager
 def current(project: Project) -> Iterator[sqlite3.Connection]:
-    """It is a cache: a damaged one is replaced, and where none can be written one in memory does."""
-    found = {}
-    for path in paths(project):
-        with contextlib.suppress(OSError):
-            found[path] = f"{database.VERSION} {stamps.of_file(os.lstat(project.at(path)))}"
-    for where in (database.of_episodes(project), database.of_episodes(project), ":memory:")[
-        0 if found or os.path.exists(database.of_episodes(project)) else 2 :
-    ]:
-        try:
-            project.make_state("index") if where != ":memory:" else None
-            db = database.connect(where)
-            _catch_up(project, db, found)
-            break
-        except (sqlite3.DatabaseError, OSError) as error:
-            if not isinstance(error, sqlite3.OperationalError):
-                with contextlib.suppress(OSError):
-                    os.unlink(where)
-    with contextlib.closing(db):
+    """Open the index and bring it up to date.
+
+    It is a cache: a damaged one is replaced, and where none can be written one in memory does.
+    """
+    with contextlib.closing(_open(project)) as db:
         yield db
 
 
-def _catch_up(project: Project, db: sqlite3.Connection, found: dict[str, str]) -> None:
-    is_new = not db.execute("PRAGMA user_version").fetchone()[0]
-    if not is_new and dict(db.execute("SELECT path, stamp FROM episodes").fetchall()) == found:
+def every(db: sqlite3.Connection) -> list[IndexedEpisode]:
+    """Return the episodes, newest first. One that is both local and the team's is listed once."""
+    # With `min`, SQLite takes the other columns from the row that has the minimum: the team's.
+    sql = """
+        SELECT min(path NOT LIKE '%/memory/episodes/%'), * FROM episodes
+        WHERE id NOT NULL GROUP BY id ORDER BY date DESC, id DESC
+    """
+    return [IndexedEpisode(row) for row in db.execute(sql)]
+
+
+def matching(db: sqlite3.Connection, words: list[str]) -> list[Match]:
+    """Return the episodes that have at least half of the words, best first."""
+    expressions = [terms.expression(word) for word in words[:_MOST_QUERY_WORDS]]
+    if not expressions:
+        return []
+    words_held: Counter[int] = Counter()
+    for expression in expressions:
+        for (number,) in db.execute("SELECT rowid FROM search(?)", (expression,)):
+            words_held[number] += 1
+    # A word in the task weighs three times as much as one in the story.
+    sql = "SELECT rowid, -bm25(search, 3, 1) FROM search(?)"
+    scores = dict(db.execute(sql, (" OR ".join(expressions),)))
+    matches = []
+    for episode in every(db):
+        count = words_held[episode.number]
+        if count >= len(expressions) / 2:
+            matches.append(Match(episode, scores[episode.number] * count))
+    return sorted(matches, key=lambda match: -match.score)
+
+
+def _open(project: Project) -> sqlite3.Connection:
+    file_stamps = _file_stamps(project)
+    location = database.of_episodes(project)
+    if file_stamps or os.path.exists(location):
+        for _ in range(_ATTEMPTS_ON_DISK):
+            try:
+                project.make_state("index")
+                return _open_and_catch_up(project, location, file_stamps)
+            except sqlite3.OperationalError:
+                pass  # It is busy or read-only, but not damaged.
+            except (sqlite3.DatabaseError, OSError):
+                with contextlib.suppress(OSError):
+                    os.unlink(location)
+    return _open_and_catch_up(project, ":memory:", file_stamps)
+
+
+def _file_stamps(project: Project) -> dict[str, str]:
+    file_stamps = {}
+    for path in paths(project):
+        with contextlib.suppress(OSError):
+            stamp = stamps.of_file(os.lstat(project.at(path)))
+            file_stamps[path] = f"{database.VERSION} {stamp}"
+    return file_stamps
+
+
+def _open_and_catch_up(
+    project: Project, location: str, file_stamps: dict[str, str]
+) -> sqlite3.Connection:
+    db = database.connect(location)
+    with contextlib.ExitStack() as on_failure:
+        on_failure.callback(db.close)
+        _catch_up(project, db, file_stamps)
+        on_failure.pop_all()
+    return db
+
+
+def _catch_up(project: Project, db: sqlite3.Connection, file_stamps: dict[str, str]) -> None:
+    if _has_tables(db) and _indexed_stamps(db) == file_stamps:
         return
     with db:
         db.execute("BEGIN IMMEDIATE")
-        for statement in (
-            () if db.execute("PRAGMA user_version").fetchone()[0] else _TABLES.strip().split("\n")
-        ):
-            db.execute(statement)
-        known = {row["path"]: row for row in db.execute("SELECT n, path, stamp FROM episodes")}
-        for path, row in known.items():
-            for table, key in (("episodes", "n"), ("recoveries", "n"), ("search", "rowid")) * (
-                found.get(path) != row["stamp"]
-            ):
-                db.execute(f"DELETE FROM {table} WHERE {key} = ?", (row["n"],))
-        for path, stamp in found.items():
-            if path not in known or known[path]["stamp"] != stamp:
+        # Ask again: another process may have done the work while this one waited for the lock.
+        if not _has_tables(db):
+            for statement in _TABLES:
+                db.execute(statement)
+        indexed_stamps = _indexed_stamps(db)
+        for path, stamp in indexed_stamps.items():
+            if file_stamps.get(path) != stamp:
+                _forget(db, path)
+        for path, stamp in file_stamps.items():
+            if indexed_stamps.get(path) != stamp:
                 _insert(project, db, path, stamp)
+
+
+def _has_tables(db: sqlite3.Connection) -> bool:
+    (version,) = db.execute("PRAGMA user_version").fetchone()
+    return bool(version)
+
+
+def _indexed_stamps(db: sqlite3.Connection) -> dict[str, str]:
+    return dict(db.execute("SELECT path, stamp FROM episodes"))
+
+
+def _forget(db: sqlite3.Connection, path: str) -> None:
+    (number,) = db.execute("SELECT n FROM episodes WHERE path = ?", (path,)).fetchone()
+    db.execute("DELETE FROM episodes WHERE n = ?", (number,))
+    db.execute("DELETE FROM recoveries WHERE n = ?", (number,))
+    db.execute("DELETE FROM search WHERE rowid = ?", (number,))
 
 
 def _insert(project: Project, db: sqlite3.Connection, path: str, stamp: str) -> None:
     try:
         episode = load(project, path)
     except ValueError:
-        db.execute(
-            "INSERT INTO episodes (path, stamp) VALUES (?, ?)", (path, stamp)
-        )  # `check` names the cause.
+        # Only note that the file was seen. `check` names the cause.
+        db.execute("INSERT INTO episodes (path, stamp) VALUES (?, ?)", (path, stamp))
         return
     name = os.path.basename(path).removesuffix(".json")
-    row = (path, stamp, name, episodes.day(episode), json.dumps(episode))
-    n = db.execute("INSERT INTO episodes VALUES (NULL, ?, ?, ?, ?, ?)", row).lastrowid
-    said = [
-        episodes.text(item.get(key))
-        for kind in ("events", "decisions")
-        for item in episodes.items(episode, kind)
-        for key in ("content", "context", "chosen", "rationale")
-    ]
-    story = " ".join(
-        (name, *said, *episodes.texts(episode, "lessons"), *episodes.texts(episode, "files"))
-    )
-    db.execute(
-        "INSERT INTO search (rowid, task, story) VALUES (?, ?, ?)",
-        (n, *map(terms.for_index, (episodes.text(episode.get("task")), story))),
-    )
+    values = (path, stamp, name, episodes.day(episode), json.dumps(episode))
+    number = db.execute("INSERT INTO episodes VALUES (NULL, ?, ?, ?, ?, ?)", values).lastrowid
+
+    task = terms.for_index(episodes.text(episode.get("task")))
+    story = terms.for_index(_story(name, episode))
+    db.execute("INSERT INTO search (rowid, task, story) VALUES (?, ?, ?)", (number, task, story))
+
     for recovery in episodes.items(episode, "recoveries"):
-        error, fix, at = (episodes.text(recovery.get(key)) for key in ("error", "fix", "at"))
-        if fix and (pattern := errors.pattern(error)):
-            db.execute(
-                "INSERT INTO recoveries VALUES (?, ?, ?, ?, ?)", (n, pattern, error, fix, at)
-            )
+        error = episodes.text(recovery.get("error"))
+        fix = episodes.text(recovery.get("fix"))
+        at = episodes.text(recovery.get("at"))
+        pattern = errors.pattern(error)
+        if fix and pattern:
+            sql = "INSERT INTO recoveries VALUES (?, ?, ?, ?, ?)"
+            db.execute(sql, (number, pattern, error, fix, at))
 
 
-def every(db: sqlite3.Connection) -> list[IndexedEpisode]:
-    """Newest first. One that is both local and the team's is listed once."""
-    sql = """SELECT min(path NOT LIKE '%/memory/episodes/%'), * FROM episodes
-        WHERE id NOT NULL GROUP BY id ORDER BY date DESC, id DESC"""
-    return [IndexedEpisode(row) for row in db.execute(sql)]
-
-
-def matching(db: sqlite3.Connection, words: list[str]) -> list[tuple[IndexedEpisode, float]]:
-    """Best first: those that have at least half of the words."""
-    expressions = list(map(terms.expression, words[:40]))
-    held: dict[int, int] = {}
-    for expression in expressions:
-        for (n,) in db.execute("SELECT rowid FROM search(?)", (expression,)):
-            held[n] = held.get(n, 0) + 1
-    sql = "SELECT rowid, -bm25(search, 3, 1) FROM search(?)"
-    scores = dict(db.execute(sql, (" OR ".join(expressions),)).fetchall()) if expressions else {}
-    rows = [row for row in every(db) if held.get(row.number, 0) * 2 >= max(1, len(expressions))]
-    return sorted(
-        ((row, scores[row.number] * held[row.number]) for row in rows), key=lambda pair: -pair[1]
-    )
+def _story(name: str, episode: episodes.Episode) -> str:
+    """Return all that a search should find an episode by, apart from its task."""
+    parts = [name]
+    for item in episodes.items(episode, "events") + episodes.items(episode, "decisions"):
+        for key in ("content", "context", "chosen", "rationale"):
+            parts.append(episodes.text(item.get(key)))
+    parts += episodes.texts(episode, "lessons")
+    parts += episodes.texts(episode, "files")
+    return " ".join(parts)

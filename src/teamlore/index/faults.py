@@ -24,9 +24,10 @@ def add(db: sqlite3.Connection, findings: Iterable[Finding]) -> None:
 
 
 def every(db: sqlite3.Connection) -> list[Finding]:
-    found = []
+    """Return the findings in the order of their files and lines."""
+    findings = []
     rows = db.execute("SELECT * FROM findings ORDER BY path, line")
     for code, level, record, path, line, stored, code_at in rows:
         message = messages.from_data(json.loads(stored))
-        found.append(Finding(code, level, record, path, line, message, code_at))
-    return found
+        findings.append(Finding(code, level, record, path, line, message, code_at))
+    return findings

@@ -7,8 +7,6 @@ from collections.abc import Iterable
 from teamlore.index import query, terms
 from teamlore.index.indexed import IndexedRecord
 
-_BEST = "SELECT rowid FROM search(?) ORDER BY rank LIMIT ?"
-
 
 def has_phrase(db: sqlite3.Connection, phrase: str) -> bool:
     """Say whether any record, even a retired one, has these words in a row. They hold no quotes."""
@@ -17,17 +15,22 @@ def has_phrase(db: sqlite3.Connection, phrase: str) -> bool:
 
 def with_prefix(db: sqlite3.Connection, prefix: str, most: int) -> list[IndexedRecord]:
     """Return the best records with a word that starts so. The prefix holds no quotes."""
-    found = []
-    for (number,) in db.execute(_BEST, (f'"{prefix}"*', most)).fetchall():
-        found += query.where(db, "n = ?", number)
-    return found
+    records = []
+    for number in _best_numbers(db, f'"{prefix}"*', most):
+        records += query.where(db, "n = ?", number)
+    return records
 
 
 def live_with_any(db: sqlite3.Connection, words: Iterable[str], most: int) -> list[IndexedRecord]:
     """Return the live ones among the records that match some of the words best, by id."""
-    expression = " OR ".join(map(terms.expression, words))
+    expression = " OR ".join(terms.expression(word) for word in words)
     if not expression:
         return []
-    best = [number for (number,) in db.execute(_BEST, (expression, most))]
+    numbers = _best_numbers(db, expression, most)
     condition = f"{query.LIVE} AND n IN (SELECT value FROM json_each(?))"
-    return query.where(db, condition, json.dumps(best))
+    return query.where(db, condition, json.dumps(numbers))
+
+
+def _best_numbers(db: sqlite3.Connection, expression: str, most: int) -> list[int]:
+    rows = db.execute("SELECT rowid FROM search(?) ORDER BY rank LIMIT ?", (expression, most))
+    return [number for (number,) in rows]

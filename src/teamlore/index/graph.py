@@ -11,6 +11,7 @@ _SELECT_LINKS = f"""
         (SELECT title FROM records AS other WHERE other.id = resolved) AS target_title
     FROM links JOIN records USING (n)
 """
+# One step along a chain of `supersedes`, in each direction.
 _TO_LATER = "SELECT records.id FROM chain JOIN links ON resolved = chain.id JOIN records USING (n)"
 _TO_EARLIER = (
     "SELECT resolved FROM chain JOIN records ON records.id = chain.id JOIN links USING (n)"
@@ -36,6 +37,7 @@ def links_in_the_project(db: sqlite3.Connection) -> list[IndexedLink]:
 
 
 def links_between_records(db: sqlite3.Connection) -> list[IndexedLink]:
+    """Return the links that lead to a record."""
     return _links(db, "resolved NOT NULL")
 
 
@@ -51,6 +53,7 @@ def superseded_and_gone(db: sqlite3.Connection) -> list[str]:
 
 
 def every_superseded(db: sqlite3.Connection) -> list[IndexedRecord]:
+    """Return the records that another one supersedes, by type and newest first."""
     condition = "id IN (SELECT resolved FROM links WHERE relation = 'supersedes')"
     return query.where(db, condition, order="type, date DESC, id")
 
@@ -90,6 +93,7 @@ def replaced(
 
 
 def _chain(db: sqlite3.Connection, record: IndexedRecord, step: str) -> list[IndexedRecord]:
+    """Return the records that repeating a step leads to, newest first."""
     sql = f"""
         WITH RECURSIVE chain (id) AS (SELECT ?1 UNION {step} WHERE relation = 'supersedes')
         SELECT {RECORD_COLUMNS} FROM chain CROSS JOIN records USING (id)

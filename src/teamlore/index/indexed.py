@@ -71,7 +71,7 @@ class IndexedRecord:
             return []
         from teamlore.model.citation import Citation  # Most records cite nothing.
 
-        return [Citation(*parts) for parts in stored]
+        return [Citation._make(parts) for parts in stored]
 
     @property
     def repository(self) -> str:
@@ -97,6 +97,10 @@ class IndexedRecord:
         return self.reach == "mounted"
 
     @property
+    def is_in_this_repository(self) -> bool:
+        return self.reach == "project"
+
+    @property
     def is_urgent(self) -> bool:
         """Say whether the record's severity is `critical` or `security`."""
         return self.severity != "standard"
@@ -111,6 +115,23 @@ class IndexedRecord:
     def is_in_force(self) -> bool:
         """Say whether the record is neither retired, a draft, finished nor expired."""
         return self.status == "stable" and not self.finished and not self.has_expired
+
+
+class RecordFields:
+    """The fields of a record that `IndexedRecord` leaves out, because they take a second query.
+
+    `tags` are as they were written, whereas `IndexedRecord.tags` are case-folded.
+    """
+
+    def __init__(self, stored_json: str) -> None:
+        stored = json.loads(stored_json)
+        self.description: str = stored["description"]
+        self.tags: list[str] = stored["tags"]
+        self.applies_when: str = stored["applies_when"]
+        self.outcome: str = stored["outcome"]
+        self.paths: list[str] = stored["paths"]
+        self.errors: list[str] = stored["errors"]
+        self.sources: list[str] = stored["sources"]
 
 
 class IndexedLink:

@@ -13,183 +13,227 @@ from teamlore.model.messages import Message
 from teamlore.model.shelf import Mount, Shelf
 from teamlore.system.project import UNFINISHED, Project
 
+# What stands in place of a stamp for a path that is not read.
 LINK = "link"
 SPECIAL = "special"
 CLOSED = "closed"
 BAD_NAME = "bad-name"
 OTHER_ENDING = "other-ending"
 LOG = "log"
+
+# How often to scan again while another process is changing the records.
 _ATTEMPTS = 5
 
 
 class Listing:
-    """A stamp is `changed-time modified-time size inode`, or one of the words above.
+    """The state of the shelves at one moment.
 
-    `folders` has the same for each folder, which is all that a hook looks at.
-    `unfinished` holds the files of a change in progress, as they will be. `merged` is the commit
-    whose records count as approved in pull-request mode. `model` identifies the one that can be used, if any.
-    A mounted shelf changes only when it is synced, so the last sync stands for all of its files.
+    `stamps` has a stamp, or one of the words above, for each file. A mounted shelf changes only
+    when it is synced, so its files are left out and the last sync stands for all of them.
+    `folders` has a stamp for each folder, which is all that a hook looks at.
+    `unfinished` holds the files of a change in progress, as they will be.
+    `merged` is the commit whose records count as approved in pull-request mode.
+    `model` identifies the model of meaning, if one can be used.
     """
 
-    def __init__(
-        self,
-        on: list[Shelf],
-        stamps: dict[str, str],
-        folders: dict[str, str],
-        unfinished: dict[str, bytes],
-        merged: str,
-    ) -> None:
-        self.shelves = on
-        self.mounts = [shelf for shelf in on if isinstance(shelf, Mount)]
-        self.folders = folders
-        self.stamps = stamps
-        self.unfinished = unfinished
+    def __init__(self, scan: "_Scan", merged: str, model: str) -> None:
+        self.shelves = scan.shelves
+        self.mounts = [shelf for shelf in scan.shelves if isinstance(shelf, Mount)]
+        self.stamps = scan.stamps
+        self.folders = scan.folders
+        self.unfinished = scan.unfinished
         self.merged = merged
-        self.model = (
-            lexicon.identity() if lexicon.identity() and importlib.util.find_spec("numpy") else ""
-        )
+        self.model = model
 
     def arrangement(self) -> str:
-        """Where this differs, the same file may be read as other records."""
-        return repr([_arranged(shelf) for shelf in self.shelves if not isinstance(shelf, Mount)])
+        """Describe the shelves. Where this differs, the same file may be read as other records."""
+        own_shelves = [shelf for shelf in self.shelves if not isinstance(shelf, Mount)]
+        return repr([_description(shelf) for shelf in own_shelves])
 
-    def versions(self) -> dict[str, str]:
-        """Of each mounted shelf, by its clone."""
-        return {
-            mount.clone: repr((*_arranged(mount), mount.written, mount.is_merged))
-            for mount in self.mounts
-        }
+    def mount_versions(self) -> dict[str, str]:
+        """Return a text that each sync changes for each mounted shelf, by its clone's folder."""
+        versions = {}
+        for mount in self.mounts:
+            versions[mount.clone] = repr((*_description(mount), mount.written, mount.is_merged))
+        return versions
 
-    def look_into(self, project: Project, mount: Mount) -> None:
-        _scan_shelf(project, mount, self.stamps, {})
+    def add_files_of(self, project: Project, mount: Mount) -> None:
+        _scan_shelf(project, mount, self.stamps, folders={})
 
     def signature(self) -> str:
-        about = (self.arrangement(), self.merged, self.model, *self.versions().values())
-        whole = "\n".join((*about, *self.stamps, *self.stamps.values(), *self.folders.values()))
-        return hashlib.sha1(whole.encode(), usedforsecurity=False).hexdigest()
+        """Return a hash of the whole listing. An index with the same signature is up to date."""
+        parts = [self.arrangement(), self.merged, self.model]
+        parts += self.mount_versions().values()
+        parts += self.stamps.keys()
+        parts += self.stamps.values()
+        parts += self.folders.values()
+        return hashlib.sha1("\n".join(parts).encode(), usedforsecurity=False).hexdigest()
 
 
-def _arranged(shelf: Shelf) -> tuple[object, ...]:
-    return shelf.name, shelf.layout, shelf.folder, shelf.only
+class _Scan:
+    """One pass over the shelves that are not mounted. `Listing` explains the attributes."""
+
+    def __init__(self, project: Project) -> None:
+        self.stamps: dict[str, str] = {}
+        self.folders = {place: of_folder(project.at(place)) for place in places(project)}
+        self.shelves = shelves(project)
+        self.unfinished: dict[str, bytes] = {}
+        for shelf in self.shelves:
+            if not isinstance(shelf, Mount):
+                _scan_shelf(project, shelf, self.stamps, self.folders)
+        self._add_unfinished_change(project)
+
+    def _add_unfinished_change(self, project: Project) -> None:
+        """List the files of a change in progress as they will be once it is finished."""
+        if not project.state_files(UNFINISHED):
+            return
+        from teamlore.store import journal  # Rarely needed, and every search would pay for it.
+
+        contents = journal.as_finished(project)
+        written = {path: data for path, data in contents.items() if data}
+        # A change may be its shelf's first, and cut short before anything shows the shelf.
+        without_shelf = [path for path in written if not holder(self.shelves, path)]
+        if without_shelf:
+            for shelf in unborn(project, self.shelves):
+                if any(shelf.holds(path) for path in without_shelf):
+                    self.shelves.append(shelf)
+        for path in contents:
+            self.stamps.pop(path, None)
+        for path, data in written.items():
+            if holder(self.shelves, path):
+                self.unfinished[path] = data
+                self.stamps[path] = f"0 {hashlib.sha256(data).hexdigest()}"
 
 
 def take(project: Project) -> Listing:
+    """Scan the shelves, and refuse if they hold too many files."""
     for _ in range(_ATTEMPTS):
         before = _last_write(project)
-        stamps: dict[str, str] = {}
-        folders = {place: of_folder(project.at(place)) for place in places(project)}
-        found = shelves(project)
-        for shelf in found:
-            if not isinstance(shelf, Mount):
-                _scan_shelf(project, shelf, stamps, folders)
-        view = _as_finished(project)
+        scan = _Scan(project)
         # A change that began or ended during the scan may have been seen half made.
         if _last_write(project) == before:
             break
-    # A change may be its shelf's first, and cut short before anything shows that the shelf is there.
-    if homeless := [path for path, data in view.items() if data and not holder(found, path)]:
-        found += [shelf for shelf in unborn(project, found) if any(map(shelf.holds, homeless))]
-    unfinished = {path: data for path, data in view.items() if data and holder(found, path)}
-    stamps = {path: stamp for path, stamp in stamps.items() if path not in view} if view else stamps
-    stamps |= {path: f"0 {hashlib.sha256(data).hexdigest()}" for path, data in unfinished.items()}
-    listing = Listing(found, stamps, folders, unfinished, _merged(project))
-    refuse_too_many(len(stamps) + sum(mount.files for mount in listing.mounts))
+    listing = Listing(scan, merged=_merged_commit(project), model=_usable_model())
+    mounted_files = sum(mount.files for mount in listing.mounts)
+    refuse_too_many(len(listing.stamps) + mounted_files)
     return listing
 
 
 def refuse_too_many(files: int) -> None:
     if files > limits.RECORDS:
         message = Message(
-            "The shelves would hold {files:,} files; the limit is {records:,}.",
+            "The shelves would hold {files:,} files; the limit is {limit:,}.",
             files=files,
-            records=limits.RECORDS,
+            limit=limits.RECORDS,
         )
-        raise TeamloreError(
-            "too-many-records",
-            message,
-            Message("Remove a shelf, or move some records to another repository."),
-        )
+        hint = Message("Remove a shelf, or move some records to another repository.")
+        raise TeamloreError("too-many-records", message, hint)
 
 
-def _as_finished(project: Project) -> dict[str, bytes | None]:
-    if not project.state_files(UNFINISHED):
-        return {}
-    from teamlore.store import journal  # Rarely needed, and every search would pay for the import.
-
-    return journal.as_finished(project)
+def _description(shelf: Shelf) -> tuple[object, ...]:
+    return shelf.name, shelf.layout, shelf.folder, shelf.only
 
 
-def _merged(project: Project) -> str:
+def _last_write(project: Project) -> int | None:
+    """Return when a change to the records last began or ended."""
+    try:
+        return os.stat(os.path.join(project.state, UNFINISHED)).st_mtime_ns
+    except OSError:
+        return None
+
+
+def _merged_commit(project: Project) -> str:
     if project.settings.review != "pull-request":
         return ""
-    from teamlore.system import default_branch  # As above.
+    from teamlore.system import default_branch  # Rarely needed, and every search would pay for it.
 
     return default_branch.commit(project) or ""
+
+
+def _usable_model() -> str:
+    identity = lexicon.identity()
+    if identity and importlib.util.find_spec("numpy"):
+        return identity
+    return ""
 
 
 def _scan_shelf(
     project: Project, shelf: Shelf, stamps: dict[str, str], folders: dict[str, str]
 ) -> None:
+    """Add the shelf's files to `stamps`, and its folders to `folders`."""
     location = project.at(shelf.folder)
     if os.path.normcase(os.path.realpath(location)) != os.path.normcase(location):
         stamps[shelf.place] = LINK
-    else:
-        _scan(location, shelf, stamps, folders)
-
-
-def _scan(location: str, shelf: Shelf, stamps: dict[str, str], folders: dict[str, str]) -> None:
+        return
     waiting = [(location, shelf.folder)]
-    endings = (".md", ".json") if has_json_halves(shelf) else (".md",)
     while waiting:
         location, folder = waiting.pop()
-        prefix = f"{folder}/" if folder else ""
         # The root changes all the time, and a file that is a shelf there has its own place.
         if folder or not shelf.only:
             folders[folder] = of_folder(location)
         try:
-            with os.scandir(location) as entries:
-                for entry in entries:
-                    name = entry.name
-                    if (
-                        name[0] == "."
-                        or name == "node_modules"
-                        or (shelf.only and name not in shelf.only)
-                    ):
-                        continue
-                    if (
-                        not name.isascii()
-                        and (shown := name.encode(errors="backslashreplace").decode()) != name
-                    ):
-                        stamps[prefix + shown] = BAD_NAME
-                    elif entry.is_dir(follow_symlinks=False):
-                        waiting.append((entry.path, prefix + name))
-                    elif stamp := _stamp(entry, shelf.only or endings):
-                        stamps[prefix + name] = (
-                            LOG if endings[1:] and name.startswith("cost-log") else stamp
-                        )
+            waiting += _scan_folder(shelf, location, folder, stamps)
         except (FileNotFoundError, NotADirectoryError):
             pass
         except OSError:
             stamps[folder] = CLOSED
 
 
+def _scan_folder(
+    shelf: Shelf, location: str, folder: str, stamps: dict[str, str]
+) -> list[tuple[str, str]]:
+    """Add one folder's files to `stamps`. Return each subfolder's location and relative path."""
+    prefix = f"{folder}/" if folder else ""
+    reads_json = has_json_halves(shelf)
+    endings = shelf.only or _record_endings(reads_json)
+    subfolders = []
+    with os.scandir(location) as entries:
+        for entry in entries:
+            name = entry.name
+            if name[0] == "." or name == "node_modules":
+                continue
+            if shelf.only and name not in shelf.only:
+                continue
+            if not name.isascii() and _escaped(name) != name:
+                stamps[prefix + _escaped(name)] = BAD_NAME
+                continue
+            if entry.is_dir(follow_symlinks=False):
+                subfolders.append((entry.path, prefix + name))
+                continue
+            stamp = _stamp(entry, endings)
+            if stamp is None:
+                continue
+            if reads_json and name.startswith("cost-log"):
+                stamp = LOG
+            stamps[prefix + name] = stamp
+    return subfolders
+
+
+def _record_endings(reads_json: bool) -> tuple[str, ...]:
+    if reads_json:
+        return (".md", ".json")
+    return (".md",)
+
+
+def _escaped(name: str) -> str:
+    """Return a file's name with an escape for each byte that is not UTF-8."""
+    return name.encode(errors="backslashreplace").decode()
+
+
 def _stamp(entry: os.DirEntry[str], endings: tuple[str, ...]) -> str | None:
-    is_read = entry.name.endswith(endings) or entry.name[-3:].lower() == ".md"
+    """Return a file's stamp, or the word for why it is not read, or None if it does not matter."""
+    may_hold_records = entry.name.endswith(endings) or entry.name[-3:].lower() == ".md"
     if entry.is_symlink():
-        return LINK if is_read or os.path.isdir(entry.path) else None
-    if not is_read:
-        return OTHER_ENDING if entry.name.endswith((".markdown", ".md.txt")) else None
+        if may_hold_records or os.path.isdir(entry.path):
+            return LINK
+        return None
+    if not may_hold_records:
+        if entry.name.endswith((".markdown", ".md.txt")):
+            return OTHER_ENDING
+        return None
     if not entry.is_file():
         return SPECIAL
     try:
-        status = entry.stat()
+        return of_file(entry.stat())
     except FileNotFoundError:
-        return None
-    return of_file(status)
-
-
-def _last_write(project: Project) -> int | None:
-    try:
-        return os.stat(os.path.join(project.state, UNFINISHED)).st_mtime_ns
-    except OSError:
         return None

@@ -2,11 +2,9 @@
 
 import json
 import sqlite3
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
-from teamlore.index.indexed import RECORD_COLUMNS, IndexedRecord, OtherFile
-from teamlore.model.errors import TeamloreError
-from teamlore.model.messages import Message
+from teamlore.index.indexed import RECORD_COLUMNS, IndexedRecord, OtherFile, RecordFields
 from teamlore.system.project import Project
 
 # Not on the personal shelf, and not mounted.
@@ -24,8 +22,10 @@ def where(
     return [IndexedRecord(row) for row in db.execute(sql, values)]
 
 
-def _first(found: list[IndexedRecord]) -> IndexedRecord | None:
-    return next(iter(found), None)
+def _first(records: list[IndexedRecord]) -> IndexedRecord | None:
+    if not records:
+        return None
+    return records[0]
 
 
 def records(db: sqlite3.Connection) -> list[IndexedRecord]:
@@ -39,6 +39,7 @@ def of_the_project(db: sqlite3.Connection) -> list[IndexedRecord]:
 
 
 def live(db: sqlite3.Connection) -> list[IndexedRecord]:
+    """Return the records that are not retired, by id."""
     return where(db, LIVE)
 
 
@@ -69,6 +70,7 @@ def conventions(db: sqlite3.Connection) -> list[IndexedRecord]:
 
 
 def open_todos(db: sqlite3.Connection) -> list[IndexedRecord]:
+    """Return the unfinished todos that are not mounted, the approved ones first."""
     condition = f"{LIVE} AND type = 'todo' AND NOT finished AND reach != 'mounted'"
     return where(db, condition, order=_APPROVED_FIRST)
 
@@ -106,44 +108,56 @@ def in_file(db: sqlite3.Connection, path: str) -> list[IndexedRecord]:
 
 
 def with_text(db: sqlite3.Connection, key: str, within: str) -> IndexedRecord | None:
-    """A record of that realm. Not another's, since a record may be worth sharing more widely, or keeping."""
+    """Return a record in force with this `exact_key`, in the repository `within`.
+
+    One in another repository does not count: a record may be worth sharing more widely, or keeping.
+    """
     for record in where(db, "exact_key = ?", key):
         if record.repository == within and record.is_in_force:
             return record
     return None
 
 
-def fields(db: sqlite3.Connection, row: IndexedRecord) -> "dict[str, object]":
-    """The record's fields as its layout read them, with what the other records imply."""
-    stored = json.loads(_content(db, row, "fields"))
-    return {**stored, "status": row.status, "review": row.review}
+def fields_of(db: sqlite3.Connection, record: IndexedRecord) -> RecordFields:
+    """Return the record's description, its tags as written, and its other further fields."""
+    return RecordFields(_content(db, record, "fields"))
 
 
-def body(db: sqlite3.Connection, row: IndexedRecord) -> str:
-    return _content(db, row, "body")
+def fields(db: sqlite3.Connection, record: IndexedRecord) -> "dict[str, object]":
+    """Return all of the record's fields by name. Prefer `fields_of`, which is typed."""
+    stored = json.loads(_content(db, record, "fields"))
+    return {**stored, "status": record.status, "review": record.review}
 
 
-def whole_text(db: sqlite3.Connection, row: IndexedRecord) -> str:
-    """As it stands in its file, from the record's `line` on. Without a tail, the head is all of it."""
-    return _content(db, row, "coalesce(head || body || tail, head)")
+def body(db: sqlite3.Connection, record: IndexedRecord) -> str:
+    return _content(db, record, "body")
 
 
-def _content(db: sqlite3.Connection, row: IndexedRecord, column: str) -> str:
-    found = db.execute(f"SELECT {column} FROM contents WHERE n = ?", (row.number,)).fetchone()
-    if not found or not isinstance(found[0], str):
-        raise sqlite3.DatabaseError(Message("{record} has no content", record=row.id))
-    return found[0]
+def whole_text(db: sqlite3.Connection, record: IndexedRecord) -> str:
+    """Return the record as it stands in its file, from its `line` on."""
+    # Where the text does not hold the body verbatim, there is no tail and the head is all of it.
+    return _content(db, record, "coalesce(head || body || tail, head)")
+
+
+def _content(db: sqlite3.Connection, record: IndexedRecord, column: str) -> str:
+    row = db.execute(f"SELECT {column} FROM contents WHERE n = ?", (record.number,)).fetchone()
+    if not row or not isinstance(row[0], str):
+        # The index is damaged, and this error has it rebuilt.
+        raise sqlite3.DatabaseError(f"{record.id} has no content")
+    return row[0]
 
 
 def paths(db: sqlite3.Connection) -> list[str]:
+    """Return the path of every file on the shelves, whether or not it holds a record."""
     return [path for (path,) in db.execute("SELECT path FROM files ORDER BY path")]
 
 
 def stamp_of(db: sqlite3.Connection, path: str) -> str | None:
     """Return the stamp that a file had when it was indexed."""
-    for (stamp,) in db.execute("SELECT stamp FROM files WHERE path = ?", (path,)):
-        return str(stamp)
-    return None
+    row = db.execute("SELECT stamp FROM files WHERE path = ?", (path,)).fetchone()
+    if row is None:
+        return None
+    return str(row["stamp"])
 
 
 def accounted_for(db: sqlite3.Connection) -> list[OtherFile]:
@@ -152,32 +166,11 @@ def accounted_for(db: sqlite3.Connection) -> list[OtherFile]:
     return [OtherFile(row) for row in db.execute(sql)]
 
 
-def named(project: Project, db: sqlite3.Connection, name: str) -> IndexedRecord | None:
-    """The record with this id, file path, or unique ending of an id. Never a guess."""
-    name = name.strip().encode(errors="replace").decode()
-    if row := by_id(db, name):
-        return row
-    rows = next(
-        filter(None, (in_file(db, path) for path in (*project.possible_paths(name), name))), []
-    )
-    fault = Message("`{name}` holds {count} records.", name=name, count=len(rows))
-    if not rows and (ending := name.replace("\\", "/").removesuffix(".md")):
-        rows = where(db, "substr(id, -length(?1)) = ?1", ending)
-        rows = _whole_names(rows, ending) or rows
-        rows = [row for row in rows if row.reach != "mounted"] or rows
-        fault = Message("`{name}` is the ending of {count} ids.", name=name, count=len(rows))
-    if len(rows) > 1:
-        shown = ", ".join(row.id for row in rows[:5]) + (", …" if len(rows) > 5 else "")
-        raise TeamloreError("ambiguous", fault, Message("Name one: {shown}", shown=shown))
-    return rows[0] if rows else None
-
-
-def _whole_names(rows: Iterable[IndexedRecord], ending: str) -> list[IndexedRecord]:
-    return [row for row in rows if row.id.removesuffix(ending)[-1:] in ("", "/", ":")]
-
-
 class Filter:
-    """Which records a search or a list wants. Tags are case-folded, and a record needs all of them."""
+    """Which records a search or a list wants.
+
+    Tags are case-folded, and a record needs all of them. `retired` also admits retired records.
+    """
 
     def __init__(
         self,
@@ -196,22 +189,29 @@ class Filter:
         self.only_approved = only_approved
 
     def as_delivered(self, project: Project) -> "Filter":
-        """Without what a strict team keeps from its agents."""
+        """Return this filter, narrowed to what the team's settings let an agent be given."""
+        return self.with_approval(required=project.settings.only_approved)
+
+    def with_approval(self, required: bool) -> "Filter":
+        """Return a copy that does or does not require records to be approved."""
         return Filter(
-            self.types,
-            [*self.tags],
-            self.since,
-            self.retired,
-            self.shelves,
-            project.settings.only_approved,
+            types=self.types,
+            tags=list(self.tags),
+            since=self.since,
+            retired=self.retired,
+            shelves=self.shelves,
+            only_approved=required,
         )
 
-    def admits(self, row: IndexedRecord) -> bool:
-        return (
-            (self.retired or row.status != "deprecated")
-            and (not self.types or row.type in self.types)
-            and (not self.shelves or row.shelf in self.shelves)
-            and (not self.only_approved or row.review == "approved")
-            and self.tags.issubset(row.tags)
-            and (row.date or "") >= self.since
-        )
+    def admits(self, record: IndexedRecord) -> bool:
+        if record.is_retired and not self.retired:
+            return False
+        if self.types and record.type not in self.types:
+            return False
+        if self.shelves and record.shelf not in self.shelves:
+            return False
+        if self.only_approved and not record.is_approved:
+            return False
+        if not self.tags.issubset(record.tags):
+            return False
+        return (record.date or "") >= self.since

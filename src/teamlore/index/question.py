@@ -1,4 +1,4 @@
-"""A query, prepared once: how telling each word is in this store, its vector, and any date that it names."""
+"""A query, prepared once: how telling each word is here, its vector, and any date that it names."""
 
 import math
 import re
@@ -9,82 +9,114 @@ from teamlore.meaning import lexicon
 from teamlore.model import dates, limits
 
 _MOST_WORDS = 40
-# A small store cannot tell a rare word from a common one, so it is weighed as if this many more records lacked it.
+# A small store cannot tell a rare word from a common one, so it is weighed as if this many more
+# records lacked the word.
 _UNSEEN_RECORDS = 60
-# Scoring takes time for each record that holds a word, so in a large store the commonest words find no candidates.
+# Scoring takes time for each record that holds a word, so in a large store the commonest words
+# find no candidates.
 _MOST_POSTINGS = 12_000
+
+_ISO_DATE = r"\b20\d\d-\d\d(?:-\d\d)?\b"
+# `march 2026`, `4th mar 2026` or `march 4, 2026`.
+_WRITTEN_DATE = (
+    r"(?:\b(?P<day_before>\d\d?)\w{0,2} )?"
+    r"\b(?P<month>[a-z]{3,9}),? "
+    r"(?:(?P<day_after>\d\d?)\w{0,2},? )?"
+    r"(?P<year>20\d\d)\b"
+)
 
 
 class Question:
-    """`weights` run from 0 for a word that every record has to 1 for one that at most one has."""
+    """A query, with what the ranker needs to know about it.
+
+    `records_with` counts the records that hold each word. `weights` run from 0 for a word that
+    every record has to 1 for one that at most one has. `expression` is for FTS5.
+    `period` is the start of an ISO date, such as `2026-03`, or "" if the query names none.
+    """
 
     def __init__(self, db: sqlite3.Connection, text: str) -> None:
         text = text[: limits.QUERY_CHARACTERS]
-        words = terms.words(text)
-        if len(words) > _MOST_WORDS:
-            half = _MOST_WORDS // 2
-            words = words[:half] + sorted(words[half:], key=len, reverse=True)[:half]
-        self.records = int(database.meta(db, "records") or 0)
-        total = self.records + _UNSEEN_RECORDS
-        self.holders = {word: _holders(db, word) for word in words}
-        self.weights = {
-            word: math.log(total / max(n, 1)) / math.log(total) for word, n in self.holders.items()
-        }
+        self.record_count = int(database.meta(db, "records") or 0)
+        self.records_with = {word: _count_records_with(db, word) for word in _chosen_words(text)}
+        self.weights = {word: self._weight(word) for word in self.records_with}
         self.expression = self._expression(text)
         self.period = _period(text)
         self.vector = _vector(db, text)
 
+    def _weight(self, word: str) -> float:
+        total = self.record_count + _UNSEEN_RECORDS
+        return math.log(total / max(self.records_with[word], 1)) / math.log(total)
+
     def _expression(self, text: str) -> str:
-        """For FTS5: nothing of the query is syntax, and any one term is enough."""
+        """Join the rarest words so that any one is enough, and nothing of the query is syntax."""
         chosen: list[str] = []
         postings = 0
-        for word, holders in sorted(self.holders.items(), key=lambda item: item[1]):
-            postings += holders
-            if holders and (postings <= _MOST_POSTINGS or not chosen):
-                chosen.append(terms.expression(word))
-        return " OR ".join([*dict.fromkeys(chosen), *terms.phrases(text)] if chosen else ())
+        for word, count in sorted(self.records_with.items(), key=lambda item: item[1]):
+            if not count:
+                continue
+            postings += count
+            if chosen and postings > _MOST_POSTINGS:
+                break
+            chosen.append(terms.expression(word))
+        if not chosen:
+            return ""
+        return " OR ".join([*dict.fromkeys(chosen), *terms.phrases(text)])
 
 
-def _holders(db: sqlite3.Connection, word: str) -> int:
-    return int(
-        db.execute("SELECT count(*) FROM search(?)", (terms.expression(word),)).fetchone()[0]
-    )
+def _chosen_words(text: str) -> list[str]:
+    """Return the text's words. Of too many, keep the first ones and the longest of the rest."""
+    words = terms.words(text)
+    if len(words) <= _MOST_WORDS:
+        return words
+    half = _MOST_WORDS // 2
+    longest = sorted(words[half:], key=len, reverse=True)
+    return words[:half] + longest[:half]
+
+
+def _count_records_with(db: sqlite3.Connection, word: str) -> int:
+    (count,) = db.execute("SELECT count(*) FROM search(?)", (terms.expression(word),)).fetchone()
+    return int(count)
 
 
 def _vector(db: sqlite3.Connection, text: str) -> tuple[float, ...] | None:
-    """Only with the very model that the records' vectors came from."""
-    if not (model := database.meta(db, "model")) or model != lexicon.identity():
+    """Return the text's vector, or None without the very model that made the records' vectors."""
+    model = database.meta(db, "model")
+    if not model or model != lexicon.identity():
         return None
+    words = lexicon.words(terms.spelled_out(text))
+    telling_words = [word for word in words if word not in terms.STOP_WORDS]
     try:
-        opened = lexicon.Lexicon()
+        vocabulary = lexicon.Lexicon()
         try:
-            words = [
-                word
-                for word in lexicon.words(terms.spelled_out(text))
-                if word not in terms.STOP_WORDS
-            ]
-            return opened.query(words)
+            return vocabulary.query(telling_words)
         finally:
-            opened.close()
+            vocabulary.close()
     except sqlite3.DatabaseError:
         return None
 
 
 def _period(text: str) -> str:
-    """The start of an ISO date, for `2026-03`, `March 2026` or `4 March 2026`; else empty."""
+    """Return the month or the day that the text names, as the start of an ISO date, or ""."""
     if "20" not in text:
+        return ""  # Most queries name no year, and need not compile the patterns.
+    iso_date = re.search(_ISO_DATE, text)
+    if iso_date:
+        return iso_date[0]
+    written = re.search(_WRITTEN_DATE, text.lower())
+    if not written:
         return ""
-    if found := re.search(r"\b20\d\d-\d\d(?:-\d\d)?\b", text):
-        return found[0]
-    found = re.search(
-        r"(?:\b(\d\d?)\w{0,2} )?\b([a-z]{3,9}),? (?:(\d\d?)\w{0,2},? )?(20\d\d)\b", text.lower()
-    )
-    months = [
-        number
-        for number, name in enumerate(dates.MONTHS.split(), 1)
-        if found and name.startswith(found[2])
-    ]
-    if not found or not months:
+    month = _month_number(written["month"])
+    if month is None:
         return ""
-    day = found[1] or found[3]
-    return f"{found[4]}-{months[0]:02}" + (f"-{int(day):02}" if day else "")
+    period = f"{written['year']}-{month:02}"
+    day = written["day_before"] or written["day_after"]
+    if day:
+        period += f"-{int(day):02}"
+    return period
+
+
+def _month_number(word: str) -> int | None:
+    for number, name in enumerate(dates.MONTHS.split(), 1):
+        if name.startswith(word):
+            return number
+    return None

@@ -1,4 +1,4 @@
-"""The one ranker. BM25 and the nearest vectors find candidates; a closer look at each puts them in order."""
+"""The one ranker. BM25 and the nearest vectors find candidates, and a closer look orders them."""
 
 import sqlite3
 from collections.abc import Callable, Iterator
@@ -10,47 +10,67 @@ from teamlore.index.query import Filter
 from teamlore.index.question import Question
 from teamlore.meaning import lexicon
 
-_COLUMNS = "4.0, 2.0, 2.0, 1.0"
-_CANDIDATES = 20
+# BM25's weights for the title, the summary, the keywords and the body.
+_COLUMN_WEIGHTS = "4.0, 2.0, 2.0, 1.0"
+# Keywords find at least this many candidates, and this many more than the caller wants.
+_FEWEST_CANDIDATES = 20
+_SPARE_CANDIDATES = 10
+# Meaning adds up to this many of the nearest records, if their cosine is at least this.
 _NEAREST = 6
-# Comparing with every record is worth its time in a store up to this size, or when keywords find little.
-_ALWAYS_COMPARED = 3000
 _RELATED = 0.25
-_PASSAGE = 1.0
-_MEANING = 2.5
-_DATED = 0.3
-_LINKED = 0.05
-_URGENT = 1.1
-_RETIRED = 0.5
-_MOUNTED = 0.6
-_TRUST = {"changed": 0.7, "expired": 0.7, "missing": 0.5}
+# Comparing with every record is worth its time in a store up to this size,
+# or when keywords find little.
+_ALWAYS_COMPARED = 3000
+
+# The weights of the parts that add up to a score. Keywords weigh 1.
+_PASSAGE_WEIGHT = 1.0
+_MEANING_WEIGHT = 2.5
+_SAME_MONTH = 0.3
+_SAME_DAY = 0.6
+_LINKED_FROM_THE_BEST = 0.05
+
+# The factors that the sum is multiplied by.
+_URGENT_FACTOR = 1.1
+_RETIRED_FACTOR = 0.5
+_MOUNTED_FACTOR = 0.6
+_FRESHNESS_FACTORS = {"changed": 0.7, "expired": 0.7, "missing": 0.5}
+
+# Scores that agree to this many digits are equal.
+_SCORE_DIGITS = 9
 
 
 class Ranked:
-    """`matched` is the record whose text matched: this one, or one that it replaced.
+    """A record that a question found. Its score is the sum of `parts`, times each of `factors`.
 
-    The score is the sum of `parts`, times each of `factors`.
+    `matched` is the record whose text matched: `record` itself, or one that it replaced.
     """
 
     def __init__(
-        self, row: IndexedRecord, matched: IndexedRecord, evidence: Evidence, keywords: float
+        self, record: IndexedRecord, matched: IndexedRecord, evidence: Evidence, bm25: float
     ) -> None:
-        self.row = row
+        self.record = record
         self.matched = matched
         self.evidence = evidence
-        self.parts = {"keywords": keywords}
+        self.bm25 = bm25
+        self.parts: dict[str, float] = {}
         self.factors: dict[str, float] = {}
 
     @property
+    def text_score(self) -> float:
+        """Return how well the record matches, before any factor."""
+        return sum(self.parts.values())
+
+    @property
     def score(self) -> float:
-        score = sum(self.parts.values())
+        score = self.text_score
         for factor in self.factors.values():
             score *= factor
         return score
 
 
 def trust(freshness: str) -> float:
-    return _TRUST.get(freshness, 1.0)
+    """Return the factor, at most 1, for a record of this freshness."""
+    return _FRESHNESS_FACTORS.get(freshness, 1.0)
 
 
 def ranked(
@@ -60,108 +80,156 @@ def ranked(
     limit: int,
     freshness: Callable[[IndexedRecord], str] | None = None,
 ) -> list[Ranked]:
-    hits = _candidates(db, question, wanted, max(_CANDIDATES, limit + 10))
+    """Return the best records for a question. With `freshness`, stale ones rank lower."""
+    hits = _candidates(db, question, wanted, max(_FEWEST_CANDIDATES, limit + _SPARE_CANDIDATES))
     if not hits:
         return []
-    keywords = max(hit.parts["keywords"] for hit in hits) or 1
-    passage = max(hit.evidence.passage for hit in hits) or 1
-    # A record in a script that the model does not know must not lose by it, so it gets the best of the others.
+    _score_words(hits)
+    _score_meaning(hits)
+    for hit in hits:
+        _score_date(hit, question.period)
+        hit.factors = _factors(hit.record, freshness)
+    _score_links(db, hits)
+    return _best_first(hits)[:limit]
+
+
+def _score_words(hits: list[Ranked]) -> None:
+    """Score each hit's keywords and passage as a share of the best among the hits."""
+    best_bm25 = max(hit.bm25 for hit in hits) or 1
+    best_passage = max(hit.evidence.passage for hit in hits) or 1
+    for hit in hits:
+        hit.parts["keywords"] = hit.bm25 / best_bm25
+        hit.parts["passage"] = _PASSAGE_WEIGHT * hit.evidence.passage / best_passage
+
+
+def _score_meaning(hits: list[Ranked]) -> None:
     meanings = [hit.evidence.meaning for hit in hits if hit.evidence.meaning is not None]
+    if not meanings:
+        return
     for hit in hits:
-        hit.parts = {
-            "keywords": hit.parts["keywords"] / keywords,
-            "passage": _PASSAGE * hit.evidence.passage / passage,
-        }
-        if meanings:
-            meaning = hit.evidence.meaning
-            hit.parts["meaning"] = _MEANING * max(0, max(meanings) if meaning is None else meaning)
-        if question.period and (day := hit.row.date or "").startswith(question.period[:7]):
-            hit.parts["date"] = _DATED * (1 + (day == question.period))
-        if hit.row.severity != "standard":
-            hit.factors["severity"] = _URGENT
-        if hit.row.status == "deprecated":
-            hit.factors["retired"] = _RETIRED
-        if hit.row.reach == "mounted":
-            hit.factors["mounted"] = _MOUNTED
-        if freshness and (factor := trust(freshness(hit.row))) != 1:
-            hit.factors["freshness"] = factor
-    best = _in_order(hits)[0].row
-    linked = {
-        link[0] for link in db.execute("SELECT resolved FROM links WHERE n = ?", (best.number,))
-    } - {best.id}
-    for hit in hits:
-        if hit.row.id in linked and hit.row.status != "deprecated":
-            hit.parts["link"] = _LINKED
-    return _in_order(hits)[:limit]
+        meaning = hit.evidence.meaning
+        if meaning is None:
+            # A record in a script that the model does not know must not lose by it.
+            meaning = max(meanings)
+        hit.parts["meaning"] = _MEANING_WEIGHT * max(0, meaning)
 
 
-def _in_order(hits: list[Ranked]) -> list[Ranked]:
-    by_id = sorted(hits, key=lambda hit: str(hit.row.id))
-    return sorted(by_id, key=lambda hit: (round(hit.score, 9), hit.row.date or ""), reverse=True)
+def _score_date(hit: Ranked, period: str) -> None:
+    if not period or not hit.record.date:
+        return
+    month = period[: len("YYYY-MM")]
+    if hit.record.date == period:
+        hit.parts["date"] = _SAME_DAY
+    elif hit.record.date.startswith(month):
+        hit.parts["date"] = _SAME_MONTH
+
+
+def _factors(
+    record: IndexedRecord, freshness: Callable[[IndexedRecord], str] | None
+) -> dict[str, float]:
+    factors = {}
+    if record.is_urgent:
+        factors["severity"] = _URGENT_FACTOR
+    if record.is_retired:
+        factors["retired"] = _RETIRED_FACTOR
+    if record.is_mounted:
+        factors["mounted"] = _MOUNTED_FACTOR
+    if freshness:
+        factor = trust(freshness(record))
+        if factor != 1:
+            factors["freshness"] = factor
+    return factors
+
+
+def _score_links(db: sqlite3.Connection, hits: list[Ranked]) -> None:
+    """Give a little more to the live records that the best hit links to."""
+    best = _best_first(hits)[0].record
+    rows = db.execute("SELECT resolved FROM links WHERE n = ?", (best.number,))
+    linked_ids = {record_id for (record_id,) in rows}
+    linked_ids.discard(best.id)
+    for hit in hits:
+        if hit.record.id in linked_ids and not hit.record.is_retired:
+            hit.parts["link"] = _LINKED_FROM_THE_BEST
+
+
+def _best_first(hits: list[Ranked]) -> list[Ranked]:
+    """Sort by score. Equal scores go newest first, and then by id."""
+
+    def score_and_date(hit: Ranked) -> tuple[float, str]:
+        return round(hit.score, _SCORE_DIGITS), hit.record.date or ""
+
+    by_id = sorted(hits, key=lambda hit: hit.record.id)
+    return sorted(by_id, key=score_and_date, reverse=True)
 
 
 def _candidates(
-    db: sqlite3.Connection, question: Question, wanted: Filter, most: int
+    db: sqlite3.Connection, question: Question, wanted: Filter, enough: int
 ) -> list[Ranked]:
-    found: dict[int, Ranked] = {}
-    for row, keywords in _by_keywords(db, question):
-        found |= _leading_to(db, question, wanted, row, keywords, found)
-        if len(found) >= most:
+    """Return the wanted records that keywords or meaning find, not yet scored."""
+    hits: dict[int, Ranked] = {}
+
+    def new_hits(matched: IndexedRecord, bm25: float) -> list[Ranked]:
+        """Return a hit for the matched record, and for each one that has replaced it."""
+        records = []
+        for record in [matched, *graph.successors(db, matched)]:
+            if record.number not in hits and wanted.admits(record):
+                records.append(record)
+        if not records:
+            return []
+        evidence = Evidence(db, question, matched.number)
+        return [Ranked(record, matched, evidence, bm25) for record in records]
+
+    for matched, bm25 in _by_keywords(db, question):
+        for hit in new_hits(matched, bm25):
+            hits[hit.record.number] = hit
+        if len(hits) >= enough:
             break
-    if question.vector and (question.records <= _ALWAYS_COMPARED or len(found) < most):
-        for row in _by_meaning(db, question.vector):
-            near = _leading_to(db, question, wanted, row, 0.0, found)
-            found |= {n: hit for n, hit in near.items() if (hit.evidence.meaning or 0) >= _RELATED}
-    return list(found.values())
 
-
-def _leading_to(
-    db: sqlite3.Connection,
-    question: Question,
-    wanted: Filter,
-    row: IndexedRecord,
-    keywords: float,
-    known: dict[int, Ranked],
-) -> dict[int, Ranked]:
-    """The record itself, and those that have replaced it."""
-    rows = [
-        other
-        for other in (row, *graph.successors(db, row))
-        if other.number not in known and wanted.admits(other)
-    ]
-    evidence = Evidence(db, question, row.number) if rows else None
-    return {other.number: Ranked(other, row, evidence, keywords) for other in rows if evidence}
+    is_worth_comparing = question.record_count <= _ALWAYS_COMPARED or len(hits) < enough
+    if question.vector and is_worth_comparing:
+        for matched in _by_meaning(db, question.vector):
+            for hit in new_hits(matched, bm25=0.0):
+                if (hit.evidence.meaning or 0) >= _RELATED:
+                    hits[hit.record.number] = hit
+    return list(hits.values())
 
 
 def _by_keywords(
     db: sqlite3.Connection, question: Question
 ) -> Iterator[tuple[IndexedRecord, float]]:
+    """Yield each record that has one of the question's words, and its BM25 score, best first."""
     if not question.expression:
         return
-    # Ties go by id, so that the order never depends on when a record was indexed.
-    sql = (
-        f"SELECT n, -bm25(search, {_COLUMNS}) AS score FROM search(?) CROSS JOIN records ON n = search.rowid"
-        f" ORDER BY score * CASE reach WHEN 'mounted' THEN {_MOUNTED} ELSE 1 END DESC, id"
-    )
-    for n, score in db.execute(sql, (question.expression,)):
-        yield _row(db, n), score
+    # Equal scores go by id, so that the order never depends on when a record was indexed.
+    sql = f"""
+        SELECT n, -bm25(search, {_COLUMN_WEIGHTS}) AS score
+        FROM search(?) CROSS JOIN records ON n = search.rowid
+        ORDER BY score * CASE reach WHEN 'mounted' THEN {_MOUNTED_FACTOR} ELSE 1 END DESC, id
+    """
+    for number, score in db.execute(sql, (question.expression,)):
+        yield _by_number(db, number), score
 
 
 def _by_meaning(db: sqlite3.Connection, vector: tuple[float, ...]) -> list[IndexedRecord]:
-    number = int.from_bytes
-    signs = number(lexicon.signs(bytes([255 * (value >= 128) for value in vector])))
+    """Return the records whose vectors differ from this one in the fewest signs."""
+    # A stored vector has a byte for each dimension, and 128 stands for zero.
+    extremes = bytes(255 if value >= 128 else 0 for value in vector)
+    # This loop runs once for every record, so it uses a local name and plain tuples.
+    from_bytes = int.from_bytes
+    question_signs = from_bytes(lexicon.signs(extremes))
     cursor = db.cursor()
     cursor.row_factory = None
-    apart = [
-        ((signs ^ number(bits)).bit_count(), bits, n)
-        for n, bits in cursor.execute("SELECT * FROM signs")
-        if bits
-    ]
-    return [_row(db, n) for _, _, n in sorted(apart)[:_NEAREST]]
+    distances = []
+    for number, signs in cursor.execute("SELECT n, bits FROM signs"):
+        if signs:
+            distance = (question_signs ^ from_bytes(signs)).bit_count()
+            distances.append((distance, signs, number))
+    distances.sort()
+    return [_by_number(db, number) for _, _, number in distances[:_NEAREST]]
 
 
-def _row(db: sqlite3.Connection, n: int) -> IndexedRecord:
-    found = query.where(db, "n = ?", n)
-    if not found:
+def _by_number(db: sqlite3.Connection, number: int) -> IndexedRecord:
+    records = query.where(db, "n = ?", number)
+    if not records:
         raise sqlite3.DatabaseError("the index names a record that is not there")
-    return found[0]
+    return records[0]

@@ -6,6 +6,7 @@ import sqlite3
 from teamlore.index import database
 from teamlore.system.project import Project
 
+# How long the hook waits for another process that holds the index.
 _BUSY_SECONDS = 0.3
 _SELECT = "SELECT pattern, error, fix, id, date, path FROM recoveries JOIN episodes USING (n)"
 
@@ -23,7 +24,7 @@ class Recovery:
 
 
 def newest_first(project: Project) -> list[Recovery]:
-    """Return all that the episodes' index has as it lies, or none if it cannot be read now."""
+    """Return the recoveries without refreshing the index, or none if it cannot be read now."""
     try:
         db = database.connect(database.of_episodes(project), _BUSY_SECONDS)
         with contextlib.closing(db):

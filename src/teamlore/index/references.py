@@ -29,4 +29,5 @@ def to_errors(db: sqlite3.Connection) -> list[Reference]:
 
 
 def has_citations(db: sqlite3.Connection) -> bool:
+    """Say whether any record cites code."""
     return bool(db.execute("SELECT 1 FROM refs WHERE relation = 'cites'").fetchone())

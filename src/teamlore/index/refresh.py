@@ -1,4 +1,11 @@
-"""Brings the index up to date. One refresh runs at a time, and an interrupted one resumes."""
+"""Brings the index up to date. One refresh runs at a time, and an interrupted one resumes.
+
+The table `meta` remembers how far the index has come:
+
+- `listing` and `folders` say which files it matches, and are empty until a refresh is complete;
+- `arrangement` and `mounts` say how the shelves were laid out and when each mount was synced;
+- `settled` is there once the records' links have been resolved, and holds the merged commit.
+"""
 
 import contextlib
 import glob
@@ -8,51 +15,75 @@ import sqlite3
 import time
 
 from teamlore.index import database, listing, relations, rows, vectors
+from teamlore.index.listing import Listing
 from teamlore.layouts.shelves import has_json_halves, holder, other_half
 from teamlore.model import dates
 from teamlore.model.shelf import Mount
 from teamlore.system import lock
 from teamlore.system.project import Project
 
+# The work is saved after this many files.
 _BATCH = 500
+# How long to wait for another process's refresh.
 _LOCK_SECONDS = 1800
+
+_MILLISECOND = 1_000_000  # In nanoseconds, like the times in a stamp.
+# A file time that is a multiple of this is taken to come from a coarse clock.
+_ROUND_TIME = 10 * _MILLISECOND
+_COARSE_TICK = 2000 * _MILLISECOND
+_FINE_TICK = 20 * _MILLISECOND
+# A file time further ahead than this is not taken for a write that has just happened.
+_FURTHEST_AHEAD = 60_000 * _MILLISECOND
+
+# `0` is the character after `/`, so these are the paths in a folder, and all others.
+_INSIDE_FOLDER = "path > ?1 || '/' AND path < ?1 || '0'"
+_OUTSIDE_FOLDER = "path < ?1 || '/' OR path >= ?1 || '0'"
 
 
 def refreshed(project: Project, rebuild: bool) -> sqlite3.Connection:
-    """An up-to-date index inside a read transaction. Where state cannot be written, it lives in memory."""
+    """Return an up-to-date index inside a read transaction.
+
+    Where the project's state cannot be written, the index lives in memory.
+    """
     location = database.location(project)
     try:
         project.make_state("index")
         with lock.locked(f"{location}.lock", _LOCK_SECONDS):
-            return _update(project, _on_disk(project, location, rebuild))
+            return _update(project, _open_on_disk(project, location, rebuild))
     except OSError:
         pass
     except sqlite3.OperationalError as error:
         if not database.cannot_write(error):
             raise
-    return _update(project, _in_memory(location, rebuild))
+    return _update(project, _open_in_memory(location, rebuild))
 
 
-def _on_disk(project: Project, location: str, rebuild: bool) -> sqlite3.Connection:
+def _open_on_disk(project: Project, location: str, rebuild: bool) -> sqlite3.Connection:
+    """Open the saved index, or replace it with an empty one if it cannot be used."""
     if not rebuild:
         db = database.connect(location)
         with contextlib.suppress(sqlite3.DatabaseError):
             if database.is_this_version(db):
                 return db
         db.close()
-    for other in glob.glob(os.path.join(glob.escape(os.path.dirname(location)), "*.sqlite*")):
-        checkout, _, ending = os.path.basename(other).rpartition(".sqlite")
-        if (checkout == project.checkout and ending != ".lock") or not project.has_checkout(
-            checkout
-        ):
-            with contextlib.suppress(FileNotFoundError):
-                os.unlink(other)
+    _delete_old_indexes(project, os.path.dirname(location))
     db = database.connect(location)
     database.create(db)
     return db
 
 
-def _in_memory(location: str, rebuild: bool) -> sqlite3.Connection:
+def _delete_old_indexes(project: Project, folder: str) -> None:
+    """Delete this checkout's index but not its lock, and the files of checkouts that are gone."""
+    for file in glob.glob(os.path.join(glob.escape(folder), "*.sqlite*")):
+        checkout, _, ending = os.path.basename(file).rpartition(".sqlite")
+        is_own_index = checkout == project.checkout and ending != ".lock"
+        if is_own_index or not project.has_checkout(checkout):
+            with contextlib.suppress(FileNotFoundError):
+                os.unlink(file)
+
+
+def _open_in_memory(location: str, rebuild: bool) -> sqlite3.Connection:
+    """Return a copy of the saved index, or an empty index if that cannot be used."""
     db = database.connect(":memory:")
     if not rebuild and os.path.isfile(location):
         with contextlib.closing(database.connect(location)) as saved:
@@ -67,91 +98,138 @@ def _update(project: Project, db: sqlite3.Connection) -> sqlite3.Connection:
     with contextlib.ExitStack() as on_failure:
         on_failure.callback(db.close)
         started = time.time_ns()
-        found = listing.take(project)
-        if database.meta(db, "listing") != found.signature():
-            _catch_up(project, db, found, started)
-        # Take the snapshot now, before the next refresh can begin.
+        files = listing.take(project)
+        if database.meta(db, "listing") != files.signature():
+            _catch_up(project, db, files, started)
+        # A first read takes the snapshot. Take it now, before the next refresh can begin.
         db.execute("BEGIN")
         database.meta(db, "listing")
         on_failure.pop_all()
     return db
 
 
-def _catch_up(
-    project: Project, db: sqlite3.Connection, found: listing.Listing, started: int
-) -> None:
+def _catch_up(project: Project, db: sqlite3.Connection, files: Listing, started: int) -> None:
     db.execute("BEGIN IMMEDIATE")
-    signature, (known, synced) = found.signature(), _known(project, db, found)
-    stale = {path for path, stamp in found.stamps.items() if known.get(path) != stamp}
-    if database.meta(db, "arrangement") != found.arrangement():
-        stale = set(found.stamps)
-    # A sync may have changed how unchanged files are read.
-    stale |= {path for path in found.stamps if path.startswith(f"{project.mounts}/")}
-    if twinned := [shelf for shelf in found.shelves if has_json_halves(shelf)]:
-        touched = (
-            path for path in stale | (known.keys() - found.stamps.keys()) if holder(twinned, path)
-        )
-        stale |= set(map(other_half, touched)) & found.stamps.keys()
-    # A build that is cut short goes on with these, also if only their twin or their shelf had changed.
-    db.executemany(
-        "UPDATE files SET stamp = '' WHERE path = ?", ((path,) for path in stale & known.keys())
-    )
-    database.set_meta(db, "arrangement", found.arrangement())
-    # Index files lie at the top of a shelf. Reading them first saves indexing their records twice.
-    changed = sorted(stale, key=lambda path: (path.count("/"), path))
-    own = (path for path in changed if not path.startswith(f"{project.mounts}/"))
-    too_fresh = {path for path in own if _could_change_unseen(found.stamps[path], started)}
-    database.set_meta(db, "listing", "")
-    database.set_meta(db, "folders", "")
-    for path in known.keys() - found.stamps.keys():
+    # The signature leaves out the files of mounts, so take it before they are added.
+    signature = files.signature()
+    changed_clones = _claim_changed_clones(db, files)
+    synced = [mount for mount in files.mounts if mount.clone in changed_clones]
+    for mount in synced:
+        files.add_files_of(project, mount)
+
+    indexed_stamps = _indexed_stamps(project, db, changed_clones)
+    gone = indexed_stamps.keys() - files.stamps.keys()
+    stale = _stale_paths(project, db, files, indexed_stamps)
+    too_fresh = _too_fresh(project, files, stale, started)
+
+    _mark_unfinished(db, files, stale & indexed_stamps.keys())
+    for path in gone:
         rows.forget(db, path)
-    for done, path in enumerate(changed, 1):
-        rows.load(project, db, path, found, "" if path in too_fresh else found.stamps[path])
-        if done % _BATCH == 0:
-            db.execute("COMMIT")
-            db.execute("BEGIN IMMEDIATE")
-        project.progress(done, len(changed))
-    if synced or database.meta(db, "settled") != found.merged:
-        relations.settle(project, db, found, synced)
-        database.set_meta(db, "settled", found.merged)
-    database.set_meta(db, "mounts", json.dumps(found.versions()))
-    vectors.catch_up(project, db, found.model)
-    if not too_fresh and not any(
-        _could_change_unseen(stamp, started) for stamp in found.folders.values()
-    ):
+    _load(project, db, files, stale, too_fresh)
+    _settle(project, db, files, synced)
+    vectors.catch_up(project, db, files.model)
+
+    has_fresh_folder = any(_could_change_unseen(stamp, started) for stamp in files.folders.values())
+    if not too_fresh and not has_fresh_folder:
         database.set_meta(db, "listing", signature)
-        database.set_meta(db, "folders", json.dumps(found.folders))
-    if changed or known.keys() != found.stamps.keys():
+        database.set_meta(db, "folders", json.dumps(files.folders))
+    if stale or gone:
         database.set_meta(db, "updated", dates.now())
     db.execute("COMMIT")
 
 
-def _known(
-    project: Project, db: sqlite3.Connection, found: listing.Listing
-) -> tuple[dict[str, str], list[Mount]]:
-    """The stamps that the index has, but for the mounts that are as they were; and the mounts that are not."""
-    before, now = json.loads(database.meta(db, "mounts") or "{}"), found.versions()
-    # `0` is the character after `/`, so these are the paths in a folder, or all others.
-    inside, others = (
-        "path > ?1 || '/' AND path < ?1 || '0'",
-        "path < ?1 || '/' OR path >= ?1 || '0'",
-    )
-    known = dict(db.execute(f"SELECT path, stamp FROM files WHERE {others}", (project.mounts,)))
-    changed = {clone for clone in (*before, *now) if before.get(clone) != now.get(clone)}
-    for clone in changed:
-        known |= db.execute(f"SELECT path, stamp FROM files WHERE {inside}", (clone,)).fetchall()
-    synced = [mount for mount in found.mounts if mount.clone in changed]
-    for mount in synced:
-        found.look_into(project, mount)
-    # Until the end, so that a refresh that is cut short comes back to them.
+def _claim_changed_clones(db: sqlite3.Connection, files: Listing) -> set[str]:
+    """Return the clone's folder of each mount that was added, synced or removed.
+
+    Their versions are blank until the end, so that a refresh that is cut short comes back to them.
+    """
+    before = json.loads(database.meta(db, "mounts") or "{}")
+    now = files.mount_versions()
+    changed = {clone for clone in [*before, *now] if before.get(clone) != now.get(clone)}
     database.set_meta(db, "mounts", json.dumps(before | dict.fromkeys(changed, "")))
-    return known, synced
+    return changed
+
+
+def _indexed_stamps(
+    project: Project, db: sqlite3.Connection, changed_clones: set[str]
+) -> dict[str, str]:
+    """Return the stamps that the index has, leaving out the mounts that are as they were."""
+    select = "SELECT path, stamp FROM files WHERE"
+    stamps = dict(db.execute(f"{select} {_OUTSIDE_FOLDER}", (project.mounts,)))
+    for clone in changed_clones:
+        stamps.update(db.execute(f"{select} {_INSIDE_FOLDER}", (clone,)))
+    return stamps
+
+
+def _stale_paths(
+    project: Project, db: sqlite3.Connection, files: Listing, indexed_stamps: dict[str, str]
+) -> set[str]:
+    """Return the paths of the files that have to be read again."""
+    if database.meta(db, "arrangement") != files.arrangement():
+        return set(files.stamps)
+    mounts_prefix = f"{project.mounts}/"
+    stale = set()
+    for path, stamp in files.stamps.items():
+        # A sync may have changed how unchanged files are read.
+        if indexed_stamps.get(path) != stamp or path.startswith(mounts_prefix):
+            stale.add(path)
+
+    # A Markdown file and its JSON half are read together, so a change to one affects both.
+    paired_shelves = [shelf for shelf in files.shelves if has_json_halves(shelf)]
+    if paired_shelves:
+        gone = indexed_stamps.keys() - files.stamps.keys()
+        for path in stale | gone:
+            if holder(paired_shelves, path) and other_half(path) in files.stamps:
+                stale.add(other_half(path))
+    return stale
+
+
+def _too_fresh(project: Project, files: Listing, stale: set[str], started: int) -> set[str]:
+    """Return the stale files whose stamps cannot be trusted yet. A mount's always can."""
+    own_paths = [path for path in stale if not path.startswith(f"{project.mounts}/")]
+    return {path for path in own_paths if _could_change_unseen(files.stamps[path], started)}
 
 
 def _could_change_unseen(stamp: str, started: int) -> bool:
-    """A second write within the clock's tick would leave the stamp as it is, so look again next time."""
-    changed = stamp.partition(" ")[0]
-    if not changed.isdigit():
+    """Say whether a second write could fall in the same tick of the clock, and keep the stamp."""
+    first_field = stamp.partition(" ")[0]
+    if not first_field.isdigit():
         return False
-    tick = 2_000_000_000 if int(changed) % 10_000_000 == 0 else 20_000_000
-    return started - tick < int(changed) < started + 60_000_000_000
+    changed_at = int(first_field)
+    tick = _FINE_TICK
+    if changed_at % _ROUND_TIME == 0:
+        tick = _COARSE_TICK
+    return started - tick < changed_at < started + _FURTHEST_AHEAD
+
+
+def _mark_unfinished(db: sqlite3.Connection, files: Listing, stale: set[str]) -> None:
+    """Note the work to do, so that a refresh that is cut short goes on with it.
+
+    A blank stamp keeps a file stale, also if only its other half or its shelf had changed.
+    """
+    db.executemany("UPDATE files SET stamp = '' WHERE path = ?", [(path,) for path in stale])
+    database.set_meta(db, "arrangement", files.arrangement())
+    database.set_meta(db, "listing", "")
+    database.set_meta(db, "folders", "")
+
+
+def _load(
+    project: Project, db: sqlite3.Connection, files: Listing, stale: set[str], too_fresh: set[str]
+) -> None:
+    # Index files lie at the top of a shelf. Reading them first saves indexing their records twice.
+    paths = sorted(stale, key=lambda path: (path.count("/"), path))
+    for done, path in enumerate(paths, 1):
+        stamp = files.stamps[path]
+        if path in too_fresh:
+            stamp = ""  # Look again next time.
+        rows.load(project, db, path, files, stamp)
+        if done % _BATCH == 0:
+            database.commit_and_go_on(db)
+        project.progress(done, len(paths))
+
+
+def _settle(project: Project, db: sqlite3.Connection, files: Listing, synced: list[Mount]) -> None:
+    if synced or database.meta(db, "settled") != files.merged:
+        relations.settle(project, db, files, synced)
+        database.set_meta(db, "settled", files.merged)
+    database.set_meta(db, "mounts", json.dumps(files.mount_versions()))

@@ -6,177 +6,258 @@ import os
 import sqlite3
 
 from teamlore.index import errors, faults, listing, terms
+from teamlore.index.listing import Listing
 from teamlore.layouts import capabilities, shelves
 from teamlore.layouts.contract import Reading, layout_of
 from teamlore.markdown import prose
 from teamlore.model import names
 from teamlore.model.errors import Unreadable
 from teamlore.model.finding import Finding
+from teamlore.model.messages import Message
 from teamlore.model.record import StoredRecord
 from teamlore.model.shelf import Shelf
 from teamlore.system.project import Project
 from teamlore.system.text import decode
 
-_KEPT_APART = ("body", "links", "cites", "mentions", "raw", "text_key", "exact_key")
+# These have columns or tables of their own, and are left out of the JSON in `contents.fields`.
+_STORED_ELSEWHERE = ("body", "links", "cites", "mentions", "raw", "text_key", "exact_key")
+_MEBIBYTE = 1 << 20
+# The code, message and hint for each word that the listing has in place of a stamp.
 _NOT_READ = {
     listing.LINK: (
         "symlink",
-        "Symbolic links are not followed.",
-        "Put the file or folder itself here.",
+        Message("Symbolic links are not followed."),
+        Message("Put the file or folder itself here."),
     ),
-    listing.SPECIAL: ("unreadable", "This is not a regular file.", "Remove it from the shelf."),
-    listing.CLOSED: ("unreadable", "This folder cannot be listed.", "Check its permissions."),
-    listing.OTHER_ENDING: ("unreadable", "Only files that end in .md are records.", "Rename it."),
-    listing.BAD_NAME: ("bad-encoding", "The file's name is not UTF-8.", "Rename it."),
+    listing.SPECIAL: (
+        "unreadable",
+        Message("This is not a regular file."),
+        Message("Remove it from the shelf."),
+    ),
+    listing.CLOSED: (
+        "unreadable",
+        Message("This folder cannot be listed."),
+        Message("Check its permissions."),
+    ),
+    listing.OTHER_ENDING: (
+        "unreadable",
+        Message("Only files that end in .md are records."),
+        Message("Rename it."),
+    ),
+    listing.BAD_NAME: (
+        "bad-encoding",
+        Message("The file's name is not UTF-8."),
+        Message("Rename it."),
+    ),
 }
 
 
-def load(
-    project: Project, db: sqlite3.Connection, path: str, found: listing.Listing, stamp: str
-) -> None:
-    """Replaces the file's rows, unless it would read the same."""
-    shelf, content = shelves.holder(found.shelves, path), ""
+def load(project: Project, db: sqlite3.Connection, path: str, files: Listing, stamp: str) -> None:
+    """Replace a file's rows. If the file would read the same, only its stamp is updated."""
+    shelf = shelves.holder(files.shelves, path)
+    if shelf is None:
+        _replace_file(db, path, stamp, "", Reading(role="skipped"))
+        return
+    if files.stamps[path] == listing.LOG:
+        _replace_file(db, path, stamp, "", Reading(role="log"))
+        return
+
+    file_hash = ""
     try:
-        if shelf is None or found.stamps[path] == listing.LOG:
-            reading = Reading(role="log" if shelf else "skipped")
-        else:
-            text, twin = _text(project, shelf, path, found), _twin(project, shelf, path, found)
-            content = content_hash(shelf, text, twin)
-            if db.execute(
-                "UPDATE files SET stamp = ? WHERE path = ? AND hash = ?", (stamp, path, content)
-            ).rowcount:
-                return
-            prose.refuse_conflict_markers("" if path.endswith(".json") else text)
-            reading = layout_of(shelf).read(path, text, twin)
+        text = _read_text(project, shelf, path, files)
+        other_text = _read_other_half(project, shelf, path, files)
+        file_hash = content_hash(shelf, text, other_text)
+        restamp = "UPDATE files SET stamp = ? WHERE path = ? AND hash = ?"
+        if db.execute(restamp, (stamp, path, file_hash)).rowcount:
+            return
+        if not path.endswith(".json"):
+            prose.refuse_conflict_markers(text)
+        reading = layout_of(shelf).read(path, text, other_text)
     except FileNotFoundError:
         reading = Reading()
     except Unreadable as error:
-        # A folder that is only read may hold anything, and should not fail a check for that.
-        level = (
-            "error"
-            if shelf and capabilities.of(shelf).is_writable and not shelf.repository
-            else "warning"
-        )
-        reading = Reading(
-            findings=[Finding(error.code, level, None, path, error.line, str(error))],
-            role="unreadable",
-        )
-    forget(db, path)
-    db.execute(
-        "INSERT INTO files VALUES (?, ?, ?, ?)",
-        (path, stamp, content, None if reading.records else reading.role),
-    )
-    faults.add(db, reading.findings)
-    db.executemany(
-        "INSERT INTO keywords VALUES (?, ?, ?)", ((path, *row) for row in reading.keywords)
-    )
+        reading = Reading(findings=[_finding(shelf, path, error)], role="unreadable")
+    _replace_file(db, path, stamp, file_hash, reading)
     for record in reading.records:
-        assert shelf
         _insert(db, record, shelf)
 
 
-def content_hash(shelf: Shelf, text: str, twin: str = "") -> str:
-    return names.short_hash(shelf.name, shelf.layout, shelf.folder, text, twin)
-
-
-def _twin(project: Project, shelf: Shelf, path: str, found: listing.Listing) -> str:
-    if shelves.has_json_halves(shelf) and shelves.other_half(path) in found.stamps:
-        with contextlib.suppress(Unreadable, FileNotFoundError):
-            return _text(project, shelf, shelves.other_half(path), found)
-    return ""
-
-
 def forget(db: sqlite3.Connection, path: str) -> None:
-    for (n,) in db.execute("SELECT n FROM records WHERE path = ?", (path,)).fetchall():
-        db.execute("DELETE FROM search WHERE rowid = ?", (n,))
+    """Delete all that the index has from one file."""
+    for (number,) in db.execute("SELECT n FROM records WHERE path = ?", (path,)).fetchall():
+        db.execute("DELETE FROM search WHERE rowid = ?", (number,))
         for table in ("contents", "links", "refs", "vectors", "signs", "records"):
-            db.execute(f"DELETE FROM {table} WHERE n = ?", (n,))
+            db.execute(f"DELETE FROM {table} WHERE n = ?", (number,))
     for table in ("files", "keywords", "findings"):
         db.execute(f"DELETE FROM {table} WHERE path = ?", (path,))
     db.execute("DELETE FROM meta WHERE key = 'settled'")
 
 
+def content_hash(shelf: Shelf, text: str, other_text: str) -> str:
+    """Hash all that decides how a file is read. `other_text` is that of its other half, if any."""
+    return names.short_hash(shelf.name, shelf.layout, shelf.folder, text, other_text)
+
+
 def keywords_for(db: sqlite3.Connection, path: str) -> str:
-    rows = db.execute(
-        "SELECT DISTINCT words FROM keywords WHERE target = ? ORDER BY words", (path,)
-    )
-    return " ".join(words for (words,) in rows)
+    """Return the keywords under which index files list this file."""
+    sql = "SELECT DISTINCT words FROM keywords WHERE target = ? ORDER BY words"
+    return " ".join(words for (words,) in db.execute(sql, (path,)))
 
 
-def _text(project: Project, shelf: Shelf, path: str, found: listing.Listing) -> str:
-    limit = capabilities.of(shelf).most_bytes
-    if found.stamps[path] in _NOT_READ:
-        code, message, hint = _NOT_READ[found.stamps[path]]
+def _read_text(project: Project, shelf: Shelf, path: str, files: Listing) -> str:
+    """Return a file's text, or raise `Unreadable` with the reason why there is none."""
+    if files.stamps[path] in _NOT_READ:
+        code, message, hint = _NOT_READ[files.stamps[path]]
         raise Unreadable(1, message, hint, code)
-    if path in found.unfinished:
-        return decode(found.unfinished[path])
+    if path in files.unfinished:
+        return decode(files.unfinished[path])
+
+    limit = capabilities.of(shelf).most_bytes
     try:
         with open(project.at(path), "rb") as file:
-            data = file.read(min(os.fstat(file.fileno()).st_size, limit) + 1)
+            size = os.fstat(file.fileno()).st_size
+            data = file.read(min(size, limit) + 1)
     except FileNotFoundError:
         raise
     except OSError as error:
-        raise Unreadable(
-            1, f"{error.strerror}.", "Check the file's permissions.", "unreadable"
-        ) from None
+        hint = Message("Check the file's permissions.")
+        raise Unreadable(1, f"{error.strerror}.", hint, "unreadable") from None
     if len(data) > limit:
-        raise Unreadable(
-            1,
-            f"The file is over the limit of {limit >> 20} MiB.",
-            "Split it into several records.",
-            "too-large",
-        )
+        message = Message("The file is over the limit of {limit} MiB.", limit=limit // _MEBIBYTE)
+        raise Unreadable(1, message, Message("Split it into several records."), "too-large")
     return decode(data)
 
 
+def _read_other_half(project: Project, shelf: Shelf, path: str, files: Listing) -> str:
+    """Return the text of a Markdown file's JSON half or the reverse, or "" if there is none."""
+    if shelves.has_json_halves(shelf) and shelves.other_half(path) in files.stamps:
+        with contextlib.suppress(Unreadable, FileNotFoundError):
+            return _read_text(project, shelf, shelves.other_half(path), files)
+    return ""
+
+
+def _finding(shelf: Shelf, path: str, error: Unreadable) -> Finding:
+    # A folder that is only read may hold anything, and should not fail a check for that.
+    level = "warning"
+    if capabilities.of(shelf).is_writable and not shelf.repository:
+        level = "error"
+    return Finding(
+        code=error.code, level=level, record=None, path=path, line=error.line, message=str(error)
+    )
+
+
+def _replace_file(
+    db: sqlite3.Connection, path: str, stamp: str, file_hash: str, reading: Reading
+) -> None:
+    """Forget a file, and store what was read from it apart from its records."""
+    forget(db, path)
+    role = None if reading.records else reading.role
+    db.execute("INSERT INTO files VALUES (?, ?, ?, ?)", (path, stamp, file_hash, role))
+    faults.add(db, reading.findings)
+    keyword_rows = [(path, target, words) for target, words in reading.keywords]
+    db.executemany("INSERT INTO keywords VALUES (?, ?, ?)", keyword_rows)
+
+
 def _insert(db: sqlite3.Connection, record: StoredRecord, shelf: Shelf) -> None:
-    keywords, raw = keywords_for(db, record.path), record.raw
-    n = db.execute(
-        f"INSERT INTO records VALUES (NULL{', ?' * 25})",
-        (
-            *(record.id, record.path, record.shelf, record.type, record.title, record.date),
-            "\n".join(map(names.folded, record.tags)),
-            *(record.status, record.status, record.review, record.review),
-            record.text_key,
-            record.exact_key,
-            keywords,
-            json.dumps(record.cites),
-            *(record.stale_after, record.severity, record.finished),
-            *(raw.line, raw.is_entry, record.frequency, record.occasions, record.last_seen),
-            *(record.approved_on, shelf.reach),
-        ),
-    ).lastrowid
-    fields = {name: value for name, value in vars(record).items() if name not in _KEPT_APART}
-    text = raw.text or raw.json_half
-    at = text.rfind(record.body)
-    head, tail = (text[:at], text[at + len(record.body) :]) if at >= 0 else (text, None)
-    db.execute(
-        "INSERT INTO contents VALUES (?, ?, ?, ?, ?)",
-        (n, json.dumps(fields), head, record.body, tail),
-    )
-    links = [(n, link.relation, link.target, link.by_path, link.line) for link in record.links]
+    keywords = keywords_for(db, record.path)
+    number = _insert_record(db, record, shelf, keywords)
+    _insert_contents(db, number, record)
+    _insert_links(db, number, record)
+    _insert_references(db, number, record, shelf)
+    _insert_search_text(db, number, record, keywords)
+
+
+def _insert_record(
+    db: sqlite3.Connection, record: StoredRecord, shelf: Shelf, keywords: str
+) -> int:
+    """Add the row in `records`, and return the record's number."""
+    values = {
+        "id": record.id,
+        "path": record.path,
+        "shelf": record.shelf,
+        "type": record.type,
+        "title": record.title,
+        "date": record.date,
+        "tags": "\n".join(names.folded(tag) for tag in record.tags),
+        "stated_status": record.status,
+        "status": record.status,
+        "stated_review": record.review,
+        "review": record.review,
+        "text_key": record.text_key,
+        "exact_key": record.exact_key,
+        "keywords": keywords,
+        "cites": json.dumps(record.cites),
+        "stale_after": record.stale_after,
+        "severity": record.severity,
+        "finished": record.finished,
+        "line": record.raw.line,
+        "is_entry": record.raw.is_entry,
+        "frequency": record.frequency,
+        "occasions": record.occasions,
+        "last_seen": record.last_seen,
+        "approved_on": record.approved_on,
+        "reach": shelf.reach,
+    }
+    columns = ", ".join(values)
+    placeholders = ", ".join("?" for _ in values)
+    sql = f"INSERT INTO records ({columns}) VALUES ({placeholders})"
+    number = db.execute(sql, list(values.values())).lastrowid
+    assert number is not None
+    return number
+
+
+def _insert_contents(db: sqlite3.Connection, number: int, record: StoredRecord) -> None:
+    fields = {name: value for name, value in vars(record).items() if name not in _STORED_ELSEWHERE}
+    text = record.raw.text or record.raw.json_half
+    # Keep the text around the body, so that the body is stored only once.
+    head = text
+    tail = None
+    body_start = text.rfind(record.body)
+    if body_start >= 0:
+        head = text[:body_start]
+        tail = text[body_start + len(record.body) :]
+    values = (number, json.dumps(fields), head, record.body, tail)
+    db.execute("INSERT INTO contents VALUES (?, ?, ?, ?, ?)", values)
+
+
+def _insert_links(db: sqlite3.Connection, number: int, record: StoredRecord) -> None:
+    links = [(number, link.relation, link.target, link.by_path, link.line) for link in record.links]
     db.executemany("INSERT INTO links VALUES (?, ?, ?, ?, ?, NULL)", links)
-    refs = [("covers", glob, 0) for glob in record.paths]
+
+
+def _insert_references(
+    db: sqlite3.Connection, number: int, record: StoredRecord, shelf: Shelf
+) -> None:
+    references = [(number, "covers", glob, 0) for glob in record.paths]
+    # A path in a personal or mounted record does not mean a file of this project.
     if not shelf.repository:
-        refs += [("mentions", *mention) for mention in record.mentions]
-        refs += [("cites", path, 0) for path in dict.fromkeys(cited.path for cited in record.cites)]
-    refs += [("error", pattern, 0) for pattern in map(errors.pattern, record.errors) if pattern]
-    db.executemany("INSERT INTO refs VALUES (?, ?, ?, ?)", ((n, *tie) for tie in refs))
-    summary = (
-        *(
-            record.description,
-            record.applies_when,
-            record.type,
-            *record.tags,
-            *record.errors,
-            *record.paths,
-        ),
-        *map(str, record.cites),
-        raw.section,
-        terms.name_words(record.id, record.title),
+        for path, line in record.mentions:
+            references.append((number, "mentions", path, line))
+        for path in dict.fromkeys(citation.path for citation in record.cites):
+            references.append((number, "cites", path, 0))
+    for error in record.errors:
+        pattern = errors.pattern(error)
+        if pattern:
+            references.append((number, "error", pattern, 0))
+    db.executemany("INSERT INTO refs VALUES (?, ?, ?, ?)", references)
+
+
+def _insert_search_text(
+    db: sqlite3.Connection, number: int, record: StoredRecord, keywords: str
+) -> None:
+    summary = [record.description, record.applies_when, record.type]
+    summary += record.tags
+    summary += record.errors
+    summary += record.paths
+    summary += [str(citation) for citation in record.cites]
+    summary.append(record.raw.section)
+    summary.append(terms.name_words(record.id, record.title))
+    values = (
+        number,
+        terms.for_index(record.title),
+        terms.for_index("\n".join(summary)),
+        terms.for_index(keywords),
+        terms.for_index("\n".join([record.body, *record.sources])),
     )
-    body = "\n".join((record.body, *record.sources))
-    db.execute(
-        "INSERT INTO search (rowid, title, summary, keywords, body) VALUES (?, ?, ?, ?, ?)",
-        (n, *map(terms.for_index, (record.title, "\n".join(summary), keywords, body))),
-    )
+    sql = "INSERT INTO search (rowid, title, summary, keywords, body) VALUES (?, ?, ?, ?, ?)"
+    db.execute(sql, values)

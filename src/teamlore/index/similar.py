@@ -1,4 +1,7 @@
-"""How close existing records are to a new text. It suggests; it cannot tell a twin from a contradiction."""
+"""How close existing records are to a new text.
+
+This only suggests: it cannot tell a duplicate from a contradiction.
+"""
 
 import functools
 import math
@@ -10,35 +13,50 @@ from teamlore.index.indexed import IndexedRecord
 from teamlore.index.question import Question
 from teamlore.model import limits
 
+# From this closeness on, whoever proposes a text is told of the record.
 SIMILAR = 0.4
+# From this closeness on, the reviewer sees the record beside the proposal.
 WORTH_SHOWING = 0.15
 _CANDIDATES = 10
-_MOST = 3
+_MOST_RESULTS = 3
 
 
 def closest(
     db: sqlite3.Connection, title: str, text: str, least: float, but: Collection[str] = ()
 ) -> list[tuple[IndexedRecord, float]]:
-    """The ranker's best, each with a closeness from 0 to 1."""
+    """Return the few closest records, each with a closeness from `least` to 1.
+
+    The records whose ids are in `but` are left out.
+    """
     whole = f"{title}\n{text}"
-    in_title, in_whole = _stems(title), _stems(whole)
-    found = []
+    title_stems = _stems(title)
+    all_stems = _stems(whole)
+    close_records = []
     for hit in rank.ranked(db, Question(db, whole), query.Filter(), _CANDIDATES):
-        other = hit.matched
-        heading = _stems(f"{other.title}\n{query.fields(db, other)['description']}")
-        everything = heading | _stems(query.body(db, other))
-        # The first suits a short note against a long record; the second, two texts of one size.
-        covered = (_share(in_title, heading) + _share(in_whole, everything)) / 2
-        cosine = len(in_whole & everything) / math.sqrt(len(in_whole) * len(everything) or 1)
-        closeness = max(covered, cosine, hit.evidence.meaning or 0)
-        if closeness >= least and hit.row.id not in but:
-            found.append((hit.row, closeness))
-    return sorted(found, key=lambda pair: -pair[1])[:_MOST]
+        if hit.record.id in but:
+            continue
+        closeness = _closeness(db, hit, title_stems, all_stems)
+        if closeness >= least:
+            close_records.append((hit.record, closeness))
+    close_records.sort(key=lambda record_and_closeness: -record_and_closeness[1])
+    return close_records[:_MOST_RESULTS]
+
+
+def _closeness(
+    db: sqlite3.Connection, hit: rank.Ranked, title_stems: set[str], all_stems: set[str]
+) -> float:
+    description = query.fields_of(db, hit.matched).description
+    its_heading = _stems(f"{hit.matched.title}\n{description}")
+    its_stems = its_heading | _stems(query.body(db, hit.matched))
+    # Coverage suits a short note against a long record, and the cosine two texts of one size.
+    coverage = (_share(title_stems, its_heading) + _share(all_stems, its_stems)) / 2
+    cosine = len(all_stems & its_stems) / math.sqrt(len(all_stems) * len(its_stems) or 1)
+    return max(coverage, cosine, hit.evidence.meaning or 0)
 
 
 def _stems(text: str) -> set[str]:
-    distinct = " ".join(dict.fromkeys(text[: limits.QUERY_CHARACTERS].split()))
-    return set(map(_stem, terms.words(distinct)))
+    distinct_chunks = dict.fromkeys(text[: limits.QUERY_CHARACTERS].split())
+    return {_stem(word) for word in terms.words(" ".join(distinct_chunks))}
 
 
 @functools.lru_cache(maxsize=50_000)
@@ -47,4 +65,5 @@ def _stem(word: str) -> str:
 
 
 def _share(part: set[str], whole: set[str]) -> float:
+    """Return how much of `part` is in `whole`."""
     return len(part & whole) / (len(part) or 1)

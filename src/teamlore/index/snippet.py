@@ -5,67 +5,122 @@ import re
 from teamlore.index import terms
 from teamlore.model import limits
 
+# The longest snippet, in characters.
 _WIDTH = 180
-_MOST_WORDS = 24
+# A snippet starts this far before a match, and is placed to have most matches within this span.
+_LEAD_IN = 40
+_MATCH_SPAN = 130
+# A cut moves by up to this many characters so as not to split a word.
+_LONGEST_CUT_WORD = 20
+_MOST_QUERY_WORDS = 24
+# How many lines to take in on each side of the best one.
+_NEIGHBOURING_LINES = 2
+# Folding text outside ASCII goes character by character, so only this much of it is searched.
+_MOST_FOLDED = 20_000
+_SHORT_STEM = 3
+
+# Not blank, a fence, a heading or a table's row.
+_PROSE_LINE = r"\s*(?!```)[^\s#|]"
+# It starts like a word, and not like a fence or an item of a list.
+_CONTINUATION_LINE = r"\s*(?!```|\d+\. )[\w`(]"
 
 
 def snippet(body: str, title: str, query: str) -> str:
-    """Empty where only the title or the front matter matched."""
-    stems = {
-        terms.comparable(terms.stem(word))
-        for word in terms.words(query[: limits.QUERY_CHARACTERS])[:_MOST_WORDS]
-    }
+    """Return the best part of the body, or "" if only the title or the front matter matched."""
+    words = terms.words(query[: limits.QUERY_CHARACTERS])[:_MOST_QUERY_WORDS]
+    stems = {terms.comparable(terms.stem(word)) for word in words}
     lines = body.split("\n")
-    best, most = -1, 0
-    for number, line in enumerate(terms.comparable(body).split("\n")):
-        present = [stem for stem in stems if stem in line]
-        if len(present) > most and lines[number].strip("# ") != title:
-            count = sum(_find(stem, line) >= 0 for stem in present)
-            if count > most:
-                best, most = number, count
-    if best < 0:
+    best = _best_line(body, lines, title, stems)
+    if best is None:
         return ""
-    # Prose is often wrapped, so take in the neighbouring lines of the same paragraph.
-    first = last = best
-    while first and best - first < 2 and _continues(lines[first - 1], lines[first]):
+    paragraph = " ".join(_with_neighbours(lines, best)).replace("**", "")
+    return _shortened(" ".join(paragraph.split()), stems)
+
+
+def _best_line(body: str, lines: list[str], title: str, stems: set[str]) -> int | None:
+    """Return the index of the first line with the most stems. The title does not count."""
+    best = None
+    best_count = 0
+    for index, line in enumerate(terms.comparable(body).split("\n")):
+        # This cheap test rules out most lines.
+        present = [stem for stem in stems if stem in line]
+        if len(present) <= best_count or lines[index].strip("# ") == title:
+            continue
+        count = len(_positions(present, line))
+        if count > best_count:
+            best = index
+            best_count = count
+    return best
+
+
+def _positions(stems: list[str], text: str) -> list[int]:
+    """Return where each stem first occurs, for those that do.
+
+    A short stem only counts at the start of a word. A longer one may be part of an identifier.
+    """
+    positions = []
+    for stem in stems:
+        if len(stem) <= _SHORT_STEM and stem.isascii():
+            match = re.search(rf"(?<![a-z]){re.escape(stem)}", text)
+            if match:
+                positions.append(match.start())
+        elif stem in text:
+            positions.append(text.find(stem))
+    return positions
+
+
+def _with_neighbours(lines: list[str], best: int) -> list[str]:
+    """Return a line with the nearest ones of its paragraph, since prose is often wrapped."""
+    earliest = max(0, best - _NEIGHBOURING_LINES)
+    first = best
+    while first > earliest and _continues(lines[first - 1], lines[first]):
         first -= 1
-    while last + 1 < len(lines) and last - best < 2 and _continues(lines[last], lines[last + 1]):
+    latest = min(len(lines) - 1, best + _NEIGHBOURING_LINES)
+    last = best
+    while last < latest and _continues(lines[last], lines[last + 1]):
         last += 1
-    return _window(" ".join(" ".join(lines[first : last + 1]).replace("**", "").split()), stems)
-
-
-def _find(stem: str, text: str) -> int:
-    """A short stem only counts at the start of a word; a longer one may be part of an identifier."""
-    if len(stem) > 3 or not stem.isascii():
-        return text.find(stem)
-    found = re.search(rf"(?<![a-z]){re.escape(stem)}", text)
-    return found.start() if found else -1
+    return lines[first : last + 1]
 
 
 def _continues(line: str, following: str) -> bool:
-    return bool(
-        re.match(r"\s*(?!```)[^\s#|]", line) and re.match(r"\s*(?!```|\d+\. )[\w`(]", following)
-    )
+    return bool(re.match(_PROSE_LINE, line) and re.match(_CONTINUATION_LINE, following))
 
 
-def _window(text: str, stems: set[str]) -> str:
+def _shortened(text: str, stems: set[str]) -> str:
+    """Cut a long text down to the part where the stems are densest."""
     if len(text) <= _WIDTH:
         return text
-    # One character for each, so that a place found here is the same place in the text.
-    plain = (
-        text.lower()
-        if text.isascii()
-        else "".join(terms.comparable(c)[:1] or " " for c in text[:20_000])
-    )
-    wanted = [stem if stem.isascii() else terms.comparable(stem) for stem in stems]
-    places = sorted(place for stem in wanted if (place := _find(stem, plain)) >= 0) or [0]
-    anchor = max(
-        places, key=lambda place: sum(place <= other < place + _WIDTH - 50 for other in places)
-    )
-    start = max(0, min(anchor - 40, len(text) - _WIDTH))
-    cut = text[start : start + _WIDTH]
-    if start:
-        cut = "…" + (cut.partition(" ")[2] if " " in cut[:20] else cut)
+    start = _densest_position(text, stems) - _LEAD_IN
+    start = max(0, min(start, len(text) - _WIDTH))
+    part = text[start : start + _WIDTH]
+    if start > 0:
+        if " " in part[:_LONGEST_CUT_WORD]:
+            part = part.partition(" ")[2]
+        part = "…" + part
     if start + _WIDTH < len(text):
-        cut = (cut.rpartition(" ")[0] if " " in cut[-20:] else cut) + "…"
-    return cut
+        if " " in part[-_LONGEST_CUT_WORD:]:
+            part = part.rpartition(" ")[0]
+        part += "…"
+    return part
+
+
+def _densest_position(text: str, stems: set[str]) -> int:
+    """Return the position of the stem that has the most others soon after it."""
+    comparable_stems = []
+    for stem in stems:
+        if not stem.isascii():
+            stem = terms.comparable(stem)
+        comparable_stems.append(stem)
+    positions = sorted(_positions(comparable_stems, _folded_in_place(text)))
+
+    def count_from(start: int) -> int:
+        return len([other for other in positions if start <= other < start + _MATCH_SPAN])
+
+    return max(positions, key=count_from, default=0)
+
+
+def _folded_in_place(text: str) -> str:
+    """Fold each character to exactly one, so that a position means the same in both texts."""
+    if text.isascii():
+        return text.lower()
+    return "".join(terms.comparable(character)[:1] or " " for character in text[:_MOST_FOLDED])

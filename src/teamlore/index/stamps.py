@@ -1,4 +1,4 @@
-"""What shows, without reading it, that a file or a folder is as it was."""
+"""A stamp is a short text that shows, without reading it, that a file or folder is unchanged."""
 
 import os
 

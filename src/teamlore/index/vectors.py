@@ -1,88 +1,121 @@
-"""Gives each record its vectors. They are cached by content for the whole clone, so no worktree computes one twice."""
+"""Gives each record its vectors.
+
+They are cached by content for the whole clone, so no worktree computes one twice.
+"""
 
 import contextlib
+import functools
 import os
 import sqlite3
+from typing import TYPE_CHECKING
 
 from teamlore.index import database, terms
 from teamlore.meaning.lexicon import Lexicon, signs
 from teamlore.model import names
 from teamlore.system.project import Project
 
+if TYPE_CHECKING:
+    from teamlore.meaning.records import Embedder
+
+# The work is saved after this many records.
 _BATCH = 500
-_SPARE = 20_000
+# The cache keeps two entries for each record, and this many more.
+_SPARE_ENTRIES = 20_000
 _BUSY_SECONDS = 5
+# A damaged cache is deleted at the first attempt, and made anew at the second.
+_ATTEMPTS_ON_DISK = 2
 
 
 def catch_up(project: Project, db: sqlite3.Connection, model: str) -> None:
-    """Inside the refresh's transaction, which it commits as it goes."""
+    """Add the vectors that are missing. This commits the refresh's transaction as it goes."""
     if database.meta(db, "model") != model:
         db.execute("DELETE FROM vectors")
         db.execute("DELETE FROM signs")
         database.set_meta(db, "model", model)
-    waiting = (
-        [n for (n,) in db.execute("SELECT n FROM records WHERE n NOT IN (SELECT n FROM signs)")]
-        if model
-        else []
-    )
+    if not model:
+        return
+    rows = db.execute("SELECT n FROM records WHERE n NOT IN (SELECT n FROM signs)")
+    waiting = [number for (number,) in rows]
     if not waiting:
         return
     try:
         lexicon = Lexicon()
     except sqlite3.DatabaseError:
         return  # `status` says that the model is damaged. Until then ranking goes by keywords.
-    embedder, size = None, int(lexicon.about["dimensions"])
-    with contextlib.closing(lexicon), contextlib.closing(_cache(project)) as cache:
-        for done, n in enumerate(waiting, 1):
-            *heading, body = db.execute(
-                "SELECT title, title, summary, keywords, body FROM search WHERE rowid = ?", (n,)
-            ).fetchone()
-            key = names.short_hash(database.VERSION, model, *heading, body)
-            if (vectors := _cached(cache, key)) is None:
-                from teamlore.meaning.records import (
-                    Embedder,  # numpy takes longer to load than most refreshes.
-                )
 
-                embedder = embedder or Embedder(lexicon, terms.STOP_WORDS)
-                vectors = embedder.vectors(" ".join(heading), body)
-                with contextlib.suppress(sqlite3.DatabaseError):
-                    cache.execute("INSERT OR IGNORE INTO vectors VALUES (?, ?)", (key, vectors))
-            db.execute("INSERT INTO vectors VALUES (?, ?)", (n, vectors))
-            db.execute("INSERT INTO signs VALUES (?, ?)", (n, signs(vectors[size : 2 * size])))
+    with contextlib.closing(lexicon), contextlib.closing(_open_cache(project)) as cache:
+        source = _VectorSource(model, lexicon, cache)
+        for done, number in enumerate(waiting, 1):
+            _add_vectors(db, number, source)
             if done % _BATCH == 0 or done == len(waiting):
-                _save(cache, db.execute("SELECT max(n) FROM records").fetchone()[0])
-                db.execute("COMMIT")
-                db.execute("BEGIN IMMEDIATE")
+                (highest_number,) = db.execute("SELECT max(n) FROM records").fetchone()
+                _trim_and_save(cache, most_entries=2 * highest_number + _SPARE_ENTRIES)
+                database.commit_and_go_on(db)
             project.progress(done, len(waiting))
 
 
-def _cache(project: Project) -> sqlite3.Connection:
-    """A damaged cache is replaced. Where there can be none on disk, one in memory does no harm."""
+class _VectorSource:
+    """Takes a text's vectors from the cache, or else computes and caches them."""
+
+    def __init__(self, model: str, lexicon: Lexicon, cache: sqlite3.Connection) -> None:
+        self.dimensions = int(lexicon.about["dimensions"])
+        self._model = model
+        self._lexicon = lexicon
+        self._cache = cache
+
+    def vectors(self, heading: list[str], body: str) -> bytes:
+        key = names.short_hash(database.VERSION, self._model, *heading, body)
+        with contextlib.suppress(sqlite3.DatabaseError):
+            row = self._cache.execute("SELECT data FROM vectors WHERE key = ?", (key,)).fetchone()
+            if row:
+                return bytes(row[0])
+        vectors = self._embedder.vectors(" ".join(heading), body)
+        with contextlib.suppress(sqlite3.DatabaseError):
+            self._cache.execute("INSERT OR IGNORE INTO vectors VALUES (?, ?)", (key, vectors))
+        return vectors
+
+    @functools.cached_property
+    def _embedder(self) -> "Embedder":
+        # numpy takes longer to load than most refreshes.
+        from teamlore.meaning.records import Embedder
+
+        return Embedder(self._lexicon, terms.STOP_WORDS)
+
+
+def _add_vectors(db: sqlite3.Connection, number: int, source: _VectorSource) -> None:
+    sql = "SELECT title, summary, keywords, body FROM search WHERE rowid = ?"
+    title, summary, keywords, body = db.execute(sql, (number,)).fetchone()
+    heading = [title, title, summary, keywords]  # The title counts twice.
+    vectors = source.vectors(heading, body)
+    # The heading's vector comes first, and that of the whole record second.
+    whole = vectors[source.dimensions : 2 * source.dimensions]
+    db.execute("INSERT INTO vectors VALUES (?, ?)", (number, vectors))
+    db.execute("INSERT INTO signs VALUES (?, ?)", (number, signs(whole)))
+
+
+def _open_cache(project: Project) -> sqlite3.Connection:
+    """Open the cache, replacing a damaged one. If there can be none on disk, one in memory does."""
     location = os.path.join(project.state, "index", "vectors.cache")
-    for where in (location, location, ":memory:"):
+    for _ in range(_ATTEMPTS_ON_DISK):
         try:
-            cache = sqlite3.connect(where, timeout=_BUSY_SECONDS)
-            cache.execute("CREATE TABLE IF NOT EXISTS vectors (key TEXT UNIQUE, data BLOB)")
-            break
+            return _connect(location)
         except sqlite3.OperationalError:
-            continue
+            pass  # It is busy or read-only, but not damaged.
         except sqlite3.DatabaseError:
             with contextlib.suppress(OSError):
                 os.unlink(location)
+    return _connect(":memory:")
+
+
+def _connect(location: str) -> sqlite3.Connection:
+    cache = sqlite3.connect(location, timeout=_BUSY_SECONDS)
+    cache.execute("CREATE TABLE IF NOT EXISTS vectors (key TEXT UNIQUE, data BLOB)")
     return cache
 
 
-def _cached(cache: sqlite3.Connection, key: str) -> bytes | None:
+def _trim_and_save(cache: sqlite3.Connection, most_entries: int) -> None:
+    """Drop the oldest entries beyond `most_entries`, and commit the new ones."""
     with contextlib.suppress(sqlite3.DatabaseError):
-        row = cache.execute("SELECT data FROM vectors WHERE key = ?", (key,)).fetchone()
-        return bytes(row[0]) if row else None
-    return None
-
-
-def _save(cache: sqlite3.Connection, records: int) -> None:
-    with contextlib.suppress(sqlite3.DatabaseError):
-        cache.execute(
-            "DELETE FROM vectors WHERE rowid < (SELECT max(rowid) FROM vectors) - ?",
-            (2 * records + _SPARE,),
-        )
+        sql = "DELETE FROM vectors WHERE rowid < (SELECT max(rowid) FROM vectors) - ?"
+        cache.execute(sql, (most_entries,))
         cache.commit()

@@ -1,4 +1,4 @@
-"""What a hook would push, for a person to see and for the hook itself when it needs the slow path."""
+"""What a hook would push, for a person to see, and for the hook when it needs the slow path."""
 
 import sqlite3
 from dataclasses import dataclass
@@ -10,9 +10,11 @@ from teamlore.citations.verify import Verifier
 from teamlore.index import current, query
 from teamlore.lookup import resolve, search, views
 from teamlore.model.errors import UsageError
+from teamlore.model.messages import Message
 from teamlore.system import default_branch, git
 from teamlore.system.project import Project
 
+# The start brief looks for records about at most this many files.
 _MOST_FILES = 2000
 # The hook stops waiting soon after, so by then a citation has to be `unknown`.
 _HOOK_SECONDS = 1.5
@@ -30,7 +32,10 @@ class Briefing:
 
 @dataclass(frozen=True)
 class Considered:
-    """A `strength` of 1 is just enough to speak. `outcome` is `sent`, `too-weak`, `outshone` or `no-room`."""
+    """A record that was weighed for a prompt. A `strength` of 1 is just enough to speak.
+
+    `outcome` is `sent`, `too-weak`, `outshone` or `no-room`.
+    """
 
     record: str
     title: str
@@ -39,75 +44,104 @@ class Considered:
     explanation: search.Explanation
 
 
+@dataclass(frozen=True)
+class ExplainedBriefing(Briefing):
+    considered: list[Considered]
+
+
 def brief(project: Project, prompt: str | None = None, budget: int | None = None) -> Briefing:
-    """For a prompt, or without one for the start. Nothing is logged as delivered."""
+    """Return the brief for a prompt, or without one for the start. No delivery is logged."""
     if budget is not None and budget < 1:
-        raise UsageError(f"The budget is {budget}.", "Give a number of tokens, such as 400.")
-    if prompt is None:
-        saved = handoff.offer(project)
-        saved *= wording.tokens(saved) < (budget := budget or compose.budget_for(project, "start"))
-        request = Request("start", budget - wording.tokens(saved) - bool(saved))
-    else:
-        saved = ""
-        request = Request("prompt", budget or compose.budget_for(project, "prompt"), prompt)
+        message = Message("The budget is {budget}.", budget=budget)
+        raise UsageError(message, Message("Give a number of tokens, such as 400."))
+    if prompt is not None:
+        budget = budget or compose.budget_for(project, "prompt")
+        return _briefing(project, Request("prompt", budget, prompt))
 
-    def shown(code: Verifier, db: sqlite3.Connection) -> Briefing:
-        resolve.mention_unreadable(project, db)
-        made = _composed(code, db, request)
-        rows = [row for record in made.lines if (row := query.by_id(db, record))]
-        hits = [views.hit(code, db, row, request.text, 1 / at) for at, row in enumerate(rows, 1)]
-        text = "\n\n".join(filter(None, (made.text(request.kind), saved)))
-        return Briefing(hits, made.omitted, text, wording.tokens(text))
-
-    return views.read(project, shown)
+    budget = budget or compose.budget_for(project, "start")
+    offer = handoff.offer(project)
+    offer_tokens = wording.tokens(offer) + 1  # One more for the blank line before it.
+    if offer and offer_tokens <= budget:
+        return _briefing(project, Request("start", budget - offer_tokens), last_line=offer)
+    return _briefing(project, Request("start", budget))
 
 
-def explain(project: Project, prompt: str, made: Briefing) -> list[Considered]:
-    """Each record that was weighed for the prompt, and what became of it."""
-    sent, allowed = {hit.id for hit in made.hits}, query.Filter().as_delivered(project)
-
-    def outcome(candidate: relevance.Candidate) -> str:
-        if candidate.is_relevant:
-            return "sent" if candidate.hit.row.id in sent else "no-room"
-        return "too-weak" if candidate.strength < 1 else "outshone"
-
-    return [
-        Considered(
-            c.hit.row.id,
-            c.hit.row.title,
-            round(c.strength, 2),
-            outcome(c),
-            search.explanation(c.hit),
-        )
-        for c in current.read(project, lambda db: relevance.considered(db, prompt, allowed))
-    ]
+def explained(project: Project, prompt: str, budget: int | None = None) -> ExplainedBriefing:
+    """Return the brief for a prompt, with each record that was weighed and what became of it."""
+    briefing = brief(project, prompt, budget)
+    sent_ids = {hit.id for hit in briefing.hits}
+    allowed = query.Filter().as_delivered(project)
+    candidates = current.read(project, lambda db: relevance.considered(db, prompt, allowed))
+    considered = [_considered(candidate, sent_ids) for candidate in candidates]
+    return ExplainedBriefing(**vars(briefing), considered=considered)
 
 
 def for_hook(project: Project, request: Request) -> Brief:
-    return views.read(project, lambda code, db: _composed(code, db, request), _HOOK_SECONDS)
+    """Answer a hook's request with a refreshed index, and citations checked as time allows."""
+    return views.read(project, lambda verifier, db: _compose(verifier, db, request), _HOOK_SECONDS)
 
 
-def _composed(code: Verifier, db: sqlite3.Connection, request: Request) -> Brief:
+def _briefing(project: Project, request: Request, last_line: str = "") -> Briefing:
+    def read_briefing(verifier: Verifier, db: sqlite3.Connection) -> Briefing:
+        resolve.mention_unreadable(project, db)
+        composed = _compose(verifier, db, request)
+        hits = []
+        for position, record_id in enumerate(composed.lines, 1):
+            record = query.by_id(db, record_id)
+            assert record, "The brief was composed from this snapshot."
+            hits.append(views.hit(verifier, db, record, request.text, score=1 / position))
+        paragraphs = [composed.text(request.kind), last_line]
+        text = "\n\n".join(paragraph for paragraph in paragraphs if paragraph)
+        return Briefing(hits=hits, omitted=composed.omitted, text=text, tokens=wording.tokens(text))
+
+    return views.read(project, read_briefing)
+
+
+def _considered(candidate: relevance.Candidate, sent_ids: set[str]) -> Considered:
+    return Considered(
+        record=candidate.hit.record.id,
+        title=candidate.hit.record.title,
+        strength=round(candidate.strength, 2),
+        outcome=_outcome(candidate, sent_ids),
+        explanation=search.explanation(candidate.hit),
+    )
+
+
+def _outcome(candidate: relevance.Candidate, sent_ids: set[str]) -> str:
+    if candidate.strength < relevance.ENOUGH_STRENGTH:
+        return "too-weak"
+    if not candidate.is_relevant:
+        return "outshone"
+    if candidate.hit.record.id not in sent_ids:
+        return "no-room"
+    return "sent"
+
+
+def _compose(verifier: Verifier, db: sqlite3.Connection, request: Request) -> Brief:
     if request.kind == "start":
-        request.paths = _at_hand(code)
-    return compose.compose(FreshnessChecker(code.project, code), db, request)
+        paths = _changed_on_this_branch(verifier.project) + _in_working_directory(verifier)
+        request.paths = list(dict.fromkeys(paths))[:_MOST_FILES]
+    return compose.compose(FreshnessChecker(verifier.project, verifier), db, request)
 
 
-def _at_hand(code: Verifier) -> list[str]:
-    """The branch's changed files, then those under the working directory, unless that is the root."""
-    project = code.project
-    target = default_branch.commit(project)
-    base = (target and git.line(project, "merge-base", target, "HEAD")) or "HEAD"
-    changed = git.fields(
-        git.run(project, "diff-index", "--cached", "-z", "--name-only", "--no-renames", base, "--")
+def _changed_on_this_branch(project: Project) -> list[str]:
+    """Return the files that differ from where the branch began, committed or not."""
+    base = "HEAD"
+    default_tip = default_branch.commit(project)
+    if default_tip:
+        base = git.line(project, "merge-base", default_tip, "HEAD") or "HEAD"
+    staged = git.run(
+        project, "diff-index", "--cached", "-z", "--name-only", "--no-renames", base, "--"
     )
-    changed += git.fields(
-        git.run(project, "ls-files", "-z", "--modified", "--others", "--exclude-standard")
-    )
+    unstaged = git.run(project, "ls-files", "-z", "--modified", "--others", "--exclude-standard")
+    return git.fields(staged) + git.fields(unstaged)
+
+
+def _in_working_directory(verifier: Verifier) -> list[str]:
+    """Return the working directory and the files under it, unless it is the root."""
+    project = verifier.project
     folder = project.relative(project.directory)
-    nearby = (
-        [folder, *(path for path in code.tree.files if path.startswith(f"{folder}/"))]
-        if folder
-        else []
-    )
-    return list(dict.fromkeys(changed + nearby))[:_MOST_FILES]
+    if not folder:
+        return []
+    files = [path for path in verifier.tree.files if path.startswith(f"{folder}/")]
+    return [folder, *files]

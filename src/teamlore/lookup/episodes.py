@@ -1,97 +1,127 @@
-"""Episodes as callers see them: shaped like records, on a shelf of their own that no brief draws from."""
+"""Episodes as callers see them: like records, on a shelf of their own that no brief draws from."""
 
 from typing import Any
 
 from teamlore.index import episodes as index
 from teamlore.index import snippet, terms
+from teamlore.index.episodes import IndexedEpisode
 from teamlore.index.query import Filter
 from teamlore.lookup import views
 from teamlore.model import episode as episodes
 from teamlore.model import limits
 from teamlore.model.errors import TeamloreError
+from teamlore.model.messages import Message
 from teamlore.system.project import Project
 
 TYPE = "episode"
-
-
-def _fields(row: index.IndexedEpisode) -> tuple[dict[str, Any], str]:
-    episode = row.content
-    metrics = episode["metrics"] if isinstance(episode.get("metrics"), dict) else {}
-    counts = [
-        f"{key.replace('_', ' ')}: {metrics[key]}"
-        for key in ("errors", "recoveries", "commits", "files_changed")
-        if metrics.get(key)
-    ]
-    fields: dict[str, Any] = {
-        "id": row.id,
-        "shelf": "episodes",
-        "path": row.path,
-        "type": TYPE,
-        "date": row.date,
-    }
-    fields |= {
-        "title": episodes.text(episode.get("task"))[: limits.TITLE_CHARACTERS] or row.id,
-        "tags": [],
-        "citations": [],
-    }
-    fields |= {
-        "description": episodes.text(
-            "; ".join((f"Outcome: {episodes.text(episode.get('outcome'))}", *counts))
-        )
-    }
-    fields |= {
-        "severity": "standard",
-        "status": "stable",
-        "review": "unreviewed",
-        "freshness": "uncited",
-    }
-    return fields | {"superseded_by": [], "disputed": False}, "\n".join(episodes.timeline(episode))
-
-
-def _admits(wanted: Filter, row: index.IndexedEpisode) -> bool:
-    return not wanted.tags and (row.date or "") >= wanted.since
+_METRICS_IN_A_DESCRIPTION = ("errors", "recoveries", "commits", "files_changed")
+# An event's line in a timeline starts with its time, id and kind, in this many columns.
+_EVENT_PREFIX = 27
 
 
 def listed(project: Project, wanted: Filter) -> list[views.Record]:
+    """Return the wanted episodes, newest first."""
     with index.current(project) as db:
-        return [views.Record(**_fields(row)[0]) for row in index.every(db) if _admits(wanted, row)]
+        return [as_record(episode) for episode in index.every(db) if _admits(wanted, episode)]
 
 
 def search(project: Project, text: str, wanted: Filter, limit: int) -> list[views.Hit]:
+    """Return the wanted episodes that have at least half of the text's words, best first."""
     with index.current(project) as db:
         matches = index.matching(db, terms.words(text[: limits.QUERY_CHARACTERS]))
-    hits = []
-    for row, score in [match for match in matches if _admits(wanted, match[0])][:limit]:
-        fields, story = _fields(row)
-        # Each line starts with its time, id and kind.
-        words = snippet.snippet(
-            "\n".join(
-                line[27:] if line[2:3] == ":" else line for line in story.split("\n") if line
-            ),
-            "",
-            text,
+    if not matches:
+        return []
+    best_score = matches[0].score or 1
+    admitted = [match for match in matches if _admits(wanted, match.episode)]
+    return [_hit(match.episode, text, match.score / best_score) for match in admitted[:limit]]
+
+
+def find(project: Project, name: str) -> IndexedEpisode | None:
+    """Return the episode with this id, path or unique ending of an id, or None."""
+    file_name = name.strip().replace("\\", "/").rpartition("/")[2]
+    ending = file_name.removesuffix(".json")
+    if not ending:
+        return None
+    with index.current(project) as db:
+        matches = [episode for episode in index.every(db) if episode.id.endswith(ending)]
+    for episode in matches:
+        if episode.id == ending:
+            return episode
+    if not matches:
+        return None
+    if len(matches) > 1:
+        message = Message(
+            "`{name}` is the ending of {count} episodes.", name=name, count=len(matches)
         )
-        hits.append(
-            views.Hit(
-                **fields,
-                score=round(score / (matches[0][1] or 1), 3),
-                snippet=words or fields["description"],
-                replaces=[],
-            )
-        )
-    return hits
+        hint = Message("Name one, such as {episode}", episode=matches[0].id)
+        raise TeamloreError("ambiguous", message, hint)
+    return matches[0]
 
 
 def named(project: Project, name: str) -> tuple[dict[str, Any], str] | None:
-    """Its fields and its timeline, by its id, its path or a unique ending."""
-    ending = name.strip().replace("\\", "/").rpartition("/")[2].removesuffix(".json")
-    with index.current(project) as db:
-        rows = [row for row in index.every(db) if ending and row.id.endswith(ending)]
-    rows = [row for row in rows if row.id == ending] or rows
-    if rows[1:]:
-        raise TeamloreError(
-            "ambiguous",
-            f"`{name}` is the ending of {len(rows)} episodes.",
-            f"Name one, such as {rows[0].id}",
-        )
-    return _fields(rows[0]) if rows else None
+    """Return the JSON fields and the timeline of the episode that `find` finds."""
+    episode = find(project, name)
+    if episode is None:
+        return None
+    return vars(as_record(episode)), timeline(episode)
+
+
+def as_record(episode: IndexedEpisode) -> views.Record:
+    content = episode.content
+    task = episodes.text(content.get("task"))
+    return views.Record(
+        id=episode.id,
+        shelf="episodes",
+        path=episode.path,
+        type=TYPE,
+        title=task[: limits.TITLE_CHARACTERS] or episode.id,
+        description=_description(content),
+        date=episode.date,
+        tags=[],
+        severity="standard",
+        status="stable",
+        review="unreviewed",
+        freshness="uncited",
+        citations=[],
+        superseded_by=[],
+        disputed=False,
+    )
+
+
+def timeline(episode: IndexedEpisode) -> str:
+    """Return the text that stands for an episode's body."""
+    return "\n".join(episodes.timeline(episode.content))
+
+
+def _description(content: episodes.Episode) -> str:
+    """Return a summary such as `Outcome: success; errors: 2; files changed: 5`."""
+    parts = ["Outcome: " + episodes.text(content.get("outcome"))]
+    metrics = content.get("metrics")
+    if isinstance(metrics, dict):
+        for key in _METRICS_IN_A_DESCRIPTION:
+            if metrics.get(key):
+                label = key.replace("_", " ")
+                parts.append(f"{label}: {metrics[key]}")
+    return episodes.text("; ".join(parts))
+
+
+def _admits(wanted: Filter, episode: IndexedEpisode) -> bool:
+    if wanted.tags:
+        return False  # No episode has tags.
+    return (episode.date or "") >= wanted.since
+
+
+def _hit(episode: IndexedEpisode, text: str, score: float) -> views.Hit:
+    record = as_record(episode)
+    lines = [_without_prefix(line) for line in timeline(episode).split("\n") if line]
+    best_part = snippet.snippet("\n".join(lines), title="", query=text)
+    return views.Hit(
+        **vars(record), score=round(score, 3), snippet=best_part or record.description, replaces=[]
+    )
+
+
+def _without_prefix(line: str) -> str:
+    starts_with_a_time = line[2:3] == ":"
+    if starts_with_a_time:
+        return line[_EVENT_PREFIX:]
+    return line

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from teamlore.citations.verify import Verifier
 from teamlore.index import query
+from teamlore.index.indexed import IndexedRecord
 from teamlore.index.query import Filter
 from teamlore.lookup import resolve, views
 from teamlore.model import limits, names
@@ -32,27 +33,41 @@ class Matches:
 
 
 def grep(project: Project, text: str, wanted: Filter, limit: int | None = None) -> Matches:
+    """Return the matching lines by file, without the records that a strict team withholds."""
     needle = names.folded(text[: limits.QUERY_CHARACTERS])
+    allowed = wanted.as_delivered(project)
 
-    def matches(code: Verifier, db: sqlite3.Connection) -> Matches:
+    def read_matches(verifier: Verifier, db: sqlite3.Connection) -> Matches:
         resolve.mention_unreadable(project, db)
-        found = []
-        for row in sorted(
-            filter(wanted.admits, query.records(db)), key=lambda row: (row.path, row.line)
-        ):
-            whole = query.whole_text(db, row)
-            if needle.strip() and needle in names.folded(whole):
-                numbered = enumerate(whole.split("\n"), row.line)
-                if lines := [
-                    Line(number, line) for number, line in numbered if needle in names.folded(line)
-                ]:
-                    found.append((row, lines))
-        hits = [
-            LineHit(**vars(views.hit(code, db, row, text, 1.0)), lines=lines)
-            for row, lines in found[:limit]
-        ]
-        return Matches(
-            hits, sum(len(lines) for _, lines in found), len({row.path for row, _ in found})
-        )
+        lines_by_record = _matching_records(db, needle, allowed)
+        hits = []
+        for record, lines in list(lines_by_record.items())[:limit]:
+            hit = views.hit(verifier, db, record, text, score=1.0)
+            hits.append(LineHit(**vars(hit), lines=lines))
+        line_count = sum(len(lines) for lines in lines_by_record.values())
+        paths = {record.path for record in lines_by_record}
+        return Matches(hits=hits, matches=line_count, files=len(paths))
 
-    return views.read(project, matches)
+    return views.read(project, read_matches)
+
+
+def _matching_records(
+    db: sqlite3.Connection, needle: str, wanted: Filter
+) -> dict[IndexedRecord, list[Line]]:
+    if not needle.strip():
+        return {}
+    records = [record for record in query.records(db) if wanted.admits(record)]
+    records.sort(key=lambda record: (record.path, record.line))
+    lines_by_record = {}
+    for record in records:
+        lines = _matching_lines(query.whole_text(db, record), record.line, needle)
+        if lines:
+            lines_by_record[record] = lines
+    return lines_by_record
+
+
+def _matching_lines(text: str, first_number: int, needle: str) -> list[Line]:
+    if needle not in names.folded(text):
+        return []  # Most records are ruled out without going through their lines.
+    numbered_lines = enumerate(text.split("\n"), first_number)
+    return [Line(number, line) for number, line in numbered_lines if needle in names.folded(line)]

@@ -11,9 +11,14 @@ from teamlore.system.project import Project
 
 
 def records(project: Project, wanted: Filter) -> list[views.Record]:
-    def listed(code: Verifier, db: sqlite3.Connection) -> list[views.Record]:
-        resolve.mention_unreadable(project, db)
-        return [views.record(code, db, row) for row in query.records(db) if wanted.admits(row)]
+    """Return the wanted records. Episodes follow them, but only if their type is asked for."""
 
-    found = views.read(project, listed, verify.WHILE_LISTING)
-    return found + episodes.listed(project, wanted) if episodes.TYPE in wanted.types else found
+    def read_records(verifier: Verifier, db: sqlite3.Connection) -> list[views.Record]:
+        resolve.mention_unreadable(project, db)
+        admitted = [record for record in query.records(db) if wanted.admits(record)]
+        return [views.record(verifier, db, record) for record in admitted]
+
+    listed = views.read(project, read_records, verify.WHILE_LISTING)
+    if episodes.TYPE in wanted.types:
+        listed += episodes.listed(project, wanted)
+    return listed

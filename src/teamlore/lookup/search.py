@@ -1,4 +1,4 @@
-"""Ranked search."""
+"""Ranked search. `answer` is the whole operation, and `search` only its ranked records."""
 
 import contextlib
 import os
@@ -19,11 +19,24 @@ from teamlore.system.project import Project
 
 USUAL_LIMIT = 10
 _MOST_EPISODES = 3
+# The notice of withheld records is given if one would have been among this many best hits.
+_WITHHELD_AMONG_THE_BEST = 3
+# This much of a missed query is cleared of secrets, and then this much is logged.
+_MISS_SCRUBBED_LENGTH = 2000
+_MISS_LOGGED_LENGTH = 200
+_LAST_WORD = r"[^\W_]{2,40}$"
+# The index holds stems, which a half-typed word may already be longer than. So a completion looks
+# up only this much of the word, and reads this many of the records that have it.
+_PREFIX_LENGTH = 5
+_RECORDS_FOR_A_COMPLETION = 20
 
 
 @dataclass(frozen=True)
 class Explanation:
-    """Before scaling, the score is the sum of `parts` times each of `factors`. `words` stand together in `matched`."""
+    """Before scaling, the score is the sum of `parts` times each of `factors`.
+
+    `words` stand together in the record with the id `matched`.
+    """
 
     matched: str
     words: list[str]
@@ -36,107 +49,158 @@ class ExplainedHit(views.Hit):
     explanation: Explanation
 
 
+@dataclass(frozen=True)
+class Answer:
+    """`episodes` is empty unless no record is a good match."""
+
+    hits: list[views.Hit]
+    episodes: list[views.Hit]
+
+
+def answer(
+    project: Project,
+    text: str,
+    wanted: Filter,
+    limit: int = USUAL_LIMIT,
+    *,
+    explain: bool = False,
+    surely_an_agent: bool = False,
+) -> Answer:
+    """Search the records, and the episodes too if no record is a good match.
+
+    What a strict team keeps from its agents is left out. An agent's search that finds no record
+    is noted as a miss. Unless it is `surely_an_agent`, the environment tells who is asking.
+    """
+    allowed = wanted.as_delivered(project)
+    hits = search(project, text, allowed, limit, explain)
+    episodes = _fallback_episodes(project, text, allowed)
+    if not hits:
+        if surely_an_agent or not _is_run_by_a_person(project):
+            note_miss(project, text, allowed)
+    return Answer(hits, episodes)
+
+
 def search(
     project: Project, text: str, wanted: Filter, limit: int = USUAL_LIMIT, explain: bool = False
 ) -> list[views.Hit]:
+    """Return the best records. Episodes follow them, but only if their type is asked for."""
     if limit < 1:
-        raise UsageError(
-            Message("The limit is {limit}.", limit=limit), Message("Ask for at least one hit.")
-        )
+        message = Message("The limit is {limit}.", limit=limit)
+        raise UsageError(message, Message("Ask for at least one hit."))
 
-    def hits(code: Verifier, db: sqlite3.Connection) -> list[views.Hit]:
+    def read_hits(verifier: Verifier, db: sqlite3.Connection) -> list[views.Hit]:
         resolve.mention_unreadable(project, db)
-        found = rank.ranked(
-            db, Question(db, text), wanted, limit, FreshnessChecker(project, code).freshness
-        )
+        question = Question(db, text)
+        checker = FreshnessChecker(project, verifier)
+        best_first = rank.ranked(db, question, wanted, limit, checker.freshness)
         if wanted.only_approved:
-            _mention_withheld(project, db, text, wanted)
-        shown = [views.hit(code, db, hit.row, text, hit.score / found[0].score) for hit in found]
-        if not explain:
-            return shown
-        return [
-            ExplainedHit(**vars(view), explanation=explanation(hit))
-            for view, hit in zip(shown, found, strict=True)
-        ]
+            _mention_withheld(project, db, question, wanted)
+        hits = []
+        for ranked in best_first:
+            share_of_the_best = ranked.score / best_first[0].score
+            hit = views.hit(verifier, db, ranked.record, text, share_of_the_best)
+            if explain:
+                hit = ExplainedHit(**vars(hit), explanation=explanation(ranked))
+            hits.append(hit)
+        return hits
 
-    found = views.read(project, hits)
-    if "episode" not in wanted.types or wanted.only_approved:
-        return found
-    from teamlore.lookup import episodes  # Most searches need none of it.
+    hits = views.read(project, read_hits)
+    if "episode" in wanted.types and not wanted.only_approved:
+        from teamlore.lookup import episodes  # Most searches need none of it.
 
-    return [*found, *episodes.search(project, text, wanted, limit)][:limit]
-
-
-def _mention_withheld(project: Project, db: sqlite3.Connection, text: str, wanted: Filter) -> None:
-    anything = Filter(wanted.types, [*wanted.tags], wanted.since, wanted.retired, wanted.shelves)
-    if any(
-        hit.row.review != "approved" for hit in rank.ranked(db, Question(db, text), anything, 3)
-    ):
-        project.notify(
-            Message(
-                "Records that nobody has approved are left out. A person sees them with: teamlore list"
-            )
-        )
-
-
-def completed(project: Project, text: str) -> str:
-    """For text that is still being typed: a last word that no record has becomes the usual one that starts so."""
-    if not (last := re.search(r"[^\W_]{2,40}$", text)):
-        return text
-    start = last[0].casefold()
-
-    def usual(db: sqlite3.Connection) -> str:
-        if fulltext.has_phrase(db, start):
-            return last[0]
-        # The index holds stems, which a half-typed word may already be longer than.
-        rows = fulltext.with_prefix(db, start[:5], 20)
-        words = re.findall(
-            rf"\b{re.escape(start)}[^\W_]*",
-            " ".join(query.whole_text(db, row) for row in rows).casefold(),
-        )
-        return max(words, key=words.count, default=last[0])
-
-    return text[: last.start()] + current.read(project, usual)
-
-
-def note_miss(project: Project, text: str, wanted: Filter) -> None:
-    """An agent found nothing. Enough of these are a gap."""
-    if not (wanted.types or wanted.tags or wanted.since or wanted.shelves) and terms.words(text):
-        from teamlore.model import secrets
-        from teamlore.store import events
-
-        with contextlib.suppress(OSError):
-            events.log(project, "miss", message=secrets.scrubbed(text[:2000])[:200])
-
-
-def second_tier(project: Project, text: str, wanted: Filter) -> list[views.Hit]:
-    """Matching episodes, where no record matches well enough for a hook to send it."""
-    folders = (*map(project.at, TEAM_FOLDERS), os.path.join(project.state, LOCAL_FOLDER))
-    if (
-        wanted.types
-        or wanted.shelves
-        or wanted.only_approved
-        or not any(map(os.path.isdir, folders))
-    ):
-        return []
-    from teamlore.briefs import relevance
-    from teamlore.lookup import episodes
-
-    def has_a_good_record(db: sqlite3.Connection) -> bool:
-        best = rank.ranked(db, Question(db, text), wanted, 1)
-        has_every_word = bool(best) and len(best[0].evidence.words) >= len(terms.words(text))
-        return has_every_word or any(
-            one.is_relevant and wanted.admits(one.hit.row)
-            for one in relevance.considered(db, text, Filter())
-        )
-
-    return (
-        []
-        if current.read(project, has_a_good_record)
-        else episodes.search(project, text, wanted, _MOST_EPISODES)
-    )
+        hits += episodes.search(project, text, wanted, limit)
+    return hits[:limit]
 
 
 def explanation(hit: rank.Ranked) -> Explanation:
     parts = {name: round(value, 3) for name, value in hit.parts.items()}
-    return Explanation(hit.matched.id, hit.evidence.words, parts, hit.factors)
+    return Explanation(
+        matched=hit.matched.id, words=hit.evidence.words, parts=parts, factors=hit.factors
+    )
+
+
+def note_miss(project: Project, text: str, wanted: Filter) -> None:
+    """Log that an agent found nothing, unless a filter may be why. Enough misses are a gap."""
+    is_filtered = wanted.types or wanted.tags or wanted.since or wanted.shelves
+    if is_filtered or not terms.words(text):
+        return
+    # A search that finds something should not pay for these imports.
+    from teamlore.model import secrets
+    from teamlore.store import events
+
+    scrubbed = secrets.scrubbed(text[:_MISS_SCRUBBED_LENGTH])
+    with contextlib.suppress(OSError):
+        events.log(project, "miss", message=scrubbed[:_MISS_LOGGED_LENGTH])
+
+
+def completed(project: Project, text: str) -> str:
+    """Complete text that is still being typed.
+
+    A last word that no record has becomes the commonest word that starts so.
+    """
+    last_word = re.search(_LAST_WORD, text)
+    if not last_word:
+        return text
+    typed = last_word[0]
+    completion = current.read(project, lambda db: _completion(db, typed))
+    return text[: last_word.start()] + completion
+
+
+def _completion(db: sqlite3.Connection, typed: str) -> str:
+    start = typed.casefold()
+    if fulltext.has_phrase(db, start):
+        return typed
+    records = fulltext.with_prefix(db, start[:_PREFIX_LENGTH], _RECORDS_FOR_A_COMPLETION)
+    text = " ".join(query.whole_text(db, record) for record in records).casefold()
+    words = re.findall(rf"\b{re.escape(start)}[^\W_]*", text)
+    return max(words, key=words.count, default=typed)
+
+
+def _mention_withheld(
+    project: Project, db: sqlite3.Connection, question: Question, wanted: Filter
+) -> None:
+    approved_or_not = wanted.with_approval(required=False)
+    best = rank.ranked(db, question, approved_or_not, _WITHHELD_AMONG_THE_BEST)
+    if any(not hit.record.is_approved for hit in best):
+        notice = Message(
+            "Records that nobody has approved are left out. A person sees them with: teamlore list"
+        )
+        project.notify(notice)
+
+
+def _is_run_by_a_person(project: Project) -> bool:
+    from teamlore.system import actors  # Only needed after a miss.
+
+    return actors.is_person(actors.proposer(project))
+
+
+def _fallback_episodes(project: Project, text: str, wanted: Filter) -> list[views.Hit]:
+    """Return the best episodes, but only if no record is a good match."""
+    if wanted.types or wanted.shelves or wanted.only_approved:
+        return []
+    if not _has_episode_folder(project):
+        return []
+    if current.read(project, lambda db: _has_good_record(db, text, wanted)):
+        return []
+    from teamlore.lookup import episodes  # Most searches need none of it.
+
+    return episodes.search(project, text, wanted, _MOST_EPISODES)
+
+
+def _has_episode_folder(project: Project) -> bool:
+    folders = [project.at(folder) for folder in TEAM_FOLDERS]
+    folders.append(os.path.join(project.state, LOCAL_FOLDER))
+    return any(os.path.isdir(folder) for folder in folders)
+
+
+def _has_good_record(db: sqlite3.Connection, text: str, wanted: Filter) -> bool:
+    """Say whether the best record has every word, or one matches well enough for a hook to send."""
+    from teamlore.briefs import relevance  # Most searches need none of it.
+
+    best = rank.ranked(db, Question(db, text), wanted, limit=1)
+    if best and len(best[0].evidence.words) >= len(terms.words(text)):
+        return True
+    for candidate in relevance.considered(db, text, Filter()):
+        if candidate.is_relevant and wanted.admits(candidate.hit.record):
+            return True
+    return False

@@ -3,14 +3,14 @@
 import os
 import posixpath
 import sqlite3
-from collections.abc import Iterable
-from dataclasses import dataclass
-from typing import Any
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 
 from teamlore.citations import verify
 from teamlore.citations.code_diff import code_diff
 from teamlore.citations.verify import Verifier
 from teamlore.index import faults, graph, query
+from teamlore.index.episodes import IndexedEpisode
 from teamlore.index.indexed import IndexedLink, IndexedRecord
 from teamlore.lookup import episodes, resolve, views
 from teamlore.model.errors import TeamloreError
@@ -18,17 +18,9 @@ from teamlore.store import events
 from teamlore.system import git
 from teamlore.system.project import Project
 
-_HISTORY = 20
-_COPIED = (
-    "stale_after",
-    "applies_when",
-    "outcome",
-    "paths",
-    "errors",
-    "sources",
-    "frequency",
-    "last_seen",
-)
+_MOST_COMMITS = 20
+# The hash, day, author and subject, with a unit separator between them.
+_LOG_FORMAT = "--format=%h%x1f%as%x1f%an%x1f%s"
 
 
 @dataclass(frozen=True)
@@ -51,7 +43,7 @@ class Commit:
 
 @dataclass(frozen=True)
 class FullCitation(views.Citation):
-    """`diff` leads from the code as it was cited to today's, where that differs and git has the old version."""
+    """`diff` leads from the cited code to today's, if that differs and git has the old version."""
 
     diff: str | None
 
@@ -73,92 +65,155 @@ class FullRecord(views.Record):
     last_delivered: str | None
 
 
+@dataclass(frozen=True)
+class Delivery:
+    """The records that an agent asked for, and an error for each one that it does not get."""
+
+    records: list[FullRecord]
+    failures: list[TeamloreError]
+
+
 def show(project: Project, name: str) -> FullRecord:
+    """Return the record with this id, path or unique ending of an id, or else such an episode."""
+
+    def read_record(verifier: Verifier, db: sqlite3.Connection) -> FullRecord:
+        return _full_record(verifier, db, resolve.one(project, db, name))
+
     try:
-        return views.read(
-            project,
-            lambda code, db: whole(code, db, resolve.one(project, db, name)),
-            verify.WHILE_LISTING,
-        )
+        return views.read(project, read_record, verify.WHILE_LISTING)
     except TeamloreError as error:
-        if error.code != "not-found" or not (episode := episodes.named(project, name)):
+        if error.code != "not-found":
             raise
-    empty: dict[str, Any] = {
-        key: [] for key in ("paths", "errors", "sources", "links", "backlinks", "history")
-    }
-    empty |= dict.fromkeys(("stale_after", "last_delivered", "last_seen")) | dict.fromkeys(
-        ("applies_when", "outcome"), ""
-    )
-    return FullRecord(**episode[0], **empty, body=episode[1], frequency=1)
+        episode = episodes.find(project, name)
+        if episode is None:
+            raise
+    return _full_episode(episode)
+
+
+def for_agent(project: Project, names: Sequence[str]) -> Delivery:
+    """Return those of the named records that an agent may read. It is an error if all fail."""
+    records = []
+    failures = []
+    for name in names:
+        try:
+            record = show(project, name)
+            views.refuse_undelivered(project, record)
+            records.append(record)
+        except TeamloreError as error:
+            failures.append(error)
+    if failures and not records:
+        raise failures[0]
+    return Delivery(records, failures)
 
 
 def deliveries(project: Project, record: str) -> list[events.Event]:
-    """Newest first, in this clone."""
+    """Return the times that a hook in this clone gave the record to an agent, newest first."""
     return [event for event in events.newest_first(project, record) if record in event.records]
 
 
-def whole(code: Verifier, db: sqlite3.Connection, row: IndexedRecord) -> FullRecord:
-    project = code.project
-    for doubt in faults.every(db):
-        if doubt.record == row.id:
-            project.notify(f"{doubt.path}:{doubt.line}: {doubt.message}")
-    fields: dict[str, Any] = query.fields(db, row)
-    record = views.record(code, db, row)
-    diffs = [code_diff(code, cited, row.path) for cited in row.cites]
-    cites = [
-        FullCitation(**vars(cited), diff=diff)
-        for cited, diff in zip(record.citations, diffs, strict=True)
-    ]
-    shown: dict[str, Any] = vars(record) | {"citations": cites}
+def _full_record(verifier: Verifier, db: sqlite3.Connection, record: IndexedRecord) -> FullRecord:
+    project = verifier.project
+    for finding in faults.every(db):
+        if finding.record == record.id:
+            project.notify(f"{finding.path}:{finding.line}: " + finding.message)
+    view = _with_diffs(verifier, record, views.record(verifier, db, record))
+    fields = query.fields_of(db, record)
     return FullRecord(
-        **shown,
-        **{name: fields[name] for name in _COPIED},
-        body=query.body(db, row),
-        links=_outgoing(project, db, row),
-        backlinks=_incoming(db, row),
-        history=_history(project, row.path) if row.reach == "project" else [],
-        last_delivered=next((event.at for event in deliveries(project, row.id)), None),
+        **vars(view),
+        body=query.body(db, record),
+        stale_after=record.stale_after,
+        applies_when=fields.applies_when,
+        outcome=fields.outcome,
+        paths=fields.paths,
+        errors=fields.errors,
+        sources=fields.sources,
+        frequency=record.frequency,
+        last_seen=record.last_seen,
+        links=_outgoing(project, db, record),
+        backlinks=_incoming(db, record),
+        history=_history(project, record),
+        last_delivered=_last_delivered(project, record),
     )
 
 
-def _is_meant_for_a_record(project: Project, row: IndexedRecord, link: IndexedLink) -> bool:
-    """Not so a working link to some other Markdown file, such as the project's docs."""
-    if link.target_id or not link.by_path:
-        return True
-    return not os.path.exists(project.at(posixpath.join(posixpath.dirname(row.path), link.target)))
+def _full_episode(episode: IndexedEpisode) -> FullRecord:
+    return FullRecord(
+        **vars(episodes.as_record(episode)),
+        body=episodes.timeline(episode),
+        stale_after=None,
+        applies_when="",
+        outcome="",
+        paths=[],
+        errors=[],
+        sources=[],
+        frequency=1,
+        last_seen=None,
+        links=[],
+        backlinks=[],
+        history=[],
+        last_delivered=None,
+    )
 
 
-def _outgoing(project: Project, db: sqlite3.Connection, row: IndexedRecord) -> list[Link]:
+def _with_diffs(verifier: Verifier, record: IndexedRecord, view: views.Record) -> views.Record:
+    """Return the view with a `FullCitation` in place of each citation."""
+    citations: list[views.Citation] = []
+    for stored, checked in zip(record.cites, view.citations, strict=True):
+        diff = code_diff(verifier, stored, record.path)
+        citations.append(FullCitation(**vars(checked), diff=diff))
+    return replace(view, citations=citations)
+
+
+def _outgoing(project: Project, db: sqlite3.Connection, record: IndexedRecord) -> list[Link]:
     links = []
-    for link in graph.links_from(db, row):
-        if _is_meant_for_a_record(project, row, link):
-            links.append(
-                Link(link.relation, link.target_id, link.target_title or None, link.target)
-            )
+    for link in graph.links_from(db, record):
+        if not _leads_to_another_file(project, link):
+            title = link.target_title or None
+            links.append(Link(link.relation, link.target_id, title, link.target))
     return _distinct(links)
 
 
-def _incoming(db: sqlite3.Connection, row: IndexedRecord) -> list[Link]:
-    links = graph.links_to(db, row)
-    return _distinct(
-        Link(link.relation, link.source.id, link.source.title, link.target) for link in links
-    )
+def _leads_to_another_file(project: Project, link: IndexedLink) -> bool:
+    """Say whether this is a working link to a file that is no record, such as a page of docs."""
+    if link.target_id or not link.by_path:
+        return False
+    folder = posixpath.dirname(link.source.path)
+    return os.path.exists(project.at(posixpath.join(folder, link.target)))
 
 
-def _distinct(links: Iterable[Link]) -> list[Link]:
-    found = {(link.relation, link.record or link.target): link for link in links}
-    # A relation that is written as a Markdown link is one link, not two.
-    typed = {name for relation, name in found if relation != "links_to"}
-    return [
-        link
-        for (relation, name), link in found.items()
-        if relation != "links_to" or name not in typed
-    ]
+def _incoming(db: sqlite3.Connection, record: IndexedRecord) -> list[Link]:
+    links = []
+    for link in graph.links_to(db, record):
+        links.append(Link(link.relation, link.source.id, link.source.title, link.target))
+    return _distinct(links)
 
 
-def _history(project: Project, path: str) -> list[Commit]:
-    layout = "--format=%h%x1f%as%x1f%an%x1f%s"
-    log = git.run(
-        project, "log", "-z", "--follow", f"-n{_HISTORY}", layout, "--", git.literal(path)
-    )
-    return [Commit(*entry.split("\x1f", 3)) for entry in git.fields(log)]
+def _distinct(links: list[Link]) -> list[Link]:
+    """Drop repeats. A relation that is written as a Markdown link is one link, not two."""
+    related = {link.record or link.target for link in links if link.relation != "links_to"}
+    distinct = {}
+    for link in links:
+        other_end = link.record or link.target
+        if link.relation != "links_to" or other_end not in related:
+            distinct[link.relation, other_end] = link
+    return list(distinct.values())
+
+
+def _history(project: Project, record: IndexedRecord) -> list[Commit]:
+    """Return the latest commits that changed the record's file."""
+    if not record.is_in_this_repository:
+        return []
+    path = git.literal(record.path)
+    log = git.run(project, "log", "-z", "--follow", f"-n{_MOST_COMMITS}", _LOG_FORMAT, "--", path)
+    commits = []
+    for entry in git.fields(log):
+        commit, date, author, subject = entry.split("\x1f", 3)
+        commits.append(Commit(commit, date, author, subject))
+    return commits
+
+
+def _last_delivered(project: Project, record: IndexedRecord) -> str | None:
+    newest_first = deliveries(project, record.id)
+    if not newest_first:
+        return None
+    return newest_first[0].at

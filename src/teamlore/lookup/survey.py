@@ -1,26 +1,29 @@
-"""The store from above: which records link to which, and which folders of the code have knowledge."""
+"""The store from above: which records link to which, and which folders of code have records."""
 
 import posixpath
 import sqlite3
-from collections import Counter, defaultdict
+from collections import Counter
 from dataclasses import dataclass, field
 
 from teamlore.briefs.freshness import FreshnessChecker
 from teamlore.citations import verify
 from teamlore.citations.verify import Verifier
 from teamlore.index import graph, query, references
-from teamlore.index.indexed import IndexedRecord
+from teamlore.index.indexed import IndexedRecord, Reference
 from teamlore.layouts.shelves import holder, shelves
 from teamlore.lookup import views
 from teamlore.system import git
 from teamlore.system.project import Project
 
-STALE = ("changed", "missing", "expired")
+_STALE = ("changed", "missing", "expired")
+# Deeper folders are counted with their ancestor at this depth.
 _DEPTH = 2
 
 
 @dataclass(frozen=True)
 class Point:
+    """A live record on the map."""
+
     id: str
     title: str
     topic: str
@@ -29,7 +32,10 @@ class Point:
 
 @dataclass
 class Folder:
-    """A record is stale here if it is so anywhere, or if it names a file here that is gone."""
+    """A folder of code, with the ids of the records about it.
+
+    A record is stale here if it is so anywhere, or if it names a file here that is gone.
+    """
 
     path: str
     files: int = 0
@@ -45,63 +51,93 @@ class Survey:
 
 
 def survey(project: Project) -> Survey:
-    own = shelves(project)
-    code_files = {path for path in git.working_files(project) if not holder(own, path)}
+    """Return the project's live records, the links among them, and the folders that they cover."""
+    all_shelves = shelves(project)
+    code_files = {path for path in git.working_files(project) if not holder(all_shelves, path)}
 
-    def made(verifier: Verifier, db: sqlite3.Connection) -> Survey:
-        code = FreshnessChecker(project, verifier)
-        rows = [row for row in query.of_the_project(db) if row.status != "deprecated"]
-        points = {r.id: Point(r.id, r.title, _topic(r), code.freshness(r) in STALE) for r in rows}
-        ends = (
-            (link.source.id, link.target_id)
-            for link in graph.links_between_records(db)
-            if link.target_id
-        )
-        links = {
-            (min(pair), max(pair))
-            for pair in ends
-            if pair[0] != pair[1] and all(end in points for end in pair)
-        }
-        return Survey(points, links, _folders(db, points, code_files))
+    def read_survey(verifier: Verifier, db: sqlite3.Connection) -> Survey:
+        points = _points(FreshnessChecker(project, verifier), db)
+        return Survey(points, _links(db, points), _folders(db, points, code_files))
 
-    return views.read(project, made, verify.WHILE_LISTING)
+    return views.read(project, read_survey, verify.WHILE_LISTING)
 
 
-def _topic(row: IndexedRecord) -> str:
-    """Its first folder on its shelf, or else its type."""
-    shelf, _, name = row.id.rpartition(":")
-    return f"{shelf}{':' * bool(shelf)}{name.partition('/')[0] if '/' in name else row.type}"
+def _points(checker: FreshnessChecker, db: sqlite3.Connection) -> dict[str, Point]:
+    points = {}
+    for record in query.of_the_project(db):
+        if not record.is_retired:
+            is_stale = checker.freshness(record) in _STALE
+            points[record.id] = Point(record.id, record.title, _topic(record), is_stale)
+    return points
 
 
-def _folder_of(path: str) -> str:
-    return "/".join(posixpath.dirname(path).split("/")[:_DEPTH]) or "."
+def _topic(record: IndexedRecord) -> str:
+    """Return the record's first folder on its shelf, or else its type, after the shelf's name."""
+    shelf, _, name = record.id.rpartition(":")
+    topic = record.type
+    if "/" in name:
+        topic = name.partition("/")[0]
+    if shelf:
+        return f"{shelf}:{topic}"
+    return topic
+
+
+def _links(db: sqlite3.Connection, points: dict[str, Point]) -> set[tuple[str, str]]:
+    """Return each pair of linked points once, whichever way the link goes."""
+    pairs = set()
+    for link in graph.links_between_records(db):
+        source = link.source.id
+        target = link.target_id
+        if source in points and target in points and source != target:
+            pairs.add((min(source, target), max(source, target)))
+    return pairs
 
 
 def _folders(
     db: sqlite3.Connection, points: dict[str, Point], code_files: set[str]
 ) -> list[Folder]:
-    found = {
-        path: Folder(path, count) for path, count in Counter(map(_folder_of, code_files)).items()
-    }
-    about = defaultdict(set)
+    """Return the folders of code, those with the most records first."""
+    file_counts = Counter(_folder_of(path) for path in code_files)
+    folders = {path: Folder(path, count) for path, count in file_counts.items()}
     for relation in ("cites", "mentions", "covers"):
-        for tie in references.of_kind(db, relation):
-            target = tie.target.partition("*")[0] + "*" * ("*" in tie.target)
-            is_a_file = relation != "covers" and "." in posixpath.basename(target)
-            folder = _folder_of(target if is_a_file or "*" in target else f"{target.rstrip('/')}/*")
-            if tie.record.id not in points:
-                continue
+        for reference in references.of_kind(db, relation):
+            point = points.get(reference.record.id)
+            folder = folders.get(_folder_meant(reference))
             # A mention that leads into no folder of this project is about some other one.
-            if folder in found and (folder != "." or target in code_files or relation == "cites"):
-                about[folder].add(
-                    (
-                        tie.record.id,
-                        is_a_file and relation == "mentions" and target not in code_files,
-                    )
-                )
-    for path, ties in about.items():
-        found[path].records = {name for name, _ in ties}
-        found[path].stale = {name for name, is_gone in ties if is_gone or points[name].is_stale}
+            if point is None or folder is None:
+                continue
+            exists = _up_to_wildcard(reference.target) in code_files
+            if folder.path == "." and not exists and relation != "cites":
+                continue
+            folder.records.add(point.id)
+            is_gone = relation == "mentions" and _names_a_file(reference) and not exists
+            if point.is_stale or is_gone:
+                folder.stale.add(point.id)
     return sorted(
-        found.values(), key=lambda folder: (-len(folder.records), -folder.files, folder.path)
+        folders.values(), key=lambda folder: (-len(folder.records), -folder.files, folder.path)
     )
+
+
+def _folder_meant(reference: Reference) -> str:
+    """Return the folder that a reference to a file, a folder or a pattern counts for."""
+    target = _up_to_wildcard(reference.target)
+    if _names_a_file(reference) or "*" in target:
+        return _folder_of(target)
+    return _folder_of(target.rstrip("/") + "/*")
+
+
+def _names_a_file(reference: Reference) -> bool:
+    if reference.relation == "covers":
+        return False
+    return "." in posixpath.basename(_up_to_wildcard(reference.target))
+
+
+def _up_to_wildcard(pattern: str) -> str:
+    """Drop what follows the first `*`: `src/**/*.py` gives `src/*`."""
+    start, wildcard, _ = pattern.partition("*")
+    return start + wildcard
+
+
+def _folder_of(path: str) -> str:
+    parts = posixpath.dirname(path).split("/")
+    return "/".join(parts[:_DEPTH]) or "."

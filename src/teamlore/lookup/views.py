@@ -3,7 +3,7 @@
 import sqlite3
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, TypeVar
+from typing import TypeVar
 
 from teamlore.briefs.freshness import FreshnessChecker
 from teamlore.citations import verify
@@ -12,6 +12,7 @@ from teamlore.index import current, graph, query, snippet
 from teamlore.index.indexed import IndexedRecord
 from teamlore.model import citation
 from teamlore.model.errors import TeamloreError
+from teamlore.model.messages import Message
 from teamlore.system.project import Project
 
 Result = TypeVar("Result")
@@ -19,7 +20,10 @@ Result = TypeVar("Result")
 
 @dataclass(frozen=True)
 class Citation:
-    """`now` is where the code is today, written as for `--cite`. `reason` explains any state but `holds`."""
+    """`now` is where the code is today, written as for `--cite`.
+
+    `reason` explains any state but `holds`.
+    """
 
     path: str
     symbol: str | None
@@ -68,59 +72,83 @@ def read(
     use: Callable[[Verifier, sqlite3.Connection], Result],
     seconds: float = verify.WHILE_SEARCHING,
 ) -> Result:
-    """Runs `use` on one snapshot of the records and one of the code."""
+    """Call `use` with one snapshot of the code and one of the records, and return its result.
 
-    def with_code(db: sqlite3.Connection) -> Result:
-        with Verifier(project, seconds) as code:
-            return use(code, db)
+    `seconds` is how long the verifier may spend on citations.
+    """
 
-    return current.read(project, with_code)
+    def use_with_verifier(db: sqlite3.Connection) -> Result:
+        with Verifier(project, seconds) as verifier:
+            return use(verifier, db)
+
+    return current.read(project, use_with_verifier)
 
 
-def record(code: Verifier, db: sqlite3.Connection, row: IndexedRecord) -> Record:
-    fields: dict[str, Any] = query.fields(db, row)
+def record(verifier: Verifier, db: sqlite3.Connection, indexed: IndexedRecord) -> Record:
+    """Return the public view of a record, with its citations checked against the code."""
+    fields = query.fields_of(db, indexed)
     return Record(
-        **{name: fields[name] for name in Record.__dataclass_fields__ if name in fields},
-        freshness=FreshnessChecker(code.project, code).freshness(row),
-        citations=[_citation(cited, code.verdict(cited, row.path)) for cited in row.cites],
-        superseded_by=[later.id for later in graph.successors(db, row)],
-        disputed=graph.is_disputed(db, row),
+        id=indexed.id,
+        shelf=indexed.shelf,
+        path=indexed.path,
+        type=indexed.type,
+        title=indexed.title,
+        description=fields.description,
+        date=indexed.date,
+        tags=fields.tags,
+        severity=indexed.severity,
+        status=indexed.status,
+        review=indexed.review,
+        freshness=FreshnessChecker(verifier.project, verifier).freshness(indexed),
+        citations=[_citation(verifier, cited, indexed.path) for cited in indexed.cites],
+        superseded_by=[later.id for later in graph.successors(db, indexed)],
+        disputed=graph.is_disputed(db, indexed),
     )
 
 
-def _citation(cited: citation.Citation, verdict: citation.Verdict) -> Citation:
+def _citation(verifier: Verifier, cited: citation.Citation, record_path: str) -> Citation:
+    verdict = verifier.verdict(cited, record_path)
     return Citation(
-        cited.path,
-        cited.symbol or None,
-        cited.lines or None,
-        verdict.state,
-        verdict.now,
-        verdict.reason,
+        path=cited.path,
+        symbol=cited.symbol or None,
+        lines=cited.lines or None,
+        state=verdict.state,
+        now=verdict.now,
+        reason=verdict.reason,
     )
 
 
-def hit(code: Verifier, db: sqlite3.Connection, row: IndexedRecord, text: str, score: float) -> Hit:
-    """The snippet is always the hit's own text, never that of a record it replaced."""
-    shown = record(code, db, row)
+def hit(
+    verifier: Verifier, db: sqlite3.Connection, indexed: IndexedRecord, text: str, score: float
+) -> Hit:
+    """Return the public view of a record that the query `text` found.
+
+    The snippet is always the hit's own text, never that of a record it replaced.
+    """
+    view = record(verifier, db, indexed)
+    best_part = snippet.snippet(query.body(db, indexed), view.title, text)
+    replaced = graph.replaced(verifier.project, db, indexed)
     return Hit(
-        **vars(shown),
+        **vars(view),
         score=round(score, 3),
-        snippet=snippet.snippet(query.body(db, row), shown.title, text)
-        or shown.description
-        or shown.title,
-        replaces=[Replaced(old.id, old.title) for old in graph.replaced(code.project, db, row)],
+        snippet=best_part or view.description or view.title,
+        replaces=[Replaced(old.id, old.title) for old in replaced],
     )
 
 
-def is_delivered(project: Project, shown: Record) -> bool:
-    return shown.review == "approved" or not project.settings.only_approved
+def is_delivered(project: Project, view: Record) -> bool:
+    """Say whether the team's settings let an agent be given this record."""
+    return view.review == "approved" or not project.settings.only_approved
 
 
-def refuse_undelivered(project: Project, shown: Record) -> None:
-    if not is_delivered(project, shown):
-        message = (
-            f"{shown.id} is {shown.review}, and this team gives its agents only approved records."
-        )
-        raise TeamloreError(
-            "unapproved", message, f"Propose its approval with: teamlore confirm {shown.id}"
-        )
+def refuse_undelivered(project: Project, view: Record) -> None:
+    """Raise an error unless an agent may be given this record."""
+    if is_delivered(project, view):
+        return
+    message = Message(
+        "{record} is {review}, and this team gives its agents only approved records.",
+        record=view.id,
+        review=view.review,
+    )
+    hint = Message("Propose its approval with: teamlore confirm {record}", record=view.id)
+    raise TeamloreError("unapproved", message, hint)

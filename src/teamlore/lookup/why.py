@@ -19,7 +19,7 @@ USUAL_LIMIT = 50
 
 @dataclass(frozen=True)
 class FileHit(views.Hit):
-    """`relation` is `cites`, `mentions` or `covers`: the closest tie that the record has to `target`."""
+    """`relation` is the closest one that the record has to `target`: cites, mentions or covers."""
 
     relation: str
     target: str
@@ -32,43 +32,63 @@ class Selection:
 
 
 def why(project: Project, paths: Sequence[str], limit: int = USUAL_LIMIT) -> Selection:
+    """Return the records about these files or folders, without those a strict team withholds."""
     if limit < 0:
-        raise UsageError(
-            Message("The limit is {limit}.", limit=limit), Message("Ask for at least one hit.")
-        )
-    wanted = [_from_root(project, path) for path in paths]
+        message = Message("The limit is {limit}.", limit=limit)
+        raise UsageError(message, Message("Ask for at least one hit."))
+    from_root = [_from_root(project, path) for path in paths]
 
-    def select(code: Verifier, db: sqlite3.Connection) -> Selection:
+    def read_selection(verifier: Verifier, db: sqlite3.Connection) -> Selection:
         resolve.mention_unreadable(project, db)
-        hits = [hit for hit in concerning(code, db, wanted) if views.is_delivered(project, hit)]
-        for path in (path for path in wanted if not hits and not os.path.lexists(project.at(path))):
-            project.notify(Message("{path} does not exist.", path=path))
-        return Selection(hits[:limit], max(0, len(hits) - limit))
+        all_hits = concerning(verifier, db, from_root)
+        hits = [hit for hit in all_hits if views.is_delivered(project, hit)]
+        if not hits:
+            _mention_missing(project, from_root)
+        return Selection(hits=hits[:limit], omitted=max(0, len(hits) - limit))
 
-    return views.read(project, select)
+    return views.read(project, read_selection)
 
 
-def concerning(code: Verifier, db: sqlite3.Connection, paths: Sequence[str]) -> list[FileHit]:
-    folders = tuple(
-        f"{path}/".lstrip("/") for path in paths if os.path.isdir(code.project.at(path))
-    )
-    inside = [file for file in code.tree.files if file.startswith(folders)] if folders else []
+def concerning(verifier: Verifier, db: sqlite3.Connection, paths: Sequence[str]) -> list[FileHit]:
+    """Return every record about these paths from the root. A folder stands for its files too."""
+    checker = FreshnessChecker(verifier.project, verifier)
+    # A dict keeps the order, and tells at once whether it holds a path.
+    all_paths = dict.fromkeys([*paths, *_files_inside(verifier, paths)])
     hits = []
-    for tie in files.concerning(
-        FreshnessChecker(code.project, code), db, dict.fromkeys([*paths, *inside])
-    ):
-        hit = views.hit(code, db, tie.row, tie.target * (tie.relation == "mentions"), tie.score)
-        hits.append(FileHit(**vars(hit), relation=tie.relation, target=tie.target))
+    for match in files.concerning(checker, db, all_paths):
+        # The snippet shows the place where a record mentions the file.
+        snippet_query = ""
+        if match.relation == "mentions":
+            snippet_query = match.target
+        hit = views.hit(verifier, db, match.record, snippet_query, match.score)
+        hits.append(FileHit(**vars(hit), relation=match.relation, target=match.target))
     return hits
 
 
+def _files_inside(verifier: Verifier, paths: Sequence[str]) -> list[str]:
+    """Return the repository's files under those of the paths that are folders."""
+    folders = [path for path in paths if os.path.isdir(verifier.project.at(path))]
+    if not folders:
+        return []
+    # The root's path is empty, and so is its prefix.
+    prefixes = tuple(f"{folder}/".lstrip("/") for folder in folders)
+    return [file for file in verifier.tree.files if file.startswith(prefixes)]
+
+
+def _mention_missing(project: Project, paths: list[str]) -> None:
+    for path in paths:
+        if not os.path.lexists(project.at(path)):
+            project.notify(Message("{path} does not exist.", path=path))
+
+
 def _from_root(project: Project, typed: str) -> str:
-    """A path that no longer exists is a fair question too."""
-    options = [*project.possible_paths(typed), *project.possible_paths(citations.parse(typed).path)]
-    if not options:
-        raise TeamloreError(
-            "outside-root",
-            Message("{typed} is outside the project.", typed=typed),
-            Message("Name a file or folder inside it."),
-        )
-    return next((path for path in options if os.path.lexists(project.at(path))), options[0])
+    """Return a typed path or citation as a path from the root. It need not exist any more."""
+    without_symbol = citations.parse(typed).path
+    possible_paths = [*project.possible_paths(typed), *project.possible_paths(without_symbol)]
+    if not possible_paths:
+        message = Message("{path} is outside the project.", path=typed)
+        raise TeamloreError("outside-root", message, Message("Name a file or folder inside it."))
+    for path in possible_paths:
+        if os.path.lexists(project.at(path)):
+            return path
+    return possible_paths[0]

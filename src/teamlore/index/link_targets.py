@@ -1,0 +1,116 @@
+"""Works out which record each link leads to."""
+
+import posixpath
+import re
+import sqlite3
+from collections import defaultdict
+
+from teamlore.index import query
+from teamlore.model import names
+from teamlore.model.shelf import Mount, Shelf
+
+_DATE_PREFIX = re.compile(r"^\d{4}-\d\d-\d\d-")
+# The 7 of `0007-use-queues` or `adr-7-use-queues`, but not the year of a date.
+_DECISION_NUMBER = re.compile(r"(?:adr-?)?0*(\d{1,6})-(?!\d\d-)")
+
+
+def resolve(db: sqlite3.Connection, shelves: dict[str, Shelf], in_repository: str) -> None:
+    """Resolve the links among the records that meet the SQL condition `in_repository`.
+
+    The project's records may also name a mounted one by its id.
+    """
+    targets = _Targets(db, in_repository)
+    sql = f"""
+        SELECT links.rowid AS link, * FROM records CROSS JOIN links USING (n)
+        WHERE {in_repository}
+    """
+    changes = []
+    for link in db.execute(sql):
+        shelf = shelves[link["shelf"]]
+        target = link["target"]
+        if link["by_path"]:
+            resolved = targets.at_path(shelf, link["path"], target)
+        else:
+            resolved = targets.named(shelf, target)
+        if not resolved and not shelf.repository and _is_mounted_id(db, target):
+            resolved = target
+        if resolved == link["id"] and link["relation"] == "supersedes":
+            resolved = None  # A record cannot retire itself.
+        if resolved != link["resolved"]:
+            changes.append((resolved, link["link"]))
+    db.executemany("UPDATE links SET resolved = ? WHERE rowid = ?", changes)
+
+
+def _is_mounted_id(db: sqlite3.Connection, record_id: str) -> bool:
+    record = query.by_id(db, record_id)
+    return record is not None and record.is_mounted
+
+
+class _Targets:
+    """The ids of one repository's records, by each way in which a link can name them."""
+
+    def __init__(self, db: sqlite3.Connection, in_repository: str) -> None:
+        whole_files = f"SELECT path, id FROM records WHERE {in_repository} AND NOT is_entry"
+        self._by_path: dict[str, str] = dict(db.execute(whole_files))
+        id_rows = db.execute(f"SELECT id FROM records WHERE {in_repository}")
+        self._ids = {record_id for (record_id,) in id_rows}
+        self._by_short_name: defaultdict[str, list[str]] = defaultdict(list)
+        for record_id in self._ids:
+            for name in _short_names(record_id):
+                self._by_short_name[name].append(record_id)
+
+    def at_path(self, shelf: Shelf, source_path: str, target: str) -> str | None:
+        """Follow a Markdown link from its own folder, else from the shelf, else from the root."""
+        folders = []
+        if not target.startswith("/"):
+            folders.append(posixpath.dirname(source_path))
+        folders.append(shelf.folder)
+        if isinstance(shelf, Mount):
+            folders.append(shelf.clone)
+        else:
+            folders.append(".")
+        for folder in folders:
+            path = posixpath.normpath(f"{folder or '.'}/{target}")
+            if path in self._by_path:
+                return self._by_path[path]
+        return None
+
+    def named(self, shelf: Shelf, target: str) -> str | None:
+        """Return the id that a name means when a record on this shelf uses it."""
+        name = target.removesuffix(".md")
+        candidates = [
+            shelf.id_of(name),
+            name,
+            self._by_path.get(f"{name}.md"),
+            self._only_namesake(shelf, name),
+        ]
+        if shelf.repository:
+            # In its own repository the shelf has another name.
+            candidates.append(shelf.id_of(name.partition(":")[2]))
+        for candidate in candidates:
+            if candidate in self._ids:
+                return candidate
+        return None
+
+    def _only_namesake(self, shelf: Shelf, name: str) -> str | None:
+        """Return the record with this short name, or None unless there is exactly one."""
+        namesakes = self._by_short_name.get(names.folded(name))
+        if not namesakes:
+            namesakes = self._by_short_name.get(names.folded(shelf.id_of(name)), [])
+        # A copy on another shelf has the same name, and is not the one that is meant.
+        on_this_shelf = [other for other in namesakes if other.startswith(f"{shelf.name}:")]
+        namesakes = on_this_shelf or namesakes
+        if len(namesakes) == 1:
+            return namesakes[0]
+        return None
+
+
+def _short_names(record_id: str) -> set[str]:
+    """Return an id's last part with and without its date, and `SHELF:adr-N` if it is numbered."""
+    stem = names.folded(re.split("[/:]", record_id)[-1])
+    short_names = {stem, _DATE_PREFIX.sub("", stem)}
+    number = _DECISION_NUMBER.match(stem)
+    if number:
+        shelf_name = record_id.partition(":")[0]
+        short_names.add(f"{shelf_name}:adr-{number[1]}")
+    return short_names
