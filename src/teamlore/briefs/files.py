@@ -112,7 +112,7 @@ def _covering(
     """Yield the records with a path pattern that covers a file, each with the first such file."""
     for reference in references.of_kind(db, "covers"):
         for file in files:
-            if globs.covers(reference.target, file):
-                if file:  # The root itself is no file.
-                    yield reference.record, file
+            # The root's empty path is no file, though a pattern such as `**` fits it.
+            if file and globs.covers(reference.target, file):
+                yield reference.record, file
                 break
