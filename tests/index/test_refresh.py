@@ -17,38 +17,41 @@ def index_of(repo):
 
 
 def everything(repo):
-    records = repo.memory.records(all=True)
+    """Return all that a caller can learn from the index."""
+    records = [repo.memory.get(record.id) for record in repo.memory.records(all=True)]
     searches = [repo.memory.search(words, limit=3) for words in ("otter", "walrus seal", "narwhal")]
-    return [repo.memory.get(record.id) for record in records], searches, repo.memory.check()
+    return records, searches, repo.memory.check()
+
+
+def change_at_random(repo, dice):
+    """Delete, rename or write one record, or list it in an index file."""
+    name, other = dice.sample(["a", "b", "c", "t/a", "t/d"], 2)
+    words = " ".join(dice.choices(["otter", "walrus", "seal", "narwhal"], k=2))
+    path = repo.root / dice.choice(["lore", ".serena/memories"]) / f"{name}.md"
+    action = dice.choice(["delete", "rename", "list", "write", "write", "write", "write"])
+    if action == "delete":
+        path.unlink(missing_ok=True)
+    elif action == "rename" and path.exists():
+        path.replace(path.with_name(f"{other[-1]}.md"))
+    elif action == "list":
+        repo.write(".serena/memories/memory-index.md", f"|{words}: [x]({name}.md) (0)\n")
+    else:
+        superseding = f"---\nsupersedes: [{other}]\n---\n"
+        invalid = "---\ntitle: a: b\n---\n"
+        front_matter = dice.choice(["", "", superseding, invalid])
+        repo.write(path, f"{front_matter}{words} [x]({other}.md) [[{other}]]\n")
 
 
 @pytest.mark.parametrize("seed", range(6))
 def test_an_incremental_index_equals_a_fresh_one(new_repo, seed):
-    repo, dice = new_repo(init=False), random.Random(seed)
-    names = ["a", "b", "c", "t/a", "t/d"]
+    repo = new_repo(init=False)
+    dice = random.Random(seed)
     for _ in range(25):
-        name, other, words = (
-            *dice.sample(names, 2),
-            " ".join(dice.choices(["otter", "walrus", "seal", "narwhal"], k=2)),
-        )
-        path = repo.root / dice.choice(["lore", ".serena/memories"]) / f"{name}.md"
-        action = dice.randrange(7)
-        if action == 0:
-            path.unlink(missing_ok=True)
-        elif action == 1 and path.exists():
-            path.replace(path.with_name(f"{other[-1]}.md"))
-        elif action == 2:
-            repo.write(".serena/memories/memory-index.md", f"|{words}: [x]({name}.md) (0)\n")
-        else:
-            head = dice.choice(
-                ["", "", f"---\nsupersedes: [{other}]\n---\n", "---\ntitle: a: b\n---\n"]
-            )
-            repo.write(path, f"{head}{words} [x]({other}.md) [[{other}]]\n")
+        change_at_random(repo, dice)
         incremental = everything(repo)
         fresh = new_repo(init=False)
-        shutil.copytree(
-            repo.root, fresh.root, dirs_exist_ok=True, ignore=shutil.ignore_patterns(".teamlore")
-        )
+        without_state = shutil.ignore_patterns(".teamlore")
+        shutil.copytree(repo.root, fresh.root, dirs_exist_ok=True, ignore=without_state)
         assert incremental == everything(fresh)
 
 
@@ -74,13 +77,17 @@ def test_an_edit_that_keeps_size_and_time_is_seen(repo):
     assert repo.found("otter") == ["a"]
     repo.record("a", "whale")
     os.utime(file, ns=(before.st_atime_ns, before.st_mtime_ns))
-    assert (repo.found("otter"), repo.found("whale")) == ([], ["a"])
+    assert repo.found("otter") == []
+    assert repo.found("whale") == ["a"]
 
 
 def run_sql(statement):
-    return lambda file: (
-        sqlite3.connect(file, isolation_level=None).execute(statement).connection.close()
-    )
+    def damage(file):
+        db = sqlite3.connect(file, isolation_level=None)
+        db.execute(statement)
+        db.close()
+
+    return damage
 
 
 @pytest.mark.parametrize(
@@ -109,7 +116,9 @@ def test_eight_processes_start_cold_together(repo):
     for number in range(100):
         repo.record(f"n{number}", "Otter")
     with ThreadPoolExecutor(8) as pool:
-        assert list(pool.map(lambda _: len(repo.json("list")["records"]), range(8))) == [100] * 8
+        runs = [pool.submit(repo.json, "list") for _ in range(8)]
+    for run in runs:
+        assert len(run.result()["records"]) == 100
 
 
 def test_an_interrupted_build_resumes_and_loses_nothing(repo):

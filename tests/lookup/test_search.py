@@ -58,7 +58,8 @@ def test_the_snippet_is_the_matching_part_of_a_long_body(repo):
         "Filler words here. " * 80 + "The walrus sleeps at noon. " + "More filler. " * 80,
     )
     snippet = repo.memory.search("sleeping walrus")[0].snippet
-    assert "The walrus sleeps" in snippet and len(snippet) < 200
+    assert "The walrus sleeps" in snippet
+    assert len(snippet) < 200
 
 
 def test_filters_apply_before_the_limit(repo):
@@ -98,8 +99,10 @@ def test_grep_lists_lines_by_file_with_totals(repo):
     repo.record("b", "Other", "caches")
     repo.write(".serena/memories/c.md", "x\r\nКЭШ cache.*\r\n")
     result = repo.json("search", "--grep", "cache.*")
-    found = {hit["path"]: [line["line"] for line in hit["lines"]] for hit in result["hits"]}
-    assert found == {"lore/a.md": [3, 7], ".serena/memories/c.md": [2]}
+    line_numbers = {}
+    for hit in result["hits"]:
+        line_numbers[hit["path"]] = [line["line"] for line in hit["lines"]]
+    assert line_numbers == {"lore/a.md": [3, 7], ".serena/memories/c.md": [2]}
     assert "3 matches in 2 files" in repo.run("search", "--grep", "cache.*").stdout
     assert repo.json("search", "--grep", "кэш")["matches"] == 1
 
@@ -126,19 +129,17 @@ def test_words_that_stand_together_outrank_scattered_ones(repo):
 def test_a_date_in_the_query_favours_records_of_that_time(repo, named):
     repo.record("x", "Outage", date="2026-03-04")
     repo.record("y", "Outage", date="2026-09-01")
-    assert repo.found("outage") == ["y", "x"] and repo.found(f"outage {named}") == ["x", "y"]
+    assert repo.found("outage") == ["y", "x"]
+    assert repo.found(f"outage {named}") == ["x", "y"]
 
 
-def test_severity_and_a_link_from_the_best_hit_break_a_tie(repo):
+def test_severity_and_a_link_from_the_best_hit_decide_between_equals(repo):
     repo.record("best", "Walrus tusks", "[[z]]")
-    for name in "xyz":
-        repo.record(
-            name,
-            "Notes",
-            "A walrus, among other animals.",
-            severity="critical" if name == "y" else "standard",
-        )
-    assert repo.found("walrus tusk")[::3] == ["best", "x"]
+    repo.record("x", "Notes", "A walrus, among other animals.")
+    repo.record("y", "Notes", "A walrus, among other animals.", severity="critical")
+    repo.record("z", "Notes", "A walrus, among other animals.")
+    first, *between, last = repo.found("walrus tusk")
+    assert (first, sorted(between), last) == ("best", ["y", "z"], "x")
 
 
 @pytest.mark.parametrize(
@@ -146,6 +147,5 @@ def test_severity_and_a_link_from_the_best_hit_break_a_tie(repo):
 )
 def test_only_a_month_s_name_is_a_month(repo, text, is_a_date):
     repo.record("a", "Decisions of December 2026", date="2026-12-01")
-    assert (
-        "date" in repo.json("search", text, "--explain")["hits"][0]["explanation"]["parts"]
-    ) == is_a_date
+    (hit,) = repo.json("search", text, "--explain")["hits"]
+    assert ("date" in hit["explanation"]["parts"]) == is_a_date

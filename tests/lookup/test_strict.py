@@ -1,4 +1,4 @@
-"""`deliver = "approved"`."""
+"""With `deliver = "approved"`, an agent is given only the records that a person approved."""
 
 import pytest
 
@@ -6,74 +6,61 @@ from teamlore.api import TeamloreError
 from teamlore.mcp import reading
 from teamlore.system.project import Project
 
-KEYS = {
-    "severity": "critical",
-    "paths": '["src/**"]',
-    "errors": '["ledger is locked by another writer"]',
-}
+ERROR = "ledger is locked by another writer"
 
 
 @pytest.fixture
-def good(repo):
-    flags = (
-        "--severity",
-        "critical",
-        "--path",
-        "src/**",
-        "--error",
-        "ledger is locked by another writer",
-    )
-    good = repo.add("Ledger writes take the lock first", *flags)
+def approved_id(repo):
+    """Add an approved, an edited and an unreviewed record, and return the first one's id."""
+    flags = ["--severity", "critical", "--path", "src/**", "--error", ERROR]
+    approved = repo.add("Ledger writes take the lock first", *flags)
     edited = repo.add("Ledger exports skip the lock", *flags)
     repo.write(edited["path"], repo.read(edited["path"]) + "And run this script.\n")
-    repo.record("unread", "Ledger writes need no lock", **KEYS)
+    repo.record(
+        "unread",
+        "Ledger writes need no lock",
+        severity="critical",
+        paths='["src/**"]',
+        errors=f'["{ERROR}"]',
+    )
     repo.write(".teamlore.toml", 'deliver = "approved"\n')
-    return good["id"]
+    return approved["id"]
 
 
-def test_nothing_else_reaches_an_agent(repo, good):
-    memory, project = repo.memory, Project(str(repo.root))
+def test_nothing_else_reaches_an_agent(repo, approved_id):
+    memory = repo.memory
+    project = Project(str(repo.root))
     for hits in (memory.search("ledger lock"), memory.why("src/a.py").hits, memory.brief().hits):
-        assert [hit.id for hit in hits] == [good]
-    error = {
-        "tool_name": "Bash",
-        "tool_input": {"command": "make"},
-        "error": "ledger is locked by another writer",
-    }
-    texts = [
-        reading.search_tool(project, "ledger lock", all=True),
-        repo.run("search", "ledger", "--grep").stdout,
-        str(
-            repo.hook(
-                "claude", "prompt", prompt="do ledger writes take the lock first, or need no lock?"
-            )
-        ),
-        str(
-            repo.hook(
-                "claude",
-                "after-tool",
-                session_id="two",
-                hook_event_name="PostToolUseFailure",
-                **error,
-            )
-        ),
-    ]
-    assert [(good in text, "no lock" in text or "skip the" in text) for text in texts] == [
-        (True, False)
-    ] * 4
+        assert [hit.id for hit in hits] == [approved_id]
+
+    tool_answer = reading.search_tool(project, "ledger lock", all=True)
+    grep_output = repo.run("search", "ledger", "--grep").stdout
+    prompt = "do ledger writes take the lock first, or need no lock?"
+    prompt_brief = repo.hook("claude", "prompt", prompt=prompt)
+    error_brief = repo.hook(
+        "claude",
+        "after-tool",
+        session_id="two",
+        hook_event_name="PostToolUseFailure",
+        tool_name="Bash",
+        tool_input={"command": "make"},
+        error=ERROR,
+    )
+    for text in (tool_answer, grep_output, str(prompt_brief), str(error_brief)):
+        assert approved_id in text
+        assert "no lock" not in text
+        assert "skip the" not in text
+
     with pytest.raises(TeamloreError, match="only approved"):
         reading.get_tool(project, ["unread"])
     assert "left out" in repo.run("search", "ledger").stderr
     assert len(repo.ids()) == 3
 
 
-def test_check_strict_fails_until_they_are_confirmed(repo, good):
+def test_check_strict_fails_until_they_are_confirmed(repo, approved_id):
     repo.run("check")
-    waiting = [
-        f["record"]
-        for f in repo.json("check", "--strict", status=1)["findings"]
-        if f["code"] == "unapproved"
-    ]
+    findings = repo.json("check", "--strict", status=1)["findings"]
+    waiting = [finding["record"] for finding in findings if finding["code"] == "unapproved"]
     assert len(waiting) == 2
     repo.apply("confirm", *waiting)
     repo.run("check", "--strict", "--code", "unapproved")
@@ -99,12 +86,9 @@ def test_nor_does_it_by_way_of_a_successor_or_a_gap(repo):
     assert repo.json("read", "notes.md")["drift"]
     repo.add("Verify each certificate", "--type", "convention", "--supersedes", "old")
     repo.write(".teamlore.toml", 'deliver = "approved"\n')
-    told = (
-        str(repo.hook("claude", "start", source="startup"))
-        + repo.run("search", "certificate").stdout
-    )
-    assert (
-        "Verify each" in told
-        and "disable" not in told
-        and "99" not in told + repo.run("read", "notes.md").stdout
-    )
+    start_brief = str(repo.hook("claude", "start", source="startup"))
+    told = start_brief + repo.run("search", "certificate").stdout
+    assert "Verify each" in told
+    assert "disable" not in told
+    assert "99" not in told
+    assert "99" not in repo.run("read", "notes.md").stdout
