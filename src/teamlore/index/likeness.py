@@ -6,10 +6,9 @@
 import functools
 import re
 import sqlite3
-import zlib
 from typing import NamedTuple
 
-from teamlore.index import query, terms
+from teamlore.index import content_words, query
 from teamlore.index.indexed import IndexedRecord
 from teamlore.markdown import prose
 
@@ -58,11 +57,6 @@ _NEGATION = re.compile(
     r"(?i)\b(?:not|never|no|cannot|avoid|stop|without|не|нельзя|никогда)\b"
     r"|n['’]t\b|不要|不能|禁止|不得"
 )
-_NEGATING_WORDS = "not never no cannot avoid stop without don doesn t always must не"
-_NUMBER_WORDS = "two three four five six seven eight nine ten"
-_DIGITS_OF = {word: str(number) for number, word in enumerate(_NUMBER_WORDS.split(), 2)}
-# Negations and numbers are compared apart from the other words.
-_IGNORED_WORDS = terms.STOP_WORDS.union(_NEGATING_WORDS.split(), _DIGITS_OF)
 _OPPOSITES = """
 enable/disable allow/forbid allow/deny allow/block include/exclude add/remove keep/drop
 increase/decrease
@@ -76,11 +70,8 @@ _BOILERPLATE = re.compile(
     r")$"
 )
 _PIVOT = re.compile(r"(?i)\b(over|instead of|rather than|before|after|not)\b")
-# `3`, `1.5` and `v2.1`, but not `2026-03-04`, `12:30` or `#17`.
-_QUANTITY = re.compile(r"(?<![\w#.:/-])v?(\d+(?:[.,]\d+)*)(?![\d:/-]|[.,]\d)")
 # Any number, or a letter that stands alone, as in `Plan A`.
 _LABEL = re.compile(r"\d+|(?<![\w'’])[^\W_](?!\w)")
-_LETTERS = re.compile(r"[^\W\d_]+")
 
 
 class Preference(NamedTuple):
@@ -127,24 +118,24 @@ def of(title: str, description: str, body: str) -> Text:
     else:
         whole = f"{title}\n{description}\n{body}"
 
-    sequence = _words_in_order(whole)
+    sequence = content_words.in_order(whole)
     words = frozenset(sequence)
     runs = zip(sequence, sequence[1:], sequence[2:], strict=False)
     text = Text(
-        title=_word_set(title),
-        gist=_word_set(description),
+        title=content_words.distinct(title),
+        gist=content_words.distinct(description),
         body=words,
         words=words,
         runs=frozenset(map(hash, runs)),
-        title_numbers=_numbers(title),
+        title_numbers=content_words.numbers(title),
         preference=_preference(title),
         is_title_negated=bool(_NEGATION.search(title)),
     )
     if len(words) > _SHORT_WORDS:
         return text
     return text._replace(
-        body=_word_set(body),
-        numbers=_numbers(whole),
+        body=content_words.distinct(body),
+        numbers=content_words.numbers(whole),
         labels=frozenset(_LABEL.findall(whole.lower())),
         negations=len(_NEGATION.findall(whole)),
     )
@@ -283,49 +274,15 @@ def _is_reversed(left: Preference, right: Preference) -> bool:
 
 @functools.cache
 def _opposites() -> set[frozenset[int]]:
-    return {frozenset(_words_in_chunk(pair)) for pair in _OPPOSITES.split()}
+    return {content_words.distinct(pair) for pair in _OPPOSITES.split()}
 
 
 def _preference(title: str) -> Preference:
     pivot = _PIVOT.search(title)
     if not pivot:
         return Preference(frozenset(), frozenset())
-    before = _word_set(title[: pivot.start()])
-    after = _word_set(title[pivot.end() :])
+    before = content_words.distinct(title[: pivot.start()])
+    after = content_words.distinct(title[pivot.end() :])
     if pivot[0].lower() == "after":
         return Preference(first=after, second=before)
     return Preference(first=before, second=after)
-
-
-def _numbers(text: str) -> frozenset[str]:
-    """Return the text's quantities and versions, but no dates or ticket numbers."""
-    numbers = _QUANTITY.findall(text)
-    for word in re.findall(r"[a-z]+", text.lower()):
-        if word in _DIGITS_OF:
-            numbers.append(_DIGITS_OF[word])
-    return frozenset(numbers)
-
-
-def _word_set(text: str) -> frozenset[int]:
-    return frozenset(_words_in_order(text))
-
-
-def _words_in_order(text: str) -> list[int]:
-    if text.isascii():
-        chunks = text.lower().split()
-    else:
-        chunks = terms.for_index(text).split()
-    words: list[int] = []
-    for chunk in chunks:
-        words += _words_in_chunk(chunk)
-    return words
-
-
-@functools.lru_cache(maxsize=200_000)
-def _words_in_chunk(chunk: str) -> tuple[int, ...]:
-    """Return a number for the stem of each telling word in a text without spaces."""
-    numbers = []
-    for word in _LETTERS.findall(chunk.replace("++", "pp").replace("c#", "csharp")):
-        if word not in _IGNORED_WORDS:
-            numbers.append(zlib.crc32(terms.stem(word).encode()))
-    return tuple(numbers)
