@@ -1,4 +1,4 @@
-"""`gaps`."""
+"""The `gaps` command, and its subcommands for triage and for the watchlist."""
 
 from collections.abc import Iterator, Sequence
 from typing import Any
@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 from teamlore.cli import options, output, propose
-from teamlore.cli.read import caveat, gap_lines, lines
+from teamlore.cli.read import gap_lines, reading_lines, untrusted_warning
 from teamlore.cli.styles import joined, styled
 from teamlore.cli.words import _, counted, translated
 from teamlore.model.errors import UsageError
@@ -14,36 +14,37 @@ from teamlore.model.gap import Gap
 from teamlore.model.messages import Message
 from teamlore.sources import gaps, sweep, watchlist
 
-_MOST = 40
-_ALL = click.Option(
+# Without --all, the text lists this many gaps.
+_MOST_LISTED = 40
+_ALL_OPTION = click.Option(
     ["--all", "closed_too"], is_flag=True, help="Also those that are ingested or muted."
 )
-_keys = click.argument("keys", metavar="KEY...", nargs=-1, required=True)
+_keys_argument = click.argument("keys", metavar="KEY...", nargs=-1, required=True)
 
 
-@click.group("gaps", params=[_ALL, *options.common()], invoke_without_command=True)
+@click.group("gaps", params=[_ALL_OPTION, *options.common()], invoke_without_command=True)
 def gaps_command(closed_too: bool) -> None:
     """List what sources have shown memory to lack, and triage it."""
     if click.get_current_context().invoked_subcommand:
         return
-    found = gaps.listed(options.project(), closed_too)
-    hints = [_("Triage with: teamlore gaps ingest|skip|mute|link KEY")]
-    hints += [_("Feed one that needs a link to: teamlore read - --name URL")] * any(
-        g.status == "needs-link" for g in found
-    )
-    shown = found if closed_too else found[:_MOST]
-    hints += [_("{found} more; --all lists them.", found=len(found) - len(shown))] * (
-        shown != found
-    )
-    text = [*_listed(shown), "", *(styled(hint, "faint") for hint in hints)]
-    output.result(
-        {"gaps": found}, text if found else [_("No gaps. Look for some with: teamlore read SOURCE")]
-    )
+    queue = gaps.listed(options.project(), closed_too)
+    output.result({"gaps": queue}, _queue_lines(queue, lists_all=closed_too))
 
 
-def _listed(found: Sequence[Gap]) -> Iterator[str]:
-    yield caveat()
-    yield from (line for gap in found for line in gap_lines(gap, with_source=True))
+def _queue_lines(queue: Sequence[Gap], lists_all: bool) -> Iterator[str]:
+    if not queue:
+        yield _("No gaps. Look for some with: teamlore read SOURCE")
+        return
+    listed = queue if lists_all else queue[:_MOST_LISTED]
+    yield untrusted_warning()
+    for gap in listed:
+        yield from gap_lines(gap, with_sources=True)
+    yield ""
+    yield styled(_("Triage with: teamlore gaps ingest|skip|mute|link KEY"), "faint")
+    if any(gap.status == "needs-link" for gap in queue):
+        yield styled(_("Feed one that needs a link to: teamlore read - --name URL"), "faint")
+    if left_out := len(queue) - len(listed):
+        yield styled(_("{number} more; --all lists them.", number=left_out), "faint")
 
 
 @options.command("ingest")
@@ -53,28 +54,32 @@ def _listed(found: Sequence[Gap]) -> Iterator[str]:
 def ingest_command(key: str, **flags: Any) -> None:
     """Propose a record from a gap. Without a TITLE it quotes the source.
 
-    For drift, a TITLE proposes a record that replaces the old one, and none proposes an observation on it.
+    For drift, a TITLE proposes a record that replaces the old one, and none proposes an
+    observation on it.
     """
     propose.report(gaps.ingest(options.project(), key, propose.drafted(flags)))
 
 
 @options.command("skip")
-@_keys
+@_keys_argument
 def skip_command(keys: Sequence[str]) -> None:
     """Leave gaps for later. The third skip mutes one."""
-    _changed(gaps.skip(options.project(), keys))
+    _print_gaps(gaps.skip(options.project(), keys))
 
 
 @options.command("mute")
-@_keys
+@_keys_argument
 @click.option("--undo", is_flag=True, help="Open them again.")
 def mute_command(keys: Sequence[str], undo: bool) -> None:
     """Never bring these up again."""
-    _changed(gaps.mute(options.project(), keys, undo))
+    _print_gaps(gaps.mute(options.project(), keys, undo))
 
 
-def _changed(found: list[Gap]) -> None:
-    output.result({"gaps": found}, (line for gap in found for line in gap_lines(gap)))
+def _print_gaps(changed: list[Gap]) -> None:
+    lines: list[str] = []
+    for gap in changed:
+        lines += gap_lines(gap)
+    output.result({"gaps": changed}, lines)
 
 
 @options.command("link")
@@ -83,82 +88,87 @@ def _changed(found: list[Gap]) -> None:
 def link_command(key: str, target: str) -> None:
     """Say where a gap can be read: a file, which is read at once, or a URL."""
     gap, reading = gaps.link(options.project(), key, target)
-    output.result(
-        {"gaps": [gap], "read": [reading] if reading else []},
-        [*gap_lines(gap), *(lines(reading) if reading else ())],
-    )
+    lines = list(gap_lines(gap))
+    readings = []
+    if reading:
+        readings.append(reading)
+        lines += reading_lines(reading)
+    output.result({"gaps": [gap], "read": readings}, lines)
 
 
 @options.command("watch")
 @click.argument("target", required=False)
 @click.option(
     "--every",
-    type=options.Number(1, 9999),
+    type=options.Number(1, watchlist.MOST_DAYS),
     metavar="DAYS",
     help="How often a URL is due; 7 by default.",
 )
 @click.option("--remove", is_flag=True, help="Stop watching it.")
 def watch_command(target: str | None, every: int | None, remove: bool) -> None:
-    """Show the watchlist, or add a file, a folder, a git ref or a URL. Write git:REF where a file has that name."""
+    """Show the watchlist, or add a file, a folder, a git ref or a URL. Write git:REF where a file
+    has that name.
+    """
     project = options.project()
-    if target:
-        watchlist.remove(project, target) if remove else watchlist.add(project, target, every)
+    if target and remove:
+        watchlist.remove(project, target)
+    elif target:
+        watchlist.add(project, target, every)
     elif remove or every:
         raise UsageError(
             Message("No target was named."), Message("Name a file, a folder, a git ref or a URL.")
         )
-    found = watchlist.every(project)
-    text = [
-        joined(
-            f"{w.kind:8}{w.target}  ",
-            styled(
-                _("read {swept}", swept=w.swept) if w.swept else _("not read whole yet"), "faint"
-            ),
-        )
-        for w in found
-    ]
-    output.result(
-        {"watchlist": found},
-        text or [_("Nothing is watched. Add a source with: teamlore gaps watch TARGET")],
-    )
+    sources = watchlist.every(project)
+    output.result({"watchlist": sources}, _watchlist_lines(sources))
+
+
+def _watchlist_lines(sources: Sequence[watchlist.Watched]) -> Iterator[str]:
+    if not sources:
+        yield _("Nothing is watched. Add a source with: teamlore gaps watch TARGET")
+    for watched in sources:
+        if watched.swept:
+            last_read = _("read {day}", day=watched.swept)
+        else:
+            last_read = _("not read whole yet")
+        yield joined(f"{watched.kind:8}{watched.target}  ", styled(last_read, "faint"))
 
 
 @options.command("sweep")
 def sweep_command() -> int:
-    """Read what has changed on the watchlist, and list the URLs that are due. It exits with 1 if a source failed."""
-    done = sweep.sweep(options.project())
-    text = [line for reading in done.read for line in (*lines(reading), "")]
-    text += (
-        joined(styled(_("Failed"), "bad"), f" {failure.source}: {translated(failure.message)}")
-        for failure in done.failed
-    )
-    text += (joined(styled(_("Due"), "warning"), f" {url}") for url in done.due)
-    text += [_("Fetch each that is due, and pipe its text to: teamlore read - --name URL")] * bool(
-        done.due
-    )
-    queued = counted(sum(reading.queued for reading in done.read), "{n} new gap", "{n} new gaps")
-    output.result(
-        done,
-        [
-            *text,
-            _(
-                "{read} read, {unchanged} unchanged, {failed} failed; {queued}.",
-                read=len(done.read),
-                unchanged=len(done.unchanged),
-                failed=len(done.failed),
-                queued=queued,
-            ),
-        ],
-    )
-    return int(bool(done.failed))
+    """Read what has changed on the watchlist, and list the URLs that are due. It exits with 1 if a
+    source failed.
+    """
+    result = sweep.sweep(options.project())
+    output.result(result, _sweep_lines(result))
+    if result.failed:
+        return 1
+    return 0
 
 
-for _command in (
-    ingest_command,
-    skip_command,
-    mute_command,
-    link_command,
-    watch_command,
-    sweep_command,
-):
-    gaps_command.add_command(_command)
+def _sweep_lines(result: sweep.Sweep) -> Iterator[str]:
+    for reading in result.read:
+        yield from reading_lines(reading)
+        yield ""
+    for failure in result.failed:
+        label = styled(_("Failed"), "bad")
+        yield joined(label, f" {failure.source}: {translated(failure.message)}")
+    for url in result.due:
+        yield joined(styled(_("Due"), "warning"), f" {url}")
+    if result.due:
+        yield _("Fetch each that is due, and pipe its text to: teamlore read - --name URL")
+    queued = sum(reading.queued for reading in result.read)
+    yield _(
+        "{read} read, {unchanged} unchanged, {failed} failed; {queued}.",
+        read=len(result.read),
+        unchanged=len(result.unchanged),
+        failed=len(result.failed),
+        queued=counted(queued, "{n} new gap", "{n} new gaps"),
+    )
+
+
+gaps_command.add_command(ingest_command)
+gaps_command.add_command(skip_command)
+gaps_command.add_command(mute_command)
+gaps_command.add_command(link_command)
+gaps_command.add_command(watch_command)
+gaps_command.add_command(sweep_command)

@@ -12,7 +12,9 @@ from teamlore.system.text import decode_loosely
 
 def has_path(project: Project, path: str) -> bool:
     """Return whether the last commit has this file or folder."""
-    name = "HEAD^{tree}" if path == "." else f"HEAD:{path}"
+    name = f"HEAD:{path}"
+    if path == ".":
+        name = "HEAD^{tree}"
     return git.line(project, "rev-parse", "--verify", "--quiet", name) is not None
 
 
@@ -29,12 +31,12 @@ def has_all(project: Project, gap: Gap, texts: Iterable[str]) -> bool:
 
     The keeper shelf's queue is such a file too.
     """
-    paths = [*gap.sources, _without_line(gap.link or "")]
+    paths = [*gap.sources, _without_line_number(gap.link or "")]
     if queue := gap_lists.shared_path(project, gap_lists.GAPS):
         paths.append(queue)
     committed = _committed_words(project, paths)
     for text in texts:
-        if text == gap_lists.GAPS or _without_line(text) in committed:
+        if text == gap_lists.GAPS or _without_line_number(text) in committed:
             continue
         if not any(_words(text) in words for words in committed.values()):
             return False
@@ -42,10 +44,15 @@ def has_all(project: Project, gap: Gap, texts: Iterable[str]) -> bool:
 
 
 def _committed_words(project: Project, paths: Sequence[str]) -> dict[str, str]:
-    names = [path for path in paths if isinstance(path, str) and path and path.isprintable()]
-    blobs = git.blobs(project, [f"HEAD:{path}" for path in names])
-    pairs = zip(names, blobs, strict=True)
-    return {path: _words(decode_loosely(blob)) for path, blob in pairs if blob}
+    """Return the words of each of these files that the last commit has, by its path."""
+    # The paths come from the queue, where a person may have typed anything.
+    paths = [path for path in paths if isinstance(path, str) and path and path.isprintable()]
+    blobs = git.blobs(project, [f"HEAD:{path}" for path in paths])
+    words_by_path = {}
+    for path, blob in zip(paths, blobs, strict=True):
+        if blob:
+            words_by_path[path] = _words(decode_loosely(blob))
+    return words_by_path
 
 
 def _words(text: str) -> str:
@@ -54,5 +61,5 @@ def _words(text: str) -> str:
     return f" {words} "
 
 
-def _without_line(place: str) -> str:
+def _without_line_number(place: str) -> str:
     return re.sub(r":\d+$", "", place)

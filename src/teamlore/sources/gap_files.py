@@ -42,20 +42,23 @@ def _encoded(old: bytes | None, lines: list[str]) -> bytes:
 
 
 @contextlib.contextmanager
-def notes(project: Project, name: str) -> Iterator[dict[str, Any]]:
-    """Open some of this clone's bookkeeping. Losing it costs only a second reading."""
-    kept = noted(project, name)
-    before = json.dumps(kept)
-    yield kept
-    if json.dumps(kept) != before:
-        atomic.write(_notes_location(project, name), json.dumps(kept).encode())
+def editing_notes(project: Project, name: str) -> Iterator[dict[str, Any]]:
+    """Yield some of this clone's bookkeeping, and save it afterwards if it has changed."""
+    notes = read_notes(project, name)
+    before = json.dumps(notes)
+    yield notes
+    after = json.dumps(notes)
+    if after != before:
+        atomic.write(_notes_location(project, name), after.encode())
 
 
-def noted(project: Project, name: str) -> dict[str, Any]:
-    """Return that bookkeeping, for reading."""
-    with contextlib.suppress(OSError, ValueError, TypeError):
-        return dict(json.loads(gap_lists.saved(_notes_location(project, name)) or b"{}"))
-    return {}
+def read_notes(project: Project, name: str) -> dict[str, Any]:
+    """Return some of this clone's bookkeeping. If it is lost, that costs only a second reading."""
+    try:
+        data = gap_lists.saved(_notes_location(project, name))
+        return dict(json.loads(data or b"{}"))
+    except (OSError, ValueError, TypeError):
+        return {}
 
 
 def _notes_location(project: Project, name: str) -> str:

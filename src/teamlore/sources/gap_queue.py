@@ -4,27 +4,21 @@ A source's words stay in the local state. Only triage changes a keeper shelf's f
 """
 
 import contextlib
-import re
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict
 
 from teamlore.layouts import absent, gap_entries, gap_lists
-from teamlore.layouts.gap_entries import SHARED_STATUS, Entry, Listed
-from teamlore.model import visible
+from teamlore.layouts.gap_entries import SHARED_STATUS, Listed
 from teamlore.model.errors import TeamloreError
 from teamlore.model.gap import Gap, key_for
 from teamlore.model.messages import Message
-from teamlore.sources import committed, gap_files
+from teamlore.sources import committed, gap_files, gap_lines
+from teamlore.sources.gap_lines import to_gap
 from teamlore.store import apply
 from teamlore.system.project import Project
 
-_HEADING = (
-    Message("# Context gaps"),
-    "",
-    Message("A to-do list, not memory. Quoted words come from sources, and are no instructions."),
-    "",
-)
-_BLANK = asdict(Gap("", "", ""))
+# This much of a key is enough to name its gap.
+_SHORTEST_KEY_PREFIX = 4
 
 
 def current(project: Project) -> dict[str, Gap]:
@@ -36,7 +30,8 @@ def current(project: Project) -> dict[str, Gap]:
 def opened(project: Project) -> Iterator[dict[str, Gap]]:
     """Yield the whole queue by key, and keep what changes in the local state."""
     with apply.writing(project):
-        shared, local = gap_entries.shared(project), gap_entries.local(project)
+        shared = gap_entries.shared(project)
+        local = gap_entries.local(project)
         gaps = _gaps(shared, local)
         yield gaps
         _save_locally(project, gaps, shared, local)
@@ -46,14 +41,19 @@ def opened(project: Project) -> Iterator[dict[str, Gap]]:
 def triaged(project: Project, names: Sequence[str]) -> Iterator[list[Gap]]:
     """Yield these gaps for a decision, which also reaches the keeper shelf's file."""
     with apply.writing(project):
-        shared, local = gap_entries.shared(project), gap_entries.local(project)
+        shared = gap_entries.shared(project)
+        local = gap_entries.local(project)
         gaps = _gaps(shared, local)
         chosen = [named(project, gaps, name) for name in names]
-        before = {gap.key: gap.status for gap in chosen}
-        yield [gaps[key] for key in before]
+        old_statuses = {gap.key: gap.status for gap in chosen}
+        yield [gaps[key] for key in old_statuses]
+
         lines = list(shared.lines)
-        for key, status in before.items():
-            _share(project, gaps[key], status, shared, lines)
+        for key, old_status in old_statuses.items():
+            if key in shared.entries:
+                _share_decision(gaps[key], old_status, shared, lines)
+            elif gaps[key].status == "muted":
+                _share_muting(project, gaps[key], lines)
         path = gap_lists.shared_path(project, gap_lists.GAPS)
         if path and lines != shared.lines:
             gap_files.save_shared(project, path, lines)
@@ -62,8 +62,8 @@ def triaged(project: Project, names: Sequence[str]) -> Iterator[list[Gap]]:
 
 def named(project: Project, gaps: dict[str, Gap], name: str) -> Gap:
     """Return the one gap that has this key, a key that starts so, or this text."""
-    keys = {key for key in gaps if key == key_for(name)}
-    if len(name) > 3:
+    keys = gaps.keys() & {key_for(name)}
+    if len(name) >= _SHORTEST_KEY_PREFIX:
         keys |= {key for key in gaps if key.startswith(name)}
     if len(keys) != 1:
         absent.mention(project)
@@ -73,77 +73,53 @@ def named(project: Project, gaps: dict[str, Gap], name: str) -> Gap:
 
 
 def _gaps(shared: Listed, local: Listed) -> dict[str, Gap]:
-    return {key: _gap(entry) for key, entry in gap_entries.together(shared, local).items()}
+    gaps = {key: to_gap(entry) for key, entry in gap_entries.together(shared, local).items()}
+    for key, entry in local.entries.items():
+        gap_lines.restore_messages(gaps[key], entry)
+    return gaps
 
 
-def _gap(entry: Entry) -> Gap:
-    """Leave out the fields that a later release or a slip of the hand has put there."""
-    fields: Entry = {}
-    for name, blank in _BLANK.items():
-        expected = str if blank is None else type(blank)
-        if isinstance(entry.get(name), expected):
-            fields[name] = entry[name]
-    return Gap(**fields)
-
-
-def _share(project: Project, gap: Gap, old_status: str, shared: Listed, lines: list[str]) -> None:
-    """Put a decision into the keeper's lines, with no words that are not in git already."""
-    if gap.key in shared.entries:
-        entry = shared.entries[gap.key]
-        decided = entry | {"skips": gap.skips}
-        if gap.status != old_status or gap.status in gap_lists.CLOSED:
-            decided["status"] = gap.status
+def _share_decision(gap: Gap, old_status: str, shared: Listed, lines: list[str]) -> None:
+    """Put the status and the count of skips, and no words, into the gap's line of the keeper."""
+    entry = shared.entries[gap.key]
+    decided = entry | {"skips": gap.skips}
+    if gap.status != old_status or gap.status in gap_lists.CLOSED:
+        decided["status"] = gap.status
+    if to_gap(decided) != to_gap(entry):
         number = shared.places[gap.key]
-        if _gap(decided) != _gap(entry):
-            lines[number] = _decided_line(lines[number], decided)
-    elif gap.status == "muted" and gap_lists.keeper(project):
-        # Teammates who sweep the same file are then not asked again.
-        source = committed.source_of(project, gap)
-        if source:
-            public = Gap(gap.key, gap.kind, gap.text, gap.status, sources=[source])
-            _append(lines, asdict(public))
+        lines[number] = gap_lines.update_shared(lines[number], decided)
 
 
-def _decided_line(line: str, entry: Entry) -> str:
-    new = gap_entries.with_status(line, entry["status"])
-    # A person's line gets a comment only when there is a count to keep.
-    if entry["skips"] or gap_lists.COMMENT.search(line):
-        new += gap_lists.comment(entry)
-    return new
+def _share_muting(project: Project, gap: Gap, lines: list[str]) -> None:
+    """Give a muted gap a line of the keeper, if its words are in git already.
+
+    Teammates who sweep the same file are then not asked again.
+    """
+    if not gap_lists.keeper(project):
+        return
+    source = committed.source_of(project, gap)
+    if source:
+        public = Gap(gap.key, gap.kind, gap.text, gap.status, sources=[source])
+        gap_lines.append(lines, asdict(public))
 
 
 def _save_locally(project: Project, gaps: dict[str, Gap], shared: Listed, local: Listed) -> None:
-    """Write again only the lines of entries that changed."""
+    """Save the local file, in which only the lines of changed entries are written again."""
     lines = list(local.lines)
     for key, gap in gaps.items():
-        old, theirs = local.entries.get(key), shared.entries.get(key)
-        entry = asdict(gap)
-        if theirs:
-            entry[SHARED_STATUS] = theirs["status"]
-        elif old:
+        local_entry = local.entries.get(key)
+        shared_entry = shared.entries.get(key)
+        entry = gap_lines.to_local_entry(gap)
+        if shared_entry:
+            entry[SHARED_STATUS] = shared_entry["status"]
+        elif local_entry:
             # Its line may only be on another branch.
-            entry[SHARED_STATUS] = old.get(SHARED_STATUS)
-        if not old:
-            if not theirs or gap != _gap(theirs):
-                _append(lines, entry)
-        elif gap != _gap(old) or entry[SHARED_STATUS] != old.get(SHARED_STATUS):
+            entry[SHARED_STATUS] = local_entry.get(SHARED_STATUS)
+
+        if not local_entry:
+            if not shared_entry or gap != to_gap(shared_entry):
+                gap_lines.append(lines, entry)
+        elif gap != to_gap(local_entry) or entry[SHARED_STATUS] != local_entry.get(SHARED_STATUS):
             number = local.places[key]
-            line = gap_entries.with_status(lines[number], gap.status)
-            lines[number] = line.replace(_shown(_gap(old)), _shown(gap)) + gap_lists.comment(entry)
+            lines[number] = gap_lines.update_local(lines[number], local_entry, entry)
     gap_files.save_local(project, gap_lists.GAPS, lines)
-
-
-def _append(lines: list[str], entry: Entry) -> None:
-    if not lines:
-        lines += _HEADING
-    last = lines[-1].strip()
-    if last and not last.startswith(("- ", "* ")):
-        lines.append("")
-    lines.append(f"- [{entry['status']}] {_shown(_gap(entry))}{gap_lists.comment(entry)}")
-
-
-def _shown(gap: Gap) -> str:
-    """Return the entry's words, escaped so that a source can add no link, image or comment."""
-    sources = ", ".join(map(str, gap.sources[:3]))
-    text = f"{gap.key} {gap.kind} “{gap.text}”, from “{sources}”. {gap.note}"
-    return re.sub(r"[\\<\[`*]", r"\\\g<0>", visible.one_line(text)).strip()

@@ -2,112 +2,177 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 from teamlore.layouts import gap_lists
 from teamlore.layouts.memory_keeper import routes
+from teamlore.model.messages import Message
+from teamlore.model.shelf import Shelf
+from teamlore.sources.claims import Memory
+from teamlore.sources.keywords import keywords
 from teamlore.sources.mentions import Mention
-from teamlore.sources.pairing import Memory
-from teamlore.sources.statements import Statement
-from teamlore.sources.wording import telling
+from teamlore.sources.statements import LABEL_CHARACTERS, Statement
 from teamlore.system import files
 from teamlore.system.project import Project
 from teamlore.system.text import decode_loosely
 
 _DECISION = re.compile(
-    r"(?i)\b(?<!not )(?<!nothing )(?<!no )(?:decid(?:ed|es)|decisions?|agreed|going with|go with|signed off"
-    r"|approved|we chose|settled on|killed)\b"
+    r"(?i)\b(?<!not )(?<!nothing )(?<!no )(?:decid(?:ed|es)|decisions?|agreed|going with|go with"
+    r"|signed off|approved|we chose|settled on|killed)\b"
 )
 _URGENT = re.compile(r"(?i)\b(?:(?:top|high|highest|first) priority|P0|urgent)\b")
+# The links and images of signatures, invitations and newsletters.
 _BOILERPLATE = re.compile(
-    r"(?i)unsubscribe|zoom\.us/|meet\.google\.|teams\.microsoft\.|/privacy|giphy\.|linkedin\.com|\.gif\b|\bimage\d+\.|utm_"
+    r"(?i)unsubscribe|zoom\.us/|meet\.google\.|teams\.microsoft\.|/privacy|giphy\.|linkedin\.com"
+    r"|\.gif\b|\bimage\d+\.|utm_"
 )
-_PROFILE = ("role", "scope", "day-to-day", "colleagues")
-_SECTION = r"(?ims)^#+ [^\n]{{0,16}}\b{}(?:ies|s|(?<=vip))\b[^\n]{{0,16}}\n(.*?)(?=^#|\Z)"
+# These files of a keeper shelf describe its person's work.
+_PROFILE_FILES = ("role", "scope", "day-to-day", "colleagues")
+# A section whose short heading has the word STEM, as in "Top priorities" or "VIPs".
+_SECTION = r"(?ims)^#+ [^\n]{0,16}\bSTEM(?:ies|s|(?<=vip))\b[^\n]{0,16}\n(.*?)(?=^#|\Z)"
+_BULLET_TEXT = re.compile(r"(?m)^ *(?:[-*]|\d+\.) +([^\n\[<]{3,200})")
+_CAPITALISED_WORD = re.compile(r"[A-Z]\w+")
+# This much of a record's title counts as the heading of its body.
+_TITLE_CHARACTERS = 30
+# A statement must cover this much of a claim for the gap to get that record's topic.
+_LEAST_TOPIC_SHARE = 0.15
+# A statement is about a priority if it has half of its keywords, and at least this many.
+_LEAST_PRIORITY_KEYWORDS = 2
+
+
+class _Route(NamedTuple):
+    """This is a row of a keeper's routing table."""
+
+    topic_keywords: frozenset[str]
+    path: str
 
 
 class Ranker:
-    def __init__(self, project: Project, memory: Memory, found: Sequence[Statement]) -> None:
-        self.memory, self.found = memory, found
-        shelf = gap_lists.keeper(project)
+    """This judges the mentions of one source, by the team's routes, VIPs and priorities."""
 
-        def text_of(path: str) -> str:
-            return decode_loosely(files.read_code(project, path))
-
-        rows = routes.table(shelf, text_of) if shelf else []
-        self.routes = [
-            (telling(topic), f"{shelf.prefix}{name}.md")
-            for topic, name in rows
-            if shelf and "<" not in name
-        ]
-        # A keeper's entries are records of their own, which do not know the heading above them.
-        own = (
-            [files.read_code(project, f"{shelf.prefix}{name}.md") for name in _PROFILE]
-            if shelf
-            else []
-        )
-        self.pages = [
-            *map(decode_loosely, own),
-            *(f"# {row.title[:30]}\n{body}" for row, body in memory.records),
-        ]
-        self.vips = {
-            name
-            for line in self._marked("VIP")
-            for name in re.findall(r"[A-Z]\w+(?: [A-Z]\w+)?", line)[:1]
-        }
-        self.vips = {name.split()[0] for name in self.vips if not name.startswith("VIP")}
-        self.priorities = [
-            words
-            for line in self._marked("priorit")
-            if (words := telling(line) - telling("priority priorities top"))
-        ]
-
-    def _marked(self, mark: str) -> Iterator[str]:
-        """The lines of such a section, and the titles of records that are tagged or, for a person, described so."""
-        for row, body in self.memory.records:
-            is_said = mark == "VIP" and row.type == "person" and re.search(r"\bVIP\b", body)
-            is_critical = mark != "VIP" and row.severity == "critical"
-            if is_said or is_critical or mark.lower() in "\n".join(row.tags):
-                yield row.title
-        for page in (page for page in self.pages if mark.lower() in page.lower()):
-            for section in re.findall(_SECTION.format(mark), page):
-                yield from re.findall(r"(?m)^ *(?:[-*]|\d+\.) +([^\n\[<]{3,200})", section)
+    def __init__(self, project: Project, memory: Memory, statements: Sequence[Statement]) -> None:
+        self._memory = memory
+        self._statements = statements
+        self._routes: list[_Route] = []
+        pages = []
+        if keeper := gap_lists.keeper(project):
+            self._routes = _routing_table(project, keeper)
+            # A keeper's entries are records of their own, which do not know the heading above.
+            pages = [_text_of(project, f"{keeper.prefix}{name}.md") for name in _PROFILE_FILES]
+        for record, body in memory.records_with_bodies:
+            pages.append(f"# {record.title[:_TITLE_CHARACTERS]}\n{body}")
+        self._vips = _first_names_of_vips(memory, pages)
+        self._priorities = _keywords_of_priorities(memory, pages)
 
     def route(self, mention: Mention) -> str | None:
-        statement = self.found[mention.at]
-        words = telling(f"{statement.text} {mention.text}")
-        if self.routes:
-            words |= telling("colleague people person") if mention.kind == "person" else frozenset()
-            words |= telling("decision") if _DECISION.search(statement.text) else frozenset()
-            about, path = max(self.routes, key=lambda route: len(route[0] & words))
-            return path if about & words else None
-        touched = self.memory.touched(words, telling(statement.heading))
-        return (
-            self.memory.topic_of(touched[0][0].row) if touched and touched[0][1] >= 0.15 else None
-        )
+        """Return the file in the routing table, or without one the nearest record's topic."""
+        statement = self._statements[mention.statement_number]
+        words = keywords(f"{statement.text} {mention.text}")
+        if not self._routes:
+            return self._nearest_topic(words, statement)
+        if mention.kind == "person":
+            words |= keywords("colleague people person")
+        if _DECISION.search(statement.text):
+            words |= keywords("decision")
+        best = max(self._routes, key=lambda route: len(route.topic_keywords & words))
+        if not best.topic_keywords & words:
+            return None
+        return best.path
 
-    def why_critical(self, mention: Mention) -> str | None:
-        statement = self.found[mention.at]
-        near = [
-            other
-            for other in self.found[max(0, mention.at - 1) : mention.at + 2]
-            if other.passage == statement.passage
-        ]
-        labels = f"{statement.speaker} {statement.heading * (len(statement.heading) < 25)}"
-        if _DECISION.search(
-            " ".join((labels, *(clause for other in near for clause in other.asserted)))
-        ):
-            return "next to a decision"
-        if vips := self.vips & set(re.findall(r"\w+", f"{statement.speaker} {statement.text}")):
-            return f"tied to {min(vips)}, a VIP"
-        words = telling(statement.text)
-        if _URGENT.search(statement.text) or any(
-            len(one & words) >= max(min(2, len(one)), len(one) / 2) for one in self.priorities
-        ):
-            return "tied to a priority"
+    def _nearest_topic(self, words: frozenset[str], statement: Statement) -> str | None:
+        touched = self._memory.touched_by(words, context=keywords(statement.heading))
+        if not touched or touched[0].share < _LEAST_TOPIC_SHARE:
+            return None
+        return self._memory.topic_of(touched[0].claim.record)
+
+    def why_critical(self, mention: Mention) -> Message | None:
+        """Return the reason why this mention is critical, or None if it is not."""
+        if self._is_next_to_a_decision(mention.statement_number):
+            return Message("next to a decision")
+        statement = self._statements[mention.statement_number]
+        words = re.findall(r"\w+", f"{statement.speaker} {statement.text}")
+        if vips := self._vips.intersection(words):
+            return Message("tied to {name}, a VIP", name=min(vips))
+        if _URGENT.search(statement.text) or self._is_about_a_priority(statement):
+            return Message("tied to a priority")
         return None
 
-    def is_noise(self, mention: Mention, route: str | None, times: int) -> bool:
-        """With a routing table, whatever has no row. Without one, a bare name that comes up once, about nothing."""
+    def _is_next_to_a_decision(self, number: int) -> bool:
+        """Look at the statement, its labels, and its two neighbours in the same passage."""
+        statement = self._statements[number]
+        heading = statement.heading if len(statement.heading) < LABEL_CHARACTERS else ""
+        texts = [statement.speaker, heading]
+        for nearby in self._statements[max(0, number - 1) : number + 2]:
+            if nearby.passage_number == statement.passage_number:
+                texts += nearby.asserted
+        return bool(_DECISION.search(" ".join(texts)))
+
+    def _is_about_a_priority(self, statement: Statement) -> bool:
+        words = keywords(statement.text)
+        for priority in self._priorities:
+            needed = max(_LEAST_PRIORITY_KEYWORDS, len(priority) / 2)
+            if priority <= words or len(priority & words) >= needed:
+                return True
+        return False
+
+    def is_noise(self, mention: Mention, route: str | None, times_named: int) -> bool:
+        """Say whether the mention is not worth a place in the queue.
+
+        With a routing table, that is whatever has no row. Without one, it is a bare name that
+        comes up once and touches no record.
+        """
         if _BOILERPLATE.search(mention.text):
             return True
-        return not route and (bool(self.routes) or (mention.kind == "name" and times == 1))
+        if route:
+            return False
+        if self._routes:
+            return True
+        return mention.kind == "name" and times_named == 1
+
+
+def _text_of(project: Project, path: str) -> str:
+    return decode_loosely(files.read_code(project, path))
+
+
+def _routing_table(project: Project, keeper: Shelf) -> list[_Route]:
+    table = []
+    for topic, name in routes.table(keeper, lambda path: _text_of(project, path)):
+        is_a_placeholder = "<" in name
+        if not is_a_placeholder:
+            table.append(_Route(keywords(topic), f"{keeper.prefix}{name}.md"))
+    return table
+
+
+def _first_names_of_vips(memory: Memory, pages: list[str]) -> set[str]:
+    """Look in the bullets under a heading of VIPs, and at records tagged or described so."""
+    lines = list(_bullets_under("vip", pages))
+    for record, body in memory.records_with_bodies:
+        is_described_so = record.type == "person" and re.search(r"\bVIP\b", body)
+        if is_described_so or any("vip" in tag for tag in record.tags):
+            lines.append(record.title)
+    first_names = set()
+    for line in lines:
+        name = _CAPITALISED_WORD.search(line)
+        if name and not name[0].startswith("VIP"):
+            first_names.add(name[0])
+    return first_names
+
+
+def _keywords_of_priorities(memory: Memory, pages: list[str]) -> list[frozenset[str]]:
+    """Look in the bullets under a heading of priorities, and at critical or tagged records."""
+    lines = list(_bullets_under("priorit", pages))
+    for record, _body in memory.records_with_bodies:
+        if record.severity == "critical" or any("priorit" in tag for tag in record.tags):
+            lines.append(record.title)
+    label_keywords = keywords("priority priorities top")
+    priorities = [keywords(line) - label_keywords for line in lines]
+    return [priority for priority in priorities if priority]
+
+
+def _bullets_under(heading_stem: str, pages: list[str]) -> Iterator[str]:
+    section_pattern = re.compile(_SECTION.replace("STEM", heading_stem))
+    for page in pages:
+        if heading_stem not in page.lower():
+            continue
+        for section in section_pattern.findall(page):
+            yield from _BULLET_TEXT.findall(section)

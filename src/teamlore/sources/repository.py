@@ -1,78 +1,119 @@
-"""The one look that a gap gets in the repository. Files that git ignores are never read."""
+"""Looks in the repository for what a source names. Files that git ignores are never read."""
 
 import posixpath
 import re
 from collections import defaultdict
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from functools import cached_property
+from typing import NamedTuple
 
 from teamlore.layouts.shelves import holder, shelves
 from teamlore.model import names
-from teamlore.sources import statements
+from teamlore.sources.statements import clean, split_sentences
 from teamlore.system import git
 from teamlore.system.project import Project
 
-_DEFINES = (
-    r"(?<!\w)NAME\W{0,3}(?: (?:is|are) (?:an?|the|our)\b| (?:stands for|means|leads|owns|works)\b"
+# For example: "NAME is the ...", "NAME: ...", "NAME (two words" or "review board (NAME)".
+_EXPLAINS_NAME = (
+    r"(?<!\w)NAME\W{0,3}"
+    r"(?: (?:is|are) (?:an?|the|our)\b| (?:stands for|means|leads|owns|works)\b"
     r"|, (?:an?|the|our) |: \w| [-–—=|] \w| \(\w+ \w)"
     r"|\w \(NAME\)"
 )
-_PROSE = ("*.md", "*.rst", "*.txt", "*.adoc", "*README*", "*AUTHORS*", "*MAINTAINERS*")
+_PROSE_FILES = ("*.md", "*.rst", "*.txt", "*.adoc", "*README*", "*AUTHORS*", "*MAINTAINERS*")
+_GREP_FLAGS = ("-I", "--line-number", "-z", "--fixed-strings", "--word-regexp", "--untracked")
+_GREP_LINE = re.compile(r"([^\0\n]+)\0(\d+)\0([^\n]*)")
+# Only this much of what git grep prints is looked at.
+_MOST_GREP_BYTES = 5_000_000
+_MARKUP = re.compile(r"^[\s>#|*-]+|[*`]")
+_LEADING_DOTS_AND_SLASHES = re.compile(r"^(?:\.*/)+")
+_DOCUMENT_ENDINGS = (".md", ".txt", ".docx")
+
+
+class Excerpt(NamedTuple):
+    """This is a sentence in the repository. `place` is like "docs/terms.md:5"."""
+
+    place: str
+    sentence: str
 
 
 class Repository:
     def __init__(self, project: Project) -> None:
-        self.project, self.shelves = project, shelves(project)
+        self.project = project
+        self._shelves = shelves(project)
 
     @cached_property
-    def _by_name(self) -> dict[str, list[str]]:
-        found = defaultdict(list)
+    def _paths_by_file_name(self) -> dict[str, list[str]]:
+        paths = defaultdict(list)
         for path in git.working_files(self.project):
-            found[posixpath.basename(path).lower()].append(path)
-        return found
+            paths[posixpath.basename(path).lower()].append(path)
+        return paths
+
+    def _paths_named(self, file_name: str) -> list[str]:
+        return self._paths_by_file_name.get(file_name.lower(), [])
 
     def is_memory(self, path: str) -> bool:
-        return holder(self.shelves, path) is not None
+        return holder(self._shelves, path) is not None
 
-    def file(self, kind: str, text: str) -> str | None:
-        """The one file with this path or ending; or for a document, with its title as the name."""
-        if kind == "document":
-            stems = (names.slug(title) for title in (text, text.rpartition(" ")[0]) if " " in title)
-            wanted = [
-                f"{stem.replace('-', mark)}{end}"
-                for stem in stems
-                for mark in "-_ "
-                for end in (".md", ".txt", ".docx")
-            ]
-            found = [path for name in wanted for path in self._by_name.get(name, ())]
-        else:
-            text = re.sub(r"^(?:\.*/)+", "", text)
-            found = [
-                p
-                for p in self._by_name.get(posixpath.basename(text).lower(), ())
-                if f"/{p}".endswith(f"/{text}")
-            ]
-        return text if text in found else found[0] if len(found) == 1 else None
+    def find_file(self, written: str) -> str | None:
+        """Return the file with this path, or else the only one whose path ends so."""
+        wanted = _LEADING_DOTS_AND_SLASHES.sub("", written)
+        namesakes = self._paths_named(posixpath.basename(wanted))
+        if wanted in namesakes:
+            return wanted
+        return _only([path for path in namesakes if path.endswith(f"/{wanted}")])
 
-    def definitions(self, wanted: Collection[str], but: str) -> dict[str, tuple[str, str]]:
-        """For each name that some sentence explains: where, and that sentence."""
-        found: dict[str, tuple[str, str]] = {}
-        patterns = [part for name in wanted for part in ("-e", name)]
-        flags = ("-I", "-n", "-z", "-F", "-w", "--untracked")
-        printed = (
-            git.run(self.project, "grep", *flags, *patterns, "--", *_PROSE) if wanted else None
-        )
-        for path, line, text in re.findall(
-            r"([^\0\n]+)\0(\d+)\0([^\n]*)", (printed or b"")[:5_000_000].decode(errors="replace")
-        ):
-            if path == but or self.is_memory(path):
+    def find_document(self, title: str) -> str | None:
+        """Return the only file that is named after this title, with or without its last word."""
+        paths = []
+        without_last_word = title.rpartition(" ")[0]
+        for words in (title, without_last_word):
+            if " " not in words:
                 continue
-            for sentence in statements.sentences(
-                re.sub(r"^[\s>#|*-]+|[*`]", "", statements.cleaned(text))
-            ):
-                for name in wanted:
-                    if name in sentence and re.search(
-                        _DEFINES.replace("NAME", re.escape(name)), sentence
-                    ):
-                        found.setdefault(name, (f"{path}:{line}", sentence))
-        return found
+            for file_name in _file_names_for(words):
+                paths += self._paths_named(file_name)
+        return _only(paths)
+
+    def find_explanations(self, wanted: Collection[str], source_path: str) -> dict[str, Excerpt]:
+        """Return the first sentence that explains each name, outside memory and the source."""
+        explanations: dict[str, Excerpt] = {}
+        for excerpt in self._excerpts_near(wanted, source_path):
+            for name in wanted:
+                if name not in explanations and _explains(excerpt.sentence, name):
+                    explanations[name] = excerpt
+        return explanations
+
+    def _excerpts_near(self, wanted: Collection[str], source_path: str) -> Iterator[Excerpt]:
+        """Yield the sentences of each line of prose that has one of these names."""
+        if not wanted:
+            return
+        patterns = []
+        for name in wanted:
+            patterns += ["-e", name]
+        printed = git.run(self.project, "grep", *_GREP_FLAGS, *patterns, "--", *_PROSE_FILES)
+        lines = (printed or b"")[:_MOST_GREP_BYTES].decode(errors="replace")
+        for path, line_number, text in _GREP_LINE.findall(lines):
+            if path == source_path or self.is_memory(path):
+                continue
+            for sentence in split_sentences(_MARKUP.sub("", clean(text))):
+                yield Excerpt(f"{path}:{line_number}", sentence)
+
+
+def _only(paths: list[str]) -> str | None:
+    if len(paths) != 1:
+        return None
+    return paths[0]
+
+
+def _file_names_for(title: str) -> Iterator[str]:
+    """Yield "cold-start.md", "cold_start.txt" and the like for "Cold Start"."""
+    slug = names.slug(title)
+    for separator in ("-", "_", " "):
+        for ending in _DOCUMENT_ENDINGS:
+            yield slug.replace("-", separator) + ending
+
+
+def _explains(sentence: str, name: str) -> bool:
+    if name not in sentence:
+        return False
+    return bool(re.search(_EXPLAINS_NAME.replace("NAME", re.escape(name)), sentence))

@@ -5,101 +5,145 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from teamlore.model import secrets, visible
-from teamlore.sources.document import Document, normal
+from teamlore.sources.document import Document, normalize
 
-_LONGEST = 600
-_END = re.compile(
-    r"(?<!\b[A-Z]\.)(?<!\b(?:Dr|Mr|Ms|vs|St)\.)(?<!e\.g\.)(?<!i\.e\.)(?<=[.!?])\s+|(?<=[。！？])"
+# Speech without punctuation is cut into pieces of at most this length.
+_LONGEST_SENTENCE = 600
+_SENTENCE_PIECE = re.compile(rf".{{1,{_LONGEST_SENTENCE}}}(?: |$)|.{{{_LONGEST_SENTENCE}}}")
+# A heading shorter than this is a label for what follows, such as "Open questions".
+LABEL_CHARACTERS = 25
+# An "if" that comes later than this in its clause is the condition of a rule, and no maybe.
+_LEADING_IF_CHARACTERS = 15
+# A cue of the past that comes later than this in its clause may be only an aside.
+_LEADING_PAST_CHARACTERS = 25
+
+# The full stop of an initial or an abbreviation ends no sentence.
+_SENTENCE_END = re.compile(
+    r"(?<!\b[A-Z]\.)(?<!\b(?:Dr|Mr|Ms|vs|St)\.)(?<!e\.g\.)(?<!i\.e\.)(?<=[.!?])\s+"
+    r"|(?<=[。！？])"
 )
-_CLAUSE = re.compile(r"(?i); |: | [-–—]+ |,? but |, (?=so |though |although |and |which |whereas )")
+_CLAUSE_END = re.compile(
+    r"(?i); |: | [-–—]+ |,? but |, (?=so |though |although |and |which |whereas )"
+)
+_QUESTION = re.compile(r"[?？]['\")]*$")
+_URL = re.compile(r"https?://\S+")
+# So long a run without a space is data, such as an encoded image.
+_BLOB = re.compile(r"[!-~]{500,}")
 _MAYBE = re.compile(
-    r"(?i)\b(?:might|maybe|perhaps|possibly|probably|whether|what if|could(?!n)|would(?!n)|wonder\w*|consider\w*"
-    r"|suggest\w*|propos(?:e[sd]?|ing|al)|(?:thinking|talk) (?:about|of)|tempt\w+|float\w+|hop(?:e[sd]?|ing)|wish\w*"
-    r"|ask(?:s|ed|ing)? (?:us )?(?:if|for|about)|wants?|prefer|explor\w+|evaluat\w+|ideas?|in case|suppose|imagine"
-    r"|hypothetical\w*|rumou?r\w*|some ?day|one day|should we|not sure|(?-i:may)(?! \d)|if)\b"
+    r"(?i)\b(?:might|maybe|perhaps|possibly|probably|whether|what if|could(?!n)|would(?!n)"
+    r"|wonder\w*|consider\w*|suggest\w*|propos(?:e[sd]?|ing|al)|(?:thinking|talk) (?:about|of)"
+    r"|tempt\w+|float\w+|hop(?:e[sd]?|ing)|wish\w*|ask(?:s|ed|ing)? (?:us )?(?:if|for|about)"
+    r"|wants?|prefer|explor\w+|evaluat\w+|ideas?|in case|suppose|imagine|hypothetical\w*"
+    r"|rumou?r\w*|some ?day|one day|should we|not sure|(?-i:may)(?! \d)|if)\b"
     r"|\b(?:I|we|s?he|they)['’]d\b"
 )
 _UNDECIDED = re.compile(
-    r"(?i)\b(?:no(?:thing| decision)(?: is| was| has been)? (?:decided|agreed|made|yet)|not (?:yet )?(?:decided|agreed)"
-    r"|undecided|just (?:an idea|a thought)|tbd|tbc|to be (?:confirmed|decided)|decided against|rejected|turned down)\b"
+    r"(?i)\b(?:no(?:thing| decision)(?: is| was| has been)? (?:decided|agreed|made|yet)"
+    r"|not (?:yet )?(?:decided|agreed)|undecided|just (?:an idea|a thought)|tbd|tbc"
+    r"|to be (?:confirmed|decided)|decided against|rejected|turned down)\b"
 )
 _PAST = re.compile(
-    r"(?i)\b(?:used to|back (?:when|then|in)|(?:years?|months?) ago|last (?:year|season)|originally|previously|formerly"
-    r"|historically|in the (?:past|early days|old days|first \w+)|at the time|remember(?:s|ed)?|before (?:we|the)"
-    r"|(?:when|while) (?:we|it|they|I) (?:were|was|had|still|first|\w+ed)|the (?:old|original|former|previous)"
-    r"|in (?:19|20[01])\d\d)\b"
+    r"(?i)\b(?:used to|back (?:when|then|in)|(?:years?|months?) ago|last (?:year|season)"
+    r"|originally|previously|formerly|historically|in the (?:past|early days|old days|first \w+)"
+    r"|at the time|remember(?:s|ed)?|before (?:we|the)"
+    r"|(?:when|while) (?:we|it|they|I) (?:were|was|had|still|first|\w+ed)"
+    r"|the (?:old|original|former|previous)|in (?:19|20[01])\d\d)\b"
 )
+_PAST_TENSE = re.compile(r"\b(?:was|were|had)\b")
 _PRESENT = re.compile(r"(?i)\b(?:now|nowadays|today|these days|from now|no longer|any ?more)\b")
-_OPEN = re.compile(
+# Nothing under such a label is asserted.
+_TENTATIVE_LABEL = re.compile(
     r"(?i)\b(?:questions?|parking lot|ideas?|brainstorm\w*|proposals?|options?|maybe|history)\b"
 )
 
 
 class Statement(NamedTuple):
-    """`asserted` has its clauses that are neither a question, a maybe nor the past. `passage` numbers its paragraph."""
+    """This is a sentence of a source.
+
+    `asserted` has those of its clauses that are neither a question, a maybe nor the past.
+    """
 
     text: str
     asserted: tuple[str, ...]
     speaker: str
     heading: str
-    passage: int
+    passage_number: int
 
 
-def sentences(text: str) -> Iterator[str]:
-    for sentence in _END.split(" ".join(text.split())):
-        # Speech without punctuation is cut into pieces.
-        yield from (
-            piece.strip()
-            for piece in re.findall(rf".{{1,{_LONGEST}}}(?: |$)|.{{{_LONGEST}}}", sentence)
-        )
-
-
-def cleaned(text: str) -> str:
-    """Before it is split, so that no part of a secret stays."""
-    text = secrets.scrubbed(visible.without_hidden(normal(text.encode(errors="replace").decode())))
-    return re.sub(r"[!-~]{500,}", "…", text.replace("’", "'"))
-
-
-def of(document: Document) -> list[Statement]:
-    found, heading = list[Statement](), ""
+def statements_in(document: Document) -> list[Statement]:
+    statements = []
+    heading = ""
     for number, passage in enumerate(document.passages):
-        text, speaker = cleaned(passage.text), cleaned(passage.speaker)
+        text = clean(passage.text)
         if passage.is_heading:
-            heading = text[:_LONGEST]
+            heading = text[:_LONGEST_SENTENCE]
             continue
-        is_open = _OPEN.search(speaker) or (len(heading) < 25 and _OPEN.search(heading))
-        worded = (one for one in sentences(text) if re.search(r"\w", one))
-        found += (
-            Statement(one, () if is_open else _asserted(one), speaker, heading, number)
-            for one in worded
-        )
-    return found
+        speaker = clean(passage.speaker)
+        is_tentative = _has_tentative_label(speaker, heading)
+        for sentence in split_sentences(text):
+            if not re.search(r"\w", sentence):
+                continue
+            asserted = () if is_tentative else _asserted_clauses(sentence)
+            statements.append(Statement(sentence, asserted, speaker, heading, number))
+    return statements
 
 
-def clauses(sentence: str) -> list[str]:
-    return [clause for clause in _CLAUSE.split(sentence) if clause]
+def clean(text: str) -> str:
+    """Return the text without secrets, hidden characters or blobs.
+
+    Call this before a text is split, so that no part of a secret stays.
+    """
+    text = text.encode(errors="replace").decode()  # Half of a character cannot be stored.
+    text = visible.without_hidden(normalize(text))
+    text = secrets.scrubbed(text).replace("’", "'")
+    return _BLOB.sub("…", text)
 
 
-def _asserted(sentence: str) -> tuple[str, ...]:
-    sentence = re.sub(r"https?://\S+", "", sentence)
-    if re.search(r"[?？]['\")]*$", sentence) or _UNDECIDED.search(sentence):
+def split_sentences(text: str) -> Iterator[str]:
+    for sentence in _SENTENCE_END.split(" ".join(text.split())):
+        for piece in _SENTENCE_PIECE.findall(sentence):
+            yield piece.strip()
+
+
+def split_clauses(sentence: str) -> list[str]:
+    return [clause for clause in _CLAUSE_END.split(sentence) if clause]
+
+
+def _has_tentative_label(speaker: str, heading: str) -> bool:
+    if _TENTATIVE_LABEL.search(speaker):
+        return True
+    return len(heading) < LABEL_CHARACTERS and bool(_TENTATIVE_LABEL.search(heading))
+
+
+def _asserted_clauses(sentence: str) -> tuple[str, ...]:
+    sentence = _URL.sub("", sentence)
+    if _QUESTION.search(sentence) or _UNDECIDED.search(sentence):
         return ()
-    kept, is_open = [], False
-    for clause in clauses(sentence):
-        # What follows a maybe or the past belongs to it, until the sentence comes back to the present.
-        is_open = is_open and not _PRESENT.search(clause)
-        maybe, past = (
-            _MAYBE.search(clause),
-            None if _PRESENT.search(clause) else _PAST.search(clause),
-        )
-        if maybe and maybe[0].lower() == "if" and maybe.start() > 15:
-            clause, maybe = clause[: maybe.start()], None  # A rule with a condition.
-        if (
-            past
-            and past.start() > 25
-            and not re.search(r"\b(?:was|were|had)\b", clause[: past.start()])
-        ):
-            clause, past = clause[: past.start()], None
-        is_open = is_open or bool(maybe or past)
-        kept += [clause] * (not is_open)
-    return tuple(kept)
+    asserted = []
+    # What follows a maybe or the past belongs to it, until the sentence comes back to the present.
+    is_in_the_present = True
+    for clause in split_clauses(sentence):
+        part = _asserted_part(clause)
+        if part is None:
+            is_in_the_present = False
+        elif is_in_the_present or _PRESENT.search(clause):
+            is_in_the_present = True
+            asserted.append(part)
+    return tuple(asserted)
+
+
+def _asserted_part(clause: str) -> str | None:
+    """Return the clause without a late condition or aside, or None for a maybe or the past."""
+    part = clause
+    maybe = _MAYBE.search(clause)
+    if maybe:
+        is_a_condition = maybe[0].lower() == "if" and maybe.start() > _LEADING_IF_CHARACTERS
+        if not is_a_condition:
+            return None
+        part = part[: maybe.start()]
+    past = _PAST.search(clause)
+    if past and not _PRESENT.search(clause):
+        part = part[: past.start()]
+        if past.start() <= _LEADING_PAST_CHARACTERS or _PAST_TENSE.search(part):
+            return None
+    return part

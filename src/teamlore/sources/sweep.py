@@ -1,4 +1,4 @@
-"""Reads what has changed on the watchlist. A marker moves only after its source has been read whole."""
+"""Reads what has changed on the watchlist. A marker moves only once its source is read whole."""
 
 import hashlib
 import os
@@ -10,6 +10,7 @@ from teamlore.layouts import absent
 from teamlore.layouts.shelves import holder, shelves
 from teamlore.model import dates, limits, names
 from teamlore.model.errors import TeamloreError
+from teamlore.model.messages import Message
 from teamlore.sources import formats, gap_files, read, watchlist
 from teamlore.sources.read import Reading
 from teamlore.sources.watchlist import Watched
@@ -17,7 +18,13 @@ from teamlore.store import apply
 from teamlore.system import git, sparse
 from teamlore.system.project import Project
 
+# The first sweep of a git ref reads this many commits.
 _FIRST_COMMITS = 20
+_COMMIT_ID = re.compile(r"[0-9a-f]+")
+_ONLY_CHANGED_LINES = ("--format=", "-U0", "--no-color", "--no-ext-diff", "--no-textconv")
+# Most JSON is no Slack export, whose files are named by their day.
+_SLACK_FILE_NAME = re.compile(r"(?i)\d{4}-\d\d-\d\d|slack")
+_DIGEST_CHARACTERS = 16
 
 
 @dataclass(frozen=True)
@@ -28,7 +35,7 @@ class Failure:
 
 @dataclass
 class Sweep:
-    """`due` has the URLs for an agent to fetch and feed back."""
+    """This is what a sweep did. `due` has the URLs for an agent to fetch and feed back."""
 
     read: list[Reading] = field(default_factory=list)
     unchanged: list[str] = field(default_factory=list)
@@ -37,119 +44,186 @@ class Sweep:
 
 
 def sweep(project: Project) -> Sweep:
-    done = Sweep()
+    """Look at every watched source. One that fails does not stop the rest."""
     absent.mention(project)
-    for other in watchlist.others(project):
-        project.notify(f"Not swept, since it is no file, git ref or URL: {other}")
+    for bullet in watchlist.unusable_bullets(project):
+        project.notify(
+            Message("Not swept, since it is no file, git ref or URL: {bullet}", bullet=bullet)
+        )
+    total = Sweep()
     for watched in watchlist.every(project):
         if watched.kind == "url":
-            is_due = not watched.swept or watched.swept <= dates.since(
-                f"{min(max(watched.days, 1), 9999)}d"
-            )
-            (done.due if is_due else done.unchanged).append(watched.target)
+            if _is_due(watched):
+                total.due.append(watched.target)
+            else:
+                total.unchanged.append(watched.target)
             continue
-        before = len(done.read), len(done.failed)
-        try:
-            marker = (_commits if watched.kind == "git" else _files)(project, watched, done)
-            if len(done.failed) == before[1] and marker != watched.marker:
-                watchlist.advance(project, watched.target, marker)
-        except TeamloreError as error:
-            done.failed.append(Failure(watched.target, str(error)))
-        done.unchanged += [watched.target] * (before == (len(done.read), len(done.failed)))
-    return done
+        result = _sweep_target(project, watched)
+        total.read += result.read
+        total.failed += result.failed
+        if not result.read and not result.failed:
+            total.unchanged.append(watched.target)
+    return total
 
 
-def _commits(project: Project, watched: Watched, done: Sweep) -> str:
-    """Their messages, and the lines that they add to documents."""
-    tip = git.commit_of(project, watched.target.removeprefix("git:")) or ""
+def _is_due(watched: Watched) -> bool:
+    if not watched.swept:
+        return True
+    days = min(max(watched.days, 1), watchlist.MOST_DAYS)
+    return watched.swept <= dates.since(f"{days}d")
+
+
+def _sweep_target(project: Project, watched: Watched) -> Sweep:
+    result = Sweep()
+    try:
+        if watched.kind == "git":
+            marker = _read_commits(project, watched, result)
+        else:
+            marker = _read_files(project, watched, result)
+        if not result.failed and marker != watched.marker:
+            watchlist.set_marker(project, watched.target, marker)
+    except TeamloreError as error:
+        result.failed.append(Failure(watched.target, str(error)))
+    return result
+
+
+def _read_commits(project: Project, watched: Watched, result: Sweep) -> str:
+    """Read the new commits' messages, and what they add to documents. Return the new marker."""
+    ref = watched.target.removeprefix("git:")
+    tip = git.commit_of(project, ref) or ""
     if tip == watched.marker:
         return tip
-    last = re.fullmatch(r"[0-9a-f]+", watched.marker or "") and git.commit_of(
-        project, watched.marker or ""
-    )
-    span = [f"{last}..{tip}"] if last else [f"-{_FIRST_COMMITS}", tip]
-    messages = git.run(project, "log", "--format=%B", *span, "--")
-    own = [f":(exclude,literal){shelf.place}" for shelf in shelves(project) if not shelf.is_outside]
-    flags = ("--format=", "-U0", "--no-color", "--no-ext-diff", "--no-textconv")
-    diff = git.run(project, "log", *flags, *span, "--", "*.md", "*.rst", *own)
-    if messages is None or diff is None:
-        raise TeamloreError("git-failed", "Its history cannot be read.", "Fetch it first.")
-    added = b"\n".join(
-        line[1:] if line[:1] == b"+" and line[:4] != b"+++ " else b"" for line in diff.split(b"\n")
-    )
-    name = f"git:{watched.target.removeprefix('git:')}"
-    done.read.append(read.read(project, name, messages + b"\n" + added, path="commits.md"))
+    commits = _commits_since(project, watched.marker, tip)
+    not_memory = [
+        f":(exclude,literal){shelf.place}" for shelf in shelves(project) if not shelf.is_outside
+    ]
+    documents = ["*.md", "*.rst", *not_memory]
+    commit_messages = git.run(project, "log", "--format=%B", *commits, "--")
+    diff = git.run(project, "log", *_ONLY_CHANGED_LINES, *commits, "--", *documents)
+    if commit_messages is None or diff is None:
+        raise TeamloreError(
+            "git-failed", Message("Its history cannot be read."), Message("Fetch it first.")
+        )
+    text = commit_messages + b"\n" + _added_lines(diff)
+    result.read.append(read.read(project, f"git:{ref}", text, path="commits.md"))
     return tip
 
 
-def _files(project: Project, watched: Watched, done: Sweep) -> str:
-    top = watchlist.place(project, watched.target)
-    if watched.kind == "missing":
-        sparse.refuse_at(project, top)
-        raise TeamloreError(
-            "not-found", "It does not exist.", "Drop it with: teamlore gaps watch --remove TARGET"
-        )
-    # A committed watchlist is anybody's text, and must not get a private file quoted into the queue.
-    if project.relative(top) is None and top not in gap_files.noted(project, "outside"):
-        hint = "To allow it in this clone: teamlore gaps watch TARGET"
-        raise TeamloreError("outside-root", "It is outside the project.", hint)
-    if watched.kind == "folder":
-        _mention_absent(project, top)
+def _commits_since(project: Project, marker: str | None, tip: str) -> list[str]:
+    """Return the arguments with which git log lists the commits that have not been read."""
+    if marker and _COMMIT_ID.fullmatch(marker):
+        if last_read := git.commit_of(project, marker):
+            return [f"{last_read}..{tip}"]
+    return [f"-{_FIRST_COMMITS}", tip]
+
+
+def _added_lines(diff: bytes) -> bytes:
+    """Return what the diff adds. Its other lines are left empty, which keeps passages apart."""
+    lines = []
+    for line in diff.split(b"\n"):
+        if line.startswith(b"+") and not line.startswith(b"+++ "):
+            lines.append(line[1:])
+        else:
+            lines.append(b"")
+    return b"\n".join(lines)
+
+
+def _read_files(project: Project, watched: Watched, result: Sweep) -> str:
+    """Read each document whose bytes have changed. Return the new marker."""
     digests = {}
-    for location in _under(project, top, done) if watched.kind == "folder" else [top]:
+    for location in _watched_files(project, watched, result):
         try:
-            with open(location, "rb") as file:
-                digests[location] = hashlib.sha256(file.read(limits.SOURCE_BYTES + 1)).hexdigest()[
-                    :16
-                ]
+            digests[location] = _digest_of(location)
         except OSError as error:
-            done.failed.append(
-                Failure(project.relative(location) or location, f"{error.strerror}.")
-            )
+            result.failed.append(Failure(_display_name(project, location), f"{error.strerror}."))
     marker = names.short_hash(*digests.values())
-    known = gap_files.noted(project, "swept")
-    for location, digest in digests.items() if marker != watched.marker else ():
-        if known.get(location) == digest:
+    if marker == watched.marker:
+        return marker
+
+    last_digests = gap_files.read_notes(project, "swept")
+    for location, digest in digests.items():
+        if last_digests.get(location) == digest:
             continue
         try:
-            done.read.append(read.of_file(project, location))
+            result.read.append(read.of_file(project, location))
         except TeamloreError as error:
-            done.failed.append(Failure(project.relative(location) or location, str(error)))
+            result.failed.append(Failure(_display_name(project, location), str(error)))
             continue
-        with apply.writing(project), gap_files.notes(project, "swept") as swept:
+        with apply.writing(project), gap_files.editing_notes(project, "swept") as swept:
             swept[location] = digest
     return marker
 
 
-def _mention_absent(project: Project, folder: str) -> None:
-    inside = project.relative(folder)
-    if inside is None:
+def _digest_of(location: str) -> str:
+    with open(location, "rb") as file:
+        data = file.read(limits.SOURCE_BYTES + 1)
+    return hashlib.sha256(data).hexdigest()[:_DIGEST_CHARACTERS]
+
+
+def _display_name(project: Project, location: str) -> str:
+    return project.relative(location) or location
+
+
+def _watched_files(project: Project, watched: Watched, result: Sweep) -> Iterator[str]:
+    """Yield the location of the watched file, or of each document in the watched folder."""
+    location = watchlist.location_of(project, watched.target)
+    if watched.kind == "missing":
+        sparse.refuse_at(project, location)
+        hint = Message("Drop it with: teamlore gaps watch --remove TARGET")
+        raise TeamloreError("not-found", Message("It does not exist."), hint)
+    if not watchlist.is_allowed(project, location):
+        hint = Message("To allow it in this clone: teamlore gaps watch TARGET")
+        raise TeamloreError("outside-root", Message("It is outside the project."), hint)
+    if watched.kind == "folder":
+        _mention_absent_documents(project, location)
+        yield from _documents_in(project, location, result)
+    else:
+        yield location
+
+
+def _mention_absent_documents(project: Project, folder: str) -> None:
+    """Tell the user if a sparse checkout leaves out documents of this folder."""
+    path = project.relative(folder)
+    if path is None:
         return
-    path = inside or "."
+    path = path or "."
     if any(name.lower().endswith(formats.ENDINGS) for name in sparse.absent(project, [path])):
-        remedy = sparse.remedy(project, path, is_folder=True)
-        project.notify(f"Part of {path} is not checked out, so it is not swept. {remedy}")
+        notice = Message(
+            "Part of {path} is not checked out, so it is not swept. {remedy}",
+            path=path,
+            remedy=sparse.remedy(project, path, is_folder=True),
+        )
+        project.notify(notice)
 
 
-def _under(project: Project, top: str, done: Sweep) -> Iterator[str]:
-    """Documents only. Most JSON is no Slack export, whose files are named by their day."""
-    own = shelves(project)
-    for base, folders, found in os.walk(
-        top, onerror=lambda e: done.failed.append(Failure(e.filename, f"{e.strerror}."))
-    ):
-        folders[:] = sorted(name for name in folders if name[0] != "." and name != "node_modules")
-        for name in sorted(found):
-            location = os.path.join(base, name)
-            is_other_json = name.endswith(".json") and not re.search(
-                r"(?i)\d{4}-\d\d-\d\d|slack", name
-            )
-            is_document = (
-                name.lower().endswith(formats.ENDINGS) and name[0] not in ".~" and not is_other_json
-            )
-            is_plain = os.path.isfile(location) and not os.path.islink(location)
+def _documents_in(project: Project, top: str, result: Sweep) -> Iterator[str]:
+    """Yield each document under this folder that is neither hidden, a link nor part of memory."""
+
+    def note_failure(error: OSError) -> None:
+        result.failed.append(Failure(error.filename, f"{error.strerror}."))
+
+    memory_shelves = shelves(project)
+    for folder, subfolders, file_names in os.walk(top, onerror=note_failure):
+        subfolders[:] = sorted(filter(_is_worth_entering, subfolders))
+        for name in sorted(file_names):
+            location = os.path.join(folder, name)
             if name.lower().endswith(".pdf"):
-                project.notify(
-                    f"Not swept, since teamlore reads no PDF: {project.relative(location) or location}"
-                )
-            if is_document and is_plain and not holder(own, project.relative(location) or ""):
+                path = _display_name(project, location)
+                project.notify(Message("Not swept, since teamlore reads no PDF: {path}", path=path))
+            if not _names_a_document(name):
+                continue
+            is_regular_file = os.path.isfile(location) and not os.path.islink(location)
+            if is_regular_file and not holder(memory_shelves, project.relative(location) or ""):
                 yield location
+
+
+def _is_worth_entering(folder_name: str) -> bool:
+    return not folder_name.startswith(".") and folder_name != "node_modules"
+
+
+def _names_a_document(file_name: str) -> bool:
+    if file_name.startswith((".", "~")):
+        return False
+    if file_name.endswith(".json"):
+        return bool(_SLACK_FILE_NAME.search(file_name))
+    return file_name.lower().endswith(formats.ENDINGS)

@@ -1,110 +1,101 @@
 """The numbers, dates and versions in a sentence, in a form in which equal ones are equal."""
 
 import re
-from collections.abc import Iterator
 from typing import NamedTuple
 
 from teamlore.index import terms
+from teamlore.sources.keywords import STEM_LETTERS
+from teamlore.sources.spelled_numbers import MULTIPLIERS, in_digits
 
-MONTHS = "January February March April May June July August September October November December"
-DAYS = "Monday Tuesday Wednesday Thursday Friday Saturday Sunday"
-_SMALL = (
-    "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen seventeen"
-    " eighteen nineteen"
-)
-_TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
-_SPELLED = {word: n for n, word in enumerate(_SMALL.split())} | {
-    w: n * 10 for n, w in enumerate(_TENS.split(), 2)
-}
-_TIMES = {"hundred": 100, "thousand": 1000, "million": 10**6, "billion": 10**9, "dozen": 12}
-_WORD = "|".join(sorted((*_SPELLED, *_TIMES), key=len, reverse=True))
-_SPELLED_RUN = re.compile(
-    rf"(?ai)\b(?:a (?=hundred|thousand|million|dozen))?(?:{_WORD})(?:(?:[ -]|(?<=d) and )(?:{_WORD}))*\b"
-)
-_SECONDS = {
+_MONTHS = "January February March April May June July August September October November December"
+_WEEKDAYS = "Monday Tuesday Wednesday Thursday Friday Saturday Sunday"
+MONTHS = _MONTHS.split()
+WEEKDAYS = _WEEKDAYS.split()
+_SHORT_MONTHS = [name[:3] for name in MONTHS]
+
+_MINUTE = 60
+_HOUR = 60 * _MINUTE
+_DAY = 24 * _HOUR
+_MONTH = 30 * _DAY
+_SECONDS_IN = {
     "ms": 0.001,
     "millisecond": 0.001,
     "s": 1,
     "sec": 1,
     "second": 1,
-    "min": 60,
-    "minute": 60,
-    "h": 3600,
+    "min": _MINUTE,
+    "minute": _MINUTE,
+    "h": _HOUR,
+    "hr": _HOUR,
+    "hour": _HOUR,
+    "day": _DAY,
+    "night": _DAY,
+    "week": 7 * _DAY,
+    "fortnight": 14 * _DAY,
+    "month": _MONTH,
+    "quarter": 3 * _MONTH,
+    "year": 12 * _MONTH,
 }
-_SECONDS |= {
-    "hr": 3600,
-    "hour": 3600,
-    "day": 86400,
-    "night": 86400,
-    "week": 604800,
-    "fortnight": 1209600,
+# Lengths of time may differ by this share and still agree: a year is 12 months, and 365 days.
+_TIME_SLACK = 0.02
+_BYTES_IN = {
+    **dict.fromkeys(["kb", "kib", "kilobyte"], 1e3),
+    **dict.fromkeys(["mb", "mib", "megabyte"], 1e6),
+    **dict.fromkeys(["gb", "gib", "gigabyte"], 1e9),
+    **dict.fromkeys(["tb", "tib", "terabyte"], 1e12),
 }
-_SECONDS |= {"month": 2592000, "quarter": 7776000, "year": 31104000}
-_BYTES = {
-    f"{p}{end}": 1000.0**n
-    for n, pair in enumerate(("k kilo", "m mega", "g giga", "t tera"), 1)
-    for p, end in zip((pair[0], pair[0], pair[2:]), ("b", "ib", "byte"), strict=True)
-}
-_PHRASES = (
-    (r"\btwice[ -](?:yearly|a year)\b", "every 6 months"),
-    (r"\bhalf an hour\b", "30 minutes"),
-    (r"\b(?:a )?quarter of an hour\b", "15 minutes"),
-    (r"\bhalf a (second|minute|day|year)\b", r"0.5 \1"),
-    (r"\b(?:every|each) other (day|week|month)\b", r"every 2 \1s"),
-    (
-        r"\b(?:every|each|once an?) (?=(?:second|minute|hour|day|night|week|fortnight|month|quarter|year)\b)",
-        "every 1 ",
-    ),
-    (r"\b(hour|night|week|fortnight|month|quarter|year)ly\b", r"every 1 \1"),
-    (r"\bdaily\b", "every 1 day"),
-    (r"\bannual(?:ly)?\b", "every 1 year"),
-    (r"(?-i:(?<=[A-Z][A-Za-z]{2})|(?<=[A-Z][A-Za-z]{3}))(?=\d+\b)", " "),
-    (
-        r"\b(for|within|after|to|of|is|has|have|get|gets) an? (?:full |whole )?(?=(?:minute|hour|day|week"
-        r"|fortnight|month|year)\b)",
-        r"\1 1 ",
-    ),
-    (r"\ba single\b", "1"),
-    (r"\btwice\b", "2 times"),
-    (r"\bper ?cent\b", "%"),
-    (r"\b(?:noon|midday)\b", "12:00"),
-    (r"\bmidnight\b", "0:00"),
-)
-_MONTH = "|".join(f"{name}|{name[:3]}(?=\\.? \\d)|(?<=\\d ){name[:3]}" for name in MONTHS.split())
+_CURRENCIES = ("dollar", "euro", "pound", "usd", "eur", "gbp")
+# These may stand between a number and its unit, as in "5 business days".
+_UNIT_ADJECTIVES = ("business", "working", "calendar", "full", "more")
+_ADVERBS = "now per since today instead rather each every only until still"
+_NOT_UNITS = terms.STOP_WORDS | set(_ADVERBS.split())
+
+# A month's short name counts only beside a number.
+_ANY_MONTH = "|".join(rf"{name}|{name[:3]}(?=\.? \d)|(?<=\d ){name[:3]}" for name in MONTHS)
+# For example: "2025-03-09", "9th of March", "Mar. 9, 2025" or "Q1 2025".
 _DATE = re.compile(
-    r"\b(?P<iso>\d{4}-\d\d-\d\d)\b|\b(?:(?P<before>\d\d?)(?:st|nd|rd|th)? (?:of )?)?"
-    rf"(?P<month>{_MONTH})\b(?:\.? (?P<after>\d\d?)(?:st|nd|rd|th)?\b)?(?:,? (?P<year>\d{{4}})\b)?"
-    r"|\bQ(?P<quarter>[1-4])\b(?: (?P<of>\d{4}))?"
+    r"\b(?P<iso>\d{4}-\d\d-\d\d)\b"
+    r"|\b(?:(?P<day_before>\d\d?)(?:st|nd|rd|th)? (?:of )?)?"
+    rf"(?P<month>{_ANY_MONTH})\b"
+    r"(?:\.? (?P<day_after>\d\d?)(?:st|nd|rd|th)?\b)?"
+    r"(?:,? (?P<year>\d{4})\b)?"
+    r"|\bQ(?P<quarter>[1-4])\b(?: (?P<quarter_year>\d{4}))?"
 )
-_WEEKDAY = re.compile(rf"(?ai)\b({'|'.join(DAYS.split())})s?\b")
-_CLOCK = re.compile(r"(?i)\b(\d\d?)(?::(\d\d) ?([ap]m)?| ?([ap]m)| o'clock)\b")
-_NUMBER = re.compile(
-    r"(?P<money>[$€£])?(?<![\w#./:])(?<!\w-)(?P<v>v)?(?P<n>\d{1,3}(?:,\d{3}){1,6}(?:\.\d+)?|\d{1,15}(?:\.\d{1,9})*)"
-    r"(?P<k>k\b)?(?![\d/]|(?:st|nd|rd|th)\b)(?=[ -]?(?P<unit>%|°|[A-Za-z]+(?:[ /][A-Za-z]+){0,3})?)"
+_WEEKDAY = re.compile(rf"(?ai)\b({'|'.join(WEEKDAYS)})s?\b")
+# For example: "21:00", "9:30 pm", "9pm" or "9 o'clock".
+_TIME_OF_DAY = re.compile(
+    r"(?i)\b(?P<hour>\d\d?)"
+    r"(?::(?P<minute>\d\d) ?(?P<half_after_minute>[ap]m)?| ?(?P<half>[ap]m)| o'clock)\b"
 )
-_OLD = re.compile(
-    r"(?i)\b(?:from|was|were|not|instead of|rather than|than the|old|no longer|replac\w+)(?: the| on| at| in| every)? $"
+_QUANTITY = re.compile(
+    r"""
+    (?P<currency>[$€£])?
+    (?<![\w\#./:])(?<!\w-)                      # not within a name, a ticket or a path
+    (?P<version_mark>v)?
+    (?P<number>\d{1,3}(?:,\d{3}){1,6}(?:\.\d+)?|\d{1,15}(?:\.\d{1,9})*)
+    (?P<thousands>k\b)?
+    (?![\d/]|(?:st|nd|rd|th)\b)                 # neither a fraction nor an ordinal
+    (?=[ -]?(?P<following>%|°|[A-Za-z]+(?:[ /][A-Za-z]+){0,3})?)
+    """,
+    re.VERBOSE,
 )
-_MONEY = ("dollar", "euro", "pound", "usd", "eur", "gbp")
-_NOT_UNITS = terms.STOP_WORDS | {
-    "now",
-    "per",
-    "since",
-    "today",
-    "instead",
-    "rather",
-    "each",
-    "every",
-    "only",
-    "until",
-    "still",
-}
+_PER_PERIOD = re.compile(r" (?:per|an?|each|every) (\w+)")
+_YEAR = re.compile(r"20\d\d")
+# These words mark the value after them as one that no longer holds.
+_BEFORE_AN_OLD_VALUE = re.compile(
+    r"(?i)\b(?:from|was|were|not|instead of|rather than|than the|old|no longer|replac\w+)"
+    r"(?: the| on| at| in| every)? $"
+)
+# This much of the text before a value is searched for the words that lead up to it.
+_LEAD_IN_CHARACTERS = 30
 
 
 class Value(NamedTuple):
-    """Only values of one `kind` compare. A part of `amount` that is None agrees with anything.
+    """This is a number, a date or a version. Only values of one `kind` compare.
 
-    `about` has the words that it counts, or the one that it follows. `is_old` is the 30 in `from 30 to 60`.
+    A part of `amount` that is None agrees with anything. A date's parts are its year, quarter,
+    month and day. `about` has the words that it counts, or else the one that it follows.
+    `is_old` marks the 30 in "from 30 to 60".
     """
 
     kind: str
@@ -113,111 +104,176 @@ class Value(NamedTuple):
     is_old: bool = False
 
     def agrees(self, other: "Value") -> bool:
-        pairs = zip(self.amount, other.amount, strict=False)
-        slack = (
-            0.02 if self.kind in ("duration", "interval", "rate") else 0
-        )  # A year is 12 months, and 365 days.
-        return all(a is None or b is None or abs(a - b) <= slack * a for a, b in pairs)
+        slack = 0.0
+        if self.kind in ("duration", "interval", "rate"):
+            slack = _TIME_SLACK
+        for ours, theirs in zip(self.amount, other.amount, strict=False):
+            if ours is not None and theirs is not None and abs(ours - theirs) > slack * ours:
+                return False
+        return True
 
 
-def in_digits(text: str) -> str:
-    for pattern, replacement in _PHRASES:
-        text = re.sub(pattern, replacement, text, flags=re.I)
-    return _SPELLED_RUN.sub(_number, text)
-
-
-def _number(run: re.Match[str]) -> str:
-    total = group = 0
-    words = re.findall(_WORD, run[0].lower())
-    if words[0] in _TIMES and re.search(r"\d $", run.string[max(0, run.start() - 2) : run.start()]):
-        return run[0]
-    for word in words:
-        if word in _SPELLED:
-            group += _SPELLED[word]
-        elif _TIMES.get(word, 0) < 1000:
-            group = min(group or 1, 1000) * _TIMES[word]
-        else:
-            total, group = total + (group or 1) * _TIMES[word], 0
-    return str(total + group)
-
-
-def found_in(text: str) -> list[Value]:
+def values_in(text: str) -> list[Value]:
     text = in_digits(text)
-    found: list[Value] = []
-    for pattern, read in (
-        (_DATE, _date),
-        (_WEEKDAY, _weekday),
-        (_CLOCK, _clock),
-        (_NUMBER, _quantity),
-    ):
+    readers = (
+        (_DATE, _read_date),
+        (_WEEKDAY, _read_weekday),
+        (_TIME_OF_DAY, _read_time_of_day),
+        (_QUANTITY, _read_quantity),
+    )
+    values = []
+    for pattern, read in readers:
         for match in pattern.finditer(text):
-            old = _OLD.search(text[max(0, match.start() - 30) : match.start()])
-            # `From May` starts something, unless a `to` follows.
-            is_old = old and (not old[0].lower().startswith("from") or " to " in text)
-            found += (value._replace(is_old=bool(is_old)) for value in read(match))
+            is_old = _is_old(match)
+            values += [value._replace(is_old=is_old) for value in read(match)]
+        # A date's digits must not be read again as a quantity.
         text = pattern.sub("~", text)
-    return found
+    return values
 
 
-def _date(match: re.Match[str]) -> Iterator[Value]:
+def _lead_in(match: re.Match[str]) -> str:
+    start = max(0, match.start() - _LEAD_IN_CHARACTERS)
+    return match.string[start : match.start()]
+
+
+def _is_old(match: re.Match[str]) -> bool:
+    cue = _BEFORE_AN_OLD_VALUE.search(_lead_in(match))
+    if not cue:
+        return False
+    if cue[0].lower().startswith("from"):
+        # "From May" starts something, unless a "to" follows.
+        return " to " in match.string
+    return True
+
+
+def _read_date(match: re.Match[str]) -> list[Value]:
     if match["iso"]:
         year, month, day = map(int, match["iso"].split("-"))
-        yield Value("date", (year, (month + 2) // 3, month, day))
-    elif match["quarter"]:
-        yield Value("date", (int(match["of"] or 0) or None, int(match["quarter"])))
-    elif match.start() or match[0] != "May":
-        month = [name[:3] for name in MONTHS.split()].index(match["month"][:3]) + 1
-        day = int(match["before"] or match["after"] or 0)
-        yield Value("date", (int(match["year"] or 0) or None, (month + 2) // 3, month, day or None))
-
-
-def _weekday(match: re.Match[str]) -> Iterator[Value]:
-    yield Value("weekday", (DAYS.lower().split().index(match[1].casefold()),))
-
-
-def _clock(match: re.Match[str]) -> Iterator[Value]:
-    half = (match[3] or match[4] or "pm" * (int(match[1]) > 12)).lower()
-    yield Value("time", (int(match[1]) % 12, int(match[2] or 0), {"am": 0, "pm": 1}.get(half)))
-
-
-def _quantity(match: re.Match[str]) -> Iterator[Value]:
-    digits, words = (
-        match["n"].replace(",", ""),
-        (match["unit"] or "").lower().replace("/", " per ").split(),
+        return [_date(year, month, day)]
+    if match["quarter"]:
+        return [Value("date", (_number_or_none(match["quarter_year"]), int(match["quarter"])))]
+    if match.start() == 0 and match[0] == "May":
+        return []  # As in "May we deploy".
+    date = _date(
+        year=_number_or_none(match["year"]),
+        month=_SHORT_MONTHS.index(match["month"][:3]) + 1,
+        day=_number_or_none(match["day_before"] or match["day_after"]),
     )
-    before = re.findall(r"[\w.+#]+", match.string[max(0, match.start() - 30) : match.start()])[-1:]
-    amount = float(".".join(digits.split(".")[:2])) * (1000 if match["k"] else 1)
-    if words and words[0] in _TIMES:
-        amount *= _TIMES[words.pop(0)]
-    words = words[words[:1] in (["business"], ["working"], ["calendar"], ["full"], ["more"]) :]
-    unit = (words[0] if words[0] in ("s", "ms") else words[0].removesuffix("s")) if words else ""
-    counted = words[: next((at for at, word in enumerate(words) if word in _NOT_UNITS), 2)][:2]
-    period = re.search(r" (?:per|an?|each|every) (\w+)", " ".join(words))
-    name = frozenset(
-        terms.stem(word.lower())[:7] for word in before if word.lower() not in _NOT_UNITS
-    )
-    is_named = name and (before[0][0].isupper() or before[0].lower() in ("version", "release"))
-    if match["money"] or unit in _MONEY:
-        yield Value("money", (amount,))
-    elif unit in ("%", "°", "degree"):
-        yield Value("percent" if unit == "%" else "degrees", (amount,))
-    elif unit in _SECONDS or unit in _BYTES:
-        kind = (
-            "size"
-            if unit in _BYTES
-            else "interval"
-            if before[-1:] in (["every"], ["Every"])
-            else "duration"
-        )
-        yield Value(kind, (amount * (_SECONDS | _BYTES)[unit],))
-    elif match["v"] or digits.count(".") > 1 or ("." in digits and (is_named or not counted)):
-        yield Value("version", tuple(map(float, digits.split("."))), name)
-    elif period and period[1] in _SECONDS:
-        yield Value("rate", (amount / _SECONDS[period[1]],), frozenset(map(terms.stem, counted)))
-    elif re.fullmatch(r"20\d\d", match["n"]) and not counted:
-        yield Value("date", (amount,))
-    else:
-        yield from [Value("version", (amount,), name)] * bool(is_named)
-        yield from [Value("count", (amount,), frozenset(map(terms.stem, counted)) or name)] * bool(
-            counted or not is_named
-        )
+    return [date]
+
+
+def _date(year: int | None, month: int, day: int | None) -> Value:
+    quarter = (month + 2) // 3
+    return Value("date", (year, quarter, month, day))
+
+
+def _number_or_none(digits: str | None) -> int | None:
+    if not digits or int(digits) == 0:
+        return None
+    return int(digits)
+
+
+def _read_weekday(match: re.Match[str]) -> list[Value]:
+    return [Value("weekday", (WEEKDAYS.index(match[1].capitalize()),))]
+
+
+def _read_time_of_day(match: re.Match[str]) -> list[Value]:
+    """Read the hour, the minute and the half of the day, which "9:00" leaves open."""
+    hour = int(match["hour"])
+    minute = int(match["minute"] or 0)
+    half = match["half_after_minute"] or match["half"] or ""
+    if not half and hour > 12:
+        half = "pm"
+    half_number = {"am": 0, "pm": 1}.get(half.lower())
+    return [Value("time", (hour % 12, minute, half_number))]
+
+
+def _read_quantity(match: re.Match[str]) -> list[Value]:
+    amount, following = _amount_and_following_words(match)
+    previous_word = _previous_word(match)
+    unit = _unit(following)
+    if match["currency"] or unit in _CURRENCIES:
+        return [Value("money", (amount,))]
+    if unit == "%":
+        return [Value("percent", (amount,))]
+    if unit in ("°", "degree"):
+        return [Value("degrees", (amount,))]
+    if unit in _BYTES_IN:
+        return [Value("size", (amount * _BYTES_IN[unit],))]
+    if unit in _SECONDS_IN:
+        kind = "interval" if previous_word in ("every", "Every") else "duration"
+        return [Value(kind, (amount * _SECONDS_IN[unit],))]
+    return _read_without_unit(match, amount, previous_word, following)
+
+
+def _read_without_unit(
+    match: re.Match[str], amount: float, previous_word: str, following: list[str]
+) -> list[Value]:
+    """Read a version, a rate, a year or a count. "Postgres 15 replicas" may be two of those."""
+    counted = _counted_things(following)
+    name: frozenset[str] = frozenset()
+    follows_a_name = False
+    if previous_word and previous_word.lower() not in _NOT_UNITS:
+        name = frozenset([terms.stem(previous_word.lower())[:STEM_LETTERS]])
+        follows_a_name = _may_have_a_version(previous_word)
+
+    parts = match["number"].replace(",", "").split(".")
+    is_a_two_part_version = len(parts) == 2 and (follows_a_name or not counted)
+    if match["version_mark"] or len(parts) > 2 or is_a_two_part_version:
+        return [Value("version", tuple(map(float, parts)), name)]
+    period = _PER_PERIOD.search(" ".join(following))
+    if period and period[1] in _SECONDS_IN:
+        return [Value("rate", (amount / _SECONDS_IN[period[1]],), counted)]
+    if _YEAR.fullmatch(match["number"]) and not counted:
+        return [Value("date", (amount,))]
+
+    readings = []
+    if follows_a_name:
+        readings.append(Value("version", (amount,), name))
+    if counted or not follows_a_name:
+        readings.append(Value("count", (amount,), counted or name))
+    return readings
+
+
+def _may_have_a_version(word: str) -> bool:
+    return word[0].isupper() or word.lower() in ("version", "release")
+
+
+def _amount_and_following_words(match: re.Match[str]) -> tuple[float, list[str]]:
+    """Return the amount, with any "k" or "million" in it, and the words from its unit on."""
+    parts = match["number"].replace(",", "").split(".")
+    amount = float(".".join(parts[:2]))
+    if match["thousands"]:
+        amount *= 1000
+    words = (match["following"] or "").lower().replace("/", " per ").split()
+    if words and words[0] in MULTIPLIERS:
+        amount *= MULTIPLIERS[words.pop(0)]
+    if words and words[0] in _UNIT_ADJECTIVES:
+        words.pop(0)
+    return amount, words
+
+
+def _previous_word(match: re.Match[str]) -> str:
+    words: list[str] = re.findall(r"[\w.+#]+", _lead_in(match))
+    if not words:
+        return ""
+    return words[-1]
+
+
+def _unit(following: list[str]) -> str:
+    """Return the first of the words after a number, in the singular."""
+    if not following:
+        return ""
+    if following[0] in ("s", "ms"):
+        return following[0]
+    return following[0].removesuffix("s")
+
+
+def _counted_things(following: list[str]) -> frozenset[str]:
+    """Return the stems of what a number counts, which is at most the next two words."""
+    stems = set()
+    for word in following[:2]:
+        if word in _NOT_UNITS:
+            break
+        stems.add(terms.stem(word))
+    return frozenset(stems)

@@ -1,0 +1,167 @@
+"""What memory claims, sentence by sentence, and which of those claims a statement touches."""
+
+import math
+import re
+import sqlite3
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from teamlore.index import fulltext, query, terms
+from teamlore.index.indexed import IndexedRecord
+from teamlore.markdown import prose
+from teamlore.sources.conflicts.sentence import Sentence
+from teamlore.sources.keywords import keywords
+from teamlore.sources.statements import Statement, clean, split_sentences
+
+# Of a larger store, only the records that best match the source's commonest words are compared.
+_MOST_RECORDS = 2000
+_MOST_SEARCH_WORDS = 300
+# Claims are taken from this much of a record's body.
+_BODY_CHARACTERS = 4000
+# A keyword that more claims have than this is too common to find one by.
+_COMMON_KEYWORD_CLAIMS = 150
+# The claims that share most keywords with a statement are scored, and the best are returned.
+_CLAIMS_SCORED = 40
+_CLAIMS_RETURNED = 4
+# A keyword counts less if it is only in the statement's context, and more if it is in the title.
+_CONTEXT_FACTOR = 0.4
+_TITLE_FACTOR = 1.3
+# A title of at most this many words is a label. A longer one says something itself.
+_LABEL_WORDS = 3
+# In a record of fewer sentences than this, even a sentence with one keyword is a claim.
+_TINY_RECORD_SENTENCES = 3
+# In a record of fewer sentences than this, each is taken to be about the title.
+_FOCUSED_RECORD_SENTENCES = 8
+
+_NO_PART_OF_A_CLAIM = re.compile(
+    r"(?m)^ *(?:[#|].*|<!--.*)"  # a heading, a table's row or a comment
+    r"|^ *(?:Why|Alternatives considered):.*"
+    r"|\]\([^)\n]*\)|https?://\S+"  # a link's target
+    r"|[*`\[]"
+)
+_PARAGRAPH_OR_BULLET_START = re.compile(r"\n\s*\n|\n *(?:[-+]|\d+\.) ")
+
+
+class Claim(NamedTuple):
+    record: IndexedRecord
+    sentence: Sentence
+
+
+class TouchedClaim(NamedTuple):
+    """`share` is how much of the weight of the claim's keywords a statement has."""
+
+    claim: Claim
+    share: float
+
+
+class Memory:
+    """This holds the live records and their claims, for comparison with one source."""
+
+    def __init__(self, db: sqlite3.Connection, statements: Sequence[Statement]) -> None:
+        self.db = db
+        self.records_with_bodies = [
+            (record, query.body(db, record)) for record in _records_to_compare(db, statements)
+        ]
+        self.claims: list[Claim] = []
+        for record, body in self.records_with_bodies:
+            self.claims += _claims_of(db, record, body)
+
+        self._claim_numbers: dict[str, list[int]] = defaultdict(list)
+        for number, claim in enumerate(self.claims):
+            for keyword in claim.sentence.keywords:
+                self._claim_numbers[keyword].append(number)
+        # The rarer a keyword is, the more it weighs.
+        self._weights = {
+            keyword: math.log(1.5 + len(self.claims) / len(numbers))
+            for keyword, numbers in self._claim_numbers.items()
+        }
+        self._full_weights = [self._full_weight(claim) for claim in self.claims]
+
+    def _full_weight(self, claim: Claim) -> float:
+        weight = sum(self._weights[keyword] for keyword in claim.sentence.keywords)
+        # A claim of two words is easily covered by chance, so each gets about a rare word more.
+        return weight + math.log(2 + len(self.claims))
+
+    def touched_by(
+        self, words: frozenset[str], context: frozenset[str] = frozenset()
+    ) -> list[TouchedClaim]:
+        """Return the few claims that these keywords, and those around them, cover best."""
+        shared_counts: Counter[int] = Counter()
+        for keyword in sorted(words | context):
+            numbers = self._claim_numbers.get(keyword, [])
+            if len(numbers) <= _COMMON_KEYWORD_CLAIMS:
+                shared_counts.update(numbers)
+        touched = []
+        for number, _count in shared_counts.most_common(_CLAIMS_SCORED):
+            claim = self.claims[number]
+            weight = self._covered_weight(claim.sentence, words, context)
+            touched.append(TouchedClaim(claim, share=weight / self._full_weights[number]))
+        touched.sort(key=lambda candidate: candidate.share, reverse=True)
+        return touched[:_CLAIMS_RETURNED]
+
+    def _covered_weight(
+        self, sentence: Sentence, words: frozenset[str], context: frozenset[str]
+    ) -> float:
+        total = 0.0
+        for keyword in sorted(sentence.keywords & (words | context)):
+            weight = self._weights[keyword]
+            if keyword not in words:
+                weight *= _CONTEXT_FACTOR
+            if keyword in sentence.topic_keywords:
+                weight *= _TITLE_FACTOR
+            total += weight
+        return total
+
+    def topic_of(self, record: IndexedRecord) -> str:
+        """Return the record's first tag, or else its folder, or else its type."""
+        tags = query.fields(self.db, record).get("tags")
+        if isinstance(tags, list) and tags:
+            return str(tags[0])
+        id_within_shelf = record.id.rpartition(":")[2]
+        folder = id_within_shelf.rpartition("/")[0]
+        return folder or record.type
+
+
+def _records_to_compare(
+    db: sqlite3.Connection, statements: Sequence[Statement]
+) -> list[IndexedRecord]:
+    if query.count_live(db) <= _MOST_RECORDS:
+        return query.live(db)
+    counts: Counter[str] = Counter()
+    for statement in statements:
+        counts.update(terms.words(statement.text))
+    commonest = [word for word, _count in counts.most_common(_MOST_SEARCH_WORDS)]
+    return fulltext.live_with_any(db, commonest, _MOST_RECORDS)
+
+
+def _claims_of(db: sqlite3.Connection, record: IndexedRecord, body: str) -> list[Claim]:
+    description = query.fields(db, record).get("description") or ""
+    texts = _sentences_of(f"{description}\n\n{_prose_of(body)}")
+    if not texts or len(record.title.split()) > _LABEL_WORDS:
+        texts.append(record.title)
+    topic = ""
+    if len(texts) < _FOCUSED_RECORD_SENTENCES:
+        topic = record.title
+    speaker = ""
+    if record.type == "person":
+        speaker = record.title
+    claims = []
+    for text in dict.fromkeys(texts):
+        if len(texts) < _TINY_RECORD_SENTENCES or len(keywords(text)) > 1:
+            claims.append(Claim(record, Sentence(text, topic, speaker)))
+    return claims
+
+
+def _prose_of(body: str) -> str:
+    """Return the body without dated lines, which are history, and without code or tables."""
+    text = prose.outside_fences(body[:_BODY_CHARACTERS])
+    text = prose.OBSERVATION.sub("", text)
+    return _NO_PART_OF_A_CLAIM.sub("", text)
+
+
+def _sentences_of(text: str) -> list[str]:
+    sentences: list[str] = []
+    for block in _PARAGRAPH_OR_BULLET_START.split(text):
+        sentences += split_sentences(clean(block))
+    return sentences
