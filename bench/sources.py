@@ -1,9 +1,11 @@
-"""How well `read` finds labelled drift, artifacts and entities, and how its time grows with a source.
+"""Measures how well `read` finds labelled drift and names, and how its time grows with a source.
 
-Each line of the set has `records`, `source_name`, `source`, and the labels `drift`, `artifacts` and `entities`.
+Each line of the set has `records`, `source_name` and `source`, and the labels `drift`,
+`artifacts` and `entities`.
 """
 
 import argparse
+import functools
 import json
 import random
 import re
@@ -17,89 +19,95 @@ import harness
 from teamlore.sources import read
 from teamlore.system.project import Project
 
+Case = dict[str, Any]
+# Each has a name, and the two counts of which it is the ratio.
+MEASURES = (
+    ("drift precision", "right drift", "reported drift"),
+    ("drift recall", "right drift", "labelled drift"),
+    ("in five pairs", "paired drift", "labelled drift"),
+    ("names found", "right names", "labelled names"),
+    ("names right", "right names", "reported names"),
+)
+PAIRS_SEEN = 5
+LONG_SENTENCE = re.compile(r"[A-Z][^.?\n<>{}]{30,}[.?]")
 
-def stock(root: Path, records: list[dict[str, str]], prefix: str = "") -> None:
-    (root / "lore").mkdir(parents=True, exist_ok=True)
+
+def write_records(root: Path, records: list[dict[str, str]], prefix: str = "") -> None:
+    shelf = root / "lore"
+    shelf.mkdir(parents=True, exist_ok=True)
     for record in records:
-        head = f"type: {record['type']}\ntitle: {json.dumps(record['title'])}"
-        (root / "lore" / f"{prefix}{record['id']}.md").write_text(
-            f"---\n{head}\n---\n\n{record['body']}\n"
-        )
+        front_matter = f"type: {record['type']}\ntitle: {json.dumps(record['title'])}"
+        file = shelf / f"{prefix}{record['id']}.md"
+        file.write_text(f"---\n{front_matter}\n---\n\n{record['body']}\n")
 
 
-def scored(case: dict[str, Any], verbose: bool) -> Counter[str]:
+def score(case: Case, prints_errors: bool) -> Counter[str]:
+    """Read the case's source against its records, and return the counts that `MEASURES` name."""
     with tempfile.TemporaryDirectory() as folder:
-        stock(Path(folder), case["records"])
+        write_records(Path(folder), case["records"])
         reading = read.read(Project(folder), case["source_name"], case["source"].encode())
-    drift, labelled = {pair.record for pair in reading.drift}, set(case["drift"])
-    shown = {pair.record for pair in [*reading.drift, *reading.compare][:5]}
-    named = {gap.text.casefold() for gap in (*reading.artifacts, *reading.entities)}
-    wanted = {text.casefold() for text in (*case["artifacts"], *case["entities"])}
-    if verbose:
+    labelled_drift = set(case["drift"])
+    reported_drift = {pair.record for pair in reading.drift}
+    pairs = reading.drift + reading.compare
+    paired = {pair.record for pair in pairs[:PAIRS_SEEN]}
+    labelled_names = {text.casefold() for text in case["artifacts"] + case["entities"]}
+    reported_names = {gap.text.casefold() for gap in reading.artifacts + reading.entities}
+    if prints_errors:
+        wrong = [pair for pair in reading.drift if pair.record not in labelled_drift]
+        print(f"{case['name']} wrong: {wrong}")
         print(
-            case["name"], "wrong:", [pair for pair in reading.drift if pair.record not in labelled]
+            f"  not computed: {labelled_drift - reported_drift}",
+            f"not shown: {labelled_drift - paired}",
+            f"missed: {labelled_names - reported_names}",
+            f"extra: {reported_names - labelled_names}",
         )
-        print(
-            "  not computed:",
-            labelled - drift,
-            "not shown:",
-            labelled - shown,
-            "missed:",
-            wanted - named,
-            "extra:",
-            named - wanted,
-        )
-    counts = {
-        "drift": drift,
-        "labelled": labelled,
-        "right": drift & labelled,
-        "shown": shown & labelled,
-    }
     return Counter(
         {
-            key: len(found)
-            for key, found in (
-                counts | {"named": named, "wanted": wanted, "hit": named & wanted}
-            ).items()
+            "labelled drift": len(labelled_drift),
+            "reported drift": len(reported_drift),
+            "right drift": len(reported_drift & labelled_drift),
+            "paired drift": len(paired & labelled_drift),
+            "labelled names": len(labelled_names),
+            "reported names": len(reported_names),
+            "right names": len(reported_names & labelled_names),
         }
     )
 
 
-def quality(name: str, cases: list[dict[str, Any]], verbose: bool) -> None:
-    total = sum((scored(case, verbose) for case in cases), Counter[str]())
-    measures = (
-        ("drift precision", "right", "drift"),
-        ("drift recall", "right", "labelled"),
-        ("in five pairs", "shown", "labelled"),
-        ("names found", "hit", "wanted"),
-        ("names right", "hit", "named"),
-    )
-    print(
-        f"{name:10}",
-        "  ".join(f"{what} {total[part]}/{total[whole]}" for what, part, whole in measures),
-    )
+def print_quality(label: str, cases: list[Case], prints_errors: bool) -> None:
+    total: Counter[str] = Counter()
+    for case in cases:
+        total += score(case, prints_errors)
+    ratios = [f"{name} {total[part]}/{total[whole]}" for name, part, whole in MEASURES]
+    print(f"{label:10}", "  ".join(ratios))
 
 
-def growth(cases: list[dict[str, Any]]) -> None:
-    """The set's own sentences, shuffled and numbered so that none repeats, against all of its records."""
+def long_source(sentences: list[str], word_count: int, chance: random.Random) -> str:
+    """Return that many words of these sentences, each with a new ticket so that none repeats."""
+    paragraphs = []
+    for number in range(word_count // 5):
+        paragraphs.append(f"{chance.choice(sentences)} See OPS-{number}.\n\n")
+    words = " ".join(paragraphs).split(" ")
+    return " ".join(words[:word_count])
+
+
+def print_growth(cases: list[Case]) -> None:
+    """Time two sources that are made of the set's own sentences, against all of its records."""
     chance = random.Random(9)
-    sentences = [
-        one for case in cases for one in re.findall(r"[A-Z][^.?\n<>{}]{30,}[.?]", case["source"])
-    ]
+    sentences = []
+    for case in cases:
+        sentences += LONG_SENTENCE.findall(case["source"])
     with harness.installed() as bench:
         root = bench.folder / "project"
         for number, case in enumerate(cases):
-            stock(root, case["records"], f"{number}-")
+            write_records(root, case["records"], prefix=f"{number}-")
         bench.commit(root)
         runs = {}
-        for size in (10_000, 100_000):
-            words = " ".join(
-                f"{chance.choice(sentences)} See OPS-{n}.\n\n" for n in range(size // 5)
-            ).split(" ")
-            (file := bench.folder / f"{size}.md").write_text(" ".join(words[:size]))
-            runs[f"{size:,} words"] = lambda file=file: bench.timed(
-                root, "teamlore", "read", str(file)
-            )
+        for word_count in (10_000, 100_000):
+            file = bench.folder / f"{word_count}.md"
+            file.write_text(long_source(sentences, word_count, chance))
+            run = functools.partial(bench.timed, root, "teamlore", "read", str(file))
+            runs[f"{word_count:,} words"] = run
         units = bench.report(runs, 3)
     print(f"It grows {units['100,000 words'] / units['10,000 words']:.1f}-fold.")
 
@@ -113,10 +121,10 @@ def main() -> None:
     parser.add_argument("--speed", action="store_true")
     arguments = parser.parse_args()
     cases = [json.loads(line) for line in arguments.set.read_text().splitlines()]
-    quality("tuning", cases[0::2], arguments.errors)
-    quality("held out", cases[1::2], False)
+    print_quality("tuning", cases[0::2], prints_errors=arguments.errors)
+    print_quality("held out", cases[1::2], prints_errors=False)
     if arguments.speed:
-        growth(cases)
+        print_growth(cases)
 
 
 if __name__ == "__main__":

@@ -11,7 +11,8 @@ from teamlore.model.record import Draft
 from teamlore.sources import gaps, read, sweep, watchlist
 from teamlore.system.project import Project
 
-QUEUE, WATCHLIST = "memory/context-gaps.md", "memory/context-watchlist.md"
+QUEUE = "memory/context-gaps.md"
+WATCHLIST = "memory/context-watchlist.md"
 URL = "https://wiki.example.org/plan"
 TYPED = (
     "# Gaps\r\n"
@@ -47,16 +48,18 @@ def retype(repo, old, new):
 def test_looking_changes_no_file_and_deciding_adds_no_private_word(repo, project, tmp_path, seed):
     """Every private text here has `hush` in it."""
     chance = random.Random(seed)
-    said = (
+    private_text = (
         "We decided on HUSH-12, OPS-1 and OPS-7 with Hush Marsh.\n\n"
         "Hush: exports now time out after 90 hush seconds.\n\n"
         f"Exports now time out after 90 seconds, hush. See {URL}/hush?page=2.\n"
     )
     outside = tmp_path / "hush.txt"
-    outside.write_text(said)
-    paths = [repo.write("ignored/hush.md", said), repo.write("drafts/hush.md", said), outside]
+    outside.write_text(private_text)
+    ignored = repo.write("ignored/hush.md", private_text)
+    untracked = repo.write("drafts/hush.md", private_text)
     repo.write("docs/plan.md", repo.read("docs/plan.md") + "\nWe decided on HUSH-13.\n")
-    sources = [str(path) for path in paths]
+    sources = [str(ignored), str(untracked), str(outside)]
+    source_names = [URL, "OPS-7", "docs/plan.md"]
     addresses = [f"{URL}?hush=1", f"{URL}#hush", "https://hush@example.org/a"]
 
     def some_gap():
@@ -64,7 +67,7 @@ def test_looking_changes_no_file_and_deciding_adds_no_private_word(repo, project
 
     looks = [
         lambda: read.of_file(project, chance.choice(sources)),
-        lambda: read.read(project, chance.choice([URL, "OPS-7", "docs/plan.md"]), said.encode()),
+        lambda: read.read(project, chance.choice(source_names), private_text.encode()),
         lambda: search.note_miss(project, "hush rota", wanted((), (), None, False)),
         lambda: sweep.sweep(project),
         lambda: gaps.listed(project),
@@ -87,7 +90,7 @@ def test_looking_changes_no_file_and_deciding_adds_no_private_word(repo, project
 
 def test_a_sweep_and_a_hook_leave_the_checkout_clean(repo, project):
     first = repo.json("gaps", "sweep")
-    assert [one["source"] for one in first["read"]] == ["docs/plan.md", "git:main"]
+    assert [reading["source"] for reading in first["read"]] == ["docs/plan.md", "git:main"]
     read.read(project, URL, b"Nothing much.")
     assert sweep.sweep(project).unchanged == ["docs", URL, "main"]
     assert "OPS-1" in repo.hook("claude", "start")["hookSpecificOutput"]["additionalContext"]
@@ -144,7 +147,7 @@ def test_local_lists_stay_when_a_keeper_shelf_appears(repo):
     repo.write(QUEUE, "- [pending] OPS-7\n- [pending] OPS-9\n")
     repo.write(WATCHLIST, "- notes.md\n")
     assert statuses(project) == {"OPS-7": "muted", "OPS-8": "needs-link", "OPS-9": "pending"}
-    assert [one.target for one in watchlist.every(project)] == ["notes.md", URL]
+    assert [watched.target for watched in watchlist.every(project)] == ["notes.md", URL]
     watchlist.remove(project, URL)
     watchlist.remove(project, "notes.md")
     assert watchlist.every(project) == []
@@ -157,7 +160,10 @@ def test_only_a_public_target_joins_the_keeper_s_watchlist(repo, project):
     assert "this clone only" in repo.run("gaps", "watch", f"{URL}?page=2").stderr
     added = [line.split("`")[1] for line in repo.diff()[WATCHLIST]]
     assert added == ["docs/plan.md", f"{URL}/2"]
-    assert [one.target for one in watchlist.every(project)][-2:] == ["ignored", f"{URL}?page=2"]
+    assert [watched.target for watched in watchlist.every(project)][-2:] == [
+        "ignored",
+        f"{URL}?page=2",
+    ]
 
 
 def test_a_list_in_a_legacy_code_page_is_read_but_not_rewritten(repo, project):
@@ -213,5 +219,5 @@ def test_a_sharing_link_stays_off_the_committed_watchlist(repo, url, is_shared):
     repo.write("memory/decisions.md", "# Decisions\n")
     repo.commit()
     repo.run("gaps", "watch", url)
-    assert [one["target"] for one in repo.json("gaps", "watch")["watchlist"]] == [url]
+    assert [watched["target"] for watched in repo.json("gaps", "watch")["watchlist"]] == [url]
     assert bool(repo.git("status", "--porcelain")) == is_shared

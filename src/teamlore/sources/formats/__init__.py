@@ -46,7 +46,8 @@ def _parse(name: str, data: bytes) -> Document:
         return word.parse(name, data)
     ending = _ending_of(name)
     decoded = decode(data)
-    if decoded is None or decoded.text.startswith(_UNSUPPORTED_STARTS) or ending in word.ENDINGS:
+    is_binary = "\0" in decoded.text
+    if is_binary or decoded.text.startswith(_UNSUPPORTED_STARTS) or ending in word.ENDINGS:
         raise unsupported(name)
     if ending in mail.ENDINGS or (not ending and mail.looks_like(decoded.text)):
         # A mail's parts name their own code pages, so its parser needs those bytes as they are.

@@ -3,29 +3,13 @@
 Unlike a record, a source is never written back, so a legacy code page may be guessed.
 """
 
+import logging
 from typing import NamedTuple
 
 from teamlore.system.text import with_lf
 
-# Among several code pages for one script, the detector often picks wrongly for a short text.
-# So each script has only the one in which Windows saves it.
-_ENCODINGS = [
-    "ascii",
-    "utf_8",
-    "utf_16",
-    "utf_16_le",
-    "utf_16_be",
-    "utf_32",
-    "cp1252",  # Western European
-    "cp1251",  # Cyrillic
-    "cp1253",  # Greek
-    "cp1255",  # Hebrew
-    "cp1256",  # Arabic
-    "cp932",  # Japanese
-    "cp949",  # Korean
-    "gb18030",  # Simplified Chinese
-    "cp950",  # Traditional Chinese
-]
+# It would print a warning about binary data, which is refused with a message of its own.
+logging.getLogger("bs4.dammit").setLevel(logging.ERROR)
 
 
 class Decoded(NamedTuple):
@@ -35,11 +19,14 @@ class Decoded(NamedTuple):
     is_unicode: bool
 
 
-def decode(data: bytes) -> Decoded | None:
-    """Return the text in these bytes, or None if they are binary data."""
-    import charset_normalizer
+def decode(data: bytes, expected: str = "utf-8") -> Decoded:
+    """Return the text in these bytes.
 
-    match = charset_normalizer.from_bytes(data, cp_isolation=_ENCODINGS).best()
-    if match is None or "\0" in str(match):
-        return None
-    return Decoded(with_lf(str(match)), is_unicode=match.encoding.startswith("utf"))
+    The library goes by a byte order mark, then the expected encoding, then what an HTML page
+    declares. Only if none of those fits does it guess.
+    """
+    from bs4 import UnicodeDammit
+
+    result = UnicodeDammit(data, user_encodings=[expected], is_html=True)
+    encoding = result.original_encoding or expected
+    return Decoded(with_lf(result.unicode_markup or ""), is_unicode=encoding.startswith("utf"))

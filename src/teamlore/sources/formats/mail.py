@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 from teamlore.sources.document import Document, Passage
 from teamlore.sources.formats import plain_text, web_page
-from teamlore.system.text import with_lf
+from teamlore.sources.formats.decoding import decode
 
 if TYPE_CHECKING:
     from email.message import EmailMessage, MIMEPart
@@ -64,12 +64,9 @@ def _sender_name(message: "EmailMessage") -> str:
 
 
 def _body_passages(body: "MIMEPart", sender: str) -> list[Passage]:
-    from bs4 import UnicodeDammit
-
     content = body.get_payload(decode=True)
     assert isinstance(content, bytes)
-    decoded = UnicodeDammit(content, [body.get_content_charset("utf-8")])
-    text = with_lf(decoded.unicode_markup or "")
+    text = decode(content, expected=body.get_content_charset() or "utf-8").text
     if body.get_content_subtype() == "html":
         return web_page.passages_in(text, sender)
     own_text = _EARLIER_MAIL_FOLLOWS.split(text)[0]
