@@ -265,8 +265,8 @@ CHANGED = [
 
 def match(target, old, new):
     wanted = citation.parse(target)
-    cited = cite.fingerprinted(Source(wanted.path, old.encode()), wanted)
-    return locate.at_home(Source(wanted.path, new.encode()), cited, fingerprint.read(cited)).match
+    cited = cite.with_fingerprint(Source(wanted.path, old.encode()), wanted)
+    return locate.in_cited_file(Source(wanted.path, new.encode()), cited, fingerprint.read(cited)).match
 
 
 @pytest.mark.parametrize(("target", "old", "new"), SAME)

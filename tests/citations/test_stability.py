@@ -74,7 +74,7 @@ COMMITTED = [
 )
 def test_fingerprints_are_as_committed(target, code, fingerprint):
     wanted = citation.parse(target)
-    assert cite.fingerprinted(Source(wanted.path, code.encode()), wanted).fingerprint == fingerprint
+    assert cite.with_fingerprint(Source(wanted.path, code.encode()), wanted).fingerprint == fingerprint
 
 
 @pytest.mark.parametrize("state", ["", ', state: "1:17b479f10906"'])

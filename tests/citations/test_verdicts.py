@@ -280,7 +280,7 @@ def test_a_damaged_cache_costs_nothing(cited):
 
 def test_code_that_turns_up_after_a_cached_search_is_found(cited, monkeypatch):
     (cited.root / "src/ledger.py").unlink()
-    monkeypatch.setattr(verify, "_CLOCK_TICK", 0)
+    monkeypatch.setattr(verify, "_CLOCK_TICK_NS", 0)
     assert states(cited) == ["missing"] * 3
     time.sleep(0.05)
     cited.write("deep/new.py", LEDGER)

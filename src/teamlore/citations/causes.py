@@ -7,7 +7,10 @@ from teamlore.model.messages import Message
 
 
 class Cause(NamedTuple):
-    """`code` is stable. The reason of an `unknown` verdict ends with its cause's `reason`."""
+    """One obstacle to a check, whose `code` is stable.
+
+    The reason of an `unknown` verdict ends with its cause's `reason`.
+    """
 
     code: str
     reason: str
@@ -62,8 +65,8 @@ FOLDER = Cause(
 UNREADABLE = Cause(
     "unreadable",
     Message(
-        "it is unreadable, not fetched from Git LFS, or over {cited_bytes} MiB",
-        cited_bytes=limits.CITED_BYTES >> 20,
+        "it is unreadable, not fetched from Git LFS, or over {mebibytes} MiB",
+        mebibytes=limits.CITED_BYTES // 2**20,
     ),
     Message("Check its permissions and size, or fetch it: git lfs pull"),
 )
@@ -111,4 +114,12 @@ EVERY = (*OF_HISTORY, *_OF_THE_FILE, *_OF_THE_RECORD, TOO_SPARSE, NO_TIME)
 
 def behind(reason: str) -> Cause:
     """Return the cause that an `unknown` verdict's reason gives."""
-    return next(cause for cause in EVERY if reason.endswith(cause.reason))
+    for cause in EVERY:
+        if reason.endswith(cause.reason):
+            return cause
+    raise ValueError(f"No cause ends the reason {reason!r}.")
+
+
+def is_lack_of_history(reason: str) -> bool:
+    """Say whether a reason, which may be empty, is that the clone cannot see far enough back."""
+    return bool(reason) and behind(reason) in OF_HISTORY

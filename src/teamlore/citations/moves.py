@@ -15,7 +15,7 @@ def is_a_move(
     tree: Worktree,
     cited: Citation,
     fields: Fingerprint,
-    record: str,
+    record_path: str,
     path: str,
     start: str | None = None,
 ) -> bool | None:
@@ -31,32 +31,39 @@ def is_a_move(
         return True
 
     def has_the_code(data: bytes) -> bool:
-        source = tree.parsed(path, data)
-        return locate.abroad(source, cited, fields, home_is_gone=True) is not None
+        source = tree.parse(path, data)
+        return locate.in_other_file(source, cited, fields, cited_file_is_gone=True) is not None
 
     copy = trail.follow(tree, start, path, has_the_code)
     if not copy.since:
-        # Either uncommitted work brought it, or not even the newest version is here.
-        return copy.is_whole or None
-    is_younger = _is_younger(tree, copy, record, history.citing(tree, cited, record))
+        if copy.is_complete:
+            return True  # Uncommitted work brought it.
+        return None  # Not even the newest version is in the clone.
+
+    has_citation = history.citation_test(tree, cited, record_path)
+    is_younger = _is_younger(tree, copy, record_path, has_citation)
     if is_younger:
         return True
     stood_beside = _stood_beside(tree, cited, fields, copy, start)
     if stood_beside is False:
         return True
-    if stood_beside and is_younger is False:
-        return False
-    return None
+    if stood_beside is None or is_younger is None:
+        return None
+    return False
 
 
-def _is_younger(tree: Worktree, copy: Trail, record: str, cites: trail.Test) -> bool | None:
+def _is_younger(
+    tree: Worktree, copy: Trail, record_path: str, has_citation: trail.ContentTest
+) -> bool | None:
     """Say whether the record had the citation before the copy was made."""
-    answers = [trail.had(tree, commit, record, cites) for commit in copy.before]
+    answers = [
+        trail.passes_at(tree, commit, record_path, has_citation) for commit in copy.commits_before
+    ]
     if any(answers):
         return True
-    if copy.is_whole and None not in answers:
+    if copy.is_complete and None not in answers:
         return False
-    if trail.had(tree, copy.since, record, cites) is False:
+    if trail.passes_at(tree, copy.since, record_path, has_citation) is False:
         return False
     return None
 
@@ -71,21 +78,20 @@ def _stood_beside(
     """Say whether any commit had both the copy and the code in its cited place."""
 
     def has_the_code(data: bytes) -> bool:
-        place = locate.at_home(tree.parsed(cited.path, data), cited, fields)
-        return place is not None and place.match == "same"
+        return locate.is_unchanged_in(tree.parse(cited.path, data), cited, fields)
 
-    sees_all = copy.is_whole
+    saw_every_version = copy.is_complete
     try:
-        later = tree.clone.changes(copy.since, start, cited.path)
+        later_commits = tree.clone.changes(copy.since, start, cited.path)
     except NotInClone:
-        later = [start]
-        sees_all = False
-    for commit in (*later, copy.since):
-        answer = trail.had(tree, commit, cited.path, has_the_code)
+        later_commits = [start]
+        saw_every_version = False
+    for commit in (*later_commits, copy.since):
+        answer = trail.passes_at(tree, commit, cited.path, has_the_code)
         if answer:
             return True
         if answer is None:
-            sees_all = False
-    if sees_all:
+            saw_every_version = False
+    if saw_every_version:
         return False
     return None

@@ -1,12 +1,16 @@
-"""Checks citations against the working tree. An unchanged file or a cached verdict needs no parser and no git."""
+"""Checks citations against the working tree.
+
+An unchanged file or a cached verdict needs no parser and no git, so the modules that use those are
+imported only when they are needed.
+"""
 
 import time
 from functools import cached_property
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from teamlore.citations import causes, fingerprint
 from teamlore.citations.cache import Cache
-from teamlore.citations.fingerprint import Fingerprint
+from teamlore.citations.fingerprint import Baseline, Fingerprint
 from teamlore.model import messages
 from teamlore.model.citation import Citation, Verdict
 from teamlore.system import files
@@ -15,37 +19,59 @@ from teamlore.system.project import Project
 if TYPE_CHECKING:
     from teamlore.citations.worktree import Worktree
 
+# The seconds that each kind of command may spend on citations.
 WHILE_SEARCHING = 3.0
 WHILE_LISTING = 20.0
 WHILE_CHECKING = 600.0
 # File times are coarse, so a search counts as having started this much earlier.
-_CLOCK_TICK = 2_000_000_000
+_CLOCK_TICK_NS = 2_000_000_000
 
 
-class _Kept(NamedTuple):
-    """A cached verdict, with the content of the cited file and of the file that it points to.
+class _CachedVerdict(NamedTuple):
+    """A verdict, with what it rests on."""
 
-    `searched` is when other files were searched, if they were. `unsure` lists those for which the
-    clone lacked history. They are looked at each time, so no verdict outlives a fetch.
-    """
-
-    home: str
+    cited_file_hash: str
     verdict: Verdict
-    there: str
-    searched: int
-    unsure: list[str]
+    # The hash of the file in which the verdict says that the code is now.
+    current_file_hash: str
+    # When other files were searched, or 0 if they were not.
+    searched_at_ns: int
+    # The clone lacked history for these. They are looked at each time, so that no verdict
+    # outlives a fetch.
+    paths_to_recheck: list[str]
+
+    @property
+    def is_settled(self) -> bool:
+        """Whether no other file, and no fetch, could change the verdict."""
+        if self.paths_to_recheck:
+            return False
+        return not self.searched_at_ns or self.verdict.state == "moved"
+
+    def to_data(self) -> list[Any]:
+        """Return JSON data in which the verdict's reason stays translatable."""
+        verdict = self.verdict._replace(reason=messages.to_data(self.verdict.reason))
+        return list(self._replace(verdict=verdict))
+
+    @classmethod
+    def from_data(cls, data: list[Any]) -> "_CachedVerdict":
+        cached = cls._make(data)
+        state, now, reason, line = cached.verdict
+        return cached._replace(verdict=Verdict(state, now, messages.from_data(reason), line))
 
 
 class Verifier:
-    """One operation's view of the code. Past its seconds, what is not known at once is `unknown`."""
+    """One operation's view of the code. Use it in a `with`, which saves its verdicts.
+
+    Once its seconds have passed, what is not known at once is `unknown`, and `gave_up` is set.
+    """
 
     def __init__(self, project: Project, seconds: float = WHILE_SEARCHING) -> None:
         self.project = project
-        self._deadline = time.monotonic() + seconds
-        self._started = time.time_ns() - _CLOCK_TICK
         self.gave_up = False
+        self._deadline = time.monotonic() + seconds
+        self._started_ns = time.time_ns() - _CLOCK_TICK_NS
         self._cache = Cache(project)
-        self._contents: dict[str, str] = {}
+        self._file_hashes: dict[str, str] = {}
         self._verdicts: dict[tuple[Citation, str], Verdict] = {}
 
     def __enter__(self) -> "Verifier":
@@ -60,104 +86,146 @@ class Verifier:
 
         return Worktree(self.project, self._deadline)
 
-    def verdict(self, cited: Citation, record: str) -> Verdict:
-        """`record` is the path of the file that holds the citation."""
-        if self.project.is_separate(record):
-            return Verdict("unknown", None, causes.OTHER_CODE.reason)
-        key = cited, record
+    def verdict(self, cited: Citation, record_path: str) -> Verdict:
+        """Check a citation of the record at this path."""
+        if self.project.is_separate(record_path):
+            return Verdict("unknown", reason=causes.OTHER_CODE.reason)
+        key = (cited, record_path)
         if key not in self._verdicts:
-            self._verdicts[key] = self._at_once(cited, record) or self._in_time(cited, record)
+            verdict = self._quick_verdict(cited, record_path)
+            if verdict is None:
+                verdict = self._slow_verdict(cited, record_path)
+            self._verdicts[key] = verdict
         return self._verdicts[key]
 
     def known_to_have_left(self, path: str) -> set[str]:
-        """The files from which an earlier check saw cited code move to this one. A hint, not a verdict."""
-        return {key[0] for key in self._cache.keys_mentioning(path)} - {path}
+        """Return the files from which an earlier check saw cited code move to this one.
 
-    def with_fingerprint(self, cited: Citation, record: str) -> tuple[Citation, str]:
-        """As `history.baseline`, for any citation."""
+        This is a hint, not a verdict.
+        """
+        cited_paths = {key[0] for key in self._cache.keys_mentioning(path)}
+        return cited_paths - {path}
+
+    def with_fingerprint(self, cited: Citation, record_path: str) -> Baseline:
+        """Return a citation with its own fingerprint, or else with one from git's history."""
         if cited.fingerprint:
-            return cited, "" if fingerprint.read(cited) else causes.DAMAGED.reason
-        if self.project.is_separate(record):
-            return cited, causes.OTHER_CODE.reason
-        known = self._cache.get(str(cited), record)
-        if known and known[0] == self._content(record):
-            return Citation(*known[1]), ""
+            if fingerprint.read(cited) is None:
+                return Baseline(cited, causes.DAMAGED.reason)
+            return Baseline(cited)
+        if self.project.is_separate(record_path):
+            return Baseline(cited, causes.OTHER_CODE.reason)
+
+        key = [str(cited), record_path]
+        cached = self._cache.get(key)
+        if cached:
+            record_hash, citation_fields = cached
+            if record_hash == self._file_hash(record_path):
+                return Baseline(Citation._make(citation_fields))
         from teamlore.citations import history
 
-        derived, doubt = history.baseline(self.tree, cited, record)
-        if derived.fingerprint:
-            self._cache.put([self._content(record), derived], str(cited), record)
-        return derived, doubt
+        baseline = history.derive_fingerprint(self.tree, cited, record_path)
+        if baseline.citation.fingerprint:
+            self._cache.put(key, [self._file_hash(record_path), baseline.citation])
+        return baseline
 
-    def _at_once(self, cited: Citation, record: str) -> Verdict | None:
-        if cited.fingerprint and not fingerprint.is_known(cited):
-            return Verdict("unknown", None, causes.LATER_RELEASE.reason)
-        if not (fields := fingerprint.read(cited)):
+    def _quick_verdict(self, cited: Citation, record_path: str) -> Verdict | None:
+        """Return the verdict if it needs no parser and no git, or else None."""
+        if cited.fingerprint and not fingerprint.has_our_algorithm(cited):
+            return Verdict("unknown", reason=causes.LATER_RELEASE.reason)
+        fields = fingerprint.read(cited)
+        if fields is None:
             return None
-        content = self._content(cited.path)
-        if fingerprint.seal(cited, fields.code, content) == fields.seal:
+        if fingerprint.is_same_file(cited, fields, self._file_hash(cited.path)):
             return Verdict("holds", str(cited))
-        kept = self._kept(cited, record)
-        if kept is None or kept.unsure:
-            return None
-        if not kept.searched or kept.verdict.state == "moved":
-            return kept.verdict
+        cached = self._cached_verdict(cited, record_path)
+        if cached and cached.is_settled:
+            return cached.verdict
         return None
 
-    def _kept(self, cited: Citation, record: str) -> _Kept | None:
-        """Return the cached verdict, unless a file that it rests on has changed."""
-        known = self._cache.get(*cited, record)
-        if not known:
-            return None
-        state, now, reason, line = known[1]
-        verdict = Verdict(state, now, messages.from_data(reason), line)
-        kept = _Kept(known[0], verdict, *known[2:])
-        if kept.home != self._content(cited.path) or kept.there != self._content(kept.verdict.path):
-            return None
-        return kept
-
-    def _in_time(self, cited: Citation, record: str) -> Verdict:
+    def _slow_verdict(self, cited: Citation, record_path: str) -> Verdict:
+        """Work the verdict out, or give up when the time has run out."""
         if time.monotonic() >= self._deadline:
             return self._give_up()
         from teamlore.citations import judge
         from teamlore.citations.worktree import OutOfTime
 
         try:
-            cited, doubt = self.with_fingerprint(cited, record)
-            if not (fields := fingerprint.read(cited)):
-                return judge.unfingerprinted(self.tree, cited, doubt)
-            return self._at_once(cited, record) or self._judged(cited, fields, record)
+            cited, why_no_fingerprint = self.with_fingerprint(cited, record_path)
+            fields = fingerprint.read(cited)
+            if fields is None:
+                return judge.without_fingerprint(self.tree, cited, why_no_fingerprint)
+            # A fingerprint from history may make it a quick one after all.
+            verdict = self._quick_verdict(cited, record_path)
+            if verdict is None:
+                verdict = self._judge(cited, fields, record_path)
+            return verdict
         except OutOfTime:
             return self._give_up()
 
     def _give_up(self) -> Verdict:
         self.gave_up = True
-        return Verdict("unknown", None, causes.NO_TIME.reason)
+        return Verdict("unknown", reason=causes.NO_TIME.reason)
 
-    def _judged(self, cited: Citation, fields: Fingerprint, record: str) -> Verdict:
-        from teamlore.citations import judge
+    def _judge(self, cited: Citation, fields: Fingerprint, record_path: str) -> Verdict:
+        """Look for the code in its file and then in others, and cache the verdict."""
+        from teamlore.citations import judge, search
 
-        verdict = judge.at_home(self.tree, cited, fields)
-        searched = 0
-        unsure: list[str] = []
-        if verdict is None:
-            since = 0
-            again: list[str] = []
-            # An earlier search still covers every file that has not been touched since.
-            if kept := self._kept(cited, record):
-                since = kept.searched
-                again = [kept.verdict.path, *kept.unsure]
-            verdict, unsure = judge.elsewhere(self.tree, cited, fields, record, since, again)
-            searched = self._started
-        if verdict.state != "unknown" or unsure:
-            home = self._content(cited.path)
-            there = self._content(verdict.path)
-            stored = verdict._replace(reason=messages.to_data(verdict.reason))
-            self._cache.put(list(_Kept(home, stored, there, searched, unsure)), *cited, record)
+        verdict = judge.by_cited_file(self.tree, cited, fields)
+        if verdict is not None:
+            self._remember(cited, record_path, verdict, searched_at_ns=0, paths_to_recheck=[])
+            return verdict
+
+        earlier = None
+        cached = self._cached_verdict(cited, record_path)
+        if cached and cached.searched_at_ns:
+            paths_to_recheck = [cached.verdict.path, *cached.paths_to_recheck]
+            earlier = search.EarlierSearch(cached.searched_at_ns, paths_to_recheck)
+        result = search.other_files(self.tree, cited, fields, record_path, earlier)
+        verdict = judge.by_search(self.tree, cited, fields, result)
+        self._remember(cited, record_path, verdict, self._started_ns, result.paths_to_recheck)
         return verdict
 
-    def _content(self, path: str) -> str:
-        if path not in self._contents:
-            data = files.read_code(self.project, path) if path else None
-            self._contents[path] = "" if data is None else fingerprint.content_hash(data)
-        return self._contents[path]
+    def _remember(
+        self,
+        cited: Citation,
+        record_path: str,
+        verdict: Verdict,
+        searched_at_ns: int,
+        paths_to_recheck: list[str],
+    ) -> None:
+        """Cache a verdict. An `unknown` one is kept only to shorten the next search."""
+        if verdict.state == "unknown" and not paths_to_recheck:
+            return
+        cached = _CachedVerdict(
+            cited_file_hash=self._file_hash(cited.path),
+            verdict=verdict,
+            current_file_hash=self._file_hash(verdict.path),
+            searched_at_ns=searched_at_ns,
+            paths_to_recheck=paths_to_recheck,
+        )
+        self._cache.put(_verdict_key(cited, record_path), cached.to_data())
+
+    def _cached_verdict(self, cited: Citation, record_path: str) -> _CachedVerdict | None:
+        """Return the cached verdict, unless a file that it rests on has changed."""
+        data = self._cache.get(_verdict_key(cited, record_path))
+        if not data:
+            return None
+        cached = _CachedVerdict.from_data(data)
+        if cached.cited_file_hash != self._file_hash(cited.path):
+            return None
+        if cached.current_file_hash != self._file_hash(cached.verdict.path):
+            return None
+        return cached
+
+    def _file_hash(self, path: str) -> str:
+        """Return the hash of a file's content, or an empty string if there is no such file."""
+        if not path:
+            return ""
+        if path not in self._file_hashes:
+            data = files.read_code(self.project, path)
+            self._file_hashes[path] = "" if data is None else fingerprint.content_hash(data)
+        return self._file_hashes[path]
+
+
+def _verdict_key(cited: Citation, record_path: str) -> list[str]:
+    return [cited.path, cited.symbol, cited.lines, cited.fingerprint, record_path]

@@ -4,126 +4,178 @@ import re
 
 from tree_sitter import Node
 
-from teamlore.citations import rules
-from teamlore.citations.rules import Definer, Definition, Item, Rule, field, named, text
+from teamlore.citations import definitions, nodes, rules
+from teamlore.citations.definitions import Definer, Definition, DefinitionKind
+from teamlore.citations.nodes import children, field, named_children, text
+from teamlore.citations.rules import Item, Rule
 from teamlore.citations.tokens import Token
 
 _MACRO_PART = re.compile(
-    rb"""(?s)\\\n|("(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|\w+|([-+&|<>#])\2|\S)"""
+    rb"""
+    \\\n                             # a line continuation, which is no token
+    | (?P<token>
+        "(?:\\.|[^"\\])*"            # a string
+        | '(?:\\.|[^'\\])*'          # a character
+        | \w+
+        | (?P<sign>[-+&|<>\#])(?P=sign)  # a doubled sign, such as ++
+        | \S
+    )
+    """,
+    re.DOTALL | re.VERBOSE,
 )
+# Raw strings and characters are matched only so that nothing inside them is.
 _COMMENT_OR_STRING = re.compile(
-    rb"""(?s)R"(\w*)\(.*?\)\1"|(?P<comment>/\*.*?\*/|//[^\n]*)|(?P<string>"(?:\\.|[^"\\\n])*")|'(?:\\.|[^'\\\n])'"""
+    rb"""
+    R"(?P<delimiter>\w*)\(.*?\)(?P=delimiter)"
+    | (?P<comment> /\*.*?\*/ | //[^\n]* )
+    | (?P<string> "(?:\\.|[^"\\\n])*" )
+    | '(?:\\.|[^'\\\n])'
+    """,
+    re.DOTALL | re.VERBOSE,
 )
-_EXPORT = re.compile(rb"\b(class +)([A-Z][A-Z0-9_]+)(?= +(?!final\b)\w+\s*(?:final\s*)?[:{])")
+# Any byte but a line break and the backslash that continues a line.
+_NOT_LINE_LAYOUT = re.compile(rb"[^\n\\]|\\(?!\n)")
+# The second byte of `/*` or `//`, and the control character that hides it from the grammar.
+_COMMENT_SIGN = re.compile(rb"(?<=/)[*/]")
+_HIDDEN_SIGNS = {b"*": b"\x02", b"/": b"\x07"}
+# The `API` of `class API Name {`.
+_EXPORT_MACRO = re.compile(
+    rb"\b(?P<keyword>class +)(?P<macro>[A-Z][A-Z0-9_]+)"
+    rb"(?= +(?!final\b)\w+\s*(?:final\s*)?[:{])"
+)
 _WRAPPERS = ("template_declaration",)
 
 
-def prepared(data: bytes) -> bytes:
-    """The grammars end a macro at any `/*`, even in a string, and take the `API` of `class API Name` for the name."""
+def prepare(data: bytes) -> bytes:
+    """Hide what the grammars misread.
 
-    def mended(found: re.Match[bytes]) -> bytes:
-        if found["comment"]:
-            return re.sub(rb"[^\n\\]|\\(?!\n)", b" ", found[0])
-        return (
-            re.sub(rb"(?<=/)[*/]", lambda sign: bytes([sign[0][0] - 40]), found[0])
-            if found["string"]
-            else found[0]
-        )
+    They end a macro at any `/*`, even in a string. They also take the `API` of `class API Name`
+    for the name.
+    """
+    data = _COMMENT_OR_STRING.sub(_hide_comment_signs, data)
+    return _EXPORT_MACRO.sub(_blank_export_macro, data)
 
-    data = _COMMENT_OR_STRING.sub(mended, data)
-    return _EXPORT.sub(lambda found: found[1] + b" " * len(found[2]), data)
+
+def _hide_comment_signs(match: re.Match[bytes]) -> bytes:
+    if match["comment"]:
+        return _NOT_LINE_LAYOUT.sub(b" ", match[0])
+    if match["string"]:
+        return _COMMENT_SIGN.sub(lambda sign: _HIDDEN_SIGNS[sign[0]], match[0])
+    return match[0]
+
+
+def _blank_export_macro(match: re.Match[bytes]) -> bytes:
+    return match["keyword"].ljust(len(match[0]))
 
 
 def _macro_body(node: Node) -> list[Item]:
-    """The grammar leaves it as one piece of text, with its spacing."""
-    parts = (part for part in _MACRO_PART.finditer(node.text or b"") if part[1])
-    return [
-        Token(p[1].decode(errors="replace"), node.start_byte + p.start(), node.start_byte + p.end())
-        for p in parts
-    ]
+    """Split a macro's body, which the grammar leaves as one piece of text with its spacing."""
+    tokens: list[Item] = []
+    for part in _MACRO_PART.finditer(node.text or b""):
+        if part["token"]:
+            value = part["token"].decode(errors="replace")
+            start = node.start_byte + part.start()
+            end = node.start_byte + part.end()
+            tokens.append(Token(value, start, end))
+    return tokens
 
 
 def _macro(node: Node) -> list[Item]:
-    """`#define F(x)` is not `#define F (x)`, and either ends with its line."""
-    return [*rules.code(node), rules.after(node, "#()" if field(node, "parameters") else "#")]
+    """Mark where a macro's line ends, in a way that tells `#define F(x)` from `#define F (x)`."""
+    ending = "#"
+    if field(node, "parameters"):
+        ending = "#()"
+    return [*children(node), rules.token_after(node, ending)]
 
 
 def _adjacent_strings(node: Node) -> list[Item]:
-    parts = [text(part) for part in named(node)]
-    if all(part.startswith('"') for part in parts):
-        return [rules.token(node, '"' + "".join(part[1:-1] for part in parts) + '"')]
-    return [*named(node)]
+    """Join `"a" "b"` into `"ab"`, unless a part is a macro or has a prefix."""
+    parts = named_children(node)
+    literals = [text(part) for part in parts]
+    if not all(literal.startswith('"') for literal in literals):
+        return list(parts)
+    content = "".join(literal[1:-1] for literal in literals)
+    return [rules.token_for(node, f'"{content}"')]
 
 
-def _declared_name(declarator: Node) -> tuple[str, bool]:
-    """The name at the heart of `*(*name)(int)`, and whether a parameter list was passed on the way."""
+def _define_declared_names(node: Node, in_function: bool) -> list[Definition]:
+    """Define each name of a declaration such as `int a, *b, f(void);`."""
+    if in_function and node.type != "function_definition":
+        return []
+    whole = nodes.outermost(node, _WRAPPERS)
+    declared = []
+    for declarator in node.children_by_field_name("declarator"):
+        name, has_parameters = _unwrap_declarator(declarator)
+        declared.append(Definition(name, _kind_declared(node, has_parameters), whole, whole))
+    return declared
+
+
+def _kind_declared(node: Node, has_parameters: bool) -> DefinitionKind:
+    if node.type == "function_definition":
+        return "function"
+    if node.type == "type_definition":
+        return "type"
+    if has_parameters:
+        return "declaration"
+    return "value"
+
+
+def _unwrap_declarator(declarator: Node) -> tuple[str, bool]:
+    """Return the name at the heart of `*(*name)(int)`, and whether parameters stand around it."""
     has_parameters = False
-    while declarator.type.endswith("declarator") and (
-        inner := field(declarator, "declarator") or _inside(declarator)
-    ):
-        has_parameters |= declarator.type == "function_declarator"
+    while declarator.type.endswith("declarator"):
+        inner = field(declarator, "declarator") or _last_named_child(declarator)
+        if inner is None:
+            break
+        if declarator.type == "function_declarator":
+            has_parameters = True
         declarator = inner
     return text(declarator), has_parameters
 
 
-def _inside(declarator: Node) -> Node | None:
-    return next(reversed(named(declarator)), None)
+def _last_named_child(node: Node) -> Node | None:
+    parts = named_children(node)
+    if not parts:
+        return None
+    return parts[-1]
 
 
-def _declaration(node: Node, in_function: bool) -> list[Definition]:
-    whole, found = rules.widened(node, _WRAPPERS), []
-    for declarator in node.children_by_field_name("declarator"):
-        name, has_parameters = _declared_name(declarator)
-        if node.type == "function_definition":
-            found.append(Definition(name, "function", whole, whole))
-        elif not in_function:
-            kind = (
-                "type"
-                if node.type == "type_definition"
-                else "declaration"
-                if has_parameters
-                else "value"
-            )
-            found.append(Definition(name, kind, whole, whole))
-    return found
-
-
-def _type(node: Node, in_function: bool) -> list[Definition]:
-    name, whole = text(field(node, "name")), rules.widened(node, _WRAPPERS)
-    # In `typedef struct x {...} x;` the typedef has already given the name.
-    repeated = (
-        node.parent
-        and node.parent.type == "type_definition"
-        and text(field(node.parent, "declarator")) == name
-    )
-    return (
-        [Definition(name, "type", whole, whole)]
-        if name and field(node, "body") and not repeated
-        else []
-    )
+def _define_type(node: Node, in_function: bool) -> list[Definition]:
+    name = text(field(node, "name"))
+    if not name or not field(node, "body"):
+        return []
+    parent = node.parent
+    if parent and parent.type == "type_definition" and text(field(parent, "declarator")) == name:
+        # In `typedef struct x {...} x;` the typedef has already given the name.
+        return []
+    whole = nodes.outermost(node, _WRAPPERS)
+    return [Definition(name, "type", whole, whole)]
 
 
 RULES: dict[str, Rule] = {
-    **dict.fromkeys(
-        ("string_literal", "char_literal", "raw_string_literal", "system_lib_string"),
-        rules.verbatim,
-    ),
-    **dict.fromkeys(("preproc_def", "preproc_function_def"), _macro),
-    "preproc_arg": _macro_body,
+    "string_literal": rules.verbatim,
+    "char_literal": rules.verbatim,
+    "raw_string_literal": rules.verbatim,
+    "system_lib_string": rules.verbatim,
     "concatenated_string": _adjacent_strings,
     "number_literal": rules.number,
+    "preproc_def": _macro,
+    "preproc_function_def": _macro,
+    "preproc_arg": _macro_body,
 }
 DEFINITIONS: dict[str, Definer] = {
-    **dict.fromkeys(
-        ("function_definition", "declaration", "field_declaration", "type_definition"), _declaration
-    ),
-    **dict.fromkeys(
-        ("struct_specifier", "union_specifier", "enum_specifier", "class_specifier"), _type
-    ),
-    **dict.fromkeys(
-        ("preproc_def", "preproc_function_def", "alias_declaration"), rules.by_name("type")
-    ),
-    "enumerator": rules.enumerator,
-    "concept_definition": rules.by_name("type"),
-    "namespace_definition": rules.by_name("namespace"),
+    "function_definition": _define_declared_names,
+    "declaration": _define_declared_names,
+    "field_declaration": _define_declared_names,
+    "type_definition": _define_declared_names,
+    "struct_specifier": _define_type,
+    "union_specifier": _define_type,
+    "enum_specifier": _define_type,
+    "class_specifier": _define_type,
+    "preproc_def": definitions.by_name("type"),
+    "preproc_function_def": definitions.by_name("type"),
+    "alias_declaration": definitions.by_name("type"),
+    "concept_definition": definitions.by_name("type"),
+    "enumerator": definitions.enumerator,
+    "namespace_definition": definitions.by_name("namespace"),
 }

@@ -4,53 +4,78 @@ import re
 
 from tree_sitter import Node
 
-from teamlore.citations import rules
-from teamlore.citations.rules import Definer, Definition, Rule, field, named, text
+from teamlore.citations import definitions, nodes, rules
+from teamlore.citations.definitions import Definer, Definition
+from teamlore.citations.nodes import children, field, named_children, text
+from teamlore.citations.rules import Rule
 
-_LISTS = "source_file statement_list field_declaration_list interface_type import_spec_list var_spec_list const_declaration"
-_CONTROL = ("if_statement", "for_statement", "expression_switch_statement")
-
-
-def _method(node: Node, in_function: bool) -> list[Definition]:
-    receiver = re.search(r"(\w+)\s*(?:\[.*\])?[\s,]*\)$", text(field(node, "receiver")))
-    return [
-        Definition(
-            f"{receiver[1] if receiver else ''}.{text(field(node, 'name'))}", "function", node, node
-        )
-    ]
+_CONTROL_STATEMENTS = ("if_statement", "for_statement", "expression_switch_statement")
+# The `Stack` of `(s *Stack[T])`.
+_RECEIVER_TYPE = re.compile(r"(\w+)\s*(?:\[.*\])?[\s,]*\)$")
 
 
-def _values(node: Node, in_function: bool) -> list[Definition]:
-    group = node.parent or node
-    # A constant that counts with iota, or repeats the one above, depends on all that stand before it.
-    counted = node.type == "const_spec" and (
-        not field(node, "value") or "iota" in text(field(node, "value"))
-    )
-    first = named(group)[0] if counted else node
-    directive = rules.first_of(group, ()) if group.type == "var_declaration" else group
-    first = first if directive == group else directive
-    names = (
-        []
-        if in_function
-        else [name for name in node.children_by_field_name("name") if name.is_named]
-    )
+def _parentheses(node: Node) -> list[Node]:
+    """Drop the brackets around a condition, as gofmt does."""
+    if nodes.parent_type(node) in _CONTROL_STATEMENTS:
+        return named_children(node)
+    return children(node)
+
+
+def _define_method(node: Node, in_function: bool) -> list[Definition]:
+    """Define a method under its receiver's type, as `Stack.Push`."""
+    name = text(field(node, "name"))
+    receiver = _RECEIVER_TYPE.search(text(field(node, "receiver")))
+    owner = receiver[1] if receiver else ""
+    return [Definition(f"{owner}.{name}", "function", node, node)]
+
+
+def _define_values(node: Node, in_function: bool) -> list[Definition]:
+    """Define each name of a line of constants, variables or fields."""
+    if in_function:
+        return []
+    first = _start_of_value(node)
+    names = [name for name in node.children_by_field_name("name") if name.is_named]
     return [Definition(text(name), "value", first, node) for name in names]
 
 
+def _start_of_value(node: Node) -> Node:
+    """Return the first node on which a value depends."""
+    group = node.parent or node
+    if group.type == "var_declaration":
+        # A directive such as `//go:embed` gives the variable its value.
+        directive = definitions.first_attribute(group, ())
+        if directive != group:
+            return directive
+    if node.type == "const_spec":
+        # A constant that counts with iota, or repeats the one above, depends on all before it.
+        value = field(node, "value")
+        if value is None or "iota" in text(value):
+            return named_children(group)[0]
+    return node
+
+
 RULES: dict[str, Rule] = {
-    **dict.fromkeys(_LISTS.split(), rules.statements(";")),
-    **dict.fromkeys(
-        ("interpreted_string_literal", "raw_string_literal", "rune_literal"), rules.verbatim
-    ),
-    **dict.fromkeys(("int_literal", "float_literal"), rules.number),
-    "parenthesized_expression": lambda node: (
-        named(node) if rules.parent_type(node) in _CONTROL else rules.code(node)
-    ),
+    "source_file": rules.statements,
+    "statement_list": rules.statements,
+    "field_declaration_list": rules.statements,
+    "interface_type": rules.statements,
+    "import_spec_list": rules.statements,
+    "var_spec_list": rules.statements,
+    "const_declaration": rules.statements,
+    "interpreted_string_literal": rules.verbatim,
+    "raw_string_literal": rules.verbatim,
+    "rune_literal": rules.verbatim,
+    "int_literal": rules.number,
+    "float_literal": rules.number,
+    "parenthesized_expression": _parentheses,
 }
 DEFINITIONS: dict[str, Definer] = {
-    "function_declaration": rules.by_name("function"),
-    "method_declaration": _method,
-    "method_elem": rules.by_name("function"),
-    **dict.fromkeys(("type_spec", "type_alias"), rules.by_name("type")),
-    **dict.fromkeys(("const_spec", "var_spec", "field_declaration"), _values),
+    "function_declaration": definitions.by_name("function"),
+    "method_declaration": _define_method,
+    "method_elem": definitions.by_name("function"),
+    "type_spec": definitions.by_name("type"),
+    "type_alias": definitions.by_name("type"),
+    "const_spec": _define_values,
+    "var_spec": _define_values,
+    "field_declaration": _define_values,
 }

@@ -5,82 +5,134 @@ import re
 
 from tree_sitter import Node
 
-from teamlore.citations import rules
-from teamlore.citations.rules import Definer, Definition, Item, Rule, field, text, token
+from teamlore.citations import definitions, nodes, rules
+from teamlore.citations.definitions import Definer, Definition
+from teamlore.citations.nodes import field, named_children, text
+from teamlore.citations.rules import Item, Rule, token_after, token_before, token_for
 
-_BODIES = "program body_statement block_body else ensure begin parenthesized_statements"
+_BODIES = (
+    "program",
+    "body_statement",
+    "block_body",
+    "else",
+    "ensure",
+    "begin",
+    "parenthesized_statements",
+)
+# The only escapes that single quotes have.
+_SINGLE_QUOTED_ESCAPE = re.compile(r"\\(['\\])")
+# As in `<<~SQL`.
+_HEREDOC_OPENING = re.compile(r"<<[~-]?['\"]?[A-Za-z_]")
 
 
 def _string(node: Node) -> list[Item]:
-    single = text(node).startswith(("'", "%q"))
-    items: list[Item] = [rules.before(node, '"')]
+    """Spell a string as it would be in double quotes."""
+    is_single_quoted = text(node).startswith(("'", "%q"))
+    items: list[Item] = [token_before(node, '"')]
     value = ""
     for part in node.named_children:
         if part.type == "interpolation":
-            items, value = [*items, rules.before(part, f'"{value}'), part], ""
-        elif single:
-            value += re.sub(r"\\(['\\])", r"\1", text(part)).replace("\\", "\\\\")
+            items += [token_before(part, f'"{value}'), part]
+            value = ""
+        elif is_single_quoted:
+            unescaped = _SINGLE_QUOTED_ESCAPE.sub(r"\1", text(part))
+            value += unescaped.replace("\\", "\\\\")
         else:
-            value += rules.unquoted(text(part))
-    return [*items, rules.after(node, f'"{value}')]
+            value += rules.normalise_escapes(text(part))
+    items.append(token_after(node, f'"{value}'))
+    return items
 
 
-def _list(node: Node) -> list[Item]:
-    """The brackets of a call or a definition are optional, but `super()` is not `super`."""
-    inner = rules.without("(", ")")(node)
-    return rules.bracketed(node, inner) if inner or text(node.prev_sibling) == "super" else []
+def _heredoc(node: Node) -> list[Item]:
+    """Make a heredoc one token, without its margin and its closing line."""
+    content = text(node).rpartition("\n")[0]
+    return [token_for(node, inspect.cleandoc(content))]
+
+
+def _arguments(node: Node) -> list[Item]:
+    """Spell the optional brackets of a call or a definition one way. `super()` is not `super`."""
+    arguments = rules.without_parentheses(node)
+    if arguments or text(node.prev_sibling) == "super":
+        return rules.bracketed(node, arguments)
+    return []
 
 
 def _block(node: Node) -> list[Item]:
-    """A block that is wrapped or joined changes between `{ }` and `do end`."""
-    return [rules.before(node, "do"), *rules.named(node), rules.after(node, "end")]
+    """Spell `{ }` as `do end`, since a block changes between them when it is wrapped or joined."""
+    return [token_before(node, "do"), *named_children(node), token_after(node, "end")]
 
 
-def _with_heredocs(node: Node) -> Node:
-    """The grammar puts a heredoc's text after the statement that opens it."""
-    last, at = node, node
-    for _ in range(len(re.findall(r"<<[~-]?['\"]?[A-Za-z_]", text(node).rpartition("\n")[2]))):
-        while not at.next_named_sibling and at.parent:
-            at = at.parent
-        if at.next_named_sibling and at.next_named_sibling.type == "heredoc_body":
-            last = at = at.next_named_sibling
-    return last
+def _body_after_optional_keyword(node: Node) -> list[Item]:
+    return rules.statements(node, separators=(";", "then", "do"))
 
 
-def _method(node: Node, in_function: bool) -> list[Definition]:
-    """A class method is `self.name` in full, which tells it from an instance method of that name."""
-    owner = node.parent and node.parent.parent
-    is_own = node.type == "singleton_method" or (
-        owner is not None and owner.type == "singleton_class"
-    )
-    return [
-        Definition(
-            "self." * is_own + text(field(node, "name")), "function", node, _with_heredocs(node)
-        )
-    ]
+def _without_semicolons(node: Node) -> list[Node]:
+    return rules.without(node, (";",))
 
 
-def _constant(node: Node, in_function: bool) -> list[Definition]:
+def _end_with_heredocs(node: Node) -> Node:
+    """Return the last heredoc that a node's last line opens, or else the node itself.
+
+    The grammar puts a heredoc's text after the statement that opens it.
+    """
+    last_line = text(node).rpartition("\n")[2]
+    end = node
+    current = node
+    for _ in _HEREDOC_OPENING.finditer(last_line):
+        while not current.next_named_sibling and current.parent:
+            current = current.parent
+        following = current.next_named_sibling
+        if following and following.type == "heredoc_body":
+            current = following
+            end = following
+    return end
+
+
+def _define_method(node: Node, in_function: bool) -> list[Definition]:
+    """Define a method. A class method is `self.name`, which tells it from an instance method."""
+    name = text(field(node, "name"))
+    if _is_class_method(node):
+        name = f"self.{name}"
+    return [Definition(name, "function", node, _end_with_heredocs(node))]
+
+
+def _is_class_method(node: Node) -> bool:
+    """Say whether a method is written as `def self.name`, or inside `class << self`."""
+    if node.type == "singleton_method":
+        return True
+    body = node.parent
+    return body is not None and nodes.parent_type(body) == "singleton_class"
+
+
+def _define_constant(node: Node, in_function: bool) -> list[Definition]:
     target = field(node, "left")
-    return (
-        [Definition(text(target), "value", node, _with_heredocs(node))]
-        if target and target.type == "constant"
-        else []
-    )
+    if target is None or target.type != "constant":
+        return []
+    return [Definition(text(target), "value", node, _end_with_heredocs(node))]
 
 
 RULES: dict[str, Rule] = {
-    **dict.fromkeys(_BODIES.split(), rules.statements(";")),
-    **dict.fromkeys(("then", "do"), rules.statements(";", "then", "do")),
-    **dict.fromkeys(("argument_list", "method_parameters"), _list),
-    **dict.fromkeys(("block", "do_block"), _block),
-    **dict.fromkeys(("method", "singleton_method", "class", "module"), rules.without(";")),
-    **dict.fromkeys(("regex", "subshell", "delimited_symbol"), rules.verbatim),
+    **dict.fromkeys(_BODIES, rules.statements),
+    "then": _body_after_optional_keyword,
+    "do": _body_after_optional_keyword,
+    "argument_list": _arguments,
+    "method_parameters": _arguments,
+    "block": _block,
+    "do_block": _block,
+    "method": _without_semicolons,
+    "singleton_method": _without_semicolons,
+    "class": _without_semicolons,
+    "module": _without_semicolons,
+    "regex": rules.verbatim,
+    "subshell": rules.verbatim,
+    "delimited_symbol": rules.verbatim,
     "string": _string,
-    "heredoc_body": lambda node: [token(node, inspect.cleandoc(text(node).rpartition("\n")[0]))],
+    "heredoc_body": _heredoc,
 }
 DEFINITIONS: dict[str, Definer] = {
-    **dict.fromkeys(("method", "singleton_method"), _method),
-    **dict.fromkeys(("class", "module"), rules.by_name("type")),
-    "assignment": _constant,
+    "method": _define_method,
+    "singleton_method": _define_method,
+    "class": definitions.by_name("type"),
+    "module": definitions.by_name("type"),
+    "assignment": _define_constant,
 }
