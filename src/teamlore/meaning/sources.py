@@ -1,209 +1,170 @@
-"""Reads a model as its makers publish it: a table of token vectors, or a sentence model to derive one from."""
+"""Fetches and reads a model as its makers publish it.
 
-import functools
-import json
+A static model is a table of token vectors. From a sentence model, such a table is derived.
+"""
+
 import os
 import re
 from collections.abc import Callable
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-from teamlore.meaning import bert
+from teamlore.meaning import networks, vocabulary
+from teamlore.meaning.networks import ONNX_FILES, WEIGHTS_FILE, Network
 from teamlore.meaning.records import Vector
+from teamlore.model import messages
 from teamlore.model.errors import TeamloreError
+from teamlore.model.messages import Message
 
-_STATIC_FOLDERS = ("", "0_StaticEmbedding/")
-_TABLES = ("embeddings", "embedding.weight")
-_ONNX = ("onnx/model.onnx", "model.onnx")
-_BATCH = 512
-_KINDS = "It needs tokenizer.json, with onnx/model.onnx, or the model.safetensors of a static or BERT model."
-Network = Callable[[NDArray[np.int64]], Vector]
+_TOKENIZER_FILE = "tokenizer.json"
+_MODEL_CARD = "README.md"
+# Where sentence-transformers puts the files of a static model.
+_STATIC_SUBFOLDER = "0_StaticEmbedding"
+# How many pieces go through a sentence model at once.
+_BATCH_SIZE = 512
+# How much of a model card is searched for the licence, and how much of an error is shown.
+_CARD_CHARACTERS = 100_000
+_ERROR_CHARACTERS = 200
+_LICENCE_LINE = re.compile(r"^license: *([\w.-]+)", re.MULTILINE)
+_WHAT_A_MODEL_NEEDS = Message(
+    "It needs tokenizer.json, with onnx/model.onnx, or the model.safetensors of a static or "
+    "BERT model."
+)
+
+# Is told how many pieces are done, and how many there are.
 Progress = Callable[[int, int], None]
 
 
-class Tokens(NamedTuple):
-    """`pieces` are spelled as WordPiece does, commonest first. A derived table still has to be centred and weighted."""
+class TokenTable(NamedTuple):
+    """A vector for each piece. The pieces are spelled as WordPiece does, commonest first."""
 
     pieces: list[str]
     vectors: Vector
+    # A table from a sentence model still has to be centred and weighted.
     is_derived: bool
 
 
-def fetch(name: str) -> str:
-    """Downloads only the files that are needed, and returns their folder."""
-    import huggingface_hub
-    from huggingface_hub import errors
+class _Download:
+    """Files of one model on the Hugging Face hub, which all arrive in `folder`."""
 
-    failures = []
+    def __init__(self, model_name: str) -> None:
+        self._model_name = model_name
+        self.folder = ""
+        self.failures: list[str] = []
 
-    def get(file: str) -> str | None:
-        """Some mirrors refuse a file that does not exist, so no single failure ends the search."""
+    def get(self, file_name: str) -> bool:
+        """Download a file, and say whether that worked.
+
+        Some mirrors refuse a file that does not exist, so no single failure is an error.
+        """
+        import huggingface_hub
+        from huggingface_hub import errors
+
         try:
-            return str(huggingface_hub.hf_hub_download(name, file)).removesuffix(
-                file.replace("/", os.sep)
-            )
+            location = str(huggingface_hub.hf_hub_download(self._model_name, file_name))
         except (OSError, ValueError, errors.HfHubHTTPError, errors.EntryNotFoundError) as error:
-            failures.append(type(error).__name__)
-            return None
+            self.failures.append(type(error).__name__)
+            return False
+        self.folder = location.removesuffix(file_name.replace("/", os.sep))
+        return True
 
-    if folder := get("tokenizer.json"):
-        # A static model may come with an ONNX export too, but that takes other inputs.
-        is_static = get("config.json") and _is_model2vec(f"{folder}config.json")
-        is_whole = any(map(get, (*(() if is_static else _ONNX), "model.safetensors")))
-    else:
-        folder = get("0_StaticEmbedding/tokenizer.json")
-        is_whole = bool(folder and get("0_StaticEmbedding/model.safetensors"))
-    if not folder or not is_whole:
-        hint = f"Check the name and the network, or give a folder that holds the model. {_KINDS}"
-        raise TeamloreError(
-            "no-model", f"No usable model could be fetched as {name} ({failures[0]}).", hint
+
+def fetch(name: str) -> str:
+    """Download only the files of a model that are needed, and return their folder."""
+    download = _Download(name)
+    if not _get_tokenizer_and_weights(download):
+        message = Message(
+            "No usable model could be fetched as {name} ({error}).",
+            name=name,
+            error=download.failures[0],
         )
-    get("README.md")
-    return folder
+        advice = Message("Check the name and the network, or give a folder that holds the model.")
+        raise TeamloreError("no-model", message, messages.joined([advice, _WHAT_A_MODEL_NEEDS]))
+    download.get(_MODEL_CARD)
+    return download.folder
 
 
-def _is_model2vec(location: str) -> bool:
-    with open(location, "rb") as file:
-        return b"model2vec" in file.read()
+def _get_tokenizer_and_weights(download: _Download) -> bool:
+    """Try each layout that is published, and say whether one was complete."""
+    if not download.get(_TOKENIZER_FILE):
+        if not download.get(f"{_STATIC_SUBFOLDER}/{_TOKENIZER_FILE}"):
+            return False
+        return download.get(f"{_STATIC_SUBFOLDER}/{WEIGHTS_FILE}")
+    # A static model may come with an ONNX export too, but that takes other inputs.
+    is_static = download.get("config.json") and _is_model2vec(download.folder)
+    if not is_static:
+        for file_name in ONNX_FILES:
+            if download.get(file_name):
+                return True
+    return download.get(WEIGHTS_FILE)
+
+
+def _is_model2vec(folder: str) -> bool:
+    with open(os.path.join(folder, "config.json"), "rb") as config:
+        return b"model2vec" in config.read()
 
 
 def licence(folder: str) -> str:
+    """Return the licence that the model's card states."""
     try:
-        with open(os.path.join(folder, "README.md"), encoding="utf-8", errors="replace") as card:
-            found = re.search(r"(?m)^license: *([\w.-]+)", card.read(100_000))
+        with open(os.path.join(folder, _MODEL_CARD), encoding="utf-8", errors="replace") as file:
+            card = file.read(_CARD_CHARACTERS)
     except OSError:
-        found = None
-    return found[1] if found else "not stated"
+        card = ""
+    licence_line = _LICENCE_LINE.search(card)
+    if licence_line is None:
+        return "not stated"
+    return licence_line[1]
 
 
-def read(folder: str, progress: Progress) -> Tokens:
+def read(folder: str, progress: Progress) -> TokenTable:
+    """Return the table of the model in a folder. Deriving one takes seconds to minutes."""
     try:
-        for inner in _STATIC_FOLDERS:
-            if (
-                table := _static_table(os.path.join(folder, inner, "model.safetensors"))
-            ) is not None:
-                pieces = _vocabulary(_json(os.path.join(folder, inner, "tokenizer.json")))
-                return Tokens(list(pieces), table[list(pieces.values())], is_derived=False)
-        if network := _onnx(folder) or _bert(folder):
-            return _derived(network, _json(os.path.join(folder, "tokenizer.json")), progress)
+        table = _read_table(folder, progress)
     except (OSError, ValueError, KeyError, IndexError, TypeError) as error:
-        message = (
-            f"The model in {folder} cannot be read: {type(error).__name__}: {str(error)[:200]}."
+        message = Message(
+            "The model in {folder} cannot be read: {error_type}: {error}.",
+            folder=folder,
+            error_type=type(error).__name__,
+            error=str(error)[:_ERROR_CHARACTERS],
         )
-        raise TeamloreError("bad-model", message, _KINDS) from None
-    raise TeamloreError("bad-model", f"{folder} holds no model that teamlore can use.", _KINDS)
-
-
-def _json(location: str) -> Any:
-    with open(location, encoding="utf-8-sig") as file:
-        return json.load(file)
-
-
-def _tensors(location: str, wanted: Callable[[str], bool]) -> dict[str, Any]:
-    import safetensors
-
-    if not os.path.isfile(location):
-        return {}
-    try:
-        with safetensors.safe_open(location, "numpy") as file:
-            return {name: file.get_tensor(name) for name in filter(wanted, file.keys())}
-    except safetensors.SafetensorError as error:
-        raise ValueError(str(error)) from None
-
-
-def _static_table(location: str) -> Vector | None:
-    tensors = _tensors(location, lambda name: name in (*_TABLES, "mapping", "weights"))
-    table = next((tensors[name] for name in _TABLES if name in tensors), None)
+        raise TeamloreError("bad-model", message, _WHAT_A_MODEL_NEEDS) from None
     if table is None:
+        message = Message("{folder} holds no model that teamlore can use.", folder=folder)
+        raise TeamloreError("bad-model", message, _WHAT_A_MODEL_NEEDS)
+    return table
+
+
+def _read_table(folder: str, progress: Progress) -> TokenTable | None:
+    for static_folder in (folder, os.path.join(folder, _STATIC_SUBFOLDER)):
+        vectors_by_id = networks.load_static_table(static_folder)
+        if vectors_by_id is not None:
+            tokenizer = networks.read_json(static_folder, _TOKENIZER_FILE)
+            ids_by_piece = vocabulary.token_ids_by_piece(tokenizer)
+            vectors = vectors_by_id[list(ids_by_piece.values())]
+            return TokenTable(list(ids_by_piece), vectors, is_derived=False)
+    network = networks.load_network(folder)
+    if network is None:
         return None
-    # model2vec may share rows between tokens, and keep each token's weight apart.
-    rows = table[tensors["mapping"]] if "mapping" in tensors else table
-    return np.asarray(
-        rows * tensors["weights"][:, None] if "weights" in tensors else rows, np.float32
-    )
+    return _derive_table(network, folder, progress)
 
 
-def _vocabulary(tokenizer: Any) -> dict[str, int]:
-    """The lower-case word pieces and their numbers. Other tokenizers mark where a word starts, not where it goes on."""
-    model = tokenizer["model"]
-    listed = model["vocab"]
-    numbers = (
-        listed
-        if isinstance(listed, dict)
-        else {token: number for number, (token, _) in enumerate(listed)}
-    )
-    pieces: dict[str, int] = {}
-    for token, number in sorted(numbers.items(), key=lambda item: item[1]):
-        if model.get("type") == "WordPiece" or model.get("continuing_subword_prefix") == "##":
-            piece = token
-        else:
-            piece = token[1:] if token[0] in "▁Ġ" else f"##{token}"
-        if piece.removeprefix("##").isalpha() and piece == piece.lower():
-            pieces.setdefault(piece, number)
-    if not pieces:
-        raise ValueError("its vocabulary has no words")
-    return pieces
+def _derive_table(network: Network, folder: str, progress: Progress) -> TokenTable:
+    """Run each piece through a sentence model, as a sentence of its own."""
+    tokenizer = networks.read_json(folder, _TOKENIZER_FILE)
+    ids_by_piece = vocabulary.token_ids_by_piece(tokenizer)
+    opening, closing = vocabulary.sentence_marks(tokenizer)
+    sentences = [(opening, token_id, closing) for token_id in ids_by_piece.values()]
 
-
-def _onnx(folder: str) -> Network | None:
-    location = next(filter(os.path.isfile, (os.path.join(folder, name) for name in _ONNX)), None)
-    if location is None:
-        return None
-    import onnxruntime
-
-    session = functools.cache(
-        lambda: onnxruntime.InferenceSession(location, providers=["CPUExecutionProvider"])
-    )
-
-    def run(ids: NDArray[np.int64]) -> Vector:
-        inputs = {
-            "input_ids": ids,
-            "attention_mask": np.ones_like(ids),
-            "token_type_ids": np.zeros_like(ids),
-        }
-        try:
-            return np.asarray(
-                session().run(None, {one.name: inputs[one.name] for one in session().get_inputs()})[
-                    0
-                ]
-            )
-        except Exception as error:  # onnxruntime's errors share no narrower base.
-            raise ValueError(str(error)) from error
-
-    return run
-
-
-def _bert(folder: str) -> Network | None:
-    stored = _tensors(os.path.join(folder, "model.safetensors"), lambda name: True)
-    if (
-        not stored
-        or (config := _json(os.path.join(folder, "config.json"))).get("model_type") != "bert"
-    ):
-        return None
-    weights = {
-        name.removeprefix("bert."): tensor.astype(np.float32) for name, tensor in stored.items()
-    }
-    return functools.partial(bert.states, config, weights)
-
-
-def _derived(network: Network, tokenizer: Any, progress: Progress) -> Tokens:
-    """Runs each piece through the model as a sentence of its own."""
-    pieces = _vocabulary(tokenizer)
-    special = {token["content"]: token["id"] for token in tokenizer["added_tokens"]}
-    opening, closing = (
-        (special["[CLS]"], special["[SEP]"])
-        if "[CLS]" in special
-        else (special["<s>"], special["</s>"])
-    )
-    numbers, parts = list(pieces.values()), []
-    for start in range(0, len(numbers), _BATCH):
-        states = network(
-            np.array(
-                [(opening, number, closing) for number in numbers[start : start + _BATCH]], np.int64
-            )
-        )
-        parts.append(states.mean(axis=1) if states.ndim == 3 else states)
-        progress(min(start + _BATCH, len(numbers)), len(numbers))
-    return Tokens(list(pieces), np.concatenate(parts).astype(np.float32), is_derived=True)
+    batches = []
+    for start in range(0, len(sentences), _BATCH_SIZE):
+        batch = sentences[start : start + _BATCH_SIZE]
+        vectors = network(np.array(batch, np.int64))
+        has_a_vector_per_token = vectors.ndim == 3
+        if has_a_vector_per_token:
+            vectors = vectors.mean(axis=1)
+        batches.append(vectors)
+        progress(start + len(batch), len(sentences))
+    all_vectors = np.concatenate(batches).astype(np.float32)
+    return TokenTable(list(ids_by_piece), all_vectors, is_derived=True)
