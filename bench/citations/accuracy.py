@@ -1,5 +1,6 @@
-"""Cites every function in an old release of real packages, switches to a later one, and scores the verdicts.
+"""Scores the verdicts on real code, beside those of a hash of the whole file.
 
+It cites every function in an old release of a package, and switches to a later release.
 Needs pip, npm and the `bench` extra. No code of the packages is run.
 """
 
@@ -8,182 +9,157 @@ import itertools
 import re
 import shutil
 import subprocess
-import sys
-import tarfile
 import tempfile
-import zipfile
 from collections import Counter
 from pathlib import Path
 from typing import NamedTuple
 
 import oracles
+import releases
+from releases import Pair
 
 from teamlore.api import Memory, TeamloreError
 
 BABEL = "@babel/parser@7.26.2"
+CITATIONS_PER_RECORD = 100
+RIGHT_STATES = {"intact": ("holds", "moved"), "altered": ("changed", "missing")}
+REASONS_TO_SKIP = ("uncited", "unparsed", "undecidable")
+HEADINGS = (
+    " intact  moved altered skipped   false alarms         misses  hash: f. alarms  hash: misses"
+)
 
 
-class Pair(NamedTuple):
-    """`folder` limits what is taken from the archives."""
+class Release(NamedTuple):
+    """The content of each file, and the functions of each file that the oracle could parse."""
 
-    registry: str
-    name: str
-    old: str
-    new: str
-    suffix: str
-    folder: str = ""
+    files: dict[str, bytes]
+    functions: oracles.Functions
 
 
-PAIRS = [
-    Pair("pypi", "requests", "2.27.1", "2.31.0", ".py"),
-    Pair("pypi", "click", "7.0", "7.1.2", ".py"),
-    Pair("pypi", "paramiko", "2.4.1", "2.5.0", ".py"),
-    Pair("npm", "mocha", "5.1.1", "6.2.3", ".js", "lib"),
-    Pair("npm", "webpack", "3.12.0", "4.6.0", ".js", "lib"),
-    Pair("npm", "rxjs", "5.5.12", "6.0.0", ".ts", "src"),
-    Pair("npm", "rxjs", "6.6.7", "7.8.1", ".ts", "src"),
-    Pair("npm", "react-native", "0.60.6", "0.61.5", ".java", "ReactAndroid"),
-    Pair("pypi", "django", "4.0.1", "4.1", ".py"),
-    Pair("pypi", "werkzeug", "0.14.1", "0.15.6", ".py"),
-    Pair("pypi", "pillow", "10.0.0", "10.4.0", ".py"),
-    Pair("npm", "eslint", "5.16.0", "6.0.0", ".js", "lib"),
-    Pair("npm", "eslint", "9.20.0", "9.25.0", ".js", "lib"),
-    Pair("npm", "immer", "7.0.0", "10.1.1", ".ts", "src"),
-    Pair("npm", "react-native-maps", "0.31.1", "1.8.0", ".java"),
-]
+class Truth:
+    """Says what became of an old function in the new release, according to the oracle."""
+
+    def __init__(self, new: Release) -> None:
+        self._new = new
+        self._by_full_name = set()
+        self._by_bare_name = set()
+        for functions in new.functions.values():
+            for name, dump in functions.items():
+                self._by_full_name.add((name, dump))
+                self._by_bare_name.add((bare_name(name), dump))
+
+    def of(self, file: str, name: str, dump: str) -> str:
+        """Return `intact`, `altered`, `unparsed` or `undecidable`."""
+        if file in self._new.files and file not in self._new.functions:
+            return "unparsed"
+        new_dump = self._new.functions.get(file, {}).get(name)
+        if new_dump == dump:
+            return "intact"
+        if new_dump is not None:
+            return "altered"
+        if (name, dump) in self._by_full_name:
+            return "intact"
+        if (bare_name(name), dump) in self._by_bare_name:
+            # The same code under another owner has moved, or is a copy that was always there.
+            return "undecidable"
+        return "altered"
 
 
-def unpack(pair: Pair, version: str, downloads: Path, into: Path) -> None:
-    folder = downloads / f"{pair.name}-{version}"
-    if not any(folder.glob("*")):
-        folder.mkdir(parents=True, exist_ok=True)
-        pip = [
-            sys.executable,
-            "-m",
-            "pip",
-            "download",
-            "-qq",
-            "--no-deps",
-            "--only-binary=:all:",
-            f"{pair.name}=={version}",
-        ]
-        npm = ["npm", "pack", "--silent", "--ignore-scripts", f"{pair.name}@{version}"]
-        subprocess.run(
-            pip if pair.registry == "pypi" else npm,
-            cwd=folder,
-            check=True,
-            stdout=subprocess.DEVNULL,
-        )
-    (archive,) = folder.iterdir()
-    if pair.registry == "pypi":
-        with zipfile.ZipFile(archive) as wheel:
-            files = {name: wheel.read(name) for name in wheel.namelist()}
-    else:
-        with tarfile.open(archive) as tar:
-            files = {
-                item.name.partition("/")[2]: tar.extractfile(item).read()
-                for item in tar
-                if item.isfile()
-            }
-    for name, data in files.items():
-        if (
-            name.endswith(pair.suffix)
-            and not name.endswith(".d.ts")
-            and name.startswith(pair.folder)
-            and ".." not in name
-        ):
-            (into / name).parent.mkdir(parents=True, exist_ok=True)
-            (into / name).write_bytes(data)
+def bare_name(name: str) -> str:
+    return name.rpartition(".")[2]
 
 
-def cite_all(memory: Memory, targets: list[str]) -> None:
-    """A hundred to a record. A batch with a refused citation is halved until that one stands alone."""
+def switch_to(pair: Pair, version: str, downloads: Path, folder: Path) -> Release:
+    """Replace the folder's content with a release."""
+    if folder.exists():
+        shutil.rmtree(folder)
+    releases.unpack(pair, version, downloads, folder)
+    files = {}
+    for file in folder.rglob("*"):
+        if file.is_file():
+            files[file.relative_to(folder).as_posix()] = file.read_bytes()
+    return Release(files, oracles.functions(folder, pair.suffix, downloads))
+
+
+def cite_all(memory: Memory, release: Release) -> None:
+    """Cite every function. A batch with a refused citation is halved until that one is alone."""
+    targets = []
+    for file, functions in release.functions.items():
+        targets += [f"code/{file}#{name}" for name in functions]
+    batches = []
+    for start in range(0, len(targets), CITATIONS_PER_RECORD):
+        batches.append(targets[start : start + CITATIONS_PER_RECORD])
+
     numbers = itertools.count()
-    waiting = [targets[start : start + 100] for start in range(0, len(targets), 100)]
-    while waiting:
-        batch = waiting.pop()
+    while batches:
+        batch = batches.pop()
         try:
             memory.propose(f"Batch {next(numbers)}", cites=batch)
         except TeamloreError as error:
             if error.code != "bad-citation":
                 raise
-            waiting += [batch[: len(batch) // 2], batch[len(batch) // 2 :]] if batch[1:] else []
+            if len(batch) > 1:
+                half = len(batch) // 2
+                batches += [batch[:half], batch[half:]]
+
+
+def check_all(memory: Memory) -> dict:
+    """Return each checked citation by its file and its symbol."""
+    # Only `check` takes the time to reach every verdict.
+    memory.check()
+    verdicts = {}
+    for record in memory.records():
+        for citation in record.citations:
+            verdicts[citation.path.removeprefix("code/"), citation.symbol] = citation
+    return verdicts
 
 
 def score(pair: Pair, downloads: Path, verbose: bool) -> Counter[str]:
     with tempfile.TemporaryDirectory(prefix="teamlore-bench-") as scratch:
         root = Path(scratch)
-        code = root / "code"
         subprocess.run(["git", "init", "--quiet"], cwd=root, check=True)
         (root / ".teamlore.toml").write_text('review = "pull-request"\n')
-        unpack(pair, pair.old, downloads, code)
-        old = oracles.functions(code, pair.suffix, downloads)
-        old_bytes = {file: (code / file).read_bytes() for file in old}
+        old = switch_to(pair, pair.old, downloads, root / "code")
         memory = Memory(root)
-        cite_all(memory, [f"code/{file}#{name}" for file in old for name in old[file]])
-        shutil.rmtree(code)
-        unpack(pair, pair.new, downloads, code)
-        new = oracles.functions(code, pair.suffix, downloads)
-        memory.check()
-        verdicts = {
-            (c.path.removeprefix("code/"), c.symbol): c
-            for record in memory.records()
-            for c in record.citations
-        }
-        anywhere = {
-            (name.rpartition(".")[2], dump)
-            for names in new.values()
-            for name, dump in names.items()
-        }
-        by_name = {item for names in new.values() for item in names.items()}
-        tally: Counter[str] = Counter()
-        for file, name, dump in (
-            (path, *item) for path, names in old.items() for item in names.items()
-        ):
-            verdict, exists = verdicts.get((file, name)), (code / file).exists()
-            if verdict is None or (exists and file not in new):
-                tally["uncited" if verdict is None else "unparsed"] += 1
-                if verbose:
+        cite_all(memory, old)
+        new = switch_to(pair, pair.new, downloads, root / "code")
+        return compare(old, new, check_all(memory), verbose)
+
+
+def compare(old: Release, new: Release, verdicts: dict, verbose: bool) -> Counter[str]:
+    """Count what became of the old functions, and how often teamlore and a hash got it wrong."""
+    truths = Truth(new)
+    tally: Counter[str] = Counter()
+    for file, functions in old.functions.items():
+        hash_says = "intact" if new.files.get(file) == old.files[file] else "altered"
+        for name, dump in functions.items():
+            verdict = verdicts.get((file, name))
+            truth = "uncited" if verdict is None else truths.of(file, name, dump)
+            tally[truth] += 1
+            if truth in REASONS_TO_SKIP:
+                if verbose and truth != "undecidable":
                     print(f"    skipped: {file}#{name}")
                 continue
-            if name in new.get(file, {}):
-                truth = "intact" if new[file][name] == dump else "altered"
-            elif (name, dump) in by_name:
-                truth = "intact"
-            elif (name.rpartition(".")[2], dump) in anywhere:
-                # The same code under another owner: moved, or a twin that was always there. No oracle can say.
-                tally["undecidable"] += 1
-                continue
-            else:
-                truth = "altered"
-            wrong = verdict.state not in (
-                ("holds", "moved") if truth == "intact" else ("changed", "missing")
-            )
-            same_file = exists and (code / file).read_bytes() == old_bytes[file]
-            tally.update(
-                {
-                    truth: 1,
-                    f"{truth} wrong": wrong,
-                    f"{truth} hash wrong": same_file != (truth == "intact"),
-                }
-            )
-            tally["moved"] += verdict.state == "moved"
-            if wrong and verbose:
-                print(f"    {truth}, but {verdict.state}: {file}#{name} {verdict.now or ''}")
-        return tally
+            if hash_says != truth:
+                tally[f"{truth} hash wrong"] += 1
+            if verdict.state == "moved":
+                tally["moved"] += 1
+            if verdict.state not in RIGHT_STATES[truth]:
+                tally[f"{truth} wrong"] += 1
+                if verbose:
+                    print(f"    {truth}, but {verdict.state}: {file}#{name} {verdict.now or ''}")
+    return tally
 
 
-def row(label: str, tally: Counter[str]) -> str:
-    rates = [
-        f"{tally[f'{truth} {judge}']:5} {tally[f'{truth} {judge}'] / max(1, tally[truth]):7.2%}"
-        for judge in ("wrong", "hash wrong")
-        for truth in ("intact", "altered")
-    ]
-    skipped = tally["uncited"] + tally["unparsed"] + tally["undecidable"]
-    return (
-        f"{label:44}{tally['intact']:7}{tally['moved']:7}{tally['altered']:8}{skipped:8}  "
-        + "  ".join(rates)
-    )
+def format_row(label: str, tally: Counter[str]) -> str:
+    skipped = sum(tally[reason] for reason in REASONS_TO_SKIP)
+    columns = [f"{label:44}{tally['intact']:7}{tally['moved']:7}{tally['altered']:8}{skipped:8}"]
+    for mistake in ("wrong", "hash wrong"):
+        for truth in ("intact", "altered"):
+            count = tally[f"{truth} {mistake}"]
+            rate = count / max(1, tally[truth])
+            columns.append(f"{count:5} {rate:7.2%}")
+    return "  ".join(columns)
 
 
 def main() -> None:
@@ -194,21 +170,19 @@ def main() -> None:
     arguments = parser.parse_args()
     downloads = arguments.downloads.resolve()
     downloads.mkdir(parents=True, exist_ok=True)
-    subprocess.run(
-        ["npm", "install", "--silent", "--no-save", "--prefix", str(downloads), BABEL], check=True
-    )
-    print(
-        f"{'':44} intact  moved altered skipped   false alarms         misses  hash: f. alarms  hash: misses"
-    )
+    install_babel = ["npm", "install", "--silent", "--no-save", "--prefix", str(downloads), BABEL]
+    subprocess.run(install_babel, check=True)
+
+    print(f"{'':44}{HEADINGS}")
     total: Counter[str] = Counter()
-    for pair in (pair for pair in PAIRS if re.search(arguments.only, pair.name)):
-        total.update(tally := score(pair, downloads, arguments.verbose))
-        print(row(f"{pair.name} {pair.old} to {pair.new} ({pair.suffix})", tally), flush=True)
-    print(row("all", total))
-    print(
-        "skipped:",
-        ", ".join(f"{total[why]} {why}" for why in ("uncited", "unparsed", "undecidable")),
-    )
+    for pair in releases.PAIRS:
+        if re.search(arguments.only, pair.name):
+            tally = score(pair, downloads, arguments.verbose)
+            total.update(tally)
+            label = f"{pair.name} {pair.old} to {pair.new} ({pair.suffix})"
+            print(format_row(label, tally), flush=True)
+    print(format_row("all", total))
+    print("skipped:", ", ".join(f"{total[reason]} {reason}" for reason in REASONS_TO_SKIP))
 
 
 if __name__ == "__main__":
