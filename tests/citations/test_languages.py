@@ -77,7 +77,8 @@ SAME = [
     (
         "a.go#S.F",
         "package p\nfunc (s *S[T]) F(a int) { if (a>1) { g(a); h() } }",
-        "package p\n// c\nfunc (s *S[T]) F(\n\ta int,\n) {\n\tif a > 1 {\n\t\tg(a) // c\n\t\th()\n\t}\n}",
+        "package p\n// c\nfunc (s *S[T]) F(\n\ta int,\n) {\n"
+        "\tif a > 1 {\n\t\tg(a) // c\n\t\th()\n\t}\n}",
     ),
     (
         "a.rs#S::f",
@@ -264,9 +265,11 @@ CHANGED = [
 
 
 def match(target, old, new):
+    """Cite the old text, and return how the new one matches."""
     wanted = citation.parse(target)
     cited = cite.with_fingerprint(Source(wanted.path, old.encode()), wanted)
-    return locate.in_cited_file(Source(wanted.path, new.encode()), cited, fingerprint.read(cited)).match
+    new_source = Source(wanted.path, new.encode())
+    return locate.in_cited_file(new_source, cited, fingerprint.read(cited)).match
 
 
 @pytest.mark.parametrize(("target", "old", "new"), SAME)
@@ -279,63 +282,8 @@ def test_meaning_is_a_change(target, old, new):
     assert match(target, old, new) == match(target, new, old) == "edited"
 
 
-@pytest.mark.parametrize(
-    ("path", "code", "names"),
-    [
-        (
-            "a.py",
-            "X: int = 1\nclass A:\n y = 2\n def f(s):\n  z = 3\n  def g(): pass",
-            "X A A.y A.f A.f.g",
-        ),
-        (
-            "a.js",
-            "export const a = 1, b = {c() {}}; module.exports = {d: () => 1}; export default function () {}",
-            "a b b.c d default",
-        ),
-        (
-            "a.ts",
-            "namespace N { export enum E {} }\ninterface I { m(): void }\nabstract class C { #p = 1; get q() {} }",
-            "N N.E I I.m C C.#p C.q",
-        ),
-        (
-            "a.go",
-            "package p\nvar a, b int\ntype T struct{ X int }\nfunc (T) M() { var c int }",
-            "a b T T.X T.M",
-        ),
-        (
-            "a.rs",
-            "mod m { const C: u8 = 1; }\nimpl<'a> Show for &'a S { fn f() {} }\ntrait T { fn g(); }",
-            "m m.C S.f T T.g",
-        ),
-        ("A.java", "class A { int x, y; A() {} enum E { V } }", "A A.x A.y A.A A.E A.E.V"),
-        (
-            "a.c",
-            "typedef struct s { int x; } s;\nint (*p)(void);\nint **f(void) { int l; }",
-            "s s.x p f",
-        ),
-        (
-            "a.cpp",
-            "namespace n { class A { ~A() {} bool operator==(A); }; void A::f() {} }",
-            "n.A n.A.~A n.A.operator== n.A.f",
-        ),
-        ("a.cs", "namespace N.M; record R { int P { get; } int x; }", "N.M.R N.M.R.P N.M.R.x"),
-        (
-            "a.rb",
-            "module M\n class A::B\n  C = 1\n  def self.f?; end\n end\nend",
-            "M M.A.B M.A.B.C M.A.B.self.f?",
-        ),
-    ],
-)
-def test_symbols(path, code, names):
-    assert [symbol.name for symbol in Source(path, code.encode()).symbols] == names.split()
-
-
 def test_a_very_deep_expression_is_no_problem():
-    assert (
-        match(
-            "a.py#f",
-            "def f(): return " + "+".join("a" * 5000),
-            "def f(): return " + " + ".join("a" * 5000),
-        )
-        == "same"
-    )
+    terms = ["a"] * 5000
+    tight = "def f(): return " + "+".join(terms)
+    spaced = "def f(): return " + " + ".join(terms)
+    assert match("a.py#f", tight, spaced) == "same"

@@ -1,4 +1,7 @@
-"""Other people's repositories hold these fingerprints and digests. If one moves, it needs a new algorithm number."""
+"""Other people's repositories hold these fingerprints and digests.
+
+If one moves, it needs a new algorithm number.
+"""
 
 import pytest
 
@@ -74,7 +77,9 @@ COMMITTED = [
 )
 def test_fingerprints_are_as_committed(target, code, fingerprint):
     wanted = citation.parse(target)
-    assert cite.with_fingerprint(Source(wanted.path, code.encode()), wanted).fingerprint == fingerprint
+    assert (
+        cite.with_fingerprint(Source(wanted.path, code.encode()), wanted).fingerprint == fingerprint
+    )
 
 
 @pytest.mark.parametrize("state", ["", ', state: "1:17b479f10906"'])

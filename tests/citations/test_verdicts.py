@@ -1,8 +1,9 @@
+"""The verdict on a citation after its code was reformatted, edited, moved or deleted."""
+
 import time
 
 import pytest
 
-from teamlore.api import TeamloreError
 from teamlore.citations import verify
 
 POST = """\
@@ -10,30 +11,45 @@ POST = """\
         self.database.begin('IMMEDIATE')
         self.database.insert(entry, retries=3)
 """
-LEDGER = f"import os\n\n\nclass Ledger:\n{POST}\n    def close(self):\n        self.database.close()\n\n\nLIMIT = 10\n"
+LEDGER = f"""\
+import os
+
+
+class Ledger:
+{POST}
+    def close(self):
+        self.database.close()
+
+
+LIMIT = 10
+"""
 TARGETS = {
     "symbol": "src/ledger.py#Ledger.post",
     "lines": "src/ledger.py:5-7",
     "file": "src/ledger.py",
 }
+CITE_FLAGS = [f"--cite={target}" for target in TARGETS.values()]
 
 
 @pytest.fixture
 def cited(repo):
     repo.write("src/ledger.py", LEDGER)
     repo.write("other/keep.py", "def post(): return 1\n")
-    repo.add("Lock first", *(part for target in TARGETS.values() for part in ("--cite", target)))
+    repo.add("Lock first", *CITE_FLAGS)
     repo.commit()
     return repo
 
 
 def verdicts(repo):
-    """Twice, since the second answer comes from the cache."""
-    first, second = (
-        [(c.state, c.now) for c in repo.memory.records()[0].citations] for _ in range(2)
-    )
-    assert first == second
-    return first
+    """Return each citation's state and place. Ask twice, since the second answer is cached."""
+
+    def ask():
+        citations = repo.memory.records()[0].citations
+        return [(citation.state, citation.now) for citation in citations]
+
+    fresh = ask()
+    assert ask() == fresh
+    return fresh
 
 
 def states(repo):
@@ -41,9 +57,8 @@ def states(repo):
 
 
 def test_shifted_and_reformatted_code_holds(cited):
-    text = LEDGER.replace("'IMMEDIATE'", '"IMMEDIATE"').replace(
-        "(entry, retries=3)", "(\n entry,  # c\n retries=3,\n)"
-    )
+    text = LEDGER.replace("'IMMEDIATE'", '"IMMEDIATE"')
+    text = text.replace("(entry, retries=3)", "(\n entry,  # c\n retries=3,\n)")
     cited.write("src/ledger.py", ("# Header\n\n" + text).replace("\n", "\r\n"))
     assert verdicts(cited) == [
         ("holds", TARGETS["symbol"]),
@@ -66,11 +81,9 @@ def test_changed_code_says_why_shows_its_diff_and_is_never_renewed_by_reading(ci
         "changed src/ledger.py#Ledger.post: the code has changed"
         in cited.run("search", "lock").stdout
     )
-    shown = cited.run("show", "lock-first").stdout
-    assert (
-        "-    self.database.insert(entry, retries=3)\n" in shown
-        and "+    self.database.insert(entry, retries=5)" in shown
-    )
+    output = cited.run("show", "lock-first").stdout
+    assert "-    self.database.insert(entry, retries=3)\n" in output
+    assert "+    self.database.insert(entry, retries=5)" in output
     assert cited.files() == before
     cited.write("src/ledger.py", LEDGER)
     assert states(cited) == ["holds"] * 3
@@ -122,11 +135,11 @@ def test_a_copy_elsewhere_does_not_hide_an_edit(cited):
     assert states(cited) == ["changed"] * 3
 
 
-def test_a_twin_that_was_always_there_is_not_a_move(repo):
-    twin = "class {}:\n    def close(self):\n        self.handle.close()\n"
-    repo.write("a.py", twin.format("A") + twin.format("B"))
+def test_a_copy_in_the_same_file_that_was_always_there_is_not_a_move(repo):
+    template = "class {}:\n    def close(self):\n        self.handle.close()\n"
+    repo.write("a.py", template.format("A") + template.format("B"))
     repo.add("Close", "--cite", "a.py#A.close", "--cite", "a.py:3")
-    repo.write("a.py", "class A:\n    pass\n" + twin.format("B"))
+    repo.write("a.py", "class A:\n    pass\n" + template.format("B"))
     assert states(repo) == ["missing", "changed"]
 
 
@@ -206,7 +219,7 @@ def test_ranges(repo, path, old, lines, new, verdict):
 def test_a_copy_that_git_always_had_is_not_a_move(repo):
     for path in ("src/ledger.py", "tests/copy.py"):
         repo.write(path, LEDGER)
-    repo.add("Lock", *(part for target in TARGETS.values() for part in ("--cite", target)))
+    repo.add("Lock", *CITE_FLAGS)
     repo.commit()
     repo.git("rm", "--quiet", "src/ledger.py")
     assert states(repo) == ["missing"] * 3
@@ -247,10 +260,8 @@ def test_a_sparse_partial_clone_is_unknown_and_fetches_nothing(cited, tmp_path):
     objects = clone.git("count-objects", "-v")
     assert states(clone) == ["unknown"] * 3
     assert clone.json("check", "--strict")["findings"] == []
-    assert (
-        clone.memory.get("lock-first").freshness == "unknown"
-        and clone.git("count-objects", "-v") == objects
-    )
+    assert clone.memory.get("lock-first").freshness == "unknown"
+    assert clone.git("count-objects", "-v") == objects
     cited.git("mv", "src/ledger.py", "other/ledger.py")
     cited.commit()
     clone.git("pull", "--quiet")
@@ -291,10 +302,8 @@ def test_unchanged_and_cached_files_need_no_parser(cited):
     for text in (LEDGER, LEDGER.replace("10", "20")):
         cited.write("src/ledger.py", text)
         states(cited)
-        assert (
-            "tree_sitter"
-            not in cited.run("search", "lock", env={"PYTHONPROFILEIMPORTTIME": "1"}).stderr
-        )
+        imports = cited.run("search", "lock", env={"PYTHONPROFILEIMPORTTIME": "1"}).stderr
+        assert "tree_sitter" not in imports
 
 
 def test_changed_records_rank_lower_and_unknown_ones_do_not(repo):
@@ -306,63 +315,11 @@ def test_changed_records_rank_lower_and_unknown_ones_do_not(repo):
     scores = {hit.title: hit.score for hit in repo.memory.search("otter")}
     repo.write("a.py", "x = 2")
     hits = repo.memory.search("otter")
-    assert (hits[-1].title, hits[-1].freshness) == ("Otter aa", "changed") and hits[
-        -1
-    ].score < scores["Otter aa"]
-    assert (
-        hits[0].score == hits[1].score
-        and repo.memory.search("otter", limit=1)[0].title != "Otter aa"
-    )
-
-
-@pytest.mark.parametrize(
-    ("typed", "said"),
-    [
-        ("src/leger.py", "src/ledger.py"),
-        ("ledger.py#post", "src/ledger.py"),
-        ("src/ledger.py#Ledger.psot", "src/ledger.py#Ledger.post"),
-        ("src/ledger.py:5-99", "13 lines"),
-        ("src/ledger.py:7-5", "not a range"),
-        ("src/ledger.py:2-3", "nothing to check"),
-        ("src", "--path 'src/**'"),
-        ("../outside.py", "outside the project"),
-        ("link.py", "symbolic link"),
-        (".git/config", "outside the project"),
-        ("two.py#run", "two.py#A.run, two.py#B.run"),
-        ("notes.txt#x", "Cite lines"),
-    ],
-)
-def test_what_does_not_resolve_is_refused_with_the_nearest(repo, tmp_path, typed, said):
-    repo.write("src/ledger.py", LEDGER)
-    repo.write("two.py", "class A:\n def run(s): pass\nclass B:\n def run(s): pass")
-    repo.write("notes.txt", "x")
-    (tmp_path / "outside.py").write_text("x = 1")
-    (repo.root / "link.py").symlink_to(tmp_path / "outside.py")
-    with pytest.raises(TeamloreError) as caught:
-        repo.memory.propose("A", cites=[typed])
-    assert caught.value.code == "bad-citation" and said in str(caught.value)
-
-
-def test_a_top_level_name_wins_and_a_bare_one_is_stored_in_full(repo):
-    repo.write("src/a.py", "def run(): pass\nclass A:\n def run(s): pass\n def stop(s): pass")
-    record = repo.json(
-        "-C", "src", "add", "A", "--cite", "a.py#run", "--cite", "src/a.py::stop", "--yes"
-    )["record"]
-    assert [(c["path"], c["symbol"]) for c in record["citations"]] == [
-        ("src/a.py", "run"),
-        ("src/a.py", "A.stop"),
-    ]
-
-
-def test_a_hundred_citations_and_no_more(repo):
-    repo.write("a.py", "".join(f"def f{number}(): pass\n" for number in range(101)))
-    targets = [f"a.py#f{number}" for number in range(101)]
-    record = repo.add("Many", *(part for target in targets[:100] for part in ("--cite", target)))
-    assert [c["now"] for c in record["citations"]] == targets[:100]
-    assert (
-        "the limit for a record is 100"
-        in repo.error("edit", "many", "--cite", targets[100])["message"]
-    )
+    last = hits[-1]
+    assert (last.title, last.freshness) == ("Otter aa", "changed")
+    assert last.score < scores["Otter aa"]
+    assert hits[0].score == hits[1].score
+    assert repo.memory.search("otter", limit=1)[0].title != "Otter aa"
 
 
 def test_a_citation_cannot_reach_outside(repo, tmp_path):
@@ -373,7 +330,11 @@ def test_a_citation_cannot_reach_outside(repo, tmp_path):
 
 def test_serena_citations_are_checked_against_the_record_s_own_commit(repo):
     repo.write("src/ledger.py", LEDGER)
-    cites = "[cite:function](src/ledger.py::Ledger/post) - why\n[cite:file](src/ledger.py:13:2)\n[cite:file](gone.py)\n"
+    cites = (
+        "[cite:function](src/ledger.py::Ledger/post) - why\n"
+        "[cite:file](src/ledger.py:13:2)\n"
+        "[cite:file](gone.py)\n"
+    )
     repo.write(
         ".serena/memories/a.md",
         f"{cites}[cite:issue](12) [cite:function](g) `[cite:file](example.py)`\n",

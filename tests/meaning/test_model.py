@@ -1,96 +1,12 @@
-"""Small models made here, in the two published forms, in which words of one subject point the same way."""
+"""Installing a model, and what search and the hook do with one."""
 
-import json
 import os
 import re
 import sqlite3
 from pathlib import Path
 
-import numpy as np
-import onnx
 import pytest
-from onnx import helper, numpy_helper
-from safetensors.numpy import save_file
-
-SUBJECTS = [
-    "car automobile vehicle truck",
-    "repair mend fix maintenance",
-    "invoice bill payment receipt",
-    "otter walrus seal narwhal",
-    "redis cache memory storage",
-    "slow sluggish late delayed",
-]
-TOKENS = ["[CLS]", "[SEP]", "##s", *" ".join(SUBJECTS).split(), *"абвгдежзиклмнопрстуфэш"]
-
-
-def table():
-    dice = np.random.default_rng(1)
-    rows = dice.standard_normal((len(TOKENS), 64)) * 0.2
-    rows[:3] *= 0.1
-    for subject in SUBJECTS:
-        rows[[TOKENS.index(word) for word in subject.split()]] += dice.standard_normal(64)
-    return rows.astype(np.float32)
-
-
-def bert_weights():
-    dice, layer = np.random.default_rng(2), "encoder.layer.0"
-    weights = {
-        f"embeddings.{kind}_embeddings.weight": np.zeros((3, 64))
-        for kind in ("position", "token_type")
-    }
-    weights["embeddings.word_embeddings.weight"] = table()
-    for name in ("embeddings", f"{layer}.attention.output", f"{layer}.output"):
-        weights |= {f"{name}.LayerNorm.weight": np.ones(64), f"{name}.LayerNorm.bias": np.zeros(64)}
-    attention = ("self.query", "self.key", "self.value", "output.dense")
-    for name in (
-        *(f"attention.{part}" for part in attention),
-        "intermediate.dense",
-        "output.dense",
-    ):
-        weights |= {
-            f"{layer}.{name}.weight": dice.normal(0, 0.02, (64, 64)),
-            f"{layer}.{name}.bias": np.zeros(64),
-        }
-    return {name: tensor.astype(np.float32) for name, tensor in weights.items()}
-
-
-def write_model(folder, form="static"):
-    folder.mkdir(parents=True, exist_ok=True)
-    model = {"type": "WordPiece", "vocab": {token: number for number, token in enumerate(TOKENS)}}
-    if form == "unigram":
-        model = {
-            "type": "Unigram",
-            "vocab": [[f"▁{token}".replace("▁##", ""), 0] for token in TOKENS],
-        }
-    special = [{"content": token, "id": number} for number, token in enumerate(TOKENS[:2])]
-    (folder / "tokenizer.json").write_text(json.dumps({"model": model, "added_tokens": special}))
-    (folder / "README.md").write_text("---\nlicense: mit\n---\n")
-    if form == "bert":
-        config = {
-            "model_type": "bert",
-            "num_hidden_layers": 1,
-            "num_attention_heads": 2,
-            "layer_norm_eps": 1e-12,
-        }
-        (folder / "config.json").write_text(json.dumps(config))
-        save_file(bert_weights(), folder / "model.safetensors")
-        return folder
-    if form != "sentence":
-        (folder / "config.json").write_text('{"model_type": "model2vec"}')
-        save_file({"embeddings": table()}, folder / "model.safetensors")
-        return folder
-    graph = helper.make_graph(
-        [helper.make_node("Gather", ["table", "input_ids"], ["states"])],
-        "lookup",
-        [helper.make_tensor_value_info("input_ids", onnx.TensorProto.INT64, [None, None])],
-        [helper.make_tensor_value_info("states", onnx.TensorProto.FLOAT, [None, None, 64])],
-        [numpy_helper.from_array(table(), "table")],
-    )
-    onnx.save(
-        helper.make_model(graph, ir_version=8, opset_imports=[helper.make_opsetid("", 13)]),
-        folder / "model.onnx",
-    )
-    return folder
+from meaning.tiny_models import write_model
 
 
 @pytest.fixture
@@ -110,16 +26,17 @@ def with_model(store, tmp_path):
 
 @pytest.mark.parametrize("form", ["static", "unigram", "sentence", "bert"])
 def test_a_model_finds_the_paraphrase_until_it_is_removed(store, tmp_path, form):
-    assert store.found("mend vehicles") == [] and "by keywords only" in store.run("status").stdout
+    assert store.found("mend vehicles") == []
+    assert "by keywords only" in store.run("status").stdout
     recall = store.json("model", "install", str(write_model(tmp_path / "tiny", form)))
     assert (recall["by"], recall["model"], recall["licence"]) == ("meaning", "tiny", "mit")
-    assert store.found("mend vehicles")[0] == "cars" and store.found("zzz") == []
-    assert (
-        store.json("status")["recall"]["by"] == "meaning"
-        and store.git("status", "--porcelain", "--ignored") == ""
-    )
+    assert store.found("mend vehicles")[0] == "cars"
+    assert store.found("zzz") == []
+    assert store.json("status")["recall"]["by"] == "meaning"
+    assert store.git("status", "--porcelain", "--ignored") == ""
     store.run("model", "remove")
-    assert store.found("mend vehicles") == [] and store.found("truck") == ["cars"]
+    assert store.found("mend vehicles") == []
+    assert store.found("truck") == ["cars"]
 
 
 def test_a_name_goes_through_the_hub_s_client(store, tmp_path):
@@ -145,13 +62,13 @@ def test_a_broken_model_is_refused_and_the_earlier_one_stays(with_model, tmp_pat
 def test_a_damaged_model_or_a_missing_extra_leaves_keywords(with_model, tmp_path):
     with_model.write(tmp_path / "sitecustomize.py", "import sys\nsys.modules['numpy'] = None")
     without = {"PYTHONPATH": str(tmp_path)}
-    assert [hit["id"] for hit in with_model.json("search", "mend truck", env=without)["hits"]] == [
-        "cars"
-    ]
+    hits = with_model.json("search", "mend truck", env=without)["hits"]
+    assert [hit["id"] for hit in hits] == ["cars"]
     assert "`semantic` is missing" in with_model.json("status", env=without)["recall"]["fix"]
     assert with_model.error("model", "install", env=without)["code"] == "no-extra"
     (Path.home() / ".local/share/teamlore/model.sqlite").write_bytes(b"rubbish" * 999)
-    assert with_model.found("truck") == ["cars"] and "damaged" in with_model.json("model")["fix"]
+    assert with_model.found("truck") == ["cars"]
+    assert "damaged" in with_model.json("model")["fix"]
 
 
 def test_init_offers_a_model_and_downloads_nothing(store):
@@ -178,24 +95,24 @@ def test_the_hook_uses_meaning_on_the_standard_library(with_model):
 
 def test_vectors_are_computed_once_for_all_branches_and_worktrees(with_model, tmp_path):
     def computes(repo):
-        return (
-            "meaning.records"
-            in repo.run("search", "car", env={"PYTHONPROFILEIMPORTTIME": "1"}).stderr
-        )
+        imports = repo.run("search", "car", env={"PYTHONPROFILEIMPORTTIME": "1"}).stderr
+        return "meaning.records" in imports
 
     assert computes(with_model)
     tree = with_model.worktree(tmp_path / "other")
-    assert not computes(tree) and tree.found("mend vehicle") == ["cars"]
+    assert not computes(tree)
+    assert tree.found("mend vehicle") == ["cars"]
     tree.record("cars", "Walrus")
-    assert computes(tree) and tree.found("mend vehicle") == []
+    assert computes(tree)
+    assert tree.found("mend vehicle") == []
     tree.git("checkout", "--", ".")
-    assert not computes(tree) and tree.found("mend vehicle") == ["cars"]
+    assert not computes(tree)
+    assert tree.found("mend vehicle") == ["cars"]
     (with_model.state / "index/vectors.cache").write_bytes(b"rubbish" * 999)
     with_model.record("new", "Sluggish storage")
     assert with_model.found("slow cache") == ["new"]
-    assert sqlite3.connect(with_model.state / "index/vectors.cache").execute(
-        "SELECT count(*) FROM vectors"
-    ).fetchone() == (1,)
+    cache = sqlite3.connect(with_model.state / "index/vectors.cache")
+    assert cache.execute("SELECT count(*) FROM vectors").fetchone() == (1,)
 
 
 def test_a_script_that_the_model_lacks_ranks_as_with_keywords(store, tmp_path):
@@ -206,13 +123,15 @@ def test_a_script_that_the_model_lacks_ranks_as_with_keywords(store, tmp_path):
         "Cache memory storage",
         "Storage of the cache is in redis, among other things that run.",
     )
-    before = [
-        [(hit.id, hit.score) for hit in store.memory.search(text)]
-        for text in ("очистка кэша", "redis")
-    ]
+
+    def scores(query):
+        return [(hit.id, hit.score) for hit in store.memory.search(query)]
+
+    by_keywords = scores("очистка кэша")
+    assert store.found("redis")[0] == "ru1"
     store.run("model", "install", str(write_model(tmp_path / "model")))
-    assert [(hit.id, hit.score) for hit in store.memory.search("очистка кэша")] == before[0]
-    assert store.found("redis")[0] == before[1][0][0] == "ru1"
+    assert scores("очистка кэша") == by_keywords
+    assert store.found("redis")[0] == "ru1"
 
 
 def test_a_proposal_is_similar_by_meaning(with_model):
@@ -232,10 +151,8 @@ def test_search_explains_each_part(with_model):
         hit["id"]: hit["explanation"]
         for hit in with_model.json("search", "truck on 4 March 2026", "--explain")["hits"]
     }
-    assert (
-        list(hits["dated"]["parts"]) == ["keywords", "passage", "meaning", "date"]
-        and "date" not in hits["cars"]["parts"]
-    )
+    assert list(hits["dated"]["parts"]) == ["keywords", "passage", "meaning", "date"]
+    assert "date" not in hits["cars"]["parts"]
     assert (hits["dated"]["factors"], hits["dated"]["words"]) == (
         {"severity": 1.1, "freshness": 0.7},
         ["truck"],
@@ -245,10 +162,8 @@ def test_search_explains_each_part(with_model):
 
 def test_brief_explains_speech_and_silence(store):
     def outcomes(prompt):
-        return [
-            (one["record"], one["outcome"])
-            for one in store.json("brief", prompt, "--explain")["considered"]
-        ]
+        considered = store.json("brief", prompt, "--explain")["considered"]
+        return [(candidate["record"], candidate["outcome"]) for candidate in considered]
 
     assert outcomes("automobile maintenance") == [("cars", "sent")]
     assert outcomes("paint a truck in seven bright colours tomorrow") == [("cars", "too-weak")]
