@@ -19,7 +19,7 @@ from teamlore.model.finding import Finding
 from teamlore.model.record import Draft
 from teamlore.proposals import inbox, propose
 from teamlore.proposals.inbox import Pending
-from teamlore.proposals.submit import Receipt
+from teamlore.proposals.receipt import Receipt
 from teamlore.system.project import Project
 from teamlore.upkeep import check
 
@@ -48,7 +48,7 @@ class Memory:
     """
 
     def __init__(self, directory: str | os.PathLike[str] = ".") -> None:
-        self._directory = Project(_text(directory)).directory
+        self._directory = Project(_as_text(directory)).directory
 
     def search(
         self,
@@ -60,15 +60,15 @@ class Memory:
         since: str | datetime.date | None = None,
         all: bool = False,
     ) -> list[Hit]:
-        """Best first. The query is plain text; `all` includes retired records."""
+        """Return the best matches first. The query is plain text; `all` adds retired records."""
         project = self._project()
-        return search.search(
-            project, _text(query), _wanted(type, tags, since, all).as_delivered(project), limit
-        )
+        text = _as_text(query)
+        wanted = _make_filter(type, tags, since, all).as_delivered(project)
+        return search.search(project, text, wanted, limit)
 
     def get(self, id: str | os.PathLike[str]) -> FullRecord:
-        """The record with this id, unique ending of an id, or file path."""
-        return show.show(self._project(), _text(id))
+        """Return the record with this id, unique ending of an id, or file path."""
+        return show.show(self._project(), _as_text(id))
 
     def records(
         self,
@@ -78,18 +78,28 @@ class Memory:
         since: str | datetime.date | None = None,
         all: bool = False,
     ) -> list[Record]:
-        """By type, newest first."""
-        return records.records(self._project(), _wanted(type, tags, since, all))
+        """Return the records by type, and newest first. `all` adds retired ones."""
+        return records.records(self._project(), _make_filter(type, tags, since, all))
 
     def brief(self, prompt: str | None = None, *, budget: int | None = None) -> Briefing:
-        """`hits` are what the hook would push with this prompt, often nothing; or without one, at the start."""
-        return brief.brief(self._project(), None if prompt is None else _text(prompt), budget)
+        """Return what the hook would tell an agent with this prompt, which is often nothing.
+
+        Without a prompt, return what it says at the start of a session. `hits` are the records.
+        """
+        project = self._project()
+        if prompt is not None:
+            prompt = _as_text(prompt)
+        return brief.brief(project, prompt, budget)
 
     def why(
         self, *paths: str | os.PathLike[str] | Sequence[str], limit: int = why.USUAL_LIMIT
     ) -> Selection:
-        """`hits` are the records that cite, mention or cover these files, most important first."""
-        return why.why(self._project(), [path for given in paths for path in _many(given)], limit)
+        """Return as `hits` the records that cite, mention or cover these files, best first."""
+        project = self._project()
+        every_path = []
+        for given in paths:
+            every_path += _as_texts(given)
+        return why.why(project, every_path, limit)
 
     def propose(
         self,
@@ -111,7 +121,7 @@ class Memory:
         shelf: str | None = None,
         reason: str | None = None,
     ) -> Receipt:
-        """Puts a new record before a person. Each of `links` is `RELATION:ID`."""
+        """Put a new record before a person. Each of `links` is `RELATION:ID`."""
         draft = Draft(
             title=title,
             type=type,
@@ -133,31 +143,37 @@ class Memory:
         return propose.propose(self._project(), draft)
 
     def inbox(self, *, all: bool = False) -> list[Pending]:
-        """Oldest first. `all` includes the clone's other worktrees."""
+        """Return the pending proposals, oldest first. `all` adds the clone's other worktrees."""
         return inbox.inbox(self._project(), all)
 
     def check(self, *, since: str | None = None) -> list[Finding]:
-        """Errors first. With `since`, only what has changed since that git revision."""
-        return check.check(self._project(), since and _text(since)).findings
+        """Return the findings, errors first. `since` limits it to changes after a git revision."""
+        project = self._project()
+        if since:
+            since = _as_text(since)
+        return check.check(project, since).findings
 
     def _project(self) -> Project:
         return Project(self._directory, notify=lambda message: _log.warning("%s", message))
 
 
-def _wanted(
+def _make_filter(
     type: str | None, tags: Sequence[str], since: str | datetime.date | None, retired: bool
 ) -> Filter:
-    return resolve.wanted(_many(type), _many(tags), str(since) if since else None, retired)
+    since_text = str(since) if since else None
+    return resolve.wanted(_as_texts(type), _as_texts(tags), since_text, retired)
 
 
-def _many(values: object) -> list[str]:
-    return [
-        _text(value)
-        for value in (values if isinstance(values, list | tuple | set) else [values] * bool(values))
-    ]
+def _as_texts(values: object) -> list[str]:
+    """Return a list of texts, where a caller may also give a single one or none."""
+    if isinstance(values, list | tuple | set):
+        return [_as_text(value) for value in values]
+    if not values:
+        return []
+    return [_as_text(values)]
 
 
-def _text(value: object) -> str:
+def _as_text(value: object) -> str:
     if not isinstance(value, str | os.PathLike):
         raise UsageError(f"Expected text, not {type(value).__name__}.")
     return str(os.fspath(value))

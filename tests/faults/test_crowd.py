@@ -7,7 +7,7 @@ import pytest
 from teamlore.index import listing, rows
 from teamlore.model.proposal import Change
 from teamlore.model.record import Draft
-from teamlore.proposals import accept, inbox, propose
+from teamlore.proposals import add, inbox
 from teamlore.store import apply, entries
 from teamlore.system.project import Project
 
@@ -22,9 +22,9 @@ def write(repo, writer):
     project, written = Project(str(repo.root)), []
     for number in range(WRITES):
         draft = Draft(title=f"{writer} {number}", supersedes=written[-1:] if number % 5 else ())
-        receipt = propose.propose(project, draft, may_observe=False)
-        (done,) = accept.accept(project, inbox.with_ids(project, [receipt.proposal])).accepted
-        written.append(done.record)
+        receipt = add.begin(project, draft, has_agreed=True)
+        added = add.finish(project, receipt, inbox.load(project, receipt.proposal))
+        written.append(added.accepted.record)
     return written
 
 

@@ -2,7 +2,7 @@ import datetime
 
 import pytest
 
-from teamlore.proposals import serena_pages
+from teamlore.proposals.serena import changes
 from teamlore.system.project import Project
 
 FOLDER = ".serena/memories"
@@ -133,12 +133,10 @@ def test_an_agent_s_own_index_row_is_the_only_one(repo, order):
     repo.write(".serena/memories/db/locks.md", "# Locks\n")
     project = Project(str(repo.root))
     made = [
-        serena_pages.rewrite(
-            project, "db/pool", lambda old: "# Connections\n\nTwenty.", "process:test"
+        changes.write_memory(
+            project, "process:test", "db/pool", "# Connections\n\nTwenty."
         ).proposal,
-        serena_pages.rewrite(
-            project, "memory-index", lambda old: old + row, "process:test"
-        ).proposal,
+        changes.write_memory(project, "process:test", "memory-index", index + row).proposal,
     ]
     repo.run("accept", *made[::order], "--yes")
     assert repo.read(".serena/memories/memory-index.md") == index + row

@@ -11,7 +11,8 @@ from hypothesis import Phase, given, settings, strategies
 from teamlore.cli import preview as terminal
 from teamlore.mcp import proposing
 from teamlore.model.record import Draft
-from teamlore.proposals import accept, edit, preview, propose
+from teamlore.proposals import accept, edit, propose
+from teamlore.proposals.review.preview import preview_of
 from teamlore.store import inbox
 from teamlore.system.project import Project
 from teamlore.web import inbox as page
@@ -20,7 +21,7 @@ from teamlore.web.visit import Session, Visit
 
 def in_the_terminal(project, receipt):
     proposal = inbox.get(project, receipt.proposal)
-    shown = click.unstyle("\n".join(terminal.proposal(preview.preview(project, proposal))))
+    shown = click.unstyle("\n".join(terminal.lines(preview_of(project, proposal))))
     accept.accept(project, [proposal])
     return shown
 
@@ -41,7 +42,7 @@ def on_the_page(project, receipt):
 
 def in_the_form(project, receipt):
     """As Claude Code draws it in a terminal of 80 columns. None if the person is not asked."""
-    conversation = proposing.concluded(project, receipt, has_forms=True)
+    conversation = proposing.conclude(project, receipt, has_forms=True)
     if not (form := next(conversation, None)):
         return None
     with pytest.raises(StopIteration):

@@ -87,7 +87,7 @@ def test_a_full_disk_half_way_changes_nothing(repo, monkeypatch):
 
     monkeypatch.setattr(os, "replace", full)
     project = Project(str(repo.root))
-    (refusal,) = accept.accept(project, inbox.with_ids(project, [proposal])).conflicts
+    (refusal,) = accept.accept(project, inbox.load_all(project, [proposal])).conflicts
     assert refusal.code == "disk-full"
     assert repo.files() == before and titles(repo) == ["Use pip"] and len(repo.memory.inbox()) == 1
 

@@ -4,24 +4,24 @@ from collections.abc import Iterable, Iterator, Sequence
 
 import click
 
-from teamlore.cli import ask, complete, options, output
-from teamlore.cli import preview as show
+from teamlore.cli import ask, complete, options, output, preview
 from teamlore.cli.styles import joined, styled
 from teamlore.cli.words import _, translated
 from teamlore.model.errors import TeamloreError
 from teamlore.model.messages import Message
 from teamlore.model.proposal import Proposal
-from teamlore.proposals import accept, inbox, preview, reject
-from teamlore.proposals.accept import Accepted, Verdicts
+from teamlore.proposals import accept, inbox, reject
+from teamlore.proposals.accept import Accepted, Refusal, Verdicts
+from teamlore.proposals.review.preview import preview_of
 from teamlore.system.project import Project
 
-ids = click.argument(
+_proposal_ids = click.argument(
     "ids", metavar="ID...", shell_complete=complete.proposals, nargs=-1, required=True
 )
 
 
 @options.command("accept")
-@ids
+@_proposal_ids
 @options.yes
 def accept_command(ids: Sequence[str], yes: bool) -> int:
     """Accept proposals by id.
@@ -30,98 +30,91 @@ def accept_command(ids: Sequence[str], yes: bool) -> int:
     the others go ahead, and the exit status is 1.
     """
     project = options.project()
-    verdicts = accept.accept(project, agreed(project, inbox.with_ids(project, ids), yes))
-    output.result(verdicts, lines(verdicts))
+    proposals = inbox.load_all(project, ids)
+    agreed = [proposal for proposal in proposals if yes or ask_about(project, proposal)]
+    if not agreed:
+        raise nobody_agreed(proposals)
+
+    verdicts = accept.accept(project, agreed)
+    output.result(verdicts, verdict_lines(verdicts))
     warn(verdicts.warnings)
-    return 1 if verdicts.conflicts else 0
+    if verdicts.conflicts:
+        return 1
+    return 0
 
 
 @options.command("reject")
-@ids
+@_proposal_ids
 def reject_command(ids: Sequence[str]) -> None:
     """Reject proposals by id. The same text is not asked again."""
     rejected = reject.reject(options.project(), ids)
-    data = [{"proposal": proposal.id, "title": proposal.title} for proposal in rejected]
-    output.result({"rejected": data}, map(rejection, rejected))
+    summaries = [summary(proposal) for proposal in rejected]
+    output.result({"rejected": summaries}, [rejected_line(proposal) for proposal in rejected])
 
 
-def agreed(
-    project: Project, proposals: list[Proposal], yes: bool, no_rejects: bool = False
-) -> list[Proposal]:
-    """Those that the person says yes to. Raises if there are none."""
-    if yes:
-        return proposals
-    chosen = []
-    for proposal in proposals if ask.has_person() else ():
-        output.say([*show.proposal(preview.preview(project, proposal)), ""])
-        if answer := ask.confirm(_("Accept it?")):
-            chosen.append(proposal)
-        elif answer is False and no_rejects:
-            reject.reject(project, [proposal.id])
-            hint = Message(
-                "To put it in the inbox after all: teamlore undo {record}", record=proposal.id
-            )
-            raise TeamloreError(
-                "not-confirmed", Message("You said no, so nothing was added."), hint
-            )
-    if not chosen:
-        names = " ".join(proposal.id for proposal in proposals)
-        hint = Message(
-            "A person decides with `teamlore review`, or with: teamlore accept {names} --yes",
-            names=names,
-        )
-        raise TeamloreError(
-            "not-confirmed",
-            Message("Nobody said yes, so {names} stays pending.", names=names),
-            hint,
-        )
-    return chosen
+def ask_about(project: Project, proposal: Proposal) -> bool | None:
+    """Show the proposal and return the person's yes or no, or None if there is neither."""
+    if not ask.has_person():
+        return None
+    output.say([*preview.lines(preview_of(project, proposal)), ""])
+    return ask.confirm(_("Accept it?"))
 
 
-def lines(verdicts: Verdicts) -> Iterator[str]:
-    for done in verdicts.accepted:
-        yield from receipt(done)
+def nobody_agreed(proposals: Sequence[Proposal]) -> TeamloreError:
+    ids = " ".join(proposal.id for proposal in proposals)
+    message = Message("Nobody said yes, so {ids} stays pending.", ids=ids)
+    hint = Message(
+        "A person decides with `teamlore review`, or with: teamlore accept {ids} --yes", ids=ids
+    )
+    return TeamloreError("not-confirmed", message, hint)
+
+
+def summary(proposal: Proposal) -> dict[str, str]:
+    """Return the JSON for a proposal that was rejected or skipped."""
+    return {"proposal": proposal.id, "title": proposal.title}
+
+
+def verdict_lines(verdicts: Verdicts) -> Iterator[str]:
+    for accepted in verdicts.accepted:
+        yield from accepted_lines(accepted)
     for refusal in verdicts.conflicts:
-        yield joined(
-            styled(_("Not accepted") if refusal.stays_pending else _("Not finished"), "bad"),
-            f" {refusal.proposal}: {translated(refusal.message)} {translated(refusal.hint)}",
-        )
+        yield _refusal_line(refusal)
 
 
-def receipt(done: Accepted) -> Iterator[str]:
-    place = done.record if done.reach != "project" else done.path
-    yield joined(styled(_("Accepted"), "good"), f" {done.kind}: {place}")
-    if done.push:
+def accepted_lines(accepted: Accepted) -> Iterator[str]:
+    place = accepted.path if accepted.reach == "project" else accepted.record
+    yield joined(styled(_("Accepted"), "good"), f" {accepted.kind}: {place}")
+    if accepted.push:
         yield _(
-            "  It is on a branch. Push that and open a pull request; it is served once it is merged and synced."
+            "  It is on a branch. Push that and open a pull request;"
+            " it is served once it is merged and synced."
         )
-        yield f"  {done.push}"
-    elif done.kind == "union":
-        yield styled(
-            _(
-                "  Finish the merge with `git add`, or take it back with: teamlore undo {change}",
-                change=done.change,
-            ),
-            "faint",
-        )
-    elif done.reach == "personal":
-        yield styled(
-            _("  Only you have it. Take it back with: teamlore undo {change}", change=done.change),
-            "faint",
-        )
+        yield f"  {accepted.push}"
     else:
-        yield styled(
-            _(
-                "  Commit it to share it, or take it back with: teamlore undo {change}",
-                change=done.change,
-            ),
-            "faint",
+        yield styled(_next_step(accepted), "faint")
+
+
+def _next_step(accepted: Accepted) -> str:
+    change = accepted.change
+    if accepted.kind == "union":
+        return _(
+            "  Finish the merge with `git add`, or take it back with: teamlore undo {change}",
+            change=change,
         )
+    if accepted.reach == "personal":
+        return _("  Only you have it. Take it back with: teamlore undo {change}", change=change)
+    return _("  Commit it to share it, or take it back with: teamlore undo {change}", change=change)
 
 
-def rejection(proposal: Proposal) -> str:
-    undo = styled(_("  (take it back with: teamlore undo {id})", id=proposal.id), "faint")
-    return joined(styled(_("Rejected"), "bad"), f" {proposal.title}", undo)
+def _refusal_line(refusal: Refusal) -> str:
+    label = _("Not accepted") if refusal.stays_pending else _("Not finished")
+    explanation = f"{translated(refusal.message)} {translated(refusal.hint)}"
+    return joined(styled(label, "bad"), f" {refusal.proposal}: {explanation}")
+
+
+def rejected_line(proposal: Proposal) -> str:
+    undo_hint = _("  (take it back with: teamlore undo {id})", id=proposal.id)
+    return joined(styled(_("Rejected"), "bad"), f" {proposal.title}", styled(undo_hint, "faint"))
 
 
 def warn(warnings: Iterable[str]) -> None:

@@ -20,7 +20,8 @@ def inbox_command(everywhere: bool) -> None:
 
 def _lines(pending: list[Pending], elsewhere: int, everywhere: bool) -> Iterator[str]:
     for proposal in pending:
-        origin = " · ".join(filter(None, (proposal.by, proposal.branch, proposal.at[:10])))
+        origin_parts = (proposal.by, proposal.branch, proposal.at[:10])
+        origin = " · ".join(part for part in origin_parts if part)
         yield joined(
             styled(proposal.id, "name"),
             f"{proposal.kind:7}",
@@ -34,7 +35,7 @@ def _lines(pending: list[Pending], elsewhere: int, everywhere: bool) -> Iterator
             len(pending),
             "{n} proposal pending. Decide with: {command}",
             "{n} proposals pending. Decide with: {command}",
-            command="teamlore review" + " --all" * everywhere,
+            command="teamlore review --all" if everywhere else "teamlore review",
         )
     else:
         yield _("The inbox is empty.")

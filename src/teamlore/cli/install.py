@@ -15,7 +15,7 @@ from teamlore.model.errors import TeamloreError
 from teamlore.model.messages import Message
 from teamlore.model.proposal import FileChange
 from teamlore.model.shelf import OWN
-from teamlore.proposals.diffs import Diff, of_changes
+from teamlore.proposals.review.file_diffs import Diff, of_changes
 from teamlore.setup import install, model
 from teamlore.setup.install import Plan
 from teamlore.system.project import Project

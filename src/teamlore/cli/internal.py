@@ -11,17 +11,23 @@ from teamlore.cli import options
 from teamlore.lookup import brief
 from teamlore.model.errors import TeamloreError
 
+# The host writes its last lines after the hook has run.
+_TRANSCRIPT_DELAY_SECONDS = 0.5
+
 
 @options.command("_brief", hidden=True)
 def brief_command() -> None:
-    click.echo(json.dumps(vars(brief.for_hook(options.project(), Request(**json.load(sys.stdin))))))
+    project = options.project()
+    request = Request(**json.load(sys.stdin))
+    click.echo(json.dumps(vars(brief.for_hook(project, request))))
 
 
 @options.command("_capture", hidden=True)
 def capture_command() -> None:
     from teamlore.proposals import capture
 
-    click.echo(json.dumps({"receipt": capture.capture(options.project(), **json.load(sys.stdin))}))
+    receipt = capture.capture(options.project(), **json.load(sys.stdin))
+    click.echo(json.dumps({"receipt": receipt}))
 
 
 @options.command("_reflect", hidden=True)
@@ -30,7 +36,7 @@ def reflect_command() -> None:
     from teamlore.store import events
 
     project = options.project()
-    time.sleep(0.5)  # The host writes its last lines after the hook has run.
+    time.sleep(_TRANSCRIPT_DELAY_SECONDS)
     try:
         reflect.catch_up(project)
         budget.budget(project)

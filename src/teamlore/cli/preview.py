@@ -1,57 +1,79 @@
-"""How a proposal looks to the person who decides on it."""
+"""How a proposal looks in a terminal, to the person who decides on it."""
 
 from collections.abc import Iterable, Iterator
 
 from teamlore.cli import render
 from teamlore.cli.styles import joined, styled
 from teamlore.cli.words import _, padded, translated
-from teamlore.proposals.diffs import Diff
-from teamlore.proposals.preview import Preview
+from teamlore.model.proposal import Proposal
+from teamlore.proposals.review.file_diffs import Diff
+from teamlore.proposals.review.preview import Preview
+
+_LABEL_COLUMNS = 8
 
 
-def proposal(shown: Preview, place: str = "") -> Iterator[str]:
-    made = shown.proposal
+def lines(preview: Preview, position: str = "") -> Iterator[str]:
+    """Yield the whole preview. `position` is its place in a review, such as `[2/5]`."""
+    proposal = preview.proposal
     yield joined(
-        styled(place, "faint"), styled(made.kind, "name"), styled(made.title, "strong"), between=" "
+        styled(position, "faint"),
+        styled(proposal.kind, "name"),
+        styled(proposal.title, "strong"),
+        between=" ",
     )
-    by = _("{who} on {branch}", who=made.by, branch=made.branch) if made.branch else made.by
-    for label, value in (
-        (_("File"), shown.path),
-        (_("Reason"), translated(made.reason)),
-        (
-            _("From"),
-            _(
-                "{by}, {time} UTC (proposal {id})",
-                by=by,
-                time=made.at[:16].replace("T", " "),
-                id=made.id,
-            ),
-        ),
-    ):
-        yield joined("  ", styled(padded(label, 8), "faint"), value)
-    yield from diffs(shown.diffs)
-    if shown.closest:
-        yield ""
-        yield styled(_("Closest existing records"), "strong")
-    for number, hit in enumerate(shown.closest, 1):
-        yield f"  {number}. {hit.title}"
-        yield joined("     ", styled(hit.id, "name"), "  ", render.marks(hit, hit.type, hit.date))
-    if shown.suggested_cites:
-        yield from ("", styled(_("Code that it mentions, and could cite"), "strong"))
-        yield from (f"  {cited}" for cited in shown.suggested_cites)
-    if shown.cautions or shown.obstacle:
-        yield ""
-    yield from (styled(f"! {translated(caution)}", "warning") for caution in shown.cautions)
-    if shown.obstacle:
-        yield styled(
-            _("! It cannot be accepted: {obstacle}", obstacle=translated(shown.obstacle)), "bad"
-        )
+    yield _field(_("File"), preview.path)
+    yield _field(_("Reason"), translated(proposal.reason))
+    yield _field(_("From"), _origin(proposal))
+    yield from diffs(preview.diffs)
+    yield from _closest_records(preview)
+    yield from _suggested_cites(preview)
+    yield from _cautions(preview)
 
 
 def diffs(files: Iterable[Diff]) -> Iterator[str]:
     for diff in files:
         yield ""
         yield styled(f"{diff.path} ({translated(diff.action)})", "strong")
-        yield from render.diff(
-            diff.text, line_numbers=diff.action.startswith(("changed", "renamed"))
-        )
+        has_two_sides = diff.action.startswith(("changed", "renamed"))
+        yield from render.diff(diff.text, line_numbers=has_two_sides)
+
+
+def _field(label: str, value: str) -> str:
+    return joined("  ", styled(padded(label, _LABEL_COLUMNS), "faint"), value)
+
+
+def _origin(proposal: Proposal) -> str:
+    author = proposal.by
+    if proposal.branch:
+        author = _("{who} on {branch}", who=proposal.by, branch=proposal.branch)
+    day_and_minute = proposal.at[:16].replace("T", " ")
+    return _("{by}, {time} UTC (proposal {id})", by=author, time=day_and_minute, id=proposal.id)
+
+
+def _closest_records(preview: Preview) -> Iterator[str]:
+    if not preview.closest:
+        return
+    yield ""
+    yield styled(_("Closest existing records"), "strong")
+    for number, hit in enumerate(preview.closest, 1):
+        yield f"  {number}. {hit.title}"
+        yield joined("     ", styled(hit.id, "name"), "  ", render.marks(hit, hit.type, hit.date))
+
+
+def _suggested_cites(preview: Preview) -> Iterator[str]:
+    if not preview.suggested_cites:
+        return
+    yield ""
+    yield styled(_("Code that it mentions, and could cite"), "strong")
+    for cited in preview.suggested_cites:
+        yield f"  {cited}"
+
+
+def _cautions(preview: Preview) -> Iterator[str]:
+    if preview.cautions or preview.obstacle:
+        yield ""
+    for caution in preview.cautions:
+        yield styled(f"! {translated(caution)}", "warning")
+    if preview.obstacle:
+        obstacle = translated(preview.obstacle)
+        yield styled(_("! It cannot be accepted: {obstacle}", obstacle=obstacle), "bad")

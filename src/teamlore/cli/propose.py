@@ -1,6 +1,5 @@
 """`propose`, `add`, `edit`, `retire` and `confirm`."""
 
-import dataclasses
 import sys
 from collections.abc import Iterator, Sequence
 from typing import Any
@@ -14,14 +13,14 @@ from teamlore.model import limits, names
 from teamlore.model.errors import TeamloreError, Unreadable, UsageError
 from teamlore.model.messages import Message
 from teamlore.model.record import CLEARABLE, OUTCOMES, RELATIONS, SEVERITIES, Draft
-from teamlore.proposals import accept, confirm, edit, inbox, merge, propose, retire, submit
-from teamlore.proposals.submit import Receipt
-from teamlore.system import actors
+from teamlore.proposals import add, confirm, edit, inbox, merge, propose, retire
+from teamlore.proposals.receipt import Receipt
 from teamlore.system.text import decode
 
-reason = click.option(
+_reason_option = click.option(
     "--reason",
-    help="Why this change, for the reviewer. It is not saved in the record, but a changelog quotes it.",
+    help="Why this change, for the reviewer."
+    " It is not saved in the record, but a changelog quotes it.",
 )
 record_flags = options.together(
     click.option(
@@ -91,7 +90,7 @@ record_flags = options.together(
         shell_complete=complete.shelves,
         help="The shelf to write to, if not the default.",
     ),
-    reason,
+    _reason_option,
 )
 
 
@@ -110,37 +109,23 @@ def propose_command(**flags: Any) -> None:
 def add_command(yes: bool, **flags: Any) -> None:
     """Propose and accept a record in one step, as a person."""
     project = options.project()
-    receipt = propose.propose(
-        project,
-        drafted(flags),
-        actors.person(project) if yes else None,
-        to_accept_now=True,
-        may_observe=False,
-    )
+    receipt = add.begin(project, drafted(flags), has_agreed=yes)
     if receipt.proposal is None:
-        return report(receipt)
-    verdicts = accept.accept(
-        project,
-        decide.agreed(project, inbox.with_ids(project, [receipt.proposal]), yes, no_rejects=True),
-    )
-    for refusal in verdicts.conflicts:
-        hint = (
-            Message("It is pending as {proposal}.", proposal=refusal.proposal)
-            * refusal.stays_pending
-        )
-        raise TeamloreError(refusal.code, refusal.message, f"{refusal.hint} {hint}".strip())
-    (done,) = verdicts.accepted
-    record = submit.record_named(project, done.record)
-    receipt = dataclasses.replace(
-        receipt,
-        state="written",
-        path=done.path,
-        record=record,
-        warnings=receipt.warnings + verdicts.warnings,
-    )
-    made = {"change": done.change, "branch": done.branch, "push": done.push}
-    output.result(vars(receipt) | made, [*decide.receipt(done), *_offers(receipt)])
-    return decide.warn(receipt.warnings)
+        report(receipt)
+        return
+
+    proposal = inbox.load(project, receipt.proposal)
+    answer = yes or decide.ask_about(project, proposal)
+    if answer is None:
+        raise decide.nobody_agreed([proposal])
+    if not answer:
+        add.decline(project, proposal)
+
+    receipt, accepted = add.finish(project, receipt, proposal)
+    change = {"change": accepted.change, "branch": accepted.branch, "push": accepted.push}
+    lines = [*decide.accepted_lines(accepted), *_suggestion_lines(receipt)]
+    output.result(vars(receipt) | change, lines)
+    decide.warn(receipt.warnings)
 
 
 @options.command("edit")
@@ -163,8 +148,8 @@ def add_command(yes: bool, **flags: Any) -> None:
 def edit_command(name: str, **flags: Any) -> None:
     """Propose a change to a record.
 
-    A repeatable flag adds to its list. To replace a list, also give --clear, as in `--clear tags --tag db`.
-    `--clear status` brings a retired record back.
+    A repeatable flag adds to its list. To replace a list, also give --clear, as in
+    `--clear tags --tag db`. `--clear status` brings a retired record back.
     """
     report(edit.edit(options.project(), name, drafted(flags)))
 
@@ -178,7 +163,7 @@ def edit_command(name: str, **flags: Any) -> None:
     shell_complete=complete.records,
     help="Merge it into this record, which takes its sightings, citations and links.",
 )
-@reason
+@_reason_option
 def retire_command(name: str, delete: bool, into: str | None, reason: str | None) -> None:
     """Propose taking a record out of recall."""
     if into and delete:
@@ -187,89 +172,89 @@ def retire_command(name: str, delete: bool, into: str | None, reason: str | None
             Message("Delete it afterwards."),
         )
     project = options.project()
-    report(
-        merge.merge(project, name, into, reason)
-        if into
-        else retire.retire(project, name, delete, reason)
-    )
+    if into:
+        report(merge.merge(project, name, into, reason))
+    else:
+        report(retire.retire(project, name, delete, reason))
 
 
 @options.command("confirm")
 @click.argument("ids", metavar="ID...", shell_complete=complete.records, nargs=-1, required=True)
-@reason
+@_reason_option
 def confirm_command(ids: Sequence[str], reason: str | None) -> None:
     """Propose that records are still true of today's code.
 
-    One proposal renews the citations and the approval of them all. Moved code is cited where it is now.
+    One proposal renews the citations and the approval of them all. Moved code is cited where
+    it is now.
     """
     report(confirm.confirm(options.project(), ids, reason))
 
 
 def drafted(flags: dict[str, Any]) -> Draft:
+    """Return the record flags as a draft. For `--body -`, this reads standard input."""
     if flags["body"] == "-":
-        data = sys.stdin.buffer.read(limits.RECORD_BYTES + 1) if sys.stdin else b""
-        if len(data) > limits.RECORD_BYTES:
-            raise TeamloreError(
-                "too-large",
-                Message("The body is over the limit of 1 MiB."),
-                Message("Split it into several records."),
-            )
-        try:
-            flags["body"] = decode(data)
-        except Unreadable as error:
-            raise error.inside(Message("standard input")) from None
+        flags["body"] = _read_body()
     return Draft(**flags)
 
 
+def _read_body() -> str:
+    if not sys.stdin:
+        return ""
+    data = sys.stdin.buffer.read(limits.RECORD_BYTES + 1)
+    if len(data) > limits.RECORD_BYTES:
+        message = Message("The body is over the limit of 1 MiB.")
+        raise TeamloreError("too-large", message, Message("Split it into several records."))
+    try:
+        return decode(data)
+    except Unreadable as error:
+        raise error.inside(Message("standard input")) from None
+
+
 def report(receipt: Receipt) -> None:
-    output.result(receipt, _lines(receipt))
+    """Print what became of a draft, and any warnings."""
+    output.result(receipt, _receipt_lines(receipt))
     decide.warn(receipt.warnings)
 
 
-def _lines(receipt: Receipt) -> Iterator[str]:
+def _receipt_lines(receipt: Receipt) -> Iterator[str]:
     if receipt.state == "duplicate" and receipt.record and not receipt.proposal:
-        yield _(
-            "Nothing to do: {id} already says this (duplicate).",
-            id=styled(receipt.record.id, "name"),
-        )
-    elif receipt.state == "rejected-before":
+        record_id = styled(receipt.record.id, "name")
+        yield _("Nothing to do: {id} already says this (duplicate).", id=record_id)
+        return
+
+    if receipt.state == "rejected-before":
         yield _("Not proposed: a person rejected this text before.")
-        yield styled(
-            _(
-                "A person can put it back in the inbox with: teamlore undo {proposal}",
-                proposal=receipt.proposal,
-            ),
-            "faint",
+        next_step = _(
+            "A person can put it back in the inbox with: teamlore undo {proposal}",
+            proposal=receipt.proposal,
         )
     elif receipt.state == "observed" and receipt.record:
+        record_id = styled(receipt.record.id, "name")
         yield _(
-            "{id} already says this, so a dated sighting of it is proposed instead.",
-            id=styled(receipt.record.id, "name"),
+            "{id} already says this, so a dated sighting of it is proposed instead.", id=record_id
         )
-        yield styled(
-            _("A person decides on {proposal} with: teamlore review", proposal=receipt.proposal),
-            "faint",
+        next_step = _(
+            "A person decides on {proposal} with: teamlore review", proposal=receipt.proposal
         )
     elif receipt.state == "written":
-        what = (
-            f"{receipt.path}, {receipt.record.review}"
-            if receipt.record
-            else _("the record in {path} is deleted", path=receipt.path)
-        )
-        yield joined(styled(_("Written"), "good"), f": {what}.")
-        yield from _offers(receipt)
-        yield styled(_("Commit it and open a pull request. Merging it is the approval."), "faint")
+        yield joined(styled(_("Written"), "good"), f": {_what_was_written(receipt)}.")
+        yield from _suggestion_lines(receipt)
+        next_step = _("Commit it and open a pull request. Merging it is the approval.")
     else:
-        yield _(
-            "Proposal {id} is pending: {path}",
-            id=styled(receipt.proposal or "", "name"),
-            path=receipt.path,
-        )
-        yield from _offers(receipt)
-        yield styled(_("A person decides with: teamlore review"), "faint")
+        proposal_id = styled(receipt.proposal or "", "name")
+        yield _("Proposal {id} is pending: {path}", id=proposal_id, path=receipt.path)
+        yield from _suggestion_lines(receipt)
+        next_step = _("A person decides with: teamlore review")
+    yield styled(next_step, "faint")
 
 
-def _offers(receipt: Receipt) -> Iterator[str]:
+def _what_was_written(receipt: Receipt) -> str:
+    if receipt.record:
+        return f"{receipt.path}, {receipt.record.review}"
+    return _("the record in {path} is deleted", path=receipt.path)
+
+
+def _suggestion_lines(receipt: Receipt) -> Iterator[str]:
     for hit in receipt.similar:
         yield joined(
             _("  similar to “{title}”  ", title=hit.title),

@@ -7,22 +7,32 @@ from dataclasses import dataclass, field
 import click
 
 from teamlore.cli import ask, decide, options, output
-from teamlore.cli import preview as show
 from teamlore.cli.ask import Choice
+from teamlore.cli.preview import lines as preview_lines
 from teamlore.cli.words import _
 from teamlore.model.errors import TeamloreError
 from teamlore.model.messages import Message
 from teamlore.model.proposal import Proposal
-from teamlore.model.record import Draft
-from teamlore.proposals import accept, inbox, preview, reject, reviewer_edits
+from teamlore.proposals import accept, inbox, reject
 from teamlore.proposals.accept import Accepted, Refusal
-from teamlore.proposals.preview import Preview
+from teamlore.proposals.review import choices, revise
+from teamlore.proposals.review.preview import Preview, preview_of
 from teamlore.system.project import Project
 from teamlore.system.text import decode
+
+_ACCEPT = "a"
+_EDIT = "e"
+_SKIP = "s"
+_REJECT = "r"
+_SIGHTING = "o"
+_CITE = "c"
+_QUIT = "q"
 
 
 @dataclass
 class Tally:
+    """What a review has decided so far. Each attribute is a JSON field."""
+
     accepted: list[Accepted] = field(default_factory=list)
     conflicts: list[Refusal] = field(default_factory=list)
     rejected: list[dict[str, str]] = field(default_factory=list)
@@ -34,20 +44,22 @@ class Tally:
 def review_command(everywhere: bool) -> None:
     """Decide on each pending proposal with one key.
 
-    a accepts, e edits in $EDITOR, s skips, r rejects and q quits. A digit makes the proposal replace
-    that one of the closest records, o counts it as a sighting of one that nearly says the same, and
-    c cites the code that it mentions.
+    a accepts, e edits in $EDITOR, s skips, r rejects and q quits. A digit makes the proposal
+    replace that one of the closest records, o counts it as a sighting of one that nearly says the
+    same, and c cites the code that it mentions.
     Without a terminal the choices are numbered and read as lines.
     """
     project = options.project()
-    waiting, tally = inbox.inbox(project, everywhere), Tally()
+    waiting = inbox.inbox(project, everywhere)
+    tally = Tally()
     for number, pending in enumerate(waiting, 1):
         try:
-            (proposal,) = inbox.with_ids(project, [pending.id])
-            if not _decide(
-                project, proposal, f"[{number}/{len(waiting)}]", tally, is_first=number == 1
-            ):
+            proposal = inbox.load(project, pending.id)
+            position = f"[{number}/{len(waiting)}]"
+            key, proposal = _ask_until_decided(project, proposal, position, is_first=number == 1)
+            if key == _QUIT:
                 break
+            _carry_out(project, proposal, key, tally)
         except TeamloreError as error:
             output.error(error)
         except KeyboardInterrupt:
@@ -55,98 +67,100 @@ def review_command(everywhere: bool) -> None:
             break
         finally:
             output.say([""])
+
     left = inbox.inbox(project, everywhere)
-    counts = _(
-        "{accepted} accepted, {rejected} rejected, {skipped} skipped",
-        accepted=len(tally.accepted),
-        rejected=len(tally.rejected),
-        skipped=len(tally.skipped),
-    )
-    summary = (
-        _("{counts}; {left} still pending.", counts=counts, left=len(left))
-        if waiting
-        else _("The inbox is empty.")
-    )
+    summary = _summary(tally, len(left)) if waiting else _("The inbox is empty.")
     output.result({**vars(tally), "proposals": left}, [summary])
 
 
-def _decide(project: Project, proposal: Proposal, place: str, tally: Tally, is_first: bool) -> bool:
-    """False when the person quits."""
-    unsaved = None
+def _ask_until_decided(
+    project: Project, proposal: Proposal, position: str, is_first: bool
+) -> tuple[str, Proposal]:
+    """Let the person revise the proposal. Return their last key, and the version that it is for."""
+    unsaved_text = None
     while True:
-        shown = preview.preview(project, proposal)
-        output.say([*show.proposal(shown, place), ""])
-        if unsaved is not None:
+        preview = preview_of(project, proposal)
+        output.say([*preview_lines(preview, position), ""])
+        if unsaved_text is not None:
             output.note(_("Your edit is not in the text above. Choose edit to go on with it."))
         if not is_first:
             ask.forget_keys()
-        key, is_first = ask.choose(_choices(shown)), False
-        item = {"proposal": proposal.id, "title": proposal.title}
-        if key in (None, "q"):
-            return False
-        if key == "s":
-            tally.skipped.append(item)
-        elif key == "r":
-            output.say(map(decide.rejection, reject.reject(project, [proposal.id])))
-            tally.rejected.append(item)
-        elif key == "a":
-            verdicts = accept.accept(project, [proposal])
-            output.say(decide.lines(verdicts))
-            decide.warn(verdicts.warnings)
-            tally.accepted += verdicts.accepted
-            tally.conflicts += verdicts.conflicts
-        if key in ("s", "r", "a"):
-            return True
+        is_first = False
+
+        key = ask.choose(_menu(preview)) or _QUIT
+        if key in (_ACCEPT, _SKIP, _REJECT, _QUIT):
+            return key, proposal
         try:
-            if key == "e":
-                unsaved = _edited(
-                    reviewer_edits.text_of(project, proposal) if unsaved is None else unsaved
-                )
-                proposal, unsaved = reviewer_edits.rewrite(project, proposal, unsaved), None
-            elif key == "o" and shown.sighting_of:
-                proposal = reviewer_edits.as_sighting(project, proposal, shown.sighting_of)
-            elif key == "c":
-                proposal = reviewer_edits.amend(
-                    project, proposal, Draft(cites=shown.suggested_cites)
-                )
+            if key == _EDIT:
+                unsaved_text = _open_editor(project, proposal, unsaved_text)
+                proposal = revise.rewrite(project, proposal, unsaved_text)
+                unsaved_text = None
             else:
-                proposal = reviewer_edits.amend(
-                    project, proposal, Draft(supersedes=[shown.closest[int(key) - 1].id])
-                )
+                proposal = _revise(project, preview, key)
         except TeamloreError as error:
             output.error(error)
         output.say([""])
 
 
-def _choices(shown: Preview) -> list[Choice]:
-    # The first four keep their places, so that a number means the same for every proposal.
-    yes, no = (
-        (("delete", "retire"), ("keep",)) if shown.proposal.kind == "retire" else (("save",), ())
-    )
-    choices = [
-        Choice("a", _("accept"), ("accept", *yes)),
-        Choice("e", _("edit"), ("edit",)),
-        Choice("s", _("skip"), ("skip",)),
-        Choice("r", _("reject"), ("reject", *no)),
+def _revise(project: Project, preview: Preview, key: str) -> Proposal:
+    proposal = preview.proposal
+    offered = choices.on_offer(preview)
+    if key == _SIGHTING and offered.sighting_of:
+        return revise.count_as_sighting(project, proposal, offered.sighting_of)
+    if key == _CITE:
+        return revise.add_references(project, proposal, cites=offered.citable)
+    replaced_id = offered.replaceable[int(key) - 1]
+    return revise.add_references(project, proposal, supersedes=[replaced_id])
+
+
+def _carry_out(project: Project, proposal: Proposal, key: str, tally: Tally) -> None:
+    if key == _ACCEPT:
+        verdicts = accept.accept(project, [proposal])
+        output.say(decide.verdict_lines(verdicts))
+        decide.warn(verdicts.warnings)
+        tally.accepted += verdicts.accepted
+        tally.conflicts += verdicts.conflicts
+    elif key == _REJECT:
+        (rejected,) = reject.reject(project, [proposal.id])
+        output.say([decide.rejected_line(rejected)])
+        tally.rejected.append(decide.summary(proposal))
+    else:
+        tally.skipped.append(decide.summary(proposal))
+
+
+def _menu(preview: Preview) -> list[Choice]:
+    accept_words: tuple[str, ...] = ("accept", "save")
+    reject_words: tuple[str, ...] = ("reject",)
+    if preview.proposal.kind == "retire":
+        accept_words = ("accept", "delete", "retire")
+        reject_words = ("reject", "keep")
+    # These four are always listed, so that a number means the same for every proposal.
+    menu = [
+        Choice(_ACCEPT, _("accept"), accept_words),
+        Choice(_EDIT, _("edit"), ("edit",)),
+        Choice(_SKIP, _("skip"), ("skip",)),
+        Choice(_REJECT, _("reject"), reject_words),
     ]
-    if reviewer_edits.can_revise(shown.proposal):
-        choices += [
-            Choice(str(number), _("replace #{number}", number=number))
-            for number in range(1, len(shown.closest) + 1)
-        ]
-    if shown.sighting_of:
-        number = [hit.id for hit in shown.closest].index(shown.sighting_of) + 1
-        choices.append(
-            Choice(
-                "o", _("count as a sighting of #{number}", number=number), ("observe", "sighting")
-            )
-        )
-    if shown.suggested_cites:
-        choices.append(Choice("c", _("cite"), ("cite",)))
-    return [*choices, Choice("q", _("quit"), ("quit",))]
+
+    offered = choices.on_offer(preview)
+    numbers = {hit.id: number for number, hit in enumerate(preview.closest, 1)}
+    for record_id in offered.replaceable:
+        number = numbers[record_id]
+        menu.append(Choice(str(number), _("replace #{number}", number=number)))
+    if offered.sighting_of:
+        label = _("count as a sighting of #{number}", number=numbers[offered.sighting_of])
+        menu.append(Choice(_SIGHTING, label, ("observe", "sighting")))
+    if offered.citable:
+        menu.append(Choice(_CITE, _("cite"), ("cite",)))
+    menu.append(Choice(_QUIT, _("quit"), ("quit",)))
+    return menu
 
 
-def _edited(text: str) -> str:
+def _open_editor(project: Project, proposal: Proposal, unsaved_text: str | None) -> str:
+    """Return what the person saves. They go on from their last edit, if that was refused."""
+    text = unsaved_text
+    if text is None:
+        text = revise.editable_text(project, proposal)
     with tempfile.TemporaryDirectory(prefix="teamlore-") as folder:
         location = os.path.join(folder, "record.md")
         with open(location, "wb") as file:
@@ -156,7 +170,16 @@ def _edited(text: str) -> str:
             with open(location, "rb") as saved:
                 return decode(saved.read())
         except (click.ClickException, OSError) as error:
+            message = Message("The editor did not finish: {error}.", error=error)
             hint = Message("Set EDITOR to a command that waits until you close the file.")
-            raise TeamloreError(
-                "editor-failed", Message("The editor did not finish: {error}.", error=error), hint
-            ) from None
+            raise TeamloreError("editor-failed", message, hint) from None
+
+
+def _summary(tally: Tally, left: int) -> str:
+    counts = _(
+        "{accepted} accepted, {rejected} rejected, {skipped} skipped",
+        accepted=len(tally.accepted),
+        rejected=len(tally.rejected),
+        skipped=len(tally.skipped),
+    )
+    return _("{counts}; {left} still pending.", counts=counts, left=left)

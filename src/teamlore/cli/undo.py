@@ -4,15 +4,16 @@ from collections.abc import Iterator
 
 import click
 
-from teamlore.cli import ask, options, output
-from teamlore.cli import preview as show
+from teamlore.cli import ask, options, output, preview
 from teamlore.cli.styles import joined, styled
 from teamlore.cli.words import _
 from teamlore.model.errors import TeamloreError
 from teamlore.model.messages import Message
 from teamlore.model.proposal import Change
-from teamlore.proposals import diffs, undo
+from teamlore.proposals import undo
+from teamlore.proposals.review import file_diffs
 from teamlore.proposals.undo import Undone
+from teamlore.system.project import Project
 
 
 @options.command("undo")
@@ -21,42 +22,39 @@ from teamlore.proposals.undo import Undone
 def undo_command(name: str | None, yes: bool) -> None:
     """Take back a change, by default this checkout's last.
 
-    CHANGE is the id that accepting printed, or the proposal's id. The files get their exact bytes back,
-    unless they were edited since. A change that is already committed is reversed by a new proposal.
-    The id of a rejected proposal puts it back in the inbox.
+    CHANGE is the id that accepting printed, or the proposal's id. The files get their exact bytes
+    back, unless they were edited since. A change that is already committed is reversed by a new
+    proposal. The id of a rejected proposal puts it back in the inbox.
     """
     project = options.project()
     target = undo.find(project, name)
     if isinstance(target, Change) and not yes:
-        reversal = undo.reversal(project, target)
-        if ask.has_person():
-            output.say(
-                [
-                    styled(
-                        _("Undo {kind}: {title}", kind=target.kind, title=target.title), "strong"
-                    ),
-                    *show.diffs(diffs.of_changes(reversal)),
-                    "",
-                ]
-            )
-        if not (ask.has_person() and ask.confirm(_("Undo it?"))):
-            hint = Message("A person confirms with: teamlore undo {record} --yes", record=target.id)
-            raise TeamloreError(
-                "not-confirmed",
-                Message("Nobody said yes, so “{title}” stays as it is.", title=target.title),
-                hint,
-            )
+        _ask_first(project, target)
     undone = undo.undo(project, target)
     output.result(undone, _lines(undone))
+
+
+def _ask_first(project: Project, change: Change) -> None:
+    """Show what would be taken back, and raise unless a person says yes."""
+    reversal = undo.reversal(project, change)
+    if ask.has_person():
+        heading = _("Undo {kind}: {title}", kind=change.kind, title=change.title)
+        diff_lines = preview.diffs(file_diffs.of_changes(reversal))
+        output.say([styled(heading, "strong"), *diff_lines, ""])
+        if ask.confirm(_("Undo it?")):
+            return
+    message = Message("Nobody said yes, so “{title}” stays as it is.", title=change.title)
+    hint = Message("A person confirms with: teamlore undo {change} --yes", change=change.id)
+    raise TeamloreError("not-confirmed", message, hint)
 
 
 def _lines(undone: Undone) -> Iterator[str]:
     if undone.state == "undone":
         yield joined(styled(_("Undone"), "good"), f": {undone.title}")
-        yield from (f"  {path}" for path in undone.paths)
-        yield from [
-            styled(_("Redo it with: teamlore undo {change}", change=undone.change), "faint")
-        ] * bool(undone.change)
+        for path in undone.paths:
+            yield f"  {path}"
+        if undone.change:
+            yield styled(_("Redo it with: teamlore undo {change}", change=undone.change), "faint")
     elif undone.proposal == undone.undoes:
         yield _(
             "Proposal {proposal} is back in the inbox: {title}",
@@ -68,6 +66,5 @@ def _lines(undone: Undone) -> Iterator[str]:
             "That change is already committed, so its reversal is pending as proposal {proposal}.",
             proposal=undone.proposal,
         )
-        yield styled(
-            _("Apply it with: teamlore accept {proposal}", proposal=undone.proposal), "faint"
-        )
+        next_step = _("Apply it with: teamlore accept {proposal}", proposal=undone.proposal)
+        yield styled(next_step, "faint")

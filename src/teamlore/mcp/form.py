@@ -10,55 +10,58 @@ import unicodedata
 from collections.abc import Iterator
 
 from teamlore.model import visible
-from teamlore.proposals import preview
-from teamlore.proposals.diffs import Diff
-from teamlore.proposals.preview import Preview
+from teamlore.proposals.review.file_diffs import Diff
+from teamlore.proposals.review.preview import RETIRED, Preview
 from teamlore.system.language import Catalogue
 
 _LINES = 3
 # What is left of an 80-column terminal inside the dialog's margins.
 _COLUMNS = 74
 _BETWEEN_KEYS = " · "
-# teamlore's own bookkeeping, which says nothing to a reader.
+# teamlore's own bookkeeping, which says nothing to a reader: the `generated` line, and the
+# fingerprint that ends a citation.
 _BOOKKEEPING = re.compile(
     r'^generated: \{by: [^ ]+, at: [\dTZ:-]+\}$|, fingerprint: "1:[0-9a-f]+"(?=\}$)'
 )
 
 
-def message(shown: Preview, words: Catalogue) -> str | None:
-    """Return all that the proposal writes and all cautions about it, or None if that does not fit."""
-    paragraphs = [
-        *_change(shown),
-        *(f"! {words.translated(caution)}" for caution in shown.cautions),
-    ]
+def message(preview: Preview, catalogue: Catalogue) -> str | None:
+    """Return all that the proposal writes and all cautions about it, or None if it does not fit."""
+    paragraphs = list(_change_paragraphs(preview))
+    paragraphs += [f"! {catalogue.translated(caution)}" for caution in preview.cautions]
     lines = []
     for paragraph in paragraphs:
-        lines += _wrapped(visible.one_line(paragraph))
+        lines += _wrap(visible.one_line(paragraph))
         if len(lines) > _LINES:
             return None
     return "\n".join(lines)
 
 
-def _change(shown: Preview) -> Iterator[str]:
-    proposal = shown.proposal
+def _change_paragraphs(preview: Preview) -> Iterator[str]:
+    proposal = preview.proposal
     if proposal.kind != "add":
         yield f"{proposal.kind}: {proposal.title}"
-    for diff in shown.diffs:
-        if diff.action == "new" and diff.path == shown.path and proposal.kind == "add":
+    for diff in preview.diffs:
+        if diff.action == "new" and diff.path == preview.path and proposal.kind == "add":
             yield from _new_record(diff)
-        elif diff.action != preview.RETIRED:
-            yield from _changed_lines(diff, with_context=shown.is_whole)
+        elif diff.action != RETIRED:
+            yield from _changed_lines(diff, with_context=preview.is_whole)
 
 
 def _new_record(diff: Diff) -> Iterator[str]:
-    """The front matter's keys share a line."""
-    lines = [_BOOKKEEPING.sub("", line[1:]) for line in diff.text.split("\n")[1:]]
-    if lines[:1] == ["---"] and "---" in lines[1:]:
+    """Yield the new file's lines, with all of the front matter's keys on one."""
+    added_lines = diff.text.split("\n")[1:]  # The first is the diff's own `@@` line.
+    lines = [_BOOKKEEPING.sub("", line[1:]) for line in added_lines]
+    has_front_matter = lines[:1] == ["---"] and "---" in lines[1:]
+    if has_front_matter:
         end = lines.index("---", 1)
-        keys = "\n".join(filter(None, lines[1:end]))
-        yield keys.replace("\n  - ", " ").replace("\n", _BETWEEN_KEYS)
+        front_matter = "\n".join(line for line in lines[1:end] if line)
+        with_lists_inline = front_matter.replace("\n  - ", " ")
+        yield with_lists_inline.replace("\n", _BETWEEN_KEYS)
         lines = lines[end + 1 :]
-    yield from filter(None, lines)
+    for line in lines:
+        if line:
+            yield line
 
 
 def _changed_lines(diff: Diff, with_context: bool) -> Iterator[str]:
@@ -70,10 +73,10 @@ def _changed_lines(diff: Diff, with_context: bool) -> Iterator[str]:
             yield line
 
 
-def _wrapped(paragraph: str) -> list[str]:
-    is_wide = any(
-        unicodedata.east_asian_width(character) in "WF"
-        for character in paragraph[: _LINES * _COLUMNS]
-    )
-    width = _COLUMNS // 2 if is_wide else _COLUMNS
+def _wrap(paragraph: str) -> list[str]:
+    """Return the paragraph as lines. If it has any wide character, all are counted as wide."""
+    width = _COLUMNS
+    visible_part = paragraph[: _LINES * _COLUMNS]
+    if any(unicodedata.east_asian_width(character) in "WF" for character in visible_part):
+        width = _COLUMNS // 2
     return textwrap.wrap(paragraph, width, break_on_hyphens=False)

@@ -6,14 +6,22 @@ from typing import Any, NamedTuple
 from teamlore.mcp import form, reading
 from teamlore.model import visible
 from teamlore.model.errors import TeamloreError, UsageError
+from teamlore.model.messages import Message
 from teamlore.model.proposal import Proposal
 from teamlore.model.record import Draft
-from teamlore.proposals import accept, drafts, edit, inbox, preview, propose, retire, reviewer_edits
-from teamlore.proposals.submit import Receipt
+from teamlore.proposals import accept, edit, inbox, propose, retire
+from teamlore.proposals.receipt import Receipt
+from teamlore.proposals.review import choices, revise
+from teamlore.proposals.review.preview import preview_of
+from teamlore.proposals.review.revise import Wording
 from teamlore.system import language
+from teamlore.system.language import Catalogue
 from teamlore.system.project import Project
 
-_ROUNDS = 10
+# How often a form is sent again, so that a client that answers by itself cannot loop for ever.
+_MOST_ROUNDS = 10
+# What a decoder puts in the place of bytes that it cannot read.
+_REPLACEMENT_CHARACTER = "\ufffd"
 
 
 class Form(NamedTuple):
@@ -21,140 +29,175 @@ class Form(NamedTuple):
     schema: dict[str, Any]
 
 
-# Yields forms, is sent what the person filled in (empty for any other outcome), and returns the tool's reply.
-Conversation = Generator[Form, dict[str, Any], str]
+# What the person filled in. It is empty for any other outcome.
+Answer = dict[str, Any]
+# A conversation yields forms, is sent the answers, and returns the tool's reply.
+Conversation = Generator[Form, Answer, str]
 
 
 def propose_tool(project: Project, by: str, has_forms: bool, **arguments: Any) -> Conversation:
-    return (yield from concluded(project, _submitted(project, by, arguments), has_forms))
+    receipt = _propose(project, by, arguments)
+    return (yield from conclude(project, receipt, has_forms))
 
 
-def concluded(project: Project, receipt: Receipt, has_forms: bool) -> Conversation:
-    notes = [f"Similar: {reading.line(hit)[2:]}" for hit in receipt.similar] + receipt.warnings
-    notes += [f"It could cite: {', '.join(receipt.suggested_cites)}"] * bool(
-        receipt.suggested_cites
-    )
-    notes += ["The lesson is known, so this adds a dated sighting to its record."] * (
-        receipt.state == "observed"
-    )
-    location = project.at(receipt.path)
-    if receipt.state == "duplicate" and not receipt.proposal:
-        outcome = f"Duplicate: {location} already says this. Nothing was proposed."
-    elif receipt.state == "rejected-before":
-        outcome = "Rejected before: a person said no to this text, so it is not asked again."
-    elif receipt.state == "written":
-        outcome = f"Written to {location}, unreviewed. Commit it: merging the pull request is the approval."
-    else:
-        (proposal,) = inbox.with_ids(project, [receipt.proposal or ""])
-        saved = (yield from _ask(project, proposal, notes)) if has_forms else None
-        outcome = saved or (
-            f"Proposal {proposal.id} is pending, for {location}. It is not saved or searchable until a person"
-            " accepts it. Tell them to run `teamlore review`; do not run it yourself."
-        )
-    return "\n".join(map(visible.one_line, [outcome, *notes]))
-
-
-def _submitted(project: Project, by: str, arguments: dict[str, Any]) -> Receipt:
-    changed, retired = arguments.pop("edit", None), arguments.pop("retire", None)
-    if retired and (changed or arguments.keys() - {"reason", "title"}):
-        raise UsageError(
-            "`retire` takes only a `reason`.", "To replace a record, propose one with `supersedes`."
-        )
-    if retired:
-        return retire.retire(project, retired, reason=arguments.get("reason"), by=by)
-    if changed:
-        return edit.edit(project, changed, Draft(**arguments), by)
+def _propose(project: Project, by: str, arguments: dict[str, Any]) -> Receipt:
+    record_to_edit = arguments.pop("edit", None)
+    record_to_retire = arguments.pop("retire", None)
+    if record_to_retire:
+        if record_to_edit or arguments.keys() - {"reason", "title"}:
+            hint = "To replace a record, propose one with `supersedes`."
+            raise UsageError("`retire` takes only a `reason`.", hint)
+        return retire.retire(project, record_to_retire, reason=arguments.get("reason"), by=by)
+    if record_to_edit:
+        return edit.edit(project, record_to_edit, Draft(**arguments), by)
     if "observe" in arguments:
         raise UsageError("`observe` needs `edit`, the id of the record that came up again.")
     return propose.propose(project, Draft(**arguments), by)
 
 
+def conclude(project: Project, receipt: Receipt, has_forms: bool) -> Conversation:
+    """Ask the person about a pending proposal if the client can, and tell the agent the outcome."""
+    notes = _notes(receipt)
+    location = project.at(receipt.path)
+    outcome = _settled_outcome(receipt, location)
+    if outcome is None:
+        proposal = inbox.load(project, receipt.proposal or "")
+        if has_forms:
+            outcome = yield from _ask(project, proposal, notes)
+        if outcome is None:
+            outcome = (
+                f"Proposal {proposal.id} is pending, for {location}."
+                " It is not saved or searchable until a person accepts it."
+                " Tell them to run `teamlore review`; do not run it yourself."
+            )
+    return "\n".join(visible.one_line(line) for line in [outcome, *notes])
+
+
+def _notes(receipt: Receipt) -> list[str]:
+    notes = [f"Similar: {reading.line(hit).removeprefix('- ')}" for hit in receipt.similar]
+    notes += receipt.warnings
+    if receipt.suggested_cites:
+        notes.append(f"It could cite: {', '.join(receipt.suggested_cites)}")
+    if receipt.state == "observed":
+        notes.append("The lesson is known, so this adds a dated sighting to its record.")
+    return notes
+
+
+def _settled_outcome(receipt: Receipt, location: str) -> str | None:
+    """Return what became of the draft, or None if it waits for a person."""
+    if receipt.state == "duplicate" and not receipt.proposal:
+        return f"Duplicate: {location} already says this. Nothing was proposed."
+    if receipt.state == "rejected-before":
+        return "Rejected before: a person said no to this text, so it is not asked again."
+    if receipt.state == "written":
+        return (
+            f"Written to {location}, unreviewed."
+            " Commit it: merging the pull request is the approval."
+        )
+    return None
+
+
 def _ask(
     project: Project, proposal: Proposal, notes: list[str]
-) -> Generator[Form, dict[str, Any], str | None]:
-    """Only `save` in the required field is a yes. Returns None where the proposal stays pending."""
-    words = language.chosen(project)
-    for _ in range(_ROUNDS):
-        shown = preview.preview(project, proposal)
-        message = None if shown.obstacle else form.message(shown, words)
+) -> Generator[Form, Answer, str | None]:
+    """Return the outcome, or None if the proposal stays pending. This adds to `notes`.
+
+    Only `save` in the required field is a yes.
+    """
+    catalogue = language.chosen(project)
+    for _ in range(_MOST_ROUNDS):
+        preview = preview_of(project, proposal)
+        if preview.obstacle:
+            notes.append(f"The person was not asked. {preview.obstacle}")
+            return None
+        message = form.message(preview, catalogue)
         if message is None:
-            notes.append(
-                f"The person was not asked. {shown.obstacle or 'A form cannot show all of it.'}"
-            )
+            notes.append("The person was not asked. A form cannot show all of it.")
             return None
-        fields = reviewer_edits.one_line_fields(project, proposal)
-        choices = ["save", "edit", "skip"] if fields else ["save", "skip"]
-        decision = (yield _decision_form(message, choices, words)).get("decision")
+
+        wording = None
+        if choices.on_offer(preview).can_edit:
+            # A form's field is one line, and a client may mangle any line break in it.
+            wording = revise.one_line_wording(project, proposal)
+        answer = yield _decision_form(message, catalogue, can_edit=wording is not None)
+        decision = answer.get("decision")
         if decision == "save":
-            return _saved(project, proposal, notes)
-        if decision != "edit" or not fields:
+            return _save(project, proposal, notes)
+        if decision != "edit" or wording is None:
             return None
-        revised = yield from _edited(project, proposal, fields, words)
-        if not revised:
+        revised = yield from _let_them_edit(project, proposal, wording, catalogue)
+        if revised is None:
             return None
         proposal = revised
     return None
 
 
-def _saved(project: Project, proposal: Proposal, notes: list[str]) -> str | None:
+def _save(project: Project, proposal: Proposal, notes: list[str]) -> str | None:
     verdicts = accept.accept(project, [proposal])
-    notes += [*verdicts.warnings, *(refusal.message for refusal in verdicts.conflicts)]
-    for done in verdicts.accepted:
-        if done.push:
-            return f"The person accepted it. It is on a branch of another repository, to push with: {done.push}"
-        return f"The person accepted it. Saved: {project.at(done.path)}"
-    return None
+    notes += verdicts.warnings
+    notes += [refusal.message for refusal in verdicts.conflicts]
+    if not verdicts.accepted:
+        return None
+    (accepted,) = verdicts.accepted
+    if accepted.push:
+        return (
+            "The person accepted it."
+            f" It is on a branch of another repository, to push with: {accepted.push}"
+        )
+    return f"The person accepted it. Saved: {project.at(accepted.path)}"
 
 
-def _edited(
-    project: Project, proposal: Proposal, fields: dict[str, str], words: language.Catalogue
-) -> Generator[Form, dict[str, Any], Proposal | None]:
-    """A form's field is one line, and a client may mangle any line break in it. So each holds a text without one."""
-    message = words.gettext("Edit the record.")
-    for _ in range(_ROUNDS):
-        answer = yield _edit_form(message, fields, words)
-        title, body = answer.get("title"), answer.get("body", "")
+def _let_them_edit(
+    project: Project, proposal: Proposal, wording: Wording, catalogue: Catalogue
+) -> Generator[Form, Answer, Proposal | None]:
+    """Return the revised proposal, or None if the person gives up. A refused edit is kept."""
+    message = catalogue.gettext("Edit the record.")
+    for _ in range(_MOST_ROUNDS):
+        answer = yield _edit_form(message, wording, catalogue)
+        title = answer.get("title")
+        body = answer.get("body", "")
         if not isinstance(title, str) or not isinstance(body, str):
             return None
-        fields = {"title": title, "body": body}
+        wording = Wording(title, body)
         try:
-            if "\ufffd" in title + body:
-                raise TeamloreError(
-                    "bad-encoding", "The form garbled a character.", "Write it on one line."
-                )
-            return reviewer_edits.amend(
-                project, proposal, drafts.checked(Draft(title=title, body=body))
-            )
+            _refuse_garbled(wording)
+            return revise.reword(project, proposal, wording)
         except TeamloreError as error:
-            message = (
-                words.gettext("Your edit was not taken.") + "\n" + words.translated(error.message)
-            )
+            refusal = catalogue.gettext("Your edit was not taken.")
+            message = f"{refusal}\n{catalogue.translated(error.message)}"
     return None
 
 
-def _decision_form(message: str, choices: list[str], words: language.Catalogue) -> Form:
+def _refuse_garbled(wording: Wording) -> None:
+    if _REPLACEMENT_CHARACTER in wording.title + wording.body:
+        message = Message("The form garbled a character.")
+        raise TeamloreError("bad-encoding", message, Message("Write it on one line."))
+
+
+def _decision_form(message: str, catalogue: Catalogue, can_edit: bool) -> Form:
+    # The values are the protocol's. Only their labels are translated.
+    labels = {
+        "save": catalogue.gettext("save"),
+        "edit": catalogue.gettext("edit"),
+        "skip": catalogue.gettext("skip"),
+    }
+    if not can_edit:
+        del labels["edit"]
     field = {
         "type": "string",
-        "title": words.gettext("Save this change to team memory?"),
-        "description": words.gettext("skip leaves it in the inbox."),
-        "enum": choices,
+        "title": catalogue.gettext("Save this change to team memory?"),
+        "description": catalogue.gettext("skip leaves it in the inbox."),
+        "enum": list(labels),
     }
-    if words.language:
-        # The values are the protocol's. Only their labels are translated.
-        labels = {
-            "save": words.gettext("save"),
-            "edit": words.gettext("edit"),
-            "skip": words.gettext("skip"),
-        }
-        field["enumNames"] = [labels[choice] for choice in choices]
-    return Form(
-        message, {"type": "object", "properties": {"decision": field}, "required": ["decision"]}
-    )
+    if catalogue.language:
+        field["enumNames"] = list(labels.values())
+    schema = {"type": "object", "properties": {"decision": field}, "required": ["decision"]}
+    return Form(message, schema)
 
 
-def _edit_form(message: str, fields: dict[str, str], words: language.Catalogue) -> Form:
-    labels = {"title": words.gettext("Title"), "body": words.gettext("Text")}
+def _edit_form(message: str, wording: Wording, catalogue: Catalogue) -> Form:
     properties = {
-        name: {"type": "string", "title": labels[name], "default": fields[name]} for name in labels
+        "title": {"type": "string", "title": catalogue.gettext("Title"), "default": wording.title},
+        "body": {"type": "string", "title": catalogue.gettext("Text"), "default": wording.body},
     }
     return Form(message, {"type": "object", "properties": properties, "required": ["title"]})

@@ -1,15 +1,16 @@
-"""A person's yes: applies proposals one by one, and reports those that no longer fit."""
+"""A person's yes: lock, load, refit, approve, write, report."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from teamlore.citations.verify import Verifier
-from teamlore.index import current
 from teamlore.model.errors import Conflict, TeamloreError
 from teamlore.model.messages import Message
-from teamlore.model.proposal import Proposal
+from teamlore.model.proposal import Change, FileChange, Proposal
 from teamlore.model.shelf import Mount
-from teamlore.proposals import approving, citing, plans, refit, steps, submit
+from teamlore.proposals import approvals, citing, refit, secret_check, writing
+from teamlore.proposals.planning import steps
+from teamlore.proposals.refit import Refitted
 from teamlore.store import apply, branches, inbox
 from teamlore.system import actors
 from teamlore.system.project import Project
@@ -17,7 +18,11 @@ from teamlore.system.project import Project
 
 @dataclass(frozen=True)
 class Accepted:
-    """`change` is what `undo` takes. `reach` is its shelf's. On a mounted one, the command `push` sends `branch`."""
+    """A proposal that was written.
+
+    `change` is the id that `undo` takes, and `reach` is that of the record's shelf.
+    On a mounted shelf, the command `push` sends `branch`.
+    """
 
     proposal: str
     change: str
@@ -32,6 +37,8 @@ class Accepted:
 
 @dataclass(frozen=True)
 class Refusal:
+    """A proposal that could not be written, with the error that stopped it."""
+
     proposal: str
     path: str
     code: str
@@ -50,56 +57,83 @@ class Verdicts:
     warnings: list[str] = field(default_factory=list)
 
 
-def accept(project: Project, shown: Sequence[Proposal]) -> Verdicts:
-    """Takes the proposals as the person saw them, so that a yes cannot land on other content."""
+def accept(project: Project, proposals: Sequence[Proposal]) -> Verdicts:
+    """Write the proposals one by one, and report those that no longer fit.
+
+    Pass them as the person saw them, so that a yes cannot land on other content.
+    """
     by = actors.person(project)
     verdicts = Verdicts()
     with apply.writing(project):
-        for proposal in shown:
+        for proposal in proposals:
             try:
-                _accept(project, proposal, by, verdicts)
+                _accept_one(project, proposal, by, verdicts)
             except TeamloreError as error:
-                path = error.path if isinstance(error, Conflict) else proposal.path
-                verdicts.conflicts.append(
-                    Refusal(proposal.id, path, error.code, error.message, error.hint)
-                )
+                verdicts.conflicts.append(_refusal(proposal, error))
     return verdicts
 
 
-def _accept(project: Project, proposal: Proposal, by: str, verdicts: Verdicts) -> None:
-    if inbox.get(project, proposal.id) != proposal:
-        raise Conflict(
-            proposal.path,
-            Message("The proposal was revised after it was shown."),
-            Message("Review it again."),
-        )
-    if proposal.kind != "undo":
-        plans.refuse_secrets(proposal.changes)
-    staged, pairs = current.read(project, lambda db: refit.rebased(project, db, proposal))
-    vouched = [(proposed, now) for proposed, now in pairs if steps.is_vouched(proposal, proposed)]
-    steps.file(project, staged, approving.approvals(project, proposal, pairs, by))
-    changes = staged.changes()
-    change = steps.apply(
-        project, changes, kind=proposal.kind, title=proposal.title, by=by, proposal=proposal.id
-    )
-    record, path = (
-        (pairs[0][1].record.id, pairs[0][1].record.path)
-        if pairs
-        else ((*proposal.records, "")[0], proposal.path)
-    )
-    shelf, branch, push = steps.separate_shelf(project, [path]), None, None
+def _accept_one(project: Project, seen: Proposal, by: str, verdicts: Verdicts) -> None:
+    proposal = _load(project, seen)
+    refitted = refit.refit(project, proposal)
+
+    approving_steps = approvals.approve(project, refitted, by)
+    steps.stage(project, refitted.staged, approving_steps)
+
+    changes = refitted.staged.changes()
+    change = writing.write_proposal(project, proposal, changes, by)
+
+    verdicts.accepted.append(_report(project, refitted, change))
+    verdicts.warnings.extend(_warnings(project, refitted, changes))
+
+
+def _load(project: Project, seen: Proposal) -> Proposal:
+    """Return the pending proposal, provided that it is still the one that the person saw."""
+    if inbox.get(project, seen.id) != seen:
+        message = Message("The proposal was revised after it was shown.")
+        raise Conflict(seen.path, message, Message("Review it again."))
+    # It was checked when it was made, but the inbox is a folder that anything can write to.
+    secret_check.refuse_secrets(seen)
+    return seen
+
+
+def _report(project: Project, refitted: Refitted, change: Change) -> Accepted:
+    proposal = refitted.proposal
+    record_id = ""
+    if refitted.subject:
+        record_id = refitted.subject.id
+    elif proposal.records:
+        record_id = proposal.records[0]
+
+    shelf = writing.separate_shelf(project, [refitted.path])
+    branch = None
+    push = None
     if isinstance(shelf, Mount):
         branch = branches.name_for(proposal.title, proposal.id)
         push = branches.push_command(project.at(shelf.clone), branch)
-    reach = shelf.reach if shelf else "project"
-    verdicts.accepted.append(
-        Accepted(
-            proposal.id, change.id, proposal.kind, proposal.title, record, path, reach, branch, push
-        )
+    return Accepted(
+        proposal=proposal.id,
+        change=change.id,
+        kind=proposal.kind,
+        title=proposal.title,
+        record=record_id,
+        path=refitted.path,
+        reach=shelf.reach if shelf else "project",
+        branch=branch,
+        push=push,
     )
-    verdicts.warnings.extend(submit.ignored_warnings(project, changes))
-    for _, now in vouched:
-        verdicts.warnings.extend(plans.heading_notes(project, staged, now))
-    verdicts.warnings.extend(approving.secret_warnings([now for _, now in vouched]))
-    with Verifier(project) as code:
-        verdicts.warnings.extend(citing.warnings(code, [now.record for _, now in vouched]))
+
+
+def _warnings(project: Project, refitted: Refitted, changes: Sequence[FileChange]) -> list[str]:
+    vouched = refitted.vouched_steps
+    warnings = writing.ignored_warnings(project, changes)
+    warnings += approvals.heading_warnings(project, refitted.staged, vouched)
+    warnings += approvals.secret_warnings(vouched)
+    with Verifier(project) as verifier:
+        warnings += citing.outdated_warnings(verifier, [step.record for step in vouched])
+    return warnings
+
+
+def _refusal(proposal: Proposal, error: TeamloreError) -> Refusal:
+    path = error.path if isinstance(error, Conflict) else proposal.path
+    return Refusal(proposal.id, path, error.code, error.message, error.hint)

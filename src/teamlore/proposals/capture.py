@@ -1,72 +1,134 @@
-"""A `##decision:`, `##pattern:` or `##note:` line from the start of a prompt."""
+"""Turns a `##decision:`, `##pattern:` or `##note:` line at a prompt's start into a record."""
 
+import functools
 import re
+import sqlite3
 
+from teamlore.citations import verify
+from teamlore.citations.verify import Verifier
+from teamlore.lookup import views
 from teamlore.markdown import prose
 from teamlore.model import visible
 from teamlore.model.errors import TeamloreError, UsageError
 from teamlore.model.record import Draft
-from teamlore.proposals import accept, inbox, propose
-from teamlore.proposals.submit import Receipt
+from teamlore.proposals import accept, add, drafts, propose, submit
+from teamlore.proposals.planning import new_record
+from teamlore.proposals.planning.plan import Duplicate, Plan
+from teamlore.proposals.receipt import Receipt
+from teamlore.proposals.repeats import of_record
+from teamlore.store import apply, inbox
 from teamlore.system import actors
 from teamlore.system.project import Project
 
-_TYPES = {"decision": "decision", "pattern": "pattern", "note": "fact"}
+_TYPE_BY_PREFIX = {"decision": "decision", "pattern": "pattern", "note": "fact"}
+# A first word that gives a pattern another type, as in `##pattern: bug-class: …`.
+_OTHER_TYPE = re.compile(r"(?i)(bug-class|decision)(?::\s*|\s+|$)")
+_MOST_HIDDEN_CHARACTERS_NAMED = 8
 
 
 def capture(project: Project, prefix: str, text: str, host: str, is_yes: bool) -> str:
-    """Returns the receipt. `is_yes` means that a person is known to have typed the line; a note always waits."""
+    """Save or propose the line, and return what the person is told.
+
+    `is_yes` means that a person is known to have typed it. A note waits for review even so,
+    and so does a line with invisible characters.
+    """
     draft = _draft(prefix, text, host)
     hidden = visible.hidden_in(text)
-    is_yes = is_yes and prefix != "note" and not hidden
-    by = actors.person(project) if is_yes else f"process:{host}"
-    receipt = propose.propose(project, draft, by, to_accept_now=is_yes, is_private=bool(hidden))
-    outcome = _accepted(project, receipt) if is_yes and receipt.proposal else _not_accepted(receipt)
-    notes = list(receipt.warnings)
+    if is_yes and prefix != "note" and not hidden:
+        return " · ".join(_save(project, draft))
+
+    receipt = propose.propose(project, draft, f"process:{host}", is_private=bool(hidden))
+    sentences = [_describe_unsaved(receipt), *receipt.warnings]
     if hidden:
-        notes.append(f"The line holds characters that you could not see: {', '.join(hidden[:8])}.")
-    if is_yes and receipt.record and receipt.record.review != "approved":
-        notes.append(
-            f"Nobody has approved that record as it stands. To see it: teamlore confirm {receipt.record.id}"
-        )
-    return " · ".join([outcome, *notes])
+        named = ", ".join(hidden[:_MOST_HIDDEN_CHARACTERS_NAMED])
+        sentences.append(f"The line holds characters that you could not see: {named}.")
+    return " · ".join(sentences)
 
 
 def _draft(prefix: str, text: str, host: str) -> Draft:
-    kind, text = _TYPES[prefix], text.strip()
-    if prefix == "pattern" and (
-        routed := re.match(r"(?i)(bug-class|decision)(?::\s*|\s+|$)", text)
-    ):
-        kind = "bug" if routed[1].lower() == "bug-class" else "decision"
-        text = text[routed.end() :]
+    record_type = _TYPE_BY_PREFIX[prefix]
+    text = text.strip()
+    other_type = _OTHER_TYPE.match(text)
+    if prefix == "pattern" and other_type:
+        record_type = "bug" if other_type[1].lower() == "bug-class" else "decision"
+        text = text[other_type.end() :]
     if not text:
         raise UsageError(f"There is no text after ##{prefix}:.", "Put it on the same line.")
+
     one_line = " ".join(text.split())
     title = prose.headline(one_line)
     body = None if title == one_line else text
-    return Draft(title=title, type=kind, body=body, reason=f"A ##{prefix}: line in {host}.")
+    return Draft(title=title, type=record_type, body=body, reason=f"A ##{prefix}: line in {host}.")
 
 
-def _not_accepted(receipt: Receipt) -> str:
+def _save(project: Project, draft: Draft) -> list[str]:
+    """Add the person's line as `add` does, except that a repeat may count as a sighting."""
+    author = actors.person(project)
+    draft = drafts.validate_new(draft)
+    with apply.writing(project):
+        plan = views.read(
+            project,
+            functools.partial(_classify_and_plan, draft=draft, by=author),
+            verify.WHILE_LISTING,
+        )
+        receipt = submit.queue_for_author(project, plan, author)
+
+    if receipt.proposal:
+        outcome = _accept(project, receipt.proposal, is_a_sighting=receipt.state == "observed")
+    else:
+        outcome = _describe_unsaved(receipt)
+    sentences = [outcome, *receipt.warnings]
+    if receipt.record and receipt.record.review != "approved":
+        sentences.append(
+            "Nobody has approved that record as it stands."
+            f" To see it: teamlore confirm {receipt.record.id}"
+        )
+    return sentences
+
+
+def _classify_and_plan(
+    verifier: Verifier, db: sqlite3.Connection, draft: Draft, by: str
+) -> Plan | Duplicate:
+    project = verifier.project
+    candidate = new_record.look_up(project, db, draft)
+    known = of_record.with_same_text(db, candidate)
+    if not known:
+        # A person's own words must end up approved, which they would not inside an unreviewed
+        # record.
+        approved = [record for record in candidate.neighbours if record.is_approved]
+        known = of_record.with_same_title(db, candidate.draft, approved)
+    if known:
+        seen_by = by if of_record.was_last_seen_before_today(project, known) else None
+        repeat = add.plan_own_repeat(verifier, db, known, candidate.draft, seen_by)
+        if repeat:
+            return repeat
+    return add.plan_own_record(project, db, candidate, by, candidate.hits(verifier, db))
+
+
+def _accept(project: Project, proposal_id: str, is_a_sighting: bool) -> str:
+    verdicts = accept.accept(project, [inbox.get(project, proposal_id)])
+    if verdicts.conflicts:
+        refusal = verdicts.conflicts[0]
+        raise TeamloreError(refusal.code, refusal.message, refusal.hint)
+    (accepted,) = verdicts.accepted
+    if accepted.push:
+        return f"Saved on a branch of another repository, to push with: {accepted.push}"
+    if is_a_sighting:
+        outcome = f"Already recorded in {accepted.path}, which now notes that it came up again."
+    else:
+        outcome = f"Saved {accepted.path}."
+    undo_hint = f"Take it back with: teamlore undo {accepted.change}"
+    return " ".join([outcome, undo_hint, *verdicts.warnings])
+
+
+def _describe_unsaved(receipt: Receipt) -> str:
     if receipt.state == "duplicate" and not receipt.proposal:
         return f"Already recorded in {receipt.path}."
     if receipt.state == "rejected-before":
         return "Not captured: a person rejected this text before."
     if receipt.state == "written":
         return f"Written to {receipt.path}, unreviewed until it is merged."
-    return f"Captured as proposal {receipt.proposal}. It is pending until a person runs: teamlore review"
-
-
-def _accepted(project: Project, receipt: Receipt) -> str:
-    verdicts = accept.accept(project, inbox.with_ids(project, [receipt.proposal or ""]))
-    for refusal in verdicts.conflicts:
-        raise TeamloreError(refusal.code, refusal.message, refusal.hint)
-    (done,) = verdicts.accepted
-    if done.push:
-        return f"Saved on a branch of another repository, to push with: {done.push}"
-    outcome = f"Saved {done.path}."
-    if receipt.state == "observed":
-        outcome = f"Already recorded in {done.path}, which now notes that it came up again."
-    return " ".join(
-        [outcome, f"Take it back with: teamlore undo {done.change}", *verdicts.warnings]
+    return (
+        f"Captured as proposal {receipt.proposal}."
+        " It is pending until a person runs: teamlore review"
     )

@@ -1,23 +1,24 @@
-"""Proposes that records are still true: their citations and their approval, renewed."""
+"""Proposes that records are still true, which renews their citations and their approval."""
 
-import dataclasses
+import functools
 import sqlite3
 from collections.abc import Sequence
 
-from teamlore.citations import cite
+from teamlore.citations import cite, verify
 from teamlore.citations.verify import Verifier
 from teamlore.citations.worktree import Worktree
-from teamlore.lookup import resolve
-from teamlore.model import citation as citations
-from teamlore.model import names
+from teamlore.lookup import resolve, views
+from teamlore.model import citation, names
 from teamlore.model.citation import Citation
 from teamlore.model.errors import TeamloreError
 from teamlore.model.messages import Message
-from teamlore.model.record import Draft, StoredRecord
-from teamlore.proposals import approving, drafts, steps, submit
-from teamlore.proposals.plans import Plan
-from teamlore.proposals.steps import Step
-from teamlore.proposals.submit import Receipt
+from teamlore.model.record import StoredRecord
+from teamlore.proposals import approvals, citing, drafts, submit
+from teamlore.proposals.planning import steps
+from teamlore.proposals.planning.plan import Plan
+from teamlore.proposals.planning.steps import Step
+from teamlore.proposals.receipt import Receipt
+from teamlore.store import apply
 from teamlore.system import actors
 from teamlore.system.project import Project
 
@@ -25,82 +26,95 @@ from teamlore.system.project import Project
 def confirm(
     project: Project, wanted: Sequence[str], reason: str | None = None, by: str | None = None
 ) -> Receipt:
-    """One proposal for them all. A record that cannot be renewed is left out with a warning."""
-    reason = drafts.checked(Draft(reason=reason)).reason
-    why = reason or Message("Renews citations and approval.")
-
-    def plan(code: Verifier, db: sqlite3.Connection) -> tuple[Plan | None, Receipt]:
-        rows = {row.id: row for row in (resolve.target(project, db, name) for name in wanted)}
-        renewed: list[Step] = []
-        refusals: list[TeamloreError] = []
-        tree, staged = Worktree(project), steps.staged_files(project, db, why)
-        for row in rows.values():
-            try:
-                record = steps.staged_record(project, staged, row)
-                if approving.has_unseen_secret(Step(record, record)):
-                    message = Message(
-                        "{record} holds what looks like a secret, so it cannot be shown whole or approved.",
-                        record=record.id,
-                    )
-                    raise TeamloreError(
-                        "secret",
-                        message,
-                        Message(
-                            "Take it out first, with: teamlore edit {record}", record=record.id
-                        ),
-                    )
-                cites = [_renewal(code, tree, record, cited) for cited in record.cites]
-                renewed.append(Step(record, steps.writer(project, record).recited(record, cites)))
-            except TeamloreError as error:
-                refusals.append(error)
-        if not renewed:
-            raise refusals[0]
-        steps.file(project, staged, renewed)
-        first, ids = renewed[0].record, [step.record.id for step in renewed]
-        title = first.title + (f", and {len(ids) - 1} more" if ids[1:] else "")
-        key = names.short_hash(
-            "confirm", *(step.record.raw.text + step.record.raw.json_half for step in renewed)
+    """Make one proposal for all the records. One that cannot be renewed is left out."""
+    reason = drafts.validate_reason(reason) or Message("Renews citations and approval.")
+    author = by or actors.proposer(project)
+    with apply.writing(project):
+        plan = views.read(
+            project, functools.partial(_plan, wanted=wanted, reason=reason), verify.WHILE_LISTING
         )
-        for step in renewed:
-            staged.put_data(step.record.path, staged.data(step.record.path))
-        made = Plan(
-            "confirm",
-            title,
-            why,
-            key,
-            ids,
-            ids,
-            staged.changes(unchanged_too=True),
-            first.path,
-            first.id,
+        return submit.submit(project, plan, author)
+
+
+def _plan(verifier: Verifier, db: sqlite3.Connection, wanted: Sequence[str], reason: str) -> Plan:
+    project = verifier.project
+    targets = [resolve.target(project, db, name) for name in wanted]
+    worktree = Worktree(project)
+    staged = steps.staged_files(project, db, reason)
+    renewals = []
+    refusals = []
+    for indexed in dict.fromkeys(targets):
+        try:
+            record = steps.record_to_change(project, staged, indexed)
+            renewals.append(_renew_record(verifier, worktree, record))
+        except TeamloreError as error:
+            refusals.append(error)
+    if not renewals:
+        raise refusals[0]
+
+    steps.stage(project, staged, renewals)
+    records = [step.record for step in renewals]
+    for record in records:
+        # A file that does not change is still part of the proposal, since a yes approves it.
+        staged.put_data(record.path, staged.data(record.path))
+    ids = [record.id for record in records]
+    texts = [record.raw.text + record.raw.json_half for record in records]
+    return Plan(
+        kind="confirm",
+        title=_title(records),
+        reason=reason,
+        key=names.short_hash("confirm", *texts),
+        records=ids,
+        approves=ids,
+        changes=staged.changes(unchanged_too=True),
+        path=records[0].path,
+        subject=records[0].id,
+        warnings=[Message("Left out: {refusal}", refusal=refusal) for refusal in refusals],
+    )
+
+
+def _title(records: Sequence[StoredRecord]) -> str:
+    first, *others = records
+    if others:
+        return f"{first.title}, and {len(others)} more"
+    return first.title
+
+
+def _renew_record(verifier: Verifier, worktree: Worktree, record: StoredRecord) -> Step:
+    if approvals.has_unseen_secret(Step(record, record)):
+        message = Message(
+            "{record} holds what looks like a secret, so it cannot be shown whole or approved.",
+            record=record.id,
         )
-        warnings: list[str] = [
-            Message("Left out: {refusal}", refusal=refusal) for refusal in refusals
-        ]
-        return made, dataclasses.replace(submit.checked(made)[1], warnings=warnings)
-
-    return submit.submit(project, by or actors.proposer(project), plan)
+        hint = Message("Take it out first, with: teamlore edit {record}", record=record.id)
+        raise TeamloreError("secret", message, hint)
+    cites = [_renew_citation(verifier, worktree, record, cited) for cited in record.cites]
+    return Step(record, steps.writer_for(verifier.project, record).recited(record, cites))
 
 
-def _renewal(code: Verifier, tree: Worktree, record: StoredRecord, cited: Citation) -> Citation:
-    verdict = code.verdict(cited, record.path)
+def _renew_citation(
+    verifier: Verifier, worktree: Worktree, record: StoredRecord, cited: Citation
+) -> Citation:
+    """Return a citation of the code where it is now. Raise if it is gone."""
+    verdict = verifier.verdict(cited, record.path)
     if verdict.state == "missing":
-        kept = [place for one in record.cites if (place := code.verdict(one, record.path).now)]
-        hint = Message(
-            "Retire it, or cite other code: {record}", record=citations.to_replace(record.id, kept)
-        )
-        raise TeamloreError(
-            "bad-citation", f"{record.id} cites {cited}, but {verdict.reason}.", hint
-        )
+        message = citing.describe_outdated(record.id, cited, verdict.reason)
+        command = citation.to_replace(record.id, _remaining_places(verifier, record))
+        hint = Message("Retire it, or cite other code: {command}", command=command)
+        raise TeamloreError("bad-citation", message, hint)
     if verdict.now is None:
-        code.project.notify(
-            Message(
-                "{record}: {cited} stays as it is, because {reason}.",
-                record=record.id,
-                cited=cited,
-                reason=verdict.reason,
-            )
+        notice = Message(
+            "{record}: {cited} stays as it is, because {reason}.",
+            record=record.id,
+            cited=cited,
+            reason=verdict.reason,
         )
+        verifier.project.notify(notice)
         return cited
-    now = citations.parse(verdict.now)
-    return cite.cite_at(tree, now)
+    return cite.cite_at(worktree, citation.parse(verdict.now))
+
+
+def _remaining_places(verifier: Verifier, record: StoredRecord) -> list[str]:
+    """Return where the record's cited code is today, as far as it still exists."""
+    verdicts = [verifier.verdict(cited, record.path) for cited in record.cites]
+    return [verdict.now for verdict in verdicts if verdict.now]

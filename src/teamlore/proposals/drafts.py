@@ -12,62 +12,52 @@ from teamlore.model.errors import TeamloreError, UsageError
 from teamlore.model.messages import Message
 from teamlore.model.record import CLEARABLE, OUTCOMES, RELATIONS, SEVERITIES, Draft
 from teamlore.model.shelf import Shelf
-from teamlore.proposals import plans
+from teamlore.proposals.planning import links
 from teamlore.system.project import Project
 from teamlore.system.text import with_lf
 
+# Every character at which `str.splitlines` would split.
 _LINE_BREAK = re.compile("[\n\r\v\f\x1c-\x1e\x85\u2028\u2029]")
+# A NUL, or a lone surrogate, which stands for a byte that could not be decoded.
+_NOT_TEXT = re.compile("[\0\ud800-\udfff]")
 # Text that is often pasted with line breaks, and means the same on one line.
-_JOINED = ("description", "applies_when", "errors", "observe", "reason")
+_FIELDS_JOINED_INTO_ONE_LINE = ("description", "applies_when", "errors", "observe", "reason")
 
 
-def checked(draft: Draft) -> Draft:
-    given = {name: value for name, value in vars(draft).items() if value is not None}
-    tidy: dict[str, Any] = {}
-    for name, value in given.items():
-        if isinstance(getattr(Draft, name), tuple):
-            texts = (_text(name, item) for item in ([value] if isinstance(value, str) else value))
-            tidy[name] = tuple(dict.fromkeys(filter(None, texts)))
-        else:
-            tidy[name] = _text(name, value)
-    draft = Draft(**tidy)
+def validate(draft: Draft) -> Draft:
+    """Return the draft with its values tidied. Raise for a value that cannot be stored."""
+    draft = _tidy_texts(draft)
     if draft.title is not None:
         check_title(draft.title)
-    for name in ("type", "observe", "rename"):
-        if getattr(draft, name) == "":
-            raise UsageError(
-                Message("--{name} is empty.", name=name),
-                Message("Give it a value, or leave it out."),
-            )
-    if draft.type and (
-        re.search(r"[/\\]|^\.", draft.type) or len(draft.type) > limits.SLUG_CHARACTERS
-    ):
-        message = Message(
-            "`{type}` cannot be a type: a type is a short name, not a path.", type=draft.type
-        )
-        raise TeamloreError(
-            "bad-name",
-            message,
-            Message("Use a word such as {types}.", types=", ".join(names.TYPES)),
-        )
+    _refuse_empty_values(draft)
+    if draft.type:
+        _check_type(draft.type)
+        draft = dataclasses.replace(draft, type=names.singular(draft.type))
     if draft.observe and any("]" in source for source in draft.sources):
         raise UsageError(
             Message("An observation's source cannot hold `]`."),
             Message("Use a short form such as user or doc:PATH."),
         )
+    if draft.severity:
+        severity = _choice("--severity", draft.severity, SEVERITIES)
+        draft = dataclasses.replace(draft, severity=severity)
+    if draft.outcome:
+        draft = dataclasses.replace(draft, outcome=_choice("--outcome", draft.outcome, OUTCOMES))
     return dataclasses.replace(
         draft,
-        type=draft.type and names.singular(draft.type),
-        tags=tuple(
-            filter(
-                None, (tag.strip().lstrip("#") for tags in draft.tags for tag in tags.split(","))
-            )
-        ),
-        severity=draft.severity and _choice("--severity", draft.severity, SEVERITIES),
-        outcome=draft.outcome and _choice("--outcome", draft.outcome, OUTCOMES),
+        tags=_split_tags(draft.tags),
         clear=tuple(_choice("--clear", key, CLEARABLE) for key in draft.clear),
-        links=tuple(map(_link, draft.links)),
+        links=tuple(_tidy_link(link) for link in draft.links),
     )
+
+
+def validate_new(draft: Draft) -> Draft:
+    """Do as `validate` does for a new record, which must have a title."""
+    return validate(dataclasses.replace(draft, title=draft.title or ""))
+
+
+def validate_reason(reason: str | None) -> str | None:
+    return validate(Draft(reason=reason)).reason
 
 
 def check_title(title: str) -> None:
@@ -75,65 +65,116 @@ def check_title(title: str) -> None:
         raise UsageError(Message("The title is empty."), Message("State the lesson in one line."))
     if len(title) > limits.TITLE_CHARACTERS:
         message = Message(
-            "The title has {count} characters; the limit is {title_characters}.",
+            "The title has {count} characters; the limit is {limit}.",
             count=len(title),
-            title_characters=limits.TITLE_CHARACTERS,
+            limit=limits.TITLE_CHARACTERS,
         )
         raise TeamloreError("too-large", message, Message("Move the detail to --body."))
 
 
-def resolved(project: Project, db: sqlite3.Connection, draft: Draft, shelf: Shelf) -> Draft:
-    """The draft for that shelf, with every record that it names as a full id."""
-
-    def full_id(name: str) -> str:
-        plans.refuse_link(shelf.name, shelf.repository, row := resolve.target(project, db, name))
-        return str(row.id)
-
-    links = [link.partition(":") for link in draft.links]
-    return dataclasses.replace(
-        draft,
-        supersedes=tuple(map(full_id, draft.supersedes)),
-        links=tuple(f"{relation}:{full_id(name)}" for relation, _, name in links),
-    )
+def with_full_ids(project: Project, db: sqlite3.Connection, draft: Draft, shelf: Shelf) -> Draft:
+    """Return the draft for that shelf, with every record that it names as a full id."""
+    supersedes = [_linkable_id(project, db, shelf, name) for name in draft.supersedes]
+    full_links = []
+    for link in draft.links:
+        relation, _, name = link.partition(":")
+        full_links.append(f"{relation}:{_linkable_id(project, db, shelf, name)}")
+    return dataclasses.replace(draft, supersedes=tuple(supersedes), links=tuple(full_links))
 
 
-def _text(name: str, value: object) -> str:
-    label = f"the {name.replace('_', '-')}"
+def _linkable_id(project: Project, db: sqlite3.Connection, shelf: Shelf, name: str) -> str:
+    target = resolve.target(project, db, name)
+    links.refuse_link(shelf.name, shelf.repository, target)
+    return target.id
+
+
+def _tidy_texts(draft: Draft) -> Draft:
+    values: dict[str, Any] = {}
+    for field, value in vars(draft).items():
+        if value is None:
+            continue
+        is_a_list = isinstance(getattr(Draft, field), tuple)
+        if is_a_list:
+            values[field] = _tidy_list(field, value)
+        else:
+            values[field] = _tidy_text(field, value)
+    return Draft(**values)
+
+
+def _tidy_list(field: str, items: Sequence[object]) -> tuple[str, ...]:
+    """Return the items without blanks and repeats. A lone text counts as a list of one."""
+    if isinstance(items, str):
+        items = [items]
+    texts = [_tidy_text(field, item) for item in items]
+    return tuple(dict.fromkeys(text for text in texts if text))
+
+
+def _tidy_text(field: str, value: object) -> str:
+    label = f"the {field.replace('_', '-')}"
     if not isinstance(value, str):
         raise UsageError(
             Message(
-                "Expected text for {label}, not {__name__}.",
-                label=label,
-                __name__=type(value).__name__,
+                "Expected text for {label}, not {type}.", label=label, type=type(value).__name__
             )
         )
     if len(value) > limits.RECORD_BYTES:
-        raise TeamloreError(
-            "too-large",
-            Message("The {name} is over the limit of 1 MiB.", name=name),
-            Message("Split it into several records."),
-        )
+        message = Message("The {field} is over the limit of 1 MiB.", field=field)
+        raise TeamloreError("too-large", message, Message("Split it into several records."))
     secrets.refuse(value, label)
-    if re.search("[\0\ud800-\udfff]", value):
-        raise TeamloreError(
-            "bad-encoding",
-            Message("The {name} is not UTF-8 text.", name=name),
-            Message("Convert it to UTF-8."),
-        )
-    if name == "body":
+    if _NOT_TEXT.search(value):
+        message = Message("The {field} is not UTF-8 text.", field=field)
+        raise TeamloreError("bad-encoding", message, Message("Convert it to UTF-8."))
+    if field == "body":
         return with_lf(value).removeprefix("\ufeff").rstrip().strip("\n")
-    if name not in _JOINED and (found := _LINE_BREAK.search(value.strip(" \r\n"))):
-        message = Message(
-            "There is a line break (U+{found:04X}) in {label}, which must be one line.",
-            found=ord(found[0]),
-            label=label,
-        )
-        raise TeamloreError("line-break", message, Message("Put further lines in --body."))
+    if field not in _FIELDS_JOINED_INTO_ONE_LINE:
+        _refuse_line_break(value, label)
     return " ".join(value.split())
 
 
+def _refuse_line_break(text: str, label: str) -> None:
+    line_break = _LINE_BREAK.search(text.strip(" \r\n"))
+    if line_break:
+        message = Message(
+            "There is a line break (U+{code_point:04X}) in {label}, which must be one line.",
+            code_point=ord(line_break[0]),
+            label=label,
+        )
+        raise TeamloreError("line-break", message, Message("Put further lines in --body."))
+
+
+def _refuse_empty_values(draft: Draft) -> None:
+    for field in ("type", "observe", "rename"):
+        if getattr(draft, field) == "":
+            raise UsageError(
+                Message("--{flag} is empty.", flag=field),
+                Message("Give it a value, or leave it out."),
+            )
+
+
+def _check_type(record_type: str) -> None:
+    is_a_path = "/" in record_type or "\\" in record_type or record_type.startswith(".")
+    if is_a_path or len(record_type) > limits.SLUG_CHARACTERS:
+        message = Message(
+            "`{type}` cannot be a type: a type is a short name, not a path.", type=record_type
+        )
+        hint = Message("Use a word such as {types}.", types=", ".join(names.TYPES))
+        raise TeamloreError("bad-name", message, hint)
+
+
+def _split_tags(typed_tags: Sequence[str]) -> tuple[str, ...]:
+    """Return single tags, so that `#db, #auth` becomes `db` and `auth`."""
+    tags = []
+    for typed in typed_tags:
+        for part in typed.split(","):
+            tag = part.strip().lstrip("#")
+            if tag:
+                tags.append(tag)
+    return tuple(tags)
+
+
 def _choice(flag: str, value: str, choices: Sequence[str]) -> str:
-    word = re.sub("[- ]", "_", value.lower())
+    """Return the choice that the value spells, in any case and with `-` or a space for `_`."""
+    word = value.lower().replace("-", "_").replace(" ", "_")
     if word not in choices:
         raise UsageError(
             Message("{flag} does not take `{value}`.", flag=flag, value=value),
@@ -142,7 +183,7 @@ def _choice(flag: str, value: str, choices: Sequence[str]) -> str:
     return word
 
 
-def _link(link: str) -> str:
+def _tidy_link(link: str) -> str:
     relation, _, name = link.partition(":")
     if not name.strip():
         raise UsageError(

@@ -1,169 +1,117 @@
 """Proposes a change to one record: its fields, an observation, or its name."""
 
 import dataclasses
-import itertools
+import functools
 import sqlite3
-from collections.abc import Iterator, Sequence
 
+from teamlore.citations import verify
 from teamlore.citations.verify import Verifier
 from teamlore.index import graph
 from teamlore.index.indexed import IndexedRecord
 from teamlore.layouts.shelves import shelf_named
-from teamlore.layouts.staging import StagedFiles
 from teamlore.lookup import resolve, views
 from teamlore.markdown import prose
 from teamlore.model.errors import TeamloreError, UsageError
 from teamlore.model.messages import Message
-from teamlore.model.record import Draft, StoredRecord
-from teamlore.proposals import citing, drafts, plans, steps, submit
-from teamlore.proposals.plans import Plan
-from teamlore.proposals.steps import Step
-from teamlore.proposals.submit import Receipt
+from teamlore.model.record import Draft
+from teamlore.proposals import citing, drafts, submit
+from teamlore.proposals.planning import changed_record, steps
+from teamlore.proposals.planning.plan import Duplicate, Plan
+from teamlore.proposals.receipt import Receipt
+from teamlore.store import apply
 from teamlore.system import actors
 from teamlore.system.project import Project
+
+# What a reason calls those fields whose flag has another name.
+_FIELD_LABELS = {"observe": "observations", "rename": "name", "cites": "citations"}
+_OBSERVATIONS_STAY = Message(
+    "Its dated observations stay. To take them out too, add: --clear observations"
+)
 
 
 def edit(
     project: Project, name: str, draft: Draft, by: str | None = None, is_private: bool = False
 ) -> Receipt:
-    draft = drafts.checked(draft)
-    if not _touched(draft):
+    """Propose to change the named record by whatever the draft sets."""
+    draft = drafts.validate(draft)
+    if not _changed_fields(draft):
         raise UsageError(
             Message("The edit changes nothing."),
             Message("Say what to change, such as --body, --tag or --observe."),
         )
-    draft = citing.fingerprinted(project, draft)
+    draft = citing.add_fingerprints(project, draft)
     author = by or actors.proposer(project)
     if draft.observe and not draft.sources and not actors.is_person(author):
         draft = dataclasses.replace(draft, sources=[author.removeprefix("process:")])
 
-    def planner(code: Verifier, db: sqlite3.Connection) -> tuple[Plan | None, Receipt]:
-        return _plan(code, db, resolve.target(project, db, name), draft)
-
-    return submit.submit(project, author, planner, is_private=is_private)
-
-
-def _touched(draft: Draft) -> list[str]:
-    given = [name for name, value in vars(draft).items() if value not in (None, ())]
-    incidental = ("shelf", "reason", "clear", "citations", "sources" * bool(draft.observe))
-    return [*(name for name in given if name not in incidental), *draft.clear]
-
-
-def _plan(
-    code: Verifier, db: sqlite3.Connection, row: IndexedRecord, draft: Draft
-) -> tuple[Plan | None, Receipt]:
-    project = code.project
-    if draft.shelf and shelf_named(project, draft.shelf).name != row.shelf:
-        hint = Message("An edit does not move it. Drop --shelf, or use: teamlore shelf copy")
-        raise UsageError(
-            Message("{record} is on the shelf `{shelf}`.", record=row.id, shelf=row.shelf), hint
+    with apply.writing(project):
+        plan = views.read(
+            project, functools.partial(_plan, name=name, draft=draft), verify.WHILE_LISTING
         )
-    if "status" in draft.clear and (
-        later := [
-            link.source.id for link in graph.links_to(db, row) if link.relation == "supersedes"
-        ]
-    ):
-        hint = Message(
-            "First take that away: teamlore edit {later} --clear supersedes", later=later[0]
-        )
-        raise TeamloreError(
-            "superseded",
-            Message(
-                "{record} stays retired while {later} supersedes it.", record=row.id, later=later[0]
-            ),
-            hint,
-        )
-    wording = {"observe": "observations", "rename": "name", "cites": "citations"}
-    reason = Message(
-        "Changes its {value}.",
-        value=", ".join(dict.fromkeys(wording.get(name, name) for name in _touched(draft))),
-    )
-    layout, staged = (
-        steps.writer(project, row),
-        steps.staged_files(project, db, draft.reason or reason),
-    )
-    old = steps.staged_record(project, staged, row)
-    new = layout.edited(old, drafts.resolved(project, db, draft, layout.shelf), staged.at)
+        return submit.submit(project, plan, author, is_private)
+
+
+def _plan(verifier: Verifier, db: sqlite3.Connection, name: str, draft: Draft) -> Plan | Duplicate:
+    project = verifier.project
+    indexed = resolve.target(project, db, name)
+    _refuse_other_shelf(project, indexed, draft)
+    if "status" in draft.clear:
+        _refuse_reviving_superseded(db, indexed)
+
+    layout = steps.writer_for(project, indexed)
+    staged = steps.staged_files(project, db, draft.reason or _default_reason(draft))
+    old = steps.record_to_change(project, staged, indexed)
+    new = layout.edited(old, drafts.with_full_ids(project, db, draft, layout.shelf), staged.at)
     notes = list(layout.notes(old, new, draft))
     if draft.body is not None and _keeps_observations(layout.parts(new.raw).body, draft):
-        notes.append(
-            Message("Its dated observations stay. To take them out too, add: --clear observations")
+        notes.append(_OBSERVATIONS_STAY)
+    if draft.rename:
+        new = layout.renamed(staged, new, draft.rename)
+    return changed_record.plan_change(verifier, db, staged, old, new, notes)
+
+
+def _changed_fields(draft: Draft) -> list[str]:
+    """Return the names of the record's fields that the draft sets or clears."""
+    incidental = {"shelf", "reason", "clear", "citations"}
+    if draft.observe:
+        incidental.add("sources")  # They then say who made the observation.
+    given = [field for field, value in vars(draft).items() if value not in (None, ())]
+    changed = [field for field in given if field not in incidental]
+    return [*changed, *draft.clear]
+
+
+def _default_reason(draft: Draft) -> str:
+    labels = [_FIELD_LABELS.get(field, field) for field in _changed_fields(draft)]
+    return Message("Changes its {fields}.", fields=", ".join(dict.fromkeys(labels)))
+
+
+def _refuse_other_shelf(project: Project, record: IndexedRecord, draft: Draft) -> None:
+    if draft.shelf and shelf_named(project, draft.shelf).name != record.shelf:
+        raise UsageError(
+            Message("{record} is on the shelf `{shelf}`.", record=record.id, shelf=record.shelf),
+            Message("An edit does not move it. Drop --shelf, or use: teamlore shelf copy"),
         )
-    return planned(
-        code,
-        db,
-        staged,
-        Step(old, layout.renamed(staged, new, draft.rename) if draft.rename else new),
-        notes,
-    )
 
 
-def _keeps_observations(body: str, draft: Draft) -> bool:
-    added = len(prose.observations(draft.body or "")) + bool(draft.observe)
-    return len(prose.observations(body)) > added
-
-
-def planned(
-    code: Verifier,
-    db: sqlite3.Connection,
-    staged: StagedFiles,
-    step: Step,
-    notes: Sequence[str] = (),
-) -> tuple[Plan | None, Receipt]:
-    """An edit of one record, with the retirements and the mended links that it brings."""
-    project, (old, new) = code.project, step
-    assert old and new
-    row, layout = resolve.one(project, db, old.id), steps.writer(project, old)
-    citing.refuse_too_many(len(new.cites))
-    replaced = plans.newly_superseded(project, db, step)
-    retired = plans.retirements(project, staged, replaced, layout.shelf.repository)
-    made = {one.record.id: one for one in retired}
-    # Only an approved record replaces an approved one, so an edit that replaces one approves too.
-    is_approving = layout.every_edit_approves or old.review != "unreviewed" or bool(replaced)
-    approves = [new.id] if is_approving else []
-    for other, targets in linking(project, db, staged, row) if new.id != old.id else ():
-        if other.id == old.id:
-            step = Step(old, layout.relinked(step.record, dict.fromkeys(targets, new.target)))
+def _refuse_reviving_superseded(db: sqlite3.Connection, record: IndexedRecord) -> None:
+    for link in graph.links_to(db, record):
+        if link.relation != "supersedes":
             continue
-        latest = made[other.id].record if other.id in made else other
-        made[other.id] = Step(
-            other, steps.writer(project, other).relinked(latest, dict.fromkeys(targets, new.target))
+        message = Message(
+            "{record} stays retired while {successor} supersedes it.",
+            record=record.id,
+            successor=link.source.id,
         )
-        approves += [other.id] * (other.review == "approved")
-    if steps.is_same(old, new) and not made:
-        return None, Receipt(None, "duplicate", old.path, views.record(code, db, row))
-    every = [step, *made.values()]
-    steps.file(project, staged, every)
-    records = [old.id, *(other.id for other in replaced), *made]
-    key = plans.key_of_steps("edit", every)
-    return submit.checked(
-        Plan(
-            "edit",
-            old.title,
-            staged.reason,
-            key,
-            records,
-            approves,
-            staged.changes(),
-            new.path,
-            new.id,
-            notes,
+        hint = Message(
+            "First take that away: teamlore edit {successor} --clear supersedes",
+            successor=link.source.id,
         )
-    )
+        raise TeamloreError("superseded", message, hint)
 
 
-def linking(
-    project: Project, db: sqlite3.Connection, staged: StagedFiles, row: IndexedRecord
-) -> Iterator[tuple[StoredRecord, list[str]]]:
-    """Each record that links to this one and can be mended, with its links as written."""
-    for _, group in itertools.groupby(graph.links_to(db, row), lambda link: link.source.id):
-        links = list(group)
-        if record := steps.editable_record(project, staged, links[0].source, row.repository):
-            yield record, [link.target for link in links]
-        else:
-            project.notify(
-                Message(
-                    "{path} links to the old name, and this proposal cannot change it.",
-                    path=links[0].source.path,
-                )
-            )
+def _keeps_observations(new_body: str, draft: Draft) -> bool:
+    """Say whether the new body has more observations than the draft itself brings."""
+    brought = len(prose.observations(draft.body or ""))
+    if draft.observe:
+        brought += 1
+    return len(prose.observations(new_body)) > brought

@@ -1,163 +1,198 @@
-"""Proposes that one record takes over another: its sightings, citations, keys and inbound links."""
+"""Proposes that one record takes over another's sightings, citations, keys and inbound links.
 
-import dataclasses
+`kept` is the record that stays, and `merged` the one that is retired.
+"""
+
+import functools
 import sqlite3
 from typing import Any
+from collections.abc import Sequence
 
-from teamlore.citations.verify import Verifier
-from teamlore.index import graph, query
+from teamlore.index import current, graph, query
 from teamlore.index.indexed import IndexedRecord
-from teamlore.layouts.contract import layout_of
-from teamlore.layouts.shelves import shelf_named
 from teamlore.lookup import resolve
 from teamlore.markdown import prose
 from teamlore.model import secrets
 from teamlore.model.errors import TeamloreError, UsageError
 from teamlore.model.messages import Message
 from teamlore.model.record import RELATIONS, SEVERITIES, Draft, Sighting, StoredRecord
-from teamlore.proposals import citing, drafts, edit, overlap, plans, steps, submit
-from teamlore.proposals.plans import Plan
-from teamlore.proposals.steps import Step
-from teamlore.proposals.submit import Receipt
+from teamlore.proposals import citing, drafts, submit
+from teamlore.proposals.planning import keys, links, steps, superseding
+from teamlore.proposals.planning.plan import Plan
+from teamlore.proposals.planning.steps import Step
+from teamlore.proposals.receipt import Receipt
+from teamlore.proposals.repeats import merge_losses
+from teamlore.store import apply
 from teamlore.system import actors
 from teamlore.system.project import Project
 
+# How much of the first lost line a note quotes.
+_QUOTED_CHARACTERS = 200
+
 
 def merge(project: Project, name: str, into: str, reason: str | None = None) -> Receipt:
-    why = drafts.checked(Draft(reason=reason)).reason
-
-    def plan(code: Verifier, db: sqlite3.Connection) -> tuple[Plan | None, Receipt]:
-        other, owner = (resolve.target(project, db, typed) for typed in (name, into))
-        if other.id == owner.id:
-            raise UsageError(
-                Message("Both name {record}.", record=owner.id),
-                Message("Name the record that is to stay after --into."),
-            )
-        if other.repository != owner.repository:
-            hint = Message(
-                "First: teamlore shelf copy {shelf} {other_shelf} {record}",
-                shelf=other.shelf,
-                other_shelf=owner.shelf,
-                record=other.id,
-            )
-            raise TeamloreError(
-                "separate-shelf",
-                Message("A personal or mounted record merges only on its own shelf."),
-                hint,
-            )
-        for row in (other, owner):
-            if row.status == "deprecated":
-                raise TeamloreError(
-                    "superseded",
-                    Message("{record} is retired already.", record=row.id),
-                    Message("Merge two live records."),
-                )
-        made = planned(
-            project, db, other, owner, why or Message("Merges {record} into it.", record=other.id)
+    reason = drafts.validate_reason(reason)
+    author = actors.proposer(project)
+    with apply.writing(project):
+        plan = current.read(
+            project, functools.partial(_plan_by_name, project, name=name, into=into, reason=reason)
         )
-        return submit.checked(made)
-
-    return submit.submit(project, actors.proposer(project), plan)
+        return submit.submit(project, plan, author)
 
 
-def planned(
+def _plan_by_name(
+    project: Project, db: sqlite3.Connection, name: str, into: str, reason: str | None
+) -> Plan:
+    merged = resolve.target(project, db, name)
+    kept = resolve.target(project, db, into)
+    _refuse_unmergeable(merged, kept)
+    reason = reason or Message("Merges {record} into it.", record=merged.id)
+    return plan_merge(project, db, merged, kept, reason)
+
+
+def _refuse_unmergeable(merged: IndexedRecord, kept: IndexedRecord) -> None:
+    if merged.id == kept.id:
+        raise UsageError(
+            Message("Both name {record}.", record=kept.id),
+            Message("Name the record that is to stay after --into."),
+        )
+    if merged.repository != kept.repository:
+        message = Message("A personal or mounted record merges only on its own shelf.")
+        hint = Message(
+            "First: teamlore shelf copy {from_shelf} {to_shelf} {record}",
+            from_shelf=merged.shelf,
+            to_shelf=kept.shelf,
+            record=merged.id,
+        )
+        raise TeamloreError("separate-shelf", message, hint)
+    for record in (merged, kept):
+        if record.is_retired:
+            message = Message("{record} is retired already.", record=record.id)
+            raise TeamloreError("superseded", message, Message("Merge two live records."))
+
+
+def plan_merge(
     project: Project,
     db: sqlite3.Connection,
-    other: IndexedRecord,
-    owner: IndexedRecord,
+    merged: IndexedRecord,
+    kept: IndexedRecord,
     reason: str,
 ) -> Plan:
-    staged, layout = steps.staged_files(project, db, reason), steps.writer(project, owner)
-    old = steps.staged_record(project, staged, owner)
-    body = layout_of(shelf_named(project, other.shelf)).own_words(
-        query.whole_text(db, other), query.body(db, other)
-    )
-    draft = _taken_over(db, other, body, old, staged.at)
-    new = layout.edited(old, draft, staged.at)
+    staged = steps.staged_files(project, db, reason)
+    layout = steps.writer_for(project, kept)
+    old = steps.record_to_change(project, staged, kept)
+    taken_over = _what_is_taken_over(project, db, merged, old, staged.at)
+    new = layout.edited(old, taken_over, staged.at)
     citing.refuse_too_many(len(new.cites))
-    retired = plans.retirements(
-        project,
-        staged,
-        plans.newly_superseded(project, db, Step(old, new)),
-        layout.shelf.repository,
-    )
-    relinked = [
-        Step(
-            record,
-            steps.writer(project, record).relinked(record, dict.fromkeys(targets, new.target)),
-        )
-        for record, targets in edit.linking(project, db, staged, other)
-        if record.id not in (old.id, other.id)
-    ]
-    every = [Step(old, new), *retired, *relinked]
-    steps.file(project, staged, every)
-    notes = list(layout.notes(old, new, draft))
-    if lost := overlap.lost_statements(project, db, other, owner):
-        first = secrets.redacted(lost[0])[:200]
-        notes.append(
-            Message(
-                "Lines that only {record} has stay there, out of recall ({count}): {first}",
-                record=other.id,
-                count=len(lost),
-                first=first,
-            )
-        )
-    if new.frequency < (draft.frequency or 0):
-        notes.append(
-            Message(
-                "The frequencies add up to {frequency}, but only {other_frequency} have a dated line.",
-                frequency=draft.frequency,
-                other_frequency=new.frequency,
-            )
-        )
-    approves = [
-        step.record.id
-        for step in (every[0], *relinked)
-        if step.old and step.old.review == "approved"
-    ]
-    needs_approval = layout.every_edit_approves or other.review == "approved"
-    approves += [old.id] * (needs_approval and old.id not in approves)
-    records = [old.id, other.id, *(step.record.id for step in relinked)]
+
+    growth = Step(old, new)
+    superseded = superseding.newly_superseded(project, db, growth)
+    retirements = superseding.retirement_steps(project, staged, superseded, layout.shelf.repository)
+    relinks = []
+    for source, targets in links.editable_backlinks(project, db, staged, merged):
+        if source.id not in (old.id, merged.id):
+            relinks.append(Step(source, links.redirect(project, source, targets, new.target)))
+    every_step = [growth, *retirements, *relinks]
+    steps.stage(project, staged, every_step)
+
+    approves = _ids_approved_before([growth, *relinks])
+    needs_approval = layout.every_edit_approves or merged.is_approved
+    if needs_approval and old.id not in approves:
+        approves.append(old.id)
+    notes = list(layout.notes(old, new, taken_over))
+    notes += _lost_line_notes(project, db, merged, kept)
+    notes += _frequency_notes(taken_over, new)
+    relinked_ids = [step.record.id for step in relinks]
     return Plan(
-        "merge",
-        old.title,
-        reason,
-        plans.key_of_steps("merge", every),
-        records,
-        approves,
-        staged.changes(),
-        new.path,
-        new.id,
-        notes,
+        kind="merge",
+        title=old.title,
+        reason=reason,
+        key=keys.of_steps("merge", every_step),
+        records=[old.id, merged.id, *relinked_ids],
+        approves=approves,
+        changes=staged.changes(),
+        path=new.path,
+        subject=new.id,
+        notes=notes,
     )
 
 
-def _taken_over(
-    db: sqlite3.Connection, other: IndexedRecord, body: str, owner: StoredRecord, at: str
+def _what_is_taken_over(
+    project: Project, db: sqlite3.Connection, merged: IndexedRecord, kept: StoredRecord, now: str
 ) -> Draft:
-    fields: dict[str, Any] = query.fields(db, other)
-    first = Sighting(
-        other.date or owner.date or at[:10],
-        "merge",
-        Message("Also recorded as “{title}”.", title=other.title),
+    """Return the edit that gives the kept record whatever it can take from the merged one."""
+    fields: dict[str, Any] = query.fields(db, merged)
+    severity = None
+    if SEVERITIES.index(merged.severity) > SEVERITIES.index(kept.severity):
+        severity = merged.severity
+    applies_when = None
+    if not kept.applies_when:
+        applies_when = fields["applies_when"] or None
+    outcome = None
+    if not kept.outcome:
+        outcome = fields["outcome"] or None
+
+    today = now[:10]
+    first_sighting = Sighting(
+        day=merged.date or kept.date or today,
+        source="merge",
+        text=f"Also recorded as “{merged.title}”.",
     )
-    cited, links = set(map(str, owner.cites)), graph.links_from(db, other)
-    severity = max(owner.severity, other.severity, key=SEVERITIES.index)
-    draft = Draft(
-        **{key: fields[key] for key in ("tags", "paths", "errors", "sources")},
-        severity=severity if severity != owner.severity else None,
-        applies_when=None if owner.applies_when else fields["applies_when"] or None,
-        outcome=None if owner.outcome else fields["outcome"] or None,
-        citations=[one for one in other.cites if str(one) not in cited],
-        supersedes=[other.id],
-        links=[
-            f"{link.relation}:{link.target_id}"
-            for link in links
-            if link.relation in RELATIONS[1:] and link.target_id not in (None, owner.id)
-        ],
+    later_sightings = prose.sightings(merge_losses.own_body(project, db, merged))
+    cited_places = {str(cited) for cited in kept.cites}
+    return Draft(
+        tags=fields["tags"],
+        paths=fields["paths"],
+        errors=fields["errors"],
+        sources=fields["sources"],
+        severity=severity,
+        applies_when=applies_when,
+        outcome=outcome,
+        citations=[cited for cited in merged.cites if str(cited) not in cited_places],
+        supersedes=[merged.id],
+        links=_links_taken_over(db, merged, kept),
+        sightings=sorted([first_sighting, *later_sightings]),
+        frequency=kept.frequency + merged.frequency,
     )
-    return dataclasses.replace(
-        draft,
-        sightings=sorted([first, *prose.sightings(body)]),
-        frequency=owner.frequency + other.frequency,
+
+
+def _links_taken_over(
+    db: sqlite3.Connection, merged: IndexedRecord, kept: StoredRecord
+) -> list[str]:
+    taken_over = []
+    for link in graph.links_from(db, merged):
+        if link.relation == "supersedes" or link.relation not in RELATIONS:
+            continue
+        if link.target_id not in (None, kept.id):
+            taken_over.append(f"{link.relation}:{link.target_id}")
+    return taken_over
+
+
+def _ids_approved_before(changed: Sequence[Step]) -> list[str]:
+    return [step.record.id for step in changed if step.old and step.old.review == "approved"]
+
+
+def _lost_line_notes(
+    project: Project, db: sqlite3.Connection, merged: IndexedRecord, kept: IndexedRecord
+) -> list[str]:
+    lost = merge_losses.lost_statements(project, db, merged, kept)
+    if not lost:
+        return []
+    note = Message(
+        "Lines that only {record} has stay there, out of recall ({count}): {first}",
+        record=merged.id,
+        count=len(lost),
+        first=secrets.redacted(lost[0])[:_QUOTED_CHARACTERS],
     )
+    return [note]
+
+
+def _frequency_notes(taken_over: Draft, new: StoredRecord) -> list[str]:
+    if new.frequency >= (taken_over.frequency or 0):
+        return []
+    note = Message(
+        "The frequencies add up to {total}, but only {dated} have a dated line.",
+        total=taken_over.frequency,
+        dated=new.frequency,
+    )
+    return [note]

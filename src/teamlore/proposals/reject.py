@@ -3,7 +3,6 @@
 import dataclasses
 from collections.abc import Sequence
 
-from teamlore.index import current
 from teamlore.model.errors import TeamloreError
 from teamlore.model.proposal import Proposal
 from teamlore.proposals import refit
@@ -12,6 +11,7 @@ from teamlore.system.project import Project
 
 
 def reject(project: Project, ids: Sequence[str]) -> list[Proposal]:
+    """Reject and return the proposals. If one of them is not pending, none is rejected."""
     with apply.writing(project):
         proposals = [inbox.get(project, proposal_id) for proposal_id in dict.fromkeys(ids)]
         for proposal in proposals:
@@ -25,7 +25,7 @@ def reject(project: Project, ids: Sequence[str]) -> list[Proposal]:
 
 def still_fits(project: Project, proposal: Proposal) -> bool:
     try:
-        current.read(project, lambda db: refit.rebased(project, db, proposal))
+        refit.refit(project, proposal)
     except TeamloreError:
         return False
     return True

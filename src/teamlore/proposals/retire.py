@@ -1,17 +1,22 @@
 """Proposes taking a record out of recall, or deleting its file."""
 
+import functools
 import sqlite3
 
+from teamlore.citations import verify
 from teamlore.citations.verify import Verifier
 from teamlore.index import graph
+from teamlore.index.indexed import IndexedRecord
 from teamlore.lookup import resolve, views
-from teamlore.model import names
+from teamlore.model import messages, names
 from teamlore.model.messages import Message
-from teamlore.model.record import Draft
-from teamlore.proposals import drafts, steps, submit
-from teamlore.proposals.plans import Plan
-from teamlore.proposals.steps import Step
-from teamlore.proposals.submit import Receipt
+from teamlore.model.record import StoredRecord
+from teamlore.proposals import drafts, submit
+from teamlore.proposals.planning import steps
+from teamlore.proposals.planning.plan import Duplicate, Plan
+from teamlore.proposals.planning.steps import Step
+from teamlore.proposals.receipt import Receipt
+from teamlore.store import apply
 from teamlore.system import actors
 from teamlore.system.project import Project
 
@@ -23,49 +28,66 @@ def retire(
     reason: str | None = None,
     by: str | None = None,
 ) -> Receipt:
-    why = drafts.checked(Draft(reason=reason)).reason
-
-    def plan(code: Verifier, db: sqlite3.Connection) -> tuple[Plan | None, Receipt]:
-        row = resolve.target(project, db, name)
-        staged = steps.staged_files(project, db)
-        record = steps.staged_record(project, staged, row)
-        if delete:
-            linking = sorted({link.source.id for link in graph.links_to(db, row)})
-            effect = Message(
-                "Deletes the {value}.", value="entry" if record.raw.is_entry else "file"
-            )
-            effect += (
-                (" " + Message("Links to it from {linking} break.", linking=", ".join(linking)))
-                if linking
-                else ""
-            )
-        elif record.status == "deprecated":
-            return None, Receipt(None, "duplicate", record.path, views.record(code, db, row))
-        else:
-            effect = Message(
-                "Takes it out of recall; the {value} stays.",
-                value="text" if record.raw.is_entry else "file",
-            )
-        staged.reason = f"{why} {effect}" if why and delete else why or effect
-        step = Step(
-            record, None if delete else steps.writer(project, record).retired(record, staged.at)
+    reason = drafts.validate_reason(reason)
+    author = by or actors.proposer(project)
+    with apply.writing(project):
+        plan = views.read(
+            project,
+            functools.partial(_plan, name=name, delete=delete, reason=reason),
+            verify.WHILE_LISTING,
         )
-        steps.file(project, staged, [step])
+        return submit.submit(project, plan, author)
+
+
+def _plan(
+    verifier: Verifier, db: sqlite3.Connection, name: str, delete: bool, reason: str | None
+) -> Plan | Duplicate:
+    project = verifier.project
+    indexed = resolve.target(project, db, name)
+    staged = steps.staged_files(project, db)
+    record = steps.record_to_change(project, staged, indexed)
+    if delete:
+        action = "delete"
+        staged.reason = _deletion_reason(db, indexed, reason)
+        step = Step(record, None)
+    elif record.status == "deprecated":
+        return Duplicate(record.path, views.record(verifier, db, indexed))
+    else:
+        action = "retire"
+        staged.reason = reason or _retirement_reason(record)
+        step = Step(record, steps.writer_for(project, record).retired(record, staged.at))
+
+    steps.stage(project, staged, [step])
+    return Plan(
+        kind="retire",
+        title=record.title,
+        reason=staged.reason,
         # With the text in the key, a record that was kept can be nominated again once it changes.
-        key = names.short_hash(
-            "delete" if delete else "retire", record.id, record.raw.text or record.raw.json_half
-        )
-        made = Plan(
-            "retire",
-            record.title,
-            staged.reason,
-            key,
-            [record.id],
-            [],
-            staged.changes(),
-            step.record.path,
-            record.id,
-        )
-        return submit.checked(made)
+        key=names.short_hash(action, record.id, record.raw.text or record.raw.json_half),
+        records=[record.id],
+        approves=[],
+        changes=staged.changes(),
+        path=step.record.path,
+        subject=record.id,
+    )
 
-    return submit.submit(project, by or actors.proposer(project), plan)
+
+def _retirement_reason(record: StoredRecord) -> str:
+    if record.raw.is_entry:
+        return Message("Takes it out of recall; the text stays.")
+    return Message("Takes it out of recall; the file stays.")
+
+
+def _deletion_reason(db: sqlite3.Connection, record: IndexedRecord, reason: str | None) -> str:
+    """Return the typed reason, followed by what the deletion does."""
+    sentences = [reason or ""]
+    if record.is_entry:
+        sentences.append(Message("Deletes the entry."))
+    else:
+        sentences.append(Message("Deletes the file."))
+    linking_ids = sorted({link.source.id for link in graph.links_to(db, record)})
+    if linking_ids:
+        sentences.append(
+            Message("Links to it from {records} break.", records=", ".join(linking_ids))
+        )
+    return messages.joined(sentences)

@@ -166,7 +166,7 @@ def log(
             "The task has no size.",
             f"Give --estimate TOKENS, or --tier with one of: {', '.join(TIERS)}.",
         )
-    checked = drafts.checked(Draft(title=task, description=model))
+    checked = drafts.validate(Draft(title=task, description=model))
     tier = tier or tasks.tier_of(estimate or 0)
     estimate = TIERS[tier][1] if estimate is None else estimate
     with apply.writing(project), ledger.opened(project) as db:

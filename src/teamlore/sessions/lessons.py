@@ -8,22 +8,23 @@ from collections.abc import Callable, Iterator
 from datetime import timedelta
 from typing import Any
 
+from teamlore.citations import verify
 from teamlore.citations.verify import Verifier
 from teamlore.index import current, errors, query, recoveries, references
 from teamlore.index import episodes as index
 from teamlore.index.indexed import IndexedRecord
-from teamlore.lookup import resolve
+from teamlore.lookup import resolve, views
 from teamlore.markdown import prose
 from teamlore.model import dates
 from teamlore.model import episode as episodes
 from teamlore.model.episode import Episode
 from teamlore.model.errors import TeamloreError
 from teamlore.model.record import Draft, Sighting
-from teamlore.proposals import edit, propose, steps, submit
-from teamlore.proposals.plans import Plan
-from teamlore.proposals.steps import Step
-from teamlore.proposals.submit import Receipt
-from teamlore.store import inbox
+from teamlore.proposals import propose, submit
+from teamlore.proposals.planning import changed_record, steps
+from teamlore.proposals.planning.plan import Duplicate, Plan
+from teamlore.proposals.receipt import Receipt
+from teamlore.store import apply, inbox
 from teamlore.system import files
 from teamlore.system.project import Project
 
@@ -85,16 +86,20 @@ def _is_later(text: str, episode: Episode) -> bool:
 
 
 def _sighted(project: Project, name: str, sighting: Sighting) -> Receipt:
-    def plan(code: Verifier, db: sqlite3.Connection) -> tuple[Plan | None, Receipt]:
+    def plan(code: Verifier, db: sqlite3.Connection) -> Plan | Duplicate:
         staged = steps.staged_files(project, db, "An agent met this record's error again.")
-        old = steps.staged_record(project, staged, resolve.one(project, db, name))
-        new = steps.writer(project, old).edited(
+        old = steps.record_to_change(project, staged, resolve.one(project, db, name))
+        new = steps.writer_for(project, old).edited(
             old, Draft(sightings=[sighting], frequency=old.frequency + 1), staged.at
         )
-        made, receipt = edit.planned(code, db, staged, Step(old, new))
-        return made, dataclasses.replace(receipt, state="observed") if made else receipt
+        change = changed_record.plan_change(code, db, staged, old, new)
+        if isinstance(change, Duplicate):
+            return change
+        return dataclasses.replace(change, state="observed")
 
-    return submit.submit(project, _BY, plan, is_private=True)
+    with apply.writing(project):
+        planned = views.read(project, plan, verify.WHILE_LISTING)
+        return submit.submit(project, planned, _BY, is_private=True)
 
 
 def _bugs(project: Project, episode: Episode) -> Iterator[Callable[[], Receipt]]:

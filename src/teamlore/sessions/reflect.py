@@ -8,15 +8,16 @@ from collections.abc import Collection
 from dataclasses import dataclass
 
 from teamlore.briefs.earlier import QUEUE, UNREFLECTED
-from teamlore.citations.verify import Verifier
+from teamlore.index import current
 from teamlore.index import episodes as index
 from teamlore.lookup import episodes
 from teamlore.model import names
 from teamlore.model.episode import LOCAL_FOLDER, Episode
 from teamlore.model.errors import TeamloreError
-from teamlore.proposals import steps, submit
-from teamlore.proposals.plans import Plan
-from teamlore.proposals.submit import Receipt
+from teamlore.proposals import submit
+from teamlore.proposals.planning import steps
+from teamlore.proposals.planning.plan import Duplicate, Plan
+from teamlore.proposals.receipt import Receipt
 from teamlore.sessions import lessons, places, story, transcript
 from teamlore.sessions.contract import WITH_TRANSCRIPTS
 from teamlore.sessions.transcript import Transcript
@@ -144,23 +145,23 @@ def _reflected(project: Project, found: Transcript, is_asked_for: bool) -> Refle
 def _shared(project: Project, path: str, episode: Episode, text: str) -> list[Receipt]:
     """An episode quotes prompts, so it waits for a yes in pull-request mode too."""
 
-    def plan(code: Verifier, db: sqlite3.Connection) -> tuple[Plan | None, Receipt]:
+    def plan(db: sqlite3.Connection) -> Plan | Duplicate:
         staged = steps.staged_files(project, db)
         staged.put(path, text.encode(errors="replace").decode())
         if not staged.changes():
-            return None, Receipt(None, "duplicate", path)
+            return Duplicate(path)
         reason = (
             "The team keeps its episodes in the repository. This one quotes prompts and commands."
         )
         key = names.short_hash("episode", episode["id"])
-        return submit.checked(
-            Plan(
-                "episode", episode["task"], reason, key, [episode["id"]], [], staged.changes(), path
-            )
+        return Plan(
+            "episode", episode["task"], reason, key, [episode["id"]], [], staged.changes(), path
         )
 
     try:
-        receipt = submit.submit(project, "process:reflect", plan, is_private=True)
+        with apply.writing(project):
+            planned = current.read(project, plan)
+            receipt = submit.submit(project, planned, "process:reflect", is_private=True)
     except TeamloreError as error:
         project.notify(f"The episode stays local: {error}")
         return []

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from teamlore.citations import verify
 from teamlore.citations.verify import Verifier
 from teamlore.index import graph, query
 from teamlore.index.indexed import IndexedRecord
@@ -14,17 +15,19 @@ from teamlore.index.query import Filter
 from teamlore.layouts.contract import layout_of
 from teamlore.layouts.shelves import shelf_named, shelves
 from teamlore.layouts.writing import Writable, writer_of
-from teamlore.lookup import resolve
+from teamlore.lookup import resolve, views
 from teamlore.markdown import prose
 from teamlore.model import limits, names
 from teamlore.model.errors import TeamloreError, UsageError
 from teamlore.model.messages import Message
 from teamlore.model.record import COPY_OF, RELATIONS, Draft, StoredRecord, originals
 from teamlore.model.shelf import Shelf
-from teamlore.proposals import drafts, plans, steps, submit
-from teamlore.proposals.plans import Plan
-from teamlore.proposals.steps import Step
-from teamlore.proposals.submit import Receipt
+from teamlore.proposals import drafts, submit
+from teamlore.proposals.planning import privacy, steps
+from teamlore.proposals.planning.links import may_link
+from teamlore.proposals.planning.plan import Duplicate, Plan
+from teamlore.proposals.planning.steps import Step
+from teamlore.store import apply
 from teamlore.system import actors
 from teamlore.system.project import Project
 
@@ -59,7 +62,7 @@ def copy(
         )
     by, copies, present = actors.proposer(project), list[Copy](), list[Copy]()
 
-    def plan(code: Verifier, db: sqlite3.Connection) -> tuple[Plan | None, Receipt]:
+    def plan(code: Verifier, db: sqlite3.Connection) -> Plan | Duplicate:
         resolve.mention_unreadable(project, db)
         rows = [_on(project, db, origin, name) for name in chosen] or [
             row for row in query.records(db) if row.shelf == origin.name and wanted.admits(row)
@@ -72,14 +75,14 @@ def copy(
         made, notes, warnings = _made(code, db, layout, fresh, by)
         copies[:] = [Copy(name, record.id) for name, record in made.items()]
         if not made:
-            return None, Receipt(None, "duplicate", layout.shelf.place, warnings=warnings)
+            return Duplicate(layout.shelf.place, warnings=warnings)
         staged = steps.staged_files(
             project, db, Message("Copied from the shelf {name}.", name=origin.name)
         )
         records = [
             _linked(db, layout, row, made, known, staged.at) for row in fresh if row.id in made
         ]
-        steps.file(project, staged, [Step(None, record) for record in records])
+        steps.stage(project, staged, [Step(None, record) for record in records])
         ids = [record.id for record in records]
         title = Message(
             "{count:,} record{value} from {name} to {other_name}",
@@ -91,7 +94,9 @@ def copy(
         key = names.short_hash(
             "copy", layout.shelf.name, *made, *(record.text_key for record in records)
         )
-        is_private = layout.shelf.reach != "personal" and bool(plans.private_among(project, fresh))
+        is_private = layout.shelf.reach != "personal" and bool(
+            privacy.private_among(project, fresh)
+        )
         notes[:0] = [
             Message("These notes were private. Accepting shares them with the team.")
         ] * is_private
@@ -110,11 +115,10 @@ def copy(
             "",
             is_private,
         )
-        return whole, dataclasses.replace(
-            submit.checked(whole)[1], warnings=[*whole.notes, *warnings]
-        )
+        return dataclasses.replace(whole, warnings=[*whole.notes, *warnings])
 
-    receipt = submit.submit(project, by, plan)
+    with apply.writing(project):
+        receipt = submit.submit(project, views.read(project, plan, verify.WHILE_LISTING), by)
     return Copied(receipt.proposal, receipt.state, copies, present, receipt.warnings)
 
 
@@ -248,7 +252,7 @@ def _draft(code: Verifier, db: sqlite3.Connection, row: IndexedRecord, body: str
         sources=[*fields["sources"], COPY_OF + row.id],
     )
     cites = [code.with_fingerprint(cited, row.path)[0] for cited in row.cites]
-    return dataclasses.replace(drafts.checked(draft), citations=cites)
+    return dataclasses.replace(drafts.validate(draft), citations=cites)
 
 
 def _linked(
@@ -271,7 +275,7 @@ def _linked(
         if (
             not name
             and (target := query.by_id(db, link.target_id))
-            and not plans.may_link(layout.shelf.repository, target)
+            and not may_link(layout.shelf.repository, target)
         ):
             continue
         # The original keeps its own successor, and a second one would dispute it.

@@ -17,7 +17,7 @@ from teamlore.model.errors import TeamloreError, Unreadable
 from teamlore.model.messages import Message
 from teamlore.model.proposal import FileChange
 from teamlore.model.shelf import OWN, Shelf
-from teamlore.proposals import submit
+from teamlore.proposals import writing
 from teamlore.setup import change_settings
 from teamlore.store import apply, journal
 from teamlore.system import actors, files, sparse
@@ -146,7 +146,7 @@ def carry_out(project: Project, kind: str, changes: Sequence[FileChange]) -> Non
             apply.apply(
                 project, changes, kind=kind, title=f"teamlore {kind}", by=actors.person(project)
             )
-        for warning in submit.ignored_warnings(project, changes)[:1]:
+        for warning in writing.ignored_warnings(project, changes)[:1]:
             project.notify(warning)
         project.forget_settings()
         with contextlib.suppress(OSError):

@@ -18,7 +18,7 @@ from teamlore.model.gap import RANKS, Gap, is_a_url, key_for
 from teamlore.model.messages import Message
 from teamlore.model.record import Draft
 from teamlore.proposals import edit, propose
-from teamlore.proposals.submit import Receipt
+from teamlore.proposals.receipt import Receipt
 from teamlore.sources import committed, gap_queue, pairing, read
 from teamlore.store import events, inbox
 from teamlore.system.project import Project

@@ -18,9 +18,10 @@ from teamlore.model import visible
 from teamlore.model.errors import Conflict
 from teamlore.model.messages import Message
 from teamlore.model.record import Draft, StoredRecord, Target
-from teamlore.proposals import merge, steps
-from teamlore.proposals.plans import Plan
-from teamlore.proposals.steps import Step
+from teamlore.proposals import merge
+from teamlore.proposals.planning import steps
+from teamlore.proposals.planning.plan import Plan
+from teamlore.proposals.planning.steps import Step
 from teamlore.sessions import causes, cost_log
 from teamlore.system import jsonc
 from teamlore.upkeep import split
@@ -54,7 +55,7 @@ def planned(scope: Scope, notices: Sequence[Notice], by: str) -> Plan:
     title = _REPAIRS[first.code].format(f"{len(notices):,}", "s" * (len(notices) != 1))
     staged.reason = f"{title}."
     made = _FOR_MANY[first.fix or ""](scope, staged, notices)
-    steps.file(scope.project, staged, made)
+    steps.stage(scope.project, staged, made)
     records = [step.record.id for step in made] or [
         notice.record for notice in notices if notice.record
     ]
@@ -72,7 +73,7 @@ def planned(scope: Scope, notices: Sequence[Notice], by: str) -> Plan:
 
 
 def _record(scope: Scope, staged: StagedFiles, name: str | None) -> StoredRecord:
-    return steps.staged_record(
+    return steps.record_to_change(
         scope.project, staged, resolve.one(scope.project, scope.db, name or "")
     )
 
@@ -108,7 +109,8 @@ def _relink(scope: Scope, staged: StagedFiles, notices: Sequence[Notice]) -> lis
         targets[notice.record].update([notice.link] if notice.link else [])
     records = ((_record(scope, staged, name), mended) for name, mended in targets.items())
     return [
-        Step(old, steps.writer(scope.project, old).relinked(old, mended)) for old, mended in records
+        Step(old, steps.writer_for(scope.project, old).relinked(old, mended))
+        for old, mended in records
     ]
 
 
@@ -119,7 +121,7 @@ def _clean(scope: Scope, staged: StagedFiles, notices: Sequence[Notice]) -> list
             visible.without_hidden(re.sub("[\u2028\u2029\x85\v\f]", " ", t))
             for t in (old.raw.text, old.raw.json_half)
         )
-        layout = steps.writer(scope.project, old)
+        layout = steps.writer_for(scope.project, old)
         return layout.reworded(layout.parsed(old.raw._replace(json_half=twin)), text or twin)
 
     return [
@@ -159,7 +161,7 @@ def _archive(scope: Scope, staged: StagedFiles, notices: Sequence[Notice]) -> li
 def _changing(
     scope: Scope, staged: StagedFiles, kind: str, made: Sequence[Step], approves: Sequence[str] = ()
 ) -> Plan:
-    steps.file(scope.project, staged, made)
+    steps.stage(scope.project, staged, made)
     record, ids = made[0].record, [step.record.id for step in made]
     return Plan(
         kind,
@@ -180,7 +182,7 @@ def _retire(scope: Scope, staged: StagedFiles, notice: Notice) -> Plan:
         scope,
         staged,
         "retire",
-        [Step(old, steps.writer(scope.project, old).retired(old, staged.at))],
+        [Step(old, steps.writer_for(scope.project, old).retired(old, staged.at))],
     )
 
 
@@ -194,7 +196,7 @@ def _confirm(scope: Scope, staged: StagedFiles, notice: Notice) -> Plan:
 
 def _link(scope: Scope, staged: StagedFiles, notice: Notice) -> Plan:
     old = _record(scope, staged, notice.record)
-    new = steps.writer(scope.project, old).edited(
+    new = steps.writer_for(scope.project, old).edited(
         old, Draft(links=[f"related_to:{name}" for name in notice.related]), staged.at
     )
     return _changing(scope, staged, "link", [Step(old, new)], [old.id] * (old.review == "approved"))
@@ -208,13 +210,13 @@ def _merge(scope: Scope, staged: StagedFiles, notice: Notice) -> Plan:
     reason = Message(
         "{record} says nothing that this one does not, so this one takes it over.", record=other.id
     )
-    return merge.planned(scope.project, scope.db, other, owner, reason)
+    return merge.plan_merge(scope.project, scope.db, other, owner, reason)
 
 
 def _split(scope: Scope, staged: StagedFiles, notice: Notice, by: str) -> Plan:
     old = _record(scope, staged, notice.record)
     made = split.steps(
-        steps.writer(scope.project, old), steps.staged_files(scope.project, scope.db), old, by
+        steps.writer_for(scope.project, old), steps.staged_files(scope.project, scope.db), old, by
     )
     plan = _changing(
         scope, staged, "split", made, [step.record.id for step in made] * (old.review == "approved")

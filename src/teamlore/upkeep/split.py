@@ -9,7 +9,7 @@ from teamlore.markdown import labels, prose, split
 from teamlore.markdown.changes import Changes
 from teamlore.model import limits
 from teamlore.model.record import Draft, StoredRecord
-from teamlore.proposals.steps import Step
+from teamlore.proposals.planning.steps import Step
 
 # These are about the one record. A second `supersedes` would dispute the first.
 _NOT_INHERITED = ("id", "title", "description", "generated", "verified", "supersedes")

@@ -7,6 +7,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
+from teamlore.citations import verify
 from teamlore.citations.verify import Verifier
 from teamlore.index import tokens
 from teamlore.layouts.shelves import holder
@@ -14,9 +15,8 @@ from teamlore.lookup import views
 from teamlore.model import names
 from teamlore.model.errors import TeamloreError
 from teamlore.model.finding import Finding
-from teamlore.proposals import reject, submit
-from teamlore.proposals.plans import Plan
-from teamlore.proposals.submit import Receipt
+from teamlore.proposals import reject, secret_check, submit
+from teamlore.proposals.planning.plan import Plan
 from teamlore.store import apply, inbox
 from teamlore.system import actors
 from teamlore.system.project import Project
@@ -159,32 +159,32 @@ def _ranked(notices: list[Notice]) -> list[Notice]:
 def _offer(
     project: Project, key: str, notices: list[Notice], by: str, dry_run: bool
 ) -> Offered | None:
-    plans: list[Plan] = []
-
-    def planner(code: Verifier, db: sqlite3.Connection) -> tuple[Plan | None, Receipt]:
+    def planner(code: Verifier, db: sqlite3.Connection) -> Plan:
         with tokens.counter(project) as count:
-            plans[:] = [
-                dataclasses.replace(
-                    fixes.planned(Scope(project, db, code, None, count=count), notices, by),
-                    key=key,
-                    finding=notices[0].code,
-                )
-            ]
-        return submit.checked(plans[0])
+            fix = fixes.planned(Scope(project, db, code, None, count=count), notices, by)
+        return dataclasses.replace(fix, key=key, finding=notices[0].code)
 
+    proposal_id = None
+    state = "dry-run"
     try:
-        receipt = (
-            views.read(project, planner)[1] if dry_run else submit.submit(project, by, planner)
-        )
+        if dry_run:
+            plan = views.read(project, planner)
+            # A dry run must not promise what a real one would refuse.
+            secret_check.refuse_secrets(plan)
+        else:
+            with apply.writing(project):
+                plan = views.read(project, planner, verify.WHILE_LISTING)
+                receipt = submit.submit(project, plan, by)
+            proposal_id = receipt.proposal
+            state = receipt.state
     except TeamloreError as error:
         if error.code in ("inbox-full", "read-only", "disk-full", "busy"):
             raise
         project.notify(f"No fix for {notices[0].path} [{notices[0].code}]: {error}")
         return None
-    (plan,), state = plans, "dry-run" if dry_run else receipt.state
     records = list(dict.fromkeys(plan.records))
     made = Offered(
-        receipt.proposal,
+        proposal_id,
         state,
         plan.kind,
         notices[0].code,

@@ -11,7 +11,7 @@ from teamlore.index.query import Filter
 from teamlore.lookup import records, search, show, views
 from teamlore.model import names, secrets
 from teamlore.proposals import confirm, retire
-from teamlore.proposals.submit import Receipt
+from teamlore.proposals.receipt import Receipt
 from teamlore.setup import list_shelves
 from teamlore.system import actors
 from teamlore.web import render

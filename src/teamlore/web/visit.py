@@ -5,6 +5,7 @@ import os
 import secrets
 from dataclasses import dataclass, field
 from functools import cached_property
+from http import HTTPStatus
 from typing import NamedTuple
 from urllib.parse import parse_qs, urlencode
 
@@ -16,9 +17,14 @@ from teamlore.proposals import inbox
 from teamlore.system.project import Project
 from teamlore.web import render
 
+# The proposals that were decided at once, each by the id that `undo` takes for it.
+Decision = dict[str, Proposal]
+# A longer number in a form or an address is taken for nonsense.
+_MOST_DIGITS = 8
 
-class Message(NamedTuple):
-    """`look` is `good`, `warn` or `bad`."""
+
+class Notice(NamedTuple):
+    """A line at the top of a page. Its `look` is `good`, `warn` or `bad`."""
 
     look: str
     text: str
@@ -26,16 +32,17 @@ class Message(NamedTuple):
 
 @dataclass
 class Session:
-    """`notices` wait for the page after a redirect. `decisions` has what each undo takes back, by the id to undo.
+    """What the server remembers between requests.
 
-    `displayed` has the mark of each version of a proposal that a page has shown whole.
+    `notices` wait for the page after a redirect, and `decisions` for the undo button.
+    `displayed` has each version of a proposal that a page has shown whole.
     """
 
     directory: str
     token: str
     port: int
-    notices: dict[str, list[Message]] = field(default_factory=dict)
-    decisions: list[dict[str, Proposal]] = field(default_factory=list)
+    notices: dict[str, list[Notice]] = field(default_factory=dict)
+    decisions: list[Decision] = field(default_factory=list)
     displayed: set[str] = field(default_factory=set)
 
 
@@ -47,24 +54,36 @@ class Visit:
 
     @cached_property
     def project(self) -> Project:
-        """A new one each time, since settings may have changed."""
+        """Return a project of this request's own, since the settings may have changed."""
         return Project(self.session.directory, notify=lambda message: self.say("warn", message))
 
     def get(self, name: str) -> str:
+        """Return the field's last value, or "" if it has none."""
         return self.fields.get(name, [""])[-1]
 
     def number(self, name: str) -> int:
-        return int(text) if (text := self.get(name)).isdecimal() and len(text) < 9 else 0
+        """Return the field as a whole number, or 0 if it is none."""
+        text = self.get(name)
+        if text.isdecimal() and len(text) <= _MOST_DIGITS:
+            return int(text)
+        return 0
 
     def say(self, look: str, text: str) -> None:
-        self.notices += [Message(look, text)] * (Message(look, text) not in self.notices)
+        """Add a notice to the next page, unless it has that one already."""
+        notice = Notice(look, text)
+        if notice not in self.notices:
+            self.notices.append(notice)
 
     def url(self, path: str, **fields: object) -> str:
-        given = {name: value for name, value in fields.items() if value}
-        return f"{path}?{urlencode(given | {'token': self.session.token}, errors='replace')}"
+        """Return the address with the session's token, and those fields that have a value."""
+        query = {name: value for name, value in fields.items() if value}
+        query["token"] = self.session.token
+        return f"{path}?{urlencode(query, errors='replace')}"
 
     def page(self, name: str, status: int = 200, **values: object) -> Response:
-        pending, repository = 0, ""
+        """Render the template with these values, and with those that every page needs."""
+        repository = ""
+        pending = 0
         with contextlib.suppress(TeamloreError):
             repository = os.path.basename(self.project.root)
             pending = len(inbox.inbox(self.project))
@@ -72,6 +91,10 @@ class Visit:
         return HTMLResponse(render.page(name, common | values), status)
 
     def go(self, path: str, **fields: object) -> Response:
-        if key := secrets.token_hex(4) * bool(self.notices):
-            self.session.notices[key] = self.notices
-        return RedirectResponse(self.url(path, **fields, notices=key), 303)
+        """Redirect to a page, which will show this request's notices."""
+        notices_key = ""
+        if self.notices:
+            notices_key = secrets.token_hex(4)
+            self.session.notices[notices_key] = self.notices
+        address = self.url(path, **fields, notices=notices_key)
+        return RedirectResponse(address, HTTPStatus.SEE_OTHER)

@@ -13,7 +13,7 @@ from teamlore.index.indexed import IndexedRecord
 from teamlore.index.likeness import Text
 from teamlore.model.messages import Message
 from teamlore.model.record import originals
-from teamlore.proposals import overlap
+from teamlore.proposals.repeats import merge_losses
 from teamlore.upkeep.keys import is_answered
 from teamlore.upkeep.notice import Notice, about, quoted
 from teamlore.upkeep.scope import Scope
@@ -142,11 +142,11 @@ def _duplicates(
         if (weaker.path in scope.ignored) != (stronger.path in scope.ignored):
             continue  # A merge would take a record from teammates, or publish a private one.
         share = matches[name][other][1]
-        if overlap.loses_nothing(scope.project, scope.db, weaker, stronger):
+        if merge_losses.loses_nothing(scope.project, scope.db, weaker, stronger):
             yield _duplicate(weaker, stronger, share)
         elif is_answered(scope, _duplicate(weaker, stronger, share)):
             pass  # A person has said that both stay.
-        elif overlap.loses_nothing(scope.project, scope.db, stronger, weaker):
+        elif merge_losses.loses_nothing(scope.project, scope.db, stronger, weaker):
             yield _duplicate(stronger, weaker, share)
         else:
             yield _near_duplicate(scope, weaker, stronger, share)
@@ -182,7 +182,7 @@ def _duplicate(other: IndexedRecord, owner: IndexedRecord, share: float) -> Noti
 def _near_duplicate(scope: Scope, one: IndexedRecord, other: IndexedRecord, share: float) -> Notice:
     message = Message("It nearly repeats {record}.", record=other.id)
     for first, second in ((one, other), (other, one)):
-        if lost := overlap.lost_statements(scope.project, scope.db, first, second):
+        if lost := merge_losses.lost_statements(scope.project, scope.db, first, second):
             message += " " + Message(
                 "Only {record} says: {lost}.",
                 record=first.id,

@@ -1,0 +1,1 @@
+"""Works out which files a change would write. Nothing here writes or queues anything."""

@@ -1,0 +1,119 @@
+"""A text that was proposed before, and is pending or was rejected. Its key says which it is."""
+
+import dataclasses
+import sqlite3
+
+from teamlore.markdown import exact, prose
+from teamlore.model import dates, names
+from teamlore.model.errors import TeamloreError
+from teamlore.model.messages import Message
+from teamlore.model.proposal import Proposal
+from teamlore.model.record import Draft, StoredRecord
+from teamlore.proposals.planning import keys, new_record, steps, steps_from_files
+from teamlore.proposals.planning.new_record import Candidate
+from teamlore.proposals.planning.plan import Plan
+from teamlore.proposals.repeats import attributes
+from teamlore.store import inbox
+from teamlore.system.project import Project
+
+
+def key_for(project: Project, candidate: Candidate, record: StoredRecord) -> str:
+    """Return the key of a new record's text."""
+    title = candidate.draft.title or ""
+    text = candidate.draft.body or candidate.draft.description or ""
+    repository = candidate.shelf.repository
+    loose_key = names.text_key(title, text)
+    if repository:
+        loose_key = names.short_hash(loose_key, repository)
+    if is_stored_under(project, loose_key, record):
+        return loose_key
+    return names.short_hash(exact.key(title, text), repository, *prose.observations(text))
+
+
+def is_stored_under(project: Project, loose_key: str, record: StoredRecord) -> bool:
+    """Say whether this very text is pending or rejected under a key of the older kind.
+
+    Proposals that version 0.1.0 stored have a key that ignores case and spacing.
+    """
+    for proposal in (_pending_with_key(project, loose_key), inbox.rejected(project, loose_key)):
+        if proposal and _was_made_from(project, proposal, record):
+            return True
+    return False
+
+
+def _was_made_from(project: Project, proposal: Proposal, record: StoredRecord) -> bool:
+    try:
+        proposed = steps_from_files.in_proposal(project, proposal)
+    except TeamloreError:
+        return False
+    if not proposed:
+        return False
+    # A reviewer's words have replaced the ones that could be compared.
+    return proposal.revised or proposed[0].record.exact_key == record.exact_key
+
+
+def join_with_pending(
+    project: Project, db: sqlite3.Connection, candidate: Candidate, plan: Plan
+) -> Plan:
+    """Return the plan with the attributes of any pending proposal of the same text.
+
+    If the two cannot be joined, the plan gets another key, so that both stay.
+    """
+    for key in (plan.key, _second_key(plan.key, candidate)):
+        plan = dataclasses.replace(plan, key=key)
+        earlier = _pending_with_key(project, key)
+        if not earlier or earlier.id == keys.proposal_id(project, plan):
+            return plan
+        record = _joined_record(project, earlier, candidate)
+        if record:
+            reason = _joined_reason(earlier, candidate.draft)
+            draft = dataclasses.replace(candidate.draft, title=earlier.title, reason=reason)
+            joined = new_record.plan_addition(project, db, record, draft, key)
+            return dataclasses.replace(joined, builds_on=earlier)
+    return dataclasses.replace(plan, key=keys.proposal_id(project, plan))
+
+
+def _second_key(key: str, candidate: Candidate) -> str:
+    """Return the key for a repeat that disagrees with the pending proposal in an attribute."""
+    draft = candidate.draft
+    return names.short_hash(
+        key,
+        candidate.shelf.name,
+        draft.type or "",
+        draft.description or "",
+        draft.applies_when or "",
+        draft.outcome or "",
+    )
+
+
+def _pending_with_key(project: Project, key: str) -> Proposal | None:
+    for proposal in inbox.pending(project):
+        if proposal.key == key:
+            return proposal
+    return None
+
+
+def _joined_record(
+    project: Project, earlier: Proposal, candidate: Candidate
+) -> StoredRecord | None:
+    """Return the pending record with the draft's attributes, or None if some would be lost."""
+    if earlier.kind != "add" or not candidate.shelf.holds(earlier.path):
+        return None
+    pending = steps_from_files.in_proposal(project, earlier)[0].record
+    known = attributes.of_stored(pending)
+    if attributes.clashing(candidate.draft, known):
+        return None
+    extras = attributes.added(candidate.draft, known)
+    layout = steps.writer_for(project, pending)
+    joined = layout.edited(pending, extras, dates.now())
+    if extras.type:
+        return layout.moved(joined, layout.name_for(joined))
+    return joined
+
+
+def _joined_reason(earlier: Proposal, draft: Draft) -> str | None:
+    if isinstance(earlier.reason, Message):
+        return draft.reason  # Nobody typed the earlier one, so it need not be kept.
+    if draft.reason and draft.reason not in earlier.reason:
+        return f"{earlier.reason} {draft.reason}"
+    return earlier.reason

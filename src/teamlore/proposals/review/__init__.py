@@ -1,0 +1,1 @@
+"""What a reviewer is shown and may do before deciding, on every surface."""

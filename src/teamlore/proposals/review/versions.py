@@ -1,0 +1,70 @@
+"""Tells whether a proposal and its files are still as a page showed them.
+
+A page may stay open for a long time, so each of its forms names the version that it is about.
+"""
+
+import contextlib
+import hashlib
+from collections.abc import Sequence
+
+from teamlore.model.errors import TeamloreError
+from teamlore.model.proposal import FileChange, Proposal
+from teamlore.proposals.planning import steps_from_files
+from teamlore.proposals.review import file_diffs
+from teamlore.proposals.review.file_diffs import Diff
+from teamlore.system import files
+from teamlore.system.project import Project
+
+_DIGEST_CHARACTERS = 16
+
+
+def version_of(project: Project, proposal: Proposal) -> str:
+    """Return a text that changes when the proposal does, or any file that it would write.
+
+    It starts with the proposal's key, which outlasts a revision.
+    """
+    digest = hashlib.sha256(ascii((proposal, project.branch())).encode())
+    paths = [change.path for change in proposal.changes]
+    if proposal.kind == "confirm":
+        # A confirmation is about the code.
+        paths += _cited_paths(project, proposal)
+    for path in paths:
+        digest.update(ascii(_content(project, path)).encode())
+    return f"{proposal.key}.{digest.hexdigest()[:_DIGEST_CHARACTERS]}"
+
+
+def find_pending(pending: Sequence[Proposal], proposal_id: str, version: str) -> Proposal | None:
+    """Return the proposal with that id, or else the one with a new id that took its place."""
+    for proposal in pending:
+        if proposal.id == proposal_id:
+            return proposal
+    for proposal in pending:
+        if version.startswith(f"{proposal.key}."):
+            return proposal
+    return None
+
+
+def changed_since_proposed(project: Project, proposal: Proposal) -> list[Diff]:
+    """Return what has happened to the proposal's files since it was made."""
+    changes = [
+        FileChange(change.path, change.old, _content(project, change.path))
+        for change in proposal.changes
+    ]
+    return file_diffs.of_changes(changes)
+
+
+def _cited_paths(project: Project, proposal: Proposal) -> list[str]:
+    paths = []
+    with contextlib.suppress(TeamloreError):
+        for step in steps_from_files.in_proposal(project, proposal):
+            paths += [cited.path for cited in step.record.cites]
+    return paths
+
+
+def _content(project: Project, path: str) -> bytes | None:
+    try:
+        if project.is_separate(path):
+            return files.read(project, path)
+        return files.read_code(project, path)
+    except TeamloreError:
+        return None
