@@ -29,7 +29,7 @@ class Case(NamedTuple):
 
 @pytest.fixture(autouse=True)
 def quick(monkeypatch):
-    """Syncing matters only to a power cut, and the hook's child does the same work in this process."""
+    """Skip syncing, which matters only to a power cut, and run the hook's child in this process."""
     connect = sqlite3.connect
 
     def unsynced(*arguments, **options):
@@ -58,13 +58,17 @@ def copy_of(new_repo, tmp_path_factory):
 
 @pytest.fixture
 def case(request, new_repo, copy_of, monkeypatch):
-    """An operation that is ready to run. The clock stands still, so that each run writes the same bytes."""
+    """Return an operation that is ready to run.
+
+    The clock stands still, so that each run writes the same bytes.
+    """
     monkeypatch.setattr(dates, "now", lambda: TODAY)
     if request.param not in CASES:
         arguments = request.param(repo := new_repo())
         repo.git("repack", "-adq")
         driver.run(done := copy_of(repo), *arguments)
-        before, after = world.side(repo), world.side(done)
+        before = world.side(repo)
+        after = world.side(done)
         assert before.seen != after.seen and (before.seen.pushed or after.seen.pushed)
         CASES[request.param] = Case(repo, arguments, before, after, [])
     return CASES[request.param]
@@ -72,9 +76,10 @@ def case(request, new_repo, copy_of, monkeypatch):
 
 @pytest.fixture
 def stops(case, copy_of):
-    """The repository as each stop left it, and what the hook pushed there. Tests share these, so they use copies.
+    """Return the repository as each stop left it, and what the hook pushed there.
 
-    The hook is asked in place, because in a copy no file looks as it was indexed.
+    Tests share these, so they use copies. The hook is asked in place, because in a copy no file
+    looks as it was indexed.
     """
     if not case.stops:
         trials = steps.at_every_step(copy_of, case.repo, case.arguments)

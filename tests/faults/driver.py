@@ -1,4 +1,4 @@
-"""Runs commands in this process or a fork of it, since a new interpreter for each would take minutes."""
+"""Runs commands in this process or a fork of it, since new interpreters would take minutes."""
 
 import contextlib
 import gc
@@ -23,7 +23,8 @@ class Outcome(NamedTuple):
 
 def attempt(repo, *arguments):
     """Whatever would reach the person as a traceback is raised."""
-    out, err = io.StringIO(), io.StringIO()
+    out = io.StringIO()
+    err = io.StringIO()
     try:
         with contextlib.redirect_stdout(out), contextlib.redirect_stderr(err):
             teamlore.main(

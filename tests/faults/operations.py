@@ -1,4 +1,4 @@
-"""The commands under test. Each function stocks a repository, and returns the command's arguments."""
+"""The commands under test. Each function stocks a repository, and returns the arguments."""
 
 from .driver import run
 

@@ -30,7 +30,10 @@ class Step(NamedTuple):
 
 
 class Trial(NamedTuple):
-    """`outcome` is None if the process was stopped. The fault began at `step`, the last of `steps`."""
+    """One run with a fault, which began at `step`, the last of `steps`.
+
+    `outcome` is None if the process was stopped.
+    """
 
     repo: object
     steps: list
@@ -56,7 +59,10 @@ def at_every_step(copy, repo, arguments, fault=None):
 
 
 def trial(repo, arguments, number=sys.maxsize, fault=None):
-    """Stops before step `number`. Or from there on, `fault(that step, this step)` gives an error number or None."""
+    """Stop before step `number`, or let the steps from there on fail.
+
+    `fault(that step, this step)` gives an error number or None.
+    """
 
     def work(child):
         steps = []
@@ -82,8 +88,13 @@ def trial(repo, arguments, number=sys.maxsize, fault=None):
 
 
 def watch_files(before):
-    """Python audits every call that makes, moves or removes a file, but neither `write` nor `fsync`."""
-    real_open, real_os_open, opened = builtins.open, os.open, {}
+    """Report each step that changes the disk.
+
+    Python audits every call that makes, moves or removes a file, but neither `write` nor `fsync`.
+    """
+    real_open = builtins.open
+    real_os_open = os.open
+    opened = {}
 
     def audit(event, arguments):
         if (
@@ -93,7 +104,9 @@ def watch_files(before):
         ):
             before("open", arguments[0])
         elif event in AUDITED and not isinstance(arguments[0], int):
-            location = arguments[event in ("os.rename", "os.link", "os.symlink")]
+            location = arguments[0]
+            if event in ("os.rename", "os.link", "os.symlink"):
+                location = arguments[1]  # These name their source first.
             if event != "os.mkdir" or not os.path.isdir(location):
                 before(event.removeprefix("os."), location)
 
@@ -116,7 +129,8 @@ def watch_files(before):
         return descriptor
 
     sys.addaudithook(audit)
-    builtins.open, os.open = open_file, open_descriptor
+    builtins.open = open_file
+    os.open = open_descriptor
     os.fsync = lambda descriptor: before("fsync", opened[descriptor])
 
 

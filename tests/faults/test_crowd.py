@@ -19,7 +19,8 @@ WRITES = 50
 
 def write(repo, writer):
     """Four in five replace the writer's last record, which changes two files."""
-    project, written = Project(str(repo.root)), []
+    project = Project(str(repo.root))
+    written = []
     for number in range(WRITES):
         draft = Draft(title=f"{writer} {number}", supersedes=written[-1:] if number % 5 else ())
         receipt = add.begin(project, draft, has_agreed=True)
@@ -30,7 +31,8 @@ def write(repo, writer):
 
 def read(repo, stop):
     """Of each run of five, exactly one is live, and it never goes back to an earlier one."""
-    latest, looks = {}, 0
+    latest = {}
+    looks = 0
     while not stop.exists():
         writer = WRITERS[looks % len(WRITERS)]
         numbers = sorted(
@@ -38,7 +40,8 @@ def read(repo, stop):
         )
         assert [number // 5 for number in numbers] == list(range(len(numbers))), numbers
         assert numbers >= latest.get(writer, [])
-        latest[writer], looks = numbers, looks + 1
+        latest[writer] = numbers
+        looks = looks + 1
         time.sleep(0.2)
     return looks
 
@@ -63,8 +66,13 @@ def test_eight_writers_and_two_readers(repo, tmp_path):
     "moment", [(listing, "_scan"), (listing, "_as_finished"), (rows, "load")], ids=lambda m: m[1]
 )
 def test_a_change_that_lands_in_the_middle_of_a_read(case, copy_of, monkeypatch, moment):
-    """The crowd meets these moments only by luck. The writer has done its own reading, and only writes."""
-    repo, done, real = copy_of(case.repo), copy_of(case.repo), getattr(*moment)
+    """The crowd meets these moments only by luck.
+
+    The writer has done its own reading, and only writes.
+    """
+    repo = copy_of(case.repo)
+    done = copy_of(case.repo)
+    real = getattr(*moment)
     driver.run(done, *case.arguments)
     waiting = [entries.load(Change, str(world.entries(done, "journal")[0]))]
 

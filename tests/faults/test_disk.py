@@ -11,12 +11,17 @@ from . import driver, operations, steps, world
 
 
 def full_disk(first, step):
-    return errno.ENOSPC if step == first or step.kind not in ("remove", "rmdir") else None
+    if step != first and step.kind in ("remove", "rmdir"):
+        return None
+    return errno.ENOSPC
 
 
 def closed_folder(first, step):
-    code = errno.EACCES if first.kind in ("open", "mkdir") else errno.EROFS
-    return code if os.path.dirname(step.location) == os.path.dirname(first.location) else None
+    if os.path.dirname(step.location) != os.path.dirname(first.location):
+        return None
+    if first.kind in ("open", "mkdir"):
+        return errno.EACCES
+    return errno.EROFS
 
 
 def read_only_disk(first, step):
@@ -24,20 +29,26 @@ def read_only_disk(first, step):
 
 
 def assert_clear(failure, fault):
-    code, cause, next_step = (
-        ("disk-full", "disk filled up", "Free some space")
-        if fault is full_disk
-        else ("read-only", "read-only", "check the permissions")
-    )
-    assert failure["code"] == code and cause in failure["message"] and next_step in failure["hint"]
+    if fault is full_disk:
+        assert failure["code"] == "disk-full"
+        assert "disk filled up" in failure["message"]
+        assert "Free some space" in failure["hint"]
+    else:
+        assert failure["code"] == "read-only"
+        assert "read-only" in failure["message"]
+        assert "check the permissions" in failure["hint"]
 
 
 @pytest.mark.parametrize("case", operations.EVERY, indirect=True)
 def test_a_refused_write_is_reported_truthfully(case, copy_of):
     sides = {}
-    for fault in (full_disk, closed_folder, *[read_only_disk] * (case.arguments[0] == "undo")):
+    faults = [full_disk, closed_folder]
+    if case.arguments[0] == "undo":
+        faults.append(read_only_disk)
+    for fault in faults:
         for trial in steps.at_every_step(copy_of, case.repo, case.arguments, fault):
-            files, is_waiting = trial.repo.files(), bool(world.entries(trial.repo, "unfinished"))
+            files = trial.repo.files()
+            is_waiting = bool(world.entries(trial.repo, "unfinished"))
             if (shape := world.shape(trial.repo)) not in sides:
                 sides[shape] = world.assert_whole(trial.repo, case)
             files = {
@@ -64,7 +75,8 @@ def test_each_proposal_of_several_gets_its_own_verdict(repo, copy_of, monkeypatc
     operations.team_memory(repo)
     driver.run(repo, "propose", "Walrus", "--type", "bug", "--shelf", "team")
     repo.git("repack", "-adq")
-    proposals, checked = world.pending(repo), set()
+    proposals = world.pending(repo)
+    checked = set()
 
     def once(first, step):
         return errno.ENOSPC if step is first else None

@@ -38,7 +38,9 @@ def test_a_broken_build_is_never_served(repo, copy_of, monkeypatch, record_prope
     prepare(repo)
     whole = copy_of(repo)
     (whole.state / "index/main.sqlite").unlink(missing_ok=True)
-    listed, expected, kinds = driver.run(whole, "list"), world.side(whole), []
+    listed = driver.run(whole, "list")
+    expected = world.side(whole)
+    kinds = []
     for trial in steps.at_every_step(copy_of, repo, ["list"], code and (lambda first, step: code)):
         assert not code or trial.outcome.result == listed
         world.assert_settled(trial.repo, expected)

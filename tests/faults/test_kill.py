@@ -32,7 +32,10 @@ def many_links(repo):
 
 
 def killed(repo, arguments, signs, delay):
-    """Most of a run is imports, so the delay counts from the first sign of its work. True if the kill came first."""
+    """Kill the command, and say whether the kill came before its end.
+
+    Most of a run is imports, so the delay counts from the first sign of its work.
+    """
     command = [sys.executable, "-c", AT_A_FIXED_TIME.format(dates.now()), *arguments]
     with subprocess.Popen(command, cwd=repo.root, stdout=subprocess.DEVNULL) as process:
         while process.poll() is None and not any(map(os.path.exists, signs)):
@@ -45,15 +48,14 @@ def killed(repo, arguments, signs, delay):
 
 @pytest.mark.parametrize("case", [many_links], indirect=True)
 def test_accept_is_killed(case, copy_of):
-    dice, outcomes = random.Random(1), []
+    dice = random.Random(1)
+    outcomes = []
     for sign in ["index/main.sqlite-journal", "unfinished", "unfinished", "../../lore/bucket"] * 2:
         repo = copy_of(case.repo)
         outcomes.append(killed(repo, case.arguments, [repo.state / sign], dice.uniform(0, 0.03)))
-        answer = (
-            json.dumps(repo.hook("claude", "prompt", prompt=operations.PROMPT))
-            if len(outcomes) < 4
-            else None
-        )
+        answer = None
+        if len(outcomes) < 4:
+            answer = json.dumps(repo.hook("claude", "prompt", prompt=operations.PROMPT))
         side = world.assert_whole(repo, case)
         assert side == case.after or outcomes[-1]
         assert answer is None or json.dumps(side.seen.pushed) in answer
@@ -61,7 +63,8 @@ def test_accept_is_killed(case, copy_of):
 
 
 def test_a_build_is_killed_again_and_again(repo):
-    dice, titles = random.Random(2), [f"Otter {number}" for number in range(1200)]
+    dice = random.Random(2)
+    titles = [f"Otter {number}" for number in range(1200)]
     for title in titles:
         repo.record(title.replace(" ", "-"), title)
     signs = [repo.state / "index/main.sqlite-journal"]

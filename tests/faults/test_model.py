@@ -1,4 +1,7 @@
-"""Seeded walks through review, hand edits and git, against a model in which a checkout is a dictionary."""
+"""Seeded walks through review, hand edits and git.
+
+They are held against a model in which a checkout is a dictionary.
+"""
 
 import random
 from dataclasses import dataclass, field
@@ -14,7 +17,11 @@ from .driver import attempt, run
 
 @dataclass
 class Checkout:
-    """`records` maps an id to its one-line body. `changes` holds what can be undone: (proposal, id, old, new)."""
+    """The model of one checkout.
+
+    `records` maps an id to its one-line body. `changes` holds what can be undone, each as
+    (proposal, id, old, new).
+    """
 
     repo: object
     records: dict
@@ -28,10 +35,14 @@ def bodies(db):
 
 class Walk:
     def __init__(self, repo, place, seed):
-        self.dice, self.place, self.count = random.Random(seed), place, 0
+        self.dice = random.Random(seed)
+        self.place = place
+        self.count = 0
         self.main = self.here = Checkout(repo, {})
         self.checkouts = [self.main]
-        self.pending, self.rejected, self.met = {}, {}, set()
+        self.pending = {}
+        self.rejected = {}
+        self.met = set()
         for _ in range(3):
             self.write_by_hand()
         repo.commit()
@@ -59,7 +70,8 @@ class Walk:
     def accept(self, crash=False):
         if not (proposal := self.some(self.pending)):
             return
-        (name, old, new), command = self.pending[proposal], ("accept", proposal, "--yes")
+        (name, old, new) = self.pending[proposal]
+        command = ("accept", proposal, "--yes")
         fits = self.here.records.get(name) == old
         if crash:
             steps.trial(self.here.repo, command, self.dice.randrange(1, 30))
@@ -98,7 +110,10 @@ class Walk:
         assert fits != bool(outcome.failures)
         if fits:
             assert outcome.result["state"] == "undone"
-            self.here.records.update({name: old}) if old else self.here.records.pop(name)
+            if old:
+                self.here.records[name] = old
+            else:
+                del self.here.records[name]
 
     def write_by_hand(self):
         self.here.repo.record(name := self.fresh(), name, body := self.fresh())
@@ -106,7 +121,9 @@ class Walk:
 
     def edit_by_hand(self):
         if name := self.some(self.here.records):
-            path, old, new = f"lore/{name}.md", self.here.records[name], self.fresh()
+            path = f"lore/{name}.md"
+            old = self.here.records[name]
+            new = self.fresh()
             self.here.repo.write(path, self.here.repo.read(path).replace(old, new))
             self.here.records[name] = new
 
@@ -133,7 +150,10 @@ class Walk:
             self.checkouts.append(self.here)
 
     def merge(self):
-        """Merges a worktree's branch and removes the worktree. Where both changed a record, the branch wins."""
+        """Merge a worktree's branch and remove the worktree.
+
+        Where both changed a record, the branch wins.
+        """
         if not (other := self.some(self.checkouts[1:])):
             return
         self.here = other

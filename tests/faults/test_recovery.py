@@ -11,7 +11,8 @@ SOME = [operations.rename, operations.mk_memory, operations.undo]
 
 
 def touched(case):
-    before, after = case.before.files, case.after.files
+    before = case.before.files
+    after = case.after.files
     return sorted(path for path in before | after if before.get(path) != after.get(path))
 
 
@@ -24,7 +25,8 @@ def test_a_hand_edit_keeps_both_and_says_so(case, crashes):
         for path in edited:
             crashed.write(path, crashed.files().get(path, b"") + EDIT)
         by_hand = {path: crashed.files()[path] for path in edited}
-        view, notices = world.seen(crashed), world.next_write(crashed)
+        view = world.seen(crashed)
+        notices = world.next_write(crashed)
         assert crashed.files() == case.after.files | by_hand
         assert world.seen(crashed) == view and not view.pending and not world.drafts(crashed)
         assert all(f"{path} was edited" in notices for path in edited)
@@ -41,7 +43,8 @@ def test_a_hand_edit_keeps_both_and_says_so(case, crashes):
 def test_another_branch_neither_finishes_nor_decides_it(case, crashes):
     for repo in crashes:
         repo.git("checkout", "--quiet", "-b", "other")
-        carried, view = repo.files(), world.seen(repo)
+        carried = repo.files()
+        view = world.seen(repo)
         assert view._replace(pending=[]) in (case.before.seen._replace(pending=[]), case.after.seen)
         assert not view.pending
         for proposal in case.before.seen.pending:

@@ -31,7 +31,8 @@ def test_readers_see_a_shelf_whose_folder_was_not_made_yet(case, crashes):
 def test_each_step_is_on_disk_before_the_next_relies_on_it(case, copy_of):
     """A stopped process loses no cached write, so for a power cut only the order can be checked."""
     trial = steps.trial(copy_of(case.repo), case.arguments)
-    unsynced, files = set(), []
+    unsynced = set()
+    files = []
     for kind, location in trial.steps:
         if kind == "rename":
             assert not unsynced, location

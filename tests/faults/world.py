@@ -14,7 +14,10 @@ from .operations import PROMPT
 
 
 class Seen(NamedTuple):
-    """The records and the inbox are one value, so a proposal that is in both or in neither matches no side."""
+    """The records and the inbox, as one value.
+
+    A proposal that is in both or in neither therefore matches no side.
+    """
 
     pushed: str
     records: list
@@ -43,7 +46,8 @@ def pushed(repo):
 
 def seen(repo):
     """The hook goes first, before another reader mends the index for it."""
-    files, project = repo.files(), Project(str(repo.root))
+    files = repo.files()
+    project = Project(str(repo.root))
     view = Seen(
         pushed(repo),
         repo.memory.records(all=True),
@@ -82,11 +86,9 @@ def assert_settled(repo, expected):
 def assert_whole(repo, case):
     """Readers see one side, and the next write leaves exactly that one on disk. Returns it."""
     view = seen(repo)
-    expected = (
-        case.before
-        if view.pending == case.before.seen.pending and view != case.after.seen
-        else case.after
-    )
+    expected = case.after
+    if view.pending == case.before.seen.pending and view != case.after.seen:
+        expected = case.before
     assert view == expected.seen
     was_cut_short = bool(entries(repo, "unfinished"))
     assert ("Finished the interrupted" in next_write(repo)) == was_cut_short

@@ -78,7 +78,8 @@ def plain(text):
 @given(data=strategies.data())
 def test_each_field_that_is_approved_was_shown(new_project, drafts, surface, data):
     repo = new_project()
-    project, draft = Project(str(repo.root)), data.draw(drafts)
+    project = Project(str(repo.root))
+    draft = data.draw(drafts)
     if data.draw(strategies.booleans()):
         receipt = propose.propose(project, Draft(**draft))
     else:

@@ -58,7 +58,10 @@ def stock(repo, mode):
 
 
 def transcript(repo):
-    """A conversation that meets a known error and overcomes it, which proposes an episode and a sighting."""
+    """Make a conversation that meets a known error and overcomes it.
+
+    Reflecting on it proposes an episode and a sighting.
+    """
     messages = [("user", "Make the suite pass")]
     steps = [
         ("Bash", {"command": "pytest"}, LOCKED),

@@ -94,7 +94,10 @@ def test_an_unapproved_record_retires_no_approved_one(repo, status):
     repo.record("new", "Log everything", supersedes=old, status=status)
     assert old in repo.found("card numbers") and repo.memory.get(old).superseded_by == []
     assert unapproved_changes(repo) == [("new", "warning")]
-    repo.run(*(("edit", "new", "--clear", "status") if status == "draft" else ("confirm", "new")))
+    if status == "draft":
+        repo.run("edit", "new", "--clear", "status")
+    else:
+        repo.run("confirm", "new")
     assert "retires “Never log card numbers”" in repo.run("review", typed="a\n").stdout
     assert (repo.ids(), unapproved_changes(repo)) == (["new"], [])
 
@@ -222,7 +225,8 @@ def test_where_the_old_code_is_not_in_git_today_s_is_shown(repo, cited, command)
 def test_text_that_is_blanked_out_is_not_approved(repo, shelf):
     repo.write(
         shelf,
-        f'---\nverified: [{{by: "human:ana", digest: "1:000000000000"}}]\n---\n# A\n\nUse {TOKEN}\n',
+        '---\nverified: [{by: "human:ana", digest: "1:000000000000"}]\n---\n'
+        f"# A\n\nUse {TOKEN}\n",
     )
     assert repo.error("confirm", shelf)["code"] == "secret"
     repo.run("edit", shelf, "--tag", "x")
@@ -236,7 +240,8 @@ def test_text_that_is_blanked_out_is_not_approved(repo, shelf):
 
 
 def test_a_secret_of_two_lines_is_neither_shown_nor_completed_by_an_edit(repo):
-    pair, value = "- name: DB_PASSWORD\n  value: {}", "Tr0ub4dor" + "-x91Lq"
+    pair = "- name: DB_PASSWORD\n  value: {}"
+    value = "Tr0ub4dor" + "-x91Lq"
     repo.record("a", "A", pair.format(value))
     repo.run("edit", "a", "--body", pair.format("changeme"))
     assert value not in repo.run("review", typed="a\n").stdout

@@ -19,10 +19,8 @@ def test_one_unknown_id_decides_nothing(repo):
 
 def test_a_conflict_holds_back_only_its_own_proposal(repo):
     repo.record("a", "A", "One.")
-    stale, fine = (
-        repo.json("edit", "a", "--body", "Two.")["proposal"],
-        repo.memory.propose("B").proposal,
-    )
+    stale = repo.json("edit", "a", "--body", "Two.")["proposal"]
+    fine = repo.memory.propose("B").proposal
     repo.record("a", "A", "By hand.")
     result = repo.json("accept", stale, fine, "--yes", status=1)
     assert [item["proposal"] for item in result["accepted"]] == [fine]

@@ -1,6 +1,9 @@
 import pytest
 
-HAND_WRITTEN = "\ufeff---\r\nTitle:  Queue A  # short\r\nowner: ops\r\n# keep\r\nstatus: stable\r\n---\r\nBody.  \r\n"
+HAND_WRITTEN = (
+    "\ufeff---\r\nTitle:  Queue A  # short\r\nowner: ops\r\n"
+    "# keep\r\nstatus: stable\r\n---\r\nBody.  \r\n"
+)
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-16-le"])

@@ -1,12 +1,13 @@
-"""A record that git ignores is one person's own. No pull request shows it, and none may publish it."""
+"""A record that git ignores is one person's own.
+
+No pull request shows it, and none may publish it.
+"""
 
 import pytest
 
 NOTE = ".serena/memories/layoffs.md"
-TITLE, BODY = (
-    "The Berlin office closes in May",
-    "Legal has asked that nobody tells the customers yet.",
-)
+TITLE = "The Berlin office closes in May"
+BODY = "Legal has asked that nobody tells the customers yet."
 
 
 @pytest.fixture(autouse=True)

@@ -24,8 +24,9 @@ def test_a_pending_proposal_is_nowhere_but_the_inbox(repo):
 
 def test_every_flag_reaches_the_record(repo):
     repo.record("other", "Other")
-    flags = "--type bug --description D --tag a,b --tag c --severity critical --path *.py --error E --applies-when W"
-    flags += " --outcome good-call --source https://docs.invalid/1 --link depends_on:other --shelf lore --body -"
+    flags = "--type bug --description D --tag a,b --tag c --severity critical"
+    flags += " --path *.py --error E --applies-when W --outcome good-call"
+    flags += " --source https://docs.invalid/1 --link depends_on:other --shelf lore --body -"
     record = repo.json(
         "add", "Fix: issue #12 again", *flags.split(), "--yes", typed="\ufeffOne.\r\nTwo.\r\n"
     )["record"]
@@ -79,10 +80,8 @@ def test_a_rejected_text_is_not_asked_again_until_a_person_says_so(repo):
 
 
 def test_add_never_merges_and_a_clash_gets_a_suffix(repo):
-    first, second = (
-        repo.add("Plan", "--body", "One thing."),
-        repo.add("Plan", "--body", "One other thing."),
-    )
+    first = repo.add("Plan", "--body", "One thing.")
+    second = repo.add("Plan", "--body", "One other thing.")
     assert second["id"] == first["id"] + "--2"
 
 

@@ -1,4 +1,7 @@
-"""A text that is known, or nearly. Only the same text is a sighting by itself, and no detail is dropped."""
+"""A text that is known, or nearly.
+
+Only the same text is a sighting by itself, and no attribute is dropped.
+"""
 
 import datetime
 

@@ -6,7 +6,10 @@ from urllib.parse import urlencode, urlsplit
 import pytest
 
 PAGES = ("/", "/browse", "/map", "/folders", "/health", "/gaps", "/episodes", "/cost")
-HOSTILE = "<script>alert(1)</script> [a](javascript:alert(1)) ![b](https://example.org/b.png) <img src=x> \u202e"
+HOSTILE = (
+    "<script>alert(1)</script> [a](javascript:alert(1))"
+    " ![b](https://example.org/b.png) <img src=x> \u202e"
+)
 
 
 @pytest.fixture
@@ -85,7 +88,8 @@ def test_a_page_that_is_out_of_date_is_refused_with_the_new_diff(repo, ask, what
         repo.record("a", "Known", "One.\n\nOtters.")
     else:
         repo.memory.propose("Waiting", tags=["Otters"])
-    files, refusal = repo.files(), ask("/decide", form)
+    files = repo.files()
+    refusal = ask("/decide", form)
     assert (
         refusal.status == 409
         and "changed after this page" in refusal.text

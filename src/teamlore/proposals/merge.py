@@ -5,8 +5,8 @@
 
 import functools
 import sqlite3
-from typing import Any
 from collections.abc import Sequence
+from typing import Any
 
 from teamlore.index import current, graph, query
 from teamlore.index.indexed import IndexedRecord
