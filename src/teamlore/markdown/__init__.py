@@ -1,1 +1,1 @@
-"""Text to record and back."""
+"""Reads Markdown as records, and edits it so that untouched bytes stay as they are."""

@@ -1,9 +1,9 @@
 """Binds a person's approval to a record's content, its status and its fingerprints.
 
 An entry of `verified` holds two hashes. `digest` covers the record's keys and body. `state` covers
-its status, its fingerprints, and any other words that are served with it. Committed approvals depend
-on both recipes, so a change to either needs a new algorithm number. An entry without `state` is
-bound to its `digest` alone.
+its status, its fingerprints, and any other words that are served with it. Committed approvals
+depend on both recipes, so a change to either needs a new algorithm number. An entry without
+`state` is bound to its `digest` alone.
 """
 
 import hashlib
@@ -16,11 +16,17 @@ from teamlore.markdown.frontmatter import Value
 
 _ALGORITHM = "1"
 _NOT_CONTENT = ("verified", "status")
+_HASH_CHARACTERS = 12
+_DAY = re.compile(r"\d{4}-\d\d-\d\d")
+# One item of `verified`.
 Entry = dict[str, Value]
 
 
 class Content(NamedTuple):
-    """`around` is what a layout serves along with the body, such as the heading above an entry."""
+    """What a person approves.
+
+    `around` is what a layout serves along with the body, such as the heading above an entry.
+    """
 
     values: dict[str, Value]
     body: str
@@ -28,6 +34,7 @@ class Content(NamedTuple):
 
 
 def digest(values: dict[str, Value], body: str) -> str:
+    """Return the hash of the keys and the body, without approvals, status and fingerprints."""
     content = {key: value for key, value in values.items() if value and key not in _NOT_CONTENT}
     for key in content.keys() & LIST_KEYS:
         content[key] = list(as_texts(key, content[key]))
@@ -38,10 +45,10 @@ def digest(values: dict[str, Value], body: str) -> str:
 
 
 def state(content: Content) -> str:
+    """Return the hash of the status, the fingerprints and the words around the body."""
     status = as_text(content.values.get("status", "")).lower() or "stable"
-    fingerprints = [
-        as_citation(cite).fingerprint for cite in as_list(content.values.get("cites", ""))
-    ]
+    cites = as_list(content.values.get("cites", ""))
+    fingerprints = [as_citation(cite).fingerprint for cite in cites]
     return _hashed([status, fingerprints, *content.around.split()])
 
 
@@ -53,69 +60,76 @@ def _without_fingerprint(cite: Value) -> Value:
 
 def _hashed(content: object) -> str:
     canonical = json.dumps(content, sort_keys=True)
-    return f"{_ALGORITHM}:{hashlib.sha256(canonical.encode()).hexdigest()[:12]}"
+    hexadecimal = hashlib.sha256(canonical.encode()).hexdigest()
+    return f"{_ALGORITHM}:{hexadecimal[:_HASH_CHARACTERS]}"
 
 
 def review(content: Content) -> str:
     """Return `approved`, `edited`, `unreviewed` or `unknown`."""
-    entries = _by_people(content.values)
+    entries = _entries_by_people(content.values)
     if not entries:
         return "unreviewed"
-    if entry := _deciding_entry(content):
-        if "state" in entry and entry["state"] != state(content):
+    if deciding := _deciding_entry(content):
+        if "state" in deciding and deciding["state"] != state(content):
             return "edited"
         return "approved"
     digests = [str(entry["digest"]) for entry in entries if entry.get("digest")]
-    # Other tools vouch without a digest, which does not say what text the person saw.
-    if digests and all(one.partition(":")[0] == _ALGORITHM for one in digests):
+    algorithms = {written.partition(":")[0] for written in digests}
+    if algorithms == {_ALGORITHM}:
         return "edited"
+    # Other tools vouch without a digest, which does not say what text the person saw.
     return "unknown"
 
 
-def _by_people(values: dict[str, Value]) -> list[Entry]:
-    entries = [entry for entry in as_list(values.get("verified", "")) if isinstance(entry, dict)]
-    return [entry for entry in entries if str(entry.get("by", "")).startswith("human:")]
+def _entries(values: dict[str, Value]) -> list[Entry]:
+    return [entry for entry in as_list(values.get("verified", "")) if isinstance(entry, dict)]
+
+
+def _entries_by_people(values: dict[str, Value]) -> list[Entry]:
+    return [entry for entry in _entries(values) if str(entry.get("by", "")).startswith("human:")]
 
 
 def _deciding_entry(content: Content) -> Entry | None:
-    """Return the last approval of this content. An earlier one must not undo a later retirement."""
+    """Return the last approval of this content, so that none undoes a later retirement."""
     current = digest(content.values, content.body)
-    for entry in reversed(_by_people(content.values)):
+    for entry in reversed(_entries_by_people(content.values)):
         if entry.get("digest") == current:
             return entry
     return None
 
 
 def latest(values: dict[str, Value]) -> str | None:
-    """The last day on which somebody vouched for it."""
-    stamps = (
-        str(entry.get("at", ""))
-        for entry in as_list(values.get("verified", ""))
-        if isinstance(entry, dict)
-    )
-    return max(
-        (stamp[:10] for stamp in stamps if re.match(r"\d{4}-\d\d-\d\d", stamp)), default=None
-    )
+    """Return the last day on which somebody vouched for the record, or None."""
+    days = []
+    for entry in _entries(values):
+        if day := _DAY.match(str(entry.get("at", ""))):
+            days.append(day[0])
+    return max(days, default=None)
 
 
 def with_approval(verified: Value, seen: Content, by: str, at: str) -> list[Value]:
-    """Return the entries with this person's approval of that content last, and none of theirs before."""
-    others = [
-        entry
-        for entry in as_list(verified)
-        if not (isinstance(entry, dict) and entry.get("by") == by)
-    ]
-    return [
-        *others,
-        {"by": by, "at": at, "digest": digest(seen.values, seen.body), "state": state(seen)},
-    ]
+    """Return the entries with this person's approval last, in place of any earlier one."""
+    entries = []
+    for entry in as_list(verified):
+        is_by_this_person = isinstance(entry, dict) and entry.get("by") == by
+        if not is_by_this_person:
+            entries.append(entry)
+    new_entry: Entry = {
+        "by": by,
+        "at": at,
+        "digest": digest(seen.values, seen.body),
+        "state": state(seen),
+    }
+    return [*entries, new_entry]
 
 
 def bound_to_state(content: Content) -> list[Value]:
-    """Return the entries, with the deciding one bound to the status and fingerprints as they are."""
-    deciding = _deciding_entry(content)
+    """Return the entries, with the deciding one bound to the present status and fingerprints."""
     entries = list(as_list(content.values.get("verified", "")))
-    for number, entry in enumerate(entries):
-        if deciding and entry is deciding and "state" not in deciding:
-            entries[number] = deciding | {"state": state(content)}
+    deciding = _deciding_entry(content)
+    if not deciding or "state" in deciding:
+        return entries
+    for index, entry in enumerate(entries):
+        if entry is deciding:
+            entries[index] = deciding | {"state": state(content)}
     return entries

@@ -1,6 +1,6 @@
-"""What a draft does to a record's keys and body, whichever layout stores them."""
+"""Works out what a draft does to a record's keys and body, whichever layout stores them."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import TypeAlias
 
 from teamlore.markdown import prose
@@ -9,7 +9,8 @@ from teamlore.markdown.frontmatter import Value
 from teamlore.model.citation import Citation
 from teamlore.model.record import RELATIONS, Draft
 
-_SINGLES = (
+# The keys that hold one value. A draft has a field of the same name for each.
+_SINGLE_VALUE_KEYS = (
     "type",
     "title",
     "description",
@@ -20,68 +21,114 @@ _SINGLES = (
     "status",
     "stale_after",
 )
+_CITATION_KEYS = (*Citation._fields, "line")
+# The new value of each key, or None for a key to remove.
 Changes: TypeAlias = dict[str, "Value | None"]
 
 
 def of_draft(draft: Draft, before: Mapping[str, Value]) -> Changes:
-    """The keys that the draft sets, or with None removes. A list keeps the items that it has."""
-    current = {key: value for key, value in before.items() if key not in draft.clear}
-    values: Changes = dict.fromkeys(key for key in draft.clear if key != "observations")
-    values |= {key: value for key in _SINGLES if (value := getattr(draft, key)) is not None}
-    if draft.severity == "standard" and "severity" not in current:
-        values["severity"] = None
-    lists = {"tags": draft.tags, "paths": draft.paths, "errors": draft.errors}
-    for key, items in (
-        lists | {relation: draft.targets(relation) for relation in RELATIONS}
-    ).items():
-        written = current.get(key, "")
-        if new := [item for item in dict.fromkeys(items) if item not in as_texts(key, written)]:
-            values[key] = [
-                *(written if isinstance(written, list) else as_texts(key, written)),
-                *new,
-            ]
+    """Return the keys that the draft changes. A list keeps its items, unless it is cleared."""
+    kept = {key: value for key, value in before.items() if key not in draft.clear}
+    wanted: Changes = {key: None for key in draft.clear if key != "observations"}
+
+    for key in _SINGLE_VALUE_KEYS:
+        value = getattr(draft, key)
+        if value is not None:
+            wanted[key] = value
+    if draft.severity == "standard" and "severity" not in kept:
+        wanted["severity"] = None  # The default is not written down.
+
+    for key, items in _lists_of(draft).items():
+        if longer_list := _with_new_items(key, kept.get(key, ""), items):
+            wanted[key] = longer_list
     if draft.citations:
-        new_cites: dict[str, Value] = {str(cited): cite_value(cited) for cited in draft.citations}
-        kept = [
-            new_cites.pop(str(as_citation(item)), item)
-            for item in as_list(current.get("cites", ""))
-        ]
-        values["cites"] = [*kept, *new_cites.values()]
-    # An observation's own line names the first source.
-    if new_sources := draft.sources[1:] if draft.observe else draft.sources:
-        sources = as_list(current.get("sources", ""))
-        added: list[Value] = [{"resource": source} for source in new_sources]
-        values["sources"] = [*sources, *(source for source in added if source not in sources)]
-    return {
-        key: value for key, value in values.items() if (value or None) != (before.get(key) or None)
-    }
+        wanted["cites"] = _with_citations(kept.get("cites", ""), draft.citations)
+    sources = draft.sources
+    if draft.observe:
+        sources = sources[1:]  # The observation's own line names the first source.
+    if sources:
+        wanted["sources"] = _with_sources(kept.get("sources", ""), sources)
+
+    return {key: value for key, value in wanted.items() if differs(value, before.get(key))}
+
+
+def differs(new: "Value | None", old: "Value | None") -> bool:
+    """Return whether two values of a key differ. An empty value is the same as none."""
+    if not new and not old:
+        return False
+    return new != old
+
+
+def _lists_of(draft: Draft) -> dict[str, Sequence[str]]:
+    lists = {"tags": draft.tags, "paths": draft.paths, "errors": draft.errors}
+    for relation in RELATIONS:
+        lists[relation] = draft.targets(relation)
+    return lists
+
+
+def _with_new_items(key: str, written: Value, items: Sequence[str]) -> list[Value] | None:
+    """Return the list with the items that it lacks, or None if it has them all."""
+    present = as_texts(key, written)
+    new_items = [item for item in dict.fromkeys(items) if item not in present]
+    if not new_items:
+        return None
+    if isinstance(written, list):
+        return [*written, *new_items]
+    return [*present, *new_items]
+
+
+def _with_citations(written: Value, citations: Sequence[Citation]) -> list[Value]:
+    """Return the items of `cites` with these added. One for the same code takes the old place."""
+    new_items: dict[str, Value] = {str(cited): cite_value(cited) for cited in citations}
+    items = []
+    for old_item in as_list(written):
+        cited_code = str(as_citation(old_item))
+        items.append(new_items.pop(cited_code, old_item))
+    return [*items, *new_items.values()]
+
+
+def _with_sources(written: Value, sources: Sequence[str]) -> list[Value]:
+    old_items = as_list(written)
+    new_items: list[Value] = [{"resource": source} for source in sources]
+    return old_items + [item for item in new_items if item not in old_items]
 
 
 def cite_value(cited: Citation) -> dict[str, Value]:
+    """Return the citation as an item of `cites`."""
     return {key: value for key, value in cited._asdict().items() if value}
 
 
 def recited(written: Value, renewed: Mapping[Citation, Citation]) -> list[Value]:
-    items = list(as_list(written))
-    for number, item in enumerate(items):
-        if (cited := as_citation(item)) in renewed and renewed[cited] != cited:
-            others = item.items() if isinstance(item, dict) else ()
-            unknown = {
-                key: value for key, value in others if key not in (*Citation._fields, "line")
-            }
-            items[number] = cite_value(renewed[cited]) | unknown
+    """Return the items of `cites` with each renewed one replaced. Its unknown keys are kept."""
+    items = []
+    for item in as_list(written):
+        old = as_citation(item)
+        new = renewed.get(old, old)
+        if new == old:
+            items.append(item)
+        else:
+            items.append(cite_value(new) | _unknown_keys(item))
     return items
 
 
-def replaced_body(title: str, old: str, new: str) -> str:
-    """A new body keeps the old one's title heading, and its dated observations unless it is about those.
+def _unknown_keys(item: Value) -> dict[str, Value]:
+    if not isinstance(item, dict):
+        return {}
+    return {key: value for key, value in item.items() if key not in _CITATION_KEYS}
 
-    It is about them if it has any itself, or if leaving them out is all that it does.
+
+def replaced_body(title: str, old: str, new: str) -> str:
+    """Return the new body with the old one's title heading and dated observations.
+
+    The old observations are dropped if the new body has any itself, or if leaving them out is
+    all that it does.
     """
     heading = f"# {title}"
-    if old.partition("\n")[0].rstrip() == heading and not new.startswith("# "):
+    old_first_line = old.partition("\n")[0].rstrip()
+    if old_first_line == heading and not new.startswith("# "):
         new = f"{heading}\n\n{new}"
-    if prose.observations(new) or new.split() == prose.without_observations(old).split():
+    only_drops_observations = new.split() == prose.without_observations(old).split()
+    if prose.observations(new) or only_drops_observations:
         return new.strip("\n")
     for observation in prose.observations(old):
         new = prose.with_observation(new, observation)

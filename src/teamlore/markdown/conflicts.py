@@ -1,16 +1,21 @@
-"""A file that git left with conflict markers, as the two texts that it stands for."""
+"""Reads a file that git left with conflict markers as the two texts that it stands for."""
 
 import re
 
 from teamlore.markdown import lines, prose
 
 _HUNK = re.compile(
-    r"^<{7}(?: .*)?\n(?P<ours>(?:(?![<|=>]{7}).*\n)*)(?:\|{7}.*\n(?P<base>(?:(?![<=>]{7}).*\n)*))?"
-    r"={7} *\n(?P<theirs>(?:(?![<>]{7}).*\n)*)>{7}(?: .*)?(?:\n|\Z)",
-    re.M,
+    r"""(?mx)
+    ^<{7} (?:[ ].*)? \n    (?P<ours>   (?: (?![<|=>]{7}) .*\n )* )
+    (?: \|{7} .* \n        (?P<base>   (?: (?![<=>]{7})  .*\n )* ) )?
+    ={7} [ ]* \n           (?P<theirs> (?: (?![<>]{7})   .*\n )* )
+    >{7} (?:[ ].*)? (?:\n|\Z)
+    """
 )
-_DATED_LINE = re.compile(r"[-*] \[\d{4}-\d\d-\d\d\] [^\[]")
-_TARGET = re.compile(r"\]\(([^)\s]+)\)")
+# `- [2026-03-25] words`. An observation has its `[source]` after the date.
+_CHANGELOG_LINE = re.compile(r"[-*] \[\d{4}-\d\d-\d\d\] [^\[]")
+_DATED_ROW = re.compile(r"\| *\d{4}-\d\d-\d\d")
+_LINK_TARGET = re.compile(r"\]\(([^)\s]+)\)")
 # Approvals and counters change with every sighting, and are not what either side wrote.
 _BOOKKEEPING = re.compile(
     r'\s*(?:verified:|- \{?by:|at:|digest:|<!-- teamlore:|"(?:frequency|lastSeen)":|[\[\]{},]*$)'
@@ -22,79 +27,126 @@ def has_markers(text: str) -> bool:
 
 
 def side(text: str, which: str) -> str:
-    """`ours` or `theirs`. Each gets all lines of a changelog, and all observations if nothing else is in conflict."""
-    every = (
-        line for hunk in _HUNK.finditer(text) for line in lines.split(hunk["ours"] + hunk["theirs"])
-    )
-    is_observations = all(map(prose.OBSERVATION.match, every))
+    """Return the text as `ours` or `theirs` has it.
 
-    def chosen(hunk: re.Match[str]) -> str:
-        both = lines.split(hunk["ours"] + hunk["theirs"])
-        if is_observations or all(map(_DATED_LINE.match, both)):
-            return "".join(
-                sorted(
-                    dict.fromkeys(both), key=lambda line: line.lstrip("-* ")[:12] * is_observations
-                )
-            )
+    Each side gets all lines of a changelog, and all observations if nothing else is in conflict.
+    """
+    only_observations = all(prose.OBSERVATION.match(line) for line in _conflicting_lines(text))
+
+    def resolve(hunk: re.Match[str]) -> str:
+        both = _lines_of_both_sides(hunk)
+        if only_observations:
+            return "".join(sorted(both, key=_day_of_observation))
+        if all(_CHANGELOG_LINE.match(line) for line in both):
+            return "".join(both)
         return hunk[which]
 
-    return _HUNK.sub(chosen, text)
+    return _HUNK.sub(resolve, text)
 
 
 def content(text: str) -> set[str]:
-    """Its lines that somebody wrote."""
-    return {
-        line.strip().removesuffix(",") for line in text.split("\n") if not _BOOKKEEPING.match(line)
-    }
+    """Return the lines that somebody wrote, without indentation or a comma at the end."""
+    written = [line for line in text.split("\n") if not _BOOKKEEPING.match(line)]
+    return {line.strip().removesuffix(",") for line in written}
 
 
 def only_adds(text: str, base: str) -> bool:
-    """Not if one side kept a line of `base`, the text before both, that the other changed or removed."""
-    mine, other = (content(_HUNK.sub(rf"\g<{which}>", text)) for which in ("ours", "theirs"))
-    stated = content("".join(hunk["base"] or "" for hunk in _HUNK.finditer(text)))
-    return not (mine ^ other) & content(base) and stated <= mine & other
+    """Return False if one side changed or removed a line of `base` that the other side kept.
+
+    `base` is the text before both. Where the markers show its lines too, both must have kept them.
+    """
+    ours = content(_HUNK.sub(r"\g<ours>", text))
+    theirs = content(_HUNK.sub(r"\g<theirs>", text))
+    on_one_side_only = ours ^ theirs
+    if on_one_side_only & content(base):
+        return False
+    base_in_markers = "".join(hunk["base"] or "" for hunk in _HUNK.finditer(text))
+    return content(base_in_markers) <= ours & theirs
 
 
 def with_all_rows(text: str, base: str) -> str | None:
-    """An index with both sides' rows. None where they disagree about one record, or about anything but rows."""
-    hunks = [
-        (lines.split(hunk["ours"]), lines.split(hunk["theirs"])) for hunk in _HUNK.finditer(text)
-    ]
-    for ours, theirs in hunks:
-        mine, other = (
-            {*_TARGET.findall("".join({*a} - {*b}))} for a, b in ((ours, theirs), (theirs, ours))
-        )
-        if mine & other:
-            return None
-    every = [line for hunk in hunks for one in hunk for line in one]
-    if all(map(_is_a_row, every)):
-        return _HUNK.sub(lambda hunk: _in_order(lines.split(hunk["ours"] + hunk["theirs"])), text)
-    # A new section shares lines with the other side's, so only the common ancestor shows where each begins.
-    if base and all(_is_a_row(line) or line.strip()[:1] in ("", "#", "[") for line in every):
+    """Return an index file with the rows of both sides.
+
+    Return None if the sides disagree about one record, or about anything but rows.
+    """
+    if any(_disagrees_about_a_record(hunk) for hunk in _HUNK.finditer(text)):
+        return None
+    other_lines = [line for line in _conflicting_lines(text) if not _is_a_row(line)]
+    if not other_lines:
+        return _HUNK.sub(_rows_in_order, text)
+    # A new section shares lines with the other side's new section, so only the common ancestor
+    # shows where each begins.
+    if base and all(_may_open_a_section(line) for line in other_lines):
         return lines.merged(base, side(text, "ours"), side(text, "theirs"), both_add=True)
     return None
 
 
 def without_rival_rows(base: str, ours: str, theirs: str) -> str:
-    """Theirs, less the rows that it added for a file that ours adds a row for too."""
-    before = set(lines.split(base))
-    added = (line for line in lines.split(ours) if line not in before and _is_a_row(line))
-    listed = [set(_TARGET.findall(line)) for line in added if _TARGET.search(line)]
-    rows = lines.split(theirs)
-    return "".join(
-        row
-        for row in rows
-        if row in before or not _is_a_row(row) or set(_TARGET.findall(row)) not in listed
-    )
+    """Return theirs, less the rows that it added for a file that ours adds a row for too."""
+    base_lines = set(lines.split(base))
+
+    def is_a_new_row(line: str) -> bool:
+        return line not in base_lines and _is_a_row(line)
+
+    our_targets = [_link_targets(line) for line in lines.split(ours) if is_a_new_row(line)]
+    kept = []
+    for line in lines.split(theirs):
+        targets = _link_targets(line)
+        is_a_rival = is_a_new_row(line) and targets and targets in our_targets
+        if not is_a_rival:
+            kept.append(line)
+    return "".join(kept)
+
+
+def _conflicting_lines(text: str) -> list[str]:
+    conflicting = []
+    for hunk in _HUNK.finditer(text):
+        conflicting += _lines_of_both_sides(hunk)
+    return conflicting
+
+
+def _lines_of_both_sides(hunk: re.Match[str]) -> list[str]:
+    """Return our lines and then theirs, each only once."""
+    return list(dict.fromkeys(lines.split(hunk["ours"] + hunk["theirs"])))
+
+
+def _disagrees_about_a_record(hunk: re.Match[str]) -> bool:
+    """Return whether each side has a line of its own that links to the same file."""
+    ours = set(lines.split(hunk["ours"]))
+    theirs = set(lines.split(hunk["theirs"]))
+    our_targets = _link_targets("".join(ours - theirs))
+    their_targets = _link_targets("".join(theirs - ours))
+    return bool(our_targets & their_targets)
+
+
+def _rows_in_order(hunk: re.Match[str]) -> str:
+    """Return the rows of both sides, newest first if they are dated."""
+    rows = _lines_of_both_sides(hunk)
+    if all(_DATED_ROW.match(row) for row in rows):
+        rows.sort(key=_day_of_row, reverse=True)
+    return "".join(rows)
 
 
 def _is_a_row(line: str) -> bool:
-    return line.startswith("|") or (line.startswith(("- ", "* ")) and bool(_TARGET.search(line)))
+    """Return whether the line is a row of a table, or a list item with a link."""
+    if line.startswith("|"):
+        return True
+    return line.startswith(("- ", "* ")) and bool(_LINK_TARGET.search(line))
 
 
-def _in_order(rows: list[str]) -> str:
-    """Dated rows stand newest first."""
-    is_dated = all(re.match(r"\| *\d{4}-\d\d-\d\d", row) for row in rows)
-    return "".join(
-        sorted(dict.fromkeys(rows), key=lambda row: row.strip("| ")[:10] * is_dated, reverse=True)
-    )
+def _may_open_a_section(line: str) -> bool:
+    """Return whether the line is blank, a heading, or starts with a link."""
+    line = line.strip()
+    return not line or line.startswith(("#", "["))
+
+
+def _link_targets(text: str) -> set[str]:
+    return set(_LINK_TARGET.findall(text))
+
+
+def _day_of_observation(line: str) -> str:
+    return line.lstrip("-* ")[: len("[YYYY-MM-DD]")]
+
+
+def _day_of_row(row: str) -> str:
+    return row.strip("| ")[: len("YYYY-MM-DD")]

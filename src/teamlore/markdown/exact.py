@@ -1,4 +1,4 @@
-"""Whether two texts are the same, and whether one holds all that the other says. Neither is a guess."""
+"""Tells, without guessing, whether two texts are the same or one holds all that the other says."""
 
 import re
 import unicodedata
@@ -6,11 +6,13 @@ import unicodedata
 from teamlore.markdown import prose
 from teamlore.model import names
 
-# Lines that do not continue the paragraph above them: headings, items, quotes, tables and indented text.
+# Headings, items, quotes, tables and indented text do not continue the paragraph above them.
 _OWN_LINE = re.compile(r"[\s#>|]|[-*+] |\d+[.)] ")
 # An item that only names another record, as in a list of related ones, states nothing.
 _BARE_LINK = re.compile(r"[-*] \[([^\]\s]+)\]\((?:[^)\s]*/)?\1\.md\)")
 _SENTENCE_END = re.compile(r"(?<=[.!?]) (?=[A-Z])|(?<=[。！？])")
+# The sign that starts a quotation or a list item, and the signs of bold text.
+_MARKUP = re.compile(r"(?m)^[ \t]*(?:>|[-*+] )|\*\*")
 
 
 def key(title: str, body: str) -> str:
@@ -33,6 +35,7 @@ def own_text(title: str, body: str) -> str:
 
 
 def plain_title(title: str) -> str:
+    """Return the title without the first capital and the last stop that a sentence has."""
     title = unicodedata.normalize("NFC", " ".join(title.split())).rstrip(".!。")
     first_word = title.partition(" ")[0]
     if first_word.isalpha() and first_word.istitle():
@@ -41,54 +44,61 @@ def plain_title(title: str) -> str:
 
 
 def is_drawn_from(summary: str, body: str) -> bool:
-    """Whether the summary is a passage of the body, as a description is where the record states none."""
-    return _bare(summary.rstrip("…")) in _bare(body)
+    """Return whether the summary is a passage of the body, as a default description is."""
+    return _without_markup(summary.rstrip("…")) in _without_markup(body)
 
 
-def _bare(text: str) -> str:
-    without_marks = re.sub(r"(?m)^[ \t]*(?:>|[-*+] )|\*\*", "", text)
-    return " ".join(without_marks.split())
+def _without_markup(text: str) -> str:
+    return " ".join(_MARKUP.sub("", text).split())
 
 
 def statements(text: str) -> list[str]:
-    """Return its sentences however they are wrapped, and its other lines as they are."""
-    paragraphs: list[str] = []
-    is_open = False
-    for line, outside in zip(text.split("\n"), prose.outside_fences(text).split("\n"), strict=True):
+    """Return the text's sentences however they are wrapped, and its other lines as they are."""
+    sentences = []
+    for paragraph in _unwrapped_lines(text):
+        sentences += [sentence for sentence in _SENTENCE_END.split(paragraph) if sentence]
+    return sentences
+
+
+def _unwrapped_lines(text: str) -> list[str]:
+    """Return the lines that state something, with those of one paragraph joined."""
+    unfenced_lines = prose.outside_fences(text).split("\n")
+    lines: list[str] = []
+    may_continue = False
+    for line, unfenced_line in zip(text.split("\n"), unfenced_lines, strict=True):
         line = line.rstrip()
-        if is_open and outside.strip() and not _OWN_LINE.match(line):
-            paragraphs[-1] += f" {line}"
-        elif line and not _BARE_LINK.fullmatch(outside.rstrip()):
-            paragraphs.append(line)
-        is_open = bool(outside.strip()) and not line.startswith(("#", "|"))
-    return [
-        sentence
-        for paragraph in paragraphs
-        for sentence in _SENTENCE_END.split(paragraph)
-        if sentence
-    ]
+        is_prose = bool(unfenced_line.strip())
+        if may_continue and is_prose and not _OWN_LINE.match(line):
+            lines[-1] += f" {line}"
+        elif line and not _BARE_LINK.fullmatch(unfenced_line.rstrip()):
+            lines.append(line)
+        may_continue = is_prose and not line.startswith(("#", "|"))
+    return lines
 
 
 def lacking(text: str, other: str) -> list[str]:
-    """Return the statements of `text` that `other` does not make word for word and in the same order.
+    """Return the statements of `text` that `other` does not make word for word and in order.
 
     A heading or a lead-in that only `other` has may turn what follows around, as `Never:` does.
     So the statement after one counts as lacking too.
     """
-    theirs = statements(other)
+    other_statements = statements(other)
     position = 0
     missing = []
     for statement in statements(text):
         try:
-            found = theirs.index(statement, position)
+            index = other_statements.index(statement, position)
         except ValueError:
             missing.append(statement)
             continue
-        if any(_introduces(skipped) for skipped in theirs[position:found]):
+        if any(_introduces(skipped) for skipped in other_statements[position:index]):
             missing.append(statement)
-        position = found + 1
+        position = index + 1
     return missing
 
 
 def _introduces(statement: str) -> bool:
-    return statement.startswith(("#", "```", "~~~")) or statement.rstrip("*_").endswith((":", "："))
+    """Return whether the statement is a heading, a code fence, or ends in a colon."""
+    if statement.startswith(("#", "```", "~~~")):
+        return True
+    return statement.rstrip("*_").endswith((":", "："))

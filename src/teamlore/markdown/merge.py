@@ -6,61 +6,105 @@ from teamlore.markdown.fields import LIST_KEYS, as_list, as_texts
 from teamlore.markdown.frontmatter import Value
 from teamlore.model.errors import TeamloreError
 
+_KEYS_MERGED_BY_ITEM = (*LIST_KEYS, "cites", "sources")
+
 
 def merged(base: str, ours: str, theirs: str) -> str | None:
-    """By lines; or else by keys, where both sides only added or removed list items and observations."""
+    """Return the record with both edits, or None if they conflict.
+
+    Edits of the same lines can still be joined if both only add or remove list items and
+    observations.
+    """
     by_lines = lines.merged(base, ours, theirs)
+    if by_lines is not None:
+        return by_lines
     try:
-        return by_lines if by_lines is not None else _by_keys(base, ours, theirs)
+        return _merged_by_keys(base, ours, theirs)
     except TeamloreError:
         return None
 
 
-def _by_keys(*texts: str) -> str | None:
-    fronts = [frontmatter.parse(text) for text in texts]
-    changed = keys(*(front.values() for front in fronts))
-    bodies = [
-        text[front.body_start :].strip("\n") for text, front in zip(texts, fronts, strict=True)
-    ]
-    if changed is None or (whole := body(*bodies)) is None:
+def _merged_by_keys(base: str, ours: str, theirs: str) -> str | None:
+    base_values, base_body = _values_and_body(base)
+    our_values, our_body = _values_and_body(ours)
+    their_values, their_body = _values_and_body(theirs)
+    changes = keys(base_values, our_values, their_values)
+    if changes is None:
         return None
-    text = splice.with_values(texts[2], changed)
-    return text if whole == bodies[2] else splice.with_body(text, whole)
+    merged_body = body(base_body, our_body, their_body)
+    if merged_body is None:
+        return None
+    text = splice.with_values(theirs, changes)
+    if merged_body != their_body:
+        text = splice.with_body(text, merged_body)
+    return text
+
+
+def _values_and_body(text: str) -> tuple[dict[str, Value], str]:
+    front = frontmatter.parse(text)
+    return front.values(), text[front.body_start :].strip("\n")
 
 
 def keys(
     base: dict[str, Value], ours: dict[str, Value], theirs: dict[str, Value]
 ) -> Changes | None:
-    """What to set in theirs."""
-    changed: Changes = {}
-    for key in (*ours, *base):
-        old, mine, other = (values.get(key, "") for values in (base, ours, theirs))
-        if mine in (old, other):
+    """Return the keys to set in theirs so that it has our edit too, or None if they conflict."""
+    changes: Changes = {}
+    for key in ours | base:
+        base_value = base.get(key, "")
+        our_value = ours.get(key, "")
+        their_value = theirs.get(key, "")
+        if our_value in (base_value, their_value):
             continue
-        if other == old:
-            changed[key] = mine
-        elif key in (*LIST_KEYS, "cites", "sources"):
-            was, wanted, now = (
-                list(as_texts(key, v)) if key in LIST_KEYS else as_list(v)
-                for v in (old, mine, other)
+        if their_value == base_value:
+            changes[key] = our_value
+        elif key in _KEYS_MERGED_BY_ITEM:
+            changes[key] = _merged_items(
+                _items(key, base_value), _items(key, our_value), _items(key, their_value)
             )
-            added = [item for item in wanted if item not in was and item not in now]
-            changed[key] = [*(item for item in now if item in wanted or item not in was), *added]
         else:
             return None
-    return changed
+    return changes
+
+
+def _items(key: str, value: Value) -> list[Value]:
+    if key in LIST_KEYS:
+        return list(as_texts(key, value))
+    return as_list(value)
+
+
+def _merged_items(base: list[Value], ours: list[Value], theirs: list[Value]) -> list[Value]:
+    """Return their items, less those that we removed, and then those that we added."""
+    removed = [item for item in base if item not in ours]
+    kept = [item for item in theirs if item not in removed]
+    added = [item for item in ours if item not in base and item not in theirs]
+    return kept + added
 
 
 def body(base: str, ours: str, theirs: str) -> str | None:
-    observations: list[str] = []
-    while prose.OBSERVATION.match(last := ours.rpartition("\n")[2]) and last not in base:
-        ours = ours.removesuffix(last).rstrip("\n")
-        observations.insert(0, last)
-    text = lines.merged(*(one and one + "\n" for one in (base, ours, theirs)))
+    """Return the body with both edits, or None if they conflict. Our new observations go last."""
+    ours, observations = _split_off_new_observations(ours, base)
+    text = lines.merged(_with_line_end(base), _with_line_end(ours), _with_line_end(theirs))
+    if text is None:
+        return None
     for observation in observations:
-        text = (
-            text
-            if text is None or observation in text
-            else prose.with_observation(text, observation)
-        )
-    return None if text is None else text.strip("\n")
+        if observation not in text:
+            text = prose.with_observation(text, observation)
+    return text.strip("\n")
+
+
+def _split_off_new_observations(text: str, base: str) -> tuple[str, list[str]]:
+    """Return the text without the observations at its end that the base lacks, and those."""
+    observations: list[str] = []
+    while True:
+        last_line = text.rpartition("\n")[2]
+        if not prose.OBSERVATION.match(last_line) or last_line in base:
+            return text, observations
+        text = text.removesuffix(last_line).rstrip("\n")
+        observations.insert(0, last_line)
+
+
+def _with_line_end(text: str) -> str:
+    if not text:
+        return ""
+    return text + "\n"

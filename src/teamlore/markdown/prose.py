@@ -1,207 +1,320 @@
-"""What a Markdown body says about itself: its heading, first paragraph, date and links.
+"""Reads what a Markdown body says about itself: its heading, lead, date, observations and links.
 
-These are patterns rather than a CommonMark parse, which alone would take longer than a whole first index.
+These are patterns rather than a CommonMark parse, which alone would take longer than a whole
+first index. A parameter called `unfenced` is a text that `outside_fences` has returned.
 """
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
+from typing import NamedTuple
 from urllib.parse import quote, unquote
 
 from teamlore.model.errors import Unreadable
 from teamlore.model.messages import Message
 from teamlore.model.record import Link, Sighting
 
-OBSERVATION = re.compile(r"^(?:[-*] )?\[\d{4}-\d\d-\d\d\] \[[^\]\n]+\]: .*", re.M)
-_FENCE = re.compile(r"^[ \t>]*(?:[-*+] +|\d+\. +)?(`{3,}(?=[^`\n]*$)|~{3,})(.*)$", re.M)
+# A line of backticks or tildes, which may stand in a quotation or a list item.
+_FENCE = re.compile(
+    r"(?m)^[ \t>]*(?:[-*+] +|\d+\. +)?(?P<marks>`{3,}(?=[^`\n]*$)|~{3,})(?P<info>.*)$"
+)
 _CODE_SPAN = re.compile(r"(`{1,10}+)[^`\n]++\1")
-_HEADING = re.compile(r"^ {0,3}(#{1,6})[ \t]+(\S.*)|^(\w.*)\n={3,}[ \t]*$", re.M)
-_LABELLED = re.compile(
+_CONFLICT_MARKER = re.compile(r"(?m)^<{7}(?: .*)?$")
+
+# `## Words`, or words with a line of `===` under them.
+_HEADING = re.compile(
+    r"(?m)^ {0,3}(?P<hashes>#{1,6})[ \t]+(?P<words>\S.*)|^(?P<underlined>\w.*)\n={3,}[ \t]*$"
+)
+# `**Owner**: anything`, or `Owner: one-word`.
+_LABELLED_LINE = re.compile(
     r"[-*> ]*(?:\*\*[^*\n]{1,30}(?:\*\*:|:\*\*)|[A-Z][\w ]{1,15}:(?= \S{1,30}$))"
 )
-_STATEMENT = re.compile(r"(?im)^[-*> ]*\*\*(?:statement|summary)(?:\*\*:|:\*\*) *(\S.*(?:\n\w.*)*)")
-_DATE = re.compile(
-    r"(?im)^[-*_> ]*(?:date|created|last updated|updated)[*_]*:[*_ ]*(\d{4}-\d\d-\d\d|.{6,30}$)"
+# `**Summary**: words`, with the lines that continue it.
+_SUMMARY = re.compile(
+    r"(?im)^[-*> ]*\*\*(?:statement|summary)(?:\*\*:|:\*\*) *(?P<words>\S.*(?:\n\w.*)*)"
 )
-_DESTINATION = r"(?:<([^>#\n]{1,500}\.md)[>#]|([^\s()#<]{1,500}\.md)(?=[\s)#]|$))"
-_PATH_LINKS = (re.compile(r"\]\(" + _DESTINATION, re.M), re.compile(r"\]: +" + _DESTINATION, re.M))
-_WIKI_LINK = re.compile(r"\[\[([^\s\[\]|#][^\[\]|#\n]{0,300})(?:[|#][^\]\n]{0,300})?\]\]")
+_COMMENT = re.compile(r"(?s)<!--.*?-->")
+_QUOTE_OR_BULLET = re.compile(r"(?m)^[ \t]*(?:>|[-*+] )")
+# The first paragraph is looked for in this much of a body.
+_LEAD_SEARCH_CHARACTERS = 4000
 _DESCRIPTION_CHARACTERS = 200
+# A description ends at a space if that costs no more than this, and otherwise in mid-word.
+_LONGEST_DROPPED_WORD = 30
+# A first sentence that is shorter than this does not serve as a title.
+_SHORTEST_HEADLINE = 20
+
+# `Date: 2026-03-25` or `**Last updated**: March 25, 2026`.
+_DATE_LINE = re.compile(
+    r"(?im)^[-*_> ]*(?:date|created|last updated|updated)[*_]*:[*_ ]*"
+    r"(?P<date>\d{4}-\d\d-\d\d|.{6,30}$)"
+)
 # A note states its own date near the top or the bottom.
-_EDGE = 800
+_DATE_SEARCH_CHARACTERS = 800
+
+# An observation is a line such as `- [2026-03-25] [source]: words`. Indented lines continue it.
+OBSERVATION = re.compile(r"^(?:[-*] )?\[\d{4}-\d\d-\d\d\] \[[^\]\n]+\]: .*", re.M)
+_CONTINUATION = r"(?:\n +[^\s*-].*)*"
+_WHOLE_OBSERVATION = re.compile(OBSERVATION.pattern + _CONTINUATION, re.M)
+# Every observation has this in it, which is far quicker to look for than the patterns.
+_OBSERVATION_MARK = "] ["
+# These two also match an observation that is indented.
+_OBSERVED_DAY = re.compile(r"(?m)^ *(?:[-*] )?\[(\d{4}-\d\d-\d\d)\] \[[^\]\n]+\]: ")
+_SIGHTING = re.compile(
+    r"(?m)^ *(?:[-*] )?\[(?P<day>\d{4}-\d\d-\d\d)\] \[(?P<source>[^\]\n]+)\]: "
+    rf"(?P<words>.*{_CONTINUATION})"
+)
+
+# `<a file.md>` or `file.md`, before any `#anchor`.
+_DESTINATION = (
+    r"(?:<(?P<bracketed>[^>#\n]{1,500}\.md)[>#]|(?P<bare>[^\s()#<]{1,500}\.md)(?=[\s)#]|$))"
+)
+_INLINE_LINK = re.compile(r"\]\(" + _DESTINATION, re.M)
+_LINK_DEFINITION = re.compile(r"\]: +" + _DESTINATION, re.M)
+# `[[name]]`, `[[name|label]]` or `[[name#anchor]]`.
+_WIKI_LINK = re.compile(r"\[\[(?P<name>[^\s\[\]|#][^\[\]|#\n]{0,300})(?:[|#][^\]\n]{0,300})?\]\]")
+_URL_START = re.compile(r"\w+:|//")
+
+
+class _LinkTarget(NamedTuple):
+    """Where a link's target is written. `by_path` is false for a wiki link, which has a name."""
+
+    start: int
+    end: int
+    target: str
+    by_path: bool
 
 
 def outside_fences(text: str) -> str:
-    """The text with fenced code blanked out. Offsets and line numbers stay as they were."""
-    parts, position, opened = [], 0, None
-    for fence in _FENCE.finditer(text) if "```" in text or "~~~" in text else ():
-        if opened is None:
-            opened = fence
-        elif fence[1].startswith(opened[1]) and not fence[2].strip():
-            parts += [text[position : opened.start()], _blank(text[opened.start() : fence.end()])]
-            position, opened = fence.end(), None
-    end = opened.start() if opened else len(text)
-    return "".join([*parts, text[position:end], _blank(text[end:])])
+    """Return the text with fenced code blanked out. Offsets and line numbers stay as they were."""
+    if "```" not in text and "~~~" not in text:
+        return text
+    parts = []
+    position = 0
+    opening = None
+    for fence in _FENCE.finditer(text):
+        if opening is None:
+            opening = fence
+            parts.append(text[position : opening.start()])
+        elif _closes(fence, opening):
+            parts.append(_blanked(text[opening.start() : fence.end()]))
+            position = fence.end()
+            opening = None
+    if opening:
+        parts.append(_blanked(text[opening.start() :]))
+    else:
+        parts.append(text[position:])
+    return "".join(parts)
 
 
 def outside_code(text: str) -> str:
-    return _without_spans(outside_fences(text))
+    """Return the text with both fenced code and `code spans` blanked out."""
+    return _outside_code_spans(outside_fences(text))
 
 
-def _without_spans(prose: str) -> str:
-    return _CODE_SPAN.sub(lambda span: " " * len(span[0]), prose)
+def with_fences_closed(text: str) -> str:
+    """Close a code fence that was left open, so that it cannot swallow what is written after it."""
+    opening = None
+    for fence in _FENCE.finditer(text):
+        if opening is None:
+            opening = fence
+        elif _closes(fence, opening):
+            opening = None
+    if opening:
+        return text + "\n" + opening["marks"]
+    return text
 
 
-def _blank(text: str) -> str:
+def _closes(fence: re.Match[str], opening: re.Match[str]) -> bool:
+    return fence["marks"].startswith(opening["marks"]) and not fence["info"].strip()
+
+
+def _outside_code_spans(unfenced: str) -> str:
+    return _CODE_SPAN.sub(lambda span: " " * len(span[0]), unfenced)
+
+
+def _blanked(text: str) -> str:
     return "\n".join([" " * len(line) for line in text.split("\n")])
 
 
 def refuse_conflict_markers(text: str) -> None:
-    if "<<<<<<<" in text and (found := re.search(r"(?m)^<{7}(?: .*)?$", outside_fences(text))):
-        line = text.count("\n", 0, found.start()) + 1
-        hint = Message("Finish the merge: keep one side and remove the marker lines.")
+    """Raise `Unreadable` if git left a conflict in the text. One in fenced code is an example."""
+    if "<<<<<<<" not in text:
+        return
+    if marker := _CONFLICT_MARKER.search(outside_fences(text)):
         raise Unreadable(
-            line,
-            Message("The file has unresolved merge conflict markers."),
-            hint,
-            "conflict-markers",
+            line=text.count("\n", 0, marker.start()) + 1,
+            message=Message("The file has unresolved merge conflict markers."),
+            hint=Message("Finish the merge: keep one side and remove the marker lines."),
+            code="conflict-markers",
         )
 
 
-def title_heading(prose: str) -> re.Match[str] | None:
-    """The first H1, or a lower heading if the text starts with it."""
-    for number, found in enumerate(_HEADING.finditer(prose)):
-        if found[1] == "#" or (found[1] is None and number == 0):
-            return found
-    return _HEADING.match(prose, len(prose) - len(prose.lstrip("\n")))
+def title_heading(unfenced: str) -> re.Match[str] | None:
+    """Return the first top-level heading, or a lower one if the text starts with it, or None."""
+    for number, heading in enumerate(_HEADING.finditer(unfenced)):
+        if heading["hashes"] == "#":
+            return heading
+        if heading["underlined"] and number == 0:
+            return heading
+    first_line_start = len(unfenced) - len(unfenced.lstrip("\n"))
+    return _HEADING.match(unfenced, first_line_start)
+
+
+def heading_span(heading: re.Match[str]) -> tuple[int, int]:
+    """Return where the words of a heading start and end."""
+    if heading["underlined"]:
+        return heading.span("underlined")
+    return heading.span("words")
 
 
 def heading_text(heading: re.Match[str]) -> str:
-    text = (heading[2] or heading[3]).rstrip()
-    return text.rstrip("#").rstrip() if text.rstrip("#").endswith(" ") else text
+    """Return the words of a heading without closing hashes, though `C#` keeps its own."""
+    words = (heading["words"] or heading["underlined"]).rstrip()
+    without_hashes = words.rstrip("#")
+    if without_hashes.endswith(" "):
+        return without_hashes.rstrip()
+    return words
 
 
-def lead(prose: str) -> str:
-    """The first paragraph that is neither a heading nor a `**Label**: value` block, on one line."""
-    start = prose[:4000]
-    if statement := _STATEMENT.search(start):
-        return _shortened(statement[1])
-    start = re.sub(r"(?s)<!--.*?-->", "", OBSERVATION.sub("", _HEADING.sub("", start)))
+def lead(unfenced: str) -> str:
+    """Return a stated summary, or else the first paragraph of running text, on one short line."""
+    start = unfenced[:_LEAD_SEARCH_CHARACTERS]
+    if summary := _SUMMARY.search(start):
+        return _shortened(summary["words"])
+    for pattern in (_HEADING, OBSERVATION, _COMMENT):
+        start = pattern.sub("", start)
     for paragraph in re.split(r"\n\s*\n", start):
-        first = paragraph.strip().partition("\n")[0]
-        if (
-            re.search(r"\w", first)
-            and not first.startswith(("|", "!["))
-            and not _LABELLED.match(first)
-        ):
-            return _shortened(re.sub(r"(?m)^[ \t]*(?:>|[-*+] )", "", paragraph))
+        if _is_running_text(paragraph):
+            return _shortened(_QUOTE_OR_BULLET.sub("", paragraph))
     return ""
+
+
+def _is_running_text(paragraph: str) -> bool:
+    """Return False for a rule, a table, an image or a block of `**Label**: value` lines."""
+    first_line = paragraph.strip().partition("\n")[0]
+    if not re.search(r"\w", first_line) or first_line.startswith(("|", "![")):
+        return False
+    return not _LABELLED_LINE.match(first_line)
 
 
 def _shortened(text: str) -> str:
     text = " ".join(text.replace("**", "").split())
     if len(text) <= _DESCRIPTION_CHARACTERS:
         return text
-    cut = text[:_DESCRIPTION_CHARACTERS]
-    return (cut.rpartition(" ")[0] if " " in cut[-30:] else cut) + "…"
+    start = text[:_DESCRIPTION_CHARACTERS]
+    if " " in start[-_LONGEST_DROPPED_WORD:]:
+        start = start.rpartition(" ")[0]
+    return start + "…"
 
 
-def with_observation(text: str, observation: str) -> str:
-    text = text.rstrip("\n")
-    follows_another = OBSERVATION.match(text.rpartition("\n")[2])
-    return text + ("\n" if follows_another else "\n\n") + observation + "\n"
+def headline(text: str, longest: int = 120) -> str:
+    """Return a title for a text that has none: all of it, its first sentence or its first words."""
+    if len(text) <= longest:
+        return text
+    if sentence := re.match(rf".{{{_SHORTEST_HEADLINE},{longest}}}?[.!?。](?= |$)", text):
+        return sentence[0].rstrip(".")
+    return text[:longest].rsplit(" ", 1)[0] + "…"
+
+
+def stated_date(unfenced: str) -> str | None:
+    """Return what a line such as `Date: ...` says, or None if there is no such line."""
+    line = _DATE_LINE.search(unfenced, 0, _DATE_SEARCH_CHARACTERS)
+    if not line:
+        line = _DATE_LINE.search(unfenced, max(0, len(unfenced) - _DATE_SEARCH_CHARACTERS))
+    if not line:
+        return None
+    return line["date"].strip("*_ ")
 
 
 def observations(text: str) -> list[str]:
     """Return each dated observation as it is written, with the lines that continue it."""
-    return [text[found.start() : found.end()] for found in _whole_observations(text)]
+    return [text[start:end] for start, end in _observation_spans(text)]
+
+
+def with_observation(text: str, observation: str) -> str:
+    """Return the text with the observation at its end, directly under any that is there."""
+    text = text.rstrip("\n")
+    last_line = text.rpartition("\n")[2]
+    if OBSERVATION.match(last_line):
+        return text + "\n" + observation + "\n"
+    return text + "\n\n" + observation + "\n"
 
 
 def without_observations(text: str) -> str:
-    for found in reversed(_whole_observations(text)):
-        text = text[: found.start()] + text[found.end() + 1 :]
+    for start, end in reversed(_observation_spans(text)):
+        text = text[:start] + text[end + 1 :]
     return text
 
 
-def _whole_observations(text: str) -> list[re.Match[str]]:
-    if "] [" not in text:
+def _observation_spans(text: str) -> list[tuple[int, int]]:
+    if _OBSERVATION_MARK not in text:
         return []
-    return list(re.finditer(rf"(?m){OBSERVATION.pattern}(?:\n +[^\s*-].*)*", outside_fences(text)))
+    return [match.span() for match in _WHOLE_OBSERVATION.finditer(outside_fences(text))]
 
 
-def observed_days(prose: str) -> list[str]:
-    """The day of each observation line."""
-    return (
-        re.findall(r"(?m)^ *(?:[-*] )?\[(\d{4}-\d\d-\d\d)\] \[[^\]\n]+\]: ", prose)
-        if "] [" in prose
-        else []
-    )
+def observed_days(unfenced: str) -> list[str]:
+    """Return the day of each observation."""
+    if _OBSERVATION_MARK not in unfenced:
+        return []
+    return _OBSERVED_DAY.findall(unfenced)
 
 
 def sightings(text: str) -> list[Sighting]:
-    found = re.findall(
-        r"(?m)^ *(?:[-*] )?\[(\d{4}-\d\d-\d\d)\] \[([^\]\n]+)\]: (.*(?:\n +[^\s*-].*)*)",
-        outside_fences(text),
-    )
-    return [Sighting(day, source, " ".join(words.split())) for day, source, words in found]
+    """Return each observation as its day, its source, and its words on one line."""
+    return [
+        Sighting(match["day"], match["source"], " ".join(match["words"].split()))
+        for match in _SIGHTING.finditer(outside_fences(text))
+    ]
 
 
-def with_fences_closed(text: str) -> str:
-    """So that it cannot swallow what is written after it."""
-    opened = ""
-    for fence in _FENCE.finditer(text):
-        if not opened:
-            opened = fence[1]
-        elif fence[1].startswith(opened) and not fence[2].strip():
-            opened = ""
-    return f"{text}\n{opened}" if opened else text
-
-
-def headline(text: str, longest: int = 120) -> str:
-    """A title for a text that has none: all of it, its first sentence, or its first words."""
-    if len(text) <= longest:
-        return text
-    sentence = re.match(rf".{{20,{longest}}}?[.!?。](?= |$)", text)
-    return sentence[0].rstrip(".") if sentence else text[:longest].rsplit(" ", 1)[0] + "…"
-
-
-def stated_date(prose: str) -> str | None:
-    found = _DATE.search(prose, 0, _EDGE) or _DATE.search(prose, max(0, len(prose) - _EDGE))
-    return found[1].strip("*_ ") if found else None
-
-
-def links(prose: str, first_line: int) -> list[Link]:
-    found = []
-    line, position = first_line, 0
-    for start, _, target, by_path in _links(prose):
-        line, position = line + prose.count("\n", position, start), start
-        found.append(Link("links_to", target, line, by_path))
-    return found
+def links(unfenced: str, first_line: int) -> list[Link]:
+    """Return the wiki links and the links to Markdown files, in order and with their lines."""
+    all_links = []
+    line = first_line
+    position = 0
+    for link in _link_targets(unfenced):
+        line += unfenced.count("\n", position, link.start)
+        position = link.start
+        all_links.append(Link("links_to", link.target, line, link.by_path))
+    return all_links
 
 
 def with_links(text: str, retarget: Callable[[str, bool], str | None]) -> str:
-    """The text with each link's target replaced by what `retarget(target, by_path)` returns, if anything."""
-    for start, end, target, by_path in reversed(list(_links(outside_fences(text)))):
-        if (new := retarget(target, by_path)) and new != target:
-            if by_path and text[start - 1] != "<":
-                new = as_destination(new)
-            text = text[:start] + new + text[end:]
+    """Replace each link's target by what `retarget(target, by_path)` returns, if anything."""
+    for link in reversed(_link_targets(outside_fences(text))):
+        new_target = retarget(link.target, link.by_path)
+        if not new_target or new_target == link.target:
+            continue
+        is_bracketed = text[link.start - 1] == "<"
+        if link.by_path and not is_bracketed:
+            new_target = as_destination(new_target)
+        text = text[: link.start] + new_target + text[link.end :]
     return text
 
 
 def as_destination(path: str) -> str:
+    """Return the path with the characters escaped that would break `[text](path)`."""
     return re.sub(r"[ ()#%]", lambda sign: quote(sign[0]), path)
 
 
-def _links(prose: str) -> Iterator[tuple[int, int, str, bool]]:
-    if "[[" not in prose and (".md" not in prose or ("](" not in prose and "]: " not in prose)):
-        return iter(())
-    prose = _without_spans(prose)
-    found = [(*link.span(1), link[1].strip(), False) for link in _WIKI_LINK.finditer(prose)]
-    for link in (link for pattern in _PATH_LINKS for link in pattern.finditer(prose)):
-        group = 1 if link[1] else 2
-        is_observation = link[0][1] == ":" and OBSERVATION.match(
-            prose, prose.rfind("\n", 0, link.start()) + 1
-        )
-        if not is_observation and not re.match(r"\w+:|//", link[group]):
-            found.append((*link.span(group), unquote(link[group]), True))
-    return iter(sorted(found))
+def _link_targets(unfenced: str) -> list[_LinkTarget]:
+    may_link_by_path = ".md" in unfenced and ("](" in unfenced or "]: " in unfenced)
+    if not may_link_by_path and "[[" not in unfenced:
+        return []
+    text = _outside_code_spans(unfenced)
+    targets = []
+    for link in _WIKI_LINK.finditer(text):
+        start, end = link.span("name")
+        targets.append(_LinkTarget(start, end, link["name"].strip(), by_path=False))
+
+    path_links = list(_INLINE_LINK.finditer(text))
+    for definition in _LINK_DEFINITION.finditer(text):
+        # `[2026-03-25] [source]: notes.md` only looks like a definition.
+        line_start = text.rfind("\n", 0, definition.start()) + 1
+        if not OBSERVATION.match(text, line_start):
+            path_links.append(definition)
+    for link in path_links:
+        group = "bracketed" if link["bracketed"] else "bare"
+        if not _URL_START.match(link[group]):
+            start, end = link.span(group)
+            targets.append(_LinkTarget(start, end, unquote(link[group]), by_path=True))
+    return sorted(targets)

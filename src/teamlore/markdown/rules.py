@@ -1,4 +1,4 @@
-"""The marked block of promoted rules in an instruction file."""
+"""Reads and changes the marked block of promoted rules in an instruction file."""
 
 import re
 
@@ -11,54 +11,85 @@ INSTRUCTION_FILES = (
     "GEMINI.md",
     ".github/copilot-instructions.md",
 )
-_OPENING, _CLOSING = "<!-- teamlore:rules -->", "<!-- /teamlore:rules -->"
+_OPENING = "<!-- teamlore:rules -->"
+_CLOSING = "<!-- /teamlore:rules -->"
 _HEADING = "## Rules from team memory"
-_RULE = re.compile(r"(?m)^- (?>.*<!-- )(.+?) -->[ \t]*$\n?")
-
-
-def _block(text: str) -> tuple[int, int] | None:
-    outside = prose.outside_fences(text)
-    start = outside.find(_OPENING)
-    end = outside.find(_CLOSING, start)
-    return (start, end) if 0 <= start < end else None
+# A list item that ends in a comment with a record's id.
+_RULE = re.compile(r"(?m)^- (?>.*<!-- )(?P<record>.+?) -->[ \t]*$\n?")
+# In CLAUDE.md a word that starts with `@` imports a file.
+_IMPORT_SIGN = re.compile(r"(?<![^\s(])@(?=\S)")
 
 
 def found(text: str) -> dict[str, re.Match[str]]:
-    """Each rule's line, by its record's id."""
-    return {rule[1]: rule for rule in _RULE.finditer(text, *span)} if (span := _block(text)) else {}
+    """Return each rule's line, by its record's id."""
+    span = _block_span(text)
+    if not span:
+        return {}
+    start, end = span
+    return {rule["record"]: rule for rule in _RULE.finditer(text, start, end)}
 
 
 def line(words: str, link: str, record: str) -> str:
-    # In CLAUDE.md a word that starts with `@` imports a file.
-    safe = re.sub(r"(?<![^\s(])@(?=\S)", "＠", " ".join(words.split())).replace("<", "&lt;")
-    return f"- {safe} ([why]({prose.as_destination(link)})) <!-- {record} -->"
+    """Return the line of a rule, in which the words can neither import a file nor open a tag."""
+    words = " ".join(words.split())
+    words = _IMPORT_SIGN.sub("＠", words).replace("<", "&lt;")
+    return f"- {words} ([why]({prose.as_destination(link)})) <!-- {record} -->"
 
 
 def with_rule(text: str, record: str, new: str | None) -> str:
-    """None removes the rule, and the block if nothing else is in it."""
-    span, old = _block(text), found(text).get(record)
+    """Return the text with a record's rule set to a new line.
+
+    None removes the rule, and the block too if nothing else is in it.
+    """
+    span = _block_span(text)
     if not span:
-        return (
-            labels.joined(text, f"{_OPENING}\n{_HEADING}\n\n{new}\n{_CLOSING}") + "\n"
-            if new
-            else text
-        )
-    start, end = old.span() if old else (span[1], span[1])
-    text = text[:start] + (f"{new}\n" if new else "") + text[end:]
-    start, end = _block(text) or span
-    if text[start:end].split() == f"{_OPENING} {_HEADING}".split():
-        rest = labels.joined(text[:start], text[end + len(_CLOSING) :])
-        return rest and f"{rest}\n"
-    return text
+        if not new:
+            return text
+        return labels.joined(text, f"{_OPENING}\n{_HEADING}\n\n{new}\n{_CLOSING}") + "\n"
+
+    if old_rule := found(text).get(record):
+        start, end = old_rule.span()
+    else:
+        start = end = span[1]
+    if new:
+        return text[:start] + f"{new}\n" + text[end:]
+    return _without_empty_block(text[:start] + text[end:])
 
 
 def replayed(old: str, new: str, now: str) -> str:
-    """What a change did to the rules, done to the file as it is now."""
-    before, after = (
-        {record: rule[0].rstrip("\n") for record, rule in found(text).items()}
-        for text in (old, new)
-    )
+    """Do to the file as it is `now` what the change from `old` to `new` did to its rules."""
+    before = _lines_by_record(old)
+    after = _lines_by_record(new)
     for record in before | after:
         if before.get(record) != after.get(record):
             now = with_rule(now, record, after.get(record))
     return now
+
+
+def _lines_by_record(text: str) -> dict[str, str]:
+    return {record: rule[0].rstrip("\n") for record, rule in found(text).items()}
+
+
+def _without_empty_block(text: str) -> str:
+    span = _block_span(text)
+    if not span:
+        return text
+    start, end = span
+    if text[start:end].split() != f"{_OPENING} {_HEADING}".split():
+        return text
+    rest = labels.joined(text[:start], text[end + len(_CLOSING) :])
+    if not rest:
+        return ""
+    return rest + "\n"
+
+
+def _block_span(text: str) -> tuple[int, int] | None:
+    """Return where the opening and the closing marker start, or None if there is no block."""
+    unfenced = prose.outside_fences(text)
+    start = unfenced.find(_OPENING)
+    if start < 0:
+        return None
+    end = unfenced.find(_CLOSING, start)
+    if end < 0:
+        return None
+    return start, end
