@@ -3,6 +3,16 @@
 import re
 from typing import NamedTuple
 
+# `a.py:10`, `a.py:10-20` or `a.py#L10-L20`.
+_WITH_LINES = r"(?P<path>.+?)(?::|#(?=L\d))L?(?P<first>\d{1,9})(?:[-–]L?(?P<last>\d{1,9}))?"
+_WITH_SYMBOL = (
+    # `a.py#name` or `a.py::name`. The mark after a file's extension is tried first, since a folder
+    # may be called `C#`. The only symbols with a slash are C++'s `operator/` and `operator/=`.
+    r"(?P<path>.+?\.\w+)(?:#|::)(?P<symbol>[^/]+(?:(?<=operator)/=?)?)",
+    # `Makefile#name`.
+    r"(?P<path>.+?)#(?P<symbol>[^/]+)",
+)
+
 
 class Citation(NamedTuple):
     """A whole file, one `symbol` in it, or its `lines` as `FIRST-LAST`."""
@@ -13,18 +23,24 @@ class Citation(NamedTuple):
     fingerprint: str = ""
 
     def __str__(self) -> str:
-        return self.path + (
-            f"#{self.symbol}" if self.symbol else f":{self.lines}" if self.lines else ""
-        )
+        if self.symbol:
+            return f"{self.path}#{self.symbol}"
+        if self.lines:
+            return f"{self.path}:{self.lines}"
+        return self.path
 
     @property
     def span(self) -> tuple[int, int]:
+        """The numbers of the first and the last line."""
         first, _, last = self.lines.partition("-")
         return int(first), int(last or first)
 
 
 class Verdict(NamedTuple):
-    """`now` is where the code is today, written like a citation. `line` is where it starts there, if known."""
+    """How cited code compares with what the record saw.
+
+    `now` is where the code is today, written like a citation, and `line` is where it starts there.
+    """
 
     state: str
     now: str | None = None
@@ -33,23 +49,26 @@ class Verdict(NamedTuple):
 
     @property
     def path(self) -> str:
-        return parse(self.now).path if self.now else ""
+        """The file that has the code today, or an empty string."""
+        if not self.now:
+            return ""
+        return parse(self.now).path
 
 
 def parse(text: str) -> Citation:
-    """Reads `PATH`, `PATH#SYMBOL` and `PATH:FIRST-LAST`, and the forges' and pytest's spellings of them."""
-    if found := re.fullmatch(r"(.+?)(?::|#(?=L\d))L?(\d{1,9})(?:[-–]L?(\d{1,9}))?", text):
-        return Citation(found[1], lines=f"{int(found[2])}-{int(found[3] or found[2])}")
-    # The mark after a file's extension comes first, since a folder may be called `C#`.
-    if found := re.fullmatch(
-        r"(.+?\.\w+)(?:#|::)([^/]+(?:(?<=operator)/=?)?)", text
-    ) or re.fullmatch(r"(.+?)#([^/]+)", text):
-        return Citation(found[1], symbol=found[2])
+    """Read `PATH`, `PATH#SYMBOL` or `PATH:FIRST-LAST`, also as GitHub and pytest spell them."""
+    if match := re.fullmatch(_WITH_LINES, text):
+        first = int(match["first"])
+        last = int(match["last"] or match["first"])
+        return Citation(match["path"], lines=f"{first}-{last}")
+    for spelling in _WITH_SYMBOL:
+        if match := re.fullmatch(spelling, text):
+            return Citation(match["path"], symbol=match["symbol"])
     return Citation(text)
 
 
 def to_replace(record: str, kept: list[str]) -> str:
-    """The command that swaps a record's lost citations for another, and keeps the rest."""
+    """Return the command that swaps a record's lost citations for another, and keeps the rest."""
     import shlex
 
     flags = "".join(f" --cite {shlex.quote(cited)}" for cited in kept)

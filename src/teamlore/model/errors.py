@@ -21,6 +21,7 @@ class UsageError(TeamloreError):
 
     def __init__(self, message: str, hint: str = "") -> None:
         super().__init__("usage", message, hint)
+        # Copying and pickling call the constructor with `args`, so each subclass sets its own.
         self.args = (message, hint)
 
 
@@ -44,4 +45,5 @@ class Unreadable(TeamloreError):
         self.line = line
 
     def inside(self, path: str) -> TeamloreError:
+        """Return the same error with the file and the line in front of its message."""
         return TeamloreError(self.code, f"{path}:{self.line}: " + self.message, self.hint)

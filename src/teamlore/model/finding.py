@@ -7,9 +7,13 @@ LEVELS = ("error", "warning", "info")
 
 @dataclass(frozen=True)
 class Finding:
-    """`code` is stable and kebab-case. Only errors fail a check. `code_at` is `PATH:LINE` in the code concerned.
+    """One thing that `check` reports.
 
-    `key` is what `mute` takes; it changes when the record does. `fix` is the kind of proposal that `tidy` would make.
+    - `code` is stable and kebab-case.
+    - `level` is one of `LEVELS`. Only errors fail a check.
+    - `code_at` is `PATH:LINE` in the source code concerned.
+    - `key` is what `mute` takes. It changes when the record does.
+    - `fix` is the kind of proposal that `tidy` would make.
     """
 
     code: str

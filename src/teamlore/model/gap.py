@@ -6,13 +6,19 @@ from dataclasses import dataclass, field
 from teamlore.model import names
 
 RANKS = ("critical", "routine", "noise")
+_KEY_CHARACTERS = 8
+_URL_START = r"^https?://(?:www\.)?|^www\."
+_LAST_SLASH_AND_ANCHOR = r"/?(?:#.*)?$"
 
 
 @dataclass
 class Gap:
-    """`text` and `quote` are a source's words. `save` is a line from the repository that explains it.
+    """Something that a source says and memory lacks.
 
-    `route` is the file or topic that it would go to, and `link` where it can be read.
+    - `text` and `quote` are the source's words.
+    - `route` is the file or topic that it would go to.
+    - `link` is where it can be read.
+    - `save` is a line from the repository that explains it.
     """
 
     key: str
@@ -34,10 +40,11 @@ class Gap:
 
 
 def key_for(text: str, record: str = "") -> str:
-    """The same for a link with or without its scheme, anchor or last slash."""
-    if re.match(r"https?://|www\.", text):
-        text = re.sub(r"^https?://(?:www\.)?|^www\.|/?(?:#.*)?$", "", text)
-    return names.short_hash("gap", record, " ".join(text.casefold().split()))[:8]
+    """Return a gap's key. It is the same for a link without its scheme, anchor or last slash."""
+    if re.match(_URL_START, text):
+        text = re.sub(f"{_URL_START}|{_LAST_SLASH_AND_ANCHOR}", "", text)
+    words = " ".join(text.casefold().split())
+    return names.short_hash("gap", record, words)[:_KEY_CHARACTERS]
 
 
 def is_a_url(text: str) -> bool:

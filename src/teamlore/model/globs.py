@@ -1,43 +1,59 @@
-"""The patterns in a record's `paths`. They read like .gitignore lines, with `{a,b}` besides."""
+"""Matches the patterns in a record's `paths`. They read like .gitignore lines, plus `{a,b}`."""
 
 import re
 from fnmatch import fnmatchcase
 
+# Each pair of braces multiplies the number of patterns, so only this many are tried.
 _MOST_ALTERNATIVES = 64
+_INNERMOST_BRACES = r"\{(?P<choices>[^{}]*)\}"
 
 
 def covers(pattern: str, path: str) -> bool:
-    """A pattern without `/` matches at any depth, and one that matches a folder covers all that is in it."""
+    """Return whether the pattern matches the path, or a folder that the path is in.
+
+    A pattern without `/` matches at any depth.
+    """
     names = path.split("/")
-    for single in _alternatives(pattern.replace("\\", "/")):
-        anchored = "/" in single.rstrip("/")
-        parts = [part for part in single.split("/") if part not in ("", ".")]
-        reached = {0} if anchored else set(range(len(names)))
-        for part in parts:
-            if part == "**":
-                reached = set(range(min(reached), len(names) + 1)) if reached else reached
-            else:
-                # Brackets are literal too, as in the folder `[id]` of a web route.
-                reached = {
-                    at + 1
-                    for at in reached
-                    if at < len(names) and (names[at] == part or fnmatchcase(names[at], part))
-                }
-        if reached:
+    for alternative in _expand_braces(pattern.replace("\\", "/")):
+        if _matches(alternative, names):
             return True
     return False
 
 
-def _alternatives(pattern: str) -> list[str]:
-    done: list[str] = []
-    waiting = [pattern]
-    while waiting and len(done) < _MOST_ALTERNATIVES:
-        text = waiting.pop()
-        if found := re.search(r"\{([^{}]*)\}", text):
-            waiting += [
-                text[: found.start()] + choice + text[found.end() :]
-                for choice in found[1].split(",")
-            ]
+def _matches(pattern: str, names: list[str]) -> bool:
+    # These are the depths of the path at which the pattern's next part may match.
+    if "/" in pattern.rstrip("/"):
+        depths = {0}
+    else:
+        depths = set(range(len(names)))
+    for part in pattern.split("/"):
+        if part in ("", "."):
+            continue
+        if part == "**":
+            depths = set(range(min(depths), len(names) + 1))
         else:
-            done.append(text)
-    return done
+            depths = {depth + 1 for depth in depths if _matches_at(part, names, depth)}
+        if not depths:
+            return False
+    return True
+
+
+def _matches_at(part: str, names: list[str], depth: int) -> bool:
+    if depth >= len(names):
+        return False
+    # Brackets are literal too, as in the folder `[id]` of a web route.
+    return names[depth] == part or fnmatchcase(names[depth], part)
+
+
+def _expand_braces(pattern: str) -> list[str]:
+    expanded: list[str] = []
+    waiting = [pattern]
+    while waiting and len(expanded) < _MOST_ALTERNATIVES:
+        text = waiting.pop()
+        braces = re.search(_INNERMOST_BRACES, text)
+        if not braces:
+            expanded.append(text)
+            continue
+        for choice in braces["choices"].split(","):
+            waiting.append(text[: braces.start()] + choice + text[braces.end() :])
+    return expanded

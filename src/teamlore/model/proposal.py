@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 @dataclass(frozen=True)
 class FileChange:
-    """`old` is what the change expects to replace. None stands for no file."""
+    """The bytes that one file is expected to hold, and those it gets. None stands for no file."""
 
     path: str
     old: bytes | None
@@ -17,10 +17,13 @@ class FileChange:
 
 @dataclass(frozen=True)
 class Proposal:
-    """`key` identifies the text, for repeats and rejections. `approves` lists the records a yes vouches for.
+    """A change that waits for a person's verdict.
 
-    Proposals that were stored without `file` name those records by path rather than by id.
-    `notes` say what the shelf's layout could not hold. `finding` is the code that `tidy` made it for.
+    - `key` identifies the text, for repeats and rejections.
+    - `approves` lists the records that a yes vouches for. A proposal that was stored without
+      `file` names them by path rather than by id.
+    - `notes` say what the shelf's layout could not hold.
+    - `finding` is the code of the finding that `tidy` made it for.
     """
 
     id: str
@@ -44,12 +47,16 @@ class Proposal:
     @property
     def path(self) -> str:
         """The file that the proposal is about."""
-        return self.file or (self.approves[0] if self.approves else self.changes[0].path)
+        if self.file:
+            return self.file
+        if self.approves:
+            return self.approves[0]
+        return self.changes[0].path
 
 
 @dataclass(frozen=True)
 class Change:
-    """A proposal or an undo as it was applied: the journal's entry, with the exact bytes on both sides."""
+    """The journal's entry for an applied proposal or undo, with the exact bytes on both sides."""
 
     id: str
     kind: str

@@ -13,6 +13,7 @@ RELATIONS = ("supersedes", "depends_on", "related_to", "contradicts")
 WOULD_SUPERSEDE = "would_supersede"
 # Among a record's sources, this stands before the id of its original.
 COPY_OF = "teamlore:"
+# What an edit may name in `--clear`.
 CLEARABLE = (
     "description",
     "tags",
@@ -31,12 +32,16 @@ CLEARABLE = (
 
 
 def originals(sources: Sequence[str]) -> list[str]:
+    """Return the ids of the records that a record with these sources was copied from."""
     return [source.removeprefix(COPY_OF) for source in sources if source.startswith(COPY_OF)]
 
 
 @dataclass(frozen=True)
 class Link:
-    """`target` is as written: a record's name, or with `by_path` the destination of a Markdown link."""
+    """A reference to another record or file.
+
+    `target` is as written: a record's name, or with `by_path` the destination of a Markdown link.
+    """
 
     relation: str
     target: str
@@ -45,9 +50,10 @@ class Link:
 
 
 class RecordText(NamedTuple):
-    """A record as it is written down: a whole file, or with `is_entry` the part of one from `line` on.
+    """A record as it is written down: a whole file, or with `is_entry` a part from `line` on.
 
-    `twin` is its entry in a second file, and `section` the heading that it stands under.
+    `json_half` is its entry in a JSON file, for a layout that keeps each record in two files.
+    `section` is the heading that it stands under.
     """
 
     path: str
@@ -61,10 +67,14 @@ class RecordText(NamedTuple):
 
 @dataclass(frozen=True)
 class StoredRecord:
-    """What one sheet says. What other records say about it, such as that it is superseded, is in the index.
+    """What a record's own text says.
 
-    `exact_key` is equal for the same text.
-    `text_key` also ignores case and spacing, so that a mute outlasts reformatting.
+    What other records say about it, such as that it is superseded, is in the index.
+
+    - `mentions` has each path that the text names, with its line.
+    - `exact_key` is equal for the same text.
+    - `text_key` also ignores case and spacing, so that a mute outlasts reformatting.
+    - `frequency` counts the record and its observations, and `occasions` their different days.
     """
 
     id: str
@@ -111,6 +121,8 @@ class Target(NamedTuple):
 
 
 class Sighting(NamedTuple):
+    """One dated observation: a time that what the record says was met again."""
+
     day: str
     source: str
     text: str
@@ -118,10 +130,11 @@ class Sighting(NamedTuple):
 
 @dataclass(frozen=True)
 class Draft:
-    """The record flags. In an edit, None leaves a field alone and a list adds to it; `clear` comes first.
+    """What a caller asks a record to say, with a field for each flag of `propose` and `edit`.
 
+    In an edit, `clear` comes first. Then None leaves a field alone, and a list adds to it.
     `cites` is as typed. `citations` is the same with fingerprints, and is what a layout writes.
-    Those from `date` on have no flag: they carry a record's past when it is copied or merged.
+    The fields from `date` on have no flag: they carry a record's past when it is copied or merged.
     """
 
     title: str | None = None
@@ -151,8 +164,12 @@ class Draft:
     frequency: int | None = None
 
     def targets(self, relation: str) -> list[str]:
-        """The records that the draft names under one relation."""
-        linked = [
-            link.partition(":")[2] for link in self.links if link.partition(":")[0] == relation
-        ]
-        return [*self.supersedes, *linked] if relation == "supersedes" else linked
+        """Return the records that the draft names under one relation."""
+        targets: list[str] = []
+        if relation == "supersedes":
+            targets += self.supersedes
+        for link in self.links:
+            link_relation, _, target = link.partition(":")
+            if link_relation == relation:
+                targets.append(target)
+        return targets

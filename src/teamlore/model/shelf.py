@@ -2,15 +2,18 @@
 
 OWN = "lore"
 PERSONAL = "personal"
-# Shelves of these reaches serve many projects, so they have no tie to this one's code or records.
+# Shelves of these reaches serve many projects, so they are not bound to this one's code or records.
 SEPARATE = ("personal", "mounted")
 
 
 class Shelf:
-    """`folder` is relative to the root, and empty for the root itself. `layout` names a module in `teamlore.layouts`.
+    """A folder of records in one layout.
 
-    With `only`, the shelf is just those files of its folder. `origin` is `found`, `shared` or `local`.
-    `reach` is `project`, `outside` (a folder that is only read), `personal` or `mounted`.
+    - `layout` names a module in `teamlore.layouts`.
+    - `folder` is relative to the root, and empty for the root itself.
+    - With `only`, the shelf is just those files of its folder.
+    - `origin` is `found`, `shared` or `local`.
+    - `reach` is `project`, `outside` (a folder that is only read), `personal` or `mounted`.
     """
 
     def __init__(
@@ -27,46 +30,76 @@ class Shelf:
         self.folder = folder
         self.only = only
         self.origin = origin
-        self.prefix = f"{folder}/" if folder else ""
-        self.reach = reach or ("outside" if self.prefix.startswith("../") else "project")
+        self.prefix = ""
+        if folder:
+            self.prefix = f"{folder}/"
+        self.reach = reach or _reach_of(self.prefix)
         self.is_outside = self.reach != "project"
-        # One proposal changes files of one realm: the project's, which is empty, or a separate shelf's.
-        self.repository = name if self.reach in SEPARATE else ""
+        # One proposal changes the files of one repository. The project's own has an empty name.
+        self.repository = ""
+        if self.reach in SEPARATE:
+            self.repository = name
 
     @property
     def place(self) -> str:
         """The folder, or the file where there is just one."""
-        return self.prefix + self.only[0] if len(self.only) == 1 else self.folder or "."
+        if len(self.only) == 1:
+            return self.prefix + self.only[0]
+        return self.folder or "."
 
     def id_of(self, name: str) -> str:
-        return name if self.name == OWN else f"{self.name}:{name}"
+        """Return the id of the record with this name. The project's own shelf adds no prefix."""
+        if self.name == OWN:
+            return name
+        return f"{self.name}:{name}"
 
     def name_at(self, path: str) -> str:
+        """Return the name of the record in a file: its path in the shelf, without the extension."""
         return path[len(self.prefix) :].rpartition(".")[0]
 
     def path_of(self, name: str) -> str:
         return f"{self.prefix}{name}.md"
 
     def holds(self, path: str) -> bool:
+        """Return whether the file is on this shelf. One at the root leaves out hidden files."""
         if not path.startswith(self.prefix):
             return False
         if self.only:
-            return path[len(self.prefix) :] in self.only
-        return bool(self.prefix) or not path.startswith(".")
+            return path.removeprefix(self.prefix) in self.only
+        if self.prefix:
+            return True
+        return not path.startswith(".")
 
 
 class Mount(Shelf):
-    """The copy of a shelf of another repository. `clone` is the folder of its git clone, relative to the root.
+    """The copy of a shelf of another repository.
 
-    `is_merged` says that there, merging is the approval.
+    `clone` is the folder of its git clone, relative to the root, and `copy` is its entry in
+    `teamlore.store.copies`. `is_merged` says that in that repository, merging is the approval.
     """
 
     def __init__(self, name: str, origin: str, clone: str, copy: dict[str, str]) -> None:
-        folder = f"{clone}/{copy['folder']}".rstrip("/")
-        only = (copy["file"],) if copy["file"] else ()
-        super().__init__(name, copy["layout"], folder, only, origin, "mounted")
+        only: tuple[str, ...] = ()
+        if copy["file"]:
+            only = (copy["file"],)
+        super().__init__(
+            name=name,
+            layout=copy["layout"],
+            folder=f"{clone}/{copy['folder']}".rstrip("/"),
+            only=only,
+            origin=origin,
+            reach="mounted",
+        )
         self.clone = clone
-        self.url, self.commit, self.synced = copy["url"], copy["commit"], copy["synced"]
+        self.url = copy["url"]
+        self.commit = copy["commit"]
+        self.synced = copy["synced"]
         self.written = copy["written"]
         self.files = int(copy["files"])
         self.is_merged = copy["review"] == "pull-request"
+
+
+def _reach_of(prefix: str) -> str:
+    if prefix.startswith("../"):
+        return "outside"
+    return "project"
