@@ -1,4 +1,7 @@
-"""An accepted change to a mounted shelf: a branch in its clone, for a person to push. The copy stays as it is."""
+"""Commits an accepted change to a mounted shelf on a branch in its clone, for a person to push.
+
+The files of the copy stay as they are.
+"""
 
 import json
 import os
@@ -14,51 +17,61 @@ from teamlore.model.shelf import Mount
 from teamlore.system import git
 from teamlore.system.project import Project
 
-# Of the journal's entry for one.
+# The kind of the journal's entry for such a change.
 KIND = "branch"
-_FOLDER = "teamlore/"
+_PREFIX = "teamlore/"
+_TITLE_WORDS_IN_A_NAME = 4
 
 
 def name_for(title: str, proposal: str) -> str:
-    return _FOLDER + "-".join((*re.findall(r"[a-z0-9]+", names.slug(title))[:4], proposal))
+    """Return the name of a proposal's branch, such as `teamlore/tag-each-release-0a1b2c3d`."""
+    words = re.findall(r"[a-z0-9]+", names.slug(title))[:_TITLE_WORDS_IN_A_NAME]
+    return _PREFIX + "-".join([*words, proposal])
 
 
 def commit(
     project: Project, mount: Mount, changes: Sequence[FileChange], title: str, proposal: str
 ) -> None:
-    """One commit on top of the copy's, which appears whole or not at all."""
+    """Make the branch, as one commit on top of the copy's. It appears whole or not at all."""
     if not changes:
-        raise TeamloreError(
-            "empty",
-            Message("The shelf `{name}` has this already.", name=mount.name),
-            Message("Reject the proposal."),
-        )
+        message = Message("The shelf `{name}` has this already.", name=mount.name)
+        raise TeamloreError("empty", message, Message("Reject the proposal."))
     if not os.path.isdir(project.at(f"{mount.clone}/.git")):
         message = Message(
             "The copy of `{name}` is gone. Fetch it again: teamlore shelf sync {name}",
             name=mount.name,
         )
         raise TeamloreError("not-fetched", message)
-    if not (author := git.line(project, "var", "GIT_COMMITTER_IDENT")):
+    # These are commands of `git fast-import`, which needs neither a work tree nor an index.
+    commands = [
+        f"commit refs/heads/{name_for(title, proposal)}\n".encode(),
+        f"committer {_committer(project)}\n".encode(),
+        _data_command(f"{title}\n".encode()),
+        f"from {mount.commit}\n".encode(),
+    ]
+    commands += [_file_command(mount, change) for change in changes]
+    stream = b"".join(commands)
+    git.in_copy(project.at(mount.clone), "fast-import", "--quiet", "--force", feed=stream)
+
+
+def _committer(project: Project) -> str:
+    committer = git.line(project, "var", "GIT_COMMITTER_IDENT")
+    if not committer:
+        message = Message("git does not know who you are, so it cannot make the commit.")
         hint = Message("Set user.name and user.email with git config, then accept it again.")
-        raise TeamloreError(
-            "no-identity",
-            Message("git does not know who you are, so it cannot make the commit."),
-            hint,
-        )
-    stream = [f"commit refs/heads/{name_for(title, proposal)}\ncommitter {author}\n".encode()]
-    stream += [_data(f"{title}\n".encode()), f"from {mount.commit}\n".encode()]
-    for change in changes:
-        path = json.dumps(change.path.removeprefix(f"{mount.clone}/"), ensure_ascii=False).encode()
-        stream.append(
-            b"D %s\n" % path
-            if change.new is None
-            else b"M 100644 inline %s\n%s" % (path, _data(change.new))
-        )
-    git.in_copy(project.at(mount.clone), "fast-import", "--quiet", "--force", feed=b"".join(stream))
+        raise TeamloreError("no-identity", message, hint)
+    return committer
 
 
-def _data(content: bytes) -> bytes:
+def _file_command(mount: Mount, change: FileChange) -> bytes:
+    path = change.path.removeprefix(f"{mount.clone}/")
+    quoted_path = json.dumps(path, ensure_ascii=False)
+    if change.new is None:
+        return f"D {quoted_path}\n".encode()
+    return f"M 100644 inline {quoted_path}\n".encode() + _data_command(change.new)
+
+
+def _data_command(content: bytes) -> bytes:
     return b"data %d\n%s\n" % (len(content), content)
 
 
@@ -67,54 +80,60 @@ def push_command(folder: str, branch: str) -> str:
 
 
 def clones(project: Project) -> list[str]:
-    """Every folder with a copy, also one that the settings no longer name."""
-    found = (
-        os.path.join(project.at(project.mounts), name) for name in project.state_files("mounts", "")
-    )
-    return list(filter(os.path.isdir, found))
-
-
-def every(folder: str) -> dict[str, bool]:
-    """The branches of the clone in that folder, and whether each has been pushed as it is now."""
-    heads = os.path.join(folder, ".git", "refs", "heads")
-    is_packed = any(
-        os.path.exists(os.path.join(folder, ".git", sign)) for sign in ("packed-refs", "reftable")
-    )
-    # A hundred mounts should not cost a hundred processes.
-    if not is_packed and not (os.path.isdir(heads) and os.listdir(heads)):
-        return {}
-    words = (
-        git.in_copy(folder, "for-each-ref", "--format=%(refname) %(objectname)")
-        .decode(errors="replace")
-        .split()
-    )
-    refs = dict(zip(words[::2], words[1::2], strict=True))
-    ours = [ref.removeprefix("refs/heads/") for ref in refs if ref.startswith("refs/heads/")]
-    return {
-        name: refs.get(f"refs/remotes/origin/{name}") == refs[f"refs/heads/{name}"] for name in ours
-    }
+    """Return every folder with a copy, also one that the settings no longer name."""
+    mounts = project.at(project.mounts)
+    locations = [os.path.join(mounts, name) for name in project.state_files("mounts", "")]
+    return [location for location in locations if os.path.isdir(location)]
 
 
 def unpushed(folder: str) -> list[str]:
-    return [branch for branch, is_pushed in every(folder).items() if not is_pushed]
+    """Return the branches of the clone in that folder that have not been pushed as they are now."""
+    commits = _commits_by_ref(folder)
+    branches = []
+    for ref, commit_id in commits.items():
+        if not ref.startswith("refs/heads/"):
+            continue
+        branch = ref.removeprefix("refs/heads/")
+        if commits.get(f"refs/remotes/origin/{branch}") != commit_id:
+            branches.append(branch)
+    return branches
 
 
 def drop(project: Project, branch: str) -> str:
-    """Returns the folder of the clone that had it."""
+    """Delete a branch that was never pushed, and return the folder of the clone that had it."""
     for folder in clones(project):
-        if branch not in every(folder):
+        if f"refs/heads/{branch}" not in _commits_by_ref(folder):
             continue
         if git.in_copy(folder, "for-each-ref", f"refs/remotes/origin/{branch}"):
+            message = Message("The branch {branch} has been pushed.", branch=branch)
             hint = Message(
-                "Close its pull request. If it is merged, sync, and propose an edit or a retirement."
+                "Close its pull request. If it is merged, sync,"
+                " and propose an edit or a retirement."
             )
-            raise TeamloreError(
-                "pushed", Message("The branch {branch} has been pushed.", branch=branch), hint
-            )
+            raise TeamloreError("pushed", message, hint)
         git.in_copy(folder, "update-ref", "-d", f"refs/heads/{branch}")
         return folder
-    raise TeamloreError(
-        "not-found",
-        Message("No mounted copy has the branch {branch} any more.", branch=branch),
-        Message("There is nothing to undo."),
-    )
+    message = Message("No mounted copy has the branch {branch} any more.", branch=branch)
+    raise TeamloreError("not-found", message, Message("There is nothing to undo."))
+
+
+def _commits_by_ref(folder: str) -> dict[str, str]:
+    """Return the commit of each ref in the clone, or nothing if it plainly has no branch."""
+    # A hundred mounts should not cost a hundred processes.
+    if not _may_have_branches(folder):
+        return {}
+    listing = git.in_copy(folder, "for-each-ref", "--format=%(refname) %(objectname)")
+    commits = {}
+    for line in listing.splitlines():
+        ref, _, commit_id = line.decode(errors="replace").partition(" ")
+        commits[ref] = commit_id
+    return commits
+
+
+def _may_have_branches(folder: str) -> bool:
+    git_folder = os.path.join(folder, ".git")
+    for packed in ("packed-refs", "reftable"):
+        if os.path.exists(os.path.join(git_folder, packed)):
+            return True
+    heads = os.path.join(git_folder, "refs", "heads")
+    return os.path.isdir(heads) and bool(os.listdir(heads))

@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 
 from teamlore.model import limits, messages
 from teamlore.model.errors import TeamloreError
+from teamlore.model.messages import Message
 from teamlore.model.proposal import Change, FileChange, Proposal
 from teamlore.system.project import UNFINISHED, Project
 from teamlore.system.settings import require_format
@@ -16,41 +17,32 @@ Entry = TypeVar("Entry", Proposal, Change)
 
 
 def dump(entry: Proposal | Change) -> bytes:
-    # Surrogate escapes carry any bytes through JSON, and leave ordinary text readable.
     fields = {"format": limits.FORMAT, **dataclasses.asdict(entry)}
     if isinstance(entry, Proposal):
         fields["messages"] = _templates(entry)
-    return json.dumps(
-        fields, indent=1, default=lambda data: data.decode(errors="surrogateescape")
-    ).encode()
+    return json.dumps(fields, indent=1, default=_bytes_to_text).encode()
 
 
 def load(kind: type[Entry], location: str) -> Entry | None:
+    """Return the entry in the file, or None if there is no such file. Raise if it is damaged."""
     try:
         with open(location, "rb") as file:
             fields = json.load(file)
         require_format(fields["format"], location)
-        fields["changes"] = [
-            FileChange(c["path"], _bytes(c["old"]), _bytes(c["new"])) for c in fields["changes"]
-        ]
-        _restore_messages(fields)
-        known: dict[str, Any] = {
-            name: tuple(value) if isinstance(value, list) else value
-            for name, value in fields.items()
-            if name in kind.__dataclass_fields__
-        }
-        return kind(**known)
+        return _from_fields(kind, fields)
     except (FileNotFoundError, NotADirectoryError):
         return None
     except (OSError, ValueError, KeyError, TypeError, AttributeError) as error:
-        message = f"{location} is damaged ({type(error).__name__})."
-        raise TeamloreError(
-            "damaged-state", message, "Take what you need from it, then delete it."
-        ) from None
+        message = Message("{path} is damaged ({error}).", path=location, error=type(error).__name__)
+        hint = Message("Take what you need from it, then delete it.")
+        raise TeamloreError("damaged-state", message, hint) from None
 
 
 def load_all(project: Project, kind: type[Entry], folder: str) -> Iterator[Entry]:
-    """Last name first. A damaged file is reported and does not hide the rest."""
+    """Yield a folder's entries in the reverse order of their file names.
+
+    A damaged file is reported, and does not hide the rest.
+    """
     for name in reversed(project.state_files(folder)):
         try:
             if entry := load(kind, os.path.join(project.state, folder, name)):
@@ -62,10 +54,30 @@ def load_all(project: Project, kind: type[Entry], folder: str) -> Iterator[Entry
             project.notify(str(error))
 
 
+def _from_fields(kind: type[Entry], fields: dict[str, Any]) -> Entry:
+    """Return the entry that the JSON stands for. Keys that it has no field for are left out."""
+    fields["changes"] = [_file_change(change) for change in fields["changes"]]
+    _restore_messages(fields)
+    arguments: dict[str, Any] = {}
+    for name, value in fields.items():
+        if name not in kind.__dataclass_fields__:
+            continue
+        if isinstance(value, list):
+            value = tuple(value)
+        arguments[name] = value
+    return kind(**arguments)
+
+
+def _file_change(fields: dict[str, Any]) -> FileChange:
+    return FileChange(
+        path=fields["path"], old=_text_to_bytes(fields["old"]), new=_text_to_bytes(fields["new"])
+    )
+
+
 def _templates(proposal: Proposal) -> list[object]:
-    """Return the templates of teamlore's own words, so that a reviewer gets them in their language."""
+    """Return the templates of teamlore's own words, so that they can be translated for review."""
     texts = (proposal.title, proposal.reason, *proposal.notes)
-    return [messages.to_data(text) for text in texts if isinstance(text, messages.Message)]
+    return [messages.to_data(text) for text in texts if isinstance(text, Message)]
 
 
 def _restore_messages(fields: dict[str, Any]) -> None:
@@ -79,5 +91,12 @@ def _restore_messages(fields: dict[str, Any]) -> None:
     fields["notes"] = [by_text.get(note, note) for note in fields["notes"]]
 
 
-def _bytes(text: str | None) -> bytes | None:
-    return None if text is None else text.encode(errors="surrogateescape")
+def _bytes_to_text(data: bytes) -> str:
+    # Surrogate escapes carry any bytes through JSON, and leave ordinary text readable.
+    return data.decode(errors="surrogateescape")
+
+
+def _text_to_bytes(text: str | None) -> bytes | None:
+    if text is None:
+        return None
+    return text.encode(errors="surrogateescape")

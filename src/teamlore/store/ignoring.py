@@ -80,6 +80,7 @@ def _is_in_this_repository(project: Project, location: str) -> bool:
 
 
 def _write_entries(project: Project, added: list[str]) -> None:
+    """Rewrite our entries in `info/exclude`: those whose files still exist, and these paths."""
     assert project.common_dir
     location = os.path.realpath(os.path.join(project.common_dir, "info", "exclude"))
     try:

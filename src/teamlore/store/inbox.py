@@ -12,54 +12,68 @@ from teamlore.store import entries, journal
 from teamlore.system import atomic
 from teamlore.system.project import Project
 
-_PENDING = "inbox"
+# A pending proposal's file is named by its id. A rejected one's is named by its key, so that the
+# same text is recognised when it is proposed again.
+PENDING = "inbox"
 _REJECTED = "rejected"
+_ID = r"[0-9a-f]{1,16}"
 
 
 def pending(project: Project, everywhere: bool = False) -> list[Proposal]:
-    """Oldest first: this checkout's, and those whose checkout is gone."""
+    """Return the proposals that wait in this checkout, or in every checkout, oldest first."""
     project.refuse_newer_format()
-    accepted = {change.proposal for change in journal.unfinished(project)}
-    proposals = [
-        proposal
-        for proposal in _every(project, _PENDING)
-        if proposal.id not in accepted and (everywhere or belongs_here(project, proposal))
-    ]
+    # The proposal of an interrupted change has had its yes, so it is pending nowhere.
+    accepted_ids = {change.proposal for change in journal.unfinished(project)}
+    proposals = []
+    for proposal in _load_all(project, PENDING):
+        if proposal.id in accepted_ids:
+            continue
+        if everywhere or belongs_here(project, proposal):
+            proposals.append(proposal)
     return sorted(proposals, key=lambda proposal: (proposal.at, proposal.id))
 
 
 def belongs_here(project: Project, proposal: Proposal) -> bool:
+    """Return whether the proposal was made in this checkout, or in one that is gone."""
     return proposal.checkout == project.checkout or not project.has_checkout(proposal.checkout)
 
 
 def get(project: Project, proposal_id: str) -> Proposal:
-    is_id = re.fullmatch(r"[0-9a-f]{1,16}", proposal_id)
-    if is_id and (proposal := entries.load(Proposal, _location(project, _PENDING, proposal_id))):
-        return _seen_from(project, proposal)
+    """Return the pending proposal with this id, or raise."""
+    if re.fullmatch(_ID, proposal_id):
+        proposal = entries.load(Proposal, _location(project, PENDING, proposal_id))
+        if proposal:
+            return _with_real_folders(project, proposal)
     message = Message("No proposal {proposal_id} is pending.", proposal_id=proposal_id)
-    raise TeamloreError(
-        "not-found", message, Message("See the pending ones with: teamlore inbox --all")
-    )
+    hint = Message("See the pending ones with: teamlore inbox --all")
+    raise TeamloreError("not-found", message, hint)
 
 
 def put(project: Project, proposal: Proposal) -> None:
-    atomic.write(
-        _location(project, _PENDING, proposal.id),
-        entries.dump(_with_folders(proposal, _anchors(project))),
-    )
+    """Store the proposal as pending, in place of any with the same id."""
+    portable = _with_prefixes_replaced(proposal, _placeholders(project))
+    atomic.write(_location(project, PENDING, proposal.id), entries.dump(portable))
 
 
 def remove(project: Project, proposal_id: str) -> None:
-    atomic.remove(_location(project, _PENDING, proposal_id))
+    atomic.remove(_location(project, PENDING, proposal_id))
 
 
 def reject(project: Project, proposal: Proposal) -> None:
-    atomic.move(
-        _location(project, _PENDING, proposal.id), _location(project, _REJECTED, proposal.key)
-    )
+    pending_file = _location(project, PENDING, proposal.id)
+    rejected_file = _location(project, _REJECTED, proposal.key)
+    atomic.move(pending_file, rejected_file)
+
+
+def reopen(project: Project, proposal: Proposal) -> None:
+    """Make a rejected proposal pending again."""
+    pending_file = _location(project, PENDING, proposal.id)
+    rejected_file = _location(project, _REJECTED, proposal.key)
+    atomic.move(rejected_file, pending_file)
 
 
 def rejected(project: Project, key: str) -> Proposal | None:
+    """Return the rejected proposal with this key, or None."""
     return entries.load(Proposal, _location(project, _REJECTED, key))
 
 
@@ -68,44 +82,45 @@ def rejected_keys(project: Project) -> set[str]:
 
 
 def every_rejected(project: Project) -> Iterator[Proposal]:
-    return _every(project, _REJECTED)
+    return _load_all(project, _REJECTED)
 
 
 def rejected_by_id(project: Project, proposal_id: str) -> Proposal | None:
-    return next((p for p in every_rejected(project) if p.id == proposal_id), None)
+    for proposal in every_rejected(project):
+        if proposal.id == proposal_id:
+            return proposal
+    return None
 
 
-def reopen(project: Project, proposal: Proposal) -> None:
-    atomic.move(
-        _location(project, _REJECTED, proposal.key), _location(project, _PENDING, proposal.id)
-    )
+def _load_all(project: Project, folder: str) -> Iterator[Proposal]:
+    for proposal in entries.load_all(project, Proposal, folder):
+        yield _with_real_folders(project, proposal)
 
 
-def _every(project: Project, folder: str) -> Iterator[Proposal]:
-    return (
-        _seen_from(project, proposal) for proposal in entries.load_all(project, Proposal, folder)
-    )
+def _placeholders(project: Project) -> dict[str, str]:
+    """Return what a stored proposal has in place of each folder outside the checkout.
 
-
-def _anchors(project: Project) -> dict[str, str]:
-    """The way to these differs between worktrees, and a proposal outlives its own."""
+    The way to these folders differs between worktrees, and a proposal outlives its own.
+    """
     return {f"{project.mounts}/": "<mounts>/", f"{project.personal}/": "<personal>/"}
 
 
-def _seen_from(project: Project, proposal: Proposal) -> Proposal:
-    return _with_folders(proposal, {anchor: folder for folder, anchor in _anchors(project).items()})
+def _with_real_folders(project: Project, proposal: Proposal) -> Proposal:
+    folders = {placeholder: folder for folder, placeholder in _placeholders(project).items()}
+    return _with_prefixes_replaced(proposal, folders)
 
 
-def _with_folders(proposal: Proposal, folders: dict[str, str]) -> Proposal:
-    def moved(path: str) -> str:
-        return next(
-            (new + path[len(old) :] for old, new in folders.items() if path.startswith(old)), path
-        )
+def _with_prefixes_replaced(proposal: Proposal, replacements: dict[str, str]) -> Proposal:
+    """Return the proposal with the start of each of its paths replaced, where one is given."""
 
-    changes = tuple(
-        dataclasses.replace(change, path=moved(change.path)) for change in proposal.changes
-    )
-    return dataclasses.replace(proposal, changes=changes, file=moved(proposal.file))
+    def replaced(path: str) -> str:
+        for old, new in replacements.items():
+            if path.startswith(old):
+                return new + path.removeprefix(old)
+        return path
+
+    changes = [dataclasses.replace(file, path=replaced(file.path)) for file in proposal.changes]
+    return dataclasses.replace(proposal, changes=tuple(changes), file=replaced(proposal.file))
 
 
 def _location(project: Project, folder: str, name: str) -> str:

@@ -10,6 +10,7 @@ from teamlore.system import files, git, text
 from teamlore.system.project import UNFINISHED, Project
 
 FINISHED = "journal"
+Side = Literal["old", "new"]
 
 
 def newest_first(project: Project) -> Iterator[Change]:
@@ -17,43 +18,54 @@ def newest_first(project: Project) -> Iterator[Change]:
 
 
 def unfinished(project: Project) -> list[Change]:
-    """In any checkout that still exists. Their proposals have had their yes, so they are pending nowhere."""
-    return [
-        change
-        for change in entries.load_all(project, Change, UNFINISHED)
-        if project.has_checkout(change.checkout)
-    ]
+    """Return the interrupted changes of every checkout that still exists."""
+    changes = entries.load_all(project, Change, UNFINISHED)
+    return [change for change in changes if project.has_checkout(change.checkout)]
 
 
 def is_due_here(project: Project, change: Change) -> bool:
-    """In another checkout or on another branch the same paths are other files. No branch that is gone is waited for."""
+    """Return whether an interrupted change is to be finished in this checkout as it is now.
+
+    In another checkout or on another branch, the same paths are other files.
+    """
     if change.checkout != project.checkout:
         return False
     if change.branch in (project.branch(), None):
         return True
+    # Nobody can switch back to a branch that is gone, so it is not waited for.
     return git.run(project, "for-each-ref", f"refs/heads/{change.branch}") == b""
 
 
 def as_finished(project: Project) -> dict[str, bytes | None]:
-    """What each file of an unfinished change will hold once it is finished. Readers go by this."""
-    view: dict[str, bytes | None] = {}
+    """Return what each file of an unfinished change will hold in the end. Readers go by this."""
+    contents: dict[str, bytes | None] = {}
     for change in unfinished(project):
         if change.checkout != project.checkout:
             continue
-        found = {file: held(project, file) for file in change.changes}
-        # git carries uncommitted files to another branch, and with them half a change.
-        was_carried = all(found.values()) and any(
-            file.new and side == "new" for file, side in found.items()
-        )
-        if was_carried or is_due_here(project, change):
-            view |= {file.path: file.new for file, side in found.items() if side}
-    return view
+        sides = {file: side_on_disk(project, file) for file in change.changes}
+        if not _was_carried_here(sides) and not is_due_here(project, change):
+            continue
+        for file, side in sides.items():
+            if side is not None:
+                contents[file.path] = file.new
+    return contents
 
 
-def held(project: Project, file: FileChange) -> Literal["old", "new"] | None:
-    """Which of the journalled bytes the file holds now."""
+def _was_carried_here(sides: dict[FileChange, Side | None]) -> bool:
+    """Return whether the files show half a change, as git carries it to another branch."""
+    if None in sides.values():
+        return False
+    return any(file.new and side == "new" for file, side in sides.items())
+
+
+def side_on_disk(project: Project, file: FileChange) -> Side | None:
+    """Return whether the file holds the old or the new bytes now, or None if it holds neither."""
     try:
-        now = files.read(project, file.path)
+        current = files.read(project, file.path)
     except TeamloreError:
         return None
-    return "old" if text.same(now, file.old) else "new" if text.same(now, file.new) else None
+    if text.same(current, file.old):
+        return "old"
+    if text.same(current, file.new):
+        return "new"
+    return None

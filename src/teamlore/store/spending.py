@@ -1,4 +1,4 @@
-"""This month's tokens as last counted, so that the start hook can compare them with the limit without counting."""
+"""Notes this month's tokens, so that the start hook can check the limit without counting them."""
 
 import contextlib
 import os
@@ -6,23 +6,41 @@ import os
 from teamlore.model import dates
 from teamlore.system.project import Project
 
+_FOLDER = "usage"
+# Its one line is a month and a count, as in `2026-03 120000`.
+_FILE = "month"
+
 
 def note(project: Project, tokens: int) -> None:
-    with (
-        contextlib.suppress(OSError),
-        open(os.path.join(project.make_state("usage"), "month"), "w", encoding="ascii") as file,
-    ):
-        file.write(f"{dates.now()[:7]} {tokens}\n")
+    """Save the count for this month, if the disk allows it."""
+    with contextlib.suppress(OSError):
+        location = os.path.join(project.make_state(_FOLDER), _FILE)
+        with open(location, "w", encoding="ascii") as file:
+            file.write(f"{_this_month()} {tokens}\n")
 
 
 def warning(project: Project) -> str:
-    if not (limit := project.settings.monthly_tokens):
+    """Return a warning if the last count was past the monthly limit, or else an empty string."""
+    limit = project.settings.monthly_tokens
+    if not limit:
         return ""
-    with (
-        contextlib.suppress(OSError, ValueError),
-        open(os.path.join(project.state, "usage", "month"), encoding="ascii") as file,
-    ):
-        month, tokens = file.read().split()
-        if month == dates.now()[:7] and int(tokens) > limit:
-            return f"teamlore: {int(tokens):,} tokens this month, past the limit of {limit:,}. See: teamlore budget"
-    return ""
+    tokens = _noted_tokens(project)
+    if tokens is None or tokens <= limit:
+        return ""
+    return (
+        f"teamlore: {tokens:,} tokens this month, past the limit of {limit:,}. See: teamlore budget"
+    )
+
+
+def _noted_tokens(project: Project) -> int | None:
+    """Return the last count, or None if there is no readable one for this month."""
+    with contextlib.suppress(OSError, ValueError):
+        with open(os.path.join(project.state, _FOLDER, _FILE), encoding="ascii") as file:
+            month, tokens = file.read().split()
+        if month == _this_month():
+            return int(tokens)
+    return None
+
+
+def _this_month() -> str:
+    return dates.now()[: len("YYYY-MM")]
