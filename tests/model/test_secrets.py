@@ -70,20 +70,25 @@ def test_invisible_characters_do_not_hide_one():
         "ghp_" + "x" * 36,
         "AKIA" + "IOSFODNN7EXAMPLE",
         "sk-ant-... or sk-ant-api03-your-key-goes-right-here",
-        "postgres://user:password@host/db postgres://u:${PASS}@h postgres://u:<pw>@h postgres://u:****@h",
+        "postgres://user:password@host/db postgres://u:${PASS}@h"
+        " postgres://u:<pw>@h postgres://u:****@h",
         "ssh://git@host.invalid:22/x https://host.invalid:8080/a@b",
         'password = os.environ["DB_PASSWORD"]',
-        "password=$DB_PASSWORD PASSWORD=changeme password: <your password> token: ${{ secrets.TOKEN }}",
+        "password=$DB_PASSWORD PASSWORD=changeme password: <your password>"
+        " token: ${{ secrets.TOKEN }}",
         'password = "your-password-here"; api_key = "YOUR_API_KEY"',
         "The password: required on first login. Secret: rotated monthly.",
         "connect(password=password, token=settings.token), password: str, password = db_password",
-        "max_token = 100000, secret: arn:aws:secretsmanager:eu-west-1:1:x, private_key: ~/.ssh/id_ed25519",
+        "max_token = 100000, secret: arn:aws:secretsmanager:eu-west-1:1:x,"
+        " private_key: ~/.ssh/id_ed25519",
         "The file starts with -----BEGIN PRIVATE" + " KEY----- and is kept in the vault.",
         "https://x-access-token:GITHUB_TOKEN@host.invalid/a/b docker://node:20@sha256:abcd",
         "token: 4309696a353748f0a1b2c3d4e5f60718293a4b5c",
-        "token: Promise<string>, password: Option<String>, password = req.body?.password, token = access_token_v2",
+        "token: Promise<string>, password: Option<String>,"
+        " password = req.body?.password, token = access_token_v2",
         "password: !secret db_pw, private_key: certs/server2.pem, secret: prod-db-credentials-v2",
-        "tests_pass: 120/120, password: argon2id, Password: 12-character minimum, token: --color-primary-500",
+        "tests_pass: 120/120, password: argon2id,"
+        " Password: 12-character minimum, token: --color-primary-500",
         "密码 password: 必须至少八个字符。",
         "risk-assessment-of-the-quarterly-roadmap-and-its-dependencies",
     ],

@@ -14,6 +14,8 @@ from hypothesis import strategies as st
 
 from teamlore.model import secrets
 from teamlore.model.errors import TeamloreError
+from teamlore.model.messages import Message
+from teamlore.model.secrets import kinds, providers, web
 
 ALNUM = string.ascii_letters + string.digits
 UPPER = string.ascii_uppercase + string.digits
@@ -464,6 +466,7 @@ def assert_removed(text, value):
 def test_a_provider_s_key_is_known_by_its_form(provider, prefix, rest):
     [(kind, _)] = secrets.found_in(f"Use {prefix}{rest}.")
     assert provider in kind
+    assert isinstance(kind, Message)
     assert_removed(f"({prefix}{rest})", rest)
 
 
@@ -558,6 +561,7 @@ def test_a_pair_is_refused_when_an_edit_brings_it_in(repo):
         ("", "alias set "),
         ("", "A_HEADERS=a="),
         ("", "token: AaA1"),
+        ("", "|key"),
     ],
 )
 def test_ten_times_the_text_takes_about_ten_times_as_long(start, piece):
@@ -569,6 +573,17 @@ def test_ten_times_the_text_takes_about_ten_times_as_long(start, piece):
     seconds(1)
     # Work that grew with the square would take a hundred times as long.
     assert seconds(10_000) < 40 * seconds(1_000) + 0.05
+
+
+def test_each_provider_s_kind_has_a_template():
+    english = [kind for kind, _, _ in providers._RULES] + list(web._WEBHOOKS)
+    assert [kind for kind in english if not isinstance(kinds.of_provider(kind), Message)] == []
+    assert kinds.of_provider("a GitHub token").values == {"provider": "GitHub"}
+
+
+def test_a_cell_after_a_row_of_names_is_still_judged():
+    assert not is_refused("|key|token|api_key|password|")
+    assert is_refused("|key|token|password|Tr0ub4dor-3x|")
 
 
 def test_importing_the_scanner_loads_no_rules():

@@ -62,7 +62,8 @@ def refusal(place: str, kind: str) -> TeamloreError:
             "{place} holds what looks like {kind}. Nothing was stored.", place=place, kind=kind
         ),
         Message(
-            "Say where the secret is kept, or write a placeholder such as <token>. Rotate it if it is real."
+            "Say where the secret is kept, or write a placeholder such as <token>."
+            " Rotate it if it is real."
         ),
     )
 
@@ -85,7 +86,9 @@ def without_noise(text: str) -> str:
     from teamlore.model.secrets import values
 
     def replacement(word: re.Match[str]) -> str:
-        return REDACTED if values.is_noise(word[0]) else word[0]
+        if values.is_noise(word[0]):
+            return REDACTED
+        return word[0]
 
     return re.sub(rf"[A-Za-z0-9+_=-]{{{values.SHORTEST_UNNAMED_KEY},}}", replacement, text)
 

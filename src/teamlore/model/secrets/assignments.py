@@ -4,11 +4,13 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from teamlore.model.messages import Message
 from teamlore.model.secrets import names, values
 from teamlore.model.secrets.names import Holds
 from teamlore.model.secrets.secret import Secret
+from teamlore.model.secrets.written_values import WrittenValue, end_of, value_at
 
-_KIND = "an assigned password or key"
+_KIND = Message("an assigned password or key")
 # This much of what stands before a name is read.
 _LOOK_BACK = 80
 
@@ -22,6 +24,12 @@ _NEW_LINE = rf"{_SPACE}\r?\n[-+>\#]?{_SPACE}"
 _TYPE = r"(?::[ ]?&?(?i:str|string|secretstr|final(?:\[str\])?)|[ ]string)[ ]?"
 _VALUE_KEY = r"""["']?(?:Parameter)?(?i:value|default)["']?[ \t]{0,40}+[:=]"""
 _OTHER_FIELD = r"""["']?(?:type|description|sensitive)\b[^\n]{0,200}+"""
+
+# A table's cell of one word, unless that is the next name, as in `|key|token|`.
+_VALUE_CELL = (
+    rf"(?!(?i:(?:[a-z]{{1,20}}+_)?(?:{names.STEMS})[a-z]{{0,4}}+)\|)"
+    rf"(?=[^\s|]{{1,2000}}+{_SPACE}\|)"
+)
 
 # Between a name and its value. After one of these, even a plain word may be the value.
 _ASSIGNS = re.compile(
@@ -56,7 +64,7 @@ _SUGGESTS = re.compile(
       ["'] \)? (?: , | [ ]\|\| | [ ]\?\? | [ ]or ) [ ]? (?:default=)? (?=["'])  # get("NAME", "x")
     | [ ] (?:\|\||\?\?) [ ] (?=["']) | \((?=["'])                    # NAME || "x", setName("x")
     | {_CLOSE} [ ]?[!=]==?[ ]? (?=["'])                              # NAME == "x"
-    | {_CLOSE} {_SPACE} \| {_SPACE} (?=[^\s|]{{1,2000}}+{_SPACE}\|)  # a table's cell
+    | {_CLOSE} {_SPACE} \| {_SPACE} {_VALUE_CELL}                    # | NAME | x |
     | [ ] (?: \([\w -]{{1,30}}\) | for (?:[ ][\w.@-]{{1,30}}+){{1,3}}? ) {_CLOSE} (?::|[ ]is) \**[ ]
     | [ ] \#?\d\d? {_CLOSE} : \**[ ]                                 # Unseal Key 1: x
     | {_CLOSE} [ ] (?: is | was | to ) (?:[ ]now)? :? [ ]
@@ -80,20 +88,6 @@ _NEXT_LINE = re.compile(
     """
 )
 
-_QUOTED = re.compile(
-    r"""(?x) [bru@]? (?P<quote>["'`]) (?P=quote){0,2}+
-    (?P<value> (?:\\.|(?!(?P=quote))[^\n\\]){1,200}+ ) (?: (?P=quote) | (?=\S) )
-    """
-)
-# A bare value ends at an escape too, and at any character beyond the Latin letters.
-_BARE_CHARACTER = r"""(?:(?!["'`,;\\])[!-~¡-ɏ]|\\(?![\\nrt"']))"""
-_BARE = re.compile(rf"""["'`“]?(?P<value>{_BARE_CHARACTER}{{1,200}}+)""")
-_BARE_REST = re.compile(rf"(?:{_BARE_CHARACTER}|[,;'](?=[^\s=\"']{{1,200}}+(?!=)))*+")
-# The next parameter of a URL, a closing tag, or the target of a link.
-_AFTER_BARE = re.compile(r"&(?:amp|[\w.-]+=)|</|<br|\]\(")
-# A value with more names than this in it is a chain of settings, each judged in its own turn.
-_MOST_CHAINED_NAMES = 3
-_CHAINED_NAME = re.compile(rf"(?:{names.STEMS})\w{{0,8}}+[=:]")
 _CHOSEN_KEY = re.compile(
     r"""(?x)
       [A-Za-z]+ \d\d+ [A-Za-z]*                                     # supersecret123
@@ -102,13 +96,6 @@ _CHOSEN_KEY = re.compile(
     """
 )
 _MORE_WORDS = re.compile(r" +[^\W\d_]+\b(?![=:])")
-
-
-class _Value(NamedTuple):
-    text: str
-    start: int
-    end: int
-    quote: str
 
 
 class _Setting(NamedTuple):
@@ -120,7 +107,7 @@ class _Setting(NamedTuple):
 
     name: str
     holds: Holds
-    value: _Value
+    value: WrittenValue
     is_assigned: bool
     is_literal: bool
 
@@ -136,7 +123,7 @@ def find(text: str) -> Iterator[Secret]:
             yield secret
             position = secret.end
     for found in _VALUE_FIRST.finditer(text):
-        value = _value_at(text, found.start("value"))
+        value = value_at(text, found.start("value"))
         if not value:
             continue
         name = found["name"]
@@ -185,7 +172,7 @@ def _assigned(name: str, holds: Holds, before: str, sign: re.Match[str]) -> _Set
 
 def _suggested(name: str, holds: Holds, before: str, gap: re.Match[str]) -> _Setting | None:
     text = gap.string
-    value = _value_at(text, gap.end())
+    value = value_at(text, gap.end())
     if not value:
         return None
     if value.text.startswith("-") and not values.is_noise(value.text.partition("=")[0]):
@@ -210,7 +197,7 @@ def _is_a_label(name: str, sign: str, before: str) -> bool:
     return sign == ":" and bool(re.search(r"(?:arn:\S*|://)$", before))
 
 
-def _is_literal(name: str, sign: str, text: str, value: _Value) -> bool:
+def _is_literal(name: str, sign: str, text: str, value: WrittenValue) -> bool:
     if value.quote in ('"', "'"):
         return True
     if name.isupper():
@@ -219,29 +206,11 @@ def _is_literal(name: str, sign: str, text: str, value: _Value) -> bool:
     return sign in ("=", ">") and not is_argument and not _MORE_WORDS.match(text, value.end)
 
 
-def _value_after(text: str, position: int) -> _Value | None:
+def _value_after(text: str, position: int) -> WrittenValue | None:
     """Return the value here, or alone on the next line as YAML allows."""
     if next_line := _NEXT_LINE.match(text, position):
         position = next_line.end()
-    return _value_at(text, position)
-
-
-def _value_at(text: str, position: int) -> _Value | None:
-    if found := _QUOTED.match(text, position):
-        return _Value(found["value"], *found.span("value"), found["quote"])
-    if not (found := _BARE.match(text, position)):
-        return None
-    value = _AFTER_BARE.split(found["value"])[0]
-    if len(_CHAINED_NAME.findall(value.lower())) > _MOST_CHAINED_NAMES:
-        return None
-    if not value.endswith("..."):
-        value = value.rstrip(".:")
-    if value.endswith("**") and not value.endswith("***"):
-        value = value.strip("*")
-    if not re.search(r"[(\[{]", value):
-        value = value.rstrip(")]}")
-    start = text.index(value, position)
-    return _Value(value, start, start + len(value), "")
+    return value_at(text, position)
 
 
 def _judged(text: str, setting: _Setting) -> Secret | None:
@@ -266,22 +235,10 @@ def _judged(text: str, setting: _Setting) -> Secret | None:
             is_suspect = True
     if not is_certain and not is_suspect:
         return None
-    return Secret(_KIND, value.start, _end_of(text, value), is_certain)
+    return Secret(_KIND, value.start, end_of(text, value), is_certain)
 
 
-def _end_of(text: str, value: _Value) -> int:
-    """Return where the whole value ends. Only its start was judged."""
-    if value.quote:
-        rest = re.compile(rf"(?:\\.|[^\n\\{value.quote}])*+").match(text, value.end)
-    elif len(value.text) >= values.JUDGED_CHARACTERS - 2 or text.startswith((",", ";"), value.end):
-        rest = _BARE_REST.match(text, value.end)
-    else:
-        return value.end
-    assert rest
-    return rest.end()
-
-
-def _stands_in(value: _Value) -> bool:
+def _stands_in(value: WrittenValue) -> bool:
     if values.is_placeholder(value.text) or values.is_location(value.text):
         return True
     if values.is_public(value.text):
@@ -312,7 +269,8 @@ def _is_password(setting: _Setting) -> bool:
 
 
 def _is_key(setting: _Setting) -> bool:
-    value, holds = setting.value.text, setting.holds
+    value = setting.value.text
+    holds = setting.holds
     is_variable = setting.name.isupper() and setting.is_assigned
     if " " in value:
         return False

@@ -3,10 +3,11 @@
 import re
 from collections.abc import Iterator
 
+from teamlore.model.messages import Message
 from teamlore.model.secrets import values
 from teamlore.model.secrets.secret import Secret
 
-_KIND = "a password or key in a call"
+_KIND = Message("a password or key in a call")
 # The longest name that a rule needs fits in this much of what stands before the bracket.
 _LOOK_BACK = 40
 

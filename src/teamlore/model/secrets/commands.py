@@ -6,10 +6,11 @@ A long option such as `--password` names its value, so `assignments` finds that.
 import re
 from collections.abc import Iterator
 
+from teamlore.model.messages import Message
 from teamlore.model.secrets import values
 from teamlore.model.secrets.secret import Secret
 
-_KIND = "a password in a command"
+_KIND = Message("a password in a command")
 # A command may go on after a backslash, or be a list of strings as in a Dockerfile.
 _GAP = r"""(?:["'],\s{0,40}+["']|(?:[ \t]|\\\r?\n[+>]?){1,80}+)"""
 _ARGUMENT = r"""(?:"[^"\n]{0,200}+"|'[^'\n]{0,200}+'|[^\s|;&`"']){1,200}?"""
@@ -96,7 +97,8 @@ def find(text: str) -> Iterator[Secret]:
         for program in programs:
             if program in text:
                 yield from _passwords(text, program, lead)
-    yield from _redis_logins(text)
+    if "AUTH" in text or "> auth" in text:
+        yield from _redis_logins(text)
     if "curl" not in text:
         return
     for found in re.finditer(_KEY_AS_USER, text):

@@ -3,10 +3,11 @@
 import re
 from collections.abc import Iterator
 
+from teamlore.model.messages import Message
 from teamlore.model.secrets import values
 from teamlore.model.secrets.secret import Secret
 
-_KIND = "a password in a connection string"
+_KIND = Message("a password in a connection string")
 # A user and a password fit in this much of what stands before the `@`.
 _LOOK_BACK = 200
 

@@ -40,7 +40,10 @@ def _passages(value: object) -> Iterator[tuple[str, str]]:
             yield from ((key, inner) for inner in item)
             waiting += _named_values(item)
             for inner, held in item.items():
-                waiting.append((key if inner.lower() in _NEUTRAL_KEYS else inner, held))
+                if inner.lower() in _NEUTRAL_KEYS:
+                    waiting.append((key, held))
+                else:
+                    waiting.append((inner, held))
         elif isinstance(item, list):
             waiting += [(key, held) for held in item]
             yield from ((key, text) for text in _joined(item))

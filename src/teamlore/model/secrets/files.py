@@ -4,8 +4,12 @@ import binascii
 import re
 from collections.abc import Iterator
 
+from teamlore.model.messages import Message
 from teamlore.model.secrets import values
 from teamlore.model.secrets.secret import Secret
+
+_PRIVATE_KEY_KIND = Message("a private key")
+_LOGIN_KIND = Message("a password in a login file")
 
 # What a quotation, a comment, a diff or a string literal puts between two lines.
 _BETWEEN_LINES = r"""(?:[\s>\#*"',+]|-(?!--)|//(?= )|\\+[nr]?)"""
@@ -55,10 +59,10 @@ def _private_keys(text: str) -> Iterator[Secret]:
     for found in _PRIVATE_KEY.finditer(text):
         first_line = found["value"].split()[0]
         if not values.is_made_up(first_line):
-            yield Secret("a private key", *found.span("value"))
+            yield Secret(_PRIVATE_KEY_KIND, *found.span("value"))
     for found in _ENCODED_PEM.finditer(text):
         if b"PRIVATE KEY" in binascii.a2b_base64(found[0][:60].replace("=", "A")):
-            yield Secret("a private key", *found.span())
+            yield Secret(_PRIVATE_KEY_KIND, *found.span())
 
 
 def _logins(text: str) -> Iterator[Secret]:
@@ -72,12 +76,12 @@ def _logins(text: str) -> Iterator[Secret]:
         has_user = found["login"] and found["login"].split()[-1] not in _JOINING_WORDS
         is_unmistakable = has_user and (found["host"] or values.is_like_a_password(password))
         if has_host or has_lines or is_unmistakable:
-            yield Secret("a password in a login file", *found.span("value"))
+            yield Secret(_LOGIN_KIND, *found.span("value"))
     for found in _PGPASS.finditer(text):
         password = found["value"][: values.JUDGED_CHARACTERS]
         ends_an_address = re.fullmatch(r"[0-9a-fA-F]{4}\W*|[0-9a-fA-F]{4}/\d+", password)
         if not ends_an_address and not values.is_placeholder(password):
-            yield Secret("a password in a login file", *found.span("value"))
+            yield Secret(_LOGIN_KIND, *found.span("value"))
 
 
 def _kubernetes_secrets(text: str) -> Iterator[Secret]:
@@ -95,4 +99,4 @@ def _entries(text: str, start: int, end: int) -> Iterator[Secret]:
         value = found["value"][: values.JUDGED_CHARACTERS]
         is_encoded = value.endswith("=") or values.is_random(value, values.SHORTEST_PASSWORD)
         if is_encoded and not values.is_placeholder(value):
-            yield Secret("a Kubernetes secret", *found.span("value"))
+            yield Secret(Message("a Kubernetes secret"), *found.span("value"))

@@ -125,7 +125,9 @@ def _by_word(word: str, qualifier: str, is_alone: bool) -> Holds | None:
     if _SHORT_PASSWORD.fullmatch(word):
         if qualifier in _PASSING:
             return Holds.NOTHING
-        return Holds.MAYBE_PASSWORD if is_alone else Holds.PASSWORD
+        if is_alone:
+            return Holds.MAYBE_PASSWORD
+        return Holds.PASSWORD
     if _KEY.fullmatch(word):
         return Holds.KEY
     if _TOKEN.fullmatch(word):
@@ -158,7 +160,9 @@ def _key(qualifier: str, is_alone: bool) -> Holds:
         return Holds.ANY_KEY
     if qualifier in _IDENTIFYING:
         return Holds.NOTHING
-    return Holds.ANY_KEY if is_alone else Holds.MAYBE_KEY
+    if is_alone:
+        return Holds.ANY_KEY
+    return Holds.MAYBE_KEY
 
 
 def _with_ending(held: Holds, ending: list[str]) -> Holds:

@@ -3,10 +3,11 @@
 import re
 from collections.abc import Iterator
 
+from teamlore.model.messages import Message
 from teamlore.model.secrets import values
 from teamlore.model.secrets.secret import Secret
 
-_KIND = "a password in a note or a log"
+_KIND = Message("a password in a note or a log")
 
 # Both patterns read the text in lower case.
 _LOGIN = re.compile(
@@ -45,6 +46,8 @@ def find(text: str) -> Iterator[Secret]:
         is_a_path = values.is_name(value) or "/" in value
         if is_spaced or _USUAL_USER.fullmatch(found["user"]) or not is_a_path:
             yield Secret(_KIND, start, start + len(value))
+    if "password" not in lowered:
+        return
     for found in _ANNOUNCEMENT.finditer(lowered):
         start, end = found.span("value")
         if _is_announced_password(text[start:end]):

@@ -4,17 +4,16 @@ import re
 
 from teamlore.model.messages import Message
 
+_EMAIL_ADDRESS = (
+    r"(?<![\w.+:/-])(?!git@|noreply@)[\w.+-]{1,64}@[\w-]{1,63}(?:\.[\w-]{1,63})*\.[a-z]{2,}\b"
+)
+# `+1 555 010 0199` or `(555) 010-0199`.
+_PHONE_NUMBER = r"(?<![\w+])\+\d{1,3}(?:[ .-]?\(?\d\)?){8,12}\b|\(\d{3}\) ?\d{3}-\d{4}\b"
+_HOME_FOLDER = r"(?:/home/|/Users/|\\Users\\)(?!user\b|runner\b|you\b|me\b)\w[\w.-]*"
 _PATTERNS = {
-    Message("an e-mail address"): (
-        r"(?<![\w.+:/-])(?!git@|noreply@)[\w.+-]{1,64}"
-        r"@[\w-]{1,63}(?:\.[\w-]{1,63})*\.[a-z]{2,}\b"
-    ),
-    Message(
-        "a phone number"
-    ): r"(?<![\w+])\+\d{1,3}(?:[ .-]?\(?\d\)?){8,12}\b|\(\d{3}\) ?\d{3}-\d{4}\b",
-    Message(
-        "a home folder"
-    ): r"(?:/home/|/Users/|\\Users\\)(?!user\b|runner\b|you\b|me\b)\w[\w.-]*",
+    Message("an e-mail address"): _EMAIL_ADDRESS,
+    Message("a phone number"): _PHONE_NUMBER,
+    Message("a home folder"): _HOME_FOLDER,
 }
 
 

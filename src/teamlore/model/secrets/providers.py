@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from teamlore.model.secrets import values
+from teamlore.model.secrets import kinds, values
 from teamlore.model.secrets.secret import Secret
 
 _ALNUM = "[A-Za-z0-9]"
@@ -175,7 +175,7 @@ def find(text: str) -> Iterator[Secret]:
             value = found["value"].rstrip(".")
             if _is_real(value[: values.JUDGED_CHARACTERS]):
                 start = found.start("value")
-                yield Secret(kind, start, start + len(value))
+                yield Secret(kinds.of_provider(kind), start, start + len(value))
 
 
 def _is_real(value: str) -> bool:

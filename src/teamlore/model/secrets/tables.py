@@ -4,17 +4,18 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from teamlore.model.messages import Message
 from teamlore.model.secrets import names, values
 from teamlore.model.secrets.names import Holds
 from teamlore.model.secrets.secret import Secret
 
-_KIND = "a password or key in a table"
+_KIND = Message("a password or key in a table")
 # A longer line is a paragraph or data, and no row of headings.
 _LONGEST_HEADER = 1000
 # A cell with more words than this is part of a sentence.
 _MOST_HEADING_WORDS = 4
 
-_STEM = re.compile(names.STEMS)
+_STEMS = names.STEMS.split("|")
 _CELLS = {
     "|": re.compile(r"(?P<cell>(?:\\.|[^|])*+)(?:\||$)"),
     ",": re.compile(r'(?P<cell>(?: ?"[^"]*+")*+[^,]*+)(?:,|$)'),
@@ -48,6 +49,9 @@ class _Table(NamedTuple):
 
 def find(text: str) -> Iterator[Secret]:
     """Yield each value under the heading of a secret."""
+    lines_with_a_stem = _starts_of_lines_with_a_stem(text)
+    if not lines_with_a_stem:
+        return
     table = None
     start = 0
     for line in text.split("\n"):
@@ -57,9 +61,22 @@ def find(text: str) -> Iterator[Secret]:
                 yield from _in_row(table, cells, start)
             elif table.separator != "|" or "|" not in line:
                 table = None
-        if not table:
+        if not table and start in lines_with_a_stem:
             table = _table_under(line)
         start += len(line) + 1
+
+
+def _starts_of_lines_with_a_stem(text: str) -> set[int]:
+    """Return the offsets of the lines that may name a secret. Only those can head such a table."""
+    lowered = values.lowered(text) + "\n"
+    starts = set()
+    # Looking for each word is far quicker than one pattern for all of them.
+    for stem in _STEMS:
+        position = lowered.find(stem)
+        while position >= 0:
+            starts.add(lowered.rfind("\n", 0, position) + 1)
+            position = lowered.find(stem, lowered.index("\n", position))
+    return starts
 
 
 def _cells(line: str, separator: str) -> list[re.Match[str]]:
@@ -81,11 +98,8 @@ def _table_under(line: str) -> _Table | None:
     """Return the table that this line heads, if one of its columns may hold a secret."""
     if len(line) > _LONGEST_HEADER:
         return None
-    separators = [separator for separator in _CELLS if separator in line]
-    if not separators or not _STEM.search(line.lower()):
-        return None
-    for separator in separators:
-        if table := _table_with(separator, line):
+    for separator in _CELLS:
+        if separator in line and (table := _table_with(separator, line)):
             return table
     return None
 

@@ -4,9 +4,12 @@ import binascii
 import re
 from collections.abc import Iterator
 
-from teamlore.model.secrets import values
+from teamlore.model.messages import Message
+from teamlore.model.secrets import kinds, values
 from teamlore.model.secrets.secret import Secret
 
+_KEY_IN_A_URL = Message("a key in a URL")
+_BEARER_TOKEN = Message("a bearer token")
 # Where a login stands, a shorter generated value may be the name of an account.
 _SHORTEST_LOGIN_KEY = 16
 
@@ -78,11 +81,17 @@ def find(text: str) -> Iterator[Secret]:
     yield from _parameters(text)
     for found in _KEY_IN_PATH.finditer(text):
         if _is_key(found["value"], values.SHORTEST_PASSWORD):
-            yield Secret("a key in a URL", *found.span("value"))
+            yield Secret(_KEY_IN_A_URL, *found.span("value"))
+    # Looking for a word is far quicker than running a pattern, and most texts have none of these.
     if "hook" in text:
         yield from _webhooks(text)
-    yield from _headers(text)
-    yield from _listed_headers(text)
+    yield from _after_a_scheme(text)
+    if "uthorization" in text or "UTHORIZATION" in text:
+        yield from _authorizations(text)
+    if "ookie" in text:
+        yield from _cookies(text)
+    if "_HEADERS" in text or ".headers" in text:
+        yield from _listed_headers(text)
 
 
 def _before_the_host(text: str) -> Iterator[Secret]:
@@ -90,12 +99,12 @@ def _before_the_host(text: str) -> Iterator[Secret]:
         # `ssh://git@host:owner/repository@v1` has the same marks in the same order.
         is_a_path = "@" in found["user"] and "/" in found["password"]
         if not is_a_path and _is_password(found["password"]):
-            yield Secret("a password in a URL", *found.span("password"))
+            yield Secret(Message("a password in a URL"), *found.span("password"))
     for found in _USER.finditer(text):
         # A UUID with a password after it is an account's id.
         is_account = values.is_uuid(found["user"]) and not text.startswith(("@", ":@"), found.end())
         if _is_key(found["user"], _SHORTEST_LOGIN_KEY) and not is_account:
-            yield Secret("a key in a URL", *found.span("user"))
+            yield Secret(_KEY_IN_A_URL, *found.span("user"))
 
 
 def _is_password(value: str) -> bool:
@@ -113,29 +122,35 @@ def _parameters(text: str) -> Iterator[Secret]:
             shortest = values.SHORTEST_KEY
         value = found["value"]
         is_certain = _is_key(value, shortest) and not values.is_uuid(value)
-        yield Secret("a key in a URL", *found.span("value"), is_certain)
+        yield Secret(_KEY_IN_A_URL, *found.span("value"), is_certain)
 
 
 def _webhooks(text: str) -> Iterator[Secret]:
     for kind, address in _WEBHOOKS.items():
         for found in re.finditer(address + r"(?P<value>[\w/-]{12,})", text):
             if not values.is_placeholder(found["value"][: values.JUDGED_CHARACTERS]):
-                yield Secret(kind, *found.span("value"))
+                yield Secret(kinds.of_provider(kind), *found.span("value"))
 
 
-def _headers(text: str) -> Iterator[Secret]:
+def _after_a_scheme(text: str) -> Iterator[Secret]:
     for found in _SCHEME.finditer(text):
         if found["scheme"].lower() == "basic" and _is_encoded_login(found["value"]):
-            yield Secret("a password in a header", *found.span("value"))
+            yield Secret(Message("a password in a header"), *found.span("value"))
         elif _is_key(found["value"], values.SHORTEST_UNNAMED_KEY) and found["scheme"] != "Basic":
-            yield Secret("a bearer token", *found.span("value"))
+            yield Secret(_BEARER_TOKEN, *found.span("value"))
+
+
+def _authorizations(text: str) -> Iterator[Secret]:
     for found in _AUTHORIZATION.finditer(text):
         if _is_key(found["value"], _SHORTEST_LOGIN_KEY):
-            yield Secret("a bearer token", *found.span("value"))
+            yield Secret(_BEARER_TOKEN, *found.span("value"))
+
+
+def _cookies(text: str) -> Iterator[Secret]:
     for header in _COOKIES.finditer(text):
         for found in _SESSION_COOKIE.finditer(text, *header.span()):
             if _is_key(found["value"], values.SHORTEST_UNNAMED_KEY):
-                yield Secret("a session cookie", *found.span("value"))
+                yield Secret(Message("a session cookie"), *found.span("value"))
 
 
 def _listed_headers(text: str) -> Iterator[Secret]:
@@ -144,7 +159,7 @@ def _listed_headers(text: str) -> Iterator[Secret]:
             if _IDENTIFYING_HEADER.search(found["name"]):
                 continue
             if _is_key(found["value"], values.SHORTEST_KEY):
-                yield Secret("a key in a header", *found.span("value"))
+                yield Secret(Message("a key in a header"), *found.span("value"))
 
 
 def _is_encoded_login(value: str) -> bool:
