@@ -30,13 +30,12 @@ VARIANTS = {
 def test_reads_like_the_clean_file(repo, variant):
     repo.write("lore/clean.md", CLEAN)
     repo.write("lore/saved.md", VARIANTS[variant])
-    clean, saved = repo.memory.get("clean"), repo.memory.get("saved")
-    assert (clean.title, clean.date, clean.tags, clean.severity) == (
-        "Café rule",
-        "2026-03-25",
-        ["a", "b"],
-        "critical",
-    )
+    clean = repo.memory.get("clean")
+    saved = repo.memory.get("saved")
+    assert clean.title == "Café rule"
+    assert clean.date == "2026-03-25"
+    assert clean.tags == ["a", "b"]
+    assert clean.severity == "critical"
     assert dataclasses.replace(saved, id="clean", path="lore/clean.md") == clean
     assert repo.findings() == []
 
@@ -68,12 +67,10 @@ def test_yaml_does_not_change_types(repo):
 def test_a_file_without_front_matter(repo, text, title, description):
     repo.write("lore/bugs/2026-01-02-plain_note.md", text)
     (record,) = repo.memory.records()
-    assert (record.title, record.description, record.type, record.date) == (
-        title,
-        description,
-        "bug",
-        "2026-01-02",
-    )
+    assert record.title == title
+    assert record.description == description
+    assert record.type == "bug"
+    assert record.date == "2026-01-02"
 
 
 @pytest.mark.parametrize(
@@ -125,7 +122,7 @@ def test_an_ambiguous_date_is_not_guessed(repo):
 def test_expiry(repo):
     repo.record("past", "A", stale_after="2001-01-01")
     repo.record("future", "B", stale_after="2999-01-01T00:00:00Z")
-    assert {r.id: r.freshness for r in repo.memory.records()} == {
+    assert {record.id: record.freshness for record in repo.memory.records()} == {
         "past": "expired",
         "future": "uncited",
     }
@@ -160,7 +157,8 @@ def test_records_that_would_vanish_are_findings(repo):
     repo.record("c", "C", supersedes="nowhere")
     repo.write("lore/d.markdown", "# D")
     assert [code for code, _, _ in repo.findings()] == [
-        *["supersession-cycle"] * 2,
+        "supersession-cycle",
+        "supersession-cycle",
         "unreadable",
         "broken-link",
     ]

@@ -43,6 +43,10 @@ Body --- stays.
 """
 
 
+def a_line_each(letters):
+    return "".join(f"{letter}\n" for letter in letters)
+
+
 @given(
     st.dictionaries(
         st.sampled_from(["title", "tags", "errors", "cites", "other"]), values, min_size=1
@@ -54,13 +58,18 @@ def test_what_is_written_reads_back_here_and_in_other_yaml_readers(written, body
     front = frontmatter.parse(text)
     assert front.values() == written
     assert yaml.safe_load(text[: front.closing]) == written
-    assert text[front.body_start :].strip("\n") == (body.strip("\n") if body.strip() else "")
+    body_read = text[front.body_start :].strip("\n")
+    if body.strip():
+        assert body_read == body.strip("\n")
+    else:
+        assert body_read == ""
 
 
 @given(st.sampled_from(["tags", "description", "status", "title", "paths"]), st.none() | values)
 def test_a_splice_changes_one_key_and_keeps_the_rest(key, value):
     text = splice.with_values(HAND_WRITTEN, {key: value})
-    before, after = frontmatter.parse(HAND_WRITTEN).values(), frontmatter.parse(text).values()
+    before = frontmatter.parse(HAND_WRITTEN).values()
+    after = frontmatter.parse(text).values()
     assert after.pop(key, "") == (value or "")
     assert after == {name: kept for name, kept in before.items() if name != key}
     for kept in (
@@ -106,15 +115,19 @@ def test_untouched_bytes_survive(rows, encoding):
     ],
 )
 def test_merging(ours, theirs, merged):
-    base, ours, theirs, merged = (
-        text and "\n".join(text) + "\n" for text in ("abc", ours, theirs, merged)
-    )
-    assert lines.merged(base, ours, theirs) == merged
+    result = lines.merged(a_line_each("abc"), a_line_each(ours), a_line_each(theirs))
+    if merged is None:
+        assert result is None
+    else:
+        assert result == a_line_each(merged)
 
 
 @given(st.text("abcdefg", max_size=12), st.text("abcdefg", max_size=12))
 def test_a_difference_applied_to_its_base_gives_the_other_text(old, new):
-    old, new = ("".join(f"{letter}\n" for letter in text) for text in (old, new))
+    old = a_line_each(old)
+    new = a_line_each(new)
     assert lines.merged(old, new, old) == new
-    shown = lines.unified(old, new, 99).split("\n")[1:]
-    assert old == new or "".join(f"{line[1:]}\n" for line in shown if line[0] != "-") == new
+    if old != new:
+        _header, *difference = lines.unified(old, new, context=99).split("\n")
+        kept_or_added = [line[1:] for line in difference if not line.startswith("-")]
+        assert a_line_each(kept_or_added) == new

@@ -1,4 +1,7 @@
-"""What format 1 wrote, here and in `format-1/`. Later releases must open these very files, so never change them."""
+"""What format 1 wrote, here and in `format-1/`.
+
+Later releases must open these very files, so never change them.
+"""
 
 import contextlib
 import json
@@ -77,28 +80,30 @@ def stored(repo):
 
 
 def test_the_records_of_every_shelf(stored):
-    before, records = stored.files(), stored.memory.records(all=True)
-    assert {(one.shelf, one.title, one.status, one.freshness) for one in records} == {
+    before = stored.files()
+    records = stored.memory.records(all=True)
+    states = {(record.shelf, record.title, record.status, record.freshness) for record in records}
+    assert states == {
         ("lore", "Exports buffer all rows", "deprecated", "uncited"),
         ("lore", "Exports stream their rows", "stable", "current"),
         ("lore", "Undo me", "stable", "uncited"),
-        *(
-            (shelf, f"A lesson kept in {shelf}", "stable", "current")
-            for shelf in ("serena", "team", "keeper", "mk")
-        ),
+        ("serena", "A lesson kept in serena", "stable", "current"),
+        ("team", "A lesson kept in team", "stable", "current"),
+        ("keeper", "A lesson kept in keeper", "stable", "current"),
+        ("mk", "A lesson kept in mk", "stable", "current"),
         ("notes", "On call", "stable", "uncited"),
         ("company", "Tag each release", "stable", "uncited"),
         ("personal", "Answer first", "stable", "uncited"),
     }
-    assert {one.shelf for one in records if one.review != "approved"} == {"notes"}
+    assert {record.shelf for record in records if record.review != "approved"} == {"notes"}
     assert stored.memory.get("kept-in-keeper").errors == ["failed in keeper"]
-    assert [one.code for one in stored.memory.check() if one.level != "info"] == []
+    assert [finding.code for finding in stored.memory.check() if finding.level != "info"] == []
     assert stored.files() == before
 
 
 def test_the_local_state(stored):
     assert stored.memory.get("stream-their-rows").last_delivered.startswith("2026-12-25")
-    assert {one["key"]: one["origin"] for one in stored.json("mute")["muted"]} == {
+    assert {mute["key"]: mute["origin"] for mute in stored.json("mute")["muted"]} == {
         "orphan": "shared",
         "never-delivered": "local",
     }
@@ -107,20 +112,20 @@ def test_the_local_state(stored):
     }
     assert [gap["text"] for gap in stored.json("gaps")["gaps"]] == ["SHOP-142"]
     assert stored.json("gaps", "watch")["watchlist"][0]["kind"] == "url"
-    assert [one.title for one in stored.memory.records(type="episode")] == ["Make the suite pass"]
+    assert [record.title for record in stored.memory.records(type="episode")] == [
+        "Make the suite pass"
+    ]
     spent = stored.json("budget")
-    assert (spent["totals"]["total"], spent["totals"]["estimated"], spent["alert"]["limit"]) == (
-        330,
-        12000,
-        900000,
-    )
+    assert spent["totals"]["total"] == 330
+    assert spent["totals"]["estimated"] == 12000
+    assert spent["alert"]["limit"] == 900000
     assert stored.json("propose", "A rejected idea")["state"] == "rejected-before"
     stored.run("undo", "76930164", "--yes")
-    assert "Undo me" not in [one.title for one in stored.memory.records()]
-    accepted = stored.json("accept", *(one.id for one in stored.memory.inbox()), "--yes")[
-        "accepted"
-    ]
-    assert [stored.memory.get(one["record"]).shelf for one in accepted] == ["lore", "personal"]
+    assert "Undo me" not in [record.title for record in stored.memory.records()]
+    pending_ids = [proposal.id for proposal in stored.memory.inbox()]
+    accepted = stored.json("accept", *pending_ids, "--yes")["accepted"]
+    shelves = [stored.memory.get(receipt["record"]).shelf for receipt in accepted]
+    assert shelves == ["lore", "personal"]
 
 
 @pytest.mark.parametrize(
@@ -142,9 +147,7 @@ def test_a_later_store_is_neither_read_nor_written(stored, path, text):
         ["undo", "--yes"],
     ):
         error = stored.error(*command)
-        assert (
-            error["code"] == "newer-format"
-            and path in error["message"]
-            and "format 2" in error["message"]
-        )
+        assert error["code"] == "newer-format"
+        assert path in error["message"]
+        assert "format 2" in error["message"]
     assert stored.files() == before

@@ -2,7 +2,7 @@
 
 import itertools
 import re
-from collections.abc import Container
+from collections.abc import Container, Sequence
 from typing import NamedTuple
 
 from teamlore.markdown.line_matcher import LineMatcher
@@ -101,7 +101,7 @@ def unified(old: str, new: str, context: int = 3) -> str:
     return "\n".join(output)
 
 
-def _hunk_header(opcodes: list[tuple[str, int, int, int, int]]) -> str:
+def _hunk_header(opcodes: Sequence[tuple[str, int, int, int, int]]) -> str:
     _, old_start, _, new_start, _ = opcodes[0]
     _, _, old_end, _, new_end = opcodes[-1]
     return f"@@ -{old_start + 1},{old_end - old_start} +{new_start + 1},{new_end - new_start} @@"
