@@ -31,26 +31,39 @@ def mounted(repo, company, *flags):
     return repo.json("shelf", "add", company.url, *flags)["shelf"]
 
 
+def sync_states(repo, *names, **options):
+    answer = repo.json("shelf", "sync", *names, **options)
+    return [shelf["state"] for shelf in answer["shelves"]]
+
+
+def push_commands(repo):
+    _, mounted_shelf = repo.json("shelf", "list")["shelves"]
+    return mounted_shelf["to_push"]
+
+
+def push(accepted):
+    subprocess.run(shlex.split(accepted["push"]), check=True, capture_output=True)
+
+
 def test_it_is_searched_offline_and_synced_on_request(repo, company):
-    assert (
-        mounted(repo, company).items()
-        >= {"name": "company", "records": 1, "url": company.url}.items()
-    )
+    shelf = mounted(repo, company)
+    assert shelf["name"] == "company"
+    assert shelf["records"] == 1
+    assert shelf["url"] == company.url
     (hit,) = repo.memory.search("payment backoff")
-    assert (hit.shelf, hit.review, hit.id.partition("/")[0]) == (
-        "company",
-        "approved",
-        "company:convention",
-    )
-    assert RULE in repo.read(hit.path) and repo.git("status", "--porcelain") == ""
+    assert hit.shelf == "company"
+    assert hit.review == "approved"
+    assert hit.id.startswith("company:convention/")
+    assert RULE in repo.read(hit.path)
+    assert repo.git("status", "--porcelain") == ""
     assert not list(repo.state.rglob("pay.py"))
     company.git("rm", "-r", "--quiet", "lore")
     company.record("fact/new", "Invoices are numbered per country")
     company.commit()
     assert repo.ids() == [hit.id]
-    assert repo.json("shelf", "sync")["shelves"][0]["state"] == "updated"
+    assert sync_states(repo) == ["updated"]
     assert repo.ids() == ["company:fact/new"]
-    assert repo.json("shelf", "sync")["shelves"][0]["state"] == "unchanged"
+    assert sync_states(repo) == ["unchanged"]
     shutil.rmtree(company.root)
     assert "last copy" in repo.run("shelf", "sync", status=1).stdout
     shutil.rmtree(repo.state / "index")
@@ -80,9 +93,8 @@ def test_local_records_come_first_however_many_are_mounted(repo, company):
         repo.record(f"other-{number}", f"Thing {number}")
     assert repo.found("payment backoff", limit=1) == ["ours"]
     assert repo.memory.brief().hits[0].id == "ours"
-    assert {
-        hit["shelf"] for hit in repo.json("search", "payment", "--shelf", "company")["hits"]
-    } == {"company"}
+    hits = repo.json("search", "payment", "--shelf", "company")["hits"]
+    assert {hit["shelf"] for hit in hits} == {"company"}
 
 
 def test_a_committed_url_waits_for_a_yes(repo, company, new_repo, tmp_path):
@@ -91,7 +103,7 @@ def test_a_committed_url_waits_for_a_yes(repo, company, new_repo, tmp_path):
     mate = repo.clone(tmp_path / "mate")
     assert "shelf sync" in mate.run("search", "payment").stderr
     assert "shelf sync" in mate.hook("claude", "start", source="startup")["systemMessage"]
-    assert mate.json("shelf", "sync", status=1, typed="y\n")["shelves"][0]["state"] == "not-agreed"
+    assert sync_states(mate, status=1, typed="y\n") == ["not-agreed"]
     assert mate.error("propose", "T", "--shelf", "company")["code"] == "not-fetched"
     mate.run("check", "--strict")
     assert not list(mate.state.glob("mounts/*/"))
@@ -107,10 +119,9 @@ def test_a_committed_url_waits_for_a_yes(repo, company, new_repo, tmp_path):
     assert len(mate.ids()) == 1
 
     other = company.clone(tmp_path / "other")
-    mate.write(
-        ".teamlore.toml", mate.read(".teamlore.toml").replace(company.url, other.root.as_uri())
-    )
-    assert mate.json("shelf", "sync", status=1)["shelves"][0]["state"] == "not-agreed"
+    settings = mate.read(".teamlore.toml")
+    mate.write(".teamlore.toml", settings.replace(company.url, other.root.as_uri()))
+    assert sync_states(mate, status=1) == ["not-agreed"]
     assert mate.ids() == []
 
 
@@ -127,16 +138,18 @@ def test_a_committed_url_waits_for_a_yes(repo, company, new_repo, tmp_path):
 def test_settings_cannot_smuggle_options_or_paths(repo, company, setting):
     repo.write(".teamlore.toml", f"mounts.x = {{ {setting.replace('URL', company.url)} }}\n")
     (synced,) = repo.json("shelf", "sync", "--yes", status=1)["shelves"]
-    assert synced["state"] == "failed" and "git says" not in synced["message"]
+    assert synced["state"] == "failed"
+    assert "git says" not in synced["message"]
 
 
 def test_a_bad_url_leaves_nothing_behind(repo, tmp_path):
-    assert (
-        "was not mounted" in repo.error("shelf", "add", (tmp_path / "absent").as_uri())["message"]
-    )
+    error = repo.error("shelf", "add", (tmp_path / "absent").as_uri())
+    assert "was not mounted" in error["message"]
     error = repo.error("shelf", "add", "file://dev:hunter2222@" + str(tmp_path))
-    assert error["code"] == "secret" and "hunter" not in json.dumps(error)
-    assert not list(repo.state.glob("mounts/*")) and not (repo.state / "settings.toml").exists()
+    assert error["code"] == "secret"
+    assert "hunter" not in json.dumps(error)
+    assert not list(repo.state.glob("mounts/*"))
+    assert not (repo.state / "settings.toml").exists()
 
 
 def test_it_has_no_say_over_this_project(repo, company, tmp_path):
@@ -154,7 +167,8 @@ def test_it_has_no_say_over_this_project(repo, company, tmp_path):
     assert repo.memory.get("ours").status == "stable"
     assert [hit.id for hit in repo.memory.why("src/pay.py").hits] == ["company:globs"]
     assert repo.memory.search("payment")[0].freshness == "unknown"
-    assert repo.memory.check() == [] and repo.json("tidy")["proposals"] == []
+    assert repo.memory.check() == []
+    assert repo.json("tidy")["proposals"] == []
     assert repo.json("search", "Outer secret", "--grep")["hits"] == []
 
 
@@ -163,7 +177,7 @@ def test_a_local_record_can_replace_a_mounted_one(repo, company):
     (theirs,) = repo.ids()
     ours = repo.add("Never retry payment calls", "--supersedes", theirs)
     assert repo.found("exponential backoff") == [ours["id"]]
-    assert repo.json("shelf", "list")["shelves"][1]["to_push"] == []
+    assert push_commands(repo) == []
     shutil.rmtree(repo.state)
     assert repo.findings() == []
 
@@ -177,41 +191,37 @@ def test_an_accepted_proposal_is_a_branch_to_push(repo, new_repo, tmp_path, layo
     company.commit()
     repo.write(".teamlore.toml", 'review = "pull-request"\n')
     repo.run("shelf", "add", company.root.as_uri())
-    before, (theirs,) = repo.files(), repo.ids()
-    flags = (
-        "--type",
-        "decision",
-        "--body",
-        "Nobody is there.",
-        "--supersedes",
-        theirs,
-        "--shelf",
-        "company",
-    )
-    done = repo.apply("propose", "Never deploy before a weekend", *flags)
-    assert (repo.files(), repo.ids(), repo.memory.inbox()) == (before, [theirs], [])
-    assert repo.json("shelf", "list")["shelves"][1]["to_push"] == [done["push"]]
-    subprocess.run(shlex.split(done["push"]), check=True, capture_output=True)
+    files_before = repo.files()
+    (theirs,) = repo.ids()
+    content = ("--type", "decision", "--body", "Nobody is there.")
+    target = ("--supersedes", theirs, "--shelf", "company")
+    accepted = repo.apply("propose", "Never deploy before a weekend", *content, *target)
+    assert repo.files() == files_before
+    assert repo.ids() == [theirs]
+    assert repo.memory.inbox() == []
+    assert push_commands(repo) == [accepted["push"]]
+    push(accepted)
     assert repo.error("undo", "--yes")["code"] == "pushed"
-    company.git("merge", "--ff-only", done["branch"])
+    company.git("merge", "--ff-only", accepted["branch"])
     (new,) = company.memory.records()
-    assert (new.review, company.memory.get(old["id"]).superseded_by) == ("approved", [new.id])
+    assert new.review == "approved"
+    assert company.memory.get(old["id"]).superseded_by == [new.id]
     assert company.findings() == []
     repo.run("shelf", "sync")
     assert [hit.title for hit in repo.memory.search("Fridays")] == [new.title]
-    assert repo.json("shelf", "list")["shelves"][1]["to_push"] == []
+    assert push_commands(repo) == []
 
 
 def test_undo_drops_the_branch_and_remove_keeps_one(repo, company):
     mounted(repo, company)
     repo.apply("retire", "company:" + company.ids()[0], "--delete")
     repo.run("undo", "--yes")
-    assert repo.json("shelf", "list")["shelves"][1]["to_push"] == []
-    done = repo.apply("propose", "Tag each release", "--shelf", "company")
-    assert repo.json("shelf", "remove", "company")["unpushed"] == [done["branch"]]
+    assert push_commands(repo) == []
+    accepted = repo.apply("propose", "Tag each release", "--shelf", "company")
+    assert repo.json("shelf", "remove", "company")["unpushed"] == [accepted["branch"]]
     assert repo.ids() == []
     mounted(repo, company)
-    subprocess.run(shlex.split(done["push"]), check=True, capture_output=True)
+    push(accepted)
     repo.run("shelf", "remove", "company")
     assert not list(repo.state.glob("mounts/*/"))
 
@@ -233,7 +243,7 @@ def test_it_cannot_link_to_or_cite_this_project(repo, company):
     for flags in (("--link", "related_to:ours"), ("--cite", "a.py")):
         assert repo.error("propose", "T", "--shelf", "company", *flags)["code"] == "separate-shelf"
     repo.apply("shelf", "copy", "lore", "company", "ours")
-    assert len(repo.json("shelf", "list")["shelves"][1]["to_push"]) == 1
+    assert len(push_commands(repo)) == 1
 
 
 def test_the_shelf_is_found_or_named(repo, new_repo, tmp_path):
@@ -248,17 +258,20 @@ def test_the_shelf_is_found_or_named(repo, new_repo, tmp_path):
     repo.run("shelf", "add", handbook.root.as_uri(), "--name", "old", "--branch", "v1")
     repo.run("shelf", "add", handbook.root.as_uri(), "--name", "guides", "--path", "guides/")
     assert set(repo.ids()) == {"handbook:0001-use-postgres", "old:guides/oncall", "guides:oncall"}
-    assert (
-        "It has no nope"
-        in repo.error("shelf", "add", handbook.root.as_uri(), "--path", "nope")["message"]
-    )
-    assert [one["state"] for one in repo.json("shelf", "sync")["shelves"]] == ["unchanged"] * 3
+    error = repo.error("shelf", "add", handbook.root.as_uri(), "--path", "nope")
+    assert "It has no nope" in error["message"]
+    assert sync_states(repo) == ["unchanged", "unchanged", "unchanged"]
     handbook.git("tag", "--force", "--annotate", "--message", "Moved", "v1")
-    assert [one["state"] for one in repo.json("shelf", "sync", "old", "guides")["shelves"]] == [
-        "updated",
-        "unchanged",
-    ]
+    assert sync_states(repo, "old", "guides") == ["updated", "unchanged"]
     assert len(repo.ids()) == 4
+
+
+def test_their_default_shelf_without_a_path_is_passed_over(repo, company):
+    company.write(".teamlore.toml", 'shelf = "notes"\nshelves.notes = { layout = "adr" }\n')
+    company.commit()
+    shelf = mounted(repo, company)
+    assert shelf["layout"] == "lore"
+    assert shelf["records"] == 1
 
 
 def test_what_was_merged_there_is_approved_here(repo, company):
@@ -275,21 +288,21 @@ def test_what_was_merged_there_is_approved_here(repo, company):
 
 def test_a_damaged_copy_is_mended_by_a_sync(repo, company):
     repo.commit()
-    head, path = repo.git("rev-parse", "HEAD"), mounted(repo, company)["path"]
+    head = repo.git("rev-parse", "HEAD")
+    path = mounted(repo, company)["path"]
     shutil.rmtree(repo.root / path / ".." / ".git")
     shutil.rmtree(repo.root / path)
     shutil.rmtree(repo.state / "index")
     assert "shelf sync" in repo.run("shelf", "list").stderr
     repo.run("shelf", "sync")
-    assert len(repo.ids()) == 1 and repo.git("rev-parse", "HEAD") == head
+    assert len(repo.ids()) == 1
+    assert repo.git("rev-parse", "HEAD") == head
 
 
 def test_another_project_s_folder_is_mounted_too(repo, company):
     assert repo.json("shelf", "add", str(company.root))["shelf"]["url"] == company.url
-    assert (
-        "mounted as `company`"
-        in repo.error("shelf", "add", company.url, "--name", "again")["message"]
-    )
+    error = repo.error("shelf", "add", company.url, "--name", "again")
+    assert "mounted as `company`" in error["message"]
     assert len(list(repo.state.glob("mounts/*/"))) == 1
 
 
@@ -305,18 +318,20 @@ def test_a_rename_keeps_its_work_and_removal_ends_the_agreement(repo, company):
     repo.write(".teamlore.toml", settings.replace("mounts.company", "mounts.org"))
     assert repo.json("shelf", "remove", "org", "--shared")["unpushed"] == []
     repo.write(".teamlore.toml", settings)
-    assert repo.json("shelf", "sync", status=1)["shelves"][0]["state"] == "not-agreed"
+    assert sync_states(repo, status=1) == ["not-agreed"]
 
 
 def test_work_done_in_the_copy_is_not_lost(repo, company, new_repo):
-    copy = new_repo((repo.root / mounted(repo, company)["path"]).parent, init=False)
-    done = repo.apply("propose", "Tag each release", "--shelf", "company")
-    subprocess.run(shlex.split(done["push"]), check=True, capture_output=True)
-    copy.git("switch", "--quiet", done["branch"])
+    shelf_folder = repo.root / mounted(repo, company)["path"]
+    copy = new_repo(shelf_folder.parent, init=False)
+    accepted = repo.apply("propose", "Tag each release", "--shelf", "company")
+    push(accepted)
+    copy.git("switch", "--quiet", accepted["branch"])
     copy.commit("A fix from the review")
     copy.write("lore/draft.md", "# Half a thought\n")
-    assert "put aside" in repo.run("shelf", "sync").stderr and len(repo.ids()) == 1
-    assert repo.json("shelf", "remove", "company")["unpushed"] == [done["branch"], "stash"]
+    assert "put aside" in repo.run("shelf", "sync").stderr
+    assert len(repo.ids()) == 1
+    assert repo.json("shelf", "remove", "company")["unpushed"] == [accepted["branch"], "stash"]
     copy.git("stash", "pop")
     assert copy.read("lore/draft.md") == "# Half a thought\n"
 
@@ -327,6 +342,7 @@ def test_a_mount_past_the_limit_keeps_its_last_copy(repo, company, monkeypatch):
         company.record(f"more-{number}", f"More {number}")
     company.commit()
     monkeypatch.setattr(limits, "RECORDS", 3)
-    (synced,) = mount.sync(Project(str(repo.root)), [], [])
-    assert synced.state == "failed" and "the limit is 3" in synced.message
+    (synced,) = mount.sync(Project(str(repo.root)), [], [], progress=lambda done, total: None)
+    assert synced.state == "failed"
+    assert "the limit is 3" in synced.message
     assert len(repo.ids()) == len(list(repo.state.glob("mounts/*/lore/**/*.md"))) == 1

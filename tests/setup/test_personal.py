@@ -14,18 +14,12 @@ def test_it_follows_the_person_and_leaves_no_trace(repo, new_repo):
     repo.run("review", typed="a\n")
     other = new_repo()
     (record,) = other.memory.records()
-    assert (record.shelf, record.review) == ("personal", "approved")
-    assert (
-        (other.root / record.path)
-        .resolve()
-        .is_relative_to(Path.home() / ".local/share/teamlore/personal")
-    )
-    assert (
-        TERSE[0]
-        in other.hook("claude", "start", source="startup")["hookSpecificOutput"][
-            "additionalContext"
-        ]
-    )
+    assert record.shelf == "personal"
+    assert record.review == "approved"
+    file = (other.root / record.path).resolve()
+    assert file.is_relative_to(Path.home() / ".local/share/teamlore/personal")
+    answer = other.hook("claude", "start", source="startup")
+    assert TERSE[0] in answer["hookSpecificOutput"]["additionalContext"]
     other.apply("edit", record.id, "--tag", "style")
     assert repo.memory.get(record.id).tags == ["style"]
     other.run("undo", "--yes")
@@ -37,11 +31,9 @@ def test_not_even_where_the_home_folder_is_a_repository(new_repo):
     home = new_repo(os.environ["HOME"])
     home.commit()
     home.add(*TERSE)
-    assert (
-        len(home.ids()) == 1
-        and home.git("status", "--porcelain") == ""
-        and home.memory.check() == []
-    )
+    assert len(home.ids()) == 1
+    assert home.git("status", "--porcelain") == ""
+    assert home.memory.check() == []
 
 
 def test_a_copy_waits_for_a_yes_in_every_mode(repo):
@@ -49,20 +41,18 @@ def test_a_copy_waits_for_a_yes_in_every_mode(repo):
     private = repo.add("Priya is leaving in March", "--type", "person", "--shelf", "personal")
     repo.add("Priya owns billing", "--shelf", "personal", "--link", f"related_to:{private['id']}")
     copied = repo.json("shelf", "copy", "personal", "lore", "owns-billing")
-    assert (
-        copied["state"] == "pending"
-        and "private" in copied["warnings"][0]
-        and len(repo.files()) == 1
-    )
+    assert copied["state"] == "pending"
+    assert "private" in copied["warnings"][0]
+    assert len(repo.files()) == 1
     repo.run("accept", copied["proposal"], "--yes")
-    assert len(repo.files()) == 2 and b"leaving" not in b"".join(repo.files().values())
+    assert len(repo.files()) == 2
+    assert b"leaving" not in b"".join(repo.files().values())
 
 
 def test_the_team_s_records_never_come_to_name_it(repo):
-    private = repo.add("Raj owns the billing service", "--type", "person", "--shelf", "personal")[
-        "id"
-    ]
-    ours = repo.add("Raj owns the billing service", "--type", "person")["id"]
+    record = ("Raj owns the billing service", "--type", "person")
+    private = repo.add(*record, "--shelf", "personal")["id"]
+    ours = repo.add(*record)["id"]
     for command in (
         ("propose", "T", "--supersedes", private),
         ("edit", ours, "--link", f"related_to:{private}"),
@@ -72,8 +62,9 @@ def test_the_team_s_records_never_come_to_name_it(repo):
         assert repo.error(*command)["code"] == "separate-shelf"
     assert repo.json("tidy", "--days", "0")["proposals"] == []
     repo.run("propose", "Raj owns the billing service now")
-    shown = repo.run("review").stdout
-    assert "replace #1" in shown and "replace #2" not in shown
+    screen = repo.run("review").stdout
+    assert "replace #1" in screen
+    assert "replace #2" not in screen
 
 
 def test_drift_from_it_stays_out_of_a_committed_queue(repo):
@@ -107,12 +98,14 @@ def test_a_link_in_its_text_does_not_give_another_away(repo):
     private = repo.add("Raj is on leave for surgery", "--shelf", "personal")["id"]
     repo.add("Ask Priya about billing", "--body", f"See [[{private}]].", "--shelf", "personal")
     copied = repo.json("shelf", "copy", "personal", "lore", "about-billing")
-    assert copied["copies"] == [] and "private record" in copied["warnings"][0]
+    assert copied["copies"] == []
+    assert "private record" in copied["warnings"][0]
 
 
 def test_an_agent_that_repeats_it_waits_for_a_yes(repo):
     repo.write(".teamlore.toml", 'review = "pull-request"\n')
     repo.add("Raj is on leave for surgery", "--shelf", "personal")
     receipt = repo.memory.propose("Raj is on leave for surgery")
-    assert receipt.state == "pending" and "private record" in receipt.warnings[0]
+    assert receipt.state == "pending"
+    assert "private record" in receipt.warnings[0]
     assert repo.memory.propose("Invoices are numbered per country").state == "written"

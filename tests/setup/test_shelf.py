@@ -1,3 +1,5 @@
+"""Adding, removing and copying shelves that are read where they are."""
+
 import json
 import time
 
@@ -15,11 +17,13 @@ def test_add_and_remove_keep_the_settings_other_lines(repo):
     assert repo.json("shelf", "add", 'my "notes"', "--shared")["shelf"]["records"] == 1
     assert repo.found("otters") == ["my-notes:a"]
     repo.run("shelf", "remove", "my-notes")
-    assert (names(repo), "my-notes" in repo.read(".teamlore.toml")) == (["lore"], True)
+    assert names(repo) == ["lore"]
+    assert "my-notes" in repo.read(".teamlore.toml")
     repo.run("shelf", "add", 'my "notes"')
     assert names(repo) == ["lore", "my-notes"]
     repo.run("shelf", "remove", "my-notes", "--shared")
-    assert (names(repo), repo.read(".teamlore.toml")) == (["lore"], settings)
+    assert names(repo) == ["lore"]
+    assert repo.read(".teamlore.toml") == settings
 
 
 def test_a_found_shelf_is_hidden_at_once_and_comes_back(repo):
@@ -46,14 +50,13 @@ def test_private_notes_are_lifted_by_choice(repo, tmp_path):
         (private / f"{name}.md").write_text(f"---\nname: {name}\ntype: feedback\n---\n{text}\n")
     assert repo.error("shelf", "add", str(private), "--shared")["code"] == "outside-root"
     repo.run("shelf", "add", str(private), "--name", "mine")
-    done = repo.json("shelf", "copy", "mine", "lore", "tests", "login")
-    assert (
-        "were private" in done["warnings"][0],
-        "Left out mine:login" in done["warnings"][1],
-    ) == (True, True)
-    repo.run("accept", done["proposal"], "--yes")
+    copied = repo.json("shelf", "copy", "mine", "lore", "tests", "login")
+    assert "were private" in copied["warnings"][0]
+    assert "Left out mine:login" in copied["warnings"][1]
+    repo.run("accept", copied["proposal"], "--yes")
     ((path, data),) = repo.files().items()
-    assert b"real database" in data and b"personal" not in data
+    assert b"real database" in data
+    assert b"personal" not in data
     repo.write(path, data.replace(b"a real", b"the test"))
     assert repo.json("shelf", "copy", "mine", "lore", "tests")["state"] == "duplicate"
     assert repo.error("shelf", "copy", "lore", "mine")["code"] == "read-only-shelf"
@@ -64,7 +67,8 @@ def test_committed_settings_reach_nothing_outside(repo, tmp_path, path):
     (tmp_path / "outside").mkdir()
     (tmp_path / "outside" / "a.md").write_text("# Secret\n")
     repo.write(".teamlore.toml", f'shelves.x = {{ layout = "markdown", path = "{path}" }}\n')
-    assert (repo.ids(), repo.findings()) == ([], [("ignored-setting", ".teamlore.toml", None)])
+    assert repo.ids() == []
+    assert repo.findings() == [("ignored-setting", ".teamlore.toml", None)]
 
 
 def test_copies_link_to_each_other_and_keep_their_citations(repo):
@@ -75,9 +79,8 @@ def test_copies_link_to_each_other_and_keep_their_citations(repo):
     )
     repo.apply("shelf", "copy", "lore", "serena")
     assert repo.json("shelf", "copy", "serena", "lore")["copies"] == []
-    assert {link.record for link in repo.memory.get("serena:fact/second").links} == {
-        "serena:bug/first"
-    }
+    links = repo.memory.get("serena:fact/second").links
+    assert {link.record for link in links} == {"serena:bug/first"}
     assert repo.memory.get("serena:bug/first").freshness == "current"
 
 

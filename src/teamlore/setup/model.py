@@ -1,4 +1,7 @@
-"""Installs, describes and removes the model that adds meaning to ranking. Nothing is downloaded unasked."""
+"""Installs, describes and removes the model that adds meaning to ranking.
+
+Nothing is downloaded unless a person asks for it.
+"""
 
 import contextlib
 import importlib.util
@@ -14,78 +17,74 @@ from teamlore.system import files
 
 DEFAULT = "Xenova/all-MiniLM-L6-v2"
 DEFAULT_FACTS = Message("Apache-2.0, a 90 MB download")
-_EXTRA = ("numpy", "onnxruntime", "huggingface_hub", "safetensors")
+# The modules that the optional dependencies `teamlore[semantic]` provide.
+_EXTRA_MODULES = ("numpy", "onnxruntime", "huggingface_hub", "safetensors")
 _GET_THE_EXTRA = Message(
     "Install teamlore with the extra, from its clone: pipx install --force '.[semantic]'"
 )
+_EXTRA_IS_MISSING = Message("The extra `semantic` is missing. {hint}", hint=_GET_THE_EXTRA)
 
 
 @dataclass(frozen=True)
 class Recall:
-    """`by` is `meaning` or `keywords`. In the second case, `fix` says why, and what to do."""
+    """How records are found on this machine.
+
+    `by` is `meaning` or `keywords`. In the second case, `fix` says why, and what to do.
+    """
 
     by: str
-    model: str | None
-    licence: str | None
-    fix: str
+    model: str | None = None
+    licence: str | None = None
+    fix: str = ""
 
 
 def has_extra() -> bool:
-    return all(map(importlib.util.find_spec, _EXTRA))
+    """Tell whether the packages that it takes to install a model are there."""
+    return all(importlib.util.find_spec(module) for module in _EXTRA_MODULES)
 
 
 def recall() -> Recall:
+    """Report whether a model is installed and usable, and what to do if it is not."""
     if not lexicon.identity():
-        return Recall(
-            "keywords",
-            None,
-            None,
-            Message("Add meaning with: teamlore model install")
-            if has_extra()
-            else Message(
-                "The extra `semantic` is missing. {get_the_extra}", get_the_extra=_GET_THE_EXTRA
-            ),
-        )
+        if not has_extra():
+            return Recall("keywords", fix=_EXTRA_IS_MISSING)
+        return Recall("keywords", fix=Message("Add meaning with: teamlore model install"))
     try:
         with contextlib.closing(lexicon.Lexicon()) as model:
-            name, licence = model.about["name"], model.about["licence"]
+            name = model.about["name"]
+            licence = model.about["licence"]
     except sqlite3.DatabaseError:
-        return Recall(
-            "keywords",
-            None,
-            None,
-            Message("The model's file is damaged. Run: teamlore model install"),
-        )
+        fix = Message("The model's file is damaged. Run: teamlore model install")
+        return Recall("keywords", fix=fix)
+    # Using an installed model takes only numpy, and not the rest of the extra.
     if not importlib.util.find_spec("numpy"):
-        return Recall(
-            "keywords",
-            name,
-            licence,
-            Message(
-                "The extra `semantic` is missing. {get_the_extra}", get_the_extra=_GET_THE_EXTRA
-            ),
-        )
-    return Recall("meaning", name, licence, "")
+        return Recall("keywords", model=name, licence=licence, fix=_EXTRA_IS_MISSING)
+    return Recall("meaning", model=name, licence=licence)
 
 
 def install(source: str, progress: Callable[[int, int], None]) -> Recall:
-    """`source` is a folder, or else a name on the Hugging Face hub. The earlier model stays until this one is whole."""
-    if not has_extra():
-        raise TeamloreError(
-            "no-extra", Message("A model needs the extra `semantic`."), _GET_THE_EXTRA
-        )
-    from teamlore.meaning import build, sources
+    """Install the model in a folder, or else the one of that name on the Hugging Face hub.
 
-    if not os.path.isdir(source) and (
-        source.startswith((".", "~")) or os.path.isabs(source) or source.count("/") != 1
-    ):
+    The earlier model stays until this one is whole.
+    """
+    if not has_extra():
+        message = Message("A model needs the extra `semantic`.")
+        raise TeamloreError("no-extra", message, _GET_THE_EXTRA)
+    from teamlore.meaning import build, sources  # These import the extra.
+
+    if os.path.isdir(source):
+        folder = source
+        name = os.path.basename(os.path.abspath(source))
+    elif _is_hub_name(source):
+        folder = sources.fetch(source)
+        name = source
+    else:
         raise TeamloreError(
             "no-model",
             Message("{source} is not a folder.", source=source),
             Message("Give a folder, or a name such as {default}.", default=DEFAULT),
         )
-    folder = source if os.path.isdir(source) else sources.fetch(source)
-    name = os.path.basename(os.path.abspath(source)) if os.path.isdir(source) else source
+
     tokens = sources.read(folder, progress)
     try:
         build.write(tokens, {"name": name, "licence": sources.licence(folder)})
@@ -94,13 +93,21 @@ def install(source: str, progress: Callable[[int, int], None]) -> Recall:
     except sqlite3.OperationalError as error:
         raise TeamloreError(
             "write-failed",
-            Message("Cannot write {lexicon}: {error}.", lexicon=lexicon.location(), error=error),
+            Message("Cannot write {path}: {error}.", path=lexicon.location(), error=error),
             Message("Check the disk."),
         ) from None
     return recall()
 
 
+def _is_hub_name(source: str) -> bool:
+    """Tell whether the text has the form OWNER/MODEL, and is not plainly a path."""
+    if source.startswith((".", "~")) or os.path.isabs(source):
+        return False
+    return source.count("/") == 1
+
+
 def remove() -> Recall:
+    """Delete the model, if there is one."""
     with contextlib.suppress(FileNotFoundError):
         os.unlink(lexicon.location())
     return recall()
