@@ -17,12 +17,16 @@ UNIT = 'python -c "import json, sqlite3"'
 
 @dataclass(frozen=True)
 class Sample:
+    """The time that one run took, and its peak of memory."""
+
     seconds: float
     megabytes: float
 
 
 @dataclass(frozen=True)
 class Bench:
+    """A scratch folder that is also the home folder, with teamlore installed in its `venv`."""
+
     folder: Path
 
     @property
@@ -34,71 +38,90 @@ class Bench:
         }
 
     def output(self, where: Path, *command: str, ok: Sequence[int] = (0,)) -> str:
-        done = subprocess.run(
+        """Run a command and return what it printed. A status not in `ok` ends the benchmark."""
+        process = subprocess.run(
             command, cwd=where, env=self.environment, capture_output=True, text=True
         )
-        if done.returncode not in ok:
-            sys.exit(f"{' '.join(command[:6])} failed:\n{done.stdout}{done.stderr}")
-        return done.stdout
+        if process.returncode not in ok:
+            sys.exit(f"{' '.join(command[:6])} failed:\n{process.stdout}{process.stderr}")
+        return process.stdout
 
     def commit(self, where: Path) -> None:
+        """Commit everything in a folder, which becomes a repository if it is none."""
         self.output(where, "git", "init", "--quiet")
         self.output(where, "git", "add", "--all", "--force")
-        author = ("-c", "user.name=bench", "-c", "user.email=bench@example.com")
-        self.output(
-            where, "git", *author, "commit", "--quiet", "--allow-empty", "--message", "Benchmark"
-        )
+        git = ("git", "-c", "user.name=bench", "-c", "user.email=bench@example.com")
+        self.output(where, *git, "commit", "--quiet", "--allow-empty", "--message", "Benchmark")
 
     def timed(self, where: Path, *command: str, ok: Sequence[int] = (0,), feed: str = "") -> Sample:
+        """Measure one run of a command that reads `feed` on its standard input."""
         (self.folder / "input").write_text(feed)
         started = time.perf_counter()
-        with open(self.folder / "input") as given, open(self.folder / "output", "w") as printed:
+        with open(self.folder / "input") as stdin, open(self.folder / "output", "w") as stdout:
             child = subprocess.Popen(
-                command, cwd=where, env=self.environment, stdin=given, stdout=printed
+                command, cwd=where, env=self.environment, stdin=stdin, stdout=stdout
             )
         _, status, usage = os.wait4(child.pid, 0)
         seconds = time.perf_counter() - started
         child.returncode = os.waitstatus_to_exitcode(status)
         if child.returncode not in ok:
             sys.exit(f"{' '.join(command)} ended with {child.returncode}")
-        return Sample(seconds, usage.ru_maxrss / (1024**2 if sys.platform == "darwin" else 1024))
+        return Sample(seconds, _megabytes(usage.ru_maxrss))
+
+    def last_output(self) -> str:
+        """Return what the last timed command printed."""
+        return (self.folder / "output").read_text()
+
+    def time_the_unit(self, where: Path) -> Sample:
+        return self.timed(where, "python", "-c", "import json, sqlite3")
 
     def report(self, cases: Mapping[str, Callable[[], Sample]], rounds: int) -> dict[str, float]:
-        """Prints and returns each case's median in units. Cases take turns, so a busy spell slows all alike."""
-        cases = {
-            UNIT: lambda: self.timed(self.folder, "python", "-c", "import json, sqlite3"),
-            **cases,
-        }
-        runs = [{name: case() for name, case in cases.items()} for _ in range(rounds)]
-        medians = {name: statistics.median(run[name].seconds for run in runs) for name in cases}
+        """Print and return each case's median in units.
+
+        The cases take turns, so that a busy spell slows all alike.
+        """
+        cases = {UNIT: lambda: self.time_the_unit(self.folder), **cases}
+        samples: dict[str, list[Sample]] = {name: [] for name in cases}
+        for _ in range(rounds):
+            for name, case in cases.items():
+                samples[name].append(case())
+
+        unit_seconds = statistics.median(sample.seconds for sample in samples[UNIT])
+        units = {}
         print(f"{'':44}{'units':>8}{'ms':>8}{'peak MB':>9}")
-        for name, seconds in medians.items():
-            memory = max(run[name].megabytes for run in runs)
-            print(f"{name:44}{seconds / medians[UNIT]:8.2f}{seconds * 1000:8.0f}{memory:9.0f}")
-        return {name: seconds / medians[UNIT] for name, seconds in medians.items()}
+        for name in cases:
+            seconds = statistics.median(sample.seconds for sample in samples[name])
+            peak = max(sample.megabytes for sample in samples[name])
+            units[name] = seconds / unit_seconds
+            print(f"{name:44}{units[name]:8.2f}{seconds * 1000:8.0f}{peak:9.0f}")
+        return units
+
+
+def _megabytes(peak: int) -> float:
+    """Convert a peak of memory, which macOS gives in bytes and Linux in kilobytes."""
+    if sys.platform == "darwin":
+        return peak / 1024**2
+    return peak / 1024
 
 
 @contextmanager
 def installed(model: str | None = None) -> Iterator[Bench]:
-    """A scratch folder with the project built as a wheel and installed in a new virtual environment.
+    """Yield a scratch folder in whose new virtual environment the project's wheel is installed.
 
     `model` is what to give `teamlore model install`; with it the extra is installed too.
     """
+    requirement = str(PROJECT)
+    if model:
+        requirement += "[semantic]"
     with tempfile.TemporaryDirectory(prefix="teamlore-bench-") as folder:
         print("Installing the wheel in a clean environment…", file=sys.stderr)
         subprocess.run([sys.executable, "-m", "venv", f"{folder}/venv"], check=True)
         pip = [f"{folder}/venv/bin/pip", "--disable-pip-version-check", "--quiet", "--quiet"]
-        subprocess.run(
-            [*pip, "install", f"{PROJECT}[semantic]" if model else str(PROJECT)], check=True
-        )
+        subprocess.run([*pip, "install", requirement], check=True)
         # Some releases of setuptools hook into every start of Python, which would stretch the unit.
         subprocess.run([*pip, "uninstall", "--yes", "setuptools"], check=True)
         if model:
-            install = [f"{folder}/venv/bin/teamlore", "model", "install", model]
-            subprocess.run(
-                install,
-                env=os.environ | {"XDG_DATA_HOME": f"{folder}/.local/share"},
-                check=True,
-                stdout=sys.stderr,
-            )
+            command = [f"{folder}/venv/bin/teamlore", "model", "install", model]
+            environment = os.environ | {"XDG_DATA_HOME": f"{folder}/.local/share"}
+            subprocess.run(command, env=environment, check=True, stdout=sys.stderr)
         yield Bench(Path(folder))

@@ -1,4 +1,7 @@
-"""Time and memory with many mounted repositories. Records are mixes of a real store's paragraphs."""
+"""Time and memory with many mounted repositories.
+
+Records are mixes of a real store's paragraphs.
+"""
 
 import argparse
 import json
@@ -7,6 +10,8 @@ from pathlib import Path
 
 import harness
 import scale
+
+OWN_RECORDS = 100
 
 
 def main() -> None:
@@ -17,49 +22,63 @@ def main() -> None:
     parser.add_argument("--rounds", type=int, default=7)
     arguments = parser.parse_args()
     with harness.installed() as bench:
-        remotes = [bench.folder / f"team-{number}" for number in range(arguments.repositories)]
-        for number, remote in enumerate(remotes):
+        remotes = []
+        settings = ""
+        for number in range(arguments.repositories):
+            remote = bench.folder / f"team-{number}"
             scale.fill(remote, arguments.store, arguments.records, seed=number)
             bench.commit(remote)
+            remotes.append(remote)
+            settings += f'mounts.{remote.name} = {{ url = "{remote.as_uri()}" }}\n'
         root = bench.folder / "project"
-        scale.fill(root, arguments.store, 100)
-        (root / ".teamlore.toml").write_text(
-            "".join(f'mounts.{r.name} = {{ url = "{r.as_uri()}" }}\n' for r in remotes)
-        )
+        scale.fill(root, arguments.store, OWN_RECORDS)
+        (root / ".teamlore.toml").write_text(settings)
         bench.commit(root)
         measure(bench, root, remotes[0], arguments.rounds)
 
 
+def print_size(bench: harness.Bench, root: Path) -> None:
+    listing = bench.output(root, "teamlore", "shelf", "list", "--json")
+    shelves = json.loads(listing)["shelves"]
+    records = sum(shelf["records"] for shelf in shelves)
+    kilobytes = bench.output(root, "du", "-sk", ".git/teamlore").split()[0]
+    megabytes = int(kilobytes) * 1024 / 1e6
+    print(f"{len(shelves)} shelves, {records:,} records, {megabytes:.0f} MB of state")
+
+
+def change_a_record(root: Path) -> None:
+    (root / "lore/touched.md").write_text(f"# Touched {os.urandom(4).hex()}\n")
+
+
 def measure(bench: harness.Bench, root: Path, remote: Path, rounds: int) -> None:
-    first = bench.timed(root, "teamlore", "shelf", "sync", "--yes")
-    shelves = json.loads(bench.output(root, "teamlore", "shelf", "list", "--json"))["shelves"]
-    size = int(bench.output(root, "du", "-sk", ".git/teamlore").split()[0]) * 1024
-    print(
-        f"{len(shelves)} shelves, {sum(shelf['records'] for shelf in shelves):,} records, {size / 1e6:.0f} MB of state"
-    )
+    first_sync = bench.timed(root, "teamlore", "shelf", "sync", "--yes")
+    print_size(bench, root)
 
-    def touch(where: Path) -> None:
-        (where / "lore/touched.md").write_text(f"# Touched {os.urandom(4).hex()}\n")
-
-    def one_changed() -> harness.Sample:
-        touch(remote)
+    def sync_after_a_change() -> harness.Sample:
+        change_a_record(remote)
         bench.commit(remote)
         return bench.timed(root, "teamlore", "shelf", "sync")
 
-    def search(after_an_edit: bool = False) -> harness.Sample:
-        touch(root) if after_an_edit else bench.output(root, "teamlore", "search", scale.QUERY)
+    def search_after_an_edit() -> harness.Sample:
+        change_a_record(root)
         return bench.timed(root, "teamlore", "search", scale.QUERY)
 
+    def search() -> harness.Sample:
+        bench.output(root, "teamlore", "search", scale.QUERY)  # This lets the index settle.
+        return bench.timed(root, "teamlore", "search", scale.QUERY)
+
+    def propose() -> harness.Sample:
+        title = f"Rebase before pushing {os.urandom(4).hex()}"
+        return bench.timed(root, "teamlore", "propose", title)
+
     cases = {
-        "first sync and index (one run)": lambda: first,
-        "sync, with one repository changed": one_changed,
-        "search after a local edit": lambda: search(after_an_edit=True),
+        "first sync and index (one run)": lambda: first_sync,
+        "sync, with one repository changed": sync_after_a_change,
+        "search after a local edit": search_after_an_edit,
         "search": search,
-        "prompt hook": lambda: scale.prompted(bench, root),
+        "prompt hook": lambda: scale.time_prompt_hook(bench, root),
         "start brief": lambda: bench.timed(root, "teamlore", "brief"),
-        "propose": lambda: bench.timed(
-            root, "teamlore", "propose", f"Rebase before pushing {os.urandom(4).hex()}"
-        ),
+        "propose": propose,
         "check": lambda: bench.timed(root, "teamlore", "check", ok=(0, 1)),
         "status": lambda: bench.timed(root, "teamlore", "status"),
     }

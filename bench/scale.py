@@ -1,4 +1,7 @@
-"""Time and memory with a model as a store grows. Records are mixes of a real store's paragraphs."""
+"""Time and memory with a model as a store grows.
+
+Records are mixes of a real store's paragraphs.
+"""
 
 import argparse
 import json
@@ -12,7 +15,10 @@ from teamlore.setup.model import DEFAULT
 
 QUERY = "push rejected after rebase"
 PROMPT = "my push was rejected as non-fast-forward after I rebased the branch"
-WARM = f"""
+FOLDERS = 40
+BORROWED_PARAGRAPHS = 3
+# This script prints the median time of a search in a process that is already running.
+WARM_SEARCH = f"""
 import statistics, time
 from teamlore.api import Memory
 memory, times = Memory(), []
@@ -24,53 +30,61 @@ print(statistics.median(times))
 """
 
 
+def read_notes(source: Path) -> list[list[str]]:
+    """Return the paragraphs of each note in a folder, without code and front matter."""
+    notes = []
+    for path in sorted(source.rglob("*.md")):
+        if path.name.endswith("index.md"):
+            continue
+        paragraphs = path.read_text().split("\n\n")
+        prose = [text for text in paragraphs if "```" not in text and not text.startswith("---")]
+        notes.append(prose)
+    return notes
+
+
 def fill(root: Path, source: Path, size: int, seed: int = 0) -> None:
-    texts = [
-        path.read_text()
-        for path in sorted(source.rglob("*.md"))
-        if not path.name.endswith("index.md")
-    ]
-    notes = [
-        [part for part in text.split("\n\n") if "```" not in part and not part.startswith("---")]
-        for text in texts
-    ]
+    """Write this many records, made from the notes in `source`."""
+    notes = read_notes(source)
     dice = random.Random(size + seed)
     for number in range(size):
         # Mostly one note, so that a record still has a subject, with a few paragraphs of another.
-        own, other = notes[number % len(notes)], dice.choice(notes)
-        file = root / f"lore/topic-{number % 40}/note-{number}.md"
+        own = notes[number % len(notes)]
+        other = dice.choice(notes)
+        borrowed = dice.sample(other, min(BORROWED_PARAGRAPHS, len(other)))
+        body = "\n\n".join(own + borrowed)
+        file = root / f"lore/topic-{number % FOLDERS}/note-{number}.md"
         file.parent.mkdir(parents=True, exist_ok=True)
-        file.write_text(
-            "\n\n".join([*own, *dice.sample(other, min(3, len(other)))]) + f"\n\nNote {number}.\n"
-        )
+        file.write_text(f"{body}\n\nNote {number}.\n")
 
 
-def prompted(bench: harness.Bench, root: Path) -> harness.Sample:
+def time_prompt_hook(bench: harness.Bench, root: Path) -> harness.Sample:
     feed = json.dumps({"session_id": os.urandom(8).hex(), "prompt": PROMPT})
     sample = bench.timed(root, "teamlore-hook", "claude", "prompt", feed=feed)
-    if "additionalContext" not in (bench.folder / "output").read_text():
+    if "additionalContext" not in bench.last_output():
         raise SystemExit("The hook said nothing, so its time would prove nothing.")
     return sample
+
+
+def time_warm_search(bench: harness.Bench, root: Path) -> harness.Sample:
+    seconds = float(bench.output(root, "python", "-c", WARM_SEARCH))
+    return harness.Sample(seconds, megabytes=0)
 
 
 def measure(bench: harness.Bench, source: Path, size: int, rounds: int) -> None:
     root = bench.folder / str(size)
     fill(root, source, size)
     bench.output(root, "git", "init", "--quiet")
-    print(
-        f"\n{size:,} records, {sum(file.stat().st_size for file in root.glob('lore/*/*')) / 1e6:.0f} MB"
-    )
-    first = bench.timed(root, "teamlore", "search", QUERY)
+    megabytes = sum(file.stat().st_size for file in root.glob("lore/*/*")) / 1e6
+    print(f"\n{size:,} records, {megabytes:.0f} MB")
+    first_search = bench.timed(root, "teamlore", "search", QUERY)
     bench.output(root, "teamlore", "search", QUERY)
 
     cases = {
         "grep -ril": lambda: bench.timed(root, "grep", "-ril", QUERY, "lore", ok=(0, 1)),
-        "first index, with vectors (one run)": lambda: first,
-        "prompt hook": lambda: prompted(bench, root),
+        "first index, with vectors (one run)": lambda: first_search,
+        "prompt hook": lambda: time_prompt_hook(bench, root),
         "search": lambda: bench.timed(root, "teamlore", "search", QUERY),
-        "warm search in one process": lambda: harness.Sample(
-            float(bench.output(root, "python", "-c", WARM)), 0
-        ),
+        "warm search in one process": lambda: time_warm_search(bench, root),
     }
     bench.report(cases, rounds)
 

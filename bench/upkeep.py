@@ -1,32 +1,44 @@
-"""How `check` and `tidy` grow with a store. It is a real Serena store, repeated with other words each time."""
+"""How `check` and `tidy` grow with a store.
+
+It is a real Serena store, repeated with other words each time.
+"""
 
 import argparse
+import functools
 import re
 import string
 from pathlib import Path
 
 import harness
 
+COMMANDS = ("check", "tidy")
+LONG_WORD = re.compile(r"(?<=[ ])[a-z]{6,}(?=[ ,])")
+# In `](folder/name.md`, the groups are `](folder/` and `name.md`.
+LINK_TO_A_NOTE = re.compile(r"(\]\((?:[^()\s]*/)?)([^/()\s]+\.md)")
+
+
+def shift_long_words(text: str, distance: int) -> str:
+    """Move each letter of the long words this far along the alphabet."""
+    alphabet = string.ascii_lowercase
+    table = str.maketrans(alphabet, alphabet[distance:] + alphabet[:distance])
+    return LONG_WORD.sub(lambda word: word[0].translate(table), text)
+
 
 def fill(root: Path, source: Path, copies: int) -> None:
-    """Each copy has the original's faults and duplicates, and shares only its short words with the others."""
+    """Write copies of a store, which share only their short words with each other.
+
+    Each has the original's faults and duplicates.
+    """
     for copy in range(copies):
-        shift = str.maketrans(
-            string.ascii_lowercase, string.ascii_lowercase[copy:] + string.ascii_lowercase[:copy]
-        )
-        mark = f"c{copy}-" * bool(copy)
+        prefix = ""
+        if copy > 0:
+            prefix = f"c{copy}-"
         for path in source.rglob("*.md"):
-            text = re.sub(
-                r"(?<=[ ])[a-z]{6,}(?=[ ,])",
-                lambda word, shift=shift: word[0].translate(shift),
-                path.read_text(),
-            )
-            text = re.sub(r"(\]\((?:[^()\s]*/)?)([^/()\s]+\.md)", rf"\g<1>{mark}\2", text)
-            file = (
-                root / ".serena/memories" / path.parent.relative_to(source) / f"{mark}{path.name}"
-            )
-            file.parent.mkdir(parents=True, exist_ok=True)
-            file.write_text(text)
+            text = shift_long_words(path.read_text(), copy)
+            text = LINK_TO_A_NOTE.sub(rf"\g<1>{prefix}\2", text)
+            folder = root / ".serena/memories" / path.parent.relative_to(source)
+            folder.mkdir(parents=True, exist_ok=True)
+            (folder / f"{prefix}{path.name}").write_text(text)
 
 
 def main() -> None:
@@ -41,13 +53,13 @@ def main() -> None:
             fill(root, arguments.store / ".serena/memories", copies)
             bench.commit(root)
             bench.output(root, "teamlore", "list")
-            for command in ("check", "tidy"):
-                cases[f"{command} × {copies}"] = lambda root=root, command=command: bench.timed(
-                    root, "teamlore", command, ok=(0, 1)
-                )
+            for command in COMMANDS:
+                run = functools.partial(bench.timed, root, "teamlore", command, ok=(0, 1))
+                cases[f"{command} × {copies}"] = run
         units = bench.report(cases, arguments.rounds)
-    for command in ("check", "tidy"):
-        print(f"{command} grows {units[f'{command} × 10'] / units[f'{command} × 1']:.1f}-fold")
+    for command in COMMANDS:
+        growth = units[f"{command} × 10"] / units[f"{command} × 1"]
+        print(f"{command} grows {growth:.1f}-fold")
 
 
 if __name__ == "__main__":

@@ -1,5 +1,6 @@
 """Makes the README's picture of the inbox, in the demo's repository."""
 
+import shlex
 import shutil
 import subprocess
 import sys
@@ -11,48 +12,44 @@ from playwright.sync_api import sync_playwright
 from teamlore.cli.demo import Stage
 
 TEAMLORE = [sys.executable, "-m", "teamlore"]
+PICTURE = Path(__file__).with_name("inbox.png")
+# Each is the arguments of `teamlore propose`.
 PROPOSALS = (
-    [
-        *(
-            "Ledger writes take the lock first",
-            "--type",
-            "decision",
-            "--severity",
-            "critical",
-            "--tag",
-            "sqlite",
-        ),
-        *(
-            "--cite",
-            "src/ledger.py#Ledger.post",
-            "--reason",
-            "Two workers deadlocked while both were retrying.",
-        ),
-        *(
-            "--body",
-            "When the database is locked, retries deadlock. Ledger writes begin `IMMEDIATE` instead.",
-        ),
-    ],
-    ["Amounts are whole cents", "--type", "convention"],
-    ["The tax service drops idle connections", "--type", "bug"],
-    ["Refunds are new entries, never edits", "--type", "decision"],
+    """
+    "Ledger writes take the lock first" --type decision --severity critical --tag sqlite
+    --cite src/ledger.py#Ledger.post
+    --reason "Two workers deadlocked while both were retrying."
+    --body "When the database is locked, retries deadlock. Ledger writes begin `IMMEDIATE` instead."
+    """,
+    '"Amounts are whole cents" --type convention',
+    '"The tax service drops idle connections" --type bug',
+    '"Refunds are new entries, never edits" --type decision',
 )
 
-with tempfile.TemporaryDirectory() as folder, sync_playwright() as playwright:
-    stage = Stage(Path(folder))
-    stage.environment["CLAUDECODE"] = "1"
-    for proposal in PROPOSALS:
-        stage.output([*TEAMLORE, "propose", *proposal], "", 0)
-    command = [*TEAMLORE, "ui", "--no-open"]
-    with subprocess.Popen(
-        command, cwd=stage.root, env=stage.environment, stdout=subprocess.PIPE, text=True
-    ) as server:
-        try:
-            browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
-            page = browser.new_page(
-                viewport={"width": 1200, "height": 760}, device_scale_factor=1.5
-            )
-            page.goto(server.stdout.readline())
-            page.screenshot(path=Path(__file__).with_name("inbox.png"))
-        finally:
-            server.terminate()
+
+def photograph(url: str) -> None:
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        page = browser.new_page(viewport={"width": 1200, "height": 760}, device_scale_factor=1.5)
+        page.goto(url)
+        page.screenshot(path=PICTURE)
+
+
+def main() -> None:
+    with tempfile.TemporaryDirectory() as folder:
+        stage = Stage(Path(folder))
+        stage.environment["CLAUDECODE"] = "1"  # The proposals are to come from an agent.
+        for proposal in PROPOSALS:
+            stage.output([*TEAMLORE, "propose", *shlex.split(proposal)], "", 0)
+        command = [*TEAMLORE, "ui", "--no-open"]
+        with subprocess.Popen(
+            command, cwd=stage.root, env=stage.environment, stdout=subprocess.PIPE, text=True
+        ) as server:
+            try:
+                photograph(url=server.stdout.readline())
+            finally:
+                server.terminate()
+
+
+if __name__ == "__main__":
+    main()
