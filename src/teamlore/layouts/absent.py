@@ -26,27 +26,31 @@ def parts(project: Project) -> list[Part]:
     known = shelves.every(project)
     # A folder with only the name of a store is no shelf, though a first record would make it one.
     real = {(shelf.layout, shelf.folder) for shelf in shelves.shelves(project, absent)}
-    found = {shelf: Part(shelf, []) for shelf in known if (shelf.layout, shelf.folder) in real}
+    by_shelf = {shelf: Part(shelf, []) for shelf in known if (shelf.layout, shelf.folder) in real}
     for path in absent:
         shelf = shelves.holder(known, path)
-        if shelf in found and _is_read(shelf, path):
-            found[shelf].paths.append(path)
-    return [part for part in found.values() if part.paths]
+        if shelf in by_shelf and _would_be_read(shelf, path):
+            by_shelf[shelf].paths.append(path)
+    return [part for part in by_shelf.values() if part.paths]
 
 
-def _is_read(shelf: Shelf, path: str) -> bool:
+def _would_be_read(shelf: Shelf, path: str) -> bool:
     if shelf.only or path == shelf.folder:
         return True
-    if "/." in "/" + path.removeprefix(shelf.prefix):
+    is_hidden = "/." in "/" + path.removeprefix(shelf.prefix)
+    if is_hidden:
         return False
-    return path.lower().endswith(".md") or (
-        shelves.has_json_halves(shelf) and path.endswith(".json")
-    )
+    if path.endswith(".json"):
+        return shelves.has_json_halves(shelf)
+    return path.lower().endswith(".md")
 
 
 def paths(project: Project) -> list[str]:
     """Return every file of a shelf that is not checked out."""
-    return [path for part in parts(project) for path in part.paths]
+    absent = []
+    for part in parts(project):
+        absent += part.paths
+    return absent
 
 
 def file_of(project: Project, name: str) -> str | None:
@@ -55,9 +59,9 @@ def file_of(project: Project, name: str) -> str | None:
     shelf_name, _, inner = name.rpartition(":")
     for shelf, absent in parts(project):
         # An entry's id is the name of its file, and then its own.
-        own = (shelf.path_of(inner), shelf.path_of(posixpath.dirname(inner)))
+        candidates = (shelf.path_of(inner), shelf.path_of(posixpath.dirname(inner)))
         for path in absent:
-            if shelf.name == (shelf_name or OWN) and path in own:
+            if shelf.name == (shelf_name or OWN) and path in candidates:
                 return path
             if f"/{path}".endswith(f"/{name}.md"):
                 return path
@@ -66,29 +70,35 @@ def file_of(project: Project, name: str) -> str | None:
 
 def notices(project: Project) -> list[str]:
     """Return a message for each shelf that is not wholly checked out, with what to do about it."""
-    found: list[str] = []
+    messages = []
     for path in shelves.not_checked_out(project):
         if path in shelves.NAMING_FILES:
-            remedy = sparse.remedy(project, path, is_folder=False)
-            found.append(
-                Message(
-                    "{path} is not checked out, so what it says does not apply. {remedy}",
-                    path=path,
-                    remedy=remedy,
-                )
-            )
-    for shelf, absent in parts(project):
-        remedy = sparse.remedy(project, shelf.place, is_folder=shelf.place not in absent)
-        if os.path.exists(project.at(shelf.place)):
-            cause = Message(
-                "Part of the shelf `{name}` is not checked out, so it is left out.", name=shelf.name
-            )
-        else:
-            cause = Message(
-                "The shelf `{name}` is not checked out, so it is left out.", name=shelf.name
-            )
-        found.append(cause + " " + remedy)
-    return found
+            messages.append(_notice_for_settings(project, path))
+    for part in parts(project):
+        messages.append(_notice_for_shelf(project, part))
+    return messages
+
+
+def _notice_for_settings(project: Project, path: str) -> str:
+    return Message(
+        "{path} is not checked out, so what it says does not apply. {remedy}",
+        path=path,
+        remedy=sparse.remedy(project, path, is_folder=False),
+    )
+
+
+def _notice_for_shelf(project: Project, part: Part) -> str:
+    shelf = part.shelf
+    remedy = sparse.remedy(project, shelf.place, is_folder=shelf.place not in part.paths)
+    if os.path.exists(project.at(shelf.place)):
+        cause = Message(
+            "Part of the shelf `{name}` is not checked out, so it is left out.", name=shelf.name
+        )
+    else:
+        cause = Message(
+            "The shelf `{name}` is not checked out, so it is left out.", name=shelf.name
+        )
+    return cause + " " + remedy
 
 
 def mention(project: Project) -> None:

@@ -8,7 +8,12 @@ class Capabilities:
     """The traits of one layout, which are known without loading it.
 
     `usual_name` is what a new shelf of this layout is called.
+    `is_writable` says that teamlore may change its files.
+    `is_one_file` says that a shelf is a single file, and not a folder.
+    `most_bytes` is the size of the largest file that is read.
+    `has_json_halves` says that a record may be half in a Markdown file and half in a JSON file.
     `has_pages` says that Serena's tools can address its files by name.
+    `has_cost_log` says that its own system keeps a log of what sessions cost.
     `ages_every_type` says that its own system lets any record go stale, and not only lessons.
     `files_by_topic` says that a new record goes into the file of its subject.
     """
@@ -20,6 +25,7 @@ class Capabilities:
         is_writable: bool = False,
         is_one_file: bool = False,
         most_bytes: int = limits.RECORD_BYTES,
+        has_json_halves: bool = False,
         has_pages: bool = False,
         has_cost_log: bool = False,
         ages_every_type: bool = False,
@@ -29,6 +35,7 @@ class Capabilities:
         self.is_writable = is_writable
         self.is_one_file = is_one_file
         self.most_bytes = most_bytes
+        self.has_json_halves = has_json_halves
         self.has_pages = has_pages
         self.has_cost_log = has_cost_log
         self.ages_every_type = ages_every_type
@@ -40,7 +47,9 @@ BY_LAYOUT = {
     "team-memory": Capabilities("team", is_writable=True),
     "serena": Capabilities("serena", is_writable=True, has_pages=True),
     "memory-keeper": Capabilities("keeper", is_writable=True, files_by_topic=True),
-    "mk-memory": Capabilities("mk", is_writable=True, has_cost_log=True, ages_every_type=True),
+    "mk-memory": Capabilities(
+        "mk", is_writable=True, has_json_halves=True, has_cost_log=True, ages_every_type=True
+    ),
     "adr": Capabilities("adr"),
     "auto-memory": Capabilities("auto"),
     "cline": Capabilities("cline"),
@@ -51,6 +60,7 @@ BY_LAYOUT = {
 
 
 def of(shelf: Shelf) -> Capabilities:
+    """Return the traits of this shelf's layout."""
     return of_layout(shelf.layout)
 
 

@@ -1,4 +1,11 @@
-"""What a layout is: a module with a class `Layout`. tests/layouts/test_contract.py runs against each."""
+"""What every layout must do: turn the text of a file into records.
+
+A layout is a class called `Layout`. It is in the module that has the layout's name, or in that
+folder's `layout.py`. It extends `Readable`, or `writing.Writable` if teamlore may change its files.
+It also needs a row in `capabilities.BY_LAYOUT`, and a sample in tests/layouts/conftest.py, so that
+tests/layouts/test_contract.py runs against it. If it has a usual place in a project, that goes in
+`shelves/known.py`.
+"""
 
 import importlib
 from abc import ABC, abstractmethod
@@ -12,10 +19,13 @@ from teamlore.model.shelf import Shelf
 
 @dataclass(frozen=True)
 class Reading:
-    """What one file contributes. An index file lends (path, words) keywords to other files' records.
+    """This is all that a layout got from one file.
 
-    `role` accounts for a file without records: `index`, `template`, `stub`, `twin`, `queue`, `log`, `skipped` or
-    `unreadable`.
+    `keywords` comes from an index file: each pair is the path of another file, and words by which
+    that file's records should be found.
+
+    `role` says what a file without records is for: `index`, `template`, `stub`, `queue`, `log`,
+    `skipped`, `unreadable`, or "twin" for a JSON file whose records are all in its Markdown file.
     """
 
     records: Sequence[StoredRecord] = ()
@@ -25,23 +35,35 @@ class Reading:
 
 
 class Readable(ABC):
+    """A layout that can be read. Each instance serves one shelf."""
+
     def __init__(self, shelf: Shelf) -> None:
         self.shelf = shelf
 
     @abstractmethod
-    def read(self, path: str, text: str, twin: str = "") -> Reading:
-        """`twin` is the text of the file's twin, if the layout has those.
+    def read(self, path: str, text: str, other_half: str = "") -> Reading:
+        """Return the records in one file of the shelf, or raise `Unreadable`.
 
-        It depends on nothing but its arguments, so the index can cache it. Raises `Unreadable`.
+        Where a layout keeps records in a pair of Markdown and JSON files, `other_half` is the text
+        of the other file. The result must depend on nothing but the arguments, because the index
+        caches it.
         """
 
     def own_words(self, text: str, body: str) -> str:
-        """Of a record's text and its body as read, what is worth taking to another layout."""
+        """Return the part of a record that is worth copying to another layout.
+
+        `text` is the record as it is written, and `body` is the body that `read` gave it. Override
+        this if that body holds the layout's own markup, such as a title or labelled lines.
+        """
         return body
 
 
 def layout_of(shelf: Shelf) -> Readable:
-    layout: Readable = importlib.import_module(
-        f"teamlore.layouts.{shelf.layout.replace('-', '_')}"
-    ).Layout(shelf)
+    """Return the layout that reads this shelf. Its module is imported on first use."""
+    module_name = "teamlore.layouts." + shelf.layout.replace("-", "_")
+    module = importlib.import_module(module_name)
+    is_a_folder = hasattr(module, "__path__")
+    if is_a_folder:
+        module = importlib.import_module(f"{module_name}.layout")
+    layout: Readable = module.Layout(shelf)
     return layout

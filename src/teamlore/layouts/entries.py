@@ -1,156 +1,178 @@
-"""Foreign layouts with many records to a file. A record's name is `<file>/<slug>`, and the annex can pin the slug."""
+"""The base of the foreign layouts with many records to a file. Each record is an entry.
 
-import itertools
+An entry's name is `<file>/<slug>`. The slug follows the title, unless the extra key `id` pins it.
+The extra key `from` names the file in which an archived entry used to be.
+"""
+
 import posixpath
 from abc import abstractmethod
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from teamlore.layouts import extra_keys
 from teamlore.layouts.contract import Reading
-from teamlore.layouts.foreign import Foreign
+from teamlore.layouts.foreign import ForeignLayout
+from teamlore.layouts.naming import WantedName, unique_names
 from teamlore.layouts.staging import StagedFiles
 from teamlore.markdown import labels
 from teamlore.markdown.changes import Changes
 from teamlore.markdown.fields import as_text
 from teamlore.model import names
 from teamlore.model.errors import Conflict, TeamloreError
+from teamlore.model.finding import Finding
+from teamlore.model.messages import Message
 from teamlore.model.record import RecordText, StoredRecord
 
 
-class Placed(NamedTuple):
-    """A sheet, and the offsets of its text in the file."""
+class EntrySpan(NamedTuple):
+    """These are the offsets of an entry in its file, and the heading that it stands under."""
+
+    start: int
+    end: int
+    section: str = ""
+
+
+class Entry(NamedTuple):
+    """This is an entry's text, and the offsets of that text in its file."""
 
     raw: RecordText
     start: int
     end: int
 
 
-class Entered(Foreign):
+class Entered(ForeignLayout):
+    """A subclass says where the entries of a file are, and where a new one goes."""
+
     @abstractmethod
-    def entries(self, path: str, text: str) -> list[Placed]: ...
+    def entry_spans(self, path: str, text: str) -> Iterable[EntrySpan]:
+        """Return where each entry of the file is, in order."""
 
-    def named(self, path: str, text: str, spans: Iterable[tuple[int, int, str]]) -> list[Placed]:
-        """From each entry's start, end and section."""
-        placed, line, position, file = [], 1, 0, self.shelf.name_at(path)
-        for start, end, section in spans:
-            line, position = line + text.count("\n", position, start), start
-            placed.append(
-                Placed(
-                    RecordText(path, f"{file}/", text[start:end], "", section, line, True),
-                    start,
-                    end,
-                )
+    @abstractmethod
+    def with_entry(self, text: str | None, record: StoredRecord) -> str:
+        """Return the file's text with this entry added. `text` is None if there is no file yet."""
+
+    def as_whole_file(self, text: str) -> str:
+        """Return the text of a file that holds only this entry."""
+        return f"{text}\n"
+
+    def entries(self, path: str, text: str) -> list[Entry]:
+        """Return the entries of the file, each under a name of its own."""
+        file = self.shelf.name_at(path)
+        unnamed = []
+        line = 1
+        counted_to = 0
+        for start, end, section in self.entry_spans(path, text):
+            line += text.count("\n", counted_to, start)
+            counted_to = start
+            raw = RecordText(
+                path, f"{file}/", text[start:end], section=section, line=line, is_entry=True
             )
-        kept = [extra_keys.read(entry.raw.text) or {} for entry in placed]
-        wanted = [
-            (
-                f"{as_text(keys.get('from', '')) or file}/{as_text(keys.get('id', '')) or self.slug(entry.raw)}",
-                "id" in keys,
-            )
-            for entry, keys in zip(placed, kept, strict=True)
-        ]
-        return [
-            entry._replace(raw=entry.raw._replace(name=name))
-            for entry, name in zip(placed, unique(wanted), strict=True)
-        ]
+            unnamed.append(Entry(raw, start, end))
 
-    def slug(self, raw: RecordText) -> str:
-        return names.slug(as_text(self.native(self.bare(raw)).values.get("title", "")) or "entry")
+        wanted = [self._wanted_name(file, entry.raw) for entry in unnamed]
+        entries = []
+        for entry, name in zip(unnamed, unique_names(wanted), strict=True):
+            entries.append(Entry(entry.raw._replace(name=name), entry.start, entry.end))
+        return entries
 
-    def readings(self, sheets: Iterable[RecordText], role: str = "stub") -> Reading:
-        every = [self.reading(raw) for raw in sheets]
-        return Reading(
-            [one.records[0] for one in every],
-            [found for one in every for found in one.findings],
-            role=role,
-        )
+    def _wanted_name(self, file: str, raw: RecordText) -> WantedName:
+        extra = extra_keys.read(raw.text) or {}
+        file = as_text(extra.get("from", "")) or file
+        slug = as_text(extra.get("id", "")) or self._slug_of_title(raw)
+        return WantedName(f"{file}/{slug}", is_pinned="id" in extra)
+
+    def _slug_of_title(self, raw: RecordText) -> str:
+        values = self.native_parts(self.without_extra_keys(raw)).values
+        return names.slug(as_text(values.get("title", "")) or "entry")
+
+    def read_entries(self, entries: Iterable[RecordText], role: str = "stub") -> Reading:
+        """Return one reading of all these entries. `role` is that of a file which has none."""
+        records: list[StoredRecord] = []
+        findings: list[Finding] = []
+        for raw in entries:
+            reading = self.read_record(raw)
+            records += reading.records
+            findings += reading.findings
+        return Reading(records, findings, role=role)
 
     def changed(self, raw: RecordText, values: Changes, body: str | None = None) -> RecordText:
         new = super().changed(raw, values, body)
-        return new if new == raw else self.pinned(new)
+        if new == raw:
+            return raw
+        return self.with_name_pinned(new)
 
-    def pinned(self, raw: RecordText) -> RecordText:
-        """With its name in the annex, unless its title gives that name anyway."""
-        kept = {key: value for key, value in (self.annexed(raw) or {}).items() if key != "id"}
-        stem = posixpath.basename(raw.name)
-        return self.with_annex(
-            self.bare(raw), kept if stem == self.slug(raw) else {"id": stem, **kept}
-        )
+    def with_name_pinned(self, raw: RecordText) -> RecordText:
+        """Return the entry with its slug as the extra key `id`, unless its title gives that."""
+        extra = self.read_extra_keys(raw) or {}
+        extra.pop("id", None)
+        slug = posixpath.basename(raw.name)
+        if slug != self._slug_of_title(raw):
+            extra = {"id": slug, **extra}
+        return self.with_extra_keys(self.without_extra_keys(raw), extra)
 
     def reworded(self, record: StoredRecord, text: str) -> StoredRecord:
-        found = self.entries(record.path, self.alone(text.strip("\n")))
-        if len(found) != 1 or found[0].raw.text != text.strip("\n").rstrip():
-            message = f"In {record.path} that text would be {len(found)} entries, or leave lines outside its entry."
-            raise TeamloreError(
-                "not-one-record",
-                message,
-                "Keep the first line's form, and the indentation below it.",
+        """Refuse a text that would not be read back as exactly one entry."""
+        text = text.strip("\n")
+        entries = self.entries(record.path, self.as_whole_file(text))
+        if len(entries) != 1 or entries[0].raw.text != text.rstrip():
+            message = Message(
+                "In {path} that text would be {count} entries, or leave lines outside its entry.",
+                path=record.path,
+                count=len(entries),
             )
-        return self.parsed(self.pinned(record.raw._replace(text=found[0].raw.text)))
-
-    def alone(self, text: str) -> str:
-        """A file that holds only this entry."""
-        return f"{text}\n"
+            hint = Message("Keep the first line's form, and the indentation below it.")
+            raise TeamloreError("not-one-record", message, hint)
+        raw = record.raw._replace(text=entries[0].raw.text)
+        return self.parsed(self.with_name_pinned(raw))
 
     def name_for(self, record: StoredRecord) -> str:
         return f"{posixpath.dirname(record.raw.name)}/{names.slug(record.title)}"
 
     def is_taken(self, staged: StagedFiles, name: str) -> bool:
         path = self.shelf.path_of(posixpath.dirname(name))
-        return any(entry.raw.name == name for entry in self.entries(path, staged.text(path) or ""))
+        entries = self.entries(path, staged.text(path) or "")
+        return any(entry.raw.name == name for entry in entries)
 
     def moved(self, record: StoredRecord, name: str) -> StoredRecord:
         path = self.shelf.path_of(posixpath.dirname(name))
-        return self.relinked(
-            self.parsed(self.pinned(record.raw._replace(name=name, path=path))), {}, record.path
-        )
+        raw = self.with_name_pinned(record.raw._replace(name=name, path=path))
+        return self.relinked(self.parsed(raw), {}, record.path)
 
-    def file_entry(
-        self, staged: StagedFiles, old: StoredRecord | None, new: StoredRecord | None
-    ) -> None:
-        """For the Markdown of a record that has any."""
-        old, new = (record if record and record.raw.text else None for record in (old, new))
-        if old:
+    def file(self, staged: StagedFiles, old: StoredRecord | None, new: StoredRecord | None) -> None:
+        """Add, replace or remove the entry's Markdown. A record that is only JSON has none."""
+        if new and not new.raw.text:
+            new = None
+        if old and old.raw.text:
             text = staged.text(old.path) or ""
-            alike = [
-                entry for entry in self.entries(old.path, text) if entry.raw.text == old.raw.text
-            ]
-            entry = max(alike, key=lambda entry: entry.raw.name == old.raw.name, default=None)
-            if entry is None:
-                raise Conflict(
-                    old.path, f"{old.id} is no longer in {old.path}.", "Propose the change again."
-                )
+            entry = self._find_entry(text, old)
             if new and new.path == old.path:
-                return staged.put(old.path, text[: entry.start] + new.raw.text + text[entry.end :])
-            staged.put(old.path, _without(text, entry.start, entry.end))
+                staged.put(old.path, text[: entry.start] + new.raw.text + text[entry.end :])
+                return
+            staged.put(old.path, _without_entry(text, entry))
         if new:
             staged.put(new.path, self.with_entry(staged.text(new.path), new))
-        return None
 
-    @abstractmethod
-    def with_entry(self, text: str | None, record: StoredRecord) -> str:
-        """The file, which may not exist yet, with this entry added."""
-
-
-def unique(wanted: Sequence[tuple[str, bool]]) -> Iterator[str]:
-    """From each name and whether it is pinned. Of namesakes a pinned one, or else the first, keeps the name."""
-    owners = {name: number for number, (name, _) in reversed(list(enumerate(wanted)))}
-    owners |= {
-        name: number for number, (name, is_pinned) in reversed(list(enumerate(wanted))) if is_pinned
-    }
-    counters: dict[str, Iterator[int]] = {}
-    for number, (name, _) in enumerate(wanted):
-        numbered = (f"{name}--{count}" for count in counters.setdefault(name, itertools.count(2)))
-        yield (
-            name
-            if owners[name] == number
-            else next(other for other in numbered if other not in owners)
-        )
+    def _find_entry(self, text: str, record: StoredRecord) -> Entry:
+        """Return the entry with the record's text. Of several, prefer the one with its name."""
+        entries = self.entries(record.path, text)
+        alike = [entry for entry in entries if entry.raw.text == record.raw.text]
+        if not alike:
+            message = Message(
+                "{record} is no longer in {path}.", record=record.id, path=record.path
+            )
+            raise Conflict(record.path, message, Message("Propose the change again."))
+        for entry in alike:
+            if entry.raw.name == record.raw.name:
+                return entry
+        return alike[0]
 
 
-def _without(text: str, start: int, end: int) -> str:
-    before, after = text[:start], text[end + 1 :]
-    if before.endswith("\n\n") and not after.strip():
+def _without_entry(text: str, entry: Entry) -> str:
+    """Return the text without the entry, and without a blank line that would be left over."""
+    before = text[: entry.start]
+    after = text[entry.end + 1 :]
+    if not before.endswith("\n\n"):
+        return before + after
+    if not after.strip():
         return labels.joined(before) + "\n"
-    return before + (after.removeprefix("\n") if before.endswith("\n\n") else after)
+    return before + after.removeprefix("\n")

@@ -1,4 +1,4 @@
-"""Reads Markdown that another tool owns. teamlore cannot mend such a file, so it reads what it can."""
+"""Reads Markdown that another tool owns. teamlore cannot mend it, so it reads what it can."""
 
 import re
 
@@ -9,51 +9,70 @@ from teamlore.model.errors import Unreadable
 from teamlore.model.record import RecordText, StoredRecord
 from teamlore.model.shelf import Shelf
 
+# Front matter between `---` lines, or between the `+++` lines of TOML.
+_FENCED = re.compile(r"(?s)\s*(---|\+\+\+)[ \t]*\n(?P<lines>.*?\n)\1[ \t]*(?:\n|\Z)")
+# `key: value` or `key = value`.
+_PAIR = re.compile(r"(?m)^ *([\w-]+) *[:=] +(\S.*)")
+_LINE_OF_FIRST_KEY = 2
+_DATE_KEYS = ("date", "created", "generated", "stale_after")
+# A comment that is never closed is matched whole, or each later opening would search the rest
+# again. It is kept, as the group `unclosed`.
+_HEADING_OR_COMMENT = re.compile(r"(?m)^#.*|(?s:<!--.*?-->|(?P<unclosed><!--.*))")
+_TEMPLATE_NAME = re.compile(
+    r"""
+      (?:^|/) _?templates? (?:/|$)                                # templates/day
+    | (?:^|/) (?:adr|madr|\d+|x+|n+) [-_.] template (?:-\w+)* $   # 0000-template, adr-template-bare
+    """,
+    re.VERBOSE | re.IGNORECASE,
+)
 
-def front_of(text: str) -> FrontMatter:
-    """Front matter that is not valid YAML is taken as `key: value` lines."""
+
+def front_matter(text: str) -> FrontMatter:
+    """Return the front matter. If it is not valid YAML, it is taken as `key: value` lines."""
     prose.refuse_conflict_markers(text)
     try:
         return frontmatter.parse(text)
     except Unreadable:
-        fenced = re.match(r"(?s)\s*(---|\+\+\+)[ \t]*\n(.*?\n)\1[ \t]*(?:\n|\Z)", text)
-    pairs = re.findall(r"(?m)^ *([\w-]+) *[:=] +(\S.*)", fenced[2]) if fenced else ()
-    values = {
-        frontmatter.plain_key(key): value.strip().strip("\"'[]") for key, value in reversed(pairs)
-    }
-    return frontmatter.of_values(values, 2, fenced.end() if fenced else 0)
+        return _from_pairs(text)
 
 
-def record(
-    shelf: Shelf, raw: RecordText, front: FrontMatter, kind: str, **values: Value
+def _from_pairs(text: str) -> FrontMatter:
+    fenced = _FENCED.match(text)
+    if fenced is None:
+        return frontmatter.of_values({}, _LINE_OF_FIRST_KEY)
+    values = {}
+    # Backwards, so that the first of two lines with one key wins.
+    for key, value in reversed(_PAIR.findall(fenced["lines"])):
+        values[frontmatter.plain_key(key)] = value.strip().strip("\"'[]")
+    return frontmatter.of_values(values, _LINE_OF_FIRST_KEY, fenced.end())
+
+
+def read_record(
+    shelf: Shelf, raw: RecordText, front: FrontMatter, default_type: str, **overrides: Value
 ) -> StoredRecord:
-    """`values` take the place of the front matter's."""
-    entries = (
-        front.entries
-        | frontmatter.of_values({k: v for k, v in values.items() if v}, raw.line).entries
-    )
+    """Return the record, with no findings, and without its dates if one cannot be read.
+
+    Each override that is not empty takes the place of that key in the front matter.
+    """
+    stated = {key: value for key, value in overrides.items() if value}
+    entries = front.entries | frontmatter.of_values(stated, raw.line).entries
     body = raw.text[front.body_start :]
+    keys = FrontMatter(entries, None, front.body_start)
     try:
-        return record_of(shelf, raw, FrontMatter(entries, None, front.body_start), body, kind)[0]
+        record, _ = record_of(shelf, raw, keys, body, default_type)
     except Unreadable:
-        undated = {
-            k: v
-            for k, v in entries.items()
-            if k not in ("date", "created", "generated", "stale_after")
-        }
-        return record_of(shelf, raw, FrontMatter(undated, None, front.body_start), body, kind)[0]
+        undated = {key: entry for key, entry in entries.items() if key not in _DATE_KEYS}
+        keys = FrontMatter(undated, None, front.body_start)
+        record, _ = record_of(shelf, raw, keys, body, default_type)
+    return record
 
 
 def is_empty(text: str) -> bool:
-    """Nothing but headings, rules and comments."""
-    # A comment that is never closed is taken whole, or each later opening would search the rest again.
-    return not re.search(r"\w", re.sub(r"(?m)^#.*|(?s:<!--.*?-->|(<!--.*))", r"\1", text))
+    """Return whether the text has nothing but headings, rules and comments."""
+    rest = _HEADING_OR_COMMENT.sub(r"\g<unclosed>", text)
+    return not re.search(r"\w", rest)
 
 
 def is_a_template(name: str) -> bool:
-    return bool(
-        re.search(
-            r"(?i)(?:^|/)_?templates?(?:/|$)|(?:^|/)(?:adr|madr|\d+|x+|n+)[-_.]template(?:-\w+)*$",
-            name,
-        )
-    )
+    """Return whether a file's name says that it is a form to fill in."""
+    return bool(_TEMPLATE_NAME.search(name))

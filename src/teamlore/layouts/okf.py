@@ -10,13 +10,18 @@ from teamlore.model.record import RecordText
 RESERVED = ("index", "log")
 
 
-def role_of(path: str) -> str | None:
-    return next((name for name in RESERVED if posixpath.basename(path) == f"{name}.md"), None)
-
-
 class Layout(Readable):
-    def read(self, path: str, text: str, twin: str = "") -> Reading:
-        if role := role_of(path):
+    def read(self, path: str, text: str, other_half: str = "") -> Reading:
+        role = role_of(path)
+        if role:
             return Reading(role=role)
         raw = RecordText(path, self.shelf.name_at(path), text)
-        return Reading([loose.record(self.shelf, raw, loose.front_of(text), "fact")])
+        return Reading([loose.read_record(self.shelf, raw, loose.front_matter(text), "fact")])
+
+
+def role_of(path: str) -> str | None:
+    """Return the role of a file with a reserved name, or None if the file is a record."""
+    for name in RESERVED:
+        if posixpath.basename(path) == f"{name}.md":
+            return name
+    return None

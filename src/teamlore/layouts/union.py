@@ -9,73 +9,109 @@ from teamlore.model.errors import TeamloreError
 from teamlore.model.record import Draft, StoredRecord
 from teamlore.system.text import decode_loosely
 
+RecordsById = dict[str, StoredRecord]
+
 
 def unite(staged: StagedFiles, layout: Writable, bases: Mapping[str, str]) -> list[str] | None:
-    """`bases` has a file, and its twin if that is in conflict too, with its text before both branches, if known.
+    """Stage a conflicted file with what both branches added to it.
 
-    Returns the changed records that both sides had approved. With None it needs a person, and the desk is spoilt.
+    `bases` has the file's path, and that of its other half if that is in conflict too. With each
+    is its text before both branches, if known.
+
+    Return the ids of the changed records that both sides had approved. Return None if the conflict
+    needs a person; `staged` is then half changed, and must be thrown away.
     """
-    texts, path = {path: decode_loosely(staged.data(path)) for path in bases}, max(bases)
-    if not all(conflicts.only_adds(texts[path], base) for path, base in bases.items()):
-        return None
+    conflicted = {path: decode_loosely(staged.data(path)) for path in bases}
+    for path, base in bases.items():
+        if not conflicts.only_adds(conflicted[path], base):
+            return None
+    path = max(bases)  # Of two halves, this is the Markdown file.
     try:
-        theirs, ours = (_side(staged, layout, texts, which) for which in ("theirs", "ours"))
+        # Our side is staged last, since their additions go on top of it.
+        _stage_side(staged, conflicted, "theirs")
+        theirs = _records(staged, layout, path)
+        _stage_side(staged, conflicted, "ours")
+        ours = _records(staged, layout, path)
         if not ours and not theirs:
-            staged.put(path, rows := conflicts.with_all_rows(texts[path], bases[path]))
-            return None if rows is None else []
-        approved = []
-        for name, other in theirs.items():
-            if name not in ours:
-                layout.file(staged, None, other)
-            elif (new := _with_sightings(layout, ours[name], other, staged.at)) is None:
-                return None
-            elif new is not ours[name]:
-                layout.file(staged, _records(staged, layout, path)[name], new)
-                approved += [name] * (ours[name].review == other.review == "approved")
-        kept = {path: _bare(staged.text(path) or "") for path in bases}
+            return _unite_index(staged, path, conflicted[path], bases[path])
+        approved = _add_their_records(staged, layout, path, ours, theirs)
+        if approved is None or _loses_a_line(staged, conflicted):
+            return None
     except TeamloreError:
         return None
-    is_whole = all(
-        _bare(conflicts.side(texts[p], one)) <= kept[p] for p in bases for one in ("ours", "theirs")
-    )
-    return approved if is_whole else None
+    return approved
 
 
-def _side(
-    staged: StagedFiles, layout: Writable, texts: Mapping[str, str], which: str
-) -> dict[str, StoredRecord]:
-    for path, text in texts.items():
-        staged.put(path, conflicts.side(text, which))
-    return _records(staged, layout, max(texts))
+def _stage_side(staged: StagedFiles, conflicted: Mapping[str, str], side: str) -> None:
+    for path, text in conflicted.items():
+        staged.put(path, conflicts.side(text, side))
 
 
-def _records(staged: StagedFiles, layout: Writable, path: str) -> dict[str, StoredRecord]:
+def _records(staged: StagedFiles, layout: Writable, path: str) -> RecordsById:
     return {record.id: record for record in staged.records(layout.shelf, path)}
 
 
-def _with_sightings(
+def _unite_index(staged: StagedFiles, path: str, text: str, base: str) -> list[str] | None:
+    """Stage a file that has no records with the rows of both sides. Return as `unite` does."""
+    united = conflicts.with_all_rows(text, base)
+    if united is None:
+        return None
+    staged.put(path, united)
+    return []
+
+
+def _add_their_records(
+    staged: StagedFiles, layout: Writable, path: str, ours: RecordsById, theirs: RecordsById
+) -> list[str] | None:
+    """Stage their new records and their new observations. Return as `unite` does."""
+    approved = []
+    for record_id, their_record in theirs.items():
+        our_record = ours.get(record_id)
+        if our_record is None:
+            layout.file(staged, None, their_record)
+            continue
+        united = _with_their_sightings(layout, our_record, their_record, staged.at)
+        if united is None:
+            return None
+        if united is our_record:
+            continue
+        layout.file(staged, _records(staged, layout, path)[record_id], united)
+        if our_record.review == their_record.review == "approved":
+            approved.append(record_id)
+    return approved
+
+
+def _with_their_sightings(
     layout: Writable, ours: StoredRecord, theirs: StoredRecord, at: str
 ) -> StoredRecord | None:
-    """None if they differ in anything else."""
-    mine, other = layout.parts(ours.raw), layout.parts(theirs.raw)
-    if any(
-        mine.values.get(key) != other.values.get(key)
-        for key in {*mine.values, *other.values} - {"verified"}
-    ):
+    """Return our record with their observations, or None if the two differ in anything else."""
+    our_values, our_body = layout.parts(ours.raw)
+    their_values, their_body = layout.parts(theirs.raw)
+    for key in our_values.keys() | their_values.keys():
+        if key != "verified" and our_values.get(key) != their_values.get(key):
+            return None
+    if _words_outside_observations(our_body) != _words_outside_observations(their_body):
         return None
-    if (
-        prose.OBSERVATION.sub("", mine.body).split()
-        != prose.OBSERVATION.sub("", other.body).split()
-    ):
-        return None
-    seen = prose.sightings(mine.body)
-    new = [sighting for sighting in prose.sightings(other.body) if sighting not in seen]
-    return (
-        layout.edited(ours, Draft(sightings=new, frequency=ours.frequency + len(new)), at)
-        if new
-        else ours
-    )
+    known = prose.sightings(our_body)
+    new = [sighting for sighting in prose.sightings(their_body) if sighting not in known]
+    if not new:
+        return ours
+    return layout.edited(ours, Draft(sightings=new, frequency=ours.frequency + len(new)), at)
 
 
-def _bare(text: str) -> set[str]:
+def _words_outside_observations(body: str) -> list[str]:
+    return prose.OBSERVATION.sub("", body).split()
+
+
+def _loses_a_line(staged: StagedFiles, conflicted: Mapping[str, str]) -> bool:
+    """Return whether either side has a line that the staged files lack."""
+    for path, text in conflicted.items():
+        kept = _lines_without_bullets(staged.text(path) or "")
+        for side in ("ours", "theirs"):
+            if _lines_without_bullets(conflicts.side(text, side)) - kept:
+                return True
+    return False
+
+
+def _lines_without_bullets(text: str) -> set[str]:
     return {line.lstrip("-* ") for line in conflicts.content(text)}

@@ -1,39 +1,48 @@
-"""What a layout that can be written does. It changes one record's sheet at a time, and `file` puts that on the desk."""
+"""What a layout must do if teamlore may change its files.
+
+A change takes two steps. First a method such as `created` or `edited` returns a new version of one
+record, and touches no file. Then `file` puts that version into the staged files, and keeps up
+whatever else the layout has, such as an index or a changelog.
+
+A new layout implements `read` and the five abstract methods here. The rest have defaults that suit
+one Markdown file for each record.
+"""
 
 import dataclasses
-import itertools
 import posixpath
-import re
 from abc import abstractmethod
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from teamlore.layouts import shelves
+from teamlore.layouts import capabilities, naming, relinking
 from teamlore.layouts.contract import Readable, Reading, layout_of
+from teamlore.layouts.relinking import Retarget
 from teamlore.layouts.staging import StagedFiles
 from teamlore.markdown import approval, changes, merge, prose, splice
 from teamlore.markdown.changes import Changes
-from teamlore.markdown.fields import as_texts
 from teamlore.markdown.frontmatter import Value
 from teamlore.model import names
 from teamlore.model.citation import Citation
 from teamlore.model.errors import TeamloreError, Unreadable
 from teamlore.model.messages import Message
-from teamlore.model.record import RELATIONS, Draft, RecordText, Sighting, StoredRecord, Target
+from teamlore.model.record import Draft, RecordText, Sighting, StoredRecord, Target
 from teamlore.model.shelf import Shelf
 
-DATED = r"\d{4}-\d\d-\d\d-"
 _KNOWN_KEYS = (*splice.KEYS, "created", "id", "also")
+# Counts a text's tokens exactly.
+CountTokens = Callable[[str], int]
 
 
 class Parts(NamedTuple):
-    """A sheet's content, under the keys of our own front matter."""
+    """This is a record's keys and body. Every layout uses the keys of the `lore` front matter."""
 
     values: dict[str, Value]
     body: str
 
 
 class Fault(NamedTuple):
+    """This is something wrong with one of a layout's index files. `code` is that of the finding."""
+
     code: str
     path: str
     line: int | None
@@ -41,246 +50,258 @@ class Fault(NamedTuple):
     is_mendable: bool = True
 
 
-# Counts a text's tokens exactly.
-CountTokens = Callable[[str], int]
-
-
 class Writable(Readable):
+    """A layout that can be written. Wherever it appears, `at` is a time and `by` is an author."""
+
     # Where a system's diffs must stay small, an edit leaves an unreviewed record unreviewed.
     every_edit_approves = False
     # Folders outside the shelf that the layout writes to.
     also_writes: tuple[str, ...] = ()
-    reserved: tuple[str, ...] = ()
+    # The names, in lower case, of the shelf's files that are not records.
+    reserved_names: tuple[str, ...] = ()
+
+    # What each layout must provide.
 
     @abstractmethod
-    def reading(self, raw: RecordText) -> Reading:
-        """Of this one record."""
+    def read_record(self, raw: RecordText) -> Reading:
+        """Return a reading with exactly this one record, and the findings about it."""
 
     @abstractmethod
-    def parts(self, raw: RecordText) -> Parts: ...
+    def parts(self, raw: RecordText) -> Parts:
+        """Return the record's keys and body as written, with no defaults filled in."""
 
     @abstractmethod
     def changed(self, raw: RecordText, values: Changes, body: str | None = None) -> RecordText:
-        """With these keys set or removed, and with this body. Other lines keep their bytes."""
+        """Return the text with these keys set, and with this body unless that is None.
+
+        A key whose value is None is removed. All other lines must keep their bytes.
+        """
 
     @abstractmethod
-    def blank(self, staged: StagedFiles, draft: Draft, by: str) -> RecordText:
-        """The frame of a new record, in the place that the layout's rules give it."""
+    def skeleton(self, staged: StagedFiles, draft: Draft, by: str) -> RecordText:
+        """Return the text of an empty record, in the folder or file where this draft belongs.
 
-    def around(self, raw: RecordText) -> str:
-        """Return the words that are served with the record, and are neither its keys nor its body."""
+        Its title and name are stand-ins. `created` fills in the draft, and then names the record.
+        """
+
+    @abstractmethod
+    def name_for(self, record: StoredRecord) -> str:
+        """Return the name that the record's title gives it, whether or not that name is free."""
+
+    # Reading one record.
+
+    def parsed(self, raw: RecordText) -> StoredRecord:
+        """Return the record that this text holds, or raise an error that names its file."""
+        try:
+            return self.read_record(raw).records[0]
+        except Unreadable as error:
+            raise error.inside(raw.path) from None
+
+    def surrounding_text(self, raw: RecordText) -> str:
+        """Return the words that are served with the record, but are neither keys nor body."""
         return raw.section
 
     def content(self, raw: RecordText) -> approval.Content:
         """Return all that an approval covers."""
-        return approval.Content(*self.parts(raw), self.around(raw))
+        values, body = self.parts(raw)
+        return approval.Content(values, body, self.surrounding_text(raw))
 
     def custom_keys(self, raw: RecordText) -> dict[str, Value]:
         """Return the keys that mean nothing to teamlore, but do to whoever wrote them."""
-        return {
-            key: value for key, value in self.parts(raw).values.items() if key not in _KNOWN_KEYS
-        }
+        values = self.parts(raw).values
+        return {key: value for key, value in values.items() if key not in _KNOWN_KEYS}
 
-    def parsed(self, raw: RecordText) -> StoredRecord:
-        try:
-            return self.reading(raw).records[0]
-        except Unreadable as error:
-            raise error.inside(raw.path) from None
+    # Making and changing a record.
 
     def created(self, staged: StagedFiles, draft: Draft, by: str) -> StoredRecord:
-        return self.placed(
-            staged, self.edited(self.parsed(self.blank(staged, draft, by)), draft, staged.at)
-        )
-
-    def placed(self, staged: StagedFiles, record: StoredRecord) -> StoredRecord:
-        """A new record under a free name that follows its title."""
-        return self._under_a_free_name(staged, record, self.name_for(record))
-
-    def beside(
-        self, staged: StagedFiles, record: StoredRecord, other: StoredRecord
-    ) -> StoredRecord:
-        """A new record, in the other one's folder."""
-        name = posixpath.join(
-            posixpath.dirname(other.raw.name), posixpath.basename(self.name_for(record))
-        )
-        return self._under_a_free_name(staged, record, name)
-
-    def _under_a_free_name(
-        self, staged: StagedFiles, record: StoredRecord, name: str
-    ) -> StoredRecord:
-        # Two hyphens, which no slug has, so that a second `Plan` never meets a first `Plan 2`.
-        numbered = (name if number == 1 else f"{name}--{number}" for number in itertools.count(1))
-        free = (
-            name
-            for name in numbered
-            if not self.is_taken(staged, name) and not staged.is_superseded(self.shelf, name)
-        )
-        return self.moved(record, next(free))
-
-    @abstractmethod
-    def name_for(self, record: StoredRecord) -> str: ...
-
-    def is_taken(self, staged: StagedFiles, name: str) -> bool:
-        return staged.has(self.shelf.path_of(name)) or self.is_reserved(name)
-
-    def is_reserved(self, name: str) -> bool:
-        return posixpath.basename(name).lower() in self.reserved
-
-    def moved(self, record: StoredRecord, name: str) -> StoredRecord:
-        raw = record.raw._replace(path=self.shelf.path_of(name), name=name)
-        return self.relinked(self.parsed(raw), {}, record.path) if raw != record.raw else record
-
-    def renamed(self, staged: StagedFiles, record: StoredRecord, name: str) -> StoredRecord:
-        """A bare name stays in its folder and keeps its date; one with `/`, an id or a path is a whole name."""
-        typed = name.removesuffix(".md")
-        name = typed.removeprefix(self.shelf.prefix).removeprefix(f"{self.shelf.name}:")
-        fault = names.unportable(name)
-        if not fault and "/" not in name and name == typed:
-            folder, stem = posixpath.split(record.raw.name)
-            day = None if re.match(DATED, name) else re.match(DATED, stem)
-            name = posixpath.join(folder, (day[0] if day else "") + name)
-        if not fault and (self.is_reserved(name) or "/." in f"/{name}"):
-            fault = Message(
-                "the shelf keeps that name for a file of its own, and does not read names that start with a dot"
-            )
-        if fault:
-            hint = Message("Use letters, digits and hyphens, with `/` between folders.")
-            raise TeamloreError(
-                "bad-name",
-                Message("`{name}` cannot name a record: {fault}.", name=name, fault=fault),
-                hint,
-            )
-        if names.folded(name) != names.folded(record.raw.name) and self.is_taken(staged, name):
-            raise TeamloreError(
-                "name-taken",
-                Message("{name} exists already.", name=self.shelf.id_of(name)),
-                Message("Choose another name."),
-            )
-        self.refuse_a_superseded_name(staged, name)
-        return self.moved(record, name)
-
-    def refuse_a_superseded_name(self, staged: StagedFiles, name: str) -> None:
-        if staged.is_superseded(self.shelf, name):
-            message = Message(
-                "Another record supersedes `{name}`, so one of that name would be retired at once.",
-                name=name,
-            )
-            raise TeamloreError("name-taken", message, Message("Choose another name."))
+        """Return a new record that says what the draft says, under a free name."""
+        empty = self.parsed(self.skeleton(staged, draft, by))
+        return self.placed(staged, self.edited(empty, draft, staged.at))
 
     def edited(self, record: StoredRecord, draft: Draft, at: str) -> StoredRecord:
+        """Return the record with the draft's changes. Its name stays; `renamed` changes that."""
         before = self.parts(record.raw)
-        body = before.body
-        draft = self.with_bare_names(draft) if self.shelf.repository else draft
+        if self.shelf.repository:
+            draft = self.with_bare_names(draft)
+        body = self._edited_body(record, before.body, draft, at)
+        values = changes.of_draft(draft, before.values)
+        if body == before.body:
+            return self.parsed(self.changed(record.raw, values))
+        return self.parsed(self.changed(record.raw, values, body))
+
+    def _edited_body(self, record: StoredRecord, body: str, draft: Draft, at: str) -> str:
         if "observations" in draft.clear:
             body = prose.without_observations(body).strip("\n")
         if draft.body is not None and draft.body not in (body, record.body):
             body = changes.replaced_body(record.title, body, draft.body)
-        observed = (
-            [Sighting(at[:10], (*draft.sources, "user")[0], draft.observe)] if draft.observe else []
-        )
-        for sighting in (*draft.sightings, *observed):
-            line = self.observation(body, *sighting)
+        sightings = list(draft.sightings)
+        if draft.observe:
+            source = draft.sources[0] if draft.sources else "user"
+            sightings.append(Sighting(at[:10], source, draft.observe))
+        for sighting in sightings:
+            line = self.observation_line(body, sighting)
             body = prose.with_observation(prose.with_fences_closed(body), line).strip("\n")
-        values = changes.of_draft(draft, before.values)
-        return self.parsed(self.changed(record.raw, values, None if body == before.body else body))
+        return body
 
-    def with_bare_names(self, draft: Draft) -> Draft:
-        """Its links to this shelf's records, without the name that the shelf happens to have here."""
-        own = f"{self.shelf.name}:"
-        return dataclasses.replace(
-            draft,
-            supersedes=[name.removeprefix(own) for name in draft.supersedes],
-            links=[link.replace(f":{own}", ":", 1) for link in draft.links],
-        )
-
-    def observation(self, body: str, day: str, source: str, text: str) -> str:
+    def observation_line(self, body: str, sighting: Sighting) -> str:
+        """Return the line that adds this sighting to the body."""
+        day, source, text = sighting
         return f"- [{day}] [{source}]: {text}"
 
     def retired(self, record: StoredRecord, at: str) -> StoredRecord:
+        """Return the record marked as no longer true."""
         return self.edited(record, Draft(status="deprecated"), at)
 
     def recited(self, record: StoredRecord, cites: Sequence[Citation]) -> StoredRecord:
-        """With these in place of its citations, one for one."""
+        """Return the record with these citations in place of its own, one for one."""
         written = self.parts(record.raw).values.get("cites", "")
-        renewed = changes.recited(written, dict(zip(record.cites, cites, strict=True)))
-        return self.parsed(
-            self.changed(record.raw, {"cites": renewed} if tuple(cites) != record.cites else {})
-        )
+        replacements = dict(zip(record.cites, cites, strict=True))
+        values: Changes = {}
+        if tuple(cites) != record.cites:
+            values = {"cites": changes.recited(written, replacements)}
+        return self.parsed(self.changed(record.raw, values))
 
     def approved(self, record: StoredRecord, seen: StoredRecord, by: str, at: str) -> StoredRecord:
-        """With a person's approval of the content `seen`."""
+        """Return the record with a person's approval of `seen`, the version that they read."""
         earlier = self.parts(record.raw).values.get("verified", "")
         verified = approval.with_approval(earlier, self.content(seen.raw), by, at)
         return self.parsed(self.changed(record.raw, {"verified": verified}))
 
     def reworded(self, record: StoredRecord, text: str) -> StoredRecord:
-        """With its sheet's text as somebody typed it."""
+        """Return the record with its whole text replaced by what somebody typed."""
         return self.parsed(record.raw._replace(text=text))
 
     def merged(
         self, base: StoredRecord, ours: StoredRecord, theirs: StoredRecord
     ) -> StoredRecord | None:
+        """Return the record with both sides' changes to `base`, or None if they conflict."""
         text = merge.merged(base.raw.text, ours.raw.text, theirs.raw.text)
-        return None if text is None else self.parsed(ours.raw._replace(text=text))
+        if text is None:
+            return None
+        return self.parsed(ours.raw._replace(text=text))
+
+    def notes(self, old: StoredRecord | None, new: StoredRecord, draft: Draft) -> Iterator[str]:
+        """Yield what the reviewer should know about how the layout holds this change."""
+        return iter(())
+
+    # Naming a record.
+
+    def is_taken(self, staged: StagedFiles, name: str) -> bool:
+        """Return whether a new record cannot have this name, because something else does."""
+        return staged.has(self.shelf.path_of(name)) or self.is_reserved(name)
+
+    def is_reserved(self, name: str) -> bool:
+        """Return whether the layout keeps this name for a file of its own, such as an index."""
+        return posixpath.basename(name).lower() in self.reserved_names
+
+    def placed(self, staged: StagedFiles, record: StoredRecord) -> StoredRecord:
+        """Return a new record under a free name that follows its title."""
+        return self.moved(record, self._free_name(staged, self.name_for(record)))
+
+    def beside(
+        self, staged: StagedFiles, record: StoredRecord, other: StoredRecord
+    ) -> StoredRecord:
+        """Return a new record under a free name in the other record's folder."""
+        folder = posixpath.dirname(other.raw.name)
+        stem = posixpath.basename(self.name_for(record))
+        return self.moved(record, self._free_name(staged, posixpath.join(folder, stem)))
+
+    def _free_name(self, staged: StagedFiles, wanted: str) -> str:
+        name = wanted
+        number = 1
+        while self.is_taken(staged, name) or staged.is_superseded(self.shelf, name):
+            number += 1
+            name = naming.numbered(wanted, number)
+        return name
+
+    def renamed(self, staged: StagedFiles, record: StoredRecord, name: str) -> StoredRecord:
+        """Return the record under a name that a person typed, or raise if it cannot have that."""
+        name = naming.whole_name(self.shelf, name, record.raw.name)
+        if self.is_reserved(name) or naming.is_hidden(name):
+            raise naming.reserved_error(name)
+        is_its_own = names.folded(name) == names.folded(record.raw.name)
+        if not is_its_own and self.is_taken(staged, name):
+            raise naming.taken_error(self.shelf.id_of(name))
+        self.refuse_a_superseded_name(staged, name)
+        return self.moved(record, name)
+
+    def refuse_a_superseded_name(self, staged: StagedFiles, name: str) -> None:
+        """Raise if a link that was meant for an earlier record would retire one of this name."""
+        if staged.is_superseded(self.shelf, name):
+            raise naming.superseded_error(name)
+
+    def moved(self, record: StoredRecord, name: str) -> StoredRecord:
+        """Return the record under this name, unchecked, with its relative links adjusted."""
+        raw = record.raw._replace(path=self.shelf.path_of(name), name=name)
+        if raw == record.raw:
+            return record
+        return self.relinked(self.parsed(raw), {}, record.path)
+
+    # Links.
 
     def relinked(
         self, record: StoredRecord, targets: Mapping[str, Target], old_path: str | None = None
     ) -> StoredRecord:
-        """Each link in `targets` then leads to that record, and the others allow for a move from `old_path`."""
-        old_folder, new_folder = (
-            posixpath.dirname(old_path or record.path),
-            posixpath.dirname(record.path),
+        """Return the record with each link that `targets` names leading to its new target.
+
+        If the record has moved here from `old_path`, its other relative links are adjusted too.
+        """
+        retarget = relinking.retargeter(
+            targets, self.link_name, old_path=old_path or record.path, new_path=record.path
         )
-
-        def retarget(target: str, by_path: bool) -> str | None:
-            if target in targets and by_path:
-                return posixpath.relpath(targets[target].path, new_folder or ".")
-            if target in targets:
-                return self.reference(targets[target])
-            if by_path and old_folder != new_folder and not target.startswith("/"):
-                return posixpath.relpath(posixpath.join(old_folder, target), new_folder or ".")
-            return None
-
         text = self.with_links(record.raw.text, retarget)
-        for target, new in targets.items():
-            text = _with_labels(text, target, new)
-        raw = record.raw._replace(text=text)
-        values = self.parts(raw).values
-        written = {relation: as_texts(relation, values.get(relation, "")) for relation in RELATIONS}
-        mended: Changes = {
-            relation: [retarget(name, False) or name for name in listed]
-            for relation, listed in written.items()
-            if any(name in targets for name in listed)
-        }
-        return self.parsed(self.changed(raw, mended) if mended else raw)
+        raw = record.raw._replace(text=relinking.with_new_labels(text, targets))
+        relations = relinking.changed_relations(self.parts(raw).values, targets, retarget)
+        if relations:
+            raw = self.changed(raw, relations)
+        return self.parsed(raw)
 
-    def reference(self, target: Target) -> str:
-        """How a link by name is written here."""
+    def link_name(self, target: Target) -> str:
+        """Return the name by which a record on this shelf links to the target."""
         return target.id.removeprefix(f"{self.shelf.repository}:")
 
-    def with_links(self, text: str, retarget: Callable[[str, bool], str | None]) -> str:
+    def with_links(self, text: str, retarget: Retarget) -> str:
+        """Return the text with each link changed to what `retarget` returns for it."""
         return prose.with_links(text, retarget)
 
-    def refusal(self, path: str) -> str:
-        """Why this one file's records may not be changed, if so."""
-        return ""
+    def with_bare_names(self, draft: Draft) -> Draft:
+        """Return the draft without the shelf's name in its links to this shelf's records.
 
-    def notes(self, old: StoredRecord | None, new: StoredRecord, draft: Draft) -> Iterator[str]:
-        """What the reviewer should know about how the layout holds this change."""
-        return iter(())
+        Elsewhere the same shelf may have another name.
+        """
+        prefix = f"{self.shelf.name}:"
+        supersedes = [name.removeprefix(prefix) for name in draft.supersedes]
+        links = [link.replace(f":{prefix}", ":", 1) for link in draft.links]
+        return dataclasses.replace(draft, supersedes=supersedes, links=links)
+
+    # Files and indexes.
 
     def file(self, staged: StagedFiles, old: StoredRecord | None, new: StoredRecord | None) -> None:
-        """Puts the record in its file, or takes it out, and keeps up whatever else the layout requires."""
+        """Stage the change from `old` to `new`. Without `old` it adds, and without `new` deletes.
+
+        Override this to keep up an index, a changelog or a backup as well.
+        """
         # The old file goes first: where case is ignored, `api.md` and `API.md` are one file.
-        if old and not (new and new.path == old.path):
+        if old and (new is None or new.path != old.path):
             staged.put(old.path, None)
         if new:
             staged.put(new.path, new.raw.text, like=old.path if old else None)
 
+    def refusal(self, path: str) -> str:
+        """Return why this file's records may not be changed, or "" if they may."""
+        return ""
+
+    def locks(self, path: str) -> list[str]:
+        """Return the folders that tell the system's own scripts that this file is being written."""
+        return []
+
     def index_faults(
         self, staged: StagedFiles, live: Collection[str], count: CountTokens | None
     ) -> Iterator[Fault]:
-        """What is wrong with the layout's indexes. `live` has the path of each record that they should list."""
+        """Yield what is wrong with the index files, which should list each path in `live`.
+
+        Without `count`, the token counts that an index states are not checked.
+        """
         return iter(())
 
     def mend_indexes(
@@ -290,39 +311,25 @@ class Writable(Readable):
         records: Sequence[StoredRecord],
         count: CountTokens | None,
     ) -> None:
-        """Mends every fault with this code. For `unlisted`, these are the records."""
-
-    def locks(self, path: str) -> list[str]:
-        """Folders whose existence tells the system's own scripts that this file is being written."""
-        return []
-
-
-def _with_labels(text: str, target: str, new: Target) -> str:
-    """A link whose words are only the old name gets the new one."""
-    old_stem, new_stem = (
-        posixpath.basename(target).removesuffix(".md"),
-        posixpath.basename(new.name),
-    )
-    pattern = rf"\[([^\]\n]*/)?{re.escape(old_stem)}(?=(?:\.md)?\]\(<?(?:[^)\n]*/)?{re.escape(new_stem)}\.md)"
-    return re.sub(pattern, lambda found: f"[{new.name if found[1] else new_stem}", text)
+        """Stage the repair of every fault with this code. `unlisted` adds rows for `records`."""
 
 
 def can_write(shelf: Shelf) -> bool:
-    return shelf.layout in shelves.WRITABLE and shelf.reach != "outside"
+    """Return whether teamlore may change this shelf. A folder outside the project is only read."""
+    return capabilities.of(shelf).is_writable and shelf.reach != "outside"
 
 
 def writer_of(shelf: Shelf) -> Writable:
+    """Return the layout that writes to this shelf, or raise if the shelf is read-only."""
     layout = layout_of(shelf)
-    if not isinstance(layout, Writable) or not can_write(shelf):
-        raise TeamloreError(
-            "read-only-shelf",
-            Message(
-                "teamlore reads the shelf `{name}` in {place} but does not write to it.",
-                name=shelf.name,
-                place=shelf.place,
-            ),
-            Message(
-                "Change the file yourself, or replace a record with: teamlore propose TITLE --supersedes ID"
-            ),
-        )
-    return layout
+    if isinstance(layout, Writable) and can_write(shelf):
+        return layout
+    message = Message(
+        "teamlore reads the shelf `{name}` in {place} but does not write to it.",
+        name=shelf.name,
+        place=shelf.place,
+    )
+    hint = Message(
+        "Change the file yourself, or replace a record with: teamlore propose TITLE --supersedes ID"
+    )
+    raise TeamloreError("read-only-shelf", message, hint)

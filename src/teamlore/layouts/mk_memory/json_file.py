@@ -1,172 +1,172 @@
-"""The JSON half of an mk:memory lesson."""
+"""An mk:memory JSON file: an object that lists its entries under `patterns` or `findings`."""
 
 import json
-import re
-import unicodedata
-from typing import Any
+from collections.abc import Iterator
+from typing import NamedTuple
 
-from teamlore.layouts import extra_keys
-from teamlore.layouts.writing import Parts
-from teamlore.markdown import labels, prose
-from teamlore.markdown.changes import Changes
-from teamlore.markdown.fields import as_text, as_texts
-from teamlore.markdown.frontmatter import Value
-from teamlore.model import dates
+from teamlore.layouts import shelves
+from teamlore.layouts.mk_memory.json_entry import Entry
+from teamlore.layouts.staging import StagedFiles
 from teamlore.model.errors import Unreadable
+from teamlore.model.finding import Finding
+from teamlore.model.messages import Message
+from teamlore.model.record import StoredRecord
+from teamlore.model.shelf import Shelf
 from teamlore.system import jsonc
 
-Entry = dict[str, Any]
-_KEYS = {"description": "context", "applies_when": "applicable_when"}
-_CATEGORIES = {"bug": "bug-class", "decision": "decision"}
-_TYPES = {
-    "bug-class": "bug",
-    "failure": "bug",
-    "decision": "decision",
-    "pattern": "pattern",
-    "security": "security",
-}
-_LESSON_KEYS = ("pattern", "finding", "description", "summary")
+_SCHEMA_VERSION = "2.0.0"
 
 
-def items(text: str) -> tuple[jsonc.Node, jsonc.Node | None]:
-    """The file and its list of entries. Raises `Unreadable` for anything that mk:memory's own parser would refuse."""
+class Parsed(NamedTuple):
+    """This is the whole file, and its list of entries if it has one."""
+
+    root: jsonc.Node
+    listing: jsonc.Node | None
+
+
+class EntryText(NamedTuple):
+    """This is one entry as the file has it, and the line on which it starts."""
+
+    text: str
+    line: int
+
+
+def parse(text: str) -> Parsed:
+    """Parse the file. Raise `Unreadable` for anything that mk:memory's own parser would refuse."""
+    _require_strict_json(text)
+    root = jsonc.parse(text)
+    listings = [child for child in root.children if child.key in ("patterns", "findings")]
+    if not listings:
+        return Parsed(root, None)
+    listing = listings[-1]
+    if not isinstance(listing.value, list):
+        line = text.count("\n", 0, listing.start) + 1
+        message = Message("`{key}` is not a list.", key=listing.key)
+        raise Unreadable(line, message, Message("Mend the file."), "bad-json")
+    return Parsed(root, listing)
+
+
+def _require_strict_json(text: str) -> None:
     try:
         json.loads(text)
     except json.JSONDecodeError as error:
-        hint = "Mend the file. teamlore does not write to it until then."
-        raise Unreadable(
-            error.lineno, f"The file is not valid JSON: {error.msg}.", hint, "bad-json"
-        ) from None
+        message = Message("The file is not valid JSON: {reason}.", reason=error.msg)
+        hint = Message("Mend the file. teamlore does not write to it until then.")
+        raise Unreadable(error.lineno, message, hint, "bad-json") from None
     except (ValueError, RecursionError):
-        raise Unreadable(
-            1, "The JSON is nested too deep, or holds a huge number.", "Mend the file.", "bad-json"
-        ) from None
-    root = jsonc.parse(text)
-    listed = next(
-        (child for child in reversed(root.children) if child.key in ("patterns", "findings")), None
-    )
-    if listed and not isinstance(listed.value, list):
-        line = text.count("\n", 0, listed.start) + 1
-        raise Unreadable(line, f"`{listed.key}` is not a list.", "Mend the file.", "bad-json")
-    return root, listed
+        message = Message("The JSON is nested too deep, or holds a huge number.")
+        raise Unreadable(1, message, Message("Mend the file."), "bad-json") from None
 
 
-def text_of(entry: Entry, key: str) -> str:
-    return as_text(extra_keys.as_value(entry.get(key)))
+def _listed(text: str) -> Iterator[tuple[jsonc.Node, int]]:
+    """Yield each value in the file's list, and its line. An empty file has none."""
+    if not text.strip():
+        return
+    listing = parse(text).listing
+    if listing is None:
+        return
+    line = 1
+    counted_to = 0
+    for node in listing.children:
+        line += text.count("\n", counted_to, node.start)
+        counted_to = node.start
+        yield node, line
 
 
-def stem(entry: Entry) -> str:
-    """Its id, as the last part of a record's name."""
-    return as_text(text_of(entry, "id")).replace("/", "-")
+def entry_texts(text: str) -> list[EntryText]:
+    """Return the file's entries. A listed value that is not an object is skipped."""
+    entries = []
+    for node, line in _listed(text):
+        if isinstance(node.value, dict):
+            entries.append(EntryText(text[node.start : node.end], line))
+    return entries
 
 
-def lesson(entry: Entry) -> str:
-    value = next((extra_keys.as_value(entry[key]) for key in _LESSON_KEYS if entry.get(key)), "")
-    return value if isinstance(value, str) else as_text(value)
+def findings(path: str, text: str) -> Iterator[Finding]:
+    """Yield a warning for each listed value that is skipped."""
+    for node, line in _listed(text):
+        if not isinstance(node.value, dict):
+            message = Message("This entry is not an object, so it is skipped.")
+            yield Finding("unclear-value", "warning", None, path, line, message)
 
 
-def parts(entry: Entry) -> Parts:
-    severity, body = (
-        unicodedata.normalize("NFKC", text_of(entry, "severity")).lower().strip(". "),
-        lesson(entry),
-    )
-    sentence = re.match(r".{20,}?(?=[.!?。](?: |$))|.*", as_text(body) or text_of(entry, "context"))
-    values: dict[str, Value] = {key: text_of(entry, name) for key, name in _KEYS.items()}
-    values |= {
-        "title": text_of(entry, "title") or prose.headline(sentence[0] if sentence else ""),
-        "type": _TYPES.get(text_of(entry, "category").lower())
-        or _TYPES.get(text_of(entry, "type").lower(), ""),
-        "severity": {"critical": "critical", "high": "critical", "security": "security"}.get(
-            severity, ""
-        ),
-        "tags": list(as_texts("tags", extra_keys.as_value(entry.get("domain")))),
-        "date": last_seen(entry),
-    }
-    observed = extra_keys.as_value(entry.get("observations"))
-    lines = (
-        "\n".join(f"- {as_text(line)}" for line in observed) if isinstance(observed, list) else ""
-    )
-    return Parts({key: value for key, value in values.items() if value}, labels.joined(body, lines))
+def keep_up(
+    shelf: Shelf, staged: StagedFiles, old: StoredRecord | None, new: StoredRecord | None
+) -> None:
+    """Stage the change to a record's JSON half, which may move from one topic to another."""
+    if old and new and shelf.name_at(old.path) == shelf.name_at(new.path):
+        _stage(shelf, staged, shelf.name_at(new.path), old=_entry_of(old), new=_entry_of(new))
+        return
+    if old:
+        _stage(shelf, staged, shelf.name_at(old.path), old=_entry_of(old), new=None)
+    if new:
+        _stage(shelf, staged, shelf.name_at(new.path), old=None, new=_entry_of(new))
 
 
-def last_seen(entry: Entry) -> str:
-    found = re.match(
-        r"\d{4}-(?:0[1-9]|1[0-2])-\d\d", text_of(entry, "lastSeen") or text_of(entry, "date")
-    )
-    try:
-        return dates.parse(found[0] if found else text_of(entry, "lastSeen")).date().isoformat()
-    except ValueError:
-        return ""
-
-
-def frequency(entry: Entry) -> int:
-    found = re.match(r"\d{1,9}", text_of(entry, "frequency"))
-    return max(1, int(found[0])) if found else 1
-
-
-def blank(day: str) -> Entry:
-    keys = {
-        "id": "new",
-        "type": "success",
-        "category": "pattern",
-        "severity": "standard",
-        "domain": [],
-    }
-    return keys | {
-        "applicable_when": "",
-        "context": "",
-        "pattern": "",
-        "frequency": 1,
-        "lastSeen": day,
-    }
-
-
-def changed(entry: Entry, values: Changes) -> Entry:
-    entry = entry | {
-        name: as_text(values[key] or "") for key, name in _KEYS.items() if key in values
-    }
-    if "tags" in values:
-        entry["domain"] = list(as_texts("tags", values["tags"] or ""))
-    if "severity" in values:
-        # Its schema knows two levels, and security is never the lower.
-        entry["severity"] = (
-            "standard" if values["severity"] in (None, "", "standard") else "critical"
-        )
-    if kind := as_text(values.get("type") or ""):
-        entry |= {
-            "category": _CATEGORIES.get(kind, "pattern"),
-            "type": "failure" if kind == "bug" else "success",
-        }
+def _entry_of(record: StoredRecord) -> Entry | None:
+    if not record.raw.json_half:
+        return None
+    entry: Entry = json.loads(record.raw.json_half)
     return entry
 
 
-def with_lesson(entry: Entry, text: str) -> Entry:
-    return entry | {next((key for key in _LESSON_KEYS if entry.get(key)), "pattern"): text}
+def _stage(
+    shelf: Shelf, staged: StagedFiles, topic: str, *, old: Entry | None, new: Entry | None
+) -> None:
+    if old == new:
+        return
+    path = shelves.other_half(shelf.path_of(topic))
+    try:
+        text = _with_entry_changed(staged.text(path), topic, old, new, staged.at[:10])
+    except Unreadable as error:
+        raise error.inside(path) from None
+    staged.put(path, text)
 
 
-def filed(text: str | None, topic: str, old: Entry | None, new: Entry | None, day: str) -> str:
-    """The file with one entry added, changed or removed. Its other lines stay, but for `last_updated`."""
+def _with_entry_changed(
+    text: str | None, topic: str, old: Entry | None, new: Entry | None, day: str
+) -> str:
+    """Return the file with one entry added, changed or removed.
+
+    Its other lines stay, except for `last_updated`. `text` is None if there is no file yet.
+    """
     if text is None or not text.strip():
-        fresh = {
-            "version": "2.0.0",
-            "scope": topic,
-            "patterns": [],
-            "metadata": {"created": day, "last_updated": day},
-        }
-        text = json.dumps(fresh, indent=2) + "\n"
-    root, listed = items(text)
-    node = (
-        next((child for child in listed.children if child.value == old), None)
-        if listed and old
-        else None
-    )
-    if listed and node:
-        text = jsonc.replaced(text, node, new) if new else jsonc.removed(text, listed, node)
+        text = _empty_file(topic, day)
+    root, listing = parse(text)
+    node = _node_of(listing, old)
+    if listing and node and new:
+        text = jsonc.replaced(text, node, new)
+    elif listing and node:
+        text = jsonc.removed(text, listing, node)
+    elif listing and new:
+        text = jsonc.appended(text, listing, None, new, keeps_a_line=True)
     elif new:
-        text = (
-            jsonc.appended(text, listed, None, new, True)
-            if listed
-            else jsonc.appended(text, root, "patterns", [new])
-        )
-    updated = jsonc.trail(items(text)[0], ("metadata", "last_updated"))
-    return jsonc.replaced(text, updated[2], day) if updated[2:] else text
+        text = jsonc.appended(text, root, "patterns", [new])
+    return _with_last_updated(text, day)
+
+
+def _empty_file(topic: str, day: str) -> str:
+    content = {
+        "version": _SCHEMA_VERSION,
+        "scope": topic,
+        "patterns": [],
+        "metadata": {"created": day, "last_updated": day},
+    }
+    return json.dumps(content, indent=2) + "\n"
+
+
+def _node_of(listing: jsonc.Node | None, entry: Entry | None) -> jsonc.Node | None:
+    if listing is None or not entry:
+        return None
+    for node in listing.children:
+        if node.value == entry:
+            return node
+    return None
+
+
+def _with_last_updated(text: str, day: str) -> str:
+    """Return the file with this day as its `metadata.last_updated`, if it has that key."""
+    deepest = jsonc.trail(parse(text).root, ("metadata", "last_updated"))[-1]
+    if deepest.key != "last_updated":
+        return text
+    return jsonc.replaced(text, deepest, day)

@@ -1,187 +1,169 @@
-"""What can be wrong with tiered-memory's indexes, and the repairs."""
+"""Finds what is wrong with tiered-memory's indexes."""
 
-import itertools
 import posixpath
 import re
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator
 from urllib.parse import unquote
 
 from teamlore.layouts.serena import indexes
 from teamlore.layouts.staging import StagedFiles
 from teamlore.layouts.writing import CountTokens, Fault
 from teamlore.model.errors import TeamloreError
-from teamlore.model.record import StoredRecord
+from teamlore.model.messages import Message
 from teamlore.model.shelf import Shelf
 
-_MOST_LINES, _MOST_BYTES = 200, 25_600
-_NOT_DATA = re.compile(r"(?i)\| *keywords? *\| *files? *\| *$|\|[: |]*-[-: |]*$")
-_DELIMITER = re.compile(r"(?m)^\|[: ]*-[-: ]*\|[-: |]+$\n?")
-_COUNTED = re.compile(r"\]\((?P<target>[^)\n]{1,500}\.md)\) \((?P<tokens>\d{1,9})\)")
-_TABLE = "| Keywords | File |\n|----------|------|\n"
-_GENERAL = "general"
-# A topic with fewer unlisted memories gets no index of its own.
-_ENOUGH = 3
+# The budget of the root index.
+_MOST_LINES = 200
+_MOST_BYTES = 25_600
+_COLUMNS = 2
+DELIMITER_ROW = "|----------|------|"
+_ANY_DELIMITER_ROW = re.compile(r"(?m)^\|[: ]*-[-: ]*\|[-: |]+$\n?")
+HEADER_OR_DELIMITER = re.compile(r"(?i)\| *keywords? *\| *files? *\| *$|\|[: |]*-[-: |]*$")
+# The end of `[name](name.md) (120)`, where the number is that memory's tokens.
+COUNTED_LINK = re.compile(r"\]\((?P<target>[^)\n]{1,500}\.md)\) \((?P<tokens>\d{1,9})\)")
 
 
-def faults(
-    shelf: Shelf, staged: StagedFiles, live: Collection[str], count: CountTokens | None
-) -> Iterator[Fault]:
-    listed, every = set(), indexes.every(shelf, staged)
-    homes = _homes(shelf, staged) if every else {}
-    for path, text in every.items():
-        is_root = shelf.name_at(path) == indexes.ROOT
-        yield from _of_the_root(path, text) if is_root else _of_a_table(path, text)
+class Audit:
+    """This is one pass over a shelf's indexes. It notes which paths they list as it goes."""
+
+    def __init__(self, shelf: Shelf, staged: StagedFiles, count: CountTokens | None) -> None:
+        self._shelf = shelf
+        self._staged = staged
+        self._count = count
+        self._names_by_file = names_by_file(shelf, staged)
+        self._listed: set[str] = set()
+
+    def faults(self, live: Collection[str]) -> Iterator[Fault]:
+        """Yield the faults of each index, and then one for each live path that none lists."""
+        texts = indexes.every(self._shelf, self._staged)
+        if not texts:
+            return
+        for path, text in texts.items():
+            yield from self._faults_of_index(path, text)
+        message = Message("No index lists it, so an agent that goes by them will not find it.")
+        for path in live:
+            if path not in self._listed:
+                yield Fault("unlisted", path, None, message)
+
+    def _faults_of_index(self, path: str, text: str) -> Iterator[Fault]:
+        if self._shelf.name_at(path) == indexes.ROOT:
+            yield from _faults_in_form_of_root(path, text)
+        else:
+            yield from _faults_in_form_of_table(path, text)
         for number, line in enumerate(text.split("\n"), 1):
-            if not (row := indexes.ROW.match(line)) or _NOT_DATA.match(line):
+            row = indexes.ROW.match(line)
+            if row and not HEADER_OR_DELIMITER.match(line):
+                yield from self._faults_in_targets(path, number, row)
+                yield from self._faults_in_counts(path, number, line)
+
+    def _faults_in_targets(self, path: str, number: int, row: re.Match[str]) -> Iterator[Fault]:
+        for target in indexes.paths_in(self._shelf, row):
+            name = self._shelf.name_at(target)
+            if not is_dead(self._shelf, self._staged, target):
+                self._listed.add(target)
+                if not indexes.has_link(row):
+                    message = Message("`{name}` is not a link.", name=name)
+                    yield Fault("index-bare-name", path, number, message)
                 continue
-            for target in indexes.targets_of(shelf, row):
-                name, home = shelf.name_at(target), homes.get(posixpath.basename(target))
-                if staged.has(target) or not shelf.holds(target):
-                    listed.add(target)
-                    if "](" not in row[2]:
-                        yield Fault("index-bare-name", path, number, f"`{name}` is not a link.")
-                else:
-                    listed.add(shelf.path_of(home or ""))
-                    fate = f"is now {home}" if home else "does not exist"
-                    yield Fault("index-dead-row", path, number, f"It lists {name}, which {fate}.")
-            for found in _COUNTED.finditer(line) if count else ():
-                if (true := _true_count(shelf, staged, found, count)) != int(found["tokens"]):
-                    message = f"It gives {found['tokens']} tokens for {found['target']}, which has {true}."
-                    yield Fault("index-token-count", path, number, message)
-    for path in live if every else ():
-        if path not in listed:
-            yield Fault(
-                "unlisted",
-                path,
-                None,
-                "No index lists it, so an agent that goes by them will not find it.",
-            )
+            new_name = self._names_by_file.get(posixpath.basename(target))
+            if new_name:
+                # Mending this row will list it.
+                self._listed.add(self._shelf.path_of(new_name))
+                message = Message(
+                    "It lists {name}, which is now {new_name}.", name=name, new_name=new_name
+                )
+            else:
+                message = Message("It lists {name}, which does not exist.", name=name)
+            yield Fault("index-dead-row", path, number, message)
+
+    def _faults_in_counts(self, path: str, number: int, line: str) -> Iterator[Fault]:
+        if self._count is None:
+            return
+        for link in COUNTED_LINK.finditer(line):
+            tokens = true_tokens(self._shelf, self._staged, link, self._count)
+            if tokens != int(link["tokens"]):
+                message = Message(
+                    "It gives {stated} tokens for {file}, which has {tokens}.",
+                    stated=link["tokens"],
+                    file=link["target"],
+                    tokens=tokens,
+                )
+                yield Fault("index-token-count", path, number, message)
 
 
-def _homes(shelf: Shelf, staged: StagedFiles) -> dict[str, str]:
-    """The name of each file that is the only one so called."""
-    names = defaultdict(list)
+def is_dead(shelf: Shelf, staged: StagedFiles, path: str) -> bool:
+    """Return whether a listed path is on the shelf, and has no file."""
+    return shelf.holds(path) and not staged.has(path)
+
+
+def names_by_file(shelf: Shelf, staged: StagedFiles) -> dict[str, str]:
+    """Return the memory's name for each file name that only one folder has.
+
+    This tells where a memory has moved to.
+    """
+    namesakes = defaultdict(list)
     for path in staged.under(shelf):
-        names[posixpath.basename(path)].append(shelf.name_at(path))
-    return {file: found[0] for file, found in names.items() if len(found) == 1}
+        namesakes[posixpath.basename(path)].append(shelf.name_at(path))
+    return {file: names[0] for file, names in namesakes.items() if len(names) == 1}
 
 
-def _of_the_root(path: str, text: str) -> Iterator[Fault]:
-    lines, size = text.rstrip("\n").split("\n"), len(text.encode())
+def true_tokens(
+    shelf: Shelf, staged: StagedFiles, link: re.Match[str], count: CountTokens | None
+) -> int:
+    """Return the tokens of the linked file, or the stated number if there is nothing to count."""
+    stated = int(link["tokens"])
+    path = posixpath.normpath(shelf.prefix + unquote(link["target"]))
+    if count is None or not staged.has(path) or shelf.name_at(path) == indexes.ROOT:
+        return stated
+    try:
+        text = staged.text(path)
+    except TeamloreError:
+        return stated
+    if text is None:
+        return stated
+    return count(text)
+
+
+def _faults_in_form_of_root(path: str, text: str) -> Iterator[Fault]:
+    lines = text.rstrip("\n").split("\n")
+    size = len(text.encode())
     if len(lines) > _MOST_LINES or size > _MOST_BYTES:
-        message = (
-            f"It has {len(lines):,} lines and {size:,} bytes; its budget is {_MOST_LINES} and {_MOST_BYTES:,}."
-            " Move rows into the domain indexes."
+        message = Message(
+            "It has {lines:,} lines and {size:,} bytes; its budget is {most_lines} and"
+            " {most_bytes:,}. Move rows into the domain indexes.",
+            lines=len(lines),
+            size=size,
+            most_lines=_MOST_LINES,
+            most_bytes=_MOST_BYTES,
         )
-        yield Fault("index-over-budget", path, None, message, False)
+        yield Fault("index-over-budget", path, None, message, is_mendable=False)
     for number, line in enumerate(lines, 1):
         if line.startswith("|") and not indexes.ROW.match(line) and "<a href" not in line:
-            yield Fault(
-                "index-malformed",
-                path,
-                number,
-                "A row should be `|keywords: [name](name.md) (tokens)`.",
-                False,
-            )
+            message = Message("A row should be `|keywords: [name](name.md) (tokens)`.")
+            yield Fault("index-malformed", path, number, message, is_mendable=False)
 
 
-def _of_a_table(path: str, text: str) -> Iterator[Fault]:
-    if _with_delimiter(text) != text:
-        yield Fault(
-            "index-malformed", path, None, "The `|---|` row must come right after the header."
-        )
+def _faults_in_form_of_table(path: str, text: str) -> Iterator[Fault]:
+    if with_delimiter_in_place(text) != text:
+        message = Message("The `|---|` row must come right after the header.")
+        yield Fault("index-malformed", path, None, message)
     for number, line in enumerate(text.split("\n"), 1):
-        if line.strip() and len(re.split(r"(?<!\\)\|", line.strip().strip("|"))) != 2:
-            message = "An index holds only rows of two cells: no title, no prose, no other columns."
-            yield Fault("index-malformed", path, number, message, False)
+        cells = re.split(r"(?<!\\)\|", line.strip().strip("|"))
+        if line.strip() and len(cells) != _COLUMNS:
+            message = Message(
+                "An index holds only rows of two cells: no title, no prose, no other columns."
+            )
+            yield Fault("index-malformed", path, number, message, is_mendable=False)
 
 
-def _with_delimiter(text: str) -> str:
+def with_delimiter_in_place(text: str) -> str:
+    """Return a table with its `|---|` row right after the header: moved there, or new."""
     header = re.search(r"(?m)^\|.*\n", text)
-    if not header or _DELIMITER.match(text, header.end()):
+    if header is None or _ANY_DELIMITER_ROW.match(text, header.end()):
         return text
-    written = _DELIMITER.search(text)
-    delimiter = written[0].rstrip("\n") if written else _TABLE.split("\n")[1]
-    return f"{text[: header.end()]}{delimiter}\n{_DELIMITER.sub('', text[header.end() :], 1)}"
-
-
-def _true_count(
-    shelf: Shelf, staged: StagedFiles, found: re.Match[str], count: CountTokens | None
-) -> int:
-    """The written one, where there is nothing to count."""
-    path = posixpath.normpath(shelf.prefix + unquote(found["target"]))
-    try:
-        text = (
-            staged.text(path) if staged.has(path) and shelf.name_at(path) != indexes.ROOT else None
-        )
-    except TeamloreError:
-        text = None
-    return count(text) if count and text is not None else int(found["tokens"])
-
-
-def mend(shelf: Shelf, staged: StagedFiles, code: str, count: CountTokens | None) -> None:
-    def linked(row: re.Match[str]) -> str:
-        name = row[2].strip(" |`").removesuffix(".md")
-        is_bare = (
-            "](" not in row[2] and not _NOT_DATA.match(row[0]) and staged.has(shelf.path_of(name))
-        )
-        return f"|{row[1]}| {indexes.link_to(name)} |" if is_bare else row[0]
-
-    def counted(found: re.Match[str]) -> str:
-        return f"]({found['target']}) ({_true_count(shelf, staged, found, count)})"
-
-    homes = _homes(shelf, staged)
-    # The root comes last, since it counts the other indexes.
-    for path, text in sorted(
-        indexes.every(shelf, staged).items(),
-        key=lambda item: shelf.name_at(item[0]) == indexes.ROOT,
-    ):
-        if code == "index-dead-row":
-            rows = (row for row in indexes.ROW.finditer(text) if not _NOT_DATA.match(row[0]))
-            dead = (
-                t
-                for row in rows
-                for t in indexes.targets_of(shelf, row)
-                if shelf.holds(t) and not staged.has(t)
-            )
-            text = indexes.retargeted(
-                shelf, text, {target: homes.get(posixpath.basename(target)) for target in dead}
-            )
-        elif code == "index-bare-name":
-            text = indexes.ROW.sub(linked, text)
-        elif code == "index-token-count":
-            text = _COUNTED.sub(counted, text)
-        elif shelf.name_at(path) != indexes.ROOT:
-            text = _with_delimiter(text)
-        staged.put(path, text)
-
-
-def list_all(shelf: Shelf, staged: StagedFiles, records: Sequence[StoredRecord]) -> None:
-    """In the domain indexes, because the root has a budget. A new one gets a single row there."""
-    tables = indexes.every(shelf, staged)
-    root = tables.pop(shelf.path_of(indexes.ROOT), None)
-    style = "skills-" * (
-        sum(posixpath.basename(path).startswith("skills-") for path in tables) * 2 > len(tables)
-    )
-    homes: defaultdict[str, list[StoredRecord]] = defaultdict(list)
-    ordered = sorted(records, key=lambda record: posixpath.split(record.raw.name))
-    for topic, group in itertools.groupby(
-        ordered, lambda record: posixpath.dirname(record.raw.name)
-    ):
-        members = list(group)
-        own = topic.replace("/", "-") if topic and len(members) >= _ENOUGH else _GENERAL
-        free = (
-            shelf.path_of(f"{style}{own}{'-more' * again}-index") for again in itertools.count()
-        )
-        home = indexes.domain_for(shelf, tables, topic) or next(
-            p for p in free if p in tables or not staged.has(p)
-        )
-        homes[home] += members
-    for path, members in homes.items():
-        staged.put(path, indexes.with_table_rows(tables.get(path, _TABLE), members))
-        if root is not None and path not in tables:
-            topics = dict.fromkeys(posixpath.dirname(record.raw.name) for record in members)
-            words = " ".join(topics).replace("/", " ").strip() or _GENERAL
-            root = indexes.with_root_row(shelf, root, "index-catalog", words, shelf.name_at(path))
-            staged.put(shelf.path_of(indexes.ROOT), root)
+    delimiter = DELIMITER_ROW
+    if misplaced := _ANY_DELIMITER_ROW.search(text):
+        delimiter = misplaced[0].rstrip("\n")
+    rows = _ANY_DELIMITER_ROW.sub("", text[header.end() :], count=1)
+    return f"{text[: header.end()]}{delimiter}\n{rows}"

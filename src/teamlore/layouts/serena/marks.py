@@ -1,140 +1,193 @@
-"""The links and citations that stand in a Serena memory's text."""
+"""The links and citations that stand in a Serena memory's text. Each one is a mark."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from teamlore.layouts.pages import Span
+from teamlore.layouts.relinking import Retarget
 from teamlore.markdown import labels, prose
 from teamlore.markdown.fields import as_citation
 from teamlore.model.citation import Citation
 
 _RELATION = r"(?P<relation>depends_on|related_to|supersedes|contradicts|refines)"
-_LINKS = {
-    "[cite:memory]": re.compile(r"\[cite:memory\]\((?P<target>[^)\n]{1,500})\)"),
-    "`mem:": re.compile(r"`mem:(?P<target>[^`\n]+)`"),
-    "[link:": re.compile(rf"\[link:{_RELATION}\]\((?P<target>[^)\n]{{1,500}})\)"),
-    "**": re.compile(rf"\*\*{_RELATION}(?:\*\*:|:\*\*) *(?P<target>.+)"),
+# Each form of link, under the text that it starts with. Looking for that first saves time.
+_LINK_FORMS = {
+    "[cite:memory]": re.compile(r"\[cite:memory\]\((?P<targets>[^)\n]{1,500})\)"),
+    "`mem:": re.compile(r"`mem:(?P<targets>[^`\n]+)`"),
+    "[link:": re.compile(rf"\[link:{_RELATION}\]\((?P<targets>[^)\n]{{1,500}})\)"),
+    "**": re.compile(rf"\*\*{_RELATION}(?:\*\*:|:\*\*) *(?P<targets>.+)"),
 }
-# Of the seven kinds of citation, these two name code.
-_CITE = re.compile(r"(?i)\[cite:(file|function)\]\(((?:[^()\n]|\([^()\n]*\))+)\)")
+_NAME_IN_BRACKETS = re.compile(r"\[(?P<name>[^\]]+)\]")
+_NAME_BETWEEN_COMMAS = re.compile(r"[ `]*(?P<name>[^,]*[^,` ])")
+# Of the seven kinds of citation, these two name code. The target may have parentheses in it.
+_CITATION = re.compile(
+    r"(?i)\[cite:(?P<kind>file|function)\]\((?P<target>(?:[^()\n]|\([^()\n]*\))+)\)"
+)
+# The end of `a.py:10-12,20` or `a.py:10:4`. Only the first lines are cited.
+_MORE_LINES = re.compile(r"(?P<first>:\d+(?:-\d+)?)[,:][\d,: -]{1,200}$")
+# The sections Relations and Citations at the end of a page, if they hold nothing but marks.
 TAIL = re.compile(
-    rf"(?m)^## (?:Relations|Citations)[ \t]*$"
+    r"(?m)^## (?:Relations|Citations)[ \t]*$"
     rf"(?:\s*^(?:## (?:Relations|Citations)|[-*] \*\*{_RELATION}\b.*|(?:[-*] )?\[cite:.*)$)*+\s*\Z"
 )
 
 
-class Named(NamedTuple):
-    """A link by name. `span` is that of the name, and `mark` that of all that makes it a link."""
+class LinkMark(NamedTuple):
+    """This is a link by name. `span` covers the whole mark, which may hold several names."""
 
     relation: str
     target: str
-    span: tuple[int, int]
-    mark: tuple[int, int]
+    name_span: Span
+    span: Span
 
 
-def links(text: str) -> Iterator[Named]:
-    matches = [
-        found
-        for sign, pattern in _LINKS.items()
-        if sign in text
-        for found in pattern.finditer(text)
-    ]
-    outside = prose.outside_fences(text) if matches else ""
-    for found in matches:
-        if outside[found.start()] == " ":
-            continue
-        written, at = found["target"], found.start("target")
-        names = [*re.finditer(r"\[([^\]]+)\]", written)] or [
-            *re.finditer(r"[ `]*([^,]*[^,` ])", written)
-        ]
-        for name in names:
-            span = (at + name.start(1), at + name.end(1))
-            yield Named(found.groupdict().get("relation", "links_to"), name[1], span, found.span())
+class CitationMark(NamedTuple):
+    """This is a citation as the text has it, which is without a fingerprint."""
+
+    citation: Citation
+    span: Span
 
 
-def with_links(text: str, retarget: Callable[[str, bool], str | None]) -> str:
-    for link in sorted(links(text), key=lambda link: link.span, reverse=True):
-        text = (
-            text[: link.span[0]]
-            + (retarget(link.target, False) or link.target)
-            + text[link.span[1] :]
-        )
+def links(text: str) -> list[LinkMark]:
+    """Return the links by name that stand outside code fences."""
+    matches: list[re.Match[str]] = []
+    for start, pattern in _LINK_FORMS.items():
+        if start in text:
+            matches += pattern.finditer(text)
+    if not matches:
+        return []
+    outside = prose.outside_fences(text)
+    marks: list[LinkMark] = []
+    for match in matches:
+        is_fenced = outside[match.start()] == " "
+        if not is_fenced:
+            marks += _links_in(match)
+    return marks
+
+
+def _links_in(mark: re.Match[str]) -> Iterator[LinkMark]:
+    relation = mark.groupdict().get("relation", "links_to")
+    span = Span(mark.start(), mark.end())
+    offset = mark.start("targets")
+    names = list(_NAME_IN_BRACKETS.finditer(mark["targets"]))
+    if not names:
+        names = list(_NAME_BETWEEN_COMMAS.finditer(mark["targets"]))
+    for name in names:
+        name_span = Span(offset + name.start("name"), offset + name.end("name"))
+        yield LinkMark(relation, name["name"], name_span, span)
+
+
+def with_links(text: str, retarget: Retarget) -> str:
+    """Return the text with each link changed to what `retarget` returns for it."""
+    # Backwards, so that the offsets of the others stay true.
+    for link in sorted(links(text), key=lambda link: link.name_span, reverse=True):
+        start, end = link.name_span
+        name = retarget(link.target, False) or link.target
+        text = text[:start] + name + text[end:]
     return text
 
 
 def with_relation(text: str, relation: str, wanted: Sequence[str]) -> str:
-    written = [link for link in links(text) if link.relation == relation]
-    for start, end in sorted(
-        {link.mark for link in written if link.target not in wanted}, reverse=True
-    ):
-        text = _without(text, start, end, "")
+    """Return the text with exactly the wanted links under this relation."""
+    unwanted = set()
+    for link in links(text):
+        if link.relation == relation and link.target not in wanted:
+            unwanted.add(link.span)
+    for span in sorted(unwanted, reverse=True):
+        text = _without_mark(text, span, instead="")
+
     present = {link.target for link in links(text) if link.relation == relation}
-    added = [
-        f"- **{relation}**: [{name}]"
-        for name in wanted
-        if name not in present and not re.search(r"[\[\]]", name)
-    ]
-    return _with_lines(text, "Relations", added)
+    lines = []
+    for name in wanted:
+        can_be_written = "[" not in name and "]" not in name
+        if can_be_written and name not in present:
+            lines.append(f"- **{relation}**: [{name}]")
+    return _with_lines(text, "Relations", lines)
 
 
-def citations(text: str) -> list[tuple[Citation, tuple[int, int]]]:
-    """They carry no fingerprint."""
-    found = []
-    for mark in _CITE.finditer(prose.outside_code(text)) if "[cite:" in text else ():
-        path, _, name = mark[2].partition("::")
-        if name:
+def citations(text: str) -> list[CitationMark]:
+    """Return the citations of code that do not themselves stand in code."""
+    if "[cite:" not in text:
+        return []
+    marks = []
+    for match in _CITATION.finditer(prose.outside_code(text)):
+        path, _, symbol = match["target"].partition("::")
+        if symbol:
             # Serena writes a method as `Class/method`.
-            found.append(
-                (as_citation({"path": path, "symbol": name.replace("/", ".")}), mark.span())
-            )
-        elif mark[1].lower() == "file":
-            found.append(
-                (
-                    as_citation(re.sub(r"(:\d+(?:-\d+)?)[,:][\d,: -]{1,200}$", r"\1", path)),
-                    mark.span(),
-                )
-            )
-    return found
+            citation = as_citation({"path": path, "symbol": symbol.replace("/", ".")})
+        elif match["kind"].lower() == "file":
+            citation = as_citation(_MORE_LINES.sub(r"\g<first>", path))
+        else:
+            continue
+        marks.append(CitationMark(citation, Span(match.start(), match.end())))
+    return marks
 
 
 def with_citations(text: str, wanted: Sequence[Citation]) -> str:
-    """One whose code has moved is changed where it stands."""
-    written, kept = citations(text), set(map(str, wanted))
-    present = {str(cited) for cited, _ in written}
-    marks = [mark for cited in wanted if str(cited) not in present and (mark := _mark(cited))]
-    gone = [(cited, span) for cited, span in written if str(cited) not in kept]
-    successors = dict(zip(dict.fromkeys(cited for cited, _ in gone), marks, strict=False))
-    for cited, (start, end) in reversed(gone):
-        text = (
-            text[:start] + successors[cited] + text[end:]
-            if cited in successors
-            else _without(text, start, end, "cited code")
-        )
-    return _with_lines(text, "Citations", [f"- {mark}" for mark in marks[len(successors) :]])
+    """Return the text with exactly the wanted citations.
+
+    New ones take the places of those that go, in order, so a citation whose code has moved is
+    changed where it stands.
+    """
+    written = citations(text)
+    present = {str(mark.citation) for mark in written}
+    new_marks = []
+    for citation in wanted:
+        if str(citation) not in present and (new_mark := _mark_for(citation)):
+            new_marks.append(new_mark)
+
+    kept = {str(citation) for citation in wanted}
+    gone = [mark for mark in written if str(mark.citation) not in kept]
+    gone_citations = dict.fromkeys(mark.citation for mark in gone)
+    successors = dict(zip(gone_citations, new_marks, strict=False))
+    for citation, span in reversed(gone):
+        if citation in successors:
+            text = text[: span.start] + successors[citation] + text[span.end :]
+        else:
+            text = _without_mark(text, span, instead="cited code")
+
+    left_over = new_marks[len(successors) :]
+    return _with_lines(text, "Citations", [f"- {mark}" for mark in left_over])
 
 
-def _mark(cited: Citation) -> str:
-    mark = (
-        f"[cite:function]({cited.path}::{cited.symbol})"
-        if cited.symbol
-        else f"[cite:file]({cited})"
-    )
-    return mark if [str(found) for found, _ in citations(mark)] == [str(cited)] else ""
+def _mark_for(citation: Citation) -> str | None:
+    """Return the mark for this citation, or None if it would not be read back the same."""
+    if citation.symbol:
+        text = f"[cite:function]({citation.path}::{citation.symbol})"
+    else:
+        text = f"[cite:file]({citation})"
+    read_back = [str(mark.citation) for mark in citations(text)]
+    if read_back != [str(citation)]:
+        return None
+    return text
 
 
-def _without(text: str, start: int, end: int, instead: str) -> str:
-    """A mark that starts its line takes the line with it."""
-    line_start = text.rfind("\n", 0, start) + 1
-    if text[line_start:start].strip(" -*"):
-        return text[:start] + instead + text[end:]
-    return text[:line_start] + text[end:].partition("\n")[2]
+def _without_mark(text: str, span: Span, instead: str) -> str:
+    """Return the text with other words for a mark. One that starts its line takes that with it."""
+    line_start = text.rfind("\n", 0, span.start) + 1
+    follows_words = text[line_start : span.start].strip(" -*")
+    if follows_words:
+        return text[: span.start] + instead + text[span.end :]
+    later_lines = text[span.end :].partition("\n")[2]
+    return text[:line_start] + later_lines
 
 
 def _with_lines(text: str, heading: str, lines: list[str]) -> str:
-    found = labels.section(text, heading)
-    if not found:
-        return labels.joined(text, f"## {heading}", "\n".join(lines)) + "\n" if lines else text
-    start, content, end = found
-    if whole := "\n".join(filter(None, (text[content:end].strip("\n"), *lines))):
-        return labels.with_content(text, content, end, whole) if lines else text
+    """Return the text with these lines added to a section. A section that stays empty goes."""
+    added = "\n".join(lines)
+    section = labels.section(text, heading)
+    if section is None:
+        if not lines:
+            return text
+        return labels.joined(text, f"## {heading}", added) + "\n"
+
+    start, content_start, end = section
+    content = text[content_start:end].strip("\n")
+    if content and lines:
+        return labels.with_content(text, content_start, end, f"{content}\n{added}")
+    if lines:
+        return labels.with_content(text, content_start, end, added)
+    if content:
+        return text
     return labels.with_content(text, start, end, "")
