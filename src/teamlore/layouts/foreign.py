@@ -209,7 +209,7 @@ def _defused(values: Changes) -> Changes:
     return defused
 
 
-def _needs_an_extra_key(key: str, wanted: Value | None, native: Value | None) -> bool:
+def _needs_an_extra_key(key: str, wanted: "Value | None", native: "Value | None") -> bool:
     """Return whether only an extra key can give the record this value."""
     if wanted:
         return wanted != native
