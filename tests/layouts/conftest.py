@@ -15,7 +15,8 @@ LESSON = {
     "owner": "ops",
 }
 NOTE = "# Uploads\n\nWe retry uploads three times.\n"
-# For each layout, a small store as its own system would have left it, with one record about uploads.
+# For each layout, this has a small store as its own system would have left it.
+# Each store has one record, about uploads.
 SAMPLES = {
     "lore": {"lore/topic/uploads.md": NOTE},
     "serena": {
@@ -30,16 +31,19 @@ SAMPLES = {
     "team-memory": {
         "docs/harness/memory/bugs/2026-03-02-uploads.md": (
             "# Uploads\n\n**Date:** 2026-03-02\n**Category:** bugs\n**Tags:** network\n\n"
-            "## Summary\n\nThe bucket drops connections.\n\n## Details\n\nWe retry uploads three times.\n"
+            "## Summary\n\nThe bucket drops connections.\n\n## Details\n\n"
+            "We retry uploads three times.\n"
         ),
         "docs/harness/memory/README.md": (
-            "# Team Memory\n\n## Index\n\n### bugs\n| Date | File | Summary |\n|------|------|---------|\n"
+            "# Team Memory\n\n## Index\n\n### bugs\n| Date | File | Summary |\n"
+            "|------|------|---------|\n"
             "| 2026-03-02 | 2026-03-02-uploads.md | Dropped connections |\n"
         ),
     },
     "memory-keeper": {
         "memory/scope.md": (
-            "# Scope\n\n## Rules\n\n- We retry uploads three times.\n\n## Changelog\n- [2026-03-02] Made. Set-up.\n"
+            "# Scope\n\n## Rules\n\n- We retry uploads three times.\n\n## Changelog\n"
+            "- [2026-03-02] Made. Set-up.\n"
         ),
         "memory/decisions.md": (
             "# Decisions\n\nNewest first.\n\n"
@@ -52,8 +56,10 @@ SAMPLES = {
     },
     "mk-memory": {
         ".claude/memory/fixes.md": (
-            "# Fixes\n\n## 2026-03-02 -- Retry uploads (status: live-captured, severity: standard)\n\n"
-            "### What happened\nThe bucket drops connections.\n\n### Prevention rule\nWe retry uploads three times.\n"
+            "# Fixes\n\n"
+            "## 2026-03-02 -- Retry uploads (status: live-captured, severity: standard)\n\n"
+            "### What happened\nThe bucket drops connections.\n\n### Prevention rule\n"
+            "We retry uploads three times.\n"
         ),
         ".claude/memory/fixes.json": json.dumps(
             {"version": "2.0.0", "patterns": [LESSON]}, indent=2
@@ -63,16 +69,21 @@ SAMPLES = {
     },
     "adr": {
         "docs/adr/0001-uploads.md": (
-            "# 1. Uploads\n\n## Status\n\nAccepted\n\n## Decision\n\nWe retry uploads three times.\n"
+            "# 1. Uploads\n\n## Status\n\nAccepted\n\n## Decision\n\n"
+            "We retry uploads three times.\n"
         ),
     },
     "auto-memory": {
         ".claude/memory/MEMORY.md": "- [Uploads](uploads.md) — buckets\n",
-        ".claude/memory/uploads.md": "---\nname: uploads\ntype: project\n---\nWe retry uploads three times.\n",
+        ".claude/memory/uploads.md": (
+            "---\nname: uploads\ntype: project\n---\nWe retry uploads three times.\n"
+        ),
     },
     "cline": {"memory-bank/techContext.md": NOTE},
     "mcp-graph": {
-        "memory.jsonl": '{"type":"entity","name":"Uploads","observations":["We retry uploads three times."]}'
+        "memory.jsonl": (
+            '{"type":"entity","name":"Uploads","observations":["We retry uploads three times."]}'
+        ),
     },
     "okf": {
         "kb/index.md": "# Index\n",
@@ -81,23 +92,23 @@ SAMPLES = {
     },
     "markdown": {"My notes/Up loads.md": NOTE},
 }
+# These layouts have no usual place, so they are not found unasked.
+FOLDERS_TO_ADD = {"okf": "kb", "markdown": "My notes"}
 
 
 @pytest.fixture
 def stocked(repo):
-    """Commits the samples of these layouts, and returns the first one's record."""
+    """Give a function that commits these layouts' samples, and returns the first one's record."""
 
     def stock(*layouts, ending="\n", mark=""):
         for layout in layouts:
             for path, text in SAMPLES[layout].items():
                 repo.write(path, mark + text.replace("\n", ending))
-            if layout in ("okf", "markdown"):
-                assert (
-                    repo.json("shelf", "add", path.partition("/")[0])["shelf"]["layout"] == layout
-                )
+            if layout in FOLDERS_TO_ADD:
+                added = repo.json("shelf", "add", FOLDERS_TO_ADD[layout])
+                assert added["shelf"]["layout"] == layout
         repo.commit()
-        return next(
-            record for record in repo.memory.records() if record.path in SAMPLES[layouts[0]]
-        )
+        first_sample = SAMPLES[layouts[0]]
+        return next(record for record in repo.memory.records() if record.path in first_sample)
 
     return stock

@@ -16,7 +16,7 @@ ROUTES = """## Routing table
 """
 
 
-def shown(lines):
+def without_comments(lines):
     return [line for line in lines if "<!-- teamlore" not in line]
 
 
@@ -41,7 +41,8 @@ def test_a_fact_is_routed(repo, stocked, flags, file):
 
 
 def test_a_few_lines_and_a_changelog_line(repo, stocked):
-    known, flags = stocked("memory-keeper"), ("--shelf", "keeper", "--reason", "Said in the review")
+    known = stocked("memory-keeper")
+    flags = ("--shelf", "keeper", "--reason", "Said in the review")
     repo.add("Ana Ruiz", "--type", "person", "--description", "Payments - peer", *flags)
     repo.add(
         "Use uv",
@@ -54,7 +55,7 @@ def test_a_few_lines_and_a_changelog_line(repo, stocked):
     repo.add("Use ruff", "--type", "decision", *flags)
     repo.apply("retire", known.id, "--reason", "No longer so.")
     diff = repo.diff()
-    assert shown(diff["memory/colleagues.md"]) == [
+    assert without_comments(diff["memory/colleagues.md"]) == [
         "+- **Ana Ruiz** - Payments - peer",
         "+",
         f"+- [{TODAY}] Added “Ana Ruiz”. Said in the review.",
@@ -64,26 +65,32 @@ def test_a_few_lines_and_a_changelog_line(repo, stocked):
         "+- ~~We retry uploads three times.~~",
         f"+- [{TODAY}] Retired “We retry uploads three times.”. No longer so.",
     ]
-    below = "\n".join(shown(repo.read("memory/decisions.md").partition("---\n\n")[2].split("\n")))
-    assert below.startswith(
-        f"[{TODAY}] Decision: Use ruff\n\n[{TODAY}] Decision: Use uv\nWhy: It is quick.\nAlternatives considered: pip\n"
-    )
+    below_the_rule = repo.read("memory/decisions.md").partition("---\n\n")[2]
+    assert without_comments(below_the_rule.split("\n"))[:5] == [
+        f"[{TODAY}] Decision: Use ruff",
+        "",
+        f"[{TODAY}] Decision: Use uv",
+        "Why: It is quick.",
+        "Alternatives considered: pip",
+    ]
 
 
 def test_entries_as_people_write_them(repo):
     repo.write(
         "memory/decisions.md",
         "# Decisions\n\n---\n\n**[2026-02-03] Decision: Ship weekly**\n\nWhy: Less risk.\n\n"
-        "## 2026-01-02 Decision: Drop IE\n\nNobody has it.\n\n## Changelog\n- [2026-02-03] Added one.\n",
+        "## 2026-01-02 Decision: Drop IE\n\nNobody has it.\n\n## Changelog\n"
+        "- [2026-02-03] Added one.\n",
     )
     repo.write(
         "memory/day-to-day.md",
-        "# Day\n\n> Fill this in.\n\n## Tools\n* **Chat:** Slack\n* **Mail:** [which]\n\nStand-up is at\nnine.\n\n"
+        "# Day\n\n> Fill this in.\n\n## Tools\n* **Chat:** Slack\n* **Mail:** [which]\n\n"
+        "Stand-up is at\nnine.\n\n"
         "## VIPs\n1. **Bo Lin** — CFO\n   - signs budgets\n",
     )
     repo.write("memory/context-gaps.md", "- pending: the deck\n")
-    found = [(r.type, r.title, r.date, repo.memory.get(r.id).body) for r in repo.memory.records()]
-    assert found == [
+    records = [repo.memory.get(record.id) for record in repo.memory.records()]
+    assert [(record.type, record.title, record.date, record.body) for record in records] == [
         ("decision", "Ship weekly", "2026-02-03", "Less risk."),
         ("decision", "Drop IE", "2026-01-02", "Nobody has it."),
         ("fact", "Chat", None, "Slack"),
@@ -130,11 +137,9 @@ def test_decisions_without_a_gap_and_facts_that_look_like_asides(repo):
         "memory/scope.md", "# Scope\n\n## Refunds\n\n> Never over 500.\n\n_Add your rules here._\n"
     )
     repo.apply("retire", "decisions/a", "--delete")
-    assert (repo.memory.get("decisions/b").body, len(repo.ids()), len(repo.found("Eve 500"))) == (
-        "cheap.",
-        3,
-        2,
-    )
+    assert repo.memory.get("decisions/b").body == "cheap."
+    assert len(repo.ids()) == 3
+    assert len(repo.found("Eve 500")) == 2
 
 
 def test_a_heading_goes_with_its_entry_and_is_not_given_to_a_new_one(repo):
@@ -145,10 +150,7 @@ def test_a_heading_goes_with_its_entry_and_is_not_given_to_a_new_one(repo):
     repo.add("Checkout is in scope", "--shelf", "keeper")
     repo.apply("edit", "mobile-app", "--title", "Phone app", "--observe", "Asked again.")
     text = repo.read("memory/scope.md")
-    assert ("## Notes\n\n- Checkout is in scope\n" in text, "\n   - iOS\n" in text) == (True, True)
-    assert (
-        repo.add("Tablet app", "--supersedes", "mobile-app", "--tag", "apps", "--shelf", "keeper")[
-            "path"
-        ]
-        == "memory/scope.md"
-    )
+    assert "## Notes\n\n- Checkout is in scope\n" in text
+    assert "\n   - iOS\n" in text
+    flags = ("--supersedes", "mobile-app", "--tag", "apps", "--shelf", "keeper")
+    assert repo.add("Tablet app", *flags)["path"] == "memory/scope.md"

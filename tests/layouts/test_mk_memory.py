@@ -16,32 +16,18 @@ def patterns(repo, topic="fixes"):
 
 def test_both_halves_are_written_together(repo, stocked):
     stocked("mk-memory")
-    flags = (
-        "--description",
-        "It hung.",
-        "--body",
-        "Lock first.\n\n## Not a lesson",
-        "--tag",
-        "db",
-        "--severity",
-        "critical",
-    )
-    added = repo.json(
-        "add",
-        "Deadlock",
-        "--type",
-        "bug",
-        *flags,
-        "--applies-when",
-        "writing",
-        "--shelf",
-        "mk",
-        "--yes",
-    )
+    text = ("--description", "It hung.", "--body", "Lock first.\n\n## Not a lesson")
+    keys = ("--type", "bug", "--tag", "db", "--severity", "critical", "--applies-when", "writing")
+    added = repo.json("add", "Deadlock", *text, *keys, "--shelf", "mk", "--yes")
     assert "cannot hold the body exactly" in added["warnings"][0]
     assert repo.diff()[f"{FOLDER}/fixes.md"][1:8] == [
         f"+## {TODAY} -- Deadlock (status: live-captured, severity: critical)",
-        *("+", "+### What happened", "+It hung.", "+", "+### Prevention rule", "+Lock first."),
+        "+",
+        "+### What happened",
+        "+It hung.",
+        "+",
+        "+### Prevention rule",
+        "+Lock first.",
     ]
     assert patterns(repo)[1] == {
         "id": "deadlock",
@@ -60,22 +46,22 @@ def test_both_halves_are_written_together(repo, stocked):
 
 def test_a_sighting_changes_two_values(repo, stocked):
     repo.apply("edit", stocked("mk-memory").id, "--observe", "Again.")
-    assert [line[0] + line[1:].strip() for line in repo.diff()[f"{FOLDER}/fixes.json"]] == [
-        *(
-            '-"frequency": 2,',
-            '-"lastSeen": "2026-03-02",',
-            '+"frequency": 3,',
-            f'+"lastSeen": "{TODAY}",',
-        )
+    diff = repo.diff()[f"{FOLDER}/fixes.json"]
+    unindented = [line[0] + line[1:].strip() for line in diff]
+    assert unindented == [
+        '-"frequency": 2,',
+        '-"lastSeen": "2026-03-02",',
+        '+"frequency": 3,',
+        f'+"lastSeen": "{TODAY}",',
     ]
 
 
-@pytest.mark.parametrize("half", ["", "md", "json"])
-def test_retired_into_the_archive_and_back(repo, stocked, half):
+@pytest.mark.parametrize("missing_half", [None, "md", "json"])
+def test_retired_into_the_archive_and_back(repo, stocked, missing_half):
     known = stocked("mk-memory")
     before = patterns(repo)
-    if half:
-        (repo.root / FOLDER / f"fixes.{half}").unlink()
+    if missing_half:
+        (repo.root / FOLDER / f"fixes.{missing_half}").unlink()
     repo.apply("retire", known.id)
     assert [path for path, data in repo.files().items() if b"three times" in data] == [
         f"{FOLDER}/lessons-archive.md"
@@ -83,7 +69,8 @@ def test_retired_into_the_archive_and_back(repo, stocked, half):
     assert repo.ids(all=True) == [known.id]
     repo.apply("edit", known.id, "--clear", "status")
     assert repo.ids() == [known.id]
-    assert half == "json" or patterns(repo) == before
+    if missing_half != "json":
+        assert patterns(repo) == before
 
 
 def test_typed_lines_go_to_their_files(repo, stocked):
@@ -145,26 +132,32 @@ def test_lessons_md_is_read_and_never_written(repo):
     repo.write(f"{FOLDER}/lessons.md", text)
     assert repo.error("retire", "quote-paths")["code"] == "read-only-shelf"
     new = repo.add("Use argv", "--type", "bug", "--supersedes", "quote-paths", "--shelf", "mk")
-    assert (repo.ids(), repo.read(f"{FOLDER}/lessons.md")) == ([new["id"]], text)
+    assert repo.ids() == [new["id"]]
+    assert repo.read(f"{FOLDER}/lessons.md") == text
 
 
 def test_its_lock_is_waited_for_unless_abandoned(repo, stocked):
     stocked("mk-memory")
-    held, abandoned = (repo.root / FOLDER / f".fixes.{half}.lock" for half in ("json", "md"))
+    held = repo.root / FOLDER / ".fixes.json.lock"
+    abandoned = repo.root / FOLDER / ".fixes.md.lock"
     proposal = repo.memory.propose("New", type="bug", shelf="mk").proposal
-    held.mkdir(), abandoned.mkdir(), os.utime(abandoned, (0, 0))
+    held.mkdir()
+    abandoned.mkdir()
+    os.utime(abandoned, (0, 0))
     accepting = threading.Thread(target=repo.run, args=("accept", proposal, "--yes"))
     accepting.start()
     accepting.join(2)
     assert len(patterns(repo)) == 1
-    held.rmdir(), accepting.join()
-    assert (len(patterns(repo)), list(repo.root.rglob(".*s.*.lock"))) == (2, [])
+    held.rmdir()
+    accepting.join()
+    assert len(patterns(repo)) == 2
+    assert list(repo.root.rglob(".*s.*.lock")) == []
 
 
-def test_a_twin_keeps_its_own_words_and_its_own_lesson(repo):
-    lessons = "".join(
-        f"## 2026-0{month}-05 -- Flaky test\n\n### What happened\n{cause}.\n\n"
-        for month, cause in ((3, "Clock"), (4, "Port"))
+def test_a_json_half_keeps_its_own_words_and_its_own_lesson(repo):
+    lessons = (
+        "## 2026-03-05 -- Flaky test\n\n### What happened\nClock.\n\n"
+        "## 2026-04-05 -- Flaky test\n\n### What happened\nPort.\n\n"
     )
     entry = {
         "id": "flaky-test",

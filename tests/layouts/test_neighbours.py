@@ -28,14 +28,16 @@ def test_an_adr_s_status_and_successor(repo, old, new, status):
     repo.write("notes/choices/0002-new_way.md", f"# ADR-0002: Use Dramatiq\n\n{new}")
     repo.write("notes/choices/0000-template.md", "# Title\n")
     record = repo.memory.get("0001-old")
-    assert (record.title, record.type, record.description, record.status) == (
-        "Use Celery",
-        "decision",
-        "It is mature.",
-        status,
-    )
-    assert repo.found("mature") == ["adr:0002-new_way" if status == "deprecated" else record.id]
-    assert (len(repo.ids(all=True)), repo.findings()) == (2, [])
+    assert record.title == "Use Celery"
+    assert record.type == "decision"
+    assert record.description == "It is mature."
+    assert record.status == status
+    if status == "deprecated":
+        assert repo.found("mature") == ["adr:0002-new_way"]
+    else:
+        assert repo.found("mature") == [record.id]
+    assert len(repo.ids(all=True)) == 2
+    assert repo.findings() == []
 
 
 def test_auto_memory_beside_mk_memory(repo, stocked):
@@ -50,15 +52,11 @@ def test_auto_memory_beside_mk_memory(repo, stocked):
         "metadata:\n  type: feedback\n---\nSee [[ports]].\n",
     )
     note = repo.memory.get("feedback_tests")
-    assert (note.title, note.type, note.description) == (
-        "Real databases",
-        "feedback",
-        "No mocks: they hid a bug",
-    )
-    assert ([link.record for link in note.links], repo.found("walrus")) == (
-        ["auto:MEMORY/ports"],
-        [note.id],
-    )
+    assert note.title == "Real databases"
+    assert note.type == "feedback"
+    assert note.description == "No mocks: they hid a bug"
+    assert [link.record for link in note.links] == ["auto:MEMORY/ports"]
+    assert repo.found("walrus") == [note.id]
     assert {record.shelf for record in repo.memory.records()} == {"auto", "mk"}
 
 
@@ -72,10 +70,8 @@ def test_a_graph_as_it_is_really_saved(repo):
     ]
     repo.write("memory.jsonl", "\n".join(map(json.dumps, lines)) + '\n{"type": "ent')
     record = repo.memory.get("graph:a/b")
-    assert (record.body, [(link.relation, link.record) for link in record.links]) == (
-        "- One.\n- Two.",
-        [("owned_by", "graph:c")],
-    )
+    assert record.body == "- One.\n- Two."
+    assert [(link.relation, link.record) for link in record.links] == [("owned_by", "graph:c")]
     assert ("unclear-value", "memory.jsonl", 6) in repo.findings()
 
 
@@ -97,8 +93,9 @@ def test_a_vault(repo):
     repo.run("shelf", "add", "vault", "--shared")
     repo.commit()
     record = Memory(repo.clone(repo.root.parent / "other").root).get("Brew guide")
-    assert (record.tags, [(link.relation, link.record) for link in record.links]) == (
-        ["coffee"],
-        [("depends_on", "vault:Water")],
-    )
-    assert (len(repo.ids()), repo.findings()) == (2, [])
+    assert record.tags == ["coffee"]
+    assert [(link.relation, link.record) for link in record.links] == [
+        ("depends_on", "vault:Water")
+    ]
+    assert len(repo.ids()) == 2
+    assert repo.findings() == []

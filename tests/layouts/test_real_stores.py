@@ -2,7 +2,7 @@ import pytest
 
 
 @pytest.mark.parametrize(
-    ("store", "records", "query", "expected"),
+    ("store", "count", "query", "expected"),
     [
         ("serena-large", 982, "push rejected after rebase", "costs-two-cycles"),
         ("serena-russian", 23, "модальное окно", "modal-windows-architecture"),
@@ -18,22 +18,26 @@ import pytest
     ],
 )
 def test_each_lists_and_searches_and_accounts_for_every_file(
-    repo, real, store, records, query, expected
+    repo, real, store, count, query, expected
 ):
     real(store)
     if store == "okf":
         repo.run("shelf", "add", ".")
-    hits, found = repo.found(query, limit=3), repo.memory.records(all=True)
-    assert any(hit.endswith(expected) for hit in hits) if expected else hits == []
-    assert len(found) == records
-    others = [
-        file for shelf in repo.json("shelf", "list")["shelves"] for file in shelf["other_files"]
-    ]
-    assert {file["role"] for file in others} <= {"index", "template", "stub", "log"}
-    assert {
-        *(record.path for record in found),
-        *(file["path"] for file in others),
-    } == repo.files().keys()
+    hits = repo.found(query, limit=3)
+    if expected:
+        assert any(hit.endswith(expected) for hit in hits)
+    else:
+        assert hits == []
+
+    records = repo.memory.records(all=True)
+    assert len(records) == count
+    other_files = []
+    for shelf in repo.json("shelf", "list")["shelves"]:
+        other_files += shelf["other_files"]
+    assert {file["role"] for file in other_files} <= {"index", "template", "stub", "log"}
+    record_paths = {record.path for record in records}
+    other_paths = {file["path"] for file in other_files}
+    assert record_paths | other_paths == repo.files().keys()
     assert repo.git("status", "--porcelain", "--ignored") == ""
 
 
@@ -52,13 +56,14 @@ def test_the_main_loop_in_other_scripts(repo, real, store, lesson, asked):
 @pytest.mark.parametrize("target", ["lore", "serena", "team", "keeper", "mk"])
 def test_a_store_of_decisions_is_copied_whole(repo, real, target):
     real("adr-nygard")
-    done = repo.json("shelf", "copy", "adr", target, "--all")
-    repo.run("accept", done["proposal"], "--yes")
+    receipt = repo.json("shelf", "copy", "adr", target, "--all")
+    repo.run("accept", receipt["proposal"], "--yes")
     repo.run("shelf", "remove", "adr")
-    copies = {copy["record"]: repo.memory.get(copy["copy"]) for copy in done["copies"]}
-    assert (len(copies), len(repo.ids())) == (38, 37)
-    old, new = (
-        copies["adr:0004-dns-definitions-for-hosts-and-services"],
-        copies["adr:0015-dns-infrastructure"],
-    )
-    assert (old.superseded_by, old.date, repo.findings()) == ([new.id], "2017-07-14", [])
+    copies = {copy["record"]: repo.memory.get(copy["copy"]) for copy in receipt["copies"]}
+    assert len(copies) == 38
+    assert len(repo.ids()) == 37
+    old = copies["adr:0004-dns-definitions-for-hosts-and-services"]
+    new = copies["adr:0015-dns-infrastructure"]
+    assert old.superseded_by == [new.id]
+    assert old.date == "2017-07-14"
+    assert repo.findings() == []

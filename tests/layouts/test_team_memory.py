@@ -24,7 +24,8 @@ def test_the_record_form_and_the_index(repo, stocked):
     )
     header = "| Date | File | Summary |\n|------|------|---------|"
     assert repo.read(README) == (
-        f"# Team Memory\n\n## Index\n\n### decisions\n{header}\n| {TODAY} | {TODAY}-use-uv.md | Details \\| here. |\n\n"
+        f"# Team Memory\n\n## Index\n\n### decisions\n{header}\n"
+        f"| {TODAY} | {TODAY}-use-uv.md | Details \\| here. |\n\n"
         f"### bugs\n{header}\n| {TODAY} | {TODAY}-leak.md | A \\| pipe. |\n"
         "| 2026-03-02 | 2026-03-02-uploads.md | Dropped connections |\n"
     )
@@ -50,7 +51,8 @@ def test_a_deletion_is_backed_up_first(repo, stocked):
     (backup,) = repo.root.glob(
         ".harness/memory_backup/????-??-??T??-??-??/bugs/2026-03-02-uploads.md"
     )
-    assert (backup.read_bytes(), repo.read(README)) == (before, "# Team Memory\n\n## Index\n")
+    assert backup.read_bytes() == before
+    assert repo.read(README) == "# Team Memory\n\n## Index\n"
 
 
 def test_prefixed_names_flat_files_and_an_ignored_store(repo):
