@@ -115,7 +115,7 @@ def test_found_and_searched_with_no_trace(repo, stocked, layout, saved):
     (shelf,) = [shelf for shelf in repo.json("shelf", "list")["shelves"] if shelf["records"]]
     assert shelf["name"] == hit.shelf
     assert shelf["layout"] == layout
-    assert shelf["writable"] == layout in WRITABLE
+    assert shelf["writable"] == (layout in WRITABLE)
     assert {hit.path, *(file["path"] for file in shelf["other_files"])} == repo.files().keys()
     assert repo.findings() == []
     assert repo.git("status", "--porcelain", "--ignored") == ""
