@@ -181,6 +181,13 @@ def test_no_text_forges_or_hides_a_record(layout, title, body, kind):
 
 
 @every_writable_layout
+def test_a_tag_with_a_stray_brace_makes_no_other_tag(layout):
+    _, writer, staged = empty_shelf(layout)
+    record = writer.created(staged, Draft(title="Otters", tags=["a", "b}"]), "process:test")
+    assert record.tags == ("a", "b}")
+
+
+@every_writable_layout
 def test_a_record_s_whole_life(repo, stocked, layout):
     shelf = stocked(layout).shelf
     before = repo.files()

@@ -13,7 +13,7 @@ from teamlore.layouts.contract import Reading
 from teamlore.layouts.writing import Parts, Writable
 from teamlore.markdown import frontmatter, lines, merge, prose
 from teamlore.markdown.changes import Changes
-from teamlore.markdown.fields import LIST_KEYS, as_citation, as_list, as_texts
+from teamlore.markdown.fields import LIST_KEYS, as_citation, as_list, as_text, as_texts
 from teamlore.markdown.frontmatter import Value
 from teamlore.markdown.record import record_of
 from teamlore.model.errors import TeamloreError
@@ -191,7 +191,10 @@ def combined(key: str, preferred: Value, native: Value) -> Value:
         known = {str(as_citation(item)) for item in cites}
         return cites + [item for item in as_list(native) if str(as_citation(item)) not in known]
     if key in LIST_KEYS:
-        items = as_texts(key, preferred) + as_texts(key, native)
+        items = as_texts(key, preferred)
+        # A native line such as `a, b}` is read as one item, though it was made from these.
+        if as_text(native) != ", ".join(items):
+            items += as_texts(key, native)
         return list(dict.fromkeys(items))
     return preferred
 
