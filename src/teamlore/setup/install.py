@@ -1,4 +1,7 @@
-"""`init` and `uninstall`: the changes to each host's files, planned first so that a person can see them."""
+"""Plans and carries out the changes that `init` and `uninstall` make to each host's files.
+
+They are planned first, so that a person can see them.
+"""
 
 import contextlib
 import os
@@ -13,6 +16,7 @@ from teamlore.hosts.wiring import Wiring
 from teamlore.layouts.shelves import shelf_named, shelves
 from teamlore.layouts.writing import can_write, writer_of
 from teamlore.markdown import lines
+from teamlore.model import messages
 from teamlore.model.errors import TeamloreError, Unreadable
 from teamlore.model.messages import Message
 from teamlore.model.proposal import FileChange
@@ -25,6 +29,12 @@ from teamlore.system.project import Project
 from teamlore.system.settings import COMMITTED
 from teamlore.system.text import decode, decode_loosely, same
 
+# A line of the settings that says where new records go.
+_SHELF_SETTING = re.compile(r"(?m)^shelf *=")
+# OpenCode's settings may be in this file, which allows comments.
+_OPENCODE_WITH_COMMENTS = "opencode.jsonc"
+_BEHIND_A_LINK = Message("It is, or lies behind, a symbolic link.")
+
 
 @dataclass(frozen=True)
 class Left:
@@ -36,35 +46,66 @@ class Left:
 
 @dataclass
 class Plan:
-    """This is what `init` or `uninstall` would change, and what it would leave."""
+    """This is what a command would change, and what it would leave.
 
+    `kind` is `init` or `uninstall`.
+    """
+
+    kind: str
     changes: list[FileChange] = field(default_factory=list)
     left: list[Left] = field(default_factory=list)
 
 
-def wirings(project: Project) -> dict[str, Wiring]:
-    commented = "opencode.jsonc"
-    if os.path.exists(project.at(commented)) or sparse.absent(project, [commented]):
-        return wiring.wirings(commented)
-    return wiring.wirings()
-
-
 def detected(project: Project) -> list[str]:
-    """Hosts that the project already has files for, or whose program is on the PATH."""
-    return [
-        name
-        for name, host in wiring.wirings().items()
-        if shutil.which(host.program)
-        or any(os.path.exists(project.at(sign)) for sign in host.signs)
-    ]
+    """Return the hosts that the project has files for, or whose program is on the PATH."""
+    names = []
+    for name, host in wiring.wirings().items():
+        has_files = any(os.path.exists(project.at(sign)) for sign in host.signs)
+        if has_files or shutil.which(host.program):
+            names.append(name)
+    return names
 
 
-def additions(project: Project, hosts: Sequence[str]) -> Plan:
-    """Plan what these hosts lack. An earlier release's file is replaced only if it is unedited."""
-    known = wirings(project)
-    plan = Plan()
-    for path, file in host_files.of(known[name] for name in hosts).items():
-        if _is_behind_a_link(project, path, plan):
+def shelves_to_offer(project: Project) -> list[Shelf]:
+    """Return the other systems' stores that new records could go to.
+
+    There are none once the team has records on its own shelf, or a setting says where they go.
+    """
+    if _has_own_records(project) or _is_default_shelf_set(project):
+        return []
+    offered = []
+    for shelf in shelves(project):
+        if shelf.name != OWN and can_write(shelf) and not shelf.repository:
+            offered.append(shelf)
+    return offered
+
+
+def _own_folder(project: Project) -> str:
+    return project.at(shelf_named(project, OWN).folder)
+
+
+def _has_own_records(project: Project) -> bool:
+    folder = _own_folder(project)
+    return os.path.isdir(folder) and bool(os.listdir(folder))
+
+
+def _is_default_shelf_set(project: Project) -> bool:
+    if project.settings.shelf != OWN:
+        return True
+    team_settings = decode_loosely(files.read_code(project, COMMITTED))
+    return bool(_SHELF_SETTING.search(team_settings))
+
+
+def additions(project: Project, hosts: Sequence[str], default_shelf: str | None = None) -> Plan:
+    """Plan what these hosts lack, and the setting that sends new records to `default_shelf`.
+
+    An earlier release's file is replaced only if it is unedited.
+    """
+    wirings = _wirings(project)
+    plan = Plan("init")
+    for path, file in host_files.of(wirings[name] for name in hosts).items():
+        if _is_behind_a_link(project, path):
+            plan.left.append(Left(path, _BEHIND_A_LINK))
             continue
         old = files.read(project, path)
         new = _edited(path, file, old, file.with_ours)
@@ -72,63 +113,51 @@ def additions(project: Project, hosts: Sequence[str]) -> Plan:
             plan.changes.append(FileChange(path, old, new))
         if file.is_edited(_text(file, new)):
             advice = Message("To get this release's, take that out and run teamlore init again.")
-            plan.left.append(Left(path, f"{_why_left(file)} {advice}"))
+            plan.left.append(Left(path, messages.joined([_why_left(file), advice])))
+    if default_shelf:
+        layout = writer_of(shelf_named(project, default_shelf))  # This refuses a read-only shelf.
+        setting = change_settings.shared_change(project, "shelf", layout.shelf.name)
+        if setting.old != setting.new:
+            plan.changes.append(setting)
     return plan
-
-
-def stores(project: Project) -> list[Shelf]:
-    """The other systems' stores that new records could go to, while nothing says where they go."""
-    has_own = os.path.isdir(own := project.at(shelf_named(project, OWN).folder)) and bool(
-        os.listdir(own)
-    )
-    is_said = project.settings.shelf != OWN or re.search(
-        r"(?m)^shelf *=", decode_loosely(files.read_code(project, COMMITTED))
-    )
-    others = [
-        shelf
-        for shelf in shelves(project)
-        if shelf.name != OWN and can_write(shelf) and not shelf.repository
-    ]
-    return [] if has_own or is_said else others
-
-
-def default_shelf(project: Project, name: str) -> list[FileChange]:
-    change = change_settings.shared_change(
-        project, "shelf", writer_of(shelf_named(project, name)).shelf.name
-    )
-    return [change] * (change.old != change.new)
 
 
 def removals(project: Project) -> Plan:
     """Plan taking teamlore out. A file that is as `init` left it gets its earlier bytes back."""
-    inits = [change for change in journal.newest_first(project) if change.kind == "init"]
-    written = [file for change in inits for file in change.changes]
-    plan = Plan()
-    for path, file in host_files.of(wirings(project).values()).items():
-        if _is_behind_a_link(project, path, plan):
+    init_changes = _changes_by_init(project)
+    plan = Plan("uninstall")
+    for path, file in host_files.of(_wirings(project).values()).items():
+        if _is_behind_a_link(project, path):
+            plan.left.append(Left(path, _BEHIND_A_LINK))
             continue
         old = files.read(project, path)
         new = _edited(path, file, old, file.without_ours)
         if file.is_edited(_text(file, old)):
             advice = Message("If it should go too, take it out by hand.")
-            plan.left.append(Left(path, f"{_why_left(file)} {advice}"))
+            plan.left.append(Left(path, messages.joined([_why_left(file), advice])))
         if new != old:
-            plan.changes.append(FileChange(path, old, _before_init(path, file, old, written)))
-    for setting in (one for one in written if one.path == COMMITTED):
-        now = files.read(project, COMMITTED)
-        if same(now, setting.new):
-            plan.changes.append(FileChange(COMMITTED, now, setting.old))
-            break
+            restored = _before_init(path, file, old, init_changes)
+            plan.changes.append(FileChange(path, old, restored))
+    restored_settings = _restore_settings(project, init_changes)
+    if restored_settings:
+        plan.changes.append(restored_settings)
     return plan
 
 
+def _changes_by_init(project: Project) -> list[FileChange]:
+    """Return what every `init` in this clone did to files, newest first."""
+    changes: list[FileChange] = []
+    for entry in journal.newest_first(project):
+        if entry.kind == "init":
+            changes += entry.changes
+    return changes
+
+
 def _before_init(
-    path: str,
-    file: HostFile,
-    data: bytes | None,
-    written: Sequence[FileChange],
+    path: str, file: HostFile, data: bytes | None, init_changes: Sequence[FileChange]
 ) -> bytes | None:
-    for change in written:
+    """Return the file's bytes with each `init` undone, and with nothing of teamlore's in them."""
+    for change in init_changes:
         if change.path == path and same(change.new, data):
             data = change.old
     try:
@@ -138,32 +167,50 @@ def _before_init(
         return data
 
 
-def carry_out(project: Project, kind: str, changes: Sequence[FileChange]) -> None:
-    """`kind` is `init` or `uninstall`. The shelf's folder is made by the first, and left by the second unless empty."""
-    shelf = project.at(shelf_named(project, OWN).folder)
+def _restore_settings(project: Project, init_changes: Sequence[FileChange]) -> FileChange | None:
+    """Return the change that undoes `init` in the team's settings, if they are as it left them."""
+    for change in init_changes:
+        if change.path != COMMITTED:
+            continue
+        current = files.read(project, COMMITTED)
+        if same(current, change.new):
+            return FileChange(COMMITTED, current, change.old)
+    return None
+
+
+def carry_out(project: Project, plan: Plan) -> None:
+    """Write the changes. `init` makes the shelf's folder, and `uninstall` removes it if empty."""
+    own_folder = _own_folder(project)
     with apply.writing(project):
-        if changes:
-            apply.apply(
-                project, changes, kind=kind, title=f"teamlore {kind}", by=actors.person(project)
-            )
-        for warning in writing.ignored_warnings(project, changes)[:1]:
-            project.notify(warning)
+        if plan.changes:
+            title = f"teamlore {plan.kind}"
+            person = actors.person(project)
+            apply.apply(project, plan.changes, kind=plan.kind, title=title, by=person)
+        warnings = writing.ignored_warnings(project, plan.changes)
+        if warnings:
+            project.notify(warnings[0])
         project.forget_settings()
         with contextlib.suppress(OSError):
-            if kind != "init":
-                os.rmdir(shelf)
+            if plan.kind == "uninstall":
+                os.rmdir(own_folder)
             elif project.settings.shelf == OWN:
-                os.mkdir(shelf)
+                os.mkdir(own_folder)
 
 
-def _is_behind_a_link(project: Project, path: str, plan: Plan) -> bool:
-    """Return whether the file must be left for that reason, and if so, note it in the plan."""
+def _wirings(project: Project) -> dict[str, Wiring]:
+    """Return how each host is set up, with the file of OpenCode's that this project uses."""
+    path = _OPENCODE_WITH_COMMENTS
+    if os.path.exists(project.at(path)) or sparse.absent(project, [path]):
+        return wiring.wirings(path)
+    return wiring.wirings()
+
+
+def _is_behind_a_link(project: Project, path: str) -> bool:
     try:
         files.located(project, path)
     except TeamloreError as error:
         if error.code != "symlink":
             raise
-        plan.left.append(Left(path, Message("It is, or lies behind, a symbolic link.")))
         return True
     return False
 
@@ -180,6 +227,7 @@ def _edited(
     old: bytes | None,
     edit: Callable[[str | None], str | None],
 ) -> bytes | None:
+    """Return the file's bytes after this edit of its text. None stands for no file."""
     try:
         text = _text(file, old)
         new = edit(text)
