@@ -1,4 +1,7 @@
-"""Each target gives one input to a parser, and to the code that first uses what it parsed."""
+"""Each target gives one input to a parser, and to the code that first uses what it parsed.
+
+Those for the files of a shelf are in `record_targets`.
+"""
 
 import contextlib
 import dataclasses
@@ -7,34 +10,24 @@ import io
 import json
 import re
 import shutil
-import sqlite3
 import traceback
-import zlib
 from collections.abc import Callable, Iterator
 from pathlib import Path
-from random import Random
 from typing import Any, NamedTuple
 from unittest import mock
 
-import mutations
+import record_targets
 import seeds
+from record_targets import MOST_ENTRIES, must_read_back
 
 import teamlore
 from teamlore.briefs import handoff
 from teamlore.briefs.compose import Request
 from teamlore.hook import child, main
 from teamlore.hosts import configs, contract, wiring
-from teamlore.index import database, rows
-from teamlore.layouts import gap_lists, shelves, union
-from teamlore.layouts.contract import layout_of
-from teamlore.layouts.entries import Entered
-from teamlore.layouts.staging import StagedFiles
-from teamlore.layouts.writing import Writable, writer_of
+from teamlore.layouts import gap_lists, shelves
 from teamlore.lookup import brief
-from teamlore.markdown import frontmatter, mentions, prose, rules, splice, split
 from teamlore.model.errors import TeamloreError
-from teamlore.model.record import Draft, StoredRecord
-from teamlore.model.shelf import Shelf
 from teamlore.proposals import capture
 from teamlore.sessions import budget, snapshot, story, transcript
 from teamlore.sessions.contract import Unknown, reader_for
@@ -51,12 +44,13 @@ _REAL_NAMES = {
     "markdown": "serena",
     "memory-keeper": "cline",
 }
-_MOST_ENTRIES = 1000
+_SENTENCE_OR_LINE_END = re.compile(rb"\S[.!?\n]\s|\n\S")
+# A file's name and its bytes.
 Seed = tuple[str, bytes]
 
 
 class Target(NamedTuple):
-    """`run` takes a seed's file name and the damaged bytes. `real` is a pattern for more seeds."""
+    """`run` takes a seed's file name and the damaged bytes. `real` is a glob for more seeds."""
 
     name: str
     run: Callable[[str, bytes], object]
@@ -65,54 +59,44 @@ class Target(NamedTuple):
 
 
 def every(root: Path) -> Iterator[Target]:
-    """`root` is a scratch repository, and the working directory."""
+    """Yield all the targets. `root` is a scratch repository, and the working directory."""
     _write(root / "lore/decision/uploads.md", seeds.RECORD.encode())
     _write(root / "src/upload.py", b"def send():\n    pass\n")
-    notes = _named("a.md", seeds.RECORD, seeds.BODY)
-    yield Target("record", _record, notes, "**/*.md")
-    yield Target("splice", _splice, notes, "**/*.md")
+
+    def in_project(run: Callable[..., object], *arguments: str) -> Callable[[str, bytes], object]:
+        return functools.partial(run, root, *arguments)
+
+    notes = _seeds("a.md", seeds.RECORD, seeds.BODY)
+    yield Target("record", record_targets.read_record, notes, real="**/*.md")
+    yield Target("splice", record_targets.splice_keys, notes, real="**/*.md")
     for layout in shelves.LAYOUTS:
+        run = functools.partial(record_targets.read_and_edit, layout)
         files = [(name, text.encode()) for name, text in seeds.STORES[layout].items()]
-        real = f"**/{_REAL_NAMES.get(layout, layout)}*/**/*.[mj][ds]*"
-        yield Target(f"layout {layout}", functools.partial(_layout, layout), files, real)
+        store_name = _REAL_NAMES.get(layout, layout)
+        markdown_and_json = f"**/{store_name}*/**/*.[mj][ds]*"
+        yield Target(f"layout {layout}", run, files, markdown_and_json)
     for host, text in seeds.TRANSCRIPTS.items():
+        run_transcript = in_project(_read_transcript, host)
         real = f"**/{host}*/**/[tds]*[ts1].jsonl"
-        yield Target(
-            f"transcript {host}",
-            functools.partial(_transcript, root, host),
-            _named("a.jsonl", text),
-            real,
-        )
+        yield Target(f"transcript {host}", run_transcript, _seeds("a.jsonl", text), real)
     for ending, data in seeds.SOURCES.items():
-        yield Target(
-            f"source {ending}",
-            functools.partial(_source, root),
-            [(f"a.{ending}", data)],
-            f"**/*.{ending}",
-        )
-    yield Target("conflict", _conflict, _named("a.md", *seeds.CONFLICTS))
-    yield Target("queue", functools.partial(_queue, root), _named("a.md", seeds.QUEUE))
-    yield Target("settings", functools.partial(_settings, root), _named("a.toml", *seeds.SETTINGS))
-    yield Target(
-        "host-settings",
-        functools.partial(_host_settings, root),
-        _named("a", *seeds.HOST_SETTINGS),
-        "**/config/*",
-    )
-    saved = [
-        *_named("memories/context/a.json", seeds.SNAPSHOT),
-        *_named("marshal.json", seeds.RETENTION),
-    ]
-    yield Target("snapshot", functools.partial(_snapshot, root), saved)
+        sources = [(f"a.{ending}", data)]
+        yield Target(f"source {ending}", in_project(_read_source), sources, real=f"**/*.{ending}")
+    yield Target("conflict", record_targets.unite_conflict, _seeds("a.md", *seeds.CONFLICTS))
+    yield Target("queue", in_project(_triage_queue), _seeds("a.md", seeds.QUEUE))
+    yield Target("settings", in_project(_edit_settings), _seeds("a.toml", *seeds.SETTINGS))
+    host_settings = _seeds("a", *seeds.HOST_SETTINGS)
+    yield Target("host-settings", _edit_host_settings, host_settings, real="**/config/*")
+    snapshots = _seeds("memories/context/a.json", seeds.SNAPSHOT)
+    snapshots += _seeds("marshal.json", seeds.RETENTION)
+    yield Target("snapshot", in_project(_use_snapshots), snapshots)
     for host in contract.HOSTS:
         for event in contract.EVENTS:
-            inputs = _named("a.json", *seeds.hook_inputs(host, event))
-            yield Target(
-                f"hook {host} {event}", functools.partial(_hook, root, host, event), inputs
-            )
+            inputs = _seeds("a.json", *seeds.hook_inputs(host, event))
+            yield Target(f"hook {host} {event}", in_project(_answer_hook, host, event), inputs)
 
 
-def _named(name: str, *texts: str) -> list[Seed]:
+def _seeds(name: str, *texts: str) -> list[Seed]:
     return [(name, text.encode()) for text in texts]
 
 
@@ -121,133 +105,22 @@ def _write(file: Path, data: bytes) -> None:
     file.write_bytes(data)
 
 
-def _record(name: str, data: bytes) -> None:
-    text = decode(data)
-    _layout("lore", "a.md", data)
-    for use in (split.parts, mentions.symbols, prose.sightings, rules.found):
-        use(text)
-
-
-def _conflict(name: str, data: bytes) -> None:
-    if len(data.splitlines()) > _MOST_ENTRIES:
-        return  # As for a layout of entries.
-    for layout_name, path in (
-        ("lore", "a/a.md"),
-        ("serena", "a/a-index.md"),
-        ("memory-keeper", "a/decisions.md"),
-    ):
-        staged, layout = (
-            StagedFiles({path: data}.get, [path], seeds.AT),
-            writer_of(Shelf("a", layout_name, "a")),
-        )
-        if union.unite(staged, layout, {path: seeds.RECORD}) is not None:
-            with _must_read_back():
-                staged.records(layout.shelf, path)
-
-
-def _queue(root: Path, name: str, data: bytes) -> None:
+def _triage_queue(root: Path, name: str, data: bytes) -> None:
     project = Project(str(root))
-    for one in (gap_lists.GAPS, gap_lists.WATCHLIST):
-        _write(Path(gap_lists.location(project, one)), data)
+    for gap_list in (gap_lists.GAPS, gap_lists.WATCHLIST):
+        _write(Path(gap_lists.location(project, gap_list)), data)
     try:
         watchlist.every(project)
-        gaps.skip(project, list(gap_queue.current(project))[:2])
+        keys = list(gap_queue.current(project))
+        gaps.skip(project, keys[:2])
     finally:
         shutil.rmtree(Path(project.state, "gaps"))
 
 
-def _splice(name: str, data: bytes) -> None:
-    # The edit follows from the input, so that a saved input is enough to repeat the case.
-    dice, text = Random(zlib.crc32(data)), decode(data)
-    before = frontmatter.parse(text)
-    word = mutations.words(dice, "a b: c").encode(errors="replace").decode()
-    key = dice.choice(("title", "tags", "cites", "errors", "verified", "status", "sources"))
-    old = before.values().get(key)
-    value = dice.choice(
-        (None, word, [word], [{"path": word}], [*old[1:], word] if isinstance(old, list) else "a")
-    )
-    edited = splice.with_values(text, {key: value})
-    after = frontmatter.parse(edited)
-    wanted = {name: kept for name, kept in (before.values() | {key: value}).items() if kept}
-    assert {name: kept for name, kept in after.values().items() if kept} == wanted, (
-        "the keys do not read back"
-    )
-    assert edited[after.body_start :].strip() == text[before.body_start :].strip(), (
-        "the body changed"
-    )
-    with _must_read_back():
-        assert frontmatter.parse(splice.with_body(edited, word)).values() == after.values(), (
-            "a body changed the keys"
-        )
-
-
-@contextlib.contextmanager
-def _must_read_back() -> Iterator[None]:
-    try:
-        yield
-    except TeamloreError as error:
-        raise AssertionError(f"what was written cannot be read: {error}") from None
-
-
-def _layout(layout_name: str, name: str, data: bytes) -> None:
-    shelf = Shelf("a", layout_name, "a")
-    layout, path = layout_of(shelf), f"a/{name}"
-    files = {f"a/{other}": text.encode() for other, text in seeds.STORES[layout_name].items()} | {
-        path: data
-    }
-    if (
-        isinstance(layout, Entered)
-        and len(re.findall(rb"\S[\r\n]|\S [\r\n]", data)) > _MOST_ENTRIES
-    ):
-        return  # Each line may be a record, and so many take seconds with nothing wrong.
-    twin = (
-        decode(files.get(shelves.other_half(path), b"")) if shelves.has_json_halves(shelf) else ""
-    )
-    reading = layout.read(path, decode(data), twin)
-    with contextlib.closing(database.connect(":memory:")) as db:
-        _empty_index().backup(db)
-        for record in reading.records[:20]:
-            rows._insert(db, record, shelf)
-        db.executemany("INSERT INTO keywords VALUES ('', ?, ?)", reading.keywords)
-    "".join(finding.message for finding in reading.findings).encode()
-    if isinstance(layout, Writable):
-        staged = StagedFiles(files.get, files, "2026-03-10T10:00:00Z", "A reason.")
-        list(layout.index_faults(staged, list(files), None))
-        dice = Random(zlib.crc32(data))
-        if records := reading.records or staged.records(shelf, next(iter(files))):
-            _edit(layout, staged, dice.choice(records), dice)
-
-
-@functools.cache
-def _empty_index() -> sqlite3.Connection:
-    db = database.connect(":memory:")
-    database.create(db)
-    return db
-
-
-def _edit(layout: Writable, staged: StagedFiles, old: StoredRecord, dice: Random) -> None:
-    if layout.refusal(old.path):
-        return
-    drafts = (
-        *(Draft(title="Wait longer"), Draft(body="Wait a minute."), Draft(observe="Seen again.")),
-        *(
-            Draft(tags=["slow"], severity="security"),
-            Draft(status="deprecated"),
-            Draft(description="It is slow."),
-        ),
-    )
-    new = layout.edited(old, dice.choice(drafts), staged.at)
-    new = layout.approved(new, new, "human:dev", staged.at)
-    layout.file(staged, old, new)
-    with _must_read_back():
-        found = staged.records(layout.shelf, new.path)
-    said = [(record.title, record.tags, record.status) for record in found]
-    assert (new.title, new.tags, new.status) in said, "the edit does not read back"
-
-
-def _transcript(root: Path, host: str, name: str, data: bytes) -> None:
-    _write(file := root / "transcripts/a.jsonl", data)
-    # Directly first, so that no handler for lines of the wrong shape can hide a fault.
+def _read_transcript(root: Path, host: str, name: str, data: bytes) -> None:
+    file = root / "transcripts/a.jsonl"
+    _write(file, data)
+    # The reader is called directly first, so that no handler for odd lines can hide a fault.
     reader = reader_for(host)({})
     for line in transcript.Transcript(str(file), host).lines():
         with contextlib.suppress(Unknown):
@@ -255,33 +128,41 @@ def _transcript(root: Path, host: str, name: str, data: bytes) -> None:
             reader.usage(line)
             list(reader.acts(line))
     project = Project(str(root))
-    for found in transcript.in_file(str(file)):
-        json.dumps(story.told(project, found), ensure_ascii=False).encode()
+    for session in transcript.in_file(str(file)):
+        json.dumps(story.told(project, session), ensure_ascii=False).encode()
     shutil.rmtree(Path(project.state, "usage"), ignore_errors=True)
-    json.dumps(dataclasses.asdict(budget.budget(project, str(file.parent))), allow_nan=False)
+    costs = budget.budget(project, str(file.parent))
+    json.dumps(dataclasses.asdict(costs), allow_nan=False)
 
 
-def _source(root: Path, name: str, data: bytes) -> None:
+def _read_source(root: Path, name: str, data: bytes) -> None:
     project = Project(str(root))
     try:
         # Comparing thousands of sentences takes seconds with nothing wrong.
-        if len(re.findall(rb"\S[.!?\n]\s|\n\S", data)) > _MOST_ENTRIES:
+        if len(_SENTENCE_OR_LINE_END.findall(data)) > MOST_ENTRIES:
             formats.parsed(name, data)
         else:
             read.read(project, name, data, path=name)
     except TeamloreError as error:
-        # A library's error becomes a refusal by design. One from our own lines must not hide among those.
+        # A library's error becomes a refusal by design. One of ours must not hide among those.
         cause = error.__context__
-        if cause and type(cause) is not ValueError and not isinstance(cause, TeamloreError):
-            frames = traceback.extract_tb(cause.__traceback__)
-            if frames[-1].filename.startswith(PACKAGE):
-                raise cause from None
+        if cause and _is_our_fault(cause):
+            raise cause from None
     finally:
         shutil.rmtree(Path(project.state, "gaps"), ignore_errors=True)
 
 
-def _settings(root: Path, name: str, data: bytes) -> None:
-    _write(file := root / ".teamlore.toml", data)
+def _is_our_fault(error: BaseException) -> bool:
+    """Say whether teamlore's own code raised this, and not as a way of refusing its input."""
+    if type(error) is ValueError or isinstance(error, TeamloreError):
+        return False
+    innermost_frame = traceback.extract_tb(error.__traceback__)[-1]
+    return innermost_frame.filename.startswith(PACKAGE)
+
+
+def _edit_settings(root: Path, name: str, data: bytes) -> None:
+    file = root / ".teamlore.toml"
+    _write(file, data)
     try:
         shelves.shelves(Project(str(root)))
         settings_text.with_key(decode(data), "mute.orphan", True, file.name)
@@ -289,14 +170,13 @@ def _settings(root: Path, name: str, data: bytes) -> None:
         file.unlink()
 
 
-def _host_settings(root: Path, name: str, data: bytes) -> None:
+def _edit_host_settings(name: str, data: bytes) -> None:
+    """Add teamlore's entries to a host's JSON or TOML, and take them out again."""
     text = decode(data)
-    if not text.lstrip().startswith("{"):
-        blocks = [
-            wiring.Block(
-                name, ("mcp_servers", "teamlore"), '[mcp_servers.teamlore]\ncommand = "teamlore"'
-            )
-        ]
+    is_json = text.lstrip().startswith("{")
+    if not is_json:
+        table = '[mcp_servers.teamlore]\ncommand = "teamlore"'
+        blocks = [wiring.Block(name, ("mcp_servers", "teamlore"), table)]
         configs.without_blocks(configs.with_blocks(text, blocks), blocks)
         return
     hook = {"hooks": [{"command": "teamlore-hook claude stop"}]}
@@ -305,13 +185,14 @@ def _host_settings(root: Path, name: str, data: bytes) -> None:
         wiring.Entry(name, ("mcpServers", "teamlore"), {"a": 1}),
     ]
     added = configs.with_entries(text, entries)
-    with _must_read_back():
+    with must_read_back():
         configs.without_entries(added, entries)
 
 
-def _snapshot(root: Path, name: str, data: bytes) -> None:
+def _use_snapshots(root: Path, name: str, data: bytes) -> None:
     _write(root / ".plan/memories/context/a.json", seeds.SNAPSHOT.encode())
-    _write(file := root / ".plan" / name, data)
+    file = root / ".plan" / name
+    _write(file, data)
     project = Project(str(root))
     try:
         handoff.offer(project)
@@ -324,21 +205,22 @@ def _snapshot(root: Path, name: str, data: bytes) -> None:
         shutil.rmtree(root / ".plan")
 
 
-def _hook(root: Path, host: str, event: str, name: str, data: bytes) -> None:
-    """Below the handler that hides every error from the host, and with the child's work done in this process."""
+def _answer_hook(root: Path, host: str, event: str, name: str, data: bytes) -> None:
+    """Run the hook without the handler that hides errors from the host, all in this process."""
     shutil.rmtree(root / ".git/teamlore/contexts", ignore_errors=True)
     with (
         mock.patch("sys.stdin", io.TextIOWrapper(io.BytesIO(data))),
         # A damaged `cwd` may name any folder of this computer.
         mock.patch.object(main, "Project", lambda directory: Project(str(root))),
         mock.patch.object(child, "start", lambda project, command: None),
-        mock.patch.object(child, "run", _as_the_child),
+        mock.patch.object(child, "run", _do_the_childs_work),
     ):
         json.dumps(main._answer(host, event, ["."]))
     shutil.rmtree(root / ".git/teamlore/inbox", ignore_errors=True)
 
 
-def _as_the_child(project: Project, command: str, request: dict[str, Any]) -> dict[str, Any]:
+def _do_the_childs_work(project: Project, command: str, request: dict[str, Any]) -> dict[str, Any]:
     if command == "_capture":
-        return {"receipt": capture.capture(project, **request | {"is_yes": False})}
+        without_a_yes = request | {"is_yes": False}
+        return {"receipt": capture.capture(project, **without_a_yes)}
     return vars(brief.for_hook(project, Request(**request)))
