@@ -115,9 +115,9 @@ class Memory:
 
     def topic_of(self, record: IndexedRecord) -> str:
         """Return the record's first tag, or else its folder, or else its type."""
-        tags = query.fields(self.db, record).get("tags")
-        if isinstance(tags, list) and tags:
-            return str(tags[0])
+        tags = query.fields_of(self.db, record).tags
+        if tags:
+            return tags[0]
         id_within_shelf = record.id.rpartition(":")[2]
         folder = id_within_shelf.rpartition("/")[0]
         return folder or record.type
@@ -136,7 +136,7 @@ def _records_to_compare(
 
 
 def _claims_of(db: sqlite3.Connection, record: IndexedRecord, body: str) -> list[Claim]:
-    description = query.fields(db, record).get("description") or ""
+    description = query.fields_of(db, record).description
     texts = _sentences_of(f"{description}\n\n{_prose_of(body)}")
     if not texts or len(record.title.split()) > _LABEL_WORDS:
         texts.append(record.title)
