@@ -147,10 +147,11 @@ def test_word_links_tracked_changes_and_content_controls():
     [
         ("a.pdf", b"%PDF-1.7\n", "not in a format"),
         ("a.png", b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", "not in a format"),
+        ("a.txt", "Exports are slow.".encode("utf-16-le"), "UTF-16 without a byte order mark"),
         ("a.docx", FILES["a.docx"][:900], "damaged"),
         ("a.json", b'{"name": "x"}', "no list of Slack messages"),
     ],
-    ids=["pdf", "png", "cut", "json"],
+    ids=["pdf", "png", "utf-16", "cut", "json"],
 )
 def test_what_cannot_be_read_says_why(repo, name, data, reason):
     repo.write(name, data)

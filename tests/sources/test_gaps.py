@@ -169,6 +169,14 @@ def test_ingesting_drift_proposes_a_replacement_or_an_observation(repo):
     assert repo.json("gaps")["gaps"] == [] == read(repo, DRIFT)["drift"]
 
 
+def test_a_replacement_is_not_called_similar_to_the_record_that_it_replaces(repo):
+    key = read(repo, DRIFT)["drift"][0]["key"]
+    title = "Exports time out after 90 seconds"
+    repo.record("imports", "Imports and exports time out after 90 seconds", "")
+    receipt = repo.json("gaps", "ingest", key, title)
+    assert [hit["id"] for hit in receipt["similar"]] == ["imports"]
+
+
 def test_three_skips_mute_and_it_stays_muted(repo):
     read(repo, "See OPS-12.")
     for status in ("needs-link", "needs-link", "muted"):

@@ -58,6 +58,29 @@ def test_a_conflict_is_drift_and_a_restatement_is_not(repo, claim, statement, ki
     assert read_text(repo, claim).drift == []
 
 
+@pytest.mark.parametrize(
+    "body",
+    [
+        "",
+        "The proxy closes idle connections.",
+        "The proxy closes idle connections. Its vendor set that.",
+    ],
+    ids=["none", "short", "longer"],
+)
+def test_a_title_is_a_claim_whatever_the_body(repo, body):
+    title = "Exports time out after 30 seconds"
+    repo.record("known", title, body)
+    (drift,) = read_text(repo, "We decided that exports time out after 60 seconds.").drift
+    assert (drift.kind, drift.claim) == ("number", title)
+
+
+def test_the_only_sentence_of_a_body_is_a_claim_beside_the_title(repo):
+    claim = "Exports time out after 30 seconds."
+    repo.record("known", "The proxy closes idle connections", claim)
+    (drift,) = read_text(repo, "We decided that exports time out after 60 seconds.").drift
+    assert drift.claim == claim
+
+
 @pytest.mark.parametrize("statement", HARMLESS)
 def test_what_is_no_drift(repo, timeout, statement):
     assert read_text(repo, statement).drift == []

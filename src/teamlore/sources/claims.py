@@ -136,10 +136,14 @@ def _records_to_compare(
 
 
 def _claims_of(db: sqlite3.Connection, record: IndexedRecord, body: str) -> list[Claim]:
+    """Return a claim for each sentence that says enough, and for a title that is no mere label."""
     description = query.fields_of(db, record).description
     texts = _sentences_of(f"{description}\n\n{_prose_of(body)}")
-    if not texts or len(record.title.split()) > _LABEL_WORDS:
+    title_is_a_claim = not texts or len(record.title.split()) > _LABEL_WORDS
+    if title_is_a_claim:
         texts.append(record.title)
+    # A description is often the body's first sentence, which must not count twice.
+    texts = list(dict.fromkeys(texts))
     topic = ""
     if len(texts) < _FOCUSED_RECORD_SENTENCES:
         topic = record.title
@@ -147,8 +151,9 @@ def _claims_of(db: sqlite3.Connection, record: IndexedRecord, body: str) -> list
     if record.type == "person":
         speaker = record.title
     claims = []
-    for text in dict.fromkeys(texts):
-        if len(texts) < _TINY_RECORD_SENTENCES or len(keywords(text)) > 1:
+    for text in texts:
+        is_the_title = title_is_a_claim and text == record.title
+        if is_the_title or len(texts) < _TINY_RECORD_SENTENCES or len(keywords(text)) > 1:
             claims.append(Claim(record, Sentence(text, topic, speaker)))
     return claims
 

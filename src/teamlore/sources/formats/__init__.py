@@ -11,7 +11,7 @@ from teamlore.model.errors import TeamloreError
 from teamlore.sources.document import Document, normalize
 from teamlore.sources.formats import mail, markdown, plain_text, slack, subtitles, web_page, word
 from teamlore.sources.formats.decoding import decode
-from teamlore.sources.formats.refusals import damaged, too_large, unsupported
+from teamlore.sources.formats.refusals import damaged, has_nul_bytes, too_large, unsupported
 
 ENDINGS = (
     ".txt",
@@ -46,9 +46,10 @@ def _parse(name: str, data: bytes) -> Document:
         return word.parse(name, data)
     ending = _ending_of(name)
     decoded = decode(data)
-    is_binary = "\0" in decoded.text
-    if is_binary or decoded.text.startswith(_UNSUPPORTED_STARTS) or ending in word.ENDINGS:
+    if decoded.text.startswith(_UNSUPPORTED_STARTS) or ending in word.ENDINGS:
         raise unsupported(name)
+    if "\0" in decoded.text:
+        raise has_nul_bytes(name)
     if ending in mail.ENDINGS or (not ending and mail.looks_like(decoded.text)):
         # A mail's parts name their own code pages, so its parser needs those bytes as they are.
         if decoded.is_unicode:

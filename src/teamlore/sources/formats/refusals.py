@@ -21,6 +21,16 @@ def unsupported(name: str) -> TeamloreError:
     return TeamloreError("unsupported", message, _SAVE_AS)
 
 
+def has_nul_bytes(name: str) -> TeamloreError:
+    message = Message(
+        "{name} is not in a format that can be read. It has NUL bytes, so it is binary, "
+        "or UTF-16 without a byte order mark.",
+        name=name,
+    )
+    hint = Message("If it is UTF-16, convert it to UTF-8. If not: {advice}", advice=_SAVE_AS)
+    return TeamloreError("unsupported", message, hint)
+
+
 def damaged(name: str, cause: Exception) -> TeamloreError:
     message = Message(
         "{name} is damaged, or in a format that cannot be read ({cause}).",
