@@ -17,7 +17,7 @@ from teamlore.markdown import blocks, fields, frontmatter, labels, mentions, pro
 from teamlore.model import limits
 from teamlore.model.errors import TeamloreError
 from teamlore.model.shelf import Shelf
-from teamlore.sessions import commands, wording
+from teamlore.sessions import commands, failures
 from teamlore.sessions.contract import reader_for
 from teamlore.sessions.transcript import Transcript
 from teamlore.sources import formats
@@ -93,7 +93,7 @@ RUNS = {
         lambda: commands.core("make" + " | cat" * 40 + "; ls | tail -1"),
         "make" + " | cat" * 40 + "; ls",
     ),
-    "an indented error": (lambda: wording.error_in(" " * 5000 + "fatal: no"), "fatal: no"),
+    "an indented error": (lambda: failures.error_in(" " * 5000 + "fatal: no"), "fatal: no"),
     "open tags": (
         lambda: formats.parsed("a.html", b"<p>Hi</p>" + b"<a\n" * 20_000).passages[0].text,
         "Hi",

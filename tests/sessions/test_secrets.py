@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from teamlore.sessions import wording
+from teamlore.sessions import excerpts
 
 NOISE = "q7Lm2Zr9Tb4Wc8Yd1Hf6Jg3Kn5Pv0Sx7Ae2B"
 HEX = "9f3c1a7e5b2d48c6a0e1f4b7d9c25a83"
@@ -73,7 +73,7 @@ def test_no_cut_parts_a_value_from_its_name(leak):
         for shift in range(edge - len(leak) - 2, edge + 2, 3):
             near = long[: shift - 1] + "\n"
             for text in (near + leak + long, long + leak + near):
-                assert PASSWORD[:5] not in wording.clean(text)
+                assert PASSWORD[:5] not in excerpts.clean(text)
 
 
 def test_a_key_that_lost_its_first_line_is_dropped(repo, talk):

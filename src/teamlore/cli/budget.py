@@ -8,14 +8,17 @@ from teamlore.cli import options, output
 from teamlore.cli.styles import joined, styled
 from teamlore.cli.words import _, counted
 from teamlore.sessions import budget
-from teamlore.sessions.budget import Budget, Group
+from teamlore.sessions.budget import Alert, Briefs, Budget, Group, Task
 from teamlore.sessions.tasks import TIERS, Totals
 from teamlore.setup import change_settings
 from teamlore.system.project import Project
 
-_BAR = 20
-_MONTHS = 6
-_LARGE = options.Number(0, 10**14)
+_BAR_COLUMNS = 20
+_TITLE_COLUMNS = 44
+# Without --report, only the latest months are shown.
+_USUAL_MONTHS = 6
+_HALF_A_CENT = 0.005
+_TOKENS = options.Number(0, 10**14)
 
 
 @click.group("budget", params=options.common(), invoke_without_command=True)
@@ -33,7 +36,7 @@ _LARGE = options.Number(0, 10**14)
 )
 @click.option(
     "--alert",
-    type=_LARGE,
+    type=_TOKENS,
     metavar="N",
     help="Set a monthly limit of N tokens in this clone; 0 removes it.",
 )
@@ -42,18 +45,21 @@ def budget_command(
 ) -> int:
     """Show tokens and cost, from the agents' own transcripts.
 
-    The exit status is 1 once this month is past the limit. Costs are list prices, whatever your plan.
+    The exit status is 1 once this month is past the limit. Costs are list prices, whatever your
+    plan.
     """
     if click.get_current_context().invoked_subcommand:
         return 0
     project = _project()
     if alert is not None:
         change_settings.put(project, "monthly_tokens", alert, shared=False)
-    found = budget.budget(
-        project, transcripts, last if last is not None else None if report else budget.USUAL_TASKS
-    )
-    output.result(found, _lines(found, report, is_own=not transcripts))
-    return int(bool(found.alert and found.alert.exceeded))
+    if last is None and not report:
+        last = budget.USUAL_TASKS
+    spending = budget.budget(project, transcripts, last)
+    output.result(spending, _lines(spending, is_report=report, is_of_folder=bool(transcripts)))
+    if spending.alert and spending.alert.exceeded:
+        return 1
+    return 0
 
 
 @options.command("log")
@@ -62,31 +68,24 @@ def budget_command(
     "--tier", type=click.Choice(list(TIERS)), help="Under 5,000 tokens, 20,000, 100,000, or more."
 )
 @click.option(
-    "--estimate", type=_LARGE, metavar="TOKENS", help="By default a usual size for the tier."
+    "--estimate", type=_TOKENS, metavar="TOKENS", help="By default a usual size for the tier."
 )
 @click.option(
-    "--status", type=click.Choice(budget.STATUSES), default=budget.STATUSES[0], help="How it ended."
+    "--status", type=click.Choice(budget.STATUSES), default="completed", help="How it ended."
 )
 @click.option("--model", help="Which model did it.")
 def log_command(
     task: str, tier: str | None, estimate: int | None, status: str, model: str | None
 ) -> None:
     """Log a task that has no transcript. Its estimate is never added to what was measured."""
-    project = _project()
-    tier, estimate = budget.log(project, task, tier, estimate, status, model)
-    if project.settings.monthly_tokens:
-        budget.budget(project)  # So that the next start knows.
-    output.result(
-        {"tier": tier, "estimate": estimate, "status": status},
-        [
-            _(
-                "Logged: {tier}, about {estimate:,} tokens, {status}.",
-                tier=tier,
-                estimate=estimate,
-                status=status,
-            )
-        ],
+    logged = budget.log(_project(), task, tier, estimate, status, model)
+    line = _(
+        "Logged: {tier}, about {estimate:,} tokens, {status}.",
+        tier=logged.tier,
+        estimate=logged.estimate,
+        status=logged.status,
     )
+    output.result(logged, [line])
 
 
 budget_command.add_command(log_command)
@@ -98,131 +97,150 @@ def _project() -> Project:
     return project
 
 
-def _lines(found: Budget, report: bool, is_own: bool) -> Iterator[str]:
-    yield from [styled(_("Latest tasks"), "strong")] * bool(found.tasks)
-    for task in found.tasks:
-        size = f"~{_short(task.estimated)}" if task.estimated else _short(task.total)
-        ending = f" ({task.status})" if task.status in budget.STATUSES[1:] else ""
-        title = task.task if len(task.task) <= 44 else f"{task.task[:43]}…"
-        yield joined(
-            styled(f"  {task.at[:10]:10} {task.host:8} {task.tier:9}", "faint"),
-            f"{size:>7} {_cost(task):>9}  {title}{ending}",
-        )
-    yield from _chart(_("By month"), found.months[0 if report else -_MONTHS :])
-    for heading, groups in (
-        (_("By model"), found.models),
-        (_("By host"), found.hosts),
-        (_("By tier"), found.tiers),
-    ):
-        yield from _chart(heading, groups) if report or groups is found.models else ()
-    totals = found.totals
-    if not totals.tasks:
-        yield (
-            _(
-                "No conversation of this repository was found. Read a folder of them with --transcripts DIR."
-            )
-            if is_own
-            else _("There is no transcript in that folder.")
-        )
+def _lines(spending: Budget, is_report: bool, is_of_folder: bool) -> Iterator[str]:
+    if spending.tasks:
+        yield styled(_("Latest tasks"), "strong")
+    for task in spending.tasks:
+        yield _task_line(task)
+    yield from _charts(spending, is_report)
+
+    if spending.totals.tasks:
+        yield ""
+        yield from _total_lines(spending.totals, spending.unpriced_models)
+    elif is_of_folder:
+        yield _("There is no transcript in that folder.")
     else:
-        parts = (
-            (_("input"), totals.input),
-            (_("output"), totals.output),
-            (_("reasoning"), totals.reasoning),
-            (_("cache reads"), totals.cache_read),
-            (_("cache writes"), totals.cache_write),
-        )
-        yield from (
-            "",
-            joined(
-                styled(_("All time  "), "strong"),
-                _(
-                    "{total:,} tokens, {cost}, {tasks}",
-                    total=totals.total,
-                    cost=_cost(totals),
-                    tasks=counted(totals.tasks, "{n} task", "{n} tasks"),
-                ),
-            ),
-        )
-        yield from [
-            styled(
-                "  " + ", ".join(f"{number:,} {name}" for name, number in parts if number), "faint"
-            )
-        ] * bool(totals.total)
-    yield from [
-        _(
-            "  Estimated, and not in those figures: about {estimated:,} tokens",
-            estimated=totals.estimated,
-        )
-    ] * bool(totals.estimated)
-    yield from [
-        _(
-            "  Unpriced, and not in that cost: {unpriced:,} tokens of {unpriced_models}",
-            unpriced=totals.unpriced,
-            unpriced_models=", ".join(found.unpriced_models),
-        )
-    ] * bool(totals.unpriced)
-    if is_own:
-        briefs = found.briefs
-        times = counted(briefs.deliveries, "{n} delivery", "{n} deliveries")
         yield _(
-            "  teamlore's briefs: about {tokens:,} tokens in {times}, {this_month:,} this month",
-            tokens=briefs.tokens,
-            times=times,
-            this_month=briefs.this_month,
+            "No conversation of this repository was found."
+            " Read a folder of them with --transcripts DIR."
         )
-    yield from [
-        _(
-            "  Skipped as unknown or broken: {lines}",
-            lines=counted(found.skipped, "{n} line", "{n} lines"),
-        )
-    ] * bool(found.skipped)
-    if alert := found.alert:
-        words = _(
-            "This month: {used:,} tokens, within the limit of {limit:,}.",
-            used=alert.used,
-            limit=alert.limit,
-        )
-        if alert.exceeded:
-            words = _(
-                "This month: {used:,} tokens, past the limit of {limit:,}.",
-                used=alert.used,
-                limit=alert.limit,
-            )
-        yield from ("", styled(words, "bad" if alert.exceeded else "good"))
+    if not is_of_folder:
+        yield "  " + _briefs_line(spending.briefs)
+    if spending.skipped:
+        lines = counted(spending.skipped, "{n} line", "{n} lines")
+        yield "  " + _("Skipped as unknown or broken: {lines}", lines=lines)
+    if spending.alert:
+        yield ""
+        yield _alert_line(spending.alert)
+
+
+def _task_line(task: Task) -> str:
+    if task.estimated:
+        size = "~" + _abbreviated(task.estimated)
+    else:
+        size = _abbreviated(task.total)
+    title = task.task
+    if len(title) > _TITLE_COLUMNS:
+        title = title[: _TITLE_COLUMNS - 1] + "…"
+    if task.status in ("failed", "abandoned"):
+        title += f" ({task.status})"
+    details = styled(f"  {task.at[:10]:10} {task.host:8} {task.tier:9}", "faint")
+    return joined(details, f"{size:>7} {_cost(task):>9}  {title}")
+
+
+def _charts(spending: Budget, is_report: bool) -> Iterator[str]:
+    months = spending.months
+    if not is_report:
+        months = months[-_USUAL_MONTHS:]
+    yield from _chart(_("By month"), months)
+    yield from _chart(_("By model"), spending.models)
+    if is_report:
+        yield from _chart(_("By host"), spending.hosts)
+        yield from _chart(_("By tier"), spending.tiers)
 
 
 def _chart(heading: str, groups: Sequence[Group]) -> Iterator[str]:
-    """An estimate has a lighter bar of its own."""
-    most = max((max(group.total, group.estimated) for group in groups), default=0) or 1
-    width = max((len(group.name) for group in groups), default=0)
-    yield from ("", styled(heading, "strong")) if groups else ()
+    """Yield a bar for each group's measured tokens, and a lighter one for its estimates."""
+    if not groups:
+        return
+    largest = max(max(group.total, group.estimated) for group in groups)
+    name_columns = max(len(group.name) for group in groups)
+
+    def bar_line(name: str, tokens: int, block: str, note: str) -> str:
+        length = max(1, round(tokens / largest * _BAR_COLUMNS))
+        bar = styled((block * length).ljust(_BAR_COLUMNS), "name")
+        return joined(f"  {name:{name_columns}}  ", bar, f" {_abbreviated(tokens):>7} {note:>9}")
+
+    yield ""
+    yield styled(heading, "strong")
     for group in groups:
-        for size, sign, text in (
-            (group.total, "█", _cost(group)),
-            (group.estimated, "░", _("estimated")),
-        ):
-            if size:
-                bar = styled(f"{sign * max(1, round(size / most * _BAR)):{_BAR}}", "name")
-                yield joined(f"  {group.name:{width}}  ", bar, f" {_short(size):>7} {text:>9}")
+        if group.total:
+            yield bar_line(group.name, group.total, "█", _cost(group))
+        if group.estimated:
+            yield bar_line(group.name, group.estimated, "░", _("estimated"))
 
 
-def _short(tokens: int) -> str:
-    return next(
-        (
-            f"{tokens / size:.1f}{sign}"
-            for size, sign in ((1e9, "B"), (1e6, "M"), (1e3, "K"))
-            if tokens >= size
-        ),
-        str(tokens),
+def _total_lines(totals: Totals, unpriced_models: list[str]) -> Iterator[str]:
+    summary = _(
+        "{total:,} tokens, {cost}, {tasks}",
+        total=totals.total,
+        cost=_cost(totals),
+        tasks=counted(totals.tasks, "{n} task", "{n} tasks"),
+    )
+    yield joined(styled(_("All time") + "  ", "strong"), summary)
+    if totals.total:
+        yield styled("  " + _tokens_by_kind(totals), "faint")
+    if totals.estimated:
+        yield "  " + _(
+            "Estimated, and not in those figures: about {estimated:,} tokens",
+            estimated=totals.estimated,
+        )
+    if totals.unpriced:
+        yield "  " + _(
+            "Unpriced, and not in that cost: {unpriced:,} tokens of {models}",
+            unpriced=totals.unpriced,
+            models=", ".join(unpriced_models),
+        )
+
+
+def _tokens_by_kind(totals: Totals) -> str:
+    kinds = [
+        (_("input"), totals.input),
+        (_("output"), totals.output),
+        (_("reasoning"), totals.reasoning),
+        (_("cache reads"), totals.cache_read),
+        (_("cache writes"), totals.cache_write),
+    ]
+    return ", ".join(f"{tokens:,} {kind}" for kind, tokens in kinds if tokens)
+
+
+def _briefs_line(briefs: Briefs) -> str:
+    return _(
+        "teamlore's briefs: about {tokens:,} tokens in {deliveries}, {this_month:,} this month",
+        tokens=briefs.tokens,
+        deliveries=counted(briefs.deliveries, "{n} delivery", "{n} deliveries"),
+        this_month=briefs.this_month,
     )
 
 
+def _alert_line(alert: Alert) -> str:
+    used = alert.used
+    limit = alert.limit
+    if alert.exceeded:
+        line = _("This month: {used:,} tokens, past the limit of {limit:,}.", used=used, limit=limit)
+        return styled(line, "bad")
+    line = _("This month: {used:,} tokens, within the limit of {limit:,}.", used=used, limit=limit)
+    return styled(line, "good")
+
+
+def _abbreviated(tokens: int) -> str:
+    """Return a count such as `950`, `1.2K` or `3.4M`."""
+    for size, letter in ((1e9, "B"), (1e6, "M"), (1e3, "K")):
+        if tokens >= size:
+            return f"{tokens / size:.1f}{letter}"
+    return str(tokens)
+
+
 def _cost(totals: Totals) -> str:
+    """Return the cost in dollars, with a `+` if some tokens are not in it."""
     if totals.cost_usd is None:
         return _("unpriced")
     if not totals.total and not totals.cost_usd:
         return "—"
-    return ("<$0.01" if 0 < totals.cost_usd < 0.005 else f"${totals.cost_usd:,.2f}") + "+" * bool(
-        totals.unpriced
-    )
+    if 0 < totals.cost_usd < _HALF_A_CENT:
+        cost = "<$0.01"
+    else:
+        cost = f"${totals.cost_usd:,.2f}"
+    if totals.unpriced:
+        cost += "+"
+    return cost

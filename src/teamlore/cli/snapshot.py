@@ -1,56 +1,47 @@
 """`snapshot`, and the same under its old name, `manage-memory`."""
 
+import contextlib
 import json
 import sys
-from collections.abc import Callable, Iterable, Iterator
-from typing import Any, NoReturn
+from collections.abc import Iterator
+from typing import NoReturn
 
 import click
 
 from teamlore.cli import options, output, render
 from teamlore.cli.styles import joined, styled
 from teamlore.cli.words import _, counted
-from teamlore.model import limits, secrets
+from teamlore.model import secrets
 from teamlore.model.errors import TeamloreError, UsageError
 from teamlore.model.messages import Message
 from teamlore.sessions import snapshot
-from teamlore.store.snapshots import CATEGORY
+from teamlore.sessions.snapshot_json import CleanedUp, Failure, File, KeptFile, Loaded, Saved
+from teamlore.store.snapshots import CATEGORY, FILE_BYTES
 from teamlore.system.text import decode_loosely
 
-Answer = dict[str, Any]
-category = click.option("--category", help=f"{CATEGORY}, the only one.")
+_INTERRUPTED = 130
+
+_category = click.option("--category", help=f"{CATEGORY}, the only one.")
 
 
-def _report(operation: Callable[[], Answer], lines: Callable[[Answer], Iterable[str]]) -> int:
-    """In TOON an error has manage-memories' shape. In text and JSON it has teamlore's."""
+@contextlib.contextmanager
+def _errors_as_toon() -> Iterator[None]:
+    """Give an error manage-memories' shape in TOON. In text and JSON it keeps teamlore's."""
     try:
-        answer = operation()
+        yield
     except TeamloreError as error:
         if output.chosen_format() != "toon":
             raise
-        answer = _failure(error)
-    if "error" in answer and output.is_text():
-        raise TeamloreError(
-            answer["error"], answer["message"], Message("Mend the file, or save it again.")
-        )
-    if "error" in answer and output.chosen_format() == "json":
-        answer = answer | {
-            "error": {
-                "code": answer["error"],
-                "message": answer["message"],
-                "hint": "Mend the file.",
-            }
-        }
-    output.result(answer, () if "error" in answer else lines(answer))
-    return int("error" in answer)
+        output.result(_failure(error), [])
+        click.get_current_context().exit(1)
 
 
-def _failure(error: TeamloreError) -> Answer:
-    return {"status": "error", "error": error.code, "message": secrets.redacted(str(error))}
+def _failure(error: TeamloreError) -> Failure:
+    return Failure(status="error", error=error.code, message=secrets.redacted(str(error)))
 
 
 @options.command("save")
-@category
+@_category
 @click.option("--identifier", required=True, help="A name. Today's date goes in front of it.")
 @click.option(
     "--content", metavar="JSON|-", required=True, help="Any JSON value. - reads standard input."
@@ -58,96 +49,108 @@ def _failure(error: TeamloreError) -> Answer:
 @click.option("--session-id", help="Which conversation it came from.")
 def save_command(
     category: str | None, identifier: str, content: str, session_id: str | None
-) -> int:
+) -> None:
     """Save working state for a later session."""
     if content == "-":
-        content = decode_loosely(
-            sys.stdin.buffer.read(2 * limits.SNAPSHOT_BYTES) if sys.stdin else b""
-        )
-    return _report(
-        lambda: snapshot.save(
-            options.project(),
-            CATEGORY if category is None else category,
-            identifier,
-            content,
-            session_id,
-        ),
-        lambda done: [
-            joined(styled(_("Saved"), "good"), f" {done['path']}"),
-            styled(
-                _(
-                    "Pick it up with: teamlore snapshot load --identifier {identifier}",
-                    identifier=done["identifier"],
-                ),
-                "faint",
-            ),
-        ],
+        content = _standard_input()
+    with _errors_as_toon():
+        saved = snapshot.save(options.project(), category, identifier, content, session_id)
+    output.result(saved, _saved_lines(saved))
+
+
+def _standard_input() -> str:
+    if not sys.stdin:
+        return ""
+    return decode_loosely(sys.stdin.buffer.read(FILE_BYTES))
+
+
+def _saved_lines(saved: Saved) -> Iterator[str]:
+    yield joined(styled(_("Saved"), "good"), saved["path"], between=" ")
+    hint = _(
+        "Pick it up with: teamlore snapshot load --identifier {identifier}",
+        identifier=saved["identifier"],
     )
+    yield styled(hint, "faint")
 
 
 @options.command("load")
-@category
+@_category
 @click.option(
     "--identifier",
     help="Its full name, or the name it was saved under. By default this branch's latest.",
 )
-def load_command(category: str | None, identifier: str | None) -> int:
+def load_command(category: str | None, identifier: str | None) -> None:
     """Print a snapshot."""
-    return _report(
-        lambda: snapshot.load(
-            options.project(), CATEGORY if category is None else category, identifier
-        ),
-        lambda done: [
-            joined(
-                styled(done["path"], "name"),
-                styled(f"  {done['meta'].get('created', '')}", "faint"),
-            ),
-            *json.dumps(done["content"], indent=2, ensure_ascii=False).split("\n"),
-        ],
-    )
+    with _errors_as_toon():
+        loaded = snapshot.load(options.project(), category, identifier)
+    output.result(loaded, _loaded_lines(loaded))
+
+
+def _loaded_lines(loaded: Loaded) -> Iterator[str]:
+    created = loaded["meta"].get("created", "")
+    yield joined(styled(loaded["path"], "name"), styled(f"  {created}", "faint"))
+    yield from json.dumps(loaded["content"], indent=2, ensure_ascii=False).split("\n")
 
 
 @options.command("list")
-@category
+@_category
 @click.option("--since", metavar="AGE", help="Only those within an age such as 7d, 12h or 30m.")
-def list_command(category: str | None, since: str | None) -> int:
+def list_command(category: str | None, since: str | None) -> None:
     """List snapshots, newest first."""
-    return _report(lambda: snapshot.listed(options.project(), category, since), _files)
+    with _errors_as_toon():
+        listed = snapshot.listed(options.project(), category, since)
+    output.result(listed, _file_lines(listed["files"]))
 
 
 @options.command("query")
 @click.option(
     "--pattern", metavar="GLOB", required=True, help="Part of a name or a summary, such as 'auth*'."
 )
-@category
-def query_command(pattern: str, category: str | None) -> int:
+@_category
+def query_command(pattern: str, category: str | None) -> None:
     """Find snapshots by name."""
-    return _report(lambda: snapshot.query(options.project(), category, pattern), _files)
+    with _errors_as_toon():
+        queried = snapshot.query(options.project(), category, pattern)
+    output.result(queried, _file_lines(queried["files"]))
+
+
+def _file_lines(files: list[File]) -> Iterator[str]:
+    if not files:
+        yield _("No snapshots.")
+        return
+    for file in files:
+        size = counted(file["size"], "{n} byte", "{n} bytes")
+        details = styled(f"{file['created']}  {size}", "faint")
+        yield joined(styled(file["name"], "name"), details, between="  ")
+    newest = render.argument(files[0]["name"])
+    hint = _("Read one with: teamlore snapshot load --identifier {name}", name=newest)
+    yield styled(hint, "faint")
 
 
 @options.command("cleanup")
-@category
+@_category
 @click.option("--older-than", metavar="AGE", help="Such as 7d. By default the retention setting.")
 @click.option("--dry-run", is_flag=True, help="List them and stop.")
-def cleanup_command(category: str | None, older_than: str | None, dry_run: bool) -> int:
+def cleanup_command(category: str | None, older_than: str | None, dry_run: bool) -> None:
     """Delete old snapshots."""
-
-    def summary(done: Answer) -> str:
-        snapshots, age = (
-            counted(done["removed_count"], "{n} snapshot", "{n} snapshots"),
-            done["older_than"],
-        )
-        if dry_run:
-            return _("Would remove {snapshots} older than {age}.", snapshots=snapshots, age=age)
-        return _("Removed {snapshots} older than {age}.", snapshots=snapshots, age=age)
-
-    return _report(
-        lambda: snapshot.cleanup(options.project(), category, older_than, dry_run),
-        lambda done: [*done["removed"], summary(done), *map(_kept, done["kept"])],
-    )
+    with _errors_as_toon():
+        cleaned_up = snapshot.cleanup(options.project(), category, older_than, dry_run)
+    output.result(cleaned_up, _cleanup_lines(cleaned_up))
 
 
-def _kept(file: dict[str, str]) -> str:
+def _cleanup_lines(cleaned_up: CleanedUp) -> Iterator[str]:
+    yield from cleaned_up["removed"]
+    snapshots = counted(cleaned_up["removed_count"], "{n} snapshot", "{n} snapshots")
+    age = cleaned_up["older_than"]
+    if cleaned_up["status"] == "dry_run":
+        yield _("Would remove {snapshots} older than {age}.", snapshots=snapshots, age=age)
+    else:
+        yield _("Removed {snapshots} older than {age}.", snapshots=snapshots, age=age)
+    for file in cleaned_up["kept"]:
+        yield _kept_line(file)
+
+
+def _kept_line(file: KeptFile) -> str:
     path = file["path"]
     if file["reason"] == "tracked":
         return _("Kept {path}: git tracks it. Remove it with git rm.", path=path)
@@ -163,62 +166,66 @@ def _kept(file: dict[str, str]) -> str:
 @click.option("--file", metavar="PATH", help="The same as PATH.")
 def validate_command(path: str | None, file: str | None) -> int:
     """Check a snapshot file's form. Exit status 1 means that it is invalid."""
-    if not (typed := path or file):
+    path = path or file
+    if not path:
         raise UsageError(Message("No file was named."), Message("Give its path."))
-    return _report(
-        lambda: snapshot.validate(options.project(), typed),
-        lambda done: [_("{typed} is a valid snapshot.", typed=typed)],
-    )
+    with _errors_as_toon():
+        validated = snapshot.validate(options.project(), path)
+    if validated["valid"]:
+        output.result(validated, [_("{path} is a valid snapshot.", path=path)])
+        return 0
 
-
-def _files(done: Answer) -> Iterator[str]:
-    for file in done["files"]:
-        yield joined(
-            styled(file["name"], "name"),
-            styled(
-                f"{file['created']}  " + counted(file["size"], "{n} byte", "{n} bytes"), "faint"
-            ),
-            between="  ",
-        )
-    if done["files"]:
-        yield styled(
-            _(
-                "Read one with: teamlore snapshot load --identifier {name}",
-                name=render.argument(done["files"][0]["name"]),
-            ),
-            "faint",
-        )
+    code = validated["error"]
+    message = validated["message"]
+    if output.is_text():
+        raise TeamloreError(code, message, Message("Mend the file, or save it again."))
+    if output.chosen_format() == "json":
+        error = {"code": code, "message": message, "hint": "Mend the file."}
+        output.result({**validated, "error": error}, [])
     else:
-        yield _("No snapshots.")
+        output.result(validated, [])
+    return 1
 
 
 snapshot_command = options.group(
     "snapshot",
-    "Save and load working state between sessions. Snapshots are local, need no review, and expire.",
+    "Save and load working state between sessions."
+    " Snapshots are local, need no review, and expire.",
     list_command,
     [save_command, load_command, query_command, cleanup_command, validate_command],
 )
 
 
 def manage_memory() -> NoReturn:
+    """Run the program `manage-memory`, which is `teamlore snapshot` with TOON as its output."""
     from teamlore.cli import main
 
     main.use_utf8("snapshot", "--format=toon")
-    arguments = ["--format=toon", *sys.argv[1:]] if sys.argv[1:] else ["--help"]
+    if len(sys.argv) > 1:
+        arguments = ["--format=toon", *sys.argv[1:]]
+    else:
+        arguments = ["--help"]
     try:
-        sys.exit(
-            snapshot_command.main(
-                arguments, "manage-memory", standalone_mode=False, windows_expand_args=False
-            )
+        status = snapshot_command.main(
+            arguments, "manage-memory", standalone_mode=False, windows_expand_args=False
         )
     except click.ClickException as error:
-        failure: TeamloreError = UsageError(error.format_message(), "See: manage-memory --help")
+        hint = Message("See: manage-memory --help")
+        status = _report(UsageError(error.format_message(), hint), arguments)
     except TeamloreError as error:
-        failure = error
+        status = _report(error, arguments)
     except click.Abort:
-        sys.exit(130)
-    if (form := options.format_in(arguments)) == "toon":
-        click.echo(output.encoded(_failure(failure), form))
+        status = _INTERRUPTED
+    sys.exit(status)
+
+
+def _report(error: TeamloreError, arguments: list[str]) -> int:
+    """Print the error in the format that the arguments ask for, and return the exit status."""
+    output_format = options.format_in(arguments)
+    if output_format == "toon":
+        click.echo(output.encoded(_failure(error), output_format))
     else:
-        output.error(failure, form)
-    sys.exit(2 if isinstance(failure, UsageError) else 1)
+        output.error(error, output_format)
+    if isinstance(error, UsageError):
+        return 2
+    return 1

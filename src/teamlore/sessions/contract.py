@@ -1,23 +1,28 @@
-"""A transcript in the same terms for every host. The formats are their makers' own, and may change."""
+"""A transcript in the same terms for every host.
+
+The formats are their makers' own and may change, so a reader checks the shape of all it reads.
+"""
 
 import importlib
 from abc import ABC, abstractmethod
 from collections.abc import Iterable
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, Literal, NamedTuple
 
 from teamlore.hosts import shell
-from teamlore.hosts.contract import Call, flattened
+from teamlore.hosts.contract import Call
 
 WITH_TRANSCRIPTS = ("claude", "codex", "gemini", "copilot", "opencode")
+
+# One line of a transcript, in its host's own shape.
 Line = dict[str, Any]
-Kind = TypeVar("Kind")
 
 
 class Usage(NamedTuple):
-    """One response. No count includes another: `reasoning` is only what the host does not count as output.
+    """The tokens of one response. Of several with the same `key`, the largest counts.
 
-    Of those with one `key` the largest counts. `cache_write_1h` is the dearer part of `cache_write`.
-    A `side` response whose `message` also stands in the main conversation is a replay.
+    No count includes another, except that `cache_write_1h` is the dearer part of `cache_write`.
+    `reasoning` is only what the host does not count as output. A response in a side chain whose
+    `message` also stands in the main conversation is a replay.
     """
 
     key: str
@@ -31,18 +36,48 @@ class Usage(NamedTuple):
     reasoning: int = 0
     cost: float | None = None
     message: str = ""
-    side: bool = False
+    is_side_chain: bool = False
+
+    @property
+    def has_tokens(self) -> bool:
+        return bool(
+            self.input or self.output or self.cache_read or self.cache_write or self.reasoning
+        )
 
 
 class Act(NamedTuple):
-    """`kind` is `prompt`, `say`, `shell`, `edit` or `tool`. `text` is the words, the command or the tool's name."""
+    """One thing that happened: a person's prompt, the agent's reply, or a finished tool call.
 
-    kind: str
+    `text` is the words, the shell command or the tool's name.
+    """
+
+    kind: Literal["prompt", "reply", "shell", "edit", "tool"]
     at: str
     text: str
     paths: tuple[str, ...] = ()
     output: str = ""
     failed: bool = False
+
+    @property
+    def is_tool_call(self) -> bool:
+        return self.kind not in ("prompt", "reply")
+
+
+class ToolCall(NamedTuple):
+    """A call that an agent has started."""
+
+    name: str
+    arguments: object
+
+    def finished(self, at: str, output: str, failed: bool) -> Act:
+        """Return the call as an act, of the kind that the hooks would take it for."""
+        call = Call({"tool_name": self.name, "tool_input": self.arguments}, "after-tool")
+        if call.action == "shell":
+            return Act("shell", at, call.command, output=output, failed=failed)
+        if call.action == "edit":
+            paths = (*call.paths, *shell.patched(call.command))
+            return Act("edit", at, self.name, paths=paths, output=output, failed=failed)
+        return Act("tool", at, self.name, paths=tuple(call.paths), output=output, failed=failed)
 
 
 class Unknown(ValueError):
@@ -50,84 +85,35 @@ class Unknown(ValueError):
 
 
 class Reader(ABC):
-    """Sees the lines in order. `state` is what it must remember, and is kept so that reading can resume."""
+    """Reads the lines of one transcript, in order.
+
+    `state` is what it must remember in order to count tokens. The ledger stores it, so that
+    reading can resume.
+    """
 
     def __init__(self, state: dict[str, str]) -> None:
         self.state = state
-        self.calls: dict[str, tuple[str, object]] = {}
 
     @staticmethod
     @abstractmethod
-    def recognises(line: Line) -> bool: ...
+    def recognises(line: Line) -> bool:
+        """Say whether the line shows that the transcript is this host's."""
 
     @abstractmethod
     def usage(self, line: Line) -> Iterable[Usage]:
-        """Also notes the `session` and `cwd` in the state. Raises `Unknown`."""
+        """Return the line's token counts, and note the `session` and `cwd` in the state.
+
+        Raise `Unknown` if the line is not understood.
+        """
 
     @abstractmethod
     def acts(self, line: Line) -> Iterable[Act]:
-        """Called after `usage`, for the same line. Raises `Unknown`."""
+        """Return what happens in the line, which `usage` must have seen first.
+
+        Raise `Unknown` if the line is not understood.
+        """
 
 
 def reader_for(host: str) -> type[Reader]:
     reader: type[Reader] = importlib.import_module(f"teamlore.sessions.hosts.{host}").Reader
     return reader
-
-
-def required(holder: object, key: str, kind: type[Kind]) -> Kind:
-    if isinstance(holder, dict) and isinstance(value := holder.get(key), kind):
-        return value
-    raise Unknown
-
-
-def optional(holder: object, key: str, kind: type[Kind]) -> Kind:
-    """Empty where it is absent or null."""
-    if isinstance(holder, dict) and isinstance(value := holder.get(key) or kind(), kind):
-        return value
-    raise Unknown
-
-
-def label(holder: Line, key: str, default: str | None = None) -> str:
-    """An id, a name or a time. A number will do, so that the line's tokens still count."""
-    value = holder.get(key)
-    if not value and default is not None:
-        return default
-    if key not in holder or isinstance(value, (dict, list)):
-        raise Unknown
-    return str(value)
-
-
-def amount(value: Any) -> float:
-    """One that is absent, negative or absurd is none."""
-    try:
-        found: float = value if type(value) is int else float(value or 0)
-    except (TypeError, ValueError):
-        raise Unknown from None
-    return found if 0 < found < 10**12 else 0
-
-
-def number(value: Any) -> int:
-    return value if type(value) is int and 0 <= value < 10**12 else int(amount(value))
-
-
-def words(content: Any) -> str:
-    """A text, or the texts of a list of parts."""
-    if isinstance(content, list):
-        return flattened([part.get("text") if isinstance(part, dict) else part for part in content])
-    return content if isinstance(content, str) else ""
-
-
-def used(name: str, arguments: object, at: str, output: str, failed: bool) -> Act:
-    """A finished tool call, told apart as the hooks do it."""
-    call = Call({"tool_name": name, "tool_input": arguments}, "after-tool")
-    if call.action == "shell":
-        return Act("shell", at, call.command, (), output, failed)
-    patched = shell.patched(call.command) if call.action == "edit" else ()
-    return Act(
-        "edit" if call.action == "edit" else "tool",
-        at,
-        name,
-        (*call.paths, *patched),
-        output,
-        failed,
-    )

@@ -6,92 +6,130 @@ import posixpath
 import re
 from collections import defaultdict
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, NamedTuple
 
 from teamlore.layouts import capabilities
 from teamlore.layouts.shelves import shelves
 from teamlore.model import dates
 from teamlore.model.errors import TeamloreError
+from teamlore.model.messages import Message
 from teamlore.system import files
 from teamlore.system.project import Project
 from teamlore.system.text import decode_loosely
 
+Entry = dict[str, Any]
+
+# Of a log with more entries, those that are older than this many days can be archived.
 MOST_ENTRIES = 500
 _KEPT_DAYS = 90
-Entry = dict[str, Any]
+# A count or a cost of this size is taken for a mistake.
+_ABSURD = 1e12
+
+_LOG_NAME = "cost-log.json"
+_ARCHIVE_NAME = re.compile(r"cost-log-archive-\d{4}-\d\d\.json")
+# What people write around and inside a number, such as `~`, `$` and a comma between thousands.
+_DECORATION = re.compile(r"[\s~$_]|,(?=\d{3}\b)")
+
+
+class CostLog(NamedTuple):
+    """A log's entries, and the JSON object around them, which is None if they are a bare list."""
+
+    wrapper: dict[str, Any] | None
+    entries: list[Any]
+
+    def as_text(self) -> str:
+        document: object = self.entries
+        if self.wrapper is not None:
+            document = self.wrapper | {"entries": self.entries}
+        text = json.dumps(document, indent=2, ensure_ascii=False)
+        return text.encode(errors="backslashreplace").decode() + "\n"
 
 
 def paths(project: Project, archives_too: bool = False) -> Iterator[str]:
-    pattern = r"cost-log(?:-archive-\d{4}-\d\d)?\.json" if archives_too else r"cost-log\.json"
     for shelf in shelves(project):
-        if (
-            capabilities.of(shelf).has_cost_log
-            and not shelf.is_outside
-            and os.path.isdir(folder := project.at(shelf.folder))
-        ):
-            yield from (
-                shelf.prefix + name
-                for name in sorted(os.listdir(folder))
-                if re.fullmatch(pattern, name)
-            )
+        if not capabilities.of(shelf).has_cost_log or shelf.is_outside:
+            continue
+        folder = project.at(shelf.folder)
+        if not os.path.isdir(folder):
+            continue
+        for name in sorted(os.listdir(folder)):
+            if name == _LOG_NAME or (archives_too and _ARCHIVE_NAME.fullmatch(name)):
+                yield shelf.prefix + name
 
 
-def read(project: Project, path: str) -> tuple[Entry | None, list[Any]]:
-    """The object around the entries, unless they are a bare list; and the entries."""
+def read(project: Project, path: str) -> CostLog:
+    """Return the log at this path. A file that is empty or absent has no entries."""
     text = decode_loosely(files.read(project, path))
+    if not text.strip():
+        return CostLog(wrapper=None, entries=[])
+    hint = Message("Mend the file.")
     try:
-        whole = json.loads(text) if text.strip() else []
+        document = json.loads(text)
     except (ValueError, RecursionError) as error:
-        raise TeamloreError(
-            "bad-json", f"{path}:{getattr(error, 'lineno', 1)} is not valid JSON.", "Mend the file."
-        ) from None
-    entries = whole.get("entries", []) if isinstance(whole, dict) else whole
-    if not isinstance(entries, list):
-        raise TeamloreError("bad-json", f"{path} holds no list of entries.", "Mend the file.")
-    return whole if isinstance(whole, dict) else None, entries
+        line = getattr(error, "lineno", 1)
+        message = Message("{path}:{line} is not valid JSON.", path=path, line=line)
+        raise TeamloreError("bad-json", message, hint) from None
+    if isinstance(document, list):
+        return CostLog(wrapper=None, entries=document)
+    if isinstance(document, dict):
+        entries = document.get("entries", [])
+        if isinstance(entries, list):
+            return CostLog(wrapper=document, entries=entries)
+    raise TeamloreError("bad-json", Message("{path} holds no list of entries.", path=path), hint)
 
 
 def day_of(entry: object) -> str:
+    """Return the entry's day, or an empty string if it has none that can be read."""
+    if not isinstance(entry, dict):
+        return ""
     try:
-        return dates.parse(str(entry["date"])).date().isoformat() if isinstance(entry, dict) else ""
+        return dates.parse(str(entry["date"])).date().isoformat()
     except (KeyError, ValueError):
         return ""
 
 
-def amount(entry: Entry, key: str) -> float | None:
-    """Numbers may be texts, such as `12,000`, `~5k` or `$0.12`. Raises ValueError for one that is none."""
-    if (value := entry.get(key)) in (None, "", "n/a", "N/A"):
-        return None
-    written = re.sub(r"[\s~$_]|,(?=\d{3}\b)", "", str(value).lower())
-    number = float(written.removesuffix("k")) * (1000 if written.endswith("k") else 1)
-    if not 0 <= number < 1e12:
+def amount(entry: Entry, key: str) -> float:
+    """Return a number that may be written as `12,000`, `~5k` or `$0.12`, or 0 if there is none.
+
+    Raise ValueError if something else stands there.
+    """
+    value = entry.get(key)
+    if value in (None, "", "n/a", "N/A"):
+        return 0
+    written = _DECORATION.sub("", str(value).lower())
+    number = float(written.removesuffix("k"))
+    if written.endswith("k"):
+        number *= 1000
+    if not 0 <= number < _ABSURD:
         raise ValueError(written)
     return number
 
 
 def old_by_month(entries: list[Any]) -> dict[str, list[Any]]:
-    months, first_kept = defaultdict(list), dates.since(f"{_KEPT_DAYS}d")
+    """Return the entries that are old enough to be archived, under months such as `2025-03`."""
+    months = defaultdict(list)
     for entry in entries:
-        if (day := day_of(entry)) and day < first_kept:
-            months[day[:7]].append(entry)
+        if _is_old(entry):
+            months[day_of(entry)[:7]].append(entry)
     return months
 
 
+def _is_old(entry: object) -> bool:
+    day = day_of(entry)
+    return bool(day) and day < dates.since(f"{_KEPT_DAYS}d")
+
+
 def archived(project: Project, path: str) -> dict[str, str]:
-    """The text of each file once the old entries have moved, in the log's own shape."""
-    whole, entries = read(project, path)
-    months = old_by_month(entries)
-    moved = {id(entry) for group in months.values() for entry in group}
+    """Return, by path, the text of the log and of its archives once the old entries have moved."""
+    log = read(project, path)
+    kept = [entry for entry in log.entries if not _is_old(entry)]
     texts = {}
-    for month, group in months.items():
-        archive = f"{posixpath.dirname(path)}/cost-log-archive-{month}.json"
-        around, earlier = read(project, archive)
-        texts[archive] = _written(around if earlier or around else whole and {}, [*earlier, *group])
-    return texts | {path: _written(whole, [entry for entry in entries if id(entry) not in moved])}
-
-
-def _written(around: Entry | None, entries: list[Any]) -> str:
-    text = json.dumps(
-        entries if around is None else around | {"entries": entries}, indent=2, ensure_ascii=False
-    )
-    return text.encode(errors="backslashreplace").decode() + "\n"
+    for month, entries in old_by_month(log.entries).items():
+        archive_path = f"{posixpath.dirname(path)}/cost-log-archive-{month}.json"
+        archive = read(project, archive_path)
+        wrapper = archive.wrapper
+        if not archive.entries and not archive.wrapper:
+            wrapper = None if log.wrapper is None else {}  # A new archive has the log's shape.
+        texts[archive_path] = CostLog(wrapper, archive.entries + entries).as_text()
+    texts[path] = CostLog(log.wrapper, kept).as_text()
+    return texts

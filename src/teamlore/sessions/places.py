@@ -1,4 +1,4 @@
-"""Finds transcripts: this repository's in the hosts' own folders, or all of one folder's."""
+"""Finds transcripts: this repository's in the hosts' own folders, or all that one folder holds."""
 
 import glob
 import hashlib
@@ -6,134 +6,183 @@ import os
 import re
 import sqlite3
 from collections.abc import Callable, Collection, Iterator
+from typing import NamedTuple
 
 from teamlore.model.errors import TeamloreError
-from teamlore.sessions import transcript
+from teamlore.model.messages import Message
 from teamlore.sessions.contract import WITH_TRANSCRIPTS
-from teamlore.sessions.transcript import Transcript
+from teamlore.sessions.transcript import Transcript, in_file
 from teamlore.system.project import Project
 
 _ENDINGS = (".jsonl", ".json", ".db", ".sqlite")
+_SKIPPED_FOLDERS = (".git", ".teamlore", "node_modules")
+_SUB_AGENTS = "subagents"
 # Claude Code cuts a folder's name here, and adds a hash.
-_LONGEST_NAME = 200
+_LONGEST_FOLDER_NAME = 200
+_LONGEST_PATH_BYTES = 4096
 
 
-def under(project: Project, folder: str) -> Iterator[Transcript]:
-    for location in _files(folder) if os.path.isdir(folder) else [folder]:
-        yield from _opened(project, location, "")
+class Conversation(NamedTuple):
+    main: Transcript
+    sub_agents: list[Transcript]
+
+
+class _Candidate(NamedTuple):
+    """A file that may be a transcript, and its project's folder if the host has such folders."""
+
+    location: str
+    project_folder: str = ""
+
+
+def under(project: Project, location: str) -> Iterator[Transcript]:
+    """Yield the transcripts in a file, or in all the files under a folder."""
+    if not os.path.isdir(location):
+        yield from _transcripts_in(project, location)
+        return
+    for file in _files_under(location):
+        yield from _transcripts_in(project, file)
 
 
 def of_project(
     project: Project,
     roots: Collection[str],
     hosts: Collection[str] = WITH_TRANSCRIPTS,
-    is_known: Callable[[Transcript], bool] = lambda found: False,
+    is_known: Callable[[Transcript], bool] = lambda transcript: False,
 ) -> Iterator[Transcript]:
-    """Of another project's transcript only the first lines are read, which say whose it is."""
-    names = tuple(re.sub(r"[^a-zA-Z0-9]", "-", root)[:_LONGEST_NAME] for root in roots)
-    hashes = {hashlib.sha256(root.encode(errors="replace")).hexdigest() for root in roots}
+    """Yield the transcripts of conversations in these checkouts, and those known to be so.
+
+    Of another project's transcript only the first lines are read, which say whose it is.
+    """
     for host in hosts:
-        for folder, location in _candidates(host, names):
-            for found in _opened(project, location, host):
-                try:
-                    head = {} if is_known(found) else found.head()
-                except (OSError, sqlite3.Error):
-                    continue
-                cwd = head.get("cwd") or _project_root(folder)
-                is_named = head.get("project") in hashes or (
-                    not cwd and os.path.basename(folder) in names
-                )
-                if is_known(found) or is_named or (cwd and _is_inside(project, roots, cwd)):
-                    yield found
+        for candidate in _candidates(host, roots):
+            for transcript in _transcripts_in(project, candidate.location, host):
+                if is_known(transcript) or _belongs(project, roots, transcript, candidate):
+                    yield transcript
 
 
-def family(found: Transcript) -> list[Transcript]:
-    """A conversation, then its sub-agents, which Claude Code keeps in a folder beside it."""
-    stem = found.location.removesuffix(".jsonl").partition(f"{os.sep}subagents{os.sep}")[0]
-    if found.host != "claude" or not os.path.isfile(f"{stem}.jsonl"):
-        return [found]
-    helpers = (
-        Transcript(path, "claude")
-        for path in _files(os.path.join(stem, "subagents"))
-        if path.endswith(".jsonl")
-    )
-    return [
-        found if found.location == f"{stem}.jsonl" else Transcript(f"{stem}.jsonl", "claude"),
-        *helpers,
-    ]
+def is_a_sub_agents(transcript: Transcript) -> bool:
+    return _SUB_AGENTS in transcript.location.split(os.sep)
 
 
-def _candidates(host: str, names: tuple[str, ...]) -> Iterator[tuple[str, str]]:
-    """Each file, with its project's folder where the host has those."""
+def conversation_of(transcript: Transcript) -> Conversation:
+    """Return the whole conversation of which the transcript is a part.
 
-    def home(variable: str, *usual: str) -> list[str]:
-        given = os.environ.get(variable)
-        return [
-            os.path.expanduser(place.strip()) for place in (given.split(",") if given else usual)
-        ]
+    Claude Code keeps the sub-agents of `NAME.jsonl` in the folder `NAME/subagents`.
+    """
+    stem = transcript.location.removesuffix(".jsonl")
+    stem = stem.partition(os.sep + _SUB_AGENTS + os.sep)[0]
+    main_location = f"{stem}.jsonl"
+    if transcript.host != "claude" or not os.path.isfile(main_location):
+        return Conversation(transcript, [])
+    files = _files_under(os.path.join(stem, _SUB_AGENTS))
+    sub_agents = [Transcript(file, "claude") for file in files if file.endswith(".jsonl")]
+    if transcript.location == main_location:
+        return Conversation(transcript, sub_agents)
+    return Conversation(Transcript(main_location, "claude"), sub_agents)
 
-    def folders(bases: list[str], pattern: str) -> list[str]:
-        return sorted(
-            found for base in bases for found in glob.glob(os.path.join(glob.escape(base), pattern))
-        )
 
+def _candidates(host: str, roots: Collection[str]) -> Iterator[_Candidate]:
     if host == "claude":
-        for folder in folders(
-            home("CLAUDE_CONFIG_DIR", "~/.claude", "~/.config/claude"), "projects/*"
-        ):
-            if os.path.basename(folder).startswith(names):
-                yield from ((folder, path) for path in _files(folder) if path.endswith(".jsonl"))
+        yield from _claude_candidates(roots)
     elif host == "gemini":
-        for folder in folders(home("GEMINI_CLI_HOME", "~"), ".gemini/tmp/*"):
-            yield from ((folder, path) for path in _files(os.path.join(folder, "chats")))
+        for folder in _matching(_homes("GEMINI_CLI_HOME", "~"), ".gemini/tmp/*"):
+            for file in _files_under(os.path.join(folder, "chats")):
+                yield _Candidate(file, project_folder=folder)
     elif host == "codex":
-        yield from (
-            ("", path)
-            for folder in folders(home("CODEX_HOME", "~/.codex"), "*sessions")
-            for path in _files(folder)
-        )
+        for folder in _matching(_homes("CODEX_HOME", "~/.codex"), "*sessions"):
+            for file in _files_under(folder):
+                yield _Candidate(file)
     elif host == "copilot":
-        yield from (
-            ("", path)
-            for path in folders(home("COPILOT_HOME", "~/.copilot"), "session-state/*/events.jsonl")
-        )
+        for file in _matching(_homes("COPILOT_HOME", "~/.copilot"), "session-state/*/events.jsonl"):
+            yield _Candidate(file)
     elif host == "opencode":
-        yield from (
-            ("", path)
-            for path in folders(home("XDG_DATA_HOME", "~/.local/share"), "opencode/opencode*.db")
-        )
+        for file in _matching(_homes("XDG_DATA_HOME", "~/.local/share"), "opencode/opencode*.db"):
+            yield _Candidate(file)
 
 
-def _files(folder: str) -> Iterator[str]:
-    for base, subfolders, names in os.walk(folder):
-        subfolders[:] = sorted(
-            name for name in subfolders if name not in (".git", ".teamlore", "node_modules")
-        )
-        yield from (os.path.join(base, name) for name in sorted(names) if name.endswith(_ENDINGS))
+def _claude_candidates(roots: Collection[str]) -> Iterator[_Candidate]:
+    homes = _homes("CLAUDE_CONFIG_DIR", "~/.claude", "~/.config/claude")
+    names = _folder_names(roots)
+    for folder in _matching(homes, "projects/*"):
+        if not os.path.basename(folder).startswith(names):
+            continue
+        for file in _files_under(folder):
+            if file.endswith(".jsonl"):
+                yield _Candidate(file, project_folder=folder)
 
 
-def _opened(project: Project, location: str, host: str) -> list[Transcript]:
+def _folder_names(roots: Collection[str]) -> tuple[str, ...]:
+    """Return the name that Claude Code gives to each checkout's folder of transcripts."""
+    return tuple(re.sub(r"[^a-zA-Z0-9]", "-", root)[:_LONGEST_FOLDER_NAME] for root in roots)
+
+
+def _project_hashes(roots: Collection[str]) -> set[str]:
+    """Return the hash by which Gemini CLI knows each checkout."""
+    return {hashlib.sha256(root.encode(errors="replace")).hexdigest() for root in roots}
+
+
+def _homes(variable: str, *defaults: str) -> list[str]:
+    """Return the folders that the variable lists with commas, or else the default ones."""
+    listed = os.environ.get(variable)
+    folders = listed.split(",") if listed else defaults
+    return [os.path.expanduser(folder.strip()) for folder in folders]
+
+
+def _matching(folders: list[str], pattern: str) -> list[str]:
+    locations = []
+    for folder in folders:
+        locations += glob.glob(os.path.join(glob.escape(folder), pattern))
+    return sorted(locations)
+
+
+def _files_under(folder: str) -> Iterator[str]:
+    for parent, subfolders, names in os.walk(folder):
+        subfolders[:] = sorted(name for name in subfolders if name not in _SKIPPED_FOLDERS)
+        for name in sorted(names):
+            if name.endswith(_ENDINGS):
+                yield os.path.join(parent, name)
+
+
+def _transcripts_in(project: Project, location: str, host: str = "") -> list[Transcript]:
     try:
-        return transcript.in_file(location, host)
+        return in_file(location, host)
     except (OSError, sqlite3.Error) as error:
-        project.notify(f"Skipped {location}: {getattr(error, 'strerror', None) or error}.")
+        reason = getattr(error, "strerror", None) or error
+        project.notify(Message("Skipped {location}: {reason}.", location=location, reason=reason))
         return []
 
 
-def _project_root(folder: str) -> str:
-    """Gemini CLI notes it beside the chats."""
-    if not folder or not os.path.isfile(location := os.path.join(folder, ".project_root")):
+def _belongs(
+    project: Project, roots: Collection[str], transcript: Transcript, candidate: _Candidate
+) -> bool:
+    """Say whether the conversation took place in one of these checkouts."""
+    try:
+        head = transcript.head()
+    except (OSError, sqlite3.Error):
+        return False
+    if head.get("project") in _project_hashes(roots):
+        return True
+    cwd = head.get("cwd") or _noted_root(candidate.project_folder)
+    if cwd:
+        return _is_inside(project, roots, cwd)
+    return os.path.basename(candidate.project_folder) in _folder_names(roots)
+
+
+def _noted_root(project_folder: str) -> str:
+    """Return the project's root as Gemini CLI notes it beside the chats, or an empty string."""
+    location = os.path.join(project_folder, ".project_root")
+    if not project_folder or not os.path.isfile(location):
         return ""
     with open(location, "rb") as file:
-        return os.fsdecode(file.read(4096)).strip()
+        return os.fsdecode(file.read(_LONGEST_PATH_BYTES)).strip()
 
 
 def _is_inside(project: Project, roots: Collection[str], cwd: str) -> bool:
-    """Not in another repository that lies inside this one."""
-    cwd = os.path.join(os.path.realpath(cwd.replace("\0", "")), "")
-    if not any(cwd.startswith(os.path.join(root, "")) for root in roots):
+    """Say whether the folder is in one of the checkouts, and not in a repository nested there."""
+    folder = os.path.join(os.path.realpath(cwd.replace("\0", "")), "")
+    if not any(folder.startswith(os.path.join(root, "")) for root in roots):
         return False
     try:
-        return Project(cwd).state == project.state or not project.git_dir
+        return Project(folder).state == project.state or not project.git_dir
     except TeamloreError:
-        return True  # A folder or a worktree that has been removed.
+        return True  # It is a folder or a worktree that has been removed.

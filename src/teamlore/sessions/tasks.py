@@ -1,4 +1,7 @@
-"""Tasks from every source, and their sums. What was measured and what was only estimated never meet in one figure."""
+"""Tasks from every source, and their sums.
+
+What was measured and what was only estimated never meet in one figure.
+"""
 
 import sqlite3
 from collections import defaultdict
@@ -8,38 +11,78 @@ from typing import NamedTuple, TypeVar
 
 from teamlore.model import episode, secrets
 from teamlore.model.errors import TeamloreError
-from teamlore.sessions import cost_log, prices
+from teamlore.model.messages import Message
+from teamlore.sessions import cost_log, ledger, prices
 from teamlore.system.project import Project
 
-# Each tier's upper limit in tokens, and the estimate that it stands for.
-TIERS = {
-    "trivial": (5_000, 3_000),
-    "standard": (20_000, 12_000),
-    "complex": (100_000, 60_000),
-    "intensive": (None, 150_000),
-}
 Key = TypeVar("Key")
-_COUNTS = ("input", "output", "cache_read", "cache_write", "reasoning")
+
+_COST_DECIMALS = 6
+
+
+class Tier(NamedTuple):
+    """A size of task: the tokens that it stays under, and the estimate that it stands for."""
+
+    limit: int | None
+    estimate: int
+
+
+TIERS = {
+    "trivial": Tier(limit=5_000, estimate=3_000),
+    "standard": Tier(limit=20_000, estimate=12_000),
+    "complex": Tier(limit=100_000, estimate=60_000),
+    "intensive": Tier(limit=None, estimate=150_000),
+}
+
+
+class TaskId(NamedTuple):
+    """A host and a session. For a task without a transcript, the host is `logged` or `cost-log`."""
+
+    host: str
+    name: str
+
+
+class Tokens(NamedTuple):
+    input: int = 0
+    output: int = 0
+    cache_read: int = 0
+    cache_write: int = 0
+    reasoning: int = 0
+
+    @property
+    def total(self) -> int:
+        return sum(self)
 
 
 class Spent(NamedTuple):
-    """One task's tokens with one model on one day, or its `estimate`. `cost` is None where the model has no price."""
+    """One task's tokens with one model on one day, or its `estimate`.
 
-    task: tuple[str, str]
+    `cost` is None if the model has no price.
+    """
+
+    task: TaskId
     title: str
     at: str
     day: str
     model: str
-    counts: tuple[int, ...] = (0, 0, 0, 0, 0)
+    tokens: Tokens = Tokens()
     cost: float | None = None
-    estimate: int | None = None
+    estimate: int = 0
     tier: str = ""
     status: str | None = None
+
+    @property
+    def is_unpriced(self) -> bool:
+        return self.cost is None and self.tokens.total > 0
 
 
 @dataclass(frozen=True)
 class Totals:
-    """`cost_usd` leaves out the `unpriced` tokens, and is None if all are. `estimated` is in no other field."""
+    """The sums of some tasks.
+
+    `cost_usd` leaves out the `unpriced` tokens, and is None if all are. `estimated` is part of no
+    other field.
+    """
 
     input: int
     output: int
@@ -53,22 +96,24 @@ class Totals:
     tasks: int
 
 
-def totals(items: Iterable[Spent]) -> Totals:
-    items = list(items)
-    counts = [sum(item.counts[at] for item in items) for at in range(len(_COUNTS))]
-    costs, unpriced = (
-        [item.cost for item in items if item.cost is not None],
-        sum(sum(i.counts) for i in items if i.cost is None),
-    )
-    cost = round(sum(costs), 6) if costs or not unpriced else None
-    estimated, tasks = sum(item.estimate or 0 for item in items), len({item.task for item in items})
+def totals(items: list[Spent]) -> Totals:
+    unpriced = sum(item.tokens.total for item in items if item.is_unpriced)
+    costs = [item.cost for item in items if item.cost is not None]
+    if unpriced and not costs:
+        cost = None
+    else:
+        cost = round(sum(costs), _COST_DECIMALS)
     return Totals(
-        **dict(zip(_COUNTS, counts, strict=True)),
-        total=sum(counts),
+        input=sum(item.tokens.input for item in items),
+        output=sum(item.tokens.output for item in items),
+        cache_read=sum(item.tokens.cache_read for item in items),
+        cache_write=sum(item.tokens.cache_write for item in items),
+        reasoning=sum(item.tokens.reasoning for item in items),
+        total=sum(item.tokens.total for item in items),
         cost_usd=cost,
         unpriced=unpriced,
-        estimated=estimated,
-        tasks=tasks,
+        estimated=sum(item.estimate for item in items),
+        tasks=len({item.task for item in items}),
     )
 
 
@@ -80,93 +125,119 @@ def grouped(items: Iterable[Spent], by: Callable[[Spent], Key]) -> dict[Key, lis
 
 
 def tier_of(tokens: int) -> str:
-    return next(name for name, (most, _) in TIERS.items() if most is None or tokens < most)
+    for name, tier in TIERS.items():
+        if tier.limit is None or tokens < tier.limit:
+            return name
+    raise AssertionError("The last tier has no limit.")
 
 
 def with_tiers(items: list[Spent]) -> list[Spent]:
-    """Cache reads are left out, since they count the same context again for each response."""
-    sizes = {
-        task: sum((i.estimate or 0) + sum(i.counts) - i.counts[2] for i in group)
-        for task, group in grouped(items, lambda i: i.task).items()
-    }
-    return [item if item.tier else item._replace(tier=tier_of(sizes[item.task])) for item in items]
+    """Give each item that has no tier the one that the size of its whole task calls for."""
+    task_sizes: dict[TaskId, int] = defaultdict(int)
+    for item in items:
+        # Cache reads are left out, since they count the same context again for each response.
+        task_sizes[item.task] += item.estimate + item.tokens.total - item.tokens.cache_read
+    return [item._replace(tier=item.tier or tier_of(task_sizes[item.task])) for item in items]
 
 
 def measured(db: sqlite3.Connection) -> list[Spent]:
-    db.execute("BEGIN IMMEDIATE")  # For the prices that are looked up on the way.
-    rows = db.execute("SELECT * FROM sums JOIN sessions ON n = session").fetchall()
-    found = [
-        Spent(
-            (r["host"], r["id"]),
-            r["task"] or "",
-            r["last"],
-            r["day"],
-            r["model"],
-            tuple(r[key] for key in _COUNTS),
-            prices.cost(db, r),
-        )
-        for r in rows
-    ]
+    """Return what the transcripts in the ledger have spent."""
+    db.execute("BEGIN IMMEDIATE")  # The prices that are looked up on the way are stored.
+    items = [_from_sum(db, responses) for responses in ledger.sums(db)]
     db.execute("COMMIT")
-    return found
+    return items
+
+
+def _from_sum(db: sqlite3.Connection, responses: ledger.Sum) -> Spent:
+    tokens = Tokens(
+        input=responses.input,
+        output=responses.output,
+        cache_read=responses.cache_read,
+        cache_write=responses.cache_write,
+        reasoning=responses.reasoning,
+    )
+    return Spent(
+        task=TaskId(responses.host, responses.session),
+        title=responses.task or "",
+        at=responses.last_at,
+        day=responses.day,
+        model=responses.model,
+        tokens=tokens,
+        cost=prices.cost(db, responses),
+    )
 
 
 def logged(db: sqlite3.Connection) -> Iterator[Spent]:
-    for row in db.execute("SELECT rowid, * FROM logged"):
-        about = {"estimate": row["estimate"], "tier": row["tier"], "status": row["status"]}
+    """Yield the estimates that `budget log` has noted."""
+    for number, task in enumerate(ledger.logged_tasks(db), 1):
         yield Spent(
-            ("logged", str(row["rowid"])),
-            row["task"],
-            row["at"],
-            row["at"][:10],
-            row["model"] or "unknown",
-            **about,
+            task=TaskId("logged", str(number)),
+            title=task.task,
+            at=task.at,
+            day=task.at[:10],
+            model=task.model or "unknown",
+            estimate=task.estimate,
+            tier=task.tier,
+            status=task.status,
         )
 
 
-def from_cost_logs(project: Project, db: sqlite3.Connection, known: set[str]) -> Iterator[Spent]:
-    """A session whose transcript has been read is not counted again."""
+def from_cost_logs(
+    project: Project, db: sqlite3.Connection, measured_sessions: set[str]
+) -> Iterator[Spent]:
+    """Yield the entries of mk:memory's cost logs, except for sessions that have been measured."""
     for path in cost_log.paths(project, archives_too=True):
         try:
-            entries = cost_log.read(project, path)[1]
+            entries = cost_log.read(project, path).entries
         except TeamloreError as error:
-            project.notify(f"Skipped: {error}")
+            project.notify(Message("Skipped: {error}", error=error))
             continue
         for number, entry in enumerate(entries, 1):
-            try:
-                if str(entry.get("session_id")) not in known:
-                    yield _from_entry(db, entry, f"{path}#{number}")
-            except (ValueError, AttributeError):
-                project.notify(f"Skipped entry {number} of {path}: its numbers cannot be read.")
+            if not isinstance(entry, dict):
+                project.notify(_unreadable(path, number))
+            elif str(entry.get("session_id")) not in measured_sessions:
+                try:
+                    yield _from_entry(db, entry, place=f"{path}#{number}")
+                except ValueError:
+                    project.notify(_unreadable(path, number))
+
+
+def _unreadable(path: str, number: int) -> Message:
+    return Message(
+        "Skipped entry {number} of {path}: its numbers cannot be read.", number=number, path=path
+    )
 
 
 def _from_entry(db: sqlite3.Connection, entry: cost_log.Entry, place: str) -> Spent:
-    text = {
-        key: secrets.scrubbed(episode.text(entry.get(key)))
-        for key in ("task_summary", "command", "model", "time", "tier", "status", "session_id")
-    }
-    day, model = cost_log.day_of(entry), text["model"] or "unknown"
+    """Return what an entry has spent, or raise ValueError if its numbers cannot be read."""
+    day = cost_log.day_of(entry)
+    tier = _text(entry, "tier").lower()
+    if tier not in TIERS:
+        tier = ""
     item = Spent(
-        ("cost-log", text["session_id"] or place),
-        text["task_summary"] or text["command"],
-        f"{day}T{text['time']}",
-        day,
-        model,
-        status=text["status"] or None,
+        task=TaskId("cost-log", _text(entry, "session_id") or place),
+        title=_text(entry, "task_summary") or _text(entry, "command"),
+        at=f"{day}T{_text(entry, 'time')}",
+        day=day,
+        model=_text(entry, "model") or "unknown",
+        tier=tier,
+        status=_text(entry, "status") or None,
     )
-    counts = [
-        cost_log.amount(entry, key)
-        for key in ("tokens_in", "tokens_out", "cache_read_tokens", "cache_write_tokens")
-    ]
-    cost, tier = (
-        cost_log.amount(entry, "cost_usd"),
-        text["tier"].lower() * (text["tier"].lower() in TIERS),
-    )
-    if not any(counts) and not cost:
-        return item._replace(
-            estimate=round(cost_log.amount(entry, "estimated_tokens") or 0), tier=tier
-        )
-    whole = [round(count or 0) for count in counts]
-    if not cost and (rates := prices.rates_for(db, model, day, 0)):
-        cost = sum(count * rate for count, rate in zip(whole, rates, strict=False))
-    return item._replace(counts=(*whole, 0), cost=cost or None, tier=tier)
+    tokens_in = cost_log.amount(entry, "tokens_in")
+    tokens_out = cost_log.amount(entry, "tokens_out")
+    cache_read = cost_log.amount(entry, "cache_read_tokens")
+    cache_write = cost_log.amount(entry, "cache_write_tokens")
+    cost = cost_log.amount(entry, "cost_usd")
+    if not (tokens_in or tokens_out or cache_read or cache_write or cost):
+        return item._replace(estimate=round(cost_log.amount(entry, "estimated_tokens")))
+
+    tokens = Tokens(round(tokens_in), round(tokens_out), round(cache_read), round(cache_write))
+    if not cost:
+        rates = prices.rates_for(db, item.model, day, band=0)
+        if rates:
+            cost = rates.cost_of(tokens.input, tokens.output, tokens.cache_read, tokens.cache_write)
+    return item._replace(tokens=tokens, cost=cost or None)
+
+
+def _text(entry: cost_log.Entry, key: str) -> str:
+    return secrets.scrubbed(episode.text(entry.get(key)))

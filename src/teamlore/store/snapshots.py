@@ -1,85 +1,110 @@
-"""Working state between sessions: JSON files in manage-memories' envelope. The start hook reads these too."""
+"""Working state between sessions: JSON files in manage-memories' envelope.
+
+The start hook reads these too, so this module loads little.
+"""
 
 import json
 import os
 from datetime import UTC, datetime, timedelta
 
 from teamlore.model import dates, limits
+from teamlore.model.messages import Message
 from teamlore.system import files, text
 from teamlore.system.project import Project
 
 CATEGORY = "context"
-_PLANNED = (".plan/local/memory", ".plan/memories")
+# A file is indented, so it may be larger than the content that was given.
+FILE_BYTES = 2 * limits.SNAPSHOT_BYTES
+
+_LOCAL_PLAN_FOLDER = ".plan/local/memory"
+_PLAN_FOLDER = ".plan/memories"
+# A hundred years stand for "never expires".
+_FOREVER_DAYS = 36500
+
+
+class NotAnObject(ValueError):
+    """A file is valid JSON, but of some other value than an object."""
 
 
 class Snapshot:
-    """A JSON file in a folder of snapshots. Unless it `is_valid`, it may be anybody's.
-
-    Where `meta` does not say when it was created, its name or its time does.
-    """
+    """A JSON file in a folder of snapshots. Unless it `is_valid`, it may be anybody's."""
 
     def __init__(self, location: str) -> None:
-        self.location = location
-        self.name = os.path.basename(location).removesuffix(".json")
         status = os.lstat(location)
-        self.size = status.st_size
         try:
             envelope = parsed(location)
         except (OSError, ValueError):
             envelope = {}
+        self.location = location
+        self.name = os.path.basename(location).removesuffix(".json")
+        self.size = status.st_size
         self.is_valid = not lacking(envelope)
-        meta = envelope.get("meta")
-        self.meta: dict[str, object] = meta if isinstance(meta, dict) else {}
+        self.meta = _meta(envelope)
         self.summary = str(self.meta.get("summary") or "")
-        self.created = datetime.fromtimestamp(status.st_mtime, UTC).replace(microsecond=0)
-        for written in (self.name[:10], str(self.meta.get("created"))):
-            try:
-                self.created = dates.parse(written)
-            except ValueError:
-                continue
+        # If `meta` does not say when it was created, its name or else its file's time does.
+        self.created = (
+            _moment(self.meta.get("created"))
+            or _moment(self.name[:10])
+            or datetime.fromtimestamp(status.st_mtime, UTC).replace(microsecond=0)
+        )
+        # The length puts `name-10` after `name-9`.
         self.order = (self.created, status.st_mtime_ns, len(self.name), self.name)
 
 
 def parsed(location: str) -> dict[str, object]:
-    """Raises ValueError, with the cause, for anything but a JSON object within the limit."""
+    """Return the file's JSON object, or raise ValueError with the reason why there is none."""
     if not os.path.isfile(location):
         raise ValueError("it is not a regular file")
     with open(location, "rb") as file:
-        data = file.read(2 * limits.SNAPSHOT_BYTES + 1)
-    if len(data) > 2 * limits.SNAPSHOT_BYTES:
+        data = file.read(FILE_BYTES + 1)
+    if len(data) > FILE_BYTES:
         raise ValueError("it is far over the limit of 10 MiB")
     try:
+        # Python writes NaN and Infinity, which no JSON answer may hold. They become texts.
         envelope = json.loads(
             text.decode_loosely(data), parse_constant=str, parse_float=_finite_or_text
         )
     except RecursionError:
         raise ValueError("it is nested too deep") from None
     if not isinstance(envelope, dict):
-        raise ValueError("it is not a JSON object")
+        raise NotAnObject("it is not a JSON object")
     return envelope
+
+
+def _finite_or_text(written: str) -> float | str:
+    number = float(written)
+    if abs(number) == float("inf"):
+        return written
+    return number
 
 
 def lacking(envelope: dict[str, object]) -> list[str]:
     """Return what a JSON object still needs in order to be a snapshot."""
+    meta = _meta(envelope)
+    needs: list[str] = []
+    if _moment(meta.get("created")) is None:
+        needs.append(Message("`meta.created`, a timestamp"))
+    if meta.get("category") != CATEGORY:
+        needs.append(Message("`meta.category`, which is `{category}`", category=CATEGORY))
+    if not isinstance(meta.get("summary"), str):
+        needs.append(Message("`meta.summary`, a text"))
+    if "content" not in envelope:
+        needs.append("`content`")
+    return needs
+
+
+def _meta(envelope: dict[str, object]) -> dict[str, object]:
     meta = envelope.get("meta")
-    if not isinstance(meta, dict):
-        meta = {}
+    if isinstance(meta, dict):
+        return meta
+    return {}
+
+
+def _moment(value: object) -> datetime | None:
     try:
-        is_dated = bool(dates.parse(str(meta.get("created"))))
+        return dates.parse(str(value))
     except ValueError:
-        is_dated = False
-    needs = {
-        "`meta.created`, a timestamp": is_dated,
-        f"`meta.category`, which is `{CATEGORY}`": meta.get("category") == CATEGORY,
-        "`meta.summary`, a text": isinstance(meta.get("summary"), str),
-        "`content`": "content" in envelope,
-    }
-    return [need for need, is_met in needs.items() if not is_met]
-
-
-def _finite_or_text(number: str) -> float | str:
-    """Python writes NaN and Infinity, which no JSON answer may hold."""
-    return float(number) if abs(float(number)) < float("inf") else number
+        return None
 
 
 def local_folder(project: Project) -> str:
@@ -89,51 +114,83 @@ def local_folder(project: Project) -> str:
 
 def folders(project: Project) -> list[str]:
     """Return every folder that snapshots are read from. New ones go to the first, if they can."""
-    planned = [path for path in _PLANNED if os.path.isdir(project.at(path))]
-    if not planned and os.path.isdir(project.at(".plan")):
-        planned = [_PLANNED[not os.path.isdir(project.at(".plan/local"))]]
-    locations = (project.at(f"{path}/{CATEGORY}") for path in planned)
-    unlinked = [place for place in locations if os.path.realpath(place) == place]
-    return [*unlinked, local_folder(project)]
+    locations = []
+    for path in _plan_folders(project):
+        location = project.at(f"{path}/{CATEGORY}")
+        is_behind_a_link = os.path.realpath(location) != location
+        if not is_behind_a_link:
+            locations.append(location)
+    locations.append(local_folder(project))
+    return locations
+
+
+def _plan_folders(project: Project) -> list[str]:
+    """Return manage-memories' folders that exist, or else the one that it would make."""
+    known = (_LOCAL_PLAN_FOLDER, _PLAN_FOLDER)
+    existing = [path for path in known if os.path.isdir(project.at(path))]
+    if existing:
+        return existing
+    if not os.path.isdir(project.at(".plan")):
+        return []
+    if os.path.isdir(project.at(".plan/local")):
+        return [_LOCAL_PLAN_FOLDER]
+    return [_PLAN_FOLDER]
 
 
 def newest_first(project: Project) -> list[Snapshot]:
-    found = []
-    for folder in filter(os.path.isdir, folders(project)):
-        for name in os.listdir(folder):
-            if name.endswith(".json") and not os.path.islink(
-                location := os.path.join(folder, name)
-            ):
-                try:
-                    found += [Snapshot(location)] if os.path.isfile(location) else []
-                except OSError:
-                    continue  # Somebody else is cleaning up.
-    return sorted(found, key=lambda snapshot: snapshot.order, reverse=True)
+    snapshots = []
+    for folder in folders(project):
+        for location in _json_files_in(folder):
+            try:
+                snapshots.append(Snapshot(location))
+            except OSError:
+                continue  # Somebody else is cleaning up.
+    return sorted(snapshots, key=lambda snapshot: snapshot.order, reverse=True)
+
+
+def _json_files_in(folder: str) -> list[str]:
+    if not os.path.isdir(folder):
+        return []
+    locations = []
+    for name in os.listdir(folder):
+        location = os.path.join(folder, name)
+        if name.endswith(".json") and os.path.isfile(location) and not os.path.islink(location):
+            locations.append(location)
+    return locations
 
 
 def retention(project: Project) -> timedelta:
-    """`marshal.json` decides, where it says anything."""
-    data = files.read_code(project, ".plan/marshal.json")
+    """Return how long snapshots are kept: as `.plan/marshal.json` says, or else the settings."""
     try:
-        days = (
-            json.loads(text.decode_loosely(data))["system"]["retention"]["memory_days"]
-            if data
-            else None
-        )
-        if days is not None:
-            # Zero could mean at once or never, and only one of those can be taken back.
-            return timedelta(days=float(days) if 0 < float(days) < 36500 else 36500)
-    except (KeyError, TypeError):
-        pass
+        days = _days_in_marshal_json(project)
     except (ValueError, OverflowError, RecursionError):
         # Not knowing how long to keep them is no reason to delete any.
-        project.notify(".plan/marshal.json cannot be read, so no snapshot expires. Mend the file.")
-        return timedelta(days=36500)
-    return timedelta(days=min(project.settings.snapshot_days, 36500))
+        project.notify(
+            Message(".plan/marshal.json cannot be read, so no snapshot expires. Mend the file.")
+        )
+        return timedelta(days=_FOREVER_DAYS)
+    if days is None:
+        return timedelta(days=min(project.settings.snapshot_days, _FOREVER_DAYS))
+    if 0 < days < _FOREVER_DAYS:
+        return timedelta(days=days)
+    # Zero could mean at once or never, and only one of those can be taken back.
+    return timedelta(days=_FOREVER_DAYS)
+
+
+def _days_in_marshal_json(project: Project) -> float | None:
+    data = files.read_code(project, ".plan/marshal.json")
+    if not data:
+        return None
+    settings = json.loads(text.decode_loosely(data))
+    try:
+        return float(settings["system"]["retention"]["memory_days"])
+    except (KeyError, TypeError):
+        return None
 
 
 def older_than(snapshots: list[Snapshot], age: timedelta) -> list[Snapshot]:
-    return [snapshot for snapshot in snapshots if snapshot.created < datetime.now(UTC) - age]
+    cutoff = datetime.now(UTC) - age
+    return [snapshot for snapshot in snapshots if snapshot.created < cutoff]
 
 
 def is_local(project: Project, snapshot: Snapshot) -> bool:
@@ -162,6 +219,7 @@ def remove_expired(project: Project) -> None:
 
 
 def remove(snapshot: Snapshot) -> bool:
+    """Delete the snapshot's file, and say whether that worked."""
     try:
         os.unlink(snapshot.location)
     except OSError:

@@ -1,1 +1,1 @@
-"""One module for each host's transcript format. Each has a class `Reader`, as `sessions/contract.py` says."""
+"""One module for each host's transcript format, with a `Reader` as in `sessions/contract.py`."""

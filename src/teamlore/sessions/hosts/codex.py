@@ -1,21 +1,15 @@
-"""Codex CLI. It writes usage twice, and repeats it when it refreshes or forks, so the running total is the key."""
+"""Codex CLI.
+
+It writes usage twice, and repeats it when it refreshes or forks. So the running total is the key.
+"""
 
 from collections.abc import Iterable, Iterator
 
 from teamlore.sessions import contract
-from teamlore.sessions.contract import (
-    Act,
-    Line,
-    Unknown,
-    Usage,
-    label,
-    number,
-    optional,
-    required,
-    words,
-)
+from teamlore.sessions.contract import Act, Line, Unknown, Usage
+from teamlore.sessions.hosts.fields import label, optional, required, text_of, tokens
 
-_KINDS = (
+_TYPES = (
     "session_meta",
     "turn_context",
     "event_msg",
@@ -25,79 +19,101 @@ _KINDS = (
     "compacted",
 )
 _COUNTS = ("input_tokens", "output_tokens", "cached_input_tokens", "cache_write_input_tokens")
+# A shell is given its script after one of these.
+_SCRIPT_FLAGS = ("-lc", "-c", "-Command")
 
 
 class Reader(contract.Reader):
     @staticmethod
     def recognises(line: Line) -> bool:
-        return line.get("type") in _KINDS and isinstance(line.get("payload"), dict)
+        return line.get("type") in _TYPES and isinstance(line.get("payload"), dict)
 
     def usage(self, line: Line) -> Iterable[Usage]:
-        kind, state = line.get("type"), self.state
-        if kind not in _KINDS:
+        kind = line.get("type")
+        if kind not in _TYPES:
             raise Unknown
         payload = optional(line, "payload", dict)
         if kind == "session_meta":
-            state.setdefault("session", label(payload, "id"))
-            state.setdefault("cwd", label(payload, "cwd", ""))
+            session = label(payload, "id")
+            self.state.setdefault("session", session)
+            self.state.setdefault("cwd", label(payload, "cwd", ""))
             # A fork starts with its parent's lines, so the last of these is the first ancestor.
-            state["family"] = label(payload, "forked_from_id", label(payload, "id"))
+            self.state["family"] = label(payload, "forked_from_id", session)
         elif kind == "turn_context":
-            state["model"] = label(payload, "model", "unknown")
-        elif (
-            kind == "event_msg"
-            and payload.get("type") == "token_count"
-            and (info := optional(payload, "info", dict))
-        ):
-            total = [
-                number(optional(info, "total_token_usage", dict).get(name)) for name in _COUNTS
-            ]
-            before, state["total"] = state.get("total", "0 0 0 0"), " ".join(map(str, total))
-            if last := optional(info, "last_token_usage", dict):
-                counts = [number(last.get(name)) for name in _COUNTS]
-            else:
-                counts = [
-                    max(0, now - int(then)) for now, then in zip(total, before.split(), strict=True)
-                ]
-            (given, output, cached, written), at = counts, label(line, "timestamp")
-            key = f"{state.get('family')} {state['total'] if any(total) else at} {given} {output}"
-            model = label(info, "model", state.get("model", "unknown"))
-            usage = Usage(key, at, model, max(0, given - cached - written), output, cached, written)
-            return [usage] if before != state["total"] or not any(total) else ()
+            self.state["model"] = label(payload, "model", "unknown")
+        elif kind == "event_msg" and payload.get("type") == "token_count":
+            return self._usage_of_response(line, optional(payload, "info", dict))
         return ()
 
+    def _usage_of_response(self, line: Line, info: Line) -> list[Usage]:
+        if not info:
+            return []
+        total = _counts(optional(info, "total_token_usage", dict))
+        total_before = [int(count) for count in self.state.get("total", "0 0 0 0").split()]
+        self.state["total"] = " ".join(map(str, total))
+        latest = optional(info, "last_token_usage", dict)
+        if latest:
+            counts = _counts(latest)
+        else:
+            counts = [max(0, now - before) for now, before in zip(total, total_before, strict=True)]
+        all_input, output, cache_read, cache_write = counts
+
+        at = label(line, "timestamp")
+        model = label(info, "model", self.state.get("model", "unknown"))
+        if not any(total):
+            position = at
+        elif total != total_before:
+            position = self.state["total"]
+        else:
+            return []  # It repeats the count before it.
+        usage = Usage(
+            key=f"{self.state.get('family')} {position} {all_input} {output}",
+            at=at,
+            model=model,
+            input=max(0, all_input - cache_read - cache_write),
+            output=output,
+            cache_read=cache_read,
+            cache_write=cache_write,
+        )
+        return [usage]
+
     def acts(self, line: Line) -> Iterator[Act]:
-        if (
-            line["type"] != "event_msg"
-            or optional(line, "payload", dict).get("type") != "item_completed"
-        ):
+        if line["type"] != "event_msg":
             return
-        item, at = required(line["payload"], "item", dict), label(line, "timestamp")
-        kind, failed = label(item, "type"), item.get("status") in ("failed", "declined")
-        if kind in ("UserMessage", "AgentMessage"):
-            yield Act("prompt" if kind == "UserMessage" else "say", at, words(item.get("content")))
+        payload = optional(line, "payload", dict)
+        if payload.get("type") != "item_completed":
+            return
+        item = required(payload, "item", dict)
+        at = label(line, "timestamp")
+        kind = label(item, "type")
+        failed = item.get("status") in ("failed", "declined")
+        if kind == "UserMessage":
+            yield Act("prompt", at, text_of(item.get("content")))
+        elif kind == "AgentMessage":
+            yield Act("reply", at, text_of(item.get("content")))
         elif kind == "CommandExecution":
-            command, output = (
-                _command(item.get("command")),
-                optional(item, "aggregated_output", str),
-            )
-            yield Act("shell", at, command, (), output, failed or bool(item.get("exit_code")))
+            command = _command(item.get("command"))
+            output = optional(item, "aggregated_output", str)
+            failed = failed or bool(item.get("exit_code"))
+            yield Act("shell", at, command, output=output, failed=failed)
         elif kind == "FileChange":
-            yield Act(
-                "edit",
-                at,
-                "apply_patch",
-                tuple(required(item, "changes", dict)),
-                optional(item, "stderr", str),
-                failed,
-            )
+            paths = tuple(required(item, "changes", dict))
+            output = optional(item, "stderr", str)
+            yield Act("edit", at, "apply_patch", paths=paths, output=output, failed=failed)
         elif kind == "McpToolCall":
             yield Act("tool", at, f"{label(item, 'server')} {label(item, 'tool')}", failed=failed)
 
 
-def _command(written: object) -> str:
-    if isinstance(written, str):
-        return written
-    if not isinstance(written, list) or not all(isinstance(part, str) for part in written):
+def _counts(usage: Line) -> list[int]:
+    return [tokens(usage, name) for name in _COUNTS]
+
+
+def _command(command: object) -> str:
+    """Return a command as one would type it: of `["bash", "-lc", "make"]`, only `make`."""
+    if isinstance(command, str):
+        return command
+    if not isinstance(command, list) or not all(isinstance(word, str) for word in command):
         raise Unknown
-    return " ".join(written[-1:] if written[1:2] in (["-lc"], ["-c"], ["-Command"]) else written)
+    if len(command) > 1 and command[1] in _SCRIPT_FLAGS:
+        return str(command[-1])
+    return " ".join(command)

@@ -1,21 +1,15 @@
-"""GitHub Copilot CLI. Its last line has the totals again, which count only where no response had its own."""
+"""GitHub Copilot CLI.
+
+Its last line has the totals again. They count only where no response had a usage of its own.
+"""
 
 from collections.abc import Iterable, Iterator
 
 from teamlore.sessions import contract
-from teamlore.sessions.contract import (
-    Act,
-    Line,
-    Unknown,
-    Usage,
-    label,
-    number,
-    optional,
-    required,
-    used,
-)
+from teamlore.sessions.contract import Act, Line, ToolCall, Unknown, Usage
+from teamlore.sessions.hosts.fields import label, optional, required, tokens
 
-_FAMILIES = (
+_TYPE_PREFIXES = (
     "session.",
     "user.",
     "assistant.",
@@ -30,65 +24,75 @@ _FAMILIES = (
 
 
 class Reader(contract.Reader):
+    def __init__(self, state: dict[str, str]) -> None:
+        super().__init__(state)
+        self._running: dict[str, ToolCall] = {}
+
     @staticmethod
     def recognises(line: Line) -> bool:
-        return (
-            isinstance(kind := line.get("type"), str)
-            and kind.startswith(_FAMILIES)
-            and isinstance(line.get("data"), dict)
-        )
+        kind = line.get("type")
+        is_known_type = isinstance(kind, str) and kind.startswith(_TYPE_PREFIXES)
+        return is_known_type and isinstance(line.get("data"), dict)
 
     def usage(self, line: Line) -> Iterable[Usage]:
-        kind, data, state = required(line, "type", str), optional(line, "data", dict), self.state
-        if not kind.startswith(_FAMILIES):
+        kind = required(line, "type", str)
+        data = optional(line, "data", dict)
+        if not kind.startswith(_TYPE_PREFIXES):
             raise Unknown
+        usages = []
         if kind == "session.start":
-            state["session"] = label(data, "sessionId")
-            state["cwd"] = label(optional(data, "context", dict), "cwd", "")
+            self.state["session"] = label(data, "sessionId")
+            self.state["cwd"] = label(optional(data, "context", dict), "cwd", "")
         elif kind == "session.usage_record":
-            state["itemised"], usage = "yes", required(data, "usage", dict)
+            counts = required(data, "usage", dict)
+            self.state["itemised"] = "yes"
             name = label(line, "id", label(line, "timestamp"))
-            return [_usage(f"{state.get('session')} {name}", line, label(usage, "model"), usage)]
-        elif kind == "session.shutdown" and "itemised" not in state:
-            totals = {
-                model: required(found, "usage", dict)
-                for model, found in optional(data, "modelMetrics", dict).items()
-            }
-            return [
-                _usage(f"{state.get('session')} {model}", line, model, usage)
-                for model, usage in totals.items()
-            ]
-        return ()
+            usages.append(self._usage(line, counts, name, model=label(counts, "model")))
+        elif kind == "session.shutdown" and "itemised" not in self.state:
+            for model, metrics in optional(data, "modelMetrics", dict).items():
+                counts = required(metrics, "usage", dict)
+                usages.append(self._usage(line, counts, name=model, model=model))
+        return usages
+
+    def _usage(self, line: Line, counts: Line, name: str, model: str) -> Usage:
+        cache_read = tokens(counts, "cacheReadTokens")
+        cache_write = tokens(counts, "cacheWriteTokens")
+        return Usage(
+            key=f"{self.state.get('session')} {name}",
+            at=label(line, "timestamp"),
+            model=model,
+            input=max(0, tokens(counts, "inputTokens") - cache_read - cache_write),
+            output=tokens(counts, "outputTokens"),
+            cache_read=cache_read,
+            cache_write=cache_write,
+        )
 
     def acts(self, line: Line) -> Iterator[Act]:
-        kind, data, at = line["type"], optional(line, "data", dict), label(line, "timestamp", "")
-        if kind in ("user.message", "assistant.message") and data.get("content"):
-            yield Act(
-                "prompt" if kind == "user.message" else "say", at, required(data, "content", str)
-            )
+        kind = line["type"]
+        data = optional(line, "data", dict)
+        at = label(line, "timestamp", "")
+        if kind == "user.message" and data.get("content"):
+            yield Act("prompt", at, required(data, "content", str))
+        elif kind == "assistant.message" and data.get("content"):
+            yield Act("reply", at, required(data, "content", str))
         elif kind == "tool.execution_start":
-            self.calls[label(data, "toolCallId")] = label(data, "toolName"), data.get("arguments")
-        elif kind == "tool.execution_complete" and (
-            call := self.calls.pop(label(data, "toolCallId"), None)
-        ):
-            result = optional(data, "result", dict)
-            output = optional(result, "detailedContent", str) or optional(result, "content", str)
-            output = output or optional(optional(data, "error", dict), "message", str)
-            failed = not data.get("success") or bool(
-                optional(data, "shellExecution", dict).get("exitCode")
-            )
-            yield used(*call, at, output.partition("<shellId:")[0], failed)
+            started = ToolCall(label(data, "toolName"), data.get("arguments"))
+            self._running[label(data, "toolCallId")] = started
+        elif kind == "tool.execution_complete":
+            call = self._running.pop(label(data, "toolCallId"), None)
+            if call:
+                yield call.finished(at, _output(data), _has_failed(data))
 
 
-def _usage(key: str, line: Line, model: str, usage: Line) -> Usage:
-    read, written = number(usage.get("cacheReadTokens")), number(usage.get("cacheWriteTokens"))
-    given = max(0, number(usage.get("inputTokens")) - read - written)
-    return Usage(
-        key,
-        label(line, "timestamp"),
-        model,
-        given,
-        number(usage.get("outputTokens")),
-        read,
-        written,
-    )
+def _output(completion: Line) -> str:
+    result = optional(completion, "result", dict)
+    output = optional(result, "detailedContent", str) or optional(result, "content", str)
+    if not output:
+        output = optional(optional(completion, "error", dict), "message", str)
+    return output.partition("<shellId:")[0]
+
+
+def _has_failed(completion: Line) -> bool:
+    if not completion.get("success"):
+        return True
+    return bool(optional(completion, "shellExecution", dict).get("exitCode"))

@@ -5,81 +5,85 @@ from collections.abc import Iterable, Iterator
 
 from teamlore.hosts.contract import flattened
 from teamlore.sessions import contract
-from teamlore.sessions.contract import (
-    Act,
-    Line,
-    Unknown,
-    Usage,
-    label,
-    number,
-    optional,
-    required,
-    used,
-    words,
-)
+from teamlore.sessions.contract import Act, Line, ToolCall, Unknown, Usage
+from teamlore.sessions.hosts.fields import label, optional, required, text_of, tokens
+
+_TYPES = ("gemini", "user", "info", "error", "warning")
+_BAD_EXIT_CODE = re.compile(r"(?m)^Exit Code: [1-9]")
+# What Gemini CLI puts around a command's own output.
+_FRAME = re.compile(r"(?m)^(?:</?untrusted_context>|Process Group PGID:.*|Output: (?:\(empty\))?)")
 
 
 class Reader(contract.Reader):
+    def __init__(self, state: dict[str, str]) -> None:
+        super().__init__(state)
+        self._seen_ids: set[str] = set()
+
     @staticmethod
     def recognises(line: Line) -> bool:
         return "projectHash" in line or line.get("type") == "gemini"
 
     def usage(self, line: Line) -> Iterable[Usage]:
         if "sessionId" in line:
-            self.state |= {
-                "session": label(line, "sessionId"),
-                "project": label(line, "projectHash", ""),
-            }
-        elif line.get("type") == "gemini" and (tokens := optional(line, "tokens", dict)):
-            cached, key = (
-                number(tokens.get("cached")),
-                f"{self.state.get('session')} {label(line, 'id')}",
+            self.state.update(
+                session=label(line, "sessionId"), project=label(line, "projectHash", "")
             )
-            given = max(0, number(tokens.get("input")) - cached) + number(tokens.get("tool"))
-            counts = (
-                given,
-                number(tokens.get("output")),
-                cached,
-                0,
-                0,
-                number(tokens.get("thoughts")),
-            )
-            return [Usage(key, label(line, "timestamp"), label(line, "model", "unknown"), *counts)]
-        elif line.get("type") not in ("gemini", "user", "info", "error", "warning") and not any(
-            key.startswith("$") for key in line
-        ):
+        elif line.get("type") == "gemini":
+            return self._usage_of_response(line)
+        elif line.get("type") not in _TYPES and not _is_an_update(line):
             raise Unknown
         return ()
+
+    def _usage_of_response(self, line: Line) -> list[Usage]:
+        counts = optional(line, "tokens", dict)
+        if not counts:
+            return []
+        cache_read = tokens(counts, "cached")
+        uncached_input = max(0, tokens(counts, "input") - cache_read)
+        usage = Usage(
+            key=f"{self.state.get('session')} {label(line, 'id')}",
+            at=label(line, "timestamp"),
+            model=label(line, "model", "unknown"),
+            input=uncached_input + tokens(counts, "tool"),
+            output=tokens(counts, "output"),
+            cache_read=cache_read,
+            reasoning=tokens(counts, "thoughts"),
+        )
+        return [usage]
 
     def acts(self, line: Line) -> Iterator[Act]:
         if line.get("type") not in ("user", "gemini"):
             return
-        text = words(line.get("displayContent") or line.get("content"))
-        if text and self._is_new(label(line, "id")):
-            yield Act("prompt" if line["type"] == "user" else "say", label(line, "timestamp"), text)
+        text = text_of(line.get("displayContent") or line.get("content"))
+        if text and self._is_first_sight(label(line, "id")):
+            if line["type"] == "user":
+                yield Act("prompt", label(line, "timestamp"), text)
+            else:
+                yield Act("reply", label(line, "timestamp"), text)
         for call in optional(line, "toolCalls", list):
-            if optional(call, "status", str) in ("success", "error") and self._is_new(
-                label(call, "id")
-            ):
-                parts = (
-                    required(part, "functionResponse", dict)
-                    for part in optional(call, "result", list)
-                )
-                whole = flattened([part.get("response") for part in parts])
-                whole = whole.partition("<hook_context>")[0]
-                # A command that fails is still a call that succeeded.
-                failed = call["status"] == "error" or bool(
-                    re.search(r"(?m)^Exit Code: [1-9]", whole)
-                )
-                output = re.sub(
-                    r"(?m)^(?:</?untrusted_context>|Process Group PGID:.*|Output: (?:\(empty\))?)",
-                    "",
-                    whole,
-                )
-                at = label(call, "timestamp", "") or label(line, "timestamp")
-                yield used(label(call, "name"), call.get("args"), at, output, failed)
+            is_finished = optional(call, "status", str) in ("success", "error")
+            if is_finished and self._is_first_sight(label(call, "id")):
+                yield _finished_call(line, call)
 
-    def _is_new(self, name: str) -> bool:
-        is_new = name not in self.calls
-        self.calls[name] = "", {}
+    def _is_first_sight(self, item_id: str) -> bool:
+        """Say whether the id is new, and remember it."""
+        is_new = item_id not in self._seen_ids
+        self._seen_ids.add(item_id)
         return is_new
+
+
+def _is_an_update(line: Line) -> bool:
+    """Say whether the line has a key such as `$set`, with which earlier lines are amended."""
+    return any(key.startswith("$") for key in line)
+
+
+def _finished_call(line: Line, call: Line) -> Act:
+    responses = []
+    for part in optional(call, "result", list):
+        responses.append(required(part, "functionResponse", dict).get("response"))
+    result = flattened(responses).partition("<hook_context>")[0]
+    # A command that fails is still a call that succeeded.
+    failed = call["status"] == "error" or bool(_BAD_EXIT_CODE.search(result))
+    at = label(call, "timestamp", "") or label(line, "timestamp")
+    started = ToolCall(label(call, "name"), call.get("args"))
+    return started.finished(at, _FRAME.sub("", result), failed)

@@ -4,88 +4,87 @@ from collections.abc import Iterable, Iterator
 from datetime import UTC, datetime
 
 from teamlore.sessions import contract
-from teamlore.sessions.contract import (
-    Act,
-    Line,
-    Unknown,
-    Usage,
-    amount,
-    label,
-    number,
-    optional,
-    required,
-    used,
-)
+from teamlore.sessions.contract import Act, Line, ToolCall, Unknown, Usage
+from teamlore.sessions.hosts.fields import amount, label, optional, required, tokens
 
-# In milliseconds. Windows has no time after the year 3000.
-_LATEST = 32e12
+_TABLES = ("message", "part")
+# Windows has no time after the year 3000.
+_LATEST_MILLISECONDS = 32e12
 
 
 class Reader(contract.Reader):
+    def __init__(self, state: dict[str, str]) -> None:
+        super().__init__(state)
+        self._role_of_message: dict[str, str] = {}
+
     @staticmethod
     def recognises(line: Line) -> bool:
-        return line.get("table") in ("message", "part") and "session_id" in line
+        return line.get("table") in _TABLES and "session_id" in line
 
     def usage(self, line: Line) -> Iterable[Usage]:
-        if line.get("table") not in ("message", "part"):
+        if line.get("table") not in _TABLES:
             raise Unknown
         data = required(line, "data", dict)
         self.state["session"] = label(line, "session_id")
         if line["table"] != "message" or label(data, "role") != "assistant":
             return ()
         self.state.setdefault("cwd", label(optional(data, "path", dict), "cwd", ""))
-        tokens = optional(data, "tokens", dict)
-        cache = optional(tokens, "cache", dict)
-        given, output, read, written, reasoning = map(
-            number,
-            (
-                tokens.get("input"),
-                tokens.get("output"),
-                cache.get("read"),
-                cache.get("write"),
-                tokens.get("reasoning"),
-            ),
+        counts = optional(data, "tokens", dict)
+        cache = optional(counts, "cache", dict)
+        usage = Usage(
+            key=label(line, "id"),
+            at=_timestamp(line.get("time_created")),
+            model=label(data, "modelID", "unknown"),
+            input=tokens(counts, "input"),
+            output=tokens(counts, "output"),
+            cache_read=tokens(cache, "read"),
+            cache_write=tokens(cache, "write"),
+            reasoning=tokens(counts, "reasoning"),
+            cost=amount(data.get("cost")) or None,
         )
-        at, cost = _stamp(line.get("time_created")), amount(data.get("cost")) or None
-        model = label(data, "modelID", "unknown")
-        return [
-            Usage(label(line, "id"), at, model, given, output, read, written, 0, reasoning, cost)
-        ]
+        return [usage]
 
     def acts(self, line: Line) -> Iterator[Act]:
         data = line["data"]
         if line["table"] == "message":
-            self.calls[label(line, "id")] = label(data, "role"), {}
-        elif label(data, "type") == "text" and not data.get("synthetic"):
-            is_prompt = self.calls.get(label(line, "message_id"), ("",))[0] == "user"
-            text = required(data, "text", str)
-            # `opencode run` wraps its argument in quotes.
-            text = (
-                text[1:-1].replace('\\"', '"')
-                if is_prompt and text[:1] == text[-1:] == '"'
-                else text
-            )
-            yield Act("prompt" if is_prompt else "say", _stamp(line.get("time_created")), text)
-        elif data["type"] == "tool" and (state := required(data, "state", dict)).get("status") in (
-            "completed",
-            "error",
-        ):
-            about = optional(state, "metadata", dict)
-            output = (
-                optional(about, "output", str)
-                or optional(state, "output", str)
-                or optional(state, "error", str)
-            )
-            at = _stamp(optional(state, "time", dict).get("end") or line.get("time_created"))
-            failed = state["status"] == "error" or bool(about.get("exit"))
-            yield used(label(data, "tool"), state.get("input"), at, output, failed)
+            self._role_of_message[label(line, "id")] = label(data, "role")
+            return
+        kind = label(data, "type")
+        if kind == "text" and not data.get("synthetic"):
+            yield self._prompt_or_reply(line)
+        elif kind == "tool":
+            progress = required(data, "state", dict)
+            if progress.get("status") in ("completed", "error"):
+                yield _finished_call(line, progress)
+
+    def _prompt_or_reply(self, line: Line) -> Act:
+        role = self._role_of_message.get(label(line, "message_id"))
+        text = required(line["data"], "text", str)
+        at = _timestamp(line.get("time_created"))
+        if role != "user":
+            return Act("reply", at, text)
+        # `opencode run` wraps its argument in quotes.
+        if text.startswith('"') and text.endswith('"'):
+            text = text[1:-1].replace('\\"', '"')
+        return Act("prompt", at, text)
 
 
-def _stamp(milliseconds: object) -> str:
-    if not isinstance(milliseconds, int | float) or not 0 <= milliseconds < _LATEST:
-        raise Unknown
-    return (
-        datetime.fromtimestamp(milliseconds / 1000, UTC)
-        .isoformat(timespec="milliseconds")
-        .replace("+00:00", "Z")
+def _finished_call(line: Line, progress: Line) -> Act:
+    metadata = optional(progress, "metadata", dict)
+    output = (
+        optional(metadata, "output", str)
+        or optional(progress, "output", str)
+        or optional(progress, "error", str)
     )
+    ended = optional(progress, "time", dict).get("end")
+    at = _timestamp(ended or line.get("time_created"))
+    failed = progress["status"] == "error" or bool(metadata.get("exit"))
+    started = ToolCall(label(line["data"], "tool"), progress.get("input"))
+    return started.finished(at, output, failed)
+
+
+def _timestamp(milliseconds: object) -> str:
+    if not isinstance(milliseconds, int | float) or not 0 <= milliseconds < _LATEST_MILLISECONDS:
+        raise Unknown
+    moment = datetime.fromtimestamp(milliseconds / 1000, UTC)
+    return moment.isoformat(timespec="milliseconds").replace("+00:00", "Z")
