@@ -217,7 +217,9 @@ def _alert_line(alert: Alert) -> str:
     used = alert.used
     limit = alert.limit
     if alert.exceeded:
-        line = _("This month: {used:,} tokens, past the limit of {limit:,}.", used=used, limit=limit)
+        line = _(
+            "This month: {used:,} tokens, past the limit of {limit:,}.", used=used, limit=limit
+        )
         return styled(line, "bad")
     line = _("This month: {used:,} tokens, within the limit of {limit:,}.", used=used, limit=limit)
     return styled(line, "good")

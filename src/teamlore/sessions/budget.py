@@ -3,13 +3,16 @@
 import os
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from teamlore.model import dates, names
 from teamlore.model.errors import TeamloreError, UsageError
+from teamlore.model.messages import Message
 from teamlore.model.record import Draft
 from teamlore.proposals import drafts
-from teamlore.sessions import ledger, places, tasks
+from teamlore.sessions import intake, ledger, places, tasks
 from teamlore.sessions.tasks import TIERS, Spent, Totals
+from teamlore.sessions.transcript import Transcript
 from teamlore.store import apply, events, spending
 from teamlore.system.project import Project
 
@@ -19,12 +22,14 @@ STATUSES = ("completed", "failed", "abandoned")
 
 @dataclass(frozen=True)
 class Group(Totals):
+    """The totals of one month, model, host or tier."""
+
     name: str
 
 
 @dataclass(frozen=True)
 class Task(Totals):
-    """A conversation; or with the host `logged` or `cost-log`, an entry. Only those have a `status`."""
+    """A conversation, or with the host `logged` or `cost-log` an entry that may have a `status`."""
 
     at: str
     host: str
@@ -68,88 +73,123 @@ class Budget:
     skipped: int
 
 
+@dataclass(frozen=True)
+class Logged:
+    tier: str
+    estimate: int
+    status: str
+
+
+class _Reading(NamedTuple):
+    items: list[Spent]
+    skipped_lines: int
+
+
 def budget(project: Project, folder: str | None = None, last: int | None = USUAL_TASKS) -> Budget:
-    items, skipped = _of_folder(project, folder) if folder else _of_project(project)
-    items, month = tasks.with_tiers(items), dates.now()[:7]
-    now = tasks.totals(item for item in items if item.day.startswith(month))
-    used, limit = max(now.total, now.estimated), project.settings.monthly_tokens
+    """Read what is new and return the sums, with the `last` tasks, or with all if that is None."""
+    if folder:
+        reading = _read_folder(project, folder)
+    else:
+        reading = _read_project(project)
+    items = tasks.with_tiers(reading.items)
+
+    month = dates.now()[:7]
+    this_month = tasks.totals([item for item in items if item.day.startswith(month)])
+    used = max(this_month.total, this_month.estimated)
     if not folder:
         spending.note(project, used)
 
-    def groups(by: Callable[[Spent], str]) -> list[Group]:
-        found = [
-            Group(**vars(tasks.totals(group)), name=name)
-            for name, group in tasks.grouped(items, by).items()
-        ]
-        return sorted(found, key=lambda group: (-group.total, -group.estimated, group.name))
-
-    by_task = sorted(
-        tasks.grouped(items, lambda item: item.task).values(),
-        key=lambda group: max(item.at for item in group),
-    )
-    sent = [
-        event for event in events.newest_first(project) if event.kind == "delivery" and event.tokens
-    ]
+    months = _groups(items, lambda item: item.day[:7] or "undated")
+    tiers = _groups(items, lambda item: item.tier)
     return Budget(
         totals=tasks.totals(items),
-        tasks=[_task(group) for group in by_task[::-1][:last]],
-        months=sorted(groups(lambda item: item.day[:7] or "undated"), key=lambda group: group.name),
-        models=groups(lambda item: item.model),
-        hosts=groups(lambda item: item.task[0]),
-        tiers=sorted(
-            groups(lambda item: item.tier), key=lambda group: list(TIERS).index(group.name)
-        ),
-        unpriced_models=sorted(
-            {item.model for item in items if item.cost is None and any(item.counts)}
-        ),
-        briefs=Briefs(
-            sum(e.tokens for e in sent),
-            len(sent),
-            sum(e.tokens for e in sent if e.at.startswith(month)),
-        ),
-        alert=Alert(limit, used, used > limit) if limit else None,
-        skipped=skipped,
+        tasks=_latest_tasks(items, last),
+        months=sorted(months, key=lambda group: group.name),
+        models=_largest_first(_groups(items, lambda item: item.model)),
+        hosts=_largest_first(_groups(items, lambda item: item.task.host)),
+        tiers=sorted(tiers, key=lambda group: list(TIERS).index(group.name)),
+        unpriced_models=sorted({item.model for item in items if item.is_unpriced}),
+        briefs=_briefs(project, month),
+        alert=_alert(project, used),
+        skipped=reading.skipped_lines,
     )
 
 
-def _task(group: list[Spent]) -> Task:
-    latest = max(group, key=lambda item: item.at)
-    models = sorted({item.model for item in group})
+def _read_project(project: Project) -> _Reading:
+    with ledger.opened(project) as db:
+
+        def is_known(transcript: Transcript) -> bool:
+            return ledger.stamp_of(db, transcript) is not None
+
+        roots = ledger.remember_checkouts(project, db)
+        intake.take_in(project, db, places.of_project(project, roots, is_known=is_known))
+        items = tasks.measured(db)
+        measured_sessions = {item.task.name for item in items}
+        items += tasks.logged(db)
+        items += tasks.from_cost_logs(project, db, measured_sessions)
+        return _Reading(items, ledger.skipped_lines(db))
+
+
+def _read_folder(project: Project, path: str) -> _Reading:
+    """Read a folder into a ledger of its own, since it may hold other projects' conversations."""
+    folder = project.resolved(path)
+    if not os.path.exists(folder):
+        message = Message("{path} does not exist.", path=path)
+        raise TeamloreError("not-found", message, Message("Name a folder of transcripts."))
+    with ledger.opened(project, f"folder-{names.short_hash(folder)}") as db:
+        intake.take_in(project, db, places.under(project, folder))
+        return _Reading(tasks.measured(db), ledger.skipped_lines(db))
+
+
+def _groups(items: list[Spent], name_of: Callable[[Spent], str]) -> list[Group]:
+    by_name = tasks.grouped(items, name_of)
+    return [Group(**vars(tasks.totals(group)), name=name) for name, group in by_name.items()]
+
+
+def _largest_first(groups: list[Group]) -> list[Group]:
+    return sorted(groups, key=lambda group: (-group.total, -group.estimated, group.name))
+
+
+def _latest_tasks(items: list[Spent], count: int | None) -> list[Task]:
+    by_task = list(tasks.grouped(items, lambda item: item.task).values())
+    by_task.sort(key=lambda group: _latest(group).at)
+    by_task.reverse()
+    return [_task(group) for group in by_task[:count]]
+
+
+def _latest(items: list[Spent]) -> Spent:
+    return max(items, key=lambda item: item.at)
+
+
+def _task(items: list[Spent]) -> Task:
+    latest = _latest(items)
     return Task(
-        **vars(tasks.totals(group)),
-        at=latest.at.rstrip("T"),
-        host=latest.task[0],
+        **vars(tasks.totals(items)),
+        at=latest.at.rstrip("T"),  # An entry of a cost log may have a day but no time.
+        host=latest.task.host,
         task=latest.title,
-        models=models,
+        models=sorted({item.model for item in items}),
         tier=latest.tier,
         status=latest.status,
     )
 
 
-def _of_project(project: Project) -> tuple[list[Spent], int]:
-    with ledger.opened(project) as db:
-        found = places.of_project(
-            project, ledger.roots(project, db), is_known=lambda one: ledger.knows(db, one)
-        )
-        ledger.take_in(project, db, found)
-        items = tasks.measured(db)
-        items += [
-            *tasks.logged(db),
-            *tasks.from_cost_logs(project, db, {item.task[1] for item in items}),
-        ]
-        return items, int(db.execute("SELECT total(skipped) FROM files").fetchone()[0])
+def _briefs(project: Project, month: str) -> Briefs:
+    deliveries = [
+        event for event in events.newest_first(project) if event.kind == "delivery" and event.tokens
+    ]
+    return Briefs(
+        tokens=sum(delivery.tokens for delivery in deliveries),
+        deliveries=len(deliveries),
+        this_month=sum(delivery.tokens for delivery in deliveries if delivery.at.startswith(month)),
+    )
 
 
-def _of_folder(project: Project, typed: str) -> tuple[list[Spent], int]:
-    """It has a ledger of its own, since it may hold other projects' conversations."""
-    folder = project.resolved(typed)
-    if not os.path.exists(folder):
-        raise TeamloreError(
-            "not-found", f"{typed} does not exist.", "Name a folder of transcripts."
-        )
-    with ledger.opened(project, f"folder-{names.short_hash(folder)}") as db:
-        ledger.take_in(project, db, places.under(project, folder))
-        return tasks.measured(db), int(db.execute("SELECT total(skipped) FROM files").fetchone()[0])
+def _alert(project: Project, used: int) -> Alert | None:
+    limit = project.settings.monthly_tokens
+    if not limit:
+        return None
+    return Alert(limit=limit, used=used, exceeded=used > limit)
 
 
 def log(
@@ -159,16 +199,28 @@ def log(
     estimate: int | None,
     status: str,
     model: str | None,
-) -> tuple[str, int]:
-    """The tier and the estimate, each of which follows from the other."""
-    if tier is None and estimate is None:
-        raise UsageError(
-            "The task has no size.",
-            f"Give --estimate TOKENS, or --tier with one of: {', '.join(TIERS)}.",
-        )
+) -> Logged:
+    """Note a task that has no transcript. Its tier and its estimate each follow from the other."""
+    if estimate is None:
+        if tier is None:
+            hint = Message(
+                "Give --estimate TOKENS, or --tier with one of: {tiers}.", tiers=", ".join(TIERS)
+            )
+            raise UsageError(Message("The task has no size."), hint)
+        estimate = TIERS[tier].estimate
+    tier = tier or tasks.tier_of(estimate)
+    # The words are stored, so they pass the same checks as a record's.
     checked = drafts.validate(Draft(title=task, description=model))
-    tier = tier or tasks.tier_of(estimate or 0)
-    estimate = TIERS[tier][1] if estimate is None else estimate
+    logged_task = ledger.LoggedTask(
+        at=dates.now(),
+        task=checked.title or "",
+        tier=tier,
+        estimate=estimate,
+        status=status,
+        model=checked.description,
+    )
     with apply.writing(project), ledger.opened(project) as db:
-        ledger.log(db, checked.title or "", tier, estimate, status, checked.description)
-    return tier, estimate
+        ledger.log(db, logged_task)
+    if project.settings.monthly_tokens:
+        budget(project)  # It notes the month's new total, which the next start may warn of.
+    return Logged(tier, estimate, status)

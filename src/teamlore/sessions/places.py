@@ -60,7 +60,7 @@ def of_project(
                     yield transcript
 
 
-def is_a_sub_agents(transcript: Transcript) -> bool:
+def is_of_a_sub_agent(transcript: Transcript) -> bool:
     return _SUB_AGENTS in transcript.location.split(os.sep)
 
 

@@ -9,24 +9,28 @@ from dataclasses import dataclass
 
 from teamlore.briefs.earlier import QUEUE, UNREFLECTED
 from teamlore.index import current
-from teamlore.index import episodes as index
+from teamlore.index import episodes as episode_index
 from teamlore.lookup import episodes
 from teamlore.model import names
-from teamlore.model.episode import LOCAL_FOLDER, Episode
+from teamlore.model.episode import LOCAL_FOLDER
 from teamlore.model.errors import TeamloreError
+from teamlore.model.messages import Message
 from teamlore.proposals import submit
 from teamlore.proposals.planning import steps
 from teamlore.proposals.planning.plan import Duplicate, Plan
 from teamlore.proposals.receipt import Receipt
-from teamlore.sessions import lessons, places, story, transcript
+from teamlore.sessions import lessons, places, story
 from teamlore.sessions.contract import WITH_TRANSCRIPTS
-from teamlore.sessions.transcript import Transcript
+from teamlore.sessions.episode_json import OwnEpisode
+from teamlore.sessions.transcript import Transcript, in_file
 from teamlore.store import apply
 from teamlore.store.episodes import team_folder
 from teamlore.system import atomic
 from teamlore.system.project import Project
 
-_ENOUGH_FILES, _ENOUGH_CALLS = 3, 10
+# With either of these, an episode that has no commit and no recovery is still worth a mention.
+_ENOUGH_FILES = 3
+_ENOUGH_TOOL_CALLS = 10
 
 
 @dataclass(frozen=True)
@@ -38,144 +42,211 @@ class Proposed:
 
 @dataclass(frozen=True)
 class Reflection:
-    """`episode` is in tiered-memory's form. `skipped` counts the lines that were unknown or broken."""
+    """An episode and where it is kept. `skipped` counts the lines that were unknown or broken."""
 
-    episode: Episode
+    episode: OwnEpisode
     path: str
     proposals: list[Proposed]
     skipped: int
 
 
-def reflect(project: Project, typed: str | None) -> Reflection:
-    """Without a transcript, this repository's latest."""
-    if typed is None:
-        found = _latest(project, WITH_TRANSCRIPTS, None)
-        hint = "Name one, or finish a conversation here with Claude Code, Codex, Gemini CLI, Copilot CLI or OpenCode."
-        message = "No transcript of this repository was found."
+def reflect(project: Project, path: str | None) -> Reflection:
+    """Make the episode of the transcript at this path, or else of this repository's latest."""
+    catch_up(project)
+    if path is None:
+        transcript = _latest_transcript(project)
     else:
-        location = project.resolved(typed)
-        found = (
-            next(reversed(list(places.under(project, location))), None)
-            if os.path.isfile(location)
-            else None
-        )
-        message = (
-            f"{typed} is not a transcript in a known format."
-            if os.path.isfile(location)
-            else f"{typed} is not a file."
-        )
-        hint = "Name a session's .jsonl file, or OpenCode's database."
-    if found is None:
-        raise TeamloreError("not-found", message, hint)
-    if not (made := _reflected(project, found, is_asked_for=True)):
-        raise TeamloreError(
-            "empty", f"Nothing happens in {found.location}.", "Name another transcript."
-        )
-    return made
+        transcript = _transcript_at(project, path)
+    episode = _make_episode(project, transcript)
+    if episode is None:
+        message = Message("Nothing happens in {location}.", location=transcript.location)
+        raise TeamloreError("empty", message, Message("Name another transcript."))
+    location = _save(project, episode)
+    receipts = _propose_lessons(project, episode) + _propose_to_share(project, episode)
+    return Reflection(
+        episode=episode,
+        path=project.path_to(location),
+        proposals=[Proposed(receipt.proposal, receipt.state, receipt.path) for receipt in receipts],
+        skipped=transcript.skipped + transcript.too_long,
+    )
 
 
 def catch_up(project: Project) -> None:
-    """For each conversation that the end hook has queued. An entry goes only once it has been dealt with."""
+    """Make the episode of each conversation that the end hook has queued."""
     for name in project.state_files(QUEUE):
         entry = os.path.join(project.state, QUEUE, name)
         with contextlib.suppress(OSError, ValueError, KeyError):
-            stamp = os.stat(entry).st_mtime_ns
+            queued_at = os.stat(entry).st_mtime_ns
             try:
-                with open(entry, "rb") as file:
-                    queued = json.load(file)
-                given = transcript.in_file(queued["transcript"]) if queued["transcript"] else []
-                if found := next(iter(given), None) or _latest(
-                    project, [queued["host"]], queued["session"]
-                ):
-                    _reflected(project, found, is_asked_for=False)
+                _reflect_on_queued(project, entry)
             finally:
-                if os.stat(entry).st_mtime_ns == stamp:
+                # An entry goes only once it has been dealt with, and stays if it was queued again.
+                if os.stat(entry).st_mtime_ns == queued_at:
                     os.unlink(entry)
 
 
-def _latest(project: Project, hosts: Collection[str], session: str | None) -> Transcript | None:
-    """A sub-agent's transcript is part of its parent's conversation, not one of its own."""
-    found = [
-        one
-        for one in places.of_project(project, project.checkouts(), hosts)
-        if "subagents" not in one.location.split(os.sep)
-    ]
-    found.sort(
-        key=lambda one: int(one.stamp.split()[0]) * (1_000_000 if one.part else 1), reverse=True
-    )
-    return next(
-        (one for one in found if session is None or one.head().get("session") == session), None
-    )
-
-
-def _reflected(project: Project, found: Transcript, is_asked_for: bool) -> Reflection | None:
-    episode = story.told(project, found)
-    if found.too_long:
-        project.notify(f"Skipped {found.too_long} line(s) of over 50 MiB.")
-    if episode is None or not (is_asked_for or episode["metrics"]["tool_calls"]):
-        return None
-    metrics, text = episode["metrics"], json.dumps(episode, indent=2, ensure_ascii=False) + "\n"
-    is_substantial = (
-        bool(metrics["recoveries"] or metrics["commits"])
-        or metrics["files_changed"] >= _ENOUGH_FILES
-        or metrics["tool_calls"] >= _ENOUGH_CALLS
-    )
-    location = os.path.join(project.state, LOCAL_FOLDER, f"{episode['id']}.json")
-    with apply.writing(project):
-        atomic.write(location, text.encode(errors="replace"))
-        # The second mark outlasts the first, so a conversation that goes on is not mentioned again.
-        if is_substantial and not os.path.exists(
-            noted := os.path.join(project.state, LOCAL_FOLDER, "noted", episode["id"])
-        ):
-            for mark in (noted, os.path.join(project.state, UNREFLECTED, episode["id"])):
-                atomic.write(mark, b"")
-    with index.current(project):  # The error hook only reads it.
-        receipts = lessons.proposed(project, episode)
-    if (folder := team_folder(project)) and (is_asked_for or is_substantial):
-        receipts += _shared(project, f"{folder}/{episode['id']}.json", episode, text)
-    path = project.path_to(location)
-    return Reflection(
-        episode,
-        path,
-        [Proposed(r.proposal, r.state, r.path) for r in receipts],
-        found.skipped + found.too_long,
-    )
-
-
-def _shared(project: Project, path: str, episode: Episode, text: str) -> list[Receipt]:
-    """An episode quotes prompts, so it waits for a yes in pull-request mode too."""
-
-    def plan(db: sqlite3.Connection) -> Plan | Duplicate:
-        staged = steps.staged_files(project, db)
-        staged.put(path, text.encode(errors="replace").decode())
-        if not staged.changes():
-            return Duplicate(path)
-        reason = (
-            "The team keeps its episodes in the repository. This one quotes prompts and commands."
-        )
-        key = names.short_hash("episode", episode["id"])
-        return Plan(
-            "episode", episode["task"], reason, key, [episode["id"]], [], staged.changes(), path
-        )
-
-    try:
-        with apply.writing(project):
-            planned = current.read(project, plan)
-            receipt = submit.submit(project, planned, "process:reflect", is_private=True)
-    except TeamloreError as error:
-        project.notify(f"The episode stays local: {error}")
-        return []
-    return [receipt] if receipt.state == "pending" else []
-
-
 def mark_as_done(project: Project, name: str) -> str:
-    if not (found := episodes.named(project, name)):
+    """Keep briefs from mentioning the episode, and return its whole id."""
+    episode = episodes.find(project, name)
+    if episode is None:
         raise TeamloreError(
             "not-found",
-            f"No episode is named `{name}`.",
-            "See them with: teamlore list --type episode",
+            Message("No episode is named `{name}`.", name=name),
+            Message("See them with: teamlore list --type episode"),
         )
     with apply.writing(project):
-        atomic.write(os.path.join(project.state, LOCAL_FOLDER, "noted", found[0]["id"]), b"")
-        atomic.remove(os.path.join(project.state, UNREFLECTED, found[0]["id"]))
-    return str(found[0]["id"])
+        atomic.write(_noted_mark(project, episode.id), b"")
+        atomic.remove(_unreflected_mark(project, episode.id))
+    return episode.id
+
+
+def _reflect_on_queued(project: Project, entry: str) -> None:
+    """Reflect on a conversation that nobody asked about, as far as it is worth that."""
+    transcript = _queued_transcript(project, entry)
+    if transcript is None:
+        return
+    episode = _make_episode(project, transcript)
+    if episode is None or not episode["metrics"]["tool_calls"]:
+        return
+    _save(project, episode)
+    _propose_lessons(project, episode)
+    if _is_substantial(episode):
+        _propose_to_share(project, episode)
+
+
+def _queued_transcript(project: Project, entry: str) -> Transcript | None:
+    """Return the transcript that the host named, or else the one that has the session's id."""
+    with open(entry, "rb") as file:
+        queued = json.load(file)
+    if queued["transcript"]:
+        transcripts = in_file(queued["transcript"])
+        if transcripts:
+            return transcripts[0]
+    session = queued["session"]
+    for transcript in _newest_first(project, [queued["host"]]):
+        if session is None or transcript.head().get("session") == session:
+            return transcript
+    return None
+
+
+def _latest_transcript(project: Project) -> Transcript:
+    transcripts = _newest_first(project, WITH_TRANSCRIPTS)
+    if transcripts:
+        return transcripts[0]
+    hint = Message(
+        "Name one, or finish a conversation here with"
+        " Claude Code, Codex, Gemini CLI, Copilot CLI or OpenCode."
+    )
+    raise TeamloreError("not-found", Message("No transcript of this repository was found."), hint)
+
+
+def _newest_first(project: Project, hosts: Collection[str]) -> list[Transcript]:
+    """Return this repository's conversations. A sub-agent's transcript is part of its parent's."""
+    transcripts = places.of_project(project, project.checkouts(), hosts)
+    conversations = [main for main in transcripts if not places.is_of_a_sub_agent(main)]
+    return sorted(conversations, key=Transcript.changed_at, reverse=True)
+
+
+def _transcript_at(project: Project, path: str) -> Transcript:
+    """Return the file's transcript, or of a database the latest."""
+    location = project.resolved(path)
+    hint = Message("Name a session's .jsonl file, or OpenCode's database.")
+    if not os.path.isfile(location):
+        raise TeamloreError("not-found", Message("{path} is not a file.", path=path), hint)
+    transcripts = list(places.under(project, location))
+    if not transcripts:
+        message = Message("{path} is not a transcript in a known format.", path=path)
+        raise TeamloreError("not-found", message, hint)
+    return transcripts[-1]
+
+
+def _make_episode(project: Project, transcript: Transcript) -> OwnEpisode | None:
+    episode = story.told(project, transcript)
+    if transcript.too_long:
+        notice = Message("Skipped {count} line(s) of over 50 MiB.", count=transcript.too_long)
+        project.notify(notice)
+    return episode
+
+
+def _is_substantial(episode: OwnEpisode) -> bool:
+    metrics = episode["metrics"]
+    if metrics["recoveries"] or metrics["commits"]:
+        return True
+    return metrics["files_changed"] >= _ENOUGH_FILES or metrics["tool_calls"] >= _ENOUGH_TOOL_CALLS
+
+
+def _save(project: Project, episode: OwnEpisode) -> str:
+    """Write the episode to the local state, and return its location."""
+    location = os.path.join(project.state, LOCAL_FOLDER, f"{episode['id']}.json")
+    noted_mark = _noted_mark(project, episode["id"])
+    with apply.writing(project):
+        atomic.write(location, _as_json(episode))
+        if _is_substantial(episode) and not os.path.exists(noted_mark):
+            atomic.write(noted_mark, b"")
+            atomic.write(_unreflected_mark(project, episode["id"]), b"")
+    return location
+
+
+def _unreflected_mark(project: Project, episode_id: str) -> str:
+    """Return the place of the empty file that makes the next brief mention the episode."""
+    return os.path.join(project.state, UNREFLECTED, episode_id)
+
+
+def _noted_mark(project: Project, episode_id: str) -> str:
+    """Return the place of a mark that stays, so a conversation that goes on is mentioned once."""
+    return os.path.join(project.state, LOCAL_FOLDER, "noted", episode_id)
+
+
+def _as_json(episode: OwnEpisode) -> bytes:
+    text = json.dumps(episode, indent=2, ensure_ascii=False) + "\n"
+    return text.encode(errors="replace")
+
+
+def _propose_lessons(project: Project, episode: OwnEpisode) -> list[Receipt]:
+    # This also brings the index of episodes up to date for the error hook, which only reads it.
+    with episode_index.current(project):
+        return lessons.propose_from(project, episode)
+
+
+def _propose_to_share(project: Project, episode: OwnEpisode) -> list[Receipt]:
+    """Propose to put the episode in the team's folder, if there is one.
+
+    An episode quotes prompts, so it waits for a yes in pull-request mode too.
+    """
+    folder = team_folder(project)
+    if folder is None:
+        return []
+    path = f"{folder}/{episode['id']}.json"
+    try:
+        with apply.writing(project):
+            planned = current.read(project, lambda db: _plan_to_share(project, db, episode, path))
+            receipt = submit.submit(project, planned, lessons.AUTHOR, is_private=True)
+    except TeamloreError as error:
+        project.notify(Message("The episode stays local: {error}", error=error))
+        return []
+    if receipt.state != "pending":
+        return []
+    return [receipt]
+
+
+def _plan_to_share(
+    project: Project, db: sqlite3.Connection, episode: OwnEpisode, path: str
+) -> Plan | Duplicate:
+    staged = steps.staged_files(project, db)
+    staged.put(path, _as_json(episode).decode())
+    changes = staged.changes()
+    if not changes:
+        return Duplicate(path)
+    reason = Message(
+        "The team keeps its episodes in the repository. This one quotes prompts and commands."
+    )
+    return Plan(
+        kind="episode",
+        title=episode["task"],
+        reason=reason,
+        key=names.short_hash("episode", episode["id"]),
+        records=[episode["id"]],
+        approves=[],
+        changes=changes,
+        path=path,
+    )

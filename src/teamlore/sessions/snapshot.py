@@ -236,7 +236,9 @@ def validate(project: Project, path: str) -> Validated:
         return _invalid(path, _unreadable(path, error), [Check(check="json_syntax", passed=False)])
     lacking = snapshots.lacking(envelope)
     if lacking:
-        message = Message("{path} needs {fields}.", path=path, fields=messages.joined(lacking, "; "))
+        message = Message(
+            "{path} needs {fields}.", path=path, fields=messages.joined(lacking, "; ")
+        )
         return _invalid(path, message, [is_json, lacks_fields])
     checks = [is_json, Check(check="required_fields", passed=True)]
     return Validated(
