@@ -6,29 +6,35 @@ from pathlib import Path
 
 import pytest
 
+USAGE_KEYS = (
+    "input_tokens",
+    "output_tokens",
+    "cache_read_input_tokens",
+    "cache_creation_input_tokens",
+)
+
 
 class Talk:
-    """A Claude Code conversation, written where Claude Code would write it."""
+    """A Claude Code conversation, written where Claude Code would write it.
+
+    Each method appends to the transcript and returns the conversation, so calls can be chained.
+    """
 
     numbers = itertools.count()
 
-    def __init__(self, root, session=None, start=None, model="claude-sonnet-4-5"):
-        self.root, self.session, self.model = (
-            root,
-            session or f"session-{next(self.numbers)}",
-            model,
-        )
-        self.clock = (
-            datetime.fromisoformat(start)
-            if start
-            else datetime.now(UTC) - timedelta(minutes=next(self.numbers) % 900 + 5)
-        )
-        self.path = (
-            Path.home()
-            / ".claude/projects"
-            / re.sub(r"[^a-zA-Z0-9]", "-", str(root))
-            / f"{self.session}.jsonl"
-        )
+    def __init__(self, repo, root=None, session=None, start=None, model="claude-sonnet-4-5"):
+        self.repo = repo
+        self.root = root or repo.root
+        self.session = session or f"session-{next(self.numbers)}"
+        self.model = model
+        if start:
+            self.clock = datetime.fromisoformat(start)
+        else:
+            # Each starts at a time of its own, or one would pass for a fork of another.
+            minutes_ago = next(self.numbers) % 900 + 5
+            self.clock = datetime.now(UTC) - timedelta(minutes=minutes_ago)
+        folder = re.sub(r"[^a-zA-Z0-9]", "-", str(self.root))
+        self.path = Path.home() / ".claude/projects" / folder / f"{self.session}.jsonl"
         self.path.parent.mkdir(parents=True, exist_ok=True)
 
     def raw(self, text):
@@ -36,34 +42,34 @@ class Talk:
             file.write(text)
         return self
 
-    def line(self, kind, message, **more):
+    def line(self, kind, message, **fields):
         self.clock += timedelta(seconds=1)
-        about = {
+        line = {
+            "type": kind,
             "sessionId": self.session,
             "cwd": str(self.root),
             "timestamp": f"{self.clock:%Y-%m-%dT%H:%M:%S}.000Z",
+            "message": message,
+            **fields,
         }
-        return self.raw(json.dumps({"type": kind, **about, "message": message, **more}) + "\n")
+        return self.raw(json.dumps(line) + "\n")
 
     def ask(self, text):
         return self.line("user", {"role": "user", "content": text})
 
-    def answer(self, content="Done.", usage=(100, 10), name=None, **more):
+    def answer(self, content="Done.", usage=(100, 10), name=None, **fields):
+        """Add a response. `usage` has its counts in the order of `USAGE_KEYS`."""
         name = name or f"m{next(self.numbers)}"
-        keys = (
-            "input_tokens",
-            "output_tokens",
-            "cache_read_input_tokens",
-            "cache_creation_input_tokens",
-        )
-        parts = [{"type": "text", "text": content} if isinstance(content, str) else content]
+        if isinstance(content, str):
+            content = {"type": "text", "text": content}
         message = {
             "id": name,
             "model": self.model,
-            "content": parts,
-            "usage": dict(zip(keys, usage, strict=False)),
+            "content": [content],
+            "usage": dict(zip(USAGE_KEYS, usage, strict=False)),
         }
-        return self.line("assistant", message, **{"requestId": f"r-{name}"} | more)
+        fields.setdefault("requestId", f"r-{name}")
+        return self.line("assistant", message, **fields)
 
     def tool(self, tool, arguments, output="", failed=False):
         name = f"t{next(self.numbers)}"
@@ -75,7 +81,7 @@ class Talk:
         return self.tool("Bash", {"command": command}, output)
 
     def fails(self, command, output):
-        return self.tool("Bash", {"command": command}, f"Exit code 1\n{output}", True)
+        return self.tool("Bash", {"command": command}, f"Exit code 1\n{output}", failed=True)
 
     def edits(self, path):
         return self.tool("Edit", {"file_path": str(self.root / path)})
@@ -83,7 +89,15 @@ class Talk:
     def overcomes(self, error, path="src/db.py", command="pytest"):
         return self.ask("Make the suite pass").fails(command, error).edits(path).passes(command)
 
+    def reflect(self):
+        """Run `teamlore reflect` on the transcript so far, and return its JSON."""
+        return self.repo.json("reflect", str(self.path))
+
+    def episode(self):
+        return self.reflect()["episode"]
+
 
 @pytest.fixture
 def talk(repo):
-    return lambda root=None, **options: Talk(root or repo.root, **options)
+    """Return a function that starts a conversation, by default in the test's repository."""
+    return lambda root=None, **options: Talk(repo, root, **options)

@@ -15,24 +15,15 @@ def totals(repo, *flags):
 
 
 def test_a_response_counts_once_at_its_largest(repo, talk):
-    chat = (
-        talk()
-        .ask("Count")
-        .answer(usage=(1000, 1, 8000, 2000), name="a")
-        .answer(usage=(1000, 500, 8000, 2000), name="a")
-    )
-    talk().answer(usage=(1000, 500, 8000, 2000), name="a")
-    chat.answer(usage=(1000, 500, 8000, 2000), name="a", requestId="replayed", isSidechain=True)
-    found = totals(repo)
-    assert [found[key] for key in ("input", "output", "cache_read", "cache_write")] == [
-        1000,
-        500,
-        8000,
-        2000,
-    ]
-    assert found["cost_usd"] == pytest.approx(
-        (1000 * 3 + 500 * 15 + 8000 * 0.3 + 2000 * 3.75) / 1e6
-    )
+    partial = (1000, 1, 8000, 2000)
+    whole = (1000, 500, 8000, 2000)
+    chat = talk().ask("Count").answer(usage=partial, name="a").answer(usage=whole, name="a")
+    talk().answer(usage=whole, name="a")
+    chat.answer(usage=whole, name="a", requestId="replayed", isSidechain=True)
+    sums = totals(repo)
+    assert (sums["input"], sums["output"], sums["cache_read"], sums["cache_write"]) == whole
+    dollars = (1000 * 3 + 500 * 15 + 8000 * 0.3 + 2000 * 3.75) / 1e6
+    assert sums["cost_usd"] == pytest.approx(dollars)
     assert repo.json("budget", "--report") == repo.json("budget", "--report")
 
 
@@ -92,54 +83,44 @@ def test_readers_at_the_same_time_count_once(repo, talk):
 def test_a_transcript_as_people_save_it(repo, talk, saved):
     chat = talk().ask("Größe").answer()
     chat.path.write_bytes(saved(chat.path.read_text()))
-    found = repo.json("budget")
-    assert ([(task["task"], task["total"]) for task in found["tasks"]], found["skipped"]) == (
-        [("Größe", 110)],
-        0,
-    )
+    budget = repo.json("budget")
+    assert [(task["task"], task["total"]) for task in budget["tasks"]] == [("Größe", 110)]
+    assert budget["skipped"] == 0
 
 
 def test_an_unknown_model_is_unpriced_and_not_free(repo, talk):
     talk(model="otter-9").ask("Swim").answer()
     assert (totals(repo)["cost_usd"], totals(repo)["unpriced"]) == (None, 110)
-    assert "unpriced" in repo.run("budget").stdout and "$0" not in repo.run("budget").stdout
+    assert "unpriced" in repo.run("budget").stdout
+    assert "$0" not in repo.run("budget").stdout
     talk().answer(usage=(100_000, 0))
-    assert "$0.30+" in repo.run("budget").stdout and repo.json("budget")["unpriced_models"] == [
-        "otter-9"
-    ]
+    assert "$0.30+" in repo.run("budget").stdout
+    assert repo.json("budget")["unpriced_models"] == ["otter-9"]
 
 
 def test_tasks_months_and_tiers(repo, talk):
     for month, tokens in enumerate((100, 10_000, 50_000, 150_000), 1):
-        talk(start=f"2026-0{month}-05T10:00").ask(f"Task {month}\x1b[2J").answer(
-            usage=(tokens, 0, 900_000)
-        )
-    found = repo.json("budget", "--last", "2")
-    assert [(task["task"], task["tier"]) for task in found["tasks"]] == [
-        ("Task 4", "intensive"),
-        ("Task 3", "complex"),
-    ]
-    assert [month["name"] for month in found["months"]] == [
-        "2026-01",
-        "2026-02",
-        "2026-03",
-        "2026-04",
-    ]
+        chat = talk(start=f"2026-0{month}-05T10:00")
+        chat.ask(f"Task {month}\x1b[2J").answer(usage=(tokens, 0, 900_000))
+    budget = repo.json("budget", "--last", "2")
+    tiers = [(task["task"], task["tier"]) for task in budget["tasks"]]
+    assert tiers == [("Task 4", "intensive"), ("Task 3", "complex")]
+    months = [month["name"] for month in budget["months"]]
+    assert months == ["2026-01", "2026-02", "2026-03", "2026-04"]
     report = repo.run("budget", "--report").stdout
-    assert all(
-        text in report for text in ("By month", "By model", "By host", "By tier", "█", "Task 1")
-    )
+    for text in ("By month", "By model", "By host", "By tier", "█", "Task 1"):
+        assert text in report
 
 
 def test_estimates_stay_apart(repo, talk):
     talk().answer()
     repo.run("budget", "log", "Spike", "--tier", "complex", "--status", "abandoned")
     repo.run("budget", "log", "Try", "--estimate", "700", "--status", "failed")
-    found = repo.json("budget")
-    assert (found["totals"]["total"], found["totals"]["estimated"]) == (110, 60_700)
+    budget = repo.json("budget")
+    assert (budget["totals"]["total"], budget["totals"]["estimated"]) == (110, 60_700)
     logged = {
         (task["task"], task["tier"], task["status"])
-        for task in found["tasks"]
+        for task in budget["tasks"]
         if task["host"] == "logged"
     }
     assert logged == {("Spike", "complex", "abandoned"), ("Try", "trivial", "failed")}
@@ -150,7 +131,8 @@ def test_past_the_limit_it_exits_1_and_the_start_says_so(repo, talk):
     chat = talk(start=datetime.now(UTC).isoformat()).answer()
     talk(start="2025-01-01T10:00").answer(usage=(9000, 0))
     repo.run("budget", "--alert", "200")
-    assert repo.hook("claude", "start") == {} and repo.files() == {}
+    assert repo.hook("claude", "start") == {}
+    assert repo.files() == {}
     chat.answer()
     assert repo.json("budget", status=1)["alert"] == {"limit": 200, "used": 220, "exceeded": True}
     assert "past the limit of 200" in repo.hook("claude", "start")["systemMessage"]
@@ -162,7 +144,8 @@ def test_what_the_briefs_cost(repo):
     repo.record("rule", "Branches are named after tickets", type="convention")
     brief = repo.hook("claude", "start")["hookSpecificOutput"]["additionalContext"]
     briefs = repo.json("budget")["briefs"]
-    assert briefs["deliveries"] == 1 and len(brief) / 6 < briefs["tokens"] < len(brief) / 2
+    assert briefs["deliveries"] == 1
+    assert len(brief) / 6 < briefs["tokens"] < len(brief) / 2
 
 
 @pytest.mark.parametrize(
@@ -186,9 +169,8 @@ def test_a_cost_log_is_read_and_archived_by_month(repo, talk, shape):
     repo.run("tidy", "--code", "long-cost-log")
     repo.run("accept", *(proposal.id for proposal in repo.memory.inbox()), "--yes")
     assert json.loads(repo.read(LOG)) == shape(new)
-    assert (
-        "Old 1" in repo.read(LOG.replace("log", "log-archive-2025-02")) and totals(repo) == before
-    )
+    assert "Old 1" in repo.read(LOG.replace("log", "log-archive-2025-02"))
+    assert totals(repo) == before
 
 
 def test_a_broken_cost_log_or_ledger_names_the_cause(repo):

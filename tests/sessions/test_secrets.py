@@ -34,9 +34,9 @@ def test_a_lesson_is_proposed_without_the_secret(repo, talk, leak, secret):
     for start in ("2026-03-02T10:00:00", "2026-03-04T10:00:00"):
         chat = talk(start=start).ask(f"Run {leak}").answer(f"I decided to keep {leak}")
         chat.fails(leak, error).edits("src/db.py").passes(leak)
-        made = repo.json("reflect", str(chat.path))
+        reflection = chat.reflect()
     repo.run("budget")
-    assert [proposal["state"] for proposal in made["proposals"]] == ["pending"]
+    assert [proposal["state"] for proposal in reflection["proposals"]] == ["pending"]
     kept = kept_by(repo)
     assert "the exporter rejected" in kept
     assert secret[:6] not in kept and secret[-6:] not in kept
@@ -46,15 +46,15 @@ def test_a_secret_is_also_removed_where_it_is_repeated_bare(repo, talk):
     chat = talk().ask(f"Try {PASSWORD} for the cache")
     chat.fails(f"redis-cli -a {PASSWORD} ping", f"error: {PASSWORD} was not accepted")
     chat.passes("cat .env", f"API_KEY={HEX}").fails(f"./connect {HEX}", "error: refused")
-    episode = repo.json("reflect", str(chat.path))["episode"]
+    episode = chat.episode()
     assert episode["task"] == "Try [redacted] for the cache"
     assert episode["metrics"]["errors"] == 2
     assert PASSWORD not in kept_by(repo) and HEX not in kept_by(repo)
 
 
-def test_a_key_of_no_known_form_is_removed_and_a_hash_stays(repo, talk):
+def test_a_key_of_no_known_form_is_removed_and_a_hash_stays(talk):
     chat = talk().ask("Go").fails("./sync", f"error: {NOISE} may not read {HEX}")
-    episode = repo.json("reflect", str(chat.path))["episode"]
+    episode = chat.episode()
     assert episode["events"][1]["content"].endswith(f"[redacted] may not read {HEX}")
 
 
@@ -80,11 +80,11 @@ def test_a_key_that_lost_its_first_line_is_dropped(repo, talk):
     body = f"{HEX}{HEX}\n" * 300
     begin, end = (f"-----{word} PGP PRIVATE" + " KEY BLOCK-----\n" for word in ("BEGIN", "END"))
     chat = talk().ask("Go").fails("./sign", FILLER * 1000 + begin + body + end)
-    assert repo.json("reflect", str(chat.path))["episode"]["metrics"]["errors"] == 1
+    assert chat.episode()["metrics"]["errors"] == 1
     assert HEX not in kept_by(repo)
 
 
-def test_lines_that_are_joined_make_no_secret(repo, talk):
+def test_lines_that_are_joined_make_no_secret(talk):
     chat = talk().ask(f"Log in with the password\n\n{PASSWORD}\n\nand go on")
-    episode = repo.json("reflect", str(chat.path))["episode"]
+    episode = chat.episode()
     assert episode["task"] == "Log in with the password [redacted] and go on"
