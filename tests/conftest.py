@@ -1,9 +1,12 @@
+"""The fixtures that every test may use."""
+
 import json
 import os
 import shutil
 import subprocess
 import sys
 import sysconfig
+import tempfile
 from pathlib import Path
 
 import forked
@@ -17,10 +20,23 @@ settings.register_profile(
 )
 settings.load_profile("seeded")
 
-STORES = Path(
-    os.environ.get("REAL_STORES") or Path(__file__).resolve().parents[2] / "shared" / "stores"
-)
+forked.preload()
+
+DEFAULT_STORES = Path(__file__).resolve().parents[2] / "shared" / "stores"
+STORES = Path(os.environ.get("REAL_STORES") or DEFAULT_STORES)
 KEPT_VARIABLES = ("PATH", "SYSTEMROOT", "TMPDIR", "TEMP", "LD_LIBRARY_PATH", "PYTEST_CURRENT_TEST")
+# Tests can run these and this installation's commands, but no coding agent that is installed.
+PROGRAMS = ("git", "sh", "bash", "cat", "false", "env", "ls", "sed")
+# Without the last setting, each commit starts a second git to look for housekeeping.
+GIT_CONFIG = """\
+[user]
+name = Dev
+email = dev@example.com
+[maintenance]
+auto = false
+"""
+# Almost any few records that are made for a test would have these findings.
+ROUTINE_FINDINGS = ("orphan", "stale", "duplicate", "oversized-topic")
 
 
 class Repo:
@@ -38,14 +54,18 @@ class Repo:
 
     @property
     def state(self):
+        """The folder in which teamlore keeps its local state."""
         return self.root / ".git" / "teamlore"
 
     def git(self, *arguments):
-        return subprocess.run(
+        """Run git, which must succeed, and return its output."""
+        done = subprocess.run(
             ["git", *arguments], cwd=self.root, check=True, capture_output=True, text=True
-        ).stdout
+        )
+        return done.stdout
 
     def commit(self, message="Work"):
+        """Commit everything in the working tree."""
         self.git("add", "--all")
         self.git("commit", "--quiet", "--allow-empty", "--message", message)
 
@@ -58,21 +78,26 @@ class Repo:
         return Repo(to, init=False)
 
     def write(self, path, content):
+        """Write text or bytes to a file, making its folders, and return its full path."""
+        if not isinstance(content, bytes):
+            content = content.encode()
         file = self.root / path
         file.parent.mkdir(parents=True, exist_ok=True)
-        file.write_bytes(content if isinstance(content, bytes) else content.encode())
+        file.write_bytes(content)
         return file
 
     def read(self, path):
+        """Return a file's text, with its line endings as they are."""
         return (self.root / path).read_bytes().decode()
 
     def record(self, name, title, body="", **keys):
-        lines = "".join(
-            f"{key}: {value}\n" for key, value in {"type": "fact", "title": title, **keys}.items()
-        )
-        return self.write(f"lore/{name}.md", f"---\n{lines}---\n\n{body}\n")
+        """Write `lore/NAME.md` by hand, without review. The values of its keys are raw YAML."""
+        keys = {"type": "fact", "title": title, **keys}
+        front_matter = "".join(f"{key}: {value}\n" for key, value in keys.items())
+        return self.write(f"lore/{name}.md", f"---\n{front_matter}---\n\n{body}\n")
 
     def run(self, *arguments, status=0, typed="", env=None):
+        """Run `teamlore`, which must not crash and must exit with `status`, unless that is None."""
         environment = os.environ | (env or {})
         # Only a new interpreter reads its own variables, such as PYTHONPATH.
         if any(name.startswith("PYTHON") for name in environment):
@@ -87,17 +112,20 @@ class Repo:
         else:
             done = forked.run(arguments, self.root, environment, typed)
         assert "Traceback" not in done.stderr, done.stderr
-        assert status is None or done.returncode == status, done.stdout + done.stderr
+        if status is not None:
+            assert done.returncode == status, done.stdout + done.stderr
         return done
 
     def json(self, *arguments, **options):
+        """Run a command with `--json`, and return its parsed output."""
         return json.loads(self.run("--json", *arguments, **options).stdout)
 
     def error(self, *arguments, status=1, **options):
+        """Run a command that must fail, and return its error's code, message and hint."""
         return self.json(*arguments, status=status, **options)["error"]
 
     def hook(self, host, event, env=None, **payload):
-        """The hook's answer. It must always succeed, and print nothing but JSON."""
+        """Run the hook and return its answer. It must succeed, and print nothing but JSON."""
         done = subprocess.run(
             ["teamlore-hook", host, event],
             cwd=self.root,
@@ -110,55 +138,72 @@ class Repo:
         return json.loads(done.stdout or "{}")
 
     def add(self, title, *flags):
+        """Add an approved record, and return it as `--json` gives it."""
         return self.json("add", title, *flags, "--yes")["record"]
 
     def apply(self, *arguments):
-        """Proposes with this command, and accepts."""
-        return self.json("accept", self.json(*arguments)["proposal"], "--yes")["accepted"][0]
+        """Make a proposal with this command, accept it, and return what `accept` says of it."""
+        proposal = self.json(*arguments)["proposal"]
+        return self.json("accept", proposal, "--yes")["accepted"][0]
 
     def found(self, query, **options):
+        """Return the ids of the records that a search finds, best first."""
         return [hit.id for hit in self.memory.search(query, **options)]
 
     def ids(self, **options):
+        """Return the ids of the records that `list` would show."""
         return [record.id for record in self.memory.records(**options)]
 
     def findings(self):
-        """But for the upkeep that any few records made for a test soon need."""
-        upkeep = ("orphan", "stale", "duplicate", "oversized-topic")
-        return [(f.code, f.path, f.line) for f in self.memory.check() if f.code not in upkeep]
+        """Return the code, path and line of each finding that is not a routine one."""
+        return [
+            (finding.code, finding.path, finding.line)
+            for finding in self.memory.check()
+            if finding.code not in ROUTINE_FINDINGS
+        ]
 
     def diff(self):
-        """The lines that the working tree adds and removes, by file."""
+        """Return the lines that the working tree adds and removes, by file."""
         self.git("add", "--all", "--intent-to-add")
+        patch = self.git("-c", "core.quotePath=false", "diff", "HEAD", "--no-renames", "-U0")
         changed = {}
-        for line in self.git(
-            "-c", "core.quotePath=false", "diff", "HEAD", "--no-renames", "-U0"
-        ).splitlines():
+        for line in patch.splitlines():
             if line.startswith("diff --git"):
-                lines = changed[line.partition(" b/")[2]] = []
-            elif line[:1] in ("+", "-") and line[:4] not in ("+++ ", "--- "):
-                lines.append(line)
+                path = line.partition(" b/")[2]
+                changed[path] = []
+            elif line.startswith(("+", "-")) and not line.startswith(("+++ ", "--- ")):
+                changed[path].append(line)
         return changed
 
     def files(self):
-        """Every working file's bytes."""
-        found = (
-            path for path in self.root.rglob("*") if path.is_file() and ".git" not in path.parts
-        )
-        return {path.relative_to(self.root).as_posix(): path.read_bytes() for path in found}
+        """Return the bytes of every file outside `.git`, by path."""
+        contents = {}
+        for file in self.root.rglob("*"):
+            if file.is_file() and ".git" not in file.parts:
+                contents[file.relative_to(self.root).as_posix()] = file.read_bytes()
+        return contents
+
+
+@pytest.fixture(scope="session")
+def scratch_homes(tmp_path_factory):
+    """Return the folder that holds each test's home.
+
+    `mktemp` lists all the folders that it has made so far, which is too slow to do for every test.
+    """
+    return tmp_path_factory.mktemp("homes")
 
 
 @pytest.fixture(autouse=True)
-def scratch_home(tmp_path_factory, monkeypatch):
-    home = tmp_path_factory.mktemp("home")
-    (home / ".gitconfig").write_text("[user]\nname = Dev\nemail = dev@example.com\n")
+def scratch_home(scratch_homes, tmp_path_factory, monkeypatch):
+    """Give the test an empty home, few variables and a short PATH."""
+    home = Path(tempfile.mkdtemp(prefix="home", dir=scratch_homes))
+    (home / ".gitconfig").write_text(GIT_CONFIG)
     for name in os.environ.keys() - KEPT_VARIABLES:
         monkeypatch.delenv(name)
-    # This installation's commands and git, and none of the coding agents that may be installed beside them.
     tools = tmp_path_factory.getbasetemp() / "tools"
     if not tools.exists():
         tools.mkdir()
-        for program in ("git", "sh", "bash", "cat", "false", "env", "ls", "sed"):
+        for program in PROGRAMS:
             (tools / program).symlink_to(shutil.which(program))
     monkeypatch.setenv("PATH", f"{sysconfig.get_path('scripts')}{os.pathsep}{tools}")
     monkeypatch.setenv("HOME", str(home))
@@ -167,34 +212,44 @@ def scratch_home(tmp_path_factory, monkeypatch):
 
 @pytest.fixture
 def repo(tmp_path):
+    """Return a new git repository that has no commits."""
     return Repo(tmp_path / "project")
 
 
 @pytest.fixture
 def address(repo):
-    """Of a running `teamlore ui`, which must log no error."""
+    """Start `teamlore ui` and return its address. The server must log no traceback."""
     command = [sys.executable, "-m", "teamlore", "ui", "--no-open"]
     with subprocess.Popen(
         command, cwd=repo.root, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True
     ) as server:
         yield server.stdout.readline().strip()
         server.terminate()
-        assert "Traceback" not in (logged := server.stderr.read()), logged
+        log = server.stderr.read()
+        assert "Traceback" not in log, log
 
 
 @pytest.fixture
 def new_repo(tmp_path_factory):
-    return lambda root=None, init=True: Repo(root or tmp_path_factory.mktemp("repo"), init)
+    """Return a function that makes another repository, or a plain folder with `init=False`."""
+
+    def make(root=None, init=True):
+        return Repo(root or tmp_path_factory.mktemp("repo"), init)
+
+    return make
 
 
 @pytest.fixture
 def real(repo):
+    """Return a function that commits a copy of a real team's store to `repo`."""
     if not STORES.is_dir():
         pytest.skip("set REAL_STORES to a folder with the stores in docs/benchmarks.md")
 
-    def copy(store):
-        for source in filter(Path.is_file, (STORES / store).rglob("*")):
-            shutil.copyfile(source, repo.write(source.relative_to(STORES / store), ""))
+    def copy(name):
+        store = STORES / name
+        for file in store.rglob("*"):
+            if file.is_file():
+                repo.write(file.relative_to(store), file.read_bytes())
         repo.commit()
 
     return copy

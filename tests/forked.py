@@ -15,31 +15,33 @@ from pathlib import Path
 import teamlore
 
 STREAMS = ("stdin", "stdout", "stderr")
-
-
-def _modules():
-    found = pkgutil.walk_packages(teamlore.__path__, "teamlore.")
-    # These import large libraries, which make every fork slower.
-    heavy = ("teamlore.__main__", "teamlore.mcp", "teamlore.web", "teamlore.meaning")
-    return [module.name for module in found if not module.name.startswith(heavy)]
-
+# These import large libraries, which make every fork slower.
+NOT_PRELOADED = ("teamlore.__main__", "teamlore.mcp", "teamlore.web", "teamlore.meaning")
 
 _context = multiprocessing.get_context("forkserver")
-_context.set_forkserver_preload([__name__, *_modules()])
+
+
+def preload():
+    """Choose the modules that the forks will find imported. Call it before the first `run`."""
+    names = []
+    for module in pkgutil.walk_packages(teamlore.__path__, "teamlore."):
+        if not module.name.startswith(NOT_PRELOADED):
+            names.append(module.name)
+    _context.set_forkserver_preload([__name__, *names])
 
 
 def run(arguments, directory, environment, typed):
+    """Run `teamlore` with these arguments, and return what `subprocess.run` would."""
     with tempfile.TemporaryDirectory() as folder:
-        stdin, stdout, stderr = (Path(folder, name) for name in STREAMS)
-        stdin.write_text(typed, encoding="utf-8")
+        Path(folder, "stdin").write_text(typed, encoding="utf-8")
         child = _context.Process(target=_main, args=(arguments, directory, environment, folder))
         child.start()
         child.join()
         return subprocess.CompletedProcess(
-            arguments,
-            child.exitcode,
-            stdout.read_text(encoding="utf-8"),
-            stderr.read_text(encoding="utf-8"),
+            args=arguments,
+            returncode=child.exitcode,
+            stdout=Path(folder, "stdout").read_text(encoding="utf-8"),
+            stderr=Path(folder, "stderr").read_text(encoding="utf-8"),
         )
 
 
@@ -49,10 +51,16 @@ def _main(arguments, directory, environment, folder):
     os.chdir(directory)
     os.environ.clear()
     os.environ.update(environment)
+    _redirect_streams(folder)
+    sys.argv = ["teamlore", *map(os.fspath, arguments)]
+    main()
+
+
+def _redirect_streams(folder):
+    """Connect the three standard streams to the files of their names in this folder."""
     for descriptor, name in enumerate(STREAMS):
-        os.dup2(os.open(Path(folder, name), os.O_RDWR | os.O_CREAT), descriptor)
+        file = os.open(Path(folder, name), os.O_RDWR | os.O_CREAT)
+        os.dup2(file, descriptor)
     sys.stdin = open(0, closefd=False)  # noqa: SIM115
     sys.stdout = open(1, "w", closefd=False)  # noqa: SIM115
     sys.stderr = open(2, "w", closefd=False, buffering=1)  # noqa: SIM115
-    sys.argv = ["teamlore", *map(os.fspath, arguments)]
-    main()

@@ -24,22 +24,28 @@ def is_a_problem(message):
 
 @pytest.fixture
 def page(browser, address):
-    problems, own = [], address.partition("?")[0]
+    """Return a page that must log no error and ask no other server for anything."""
+    problems = []
+    own_server = address.partition("?")[0]
+
+    def check_message(message):
+        if is_a_problem(message):
+            problems.append(message.text)
+
+    def check_request(request):
+        if not request.url.startswith(own_server):
+            problems.append(request.url)
+
     with browser.new_page() as page:
-        page.on(
-            "console",
-            lambda message: problems.append(message.text) if is_a_problem(message) else None,
-        )
+        page.on("console", check_message)
         page.on("pageerror", problems.append)
-        page.on(
-            "request",
-            lambda request: None if request.url.startswith(own) else problems.append(request.url),
-        )
+        page.on("request", check_request)
         yield page
     assert problems == []
 
 
 def press(page, *keys):
+    """Press each key, and wait for the page that it leads to."""
     for key in keys:
         with page.expect_navigation():
             page.keyboard.press(key)
@@ -54,10 +60,10 @@ def test_twenty_proposals_take_twenty_keys(repo, page, address):
         repo.memory.propose(f"Lesson {number:02}")
     page.goto(address)
     press(page, *"aars" * 5)
-    assert titles(repo) == [f"Lesson {number:02}" for number in range(20) if number % 4 < 2]
-    assert [one.title for one in repo.memory.inbox()] == [
-        f"Lesson {number:02}" for number in range(3, 20, 4)
-    ]
+    accepted = [f"Lesson {number:02}" for number in range(20) if number % 4 < 2]
+    skipped = [f"Lesson {number:02}" for number in range(3, 20, 4)]
+    assert titles(repo) == accepted
+    assert [proposal.title for proposal in repo.memory.inbox()] == skipped
 
 
 def test_select_several_and_undo(repo, page, address):
@@ -75,7 +81,8 @@ def test_select_several_and_undo(repo, page, address):
     press(page, "r")
     expect(page.get_by_text("Nothing is waiting")).to_be_visible()
     press(page, "u", "u")
-    assert repo.files() == {} and len(repo.memory.inbox()) == 3
+    assert repo.files() == {}
+    assert len(repo.memory.inbox()) == 3
     press(page, "a")
     assert titles(repo) == ["Otters"]
 
@@ -92,7 +99,8 @@ def test_an_edit_that_is_refused_is_kept_until_it_is_right(repo, page, address):
     page.get_by_role("textbox").fill(text)
     press(page, "Control+Enter", "a")
     (record,) = repo.memory.records()
-    assert record.review == "approved" and repo.read(record.path).endswith("\nThey are rare.\n")
+    assert record.review == "approved"
+    assert repo.read(record.path).endswith("\nThey are rare.\n")
 
 
 def test_search_as_you_type_then_confirm_and_retire(repo, page, address):
@@ -123,7 +131,8 @@ def test_search_as_you_type_then_confirm_and_retire(repo, page, address):
 
 @pytest.mark.parametrize("scheme", ["light", "dark"])
 def test_every_page_fits_a_narrow_window(repo, page, address, scheme):
-    body = f"| a | b |\n|:-|-:|\n| {'x' * 200} | ![i](https://example.org/i.png) |\n\n<script>alert(1)</script>"
+    table = f"| a | b |\n|:-|-:|\n| {'x' * 200} | ![i](https://example.org/i.png) |"
+    body = f"{table}\n\n<script>alert(1)</script>"
     repo.add("Wide", "--body", body)
     repo.memory.propose("Wider", body=body)
     repo.run("read", typed="We decided on OPS-12.")
@@ -143,9 +152,8 @@ def test_going_back_to_a_tick_does_not_accept_a_newer_version(repo, page, addres
     press(page, away)
     repo.memory.propose("Otters", severity="critical")
     page.go_back()
-    assert [box.get_attribute("aria-label") for box in page.locator(":checked").all()] == [
-        "Select Otters"
-    ]
+    ticked = page.locator(":checked").all()
+    assert [box.get_attribute("aria-label") for box in ticked] == ["Select Otters"]
     press(page, "a")
     expect(page.locator(".notice.bad")).to_contain_text("changed after this page showed it")
     assert titles(repo) == []

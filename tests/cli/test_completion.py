@@ -9,6 +9,7 @@ printf '%s\\n' "${COMPREPLY[@]}"
 
 
 def offered(repo, *words):
+    """Return what bash offers when Tab is pressed after the last word."""
     done = subprocess.run(
         ["bash", "-c", SCRIPT, "bash", *words], cwd=repo.root, capture_output=True, text=True
     )

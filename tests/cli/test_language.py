@@ -1,5 +1,6 @@
 import ast
 import copy
+import functools
 import importlib.util
 import json
 import re
@@ -13,11 +14,16 @@ from teamlore.model.messages import Message, from_data, joined, plural, to_data
 from teamlore.system.language import LANGUAGES, Catalogue
 from teamlore.system.project import Project
 
-specification = importlib.util.spec_from_file_location(
-    "messages", Path(__file__).parents[2] / "tools/messages.py"
-)
-messages = importlib.util.module_from_spec(specification)
-specification.loader.exec_module(messages)
+
+def load_the_catalogue_tool():
+    path = Path(__file__).parents[2] / "tools/messages.py"
+    specification = importlib.util.spec_from_file_location("messages", path)
+    module = importlib.util.module_from_spec(specification)
+    specification.loader.exec_module(module)
+    return module
+
+
+messages = load_the_catalogue_tool()
 every_language = pytest.mark.parametrize("language", LANGUAGES)
 EMPTY = "The inbox is empty."
 
@@ -26,27 +32,37 @@ def ids(catalogue):
     return {entry.id for entry in catalogue}
 
 
+@functools.cache
+def extracted_ids():
+    """Return the templates in the source. Finding them is too slow to do for each language."""
+    return ids(messages.extracted())
+
+
 def source_nodes():
     for path in messages.SOURCE.rglob("*.py"):
-        for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
+        tree = ast.parse(path.read_text(encoding="utf-8"))
+        for node in ast.walk(tree):
             yield path, node
 
 
 def takes_a_template(node):
     if not isinstance(node, ast.Call):
         return False
-    return ast.unparse(node.func).rpartition(".")[2] in messages.KEYWORDS
+    function_name = ast.unparse(node.func).rpartition(".")[2]
+    return function_name in messages.KEYWORDS
 
 
 def fields(text):
-    return {(name, form) for _, name, form, _ in string.Formatter().parse(text) if name is not None}
+    """Return the name and format of each placeholder in a template."""
+    parts = string.Formatter().parse(text)
+    return {(name, form) for _, name, form, _ in parts if name is not None}
 
 
 @every_language
 def test_the_catalogue_is_whole_current_and_compiled(language):
     saved = messages.saved(language)
     assert "Model-translated" in saved.header_comment
-    assert ids(saved) == ids(messages.extracted()), "make messages"
+    assert ids(saved) == extracted_ids(), "make messages"
     compiled = messages.location(language).with_suffix(".mo").read_bytes()
     assert messages.compiled(saved) == compiled, "make messages"
     assert messages.untranslated(saved) == []
@@ -57,12 +73,16 @@ def test_a_translation_keeps_its_fields_and_flags(language):
     for entry in messages.saved(language):
         if not entry.id:
             continue
-        english, texts = entry.id, [entry.string]
         if entry.pluralizable:
-            english, texts = entry.id[1], entry.string
-        for text in texts:
-            assert fields(text) <= fields(english), text
-            assert all(flag in text for flag in re.findall(r"--[a-z-]+", english)), text
+            english = entry.id[1]
+            translations = entry.string
+        else:
+            english = entry.id
+            translations = [entry.string]
+        for translation in translations:
+            assert fields(translation) <= fields(english), translation
+            for flag in re.findall(r"--[a-z-]+", english):
+                assert flag in translation
 
 
 def test_no_template_hides_from_the_extractor_in_an_f_string():
@@ -80,8 +100,11 @@ def test_each_template_is_given_the_values_that_it_names():
         if not takes_a_template(call) or ast.unparse(call.func).endswith("gettext"):
             continue
         given = {keyword.arg for keyword in call.keywords}
-        templates = [one.value for one in call.args if isinstance(one, ast.Constant)]
-        named = {name for template in templates for name, _ in fields(str(template))}
+        named = set()
+        for argument in call.args:
+            if isinstance(argument, ast.Constant):
+                named.update(name for name, _ in fields(str(argument.value)))
+        # A keyword without a name is `**values`, and `n` is the count of a plural.
         if None not in given and named - {"n"} != given - {"n"}:
             wrong.append(f"{path}:{call.lineno}")
     assert wrong == []
@@ -102,13 +125,17 @@ def test_each_template_is_given_the_values_that_it_names():
 )
 def test_the_setting_and_then_the_locale_choose(repo, variables, setting, language):
     repo.write(".teamlore.toml", f'language = "{setting or "auto"}"')
-    shown = repo.run("inbox", env=variables).stdout.strip()
-    assert shown == Catalogue(language).gettext(EMPTY) and (shown != EMPTY) == bool(language)
+    output = repo.run("inbox", env=variables).stdout.strip()
+    assert output == Catalogue(language).gettext(EMPTY)
+    if language:
+        assert output != EMPTY
+    else:
+        assert output == EMPTY
 
 
 @every_language
 def test_people_get_their_language_and_programs_the_same_json(repo, language):
-    words, theirs = Catalogue(language), {"TEAMLORE_LANGUAGE": language}
+    theirs = {"TEAMLORE_LANGUAGE": language}
     repo.record("a", "The inbox is empty.", "See [{0}](gone.md).")
     repo.run("propose", "Use {uv}", env=theirs)
     for command in (
@@ -119,21 +146,29 @@ def test_people_get_their_language_and_programs_the_same_json(repo, language):
         ["report", "inbox"],
         ["search", "inbox"],
     ):
-        plain, other = (repo.run(*command, status=None, env=env) for env in ({}, theirs))
-        assert plain.stdout + plain.stderr != other.stdout + other.stderr
+        english = repo.run(*command, status=None)
+        translated = repo.run(*command, status=None, env=theirs)
+        assert english.stdout + english.stderr != translated.stdout + translated.stderr
         assert repo.json(*command, status=None) == repo.json(*command, status=None, env=theirs)
     assert repo.json("inbox")["proposals"][0]["reason"] == "A new fact."
     assert EMPTY in repo.run("list", env=theirs).stdout
     checked = repo.run("check", env=theirs).stdout
-    assert "`gone.md`" in checked and "[broken-link]" in checked and "does not exist" not in checked
-    reviewed = repo.run("review", typed=words.gettext("accept") + "\n", env=theirs).stdout
-    assert "Use {uv}" in reviewed and "A new fact" not in reviewed and len(repo.ids()) == 2
+    assert "`gone.md`" in checked
+    assert "[broken-link]" in checked
+    assert "does not exist" not in checked
+    accept = Catalogue(language).gettext("accept")
+    reviewed = repo.run("review", typed=f"{accept}\n", env=theirs).stdout
+    assert "Use {uv}" in reviewed
+    assert "A new fact" not in reviewed
+    assert len(repo.ids()) == 2
 
 
 def test_an_error_in_the_settings_is_translated_too(repo):
     repo.write(".teamlore.toml", 'gate = "sometimes"')
-    said = repo.run("list", status=1, env={"LANG": "ko_KR.UTF-8"}).stderr
-    assert "`gate`" in said and "does not know" not in said and "critical, all, off" in said
+    error = repo.run("list", status=1, env={"LANG": "ko_KR.UTF-8"}).stderr
+    assert "`gate`" in error
+    assert "does not know" not in error
+    assert "critical, all, off" in error
 
 
 def test_messages_in_a_row_keep_their_values():
@@ -142,7 +177,8 @@ def test_messages_in_a_row_keep_their_values():
     both = joined([first, EMPTY])
     assert both == f"No record is named `Dr. {{Who}}`. {EMPTY}"
     assert words.translated(both) == f"{words.translated(first)} {EMPTY}"
-    assert "`Dr. {Who}`" in words.translated(both) and "named" not in words.translated(both)
+    assert "`Dr. {Who}`" in words.translated(both)
+    assert "named" not in words.translated(both)
 
 
 def test_a_message_outlasts_storing_and_copying():
@@ -157,30 +193,29 @@ def test_a_message_outlasts_storing_and_copying():
 @pytest.mark.parametrize(
     "command",
     [
-        ["propose", "B"],
+        ["propose", "B", "--tag", "y"],
         ["edit", "a", "--tag", "x"],
         ["retire", "a"],
         ["confirm", "a"],
-        ["propose", "A"],
+        ["propose", "A", "--tag", "y"],
     ],
 )
 def test_a_person_s_own_reason_stays_as_it_is(repo, command):
     repo.record("a", "A")
-    reason = EMPTY
-    repo.run(*command, "--reason", reason, *(["--tag", "y"] if command[0] == "propose" else []))
-    assert reason in repo.run("review", env={"TEAMLORE_LANGUAGE": "es"}).stdout
+    # The reason is a sentence that the catalogue could translate.
+    repo.run(*command, "--reason", EMPTY)
+    assert EMPTY in repo.run("review", env={"TEAMLORE_LANGUAGE": "es"}).stdout
 
 
 def test_the_form_is_translated_but_not_its_values_or_the_reply(repo):
     repo.write(".teamlore.toml", 'language = "zh"')
-    conversation = proposing.propose_tool(
-        Project(str(repo.root)), "process:test", True, title="Use uv"
-    )
+    project = Project(str(repo.root))
+    conversation = proposing.propose_tool(project, "process:test", True, title="Use uv")
     form = next(conversation)
     decision = form.schema["properties"]["decision"]
-    assert not decision["title"].isascii() and "Use uv" in form.message
-    assert decision["enum"] == ["save", "edit", "skip"] and not any(
-        map(str.isascii, decision["enumNames"])
-    )
+    assert not decision["title"].isascii()
+    assert "Use uv" in form.message
+    assert decision["enum"] == ["save", "edit", "skip"]
+    assert not any(name.isascii() for name in decision["enumNames"])
     with pytest.raises(StopIteration, match="The person accepted it"):
         conversation.send({"decision": "save"})

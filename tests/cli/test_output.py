@@ -16,9 +16,13 @@ PROJECT = Path(__file__).resolve().parents[2]
 def test_json_toon_and_python_carry_the_same_fields(repo):
     repo.record("a", '"Otters, \\"all\\""', "Line one.\nLine two.", tags="[x]")
     result = repo.json("search", "otters")
-    assert toon_format.loads(repo.run("search", "otters", "--format", "toon").stdout) == result
+    toon = repo.run("search", "otters", "--format", "toon").stdout
+    assert toon_format.loads(toon) == result
     assert [dataclasses.asdict(hit) for hit in repo.memory.search("otters")] == result["hits"]
-    fields = "id shelf path type title description date tags severity status review freshness citations score snippet"
+    fields = """
+        id shelf path type title description date tags severity status review freshness
+        citations score snippet
+    """
     assert set(fields.split()) <= result["hits"][0].keys()
 
 
@@ -49,7 +53,8 @@ def test_nothing_is_said_in_words(repo, command, words):
 def test_wrong_usage_exits_2_in_both_forms(repo, command):
     assert repo.error(*command.split(), status=2).keys() == {"code", "message", "hint"}
     done = repo.run(*command.split(), status=2)
-    assert done.stdout == "" and done.stderr.startswith("error: ")
+    assert done.stdout == ""
+    assert done.stderr.startswith("error: ")
 
 
 def test_stored_text_cannot_drive_the_terminal(repo):
@@ -62,8 +67,9 @@ def test_stored_text_cannot_drive_the_terminal(repo):
         ["check"],
     ):
         for form in ("text", "json", "toon"):
-            shown = repo.run(*command, "--format", form, status=None).stdout
-            assert shown and not re.search("[\x07\x1b\x9b\u202e]", shown)
+            printed = repo.run(*command, "--format", form, status=None).stdout
+            assert printed
+            assert not re.search("[\x07\x1b\x9b\u202e]", printed)
 
 
 def test_utf8_in_an_ascii_locale(repo):
@@ -96,13 +102,8 @@ def test_a_warm_search_loads_no_parser(repo):
     for _ in range(3):
         imports = repo.run("search", "otter", env={"PYTHONPROFILEIMPORTTIME": "1"}).stderr
     loaded = set(re.findall(r"\| +(\w+)", imports))
-    assert "sqlite3" in loaded and not loaded & {
-        "yaml",
-        "filelock",
-        "subprocess",
-        "tree_sitter",
-        "pygments",
-    }
+    assert "sqlite3" in loaded
+    assert not loaded & {"yaml", "filelock", "subprocess", "tree_sitter", "pygments"}
 
 
 def test_the_demo_runs_the_story_and_leaves_nothing(repo):

@@ -1,3 +1,4 @@
+import json
 import os
 import select
 import subprocess
@@ -8,39 +9,58 @@ import pytest
 pty = pytest.importorskip("pty")
 
 
+EDITOR_SCRIPT = """
+import json, pathlib, sys
+
+queue = pathlib.Path(sys.argv[1])
+file = pathlib.Path(sys.argv[2])
+(old, new), *later = json.loads(queue.read_text())
+queue.write_text(json.dumps(later))
+file.write_text(file.read_text().replace(old, new))
+"""
+
+
 class Terminal:
+    """Runs a command in a real pseudo-terminal."""
+
     def __init__(self, repo, *arguments):
-        self.end, other = pty.openpty()
+        self.end, their_end = pty.openpty()
         command = [sys.executable, "-m", "teamlore", *arguments]
         self.process = subprocess.Popen(
-            command, cwd=repo.root, stdin=other, stdout=other, stderr=other
+            command, cwd=repo.root, stdin=their_end, stdout=their_end, stderr=their_end
         )
-        os.close(other)
+        os.close(their_end)
         self.unread = b""
 
+    def receive(self, seconds):
+        """Add the next output to `unread`, or return False if none comes in time."""
+        ready, _, _ = select.select([self.end], [], [], seconds)
+        if not ready:
+            return False
+        self.unread += os.read(self.end, 65536)
+        return True
+
     def until(self, text):
+        """Wait for this text, and return the output up to its end."""
         while text.encode() not in self.unread:
-            assert select.select([self.end], [], [], 60)[0], self.unread
-            self.unread += os.read(self.end, 65536)
+            assert self.receive(seconds=60), self.unread
         seen, _, self.unread = self.unread.partition(text.encode())
         return seen.decode() + text
 
     def press(self, keys, after="quit"):
+        """Type these keys once `after` appears, and return the output up to there."""
         seen = self.until(after)
         os.write(self.end, keys.encode())
         return seen
 
 
 def editor(tmp_path, *replacements):
-    """An editor that makes the next replacement each time it is opened."""
+    """Return the variable for an editor that makes the next replacement each time it is opened."""
     script = tmp_path / "editor.py"
-    script.write_text(
-        "import pathlib, sys\n"
-        "file, count = pathlib.Path(sys.argv[1]), pathlib.Path(__file__ + '.count')\n"
-        "count.open('a').write('x'); count.open('a').close()\n"
-        f"file.write_text(file.read_text().replace(*{replacements!r}[len(count.read_text()) - 1]))\n"
-    )
-    return {"EDITOR": f"{sys.executable} {script}"}
+    script.write_text(EDITOR_SCRIPT)
+    queue = tmp_path / "replacements.json"
+    queue.write_text(json.dumps(replacements))
+    return {"EDITOR": f"{sys.executable} {script} {queue}"}
 
 
 def test_one_key_for_each_decision(repo):
@@ -50,18 +70,16 @@ def test_one_key_for_each_decision(repo):
         repo.memory.propose(title)
     terminal = Terminal(repo, "review")
     first = terminal.press("a")
-    for shown in ("lore/fact/", "Seen twice.", "process:script", "\x1b[32m+Guard the queue."):
-        assert shown in first
+    for text in ("lore/fact/", "Seen twice.", "process:script", "\x1b[32m+Guard the queue."):
+        assert text in first
     terminal.press("r")
     terminal.press("s")
     assert "1. Use Celery for jobs" in terminal.press("1")
     assert "+status: deprecated" in terminal.press("a")
     terminal.until("2 accepted, 1 rejected, 1 skipped; 1 still pending.")
     assert terminal.process.wait() == 0
-    assert sorted(record.title for record in repo.memory.records()) == [
-        "Otters",
-        "Use Dramatiq for jobs",
-    ]
+    titles = sorted(record.title for record in repo.memory.records())
+    assert titles == ["Otters", "Use Dramatiq for jobs"]
 
 
 @pytest.mark.parametrize("typed", ["\n", "\x1b[A", "what a mess", "area"])
@@ -69,8 +87,9 @@ def test_enter_arrow_keys_and_pasted_text_decide_nothing(repo, typed):
     repo.memory.propose("A")
     terminal = Terminal(repo, "review")
     terminal.press(typed)
-    while select.select([terminal.end], [], [], 0.5)[0] and b"pending" not in terminal.unread:
-        terminal.unread += os.read(terminal.end, 65536)
+    while terminal.receive(seconds=0.5):
+        if b"pending" in terminal.unread:
+            break
     os.write(terminal.end, b"q")
     terminal.until("0 accepted, 0 rejected, 0 skipped; 1 still pending.")
     assert terminal.process.wait() == 0
@@ -81,44 +100,45 @@ def test_add_asks_at_a_terminal(repo, answer, records):
     terminal = Terminal(repo, "add", "Otters")
     assert "+title: Otters" in terminal.press(answer, after="[y/N]")
     terminal.process.wait()
-    assert (len(repo.ids()), len(repo.memory.inbox())) == (records, 1 - records)
+    assert len(repo.ids()) == records
+    assert len(repo.memory.inbox()) == 1 - records
 
 
 @pytest.mark.parametrize("typed", ["", "\n\n", "0\nmaybe\n"])
 def test_silence_leaves_it_pending(repo, typed):
     repo.memory.propose("A")
-    shown = repo.run("review", typed=typed).stdout
-    assert "1) accept" in shown and "1 still pending" in shown
+    output = repo.run("review", typed=typed).stdout
+    assert "1) accept" in output
+    assert "1 still pending" in output
     assert repo.files() == {}
 
 
 def test_an_edit_is_shown_again_and_is_what_lands(repo, tmp_path):
     repo.memory.propose("Otters", body="Guard it.")
-    shown = repo.run("review", typed="2\n1\n", env=editor(tmp_path, ("Otters", "Seals"))).stdout
-    assert "+title: Seals" in shown
+    output = repo.run("review", typed="2\n1\n", env=editor(tmp_path, ("Otters", "Seals"))).stdout
+    assert "+title: Seals" in output
     (record,) = repo.memory.records()
-    assert (record.title, record.review) == ("Seals", "approved") and record.id.endswith("-seals")
+    assert (record.title, record.review) == ("Seals", "approved")
+    assert record.id.endswith("-seals")
 
 
 @pytest.mark.parametrize(
-    ("slip", "said"), [("a: b", "not valid YAML"), ("x://u:{}@h".format("FAKEPASS"), "password")]
+    ("slip", "complaint"),
+    [("a: b", "not valid YAML"), ("x://u:{}@h".format("FAKEPASS"), "password")],
 )
-def test_a_bad_edit_is_refused_and_kept_for_the_next_round(repo, tmp_path, slip, said):
+def test_a_bad_edit_is_refused_and_kept_for_the_next_round(repo, tmp_path, slip, complaint):
     repo.memory.propose("Otters")
-    done = repo.run(
-        "review",
-        typed="e\ne\na\n",
-        env=editor(tmp_path, ("Otters", f"Seals {slip}"), (f" {slip}", "")),
-    )
-    assert said in done.stderr and "FAKEPASS" not in done.stdout + done.stderr
+    slip_and_mend = editor(tmp_path, ("Otters", f"Seals {slip}"), (f" {slip}", ""))
+    done = repo.run("review", typed="e\ne\na\n", env=slip_and_mend)
+    assert complaint in done.stderr
+    assert "FAKEPASS" not in done.stdout + done.stderr
     assert [record.title for record in repo.memory.records()] == ["Seals"]
 
 
 def test_a_failing_editor_loses_nothing(repo):
     repo.memory.propose("Otters")
-    assert (
-        "editor did not finish" in repo.run("review", typed="e\n", env={"EDITOR": "false"}).stderr
-    )
+    done = repo.run("review", typed="e\n", env={"EDITOR": "false"})
+    assert "editor did not finish" in done.stderr
     assert len(repo.memory.inbox()) == 1
 
 
@@ -135,12 +155,10 @@ def test_a_yes_does_not_land_on_text_revised_behind_the_reviewer(repo, tmp_path)
 
 def test_personal_data_and_hidden_characters_are_pointed_out(repo):
     repo.memory.propose("Ask\u202e", body="Mail a.b@corp.example\x1b[2K\u200b")
-    shown = repo.run("review").stdout
-    assert (
-        "an e-mail address" in shown
-        and "U+001B, U+200B, U+202E" in shown
-        and "\\x1b[2K\\u200b" in shown
-    )
+    output = repo.run("review").stdout
+    assert "an e-mail address" in output
+    assert "U+001B, U+200B, U+202E" in output
+    assert "\\x1b[2K\\u200b" in output
 
 
 @pytest.mark.parametrize(("answer", "shelf"), [("y", "serena"), ("n", "lore")])

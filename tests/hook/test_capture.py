@@ -1,10 +1,14 @@
+"""What the hook records from a typed `##decision:` line, and when it asks to record more."""
+
 import pytest
 
 from teamlore.hook import durable
 
 
 def typed(repo, text, **options):
-    return repo.hook("claude", "prompt", prompt=text, **{"source": "user"} | options)
+    """Return the hook's answer to a prompt that the host says a person typed."""
+    options.setdefault("source", "user")
+    return repo.hook("claude", "prompt", prompt=text, **options)
 
 
 @pytest.mark.parametrize(
@@ -24,7 +28,8 @@ def test_a_person_s_line_is_their_yes(repo, text, kind, title):
     answer = typed(repo, text)
     (record,) = repo.memory.records()
     assert (record.type, record.title, record.review) == (kind, title, "approved")
-    assert record.path in answer["systemMessage"] and "teamlore undo" in answer["systemMessage"]
+    assert record.path in answer["systemMessage"]
+    assert "teamlore undo" in answer["systemMessage"]
     assert "Already recorded" in typed(repo, text)["systemMessage"]
 
 
@@ -52,7 +57,8 @@ def test_machine_turns_and_pasted_text_never_count(repo, text, options):
 def test_only_a_local_setting_trusts_an_unproven_line(repo):
     repo.write(".teamlore.toml", "trust_typed = true")
     repo.hook("codex", "prompt", prompt="##decision: One")
-    assert repo.ids() == [] and repo.findings() == [("ignored-setting", ".teamlore.toml", None)]
+    assert repo.ids() == []
+    assert repo.findings() == [("ignored-setting", ".teamlore.toml", None)]
     repo.write(".git/teamlore/settings.toml", "trust_typed = true")
     repo.hook("codex", "prompt", prompt="##decision: Two")
     assert [record.title for record in repo.memory.records()] == ["Two"]
@@ -60,10 +66,11 @@ def test_only_a_local_setting_trusts_an_unproven_line(repo):
 
 def test_a_secret_never_touches_the_disk(repo):
     answer = typed(repo, "##decision: Use postgres://u:{}@db.invalid/x".format("FAKEPASS"))
-    assert "Not captured" in answer["systemMessage"] and "FAKEPASS" not in str(answer)
-    assert not [
-        path for path in repo.root.rglob("*") if path.is_file() and b"FAKEPASS" in path.read_bytes()
-    ]
+    assert "Not captured" in answer["systemMessage"]
+    assert "FAKEPASS" not in str(answer)
+    for path in repo.root.rglob("*"):
+        if path.is_file():
+            assert b"FAKEPASS" not in path.read_bytes(), path
 
 
 @pytest.mark.parametrize(
@@ -97,20 +104,21 @@ def test_what_counts_as_a_durable_fact(text, is_durable):
 
 def test_stop_is_silent_when_off_or_after_a_proposal(repo):
     repo.record("a", "A")
-    said = {"last_assistant_message": "The root cause was a stale lock file."}
+    fact = {"last_assistant_message": "The root cause was a stale lock file."}
     assert repo.hook("claude", "stop", last_assistant_message="All tests pass now.") == {}
-    assert repo.hook("claude", "stop", env={"TEAMLORE_ASK_AT_STOP": "false"}, **said) == {}
+    assert repo.hook("claude", "stop", env={"TEAMLORE_ASK_AT_STOP": "false"}, **fact) == {}
     repo.hook("claude", "after-tool", tool_name="mcp__plugin_teamlore_teamlore__propose")
-    assert repo.hook("claude", "stop", **said) == {}
-    assert repo.hook("claude", "stop", **said)["decision"] == "block"
+    assert repo.hook("claude", "stop", **fact) == {}
+    assert repo.hook("claude", "stop", **fact)["decision"] == "block"
     repo.hook("claude", "start", source="compact")
-    assert repo.hook("claude", "stop", **said) == {}
+    assert repo.hook("claude", "stop", **fact) == {}
 
 
 def test_a_line_that_reverses_a_record_is_stored(repo):
     repo.record("old", "The gateway calls the ledger", date="2026-01-01", type="decision")
     receipt = typed(repo, "##decision: The ledger calls the gateway")["systemMessage"]
-    assert "Saved" in receipt and "It is close to old" in receipt
+    assert "Saved" in receipt
+    assert "It is close to old" in receipt
     assert {record.title for record in repo.memory.records()} == {
         "The gateway calls the ledger",
         "The ledger calls the gateway",
@@ -138,12 +146,10 @@ def test_a_line_does_not_accept_an_agent_s_pending_details(repo):
     repo.memory.propose("Use uv", tags=["unseen"])
     assert "came up again" in typed(repo, "##decision: Use uv")["systemMessage"]
     record = repo.memory.get("old")
-    assert (record.tags, record.frequency, record.review, len(repo.memory.inbox())) == (
-        [],
-        2,
-        "approved",
-        1,
-    )
+    assert record.tags == []
+    assert record.frequency == 2
+    assert record.review == "approved"
+    assert len(repo.memory.inbox()) == 1
 
 
 @pytest.mark.parametrize("hidden", ["\u200b", "\U000e0041\U000e0042", "\u202e", "\ufe00\ufe01"])

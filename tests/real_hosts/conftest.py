@@ -8,10 +8,20 @@ from pathlib import Path
 import pytest
 
 CLIENTS = Path(__file__).resolve().parents[2] / "build" / "clients" / "node_modules"
+# This is past the last step of any script, so the model only says that it is done.
+SIDE_JOB_STEP = 99
+# Our name for each total, and ccusage's.
+TOTALS = {
+    "input": "inputTokens",
+    "output": "outputTokens",
+    "cache_read": "cacheReadTokens",
+    "cache_write": "cacheCreationTokens",
+    "total": "totalTokens",
+}
 
 
 class ScriptedModel(ThreadingHTTPServer):
-    """Answers each request with the events that `respond(number)` gives, and keeps what it was sent."""
+    """Answers each request with the events that `respond(number)` gives, and keeps the requests."""
 
     def __init__(self):
         super().__init__(("127.0.0.1", 0), Handler)
@@ -20,22 +30,27 @@ class ScriptedModel(ThreadingHTTPServer):
         self.respond = None
 
 
+def server_sent_event(event):
+    if not isinstance(event, str):
+        event = json.dumps(event)
+    return f"data: {event}\n\n"
+
+
 class Handler(BaseHTTPRequestHandler):
     def do_POST(self):
         body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
-        # A request with no tools is a side job, such as naming the conversation, and uses up no step.
         if body.get("tools"):
             self.server.requests.append(json.dumps(body, ensure_ascii=False))
-        events = self.server.respond(len(self.server.requests) - 1 if body.get("tools") else 99)
+            step = len(self.server.requests) - 1
+        else:
+            # A request with no tools is a side job, such as naming the conversation.
+            step = SIDE_JOB_STEP
+        events = self.server.respond(step)
         self.send_response(200)
         self.send_header("Content-Type", "text/event-stream")
         self.end_headers()
-        self.wfile.write(
-            "".join(
-                f"data: {event if isinstance(event, str) else json.dumps(event)}\n\n"
-                for event in events
-            ).encode()
-        )
+        stream = "".join(server_sent_event(event) for event in events)
+        self.wfile.write(stream.encode())
 
     def log_message(self, *arguments):
         pass
@@ -43,6 +58,7 @@ class Handler(BaseHTTPRequestHandler):
 
 @pytest.fixture
 def model():
+    """Return a running `ScriptedModel`."""
     with ScriptedModel() as server:
         threading.Thread(target=server.serve_forever, daemon=True).start()
         yield server
@@ -51,6 +67,7 @@ def model():
 
 @pytest.fixture(autouse=True)
 def clients(scratch_home, monkeypatch):
+    """Put the real clients on the PATH, and return the folder of their packages."""
     routes = Path("/proc/net/route").read_text().splitlines()[1:]
     assert not routes, "these tests run only where there is no network: use `make test-hosts`"
     monkeypatch.setenv("PATH", f"{CLIENTS / '.bin'}:{os.environ['PATH']}:/usr/bin:/bin")
@@ -60,24 +77,17 @@ def clients(scratch_home, monkeypatch):
 
 @pytest.fixture
 def both_totals(repo):
-    """Our token totals for the scratch home, and ccusage's."""
+    """Return a function that gives our token totals for the scratch home, and ccusage's."""
     program = CLIENTS / "@ccusage/ccusage-linux-x64/bin/ccusage"
     program.chmod(0o755)
-    names = {
-        "input": "input",
-        "output": "output",
-        "cache_read": "cacheRead",
-        "cache_write": "cacheCreation",
-    }
-    names["total"] = "total"
 
     def both(host, *flags):
-        printed = subprocess.run(
-            [program, host, "daily", "--offline", "--json"], capture_output=True, check=True
-        )
-        ours, theirs = repo.json("budget", *flags)["totals"], json.loads(printed.stdout)["totals"]
-        return {key: ours[key] for key in names}, {
-            key: theirs[f"{name}Tokens"] for key, name in names.items()
-        }
+        command = [program, host, "daily", "--offline", "--json"]
+        printed = subprocess.run(command, capture_output=True, check=True).stdout
+        their_totals = json.loads(printed)["totals"]
+        our_totals = repo.json("budget", *flags)["totals"]
+        ours = {name: our_totals[name] for name in TOTALS}
+        theirs = {name: their_totals[their_name] for name, their_name in TOTALS.items()}
+        return ours, theirs
 
     return both

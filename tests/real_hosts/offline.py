@@ -1,4 +1,7 @@
-"""Runs pytest inside a new network namespace, with loopback switched on. `make test-hosts` starts it."""
+"""Runs pytest inside a new network namespace, with loopback switched on.
+
+`make test-hosts` starts it.
+"""
 
 import fcntl
 import os
@@ -6,7 +9,8 @@ import socket
 import struct
 import sys
 
-SET_INTERFACE_FLAGS, UP = 0x8914, 1
+SET_INTERFACE_FLAGS = 0x8914
+UP = 1
 
 with socket.socket() as control:
     fcntl.ioctl(control, SET_INTERFACE_FLAGS, struct.pack("16sH22x", b"lo", UP))

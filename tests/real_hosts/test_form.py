@@ -26,17 +26,14 @@ def filled(**content):
     ids=["save", "edit", "skip", "cancel"],
 )
 def test_a_person_decides_in_the_form(repo, clients, generation, answers, titles):
-    command = [
-        "node",
-        Path(__file__).with_name("client.mjs"),
-        clients,
-        generation,
-        json.dumps(answers),
-    ]
+    client = Path(__file__).with_name("client.mjs")
+    command = ["node", client, clients, generation, json.dumps(answers)]
     result = json.loads(subprocess.check_output(command, cwd=repo.root, timeout=120))
-    assert (result["version"], len(result["forms"])) == (generation, len(answers))
+    assert result["version"] == generation
+    assert len(result["forms"]) == len(answers)
     assert "Since May." in result["forms"][0]["message"]
-    assert [(record.title, record.review) for record in repo.memory.records()] == [
-        (t, "approved") for t in titles
-    ]
-    assert ("is pending" in result["reply"]) == (len(repo.memory.inbox()) == 1) == (not titles)
+    saved = [(record.title, record.review) for record in repo.memory.records()]
+    assert saved == [(title, "approved") for title in titles]
+    is_pending = not titles
+    assert ("is pending" in result["reply"]) == is_pending
+    assert (len(repo.memory.inbox()) == 1) == is_pending

@@ -1,4 +1,8 @@
-"""ccusage as a second opinion on what a scripted model never makes a client write: repeats, forks and cache writes."""
+"""Compares our totals with ccusage's, for transcripts with repeats, forks and cache writes.
+
+A scripted model never makes a client write those. Each host's function takes five token counts for
+each response, and returns the lines of its transcripts by path.
+"""
 
 import contextlib
 import json
@@ -59,14 +63,12 @@ def codex(counts):
         last |= {"output_tokens": output + thought, "reasoning_output_tokens": thought}
         last["total_tokens"] = last["input_tokens"] + last["output_tokens"]
         total = {key: total.get(key, 0) + value for key, value in last.items()}
-        info = {"total_token_usage": total} | ({"last_token_usage": last} if n % 3 else {})
-        lines += [
-            {
-                "type": "event_msg",
-                "timestamp": at(n),
-                "payload": {"type": "token_count", "info": info},
-            }
-        ] * 2
+        info = {"total_token_usage": total}
+        if n % 3:
+            info["last_token_usage"] = last
+        payload = {"type": "token_count", "info": info}
+        line = {"type": "event_msg", "timestamp": at(n), "payload": payload}
+        lines += [line, line]
     return {".codex/sessions/2026/03/01/rollout-s.jsonl": lines}
 
 
@@ -81,23 +83,20 @@ def gemini(counts):
             "tool": tool,
         }
         tokens["total"] = given + read + output + thought + tool
-        lines += [
-            {
-                "id": f"m{n}",
-                "timestamp": at(n),
-                "type": "gemini",
-                "tokens": tokens,
-                "model": "gemini-2.5-pro",
-            }
-        ] * 2
+        line = {
+            "id": f"m{n}",
+            "timestamp": at(n),
+            "type": "gemini",
+            "tokens": tokens,
+            "model": "gemini-2.5-pro",
+        }
+        lines += [line, line]
     return {".gemini/tmp/p/chats/session-s.jsonl": lines}
 
 
 def copilot(counts):
-    lines, total = (
-        [{"type": "session.start", "id": "a", "timestamp": at(0), "data": {"sessionId": "s"}}],
-        {},
-    )
+    lines = [{"type": "session.start", "id": "a", "timestamp": at(0), "data": {"sessionId": "s"}}]
+    total = {}
     for n, (given, output, read, written, thought) in enumerate(counts):
         usage = {
             "inputTokens": given + read + written,
@@ -119,7 +118,8 @@ def copilot(counts):
 
 
 def opencode(counts):
-    (folder := Path.home() / ".local/share/opencode").mkdir(parents=True)
+    folder = Path.home() / ".local/share/opencode"
+    folder.mkdir(parents=True)
     with contextlib.closing(sqlite3.connect(folder / "opencode.db")) as db, db:
         db.execute("CREATE TABLE message (id, session_id, time_created, time_updated, data)")
         db.execute(
@@ -148,11 +148,11 @@ def opencode(counts):
 @pytest.mark.parametrize("host", [claude, codex, gemini, copilot, opencode])
 def test_totals_equal_ccusages(repo, both_totals, host):
     chance = random.Random(8)
-    for path, lines in host([chance.sample(range(2, 9000), 5) for _ in range(RESPONSES)]).items():
-        repo.write(
-            Path.home() / path,
-            "".join(json.dumps(line, separators=(",", ":")) + "\n" for line in lines),
-        )
+    counts = [chance.sample(range(2, 9000), 5) for _ in range(RESPONSES)]
+    for path, lines in host(counts).items():
+        text = "".join(json.dumps(line, separators=(",", ":")) + "\n" for line in lines)
+        repo.write(Path.home() / path, text)
     for _ in range(2):
         ours, theirs = both_totals(host.__name__, "--transcripts", str(Path.home()))
-        assert ours == theirs and ours["total"] > RESPONSES
+        assert ours == theirs
+        assert ours["total"] > RESPONSES

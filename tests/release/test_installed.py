@@ -1,4 +1,7 @@
-"""teamlore as a user installs it, away from the checkout. `PYTHONS` and `INSTALLS` choose the combinations."""
+"""teamlore as a user installs it, away from the checkout.
+
+The variables `PYTHONS` and `INSTALLS` choose the combinations.
+"""
 
 import itertools
 import json
@@ -13,16 +16,14 @@ import pytest
 
 PROJECT = Path(__file__).resolve().parents[2]
 PYTHONS = os.environ.get("PYTHONS", "").split() or [sys.executable]
-INSTALLS = os.environ.get("INSTALLS", "").split() or [
-    "wheel",
-    "wheel[semantic]",
-    "git",
-    "git[semantic]",
-]
+ALL_INSTALLS = ["wheel", "wheel[semantic]", "git", "git[semantic]"]
+INSTALLS = os.environ.get("INSTALLS", "").split() or ALL_INSTALLS
 
 
 def run(*command, **options):
-    done = subprocess.run(list(map(str, command)), capture_output=True, encoding="utf-8", **options)
+    """Run a command that must succeed, and return its output."""
+    words = [str(word) for word in command]
+    done = subprocess.run(words, capture_output=True, encoding="utf-8", **options)
     assert done.returncode == 0, done.stdout + done.stderr
     return done.stdout
 
@@ -36,67 +37,67 @@ def wheel(tmp_path_factory):
 
 @pytest.fixture(scope="session", params=list(itertools.product(PYTHONS, INSTALLS)), ids=" ".join)
 def installed(request, tmp_path_factory, wheel):
-    """The folder of its commands, and whether it has the extra. From git it is the last commit."""
-    (python, install), folder = request.param, tmp_path_factory.mktemp("venv")
-    source, extra = install.removesuffix("[semantic]"), "[semantic]" * install.endswith("]")
+    """Return the folder of a new installation's commands, and whether it has the extra.
+
+    An installation from git has the last commit, not the working tree.
+    """
+    python, install = request.param
+    source = install.removesuffix("[semantic]")
+    extra = install.removeprefix(source)
+    if source == "wheel":
+        url = wheel.as_uri()
+    else:
+        # pip before 24 takes no URL without a host here.
+        url = "git+" + PROJECT.as_uri().replace("//", "//localhost", 1)
+    folder = tmp_path_factory.mktemp("venv")
     run(python, "-m", "venv", folder)
-    # pip before 24 takes no URL without a host here.
-    url = (
-        wheel.as_uri()
-        if source == "wheel"
-        else f"git+{PROJECT.as_uri().replace('//', '//localhost', 1)}"
-    )
     run(folder / "bin/pip", "install", "--quiet", "--no-compile", f"teamlore{extra} @ {url}")
     return folder / "bin", bool(extra)
 
 
 def test_the_wheel_holds_the_package_and_nothing_else(wheel):
-    tracked = run("git", "ls-files", "-z", "-co", "--exclude-standard", cwd=PROJECT / "src").split(
-        "\0"
-    )[:-1]
+    listing = run("git", "ls-files", "-z", "-co", "--exclude-standard", cwd=PROJECT / "src")
+    tracked = set(listing.split("\0")[:-1])
     with zipfile.ZipFile(wheel) as archive:
-        assert {name for name in archive.namelist() if ".dist-info/" not in name} == set(tracked)
+        packed = {name for name in archive.namelist() if ".dist-info/" not in name}
+    assert packed == tracked
 
 
 def test_it_runs(installed, repo, monkeypatch):
     commands, has_extra = installed
-    monkeypatch.setenv(
-        "PATH", os.pathsep.join([str(commands), *os.environ["PATH"].split(os.pathsep)[1:]])
-    )
+    # The first folder on the PATH has the checkout's commands.
+    _, *other_folders = os.environ["PATH"].split(os.pathsep)
+    monkeypatch.setenv("PATH", os.pathsep.join([str(commands), *other_folders]))
     monkeypatch.chdir(repo.root)
     assert str(commands.parent) in run("python", "-c", "import teamlore; print(teamlore.__file__)")
 
     assert "changed" in run("teamlore", "demo")
     run("teamlore", "init", "--host", "claude", "--host", "opencode", "--yes")
-    assert {
-        ".claude/skills/teamlore-recall/SKILL.md",
-        ".opencode/plugins/teamlore.js",
-    } <= repo.files().keys()
+    assert ".claude/skills/teamlore-recall/SKILL.md" in repo.files()
+    assert ".opencode/plugins/teamlore.js" in repo.files()
+
     repo.write("export.py", "def rows():\n    return []\n")
-    run(
-        "teamlore",
-        "add",
-        "Invoice exports time out behind the proxy",
-        "--cite",
-        "export.py#rows",
-        "--yes",
-    )
-    assert ("semantic" in json.loads(run("teamlore", "model", "--json"))["fix"]) != has_extra
-    assert "Invoice" in str(
-        repo.hook("claude", "prompt", prompt="why do invoice exports time out at the proxy?")
-    )
+    title = "Invoice exports time out behind the proxy"
+    run("teamlore", "add", title, "--cite", "export.py#rows", "--yes")
+    model = json.loads(run("teamlore", "model", "--json"))
+    asks_for_the_extra = "semantic" in model["fix"]
+    assert asks_for_the_extra != has_extra
+    answer = repo.hook("claude", "prompt", prompt="why do invoice exports time out at the proxy?")
+    assert "Invoice" in str(answer)
     assert not run("teamlore", "inbox", env=os.environ | {"LANG": "ko_KR.UTF-8"}).isascii()
     assert "success" in run("manage-memory", "list")
     assert "Invoice" in searched_over_mcp("invoice")
+    assert "Inbox" in first_web_page()
 
-    with subprocess.Popen(
-        ["teamlore", "ui", "--no-open"], stdout=subprocess.PIPE, text=True
-    ) as server:
+
+def first_web_page():
+    command = ["teamlore", "ui", "--no-open"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
         try:
-            page = urllib.request.urlopen(server.stdout.readline().strip()).read().decode()
+            address = server.stdout.readline().strip()
+            return urllib.request.urlopen(address).read().decode()
         finally:
             server.terminate()
-    assert "Inbox" in page
 
 
 def searched_over_mcp(query):
@@ -119,5 +120,6 @@ def searched_over_mcp(query):
     ) as server:
         for message in messages:
             print(json.dumps({"jsonrpc": "2.0", **message}), file=server.stdin, flush=True)
-            answer = server.stdout.readline() if "id" in message else ""
+            if "id" in message:
+                answer = server.stdout.readline()
     return json.loads(answer)["result"]["content"][0]["text"]

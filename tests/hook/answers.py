@@ -1,0 +1,41 @@
+"""Sends Claude Code's events to the real hook, and reads its answers."""
+
+import re
+
+QUESTION = "why do invoice exports time out?"
+# - Invoice exports time out [proxy] (fact, ...
+RECORD_LINE = re.compile(r"(?m)^- .*? \[([^\]]+)\] \(")
+
+
+def start(repo, **options):
+    return repo.hook("claude", "start", **options)
+
+
+def prompt(repo, text=QUESTION, **options):
+    return repo.hook("claude", "prompt", prompt=text, **options)
+
+
+def edit(repo, path, **options):
+    """Return the answer to an agent that is about to edit this file."""
+    tool_input = {"file_path": path}
+    return repo.hook("claude", "before-tool", tool_name="Edit", tool_input=tool_input, **options)
+
+
+def shell(repo, event, command, **options):
+    """Return the answer to the event before or after a shell command."""
+    tool_input = {"command": command}
+    return repo.hook("claude", event, tool_name="Bash", tool_input=tool_input, **options)
+
+
+def context(answer):
+    """Return the text that the answer adds to the agent's context."""
+    return answer.get("hookSpecificOutput", {}).get("additionalContext", "")
+
+
+def delivered(answer):
+    """Return the ids of the records that the answer gives the agent."""
+    return RECORD_LINE.findall(context(answer))
+
+
+def denied(answer):
+    return answer.get("hookSpecificOutput", {}).get("permissionDecision") == "deny"
