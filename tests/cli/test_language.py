@@ -38,18 +38,24 @@ def extracted_ids():
     return ids(messages.extracted())
 
 
-def source_nodes():
+@functools.cache
+def templates_and_f_strings():
+    """Return the path and node of each f-string in the source, and of each call with a template."""
+    nodes = []
     for path in messages.SOURCE.rglob("*.py"):
         tree = ast.parse(path.read_text(encoding="utf-8"))
         for node in ast.walk(tree):
-            yield path, node
+            if isinstance(node, ast.JoinedStr) or takes_a_template(node):
+                nodes.append((path, node))
+    return nodes
 
 
 def takes_a_template(node):
     if not isinstance(node, ast.Call):
         return False
-    function_name = ast.unparse(node.func).rpartition(".")[2]
-    return function_name in messages.KEYWORDS
+    if isinstance(node.func, ast.Attribute):
+        return node.func.attr in messages.KEYWORDS
+    return isinstance(node.func, ast.Name) and node.func.id in messages.KEYWORDS
 
 
 def fields(text):
@@ -87,7 +93,7 @@ def test_a_translation_keeps_its_fields_and_flags(language):
 
 def test_no_template_hides_from_the_extractor_in_an_f_string():
     hidden = []
-    for path, node in source_nodes():
+    for path, node in templates_and_f_strings():
         if isinstance(node, ast.JoinedStr) and any(map(takes_a_template, ast.walk(node))):
             hidden.append(f"{path}:{node.lineno}")
     assert hidden == []
@@ -96,7 +102,7 @@ def test_no_template_hides_from_the_extractor_in_an_f_string():
 def test_each_template_is_given_the_values_that_it_names():
     """Some messages are for rare failures, which no other test brings about."""
     wrong = []
-    for path, call in source_nodes():
+    for path, call in templates_and_f_strings():
         if not takes_a_template(call) or ast.unparse(call.func).endswith("gettext"):
             continue
         given = {keyword.arg for keyword in call.keywords}

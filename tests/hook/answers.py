@@ -1,10 +1,18 @@
 """Sends Claude Code's events to the real hook, and reads its answers."""
 
 import re
+import time
 
 QUESTION = "why do invoice exports time out?"
 # - Invoice exports time out [proxy] (fact, ...
 RECORD_LINE = re.compile(r"(?m)^- .*? \[([^\]]+)\] \(")
+
+
+def build_the_index(repo):
+    """Index the records now, so that the hook need not start the command line to do it."""
+    # The index does not trust the timestamp of a file that was written just now.
+    time.sleep(0.05)
+    repo.ids()
 
 
 def start(repo, **options):

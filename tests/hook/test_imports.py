@@ -4,10 +4,9 @@ import json
 import re
 import subprocess
 import sys
-import time
 
 import pytest
-from hook.answers import QUESTION
+from hook.answers import QUESTION, build_the_index
 
 RUN_THE_HOOK = "from teamlore.hook.main import main; main()"
 # No hook can do without these, nor without what they import.
@@ -33,12 +32,6 @@ NOT_FOR_A_PROMPT = (
     "system.git",
     "model.secrets",
 )
-
-
-def build_the_index(repo):
-    # The index does not trust the timestamp of a file that was written just now.
-    time.sleep(0.05)
-    repo.ids()
 
 
 def run_python(repo, code, event, payload):

@@ -3,7 +3,7 @@
 import json
 
 import pytest
-from hook.answers import shell
+from hook.answers import build_the_index, delivered, shell
 
 
 @pytest.mark.parametrize(
@@ -32,9 +32,16 @@ from hook.answers import shell
 )
 def test_errors_match_whatever_the_paths_and_numbers(repo, error, output, matches):
     repo.record("bug", "Bug", errors=json.dumps([error], ensure_ascii=False))
+    build_the_index(repo)
     response = {"stderr": output}
     # A command that only reads may print an error's text without having failed.
     for command in ("cat notes.txt", "git log"):
         assert shell(repo, "after-tool", command, tool_response=response) == {}
     answer = shell(repo, "after-tool", "make", tool_response=response)
     assert bool(answer) == matches
+
+
+def test_an_error_matches_before_there_is_an_index(repo):
+    repo.record("bug", "Bug", errors='["database is locked"]')
+    answer = shell(repo, "after-tool", "make", tool_response={"stderr": "database is locked"})
+    assert delivered(answer) == ["bug"]
