@@ -24,6 +24,7 @@ _SUBMODULE_MODE = ":160000"
 
 
 def commit_named(project: Project, revision: str) -> str:
+    """Return the id of the commit that the revision names, or raise if there is none."""
     commit = git.commit_of(project, revision)
     if commit is None:
         hint = Message(
@@ -34,32 +35,35 @@ def commit_named(project: Project, revision: str) -> str:
     return commit
 
 
-def since(scope: Scope, commit: str) -> tuple[Scope, bool]:
-    """Narrow it to all from where the branch left the commit up to the working tree.
+def of_branch(scope: Scope, commit: str) -> Scope | None:
+    """Narrow the scope to all changes since the branch left the commit, uncommitted ones too.
 
-    The second value is false where the clone cannot tell what the branch has committed.
-    The scope is then the uncommitted work alone.
+    Return None if the clone cannot tell what the branch has committed.
     """
     try:
         base = merge_base(scope.project, scope.verifier.tree.clone, commit)
-        return _from(scope, base), True
+        return _changed_since(scope, base)
     except NotInClone:
-        pass
+        return None
+
+
+def uncommitted(scope: Scope) -> Scope:
+    """Narrow the scope to the uncommitted work, or to nothing if the clone cannot tell that."""
     try:
-        return _from(scope, "HEAD"), False
+        return _changed_since(scope, "HEAD")
     except NotInClone:
-        return dataclasses.replace(scope, before={}, unchecked=[]), False
+        return dataclasses.replace(scope, before={}, unchecked=[])
 
 
 def against(scope: Scope, commit: str) -> Scope:
-    """Narrow it to all that differs from the commit, or not at all if the clone lacks its files."""
+    """Narrow the scope to what differs from the commit, unless the clone lacks its files."""
     try:
-        return _from(scope, commit)
+        return _changed_since(scope, commit)
     except NotInClone:
         return dataclasses.replace(scope, before=None, unchecked=[])
 
 
-def _from(scope: Scope, base: str) -> Scope:
+def _changed_since(scope: Scope, base: str) -> Scope:
     project = scope.project
     flags = ("-z", "--raw", "--no-abbrev", "--no-renames")
     output = git.run(project, "diff-index", *flags, base, "--")
@@ -67,7 +71,9 @@ def _from(scope: Scope, base: str) -> Scope:
         raise NotInClone
     untracked = git.run(project, "ls-files", "-z", "--others", "--exclude-standard")
     before: dict[str, bytes | None] = dict.fromkeys(git.fields(untracked))
+
     old_ids = {}
+    # The fields alternate: `:OLD_MODE NEW_MODE OLD_ID NEW_ID STATUS`, and then the path.
     fields = git.fields(output)
     for facts, path in zip(fields[::2], fields[1::2], strict=True):
         old_mode, _, old_id, _, status = facts.split()
@@ -78,12 +84,13 @@ def _from(scope: Scope, base: str) -> Scope:
         else:
             before.pop(path, None)
             old_ids[path] = old_id
+
     contents = scope.verifier.tree.clone.blobs(old_ids.values())
     for path, old_id in old_ids.items():
-        old = contents.get(old_id, UNFETCHED)
+        old_content = contents.get(old_id, UNFETCHED)
         # Without refreshing git's index, a file that was only touched is listed too.
-        if not text.same(old, files.read_code(project, path)):
-            before[path] = old
+        if not text.same(old_content, files.read_code(project, path)):
+            before[path] = old_content
     return dataclasses.replace(scope, before=before, base=base, unchecked=[])
 
 
@@ -93,32 +100,33 @@ class EarlierRecords:
     def __init__(self, scope: Scope) -> None:
         self._scope = scope
         self._before = scope.before or {}
-        self._desk = StagedFiles(self._data, (), "")
+        self._old_files = StagedFiles(self._old_data, (), "")
         self._records_in = functools.cache(self._read)
 
-    def lacked(self, row: IndexedRecord, cited: Citation) -> bool | None:
+    def lacked(self, record: IndexedRecord, cited: Citation) -> bool | None:
         """Say whether the change added or altered a citation, or None if the clone cannot tell."""
         if self._scope.before is None:
             return True
-        if row.path not in self._before:
+        if record.path not in self._before:
             return False
         answer: bool | None = True
-        for path in (row.path, *self._removed):
-            records = self._records_in(path)
-            if records is None:
+        for path in (record.path, *self._removed_paths):
+            old_records = self._records_in(path)
+            if old_records is None:
                 answer = None
-            elif any(cited in old.cites and self._became(old, row) for old in records):
+            elif any(cited in old.cites and self._became(old, record) for old in old_records):
                 return False
         return answer
 
-    def _became(self, old: StoredRecord, row: IndexedRecord) -> bool:
+    def _became(self, old: StoredRecord, record: IndexedRecord) -> bool:
+        """Say whether the old record was in force, and is the same record as this one."""
         if old.status == "deprecated":
             return False
         # One that no longer has its id was renamed.
-        return old.id == row.id or not query.by_id(self._scope.db, old.id)
+        return old.id == record.id or not query.by_id(self._scope.db, old.id)
 
     @functools.cached_property
-    def _removed(self) -> list[str]:
+    def _removed_paths(self) -> list[str]:
         project = self._scope.project
         return [path for path in self._before if not os.path.lexists(project.at(path))]
 
@@ -126,7 +134,7 @@ class EarlierRecords:
     def _shelves(self) -> list[Shelf]:
         return shelves.every(self._scope.project)
 
-    def _data(self, path: str) -> bytes | None:
+    def _old_data(self, path: str) -> bytes | None:
         if path in self._before:
             return self._before[path]
         return self._scope.staged.data(path)
@@ -136,9 +144,10 @@ class EarlierRecords:
         shelf = shelves.holder(self._shelves, path)
         if shelf is None:
             return []
-        if UNFETCHED in map(self._before.get, shelves.both_halves(shelf, path)):
-            return None
+        for half in shelves.both_halves(shelf, path):
+            if self._before.get(half) == UNFETCHED:
+                return None
         try:
-            return self._desk.records(shelf, path)
+            return self._old_files.records(shelf, path)
         except TeamloreError:
             return []  # It could not be read then.

@@ -1,34 +1,23 @@
-"""Every finding, errors first."""
+"""Reports every finding, errors first, and decides whether they fail a check."""
 
-import difflib
-import sqlite3
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import TypeVar
 
-from teamlore.citations import verify
-from teamlore.index import tokens
-from teamlore.layouts import absent
-from teamlore.lookup import views, why
-from teamlore.model.errors import UsageError
+from teamlore.lookup import why
 from teamlore.model.finding import Finding
 from teamlore.model.messages import Message
-from teamlore.store import inbox
 from teamlore.system import default_branch, git
 from teamlore.system.project import Project
 from teamlore.upkeep import changes, run, unchecked
-from teamlore.upkeep.codes import CODES
-from teamlore.upkeep.scope import USUAL_DAYS, Scope
+from teamlore.upkeep.codes import refuse_unknown
+from teamlore.upkeep.scope import USUAL_DAYS, Scope, within
 from teamlore.upkeep.unchecked import Unchecked
-
-Result = TypeVar("Result")
-_NO_DEFAULT_BRANCH = Message(
-    "This clone has no default branch, so no record counts as merged. Fetch it, or name it in `default_branch`."
-)
 
 
 @dataclass(frozen=True)
 class Touched:
+    """A record that is about a changed file, and has no finding."""
+
     record: str
     title: str
     relation: str
@@ -37,7 +26,7 @@ class Touched:
 
 @dataclass(frozen=True)
 class Report:
-    """With `since`, `touched` lists the records about the changed files that have no finding.
+    """`touched` is filled only with `since`.
 
     `unchecked` lists what this clone could not tell. It never fails a check.
     """
@@ -48,82 +37,112 @@ class Report:
     unchecked: list[Unchecked]
 
 
+@dataclass(frozen=True)
+class Outcome:
+    report: Report
+    has_failed: bool
+
+
+def pass_or_fail(
+    project: Project,
+    *,
+    since: str | None = None,
+    days: int = USUAL_DAYS,
+    codes: Sequence[str] = (),
+    strict: bool = False,
+    fail_on: Sequence[str] = (),
+) -> Outcome:
+    """Check the project, and say whether it fails.
+
+    An error fails it, with `strict` a warning too, and so does any finding whose code is in
+    `fail_on`. Those are reported even where `codes` would leave them out.
+    """
+    refuse_unknown(fail_on)
+    if codes:
+        codes = [*codes, *fail_on]
+    report = check(project, since, days, codes)
+
+    failing_levels = {"error"}
+    if strict:
+        failing_levels.add("warning")
+    has_failed = any(
+        finding.level in failing_levels or finding.code in fail_on for finding in report.findings
+    )
+    return Outcome(report, has_failed)
+
+
 def check(
     project: Project, since: str | None = None, days: int = USUAL_DAYS, codes: Sequence[str] = ()
 ) -> Report:
+    """Report on everything, or on what has changed since the branch left the revision `since`."""
     refuse_unknown(codes)
-    if (
-        project.settings.review == "pull-request"
-        and git.commit_of(project)
-        and not default_branch.commit(project)
-    ):
-        project.notify(_NO_DEFAULT_BRANCH)
-    commit = None if since is None else changes.commit_named(project, since)
-
-    def report(scope: Scope) -> Report:
-        is_exact = True
-        if commit:
-            scope, is_exact = changes.since(scope, commit)
-        notices, muted = run.notices(scope)
-        findings = [public(notice) for notice in notices if not codes or notice.code in codes]
-        hits = why.concerning(scope.verifier, scope.db, list(scope.before)) if scope.before else []
-        reported = {finding.record for finding in findings}
-        others = [hit for hit in hits if hit.id not in reported]
-        touched = [Touched(hit.id, hit.title, hit.relation, hit.target) for hit in others]
-
-        entries = scope.unchecked
-        if since and commit and not is_exact:
-            entries = [*_without_a_base(scope, since, commit, notices), *entries]
-        wanted = unchecked.wanted(entries, codes, project.settings.muted)
-        return Report(findings, touched, muted, wanted)
-
-    return within(project, report, days)
+    _mention_missing_default_branch(project)
+    if since is None:
+        return within(project, lambda scope: _report(scope, codes), days)
+    commit = changes.commit_named(project, since)
+    return within(project, lambda scope: _report_since(scope, since, commit, codes), days)
 
 
-def _without_a_base(
-    scope: Scope,
-    since: str,
-    commit: str,
-    sure: Sequence[Finding],
+def _mention_missing_default_branch(project: Project) -> None:
+    if project.settings.review != "pull-request":
+        return
+    if git.commit_of(project) and not default_branch.commit(project):
+        notice = Message(
+            "This clone has no default branch, so no record counts as merged."
+            " Fetch it, or name it in `default_branch`."
+        )
+        project.notify(notice)
+
+
+def _report(scope: Scope, codes: Sequence[str]) -> Report:
+    results = run.run_checks(scope)
+    findings = [finding.public() for finding in run.with_codes(results.findings, codes)]
+    return Report(
+        findings=findings,
+        touched=_touched(scope, findings),
+        muted=results.answered,
+        unchecked=unchecked.wanted(scope.unchecked, codes, scope.project.settings.muted),
+    )
+
+
+def _report_since(everything: Scope, revision: str, commit: str, codes: Sequence[str]) -> Report:
+    branch = changes.of_branch(everything, commit)
+    if branch:
+        return _report(branch, codes)
+
+    # The clone cannot tell what the branch has committed, so only the uncommitted work is certain.
+    scope = changes.uncommitted(everything)
+    report = _report(scope, codes)
+    uncertain = _uncertain(scope, revision, commit, report.findings)
+    entries = unchecked.wanted(uncertain + report.unchecked, codes, scope.project.settings.muted)
+    return Report(report.findings, report.touched, report.muted, entries)
+
+
+def _uncertain(
+    scope: Scope, revision: str, commit: str, certain: Sequence[Finding]
 ) -> list[Unchecked]:
-    """List what a comparison with the revision itself finds, since either side may be the cause."""
+    """List what a comparison with the revision itself finds. Either side may have caused it."""
     cause = scope.verifier.tree.why_no_history()
     wider = changes.against(scope, commit)
-    entries = [unchecked.of("branch", None, None, since, cause)]
-    keys = {finding.key for finding in sure}
-    for found in run.notices(wider)[0]:
-        if found.level != "info" and found.key not in keys:
-            entry = unchecked.blame(found.code, found.record, found.path, found.message, cause)
-            entries.append(entry)
+    certain_keys = {finding.key for finding in certain}
+
+    entries = [unchecked.question("branch", None, None, revision, cause)]
+    for finding in run.run_checks(wider).findings:
+        if finding.level == "info" or finding.key in certain_keys:
+            continue
+        entry = unchecked.finding(
+            finding.code, finding.record, finding.path, finding.message, cause
+        )
+        entries.append(entry)
     return entries + wider.unchecked
 
 
-def within(
-    project: Project,
-    use: Callable[[Scope], Result],
-    days: int = USUAL_DAYS,
-    seconds: float = verify.WHILE_CHECKING,
-) -> Result:
-    absent.mention(project)
-
-    def scoped(code: verify.Verifier, db: sqlite3.Connection) -> Result:
-        with tokens.counter(project) as count:
-            return use(Scope(project, db, code, None, days, count, inbox.rejected_keys(project)))
-
-    return views.read(project, scoped, seconds)
-
-
-def public(finding: Finding) -> Finding:
-    return Finding(**{name: getattr(finding, name) for name in Finding.__dataclass_fields__})
-
-
-def refuse_unknown(codes: Sequence[str]) -> None:
-    for code in codes:
-        if code not in CODES:
-            near = difflib.get_close_matches(code, CODES, 3, 0.4)
-            raise UsageError(
-                Message("No finding has the code `{code}`.", code=code),
-                Message("Did you mean: {near}", near=", ".join(near))
-                if near
-                else Message("See: teamlore check"),
-            )
+def _touched(scope: Scope, findings: Sequence[Finding]) -> list[Touched]:
+    if not scope.before:
+        return []
+    reported = {finding.record for finding in findings}
+    touched = []
+    for hit in why.concerning(scope.verifier, scope.db, list(scope.before)):
+        if hit.id not in reported:
+            touched.append(Touched(hit.id, hit.title, hit.relation, hit.target))
+    return touched

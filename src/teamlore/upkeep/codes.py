@@ -1,58 +1,86 @@
-"""Every finding's code, and what it means in a few words. `tidy` offers their fixes in this order."""
+"""The registry of findings.
 
+To add a finding, write a module in `findings` and name it in `_MODULE_NAMES`. The module has
+
+- `KINDS`, a list with a `Kind` for each of its codes, and
+- `find(scope)`, which yields a `Diagnosis` for each problem.
+
+`findings/expired.py` is a short example with a fix.
+"""
+
+import difflib
+import importlib
+from collections.abc import Iterable
+from typing import Protocol
+
+from teamlore.model.errors import UsageError
 from teamlore.model.messages import Message
+from teamlore.upkeep.diagnosis import Diagnosis
+from teamlore.upkeep.kind import Kind
+from teamlore.upkeep.scope import Scope
 
-CODES = {
-    "invalid-front-matter": Message("front matter that cannot be read"),
-    "conflict-markers": Message("an unfinished merge"),
-    "bad-json": "broken JSON",
-    "bad-encoding": "not UTF-8 text",
-    "too-large": Message("over the size limit"),
-    "unreadable": Message("cannot be opened"),
-    "symlink": Message("a symbolic link"),
-    "other-format": Message("not the store that its name suggests"),
-    "unportable-name": Message("a name that breaks a checkout"),
-    "name-clash": Message("names that differ only in case"),
-    "unclear-value": Message("a value that is set aside"),
-    "ignored-by-git": Message("teammates will not get it"),
-    "ignored-setting": Message("a setting with no effect"),
-    "secret": Message("a credential in a record"),
-    "personal-data": Message("addresses, numbers, home folders"),
-    "disputed": Message("two live successors"),
-    "supersession-cycle": Message("records that replace each other"),
-    "citation-missing": Message("cited code that is gone"),
-    "citation-changed": Message("cited code that has changed"),
-    "citation-moved": Message("cited code that has moved"),
-    "dead-path": Message("a path that is gone"),
-    "broken-link": Message("a link that leads nowhere"),
-    "invisible-characters": Message("characters that hide text"),
-    "index-malformed": Message("an index out of form"),
-    "index-dead-row": Message("an index row for a missing file"),
-    "index-bare-name": Message("an index row that is no link"),
-    "unlisted": Message("in no index"),
-    "index-token-count": Message("a wrong token count in an index"),
-    "index-over-budget": Message("a root index that is too long"),
-    "invalid-episode": Message("an episode that breaks the schema"),
-    "episode-links": Message("causal links to repair or stamp"),
-    "long-cost-log": Message("a cost log to archive"),
-    "unapproved": Message("kept from agents until it is approved"),
-    "unapproved-change": Message("a change that nobody said yes to"),
-    "outdated-rule": Message("a rule whose record has changed"),
-    "contradiction": Message("records that disagree"),
-    "reversed-decision": Message("a commit seems to reverse it"),
-    "expired": Message("past its own date"),
-    "finished-todo": Message("a todo that is done"),
-    "marked-obsolete": Message("calls itself obsolete"),
-    "promotable": Message("could be a standing rule"),
-    "duplicate": Message("says the same as another"),
-    "possible-duplicate": Message("overlaps with others"),
-    "status-note": Message("progress, not knowledge"),
-    "stale": Message("not seen for a long time"),
-    "edited": Message("changed since its approval"),
-    "relative-date": Message("a date like “last week”"),
-    "oversized": Message("more than one idea"),
-    "oversized-topic": Message("a topic file that is too long"),
-    "orphan": Message("no links in or out"),
-    "never-delivered": Message("no hook has sent it"),
-    "costly": Message("takes the most tokens"),
-}
+# Findings of one level on one line of a file are listed in this order.
+_MODULE_NAMES = (
+    "unreadable",
+    "unportable_name",
+    "ignored_by_git",
+    "ignored_setting",
+    "conflict_markers",
+    "disputed",
+    "unapproved_change",
+    "citation",
+    "dead_path",
+    "broken_link",
+    "orphan",
+    "indexes",
+    "secret",
+    "personal_data",
+    "invisible_characters",
+    "relative_date",
+    "unapproved",
+    "expired",
+    "finished_todo",
+    "marked_obsolete",
+    "status_note",
+    "stale",
+    "reversed_decision",
+    "contradiction",
+    "duplicate",
+    "oversized",
+    "oversized_topic",
+    "outdated_rule",
+    "promotable",
+    "never_delivered",
+    "costly",
+    "episodes",
+    "long_cost_log",
+)
+_MOST_SUGGESTED_CODES = 3
+_LEAST_SIMILARITY = 0.4
+
+
+class FindingModule(Protocol):
+    KINDS: list[Kind]
+
+    def find(self, scope: Scope) -> Iterable[Diagnosis]: ...
+
+
+MODULES: list[FindingModule] = [
+    importlib.import_module(f"teamlore.upkeep.findings.{name}") for name in _MODULE_NAMES
+]
+KINDS = {kind.code: kind for module in MODULES for kind in module.KINDS}
+# Each code, with what it means in a few words.
+CODES = {code: kind.meaning for code, kind in KINDS.items()}
+
+
+def refuse_unknown(codes: Iterable[str]) -> None:
+    """Raise a usage error, with suggestions, for the first code that no finding has."""
+    for code in codes:
+        if code in CODES:
+            continue
+        similar = difflib.get_close_matches(code, CODES, _MOST_SUGGESTED_CODES, _LEAST_SIMILARITY)
+        if similar:
+            hint = Message("Did you mean: {codes}", codes=", ".join(similar))
+        else:
+            hint = Message("See: teamlore check")
+        raise UsageError(Message("No finding has the code `{code}`.", code=code), hint)

@@ -1,45 +1,73 @@
-"""The keys by which a mute or a no is remembered. People have stored these, so the recipes stay."""
+"""The keys by which mutes and rejections are remembered.
+
+People have stored these keys, so the way in which each is made must not change.
+"""
 
 import dataclasses
 import re
+from collections.abc import Sequence
 
 from teamlore.index import query
 from teamlore.model import names
-from teamlore.model.finding import Finding
-from teamlore.upkeep.notice import Notice
+from teamlore.system.text import decode_loosely
+from teamlore.upkeep.diagnosis import Diagnosis
 from teamlore.upkeep.scope import Scope
 
-# Their messages hold figures that go on changing while the record does not.
-_DRIFTING = ("costly", "stale", "oversized-topic", "index-over-budget", "orphan", "promotable")
+_HASH_DIGITS = 6
+# The end of a finding's key, such as `-600eae` in `orphan-600eae`.
+_HASH_SUFFIX = re.compile(rf"-[0-9a-f]{{{_HASH_DIGITS}}}$")
+_PERCENTAGE = re.compile(r"\d+%")
+# The fixes after which the finding's record is no longer in force.
+RETIRING_FIXES = ("retire", "merge")
 
 
-def keyed(scope: Scope, finding: Finding) -> Notice:
-    rows = [
-        scope.live[name]
-        for name in (finding.record, *finding.related)
-        if name and name in scope.live
-    ]
-    texts = [row.text_key for row in rows]
-    if finding.code == "orphan":
-        texts = texts[:1] or [""]
-    what = "" if finding.code in _DRIFTING else re.sub(r"\d+%", "", finding.message)
-    key = names.short_hash(finding.record or finding.path, what, *texts)
-    notice = finding if isinstance(finding, Notice) else Notice(**vars(finding))
-    return dataclasses.replace(notice, key=f"{finding.code}-{key[:6]}")
+def with_key(scope: Scope, finding: Diagnosis) -> Diagnosis:
+    """Return the finding with its key, which changes when one of its records does."""
+    record_ids = [finding.record]
+    if not finding.related_drifts:
+        record_ids.extend(finding.related)
+    text_keys = [scope.live[name].text_key for name in record_ids if name and name in scope.live]
+
+    message = ""
+    if not finding.message_drifts:
+        message = _PERCENTAGE.sub("", finding.message)
+
+    digest = names.short_hash(finding.record or finding.path, message, *text_keys)
+    return dataclasses.replace(finding, key=f"{finding.code}-{digest[:_HASH_DIGITS]}")
 
 
-def question_key(scope: Scope, notice: Notice) -> str:
-    """What a no is remembered by. A record that was kept is kept whatever the reason for retiring it."""
-    if notice.fix in ("retire", "merge") and notice.record:
-        return names.short_hash(
-            "retire", notice.record, query.whole_text(scope.db, scope.live[notice.record])
-        )
-    return names.short_hash(notice.key)
+def code_of(key: str) -> str:
+    """Return the code that a finding's key begins with. A bare code is returned as it is."""
+    return _HASH_SUFFIX.sub("", key)
 
 
-def is_answered(scope: Scope, notice: Notice) -> bool:
-    """Whether a person has muted this very finding, or rejected its fix."""
-    notice = notice if notice.key else keyed(scope, notice)
-    if notice.key in scope.project.settings.muted:
+def fix_key(scope: Scope, finding: Diagnosis) -> str:
+    """Return the key of the proposal that fixes one finding.
+
+    A record that a person kept is kept whatever the next reason for retiring it.
+    """
+    if finding.fix in RETIRING_FIXES and finding.record:
+        text = query.whole_text(scope.db, scope.live[finding.record])
+        return names.short_hash("retire", finding.record, text)
+    return names.short_hash(finding.key)
+
+
+def repair_key(scope: Scope, findings: Sequence[Diagnosis]) -> str:
+    """Return the key of the proposal that repairs these findings together."""
+    parts = sorted(finding.key for finding in findings)
+    for finding in findings:
+        # Every conflict in a file has the same finding, and a no to one is no answer to the next.
+        if finding.fix == "unite":
+            parts.append(decode_loosely(scope.staged.data(finding.path)))
+    return names.short_hash("repair", *parts)
+
+
+def is_answered(scope: Scope, finding: Diagnosis) -> bool:
+    """Say whether a person has muted this very finding, or has rejected its fix."""
+    if not finding.key:
+        finding = with_key(scope, finding)
+    if finding.key in scope.project.settings.muted:
         return True
-    return bool(scope.kept and notice.fix and question_key(scope, notice) in scope.kept)
+    if not finding.fix or not scope.rejected_keys:
+        return False
+    return fix_key(scope, finding) in scope.rejected_keys

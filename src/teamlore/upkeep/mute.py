@@ -1,36 +1,42 @@
 """Silences one finding until its record changes, or every finding with a code."""
 
-import re
 from collections.abc import Sequence
 
 from teamlore.model.errors import TeamloreError
+from teamlore.model.messages import Message
 from teamlore.setup import change_settings
 from teamlore.system.project import Project
-from teamlore.upkeep import check
-from teamlore.upkeep.codes import CODES
+from teamlore.upkeep.check import check
+from teamlore.upkeep.codes import CODES, refuse_unknown
+from teamlore.upkeep.keys import code_of
 
 
 def mute(project: Project, keys: Sequence[str], shared: bool) -> None:
-    check.refuse_unknown([re.sub(r"-[0-9a-f]{6}$", "", key) for key in keys])
-    single = [key for key in keys if key not in CODES and key not in project.settings.muted]
-    current = {finding.key for finding in check.check(project).findings} if single else set()
-    for key in single:
-        if key not in current:
-            raise TeamloreError(
-                "not-found",
-                f"There is no finding {key} now.",
-                "See their keys with: teamlore check --all",
-            )
+    """Mute each key or code, for the whole team if `shared` and otherwise in this clone."""
+    refuse_unknown(code_of(key) for key in keys)
+    _refuse_keys_without_a_finding(project, keys)
     for key in keys:
         change_settings.put(project, f"mute.{key}", True, shared)
 
 
 def unmute(project: Project, keys: Sequence[str]) -> None:
+    """Take each key or code out of both the clone's settings and the team's."""
     for key in keys:
         if key not in project.settings.muted:
-            raise TeamloreError(
-                "not-found", f"{key} is not muted.", "See what is with: teamlore mute"
-            )
+            message = Message("{key} is not muted.", key=key)
+            raise TeamloreError("not-found", message, Message("See what is with: teamlore mute"))
     for key in keys:
         for shared in (False, True):
             change_settings.put(project, f"mute.{key}", None, shared)
+
+
+def _refuse_keys_without_a_finding(project: Project, keys: Sequence[str]) -> None:
+    new_keys = [key for key in keys if key not in CODES and key not in project.settings.muted]
+    if not new_keys:
+        return
+    current_keys = {finding.key for finding in check(project).findings}
+    for key in new_keys:
+        if key not in current_keys:
+            message = Message("There is no finding {key} now.", key=key)
+            hint = Message("See their keys with: teamlore check --all")
+            raise TeamloreError("not-found", message, hint)

@@ -1,60 +1,44 @@
-"""Runs the checks, gives each finding its key, and leaves out what a person has already answered."""
+"""Runs the checks, gives each finding its key, and leaves out what a person has answered."""
 
 from collections.abc import Sequence
-from types import ModuleType
+from typing import NamedTuple
 
 from teamlore.model.finding import LEVELS
 from teamlore.upkeep import keys
-from teamlore.upkeep.findings import (
-    age,
-    approvals,
-    citations,
-    contents,
-    dead_paths,
-    duplicates,
-    files,
-    indexes,
-    links,
-    merge_conflicts,
-    promotion,
-    reversals,
-    sessions,
-    sizes,
-    supersession,
-    usage,
-)
-from teamlore.upkeep.notice import Notice
+from teamlore.upkeep.codes import MODULES, FindingModule
+from teamlore.upkeep.diagnosis import Diagnosis
 from teamlore.upkeep.scope import Scope
 
-EVERY = (
-    files,
-    merge_conflicts,
-    supersession,
-    approvals,
-    citations,
-    dead_paths,
-    links,
-    indexes,
-    contents,
-    age,
-    reversals,
-    duplicates,
-    sizes,
-    promotion,
-    usage,
-    sessions,
-)
+
+class Results(NamedTuple):
+    """`answered` counts the findings that are muted, or whose fix was rejected."""
+
+    findings: list[Diagnosis]
+    answered: int
 
 
-def notices(scope: Scope, checks: Sequence[ModuleType] = EVERY) -> tuple[list[Notice], int]:
-    """Errors first; and how many are muted or were kept."""
-    found = [keys.keyed(scope, finding) for module in checks for finding in module.findings(scope)]
+def run_checks(scope: Scope, modules: Sequence[FindingModule] = MODULES) -> Results:
+    """Return the open findings: errors first, and then by file and line."""
     muted = scope.project.settings.muted
-    wanted = [
-        notice
-        for notice in found
-        if notice.code not in muted and not keys.is_answered(scope, notice)
-    ]
-    return sorted(wanted, key=lambda n: (LEVELS.index(n.level), n.path, n.line or 0)), len(
-        found
-    ) - len(wanted)
+    findings = []
+    answered = 0
+    for module in modules:
+        for finding in module.find(scope):
+            finding = keys.with_key(scope, finding)
+            if finding.code in muted or keys.is_answered(scope, finding):
+                answered += 1
+            else:
+                findings.append(finding)
+    findings.sort(key=_place_in_list)
+    return Results(findings, answered)
+
+
+def with_codes(findings: list[Diagnosis], codes: Sequence[str]) -> list[Diagnosis]:
+    """Return the findings that have one of the codes, or all of them if there are no codes."""
+    if not codes:
+        return findings
+    return [finding for finding in findings if finding.code in codes]
+
+
+def _place_in_list(finding: Diagnosis) -> tuple[int, str, int]:
+    return LEVELS.index(finding.level), finding.path, finding.line or 0

@@ -4,46 +4,59 @@ import sqlite3
 from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import TypeVar
 
+from teamlore.briefs import wording
+from teamlore.citations import verify
 from teamlore.citations.verify import Verifier
-from teamlore.index import query
+from teamlore.index import query, tokens
 from teamlore.index.indexed import IndexedRecord
 from teamlore.layouts import absent
 from teamlore.layouts.shelves import shelves
 from teamlore.layouts.staging import StagedFiles
 from teamlore.layouts.writing import can_write, writer_of
+from teamlore.lookup import views
 from teamlore.model import dates
 from teamlore.model.shelf import Shelf
+from teamlore.store import events, inbox
 from teamlore.system import files, git
 from teamlore.system.project import Project
+from teamlore.upkeep.comparison import Comparison
 from teamlore.upkeep.unchecked import Unchecked
 
+Result = TypeVar("Result")
+
+# The default of `--days`.
 USUAL_DAYS = 90
 
 
 @dataclass(frozen=True)
 class Scope:
-    """With `--since`, `before` maps each changed path to its old content, or to None for a new file.
-
-    `days` is the age at which a lesson is nominated. `count` counts tokens, if that can be done exactly.
-    `kept` has the keys of the proposals that a person rejected.
-    `base` is the commit that `before` comes from. A check adds to `unchecked` what it cannot tell.
-    """
+    """One snapshot of the records and the code, and what several checks need to know about it."""
 
     project: Project
     db: sqlite3.Connection
     verifier: Verifier
-    before: dict[str, bytes | None] | None
-    days: int = USUAL_DAYS
-    count: Callable[[str], int] | None = None
-    kept: Collection[str] = ()
+    # Counts tokens, if that can be done exactly.
+    count_tokens: Callable[[str], int] | None = None
+    # A lesson that has not been seen for this many days is stale.
+    stale_days: int = USUAL_DAYS
+    # The keys of the proposals that a person rejected.
+    rejected_keys: Collection[str] = ()
+    # With `--since`: each changed path with its old content, or with None if the file is new.
+    before: dict[str, bytes | None] | None = None
+    # The commit that `before` comes from.
     base: str = ""
+    # A check adds here what it cannot tell.
     unchecked: list[Unchecked] = field(default_factory=list)
 
     @cached_property
     def live(self) -> dict[str, IndexedRecord]:
-        """The team's records that are not retired, by id. Private and mounted ones are for others to keep up."""
-        return {row.id: row for row in query.live_in_this_repository(self.db)}
+        """Return the team's records that are not retired, by id.
+
+        Private and mounted records are for others to keep up.
+        """
+        return {record.id: record for record in query.live_in_this_repository(self.db)}
 
     @cached_property
     def shelves(self) -> dict[str, Shelf]:
@@ -51,31 +64,94 @@ class Scope:
 
     @cached_property
     def paths(self) -> list[str]:
-        """Of this repository's files on the shelves."""
-        return list(filter(self.project.owns, query.paths(self.db)))
+        """Return the paths of this repository's files on the shelves."""
+        return [path for path in query.paths(self.db) if self.project.owns(path)]
 
     @cached_property
     def ignored(self) -> set[str]:
-        """The shelves' files that git ignores. Teammates lack them, and their words are private."""
+        """Return the shelves' files that git ignores. Teammates lack them, so they are private."""
         return set(git.ignored(self.project, self.paths))
 
     @cached_property
     def staged(self) -> StagedFiles:
+        """Return the shelves' files as they are now, for checks that need to parse them."""
         paths = [*self.paths, *absent.paths(self.project)]
         return StagedFiles(lambda path: files.read(self.project, path), paths, dates.now())
 
-    def rows(self) -> Iterator[IndexedRecord]:
-        """The live records that the check is about."""
-        return (row for row in self.live.values() if self.before is None or row.path in self.before)
+    @cached_property
+    def deliveries(self) -> list[events.Event]:
+        """Return what the hooks have delivered in this clone, newest first."""
+        return [event for event in events.newest_first(self.project) if event.kind == "delivery"]
 
-    def can_change(self, row: IndexedRecord) -> bool:
-        shelf = self.shelves[row.shelf]
-        return can_write(shelf) and not writer_of(shelf).refusal(row.path)
+    @cached_property
+    def comparison(self) -> Comparison:
+        """Return which of the live records say the same, and which say the opposite."""
+        return Comparison(self.db, self.live)
+
+    @property
+    def is_everything(self) -> bool:
+        return self.before is None
+
+    def records(self) -> Iterator[IndexedRecord]:
+        """Yield the live records that the check is about."""
+        for record in self.live.values():
+            if self.includes_file(record.path):
+                yield record
+
+    def records_even_if_retired(self) -> Iterator[IndexedRecord]:
+        for record in query.in_this_repository(self.db):
+            if self.includes_file(record.path):
+                yield record
+
+    def includes_file(self, path: str) -> bool:
+        return self.before is None or path in self.before
 
     def includes(self, path: str) -> bool:
-        """For a file, or a folder with any such file in it."""
-        return (
-            self.before is None
-            or path in self.before
-            or any(p.startswith(path + "/") for p in self.before)
-        )
+        """Say whether the check is about this file, or about any file in this folder."""
+        if self.before is None or path in self.before:
+            return True
+        return any(changed.startswith(path + "/") for changed in self.before)
+
+    def includes_any_record(self, *record_ids: str) -> bool:
+        """Say whether the check is about at least one of these live records."""
+        return any(self.includes(self.live[name].path) for name in record_ids)
+
+    def can_change(self, record: IndexedRecord) -> bool:
+        shelf = self.shelves[record.shelf]
+        return can_write(shelf) and not writer_of(shelf).refusal(record.path)
+
+    def if_changeable(self, record: IndexedRecord, fix: str) -> str | None:
+        """Return the name of the fix, or None if teamlore cannot write to the record."""
+        if self.can_change(record):
+            return fix
+        return None
+
+    def tokens_in(self, text: str) -> int:
+        """Count the text's tokens exactly if that is possible, and estimate them if not."""
+        if self.count_tokens:
+            return self.count_tokens(text)
+        return wording.tokens(text)
+
+
+def within(
+    project: Project,
+    use: Callable[[Scope], Result],
+    days: int = USUAL_DAYS,
+    seconds: float = verify.WHILE_CHECKING,
+) -> Result:
+    """Call `use` with a scope of everything. `seconds` bounds the time spent on citations."""
+    absent.mention(project)
+
+    def use_snapshot(verifier: Verifier, db: sqlite3.Connection) -> Result:
+        with tokens.counter(project) as count_tokens:
+            scope = Scope(
+                project=project,
+                db=db,
+                verifier=verifier,
+                count_tokens=count_tokens,
+                stale_days=days,
+                rejected_keys=inbox.rejected_keys(project),
+            )
+            return use(scope)
+
+    return views.read(project, use_snapshot, seconds)

@@ -1,45 +1,39 @@
-"""Turns findings into proposals: each mechanical kind as one, and the few most pressing of the rest."""
+"""Turns findings into proposals: one for each mechanical kind, and the most pressing others."""
 
 import dataclasses
-import itertools
 import sqlite3
-from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from teamlore.citations import verify
 from teamlore.citations.verify import Verifier
 from teamlore.index import tokens
-from teamlore.layouts.shelves import holder
 from teamlore.lookup import views
-from teamlore.model import names
 from teamlore.model.errors import TeamloreError
 from teamlore.model.finding import Finding
+from teamlore.model.messages import Message
 from teamlore.proposals import reject, secret_check, submit
+from teamlore.proposals.planning import steps
 from teamlore.proposals.planning.plan import Plan
 from teamlore.store import apply, inbox
 from teamlore.system import actors
 from teamlore.system.project import Project
-from teamlore.system.text import decode_loosely
-from teamlore.upkeep import check, fixes, keys, run
-from teamlore.upkeep.codes import CODES
-from teamlore.upkeep.findings import merge_conflicts
-from teamlore.upkeep.notice import Notice
-from teamlore.upkeep.scope import USUAL_DAYS, Scope
+from teamlore.upkeep import keys, run
+from teamlore.upkeep.agenda import Agenda, Task, draw_up
+from teamlore.upkeep.codes import refuse_unknown
+from teamlore.upkeep.scope import USUAL_DAYS, Scope, within
 
+# The default of `--limit`.
 USUAL_LIMIT = 10
-_QUESTIONS = ("contradiction", "possible-duplicate")
+# How many questions a run asks, unless `--code` picks a kind.
 _MOST_QUESTIONS = 3
-_AT_A_TIME = 4
-# These say nothing about whether the record is right, so they come after everything that does.
-_WEAK = ("stale", "oversized", "orphan")
-# These rewrite much of a record, or count its tokens, so they wait until nothing else is changing it.
-_LAST = ("oversized", "index-token-count")
+# After one of these, the next proposal would fail too.
+_FATAL_ERRORS = ("inbox-full", "read-only", "disk-full", "busy")
 
 
 @dataclass(frozen=True)
 class Offered:
-    """`id` is None in a dry run. `findings` is how many it mends."""
+    """One proposal. `id` is None in a dry run, and `findings` is how many it mends."""
 
     id: str | None
     state: str
@@ -54,7 +48,10 @@ class Offered:
 
 @dataclass(frozen=True)
 class Tidied:
-    """`questions` need a person's judgement first. `omitted` counts the fixes and questions left for a later run."""
+    """`questions` need a person's judgement first.
+
+    `omitted` counts the fixes and questions that are left for a later run.
+    """
 
     proposals: list[Offered]
     questions: list[Finding]
@@ -68,130 +65,157 @@ def tidy(
     limit: int = USUAL_LIMIT,
     codes: Sequence[str] = (),
 ) -> Tidied:
-    check.refuse_unknown(codes)
+    """Propose every mechanical repair, and at most `limit` other fixes."""
+    refuse_unknown(codes)
 
-    def found(scope: Scope) -> tuple[list[tuple[str, list[Notice]]], list[Notice]]:
-        notices = [notice for notice in run.notices(scope)[0] if not codes or notice.code in codes]
-        # While a file cannot be read, its records look absent, and other fixes would be wrong.
-        notices = [notice for notice in notices if notice.fix == "unite"] or notices
-        return list(_groups(scope, notices)), _ranked(
-            [notice for notice in notices if notice.code in _QUESTIONS]
-        )
+    def make_agenda(scope: Scope) -> Agenda:
+        findings = run.run_checks(scope).findings
+        return draw_up(scope, run.with_codes(findings, codes))
 
-    groups, questions = check.within(project, found, days=days)
+    agenda = within(project, make_agenda, days)
     if not dry_run:
-        is_merging = any(notices[0].fix == "unite" for _, notices in groups)
-        _withdraw_outdated(
-            project, {key for key, _ in groups}, [merge_conflicts.CODE] if is_merging else codes
-        )
-    offered: list[Offered] = []
-    busy: set[str] = set()
-    omitted, room, by = 0, limit, actors.proposer(project)
-    for key, notices in groups:
-        first, is_mechanical = notices[0], notices[0].fix in fixes.MECHANICAL
-        touched = {first.record or first.key, *(first.related if first.fix == "merge" else ())}
-        is_waiting = first.code in _LAST and any(
-            is_mechanical or first.record in done.records for done in offered
-        )
-        if is_waiting or (not is_mechanical and (room <= 0 or touched & busy)):
-            omitted += 1
-        elif made := _offer(project, key, notices, by, dry_run):
-            offered.append(made)
-            room, busy = (room, busy) if is_mechanical else (room - 1, busy | touched)
-    asked = questions[: limit if codes else _MOST_QUESTIONS]
-    return Tidied(offered, list(map(check.public, asked)), omitted + len(questions) - len(asked))
+        _withdraw_outdated(project, agenda, codes)
+
+    offers = _Offers(project, dry_run)
+    offers.offer_repairs(agenda.repairs)
+    offers.offer_fixes(agenda.fixes, limit)
+
+    most_questions = limit if codes else _MOST_QUESTIONS
+    asked = agenda.questions[:most_questions]
+    unasked = agenda.questions[most_questions:]
+    return Tidied(
+        proposals=offers.proposals,
+        questions=[question.public() for question in asked],
+        omitted=offers.postponed + len(unasked),
+    )
 
 
-def _withdraw_outdated(project: Project, wanted: set[str], codes: Sequence[str]) -> None:
-    """An earlier run's proposals whose findings have changed or gone. One for age may come from other `--days`."""
+def _withdraw_outdated(project: Project, agenda: Agenda, codes: Sequence[str]) -> None:
+    """Remove an earlier run's proposals whose findings have changed or gone."""
+    if agenda.is_merging:
+        codes = ["conflict-markers"]
+    current_keys = {task.key for task in agenda.repairs + agenda.fixes}
     with apply.writing(project):
         for proposal in inbox.pending(project):
-            is_ours = (
-                proposal.finding
-                and (not codes or proposal.finding in codes)
-                and not proposal.revised
+            if not proposal.finding or proposal.revised or proposal.key in current_keys:
+                continue
+            if codes and proposal.finding not in codes:
+                continue
+            # It may come from a run with other `--days`.
+            if proposal.finding == "stale" and reject.still_fits(project, proposal):
+                continue
+            inbox.remove(project, proposal.id)
+
+
+class _Offers:
+    """The proposals of one run, which must not get in each other's way."""
+
+    def __init__(self, project: Project, dry_run: bool) -> None:
+        self._project = project
+        self._dry_run = dry_run
+        self._proposer = actors.proposer(project)
+        self.proposals: list[Offered] = []
+        self.postponed = 0
+
+    def offer_repairs(self, tasks: list[Task]) -> None:
+        for task in tasks:
+            if task.kind.waits_for_others and self.proposals:
+                self.postponed += 1
+            else:
+                self._offer(task)
+
+    def offer_fixes(self, tasks: list[Task], limit: int) -> None:
+        """Offer the first `limit` fixes that can be made now, and at most one for a record."""
+        leaving = {task.first.record for task in tasks if task.first.fix in keys.RETIRING_FIXES}
+        busy: set[str] = set()
+        room = limit
+        for task in tasks:
+            subjects = _subjects(task)
+            if room <= 0 or subjects & busy or self._must_wait(task, leaving):
+                self.postponed += 1
+            elif self._offer(task):
+                room -= 1
+                busy |= subjects
+
+    def _must_wait(self, task: Task, leaving: set[str | None]) -> bool:
+        finding = task.first
+        # A link is of no use until it is settled that its target stays.
+        if finding.fix == "link" and leaving.intersection(finding.related):
+            return True
+        if task.kind.waits_for_others:
+            return any(finding.record in proposal.records for proposal in self.proposals)
+        return False
+
+    def _offer(self, task: Task) -> bool:
+        """Propose the task's change, and say whether that came to a proposal."""
+        try:
+            if self._dry_run:
+                proposal = self._rehearse(task)
+            else:
+                proposal = self._submit(task)
+        except TeamloreError as error:
+            if error.code in _FATAL_ERRORS:
+                raise
+            notice = Message(
+                "No fix for {path} [{code}]: {error}",
+                path=task.first.path,
+                code=task.first.code,
+                error=error,
             )
-            if (
-                is_ours
-                and proposal.key not in wanted
-                and (proposal.finding != "stale" or not reject.still_fits(project, proposal))
-            ):
-                inbox.remove(project, proposal.id)
+            self._project.notify(notice)
+            return False
+        if proposal.state == "rejected-before":
+            return False
+        self.proposals.append(proposal)
+        return True
+
+    def _rehearse(self, task: Task) -> Offered:
+        plan = _plan(self._project, task, verify.WHILE_SEARCHING)
+        # A dry run must not promise what a real one would refuse.
+        secret_check.refuse_secrets(plan)
+        return _describe(task, plan, proposal_id=None, state="dry-run")
+
+    def _submit(self, task: Task) -> Offered:
+        with apply.writing(self._project):
+            plan = _plan(self._project, task, verify.WHILE_LISTING)
+            receipt = submit.submit(self._project, plan, self._proposer)
+        return _describe(task, plan, proposal_id=receipt.proposal, state=receipt.state)
 
 
-def _groups(scope: Scope, notices: list[Notice]) -> Iterator[tuple[str, list[Notice]]]:
-    """Each with the key that a no to it is remembered by."""
-    batches = defaultdict(list)
-    for notice in notices:
-        if notice.fix in fixes.MECHANICAL:
-            shelf = (
-                holder(list(scope.shelves.values()), notice.path)
-                if notice.fix == "reindex"
-                else None
-            )
-            batches[list(CODES).index(notice.code), shelf.name if shelf else ""].append(notice)
-    for _, batch in sorted(batches.items()):
-        # Every conflict in a file has the same finding, and a no to one must not stand for the next.
-        texts = (
-            decode_loosely(scope.staged.data(notice.path))
-            for notice in batch
-            if notice.fix == "unite"
-        )
-        yield names.short_hash("repair", *sorted(notice.key for notice in batch), *texts), batch
-    for notice in _ranked(
-        [notice for notice in notices if notice.fix and notice.fix not in fixes.MECHANICAL]
-    ):
-        yield keys.question_key(scope, notice), [notice]
+def _subjects(task: Task) -> set[str]:
+    """Return the ids of the records that a fix changes, or its finding's key if there are none."""
+    finding = task.first
+    subjects = {finding.record or finding.key}
+    if finding.fix == "merge":
+        subjects.update(finding.related)
+    return subjects
 
 
-def _ranked(notices: list[Notice]) -> list[Notice]:
-    """The surest kinds first, a few of each at a time, so that one kind cannot crowd out the others."""
-    order = {code: at for at, code in enumerate(CODES)}
-    ordered = sorted(notices, key=lambda notice: (order[notice.code], -notice.weight, notice.path))
-    turns = [
-        (code in _WEAK, place // _AT_A_TIME, notice)
-        for code, group in itertools.groupby(ordered, lambda notice: notice.code)
-        for place, notice in enumerate(group)
-    ]
-    return [turn[2] for turn in sorted(turns, key=lambda turn: turn[:2])]
+def _plan(project: Project, task: Task, seconds: float) -> Plan:
+    """Plan the task on a fresh snapshot, since an earlier task may have written to the files."""
+
+    def plan_on_snapshot(verifier: Verifier, db: sqlite3.Connection) -> Plan:
+        with tokens.counter(project) as count_tokens:
+            scope = Scope(project, db, verifier, count_tokens)
+            staged = steps.staged_files(project, db, task.first.message)
+            if task.kind.repair:
+                return task.kind.repair(scope, staged, task.findings)
+            assert task.kind.fix
+            return task.kind.fix(scope, staged, task.first)
+
+    plan = views.read(project, plan_on_snapshot, seconds)
+    return dataclasses.replace(plan, key=task.key, finding=task.first.code)
 
 
-def _offer(
-    project: Project, key: str, notices: list[Notice], by: str, dry_run: bool
-) -> Offered | None:
-    def planner(code: Verifier, db: sqlite3.Connection) -> Plan:
-        with tokens.counter(project) as count:
-            fix = fixes.planned(Scope(project, db, code, None, count=count), notices, by)
-        return dataclasses.replace(fix, key=key, finding=notices[0].code)
-
-    proposal_id = None
-    state = "dry-run"
-    try:
-        if dry_run:
-            plan = views.read(project, planner)
-            # A dry run must not promise what a real one would refuse.
-            secret_check.refuse_secrets(plan)
-        else:
-            with apply.writing(project):
-                plan = views.read(project, planner, verify.WHILE_LISTING)
-                receipt = submit.submit(project, plan, by)
-            proposal_id = receipt.proposal
-            state = receipt.state
-    except TeamloreError as error:
-        if error.code in ("inbox-full", "read-only", "disk-full", "busy"):
-            raise
-        project.notify(f"No fix for {notices[0].path} [{notices[0].code}]: {error}")
-        return None
-    records = list(dict.fromkeys(plan.records))
-    made = Offered(
-        proposal_id,
-        state,
-        plan.kind,
-        notices[0].code,
-        plan.title,
-        plan.reason,
-        records,
-        plan.path,
-        len(notices),
+def _describe(task: Task, plan: Plan, proposal_id: str | None, state: str) -> Offered:
+    return Offered(
+        id=proposal_id,
+        state=state,
+        kind=plan.kind,
+        code=task.first.code,
+        title=plan.title,
+        reason=plan.reason,
+        records=list(dict.fromkeys(plan.records)),
+        path=plan.path,
+        findings=len(task.findings),
     )
-    return None if state == "rejected-before" else made

@@ -32,25 +32,48 @@ class Unchecked:
     hint: str
 
 
-def of(kind: str, record: str | None, path: str | None, target: str, cause: Cause) -> Unchecked:
-    return Unchecked(kind, record, path, target, _CODES[kind], *cause)
+def question(
+    kind: str, record_id: str | None, path: str | None, target: str, cause: Cause
+) -> Unchecked:
+    """Describe a citation, a path, a decision or a branch that could not be checked."""
+    return Unchecked(
+        kind=kind,
+        record=record_id,
+        path=path,
+        target=target,
+        codes=_CODES[kind],
+        cause=cause.code,
+        reason=cause.reason,
+        hint=cause.hint,
+    )
 
 
-def blame(code: str, record: str | None, path: str, message: str, cause: Cause) -> Unchecked:
+def finding(code: str, record_id: str | None, path: str, message: str, cause: Cause) -> Unchecked:
     """Describe a true finding that may be older than the change that is being checked."""
-    return Unchecked("finding", record, path, message, (code,), *cause)
+    return Unchecked(
+        kind="finding",
+        record=record_id,
+        path=path,
+        target=message,
+        codes=(code,),
+        cause=cause.code,
+        reason=cause.reason,
+        hint=cause.hint,
+    )
 
 
 def wanted(
-    entries: Iterable[Unchecked],
-    codes: Collection[str],
-    muted: Collection[str],
+    entries: Iterable[Unchecked], codes: Collection[str], muted: Collection[str]
 ) -> list[Unchecked]:
-    """Leave out repeats, and those that could only be findings that nobody asked for."""
+    """Leave out repeats, and entries that could only be findings that nobody asked for."""
+    distinct = dict.fromkeys(entries)
+    return [entry for entry in distinct if _is_wanted(entry, codes, muted)]
 
-    def is_wanted(entry: Unchecked) -> bool:
-        if entry.kind == "branch":
-            return True
-        return any(code not in muted and (not codes or code in codes) for code in entry.codes)
 
-    return list(filter(is_wanted, dict.fromkeys(entries)))
+def _is_wanted(entry: Unchecked, codes: Collection[str], muted: Collection[str]) -> bool:
+    if entry.kind == "branch":
+        return True
+    possible_codes = {code for code in entry.codes if code not in muted}
+    if codes:
+        possible_codes &= set(codes)
+    return bool(possible_codes)

@@ -1,1 +1,1 @@
-"""One module for each kind of finding, with the fix that `tidy` proposes for it."""
+"""One module for each finding, with its check and its fix. `upkeep.codes` says how to add one."""

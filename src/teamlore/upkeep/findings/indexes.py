@@ -1,30 +1,125 @@
-"""The indexes that other systems keep beside their records."""
+"""Faults in the indexes that other systems keep beside their records.
 
-from collections.abc import Iterator
+Each layout knows the form of its own indexes, so it both finds and mends these.
+"""
 
-from teamlore.layouts.writing import can_write, writer_of
+import dataclasses
+import itertools
+import json
+import math
+import os
+import posixpath
+import re
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cached_property
+from typing import NamedTuple
+
+from teamlore.index import faults, graph, likeness, query, references, similar, terms
+from teamlore.index.indexed import IndexedLink, IndexedRecord
+from teamlore.layouts import absent, capabilities, shelves, union
+from teamlore.layouts.staging import StagedFiles
+from teamlore.layouts.writing import Writable, can_write, writer_of
+from teamlore.lookup import resolve
+from teamlore.markdown import prose
+from teamlore.model import dates, messages, secrets, visible
 from teamlore.model.errors import TeamloreError
-from teamlore.upkeep.notice import Notice
+from teamlore.model.messages import Message, plural
+from teamlore.model.record import WOULD_SUPERSEDE, Draft, StoredRecord, Target
+from teamlore.model.shelf import Shelf
+from teamlore.proposals.planning import steps
+from teamlore.proposals.planning.plan import Plan
+from teamlore.proposals.planning.steps import Step
+from teamlore.system import files, git
+from teamlore.system.project import Project
+from teamlore.system.text import decode_loosely
+from teamlore.upkeep import diagnosis, plans, unchecked
+from teamlore.upkeep.diagnosis import Diagnosis, line_at, quoted
+from teamlore.upkeep.kind import Kind
 from teamlore.upkeep.scope import Scope
 
 
-def findings(scope: Scope) -> Iterator[Notice]:
-    for shelf in (
-        shelf for shelf in scope.shelves.values() if can_write(shelf) and not shelf.repository
-    ):
-        live = {row.path: row.id for row in scope.live.values() if row.shelf == shelf.name}
-        try:
-            faults = list(writer_of(shelf).index_faults(scope.staged, live, scope.count))
-        except TeamloreError:
-            continue  # An index that cannot be read is a finding already.
-        for code, path, line, message, is_mendable in faults:
-            if scope.includes(path):
-                yield Notice(
-                    code,
-                    "info",
-                    live.get(path),
-                    path,
-                    line,
-                    message,
-                    fix="reindex" if is_mendable else None,
-                )
+def find(scope: Scope) -> Iterator[Diagnosis]:
+    for shelf in scope.shelves.values():
+        if can_write(shelf) and not shelf.repository:
+            yield from _on_shelf(scope, shelf)
+
+
+def _on_shelf(scope: Scope, shelf: Shelf) -> Iterator[Diagnosis]:
+    ids_by_path = {
+        record.path: record.id for record in scope.live.values() if record.shelf == shelf.name
+    }
+    writer = writer_of(shelf)
+    try:
+        index_faults = list(writer.index_faults(scope.staged, ids_by_path, scope.count_tokens))
+    except TeamloreError:
+        return  # An index that cannot be read is a finding already.
+    for code, path, line, message, is_mendable in index_faults:
+        if scope.includes(path):
+            yield Diagnosis(
+                code=code,
+                level="info",
+                record=ids_by_path.get(path),
+                path=path,
+                line=line,
+                message=message,
+                fix="reindex" if is_mendable else None,
+                batch=shelf.name,
+                message_drifts=code == "index-over-budget",
+            )
+
+
+def mend(scope: Scope, staged: StagedFiles, findings: Sequence[Diagnosis]) -> Plan:
+    """Mend the findings, which all have one code and are on one shelf."""
+    code = findings[0].code
+    title = _title(code, len(findings))
+    staged.reason = f"{title}."
+    shelf = shelves.shelf_holding(scope.project, findings[0].path)
+    records: list[StoredRecord] = []
+    for finding in findings:
+        if finding.record:
+            records.extend(staged.records(shelf, finding.path))
+    writer_of(shelf).mend_indexes(staged, code, records, scope.count_tokens)
+    return plans.repair(scope, staged, findings, title)
+
+
+def _title(code: str, count: int) -> str:
+    titles = {
+        "index-malformed": plural(
+            "Mend the table of {n:,} index file", "Mend the table of {n:,} index files", count
+        ),
+        "index-dead-row": plural(
+            "Mend or remove {n:,} index row for missing files",
+            "Mend or remove {n:,} index rows for missing files",
+            count,
+        ),
+        "index-bare-name": plural(
+            "Turn {n:,} bare name in the indexes into links",
+            "Turn {n:,} bare names in the indexes into links",
+            count,
+        ),
+        "unlisted": plural(
+            "List {n:,} record in the indexes", "List {n:,} records in the indexes", count
+        ),
+        "index-token-count": plural(
+            "Correct {n:,} token count in the indexes",
+            "Correct {n:,} token counts in the indexes",
+            count,
+        ),
+    }
+    return titles[code]
+
+
+KINDS = [
+    Kind("index-malformed", Message("an index out of form"), repair=mend),
+    Kind("index-dead-row", Message("an index row for a missing file"), repair=mend),
+    Kind("index-bare-name", Message("an index row that is no link"), repair=mend),
+    Kind("unlisted", Message("in no index"), repair=mend),
+    Kind(
+        "index-token-count",
+        Message("a wrong token count in an index"),
+        repair=mend,
+        waits_for_others=True,
+    ),
+    Kind("index-over-budget", Message("a root index that is too long")),
+]

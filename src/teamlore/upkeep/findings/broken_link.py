@@ -1,0 +1,185 @@
+"""Links that lead nowhere. Where the target has only moved, the fix points the link at it."""
+
+import dataclasses
+import itertools
+import json
+import math
+import os
+import posixpath
+import re
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cached_property
+from typing import NamedTuple
+
+from teamlore.index import faults, graph, likeness, query, references, similar, terms
+from teamlore.index.indexed import IndexedLink, IndexedRecord
+from teamlore.layouts import absent, capabilities, shelves, union
+from teamlore.layouts.staging import StagedFiles
+from teamlore.layouts.writing import Writable, can_write, writer_of
+from teamlore.lookup import resolve
+from teamlore.markdown import prose
+from teamlore.model import dates, messages, secrets, visible
+from teamlore.model.errors import TeamloreError
+from teamlore.model.messages import Message, plural
+from teamlore.model.record import WOULD_SUPERSEDE, Draft, StoredRecord, Target
+from teamlore.model.shelf import Shelf
+from teamlore.proposals.planning import steps
+from teamlore.proposals.planning.plan import Plan
+from teamlore.proposals.planning.steps import Step
+from teamlore.system import files, git
+from teamlore.system.project import Project
+from teamlore.system.text import decode_loosely
+from teamlore.upkeep import diagnosis, plans, unchecked
+from teamlore.upkeep.diagnosis import Diagnosis, line_at, quoted
+from teamlore.upkeep.kind import Kind
+from teamlore.upkeep.scope import Scope
+from teamlore.system.removals import Removals
+
+_ATTACHMENT_ENDINGS = (".png", ".jpg", ".jpeg", ".gif", ".svg", ".pdf", ".canvas")
+
+
+def find(scope: Scope) -> Iterator[Diagnosis]:
+    return among(scope, graph.links_in_the_project(scope.db))
+
+
+def among(scope: Scope, links: list[IndexedLink]) -> Iterator[Diagnosis]:
+    """Yield a finding for each of these links that is broken."""
+    follower = _LinkFollower(scope)
+    for link in links:
+        # A retired record's links no longer matter, except for what it supersedes.
+        if link.source.id not in scope.live and link.relation != "supersedes":
+            continue
+        if follower.is_in_scope(link) and not follower.works(link):
+            yield _finding(scope, link, follower.moved_to(link))
+
+
+class _LinkFollower:
+    """Follows links as an editor or a forge would, which is stricter than the index."""
+
+    def __init__(self, scope: Scope) -> None:
+        self._scope = scope
+        self._unfetched_shelves = shelves.unfetched(scope.project)
+        self._paths_by_file_name = defaultdict(list)
+        for path in scope.paths:
+            self._paths_by_file_name[posixpath.basename(path).lower()].append(path)
+
+    @cached_property
+    def _removals(self) -> Removals:
+        return Removals(self._scope.project)
+
+    def is_in_scope(self, link: IndexedLink) -> bool:
+        if self._scope.includes_file(link.source.path):
+            return True
+        return any(self._scope.includes_file(path) for path in self._possible_paths(link))
+
+    def works(self, link: IndexedLink) -> bool:
+        """Say whether the link leads somewhere. What cannot be judged here is taken to work."""
+        shelf_name = link.target.partition(":")[0]
+        if shelf_name in self._unfetched_shelves:
+            return True
+        if not link.target_id and absent.file_of(self._scope.project, link.target):
+            return True
+        if link.relation == "supersedes":
+            return bool(link.target_id)
+        if not link.by_path:
+            if link.target_id or link.target.lower().endswith(_ATTACHMENT_ENDINGS):
+                return True
+
+        paths = self._possible_paths(link)
+        for path in paths:
+            is_in_another_checkout = path.startswith("../")
+            if is_in_another_checkout or os.path.lexists(self._scope.project.at(path)):
+                return True
+        return any(self._scope.verifier.tree.is_sparse(path) for path in paths)
+
+    def moved_to(self, link: IndexedLink) -> Target | None:
+        """Return where a broken link should lead now, or None if that is not clear."""
+        path = self._new_path(link)
+        if not path or path == link.source.path:
+            return None
+        shelf = shelves.holder(list(self._scope.shelves.values()), path)
+        if shelf:
+            name = shelf.name_at(path)
+            return Target(id=shelf.id_of(name), path=path, name=name)
+        if link.by_path:
+            return Target(id=path, path=path, name=path.removesuffix(".md"))
+        return None
+
+    def _new_path(self, link: IndexedLink) -> str | None:
+        """Return the only file of that name on its shelf or anywhere, or git's new name for it."""
+        shelf = self._scope.shelves[link.source.shelf]
+        old_path = self._possible_paths(link)[0]
+        anywhere = self._files_named(posixpath.basename(old_path))
+        on_its_shelf = [path for path in anywhere if shelf.holds(path)]
+        namesakes = on_its_shelf or anywhere
+        if len(namesakes) == 1:
+            return namesakes[0]
+
+        if not self._scope.project.git_dir:
+            return None
+        renames = self._removals.renamed_to(old_path)
+        if renames and os.path.isfile(self._scope.project.at(renames[-1])):
+            return renames[-1]
+        return None
+
+    def _possible_paths(self, link: IndexedLink) -> list[str]:
+        """Return each path that the link may mean, the likeliest first."""
+        shelf = self._scope.shelves[link.source.shelf]
+        if not link.by_path:
+            name = link.target.removeprefix(f"{shelf.name}:").removesuffix(".md")
+            return [shelf.path_of(name), shelf.prefix + name, *self._files_named(f"{name}.md")]
+        if link.target.startswith("/"):
+            folders = [shelf.folder, ""]
+        else:
+            folders = [posixpath.dirname(link.source.path)]
+        return [posixpath.normpath(f"{folder or '.'}/{link.target}") for folder in folders]
+
+    def _files_named(self, file_name: str) -> list[str]:
+        return self._paths_by_file_name.get(file_name.lower(), [])
+
+
+def _finding(scope: Scope, link: IndexedLink, new_target: Target | None) -> Diagnosis:
+    level = "warning" if can_write(scope.shelves[link.source.shelf]) else "info"
+    message = _message(link, new_target)
+    finding = diagnosis.of_record(link.source, "broken-link", message, level=level, line=link.line)
+    if not new_target:
+        return finding
+    fix = scope.if_changeable(link.source, "relink")
+    return dataclasses.replace(finding, fix=fix, moved_link=(link.target, new_target))
+
+
+def _message(link: IndexedLink, new_target: Target | None) -> str:
+    if new_target:
+        return Message(
+            "It links to `{target}`, which is now {path}.", target=link.target, path=new_target.path
+        )
+    if link.relation == "supersedes":
+        return Message(
+            "It supersedes `{target}`, which names no other record. Mend or remove that.",
+            target=link.target,
+        )
+    return Message(
+        "It links to `{target}`, which does not exist. Mend or remove the link.", target=link.target
+    )
+
+
+def relink(scope: Scope, staged: StagedFiles, findings: Sequence[Diagnosis]) -> Plan:
+    targets_by_record: defaultdict[str | None, dict[str, Target]] = defaultdict(dict)
+    for finding in findings:
+        if finding.moved_link:
+            as_written, new_target = finding.moved_link
+            targets_by_record[finding.record][as_written] = new_target
+
+    edits = []
+    for record_id, new_targets in targets_by_record.items():
+        old = plans.stored_record(scope, staged, record_id)
+        new = steps.writer_for(scope.project, old).relinked(old, new_targets)
+        edits.append(Step(old, new))
+    title = plural(
+        "Mend {n:,} link whose target moved", "Mend {n:,} links whose target moved", len(findings)
+    )
+    return plans.repair(scope, staged, findings, title, edits)
+
+
+KINDS = [Kind("broken-link", Message("a link that leads nowhere"), repair=relink)]

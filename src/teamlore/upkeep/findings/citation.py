@@ -1,0 +1,131 @@
+"""Cited code that has changed, moved or gone."""
+
+import dataclasses
+import itertools
+import json
+import math
+import os
+import posixpath
+import re
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cached_property
+from typing import NamedTuple
+
+from teamlore.index import faults, graph, likeness, query, references, similar, terms
+from teamlore.index.indexed import IndexedLink, IndexedRecord
+from teamlore.layouts import absent, capabilities, shelves, union
+from teamlore.layouts.staging import StagedFiles
+from teamlore.layouts.writing import Writable, can_write, writer_of
+from teamlore.lookup import resolve
+from teamlore.markdown import prose
+from teamlore.model import dates, messages, secrets, visible
+from teamlore.model.errors import TeamloreError
+from teamlore.model.messages import Message, plural
+from teamlore.model.record import WOULD_SUPERSEDE, Draft, StoredRecord, Target
+from teamlore.model.shelf import Shelf
+from teamlore.proposals.planning import steps
+from teamlore.proposals.planning.plan import Plan
+from teamlore.proposals.planning.steps import Step
+from teamlore.system import files, git
+from teamlore.system.project import Project
+from teamlore.system.text import decode_loosely
+from teamlore.upkeep import diagnosis, plans, unchecked
+from teamlore.upkeep.diagnosis import Diagnosis, line_at, quoted
+from teamlore.upkeep.kind import Kind
+from teamlore.upkeep.scope import Scope
+from teamlore.citations import blame, causes
+from teamlore.citations.causes import Cause
+from teamlore.citations.worktree import OutOfTime
+from teamlore.model.citation import Citation, Verdict, to_replace
+from teamlore.upkeep import changes
+
+_LEVELS = {"missing": "error", "changed": "warning", "moved": "info"}
+
+
+def find(scope: Scope) -> Iterator[Diagnosis]:
+    change = blame.Change(scope.verifier, scope.base, scope.before or {})
+    earlier = changes.EarlierRecords(scope)
+    for record in query.cited(scope.db):
+        for cited in record.cites:
+            verdict = scope.verifier.verdict(cited, record.path)
+            if verdict.state == "holds":
+                continue
+            # This is None if the clone cannot tell, and always true without `--since`.
+            is_new = earlier.lacked(record, cited)
+            if verdict.state == "unknown":
+                cause = causes.behind(verdict.reason)
+                if is_new is not False or blame.may_concern(change, cited, cause):
+                    _note_unchecked(scope, record, cited, cause)
+            elif _is_due_to_the_change(scope, change, record, cited, verdict, is_new):
+                yield _finding(scope, record, cited, verdict)
+
+
+def _is_due_to_the_change(
+    scope: Scope,
+    change: blame.Change,
+    record: IndexedRecord,
+    cited: Citation,
+    verdict: Verdict,
+    is_new: bool | None,
+) -> bool:
+    """Say whether the change added the citation or broke it. If that is unclear, note it."""
+    if is_new:
+        return True
+    try:
+        is_to_blame = blame.is_to_blame(change, cited, verdict, record.path)
+    except OutOfTime:
+        _note_unchecked(scope, record, cited, causes.NO_TIME)
+        return False
+    if is_to_blame:
+        return True
+    if is_to_blame is None or is_new is None:
+        message = Message("It cites {cited}: {reason}.", cited=cited, reason=verdict.reason)
+        cause = scope.verifier.tree.why_no_history()
+        code = f"citation-{verdict.state}"
+        scope.unchecked.append(unchecked.finding(code, record.id, record.path, message, cause))
+    return False
+
+
+def _note_unchecked(scope: Scope, record: IndexedRecord, cited: Citation, cause: Cause) -> None:
+    entry = unchecked.question("citation", record.id, record.path, str(cited), cause)
+    scope.unchecked.append(entry)
+
+
+def _finding(scope: Scope, record: IndexedRecord, cited: Citation, verdict: Verdict) -> Diagnosis:
+    message = Message(
+        "It cites {cited}: {reason}. {advice}",
+        cited=cited,
+        reason=verdict.reason,
+        advice=_advice(scope, record, verdict),
+    )
+    text = query.whole_text(scope.db, record)
+    offset = max(text.find(cited.fingerprint or cited.path), 0)
+    code_at = None
+    if verdict.now:
+        code_at = f"{verdict.path}:{verdict.line or 1}"
+    return Diagnosis(
+        code=f"citation-{verdict.state}",
+        level=_LEVELS[verdict.state],
+        record=record.id,
+        path=record.path,
+        line=line_at(record, text, offset),
+        message=message,
+        code_at=code_at,
+    )
+
+
+def _advice(scope: Scope, record: IndexedRecord, verdict: Verdict) -> str:
+    if verdict.state != "missing":
+        return Message("If the record is still true: teamlore confirm {record}", record=record.id)
+    verdicts = [scope.verifier.verdict(cited, record.path) for cited in record.cites]
+    remaining = [other.now for other in verdicts if other.now]
+    command = to_replace(record.id, remaining)
+    return Message("Retire it, or cite other code: {command}", command=command)
+
+
+KINDS = [
+    Kind("citation-missing", Message("cited code that is gone")),
+    Kind("citation-changed", Message("cited code that has changed")),
+    Kind("citation-moved", Message("cited code that has moved")),
+]

@@ -1,0 +1,175 @@
+"""Paths that a record or an instruction file names, that git once tracked, and that are gone."""
+
+import dataclasses
+import itertools
+import json
+import math
+import os
+import posixpath
+import re
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cached_property
+from typing import NamedTuple
+
+from teamlore.index import faults, graph, likeness, query, references, similar, terms
+from teamlore.index.indexed import IndexedLink, IndexedRecord
+from teamlore.layouts import absent, capabilities, shelves, union
+from teamlore.layouts.staging import StagedFiles
+from teamlore.layouts.writing import Writable, can_write, writer_of
+from teamlore.lookup import resolve
+from teamlore.markdown import prose
+from teamlore.model import dates, messages, secrets, visible
+from teamlore.model.errors import TeamloreError
+from teamlore.model.messages import Message, plural
+from teamlore.model.record import WOULD_SUPERSEDE, Draft, StoredRecord, Target
+from teamlore.model.shelf import Shelf
+from teamlore.proposals.planning import steps
+from teamlore.proposals.planning.plan import Plan
+from teamlore.proposals.planning.steps import Step
+from teamlore.system import files, git
+from teamlore.system.project import Project
+from teamlore.system.text import decode_loosely
+from teamlore.upkeep import diagnosis, plans, unchecked
+from teamlore.upkeep.diagnosis import Diagnosis, line_at, quoted
+from teamlore.upkeep.kind import Kind
+from teamlore.upkeep.scope import Scope
+from teamlore.markdown import mentions
+from teamlore.markdown.rules import INSTRUCTION_FILES
+from teamlore.system.clone import NotInClone
+from teamlore.system.removals import Removal, Removals
+
+# Hosts also read these from subfolders.
+_NESTED_INSTRUCTION_FILES = ("CLAUDE.md", "AGENTS.md", "GEMINI.md")
+_COMMIT_DIGITS = 10
+
+
+class _Mention(NamedTuple):
+    """The file `path` names the path `target` on this line."""
+
+    record_id: str | None
+    path: str
+    line: int
+    target: str
+
+
+def find(scope: Scope) -> Iterator[Diagnosis]:
+    every_mention = [*_in_records(scope), *_in_instruction_files(scope)]
+    dangling = [mention for mention in every_mention if not _exists(scope, mention.target)]
+    if not dangling or not scope.project.git_dir:
+        return
+    removals = Removals(scope.project)
+    sees_all_removals = _sees_all_removals(scope, removals)
+    tree = scope.verifier.tree
+    for mention in dangling:
+        target = mention.target
+        removal = removals.last(target)
+        if not removal and sees_all_removals:
+            continue  # git never tracked it.
+        is_in_scope = scope.includes(mention.path) or scope.includes(target)
+        if not is_in_scope or tree.is_sparse(target):
+            continue
+
+        if removal:
+            yield _finding(mention, _what_happened(scope, removals, target, removal) + ".")
+        elif _was_at_the_base(scope, target):
+            yield _finding(mention, Message("{target} is gone.", target=target))
+        else:
+            cause = tree.why_no_history()
+            entry = unchecked.question("path", mention.record_id, mention.path, target, cause)
+            scope.unchecked.append(entry)
+
+
+def _finding(mention: _Mention, message: str) -> Diagnosis:
+    return diagnosis.of_file(
+        mention.path,
+        "dead-path",
+        message,
+        level="warning",
+        line=mention.line,
+        record_id=mention.record_id,
+    )
+
+
+def _exists(scope: Scope, path: str) -> bool:
+    return os.path.lexists(scope.project.at(path))
+
+
+def _in_records(scope: Scope) -> Iterator[_Mention]:
+    for reference in references.of_kind(scope.db, "mentions"):
+        record = reference.record
+        yield _Mention(record.id, record.path, reference.line, reference.target)
+
+
+def _in_instruction_files(scope: Scope) -> Iterator[_Mention]:
+    paths = set(INSTRUCTION_FILES)
+    for path in scope.verifier.tree.files:
+        if path.rpartition("/")[2] in _NESTED_INSTRUCTION_FILES:
+            paths.add(path)
+
+    for path in sorted(paths):
+        folder = posixpath.dirname(path)
+        text = decode_loosely(files.read_code(scope.project, path))
+        for from_root, line in mentions.paths(text, 1, folder).items():
+            # A file in a subfolder may name a path from there or from the root.
+            from_folder = f"{folder}/{from_root}".lstrip("/")
+            if _exists(scope, from_folder) or _exists(scope, from_root):
+                continue
+            yield _Mention(None, path, line, from_folder)
+            if from_root != from_folder:
+                yield _Mention(None, path, line, from_root)
+
+
+def _sees_all_removals(scope: Scope, removals: Removals) -> bool:
+    """Say whether this clone has enough history to know of every file that was ever removed."""
+    clone = scope.verifier.tree.clone
+    try:
+        head = clone.head()
+    except NotInClone:
+        return False
+    if head is None:
+        return True  # There are no commits yet.
+    return removals.is_whole and not clone.cuts(head)
+
+
+def _was_at_the_base(scope: Scope, target: str) -> bool:
+    """Say whether the file or folder existed before the change that `--since` is about.
+
+    A clone may have both ends of a change without the commit that removed the path.
+    """
+    if not scope.before:
+        return False
+    for path, old_content in scope.before.items():
+        if old_content is not None and f"{path}/".startswith(f"{target}/"):
+            return True
+    return False
+
+
+def _what_happened(scope: Scope, removals: Removals, target: str, removal: Removal) -> str:
+    """Tell when the path was removed or renamed, as a sentence without its full stop."""
+    if removal.commit:
+        commit = removal.commit[:_COMMIT_DIGITS]
+        when = Message("in {commit} ({day})", commit=commit, day=removal.day)
+    else:
+        when = Message("in the working tree")
+
+    new_paths = removals.renamed_to(target)
+    if not new_paths:
+        if removals.may_hide_a_rename(target):
+            return Message("{target} was removed or renamed {when}", target=target, when=when)
+        return Message("{target} was removed {when}", target=target, when=when)
+
+    renamed = Message(
+        "{target} was renamed to {path} {when}", target=target, path=new_paths[0], when=when
+    )
+    latest = new_paths[-1]
+    if _exists(scope, latest) or scope.verifier.tree.is_sparse(latest):
+        if len(new_paths) == 1:
+            return renamed
+        return Message("{renamed}, and is now {path}", renamed=renamed, path=latest)
+    if removals.may_hide_a_rename(latest):
+        return Message("{renamed}, and later removed or renamed", renamed=renamed)
+    return Message("{renamed}, and later removed", renamed=renamed)
+
+
+KINDS = [Kind("dead-path", Message("a path that is gone"))]

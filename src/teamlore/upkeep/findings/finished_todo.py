@@ -1,0 +1,119 @@
+"""Todos that say that they are done. The fix retires one."""
+
+import dataclasses
+import itertools
+import json
+import math
+import os
+import posixpath
+import re
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cached_property
+from typing import NamedTuple
+
+from teamlore.index import faults, graph, likeness, query, references, similar, terms
+from teamlore.index.indexed import IndexedLink, IndexedRecord
+from teamlore.layouts import absent, capabilities, shelves, union
+from teamlore.layouts.staging import StagedFiles
+from teamlore.layouts.writing import Writable, can_write, writer_of
+from teamlore.lookup import resolve
+from teamlore.markdown import prose
+from teamlore.model import dates, messages, secrets, visible
+from teamlore.model.errors import TeamloreError
+from teamlore.model.messages import Message, plural
+from teamlore.model.record import WOULD_SUPERSEDE, Draft, StoredRecord, Target
+from teamlore.model.shelf import Shelf
+from teamlore.proposals.planning import steps
+from teamlore.proposals.planning.plan import Plan
+from teamlore.proposals.planning.steps import Step
+from teamlore.system import files, git
+from teamlore.system.project import Project
+from teamlore.system.text import decode_loosely
+from teamlore.upkeep import diagnosis, plans, unchecked
+from teamlore.upkeep.diagnosis import Diagnosis, line_at, quoted
+from teamlore.upkeep.kind import Kind
+from teamlore.upkeep.scope import Scope
+from teamlore.upkeep import age
+
+_DONE = r"(?:done|resolved|fixed|completed?|closed|finished|shipped|merged|implemented)\b(?!-)"
+# "Status: done" or "Fixed in #12", perhaps after an observation's "[2026-01-02] [user]:".
+_BEGINS_WITH_DONE = (
+    r"^(?:\W*\[\d[^\]]*\](?: \[[^\]]*\]:)?)?[^\w\n]*"
+    rf"(?:(?:status|state|update|now|all|\d+)\W+)*{_DONE}"
+    r"(?=\W*$|\s*[]:,(–—-]| (?:in|by|on|with|as|via|at|last|today|yesterday|now|and|for|\d))"
+)
+# "It was finally fixed."
+_STATES_DONE = (
+    r"\b(?:is|are|was|were|been|got|now|already|marked(?: as)?|we|i|and)"
+    rf"(?: \w+ly| now| all| already)? {_DONE}"
+)
+# "Move the cache (done)"
+_ENDS_WITH_DONE = rf"[(\[:–—-] ?{_DONE}[)\]]?\W*$"
+_FINISHED = re.compile(f"{_BEGINS_WITH_DONE}|{_STATES_DONE}|{_ENDS_WITH_DONE}", re.IGNORECASE)
+
+# "It is not yet done."
+_NOT_DONE = (
+    r"(?:\b(?:not|never|partly|partially|half|almost|nearly|mostly)\b|n['’]t)"
+    rf"[ -](?:\w+ ){{0,3}}{_DONE}"
+)
+_WORK_REMAINS = (
+    r"\b(?:unresolved|unfinished|incomplete|undone|reopened"
+    r"|(?<!nothing )(?:pending|remaining|remains|left to do)"
+    r"|phase \d|step \d|upstream|we can now|next:"
+    r"|still (?:open|needs?|to do|fails|happens|broken))\b"
+)
+_EMPTY_BOX = r"^\W*[-*] \[ \]"
+_STILL_OPEN = re.compile(f"{_NOT_DONE}|{_WORK_REMAINS}|{_EMPTY_BOX}", re.IGNORECASE | re.MULTILINE)
+
+# "Once it is fixed" and "Is it fixed?" do not say that it is.
+_CONDITION = re.compile(
+    r"(?i)\b(?:when|once|until|if|after|before|unless|whether|should|must|will|sure|ensure|check)\b"
+    r"|\?"
+)
+_TICKED_BOX = re.compile(r"(?mi)^ *[-*] \[x\]")
+_SENTENCE_BREAK = re.compile(r"(?<=[.!?;])\s+|\n")
+
+
+def find(scope: Scope) -> Iterator[Diagnosis]:
+    for record in scope.records():
+        if record.type != "todo" or record.has_expired:
+            continue
+        if record.finished:
+            evidence = "status: done"
+        else:
+            evidence = says_it_is_done(record.title, query.body(scope.db, record))
+        if evidence:
+            message = Message("It seems finished: {evidence}", evidence=quoted(evidence))
+            yield age.nominate(scope, record, "finished-todo", message)
+
+
+def says_it_is_done(title: str, body: str) -> str:
+    """Return the words that say that a todo is done, or "" if none do or later ones deny it."""
+    text = prose.outside_code(f"{title}\n{body}")
+    if re.search(_EMPTY_BOX, text, re.MULTILINE):
+        return ""
+
+    evidence = ""
+    for sentence in _SENTENCE_BREAK.split(text):
+        if _STILL_OPEN.search(sentence):
+            evidence = ""
+        elif _is_finished(sentence):
+            evidence = sentence
+    if evidence:
+        return evidence
+
+    if _TICKED_BOX.search(text) and not _STILL_OPEN.search(text):
+        return Message("every box is ticked")
+    return ""
+
+
+def _is_finished(sentence: str) -> bool:
+    match = _FINISHED.search(sentence.replace("**", ""))
+    if not match:
+        return False
+    # One character more takes in a question mark.
+    return not _CONDITION.search(sentence[: match.end() + 1])
+
+
+KINDS = [Kind("finished-todo", Message("a todo that is done"), fix=plans.retire)]

@@ -1,0 +1,88 @@
+"""Characters that an agent reads and a reviewer does not see. The fix removes them."""
+
+import dataclasses
+import itertools
+import json
+import math
+import os
+import posixpath
+import re
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cached_property
+from typing import NamedTuple
+
+from teamlore.index import faults, graph, likeness, query, references, similar, terms
+from teamlore.index.indexed import IndexedLink, IndexedRecord
+from teamlore.layouts import absent, capabilities, shelves, union
+from teamlore.layouts.staging import StagedFiles
+from teamlore.layouts.writing import Writable, can_write, writer_of
+from teamlore.lookup import resolve
+from teamlore.markdown import prose
+from teamlore.model import dates, messages, secrets, visible
+from teamlore.model.errors import TeamloreError
+from teamlore.model.messages import Message, plural
+from teamlore.model.record import WOULD_SUPERSEDE, Draft, StoredRecord, Target
+from teamlore.model.shelf import Shelf
+from teamlore.proposals.planning import steps
+from teamlore.proposals.planning.plan import Plan
+from teamlore.proposals.planning.steps import Step
+from teamlore.system import files, git
+from teamlore.system.project import Project
+from teamlore.system.text import decode_loosely
+from teamlore.upkeep import diagnosis, plans, unchecked
+from teamlore.upkeep.diagnosis import Diagnosis, line_at, quoted
+from teamlore.upkeep.kind import Kind
+from teamlore.upkeep.scope import Scope
+from teamlore.upkeep import committed_text
+
+_MOST_CHARACTERS_NAMED = 8
+# Unicode's line and paragraph separators, next line, vertical tab and form feed.
+_LINE_SEPARATOR = re.compile("[\u2028\u2029\x85\v\f]")
+
+
+def find(scope: Scope) -> Iterator[Diagnosis]:
+    for committed in committed_text.of_each_record(scope):
+        text = committed.text
+        visible_text = visible.without_hidden(text)
+        if visible_text == text:
+            continue
+        hidden = visible.hidden_in(text)[:_MOST_CHARACTERS_NAMED]
+        message = Message(
+            "It holds characters that a reader would not see: {characters}.",
+            characters=", ".join(hidden),
+        )
+        first_hidden_at = len(os.path.commonprefix([text, visible_text]))
+        yield diagnosis.of_record(
+            committed.record,
+            "invisible-characters",
+            message,
+            level="warning",
+            line=committed.line_at(text, first_hidden_at),
+            fix=scope.if_changeable(committed.record, "clean"),
+        )
+
+
+def remove_them(scope: Scope, staged: StagedFiles, findings: Sequence[Diagnosis]) -> Plan:
+    edits = []
+    for finding in findings:
+        old = plans.stored_record(scope, staged, finding.record)
+        text = _cleaned(old.raw.text)
+        json_half = _cleaned(old.raw.json_half)
+        writer = steps.writer_for(scope.project, old)
+        with_clean_json = writer.parsed(old.raw._replace(json_half=json_half))
+        edits.append(Step(old, writer.reworded(with_clean_json, text or json_half)))
+    title = plural(
+        "Remove invisible characters from {n:,} record",
+        "Remove invisible characters from {n:,} records",
+        len(findings),
+    )
+    return plans.repair(scope, staged, findings, title, edits)
+
+
+def _cleaned(text: str) -> str:
+    """Return the text with a space for each line separator, and no other hidden character."""
+    return visible.without_hidden(_LINE_SEPARATOR.sub(" ", text))
+
+
+KINDS = [Kind("invisible-characters", Message("characters that hide text"), repair=remove_them)]

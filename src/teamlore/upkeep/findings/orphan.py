@@ -1,0 +1,110 @@
+"""Records with no link in or out. The fix links one to the records that are most like it."""
+
+import dataclasses
+import itertools
+import json
+import math
+import os
+import posixpath
+import re
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cached_property
+from typing import NamedTuple
+
+from teamlore.index import faults, graph, likeness, query, references, similar, terms
+from teamlore.index.indexed import IndexedLink, IndexedRecord
+from teamlore.layouts import absent, capabilities, shelves, union
+from teamlore.layouts.staging import StagedFiles
+from teamlore.layouts.writing import Writable, can_write, writer_of
+from teamlore.lookup import resolve
+from teamlore.markdown import prose
+from teamlore.model import dates, messages, secrets, visible
+from teamlore.model.errors import TeamloreError
+from teamlore.model.messages import Message, plural
+from teamlore.model.record import WOULD_SUPERSEDE, Draft, StoredRecord, Target
+from teamlore.model.shelf import Shelf
+from teamlore.proposals.planning import steps
+from teamlore.proposals.planning.plan import Plan
+from teamlore.proposals.planning.steps import Step
+from teamlore.system import files, git
+from teamlore.system.project import Project
+from teamlore.system.text import decode_loosely
+from teamlore.upkeep import diagnosis, plans, unchecked
+from teamlore.upkeep.diagnosis import Diagnosis, line_at, quoted
+from teamlore.upkeep.kind import Kind
+from teamlore.upkeep.scope import Scope
+
+# Each costs a search, so a large store gets its suggestions over several runs.
+_MOST_SEARCHES = 10
+# How close, from 0 to 1, a record must be in order to be suggested.
+_CLOSE_ENOUGH = 0.3
+
+
+def find(scope: Scope) -> Iterator[Diagnosis]:
+    """Yield the orphans. One that is like no other counts only where most records are linked."""
+    if not scope.is_everything:
+        return
+    linked = linked_ids(graph.links_in_the_project(scope.db))
+    pages = [
+        record for record in scope.live.values() if not record.is_entry and scope.can_change(record)
+    ]
+    orphans = [record for record in pages if record.id not in linked]
+    pages_on_shelf = Counter(record.shelf for record in pages)
+    orphans_on_shelf = Counter(record.shelf for record in orphans)
+
+    newest_first = sorted(orphans, key=lambda record: record.date or "", reverse=True)
+    for position, record in enumerate(newest_first):
+        suggestion = None
+        if position < _MOST_SEARCHES:
+            suggestion = _with_suggested_links(scope, record)
+        if suggestion:
+            yield suggestion
+        elif orphans_on_shelf[record.shelf] < pages_on_shelf[record.shelf] / 2:
+            message = Message("Nothing links to it or from it.")
+            yield diagnosis.of_record(record, "orphan", message, message_drifts=True)
+
+
+def linked_ids(links: list[IndexedLink]) -> set[str]:
+    """Return the ids of the records at either end of a link between two records."""
+    record_ids = set()
+    for link in links:
+        if link.target_id and link.target_id != link.source.id:
+            record_ids.add(link.source.id)
+            record_ids.add(link.target_id)
+    return record_ids
+
+
+def _with_suggested_links(scope: Scope, record: IndexedRecord) -> Diagnosis | None:
+    description = query.fields_of(scope.db, record).description
+    closest = similar.closest(scope.db, record.title, description, _CLOSE_ENOUGH, but=[record.id])
+    target_ids = [other.id for other, _ in closest if _may_link(scope, record, other)]
+    if not target_ids:
+        return None
+    _, best_closeness = closest[0]
+    message = Message(
+        "Nothing links to it or from it. By their words, it could link to: {records}",
+        records=", ".join(target_ids),
+    )
+    finding = diagnosis.of_record(
+        record, "orphan", message, fix="link", related=tuple(target_ids), weight=best_closeness
+    )
+    return dataclasses.replace(finding, message_drifts=True, related_drifts=True)
+
+
+def _may_link(scope: Scope, source: IndexedRecord, target: IndexedRecord) -> bool:
+    # A committed record must not name one that teammates lack.
+    if target.path in scope.ignored and source.path not in scope.ignored:
+        return False
+    return target.id in scope.live
+
+
+def add_links(scope: Scope, staged: StagedFiles, finding: Diagnosis) -> Plan:
+    old = plans.stored_record(scope, staged, finding.record)
+    links = [f"related_to:{target_id}" for target_id in finding.related]
+    new = steps.writer_for(scope.project, old).edited(old, Draft(links=links), staged.at)
+    was_approved = old.review == "approved"
+    return plans.change_records(scope, staged, "link", [Step(old, new)], approves=was_approved)
+
+
+KINDS = [Kind("orphan", Message("no links in or out"), fix=add_links, is_weak=True)]

@@ -1,0 +1,110 @@
+"""Records that report progress rather than a lesson. The fix retires an old one."""
+
+import dataclasses
+import itertools
+import json
+import math
+import os
+import posixpath
+import re
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cached_property
+from typing import NamedTuple
+
+from teamlore.index import faults, graph, likeness, query, references, similar, terms
+from teamlore.index.indexed import IndexedLink, IndexedRecord
+from teamlore.layouts import absent, capabilities, shelves, union
+from teamlore.layouts.staging import StagedFiles
+from teamlore.layouts.writing import Writable, can_write, writer_of
+from teamlore.lookup import resolve
+from teamlore.markdown import prose
+from teamlore.model import dates, messages, secrets, visible
+from teamlore.model.errors import TeamloreError
+from teamlore.model.messages import Message, plural
+from teamlore.model.record import WOULD_SUPERSEDE, Draft, StoredRecord, Target
+from teamlore.model.shelf import Shelf
+from teamlore.proposals.planning import steps
+from teamlore.proposals.planning.plan import Plan
+from teamlore.proposals.planning.steps import Step
+from teamlore.system import files, git
+from teamlore.system.project import Project
+from teamlore.system.text import decode_loosely
+from teamlore.upkeep import diagnosis, plans, unchecked
+from teamlore.upkeep.diagnosis import Diagnosis, line_at, quoted
+from teamlore.upkeep.kind import Kind
+from teamlore.upkeep.scope import Scope
+from teamlore.upkeep import age
+from teamlore.upkeep.findings.marked_obsolete import obsolete_mark
+
+# A note on work in progress is of use for about this long.
+_USEFUL_DAYS = 30
+_LASTING_TYPES = ("decision", "convention", "security")
+# How much of the body counts as its opening.
+_OPENING_CHARACTERS = 600
+
+# "Migration status", "Progress report" or "Sprint 12", but not "Read the status from the API".
+_STATUS_TITLE = re.compile(
+    r"(?i)\bwhere we (?:are|stand)\b"
+    r"|\b(?:status|progress|check-?in|stand-?up|active context|current state)\b"
+    r"(?=\W*$|\W+(?:\d|as of|update|report|of|on|for|week|sprint))"
+    r"|\b(?:sprint|week) \d+\b|\bas of \d"
+)
+_DATED_TITLE = re.compile(r"\d{4}-\d\d-\d\d|(?i:sprint|week) \d")
+# "**Status**: blocked" or "We are still waiting for it."
+_IN_PROGRESS = re.compile(
+    r"(?im)^[-*> ]*\**status\W+(?:in[ -]progress|wip|blocked|pending|awaiting|ongoing)"
+    r"|\b(?:currently (?:working|blocked)|we are (?:now|still|currently)|waiting (?:on|for)"
+    r"|\d+% (?:done|complete))\b"
+)
+# "## Next steps", or a box that is not ticked.
+_OUTLOOK = re.compile(
+    r"(?im)^(?:#+ +|\*\*)?(?:next steps?|next|remaining|blockers?|in progress|open items|todo)\b"
+    r"|^\W*[-*] \[ \]|\. next:"
+)
+
+
+def find(scope: Scope) -> Iterator[Diagnosis]:
+    for record in age.open_ended_records(scope):
+        body = query.body(scope.db, record)
+        sign = status_sign(record, body)
+        if not sign or obsolete_mark(record.title, body):
+            continue
+        if age.is_unseen_for(record, _USEFUL_DAYS):
+            message = Message(
+                "It is a status note from {day} ({sign}), not lasting knowledge.",
+                day=age.last_seen(record),
+                sign=quoted(sign),
+            )
+            yield age.nominate(scope, record, "status-note", message)
+        else:
+            message = Message(
+                "It reads like a status note ({sign}). A snapshot suits that better.",
+                sign=quoted(sign),
+            )
+            yield diagnosis.of_record(record, "status-note", message)
+
+
+def status_sign(record: IndexedRecord, body: str) -> str:
+    """Return the words that show a record to be a status note, or "" if it is none.
+
+    It takes two signs, since a lasting lesson may well be about statuses.
+    """
+    if record.type in _LASTING_TYPES:
+        return ""
+    title = record.title
+    has_status_title = _STATUS_TITLE.search(title)
+    opens_with_progress = _IN_PROGRESS.search(body, 0, _OPENING_CHARACTERS)
+    if opens_with_progress:
+        if has_status_title or _is_dated_or_looks_ahead(title, body):
+            return opens_with_progress[0].replace("*", "").strip("-> ")
+    elif has_status_title and (_IN_PROGRESS.search(body) or _is_dated_or_looks_ahead(title, body)):
+        return title
+    return ""
+
+
+def _is_dated_or_looks_ahead(title: str, body: str) -> bool:
+    return bool(_DATED_TITLE.search(title) or _OUTLOOK.search(body))
+
+
+KINDS = [Kind("status-note", Message("progress, not knowledge"), fix=plans.retire)]
