@@ -43,6 +43,25 @@ def test_links_resolve(page):
     assert [target for target in links(page) if not resolves(page, target)] == []
 
 
+def is_defined(reference):
+    """Say whether `path.py` or `path.py#name` is in the project or its package."""
+    path, _, name = reference.partition("#")
+    for folder in (PROJECT, PROJECT / "src/teamlore"):
+        file = folder / path
+        if not file.exists():
+            continue
+        definition = rf"(?m)^(def |class )?{name}\b"
+        return re.search(definition, file.read_text(encoding="utf-8")) is not None
+    return False
+
+
+@pytest.mark.parametrize("name", ["architecture.md", "code-walk.md"])
+def test_the_code_that_a_contributor_s_page_names_exists(name):
+    references = re.findall(r"`([\w/]+\.py(?:#\w+)?)`", prose(PROJECT / "docs" / name))
+    assert references
+    assert [reference for reference in references if not is_defined(reference)] == []
+
+
 def test_the_readme_lists_every_page():
     listed = links(README)
     assert [page.name for page in DOCS if f"docs/{page.name}" not in listed] == []
