@@ -8,6 +8,23 @@ from pathlib import Path
 
 from teamlore.model import secrets
 
+# Each is a start and a piece to repeat. Such runs make a careless pattern backtrack.
+RUNS = [
+    ("user,password\n", "a,b\n"),
+    ("user,password\n", '"'),
+    ("user,password\na,", "* ("),
+    ("| user | password |\n", "|"),
+    ("", "a:b@tcp("),
+    ("", "a.login(("),
+    ("", "creds: a "),
+    ("", "AUTH a "),
+    ("", "alias set "),
+    ("", "A_HEADERS=a="),
+    ("", "token: AaA1"),
+    ("", "|key"),
+]
+SHORT_RUN = 10_000
+
 
 def texts_in(folders: list[Path]) -> dict[Path, str]:
     """Return every UTF-8 file under the folders, but for links and git's own files."""
@@ -35,6 +52,22 @@ def alarms_in(texts: dict[Path, str]) -> list[str]:
     return alarms
 
 
+def seconds_to_scan(text: str) -> float:
+    started = time.process_time()
+    secrets.found_in(text)
+    return time.process_time() - started
+
+
+def worst_growth() -> float:
+    """Return the most that ten times the text costs: 10 is linear, and 100 is quadratic."""
+    ratios = []
+    for start, piece in RUNS:
+        short = seconds_to_scan(start + piece * SHORT_RUN)
+        long = seconds_to_scan(start + piece * SHORT_RUN * 10)
+        ratios.append(long / short)
+    return max(ratios)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folders", type=Path, nargs="+", help="folders that hold no real secret")
@@ -57,6 +90,7 @@ def main() -> None:
     print(f"files scanned: {len(texts):,} ({megabytes:.1f} MB)")
     print(f"alarms: {len(alarms):,}")
     print(f"processor time: {statistics.median(times):.2f} s")
+    print(f"ten times a repetitive text takes at most {worst_growth():.0f} times as long")
     if alarms:
         sys.exit(1)
 

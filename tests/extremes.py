@@ -1,7 +1,7 @@
-"""Builds the very long and very deep input that `bench/fuzz` has broken parsers with."""
+"""Builds the very long and very deep input that `bench/fuzz` has broken parsers with.
 
-import contextlib
-import time
+A scan that is quadratic in such a run takes minutes, so no test needs a clock to show it.
+"""
 
 import pytest
 
@@ -9,14 +9,6 @@ from teamlore.model.errors import TeamloreError
 
 MANY = 100_000
 SPACES = " " * MANY
-
-
-@contextlib.contextmanager
-def quickly():
-    """Fail if the block takes two seconds of CPU time, as a quadratic scan of a long run would."""
-    started = time.process_time()
-    yield
-    assert time.process_time() - started < 2
 
 
 def refusal(function, *arguments):

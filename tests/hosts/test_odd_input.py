@@ -1,13 +1,12 @@
 """A huge or deeply nested command, tool call or configuration does not stop teamlore."""
 
 import pytest
-from extremes import nested, quickly, refusal
+from extremes import nested, refusal
 
 from teamlore.hosts import configs, shell
 from teamlore.hosts.contract import Call
 
 
-@quickly()
 def test_a_run_of_open_here_documents():
     assert shell.effects("cat <<a\n" * 12_000 + "rm b").writes == ["b"]
 

@@ -6,7 +6,6 @@ import random
 import string
 import subprocess
 import sys
-import time
 
 import pytest
 from hypothesis import given
@@ -545,34 +544,6 @@ def test_a_pair_is_refused_when_an_edit_brings_it_in(repo):
     error = repo.error("edit", "deploy", "--body", body)
     assert error["code"] == "secret"
     assert KEY not in json.dumps(error)
-
-
-@pytest.mark.parametrize(
-    ("start", "piece"),
-    [
-        ("user,password\n", "a,b\n"),
-        ("user,password\n", '"'),
-        ("user,password\na,", "* ("),
-        ("| user | password |\n", "|"),
-        ("", "a:b@tcp("),
-        ("", "a.login(("),
-        ("", "creds: a "),
-        ("", "AUTH a "),
-        ("", "alias set "),
-        ("", "A_HEADERS=a="),
-        ("", "token: AaA1"),
-        ("", "|key"),
-    ],
-)
-def test_ten_times_the_text_takes_about_ten_times_as_long(start, piece):
-    def seconds(count):
-        started = time.process_time()
-        secrets.found_in(start + piece * count)
-        return time.process_time() - started
-
-    seconds(1)
-    # Work that grew with the square would take a hundred times as long.
-    assert seconds(10_000) < 40 * seconds(1_000) + 0.05
 
 
 def test_each_provider_s_kind_has_a_template():

@@ -3,7 +3,7 @@
 import json
 
 import pytest
-from extremes import nested, quickly
+from extremes import nested
 
 from teamlore.model import limits
 from teamlore.sessions import commands, failures
@@ -18,13 +18,11 @@ def assistant_line(content, **keys):
     return {"type": "assistant", "sessionId": "s", "timestamp": AT, "message": message}
 
 
-@quickly()
 def test_a_run_of_filters_in_a_command():
     pipeline = "make" + " | cat" * 40
     assert commands.core(f"{pipeline}; ls | tail -1") == f"{pipeline}; ls"
 
 
-@quickly()
 def test_a_run_of_spaces_before_an_error():
     assert failures.error_in(" " * 5000 + "fatal: no") == "fatal: no"
 

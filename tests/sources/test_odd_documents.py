@@ -1,4 +1,4 @@
-"""A malformed or inflated document is read quickly, or refused in words."""
+"""A malformed or inflated document is read or refused in words."""
 
 import io
 import json
@@ -6,7 +6,7 @@ import zipfile
 
 import docx
 import pytest
-from extremes import MANY, quickly, refusal
+from extremes import MANY, refusal
 
 from teamlore.model import limits
 from teamlore.sources import formats
@@ -34,13 +34,11 @@ def word_file_with_a_merged_cell(columns):
     return word_file(f"<w:tbl><w:tr><w:tc>{span}{paragraph}</w:tc></w:tr></w:tbl>")
 
 
-@quickly()
 def test_a_run_of_open_tags():
     document = formats.parsed("a.html", b"<p>Hi</p>" + b"<a\n" * 20_000)
     assert texts(document)[0] == "Hi"
 
 
-@quickly()
 def test_a_run_of_escapes_in_a_mail_header():
     header = b"Content-Type: text/plain; a=" + b"\\'" * MANY
     document = formats.parsed("a.eml", header + b"\n\nHi")

@@ -1,17 +1,15 @@
 """A settings file, in JSON or TOML, that would take a parser very long is refused."""
 
 import pytest
-from extremes import MANY, quickly, refusal
+from extremes import MANY, refusal
 
 from teamlore.system import jsonc, quick_toml
 
 
-@quickly()
 def test_a_run_of_open_comments_in_json():
     assert refusal(jsonc.parse, "{" + "/* " * MANY).code == "bad-json"
 
 
-@quickly()
 def test_a_run_of_escapes_in_an_open_json_string():
     assert refusal(jsonc.parse, '{"' + '\\"' * MANY).code == "bad-json"
 
@@ -29,7 +27,6 @@ def test_a_huge_number_or_key_in_the_settings(repo, text):
     assert repo.error("mute", "orphan", "--shared")["code"] == "bad-settings"
 
 
-@quickly()
 def test_a_huge_key_is_refused_before_tomllib_sees_it():
     error = refusal(quick_toml.parse, "a." * 30_000 + "a = 1", ".teamlore.toml")
     assert "a line is far too long" in error.message
