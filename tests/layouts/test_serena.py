@@ -28,7 +28,8 @@ def test_index_files_are_not_records_but_lend_their_keywords(repo):
 def test_every_form_of_link_in_both_directions(repo):
     repo.write(
         f"{FOLDER}/t/a.md",
-        "[b](b.md), `mem:t/c`, [link:refines](d), [gone](gone.md)\n\n- **supersedes**: [e]\n\n```\n`mem:t/f`\n```\n",
+        "[b](b.md), `mem:t/c`, [link:refines](d), [gone](gone.md)\n\n"
+        "- **supersedes**: [e]\n\n```\n`mem:t/f`\n```\n",
     )
     for name in "bcdef":
         repo.write(f"{FOLDER}/t/{name}.md", "Words.")

@@ -1,30 +1,24 @@
 import pytest
 
 from teamlore.model import dates
-from teamlore.upkeep.findings.age import says_it_is_done
+from teamlore.upkeep.findings.finished_todo import says_it_is_done
 
 
 @pytest.mark.parametrize(
     "text",
     [
-        *(
-            "Done.",
-            "**Status:** Resolved",
-            "This was fixed in #12.",
-            "Completed on 2026-01-02",
-            "DONE - see the PR",
-        ),
-        *(
-            "Shipped in v2.3.",
-            "✅ Merged in PR #88.",
-            "Update 2026-12-05: finished, nothing left to do.",
-            "[DONE] Tuned",
-        ),
-        *(
-            "- [x] one\n- [x] two",
-            "Not done yet.\n\n- [2026-02-03] [user]: Now done.",
-            "The ticket has been closed.",
-        ),
+        "Done.",
+        "**Status:** Resolved",
+        "This was fixed in #12.",
+        "Completed on 2026-01-02",
+        "DONE - see the PR",
+        "Shipped in v2.3.",
+        "✅ Merged in PR #88.",
+        "Update 2026-12-05: finished, nothing left to do.",
+        "[DONE] Tuned",
+        "- [x] one\n- [x] two",
+        "Not done yet.\n\n- [2026-02-03] [user]: Now done.",
+        "The ticket has been closed.",
     ],
 )
 def test_finished(text):
@@ -34,31 +28,23 @@ def test_finished(text):
 @pytest.mark.parametrize(
     "text",
     [
-        *(
-            "Not done.",
-            "Still unresolved.",
-            "It isn't fixed",
-            "Remove it once the bug is fixed.",
-            "Needs to be done soon.",
-        ),
-        *(
-            "Fixed in staging, production still pending.",
-            "Done: schema. Remaining: webhooks.",
-            "Phase 1 is complete.",
-        ),
-        *(
-            "Use a fixed-width font.",
-            "Closed beta users need it.",
-            "- [x] one\n- [ ] two",
-            "Is it done?",
-            "Abandoned.",
-        ),
-        *(
-            "Was fixed in May. Reopened in June.",
-            "Partially completed.",
-            "```\ndone\n```",
-            "Definition of done: tests.",
-        ),
+        "Not done.",
+        "Still unresolved.",
+        "It isn't fixed",
+        "Remove it once the bug is fixed.",
+        "Needs to be done soon.",
+        "Fixed in staging, production still pending.",
+        "Done: schema. Remaining: webhooks.",
+        "Phase 1 is complete.",
+        "Use a fixed-width font.",
+        "Closed beta users need it.",
+        "- [x] one\n- [ ] two",
+        "Is it done?",
+        "Abandoned.",
+        "Was fixed in May. Reopened in June.",
+        "Partially completed.",
+        "```\ndone\n```",
+        "Definition of done: tests.",
     ],
 )
 def test_not_finished(text):

@@ -117,7 +117,8 @@ def test_dead_paths(repo):
         repo.write(path, f"Contents of {path}\n")
     repo.write(
         ".serena/memories/a.md",
-        "Run `./scripts/gone.sh:12`.\n[old](../../scripts/old.py) and lib/core/\n`docs/my notes.md`, `Makefile`\n"
+        "Run `./scripts/gone.sh:12`.\n[old](../../scripts/old.py) and lib/core/\n"
+        "`docs/my notes.md`, `Makefile`\n"
         "kept.py never/tracked.py and/or https://host.invalid/scripts/gone.sh\n",
     )
     repo.write("CLAUDE.md", "# Rules\n\nSee @scripts/gone.sh.\n")

@@ -4,7 +4,10 @@ import pytest
 
 from teamlore.index import likeness
 
-LESSON = "Deferred transactions deadlock when they upgrade to a write, so every ledger write begins with an immediate lock."
+LESSON = (
+    "Deferred transactions deadlock when they upgrade to a write, "
+    "so every ledger write begins with an immediate lock."
+)
 
 
 @pytest.mark.parametrize(
@@ -143,7 +146,10 @@ def test_a_split_loses_no_line(repo, flagged, tidied, shelf):
 @pytest.mark.parametrize("shelf", ["lore", ".serena/memories", "docs/harness/memory/facts"])
 def test_each_part_of_a_split_applies_as_the_whole_did(repo, tidied, shelf):
     repo.write("a.py", "x = 1\n")
-    keys = "status: draft\nstale_after: 2099-01-01\napplies_when: on call\nerrors: [disk full]\nowner: ops\n"
+    keys = (
+        "status: draft\nstale_after: 2099-01-01\n"
+        "applies_when: on call\nerrors: [disk full]\nowner: ops\n"
+    )
     keys += "outcome: tradeoff\nsources: [retro]\ncites: [a.py]\nseverity: critical\n"
     sections = "".join(f"## Part {n}\n\n" + f"Sentence {n}. " * 60 + "\n\n" for n in range(17))
     repo.write(f"{shelf}/handbook.md", f"---\n{keys}---\n\n# Handbook\n\n{sections}")
@@ -169,10 +175,11 @@ def test_each_part_of_a_split_applies_as_the_whole_did(repo, tidied, shelf):
 
 
 RETENTION = (
-    "Invoices are rendered once and stored in the archive bucket, because the tax office may ask for the very"
-    " file that the customer got. Nobody regenerates an old invoice, since templates, logos, rounding rules and"
-    " addresses drift over time. Finance owns the lifecycle policy, support may download single documents, and"
-    " legal holds override every deletion job. Keep PDFs 7 years."
+    "Invoices are rendered once and stored in the archive bucket, because the tax office may ask"
+    " for the very file that the customer got. Nobody regenerates an old invoice, since templates,"
+    " logos, rounding rules and addresses drift over time. Finance owns the lifecycle policy,"
+    " support may download single documents, and legal holds override every deletion job."
+    " Keep PDFs 7 years."
 )
 
 

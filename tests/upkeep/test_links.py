@@ -6,7 +6,7 @@ TABLE = "| Keywords | File |\n|---|---|\n"
 
 @pytest.fixture
 def counting(tmp_path):
-    """A stand-in for tiktoken with its vocabulary bundled, whose tokens are words. It notes each load."""
+    """A stand-in for tiktoken, whose tokens are words. It notes each load of its vocabulary."""
     (tmp_path / "tiktoken.py").write_text(
         "import types\n"
         "def list_encoding_names(): return ['cl100k_base_offline']\n"
@@ -21,7 +21,10 @@ def test_moved_links_are_one_proposal(repo, tidied):
     repo.write("docs/old.md", "A guide that is long enough to be followed by git.\n")
     for name in ("t/moved", "t/twice", "u/twice"):
         repo.write(f"{FOLDER}/{name}.md", "Text.")
-    text = "[moved](moved.md#top) [twice](twice.md) [gone](gone.md) [doc](../../docs/old.md) `[code](x.md)`\r\n"
+    text = (
+        "[moved](moved.md#top) [twice](twice.md) [gone](gone.md) "
+        "[doc](../../docs/old.md) `[code](x.md)`\r\n"
+    )
     for name in "ab":
         repo.write(f"{FOLDER}/{name}.md", text)
     repo.commit()
@@ -59,7 +62,8 @@ def test_indexes_are_mended_kind_by_kind(repo, tidied):
     )
     repo.write(
         f"{FOLDER}/git-index.md",
-        "| Keywords | File |\n| one | git/a |\n|---|---|\n| two | [b](b.md) |\n| three | [c](git/c.md) |\n",
+        "| Keywords | File |\n| one | git/a |\n|---|---|\n"
+        "| two | [b](b.md) |\n| three | [c](git/c.md) |\n",
     )
     codes = [
         proposal["code"] for proposal in repo.json("tidy", "--dry-run", "--limit", "0")["proposals"]
@@ -108,7 +112,8 @@ def test_a_team_memory_index_is_brought_in_step(repo, tidied):
     )
     repo.write(
         readme,
-        "## Index\n\n### bugs\n| Date | File | Summary |\n|-|-|-|\n| 2026-01-01 | 2026-01-01-gone.md | Gone |\n",
+        "## Index\n\n### bugs\n| Date | File | Summary |\n|-|-|-|\n"
+        "| 2026-01-01 | 2026-01-01-gone.md | Gone |\n",
     )
     tidied("--code", "index-dead-row"), tidied()
     assert repo.read(readme).startswith("## Index\n\n### todos\n| Date | File | Summary |\n")

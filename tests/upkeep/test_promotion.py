@@ -1,6 +1,9 @@
 import pytest
 
-BODY = "Unquoted paths split at spaces in the release script, and the upload then deletes the wrong folder."
+BODY = (
+    "Unquoted paths split at spaces in the release script, "
+    "and the upload then deletes the wrong folder."
+)
 CLAUDE = {"CLAUDECODE": "1"}
 
 

@@ -2,6 +2,7 @@
 
 from teamlore.system.project import Project
 from teamlore.upkeep import check, run
+from teamlore.upkeep.scope import within
 
 CODE = "def post(entry):\n    return store(entry)\n"
 
@@ -72,7 +73,7 @@ def test_running_out_of_time_is_a_cause(repo):
     repo.write("a.py", "")
 
     def causes(scope):
-        run.notices(scope)
+        run.run_checks(scope)
         return [entry.cause for entry in scope.unchecked]
 
-    assert check.within(Project(str(repo.root)), causes, seconds=-1) == ["out-of-time"]
+    assert within(Project(str(repo.root)), causes, seconds=-1) == ["out-of-time"]

@@ -1,25 +1,29 @@
 """`check`."""
 
-import os
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
 import click
 
-from teamlore.cli import complete, options, output
-from teamlore.cli.styles import Styled, joined, styled
+from teamlore.cli import annotations, complete, options, output
+from teamlore.cli.styles import joined, styled
 from teamlore.cli.words import _, counted, translated
 from teamlore.model.finding import LEVELS, Finding
-from teamlore.upkeep.check import Report, check, refuse_unknown
+from teamlore.upkeep import check
+from teamlore.upkeep.check import Report
 from teamlore.upkeep.codes import CODES
 from teamlore.upkeep.scope import USUAL_DAYS
 from teamlore.upkeep.unchecked import Unchecked
 
 _LOOKS = {"error": "bad", "warning": "warning", "info": "faint"}
-_SCREEN = 22
-_ONE_BY_ONE = 15
+# With more findings than this, they are summed up by kind.
+_MOST_LISTED = 15
+# The lines that a summary may fill, so that it fits a screen with the closing lines.
+_SUMMARY_LINES = 18
+_LEAST_ERRORS_SHOWN = 3
 # Enough of what was not checked to see what it is about; `--all` lists the rest.
 _EXAMPLES = 3
+
 days = click.option(
     "--days",
     type=options.Number(0, 9999),
@@ -66,75 +70,83 @@ def check_command(
 ) -> int:
     """Report what needs attention. Exit status 1 means errors.
 
-    A file that cannot be read, a secret, and cited code that is gone are errors. More than a screenful
-    is summed up by kind. On GitHub Actions each error and warning is also an annotation.
+    A file that cannot be read, a secret, and cited code that is gone are errors. More than a
+    screenful is summed up by kind. On GitHub Actions each error and warning is also an annotation.
     """
-    refuse_unknown(fail_on)
-    report = check(options.project(), since, days, [*codes, *fail_on] if codes else ())
-    is_whole = every or codes or len(report.findings) <= _ONE_BY_ONE
-    lines = (
-        [
-            *(_listed(f, bool(every or codes)) for f in report.findings),
-            *[""] * bool(report.findings),
-        ]
-        if is_whole
-        else list(_summary(report.findings))
+    outcome = check.pass_or_fail(
+        options.project(), since=since, days=days, codes=codes, strict=strict, fail_on=fail_on
     )
-    lines += _not_checked(report.unchecked, every)
-    lines += _closing(report, bool(is_whole))
-    if os.environ.get("GITHUB_ACTIONS") == "true":
-        annotated = [
-            finding
-            for finding in report.findings
-            if finding.level != "info" or finding.code == "citation-moved"
-        ]
-        annotations = [_annotation(finding) for finding in annotated]
-        for entries in _by_cause(report.unchecked):
-            annotations.append(f"::warning title=teamlore not checked::{_escaped(_cause(entries))}")
-        # The runner obeys `##[command]` anywhere in a line.
-        lines = [Styled(styled(line).replace("##[", "## [")) for line in (*annotations, *lines)]
+    report = outcome.report
+    lines = list(_lines(report, every, with_keys=every or bool(codes)))
+    if annotations.are_wanted():
+        lines = _annotated(report, lines)
     output.result(report, lines)
-    return int(
-        any(
-            finding.level in ("error", "warning" * strict) or finding.code in fail_on
-            for finding in report.findings
-        )
-    )
+    return int(outcome.has_failed)
 
 
-def _listed(finding: Finding, with_key: bool) -> str:
-    place = finding.path + (f":{finding.line}" if finding.line else "")
-    level, name = (
-        styled(finding.level, _LOOKS[finding.level]),
-        finding.key if with_key else finding.code,
-    )
+def _lines(report: Report, every: bool, with_keys: bool) -> Iterator[str]:
+    is_summed_up = not with_keys and len(report.findings) > _MOST_LISTED
+    if is_summed_up:
+        yield from _summary(report.findings)
+    elif report.findings:
+        for finding in report.findings:
+            yield _finding_line(finding, finding.key if with_keys else finding.code)
+        yield ""
+    yield from _not_checked(report.unchecked, every)
+    yield from _touched(report)
+    yield _totals(report)
+
+    advice = []
+    if is_summed_up:
+        advice.append(_("List one kind: teamlore check --code CODE"))
+    if any(finding.fix for finding in report.findings):
+        advice.append(_("Propose fixes: teamlore tidy"))
+    if advice:
+        yield styled("   ".join(advice), "faint")
+
+
+def _annotated(report: Report, lines: list[str]) -> list[str]:
+    commands = annotations.of_findings(report.findings)
+    for entries in _by_cause(report.unchecked):
+        commands.append(annotations.of_unchecked(_cause(entries)))
+    return [annotations.without_commands(line) for line in commands + lines]
+
+
+def _finding_line(finding: Finding, label: str) -> str:
+    place = finding.path
+    if finding.line:
+        place += f":{finding.line}"
     return joined(
         styled(place, "name"),
         ": ",
-        level,
+        styled(finding.level, _LOOKS[finding.level]),
         f": {translated(finding.message)} ",
-        styled(f"[{name}]", "faint"),
+        styled(f"[{label}]", "faint"),
     )
 
 
 def _summary(findings: list[Finding]) -> Iterator[str]:
-    """The first errors themselves, as far as there is room, and a line for each kind."""
+    """Show the first errors, as far as there is room, and then a line for each kind."""
     counts = Counter((finding.level, finding.code) for finding in findings)
     fixable = Counter((finding.level, finding.code) for finding in findings if finding.fix)
-    errors = [finding for finding in findings if finding.level == "error"][
-        : max(3, (_SCREEN - 4 - len(counts)) // 2)
-    ]
-    yield from (*(_listed(finding, False) for finding in errors), *[""] * bool(errors))
+
+    errors = [finding for finding in findings if finding.level == "error"]
+    # An error usually wraps onto a second line.
+    room = max(_LEAST_ERRORS_SHOWN, (_SUMMARY_LINES - len(counts)) // 2)
+    for error in errors[:room]:
+        yield _finding_line(error, error.code)
+    if errors:
+        yield ""
+
     for level, code in sorted(counts, key=lambda kind: (LEVELS.index(kind[0]), -counts[kind])):
-        fix = _("; tidy fixes {fixable:,}", fixable=fixable[level, code]) * bool(
-            fixable[level, code]
-        )
-        meaning = styled(f"{translated(CODES.get(code, ''))}{fix}", "faint")
+        meaning = translated(CODES.get(code, ""))
+        if fixable[level, code]:
+            meaning += _("; tidy fixes {fixable:,}", fixable=fixable[level, code])
         yield joined(
             f"{counts[level, code]:6,} ",
             styled(f"{level:8}", _LOOKS[level]),
             styled(f"{code:21}", "name"),
-            meaning,
+            styled(meaning, "faint"),
         )
     yield ""
 
@@ -186,42 +198,30 @@ def _cause(entries: list[Unchecked]) -> str:
     )
 
 
-def _closing(report: Report, is_whole: bool) -> Iterator[str]:
-    yield from [styled(_("Also about the changed files"), "strong")] * bool(report.touched)
+def _touched(report: Report) -> Iterator[str]:
+    if not report.touched:
+        return
+    yield styled(_("Also about the changed files"), "strong")
     for hit in report.touched:
-        tie = styled(f"{hit.relation} {hit.target}", "faint")
-        yield joined(f"  {hit.title}", styled(hit.record, "name"), tie, between="  ")
-    yield from [""] * bool(report.touched)
-    errors, warnings, notes = (
-        sum(finding.level == level for finding in report.findings) for level in LEVELS
-    )
-    if errors or warnings:
-        total = _(
+        relation = styled(f"{hit.relation} {hit.target}", "faint")
+        yield joined(f"  {hit.title}", styled(hit.record, "name"), relation, between="  ")
+    yield ""
+
+
+def _totals(report: Report) -> str:
+    counts = Counter(finding.level for finding in report.findings)
+    if counts["error"] or counts["warning"]:
+        totals = _(
             "{errors}, {warnings}.",
-            errors=counted(errors, "{n} error", "{n} errors"),
-            warnings=counted(warnings, "{n} warning", "{n} warnings"),
+            errors=counted(counts["error"], "{n} error", "{n} errors"),
+            warnings=counted(counts["warning"], "{n} warning", "{n} warnings"),
         )
     elif report.unchecked:
-        total = _("No problems in what could be checked.")
+        totals = _("No problems in what could be checked.")
     else:
-        total = _("No problems found.")
-    yield (
-        total
-        + (" " + counted(notes, "{n} suggestion.", "{n} suggestions.")) * bool(notes)
-        + _(" {muted:,} muted or kept.", muted=report.muted) * bool(report.muted)
-    )
-    advice = [_("List one kind: teamlore check --code CODE")] * (not is_whole)
-    advice += [_("Propose fixes: teamlore tidy")] * any(finding.fix for finding in report.findings)
-    yield from [styled("   ".join(advice), "faint")] * bool(advice)
-
-
-def _annotation(finding: Finding) -> str:
-    """On the code where there is any, since that is the line that the pull request shows."""
-    path, _, line = (finding.code_at or f"{finding.path}:{finding.line or 1}").rpartition(":")
-    level = "notice" if finding.level == "info" else finding.level
-    place = f"file={_escaped(path, ':,')},line={line},title=teamlore {finding.code}"
-    return f"::{level} {place}::{_escaped(f'{finding.path}: {finding.message}')}"
-
-
-def _escaped(text: str, also: str = "") -> str:
-    return "".join(f"%{ord(c):02X}" if c in f"%\r\n{also}" else c for c in text)
+        totals = _("No problems found.")
+    if counts["info"]:
+        totals += " " + counted(counts["info"], "{n} suggestion.", "{n} suggestions.")
+    if report.muted:
+        totals += _(" {muted:,} muted or kept.", muted=report.muted)
+    return totals

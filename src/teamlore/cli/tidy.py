@@ -19,60 +19,65 @@ from teamlore.upkeep import mute, tidy
 def tidy_command(days: int, dry_run: bool, limit: int, codes: Sequence[str]) -> None:
     """Turn findings into proposals, the most pressing first.
 
-    Repairs of one mechanical kind are one proposal. Nothing changes until a person accepts it, and a
-    record whose proposal is rejected is not nominated again until it changes.
+    Repairs of one mechanical kind are one proposal. Nothing changes until a person accepts it, and
+    a record whose proposal is rejected is not nominated again until it changes.
     """
     done = tidy.tidy(options.project(), days, dry_run, limit, codes)
     output.result(done, _lines(done, dry_run))
 
 
 def _lines(done: tidy.Tidied, dry_run: bool) -> Iterator[str]:
-    for one in done.proposals:
-        yield joined(
-            styled(one.id or "", "name"),
-            f"{one.kind:7}",
-            styled(
-                translated(one.title) if one.kind in ("repair", "union") else one.title, "strong"
-            ),
-            between="  ",
-        )
-        yield from [styled(f"{'':{9 if dry_run else 19}}{translated(one.reason)}", "faint")] * (
-            one.kind != "repair"
-        )
-    yield from (
-        ("", styled(_("For you to judge"), "strong"))[not done.proposals :]
-        if done.questions
-        else ()
-    )
-    yield from (
-        joined("  ", styled(one.record or one.path, "name"), f": {translated(one.message)}")
-        for one in done.questions
-    )
-    yield from [""] * bool(done.proposals or done.questions)
-    later = _(" {omitted:,} more will come in later runs.", omitted=done.omitted) * bool(
-        done.omitted
-    )
-    if not done.proposals:
-        yield _("Nothing to propose.{later}", later=later)
-    elif dry_run:
-        yield _(
+    for proposal in done.proposals:
+        yield from _proposal_lines(proposal)
+    if done.proposals:
+        yield ""
+    if done.questions:
+        yield styled(_("For you to judge"), "strong")
+        for question in done.questions:
+            subject = styled(question.record or question.path, "name")
+            yield joined("  ", subject, f": {translated(question.message)}")
+        yield ""
+    yield _closing(done, dry_run)
+
+
+def _proposal_lines(proposal: tidy.Offered) -> Iterator[str]:
+    kind = f"{proposal.kind:7}"
+    title = styled(translated(proposal.title), "strong")
+    yield joined(styled(proposal.id or "", "name"), kind, title, between="  ")
+    if proposal.kind == "repair":
+        return
+    # The reason starts under the title.
+    before_title = f"{kind}  "
+    if proposal.id:
+        before_title += f"{proposal.id}  "
+    yield styled(" " * len(before_title) + translated(proposal.reason), "faint")
+
+
+def _closing(done: tidy.Tidied, dry_run: bool) -> str:
+    later = ""
+    if done.omitted:
+        later = _(" {omitted:,} more will come in later runs.", omitted=done.omitted)
+    number = len(done.proposals)
+    if number == 0:
+        return _("Nothing to propose.{later}", later=later)
+    if dry_run:
+        return _(
             "This would make {proposals}. Nothing was proposed.{later}",
-            proposals=counted(len(done.proposals), "{n} proposal", "{n} proposals"),
+            proposals=counted(number, "{n} proposal", "{n} proposals"),
             later=later,
         )
-    elif done.proposals[0].state == "written":
-        yield _(
+    if done.proposals[0].state == "written":
+        return _(
             "{changes} written. Merging the pull request is the approval.{later}",
-            changes=counted(len(done.proposals), "{n} change", "{n} changes"),
+            changes=counted(number, "{n} change", "{n} changes"),
             later=later,
         )
-    else:
-        yield counted(
-            len(done.proposals),
-            "{n} proposal pending.{later} Decide with: teamlore review",
-            "{n} proposals pending.{later} Decide with: teamlore review",
-            later=later,
-        )
+    return counted(
+        number,
+        "{n} proposal pending.{later} Decide with: teamlore review",
+        "{n} proposals pending.{later} Decide with: teamlore review",
+        later=later,
+    )
 
 
 @options.command("mute")
@@ -82,21 +87,22 @@ def _lines(done: tidy.Tidied, dry_run: bool) -> Iterator[str]:
 def mute_command(keys: Sequence[str], undo: bool, shared: bool) -> None:
     """Silence findings, or list those that are silenced.
 
-    A finding's key silences it until its record changes. A code silences every finding of that kind.
+    A finding's key silences it until its record changes. A code silences every finding of that
+    kind.
     """
     project = options.project()
-    mute.unmute(project, keys) if undo else mute.mute(project, keys, shared)
+    if undo:
+        mute.unmute(project, keys)
+    else:
+        mute.mute(project, keys, shared)
+
     muted = project.settings.muted
-    lines = [
-        joined(styled(key, "name"), styled(where, "faint"), between="  ")
-        for key, where in muted.items()
-    ]
-    closing = (
-        styled(_("Take one back with: teamlore mute KEY --undo"), "faint")
-        if muted
-        else _("Nothing is muted.")
-    )
-    output.result(
-        {"muted": [{"key": key, "origin": where} for key, where in muted.items()]},
-        [*lines, closing],
-    )
+    lines: list[str] = []
+    for key, origin in muted.items():
+        lines.append(joined(styled(key, "name"), styled(origin, "faint"), between="  "))
+    if muted:
+        lines.append(styled(_("Take one back with: teamlore mute KEY --undo"), "faint"))
+    else:
+        lines.append(_("Nothing is muted."))
+    entries = [{"key": key, "origin": origin} for key, origin in muted.items()]
+    output.result({"muted": entries}, lines)

@@ -46,7 +46,7 @@ def _from_the_index(project: Project, checker: FreshnessChecker, request: Reques
         return None
     db = database.connect(location, _BUSY_SECONDS)
     try:
-        db.execute("BEGIN")
+        database.begin_reading(db)
         if not database.is_this_version(db) or not _folders_are_as_indexed(project, db):
             return None
         quick_brief = compose.compose(checker, db, request)
@@ -62,7 +62,7 @@ def _from_the_index(project: Project, checker: FreshnessChecker, request: Reques
 
 def _folders_are_as_indexed(project: Project, db: sqlite3.Connection) -> bool:
     # Adding, removing or replacing a file, as git and most editors do, changes its folder's time.
-    folders = json.loads(database.meta(db, "folders") or "{}")
+    folders = database.folder_stamps(db)
     if not folders:
         return False
     for folder, stamp in folders.items():

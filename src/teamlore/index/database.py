@@ -1,5 +1,6 @@
 """The index file: where it is, its tables, and how to open it."""
 
+import json
 import os
 import sqlite3
 
@@ -98,6 +99,11 @@ def create(db: sqlite3.Connection) -> None:
     db.executescript(f"BEGIN; {_TABLES} INSERT INTO meta VALUES ('version', '{VERSION}'); COMMIT;")
 
 
+def begin_reading(db: sqlite3.Connection) -> None:
+    """Make the queries that follow see one state of the index, whoever writes meanwhile."""
+    db.execute("BEGIN")
+
+
 def commit_and_go_on(db: sqlite3.Connection) -> None:
     """Save the work so far, so that an interrupted refresh can resume from here."""
     db.execute("COMMIT")
@@ -117,6 +123,16 @@ def meta(db: sqlite3.Connection, key: str) -> str | None:
     if row is None:
         return None
     return str(row["value"])
+
+
+def last_updated(db: sqlite3.Connection) -> str | None:
+    """Return when a change on the shelves last reached the index."""
+    return meta(db, "updated")
+
+
+def folder_stamps(db: sqlite3.Connection) -> dict[str, str]:
+    """Return each shelf folder's stamp from when it was last listed."""
+    return dict(json.loads(meta(db, "folders") or "{}"))
 
 
 def set_meta(db: sqlite3.Connection, key: str, value: str) -> None:

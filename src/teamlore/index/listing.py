@@ -5,7 +5,7 @@ import importlib.util
 import os
 
 from teamlore.index.stamps import of_file, of_folder
-from teamlore.layouts.shelves import has_json_halves, holder, places, shelves, unborn
+from teamlore.layouts.shelves import has_json_halves, holder, not_yet_created, places, shelves
 from teamlore.meaning import lexicon
 from teamlore.model import limits
 from teamlore.model.errors import TeamloreError
@@ -94,7 +94,7 @@ class _Scan:
         # A change may be its shelf's first, and cut short before anything shows the shelf.
         without_shelf = [path for path in written if not holder(self.shelves, path)]
         if without_shelf:
-            for shelf in unborn(project, self.shelves):
+            for shelf in not_yet_created(project, self.shelves):
                 if any(shelf.holds(path) for path in without_shelf):
                     self.shelves.append(shelf)
         for path in contents:

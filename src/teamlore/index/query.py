@@ -1,6 +1,5 @@
 """Reads the records that were prepared at index time."""
 
-import json
 import sqlite3
 from collections.abc import Sequence
 
@@ -121,12 +120,6 @@ def with_text(db: sqlite3.Connection, key: str, within: str) -> IndexedRecord | 
 def fields_of(db: sqlite3.Connection, record: IndexedRecord) -> RecordFields:
     """Return the record's description, its tags as written, and its other further fields."""
     return RecordFields(_content(db, record, "fields"))
-
-
-def fields(db: sqlite3.Connection, record: IndexedRecord) -> "dict[str, object]":
-    """Return all of the record's fields by name. Prefer `fields_of`, which is typed."""
-    stored = json.loads(_content(db, record, "fields"))
-    return {**stored, "status": record.status, "review": record.review}
 
 
 def body(db: sqlite3.Connection, record: IndexedRecord) -> str:

@@ -42,6 +42,8 @@ class Capabilities:
         self.files_by_topic = files_by_topic
 
 
+# A folder that no other layout claims is read as plain Markdown.
+PLAIN_LAYOUT = "markdown"
 BY_LAYOUT = {
     "lore": Capabilities(is_writable=True),
     "team-memory": Capabilities("team", is_writable=True),
@@ -55,7 +57,7 @@ BY_LAYOUT = {
     "cline": Capabilities("cline"),
     "mcp-graph": Capabilities("graph", is_one_file=True, most_bytes=limits.GRAPH_BYTES),
     "okf": Capabilities("okf"),
-    "markdown": Capabilities(),
+    PLAIN_LAYOUT: Capabilities(),
 }
 
 

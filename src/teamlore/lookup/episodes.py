@@ -1,7 +1,5 @@
 """Episodes as callers see them: like records, on a shelf of their own that no brief draws from."""
 
-from typing import Any
-
 from teamlore.index import episodes as index
 from teamlore.index import snippet, terms
 from teamlore.index.episodes import IndexedEpisode
@@ -56,14 +54,6 @@ def find(project: Project, name: str) -> IndexedEpisode | None:
         hint = Message("Name one, such as {episode}", episode=matches[0].id)
         raise TeamloreError("ambiguous", message, hint)
     return matches[0]
-
-
-def named(project: Project, name: str) -> tuple[dict[str, Any], str] | None:
-    """Return the JSON fields and the timeline of the episode that `find` finds."""
-    episode = find(project, name)
-    if episode is None:
-        return None
-    return vars(as_record(episode)), timeline(episode)
 
 
 def as_record(episode: IndexedEpisode) -> views.Record:

@@ -160,9 +160,10 @@ class _Reader:
         if not character:
             return
         line = self.first_line + self.block.count("\n", 0, character.start())
+        code_point = f"{ord(character[0]):04X}"
         message = Message(
             "The front matter holds the invisible character U+{code_point}.",
-            code_point=f"{ord(character[0]):04X}",
+            code_point=code_point,
         )
         raise Unreadable(line, message, Message("Remove it."))
 

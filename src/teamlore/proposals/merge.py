@@ -6,7 +6,6 @@
 import functools
 import sqlite3
 from collections.abc import Sequence
-from typing import Any
 
 from teamlore.index import current, graph, query
 from teamlore.index.indexed import IndexedRecord
@@ -121,16 +120,16 @@ def _what_is_taken_over(
     project: Project, db: sqlite3.Connection, merged: IndexedRecord, kept: StoredRecord, now: str
 ) -> Draft:
     """Return the edit that gives the kept record whatever it can take from the merged one."""
-    fields: dict[str, Any] = query.fields(db, merged)
+    fields = query.fields_of(db, merged)
     severity = None
     if SEVERITIES.index(merged.severity) > SEVERITIES.index(kept.severity):
         severity = merged.severity
     applies_when = None
     if not kept.applies_when:
-        applies_when = fields["applies_when"] or None
+        applies_when = fields.applies_when or None
     outcome = None
     if not kept.outcome:
-        outcome = fields["outcome"] or None
+        outcome = fields.outcome or None
 
     today = now[:10]
     first_sighting = Sighting(
@@ -141,10 +140,10 @@ def _what_is_taken_over(
     later_sightings = prose.sightings(merge_losses.own_body(project, db, merged))
     cited_places = {str(cited) for cited in kept.cites}
     return Draft(
-        tags=fields["tags"],
-        paths=fields["paths"],
-        errors=fields["errors"],
-        sources=fields["sources"],
+        tags=fields.tags,
+        paths=fields.paths,
+        errors=fields.errors,
+        sources=fields.sources,
         severity=severity,
         applies_when=applies_when,
         outcome=outcome,

@@ -144,7 +144,7 @@ def _faults_of_list(
             Message(
                 "The ids of its {key} do not run from {first_id} without a gap.",
                 key=key,
-                first_id=f"{id_letter}001",
+                first_id=id_letter + "001",
             )
         )
 

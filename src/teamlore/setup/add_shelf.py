@@ -11,7 +11,7 @@ from teamlore.layouts import capabilities, guess, shelves
 from teamlore.model.errors import TeamloreError, UsageError
 from teamlore.model.messages import Message
 from teamlore.model.shelf import OWN, PERSONAL, Shelf
-from teamlore.setup import change_settings, fetch, list_shelves, mount, mount_setting, shelf_names
+from teamlore.setup import change_settings, list_shelves, mount, mount_setting, shelf_names
 from teamlore.setup.list_shelves import Listed
 from teamlore.setup.mount_setting import MountSetting
 from teamlore.system.project import Project
@@ -222,7 +222,7 @@ def _choose_layout(project: Project, typed: str, location: str, layout: str | No
     # The project's root may be read as a shelf, but never written to as one.
     is_the_root = project.relative(location) == ""
     if is_the_root and capabilities.of_layout(layout).is_writable:
-        return fetch.PLAIN_LAYOUT
+        return capabilities.PLAIN_LAYOUT
     return layout
 
 

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from teamlore.layouts import guess, shelves
+from teamlore.layouts import capabilities, guess, shelves
 from teamlore.model import dates, names
 from teamlore.model.errors import TeamloreError
 from teamlore.model.messages import Message
@@ -19,8 +19,6 @@ from teamlore.system import default_branch
 from teamlore.system.project import Project
 from teamlore.system.settings import COMMITTED, read_file
 
-# The read-only layout that takes any Markdown as it is.
-PLAIN_LAYOUT = "markdown"
 _RECORD_ENDINGS = (".md", ".json", ".jsonl")
 
 
@@ -112,7 +110,7 @@ def _describe_copy(folder: str, mount: MountSetting, checkout: _Checkout) -> Cop
 
     layout = mount["layout"] or checkout.place.layout
     if shelf_file.endswith(".md"):
-        layout = PLAIN_LAYOUT
+        layout = capabilities.PLAIN_LAYOUT
     elif not layout:
         layout = guess.layout_at(os.path.normpath(os.path.join(folder, checkout.place.path)))
 

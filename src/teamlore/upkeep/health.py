@@ -2,27 +2,54 @@
 
 import time
 from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass
 
-from teamlore.briefs import wording
 from teamlore.briefs.freshness import FreshnessChecker
 from teamlore.index import database, graph, query, rank, tokens
+from teamlore.index.indexed import IndexedLink, IndexedRecord
 from teamlore.index.question import Question
 from teamlore.upkeep import run
 from teamlore.upkeep.findings import (
-    age,
-    files,
+    broken_link,
+    conflict_markers,
+    disputed,
+    expired,
+    finished_todo,
+    ignored_by_git,
+    ignored_setting,
     indexes,
-    links,
-    merge_conflicts,
-    promotion,
-    supersession,
+    marked_obsolete,
+    orphan,
+    outdated_rule,
+    promotable,
+    stale,
+    status_note,
+    unportable_name,
+    unreadable,
 )
 from teamlore.upkeep.scope import Scope
 
 # The checks that cost little more than listing the records.
-_QUICK = (files, merge_conflicts, supersession, indexes, age, promotion)
-_LARGEST = 3
+_QUICK_CHECKS = (
+    unreadable,
+    unportable_name,
+    ignored_by_git,
+    ignored_setting,
+    conflict_markers,
+    disputed,
+    indexes,
+    expired,
+    finished_todo,
+    marked_obsolete,
+    status_note,
+    stale,
+    outdated_rule,
+    promotable,
+)
+_LARGEST_SHOWN = 3
+# The search that is timed asks for as many hits as a person's does by default.
+_TIMED_HITS = 10
 
 
 @dataclass(frozen=True)
@@ -42,7 +69,7 @@ class Size:
 
 @dataclass(frozen=True)
 class Links:
-    """Between records. `unlinked` counts those with none in either direction."""
+    """These are links between records. `unlinked` counts records with none in either direction."""
 
     count: int
     per_record: float
@@ -52,7 +79,10 @@ class Links:
 
 @dataclass(frozen=True)
 class Index:
-    """`updated` is when a change on the shelves last reached it. `search_ms` is one search's ranking, just now."""
+    """`updated` is when a change on the shelves last reached the index.
+
+    `search_ms` is how long the ranking of one search took just now.
+    """
 
     updated: str | None
     search_ms: float
@@ -60,7 +90,7 @@ class Index:
 
 @dataclass(frozen=True)
 class Health:
-    """Of the project's live records. `errors` and `fixable` are from the quick checks only."""
+    """These describe the live records. `errors` and `fixable` come from the quick checks only."""
 
     by_type: dict[str, int]
     by_freshness: dict[str, int]
@@ -74,42 +104,56 @@ class Health:
 
 
 def health(scope: Scope) -> Health:
-    db, code = scope.db, FreshnessChecker(scope.project, scope.verifier)
-    every = query.of_the_project(db)
-    rows = [row for row in every if row.status != "deprecated"]
-    sizes = Counter(
-        {row.id: (scope.count or wording.tokens)(query.whole_text(db, row)) for row in rows}
-    )
-    written = [
-        link for link in graph.links_in_the_project(db) if link.source.status != "deprecated"
-    ]
-    pairs = {
-        (link.source.id, link.target_id)
-        for link in written
-        if link.target_id not in (None, link.source.id)
-    }
-    started = time.perf_counter()
-    rank.ranked(db, Question(db, rows[0].title if rows else ""), query.Filter(), 10)
-    elapsed = time.perf_counter() - started
-    notices = run.notices(scope, _QUICK)[0]
-    broken = list(links.broken(scope, written))
+    every_record = query.of_the_project(scope.db)
+    live = [record for record in every_record if not record.is_retired]
+    links = [link for link in graph.links_in_the_project(scope.db) if not link.source.is_retired]
+    checker = FreshnessChecker(scope.project, scope.verifier)
+
+    findings = run.run_checks(scope, _QUICK_CHECKS).findings
+    broken_links = list(broken_link.among(scope, links))
+    errors = [finding for finding in findings if finding.level == "error"]
+    fixable = [finding for finding in findings + broken_links if finding.fix]
+
     return Health(
-        by_type=dict(Counter(row.type for row in rows).most_common()),
-        by_freshness=dict(Counter(code.freshness(row) for row in rows).most_common()),
-        by_review=dict(Counter(row.review for row in rows).most_common()),
-        retired=len(every) - len(rows),
-        size=Size(
-            sizes.total(),
-            tokens.NAME if scope.count else "estimate",
-            [Largest(*item) for item in sizes.most_common(_LARGEST)],
-        ),
-        links=Links(
-            len(pairs),
-            round(len(pairs) / (len(rows) or 1), 2),
-            len(sizes.keys() - links.linked(written)),
-            len(broken),
-        ),
-        index=Index(database.meta(db, "updated"), round(elapsed * 1000, 1)),
-        errors=sum(notice.level == "error" for notice in notices),
-        fixable=sum(bool(notice.fix) for notice in (*notices, *broken)),
+        by_type=_tally(record.type for record in live),
+        by_freshness=_tally(checker.freshness(record) for record in live),
+        by_review=_tally(record.review for record in live),
+        retired=len(every_record) - len(live),
+        size=_size(scope, live),
+        links=_links(live, links, len(broken_links)),
+        index=Index(database.last_updated(scope.db), _time_a_search(scope, live)),
+        errors=len(errors),
+        fixable=len(fixable),
     )
+
+
+def _tally(values: Iterable[str]) -> dict[str, int]:
+    """Count each value, and put the most frequent first."""
+    return dict(Counter(values).most_common())
+
+
+def _size(scope: Scope, live: list[IndexedRecord]) -> Size:
+    sizes: Counter[str] = Counter()
+    for record in live:
+        sizes[record.id] = scope.tokens_in(query.whole_text(scope.db, record))
+    largest = [Largest(name, size) for name, size in sizes.most_common(_LARGEST_SHOWN)]
+    counted_by = tokens.NAME if scope.count_tokens else "estimate"
+    return Size(sizes.total(), counted_by, largest)
+
+
+def _links(live: list[IndexedRecord], links: list[IndexedLink], broken: int) -> Links:
+    pairs = set()
+    for link in links:
+        if link.target_id and link.target_id != link.source.id:
+            pairs.add((link.source.id, link.target_id))
+    unlinked = {record.id for record in live} - orphan.linked_ids(links)
+    per_record = len(pairs) / max(len(live), 1)
+    return Links(len(pairs), round(per_record, 2), len(unlinked), broken)
+
+
+def _time_a_search(scope: Scope, live: list[IndexedRecord]) -> float:
+    """Return the milliseconds that a search for the first record's title takes."""
+    words = live[0].title if live else ""
+    started = time.perf_counter()
+    rank.ranked(scope.db, Question(scope.db, words), query.Filter(), _TIMED_HITS)
+    return round((time.perf_counter() - started) * 1000, 1)

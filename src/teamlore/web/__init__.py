@@ -1,1 +1,4 @@
-"""The local page. Each module has the routes of one section, which parse, call an operation, and render."""
+"""The local page.
+
+Each module has the routes of one section, which parse, call an operation, and render.
+"""

@@ -1,4 +1,4 @@
-"""Findings, gaps, episodes and cost."""
+"""The pages for findings, gaps, episodes and cost."""
 
 from collections import defaultdict
 
@@ -14,25 +14,34 @@ from teamlore.upkeep.codes import CODES
 from teamlore.web import browse
 from teamlore.web.visit import Visit
 
+# How many findings of a kind are listed: among the other kinds, and on a page of its own.
+_SHOWN_AMONG_OTHERS = 20
+_SHOWN_ALONE = 1000
+_EPISODES_ON_A_PAGE = 50
+
 
 def findings_page(visit: Visit) -> Response:
-    code = visit.get("code")
-    report, kinds = check.check(visit.project, codes=[code] * bool(code)), defaultdict(list)
+    if code := visit.get("code"):
+        report = check.check(visit.project, codes=[code])
+        most = _SHOWN_ALONE
+    else:
+        report = check.check(visit.project)
+        most = _SHOWN_AMONG_OTHERS
+    kinds = defaultdict(list)
     for finding in report.findings:
         kinds[finding.code, finding.level].append(finding)
-    return visit.page(
-        "findings", kinds=kinds, meanings=CODES, muted=report.muted, most=1000 if code else 20
-    )
+    return visit.page("findings", kinds=kinds, meanings=CODES, muted=report.muted, most=most)
 
 
 def propose_fixes(visit: Visit) -> Response:
-    offered = tidy.tidy(visit.project, codes=[visit.get("code")]).proposals
-    if waiting := [one.id for one in offered if one.state == "pending"]:
-        return visit.go("/", id=waiting[0])
-    is_written = any(one.state == "written" for one in offered)
-    visit.say(
-        "good", "Written to the checkout." if is_written else "There is nothing new to propose."
-    )
+    proposals = tidy.tidy(visit.project, codes=[visit.get("code")]).proposals
+    for proposal in proposals:
+        if proposal.state == "pending":
+            return visit.go("/", id=proposal.id or "")
+    if any(proposal.state == "written" for proposal in proposals):
+        visit.say("good", "Written to the checkout.")
+    else:
+        visit.say("good", "There is nothing new to propose.")
     return visit.go("/health")
 
 
@@ -41,24 +50,28 @@ def gaps_page(visit: Visit) -> Response:
 
 
 def triage(visit: Visit) -> Response:
-    key, how = visit.get("key"), visit.get("how")
-    gaps.listed(visit.project)  # The page may have shown entries that are not in the queue yet.
-    if how == "ingest":
-        return browse.proposed(
-            visit, gaps.ingest(visit.project, key, Draft(title=visit.get("title") or None))
-        )
-    (gap,) = (
-        gaps.mute(visit.project, [key], undo=False)
-        if how == "mute"
-        else gaps.skip(visit.project, [key])
-    )
-    visit.say("good", f"{'Muted' if gap.status == 'muted' else 'Skipped'} “{gap.text}”.")
+    key = visit.get("key")
+    action = visit.get("how")
+    # The page may have shown entries that are not in the queue yet, and this saves them.
+    gaps.listed(visit.project)
+
+    if action == "ingest":
+        draft = Draft(title=visit.get("title") or None)
+        return browse.proposed(visit, gaps.ingest(visit.project, key, draft))
+    if action == "mute":
+        (gap,) = gaps.mute(visit.project, [key], undo=False)
+    else:
+        (gap,) = gaps.skip(visit.project, [key])
+    verb = "Muted" if gap.status == "muted" else "Skipped"
+    visit.say("good", f"{verb} “{gap.text}”.")
     return visit.go("/gaps")
 
 
 def episodes_page(visit: Visit) -> Response:
-    every, start = episodes.listed(visit.project, Filter()), visit.number("start")
-    return visit.page("episodes", found=every[start : start + 50], start=start, total=len(every))
+    every_episode = episodes.listed(visit.project, Filter())
+    start = visit.number("start")
+    shown = every_episode[start : start + _EPISODES_ON_A_PAGE]
+    return visit.page("episodes", found=shown, start=start, total=len(every_episode))
 
 
 def cost_page(visit: Visit) -> Response:

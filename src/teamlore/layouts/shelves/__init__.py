@@ -36,12 +36,12 @@ __all__ = [
     "holder",
     "is_such_a_shelf",
     "not_checked_out",
+    "not_yet_created",
     "other_half",
     "places",
     "shelf_holding",
     "shelf_named",
     "shelves",
-    "unborn",
     "unfetched",
 ]
 
@@ -80,10 +80,10 @@ def every(project: Project) -> list[Shelf]:
         for shelf in shelves(project, absent):
             if (shelf.layout, shelf.folder) not in on_disk:
                 existing.append(shelf)
-    return existing + unborn(project, existing)
+    return existing + not_yet_created(project, existing)
 
 
-def unborn(project: Project, existing: list[Shelf]) -> list[Shelf]:
+def not_yet_created(project: Project, existing: list[Shelf]) -> list[Shelf]:
     """Return the shelves that a first record would create, each where its system describes."""
     taken_names = {shelf.name for shelf in existing}
     taken_names.update(project.settings.shelves, project.settings.mounts)

@@ -29,7 +29,14 @@ def of_stored(record: StoredRecord) -> Draft:
 
 def of_indexed(db: sqlite3.Connection, record: IndexedRecord) -> Draft:
     links = [f"{link.relation}:{link.target_id}" for link in graph.links_from(db, record)]
-    return _as_draft(query.fields(db, record), query.body(db, record), record.cites, links)
+    fields = {
+        **vars(query.fields_of(db, record)),
+        "title": record.title,
+        "type": record.type,
+        "severity": record.severity,
+        "stale_after": record.stale_after,
+    }
+    return _as_draft(fields, query.body(db, record), record.cites, links)
 
 
 def _as_draft(

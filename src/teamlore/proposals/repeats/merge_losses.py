@@ -4,7 +4,6 @@
 """
 
 import sqlite3
-from typing import Any
 
 from teamlore.index import query
 from teamlore.index.indexed import IndexedRecord
@@ -21,23 +20,25 @@ def lost_statements(
     project: Project, db: sqlite3.Connection, merged: IndexedRecord, kept: IndexedRecord
 ) -> list[str]:
     """Return what the merged record says that the kept one does not say word for word."""
-    merged_fields: dict[str, Any] = query.fields(db, merged)
-    kept_fields: dict[str, Any] = query.fields(db, kept)
+    merged_fields = query.fields_of(db, merged)
+    kept_fields = query.fields_of(db, kept)
     merged_text = exact.own_text(merged.title, own_body(project, db, merged))
     kept_text = exact.own_text(kept.title, own_body(project, db, kept))
-    kept_statements = [kept.title, kept_fields["description"], *exact.statements(kept_text)]
+    kept_statements = [kept.title, kept_fields.description, *exact.statements(kept_text)]
     kept_plain = {exact.plain_title(statement) for statement in kept_statements}
 
     lost = []
-    for summary in (merged.title, merged_fields["description"]):
+    for summary in (merged.title, merged_fields.description):
         # A title or a description that is taken from the body is compared with the body.
         is_from_body = exact.is_drawn_from(summary, merged_text)
         if not is_from_body and exact.plain_title(summary) not in kept_plain:
             lost.append(summary)
     lost += exact.lacking(merged_text, kept_text)
     for key in ("applies_when", "outcome"):
-        if merged_fields[key] and kept_fields[key] and merged_fields[key] != kept_fields[key]:
-            lost.append(f"{key}: {merged_fields[key]}")
+        merged_value = getattr(merged_fields, key)
+        kept_value = getattr(kept_fields, key)
+        if merged_value and kept_value and merged_value != kept_value:
+            lost.append(f"{key}: {merged_value}")
     kept_keys = _custom_key_lines(project, db, kept)
     lost += [line for line in _custom_key_lines(project, db, merged) if line not in kept_keys]
     return list(dict.fromkeys(lost))
@@ -53,7 +54,7 @@ def loses_nothing(
         return False
     if merged.stale_after != kept.stale_after or merged.finished != kept.finished:
         return False
-    if query.fields(db, merged)["applies_when"] != query.fields(db, kept)["applies_when"]:
+    if query.fields_of(db, merged).applies_when != query.fields_of(db, kept).applies_when:
         return False
     return not lost_statements(project, db, merged, kept)
 

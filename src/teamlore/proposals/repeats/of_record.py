@@ -33,7 +33,7 @@ ECHO_WARNING = Message(
 )
 _CAME_UP_AGAIN = "Came up again."
 _SIGHTING_REASON = Message(
-    "It was proposed again, so this notes a sighting rather than adding a twin."
+    "It was proposed again, so this notes a sighting rather than adding a second record."
 )
 _ATTRIBUTES_REASON = Message("Its text was proposed again, with more details.")
 
@@ -153,7 +153,7 @@ def plan_repeat(
 
 def _brings_attributes(db: sqlite3.Connection, draft: Draft, known: IndexedRecord) -> bool:
     extras = attributes.added(draft, attributes.of_indexed(db, known))
-    if extras.description in (query.fields(db, known)["description"], query.body(db, known)):
+    if extras.description in (query.fields_of(db, known).description, query.body(db, known)):
         extras = dataclasses.replace(extras, description=None)
     return not attributes.is_empty(extras)
 

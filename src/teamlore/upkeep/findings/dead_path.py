@@ -1,43 +1,22 @@
 """Paths that a record or an instruction file names, that git once tracked, and that are gone."""
 
-import dataclasses
-import itertools
-import json
-import math
 import os
 import posixpath
-import re
-from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import cached_property
+from collections.abc import Iterator
 from typing import NamedTuple
 
-from teamlore.index import faults, graph, likeness, query, references, similar, terms
-from teamlore.index.indexed import IndexedLink, IndexedRecord
-from teamlore.layouts import absent, capabilities, shelves, union
-from teamlore.layouts.staging import StagedFiles
-from teamlore.layouts.writing import Writable, can_write, writer_of
-from teamlore.lookup import resolve
-from teamlore.markdown import prose
-from teamlore.model import dates, messages, secrets, visible
-from teamlore.model.errors import TeamloreError
-from teamlore.model.messages import Message, plural
-from teamlore.model.record import WOULD_SUPERSEDE, Draft, StoredRecord, Target
-from teamlore.model.shelf import Shelf
-from teamlore.proposals.planning import steps
-from teamlore.proposals.planning.plan import Plan
-from teamlore.proposals.planning.steps import Step
-from teamlore.system import files, git
-from teamlore.system.project import Project
-from teamlore.system.text import decode_loosely
-from teamlore.upkeep import diagnosis, plans, unchecked
-from teamlore.upkeep.diagnosis import Diagnosis, line_at, quoted
-from teamlore.upkeep.kind import Kind
-from teamlore.upkeep.scope import Scope
+from teamlore.index import references
 from teamlore.markdown import mentions
 from teamlore.markdown.rules import INSTRUCTION_FILES
+from teamlore.model.messages import Message
+from teamlore.system import files
 from teamlore.system.clone import NotInClone
 from teamlore.system.removals import Removal, Removals
+from teamlore.system.text import decode_loosely
+from teamlore.upkeep import diagnosis, unchecked
+from teamlore.upkeep.diagnosis import Diagnosis
+from teamlore.upkeep.kind import Kind
+from teamlore.upkeep.scope import Scope
 
 # Hosts also read these from subfolders.
 _NESTED_INSTRUCTION_FILES = ("CLAUDE.md", "AGENTS.md", "GEMINI.md")

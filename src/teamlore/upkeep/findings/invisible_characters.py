@@ -1,40 +1,18 @@
 """Characters that an agent reads and a reviewer does not see. The fix removes them."""
 
-import dataclasses
-import itertools
-import json
-import math
-import os
-import posixpath
 import re
-from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import cached_property
-from typing import NamedTuple
+from collections.abc import Iterator, Sequence
 
-from teamlore.index import faults, graph, likeness, query, references, similar, terms
-from teamlore.index.indexed import IndexedLink, IndexedRecord
-from teamlore.layouts import absent, capabilities, shelves, union
 from teamlore.layouts.staging import StagedFiles
-from teamlore.layouts.writing import Writable, can_write, writer_of
-from teamlore.lookup import resolve
-from teamlore.markdown import prose
-from teamlore.model import dates, messages, secrets, visible
-from teamlore.model.errors import TeamloreError
+from teamlore.model import visible
 from teamlore.model.messages import Message, plural
-from teamlore.model.record import WOULD_SUPERSEDE, Draft, StoredRecord, Target
-from teamlore.model.shelf import Shelf
 from teamlore.proposals.planning import steps
 from teamlore.proposals.planning.plan import Plan
 from teamlore.proposals.planning.steps import Step
-from teamlore.system import files, git
-from teamlore.system.project import Project
-from teamlore.system.text import decode_loosely
-from teamlore.upkeep import diagnosis, plans, unchecked
-from teamlore.upkeep.diagnosis import Diagnosis, line_at, quoted
+from teamlore.upkeep import committed_text, diagnosis, plans
+from teamlore.upkeep.diagnosis import Diagnosis
 from teamlore.upkeep.kind import Kind
 from teamlore.upkeep.scope import Scope
-from teamlore.upkeep import committed_text
 
 _MOST_CHARACTERS_NAMED = 8
 # Unicode's line and paragraph separators, next line, vertical tab and form feed.
@@ -52,7 +30,7 @@ def find(scope: Scope) -> Iterator[Diagnosis]:
             "It holds characters that a reader would not see: {characters}.",
             characters=", ".join(hidden),
         )
-        first_hidden_at = len(os.path.commonprefix([text, visible_text]))
+        first_hidden_at = _first_difference(text, visible_text)
         yield diagnosis.of_record(
             committed.record,
             "invisible-characters",
@@ -61,6 +39,13 @@ def find(scope: Scope) -> Iterator[Diagnosis]:
             line=committed.line_at(text, first_hidden_at),
             fix=scope.if_changeable(committed.record, "clean"),
         )
+
+
+def _first_difference(text: str, visible_text: str) -> int:
+    for offset, character in enumerate(visible_text):
+        if text[offset] != character:
+            return offset
+    return len(visible_text)
 
 
 def remove_them(scope: Scope, staged: StagedFiles, findings: Sequence[Diagnosis]) -> Plan:
