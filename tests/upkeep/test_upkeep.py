@@ -90,13 +90,11 @@ def test_the_health_page_and_a_topic_s_history(repo):
     )
     history = repo.json("report", "celery")
     assert [(moment["event"], moment["record"]) for moment in history["timeline"]] == [
-        *(
-            ("recorded", "old"),
-            ("observed", "old"),
-            ("recorded", "new"),
-            ("replaced", "old"),
-            ("committed", "serena:tuning"),
-        )
+        ("recorded", "old"),
+        ("observed", "old"),
+        ("recorded", "new"),
+        ("replaced", "old"),
+        ("committed", "serena:tuning"),
     ]
     assert history["replacements"] == [{"record": "old", "by": "new", "date": "2026-03-01"}]
     assert {source["source"] for source in history["sources"]} == {
