@@ -4,10 +4,6 @@ Asking costs a model turn, so it errs towards no. The phrases are English. They 
 substrings, since compiling patterns would slow every prompt.
 """
 
-# The marks that the prompt and tool hooks leave for the stop hook.
-HEARD = "\0heard a durable fact"
-PROPOSED = "\0proposed in this turn"
-
 _TEAM_DECISIONS = (
     "we decided",
     "we've decided",

@@ -10,6 +10,10 @@ import time
 from teamlore.briefs.compose import mark
 from teamlore.system.project import Project
 
+# The marks that the prompt and tool hooks leave for the stop hook.
+HEARD = "\0heard a durable fact"
+PROPOSED = "\0proposed in this turn"
+
 _FOLDER = "contexts"
 # A context's marks are forgotten when none has been set or taken for thirty days.
 _KEPT_SECONDS = 30 * 24 * 3600

@@ -3,7 +3,7 @@
 import re
 
 from teamlore.briefs import wording
-from teamlore.hook import durable
+from teamlore.hook import durable, marks
 from teamlore.hook.turn import Turn, join_paragraphs
 from teamlore.hosts.contract import Reply
 from teamlore.model import limits, visible
@@ -33,11 +33,11 @@ def _note_durable_fact(turn: Turn, prompt: str) -> None:
     """Leave word for the stop hook of whether this turn's prompt holds a fact worth keeping."""
     if not turn.project.settings.ask_at_stop or not turn.has_records:
         return
-    turn.conversation.take(durable.PROPOSED)
+    turn.conversation.take(marks.PROPOSED)
     if durable.from_a_person(prompt):
-        turn.conversation.claim(durable.HEARD)
+        turn.conversation.claim(marks.HEARD)
     else:
-        turn.conversation.take(durable.HEARD)
+        turn.conversation.take(marks.HEARD)
 
 
 def _capture(turn: Turn, prefix: str, text: str, has_more: bool) -> Reply:
@@ -61,7 +61,7 @@ def _capture_in_a_child(turn: Turn, prefix: str, text: str, has_more: bool) -> s
         if error.code == "deadline":
             return f"{error} Look for it in: teamlore inbox"
         return f"Not captured. {error}"
-    turn.conversation.claim(durable.PROPOSED)
+    turn.conversation.claim(marks.PROPOSED)
     if has_more:
         return f"Only the first line was taken. {receipt}"
     return receipt

@@ -1,6 +1,6 @@
 """The end of a turn: once in a conversation, ask the agent to propose a fact that would be lost."""
 
-from teamlore.hook import durable
+from teamlore.hook import durable, marks
 from teamlore.hook.turn import Turn
 from teamlore.hosts.contract import Reply
 from teamlore.model import limits
@@ -20,8 +20,8 @@ def handle(turn: Turn) -> Reply:
         return Reply()
     if not turn.has_records or not turn.project.settings.ask_at_stop:
         return Reply()
-    prompt_had_a_fact = turn.conversation.take(durable.HEARD)
-    has_proposed = turn.conversation.take(durable.PROPOSED)
+    prompt_had_a_fact = turn.conversation.take(marks.HEARD)
+    has_proposed = turn.conversation.take(marks.PROPOSED)
     if has_proposed:
         return Reply()
     last_message = call.last_message[: limits.QUERY_CHARACTERS]

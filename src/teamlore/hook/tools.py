@@ -8,7 +8,7 @@ import os
 import re
 
 from teamlore.briefs import earlier
-from teamlore.hook import durable, guard
+from teamlore.hook import guard, marks
 from teamlore.hook.turn import Turn, join_paragraphs
 from teamlore.hosts import shell
 from teamlore.hosts.contract import Call, Reply, flattened, text
@@ -213,7 +213,7 @@ def _note_proposal(turn: Turn, commands: set[str]) -> None:
     tool = turn.call.tool
     is_serena_tool = "teamlore" in tool and tool.endswith(_PROPOSING_SERENA_TOOLS)
     if is_serena_tool or commands & _PROPOSING_COMMANDS:
-        turn.conversation.claim(durable.PROPOSED)
+        turn.conversation.claim(marks.PROPOSED)
 
 
 def _note_records_read(turn: Turn, effects: Effects, commands: set[str]) -> None:
