@@ -124,3 +124,11 @@ def test_a_superseded_record_cannot_simply_be_restored(repo):
     repo.record("old", "Old", status="deprecated")
     repo.record("new", "New", supersedes="old")
     assert "edit new --clear supersedes" in repo.error("edit", "old", "--clear", "status")["hint"]
+
+
+@pytest.mark.parametrize("heading", ["# Cache for an hour", "Cache for an hour\n====="])
+def test_a_new_title_replaces_the_heading_that_was_the_old_one(repo, heading):
+    file = repo.write("lore/a.md", f"{heading}\n\nPrices change rarely.\n")
+    repo.apply("edit", "a", "--title", "Cache for a day")
+    assert "hour" not in file.read_text()
+    assert heading.replace("an hour", "a day") in file.read_text()

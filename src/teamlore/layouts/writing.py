@@ -134,6 +134,8 @@ class Writable(Readable):
             body = prose.without_observations(body).strip("\n")
         if draft.body is not None and draft.body not in (body, record.body):
             body = changes.replaced_body(record.title, body, draft.body)
+        if draft.title:
+            body = changes.retitled_body(body, record.title, draft.title)
         sightings = list(draft.sightings)
         if draft.observe:
             source = draft.sources[0] if draft.sources else "user"
@@ -242,8 +244,9 @@ class Writable(Readable):
     def relinked(
         self, record: StoredRecord, targets: Mapping[str, Target], old_path: str | None = None
     ) -> StoredRecord:
-        """Return the record with each link that `targets` names leading to its new target.
+        """Return the record with its links changed.
 
+        `targets` maps a link, as it is written, to the record that it should lead to.
         If the record has moved here from `old_path`, its other relative links are adjusted too.
         """
         retarget = relinking.retargeter(

@@ -117,6 +117,15 @@ def _unknown_keys(item: Value) -> dict[str, Value]:
     return {key: value for key, value in item.items() if key not in _CITATION_KEYS}
 
 
+def retitled_body(body: str, old_title: str, new_title: str) -> str:
+    """Return the body with the new title in its heading, if that heading is the old title."""
+    heading = prose.title_heading(prose.outside_fences(body))
+    if heading is None or prose.heading_text(heading) != old_title:
+        return body
+    start, end = prose.heading_span(heading)
+    return body[:start] + new_title + body[end:]
+
+
 def replaced_body(title: str, old: str, new: str) -> str:
     """Return the new body with the old one's title heading and dated observations.
 
