@@ -5,7 +5,7 @@ An answer of None means that the clone lacks the history or the content to tell.
 
 from typing import NamedTuple
 
-from teamlore.citations import causes, cite, fingerprint, kinds, locate, moves, names
+from teamlore.citations import causes, cite, fingerprint, kinds, locate, move_or_copy, names
 from teamlore.citations.causes import Cause
 from teamlore.citations.fingerprint import Fingerprint
 from teamlore.citations.locate import Place
@@ -93,7 +93,9 @@ def _broke_it_in(change: Change, broken: _Broken, path: str) -> bool | None:
         new_code = _code_at(tree.source(path), citations.parse(verdict.now))
         return old_code != new_code
     if path != cited.path:
-        is_a_move = moves.is_a_move(tree, cited, fields, record_path, path, start=change.base)
+        is_a_move = move_or_copy.is_a_move(
+            tree, cited, fields, record_path, path, start=change.base
+        )
         if not is_a_move:
             return is_a_move
     if old_place.match == "same":

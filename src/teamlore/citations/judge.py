@@ -6,7 +6,7 @@ The cited file is tried first. Only if that does not settle it are other files s
 import os
 import re
 
-from teamlore.citations import causes, locate, names, search
+from teamlore.citations import causes, find_moved, locate, names
 from teamlore.citations.fingerprint import Fingerprint
 from teamlore.citations.locate import Place
 from teamlore.citations.source import Source
@@ -38,7 +38,7 @@ def by_cited_file(tree: Worktree, cited: Citation, fields: Fingerprint) -> Verdi
 
 
 def by_search(
-    tree: Worktree, cited: Citation, fields: Fingerprint, result: search.Result
+    tree: Worktree, cited: Citation, fields: Fingerprint, result: find_moved.Result
 ) -> Verdict:
     """Return the verdict, now that the other files have been searched."""
     if result.moved_to and result.moved_to.match == "same":

@@ -168,7 +168,7 @@ class Verifier:
 
     def _judge(self, cited: Citation, fields: Fingerprint, record_path: str) -> Verdict:
         """Look for the code in its file and then in others, and cache the verdict."""
-        from teamlore.citations import judge, search
+        from teamlore.citations import find_moved, judge
 
         verdict = judge.by_cited_file(self.tree, cited, fields)
         if verdict is not None:
@@ -179,8 +179,8 @@ class Verifier:
         cached = self._cached_verdict(cited, record_path)
         if cached and cached.searched_at_ns:
             paths_to_recheck = [cached.verdict.path, *cached.paths_to_recheck]
-            earlier = search.EarlierSearch(cached.searched_at_ns, paths_to_recheck)
-        result = search.other_files(self.tree, cited, fields, record_path, earlier)
+            earlier = find_moved.EarlierSearch(cached.searched_at_ns, paths_to_recheck)
+        result = find_moved.other_files(self.tree, cited, fields, record_path, earlier)
         verdict = judge.by_search(self.tree, cited, fields, result)
         self._remember(cited, record_path, verdict, self._started_ns, result.paths_to_recheck)
         return verdict

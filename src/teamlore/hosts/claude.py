@@ -1,6 +1,6 @@
-"""Claude Code.
+"""Claude Code's hook payloads. What `init` writes for a host is in `wiring.py`.
 
-Copilot and Cursor also run the hooks in its settings file, with payloads of their own.
+Copilot and Cursor also run Claude Code's hooks, with payloads of their own.
 """
 
 from teamlore.hosts.contract import Call, Payload, Reply, text

@@ -12,7 +12,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from teamlore.index import database, errors, stamps, terms
-from teamlore.model import episode as episodes
+from teamlore.model import episode as fields
 from teamlore.store.episodes import load, paths
 from teamlore.system.project import Project
 
@@ -41,8 +41,8 @@ class IndexedEpisode:
         self._data: str = row["data"]
 
     @property
-    def content(self) -> episodes.Episode:
-        content: episodes.Episode = json.loads(self._data)
+    def content(self) -> fields.Episode:
+        content: fields.Episode = json.loads(self._data)
         return content
 
 
@@ -169,29 +169,30 @@ def _insert(project: Project, db: sqlite3.Connection, path: str, stamp: str) -> 
         db.execute("INSERT INTO episodes (path, stamp) VALUES (?, ?)", (path, stamp))
         return
     name = os.path.basename(path).removesuffix(".json")
-    values = (path, stamp, name, episodes.day(episode), json.dumps(episode))
-    number = db.execute("INSERT INTO episodes VALUES (NULL, ?, ?, ?, ?, ?)", values).lastrowid
+    values = (path, stamp, name, fields.day(episode), json.dumps(episode))
+    sql = "INSERT INTO episodes (path, stamp, id, date, data) VALUES (?, ?, ?, ?, ?)"
+    number = db.execute(sql, values).lastrowid
 
-    task = terms.for_index(episodes.text(episode.get("task")))
+    task = terms.for_index(fields.text(episode.get("task")))
     story = terms.for_index(_story(name, episode))
     db.execute("INSERT INTO search (rowid, task, story) VALUES (?, ?, ?)", (number, task, story))
 
-    for recovery in episodes.items(episode, "recoveries"):
-        error = episodes.text(recovery.get("error"))
-        fix = episodes.text(recovery.get("fix"))
-        at = episodes.text(recovery.get("at"))
+    for recovery in fields.items(episode, "recoveries"):
+        error = fields.text(recovery.get("error"))
+        fix = fields.text(recovery.get("fix"))
+        at = fields.text(recovery.get("at"))
         pattern = errors.pattern(error)
         if fix and pattern:
-            sql = "INSERT INTO recoveries VALUES (?, ?, ?, ?, ?)"
+            sql = "INSERT INTO recoveries (n, pattern, error, fix, at) VALUES (?, ?, ?, ?, ?)"
             db.execute(sql, (number, pattern, error, fix, at))
 
 
-def _story(name: str, episode: episodes.Episode) -> str:
+def _story(name: str, episode: fields.Episode) -> str:
     """Return all that a search should find an episode by, apart from its task."""
     parts = [name]
-    for item in episodes.items(episode, "events") + episodes.items(episode, "decisions"):
+    for item in fields.items(episode, "events") + fields.items(episode, "decisions"):
         for key in ("content", "context", "chosen", "rationale"):
-            parts.append(episodes.text(item.get(key)))
-    parts += episodes.texts(episode, "lessons")
-    parts += episodes.texts(episode, "files")
+            parts.append(fields.text(item.get(key)))
+    parts += fields.texts(episode, "lessons")
+    parts += fields.texts(episode, "files")
     return " ".join(parts)

@@ -13,7 +13,9 @@ class Finding:
     - `level` is one of `LEVELS`. Only errors fail a check.
     - `code_at` is `PATH:LINE` in the source code concerned.
     - `key` is what `mute` takes. It changes when the record does.
-    - `fix` is the kind of proposal that `tidy` would make.
+    - `fix` is a word for what `tidy` would do, or None if it offers nothing. Any word will do,
+      but `tidy` treats four specially: `unite` goes before all else, `retire` and `merge` take
+      the record out of recall, and `link` never leads to a record that is being taken out.
     """
 
     code: str

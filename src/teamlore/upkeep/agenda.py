@@ -76,8 +76,8 @@ def draw_up(scope: Scope, findings: Sequence[Diagnosis]) -> Agenda:
         findings = conflicts
 
     fixable = [finding for finding in findings if finding.fix]
-    mechanical = [finding for finding in fixable if KINDS[finding.code].repair]
-    single = [finding for finding in fixable if KINDS[finding.code].fix]
+    mechanical = [finding for finding in fixable if KINDS[finding.code].plan_all]
+    single = [finding for finding in fixable if KINDS[finding.code].plan_one]
     questions = [finding for finding in findings if KINDS[finding.code].is_question]
     return Agenda(
         repairs=_repairs(scope, mechanical),

@@ -5,7 +5,8 @@ To add a finding, write a module in `findings` and name it in `_MODULE_NAMES`. T
 - `KINDS`, a list with a `Kind` for each of its codes, and
 - `find(scope)`, which yields a `Diagnosis` for each problem.
 
-`findings/expired.py` is a short example with a fix.
+docs/architecture.md has the steps. `findings/expired.py` is a short example that retires a record,
+and `findings/invisible_characters.py` is one that edits records.
 """
 
 import difflib

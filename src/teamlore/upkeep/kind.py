@@ -13,7 +13,7 @@ from teamlore.upkeep.scope import Scope
 class Kind:
     """A code, what it means in a few words, and what `tidy` does about it.
 
-    `tidy` calls `fix` or `repair` only for findings whose own `fix` field is set. Both stage their
+    `tidy` calls `plan_one` or `plan_all` only for findings whose `fix` is set. Both stage their
     changes on the files that they are given, whose `reason` starts as the finding's message.
     """
 
@@ -21,9 +21,9 @@ class Kind:
     meaning: str
     _: KW_ONLY
     # Plans a proposal for one finding. These count towards `tidy --limit`.
-    fix: Callable[[Scope, StagedFiles, Diagnosis], Plan] | None = None
+    plan_one: Callable[[Scope, StagedFiles, Diagnosis], Plan] | None = None
     # Plans one proposal for all the findings, where the change is mechanical.
-    repair: Callable[[Scope, StagedFiles, Sequence[Diagnosis]], Plan] | None = None
+    plan_all: Callable[[Scope, StagedFiles, Sequence[Diagnosis]], Plan] | None = None
     # It needs a person's judgement, so `tidy` asks and proposes nothing.
     is_question: bool = False
     # It says nothing about whether the record is right, so it comes after everything that does.

@@ -198,10 +198,10 @@ def _plan(project: Project, task: Task, seconds: float) -> Plan:
         with tokens.counter(project) as count_tokens:
             scope = Scope(project, db, verifier, count_tokens)
             staged = steps.staged_files(project, db, task.first.message)
-            if task.kind.repair:
-                return task.kind.repair(scope, staged, task.findings)
-            assert task.kind.fix
-            return task.kind.fix(scope, staged, task.first)
+            if task.kind.plan_all:
+                return task.kind.plan_all(scope, staged, task.findings)
+            assert task.kind.plan_one
+            return task.kind.plan_one(scope, staged, task.first)
 
     plan = views.read(project, plan_on_snapshot, seconds)
     return dataclasses.replace(plan, key=task.key, finding=task.first.code)

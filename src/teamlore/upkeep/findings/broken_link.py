@@ -169,4 +169,4 @@ def relink(scope: Scope, staged: StagedFiles, findings: Sequence[Diagnosis]) -> 
     return plans.repair(scope, staged, findings, title, edits)
 
 
-KINDS = [Kind("broken-link", Message("a link that leads nowhere"), repair=relink)]
+KINDS = [Kind("broken-link", Message("a link that leads nowhere"), plan_all=relink)]

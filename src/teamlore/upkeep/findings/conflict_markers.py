@@ -105,4 +105,4 @@ def keep_both_sides(scope: Scope, staged: StagedFiles, findings: Sequence[Diagno
     )
 
 
-KINDS = [Kind("conflict-markers", Message("an unfinished merge"), repair=keep_both_sides)]
+KINDS = [Kind("conflict-markers", Message("an unfinished merge"), plan_all=keep_both_sides)]

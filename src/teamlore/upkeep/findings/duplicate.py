@@ -185,6 +185,6 @@ def merge_into_owner(scope: Scope, staged: StagedFiles, finding: Diagnosis) -> P
 
 
 KINDS = [
-    Kind("duplicate", Message("says the same as another"), fix=merge_into_owner),
+    Kind("duplicate", Message("says the same as another"), plan_one=merge_into_owner),
     Kind("possible-duplicate", Message("overlaps with others"), is_question=True),
 ]

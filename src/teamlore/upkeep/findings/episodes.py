@@ -93,5 +93,5 @@ def repair_links(scope: Scope, staged: StagedFiles, findings: Sequence[Diagnosis
 
 KINDS = [
     Kind("invalid-episode", Message("an episode that breaks the schema")),
-    Kind("episode-links", Message("causal links to repair or stamp"), repair=repair_links),
+    Kind("episode-links", Message("causal links to repair or stamp"), plan_all=repair_links),
 ]

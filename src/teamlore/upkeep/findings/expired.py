@@ -17,4 +17,4 @@ def find(scope: Scope) -> Iterator[Diagnosis]:
             yield age.nominate(scope, record, "expired", message)
 
 
-KINDS = [Kind("expired", Message("past its own date"), fix=plans.retire)]
+KINDS = [Kind("expired", Message("past its own date"), plan_one=plans.retire)]

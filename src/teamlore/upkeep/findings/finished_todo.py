@@ -91,4 +91,4 @@ def _is_finished(sentence: str) -> bool:
     return not _CONDITION.search(sentence[: match.end() + 1])
 
 
-KINDS = [Kind("finished-todo", Message("a todo that is done"), fix=plans.retire)]
+KINDS = [Kind("finished-todo", Message("a todo that is done"), plan_one=plans.retire)]

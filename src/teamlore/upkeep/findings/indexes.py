@@ -91,14 +91,14 @@ def _title(code: str, count: int) -> str:
 
 
 KINDS = [
-    Kind("index-malformed", Message("an index out of form"), repair=mend),
-    Kind("index-dead-row", Message("an index row for a missing file"), repair=mend),
-    Kind("index-bare-name", Message("an index row that is no link"), repair=mend),
-    Kind("unlisted", Message("in no index"), repair=mend),
+    Kind("index-malformed", Message("an index out of form"), plan_all=mend),
+    Kind("index-dead-row", Message("an index row for a missing file"), plan_all=mend),
+    Kind("index-bare-name", Message("an index row that is no link"), plan_all=mend),
+    Kind("unlisted", Message("in no index"), plan_all=mend),
     Kind(
         "index-token-count",
         Message("a wrong token count in an index"),
-        repair=mend,
+        plan_all=mend,
         waits_for_others=True,
     ),
     Kind("index-over-budget", Message("a root index that is too long")),

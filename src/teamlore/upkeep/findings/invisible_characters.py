@@ -70,4 +70,4 @@ def _cleaned(text: str) -> str:
     return visible.without_hidden(_LINE_SEPARATOR.sub(" ", text))
 
 
-KINDS = [Kind("invisible-characters", Message("characters that hide text"), repair=remove_them)]
+KINDS = [Kind("invisible-characters", Message("characters that hide text"), plan_all=remove_them)]

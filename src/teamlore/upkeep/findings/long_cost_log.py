@@ -46,4 +46,4 @@ def archive(scope: Scope, staged: StagedFiles, findings: Sequence[Diagnosis]) ->
     return plans.repair(scope, staged, findings, title)
 
 
-KINDS = [Kind("long-cost-log", Message("a cost log to archive"), repair=archive)]
+KINDS = [Kind("long-cost-log", Message("a cost log to archive"), plan_all=archive)]

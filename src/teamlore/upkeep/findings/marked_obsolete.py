@@ -43,4 +43,4 @@ def obsolete_mark(title: str, body: str) -> str:
     return match[0].strip("> ").replace("**", "")
 
 
-KINDS = [Kind("marked-obsolete", Message("calls itself obsolete"), fix=plans.retire)]
+KINDS = [Kind("marked-obsolete", Message("calls itself obsolete"), plan_one=plans.retire)]

@@ -89,4 +89,4 @@ def add_links(scope: Scope, staged: StagedFiles, finding: Diagnosis) -> Plan:
     return plans.change_records(scope, staged, "link", [Step(old, new)], approves=was_approved)
 
 
-KINDS = [Kind("orphan", Message("no links in or out"), fix=add_links, is_weak=True)]
+KINDS = [Kind("orphan", Message("no links in or out"), plan_one=add_links, is_weak=True)]

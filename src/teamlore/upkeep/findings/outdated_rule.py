@@ -66,4 +66,4 @@ def _remove_rule(staged: StagedFiles, finding: Diagnosis) -> Plan:
     )
 
 
-KINDS = [Kind(_CODE, Message("a rule whose record has changed"), fix=update_rule)]
+KINDS = [Kind(_CODE, Message("a rule whose record has changed"), plan_one=update_rule)]

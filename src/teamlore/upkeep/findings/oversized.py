@@ -165,7 +165,7 @@ KINDS = [
     Kind(
         "oversized",
         Message("more than one idea"),
-        fix=split_at_headings,
+        plan_one=split_at_headings,
         is_weak=True,
         waits_for_others=True,
     ),

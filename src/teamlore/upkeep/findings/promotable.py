@@ -138,4 +138,4 @@ def _file_for_rules(project: Project) -> str:
     return best_first[0]
 
 
-KINDS = [Kind("promotable", Message("could be a standing rule"), fix=write_rule)]
+KINDS = [Kind("promotable", Message("could be a standing rule"), plan_one=write_rule)]

@@ -218,4 +218,4 @@ def _words(text: str) -> set[str]:
     return stems - _FILLERS
 
 
-KINDS = [Kind("reversed-decision", Message("a commit seems to reverse it"), fix=plans.retire)]
+KINDS = [Kind("reversed-decision", Message("a commit seems to reverse it"), plan_one=plans.retire)]

@@ -47,4 +47,4 @@ def _days_allowed(scope: Scope, record: IndexedRecord) -> int | None:
     return None
 
 
-KINDS = [Kind("stale", Message("not seen for a long time"), fix=plans.retire, is_weak=True)]
+KINDS = [Kind("stale", Message("not seen for a long time"), plan_one=plans.retire, is_weak=True)]

@@ -82,4 +82,4 @@ def _is_dated_or_looks_ahead(title: str, body: str) -> bool:
     return bool(_DATED_TITLE.search(title) or _OUTLOOK.search(body))
 
 
-KINDS = [Kind("status-note", Message("progress, not knowledge"), fix=plans.retire)]
+KINDS = [Kind("status-note", Message("progress, not knowledge"), plan_one=plans.retire)]

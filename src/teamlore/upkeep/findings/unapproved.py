@@ -55,6 +55,6 @@ def confirm(scope: Scope, staged: StagedFiles, finding: Diagnosis) -> Plan:
 
 
 KINDS = [
-    Kind("unapproved", Message("kept from agents until it is approved"), fix=confirm),
-    Kind("edited", Message("changed since its approval"), fix=confirm),
+    Kind("unapproved", Message("kept from agents until it is approved"), plan_one=confirm),
+    Kind("edited", Message("changed since its approval"), plan_one=confirm),
 ]

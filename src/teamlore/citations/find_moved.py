@@ -3,7 +3,7 @@
 from collections.abc import Collection
 from typing import NamedTuple
 
-from teamlore.citations import locate, moves
+from teamlore.citations import locate, move_or_copy
 from teamlore.citations.fingerprint import Fingerprint
 from teamlore.citations.locate import Place
 from teamlore.citations.worktree import Worktree
@@ -52,7 +52,7 @@ def other_files(
         place = _look_in(tree, path, cited, fields)
         if place is None:
             continue
-        is_a_move = moves.is_a_move(tree, cited, fields, record_path, path)
+        is_a_move = move_or_copy.is_a_move(tree, cited, fields, record_path, path)
         if is_a_move is None:
             unsure.append(place)
         elif is_a_move and place.match == "same":
