@@ -63,7 +63,9 @@ def test_eight_writers_and_two_readers(repo, tmp_path):
 
 @pytest.mark.parametrize("case", [operations.supersede, operations.rename], indirect=True)
 @pytest.mark.parametrize(
-    "moment", [(listing, "_scan"), (listing, "_as_finished"), (rows, "load")], ids=lambda m: m[1]
+    "moment",
+    [(listing, "_scan_shelf"), (listing._Scan, "_add_unfinished_change"), (rows, "load")],
+    ids=lambda moment: moment[1],
 )
 def test_a_change_that_lands_in_the_middle_of_a_read(case, copy_of, monkeypatch, moment):
     """The crowd meets these moments only by luck.
@@ -76,13 +78,13 @@ def test_a_change_that_lands_in_the_middle_of_a_read(case, copy_of, monkeypatch,
     driver.run(done, *case.arguments)
     waiting = [entries.load(Change, str(world.entries(done, "journal")[0]))]
 
-    def overtaken(*arguments):
+    def overtaken(*arguments, **keywords):
         if waiting:
             with apply.writing(project := Project(str(repo.root))):
                 apply.apply(
                     project, waiting.pop().changes, kind="edit", title="Edit", by="human:dev"
                 )
-        return real(*arguments)
+        return real(*arguments, **keywords)
 
     monkeypatch.setattr(*moment, overtaken)
     assert repo.memory.records(all=True) in (case.before.seen.records, case.after.seen.records)

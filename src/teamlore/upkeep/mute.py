@@ -24,7 +24,7 @@ def unmute(project: Project, keys: Sequence[str]) -> None:
     for key in keys:
         if key not in project.settings.muted:
             message = Message("{key} is not muted.", key=key)
-            raise TeamloreError("not-found", message, Message("List the muted ones with: teamlore mute"))
+            raise TeamloreError("not-found", message, Message("List them with: teamlore mute"))
     for key in keys:
         for shared in (False, True):
             change_settings.put(project, f"mute.{key}", None, shared)
