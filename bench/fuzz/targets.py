@@ -22,7 +22,7 @@ from record_targets import MOST_ENTRIES, must_read_back
 
 import teamlore
 from teamlore.briefs import handoff
-from teamlore.briefs.compose import Request
+from teamlore.briefs.request import Request
 from teamlore.hook import child, main
 from teamlore.hosts import configs, contract, wiring
 from teamlore.layouts import gap_lists, shelves

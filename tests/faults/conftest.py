@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import pytest
 
-from teamlore.briefs.compose import Request
+from teamlore.briefs.request import Request
 from teamlore.hook import child
 from teamlore.lookup import brief
 from teamlore.model import dates

@@ -47,3 +47,8 @@ def delivered(answer):
 
 def denied(answer):
     return answer.get("hookSpecificOutput", {}).get("permissionDecision") == "deny"
+
+
+def reason(answer):
+    """Return why the answer refuses a tool."""
+    return answer["hookSpecificOutput"]["permissionDecisionReason"]

@@ -14,7 +14,8 @@ def patch_for(path):
 
 
 def is_stopped(repo, command):
-    call = codex.read({"tool_name": "Bash", "tool_input": {"command": command}}, "before-tool")
+    payload = {"cwd": str(repo.root), "tool_name": "Bash", "tool_input": {"command": command}}
+    call = codex.read(payload, "before-tool")
     turn = Turn(Project(str(repo.root)), "codex", call)
     return bool(tools.handle(turn).refusal)
 

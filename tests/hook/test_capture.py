@@ -1,6 +1,7 @@
 """What the hook records from a typed `##decision:` line, and when it asks to record more."""
 
 import pytest
+from hook.answers import context
 
 from teamlore.hook import durable
 
@@ -109,7 +110,9 @@ def test_stop_is_silent_when_off_or_after_a_proposal(repo):
     assert repo.hook("claude", "stop", env={"TEAMLORE_ASK_AT_STOP": "false"}, **fact) == {}
     repo.hook("claude", "after-tool", tool_name="mcp__plugin_teamlore_teamlore__propose")
     assert repo.hook("claude", "stop", **fact) == {}
-    assert repo.hook("claude", "stop", **fact)["decision"] == "block"
+    typed(repo, "go on")
+    assert "durable fact" in context(repo.hook("claude", "stop", **fact))
+    typed(repo, "go on")
     repo.hook("claude", "start", source="compact")
     assert repo.hook("claude", "stop", **fact) == {}
 

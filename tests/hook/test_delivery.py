@@ -30,6 +30,22 @@ def test_where_compaction_takes_no_context_the_brief_follows(repo):
     assert "[rule]" in repo.hook("copilot", "prompt", prompt="go on")["additionalContext"]
 
 
+def test_a_host_that_drops_the_start_brief_on_a_resume_gets_it_again(repo):
+    repo.record("rule", "Rule", type="convention")
+    repo.record("proxy", "Invoice exports time out")
+    for host, has_lost_the_prompt_s_records in (("gemini", True), ("copilot", False)):
+        repo.hook(host, "start", session_id=host)
+        repo.hook(host, "prompt", session_id=host, prompt=QUESTION)
+        assert "[rule]" in str(repo.hook(host, "start", session_id=host, source="resume"))
+        again = repo.hook(host, "prompt", session_id=host, prompt=QUESTION)
+        assert bool(again) == has_lost_the_prompt_s_records
+
+
+def test_copilot_s_sub_agent_is_no_person(repo):
+    repo.hook("copilot", "prompt", prompt="##decision: Use uv", agentId="a1")
+    assert repo.memory.inbox() == []
+
+
 def test_a_start_brief_that_failed_is_explained_and_comes_later(repo):
     repo.record("rule", "Rule", type="convention")
     answer = start(repo, env={"TEAMLORE_GATE": "none"})

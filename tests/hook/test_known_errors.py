@@ -3,7 +3,7 @@
 import json
 
 import pytest
-from hook.answers import build_the_index, delivered, shell
+from hook.answers import build_the_index, delivered, prompt, shell
 
 
 @pytest.mark.parametrize(
@@ -45,3 +45,51 @@ def test_an_error_matches_before_there_is_an_index(repo):
     repo.record("bug", "Bug", errors='["database is locked"]')
     answer = shell(repo, "after-tool", "make", tool_response={"stderr": "database is locked"})
     assert delivered(answer) == ["bug"]
+
+
+LOCKED = "could not obtain lock on relation orders"
+
+
+@pytest.fixture
+def known_error(repo):
+    repo.record("bug", "Bug", "Migrations wait.\n\nStop the worker.", errors=json.dumps([LOCKED]))
+    build_the_index(repo)
+
+
+@pytest.mark.parametrize(
+    ("tool", "arguments"),
+    [
+        ("Agent", {"prompt": f"Find out why we get: {LOCKED}"}),
+        ("Task", {"prompt": "Read the old incident reports"}),
+        ("TodoWrite", {"todos": [{"content": f"Fix {LOCKED}"}]}),
+        ("WebFetch", {"url": "https://example.com/answers"}),
+        ("mcp__tracker__create_issue", {"title": LOCKED}),
+        ("Bash", {"command": f"git commit -m 'Fix {LOCKED}'"}),
+    ],
+)
+def test_an_echo_of_an_error_does_not_use_its_record_up(repo, known_error, tool, arguments):
+    echo = {"tool_name": tool, "tool_input": arguments, "tool_response": {"text": LOCKED}}
+    assert repo.hook("claude", "after-tool", **echo) == {}
+    assert delivered(shell(repo, "after-tool", "make", error=f"Exit code 3\n{LOCKED}")) == ["bug"]
+
+
+def test_a_command_that_fails_with_words_of_its_own_is_no_echo(repo, known_error):
+    command = f"python -c 'exit(\"{LOCKED}\")'"
+    assert delivered(shell(repo, "after-tool", command, error=f"Exit code 1\n{LOCKED}")) == ["bug"]
+
+
+def test_a_background_command_s_failure_brings_its_record(repo, known_error, tmp_path):
+    output = tmp_path / "b1.output"
+    output.write_text(f"Migrating\n{LOCKED}\n")
+
+    def notification(status):
+        inside = f"<output-file>{output}</output-file>\n<status>{status}</status>"
+        return f"<task-notification>\n{inside}\n</task-notification>"
+
+    assert prompt(repo, notification("completed")) == {}
+    assert delivered(prompt(repo, notification("failed"))) == ["bug"]
+
+    read = {"tool_name": "Read", "tool_input": {"file_path": str(output)}, "tool_response": LOCKED}
+    assert delivered(repo.hook("claude", "after-tool", session_id="read", **read)) == ["bug"]
+    tail = shell(repo, "after-tool", f"tail {output}", session_id="tail", tool_response=LOCKED)
+    assert delivered(tail) == ["bug"]

@@ -17,6 +17,7 @@ class Claude:
     name = "claude"
     tools = ("Read", "Edit", "Bash")
     path = "file_path"
+    replacing = ("old_string", "new_string")
     context = staticmethod(nested)
 
     def prompt(self, text):
@@ -41,12 +42,25 @@ class Claude:
         specific = answer.get("hookSpecificOutput", {})
         return specific.get("permissionDecision") == "deny" and specific["permissionDecisionReason"]
 
+    def replace(self, path, old, new):
+        arguments = {self.path: path, self.replacing[0]: old, self.replacing[1]: new}
+        return self.tool(self.tools[1], arguments, "")
+
     def follow_up(self, answer):
-        return answer.get("decision") == "block" and answer["reason"]
+        return nested(answer)
+
+
+def blocked(answer):
+    return answer.get("decision") == "block" and answer["reason"]
 
 
 class Codex(Claude):
     name = "codex"
+    follow_up = staticmethod(blocked)
+
+    def replace(self, path, old, new):
+        patch = f"*** Begin Patch\n*** Update File: {path}\n@@\n-{old}\n+{new}\n*** End Patch"
+        return self.tool("apply_patch", {"command": patch}, "")
 
     def tool(self, name, arguments, output):
         return {"tool_name": name, "tool_input": arguments, "tool_response": output}
@@ -89,6 +103,8 @@ class Copilot(Claude):
     name = "copilot"
     tools = ("view", "edit", "bash")
     path = "path"
+    replacing = ("old_str", "new_str")
+    follow_up = staticmethod(blocked)
 
     def prompt(self, text):
         return {"timestamp": 1, "prompt": text}
@@ -144,6 +160,7 @@ class OpenCode(Claude):
     name = "opencode"
     tools = ("read", "edit", "bash")
     path = "filePath"
+    replacing = ("oldString", "newString")
 
     def prompt(self, text):
         return {"input": {}, "output": {"parts": [{"type": "text", "text": f'"{text}"'}]}}
@@ -216,19 +233,73 @@ def test_the_gate_refuses_once_and_the_guard_always(repo, host):
         assert "propose" in host.refusal(host.call("before-tool", payload))
 
 
+def test_a_whole_conversation(repo, host):
+    """A line in the start brief does not use a record up, and its body then comes once."""
+    code = "def total(a):\n    return round(a, 2)\n\n\ndef label(a):\n    return str(a)\n"
+    repo.write("src/money.py", code)
+    repo.write("src/auth.py", "TTL = 60\n")
+    critical = ("--severity", "critical")
+    rounding = "Totals were a cent off.\n\nKeep half-even rounding."
+    repo.add("Totals round evenly", *critical, "--cite", "src/money.py#total", "--body", rounding)
+    tokens = "Tokens leaked once.\n\nNever raise their lifetime."
+    repo.add("Tokens are short-lived", *critical, "--cite", "src/auth.py", "--body", tokens)
+    locks = "Migrations wait on a lock.\n\nStop the worker first."
+    repo.add("Migrations block", *critical, "--error", "could not obtain lock", "--body", locks)
+    exports = "Exports are nightly. " * 40 + "\n\nThe proxy drops idle sockets, so we ping."
+    repo.add("Invoice exports", "--body", exports)
+    repo.commit()
+    money = str(repo.root / "src/money.py")
+    read = host.read(str(repo.root / "src/auth.py"))
+    failure = host.shell("make migrate", "could not obtain lock")
+    cited_edit = host.replace(money, "    return round(a, 2)", "    return round(a, 3)")
+
+    def told(event, payload):
+        return host.context(host.call(event, payload))
+
+    start = told("start", {"source": "startup"})
+    assert "Totals were a cent off." in start
+    assert "half-even" not in start
+    if host.name != "cursor":
+        question = host.prompt("why does the proxy drop idle sockets of invoice exports?")
+        assert "so we ping" in told("prompt", question)
+    assert "Never raise their lifetime." in told("after-tool", read)
+
+    other_edit = host.replace(money, "    return str(a)", "    return repr(a)")
+    assert not host.refusal(host.call("before-tool", other_edit))
+    assert "half-even" not in told("after-tool", other_edit)
+    assert "Keep half-even rounding." in host.refusal(host.call("before-tool", cited_edit))
+    assert host.call("before-tool", cited_edit) == {}
+
+    assert "Stop the worker first." in told("after-tool", failure)
+    for payload in (read, failure, host.read(money)):
+        assert host.call("after-tool", payload) == {}
+
+    host.call("start", {"source": "compact"})
+    assert "Keep half-even rounding." in host.refusal(host.call("before-tool", cited_edit))
+    assert host.call("end", {}) == {}
+    assert repo.json("status")["hook_errors"] == 0
+
+
 def test_without_proof_of_a_person_a_typed_line_waits(repo, host):
     host.call("prompt", host.prompt("##decision: Use uv"))
     assert [pending.title for pending in repo.memory.inbox()] == ["Use uv"] and repo.ids() == []
 
 
-def test_stop_asks_once(repo, host):
+def test_stop_asks_once_for_each_new_fact_and_never_in_a_loop(repo, host):
     if host.name == "opencode":
         pytest.skip("OpenCode has no stop hook")
     repo.record("a", "A")
-    for asked in (True, False):
-        host.call("prompt", host.prompt("From now on we deploy only from main."))
+
+    def request_after(text):
+        host.call("prompt", host.prompt(text))
         assert host.call("stop", {"stop_hook_active": True}) == {}
-        assert bool(host.follow_up(host.call("stop", {}))) == asked
+        return host.follow_up(host.call("stop", {}))
+
+    request = request_after("From now on we deploy only from main.")
+    assert "propose" in request
+    assert not request_after(request)
+    assert not request_after("from now on we deploy only from main")
+    assert request_after("We decided to drop the mobile app.")
 
 
 @pytest.mark.parametrize("name", HOSTS)

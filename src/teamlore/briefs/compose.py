@@ -1,60 +1,36 @@
-"""From a request to a brief. Both are plain data, since a hook may hand the work to a child."""
+"""From a request to a brief: choose the records, and word as much of each as the budget allows."""
 
 import sqlite3
-import zlib
-from collections.abc import Collection, Sequence
 
-from teamlore.briefs import relevance, wording
+from teamlore.briefs import choose, excerpts, wording
+from teamlore.briefs.choose import Choice
 from teamlore.briefs.freshness import FreshnessChecker
-from teamlore.index import graph, query, rank, references
-from teamlore.index.indexed import IndexedRecord
-from teamlore.system.project import Project
+from teamlore.briefs.request import Request, mark, sent_for, sent_text, sent_whole
+from teamlore.index import query
 
-_MOST_RECORDS_FOR_A_PROMPT = 3
-# These stay under every host's cap, which is about 10,000 characters or 2,500 tokens,
-# with room for a second brief.
-_MOST_TOKENS_AT_THE_START = 1600
-MOST_TOKENS_LATER = 700
-
-# How many characters of a record's text follow its title, for each kind of request.
-_DETAIL_LENGTHS = {"start": 140, "prompt": 220, "files": 220, "error": 500, "gate": 700}
-# The lengths to fall back to if not even the first record fits.
-_SHORTER_DETAIL_LENGTHS = (120, 0)
-# The characters that a refusal sets aside for its heading, and for each line without its detail.
-_GATE_HEADING_LENGTH = 280
-_GATE_LINE_LENGTH = 200
-
-
-class Request:
-    """What a brief is wanted for.
-
-    `kind` is `start`, `prompt`, `files`, `error` or `gate`, and `budget` is in tokens.
-    `text` is the prompt or the error's output. `seen` holds the `mark` of each record to leave out.
-    """
-
-    def __init__(
-        self,
-        kind: str,
-        budget: int,
-        text: str = "",
-        paths: Sequence[str] = (),
-        seen: Collection[str] = (),
-    ):
-        self.kind = kind
-        self.budget = budget
-        self.text = text
-        self.paths = list(paths)
-        self.seen = list(seen)
+# How many characters of a record follow its title, unless its body is needed.
+_LENGTHS = {"start": 140, "prompt": 420, "read": 300, "edit": 300}
+# Each later try at fitting a record into its room takes this share of the length before.
+_SHRINKING = 0.8
+# Less than this says nothing, so the record's title has to do.
+_SHORTEST_DETAIL = 60
+# These kinds of brief give a record in passing. The gate and an error still bring it after them.
+_IN_PASSING = ("start", "edit")
 
 
 class Brief:
-    """`lines` maps each chosen record's id to its line, in order.
+    """What to tell the agent. It is plain data, since a hook may get it from a child process.
 
-    `omitted` counts the records that did not fit. At the start, `total` counts all live records.
+    `lines` maps each chosen record's id to its text, in order. `marks` has the names of the marks
+    that sending a record leaves. `omitted` counts the records that did not fit.
+    At the start, `total` counts all live records.
     """
 
-    def __init__(self, lines: dict[str, str], omitted: int, total: int) -> None:
+    def __init__(
+        self, lines: dict[str, str], marks: dict[str, list[str]], omitted: int, total: int
+    ) -> None:
         self.lines = lines
+        self.marks = marks
         self.omitted = omitted
         self.total = total
 
@@ -63,163 +39,119 @@ class Brief:
         return wording.framed(kind, list(self.lines.values()), self.omitted, self.total)
 
 
-def budget_for(project: Project, kind: str) -> int:
-    """Return how many tokens a brief of this kind may take."""
-    if kind == "start":
-        return min(project.settings.start_budget, _MOST_TOKENS_AT_THE_START)
-    return min(project.settings.brief_budget, MOST_TOKENS_LATER)
+class _Entry:
+    """A chosen record with its text. `detail` is the part of that which is to be sent."""
 
+    def __init__(
+        self, checker: FreshnessChecker, db: sqlite3.Connection, kind: str, choice: Choice
+    ) -> None:
+        self._checker = checker
+        self._db = db
+        self._kind = kind
+        self._choice = choice
+        self.record = choice.record
+        self._description = query.fields_of(db, self.record).description
+        body = query.body(db, self.record)
+        self._text = wording.whole_text(self.record.title, self._description, body)
+        self._length = len(self._text) if choice.needs_body else _LENGTHS[kind]
+        self.detail = self._part(self._length)
 
-def mark(name: str) -> str:
-    """Return a short stand-in for any name, which is safe to use as a file's name."""
-    data = name.encode(errors="replace")
-    return f"{zlib.crc32(data):08x}{zlib.adler32(data):08x}"
+    def line(self) -> str:
+        # The start brief has many lines, so only its heading says how to get the rest.
+        is_a_part = self.detail != self._text and self._kind != "start"
+        return wording.line(self._checker, self._db, self.record, self.detail, is_a_part)
+
+    def line_within(self, tokens: int) -> str | None:
+        """Shorten the detail until the line fits. Return None if not even the title does."""
+        length = min(self._length, wording.characters(tokens))
+        while wording.tokens(line := self.line()) > tokens:
+            if not self.detail:
+                return None
+            length = int(length * _SHRINKING)
+            self.detail = self._part(length) if length >= _SHORTEST_DETAIL else ""
+        return line
+
+    def marks(self) -> list[str]:
+        """Return the marks that sending it leaves. The first is new to the agent's context."""
+        of_the_text = sent_text(self.record.id, self.detail)
+        of_the_kind = sent_for(self._kind, self.record.id)
+        names = [of_the_kind, of_the_text]
+        if self._kind == "prompt":
+            names = [of_the_text]
+        if self.detail == self._text and self._kind not in _IN_PASSING:
+            names.append(sent_whole(self.record.id))
+        return names
+
+    def _part(self, length: int) -> str:
+        # An urgent record's body is kept for a read of the file, or for the gate.
+        if self._kind == "start" or (self._kind == "edit" and self.record.is_urgent):
+            length = min(length, _LENGTHS["start"])
+            return excerpts.shortened(self._description, length)
+        return excerpts.passage(self._text, self.record.title, self._choice.words, length)
 
 
 def compose(checker: FreshnessChecker, db: sqlite3.Connection, request: Request) -> Brief:
     """Choose the records for a request, and word as many of them as fit its budget."""
-    records = _records_to_deliver(checker, db, request)
-    lines = _lines_that_fit(checker, db, request, records)
-    total = 0
-    if request.kind == "start":
-        total = query.count_live(db)
-    return Brief(lines, omitted=len(records) - len(lines), total=total)
-
-
-def _records_to_deliver(
-    checker: FreshnessChecker, db: sqlite3.Connection, request: Request
-) -> list[IndexedRecord]:
-    """Return the records that apply and that the agent has not seen, most important first."""
-    allowed = query.Filter().as_delivered(checker.project)
-    if request.kind == "prompt":
-        candidates = _for_a_prompt(checker, db, request.text, allowed)
-    elif request.kind == "error":
-        candidates = _for_an_error(db, request.text)
-    else:
-        candidates = _for_files(checker, db, request)
-    admitted = [record for record in candidates if allowed.admits(record)]
-    seen = set(request.seen)
-    by_id = {}
-    for record in _without_mounted_copies(admitted):
-        if mark(record.id) not in seen:
-            by_id[record.id] = record
-    return list(by_id.values())
-
-
-def _for_a_prompt(
-    checker: FreshnessChecker, db: sqlite3.Connection, prompt: str, allowed: query.Filter
-) -> list[IndexedRecord]:
-    candidates = relevance.considered(db, prompt, allowed)
-    hits = [candidate.hit for candidate in candidates if candidate.is_relevant]
-    # Freshness takes time to check, so it counts only now, among the few relevant records.
-    hits.sort(key=lambda hit: -hit.score * rank.trust(checker.freshness(hit.record)))
-    records = _without_mounted_copies([hit.record for hit in hits])
-    return records[:_MOST_RECORDS_FOR_A_PROMPT]
-
-
-def _for_an_error(db: sqlite3.Connection, output: str) -> list[IndexedRecord]:
-    """Return the records that name an error in the output, the most specific first.
-
-    An error that a replaced record names leads to its successor.
-    """
-    known_errors = references.to_errors(db)
-    if not known_errors:
-        return []
-    from teamlore.index import errors  # Not needed for a prompt.
-
-    form = errors.form(output)
-    matches = [reference for reference in known_errors if reference.target in form]
-    matches.sort(key=lambda match: (match.record.is_mounted, -len(match.target)))
-    records = []
-    for match in matches:
-        if match.record.is_retired:
-            records += graph.successors(db, match.record)
-        else:
-            records.append(match.record)
-    return records
-
-
-def _for_files(
-    checker: FreshnessChecker, db: sqlite3.Connection, request: Request
-) -> list[IndexedRecord]:
-    """Return the records about the request's files, and at the start those that always apply."""
-    from teamlore.briefs import files  # Not needed for a prompt.
-
-    matches = files.concerning(checker, db, request.paths)
-    if request.kind == "gate" and checker.project.settings.gate == "critical":
-        matches = [match for match in matches if match.is_urgent_citation]
-    records = [match.record for match in matches]
-    if request.kind == "start":
-        records = query.urgent(db) + records + query.conventions(db) + query.open_todos(db)
-    return sorted(records, key=lambda record: record.is_mounted)
-
-
-def _without_mounted_copies(records: list[IndexedRecord]) -> list[IndexedRecord]:
-    """Drop each mounted record that repeats an earlier one. Many repositories may hold one text."""
-    kept = []
-    texts = set()
-    for record in records:
-        if not record.is_mounted or record.exact_key not in texts:
-            kept.append(record)
-        texts.add(record.exact_key)
-    return kept
-
-
-def _lines_that_fit(
-    checker: FreshnessChecker,
-    db: sqlite3.Connection,
-    request: Request,
-    records: list[IndexedRecord],
-) -> dict[str, str]:
-    """Word the records in order, and stop at the first whole line that is over the budget."""
-    lines: dict[str, str] = {}
-
-    def fitting_line(record: IndexedRecord, lengths: list[int]) -> str | None:
-        detail = _detail(db, record, request.kind)
-        for length in lengths:
-            line = wording.line(checker, db, record, detail, length)
-            text = wording.framed(
-                request.kind, [*lines.values(), line], omitted=len(records), total=0
-            )
-            if wording.tokens(text) <= request.budget:
-                return line
-        return None
-
-    longest = _detail_length(request, len(records))
-    for record in records:
-        lengths = [longest]
-        if not lines:
-            # Try the first record with less detail too, so that a small budget says something.
-            lengths += _SHORTER_DETAIL_LENGTHS
-        line = fitting_line(record, lengths)
-        if line is not None:
-            lines[record.id] = line
-        elif lines:
+    choices = choose.choose(checker, db, request)
+    brief = Brief(lines={}, marks={}, omitted=len(choices), total=0)
+    bodies = [choice for choice in choices if choice.needs_body]
+    parts = [choice for choice in choices if not choice.needs_body]
+    _add_bodies(brief, request, [_Entry(checker, db, request.kind, choice) for choice in bodies])
+    for choice in parts:
+        if not _add_part(brief, request, _Entry(checker, db, request.kind, choice)):
             break
-    return lines
+    if request.kind == "gate":
+        # The retry must pass, even if the refusal had no room to name every record.
+        for choice in choices:
+            brief.marks.setdefault(choice.record.id, [sent_for("gate", choice.record.id)])
+    if request.kind == "start":
+        brief.total = query.count_live(db)
+    return brief
 
 
-def _detail_length(request: Request, record_count: int) -> int:
-    longest = _DETAIL_LENGTHS[request.kind]
-    if request.kind != "gate":
-        return longest
-    # There is only one refusal, so it shares its room among all of the file's records.
-    room = wording.characters(request.budget) - _GATE_HEADING_LENGTH
-    share = room // max(1, record_count) - _GATE_LINE_LENGTH
-    return max(0, min(longest, share))
+def _add_bodies(brief: Brief, request: Request, entries: list[_Entry]) -> None:
+    """Share the room. What a short record does not need goes to the longer ones."""
+    room = _room(brief, request.kind, request.body_budget)
+    entries = entries[: max(1, room // wording.TOKENS_OF_A_SHORT_LINE)]
+    lines = {}
+    shortest_first = sorted(entries, key=lambda entry: len(entry.detail))
+    for position, entry in enumerate(shortest_first):
+        share = room // (len(entries) - position)
+        if line := entry.line_within(share - 1):
+            lines[entry.record.id] = line
+            room -= wording.tokens(line) + 1  # One more for the line break.
+    for entry in entries:
+        if entry.record.id in lines:
+            _add(brief, entry, lines[entry.record.id])
 
 
-def _detail(db: sqlite3.Connection, record: IndexedRecord, kind: str) -> str:
-    """Return the text to put after a record's title.
+def _add_part(brief: Brief, request: Request, entry: _Entry) -> bool:
+    """Add a record unless the agent has had that very text. Return whether there is more room."""
+    if mark(sent_text(entry.record.id, entry.detail)) in request.seen:
+        brief.omitted -= 1
+        return True
+    room = _room(brief, request.kind, request.budget) - 1
+    line = entry.line()
+    if wording.tokens(line) <= room:
+        _add(brief, entry, line)
+        return True
+    if brief.lines:
+        return False
+    # The first record may be shorter than usual, so that a small budget says something.
+    usual_detail = entry.detail
+    if shorter_line := entry.line_within(room):
+        _add(brief, entry, shorter_line)
+        brief.marks[entry.record.id].append(sent_text(entry.record.id, usual_detail))
+    return True
 
-    At an error or a refusal the remedy matters, and that is in the body.
-    """
-    description = query.fields_of(db, record).description
-    body = query.body(db, record).removeprefix(f"# {record.title}").strip()
-    if kind == "start":
-        return description
-    if kind in ("prompt", "files") and len(body) > _DETAIL_LENGTHS[kind]:
-        return description
-    if wording.repeats_description(body.replace("**", ""), description):
-        return body
-    return f"{description} {body}"
+
+def _add(brief: Brief, entry: _Entry, line: str) -> None:
+    brief.lines[entry.record.id] = line
+    brief.marks[entry.record.id] = entry.marks()
+    brief.omitted -= 1
+
+
+def _room(brief: Brief, kind: str, budget: int) -> int:
+    """Return the tokens that the heading, the lines so far and the closing count leave."""
+    lines = list(brief.lines.values()) or [""]
+    return budget - wording.tokens(wording.framed(kind, lines, brief.omitted, total=0))

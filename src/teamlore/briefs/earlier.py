@@ -2,7 +2,7 @@
 
 import os
 
-from teamlore.briefs import wording
+from teamlore.briefs import excerpts, wording
 from teamlore.index import database
 from teamlore.system.project import Project
 
@@ -20,8 +20,11 @@ _MOST_ERROR_CHARACTERS = 200
 _MOST_FIX_CHARACTERS = 400
 
 
-def met_before(project: Project, output: str) -> tuple[str, str] | None:
-    """Return an error's pattern and a line for the agent, if an episode overcame that error."""
+def met_before(project: Project, output: str, echoed: str) -> tuple[str, str] | None:
+    """Return an error's pattern and a line for the agent, if an episode overcame that error.
+
+    An error that is in the `echoed` input too has not happened.
+    """
     if not os.path.isfile(database.of_episodes(project)) or project.settings.only_approved:
         return None
     from teamlore.index import errors, recoveries  # Not needed for a prompt.
@@ -30,9 +33,10 @@ def met_before(project: Project, output: str) -> tuple[str, str] | None:
     if not known_recoveries:
         return None
     form = errors.form(output)
+    echoed_form = errors.form(echoed)
     one_line = " ".join(output.split())
     for recovery in known_recoveries:
-        if recovery.pattern not in form:
+        if recovery.pattern not in form or recovery.pattern in echoed_form:
             continue
         is_verbatim = len(recovery.error) > _SHORT_ERROR and recovery.error in one_line
         if not is_verbatim and errors.is_commonplace(recovery.pattern):
@@ -43,8 +47,8 @@ def met_before(project: Project, output: str) -> tuple[str, str] | None:
 
 
 def _line(recovery: "Recovery") -> str:
-    error = recovery.error[:_MOST_ERROR_CHARACTERS]
-    fix = recovery.fix[:_MOST_FIX_CHARACTERS]
+    error = excerpts.shortened(recovery.error, _MOST_ERROR_CHARACTERS)
+    fix = excerpts.shortened(recovery.fix, _MOST_FIX_CHARACTERS)
     return wording.as_line(
         f"This error was met before, on {recovery.date}: “{error}”."
         f" What came before it ended: {fix}."

@@ -19,6 +19,7 @@ class FreshnessChecker:
         self.project = project
         self.is_thorough = verifier is not None
         self._verifier = verifier
+        self._needs_a_parser = False
 
     @property
     def verifier(self) -> "Verifier":
@@ -30,8 +31,13 @@ class FreshnessChecker:
 
     @property
     def gave_up(self) -> bool:
-        """Say whether a citation was left `unknown` for lack of time."""
+        """Say whether a question about a citation was left open, for lack of time or a parser."""
+        if self._needs_a_parser:
+            return True
         return self._verifier is not None and self._verifier.gave_up
+
+    def note_that_a_parser_is_needed(self) -> None:
+        self._needs_a_parser = True
 
     def verdicts(self, record: IndexedRecord) -> "list[Verdict]":
         """Return the verdict on each of the record's citations."""

@@ -16,7 +16,7 @@ def offer(project: Project) -> str:
         return ""
     expired = snapshots.older_than(newest_first, snapshots.retention(project))
     for snapshot in newest_first:
-        if not _is_plain(snapshot.name) or not snapshot.meta or snapshot in expired:
+        if not wording.is_plain(snapshot.name) or not snapshot.meta or snapshot in expired:
             continue
         # A snapshot that names no branch counts for all.
         if snapshot.meta.get("branch") in (None, project.branch()):
@@ -26,8 +26,3 @@ def offer(project: Project) -> str:
                 f" teamlore snapshot load --identifier {snapshot.name}"
             )
     return ""
-
-
-def _is_plain(name: str) -> bool:
-    """Say whether a name is safe to put in a command without quotes."""
-    return all(character.isalnum() or character in "._-" for character in name)

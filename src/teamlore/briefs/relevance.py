@@ -36,9 +36,15 @@ _EVERYDAY_WORDS = frozenset(_EVERYDAY_TEXT.split()) | terms.STOP_WORDS
 
 
 class Candidate:
-    """A record that was weighed for a prompt. A `strength` of 1 is just enough to speak."""
+    """A record that was weighed for a prompt. A `strength` of 1 is just enough to speak.
 
-    def __init__(self, hit: Ranked, strength: float, is_relevant: bool) -> None:
+    `weights` say how telling each of the prompt's words is.
+    """
+
+    def __init__(
+        self, hit: Ranked, strength: float, is_relevant: bool, weights: dict[str, float]
+    ) -> None:
+        self.weights = weights
         self.hit = hit
         self.strength = strength
         self.is_relevant = is_relevant
@@ -60,7 +66,7 @@ def considered(db: sqlite3.Connection, prompt: str, wanted: query.Filter) -> lis
     needed = max(ENOUGH_STRENGTH, _SHARE_OF_THE_STRONGEST * max(strengths, default=0))
     candidates = []
     for hit, strength in zip(hits, strengths, strict=True):
-        candidates.append(Candidate(hit, strength, is_relevant=strength >= needed))
+        candidates.append(Candidate(hit, strength, strength >= needed, question.weights))
     return candidates
 
 

@@ -1,4 +1,4 @@
-"""Records as an agent reads them: one line each, as evidence, with date, review and freshness."""
+"""Records as an agent reads them: as evidence, with date, review and freshness."""
 
 import sqlite3
 from collections.abc import Sequence
@@ -8,16 +8,21 @@ from teamlore.index import graph
 from teamlore.index.indexed import IndexedRecord
 from teamlore.model import visible
 
+# A record's title, id and states, with a sentence of its text, take about this much.
+TOKENS_OF_A_SHORT_LINE = 90
+
+_ABOUT_A_FILE = "Team memory (teamlore) has records about this file."
 _HEADINGS = {
     "start": (
         "This repository keeps a team memory (teamlore), open to `teamlore search`."
         " These records apply."
     ),
     "prompt": "Team memory (teamlore) has records that may bear on this request.",
-    "files": "Team memory (teamlore) has records about this file.",
+    "read": _ABOUT_A_FILE,
+    "edit": _ABOUT_A_FILE,
     "error": "Team memory (teamlore) has met this error before.",
     "gate": (
-        "teamlore held this edit back once, for these records about the file."
+        "teamlore held this edit back once, for these records about the code that it changes."
         " The same edit will now go through."
     ),
 }
@@ -33,6 +38,8 @@ _NOT_WORTH_SAYING = ("", "standard", "stable")
 _BYTES_A_TOKEN = 3.5
 # A body that holds this many of its description's first characters repeats the description.
 _DESCRIPTION_START = 20
+# Lines of code keep their breaks. This mark keeps any of them from passing for a record's line.
+_QUOTED_LINE = "\n  | "
 
 
 def tokens(text: str) -> int:
@@ -60,14 +67,24 @@ def framed(kind: str, lines: Sequence[str], omitted: int, total: int) -> str:
     return "\n".join(all_lines)
 
 
+def whole_text(title: str, description: str, body: str) -> str:
+    """Return all that a record says below its title."""
+    body = body.removeprefix(f"# {title}\n").strip()
+    if body in (title, f"# {title}"):
+        body = ""
+    if description == title or repeats_description(body, description):
+        return body
+    return f"{description}\n\n{body}".strip()
+
+
 def line(
     checker: FreshnessChecker,
     db: sqlite3.Connection,
     record: IndexedRecord,
     detail: str,
-    length: int,
+    is_a_part: bool,
 ) -> str:
-    """Return a record's line in a brief, with at most `length` characters of the detail."""
+    """Return a record's entry in a brief. It is one line, unless the detail has a block of code."""
     states = (
         record.type,
         record.severity,
@@ -77,14 +94,32 @@ def line(
         checker.freshness(record),
     )
     text = "- " + heading(record.title, record.id, states, graph.is_disputed(db, record))
-    detail = " ".join(detail.split())
-    if length and detail and detail != record.title:
-        text += ": " + shortened(detail, length)
+    has_code = "```" in detail or "~~~" in detail
+    if detail and detail != record.title and not has_code:
+        text += ": " + " ".join(detail.split())
     text += _citation_warning(checker, record)
     replaced = graph.replaced(checker.project, db, record)
     if replaced:
         text += f" It replaces “{replaced[0].title}”."
-    return as_line(text)
+    if is_a_part:
+        text += f" (The rest: teamlore show {_as_a_word(record.id)})"
+    lines = [text]
+    if has_code:
+        lines += detail.expandtabs(4).split("\n")
+    return _QUOTED_LINE.join(as_line(one) for one in lines)
+
+
+def is_plain(name: str) -> bool:
+    """Say whether a name is safe to put in a command without quotes."""
+    return all(character.isalnum() or character in "._-/:" for character in name)
+
+
+def _as_a_word(name: str) -> str:
+    if is_plain(name):
+        return name
+    import shlex  # Few names need it.
+
+    return shlex.quote(name)
 
 
 def _citation_warning(checker: FreshnessChecker, record: IndexedRecord) -> str:
@@ -111,15 +146,9 @@ def facts(states: Sequence[str], is_disputed: bool) -> str:
     return ", ".join(words)
 
 
-def shortened(text: str, length: int) -> str:
-    """Cut a text to this length, and mark the cut with an ellipsis."""
-    if len(text) > length:
-        return text[:length] + "…"
-    return text
-
-
 def repeats_description(body: str, description: str) -> bool:
-    return description[:_DESCRIPTION_START] in body
+    """A description that was taken from the body has lost its bold marks and line breaks."""
+    return description[:_DESCRIPTION_START] in " ".join(body.replace("**", "").split())
 
 
 def as_line(text: str) -> str:

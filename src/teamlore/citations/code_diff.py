@@ -50,7 +50,7 @@ def _code_as_cited(tree: Worktree, cited: Citation) -> str | None:
         if place and place.match == "same":
             if source.is_binary:
                 return None
-            return _excerpt(source, place.citation)
+            return excerpt(source, place.citation)
     return None
 
 
@@ -61,18 +61,18 @@ def _code_today(tree: Worktree, verdict: Verdict) -> str:
     source = tree.source(now.path)
     if source is None:
         return ""
-    return _excerpt(source, now)
+    return excerpt(source, now)
 
 
-def _excerpt(source: Source, citation: Citation) -> str:
+def excerpt(source: Source, citation: Citation) -> str:
     """Return the whole lines that a citation covers. A symbol loses its indentation."""
     file_lines = source.text.split("\n")
-    excerpt = ""
+    text = ""
     for first, last in _line_ranges(source, citation):
-        excerpt += "".join(f"{line}\n" for line in file_lines[first - 1 : last])
+        text += "".join(f"{line}\n" for line in file_lines[first - 1 : last])
     if citation.symbol:
-        return textwrap.dedent(excerpt)
-    return excerpt
+        return textwrap.dedent(text)
+    return text
 
 
 def _line_ranges(source: Source, citation: Citation) -> list[tuple[int, int]]:

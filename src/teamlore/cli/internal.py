@@ -6,7 +6,7 @@ import time
 
 import click
 
-from teamlore.briefs.compose import Request
+from teamlore.briefs.request import Request
 from teamlore.cli import options
 from teamlore.lookup import brief
 from teamlore.model.errors import TeamloreError
@@ -26,8 +26,9 @@ def brief_command() -> None:
 def capture_command() -> None:
     from teamlore.proposals import capture
 
-    receipt = capture.capture(options.project(), **json.load(sys.stdin))
-    click.echo(json.dumps({"receipt": receipt}))
+    request = json.load(sys.stdin)
+    operation = capture.vouch if "waiting" in request else capture.capture
+    click.echo(json.dumps(vars(operation(options.project(), **request))))
 
 
 @options.command("_reflect", hidden=True)

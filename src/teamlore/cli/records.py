@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 import click
 
-from teamlore.briefs.wording import shortened
+from teamlore.briefs.excerpts import shortened
 from teamlore.cli import complete, options, output, render
 from teamlore.cli.styles import joined, styled
 from teamlore.cli.words import _, counted, padded

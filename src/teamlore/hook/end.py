@@ -3,14 +3,15 @@
 import json
 import os
 
-from teamlore.briefs.compose import mark
 from teamlore.briefs.earlier import QUEUE
-from teamlore.hook import child
+from teamlore.briefs.request import mark
+from teamlore.hook import capture, child
 from teamlore.hook.turn import Turn
 from teamlore.hosts.contract import Reply
 
 
 def handle(turn: Turn) -> Reply:
+    capture.settle(turn)
     if _should_be_read(turn):
         _enqueue(turn)
         child.start(turn.project, "_reflect")

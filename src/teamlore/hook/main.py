@@ -9,6 +9,7 @@ import os
 import sys
 import time
 
+from teamlore.hook import projects
 from teamlore.hook.turn import Turn
 from teamlore.hosts import contract
 from teamlore.model import visible
@@ -68,9 +69,12 @@ def _answer(host: str, event: str, directories: list[str]) -> contract.Payload:
     # `__import__` spares loading importlib.
     adapter = __import__(f"teamlore.hosts.{host}", fromlist=["read"])
     call = adapter.read(payload, event)
-    if os.path.isdir(call.directory):
-        directories.append(call.directory)
-    reply = _handle(host, call, directories[-1])
+    if not os.path.isdir(call.directory):
+        call.directory = "."
+    call.directory = os.path.realpath(call.directory)
+    project = projects.of_session(call.directory)
+    directories.append(project.directory)
+    reply = _handle(host, call, project)
     return dict(adapter.answer(call, reply))
 
 
@@ -86,12 +90,12 @@ def _read_payload() -> contract.Payload:
     return payload
 
 
-def _handle(host: str, call: contract.Call, directory: str) -> contract.Reply:
+def _handle(host: str, call: contract.Call, project: Project) -> contract.Reply:
     handler = __import__(f"teamlore.hook.{_HANDLERS[call.event]}", fromlist=["handle"])
     try:
-        reply: contract.Reply = handler.handle(Turn(Project(directory), host, call))
+        reply: contract.Reply = handler.handle(Turn(project, host, call))
     except TeamloreError as error:
-        _log_error(host, call.event, directory, error)
+        _log_error(host, call.event, project.directory, error)
         # Once is enough to tell the person that memory is not arriving.
         if call.event == "start":
             return contract.Reply(message=f"teamlore: {visible.one_line(str(error))}")

@@ -1,18 +1,25 @@
 """Remembers what a conversation has been told.
 
 Each mark is an empty file, so that of two hooks that run at once only one can create it.
-A mark's name is a record's id, or starts with a zero byte, which no id has.
+`briefs.request` names the marks of records. Every other name starts with a zero byte.
+A note is a mark with content, which one hook leaves for a later one.
 """
 
+import json
 import os
 import time
 
-from teamlore.briefs.compose import mark
+from teamlore.briefs.request import mark
 from teamlore.system.project import Project
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
 
 # The marks that the prompt and tool hooks leave for the stop hook.
 HEARD = "\0heard a durable fact"
 PROPOSED = "\0proposed in this turn"
+ASKED = "\0asked in this turn"
 
 _FOLDER = "contexts"
 # A context's marks are forgotten when none has been set or taken for thirty days.
@@ -42,12 +49,36 @@ class Marks:
         except FileExistsError:
             return False
 
+    def has(self, name: str) -> bool:
+        return os.path.exists(self._location(name))
+
     def take(self, name: str) -> bool:
         """Remove a mark, and return whether it was there."""
-        return _remove(os.path.join(self._project.state, self._folder, mark(name)))
+        return _remove(self._location(name))
+
+    def add_note(self, name: str, note: "dict[str, Any]") -> None:
+        self._project.make_state(self._folder)
+        with open(self._location(name), "a", encoding="utf-8") as file:
+            file.write(json.dumps(note) + "\n")
+
+    def take_notes(self, name: str) -> "list[dict[str, Any]]":
+        """Remove the notes of this name and return them. Of two hooks at once, one gets them."""
+        taken = f"{self._location(name)}.{os.getpid()}"
+        try:
+            os.rename(self._location(name), taken)
+        except OSError:
+            return []
+        try:
+            with open(taken, encoding="utf-8") as file:
+                return [json.loads(line) for line in file]
+        finally:
+            _remove(taken)
 
     def clear(self) -> None:
         _empty_folder(self._project, self._folder)
+
+    def _location(self, name: str) -> str:
+        return os.path.join(self._project.state, self._folder, mark(name))
 
 
 def forget_old(project: Project) -> None:

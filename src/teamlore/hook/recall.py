@@ -5,8 +5,9 @@ import os
 import sqlite3
 
 from teamlore.briefs import compose
-from teamlore.briefs.compose import Brief, Request
+from teamlore.briefs.compose import Brief
 from teamlore.briefs.freshness import FreshnessChecker
+from teamlore.briefs.request import Request
 from teamlore.index import database, query, stamps
 from teamlore.layouts.shelves import other_half
 from teamlore.model.errors import TeamloreError

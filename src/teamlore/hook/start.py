@@ -28,6 +28,9 @@ def handle(turn: Turn) -> Reply:
 
     # A second call for one context is a resumed session, or the same hook installed twice.
     is_first = turn.context.claim(_STARTED)
+    if call.start == "resumed-without-brief" and not is_first:
+        turn.forget_start_brief()
+        turn.context.claim(BRIEF_IS_DUE)
     if is_first:
         turn.context.claim(BRIEF_IS_DUE)
     brief = turn.deliver_start_brief()

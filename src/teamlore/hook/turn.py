@@ -1,23 +1,24 @@
 """One hook call: its project, what its context has seen, and the delivery of records to it."""
 
-import os
 from functools import cached_property
 
 from teamlore.briefs import wording
-from teamlore.briefs.compose import MOST_TOKENS_LATER, Brief, Request, budget_for
-from teamlore.hook import recall
+from teamlore.briefs.request import MOST_TOKENS_A_CALL, Request, body_budget_for, budget_for
+from teamlore.hook import projects, recall
 from teamlore.hook.marks import Marks
 from teamlore.hosts.contract import Call
-from teamlore.layouts.shelves import shelves
 from teamlore.model.errors import TeamloreError
 from teamlore.store import events
 from teamlore.system.project import Project
 
 BRIEF_IS_DUE = "\0brief is due"
+_START_MARKS = "\0the marks that the start brief left"
 # The room that the start brief leaves for the line about sessions that await reflection.
 _UNREFLECTED_TOKENS = 60
 # A session's id comes from the host, so the log keeps only this much of it.
 _SESSION_CHARACTERS = 100
+# The event log has one word for the records about a file.
+_LOGGED_KINDS = {"read": "files", "edit": "files"}
 
 
 class Turn:
@@ -32,49 +33,54 @@ class Turn:
         self.call = call
         self.context = Marks(project, f"{call.session}\0{call.agent}")
         self.conversation = Marks(project, call.session)
+        # The briefs of one call share what the host takes from it.
+        self._tokens_left = MOST_TOKENS_A_CALL
 
     @cached_property
     def has_records(self) -> bool:
-        for shelf in shelves(self.project):
-            # The personal shelf alone must not leave local state wherever an agent is started.
-            if shelf.reach == "personal" and not self.project.keeps_state:
-                continue
-            if os.path.exists(self.project.at(shelf.place)):
-                return True
-        return False
+        return projects.has_records(self.project)
 
-    def deliver(
-        self, kind: str, text: str = "", paths: list[str] | None = None, spent: int = 0
-    ) -> str:
-        """Return a brief without the records that this context has had, and log its delivery.
-
-        `spent` is the number of tokens that other text takes from the brief's budget.
-        """
-        if not self.has_records:
-            return ""
-        request = Request(
+    def request(self, kind: str, text: str = "", paths: list[str] | None = None) -> Request:
+        """Return a request that knows this context's marks and this call's room."""
+        return Request(
             kind=kind,
-            budget=budget_for(self.project, kind) - spent,
+            budget=min(budget_for(self.project, kind), self._tokens_left),
             text=text,
             paths=paths or (),
             seen=self.context.all(),
+            body_budget=min(body_budget_for(self.project), self._tokens_left),
         )
+
+    def deliver(self, request: Request) -> str:
+        """Return a brief without what this context has had, and note that it has had it now."""
+        if not self.has_records:
+            return ""
         brief = recall.brief(self.project, request)
-        # Another hook that runs at the same time may have delivered some of them since.
-        new_lines = {}
-        for record_id, line in brief.lines.items():
-            if self.context.claim(record_id):
-                new_lines[record_id] = line
-        brief_text = Brief(new_lines, brief.omitted, brief.total).text(kind)
-        if brief_text:
-            self.log(kind, list(new_lines), brief_text)
-        return brief_text
+        for record_id, names in brief.marks.items():
+            claims = [self.context.claim(name) for name in names]
+            # Another hook that runs at the same time may have delivered it since. But an edit that
+            # was made together with a refused one was made without the record too.
+            if not claims[0] and request.kind != "gate":
+                del brief.lines[record_id]
+        if request.kind == "start":
+            self.context.add_note(_START_MARKS, brief.marks)
+        text = brief.text(request.kind)
+        if text:
+            self._tokens_left -= wording.tokens(text)
+            self.log(_LOGGED_KINDS.get(request.kind, request.kind), list(brief.lines), text)
+        return text
+
+    def forget_start_brief(self) -> None:
+        for marks_by_record in self.context.take_notes(_START_MARKS):
+            for names in marks_by_record.values():
+                for name in names:
+                    self.context.take(name)
 
     def knows_the_error(self, output: str) -> bool:
         """Say whether a record explains an error, even one that this context has had."""
         if not self.has_records:
             return False
-        brief = recall.brief(self.project, Request("error", MOST_TOKENS_LATER, output))
+        brief = recall.brief(self.project, Request("error", MOST_TOKENS_A_CALL, output))
         return bool(brief.lines)
 
     def deliver_start_brief(self) -> str:
@@ -86,7 +92,7 @@ class Turn:
             return ""
         try:
             if self.call.agent:
-                return self.deliver("start")
+                return self.deliver(self.request("start"))
             return self._start_brief_with_reminders()
         except TeamloreError:
             self.context.claim(BRIEF_IS_DUE)
@@ -102,7 +108,10 @@ class Turn:
         spent = wording.tokens(snapshot_offer + open_gaps)
         if has_unreflected:
             spent += _UNREFLECTED_TOKENS
-        parts = [self.deliver("start", spent=spent), snapshot_offer, open_gaps]
+        self._tokens_left -= spent
+        request = self.request("start")
+        request.budget -= spent
+        parts = [self.deliver(request), snapshot_offer, open_gaps]
         if has_unreflected:
             parts.append(earlier.unreflected(self.project))
         return join_paragraphs(parts)

@@ -3,6 +3,8 @@
 Copilot and Cursor also run Claude Code's hooks, with payloads of their own.
 """
 
+import os
+
 from teamlore.hosts.contract import Call, Payload, Reply, text
 
 _NATIVE_EVENTS = {
@@ -10,6 +12,7 @@ _NATIVE_EVENTS = {
     "prompt": "UserPromptSubmit",
     "before-tool": "PreToolUse",
     "after-tool": "PostToolUse",
+    "stop": "Stop",
 }
 
 
@@ -30,6 +33,10 @@ def read(payload: Payload, event: str) -> Call:
             call.author = "person"
         elif source:
             call.author = "machine"
+        elif not _is_unattended_by_its_environment():
+            call.prompt_id = text(payload, "prompt_id")
+    if event == "stop":
+        call.is_unattended = _is_unattended(call, text(payload, "prompt_id"))
     if call.native_event.endswith("Compact"):
         call.start = "none"  # SessionStart follows, and only that can add context.
     if event == "before-tool":
@@ -37,7 +44,31 @@ def read(payload: Payload, event: str) -> Call:
     return call
 
 
+def _is_unattended(call: Call, prompt_id: str) -> bool:
+    # The variables are not documented, so without them the transcript is asked.
+    if "CLAUDE_CODE_SESSION_ATTENDED" in os.environ or "CLAUDE_CODE_ENTRYPOINT" in os.environ:
+        return _is_unattended_by_its_environment()
+    from teamlore.hosts import live_transcript
+
+    line = live_transcript.prompt_line(call.transcript, prompt_id)
+    return text(line, "entrypoint").startswith("sdk")
+
+
+def _is_unattended_by_its_environment() -> bool:
+    if attended := os.environ.get("CLAUDE_CODE_SESSION_ATTENDED"):
+        return attended == "0"
+    return os.environ.get("CLAUDE_CODE_ENTRYPOINT", "").startswith("sdk")
+
+
 def answer(call: Call, reply: Reply) -> Payload:
+    # Context at a stop asks for another turn as a block does, but is not shown as a problem.
+    if reply.follow_up:
+        reply = Reply(context=reply.follow_up, message=reply.message)
+    return nested_answer(call, reply)
+
+
+def nested_answer(call: Call, reply: Reply) -> Payload:
+    """Return the answer in the shape that Codex and VS Code have taken from Claude Code."""
     output: Payload = {}
     if fields := event_fields(reply):
         event_name = call.native_event or _NATIVE_EVENTS[call.event]

@@ -5,6 +5,7 @@ field is empty.
 """
 
 import json
+import re
 
 HOSTS = ("claude", "codex", "gemini", "copilot", "cursor", "opencode")
 EVENTS = ("start", "prompt", "before-tool", "after-tool", "stop", "end")
@@ -52,6 +53,15 @@ _PATH_KEYS = (
     "include",
 )
 _START_BY_SOURCE = {"clear": "cleared", "compact": "compacted"}
+# A host sends these as prompts, though it wrote them itself or a sub-agent did.
+_NOTIFICATIONS = (
+    "<task-notification>",
+    "<subagent_notification>",
+    "<system_notification>",
+    "<hook_prompt",
+)
+# Gemini, Copilot and Claude Code say it in these ways.
+_FAILED_EXIT = r"(?i)\bexit code:? -?[1-9]"
 
 
 class Call:
@@ -59,16 +69,21 @@ class Call:
 
     `agent` is empty unless the call comes from a sub-agent.
     `author` of a prompt is `person`, `machine`, or `unknown` where the host does not say.
-    `start` is `new`, `cleared`, `compacted`, `compacting` (no context can be added yet) or `none`.
+    `start` is `new`, `cleared`, `compacted`, `compacting` (no context can be added yet),
+    `resumed-without-brief` (the host has kept all else) or `none`.
     `is_continuing` says that the turn is no ordinary one to end, as when a stop hook asked for it.
     `takes_context` says that the host would pass a reply's context on to the model.
+    `shows_messages` says that it would show a reply's message to the person.
+    `is_unattended` says at a stop that a script reads the answer, so no turn may follow it.
+    `prompt_id` is set where the transcript will say who wrote the prompt.
+    `reports_failures` says that the host would have told of a command's failure.
     """
 
     def __init__(self, payload: Payload, event: str) -> None:
         self.event = event
         self.native_event = text(payload, "hook_event_name", "hookEventName")
         self.session = text(payload, "session_id", "sessionId", "conversation_id")
-        self.agent = text(payload, "agent_id")
+        self.agent = text(payload, "agent_id", "agentId")
         self.directory = text(payload, "cwd")
         self.transcript = text(payload, "transcript_path", "transcriptPath")
         self.start = _START_BY_SOURCE.get(text(payload, "source"), "new")
@@ -80,6 +95,24 @@ class Call:
         self.last_message = text(payload, "last_assistant_message")
         self.is_continuing = bool(payload.get("stop_hook_active"))
         self.takes_context = event in ("start", "prompt", "after-tool")
+        self.shows_messages = True
+        self.is_unattended = False
+        self.prompt_id = ""
+        self.reports_failures = True
+        self.has_error = bool(payload.get("error"))
+
+    @property
+    def is_a_notification(self) -> bool:
+        """Say whether the prompt is the host's word that a sub-agent or a command has ended."""
+        return self.prompt.lstrip().startswith(_NOTIFICATIONS)
+
+    @property
+    def may_have_failed(self) -> bool:
+        if self.has_error:
+            return True
+        if self.action != "shell":
+            return False
+        return not self.reports_failures or re.search(_FAILED_EXIT, self.output) is not None
 
     @property
     def action(self) -> str:
@@ -109,8 +142,8 @@ class Call:
 class Reply:
     """What the hook has to say, in the same terms for every host.
 
-    `context` is for the model, and `message` for the person. `refusal` stops a tool, and
-    `follow_up` asks the agent for another turn.
+    `context` is for the model, and `message` for the person. `refusal` stops a tool, or a prompt
+    that needs no answer. `follow_up` asks the agent for another turn.
     """
 
     def __init__(

@@ -4,7 +4,7 @@ VS Code runs the same hook files, and takes those keys nested as Claude Code doe
 """
 
 from teamlore.hosts import claude
-from teamlore.hosts.contract import Call, Payload, Reply, flattened
+from teamlore.hosts.contract import Call, Payload, Reply, flattened, table, text
 
 
 def read(payload: Payload, event: str) -> Call:
@@ -12,12 +12,26 @@ def read(payload: Payload, event: str) -> Call:
     call.output = flattened([call.output, payload.get("toolResult"), payload.get("tool_result")])
     if "trigger" in payload:
         call.start = "compacting"
+    if text(payload, "source") == "resume":
+        call.start = "resumed-without-brief"
+    call.shows_messages = False
+    if event == "stop":
+        call.is_unattended = _is_unattended(call.transcript)
     return call
+
+
+def _is_unattended(transcript: str) -> bool:
+    """Nothing but the system prompt tells a run with `-p` from one in a terminal."""
+    from teamlore.hosts import live_transcript
+
+    line = live_transcript.first_line_with(transcript, "system.message")
+    introduction = text(table(line, "data"), "content").partition("\n")[0]
+    return "non-interactive" in introduction
 
 
 def answer(call: Call, reply: Reply) -> Payload:
     flat = claude.event_fields(reply) | claude.follow_up_fields(reply)
     # Only the payloads that the CLI shares with VS Code name their event.
     if call.native_event:
-        return claude.answer(call, reply) | flat
+        return claude.nested_answer(call, reply) | flat
     return flat

@@ -8,11 +8,15 @@ _NATIVE_EVENTS = {"start": "SessionStart", "prompt": "BeforeAgent", "after-tool"
 def read(payload: Payload, event: str) -> Call:
     call = Call(payload, event)
     # When it runs headless, what the start hooks said is put in front of the prompt.
+    call.is_unattended = call.prompt.startswith("<hook_context>")
     while call.prompt.startswith("<hook_context>") and "</hook_context>" in call.prompt:
         call.prompt = call.prompt.partition("</hook_context>")[2].lstrip()
     # This one fires before every model call, whether or not anything is compressed.
     if call.native_event == "PreCompress":
         call.start = "none"
+    # A resumed conversation has lost its first message, with all that the hooks had put there.
+    if text(payload, "source") == "resume":
+        call.start = "cleared"
     call.last_message = text(payload, "prompt_response")
     return call
 

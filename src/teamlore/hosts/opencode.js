@@ -28,7 +28,8 @@ export const Teamlore = async ({ directory, client }) => {
   // The system prompt is built afresh for each request, so what was delivered is kept and added every time.
   const context = (sessionID) => {
     if (!contexts.has(sessionID)) {
-      const source = compacted.delete(sessionID) ? "compact" : "startup";
+      // A new process has lost what an earlier one delivered, so each start is a fresh one.
+      const source = compacted.delete(sessionID) ? "compact" : "clear";
       contexts.set(sessionID, ask("start", { input: { sessionID }, source }).then((answer) => keep([], answer)));
     }
     return contexts.get(sessionID);

@@ -15,6 +15,7 @@ def read(payload: Payload, event: str) -> Call:
     call.arguments = table(handler_input, "args") or table(handler_output, "args")
     call.output = flattened([handler_output.get("output"), handler_output.get("content")])
     call.prompt = _typed_prompt(handler_output.get("parts"))
+    call.has_error = bool(table(handler_output, "metadata").get("exit"))
     if payload.get("child"):
         call.author = "machine"
     return call

@@ -88,7 +88,7 @@ def words(text: str) -> list[str]:
     for chunk in _chunks(text):
         for parts in chunk:
             whole = "".join(parts)
-            if _is_unspaced(whole):
+            if is_unspaced(whole):
                 all_words += _pairs(whole) or [whole]
             else:
                 all_words += [whole, *parts]
@@ -101,7 +101,7 @@ def phrases(query: str) -> list[str]:
     texts = []
     for chunk in _chunks(query):
         parts = _parts_in(chunk)
-        unspaced_runs = [part for part in parts if _is_unspaced(part)]
+        unspaced_runs = [part for part in parts if is_unspaced(part)]
         if unspaced_runs:
             # A run of two characters is one pair, and so already a word.
             texts += [" ".join(_pairs(run)) for run in unspaced_runs if len(run) > 2]
@@ -139,7 +139,7 @@ def needle(word: str) -> str:
 
 def expression(word: str) -> str:
     """Return the FTS5 expression that finds the word's forms."""
-    is_half_a_pair = len(word) == 1 and _is_unspaced(word)
+    is_half_a_pair = len(word) == 1 and is_unspaced(word)
     is_russian = len(word) >= _SHORTEST_STEM and "а" <= word[-1] <= "я"
     if is_half_a_pair or is_russian:
         return f'"{stem(word)}"*'
@@ -219,7 +219,7 @@ def _pairs(run: str) -> list[str]:
     return [run[start : start + 2] for start in range(len(run) - 1)]
 
 
-def _is_unspaced(word: str) -> bool:
+def is_unspaced(word: str) -> bool:
     """Say whether the word is in a script that puts no spaces between words."""
     return not word.isascii() and re.match(_UNSPACED_RUN, word) is not None
 

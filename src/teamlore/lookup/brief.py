@@ -4,8 +4,9 @@ import sqlite3
 from dataclasses import dataclass
 
 from teamlore.briefs import compose, handoff, relevance, wording
-from teamlore.briefs.compose import Brief, Request
+from teamlore.briefs.compose import Brief
 from teamlore.briefs.freshness import FreshnessChecker
+from teamlore.briefs.request import Request, budget_for
 from teamlore.citations.verify import Verifier
 from teamlore.index import current, query
 from teamlore.lookup import resolve, search, views
@@ -55,10 +56,10 @@ def brief(project: Project, prompt: str | None = None, budget: int | None = None
         message = Message("The budget is {budget}.", budget=budget)
         raise UsageError(message, Message("Give a number of tokens, such as 400."))
     if prompt is not None:
-        budget = budget or compose.budget_for(project, "prompt")
+        budget = budget or budget_for(project, "prompt")
         return _briefing(project, Request("prompt", budget, prompt))
 
-    budget = budget or compose.budget_for(project, "start")
+    budget = budget or budget_for(project, "start")
     offer = handoff.offer(project)
     offer_tokens = wording.tokens(offer) + 1  # One more for the blank line before it.
     if offer and offer_tokens <= budget:

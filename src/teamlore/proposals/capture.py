@@ -1,8 +1,10 @@
 """Turns a `##decision:`, `##pattern:` or `##note:` line at a prompt's start into a record."""
 
 import functools
+import hashlib
 import re
 import sqlite3
+from dataclasses import dataclass
 
 from teamlore.citations import verify
 from teamlore.citations.verify import Verifier
@@ -10,13 +12,14 @@ from teamlore.lookup import views
 from teamlore.markdown import prose
 from teamlore.model import visible
 from teamlore.model.errors import TeamloreError, UsageError
+from teamlore.model.proposal import Proposal
 from teamlore.model.record import Draft
 from teamlore.proposals import accept, add, drafts, propose, submit
 from teamlore.proposals.planning import new_record
 from teamlore.proposals.planning.plan import Duplicate, Plan
 from teamlore.proposals.receipt import Receipt
 from teamlore.proposals.repeats import of_record
-from teamlore.store import apply, inbox
+from teamlore.store import apply, entries, inbox
 from teamlore.system import actors
 from teamlore.system.project import Project
 
@@ -26,23 +29,71 @@ _OTHER_TYPE = re.compile(r"(?i)(bug-class|decision)(?::\s*|\s+|$)")
 _MOST_HIDDEN_CHARACTERS_NAMED = 8
 
 
-def capture(project: Project, prefix: str, text: str, host: str, is_yes: bool) -> str:
-    """Save or propose the line, and return what the person is told.
+@dataclass(frozen=True)
+class Captured:
+    """`receipt` is what the person is told.
 
-    `is_yes` means that a person is known to have typed it. A note waits for review even so,
-    and so does a line with invisible characters.
+    `waiting` identifies the pending proposal, if `vouch` can still make the line a yes.
+    """
+
+    receipt: str
+    waiting: str = ""
+
+
+def capture(project: Project, prefix: str, text: str, host: str, author: str) -> Captured:
+    """Save or propose the line.
+
+    `author` is `person`, `unknown`, or `known-later` if the host will say by the end of the turn.
+    A note waits for review whoever typed it, and so does a line with invisible characters.
     """
     draft = _draft(prefix, text, host)
     hidden = visible.hidden_in(text)
-    if is_yes and prefix != "note" and not hidden:
-        return " · ".join(_save(project, draft))
+    can_be_a_yes = prefix != "note" and not hidden
+    if can_be_a_yes and author == "person":
+        return Captured(" · ".join(_save(project, draft)))
 
-    receipt = propose.propose(project, draft, f"process:{host}", is_private=bool(hidden))
+    may_become_a_yes = can_be_a_yes and author == "known-later"
+    is_private = bool(hidden) or may_become_a_yes
+    receipt = propose.propose(project, draft, f"process:{host}", is_private)
+    if may_become_a_yes and receipt.proposal:
+        sentence = (
+            f"Captured as proposal {receipt.proposal}."
+            " It is pending until this turn ends, and is then saved if you typed it."
+        )
+        waiting = _identity(inbox.get(project, receipt.proposal))
+        return Captured(" · ".join([sentence, *receipt.warnings]), waiting)
+
     sentences = [_describe_unsaved(receipt), *receipt.warnings]
     if hidden:
         named = ", ".join(hidden[:_MOST_HIDDEN_CHARACTERS_NAMED])
         sentences.append(f"The line holds characters that you could not see: {named}.")
-    return " · ".join(sentences)
+    return Captured(" · ".join(sentences))
+
+
+def vouch(project: Project, prefix: str, text: str, host: str, waiting: str) -> Captured:
+    """Save a captured line, now that a person is known to have typed it."""
+    key = waiting.rpartition(" ")[0]
+    if _pending(project, key) is None:
+        return Captured("")  # A person has decided on it in the meantime.
+    sentences = _save(project, _draft(prefix, text, host))
+    with apply.writing(project):
+        proposal = _pending(project, key)
+        # What an agent has added to the proposal is not the person's, and stays for review.
+        if proposal and proposal.by == f"process:{host}" and _identity(proposal) == waiting:
+            inbox.remove(project, proposal.id)
+    return Captured(" · ".join(sentences))
+
+
+def _pending(project: Project, key: str) -> Proposal | None:
+    for proposal in inbox.pending(project):
+        if proposal.key == key:
+            return proposal
+    return None
+
+
+def _identity(proposal: Proposal) -> str:
+    """Return the proposal's key, and a hash that any change to it changes."""
+    return f"{proposal.key} {hashlib.sha256(entries.dump(proposal)).hexdigest()}"
 
 
 def _draft(prefix: str, text: str, host: str) -> Draft:

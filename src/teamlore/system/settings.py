@@ -23,10 +23,11 @@ _CHOICES = {
 }
 _DEFAULT_NUMBERS = {
     "start_budget": "1000",
-    "brief_budget": "400",
+    "brief_budget": "",
     "snapshot_days": "5",
     "monthly_tokens": "0",
 }
+_USUAL_BRIEF_BUDGET = 400
 _DEFAULT_NAMES = {"shelf": "lore", "language": "auto", "default_branch": ""}
 # A repository must not be able to say yes for whoever clones it.
 _LOCAL_ONLY = ("trust_typed",)
@@ -78,7 +79,8 @@ class Settings:
         self.snapshot_days = int(values["snapshot_days"])
         self.monthly_tokens = int(values["monthly_tokens"])
         self.start_budget = int(values["start_budget"])
-        self.brief_budget = int(values["brief_budget"])
+        self.is_brief_budget_set = bool(values["brief_budget"])
+        self.brief_budget = int(values["brief_budget"] or _USUAL_BRIEF_BUDGET)
         self.shelves = shelves
         self.mounts = mounts
         self.muted = muted

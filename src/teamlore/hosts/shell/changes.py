@@ -146,12 +146,14 @@ class Effects:
     teamlore command. `only_quotes` is set where all the output is text from files or history,
     not something that just happened. `moves_branches` is set once git has committed, switched
     or the like, after which the history on the disk is not the one that later commands meet.
+    `known_edits` has a path and the steps of `hosts.edits`, for each write whose result is plain.
     """
 
     def __init__(self) -> None:
         self.reads: list[str] = []
         self.whole_reads: list[str] = []
         self.writes: list[str] = []
+        self.known_edits: list[tuple[str, list[list[str]]]] = []
         self.indirect: list[Sweep | Copy | Unpacking | GitChange] = []
         self.calls: list[list[str]] = []
         self.sets_teamlore_variable = False
@@ -170,6 +172,13 @@ class Effects:
                 self.indirect.append(Sweep(select("", path), takes_folders))
             elif is_a_pattern(path):
                 self.indirect.append(Sweep(select("", path, [_is_the_root(path)]), False))
+
+    def note_patch(self, folder: str, patch: str) -> None:
+        """Note what a patch in Codex's format does to each file that it updates."""
+        from teamlore.hosts import edits
+
+        for path, steps in edits.of_patch(patch).items():
+            self.known_edits.append((joined(folder, path), steps))
 
 
 def _is_the_root(pattern: str) -> "Test":

@@ -21,6 +21,8 @@ _FORMATTERS = (
 _ONLY_LOOKS = "--check --dry-run --diff --stdout --help --version"
 # With one of these, any program is taken to change the Markdown files that it is given.
 _WRITING_WORDS = ("--write", "--fix", "--in-place", "--inplace", "fmt")
+# A dot is left out: in a substitution on code it nearly always stands for itself.
+_SPECIAL_TO_SED = frozenset("\\[*^$&")
 
 
 def note(call: Invocation, effects: Effects) -> None:
@@ -30,7 +32,11 @@ def note(call: Invocation, effects: Effects) -> None:
 
         effects.write(formatters.rewritten(call))
         return
-    effects.write(call.paths(_edited(call)))
+    edited = call.paths(_edited(call))
+    effects.write(edited)
+    if edited and call.program in ("sed", "gsed"):
+        steps = _plain_substitutions(call.arguments)
+        effects.known_edits += [(path, steps) for path in edited]
     effects.write(call.paths(_written_by_its_script(call)))
 
 
@@ -49,6 +55,25 @@ def _edited_by_sed(arguments: list[str]) -> list[str]:
     if not options.has("-i -I --in-place"):
         return []
     return _files(options, scripts)
+
+
+def _plain_substitutions(arguments: list[str]) -> list[list[str]]:
+    """Return sed's scripts as steps of `hosts.edits`, or none unless each swaps plain texts."""
+    options = Options([word for word in arguments if word], "-e --expression", attached="-i")
+    if options.has("-E -r --regexp-extended -n --quiet -f --file -z"):
+        return []
+    steps = []
+    for script in options.values("-e --expression") or options.operands[:1]:
+        if not script.startswith("s") or len(script) < len("s///"):
+            return []
+        parts = script.replace("\\.", ".").split(script[1])
+        if len(parts) != len(["s", "old", "new", "flags"]) or parts[3] not in ("", "g"):
+            return []
+        _, old, new, _ = parts
+        if not old or set(old + new) & _SPECIAL_TO_SED:
+            return []
+        steps.append(["replace", old, new])
+    return steps
 
 
 def _edited_by_perl(arguments: list[str]) -> list[str]:

@@ -11,6 +11,8 @@ from teamlore.model.shelf import OWN
 
 _GREPS = ("grep", "egrep", "fgrep", "rg", "ag")
 _READERS = ("cat", "head", "tail", "less", "more", "nl", "bat", "sed", "awk", "type", "get-content")
+# Claude Code keeps what a background command prints in a file that ends in `.output`.
+LOG_ENDINGS = (".log", ".out", ".output")
 _HISTORY = ("log", "diff", "show", "blame", "grep")
 # A list of files goes through these, though not always all of it.
 _FILTERS = ("sort", "uniq", "head", "tail", "tr", "tee", "tac", "shuf")
@@ -71,7 +73,7 @@ def quotes(call: Invocation) -> bool:
     """Say whether all that the program prints is text from files or from git's history."""
     if call.program == "git":
         return bool(call.arguments) and call.arguments[0] in _HISTORY
-    is_a_log = any(word.endswith((".log", ".out")) for word in call.arguments)
+    is_a_log = any(word.endswith(LOG_ENDINGS) for word in call.arguments)
     return call.program in (*_READERS, *_GREPS) and not is_a_log
 
 

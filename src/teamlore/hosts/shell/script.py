@@ -128,6 +128,7 @@ class _Script:
 
     def command(self, command: Command, words: list[str], stdin: Stream) -> Stream:
         targets = []
+        appended_to = []
         for document in command.documents:
             stdin = Stream(self.expander.text(document))
         for operator, word in command.redirects:
@@ -141,12 +142,17 @@ class _Script:
                 stdin = Stream(files=paths)
             elif ">" in operator and not _is_a_descriptor(operator, texts):
                 targets += paths
+                if operator == ">>":
+                    appended_to += paths
         # Between double brackets, `>` compares.
         if "[[" not in words[:2]:
             self.effects.write(targets)
         output = self.run(words, self.folder, stdin)
         if output.text:
             self.written.update(dict.fromkeys(targets, output.text))
+            for target in targets:
+                kind = "append" if target in appended_to else "write"
+                self.effects.known_edits.append((target, [[kind, output.text]]))
         return output
 
     def run(self, words: list[str], folder: str, stdin: Stream) -> Stream:
@@ -182,7 +188,9 @@ class _Script:
         elif call.program in ("find", "fd", "fdfind"):
             return self.for_each_file(call)
         elif call.program in _PATCHERS:
-            paths = patched("\n".join([*call.arguments, call.stdin.text]))
+            patch = "\n".join([*call.arguments, call.stdin.text])
+            paths = patched(patch)
+            self.effects.note_patch(call.folder, patch)
             self.effects.write(call.paths(paths))
             # Some hosts send the patch as further lines of the command.
             self.has_unread_patch |= not paths

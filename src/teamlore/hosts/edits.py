@@ -1,0 +1,124 @@
+"""What an edit would do to a file's text, as far as the tool's arguments tell.
+
+An edit is a list of steps. Each is plain data, since a hook may hand it to a child process:
+
+- `["write", TEXT]` replaces the whole file, and `["append", TEXT]` adds to its end.
+- `["replace", OLD, NEW]` replaces every occurrence.
+- `["hunk", OLD, NEW]` replaces the first whole lines that match, after those of the hunk before.
+- `["insert", NUMBER, TEXT]` adds a text after that line.
+"""
+
+from teamlore.system.text import with_lf
+
+Step = list[str]
+
+# The hosts' names for the arguments of their editing tools.
+_OLD_KEYS = ("old_string", "oldString", "old_str", "oldText")
+_NEW_KEYS = ("new_string", "newString", "new_str", "newText", "insert_text")
+_CONTENT_KEYS = ("content", "contents", "file_text")
+_UPDATE_HEADING = "*** Update File: "
+
+
+def of_arguments(arguments: dict[str, object]) -> list[Step]:
+    """Return the steps of a host's editing tool, or none if its arguments are not understood."""
+    several = arguments.get("edits")
+    if not isinstance(several, list):
+        several = [arguments]
+    steps = []
+    for one in several:
+        step = _step(one) if isinstance(one, dict) else None
+        if step is None:
+            return []
+        steps.append(step)
+    return steps
+
+
+def _step(arguments: dict[str, object]) -> Step | None:
+    old = _first_text(arguments, _OLD_KEYS)
+    new = _first_text(arguments, _NEW_KEYS)
+    content = _first_text(arguments, _CONTENT_KEYS)
+    line_number = arguments.get("insert_line")
+    if old and new is not None:
+        return ["replace", old, new]
+    if isinstance(line_number, int) and new is not None:
+        return ["insert", str(line_number), new]
+    if content is not None:
+        return ["write", content]
+    return None
+
+
+def _first_text(arguments: dict[str, object], keys: tuple[str, ...]) -> str | None:
+    for key in keys:
+        value = arguments.get(key)
+        if isinstance(value, str):
+            return value
+    return None
+
+
+def of_patch(patch: str) -> dict[str, list[Step]]:
+    """Return the steps for each file that a patch in Codex's format updates in place."""
+    steps_by_path: dict[str, list[Step]] = {}
+    steps: list[Step] = []
+    for line in with_lf(patch).split("\n"):
+        if line.startswith(_UPDATE_HEADING):
+            steps = steps_by_path.setdefault(line.removeprefix(_UPDATE_HEADING).strip(), [])
+            steps.append(["hunk", "", ""])
+        elif line.startswith("*** Move to: "):
+            steps.clear()
+            steps = []
+        elif line.startswith("*** "):
+            steps = []
+        elif steps:
+            _add_to_hunks(steps, line)
+    return steps_by_path
+
+
+def _add_to_hunks(steps: list[Step], line: str) -> None:
+    if line.startswith("@@"):
+        # What follows the marks is a line above the hunk, which says where to look.
+        if landmark := line.removeprefix("@@").removeprefix(" "):
+            steps.append(["hunk", f"{landmark}\n", f"{landmark}\n"])
+        steps.append(["hunk", "", ""])
+        return
+    hunk = steps[-1]
+    if not line.startswith("+"):
+        hunk[1] += f"{line[1:]}\n"
+    if not line.startswith("-"):
+        hunk[2] += f"{line[1:]}\n"
+
+
+def applied(text: str, steps: list[Step]) -> str | None:
+    """Return the text after the steps, or None if one of them does not fit it."""
+    if not text.endswith("\n"):
+        text += "\n"
+    after_last_hunk = 0
+    for kind, *values in steps:
+        values = [with_lf(value) for value in values]
+        if kind == "write":
+            text = values[0]
+        elif kind == "append":
+            text += values[0]
+        elif kind == "insert":
+            lines = text.split("\n")
+            lines.insert(int(values[0]), values[1].removesuffix("\n"))
+            text = "\n".join(lines)
+        elif kind == "replace":
+            old, new = values
+            if old not in text:
+                return None
+            text = text.replace(old, new)
+        elif any(values):
+            old, new = values
+            start = _start_of_lines(text, old, after_last_hunk)
+            if start < 0:
+                return None
+            text = text[:start] + new + text[start + len(old) :]
+            after_last_hunk = start + len(new)
+    return text
+
+
+def _start_of_lines(text: str, lines: str, earliest: int) -> int:
+    """Return where these whole lines start, or -1. A hunk that only adds goes at the end."""
+    if not lines:
+        return len(text)
+    return f"\n{text}".find(f"\n{lines}", earliest)
