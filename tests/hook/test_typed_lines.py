@@ -88,4 +88,4 @@ def test_what_an_agent_added_in_the_meantime_stays_pending(repo, send, transcrib
     (record,) = repo.memory.records()
     assert record.tags == []
     (proposal,) = repo.memory.inbox()
-    assert "unseen" in proposal.diff
+    assert "unseen" in (repo.state / f"inbox/{proposal.id}.json").read_text()
