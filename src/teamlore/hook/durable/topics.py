@@ -1,0 +1,115 @@
+"""Classes of nouns and adjectives, which tell what a clause is about. A plural counts too."""
+
+from teamlore.hook.durable.grammar import words
+
+# People
+
+GROUPS = words("""
+    team squad department org group guild leadership management board exec committee council legal
+    finance compliance marketing sales company everyone stakeholder
+""")
+ROLES = words("""
+    lead owner manager maintainer engineer developer dev designer architect director head vp cto ceo
+    cfo ciso cpo coo pm em tl po tpm dri sre dba qa intern contractor analyst scientist reviewer
+    approver hire joiner boss founder principal staff captain champion liaison recruiter teammate
+    colleague person guy contact scrum_master officer rep codeowner oncall on-call on_call
+""")
+IN_A_ROLE = words("""
+    in_charge responsible_for point_of_contact go-to last_day first_day parental_leave maternity
+    paternity sabbatical on_leave longer_with longer_on longer_work longer_here the_company laid_off
+    let_go their_notice his_notice her_notice gave_notice ownership
+""")
+
+# The world outside
+
+OUTSIDERS = words("""
+    competitor rival competition vendor supplier provider partner reseller regulator auditor bank
+    processor carrier government market industry acquirer distributor law regulation legislation
+    directive biggest_customer largest_customer biggest_client largest_client app_store play_store
+    eu gdpr hipaa pci
+    aws amazon google gcp apple microsoft azure meta oracle ibm salesforce github gitlab atlassian
+    stripe paypal adyen visa mastercard shopify twilio sendgrid slack zoom cloudflare heroku vercel
+    netlify datadog sentry okta auth0 openai anthropic snowflake hubspot zendesk
+""")
+COMMERCE = words("""
+    price pricing fee tier contract license licence licensing subscription seat discount funding
+    series_a series_b series_c series_d ipo acquisition sla rate_limit quota terms free_plan
+    enterprise market_share renewal per_month per_user commission deal partnership certification
+    eol end_of_life end-of-life
+""")
+
+# Decisions and rules
+
+VERDICTS = words("decision verdict final_call consensus final_answer the_call adr")
+SETTLED = words("decided settled agreed final official locked_in")
+GIVEN_UP = words("""
+    off_the_table off_the_roadmap out_of_scope no-go no_go on_ice on_hold not_happening
+    a_go
+""")
+OVER = words("dead off out over toast history in")
+UNDERTAKINGS = words("""
+    project plan idea initiative product feature rewrite redesign migration proposal rfc effort
+    roadmap launch pilot experiment program programme integration app rollout deal partnership
+    support tier approach strategy prototype revamp port v2 v3 beta offering expansion
+""")
+NORMS = words("""
+    rule policy convention guideline preference standard our_process the_process new_process
+    practice requirement sop rule_of_thumb
+""")
+FIXED = words("""
+    source_of_truth off_limits mandatory forbidden banned prohibited frozen freeze read-only
+    append-only immutable by_design on_purpose by_hand canonical
+""")
+PROCESS = words("""
+    pr mr pull_request deploy deployment release merge commit branch migration review approval
+    signoff sign-off sign_off hotfix ticket changelog prod production staging main master secret
+    credential incident postmortem oncall on-call standup retro sprint dependency vpn refund invoice
+    expense access flag rfc adr change contract pii customer_data rollback
+""")
+# What an agent says and writes, and so can be asked to do otherwise.
+MANNERS = words("""
+    answers replies responses summaries explanations commit_messages emoji emojis preamble apologies
+    jargon bullet_points bullets em_dashes pleasantries fluff filler recaps british_spelling
+    british_english american_spelling plain_english disclaimers
+""")
+CONSULTING = words("ask_me check_with run_it_by asking ask_before ask_first confirm_with my_ok")
+
+# Findings
+
+STUDIES = words("""
+    experiment pilot survey study interview research benchmark analysis analytics audit trial poll
+    a/b ab_test split_test load_test stress_test user_test usability user_testing load_testing
+    cohort postmortem post-mortem spike profiling telemetry measurement bakeoff eval evaluation
+    canary holdout beta poc finding the_data numbers_are results_are funnel variant pentest backtest
+""")
+METRICS = words("""
+    conversion convert churn retention activation adoption revenue arr mrr nps csat dau mau wau cac
+    ltv ctr p50 p90 p95 p99 latency throughput uptime accuracy precision recall signup sign-up
+    engagement traffic margin baseline median average rate spend bill cost savings lift uplift
+    drop-off dropoff budget deadline quota target sla slo launch_date volume runway rps qps
+""")
+POPULATIONS = words("""
+    user customer people visitor respondent participant account client merchant subscriber tester
+    buyer shopper ticket order session traffic signup revenue tenant trial install admin
+""")
+SHARES = words("most half third quarter majority percent twice double doubled tripled halved nobody")
+NUMBERS = words("two three four five six seven eight nine ten twelve twenty thirty fifty hundred")
+CAUSES = words("root_cause bottleneck")
+
+# The work in hand
+
+FAULTS = words("""
+    fail failing failure crash error exception bug broken break throw hang stuck wrong weird flaky
+    undefined null nan timeout timing_out time_out blank missing traceback segfault 404 500 502 503
+    is_down are_down went_down not_work not_load red slow incorrect glitch regression leak warning
+    duplicate for_some_reason
+""")
+CODE = words("""
+    function method class variable file line loop test button header page modal form field column
+    table row query script process server container job pod thread connection request response
+    packet build pipeline cache queue worker handler component endpoint parser output log value
+    string array list object import commit branch pr diff patch fix link icon menu sidebar dropdown
+    spinner text input event message task session token lock index module code config comment port
+    ci linter compiler app db database dialog window tab cursor image callback hook regex type
+    typo laptop terminal option version approach suggestion user something
+""")
