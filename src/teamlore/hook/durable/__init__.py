@@ -1,8 +1,8 @@
 """Says whether a turn holds a fact worth keeping. It reads English only.
 
-`prose` finds the writer's own sentences, `clauses` takes them apart, and `kinds` has a test for
-each kind of fact. The classes of words are in `grammar`, `verbs` and `topics`. They are sets, since
-compiling large patterns would slow every prompt.
+`prose` finds the writer's own sentences, `clauses` splits them, and `clause` takes one apart.
+Each module of `kinds/` knows one kind of fact. The classes of words are in `grammar`, `verbs` and
+`topics`. They are sets, since compiling large patterns would slow every prompt.
 """
 
 from teamlore.hook.durable import clauses, kinds

@@ -41,6 +41,10 @@ SUBORDINATORS = words("""
 """)
 QUESTION_WORDS = words("what why how who where which whether wdyt")
 CONDITIONS = words("if when whenever unless once before after while until")
+SMALL_WORDS = (
+    DETERMINERS | QUANTIFIERS | SUBJECT_PRONOUNS | OBJECT_PRONOUNS | PREPOSITIONS | AUXILIARIES
+    | ADVERBS | SUBORDINATORS
+)  # fmt: skip
 
 # Mood
 
@@ -64,7 +68,7 @@ OBLIGATIONS = words("""
 # A speaker flags what follows as something to know.
 SIGNPOSTS = words("""
     fyi btw heads_up psa reminder remember note_that for_context for_reference so_you_know in_mind
-    be_aware correction
+    be_aware be_advised correction
 """)
 REQUESTS_TO_KEEP = words("""
     remember_this remember_that capture_that capture_this future_reference for_the_record
@@ -77,11 +81,15 @@ POINTERS = words("this these those that it here there above below following atta
 
 FROM_NOW_ON = words("""
     from_now going_forward moving_forward go_forward in_future in_the_future henceforth from_here_on
-    from_today from_this_point next_time as_a_rule ever_again for_good future_sessions every_session
+    from_today starting_today from_this_point next_time as_a_rule ever_again for_good future_sessions every_session
 """)
 HABITS = words("""
     always never ever whenever every_time each_time any_time anytime in_general generally
-    no_exceptions as_a_habit
+    no_exceptions
+""")
+CUSTOMS = words("""
+    how_we_do how_we_work works_here how_i_want how_i_like a_habit standing_rule ground_rule
+    house_rule standing_instruction no_exceptions goes_for general_rule
 """)
 CHANGES = words("""
     now new anymore no_longer as_of effective starting officially instead nowadays these_days
@@ -89,12 +97,13 @@ CHANGES = words("""
 """)
 HOME = words("""
     this_repo this_project this_codebase this_team around_here our_repo our_codebase our_team
-    this_company this_org this_monorepo everywhere across_the_board
+    this_company this_org this_monorepo our_board everywhere across_the_board
 """)
 WEEKDAYS = words("monday tuesday wednesday thursday friday saturday sunday")
-MONTHS = words("""
+DATES = words("""
     january february march april june july august september october november december jan feb apr
     jun jul aug sep sept oct nov dec q1 q2 q3 q4 in_may of_may
+    next_year next_quarter next_month last_month last_quarter last_year this_year this_quarter
 """)
 PERIODS = WEEKDAYS | words("day night morning week weekend month quarter year sprint release other")
 RECURRENCES = words("""
@@ -105,5 +114,5 @@ PASSING = words("""
     for_now right_now this_time this_once this_one today tonight temporarily at_the_moment atm
     this_morning this_afternoon lunch brb afk meanwhile this_pr this_task this_change this_branch
     this_file this_function this_test this_ticket this_commit this_session just_now a_sec a_bit
-    a_minute an_hour the_day yet locally my_machine my_laptop my_branch so_far
+    this_snippet a_minute the_day yet locally my_machine my_laptop my_branch so_far
 """)

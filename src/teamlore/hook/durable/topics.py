@@ -17,7 +17,7 @@ ROLES = words("""
 IN_A_ROLE = words("""
     in_charge responsible_for point_of_contact go-to last_day first_day parental_leave maternity
     paternity sabbatical on_leave longer_with longer_on longer_work longer_here the_company laid_off
-    let_go their_notice his_notice her_notice gave_notice ownership
+    let_go reports_to their_notice his_notice her_notice gave_notice ownership
 """)
 
 # The world outside
@@ -25,7 +25,7 @@ IN_A_ROLE = words("""
 OUTSIDERS = words("""
     competitor rival competition vendor supplier provider partner reseller regulator auditor bank
     processor carrier government market industry acquirer distributor law regulation legislation
-    directive biggest_customer largest_customer biggest_client largest_client app_store play_store
+    directive manufacturer aggregator insurer agency upstream biggest_customer largest_customer biggest_client largest_client app_store play_store
     eu gdpr hipaa pci
     aws amazon google gcp apple microsoft azure meta oracle ibm salesforce github gitlab atlassian
     stripe paypal adyen visa mastercard shopify twilio sendgrid slack zoom cloudflare heroku vercel
@@ -35,22 +35,24 @@ COMMERCE = words("""
     price pricing fee tier contract license licence licensing subscription seat discount funding
     series_a series_b series_c series_d ipo acquisition sla rate_limit quota terms free_plan
     enterprise market_share renewal per_month per_user commission deal partnership certification
-    eol end_of_life end-of-life
+    exclusive royalty surcharge account_rep valuation layoffs
 """)
+END_OF_LIFE = words("eol end_of_life end-of-life end_of_support deprecated into_force into_effect")
+OUTAGES = words("is_down are_down went_down outage loading hiccup acting_up having")
 
 # Decisions and rules
 
-VERDICTS = words("decision verdict final_call consensus final_answer the_call adr")
-SETTLED = words("decided settled agreed final official locked_in")
+VERDICTS = words("decision verdict final_call consensus final_decision adr")
+SETTLED = words("decided settled agreed final official locked")
+WINNERS = words("the_pick our_pick the_choice our_choice the_winner the_decision")
 GIVEN_UP = words("""
     off_the_table off_the_roadmap out_of_scope no-go no_go on_ice on_hold not_happening
     a_go
 """)
-OVER = words("dead off out over toast history in")
 UNDERTAKINGS = words("""
     project plan idea initiative product feature rewrite redesign migration proposal rfc effort
     roadmap launch pilot experiment program programme integration app rollout deal partnership
-    support tier approach strategy prototype revamp port v2 v3 beta offering expansion
+    support tier approach strategy prototype revamp port v2 v3 beta offering expansion debate api
 """)
 NORMS = words("""
     rule policy convention guideline preference standard our_process the_process new_process
@@ -60,6 +62,7 @@ FIXED = words("""
     source_of_truth off_limits mandatory forbidden banned prohibited frozen freeze read-only
     append-only immutable by_design on_purpose by_hand canonical
 """)
+APPROVALS = words("approval signoff sign-off sign_off legal_review security_review reviewers")
 PROCESS = words("""
     pr mr pull_request deploy deployment release merge commit branch migration review approval
     signoff sign-off sign_off hotfix ticket changelog prod production staging main master secret
@@ -72,7 +75,8 @@ MANNERS = words("""
     jargon bullet_points bullets em_dashes pleasantries fluff filler recaps british_spelling
     british_english american_spelling plain_english disclaimers
 """)
-CONSULTING = words("ask_me check_with run_it_by asking ask_before ask_first confirm_with my_ok")
+OCCASIONS = words("time session task pr commit change reply answer response message edit turn diff")
+CONSULTING = words("ask_me check_in tell_me check_with run_it_by asking ask_before ask_first confirm_with my_ok")
 
 # Findings
 
@@ -90,19 +94,24 @@ METRICS = words("""
 """)
 POPULATIONS = words("""
     user customer people visitor respondent participant account client merchant subscriber tester
-    buyer shopper ticket order session traffic signup revenue tenant trial install admin
+    buyer shopper ticket order session traffic signup revenue tenant trial install admin deal search
 """)
-SHARES = words("most half third quarter majority percent twice double doubled tripled halved nobody")
-NUMBERS = words("two three four five six seven eight nine ten twelve twenty thirty fifty hundred")
+SHARES = words("most half a_third thirds a_quarter majority percent doubled tripled halved")
+NUMBERS = words("""
+    two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen
+    seventeen eighteen nineteen twenty thirty forty fifty sixty seventy eighty ninety hundred
+    thousand million
+""")
 CAUSES = words("root_cause bottleneck")
 
 # The work in hand
 
+MEETINGS = words("meeting the_call a_call 1:1 demo huddle coffee lunch dentist")
 FAULTS = words("""
     fail failing failure crash error exception bug broken break throw hang stuck wrong weird flaky
     undefined null nan timeout timing_out time_out blank missing traceback segfault 404 500 502 503
     is_down are_down went_down not_work not_load red slow incorrect glitch regression leak warning
-    duplicate for_some_reason
+    duplicate for_some_reason unable not_open longer_work died freezes flicker disconnect
 """)
 CODE = words("""
     function method class variable file line loop test button header page modal form field column

@@ -13,7 +13,7 @@ CHOOSING = words("pick select approve reject sign_off turn_down pass_on say_no")
 ABANDONING = words("""
     scrap shelve abandon ditch axe nix sunset retire discontinue decommission mothball descope
     deprioritize deprioritise postpone call_off phase_out wind_down give_up pull_the_plug back_out
-    defund ban
+    defund ban walk_away
 """)
 # One also kills a process, and drops a table.
 ENDING = words("kill cancel drop cut deprecate freeze pause park shut end stop defer punt")
@@ -25,7 +25,7 @@ OWNING = words("own lead head oversee report_to head_up look_after")
 LOOKING_AFTER = words("run manage handle maintain cover drive approve review do take work_on")
 COMING_AND_GOING = words("""
     join quit resign retire hire promote take_over step_down step_up step_back hand_over hand_off
-    inherit lay_off rotate roll_off reorg disband
+    inherit appoint onboard lay_off rotate roll_off reorg disband
 """)
 MOVING = words("leave move switch transfer start go become replace come hand take make bring split")
 
@@ -59,7 +59,7 @@ OFFERING = words("""
 
 # Findings
 
-FINDING = words("show find confirm prove reveal say come_back come_in suggest indicate conclude win")
+FINDING = words("show find confirm prove reveal say come_back come_in suggest indicate conclude win establish")
 MEASURING = words("measure benchmark profile survey interview poll analyze analyse")
 
 # Any other verb
@@ -69,8 +69,9 @@ ALSO_NOUNS = words("""
     test release deploy build review support load design search update import export log cache
     commit merge push pull query report benchmark survey interview price bill ship launch sign
     lead work backup audit check refund upload download access rate plan install sync change
-    budget code schedule retry return rollback tag profile store file lint
+    budget code schedule retry return rollback churn cost spend partner tag profile store file lint
 """)
+COMMANDS = words("add fix update remove delete rename write make change draft check put show give")
 _OTHERS = words("""
     fix create rename refactor implement explain summarize summarise translate draft rephrase reword
     proofread read print list set put let ask help clean try revert undo redo continue convert
@@ -80,7 +81,7 @@ _OTHERS = words("""
     save fail crash break throw hang render display appear contain exist work turn spend account
     grow fall rise reach top beat reduce improve abandon complete prefer churn block trigger
     ignore verify ensure copy paste insert sort parse validate fetch document figure meet assign
-    route contact loop finish stash
+    route contact loop finish stash forbid deliver cite attach
 """)
 
 _IRREGULAR_PAST = {
@@ -100,7 +101,7 @@ SAME_IN_THE_PAST = words("cut quit shut put set hit split beat cost")
 _CLASSES = (
     DECIDING | CHOOSING | ABANDONING | ENDING | SWITCHING | OWNING | LOOKING_AFTER
     | COMING_AND_GOING | MOVING | PLACING | ARRANGING | EXPERIENCING | TRADING | OFFERING | FINDING
-    | MEASURING | ALSO_NOUNS | _OTHERS
+    | MEASURING | ALSO_NOUNS | COMMANDS | _OTHERS
 )  # fmt: skip
 KNOWN = frozenset(verb.partition("_")[0] for verb in _CLASSES)
 
