@@ -9,6 +9,7 @@ REQUEST = "request"
 QUESTION = "question"
 GUESS = "guess"
 CONDITION = "condition"
+PURPOSE = "purpose"
 
 # Tenses
 PRESENT = "present"
@@ -18,7 +19,7 @@ FUTURE = "future"
 
 _NOT_IN_A_NAME = (
     grammar.DETERMINERS | grammar.QUANTIFIERS | grammar.SUBJECT_PRONOUNS | grammar.POINTERS
-    | topics.CODE | topics.FAULTS | topics.PROCESS | topics.MEETINGS | words("someone somebody")
+    | topics.CODE | topics.FAULTS | topics.PROCESS | topics.MEETINGS | words("someone somebody can")
 )  # fmt: skip
 _PEOPLE = topics.ROLES | topics.GROUPS
 _FIGURES_IN_WORDS = topics.NUMBERS | topics.SHARES
@@ -75,6 +76,13 @@ class Clause:
         return any("_".join([self.verb, *self.rest[:more]]) in actions for more in range(3))
 
     @property
+    def is_local(self) -> bool:
+        """Whether the clause seems to describe the work in hand, so that a weak sign is not enough."""
+        if self.is_amid_trouble or self.has(grammar.PARTICULARS) and not self.has(grammar.HOME):
+            return True
+        return self.is_about(topics.SCREEN) or "being" in self.helpers
+
+    @property
     def next_word(self) -> str:
         """The word after the verb, if there is one."""
         return self.rest[0] if self.rest else ""
@@ -86,11 +94,7 @@ class Clause:
     @property
     def is_by_a_name(self) -> bool:
         """Whether the subject could be a name: a few words that mean nothing else here."""
-        name = []
-        for word in self.subject:
-            if word in grammar.PREPOSITIONS:
-                break
-            name.append(word)
+        name = self._noun_phrase()
         if not 0 < len(name) <= _LONGEST_NAME or not name[0].replace("-", "").isalnum():
             return False
         return _NOT_IN_A_NAME.isdisjoint(terms_of(name)) and not name[0].isdigit()
@@ -111,13 +115,21 @@ class Clause:
             return False
         if first in grammar.DETERMINERS and first != "our":
             return False
-        return any(word.endswith("s") and not word.endswith("ss") for word in self.subject)
+        head = self._noun_phrase()[-1:]
+        return any(word.endswith("s") and not word.endswith(("ss", "us", "os")) for word in head)
 
     @property
     def has_a_figure(self) -> bool:
         if self.has(_FIGURES_IN_WORDS):
             return True
         return any(word.lstrip("~$€£+-<>")[:1].isdigit() for word in self.words)
+
+    def _noun_phrase(self) -> list[str]:
+        """Return the subject without what describes it, as `refunds` of `refunds over $500`."""
+        for at, word in enumerate(self.subject):
+            if word in grammar.PREPOSITIONS or word in ("that", "which", "who"):
+                return self.subject[:at]
+        return self.subject
 
     def _tense(self) -> str:
         if "will" in self.helpers or "going" in self.helpers:

@@ -1,7 +1,7 @@
 """Splits a turn into clauses, and works out what each owes to those around it."""
 
 from teamlore.hook.durable import grammar, prose, syntax, topics, verbs
-from teamlore.hook.durable.clause import GUESS, QUESTION, STATEMENT, Clause, terms_of
+from teamlore.hook.durable.clause import GUESS, PURPOSE, QUESTION, REQUEST, STATEMENT, Clause, terms_of
 from teamlore.hook.durable.grammar import words
 
 _SEPARATORS = (prose.PAUSE, ":", "?")
@@ -17,6 +17,8 @@ _REPORTING = words("think guess thought maybe wish hope and")
 _BEFORE_A_VERB = grammar.SUBJECT_PRONOUNS | grammar.ADVERBS | words("to and or please us me it")
 # A turn with this many different words for faults is a bug report throughout.
 _FAULTS_IN_A_REPORT = 3
+# So is one with more words than this, most likely, and it has more chances to mislead.
+_LONGEST_REMARK = 90
 # A statement needs this many words before a command can run on from it.
 _SHORTEST_STATEMENT = 3
 
@@ -36,8 +38,10 @@ def _with_trouble_marked(found: list[Clause]) -> list[Clause]:
     faults: set[str] = set()
     for clause in found:
         faults |= clause.terms & topics.FAULTS
+    length = sum(len(clause.words) for clause in found)
+    is_a_report = len(faults) >= _FAULTS_IN_A_REPORT or length > _LONGEST_REMARK
     for clause in found:
-        clause.is_amid_trouble = len(faults) >= _FAULTS_IN_A_REPORT or clause.is_near(topics.FAULTS)
+        clause.is_amid_trouble = is_a_report or clause.is_near(topics.FAULTS)
     return found
 
 
@@ -54,6 +58,8 @@ def _clauses_of(sentence: list[str]) -> list[Clause]:
                 clause.mood = QUESTION
             elif found and found[-1].mood in (GUESS, QUESTION) and not _starts_afresh(clause):
                 clause.mood = found[-1].mood
+            elif found and found[-1].mood == REQUEST and spoken[0] == "so":
+                clause.mood = PURPOSE
         found.append(clause)
     return found
 
@@ -68,6 +74,8 @@ def _split(sentence: list[str]) -> list[tuple[list[str], str]]:
     parts = []
     spoken: list[str] = []
     for at, word in enumerate(sentence):
+        if word == prose.PAUSE and _goes_on_after_an_aside([*sentence[at + 1 : at + 3], "", ""]):
+            continue
         if word in _SEPARATORS:
             parts.append((spoken, word))
             spoken = []
@@ -80,6 +88,13 @@ def _split(sentence: list[str]) -> list[tuple[list[str], str]]:
         spoken.append(word)
     parts.append((spoken, ""))
     return [(spoken, mark) for spoken, mark in parts if spoken]
+
+
+def _goes_on_after_an_aside(ahead: list[str]) -> bool:
+    """Say whether a verb follows the comma, as in `our DBA, Ruth, has retired`."""
+    if ahead[0] not in ("is", "has", "will", "was"):
+        return False
+    return ahead[1] in grammar.ADVERBS or bool(syntax.as_a_verb(ahead[1])[0]) or ahead[1] in ("our", "gone")
 
 
 def _starts_a_clause(spoken: list[str], ahead: list[str]) -> bool:

@@ -50,10 +50,10 @@ SMALL_WORDS = (
 
 GUESSES = words("""
     maybe might perhaps probably possibly wonder wondering thinking considering debating leaning
-    tempted toying torn guess suppose supposing imagine hypothetically pretend assume assuming idk
-    dunno unsure not_sure i_think i_feel feels_like i_wish i_bet i_suspect i_doubt i_hope hopefully
-    what_if we_could we_should would_be could_be may_be rumor rumour someday ideally imo seems
-    whether no_idea not_remember not_know i_thought
+    tempted toying torn suppose supposing imagine hypothetically pretend assume assuming idk dunno
+    not_sure i_think i_feel feels_like i_wish i_bet i_suspect i_doubt i_hope hopefully what_if
+    we_could we_should would_be could_be may_be rumor rumour someday ideally imo seems whether
+    no_idea not_remember not_know i_thought i_guess my_guess
 """)
 # These take back all that their sentence says.
 SECOND_THOUGHTS = words("""
@@ -76,6 +76,8 @@ REQUESTS_TO_KEEP = words("""
     note_that_down note_this_down write_that_down write_this_down
 """)
 POINTERS = words("this these those that it here there above below following attached")
+# These tie a remark to the writer's own screen, or to a trouble that goes on.
+PARTICULARS = words("this these my <quoted> still again keeps suddenly sometimes somehow")
 
 # Time
 
@@ -89,7 +91,8 @@ HABITS = words("""
 """)
 CUSTOMS = words("""
     how_we_do how_we_work works_here how_i_want how_i_like a_habit standing_rule ground_rule
-    house_rule standing_instruction no_exceptions goes_for general_rule
+    house_rule standing_instruction no_exceptions general_rule goes_for_everything goes_for_all
+    goes_for_every way_it_works way_we_work
 """)
 CHANGES = words("""
     now new anymore no_longer as_of effective starting officially instead nowadays these_days
@@ -114,5 +117,6 @@ PASSING = words("""
     for_now right_now this_time this_once this_one today tonight temporarily at_the_moment atm
     this_morning this_afternoon lunch brb afk meanwhile this_pr this_task this_change this_branch
     this_file this_function this_test this_ticket this_commit this_session just_now a_sec a_bit
-    this_snippet a_minute the_day yet locally my_machine my_laptop my_branch so_far
+    this_snippet a_minute the_day yet locally my_machine my_laptop my_branch so_far later in_here
+    this_form this_page this_case
 """)

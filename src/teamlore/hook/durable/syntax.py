@@ -87,7 +87,7 @@ def _unknown_verb(spoken: list[str]) -> int:
         word = spoken[at]
         if spoken[at - 1] in _BEFORE_A_NOUN or word in grammar.SMALL_WORDS:
             continue
-        if word.endswith("ed"):
+        if word.endswith("ed") or (word in verbs.KNOWN and word not in verbs.ALSO_NOUNS):
             return at
         if word.endswith("s") and spoken[at + 1] not in grammar.PREPOSITIONS:
             return at
@@ -133,6 +133,8 @@ def _is_a_finite_verb(spoken: list[str], at: int) -> bool:
         return at == 1 and len(spoken) > 2 and spoken[0] not in grammar.QUANTIFIERS
     if ending == "ed" or base in verbs.SAME_IN_THE_PAST:
         return True
+    if base not in verbs.ALSO_NOUNS and "".join(spoken[at + 1 : at + 2]) in STARTS_OF_OBJECTS:
+        return before not in ("and", "or")
     return before.endswith("s") or before in grammar.ADVERBS or before == "people"
 
 
@@ -179,6 +181,6 @@ def as_a_verb(word: str) -> tuple[str, str]:
     if base:
         return base, ending
     for ending in ("ed", "ing"):
-        if word.endswith(ending):
+        if word.endswith(ending) and len(word) > len(ending) + 2:
             return word, ending
     return "", ""

@@ -17,7 +17,8 @@ ROLES = words("""
 IN_A_ROLE = words("""
     in_charge responsible_for point_of_contact go-to last_day first_day parental_leave maternity
     paternity sabbatical on_leave longer_with longer_on longer_work longer_here the_company laid_off
-    let_go reports_to their_notice his_notice her_notice gave_notice ownership
+    let_go reports_to their_notice his_notice her_notice gave_notice ownership mat_leave pat_leave
+    his_area her_area their_area is_covering
 """)
 
 # The world outside
@@ -55,8 +56,8 @@ UNDERTAKINGS = words("""
     support tier approach strategy prototype revamp port v2 v3 beta offering expansion debate api
 """)
 NORMS = words("""
-    rule policy convention guideline preference standard our_process the_process new_process
-    practice requirement sop rule_of_thumb
+    rule policy convention guideline preference our_process the_process new_process sop
+    rule_of_thumb our_standard our_practice standard_practice
 """)
 FIXED = words("""
     source_of_truth off_limits mandatory forbidden banned prohibited frozen freeze read-only
@@ -73,9 +74,12 @@ PROCESS = words("""
 MANNERS = words("""
     answers replies responses summaries explanations commit_messages emoji emojis preamble apologies
     jargon bullet_points bullets em_dashes pleasantries fluff filler recaps british_spelling
-    british_english american_spelling plain_english disclaimers
+    british_english american_spelling plain_english disclaimers concise terse verbose tone
 """)
-OCCASIONS = words("time session task pr commit change reply answer response message edit turn diff")
+OCCASIONS = words("""
+    time session task pr commit change reply answer response message edit turn diff refactor push
+    file
+""")
 CONSULTING = words("ask_me check_in tell_me check_with run_it_by asking ask_before ask_first confirm_with my_ok")
 
 # Findings
@@ -84,7 +88,8 @@ STUDIES = words("""
     experiment pilot survey study interview research benchmark analysis analytics audit trial poll
     a/b ab_test split_test load_test stress_test user_test usability user_testing load_testing
     cohort postmortem post-mortem spike profiling telemetry measurement bakeoff eval evaluation
-    canary holdout beta poc finding the_data numbers_are results_are funnel variant pentest backtest
+    canary holdout poc finding the_data numbers_are results_are funnel variant pentest backtest
+    dry_run
 """)
 METRICS = words("""
     conversion convert churn retention activation adoption revenue arr mrr nps csat dau mau wau cac
@@ -106,19 +111,25 @@ CAUSES = words("root_cause bottleneck")
 
 # The work in hand
 
-MEETINGS = words("meeting the_call a_call 1:1 demo huddle coffee lunch dentist")
+MEETINGS = words("""
+    meeting 1:1 demo huddle coffee lunch dentist the_thread the_channel joined_the_call on_a_call
+""")
 FAULTS = words("""
     fail failing failure crash error exception bug broken break throw hang stuck wrong weird flaky
     undefined null nan timeout timing_out time_out blank missing traceback segfault 404 500 502 503
     is_down are_down went_down not_work not_load red slow incorrect glitch regression leak warning
     duplicate for_some_reason unable not_open longer_work died freezes flicker disconnect
+    incorrectly
 """)
-CODE = words("""
-    function method class variable file line loop test button header page modal form field column
-    table row query script process server container job pod thread connection request response
-    packet build pipeline cache queue worker handler component endpoint parser output log value
-    string array list object import commit branch pr diff patch fix link icon menu sidebar dropdown
-    spinner text input event message task session token lock index module code config comment port
-    ci linter compiler app db database dialog window tab cursor image callback hook regex type
-    typo laptop terminal option version approach suggestion user something
+SCREEN = words("""
+    button header page modal form field link icon menu sidebar dropdown spinner text input dialog
+    window tab cursor image row card font tooltip chart footer checkbox label item entry
+""")
+CODE = SCREEN | words("""
+    function method class variable file line loop test column table query script process server
+    container job pod thread connection request response packet build pipeline cache queue worker
+    handler component endpoint parser output log value string array list object import commit branch
+    pr diff patch fix event message task session token lock index module code config comment port ci
+    linter compiler app db database callback hook regex type typo laptop terminal option version
+    approach suggestion user something sdk plugin git
 """)

@@ -16,7 +16,10 @@ ABANDONING = words("""
     defund ban walk_away
 """)
 # One also kills a process, and drops a table.
-ENDING = words("kill cancel drop cut deprecate freeze pause park shut end stop defer punt")
+ENDING = words("""
+    kill cancel drop cut deprecate freeze pause park shut end stop defer punt push_to push_back
+    push_out
+""")
 SWITCHING = words("switch move migrate go replace swap keep use stay build rewrite merge")
 
 # People
@@ -27,7 +30,10 @@ COMING_AND_GOING = words("""
     join quit resign retire hire promote take_over step_down step_up step_back hand_over hand_off
     inherit appoint onboard lay_off rotate roll_off reorg disband
 """)
-MOVING = words("leave move switch transfer start go become replace come hand take make bring split")
+MOVING = words("""
+    leave move switch transfer start go become replace come hand take make bring split serve swap
+    fold merge belong pass act
+""")
 
 # How things are done
 
@@ -35,12 +41,12 @@ PLACING = words("live belong go_in go_into go_to go_under go_on go_out come_from
 ARRANGING = words("""
     store keep name prefix generate manage own handle track cut tag deploy release review write
     version pin squash sign bill price calculate host provision rotate retain wipe reset approve
-    file count purge delete archive mirror ship expire happen freeze close renew use
+    file count purge delete archive mirror ship expire happen freeze close renew use run
 """)
 # With `we`, these tell of the moment and not of a practice.
 EXPERIENCING = words("""
-    be have get see need want think know seem hit lose miss end look like hope wonder notice
-    expect understand find feel try forget mean care
+    be have get see need want think know seem hit lose miss end look like hope wonder notice expect
+    understand find feel try forget mean care ought lack suggest believe
 """)
 
 # The world outside
@@ -54,7 +60,7 @@ OFFERING = words("""
     launch ship release raise cut drop lower hike increase change end stop remove kill add introduce
     offer require cap limit allow support accept sign renew bill enforce reject ban move switch
     double expire take pay give provide guarantee lose go roll start open close throttle retry keep
-    send settle hold use run want need cost come apply confirm tell say bump
+    send settle hold use run want need cost come apply confirm tell say bump make
 """)
 
 # Findings

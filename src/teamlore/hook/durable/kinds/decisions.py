@@ -39,8 +39,10 @@ def _is_small(clause: Clause) -> bool:
 def _announces_a_verdict(clause: Clause) -> bool:
     if clause.is_negated or clause.has(words("need needs pending")):
         return False
-    if clause.is_about(topics.VERDICTS) or clause.has(words("made_the_call made_a_decision")):
-        return not clause.is_about(topics.CODE)
+    if clause.has(words("made_the_call made_a_decision made_the_decision")):
+        return True
+    if clause.is_about(topics.VERDICTS):
+        return not clause.is_about(topics.CODE) and clause.subject[0] not in grammar.PREPOSITIONS
     if clause.verb == "be" and clause.goes_on_with(topics.WINNERS):
         return True
     if len(clause.words) > _LONGEST_FRAGMENT or not clause.words:
@@ -96,7 +98,7 @@ def _names_a_winner(clause: Clause) -> bool:
 
 def _tells_of_a_choice(clause: Clause) -> bool:
     is_ours = clause.is_by_the_team
-    if clause.tense == PRESENT and not is_ours:
+    if clause.tense == PRESENT and not is_ours or clause.subject[-1:] == ["we"] and not clause.rest and clause.verb not in ("decide", "agree"):
         return False
     is_by_people = is_ours or clause.subject in ([], ["i"]) or clause.is_by_a_person
     if clause.does(verbs.DECIDING | verbs.ABANDONING):
@@ -113,7 +115,11 @@ def _tells_of_a_choice(clause: Clause) -> bool:
     if clause.does(verbs.CHOOSING | verbs.ENDING):
         return is_ours or (is_by_people and clause.has(topics.UNDERTAKINGS | _CONTRASTS))
     if clause.does(verbs.SWITCHING):
-        if is_ours and clause.tense == PAST:
-            return clause.does(words("switch move migrate replace go"))
-        return is_ours or (not clause.subject and clause.has(_CONTRASTS))
-    return is_ours and clause.tense == FUTURE and not clause.does(verbs.EXPERIENCING)
+        if not is_ours:
+            return not clause.subject and clause.has(_CONTRASTS)
+        if clause.does(words("switch move migrate go")):
+            return clause.tense != PAST and clause.next_word not in ("too", "on") or clause.goes_on_with(words("to off from away"))
+        return clause.tense != PRESENT and not clause.is_local and (clause.tense != PAST or clause.verb == "replace")
+    if not is_ours or clause.does(verbs.EXPERIENCING) or clause.is_local:
+        return False
+    return clause.tense == FUTURE or (clause.tense == ONGOING and clause.does(words("do make")) and not clause.has(grammar.POINTERS) and len(clause.rest) > 1)

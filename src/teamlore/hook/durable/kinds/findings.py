@@ -1,6 +1,6 @@
 """A finding or a number that a project rests on: `the pilot showed a 12% lift`."""
 
-from teamlore.hook.durable import topics, verbs
+from teamlore.hook.durable import grammar, topics, verbs
 from teamlore.hook.durable.clause import PAST, Clause
 from teamlore.hook.durable.grammar import words
 
@@ -16,8 +16,12 @@ def is_stated(clause: Clause) -> bool:
         return True
     if not clause.has_a_figure:
         return False
-    if clause.is_near(topics.STUDIES) and not clause.has(topics.FAULTS):
+    if clause.is_near(topics.STUDIES) and not clause.has(topics.FAULTS | words("steps")):
         return True
+    if clause.has(_COMPARISONS) and clause.has(words("by than")) and not clause.is_local:
+        return True
+    if clause.subject == ["we"] and clause.verb in ("have", "serve") and clause.has(topics.POPULATIONS | {"paying"}):
+        return not clause.is_local
     is_a_share = _is_a_share(clause)
     if clause.has(topics.METRICS):
         return is_a_share or not clause.is_amid_trouble
@@ -25,7 +29,7 @@ def is_stated(clause: Clause) -> bool:
         return False
     if clause.has(topics.POPULATIONS):
         return True
-    return not clause.has(topics.FAULTS) and (clause.tense == PAST or clause.has(words("of our")))
+    return not clause.is_local and (clause.tense == PAST or clause.has(words("of our"))) and "of_the" not in clause.terms
 
 
 def _reports_a_study(clause: Clause) -> bool:
@@ -33,7 +37,7 @@ def _reports_a_study(clause: Clause) -> bool:
         return not clause.is_negated and not clause.is_passive
     if clause.is_about(topics.STUDIES) and clause.does(verbs.FINDING):
         return not clause.has(topics.FAULTS) or clause.has_a_figure
-    if clause.has(topics.FAULTS) or not clause.verb:
+    if clause.has(topics.FAULTS | grammar.PARTICULARS) or not clause.verb:
         return False
     is_sourced = clause.is_near(topics.STUDIES) or clause.is_near(words("turns_out we_learned"))
     return is_sourced and clause.has(topics.POPULATIONS | topics.METRICS | _COMPARISONS)

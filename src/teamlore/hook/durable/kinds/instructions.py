@@ -1,6 +1,6 @@
 """How the agent should work beyond this task: `always squash`, `stop adding comments`."""
 
-from teamlore.hook.durable import grammar, topics
+from teamlore.hook.durable import grammar, topics, verbs
 from teamlore.hook.durable.clause import CONDITION, PRESENT, REQUEST, Clause
 from teamlore.hook.durable.grammar import words
 
@@ -19,7 +19,7 @@ _STYLING = words("use keep write be answer reply respond prefer avoid skip drop 
 def is_stated(clause: Clause) -> bool:
     if clause.has(grammar.FROM_NOW_ON):
         return "until" not in clause.terms and not clause.has(words("next_time_i next_time_it"))
-    if clause.is_near(grammar.PASSING) and not clause.has(grammar.HABITS | _EVERY_OCCASION):
+    if clause.is_near(grammar.PASSING) and not clause.is_near(grammar.HABITS | _EVERY_OCCASION):
         return False
     if clause.mood == REQUEST:
         return _is_a_lasting_request(clause)
@@ -34,10 +34,11 @@ def is_stated(clause: Clause) -> bool:
     if clause.has(topics.FAULTS):
         return False
     if clause.has(_EVERY_OCCASION) or clause.has(topics.MANNERS):
-        if clause.has(words("you your should")):
+        if clause.has(words("you your should me")):
             return True
     # A tag, as in `run the linter first, always`.
-    return "_".join(clause.words) in _LASTING and not clause.is_amid_trouble
+    is_a_tag = "_".join(clause.words) in _LASTING or clause.terms >= {"in_general"} and not clause.words
+    return is_a_tag and not clause.is_amid_trouble
 
 
 def _is_a_lasting_request(clause: Clause) -> bool:
@@ -51,7 +52,7 @@ def _is_a_lasting_request(clause: Clause) -> bool:
         return True
     if clause.has(_WHEN_YOU | _WHEN_I_ASK):
         return not clause.has(_COURTESIES)
-    if clause.has(_EVERY_OCCASION):
+    if clause.has(_EVERY_OCCASION) or clause.has(words("every each any")) and "you" in clause.rest:
         is_about_the_agent = clause.has(words("you your me")) or "remember_to" in clause.terms
         return is_about_the_agent or clause.does(_STYLING | words("run end start"))
     if clause.is_negated:
@@ -60,7 +61,11 @@ def _is_a_lasting_request(clause: Clause) -> bool:
         if clause.has(words("again anymore directly by_hand")):
             return True
         # `Don't mock databases` names no thing in particular.
-        return len(clause.rest) > 1 and not clause.has(_PARTICULARS) and clause.verb not in _IDLE
+        if clause.has(_PARTICULARS | words("anything else any")) or clause.is_amid_trouble:
+            return False
+        return len(clause.rest) > 1 and clause.verb not in _IDLE
+    if clause.has(words("call_me")):
+        return True
     if not clause.does(_STYLING):
         return False
     if clause.has(topics.MANNERS | _LASTING):
@@ -78,12 +83,14 @@ def _names_an_occasion(clause: Clause) -> bool:
     if clause.has(_WHEN_I_ASK) and clause.has(words("ask say")):
         return True
     if clause.has(words("whenever_you time_you")):
-        return not clause.has(words("you_get you_can ready")) and not clause.has(topics.FAULTS)
+        return not clause.has(words("you_get you_can ready"))
     if clause.has(_COURTESIES) and not clause.has(words("a_task")):
         return False
-    if clause.is_near(topics.CONSULTING | words("ask always never")):
-        return not clause.has(words("when_i if_i"))
-    is_an_activity = clause.words[0] == "when" and " ".join(clause.words[1:2]).endswith("ing")
+    if clause.is_near(topics.CONSULTING - {"tell_me"} | words("ask always never")):
+        return not clause.has(words("when_i if_i")) and not clause.is_near(words("we_always it_always it_never"))
+    if clause.has(words("you_start you_find you_see you_need")):
+        return False
+    is_an_activity = clause.words[0] == "when" and verbs.base_and_ending("".join(clause.words[1:2]))[1] == "ing"
     if not clause.has(_WHEN_YOU) and not is_an_activity:
         return False
     if clause.is_amid_trouble or clause.tense != PRESENT and not is_an_activity:
@@ -106,7 +113,9 @@ def _is_a_preference(clause: Clause) -> bool:
     if clause.tense != PRESENT:
         return False
     if clause.does(words("prefer hate rather")):
+        if clause.has(_WHEN_YOU):
+            return True
         return not clause.goes_on_with(words("this one first second option")) and clause.rest[:1] not in (["the"], ["that"], ["it"])
     if clause.does(words("want like need read expect ask")):
-        return clause.has(_LASTING | topics.MANNERS | _WHEN_YOU) and not clause.has(_COURTESIES)
+        return clause.has(_LASTING | topics.MANNERS | _WHEN_YOU | words("before_any")) and not clause.has(_COURTESIES)
     return False

@@ -6,13 +6,13 @@ from teamlore.hook.durable.grammar import words
 
 _POSTS = topics.ROLES | topics.GROUPS
 _WHEN = grammar.WEEKDAYS | grammar.DATES | words("next_week this_week last_week")
-_NOT_A_POST = words("lead_to head_out head_home head_to head_off own_up")
+_NOT_A_POST = words("lead_to head_out head_home head_to head_off own_up run_out run_into")
 _NEW_ROLES = frozenset(f"new_{role}" for role in topics.ROLES)
 
 
 def is_stated(clause: Clause) -> bool:
     names_a_post = clause.goes_on_with(_POSTS)
-    if clause.has(topics.FAULTS | topics.MEETINGS) and not names_a_post:
+    if clause.has(topics.FAULTS | topics.MEETINGS) and not clause.has(words("team as our")):
         return False
     if clause.is_passing and "today" not in clause.terms:
         return False
@@ -58,8 +58,14 @@ def _is_a_move(clause: Clause, names_a_post: bool) -> bool:
         return _is_by_the_speaker(clause) and (names_a_post or clause.does(words("hire take_over")))
     if not clause.does(verbs.MOVING):
         return False
+    if clause.is_about(topics.GROUPS) and clause.does(words("fold merge split")):
+        return clause.is_passive or clause.next_word in ("into", "with")
     if names_a_post:
-        return is_personal or _is_by_the_speaker(clause)
+        return is_personal or _is_by_the_speaker(clause) or clause.does(words("belong move"))
+    if is_personal and clause.verb == "take" and "over" in clause.rest:
+        return True
+    if clause.subject in (["he"], ["she"]) and clause.verb == "replace":
+        return len(clause.rest) == 1
     if not is_personal or clause.is_passing or clause.is_amid_trouble:
         return False
     if clause.verb == "leave":
@@ -83,6 +89,8 @@ def _holds_a_post(clause: Clause) -> bool:
             return not clause.goes_on_with(grammar.POINTERS)
         return clause.is_by_a_person
     if not clause.does(verbs.LOOKING_AFTER) or not clause.is_by_a_person or clause.is_amid_trouble:
+        return False
+    if clause.next_word in ("it", "them", "this", "that", "my", "fine"):
         return False
     if clause.tense == PRESENT and clause.does(words("manage maintain handle run approve cover")):
         return not clause.is_negated and not clause.goes_on_with(grammar.POINTERS | topics.CODE)

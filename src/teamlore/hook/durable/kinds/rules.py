@@ -11,6 +11,8 @@ _UNIVERSALS = grammar.HABITS | grammar.HOME | words("all every any only nobody")
 _PROVISOS = words("without unless until before after during")
 # A shorter remark on a whole class, such as `snapshots need updating`, is about the moment.
 _SHORTEST_GENERALITY = 6
+# As in `new team rule:`.
+_LONGEST_HEADING = 4
 
 
 def is_stated(clause: Clause) -> bool:
@@ -39,7 +41,9 @@ def _calls_itself_a_rule(clause: Clause) -> bool:
     if clause.is_about(topics.NORMS):
         if clause.subject[0] in grammar.POINTERS or clause.is_amid_trouble:
             return False
-        return clause.is_label or clause.verb in ("be", "say", "require", "") or _recurs(clause)
+        if not clause.verb:
+            return len(clause.words) <= _LONGEST_HEADING
+        return clause.does(words("be say require")) or _recurs(clause)
     return clause.verb == "be" and clause.goes_on_with(words("rule policy convention"))
 
 
@@ -59,35 +63,43 @@ def _is_our_practice(clause: Clause) -> bool:
         return False
     if is_universal:
         return True
-    return not clause.is_amid_trouble and not clause.goes_on_with(words("it this that these"))
+    if clause.is_local or not clause.rest or clause.next_word in grammar.PREPOSITIONS - {"on", "from"}:
+        return False
+    return clause.next_word not in ("it", "that")
 
 
 def _is_a_procedure_for_faults(clause: Clause) -> bool:
     """Tell `flaky tests get quarantined` from `the tests are flaky`."""
-    is_handled = clause.is_passive or clause.has(topics.APPROVALS | words("must"))
+    is_handled = (clause.is_passive and clause.is_about(topics.FAULTS)) or clause.has(topics.APPROVALS | words("must"))
     return clause.is_about_a_whole_class and is_handled and clause.verb not in topics.FAULTS
 
 
 def _is_a_ban(clause: Clause) -> bool:
     """Say whether the clause is like `no merges without a ticket`."""
-    if _recurs(clause) or clause.has(_UNIVERSALS | words("allowed")):
+    if _recurs(clause) or clause.has(grammar.HABITS | grammar.HOME | words("allowed")):
         return True
+    if clause.is_local or clause.has(words("rush need worries idea")):
+        return False
     return clause.has(topics.PROCESS) and clause.has(_PROVISOS | words("to in on"))
 
 
 def _is_an_obligation(clause: Clause) -> bool:
+    if clause.is_about(topics.SCREEN):
+        return False
+    if clause.words[0] in ("only", "nobody") and "can" in clause.helpers:
+        return True
     if "should" in clause.helpers:
         return clause.is_about_a_whole_class and clause.has(_UNIVERSALS)
-    if clause.has(topics.APPROVALS) and clause.tense == PRESENT and clause.verb != "be":
+    if clause.has(topics.APPROVALS) and clause.tense == PRESENT and clause.verb not in ("be", "block"):
         return True
     if not clause.has(grammar.OBLIGATIONS):
         return clause.is_negated and clause.has(_PROVISOS) and clause.subject[:1] == ["a"]
     if clause.is_amid_trouble and not clause.has(words("must")):
         return False
     if clause.subject == ["you"]:
-        return clause.has(topics.PROCESS) and not clause.has(grammar.POINTERS)
+        return clause.has(topics.PROCESS) and not clause.is_local and not clause.does(words("need_to"))
     if "can_not" in clause.terms:
-        return clause.is_about_a_whole_class and clause.has(_PROVISOS | topics.PROCESS)
+        return clause.is_about_a_whole_class and clause.has(_PROVISOS | topics.PROCESS) and not clause.is_local
     if clause.verb == "need" and clause.rest[:1] and clause.rest[0].endswith("ing"):
         return False
     if clause.is_about_a_whole_class:
@@ -99,18 +111,26 @@ def _is_a_fixture(clause: Clause) -> bool:
     """Say whether the clause gives something a fixed standing, or a place in the calendar."""
     if clause.has(topics.FIXED):
         return not clause.is_about(topics.CODE - topics.PROCESS) and not clause.is_amid_trouble
-    return _recurs(clause)
+    if clause.verb == "be" and clause.is_about(topics.PROCESS) and clause.has(words("only via through")):
+        return not clause.is_local
+    return _recurs(clause) and not clause.is_near(words("but yet"))
 
 
 def _is_a_generality(clause: Clause) -> bool:
     """Say whether the clause tells what a whole class of things does, as `secrets live in Vault`."""
-    if clause.is_amid_trouble or (clause.is_negated and "never" not in clause.helpers):
+    if clause.is_local and not _is_a_procedure_for_faults(clause) or (clause.is_negated and "never" not in clause.helpers):
+        return False
+    if clause.goes_on_with(words("fine ok green good locally now")) and not clause.has(topics.PROCESS):
         return False
     if not grammar.MODALS.isdisjoint(clause.helpers):
         return False
     is_arranged = clause.does(verbs.PLACING | verbs.ARRANGING)
     if clause.is_about_a_whole_class:
-        if is_arranged or clause.has(_UNIVERSALS - {"all"}) or clause.is_about(words("our")):
+        if is_arranged or clause.has(grammar.HABITS | grammar.HOME):
+            return True
+        if clause.verb == "be":
+            return clause.has(words("only")) or clause.is_flagged or clause.has(topics.PROCESS) and clause.has_a_figure
+        if clause.is_about(words("our every each any only nobody anything everything")):
             return True
         is_long = len(clause.words) >= _SHORTEST_GENERALITY
         is_of_the_process = clause.has(topics.PROCESS) and not clause.does(words("look seem"))
@@ -119,7 +139,7 @@ def _is_a_generality(clause: Clause) -> bool:
         return False
     if clause.is_passive or is_arranged:
         if clause.has(_UNIVERSALS):
-            return clause.has(topics.PROCESS | grammar.HOME) or clause.is_passive
+            return clause.has(topics.PROCESS | grammar.HOME) or clause.subject[:1] != ["the"]
         return clause.is_flagged or (is_arranged and clause.subject[:1] and clause.subject[0] in topics.PROCESS)
     return False
 
