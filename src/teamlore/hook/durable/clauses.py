@@ -4,6 +4,9 @@ from teamlore.hook.durable import grammar, prose, syntax, topics, verbs
 from teamlore.hook.durable.clause import GUESS, PURPOSE, QUESTION, REQUEST, STATEMENT, Clause, terms_of
 from teamlore.hook.durable.grammar import words
 
+# The words of a clause, and the mark that ends it, if any.
+Part = tuple[list[str], str]
+
 _SEPARATORS = (prose.PAUSE, ":", "?")
 # After such a word, a colon brings in somebody else's text.
 _HANDING_OVER = words("""
@@ -13,6 +16,7 @@ _HANDING_OVER = words("""
 """)
 _OWN_NOTICES = grammar.SIGNPOSTS | grammar.REQUESTS_TO_KEEP | grammar.FROM_NOW_ON | grammar.HOME
 _OWN_NOTICES |= topics.NORMS | topics.VERDICTS | topics.STUDIES | words("note we")
+_CLAIMING = words("because since btw fyi given")
 _REPORTING = words("think guess thought maybe wish hope and")
 _BEFORE_A_VERB = grammar.SUBJECT_PRONOUNS | grammar.ADVERBS | words("to and or please us me it")
 # A turn with this many different words for faults is a bug report throughout.
@@ -48,7 +52,7 @@ def _with_trouble_marked(found: list[Clause]) -> list[Clause]:
 def _clauses_of(sentence: list[str]) -> list[Clause]:
     terms = terms_of(sentence)
     found: list[Clause] = []
-    for spoken, separator in _split(sentence):
+    for spoken, separator in _with_asides_closed(_split(sentence)):
         clause = Clause(spoken, terms, is_label=separator == ":")
         clause.is_flagged = clause.is_near(grammar.SIGNPOSTS)
         if clause.has(grammar.GUESSES) or clause.is_near(grammar.SECOND_THOUGHTS):
@@ -56,7 +60,7 @@ def _clauses_of(sentence: list[str]) -> list[Clause]:
         elif clause.mood == STATEMENT:
             if separator == "?" or sentence[-2:] == ["right", "?"]:
                 clause.mood = QUESTION
-            elif found and found[-1].mood in (GUESS, QUESTION) and not _starts_afresh(clause):
+            elif found and _runs_on(found[-1], clause):
                 clause.mood = found[-1].mood
             elif found and found[-1].mood == REQUEST and spoken[0] == "so":
                 clause.mood = PURPOSE
@@ -64,18 +68,17 @@ def _clauses_of(sentence: list[str]) -> list[Clause]:
     return found
 
 
-def _starts_afresh(clause: Clause) -> bool:
-    """Say whether a clause after a guess or a question makes a claim of its own."""
-    return clause.has(words("because since btw fyi given")) or clause.subject in (["he"], ["she"])
+def _runs_on(earlier: Clause, clause: Clause) -> bool:
+    """Say whether a clause belongs to the guess or the question before it."""
+    if earlier.mood not in (GUESS, QUESTION) or earlier.words[:1] in (["who"], ["which"]):
+        return False
+    return not clause.has(_CLAIMING) and clause.subject not in (["he"], ["she"])
 
 
-def _split(sentence: list[str]) -> list[tuple[list[str], str]]:
-    """Return the words of each clause, and the mark that ends it, if any."""
+def _split(sentence: list[str]) -> list[Part]:
     parts = []
     spoken: list[str] = []
     for at, word in enumerate(sentence):
-        if word == prose.PAUSE and _goes_on_after_an_aside([*sentence[at + 1 : at + 3], "", ""]):
-            continue
         if word in _SEPARATORS:
             parts.append((spoken, word))
             spoken = []
@@ -90,11 +93,25 @@ def _split(sentence: list[str]) -> list[tuple[list[str], str]]:
     return [(spoken, mark) for spoken, mark in parts if spoken]
 
 
-def _goes_on_after_an_aside(ahead: list[str]) -> bool:
-    """Say whether a verb follows the comma, as in `our DBA, Ruth, has retired`."""
-    if ahead[0] not in ("is", "has", "will", "was"):
+def _with_asides_closed(parts: list[Part]) -> list[Part]:
+    """Give the verb of `our DBA, Ruth, has retired` each of its two subjects."""
+    closed = []
+    for at, (spoken, mark) in enumerate(parts):
+        if at >= 2 and mark != "?" and _is_cut_off(parts[at - 2][0], spoken):
+            closed.append((parts[at - 2][0] + spoken, mark))
+            closed.append((parts[at - 1][0] + spoken, mark))
+        else:
+            closed.append((spoken, mark))
+    return closed
+
+
+def _is_cut_off(subject: list[str], predicate: list[str]) -> bool:
+    noun_phrase = syntax.without_openers(subject)
+    if not noun_phrase or syntax.start_of_the_verb(noun_phrase) < len(noun_phrase):
         return False
-    return ahead[1] in grammar.ADVERBS or bool(syntax.as_a_verb(ahead[1])[0]) or ahead[1] in ("our", "gone")
+    if syntax.starts_with_a_command(noun_phrase) or grammar.SUBJECT_PRONOUNS & set(predicate[1:2]):
+        return False
+    return predicate[0] in grammar.AUXILIARIES or syntax.as_a_verb(predicate[0])[1] in ("s", "ed")
 
 
 def _starts_a_clause(spoken: list[str], ahead: list[str]) -> bool:
@@ -105,12 +122,16 @@ def _starts_a_clause(spoken: list[str], ahead: list[str]) -> bool:
         return second == "we" and third in ("are", "have", "decided", "went")
     if word in grammar.CONJUNCTIONS or word == "please":
         return before not in ("you", "just")
+    if before in ("is", "was") and word == "we":
+        return True
     if before in grammar.SUBORDINATORS or before in grammar.AUXILIARIES:
         return False
     if word in grammar.AUXILIARIES:
-        return second in ("you", "we", "i")
+        return second in ("you", "we", "i") and word not in ("is", "was")
     if word in grammar.QUESTION_WORDS:
         return second in grammar.AUXILIARIES and word not in ("which", "who")
+    if word == "i" and second == "am":
+        return before not in _REPORTING
     if word == "and":
         return second in grammar.SUBJECT_PRONOUNS or second in ("never", "always")
     if word in ("we", "he", "she", "they"):

@@ -83,7 +83,8 @@ PARTICULARS = words("this these my <quoted> still again keeps suddenly sometimes
 
 FROM_NOW_ON = words("""
     from_now going_forward moving_forward go_forward in_future in_the_future henceforth from_here_on
-    from_today starting_today from_this_point next_time as_a_rule ever_again for_good future_sessions every_session
+    from_today starting_today from_this_point next_time as_a_rule ever_again for_good
+    future_sessions every_session our_sessions all_sessions
 """)
 HABITS = words("""
     always never ever whenever every_time each_time any_time anytime in_general generally
@@ -92,7 +93,7 @@ HABITS = words("""
 CUSTOMS = words("""
     how_we_do how_we_work works_here how_i_want how_i_like a_habit standing_rule ground_rule
     house_rule standing_instruction no_exceptions general_rule goes_for_everything goes_for_all
-    goes_for_every way_it_works way_we_work
+    goes_for_every way_it_works way_we_work the_norm general_thing
 """)
 CHANGES = words("""
     now new anymore no_longer as_of effective starting officially instead nowadays these_days

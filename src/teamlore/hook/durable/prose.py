@@ -29,6 +29,7 @@ _SHORT_FORMS = {
     "msgs": "messages", "prob": "probably", "prolly": "probably", "b4": "before", "&": "and",
     "=": "is", "nevermind": "nvm",
 }  # fmt: skip
+_SUBJECTS_OF_WERE = grammar.SUBJECT_PRONOUNS | words("the these those there any")
 _CONTRACTIONS = {"re": "are", "ve": "have", "ll": "will", "m": "am", "d": "would"}
 # A slip in one of these would hide a fact. No other English word is one slip away.
 _OFTEN_MISTYPED = words("""
@@ -107,9 +108,10 @@ def _spelt_out(sentence: list[str]) -> list[str]:
     spelt: list[str] = []
     for word, following in zip(sentence, [*sentence[1:], ""], strict=True):
         starts_a_clause = not spelt or spelt[-1] in (PAUSE, ":") or spelt[-1] in grammar.OPENERS
-        is_before_a_verb = following.endswith(("ing", "in")) or following in grammar.ADVERBS
-        if word == "were" and starts_a_clause and is_before_a_verb:
+        if word == "were" and starts_a_clause and following not in _SUBJECTS_OF_WERE:
             spelt += ["we", "are"]
+        elif word == "its" and (following == "own" or grammar.PREPOSITIONS.intersection(spelt[-1:])):
+            spelt.append(word)
         else:
             spelt += _in_full(word, following)
     return spelt

@@ -42,13 +42,13 @@ def starts_with_a_command(spoken: list[str]) -> bool:
     first, second = [*spoken, "", ""][:2]
     if first not in verbs.KNOWN:
         is_a_noun = first in grammar.SMALL_WORDS or first.endswith(("s", "ed", "ing"))
-        return not is_a_noun and second in ("the", "this", "these", "my", "me")
+        return not is_a_noun and second in ("the", "a", "an", "this", "these", "my", "me")
     if first not in verbs.ALSO_NOUNS:
         return second not in grammar.AUXILIARIES
     for at in range(1, min(len(spoken), _LONGEST_COMPOUND + 1)):
         if _is_a_finite_verb(spoken, at):
             return False
-        if spoken[at] in grammar.SMALL_WORDS:
+        if spoken[at] in STARTS_OF_OBJECTS or (at == 1 and spoken[at] in grammar.SMALL_WORDS):
             break
     return True
 
@@ -88,6 +88,8 @@ def _unknown_verb(spoken: list[str]) -> int:
         if spoken[at - 1] in _BEFORE_A_NOUN or word in grammar.SMALL_WORDS:
             continue
         if word.endswith("ed") or (word in verbs.KNOWN and word not in verbs.ALSO_NOUNS):
+            return at
+        if word.endswith("s") and spoken[0] in ("every", "each"):
             return at
         if word.endswith("s") and spoken[at + 1] not in grammar.PREPOSITIONS:
             return at
@@ -147,7 +149,7 @@ def predicate(spoken: list[str]) -> tuple[list[str], str, str, list[str]]:
     rest = spoken[at:]
     word = rest[0] if rest else ""
     verb, ending = as_a_verb(word)
-    if not grammar.BE.isdisjoint(helpers) and "going" not in helpers:
+    if helpers[-1:] == ["be"] or (not grammar.BE.isdisjoint(helpers) and "going" not in helpers):
         if verb in verbs.SAME_IN_THE_PAST and not ending:
             return helpers, verb, "ed", rest[1:]
         if ending not in ("ed", "ing") or word == "gone":

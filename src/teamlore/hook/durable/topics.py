@@ -6,19 +6,22 @@ from teamlore.hook.durable.grammar import words
 
 GROUPS = words("""
     team squad department org group guild leadership management board exec committee council legal
-    finance compliance marketing sales company everyone stakeholder
+    finance compliance marketing sales company everyone stakeholder trustee founder studio firm
+    division ops
 """)
 ROLES = words("""
     lead owner manager maintainer engineer developer dev designer architect director head vp cto ceo
     cfo ciso cpo coo pm em tl po tpm dri sre dba qa intern contractor analyst scientist reviewer
     approver hire joiner boss founder principal staff captain champion liaison recruiter teammate
     colleague person guy contact scrum_master officer rep codeowner oncall on-call on_call
+    programmer producer admin researcher writer editor counsel sponsor coordinator specialist
+    consultant chair president tester accountant assistant
 """)
 IN_A_ROLE = words("""
     in_charge responsible_for point_of_contact go-to last_day first_day parental_leave maternity
     paternity sabbatical on_leave longer_with longer_on longer_work longer_here the_company laid_off
     let_go reports_to their_notice his_notice her_notice gave_notice ownership mat_leave pat_leave
-    his_area her_area their_area is_covering
+    his_area her_area their_area is_covering to_full_time full-time part-time
 """)
 
 # The world outside
@@ -47,13 +50,14 @@ VERDICTS = words("decision verdict final_call consensus final_decision adr")
 SETTLED = words("decided settled agreed final official locked")
 WINNERS = words("the_pick our_pick the_choice our_choice the_winner the_decision")
 GIVEN_UP = words("""
-    off_the_table off_the_roadmap out_of_scope no-go no_go on_ice on_hold not_happening
-    a_go
+    off_the_table off_the_roadmap out_of_scope no-go no_go on_ice on_hold not_happening a_go firm_no
+    hard_no a_no_from
 """)
 UNDERTAKINGS = words("""
     project plan idea initiative product feature rewrite redesign migration proposal rfc effort
     roadmap launch pilot experiment program programme integration app rollout deal partnership
     support tier approach strategy prototype revamp port v2 v3 beta offering expansion debate api
+    system
 """)
 NORMS = words("""
     rule policy convention guideline preference our_process the_process new_process sop
@@ -61,7 +65,7 @@ NORMS = words("""
 """)
 FIXED = words("""
     source_of_truth off_limits mandatory forbidden banned prohibited frozen freeze read-only
-    append-only immutable by_design on_purpose by_hand canonical
+    append-only immutable by_design on_purpose by_hand canonical obligatory compulsory
 """)
 APPROVALS = words("approval signoff sign-off sign_off legal_review security_review reviewers")
 PROCESS = words("""
@@ -78,7 +82,7 @@ MANNERS = words("""
 """)
 OCCASIONS = words("""
     time session task pr commit change reply answer response message edit turn diff refactor push
-    file
+    file branch
 """)
 CONSULTING = words("ask_me check_in tell_me check_with run_it_by asking ask_before ask_first confirm_with my_ok")
 
@@ -89,7 +93,7 @@ STUDIES = words("""
     a/b ab_test split_test load_test stress_test user_test usability user_testing load_testing
     cohort postmortem post-mortem spike profiling telemetry measurement bakeoff eval evaluation
     canary holdout poc finding the_data numbers_are results_are funnel variant pentest backtest
-    dry_run
+    dry_run controlled_test field_test playtest teardown simulation
 """)
 METRICS = words("""
     conversion convert churn retention activation adoption revenue arr mrr nps csat dau mau wau cac

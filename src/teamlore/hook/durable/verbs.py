@@ -7,13 +7,14 @@ from teamlore.hook.durable.grammar import words
 DECIDING = words("""
     decide agree settle opt vote standardize standardise go_with land_on rule_out greenlight veto
     stick_with stick_to stay_with stay_on adopt choose commit_to consolidate go_ahead lock_in
+    resolve_to finalize finalise ratify
 """)
 # One also approves a pull request, and picks a colour.
-CHOOSING = words("pick select approve reject sign_off turn_down pass_on say_no")
+CHOOSING = words("pick select approve reject sign_off turn_down pass_on say_no okay")
 ABANDONING = words("""
     scrap shelve abandon ditch axe nix sunset retire discontinue decommission mothball descope
     deprioritize deprioritise postpone call_off phase_out wind_down give_up pull_the_plug back_out
-    defund ban walk_away
+    defund ban walk_away throw_out
 """)
 # One also kills a process, and drops a table.
 ENDING = words("""
@@ -28,7 +29,7 @@ OWNING = words("own lead head oversee report_to head_up look_after")
 LOOKING_AFTER = words("run manage handle maintain cover drive approve review do take work_on")
 COMING_AND_GOING = words("""
     join quit resign retire hire promote take_over step_down step_up step_back hand_over hand_off
-    inherit appoint onboard lay_off rotate roll_off reorg disband
+    inherit appoint onboard lay_off rotate roll_off reorg disband come_aboard come_on_board depart
 """)
 MOVING = words("""
     leave move switch transfer start go become replace come hand take make bring split serve swap
@@ -54,13 +55,13 @@ EXPERIENCING = words("""
 TRADING = words("""
     announce acquire buy sunset discontinue charge partner rebrand relicense merge_with phase_out
     shut_down go_bankrupt go_out_of go_public go_under pull_out undercut sell mandate deprecate
-    retire
+    retire merge
 """)
 OFFERING = words("""
     launch ship release raise cut drop lower hike increase change end stop remove kill add introduce
     offer require cap limit allow support accept sign renew bill enforce reject ban move switch
     double expire take pay give provide guarantee lose go roll start open close throttle retry keep
-    send settle hold use run want need cost come apply confirm tell say bump make
+    send settle hold use run want need cost come apply confirm tell say bump make prohibit forbid
 """)
 
 # Findings
@@ -73,11 +74,12 @@ MEASURING = words("measure benchmark profile survey interview poll analyze analy
 # These often start a noun phrase too, as in `release branches are cut on Monday`.
 ALSO_NOUNS = words("""
     test release deploy build review support load design search update import export log cache
-    commit merge push pull query report benchmark survey interview price bill ship launch sign
-    lead work backup audit check refund upload download access rate plan install sync change
-    budget code schedule retry return rollback churn cost spend partner tag profile store file lint
+    commit merge push pull query report benchmark survey interview price bill ship launch sign lead
+    work backup audit check refund upload download access rate plan install sync change budget code
+    schedule retry return rollback churn cost spend partner tag profile store file lint account head
+    list document order
 """)
-COMMANDS = words("add fix update remove delete rename write make change draft check put show give")
+COMMANDS = words("add fix update remove delete rename write make change draft check")
 _OTHERS = words("""
     fix create rename refactor implement explain summarize summarise translate draft rephrase reword
     proofread read print list set put let ask help clean try revert undo redo continue convert
@@ -85,9 +87,9 @@ _OTHERS = words("""
     enable include skip avoid prefer hate default mention touch edit modify treat assume answer
     reply respond talk speak apologize apologise leave wait ping tell remind remember capture note
     save fail crash break throw hang render display appear contain exist work turn spend account
-    grow fall rise reach top beat reduce improve abandon complete prefer churn block trigger
-    ignore verify ensure copy paste insert sort parse validate fetch document figure meet assign
-    route contact loop finish stash forbid deliver cite attach
+    grow fall rise reach top beat reduce improve abandon complete prefer churn block trigger ignore
+    verify ensure copy paste insert sort parse validate fetch document figure meet assign route
+    contact loop finish stash forbid deliver cite attach rebuild escalate
 """)
 
 _IRREGULAR_PAST = {

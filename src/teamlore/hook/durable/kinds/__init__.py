@@ -3,7 +3,7 @@
 from teamlore.hook.durable import grammar, verbs
 from teamlore.hook.durable.clause import CONDITION, PRESENT, REQUEST, STATEMENT, Clause
 from teamlore.hook.durable.grammar import words
-from teamlore.hook.durable.kinds import decisions, findings, instructions, outside, roles, rules
+from teamlore.hook.durable.kinds import decisions, findings, general, instructions, outside, roles, rules
 
 _CONCLUSIONS = words("root_cause decision")
 _LEFT_OPEN = words("yours you unclear unknown")
@@ -21,7 +21,7 @@ def is_durable(clause: Clause) -> bool:
         return decisions.is_proposed(clause)
     if clause.mood != STATEMENT:
         return False
-    return any(kind.is_stated(clause) for kind in (decisions, roles, rules, outside, findings))
+    return any(kind.is_stated(clause) for kind in (decisions, roles, rules, outside, findings, general))
 
 
 def is_durable_from_an_agent(clause: Clause) -> bool:

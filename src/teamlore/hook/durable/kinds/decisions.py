@@ -31,8 +31,10 @@ def is_proposed(clause: Clause) -> bool:
 
 def _is_small(clause: Clause) -> bool:
     """Say whether the choice is only about the work in hand."""
-    if clause.has(topics.UNDERTAKINGS | grammar.HOME | grammar.QUANTIFIERS):
+    if clause.has(topics.UNDERTAKINGS | grammar.HOME | grammar.QUANTIFIERS | words("over")):
         return False
+    if clause.has(words("one for_this")):
+        return True
     return clause.goes_on_with(topics.CODE) or clause.rest[:1] in (["it"], ["this"], ["that"])
 
 

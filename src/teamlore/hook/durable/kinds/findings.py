@@ -27,7 +27,7 @@ def is_stated(clause: Clause) -> bool:
         return is_a_share or not clause.is_amid_trouble
     if not is_a_share or clause.has(words("test tests coverage progress cpu width my done")):
         return False
-    if clause.has(topics.POPULATIONS):
+    if clause.has(topics.POPULATIONS | words("of_our by")) or clause.is_near(topics.STUDIES):
         return True
     return not clause.is_local and (clause.tense == PAST or clause.has(words("of our"))) and "of_the" not in clause.terms
 
@@ -49,6 +49,6 @@ def _is_a_share(clause: Clause) -> bool:
         return True
     for word, following in zip(clause.words, [*clause.words[1:], ""], strict=True):
         is_a_count = word.isdigit() or word in topics.NUMBERS
-        if word.endswith("%") or (is_a_count and following in ("of", "out")):
+        if word.endswith("%") or (is_a_count and following in ("of", "out") or f"{word}_{following}" == "one_in"):
             return True
     return False

@@ -101,6 +101,8 @@ def _names_an_occasion(clause: Clause) -> bool:
 
 def _is_a_reproach(clause: Clause) -> bool:
     """Say whether the clause is like `you keep guessing` or `you shouldn't edit those by hand`."""
+    if clause.has(words("tend_to")):
+        return True
     if clause.verb == "keep" or "always" in clause.helpers or "never" in clause.helpers:
         if clause.tense == PRESENT:
             return True

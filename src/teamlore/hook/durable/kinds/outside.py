@@ -45,7 +45,7 @@ def _is_more_than_a_mishap(clause: Clause) -> bool:
         return True
     if clause.has(topics.COMMERCE | grammar.DATES) and not clause.has(grammar.PARTICULARS):
         return clause.verb != "be" or len(clause.rest) > 1
-    if clause.has(grammar.PARTICULARS - {"<quoted>", "still"}) or "can_not_be" in clause.terms:
+    if clause.has(grammar.PARTICULARS - {"<quoted>", "still", "keeps"}) or "can_not_be" in clause.terms:
         return False
     if clause.has(topics.FAULTS) or clause.is_amid_trouble:
         return clause.has(_LIMITS) and clause.tense == PRESENT and clause.does(verbs.OFFERING)

@@ -31,7 +31,7 @@ def _is_by_the_speaker(clause: Clause) -> bool:
 
 def _gives_a_title(clause: Clause) -> bool:
     """Say whether the clause is like `Wen is our PM`, `the lead is Wen` or `Wen is on infra now`."""
-    if not clause.rest or clause.tense == PAST:
+    if not clause.rest or (clause.tense == PAST and clause.next_word != "our"):
         return False
     if clause.subject and clause.subject[-1] in topics.ROLES and clause.rest[0] not in _AWAY:
         return clause.has(grammar.CHANGES) or len(clause.rest) <= 2 or clause.has(words("our my"))
@@ -55,7 +55,7 @@ def _is_a_move(clause: Clause, names_a_post: bool) -> bool:
     if clause.does(verbs.COMING_AND_GOING):
         if is_personal:
             return not clause.is_amid_trouble or not clause.does(words("quit join rotate inherit"))
-        return _is_by_the_speaker(clause) and (names_a_post or clause.does(words("hire take_over")))
+        return _is_by_the_speaker(clause) and (names_a_post or clause.does(words("hire take_over")) and not clause.has(grammar.POINTERS))
     if not clause.does(verbs.MOVING):
         return False
     if clause.is_about(topics.GROUPS) and clause.does(words("fold merge split")):

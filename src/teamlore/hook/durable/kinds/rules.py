@@ -18,7 +18,7 @@ _LONGEST_HEADING = 4
 def is_stated(clause: Clause) -> bool:
     if clause.is_passing:
         return False
-    if _calls_itself_a_rule(clause):
+    if _calls_itself_a_rule(clause) or clause.subject == ["whoever"]:
         return True
     if clause.tense not in (PRESENT, FUTURE) or clause.is_about(words("i")):
         return False
@@ -84,7 +84,7 @@ def _is_a_ban(clause: Clause) -> bool:
 
 
 def _is_an_obligation(clause: Clause) -> bool:
-    if clause.is_about(topics.SCREEN):
+    if clause.is_about(topics.SCREEN) and "must" not in clause.helpers:
         return False
     if clause.words[0] in ("only", "nobody") and "can" in clause.helpers:
         return True
