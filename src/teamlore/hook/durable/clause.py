@@ -77,10 +77,10 @@ class Clause:
 
     @property
     def is_local(self) -> bool:
-        """Whether the clause seems to describe the work in hand, so that a weak sign is not enough."""
-        if self.is_amid_trouble or self.has(grammar.PARTICULARS) and not self.has(grammar.HOME):
+        """Whether the clause seems to be about the work in hand. A weak sign is then not enough."""
+        if self.has(grammar.PARTICULARS) and not self.has(grammar.HOME):
             return True
-        return self.is_about(topics.SCREEN) or "being" in self.helpers
+        return self.is_amid_trouble or self.is_about(topics.SCREEN) or "being" in self.helpers
 
     @property
     def next_word(self) -> str:
@@ -94,7 +94,7 @@ class Clause:
     @property
     def is_by_a_name(self) -> bool:
         """Whether the subject could be a name: a few words that mean nothing else here."""
-        name = self._noun_phrase()
+        name = self.noun_phrase
         if not 0 < len(name) <= _LONGEST_NAME or not name[0].replace("-", "").isalnum():
             return False
         return _NOT_IN_A_NAME.isdisjoint(terms_of(name)) and not name[0].isdigit()
@@ -115,7 +115,7 @@ class Clause:
             return False
         if first in grammar.DETERMINERS and first != "our":
             return False
-        head = self._noun_phrase()[-1:]
+        head = self.noun_phrase[-1:]
         return any(word.endswith("s") and not word.endswith(("ss", "us", "os")) for word in head)
 
     @property
@@ -124,8 +124,13 @@ class Clause:
             return True
         return any(word.lstrip("~$€£+-<>")[:1].isdigit() for word in self.words)
 
-    def _noun_phrase(self) -> list[str]:
-        """Return the subject without what describes it, as `refunds` of `refunds over $500`."""
+    @property
+    def has_a_modal(self) -> bool:
+        return not grammar.MODALS.isdisjoint(self.helpers)
+
+    @property
+    def noun_phrase(self) -> list[str]:
+        """The subject without what describes it, as `refunds` of `refunds over $500`."""
         for at, word in enumerate(self.subject):
             if word in grammar.PREPOSITIONS or word in ("that", "which", "who"):
                 return self.subject[:at]
@@ -168,10 +173,15 @@ def _mood_by_its_start(spoken: list[str]) -> str:
         return QUESTION
     if first in grammar.AUXILIARIES and second not in ("not", "be"):
         return QUESTION
-    if first in grammar.CONDITIONS:
+    if first in ("suppose", "assume", "say") and second in grammar.SUBJECT_PRONOUNS:
+        return GUESS
+    # `After the retro` only says when.
+    if first in grammar.CONDITIONS and not (first == "after" and second in grammar.DETERMINERS):
         return CONDITION
     if first in ("always", "never") and not syntax.as_a_verb(second)[1]:
         return REQUEST
+    if first == "only" and second in grammar.CONDITIONS:
+        return CONDITION
     if first == "only" and second in verbs.KNOWN:
         return REQUEST
     if syntax.starts_with_a_command(spoken):

@@ -1,7 +1,15 @@
 """Splits a turn into clauses, and works out what each owes to those around it."""
 
 from teamlore.hook.durable import grammar, prose, syntax, topics, verbs
-from teamlore.hook.durable.clause import GUESS, PURPOSE, QUESTION, REQUEST, STATEMENT, Clause, terms_of
+from teamlore.hook.durable.clause import (
+    GUESS,
+    PURPOSE,
+    QUESTION,
+    REQUEST,
+    STATEMENT,
+    Clause,
+    terms_of,
+)
 from teamlore.hook.durable.grammar import words
 
 # The words of a clause, and the mark that ends it, if any.
@@ -17,7 +25,7 @@ _HANDING_OVER = words("""
 _OWN_NOTICES = grammar.SIGNPOSTS | grammar.REQUESTS_TO_KEEP | grammar.FROM_NOW_ON | grammar.HOME
 _OWN_NOTICES |= topics.NORMS | topics.VERDICTS | topics.STUDIES | words("note we")
 _CLAIMING = words("because since btw fyi given")
-_REPORTING = words("think guess thought maybe wish hope and")
+_REPORTING = words("think guess thought maybe wish hope and suppose assume say imagine pretend")
 _BEFORE_A_VERB = grammar.SUBJECT_PRONOUNS | grammar.ADVERBS | words("to and or please us me it")
 # A turn with this many different words for faults is a bug report throughout.
 _FAULTS_IN_A_REPORT = 3
@@ -25,6 +33,8 @@ _FAULTS_IN_A_REPORT = 3
 _LONGEST_REMARK = 90
 # A statement needs this many words before a command can run on from it.
 _SHORTEST_STATEMENT = 3
+# Looking no further than this keeps the time linear.
+_MOST_OPENERS = 8
 
 
 def read(text: str) -> list[Clause]:
@@ -85,7 +95,7 @@ def _split(sentence: list[str]) -> list[Part]:
             continue
         if spoken and _starts_a_clause(spoken, [*sentence[at : at + 3], "", ""]):
             # Openers stay with the clause that they open.
-            if syntax.without_openers(spoken):
+            if len(spoken) > _MOST_OPENERS or syntax.without_openers(spoken):
                 parts.append((spoken, ""))
                 spoken = []
         spoken.append(word)
@@ -121,7 +131,7 @@ def _starts_a_clause(spoken: list[str], ahead: list[str]) -> bool:
     if word == "so" and second in ("that", "far", "it", "we", "they"):
         return second == "we" and third in ("are", "have", "decided", "went")
     if word in grammar.CONJUNCTIONS or word == "please":
-        return before not in ("you", "just")
+        return before not in ("you", "just", "be", "being", "is")
     if before in ("is", "was") and word == "we":
         return True
     if before in grammar.SUBORDINATORS or before in grammar.AUXILIARIES:
@@ -136,8 +146,9 @@ def _starts_a_clause(spoken: list[str], ahead: list[str]) -> bool:
         return second in grammar.SUBJECT_PRONOUNS or second in ("never", "always")
     if word in ("we", "he", "she", "they"):
         # In `the options we dropped`, it only says which options.
-        describes_a_noun = word == "we" and spoken[-2:-1] == ["the"] and third not in syntax.STARTS_OF_OBJECTS
-        return before not in _REPORTING and not describes_a_noun
+        if word == "we" and spoken[-2:-1] == ["the"] and spoken[0] not in grammar.PREPOSITIONS:
+            return third in syntax.STARTS_OF_OBJECTS
+        return before not in _REPORTING
     if word in verbs.COMMANDS and second in syntax.STARTS_OF_OBJECTS:
         continues_the_clause = before in _BEFORE_A_VERB and before != "now"
         return len(spoken) >= _SHORTEST_STATEMENT and not continues_the_clause

@@ -6,6 +6,11 @@ def words(text: str) -> frozenset[str]:
     return frozenset(text.split())
 
 
+def pairs(firsts: frozenset[str], seconds: frozenset[str]) -> frozenset[str]:
+    """Return the expressions of a word from each class, such as `every_week`."""
+    return frozenset(f"{first}_{second}" for first in firsts for second in seconds)
+
+
 # Shape
 
 DETERMINERS = words("the a an this that these those my our your his her their its some another")
@@ -14,7 +19,7 @@ SUBJECT_PRONOUNS = words("i we you he she they")
 OBJECT_PRONOUNS = words("it me us them him")
 PREPOSITIONS = words("""
     to of in on at for from with by about into over under off out up through via without before
-    after until per as than like across between against behind within
+    after until per as than like across between against behind within above below
 """)
 BE = words("is are am was were be been being")
 HAVE = words("has have had")
@@ -50,10 +55,10 @@ SMALL_WORDS = (
 
 GUESSES = words("""
     maybe might perhaps probably possibly wonder wondering thinking considering debating leaning
-    tempted toying torn suppose supposing imagine hypothetically pretend assume assuming idk dunno
-    not_sure i_think i_feel feels_like i_wish i_bet i_suspect i_doubt i_hope hopefully what_if
-    we_could we_should would_be could_be may_be rumor rumour someday ideally imo seems whether
-    no_idea not_remember not_know i_thought i_guess my_guess
+    tempted toying torn supposing imagine hypothetically pretend assuming idk dunno not_sure i_think
+    i_feel feels_like i_wish i_bet i_suspect i_doubt i_hope hopefully what_if we_could we_should
+    would_be could_be may_be rumor rumour someday ideally imo seems whether no_idea not_remember
+    not_know i_thought i_guess my_guess let_us_say
 """)
 # These take back all that their sentence says.
 SECOND_THOUGHTS = words("""
@@ -68,7 +73,7 @@ OBLIGATIONS = words("""
 # A speaker flags what follows as something to know.
 SIGNPOSTS = words("""
     fyi btw heads_up psa reminder remember note_that for_context for_reference so_you_know in_mind
-    be_aware be_advised correction
+    be_aware be_advised correction be_informed
 """)
 REQUESTS_TO_KEEP = words("""
     remember_this remember_that capture_that capture_this future_reference for_the_record

@@ -14,6 +14,8 @@ _LOG_LEVELS = words("ERROR WARN WARNING INFO DEBUG FATAL FAILED FAIL TODO FIXME 
 _MARKS = str.maketrans(
     {"’": "'", "“": '"', "”": '"', "*": "", "—": " , ", "–": " , ", "(": " , ", ")": " , "}
 )
+# The middle of a longer turn is mostly pasted, and reading it would slow the prompt.
+_WORDS_AT_EACH_END = 150
 _PAUSES = words("- -- -> => , ;")
 _ABBREVIATIONS = words("vs. e.g. i.e. approx. dr. mr. ms. inc.")
 
@@ -52,7 +54,20 @@ def sentences(text: str) -> list[list[str]]:
     found = []
     for line in own_text.split("\n"):
         found.extend(_sentences_of_line(line))
-    return [_spelt_out(sentence) for sentence in found if sentence]
+    return [_spelt_out(sentence) for sentence in _first_and_last(found) if sentence]
+
+
+def _first_and_last(found: list[list[str]]) -> list[list[str]]:
+    """Return the sentences that are near either end."""
+    total = sum(len(sentence) for sentence in found)
+    kept = []
+    words_before = 0
+    for sentence in found:
+        is_near_an_end = min(words_before, total - words_before) <= _WORDS_AT_EACH_END
+        if is_near_an_end and len(sentence) <= _WORDS_AT_EACH_END:
+            kept.append(sentence)
+        words_before += len(sentence)
+    return kept
 
 
 def _is_pasted(line: str) -> bool:
@@ -65,8 +80,8 @@ def _is_pasted(line: str) -> bool:
     first = pieces[0].rstrip(":")
     if first in _LOG_LEVELS or first.endswith(("Error", "Exception", "Warning")):
         return True
-    starts_with_a_date_or_time = first[:2].isdigit() and (first.count("-") > 1 or ":" in first)
-    return starts_with_a_date_or_time
+    # A line of a log starts with a date or a time.
+    return first[:2].isdigit() and (first.count("-") > 1 or ":" in first)
 
 
 def _without_quotations(text: str) -> str:
@@ -107,10 +122,11 @@ def _sentences_of_line(line: str) -> list[list[str]]:
 def _spelt_out(sentence: list[str]) -> list[str]:
     spelt: list[str] = []
     for word, following in zip(sentence, [*sentence[1:], ""], strict=True):
-        starts_a_clause = not spelt or spelt[-1] in (PAUSE, ":") or spelt[-1] in grammar.OPENERS
+        before = spelt[-1] if spelt else PAUSE
+        starts_a_clause = before in (PAUSE, ":") or before in grammar.OPENERS
         if word == "were" and starts_a_clause and following not in _SUBJECTS_OF_WERE:
             spelt += ["we", "are"]
-        elif word == "its" and (following == "own" or grammar.PREPOSITIONS.intersection(spelt[-1:])):
+        elif word == "its" and (following == "own" or before in grammar.PREPOSITIONS):
             spelt.append(word)
         else:
             spelt += _in_full(word, following)

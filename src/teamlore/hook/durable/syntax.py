@@ -44,7 +44,7 @@ def starts_with_a_command(spoken: list[str]) -> bool:
         is_a_noun = first in grammar.SMALL_WORDS or first.endswith(("s", "ed", "ing"))
         return not is_a_noun and second in ("the", "a", "an", "this", "these", "my", "me")
     if first not in verbs.ALSO_NOUNS:
-        return second not in grammar.AUXILIARIES
+        return second == "being" or second not in grammar.AUXILIARIES
     for at in range(1, min(len(spoken), _LONGEST_COMPOUND + 1)):
         if _is_a_finite_verb(spoken, at):
             return False
@@ -91,6 +91,10 @@ def _unknown_verb(spoken: list[str]) -> int:
             return at
         if word.endswith("s") and spoken[0] in ("every", "each"):
             return at
+        # In `our kilns cool for two days`, it is the word after the plural.
+        if spoken[at - 1].endswith("s") and spoken[at - 1] not in grammar.SMALL_WORDS:
+            if spoken[at + 1] in grammar.PREPOSITIONS | STARTS_OF_OBJECTS:
+                return at
         if word.endswith("s") and spoken[at + 1] not in grammar.PREPOSITIONS:
             return at
     return 0

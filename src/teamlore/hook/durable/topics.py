@@ -15,13 +15,13 @@ ROLES = words("""
     approver hire joiner boss founder principal staff captain champion liaison recruiter teammate
     colleague person guy contact scrum_master officer rep codeowner oncall on-call on_call
     programmer producer admin researcher writer editor counsel sponsor coordinator specialist
-    consultant chair president tester accountant assistant
+    consultant chair president tester accountant assistant interim
 """)
 IN_A_ROLE = words("""
     in_charge responsible_for point_of_contact go-to last_day first_day parental_leave maternity
     paternity sabbatical on_leave longer_with longer_on longer_work longer_here the_company laid_off
     let_go reports_to their_notice his_notice her_notice gave_notice ownership mat_leave pat_leave
-    his_area her_area their_area is_covering to_full_time full-time part-time
+    his_area her_area their_area is_covering to_full_time full-time part-time assumed_responsibility
 """)
 
 # The world outside
@@ -29,11 +29,11 @@ IN_A_ROLE = words("""
 OUTSIDERS = words("""
     competitor rival competition vendor supplier provider partner reseller regulator auditor bank
     processor carrier government market industry acquirer distributor law regulation legislation
-    directive manufacturer aggregator insurer agency upstream biggest_customer largest_customer biggest_client largest_client app_store play_store
-    eu gdpr hipaa pci
-    aws amazon google gcp apple microsoft azure meta oracle ibm salesforce github gitlab atlassian
-    stripe paypal adyen visa mastercard shopify twilio sendgrid slack zoom cloudflare heroku vercel
-    netlify datadog sentry okta auth0 openai anthropic snowflake hubspot zendesk
+    directive manufacturer aggregator insurer agency upstream biggest_customer largest_customer
+    biggest_client largest_client app_store play_store eu gdpr hipaa pci aws amazon google gcp apple
+    microsoft azure meta oracle ibm salesforce github gitlab atlassian stripe paypal adyen visa
+    mastercard shopify twilio sendgrid slack zoom cloudflare heroku vercel netlify datadog sentry
+    okta auth0 openai anthropic snowflake hubspot zendesk irs fda ftc
 """)
 COMMERCE = words("""
     price pricing fee tier contract license licence licensing subscription seat discount funding
@@ -46,7 +46,8 @@ OUTAGES = words("is_down are_down went_down outage loading hiccup acting_up havi
 
 # Decisions and rules
 
-VERDICTS = words("decision verdict final_call consensus final_decision adr")
+VERDICTS = words("decision verdict final_call consensus final_decision adr the_vote")
+CLOSINGS = words("made_the_call made_a_decision made_the_decision green_light locking_this_in")
 SETTLED = words("decided settled agreed final official locked")
 WINNERS = words("the_pick our_pick the_choice our_choice the_winner the_decision")
 GIVEN_UP = words("""
@@ -84,7 +85,9 @@ OCCASIONS = words("""
     time session task pr commit change reply answer response message edit turn diff refactor push
     file branch
 """)
-CONSULTING = words("ask_me check_in tell_me check_with run_it_by asking ask_before ask_first confirm_with my_ok")
+CONSULTING = words(
+    "ask_me check_in tell_me check_with run_it_by asking ask_before ask_first confirm_with my_ok"
+)
 
 # Findings
 

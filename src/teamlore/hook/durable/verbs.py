@@ -26,10 +26,13 @@ SWITCHING = words("switch move migrate go replace swap keep use stay build rewri
 # People
 
 OWNING = words("own lead head oversee report_to head_up look_after")
-LOOKING_AFTER = words("run manage handle maintain cover drive approve review do take work_on")
+LOOKING_AFTER = words("""
+    run manage handle maintain cover drive approve review do take work_on sign_off
+""")
 COMING_AND_GOING = words("""
     join quit resign retire hire promote take_over step_down step_up step_back hand_over hand_off
     inherit appoint onboard lay_off rotate roll_off reorg disband come_aboard come_on_board depart
+    step_in
 """)
 MOVING = words("""
     leave move switch transfer start go become replace come hand take make bring split serve swap
@@ -38,7 +41,9 @@ MOVING = words("""
 
 # How things are done
 
-PLACING = words("live belong go_in go_into go_to go_under go_on go_out come_from stay follow")
+PLACING = words("""
+    live belong go_in go_into go_to go_under go_on go_out come_from stay follow land_in escalate
+""")
 ARRANGING = words("""
     store keep name prefix generate manage own handle track cut tag deploy release review write
     version pin squash sign bill price calculate host provision rotate retain wipe reset approve
@@ -66,7 +71,9 @@ OFFERING = words("""
 
 # Findings
 
-FINDING = words("show find confirm prove reveal say come_back come_in suggest indicate conclude win establish")
+FINDING = words(
+    "show find confirm prove reveal say come_back come_in suggest indicate conclude win establish"
+)
 MEASURING = words("measure benchmark profile survey interview poll analyze analyse")
 
 # Any other verb
@@ -89,7 +96,7 @@ _OTHERS = words("""
     save fail crash break throw hang render display appear contain exist work turn spend account
     grow fall rise reach top beat reduce improve abandon complete prefer churn block trigger ignore
     verify ensure copy paste insert sort parse validate fetch document figure meet assign route
-    contact loop finish stash forbid deliver cite attach rebuild escalate
+    contact loop finish stash forbid deliver cite attach rebuild
 """)
 
 _IRREGULAR_PAST = {

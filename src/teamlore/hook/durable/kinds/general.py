@@ -32,7 +32,7 @@ _SIGNS = (
 _OF_BUSINESS = topics.OUTSIDERS | topics.COMMERCE | topics.POPULATIONS | _DURATIONS | {"our"}
 _OF_THE_MOMENT = words("i me you your just should can_not") | topics.MEETINGS | topics.OUTAGES
 _NO_TOPIC: tuple[list[str], ...] = ([], ["it"], ["that"], ["we"])
-_IMPRESSIONS = verbs.EXPERIENCING - {"be", "have", "get"}
+_IMPRESSIONS = (verbs.EXPERIENCING - words("be have get")) | words("say ask")
 # One sign is often chance.
 _FEWEST_SIGNS = 2
 # A shorter clause is more often a remark than a fact.
@@ -47,7 +47,8 @@ def is_stated(clause: Clause) -> bool:
         signs += 1
     if clause.has(_OF_BUSINESS) and clause.has_a_figure:
         signs += 1
-    if clause.is_about_a_whole_class or (clause.is_by_a_name and clause.has(_OF_BUSINESS)):
+    is_generic = clause.is_about_a_whole_class or clause.words[0] in ("a", "an")
+    if is_generic or (clause.is_by_a_name and clause.has(_OF_BUSINESS)):
         signs += 1
     # An event, or a remark on some code, needs one sign more.
     if clause.tense in (PAST, ONGOING) or clause.is_about(topics.CODE - topics.PROCESS):

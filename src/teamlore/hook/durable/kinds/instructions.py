@@ -4,22 +4,30 @@ from teamlore.hook.durable import grammar, topics, verbs
 from teamlore.hook.durable.clause import CONDITION, PRESENT, REQUEST, Clause
 from teamlore.hook.durable.grammar import words
 
-_EVERY_OCCASION = frozenset(
-    f"{each}_{occasion}" for each in ("every", "each", "any") for occasion in topics.OCCASIONS
-) | words("all_your everything_you anything_you")
+_EVERY = words("every each any")
+_EVERY_OCCASION = grammar.pairs(_EVERY, topics.OCCASIONS) | words("""
+    all_your everything_you anything_you any_new all_new all_future any_future
+""")
 _LASTING = _EVERY_OCCASION | grammar.HABITS | grammar.HOME | words("by_default default_to")
-_WHEN_YOU = words("when_you whenever_you time_you before_you after_you if_you in_doubt if_unsure")
+_WHEN_YOU = words("when_you whenever_you time_you before_you if_you in_doubt if_unsure")
 _WHEN_I_ASK = words("when_i_ask when_i_say whenever_i unless_i if_i_say if_i_ask")
 # `When you're done` and `if you can` belong to this task.
-_COURTESIES = words("done finish finished you_get you_can you_have_time ready you_want you_like")
+_COURTESIES = words("done finish you_get you_can you_have_time ready you_want you_like")
 _PARTICULARS = grammar.POINTERS | words("the my one")
-_STYLING = words("use keep write be answer reply respond prefer avoid skip drop cut lead give stick")
+_STYLING = words("""
+    use keep write be answer reply respond prefer avoid skip drop cut lead give stick default talk
+    speak put
+""")
+# `Don't worry` forbids nothing.
+_IDLE = words("worry bother forget know care think see understand need want get like have")
+# As in `when you add a route`. What follows may be what to do then.
+_WORDS_OF_AN_OCCASION = 5
 
 
 def is_stated(clause: Clause) -> bool:
     if clause.has(grammar.FROM_NOW_ON):
-        return "until" not in clause.terms and not clause.has(words("next_time_i next_time_it"))
-    if clause.is_near(grammar.PASSING) and not clause.is_near(grammar.HABITS | _EVERY_OCCASION):
+        return not clause.has(words("until next_time_i next_time_it"))
+    if clause.is_near(grammar.PASSING) and not clause.is_near(grammar.HABITS | {"every_time"}):
         return False
     if clause.mood == REQUEST:
         return _is_a_lasting_request(clause)
@@ -29,53 +37,52 @@ def is_stated(clause: Clause) -> bool:
         return _is_a_reproach(clause)
     if clause.subject == ["i"]:
         return _is_a_preference(clause)
-    if clause.words[:1] in (["no"], ["less"], ["fewer"], ["shorter"]):
-        return clause.has(topics.MANNERS | {"no_more"}) and not clause.has(topics.FAULTS)
-    if clause.has(topics.FAULTS):
-        return False
-    if clause.has(_EVERY_OCCASION) or clause.has(topics.MANNERS):
-        if clause.has(words("you your should me")):
-            return True
-    # A tag, as in `run the linter first, always`.
-    is_a_tag = "_".join(clause.words) in _LASTING or clause.terms >= {"in_general"} and not clause.words
-    return is_a_tag and not clause.is_amid_trouble
+    return _is_a_lasting_fragment(clause)
 
 
 def _is_a_lasting_request(clause: Clause) -> bool:
-    if not words("always never ever").isdisjoint(clause.helpers):
+    if not grammar.HABITS.isdisjoint(clause.helpers):
         return clause.verb not in ("mind", "") and clause.verb not in grammar.PREPOSITIONS
-    if clause.verb in ("stop", "quit") and clause.rest and clause.rest[0].endswith("ing"):
+    if clause.verb in ("stop", "quit") and clause.next_word.endswith("ing"):
         return not clause.goes_on_with(words("this it")) or clause.has(_LASTING)
-    if clause.has(grammar.CUSTOMS | words("in_general by_default")) and clause.verb != "make":
-        return clause.verb != "set" and not clause.goes_on_with(words("by_default"))
+    if clause.has(grammar.CUSTOMS | words("in_general you_always you_never call_me")):
+        return True
+    # At the end, it is more often about the program: `sort by date by default`.
+    if "by_default" in clause.terms and not clause.goes_on_with(words("by_default")):
+        return True
     if clause.has(topics.CONSULTING) and clause.has(words("before without first unless")):
         return True
     if clause.has(_WHEN_YOU | _WHEN_I_ASK):
         return not clause.has(_COURTESIES)
-    if clause.has(_EVERY_OCCASION) or clause.has(words("every each any")) and "you" in clause.rest:
-        is_about_the_agent = clause.has(words("you your me")) or "remember_to" in clause.terms
-        return is_about_the_agent or clause.does(_STYLING | words("run end start"))
-    if clause.is_negated:
-        if clause.has(_LASTING | topics.MANNERS | grammar.RECURRENCES):
-            return True
-        if clause.has(words("again anymore directly by_hand")):
-            return True
-        # `Don't mock databases` names no thing in particular.
-        if clause.has(_PARTICULARS | words("anything else any")) or clause.is_amid_trouble:
-            return False
-        return len(clause.rest) > 1 and clause.verb not in _IDLE
-    if clause.has(words("call_me")):
+    if clause.has(_EVERY) and "you" in clause.rest:
         return True
+    if clause.is_negated:
+        return _is_a_lasting_ban(clause)
+    if clause.has(_EVERY_OCCASION):
+        is_a_routine = clause.has(words("your remember_to before after"))
+        return is_a_routine or (clause.does(_STYLING) and not clause.has(grammar.PARTICULARS))
+    return _sets_a_style(clause)
+
+
+def _is_a_lasting_ban(clause: Clause) -> bool:
+    if clause.has(_LASTING | topics.MANNERS | grammar.RECURRENCES):
+        return True
+    if clause.has(words("again anymore directly by_hand")) or clause.verb == "say":
+        return True
+    # `Don't mock databases` names no thing in particular.
+    if clause.has(_PARTICULARS | words("anything else any")) or clause.is_amid_trouble:
+        return False
+    return len(clause.rest) > 1 and clause.verb not in _IDLE
+
+
+def _sets_a_style(clause: Clause) -> bool:
     if not clause.does(_STYLING):
         return False
     if clause.has(topics.MANNERS | _LASTING):
         return True
-    if clause.verb not in ("use", "prefer") or clause.has(_PARTICULARS | {"a"}):
+    if clause.has(_PARTICULARS | {"a"}):
         return False
-    return clause.verb == "prefer" or clause.is_near(words("not never"))
-
-
-_IDLE = words("worry bother forget know care think see understand need want get like have")
+    return clause.verb == "prefer" or (clause.verb == "use" and clause.is_near(words("not never")))
 
 
 def _names_an_occasion(clause: Clause) -> bool:
@@ -84,40 +91,51 @@ def _names_an_occasion(clause: Clause) -> bool:
         return True
     if clause.has(words("whenever_you time_you")):
         return not clause.has(words("you_get you_can ready"))
-    if clause.has(_COURTESIES) and not clause.has(words("a_task")):
+    if clause.has(_COURTESIES) and "a_task" not in clause.terms:
         return False
-    if clause.is_near(topics.CONSULTING - {"tell_me"} | words("ask always never")):
-        return not clause.has(words("when_i if_i")) and not clause.is_near(words("we_always it_always it_never"))
-    if clause.has(words("you_start you_find you_see you_need")):
+    if clause.is_near((topics.CONSULTING - {"tell_me"}) | words("ask always never")):
+        return not clause.is_near(words("when_i if_i we_always it_always it_never"))
+    if clause.is_amid_trouble or clause.has(words("you_start you_find you_see you_need")):
         return False
-    is_an_activity = clause.words[0] == "when" and verbs.base_and_ending("".join(clause.words[1:2]))[1] == "ing"
-    if not clause.has(_WHEN_YOU) and not is_an_activity:
+    occasion = clause.words[:_WORDS_OF_AN_OCCASION]
+    if not _PARTICULARS.isdisjoint(occasion) or len(occasion) < 2:
         return False
-    if clause.is_amid_trouble or clause.tense != PRESENT and not is_an_activity:
-        return False
-    # The occasion itself is in the first words, and the rest may be what to do on it.
-    return _PARTICULARS.isdisjoint(clause.words[:5])
+    is_an_activity = occasion[0] == "when" and verbs.base_and_ending(occasion[1])[1] == "ing"
+    return is_an_activity or (clause.has(_WHEN_YOU) and clause.tense == PRESENT)
 
 
 def _is_a_reproach(clause: Clause) -> bool:
     """Say whether the clause is like `you keep guessing` or `you shouldn't edit those by hand`."""
-    if clause.has(words("tend_to")):
+    is_a_habit = clause.verb in ("keep", "tend") or not grammar.HABITS.isdisjoint(clause.helpers)
+    if is_a_habit and clause.tense == PRESENT:
         return True
-    if clause.verb == "keep" or "always" in clause.helpers or "never" in clause.helpers:
-        if clause.tense == PRESENT:
-            return True
-    if clause.has(grammar.OBLIGATIONS | words("should can")):
-        return clause.has(_LASTING | topics.CONSULTING | topics.MANNERS | words("by_hand"))
-    return False
+    if not clause.has(grammar.OBLIGATIONS | words("should can")):
+        return False
+    if "should" in clause.helpers and clause.has(words("before after")):
+        return True
+    return clause.has(_LASTING | topics.CONSULTING | topics.MANNERS | {"by_hand"})
 
 
 def _is_a_preference(clause: Clause) -> bool:
     if clause.tense != PRESENT:
         return False
     if clause.does(words("prefer hate rather")):
-        if clause.has(_WHEN_YOU):
-            return True
-        return not clause.goes_on_with(words("this one first second option")) and clause.rest[:1] not in (["the"], ["that"], ["it"])
-    if clause.does(words("want like need read expect ask")):
-        return clause.has(_LASTING | topics.MANNERS | _WHEN_YOU | words("before_any")) and not clause.has(_COURTESIES)
-    return False
+        return clause.has(_WHEN_YOU) or clause.next_word not in _PARTICULARS | {"option"}
+    if not clause.does(words("want like need read expect ask")) or clause.has(_COURTESIES):
+        return False
+    return clause.has(_LASTING | topics.MANNERS | _WHEN_YOU | {"before_any"})
+
+
+def _is_a_lasting_fragment(clause: Clause) -> bool:
+    """Say whether the clause is like `no more emojis`, or the tag of `lint first, always`."""
+    if clause.has(topics.FAULTS):
+        return False
+    if clause.words[:1] in (["no"], ["less"], ["fewer"], ["shorter"]):
+        return clause.has(topics.MANNERS | words("no_more talk"))
+    if clause.has(_EVERY_OCCASION | topics.MANNERS) and clause.has(words("you your should me")):
+        return True
+    if clause.has(_WHEN_YOU) and not clause.verb:
+        return True
+    if not clause.words:
+        return "in_general" in clause.terms
+    return "_".join(clause.words) in _LASTING
