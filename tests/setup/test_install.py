@@ -175,7 +175,10 @@ def test_hosts_are_detected_and_status_says_what_is_left(repo):
     assert state()[0] == "wired"
     assert "not on the PATH" in state(env={"PATH": os.environ["PATH"].rpartition(os.pathsep)[2]})[1]
     repo.hook("gemini", "start")
-    assert state() == ("working", "")
+    assert state() == (
+        "root-only",
+        "Started in a sub-folder, it runs no hook. Start it at the project's root.",
+    )
 
 
 def test_a_teammate_without_teamlore_is_not_blocked(repo):

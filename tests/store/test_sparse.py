@@ -82,7 +82,7 @@ def test_a_write_is_refused_until_its_advice_is_followed(repo, way):
     init = ("init", "--host", "claude", "--yes")
     follow(repo, refusal(repo, *init)["hint"])
     repo.run(*init)
-    assert json.loads(repo.read(SETTINGS))["permissions"] == {"deny": ["Bash(rm:*)"]}
+    assert json.loads(repo.read(SETTINGS))["permissions"]["deny"] == ["Bash(rm:*)"]
 
 
 @pytest.mark.parametrize("way", WAYS)

@@ -8,7 +8,7 @@ from teamlore.cli import ask, options, output, preview
 from teamlore.cli import model as model_commands
 from teamlore.cli.styles import styled
 from teamlore.cli.words import _, counted, translated
-from teamlore.hosts import wiring
+from teamlore.hosts import claude_settings, wiring
 from teamlore.hosts.contract import HOSTS
 from teamlore.model.errors import TeamloreError
 from teamlore.model.messages import Message
@@ -18,6 +18,7 @@ from teamlore.proposals.review.file_diffs import Diff
 from teamlore.setup import install, model
 from teamlore.setup.install import Plan
 from teamlore.system.project import Project
+from teamlore.system.text import decode_loosely
 
 _dry_run_option = click.option("--dry-run", is_flag=True, help="Show the changes and stop.")
 
@@ -43,8 +44,14 @@ def init_command(hosts: Sequence[str], shelf: str | None, dry_run: bool, yes: bo
         shelf = _choose_shelf(project, may_ask=_may_ask(yes) and not dry_run)
     plan = install.additions(project, hosts, default_shelf=shelf)
     diffs = _show_and_carry_out(project, plan, dry_run, yes)
-    data = {"hosts": hosts, "changes": diffs, "left": plan.left, "applied": not dry_run}
-    output.result(data, _next_steps(hosts, plan, dry_run))
+    data = {
+        "hosts": hosts,
+        "changes": diffs,
+        "personal": plan.personal_path(project),
+        "left": plan.left,
+        "applied": not dry_run,
+    }
+    output.result(data, _next_steps(project, hosts, plan, dry_run))
     if not dry_run:
         _offer_a_model(may_ask=_may_ask(yes))
 
@@ -103,16 +110,18 @@ def _choose_shelf(project: Project, may_ask: bool) -> str | None:
 def _show_and_carry_out(project: Project, plan: Plan, dry_run: bool, yes: bool) -> list[Diff]:
     """Show the plan, and carry it out after a yes unless it is a dry run. Return its diffs."""
     diffs = []
-    for change in plan.changes:
+    for change in plan.every_change(project):
         diffs += file_diffs.of_changes([change])
     if diffs and (output.is_text() or _may_ask(yes)):
         _print_diffs(diffs, abridges_skills=plan.kind == "init" and not dry_run)
+        if plan.kind == "init":
+            output.say(_about_claude_code(project, plan))
     for left in plan.left:
         output.note(_("Left {path}: {reason}", path=left.path, reason=translated(left.reason)))
     if dry_run:
         return diffs
-    if plan.changes and not yes:
-        _require_a_yes(plan)
+    if diffs and not yes:
+        _require_a_yes(plan, len(diffs))
     install.carry_out(project, plan)
     return diffs
 
@@ -128,9 +137,30 @@ def _print_diffs(diffs: Sequence[Diff], abridges_skills: bool) -> None:
     output.say([*preview.diffs(to_print), ""])
 
 
-def _require_a_yes(plan: Plan) -> None:
+def _about_claude_code(project: Project, plan: Plan) -> Iterator[str]:
+    """Say in words what is easy to miss in the diffs."""
+    if tools := _newly_allowed_tools(project, plan):
+        yield _(
+            "Claude Code will not ask before it uses these tools, which only read: {tools}.",
+            tools=", ".join(tools),
+        )
+    if path := plan.personal_path(project):
+        yield _("{path} makes its hooks run from a sub-folder too. git will ignore it.", path=path)
+
+
+def _newly_allowed_tools(project: Project, plan: Plan) -> list[str]:
+    tools = []
+    for change in plan.every_change(project):
+        if change.path.endswith((wiring.CLAUDE_SETTINGS, wiring.CLAUDE_PERSONAL_SETTINGS)):
+            before = claude_settings.allowed_tools(decode_loosely(change.old))
+            after = claude_settings.allowed_tools(decode_loosely(change.new))
+            tools += [tool for tool in after if tool not in before]
+    return list(dict.fromkeys(tools))
+
+
+def _require_a_yes(plan: Plan, file_count: int) -> None:
     """Raise unless a person at the terminal agrees to the changes."""
-    question = _("Change {files}?", files=_files(len(plan.changes)))
+    question = _("Change {files}?", files=_files(file_count))
     if ask.has_person() and ask.confirm(question):
         return
     raise TeamloreError(
@@ -140,22 +170,30 @@ def _require_a_yes(plan: Plan) -> None:
     )
 
 
-def _next_steps(hosts: Sequence[str], plan: Plan, dry_run: bool) -> Iterator[str]:
+def _next_steps(project: Project, hosts: Sequence[str], plan: Plan, dry_run: bool) -> Iterator[str]:
     if not hosts:
         yield _("No coding agent was found. Name one with --host: {hosts}.", hosts=", ".join(HOSTS))
         return
-    if not plan.changes:
+    changes = plan.every_change(project)
+    if not changes:
         yield _(
             "There is nothing to add for {hosts}. Check it with: teamlore status",
             hosts=", ".join(hosts),
         )
         return
-    files = _files(len(plan.changes))
     if dry_run:
-        yield _("This would change {files}. Nothing was changed.", files=files)
+        yield _("This would change {files}. Nothing was changed.", files=_files(len(changes)))
         return
-    summary = _("Changed {files}. Commit them, so that teammates get the same.", files=files)
-    yield styled(summary, "good")
+    if plan.changes:
+        files = _files(len(plan.changes))
+        summary = _("Changed {files}. Commit them, so that teammates get the same.", files=files)
+        yield styled(summary, "good")
+    if path := plan.personal_path(project):
+        summary = _(
+            "Changed {path}, which is yours alone. Teammates get theirs with: teamlore init",
+            path=path,
+        )
+        yield styled(summary, "good")
     wirings = wiring.wirings()
     for name in hosts:
         host = wirings[name]

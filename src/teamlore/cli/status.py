@@ -11,7 +11,13 @@ from teamlore.upkeep import health, status
 from teamlore.upkeep.host_status import Host
 
 _MOST_SHOWN = 6
-_LOOKS = {"working": "good", "wired": "plain", "not-wired": "warning", "broken": "bad"}
+_LOOKS = {
+    "working": "good",
+    "wired": "plain",
+    "root-only": "warning",
+    "not-wired": "warning",
+    "broken": "bad",
+}
 
 
 @options.command("status")

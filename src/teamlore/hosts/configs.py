@@ -46,9 +46,16 @@ def _with_entry(text: str, entry: Entry) -> str:
         for key in reversed(missing_keys[1:]):
             value = {key: value}
         return jsonc.appended(text, deepest, missing_keys[0], value)
-    if entry.in_list and not _calls_our_hook(deepest.value):
+    if entry.in_list and not _is_listed(entry, deepest):
         return jsonc.appended(text, deepest, None, entry.value)
     return text
+
+
+def _is_listed(entry: Entry, items: jsonc.Node) -> bool:
+    """Return whether the list has the entry. A hook counts in any form that a person gave it."""
+    if isinstance(entry.value, str):
+        return any(item.value == entry.value for item in items.children)
+    return calls_our_hook(items.value)
 
 
 def without_entries(text: str, entries: Sequence[Entry]) -> str | None:
@@ -70,7 +77,7 @@ def without_entries(text: str, entries: Sequence[Entry]) -> str | None:
 def has_entries(text: str, entries: Sequence[Entry]) -> bool:
     """Return whether the text still calls teamlore, in whatever form a person gave that."""
     root = jsonc.parse(text)
-    if _calls_our_hook(root.value):
+    if calls_our_hook(root.value):
         return True
     for entry in entries:
         has_its_own_key = not entry.in_list and not entry.shared
@@ -105,7 +112,7 @@ def _trails_to(root: jsonc.Node, entry: Entry) -> Iterator[list[jsonc.Node]]:
             yield nodes
         return
     for item in nodes[-1].children:
-        if _without_blanks(item.value) == entry.value:
+        if without_blanks(item.value) == entry.value:
             yield [*nodes, item]
             continue
         # A person may have put handlers of their own into our group.
@@ -115,7 +122,7 @@ def _trails_to(root: jsonc.Node, entry: Entry) -> Iterator[list[jsonc.Node]]:
                 yield [*nodes, item, handlers, handler]
 
 
-def _without_blanks(value: object) -> object:
+def without_blanks(value: object) -> object:
     """Drop what a host adds when it saves its settings, such as an empty `matcher`."""
     if not isinstance(value, dict):
         return value
@@ -126,7 +133,7 @@ def _comments(text: str) -> list[str]:
     return [comment.rstrip() for comment in _JSON_COMMENT.findall(text) if comment]
 
 
-def _calls_our_hook(value: object) -> bool:
+def calls_our_hook(value: object) -> bool:
     return _HOOK_COMMAND.search(json.dumps(value)) is not None
 
 

@@ -1,4 +1,4 @@
-"""The three kinds of file that `init` writes to, and how each keeps what a person wrote.
+"""The kinds of file that `init` writes to, and how each keeps what a person wrote.
 
 Each takes a file's text, which is None for a file that does not exist.
 """
@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from importlib import resources
 
 from teamlore.hosts import configs
+from teamlore.hosts.claude_settings import ClaudeSettings
 from teamlore.hosts.wiring import Block, Entry, Wiring
 
 # The OpenCode plugin passes an event on with a call such as `ask("prompt", ...)`.
@@ -86,7 +87,7 @@ class WholeFile:
         return digest(text) in {digest(self.packaged), *released_digests()}
 
 
-HostFile = JsonSettings | TomlSettings | WholeFile
+HostFile = JsonSettings | ClaudeSettings | TomlSettings | WholeFile
 
 
 def of(hosts: Iterable[Wiring]) -> dict[str, HostFile]:

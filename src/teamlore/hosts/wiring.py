@@ -7,6 +7,9 @@ from importlib import resources
 
 from teamlore.model.messages import Message
 
+CLAUDE_SETTINGS = ".claude/settings.json"
+CLAUDE_PERSONAL_SETTINGS = ".claude/settings.local.json"
+
 # How long a host waits for the hook, which gives up by itself well before.
 _TIMEOUT_SECONDS = 10
 # Codex allows no more than this at the end of a session.
@@ -83,7 +86,8 @@ class Wiring:
     """All that connects one host to teamlore.
 
     `signs` are paths that show that a project uses the host. `advice` is what a person must
-    still do in it. `files` maps the path of each skill or plugin to its text.
+    still do in it. `files` maps the path of each skill or plugin to its text. With
+    `needs_the_root`, the host reads none of this when it is started in a sub-folder.
     """
 
     title: str
@@ -93,6 +97,7 @@ class Wiring:
     entries: Sequence[Entry]
     files: dict[str, str]
     blocks: Sequence[Block] = ()
+    needs_the_root: bool = False
 
 
 # Claude Code and Copilot both read this file.
@@ -118,7 +123,7 @@ def _claude() -> Wiring:
         program="claude",
         signs=(".claude", "CLAUDE.md"),
         advice=Message("Start it here, trust the folder, and approve the teamlore server."),
-        entries=[*claude_hooks(".claude/settings.json"), _MCP_JSON],
+        entries=[*claude_hooks(CLAUDE_SETTINGS), _MCP_JSON],
         files=_skills(".claude/skills"),
     )
 
@@ -167,9 +172,13 @@ def _gemini(skills: dict[str, str]) -> Wiring:
         title="Gemini CLI",
         program="gemini",
         signs=(".gemini", "GEMINI.md"),
-        advice=Message("Start it here, trust the folder, and accept its warning about new hooks."),
+        advice=Message(
+            "Always start it at the project's root."
+            " Trust the folder, and accept its warning about new hooks."
+        ),
         entries=entries,
         files=skills,
+        needs_the_root=True,
     )
 
 

@@ -8,11 +8,12 @@ import os
 import re
 import shutil
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from teamlore.hosts import host_files, wiring
+from teamlore.hosts.claude_settings import ClaudeSettings
 from teamlore.hosts.host_files import HostFile, WholeFile
-from teamlore.hosts.wiring import Wiring
+from teamlore.hosts.wiring import CLAUDE_PERSONAL_SETTINGS, CLAUDE_SETTINGS, Wiring
 from teamlore.layouts.shelves import shelf_named, shelves
 from teamlore.layouts.writing import can_write, writer_of
 from teamlore.markdown import lines
@@ -22,9 +23,9 @@ from teamlore.model.messages import Message
 from teamlore.model.proposal import FileChange
 from teamlore.model.shelf import OWN, Shelf
 from teamlore.proposals import writing
-from teamlore.setup import change_settings
-from teamlore.store import apply, journal
-from teamlore.system import actors, files, sparse
+from teamlore.setup import change_settings, personal_settings
+from teamlore.store import apply, ignoring, journal
+from teamlore.system import actors, files, jsonc, sparse
 from teamlore.system.project import Project
 from teamlore.system.settings import COMMITTED
 from teamlore.system.text import decode, decode_loosely, same
@@ -33,7 +34,7 @@ from teamlore.system.text import decode, decode_loosely, same
 _SHELF_SETTING = re.compile(r"(?m)^shelf *=")
 # OpenCode's settings may be in this file, which allows comments.
 _OPENCODE_WITH_COMMENTS = "opencode.jsonc"
-_BEHIND_A_LINK = Message("It is, or lies behind, a symbolic link.")
+BEHIND_A_LINK = Message("It is, or lies behind, a symbolic link.")
 
 
 @dataclass(frozen=True)
@@ -44,16 +45,37 @@ class Left:
     reason: str
 
 
+@dataclass(frozen=True)
+class Personal:
+    """This is a change to Claude Code's personal settings, which are in the main checkout."""
+
+    checkout: Project
+    change: FileChange
+
+
 @dataclass
 class Plan:
     """This is what a command would change, and what it would leave.
 
-    `kind` is `init` or `uninstall`.
+    `kind` is `init` or `uninstall`. `changes` are to the files that the team commits.
     """
 
     kind: str
     changes: list[FileChange] = field(default_factory=list)
+    personal: Personal | None = None
     left: list[Left] = field(default_factory=list)
+
+    def every_change(self, project: Project) -> list[FileChange]:
+        """Return the changes to both kinds of file, with paths from the project's root."""
+        path = self.personal_path(project)
+        if not self.personal or not path:
+            return self.changes
+        return [*self.changes, replace(self.personal.change, path=path)]
+
+    def personal_path(self, project: Project) -> str | None:
+        if not self.personal:
+            return None
+        return project.path_to(self.personal.checkout.at(self.personal.change.path))
 
 
 def detected(project: Project) -> list[str]:
@@ -104,16 +126,12 @@ def additions(project: Project, hosts: Sequence[str], default_shelf: str | None 
     wirings = _wirings(project)
     plan = Plan("init")
     for path, file in host_files.of(wirings[name] for name in hosts).items():
-        if _is_behind_a_link(project, path):
-            plan.left.append(Left(path, _BEHIND_A_LINK))
-            continue
-        old = files.read(project, path)
-        new = _edited(path, file, old, file.with_ours)
-        if new != old:
-            plan.changes.append(FileChange(path, old, new))
-        if file.is_edited(_text(file, new)):
-            advice = Message("To get this release's, take that out and run teamlore init again.")
-            plan.left.append(Left(path, messages.joined([_why_left(file), advice])))
+        if path == CLAUDE_SETTINGS:
+            file = ClaudeSettings()
+        if change := _addition(project, path, file, plan.left):
+            plan.changes.append(change)
+    if "claude" in hosts:
+        plan.personal = _personal_addition(project, plan.left)
     if default_shelf:
         layout = writer_of(shelf_named(project, default_shelf))  # This refuses a read-only shelf.
         setting = change_settings.shared_change(project, "shelf", layout.shelf.name)
@@ -122,26 +140,100 @@ def additions(project: Project, hosts: Sequence[str], default_shelf: str | None 
     return plan
 
 
+def _addition(project: Project, path: str, file: HostFile, left: list[Left]) -> FileChange | None:
+    """Return the change that adds what the file lacks, and note in `left` what stays as it is."""
+    if is_behind_a_link(project, path):
+        left.append(Left(path, BEHIND_A_LINK))
+        return None
+    old = files.read(project, path)
+    new = _edited(path, file, old, file.with_ours)
+    if file.is_edited(_text(file, new)):
+        advice = Message("To get this release's, take that out and run teamlore init again.")
+        left.append(Left(path, messages.joined([_why_left(file), advice])))
+    if new == old:
+        return None
+    return FileChange(path, old, new)
+
+
+def _personal_addition(project: Project, left: list[Left]) -> Personal | None:
+    checkout = personal_settings.main_checkout(project)
+    if not checkout or not personal_settings.is_read_from_sub_folders(checkout):
+        return None
+    if reason := personal_settings.why_git_would_see_it(checkout):
+        left.append(Left(CLAUDE_PERSONAL_SETTINGS, reason))
+        return None
+    file = ClaudeSettings(team_text=_team_settings(project))
+    if change := _addition(checkout, CLAUDE_PERSONAL_SETTINGS, file, left):
+        return Personal(checkout, change)
+    return None
+
+
+def _team_settings(project: Project) -> str:
+    return _readable_json(files.read_code(project, CLAUDE_SETTINGS))
+
+
+def _readable_json(data: bytes | None) -> str:
+    """Return the text, or an empty one if it is not JSON. Its own step reports a broken file."""
+    text = decode_loosely(data)
+    try:
+        jsonc.parse(text)
+    except Unreadable:
+        return ""
+    return text
+
+
+def unwired_files(project: Project, host: str) -> list[str]:
+    """Return the host's files that lack a hook or the server. Skills are optional, and left out."""
+    paths = []
+    for path, file in host_files.of([_wirings(project)[host]]).items():
+        if "/skills/" not in path and _addition(project, path, file, left=[]):
+            paths.append(path)
+    return paths
+
+
 def removals(project: Project) -> Plan:
     """Plan taking teamlore out. A file that is as `init` left it gets its earlier bytes back."""
     init_changes = _changes_by_init(project)
     plan = Plan("uninstall")
     for path, file in host_files.of(_wirings(project).values()).items():
-        if _is_behind_a_link(project, path):
-            plan.left.append(Left(path, _BEHIND_A_LINK))
-            continue
-        old = files.read(project, path)
-        new = _edited(path, file, old, file.without_ours)
-        if file.is_edited(_text(file, old)):
-            advice = Message("If it should go too, take it out by hand.")
-            plan.left.append(Left(path, messages.joined([_why_left(file), advice])))
-        if new != old:
-            restored = _before_init(path, file, old, init_changes)
-            plan.changes.append(FileChange(path, old, restored))
+        if path == CLAUDE_SETTINGS:
+            file = ClaudeSettings(earlier_texts=_earlier_texts(path, init_changes))
+        if change := _removal(project, path, file, init_changes, plan.left):
+            plan.changes.append(change)
+    if checkout := personal_settings.main_checkout(project):
+        path = CLAUDE_PERSONAL_SETTINGS
+        file = ClaudeSettings(_team_settings(project), _earlier_texts(path, init_changes))
+        if change := _removal(checkout, path, file, init_changes, plan.left):
+            plan.personal = Personal(checkout, change)
     restored_settings = _restore_settings(project, init_changes)
     if restored_settings:
         plan.changes.append(restored_settings)
     return plan
+
+
+def _removal(
+    project: Project,
+    path: str,
+    file: HostFile,
+    init_changes: Sequence[FileChange],
+    left: list[Left],
+) -> FileChange | None:
+    """Return the change that takes our part out, and note in `left` what stays as it is."""
+    if is_behind_a_link(project, path):
+        left.append(Left(path, BEHIND_A_LINK))
+        return None
+    old = files.read(project, path)
+    new = _edited(path, file, old, file.without_ours)
+    if file.is_edited(_text(file, old)):
+        advice = Message("If it should go too, take it out by hand.")
+        left.append(Left(path, messages.joined([_why_left(file), advice])))
+    if new == old:
+        return None
+    return FileChange(path, old, _before_init(path, file, old, init_changes))
+
+
+def _earlier_texts(path: str, init_changes: Sequence[FileChange]) -> list[str]:
+    return [_readable_json(change.old) for change in init_changes if change.path == path]
 
 
 def _changes_by_init(project: Project) -> list[FileChange]:
@@ -182,10 +274,11 @@ def carry_out(project: Project, plan: Plan) -> None:
     """Write the changes. `init` makes the shelf's folder, and `uninstall` removes it if empty."""
     own_folder = _own_folder(project)
     with apply.writing(project):
-        if plan.changes:
-            title = f"teamlore {plan.kind}"
-            person = actors.person(project)
-            apply.apply(project, plan.changes, kind=plan.kind, title=title, by=person)
+        if plan.personal and plan.kind == "init":
+            personal_settings.hide(plan.personal.checkout)
+        _write(project, plan)
+        if plan.personal:
+            ignoring.forget_missing(project)
         warnings = writing.ignored_warnings(project, plan.changes)
         if warnings:
             project.notify(warnings[0])
@@ -197,6 +290,18 @@ def carry_out(project: Project, plan: Plan) -> None:
                 os.mkdir(own_folder)
 
 
+def _write(project: Project, plan: Plan) -> None:
+    """Make one journal entry for each checkout, so that `undo` there takes all of it back."""
+    changes = {project: list(plan.changes)}
+    if plan.personal:
+        changes.setdefault(plan.personal.checkout, []).append(plan.personal.change)
+    title = f"teamlore {plan.kind}"
+    person = actors.person(project)
+    for checkout, its_changes in changes.items():
+        if its_changes:
+            apply.apply(checkout, its_changes, kind=plan.kind, title=title, by=person)
+
+
 def _wirings(project: Project) -> dict[str, Wiring]:
     """Return how each host is set up, with the file of OpenCode's that this project uses."""
     path = _OPENCODE_WITH_COMMENTS
@@ -205,7 +310,7 @@ def _wirings(project: Project) -> dict[str, Wiring]:
     return wiring.wirings()
 
 
-def _is_behind_a_link(project: Project, path: str) -> bool:
+def is_behind_a_link(project: Project, path: str) -> bool:
     try:
         files.located(project, path)
     except TeamloreError as error:

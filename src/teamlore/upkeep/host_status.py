@@ -3,22 +3,25 @@
 import shutil
 from dataclasses import dataclass
 
-from teamlore.hosts import wiring
+from teamlore.hosts import claude_settings, wiring
 from teamlore.hosts.host_files import WholeFile
-from teamlore.model.errors import TeamloreError
+from teamlore.hosts.wiring import CLAUDE_PERSONAL_SETTINGS, CLAUDE_SETTINGS
+from teamlore.model.errors import TeamloreError, Unreadable
 from teamlore.model.messages import Message
-from teamlore.setup import install
+from teamlore.setup import install, personal_settings
 from teamlore.system import files
 from teamlore.system.project import Project
 from teamlore.system.text import decode_loosely
 
 _PROGRAMS = ("teamlore-hook", "teamlore")
-_CLAUDE_SETTINGS = (".claude/settings.json", ".claude/settings.local.json")
 
 
 @dataclass(frozen=True)
 class Host:
-    """`state` is `working` (a hook has run), `wired` (none has yet), `broken` or `not-wired`."""
+    """`state` is `working` (a hook has run), `wired` (none has yet), `broken` or `not-wired`.
+
+    It is `root-only` if no hook runs when the host is started in a sub-folder.
+    """
 
     name: str
     state: str
@@ -27,7 +30,7 @@ class Host:
 
     @property
     def is_connected(self) -> bool:
-        return self.state in ("working", "wired")
+        return self.state in ("working", "wired", "root-only")
 
 
 def hosts(project: Project, last_runs: dict[str, str]) -> list[Host]:
@@ -55,17 +58,49 @@ def _host(project: Project, name: str, last_run: str | None) -> Host:
         return Host(name, "not-wired", last_run, _how_to_wire(name, lacking, last_run))
     if reason := _why_hooks_cannot_run(project, name):
         return Host(name, "broken", last_run, reason)
-    if last_run:
-        return Host(name, "working", last_run, "")
-    return Host(name, "wired", None, Message("No hook has run yet. {advice}", advice=host.advice))
+    if name == "claude" and (remedy := _how_to_reach_sub_folders(project)):
+        return _root_only(name, last_run, remedy)
+    if not last_run:
+        fix = Message("No hook has run yet. {advice}", advice=host.advice)
+        return Host(name, "wired", None, fix)
+    if host.needs_the_root:
+        return _root_only(name, last_run, Message("Start it at the project's root."))
+    return Host(name, "working", last_run, "")
+
+
+def _root_only(name: str, last_run: str | None, remedy: str) -> Host:
+    fix = Message("Started in a sub-folder, it runs no hook. {remedy}", remedy=remedy)
+    return Host(name, "root-only", last_run, fix)
+
+
+def _how_to_reach_sub_folders(project: Project) -> str | None:
+    """Return what would make Claude Code run the hooks in a sub-folder, or None if it does."""
+    checkout = personal_settings.main_checkout(project)
+    if not checkout or not personal_settings.is_read_from_sub_folders(checkout):
+        return Message("Start it at the project's root, or install teamlore's plugin too.")
+    path = CLAUDE_PERSONAL_SETTINGS
+    text = decode_loosely(files.read_code(checkout, path))
+    try:
+        if claude_settings.has_every_hook(text):
+            return None
+    except Unreadable as error:
+        return str(error.inside(path))
+    if install.is_behind_a_link(checkout, path):
+        reason: str | None = install.BEHIND_A_LINK
+    else:
+        reason = personal_settings.why_git_would_see_it(checkout)
+    if reason:
+        return Message(
+            "teamlore init cannot add them to {path}: {reason}", path=path, reason=reason
+        )
+    return Message("Run: teamlore init --host claude")
 
 
 def _files_that_lack_wiring(project: Project, name: str) -> list[str]:
-    """Return the host's files that `init` would add to. Skills are optional, and left out."""
+    """Return the host's files that lack a hook or the server, and raise if one is a link."""
     for entry in wiring.wirings()[name].entries:
         files.located(project, entry.path)
-    plan = install.additions(project, [name])
-    return [change.path for change in plan.changes if "/skills/" not in change.path]
+    return install.unwired_files(project, name)
 
 
 def _plugin_without_hooks(project: Project, host: wiring.Wiring) -> str | None:
@@ -98,9 +133,15 @@ def _why_hooks_cannot_run(project: Project, name: str) -> str | None:
             )
     if name != "claude":
         return None
-    for path in _CLAUDE_SETTINGS:
-        content = files.read_code(project, path) or b""
+    main_checkout = personal_settings.main_checkout(project) or project
+    for checkout, path in (
+        (project, CLAUDE_SETTINGS),
+        (project, CLAUDE_PERSONAL_SETTINGS),
+        (main_checkout, CLAUDE_PERSONAL_SETTINGS),
+    ):
+        content = files.read_code(checkout, path) or b""
         without_spaces = b"".join(content.split())
         if b'"disableAllHooks":true' in without_spaces:
-            return Message("{path} sets disableAllHooks. Remove that.", path=path)
+            shown = project.path_to(checkout.at(path))
+            return Message("{path} sets disableAllHooks. Remove that.", path=shown)
     return None
