@@ -219,3 +219,22 @@ def test_serena_s_tools_read_at_once_and_write_through_the_gate(repo, tmp_path):
         client.call("activate_project", is_error=True, project=str(tmp_path))
         client.call("activate_project", project=str(other.root))
         assert str(other.root) in client.call("write_memory", memory_name="new", content="X")
+
+
+def test_arguments_that_come_as_json_text(repo):
+    repo.record("otters", "Otters guard the queue")
+    repo.record("herons", "Herons guard the queue")
+    repo.record("seals", "Seals guard the queue", status="deprecated")
+    with Client(repo) as client:
+        assert client.call("search", query="queue", limit="1.0", type="null").count("\n- ") == 1
+        assert "[seals]" in client.call("search", query="seals", all="true")
+        assert "[seals]" not in client.call("search", query="seals", all="false")
+        assert "No record is named" not in client.call("get", ids='["otters", "herons"]')
+        lists = {"tags": '["cache", "tenant"]', "paths": '["src/**"]', "cites": "[]"}
+        client.call("propose", title="[API] Cache is per tenant", edit="null", **lists)
+    (pending,) = repo.memory.inbox()
+    repo.run("accept", pending.id, "--yes")
+    (record,) = repo.memory.records(tags=["tenant"])
+    assert record.title == "[API] Cache is per tenant"
+    assert record.tags == ["cache", "tenant"]
+    assert record.title in repo.run("why", "src/a.py").stdout
