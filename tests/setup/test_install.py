@@ -202,10 +202,7 @@ def test_skills_follow_the_format(repo):
     for skill in skills:
         keys = yaml.safe_load(skill.read_text().split("---")[1])
         assert keys.pop("name") == skill.parent.name and 0 < len(keys.pop("description")) <= 1024
-        if ".claude" in skill.parts:
-            assert list(keys) == ["disallowed-tools"]
-        else:
-            assert not keys
+        assert not keys
 
 
 def test_the_marketplace_s_plugin_has_the_same_hooks_as_init():
@@ -308,3 +305,16 @@ def test_the_next_release_will_know_this_one_s_files():
             if host_files.digest(text) not in host_files.released_digests():
                 unlisted.add(f"{host_files.digest(text)} {path}")
     assert not unlisted, "Add to src/teamlore/hosts/released.txt:\n" + "\n".join(sorted(unlisted))
+
+
+@pytest.mark.parametrize(
+    ("host", "path", "event"),
+    [
+        ("claude", ".claude/settings.json", "PostToolUseFailure"),
+        ("copilot", COPILOT, "postToolUseFailure"),
+        ("cursor", ".cursor/hooks.json", "postToolUseFailure"),
+    ],
+)
+def test_a_failed_tool_call_reaches_the_hook(repo, host, path, event):
+    repo.run("init", "--host", host, "--yes")
+    assert f"{host} after-tool" in json.dumps(json.loads(repo.read(path))["hooks"][event])

@@ -1,6 +1,5 @@
 """What `init` puts into each host's files."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from importlib import resources
@@ -50,6 +49,7 @@ _CURSOR_EVENTS = {
     "stop": "stop",
     "preToolUse": "before-tool",
     "postToolUse": "after-tool",
+    "postToolUseFailure": "after-tool",
 }
 
 
@@ -106,7 +106,7 @@ _MCP_JSON = Entry(".mcp.json", ("mcpServers", "teamlore"), {"type": "stdio", **_
 
 def wirings(opencode_settings: str = "opencode.json") -> dict[str, Wiring]:
     """Return the wiring of every host, by its name."""
-    skills = _portable_skills()
+    skills = _skills(".agents/skills")
     return {
         "claude": _claude(),
         "codex": _codex(skills),
@@ -259,15 +259,6 @@ def _skills(folder: str) -> dict[str, str]:
     skills = {}
     for name in sorted(skill.name for skill in packaged.iterdir()):
         skills[f"{folder}/{name}/SKILL.md"] = _packaged(f"plugin/skills/{name}/SKILL.md")
-    return skills
-
-
-def _portable_skills() -> dict[str, str]:
-    """Return the skills for every host but Claude Code."""
-    skills = {}
-    for path, text in _skills(".agents/skills").items():
-        # Only Claude Code knows this key, and the Agent Skills format does not allow it.
-        skills[path] = re.sub(r"(?m)^disallowed-tools:.*\n", "", text)
     return skills
 
 
