@@ -53,7 +53,10 @@ def test_both_files_get_the_same_and_only_the_team_s_is_committed(repo):
     assert repo.json(*INIT)["changes"] == []
 
     repo.run("uninstall", "--yes")
-    assert (repo.files(), repo.read(EXCLUDE)) == ({}, exclude)
+    assert repo.files() == {}
+    repo.run("undo", "--yes")
+    assert PERSONAL in repo.files()
+    assert repo.git("status", "--porcelain") == ""
 
 
 def test_the_plugin_is_switched_off_under_its_own_name(repo):

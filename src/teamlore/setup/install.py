@@ -24,7 +24,7 @@ from teamlore.model.proposal import FileChange
 from teamlore.model.shelf import OWN, Shelf
 from teamlore.proposals import writing
 from teamlore.setup import change_settings, personal_settings
-from teamlore.store import apply, ignoring, journal
+from teamlore.store import apply, journal
 from teamlore.system import actors, files, jsonc, sparse
 from teamlore.system.project import Project
 from teamlore.system.settings import COMMITTED
@@ -274,11 +274,10 @@ def carry_out(project: Project, plan: Plan) -> None:
     """Write the changes. `init` makes the shelf's folder, and `uninstall` removes it if empty."""
     own_folder = _own_folder(project)
     with apply.writing(project):
+        # `uninstall` leaves git ignoring the personal file, since `undo` may bring it back.
         if plan.personal and plan.kind == "init":
             personal_settings.hide(plan.personal.checkout)
         _write(project, plan)
-        if plan.personal:
-            ignoring.forget_missing(project)
         warnings = writing.ignored_warnings(project, plan.changes)
         if warnings:
             project.notify(warnings[0])
