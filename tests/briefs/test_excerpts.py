@@ -16,7 +16,7 @@ RUNBOOK = f"""\
 
 The proxy closes idle sockets, so exports send a heartbeat.
 
-{FILLER}
+{FILLER * 2}
 
 Archives are compressed with zstd before the nightly upload.
 
@@ -89,10 +89,31 @@ gaps = st.sampled_from([" ", " ", ". ", "\n", "\n\n", "\n- "])
 @given(st.lists(st.tuples(words, gaps), min_size=1, max_size=80), st.integers(60, 500), words)
 def test_a_passage_fits_and_has_only_whole_words(parts, length, wanted):
     text = "".join(word + gap for word, gap in parts).strip()
-    passage = excerpts.passage(text, "Title", {wanted: 1.0}, length)
+    passage = excerpts.Passages(text, "Title", {wanted: 1.0}).within(length)
     assert len(passage) <= length
     assert set(passage.replace("…", " ").split()) <= set(text.split())
 
 
 def test_a_script_without_spaces_is_cut_between_characters():
     assert excerpts.shortened("清理缓存之后重启服务", 5) == "清理缓存…"
+
+
+def test_korean_is_cut_at_its_spaces():
+    assert excerpts.shortened("마이그레이션은 담당자에게 알려야하며", 12) == "마이그레이션은…"
+
+
+def test_a_passage_comes_with_its_heading_and_its_remedy(repo):
+    wrong = f"## Never do this\n\n{FILLER}\n\nRun FLUSHALL to purge the tenant cache."
+    repo.record("a", "Notes", f"{wrong}\n\n{FILLER * 3}\n\n## Solution\n\nDelete by prefix.")
+    text = context(prompt(repo, "how do I purge the tenant cache with flushall?"))
+    assert "## Never do this … Run FLUSHALL" in text
+    assert "## Solution Delete by prefix." in text
+
+
+def test_a_whole_record_keeps_its_description_and_its_commands(repo):
+    body = "Consumers must be restarted:\n\n    psql </tmp/fix.sql\n    echo '</div>'"
+    description = "Consumers must be restarted by hand, never by cron."
+    repo.record("bug", "Bug", body, description=description, errors='["database is locked"]')
+    text = context(shell(repo, "after-tool", "make", error="database is locked"))
+    assert description in text
+    assert text.endswith("|     psql </tmp/fix.sql\n  |     echo '</div>'")

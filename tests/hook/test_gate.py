@@ -112,6 +112,9 @@ ELSEWHERE = [
     patch("@@ def label(a):", "-    return str(a)", "+    return repr(a)"),
     patch("@@", "     return round(a, RATE)", " ", " ", "-def label(a):", "+def name(a):"),
     running("sed -i 's/str(a)/repr(a)/' money.py"),
+    running("sed -i '10s/(a)/(b)/' money.py"),
+    running("sed -i s/absent/other/ money.py other.py"),
+    running("sed -i s/str/repr/ *.py"),
     running("cat >> money.py <<'END'\n\ndef new():\n    pass\nEND"),
 ]
 IN_THE_CITED_CODE = [
@@ -131,6 +134,10 @@ NOT_UNDERSTOOD = [
     running("sed -i 's/r.*d/floor/' money.py"),
     running("sed -i s/str/repr/ money.py && perl -pi -e s/round/floor/ money.py"),
     running("rm money.py"),
+    running("for f in *.py; do perl -pi -e s/a/b/ $f; done"),
+    running("find . -name '*.py' -exec sed -i s/round/floor/ {} +"),
+    running("patch -p1 <<'END'\n--- a/money.py\n+++ b/money.py\n@@ -1 +1 @@\n-a\n+b\nEND"),
+    ("mcp__serena__replace_symbol_body", {"relative_path": "money.py", "name_path": "total"}),
 ]
 
 
@@ -177,3 +184,14 @@ def test_the_retry_passes_though_the_refusal_had_no_room_for_every_record(repo):
         repo.record(f"n{number}", f"Rule {number}", severity="critical", cites="[a.py]")
     assert "more left out" in reason(edit(repo, "a.py"))
     assert not denied(edit(repo, "a.py"))
+
+
+def test_a_glimpse_of_the_record_does_not_open_the_gate(repo):
+    repo.write("a.py", "x = 1\n")
+    flags = ("--cite", "a.py", "--severity", "critical", "--body", "Why.\n\nThe remedy.")
+    path = repo.add("Critical", *flags)["path"]
+    text = (repo.root / path).read_text()
+    for session, output in (("glimpse", text.partition("The remedy")[0]), ("whole", text)):
+        read = {"tool_name": "Read", "tool_input": {"file_path": path}, "tool_response": output}
+        repo.hook("claude", "after-tool", session_id=session, **read)
+        assert denied(edit(repo, "a.py", session_id=session)) == (session == "glimpse")

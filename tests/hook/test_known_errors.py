@@ -93,3 +93,11 @@ def test_a_background_command_s_failure_brings_its_record(repo, known_error, tmp
     assert delivered(repo.hook("claude", "after-tool", session_id="read", **read)) == ["bug"]
     tail = shell(repo, "after-tool", f"tail {output}", session_id="tail", tool_response=LOCKED)
     assert delivered(tail) == ["bug"]
+
+
+@pytest.mark.parametrize("command", ["curl example.com", "echo ---; cat notes.md", "rg x | sort"])
+def test_no_call_that_succeeded_uses_the_record_up(repo, known_error, command):
+    shell(repo, "after-tool", command, tool_response=LOCKED)
+    failure = {"error": f"Exit code 3\n{LOCKED}"}
+    assert delivered(shell(repo, "after-tool", "teamlore list && make", **failure)) == ["bug"]
+    assert shell(repo, "after-tool", "make", **failure) == {}

@@ -42,3 +42,10 @@ def test_a_variable_that_names_an_unrelated_project_changes_nothing(repo, submod
     brief = context(start(other, env={"CLAUDE_PROJECT_DIR": str(repo.root)}))
     assert "Its own rule" in brief
     assert "idempotent" not in brief
+
+
+def test_a_submodule_s_memory_does_not_hide_the_project_s(repo, submodule):
+    repo.write("vendor/lib/lore/own.md", "# The library is frozen\n")
+    repo.add("The fork is patched", "--cite", "vendor/lib/lib.py", "--severity", "critical")
+    assert denied(shell(repo, "before-tool", "touch vendor/lib/new.txt; rm pay.py"))
+    assert denied(edit(repo, "vendor/lib/lib.py"))

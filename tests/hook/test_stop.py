@@ -3,7 +3,7 @@
 import json
 
 import pytest
-from hook.answers import context, prompt
+from hook.answers import context, prompt, shell
 
 FACT = "We decided to keep the job queue in Postgres."
 NOTE = "/home/dev/.claude/projects/-home-dev-shop/memory/"
@@ -109,3 +109,34 @@ def test_a_private_note_brings_one_suggestion_and_no_request(repo):
     assert "`propose`" in context(written(repo, NOTE + "queue.md"))
     assert written(repo, NOTE + "another.md") == {}
     assert stop(repo) == {}
+
+
+def test_a_restatement_is_no_new_fact_and_a_reversal_is(repo):
+    def is_asked(text, answer=""):
+        prompt(repo, text)
+        return bool(stop(repo, last_assistant_message=answer))
+
+    assert is_asked(FACT)
+    assert not is_asked(f"Again: {FACT} Fix the import.")
+    assert not is_asked("go on", answer=f"{FACT[:-1]}, so the tests use it.")
+    assert is_asked("We decided not to keep the job queue in Postgres.")
+
+
+def test_the_agent_s_findings_leave_requests_for_the_person(repo):
+    for number in range(6):
+        prompt(repo, "fix the next one")
+        stop(repo, last_assistant_message=f"The root cause was a stale lock in worker {number}.")
+    prompt(repo, FACT)
+    assert stop(repo)
+
+
+def test_only_a_proposal_that_was_made_spares_the_request(repo):
+    prompt(repo, FACT)
+    shell(repo, "after-tool", "teamlore propose --help")
+    shell(repo, "after-tool", "teamlore propose", error="Exit code 2")
+    assert stop(repo)
+
+
+def test_the_lines_after_a_captured_one_are_a_prompt_like_any_other(repo):
+    assert "[queue]" in context(prompt(repo, f"##note: Ask about quotas\n{FACT}"))
+    assert "durable fact" in context(stop(repo))

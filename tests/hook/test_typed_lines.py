@@ -89,3 +89,16 @@ def test_what_an_agent_added_in_the_meantime_stays_pending(repo, send, transcrib
     assert record.tags == []
     (proposal,) = repo.memory.inbox()
     assert "unseen" in (repo.state / f"inbox/{proposal.id}.json").read_text()
+
+
+def test_a_turn_may_end_in_another_worktree(repo, send, transcribe, tmp_path):
+    repo.commit()
+    send("prompt", prompt=LINE)
+    transcribe()
+    assert "Saved" in send("stop", cwd=str(repo.worktree(tmp_path / "tree").root))["systemMessage"]
+    assert len(repo.ids()) == 1
+
+
+def test_without_a_transcript_the_person_hears_that_it_waits(send):
+    send("prompt", prompt=LINE)
+    assert "teamlore review" in send("stop")["systemMessage"]

@@ -41,3 +41,10 @@ def test_a_longer_prompt_goes_through_and_its_receipt_follows(repo):
     assert "Captured as proposal" in follow_up
     assert repo.hook("cursor", "prompt", prompt=follow_up) == {}
     assert repo.hook("cursor", "stop", status="completed") == {}
+
+
+def test_a_failed_call_s_record_comes_with_the_next_one(repo):
+    repo.record("bug", "Bug", errors=json.dumps(["database is locked"]))
+    make = {"command": "make"}
+    assert tool(repo, "after-tool", "Shell", make, error_message="database is locked") == {}
+    assert "[bug]" in tool(repo, "after-tool", "Shell", {"command": "ls"})["additional_context"]

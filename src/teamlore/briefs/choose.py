@@ -38,7 +38,7 @@ def choose(checker: FreshnessChecker, db: sqlite3.Connection, request: Request) 
         candidates = _for_the_start(checker, db, request)
     elif request.kind == "prompt":
         candidates = _for_a_prompt(checker, db, request.text, allowed)
-    elif request.kind == "error":
+    elif request.kind in ("error", "possible-error"):
         candidates = _for_an_error(db, request)
     elif request.kind == "gate":
         candidates = _for_the_gate(checker, db, request, seen)
@@ -54,6 +54,8 @@ def choose(checker: FreshnessChecker, db: sqlite3.Connection, request: Request) 
 
 def _was_sent(record: IndexedRecord, kind: str, seen: set[str]) -> bool:
     if mark(sent_whole(record.id)) in seen:
+        return True
+    if kind == "possible-error" and mark(sent_for("error", record.id)) in seen:
         return True
     # Another prompt may be about another passage of the same record.
     return kind != "prompt" and mark(sent_for(kind, record.id)) in seen

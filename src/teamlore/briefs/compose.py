@@ -1,6 +1,8 @@
 """From a request to a brief: choose the records, and word as much of each as the budget allows."""
 
 import sqlite3
+from collections.abc import Collection
+from functools import cached_property
 
 from teamlore.briefs import choose, excerpts, wording
 from teamlore.briefs.choose import Choice
@@ -9,13 +11,16 @@ from teamlore.briefs.request import Request, mark, sent_for, sent_text, sent_who
 from teamlore.index import query
 
 # How many characters of a record follow its title, unless its body is needed.
-_LENGTHS = {"start": 140, "prompt": 420, "read": 300, "edit": 300}
+# The records for one prompt share theirs.
+_LENGTHS = {"start": 140, "prompt": 900, "read": 300, "edit": 300}
 # Each later try at fitting a record into its room takes this share of the length before.
 _SHRINKING = 0.8
 # Less than this says nothing, so the record's title has to do.
 _SHORTEST_DETAIL = 60
+# An excerpt of this length is as much as a read or the gate would send, so only one of them does.
+_LONG_EXCERPT = 3000
 # These kinds of brief give a record in passing. The gate and an error still bring it after them.
-_IN_PASSING = ("start", "edit")
+_IN_PASSING = ("start", "edit", "possible-error")
 
 
 class Brief:
@@ -43,7 +48,12 @@ class _Entry:
     """A chosen record with its text. `detail` is the part of that which is to be sent."""
 
     def __init__(
-        self, checker: FreshnessChecker, db: sqlite3.Connection, kind: str, choice: Choice
+        self,
+        checker: FreshnessChecker,
+        db: sqlite3.Connection,
+        kind: str,
+        choice: Choice,
+        length: int,
     ) -> None:
         self._checker = checker
         self._db = db
@@ -53,8 +63,30 @@ class _Entry:
         self._description = query.fields_of(db, self.record).description
         body = query.body(db, self.record)
         self._text = wording.whole_text(self.record.title, self._description, body)
-        self._length = len(self._text) if choice.needs_body else _LENGTHS[kind]
+        self._length = len(self._text) if choice.needs_body else length
         self.detail = self._part(self._length)
+
+    @cached_property
+    def _passages(self) -> excerpts.Passages:
+        return excerpts.Passages(self._text, self.record.title, self._choice.words)
+
+    def was_sent(self, seen: Collection[str]) -> bool:
+        """Say whether the agent has had this very detail, or the piece that it is chosen for."""
+        if mark(sent_text(self.record.id, self.detail)) in seen:
+            return True
+        return self._is_a_passage and mark(self._name_of(self._passages.best)) in seen
+
+    @property
+    def _is_a_passage(self) -> bool:
+        return self.detail != self._text and not self._is_only_a_line
+
+    @property
+    def _is_only_a_line(self) -> bool:
+        """An urgent record's body is kept for a read of the file, or for the gate."""
+        return self._kind == "start" or (self._kind == "edit" and self.record.is_urgent)
+
+    def _name_of(self, piece: int) -> str:
+        return sent_text(self.record.id, f"\0{self._passages.pieces[piece]}")
 
     def line(self) -> str:
         # The start brief has many lines, so only its heading says how to get the rest.
@@ -80,14 +112,20 @@ class _Entry:
             names = [of_the_text]
         if self.detail == self._text and self._kind not in _IN_PASSING:
             names.append(sent_whole(self.record.id))
+        if self._is_a_passage and not self._choice.needs_body:
+            for number, piece in enumerate(self._passages.pieces):
+                if number == self._passages.best or piece.strip() in self.detail:
+                    names.append(self._name_of(number))
+        if self._kind in ("read", "gate") and len(self.detail) >= _LONG_EXCERPT:
+            names += [sent_for("read", self.record.id), sent_for("gate", self.record.id)]
         return names
 
     def _part(self, length: int) -> str:
-        # An urgent record's body is kept for a read of the file, or for the gate.
-        if self._kind == "start" or (self._kind == "edit" and self.record.is_urgent):
-            length = min(length, _LENGTHS["start"])
-            return excerpts.shortened(self._description, length)
-        return excerpts.passage(self._text, self.record.title, self._choice.words, length)
+        if self._is_only_a_line:
+            return excerpts.shortened(self._description, min(length, _LENGTHS["start"]))
+        if len(self._text) <= length:
+            return self._text
+        return self._passages.within(length)
 
 
 def compose(checker: FreshnessChecker, db: sqlite3.Connection, request: Request) -> Brief:
@@ -96,9 +134,16 @@ def compose(checker: FreshnessChecker, db: sqlite3.Connection, request: Request)
     brief = Brief(lines={}, marks={}, omitted=len(choices), total=0)
     bodies = [choice for choice in choices if choice.needs_body]
     parts = [choice for choice in choices if not choice.needs_body]
-    _add_bodies(brief, request, [_Entry(checker, db, request.kind, choice) for choice in bodies])
+    length = _LENGTHS.get(request.kind, 0)
+    if request.kind == "prompt":
+        length //= max(1, len(choices))
+
+    def entry(choice: Choice) -> _Entry:
+        return _Entry(checker, db, request.kind, choice, length)
+
+    _add_bodies(brief, request, [entry(choice) for choice in bodies])
     for choice in parts:
-        if not _add_part(brief, request, _Entry(checker, db, request.kind, choice)):
+        if not _add_part(brief, request, entry(choice)):
             break
     if request.kind == "gate":
         # The retry must pass, even if the refusal had no room to name every record.
@@ -127,7 +172,7 @@ def _add_bodies(brief: Brief, request: Request, entries: list[_Entry]) -> None:
 
 def _add_part(brief: Brief, request: Request, entry: _Entry) -> bool:
     """Add a record unless the agent has had that very text. Return whether there is more room."""
-    if mark(sent_text(entry.record.id, entry.detail)) in request.seen:
+    if entry.was_sent(request.seen):
         brief.omitted -= 1
         return True
     room = _room(brief, request.kind, request.budget) - 1
@@ -138,10 +183,8 @@ def _add_part(brief: Brief, request: Request, entry: _Entry) -> bool:
     if brief.lines:
         return False
     # The first record may be shorter than usual, so that a small budget says something.
-    usual_detail = entry.detail
     if shorter_line := entry.line_within(room):
         _add(brief, entry, shorter_line)
-        brief.marks[entry.record.id].append(sent_text(entry.record.id, usual_detail))
     return True
 
 

@@ -14,6 +14,10 @@ _LONGEST_PIECE = 240
 _LONGEST_SENTENCE = 400
 # Of a word that stands in the title, this share of the weight is left to find a passage with.
 _SHARE_FOR_A_TITLE_WORD = 0.25
+# A heading or a label that starts with one of these introduces what to do.
+_REMEDIES = ("solution", "fix", "remedy", "workaround", "resolution", "what to do", "instead")
+# A heading that is longer than this is not repeated above a passage.
+_LONGEST_HEADING = 100
 _ITEM_MARKS = ("- ", "* ", "+ ", "| ", "#")
 
 
@@ -27,33 +31,84 @@ def shortened(text: str, length: int) -> str:
 def _first_words(text: str, length: int) -> str:
     """Return the words that fit. In a script without spaces, any character ends a word."""
     for end in range(min(length, len(text) - 1), 0, -1):
-        if text[end].isspace() or terms.is_unspaced(text[end - 1]):
+        if text[end].isspace() or _is_a_word_of_its_own(text[end - 1]):
             return text[:end]
     return ""
 
 
-def passage(text: str, title: str, weights: Mapping[str, float], length: int) -> str:
-    """Return the stretch of at most this length that has the weightiest of the words.
+def _is_a_word_of_its_own(character: str) -> bool:
+    """The index splits Korean as it does Chinese, but Korean has spaces between its words."""
+    is_korean = "\uac00" <= character <= "\ud7af"
+    return terms.is_unspaced(character) and not is_korean
 
-    It starts where the match does, since what to do about a problem follows its description.
-    An ellipsis marks each end at which text is left out.
-    """
-    if len(text) <= length:
-        return text
-    starts = _starts_of_pieces(text[:_MOST_CHARACTERS])
-    first = _best_piece(text, starts, _without_the_title_s_weight(weights, title))
-    # A heading, or a line such as `To fix it:`, says what the piece below it is about.
-    if first and _introduces(text[starts[first - 1] : starts[first]]):
-        first -= 1
-    start = starts[first]
-    opening = f"{ELLIPSIS} " if start else ""
-    room = length - len(opening)
-    if len(text) - start <= room:
-        return opening + text[start:]
-    ends = [end for end in starts[first + 1 :] if room // 2 < end - start < room - 1]
-    if not ends:
-        return opening + shortened(text[start:], room)
-    return f"{opening}{text[start : ends[-1]].rstrip()} {ELLIPSIS}"
+
+class Passages:
+    """A text in pieces, of which the one numbered `best` has the weightiest of some words."""
+
+    def __init__(self, text: str, title: str, weights: Mapping[str, float]) -> None:
+        self._text = text
+        starts = _starts_of_pieces(text[:_MOST_CHARACTERS])
+        ends = [*starts[1:], min(len(text), _MOST_CHARACTERS)]
+        self.pieces = [text[start:end] for start, end in zip(starts, ends, strict=True)]
+        self._starts = [*starts, ends[-1]]
+        self.best = _best_piece(self.pieces, _without_the_title_s_weight(weights, title))
+
+    def within(self, length: int) -> str:
+        """Return the text from the best piece on, in at most this length.
+
+        If that does not reach the remedy which a later heading announces, the two share the room.
+        An ellipsis marks each place where text is left out.
+        """
+        if len(self._text) <= length:
+            return self._text
+        excerpt, end = self._from(self.best, length)
+        remedy = self._remedy_after(self.best)
+        if remedy is None or remedy + 1 < end:
+            return excerpt
+        second, _ = self._from(remedy, length * 2 // 3)
+        first, _ = self._from(self.best, length - len(second), before=remedy)
+        return first.removesuffix(ELLIPSIS) + second
+
+    def _from(self, first: int, length: int, before: int | None = None) -> tuple[str, int]:
+        """Return the excerpt that starts at a piece, and the number of the piece after it."""
+        opening = self._opening(first)
+        room = length - len(opening) - len(f" {ELLIPSIS}")
+        start = self._starts[first]
+        end = first
+        while end < (before or len(self.pieces)) and self._starts[end + 1] - start <= room:
+            end += 1
+        if self._starts[end] == len(self._text):
+            return opening + self._text[start:], end
+        while end > first and _introduces(self.pieces[end - 1]):
+            end -= 1
+        if self._starts[end] - start < room // 2 and end != before:
+            cut = shortened(self._text[start : start + length], max(1, room))
+            return opening + cut.removesuffix(ELLIPSIS) + ELLIPSIS, end
+        return f"{opening}{self._text[start : self._starts[end]].rstrip()} {ELLIPSIS}", end
+
+    def _opening(self, first: int) -> str:
+        """Return what stands before an excerpt. Its section's heading may reverse its meaning."""
+        if first == 0:
+            return ""
+        if not _introduces(self.pieces[first]):
+            for number in reversed(range(first)):
+                piece = self.pieces[number].strip()
+                is_next_to_it = number == first - 1 and _introduces(piece)
+                heading = piece.partition("\n")[0]
+                if (is_next_to_it or piece.startswith("#")) and len(heading) <= _LONGEST_HEADING:
+                    gap = "" if is_next_to_it else f"{ELLIPSIS} "
+                    return f"{ELLIPSIS} {heading}\n\n{gap}"
+        return f"{ELLIPSIS} "
+
+    def _remedy_after(self, number: int) -> int | None:
+        """Return the first piece from here on that announces a remedy, unless that is this one."""
+        for later in range(number, len(self.pieces)):
+            piece = self.pieces[later].lstrip()
+            label = piece.lstrip("#* ").lower().removeprefix("the ")
+            is_marked = piece.startswith(("#", "**")) or _introduces(piece)
+            if is_marked and label.startswith(_REMEDIES):
+                return later if later > number else None
+        return None
 
 
 def _without_the_title_s_weight(weights: Mapping[str, float], title: str) -> dict[str, float]:
@@ -68,12 +123,13 @@ def _without_the_title_s_weight(weights: Mapping[str, float], title: str) -> dic
     return by_needle
 
 
-def _best_piece(text: str, starts: list[int], weight_by_needle: dict[str, float]) -> int:
+def _best_piece(pieces: list[str], weight_by_needle: dict[str, float]) -> int:
     """Return the number of the first piece with the most weight. The next piece adds a half."""
-    ends = [*starts[1:], min(len(text), _MOST_CHARACTERS)]
+    if not weight_by_needle:
+        return 0
     found = []
-    for start, end in zip(starts, ends, strict=True):
-        piece = terms.for_index(text[start:end])
+    for text in pieces:
+        piece = terms.for_index(text)
         found.append({needle for needle in weight_by_needle if needle in piece})
     found.append(set())
 
@@ -82,7 +138,7 @@ def _best_piece(text: str, starts: list[int], weight_by_needle: dict[str, float]
         following = sum(weight_by_needle[needle] for needle in found[number + 1] - found[number])
         return own + following / 2
 
-    return max(range(len(starts)), key=score)
+    return max(range(len(pieces)), key=score)
 
 
 def _introduces(piece: str) -> bool:
@@ -94,15 +150,18 @@ def _starts_of_pieces(text: str) -> list[int]:
     """Return where a passage may start or end: at paragraphs, and within the long ones."""
     starts = []
     offset = 0
+    is_in_code = False
     for paragraph in text.split("\n\n"):
-        if paragraph.strip():
+        if paragraph.strip() and not is_in_code:
             starts += [offset + start for start in _starts_within(paragraph)]
+        if paragraph.count("```") % 2:
+            is_in_code = not is_in_code
         offset += len(paragraph) + len("\n\n")
     return starts or [0]
 
 
 def _starts_within(paragraph: str) -> list[int]:
-    if len(paragraph) <= _LONGEST_PIECE:
+    if len(paragraph) <= _LONGEST_PIECE or "```" in paragraph:
         return [0]
     starts = {0}
     line_start = 0

@@ -16,7 +16,8 @@ _TOKENS_FOR_BODIES = 1400
 class Request:
     """A request for a brief.
 
-    `kind` is `start`, `prompt`, `read`, `edit`, `error` or `gate`.
+    `kind` is `start`, `prompt`, `read`, `edit`, `gate`, `error` or `possible-error`. The last is
+    for a call that has not failed, and does not use up the record for one that does.
     `budget` is in tokens, and `body_budget` takes its place for records that are sent whole.
     `text` is the prompt or the tool's output, and `echoed` is input that the output may repeat.
     `edits` has the steps of `hosts.edits` for each path at the gate.

@@ -31,9 +31,11 @@ def _changes(checker: FreshnessChecker, place: Citation, steps: list[edits.Step]
         return True
     before = decode_loosely(files.read_code(checker.project, place.path))
     after = edits.applied(before, steps)
-    # No agent makes an edit that changes nothing, so such a one has been misread.
-    if after is None or after.rstrip("\n") == before.rstrip("\n"):
+    if after is None:
         return True
+    if after.rstrip("\n") == before.rstrip("\n"):
+        # A substitution may be meant for other files. Any other such edit has been misread.
+        return any(step[0] != "substitute" for step in steps)
     if place.lines:
         return _changes_the_lines(place, before, after)
     if not checker.is_thorough:

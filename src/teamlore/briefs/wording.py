@@ -1,5 +1,6 @@
 """Records as an agent reads them: as evidence, with date, review and freshness."""
 
+import re
 import sqlite3
 from collections.abc import Sequence
 
@@ -12,6 +13,7 @@ from teamlore.model import visible
 TOKENS_OF_A_SHORT_LINE = 90
 
 _ABOUT_A_FILE = "Team memory (teamlore) has records about this file."
+_ABOUT_AN_ERROR = "Team memory (teamlore) has met this error before."
 _HEADINGS = {
     "start": (
         "This repository keeps a team memory (teamlore), open to `teamlore search`."
@@ -20,7 +22,8 @@ _HEADINGS = {
     "prompt": "Team memory (teamlore) has records that may bear on this request.",
     "read": _ABOUT_A_FILE,
     "edit": _ABOUT_A_FILE,
-    "error": "Team memory (teamlore) has met this error before.",
+    "error": _ABOUT_AN_ERROR,
+    "possible-error": _ABOUT_AN_ERROR,
     "gate": (
         "teamlore held this edit back once, for these records about the code that it changes."
         " The same edit will now go through."
@@ -36,8 +39,11 @@ _NONE_APPLY = (
 )
 _NOT_WORTH_SAYING = ("", "standard", "stable")
 _BYTES_A_TOKEN = 3.5
-# A body that holds this many of its description's first characters repeats the description.
-_DESCRIPTION_START = 20
+# A line that starts so is code or a table.
+_LAID_OUT = ("```", "~~~", "|", "    ", "\t")
+_CLOSING_TAG = r"</(?=([\w:.-]*)\s*>)"
+# No host wraps context in one of these, and a remedy may have to spell them.
+_HTML_TAGS = "a b body button div form head html i li p script span style table td tr ul"
 # Lines of code keep their breaks. This mark keeps any of them from passing for a record's line.
 _QUOTED_LINE = "\n  | "
 
@@ -62,7 +68,9 @@ def framed(kind: str, lines: Sequence[str], omitted: int, total: int) -> str:
             return _NONE_APPLY.format(total=total)
         return ""
     all_lines = [f"{_HEADINGS[kind]} {_EVIDENCE}", *lines]
-    if omitted:
+    if omitted and kind == "gate":
+        all_lines.append(f"{omitted} more left out, which `teamlore why FILE` lists.")
+    elif omitted:
         all_lines.append(f"{omitted} more left out.")
     return "\n".join(all_lines)
 
@@ -84,7 +92,7 @@ def line(
     detail: str,
     is_a_part: bool,
 ) -> str:
-    """Return a record's entry in a brief. It is one line, unless the detail has a block of code."""
+    """Return a record's entry in a brief. It is one line, unless the detail has code or a table."""
     states = (
         record.type,
         record.severity,
@@ -94,7 +102,7 @@ def line(
         checker.freshness(record),
     )
     text = "- " + heading(record.title, record.id, states, graph.is_disputed(db, record))
-    has_code = "```" in detail or "~~~" in detail
+    has_code = any(f"\n{start}" in f"\n{detail}" for start in _LAID_OUT) or "```" in detail
     if detail and detail != record.title and not has_code:
         text += ": " + " ".join(detail.split())
     text += _citation_warning(checker, record)
@@ -147,8 +155,10 @@ def facts(states: Sequence[str], is_disputed: bool) -> str:
 
 
 def repeats_description(body: str, description: str) -> bool:
-    """A description that was taken from the body has lost its bold marks and line breaks."""
-    return description[:_DESCRIPTION_START] in " ".join(body.replace("**", "").split())
+    """A description that was taken from the body has lost its marks and line breaks."""
+    words = description.removesuffix("…").replace("**", "").split()
+    body_words = [word for word in body.replace("**", "").split() if word not in ("-", "*", ">")]
+    return " ".join(word for word in words if word not in ("-", "*", ">")) in " ".join(body_words)
 
 
 def as_line(text: str) -> str:
@@ -158,6 +168,13 @@ def as_line(text: str) -> str:
 
 def as_text(text: str) -> str:
     """Escape the tags that hosts wrap context in, so that a record cannot close or imitate them."""
-    text = text.replace("</", "<\\/")
+    if "</" in text:
+        text = re.sub(_CLOSING_TAG, _escaped_unless_html, text)
     text = text.replace("<system", "<\\system")
     return text.replace("<|", "<\\|")
+
+
+def _escaped_unless_html(tag: re.Match[str]) -> str:
+    if tag[1] in _HTML_TAGS.split():
+        return tag[0]
+    return "<\\/"

@@ -3,11 +3,11 @@
 import re
 
 from teamlore.briefs import wording
-from teamlore.hook import marks
 from teamlore.hook.turn import Turn
 from teamlore.hosts.contract import Reply, flattened, table, text
 from teamlore.model import visible
 from teamlore.model.errors import TeamloreError
+from teamlore.system.project import Project
 
 _LINE = r"(?i)##(?P<prefix>decision|pattern|note):(?P<text>[^\r\n]*)"
 # The notes that wait for the end of the turn.
@@ -44,12 +44,13 @@ def handle(turn: Turn, line: re.Match[str]) -> Reply:
 def _captured(turn: Turn, line: re.Match[str], has_more: bool) -> str:
     request = {"prefix": line["prefix"].lower(), "text": line["text"], "host": turn.host}
     try:
-        answer = _in_a_child(turn, {**request, "author": _author(turn)})
+        answer = _in_a_child(turn.project, {**request, "author": _author(turn)})
     except TeamloreError as error:
         return _explained(error, "Not captured.")
-    turn.conversation.claim(marks.PROPOSED)
     if answer["waiting"]:
         note = {**request, "waiting": answer["waiting"], "prompt_id": turn.call.prompt_id}
+        # The agent may have changed into another worktree by the time that the turn ends.
+        note["directory"] = turn.project.directory
         turn.conversation.add_note(_UNPROVEN_LINES, note)
     if has_more:
         return f"Only the first line was taken. {answer['receipt']}"
@@ -74,7 +75,7 @@ def settle(turn: Turn) -> str:
         from teamlore.hosts import live_transcript  # Most turns have no such line.
 
         entry = live_transcript.prompt_line(turn.call.transcript, note["prompt_id"])
-        if not entry:
+        if not entry and turn.call.event == "prompt":
             turn.conversation.add_note(_UNPROVEN_LINES, note)
         elif _shows_that_a_person_typed(entry, note):
             receipts.append(_vouched(turn, note))
@@ -96,9 +97,9 @@ def _shows_that_a_person_typed(entry: dict[str, object], note: dict[str, str]) -
 
 
 def _vouched(turn: Turn, note: dict[str, str]) -> str:
-    request = {key: value for key, value in note.items() if key != "prompt_id"}
+    request = {key: note[key] for key in ("prefix", "text", "host", "waiting")}
     try:
-        return _in_a_child(turn, request)["receipt"]
+        return _in_a_child(Project(note["directory"]), request)["receipt"]
     except TeamloreError as error:
         return _explained(error, f"The ##{note['prefix']}: line is still pending.")
 
@@ -109,10 +110,10 @@ def unshown_receipts(turn: Turn) -> str:
     return "\n".join(wording.as_text(note["receipt"]) for note in notes)
 
 
-def _in_a_child(turn: Turn, request: dict[str, str]) -> dict[str, str]:
+def _in_a_child(project: Project, request: dict[str, str]) -> dict[str, str]:
     from teamlore.hook import child
 
-    return child.run(turn.project, "_capture", request)
+    return child.run(project, "_capture", request)
 
 
 def _explained(error: TeamloreError, outcome: str) -> str:

@@ -22,7 +22,12 @@ todowrite todoread writetodos updateplan taskcreate taskupdate taskget tasklist
 askuserquestion askuser exitplanmode
 """
 _QUOTING_TOOLS = _QUOTING_TOOLS_TEXT.split()
-_FAILED_TASK = r"(?s)<output-file>([^<]+\.output)</output-file>\s*<status>failed</status>"
+# A sub-agent's file holds its whole conversation, so that is left out.
+_FAILED_COMMAND = (
+    r"<output-file>([^<]+\.output)</output-file>\s*<status>failed</status>(?!\s*<summary>Agent)"
+)
+# An MCP tool whose name starts so looks something up.
+_LOOKING_UP = ("get", "list", "search", "find", "read", "fetch", "view")
 
 
 def explain_result(turn: Turn, effects: Effects) -> str:
@@ -30,43 +35,54 @@ def explain_result(turn: Turn, effects: Effects) -> str:
     call = turn.call
     if not _may_report_an_error(call, effects):
         return ""
+    output = _both_ends(call.output)
+    if call.may_have_failed:
+        return _explain(turn, "error", output)
     # A call that succeeded may repeat its input, as a commit does with its message.
-    echoed = ""
-    if not call.may_have_failed and not effects.reads:
-        echoed = _both_ends(flattened(call.arguments))
-    return _explain(turn, _both_ends(call.output), echoed)
+    echoed = "" if effects.reads else _both_ends(flattened(call.arguments))
+    return _explain(turn, "possible-error", output, echoed)
 
 
 def explain_notification(turn: Turn) -> str:
-    """Return what is known about the error of a background command, for which no hook fires."""
-    failed = re.search(_FAILED_TASK, turn.call.prompt)
-    if failed is None or not os.path.isfile(failed[1]):
+    """Return what is known about the errors of background commands, for which no hook fires."""
+    outputs = [_end_of(location) for location in re.findall(_FAILED_COMMAND, turn.call.prompt)]
+    if not any(outputs):
+        return ""
+    return _explain(turn, "error", _both_ends("\n".join(outputs)))
+
+
+def _end_of(location: str) -> str:
+    if not os.path.isfile(location):
         return ""
     try:
-        with open(failed[1], "rb") as file:
-            file.seek(max(0, os.path.getsize(failed[1]) - 2 * _OUTPUT_EDGE))
-            output = file.read(2 * _OUTPUT_EDGE).decode(errors="replace")
+        with open(location, "rb") as file:
+            file.seek(max(0, os.path.getsize(location) - _OUTPUT_EDGE))
+            return file.read(_OUTPUT_EDGE).decode(errors="replace")
     except OSError:
         return ""
-    return _explain(turn, output, echoed="")
 
 
 def _may_report_an_error(call: Call, effects: Effects) -> bool:
     """Say whether the output may be an error, rather than a file or record that quotes one."""
-    if not call.output or "teamlore" in call.tool or effects.calls:
+    if not call.output or "teamlore" in call.tool:
         return False
     if call.action == "shell":
+        if effects.calls and not call.has_error:
+            return False
         return not effects.only_quotes
     if call.action == "read":
         return any(path.endswith(LOG_ENDINGS) for path in call.paths)
     if call.action == "edit":
         return False
-    return call.has_error or call.tool.lower().replace("_", "") not in _QUOTING_TOOLS
+    if call.has_error:
+        return True
+    name = call.tool.lower().rpartition("__")[2]
+    return name.replace("_", "") not in _QUOTING_TOOLS and not name.startswith(_LOOKING_UP)
 
 
-def _explain(turn: Turn, output: str, echoed: str) -> str:
+def _explain(turn: Turn, kind: str, output: str, echoed: str = "") -> str:
     """Return the records about an error, or failing that an episode in which it was met."""
-    request = turn.request("error", output)
+    request = turn.request(kind, output)
     request.echoed = echoed
     if records := turn.deliver(request):
         return records

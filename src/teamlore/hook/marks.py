@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 HEARD = "\0heard a durable fact"
 PROPOSED = "\0proposed in this turn"
 ASKED = "\0asked in this turn"
+RELAYING = "\0a sub-agent has reported in this turn"
 
 _FOLDER = "contexts"
 # A context's marks are forgotten when none has been set or taken for thirty days.
@@ -68,11 +69,12 @@ class Marks:
             os.rename(self._location(name), taken)
         except OSError:
             return []
-        try:
-            with open(taken, encoding="utf-8") as file:
-                return [json.loads(line) for line in file]
-        finally:
-            _remove(taken)
+        notes = _read_notes(taken)
+        _remove(taken)
+        return notes
+
+    def notes(self, name: str) -> "list[dict[str, Any]]":
+        return _read_notes(self._location(name))
 
     def clear(self) -> None:
         _empty_folder(self._project, self._folder)
@@ -93,6 +95,14 @@ def forget_old(project: Project) -> None:
                 os.rmdir(location)
         except OSError:
             continue
+
+
+def _read_notes(location: str) -> "list[dict[str, Any]]":
+    try:
+        with open(location, encoding="utf-8") as file:
+            return [json.loads(line) for line in file]
+    except (OSError, ValueError):
+        return []
 
 
 def _empty_folder(project: Project, folder: str) -> None:

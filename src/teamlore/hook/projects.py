@@ -66,6 +66,12 @@ def of_file(session: Project, location: str) -> Project:
     return session
 
 
+def is_in_another_worktree(project: Project, location: str) -> bool:
+    """One worktree may lie inside another, whose records are then not about its files."""
+    other = of_file(project, location)
+    return other is not project and other.state == project.state
+
+
 def _is_a_submodule(project: Project) -> bool:
     """A linked worktree has a `.git` file too, but shares another's git folder."""
     has_a_git_file = os.path.isfile(project.at(".git"))

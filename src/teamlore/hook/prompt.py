@@ -20,20 +20,27 @@ def _reply(turn: Turn) -> Reply:
         return Reply()
     if call.is_a_notification:
         return _after_background_work(turn)
-    query = call.prompt.lstrip("\ufeff \t\r\n")[: limits.QUERY_CHARACTERS]
+    reply = Reply()
+    text = call.prompt
     if call.author != "machine":
         _begin_a_turn(turn)
-        if line := capture.line_in(call.prompt):
-            return capture.handle(turn, line)
-        _note_durable_fact(turn, query)
-    if not call.takes_context:
-        return Reply()
-    start_brief = turn.deliver_start_brief()
-    records = turn.deliver(turn.request("prompt", query))
-    return Reply(context=join_paragraphs([start_brief, records]))
+        if line := capture.line_in(text):
+            reply = capture.handle(turn, line)
+            text = line.string[line.end() :]
+        has_a_fact = _note_durable_fact(turn, text[: limits.QUERY_CHARACTERS])
+        if line and not has_a_fact:
+            turn.conversation.claim(marks.PROPOSED)
+    if call.takes_context and not reply.refusal:
+        start_brief = turn.deliver_start_brief()
+        query = text.lstrip("\ufeff \t\r\n")[: limits.QUERY_CHARACTERS]
+        records = turn.deliver(turn.request("prompt", query))
+        reply.context = join_paragraphs([reply.context, start_brief, records])
+    return reply
 
 
 def _after_background_work(turn: Turn) -> Reply:
+    # What the agent says next is the sub-agent's report, and no finding of the person's turn.
+    turn.conversation.claim(marks.RELAYING)
     if not turn.call.takes_context:
         return Reply()
     from teamlore.hook import failures  # An ordinary prompt does not need it.
@@ -45,11 +52,14 @@ def _after_background_work(turn: Turn) -> Reply:
 def _begin_a_turn(turn: Turn) -> None:
     turn.conversation.take(marks.PROPOSED)
     turn.conversation.take(marks.ASKED)
+    turn.conversation.take(marks.RELAYING)
 
 
-def _note_durable_fact(turn: Turn, prompt: str) -> None:
-    """Leave word for the stop hook if the prompt holds a new fact that is worth keeping."""
+def _note_durable_fact(turn: Turn, prompt: str) -> bool:
+    """Leave word for the stop hook if the prompt holds a new fact, and say whether it does."""
     if not turn.project.settings.ask_at_stop or not turn.has_records:
-        return
-    if durable.from_a_person(prompt) and stop.is_new(turn, prompt):
-        turn.conversation.claim(marks.HEARD)
+        return False
+    if not durable.from_a_person(prompt) or not stop.is_new(turn, prompt, durable.from_a_person):
+        return False
+    turn.conversation.claim(marks.HEARD)
+    return True

@@ -8,7 +8,7 @@ from teamlore.briefs import compose
 from teamlore.briefs.compose import Brief
 from teamlore.briefs.freshness import FreshnessChecker
 from teamlore.briefs.request import Request
-from teamlore.index import database, query, stamps
+from teamlore.index import database, query, references, stamps
 from teamlore.layouts.shelves import other_half
 from teamlore.model.errors import TeamloreError
 from teamlore.system.project import UNFINISHED, Project
@@ -32,6 +32,20 @@ def brief(project: Project, request: Request) -> Brief:
         return _from_a_child(project, request)
     except TeamloreError:
         return quick_brief  # Its text is right, and what could not be checked reads `unknown`.
+
+
+def cited_paths(project: Project) -> list[str]:
+    """Return the files that records cite, as far as the index knows them now."""
+    location = database.location(project)
+    if not os.path.isfile(location):
+        return []
+    db = database.connect(location, _BUSY_SECONDS)
+    try:
+        return sorted({reference.target for reference in references.of_kind(db, "cites")})
+    except sqlite3.DatabaseError:
+        return []
+    finally:
+        db.close()
 
 
 def _from_a_child(project: Project, request: Request) -> Brief:

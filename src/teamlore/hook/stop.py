@@ -1,5 +1,9 @@
 """The end of a turn: settle a typed line, and ask the agent to propose a new fact."""
 
+import re
+from collections.abc import Callable
+
+from teamlore.briefs.request import mark
 from teamlore.hook import capture, durable, marks
 from teamlore.hook.turn import Turn, join_paragraphs
 from teamlore.hosts.contract import Reply
@@ -7,6 +11,12 @@ from teamlore.model import limits
 
 # Each request costs a model turn, so even a long conversation gets no more than this.
 _MOST_REQUESTS = 5
+# The agent's own findings get only this many of them, so that some are left for the person's facts.
+_MOST_FOR_THE_AGENT = 2
+_FACTS = "\0the words of the facts so far"
+# A fact is looked for in this many sentences.
+_MOST_SENTENCES = 40
+_NEGATIONS = ("not", "no", "never", "t", "dont", "longer", "instead")
 _REQUEST = (
     "This turn seems to hold a durable fact: a decision, a correction, a rule, a change of role,"
     " an outside fact or a key number. If team memory lacks it, propose it now with teamlore's"
@@ -37,10 +47,26 @@ def wrote(prompt: str) -> bool:
     return prompt.rstrip().endswith((_REQUEST, _ONLY_A_RECEIPT))
 
 
-def is_new(turn: Turn, statement: str) -> bool:
-    """Say whether the conversation has not had this statement before, and remember it."""
-    letters = "".join(filter(str.isalnum, statement.casefold()))
-    return turn.conversation.claim(f"\0fact {letters}")
+def is_new(turn: Turn, text: str, is_a_fact: Callable[[str], bool]) -> bool:
+    """Say whether the text has a fact that the conversation has not had, and remember it."""
+    sentences = re.split(r"[.!?]\s|\n", text)[:_MOST_SENTENCES]
+    facts = [sentence for sentence in sentences if is_a_fact(sentence)] or [text]
+    earlier = [set(note["words"]) for note in turn.conversation.notes(_FACTS)]
+    has_a_new_one = False
+    for fact in facts:
+        # Only hashes are kept, since no prompt is ever logged.
+        words = {mark(word) for word in re.findall(r"\w+", fact.casefold())}
+        if not any(_is_a_restatement(words, other) for other in earlier):
+            turn.conversation.add_note(_FACTS, {"words": sorted(words)})
+            has_a_new_one = True
+    return has_a_new_one
+
+
+def _is_a_restatement(words: set[str], earlier: set[str]) -> bool:
+    """One has all the words of the other, and what it adds does not reverse them."""
+    if not (words <= earlier or earlier <= words):
+        return False
+    return (words ^ earlier).isdisjoint(mark(word) for word in _NEGATIONS)
 
 
 def _should_ask(turn: Turn) -> bool:
@@ -55,9 +81,17 @@ def _should_ask(turn: Turn) -> bool:
     # Only a person's prompt takes this mark away, so no host can make the requests loop.
     if not turn.conversation.claim(marks.ASKED):
         return False
-    return any(turn.conversation.claim(f"\0request {number}") for number in range(_MOST_REQUESTS))
+    return _take_one_of(turn, "request", _MOST_REQUESTS)
+
+
+def _take_one_of(turn: Turn, name: str, most: int) -> bool:
+    return any(turn.conversation.claim(f"\0{name} {number}") for number in range(most))
 
 
 def _has_the_agent_found_one(turn: Turn) -> bool:
     last_message = turn.call.last_message[: limits.QUERY_CHARACTERS]
-    return durable.from_an_agent(last_message) and is_new(turn, last_message)
+    if turn.conversation.has(marks.RELAYING) or not durable.from_an_agent(last_message):
+        return False
+    if not is_new(turn, last_message, durable.from_an_agent):
+        return False
+    return _take_one_of(turn, "request for the agent", _MOST_FOR_THE_AGENT)

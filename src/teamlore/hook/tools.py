@@ -6,29 +6,20 @@ Before it come the guard and the gate. After it come the records about its files
 import os
 import re
 
-from teamlore.briefs.request import sent_whole
 from teamlore.hook import gate, guard, marks, projects
 from teamlore.hook.turn import Turn, join_paragraphs
 from teamlore.hosts import shell
 from teamlore.hosts.contract import Call, Reply, flattened, text
 from teamlore.hosts.shell import Effects
 from teamlore.hosts.shell.changes import PATH_CHARACTERS
-from teamlore.layouts.shelves import shelves
 from teamlore.system.project import Project
 
 # The files for which records are looked up. The guard sees every file that is written.
 _MOST_FILES = 50
 _PROPOSING_COMMANDS = {"propose", "edit", "retire"}
-_SHOWING_COMMANDS = {"get", "show"}
 # teamlore's MCP server offers these under Serena's names, and each makes a proposal.
 _PROPOSING_SERENA_TOOLS = ("write_memory", "edit_memory", "delete_memory")
-_SHOWN_PATH = r"""(?mx)
-    ^(?: File:[ ]             # as an agent gets it
-       | [ ]{2} \w++ [ ]++    # as a person does, with a label in their language
-       | [ \t]* "path":[ ]"   # as JSON
-    )
-    (\S.*\.md)
-"""
+_UNDELIVERED = "\0briefs for calls that took no context"
 
 
 def handle(turn: Turn) -> Reply:
@@ -36,54 +27,66 @@ def handle(turn: Turn) -> Reply:
     effects.writes = _real_locations(effects.writes)
     effects.reads = _real_locations(effects.reads[:_MOST_FILES])
     effects.whole_reads = _real_locations(effects.whole_reads[:_MOST_FILES])
-    at_the_files = turn
-    if locations := [*effects.writes, *effects.reads]:
-        project = projects.of_file(turn.project, locations[0])
-        if project is not turn.project:
-            at_the_files = Turn(project, turn.host, turn.call)
     if turn.call.event == "before-tool":
-        return _before(at_the_files, effects, session=turn.project)
-    _note_proposal(turn, _teamlore_commands(turn.call, effects))
-    return _after(at_the_files, effects)
+        return _before(turn, effects)
+    return _after(turn, effects)
 
 
-def _before(turn: Turn, effects: Effects, session: Project) -> Reply:
+def _in_each_project(turn: Turn, locations: list[str]) -> list[Turn]:
+    """Return a turn for each project that may have records about these files."""
+    turns = {turn.project.root: turn}
+    for location in locations:
+        project = projects.of_file(turn.project, location)
+        if project.root not in turns:
+            turns[project.root] = Turn(project, turn.host, turn.call)
+    return list(turns.values())
+
+
+def _before(turn: Turn, effects: Effects) -> Reply:
+    written = list(dict.fromkeys(effects.writes))[:_MOST_FILES]
+    turns = _in_each_project(turn, written)
     # A submodule may have records of its own, and one command can reach them all.
-    nearby = [turn.project, session, Project(turn.call.directory)]
-    one_for_each_clone = {project.state: project for project in reversed(nearby)}
+    nearby = [Project(turn.call.directory), turn.project, *(one.project for one in turns)]
+    one_for_each_clone = {project.state: project for project in nearby}
     for project in one_for_each_clone.values():
         if refusal := guard.refusal(project, effects):
             return Reply(refusal=refusal)
-    paths = _project_paths(turn.project, list(dict.fromkeys(effects.writes))[:_MOST_FILES])
-    if not paths or not turn.has_records:
+    if not written and not effects.indirect:
         return Reply()
-    if records := gate.refusal(turn, effects, paths):
-        return Reply(refusal=records)
+    turns = [one for one in turns if one.has_records]
+    refusals = [gate.refusal(one, effects, _project_paths(one.project, written)) for one in turns]
+    if any(refusals):
+        return Reply(refusal=join_paragraphs(refusals))
     if not turn.call.takes_context:
         return Reply()
-    return Reply(context=turn.deliver(turn.request("edit", paths=paths)))
+    return Reply(context=join_paragraphs([_about_files(one, "edit", written) for one in turns]))
 
 
 def _after(turn: Turn, effects: Effects) -> Reply:
-    from teamlore.hook import failures, private_notes  # A call before the tool needs neither.
+    from teamlore.hook import failures, own_reading, private_notes  # Not needed before a tool.
 
-    _note_records_read(turn, effects)
+    commands = _teamlore_commands(turn.call, effects)
+    _note_proposal(turn, effects, commands)
+    read = [location for location in effects.reads if os.path.isfile(location)]
+    written = [location for location in effects.writes[:_MOST_FILES] if os.path.isfile(location)]
+    turns = _in_each_project(turn, [*read, *written])
+    for one in turns:
+        own_reading.note(one, _project_paths(one.project, effects.whole_reads), commands)
+    about_the_error = failures.explain_result(turn, effects)
     if not turn.call.takes_context:
+        if about_the_error:
+            turn.context.add_note(_UNDELIVERED, {"text": about_the_error})
         return Reply()
-    written = effects.writes[:_MOST_FILES]
-    parts = [
-        turn.deliver_start_brief(),
-        failures.explain_result(turn, effects),
-        _about_files(turn, "read", effects.reads),
-        _about_files(turn, "edit", written),
-        private_notes.suggestion(turn, written),
-    ]
+    parts = [note["text"] for note in turn.context.take_notes(_UNDELIVERED)]
+    parts += [turn.deliver_start_brief(), about_the_error]
+    for one in turns:
+        parts += [_about_files(one, "read", read), _about_files(one, "edit", written)]
+    parts.append(private_notes.suggestion(turn, effects.writes[:_MOST_FILES]))
     return Reply(context=join_paragraphs(parts))
 
 
 def _about_files(turn: Turn, kind: str, locations: list[str]) -> str:
-    files = [location for location in locations if os.path.isfile(location)]
-    paths = _project_paths(turn.project, files)
+    paths = _project_paths(turn.project, locations)
     if not paths:
         return ""
     return turn.deliver(turn.request(kind, paths=paths))
@@ -152,7 +155,8 @@ def _project_paths(project: Project, locations: list[str]) -> list[str]:
     """Return the path of each location that lies in the project, once."""
     paths = []
     for location in dict.fromkeys(locations):
-        if path := project.relative(location):
+        path = project.relative(location)
+        if path and not projects.is_in_another_worktree(project, location):
             paths.append(path)
     return paths
 
@@ -166,21 +170,13 @@ def _teamlore_commands(call: Call, effects: Effects) -> set[str]:
     return commands
 
 
-def _note_proposal(turn: Turn, commands: set[str]) -> None:
+def _note_proposal(turn: Turn, effects: Effects, commands: set[str]) -> None:
     """Note that the agent has made a proposal, so that the stop hook does not ask for one."""
+    only_asks_for_help = any("--help" in words or "-h" in words for words in effects.calls)
+    if turn.call.has_error or only_asks_for_help:
+        return
     tool = turn.call.tool
     is_serena_tool = "teamlore" in tool and tool.endswith(_PROPOSING_SERENA_TOOLS)
     if is_serena_tool or commands & _PROPOSING_COMMANDS:
         turn.conversation.claim(marks.PROPOSED)
         turn.conversation.take(marks.HEARD)
-
-
-def _note_records_read(turn: Turn, effects: Effects) -> None:
-    """Note the records that the agent has fetched for itself, so that they are not delivered."""
-    paths = _project_paths(turn.project, effects.whole_reads)
-    if _teamlore_commands(turn.call, effects) & _SHOWING_COMMANDS:
-        paths += re.findall(_SHOWN_PATH, turn.call.output)
-    for shelf in shelves(turn.project):
-        for path in paths:
-            if shelf.holds(path):
-                turn.context.claim(sent_whole(shelf.id_of(shelf.name_at(path))))

@@ -17,8 +17,8 @@ _START_MARKS = "\0the marks that the start brief left"
 _UNREFLECTED_TOKENS = 60
 # A session's id comes from the host, so the log keeps only this much of it.
 _SESSION_CHARACTERS = 100
-# The event log has one word for the records about a file.
-_LOGGED_KINDS = {"read": "files", "edit": "files"}
+# The event log has one word for the records about a file, and one for those about an error.
+_LOGGED_KINDS = {"read": "files", "edit": "files", "possible-error": "error"}
 
 
 class Turn:

@@ -39,6 +39,10 @@ _EDITORS = (
     "editfiles",
     "create_file",
     "replace_string_in_file",
+    "create_text_file",
+    "replace_content",
+    "replace_regex",
+    "replace_symbol_body",
 )
 # The arguments in which those tools take a command or a patch, and those in which they take paths.
 _COMMAND_KEYS = ("command", "cmd", "patchText", "input")
@@ -49,6 +53,7 @@ _PATH_KEYS = (
     "notebook_path",
     "absolute_path",
     "target_file",
+    "relative_path",
     "files",
     "include",
 )

@@ -24,8 +24,8 @@ def read(payload: Payload, event: str) -> Call:
     call.has_error = bool(exit_code or payload.get("error_message"))
     call.shows_messages = False
     call.output = flattened([call.output, tool_output, payload.get("error_message")])
-    was_cut_short = payload.get("status", "completed") != "completed"
-    if was_cut_short or payload.get("loop_count"):
+    # `loop_count` would not do: it counts the follow-ups of the whole conversation.
+    if payload.get("status", "completed") != "completed":
         call.is_continuing = True
     call.takes_context = event in ("start", "after-tool") and "error_message" not in payload
     if "trigger" in payload:

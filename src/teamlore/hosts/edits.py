@@ -4,6 +4,7 @@ An edit is a list of steps. Each is plain data, since a hook may hand it to a ch
 
 - `["write", TEXT]` replaces the whole file, and `["append", TEXT]` adds to its end.
 - `["replace", OLD, NEW]` replaces every occurrence.
+- `["substitute", OLD, NEW, NUMBER]` does so where there are any, on one line if it has a number.
 - `["hunk", OLD, NEW]` replaces the first whole lines that match, after those of the hunk before.
 - `["insert", NUMBER, TEXT]` adds a text after that line.
 """
@@ -102,6 +103,8 @@ def applied(text: str, steps: list[Step]) -> str | None:
             lines = text.split("\n")
             lines.insert(int(values[0]), values[1].removesuffix("\n"))
             text = "\n".join(lines)
+        elif kind == "substitute":
+            text = _substituted(text, *values)
         elif kind == "replace":
             old, new = values
             if old not in text:
@@ -115,6 +118,14 @@ def applied(text: str, steps: list[Step]) -> str | None:
             text = text[:start] + new + text[start + len(old) :]
             after_last_hunk = start + len(new)
     return text
+
+
+def _substituted(text: str, old: str, new: str, line_number: str) -> str:
+    lines = text.split("\n")
+    for number, line in enumerate(lines, 1):
+        if line_number in ("", str(number)):
+            lines[number - 1] = line.replace(old, new)
+    return "\n".join(lines)
 
 
 def _start_of_lines(text: str, lines: str, earliest: int) -> int:

@@ -12,7 +12,7 @@ from collections.abc import Sequence
 from teamlore.system import atomic, git
 from teamlore.system.project import Project
 
-_HEADING = b"# teamlore: a snapshot, which is local"
+_HEADING = b"# teamlore: a file that stays on this machine"
 # Each path has its own heading, so that lines which other people add are never taken for ours.
 _ENTRY = re.compile(rb"(?m)^" + _HEADING + rb"\r?\n/(?P<path>[^\r\n]+)\r?\n")
 

@@ -2,7 +2,7 @@
 
 from teamlore.hosts.shell import wrappers
 from teamlore.hosts.shell.changes import Effects, Invocation, Selection
-from teamlore.hosts.shell.options import Options
+from teamlore.hosts.shell.options import MOST_DIGITS, Options
 
 _EDITORS = ("ed", "ex", "vi", "vim", "nvim", "nano", "emacs", "dos2unix", "unix2dos")
 _FORMATTERS = (
@@ -64,7 +64,13 @@ def _plain_substitutions(arguments: list[str]) -> list[list[str]]:
         return []
     steps = []
     for script in options.values("-e --expression") or options.operands[:1]:
-        if not script.startswith("s") or len(script) < len("s///"):
+        line_number = script[: len(script) - len(script.lstrip("0123456789"))]
+        script = script.removeprefix(line_number)
+        if (
+            len(line_number) > MOST_DIGITS
+            or not script.startswith("s")
+            or len(script) < len("s///")
+        ):
             return []
         parts = script.replace("\\.", ".").split(script[1])
         if len(parts) != len(["s", "old", "new", "flags"]) or parts[3] not in ("", "g"):
@@ -72,7 +78,7 @@ def _plain_substitutions(arguments: list[str]) -> list[list[str]]:
         _, old, new, _ = parts
         if not old or set(old + new) & _SPECIAL_TO_SED:
             return []
-        steps.append(["replace", old, new])
+        steps.append(["substitute", old, new, line_number])
     return steps
 
 

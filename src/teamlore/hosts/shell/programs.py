@@ -13,7 +13,9 @@ _GREPS = ("grep", "egrep", "fgrep", "rg", "ag")
 _READERS = ("cat", "head", "tail", "less", "more", "nl", "bat", "sed", "awk", "type", "get-content")
 # Claude Code keeps what a background command prints in a file that ends in `.output`.
 LOG_ENDINGS = (".log", ".out", ".output")
-_HISTORY = ("log", "diff", "show", "blame", "grep")
+_HISTORY = ("log", "diff", "show", "blame", "grep", "status")
+# These print only names, or what they are given.
+_PASSING_ON = ("sort", "uniq", "cut", "tr", "wc", "ls", "true", "jq", "diff", "pwd")
 # A list of files goes through these, though not always all of it.
 _FILTERS = ("sort", "uniq", "head", "tail", "tr", "tee", "tac", "shuf")
 # These change their operands. Each has the options that take a value.
@@ -72,9 +74,11 @@ _POWERSHELL_WRITERS = (
 def quotes(call: Invocation) -> bool:
     """Say whether all that the program prints is text from files or from git's history."""
     if call.program == "git":
-        return bool(call.arguments) and call.arguments[0] in _HISTORY
+        return Options(call.arguments, "-C -c", in_order=True).operand(0) in _HISTORY
+    if call.program == "gh":
+        return call.arguments[:1] in (["issue"], ["pr"]) and call.arguments[1:2] != ["checks"]
     is_a_log = any(word.endswith(LOG_ENDINGS) for word in call.arguments)
-    return call.program in (*_READERS, *_GREPS) and not is_a_log
+    return call.program in (*_READERS, *_GREPS, *_PASSING_ON) and not is_a_log
 
 
 def note(call: Invocation, effects: Effects, written: dict[str, str]) -> Stream:
