@@ -37,11 +37,25 @@ def conversation(dice: random.Random, session: int, result_size: int) -> Iterato
     }
     prompt = {"role": "user", "content": f"Finish task {session}"}
     yield common | {"type": "user", "message": prompt}
-    for _ in range(dice.randrange(20, 600)):
+    responses = dice.randrange(20, 600)
+    for _ in range(responses):
         name = f"{dice.getrandbits(96):024x}"
         for line in response(dice, name):
             yield common | line
         yield common | tool_result(dice, name, result_size)
+    yield running_total(session, responses)
+
+
+def running_total(session: int, responses: int) -> Line:
+    """Return the host's last line, with more of each count than the responses can add up to."""
+    spent = {
+        "inputTokens": 5 * responses,
+        "outputTokens": 900 * responses,
+        "cacheCreationInputTokens": 900 * responses,
+        "cacheReadInputTokens": 180_000 * responses,
+        "costUSD": 0.07 * responses,
+    }
+    return {"type": "cost-state", "startTime": session, "modelUsage": {"claude-sonnet-4-5": spent}}
 
 
 def response(dice: random.Random, name: str) -> Iterator[Line]:

@@ -181,11 +181,11 @@ def test_secrets_and_local_paths_are_never_kept(repo, talk):
     assert TOKEN[:9].encode() not in kept
 
 
-def test_broken_and_unknown_lines_are_counted(talk):
+def test_broken_lines_are_counted_and_those_of_a_new_type_are_not(talk):
     chat = talk().ask("Go")
     chat.raw('{"type": "user", "mess\n[]\n\n{"type": "hologram"}\n{"type": "assistant"}\n')
     reflection = chat.edits("a.py").raw('{"type": "user", "still being wri').reflect()
-    assert reflection["skipped"] == 4
+    assert reflection["skipped"] == 3
     assert reflection["episode"]["files"] == ["a.py"]
 
 

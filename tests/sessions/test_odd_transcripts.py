@@ -63,6 +63,15 @@ def test_a_line_of_the_wrong_shape_is_counted_as_skipped(tmp_path, host, line):
     assert transcript.skipped == 1
 
 
+@pytest.mark.parametrize("host", ["claude", "codex", "gemini", "copilot"])
+def test_a_line_of_a_new_type_is_not_broken(tmp_path, host):
+    file = tmp_path / "s.jsonl"
+    file.write_text(json.dumps({"type": "hologram", "data": 1, "payload": 1, "message": 1}) + "\n")
+    transcript = Transcript(str(file), host)
+    assert list(transcript.acts(reader_for(host)({}))) == []
+    assert transcript.skipped == 0
+
+
 def test_deeply_nested_words_do_not_stop_a_transcript():
     reader = reader_for("claude")({})
     line = assistant_line(nested(450, "Done."))

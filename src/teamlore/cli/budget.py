@@ -118,7 +118,7 @@ def _lines(spending: Budget, is_report: bool, is_of_folder: bool) -> Iterator[st
         yield "  " + _briefs_line(spending.briefs)
     if spending.skipped:
         lines = counted(spending.skipped, "{n} line", "{n} lines")
-        yield "  " + _("Skipped as unknown or broken: {lines}", lines=lines)
+        yield "  " + _("Skipped as broken: {lines}", lines=lines)
     if spending.alert:
         yield ""
         yield _alert_line(spending.alert)

@@ -45,8 +45,8 @@ def _lines(reflection: Reflection) -> Iterator[str]:
     if reflection.skipped:
         yield counted(
             reflection.skipped,
-            "{n} line was unknown or broken, and skipped.",
-            "{n} lines were unknown or broken, and skipped.",
+            "{n} line was broken, and skipped.",
+            "{n} lines were broken, and skipped.",
         )
     yield from _proposal_lines(reflection.proposals)
 

@@ -59,7 +59,7 @@ class Alert:
 
 @dataclass(frozen=True)
 class Budget:
-    """`skipped` counts transcript lines that were unknown or broken."""
+    """`skipped` counts transcript lines that were broken."""
 
     totals: Totals
     tasks: list[Task]

@@ -26,12 +26,6 @@ _LONGEST_COMMAND = 160
 _LONGEST_PARSED_COMMAND = 100_000
 _EDITED = "Edited "
 
-# Somebody said no, which is no fault of the code. The host says so at the start of the output.
-_REFUSAL = re.compile(
-    r"(?i)doesn't want to proceed|blocked by|execution blocked|denied by|permission to use"
-    r"|was rejected by|teamlore (?:stopped|held)|interrupted by user"
-)
-_REFUSAL_CHARACTERS = 300
 # A quick test that spares most commands the parsing.
 _MAY_WRITE = re.compile(r">|sed|tee|patch|perl")
 # A path with a variable or a pattern in it could be any file, and a device is none.
@@ -40,13 +34,19 @@ _NO_CERTAIN_FILE = re.compile(r"[$*~]|^/dev/")
 
 @dataclass(eq=False)
 class OpenFailure:
-    """A command that is failing, its latest error, and the steps that have been taken since."""
+    """A command that is failing, its latest error, and the steps that have been taken since.
+
+    `decisions` has the ids of those that were acted on just before it. It is delegated if only
+    sub-agents have met it.
+    """
 
     command: str
     error: str
     event: Event
     command_number: int
     steps: list[Event]
+    decisions: list[str]
+    is_delegated: bool
 
 
 class Chronicle:
@@ -57,6 +57,10 @@ class Chronicle:
         self._cwd = cwd
         self._root = _checkout_around(project, cwd)
         self._command_number = 0
+        self._answers_stop_request = False
+        # The ids of the decisions since the latest prompt, and of those that an edit has followed.
+        self._announced: list[str] = []
+        self._acted_on: list[str] = []
 
         self.task = ""
         self.first_at = ""
@@ -68,6 +72,7 @@ class Chronicle:
         self.latest_edit_of: dict[str, Event] = {}
         self.open_failures: list[OpenFailure] = []
         self.ends_in_failure = False
+        self.has_delegated_edits = False
         self.tool_calls = 0
         self.errors = 0
         self.commits = 0
@@ -80,31 +85,80 @@ class Chronicle:
     def _note(self, act: Act) -> None:
         self.first_at = self.first_at or act.at
         self.last_at = act.at
-        if not act.is_tool_call:
+        if act.is_message:
             self._note_message(act)
             return
-        self.tool_calls += 1
-        if act.kind == "edit" and not act.failed:
-            self.ends_in_failure = False
-            self._note_edits(act, act.paths)
-        elif act.kind == "shell" and _has_run_to_its_end(act):
+        if act.is_late_result:
+            self._answers_stop_request = False
+        else:
+            self.tool_calls += 1
+        if act.is_unfinished or self._is_about_memory(act):
+            return
+        if act.kind == "shell":
             self._note_command(act)
+        elif act.kind == "log":
+            self._note_log(act)
+        elif not act.failed:
+            self._note_tool(act)
+
+    def _note_tool(self, act: Act) -> None:
+        # To read a file gets round a failed `cat`, but not round a failed build.
+        if act.kind != "read" or not self.failing_commands():
+            self._note_progress(act)
+        if act.kind == "edit":
+            self._note_edits(act, act.paths)
+
+    def failing_commands(self) -> list[str]:
+        """Return what still fails for the main agent, except commands that only read."""
+        return [
+            failure.command
+            for failure in self.open_failures
+            if not failure.is_delegated and not commands.only_reads(failure.command)
+        ]
+
+    def _is_about_memory(self, act: Act) -> bool:
+        """Say whether the call only answers the stop hook, and so is no part of the work."""
+        if not self._answers_stop_request:
+            return False
+        if act.kind == "shell":
+            return bool(shell.effects(act.text[:_LONGEST_PARSED_COMMAND]).calls)
+        return act.kind == "tool"
+
+    def _note_progress(self, act: Act) -> None:
+        """Note that the agent has gone on, so that a failure was not the last thing it did."""
+        if not act.is_delegated:
+            self.ends_in_failure = False
 
     def _note_message(self, act: Act) -> None:
-        if act.kind == "prompt":
-            request = excerpts.request(act.text, self._root)
-            if not request:
-                return
-            self.task = self.task or request
-            self._add_event(act, "milestone", f"Asked: {request}")
-        for chosen in decisions.announced_in(act.text, self._root):
+        if act.kind == "reply":
+            self._note_decisions(act, act.text)
+            return
+        words = excerpts.typed(act.text) if act.kind == "prompt" else ""
+        request = excerpts.request(words, self._root)
+        if not request:
+            self._answers_stop_request |= excerpts.is_a_stop_request(act.text)
+            return
+        self.task = self.task or request
+        self._add_event(act, "milestone", f"Asked: {request}")
+        self._answers_stop_request = False
+        self.ends_in_failure = False
+        self._announced = []
+        self._acted_on = []
+        self._note_decisions(act, words)
+
+    def _note_decisions(self, act: Act, words: str) -> None:
+        known = len(self.decisions)
+        for chosen in decisions.announced_in(words, self._root):
             self._add_decision(act, "design", chosen, context="", effects=[])
+        self._announced += [decision["id"] for decision in self.decisions[known:]]
 
     def _note_edits(self, act: Act, written_paths: Iterable[str]) -> None:
         for written_path in written_paths:
             path = self._path_from_root(written_path)
             if path is None:
                 continue
+            self._acted_on = list(self._announced)
+            self.has_delegated_edits |= act.is_delegated
             is_repeat = self.events and self.events[-1] is self.latest_edit_of.get(path)
             if not is_repeat:
                 self.latest_edit_of[path] = self._add_event(act, "tool_call", _EDITED + path)
@@ -124,7 +178,9 @@ class Chronicle:
             self._command_number += 1
             self._note_failure(act)
             return
-        self.ends_in_failure = False
+        if act.is_late_result and not act.output and commands.hides_its_status(act.text):
+            return  # Only its output could say whether it passed.
+        self._note_progress(act)
         # A command that only reads, such as `ls`, does not part a mistake from its correction.
         if not commands.only_reads(act.text):
             self._command_number += 1
@@ -139,23 +195,43 @@ class Chronicle:
         if only_reads and not error:
             return  # It is a search that found nothing.
         self.errors += 1
-        is_harmless = only_reads and self._has_results()
-        self.ends_in_failure = not is_harmless
+        if not act.is_delegated:
+            is_harmless = only_reads and self._has_results()
+            self.ends_in_failure = not is_harmless
 
         content = f"`{command}` failed"
+        if act.is_delegated:
+            content += " for a sub-agent"
         if error:
             content += f": {error}"
-        event = self._add_event(act, "error", content)
+        failure = OpenFailure(
+            command=command,
+            error=error,
+            event=self._add_event(act, "error", content),
+            command_number=self._command_number,
+            steps=[],
+            decisions=[] if only_reads else self._acted_on,
+            is_delegated=act.is_delegated,
+        )
 
-        steps = []
         earlier = self._failure_retried_by(command)
         if earlier:
             self.open_failures.remove(earlier)
+            failure.is_delegated = failure.is_delegated and earlier.is_delegated
             # What was tried for the same error did not work alone, but may be part of what does.
             if earlier.error == error:
-                steps = earlier.steps
+                failure.steps = earlier.steps
         self.open_failures = self.open_failures[-_MOST_OLDER_FAILURES:]
-        self.open_failures.append(OpenFailure(command, error, event, self._command_number, steps))
+        self.open_failures.append(failure)
+
+    def _note_log(self, act: Act) -> None:
+        """Give a background command's failure its error, which shows only when the agent looks."""
+        command = excerpts.one_line(act.text, self._root, _LONGEST_COMMAND)
+        for failure in self.open_failures:
+            if failure.command == command and not failure.error:
+                failure.error = failures.error_in(act.output, self._root)
+                if failure.error:
+                    failure.event["content"] += f": {failure.error}"
 
     def _has_results(self) -> bool:
         """Say whether there has been a commit, or lately a test that passed."""
@@ -174,6 +250,8 @@ class Chronicle:
         ended = [failure for failure in self.open_failures if self._ends(command, failure)]
         for failure in ended:
             self.open_failures.remove(failure)
+            if not failure.is_delegated:
+                self.ends_in_failure = False  # Even if it was a sub-agent that mended it.
         written_paths = _files_written_by(act.text)
         self._note_edits(act, written_paths)
 
@@ -193,6 +271,9 @@ class Chronicle:
 
     def _ends(self, passed_command: str, failure: OpenFailure) -> bool:
         if commands.is_a_retry(failure.command, passed_command):
+            return True
+        could_not_start = failures.could_not_start(failure.error)
+        if commands.is_a_substitute(failure.command, passed_command, could_not_start):
             return True
         is_next = self._command_number == failure.command_number + 1
         return is_next and commands.is_a_correction(failure.command, passed_command)
@@ -262,13 +343,6 @@ def _checkout_around(project: Project, cwd: str) -> str:
     """Return the innermost checkout that holds the folder, or else the folder itself."""
     roots = [root for root in project.checkouts() if f"{cwd}/".startswith(f"{root}/")]
     return max(roots, key=len, default=cwd)
-
-
-def _has_run_to_its_end(act: Act) -> bool:
-    """Say whether the command was neither refused nor left running in the background."""
-    if act.failed:
-        return not _REFUSAL.search(act.output[:_REFUSAL_CHARACTERS])
-    return not act.output.startswith("Command running in background")
 
 
 def _has_failed(act: Act) -> bool:

@@ -131,6 +131,26 @@ def is_a_correction(failed: str, following: str) -> bool:
     return bool(arguments) and arguments == new_arguments
 
 
+def is_a_substitute(failed: str, later: str, could_not_start: bool) -> bool:
+    """Say whether the later command does the failed one's job by other means.
+
+    `uv pip install x` does that for `pip install x`. If the failed one could not even start, so
+    does `yarn build` for `npm run build`, and any test for a test.
+    """
+    if not _are_comparable(failed, later) or only_reads(later):
+        return False
+    failed_words = _words(failed)
+    later_words = _words(later)
+    if could_not_start and is_a_test(failed):
+        return is_a_test(later)
+    if len(failed_words) < 2:
+        return False
+    if could_not_start:
+        return later_words[-1:] == failed_words[-1:]
+    is_wrapped = len(later_words) > len(failed_words) and later_words[0] != failed_words[0]
+    return is_wrapped and later_words[-len(failed_words) :] == failed_words
+
+
 def _are_comparable(failed: str, later: str) -> bool:
     """Say whether the later command's success can say anything about the failed one."""
     folders = set()

@@ -4,6 +4,7 @@ The formats are their makers' own and may change, so a reader checks the shape o
 """
 
 import importlib
+import operator
 from abc import ABC, abstractmethod
 from collections.abc import Iterable
 from typing import Any, Literal, NamedTuple
@@ -45,22 +46,55 @@ class Usage(NamedTuple):
         )
 
 
-class Act(NamedTuple):
-    """One thing that happened: a person's prompt, the agent's reply, or a finished tool call.
+class Spend(NamedTuple):
+    """What the requests to one model add up to. The counts mean the same as in `Usage`."""
 
-    `text` is the words, the shell command or the tool's name.
+    input: int = 0
+    output: int = 0
+    cache_read: int = 0
+    cache_write: int = 0
+    cache_write_1h: int = 0
+    cost: float = 0
+
+    def minus(self, other: "Spend") -> "Spend":
+        return Spend(*map(operator.sub, self, other))
+
+
+class RunningTotal(NamedTuple):
+    """The host's own count, by model, of all that was spent from `since` until `at`.
+
+    `duration` is how many milliseconds the host has run in that time.
     """
 
-    kind: Literal["prompt", "reply", "shell", "edit", "tool"]
+    since: str
+    duration: int
+    at: str
+    spends: dict[str, Spend]
+    is_priced: bool
+
+
+class Act(NamedTuple):
+    """One thing that happened: a message, a tool call, or the result of a background command.
+
+    An `aside` stands in the person's place but asks nothing of the agent in the person's words. A
+    `log` is a look at the output of a background command. `text` is the words, the shell command
+    or the tool's name. A call is unfinished if it was refused, interrupted or left running, and
+    delegated if a sub-agent made it.
+    """
+
+    kind: Literal["prompt", "aside", "reply", "shell", "edit", "read", "log", "tool"]
     at: str
     text: str
     paths: tuple[str, ...] = ()
     output: str = ""
     failed: bool = False
+    is_unfinished: bool = False
+    is_late_result: bool = False
+    is_delegated: bool = False
 
     @property
-    def is_tool_call(self) -> bool:
-        return self.kind not in ("prompt", "reply")
+    def is_message(self) -> bool:
+        return self.kind in ("prompt", "aside", "reply")
 
 
 class ToolCall(NamedTuple):
@@ -77,11 +111,15 @@ class ToolCall(NamedTuple):
         if call.action == "edit":
             paths = (*call.paths, *shell.patched(call.command))
             return Act("edit", at, self.name, paths=paths, output=output, failed=failed)
-        return Act("tool", at, self.name, paths=tuple(call.paths), output=output, failed=failed)
+        kind: Literal["read", "tool"] = "read" if call.action == "read" else "tool"
+        return Act(kind, at, self.name, paths=tuple(call.paths), output=output, failed=failed)
 
 
 class Unknown(ValueError):
-    """A line of a kind or a shape that this release has not met. It is skipped and counted."""
+    """A line of the wrong shape. It is skipped and counted.
+
+    A line of a new type is not one: hosts add types all the time, and readers pass over them.
+    """
 
 
 class Reader(ABC):
@@ -105,6 +143,10 @@ class Reader(ABC):
 
         Raise `Unknown` if the line is not understood.
         """
+
+    def running_total(self, line: Line) -> RunningTotal | None:
+        """Return the host's own total, if the line has one. `usage` must have seen it first."""
+        return None
 
     @abstractmethod
     def acts(self, line: Line) -> Iterable[Act]:

@@ -30,10 +30,11 @@ _ADDED_BY_HOST = re.compile(
     r"(?s)<([a-z_-]+(?:context|reminder|stdout|stderr|caveat|notification|message|name))>.*?</\1>"
 )
 _ARGUMENTS_TAG = re.compile(r"</?command-args>")
+# The stop hook's request, after whatever the host puts in front of it.
+_STOP_REQUEST = re.compile(r"(?s).{0,200}seems to hold a durable fact")
 # The start of a prompt that a host or a hook wrote in the person's name.
 _NOT_TYPED = re.compile(
     r"\[Request interrupted|Caveat: |Stop hook feedback|Team memory \(teamlore\)"
-    r"|.{0,200}seems to hold a durable fact"
 )
 
 
@@ -67,17 +68,29 @@ def one_line(text: str, root: str = "", longest: int = _LONGEST_LINE) -> str:
     return line[: longest - 1].rstrip() + "…"
 
 
-def request(prompt: str, root: str = "") -> str:
-    """Return what a person asked for, without what the host or a hook put around it."""
+def typed(prompt: str) -> str:
+    """Return the person's own words, without what the host or a hook put around them.
+
+    They are not clean yet.
+    """
     if len(prompt) > _LONGEST_PROMPT:
         # The last word may be half of a key, which no rule would know.
         pieces = prompt[:_LONGEST_PROMPT].rsplit(maxsplit=1)
         prompt = pieces[0] if pieces else ""
-    typed = _ADDED_BY_HOST.sub("", prompt)
-    typed = _ARGUMENTS_TAG.sub("", typed).strip()
-    if _NOT_TYPED.match(typed):
+    words = _ADDED_BY_HOST.sub("", prompt)
+    words = _ARGUMENTS_TAG.sub("", words).strip()
+    if _NOT_TYPED.match(words) or is_a_stop_request(words):
         return ""
-    return prose.headline(one_line(typed, root, _PROMPT_START), _LONGEST_REQUEST)
+    return words
+
+
+def request(prompt: str, root: str = "") -> str:
+    """Return the headline of what a person asked for, or an empty string if nobody did."""
+    return prose.headline(one_line(typed(prompt), root, _PROMPT_START), _LONGEST_REQUEST)
+
+
+def is_a_stop_request(text: str) -> bool:
+    return bool(_STOP_REQUEST.match(text))
 
 
 def secrets_in(text: str) -> list[str]:

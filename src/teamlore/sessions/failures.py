@@ -19,9 +19,10 @@ _FAILURE = re.compile(
     r"|command not found"
     r"|^\w+(?:Error|Exception): "
 )
-# A line that says nothing: an exit code, a rule, or a bare tag.
+# A line that says nothing: an exit code, a rule, a bare tag, or a host's note on a task.
 _NOISE = re.compile(
-    r"(?i)(?:exit code:? -?\d+|process exited.*|command failed.{0,20}|[-=_*~^! ]*|</?\w+>)$"
+    r"(?i)(?:exit code:? -?\d+|process exited.*|\[exited with code \d+\]|command failed.{0,20}"
+    r"|[-=_*~^! ]*|</?\w+>|<(status|exit_code|timestamp|\w+_(?:id|type|status))>.*</\1>)$"
 )
 # What a runner prints whatever the cause.
 _SUMMARY = re.compile(
@@ -62,6 +63,15 @@ _COMPLAINT = re.compile(
     r"(.*(?i:not found|no such|denied|cannot|can't|could not|unable to"
     r"|refused|timed out|failed|invalid|missing|locked).*)"
 )
+_NOT_THERE = re.compile(
+    r"(?i)command not found|^\S*sh: .*: not found|is not recognized as"
+    r"|missing script|no rule to make target"
+)
+
+
+def could_not_start(error: str) -> bool:
+    """Say whether the error means that there is no such program, script or target."""
+    return bool(_NOT_THERE.search(error))
 
 
 def shows_failure(output: str) -> bool:

@@ -10,9 +10,9 @@ import zlib
 from collections.abc import Iterable
 
 from teamlore.model.messages import Message
-from teamlore.sessions import excerpts, ledger
-from teamlore.sessions.contract import Line, Reader, Unknown, Usage, reader_for
-from teamlore.sessions.ledger import Bookmark, Response
+from teamlore.sessions import excerpts, forks, ledger, places, running_totals
+from teamlore.sessions.contract import Line, Reader, RunningTotal, Unknown, Usage, reader_for
+from teamlore.sessions.ledger import Bookmark, Checkpoint, Response
 from teamlore.sessions.transcript import Transcript
 from teamlore.system.project import Project
 
@@ -29,6 +29,8 @@ def take_in(project: Project, db: sqlite3.Connection, transcripts: Iterable[Tran
         for transcript in transcripts
         if ledger.stamp_of(db, transcript) != transcript.stamp
     ]
+    # Where nothing shows which of two transcripts is the fork, the first to be read is the parent.
+    changed.sort(key=Transcript.changed_at)
     db.execute("BEGIN IMMEDIATE")
     uncommitted = 0
     for done, transcript in enumerate(changed, 1):
@@ -38,8 +40,20 @@ def take_in(project: Project, db: sqlite3.Connection, transcripts: Iterable[Tran
             db.execute("BEGIN IMMEDIATE")
             uncommitted = 0
         project.progress(done, len(changed))
-    ledger.refresh_sums(db)
+    if ledger.clear_stale_sums(db):
+        _sum_up(db)
     db.execute("COMMIT")
+
+
+def _sum_up(db: sqlite3.Connection) -> None:
+    ledger.give_back_copies(db)
+    growths = running_totals.growths_by_session(ledger.checkpoints(db))
+    for session, responses in ledger.responses_by_session(db):
+        own_growths = growths.pop(session, [])
+        ledger.put_sums(db, session, running_totals.reconciled(responses, own_growths))
+    # These sessions have made only requests that have no line.
+    for session, own_growths in growths.items():
+        ledger.put_sums(db, session, running_totals.reconciled([], own_growths))
 
 
 def _read_or_skip(project: Project, db: sqlite3.Connection, transcript: Transcript) -> int:
@@ -65,6 +79,7 @@ def _read(db: sqlite3.Connection, transcript: Transcript) -> int:
     """Store the responses after the transcript's bookmark, and return their number."""
     reader = _resume(db, transcript)
     state = reader.state
+    forked_at = forks.copied_until(transcript)
     session_numbers: dict[str | None, int] = {}
     batch: list[Response] = []
     count = 0
@@ -75,10 +90,15 @@ def _read(db: sqlite3.Connection, transcript: Transcript) -> int:
                 if session not in session_numbers:
                     session_numbers[session] = _session_number(db, transcript, session)
                 if usage.has_tokens:
-                    batch.append(_response(usage, transcript.host, session_numbers[session]))
+                    number = session_numbers[session]
+                    batch.append(_response(usage, transcript.host, number, forked_at))
+                    state["answered_at"] = usage.at
                     count += 1
+            total = reader.running_total(line)
+            if total:
+                _note_total(db, transcript, state, total, forked_at)
             if "task" not in state:
-                _note_task(reader, line)
+                _note_task(reader, line, forked_at)
         except Unknown:
             transcript.skipped += 1
         if len(batch) >= _BATCH:
@@ -86,7 +106,7 @@ def _read(db: sqlite3.Connection, transcript: Transcript) -> int:
             batch.clear()
     ledger.put_responses(db, batch)
 
-    if "task" in state:
+    if "task" in state and not places.is_part_of_another(transcript):
         ledger.name_task(db, _session_number(db, transcript, state.get("session")), state["task"])
     bookmark = Bookmark(
         position=transcript.position,
@@ -111,16 +131,37 @@ def _resume(db: sqlite3.Connection, transcript: Transcript) -> Reader:
     return reader_for(transcript.host)(bookmark.state)
 
 
-def _note_task(reader: Reader, line: Line) -> None:
+def _note_task(reader: Reader, line: Line, forked_at: str) -> None:
     """Keep the first thing that a person asks for as the session's task."""
     for act in reader.acts(line):
-        if act.kind == "prompt":
+        if act.kind == "prompt" and not _is_copied(act.at, forked_at):
             request = excerpts.request(act.text)
             if request:
                 reader.state.setdefault("task", request)
 
 
-def _response(usage: Usage, host: str, session: int) -> Response:
+def _note_total(
+    db: sqlite3.Connection,
+    transcript: Transcript,
+    state: dict[str, str],
+    total: RunningTotal,
+    forked_at: str,
+) -> None:
+    spends = {_storable(model): spend for model, spend in total.spends.items()}
+    checkpoint = Checkpoint(
+        total=total._replace(at=_storable(total.at), spends=spends),
+        answered_at=_storable(state.get("answered_at", "")),
+        forked_at=_storable(forked_at),
+        session=_session_number(db, transcript, state.get("session")),
+    )
+    ledger.put_checkpoint(db, checkpoint)
+
+
+def _is_copied(at: str, forked_at: str) -> bool:
+    return bool(forked_at) and at <= forked_at
+
+
+def _response(usage: Usage, host: str, session: int, forked_at: str) -> Response:
     return Response(
         key=f"{host} {usage.key!a}",
         at=_storable(usage.at),
@@ -135,6 +176,7 @@ def _response(usage: Usage, host: str, session: int) -> Response:
         message=ascii(usage.message),
         is_side_chain=usage.is_side_chain,
         session=session,
+        is_copied=_is_copied(usage.at, forked_at),
     )
 
 

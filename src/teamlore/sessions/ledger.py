@@ -4,15 +4,18 @@ It is local state, not a cache. `intake.py` reads the transcripts into it.
 """
 
 import contextlib
+import itertools
 import json
 import os
 import sqlite3
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from teamlore.model import limits
 from teamlore.model.errors import TeamloreError
 from teamlore.model.messages import Message
+from teamlore.sessions.contract import RunningTotal, Spend
 from teamlore.sessions.transcript import Transcript
 from teamlore.system.project import Project
 from teamlore.system.settings import require_format
@@ -49,9 +52,23 @@ CREATE TABLE IF NOT EXISTS logged (
 );
 PRAGMA user_version = {limits.FORMAT};
 """
-# Of two reports of one response, the main conversation's wins, and then the larger.
+# A ledger that lacks these was filled without regard to running totals and forks. So its
+# transcripts are read again, and any of its responses may turn out to be a copy.
+_LATER_PARTS = (
+    """
+    CREATE TABLE checkpoints (
+        since TEXT, duration INTEGER, at TEXT, spends TEXT, is_priced INTEGER,
+        answered_at TEXT, forked_at TEXT, session INTEGER,
+        PRIMARY KEY (since, duration, spends)
+    )
+    """,
+    "ALTER TABLE usage ADD COLUMN copied INTEGER DEFAULT 1",
+    "UPDATE files SET stamp = '', position = 0, skipped = 0",
+)
+# Of two reports of one response, the main conversation's wins, then the larger, and then the
+# original. A response moves to another session only from a fork that had copied it.
 _PUT_RESPONSE = """
-    INSERT INTO usage VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
+    INSERT INTO usage VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
     ON CONFLICT DO UPDATE SET
         input = excluded.input,
         output = excluded.output,
@@ -60,23 +77,47 @@ _PUT_RESPONSE = """
         cache_write_1h = excluded.cache_write_1h,
         reasoning = excluded.reasoning,
         cost = excluded.cost,
-        side = excluded.side
+        side = excluded.side,
+        session = CASE WHEN copied > excluded.copied THEN excluded.session ELSE session END,
+        copied = min(copied, excluded.copied)
     WHERE (
         NOT excluded.side,
         excluded.input + excluded.output + excluded.cache_read + excluded.cache_write
-            + excluded.cache_write_1h + excluded.reasoning
-    ) > (NOT side, input + output + cache_read + cache_write + cache_write_1h + reasoning)
+            + excluded.cache_write_1h + excluded.reasoning,
+        NOT excluded.copied
+    ) > (
+        NOT side, input + output + cache_read + cache_write + cache_write_1h + reasoning, NOT copied
+    )
 """
 _BAND = " + ".join(f"(input + cache_read + cache_write > {size})" for size in BANDS)
 # A side chain's replay of a message of the main conversation is left out.
-_FILL_SUMS = f"""
-    INSERT INTO sums SELECT
-        session, coalesce(date(at), ''), model, {_BAND}, cost NOT NULL, max(at),
-        sum(input), sum(output), sum(cache_read), sum(cache_write),
-        sum(cache_write_1h), sum(reasoning), sum(cost)
+_COUNTED = f"""
+    SELECT
+        session, at, coalesce(date(at), ''), model, {_BAND},
+        input, output, cache_read, cache_write, cache_write_1h, reasoning, cost, side
     FROM usage
     WHERE NOT side OR message NOT IN (SELECT message FROM usage WHERE NOT side)
-    GROUP BY 1, 2, 3, 4, 5
+    ORDER BY session, at
+"""
+# Two sessions whose totals have one start are a parent and its fork. If the fork holds the last
+# response before a checkpoint that only the parent has, it holds copies.
+_COPIES_HELD_BY_FORKS = """
+    SELECT DISTINCT parent.session, fork.session, parent.answered_at
+    FROM checkpoints AS parent JOIN checkpoints AS fork USING (since)
+    WHERE fork.session != parent.session AND parent.at < fork.at
+        AND parent.forked_at = '' AND fork.forked_at = ''
+        AND NOT EXISTS (
+            SELECT 1 FROM checkpoints
+            WHERE since = fork.since AND session = fork.session AND at <= parent.at
+        )
+        AND (fork.session, parent.answered_at) IN (SELECT session, at FROM usage)
+    ORDER BY parent.answered_at
+"""
+_CHECKPOINTS = """
+    SELECT
+        since, duration, at, spends, is_priced,
+        answered_at, forked_at, session, coalesce(date(at), '')
+    FROM checkpoints ORDER BY at, duration, rowid
 """
 _SUMS = """
     SELECT
@@ -102,6 +143,42 @@ class Response(NamedTuple):
     message: str
     is_side_chain: bool
     session: int
+    is_copied: bool
+
+
+class Counted(NamedTuple):
+    """A response as it goes into the sums."""
+
+    at: str
+    day: str
+    model: str
+    band: int
+    input: int
+    output: int
+    cache_read: int
+    cache_write: int
+    cache_write_1h: int
+    reasoning: int
+    cost: float | None
+    is_side_chain: bool
+
+    @property
+    def tokens(self) -> int:
+        return self.input + self.output + self.cache_read + self.cache_write + self.reasoning
+
+
+class Checkpoint(NamedTuple):
+    """A host's running total, and its place in a session.
+
+    `answered_at` is the time of the last response before it. `forked_at` is that of the last
+    response that the session copied from its parent. The ledger fills in `day`.
+    """
+
+    total: RunningTotal
+    answered_at: str
+    forked_at: str
+    session: int
+    day: str = ""
 
 
 class Sum(NamedTuple):
@@ -176,8 +253,17 @@ def _connect(project: Project, location: str) -> sqlite3.Connection:
         require_format(version, location)
     else:
         db.executescript(_TABLES)
+    _add_later_parts(db)
     db.execute(f"PRAGMA cache_size = -{_CACHE_KIB}")
     return db
+
+
+def _add_later_parts(db: sqlite3.Connection) -> None:
+    db.execute("BEGIN IMMEDIATE")
+    if not db.execute("SELECT 1 FROM sqlite_master WHERE name = 'checkpoints'").fetchone():
+        for statement in _LATER_PARTS:
+            db.execute(statement)
+    db.execute("COMMIT")
 
 
 def _is_writable(location: str) -> bool:
@@ -235,7 +321,7 @@ def _name(transcript: Transcript) -> str:
 
 
 def skipped_lines(db: sqlite3.Connection) -> int:
-    """Return how many lines of all transcripts were unknown, broken or too long."""
+    """Return how many lines of all transcripts were broken or too long."""
     (count,) = db.execute("SELECT total(skipped) FROM files").fetchone()
     return int(count)
 
@@ -249,8 +335,7 @@ def session_number(db: sqlite3.Connection, host: str, session: str) -> int:
 
 
 def name_task(db: sqlite3.Connection, session: int, task: str) -> None:
-    """Give the session its task, unless it has one."""
-    db.execute("UPDATE sessions SET task = ? WHERE n = ? AND task IS NULL", (task, session))
+    db.execute("UPDATE sessions SET task = ? WHERE n = ?", (task, session))
 
 
 def put_responses(db: sqlite3.Connection, responses: list[Response]) -> None:
@@ -259,11 +344,69 @@ def put_responses(db: sqlite3.Connection, responses: list[Response]) -> None:
     db.executemany(_PUT_RESPONSE, responses)
 
 
-def refresh_sums(db: sqlite3.Connection) -> None:
-    were_out_of_date = db.execute("DELETE FROM meta WHERE key = 'unsummed'").rowcount > 0
-    if were_out_of_date:
+def put_checkpoint(db: sqlite3.Connection, checkpoint: Checkpoint) -> None:
+    total = checkpoint.total
+    values = (
+        total.since,
+        total.duration,
+        total.at,
+        json.dumps(total.spends),
+        total.is_priced,
+        checkpoint.answered_at,
+        checkpoint.forked_at,
+        checkpoint.session,
+    )
+    db.execute("INSERT OR IGNORE INTO checkpoints VALUES (?, ?, ?, ?, ?, ?, ?, ?)", values)
+
+
+def checkpoints(db: sqlite3.Connection) -> list[Checkpoint]:
+    """Return all checkpoints, in order of time."""
+    found = []
+    for since, duration, at, written, is_priced, *place in db.execute(_CHECKPOINTS):
+        spends = {model: Spend(*counts) for model, counts in json.loads(written).items()}
+        found.append(Checkpoint(RunningTotal(since, duration, at, spends, is_priced), *place))
+    return found
+
+
+def give_back_copies(db: sqlite3.Connection) -> None:
+    """Move responses to their parent from a fork that left no sign and was read first."""
+    for move in db.execute(_COPIES_HELD_BY_FORKS).fetchall():
+        db.execute("UPDATE usage SET session = ? WHERE session = ? AND at <= ?", move)
+
+
+def responses_by_session(db: sqlite3.Connection) -> Iterator[tuple[int, list[Counted]]]:
+    """Yield each session's number with its responses, in order of time."""
+    for session, rows in itertools.groupby(db.execute(_COUNTED), key=lambda row: row[0]):
+        yield session, [Counted._make(row[1:]) for row in rows]
+
+
+def clear_stale_sums(db: sqlite3.Connection) -> bool:
+    """Delete the sums if they are out of date, and say whether they were."""
+    were_stale = db.execute("DELETE FROM meta WHERE key = 'unsummed'").rowcount > 0
+    if were_stale:
         db.execute("DELETE FROM sums")
-        db.execute(_FILL_SUMS)
+    return were_stale
+
+
+def put_sums(db: sqlite3.Connection, session: int, responses: Iterable[Counted]) -> None:
+    groups = defaultdict(list)
+    for response in responses:
+        has_cost = response.cost is not None
+        groups[response.day, response.model, response.band, has_cost].append(response)
+    for (day, model, band, has_cost), group in groups.items():
+        cost = sum(response.cost or 0 for response in group) if has_cost else None
+        values = (
+            *(session, day, model, band, has_cost),
+            max(response.at for response in group),
+            sum(response.input for response in group),
+            sum(response.output for response in group),
+            sum(response.cache_read for response in group),
+            sum(response.cache_write for response in group),
+            sum(response.cache_write_1h for response in group),
+            sum(response.reasoning for response in group),
+            cost,
+        )
+        db.execute("INSERT INTO sums VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", values)
 
 
 def sums(db: sqlite3.Connection) -> list[Sum]:

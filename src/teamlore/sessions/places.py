@@ -61,6 +61,11 @@ def of_project(
 
 
 def is_of_a_sub_agent(transcript: Transcript) -> bool:
+    return is_part_of_another(transcript) or "sub-agent" in transcript.head()
+
+
+def is_part_of_another(transcript: Transcript) -> bool:
+    """Say whether it is a sub-agent's transcript that shares its parent's session."""
     return _SUB_AGENTS in transcript.location.split(os.sep)
 
 

@@ -42,7 +42,7 @@ class Proposed:
 
 @dataclass(frozen=True)
 class Reflection:
-    """An episode and where it is kept. `skipped` counts the lines that were unknown or broken."""
+    """An episode and where it is kept. `skipped` counts the lines that were broken."""
 
     episode: OwnEpisode
     path: str
@@ -141,7 +141,7 @@ def _latest_transcript(project: Project) -> Transcript:
 
 
 def _newest_first(project: Project, hosts: Collection[str]) -> list[Transcript]:
-    """Return this repository's conversations. A sub-agent's transcript is part of its parent's."""
+    """Return this repository's conversations. A sub-agent's transcript is not one."""
     transcripts = places.of_project(project, project.checkouts(), hosts)
     conversations = [main for main in transcripts if not places.is_of_a_sub_agent(main)]
     return sorted(conversations, key=Transcript.changed_at, reverse=True)
@@ -177,7 +177,7 @@ def _is_substantial(episode: OwnEpisode) -> bool:
 
 def _save(project: Project, episode: OwnEpisode) -> str:
     """Write the episode to the local state, and return its location."""
-    location = os.path.join(project.state, LOCAL_FOLDER, f"{episode['id']}.json")
+    location = story.location_of(project, episode["id"])
     noted_mark = _noted_mark(project, episode["id"])
     with apply.writing(project):
         atomic.write(location, _as_json(episode))

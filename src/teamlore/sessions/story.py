@@ -1,24 +1,19 @@
 """Makes an episode of a transcript."""
 
 import heapq
+import json
 import os
 from collections.abc import Iterable
 
 from teamlore.model import episode as episodes
 from teamlore.model import names
-from teamlore.sessions import causes, commands, episode_json, places
+from teamlore.model.episode import LOCAL_FOLDER
+from teamlore.sessions import causes, episode_json, forks, outcomes, places
 from teamlore.sessions.causes import Link
 from teamlore.sessions.chronicle import Chronicle
-from teamlore.sessions.contract import Act, Reader
+from teamlore.sessions.contract import Act
 from teamlore.sessions.echoes import Echoes
-from teamlore.sessions.episode_json import (
-    Decision,
-    Event,
-    LinkedEvent,
-    Metrics,
-    Outcome,
-    OwnEpisode,
-)
+from teamlore.sessions.episode_json import Decision, Event, LinkedEvent, Metrics, OwnEpisode
 from teamlore.sessions.transcript import Transcript
 from teamlore.system.project import Project
 
@@ -31,49 +26,89 @@ _HASH_DIGITS = 8
 
 
 def told(project: Project, transcript: Transcript) -> OwnEpisode | None:
-    """Return the episode of the transcript's whole conversation, or None if nothing happened."""
+    """Return the episode of the transcript's whole conversation, or None if nothing happened.
+
+    A fork's episode starts where the fork does.
+    """
     main, sub_agents = places.conversation_of(transcript)
-    cwd = main.head().get("cwd") or project.root
-    reader = main.new_reader()
+    head = main.head()
+    cwd = head.get("cwd") or project.root
+    session = head.get("session") or os.path.basename(main.location)
+    forked_at = _forked_at(project, main, session)
     echoes = Echoes()
     chronicle = Chronicle(project, cwd)
-    chronicle.follow(echoes.noted(_acts(main, reader, sub_agents)))
+    # The copied lines are searched for secrets too, since the fork may repeat one.
+    chronicle.follow(_after(forked_at, echoes.noted(_acts(main, sub_agents))))
     if echoes.secrets:
         # A secret may stand bare in a prompt long before a command shows it to be one.
         sub_agents = [sub_agent.from_the_start() for sub_agent in sub_agents]
-        acts = _acts(main.from_the_start(), main.new_reader(), sub_agents)
+        acts = _after(forked_at, _acts(main.from_the_start(), sub_agents))
         chronicle = Chronicle(project, cwd)
         chronicle.follow(echoes.removed(act) for act in acts)
     if not chronicle.first_at:
         return None
-    session = reader.state.get("session") or os.path.basename(main.location)
     return _episode(project, chronicle, main.host, session)
 
 
-def _acts(main: Transcript, reader: Reader, sub_agents: list[Transcript]) -> Iterable[Act]:
+def location_of(project: Project, episode_id: str) -> str:
+    """Return where an episode is kept in the local state."""
+    return os.path.join(project.state, LOCAL_FOLDER, f"{episode_id}.json")
+
+
+def _forked_at(project: Project, main: Transcript, session: str) -> str:
+    """Return the time of the last line that is its parent's, or an empty string."""
+    copied_until = forks.copied_until(main)
+    if copied_until:
+        return copied_until
+    shared_until = forks.shared_until(main)
+    # A parent that is resumed after its fork looks like the younger one, but keeps what it has.
+    if shared_until and _was_told_from_its_start(project, main, session):
+        return ""
+    return shared_until
+
+
+def _was_told_from_its_start(project: Project, main: Transcript, session: str) -> bool:
+    acts = main.from_the_start().acts(main.new_reader())
+    first_at = next((act.at for act in acts if episodes.moment(act.at)), "")
+    location = location_of(project, f"episode-{_name(first_at, main.host, session)}")
+    try:
+        with open(location, "rb") as file:
+            saved = json.load(file)
+    except (OSError, ValueError):
+        return False
+    return isinstance(saved, dict) and saved.get("timestamp") == first_at
+
+
+def _after(time: str, acts: Iterable[Act]) -> Iterable[Act]:
+    return (act for act in acts if act.at > time)
+
+
+def _acts(main: Transcript, sub_agents: list[Transcript]) -> Iterable[Act]:
     """Return what happens in a conversation and what its sub-agents do, in order of time."""
     delegated = []
     for sub_agent in sub_agents:
         acts = sub_agent.acts(sub_agent.new_reader())
-        delegated.append([act for act in acts if act.is_tool_call])
-    return heapq.merge(main.acts(reader), *delegated, key=lambda act: act.at)
+        delegated.append([act._replace(is_delegated=True) for act in acts if not act.is_message])
+    return heapq.merge(main.acts(main.new_reader()), *delegated, key=lambda act: act.at)
+
+
+def _name(first_at: str, host: str, session: str) -> str:
+    return f"{first_at[:10]}-{host}-{names.short_hash(host, session)[:_HASH_DIGITS]}"
 
 
 def _episode(project: Project, chronicle: Chronicle, host: str, session: str) -> OwnEpisode:
-    day = chronicle.first_at[:10]
-    name = f"{day}-{host}-{names.short_hash(host, session)[:_HASH_DIGITS]}"
+    name = _name(chronicle.first_at, host, session)
     events = _start_and_end(chronicle.events)
     # The events are numbered anew, so that their ids run without a gap.
     new_ids = {event["id"]: episode_json.event_id(n) for n, event in enumerate(events, 1)}
     links = _links_between(project, events, chronicle.links, new_ids)
-    outcome = _outcome(chronicle)
     return OwnEpisode(
         id=f"episode-{name}",
         session=name,
         timestamp=chronicle.first_at,
-        outcome=outcome,
+        outcome=outcomes.of_episode(chronicle),
         task=chronicle.task or "(no prompt was recorded)",
-        decisions=[_settled(decision, outcome, new_ids) for decision in chronicle.decisions],
+        decisions=[_settled(decision, chronicle, new_ids) for decision in chronicle.decisions],
         events=[_linked(event, new_ids[event["id"]], links) for event in events],
         omitted_events=len(chronicle.events) - len(events),
         metrics=_metrics(chronicle),
@@ -117,29 +152,12 @@ def _linked(event: Event, new_id: str, links: set[Link]) -> LinkedEvent:
     )
 
 
-def _settled(decision: Decision, outcome: Outcome, new_ids: dict[str, str]) -> Decision:
-    """Return the decision with the new ids, and with the episode's outcome unless it is a fix."""
+def _settled(decision: Decision, chronicle: Chronicle, new_ids: dict[str, str]) -> Decision:
+    """Return the decision with the new ids, and with its outcome."""
     settled = decision.copy()
     settled["effects"] = [new_ids[effect] for effect in decision["effects"] if effect in new_ids]
-    if decision["type"] != "recovery":
-        settled["outcome"] = outcome
+    settled["outcome"] = outcomes.of_decision(chronicle, decision)
     return settled
-
-
-def _outcome(chronicle: Chronicle) -> Outcome:
-    # A failed command that only reads, such as `ls`, matters only if it was the last thing tried.
-    failing = [
-        failure.command
-        for failure in chronicle.open_failures
-        if not commands.only_reads(failure.command)
-    ]
-    if not failing and not chronicle.ends_in_failure:
-        return "success"
-    if chronicle.commits or chronicle.recoveries:
-        return "partial"
-    if chronicle.ends_in_failure or any(commands.is_a_test(command) for command in failing):
-        return "failure"
-    return "partial"
 
 
 def _metrics(chronicle: Chronicle) -> Metrics:

@@ -58,7 +58,8 @@ class Transcript:
 
     def changed_at(self) -> int:
         """Return the time of the last change, in nanoseconds since 1970."""
-        time = int(self.stamp.split()[0])
+        written = self.stamp.partition(" ")[0]
+        time = int(written) if written.isdecimal() else 0  # A database's column may hold anything.
         if self.database_session:
             return time * 1_000_000  # A database has it in milliseconds.
         return time

@@ -29,12 +29,14 @@ class Reader(contract.Reader):
         return line.get("type") in _TYPES and isinstance(line.get("payload"), dict)
 
     def usage(self, line: Line) -> Iterable[Usage]:
-        kind = line.get("type")
+        kind = required(line, "type", str)
         if kind not in _TYPES:
-            raise Unknown
+            return ()
         payload = optional(line, "payload", dict)
         if kind == "session_meta":
             session = label(payload, "id")
+            if "session" not in self.state and payload.get("thread_source") == "subagent":
+                self.state["sub-agent"] = "yes"
             self.state.setdefault("session", session)
             self.state.setdefault("cwd", label(payload, "cwd", ""))
             # A fork starts with its parent's lines, so the last of these is the first ancestor.
@@ -91,11 +93,14 @@ class Reader(contract.Reader):
             yield Act("prompt", at, text_of(item.get("content")))
         elif kind == "AgentMessage":
             yield Act("reply", at, text_of(item.get("content")))
+        elif kind == "CommandExecution" and item.get("source") == "user_shell":
+            yield Act("aside", at, _command(item.get("command")))
         elif kind == "CommandExecution":
             command = _command(item.get("command"))
             output = optional(item, "aggregated_output", str)
             failed = failed or bool(item.get("exit_code"))
-            yield Act("shell", at, command, output=output, failed=failed)
+            was_refused = item.get("status") == "declined"
+            yield Act("shell", at, command, output=output, failed=failed, is_unfinished=was_refused)
         elif kind == "FileChange":
             paths = tuple(required(item, "changes", dict))
             output = optional(item, "stderr", str)

@@ -1,5 +1,6 @@
 """Takes values out of a transcript's JSON, and raises `Unknown` for one of the wrong shape."""
 
+from datetime import UTC, datetime
 from typing import Any, TypeVar
 
 from teamlore.hosts.contract import flattened
@@ -9,6 +10,8 @@ Value = TypeVar("Value")
 
 # A count or a cost of this size is taken for a mistake.
 _ABSURD = 10**12
+# Windows has no time after the year 3000.
+_LATEST_MILLISECONDS = 32e12
 
 
 def required(holder: object, key: str, kind: type[Value]) -> Value:
@@ -61,6 +64,14 @@ def tokens(holder: Line, key: str) -> int:
     if type(value) is int and 0 <= value < _ABSURD:
         return value
     return int(amount(value))
+
+
+def timestamp(milliseconds: object) -> str:
+    """Return a time since 1970 in the form that the hosts write, as `2026-03-02T09:00:00.000Z`."""
+    if not isinstance(milliseconds, int | float) or not 0 <= milliseconds < _LATEST_MILLISECONDS:
+        raise Unknown
+    moment = datetime.fromtimestamp(milliseconds / 1000, UTC)
+    return moment.isoformat(timespec="milliseconds").replace("+00:00", "Z")
 
 
 def text_of(content: Any) -> str:

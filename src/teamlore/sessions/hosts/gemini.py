@@ -6,9 +6,12 @@ from collections.abc import Iterable, Iterator
 from teamlore.hosts.contract import flattened
 from teamlore.sessions import contract
 from teamlore.sessions.contract import Act, Line, ToolCall, Unknown, Usage
+from teamlore.sessions.hosts import refusals
 from teamlore.sessions.hosts.fields import label, optional, required, text_of, tokens
 
-_TYPES = ("gemini", "user", "info", "error", "warning")
+# How the message starts that holds the person's own `!command`.
+_RUN_BY_THE_PERSON = "I ran the following shell command:"
+_LEFT_RUNNING = re.compile(r"\s*Command (?:moved to|is running in) background")
 _BAD_EXIT_CODE = re.compile(r"(?m)^Exit Code: [1-9]")
 # What Gemini CLI puts around a command's own output.
 _FRAME = re.compile(r"(?m)^(?:</?untrusted_context>|Process Group PGID:.*|Output: (?:\(empty\))?)")
@@ -28,9 +31,11 @@ class Reader(contract.Reader):
             self.state.update(
                 session=label(line, "sessionId"), project=label(line, "projectHash", "")
             )
+            if line.get("kind") == "subagent":
+                self.state["sub-agent"] = "yes"
         elif line.get("type") == "gemini":
             return self._usage_of_response(line)
-        elif line.get("type") not in _TYPES and not _is_an_update(line):
+        elif not isinstance(line.get("type"), str) and not _is_an_update(line):
             raise Unknown
         return ()
 
@@ -56,10 +61,13 @@ class Reader(contract.Reader):
             return
         text = text_of(line.get("displayContent") or line.get("content"))
         if text and self._is_first_sight(label(line, "id")):
-            if line["type"] == "user":
-                yield Act("prompt", label(line, "timestamp"), text)
+            at = label(line, "timestamp")
+            if line["type"] == "gemini":
+                yield Act("reply", at, text)
+            elif text.startswith(_RUN_BY_THE_PERSON):
+                yield Act("aside", at, text)
             else:
-                yield Act("reply", label(line, "timestamp"), text)
+                yield Act("prompt", at, text)
         for call in optional(line, "toolCalls", list):
             is_finished = optional(call, "status", str) in ("success", "error")
             if is_finished and self._is_first_sight(label(call, "id")):
@@ -86,4 +94,6 @@ def _finished_call(line: Line, call: Line) -> Act:
     failed = call["status"] == "error" or bool(_BAD_EXIT_CODE.search(result))
     at = label(call, "timestamp", "") or label(line, "timestamp")
     started = ToolCall(label(call, "name"), call.get("args"))
-    return started.finished(at, _FRAME.sub("", result), failed)
+    act = started.finished(at, _FRAME.sub("", result), failed)
+    was_refused = call["status"] == "error" and refusals.is_worded_as_one(act.output)
+    return act._replace(is_unfinished=was_refused or bool(_LEFT_RUNNING.match(act.output)))

@@ -1,21 +1,22 @@
 """OpenCode, whose history is a database. Its rows come here as lines, with their table's name."""
 
 from collections.abc import Iterable, Iterator
-from datetime import UTC, datetime
 
 from teamlore.sessions import contract
 from teamlore.sessions.contract import Act, Line, ToolCall, Unknown, Usage
-from teamlore.sessions.hosts.fields import amount, label, optional, required, tokens
+from teamlore.sessions.hosts import refusals
+from teamlore.sessions.hosts.fields import amount, label, optional, required, timestamp, tokens
 
 _TABLES = ("message", "part")
-# Windows has no time after the year 3000.
-_LATEST_MILLISECONDS = 32e12
+# The message that comes before the person's own `!command`.
+_RUN_BY_THE_PERSON = "The following tool was executed by the user"
 
 
 class Reader(contract.Reader):
     def __init__(self, state: dict[str, str]) -> None:
         super().__init__(state)
         self._role_of_message: dict[str, str] = {}
+        self._next_call_is_the_persons = False
 
     @staticmethod
     def recognises(line: Line) -> bool:
@@ -33,7 +34,7 @@ class Reader(contract.Reader):
         cache = optional(counts, "cache", dict)
         usage = Usage(
             key=label(line, "id"),
-            at=_timestamp(line.get("time_created")),
+            at=timestamp(line.get("time_created")),
             model=label(data, "modelID", "unknown"),
             input=tokens(counts, "input"),
             output=tokens(counts, "output"),
@@ -50,8 +51,12 @@ class Reader(contract.Reader):
             self._role_of_message[label(line, "id")] = label(data, "role")
             return
         kind = label(data, "type")
-        if kind == "text" and not data.get("synthetic"):
-            yield self._prompt_or_reply(line)
+        if kind == "text":
+            self._next_call_is_the_persons = data.get("text") == _RUN_BY_THE_PERSON
+            if not data.get("synthetic"):
+                yield self._prompt_or_reply(line)
+        elif kind == "tool" and self._next_call_is_the_persons:
+            self._next_call_is_the_persons = False
         elif kind == "tool":
             progress = required(data, "state", dict)
             if progress.get("status") in ("completed", "error"):
@@ -60,7 +65,7 @@ class Reader(contract.Reader):
     def _prompt_or_reply(self, line: Line) -> Act:
         role = self._role_of_message.get(label(line, "message_id"))
         text = required(line["data"], "text", str)
-        at = _timestamp(line.get("time_created"))
+        at = timestamp(line.get("time_created"))
         if role != "user":
             return Act("reply", at, text)
         # `opencode run` wraps its argument in quotes.
@@ -77,14 +82,8 @@ def _finished_call(line: Line, progress: Line) -> Act:
         or optional(progress, "error", str)
     )
     ended = optional(progress, "time", dict).get("end")
-    at = _timestamp(ended or line.get("time_created"))
+    at = timestamp(ended or line.get("time_created"))
     failed = progress["status"] == "error" or bool(metadata.get("exit"))
     started = ToolCall(label(line["data"], "tool"), progress.get("input"))
-    return started.finished(at, output, failed)
-
-
-def _timestamp(milliseconds: object) -> str:
-    if not isinstance(milliseconds, int | float) or not 0 <= milliseconds < _LATEST_MILLISECONDS:
-        raise Unknown
-    moment = datetime.fromtimestamp(milliseconds / 1000, UTC)
-    return moment.isoformat(timespec="milliseconds").replace("+00:00", "Z")
+    was_refused = progress["status"] == "error" and refusals.is_worded_as_one(output)
+    return started.finished(at, output, failed)._replace(is_unfinished=was_refused)
