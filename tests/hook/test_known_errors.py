@@ -101,3 +101,8 @@ def test_no_call_that_succeeded_uses_the_record_up(repo, known_error, command):
     failure = {"error": f"Exit code 3\n{LOCKED}"}
     assert delivered(shell(repo, "after-tool", "teamlore list && make", **failure)) == ["bug"]
     assert shell(repo, "after-tool", "make", **failure) == {}
+
+
+@pytest.mark.parametrize("tool", ["read_background_output", "read_bash", "mcp__ci__get_job_logs"])
+def test_a_tool_that_fetches_a_command_s_output_brings_the_record(repo, known_error, tool):
+    assert delivered(repo.hook("claude", "after-tool", tool_name=tool, tool_response=LOCKED))

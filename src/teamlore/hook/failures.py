@@ -26,8 +26,9 @@ _QUOTING_TOOLS = _QUOTING_TOOLS_TEXT.split()
 _FAILED_COMMAND = (
     r"<output-file>([^<]+\.output)</output-file>\s*<status>failed</status>(?!\s*<summary>Agent)"
 )
-# An MCP tool whose name starts so looks something up.
+# A tool whose name starts so looks something up, unless that is what a command has printed.
 _LOOKING_UP = ("get", "list", "search", "find", "read", "fetch", "view")
+_FETCHING_OUTPUT = ("output", "log", "bash", "shell", "terminal")
 
 
 def explain_result(turn: Turn, effects: Effects) -> str:
@@ -77,6 +78,8 @@ def _may_report_an_error(call: Call, effects: Effects) -> bool:
     if call.has_error:
         return True
     name = call.tool.lower().rpartition("__")[2]
+    if any(word in name for word in _FETCHING_OUTPUT):
+        return True
     return name.replace("_", "") not in _QUOTING_TOOLS and not name.startswith(_LOOKING_UP)
 
 
