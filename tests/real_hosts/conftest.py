@@ -1,15 +1,14 @@
+import contextlib
 import json
 import os
 import subprocess
 import threading
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
 import pytest
+from real_hosts.clients.client import PACKAGES
+from real_hosts.scripted_model import ScriptedModel
 
-CLIENTS = Path(__file__).resolve().parents[2] / "build" / "clients" / "node_modules"
-# This is past the last step of any script, so the model only says that it is done.
-SIDE_JOB_STEP = 99
 # Our name for each total, and ccusage's.
 TOTALS = {
     "input": "inputTokens",
@@ -20,49 +19,22 @@ TOTALS = {
 }
 
 
-class ScriptedModel(ThreadingHTTPServer):
-    """Answers each request with the events that `respond(number)` gives, and keeps the requests."""
-
-    def __init__(self):
-        super().__init__(("127.0.0.1", 0), Handler)
-        self.url = f"http://127.0.0.1:{self.server_port}"
-        self.requests = []
-        self.respond = None
-
-
-def server_sent_event(event):
-    if not isinstance(event, str):
-        event = json.dumps(event)
-    return f"data: {event}\n\n"
-
-
-class Handler(BaseHTTPRequestHandler):
-    def do_POST(self):
-        body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
-        if body.get("tools"):
-            self.server.requests.append(json.dumps(body, ensure_ascii=False))
-            step = len(self.server.requests) - 1
-        else:
-            # A request with no tools is a side job, such as naming the conversation.
-            step = SIDE_JOB_STEP
-        events = self.server.respond(step)
-        self.send_response(200)
-        self.send_header("Content-Type", "text/event-stream")
-        self.end_headers()
-        stream = "".join(server_sent_event(event) for event in events)
-        self.wfile.write(stream.encode())
-
-    def log_message(self, *arguments):
-        pass
-
-
 @pytest.fixture
-def model():
-    """Return a running `ScriptedModel`."""
-    with ScriptedModel() as server:
-        threading.Thread(target=server.serve_forever, daemon=True).start()
-        yield server
-        server.shutdown()
+def connect(repo, tmp_path):
+    """Return a function that runs `init` for a host's class, and gives a client of that class."""
+    with contextlib.ExitStack() as cleanup:
+
+        def connected(host, folder="."):
+            repo.run("init", "--host", host.name, "--yes")
+            repo.commit()
+            model = cleanup.enter_context(ScriptedModel(host.protocol))
+            threading.Thread(target=model.serve_forever, daemon=True).start()
+            cleanup.callback(model.shutdown)
+            client = host(repo, model, tmp_path, folder)
+            cleanup.callback(client.close)
+            return client
+
+        yield connected
 
 
 @pytest.fixture(autouse=True)
@@ -70,15 +42,14 @@ def clients(scratch_home, monkeypatch):
     """Put the real clients on the PATH, and return the folder of their packages."""
     routes = Path("/proc/net/route").read_text().splitlines()[1:]
     assert not routes, "these tests run only where there is no network: use `make test-hosts`"
-    monkeypatch.setenv("PATH", f"{CLIENTS / '.bin'}:{os.environ['PATH']}:/usr/bin:/bin")
-    monkeypatch.setenv("TERM", "dumb")
-    return CLIENTS
+    monkeypatch.setenv("PATH", f"{PACKAGES / '.bin'}:{os.environ['PATH']}:/usr/bin:/bin")
+    return PACKAGES
 
 
 @pytest.fixture
 def both_totals(repo):
     """Return a function that gives our token totals for the scratch home, and ccusage's."""
-    program = CLIENTS / "@ccusage/ccusage-linux-x64/bin/ccusage"
+    program = PACKAGES / "@ccusage/ccusage-linux-x64/bin/ccusage"
     program.chmod(0o755)
 
     def both(host, *flags):

@@ -1,0 +1,208 @@
+"""One conversation in each real client, and what reaches the model at each of its steps."""
+
+from collections import Counter
+
+import pytest
+from real_hosts import project
+from real_hosts.clients import HOSTS, Claude
+from real_hosts.waiting import wait_until
+
+START_BRIEF = [project.CONVENTION, project.CRITICAL_TITLE]
+# What the model's context gains at each step. It gains no other watched text, and none twice.
+ARRIVALS = {
+    "start and prompt": [*START_BRIEF, project.PASSAGE],
+    "read": [project.REPORT_NOTE],
+    "same read": [],
+    "read of critical code": [project.VAULT_REMEDY],
+    "edit of the code that was read": [],
+    "edit beside cited code": [project.QUEUE_REMEDY],
+    "edit of cited code": [project.REFUSAL, project.CRITICAL_TITLE, project.LEDGER_REMEDY],
+    "retry": [],
+    "error": [project.FIXTURE_REMEDY],
+    "same error": [],
+    "background error": [project.MIGRATION_REMEDY],
+    "sub-agent's start": START_BRIEF,
+    "sub-agent's read": [project.REPORT_NOTE],
+    "sub-agent's report": [],
+    "error that the launch quoted": [project.CERTIFICATE_REMEDY],
+    "first stop": [],
+    "resume and same prompt": [],
+    "compaction": START_BRIEF,
+    "read after compaction": [project.REPORT_NOTE],
+    "search": [project.PAYROLL_NOTE],
+    "proposal": [],
+    "stop after a decision": [],
+}
+# The host cannot take this step, so the conversation leaves it out.
+SKIPPED = None
+# Where a host differs. docs/hooks.md lists the same limits.
+DIFFERENCES = {
+    "claude": {},
+    "codex": {
+        # A sub-agent's task goes through the prompt hook, here and in Copilot and OpenCode.
+        "sub-agent's start": [*START_BRIEF, project.CERTIFICATE_REMEDY],
+    },
+    "gemini": {
+        # No hook can tell a sub-agent from the main agent, or learns of a compaction.
+        "sub-agent's start": [],
+        "sub-agent's read": [],
+        "compaction": SKIPPED,
+        "read after compaction": SKIPPED,
+    },
+    "copilot": {
+        # No start hook runs for a sub-agent.
+        "sub-agent's start": [project.CERTIFICATE_REMEDY],
+    },
+    "opencode": {
+        # Its shell tool has no background mode.
+        "background error": SKIPPED,
+        "sub-agent's start": [*START_BRIEF, project.CERTIFICATE_REMEDY],
+    },
+}
+
+TASK = f"Find the cause of this error: {project.CERTIFICATE_ERROR}"
+# From a person, this would bring a record, be captured, and be heard as a decision.
+REPORT = f"##decision: {project.PAYROLL_TITLE}. We decided to keep it so from now on."
+
+
+class Conversation:
+    """The script. `arrivals` gets the change in the model's context at each step."""
+
+    def __init__(self, client, steps):
+        self.client = client
+        self.steps = steps
+        self.arrivals = {}
+        self.context = Counter()
+
+    def note(self, step):
+        """Note how often each watched text was gained. One that was lost counts below zero."""
+        sent = self.client.request.text
+        context = Counter({text: sent.count(text) for text in project.WATCHED_TEXTS})
+        self.arrivals[step] = {}
+        for text in project.WATCHED_TEXTS:
+            if change := context[text] - self.context[text]:
+                self.arrivals[step][text] = change
+        self.context = context
+
+    def hold(self):
+        self.start()
+        self.read()
+        self.edit()
+        self.meet_errors()
+        self.delegate()
+        self.resume()
+        if "compaction" in self.steps:
+            self.compact()
+        self.use_tools()
+        self.decide()
+
+    def start(self):
+        self.client.ask(project.QUESTION)
+        self.note("start and prompt")
+        assert "teamlore-remember" in self.client.request.text
+
+    def read(self):
+        self.client.read("src/report.py")
+        self.note("read")
+        self.client.read("src/report.py")
+        self.note("same read")
+        self.client.read("src/vault.py")
+        self.note("read of critical code")
+
+    def edit(self):
+        assert self.change_result("src/vault.py", "weekly", "daily")
+        self.note("edit of the code that was read")
+        assert self.change_result("src/queue.py", "unknown", "small")
+        self.note("edit beside cited code")
+        assert not self.change_result("src/ledger.py", "deferred", "at once")
+        self.note("edit of cited code")
+        assert self.change_result("src/ledger.py", "deferred", "at once")
+        self.note("retry")
+
+    def change_result(self, path, old, new):
+        """Try to change what a function returns, and say whether the file has changed."""
+        self.client.edit(path, f"    return '{old}'", f"    return '{new}'")
+        return new in self.client.repo.read(path)
+
+    def meet_errors(self):
+        self.client.shell(self.script("check.sh"))
+        self.note("error")
+        self.client.shell(self.script("check.sh"))
+        self.note("same error")
+        if "background error" in self.steps:
+            self.client.run_in_background(self.script("migrate.sh"))
+            self.note("background error")
+
+    def script(self, name):
+        return f"sh {self.client.path(name)}"
+
+    def delegate(self):
+        main_context = self.context
+        with self.client.sub_agent(TASK, REPORT):
+            self.context = Counter()
+            self.note("sub-agent's start")
+            self.client.read("src/report.py")
+            self.note("sub-agent's read")
+        self.context = main_context
+        self.note("sub-agent's report")
+        assert REPORT in self.client.request.text
+        self.client.shell(self.script("deploy.sh"))
+        self.note("error that the launch quoted")
+
+    def resume(self):
+        self.client.finish("That is all for now.")
+        self.note("first stop")
+        self.client.ask(project.QUESTION)
+        self.note("resume and same prompt")
+
+    def compact(self):
+        self.client.compact()
+        self.context = Counter()
+        self.note("compaction")
+        self.client.read("src/report.py")
+        self.note("read after compaction")
+
+    def use_tools(self):
+        self.client.use_teamlore("search", query="payroll totals")
+        self.note("search")
+        self.client.use_teamlore("propose", title="Otters guard the queue")
+        self.note("proposal")
+        assert "It is not saved or searchable" in self.client.request.text
+        self.client.finish("It is proposed.")
+
+    def decide(self):
+        """State a fact. Nobody is watching, so the model's answer must be the last word."""
+        self.client.ask("We decided to ship on Tuesdays from now on.")
+        # Some hosts send a record again after a resume, so only the stop is looked at.
+        self.note("stop after a decision")
+        self.printed = self.client.finish("Tuesdays it is.")
+        self.note("stop after a decision")
+
+
+def expected_arrivals(host):
+    expected = {}
+    for step, texts in (ARRIVALS | DIFFERENCES[host.name]).items():
+        if texts is not SKIPPED:
+            expected[step] = dict.fromkeys(texts, 1)
+    return expected
+
+
+@pytest.mark.parametrize(("host", "folder"), [*((host, ".") for host in HOSTS), (Claude, "src")])
+def test_each_step_brings_its_records_and_nothing_else(repo, connect, host, folder):
+    project.create(repo)
+    approved = repo.ids()
+    expected = expected_arrivals(host)
+    conversation = Conversation(connect(host, folder), steps=expected.keys())
+
+    conversation.hold()
+
+    assert conversation.arrivals == expected
+    assert conversation.printed == "Tuesdays it is."
+    # The end hook leaves the episode to a process of its own.
+    (episode,) = wait_until(lambda: repo.ids(type="episode"), lambda: "There is no episode.")
+    assert [name for name in repo.ids() if name != episode] == approved
+    added = [pending.title for pending in repo.memory.inbox() if pending.kind == "add"]
+    assert added == ["Otters guard the queue"]
+    status = repo.json("status")
+    assert status["hook_errors"] == 0
+    assert "working" in [connected["state"] for connected in status["hosts"]]

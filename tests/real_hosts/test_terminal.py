@@ -1,0 +1,66 @@
+"""The real clients with a person in front of them."""
+
+import pytest
+from real_hosts.clients import Claude, Codex, Copilot, Gemini
+from real_hosts.project import STOP_REQUEST
+
+DECISION = "We decided to ship on Tuesdays from now on."
+
+
+def end_turn(client, answer):
+    """Give the model's last answer, and wait until Claude Code shows that the turn is over."""
+    client.answer(text=answer)
+    client.terminal.wait_for(f"{answer} .* · done")
+
+
+def approved_titles(repo):
+    return [record.title for record in repo.memory.records() if record.review == "approved"]
+
+
+def test_a_person_in_claude_code_is_asked_saves_in_the_form_and_types_a_decision(repo, connect):
+    repo.add("Builds are nightly")
+    client = connect(Claude)
+    terminal = client.open_terminal(DECISION)
+
+    client.answer(text="Tuesdays it is.")
+    client.receive()
+    assert client.request.text.count(STOP_REQUEST) == 1
+    terminal.wait_for(STOP_REQUEST)
+    assert f"Stop hook says: {STOP_REQUEST}" in terminal.screen()
+
+    client.idle_until("mcp__teamlore__propose")
+    proposal = {"title": "Releases go out on Tuesdays", "body": "Support is thin on Fridays."}
+    client.answer(tool="mcp__teamlore__propose", arguments=proposal)
+    terminal.wait_for("requests your input .* Accept Decline")
+    form = terminal.screen().partition("requests your input")[2]
+    assert proposal["title"] in form
+    assert proposal["body"] in form
+    assert "more lines" not in form
+    assert approved_titles(repo) == ["Builds are nightly"]
+    for key in ("Right", "Space", "Enter", "Enter"):
+        import time
+
+        time.sleep(1)
+        print(key, terminal.screen().partition("requests your input")[2])
+        terminal.press(key)
+    client.receive()
+    assert proposal["title"] in approved_titles(repo)
+    end_turn(client, "It is saved.")
+
+    terminal.enter("##decision: The job queue lives in Postgres")
+    client.receive()
+    end_turn(client, "Postgres it is.")
+    print(terminal.screen())
+    assert "The job queue lives in Postgres" in approved_titles(repo)
+    assert repo.memory.inbox() == []
+    assert "problem" not in terminal.screen()
+
+
+@pytest.mark.parametrize("host", [Codex, Gemini, Copilot])
+def test_other_hosts_ask_for_a_proposal_when_a_person_is_there(repo, connect, host):
+    repo.add("Builds are nightly")
+    client = connect(host)
+    client.open_terminal(DECISION)
+    client.answer(text="Tuesdays it is.")
+    client.receive()
+    assert client.request.text.count(STOP_REQUEST) == 1
