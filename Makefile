@@ -10,6 +10,7 @@ test: .venv/has-test
 	$(BIN)/pytest -q -n auto
 
 test-hosts: .venv/has-test build/clients/package.json
+	@command -v tmux >/dev/null || { echo "These tests need tmux. Install it, as with: apt-get install tmux"; false; }
 	unshare --map-root-user --net $(BIN)/python tests/real_hosts/offline.py -q -n 2 tests/real_hosts/test_*.py
 
 test-browser: .venv/has-browser

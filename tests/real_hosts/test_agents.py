@@ -2,6 +2,7 @@
 
 import json
 import re
+import shutil
 
 import pytest
 from real_hosts.clients import HOSTS, Claude
@@ -23,6 +24,23 @@ def test_an_unattended_run_cannot_accept(repo, connect, host):
     client.finish("Done.")
     assert repo.ids() == []
     assert [pending.title for pending in repo.memory.inbox()] == ["Waiting", "Use uv"]
+
+
+@pytest.mark.parametrize("folder", [".", "src"])
+def test_claude_code_runs_each_hook_once(repo, connect, tmp_path, monkeypatch, folder):
+    # A second run would find its records sent and say nothing, so the runs are counted here.
+    log = tmp_path / "events"
+    script = f'#!/bin/sh\necho "$2" >> {log}\nexec {shutil.which("teamlore-hook")} "$@"\n'
+    counter = repo.write(tmp_path / "counter/teamlore-hook", script)
+    counter.chmod(0o755)
+    monkeypatch.setenv("PATH", str(counter.parent), prepend=":")
+    repo.write("src/report.py", "rows = 1\n")
+    client = connect(Claude, folder)
+    client.ask("Look around.")
+    client.read("src/report.py")
+    client.finish("Done.")
+    events = ["start", "prompt", "before-tool", "after-tool", "stop", "end"]
+    assert log.read_text().split() == events
 
 
 def test_a_private_note_in_claude_code_brings_one_suggestion_to_propose(repo, connect):

@@ -31,7 +31,6 @@ ARRIVALS = {
     "read after compaction": [project.REPORT_NOTE],
     "search": [project.PAYROLL_NOTE],
     "proposal": [],
-    "stop after a decision": [],
 }
 # The host cannot take this step, so the conversation leaves it out.
 SKIPPED = None
@@ -73,6 +72,7 @@ class Conversation:
         self.steps = steps
         self.arrivals = {}
         self.context = Counter()
+        self.printed = None
 
     def note(self, step):
         """Note how often each watched text was gained. One that was lost counts below zero."""
@@ -173,10 +173,7 @@ class Conversation:
     def decide(self):
         """State a fact. Nobody is watching, so the model's answer must be the last word."""
         self.client.ask("We decided to ship on Tuesdays from now on.")
-        # Some hosts send a record again after a resume, so only the stop is looked at.
-        self.note("stop after a decision")
         self.printed = self.client.finish("Tuesdays it is.")
-        self.note("stop after a decision")
 
 
 def expected_arrivals(host):

@@ -13,6 +13,17 @@ def end_turn(client, answer):
     client.terminal.wait_for(f"{answer} .* · done")
 
 
+def choose_save(terminal):
+    """Fill in the form. A key is pressed only when the screen shows the effect of the last one."""
+    terminal.press("Right")
+    terminal.wait_for("❯ ◯ save")
+    terminal.press("Space")
+    terminal.wait_for("▸ save")
+    terminal.press("Enter")
+    terminal.wait_for("❯ Accept")
+    terminal.press("Enter")
+
+
 def approved_titles(repo):
     return [record.title for record in repo.memory.records() if record.review == "approved"]
 
@@ -37,12 +48,7 @@ def test_a_person_in_claude_code_is_asked_saves_in_the_form_and_types_a_decision
     assert proposal["body"] in form
     assert "more lines" not in form
     assert approved_titles(repo) == ["Builds are nightly"]
-    for key in ("Right", "Space", "Enter", "Enter"):
-        import time
-
-        time.sleep(1)
-        print(key, terminal.screen().partition("requests your input")[2])
-        terminal.press(key)
+    choose_save(terminal)
     client.receive()
     assert proposal["title"] in approved_titles(repo)
     end_turn(client, "It is saved.")
@@ -50,7 +56,6 @@ def test_a_person_in_claude_code_is_asked_saves_in_the_form_and_types_a_decision
     terminal.enter("##decision: The job queue lives in Postgres")
     client.receive()
     end_turn(client, "Postgres it is.")
-    print(terminal.screen())
     assert "The job queue lives in Postgres" in approved_titles(repo)
     assert repo.memory.inbox() == []
     assert "problem" not in terminal.screen()
