@@ -38,7 +38,10 @@ WATCHED_TEXTS = (
     STOP_REQUEST,
 )
 
+# No record is about this folder, so a start there brings the same brief as one at the root.
+SUB_FOLDER = "web"
 FILES = {
+    f"{SUB_FOLDER}/index.html": "<p>Welcome</p>\n",
     "src/report.py": "rows = 1\n",
     "src/vault.py": "def rotate():\n    return 'weekly'\n",
     "src/ledger.py": "def post():\n    return 'deferred'\n",

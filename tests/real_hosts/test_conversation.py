@@ -184,7 +184,7 @@ def expected_arrivals(host):
     return expected
 
 
-@pytest.mark.parametrize(("host", "folder"), [*((host, ".") for host in HOSTS), (Claude, "src")])
+@pytest.mark.parametrize(("host", "folder"), [*((host, ".") for host in HOSTS), (Claude, project.SUB_FOLDER)])
 def test_each_step_brings_its_records_and_nothing_else(repo, connect, host, folder):
     project.create(repo)
     approved = repo.ids()
