@@ -8,7 +8,7 @@ import pytest
 from real_hosts.clients import HOSTS, Claude
 from real_hosts.waiting import wait_until
 
-SUGGESTION = "XXX"
+SUGGESTION = "That note is private to this machine"
 
 
 @pytest.mark.parametrize("host", HOSTS)

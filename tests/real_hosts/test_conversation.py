@@ -4,7 +4,7 @@ from collections import Counter
 
 import pytest
 from real_hosts import project
-from real_hosts.clients import HOSTS, Claude
+from real_hosts.clients import HOSTS, Gemini
 from real_hosts.waiting import wait_until
 
 START_BRIEF = [project.CONVENTION, project.CRITICAL_TITLE]
@@ -15,7 +15,8 @@ ARRIVALS = {
     "same read": [],
     "read of critical code": [project.VAULT_REMEDY],
     "edit of the code that was read": [],
-    "edit beside cited code": [project.QUEUE_REMEDY],
+    "edit beside cited code": [],
+    "read after that edit": [project.QUEUE_REMEDY],
     "edit of cited code": [project.REFUSAL, project.CRITICAL_TITLE, project.LEDGER_REMEDY],
     "retry": [],
     "error": [project.FIXTURE_REMEDY],
@@ -58,6 +59,9 @@ DIFFERENCES = {
         "sub-agent's start": [*START_BRIEF, project.CERTIFICATE_REMEDY],
     },
 }
+# Gemini CLI reads a project's settings only when it is started at the root.
+STARTS = [(host, ".") for host in HOSTS]
+STARTS += [(host, project.SUB_FOLDER) for host in HOSTS if host is not Gemini]
 
 TASK = f"Find the cause of this error: {project.CERTIFICATE_ERROR}"
 # From a person, this would bring a record, be captured, and be heard as a decision.
@@ -114,6 +118,8 @@ class Conversation:
         self.note("edit of the code that was read")
         assert self.change_result("src/queue.py", "unknown", "small")
         self.note("edit beside cited code")
+        self.client.read("src/queue.py")
+        self.note("read after that edit")
         assert not self.change_result("src/ledger.py", "deferred", "at once")
         self.note("edit of cited code")
         assert self.change_result("src/ledger.py", "deferred", "at once")
@@ -184,7 +190,7 @@ def expected_arrivals(host):
     return expected
 
 
-@pytest.mark.parametrize(("host", "folder"), [*((host, ".") for host in HOSTS), (Claude, project.SUB_FOLDER)])
+@pytest.mark.parametrize(("host", "folder"), STARTS)
 def test_each_step_brings_its_records_and_nothing_else(repo, connect, host, folder):
     project.create(repo)
     approved = repo.ids()

@@ -20,7 +20,7 @@ class Copilot(Client):
         }
 
     def arguments(self, prompt):
-        arguments = ["--silent", "-p", prompt]
+        arguments = ["--silent", "--allow-all-paths", "-p", prompt]
         if self.prompts:
             arguments.append("--continue")
         return arguments
