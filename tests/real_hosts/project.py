@@ -8,7 +8,7 @@ CERTIFICATE_ERROR = "certificate of the staging gateway has expired"
 
 # Each of these is in one record and nowhere else, so only teamlore can bring it to the model.
 CONVENTION = "Branches are named after tickets"
-CRITICAL_TITLE = "Take the lock before posting"
+CRITICAL_TITLE = "Never log card numbers"
 PASSAGE = "send a heartbeat every twenty seconds"
 REPORT_NOTE = "Reports are cached for an hour"
 VAULT_REMEDY = "Keep the old key for one more day"
@@ -38,11 +38,10 @@ WATCHED_TEXTS = (
     STOP_REQUEST,
 )
 
-# No record is about this folder, so a start there brings the same brief as one at the root.
-SUB_FOLDER = "web"
+# All records about this folder are critical, so a start there brings the root's brief.
+SUB_FOLDER = "src"
 FILES = {
-    f"{SUB_FOLDER}/index.html": "<p>Welcome</p>\n",
-    "src/report.py": "rows = 1\n",
+    "reports/monthly.py": "rows = 1\n",
     "src/vault.py": "def rotate():\n    return 'weekly'\n",
     "src/ledger.py": "def post():\n    return 'deferred'\n",
     "src/queue.py": "def push():\n    return 'once'\n\n\ndef size():\n    return 'unknown'\n",
@@ -57,11 +56,12 @@ def create(repo):
     for path, text in FILES.items():
         repo.write(path, text)
     repo.add(CONVENTION, "--type", "convention")
+    repo.add(CRITICAL_TITLE, "--severity", "critical")
     repo.add("Invoice exports time out behind the proxy", "--body", long_body())
-    repo.add(REPORT_NOTE, "--cite", "src/report.py")
+    repo.add(REPORT_NOTE, "--cite", "reports/monthly.py")
     repo.add(PAYROLL_TITLE, "--body", PAYROLL_NOTE)
     add_critical(repo, "Keys overlap", VAULT_REMEDY, "--cite", "src/vault.py#rotate")
-    add_critical(repo, CRITICAL_TITLE, LEDGER_REMEDY, "--cite", "src/ledger.py#post")
+    add_critical(repo, "Take the lock first", LEDGER_REMEDY, "--cite", "src/ledger.py#post")
     add_critical(repo, "Jobs may repeat", QUEUE_REMEDY, "--cite", "src/queue.py#push")
     add_critical(repo, "Checks need fixtures", FIXTURE_REMEDY, "--error", FIXTURE_ERROR)
     repo.add("Seeding blocks upgrades", "--error", MIGRATION_ERROR, "--body", MIGRATION_REMEDY)

@@ -17,7 +17,7 @@ ARRIVALS = {
     "edit of the code that was read": [],
     "edit beside cited code": [],
     "read after that edit": [project.QUEUE_REMEDY],
-    "edit of cited code": [project.REFUSAL, project.CRITICAL_TITLE, project.LEDGER_REMEDY],
+    "edit of cited code": [project.REFUSAL, project.LEDGER_REMEDY],
     "retry": [],
     "error": [project.FIXTURE_REMEDY],
     "same error": [],
@@ -106,14 +106,15 @@ class Conversation:
         assert "teamlore-remember" in self.client.request.text
 
     def read(self):
-        self.client.read("src/report.py")
+        self.client.read("reports/monthly.py")
         self.note("read")
-        self.client.read("src/report.py")
+        self.client.read("reports/monthly.py")
         self.note("same read")
         self.client.read("src/vault.py")
         self.note("read of critical code")
 
     def edit(self):
+        # Two of these files have not been read. Claude Code allows that only below its own folder.
         assert self.change_result("src/vault.py", "weekly", "daily")
         self.note("edit of the code that was read")
         assert self.change_result("src/queue.py", "unknown", "small")
@@ -147,7 +148,7 @@ class Conversation:
         with self.client.sub_agent(TASK, REPORT):
             self.context = Counter()
             self.note("sub-agent's start")
-            self.client.read("src/report.py")
+            self.client.read("reports/monthly.py")
             self.note("sub-agent's read")
         self.context = main_context
         self.note("sub-agent's report")
@@ -165,7 +166,7 @@ class Conversation:
         self.client.compact()
         self.context = Counter()
         self.note("compaction")
-        self.client.read("src/report.py")
+        self.client.read("reports/monthly.py")
         self.note("read after compaction")
 
     def use_tools(self):
@@ -208,4 +209,4 @@ def test_each_step_brings_its_records_and_nothing_else(repo, connect, host, fold
     assert added == ["Otters guard the queue"]
     status = repo.json("status")
     assert status["hook_errors"] == 0
-    assert "working" in [connected["state"] for connected in status["hosts"]]
+    assert [entry["name"] for entry in status["hosts"] if entry["last_run"]] == [host.name]
