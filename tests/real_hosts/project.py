@@ -1,10 +1,16 @@
 """The small project in which every host has its conversation, and the texts to look for."""
 
-QUESTION = "Why do the invoice exports time out behind the proxy?"
 PAYROLL_TITLE = "Payroll totals are rounded half to even"
 FIXTURE_ERROR = "fixture database is not generated"
 MIGRATION_ERROR = "relation accounts is locked by another migration"
 CERTIFICATE_ERROR = "certificate of the staging gateway has expired"
+
+# The person says these.
+QUESTION = "Why do the invoice exports time out behind the proxy?"
+DECISION = "We decided to ship on Tuesdays from now on."
+# A sub-agent gets this task. From a person, its report would bring a record and be heard as a fact.
+TASK = f"Find the cause of this error: {CERTIFICATE_ERROR}"
+REPORT = f"{PAYROLL_TITLE}. We decided to keep it so from now on."
 
 # Each of these is in one record and nowhere else, so only teamlore can bring it to the model.
 CONVENTION = "Branches are named after tickets"

@@ -63,10 +63,6 @@ DIFFERENCES = {
 STARTS = [(host, ".") for host in HOSTS]
 STARTS += [(host, project.SUB_FOLDER) for host in HOSTS if host is not Gemini]
 
-TASK = f"Find the cause of this error: {project.CERTIFICATE_ERROR}"
-# From a person, this would bring a record, be captured, and be heard as a decision.
-REPORT = f"##decision: {project.PAYROLL_TITLE}. We decided to keep it so from now on."
-
 
 class Conversation:
     """The script. `arrivals` gets the change in the model's context at each step."""
@@ -145,14 +141,14 @@ class Conversation:
 
     def delegate(self):
         main_context = self.context
-        with self.client.sub_agent(TASK, REPORT):
+        with self.client.sub_agent(project.TASK, project.REPORT):
             self.context = Counter()
             self.note("sub-agent's start")
             self.client.read("reports/monthly.py")
             self.note("sub-agent's read")
         self.context = main_context
         self.note("sub-agent's report")
-        assert REPORT in self.client.request.text
+        assert project.REPORT in self.client.request.text
         self.client.shell(self.script("deploy.sh"))
         self.note("error that the launch quoted")
 
@@ -179,7 +175,7 @@ class Conversation:
 
     def decide(self):
         """State a fact. Nobody is watching, so the model's answer must be the last word."""
-        self.client.ask("We decided to ship on Tuesdays from now on.")
+        self.client.ask(project.DECISION)
         self.printed = self.client.finish("Tuesdays it is.")
 
 
@@ -189,6 +185,11 @@ def expected_arrivals(host):
         if texts is not SKIPPED:
             expected[step] = dict.fromkeys(texts, 1)
     return expected
+
+
+def episodes(repo):
+    """Return the text of the episodes that have been written so far."""
+    return "".join(file.read_text() for file in repo.state.glob("episodes/*.json"))
 
 
 @pytest.mark.parametrize(("host", "folder"), STARTS)
@@ -203,8 +204,10 @@ def test_each_step_brings_its_records_and_nothing_else(repo, connect, host, fold
     assert conversation.arrivals == expected
     assert conversation.printed == "Tuesdays it is."
     # The end hook leaves the episode to a process of its own.
-    (episode,) = wait_until(lambda: repo.ids(type="episode"), lambda: "There is no episode.")
-    assert [name for name in repo.ids() if name != episode] == approved
+    wait_until(lambda: project.DECISION in episodes(repo), lambda: episodes(repo))
+    assert len(repo.ids(type="episode")) == 1
+    assert f"Asked: {project.TASK}" not in episodes(repo)
+    assert repo.ids() == approved
     added = [pending.title for pending in repo.memory.inbox() if pending.kind == "add"]
     assert added == ["Otters guard the queue"]
     status = repo.json("status")

@@ -1,10 +1,9 @@
 """The real clients with a person in front of them."""
 
 import pytest
+from real_hosts import project
 from real_hosts.clients import Claude, Codex, Copilot, Gemini
-from real_hosts.project import STOP_REQUEST
-
-DECISION = "We decided to ship on Tuesdays from now on."
+from real_hosts.project import DECISION, STOP_REQUEST
 
 
 def end_turn(client, answer):
@@ -59,6 +58,20 @@ def test_a_person_in_claude_code_is_asked_saves_in_the_form_and_types_a_decision
     assert "The job queue lives in Postgres" in approved_titles(repo)
     assert repo.memory.inbox() == []
     assert "problem" not in terminal.screen()
+
+
+def test_a_sub_agents_report_in_claude_code_is_not_taken_for_the_persons_words(repo, connect):
+    project.create(repo)
+    client = connect(Claude)
+    terminal = client.open_terminal("Look around.")
+    with client.sub_agent(project.TASK, project.REPORT):
+        # Once the turn has ended, the report comes as a prompt of its own.
+        terminal.wait_for("Waiting for the report")
+    assert project.REPORT in client.request.text
+    assert project.PAYROLL_NOTE not in client.request.text
+    end_turn(client, "Nothing is wrong.")
+    assert STOP_REQUEST not in terminal.screen()
+    assert repo.memory.inbox() == []
 
 
 @pytest.mark.parametrize("host", [Codex, Gemini, Copilot])

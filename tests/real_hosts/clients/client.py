@@ -94,9 +94,11 @@ class Client:
     def finish(self, answer):
         """End the turn with this answer, and return what the client has printed."""
         self.answer(text=answer)
-        while request := self.next_request():
+        # If a hook continues the turn, the test sees that in `request` and in what is printed.
+        if request := self.next_request():
             self.request = request
             self.answer(text="The turn was continued.")
+            assert not self.next_request(), "The turn was continued twice."
         assert self.process.returncode == 0, self.describe()
         return (self.scratch / "out").read_text().strip()
 
@@ -119,6 +121,7 @@ class Client:
         self.task = None
 
     def report(self, text):
+        """End the sub-agent's work with this text."""
         self.answer(text=text)
 
     def idle_until(self, text):
@@ -130,6 +133,7 @@ class Client:
             self.shell(f"sleep 0.5 # {time.monotonic()}")
 
     def receive(self):
+        """Wait for the next request, which must come."""
         request = self.next_request()
         assert request, f"The client ended early.\n{self.describe()}"
         self.request = request
