@@ -35,7 +35,7 @@ ARRIVALS = {
 }
 # The host cannot take this step, so the conversation leaves it out.
 SKIPPED = None
-# Where a host differs. docs/hooks.md lists the same limits.
+# The steps in which a host differs, and why.
 DIFFERENCES = {
     "claude": {},
     "codex": {
