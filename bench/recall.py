@@ -1,18 +1,14 @@
-"""Recall and silence of the shipped code, with and without the installed model, beside plain BM25.
+"""Recall and silence of the shipped code, with and without the installed model.
 
 A search set is a folder with records.jsonl ({store, id, title, body})
-and queries.jsonl ({store, query, relevant, ignore}).
-Each line of the prompts file is {prompt, relevant}.
-Odd lines are for tuning, and even lines are held out.
+and queries.jsonl ({store, query, relevant, ignore}). Plain BM25 is its baseline.
+Each line of a prompts file is {prompt, relevant}. Prompts go through the hook's own path.
 """
 
 import argparse
 import functools
-import json
 import os
-import random
 import re
-import shutil
 import sqlite3
 import statistics
 import tempfile
@@ -22,19 +18,22 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
-from teamlore.api import Memory
-from teamlore.index.terms import STOP_WORDS
-from teamlore.setup import model
+import prompt_sets
+from prompt_sets import Trial, read_lines
 
-# The numbers of records that the prompts are tried on. None is the whole store.
-SIZES = (None, 200, 30, 1)
-# The share of unrelated prompts that the baseline's threshold may let through.
-NOISE = 0.03
+from teamlore.api import Memory
+from teamlore.hook import prompt as prompt_hook
+from teamlore.hook.turn import Turn
+from teamlore.hosts import claude
+from teamlore.index.terms import STOP_WORDS
+from teamlore.lookup import brief
+from teamlore.setup import model
+from teamlore.system.project import Project
+
 # A search is scored on this many hits, as in "R@5".
 SCORED_HITS = 5
-# The baseline sends this many records with a prompt.
-PUSHED_HITS = 3
-SHELF = ".serena/memories"
+# - Invoice exports time out [proxy] (fact, ...
+RECORD_LINE = re.compile(r"(?m)^- .*? \[([^\]]+)\] \(")
 
 
 class Text(NamedTuple):
@@ -45,13 +44,6 @@ class Text(NamedTuple):
 class Hit(NamedTuple):
     name: str
     score: float
-
-
-class Outcome(NamedTuple):
-    """The records that a prompt should have got, and those that it did."""
-
-    relevant: list[str]
-    hits: list[Hit]
 
 
 class Baseline:
@@ -74,10 +66,6 @@ class Baseline:
         return [Hit(name, score) for name, score in self._db.execute(sql, (any_word,))]
 
 
-def read_lines(path: Path) -> list[dict]:
-    return [json.loads(line) for line in path.read_text(encoding="utf-8").split("\n") if line]
-
-
 @contextmanager
 def scratch() -> Iterator[Path]:
     with tempfile.TemporaryDirectory(prefix="teamlore-bench-") as folder:
@@ -94,8 +82,7 @@ def searcher(texts: dict[str, Text], method: str) -> Iterator[Callable[[str], li
     with scratch() as root:
         (root / "lore").mkdir()
         for name, text in texts.items():
-            record = f"---\ntitle: {json.dumps(text.title)}\n---\n\n{text.body}\n"
-            (root / f"lore/{name}.md").write_text(record)
+            (root / f"lore/{name}.md").write_text(prompt_sets.record_text(text.title, text.body))
         memory = Memory(root)
         yield lambda query: [hit.id for hit in memory.search(query)]
 
@@ -128,101 +115,41 @@ def score_searches(folder: Path, method: str) -> str:
     return f"R@{SCORED_HITS} {overall:.1f}, tuning half {tuning:.1f}, held out {held_out:.1f}"
 
 
-def try_prompts(store: Path, cases: list[dict], size: int | None, method: str) -> list[Outcome]:
-    """Try prompts on the whole store, or on stores of a smaller size.
-
-    A smaller store holds the useful records of a few prompts at a time, and random others.
-    """
-    shelf = store / SHELF
-    files = sorted(path.relative_to(shelf).as_posix() for path in shelf.rglob("*.md"))
-    related = [case for case in cases if case["relevant"]]
-    unrelated = [case for case in cases if not case["relevant"]]
-    if size is None:
-        return push(shelf, files, related + unrelated, method)
-
-    group_size = max(1, size // 3)
-    outcomes = []
-    for start in range(0, len(related), group_size):
-        group = related[start : start + group_size]
-        needed = sorted({case["relevant"][0] for case in group})
-        others = [name for name in files if name not in needed and not is_index(name)]
-        padding = random.Random(start).sample(others, size - len(needed))
-        outcomes += push(shelf, needed + padding, group + unrelated, method)
-    return outcomes
+def sent_by_the_hook(root: Path, text: str) -> list[str]:
+    """Return the ids of the records that a prompt gets in a new conversation."""
+    payload = {"prompt": text, "session_id": os.urandom(8).hex(), "cwd": str(root)}
+    turn = Turn(Project(str(root)), "claude", claude.read(payload, "prompt"))
+    return RECORD_LINE.findall(prompt_hook.handle(turn).context)
 
 
-def is_index(name: str) -> bool:
-    return name.endswith("index.md")
-
-
-def push(shelf: Path, files: list[str], cases: list[dict], method: str) -> list[Outcome]:
-    """Return what each prompt is sent from a store of just these files."""
-    if method == "BM25":
-        return push_with_baseline(shelf, files, cases)
-    return push_with_teamlore(shelf, files, cases)
-
-
-def push_with_baseline(shelf: Path, files: list[str], cases: list[dict]) -> list[Outcome]:
-    texts = {name: Text(name, (shelf / name).read_text()) for name in files if not is_index(name)}
-    baseline = Baseline(texts)
-    outcomes = []
-    for case in cases:
-        hits = baseline.search(case["prompt"])
-        outcomes.append(Outcome(case["relevant"], hits[:PUSHED_HITS]))
-    return outcomes
-
-
-def push_with_teamlore(shelf: Path, files: list[str], cases: list[dict]) -> list[Outcome]:
-    outcomes = []
-    with scratch() as root:
-        for name in files:
-            target = root / SHELF / name
-            target.parent.mkdir(parents=True, exist_ok=True)
-            shutil.copyfile(shelf / name, target)
-        for case in cases:
-            brief = Memory(root).brief(case["prompt"])
-            # A brief has applied its own threshold, so every hit counts.
-            hits = [Hit(hit.path.partition("memories/")[2], score=1.0) for hit in brief.hits]
-            outcomes.append(Outcome(case["relevant"], hits))
-    return outcomes
-
-
-def fit_threshold(outcomes: list[Outcome]) -> float:
-    """Return the score that only the allowed share of the unrelated prompts exceeds."""
-    best_scores = []
-    for outcome in outcomes:
-        if not outcome.relevant:
-            best_scores.append(max((hit.score for hit in outcome.hits), default=0))
-    best_scores.sort(reverse=True)
-    return best_scores[int(NOISE * len(best_scores))]
-
-
-def rates(outcomes: list[Outcome], threshold: float) -> str:
-    """Say how many related prompts got a relevant record, and how many unrelated ones got any."""
+def score_prompts(trials: Callable[[], list[Trial]], method: str) -> str:
+    """Say how many related prompts get a useful record, and how many unrelated ones get any."""
     served = []
     disturbed = []
-    for outcome in outcomes:
-        sent = {hit.name for hit in outcome.hits if hit.score > threshold}
-        if outcome.relevant:
-            served.append(not sent.isdisjoint(outcome.relevant))
-        else:
-            disturbed.append(bool(sent))
-    served_share = served.count(True) / len(served)
-    disturbed_share = disturbed.count(True) / len(disturbed)
-    return f"{served_share:.0%} at {disturbed_share:.1%}"
+    doubtful = []
+    for trial in trials():
+        with scratch() as root:
+            for path, text in trial.files.items():
+                (root / path).parent.mkdir(parents=True, exist_ok=True)
+                (root / path).write_text(text, encoding="utf-8")
+            paths = {record.id: record.path for record in Memory(root).records(all=True)}
+            for prompt in trial.prompts:
+                sent = {paths[record_id] for record_id in sent_by_the_hook(root, prompt.text)}
+                if prompt.relevant:
+                    served.append(not sent.isdisjoint(prompt.relevant))
+                else:
+                    disturbed.append(bool(sent))
+                if method == "meaning":
+                    step = brief.explained(Project(str(root)), prompt.text).step
+                    doubtful.append(step == "sentence-model")
+    line = f"{share(served)} served, {share(disturbed)} noise"
+    if doubtful:
+        line += f", {share(doubtful)} doubtful"
+    return line
 
 
-def score_prompts(store: Path, prompts: Path, size: int | None, method: str) -> str:
-    cases = read_lines(prompts)
-    tuning = try_prompts(store, cases[::2], size, method)
-    held_out = try_prompts(store, cases[1::2], size, method)
-    threshold = 0.0
-    if method == "BM25":
-        # The baseline gets a threshold of its own for each size, fitted on the tuning half.
-        threshold = fit_threshold(tuning)
-    return (
-        f"served at noise: tuning {rates(tuning, threshold)}, held out {rates(held_out, threshold)}"
-    )
+def share(outcomes: list[bool]) -> str:
+    return f"{statistics.mean(outcomes):.1%} of {len(outcomes)}"
 
 
 def run(label: str, score: Callable[[str], str], method: str, data_home: str) -> str:
@@ -232,38 +159,64 @@ def run(label: str, score: Callable[[str], str], method: str, data_home: str) ->
             os.environ["XDG_DATA_HOME"] = data_home
         else:
             os.environ["XDG_DATA_HOME"] = str(empty)
-        return f"{label:22}{method:10}{score(method)}"
+        return f"{label:30}{method:10}{score(method)}"
+
+
+def parse_arguments() -> argparse.Namespace:
+    parser = argparse.ArgumentParser(description=__doc__)
+    several = {"type": Path, "action": "append", "default": []}
+    parser.add_argument("--set", **several, help="a search set's folder")
+    parser.add_argument("--prompts", **several)
+    parser.add_argument("--store", type=Path, help="the project root that the prompts are about")
+    parser.add_argument(
+        "--size", type=int, action="append", default=[], help="also try stores of this many records"
+    )
+    parser.add_argument("--issues", type=Path, help="a checkout of SWEContextBench")
+    parser.add_argument("--links", type=Path, help="which of its past tasks help with which task")
+    parser.add_argument("--commits", **several, help="a git repository, for stores of 20 records")
+    parser.add_argument("--method", choices=["keywords", "meaning"], help="try only this one")
+    arguments = parser.parse_args()
+    if arguments.prompts and not arguments.store:
+        parser.error("--prompts needs --store")
+    if bool(arguments.issues) != bool(arguments.links):
+        parser.error("--issues and --links go together")
+    return arguments
+
+
+def prompt_trials(arguments: argparse.Namespace) -> dict[str, Callable[[], list[Trial]]]:
+    trials = {}
+    for file in arguments.prompts:
+        for size in [None, *arguments.size]:
+            build = functools.partial(prompt_sets.on_a_real_store, arguments.store, file, size)
+            trials[f"{file.stem}, {size or 'all'} records"] = build
+    if arguments.issues:
+        build = functools.partial(prompt_sets.pasted_issues, arguments.issues, arguments.links)
+        trials["pasted issues"] = build
+    if arguments.commits:
+        trials["commit subjects"] = functools.partial(prompt_sets.of_commits, arguments.commits)
+    return trials
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument(
-        "--set", type=Path, action="append", default=[], help="a search set's folder"
-    )
-    parser.add_argument("--prompts", type=Path)
-    parser.add_argument("--store", type=Path, help="the project root that the prompts are about")
-    arguments = parser.parse_args()
-
+    arguments = parse_arguments()
     recall = model.recall()
     print(f"Model: {recall.model}")
-    methods = ["BM25", "keywords"]
+    methods = ["keywords"]
     if recall.by == "meaning":
         methods.append("meaning")
+    if arguments.method:
+        methods = [method for method in methods if method == arguments.method]
 
     jobs = []
     for folder in arguments.set:
-        jobs.append((folder.name, functools.partial(score_searches, folder)))
-    if arguments.prompts:
-        for size in SIZES:
-            score = functools.partial(score_prompts, arguments.store, arguments.prompts, size)
-            jobs.append((f"prompts, {size or 'all'} records", score))
+        score = functools.partial(score_searches, folder)
+        jobs += [(folder.name, score, method) for method in ["BM25", *methods]]
+    for label, trials in prompt_trials(arguments).items():
+        jobs += [(label, functools.partial(score_prompts, trials), method) for method in methods]
 
     data_home = os.environ.get("XDG_DATA_HOME") or os.path.expanduser("~/.local/share")
     with ProcessPoolExecutor() as pool:
-        futures = []
-        for label, score in jobs:
-            for method in methods:
-                futures.append(pool.submit(run, label, score, method, data_home))
+        futures = [pool.submit(run, *job, data_home) for job in jobs]
         for future in futures:
             print(future.result(), flush=True)
 

@@ -1,9 +1,11 @@
 """Whole-process times on a store, in units of a bare Python start, beside `grep -ril`."""
 
 import argparse
+import functools
 import json
 import os
 import shutil
+from collections.abc import Callable
 from pathlib import Path
 
 import harness
@@ -11,6 +13,7 @@ import harness
 QUERY = "push rejected after rebase"
 PROMPT = "my push was rejected as non-fast-forward after I rebased the branch"
 UNRELATED_PROMPT = "sort the imports in this module alphabetically"
+DOUBTFUL_PROMPT = "CI says mergeable is unknown, can I just go ahead or do I have to wait?"
 TOOL_CALL = {"tool_name": "Bash", "tool_input": {"command": "make"}, "tool_response": "ok"}
 
 
@@ -65,7 +68,28 @@ def measure(bench: harness.Bench, root: Path, query: str, prompt: str, rounds: i
         "list --json": lambda: bench.timed(root, "teamlore", "list", "--json"),
         "check": lambda: bench.timed(root, "teamlore", "check", ok=(0, 1)),
     }
+    if reads_sentences(bench, root):
+        refuse_unless_doubtful(bench, root)
+        doubtful = functools.partial(hook, "prompt", {"prompt": DOUBTFUL_PROMPT})
+        cases["doubtful prompt, nothing cached"] = functools.partial(uncached, root, doubtful)
+        cases["doubtful prompt"] = doubtful
+        cases["search, nothing cached"] = functools.partial(uncached, root, cases["search"])
     bench.report(cases, rounds)
+
+
+def reads_sentences(bench: harness.Bench, root: Path) -> bool:
+    return json.loads(bench.output(root, "teamlore", "model", "--json")).get("reads_sentences")
+
+
+def refuse_unless_doubtful(bench: harness.Bench, root: Path) -> None:
+    explained = bench.output(root, "teamlore", "brief", DOUBTFUL_PROMPT, "--explain", "--json")
+    if json.loads(explained)["step"] != "sentence-model":
+        raise SystemExit("In this store the doubtful prompt does not reach the sentence model.")
+
+
+def uncached(root: Path, case: Callable[[], harness.Sample]) -> harness.Sample:
+    (root / ".git/teamlore/index/sentences.cache").unlink(missing_ok=True)
+    return case()
 
 
 def main() -> None:
@@ -76,8 +100,9 @@ def main() -> None:
     parser.add_argument("--query", default=QUERY)
     parser.add_argument("--prompt", default=PROMPT)
     parser.add_argument("--rounds", type=int, default=15)
+    parser.add_argument("--model", help="what to give `teamlore model install`")
     arguments = parser.parse_args()
-    with harness.installed() as bench:
+    with harness.installed(arguments.model) as bench:
         root = copy_store(bench, arguments.store)
         measure(bench, root, arguments.query, arguments.prompt, arguments.rounds)
 

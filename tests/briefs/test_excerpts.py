@@ -6,7 +6,7 @@ from hook.answers import context, edit, prompt, reason, shell, start
 from hypothesis import given
 from hypothesis import strategies as st
 
-from teamlore.briefs import excerpts
+from teamlore.index import excerpts
 
 FILLER = "Nothing in this sentence bears on anything at all. " * 12
 RUNBOOK = f"""\

@@ -3,10 +3,11 @@
 import sqlite3
 from collections.abc import Mapping
 
-from teamlore.briefs import relevance
+from teamlore.briefs import for_prompt
 from teamlore.briefs.freshness import FreshnessChecker
+from teamlore.briefs.relevance import Weighing
 from teamlore.briefs.request import Request, mark, sent_for, sent_whole
-from teamlore.index import graph, query, rank, references, terms
+from teamlore.index import graph, query, references, terms
 from teamlore.index.indexed import IndexedRecord
 
 TYPE_CHECKING = False
@@ -30,14 +31,19 @@ class Choice:
         self.needs_body = needs_body
 
 
-def choose(checker: FreshnessChecker, db: sqlite3.Connection, request: Request) -> list[Choice]:
-    """Leave out each record that the agent has had whole, or in a brief of the same kind."""
+def choose(
+    checker: FreshnessChecker, db: sqlite3.Connection, request: Request, weighing: Weighing | None
+) -> list[Choice]:
+    """Leave out each record that the agent has had whole, or in a brief of the same kind.
+
+    A prompt comes with its `weighing`.
+    """
     allowed = query.Filter().as_delivered(checker.project)
     seen = set(request.seen)
     if request.kind == "start":
         candidates = _for_the_start(checker, db, request)
-    elif request.kind == "prompt":
-        candidates = _for_a_prompt(checker, db, request.text, allowed)
+    elif weighing:
+        candidates = _for_a_prompt(checker, db, request, weighing)
     elif request.kind in ("error", "possible-error"):
         candidates = _for_an_error(db, request)
     elif request.kind == "gate":
@@ -72,17 +78,18 @@ def _for_the_start(
 
 
 def _for_a_prompt(
-    checker: FreshnessChecker, db: sqlite3.Connection, prompt: str, allowed: query.Filter
+    checker: FreshnessChecker, db: sqlite3.Connection, request: Request, weighing: Weighing
 ) -> list[Choice]:
-    def trusted_score(candidate: relevance.Candidate) -> float:
-        return candidate.hit.score * rank.trust(checker.freshness(candidate.hit.record))
-
-    candidates = relevance.considered(db, prompt, allowed)
-    relevant = [candidate for candidate in candidates if candidate.is_relevant]
-    # Freshness takes time to check, so it counts only now, among the few relevant records.
-    relevant.sort(key=trusted_score, reverse=True)
-    choices = [Choice(candidate.hit.record, candidate.weights) for candidate in relevant]
-    return _without_mounted_copies(choices)[:_MOST_RECORDS_FOR_A_PROMPT]
+    """An error in a prompt is the surest sign. A file in it brings its records at a read anyway."""
+    choices = _for_an_error(db, request)
+    about_it = for_prompt.strongest_first(checker, weighing)
+    about_its_files = for_prompt.about_its_files(checker, db, request.text)
+    for record in [*about_it[:1], *about_its_files, *about_it[1:]]:
+        if all(choice.record != record for choice in choices):
+            choices.append(Choice(record, weighing.weights))
+    allowed = query.Filter().as_delivered(checker.project)
+    admitted = [choice for choice in choices if allowed.admits(choice.record)]
+    return _without_mounted_copies(admitted)[:_MOST_RECORDS_FOR_A_PROMPT]
 
 
 def _for_an_error(db: sqlite3.Connection, request: Request) -> list[Choice]:

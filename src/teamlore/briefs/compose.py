@@ -4,11 +4,12 @@ import sqlite3
 from collections.abc import Collection
 from functools import cached_property
 
-from teamlore.briefs import choose, excerpts, wording
+from teamlore.briefs import choose, for_prompt, wording
 from teamlore.briefs.choose import Choice
 from teamlore.briefs.freshness import FreshnessChecker
+from teamlore.briefs.relevance import Weighing
 from teamlore.briefs.request import Request, mark, sent_for, sent_text, sent_whole
-from teamlore.index import query
+from teamlore.index import excerpts, query
 
 # How many characters of a record follow its title, unless its body is needed.
 # The records for one prompt share theirs.
@@ -28,16 +29,22 @@ class Brief:
 
     `lines` maps each chosen record's id to its text, in order. `marks` has the names of the marks
     that sending a record leaves. `omitted` counts the records that did not fit.
-    At the start, `total` counts all live records.
+    At the start, `total` counts all live records. `problem` says why a part is missing.
     """
 
     def __init__(
-        self, lines: dict[str, str], marks: dict[str, list[str]], omitted: int, total: int
+        self,
+        lines: dict[str, str],
+        marks: dict[str, list[str]],
+        omitted: int,
+        total: int,
+        problem: str,
     ) -> None:
         self.lines = lines
         self.marks = marks
         self.omitted = omitted
         self.total = total
+        self.problem = problem
 
     def text(self, kind: str) -> str:
         """Return the brief as the agent reads it, or "" if there is nothing to say."""
@@ -62,7 +69,7 @@ class _Entry:
         self.record = choice.record
         self._description = query.fields_of(db, self.record).description
         body = query.body(db, self.record)
-        self._text = wording.whole_text(self.record.title, self._description, body)
+        self._text = excerpts.whole_text(self.record.title, self._description, body)
         self._length = len(self._text) if choice.needs_body else length
         self.detail = self._part(self._length)
 
@@ -130,8 +137,24 @@ class _Entry:
 
 def compose(checker: FreshnessChecker, db: sqlite3.Connection, request: Request) -> Brief:
     """Choose the records for a request, and word as many of them as fit its budget."""
-    choices = choose.choose(checker, db, request)
-    brief = Brief(lines={}, marks={}, omitted=len(choices), total=0)
+    return compose_weighed(checker, db, request, weighing_for(checker, db, request))
+
+
+def weighing_for(
+    checker: FreshnessChecker, db: sqlite3.Connection, request: Request
+) -> Weighing | None:
+    if request.kind != "prompt":
+        return None
+    allowed = query.Filter().as_delivered(checker.project)
+    return for_prompt.weighed(checker, db, request.text, allowed)
+
+
+def compose_weighed(
+    checker: FreshnessChecker, db: sqlite3.Connection, request: Request, weighing: Weighing | None
+) -> Brief:
+    choices = choose.choose(checker, db, request, weighing)
+    problem = weighing.problem if weighing else ""
+    brief = Brief(lines={}, marks={}, omitted=len(choices), total=0, problem=problem)
     bodies = [choice for choice in choices if choice.needs_body]
     parts = [choice for choice in choices if not choice.needs_body]
     length = _LENGTHS.get(request.kind, 0)

@@ -2,8 +2,8 @@
 
 import os
 
-from teamlore.briefs import excerpts, wording
-from teamlore.index import database
+from teamlore.briefs import wording
+from teamlore.index import database, excerpts
 from teamlore.system.project import Project
 
 TYPE_CHECKING = False

@@ -1,28 +1,58 @@
-"""Decides whether a prompt is about a record. Silence is the usual answer."""
+"""Decides whether a prompt is about a record. Silence is the usual answer.
 
+A quick test on shared words settles the clear cases either way. If it leaves doubt, the sentence
+model reads the few candidates. `bench/recall.py` measures every number here.
+"""
+
+import math
 import sqlite3
 
 from teamlore.index import query, rank, terms
 from teamlore.index.question import Question
 from teamlore.index.rank import Ranked
-from teamlore.model import limits
+from teamlore.model.errors import TeamloreError
 
-# A record needs this strength, and this share of the strongest record's.
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
+    # Says how close each of some hits is to the question, from 0 to 1.
+    ReadClosely = Callable[[Question, list[Ranked]], list[float]]
+
+# A record needs this strength, and this share of the strongest record's unless it is clear.
 ENOUGH_STRENGTH = 1
-_SHARE_OF_THE_STRONGEST = 0.5
+SHARE_OF_THE_STRONGEST = 1 / 3
+# Between these two quick strengths, the sentence model decides.
+CLEARLY_NOT = 0.35
+CLEARLY = 2
 _CANDIDATES = 8
+_MOST_READ_CLOSELY = 5
 # The first characters of a prompt nearly always show a telling word, and cost less to split.
 _PROMPT_START = 500
 
-# These four were fitted on the tuning half of the prompts in bench/recall.py.
-_ENOUGH_WITH_MEANING = 0.86
+# The overlap that is just enough, with words alone or with a meaning of the usual size.
+_ENOUGH_OVERLAP = 35
+_USUAL_MEANING = 0.35
+# The same for the sentence model. It is surer, so it counts with a power and needs less overlap.
+_ENOUGH_OVERLAP_READ_CLOSELY = 13
+_USUAL_CLOSENESS = 0.42
+_CLOSENESS_EXPONENT = 2
+# In a small store every word looks rare, so there the overlap counts for less.
+_LARGE_STORE = 1000
+_RARITY_EXPONENT = 0.15
+
+# A long prompt shares some words with anything, so its overlap shrinks from this weight on.
+_WEIGHT_OF_A_SHORT_PROMPT = 5
+_LENGTH_EXPONENT = 1.15
+# A prompt of a few words cannot share many, so sharing nearly all of them counts extra.
+_NEARLY_ALL = 0.85
+_FACTOR_FOR_NEARLY_ALL = 1.5
+# Each record is a chance to be wrong, so the bar is lower in a store of fewer than these.
+_SMALL_STORE = 20
+_UNSEEN_RECORDS = 4
 _PASSAGE_HEAD_START = 0.5
-_ENOUGH_WITH_WORDS_ALONE = 1.6
+_MEANING_HEAD_START = 0.05
 _EVERYDAY_WEIGHT = 0.35
-# Without a model, the bar starts at 1 in an empty store and rises by 1 for this many records.
-_RECORDS_A_STEP = 25
-# Without a model, the bar also rises with this power of the prompt's length.
-_LENGTH_EXPONENT = 0.25
 
 _EVERYDAY_TEXT = """
 add ahead another any anything back bad better bug call change check code continue could create
@@ -32,55 +62,128 @@ nice now ok okay old one only other problem put quick really remove right run sa
 something sound start still stop sure take tell test thank thanks thing think time today try two
 update use used using want way well work write wrong yes
 """
+# Any two paths share these, so they count for nothing.
+_PARTS_OF_EVERY_PATH = ("src", "lib", "py", "js", "jsx", "ts", "tsx", "rb", "rs", "md")
 _EVERYDAY_WORDS = frozenset(_EVERYDAY_TEXT.split()) | terms.STOP_WORDS
 
 
 class Candidate:
-    """A record that was weighed for a prompt. A `strength` of 1 is just enough to speak.
+    """A record that was weighed for a prompt. A strength of 1 is just enough to speak.
 
-    `weights` say how telling each of the prompt's words is.
+    `strength` is the one that counts: `quick_strength`, unless the sentence model was asked.
+    `closeness` is what that model said, if it read this record.
     """
 
-    def __init__(
-        self, hit: Ranked, strength: float, is_relevant: bool, weights: dict[str, float]
-    ) -> None:
-        self.weights = weights
+    def __init__(self, hit: Ranked, overlap: float, quick_strength: float) -> None:
         self.hit = hit
-        self.strength = strength
-        self.is_relevant = is_relevant
+        self.overlap = overlap
+        self.quick_strength = quick_strength
+        self.strength = quick_strength
+        self.closeness: float | None = None
+        self.is_relevant = False
 
 
-def considered(db: sqlite3.Connection, prompt: str, wanted: query.Filter) -> list[Candidate]:
-    """Return the records that a prompt may be about, in the ranker's order.
+class Weighing:
+    """All that was weighed for a prompt, in the ranker's order.
 
-    There are none if the prompt has only everyday words, or no record shares any.
+    `step` is what settled it: `small-talk`, `words`, `clear`, `sentence-model` or `failed`.
+    `weights` say how telling each of the prompt's words is. `problem` says why the model failed.
     """
-    if _is_small_talk(prompt[:_PROMPT_START]) and _is_small_talk(prompt[: limits.QUERY_CHARACTERS]):
-        return []
-    question = Question(db, prompt)
+
+    def __init__(self, step: str, weights: dict[str, float], candidates: list[Candidate]) -> None:
+        self.step = step
+        self.weights = weights
+        self.candidates = candidates
+        self.problem = ""
+
+    @property
+    def relevant(self) -> list[Candidate]:
+        return [candidate for candidate in self.candidates if candidate.is_relevant]
+
+
+def weigh(
+    db: sqlite3.Connection,
+    asked: str,
+    wanted: query.Filter,
+    read_closely: "ReadClosely | None" = None,
+) -> Weighing:
+    """Weigh the records for what a prompt asks. Without `read_closely`, the quick test decides."""
+    if _is_small_talk(asked[:_PROMPT_START]) and _is_small_talk(asked):
+        return Weighing("small-talk", {}, [])
+    question = Question(db, asked)
     for word in question.weights:
-        if _is_everyday(word):
+        if word in _PARTS_OF_EVERY_PATH:
+            question.weights[word] = 0
+        elif _is_everyday(word):
             question.weights[word] *= _EVERYDAY_WEIGHT
-    hits = rank.ranked(db, question, wanted, _CANDIDATES)
-    strengths = [_strength(question, hit) for hit in hits]
-    needed = max(ENOUGH_STRENGTH, _SHARE_OF_THE_STRONGEST * max(strengths, default=0))
+    first_line_words = set(terms.words(asked.partition("\n")[0]))
     candidates = []
-    for hit, strength in zip(hits, strengths, strict=True):
-        candidates.append(Candidate(hit, strength, strength >= needed, question.weights))
-    return candidates
+    for hit in rank.ranked(db, question, wanted, _CANDIDATES):
+        overlap = _overlap(question, hit, first_line_words)
+        candidates.append(Candidate(hit, overlap, _quick_strength(hit, overlap)))
+
+    weighing = Weighing("words", question.weights, candidates)
+    if question.sentence_model and read_closely:
+        _settle_doubt(weighing, question, read_closely)
+    strongest = max((candidate.strength for candidate in candidates), default=0)
+    needed = max(ENOUGH_STRENGTH, min(CLEARLY, SHARE_OF_THE_STRONGEST * strongest))
+    for candidate in candidates:
+        candidate.is_relevant = candidate.strength >= needed
+    return weighing
 
 
-def _strength(question: Question, hit: Ranked) -> float:
-    evidence = hit.evidence
-    if evidence.meaning is not None:
-        # Shared words can be chance, and so can a likeness of subject. Their product seldom is.
-        product = (evidence.passage + _PASSAGE_HEAD_START) * max(0, evidence.meaning)
-        return product / _ENOUGH_WITH_MEANING
-    # A long prompt shares some words with anything.
-    length_penalty: float = max(1, sum(question.weights.values())) ** _LENGTH_EXPONENT
-    # A store of a few records has few chances to be wrong.
-    enough = min(_ENOUGH_WITH_WORDS_ALONE, 1 + question.record_count / _RECORDS_A_STEP)
-    return evidence.passage / length_penalty / enough
+def _overlap(question: Question, hit: Ranked, first_line_words: set[str]) -> float:
+    """Multiply three signs that are seldom all chance.
+
+    Telling words stand together in the record, they are many, and the prompt leads with them.
+    """
+    weights = question.weights
+    shared = [word for word in hit.evidence.words if weights[word]]
+    together = hit.evidence.passage + _PASSAGE_HEAD_START
+    many = 1 + len(shared)
+    leading = 1 + sum(weights[word] for word in shared if word in first_line_words)
+    overlap = together * many * leading
+
+    whole_weight = sum(weights.values())
+    overlap /= math.pow(max(1, whole_weight / _WEIGHT_OF_A_SHORT_PROMPT), _LENGTH_EXPONENT)
+    if len(shared) > 1 and sum(weights[word] for word in shared) >= _NEARLY_ALL * whole_weight:
+        overlap *= _FACTOR_FOR_NEARLY_ALL
+    chances = (question.record_count + _UNSEEN_RECORDS) / (_SMALL_STORE + _UNSEEN_RECORDS)
+    return overlap / min(1, chances)
+
+
+def _quick_strength(hit: Ranked, overlap: float) -> float:
+    strength = overlap / _ENOUGH_OVERLAP
+    if hit.evidence.meaning is None:
+        return strength
+    meaning = max(0, hit.evidence.meaning)
+    return strength * (meaning + _MEANING_HEAD_START) / (_USUAL_MEANING + _MEANING_HEAD_START)
+
+
+def _settle_doubt(weighing: Weighing, question: Question, read_closely: "ReadClosely") -> None:
+    """Let the sentence model give the strengths, unless the quick test has left no doubt."""
+    strongest_first = sorted(weighing.candidates, key=lambda one: one.strength, reverse=True)
+    # A record without a meaning is in a script that the model does not know.
+    readable = [one for one in strongest_first if one.hit.evidence.meaning is not None]
+    doubtful = [one for one in readable if one.strength >= CLEARLY_NOT][:_MOST_READ_CLOSELY]
+    if not doubtful or strongest_first[0].strength >= CLEARLY:
+        weighing.step = "clear"
+        return
+    for candidate in readable:
+        candidate.strength = 0
+    try:
+        results = read_closely(question, [candidate.hit for candidate in doubtful])
+    except TeamloreError as error:
+        weighing.step = "failed"
+        weighing.problem = str(error)
+        return
+    weighing.step = "sentence-model"
+    size = min(_LARGE_STORE, max(_SMALL_STORE, question.record_count))
+    rarity = (size / _LARGE_STORE) ** _RARITY_EXPONENT
+    for candidate, closeness in zip(doubtful, results, strict=True):
+        sureness = (closeness / _USUAL_CLOSENESS) ** _CLOSENESS_EXPONENT
+        candidate.closeness = closeness
+        candidate.strength = candidate.overlap * rarity * sureness / _ENOUGH_OVERLAP_READ_CLOSELY
 
 
 def _is_small_talk(text: str) -> bool:

@@ -75,16 +75,6 @@ def framed(kind: str, lines: Sequence[str], omitted: int, total: int) -> str:
     return "\n".join(all_lines)
 
 
-def whole_text(title: str, description: str, body: str) -> str:
-    """Return all that a record says below its title."""
-    body = body.removeprefix(f"# {title}\n").strip()
-    if body in (title, f"# {title}"):
-        body = ""
-    if description == title or repeats_description(body, description):
-        return body
-    return f"{description}\n\n{body}".strip()
-
-
 def line(
     checker: FreshnessChecker,
     db: sqlite3.Connection,
@@ -152,13 +142,6 @@ def facts(states: Sequence[str], is_disputed: bool) -> str:
     if is_disputed:
         words.append("disputed")
     return ", ".join(words)
-
-
-def repeats_description(body: str, description: str) -> bool:
-    """A description that was taken from the body has lost its marks and line breaks."""
-    words = description.removesuffix("…").replace("**", "").split()
-    body_words = [word for word in body.replace("**", "").split() if word not in ("-", "*", ">")]
-    return " ".join(word for word in words if word not in ("-", "*", ">")) in " ".join(body_words)
 
 
 def as_line(text: str) -> str:

@@ -4,14 +4,17 @@ from collections.abc import Iterator, Sequence
 
 import click
 
-from teamlore.cli import options, output, render
+from teamlore.briefs import relevance
+from teamlore.cli import options, output
 from teamlore.cli.styles import joined, styled
 from teamlore.cli.words import _
+from teamlore.index.excerpts import shortened
 from teamlore.lookup import brief
 from teamlore.model.errors import UsageError
 from teamlore.model.messages import Message
 
 _UNDER_THE_TITLE = " " * 18
+_LONGEST_QUESTION = 300
 
 
 @options.command("brief")
@@ -25,8 +28,9 @@ def brief_command(prompt: Sequence[str], budget: int | None, explain: bool) -> N
         raise UsageError(message, Message("The start brief goes by fixed rules, not by a score."))
     project = options.project()
     if explain:
-        explained = brief.explained(project, " ".join(prompt), budget)
-        output.result(explained, [*_lines(explained), "", *_reasons(explained.considered)])
+        typed = " ".join(prompt)
+        explained = brief.explained(project, typed, budget)
+        output.result(explained, [*_lines(explained), "", *_steps(explained, typed)])
         return
     text = " ".join(prompt) if prompt else None
     briefing = brief.brief(project, text, budget)
@@ -44,14 +48,45 @@ def _lines(briefing: brief.Briefing) -> Iterator[str]:
         yield _("Nothing: the hook stays silent.")
 
 
-def _reasons(considered: list[brief.Considered]) -> Iterator[str]:
-    if not considered:
+def _steps(explained: brief.ExplainedBriefing, prompt: str) -> Iterator[str]:
+    if explained.asked.split() != prompt.split():
+        asked = shortened(" ".join(explained.asked.split()), _LONGEST_QUESTION)
+        yield _("Without code, logs, addresses and templates, it asks: {asked}", asked=asked)
+    for record in explained.named:
+        yield _("It has an error or a file that {record} is about.", record=record)
+    if not explained.considered:
         yield _(
             "The prompt has only everyday words, or no record shares a word or a subject with it."
         )
         return
-    yield _("A record needs a strength of 1, and half of the strongest's. At most three are sent.")
-    for candidate in considered:
+    yield _deciding_step(explained.step)
+    yield _("A record needs a strength of 1, or up to 2 beside a much stronger one.")
+    for candidate in explained.considered:
         columns = f"{candidate.strength:6.2f}  {candidate.outcome:8}"
         yield joined(columns, candidate.title, styled(candidate.record, "name"), between="  ")
-        yield styled(_UNDER_THE_TITLE + render.explanation(candidate.explanation), "faint")
+        yield styled(_UNDER_THE_TITLE + _evidence(candidate), "faint")
+
+
+def _deciding_step(step: str) -> str:
+    limits = {"low": relevance.CLEARLY_NOT, "high": relevance.CLEARLY}
+    if step == "clear":
+        return _("The quick test left no doubt: its best was under {low} or over {high}.", **limits)
+    if step == "sentence-model":
+        return _(
+            "The quick test's best was between {low} and {high}, so the sentence model decided.",
+            **limits,
+        )
+    if step == "failed":
+        return _("The quick test left doubt, and the sentence model failed. That means silence.")
+    return _("The quick test decided, since there is no sentence model for this prompt.")
+
+
+def _evidence(candidate: brief.Considered) -> str:
+    words = ", ".join(candidate.explanation.words) or _("no word")
+    text = _(
+        "shares {words}; quick test {strength:.2f}", words=words, strength=candidate.quick_strength
+    )
+    if candidate.closeness is None:
+        return text
+    closeness = _("the sentence model finds it {share:.0%} alike", share=candidate.closeness)
+    return f"{text}; {closeness}"

@@ -52,11 +52,14 @@ def described(recall: Recall) -> str:
     """Return the end of the sentence "Recall is ..."."""
     if recall.by != "meaning":
         return _("by keywords only. {fix}", fix=translated(recall.fix))
-    return _(
+    text = _(
         "by keywords and meaning, with {model} (licence: {licence})",
         model=recall.model,
         licence=recall.licence,
     )
+    if recall.fix:
+        return f"{text}. {translated(recall.fix)}"
+    return text
 
 
 def _report(recall: Recall) -> None:

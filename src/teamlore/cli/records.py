@@ -5,10 +5,10 @@ from collections.abc import Iterator, Sequence
 
 import click
 
-from teamlore.briefs.excerpts import shortened
 from teamlore.cli import complete, options, output, render
 from teamlore.cli.styles import joined, styled
 from teamlore.cli.words import _, counted, padded
+from teamlore.index.excerpts import shortened
 from teamlore.lookup import records, resolve, show
 from teamlore.lookup.show import FullRecord
 from teamlore.lookup.views import Record

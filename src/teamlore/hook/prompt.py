@@ -1,5 +1,6 @@
 """A prompt: capture a line such as `##decision: ...`, or bring the records that it is about."""
 
+from teamlore.briefs import for_prompt
 from teamlore.hook import capture, durable, marks, stop
 from teamlore.hook.turn import Turn, join_paragraphs
 from teamlore.hosts.contract import Reply
@@ -32,7 +33,7 @@ def _reply(turn: Turn) -> Reply:
             turn.conversation.claim(marks.PROPOSED)
     if call.takes_context and not reply.refusal:
         start_brief = turn.deliver_start_brief()
-        query = text.lstrip("\ufeff \t\r\n")[: limits.QUERY_CHARACTERS]
+        query = for_prompt.both_ends(text.lstrip("\ufeff \t\r\n"))
         records = turn.deliver(turn.request("prompt", query))
         reply.context = join_paragraphs([reply.context, start_brief, records])
     return reply

@@ -56,6 +56,9 @@ class Turn:
         if not self.has_records:
             return ""
         brief = recall.brief(self.project, request)
+        if brief.problem:
+            problem = brief.problem
+            events.log(self.project, "error", host=self.host, hook=request.kind, message=problem)
         for record_id, names in brief.marks.items():
             claims = [self.context.claim(name) for name in names]
             # Another hook that runs at the same time may have delivered it since. But an edit that

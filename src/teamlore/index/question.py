@@ -32,16 +32,21 @@ class Question:
     `records_with` counts the records that hold each word. `weights` run from 0 for a word that
     every record has to 1 for one that at most one has. `expression` is for FTS5.
     `period` is the start of an ISO date, such as `2026-03`, or "" if the query names none.
+    `sentence_model` names the model that can read it closely, if there is one, and
+    `unrelated_cosine` is what that gives for texts with nothing in common.
     """
 
     def __init__(self, db: sqlite3.Connection, text: str) -> None:
         text = text[: limits.QUERY_CHARACTERS]
+        self.text = text
         self.record_count = int(database.meta(db, "records") or 0)
         self.records_with = {word: _count_records_with(db, word) for word in _chosen_words(text)}
         self.weights = {word: self._weight(word) for word in self.records_with}
         self.expression = self._expression(text)
         self.period = _period(text)
-        self.vector = _vector(db, text)
+        self.vector, about_the_model = _vector(db, text)
+        self.sentence_model = about_the_model.get("sentence_folder", "")
+        self.unrelated_cosine = float(about_the_model.get("unrelated_cosine", 0))
 
     def _weight(self, word: str) -> float:
         total = self.record_count + _UNSEEN_RECORDS
@@ -78,21 +83,27 @@ def _count_records_with(db: sqlite3.Connection, word: str) -> int:
     return int(count)
 
 
-def _vector(db: sqlite3.Connection, text: str) -> tuple[float, ...] | None:
-    """Return the text's vector, or None without the very model that made the records' vectors."""
+def _vector(db: sqlite3.Connection, text: str) -> tuple[tuple[float, ...] | None, dict[str, str]]:
+    """Return the text's vector and the facts about the model, or neither if it cannot say.
+
+    It takes the very model that made the records' vectors.
+    """
     model = database.meta(db, "model")
     if not model or model != lexicon.identity():
-        return None
+        return None, {}
     words = lexicon.words(terms.spelled_out(text))
     telling_words = [word for word in words if word not in terms.STOP_WORDS]
     try:
         vocabulary = lexicon.Lexicon()
         try:
-            return vocabulary.query(telling_words)
+            vector = vocabulary.query(telling_words)
         finally:
             vocabulary.close()
     except sqlite3.DatabaseError:
-        return None
+        return None, {}
+    if vector is None:
+        return None, {}
+    return vector, vocabulary.about
 
 
 def _period(text: str) -> str:

@@ -10,6 +10,10 @@ from teamlore.index.query import Filter
 from teamlore.index.question import Question
 from teamlore.meaning import lexicon
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from teamlore.system.project import Project
+
 # BM25's weights for the title, the summary, the keywords and the body.
 _COLUMN_WEIGHTS = "4.0, 2.0, 2.0, 1.0"
 # Keywords find at least this many candidates, and this many more than the caller wants.
@@ -22,9 +26,13 @@ _RELATED = 0.25
 # or when keywords find little.
 _ALWAYS_COMPARED = 3000
 
+# The sentence model reads this many of the best.
+_READ_CLOSELY = 20
+
 # The weights of the parts that add up to a score. Keywords weigh 1.
 _PASSAGE_WEIGHT = 1.0
 _MEANING_WEIGHT = 2.5
+_SENTENCE_WEIGHT = 3.5
 _SAME_MONTH = 0.3
 _SAME_DAY = 0.6
 _LINKED_FROM_THE_BEST = 0.05
@@ -43,6 +51,7 @@ class Ranked:
     """A record that a question found. Its score is the sum of `parts`, times each of `factors`.
 
     `matched` is the record whose text matched: `record` itself, or one that it replaced.
+    `closeness` is what the sentence model says, if it has read the record.
     """
 
     def __init__(
@@ -52,6 +61,7 @@ class Ranked:
         self.matched = matched
         self.evidence = evidence
         self.bm25 = bm25
+        self.closeness: float | None = None
         self.parts: dict[str, float] = {}
         self.factors: dict[str, float] = {}
 
@@ -79,8 +89,12 @@ def ranked(
     wanted: Filter,
     limit: int,
     freshness: Callable[[IndexedRecord], str] | None = None,
+    reading_in: "Project | None" = None,
 ) -> list[Ranked]:
-    """Return the best records for a question. With `freshness`, stale ones rank lower."""
+    """Return the best records for a question. With `freshness`, stale ones rank lower.
+
+    With `reading_in`, the sentence model orders the best, and its cache is that project's.
+    """
     hits = _candidates(db, question, wanted, max(_FEWEST_CANDIDATES, limit + _SPARE_CANDIDATES))
     if not hits:
         return []
@@ -90,7 +104,38 @@ def ranked(
         _score_date(hit, question.period)
         hit.factors = _factors(hit.record, freshness)
     _score_links(db, hits)
-    return _best_first(hits)[:limit]
+    hits = _best_first(hits)
+    if reading_in and question.sentence_model and len(hits) > 1:
+        hits = _read_closely(reading_in, db, question, hits)
+    return hits[:limit]
+
+
+def _read_closely(
+    project: "Project", db: sqlite3.Connection, question: Question, hits: list[Ranked]
+) -> list[Ranked]:
+    """Put the sentence model's judgement in the place of the word vectors', and sort again."""
+    from teamlore.index.close_reading import Reader
+
+    best = hits[:_READ_CLOSELY]
+    readable = [hit for hit in best if hit.evidence.meaning is not None]
+    if not readable:
+        return hits
+    results = Reader(project).closeness_or_none(db, question, [hit.matched for hit in readable])
+    if results is None:
+        return hits
+    for hit, closeness in zip(readable, results, strict=True):
+        hit.closeness = closeness
+    for hit in best:
+        # A record in a script that the model does not know must not lose by it.
+        closeness = max(results) if hit.closeness is None else hit.closeness
+        hit.parts["meaning"] = _SENTENCE_WEIGHT * closeness
+    best = _best_first(best)
+    rest = hits[_READ_CLOSELY:]
+    # The rest were not read, so none of them may score higher than one that was.
+    for hit in rest:
+        if hit.score > best[-1].score:
+            hit.factors["unread"] = round(best[-1].score / hit.score, _SCORE_DIGITS)
+    return best + rest
 
 
 def _score_words(hits: list[Ranked]) -> None:

@@ -9,9 +9,11 @@ import sqlite3
 from collections.abc import Collection
 
 from teamlore.index import query, rank, terms
+from teamlore.index.close_reading import Reader
 from teamlore.index.indexed import IndexedRecord
 from teamlore.index.question import Question
 from teamlore.model import limits
+from teamlore.system.project import Project
 
 # From this closeness on, whoever proposes a text is told of the record.
 SIMILAR = 0.4
@@ -22,24 +24,48 @@ _MOST_RESULTS = 3
 
 
 def closest(
-    db: sqlite3.Connection, title: str, text: str, least: float, but: Collection[str] = ()
+    db: sqlite3.Connection,
+    title: str,
+    text: str,
+    least: float,
+    but: Collection[str] = (),
+    reading_in: Project | None = None,
 ) -> list[tuple[IndexedRecord, float]]:
     """Return the few closest records, each with a closeness from `least` to 1.
 
-    The records whose ids are in `but` are left out.
+    The records whose ids are in `but` are left out. With `reading_in`, the sentence model has a
+    say in which of those that are close enough come first.
     """
     whole = f"{title}\n{text}"
     title_stems = _stems(title)
     all_stems = _stems(whole)
+    question = Question(db, whole)
     close_records = []
-    for hit in rank.ranked(db, Question(db, whole), query.Filter(), _CANDIDATES):
+    for hit in rank.ranked(db, question, query.Filter(), _CANDIDATES):
         if hit.record.id in but:
             continue
         closeness = _closeness(db, hit, title_stems, all_stems)
         if closeness >= least:
             close_records.append((hit.record, closeness))
     close_records.sort(key=lambda record_and_closeness: -record_and_closeness[1])
+    if reading_in and question.sentence_model and len(close_records) > 1:
+        close_records = _read_closely(reading_in, db, question, close_records)
     return close_records[:_MOST_RESULTS]
+
+
+def _read_closely(
+    project: Project,
+    db: sqlite3.Connection,
+    question: Question,
+    close_records: list[tuple[IndexedRecord, float]],
+) -> list[tuple[IndexedRecord, float]]:
+    """Sort by the sum of each closeness and the sentence model's."""
+    records = [record for record, _ in close_records]
+    results = Reader(project).closeness_or_none(db, question, records)
+    if results is None:
+        return close_records
+    by_sentences = dict(zip(records, results, strict=True))
+    return sorted(close_records, key=lambda pair: pair[1] + by_sentences[pair[0]], reverse=True)
 
 
 def _closeness(

@@ -5,11 +5,10 @@ They are cached by content for the whole clone, so no worktree computes one twic
 
 import contextlib
 import functools
-import os
 import sqlite3
 from typing import TYPE_CHECKING
 
-from teamlore.index import database, terms
+from teamlore.index import database, terms, vector_cache
 from teamlore.meaning.lexicon import Lexicon, signs
 from teamlore.model import names
 from teamlore.system.project import Project
@@ -21,9 +20,6 @@ if TYPE_CHECKING:
 _BATCH = 500
 # The cache keeps two entries for each record, and this many more.
 _SPARE_ENTRIES = 20_000
-_BUSY_SECONDS = 5
-# A damaged cache is deleted at the first attempt, and made anew at the second.
-_ATTEMPTS_ON_DISK = 2
 
 
 def catch_up(project: Project, db: sqlite3.Connection, model: str) -> None:
@@ -43,13 +39,14 @@ def catch_up(project: Project, db: sqlite3.Connection, model: str) -> None:
     except sqlite3.DatabaseError:
         return  # `status` says that the model is damaged. Until then ranking goes by keywords.
 
-    with contextlib.closing(lexicon), contextlib.closing(_open_cache(project)) as cache:
+    cache = vector_cache.opened(project, "vectors.cache")
+    with contextlib.closing(lexicon), contextlib.closing(cache):
         source = _VectorSource(model, lexicon, cache)
         for done, number in enumerate(waiting, 1):
             _add_vectors(db, number, source)
             if done % _BATCH == 0 or done == len(waiting):
                 (highest_number,) = db.execute("SELECT max(n) FROM records").fetchone()
-                _trim_and_save(cache, most_entries=2 * highest_number + _SPARE_ENTRIES)
+                vector_cache.trim_and_save(cache, 2 * highest_number + _SPARE_ENTRIES)
                 database.commit_and_go_on(db)
             project.progress(done, len(waiting))
 
@@ -65,13 +62,10 @@ class _VectorSource:
 
     def vectors(self, heading: list[str], body: str) -> bytes:
         key = names.short_hash(database.VERSION, self._model, *heading, body)
-        with contextlib.suppress(sqlite3.DatabaseError):
-            row = self._cache.execute("SELECT data FROM vectors WHERE key = ?", (key,)).fetchone()
-            if row:
-                return bytes(row[0])
-        vectors = self._embedder.vectors(" ".join(heading), body)
-        with contextlib.suppress(sqlite3.DatabaseError):
-            self._cache.execute("INSERT OR IGNORE INTO vectors VALUES (?, ?)", (key, vectors))
+        vectors = vector_cache.get(self._cache, key)
+        if vectors is None:
+            vectors = self._embedder.vectors(" ".join(heading), body)
+            vector_cache.put(self._cache, key, vectors)
         return vectors
 
     @functools.cached_property
@@ -91,31 +85,3 @@ def _add_vectors(db: sqlite3.Connection, number: int, source: _VectorSource) -> 
     whole = vectors[source.dimensions : 2 * source.dimensions]
     db.execute("INSERT INTO vectors VALUES (?, ?)", (number, vectors))
     db.execute("INSERT INTO signs VALUES (?, ?)", (number, signs(whole)))
-
-
-def _open_cache(project: Project) -> sqlite3.Connection:
-    """Open the cache, replacing a damaged one. If there can be none on disk, one in memory does."""
-    location = os.path.join(project.state, "index", "vectors.cache")
-    for _ in range(_ATTEMPTS_ON_DISK):
-        try:
-            return _connect(location)
-        except sqlite3.OperationalError:
-            pass  # It is busy or read-only, but not damaged.
-        except sqlite3.DatabaseError:
-            with contextlib.suppress(OSError):
-                os.unlink(location)
-    return _connect(":memory:")
-
-
-def _connect(location: str) -> sqlite3.Connection:
-    cache = sqlite3.connect(location, timeout=_BUSY_SECONDS)
-    cache.execute("CREATE TABLE IF NOT EXISTS vectors (key TEXT UNIQUE, data BLOB)")
-    return cache
-
-
-def _trim_and_save(cache: sqlite3.Connection, most_entries: int) -> None:
-    """Drop the oldest entries beyond `most_entries`, and commit the new ones."""
-    with contextlib.suppress(sqlite3.DatabaseError):
-        sql = "DELETE FROM vectors WHERE rowid < (SELECT max(rowid) FROM vectors) - ?"
-        cache.execute(sql, (most_entries,))
-        cache.commit()

@@ -3,12 +3,13 @@
 import sqlite3
 from dataclasses import dataclass
 
-from teamlore.briefs import compose, handoff, relevance, wording
+from teamlore.briefs import compose, for_prompt, handoff, relevance, wording
 from teamlore.briefs.compose import Brief
 from teamlore.briefs.freshness import FreshnessChecker
-from teamlore.briefs.request import Request, budget_for
+from teamlore.briefs.relevance import Weighing
+from teamlore.briefs.request import Request, body_budget_for, budget_for
 from teamlore.citations.verify import Verifier
-from teamlore.index import current, query
+from teamlore.index import query
 from teamlore.lookup import resolve, search, views
 from teamlore.model.errors import UsageError
 from teamlore.model.messages import Message
@@ -35,7 +36,8 @@ class Briefing:
 class Considered:
     """A record that was weighed for a prompt. A `strength` of 1 is just enough to speak.
 
-    `outcome` is `sent`, `too-weak`, `outshone` or `no-room`.
+    `outcome` is `sent`, `too-weak`, `outshone` or `no-room`. `quick_strength` is what the quick
+    test gave, and `closeness` what the sentence model said, if it read the record.
     """
 
     record: str
@@ -43,49 +45,90 @@ class Considered:
     strength: float
     outcome: str
     explanation: search.Explanation
+    quick_strength: float
+    closeness: float | None
 
 
 @dataclass(frozen=True)
 class ExplainedBriefing(Briefing):
+    """`asked` is the part of the prompt that was compared, and `step` is as in `Weighing`.
+
+    `named` has the records that were sent for an error or a file in the prompt.
+    """
+
     considered: list[Considered]
+    asked: str
+    step: str
+    named: list[str]
 
 
 def brief(project: Project, prompt: str | None = None, budget: int | None = None) -> Briefing:
     """Return the brief for a prompt, or without one for the start. No delivery is logged."""
-    if budget is not None and budget < 1:
-        message = Message("The budget is {budget}.", budget=budget)
-        raise UsageError(message, Message("Give a number of tokens, such as 400."))
+    _refuse_bad_budget(budget)
     if prompt is not None:
-        budget = budget or budget_for(project, "prompt")
-        return _briefing(project, Request("prompt", budget, prompt))
+        briefing, _ = _briefing(project, _request_for(project, prompt, budget))
+        return briefing
 
     budget = budget or budget_for(project, "start")
     offer = handoff.offer(project)
     offer_tokens = wording.tokens(offer) + 1  # One more for the blank line before it.
-    if offer and offer_tokens <= budget:
-        return _briefing(project, Request("start", budget - offer_tokens), last_line=offer)
-    return _briefing(project, Request("start", budget))
+    if not offer or offer_tokens > budget:
+        offer = ""
+        offer_tokens = 0
+    briefing, _ = _briefing(project, Request("start", budget - offer_tokens), last_line=offer)
+    return briefing
 
 
 def explained(project: Project, prompt: str, budget: int | None = None) -> ExplainedBriefing:
     """Return the brief for a prompt, with each record that was weighed and what became of it."""
-    briefing = brief(project, prompt, budget)
-    sent_ids = {hit.id for hit in briefing.hits}
-    allowed = query.Filter().as_delivered(project)
-    candidates = current.read(project, lambda db: relevance.considered(db, prompt, allowed))
-    considered = [_considered(candidate, sent_ids) for candidate in candidates]
-    return ExplainedBriefing(**vars(briefing), considered=considered)
+    _refuse_bad_budget(budget)
+    request = _request_for(project, prompt, budget)
+    briefing, weighing = _briefing(project, request)
+    assert weighing, "Every prompt is weighed."
+    sent_ids = [hit.id for hit in briefing.hits]
+    relevant_ids = {candidate.hit.record.id for candidate in weighing.relevant}
+    return ExplainedBriefing(
+        **vars(briefing),
+        considered=[_considered(candidate, sent_ids) for candidate in weighing.candidates],
+        asked=for_prompt.asked_in(request.text),
+        step=weighing.step,
+        named=[record_id for record_id in sent_ids if record_id not in relevant_ids],
+    )
+
+
+def _refuse_bad_budget(budget: int | None) -> None:
+    if budget is not None and budget < 1:
+        message = Message("The budget is {budget}.", budget=budget)
+        raise UsageError(message, Message("Give a number of tokens, such as 400."))
+
+
+def _request_for(project: Project, prompt: str, budget: int | None) -> Request:
+    return Request(
+        "prompt",
+        budget or budget_for(project, "prompt"),
+        for_prompt.both_ends(prompt),
+        body_budget=budget or body_budget_for(project),
+    )
 
 
 def for_hook(project: Project, request: Request) -> Brief:
     """Answer a hook's request with a refreshed index, and citations checked as time allows."""
-    return views.read(project, lambda verifier, db: _compose(verifier, db, request), _HOOK_SECONDS)
+    composed, _ = views.read(
+        project, lambda verifier, db: _compose(verifier, db, request), _HOOK_SECONDS
+    )
+    return composed
 
 
-def _briefing(project: Project, request: Request, last_line: str = "") -> Briefing:
-    def read_briefing(verifier: Verifier, db: sqlite3.Connection) -> Briefing:
+def _briefing(
+    project: Project, request: Request, last_line: str = ""
+) -> tuple[Briefing, Weighing | None]:
+    def read_briefing(
+        verifier: Verifier, db: sqlite3.Connection
+    ) -> tuple[Briefing, Weighing | None]:
         resolve.mention_unreadable(project, db)
-        composed = _compose(verifier, db, request)
+        composed, weighing = _compose(verifier, db, request)
+        if composed.problem:
+            project.notify(composed.problem)
         hits = []
         for position, record_id in enumerate(composed.lines, 1):
             record = query.by_id(db, record_id)
@@ -93,36 +136,42 @@ def _briefing(project: Project, request: Request, last_line: str = "") -> Briefi
             hits.append(views.hit(verifier, db, record, request.text, score=1 / position))
         paragraphs = [composed.text(request.kind), last_line]
         text = "\n\n".join(paragraph for paragraph in paragraphs if paragraph)
-        return Briefing(hits=hits, omitted=composed.omitted, text=text, tokens=wording.tokens(text))
+        return Briefing(hits, composed.omitted, text, wording.tokens(text)), weighing
 
     return views.read(project, read_briefing)
 
 
-def _considered(candidate: relevance.Candidate, sent_ids: set[str]) -> Considered:
+def _considered(candidate: relevance.Candidate, sent_ids: list[str]) -> Considered:
     return Considered(
         record=candidate.hit.record.id,
         title=candidate.hit.record.title,
         strength=round(candidate.strength, 2),
         outcome=_outcome(candidate, sent_ids),
         explanation=search.explanation(candidate.hit),
+        quick_strength=round(candidate.quick_strength, 2),
+        closeness=None if candidate.closeness is None else round(candidate.closeness, 2),
     )
 
 
-def _outcome(candidate: relevance.Candidate, sent_ids: set[str]) -> str:
+def _outcome(candidate: relevance.Candidate, sent_ids: list[str]) -> str:
+    if candidate.hit.record.id in sent_ids:
+        return "sent"
     if candidate.strength < relevance.ENOUGH_STRENGTH:
         return "too-weak"
     if not candidate.is_relevant:
         return "outshone"
-    if candidate.hit.record.id not in sent_ids:
-        return "no-room"
-    return "sent"
+    return "no-room"
 
 
-def _compose(verifier: Verifier, db: sqlite3.Connection, request: Request) -> Brief:
+def _compose(
+    verifier: Verifier, db: sqlite3.Connection, request: Request
+) -> tuple[Brief, Weighing | None]:
     if request.kind == "start":
         paths = _changed_on_this_branch(verifier.project) + _in_working_directory(verifier)
         request.paths = list(dict.fromkeys(paths))[:_MOST_FILES]
-    return compose.compose(FreshnessChecker(verifier.project, verifier), db, request)
+    checker = FreshnessChecker(verifier.project, verifier)
+    weighing = compose.weighing_for(checker, db, request)
+    return compose.compose_weighed(checker, db, request, weighing), weighing
 
 
 def _changed_on_this_branch(project: Project) -> list[str]:

@@ -92,12 +92,12 @@ def search(
         resolve.mention_unreadable(project, db)
         question = Question(db, text)
         checker = FreshnessChecker(project, verifier)
-        best_first = rank.ranked(db, question, wanted, limit, checker.freshness)
+        best_first = rank.ranked(db, question, wanted, limit, checker.freshness, project)
         if wanted.only_approved:
             _mention_withheld(project, db, question, wanted)
         hits = []
         for ranked in best_first:
-            share_of_the_best = ranked.score / best_first[0].score
+            share_of_the_best = ranked.score / (best_first[0].score or 1)
             hit = views.hit(verifier, db, ranked.record, text, share_of_the_best)
             if explain:
                 hit = ExplainedHit(**vars(hit), explanation=explanation(ranked))
@@ -200,7 +200,5 @@ def _has_good_record(db: sqlite3.Connection, text: str, wanted: Filter) -> bool:
     best = rank.ranked(db, Question(db, text), wanted, limit=1)
     if best and len(best[0].evidence.words) >= len(terms.words(text)):
         return True
-    for candidate in relevance.considered(db, text, Filter()):
-        if candidate.is_relevant and wanted.admits(candidate.hit.record):
-            return True
-    return False
+    relevant = relevance.weigh(db, text, Filter()).relevant
+    return any(wanted.admits(candidate.hit.record) for candidate in relevant)

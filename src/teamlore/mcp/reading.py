@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from teamlore.briefs import wording
+from teamlore.index import excerpts
 from teamlore.lookup import resolve, search, show, why
 from teamlore.lookup.show import FullRecord
 from teamlore.lookup.views import Hit, Record
@@ -103,7 +104,7 @@ def _whole_record(record: FullRecord, body_room: int) -> str:
 def _details(record: FullRecord) -> dict[str, str]:
     """Return the value for each label. An empty one is not shown."""
     summary = record.description
-    if wording.repeats_description(record.body, record.description):
+    if excerpts.repeats_description(record.body, record.description):
         summary = ""
     citations = []
     for citation in record.citations:

@@ -7,7 +7,7 @@ from collections import Counter
 
 import numpy as np
 
-from teamlore.meaning import lexicon, records
+from teamlore.meaning import lexicon, records, sentence_files
 from teamlore.meaning.lexicon import CONTINUATION
 from teamlore.meaning.records import Vector
 from teamlore.meaning.sources import TokenTable
@@ -34,8 +34,11 @@ _CREATE_PIECES = (
 _Row = tuple[str, float, bytes]
 
 
-def write(table: TokenTable, about: dict[str, str]) -> None:
-    """Install a model in place of the earlier one. `about` has its name and its licence."""
+def write(table: TokenTable, source: str, about: dict[str, str]) -> None:
+    """Install the model in the folder `source` in place of the earlier one.
+
+    `about` has its name and its licence.
+    """
     if table.is_derived:
         vectors = _centre_and_whiten(table.vectors)
         weights = _weights_by_rank(table.pieces)
@@ -55,10 +58,10 @@ def write(table: TokenTable, about: dict[str, str]) -> None:
         "pieces": str(len(rows)),
         "scripts": " ".join(_known_scripts(table.pieces)),
     }
-    _replace_file(about, rows)
+    _replace_file(about, rows, sentence_source=source if table.is_derived else None)
 
 
-def _replace_file(about: dict[str, str], rows: list[_Row]) -> None:
+def _replace_file(about: dict[str, str], rows: list[_Row], sentence_source: str | None) -> None:
     """Write a draft and then rename it, so that no reader sees half a model."""
     draft = f"{lexicon.location()}.{os.getpid()}"
     os.makedirs(os.path.dirname(draft), exist_ok=True)
@@ -66,6 +69,8 @@ def _replace_file(about: dict[str, str], rows: list[_Row]) -> None:
         with contextlib.closing(sqlite3.connect(draft)) as db:
             db.execute(_CREATE_ABOUT)
             db.execute(_CREATE_PIECES)
+            if sentence_source:
+                about = about | sentence_files.install(sentence_source, db)
             db.executemany("INSERT INTO about VALUES (?, ?)", about.items())
             db.executemany("INSERT INTO pieces VALUES (?, ?, ?)", sorted(rows))
             db.commit()

@@ -17,6 +17,8 @@ ZERO = 128
 SCALE = 400
 # Starts a piece that goes on from another, as `##ing` does in `post`, `##ing`.
 CONTINUATION = "##"
+# A sentence model's network is in a folder beside the file, whose name starts so.
+SENTENCE_FOLDER_PREFIX = "sentence-model-"
 
 # These bound the lookups for one query.
 _LONGEST_PIECE = 16
@@ -85,16 +87,23 @@ class Lexicon:
     """The open model. It raises `sqlite3.DatabaseError` if the file is damaged."""
 
     def __init__(self) -> None:
-        self._db = sqlite3.connect(location())
+        self.db = sqlite3.connect(location())
         try:
-            self.about: dict[str, str] = dict(self._db.execute("SELECT key, value FROM about"))
+            self.about: dict[str, str] = dict(self.db.execute("SELECT key, value FROM about"))
         except sqlite3.DatabaseError:
-            self._db.close()
+            self.db.close()
             raise
         self._scripts = self.about["scripts"].split()
 
     def close(self) -> None:
-        self._db.close()
+        self.db.close()
+
+    def sentence_folder(self) -> str:
+        """Return where the whole sentence model is, or "" if only the table was installed."""
+        name = self.about.get("sentence_folder")
+        if not name:
+            return ""
+        return os.path.join(data_home(), name)
 
     def knows_most_of(self, text_words: Sequence[str]) -> bool:
         """Say whether enough of the words are in scripts that the model knows.
@@ -149,7 +158,7 @@ class Lexicon:
         placeholders = ",".join("?" for _ in candidates)
         # Each candidate is a prefix of the next, so the last in order is the longest.
         query = f"SELECT * FROM pieces WHERE piece IN ({placeholders}) ORDER BY piece DESC LIMIT 1"
-        row = self._db.execute(query, candidates).fetchone()
+        row = self.db.execute(query, candidates).fetchone()
         if row is None:
             return None
         spelling, weight, vector = row

@@ -17,6 +17,9 @@ from teamlore.model import messages
 from teamlore.model.errors import TeamloreError
 from teamlore.model.messages import Message
 
+# What a model with wrong or missing parts raises.
+FAULTS = (ValueError, KeyError, IndexError, TypeError)
+
 _TOKENIZER_FILE = "tokenizer.json"
 _MODEL_CARD = "README.md"
 # Where sentence-transformers puts the files of a static model.
@@ -96,6 +99,7 @@ def _get_tokenizer_and_weights(download: _Download) -> bool:
     if not is_static:
         for file_name in ONNX_FILES:
             if download.get(file_name):
+                download.get(networks.SMALL_ONNX_FILE)
                 return True
     return download.get(WEIGHTS_FILE)
 
@@ -122,18 +126,22 @@ def read(folder: str, progress: Progress) -> TokenTable:
     """Return the table of the model in a folder. Deriving one takes seconds to minutes."""
     try:
         table = _read_table(folder, progress)
-    except (OSError, ValueError, KeyError, IndexError, TypeError) as error:
-        message = Message(
-            "The model in {folder} cannot be read: {error_type}: {error}.",
-            folder=folder,
-            error_type=type(error).__name__,
-            error=str(error)[:_ERROR_CHARACTERS],
-        )
-        raise TeamloreError("bad-model", message, _WHAT_A_MODEL_NEEDS) from None
+    except (OSError, *FAULTS) as error:
+        raise unreadable(folder, error) from None
     if table is None:
         message = Message("{folder} holds no model that teamlore can use.", folder=folder)
         raise TeamloreError("bad-model", message, _WHAT_A_MODEL_NEEDS)
     return table
+
+
+def unreadable(folder: str, error: Exception) -> TeamloreError:
+    message = Message(
+        "The model in {folder} cannot be read: {error_type}: {error}.",
+        folder=folder,
+        error_type=type(error).__name__,
+        error=str(error)[:_ERROR_CHARACTERS],
+    )
+    return TeamloreError("bad-model", message, _WHAT_A_MODEL_NEEDS)
 
 
 def _read_table(folder: str, progress: Progress) -> TokenTable | None:

@@ -10,16 +10,13 @@ _WORD_START_MARKS = ("▁", "Ġ")
 
 def token_ids_by_piece(tokenizer: Any) -> dict[str, int]:
     """Return the lower-case word pieces in the order of their ids, spelled as WordPiece does."""
-    model = tokenizer["model"]
-    is_word_piece = (
-        model.get("type") == "WordPiece" or model.get("continuing_subword_prefix") == CONTINUATION
-    )
-    ids_by_token = _ids_by_token(model["vocab"])
+    is_word_piece = not word_start(tokenizer)
+    ids = ids_by_token(tokenizer)
     ids_by_piece: dict[str, int] = {}
-    for token in sorted(ids_by_token, key=lambda token: ids_by_token[token]):
+    for token in sorted(ids, key=lambda token: ids[token]):
         piece = token if is_word_piece else _as_word_piece(token)
         if piece.removeprefix(CONTINUATION).isalpha() and piece == piece.lower():
-            ids_by_piece.setdefault(piece, ids_by_token[token])
+            ids_by_piece.setdefault(piece, ids[token])
     if not ids_by_piece:
         raise ValueError("its vocabulary has no words")
     return ids_by_piece
@@ -33,7 +30,24 @@ def sentence_marks(tokenizer: Any) -> tuple[int, int]:
     return special_ids["<s>"], special_ids["</s>"]
 
 
-def _ids_by_token(vocabulary: Any) -> dict[str, int]:
+def word_start(tokenizer: Any) -> str:
+    """Return the mark with which a word's first token starts. WordPiece has none."""
+    model = tokenizer["model"]
+    if model.get("type") == "WordPiece" or model.get("continuing_subword_prefix") == CONTINUATION:
+        return ""
+    tokens = list(ids_by_token(tokenizer))
+    return max(_WORD_START_MARKS, key=lambda mark: sum(token[:1] == mark for token in tokens))
+
+
+def is_uncased(tokenizer: Any) -> bool:
+    """Say whether the model takes only small letters. Its special tokens are not words."""
+    mark = word_start(tokenizer)
+    words = [token.removeprefix(mark) for token in ids_by_token(tokenizer)]
+    return not any(word.isascii() and word.isalpha() and word.istitle() for word in words)
+
+
+def ids_by_token(tokenizer: Any) -> dict[str, int]:
+    vocabulary = tokenizer["model"]["vocab"]
     if isinstance(vocabulary, dict):
         return vocabulary
     # A Unigram tokenizer has a list of tokens with their scores.

@@ -6,6 +6,7 @@ Nothing is downloaded unless a person asks for it.
 import contextlib
 import importlib.util
 import os
+import shutil
 import sqlite3
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -14,15 +15,20 @@ from teamlore.meaning import lexicon
 from teamlore.model.errors import TeamloreError
 from teamlore.model.messages import Message
 from teamlore.system import files
+from teamlore.system.project import data_home
 
 DEFAULT = "Xenova/all-MiniLM-L6-v2"
-DEFAULT_FACTS = Message("Apache-2.0, a 90 MB download")
+DEFAULT_FACTS = Message("Apache-2.0, a 115 MB download")
 # The modules that the optional dependencies `teamlore[semantic]` provide.
 _EXTRA_MODULES = ("numpy", "onnxruntime", "huggingface_hub", "safetensors")
 _GET_THE_EXTRA = Message(
     "Install teamlore with the extra, from its clone: pipx install --force '.[semantic]'"
 )
 _EXTRA_IS_MISSING = Message("The extra `semantic` is missing. {hint}", hint=_GET_THE_EXTRA)
+_ONLY_WORDS = Message(
+    "It knows only single words. `teamlore model install` adds a model that reads whole"
+    " sentences, with which the hook and search find more."
+)
 
 
 @dataclass(frozen=True)
@@ -30,12 +36,14 @@ class Recall:
     """How records are found on this machine.
 
     `by` is `meaning` or `keywords`. In the second case, `fix` says why, and what to do.
+    `reads_sentences` says whether the whole model can be run. If not, `fix` says what that adds.
     """
 
     by: str
     model: str | None = None
     licence: str | None = None
     fix: str = ""
+    reads_sentences: bool = False
 
 
 def has_extra() -> bool:
@@ -53,13 +61,16 @@ def recall() -> Recall:
         with contextlib.closing(lexicon.Lexicon()) as model:
             name = model.about["name"]
             licence = model.about["licence"]
+            sentence_folder = model.sentence_folder()
     except sqlite3.DatabaseError:
         fix = Message("The model's file is damaged. Run: teamlore model install")
         return Recall("keywords", fix=fix)
     # Using an installed model takes only numpy, and not the rest of the extra.
     if not importlib.util.find_spec("numpy"):
         return Recall("keywords", model=name, licence=licence, fix=_EXTRA_IS_MISSING)
-    return Recall("meaning", model=name, licence=licence)
+    if not sentence_folder or not os.path.isdir(sentence_folder):
+        return Recall("meaning", model=name, licence=licence, fix=_ONLY_WORDS)
+    return Recall("meaning", model=name, licence=licence, reads_sentences=True)
 
 
 def install(source: str, progress: Callable[[int, int], None]) -> Recall:
@@ -87,7 +98,9 @@ def install(source: str, progress: Callable[[int, int], None]) -> Recall:
 
     tokens = sources.read(folder, progress)
     try:
-        build.write(tokens, {"name": name, "licence": sources.licence(folder)})
+        build.write(tokens, folder, {"name": name, "licence": sources.licence(folder)})
+    except sources.FAULTS as error:
+        raise sources.unreadable(folder, error) from None
     except OSError as error:
         raise files.write_failure(error, lexicon.location()) from None
     except sqlite3.OperationalError as error:
@@ -96,7 +109,23 @@ def install(source: str, progress: Callable[[int, int], None]) -> Recall:
             Message("Cannot write {path}: {error}.", path=lexicon.location(), error=error),
             Message("Check the disk."),
         ) from None
+    finally:
+        _remove_unused_networks()
     return recall()
+
+
+def _remove_unused_networks() -> None:
+    """Delete each sentence model's folder but that of the installed model."""
+    in_use = ""
+    if lexicon.identity():
+        damage = contextlib.suppress(sqlite3.DatabaseError)
+        with damage, contextlib.closing(lexicon.Lexicon()) as model:
+            in_use = model.sentence_folder()
+    with contextlib.suppress(OSError):
+        for name in os.listdir(data_home()):
+            folder = os.path.join(data_home(), name)
+            if name.startswith(lexicon.SENTENCE_FOLDER_PREFIX) and folder != in_use:
+                shutil.rmtree(folder, ignore_errors=True)
 
 
 def _is_hub_name(source: str) -> bool:
@@ -110,4 +139,5 @@ def remove() -> Recall:
     """Delete the model, if there is one."""
     with contextlib.suppress(FileNotFoundError):
         os.unlink(lexicon.location())
+    _remove_unused_networks()
     return recall()

@@ -173,7 +173,9 @@ def _add_closest(
     proposal = preview.proposal
     text = f"{record.description}\n{record.body}"
     repository = steps.repository_of(project, record)
-    closest = similar.closest(db, record.title, text, similar.WORTH_SHOWING, but=proposal.records)
+    closest = similar.closest(
+        db, record.title, text, similar.WORTH_SHOWING, but=proposal.records, reading_in=project
+    )
     for existing, score in closest:
         # The reviewer may choose to replace any that is listed, which makes a link to it.
         if not links.may_link(repository, existing):

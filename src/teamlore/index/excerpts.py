@@ -21,6 +21,23 @@ _LONGEST_HEADING = 100
 _ITEM_MARKS = ("- ", "* ", "+ ", "| ", "#")
 
 
+def whole_text(title: str, description: str, body: str) -> str:
+    """Return all that a record says below its title."""
+    body = body.removeprefix(f"# {title}\n").strip()
+    if body in (title, f"# {title}"):
+        body = ""
+    if description == title or repeats_description(body, description):
+        return body
+    return f"{description}\n\n{body}".strip()
+
+
+def repeats_description(body: str, description: str) -> bool:
+    """A description that was taken from the body has lost its marks and line breaks."""
+    words = description.removesuffix("…").replace("**", "").split()
+    body_words = [word for word in body.replace("**", "").split() if word not in ("-", "*", ">")]
+    return " ".join(word for word in words if word not in ("-", "*", ">")) in " ".join(body_words)
+
+
 def shortened(text: str, length: int) -> str:
     """Cut a text after a word, to at most this length with the ellipsis that marks the cut."""
     if len(text) <= length:

@@ -1,0 +1,122 @@
+"""The records for a prompt: those for an error or a file in it, and those that it is about."""
+
+import os
+import re
+import sqlite3
+
+from teamlore.briefs import relevance
+from teamlore.briefs.freshness import FreshnessChecker
+from teamlore.briefs.relevance import Weighing
+from teamlore.index import query, rank, references
+from teamlore.index.indexed import IndexedRecord
+from teamlore.index.question import Question
+from teamlore.index.rank import Ranked
+from teamlore.model import limits
+from teamlore.system.project import Project
+
+# The question is looked for in this many characters at each end of a prompt.
+_EDGE = 30_000
+_PATH = r"[\w@~.\\/:-]{1,300}+"
+_MOST_PATHS = 20
+# A traceback names these, and their files may be called like the project's own.
+_LIBRARY_FOLDERS = {"site-packages", "dist-packages", "node_modules"}
+# A file that more records mention than this is a commonplace, and says nothing about any of them.
+_MOST_MENTIONS = 2
+
+
+def both_ends(prompt: str) -> str:
+    """Return all of a prompt that counts. After a long log, the question is at the end."""
+    if len(prompt) <= 2 * _EDGE:
+        return prompt
+    return f"{prompt[:_EDGE]}\n{prompt[-_EDGE:]}"
+
+
+def asked_in(prompt: str) -> str:
+    """Return the words of a prompt that are compared with the records."""
+    if "\n" in prompt or "://" in prompt:
+        from teamlore.briefs import pasted  # Most prompts are one line.
+
+        prompt = pasted.question(prompt)
+    return prompt[: limits.QUERY_CHARACTERS]
+
+
+def weighed(
+    checker: FreshnessChecker, db: sqlite3.Connection, prompt: str, allowed: query.Filter
+) -> Weighing:
+    def read_closely(question: Question, hits: list[Ranked]) -> list[float]:
+        from teamlore.index import close_reading  # Most prompts leave no doubt.
+
+        run = close_reading.run_here
+        if not checker.is_thorough:
+            from teamlore.briefs import model_child
+
+            run = model_child.run
+        reader = close_reading.Reader(checker.project, run)
+        return reader.closeness(db, question, [hit.matched for hit in hits])
+
+    return relevance.weigh(db, asked_in(prompt), allowed, read_closely)
+
+
+def strongest_first(checker: FreshnessChecker, weighing: Weighing) -> list[IndexedRecord]:
+    def trusted_strength(candidate: relevance.Candidate) -> float:
+        hit = candidate.hit
+        # Freshness takes time to check, so it counts only now, among the few relevant records.
+        score = hit.score * rank.trust(checker.freshness(hit.record))
+        return candidate.strength * score
+
+    relevant = sorted(weighing.relevant, key=trusted_strength, reverse=True)
+    return [candidate.hit.record for candidate in relevant]
+
+
+def about_its_files(
+    checker: FreshnessChecker, db: sqlite3.Connection, prompt: str
+) -> list[IndexedRecord]:
+    """Return the records about the project's files that a prompt names."""
+    paths = _files_in(checker.project, prompt)
+    if not paths:
+        return []
+    from teamlore.briefs import files
+
+    records = []
+    for match in files.concerning(checker, db, paths):
+        if match.relation == "mentions":
+            mentions = references.to(db, "mentions", match.target)
+            if "/" not in match.target or not 0 < len(mentions) <= _MOST_MENTIONS:
+                continue
+        # A pattern such as `**/*.py` covers nearly every file that a prompt could name.
+        if match.relation == "covers":
+            patterns = query.fields_of(db, match.record).paths
+            if all(pattern.startswith("*") for pattern in patterns):
+                continue
+        records.append(match.record)
+    return records
+
+
+def _files_in(project: Project, prompt: str) -> list[str]:
+    if not any("." in word.strip(".") or "/" in word for word in prompt.split()):
+        return []
+    paths: list[str] = []
+    for word in dict.fromkeys(re.findall(_PATH, prompt)):
+        if "." not in word and "/" not in word:
+            continue
+        path = _file_meant(project, word)
+        if path and path not in paths:
+            paths.append(path)
+        if len(paths) == _MOST_PATHS:
+            break
+    return paths
+
+
+def _file_meant(project: Project, word: str) -> str:
+    """Return the file whose path the word ends in, since a log has another machine's folders."""
+    word = word.replace("\\", "/").removeprefix("@")
+    folder, _, name = word.rpartition("/")
+    parts = [*folder.split("/"), name.partition(":")[0].rstrip(".")]
+    if _LIBRARY_FOLDERS.intersection(parts) or "://" in word:
+        return ""
+    parts = [part for part in parts if part not in ("", ".", "..")]
+    for start in range(len(parts)):
+        path = "/".join(parts[start:])
+        if os.path.isfile(project.at(path)):
+            return path
+    return ""
