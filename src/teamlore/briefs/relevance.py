@@ -44,6 +44,8 @@ _RARITY_EXPONENT = 0.15
 # A long prompt shares some words with anything, so its overlap shrinks from this weight on.
 _WEIGHT_OF_A_SHORT_PROMPT = 5
 _LENGTH_EXPONENT = 1.15
+# A script without spaces is split into overlapping pairs, of which about one in three is a word.
+_SHARE_OF_A_PAIR = 1 / 3
 # A prompt of a few words cannot share many, so sharing nearly all of them counts extra.
 _NEARLY_ALL = 0.85
 _FACTOR_FOR_NEARLY_ALL = 1.5
@@ -144,12 +146,22 @@ def _overlap(question: Question, hit: Ranked, first_line_words: set[str]) -> flo
     leading = 1 + sum(weights[word] for word in shared if word in first_line_words)
     overlap = together * many * leading
 
-    whole_weight = sum(weights.values())
+    whole_weight = _whole_weight(question)
     overlap /= math.pow(max(1, whole_weight / _WEIGHT_OF_A_SHORT_PROMPT), _LENGTH_EXPONENT)
     if len(shared) > 1 and sum(weights[word] for word in shared) >= _NEARLY_ALL * whole_weight:
         overlap *= _FACTOR_FOR_NEARLY_ALL
     chances = (question.record_count + _UNSEEN_RECORDS) / (_SMALL_STORE + _UNSEEN_RECORDS)
     return overlap / min(1, chances)
+
+
+def _whole_weight(question: Question) -> float:
+    """Return how much a prompt says, as the sum of its words' weights."""
+    total = 0.0
+    for word, weight in question.weights.items():
+        if terms.is_unspaced(word):
+            weight *= _SHARE_OF_A_PAIR
+        total += weight
+    return total
 
 
 def _quick_strength(hit: Ranked, overlap: float) -> float:
