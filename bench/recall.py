@@ -33,7 +33,7 @@ from teamlore.system.project import Project
 # A search is scored on this many hits, as in "R@5".
 SCORED_HITS = 5
 # - Invoice exports time out [proxy] (fact, ...
-RECORD_LINE = re.compile(r"(?m)^- .*? \[([^\]]+)\] \(")
+RECORD_LINE = re.compile(r"(?m)^- .*? \[([^\[\]]+)\] \([^()]*(?:approved|unreviewed), ")
 
 
 class Text(NamedTuple):

@@ -79,15 +79,15 @@ def test_a_record_is_read_once_and_a_question_is_never_kept(store, monkeypatch):
 
 
 def test_search_is_ordered_by_it_and_works_on_when_it_is_damaged(store):
-    def meanings():
+    def parts():
         hits = store.json("search", "vehicle maintenance", "--explain")["hits"]
-        return {hit["id"]: hit["explanation"]["parts"]["meaning"] for hit in hits}
+        return {hit["id"]: hit["explanation"]["parts"] for hit in hits}
 
-    by_sentences = meanings()
+    whole = parts()
+    assert whole["cars"]["sentences"] > whole["bills"]["sentences"]
     (network,) = installed().glob("sentence-model-*/model.onnx")
     network.write_bytes(b"rubbish")
-    by_words = meanings()
-    assert by_sentences["cars"] > by_words["cars"] > by_words["bills"]
+    assert "sentences" not in parts()["cars"]
     assert "teamlore model install" in store.run("search", "vehicle maintenance").stderr
 
 

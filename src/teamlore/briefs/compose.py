@@ -12,10 +12,9 @@ from teamlore.briefs.request import Request, mark, sent_for, sent_text, sent_who
 from teamlore.index import excerpts, query
 
 # How many characters of a record follow its title, unless its body is needed.
-# The records for one prompt share theirs.
 _LENGTHS = {"start": 140, "prompt": 900, "read": 300, "edit": 300}
 # Each later try at fitting a record into its room takes this share of the length before.
-_SHRINKING = 0.8
+_SHRINKING = 0.9
 # Less than this says nothing, so the record's title has to do.
 _SHORTEST_DETAIL = 60
 # An excerpt of this length is as much as a read or the gate would send, so only one of them does.
@@ -81,7 +80,7 @@ class _Entry:
         """Say whether the agent has had this very detail, or the piece that it is chosen for."""
         if mark(sent_text(self.record.id, self.detail)) in seen:
             return True
-        return self._is_a_passage and mark(self._name_of(self._passages.best)) in seen
+        return not self._is_only_a_line and mark(self._name_of(self._passages.best)) in seen
 
     @property
     def _is_a_passage(self) -> bool:
@@ -158,16 +157,20 @@ def compose_weighed(
     bodies = [choice for choice in choices if choice.needs_body]
     parts = [choice for choice in choices if not choice.needs_body]
     length = _LENGTHS.get(request.kind, 0)
-    if request.kind == "prompt":
-        length //= max(1, len(choices))
 
     def entry(choice: Choice) -> _Entry:
         return _Entry(checker, db, request.kind, choice, length)
 
-    _add_bodies(brief, request, [entry(choice) for choice in bodies])
-    for choice in parts:
-        if not _add_part(brief, request, entry(choice)):
-            break
+    _share(brief, request.kind, request.body_budget, [entry(choice) for choice in bodies])
+    if request.kind == "prompt":
+        entries = [entry(choice) for choice in parts]
+        unseen = [one for one in entries if not one.was_sent(request.seen)]
+        brief.omitted -= len(entries) - len(unseen)
+        _share(brief, request.kind, request.budget, unseen)
+    else:
+        for choice in parts:
+            if not _add_part(brief, request, entry(choice)):
+                break
     if request.kind == "gate":
         # The retry must pass, even if the refusal had no room to name every record.
         for choice in choices:
@@ -177,9 +180,9 @@ def compose_weighed(
     return brief
 
 
-def _add_bodies(brief: Brief, request: Request, entries: list[_Entry]) -> None:
+def _share(brief: Brief, kind: str, budget: int, entries: list[_Entry]) -> None:
     """Share the room. What a short record does not need goes to the longer ones."""
-    room = _room(brief, request.kind, request.body_budget)
+    room = _room(brief, kind, budget)
     entries = entries[: max(1, room // wording.TOKENS_OF_A_SHORT_LINE)]
     lines = {}
     shortest_first = sorted(entries, key=lambda entry: len(entry.detail))

@@ -52,7 +52,8 @@ def weighed(
 
             run = model_child.run
         reader = close_reading.Reader(checker.project, run)
-        return reader.closeness(db, question, [hit.matched for hit in hits])
+        results = reader.closeness(db, question, [hit.matched for hit in hits])
+        return [closeness.overall for closeness in results]
 
     return relevance.weigh(db, asked_in(prompt), allowed, read_closely)
 

@@ -31,8 +31,8 @@ _MOST_READ_CLOSELY = 5
 _PROMPT_START = 500
 
 # The overlap that is just enough, with words alone or with a meaning of the usual size.
-_ENOUGH_OVERLAP = 35
-_USUAL_MEANING = 0.35
+_ENOUGH_OVERLAP = 33
+_USUAL_MEANING = 0.375
 # The same for the sentence model. It is surer, so it counts with a power and needs less overlap.
 _ENOUGH_OVERLAP_READ_CLOSELY = 13
 _USUAL_CLOSENESS = 0.42

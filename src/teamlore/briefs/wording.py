@@ -10,7 +10,7 @@ from teamlore.index.indexed import IndexedRecord
 from teamlore.model import visible
 
 # A record's title, id and states, with a sentence of its text, take about this much.
-TOKENS_OF_A_SHORT_LINE = 90
+TOKENS_OF_A_SHORT_LINE = 80
 
 _ABOUT_A_FILE = "Team memory (teamlore) has records about this file."
 _ABOUT_AN_ERROR = "Team memory (teamlore) has met this error before."

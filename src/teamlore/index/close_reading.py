@@ -48,8 +48,18 @@ def run_here(texts: list[str]) -> list[bytes]:
         raise failure(type(error).__name__) from None
 
 
+class Closeness:
+    """How close two parts of a record are to a question, from 0 for an unrelated text to 1."""
+
+    def __init__(self, opening: float, passage: float) -> None:
+        # To be sent unasked, a record should be on the subject as a whole.
+        self.overall = _mixed(opening, passage, _SHARE_OF_THE_OPENING)
+        # To be found by a search, it need only have the answer somewhere.
+        self.best = max(opening, passage)
+
+
 class Reader:
-    """Says how close records are to a question, from 0 for unrelated ones to 1."""
+    """Says how close records are to a question."""
 
     def __init__(self, project: Project, run: Run = run_here) -> None:
         self.project = project
@@ -60,7 +70,7 @@ class Reader:
         db: sqlite3.Connection,
         question: Question,
         records: list[IndexedRecord],
-    ) -> list[float]:
+    ) -> list[Closeness]:
         """The question must have a `sentence_model`, and the likeliest records come first."""
         whole = question.text[:_QUESTION_CHARACTERS]
         first_line = whole.partition("\n")[0]
@@ -70,21 +80,20 @@ class Reader:
         record_texts = [text for pair in texts for text in pair]
         vectors = self._vectors(question.sentence_model, [whole, first_line], record_texts)
 
-        def cosine_with(text: str) -> float:
+        def closeness_of(text: str) -> float:
             of_the_whole = lexicon.cosine(vectors[whole], vectors[text])
             of_the_first_line = lexicon.cosine(vectors[first_line], vectors[text])
-            return _mixed(of_the_first_line, of_the_whole, _SHARE_OF_THE_FIRST_LINE)
+            cosine = _mixed(of_the_first_line, of_the_whole, _SHARE_OF_THE_FIRST_LINE)
+            floor = question.unrelated_cosine
+            return max(0, (cosine - floor) / (1 - floor))
 
-        floor = question.unrelated_cosine
-        results = []
-        for opening, passage in texts:
-            cosine = _mixed(cosine_with(opening), cosine_with(passage), _SHARE_OF_THE_OPENING)
-            results.append(max(0, (cosine - floor) / (1 - floor)))
-        return results
+        return [
+            Closeness(closeness_of(opening), closeness_of(passage)) for opening, passage in texts
+        ]
 
     def closeness_or_none(
         self, db: sqlite3.Connection, question: Question, records: list[IndexedRecord]
-    ) -> list[float] | None:
+    ) -> list[Closeness] | None:
         """Return None if the model fails, which the project's surface is told."""
         try:
             return self.closeness(db, question, records)

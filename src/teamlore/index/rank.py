@@ -32,7 +32,9 @@ _READ_CLOSELY = 20
 # The weights of the parts that add up to a score. Keywords weigh 1.
 _PASSAGE_WEIGHT = 1.0
 _MEANING_WEIGHT = 2.5
-_SENTENCE_WEIGHT = 3.5
+_SENTENCES_WEIGHT = 2.0
+# Once the sentence model has read a record, this share of its `meaning` is left.
+_MEANING_BESIDE_SENTENCES = 0.5
 _SAME_MONTH = 0.3
 _SAME_DAY = 0.6
 _LINKED_FROM_THE_BEST = 0.05
@@ -51,7 +53,6 @@ class Ranked:
     """A record that a question found. Its score is the sum of `parts`, times each of `factors`.
 
     `matched` is the record whose text matched: `record` itself, or one that it replaced.
-    `closeness` is what the sentence model says, if it has read the record.
     """
 
     def __init__(
@@ -61,7 +62,6 @@ class Ranked:
         self.matched = matched
         self.evidence = evidence
         self.bm25 = bm25
-        self.closeness: float | None = None
         self.parts: dict[str, float] = {}
         self.factors: dict[str, float] = {}
 
@@ -113,7 +113,7 @@ def ranked(
 def _read_closely(
     project: "Project", db: sqlite3.Connection, question: Question, hits: list[Ranked]
 ) -> list[Ranked]:
-    """Put the sentence model's judgement in the place of the word vectors', and sort again."""
+    """Add the sentence model's judgement to the best hits' scores, and sort those again."""
     from teamlore.index.close_reading import Reader
 
     best = hits[:_READ_CLOSELY]
@@ -123,12 +123,12 @@ def _read_closely(
     results = Reader(project).closeness_or_none(db, question, [hit.matched for hit in readable])
     if results is None:
         return hits
-    for hit, closeness in zip(readable, results, strict=True):
-        hit.closeness = closeness
+    closeness = {hit.record: result.best for hit, result in zip(readable, results, strict=True)}
+    # A record in a script that the model does not know must not lose by it.
+    highest = max(closeness.values())
     for hit in best:
-        # A record in a script that the model does not know must not lose by it.
-        closeness = max(results) if hit.closeness is None else hit.closeness
-        hit.parts["meaning"] = _SENTENCE_WEIGHT * closeness
+        hit.parts["meaning"] *= _MEANING_BESIDE_SENTENCES
+        hit.parts["sentences"] = _SENTENCES_WEIGHT * closeness.get(hit.record, highest)
     best = _best_first(best)
     rest = hits[_READ_CLOSELY:]
     # The rest were not read, so none of them may score higher than one that was.

@@ -65,7 +65,9 @@ def _read_closely(
     if results is None:
         return close_records
     by_sentences = dict(zip(records, results, strict=True))
-    return sorted(close_records, key=lambda pair: pair[1] + by_sentences[pair[0]], reverse=True)
+    return sorted(
+        close_records, key=lambda pair: pair[1] + by_sentences[pair[0]].overall, reverse=True
+    )
 
 
 def _closeness(
