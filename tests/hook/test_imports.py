@@ -13,7 +13,7 @@ RUN_THE_HOOK = "from teamlore.hook.main import main; main()"
 BASELINE = "import json, sqlite3"
 # import time:       210 |        210 |   teamlore.hook
 IMPORTED_MODULE = re.compile(r"(?m)\| +([a-z_][\w.]*)$")
-STANDARD_LIBRARY = {"unicodedata", "zlib", "math", "encodings.utf_8_sig"}
+STANDARD_LIBRARY = {"gc", "unicodedata", "zlib", "math", "encodings.utf_8_sig"}
 # Each of these parses, writes or starts git, and costs more to import than the hook may take.
 NOT_FOR_A_PROMPT = (
     "cli",

@@ -36,7 +36,7 @@ def step(repo, text):
 
 def with_start_up_code(repo, code):
     """Return variables with which the hook's child process runs this code first."""
-    guarded = f"import sys\nif 'teamlore.meaning.sentences' in sys.orig_argv:\n    {code}"
+    guarded = f"import sys\nif 'meaning.sentences' in sys.orig_argv[-1]:\n    {code}"
     return {"PYTHONPATH": str(repo.write(repo.root.parent / "sitecustomize.py", guarded).parent)}
 
 

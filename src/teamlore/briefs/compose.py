@@ -13,7 +13,7 @@ from teamlore.index import excerpts, query
 
 # How many characters of a record follow its title, unless its body is needed.
 _LENGTHS = {"start": 140, "prompt": 900, "read": 300, "edit": 300}
-# Each later try at fitting a record into its room takes this share of the length before.
+# Each later try at fitting a record into its room takes at most this share of the length before.
 _SHRINKING = 0.9
 # Less than this says nothing, so the record's title has to do.
 _SHORTEST_DETAIL = 60
@@ -101,12 +101,16 @@ class _Entry:
 
     def line_within(self, tokens: int) -> str | None:
         """Shorten the detail until the line fits. Return None if not even the title does."""
-        length = min(self._length, wording.characters(tokens))
-        while wording.tokens(line := self.line()) > tokens:
+        length = min(self._length, len(self.detail))
+        line = self.line()
+        while wording.tokens(line) > tokens:
             if not self.detail:
                 return None
-            length = int(length * _SHRINKING)
+            excess = wording.characters(wording.tokens(line) - tokens)
+            # Outside ASCII a token is fewer characters, so no try takes off more than half.
+            length = max(length // 2, min(length - excess, int(length * _SHRINKING)))
             self.detail = self._part(length) if length >= _SHORTEST_DETAIL else ""
+            line = self.line()
         return line
 
     def marks(self) -> list[str]:

@@ -9,8 +9,10 @@ from teamlore.index.close_reading import failure
 
 # The person is waiting. A model that takes longer than this is worse than silence.
 _WAIT_SECONDS = 2.5
+# Collecting garbage would take a tenth of the time that the libraries need to load.
+_PROGRAM = "import gc; gc.disable(); from teamlore.meaning.sentences import main; main()"
 # -P keeps a `teamlore` folder in the working directory from being imported.
-_COMMAND = (sys.executable, "-P", "-m", "teamlore.meaning.sentences")
+_COMMAND = (sys.executable, "-P", "-c", _PROGRAM)
 
 
 def run(texts: list[str]) -> list[bytes]:

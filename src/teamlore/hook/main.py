@@ -4,6 +4,7 @@ Whatever happens, it ends in time and with status 0, since any other status bloc
 """
 
 import _thread
+import gc
 import json
 import os
 import sys
@@ -39,6 +40,8 @@ def main() -> None:
     if host not in contract.HOSTS or event not in contract.EVENTS:
         _print_usage()
         return
+    # The process ends within moments, and makes no garbage that is worth looking for.
+    gc.disable()
     # An error is logged in the project of the last of these. The payload may add one.
     directories = ["."]
     _thread.start_new_thread(_exit_at_the_deadline, (host, event, directories))

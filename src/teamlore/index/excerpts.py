@@ -130,10 +130,13 @@ class Passages:
 
 def _without_the_title_s_weight(weights: Mapping[str, float], title: str) -> dict[str, float]:
     """Return each word's weight by what to search for. The title is sent anyway."""
-    indexed_title = terms.for_index(title)
+    indexed_title = terms.spaced(title)
     by_needle = {}
     for word, weight in weights.items():
         needle = terms.needle(word)
+        # A longer word may be part of an identifier, and some scripts have no spaces.
+        if not needle.endswith(" "):
+            needle = needle.lstrip()
         if needle in indexed_title:
             weight *= _SHARE_FOR_A_TITLE_WORD
         by_needle[needle] = weight
@@ -146,7 +149,7 @@ def _best_piece(pieces: list[str], weight_by_needle: dict[str, float]) -> int:
         return 0
     found = []
     for text in pieces:
-        piece = terms.for_index(text)
+        piece = terms.spaced(text)
         found.append({needle for needle in weight_by_needle if needle in piece})
     found.append(set())
 

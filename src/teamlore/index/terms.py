@@ -82,6 +82,11 @@ def for_index(text: str) -> str:
     return re.sub(_UNSPACED_RUN, _spaced_pairs, text)
 
 
+def spaced(text: str) -> str:
+    """Return the text folded, and with spaces for its ASCII punctuation."""
+    return f" {folded(text)} ".encode(errors="replace").translate(_PUNCTUATION_TO_SPACES).decode()
+
+
 def words(text: str) -> list[str]:
     """Return the text's distinct telling words in order, or all of its words if none is telling."""
     all_words: list[str] = []
@@ -230,7 +235,10 @@ def _chunks(query: str) -> list[list[_Word]]:
     for text in _normalized(query).split():
         chunk = []
         for word in _split_at_punctuation(text):
-            chunk.append(folded(re.sub(_PART_BOUNDARY, " ", word)).split())
+            # This test spares most prompts the compiling of the pattern.
+            if word[1:] != word[1:].lower() and word != word.upper():
+                word = re.sub(_PART_BOUNDARY, " ", word)
+            chunk.append(folded(word).split())
         if chunk:
             chunks.append(chunk)
     return chunks

@@ -1,6 +1,6 @@
 """Runs the whole sentence model, which reads a text's words in their order.
 
-The hook runs this module as a program, with a JSON list of texts in and their vectors out.
+The hook runs `main` in a child process, with a JSON list of texts in and their vectors out.
 """
 
 import contextlib
@@ -16,13 +16,24 @@ from teamlore.meaning.networks import Network
 from teamlore.meaning.records import Vector, to_stored
 from teamlore.meaning.tokenizer import Tokenizer
 
+# More texts than these are worth starting threads for.
+_FEW_TEXTS = 3
+_MOST_THREADS = 4
+
 
 def vectors(texts: list[str]) -> list[bytes]:
     """Return each text's stored vector. A model that cannot be run raises a `ValueError`."""
     with contextlib.closing(lexicon.Lexicon()) as model:
         network = _loaded(model.sentence_folder())
         tokenizer = Tokenizer(model.db, model.about)
-        return [to_stored(vector_of(network, tokenizer.token_ids(text))) for text in texts]
+        sentences = [tokenizer.token_ids(text) for text in texts]
+    if len(sentences) <= _FEW_TEXTS:
+        return [to_stored(vector_of(network, token_ids)) for token_ids in sentences]
+    from concurrent.futures import ThreadPoolExecutor
+
+    with ThreadPoolExecutor(min(_MOST_THREADS, os.cpu_count() or 1)) as pool:
+        outputs = pool.map(functools.partial(vector_of, network), sentences)
+        return [to_stored(output) for output in outputs]
 
 
 def vector_of(network: Network, token_ids: list[int]) -> Vector:
@@ -43,7 +54,7 @@ def _loaded(folder: str) -> Network:
     return network
 
 
-if __name__ == "__main__":
+def main() -> None:
     json.dump([vector.hex() for vector in vectors(json.load(sys.stdin))], sys.stdout)
     sys.stdout.flush()
     # Tearing down the libraries would take a tenth of the time.

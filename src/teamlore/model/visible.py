@@ -2,7 +2,8 @@
 
 import re
 
-_HIDDEN = re.compile(
+# It is compiled when it is first used, which the hook seldom does.
+_HIDDEN = (
     "["
     "\x00-\x08\x0b-\x1f\x7f-\x9f"  # Control characters, but for tab and newline.
     "\xad\u034f\u180e\u200b\u2060-\u206f\ufeff"  # Characters of no width.
@@ -22,13 +23,16 @@ _HIDDEN = re.compile(
 
 def hidden_in(text: str) -> list[str]:
     """Return the code points, as `U+200B`, that a reader of the text would not see."""
-    characters = "".join(_HIDDEN.findall(text))
+    characters = "".join(re.findall(_HIDDEN, text))
     return sorted({f"U+{ord(character):04X}" for character in characters})
 
 
 def escaped(text: str) -> str:
     """Return the text with hidden characters spelled out. Newlines and tabs stay."""
-    return _HIDDEN.sub(lambda hidden: hidden[0].encode("unicode_escape").decode(), text)
+    plain = text.replace("…", "")
+    if plain.isascii() and plain.isprintable():
+        return text
+    return re.sub(_HIDDEN, lambda hidden: hidden[0].encode("unicode_escape").decode(), text)
 
 
 def one_line(text: str) -> str:
@@ -37,4 +41,4 @@ def one_line(text: str) -> str:
 
 
 def without_hidden(text: str) -> str:
-    return _HIDDEN.sub("", text)
+    return re.sub(_HIDDEN, "", text)
