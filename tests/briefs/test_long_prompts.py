@@ -5,7 +5,7 @@ import json
 import pytest
 from hook.answers import QUESTION, delivered, prompt
 
-from teamlore.briefs import pasted
+from teamlore.briefs import for_prompt
 
 ISSUE = """\
 ### Describe the bug
@@ -33,7 +33,7 @@ app==1.2.3 lib==4.5
 
 @pytest.mark.parametrize("line_end", ["\n", "\r\n"])
 def test_only_the_author_s_words_and_the_outer_errors_are_left(line_end):
-    lines = pasted.question(ISSUE.replace("\n", line_end)).split("\n")
+    lines = for_prompt.asked_in(ISSUE.replace("\n", line_end)).split("\n")
     assert [" ".join(line.split()) for line in lines] == [
         "The nightly export stops halfway, see for one.",
         "ConnectionResetError: peer closed the socket",
@@ -56,7 +56,7 @@ def test_a_question_after_a_long_log_is_found(repo):
 
 def test_an_error_in_a_log_brings_its_record_whole(repo):
     repo.record("lock", "Migrations", "Stop the worker.", errors=json.dumps(["lock on relation"]))
-    log = "10:00:01 INFO start\n10:00:02 INFO no lock on relation orders\n10:00:03 INFO end"
+    log = "10:00:01 INFO the worker is busy\n" * 9 + "10:00:02 INFO no lock on relation orders"
     text = f"what is going on here?\n```\n{log}\n```"
     assert delivered(prompt(repo, text)) == ["lock"]
     assert repo.json("brief", text, "--explain")["named"] == ["lock"]
@@ -70,12 +70,16 @@ def test_an_error_in_a_log_brings_its_record_whole(repo):
         ("why?\n    at refund (C:\\ci\\src\\pay.py:3:14)", ["cites", "covers"]),
         ('why?\n  File "/lib/site-packages/src/pay.py", line 3', []),
         ("tidy up src/gone.py", []),
+        ("add curl to the Makefile", ["make"]),
+        ("what does /home/dev/other/Makefile do?", []),
     ],
 )
 def test_a_file_brings_its_records(repo, text, expected):
     repo.write("src/pay.py", "x = 1\n")
     repo.record("cites", "Refunds are idempotent", cites="[src/pay.py]")
     repo.record("covers", "Amounts are cents", paths="[src/**]")
+    repo.write("Makefile", "all:\n")
+    repo.record("make", "Targets are phony", cites="[Makefile]")
     repo.record("everywhere", "Four spaces", paths='["**/*.py"]')
     assert delivered(prompt(repo, text)) == expected
 
@@ -93,4 +97,33 @@ def test_silence_and_speech_hold_at_any_size(repo, others):
         - Celebrate with confetti, and send a greeting by mail
     """
     assert prompt(repo, plan) == {}
+    assert prompt(repo, "close the modal") == {}
     assert delivered(prompt(repo)) == ["proxy"]
+
+
+BACKGROUND = (
+    "We moved the marketing site to a static generator last spring, and redrew the logo. "
+    "Since then the onboarding funnel has doubled, and hiring has resumed in two cities. "
+    "The quarterly offsite was postponed because of a railway strike. "
+)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        f"Hi,\n{QUESTION}",
+        BACKGROUND + "Why do invoice exports behind the proxy time out?",
+        f"```\nx = 1\n\n{QUESTION}",
+        f"I have this: ```\nx = foo('<!--')```\n{QUESTION}",
+        f"Fix this issue:\n```\n{QUESTION}\n```",
+        f"Look at this:\n\n    {QUESTION}",
+        "fix\n```\nFAILED tests/test_a.py::test_b - invoice exports time out\n```",
+        "why?\n```\nthread 'main' panicked at src/a.rs:1:5:\ninvoice exports time out\n```",
+        "fix\n```\nError: one\nFATAL ERROR: invoice exports time out\nError: exit code 1.\n```",
+    ],
+)
+def test_the_question_is_never_lost(repo, text):
+    repo.record("proxy", "Invoice exports time out", "The proxy is to blame.")
+    for number in range(20):
+        repo.record(f"n{number}", f"Note {number}")
+    assert [hit.id for hit in repo.memory.brief(text).hits] == ["proxy"]

@@ -11,7 +11,7 @@ from meaning.tiny_models import write_model
 from teamlore.index import close_reading
 from teamlore.meaning.tokenizer import Tokenizer
 
-CLEAR = "automobile maintenance"
+CLEAR = "automobile maintenance and truck repair"
 DOUBTFUL = "mend the vehicle before the winter maintenance"
 
 
@@ -130,3 +130,17 @@ def test_a_text_becomes_its_longest_tokens(word_start, tokens, text):
     ids = Tokenizer(db, about | {"most_tokens": "128"}).token_ids(text)
     assert ids == [98, *range(len(tokens)), 99]
     assert Tokenizer(db, about | {"most_tokens": "4"}).token_ids(text) == [98, 0, 1, 99]
+
+
+def test_a_proposal_s_similar_records_are_the_sentence_model_s_too(store):
+    assert [hit.id for hit in store.memory.propose("Mend the vehicle").similar] == ["cars"]
+
+
+def test_a_table_that_is_damaged_in_the_middle_leaves_keywords(store):
+    table = installed() / "model.sqlite"
+    data = table.read_bytes()
+    kept = 3 * 4096
+    table.write_bytes(data[:kept] + bytes(len(data) - kept))
+    store.record("new", "Walrus storage")
+    assert store.found("walrus") == ["new"]
+    assert "damaged" in store.json("status")["recall"]["fix"]

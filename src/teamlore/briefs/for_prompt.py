@@ -36,7 +36,7 @@ def asked_in(prompt: str) -> str:
     if "\n" in prompt or "://" in prompt:
         from teamlore.briefs import pasted  # Most prompts are one line.
 
-        prompt = pasted.question(prompt)
+        prompt = pasted.question(prompt, relevance.is_small_talk)
     return prompt[: limits.QUERY_CHARACTERS]
 
 
@@ -94,11 +94,11 @@ def about_its_files(
 
 
 def _files_in(project: Project, prompt: str) -> list[str]:
-    if not any("." in word.strip(".") or "/" in word for word in prompt.split()):
+    if not any(_may_be_a_file(word.strip(".,?!")) for word in prompt.split()):
         return []
     paths: list[str] = []
     for word in dict.fromkeys(re.findall(_PATH, prompt)):
-        if "." not in word and "/" not in word:
+        if not _may_be_a_file(word):
             continue
         path = _file_meant(project, word)
         if path and path not in paths:
@@ -106,6 +106,11 @@ def _files_in(project: Project, prompt: str) -> list[str]:
         if len(paths) == _MOST_PATHS:
             break
     return paths
+
+
+def _may_be_a_file(word: str) -> bool:
+    is_like_makefile = word.endswith("file") and word[0].isupper()
+    return "." in word or "/" in word or is_like_makefile
 
 
 def _file_meant(project: Project, word: str) -> str:
@@ -117,6 +122,10 @@ def _file_meant(project: Project, word: str) -> str:
         return ""
     parts = [part for part in parts if part not in ("", ".", "..")]
     for start in range(len(parts)):
+        # Every folder has a `README.md`, so a name alone must follow the project's own folder.
+        is_only_the_name = 0 < start == len(parts) - 1
+        if is_only_the_name and parts[start - 1] != os.path.basename(project.root):
+            continue
         path = "/".join(parts[start:])
         if os.path.isfile(project.at(path)):
             return path

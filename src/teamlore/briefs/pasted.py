@@ -5,22 +5,32 @@ template are left out. An error's own line stays, since it is often the question
 """
 
 import re
+from collections.abc import Callable
 
 # An error is reported first or last, and what lies between is its consequences.
 _ERROR_LINES_AT_EACH_END = 1
 _LONGEST_ERROR_LINE = 300
 # A line with less than this share of plain words is code, output or data.
 _PLAIN_SHARE = 0.5
+# So few lines of prose in a block are a quoted request, and no log.
+_MOST_QUOTED_LINES = 8
+_FEWEST_WORDS_OF_A_QUOTED_LINE = 4
 # A longer line is somebody's sentence, whichever words it has.
 _MOST_WORDS_OF_A_LABEL = 10
 
 # The patterns are compiled when they are first used, which a prompt of one line never does.
 _ADDRESS = r"\b[a-z][a-z0-9+]{1,9}://\S+"
 _ERROR = (
-    r"\w(?:Error|Exception|Warning)(?:: |$)"
+    r"\w(?:Error|Exception)(?:: |$)"
     r"|(?i:\b(?:error|fatal|panic)\b(?:\[\w+\]| [A-Z]+\d+)?(?::|\]))"
-    r"|\b(?:ERROR|FATAL|ERR!) "
+    r"|\b(?:ERROR|FATAL|ERR!) |^FAILED \S+ - "
 )
+# Every failed job ends in such a line, which names no cause.
+_FOOTER = r"(?i)exit (?:code|status):? \d+\W*$|\] Error \d+$"
+# Rust gives the message on the line below.
+_PANIC = r"(?m)^.*\bpanicked at \S+:\r?\n"
+_COMMENT = r"(?s)<!--(?:(?!<!--).)*?-->"
+_ITEM = r"[-*] |\d+[.)] "
 _OUTPUT = (
     r"(?:\[?\d{1,4}[-/:.]\d\d[-/:]\d\d"  # It starts with a date or a time.
     r"|\[?(?:INFO|DEBUG|TRACE|WARN|WARNING|PASSED|FAILED)\b"
@@ -44,41 +54,51 @@ version versions we what you your
 """
 
 
-def question(prompt: str) -> str:
-    """Return what a prompt asks in its author's own words, with its error lines."""
+def question(prompt: str, says_nothing: Callable[[str], bool]) -> str:
+    """Return what a prompt asks in its author's own words, with its error lines.
+
+    If that `says_nothing`, as "fix this:" does, a short quoted text is the question.
+    """
     if "://" in prompt:
         prompt = re.sub(_ADDRESS, " ", prompt)
-    prompt = prompt.strip()
-    if "\n" not in prompt:
-        return prompt
-    lines: list[str] = []
-    seen_errors = set()
+    if "\n" not in prompt.strip():
+        return prompt.strip()
+    kept: list[str] = []
+    quoted = []
     error_positions = []
-    for line, is_fenced in _lines(prompt):
+    seen_errors = set()
+    for line, is_fenced in _lines(re.sub(_PANIC, "panic: ", prompt)):
         is_prose = not is_fenced and _is_prose(line)
         start = line.strip()[:_LONGEST_ERROR_LINE]
         if _is_an_error(start, is_prose):
-            if start not in seen_errors:
+            if start not in seen_errors and not re.search(_FOOTER, start):
                 seen_errors.add(start)
-                error_positions.append(len(lines))
-                lines.append(start)
+                error_positions.append(len(kept))
+                kept.append(start)
         elif is_prose:
-            lines.append(line.strip())
+            kept.append(line.strip())
+        elif _reads_as_a_sentence(line):
+            quoted.append(line.strip())
     middle_errors = set(error_positions[_ERROR_LINES_AT_EACH_END:-_ERROR_LINES_AT_EACH_END])
-    return "\n".join(line for position, line in enumerate(lines) if position not in middle_errors)
+    kept = [line for position, line in enumerate(kept) if position not in middle_errors]
+    # A greeting would be taken for the title.
+    while kept and says_nothing(kept[0]):
+        del kept[0]
+    if not kept and len(quoted) <= _MOST_QUOTED_LINES:
+        kept = quoted
+    return "\n".join(kept)
 
 
 def _lines(prompt: str) -> list[tuple[str, bool]]:
     """Return each line outside HTML comments, and whether it lies between fences."""
-    before_comments, *commented = prompt.split("<!--")
-    text = before_comments + "".join(part.partition("-->")[2] for part in commented)
+    parts = re.split("```+|(?m:^~~~+)", prompt)
     lines = []
-    is_fenced = False
-    for line in text.splitlines():
-        if line.lstrip().startswith(("```", "~~~")) and line.count("```") < 2:
-            is_fenced = not is_fenced
-        elif line.strip():
-            lines.append((line, is_fenced))
+    for number, part in enumerate(parts):
+        # A fence that is never closed must not swallow the question after it.
+        is_fenced = number % 2 == 1 and number < len(parts) - 1
+        if not is_fenced and "<!--" in part:
+            part = re.sub(_COMMENT, "", part)
+        lines += [(line, is_fenced) for line in part.splitlines() if line.strip()]
     return lines
 
 
@@ -92,17 +112,28 @@ def _is_an_error(line: str, is_prose: bool) -> bool:
 
 def _is_prose(line: str) -> bool:
     text = line.strip()
-    is_an_item = text.startswith(("- ", "* ")) or text.partition(". ")[0].isdigit()
-    if line.startswith(("    ", "\t")) and not is_an_item:
+    if line.startswith(("    ", "\t")) and not re.match(_ITEM, text):
         return False
     if re.match(_OUTPUT, text) or re.match(_CHECKBOX, text):
         return False
-    words = [word.strip(_PUNCTUATION) for word in text.split()]
-    words = [word for word in words if word]
-    if _is_a_label(words):
+    words = _words(text)
+    return not _is_a_label(words) and _is_mostly_plain(words)
+
+
+def _reads_as_a_sentence(line: str) -> bool:
+    words = _words(line)
+    if len(words) < _FEWEST_WORDS_OF_A_QUOTED_LINE or _is_a_label(words):
         return False
-    plain_words = [word for word in words if _is_plain(word)]
-    return len(plain_words) >= _PLAIN_SHARE * len(words)
+    return _is_mostly_plain(words) and not re.match(_CHECKBOX, line.strip())
+
+
+def _words(line: str) -> list[str]:
+    words = [word.strip(_PUNCTUATION) for word in line.split()]
+    return [word for word in words if word]
+
+
+def _is_mostly_plain(words: list[str]) -> bool:
+    return sum(_is_plain(word) for word in words) >= _PLAIN_SHARE * len(words)
 
 
 def _is_a_label(words: list[str]) -> bool:

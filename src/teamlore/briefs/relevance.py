@@ -46,6 +46,8 @@ _WEIGHT_OF_A_SHORT_PROMPT = 5
 _LENGTH_EXPONENT = 1.15
 # A script without spaces is split into overlapping pairs, of which about one in three is a word.
 _SHARE_OF_A_PAIR = 1 / 3
+# A question after some background is weighed by itself too, but that is a second chance.
+_SHARE_FOR_A_CLOSING_QUESTION = 0.7
 # A prompt of a few words cannot share many, so sharing nearly all of them counts extra.
 _NEARLY_ALL = 0.85
 _FACTOR_FOR_NEARLY_ALL = 1.5
@@ -73,10 +75,15 @@ class Candidate:
     """A record that was weighed for a prompt. A strength of 1 is just enough to speak.
 
     `strength` is the one that counts: `quick_strength`, unless the sentence model was asked.
-    `closeness` is what that model said, if it read this record.
+    `closeness` is what that model said, if it read this record. `is_passed_over` says that it
+    was asked and did not. `allowance` is the factor by which a small store has raised `overlap`.
     """
 
-    def __init__(self, hit: Ranked, overlap: float, quick_strength: float) -> None:
+    def __init__(self, hit: Ranked, overlap: float, allowance: float) -> None:
+        overlap *= allowance
+        quick_strength = _quick_strength(hit, overlap)
+        self.allowance = allowance
+        self.is_passed_over = False
         self.hit = hit
         self.overlap = overlap
         self.quick_strength = quick_strength
@@ -110,7 +117,7 @@ def weigh(
     read_closely: "ReadClosely | None" = None,
 ) -> Weighing:
     """Weigh the records for what a prompt asks. Without `read_closely`, the quick test decides."""
-    if _is_small_talk(asked[:_PROMPT_START]) and _is_small_talk(asked):
+    if is_small_talk(asked[:_PROMPT_START]) and is_small_talk(asked):
         return Weighing("small-talk", {}, [])
     question = Question(db, asked)
     for word in question.weights:
@@ -118,11 +125,9 @@ def weigh(
             question.weights[word] = 0
         elif _is_everyday(word):
             question.weights[word] *= _EVERYDAY_WEIGHT
-    first_line_words = set(terms.words(asked.partition("\n")[0]))
     candidates = []
     for hit in rank.ranked(db, question, wanted, _CANDIDATES):
-        overlap = _overlap(question, hit, first_line_words)
-        candidates.append(Candidate(hit, overlap, _quick_strength(hit, overlap)))
+        candidates.append(Candidate(hit, _overlap(question, hit), _allowance(question, hit)))
 
     weighing = Weighing("words", question.weights, candidates)
     if question.sentence_model and read_closely:
@@ -134,30 +139,51 @@ def weigh(
     return weighing
 
 
-def _overlap(question: Question, hit: Ranked, first_line_words: set[str]) -> float:
+def _overlap(question: Question, hit: Ranked) -> float:
+    """Return the record's overlap with the whole prompt, or with its closing question."""
+    weights = question.weights
+    shared = [word for word in hit.evidence.words if weights[word]]
+    first_line = question.words_of_the_first_line
+    leading = sum(weights[word] for word in shared if word in first_line)
+    overlap = _product(hit.evidence.passage, shared, leading, weights)
+
+    closing = {word: weights[word] for word in question.words_of_the_closing if word in weights}
+    shared_with_closing = [word for word in shared if word in closing]
+    if not shared_with_closing:
+        return overlap
+    weight = sum(weights[word] for word in shared_with_closing)
+    passage = hit.evidence.passage * weight / sum(weights[word] for word in shared)
+    of_the_closing = _product(passage, shared_with_closing, weight, closing)
+    return max(overlap, _SHARE_FOR_A_CLOSING_QUESTION * of_the_closing)
+
+
+def _product(passage: float, shared: list[str], leading: float, weights: dict[str, float]) -> float:
     """Multiply three signs that are seldom all chance.
 
     Telling words stand together in the record, they are many, and the prompt leads with them.
     """
-    weights = question.weights
-    shared = [word for word in hit.evidence.words if weights[word]]
-    together = hit.evidence.passage + _PASSAGE_HEAD_START
-    many = 1 + len(shared)
-    leading = 1 + sum(weights[word] for word in shared if word in first_line_words)
-    overlap = together * many * leading
-
-    whole_weight = _whole_weight(question)
+    overlap = (passage + _PASSAGE_HEAD_START) * (1 + len(shared)) * (1 + leading)
+    whole_weight = _whole_weight(weights)
     overlap /= math.pow(max(1, whole_weight / _WEIGHT_OF_A_SHORT_PROMPT), _LENGTH_EXPONENT)
     if len(shared) > 1 and sum(weights[word] for word in shared) >= _NEARLY_ALL * whole_weight:
         overlap *= _FACTOR_FOR_NEARLY_ALL
+    return overlap
+
+
+def _allowance(question: Question, hit: Ranked) -> float:
+    """Return the factor for a small store. A single word earns it only from the title."""
+    telling = [word for word in hit.evidence.words if not _is_everyday(word) and not word.isdigit()]
+    title = terms.spaced(hit.matched.title)
+    if len(telling) < 2 and not any(terms.needle(word).lstrip() in title for word in telling):
+        return 1
     chances = (question.record_count + _UNSEEN_RECORDS) / (_SMALL_STORE + _UNSEEN_RECORDS)
-    return overlap / min(1, chances)
+    return 1 / min(1, chances)
 
 
-def _whole_weight(question: Question) -> float:
+def _whole_weight(weights: dict[str, float]) -> float:
     """Return how much a prompt says, as the sum of its words' weights."""
     total = 0.0
-    for word, weight in question.weights.items():
+    for word, weight in weights.items():
         if terms.is_unspaced(word):
             weight *= _SHARE_OF_A_PAIR
         total += weight
@@ -178,11 +204,13 @@ def _settle_doubt(weighing: Weighing, question: Question, read_closely: "ReadClo
     # A record without a meaning is in a script that the model does not know.
     readable = [one for one in strongest_first if one.hit.evidence.meaning is not None]
     doubtful = [one for one in readable if one.strength >= CLEARLY_NOT][:_MOST_READ_CLOSELY]
-    if not doubtful or strongest_first[0].strength >= CLEARLY:
+    is_clear = any(one.strength / one.allowance >= CLEARLY for one in strongest_first)
+    if is_clear or not doubtful:
         weighing.step = "clear"
         return
     for candidate in readable:
         candidate.strength = 0
+        candidate.is_passed_over = True
     try:
         results = read_closely(question, [candidate.hit for candidate in doubtful])
     except TeamloreError as error:
@@ -195,10 +223,11 @@ def _settle_doubt(weighing: Weighing, question: Question, read_closely: "ReadClo
     for candidate, closeness in zip(doubtful, results, strict=True):
         sureness = (closeness / _USUAL_CLOSENESS) ** _CLOSENESS_EXPONENT
         candidate.closeness = closeness
+        candidate.is_passed_over = False
         candidate.strength = candidate.overlap * rarity * sureness / _ENOUGH_OVERLAP_READ_CLOSELY
 
 
-def _is_small_talk(text: str) -> bool:
+def is_small_talk(text: str) -> bool:
     return all(_is_everyday(word) for word in terms.words(text))
 
 

@@ -49,7 +49,7 @@ def _lines(briefing: brief.Briefing) -> Iterator[str]:
 
 
 def _steps(explained: brief.ExplainedBriefing, prompt: str) -> Iterator[str]:
-    if explained.asked.split() != prompt.split():
+    if explained.asked and explained.asked.split() != prompt.split():
         asked = shortened(" ".join(explained.asked.split()), _LONGEST_QUESTION)
         yield _("Without code, logs, addresses and templates, it asks: {asked}", asked=asked)
     for record in explained.named:
@@ -62,7 +62,10 @@ def _steps(explained: brief.ExplainedBriefing, prompt: str) -> Iterator[str]:
     yield _deciding_step(explained.step)
     yield _("A record needs a strength of 1, or up to 2 beside a much stronger one.")
     for candidate in explained.considered:
-        columns = f"{candidate.strength:6.2f}  {candidate.outcome:8}"
+        strength = candidate.strength
+        if candidate.closeness is None:
+            strength = candidate.quick_strength
+        columns = f"{strength:6.2f}  {candidate.outcome:8}"
         yield joined(columns, candidate.title, styled(candidate.record, "name"), between="  ")
         yield styled(_UNDER_THE_TITLE + _evidence(candidate), "faint")
 

@@ -26,8 +26,8 @@ _PASSAGE_CHARACTERS = 400
 _QUESTION_CHARACTERS = 1000
 # A record's opening says what it is about, and its passage whether it has the answer.
 _SHARE_OF_THE_OPENING = 0.6
-# The first line of a pasted text is usually its title.
-_SHARE_OF_THE_FIRST_LINE = 0.3
+# The first line of a pasted text is usually its title, and a closing question its point.
+_SHARE_OF_A_LEAD = 0.3
 # A passage is seldom in the cache, so only the likeliest records have theirs read.
 _MOST_PASSAGES = 8
 _MOST_CACHED = 50_000
@@ -44,8 +44,10 @@ def run_here(texts: list[str]) -> list[bytes]:
         from teamlore.meaning import sentences
 
         return sentences.vectors(texts)
-    except (ImportError, OSError, ValueError, KeyError, sqlite3.DatabaseError) as error:
-        raise failure(type(error).__name__) from None
+    except ImportError:
+        raise failure(Message("the extra `semantic` is missing")) from None
+    except (OSError, ValueError, KeyError, sqlite3.DatabaseError):
+        raise failure(Message("its files are damaged")) from None
 
 
 class Closeness:
@@ -73,17 +75,19 @@ class Reader:
     ) -> list[Closeness]:
         """The question must have a `sentence_model`, and the likeliest records come first."""
         whole = question.text[:_QUESTION_CHARACTERS]
-        first_line = whole.partition("\n")[0]
+        leads = [question.first_line[:_QUESTION_CHARACTERS]]
+        if question.closing:
+            leads.append(question.closing)
         texts = []
         for position, record in enumerate(records):
             texts.append(_texts_of(db, record, question, position < _MOST_PASSAGES))
         record_texts = [text for pair in texts for text in pair]
-        vectors = self._vectors(question.sentence_model, [whole, first_line], record_texts)
+        vectors = self._vectors(question.sentence_model, [whole, *leads], record_texts)
 
         def closeness_of(text: str) -> float:
             of_the_whole = lexicon.cosine(vectors[whole], vectors[text])
-            of_the_first_line = lexicon.cosine(vectors[first_line], vectors[text])
-            cosine = _mixed(of_the_first_line, of_the_whole, _SHARE_OF_THE_FIRST_LINE)
+            of_a_lead = max(lexicon.cosine(vectors[lead], vectors[text]) for lead in leads)
+            cosine = _mixed(of_a_lead, of_the_whole, _SHARE_OF_A_LEAD)
             floor = question.unrelated_cosine
             return max(0, (cosine - floor) / (1 - floor))
 

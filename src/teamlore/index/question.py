@@ -1,14 +1,20 @@
 """A query, prepared once: how telling each word is here, its vector, and any date that it names."""
 
 import math
+import os
 import re
 import sqlite3
+from functools import cached_property
 
 from teamlore.index import database, terms
 from teamlore.meaning import lexicon
 from teamlore.model import dates, limits
 
 _MOST_WORDS = 40
+# From this many characters on, a text may give background before it asks.
+_LONG_TEXT = 200
+# A shorter question, such as "any ideas?", leans on what came before it.
+_FEWEST_WORDS_OF_A_CLOSING = 4
 # A small store cannot tell a rare word from a common one, so it is weighed as if this many more
 # records lacked the word.
 _UNSEEN_RECORDS = 60
@@ -40,13 +46,39 @@ class Question:
         text = text[: limits.QUERY_CHARACTERS]
         self.text = text
         self.record_count = int(database.meta(db, "records") or 0)
-        self.records_with = {word: _count_records_with(db, word) for word in _chosen_words(text)}
+        self.records_with = {
+            word: _count_records_with(db, word)
+            for word in _chosen_words(text, self.words_of_the_closing)
+        }
         self.weights = {word: self._weight(word) for word in self.records_with}
         self.expression = self._expression(text)
         self.period = _period(text)
         self.vector, about_the_model = _vector(db, text)
         self.sentence_model = about_the_model.get("sentence_folder", "")
         self.unrelated_cosine = float(about_the_model.get("unrelated_cosine", 0))
+
+    @property
+    def first_line(self) -> str:
+        return self.text.partition("\n")[0]
+
+    @cached_property
+    def closing(self) -> str:
+        """This is the last sentence of a long text, if that is a question, and else empty."""
+        text = self.text.rstrip()
+        if len(text) < _LONG_TEXT or not text.endswith("?"):
+            return ""
+        sentence = text.rpartition("\n")[2].rpartition(". ")[2]
+        if sentence == text or len(terms.words(sentence)) < _FEWEST_WORDS_OF_A_CLOSING:
+            return ""
+        return sentence
+
+    @cached_property
+    def words_of_the_first_line(self) -> set[str]:
+        return set(terms.words(self.first_line))
+
+    @cached_property
+    def words_of_the_closing(self) -> list[str]:
+        return terms.words(self.closing)
 
     def _weight(self, word: str) -> float:
         total = self.record_count + _UNSEEN_RECORDS
@@ -68,14 +100,14 @@ class Question:
         return " OR ".join([*dict.fromkeys(chosen), *terms.phrases(text)])
 
 
-def _chosen_words(text: str) -> list[str]:
-    """Return the text's words. Of too many, keep the first ones and the longest of the rest."""
+def _chosen_words(text: str, closing: list[str]) -> list[str]:
+    """Return the text's words. Of too many, keep the first, the closing and the longest ones."""
     words = terms.words(text)
     if len(words) <= _MOST_WORDS:
         return words
     half = _MOST_WORDS // 2
     longest = sorted(words[half:], key=len, reverse=True)
-    return words[:half] + longest[:half]
+    return list(dict.fromkeys(words[:half] + closing + longest))[:_MOST_WORDS]
 
 
 def _count_records_with(db: sqlite3.Connection, word: str) -> int:
@@ -103,6 +135,9 @@ def _vector(db: sqlite3.Connection, text: str) -> tuple[tuple[float, ...] | None
         return None, {}
     if vector is None:
         return None, {}
+    # With its network gone, the model is only a table.
+    if not os.path.isdir(vocabulary.sentence_folder()):
+        return vector, {}
     return vector, vocabulary.about
 
 

@@ -19,6 +19,10 @@ from teamlore.system.project import Project
 SIMILAR = 0.4
 # From this closeness on, the reviewer sees the record beside the proposal.
 WORTH_SHOWING = 0.15
+# Between these two, the sentence model only orders the records.
+_SURELY_UNLIKE = 0.2
+_SURELY_ALIKE = 0.5
+_NEARLY_THE_SAME_WORDS = 0.6
 _CANDIDATES = 10
 _MOST_RESULTS = 3
 
@@ -34,40 +38,44 @@ def closest(
     """Return the few closest records, each with a closeness from `least` to 1.
 
     The records whose ids are in `but` are left out. With `reading_in`, the sentence model has a
-    say in which of those that are close enough come first.
+    say, and its cache is that project's.
     """
     whole = f"{title}\n{text}"
     title_stems = _stems(title)
     all_stems = _stems(whole)
     question = Question(db, whole)
+    hits = rank.ranked(db, question, query.Filter(), _CANDIDATES)
+    hits = [hit for hit in hits if hit.record.id not in but]
+    by_sentences = _read_closely(reading_in, db, question, hits)
     close_records = []
-    for hit in rank.ranked(db, question, query.Filter(), _CANDIDATES):
-        if hit.record.id in but:
-            continue
+    for hit in hits:
         closeness = _closeness(db, hit, title_stems, all_stems)
+        if hit.record in by_sentences:
+            closeness = _corrected(closeness, by_sentences[hit.record])
         if closeness >= least:
             close_records.append((hit.record, closeness))
-    close_records.sort(key=lambda record_and_closeness: -record_and_closeness[1])
-    if reading_in and question.sentence_model and len(close_records) > 1:
-        close_records = _read_closely(reading_in, db, question, close_records)
+    close_records.sort(key=lambda pair: pair[1] + by_sentences.get(pair[0], 0), reverse=True)
     return close_records[:_MOST_RESULTS]
 
 
 def _read_closely(
-    project: Project,
-    db: sqlite3.Connection,
-    question: Question,
-    close_records: list[tuple[IndexedRecord, float]],
-) -> list[tuple[IndexedRecord, float]]:
-    """Sort by the sum of each closeness and the sentence model's."""
-    records = [record for record, _ in close_records]
-    results = Reader(project).closeness_or_none(db, question, records)
-    if results is None:
-        return close_records
-    by_sentences = dict(zip(records, results, strict=True))
-    return sorted(
-        close_records, key=lambda pair: pair[1] + by_sentences[pair[0]].overall, reverse=True
-    )
+    project: Project | None, db: sqlite3.Connection, question: Question, hits: list[rank.Ranked]
+) -> dict[IndexedRecord, float]:
+    """Return the sentence model's closeness for each record that it can read."""
+    records = [hit.record for hit in hits if hit.evidence.meaning is not None]
+    if project is None or not question.sentence_model or not records:
+        return {}
+    results = Reader(project).closeness_or_none(db, question, records) or []
+    return {record: result.overall for record, result in zip(records, results, strict=False)}
+
+
+def _corrected(by_words: float, by_sentences: float) -> float:
+    """Let the sentence model overrule the words where it is sure, unless nearly all are shared."""
+    if by_sentences >= _SURELY_ALIKE:
+        return max(by_words, by_sentences)
+    if by_sentences < _SURELY_UNLIKE and by_words < _NEARLY_THE_SAME_WORDS:
+        return min(by_words, by_sentences)
+    return by_words
 
 
 def _closeness(

@@ -6,7 +6,8 @@ import sqlite3
 
 from teamlore.system.project import Project
 
-_BUSY_SECONDS = 1
+# Waiting longer would cost more than computing a few vectors again.
+_BUSY_SECONDS = 0.1
 # A damaged cache is deleted at the first attempt, and made anew at the second.
 _ATTEMPTS_ON_DISK = 2
 

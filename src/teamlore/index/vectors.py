@@ -43,7 +43,8 @@ def catch_up(project: Project, db: sqlite3.Connection, model: str) -> None:
     with contextlib.closing(lexicon), contextlib.closing(cache):
         source = _VectorSource(model, lexicon, cache)
         for done, number in enumerate(waiting, 1):
-            _add_vectors(db, number, source)
+            if not _add_vectors(db, number, source):
+                return  # As above.
             if done % _BATCH == 0 or done == len(waiting):
                 (highest_number,) = db.execute("SELECT max(n) FROM records").fetchone()
                 vector_cache.trim_and_save(cache, 2 * highest_number + _SPARE_ENTRIES)
@@ -76,12 +77,17 @@ class _VectorSource:
         return Embedder(self._lexicon, terms.STOP_WORDS)
 
 
-def _add_vectors(db: sqlite3.Connection, number: int, source: _VectorSource) -> None:
+def _add_vectors(db: sqlite3.Connection, number: int, source: _VectorSource) -> bool:
+    """Return False if the model's file proves damaged."""
     sql = "SELECT title, summary, keywords, body FROM search WHERE rowid = ?"
     title, summary, keywords, body = db.execute(sql, (number,)).fetchone()
     heading = [title, title, summary, keywords]  # The title counts twice.
-    vectors = source.vectors(heading, body)
+    try:
+        vectors = source.vectors(heading, body)
+    except sqlite3.DatabaseError:
+        return False
     # The heading's vector comes first, and that of the whole record second.
     whole = vectors[source.dimensions : 2 * source.dimensions]
     db.execute("INSERT INTO vectors VALUES (?, ?)", (number, vectors))
     db.execute("INSERT INTO signs VALUES (?, ?)", (number, signs(whole)))
+    return True

@@ -36,8 +36,9 @@ class Briefing:
 class Considered:
     """A record that was weighed for a prompt. A `strength` of 1 is just enough to speak.
 
-    `outcome` is `sent`, `too-weak`, `outshone` or `no-room`. `quick_strength` is what the quick
-    test gave, and `closeness` what the sentence model said, if it read the record.
+    `outcome` is `sent`, `too-weak`, `outshone`, `no-room`, or `unread` by the sentence model.
+    `quick_strength` is what the quick test gave, and `closeness` what the sentence model said,
+    if it read the record.
     """
 
     record: str
@@ -156,6 +157,8 @@ def _considered(candidate: relevance.Candidate, sent_ids: list[str]) -> Consider
 def _outcome(candidate: relevance.Candidate, sent_ids: list[str]) -> str:
     if candidate.hit.record.id in sent_ids:
         return "sent"
+    if candidate.is_passed_over and candidate.quick_strength >= relevance.CLEARLY_NOT:
+        return "unread"
     if candidate.strength < relevance.ENOUGH_STRENGTH:
         return "too-weak"
     if not candidate.is_relevant:

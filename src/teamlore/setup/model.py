@@ -62,6 +62,8 @@ def recall() -> Recall:
             name = model.about["name"]
             licence = model.about["licence"]
             sentence_folder = model.sentence_folder()
+            # Counting reads every page, and so finds damage in the middle of the file.
+            model.db.execute("SELECT count(vector) FROM pieces").fetchone()
     except sqlite3.DatabaseError:
         fix = Message("The model's file is damaged. Run: teamlore model install")
         return Recall("keywords", fix=fix)
