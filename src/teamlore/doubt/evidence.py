@@ -1,0 +1,28 @@
+"""What a record says, and a reason to doubt it. They are plain classes, for the hook's sake."""
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from teamlore.model.citation import Citation
+
+
+class Claim:
+    """The record at `path`. Its `text` is its title, description and body, each on its own lines."""
+
+    def __init__(self, path: str, text: str, cites: "list[Citation]") -> None:
+        self.path = path
+        self.text = text
+        self.cites = cites
+
+
+class Doubt:
+    """One piece of evidence against a record. `level` is `low` or `high`.
+
+    `reason` is one line: what the record says, what the code now says, and the commit.
+    `path` is the file concerned. `commit` is None if the change is uncommitted or unknown.
+    """
+
+    def __init__(self, level: str, reason: str, path: str, commit: str | None) -> None:
+        self.level = level
+        self.reason = reason
+        self.path = path
+        self.commit = commit
