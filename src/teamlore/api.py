@@ -77,9 +77,16 @@ class Memory:
         tags: Sequence[str] = (),
         since: str | datetime.date | None = None,
         all: bool = False,
+        doubtful: bool = False,
     ) -> list[Record]:
-        """Return the records by type, and newest first. `all` adds retired ones."""
-        return records.records(self._project(), _make_filter(type, tags, since, all))
+        """Return the records by type, and newest first. `all` adds retired ones.
+
+        With `doubtful`, return only those in high doubt.
+        """
+        wanted = _make_filter(type, tags, since, all)
+        if doubtful:
+            return records.doubtful(self._project(), wanted)
+        return records.records(self._project(), wanted)
 
     def brief(self, prompt: str | None = None, *, budget: int | None = None) -> Briefing:
         """Return what the hook would tell an agent with this prompt, which is often nothing.

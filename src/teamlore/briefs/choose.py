@@ -82,7 +82,7 @@ def _for_a_prompt(
 ) -> list[Choice]:
     """An error in a prompt is the surest sign. A file in it brings its records at a read anyway."""
     choices = _for_an_error(db, request)
-    about_it = for_prompt.strongest_first(checker, weighing)
+    about_it = for_prompt.strongest_first(checker, db, weighing)
     about_its_files = for_prompt.about_its_files(checker, db, request.text)
     for record in [*about_it[:1], *about_its_files, *about_it[1:]]:
         if all(choice.record != record for choice in choices):

@@ -58,11 +58,15 @@ def weighed(
     return relevance.weigh(db, asked_in(prompt), allowed, read_closely)
 
 
-def strongest_first(checker: FreshnessChecker, weighing: Weighing) -> list[IndexedRecord]:
+def strongest_first(
+    checker: FreshnessChecker, db: sqlite3.Connection, weighing: Weighing
+) -> list[IndexedRecord]:
     def trusted_strength(candidate: relevance.Candidate) -> float:
         hit = candidate.hit
         # Freshness takes time to check, so it counts only now, among the few relevant records.
         score = hit.score * rank.trust(checker.freshness(hit.record))
+        if checker.is_in_high_doubt(db, hit.record):
+            score *= rank.DOUBT_FACTOR
         return candidate.strength * score
 
     relevant = sorted(weighing.relevant, key=trusted_strength, reverse=True)

@@ -1,8 +1,13 @@
-"""Whether a record still holds, going by its citations and its expiry date.
+"""Whether a record still holds, going by its citations, its expiry date and the doubts about it.
 
 Most records cite nothing, so the verifier is loaded only when one does.
 """
 
+import sqlite3
+
+from teamlore.doubt import judge
+from teamlore.doubt.evidence import Claim, Doubt
+from teamlore.index import excerpts, query
 from teamlore.index.indexed import IndexedRecord
 from teamlore.system.project import Project
 
@@ -20,6 +25,7 @@ class FreshnessChecker:
         self.is_thorough = verifier is not None
         self._verifier = verifier
         self._needs_a_parser = False
+        self._doubts: dict[IndexedRecord, list[Doubt]] = {}
 
     @property
     def verifier(self) -> "Verifier":
@@ -42,6 +48,30 @@ class FreshnessChecker:
     def verdicts(self, record: IndexedRecord) -> "list[Verdict]":
         """Return the verdict on each of the record's citations."""
         return [self.verifier.verdict(citation, record.path) for citation in record.cites]
+
+    def doubts(self, db: sqlite3.Connection, record: IndexedRecord) -> list[Doubt]:
+        """Return the evidence that a live record of this repository has stopped being true."""
+        if record.is_retired or not record.is_in_this_repository:
+            return []
+        if record not in self._doubts:
+            description = query.fields_of(db, record).description
+            text = excerpts.whole_text(record.title, description, query.body(db, record))
+            claim = Claim(record.path, f"{record.title}\n{text}", record.cites)
+            self._doubts[record] = self._doubts_about(claim)
+        return self._doubts[record]
+
+    def _doubts_about(self, claim: Claim) -> list[Doubt]:
+        if self.is_thorough:
+            return judge.doubts(self.verifier, claim)
+        if not claim.cites:
+            return judge.cached_for_uncited(self.project, claim)
+        found = judge.cached_for_cited(self.verifier, claim)
+        if found is None:
+            self.note_that_a_parser_is_needed()
+        return found or []
+
+    def is_in_high_doubt(self, db: sqlite3.Connection, record: IndexedRecord) -> bool:
+        return judge.level(self.doubts(db, record)) == "high"
 
     def freshness(self, record: IndexedRecord) -> str:
         """Return the worst that is known about a record."""

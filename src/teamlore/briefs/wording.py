@@ -95,7 +95,8 @@ def line(
     has_code = any(f"\n{start}" in f"\n{detail}" for start in _LAID_OUT) or "```" in detail
     if detail and detail != record.title and not has_code:
         text += ": " + " ".join(detail.split())
-    text += _citation_warning(checker, record)
+    if checker.is_in_high_doubt(db, record):
+        text += in_doubt(checker.doubts(db, record)[0].reason)
     replaced = graph.replaced(checker.project, db, record)
     if replaced:
         text += f" It replaces “{replaced[0].title}”."
@@ -120,15 +121,9 @@ def _as_a_word(name: str) -> str:
     return shlex.quote(name)
 
 
-def _citation_warning(checker: FreshnessChecker, record: IndexedRecord) -> str:
-    """Return a sentence about the first citation that no longer holds, or ""."""
-    for citation, verdict in zip(record.cites, checker.verdicts(record), strict=True):
-        if verdict.state in ("changed", "missing"):
-            place = citation.path
-            if citation.symbol:
-                place += f"#{citation.symbol}"
-            return f" It cites {place}, but {verdict.reason}."
-    return ""
+def in_doubt(reason: str) -> str:
+    """Return the words that follow a record in high doubt. Low doubt adds none."""
+    return f" In doubt: {reason.removesuffix('.')}."
 
 
 def heading(title: str, name: str, states: Sequence[str], is_disputed: bool) -> str:

@@ -31,6 +31,14 @@ def capture_command() -> None:
     click.echo(json.dumps(vars(operation(options.project(), **request))))
 
 
+@options.command("_doubts", hidden=True)
+def doubts_command() -> None:
+    from teamlore.lookup import own_doubts
+
+    lines = own_doubts.caused_by_edits(options.project(), **json.load(sys.stdin))
+    click.echo(json.dumps({"lines": lines}))
+
+
 @options.command("_reflect", hidden=True)
 def reflect_command() -> None:
     from teamlore.sessions import budget, reflect

@@ -22,20 +22,38 @@ _LABEL_WIDTH = 14
 @options.command("list")
 @options.filters
 @options.shelves
+@click.option("--doubtful", is_flag=True, help="Only records in high doubt, with the evidence.")
 def list_command(
     types: Sequence[str],
     tags: Sequence[str],
     since: str | None,
     retired: bool,
     shelves: Sequence[str],
+    doubtful: bool,
 ) -> None:
     """List records by type, newest first."""
     project = options.project()
     wanted = resolve.wanted(types, tags, since, retired)
     wanted.shelves = resolve.shelf_names(project, shelves)
+    if doubtful:
+        listed = records.doubtful(project, wanted)
+        output.result({"records": listed}, _doubtful_lines(listed))
+        return
     listed = records.records(project, wanted)
     is_filtered = bool(types or tags or since or shelves)
     output.result({"records": listed}, _list_lines(listed, is_filtered))
+
+
+def _doubtful_lines(listed: list[Record]) -> Iterator[str]:
+    if not listed:
+        yield _("No record is in high doubt.")
+        return
+    for record in listed:
+        yield from _list_entry(record)
+        for line in render.doubts(record):
+            yield joined(_UNDER_THE_TITLE, line)
+    yield ""
+    yield _("Edit or retire those that are false. For the rest: teamlore confirm --doubtful")
 
 
 def _list_lines(listed: list[Record], is_filtered: bool) -> Iterator[str]:
@@ -82,6 +100,8 @@ def _record_lines(record: FullRecord) -> Iterator[str]:
     if body:
         yield ""
         yield from body.split("\n")
+    doubt_lines = [joined("  ", line) for line in render.doubts(record)]
+    yield from render.section(_("Doubt: {level}", level=record.doubt), doubt_lines)
     yield from render.section(_("Citations"), _citation_lines(record))
     yield from render.section(_("Links"), [_link_line(link) for link in record.links])
     yield from render.section(_("Linked from"), [_link_line(link) for link in record.backlinks])

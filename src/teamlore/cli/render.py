@@ -11,7 +11,7 @@ from teamlore.lookup.views import Citation, Hit, Record
 from teamlore.model import citation as citations
 
 _ORDINARY = ("standard", "stable", "approved", "uncited", "current")
-_ALARMING = ("deprecated", "edited", "expired", "disputed", "changed", "missing")
+_ALARMING = ("deprecated", "edited", "expired", "disputed", "doubtful", "changed", "missing")
 _DIFF_LOOKS = {"+": "good", "-": "bad", "@": "faint"}
 _NEEDS_NO_QUOTES = r"\w[\w./:@+#-]*"
 
@@ -21,6 +21,8 @@ def marks(record: Record, *first: str | None) -> Styled:
     states = [record.severity, record.status, record.review, record.freshness]
     if record.disputed:
         states.append("disputed")
+    if record.doubt == "high":
+        states.append("doubtful")
     words = [styled(fact, "faint") for fact in first if fact]
     words += [styled(state, _look_of(state)) for state in states if state not in _ORDINARY]
     return joined(*words, between=styled(" · ", "faint"))
@@ -34,6 +36,12 @@ def _look_of(state: str) -> str:
     return "faint"
 
 
+def doubts(record: Record) -> list[Styled]:
+    """Return a line for each piece of evidence against the record."""
+    look = "warning" if record.doubt == "high" else "faint"
+    return [styled(translated(doubt.reason), look) for doubt in record.doubts]
+
+
 def hit(record: Hit, relation: str | None = None) -> Iterator[str]:
     """Yield the lines for one hit. `relation` says what it has to do with a file, for `why`."""
     yield styled(record.title, "strong")
@@ -41,6 +49,8 @@ def hit(record: Hit, relation: str | None = None) -> Iterator[str]:
     yield joined("  ", styled(record.id, "name"), "  ", facts)
     if record.snippet != record.title:
         yield f"  {record.snippet}"
+    if record.doubt == "high":
+        yield joined("  ", doubts(record)[0])
     for cited in record.citations:
         if cited.state != "holds":
             yield joined("  ", citation(cited))

@@ -21,6 +21,8 @@ def _reply(turn: Turn) -> Reply:
         return Reply()
     if call.is_a_notification:
         return _after_background_work(turn)
+    if call.is_unattended and turn.has_records:
+        turn.conversation.claim(marks.UNATTENDED)
     reply = Reply()
     text = call.prompt
     if call.author != "machine":

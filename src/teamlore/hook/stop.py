@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 
 from teamlore.briefs.request import mark
-from teamlore.hook import capture, durable, marks
+from teamlore.hook import capture, durable, marks, own_edits
 from teamlore.hook.turn import Turn, join_paragraphs
 from teamlore.hosts.contract import Reply
 from teamlore.model import limits
@@ -36,6 +36,8 @@ def handle(turn: Turn) -> Reply:
     follow_ups = []
     if unshown := capture.unshown_receipts(turn):
         follow_ups.append(f"{unshown}\n{_ONLY_A_RECEIPT}")
+    if not call.is_unattended:
+        follow_ups.append(own_edits.request(turn))
     if _should_ask(turn):
         turn.log("stop", [], _REQUEST)
         follow_ups.append(_REQUEST)
@@ -44,7 +46,7 @@ def handle(turn: Turn) -> Reply:
 
 def wrote(prompt: str) -> bool:
     """Say whether a prompt is one of this hook's follow-ups."""
-    return prompt.rstrip().endswith((_REQUEST, _ONLY_A_RECEIPT))
+    return prompt.rstrip().endswith((_REQUEST, _ONLY_A_RECEIPT, own_edits.CLOSING))
 
 
 def is_new(turn: Turn, text: str, is_a_fact: Callable[[str], bool]) -> bool:

@@ -63,7 +63,7 @@ def _before(turn: Turn, effects: Effects) -> Reply:
 
 
 def _after(turn: Turn, effects: Effects) -> Reply:
-    from teamlore.hook import failures, own_reading, private_notes  # Not needed before a tool.
+    from teamlore.hook import failures, own_edits, own_reading, private_notes
 
     commands = _teamlore_commands(turn.call, effects)
     _note_proposal(turn, effects, commands)
@@ -72,13 +72,15 @@ def _after(turn: Turn, effects: Effects) -> Reply:
     turns = _in_each_project(turn, [*read, *written])
     for one in turns:
         own_reading.note(one, _project_paths(one.project, effects.whole_reads), commands)
+    edited = _project_paths(turn.project, effects.writes[:_MOST_FILES])
+    about_its_edits = own_edits.note(turn, edited)
     about_the_error = failures.explain_result(turn, effects)
     if not turn.call.takes_context:
         if about_the_error:
             turn.context.add_note(_UNDELIVERED, {"text": about_the_error})
         return Reply()
     parts = [note["text"] for note in turn.context.take_notes(_UNDELIVERED)]
-    parts += [turn.deliver_start_brief(), about_the_error]
+    parts += [turn.deliver_start_brief(), about_the_error, about_its_edits]
     for one in turns:
         parts += [_about_files(one, "read", read), _about_files(one, "edit", written)]
     parts.append(private_notes.suggestion(turn, effects.writes[:_MOST_FILES]))

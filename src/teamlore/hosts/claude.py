@@ -35,6 +35,7 @@ def read(payload: Payload, event: str) -> Call:
             call.author = "machine"
         elif not _is_unattended_by_its_environment():
             call.prompt_id = text(payload, "prompt_id")
+    call.is_unattended = _is_unattended_by_its_environment()
     if event == "stop":
         call.is_unattended = _is_unattended(call, text(payload, "prompt_id"))
     if call.native_event.endswith("Compact"):

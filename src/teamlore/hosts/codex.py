@@ -11,7 +11,7 @@ def read(payload: Payload, event: str) -> Call:
     if call.native_event.endswith("Compact"):
         call.start = "none"
     call.reports_failures = False
-    if event == "stop":
+    if event == "stop" or (event == "after-tool" and call.action == "edit"):
         call.is_unattended = _was_started_by_exec(call.transcript)
     return call
 

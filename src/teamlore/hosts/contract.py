@@ -79,7 +79,7 @@ class Call:
     `is_continuing` says that the turn is no ordinary one to end, as when a stop hook asked for it.
     `takes_context` says that the host would pass a reply's context on to the model.
     `shows_messages` says that it would show a reply's message to the person.
-    `is_unattended` says at a stop that a script reads the answer, so no turn may follow it.
+    `is_unattended` says that no turn may follow the answer, as when a script reads that.
     `prompt_id` is set where the transcript will say who wrote the prompt.
     `reports_failures` says that the host would have told of a command's failure.
     """

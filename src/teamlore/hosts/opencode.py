@@ -16,6 +16,7 @@ def read(payload: Payload, event: str) -> Call:
     call.output = flattened([handler_output.get("output"), handler_output.get("content")])
     call.prompt = _typed_prompt(handler_output.get("parts"))
     call.has_error = bool(table(handler_output, "metadata").get("exit"))
+    call.is_unattended = True  # No turn can follow its end, whoever is there.
     if payload.get("child"):
         call.author = "machine"
     return call

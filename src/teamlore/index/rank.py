@@ -43,6 +43,7 @@ _LINKED_FROM_THE_BEST = 0.05
 _URGENT_FACTOR = 1.1
 _RETIRED_FACTOR = 0.5
 _MOUNTED_FACTOR = 0.6
+DOUBT_FACTOR = 0.6
 _FRESHNESS_FACTORS = {"changed": 0.7, "expired": 0.7, "missing": 0.5}
 
 # Scores that agree to this many digits are equal.
@@ -90,9 +91,11 @@ def ranked(
     limit: int,
     freshness: Callable[[IndexedRecord], str] | None = None,
     reading_in: "Project | None" = None,
+    is_doubtful: Callable[[IndexedRecord], bool] | None = None,
 ) -> list[Ranked]:
-    """Return the best records for a question. With `freshness`, stale ones rank lower.
+    """Return the best records for a question.
 
+    With `freshness`, stale ones rank lower, and with `is_doubtful` those in high doubt.
     With `reading_in`, the sentence model orders the best, and its cache is that project's.
     """
     hits = _candidates(db, question, wanted, max(_FEWEST_CANDIDATES, limit + _SPARE_CANDIDATES))
@@ -103,6 +106,8 @@ def ranked(
     for hit in hits:
         _score_date(hit, question.period)
         hit.factors = _factors(hit.record, freshness)
+        if is_doubtful and is_doubtful(hit.record):
+            hit.factors["doubt"] = DOUBT_FACTOR
     _score_links(db, hits)
     hits = _best_first(hits)
     if reading_in and question.sentence_model and len(hits) > 1:

@@ -75,6 +75,8 @@ def as_record(episode: IndexedEpisode) -> views.Record:
         citations=[],
         superseded_by=[],
         disputed=False,
+        doubt="none",
+        doubts=[],
     )
 
 

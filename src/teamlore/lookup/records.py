@@ -22,3 +22,8 @@ def records(project: Project, wanted: Filter) -> list[views.Record]:
     if episodes.TYPE in wanted.types:
         listed += episodes.listed(project, wanted)
     return listed
+
+
+def doubtful(project: Project, wanted: Filter) -> list[views.Record]:
+    """Return those of the wanted records that are in high doubt."""
+    return [record for record in records(project, wanted) if record.doubt == "high"]

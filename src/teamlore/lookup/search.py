@@ -1,6 +1,7 @@
 """Ranked search. `answer` is the whole operation, and `search` only its ranked records."""
 
 import contextlib
+import functools
 import os
 import re
 import sqlite3
@@ -92,7 +93,10 @@ def search(
         resolve.mention_unreadable(project, db)
         question = Question(db, text)
         checker = FreshnessChecker(project, verifier)
-        best_first = rank.ranked(db, question, wanted, limit, checker.freshness, project)
+        is_doubtful = functools.partial(checker.is_in_high_doubt, db)
+        best_first = rank.ranked(
+            db, question, wanted, limit, checker.freshness, project, is_doubtful
+        )
         if wanted.only_approved:
             _mention_withheld(project, db, question, wanted)
         hits = []

@@ -8,6 +8,7 @@ from typing import TypeVar
 from teamlore.briefs.freshness import FreshnessChecker
 from teamlore.citations import verify
 from teamlore.citations.verify import Verifier
+from teamlore.doubt import judge
 from teamlore.index import current, graph, query, snippet
 from teamlore.index.indexed import IndexedRecord
 from teamlore.model import citation
@@ -34,6 +35,15 @@ class Citation:
 
 
 @dataclass(frozen=True)
+class Doubt:
+    """One piece of evidence against a record. `commit` is None if the change is not committed."""
+
+    reason: str
+    path: str
+    commit: str | None
+
+
+@dataclass(frozen=True)
 class Record:
     id: str
     shelf: str
@@ -50,6 +60,8 @@ class Record:
     citations: list[Citation]
     superseded_by: list[str]
     disputed: bool
+    doubt: str
+    doubts: list[Doubt]
 
 
 @dataclass(frozen=True)
@@ -87,6 +99,8 @@ def read(
 def record(verifier: Verifier, db: sqlite3.Connection, indexed: IndexedRecord) -> Record:
     """Return the public view of a record, with its citations checked against the code."""
     fields = query.fields_of(db, indexed)
+    checker = FreshnessChecker(verifier.project, verifier)
+    doubts = checker.doubts(db, indexed)
     return Record(
         id=indexed.id,
         shelf=indexed.shelf,
@@ -99,10 +113,12 @@ def record(verifier: Verifier, db: sqlite3.Connection, indexed: IndexedRecord) -
         severity=indexed.severity,
         status=indexed.status,
         review=indexed.review,
-        freshness=FreshnessChecker(verifier.project, verifier).freshness(indexed),
+        freshness=checker.freshness(indexed),
         citations=[_citation(verifier, cited, indexed.path) for cited in indexed.cites],
         superseded_by=[later.id for later in graph.successors(db, indexed)],
         disputed=graph.is_disputed(db, indexed),
+        doubt=judge.level(doubts),
+        doubts=[Doubt(doubt.reason, doubt.path, doubt.commit) for doubt in doubts],
     )
 
 

@@ -62,6 +62,8 @@ def line(hit: Hit) -> str:
     text = f"- {_heading(hit)}"
     if hit.snippet != hit.title:
         text += f": {hit.snippet[:_LONGEST_SNIPPET]}"
+    if hit.doubt == "high":
+        text += wording.in_doubt(hit.doubts[0].reason)
     if hit.replaces:
         text += f" It replaces “{hit.replaces[0].title}”."
     return wording.as_line(text)
@@ -113,6 +115,7 @@ def _details(record: FullRecord) -> dict[str, str]:
     links = [f"{link.relation} {link.record}" for link in record.links if link.record]
     return {
         "File": record.path,
+        f"Doubt ({record.doubt})": " ".join(doubt.reason for doubt in record.doubts),
         "Summary": summary,
         "Superseded by": ", ".join(record.superseded_by),
         "Applies when": record.applies_when,

@@ -4,6 +4,7 @@ import functools
 import sqlite3
 from dataclasses import dataclass, field
 
+from teamlore.briefs.freshness import FreshnessChecker
 from teamlore.citations.verify import Verifier
 from teamlore.index import graph, query, similar
 from teamlore.index.indexed import IndexedRecord
@@ -69,6 +70,8 @@ def _gather(verifier: Verifier, db: sqlite3.Connection, proposal: Proposal) -> P
         _add_retired_texts(preview, refitted)
     if proposal.kind == "merge":
         _add_merge_losses(preview, project, db)
+    if proposal.kind == "confirm":
+        _add_doubts(preview, verifier, db)
     preview.diffs += cited_code.diffs(
         verifier, refitted.vouched_steps, is_a_confirmation=proposal.kind == "confirm"
     )
@@ -135,6 +138,21 @@ def _add_whole_approval(preview: Preview, db: sqlite3.Connection, step: Step) ->
                 target_id=link.target_id,
             )
             preview.cautions.append(caution)
+
+
+def _add_doubts(preview: Preview, verifier: Verifier, db: sqlite3.Connection) -> None:
+    """Put what each record says beside what has changed."""
+    checker = FreshnessChecker(verifier.project, verifier)
+    for record_id in preview.proposal.records:
+        record = query.by_id(db, record_id)
+        if record is None:
+            continue
+        for doubt in checker.doubts(db, record):
+            if doubt.level == "high":
+                caution = Message(
+                    "“{title}” is in doubt. {reason}", title=record.title, reason=doubt.reason
+                )
+                preview.cautions.append(caution)
 
 
 def _add_retired_texts(preview: Preview, refitted: Refitted) -> None:

@@ -1,0 +1,56 @@
+"""Asks the agent about the records that its own edits have put in doubt, each once.
+
+It has just changed the code, so it can best say whether they still hold.
+"""
+
+import time
+
+from teamlore.hook import marks, recall
+from teamlore.hook.turn import Turn
+
+CLOSING = (
+    "For each, propose what is right, and a person will decide: `teamlore confirm ID` if it still"
+    " holds, `teamlore edit ID --body TEXT` if it has changed, or `teamlore retire ID` if it no"
+    " longer applies. If the record is right and the edit is a mistake, say so."
+)
+_OPENING = "Your edits have put these records of the team's memory (teamlore) in doubt."
+_EDITED = "\0files edited since the last stop"
+# One request names no more than these.
+_MOST_RECORDS = 5
+
+
+def note(turn: Turn, paths: list[str]) -> str:
+    """Remember the edited files. Where no stop can ask about them, return the request at once."""
+    if not paths or not turn.has_records:
+        return ""
+    turn.conversation.add_note(_EDITED, {"paths": paths, "at": int(time.time())})
+    has_no_stop = turn.call.is_unattended or turn.conversation.has(marks.UNATTENDED)
+    if not has_no_stop or not turn.call.takes_context:
+        return ""
+    # Looking takes a child process, which is too much after every edit.
+    if set(paths).isdisjoint(recall.cited_paths(turn.project)):
+        return ""
+    return request(turn)
+
+
+def request(turn: Turn) -> str:
+    """Return the request about the edits since the last one, or "" if no record is in doubt."""
+    notes = turn.conversation.take_notes(_EDITED)
+    if not notes:
+        return ""
+    from teamlore.hook import child
+
+    paths = sorted({path for note in notes for path in note["paths"]})
+    lines = child.run(turn.project, "_doubts", {"paths": paths, "since": notes[0]["at"]})["lines"]
+    named = {}
+    for record_id, line in lines.items():
+        if len(named) < _MOST_RECORDS and turn.conversation.claim(f"\0doubt {record_id}"):
+            named[record_id] = line
+    if not named:
+        return ""
+    parts = [_OPENING, *named.values()]
+    if len(named) == _MOST_RECORDS and len(lines) > _MOST_RECORDS:
+        parts.append("`teamlore list --doubtful` has the others.")
+    text = "\n".join([*parts, CLOSING])
+    turn.log("stop", list(named), text)
+    return text
