@@ -6,7 +6,7 @@ if TYPE_CHECKING:
 
 
 class Claim:
-    """The record at `path`. Its `text` is its title, description and body, each on its own lines."""
+    """The record at `path`. Its `text` is its title, and then its description and body."""
 
     def __init__(self, path: str, text: str, cites: "list[Citation]") -> None:
         self.path = path

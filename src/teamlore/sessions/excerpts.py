@@ -31,7 +31,7 @@ _ADDED_BY_HOST = re.compile(
 )
 _ARGUMENTS_TAG = re.compile(r"</?command-args>")
 # The stop hook's request, after whatever the host puts in front of it.
-_STOP_REQUEST = re.compile(r"(?s).{0,200}seems to hold a durable fact")
+_STOP_REQUEST = re.compile(r"(?s).{0,200}(?:seems to hold a durable fact|\(teamlore\) in doubt)")
 # The start of a prompt that a host or a hook wrote in the person's name.
 _NOT_TYPED = re.compile(
     r"\[Request interrupted|Caveat: |Stop hook feedback|Team memory \(teamlore\)"

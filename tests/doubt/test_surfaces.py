@@ -1,0 +1,102 @@
+"""Doubt goes wherever the record goes, and the agent that caused it is asked."""
+
+import pytest
+from hook.answers import context, prompt, shell
+
+CODE = "def send(row):\n    log(row)\n    return post(row, timeout=30)\n"
+QUESTION = "what is the timeout of invoice uploads?"
+UNATTENDED = {"CLAUDE_CODE_SESSION_ATTENDED": "0"}
+
+
+@pytest.fixture
+def cited(repo):
+    """Return the id of a committed record about `send`."""
+    repo.write("send.py", CODE)
+    repo.write("other.py", "x = 1\n")
+    flags = ("--cite", "send.py#send", "--body", "The timeout is 30 seconds.")
+    record = repo.add("Invoice uploads have a timeout", *flags)
+    repo.commit()
+    return record["id"]
+
+
+def edited(repo, path, text, **options):
+    repo.write(path, text)
+    call = {"tool_name": "Write", "tool_input": {"file_path": path}}
+    return repo.hook("claude", "after-tool", **call, **options)
+
+
+def stop(repo):
+    return context(repo.hook("claude", "stop"))
+
+
+def test_high_doubt_is_shown_with_its_evidence_everywhere(repo, cited):
+    assert (repo.memory.get(cited).doubt, repo.json("list", "--doubtful")["records"]) == ("none", [])
+    assert "In doubt" not in context(prompt(repo, QUESTION, session_id="before"))
+    repo.write("send.py", CODE.replace("30", "5"))
+    assert "In doubt: " in context(prompt(repo, QUESTION))
+    (record,) = repo.json("list", "--doubtful")["records"]
+    (doubt,) = record["doubts"]
+    assert (record["doubt"], doubt["path"], doubt["commit"]) == ("high", "send.py", None)
+    for command in (["list", "--doubtful"], ["show", cited], ["search", "uploads"], ["check"]):
+        assert doubt["reason"] in repo.run(*command).stdout
+    (hit,) = repo.json("search", "uploads", "--explain")["hits"]
+    assert hit["explanation"]["factors"]["doubt"] < 1
+
+
+def test_low_doubt_adds_nothing_to_a_brief_and_is_no_chore(repo, cited):
+    repo.write("send.py", CODE.replace("log(row)", "trace(row)"))
+    assert repo.memory.get(cited).doubt == "low"
+    assert context(prompt(repo, QUESTION)).endswith("The timeout is 30 seconds.")
+    assert repo.json("list", "--doubtful")["records"] == []
+    assert cited not in repo.run("check").stdout
+    assert cited in repo.run("check", "--strict", status=1).stdout
+
+
+def test_the_agent_is_asked_once_about_what_its_own_edit_did(repo, cited):
+    edited(repo, "other.py", "x = 2\n")
+    assert stop(repo) == ""
+    edited(repo, "send.py", CODE.replace("30", "5"))
+    request = stop(repo)
+    assert f"[{cited}] says: “The timeout is 30 seconds.”" in request
+    assert "teamlore confirm ID" in request
+    edited(repo, "send.py", CODE.replace("30", "6"))
+    assert stop(repo) == ""
+
+
+def test_it_is_not_asked_about_an_earlier_change(repo, cited, monkeypatch):
+    repo.write("send.py", CODE.replace("30", "5"))
+    monkeypatch.setenv("GIT_COMMITTER_DATE", "2026-01-01T00:00:00Z")
+    repo.commit()
+    edited(repo, "send.py", CODE.replace("30", "5") + "\n\ndef other():\n    pass\n")
+    assert stop(repo) == ""
+
+
+def test_it_is_asked_though_it_has_committed(repo, cited):
+    edited(repo, "send.py", CODE.replace("30", "5"))
+    repo.commit()
+    assert cited in stop(repo)
+
+
+def test_an_unattended_agent_is_asked_after_the_edit(repo, cited):
+    assert "in doubt" in context(edited(repo, "send.py", CODE.replace("30", "5"), env=UNATTENDED))
+    assert repo.hook("claude", "stop", env=UNATTENDED) == {}
+
+
+def test_a_person_settles_cited_and_uncited_records_at_once(repo, cited):
+    repo.write("bin/rotate.py", "print(1)\n")
+    repo.record("keys", "Keys are rotated monthly", "Run `bin/rotate.py` for that.")
+    repo.commit()
+    repo.git("rm", "--quiet", "bin/rotate.py")
+    shell(repo, "after-tool", "rm bin/rotate.py")
+    assert "[keys]" in stop(repo)
+    repo.write("send.py", CODE.replace("30", "5"))
+    repo.commit()
+    assert len(repo.memory.records(doubtful=True)) == 2
+    assert "was removed in" in context(prompt(repo, "how are keys rotated monthly?"))
+
+    proposal = repo.json("confirm", "--doubtful")["proposal"]
+    assert "is in doubt" in repo.run("review", feed="q\n").stdout
+    repo.run("accept", proposal, "--yes")
+    assert [record.doubt for record in repo.memory.records()] == ["none", "none"]
+    assert "outdated" not in [finding.code for finding in repo.memory.check()]
+    assert repo.error("confirm", "--doubtful")["code"] == "not-found"
