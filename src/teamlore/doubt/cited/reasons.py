@@ -1,0 +1,80 @@
+"""Words a doubt in one line: what the record says, what the code now says, and the commit."""
+
+from teamlore.doubt.cited.pieces import Piece
+from teamlore.doubt.cited.weigh import Code, Difference
+from teamlore.model import secrets
+from teamlore.model.messages import Message
+
+# A reason goes into an agent's brief, so each quotation is cut to this many characters.
+_LONGEST_QUOTE = 60
+# The start of a private key may stand this many lines above the line that is quoted.
+_SECRET_CONTEXT_LINES = 60
+_COMMIT_DIGITS = 7
+
+
+def for_difference(difference: Difference, old: Code, new: Code, record_text: str) -> Message:
+    change = _change(difference, old, new)
+    if not difference.said:
+        return change
+    said = difference.said
+    if any(said in secret for secret in secrets.values_in(record_text)):
+        said = secrets.REDACTED
+    return Message('it speaks of "{said}", and {change}', said=_cut(said, 0), change=change)
+
+
+def with_commit(reason: Message, commit: str | None) -> Message:
+    if commit is None:
+        return reason
+    return Message("{reason} ({commit})", reason=reason, commit=commit[:_COMMIT_DIGITS])
+
+
+def _change(difference: Difference, old: Code, new: Code) -> Message:
+    key = difference.key
+    name = (new.get(key) or old[key]).name
+    before = _line(old.get(key), difference.old_line)
+    after = _line(new.get(key), difference.new_line)
+    if before and after and before != after:
+        start = _first_difference(before, after)
+        return Message("`{old}` is now `{new}`", old=_cut(before, start), new=_cut(after, start))
+    if after and not before:
+        start = max(0, after.lower().find(difference.said.lower()))
+        return Message("{name} now has `{new}`", name=name, new=_cut(after, start))
+    if before and key not in new:
+        return Message("the code no longer uses {name}", name=name)
+    if before and not after:
+        start = max(0, before.lower().find(difference.said.lower()))
+        return Message("{name} no longer has `{old}`", name=name, old=_cut(before, start))
+    return Message("{name} has changed", name=name)
+
+
+def _line(piece: Piece | None, number: int | None) -> str:
+    """Return a line of a piece's file without secrets, or an empty string if there is none."""
+    if piece is None or number is None or piece.source.is_binary:
+        return ""
+    lines = piece.source.text.split("\n")
+    first = max(0, number - 1 - _SECRET_CONTEXT_LINES)
+    around = secrets.scrubbed("\n".join(lines[first : number + _SECRET_CONTEXT_LINES]))
+    line = around.split("\n")[number - 1 - first]
+    printable = "".join(character if character.isprintable() else " " for character in line)
+    return " ".join(printable.replace("`", "'").split())
+
+
+def _first_difference(before: str, after: str) -> int:
+    for index, (old, new) in enumerate(zip(before, after, strict=False)):
+        if old != new:
+            return index
+    return min(len(before), len(after))
+
+
+def _cut(text: str, focus: int) -> str:
+    """Shorten a text so that it still shows the character at `focus`."""
+    if len(text) <= _LONGEST_QUOTE:
+        return text
+    start = max(0, min(focus - _LONGEST_QUOTE // 3, len(text) - _LONGEST_QUOTE))
+    end = start + _LONGEST_QUOTE
+    cut = text[start:end]
+    if start:
+        cut = f"…{cut}"
+    if end < len(text):
+        cut = f"{cut}…"
+    return cut
