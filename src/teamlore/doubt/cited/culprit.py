@@ -8,8 +8,8 @@ from teamlore.citations.fingerprint import Fingerprint
 from teamlore.citations.source import Source
 from teamlore.citations.worktree import Worktree
 from teamlore.doubt.cited import outline, pieces
-from teamlore.doubt.cited.pieces import CITED, Piece
-from teamlore.doubt.cited.weigh import Code, Difference
+from teamlore.doubt.cited.pieces import CITED, Code, Piece
+from teamlore.doubt.cited.weigh import Difference
 from teamlore.model.citation import Citation
 from teamlore.system import git
 from teamlore.system.clone import NotInClone
@@ -46,7 +46,7 @@ class Search:
         name = ""
         while key not in old or key not in new:
             lone = old.get(key) or new[key]
-            name = lone.name.rpartition(".")[2]
+            name = lone.bare_name
             key = lone.user or CITED
         before, after = old[key], new[key]
 

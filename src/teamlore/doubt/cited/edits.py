@@ -56,3 +56,17 @@ def _differences(matcher: "difflib.SequenceMatcher[str]", old: int, new: int) ->
             before = range(old + old_start, old + old_end)
             edits.append(Edit(before, range(new + new_start, new + new_end)))
     return edits
+
+
+def line_of(piece: Piece, indexes: range) -> int | None:
+    """Return the line of one side of an edit, or None if it falls between two lines."""
+    for index in indexes:
+        if piece.significant(range(index, index + 1)):
+            return piece.line_of(index)
+    if indexes:
+        return piece.line_of(indexes.start)
+    if 0 < indexes.start < len(piece.tokens):
+        line = piece.line_of(indexes.start)
+        if line == piece.line_of(indexes.start - 1):
+            return line
+    return None

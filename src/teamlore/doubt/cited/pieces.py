@@ -1,6 +1,7 @@
 """A stretch of code as it is compared: its tokens, without layout, comments or types."""
 
 import bisect
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
@@ -8,7 +9,7 @@ from typing import Literal
 from weakref import WeakKeyDictionary
 
 from teamlore.citations.source import Source
-from teamlore.citations.tokens import Symbol, Token
+from teamlore.citations.tokens import Symbol, Token, bare_name
 from teamlore.doubt.cited import outline, terms
 from teamlore.doubt.cited.outline import Import, Span
 from teamlore.model.citation import Citation
@@ -18,7 +19,11 @@ Role = Literal["cited", "constant", "helper", "import"]
 Key = tuple[Role, str]
 CITED: Key = ("cited", "")
 
+_PUNCTUATION = frozenset("()[]{},;:")
+# A word, a number such as 1.2.3, or an operator.
+_WORD = re.compile(r"\w+(?:\.\d+)*|[<>=!&|]+|[^\s\"']")
 _ASSIGNMENTS = ("=", ":=", "#define")
+_LONGEST_LINE = 60
 _BODY_OPENERS = ("(", "{", "def", "class", "func", "fn", "function")
 
 _token_orders: WeakKeyDictionary[Source, list[tuple[int, int]]] = WeakKeyDictionary()
@@ -26,7 +31,10 @@ _token_orders: WeakKeyDictionary[Source, list[tuple[int, int]]] = WeakKeyDiction
 
 @dataclass(frozen=True)
 class Piece:
-    """The cited code, or something that it rests on. `user` is the piece that mentions it."""
+    """The cited code, or something that it rests on. `user` is the piece that mentions it.
+
+    Cited lines and a whole file have no name.
+    """
 
     role: Role
     name: str
@@ -40,6 +48,15 @@ class Piece:
             return CITED
         return self.role, self.name
 
+    @property
+    def bare_name(self) -> str:
+        return bare_name(self.name)
+
+    @property
+    def owner_name(self) -> str:
+        """The name of the class that it belongs to, or an empty string."""
+        return bare_name(self.name.rpartition(".")[0])
+
     @cached_property
     def texts(self) -> list[str]:
         return [token.text for token in self.tokens]
@@ -47,14 +64,33 @@ class Piece:
     @cached_property
     def terms(self) -> set[str]:
         """Everything in it of which a record could speak."""
-        found: set[str] = set()
-        for text in set(self.texts):
-            found |= terms.of_token(text)
-        return found
+        return terms.of_tokens(self.texts)
+
+    def significant(self, indexes: range) -> list[str]:
+        """Return the texts of these tokens, without the punctuation."""
+        texts = self.texts[indexes.start : indexes.stop]
+        return [text for text in texts if text.strip() and text not in _PUNCTUATION]
+
+    def texts_on_line_of(self, index: int) -> list[str]:
+        """Return the significant texts on the line of a token, or on the last line."""
+        if not self.tokens:
+            return []
+        start = end = min(index, len(self.tokens) - 1)
+        line = self.line_of(start)
+        # The bound keeps a minified file quick.
+        while start > max(0, index - _LONGEST_LINE) and self.line_of(start - 1) == line:
+            start -= 1
+        while end < min(len(self.tokens), index + _LONGEST_LINE) and self.line_of(end) == line:
+            end += 1
+        return self.significant(range(start, end))
 
     def line_of(self, index: int) -> int:
         """Return the line of the token with this index."""
         return self.source.line_at(self.tokens[index].start)
+
+
+# The cited piece and what it rests on, at one time.
+Code = dict[Key, Piece]
 
 
 def cited_piece(source: Source, place: Citation, as_words: bool) -> Piece:
@@ -68,7 +104,9 @@ def cited_piece(source: Source, place: Citation, as_words: bool) -> Piece:
     if place.lines:
         start, end = source.tokens_on_lines(place.span)
         tokens = tokens[start:end]
-    return Piece("cited", str(place), source, _without_types(source, tokens))
+    if source.syntax is None:
+        return Piece("cited", "", source, _as_words(tokens))
+    return Piece("cited", "", source, _without_types(source, tokens))
 
 
 def symbol_piece(source: Source, symbol: Symbol, user: Key | None) -> Piece:
@@ -109,6 +147,15 @@ def _tokens_in(source: Source, spans: Iterable[Span]) -> list[Token]:
         indexes.update(index for _, index in order[low:high])
     tokens = _without_types(source, [source.tokens[index] for index in sorted(indexes)])
     return _dedented(tokens)
+
+
+def _as_words(tokens: list[Token]) -> list[Token]:
+    """Split the tokens of a file without a grammar, of which one may be a whole line."""
+    words = []
+    for token in tokens:
+        texts = _WORD.findall(token.text) or [token.text]
+        words += [token._replace(text=text) for text in texts]
+    return words
 
 
 def _without_types(source: Source, tokens: list[Token]) -> list[Token]:

@@ -1,7 +1,7 @@
 """Words a doubt in one line: what the record says, what the code now says, and the commit."""
 
-from teamlore.doubt.cited.pieces import Piece
-from teamlore.doubt.cited.weigh import Code, Difference
+from teamlore.doubt.cited.pieces import Code, Piece
+from teamlore.doubt.cited.weigh import Difference
 from teamlore.model import secrets
 from teamlore.model.messages import Message
 
@@ -30,7 +30,8 @@ def with_commit(reason: Message, commit: str | None) -> Message:
 
 def _change(difference: Difference, old: Code, new: Code) -> Message:
     key = difference.key
-    name = (new.get(key) or old[key]).name
+    piece = new.get(key) or old[key]
+    name = piece.name or piece.source.path
     before = _line(old.get(key), difference.old_line)
     after = _line(new.get(key), difference.new_line)
     if before and after and before != after:

@@ -36,6 +36,7 @@ _FOLDER_FILES = ("__init__", "index", "mod", "lib")
 _MEMBER_MARKS = (".", "::", "->", "?.", "&.")
 _SELF = ("self", "this", "cls", "Self")
 _NAME = re.compile(r"[^\W\d]\w*[?!]?")
+_SEVERAL_WORDS = re.compile(r"[a-z](?:_[a-z]|[A-Z])")
 # A line that may define a name. Trying this first spares most files the parser.
 _DEFINED_NAME = re.compile(
     rb"\b(?:def|func|fn|function|class|const|static|var|let|define)[ \t]+"
@@ -173,11 +174,14 @@ def _meant(source: Source, user: Piece, qualifier: str, name: str) -> list[Symbo
         owned = [symbol for symbol in symbols if symbol.short_name.rpartition(".")[0] == owner]
         if owned:
             return owned
+    if source is not user.source:
+        return []
     # Cited lines have no known class, and a class inherits from others.
-    if source is user.source and (
-        qualifier in _SELF or (not qualifier and family in _IMPLIED_SELF)
-    ):
+    if qualifier in _SELF or (not qualifier and family in _IMPLIED_SELF):
         return symbols
+    # A name of several words is unlikely to be a library's too.
+    if qualifier and _SEVERAL_WORDS.search(name):
+        return [symbol for symbol in symbols if "." in symbol.short_name]
     return []
 
 
