@@ -42,6 +42,8 @@ class Search:
     def of_difference(self, difference: Difference, old: Code, new: Code) -> str | None:
         """Return the commit that made a difference, or None if it is uncommitted or unknown."""
         key = difference.key
+        if key[0] == "owner":
+            return self.of_any_change()
         # What only one version has came or went with an edit of the piece that uses it.
         name = ""
         while key not in old or key not in new:

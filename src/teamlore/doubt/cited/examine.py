@@ -6,7 +6,7 @@ from teamlore.citations import causes, fingerprint
 from teamlore.citations.fingerprint import Fingerprint
 from teamlore.citations.verify import Verifier
 from teamlore.citations.worktree import OutOfTime, Worktree
-from teamlore.doubt.cited import answers, baseline, culprit, pieces, reasons, weigh
+from teamlore.doubt.cited import answers, baseline, culprit, owners, pieces, reasons, weigh
 from teamlore.doubt.cited.answers import Answer
 from teamlore.doubt.cited.pieces import CITED
 from teamlore.doubt.cited.support import Support
@@ -61,14 +61,14 @@ class _Examination:
             cited = self._verifier.with_fingerprint(cited, self._claim.path).citation
             fields = fingerprint.read(cited)
             if verdict.state == "missing":
-                return _gone(cited, self._removing_commit(cited, fields))
+                return _gone(cited, verdict, self._removing_commit(cited, fields))
             if fields is None:
                 return None
             return self._compare(cited, fields, verdict)
         except OutOfTime:
             self.ran_out_of_time = True
             if verdict.state == "missing":
-                return _gone(cited, None)
+                return _gone(cited, verdict, None)
             return _uncompared(cited, verdict, causes.NO_TIME.reason)
 
     def _removing_commit(self, cited: Citation, fields: Fingerprint | None) -> str | None:
@@ -107,13 +107,18 @@ class _Examination:
             earlier = Support(tree, functools.partial(then.read, tree))
             old = earlier.gather(old[CITED])
             self.paths |= earlier.paths
+        if cited.lines and verdict.state == "changed" and old[CITED].texts == new[CITED].texts:
+            # The lines are the same, so they may have moved.
+            for code in (old, new):
+                owner = owners.owner_of(code[CITED])
+                code[owner.key] = owner
 
         difference = weigh.most_telling(Said(self._claim.text), old, new)
         search = culprit.Search(tree, cited, fields, then.commit)
         if difference is None:
             if verdict.state != "changed":
                 return None
-            reason = Message("only types or the place of {citation} have changed", citation=cited)
+            reason = Message("{citation} has changed only in its types or its form", citation=cited)
             commit = search.of_any_change()
             return Doubt("low", reasons.with_commit(reason, commit), verdict.path, commit)
         commit = search.of_difference(difference, old, new)
@@ -132,8 +137,8 @@ def _is_incomplete(tree: Worktree) -> bool:
     return tree.clone.is_shallow or tree.clone.is_partial
 
 
-def _gone(cited: Citation, commit: str | None) -> Doubt:
-    reason = Message("it cites {citation}, which is gone", citation=cited)
+def _gone(cited: Citation, verdict: Verdict, commit: str | None) -> Doubt:
+    reason = Message("it cites {citation}, but {reason}", citation=cited, reason=verdict.reason)
     return Doubt("high", reasons.with_commit(reason, commit), cited.path, commit)
 
 

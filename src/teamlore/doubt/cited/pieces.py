@@ -14,7 +14,7 @@ from teamlore.doubt.cited import outline, terms
 from teamlore.doubt.cited.outline import Import, Span
 from teamlore.model.citation import Citation
 
-Role = Literal["cited", "constant", "helper", "import"]
+Role = Literal["cited", "constant", "helper", "import", "owner"]
 # A piece is known by its role and name, so that it is the same one after a move.
 Key = tuple[Role, str]
 CITED: Key = ("cited", "")
@@ -23,6 +23,7 @@ _PUNCTUATION = frozenset("()[]{},;:")
 # A word, a number such as 1.2.3, or an operator.
 _WORD = re.compile(r"\w+(?:\.\d+)*|[<>=!&|]+|[^\s\"']")
 _ASSIGNMENTS = ("=", ":=", "#define")
+# Only so many tokens on each side count as one line, which keeps a minified file quick.
 _LONGEST_LINE = 60
 _BODY_OPENERS = ("(", "{", "def", "class", "func", "fn", "function")
 
@@ -77,7 +78,6 @@ class Piece:
             return []
         start = end = min(index, len(self.tokens) - 1)
         line = self.line_of(start)
-        # The bound keeps a minified file quick.
         while start > max(0, index - _LONGEST_LINE) and self.line_of(start - 1) == line:
             start -= 1
         while end < min(len(self.tokens), index + _LONGEST_LINE) and self.line_of(end) == line:
