@@ -1,5 +1,7 @@
 """Which files git saw go, when, and where to."""
 
+from collections import Counter, defaultdict
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from teamlore.system import git
@@ -102,32 +104,56 @@ class Removals:
         removal = self.last(path)
         if removal is None:
             return ""
-        renames = self._renames_in(removal.commit)
-        if path in renames:
-            return renames[path]
-        # git renames only files. A folder went where a file inside it went.
-        for old, new in renames.items():
-            if old.startswith(path + "/"):
-                inner_path = old.removeprefix(path)
-                if new.endswith(inner_path):
-                    return new.removesuffix(inner_path)
-        return ""
+        return self._renames_in(removal.commit).get(path, "")
 
     def _renames_in(self, commit: str) -> dict[str, str]:
-        """Map the old path of each file that a commit renamed to its new one."""
+        """Map each file and folder that a commit took away to its new path, or to ""."""
         if commit not in self._renames_by_commit:
             output = self._find_renames(commit, "-M")
             if output is None:
                 # A partial clone lacks the old files, but unchanged ones match by their ids.
                 output = self._find_renames(commit, "-M100%")
                 self._only_exact.add(commit)
-            # Each rename has three fields: the status, the old path and the new path.
-            fields = git.fields(output)
-            self._renames_by_commit[commit] = dict(zip(fields[1::3], fields[2::3], strict=True))
+            successors = successors_in(output or b"")
+            self._renames_by_commit[commit] = successors_of_folders(successors) | successors
         return self._renames_by_commit[commit]
 
     def _find_renames(self, commit: str, similarity: str) -> bytes | None:
-        flags = ("-z", similarity, "--name-status", "--diff-filter=R")
+        flags = ("-z", similarity, "--name-status", "--diff-filter=DR")
         if commit:
             return git.run(self._project, "diff-tree", *flags, "-r", "--no-commit-id", commit, "--")
         return git.run(self._project, "diff-index", *flags, "HEAD", "--")
+
+
+def successors_in(listing: bytes) -> dict[str, str]:
+    """Read `--name-status -z` of removals and renames. A removed file's successor is ""."""
+    successors = {}
+    fields = iter(git.fields(listing))
+    for status in fields:
+        if old := next(fields, ""):
+            successors[old] = next(fields, "") if status.startswith("R") else ""
+    return successors
+
+
+def successors_of_folders(successors: dict[str, str]) -> dict[str, str]:
+    """Say where the folders of these files went, since git renames only files.
+
+    A folder was renamed if most of its files went to one place. Otherwise its successor is "".
+    """
+    votes: dict[str, Counter[str]] = defaultdict(Counter)
+    for old, new in successors.items():
+        for folder in folders_of(old):
+            inner_path = old.removeprefix(folder)
+            place = new.removesuffix(inner_path) if new.endswith(inner_path) else ""
+            votes[folder][place] += 1
+
+    folders = {}
+    for folder, places in votes.items():
+        place, count = places.most_common(1)[0]
+        folders[folder] = place if 2 * count > places.total() else ""
+    return folders
+
+
+def folders_of(path: str) -> Iterator[str]:
+    while path := path.rpartition("/")[0]:
+        yield path

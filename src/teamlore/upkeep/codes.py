@@ -31,6 +31,7 @@ _MODULE_NAMES = (
     "unapproved_change",
     "citation",
     "dead_path",
+    "outdated",
     "broken_link",
     "orphan",
     "indexes",

@@ -48,6 +48,8 @@ def find(scope: Scope) -> Iterator[Diagnosis]:
         is_in_scope = scope.includes(mention.path) or scope.includes(target)
         if not is_in_scope or tree.is_sparse(target):
             continue
+        if _lies_under_a_named_folder(scope, mention, every_mention):
+            continue
 
         if removal:
             yield _finding(mention, _what_happened(scope, removals, target, removal) + ".")
@@ -72,6 +74,19 @@ def _finding(mention: _Mention, message: str) -> Diagnosis:
 
 def _exists(scope: Scope, path: str) -> bool:
     return os.path.lexists(scope.project.at(path))
+
+
+def _lies_under_a_named_folder(scope: Scope, mention: _Mention, others: list[_Mention]) -> bool:
+    """Say whether the path exists in a folder that the text has named by then.
+
+    Under the heading `src/shared/`, the item `utils/` means `src/shared/utils`.
+    """
+    for other in others:
+        is_earlier = other.path == mention.path and other.line <= mention.line
+        if is_earlier and other.record_id == mention.record_id:
+            if _exists(scope, f"{other.target}/{mention.target}"):
+                return True
+    return False
 
 
 def _in_records(scope: Scope) -> Iterator[_Mention]:

@@ -1,0 +1,169 @@
+"""Keeps the cache up to date during one operation, and starts git only when something changed."""
+
+import contextlib
+import os
+import sqlite3
+import time
+import weakref
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+from teamlore.citations.verify import Verifier
+from teamlore.doubt.evidence import Claim, Doubt
+from teamlore.doubt.uncited import database, weigh
+from teamlore.doubt.uncited.fates import Fates
+from teamlore.system.project import Project
+
+if TYPE_CHECKING:
+    from teamlore.doubt.uncited.usage import Usage
+
+# File times come from a clock that lags by up to this much.
+_CLOCK_TICK_NS = 20_000_000
+
+_surveys: "weakref.WeakKeyDictionary[Verifier, Survey]" = weakref.WeakKeyDictionary()
+
+
+def of(verifier: Verifier) -> "Survey":
+    """Return the survey of this verifier's operation, which ends with it."""
+    if verifier not in _surveys:
+        _surveys[verifier] = Survey(verifier.project)
+    return _surveys[verifier]
+
+
+class Survey:
+    """Owns the connection. Where the file is damaged, busy or read-only, it works in memory."""
+
+    def __init__(self, project: Project) -> None:
+        self._project = project
+        self._fates: _CheckedFates | None = None
+
+    def doubts(self, verifier: Verifier, claim: Claim) -> list[Doubt]:
+        return self._with_fates(verifier, lambda fates: fates.doubts(claim.text))
+
+    def refresh(self, verifier: Verifier) -> None:
+        def update(fates: _CheckedFates) -> list[Doubt]:
+            fates.update()
+            return []
+
+        self._with_fates(verifier, update)
+
+    def _with_fates(
+        self, verifier: Verifier, use: "Callable[[_CheckedFates], list[Doubt]]"
+    ) -> list[Doubt]:
+        try:
+            if self._fates is None:
+                self._fates = _CheckedFates(verifier, database.open_to_write(self._project))
+            return use(self._fates)
+        except (OSError, sqlite3.OperationalError):
+            pass
+        except sqlite3.DatabaseError:
+            with contextlib.suppress(OSError):
+                os.unlink(database.location(self._project))
+        self._fates = _CheckedFates(verifier, database.open_in_memory())
+        return use(self._fates)
+
+
+class _CheckedFates(Fates):
+    """Checks each answer of the cache against the disk, and looks again where they disagree."""
+
+    def __init__(self, verifier: Verifier, db: sqlite3.Connection) -> None:
+        super().__init__(verifier.project, db)
+        weakref.finalize(self, db.close)
+        # A strong reference would keep the verifier, and so this survey, for ever.
+        self._verifier: Verifier = weakref.proxy(verifier)
+        self._started_ns = time.time_ns() - _CLOCK_TICK_NS
+        self._is_behind = not database.is_current(self.project, db)
+        self._is_updated = False
+        self._usage: Usage | None = None
+        self._unused: dict[str, bool] = {}
+        self._unsaved: list[tuple[str, str, int]] = []
+
+    def doubts(self, text: str) -> list[Doubt]:
+        if self._is_behind:
+            self.update()
+        was_updated = self._is_updated
+        found = weigh.doubts(text, self)
+        if self._is_updated and not was_updated:
+            # The answers from before the update may be old.
+            found = weigh.doubts(text, self)
+        if self._unsaved:
+            with self.db:
+                self.db.executemany("REPLACE INTO searches VALUES (?, ?, ?)", self._unsaved)
+            self._unsaved.clear()
+        return found
+
+    def update(self) -> None:
+        """Bring the cache up to date, once in an operation and as far as its time allows."""
+        if self._is_updated:
+            return
+        self._is_updated = True
+        self._unused.clear()
+        from teamlore.citations.worktree import OutOfTime
+        from teamlore.doubt.uncited import history
+
+        tree = self._verifier.tree
+        stamp = database.stamp(self.project)
+        with contextlib.suppress(OutOfTime):
+            tree.check_time()
+            with self.db:
+                database.set_fact(self.db, "finished", "")
+                database.set_fact(self.db, "updated_ns", str(self._started_ns))
+            history.follow_head(self.project, self.db)
+            try:
+                history.read_working_tree(tree, self.db)
+                history.read_paths(tree, self.db)
+            finally:
+                # A removal without today's paths beside it would pass for a loss.
+                history.note_todays_paths(tree, self.db)
+            history.read_code(tree, self.db)
+            with self.db:
+                database.set_fact(self.db, "finished", stamp)
+
+    def has_path_ending(self, ending: str) -> bool:
+        rows = self.paths_ending(ending)
+        if not rows:
+            return False
+        if any(absence or os.path.lexists(self.project.at(path)) for path, absence in rows):
+            return True
+        # It was deleted behind git's back, or lies outside a sparse checkout.
+        self.update()
+        return bool(self.paths_ending(ending))
+
+    def is_unused(self, name: str, home: str, is_removal: bool) -> bool:
+        if name not in self._unused:
+            self._unused[name] = self._check_usage(name, home, is_removal)
+        return self._unused[name]
+
+    def _check_usage(self, name: str, home: str, is_removal: bool) -> bool:
+        updated_ns = int(database.fact(self.db, "updated_ns") or 0)
+        path, searched_at_ns = self.last_search(name) or (home, 0)
+        if path:
+            is_known = searched_at_ns or not is_removal
+            is_untouched = not self.was_touched_since(path, searched_at_ns or updated_ns)
+            if is_known and is_untouched and os.path.exists(self.project.at(path)):
+                return False
+            return self._search(name, first=path, since_ns=0)
+        if searched_at_ns >= updated_ns and not self.was_touched_since(home, searched_at_ns):
+            return True
+        return self._search(name, first=home, since_ns=searched_at_ns)
+
+    def _search(self, name: str, first: str, since_ns: int) -> bool:
+        """Look for a name in today's code, remember the answer, and say whether it is unused."""
+        from teamlore.citations.worktree import OutOfTime
+        from teamlore.doubt.uncited import usage
+
+        tree = self._verifier.tree
+        try:
+            path = first
+            if not usage.has_name(tree.content(first) or b"", name):
+                # An edit that took the name away may be one that the cache has not seen.
+                self.update()
+                if self._usage is None:
+                    self._usage = usage.Usage(tree)
+                path = self._usage.file_with(name, since_ns)
+                if not path and not self._usage.sees_all:
+                    return False
+        except OutOfTime:
+            return bool(since_ns) and not self.was_touched_since(first, since_ns)
+        self._unsaved.append((name, path, self._started_ns))
+        return not path
