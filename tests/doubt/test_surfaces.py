@@ -30,7 +30,10 @@ def stop(repo):
 
 
 def test_high_doubt_is_shown_with_its_evidence_everywhere(repo, cited):
-    assert (repo.memory.get(cited).doubt, repo.json("list", "--doubtful")["records"]) == ("none", [])
+    assert (repo.memory.get(cited).doubt, repo.json("list", "--doubtful")["records"]) == (
+        "none",
+        [],
+    )
     assert "In doubt" not in context(prompt(repo, QUESTION, session_id="before"))
     repo.write("send.py", CODE.replace("30", "5"))
     assert "In doubt: " in context(prompt(repo, QUESTION))

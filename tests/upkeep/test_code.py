@@ -217,3 +217,26 @@ def test_mentioned_code_is_offered_and_cited_with_one_key(cited):
     assert receipt.suggested_cites == ["src/ledger.py#close", "deploy/site.yml"]
     cited.run("review", typed="c\na\n")
     assert [c.now for c in cited.memory.get("closing").citations] == receipt.suggested_cites
+
+
+def test_a_path_under_a_named_folder_is_not_dead(repo):
+    repo.write("utils/a.js", "old\n")
+    repo.write("src/shared/utils/b.js", "new\n")
+    repo.record("layout", "Layout", "### src/shared/\n\n- `utils/` has pure helpers.")
+    repo.record("root", "Helpers", "Put them in `utils/`.")
+    repo.commit()
+    repo.git("rm", "-r", "--quiet", "utils")
+    findings = repo.json("check", "--code", "dead-path")["findings"]
+    assert [finding["path"] for finding in findings] == ["lore/root.md"]
+
+
+def test_a_folder_of_which_one_file_moved_was_not_renamed(repo):
+    for name in "abc":
+        repo.write(f"src/sync/{name}.js", f"The file {name}\n")
+    repo.record("sync", "Syncing", "See `src/sync/`.")
+    repo.commit()
+    repo.write("src/lib/a.js", "The file a\n")
+    repo.git("rm", "-r", "--quiet", "src/sync")
+    repo.commit()
+    [finding] = repo.json("check", "--code", "dead-path")["findings"]
+    assert finding["message"].startswith("src/sync was removed in")

@@ -4,6 +4,8 @@ import re
 
 # A record says what it is about in this many characters, which are some five lines of prose.
 _OPENING_CHARACTERS = 500
+# The lead is the title and the first sentence or two.
+_LEAD_CHARACTERS = 200
 
 # These patterns are compiled on first use, since few records name anything that is lost.
 _TELLS_OF_REMOVAL = r"""(?ix) \b (?:
@@ -12,8 +14,9 @@ _TELLS_OF_REMOVAL = r"""(?ix) \b (?:
     | rewritten | rewrote | gone | obsolete | former(?:ly)? | previously | legacy | used\ to
     | no\ longer | no\ more | any\ ?more | removal | (?:not|n't|never)\ exist(?:ed)?
     | (?:re-?introduce | re-?add | re-?create | bring\ back) | instead\ of | in\ favou?r\ of
+    | still\ true\ after
     | (?:the|an|our)\ old | migrat(?:ion|ing)\ (?:away\ )?from
-) \b"""
+) \b | \(now\b"""
 _IS_ABOUT_OTHERS = r"""(?ix) \b (?:
     e\.g | for\ example | for\ instance | such\ as | upstream | third-party | their
     | (?:another|other|separate|external)\ (?:repo|repository|repositories|project|projects)
@@ -33,11 +36,13 @@ _MARKUP = "-*+>|_ \t"
 
 
 class Statement:
-    """A sentence or a line of code. `is_opening` is true for the title and the first few."""
+    """A sentence or a line of code. `offset` counts the characters of those before it."""
 
-    def __init__(self, text: str, is_opening: bool) -> None:
+    def __init__(self, text: str, offset: int, is_code: bool) -> None:
         self.text = text
-        self.is_opening = is_opening
+        self.is_code = is_code
+        self.is_in_lead = offset < _LEAD_CHARACTERS
+        self.is_in_opening = offset < _OPENING_CHARACTERS
 
     @property
     def tells_of_removal(self) -> bool:
@@ -63,25 +68,31 @@ def statements(text: str) -> list[Statement]:
     """Return what the record says, without the lines and sections that are its background."""
     found = []
     characters = 0
-    for block in _blocks_in_the_foreground(text):
+    for block, is_code in _blocks_in_the_foreground(text):
         for sentence in re.split(r"(?<=[.!?]) +(?=[A-Z`*])", block):
-            found.append(Statement(sentence, characters < _OPENING_CHARACTERS))
+            found.append(Statement(sentence, characters, is_code))
             characters += len(sentence)
     return found
 
 
-def _blocks_in_the_foreground(text: str) -> list[str]:
+def _blocks_in_the_foreground(text: str) -> list[tuple[str, bool]]:
     kept = []
     # The depth of the heading whose section is being passed over, or 0.
     skipped_depth = 0
+    # A background label that ends with a colon takes the list after it along.
+    is_in_skipped_list = False
     for block, is_code in _blocks(text):
         depth = len(block) - len(block.lstrip("#"))
         if depth and not is_code:
             if not skipped_depth or depth <= skipped_depth:
                 is_background = re.match(_BACKGROUND, block.lstrip("# "))
                 skipped_depth = depth if is_background else 0
-        if not skipped_depth and not _has_background_label(block):
-            kept.append(block)
+        if is_in_skipped_list and block.startswith(("- ", "* ")):
+            continue
+        has_label = _has_background_label(block)
+        is_in_skipped_list = has_label and block.rstrip("*").endswith(":")
+        if not skipped_depth and not has_label:
+            kept.append((block, is_code))
     return kept
 
 

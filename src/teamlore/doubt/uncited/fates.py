@@ -30,6 +30,10 @@ _LAST_DEFINITION = """
     SELECT path, commit_id, is_removal, successor FROM definitions JOIN commits ON id = commit_id
     WHERE name = ? ORDER BY position DESC LIMIT 1
 """
+_KNOWN = """
+    SELECT value FROM json_each(?)
+    WHERE value IN (SELECT name FROM paths) OR value IN (SELECT name FROM removals)
+"""
 _DEFINED = "SELECT DISTINCT name FROM definitions WHERE name IN (SELECT value FROM json_each(?))"
 
 
@@ -54,6 +58,14 @@ class Fates:
     def __init__(self, project: Project, db: sqlite3.Connection) -> None:
         self.project = project
         self.db = db
+
+    def known_among(self, paths: list[str]) -> list[str]:
+        """Return those of the paths whose last part the repository has, or had."""
+        if not paths:
+            return []
+        last_parts = [last_part(path.rstrip("/")) for path in paths]
+        known = {name for (name,) in self.db.execute(_KNOWN, (json.dumps(last_parts),))}
+        return [path for path, name in zip(paths, last_parts, strict=True) if name in known]
 
     def of_path(self, written: str) -> Fate | None:
         """Return the fate of a path, which may lack its first folders, or all of them."""
@@ -118,7 +130,16 @@ class Fates:
         if search is None:
             return False
         path, searched_at_ns = search
-        return not path and not self.was_touched_since(home, searched_at_ns)
+        return not path and not self.is_back(name, home, searched_at_ns)
+
+    def is_back(self, name: str, home: str, searched_at_ns: int) -> bool:
+        """Say whether an edit since the last search may have put a name back into its file."""
+        if not self.was_touched_since(home, searched_at_ns):
+            return False
+        from teamlore.system import files
+
+        content = files.read_code(self.project, home) or b""
+        return name.removeprefix(DEPENDENCY_MARK).lower().encode() in content.lower()
 
     def last_search(self, name: str) -> tuple[str, int] | None:
         query = "SELECT path, searched_at_ns FROM searches WHERE name = ?"
@@ -132,12 +153,9 @@ class Fates:
             return False
         return max(status.st_mtime_ns, status.st_ctime_ns) >= time_ns
 
-    def of_technology(self, name: str) -> Fate | None:
-        query = "SELECT path, commit_id FROM technologies WHERE name = ?"
-        row = self.db.execute(query, (name,)).fetchone()
-        if row is None or self._exists(row[0]):
-            return None
-        return Fate(TECHNOLOGY, name, row[0], row[1])
+    def lost_technologies(self) -> list[Fate]:
+        rows = self.db.execute("SELECT name, path, commit_id FROM technologies")
+        return [Fate(TECHNOLOGY, *row) for row in rows if not self._exists(row[1])]
 
     def _is_our_owner(self, owner: str, path: str) -> bool:
         """In `requests.get_json`, the name is another library's, whatever ours was called."""

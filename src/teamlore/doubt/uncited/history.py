@@ -1,7 +1,6 @@
 """Reads git's history into the cache, newest first and a batch at a time, so that it can resume."""
 
 import sqlite3
-from collections.abc import Callable
 
 from teamlore.citations.worktree import Worktree
 from teamlore.doubt.uncited import database, definitions, technologies
@@ -14,12 +13,10 @@ from teamlore.system.project import Project
 _MOST_COMMITS = 20_000
 _MOST_PATCHES = 3000
 # Time is checked between batches, and one of these takes a few tenths of a second.
-_COMMITS_IN_A_BATCH = 400
-_PATCHES_IN_A_BATCH = 50
+_COMMITS_IN_A_BATCH = 250
+_PATCHES_IN_A_BATCH = 25
 # The working tree is later than any commit.
 _LAST_POSITION = 2**62
-# A stray script or two do not make a language one of the repository's technologies.
-_FEWEST_FILES_OF_A_LANGUAGE = 2
 
 # This character starts the line with a commit's id.
 _HEADING = "\x01"
@@ -73,31 +70,35 @@ def _add_unread(db: sqlite3.Connection, commits: list[str]) -> None:
     db.executemany("INSERT OR REPLACE INTO commits VALUES (?, ?, ?, ?)", rows)
 
 
-def read_paths(tree: Worktree, db: sqlite3.Connection) -> None:
-    """Note the files that unread commits removed. This may raise `OutOfTime`."""
-    _in_batches(tree, db, "unread_paths", _COMMITS_IN_A_BATCH, _note_removals)
+def read_paths(project: Project, db: sqlite3.Connection) -> bool:
+    """Note the files that the next batch of commits removed. Return False if none was left."""
+    with db:
+        commits = _next_batch(db, "unread_paths", _COMMITS_IN_A_BATCH)
+        if commits:
+            _note_removals(project, db, commits)
+            _mark_as_read(db, "unread_paths", commits)
+    return bool(commits)
 
 
-def read_code(tree: Worktree, db: sqlite3.Connection) -> None:
-    """Note the definitions that unread commits changed. This may raise `OutOfTime`."""
-    _in_batches(tree, db, "unread_code", _PATCHES_IN_A_BATCH, _note_definitions)
+def read_code(project: Project, db: sqlite3.Connection) -> bool:
+    """Note the definitions that the next batch of commits changed. Return False if none was left."""
+    with db:
+        commits = _next_batch(db, "unread_code", _PATCHES_IN_A_BATCH)
+        if commits:
+            _note_definitions(project, db, commits)
+            _mark_as_read(db, "unread_code", commits)
+    return bool(commits)
 
 
-def _in_batches(
-    tree: Worktree,
-    db: sqlite3.Connection,
-    column: str,
-    size: int,
-    note: Callable[[Project, sqlite3.Connection, bytes], None],
-) -> None:
-    query = f"SELECT id FROM commits WHERE {column} ORDER BY position DESC"
-    unread = db.execute(query).fetchall()
-    for start in range(0, len(unread), size):
-        tree.check_time()
-        batch = unread[start : start + size]
-        with db:
-            note(tree.project, db, "".join(f"{commit}\n" for (commit,) in batch).encode())
-            db.executemany(f"UPDATE commits SET {column} = 0 WHERE id = ?", batch)
+def _next_batch(db: sqlite3.Connection, column: str, size: int) -> bytes:
+    """Return the newest unread commits, one on each line as git wants them."""
+    query = f"SELECT id FROM commits WHERE {column} ORDER BY position DESC LIMIT ?"
+    return "".join(f"{commit}\n" for (commit,) in db.execute(query, (size,))).encode()
+
+
+def _mark_as_read(db: sqlite3.Connection, column: str, commits: bytes) -> None:
+    rows = [(commit,) for commit in commits.decode().split()]
+    db.executemany(f"UPDATE commits SET {column} = 0 WHERE id = ?", rows)
 
 
 def _note_removals(project: Project, db: sqlite3.Connection, commits: bytes) -> None:
@@ -202,17 +203,5 @@ def note_todays_paths(tree: Worktree, db: sqlite3.Connection) -> None:
         db.executemany(query, stored - rows)
         db.executemany("INSERT OR REPLACE INTO paths VALUES (?, ?, ?)", rows - stored)
         db.execute("DELETE FROM technologies")
-        lost = _lost_technologies(files | ignored, lost_files)
-        db.executemany("INSERT INTO technologies VALUES (?, ?, ?)", lost)
-
-
-def _lost_technologies(files: set[str], lost_files: dict[str, str]) -> list[tuple[str, str, str]]:
-    """Return each technology with its last file and commit. `lost_files` has the oldest first."""
-    lost = []
-    for name in technologies.ENDINGS:
-        its_files = [path for path in lost_files if technologies.is_file_of(name, path)]
-        fewest = _FEWEST_FILES_OF_A_LANGUAGE if name in technologies.LANGUAGES else 1
-        if len(its_files) < fewest or any(technologies.is_file_of(name, path) for path in files):
-            continue
-        lost.append((name, its_files[-1], lost_files[its_files[-1]]))
-    return lost
+        for name, path in technologies.last_files(files | ignored, list(lost_files)).items():
+            db.execute("INSERT INTO technologies VALUES (?, ?, ?)", (name, path, lost_files[path]))

@@ -10,6 +10,7 @@ _PUNCTUATION = ".,:;!?()\"'*"
 _PLACEHOLDERS = frozenset(
     "foo bar baz qux xxx example sample dummy placeholder myfile my your yourfile".split()
 )
+_SHORTEST_NAME = 3
 _SHORTEST_IDENTIFIER = 5
 _LONGEST_WORD = 300
 # This keeps the work on a huge record small.
@@ -24,19 +25,15 @@ class Names:
         # Each identifier, with what stands before its dot, if it never stands alone.
         self.identifiers: dict[str, str] = {}
         # Splitting is far quicker than a pattern, and most words are plain.
-        for word in list(dict.fromkeys(text.split()))[:_MOST_WORDS]:
-            bare = word.strip(_PUNCTUATION)
-            if bare.isalpha() and bare[1:].islower() and not _is_special_file(word):
-                continue
-            if len(word) <= _LONGEST_WORD and "://" not in word:
-                for run in _RUN.findall(word):
-                    self._add(run.rstrip("."))
+        words = [word for word in dict.fromkeys(text.split()) if _may_hold_a_name(word)]
+        for run in dict.fromkeys(_RUN.findall(" ".join(words[:_MOST_WORDS]))):
+            self._add(run.rstrip("."))
 
     def _add(self, run: str) -> None:
         path = run.replace("\\", "/").lstrip("@").removeprefix("./")
         if path.startswith(("/", "..")):
             return
-        if "/" in path or "." in path or _is_special_file(path):
+        if "/" in path or "." in path or (path.endswith("file") and path.istitle()):
             if not _is_placeholder(path):
                 self.paths[path] = None
         if "/" in path:
@@ -53,6 +50,20 @@ def plain_words(text: str) -> list[str]:
     return list(dict.fromkeys(_PLAIN_WORD.findall(text.lower())))
 
 
+def product_names(text: str) -> list[str]:
+    """Return in lower case the words that are quoted, capitalised in mid-sentence, or "used".
+
+    Many packages are called by an ordinary word, such as `request` or `moment`.
+    """
+    words = text.split(" ")
+    found = []
+    for before, word in zip(words, words[1:], strict=False):
+        is_marked = word.startswith("`") or (word[:1].isupper() and before[-1:].islower())
+        if is_marked or before.lower() in ("use", "uses", "using"):
+            found.append(word.partition("\n")[0].strip(f"`{_PUNCTUATION}").lower())
+    return found
+
+
 def is_spelled_like_code(word: str) -> bool:
     """Say whether a word is in snake_case or camelCase, or is a Verb-Noun. No prose is."""
     if len(word) < _SHORTEST_IDENTIFIER:
@@ -62,10 +73,11 @@ def is_spelled_like_code(word: str) -> bool:
     return not word.isupper() and word[1:] != word[1:].lower()
 
 
-def _is_special_file(word: str) -> bool:
-    """Say whether a word is like `Makefile` or `.env`, which have no extension."""
-    bare = word.rstrip(_PUNCTUATION)
-    return bare.startswith(".") or (bare.endswith("file") and bare.istitle())
+def _may_hold_a_name(word: str) -> bool:
+    bare = word.rstrip(_PUNCTUATION).lstrip("(*")
+    if bare.isalpha() and bare[1:].islower():
+        return bare.endswith("file")  # Such as Makefile.
+    return _SHORTEST_NAME <= len(bare) <= _LONGEST_WORD and "://" not in bare
 
 
 def _is_placeholder(path: str) -> bool:

@@ -1,6 +1,7 @@
 """Keeps the cache up to date during one operation, and starts git only when something changed."""
 
 import contextlib
+import math
 import os
 import sqlite3
 import time
@@ -19,6 +20,10 @@ if TYPE_CHECKING:
 
 # File times come from a clock that lags by up to this much.
 _CLOCK_TICK_NS = 20_000_000
+# The patches of a long history take many seconds, which a search needs for its citations. So an
+# operation reads them for this long, and longer for each record that it asks about.
+_SECONDS_FOR_CODE = 0.7
+_SECONDS_FOR_CODE_A_RECORD = 0.02
 
 _surveys: "weakref.WeakKeyDictionary[Verifier, Survey]" = weakref.WeakKeyDictionary()
 
@@ -43,6 +48,7 @@ class Survey:
     def refresh(self, verifier: Verifier) -> None:
         def update(fates: _CheckedFates) -> list[Doubt]:
             fates.update()
+            fates.read_code(math.inf)
             return []
 
         self._with_fates(verifier, update)
@@ -72,7 +78,10 @@ class _CheckedFates(Fates):
         # A strong reference would keep the verifier, and so this survey, for ever.
         self._verifier: Verifier = weakref.proxy(verifier)
         self._started_ns = time.time_ns() - _CLOCK_TICK_NS
-        self._is_behind = not database.is_current(self.project, db)
+        self._stamp = database.stamp(self.project)
+        self._is_behind = database.fact(db, "surveyed") != self._stamp
+        self._has_unread_code = database.fact(db, "finished") != self._stamp
+        self._seconds_for_code = _SECONDS_FOR_CODE
         self._is_updated = False
         self._usage: Usage | None = None
         self._unused: dict[str, bool] = {}
@@ -81,10 +90,13 @@ class _CheckedFates(Fates):
     def doubts(self, text: str) -> list[Doubt]:
         if self._is_behind:
             self.update()
+        if self._has_unread_code:
+            self.read_code(_SECONDS_FOR_CODE_A_RECORD)
         was_updated = self._is_updated
         found = weigh.doubts(text, self)
         if self._is_updated and not was_updated:
             # The answers from before the update may be old.
+            self.read_code(0)
             found = weigh.doubts(text, self)
         if self._unsaved:
             with self.db:
@@ -102,22 +114,39 @@ class _CheckedFates(Fates):
         from teamlore.doubt.uncited import history
 
         tree = self._verifier.tree
-        stamp = database.stamp(self.project)
         with contextlib.suppress(OutOfTime):
             tree.check_time()
             with self.db:
+                database.set_fact(self.db, "surveyed", "")
                 database.set_fact(self.db, "finished", "")
                 database.set_fact(self.db, "updated_ns", str(self._started_ns))
+            self._has_unread_code = True
             history.follow_head(self.project, self.db)
             try:
                 history.read_working_tree(tree, self.db)
-                history.read_paths(tree, self.db)
+                while history.read_paths(self.project, self.db):
+                    tree.check_time()
             finally:
                 # A removal without today's paths beside it would pass for a loss.
                 history.note_todays_paths(tree, self.db)
-            history.read_code(tree, self.db)
             with self.db:
-                database.set_fact(self.db, "finished", stamp)
+                database.set_fact(self.db, "surveyed", self._stamp)
+
+    def read_code(self, seconds: float) -> None:
+        """Read old patches for this much longer, if the operation has the time."""
+        from teamlore.citations.worktree import OutOfTime
+        from teamlore.doubt.uncited import history
+
+        self._seconds_for_code += seconds
+        with contextlib.suppress(OutOfTime):
+            while self._has_unread_code and self._seconds_for_code > 0:
+                self._verifier.tree.check_time()
+                started = time.monotonic()
+                self._has_unread_code = history.read_code(self.project, self.db)
+                self._seconds_for_code -= time.monotonic() - started
+            if not self._has_unread_code:
+                with self.db:
+                    database.set_fact(self.db, "finished", database.fact(self.db, "surveyed"))
 
     def has_path_ending(self, ending: str) -> bool:
         rows = self.paths_ending(ending)
@@ -143,7 +172,7 @@ class _CheckedFates(Fates):
             if is_known and is_untouched and os.path.exists(self.project.at(path)):
                 return False
             return self._search(name, first=path, since_ns=0)
-        if searched_at_ns >= updated_ns and not self.was_touched_since(home, searched_at_ns):
+        if searched_at_ns >= updated_ns and not self.is_back(name, home, searched_at_ns):
             return True
         return self._search(name, first=home, since_ns=searched_at_ns)
 
@@ -164,6 +193,6 @@ class _CheckedFates(Fates):
                 if not path and not self._usage.sees_all:
                     return False
         except OutOfTime:
-            return bool(since_ns) and not self.was_touched_since(first, since_ns)
+            return bool(since_ns) and not self.is_back(name, first, since_ns)
         self._unsaved.append((name, path, self._started_ns))
         return not path

@@ -4,8 +4,8 @@ Tools that can also be set up in a shared file, such as `pyproject.toml`, are le
 """
 
 # Each name, with the endings of its files. An ending that starts with `/` is a whole file name.
-LANGUAGES = {
-    "PowerShell": ".ps1 .psm1 .psd1",
+_LANGUAGES = {
+    "PowerShell": ".ps1 .psm1",
     "Pester": ".tests.ps1",
     "Python": ".py",
     "Cython": ".pyx",
@@ -38,7 +38,7 @@ LANGUAGES = {
     "Protobuf": ".proto",
     "Thrift": ".thrift",
 }
-TOOLS = {
+_TOOLS = {
     "Docker": "/dockerfile .dockerfile /containerfile /.dockerignore /docker-compose.yml"
     " /docker-compose.yaml /compose.yml /compose.yaml",
     "Vagrant": "/vagrantfile",
@@ -63,14 +63,22 @@ TOOLS = {
     "CocoaPods": "/podfile .podspec",
     "Capistrano": "/capfile",
 }
-ENDINGS = {name: tuple(endings.split()) for name, endings in (LANGUAGES | TOOLS).items()}
-_BY_WORD = {name.lower(): name for name in ENDINGS} | {"pwsh": "PowerShell"}
+# One stray script does not make a language one of the repository's technologies.
+_FEWEST_FILES_OF_A_LANGUAGE = 2
 
 
-def named_by(word: str) -> str | None:
-    """Return the technology that a lower-case word names."""
-    return _BY_WORD.get(word)
-
-
-def is_file_of(technology: str, path: str) -> bool:
-    return f"/{path}".lower().endswith(ENDINGS[technology])
+def last_files(present: set[str], removed: list[str]) -> dict[str, str]:
+    """Return each technology with no file left, and its last one. `removed` has the oldest first."""
+    # One search of a long text is far quicker than a test of each path.
+    listing = "".join(f"/{path}\n" for path in present).lower()
+    spellings = [(f"/{path}".lower(), path) for path in removed]
+    last = {}
+    for name, listed in (_LANGUAGES | _TOOLS).items():
+        endings = tuple(listed.split())
+        if any(f"{ending}\n" in listing for ending in endings):
+            continue
+        its_files = [path for spelling, path in spellings if spelling.endswith(endings)]
+        fewest = _FEWEST_FILES_OF_A_LANGUAGE if name in _LANGUAGES else 1
+        if len(its_files) >= fewest:
+            last[name] = its_files[-1]
+    return last

@@ -5,7 +5,7 @@ the record names is lost. A passing mention, and something that only moved, give
 """
 
 from teamlore.doubt.evidence import Doubt
-from teamlore.doubt.uncited import context, fates, names, technologies
+from teamlore.doubt.uncited import context, fates, names
 from teamlore.doubt.uncited.context import Statement
 from teamlore.doubt.uncited.fates import ALIVE, Fate, Fates
 from teamlore.model.messages import Message
@@ -13,8 +13,8 @@ from teamlore.model.messages import Message
 _COMMIT_DIGITS = 7
 # More evidence than this would only fill the reader's screen.
 _MOST_DOUBTS = 5
-# Without a place in the opening, it takes this many mentions of lost things to make a subject.
-_MENTIONS_OF_A_SUBJECT = 2
+# Without a place in the opening, a single lost thing needs this many mentions to be the subject.
+_MENTIONS_OF_A_SUBJECT = 3
 _PROSE_ENDINGS = (".md", ".markdown", ".mdx", ".rst", ".txt", ".adoc")
 
 
@@ -24,8 +24,9 @@ class _Loss:
     def __init__(self, fate: Fate, statements: list[Statement]) -> None:
         self.fate = fate
         self.statements = statements
-        self.is_in_opening = any(statement.is_opening for statement in statements)
         self.is_document = fate.kind == fates.PATH and fate.path.endswith(_PROSE_ENDINGS)
+        self.is_technology = fate.kind in (fates.TECHNOLOGY, fates.DEPENDENCY)
+        self.is_lost_code = not (self.is_document or self.is_technology or fate.now)
 
 
 def doubts(text: str, known: Fates) -> list[Doubt]:
@@ -52,36 +53,23 @@ def _fates_of_names(text: str, known: Fates) -> dict[str, Fate]:
     """Return each word that names something which the repository has, or had."""
     found: dict[str, Fate | None] = {}
     named = names.Names(text)
-    for path in named.paths:
+    for path in known.known_among(list(named.paths)):
         found[path] = known.of_path(path)
     for name in known.defined_among(list(named.identifiers)):
         found[name] = known.of_identifier(name, named.identifiers[name])
 
-    words = names.plain_words(context.opening(text))
-    for word in words:
-        if technology := technologies.named_by(word):
-            found[word] = known.of_technology(technology)
+    lower_case = text.lower()
+    for technology in known.lost_technologies():
+        if technology.name.lower() in lower_case:
+            found[technology.name.lower()] = technology
+
+    words = names.product_names(context.opening(text))
     marked = [fates.DEPENDENCY_MARK + word for word in words if not found.get(word)]
     for name in known.defined_among(marked):
-        word = name.removeprefix(fates.DEPENDENCY_MARK)
-        if _is_written_as_a_name(word, text):
-            fate = known.of_identifier(name)
-            if fate is not ALIVE:
-                found[word] = fate
+        fate = known.of_identifier(name)
+        if fate and fate is not ALIVE:
+            found[fate.name] = fate
     return {word: fate for word, fate in found.items() if fate}
-
-
-def _is_written_as_a_name(word: str, text: str) -> bool:
-    """Many packages are called by an ordinary word, such as `request` or `moment`."""
-    if f"`{word}`" in text:
-        return True
-    words = context.opening(text).split(" ")
-    for before, written in zip(words, words[1:], strict=False):
-        if written.lower().rstrip(".,:;") != word:
-            continue
-        if before.lower() in ("use", "uses", "using") or (before.islower() and written != word):
-            return written[0].isupper() or before.lower().startswith("us")
-    return False
 
 
 def _losses(gone: dict[str, Fate], statements: list[Statement]) -> list[_Loss]:
@@ -104,23 +92,34 @@ def _losses(gone: dict[str, Fate], statements: list[Statement]) -> list[_Loss]:
 def _names(statement: Statement, word: str, fate: Fate) -> bool:
     if fate.kind in (fates.TECHNOLOGY, fates.DEPENDENCY):
         return word in statement.text.lower() and word in names.plain_words(statement.text)
-    return word in statement.text.replace("\\", "/")
+    if word not in statement.text.replace("\\", "/"):
+        return False
+    named = names.Names(statement.text)
+    return word in named.paths or word in named.identifiers
 
 
 def _is_subject(loss: _Loss, losses: list[_Loss], alive: int) -> bool:
     """Say whether the record is about this loss. It also names `alive` things that are there."""
     if loss.fate.now:
         return False
-    if loss.fate.kind in (fates.TECHNOLOGY, fates.DEPENDENCY):
+    if loss.is_technology:
         # A record that names today's code is about that, whatever technology it mentions.
-        return loss.is_in_opening and alive < len(losses)
-    if loss.is_in_opening:
+        is_in_lead = any(statement.is_in_lead for statement in loss.statements)
+        return is_in_lead and alive < len(losses)
+    if any(_introduces(statement, loss.fate) for statement in loss.statements):
         return True
     if loss.is_document:
         return False
-    lost_code = [other for other in losses if not other.is_document and not other.fate.now]
-    mentions = sum(len(other.statements) for other in lost_code)
-    return len(lost_code) > alive and mentions >= _MENTIONS_OF_A_SUBJECT
+    lost_code = [other for other in losses if other.is_lost_code]
+    is_recurring = len(lost_code) > 1 or len(loss.statements) >= _MENTIONS_OF_A_SUBJECT
+    return is_recurring and len(lost_code) > alive
+
+
+def _introduces(statement: Statement, fate: Fate) -> bool:
+    """Say whether naming the thing here makes it the subject. Code samples make names up."""
+    if statement.is_code and fate.kind == fates.IDENTIFIER:
+        return statement.is_in_lead
+    return statement.is_in_opening
 
 
 def _reason(fate: Fate) -> Message:
@@ -142,4 +141,6 @@ def _reason(fate: Fate) -> Message:
         )
     if fate.kind == fates.PATH:
         return Message("`{name}` was removed {when}", name=name, when=when)
-    return Message("`{name}` was removed from `{path}` {when}", name=name, path=fate.path, when=when)
+    return Message(
+        "`{name}` was removed from `{path}` {when}", name=name, path=fate.path, when=when
+    )
