@@ -138,6 +138,9 @@ def test_a_lost_dependency(repo):
         "Keys\nPut tests in `foo.py` and settings in `config.json`, as in `bin/<name>.py`.",
         "Keys\nRotate them.\n\n**Evidence**: `bin/rotate.py` failed once.",
         "Keys\nRotate them.\n\n## History\n\n### May\n\n`bin/rotate.py` failed.",
+        "Keys\n`bin/rotate.py` turned them. It was deleted in May.",
+        "Keys\nUse the console instead of `bin/rotate.py`.",
+        "Keys\n> **Superseded** by the console.\n\nRun `bin/rotate.py`.",
         "Session 12\nRan `bin/rotate.py`.",
         "Keys\nThe build writes `out/keys.json`.",
     ],
@@ -149,6 +152,20 @@ def test_what_gives_no_doubt(repo, text):
     repo.write(".gitignore", "out/\n")
     remove(repo, "bin", "src", "foo.py", "tools", "out")
     assert said(repo, text) == []
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "`bin/rotate.py` is used to turn them.",
+        "Old keys are removed by the nightly `bin/rotate.py`.",
+        "The cron job was replaced by `bin/rotate.py`.",
+        "Run **bin/rotate.py** instead of the console, e.g. each month.",
+    ],
+)
+def test_words_of_removal_that_are_about_something_else(repo, line):
+    remove(repo, "bin")
+    assert levels(repo, f"Keys\n{line}") == ["high"]
 
 
 def test_a_passing_mention_is_low_unless_little_else_is_left(repo):
@@ -294,7 +311,7 @@ def test_the_finding(repo):
     repo.commit()
     removal = remove(repo, "bin")
     codes = ("--code", "outdated", "--code", "dead-path")
-    bare, full = repo.json("check", *codes)["findings"]
+    full, bare = repo.json("check", *codes)["findings"]
     assert (bare["code"], full["code"]) == ("outdated", "dead-path")
     assert bare["message"] == f"It may be outdated: `bin/rotate.py` was removed in {removal}."
 

@@ -11,16 +11,29 @@ _LEAD_CHARACTERS = 200
 _TELLS_OF_REMOVAL = r"""(?ix) \b (?:
     (?: remov | delet | dropp | retir | renam | replac | migrat | supersed | deprecat | abandon
       | discontinu | port | mov | switch | consolidat | inlin ) ed
-    | rewritten | rewrote | gone | obsolete | former(?:ly)? | previously | legacy | used\ to
-    | no\ longer | no\ more | any\ ?more | removal | (?:not|n't|never)\ exist(?:ed)?
-    | (?:re-?introduce | re-?add | re-?create | bring\ back) | instead\ of | in\ favou?r\ of
-    | still\ true\ after
-    | (?:the|an|our)\ old | migrat(?:ion|ing)\ (?:away\ )?from
+    | rewritten | rewrote | gone | obsolete | former(?:ly)? | previously | used\ to
+    | no\ longer | no\ more | any\ ?more | (?:not|n't|never)\ exist(?:ed)? | got\ rid\ of
+    | re-?introduce | re-?add | bring\ back | still\ true\ after
 ) \b | \(now\b"""
-_IS_ABOUT_OTHERS = r"""(?ix) \b (?:
-    e\.g | for\ example | for\ instance | such\ as | upstream | third-party | their
+# After these, such a word says what the code does: "old keys are removed", "it is used to sign".
+_DESCRIBES_BEHAVIOUR = r"""(?ix)
+    \b (?: are | be | being | gets? | for | of | all | any | soft | up ) [ -] \w+ed \b
+    | \b (?: is | are | be ) \ used\ to \b
+"""
+# What follows these is the new thing, and not the one that went: "cron was replaced by `x.py`".
+_LEADS_TO_THE_NEW = r"(?i)\b(?:(?<!change )to|into|with|by|favou?r of|use|run|call|see) [`*]*$"
+# What follows these is the old thing.
+_LEADS_TO_THE_OLD = r"""(?ix) \b
+    (?: instead\ of | (?:the|an|our)\ old | removal\ of | (?:away|migration|migrating)\ from
+      | there\ is\ no | used\ to\ \w+ | (?:not|n't|never|no\ longer)\ (?:use|run|call) )
+    \ (?:\w+\ )? [`*]* $"""
+# A sentence that starts so goes on about what the one before it named.
+_REFERS_BACK = r"(?i)(?:it|they|both|th(?:is|at|ese|ose)(?: \w+)?) (?:is|was|were|has|have|no)\b"
+# What follows these is an example, or belongs to another system.
+_LEADS_TO_OTHERS = r"""(?ix) \b (?:
+    e\.g | for\ example | for\ instance | example\W*: | such\ as | upstream | third-party | their
     | (?:another|other|separate|external)\ (?:repo|repository|repositories|project|projects)
-) \b"""
+) (?!\w)"""
 # A label or a heading under which a record says how it came about, or what else to read.
 _BACKGROUND = (
     r"(?i)(?:evidence|sources?|references?|related|see also|history|origin|provenance|timeline"
@@ -32,6 +45,7 @@ _ACCOUNT = r"""(?ix)
          | changelog | release\ (?:notes|history) | meeting\ notes | episode ) \b
     | \b \d{4}-\d\d-\d\d \b
 """
+_BANNER = r"(?im)^(?:> |\W*status\W+)\W*(?:superseded|obsolete|deprecated|historical|retired)\b"
 _MARKUP = "-*+>|_ \t"
 
 
@@ -44,19 +58,32 @@ class Statement:
         self.is_in_lead = offset < _LEAD_CHARACTERS
         self.is_in_opening = offset < _OPENING_CHARACTERS
 
-    @property
-    def tells_of_removal(self) -> bool:
-        return bool(re.search(_TELLS_OF_REMOVAL, self.text))
+        # The next sentence, if it goes on about the same thing.
+        self.sequel = ""
 
-    @property
-    def is_about_others(self) -> bool:
-        """Say whether it gives an example, or speaks of another system."""
-        return bool(re.search(_IS_ABOUT_OTHERS, self.text))
+    def tells_of_removal(self, name: str) -> bool:
+        """Say whether the sentence knows that the thing of this name is gone."""
+        before, after = self._around(name)
+        if re.search(_LEADS_TO_THE_OLD, before):
+            return True
+        if re.search(_LEADS_TO_THE_NEW, before):
+            before = ""
+        rest = re.sub(_DESCRIBES_BEHAVIOUR, " ", f"{before} it {after} {self.sequel}")
+        return bool(re.search(_TELLS_OF_REMOVAL, rest))
+
+    def is_about_others(self, name: str) -> bool:
+        """Say whether the name is only an example, or is said to be another system's."""
+        return bool(re.search(_LEADS_TO_OTHERS, self._around(name)[0]))
+
+    def _around(self, name: str) -> tuple[str, str]:
+        before, _, after = self.text.replace("\\", "/").lower().partition(name.lower())
+        return before.removesuffix("./"), after
 
 
 def is_account(text: str) -> bool:
-    """Say whether the title makes the record an episode or a piece of history."""
-    return bool(re.search(_ACCOUNT, text.partition("\n")[0]))
+    """Say whether the record is an episode or a piece of history, by its title or a banner."""
+    title = text.partition("\n")[0]
+    return bool(re.search(_ACCOUNT, title) or re.search(_BANNER, opening(text)))
 
 
 def opening(text: str) -> str:
@@ -66,10 +93,13 @@ def opening(text: str) -> str:
 
 def statements(text: str) -> list[Statement]:
     """Return what the record says, without the lines and sections that are its background."""
-    found = []
+    found: list[Statement] = []
     characters = 0
-    for block, is_code in _blocks_in_the_foreground(text):
+    # A body often repeats the title or the description.
+    for block, is_code in dict.fromkeys(_blocks_in_the_foreground(text)):
         for sentence in re.split(r"(?<=[.!?]) +(?=[A-Z`*])", block):
+            if found and re.match(_REFERS_BACK, sentence):
+                found[-1].sequel = sentence
             found.append(Statement(sentence, characters, is_code))
             characters += len(sentence)
     return found
@@ -107,7 +137,7 @@ def _blocks(text: str) -> list[tuple[str, bool]]:
     is_code = False
     is_unfinished = False
     for number, raw in enumerate(text.splitlines()):
-        line = raw.strip()
+        line = raw.lstrip("> \t").rstrip()
         is_fence = line.startswith(("```", "~~~"))
         if is_fence:
             is_code = not is_code

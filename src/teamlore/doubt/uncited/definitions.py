@@ -13,7 +13,7 @@ from teamlore.doubt.uncited.fates import DEPENDENCY_MARK, last_part
 _CODE_ENDINGS = (
     ".py .pyi .js .jsx .mjs .cjs .ts .tsx .mts .vue .svelte .go .rs .java .kt .scala .swift .dart"
     " .c .h .cc .cpp .hpp .cs .rb .rake .php .ex .exs .lua .pl .pm .sh .bash .ps1 .psm1 .proto"
-).split()
+)
 # What is copied in or generated defines other people's names.
 _FOREIGN_FOLDERS = ("vendor", "node_modules", "third_party", "dist")
 
@@ -48,7 +48,7 @@ _MOST_LINES_OF_A_RENAME = 2
 
 # The files whose patches are worth reading, as git's pathspecs.
 PATHSPECS = [
-    *(f"*{ending}" for ending in _CODE_ENDINGS),
+    *(f"*{ending}" for ending in _CODE_ENDINGS.split()),
     *(f":(glob)**/{name}" for name in _DEPENDENCIES),
     *(f":(glob,exclude)**/{folder}/**" for folder in _FOREIGN_FOLDERS),
     ":(exclude)*.min.js",

@@ -17,9 +17,9 @@ DEPENDENCY_MARK = "+"
 
 _MOST_RENAMES = 10
 # Most projects have files of these names, so without a folder they may be anybody's.
-_COMMON_STEMS = frozenset(
+_COMMON_STEMS = (
     "index main app config settings setup utils test tests script file data package package-lock"
-    " requirements pyproject tsconfig __init__ conftest manifest output".split()
+    " requirements pyproject tsconfig __init__ conftest manifest output"
 )
 
 _REMOVALS = """
@@ -93,7 +93,7 @@ class Fates:
         return bool(self.paths_ending(ending))
 
     def paths_ending(self, ending: str) -> list[tuple[str, str]]:
-        """Return each of today's paths that ends so, and why it is not on the disk, if it is not."""
+        """Return today's paths that end so, each with the reason for its absence, if any."""
         query = "SELECT path, absence FROM paths WHERE name = ?"
         rows = self.db.execute(query, (last_part(ending),))
         return [(path, absence) for path, absence in rows if _ends_with(path, ending)]
@@ -168,7 +168,7 @@ class Fates:
         ending = written.rstrip("/")
         rows = self.db.execute(_REMOVALS, (last_part(ending),)).fetchall()
         is_bare = "/" not in ending
-        is_common = is_bare and ending.partition(".")[0] in _COMMON_STEMS
+        is_common = is_bare and ending.partition(".")[0] in _COMMON_STEMS.split()
         for path, commit, _is_folder, successor in rows:
             if path == ending:
                 return path, commit, successor

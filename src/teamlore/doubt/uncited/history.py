@@ -81,7 +81,7 @@ def read_paths(project: Project, db: sqlite3.Connection) -> bool:
 
 
 def read_code(project: Project, db: sqlite3.Connection) -> bool:
-    """Note the definitions that the next batch of commits changed. Return False if none was left."""
+    """Note the definitions that the next batch changed. Return False if none was left."""
     with db:
         commits = _next_batch(db, "unread_code", _PATCHES_IN_A_BATCH)
         if commits:

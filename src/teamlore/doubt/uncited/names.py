@@ -1,16 +1,19 @@
 """Finds the words of a text that may be paths or identifiers. The repository says which are."""
 
 import re
+from itertools import pairwise
 
 # A run of the characters that paths have, unless it is part of a glob, a template or an address.
-_RUN = re.compile(r"(?<![\w.@+/\\~$}>*%-])[\w.@+/\\-]++(?![*{<$])")
+# It has a dot, a slash, an underscore or a capital inside, or is like `Makefile`.
+_RUN = re.compile(
+    r"""(?x) (?<![\w.@+/\\~$}>%-]) (?<![^*\ ]\*)
+    (?= [\w@+-][a-z0-9-]*+ (?: [A-Z_/\\] | \.\w | (?<=file) ) | \. )
+    [\w.@+/\\-]++ (?! [{<$] | \*(?!\*) | (?<=/)\* )"""
+)
 _PLAIN_WORD = re.compile(r"[a-z][a-z0-9-]*[a-z0-9]")
 _PUNCTUATION = ".,:;!?()\"'*"
 # These stand for any name, whether or not a repository once had a file that was called so.
-_PLACEHOLDERS = frozenset(
-    "foo bar baz qux xxx example sample dummy placeholder myfile my your yourfile".split()
-)
-_SHORTEST_NAME = 3
+_PLACEHOLDERS = ("foo", "bar", "baz", "xxx", "example", "sample", "dummy", "my", "your")
 _SHORTEST_IDENTIFIER = 5
 _LONGEST_WORD = 300
 # This keeps the work on a huge record small.
@@ -25,8 +28,10 @@ class Names:
         # Each identifier, with what stands before its dot, if it never stands alone.
         self.identifiers: dict[str, str] = {}
         # Splitting is far quicker than a pattern, and most words are plain.
-        words = [word for word in dict.fromkeys(text.split()) if _may_hold_a_name(word)]
-        for run in dict.fromkeys(_RUN.findall(" ".join(words[:_MOST_WORDS]))):
+        words = [word for word in dict.fromkeys(text.split()) if len(word) <= _LONGEST_WORD]
+        words = [word for word in words if not (word.isalpha() and word.islower())]
+        words = [word for word in words if "://" not in word][:_MOST_WORDS]
+        for run in dict.fromkeys(_RUN.findall(" ".join(words))):
             self._add(run.rstrip("."))
 
     def _add(self, run: str) -> None:
@@ -55,9 +60,8 @@ def product_names(text: str) -> list[str]:
 
     Many packages are called by an ordinary word, such as `request` or `moment`.
     """
-    words = text.split(" ")
     found = []
-    for before, word in zip(words, words[1:], strict=False):
+    for before, word in pairwise(text.split(" ")):
         is_marked = word.startswith("`") or (word[:1].isupper() and before[-1:].islower())
         if is_marked or before.lower() in ("use", "uses", "using"):
             found.append(word.partition("\n")[0].strip(f"`{_PUNCTUATION}").lower())
@@ -71,13 +75,6 @@ def is_spelled_like_code(word: str) -> bool:
     if "_" in word.strip("_"):
         return True
     return not word.isupper() and word[1:] != word[1:].lower()
-
-
-def _may_hold_a_name(word: str) -> bool:
-    bare = word.rstrip(_PUNCTUATION).lstrip("(*")
-    if bare.isalpha() and bare[1:].islower():
-        return bare.endswith("file")  # Such as Makefile.
-    return _SHORTEST_NAME <= len(bare) <= _LONGEST_WORD and "://" not in bare
 
 
 def _is_placeholder(path: str) -> bool:

@@ -68,7 +68,7 @@ _FEWEST_FILES_OF_A_LANGUAGE = 2
 
 
 def last_files(present: set[str], removed: list[str]) -> dict[str, str]:
-    """Return each technology with no file left, and its last one. `removed` has the oldest first."""
+    """Map each technology with no file left to its last. `removed` has the oldest first."""
     # One search of a long text is far quicker than a test of each path.
     listing = "".join(f"/{path}\n" for path in present).lower()
     spellings = [(f"/{path}".lower(), path) for path in removed]

@@ -78,10 +78,10 @@ def _losses(gone: dict[str, Fate], statements: list[Statement]) -> list[_Loss]:
     known_to_be_gone = []
     for word, fate in gone.items():
         naming = [statement for statement in statements if _names(statement, word, fate)]
-        if any(statement.tells_of_removal for statement in naming):
+        if any(statement.tells_of_removal(word) for statement in naming):
             known_to_be_gone.append(fate.path)
             continue
-        naming = [statement for statement in naming if not statement.is_about_others]
+        naming = [statement for statement in naming if not statement.is_about_others(word)]
         if naming:
             losses.append(_Loss(fate, naming))
     # What lay in a file or a folder went with it.

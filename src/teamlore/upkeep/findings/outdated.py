@@ -4,10 +4,9 @@ import os
 from collections import defaultdict
 from collections.abc import Iterator
 
+from teamlore.briefs.freshness import FreshnessChecker
 from teamlore.doubt import uncited
-from teamlore.doubt.evidence import Claim, Doubt
-from teamlore.index import query, references
-from teamlore.index.indexed import IndexedRecord
+from teamlore.index import references
 from teamlore.model.messages import Message, joined
 from teamlore.upkeep import diagnosis
 from teamlore.upkeep.diagnosis import Diagnosis
@@ -23,24 +22,18 @@ def find(scope: Scope) -> Iterator[Diagnosis]:
         return
     uncited.refresh(scope.verifier)
     dead_paths = _left_to_dead_path(scope)
+    checker = FreshnessChecker(scope.project, scope.verifier)
     for record in records:
         reasons = []
-        for doubt in _high_doubts(scope, record):
+        for doubt in checker.doubts(scope.db, record):
             is_in_scope = scope.includes_file(record.path) or scope.includes(doubt.path)
             is_dead_path = doubt.path in dead_paths[record.id] and not _exists(scope, doubt.path)
-            if is_in_scope and not is_dead_path:
+            if doubt.level == "high" and is_in_scope and not is_dead_path:
                 reasons.append(doubt.reason)
         if reasons:
             evidence = joined(reasons[:_MOST_REASONS], "; ")
             message = Message("It may be outdated: {evidence}.", evidence=evidence)
             yield diagnosis.of_record(record, "outdated", message, message_drifts=True)
-
-
-def _high_doubts(scope: Scope, record: IndexedRecord) -> list[Doubt]:
-    description = query.fields_of(scope.db, record).description
-    text = "\n".join([record.title, description, query.body(scope.db, record)])
-    doubts = uncited.doubts(scope.verifier, Claim(record.path, text, []))
-    return [doubt for doubt in doubts if doubt.level == "high"]
 
 
 def _left_to_dead_path(scope: Scope) -> dict[str, set[str]]:
