@@ -95,8 +95,10 @@ def statements(text: str) -> list[Statement]:
     """Return what the record says, without the lines and sections that are its background."""
     found: list[Statement] = []
     characters = 0
-    # A body often repeats the title or the description.
-    for block, is_code in dict.fromkeys(_blocks_in_the_foreground(text)):
+    title = text.partition("\n")[0].strip()
+    for block, is_code in _blocks_in_the_foreground(text):
+        if found and block.lstrip("# ") == title:
+            continue  # The body repeats the title.
         for sentence in re.split(r"(?<=[.!?]) +(?=[A-Z`*])", block):
             if found and re.match(_REFERS_BACK, sentence):
                 found[-1].sequel = sentence

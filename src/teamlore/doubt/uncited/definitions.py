@@ -23,7 +23,7 @@ _DEFINITIONS = re.compile(
       (?: def | defp | class | function | func | fun | fn | sub | struct | enum | trait | interface
         | module | type | record | message | \#define )
       \ (?: \([^)]*\)\  | self\. )? ( \w+ (?:-\w+)? )
-    | (?: export\  | pub\  )? (?: const | let | var | static ) \ (\w+) \s*[=:]  # at the top of a file
+    | (?: export\  | pub\  )? (?: const | let | var | static ) \ (\w+) \s*[=:]  # a global
     | \s* (?: [a-z]+\  )* ( [A-Z][A-Z0-9]*_[A-Z0-9_]+ ) \s* (?: :[^=]+ )? =[^=]  # a constant
     | \s* (?: public | private | protected | internal | static ) \ [^=(]*? (\w+) \s* [({=]
     | (?: \w[\w\ ]*[\ *] )? (\w+) \( [^;]* [{)] $  # a function in C or in a shell script

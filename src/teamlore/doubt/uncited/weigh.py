@@ -26,7 +26,15 @@ class _Loss:
         self.statements = statements
         self.is_document = fate.kind == fates.PATH and fate.path.endswith(_PROSE_ENDINGS)
         self.is_technology = fate.kind in (fates.TECHNOLOGY, fates.DEPENDENCY)
-        self.is_lost_code = not (self.is_document or self.is_technology or fate.now)
+        is_in_prose = any(not statement.is_code for statement in statements)
+        # A code sample makes names up, and some of them the repository happens to have had.
+        self.is_only_in_samples = fate.kind == fates.IDENTIFIER and not is_in_prose
+
+    @property
+    def is_lost_code(self) -> bool:
+        if self.is_document or self.is_technology or self.is_only_in_samples:
+            return False
+        return not self.fate.now
 
 
 def doubts(text: str, known: Fates) -> list[Doubt]:
@@ -102,24 +110,19 @@ def _is_subject(loss: _Loss, losses: list[_Loss], alive: int) -> bool:
     """Say whether the record is about this loss. It also names `alive` things that are there."""
     if loss.fate.now:
         return False
+    is_in_lead = any(statement.is_in_lead for statement in loss.statements)
     if loss.is_technology:
         # A record that names today's code is about that, whatever technology it mentions.
-        is_in_lead = any(statement.is_in_lead for statement in loss.statements)
         return is_in_lead and alive < len(losses)
-    if any(_introduces(statement, loss.fate) for statement in loss.statements):
+    if loss.is_only_in_samples:
+        return is_in_lead
+    if any(statement.is_in_opening for statement in loss.statements):
         return True
     if loss.is_document:
         return False
     lost_code = [other for other in losses if other.is_lost_code]
     is_recurring = len(lost_code) > 1 or len(loss.statements) >= _MENTIONS_OF_A_SUBJECT
     return is_recurring and len(lost_code) > alive
-
-
-def _introduces(statement: Statement, fate: Fate) -> bool:
-    """Say whether naming the thing here makes it the subject. Code samples make names up."""
-    if statement.is_code and fate.kind == fates.IDENTIFIER:
-        return statement.is_in_lead
-    return statement.is_in_opening
 
 
 def _reason(fate: Fate) -> Message:
