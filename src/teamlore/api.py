@@ -17,7 +17,7 @@ from teamlore.lookup.why import Selection
 from teamlore.model.errors import TeamloreError, UsageError
 from teamlore.model.finding import Finding
 from teamlore.model.record import Draft
-from teamlore.proposals import inbox, propose
+from teamlore.proposals import edit, inbox, propose
 from teamlore.proposals.inbox import Pending
 from teamlore.proposals.receipt import Receipt
 from teamlore.system.project import Project
@@ -148,6 +148,20 @@ class Memory:
             reason=reason,
         )
         return propose.propose(self._project(), draft)
+
+    def edit(
+        self,
+        id: str,
+        *,
+        title: str | None = None,
+        body: str | None = None,
+        cites: Sequence[str] = (),
+        uncites: Sequence[str] = (),
+        reason: str | None = None,
+    ) -> Receipt:
+        """Propose new words or citations for a record. `uncites` go, and then `cites` are added."""
+        draft = Draft(title=title, body=body, cites=cites, uncites=uncites, reason=reason)
+        return edit.edit(self._project(), _as_text(id), draft)
 
     def inbox(self, *, all: bool = False) -> list[Pending]:
         """Return the pending proposals, oldest first. `all` adds the clone's other worktrees."""

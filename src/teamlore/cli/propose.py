@@ -138,6 +138,14 @@ def add_command(yes: bool, **flags: Any) -> None:
     "--rename", metavar="NAME", help="Give the file another name, and mend the links to it."
 )
 @click.option(
+    "--uncite",
+    "uncites",
+    type=click.Path(readable=False),
+    metavar="PATH",
+    multiple=True,
+    help="Take out one citation: PATH, PATH#SYMBOL or PATH:FIRST-LAST. Repeatable.",
+)
+@click.option(
     "--clear",
     metavar="KEY",
     shell_complete=complete.among(CLEARABLE),

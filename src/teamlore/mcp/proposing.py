@@ -52,6 +52,8 @@ def _propose(project: Project, by: str, arguments: dict[str, Any]) -> Receipt:
         return edit.edit(project, record_to_edit, Draft(**arguments), by)
     if "observe" in arguments:
         raise UsageError("`observe` needs `edit`, the id of the record that came up again.")
+    if "uncites" in arguments:
+        raise UsageError("`uncites` needs `edit`, the id of the record that has the citations.")
     return propose.propose(project, Draft(**arguments), by)
 
 

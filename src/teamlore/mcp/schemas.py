@@ -89,6 +89,7 @@ TOOLS = [
         reason=text("For the reviewer"),
         edit=text("Id to change; lists are added to"),
         observe=text("With edit: it came up again"),
+        uncites=_texts("With edit: citations to drop"),
         retire=text("Id that is no longer true"),
     ),
 ]

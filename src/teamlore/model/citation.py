@@ -67,9 +67,9 @@ def parse(text: str) -> Citation:
     return Citation(text)
 
 
-def to_replace(record: str, kept: list[str]) -> str:
-    """Return the command that swaps a record's lost citations for another, and keeps the rest."""
+def to_replace(record: str, lost: Citation) -> str:
+    """Return the command that swaps a record's lost citation for another."""
     import shlex
 
-    flags = "".join(f" --cite {shlex.quote(cited)}" for cited in kept)
-    return f"teamlore edit {shlex.quote(record)} --clear cites{flags} --cite PATH#SYMBOL"
+    place = shlex.quote(str(lost))
+    return f"teamlore edit {shlex.quote(record)} --uncite {place} --cite PATH#SYMBOL"

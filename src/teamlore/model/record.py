@@ -132,7 +132,7 @@ class Sighting(NamedTuple):
 class Draft:
     """What a caller asks a record to say, with a field for each flag of `propose` and `edit`.
 
-    In an edit, `clear` comes first. Then None leaves a field alone, and a list adds to it.
+    In an edit, `clear` and `uncites` come first. Then None leaves a field alone, and a list adds.
     `cites` is as typed. `citations` is the same with fingerprints, and is what a layout writes.
     The fields from `date` on have no flag: they carry a record's past when it is copied or merged.
     """
@@ -155,6 +155,7 @@ class Draft:
     shelf: str | None = None
     observe: str | None = None
     rename: str | None = None
+    uncites: Sequence[str] = ()
     clear: Sequence[str] = ()
     reason: str | None = None
     date: str | None = None

@@ -99,7 +99,7 @@ def _renew_citation(
     verdict = verifier.verdict(cited, record.path)
     if verdict.state == "missing":
         message = citing.describe_outdated(record.id, cited, verdict.reason)
-        command = citation.to_replace(record.id, _remaining_places(verifier, record))
+        command = citation.to_replace(record.id, cited)
         hint = Message("Retire it, or cite other code: {command}", command=command)
         raise TeamloreError("bad-citation", message, hint)
     if verdict.now is None:
@@ -112,9 +112,3 @@ def _renew_citation(
         verifier.project.notify(notice)
         return cited
     return cite.cite_at(worktree, citation.parse(verdict.now))
-
-
-def _remaining_places(verifier: Verifier, record: StoredRecord) -> list[str]:
-    """Return where the record's cited code is today, as far as it still exists."""
-    verdicts = [verifier.verdict(cited, record.path) for cited in record.cites]
-    return [verdict.now for verdict in verdicts if verdict.now]

@@ -14,7 +14,7 @@ from teamlore.markdown import prose
 from teamlore.model.errors import TeamloreError, UsageError
 from teamlore.model.messages import Message
 from teamlore.model.record import Draft
-from teamlore.proposals import citing, drafts, submit
+from teamlore.proposals import citing, drafts, submit, uncite
 from teamlore.proposals.planning import changed_record, steps
 from teamlore.proposals.planning.plan import Duplicate, Plan
 from teamlore.proposals.receipt import Receipt
@@ -23,7 +23,12 @@ from teamlore.system import actors
 from teamlore.system.project import Project
 
 # What a reason calls those fields whose flag has another name.
-_FIELD_LABELS = {"observe": "observations", "rename": "name", "cites": "citations"}
+_FIELD_LABELS = {
+    "observe": "observations",
+    "rename": "name",
+    "cites": "citations",
+    "uncites": "citations",
+}
 _OBSERVATIONS_STAY = Message(
     "Its dated observations stay. To take them out too, add: --clear observations"
 )
@@ -61,7 +66,10 @@ def _plan(verifier: Verifier, db: sqlite3.Connection, name: str, draft: Draft) -
     layout = steps.writer_for(project, indexed)
     staged = steps.staged_files(project, db, draft.reason or _default_reason(draft))
     old = steps.record_to_change(project, staged, indexed)
-    new = layout.edited(old, drafts.with_full_ids(project, db, draft, layout.shelf), staged.at)
+    new = old
+    if draft.uncites:
+        new = uncite.without_citations(verifier, old, draft.uncites)
+    new = layout.edited(new, drafts.with_full_ids(project, db, draft, layout.shelf), staged.at)
     notes = list(layout.notes(old, new, draft))
     if draft.body is not None and _keeps_observations(layout.parts(new.raw).body, draft):
         notes.append(_OBSERVATIONS_STAY)

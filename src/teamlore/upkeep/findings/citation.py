@@ -71,7 +71,7 @@ def _finding(scope: Scope, record: IndexedRecord, cited: Citation, verdict: Verd
         "It cites {cited}: {reason}. {advice}",
         cited=cited,
         reason=verdict.reason,
-        advice=_advice(scope, record, verdict),
+        advice=_advice(record, cited, verdict),
     )
     text = query.whole_text(scope.db, record)
     offset = max(text.find(cited.fingerprint or cited.path), 0)
@@ -89,12 +89,10 @@ def _finding(scope: Scope, record: IndexedRecord, cited: Citation, verdict: Verd
     )
 
 
-def _advice(scope: Scope, record: IndexedRecord, verdict: Verdict) -> str:
+def _advice(record: IndexedRecord, cited: Citation, verdict: Verdict) -> str:
     if verdict.state != "missing":
         return Message("If the record is still true: teamlore confirm {record}", record=record.id)
-    verdicts = [scope.verifier.verdict(cited, record.path) for cited in record.cites]
-    remaining = [other.now for other in verdicts if other.now]
-    command = to_replace(record.id, remaining)
+    command = to_replace(record.id, cited)
     return Message("Retire it, or cite other code: {command}", command=command)
 
 
