@@ -238,3 +238,14 @@ def test_arguments_that_come_as_json_text(repo):
     assert record.title == "[API] Cache is per tenant"
     assert record.tags == ["cache", "tenant"]
     assert record.title in repo.run("why", "src/a.py").stdout
+
+
+def test_an_agent_drops_a_citation(repo):
+    repo.write("a.py", "LIMIT = 3\n")
+    name = repo.add("Mind the limit", "--cite", "a.py#LIMIT")["id"]
+    with Client(repo) as client:
+        assert "needs `edit`" in client.call("propose", is_error=True, title="A", uncites=["a.py"])
+        client.call("propose", edit=name, uncite="a.py#LIMIT")
+    (pending,) = repo.memory.inbox()
+    repo.run("accept", pending.id, "--yes")
+    assert repo.memory.get(name).citations == []

@@ -6,7 +6,7 @@ The cited file is tried first. Only if that does not settle it are other files s
 import os
 import re
 
-from teamlore.citations import causes, find_moved, locate, names
+from teamlore.citations import causes, find_moved, locate, names, renames
 from teamlore.citations.fingerprint import Fingerprint
 from teamlore.citations.locate import Place
 from teamlore.citations.source import Source
@@ -60,7 +60,7 @@ def by_search(
     if changed:
         return _verdict_for(cited, changed)
     if source:
-        return _NOT_IN_THE_FILE
+        return _renamed_or_gone(tree, cited, fields)
     if tree.is_ignored(cited.path):
         return _unknown(causes.IGNORED.reason)
     return _FILE_IS_GONE
@@ -90,6 +90,14 @@ def _verdict_for(cited: Citation, place: Place) -> Verdict:
         state = "changed"
         reason = Message("the code has changed since it was cited")
     return Verdict(state, str(now), reason, place.lines.first)
+
+
+def _renamed_or_gone(tree: Worktree, cited: Citation, fields: Fingerprint) -> Verdict:
+    renamed = renames.new_citation(tree, cited, fields)
+    if renamed is None:
+        return _NOT_IN_THE_FILE
+    reason = Message("it was renamed to {symbol}", symbol=renamed.symbol)
+    return Verdict("missing", reason=reason, renamed_to=str(renamed))
 
 
 def _move_or_old_copy(tree: Worktree, place: Place) -> Verdict:

@@ -11,7 +11,7 @@ from teamlore.model.citation import Citation
 from teamlore.system.text import decode_loosely
 
 # With fewer tokens, the same code in another file may be chance, like `def close(self): pass`.
-_DISTINCTIVE_SYMBOL_TOKENS = 25
+DISTINCTIVE_SYMBOL_TOKENS = 25
 _DISTINCTIVE_RANGE_TOKENS = 6
 # A file with another name is an edit of the cited one only if this many slots of the sketch agree.
 _RENAMED_FILE_AGREEMENT = 10
@@ -97,7 +97,7 @@ def _is_stub(source: Source, symbol: Symbol, name: str) -> bool:
     if symbol.is_declaration:
         return True
     code = source.code_of(symbol)
-    is_short = len(code) < _DISTINCTIVE_SYMBOL_TOKENS and len(symbol.spans) == 1
+    is_short = len(code) < DISTINCTIVE_SYMBOL_TOKENS and len(symbol.spans) == 1
     return is_short and code.count(name) > 1
 
 
@@ -110,7 +110,7 @@ def _symbol_in_other_file(source: Source, cited: Citation, fields: Fingerprint) 
             return _symbol_place("same", source, symbol)
     # Under another class, it must be code that is unlikely to stand there by chance.
     for symbol in copies:
-        if fields.copies == 1 and len(source.code_of(symbol)) >= _DISTINCTIVE_SYMBOL_TOKENS:
+        if fields.copies == 1 and len(source.code_of(symbol)) >= DISTINCTIVE_SYMBOL_TOKENS:
             return _symbol_place("same", source, symbol)
     for symbol in namesakes:
         sketch = sketches.sketch(source.code_of(symbol), own_name=name)

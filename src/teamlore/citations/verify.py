@@ -55,8 +55,8 @@ class _CachedVerdict(NamedTuple):
     @classmethod
     def from_data(cls, data: list[Any]) -> "_CachedVerdict":
         cached = cls._make(data)
-        state, now, reason, line = cached.verdict
-        return cached._replace(verdict=Verdict(state, now, messages.from_data(reason), line))
+        verdict = Verdict(*cached.verdict)
+        return cached._replace(verdict=verdict._replace(reason=messages.from_data(verdict.reason)))
 
 
 class Verifier:

@@ -40,12 +40,14 @@ class Verdict(NamedTuple):
     """How cited code compares with what the record saw.
 
     `now` is where the code is today, written like a citation, and `line` is where it starts there.
+    A symbol that only got another name is `missing`, and `renamed_to` is its new citation.
     """
 
     state: str
     now: str | None = None
     reason: str = ""
     line: int | None = None
+    renamed_to: str | None = None
 
     @property
     def path(self) -> str:

@@ -13,7 +13,7 @@ from teamlore.model.citation import Citation
 from teamlore.model.errors import TeamloreError
 from teamlore.model.messages import Message
 from teamlore.model.record import StoredRecord
-from teamlore.proposals import approvals, citing, drafts, submit
+from teamlore.proposals import approvals, citing, drafts, renamed_symbols, submit
 from teamlore.proposals.planning import steps
 from teamlore.proposals.planning.plan import Plan
 from teamlore.proposals.planning.steps import Step
@@ -43,10 +43,12 @@ def _plan(verifier: Verifier, db: sqlite3.Connection, wanted: Sequence[str], rea
     staged = steps.staged_files(project, db, reason)
     renewals = []
     refusals = []
+    notes = []
     for indexed in dict.fromkeys(targets):
         try:
             record = steps.record_to_change(project, staged, indexed)
             renewals.append(_renew_record(verifier, worktree, record))
+            notes += renamed_symbols.old_name_notes(verifier, record)
         except TeamloreError as error:
             refusals.append(error)
     if not renewals:
@@ -59,6 +61,7 @@ def _plan(verifier: Verifier, db: sqlite3.Connection, wanted: Sequence[str], rea
         staged.put_data(record.path, staged.data(record.path))
     ids = [record.id for record in records]
     texts = [record.raw.text + record.raw.json_half for record in records]
+    left_out = [Message("Left out: {refusal}", refusal=refusal) for refusal in refusals]
     return Plan(
         kind="confirm",
         title=_title(records),
@@ -69,7 +72,8 @@ def _plan(verifier: Verifier, db: sqlite3.Connection, wanted: Sequence[str], rea
         changes=staged.changes(unchanged_too=True),
         path=records[0].path,
         subject=records[0].id,
-        warnings=[Message("Left out: {refusal}", refusal=refusal) for refusal in refusals],
+        notes=notes,
+        warnings=[*notes, *left_out],
     )
 
 
@@ -97,6 +101,8 @@ def _renew_citation(
 ) -> Citation:
     """Return a citation of the code where it is now. Raise if it is gone."""
     verdict = verifier.verdict(cited, record.path)
+    if verdict.renamed_to:
+        return renamed_symbols.followed(verifier, record, cited)
     if verdict.state == "missing":
         message = citing.describe_outdated(record.id, cited, verdict.reason)
         command = citation.to_replace(record.id, cited)

@@ -1,5 +1,6 @@
-"""Cited code that has changed, moved or gone."""
+"""Cited code that has changed, moved or gone. If a symbol was renamed, the fix cites it anew."""
 
+import dataclasses
 from collections.abc import Iterator
 
 from teamlore.citations import blame, causes
@@ -7,9 +8,13 @@ from teamlore.citations.causes import Cause
 from teamlore.citations.worktree import OutOfTime
 from teamlore.index import query
 from teamlore.index.indexed import IndexedRecord
+from teamlore.layouts.staging import StagedFiles
 from teamlore.model.citation import Citation, Verdict, to_replace
 from teamlore.model.messages import Message
-from teamlore.upkeep import changes, unchecked
+from teamlore.proposals import renamed_symbols
+from teamlore.proposals.planning import steps
+from teamlore.proposals.planning.plan import Plan
+from teamlore.upkeep import changes, plans, unchecked
 from teamlore.upkeep.diagnosis import Diagnosis, line_at
 from teamlore.upkeep.kind import Kind
 from teamlore.upkeep.scope import Scope
@@ -78,6 +83,9 @@ def _finding(scope: Scope, record: IndexedRecord, cited: Citation, verdict: Verd
     code_at = None
     if verdict.now:
         code_at = f"{verdict.path}:{verdict.line or 1}"
+    fix = None
+    if verdict.renamed_to:
+        fix = scope.if_changeable(record, "recite")
     return Diagnosis(
         code=f"citation-{verdict.state}",
         level=_LEVELS[verdict.state],
@@ -86,18 +94,33 @@ def _finding(scope: Scope, record: IndexedRecord, cited: Citation, verdict: Verd
         line=line_at(record, text, offset),
         message=message,
         code_at=code_at,
+        fix=fix,
     )
 
 
 def _advice(record: IndexedRecord, cited: Citation, verdict: Verdict) -> str:
+    if verdict.renamed_to:
+        return Message("To cite the new name: teamlore confirm {record}", record=record.id)
     if verdict.state != "missing":
         return Message("If the record is still true: teamlore confirm {record}", record=record.id)
     command = to_replace(record.id, cited)
     return Message("Retire it, or cite other code: {command}", command=command)
 
 
+def cite_new_names(scope: Scope, staged: StagedFiles, finding: Diagnosis) -> Plan:
+    """Plan to follow the record's renamed symbols. Its other citations are not renewed."""
+    old = plans.stored_record(scope, staged, finding.record)
+    cites = [renamed_symbols.followed(scope.verifier, old, cited) for cited in old.cites]
+    new = steps.writer_for(scope.project, old).recited(old, cites)
+    notes = renamed_symbols.old_name_notes(scope.verifier, old)
+    staged.reason = Message("Cites renamed code by its new name.")
+    edits = [steps.Step(old, new)]
+    plan = plans.change_records(scope, staged, "edit", edits, approves=old.review == "approved")
+    return dataclasses.replace(plan, notes=notes)
+
+
 KINDS = [
-    Kind("citation-missing", Message("cited code that is gone")),
+    Kind("citation-missing", Message("cited code that is gone"), plan_one=cite_new_names),
     Kind("citation-changed", Message("cited code that has changed")),
     Kind("citation-moved", Message("cited code that has moved")),
 ]
