@@ -5,7 +5,16 @@ An answer of None means that the clone lacks the history or the content to tell.
 
 from typing import NamedTuple
 
-from teamlore.citations import causes, cite, fingerprint, kinds, locate, move_or_copy, names
+from teamlore.citations import (
+    causes,
+    cite,
+    fingerprint,
+    kinds,
+    locate,
+    move_or_copy,
+    names,
+    owner_change,
+)
 from teamlore.citations.causes import Cause
 from teamlore.citations.fingerprint import Fingerprint
 from teamlore.citations.locate import Place
@@ -91,7 +100,9 @@ def _broke_it_in(change: Change, broken: _Broken, path: str) -> bool | None:
     if verdict.now and verdict.path == path:
         old_code = _code_at(old_source, old_place.citation)
         new_code = _code_at(tree.source(path), citations.parse(verdict.now))
-        return old_code != new_code
+        if old_code != new_code:
+            return True
+        return owner_change.differs(old_source, tree.source(path), cited, fields)
     if path != cited.path:
         is_a_move = move_or_copy.is_a_move(
             tree, cited, fields, record_path, path, start=change.base

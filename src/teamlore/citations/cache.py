@@ -12,6 +12,8 @@ from teamlore.system.project import Project
 
 # How long to wait for another process that has the file locked.
 _BUSY_SECONDS = 0.2
+# Raise this when the same code would get another verdict. An install from git keeps its version.
+_RULES = 2
 _CREATE_TABLE = (
     "CREATE TABLE IF NOT EXISTS verdicts (key TEXT PRIMARY KEY, value TEXT) WITHOUT ROWID"
 )
@@ -83,7 +85,7 @@ class Cache:
 
 def _encode_key(key: Sequence[str]) -> str:
     """Put our version first, so that no release trusts the verdicts of another."""
-    return json.dumps([__version__, *key])
+    return json.dumps([f"{__version__}/{_RULES}", *key])
 
 
 def _decode_key(encoded: str) -> list[str]:

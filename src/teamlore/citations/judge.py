@@ -6,16 +6,21 @@ The cited file is tried first. Only if that does not settle it are other files s
 import os
 import re
 
-from teamlore.citations import causes, find_moved, locate, names, renames
+from teamlore.citations import causes, find_moved, locate, names, owner_change, renames
 from teamlore.citations.fingerprint import Fingerprint
 from teamlore.citations.locate import Place
+from teamlore.citations.owners import Owner
 from teamlore.citations.source import Source
 from teamlore.citations.tokens import bare_name
 from teamlore.citations.worktree import Worktree
+from teamlore.model import secrets, visible
 from teamlore.model.citation import Citation, Verdict
 from teamlore.model.messages import Message
+from teamlore.system.clone import NotInClone
 from teamlore.system.text import decode_loosely
 
+# A block's name is its first line, which can be of any length.
+_MOST_OWNER_CHARACTERS = 80
 _FILE_IS_GONE = Verdict("missing", reason=Message("the file is gone"))
 _NOT_IN_THE_FILE = Verdict("missing", reason=Message("it is no longer in the file"))
 
@@ -30,7 +35,7 @@ def by_cited_file(tree: Worktree, cited: Citation, fields: Fingerprint) -> Verdi
         return None
     place = locate.in_cited_file(source, cited, fields)
     if place and place.match != "rewritten":
-        return _verdict_for(cited, place)
+        return _verdict_with_owner(tree, cited, fields, place)
     if cited.symbol and place is None:
         if source.syntax is None or source.syntax.is_broken_around(bare_name(cited.symbol)):
             return _unknown(causes.SYNTAX.reason)
@@ -42,7 +47,7 @@ def by_search(
 ) -> Verdict:
     """Return the verdict, now that the other files have been searched."""
     if result.moved_to and result.moved_to.match == "same":
-        return _verdict_for(cited, result.moved_to)
+        return _verdict_with_owner(tree, cited, fields, result.moved_to)
 
     source = tree.source(cited.path)
     changed = None
@@ -73,6 +78,43 @@ def without_fingerprint(tree: Worktree, cited: Citation, why_no_fingerprint: str
         if _may_have_moved(tree, cited):
             return _unknown(why_no_fingerprint)
     return verdict
+
+
+def _verdict_with_owner(
+    tree: Worktree, cited: Citation, fields: Fingerprint, place: Place
+) -> Verdict:
+    """Judge code that was found. The same lines under another owner have changed."""
+    if place.match != "same":
+        return _verdict_for(cited, place)
+    try:
+        move = owner_change.find(tree, cited, fields, place.citation.path)
+    except NotInClone:
+        reason = Message(
+            "the lines may have moved to another function or section: {reason}",
+            reason=tree.why_no_history().reason,
+        )
+        return _unknown(reason)
+    if move is None:
+        return _verdict_for(cited, place)
+    reason = Message(
+        "the lines have moved from {old} to {new}, and are now {now}",
+        old=_owner_in_words(move.old),
+        new=_owner_in_words(move.new),
+        now=place.citation,
+    )
+    return Verdict("changed", str(place.citation), reason, place.lines.first)
+
+
+def _owner_in_words(owner: Owner) -> str:
+    if not owner:
+        return Message("the top level")
+    # A method's name has its class already.
+    dotted = ""
+    for name in owner:
+        dotted = f"{dotted}.{name.removeprefix(f'{dotted}.')}".lstrip(".")
+    # These words come from the code, and go to an agent.
+    shown = visible.without_hidden(secrets.redacted(" ".join(dotted.split())))
+    return f"`{shown[:_MOST_OWNER_CHARACTERS]}`"
 
 
 def _verdict_for(cited: Citation, place: Place) -> Verdict:

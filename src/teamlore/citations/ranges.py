@@ -13,7 +13,7 @@ from teamlore.citations.source import LineRange, Source
 
 # How many tokens go into the fingerprint's `head`, and into each of `before` and `after`.
 _HEAD_TOKENS = 3
-_NEIGHBOUR_TOKENS = 8
+NEIGHBOUR_TOKENS = 8
 _BOTH_NEIGHBOURS = 2
 # What stands between the old neighbours is the old range only up to this many times its length,
 # plus this many tokens.
@@ -60,12 +60,22 @@ def describe(source: Source, first: int, last: int) -> Fingerprint | None:
 def find(
     source: Source, fields: Fingerprint, near_line: int, is_cited_file: bool
 ) -> LineRange | None:
-    """Return the lines that hold exactly the cited code, or None.
+    """Return the lines that hold exactly the cited code, or None."""
+    if fields.as_words:
+        source = source.word_by_word
+    start = position(source, fields, near_line, is_cited_file)
+    if start is None:
+        return None
+    return lines_at(source, fields, start)
+
+
+def position(
+    source: Source, fields: Fingerprint, near_line: int, is_cited_file: bool
+) -> int | None:
+    """Return where exactly the cited tokens start, or None.
 
     Among several copies, the neighbours say which one was meant, and then the distance.
     """
-    if fields.as_words:
-        source = source.word_by_word
     copies = _exact_copies(source, fields)
     if not copies:
         return None
@@ -77,7 +87,12 @@ def find(
     best = max(copies, key=fit)
     if is_cited_file and _is_another_copy(source, fields, best, len(copies)):
         return None
-    lines = source.lines_of_tokens(best, best + fields.length)
+    return best
+
+
+def lines_at(source: Source, fields: Fingerprint, start: int) -> LineRange:
+    """Return the lines of the cited tokens at this position, with those that were cited around."""
+    lines = source.lines_of_tokens(start, start + fields.length)
     first = max(1, lines.first - fields.above)
     last = min(source.line_count, lines.last + fields.below)
     return LineRange(first, last)
@@ -107,9 +122,7 @@ def trace(source: Source, fields: Fingerprint) -> Trace | None:
     """
     if fields.as_words:
         source = source.word_by_word
-    positions = range(len(source.texts) + 1)
-    starts = [start for start in positions if _hash_before(source, start) == fields.before]
-    ends = [end for end in positions if _hash_after(source, end) == fields.after]
+    starts, ends = neighbours(source, fields)
 
     gaps = _gaps_between_neighbours(fields, starts, ends)
     filled_gaps = [gap for gap in gaps if len(gap) > 0]
@@ -125,6 +138,14 @@ def trace(source: Source, fields: Fingerprint) -> Trace | None:
         return None
     beside_a_neighbour = starts + [max(0, end - fields.length) for end in ends]
     return _trace_by_likeness(source, fields, beside_a_neighbour)
+
+
+def neighbours(source: Source, fields: Fingerprint) -> tuple[list[int], list[int]]:
+    """Return the positions that follow the old neighbour above, and those of the one below."""
+    positions = range(len(source.texts) + 1)
+    starts = [start for start in positions if _hash_before(source, start) == fields.before]
+    ends = [end for end in positions if _hash_after(source, end) == fields.after]
+    return starts, ends
 
 
 def _gaps_between_neighbours(
@@ -233,10 +254,10 @@ def _count_same_neighbours(source: Source, fields: Fingerprint, start: int) -> i
 
 
 def _hash_before(source: Source, position: int) -> int:
-    start = max(0, position - _NEIGHBOUR_TOKENS)
+    start = max(0, position - NEIGHBOUR_TOKENS)
     return hash_texts(source.texts[start:position], NEIGHBOUR_DIGITS)
 
 
 def _hash_after(source: Source, position: int) -> int:
-    end = position + _NEIGHBOUR_TOKENS
+    end = position + NEIGHBOUR_TOKENS
     return hash_texts(source.texts[position:end], NEIGHBOUR_DIGITS)
