@@ -1,14 +1,16 @@
-"""Files with an unfinished merge. Where both branches only added, the fix keeps both sides."""
+"""Files with an unfinished merge. Where both branches only added or confirmed, the fix keeps both."""
 
 from collections.abc import Iterator, Sequence
 
 from teamlore.index import faults
 from teamlore.layouts import shelves, union
 from teamlore.layouts.staging import StagedFiles
-from teamlore.layouts.writing import can_write, writer_of
+from teamlore.layouts.writing import Writable, can_write, writer_of
 from teamlore.markdown import conflicts
+from teamlore.model.errors import TeamloreError
 from teamlore.model.finding import Finding
 from teamlore.model.messages import Message, plural
+from teamlore.proposals import citing, two_confirmations
 from teamlore.proposals.planning.plan import Plan
 from teamlore.system import files, git
 from teamlore.system.text import decode_loosely
@@ -50,7 +52,7 @@ def _indexes_first(path: str) -> int:
 
 def _mendable(fault: Finding) -> Diagnosis:
     message = Message(
-        "Two branches added to this file, and the merge is unfinished. To keep both: teamlore tidy"
+        "Two branches changed this file, and the merge is unfinished. To keep both: teamlore tidy"
     )
     return diagnosis.of_file(
         fault.path, "conflict-markers", message, level=fault.level, line=fault.line, fix="unite"
@@ -78,11 +80,54 @@ def _unite(scope: Scope, staged: StagedFiles, path: str) -> list[str] | None:
     # During a merge, stage 1 of git's index is the common ancestor.
     blobs = git.blobs(scope.project, [f":1:{half}" for half in conflicted])
     ancestors = {half: decode_loosely(blob) for half, blob in zip(conflicted, blobs, strict=True)}
-    return union.unite(staged, writer_of(shelf), ancestors)
+    try:
+        return _unite_halves(scope, staged, writer_of(shelf), ancestors)
+    except TeamloreError:
+        return None
+
+
+def _unite_halves(
+    scope: Scope, staged: StagedFiles, layout: Writable, ancestors: dict[str, str]
+) -> list[str] | None:
+    """Settle what both branches confirmed, and then keep what each added. Return as `_unite`."""
+    path = max(ancestors)  # Of two halves, this is the Markdown file.
+    settled = []
+    if len(ancestors) == 1:
+        settled = two_confirmations.settle(scope.verifier, staged, layout, path)
+    approved: list[str] | None = []
+    if conflicts.has_markers(decode_loosely(staged.data(path))):
+        approved = union.unite(staged, layout, ancestors)
+    if approved is None:
+        return None
+
+    settled_ids = {one.record.id for one in settled}
+    seen_ids = {one.record.id for one in settled if one.was_seen}
+    approved = [record_id for record_id in approved if record_id not in settled_ids]
+    for record in staged.records(layout.shelf, path):
+        # A new approval is dated today, so it is written only if neither branch's fits.
+        if record.id in seen_ids and record.review != "approved":
+            approved.append(record.id)
+    return approved
+
+
+def _against_the_merged_code(scope: Scope, staged: StagedFiles, paths: list[str]) -> list[str]:
+    """Return a warning for each citation in the united files that the merged code does not fit."""
+    warnings = []
+    for path in paths:
+        shelf = shelves.shelf_holding(scope.project, path)
+        for record in staged.records(shelf, path):
+            for warning in citing.outdated_warnings(scope.verifier, [record]):
+                advice = Message(
+                    "{warning} If it is still true after the merge: teamlore confirm {record}",
+                    warning=warning,
+                    record=record.id,
+                )
+                warnings.append(advice)
+    return list(dict.fromkeys(warnings))
 
 
 def keep_both_sides(scope: Scope, staged: StagedFiles, findings: Sequence[Diagnosis]) -> Plan:
-    staged.reason = Message("Keeps what both branches added.")
+    staged.reason = Message("Keeps what both branches added or confirmed.")
     paths = sorted((finding.path for finding in findings), key=_indexes_first)
     record_ids: list[str] = []
     for path in paths:
@@ -101,7 +146,10 @@ def keep_both_sides(scope: Scope, staged: StagedFiles, findings: Sequence[Diagno
         approves=record_ids,
         changes=staged.changes(),
         path=paths[0],
-        notes=[Message("Afterwards, `git add` the files to finish the merge.")],
+        notes=[
+            *_against_the_merged_code(scope, staged, paths),
+            Message("Afterwards, `git add` the files to finish the merge."),
+        ],
     )
 
 
