@@ -39,8 +39,8 @@ FILES = {
     "a.js": (
         "export default {prod: {\n<1>a: 1},\ndev: {\n<2>a: 2}}\n",
         "verify: true,\n",
-        "prod",
-        "dev",
+        "default.prod",
+        "default.dev",
     ),
     "a.kt": ("fun pay() {\n<1>}\nfun view() {\n<2>}\n", "audit(u)\n", "fun pay", "fun view"),
     "a.lua": (

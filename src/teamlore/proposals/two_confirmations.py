@@ -87,7 +87,7 @@ def _records(
 def _best_citations(
     verifier: Verifier, ours: StoredRecord, theirs: StoredRecord
 ) -> tuple[Citation, ...] | None:
-    """Choose each citation that fits the merged code better. Return None if they cite other code."""
+    """Choose each citation that fits the merged code better, or None if they cite other code."""
     if len(ours.cites) != len(theirs.cites):
         return None
 

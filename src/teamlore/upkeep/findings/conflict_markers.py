@@ -1,4 +1,4 @@
-"""Files with an unfinished merge. Where both branches only added or confirmed, the fix keeps both."""
+"""Files with an unfinished merge. Where branches only added or confirmed, the fix keeps both."""
 
 from collections.abc import Iterator, Sequence
 
