@@ -100,7 +100,7 @@ def test_annotations_stay_one_command_each(repo):
     commands = [line for line in shown.splitlines() if line.startswith("::")]
     assert len(commands) == 3 and "##[" not in shown
     assert commands[-1].startswith(
-        "::warning file=a%2Cb.py,line=2,title=teamlore citation-changed::lore/fact/"
+        "::warning file=a%2Cb.py,line=2,title=A (teamlore citation-changed)::lore/fact/"
     )
     assert "::warning" not in repo.run("check", status=1).stdout
 

@@ -5,13 +5,23 @@ from collections.abc import Iterator, Sequence
 
 import click
 
-from teamlore.cli import annotations, complete, options, output
+from teamlore.cli import (
+    actions,
+    annotations,
+    check_markdown,
+    check_words,
+    complete,
+    options,
+    output,
+    sarif,
+)
 from teamlore.cli.styles import joined, styled
-from teamlore.cli.words import _, counted, translated
+from teamlore.cli.words import _, padded, translated
 from teamlore.model.finding import LEVELS, Finding
 from teamlore.upkeep import check
 from teamlore.upkeep.check import Report
 from teamlore.upkeep.codes import CODES
+from teamlore.upkeep.record_changes import RecordChange
 from teamlore.upkeep.scope import USUAL_DAYS
 from teamlore.upkeep.unchecked import Unchecked
 
@@ -23,6 +33,8 @@ _SUMMARY_LINES = 18
 _LEAST_ERRORS_SHOWN = 3
 # Enough of what was not checked to see what it is about; `--all` lists the rest.
 _EXAMPLES = 3
+# The longest action, `confirmed`, and a gap.
+_ACTION_COLUMNS = 11
 
 days = click.option(
     "--days",
@@ -41,7 +53,7 @@ codes = click.option(
 )
 
 
-@options.command("check")
+@options.command("check", more_formats=options.CHECK_FORMATS)
 @click.option(
     "--since",
     metavar="REF",
@@ -71,16 +83,34 @@ def check_command(
     """Report what needs attention. Exit status 1 means errors.
 
     A file that cannot be read, a secret, and cited code that is gone are errors. More than a
-    screenful is summed up by kind. On GitHub Actions each error and warning is also an annotation.
+    screenful is summed up by kind. With --since it also lists what the change did to memory.
+
+    `--format markdown` suits a pull request, and `--format sarif` code scanning. On GitHub Actions
+    errors and warnings are also annotations, and the Markdown goes to the step summary.
     """
+    chosen = output.chosen_format()
+    is_on_actions = actions.is_running() and chosen in ("text", "markdown")
     outcome = check.pass_or_fail(
-        options.project(), since=since, days=days, codes=codes, strict=strict, fail_on=fail_on
+        options.project(),
+        since=since,
+        days=days,
+        codes=codes,
+        strict=strict,
+        fail_on=fail_on,
+        with_remarks=is_on_actions or chosen in options.CHECK_FORMATS,
     )
-    report = outcome.report
-    lines = list(_lines(report, every, with_keys=every or bool(codes)))
-    if annotations.are_wanted():
-        lines = _annotated(report, lines)
-    output.result(report, lines)
+    if is_on_actions:
+        # Beside Markdown these go to stderr, which the runner reads too.
+        output.say(annotations.commands(outcome))
+        actions.add_to_summary(check_markdown.lines(outcome, every))
+
+    if chosen == "sarif":
+        click.echo(sarif.encoded(outcome))
+    elif chosen == "markdown":
+        click.echo("\n".join(actions.inert(check_markdown.lines(outcome, every))))
+    else:
+        lines = _lines(outcome.report, every, with_keys=every or bool(codes))
+        output.result(outcome.report, actions.inert(lines))
     return int(outcome.has_failed)
 
 
@@ -93,8 +123,9 @@ def _lines(report: Report, every: bool, with_keys: bool) -> Iterator[str]:
             yield _finding_line(finding, finding.key if with_keys else finding.code)
         yield ""
     yield from _not_checked(report.unchecked, every)
+    yield from _changes(report.changes, every)
     yield from _touched(report)
-    yield _totals(report)
+    yield check_words.totals(report)
 
     advice = []
     if is_summed_up:
@@ -103,13 +134,6 @@ def _lines(report: Report, every: bool, with_keys: bool) -> Iterator[str]:
         advice.append(_("Propose fixes: teamlore tidy"))
     if advice:
         yield styled("   ".join(advice), "faint")
-
-
-def _annotated(report: Report, lines: list[str]) -> list[str]:
-    commands = annotations.of_findings(report.findings)
-    for entries in _by_cause(report.unchecked):
-        commands.append(annotations.of_unchecked(_cause(entries)))
-    return [annotations.without_commands(line) for line in commands + lines]
 
 
 def _finding_line(finding: Finding, label: str) -> str:
@@ -153,8 +177,8 @@ def _summary(findings: list[Finding]) -> Iterator[str]:
 
 def _not_checked(unchecked: list[Unchecked], every: bool) -> Iterator[str]:
     """Give a line to each cause, with the next step and the first few things that it hid."""
-    for entries in _by_cause(unchecked):
-        yield styled(_cause(entries), "warning")
+    for entries in check_words.by_cause(unchecked):
+        yield styled(check_words.cause(entries), "warning")
         # Most absent paths never were files, so naming them by default would only be noise.
         named = [entry for entry in entries if entry.kind in ("finding", "citation")]
         shown = named[:_EXAMPLES]
@@ -169,33 +193,26 @@ def _not_checked(unchecked: list[Unchecked], every: bool) -> Iterator[str]:
         yield ""
 
 
-def _by_cause(unchecked: list[Unchecked]) -> list[list[Unchecked]]:
-    groups: dict[str, list[Unchecked]] = {}
-    for entry in unchecked:
-        groups.setdefault(entry.reason, []).append(entry)
-    return list(groups.values())
-
-
-def _cause(entries: list[Unchecked]) -> str:
-    counts = Counter(entry.kind for entry in entries)
-    parts = []
-    for entry in entries:
-        if entry.kind == "branch":
-            parts.append(_("the commits since {revision}", revision=entry.target))
-    if number := counts["finding"]:
-        parts.append(counted(number, "the cause of {n} finding", "the causes of {n} findings"))
-    if number := counts["citation"]:
-        parts.append(counted(number, "{n} citation", "{n} citations"))
-    if number := counts["path"]:
-        parts.append(counted(number, "{n} absent path", "{n} absent paths"))
-    if number := counts["decision"]:
-        parts.append(counted(number, "{n} decision", "{n} decisions"))
-    return _(
-        "Could not check {what}: {reason}. {hint}",
-        what=", ".join(parts),
-        reason=translated(entries[0].reason),
-        hint=translated(entries[0].hint),
-    )
+def _changes(changes: list[RecordChange], every: bool) -> Iterator[str]:
+    if not changes:
+        return
+    shown = changes
+    if not every:
+        shown = check_words.first_changes(changes, _MOST_LISTED)
+    yield styled(_("Changes to memory"), "strong")
+    for change in shown:
+        title = styled(change.title)
+        if change.is_urgent:
+            title = joined(styled(f"{change.severity}: ", "bad"), title)
+        yield joined(
+            joined("  ", padded(check_words.action(change), _ACTION_COLUMNS), title),
+            styled(change.record or "", "name"),
+            styled(check_words.circumstances(change), "faint"),
+            between="  ",
+        )
+    if len(changes) > len(shown):
+        yield styled("  " + check_words.more(len(changes) - len(shown)), "faint")
+    yield ""
 
 
 def _touched(report: Report) -> Iterator[str]:
@@ -206,22 +223,3 @@ def _touched(report: Report) -> Iterator[str]:
         relation = styled(f"{hit.relation} {hit.target}", "faint")
         yield joined(f"  {hit.title}", styled(hit.record, "name"), relation, between="  ")
     yield ""
-
-
-def _totals(report: Report) -> str:
-    counts = Counter(finding.level for finding in report.findings)
-    if counts["error"] or counts["warning"]:
-        totals = _(
-            "{errors}, {warnings}.",
-            errors=counted(counts["error"], "{n} error", "{n} errors"),
-            warnings=counted(counts["warning"], "{n} warning", "{n} warnings"),
-        )
-    elif report.unchecked:
-        totals = _("No problems in what could be checked.")
-    else:
-        totals = _("No problems found.")
-    if counts["info"]:
-        totals += " " + counted(counts["info"], "{n} suggestion.", "{n} suggestions.")
-    if report.muted:
-        totals += _(" {muted:,} muted or kept.", muted=report.muted)
-    return totals

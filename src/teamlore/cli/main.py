@@ -122,7 +122,7 @@ def _unknown_command(name: str) -> UsageError:
 @click.group(
     "teamlore",
     cls=_Commands,
-    params=options.common(),
+    params=options.common(options.CHECK_FORMATS),
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(__version__, message="teamlore %(version)s")
@@ -132,6 +132,11 @@ def teamlore() -> None:
 
     New here? Run `teamlore demo`.
     """
+    chosen = output.chosen_format()
+    command = click.get_current_context().invoked_subcommand
+    if chosen in options.CHECK_FORMATS and command != "check":
+        message = Message("Only `check` has the format {format}.", format=chosen)
+        raise UsageError(message, Message("See: {command} --help", command="teamlore check"))
 
 
 def main() -> NoReturn:

@@ -13,6 +13,8 @@ from teamlore.model import names
 from teamlore.system.project import Project
 
 FORMATS = ("text", "json", "toon")
+# Only `check` has these.
+CHECK_FORMATS = ("markdown", "sarif")
 Callback = Callable[..., int | None]
 
 
@@ -42,14 +44,14 @@ def _remember(context: click.Context, option: click.Parameter, value: str | bool
         context.meta["format"] = value
 
 
-def common() -> list[click.Parameter]:
+def common(more_formats: Sequence[str] = ()) -> list[click.Parameter]:
     """Return the options that are taken both before a command's name and after it."""
     option = functools.partial(click.Option, expose_value=False, callback=_remember)
     return [
         option(["--json"], is_flag=True, help="Same as --format json."),
         option(
             ["--format"],
-            type=click.Choice(FORMATS, case_sensitive=False),
+            type=click.Choice([*FORMATS, *more_formats], case_sensitive=False),
             help="How to print the result.",
         ),
         option(
@@ -76,12 +78,14 @@ def format_in(arguments: list[str]) -> str:
     return wanted
 
 
-def command(name: str, hidden: bool = False) -> Callable[[Callback], click.Command]:
+def command(
+    name: str, hidden: bool = False, more_formats: Sequence[str] = ()
+) -> Callable[[Callback], click.Command]:
     """Make a function a command with the common options. What it returns is the exit status."""
 
     def decorate(function: Callback) -> click.Command:
         new_command = click.command(name, hidden=hidden)(function)
-        new_command.params += common()
+        new_command.params += common(more_formats)
         return new_command
 
     return decorate

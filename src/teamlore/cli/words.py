@@ -20,7 +20,7 @@ def follow(project: Project) -> None:
 
 def _catalogue() -> language.Catalogue:
     context = click.get_current_context(silent=True)
-    if context and context.meta.get("format", "text") != "text":
+    if context and context.meta.get("format", "text") not in ("text", "markdown"):
         return language.Catalogue()
     return language.chosen(_project)
 

@@ -1,5 +1,6 @@
 """Reports every finding, errors first, and decides whether they fail a check."""
 
+import dataclasses
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -8,8 +9,10 @@ from teamlore.model.finding import Finding
 from teamlore.model.messages import Message
 from teamlore.system import default_branch, git
 from teamlore.system.project import Project
-from teamlore.upkeep import changes, run, unchecked
+from teamlore.upkeep import changes, record_changes, remarks, run, unchecked
 from teamlore.upkeep.codes import refuse_unknown
+from teamlore.upkeep.record_changes import RecordChange
+from teamlore.upkeep.remarks import Remark
 from teamlore.upkeep.scope import USUAL_DAYS, Scope, within
 from teamlore.upkeep.unchecked import Unchecked
 
@@ -26,7 +29,7 @@ class Touched:
 
 @dataclass(frozen=True)
 class Report:
-    """`touched` is filled only with `since`.
+    """`touched` and `changes` are filled only with `since`.
 
     `unchecked` lists what this clone could not tell. It never fails a check.
     """
@@ -35,12 +38,14 @@ class Report:
     touched: list[Touched]
     muted: int
     unchecked: list[Unchecked]
+    changes: list[RecordChange]
 
 
 @dataclass(frozen=True)
 class Outcome:
     report: Report
     has_failed: bool
+    remarks: list[Remark]
 
 
 def pass_or_fail(
@@ -51,16 +56,18 @@ def pass_or_fail(
     codes: Sequence[str] = (),
     strict: bool = False,
     fail_on: Sequence[str] = (),
+    with_remarks: bool = False,
 ) -> Outcome:
     """Check the project, and say whether it fails.
 
     An error fails it, with `strict` a warning too, and so does any finding whose code is in
     `fail_on`. Those are reported even where `codes` would leave them out.
+    Remarks are made only on request, because placing them compares versions of the code.
     """
     refuse_unknown(fail_on)
     if codes:
         codes = [*codes, *fail_on]
-    report = check(project, since, days, codes)
+    report, placed = _check(project, since, days, codes, with_remarks)
 
     failing_levels = {"error"}
     if strict:
@@ -68,19 +75,36 @@ def pass_or_fail(
     has_failed = any(
         finding.level in failing_levels or finding.code in fail_on for finding in report.findings
     )
-    return Outcome(report, has_failed)
+    return Outcome(report, has_failed, placed)
 
 
 def check(
     project: Project, since: str | None = None, days: int = USUAL_DAYS, codes: Sequence[str] = ()
 ) -> Report:
     """Report on everything, or on what has changed since the branch left the revision `since`."""
+    report, _ = _check(project, since, days, codes, with_remarks=False)
+    return report
+
+
+def _check(
+    project: Project, since: str | None, days: int, codes: Sequence[str], with_remarks: bool
+) -> tuple[Report, list[Remark]]:
     refuse_unknown(codes)
     _mention_missing_default_branch(project)
-    if since is None:
-        return within(project, lambda scope: _report(scope, codes), days)
-    commit = changes.commit_named(project, since)
-    return within(project, lambda scope: _report_since(scope, since, commit, codes), days)
+    commit = ""
+    if since is not None:
+        commit = changes.commit_named(project, since)
+
+    def examine(scope: Scope) -> tuple[Report, list[Remark]]:
+        if since is None:
+            report = _report(scope, codes)
+        else:
+            scope, report = _report_since(scope, since, commit, codes)
+        if not with_remarks:
+            return report, []
+        return report, remarks.made(scope, report.findings, report.changes)
+
+    return within(project, examine, days)
 
 
 def _mention_missing_default_branch(project: Project) -> None:
@@ -102,20 +126,24 @@ def _report(scope: Scope, codes: Sequence[str]) -> Report:
         touched=_touched(scope, findings),
         muted=results.answered,
         unchecked=unchecked.wanted(scope.unchecked, codes, scope.project.settings.muted),
+        changes=record_changes.listed(scope),
     )
 
 
-def _report_since(everything: Scope, revision: str, commit: str, codes: Sequence[str]) -> Report:
+def _report_since(
+    everything: Scope, revision: str, commit: str, codes: Sequence[str]
+) -> tuple[Scope, Report]:
+    """Return the scope of the change, and the report on it."""
     branch = changes.of_branch(everything, commit)
     if branch:
-        return _report(branch, codes)
+        return branch, _report(branch, codes)
 
     # The clone cannot tell what the branch has committed, so only the uncommitted work is certain.
     scope = changes.uncommitted(everything)
     report = _report(scope, codes)
     uncertain = _uncertain(scope, revision, commit, report.findings)
     entries = unchecked.wanted(uncertain + report.unchecked, codes, scope.project.settings.muted)
-    return Report(report.findings, report.touched, report.muted, entries)
+    return scope, dataclasses.replace(report, unchecked=entries)
 
 
 def _uncertain(
