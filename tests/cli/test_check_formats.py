@@ -81,6 +81,27 @@ def test_removed_code_is_annotated_where_it_was(cited, code, start):
     assert command.startswith(start)
 
 
+def test_a_constant_that_the_code_rests_on_is_its_changed_line(repo):
+    code = (
+        "def other():\n    return 1\n\n\nWAIT = 30\n\n\ndef dial():\n    log(1)\n    return WAIT\n"
+    )
+    repo.write("a.py", code)
+    repo.add(
+        "Dial patiently",
+        "--body",
+        "It waits 30 s.",
+        "--cite",
+        "a.py#dial",
+        "--severity",
+        "critical",
+    )
+    repo.commit()
+    repo.write("a.py", code.replace("1", "2").replace("30", "3"))
+    repo.apply("retire", "dial-patiently", "--reason", "The bank is faster.")
+    (command,) = annotations(repo, "--since", "HEAD")
+    assert command.startswith("::warning file=a.py,line=5,") and "record-retired" in command
+
+
 def test_a_removed_file_is_annotated_on_the_record(cited):
     cited.git("rm", "--quiet", "src/ledger.py")
     (command,) = annotations(cited, "--since", "HEAD")

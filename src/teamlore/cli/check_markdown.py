@@ -8,7 +8,7 @@ from teamlore.cli.words import _, translated
 from teamlore.model import visible
 from teamlore.upkeep.check import Outcome, Touched
 from teamlore.upkeep.record_changes import RecordChange
-from teamlore.upkeep.remarks import Remark
+from teamlore.upkeep.remarks import LOSSES, Remark
 
 # Without `--all` a section lists this many, which is as far as a reviewer scrolls.
 _MOST_LISTED = 50
@@ -61,7 +61,11 @@ def _change(change: RecordChange) -> list[str]:
 
 
 def _remark(remark: Remark) -> list[str]:
-    heading = f"- **{remark.level}** {_code(f'{remark.spot.path}:{remark.spot.line}')}"
+    label = remark.level
+    if remark.code in LOSSES:
+        # It is no finding, so the totals do not count it among the warnings.
+        label = remark.code.removeprefix("record-")
+    heading = f"- **{label}** {_code(f'{remark.spot.path}:{remark.spot.line}')}"
     if remark.title:
         heading += f" {_title(remark.title, remark.severity)}"
     # Stored text never starts a line, where it could open a heading, a list or a fence.

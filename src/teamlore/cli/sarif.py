@@ -36,15 +36,15 @@ def encoded(outcome: Outcome) -> str:
 
 def _rule(code: str) -> Json:
     meaning = LOSSES.get(code) or CODES.get(code, code)
-    sentence = f"teamlore found {meaning}."
+    title = meaning[0].upper() + meaning[1:]
     advice = f"List these with: teamlore check --code {code}"
     if code in LOSSES:
         advice = "Make sure that the record no longer holds. If it does, restore it."
     return {
         "id": code,
-        "shortDescription": {"text": meaning[0].upper() + meaning[1:]},
-        "fullDescription": {"text": sentence},
-        "help": {"text": f"{sentence} {advice}"},
+        "shortDescription": {"text": title},
+        "fullDescription": {"text": f"{title}."},
+        "help": {"text": f"{title}. {advice}"},
     }
 
 

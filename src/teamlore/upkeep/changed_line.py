@@ -83,11 +83,9 @@ def _old_source(scope: Scope, cited: Citation, path_now: str, record_path: str) 
 
 
 def _in_or_behind(edits: list[_Edit], source: Source, place: Citation) -> list[_Edit]:
-    """Return the edits in the cited code, or else those of a name in it, such as a constant."""
+    """Return the edits in the cited code, and then those of a name in it, such as a constant."""
     lines = _lines_of(source, place)
     inside = [edit for edit in edits if edit.line in lines]
-    if inside:
-        return inside
     code = _code_by_line(source)
     names = _words(" ".join(code.get(line, "") for line in lines))
     # Other definitions share keywords and local names with it, which means nothing.
@@ -99,8 +97,9 @@ def _in_or_behind(edits: list[_Edit], source: Source, place: Citation) -> list[_
             related.update(range(first, last + 1))
         else:
             unrelated.update(range(first, last + 1))
-    unrelated -= related
-    return [edit for edit in edits if edit.words & names and edit.line not in unrelated]
+    skipped = lines | (unrelated - related)
+    behind = [edit for edit in edits if edit.words & names and edit.line not in skipped]
+    return inside + behind
 
 
 def _lines_of(source: Source, place: Citation) -> set[int]:

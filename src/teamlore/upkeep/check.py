@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from teamlore.lookup import why
+from teamlore.model import secrets
 from teamlore.model.finding import Finding
 from teamlore.model.messages import Message
 from teamlore.system import default_branch, git
@@ -172,5 +173,5 @@ def _touched(scope: Scope, findings: Sequence[Finding]) -> list[Touched]:
     touched = []
     for hit in why.concerning(scope.verifier, scope.db, list(scope.before)):
         if hit.id not in reported:
-            touched.append(Touched(hit.id, hit.title, hit.relation, hit.target))
+            touched.append(Touched(hit.id, secrets.redacted(hit.title), hit.relation, hit.target))
     return touched

@@ -84,11 +84,13 @@ def _changed_line(scope: Scope, finding: Finding, record: IndexedRecord) -> Spot
         return None
     # Only its message tells which citation a finding is about. `a.py#post` is in `a.py#post_all`.
     named = [cited for cited in record.cites if str(cited) in finding.message]
-    if not named:
-        return None
-    cited = max(named, key=lambda cited: len(str(cited)))
+    if named:
+        candidates = [max(named, key=lambda cited: len(str(cited)))]
+    else:
+        candidates = record.cites
     claim = f"{record.title} {query.body(scope.db, record)}"
-    return changed_line.of_citation(scope, cited, record.path, claim)
+    spots = (changed_line.of_citation(scope, cited, record.path, claim) for cited in candidates)
+    return next(filter(None, spots), None)
 
 
 def _of_losses(scope: Scope, changes: Sequence[RecordChange]) -> Iterator[Remark]:
