@@ -1,5 +1,6 @@
 """`check`."""
 
+import dataclasses
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
@@ -16,7 +17,7 @@ from teamlore.cli import (
     sarif,
 )
 from teamlore.cli.styles import joined, styled
-from teamlore.cli.words import _, padded, translated
+from teamlore.cli.words import _, counted, padded, translated
 from teamlore.model.finding import LEVELS, Finding
 from teamlore.upkeep import check
 from teamlore.upkeep.check import Report
@@ -99,6 +100,10 @@ def check_command(
         fail_on=fail_on,
         with_remarks=is_on_actions or chosen in options.CHECK_FORMATS,
     )
+    # Low doubt needs no chore, unless it is asked for or fails the check.
+    shows_low_doubt = every or strict or "citation-changed" in (*codes, *fail_on)
+    if not shows_low_doubt:
+        outcome = check.without_remarks_on_low_doubt(outcome)
     if is_on_actions:
         # Beside Markdown these go to stderr, which the runner reads too.
         output.say(annotations.commands(outcome))
@@ -109,12 +114,24 @@ def check_command(
     elif chosen == "markdown":
         click.echo("\n".join(actions.inert(check_markdown.lines(outcome, every))))
     else:
-        lines = _lines(outcome.report, every, with_keys=every or bool(codes))
+        lines = _lines(
+            outcome.report, every, with_keys=every or bool(codes), shows_low_doubt=shows_low_doubt
+        )
         output.result(outcome.report, actions.inert(lines))
     return int(outcome.has_failed)
 
 
-def _lines(report: Report, every: bool, with_keys: bool) -> Iterator[str]:
+def _lines(report: Report, every: bool, with_keys: bool, shows_low_doubt: bool) -> Iterator[str]:
+    low = [finding for finding in report.findings if finding.doubt == "low"]
+    if low and not shows_low_doubt:
+        others = [finding for finding in report.findings if finding.doubt != "low"]
+        report = dataclasses.replace(report, findings=others)
+        summary = counted(
+            len(low),
+            "{n} citation has changed, but nothing that its record says. See it with --all.",
+            "{n} citations have changed, but nothing that their records say. See them with --all.",
+        )
+        yield styled(summary, "faint")
     is_summed_up = not with_keys and len(report.findings) > _MOST_LISTED
     if is_summed_up:
         yield from _summary(report.findings)

@@ -187,15 +187,22 @@ def retire_command(name: str, delete: bool, into: str | None, reason: str | None
 
 
 @options.command("confirm")
-@click.argument("ids", metavar="ID...", shell_complete=complete.records, nargs=-1, required=True)
+@click.argument("ids", metavar="ID...", shell_complete=complete.records, nargs=-1)
+@click.option("--doubtful", is_flag=True, help="Every record in high doubt.")
 @_reason_option
-def confirm_command(ids: Sequence[str], reason: str | None) -> None:
+def confirm_command(ids: Sequence[str], doubtful: bool, reason: str | None) -> None:
     """Propose that records are still true of today's code.
 
     One proposal renews the citations and the approval of them all. Moved code is cited where
     it is now.
     """
-    report(confirm.confirm(options.project(), ids, reason))
+    project = options.project()
+    if doubtful:
+        ids = [*ids, *confirm.doubtful_ids(project)]
+    if not ids:
+        hint = Message("Give its ID, or --doubtful for all that are in high doubt.")
+        raise UsageError(Message("No record is named."), hint)
+    report(confirm.confirm(project, ids, reason))
 
 
 def drafted(flags: dict[str, Any]) -> Draft:

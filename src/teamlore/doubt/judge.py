@@ -53,10 +53,13 @@ def settlement(doubt: Doubt) -> str:
 
 
 def _unsettled(claim: Claim, found: list[Doubt]) -> list[Doubt]:
+    if not found:
+        return []
+    text = " ".join(claim.text.split()) + " "
     remaining = []
     for doubt in found:
         # A change that was uncommitted when it was settled has a commit later.
-        before_its_commit = f"{STILL_TRUE} {doubt.path}.\n"
-        if settlement(doubt) not in claim.text and before_its_commit not in f"{claim.text}\n":
+        before_its_commit = f"{STILL_TRUE} {doubt.path}. "
+        if settlement(doubt) not in text and before_its_commit not in text:
             remaining.append(doubt)
     return sorted(remaining, key=lambda doubt: doubt.level != "high")

@@ -9,6 +9,7 @@ from teamlore.briefs.freshness import FreshnessChecker
 from teamlore.briefs.relevance import Weighing
 from teamlore.briefs.request import Request, body_budget_for, budget_for
 from teamlore.citations.verify import Verifier
+from teamlore.doubt import uncited
 from teamlore.index import query
 from teamlore.lookup import resolve, search, views
 from teamlore.model.errors import UsageError
@@ -170,6 +171,8 @@ def _compose(
     verifier: Verifier, db: sqlite3.Connection, request: Request
 ) -> tuple[Brief, Weighing | None]:
     if request.kind == "start":
+        # The later hooks of the conversation only read what the repository has lost.
+        uncited.refresh(verifier)
         paths = _changed_on_this_branch(verifier.project) + _in_working_directory(verifier)
         request.paths = list(dict.fromkeys(paths))[:_MOST_FILES]
     checker = FreshnessChecker(verifier.project, verifier)

@@ -5,6 +5,7 @@ import sqlite3
 from teamlore.briefs import wording
 from teamlore.briefs.freshness import FreshnessChecker
 from teamlore.citations.verify import Verifier
+from teamlore.doubt import uncited
 from teamlore.doubt.evidence import Doubt
 from teamlore.index import excerpts, query
 from teamlore.index.indexed import IndexedRecord
@@ -25,6 +26,7 @@ def caused_by_edits(project: Project, paths: list[str], since: int) -> dict[str,
 
     def read_lines(verifier: Verifier, db: sqlite3.Connection) -> dict[str, str]:
         checker = FreshnessChecker(project, verifier)
+        uncited.refresh(verifier)
         cited_first = sorted(query.live_in_this_repository(db), key=lambda one: not one.cites)
         lines = {}
         for record in cited_first:

@@ -12,6 +12,7 @@ class Finding:
     - `code` is stable and kebab-case.
     - `level` is one of `LEVELS`. Only errors fail a check.
     - `code_at` is `PATH:LINE` in the source code concerned.
+    - `doubt` is set for cited code that has changed or gone: `high` if the record speaks of that.
     - `key` is what `mute` takes. It changes when the record does.
     - `fix` is a word for what `tidy` would do, or None if it offers nothing. Any word will do,
       but `tidy` treats four specially: `unite` goes before all else, `retire` and `merge` take
@@ -28,3 +29,4 @@ class Finding:
     key: str = ""
     fix: str | None = None
     related: tuple[str, ...] = ()
+    doubt: str | None = None

@@ -4,15 +4,20 @@ import functools
 import sqlite3
 from collections.abc import Sequence
 
+from teamlore.briefs.freshness import FreshnessChecker
 from teamlore.citations import cite, verify
 from teamlore.citations.verify import Verifier
 from teamlore.citations.worktree import Worktree
+from teamlore.doubt import judge
+from teamlore.doubt.evidence import Doubt
+from teamlore.index.query import Filter
 from teamlore.lookup import resolve, views
+from teamlore.lookup.records import doubtful
 from teamlore.model import citation, names
 from teamlore.model.citation import Citation
 from teamlore.model.errors import TeamloreError
 from teamlore.model.messages import Message
-from teamlore.model.record import StoredRecord
+from teamlore.model.record import Draft, StoredRecord
 from teamlore.proposals import approvals, citing, drafts, renamed_symbols, submit
 from teamlore.proposals.planning import steps
 from teamlore.proposals.planning.plan import Plan
@@ -36,6 +41,14 @@ def confirm(
         return submit.submit(project, plan, author)
 
 
+def doubtful_ids(project: Project) -> list[str]:
+    """Return the ids of the records in high doubt. It is an error if there are none."""
+    ids = [record.id for record in doubtful(project, Filter())]
+    if not ids:
+        raise TeamloreError("not-found", Message("No record is in high doubt."))
+    return ids
+
+
 def _plan(verifier: Verifier, db: sqlite3.Connection, wanted: Sequence[str], reason: str) -> Plan:
     project = verifier.project
     targets = [resolve.target(project, db, name) for name in wanted]
@@ -47,7 +60,9 @@ def _plan(verifier: Verifier, db: sqlite3.Connection, wanted: Sequence[str], rea
     for indexed in dict.fromkeys(targets):
         try:
             record = steps.record_to_change(project, staged, indexed)
-            renewals.append(_renew_record(verifier, worktree, record))
+            renewal = _renew_record(verifier, worktree, record)
+            doubts = FreshnessChecker(project, verifier).doubts(db, indexed)
+            renewals.append(_with_doubts_settled(verifier, renewal, doubts, staged.at))
             notes += renamed_symbols.old_name_notes(verifier, record)
         except TeamloreError as error:
             refusals.append(error)
@@ -94,6 +109,21 @@ def _renew_record(verifier: Verifier, worktree: Worktree, record: StoredRecord) 
         raise TeamloreError("secret", message, hint)
     cites = [_renew_citation(verifier, worktree, record, cited) for cited in record.cites]
     return Step(record, steps.writer_for(verifier.project, record).recited(record, cites))
+
+
+def _with_doubts_settled(verifier: Verifier, renewal: Step, doubts: list[Doubt], at: str) -> Step:
+    """Answer each high doubt about a file that is not cited, which no new fingerprint would end."""
+    record = renewal.record
+    cited_paths = {cited.path for cited in (*record.cites, *(renewal.old or record).cites)}
+    answers = [
+        judge.settlement(doubt)
+        for doubt in doubts
+        if doubt.level == "high" and doubt.path not in cited_paths
+    ]
+    if not answers:
+        return renewal
+    draft = Draft(observe=" ".join(dict.fromkeys(answers)))
+    return Step(renewal.old, steps.writer_for(verifier.project, record).edited(record, draft, at))
 
 
 def _renew_citation(

@@ -79,6 +79,14 @@ def pass_or_fail(
     return Outcome(report, has_failed, placed)
 
 
+def without_remarks_on_low_doubt(outcome: Outcome) -> Outcome:
+    """Keep a pull request's lines free of records that the change leaves true."""
+    findings = outcome.report.findings
+    messages = {finding.message for finding in findings if finding.doubt == "low"}
+    remarks = [remark for remark in outcome.remarks if remark.message not in messages]
+    return dataclasses.replace(outcome, remarks=remarks)
+
+
 def check(
     project: Project, since: str | None = None, days: int = USUAL_DAYS, codes: Sequence[str] = ()
 ) -> Report:

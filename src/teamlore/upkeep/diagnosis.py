@@ -21,6 +21,8 @@ class Diagnosis(Finding):
     batch: str = ""
     # The message has figures that change while the record does not, so the key leaves it out.
     message_drifts: bool = False
+    # What the key is made of in place of the message, so that rewording that keeps the mutes.
+    key_text: str = ""
     # The related records are only suggestions, so the key leaves them out.
     related_drifts: bool = False
     # A broken link as it is written, and where it should lead.

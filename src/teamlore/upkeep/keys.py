@@ -30,7 +30,7 @@ def with_key(scope: Scope, finding: Diagnosis) -> Diagnosis:
 
     message = ""
     if not finding.message_drifts:
-        message = _PERCENTAGE.sub("", finding.message)
+        message = _PERCENTAGE.sub("", finding.key_text or finding.message)
 
     digest = names.short_hash(finding.record or finding.path, message, *text_keys)
     return dataclasses.replace(finding, key=f"{finding.code}-{digest[:_HASH_DIGITS]}")

@@ -1,20 +1,23 @@
 """Cited code that has changed, moved or gone. If a symbol was renamed, the fix cites it anew."""
 
 import dataclasses
+import shlex
 from collections.abc import Iterator
 
+from teamlore.briefs.freshness import FreshnessChecker
 from teamlore.citations import blame, causes
 from teamlore.citations.causes import Cause
 from teamlore.citations.worktree import OutOfTime
+from teamlore.doubt.evidence import Doubt
 from teamlore.index import query
 from teamlore.index.indexed import IndexedRecord
 from teamlore.layouts.staging import StagedFiles
 from teamlore.model.citation import Citation, Verdict, to_replace
-from teamlore.model.messages import Message
+from teamlore.model.messages import Message, joined
 from teamlore.proposals import renamed_symbols
 from teamlore.proposals.planning import steps
 from teamlore.proposals.planning.plan import Plan
-from teamlore.upkeep import changes, plans, unchecked
+from teamlore.upkeep import changes, diagnosis, plans, unchecked
 from teamlore.upkeep.diagnosis import Diagnosis, line_at
 from teamlore.upkeep.kind import Kind
 from teamlore.upkeep.scope import Scope
@@ -25,7 +28,11 @@ _LEVELS = {"missing": "error", "changed": "warning", "moved": "info"}
 def find(scope: Scope) -> Iterator[Diagnosis]:
     change = blame.Change(scope.verifier, scope.base, scope.before or {})
     earlier = changes.EarlierRecords(scope)
+    checker = FreshnessChecker(scope.project, scope.verifier)
     for record in query.cited(scope.db):
+        high_doubts = [doubt for doubt in checker.doubts(scope.db, record) if doubt.level == "high"]
+        if checker.freshness(record) not in ("changed", "missing"):
+            yield from _about_what_it_rests_on(scope, record, high_doubts)
         for cited in record.cites:
             verdict = scope.verifier.verdict(cited, record.path)
             if verdict.state == "holds":
@@ -37,7 +44,24 @@ def find(scope: Scope) -> Iterator[Diagnosis]:
                 if is_new is not False or blame.may_concern(change, cited, cause):
                     _note_unchecked(scope, record, cited, cause)
             elif _is_due_to_the_change(scope, change, record, cited, verdict, is_new):
-                yield _finding(scope, record, cited, verdict)
+                yield _finding(scope, record, cited, verdict, high_doubts)
+
+
+def _about_what_it_rests_on(
+    scope: Scope, record: IndexedRecord, high_doubts: list[Doubt]
+) -> Iterator[Diagnosis]:
+    """The cited code is the same, but a constant, import or helper that it uses is not."""
+    for doubt in high_doubts:
+        if scope.includes(doubt.path):
+            message = Message(
+                "{evidence} If the record is still true: teamlore confirm {record}",
+                evidence=doubt.reason,
+                record=record.id,
+            )
+            finding = diagnosis.of_record(record, "citation-changed", message, level="warning")
+            code_at = f"{doubt.path}:1"
+            yield dataclasses.replace(finding, doubt="high", code_at=code_at, key_text=doubt.path)
+            return
 
 
 def _is_due_to_the_change(
@@ -71,12 +95,19 @@ def _note_unchecked(scope: Scope, record: IndexedRecord, cited: Citation, cause:
     scope.unchecked.append(entry)
 
 
-def _finding(scope: Scope, record: IndexedRecord, cited: Citation, verdict: Verdict) -> Diagnosis:
+def _finding(
+    scope: Scope, record: IndexedRecord, cited: Citation, verdict: Verdict, high_doubts: list[Doubt]
+) -> Diagnosis:
+    advice = _advice(record, cited, verdict)
+    doubt = None
+    if verdict.state == "missing":
+        doubt = "high"
+    elif verdict.state == "changed":
+        doubt = "high" if high_doubts else "low"
+        if high_doubts:
+            advice = joined([high_doubts[0].reason, advice])
     message = Message(
-        "It cites {cited}: {reason}. {advice}",
-        cited=cited,
-        reason=verdict.reason,
-        advice=_advice(record, cited, verdict),
+        "It cites {cited}: {reason}. {advice}", cited=cited, reason=verdict.reason, advice=advice
     )
     text = query.whole_text(scope.db, record)
     offset = max(text.find(cited.fingerprint or cited.path), 0)
@@ -95,7 +126,21 @@ def _finding(scope: Scope, record: IndexedRecord, cited: Citation, verdict: Verd
         message=message,
         code_at=code_at,
         fix=fix,
+        doubt=doubt,
+        key_text=_key_text(scope, record, cited, verdict),
     )
+
+
+def _key_text(scope: Scope, record: IndexedRecord, cited: Citation, verdict: Verdict) -> str:
+    """Stored mutes hold a hash of exactly these words, so they must never change."""
+    if verdict.state != "missing":
+        advice = f"If the record is still true: teamlore confirm {record.id}"
+        return f"It cites {cited}: {verdict.reason}. {advice}"
+    reason = "it is no longer in the file" if verdict.renamed_to else verdict.reason
+    verdicts = [scope.verifier.verdict(other, record.path) for other in record.cites]
+    flags = "".join(f" --cite {shlex.quote(other.now)}" for other in verdicts if other.now)
+    command = f"teamlore edit {shlex.quote(record.id)} --clear cites{flags} --cite PATH#SYMBOL"
+    return f"It cites {cited}: {reason}. Retire it, or cite other code: {command}"
 
 
 def _advice(record: IndexedRecord, cited: Citation, verdict: Verdict) -> str:
