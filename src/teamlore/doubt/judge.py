@@ -1,5 +1,7 @@
 """Gathers the evidence against a record, without what a person has already settled."""
 
+import zlib
+
 from teamlore.doubt.evidence import Claim, Doubt
 from teamlore.system.project import Project
 
@@ -16,10 +18,10 @@ def doubts(verifier: "Verifier", claim: Claim) -> list[Doubt]:
     if claim.cites:
         from teamlore.doubt import cited
 
-        return _unsettled(claim, cited.doubts(verifier, claim))
+        return _unsettled(verifier.project, claim, cited.doubts(verifier, claim))
     from teamlore.doubt import uncited
 
-    return _unsettled(claim, uncited.doubts(verifier, claim))
+    return _unsettled(verifier.project, claim, uncited.doubts(verifier, claim))
 
 
 def cached_for_cited(verifier: "Verifier", claim: Claim) -> list[Doubt] | None:
@@ -29,13 +31,13 @@ def cached_for_cited(verifier: "Verifier", claim: Claim) -> list[Doubt] | None:
     found = cited.cached(verifier, claim)
     if found is None:
         return None
-    return _unsettled(claim, found)
+    return _unsettled(verifier.project, claim, found)
 
 
 def cached_for_uncited(project: Project, claim: Claim) -> list[Doubt]:
     from teamlore.doubt import uncited
 
-    return _unsettled(claim, uncited.cached(project, claim))
+    return _unsettled(project, claim, uncited.cached(project, claim))
 
 
 def level(found: list[Doubt]) -> str:
@@ -45,21 +47,32 @@ def level(found: list[Doubt]) -> str:
     return found[0].level
 
 
-def settlement(doubt: Doubt) -> str:
-    """Return the observation with which a record answers a doubt."""
+def settlement(project: Project, doubt: Doubt) -> str:
+    """Return the observation with which a record answers this change, and no later one."""
     if doubt.commit:
         return f"{STILL_TRUE} {doubt.path} in {doubt.commit}."
-    return f"{STILL_TRUE} {doubt.path}."
+    return _settlement_by_content(project, doubt)
 
 
-def _unsettled(claim: Claim, found: list[Doubt]) -> list[Doubt]:
-    if not found:
-        return []
-    text = " ".join(claim.text.split()) + " "
-    remaining = []
-    for doubt in found:
-        # A change that was uncommitted when it was settled has a commit later.
-        before_its_commit = f"{STILL_TRUE} {doubt.path}. "
-        if settlement(doubt) not in text and before_its_commit not in text:
-            remaining.append(doubt)
+def _settlement_by_content(project: Project, doubt: Doubt) -> str:
+    from teamlore.system import files  # Most records are in no doubt.
+
+    data = files.read_code(project, doubt.path)
+    if data is None:
+        return f"{STILL_TRUE} {doubt.path}, which is gone."
+    checksum = zlib.crc32(data.replace(b"\r", b""))
+    return f"{STILL_TRUE} {doubt.path}, with the checksum {checksum:08x}."
+
+
+def _unsettled(project: Project, claim: Claim, found: list[Doubt]) -> list[Doubt]:
+    remaining = found
+    if found and STILL_TRUE in claim.text:
+        remaining = [doubt for doubt in found if not _is_settled(project, claim, doubt)]
     return sorted(remaining, key=lambda doubt: doubt.level != "high")
+
+
+def _is_settled(project: Project, claim: Claim, doubt: Doubt) -> bool:
+    """A change that was uncommitted when it was settled has a commit later."""
+    if settlement(project, doubt) in claim.text:
+        return True
+    return _settlement_by_content(project, doubt) in claim.text

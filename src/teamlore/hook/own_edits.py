@@ -42,7 +42,7 @@ def request(turn: Turn) -> str:
 
     paths = sorted({path for note in notes for path in note["paths"]})
     lines = child.run(turn.project, "_doubts", {"paths": paths, "since": notes[0]["at"]})["lines"]
-    named = {}
+    named: dict[str, str] = {}
     for record_id, line in lines.items():
         if len(named) < _MOST_RECORDS and turn.conversation.claim(f"\0doubt {record_id}"):
             named[record_id] = line

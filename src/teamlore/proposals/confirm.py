@@ -116,7 +116,7 @@ def _with_doubts_settled(verifier: Verifier, renewal: Step, doubts: list[Doubt],
     record = renewal.record
     cited_paths = {cited.path for cited in (*record.cites, *(renewal.old or record).cites)}
     answers = [
-        judge.settlement(doubt)
+        judge.settlement(verifier.project, doubt)
         for doubt in doubts
         if doubt.level == "high" and doubt.path not in cited_paths
     ]
