@@ -171,12 +171,12 @@ class _CheckedFates(Fates):
             is_untouched = not self.was_touched_since(path, searched_at_ns or updated_ns)
             if is_known and is_untouched and os.path.exists(self.project.at(path)):
                 return False
-            return self._search(name, first=path, since_ns=0)
+            return self._search(name, is_removal, first=path, since_ns=0)
         if searched_at_ns >= updated_ns and not self.is_back(name, home, searched_at_ns):
             return True
-        return self._search(name, first=home, since_ns=searched_at_ns)
+        return self._search(name, is_removal, first=home, since_ns=searched_at_ns)
 
-    def _search(self, name: str, first: str, since_ns: int) -> bool:
+    def _search(self, name: str, is_removal: bool, first: str, since_ns: int) -> bool:
         """Look for a name in today's code, remember the answer, and say whether it is unused."""
         from teamlore.citations.worktree import OutOfTime
         from teamlore.doubt.uncited import usage
@@ -185,8 +185,8 @@ class _CheckedFates(Fates):
         try:
             path = first
             if not usage.has_name(tree.content(first) or b"", name):
-                # An edit that took the name away may be one that the cache has not seen.
-                self.update()
+                if not is_removal:
+                    self.update()  # The cache has yet to see the edit that took the name away.
                 if self._usage is None:
                     self._usage = usage.Usage(tree)
                 path = self._usage.file_with(name, since_ns)
