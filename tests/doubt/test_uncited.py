@@ -249,7 +249,7 @@ def test_the_hook_judges_an_unseen_text(repo):
 
 def test_the_hook_imports_nothing_heavy():
     code = (
-        "import sys; before = set(sys.modules); import teamlore.doubt.uncited;"
+        "import sys; before = set(sys.modules); import teamlore.doubt.uncited.weigh;"
         "print(*set(sys.modules) - before)"
     )
     modules = subprocess.check_output([sys.executable, "-c", code], text=True).split()

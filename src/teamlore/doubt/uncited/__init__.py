@@ -2,13 +2,14 @@
 
 `names` and `technologies` find what a text names, and `fates` says what became of each thing.
 `context` tells a subject from a passing mention, and `weigh` makes the doubts. These only read
-`database`, so the hook can use them. `survey` fills it, with `history`, `definitions` and `usage`.
+`database`, so the hook can use them. `survey` fills it, with `history`, `definitions` and `usage`,
+and `answers` spares a text that was judged before all of that.
 """
 
 import sqlite3
 
 from teamlore.doubt.evidence import Claim, Doubt
-from teamlore.doubt.uncited import database, fates, weigh
+from teamlore.doubt.uncited import answers, database
 from teamlore.system.project import Project
 
 TYPE_CHECKING = False
@@ -46,6 +47,11 @@ def cached(project: Project, claim: Claim) -> list[Doubt]:
     try:
         db = database.open_to_read(project)
         try:
+            found = answers.recall(project, db, claim.text)
+            if found is not None:
+                return found
+            from teamlore.doubt.uncited import fates, weigh
+
             return weigh.doubts(claim.text, fates.Fates(project, db))
         finally:
             db.close()

@@ -42,6 +42,9 @@ _TABLES = """
         name TEXT PRIMARY KEY, path TEXT, searched_at_ns INTEGER
     ) WITHOUT ROWID;
 
+    -- The doubts about each text that was judged since the other tables last changed.
+    CREATE TABLE IF NOT EXISTS answers (key TEXT PRIMARY KEY, answer TEXT) WITHOUT ROWID;
+
     -- The technologies with no file left, and the last file of each.
     CREATE TABLE IF NOT EXISTS technologies (
         name TEXT PRIMARY KEY, path TEXT, commit_id TEXT
@@ -101,7 +104,7 @@ def stamp(project: Project) -> str:
     """Return a text that changes with HEAD, git's index and the depth of the clone."""
     own = project.git_dir or ""
     common = project.common_dir or ""
-    return _stamp_of(
+    return stamp_of(
         os.path.join(own, "HEAD"),
         os.path.join(own, "index"),
         os.path.join(common, "refs", "heads", project.branch() or "HEAD"),
@@ -113,15 +116,16 @@ def stamp(project: Project) -> str:
 
 def depth_stamp(project: Project) -> str:
     """Return a text that changes when a shallow clone gets more history, or less."""
-    return _stamp_of(os.path.join(project.common_dir or "", "shallow"))
+    return stamp_of(os.path.join(project.common_dir or "", "shallow"))
 
 
-def _stamp_of(*files: str) -> str:
+def stamp_of(*files: str) -> str:
+    """Return a text that changes when one of these files is written, made or removed."""
     parts = []
     for file in files:
         try:
             status = os.stat(file)
             parts.append(f"{status.st_mtime_ns}:{status.st_size}:{status.st_ino}")
-        except OSError:
+        except (OSError, ValueError):
             parts.append("none")
     return " ".join(parts)

@@ -58,6 +58,8 @@ class Fates:
     def __init__(self, project: Project, db: sqlite3.Connection) -> None:
         self.project = project
         self.db = db
+        # The paths on whose state the answers so far depend.
+        self.consulted: set[str] = set()
 
     def known_among(self, paths: list[str]) -> list[str]:
         """Return those of the paths whose last part the repository has, or had."""
@@ -70,7 +72,7 @@ class Fates:
     def of_path(self, written: str) -> Fate | None:
         """Return the fate of a path, which may lack its first folders, or all of them."""
         path = written.rstrip("/")
-        if self._exists(path):
+        if self.exists(path):
             return ALIVE
         is_present = self.has_path_ending(path)
         if is_present and "/" not in path:
@@ -82,7 +84,7 @@ class Fates:
         if removal is None:
             return None
         old_path, commit, successor = removal
-        if self._exists(old_path):
+        if self.exists(old_path):
             return ALIVE
         now = self._follow(successor)
         if is_present and not now:
@@ -155,7 +157,7 @@ class Fates:
 
     def lost_technologies(self) -> list[Fate]:
         rows = self.db.execute("SELECT name, path, commit_id FROM technologies")
-        return [Fate(TECHNOLOGY, *row) for row in rows if not self._exists(row[1])]
+        return [Fate(TECHNOLOGY, *row) for row in rows if not self.exists(row[1])]
 
     def _is_our_owner(self, owner: str, path: str) -> bool:
         """In `requests.get_json`, the name is another library's, whatever ours was called."""
@@ -186,7 +188,8 @@ class Fates:
             path = next((row[3] for row in rows if row[0] == path), "")
         return ""
 
-    def _exists(self, path: str) -> bool:
+    def exists(self, path: str) -> bool:
+        self.consulted.add(path)
         return os.path.lexists(self.project.at(path))
 
 

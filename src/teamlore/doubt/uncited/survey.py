@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 
 from teamlore.citations.verify import Verifier
 from teamlore.doubt.evidence import Claim, Doubt
-from teamlore.doubt.uncited import database, weigh
+from teamlore.doubt.uncited import answers, database
 from teamlore.doubt.uncited.fates import Fates
 from teamlore.system.project import Project
 
@@ -83,8 +83,10 @@ class _CheckedFates(Fates):
         self._has_unread_code = database.fact(db, "finished") != self._stamp
         self._seconds_for_code = _SECONDS_FOR_CODE
         self._is_updated = False
+        self._ran_out_of_time = False
         self._usage: Usage | None = None
-        self._unused: dict[str, bool] = {}
+        # A file that has each name that was asked about, or "" if none has.
+        self._witnesses: dict[str, str] = {}
         self._unsaved: list[tuple[str, str, int]] = []
 
     def doubts(self, text: str) -> list[Doubt]:
@@ -92,16 +94,26 @@ class _CheckedFates(Fates):
             self.update()
         if self._has_unread_code:
             self.read_code(_SECONDS_FOR_CODE_A_RECORD)
+        found = answers.recall(self.project, self.db, text)
+        if found is None:
+            found = self._judge(text)
+        return found
+
+    def _judge(self, text: str) -> list[Doubt]:
+        from teamlore.doubt.uncited import weigh
+
+        self.consulted.clear()
         was_updated = self._is_updated
         found = weigh.doubts(text, self)
         if self._is_updated and not was_updated:
-            # The answers from before the update may be old.
+            # What was looked up before the update may be old.
             self.read_code(0)
             found = weigh.doubts(text, self)
-        if self._unsaved:
-            with self.db:
-                self.db.executemany("REPLACE INTO searches VALUES (?, ?, ?)", self._unsaved)
+        with self.db:
+            self.db.executemany("REPLACE INTO searches VALUES (?, ?, ?)", self._unsaved)
             self._unsaved.clear()
+            if not self._ran_out_of_time and database.fact(self.db, "finished") == self._stamp:
+                answers.remember(self.project, self.db, text, found, self.consulted)
         return found
 
     def update(self) -> None:
@@ -109,14 +121,15 @@ class _CheckedFates(Fates):
         if self._is_updated:
             return
         self._is_updated = True
-        self._unused.clear()
+        self._witnesses.clear()
         from teamlore.citations.worktree import OutOfTime
         from teamlore.doubt.uncited import history
 
         tree = self._verifier.tree
-        with contextlib.suppress(OutOfTime):
+        try:
             tree.check_time()
             with self.db:
+                answers.forget_all(self.db)
                 database.set_fact(self.db, "surveyed", "")
                 database.set_fact(self.db, "finished", "")
                 database.set_fact(self.db, "updated_ns", str(self._started_ns))
@@ -131,6 +144,8 @@ class _CheckedFates(Fates):
                 history.note_todays_paths(tree, self.db)
             with self.db:
                 database.set_fact(self.db, "surveyed", self._stamp)
+        except OutOfTime:
+            self._ran_out_of_time = True
 
     def read_code(self, seconds: float) -> None:
         """Read old patches for this much longer, if the operation has the time."""
@@ -152,32 +167,38 @@ class _CheckedFates(Fates):
         rows = self.paths_ending(ending)
         if not rows:
             return False
-        if any(absence or os.path.lexists(self.project.at(path)) for path, absence in rows):
+        if any(absence or self.exists(path) for path, absence in rows):
             return True
         # It was deleted behind git's back, or lies outside a sparse checkout.
         self.update()
         return bool(self.paths_ending(ending))
 
     def is_unused(self, name: str, home: str, is_removal: bool) -> bool:
-        if name not in self._unused:
-            self._unused[name] = self._check_usage(name, home, is_removal)
-        return self._unused[name]
+        if name not in self._witnesses:
+            self._witnesses[name] = self._witness(name, home, is_removal)
+        witness = self._witnesses[name]
+        self.consulted.update((home, witness or home))
+        return not witness
 
-    def _check_usage(self, name: str, home: str, is_removal: bool) -> bool:
+    def _witness(self, name: str, home: str, is_removal: bool) -> str:
+        """Return a file that has the name, or "" if it is certain that none has."""
         updated_ns = int(database.fact(self.db, "updated_ns") or 0)
         path, searched_at_ns = self.last_search(name) or (home, 0)
         if path:
             is_known = searched_at_ns or not is_removal
             is_untouched = not self.was_touched_since(path, searched_at_ns or updated_ns)
-            if is_known and is_untouched and os.path.exists(self.project.at(path)):
-                return False
+            if is_known and is_untouched and self.exists(path):
+                return path
             return self._search(name, is_removal, first=path, since_ns=0)
         if searched_at_ns >= updated_ns and not self.is_back(name, home, searched_at_ns):
-            return True
+            return ""
         return self._search(name, is_removal, first=home, since_ns=searched_at_ns)
 
-    def _search(self, name: str, is_removal: bool, first: str, since_ns: int) -> bool:
-        """Look for a name in today's code, remember the answer, and say whether it is unused."""
+    def _search(self, name: str, is_removal: bool, first: str, since_ns: int) -> str:
+        """Look for a name in today's code, and remember where it is.
+
+        Where that cannot be told, the name is taken to be in the file `first` still.
+        """
         from teamlore.citations.worktree import OutOfTime
         from teamlore.doubt.uncited import usage
 
@@ -191,8 +212,10 @@ class _CheckedFates(Fates):
                     self._usage = usage.Usage(tree)
                 path = self._usage.file_with(name, since_ns)
                 if not path and not self._usage.sees_all:
-                    return False
+                    return first
         except OutOfTime:
-            return bool(since_ns) and not self.is_back(name, first, since_ns)
+            self._ran_out_of_time = True
+            is_still_unused = since_ns and not self.is_back(name, first, since_ns)
+            return "" if is_still_unused else first
         self._unsaved.append((name, path, self._started_ns))
-        return not path
+        return path
