@@ -321,3 +321,12 @@ def test_the_finding(repo):
     assert repo.json("check", "--code", "outdated", "--since", "HEAD")["findings"] == []
     repo.run("mute", bare["key"])
     repo.run("check", "--fail-on", "outdated")
+
+
+def test_confirming_ends_the_finding_and_starts_no_other(repo):
+    repo.record("bare", "Rotating keys", "Run `rotate.py` each month.")
+    remove(repo, "bin")
+    codes = ("--code", "outdated", "--code", "dead-path")
+    assert len(repo.json("check", *codes)["findings"]) == 1
+    repo.apply("confirm", "--doubtful")
+    assert repo.json("check", *codes)["findings"] == []

@@ -5,6 +5,7 @@ import posixpath
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from teamlore.doubt.judge import STILL_TRUE
 from teamlore.index import references
 from teamlore.markdown import mentions
 from teamlore.markdown.rules import INSTRUCTION_FILES
@@ -50,6 +51,8 @@ def find(scope: Scope) -> Iterator[Diagnosis]:
             continue
         if _lies_under_a_named_folder(scope, mention, every_mention):
             continue
+        if _is_in_a_confirmation(scope, mention):
+            continue
 
         if removal:
             yield _finding(mention, _what_happened(scope, removals, target, removal) + ".")
@@ -87,6 +90,12 @@ def _lies_under_a_named_folder(scope: Scope, mention: _Mention, others: list[_Me
             if _exists(scope, f"{other.target}/{mention.target}"):
                 return True
     return False
+
+
+def _is_in_a_confirmation(scope: Scope, mention: _Mention) -> bool:
+    """Say whether `confirm` wrote the path, to note that the record outlived it."""
+    lines = decode_loosely(files.read_code(scope.project, mention.path)).split("\n")
+    return any(STILL_TRUE in line for line in lines[mention.line - 1 : mention.line])
 
 
 def _in_records(scope: Scope) -> Iterator[_Mention]:
