@@ -310,16 +310,16 @@ def test_the_finding(repo):
     repo.record("full", "Monthly chores", "Start with `bin/rotate.py`.")
     repo.commit()
     removal = remove(repo, "bin")
-    codes = ("--code", "outdated", "--code", "dead-path")
-    full, bare = repo.json("check", *codes)["findings"]
-    assert (bare["code"], full["code"]) == ("outdated", "dead-path")
+    bare, full = repo.json("check", "--code", "outdated")["findings"]
+    assert (bare["record"], full["record"]) == ("bare", "full")
     assert bare["message"] == f"It may be outdated: `bin/rotate.py` was removed in {removal}."
 
     repo.run("check", "--code", "outdated", "--strict")
     repo.run("check", "--fail-on", "outdated", status=1)
-    assert len(repo.json("check", "--code", "outdated", "--since", "HEAD~1")["findings"]) == 1
+    assert len(repo.json("check", "--code", "outdated", "--since", "HEAD~1")["findings"]) == 2
     assert repo.json("check", "--code", "outdated", "--since", "HEAD")["findings"] == []
     repo.run("mute", bare["key"])
+    repo.run("mute", full["key"])
     repo.run("check", "--fail-on", "outdated")
 
 

@@ -93,7 +93,7 @@ def test_an_unknown_revision(cited):
 
 def test_annotations_stay_one_command_each(repo):
     repo.write("a,b.py", "x = 1")
-    repo.add("A", "--cite", "a,b.py#x")
+    repo.add("A", "--cite", "a,b.py#x", "--body", "`x` is 1.")
     repo.write("a,b.py", "\nx = 2")
     repo.write("lore/##[error]\n::error::x.md", "---\na: b: c\n---\n")
     shown = repo.run("check", env={"GITHUB_ACTIONS": "true"}, status=1).stdout

@@ -131,7 +131,7 @@ def _lines(report: Report, every: bool, with_keys: bool, shows_low_doubt: bool) 
             "{n} citation has changed, but nothing that its record says. See it with --all.",
             "{n} citations have changed, but nothing that their records say. See them with --all.",
         )
-        yield styled(summary, "faint")
+        yield styled(f"{summary} [citation-changed]", "faint")
     is_summed_up = not with_keys and len(report.findings) > _MOST_LISTED
     if is_summed_up:
         yield from _summary(report.findings)

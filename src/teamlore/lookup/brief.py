@@ -115,10 +115,15 @@ def _request_for(project: Project, prompt: str, budget: int | None) -> Request:
 
 def for_hook(project: Project, request: Request) -> Brief:
     """Answer a hook's request with a refreshed index, and citations checked as time allows."""
-    composed, _ = views.read(
-        project, lambda verifier, db: _compose(verifier, db, request), _HOOK_SECONDS
-    )
-    return composed
+
+    def read_brief(verifier: Verifier, db: sqlite3.Connection) -> Brief:
+        composed, _ = _compose(verifier, db, request)
+        # The conversation's later hooks only read what the repository has lost.
+        if request.kind == "start" and not uncited.is_current(project):
+            uncited.refresh(verifier)
+        return composed
+
+    return views.read(project, read_brief, _HOOK_SECONDS)
 
 
 def _briefing(
@@ -171,8 +176,6 @@ def _compose(
     verifier: Verifier, db: sqlite3.Connection, request: Request
 ) -> tuple[Brief, Weighing | None]:
     if request.kind == "start":
-        # The later hooks of the conversation only read what the repository has lost.
-        uncited.refresh(verifier)
         paths = _changed_on_this_branch(verifier.project) + _in_working_directory(verifier)
         request.paths = list(dict.fromkeys(paths))[:_MOST_FILES]
     checker = FreshnessChecker(verifier.project, verifier)
