@@ -10,6 +10,7 @@ def send(row, retries):
         return post(payload, timeout=30, verify=True)
     raise Refused("could not send the invoice to the bank")
 """
+LOG, ENCODE = SEND.splitlines(keepends=True)[1:3]
 TYPED = SEND.replace("(row, retries)", "(row: Invoice, retries: int) -> Timeout")
 
 
@@ -40,6 +41,9 @@ def judged(repo, cite, says, files, changes):
         ("It calls `encode`.", "encode(", "encode_fast(", "high"),
         ("Nothing is compressed.", "encode(row)", "compress(encode(row))", "high"),
         ("It raises `Refused`.", "Refused", "Denied", "high"),
+        ("It passes True to the bank.", "True", "False", "high"),
+        ("It logs before encoding.", LOG + ENCODE, ENCODE + LOG, "high"),
+        ("It logs each row.", LOG + ENCODE, ENCODE + LOG, "low"),
         ("The payload is small.", "payload", "body", "low"),
         ("The bank gets each invoice.", "the invoice to the bank", "it", "low"),
         ('It says "could not send".', "could not send", "failed to deliver", "high"),
@@ -167,7 +171,7 @@ def test_a_change_of_types_is_low(repo, path, code):
     "extracted",
     [
         "TIMEOUT_SECONDS = 30\ndef send(row):\n    post(row, timeout=TIMEOUT_SECONDS)\n",
-        "def post_invoice(row):\n    post(row, timeout=30)\ndef send(row):\n    post_invoice(row)\n",
+        "def invoice(row):\n    post(row, timeout=30)\ndef send(row):\n    invoice(row)\n",
     ],
 )
 def test_extracting_a_constant_or_a_helper_is_low(repo, extracted):
@@ -192,6 +196,14 @@ def test_a_setting_counts_if_the_record_names_its_key(repo, cite, content):
     assert record.doubt == "low"
     repo.write(path, content.replace("postgres", "mysql"))
     assert repo.memory.get(record.id).doubt == "high"
+
+
+def test_a_rewrite_of_what_the_record_describes_is_high(repo):
+    code = "def rate(day):\n    if day not in seen:\n        seen[day] = rates.get(day) or 0\n"
+    code += "    return seen[day]\n"
+    changes = [("a.py", code, "def rate(day):\n    return fetch(day)\n")]
+    says = "Each day is looked up just once."
+    assert judged(repo, "a.py#rate", says, {"a.py": code}, changes).doubt == "high"
 
 
 def test_a_reason_never_quotes_a_secret(repo):

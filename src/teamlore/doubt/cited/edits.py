@@ -8,6 +8,10 @@ from teamlore.doubt.cited.pieces import Piece
 
 # Matching takes quadratic time, so a longer run of changed lines counts as one edit.
 _MOST_MATCHED_TOKENS = 600
+# For the same reason, so does all from the first changed line to the last, beyond this many lines.
+_MOST_MATCHED_LINES = 3000
+# Each edit is weighed against the whole piece. After this many, only terms are compared.
+_MOST_EDITS = 300
 
 
 class Edit(NamedTuple):
@@ -24,7 +28,7 @@ def between(old: Piece, new: Piece) -> list[Edit]:
     old_lines, old_starts = _lines(old)
     new_lines, new_starts = _lines(new)
     edits = []
-    for lines in _differences(difflib.SequenceMatcher(None, old_lines, new_lines), 0, 0):
+    for lines in _changed_lines(old_lines, new_lines)[:_MOST_EDITS]:
         before = range(old_starts[lines.old.start], old_starts[lines.old.stop])
         after = range(new_starts[lines.new.start], new_starts[lines.new.stop])
         old_texts = old.texts[before.start : before.stop]
@@ -34,7 +38,24 @@ def between(old: Piece, new: Piece) -> list[Edit]:
             edits += _differences(matcher, before.start, after.start)
         elif old_texts != new_texts:
             edits.append(Edit(before, after))
-    return edits
+    return edits[:_MOST_EDITS]
+
+
+def _changed_lines(old: list[str], new: list[str]) -> list[Edit]:
+    start = _common_length(old, new)
+    tail = _common_length(old[start:][::-1], new[start:][::-1])
+    old, new = old[start : len(old) - tail], new[start : len(new) - tail]
+    if max(len(old), len(new)) > _MOST_MATCHED_LINES:
+        return [Edit(range(start, start + len(old)), range(start, start + len(new)))]
+    return _differences(difflib.SequenceMatcher(None, old, new), start, start)
+
+
+def _common_length(old: list[str], new: list[str]) -> int:
+    """Return how many lines at the start are the same."""
+    for index, (before, after) in enumerate(zip(old, new, strict=False)):
+        if before != after:
+            return index
+    return min(len(old), len(new))
 
 
 def _lines(piece: Piece) -> tuple[list[str], list[int]]:

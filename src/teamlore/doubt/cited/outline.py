@@ -36,8 +36,7 @@ _IMPORTS = frozenset(
 )
 # One of the several things that a statement imports.
 _IMPORTED = ("aliased_import", "dotted_name", "import_specifier", "use_as_clause")
-_LISTS = ("use_list", "named_imports")
-_REQUIRE = re.compile(r"require(?:_relative)?")
+_LISTS = ("use_list", "named_imports", "object_pattern")
 _NAME = re.compile(r"[^\W\d]\w*")
 _GO_VERSION = re.compile(r"[/.]v\d+\"$")
 
@@ -85,7 +84,7 @@ def _read(source: Source) -> Outline:
         if node.type in _TYPES:
             outline.types.append(node.byte_range)
         elif _is_import(node, source.kind.language):
-            outline.imported_words.update(re.findall(r"\w+", nodes.text(node)))
+            outline.imported_words.update(re.findall(r"[\w-]+", nodes.text(node)))
             for imported in _imports_in(node):
                 outline.imports.setdefault(imported.name, imported)
         else:
@@ -117,14 +116,16 @@ def _is_import(node: Node, language: str) -> bool:
     if node.type == "import_declaration":
         # In Go it is a list of imports.
         return language == "java"
-    if node.type in ("call", "call_expression"):
-        return bool(_REQUIRE.fullmatch(nodes.text(node.child(0))))
+    if node.type == "variable_declarator":
+        return nodes.text(nodes.field(node, "value")).startswith("require(")
+    if node.type == "call" and language == "ruby":
+        return nodes.text(nodes.field(node, "method")) in ("require", "require_relative")
     return node.type in _IMPORTS
 
 
 def _imports_in(statement: Node) -> list[Import]:
     """Return each name that a statement binds."""
-    if statement.type in ("preproc_include", "call", "call_expression"):
+    if statement.type in ("preproc_include", "call"):
         return []
     items = _listed_items(statement)
     if not items:
@@ -138,7 +139,9 @@ def _imports_in(statement: Node) -> list[Import]:
         if not names:
             continue
         original = names[-1]
-        if "as" in names[1:]:
+        if item.type == "pair_pattern":
+            original = names[0]
+        elif "as" in names[1:]:
             original = names[names.index("as", 1) - 1]
         imports.append(Import(names[-1], original, [opening, item.byte_range, closing]))
     return imports

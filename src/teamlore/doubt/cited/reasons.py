@@ -34,6 +34,8 @@ def _change(difference: Difference, old: Code, new: Code) -> Message:
     name = piece.name or piece.source.path
     before = _line(old.get(key), difference.old_line)
     after = _line(new.get(key), difference.new_line)
+    if difference.has_moved:
+        return Message("`{old}` has moved within {name}", old=_cut(before, 0), name=name)
     if before and after and before != after:
         start = _first_difference(before, after)
         return Message("`{old}` is now `{new}`", old=_cut(before, start), new=_cut(after, start))

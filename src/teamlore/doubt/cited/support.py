@@ -3,6 +3,7 @@
 Names are matched without type inference, so one that could mean several things is not followed.
 """
 
+import functools
 import posixpath
 import re
 from collections.abc import Callable
@@ -36,15 +37,18 @@ _FOLDER_FILES = ("__init__", "index", "mod", "lib")
 _MEMBER_MARKS = (".", "::", "->", "?.", "&.")
 _SELF = ("self", "this", "cls", "Self")
 _NAME = re.compile(r"[^\W\d]\w*[?!]?")
+_MODULE_IN_A_PATH = re.compile(r"\b\w+(?=::)")
 _SEVERAL_WORDS = re.compile(r"[a-z](?:_[a-z]|[A-Z])")
-# A line that may define a name. Trying this first spares most files the parser.
-_DEFINED_NAME = re.compile(
+# The lines that may define a name. Trying these first spares most files the parser.
+_DEFINING_LINES = (
+    # After a keyword, and perhaps a receiver: `func (s *Stack) Push`.
     rb"\b(?:def|func|fn|function|class|const|static|var|let|define)[ \t]+"
-    rb"(?:\([^()\n]*\) *|self\.|mut )?(\w+)"
-    rb"|^[ \t]*(\w+)(?::? [\w.\[\]]+)?[ \t]*=[^=]"
-    rb"|^(?:[ \t]+(?=public|private|protected|internal|static|final))?(?:[\w<>\[\],:]+[ *&]+){1,6}"
-    rb"(\w+) *[(=]",
-    re.MULTILINE,
+    rb"(?:\([^()\n]*\) *|self\.|mut )?(\w+)",
+    # An assignment: `WAIT: int = 30`.
+    rb"(?m)^[ \t]*(\w+)(?::? [\w.\[\]]+)?[ \t]*=[^=]",
+    # After a type: `static final int WAIT = 30`, `void send(`.
+    rb"(?m)^(?:[ \t]+(?=public|private|protected|internal|static|final|const))?"
+    rb"(?:[\w<>\[\],:]+[ *&]+){1,6}(\w+) *[(=]",
 )
 
 
@@ -100,14 +104,25 @@ class Support:
                 return pieces.symbol_piece(source, symbols[0], user.key)
             if symbols:
                 return None
-        if not qualifier and name in imports:
+        return self._definition_elsewhere(user, qualifier, name)
+
+    def _definition_elsewhere(self, user: Piece, qualifier: str, name: str) -> Piece | None:
+        source = user.source
+        imports = outline.of(source).imports
+        family = kinds.family(source.path)
+        # The words of which one names the module, if the qualifier stands for a module.
+        module = set()
+        if qualifier in imports:
+            module = _module_words(source, qualifier)
+        elif qualifier and family == "rust":
+            module = {_plain(qualifier)}
+        elif not qualifier and name in imports:
             name = imports[name].original
-        elif qualifier not in imports and kinds.family(source.path) not in (*_SHARED_FOLDERS, "c"):
+        elif family not in (*_SHARED_FOLDERS, "c"):
             return None
 
         files = self._files_defining(source).get(name, [])
-        if qualifier in imports:
-            module = _module_words(source, qualifier)
+        if module:
             files = [(path, data) for path, data in files if _module_name(path) in module]
         if len(files) > _MOST_DEFINING_FILES:
             return None
@@ -116,7 +131,7 @@ class Support:
             self._tree.check_time()
             other = self._tree.parse(path, data)
             symbols = _meant(other, user, qualifier, name)
-            if not symbols and qualifier in imports:
+            if not symbols and module:
                 symbols = _meant(other, user, "", name)
             found += [pieces.symbol_piece(other, symbol, user.key) for symbol in symbols]
         if len(found) == 1:
@@ -128,10 +143,15 @@ class Support:
         if source.path not in self._definers:
             definers: dict[str, list[tuple[str, bytes]]] = {}
             for path, data in self._read(_neighbours(self._tree, source)).items():
-                for name in {b"".join(groups) for groups in _DEFINED_NAME.findall(data)}:
+                for name in _names_defined_in(data):
                     definers.setdefault(name.decode(), []).append((path, data))
             self._definers[source.path] = definers
         return self._definers[source.path]
+
+
+@functools.lru_cache(maxsize=4 * _MOST_NEIGHBOURS)
+def _names_defined_in(data: bytes) -> frozenset[bytes]:
+    return frozenset(name for pattern in _DEFINING_LINES for name in re.findall(pattern, data))
 
 
 def _mentions(piece: Piece) -> list[tuple[str, str]]:
@@ -197,7 +217,7 @@ def _neighbours(tree: Worktree, source: Source) -> list[str]:
     folder = posixpath.dirname(source.path)
     shares_folder = kinds.family(source.path) in _SHARED_FOLDERS
     imported = {_plain(word) for word in outline.of(source).imported_words}
-    imported |= {_plain(name) for name in re.findall(r"[\w]+(?:-\w+)+|\w+(?=::)", source.text)}
+    imported |= {_plain(name) for name in _MODULE_IN_A_PATH.findall(source.text)}
     paths = []
     for path in tree.family_of(source.path):
         if path == source.path or path.endswith("_test.go"):

@@ -11,6 +11,13 @@ from teamlore.doubt.cited.pieces import Piece
 from teamlore.doubt.cited.terms import Said
 
 _KEYWORD_VALUES = ("true", "false", "none", "nil", "null", "undefined", "yes", "no", "on", "off")
+_COMMON_VALUES = {
+    **{value: value for value in ("true", "false", "none", "nil", "null", "undefined")},
+    "0": "0|zero",
+    "1": "1|one|once",
+}
+# As in "returns None", "defaults to true" and "waits 1 second".
+_BEFORE_A_VALUE = r"(?:[`=]|\b(?:\w+s|return|to|be|at|of|for|only) )"
 _NEGATIONS = ("not", "!", "-")
 _ASSIGNMENTS = ("=", ":", ":=")
 # Each operator, with the words in which a sentence speaks of it.
@@ -37,17 +44,23 @@ def words_for(said: Said, old: Piece, new: Piece, edit: Edit) -> str:
         return ""
     is_swap = _is_swap(old, new, edit)
     if old.role == "cited":
-        for text in (*removed, *added):
+        for text in dict.fromkeys([*removed, *added]):
+            if text not in _OPERATORS and text.lower() not in _COMMON_VALUES:
+                continue
             has_left = text in removed and text not in new.texts
-            if text in _OPERATORS and (is_swap or has_left):
-                if words := _words_for_operator(said, text):
-                    return words
+            if not is_swap and not has_left:
+                continue
+            if text in _OPERATORS and (words := _words_for_operator(said, text)):
+                return words
+            if text in removed and (words := _words_for_common_value(said, text)):
+                return words
     if not is_swap:
         return ""
     for term in said.among(terms.of_tokens(old.texts_on_line_of(edit.old.start))):
         return said.spellings[term]
     if old.role == "cited" and _is_short_value(old):
-        return old.name  # The record is about this very value.
+        # The record is about this very value.
+        return old.name or old.texts_on_line_of(0)[0]
     return ""
 
 
@@ -67,6 +80,8 @@ def _is_swap(old: Piece, new: Piece, edit: Edit) -> bool:
         return True
     if _is_short_value(old):
         return True
+    if old.source.kind.language == "yaml":
+        return True  # Its tokens are only keys and values.
     is_data = old.source.syntax is None and old.source.kind.method != "prose"
     is_assigned = old.texts[edit.old.start - 1] in _ASSIGNMENTS
     return is_assigned and (is_data or all(_is_literal(text) for text in added))
@@ -80,6 +95,17 @@ def _words_for_operator(said: Said, operator: str) -> str:
     phrase = re.search(rf"\b(?:{_OPERATORS[operator]})\b", said.text, re.IGNORECASE)
     if phrase:
         return phrase[0]
+    return ""
+
+
+def _words_for_common_value(said: Said, value: str) -> str:
+    """Return the record's word for a value such as `None`, which is too common to be a term."""
+    if value.lower() not in _COMMON_VALUES:
+        return ""
+    spellings = _COMMON_VALUES[value.lower()]
+    given = re.search(rf"{_BEFORE_A_VALUE}({spellings})\b(?!\.\d)", said.text, re.IGNORECASE)
+    if given:
+        return given[1]
     return ""
 
 

@@ -1,9 +1,11 @@
 """Decides whether a record speaks of what differs between two versions of its code.
 
 The kinds of evidence are tried from the surest down: a name or number that the record spells out
-has left, a value or operator was swapped, a word has left or entered, or much was rewritten.
+has left, a value or operator was swapped, a word has left or entered, the order has changed, or
+much was rewritten.
 """
 
+import re
 from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -17,6 +19,7 @@ from teamlore.doubt.cited.terms import Said
 # describes. Tidying seldom takes more than a quarter.
 _REWRITTEN_SHARE = 0.3
 _REWRITTEN_TOKENS = 12
+_SPEAKS_OF_ORDER = re.compile(r"\b(?:before|after|first|last|then|order)\b", re.IGNORECASE)
 
 
 class Difference(NamedTuple):
@@ -32,6 +35,7 @@ class Difference(NamedTuple):
     said: str = ""
     term: str = ""
     edit: Edit | None = None
+    has_moved: bool = False
 
 
 def most_telling(said: Said, old: Code, new: Code) -> Difference | None:
@@ -66,6 +70,7 @@ class _Comparison:
         yield from self._swaps()
         yield from (self._left(term) for term in left)
         yield from (self._entered(term) for term in entered)
+        yield from self._moves()
         yield from self._rewrite()
         for key, piece_edits in self.edits.items():
             yield from (self._at(key, edit) for edit in piece_edits)
@@ -105,13 +110,27 @@ class _Comparison:
                 if words:
                     yield self._at(key, edit)._replace(said=words)
 
+    def _moves(self) -> Iterator[Difference]:
+        """Yield the statements that changed places, if the record speaks of them and of order."""
+        if not _SPEAKS_OF_ORDER.search(self._said.text):
+            return
+        old, new = self._old[CITED], self._new[CITED]
+        inserted = [new.significant(edit.new) for edit in self.edits[CITED] if not edit.old]
+        for edit in self.edits[CITED]:
+            removed = old.significant(edit.old)
+            if not edit.new and removed in inserted:
+                for term in self._said.among(terms.of_tokens(removed)):
+                    words = self._said.spellings[term]
+                    yield self._at(CITED, edit)._replace(said=words, has_moved=True)
+
     def _rewrite(self) -> Iterator[Difference]:
         """Yield the edits that the record speaks of, if much of the cited code was replaced."""
         old = self._old[CITED]
         renamed = refactorings.renamed_variables(old, self._new[CITED], self.edits[CITED])
         lost: Counter[str] = Counter()
         for edit in self.edits[CITED]:
-            lost.update(text for text in old.significant(edit.old) if text not in renamed)
+            removed = Counter(text for text in old.significant(edit.old) if text not in renamed)
+            lost += removed - Counter(self._new[CITED].significant(edit.new))
         for key, piece in self._new.items():
             if key not in self._old:
                 lost -= Counter(piece.texts)  # That much was only moved into a helper.
