@@ -213,3 +213,21 @@ def test_a_reason_never_quotes_a_secret(repo):
     record = judged(repo, "a.py#send", "It waits 30 seconds.", {"a.py": code}, changes)
     assert "timeout=5" in record.doubts[0].reason
     assert token[4:12] not in record.doubts[0].reason
+
+
+@pytest.mark.parametrize(
+    ("cite", "before", "after"),
+    [
+        ("a.toml:2", "[prod]\nverify = true\n[dev]\n", "[prod]\n[dev]\nverify = true\n"),
+        (
+            "a.py:3",
+            "def prod(u):\n    go(u)\n    audit(u)\ndef dev(u):\n    stop(u)\n",
+            "def prod(u):\n    go(u)\ndef dev(u):\n    stop(u)\n    audit(u)\n",
+        ),
+    ],
+)
+def test_a_line_that_leaves_the_owner_that_the_record_names_is_high(repo, cite, before, after):
+    path = cite.partition(":")[0]
+    record = judged(repo, cite, "It is needed in prod.", {path: before}, [(path, before, after)])
+    assert record.doubt == "high"
+    assert "dev" in record.doubts[0].reason

@@ -72,9 +72,11 @@ def find(tree: Worktree, cited: Citation, fields: Fingerprint, record_path: str)
     for commit, data in at_the_time:
         if is_cited_content(data):
             return baseline(commit, data, has_surroundings=True)
-    for data in (tree.content(cited.path), *git.blobs(tree.project, [f"{_STAGED}:{cited.path}"])):
-        if written_ns and data is not None and is_cited_content(data):
-            return baseline(commits[-1], data, has_surroundings=True)
+    if written_ns:
+        (staged,) = git.blobs(tree.project, [f"{_STAGED}:{cited.path}"])
+        for uncommitted in (tree.content(cited.path), staged):
+            if uncommitted is not None and is_cited_content(uncommitted):
+                return baseline(commits[-1], uncommitted, has_surroundings=True)
 
     others: dict[bytes, str] = {}
     revisions = _revisions(tree, head, cited.path)

@@ -3,7 +3,7 @@
 import bisect
 from collections.abc import Callable
 
-from teamlore.citations import locate
+from teamlore.citations import locate, owner_change
 from teamlore.citations.fingerprint import Fingerprint
 from teamlore.citations.source import Source
 from teamlore.citations.worktree import Worktree
@@ -31,6 +31,16 @@ class Search:
         """Return the commit that removed the cited code, or None if none has."""
         return self._first([self._cited.path], lambda source: self._cited_in(source) is None)
 
+    def of_move(self, old: Source) -> str | None:
+        """Return the commit that took the cited lines from the owner that they have in `old`."""
+
+        def has_moved(source: Source | None) -> bool:
+            if source is None or not locate.is_unchanged_in(source, self._cited, self._fields):
+                return True
+            return owner_change.differs(old, source, self._cited, self._fields)
+
+        return self._first([self._cited.path], has_moved)
+
     def of_any_change(self) -> str | None:
         """Return the commit after which the cited code was not as cited, or None if none has."""
 
@@ -42,8 +52,6 @@ class Search:
     def of_difference(self, difference: Difference, old: Code, new: Code) -> str | None:
         """Return the commit that made a difference, or None if it is uncommitted or unknown."""
         key = difference.key
-        if key[0] == "owner":
-            return self.of_any_change()
         # What only one version has came or went with an edit of the piece that uses it.
         name = ""
         while key not in old or key not in new:

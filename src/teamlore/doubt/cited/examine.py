@@ -2,19 +2,19 @@
 
 import functools
 
-from teamlore.citations import causes, fingerprint
+from teamlore.citations import causes, fingerprint, kinds, owner_change
 from teamlore.citations.fingerprint import Fingerprint
 from teamlore.citations.verify import Verifier
 from teamlore.citations.worktree import OutOfTime, Worktree
-from teamlore.doubt.cited import answers, baseline, culprit, owners, pieces, reasons, weigh
+from teamlore.doubt.cited import answers, baseline, culprit, pieces, reasons, terms, weigh
 from teamlore.doubt.cited.answers import Answer
 from teamlore.doubt.cited.pieces import CITED
 from teamlore.doubt.cited.support import Support
-from teamlore.doubt.cited.terms import Said
 from teamlore.doubt.evidence import Claim, Doubt
 from teamlore.model import citation as citations
 from teamlore.model.citation import Citation, Verdict
 from teamlore.model.messages import Message
+from teamlore.system.clone import NotInClone
 
 
 def examine(verifier: Verifier, claim: Claim, earlier: Answer | None) -> list[Doubt]:
@@ -64,7 +64,7 @@ class _Examination:
                 return _gone(cited, verdict, self._removing_commit(cited, fields))
             if fields is None:
                 return None
-            return self._compare(cited, fields, verdict)
+            return self._moved(cited, fields, verdict) or self._compare(cited, fields, verdict)
         except OutOfTime:
             self.ran_out_of_time = True
             if verdict.state == "missing":
@@ -79,6 +79,27 @@ class _Examination:
             self.lacks_history |= _is_incomplete(self._tree)
             return None
         return culprit.Search(self._tree, cited, fields, then.commit).of_removal()
+
+    def _moved(self, cited: Citation, fields: Fingerprint, verdict: Verdict) -> Doubt | None:
+        """Return a doubt if the cited lines have gone to another function or section."""
+        if verdict.state != "changed":
+            return None
+        try:
+            move = owner_change.find(self._tree, cited, fields, verdict.path)
+        except NotInClone:
+            return None
+        if move is None:
+            return None
+        self.paths.add(verdict.path)
+        then = baseline.find(self._tree, cited, fields, self._claim.path)
+        commit = None
+        if then:
+            commit = culprit.Search(self._tree, cited, fields, then.commit).of_move(then.source)
+        owners = terms.of_tokens(move.old) ^ terms.of_tokens(move.new)
+        # A setting in another section is another setting. Code may only have been rearranged.
+        is_high = not kinds.has_grammar(cited.path) or terms.Said(self._claim.text).among(owners)
+        level = "high" if is_high else "low"
+        return Doubt(level, reasons.with_commit(verdict.reason, commit), verdict.path, commit)
 
     def _compare(self, cited: Citation, fields: Fingerprint, verdict: Verdict) -> Doubt | None:
         """Compare the code that the record saw, and what it rested on, with today's."""
@@ -107,13 +128,8 @@ class _Examination:
             earlier = Support(tree, functools.partial(then.read, tree))
             old = earlier.gather(old[CITED])
             self.paths |= earlier.paths
-        if cited.lines and verdict.state == "changed" and old[CITED].texts == new[CITED].texts:
-            # The lines are the same, so they may have moved.
-            for code in (old, new):
-                owner = owners.owner_of(code[CITED])
-                code[owner.key] = owner
 
-        difference = weigh.most_telling(Said(self._claim.text), old, new)
+        difference = weigh.most_telling(terms.Said(self._claim.text), old, new)
         search = culprit.Search(tree, cited, fields, then.commit)
         if difference is None:
             if verdict.state != "changed":

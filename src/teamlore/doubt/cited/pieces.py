@@ -14,7 +14,7 @@ from teamlore.doubt.cited import outline, terms
 from teamlore.doubt.cited.outline import Import, Span
 from teamlore.model.citation import Citation
 
-Role = Literal["cited", "constant", "helper", "import", "owner"]
+Role = Literal["cited", "constant", "helper", "import"]
 # A piece is known by its role and name, so that it is the same one after a move.
 Key = tuple[Role, str]
 CITED: Key = ("cited", "")
@@ -140,7 +140,7 @@ def _tokens_in(source: Source, spans: Iterable[Span]) -> list[Token]:
         starts = [(token.start, index) for index, token in enumerate(source.tokens)]
         _token_orders[source] = sorted(starts)
     order = _token_orders[source]
-    indexes = set()
+    indexes: set[int] = set()
     for start, end in spans:
         low = bisect.bisect_left(order, (start, 0))
         high = bisect.bisect_left(order, (end, 0))

@@ -22,7 +22,7 @@ def for_difference(difference: Difference, old: Code, new: Code, record_text: st
     return Message('it speaks of "{said}", and {change}', said=_cut(said, 0), change=change)
 
 
-def with_commit(reason: Message, commit: str | None) -> Message:
+def with_commit(reason: str, commit: str | None) -> str:
     if commit is None:
         return reason
     return Message("{reason} ({commit})", reason=reason, commit=commit[:_COMMIT_DIGITS])
