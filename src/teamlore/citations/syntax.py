@@ -86,13 +86,13 @@ class Syntax:
         prepare = getattr(self._language, "prepare", None)
         if prepare:
             data = prepare(data)
-        self._root = tree_sitter.Parser(grammar).parse(data).root_node
+        self.root = tree_sitter.Parser(grammar).parse(data).root_node
 
     def tokens(self) -> list[Token]:
         """Apply the language's rules from the root down, until only tokens are left."""
         language_rules = self._language.RULES
         tokens: list[Token] = []
-        stack: list[Item] = [self._root]
+        stack: list[Item] = [self.root]
         depth = 0
         while stack:
             item = stack.pop()
@@ -117,7 +117,7 @@ class Syntax:
     def symbols(self) -> list[Symbol]:
         """Return what the file defines, in order. Definitions of one name are one symbol."""
         by_names: dict[tuple[str, str], list[Definition]] = {}
-        stack = [(self._root, _Scope())]
+        stack = [(self.root, _Scope())]
         while stack:
             node, scope = stack.pop()
             definitions = self._definitions(node, scope)
@@ -136,7 +136,7 @@ class Syntax:
 
     def is_broken_around(self, word: str) -> bool:
         """Say whether a word is in a stretch that did not parse, where a definition could hide."""
-        stack = [self._root]
+        stack = [self.root]
         while stack:
             node = stack.pop()
             if node.is_error and word in nodes.text(node):

@@ -70,7 +70,7 @@ class Verifier:
         self.gave_up = False
         self._deadline = time.monotonic() + seconds
         self._started_ns = time.time_ns() - _CLOCK_TICK_NS
-        self._cache = Cache(project)
+        self.cache = Cache(project)
         self._file_hashes: dict[str, str] = {}
         self._verdicts: dict[tuple[Citation, str], Verdict] = {}
 
@@ -78,7 +78,7 @@ class Verifier:
         return self
 
     def __exit__(self, *failure: object) -> None:
-        self._cache.close()
+        self.cache.close()
 
     @cached_property
     def tree(self) -> "Worktree":
@@ -103,7 +103,7 @@ class Verifier:
 
         This is a hint, not a verdict.
         """
-        cited_paths = {key[0] for key in self._cache.keys_mentioning(path)}
+        cited_paths = {key[0] for key in self.cache.keys_mentioning(path)}
         return cited_paths - {path}
 
     def with_fingerprint(self, cited: Citation, record_path: str) -> Baseline:
@@ -116,16 +116,16 @@ class Verifier:
             return Baseline(cited, causes.OTHER_CODE.reason)
 
         key = [str(cited), record_path]
-        cached = self._cache.get(key)
+        cached = self.cache.get(key)
         if cached:
             record_hash, citation_fields = cached
-            if record_hash == self._file_hash(record_path):
+            if record_hash == self.file_hash(record_path):
                 return Baseline(Citation._make(citation_fields))
         from teamlore.citations import history
 
         baseline = history.derive_fingerprint(self.tree, cited, record_path)
         if baseline.citation.fingerprint:
-            self._cache.put(key, [self._file_hash(record_path), baseline.citation])
+            self.cache.put(key, [self.file_hash(record_path), baseline.citation])
         return baseline
 
     def _quick_verdict(self, cited: Citation, record_path: str) -> Verdict | None:
@@ -135,7 +135,7 @@ class Verifier:
         fields = fingerprint.read(cited)
         if fields is None:
             return None
-        if fingerprint.is_same_file(cited, fields, self._file_hash(cited.path)):
+        if fingerprint.is_same_file(cited, fields, self.file_hash(cited.path)):
             return Verdict("holds", str(cited))
         cached = self._cached_verdict(cited, record_path)
         if cached and cached.is_settled:
@@ -197,27 +197,27 @@ class Verifier:
         if verdict.state == "unknown" and not paths_to_recheck:
             return
         cached = _CachedVerdict(
-            cited_file_hash=self._file_hash(cited.path),
+            cited_file_hash=self.file_hash(cited.path),
             verdict=verdict,
-            current_file_hash=self._file_hash(verdict.path),
+            current_file_hash=self.file_hash(verdict.path),
             searched_at_ns=searched_at_ns,
             paths_to_recheck=paths_to_recheck,
         )
-        self._cache.put(_verdict_key(cited, record_path), cached.to_data())
+        self.cache.put(_verdict_key(cited, record_path), cached.to_data())
 
     def _cached_verdict(self, cited: Citation, record_path: str) -> _CachedVerdict | None:
         """Return the cached verdict, unless a file that it rests on has changed."""
-        data = self._cache.get(_verdict_key(cited, record_path))
+        data = self.cache.get(_verdict_key(cited, record_path))
         if not data:
             return None
         cached = _CachedVerdict.from_data(data)
-        if cached.cited_file_hash != self._file_hash(cited.path):
+        if cached.cited_file_hash != self.file_hash(cited.path):
             return None
-        if cached.current_file_hash != self._file_hash(cached.verdict.path):
+        if cached.current_file_hash != self.file_hash(cached.verdict.path):
             return None
         return cached
 
-    def _file_hash(self, path: str) -> str:
+    def file_hash(self, path: str) -> str:
         """Return the hash of a file's content, or an empty string if there is no such file."""
         if not path:
             return ""

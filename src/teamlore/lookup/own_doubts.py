@@ -56,4 +56,4 @@ def _line(db: sqlite3.Connection, record: IndexedRecord, doubt: Doubt) -> str:
     line = f"- {record.title} [{record.id}]"
     if text:
         line += f" says: “{excerpts.shortened(' '.join(text.split()), _CLAIM_CHARACTERS)}”"
-    return wording.as_line(f"{line} {doubt.reason}")
+    return wording.as_line(line + wording.in_doubt(doubt.reason))

@@ -115,7 +115,7 @@ def _details(record: FullRecord) -> dict[str, str]:
     links = [f"{link.relation} {link.record}" for link in record.links if link.record]
     return {
         "File": record.path,
-        f"Doubt ({record.doubt})": " ".join(doubt.reason for doubt in record.doubts),
+        f"Doubt ({record.doubt})": "; ".join(doubt.reason for doubt in record.doubts),
         "Summary": summary,
         "Superseded by": ", ".join(record.superseded_by),
         "Applies when": record.applies_when,

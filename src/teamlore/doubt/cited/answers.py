@@ -44,12 +44,12 @@ def current_head(verifier: "Verifier") -> str:
 
 def load(verifier: "Verifier", claim: Claim) -> Answer | None:
     """Return the saved answer, unless a file or a verdict that it rests on has changed."""
-    saved = verifier._cache.get(_key(claim))
+    saved = verifier.cache.get(_key(claim))
     if not saved:
         return None
     hashes, verdicts, rows, head, lacks_history = saved
     for path, file_hash in hashes.items():
-        if verifier._file_hash(path) != file_hash:
+        if verifier.file_hash(path) != file_hash:
             return None
     # Code that was missing may have turned up in any file.
     if verdicts != _verdicts(verifier, claim):
@@ -62,12 +62,12 @@ def load(verifier: "Verifier", claim: Claim) -> Answer | None:
 
 def save(verifier: "Verifier", claim: Claim, answer: Answer, paths: "Iterable[str]") -> None:
     """Keep an answer that rests on these files."""
-    hashes = {path: verifier._file_hash(path) for path in paths}
+    hashes = {path: verifier.file_hash(path) for path in paths}
     rows = []
     for doubt in answer.doubts:
         rows.append([doubt.level, messages.to_data(doubt.reason), doubt.path, doubt.commit])
     saved = [hashes, _verdicts(verifier, claim), rows, answer.head, answer.lacks_history]
-    verifier._cache.put(_key(claim), saved)
+    verifier.cache.put(_key(claim), saved)
 
 
 def _verdicts(verifier: "Verifier", claim: Claim) -> list[str]:

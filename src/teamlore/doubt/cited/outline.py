@@ -78,7 +78,7 @@ def _read(source: Source) -> Outline:
     outline = Outline([], {}, set())
     if source.syntax is None:
         return outline
-    stack = [source.syntax._root]
+    stack = [source.syntax.root]
     while stack:
         node = stack.pop()
         if node.type in _TYPES:

@@ -150,7 +150,7 @@ def _add_doubts(preview: Preview, verifier: Verifier, db: sqlite3.Connection) ->
         for doubt in checker.doubts(db, record):
             if doubt.level == "high":
                 caution = Message(
-                    "“{title}” is in doubt. {reason}", title=record.title, reason=doubt.reason
+                    "“{title}” is in doubt: {reason}.", title=record.title, reason=doubt.reason
                 )
                 preview.cautions.append(caution)
 

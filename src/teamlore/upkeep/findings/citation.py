@@ -53,11 +53,7 @@ def _about_what_it_rests_on(
     """The cited code is the same, but a constant, import or helper that it uses is not."""
     for doubt in high_doubts:
         if scope.includes(doubt.path):
-            message = Message(
-                "{evidence} If the record is still true: teamlore confirm {record}",
-                evidence=doubt.reason,
-                record=record.id,
-            )
+            message = joined([_evidence(doubt), _how_to_confirm(record)])
             finding = diagnosis.of_record(record, "citation-changed", message, level="warning")
             code_at = f"{doubt.path}:1"
             yield dataclasses.replace(finding, doubt="high", code_at=code_at, key_text=doubt.path)
@@ -105,7 +101,7 @@ def _finding(
     elif verdict.state == "changed":
         doubt = "high" if high_doubts else "low"
         if high_doubts:
-            advice = joined([high_doubts[0].reason, advice])
+            advice = joined([_evidence(high_doubts[0]), advice])
     message = Message(
         "It cites {cited}: {reason}. {advice}", cited=cited, reason=verdict.reason, advice=advice
     )
@@ -143,11 +139,19 @@ def _key_text(scope: Scope, record: IndexedRecord, cited: Citation, verdict: Ver
     return f"It cites {cited}: {reason}. Retire it, or cite other code: {command}"
 
 
+def _evidence(doubt: Doubt) -> str:
+    return Message("In doubt: {reason}.", reason=doubt.reason)
+
+
+def _how_to_confirm(record: IndexedRecord) -> str:
+    return Message("If the record is still true: teamlore confirm {record}", record=record.id)
+
+
 def _advice(record: IndexedRecord, cited: Citation, verdict: Verdict) -> str:
     if verdict.renamed_to:
         return Message("To cite the new name: teamlore confirm {record}", record=record.id)
     if verdict.state != "missing":
-        return Message("If the record is still true: teamlore confirm {record}", record=record.id)
+        return _how_to_confirm(record)
     command = to_replace(record.id, cited)
     return Message("Retire it, or cite other code: {command}", command=command)
 
