@@ -1,7 +1,7 @@
 """Doubt goes wherever the record goes, and the agent that caused it is asked."""
 
 import pytest
-from hook.answers import context, prompt, shell
+from hook.answers import context, denied, prompt, shell, start
 
 CODE = "def send(row):\n    log(row)\n    return post(row, timeout=30)\n"
 QUESTION = "what is the timeout of invoice uploads?"
@@ -103,3 +103,47 @@ def test_a_person_settles_cited_and_uncited_records_at_once(repo, cited):
     assert [record.doubt for record in repo.memory.records()] == ["none", "none"]
     assert "outdated" not in [finding.code for finding in repo.memory.check()]
     assert repo.error("confirm", "--doubtful")["code"] == "not-found"
+
+
+@pytest.mark.parametrize("has_commits", [True, False])
+def test_code_that_no_commit_ever_had_is_compared_too(repo, has_commits):
+    if has_commits:
+        repo.write("other.py", "x = 1\n")
+        repo.commit()
+    repo.write("send.py", CODE)
+    record = repo.add("Uploads time out after 30 seconds", "--cite", "send.py#send")
+    repo.write("send.py", CODE.replace("30", "5"))
+    assert repo.memory.get(record["id"]).doubt == "high"
+    repo.commit()
+    assert repo.memory.get(record["id"]).doubt == "high"
+
+
+def test_a_secret_on_a_line_of_its_own_is_not_quoted(repo):
+    code = 'API_KEY = (\n    "{}"\n)\n\n\ndef call():\n    return get(key=API_KEY)\n'
+    repo.write("m.py", code.format("q8Zr2LmX0v" + "B7nT4kWp91"))
+    record = repo.add("Calls are signed", "--cite", "m.py#call")
+    repo.commit()
+    repo.write("m.py", code.format("n3Wk5LmX0v" + "B7nT4kWp91"))
+    shown = repo.run("show", record["id"]).stdout
+    assert "API_KEY" in shown
+    assert "B7nT4kWp91" not in shown
+
+
+def test_a_pull_in_the_middle_of_a_conversation_is_noticed(repo):
+    repo.write("bin/rotate.py", "print(1)\n")
+    repo.record("keys", "Keys are rotated monthly", "Run `bin/rotate.py` for that.")
+    repo.commit()
+    start(repo)
+    repo.git("rm", "--quiet", "bin/rotate.py")
+    repo.commit()
+    assert "was removed in" in context(prompt(repo, "how are keys rotated monthly?"))
+
+
+def test_an_unattended_commit_is_held_back_once_for_an_edit_of_another_file(repo):
+    repo.write("limits.py", "RETRIES = 5\n")
+    repo.write("send.py", "from limits import RETRIES\n\n\ndef send():\n    retry(RETRIES)\n")
+    repo.add("Sending is tried 5 times", "--cite", "send.py#send")
+    repo.commit()
+    edited(repo, "limits.py", "RETRIES = 1\n", env=UNATTENDED)
+    assert denied(shell(repo, "before-tool", "git commit -am Retry", env=UNATTENDED))
+    assert shell(repo, "before-tool", "git commit -am Retry", env=UNATTENDED) == {}

@@ -9,6 +9,7 @@ from teamlore.briefs.choose import Choice
 from teamlore.briefs.freshness import FreshnessChecker
 from teamlore.briefs.relevance import Weighing
 from teamlore.briefs.request import Request, mark, sent_for, sent_text, sent_whole
+from teamlore.doubt import judge
 from teamlore.index import excerpts, query
 
 # How many characters of a record follow its title, unless its body is needed.
@@ -67,7 +68,7 @@ class _Entry:
         self._choice = choice
         self.record = choice.record
         self._description = query.fields_of(db, self.record).description
-        body = query.body(db, self.record)
+        body = judge.without_settlements(query.body(db, self.record))
         self._text = excerpts.whole_text(self.record.title, self._description, body)
         self._length = len(self._text) if choice.needs_body else length
         self.detail = self._part(self._length)

@@ -4,6 +4,9 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from teamlore.model.citation import Citation
 
+# The reason has these words where the old code was not at hand, so that the doubt may be too low.
+NOT_COMPARED = "was not compared"
+
 
 class Claim:
     """The record at `path`. Its `text` is its title, and then its description and body."""

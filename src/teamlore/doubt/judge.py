@@ -11,6 +11,7 @@ if TYPE_CHECKING:
 
 # `confirm` starts an observation with these words, where a new fingerprint would not end a doubt.
 STILL_TRUE = "Still true after the change to"
+_COMMIT_DIGITS = 7
 
 
 def doubts(verifier: "Verifier", claim: Claim) -> list[Doubt]:
@@ -50,8 +51,15 @@ def level(found: list[Doubt]) -> str:
 def settlement(project: Project, doubt: Doubt) -> str:
     """Return the observation with which a record answers this change, and no later one."""
     if doubt.commit:
-        return f"{STILL_TRUE} {doubt.path} in {doubt.commit}."
+        return f"{STILL_TRUE} {doubt.path} in {doubt.commit[:_COMMIT_DIGITS]}."
     return _settlement_by_content(project, doubt)
+
+
+def without_settlements(body: str) -> str:
+    """Return a body without the observations that answer doubts, which tell an agent nothing."""
+    if STILL_TRUE not in body:
+        return body
+    return "\n".join(line for line in body.split("\n") if f"]: {STILL_TRUE}" not in line)
 
 
 def _settlement_by_content(project: Project, doubt: Doubt) -> str:

@@ -3,6 +3,7 @@
 It has just changed the code, so it can best say whether they still hold.
 """
 
+import re
 import time
 
 from teamlore.hook import marks, recall
@@ -15,6 +16,7 @@ CLOSING = (
 )
 _OPENING = "Your edits have put these records of the team's memory (teamlore) in doubt."
 _EDITED = "\0files edited since the last stop"
+_COMMIT = r"\bgit\b[^\n;&|]{0,200}\bcommit\b"
 # One request names no more than these.
 _MOST_RECORDS = 5
 
@@ -24,13 +26,26 @@ def note(turn: Turn, paths: list[str]) -> str:
     if not paths or not turn.has_records:
         return ""
     turn.conversation.add_note(_EDITED, {"paths": paths, "at": int(time.time())})
-    has_no_stop = turn.call.is_unattended or turn.conversation.has(marks.UNATTENDED)
-    if not has_no_stop or not turn.call.takes_context:
+    if not _has_no_stop(turn) or not turn.call.takes_context:
         return ""
     # Looking takes a child process, which is too much after every edit.
     if set(paths).isdisjoint(recall.cited_paths(turn.project)):
         return ""
     return request(turn)
+
+
+def before_a_commit(turn: Turn) -> str:
+    """Return a reason to hold a commit back once, if no stop will ask about its edits."""
+    if not _has_no_stop(turn) or not re.search(_COMMIT, turn.call.command):
+        return ""
+    text = request(turn)
+    if not text:
+        return ""
+    return f"teamlore held this commit back once. The same command will now go through.\n{text}"
+
+
+def _has_no_stop(turn: Turn) -> bool:
+    return turn.call.is_unattended or turn.conversation.has(marks.UNATTENDED)
 
 
 def request(turn: Turn) -> str:

@@ -21,17 +21,39 @@ def brief(project: Project, request: Request) -> Brief:
     """Return the brief for a request, in the quickest way that gives the right one."""
     # The start needs git, and is the moment to notice records that were edited in place.
     if request.kind == "start":
-        return _from_a_child(project, request)
+        start_brief = _from_a_child(project, request)
+        _has_head_moved(project)
+        return start_brief
     checker = FreshnessChecker(project)
     quick_brief = _from_the_index(project, checker, request)
     if quick_brief is None:
         return _from_a_child(project, request)
-    if not checker.gave_up:
+    # After a commit or a pull, the repository may have lost what one of these records is about.
+    is_behind = bool(quick_brief.lines) and _has_head_moved(project)
+    if not checker.gave_up and not is_behind:
         return quick_brief
     try:
         return _from_a_child(project, request)
     except TeamloreError:
         return quick_brief  # Its text is right, and what could not be checked reads `unknown`.
+
+
+def _has_head_moved(project: Project) -> bool:
+    """Say whether HEAD has moved since a hook last asked. git logs each move in one file."""
+    if not project.git_dir:
+        return False
+    location = os.path.join(project.state, "index", f"{project.checkout}.head")
+    try:
+        now = str(os.path.getsize(os.path.join(project.git_dir, "logs", "HEAD")))
+        with open(location, "a+", encoding="ascii") as file:
+            file.seek(0)
+            before = file.read()
+            if before != now:
+                file.truncate(0)
+                file.write(now)
+    except (OSError, ValueError):
+        return False
+    return before not in ("", now)
 
 
 def cited_paths(project: Project) -> list[str]:

@@ -51,6 +51,11 @@ def _before(turn: Turn, effects: Effects) -> Reply:
     for project in one_for_each_clone.values():
         if refusal := guard.refusal(project, effects):
             return Reply(refusal=refusal)
+    if effects.moves_branches:
+        from teamlore.hook import own_edits
+
+        if refusal := own_edits.before_a_commit(turn):
+            return Reply(refusal=refusal)
     if not written and not effects.indirect:
         return Reply()
     turns = [one for one in turns if one.has_records]

@@ -11,7 +11,11 @@ def read(payload: Payload, event: str) -> Call:
     if call.native_event.endswith("Compact"):
         call.start = "none"
     call.reports_failures = False
-    if event == "stop" or (event == "after-tool" and call.action == "edit"):
+    if (
+        event == "stop"
+        or (event == "after-tool" and call.action == "edit")
+        or "commit" in call.command
+    ):
         call.is_unattended = _was_started_by_exec(call.transcript)
     return call
 

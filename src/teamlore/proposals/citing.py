@@ -3,7 +3,7 @@
 import dataclasses
 from collections.abc import Sequence
 
-from teamlore.citations import cite, suggest
+from teamlore.citations import cite, kept, suggest
 from teamlore.citations.verify import Verifier
 from teamlore.citations.worktree import Worktree
 from teamlore.layouts.shelves import shelves
@@ -27,6 +27,7 @@ def add_fingerprints(project: Project, draft: Draft) -> Draft:
     by_place = {}
     for typed in draft.cites:
         cited = cite.cite(worktree, typed)
+        kept.keep(worktree, cited)
         by_place[str(cited)] = cited
     for path in {cited.path for cited in by_place.values()}:
         if worktree.is_ignored(path):

@@ -5,7 +5,7 @@ import sqlite3
 from collections.abc import Sequence
 
 from teamlore.briefs.freshness import FreshnessChecker
-from teamlore.citations import cite, verify
+from teamlore.citations import cite, kept, verify
 from teamlore.citations.verify import Verifier
 from teamlore.citations.worktree import Worktree
 from teamlore.doubt import judge
@@ -147,4 +147,6 @@ def _renew_citation(
         )
         verifier.project.notify(notice)
         return cited
-    return cite.cite_at(worktree, citation.parse(verdict.now))
+    renewed = cite.cite_at(worktree, citation.parse(verdict.now))
+    kept.keep(worktree, renewed)
+    return renewed

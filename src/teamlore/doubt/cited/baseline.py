@@ -7,7 +7,7 @@ are taken as they were when the record was last written.
 import os
 from typing import NamedTuple
 
-from teamlore.citations import fingerprint, locate
+from teamlore.citations import fingerprint, kept, locate
 from teamlore.citations.fingerprint import Fingerprint
 from teamlore.citations.source import Source
 from teamlore.citations.worktree import Worktree
@@ -37,6 +37,10 @@ class Baseline(NamedTuple):
 
     def read(self, tree: Worktree, paths: list[str]) -> dict[str, bytes]:
         """Return those of the files that existed then, with their contents."""
+        if not self.commit:
+            # Without any commit, nothing says that another file was different.
+            contents = {path: tree.content(path) or b"" for path in paths}
+            return contents | {self.source.path: self.source.data}
         contents = tree.clone.contents(self.commit, paths)
         for path in paths:
             if self.written_ns and 0 < _written_ns(tree, path) <= self.written_ns:
@@ -52,7 +56,7 @@ def find(tree: Worktree, cited: Citation, fields: Fingerprint, record_path: str)
     try:
         head = tree.clone.head()
         if head is None:
-            return None
+            return _before_the_first_commit(tree, cited, fields)
         commits, written_ns = _when_written(tree, head, record_path)
     except NotInClone:
         return None
@@ -89,6 +93,9 @@ def find(tree: Worktree, cited: Citation, fields: Fingerprint, record_path: str)
                 others.setdefault(data, commit)
 
     # The file was edited again before it was committed, or the commits were squashed.
+    as_cited = kept.content(tree.project, cited)
+    if as_cited is not None and (found := baseline(commits[-1], as_cited, has_surroundings=True)):
+        return found
     for commit, data in at_the_time:
         if found := baseline(commit, data, has_surroundings=not written_ns):
             return found
@@ -96,6 +103,19 @@ def find(tree: Worktree, cited: Citation, fields: Fingerprint, record_path: str)
         if found := baseline(commit, data, has_surroundings=False):
             return found
     return None
+
+
+def _before_the_first_commit(
+    tree: Worktree, cited: Citation, fields: Fingerprint
+) -> Baseline | None:
+    as_cited = kept.content(tree.project, cited)
+    if as_cited is None:
+        return None
+    source = tree.parse(cited.path, as_cited)
+    place = locate.in_cited_file(source, cited, fields)
+    if place is None or place.match != "same":
+        return None
+    return Baseline(source, place.citation, commit="", has_surroundings=True, written_ns=0)
 
 
 def _when_written(tree: Worktree, head: str, record_path: str) -> tuple[list[str], int]:

@@ -58,6 +58,10 @@ def _line(piece: Piece | None, number: int | None) -> str:
     first = max(0, number - 1 - _SECRET_CONTEXT_LINES)
     around = secrets.scrubbed("\n".join(lines[first : number + _SECRET_CONTEXT_LINES]))
     line = around.split("\n")[number - 1 - first]
+    # A value may stand on a line of its own, below the name that shows it to be a secret.
+    with_its_name = f"{piece.bare_name} = {line.strip()}"
+    if secrets.scrubbed(with_its_name) != with_its_name and secrets.scrubbed(line) == line:
+        line = secrets.REDACTED
     printable = "".join(character if character.isprintable() else " " for character in line)
     return " ".join(printable.replace("`", "'").split())
 

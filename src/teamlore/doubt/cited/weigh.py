@@ -84,7 +84,10 @@ class _Comparison:
         only_names = refactorings.mere_names(self._old, self._new, self.edits)
         ignored = only_names - self._said.exact
         left = self._said.among(old_terms - new_terms - ignored)
-        entered = self._said.among(new_terms - old_terms - only_names)
+        # A word in a new log line is not behaviour, unless the record quotes it.
+        tokens = [text for piece in self._new.values() for text in piece.texts]
+        in_code = terms.of_tokens(text for text in tokens if " " not in text) | self._said.exact
+        entered = self._said.among((new_terms & in_code) - old_terms - only_names)
         return left, entered
 
     def _left(self, term: str) -> Difference:

@@ -8,7 +8,8 @@ from teamlore.briefs.freshness import FreshnessChecker
 from teamlore.citations import blame, causes
 from teamlore.citations.causes import Cause
 from teamlore.citations.worktree import OutOfTime
-from teamlore.doubt.evidence import Doubt
+from teamlore.doubt import judge
+from teamlore.doubt.evidence import NOT_COMPARED, Doubt
 from teamlore.index import query
 from teamlore.index.indexed import IndexedRecord
 from teamlore.layouts.staging import StagedFiles
@@ -30,7 +31,8 @@ def find(scope: Scope) -> Iterator[Diagnosis]:
     earlier = changes.EarlierRecords(scope)
     checker = FreshnessChecker(scope.project, scope.verifier)
     for record in query.cited(scope.db):
-        high_doubts = [doubt for doubt in checker.doubts(scope.db, record) if doubt.level == "high"]
+        doubts = checker.doubts(scope.db, record)
+        high_doubts = [doubt for doubt in doubts if doubt.level == "high"]
         if checker.freshness(record) not in ("changed", "missing"):
             yield from _about_what_it_rests_on(scope, record, high_doubts)
         for cited in record.cites:
@@ -44,7 +46,7 @@ def find(scope: Scope) -> Iterator[Diagnosis]:
                 if is_new is not False or blame.may_concern(change, cited, cause):
                     _note_unchecked(scope, record, cited, cause)
             elif _is_due_to_the_change(scope, change, record, cited, verdict, is_new):
-                yield _finding(scope, record, cited, verdict, high_doubts)
+                yield _finding(scope, record, cited, verdict, doubts)
 
 
 def _about_what_it_rests_on(
@@ -92,16 +94,19 @@ def _note_unchecked(scope: Scope, record: IndexedRecord, cited: Citation, cause:
 
 
 def _finding(
-    scope: Scope, record: IndexedRecord, cited: Citation, verdict: Verdict, high_doubts: list[Doubt]
+    scope: Scope, record: IndexedRecord, cited: Citation, verdict: Verdict, doubts: list[Doubt]
 ) -> Diagnosis:
     advice = _advice(record, cited, verdict)
     doubt = None
+    uncompared = [one for one in doubts if NOT_COMPARED in one.reason]
     if verdict.state == "missing":
         doubt = "high"
-    elif verdict.state == "changed":
-        doubt = "high" if high_doubts else "low"
-        if high_doubts:
-            advice = joined([_evidence(high_doubts[0]), advice])
+    elif verdict.state == "changed" and judge.level(doubts) == "high":
+        doubt = "high"
+        if not doubts[0].reason.startswith(verdict.reason):
+            advice = joined([_evidence(doubts[0]), advice])
+    elif verdict.state == "changed" and doubts and not uncompared:
+        doubt = "low"
     message = Message(
         "It cites {cited}: {reason}. {advice}", cited=cited, reason=verdict.reason, advice=advice
     )
