@@ -231,7 +231,7 @@ def test_the_advice_for_a_lost_citation_keeps_the_others(repo):
     name = repo.add("Entries expire", "--cite", "cache.py#get", "--cite", "cache.py#put")["id"]
     repo.write("cache.py", "def get():\n    return 1\n\n\ndef store():\n    pass\n")
     assert (
-        "It cites cache.py#put, but it is no longer in the file."
+        "In doubt: it cites cache.py#put, but it is no longer in the file."
         in repo.memory.brief("why do entries expire").text
     )
     advice = repo.memory.check()[0].message.rpartition(": teamlore ")[2]

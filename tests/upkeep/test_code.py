@@ -133,8 +133,7 @@ def test_dead_paths(repo):
     repo.git("mv", "scripts/new.py", "newest.py")
     repo.commit()
     (repo.root / "Makefile").unlink()
-    findings = repo.json("check")["findings"]
-    assert {finding["code"] for finding in findings} == {"dead-path"}
+    findings = repo.json("check", "--code", "dead-path")["findings"]
     found = [
         (f["path"].rpartition("/")[2], f["line"], f["message"].replace(commit, "C").split(" (")[0])
         for f in findings

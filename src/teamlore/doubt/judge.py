@@ -3,6 +3,7 @@
 import zlib
 
 from teamlore.doubt.evidence import Claim, Doubt
+from teamlore.layouts.shelves import holder, shelves
 from teamlore.system.project import Project
 
 TYPE_CHECKING = False
@@ -74,8 +75,12 @@ def _settlement_by_content(project: Project, doubt: Doubt) -> str:
 
 def _unsettled(project: Project, claim: Claim, found: list[Doubt]) -> list[Doubt]:
     remaining = found
-    if found and STILL_TRUE in claim.text:
-        remaining = [doubt for doubt in found if not _is_settled(project, claim, doubt)]
+    if found and not claim.cites:
+        # A link to a record that is gone is a broken link, and says nothing of this one's truth.
+        all_shelves = shelves(project)
+        remaining = [doubt for doubt in found if holder(all_shelves, doubt.path) is None]
+    if remaining and STILL_TRUE in claim.text:
+        remaining = [doubt for doubt in remaining if not _is_settled(project, claim, doubt)]
     return sorted(remaining, key=lambda doubt: doubt.level != "high")
 
 
