@@ -14,6 +14,7 @@ QUERY = "push rejected after rebase"
 PROMPT = "my push was rejected as non-fast-forward after I rebased the branch"
 UNRELATED_PROMPT = "sort the imports in this module alphabetically"
 DOUBTFUL_PROMPT = "CI says mergeable is unknown, can I just go ahead or do I have to wait?"
+CITED_PROMPT = "how long may a zeppelin manifest upload take?"
 TOOL_CALL = {"tool_name": "Bash", "tool_input": {"command": "make"}, "tool_response": "ok"}
 
 
@@ -23,6 +24,13 @@ def copy_store(bench: harness.Bench, store: Path) -> Path:
     without_git = shutil.ignore_patterns(".git")
     shutil.copytree(store, root, copy_function=shutil.copyfile, ignore=without_git)
     bench.output(root, "chmod", "-R", "u+w", ".")
+    (root / "upload.py").write_text(
+        "def upload(manifest):\n    return post(manifest, timeout=30)\n"
+    )
+    bench.commit(root)
+    bench.output(root, "git", "config", "user.email", "bench@example.com")
+    title = "A zeppelin manifest upload may take 30 seconds"
+    bench.output(root, "teamlore", "add", title, "--cite", "upload.py#upload", "--yes")
     bench.commit(root)
     return root
 
@@ -62,6 +70,7 @@ def measure(bench: harness.Bench, root: Path, query: str, prompt: str, rounds: i
         "search --json": lambda: bench.timed(root, "teamlore", "search", "--json", query),
         "search --grep": lambda: bench.timed(root, "teamlore", "search", "--grep", query),
         "prompt hook, delivering": lambda: hook("prompt", {"prompt": prompt}, must_speak=True),
+        "prompt hook, a cited record": lambda: hook("prompt", {"prompt": CITED_PROMPT}, True),
         "prompt hook, silent": lambda: hook("prompt", {"prompt": UNRELATED_PROMPT}),
         "tool hook": lambda: hook("after-tool", TOOL_CALL),
         "start hook": lambda: hook("start", {}, must_speak=True),
