@@ -62,6 +62,9 @@ def measure(bench: harness.Bench, root: Path, query: str, prompt: str, rounds: i
             )
         return sample
 
+    def with_a_cited_record() -> harness.Sample:
+        return hook("prompt", {"prompt": CITED_PROMPT}, must_speak=True)
+
     cases = {
         "grep -ril": grep,
         "first index and search": first_index,
@@ -70,10 +73,12 @@ def measure(bench: harness.Bench, root: Path, query: str, prompt: str, rounds: i
         "search --json": lambda: bench.timed(root, "teamlore", "search", "--json", query),
         "search --grep": lambda: bench.timed(root, "teamlore", "search", "--grep", query),
         "prompt hook, delivering": lambda: hook("prompt", {"prompt": prompt}, must_speak=True),
-        "prompt hook, a cited record": lambda: hook("prompt", {"prompt": CITED_PROMPT}, True),
+        "prompt hook, a cited record, first time": with_a_cited_record,
+        "prompt hook, a cited record": with_a_cited_record,
         "prompt hook, silent": lambda: hook("prompt", {"prompt": UNRELATED_PROMPT}),
         "tool hook": lambda: hook("after-tool", TOOL_CALL),
         "start hook": lambda: hook("start", {}, must_speak=True),
+        "list --json, first time": lambda: bench.timed(root, "teamlore", "list", "--json"),
         "list --json": lambda: bench.timed(root, "teamlore", "list", "--json"),
         "check": lambda: bench.timed(root, "teamlore", "check", ok=(0, 1)),
     }
