@@ -113,6 +113,8 @@ def _covering(
     for reference in references.of_kind(db, "covers"):
         for file in files:
             # The root's empty path is no file, though a pattern such as `**` fits it.
-            if file and globs.covers(reference.target, file):
+            if not file or not globs.covers(reference.target, file):
+                continue
+            if not globs.is_excepted(query.fields_of(db, reference.record).paths, file):
                 yield reference.record, file
                 break

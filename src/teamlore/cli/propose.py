@@ -60,6 +60,30 @@ record_flags = options.together(
     click.option(
         "--error", "errors", multiple=True, help="Error text that it explains. Repeatable."
     ),
+    click.option(
+        "--forbid",
+        metavar="TEXT",
+        multiple=True,
+        help="Code that nobody may add under its paths. ... stands for any code. Repeatable.",
+    ),
+    click.option(
+        "--require",
+        metavar="TEXT",
+        multiple=True,
+        help="Code that the cited code must keep. Repeatable.",
+    ),
+    click.option(
+        "--forbid-command",
+        metavar="WORDS",
+        multiple=True,
+        help="The first words of a command that no agent may run. Repeatable.",
+    ),
+    click.option(
+        "--changes-with",
+        metavar="GLOB",
+        multiple=True,
+        help="Files that must change whenever its paths do. Repeatable.",
+    ),
     click.option("--applies-when", help="The situation in which it matters."),
     click.option(
         "--outcome",

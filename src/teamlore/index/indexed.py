@@ -131,6 +131,10 @@ class RecordFields:
         self.outcome: str = stored["outcome"]
         self.paths: list[str] = stored["paths"]
         self.errors: list[str] = stored["errors"]
+        self.forbid: list[str] = stored["forbid"]
+        self.require: list[str] = stored["require"]
+        self.forbid_command: list[str] = stored["forbid_command"]
+        self.changes_with: list[str] = stored["changes_with"]
         self.sources: list[str] = stored["sources"]
 
 
@@ -154,7 +158,7 @@ class Reference:
     """Something outside the shelves that a record is about.
 
     The record `cites` or `mentions` (at `line`) the path `target`, `covers` that glob,
-    or explains the `error` with that pattern.
+    or explains the `error` with that pattern. For a constraint, `relation` is its key.
     """
 
     def __init__(self, row: sqlite3.Row) -> None:

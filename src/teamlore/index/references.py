@@ -5,10 +5,11 @@ import sqlite3
 from teamlore.index.indexed import RECORD_COLUMNS, Reference
 from teamlore.index.query import LIVE
 
-_SELECT = f"""
+_SELECT_ALL = f"""
     SELECT {RECORD_COLUMNS}, relation, target, refs.line AS reference_line
-    FROM refs CROSS JOIN records USING (n) WHERE relation = ?
+    FROM refs CROSS JOIN records USING (n) WHERE relation
 """
+_SELECT = f"{_SELECT_ALL} = ?"
 
 
 def of_kind(db: sqlite3.Connection, relation: str) -> list[Reference]:
@@ -26,6 +27,12 @@ def to(db: sqlite3.Connection, relation: str, target: str) -> list[Reference]:
 def to_errors(db: sqlite3.Connection) -> list[Reference]:
     """Return every error pattern that a record explains, also those of retired records."""
     return [Reference(row) for row in db.execute(f"{_SELECT} ORDER BY id", ("error",))]
+
+
+def constraints(db: sqlite3.Connection) -> list[Reference]:
+    """Return the constraints of the records that are not retired."""
+    sql = f"{_SELECT_ALL} IN ('forbid', 'require', 'forbid_command', 'changes_with') AND {LIVE}"
+    return [Reference(row) for row in db.execute(f"{sql} ORDER BY id, refs.rowid")]
 
 
 def has_citations(db: sqlite3.Connection) -> bool:

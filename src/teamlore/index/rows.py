@@ -10,11 +10,11 @@ from teamlore.index.listing import Listing
 from teamlore.layouts import capabilities, shelves
 from teamlore.layouts.contract import Reading, layout_of
 from teamlore.markdown import prose
-from teamlore.model import names
+from teamlore.model import globs, names
 from teamlore.model.errors import Unreadable
 from teamlore.model.finding import Finding
 from teamlore.model.messages import Message
-from teamlore.model.record import StoredRecord
+from teamlore.model.record import CONSTRAINTS, StoredRecord
 from teamlore.model.shelf import Shelf
 from teamlore.system.project import Project
 from teamlore.system.text import decode
@@ -228,7 +228,9 @@ def _insert_links(db: sqlite3.Connection, number: int, record: StoredRecord) -> 
 def _insert_references(
     db: sqlite3.Connection, number: int, record: StoredRecord, shelf: Shelf
 ) -> None:
-    references = [(number, "covers", glob, 0) for glob in record.paths]
+    references = [(number, "covers", glob, 0) for glob in globs.without_exceptions(record.paths)]
+    for kind in CONSTRAINTS:
+        references += [(number, kind, text, 0) for text in getattr(record, kind)]
     # A path in a personal or mounted record does not mean a file of this project.
     if not shelf.repository:
         for path, line in record.mentions:
@@ -248,7 +250,8 @@ def _insert_search_text(
     summary = [record.description, record.applies_when, record.type]
     summary += record.tags
     summary += record.errors
-    summary += record.paths
+    summary += globs.without_exceptions(record.paths)
+    summary += [*record.forbid, *record.require, *record.forbid_command]
     summary += [str(citation) for citation in record.cites]
     summary.append(record.raw.section)
     summary.append(terms.name_words(record.id, record.title))

@@ -7,7 +7,7 @@ from teamlore.markdown import prose
 from teamlore.markdown.fields import as_citation, as_list, as_texts
 from teamlore.markdown.frontmatter import Value
 from teamlore.model.citation import Citation
-from teamlore.model.record import RELATIONS, Draft
+from teamlore.model.record import CONSTRAINTS, RELATIONS, Draft
 
 # The keys that hold one value. A draft has a field of the same name for each.
 _SINGLE_VALUE_KEYS = (
@@ -61,6 +61,8 @@ def differs(new: "Value | None", old: "Value | None") -> bool:
 
 def _lists_of(draft: Draft) -> dict[str, Sequence[str]]:
     lists = {"tags": draft.tags, "paths": draft.paths, "errors": draft.errors}
+    for kind in CONSTRAINTS:
+        lists[kind] = getattr(draft, kind)
     for relation in RELATIONS:
         lists[relation] = draft.targets(relation)
     return lists

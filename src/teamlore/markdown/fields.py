@@ -12,7 +12,9 @@ from teamlore.model.errors import Unreadable
 from teamlore.model.messages import Message
 from teamlore.model.record import RELATIONS
 
+# Approvals are hashed with these as lists, so no key can be added. Constraints are lists too.
 LIST_KEYS = frozenset({"tags", "paths", "errors", *RELATIONS})
+_KEYS_THAT_KEEP_COMMAS = ("errors", "forbid", "require", "forbid_command")
 _COMMA = re.compile("[,;，]")
 # Items are parted by a comma, or by the space between hashtags, as in `#db #perf`.
 _ITEM_SEPARATOR = re.compile(r"[,;，]|(?<!\s)\s++(?=#)")
@@ -42,9 +44,9 @@ def as_text(value: Value) -> str:
 def as_texts(key: str, value: Value) -> tuple[str, ...]:
     """Return the distinct items of a list, also where it was written as `a, b`.
 
-    An error text keeps its commas, and so does a glob such as `{a,b}`.
+    Error texts and code keep their commas, and so does a glob such as `{a,b}`.
     """
-    if isinstance(value, str) and key != "errors":
+    if isinstance(value, str) and key not in _KEYS_THAT_KEEP_COMMAS:
         value = list(_split_items(value))
     texts = [as_text(item) for item in as_list(value)]
     if key == "tags":

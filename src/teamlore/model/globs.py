@@ -1,11 +1,33 @@
-"""Matches the patterns in a record's `paths`. They read like .gitignore lines, plus `{a,b}`."""
+"""Matches the patterns in a record's `paths`. They read like .gitignore lines, plus `{a,b}`.
+
+One that starts with `!` is an exception to all the others, wherever it stands among them.
+"""
 
 import re
 from fnmatch import fnmatchcase
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+
 # Each pair of braces multiplies the number of patterns, so only this many are tried.
 _MOST_ALTERNATIVES = 64
 _INNERMOST_BRACES = r"\{(?P<choices>[^{}]*)\}"
+
+
+def select(patterns: "Sequence[str]", path: str) -> bool:
+    """Return whether one of the patterns covers the path, and no exception does."""
+    if not any(covers(pattern, path) for pattern in without_exceptions(patterns)):
+        return False
+    return not is_excepted(patterns, path)
+
+
+def is_excepted(patterns: "Sequence[str]", path: str) -> bool:
+    return any(pattern.startswith("!") and covers(pattern[1:], path) for pattern in patterns)
+
+
+def without_exceptions(patterns: "Sequence[str]") -> list[str]:
+    return [pattern for pattern in patterns if not pattern.startswith("!")]
 
 
 def covers(pattern: str, path: str) -> bool:
@@ -41,11 +63,20 @@ def _matches(pattern: str, names: list[str]) -> bool:
 def _matches_at(part: str, names: list[str], depth: int) -> bool:
     if depth >= len(names):
         return False
+    name = names[depth]
     # Brackets are literal too, as in the folder `[id]` of a web route.
-    return names[depth] == part or fnmatchcase(names[depth], part)
+    if name == part:
+        return True
+    if "?" in part or "[" in part or part.count("*") > 1:
+        return fnmatchcase(name, part)
+    # Compiling an expression for each of several hundred patterns would double a hook's time.
+    start, star, ending = part.partition("*")
+    return bool(star) and name.startswith(start) and name.endswith(ending, len(start))
 
 
 def _expand_braces(pattern: str) -> list[str]:
+    if "{" not in pattern:
+        return [pattern]
     expanded: list[str] = []
     waiting = [pattern]
     while waiting and len(expanded) < _MOST_ALTERNATIVES:

@@ -9,6 +9,7 @@ from teamlore.model.citation import Citation
 SEVERITIES = ("standard", "critical", "security")
 OUTCOMES = ("good_call", "bad_call", "surprise", "tradeoff")
 RELATIONS = ("supersedes", "depends_on", "related_to", "contradicts")
+CONSTRAINTS = ("forbid", "require", "forbid_command", "changes_with")
 # What a `supersedes` link is while its record has no right to retire the other.
 WOULD_SUPERSEDE = "would_supersede"
 # Among a record's sources, this stands before the id of its original.
@@ -28,6 +29,7 @@ CLEARABLE = (
     "sources",
     "observations",
     *RELATIONS,
+    *CONSTRAINTS,
 )
 
 
@@ -93,6 +95,10 @@ class StoredRecord:
     stale_after: str | None
     paths: tuple[str, ...]
     errors: tuple[str, ...]
+    forbid: tuple[str, ...]
+    require: tuple[str, ...]
+    forbid_command: tuple[str, ...]
+    changes_with: tuple[str, ...]
     applies_when: str
     outcome: str
     sources: tuple[str, ...]
@@ -147,6 +153,10 @@ class Draft:
     citations: Sequence[Citation] = ()
     paths: Sequence[str] = ()
     errors: Sequence[str] = ()
+    forbid: Sequence[str] = ()
+    require: Sequence[str] = ()
+    forbid_command: Sequence[str] = ()
+    changes_with: Sequence[str] = ()
     applies_when: str | None = None
     outcome: str | None = None
     sources: Sequence[str] = ()

@@ -23,13 +23,15 @@ _MACRO_PART = re.compile(
     """,
     re.DOTALL | re.VERBOSE,
 )
-# Raw strings and characters are matched only so that nothing inside them is.
+# Raw strings and characters are matched only so that nothing inside them is. What is never closed
+# is matched too, or each further opening would be followed to the end again.
 _COMMENT_OR_STRING = re.compile(
     rb"""
-    R"(?P<delimiter>\w*)\(.*?\)(?P=delimiter)"
+    R"(?P<delimiter>\w*)\(.*?(?:\)(?P=delimiter)"|\Z)
     | (?P<comment> /\*.*?\*/ | //[^\n]* )
     | (?P<string> "(?:\\.|[^"\\\n])*" )
     | '(?:\\.|[^'\\\n])'
+    | /\*.* | "(?:\\.|[^"\\\n])*
     """,
     re.DOTALL | re.VERBOSE,
 )

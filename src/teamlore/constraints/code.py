@@ -1,0 +1,121 @@
+"""One version of a file, and the places in it that match a constraint's text."""
+
+from functools import cached_property
+from typing import NamedTuple
+
+from teamlore.citations import kinds
+from teamlore.citations.source import Source
+from teamlore.constraints import lexer, pattern, search
+from teamlore.constraints.constraint import could_match
+from teamlore.constraints.tokens import DEDENT, END, INDENT, Token, tidied
+
+# A match is known by at most this many tokens at each end of it, so that none takes long.
+_MOST_TOKENS = 40
+_NEIGHBOURS = 6
+_EDGES = (END, INDENT, DEDENT, "{", "}")
+_SHOWN_CHARACTERS = 160
+
+
+class Match(NamedTuple):
+    """A place that matches.
+
+    `statement` is the code around it, and `before` and `after` are the tokens next to that. None of
+    the three changes with the layout, so they recognise the match in another version.
+    """
+
+    path: str
+    line: int
+    statement: tuple[str, ...]
+    before: tuple[str, ...]
+    after: tuple[str, ...]
+
+
+class Code:
+    """A file that does not exist has no `data`, and nothing matches in it.
+
+    Without `may_parse` no grammar is used. That is less exact, and quick whatever the file holds.
+    """
+
+    def __init__(self, path: str, data: bytes | None, may_parse: bool = True) -> None:
+        self.path = path
+        self.exists = data is not None
+        self.source = Source(path, data or b"")
+        if not may_parse:
+            self.source.syntax = None
+        self._matches: dict[str, list[Match]] = {}
+
+    @cached_property
+    def language(self) -> str:
+        kind = self.source.kind
+        if not kind.language:
+            # A very long file has lost its kind, but its name still tells.
+            kind = kinds.kind_of(self.path)
+        if kind.method == "prose":
+            return "prose"
+        return kind.language
+
+    @cached_property
+    def tokens(self) -> list[Token]:
+        source = self.source
+        if source.is_binary:
+            return []
+        if source.syntax:
+            from teamlore.constraints import parsed
+
+            found = parsed.tokens(source.syntax.root, source.text.encode(), self.language)
+        elif self.language == "yaml":
+            from teamlore.constraints import yaml_data
+
+            found = yaml_data.tokens(source.text)
+        else:
+            found = lexer.tokens(source.text, self.language)
+        return tidied(found, self.language)
+
+    def matches(self, text: str) -> list[Match]:
+        if text not in self._matches:
+            self._matches[text] = self._search(text)
+        return self._matches[text]
+
+    def line(self, number: int) -> str:
+        """Return a line as it is shown to a reader."""
+        text = self._lines[min(number, len(self._lines)) - 1].strip()
+        if len(text) > _SHOWN_CHARACTERS:
+            return text[:_SHOWN_CHARACTERS] + "…"
+        return text
+
+    @cached_property
+    def _lines(self) -> list[str]:
+        return self.source.text.split("\n")
+
+    @cached_property
+    def _texts(self) -> list[str]:
+        return [token.text for token in self.tokens]
+
+    @cached_property
+    def _lowered(self) -> str:
+        return self.source.text.lower()
+
+    def _search(self, text: str) -> list[Match]:
+        if not self.exists or not could_match(text, self._lowered):
+            return []
+        spans = search.spans(pattern.read(text, self.language), self.tokens, self._texts)
+        return [self._match(span) for span in spans]
+
+    def _match(self, span: search.Span) -> Match:
+        start = span.first
+        while start > max(0, span.first - _MOST_TOKENS) and self._texts[start - 1] not in _EDGES:
+            start -= 1
+        stop = span.last + 1
+        latest = min(len(self._texts), stop + _MOST_TOKENS)
+        while stop < latest and self._texts[stop] not in _EDGES:
+            stop += 1
+        return Match(
+            path=self.path,
+            line=self.tokens[span.first].line,
+            statement=self._written(start, min(stop, span.first + _MOST_TOKENS)),
+            before=self._written(max(0, start - _MOST_TOKENS), start)[-_NEIGHBOURS:],
+            after=self._written(stop, stop + _MOST_TOKENS)[:_NEIGHBOURS],
+        )
+
+    def _written(self, start: int, stop: int) -> tuple[str, ...]:
+        return tuple([token.text for token in self.tokens[start:stop] if not token.is_optional])

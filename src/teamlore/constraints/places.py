@@ -1,0 +1,59 @@
+"""Finds the matches of a `require` within the code that its record cites."""
+
+from teamlore.citations import fingerprint, locate
+from teamlore.citations.verify import Verifier
+from teamlore.constraints.code import Code, Match
+from teamlore.constraints.constraint import Constraint
+from teamlore.model import citation
+from teamlore.model.citation import Citation
+
+
+def matches(code: Code, cited: Citation, text: str) -> list[Match] | None:
+    """Return the matches in the cited place, or None if this version has no such place."""
+    if not code.exists:
+        return None
+    if not cited.symbol and not cited.lines:
+        return code.matches(text)
+    line_ranges = _line_ranges(code, cited)
+    if not line_ranges:
+        return None
+    found = []
+    for match in code.matches(text):
+        if any(first <= match.line <= last for first, last in line_ranges):
+            found.append(match)
+    return found
+
+
+def no_longer_parses(old: Code, new: Code) -> bool:
+    """One of several edits may break a file for a moment, and a symbol's end is then a guess."""
+    if old.source.syntax is None or new.source.syntax is None:
+        return False
+    return new.source.syntax.root.has_error and not old.source.syntax.root.has_error
+
+
+def followed(verifier: Verifier, constraint: Constraint, record_path: str) -> Constraint:
+    """Return the constraint, with the places to which its cited code has moved or been renamed."""
+    cites = list(constraint.cites)
+    for cited in constraint.cites:
+        verdict = verifier.verdict(cited, record_path)
+        now = verdict.now or verdict.renamed_to
+        if now is None:
+            continue
+        place = citation.parse(now)
+        if (place.path, place.symbol) != (cited.path, cited.symbol):
+            cites.append(place)
+    return Constraint(constraint.kind, constraint.text, constraint.record, constraint.paths, cites)
+
+
+def _line_ranges(code: Code, cited: Citation) -> list[tuple[int, int]]:
+    source = code.source
+    if cited.symbol:
+        spans = [span for symbol in source.named(cited.symbol) for span in symbol.spans]
+        return [(source.line_at(start), source.line_at(end - 1)) for start, end in spans]
+    fields = fingerprint.read(cited)
+    if fields is None:
+        return [cited.span]
+    place = locate.in_cited_file(source, cited, fields)
+    if place is None:
+        return []
+    return [place.lines]
