@@ -136,6 +136,13 @@ def test_a_file_that_does_not_parse_for_a_moment_keeps_its_required_code():
     assert not broken(locks("src/a.py#post"), change(LEDGER, half_edited))
 
 
+def test_an_old_match_stays_old_while_an_edit_breaks_the_file_and_the_next_mends_it():
+    half_edited = OLD.replace("def load(name):", "def load(name, (:")
+    assert not broken(NO_PRINT, change(OLD, half_edited))
+    assert not broken(NO_PRINT, change(half_edited, OLD))
+    assert broken(NO_PRINT, change(OLD, half_edited + "print(1)\n"))
+
+
 def test_files_that_change_together():
     constraint = Constraint("changes_with", "migrations/*.sql", paths=["src/**"])
     edited = change(OLD, OLD.replace("check", "verify"))

@@ -83,7 +83,14 @@ def of_companions(
 def _difference(text: str, changes: Sequence[Change]) -> pairing.Difference:
     old = [match for change in changes for match in change.old.matches(text)]
     new = [match for change in changes for match in change.new.matches(text)]
-    return pairing.difference(old, new)
+    difference = pairing.difference(old, new)
+    paths = {match.path for match in difference.added}
+    paths &= {match.path for match in difference.removed}
+    broken = set()
+    for change in changes:
+        if change.path in paths and (change.old.is_broken or change.new.is_broken):
+            broken.add(change.path)
+    return pairing.by_count(difference, broken)
 
 
 def _added(
@@ -131,7 +138,8 @@ def _lost_match(
     if not had:
         return None
     is_still_there = has is not None and not cited.lines
-    if is_still_there and not places.no_longer_parses(change.old, change.new):
+    has_just_broken = change.new.is_broken and not change.old.is_broken
+    if is_still_there and not has_just_broken:
         return had[0]
 
     removed = _difference(text, changes).removed

@@ -71,6 +71,12 @@ class Code:
             found = lexer.tokens(source.text, self.language)
         return tidied(found, self.language)
 
+    @property
+    def is_broken(self) -> bool:
+        """Say whether some of the file does not parse, as happens between two edits."""
+        syntax = self.source.syntax
+        return syntax is not None and syntax.root.has_error
+
     def matches(self, text: str) -> list[Match]:
         if text not in self._matches:
             self._matches[text] = self._search(text)

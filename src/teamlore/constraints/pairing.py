@@ -1,6 +1,6 @@
 """Tells which matches a change has added and which it has removed, and which only moved."""
 
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Collection, Hashable, Sequence
 from typing import NamedTuple
 
 from teamlore.constraints.code import Match
@@ -71,6 +71,17 @@ def difference(old: list[Match], new: list[Match]) -> Difference:
 def not_moved(old: list[Match], new: list[Match]) -> Difference:
     """Return the matches whose statement is not among the others, word for word."""
     return _unpaired(Difference(new, old), _moved)
+
+
+def by_count(matches: Difference, paths: Collection[str]) -> Difference:
+    """Pair what is left in these files. Where code does not parse, no statement can be told."""
+
+    def key(match: Match) -> Hashable:
+        if match.path in paths:
+            return match.path
+        return match
+
+    return _unpaired(matches, key)
 
 
 def _unpaired(matches: Difference, key: Key) -> Difference:

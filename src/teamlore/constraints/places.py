@@ -24,13 +24,6 @@ def matches(code: Code, cited: Citation, text: str) -> list[Match] | None:
     return found
 
 
-def no_longer_parses(old: Code, new: Code) -> bool:
-    """One of several edits may break a file for a moment, and a symbol's end is then a guess."""
-    if old.source.syntax is None or new.source.syntax is None:
-        return False
-    return new.source.syntax.root.has_error and not old.source.syntax.root.has_error
-
-
 def followed(verifier: Verifier, constraint: Constraint, record_path: str) -> Constraint:
     """Return the constraint, with the places to which its cited code has moved or been renamed."""
     cites = list(constraint.cites)
