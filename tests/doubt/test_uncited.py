@@ -159,6 +159,7 @@ def test_what_gives_no_doubt(repo, text):
     [
         "`bin/rotate.py` is used to turn them.",
         "Old keys are removed by the nightly `bin/rotate.py`.",
+        "Run `bin/rotate.py` and read `removed.txt`.",
         "The cron job was replaced by `bin/rotate.py`.",
         "Run **bin/rotate.py** instead of the console, e.g. each month.",
     ],
@@ -325,6 +326,7 @@ def test_the_finding(repo):
 
 def test_confirming_ends_the_finding_and_starts_no_other(repo):
     repo.record("bare", "Rotating keys", "Run `rotate.py` each month.")
+    repo.commit()
     remove(repo, "bin")
     codes = ("--code", "outdated", "--code", "dead-path")
     assert len(repo.json("check", *codes)["findings"]) == 1

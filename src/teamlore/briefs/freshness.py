@@ -9,12 +9,26 @@ from teamlore.doubt import judge
 from teamlore.doubt.evidence import Claim, Doubt
 from teamlore.index import excerpts, query
 from teamlore.index.indexed import IndexedRecord
+from teamlore.model.shelf import COPY_OF
 from teamlore.system.project import Project
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from teamlore.citations.verify import Verifier
     from teamlore.model.citation import Verdict
+
+
+def claim_of(db: sqlite3.Connection, record: IndexedRecord) -> Claim:
+    fields = query.fields_of(db, record)
+    text = excerpts.whole_text(record.title, fields.description, query.body(db, record))
+    return Claim(
+        record.path,
+        f"{record.title}\n{text}",
+        record.cites,
+        day=max(record.date or "", record.approved_on or "") or None,
+        is_entry=record.is_entry,
+        is_copy=any(source.startswith(COPY_OF) for source in fields.sources),
+    )
 
 
 class FreshnessChecker:
@@ -54,10 +68,7 @@ class FreshnessChecker:
         if record.is_retired or not record.is_in_this_repository:
             return []
         if record not in self._doubts:
-            description = query.fields_of(db, record).description
-            text = excerpts.whole_text(record.title, description, query.body(db, record))
-            claim = Claim(record.path, f"{record.title}\n{text}", record.cites)
-            self._doubts[record] = self._doubts_about(claim)
+            self._doubts[record] = self._doubts_about(claim_of(db, record))
         return self._doubts[record]
 
     def _doubts_about(self, claim: Claim) -> list[Doubt]:

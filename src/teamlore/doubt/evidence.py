@@ -9,12 +9,27 @@ NOT_COMPARED = "was not compared"
 
 
 class Claim:
-    """The record at `path`. Its `text` is its title, and then its description and body."""
+    """The record at `path`. Its `text` is its title, and then its description and body.
 
-    def __init__(self, path: str, text: str, cites: "list[Citation]") -> None:
+    `day` is when it says that it was written or last approved. An entry shares its file with other
+    records, and a copy came from another shelf.
+    """
+
+    def __init__(
+        self,
+        path: str,
+        text: str,
+        cites: "list[Citation]",
+        day: str | None = None,
+        is_entry: bool = False,
+        is_copy: bool = False,
+    ) -> None:
         self.path = path
         self.text = text
         self.cites = cites
+        self.day = day
+        self.is_entry = is_entry
+        self.is_copy = is_copy
 
 
 class Doubt:

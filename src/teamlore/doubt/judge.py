@@ -80,11 +80,11 @@ def _unsettled(project: Project, claim: Claim, found: list[Doubt]) -> list[Doubt
         all_shelves = shelves(project)
         remaining = [doubt for doubt in found if holder(all_shelves, doubt.path) is None]
     if remaining and STILL_TRUE in claim.text:
-        remaining = [doubt for doubt in remaining if not _is_settled(project, claim, doubt)]
+        remaining = [doubt for doubt in remaining if not is_settled(project, claim, doubt)]
     return sorted(remaining, key=lambda doubt: doubt.level != "high")
 
 
-def _is_settled(project: Project, claim: Claim, doubt: Doubt) -> bool:
+def is_settled(project: Project, claim: Claim, doubt: Doubt) -> bool:
     """A change that was uncommitted when it was settled has a commit later."""
     if settlement(project, doubt) in claim.text:
         return True

@@ -5,14 +5,13 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from teamlore.model.citation import Citation
+from teamlore.model.shelf import COPY_OF
 
 SEVERITIES = ("standard", "critical", "security")
 OUTCOMES = ("good_call", "bad_call", "surprise", "tradeoff")
 RELATIONS = ("supersedes", "depends_on", "related_to", "contradicts")
 # What a `supersedes` link is while its record has no right to retire the other.
 WOULD_SUPERSEDE = "would_supersede"
-# Among a record's sources, this stands before the id of its original.
-COPY_OF = "teamlore:"
 # What an edit may name in `--clear`.
 CLEARABLE = (
     "description",

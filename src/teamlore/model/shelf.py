@@ -4,6 +4,8 @@ OWN = "lore"
 PERSONAL = "personal"
 # Shelves of these reaches serve many projects, so they are not bound to this one's code or records.
 SEPARATE = ("personal", "mounted")
+# Among a record's sources, this stands before the id of its original.
+COPY_OF = "teamlore:"
 
 
 class Shelf:

@@ -4,12 +4,13 @@ import functools
 import sqlite3
 from collections.abc import Sequence
 
-from teamlore.briefs.freshness import FreshnessChecker
+from teamlore.briefs.freshness import FreshnessChecker, claim_of
 from teamlore.citations import cite, kept, verify
 from teamlore.citations.verify import Verifier
 from teamlore.citations.worktree import Worktree
 from teamlore.doubt import judge
 from teamlore.doubt.evidence import Doubt
+from teamlore.doubt.uncited import gone_paths
 from teamlore.index.query import Filter
 from teamlore.lookup import resolve, views
 from teamlore.lookup.records import doubtful
@@ -62,6 +63,8 @@ def _plan(verifier: Verifier, db: sqlite3.Connection, wanted: Sequence[str], rea
             record = steps.record_to_change(project, staged, indexed)
             renewal = _renew_record(verifier, worktree, record)
             doubts = FreshnessChecker(project, verifier).doubts(db, indexed)
+            doubts = [doubt for doubt in doubts if doubt.level == "high"]
+            doubts += gone_paths.unanswered(verifier, claim_of(db, indexed))
             renewals.append(_with_doubts_settled(verifier, renewal, doubts, staged.at))
             notes += renamed_symbols.old_name_notes(verifier, record)
         except TeamloreError as error:
@@ -112,13 +115,13 @@ def _renew_record(verifier: Verifier, worktree: Worktree, record: StoredRecord) 
 
 
 def _with_doubts_settled(verifier: Verifier, renewal: Step, doubts: list[Doubt], at: str) -> Step:
-    """Answer each high doubt about a file that is not cited, which no new fingerprint would end."""
+    """Answer each doubt about a file that is not cited, which no new fingerprint would end."""
     record = renewal.record
     cited_paths = {cited.path for cited in (*record.cites, *(renewal.old or record).cites)}
     answers = [
         judge.settlement(verifier.project, doubt)
         for doubt in doubts
-        if doubt.level == "high" and doubt.path not in cited_paths
+        if doubt.path not in cited_paths
     ]
     if not answers:
         return renewal

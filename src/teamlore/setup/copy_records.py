@@ -16,7 +16,8 @@ from teamlore.markdown import prose
 from teamlore.model import limits
 from teamlore.model.errors import TeamloreError
 from teamlore.model.messages import Message
-from teamlore.model.record import COPY_OF, RELATIONS, Draft, StoredRecord
+from teamlore.model.record import RELATIONS, Draft, StoredRecord
+from teamlore.model.shelf import COPY_OF
 from teamlore.proposals import drafts
 from teamlore.proposals.planning import steps
 from teamlore.proposals.planning.links import may_link

@@ -1,9 +1,10 @@
 """Doubts a record without citations when it names something that the repository has lost.
 
 `names` and `technologies` find what a text names, and `fates` says what became of each thing.
-`context` tells a subject from a passing mention, and `weigh` makes the doubts. These only read
-`database`, so the hook can use them. `survey` fills it, with `history`, `definitions` and `usage`,
-and `answers` spares a text that was judged before all of that.
+`context` tells a subject from a passing mention, `timing` says whether the record is older than the
+loss, and `weigh` makes the doubts. These only read `database`, so the hook can use them. `survey`
+fills it, with `history`, `definitions`, `usage` and `exact_timing`, and `answers` spares a text
+that was judged before all of that. `gone_paths` applies the same rules for the finding `dead-path`.
 """
 
 import sqlite3
@@ -47,12 +48,12 @@ def cached(project: Project, claim: Claim) -> list[Doubt]:
     try:
         db = database.open_to_read(project)
         try:
-            found = answers.recall(project, db, claim.text)
+            found = answers.recall(project, db, claim)
             if found is not None:
                 return found
-            from teamlore.doubt.uncited import fates, weigh
+            from teamlore.doubt.uncited import fates, timing, weigh
 
-            return weigh.doubts(claim.text, fates.Fates(project, db))
+            return weigh.doubts(claim, fates.Fates(project, db), timing.Timing(project, db).of)
         finally:
             db.close()
     except sqlite3.DatabaseError:

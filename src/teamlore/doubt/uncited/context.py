@@ -15,6 +15,8 @@ _TELLS_OF_REMOVAL = r"""(?ix) \b (?:
     | no\ longer | no\ more | any\ ?more | (?:not|n't|never)\ exist(?:ed)? | got\ rid\ of
     | re-?introduce | re-?add | bring\ back | still\ true\ after
 ) \b | \(now\b"""
+# Such a word says nothing as part of another name, as in `removed.txt`.
+_FILE_NAME = r"(?<![\w-])[\w-]+\.[a-z]{1,4}\b"
 # After these, such a word says what the code does: "old keys are removed", "it is used to sign".
 _DESCRIBES_BEHAVIOUR = r"""(?ix)
     \b (?: are | be | being | gets? | for | of | all | any | soft | up ) [ -] \w+ed \b
@@ -69,7 +71,7 @@ class Statement:
         if re.search(_LEADS_TO_THE_NEW, before):
             before = ""
         rest = re.sub(_DESCRIBES_BEHAVIOUR, " ", f"{before} it {after} {self.sequel}")
-        return bool(re.search(_TELLS_OF_REMOVAL, rest))
+        return bool(re.search(_TELLS_OF_REMOVAL, re.sub(_FILE_NAME, " ", rest)))
 
     def is_about_others(self, name: str) -> bool:
         """Say whether the name is only an example, or is said to be another system's."""
@@ -91,12 +93,13 @@ def opening(text: str) -> str:
     return text[: 2 * _OPENING_CHARACTERS]
 
 
-def statements(text: str) -> list[Statement]:
-    """Return what the record says, without the lines and sections that are its background."""
+def statements(text: str, with_background: bool = False) -> list[Statement]:
+    """Return what the record says, by default without the parts that are its background."""
     found: list[Statement] = []
     characters = 0
     title = text.partition("\n")[0].strip()
-    for block, is_code in _blocks_in_the_foreground(text):
+    blocks = _blocks(text) if with_background else _blocks_in_the_foreground(text)
+    for block, is_code in blocks:
         if found and block.lstrip("# ") == title:
             continue  # The body repeats the title.
         for sentence in re.split(r"(?<=[.!?]) +(?=[A-Z`*])", block):

@@ -6,7 +6,7 @@ import sqlite3
 from teamlore.system.project import Project
 
 # Raise this when the tables, or the way in which history is read, change.
-_VERSION = 1
+_VERSION = 2
 # How long to wait for another process that has the file locked.
 _BUSY_SECONDS = 0.2
 # Stands for the commit of a change that has none yet.
@@ -17,13 +17,27 @@ _TABLES = """
 
     -- HEAD's history. A later commit has a higher position.
     CREATE TABLE IF NOT EXISTS commits (
-        id TEXT PRIMARY KEY, position INTEGER, unread_paths INTEGER, unread_code INTEGER
+        id TEXT PRIMARY KEY, position INTEGER, made_at INTEGER,
+        unread_paths INTEGER, unread_code INTEGER
     ) WITHOUT ROWID;
 
     -- Each file that a commit removed or renamed, and its folders. `name` is the last part.
     CREATE TABLE IF NOT EXISTS removals (
         name TEXT, path TEXT, commit_id TEXT, is_folder INTEGER, successor TEXT,
         PRIMARY KEY (name, path, commit_id)
+    ) WITHOUT ROWID;
+    CREATE INDEX IF NOT EXISTS removals_successor ON removals (successor);
+
+    -- Each note that a commit added or changed.
+    CREATE TABLE IF NOT EXISTS writings (
+        path TEXT, commit_id TEXT, PRIMARY KEY (path, commit_id)
+    ) WITHOUT ROWID;
+    CREATE INDEX IF NOT EXISTS writings_commit ON writings (commit_id);
+
+    -- Whether the record at `path` had a word before the commit in which the thing was lost.
+    CREATE TABLE IF NOT EXISTS timings (
+        path TEXT, word TEXT, commit_id TEXT, stamp TEXT, timing TEXT,
+        PRIMARY KEY (path, word, commit_id)
     ) WITHOUT ROWID;
 
     -- Today's files and folders. `absence` is empty, or why one is not on the disk and not lost.
@@ -42,7 +56,7 @@ _TABLES = """
         name TEXT PRIMARY KEY, path TEXT, searched_at_ns INTEGER
     ) WITHOUT ROWID;
 
-    -- The doubts about each text that was judged since the other tables last changed.
+    -- The doubts about each record that was judged since the other tables last changed.
     CREATE TABLE IF NOT EXISTS answers (key TEXT PRIMARY KEY, answer TEXT) WITHOUT ROWID;
 
     -- The technologies with no file left, and the last file of each.

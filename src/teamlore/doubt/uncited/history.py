@@ -6,6 +6,7 @@ from teamlore.citations.worktree import Worktree
 from teamlore.doubt.uncited import database, definitions, technologies
 from teamlore.doubt.uncited.database import UNCOMMITTED
 from teamlore.doubt.uncited.fates import last_part
+from teamlore.doubt.uncited.timing import NOTE_ENDINGS
 from teamlore.system import git, removals
 from teamlore.system.project import Project
 
@@ -22,6 +23,7 @@ _LAST_POSITION = 2**62
 _HEADING = "\x01"
 _EACH_COMMIT = ("diff-tree", "--stdin", "--root", "-r", "--format=%x01%H")
 _REMOVALS = ("-z", "--name-status", "--diff-filter=DR")
+_WRITINGS = ("-z", "--name-only", "--diff-filter=AM", "--no-renames")
 _PATCH = ("-p", "-U0", "-M100%", "--no-ext-diff", "--no-textconv")
 
 
@@ -44,38 +46,43 @@ def follow_head(project: Project, db: sqlite3.Connection) -> None:
 
     with db:
         if left_behind is None:
-            for table in ("commits", "removals", "definitions"):
+            for table in ("commits", "removals", "writings", "timings", "definitions"):
                 db.execute(f"DELETE FROM {table}")
         # Rows of the other tables count only while their commit is listed.
         db.executemany("DELETE FROM commits WHERE id = ?", [(name,) for name in left_behind or []])
-        _add_unread(db, gained or [])
+        _add_unread(db, gained or {})
         database.set_fact(db, "head", head)
         database.set_fact(db, "depth", depth)
 
 
-def _commits(project: Project, span: str) -> list[str] | None:
-    """Return the commits, newest first, or None if git no longer knows an end of the span."""
-    flags = ("--no-merges", "--date-order", f"--max-count={_MOST_COMMITS}")
+def _commits(project: Project, span: str) -> dict[str, int] | None:
+    """Return each commit's time, newest first, or None if git does not know an end of the span."""
+    flags = ("--timestamp", "--no-merges", "--date-order", f"--max-count={_MOST_COMMITS}")
     output = git.run(project, "rev-list", *flags, span, "--")
     if output is None:
         return None
-    return output.decode().split()
+    lines = [line.split() for line in output.decode().splitlines()]
+    return {commit: int(seconds) for seconds, commit in lines}
 
 
-def _add_unread(db: sqlite3.Connection, commits: list[str]) -> None:
+def _add_unread(db: sqlite3.Connection, commits: dict[str, int]) -> None:
     query = "SELECT coalesce(max(position), 0) FROM commits WHERE id != ?"
     newest = db.execute(query, (UNCOMMITTED,)).fetchone()[0] + len(commits)
-    rows = [(commit, newest - age, True, age < _MOST_PATCHES) for age, commit in enumerate(commits)]
-    rows.append((UNCOMMITTED, _LAST_POSITION, False, False))
-    db.executemany("INSERT OR REPLACE INTO commits VALUES (?, ?, ?, ?)", rows)
+    rows = [
+        (commit, newest - age, made_at, True, age < _MOST_PATCHES)
+        for age, (commit, made_at) in enumerate(commits.items())
+    ]
+    rows.append((UNCOMMITTED, _LAST_POSITION, 0, False, False))
+    db.executemany("INSERT OR REPLACE INTO commits VALUES (?, ?, ?, ?, ?)", rows)
 
 
 def read_paths(project: Project, db: sqlite3.Connection) -> bool:
-    """Note the files that the next batch of commits removed. Return False if none was left."""
+    """Note the files that the next batch removed or wrote. Return False if none was left."""
     with db:
         commits = _next_batch(db, "unread_paths", _COMMITS_IN_A_BATCH)
         if commits:
             _note_removals(project, db, commits)
+            _note_writings(project, db, commits)
             _mark_as_read(db, "unread_paths", commits)
     return bool(commits)
 
@@ -114,6 +121,15 @@ def _note_removals(project: Project, db: sqlite3.Connection, commits: bytes) -> 
         if is_exact and "" in successors.values():
             successors = _without_guesses(project, commit.decode(), successors)
         _insert_removals(db, commit.decode(), successors)
+
+
+def _note_writings(project: Project, db: sqlite3.Connection, commits: bytes) -> None:
+    arguments = (*_EACH_COMMIT, *_WRITINGS, "--", *(f"*{ending}" for ending in NOTE_ENDINGS))
+    output = git.run(project, *arguments, feed=commits, ok=(0, git.FATAL)) or b""
+    for section in output.split(_HEADING.encode())[1:]:
+        commit, _, listing = section.partition(b"\0")
+        rows = [(path, commit.decode()) for path in git.fields(listing.lstrip(b"\n"))]
+        db.executemany("INSERT OR REPLACE INTO writings VALUES (?, ?)", rows)
 
 
 def _without_guesses(project: Project, commit: str, exact: dict[str, str]) -> dict[str, str]:

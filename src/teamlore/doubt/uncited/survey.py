@@ -1,13 +1,14 @@
 """Keeps the cache up to date during one operation, and starts git only when something changed."""
 
 import contextlib
+import functools
 import math
 import os
 import sqlite3
 import time
 import weakref
 from collections.abc import Callable
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeVar
 
 from teamlore.citations.verify import Verifier
 from teamlore.doubt.evidence import Claim, Doubt
@@ -16,7 +17,11 @@ from teamlore.doubt.uncited.fates import Fates
 from teamlore.system.project import Project
 
 if TYPE_CHECKING:
+    from teamlore.doubt.uncited.exact_timing import ExactTiming
     from teamlore.doubt.uncited.usage import Usage
+    from teamlore.system.removals import Removals
+
+Result = TypeVar("Result")
 
 # File times come from a clock that lags by up to this much.
 _CLOCK_TICK_NS = 20_000_000
@@ -43,19 +48,26 @@ class Survey:
         self._fates: _CheckedFates | None = None
 
     def doubts(self, verifier: Verifier, claim: Claim) -> list[Doubt]:
-        return self._with_fates(verifier, lambda fates: fates.doubts(claim.text))
+        return self._with_fates(verifier, lambda fates: fates.doubts(claim))
+
+    def timing(self, verifier: Verifier, claim: Claim, path: str, lost_in: str) -> str:
+        """Say when a record came to name a path, as seen from the commit that removed it."""
+        return self._with_fates(verifier, lambda fates: fates.timing(claim, path, path, lost_in))
+
+    @functools.cached_property
+    def removals(self) -> "Removals":
+        from teamlore.system.removals import Removals
+
+        return Removals(self._project)
 
     def refresh(self, verifier: Verifier) -> None:
-        def update(fates: _CheckedFates) -> list[Doubt]:
+        def update(fates: _CheckedFates) -> None:
             fates.update()
             fates.read_code(math.inf)
-            return []
 
         self._with_fates(verifier, update)
 
-    def _with_fates(
-        self, verifier: Verifier, use: "Callable[[_CheckedFates], list[Doubt]]"
-    ) -> list[Doubt]:
+    def _with_fates(self, verifier: Verifier, use: "Callable[[_CheckedFates], Result]") -> Result:
         try:
             if self._fates is None:
                 self._fates = _CheckedFates(verifier, database.open_to_write(self._project))
@@ -85,36 +97,56 @@ class _CheckedFates(Fates):
         self._is_updated = False
         self._ran_out_of_time = False
         self._usage: Usage | None = None
+        self._timing: ExactTiming | None = None
         # A file that has each name that was asked about, or "" if none has.
         self._witnesses: dict[str, str] = {}
         self._unsaved: list[tuple[str, str, int]] = []
 
-    def doubts(self, text: str) -> list[Doubt]:
+    def doubts(self, claim: Claim) -> list[Doubt]:
         if self._is_behind:
             self.update()
         if self._has_unread_code:
             self.read_code(_SECONDS_FOR_CODE_A_RECORD)
-        found = answers.recall(self.project, self.db, text)
+        found = answers.recall(self.project, self.db, claim)
         if found is None:
-            found = self._judge(text)
+            found = self._judge(claim)
         return found
 
-    def _judge(self, text: str) -> list[Doubt]:
+    def _judge(self, claim: Claim) -> list[Doubt]:
         from teamlore.doubt.uncited import weigh
 
         self.consulted.clear()
         was_updated = self._is_updated
-        found = weigh.doubts(text, self)
+        found = weigh.doubts(claim, self, self.timing)
         if self._is_updated and not was_updated:
             # What was looked up before the update may be old.
             self.read_code(0)
-            found = weigh.doubts(text, self)
+            found = weigh.doubts(claim, self, self.timing)
         with self.db:
             self.db.executemany("REPLACE INTO searches VALUES (?, ?, ?)", self._unsaved)
             self._unsaved.clear()
             if not self._ran_out_of_time and database.fact(self.db, "finished") == self._stamp:
-                answers.remember(self.project, self.db, text, found, self.consulted)
+                answers.remember(self.project, self.db, claim, found, self.consulted)
         return found
+
+    def timing(self, claim: Claim, word: str, lost_path: str, lost_in: str) -> str:
+        """Answer as `Timing.of` does, and with git's help if there is time for that."""
+        from teamlore.citations.worktree import OutOfTime
+        from teamlore.doubt.uncited import exact_timing, timing
+
+        if self._timing is None:
+            self._timing = exact_timing.ExactTiming(self._verifier.tree, self.db)
+        if self._is_behind or not self._timing.versions(claim.path):
+            # A note without a past may have been moved behind git's back.
+            self.update()
+        if kept := self._timing.kept(claim, word, lost_in):
+            return kept
+        try:
+            self._verifier.tree.check_time()
+            return self._timing.of(claim, word, lost_path, lost_in)
+        except OutOfTime:
+            self._ran_out_of_time = True
+            return timing.Timing(self.project, self.db).of(claim, word, lost_path, lost_in)
 
     def update(self) -> None:
         """Bring the cache up to date, once in an operation and as far as its time allows."""

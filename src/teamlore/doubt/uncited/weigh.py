@@ -2,13 +2,18 @@
 
 Doubt is high if what is lost is the record's subject: the record opens with it, or most of what
 the record names is lost. A passing mention, and something that only moved, give low doubt.
+What was gone before the record named it gives none.
 """
 
-from teamlore.doubt.evidence import Doubt
-from teamlore.doubt.uncited import context, fates, names
+from teamlore.doubt.evidence import Claim, Doubt
+from teamlore.doubt.uncited import context, fates, names, timing
 from teamlore.doubt.uncited.context import Statement
 from teamlore.doubt.uncited.fates import ALIVE, Fate, Fates
 from teamlore.model.messages import Message
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
 
 _COMMIT_DIGITS = 7
 # More evidence than this would only fill the reader's screen.
@@ -21,7 +26,8 @@ _PROSE_ENDINGS = (".md", ".markdown", ".mdx", ".rst", ".txt", ".adoc")
 class _Loss:
     """A lost or moved thing, with the statements that take it to be there still."""
 
-    def __init__(self, fate: Fate, statements: list[Statement]) -> None:
+    def __init__(self, word: str, fate: Fate, statements: list[Statement]) -> None:
+        self.word = word
         self.fate = fate
         self.statements = statements
         self.is_document = fate.kind == fates.PATH and fate.path.endswith(_PROSE_ENDINGS)
@@ -37,20 +43,30 @@ class _Loss:
         return not self.fate.now
 
 
-def doubts(text: str, known: Fates) -> list[Doubt]:
-    """Return the doubts about a record's text, the high ones first."""
+def doubts(
+    claim: Claim, known: Fates, timing_of: "Callable[[Claim, str, str, str], str]"
+) -> list[Doubt]:
+    """Return the doubts about a record, the high ones first. `timing_of` is as `Timing.of`."""
+    text = claim.text
     fate_by_word = _fates_of_names(text, known)
     gone = {word: fate for word, fate in fate_by_word.items() if fate is not ALIVE}
     if not gone or context.is_account(text):
         return []
 
     statements = context.statements(text)
-    losses = _losses(gone, statements)
+    timings = {
+        loss: timing_of(claim, loss.word, loss.fate.path, loss.fate.commit)
+        for loss in _losses(gone, statements)
+    }
+    losses = [loss for loss in timings if timings[loss] != timing.AFTER]
     alive = [word for word, fate in fate_by_word.items() if fate is ALIVE or fate.now]
     alive = [word for word in alive if not word.endswith(_PROSE_ENDINGS)]
     found = {}
     for loss in losses:
-        level = "high" if _is_subject(loss, losses, len(alive)) else "low"
+        level = "low"
+        # Who commits a note together with a removal most likely knows of it.
+        if timings[loss] == timing.BEFORE and _is_subject(loss, losses, len(alive)):
+            level = "high"
         reason = _reason(loss.fate)
         if reason not in found or level == "high":
             found[reason] = Doubt(level, reason, loss.fate.path, fates.commit_or_none(loss.fate))
@@ -91,7 +107,7 @@ def _losses(gone: dict[str, Fate], statements: list[Statement]) -> list[_Loss]:
             continue
         naming = [statement for statement in naming if not statement.is_about_others(word)]
         if naming:
-            losses.append(_Loss(fate, naming))
+            losses.append(_Loss(word, fate, naming))
     # What lay in a file or a folder went with it.
     places = tuple(f"{path}/" for path in known_to_be_gone)
     return [loss for loss in losses if not f"{loss.fate.path}/".startswith(places)]

@@ -5,7 +5,9 @@ import posixpath
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from teamlore.doubt.judge import STILL_TRUE
+from teamlore.briefs.freshness import claim_of
+from teamlore.doubt.evidence import Claim
+from teamlore.doubt.uncited import gone_paths
 from teamlore.index import references
 from teamlore.markdown import mentions
 from teamlore.markdown.rules import INSTRUCTION_FILES
@@ -51,7 +53,7 @@ def find(scope: Scope) -> Iterator[Diagnosis]:
             continue
         if _lies_under_a_named_folder(scope, mention, every_mention):
             continue
-        if _is_in_a_confirmation(scope, mention):
+        if not _is_news(scope, mention, removal):
             continue
 
         if removal:
@@ -92,10 +94,16 @@ def _lies_under_a_named_folder(scope: Scope, mention: _Mention, others: list[_Me
     return False
 
 
-def _is_in_a_confirmation(scope: Scope, mention: _Mention) -> bool:
-    """Say whether `confirm` wrote the path, to note that the record outlived it."""
-    lines = decode_loosely(files.read_code(scope.project, mention.path)).split("\n")
-    return any(STILL_TRUE in line for line in lines[mention.line - 1 : mention.line])
+def _is_news(scope: Scope, mention: _Mention, removal: Removal | None) -> bool:
+    """Nobody confirms an instruction file, so there only its own words can answer a removal."""
+    record = scope.live.get(mention.record_id or "")
+    if record is None:
+        text = decode_loosely(files.read_code(scope.project, mention.path))
+        return not gone_paths.tells_of_removal(Claim(mention.path, text, []), mention.target)
+    claim = claim_of(scope.db, record)
+    if removal is None:
+        return not gone_paths.tells_of_removal(claim, mention.target)
+    return gone_paths.is_news(scope.verifier, claim, mention.target, removal.commit)
 
 
 def _in_records(scope: Scope) -> Iterator[_Mention]:
