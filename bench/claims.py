@@ -4,46 +4,29 @@
 
 Each line of CLAIMS has `repo`, the commits `old` and `new`, `cite`, `title`, `body`, `label`
 (`true` or `false` at `new`) and `sampling`. REPOSITORIES has a clone of each, as `OWNER+NAME`.
-A note is added at the old commit and shown at the new one, by the `teamlore` beside this Python.
+A note is added at the old commit and shown at the new one, by the teamlore that this Python has.
 """
 
-import argparse
-import json
-import os
 import posixpath
-import sys
 import tempfile
 from collections import Counter, defaultdict
 from pathlib import Path
 
+import harness
 from harness import Bench
-
-TEAMLORE = str(Path(sys.executable).with_name("teamlore"))
-
-
-def git_folder(repositories: Path, name: str) -> Path:
-    """Return the git directory of a clone, which may be bare or in a subfolder."""
-    clone = repositories / name.replace("/", "+")
-    for folder in (clone / ".git", clone, *sorted(clone.glob("*"))):
-        if (folder / "objects").is_dir():
-            return folder.resolve()
-    sys.exit(f"There is no clone of {name} in {clone}.")
 
 
 def judge(bench: Bench, origin: Path, claims: list[dict]) -> list[dict]:
     """Return, as `show` gives them, the records for claims that share their two commits."""
     where = Path(tempfile.mkdtemp(dir=bench.folder))
+    bench.borrow(origin, where)
 
     def git(*arguments: str) -> str:
         return bench.output(where, "git", *arguments).strip()
 
     def teamlore(*arguments: str) -> dict:
-        return json.loads(bench.output(where, TEAMLORE, "--json", *arguments))
+        return bench.teamlore(where, *arguments)
 
-    git("init", "--quiet")
-    git("config", "user.name", "bench")
-    git("config", "user.email", "bench@example.com")
-    (where / ".git/objects/info/alternates").write_text(f"{origin}/objects\n")
     folders = {posixpath.dirname(claim["cite"].partition("#")[0]) for claim in claims}
     git("sparse-checkout", "set", "lore", *filter(None, folders))
     git("checkout", "--quiet", "--detach", claims[0]["old"])
@@ -74,21 +57,12 @@ def report(levels: dict[tuple[str, str], Counter]) -> None:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
-    parser.add_argument("claims", type=Path)
-    parser.add_argument("repositories", type=Path)
-    parser.add_argument("--verbose", action="store_true", help="print each note's evidence")
-    arguments = parser.parse_args()
-
-    groups = defaultdict(list)
-    for line in arguments.claims.read_text().splitlines():
-        claim = json.loads(line)
-        groups[claim["repo"], claim["old"], claim["new"]].append(claim)
+    arguments = harness.labelled_set_parser(__doc__).parse_args()
+    groups = harness.cases_by(arguments.cases, "repo", "old", "new")
     levels: dict[tuple[str, str], Counter] = defaultdict(Counter)
-    with tempfile.TemporaryDirectory(prefix="teamlore-bench-") as folder:
-        bench = Bench(Path(os.path.realpath(folder)))
+    with harness.scratch() as bench:
         for (name, _, _), claims in groups.items():
-            records = judge(bench, git_folder(arguments.repositories, name), claims)
+            records = judge(bench, harness.git_folder(arguments.repositories, name), claims)
             for claim, record in zip(claims, records, strict=True):
                 for sampling in ("all", claim["sampling"]):
                     levels[sampling, claim["label"]][record["doubt"]] += 1

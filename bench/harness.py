@@ -1,11 +1,14 @@
 """What the benchmarks share: a clean installation, scratch repositories, and the unit of time."""
 
+import argparse
+import json
 import os
 import statistics
 import subprocess
 import sys
 import tempfile
 import time
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -45,6 +48,19 @@ class Bench:
         if process.returncode not in ok:
             sys.exit(f"{' '.join(command[:6])} failed:\n{process.stdout}{process.stderr}")
         return process.stdout
+
+    def teamlore(self, where: Path, *arguments: str, ok: Sequence[int] = (0,)) -> dict:
+        """Run the teamlore that this Python has, and return its JSON."""
+        command = (sys.executable, "-m", "teamlore", "--json", *arguments)
+        return json.loads(self.output(where, *command, ok=ok))
+
+    def borrow(self, origin: Path, where: Path) -> None:
+        """Make an empty repository that can read the objects of the git directory `origin`."""
+        where.mkdir(parents=True, exist_ok=True)
+        self.output(where, "git", "init", "--quiet")
+        self.output(where, "git", "config", "user.name", "bench")
+        self.output(where, "git", "config", "user.email", "bench@example.com")
+        (where / ".git/objects/info/alternates").write_text(f"{origin}/objects\n")
 
     def commit(self, where: Path) -> None:
         """Commit everything in a folder, which becomes a repository if it is none."""
@@ -102,6 +118,45 @@ def _megabytes(peak: int) -> float:
     if sys.platform == "darwin":
         return peak / 1024**2
     return peak / 1024
+
+
+def labelled_set_parser(description: str) -> argparse.ArgumentParser:
+    """Return the command line of a benchmark that runs labelled cases on real repositories."""
+    parser = argparse.ArgumentParser(description=description.partition("\n")[0])
+    parser.add_argument("cases", type=Path, help="a file with one case in JSON on each line")
+    parser.add_argument("repositories", type=Path, help="a folder of clones, which are only read")
+    parser.add_argument("--verbose", action="store_true", help="print single cases too")
+    return parser
+
+
+def cases_by(file: Path, *keys: str) -> dict[tuple[str, ...], list[dict]]:
+    """Read a labelled set, and group the cases that agree in these keys."""
+    groups = defaultdict(list)
+    for line in file.read_text().splitlines():
+        case = json.loads(line)
+        groups[tuple(case[key] for key in keys)].append(case)
+    return groups
+
+
+def git_folder(repositories: Path, name: str) -> Path:
+    """Return the git directory of the clone of `OWNER/NAME`, bare or in a subfolder too."""
+    for place in (name.replace("/", "+"), name, name.partition("/")[2]):
+        clone = repositories / place
+        for folder in (clone / ".git", clone, *sorted(clone.glob("*"))):
+            if (folder / "objects").is_dir():
+                return folder.resolve()
+    sys.exit(f"{repositories} has no clone of {name}.")
+
+
+@contextmanager
+def scratch(keep: Path | None = None) -> Iterator[Bench]:
+    """Yield a scratch folder with nothing installed. The folder `keep` outlasts the run."""
+    if keep:
+        keep.mkdir(parents=True, exist_ok=True)
+        yield Bench(keep.resolve())
+        return
+    with tempfile.TemporaryDirectory(prefix="teamlore-bench-") as folder:
+        yield Bench(Path(folder).resolve())
 
 
 @contextmanager

@@ -1,64 +1,45 @@
 """Measures how many outdated notes without citations are in high doubt, and at what precision.
 
-    python bench/outdated.py NOTES.jsonl REPOSITORIES
+    python bench/outdated.py NOTES.jsonl REPOSITORIES [--verbose] [--keep FOLDER]
 
 Each line of NOTES has `repo` (owner/name), `commit`, `path` and `label`, which is `outdated` or
-something else. REPOSITORIES has a git repository for each, in `owner+name/repo`, `owner+name`,
-`owner/name` or `name`. They are only read.
+something else. REPOSITORIES has a clone of each, as `OWNER+NAME`. With `--keep`, the checkouts and
+their caches serve the next run too. Empty that folder after a change to how history is read.
 """
 
-import argparse
-import json
 import subprocess
 import sys
-import tempfile
-from collections import Counter, defaultdict
+from collections import Counter
 from pathlib import Path
 
+import harness
 from harness import Bench
 
 
-def repository_of(name: str, folder: Path) -> Path:
-    joined = name.replace("/", "+")
-    for place in (f"{joined}/repo", joined, name, name.partition("/")[2]):
-        if (folder / place).is_dir():
-            return folder / place
-    sys.exit(f"{folder} has no repository {name}.")
-
-
-def doubts_at(bench: Bench, repository: Path, commit: str) -> dict[str, dict]:
+def doubts_at(bench: Bench, origin: Path, commit: str) -> dict[str, dict]:
     """Check the commit out, and return what `list` says of each record, by its path."""
-    checkout = Path(tempfile.mkdtemp(dir=bench.folder))
-    bench.output(checkout, "git", "clone", "--shared", "--no-checkout", str(repository), ".")
-    # A mirror may lack its largest files, and git then checks out the rest.
-    subprocess.run(["git", "checkout", "--quiet", "--detach", commit], cwd=checkout)
-    if bench.output(checkout, "git", "rev-parse", "HEAD").strip() != commit:
-        sys.exit(f"{repository} has no commit {commit}.")
+    checkout = bench.folder / commit
+    if not checkout.exists():
+        bench.borrow(origin, checkout)
+        # A mirror may lack its largest files, and git then checks out the rest.
+        subprocess.run(["git", "checkout", "--quiet", "--detach", commit], cwd=checkout)
+    if bench.output(checkout, "git", "rev-parse", "HEAD", ok=(0, 128)).strip() != commit:
+        sys.exit(f"{origin} has no commit {commit}.")
 
-    teamlore = (sys.executable, "-m", "teamlore")
     # `check` has the time to read a long history, as it would in a team's CI.
-    bench.output(checkout, *teamlore, "check", "--code", "outdated", ok=(0, 1))
-    listing = json.loads(bench.output(checkout, *teamlore, "list", "--json"))
-    return {record["path"]: record for record in listing["records"]}
+    bench.teamlore(checkout, "check", "--code", "outdated", ok=(0, 1))
+    return {record["path"]: record for record in bench.teamlore(checkout, "list")["records"]}
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
-    parser.add_argument("notes", type=Path)
-    parser.add_argument("repositories", type=Path)
-    parser.add_argument("--verbose", action="store_true", help="print each mistake")
+    parser = harness.labelled_set_parser(__doc__)
+    parser.add_argument("--keep", type=Path, metavar="FOLDER", help="keep the checkouts here")
     arguments = parser.parse_args()
 
-    notes_by_checkout = defaultdict(list)
-    for line in arguments.notes.read_text().splitlines():
-        note = json.loads(line)
-        notes_by_checkout[note["repo"], note["commit"]].append(note)
-
     counts: Counter[tuple[bool, str]] = Counter()
-    with tempfile.TemporaryDirectory(prefix="teamlore-bench-") as folder:
-        for (name, commit), notes in notes_by_checkout.items():
-            repository = repository_of(name, arguments.repositories.resolve())
-            records = doubts_at(Bench(Path(folder)), repository, commit)
+    with harness.scratch(arguments.keep) as bench:
+        for (name, commit), notes in harness.cases_by(arguments.cases, "repo", "commit").items():
+            records = doubts_at(bench, harness.git_folder(arguments.repositories, name), commit)
             for note in notes:
                 level = records.get(note["path"], {"doubt": "unlisted"})["doubt"]
                 is_outdated = note["label"] == "outdated"
