@@ -136,11 +136,12 @@ class _CheckedFates(Fates):
 
         if self._timing is None:
             self._timing = exact_timing.ExactTiming(self._verifier.tree, self.db)
-        if self._is_behind or not self._timing.versions(claim.path):
-            # A note without a past may have been moved behind git's back.
+        if self._is_behind:
             self.update()
         if kept := self._timing.kept(claim, word, lost_in):
             return kept
+        if not self._timing.versions(claim.path):
+            self.update()  # A note without a past may have been moved behind git's back.
         try:
             self._verifier.tree.check_time()
             return self._timing.of(claim, word, lost_path, lost_in)

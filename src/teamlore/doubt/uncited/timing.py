@@ -85,7 +85,7 @@ class Timing:
     def versions(self, path: str) -> list[Version]:
         """Return the committed versions of a note under all its names, oldest first."""
         paths = [path]
-        rows = []
+        rows: list[tuple[int, str, str]] = []
         for known in paths:
             rows += self.db.execute(_VERSIONS, (known,))
             old_paths = {old for (old,) in self.db.execute(_OLD_PATHS, (known,))}
