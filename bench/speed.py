@@ -65,6 +65,19 @@ def measure(bench: harness.Bench, root: Path, query: str, prompt: str, rounds: i
     def with_a_cited_record() -> harness.Sample:
         return hook("prompt", {"prompt": CITED_PROMPT}, must_speak=True)
 
+    def after_a_start() -> harness.Sample:
+        forget_doubts()
+        hook("start", {})
+        return with_a_cited_record()
+
+    def with_nothing_cached() -> harness.Sample:
+        forget_doubts()
+        return with_a_cited_record()
+
+    def forget_doubts() -> None:
+        for file in root.glob(".git/teamlore/index/*.sqlite-citations"):
+            file.unlink()
+
     cases = {
         "grep -ril": grep,
         "first index and search": first_index,
@@ -73,7 +86,8 @@ def measure(bench: harness.Bench, root: Path, query: str, prompt: str, rounds: i
         "search --json": lambda: bench.timed(root, "teamlore", "search", "--json", query),
         "search --grep": lambda: bench.timed(root, "teamlore", "search", "--grep", query),
         "prompt hook, delivering": lambda: hook("prompt", {"prompt": prompt}, must_speak=True),
-        "prompt hook, a cited record, first time": with_a_cited_record,
+        "prompt hook, a cited record, nothing cached": with_nothing_cached,
+        "prompt hook, a cited record, first time after a start": after_a_start,
         "prompt hook, a cited record": with_a_cited_record,
         "prompt hook, silent": lambda: hook("prompt", {"prompt": UNRELATED_PROMPT}),
         "tool hook": lambda: hook("after-tool", TOOL_CALL),

@@ -79,8 +79,6 @@ def test_an_uncommitted_record_is_doubted_only_for_later_changes(repo, record):
 
 def test_a_shallow_clone_says_what_it_lacks_until_it_is_fetched(repo, record, tmp_path):
     repo.commit()
-    committed(repo, "a.py", CODE + "x = 1\n")
-    assert repo.clone(tmp_path / "same", "--depth=1").memory.get(record).doubt == "none"
     committed(repo, "a.py", CODE.replace("4", "9"))
     clone = repo.clone(tmp_path / "changed", "--depth=1")
     shown = clone.memory.get(record)

@@ -3,6 +3,12 @@
 import pytest
 from hook.answers import context, denied, prompt, shell, start
 
+from teamlore.briefs.freshness import FreshnessChecker
+from teamlore.briefs.request import Request
+from teamlore.index import current, query, refresh
+from teamlore.lookup import brief
+from teamlore.system.project import Project
+
 CODE = "def send(row):\n    log(row)\n    return post(row, timeout=30)\n"
 QUESTION = "what is the timeout of invoice uploads?"
 UNATTENDED = {"CLAUDE_CODE_SESSION_ATTENDED": "0"}
@@ -147,3 +153,49 @@ def test_an_unattended_commit_is_held_back_once_for_an_edit_of_another_file(repo
     edited(repo, "limits.py", "RETRIES = 1\n", env=UNATTENDED)
     assert denied(shell(repo, "before-tool", "git commit -am Retry", env=UNATTENDED))
     assert shell(repo, "before-tool", "git commit -am Retry", env=UNATTENDED) == {}
+
+
+def test_each_citation_s_finding_has_its_own_evidence(repo):
+    repo.write("send.py", CODE)
+    repo.write("close.py", "def close():\n    flush(1)\n")
+    repo.write("wait.py", "from limits import TRIES\ndef wait(): sleep(TRIES)\n")
+    repo.write("limits.py", "TRIES = 4\n")
+    cites = ("--cite", "send.py#send", "--cite", "close.py#close", "--cite", "wait.py#wait")
+    repo.add("Uploads get 30 seconds and 4 tries", *cites)
+    repo.commit()
+    repo.write("send.py", CODE.replace("30", "5"))
+    repo.write("close.py", "def close():\n    flush(2)\n")
+    repo.write("limits.py", "TRIES = 9\n")
+    findings = {one["code_at"].partition(":")[0]: one for one in repo.json("check")["findings"]}
+    levels = {path: finding["doubt"] for path, finding in findings.items()}
+    assert levels == {"send.py": "high", "close.py": "low", "limits.py": "high"}
+    assert "timeout=5" in findings["send.py"]["message"]
+    assert "In doubt" not in findings["close.py"]["message"]
+    assert "TRIES = 9" in findings["limits.py"]["message"]
+
+
+def needs_a_child(repo):
+    """Say whether the prompt hook would have to work out the doubt about some cited record."""
+    project = Project(str(repo.root))
+    checker = FreshnessChecker(project)
+    current.read(project, lambda db: [checker.doubts(db, record) for record in query.cited(db)])
+    return checker.gave_up
+
+
+def test_accepting_and_starting_leave_the_doubt_ready_for_a_prompt(repo, cited):
+    assert not needs_a_child(repo)
+    repo.write("send.py", CODE.replace("30", "5"))
+    assert needs_a_child(repo)
+    # The start brief has no room for the record, so it is judged for the prompts alone.
+    brief.for_hook(Project(str(repo.root)), Request("start", 1))
+    assert not needs_a_child(repo)
+
+
+def test_a_new_index_keeps_what_is_known_against_records(repo, cited):
+    repo.record("keys", "Keys are rotated monthly", "Run `bin/rotate.py` for that.")
+    repo.run("check")
+    project = Project(str(repo.root))
+    caches = set((repo.state / "index").glob("*.sqlite-[lc]*"))
+    assert len(caches) == 2
+    refresh.refreshed(project, rebuild=True).close()
+    assert all(cache.exists() for cache in caches)

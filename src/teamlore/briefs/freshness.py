@@ -56,9 +56,17 @@ class FreshnessChecker:
         if record not in self._doubts:
             description = query.fields_of(db, record).description
             text = excerpts.whole_text(record.title, description, query.body(db, record))
-            claim = Claim(record.path, f"{record.title}\n{text}", record.cites)
+            claim = Claim(record.path, f"{record.title}\n{text}", record.cites, record.id)
             self._doubts[record] = self._doubts_about(claim)
         return self._doubts[record]
+
+    def judge_ahead(self, db: sqlite3.Connection, records: list[IndexedRecord]) -> None:
+        """Fill the cache from which a prompt hook reads, for as long as the verifier has time."""
+        for record in records:
+            if self.verifier.gave_up:
+                return
+            if record.cites:
+                self.doubts(db, record)
 
     def _doubts_about(self, claim: Claim) -> list[Doubt]:
         if self.is_thorough:

@@ -4,17 +4,21 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from teamlore.model.citation import Citation
 
-# The reason has these words where the old code was not at hand, so that the doubt may be too low.
-NOT_COMPARED = "was not compared"
+# `confirm` starts an observation with these words, where a new fingerprint would not end a doubt.
+STILL_TRUE = "Still true after the change to"
 
 
 class Claim:
-    """The record at `path`. Its `text` is its title, and then its description and body."""
+    """The record at `path`. Its `text` is its title, and then its description and body.
 
-    def __init__(self, path: str, text: str, cites: "list[Citation]") -> None:
+    `record` is its id, which tells it from the others in its file.
+    """
+
+    def __init__(self, path: str, text: str, cites: "list[Citation]", record: str = "") -> None:
         self.path = path
         self.text = text
         self.cites = cites
+        self.record = record
 
 
 class Doubt:
@@ -22,10 +26,16 @@ class Doubt:
 
     `reason` is one line: what the record says, what the code now says, and the commit.
     `path` is the file concerned. `commit` is None if the change is uncommitted or unknown.
+    `cited` is the citation that it is about, as the record has it.
+    Unless `is_compared`, the old code was not at hand, so that the doubt may be too low.
     """
 
-    def __init__(self, level: str, reason: str, path: str, commit: str | None) -> None:
+    def __init__(
+        self, level: str, reason: str, path: str, commit: str | None, is_compared: bool = True
+    ) -> None:
         self.level = level
         self.reason = reason
         self.path = path
         self.commit = commit
+        self.is_compared = is_compared
+        self.cited: Citation | None = None

@@ -2,7 +2,7 @@
 
 import zlib
 
-from teamlore.doubt.evidence import Claim, Doubt
+from teamlore.doubt.evidence import STILL_TRUE, Claim, Doubt
 from teamlore.layouts.shelves import holder, shelves
 from teamlore.system.project import Project
 
@@ -10,8 +10,6 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from teamlore.citations.verify import Verifier
 
-# `confirm` starts an observation with these words, where a new fingerprint would not end a doubt.
-STILL_TRUE = "Still true after the change to"
 _COMMIT_DIGITS = 7
 
 

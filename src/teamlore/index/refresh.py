@@ -27,6 +27,9 @@ _BATCH = 500
 # How long to wait for another process's refresh.
 _LOCK_SECONDS = 1800
 
+# What follows `.sqlite` in the names of the index and of SQLite's own files for it.
+_INDEX_ENDINGS = ("", "-journal", "-wal", "-shm")
+
 _MILLISECOND = 1_000_000  # In nanoseconds, like the times in a stamp.
 # A file time that is a multiple of this is taken to come from a coarse clock.
 _ROUND_TIME = 10 * _MILLISECOND
@@ -73,10 +76,13 @@ def _open_on_disk(project: Project, location: str, rebuild: bool) -> sqlite3.Con
 
 
 def _delete_old_indexes(project: Project, folder: str) -> None:
-    """Delete this checkout's index but not its lock, and the files of checkouts that are gone."""
+    """Delete this checkout's index, and all the files of checkouts that are gone.
+
+    The lock and the caches of doubt lie beside the index, and do not depend on it.
+    """
     for file in glob.glob(os.path.join(glob.escape(folder), "*.sqlite*")):
         checkout, _, ending = os.path.basename(file).rpartition(".sqlite")
-        is_own_index = checkout == project.checkout and ending != ".lock"
+        is_own_index = checkout == project.checkout and ending in _INDEX_ENDINGS
         if is_own_index or not project.has_checkout(checkout):
             with contextlib.suppress(FileNotFoundError):
                 os.unlink(file)

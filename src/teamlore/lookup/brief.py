@@ -118,9 +118,11 @@ def for_hook(project: Project, request: Request) -> Brief:
 
     def read_brief(verifier: Verifier, db: sqlite3.Connection) -> Brief:
         composed, _ = _compose(verifier, db, request)
-        # The conversation's later hooks only read what the repository has lost.
-        if request.kind == "start" and not uncited.is_current(project):
-            uncited.refresh(verifier)
+        # The conversation's later hooks only read what is known against each record.
+        if request.kind == "start":
+            if not uncited.is_current(project):
+                uncited.refresh(verifier)
+            FreshnessChecker(project, verifier).judge_ahead(db, query.cited(db))
         return composed
 
     return views.read(project, read_brief, _HOOK_SECONDS)

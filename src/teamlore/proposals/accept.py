@@ -1,9 +1,14 @@
 """A person's yes: lock, load, refit, approve, write, report."""
 
+import contextlib
+import sqlite3
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
+from teamlore.briefs.freshness import FreshnessChecker
 from teamlore.citations.verify import Verifier
+from teamlore.index import query
+from teamlore.lookup import views
 from teamlore.model.errors import Conflict, TeamloreError
 from teamlore.model.messages import Message
 from teamlore.model.proposal import Change, FileChange, Proposal
@@ -64,16 +69,20 @@ def accept(project: Project, proposals: Sequence[Proposal]) -> Verdicts:
     """
     by = actors.person(project)
     verdicts = Verdicts()
+    citing_paths: set[str] = set()
     with apply.writing(project):
         for proposal in proposals:
             try:
-                _accept_one(project, proposal, by, verdicts)
+                citing_paths |= _accept_one(project, proposal, by, verdicts)
             except TeamloreError as error:
                 verdicts.conflicts.append(_refusal(proposal, error))
+    if citing_paths:
+        _judge_ahead(project, citing_paths)
     return verdicts
 
 
-def _accept_one(project: Project, seen: Proposal, by: str, verdicts: Verdicts) -> None:
+def _accept_one(project: Project, seen: Proposal, by: str, verdicts: Verdicts) -> set[str]:
+    """Write one proposal, and return the files of those of its records that cite code."""
     proposal = _load(project, seen)
     refitted = refit.refit(project, proposal)
 
@@ -85,6 +94,19 @@ def _accept_one(project: Project, seen: Proposal, by: str, verdicts: Verdicts) -
 
     verdicts.accepted.append(_report(project, refitted, change))
     verdicts.warnings.extend(_warnings(project, refitted, changes))
+    return {step.record.path for step in refitted.vouched_steps if step.record.cites}
+
+
+def _judge_ahead(project: Project, paths: set[str]) -> None:
+    """Work out the records' doubt now, so that the first prompt hook to send them is quick."""
+
+    def judge(verifier: Verifier, db: sqlite3.Connection) -> None:
+        records = [record for record in query.cited(db) if record.path in paths]
+        FreshnessChecker(project, verifier).judge_ahead(db, records)
+
+    # The records are written, and whoever reads them next reports what is wrong with the index.
+    with contextlib.suppress(TeamloreError):
+        views.read(project, judge)
 
 
 def _load(project: Project, seen: Proposal) -> Proposal:

@@ -112,18 +112,23 @@ def _renew_record(verifier: Verifier, worktree: Worktree, record: StoredRecord) 
 
 
 def _with_doubts_settled(verifier: Verifier, renewal: Step, doubts: list[Doubt], at: str) -> Step:
-    """Answer each high doubt about a file that is not cited, which no new fingerprint would end."""
+    """Answer each doubt that no new fingerprint would end."""
     record = renewal.record
-    cited_paths = {cited.path for cited in (*record.cites, *(renewal.old or record).cites)}
     answers = [
         judge.settlement(verifier.project, doubt)
         for doubt in doubts
-        if doubt.level == "high" and doubt.path not in cited_paths
+        if _outlasts_the_renewal(doubt, record)
     ]
     if not answers:
         return renewal
     draft = Draft(observe=" ".join(dict.fromkeys(answers)))
     return Step(renewal.old, steps.writer_for(verifier.project, record).edited(record, draft, at))
+
+
+def _outlasts_the_renewal(doubt: Doubt, renewed: StoredRecord) -> bool:
+    if doubt.cited is None:
+        return doubt.level == "high"
+    return doubt.is_compared and doubt.cited in renewed.cites
 
 
 def _renew_citation(

@@ -79,6 +79,12 @@ class Clone:
         span = f"{after}..{until}"
         return self._answer("rev-list", "--ancestry-path", span, "--", git.literal(path)).split()
 
+    def changed_files(self, before: str, after: str) -> list[str]:
+        """Return the files of `before` that differ in `after`, or without it in the checkout."""
+        command = ["diff-tree", "-r", before, after] if after else ["diff-index", before]
+        flags = ("-z", "--name-only", "--no-renames", "--relative", "--diff-filter=DM")
+        return self._answer(*command, *flags, "--").split("\0")[:-1]
+
     def blob_id(self, commit: str, path: str) -> str | None:
         """Return git's name for a file's content, or None if the commit has no such file."""
         entry = self._answer("ls-tree", "-z", commit, "--", git.literal(path)).split()

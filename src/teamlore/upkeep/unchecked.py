@@ -1,7 +1,7 @@
 """What a check could not tell, so that its silence is not taken for a pass."""
 
 from collections.abc import Collection, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from teamlore.citations.causes import Cause
 
@@ -46,6 +46,12 @@ def question(
         reason=cause.reason,
         hint=cause.hint,
     )
+
+
+def surroundings(record_id: str, path: str, citation: str, cause: Cause) -> Unchecked:
+    """Describe a citation whose code is there, but rests on code that could not be compared."""
+    entry = question("citation", record_id, path, citation, cause)
+    return replace(entry, codes=("citation-changed",))
 
 
 def finding(code: str, record_id: str | None, path: str, message: str, cause: Cause) -> Unchecked:

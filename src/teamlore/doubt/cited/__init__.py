@@ -1,7 +1,8 @@
 """Compares what a record says with what has happened to the code that it cites.
 
-`baseline` finds the code that the record saw, and `support` what that code rests on. `weigh`
-decides which differences the record speaks of, `culprit` finds the commit, and `reasons` words it.
+`origin` finds when a citation was made, `baseline` the code that it saw, and `support` what that
+code rests on. `surroundings` allows for the record's later edits. `weigh` decides which differences
+the record speaks of, `culprit` finds the commit, and `reasons` words it.
 The hook imports this module, so whatever needs a parser or git is imported late.
 """
 

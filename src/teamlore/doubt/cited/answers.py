@@ -1,5 +1,7 @@
 """Keeps each record's doubts beside the verdicts, for as long as the files behind them stand."""
 
+import os
+
 from teamlore.citations import fingerprint
 from teamlore.doubt.evidence import Claim, Doubt
 from teamlore.model import messages
@@ -12,22 +14,25 @@ if TYPE_CHECKING:
 
 # With this many digits, two claims in one file do not share a key by chance.
 _KEY_DIGITS = 24
+# Raise this when an answer is worked out or saved in another way.
+_VERSION = 2
 
 
 class Answer:
     """A record's doubts, and what could improve them though no file changes.
 
     `head` is the current commit if a doubt has no commit yet, and otherwise empty.
+    `history` is the `history_stamp` if the clone lacked something, and otherwise empty.
     """
 
-    def __init__(self, doubts: list[Doubt], head: str, lacks_history: bool) -> None:
+    def __init__(self, doubts: list[Doubt], head: str, history: str) -> None:
         self.doubts = doubts
         self.head = head
-        self.lacks_history = lacks_history
+        self.history = history
 
     def may_improve(self, verifier: "Verifier") -> bool:
         """Say whether a fetch or a commit may have brought what the answer lacked."""
-        if self.lacks_history:
+        if self.history and self.history != history_stamp(verifier):
             return True
         return bool(self.head) and self.head != current_head(verifier)
 
@@ -42,12 +47,23 @@ def current_head(verifier: "Verifier") -> str:
         return "none"
 
 
+def history_stamp(verifier: "Verifier") -> str:
+    """Return a text that changes when a fetch deepens the clone or brings it files."""
+    times = []
+    for name in ("shallow", os.path.join("objects", "pack")):
+        try:
+            times.append(os.stat(os.path.join(verifier.project.common_dir or "", name)).st_mtime_ns)
+        except OSError:
+            times.append(0)
+    return str(times)
+
+
 def load(verifier: "Verifier", claim: Claim) -> Answer | None:
     """Return the saved answer, unless a file or a verdict that it rests on has changed."""
     saved = verifier.cache.get(_key(claim))
     if not saved:
         return None
-    hashes, verdicts, rows, head, lacks_history = saved
+    hashes, verdicts, rows, head, history = saved
     for path, file_hash in hashes.items():
         if verifier.file_hash(path) != file_hash:
             return None
@@ -55,9 +71,11 @@ def load(verifier: "Verifier", claim: Claim) -> Answer | None:
     if verdicts != _verdicts(verifier, claim):
         return None
     doubts = []
-    for level, reason, path, commit in rows:
-        doubts.append(Doubt(level, messages.from_data(reason), path, commit))
-    return Answer(doubts, head, lacks_history)
+    for level, reason, path, commit, is_compared, position in rows:
+        doubt = Doubt(level, messages.from_data(reason), path, commit, is_compared)
+        doubt.cited = claim.cites[position]
+        doubts.append(doubt)
+    return Answer(doubts, head, history)
 
 
 def save(verifier: "Verifier", claim: Claim, answer: Answer, paths: "Iterable[str]") -> None:
@@ -65,8 +83,11 @@ def save(verifier: "Verifier", claim: Claim, answer: Answer, paths: "Iterable[st
     hashes = {path: verifier.file_hash(path) for path in paths}
     rows = []
     for doubt in answer.doubts:
-        rows.append([doubt.level, messages.to_data(doubt.reason), doubt.path, doubt.commit])
-    saved = [hashes, _verdicts(verifier, claim), rows, answer.head, answer.lacks_history]
+        assert doubt.cited, "Each doubt about a cited record is about one citation."
+        reason = messages.to_data(doubt.reason)
+        position = claim.cites.index(doubt.cited)
+        rows.append([doubt.level, reason, doubt.path, doubt.commit, doubt.is_compared, position])
+    saved = [hashes, _verdicts(verifier, claim), rows, answer.head, answer.history]
     verifier.cache.put(_key(claim), saved)
 
 
@@ -76,5 +97,5 @@ def _verdicts(verifier: "Verifier", claim: Claim) -> list[str]:
 
 
 def _key(claim: Claim) -> list[str]:
-    texts = [claim.text, *(f"{cited} {cited.fingerprint}" for cited in claim.cites)]
-    return [claim.path, "doubts", f"{fingerprint.hash_texts(texts, _KEY_DIGITS):x}"]
+    texts = [claim.record, claim.text, *(f"{cited} {cited.fingerprint}" for cited in claim.cites)]
+    return [claim.path, f"doubts {_VERSION}", f"{fingerprint.hash_texts(texts, _KEY_DIGITS):x}"]

@@ -1,16 +1,17 @@
 """Finds in git the code that a record saw.
 
 The fingerprint picks out the version of the cited file. It says nothing of other files, so those
-are taken as they were when the record was last written.
+are taken as they were when the citation was made or last confirmed.
 """
 
-import os
 from typing import NamedTuple
 
 from teamlore.citations import fingerprint, kept, locate
 from teamlore.citations.fingerprint import Fingerprint
 from teamlore.citations.source import Source
 from teamlore.citations.worktree import Worktree
+from teamlore.doubt.cited import origin
+from teamlore.doubt.cited.origin import Moment
 from teamlore.model.citation import Citation
 from teamlore.system import git
 from teamlore.system.clone import NotInClone
@@ -35,31 +36,55 @@ class Baseline(NamedTuple):
     # When an uncommitted record was written, or 0 for a committed one.
     written_ns: int
 
-    def read(self, tree: Worktree, paths: list[str]) -> dict[str, bytes]:
+
+class Snapshot:
+    """The files at one time. A partial clone is `lacking` some, and later versions stand in."""
+
+    def __init__(self, tree: Worktree, commit: str, written_ns: int) -> None:
+        self.lacking: set[str] = set()
+        self._tree = tree
+        self._commit = commit
+        self._written_ns = written_ns
+
+    def read(self, paths: list[str]) -> dict[str, bytes]:
         """Return those of the files that existed then, with their contents."""
-        if not self.commit:
+        tree = self._tree
+        if not self._commit:
             # Without any commit, nothing says that another file was different.
-            contents = {path: tree.content(path) or b"" for path in paths}
-            return contents | {self.source.path: self.source.data}
-        contents = tree.clone.contents(self.commit, paths)
+            return {path: tree.content(path) or b"" for path in paths}
+        contents = tree.clone.contents(self._commit, paths)
         for path in paths:
-            if self.written_ns and 0 < _written_ns(tree, path) <= self.written_ns:
+            if self._written_ns and 0 < origin.written_ns(tree, path) <= self._written_ns:
                 # The record saw this file as it is, even if no commit has it so.
                 contents[path] = tree.content(path) or b""
-        if self.source.path in paths:
-            contents[self.source.path] = self.source.data
+            elif path not in contents and tree.clone.is_partial and self._may_have_had(path):
+                self.lacking.add(path)
+                contents[path] = self._earliest_at_hand(path)
         return contents
 
+    def _may_have_had(self, path: str) -> bool:
+        try:
+            return self._tree.clone.blob_id(self._commit, path) is not None
+        except NotInClone:
+            return True
 
-def find(tree: Worktree, cited: Citation, fields: Fingerprint, record_path: str) -> Baseline | None:
+    def _earliest_at_hand(self, path: str) -> bytes:
+        try:
+            later = self._tree.clone.changes(self._commit, "HEAD", path)
+        except NotInClone:
+            later = []
+        for commit in [*reversed(later), "HEAD"]:
+            self._tree.check_time()
+            if contents := self._tree.clone.contents(commit, [path]):
+                return contents[path]
+        return b""
+
+
+def find(tree: Worktree, cited: Citation, fields: Fingerprint, moment: Moment) -> Baseline | None:
     """Return the code as it was cited, or None if git does not have it."""
-    try:
-        head = tree.clone.head()
-        if head is None:
-            return _before_the_first_commit(tree, cited, fields)
-        commits, written_ns = _when_written(tree, head, record_path)
-    except NotInClone:
-        return None
+    commits, written_ns = moment
+    if not commits:
+        return _before_the_first_commit(tree, cited, fields)
 
     def is_cited_content(data: bytes) -> bool:
         return fingerprint.is_same_file(cited, fields, fingerprint.content_hash(data))
@@ -83,7 +108,7 @@ def find(tree: Worktree, cited: Citation, fields: Fingerprint, record_path: str)
                 return baseline(commits[-1], uncommitted, has_surroundings=True)
 
     others: dict[bytes, str] = {}
-    revisions = _revisions(tree, head, cited.path)
+    revisions = _revisions(tree, cited.path)
     for start in range(0, len(revisions), _VERSIONS_AT_ONCE):
         tree.check_time()
         for commit, data in _versions(tree, revisions[start:][:_VERSIONS_AT_ONCE], cited.path):
@@ -118,41 +143,35 @@ def _before_the_first_commit(
     return Baseline(source, place.citation, commit="", has_surroundings=True, written_ns=0)
 
 
-def _when_written(tree: Worktree, head: str, record_path: str) -> tuple[list[str], int]:
-    """Return the commits at which the record may have been written, and the time if uncommitted."""
-    committed = tree.clone.content(head, record_path)
-    today = tree.content(record_path)
-    if committed is not None and today is not None:
-        if fingerprint.content_hash(committed) == fingerprint.content_hash(today):
-            return [tree.clone.last_change(head, record_path).id], 0
-    written_ns = _written_ns(tree, record_path)
-    # The reflog counts whole seconds, so the second before is tried too.
-    second = written_ns // 10**9
-    commits = []
-    for moment in (second - 1, second):
-        commits.append(git.commit_of(tree.project, f"HEAD@{{{moment} +0000}}") or head)
-    return list(dict.fromkeys(commits)), written_ns
+def earliest(
+    tree: Worktree, cited: Citation, fields: Fingerprint, moment: Moment
+) -> Baseline | None:
+    """Return the first version of the cited code that an incomplete clone has since that moment."""
+    if not moment.commits:
+        return None
+    for commit, data in _versions(tree, [moment.commits[-1], "HEAD"], cited.path):
+        source = tree.parse(cited.path, data)
+        if place := locate.in_cited_file(source, cited, fields):
+            return Baseline(source, place.citation, commit, has_surroundings=True, written_ns=0)
+    return None
 
 
-def _written_ns(tree: Worktree, path: str) -> int:
-    try:
-        return os.lstat(tree.project.at(path)).st_mtime_ns
-    except OSError:
-        return 0
-
-
-def _revisions(tree: Worktree, head: str, path: str) -> list[str]:
+def _revisions(tree: Worktree, path: str) -> list[str]:
     """Return the commits just after and just before each change of a file, newest first."""
     limit = f"-n{_MOST_VERSIONS}"
     log = git.line(tree.project, "log", "--all", limit, "--format=%H", "--", git.literal(path))
-    revisions = [head]
+    revisions = []
     for commit in (log or "").split():
         revisions += [commit, f"{commit}^"]
-    return revisions
+    return [*revisions, "HEAD"]
 
 
 def _versions(tree: Worktree, commits: list[str], path: str) -> list[tuple[str, bytes]]:
     """Return each commit whose version of the file is in the clone, with that version."""
+    if tree.clone.is_partial:
+        # git gives up on a whole batch at the first file that it may not fetch.
+        found = [(commit, tree.clone.contents(commit, [path])) for commit in commits]
+        return [(commit, files[path]) for commit, files in found if files]
     contents = git.blobs(tree.project, [f"{commit}:{path}" for commit in commits])
     pairs = zip(commits, contents, strict=True)
     return [(commit, data) for commit, data in pairs if data is not None]

@@ -3,6 +3,7 @@
 from teamlore.doubt.cited.pieces import Code, Piece
 from teamlore.doubt.cited.weigh import Difference
 from teamlore.model import secrets
+from teamlore.model.citation import Citation
 from teamlore.model.messages import Message
 
 # A reason goes into an agent's brief, so each quotation is cut to this many characters.
@@ -10,13 +11,35 @@ _LONGEST_QUOTE = 60
 # The start of a private key may stand this many lines above the line that is quoted.
 _SECRET_CONTEXT_LINES = 60
 _COMMIT_DIGITS = 7
+_MOST_NAMES = 3
 
 
 def for_difference(difference: Difference, old: Code, new: Code, record_text: str) -> Message:
     change = _change(difference, old, new)
     if not difference.said:
         return change
-    said = difference.said
+    return _speaks_of(difference.said, change, record_text)
+
+
+def for_other_value(stated: str, constant: Piece, record_text: str) -> Message:
+    line = _line(constant, constant.line_of(0))
+    change = Message("{name} now has `{new}`", name=constant.source.path, new=_cut(line, 0))
+    return _speaks_of(stated, change, record_text)
+
+
+def for_unseen(cited: Citation, unseen: list[Piece], why: str) -> Message:
+    names = list(dict.fromkeys(piece.name for piece in unseen))
+    if len(names) > _MOST_NAMES:
+        names = [*names[:_MOST_NAMES], "…"]
+    return Message(
+        "{citation} rests on {names}, which could not be compared: {reason}",
+        citation=cited,
+        names=", ".join(names),
+        reason=why,
+    )
+
+
+def _speaks_of(said: str, change: Message, record_text: str) -> Message:
     if any(said in secret for secret in secrets.values_in(record_text)):
         said = secrets.REDACTED
     return Message('it speaks of "{said}", and {change}', said=_cut(said, 0), change=change)

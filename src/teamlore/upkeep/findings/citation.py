@@ -9,7 +9,7 @@ from teamlore.citations import blame, causes
 from teamlore.citations.causes import Cause
 from teamlore.citations.worktree import OutOfTime
 from teamlore.doubt import judge
-from teamlore.doubt.evidence import NOT_COMPARED, Doubt
+from teamlore.doubt.evidence import Doubt
 from teamlore.index import query
 from teamlore.index.indexed import IndexedRecord
 from teamlore.layouts.staging import StagedFiles
@@ -32,11 +32,11 @@ def find(scope: Scope) -> Iterator[Diagnosis]:
     checker = FreshnessChecker(scope.project, scope.verifier)
     for record in query.cited(scope.db):
         doubts = checker.doubts(scope.db, record)
-        high_doubts = [doubt for doubt in doubts if doubt.level == "high"]
-        if checker.freshness(record) not in ("changed", "missing"):
-            yield from _about_what_it_rests_on(scope, record, high_doubts)
+        yield from _about_what_it_rests_on(scope, record, doubts)
         for cited in record.cites:
             verdict = scope.verifier.verdict(cited, record.path)
+            own_doubts = [doubt for doubt in doubts if doubt.cited == cited]
+            _note_what_was_not_compared(scope, record, cited, verdict, own_doubts)
             if verdict.state == "holds":
                 continue
             # This is None if the clone cannot tell, and always true without `--since`.
@@ -46,20 +46,41 @@ def find(scope: Scope) -> Iterator[Diagnosis]:
                 if is_new is not False or blame.may_concern(change, cited, cause):
                     _note_unchecked(scope, record, cited, cause)
             elif _is_due_to_the_change(scope, change, record, cited, verdict, is_new):
-                yield _finding(scope, record, cited, verdict, doubts)
+                yield _finding(scope, record, cited, verdict, own_doubts)
 
 
 def _about_what_it_rests_on(
-    scope: Scope, record: IndexedRecord, high_doubts: list[Doubt]
+    scope: Scope, record: IndexedRecord, doubts: list[Doubt]
 ) -> Iterator[Diagnosis]:
     """The cited code is the same, but a constant, import or helper that it uses is not."""
-    for doubt in high_doubts:
-        if scope.includes(doubt.path):
+    for doubt in doubts:
+        if doubt.level != "high" or doubt.cited is None:
+            continue
+        # Code that has changed or gone has a finding of its own.
+        state = scope.verifier.verdict(doubt.cited, record.path).state
+        if state not in ("changed", "missing") and scope.includes(doubt.path):
             message = joined([_evidence(doubt), _how_to_confirm(record)])
             finding = diagnosis.of_record(record, "citation-changed", message, level="warning")
             code_at = f"{doubt.path}:1"
             yield dataclasses.replace(finding, doubt="high", code_at=code_at, key_text=doubt.path)
             return
+
+
+def _note_what_was_not_compared(
+    scope: Scope, record: IndexedRecord, cited: Citation, verdict: Verdict, doubts: list[Doubt]
+) -> None:
+    """Note a citation whose constants, imports or helpers the clone lacks as they were."""
+    uncompared = [doubt for doubt in doubts if not doubt.is_compared]
+    if not uncompared:
+        return
+    if verdict.state == "changed" and uncompared == doubts:
+        return  # Its finding is a warning that claims no level of doubt.
+    paths = [record.path, cited.path, *(doubt.path for doubt in doubts)]
+    if any(scope.includes(path) for path in paths):
+        entry = unchecked.surroundings(
+            record.id, record.path, str(cited), causes.behind(uncompared[0].reason)
+        )
+        scope.unchecked.append(entry)
 
 
 def _is_due_to_the_change(
@@ -98,14 +119,13 @@ def _finding(
 ) -> Diagnosis:
     advice = _advice(record, cited, verdict)
     doubt = None
-    uncompared = [one for one in doubts if NOT_COMPARED in one.reason]
     if verdict.state == "missing":
         doubt = "high"
     elif verdict.state == "changed" and judge.level(doubts) == "high":
         doubt = "high"
         if not doubts[0].reason.startswith(verdict.reason):
             advice = joined([_evidence(doubts[0]), advice])
-    elif verdict.state == "changed" and doubts and not uncompared:
+    elif verdict.state == "changed" and any(one.is_compared for one in doubts):
         doubt = "low"
     message = Message(
         "It cites {cited}: {reason}. {advice}", cited=cited, reason=verdict.reason, advice=advice

@@ -5,7 +5,7 @@ import posixpath
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from teamlore.doubt.judge import STILL_TRUE
+from teamlore.doubt.evidence import STILL_TRUE
 from teamlore.index import references
 from teamlore.markdown import mentions
 from teamlore.markdown.rules import INSTRUCTION_FILES
