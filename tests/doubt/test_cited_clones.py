@@ -81,17 +81,25 @@ def test_an_edit_in_the_clone_gives_real_doubt(repo, record, tmp_path, flag, cod
     assert "`WAIT = 30` is now `WAIT = 3`" in shown.doubts[0].reason
 
 
-def test_the_merge_commit_of_a_pull_request_gives_real_doubt(repo, record, tmp_path):
+@pytest.mark.parametrize(
+    ("answer", "doubts"),
+    [
+        (["edit", "--tag", "jobs"], ["high"]),
+        (["edit", "--body", "It waits 3 seconds."], []),
+        (["confirm"], []),
+    ],
+)
+def test_the_merge_commit_of_a_pull_request_is_judged(repo, record, tmp_path, answer, doubts):
     repo.git("switch", "--quiet", "--create", "faster")
     committed(repo, "limits.py", "WAIT = 3\n")
-    repo.apply("edit", record, "--tag", "jobs")
+    repo.apply(*answer, record)
     repo.commit()
     repo.git("switch", "--quiet", "-")
     committed(repo, "other.py", "x = 1\n")
     repo.git("merge", "--quiet", "--no-edit", "faster")
     clone = repo.clone(tmp_path / "clone", "--depth=2")
-    (finding,) = clone.json("check", "--since", "HEAD^1")["findings"]
-    assert (finding["record"], finding["doubt"]) == (record, "high")
+    findings = clone.json("check", "--since", "HEAD^1")["findings"]
+    assert [finding["doubt"] for finding in findings] == doubts
 
 
 def test_a_change_elsewhere_lists_nothing(repo, record, tmp_path):

@@ -67,9 +67,12 @@ class Clone:
         output = self._ask("rev-list", "--max-parents=0", "--pretty=raw", *revisions, "--")
         return [commit for commit in _commits(output or "") if commit.parents]
 
-    def last_change(self, start: str, path: str) -> Commit:
+    def last_change(self, start: str, path: str, first_parents: bool = False) -> Commit:
         """Return the commit that gave a file the content that it has at `start`, or a cut."""
-        output = self._answer("rev-list", "-1", "--pretty=raw", start, "--", git.literal(path))
+        flags = ["--first-parent"] if first_parents else []
+        output = self._answer(
+            "rev-list", "-1", "--pretty=raw", *flags, start, "--", git.literal(path)
+        )
         if not output:
             raise NotInClone
         return _commits(output)[0]

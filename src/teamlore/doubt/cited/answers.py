@@ -49,10 +49,15 @@ def current_head(verifier: "Verifier") -> str:
 
 def history_stamp(verifier: "Verifier") -> str:
     """Return a text that changes when a fetch deepens the clone or brings it files."""
+    project = verifier.project
     times = []
-    for name in ("shallow", os.path.join("objects", "pack")):
+    for folder, name in (
+        (project.common_dir, "shallow"),
+        (project.common_dir, "objects/pack"),
+        (project.git_dir, "FETCH_HEAD"),
+    ):
         try:
-            times.append(os.stat(os.path.join(verifier.project.common_dir or "", name)).st_mtime_ns)
+            times.append(os.stat(os.path.join(folder or "", name)).st_mtime_ns)
         except OSError:
             times.append(0)
     return str(times)

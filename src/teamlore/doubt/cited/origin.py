@@ -46,12 +46,20 @@ class Origin(NamedTuple):
 
 def find(verifier: Verifier, claim: Claim, cited: Citation) -> Origin:
     """Return the origin of a citation, given as the record has it."""
+    found = _follow(verifier, claim, cited, first_parents=False)
+    if found.is_known:
+        return found
+    # In a pull request's merge commit, only the first parent is from before the branch's changes.
+    return _follow(verifier, claim, cited, first_parents=True)
+
+
+def _follow(verifier: Verifier, claim: Claim, cited: Citation, first_parents: bool) -> Origin:
     tree = verifier.tree
     try:
         head = tree.clone.head()
     except NotInClone:
         head = None
-    past = versions.Versions(tree, claim, cited)
+    past = versions.Versions(tree, claim, cited, first_parents)
     record = past.today()
     if head is None or record is None:
         return Origin(_uncommitted(tree, head, written_ns(tree, claim.path)), [])

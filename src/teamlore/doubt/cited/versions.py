@@ -1,5 +1,6 @@
 """Follows one record back through git: through edits, merges, and moves to other files."""
 
+import bisect
 import functools
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -31,9 +32,13 @@ class Version(NamedTuple):
 
 
 class Versions:
-    """The past of one record, as far back as it has had one citation."""
+    """The past of one record, as far back as it has had one citation.
 
-    def __init__(self, tree: Worktree, claim: Claim, cited: Citation) -> None:
+    With `first_parents`, what a branch did to the record counts as done by its merge.
+    """
+
+    def __init__(self, tree: Worktree, claim: Claim, cited: Citation, first_parents: bool) -> None:
+        self._first_parents = first_parents
         self._tree = tree
         self._claim = claim
         self._cited = cited
@@ -63,10 +68,34 @@ class Versions:
                 return
             record = before
             try:
-                commit, parents = self._tree.clone.last_change(parent, record.path)
+                if record.raw.is_entry:
+                    parent, record = self._earliest_alike(parent, record)
+                commit, parents = self._tree.clone.last_change(
+                    parent, record.path, self._first_parents
+                )
             except NotInClone:
                 yield Version(parent, record, None)
                 raise
+
+    def _earliest_alike(self, start: str, entry: StoredRecord) -> tuple[str, StoredRecord]:
+        """Skip, by halving, the many commits that changed only other entries of the file."""
+        alike = {start: entry}
+
+        def differs(commit: str) -> bool:
+            self._tree.check_time()
+            for record in self._records(commit, entry.path):
+                if (
+                    record.raw.text.strip() == entry.raw.text.strip()
+                    and record.cites == entry.cites
+                ):
+                    alike[commit] = record
+            return commit not in alike
+
+        order = "--first-parent" if self._first_parents else "--topo-order"
+        log = git.line(self._tree.project, "rev-list", order, start, "--", git.literal(entry.path))
+        commits = [start, *(log or "").split()]
+        earliest = commits[bisect.bisect_left(commits, True, lo=1, key=differs) - 1]
+        return earliest, alike[earliest]
 
     def _among_parents(
         self, record: StoredRecord, commit: str, parents: list[str]
@@ -75,6 +104,8 @@ class Versions:
         found = []
         for parent in parents:
             if before := self._in_parent(record, commit, parent):
+                if self._first_parents and self._cited in before.cites:
+                    return parent, before
                 found.append((parent, before))
         if not found:
             return "", None
