@@ -25,6 +25,7 @@ def claim_of(db: sqlite3.Connection, record: IndexedRecord) -> Claim:
         record.path,
         f"{record.title}\n{text}",
         record.cites,
+        record.id,
         day=max(record.date or "", record.approved_on or "") or None,
         is_entry=record.is_entry,
         is_copy=any(source.startswith(COPY_OF) for source in fields.sources),
@@ -70,6 +71,14 @@ class FreshnessChecker:
         if record not in self._doubts:
             self._doubts[record] = self._doubts_about(claim_of(db, record))
         return self._doubts[record]
+
+    def judge_ahead(self, db: sqlite3.Connection, records: list[IndexedRecord]) -> None:
+        """Fill the cache from which a prompt hook reads, for as long as the verifier has time."""
+        for record in records:
+            if self.verifier.gave_up:
+                return
+            if record.cites:
+                self.doubts(db, record)
 
     def _doubts_about(self, claim: Claim) -> list[Doubt]:
         if self.is_thorough:
