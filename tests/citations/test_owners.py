@@ -1,5 +1,7 @@
 """Cited lines that read the same, and belong to something else."""
 
+import re
+
 import pytest
 from citations.histories import BLOBLESS, SHALLOW, checked, cite, commit, states
 
@@ -55,10 +57,19 @@ MOVED = SETTINGS.replace("verify = true\n", "") + "verify = true\n"
 CODE = "def pay(u):\n    check(u)\n    audit(u, 1)\n    charge(u)\n\ndef view(u):\n    show(u)\n"
 
 
-def cite_text(repo, path, text, line):
+def cite_text(repo, path, text, line, with_owner=True):
     repo.write(path, text)
     cite(repo, [f"{path}:{line}"])
+    if not with_owner:
+        edit_record(repo, r', owner: "[^"]+"', "")
     repo.commit()
+
+
+def edit_record(repo, pattern, replacement):
+    path = repo.memory.records()[0].path
+    text, count = re.subn(pattern, replacement, repo.read(path))
+    assert count == 1
+    repo.write(path, text)
 
 
 @pytest.mark.parametrize("path", FILES)
@@ -90,19 +101,75 @@ def test_the_line_has_changed_and_the_reason_names_both_owners(origin, path):
         ),
     ],
 )
-def test_a_clone_without_history_agrees_or_does_not_know(
+def test_without_a_stored_owner_a_clone_without_history_goes_by_the_neighbours(
     origin, clone, text, in_full, without_history
 ):
-    cite_text(origin, "a.toml", SETTINGS, 4)
+    cite_text(origin, "a.toml", SETTINGS, 4, with_owner=False)
     commit(origin, {"a.toml": text})
     assert states(origin) == [in_full]
     assert states(clone(SHALLOW)) == states(clone(BLOBLESS)) == [without_history]
 
 
+BLOCK = "    check(u, 1)\n    lock(u, 2)\n    audit(u, 3)\n    charge(u, 4)\n    log(u, 5)\n"
+PAY = f"def pay(u):\n    start(u)\n{BLOCK}"
+LONG_SECTION = "[prod]\na = 1\nb = 2\nc = 3\nverify = true\nd = 4\n"
+
+
+@pytest.mark.parametrize(
+    ("path", "before", "after", "in_full", "without_history"),
+    [
+        ("a.py", PAY, PAY.replace("start(u)\n", "go(u)\ndef go(u):\n"), "changed", "changed"),
+        ("a.py", PAY, PAY.replace("pay", "settle"), "holds", "unknown"),
+        ("a.py", PAY + "def go(u):\n    a()\n", f"def go(u):\n{BLOCK}", "changed", "unknown"),
+        ("a.py", PAY, PAY.replace("lock", "hold").replace("charge", "bill"), "holds", "holds"),
+        ("a.toml", LONG_SECTION, LONG_SECTION.replace("prod", "dev"), "changed", "changed"),
+        ("a.toml", LONG_SECTION, LONG_SECTION.replace("a =", "[dev]\na ="), "changed", "changed"),
+    ],
+)
+def test_a_clone_without_history_agrees_or_does_not_know(
+    origin, clone, path, before, after, in_full, without_history
+):
+    cite_text(origin, path, before, 5)
+    commit(origin, {path: after})
+    assert states(origin) == [in_full]
+    assert states(clone(SHALLOW)) == states(clone(BLOBLESS)) == [without_history]
+
+
+def test_confirm_gives_an_older_citation_its_owner(origin, clone):
+    cite_text(origin, "a.toml", LONG_SECTION, 5, with_owner=False)
+    origin.run("confirm", origin.memory.records()[0].id)
+    origin.commit()
+    commit(origin, {"a.toml": LONG_SECTION.replace("prod", "dev")})
+    (cited,) = clone(SHALLOW).memory.records()[0].citations
+    assert "from another function or section to `dev`" in cited.reason
+
+
+def test_an_owner_that_was_left_beside_a_newer_fingerprint_does_not_count(origin, clone):
+    cite_text(origin, "a.toml", LONG_SECTION, 5)
+    record = origin.memory.records()[0]
+    (old_owner,) = re.findall(r'owner: "[^"]+"', origin.read(record.path))
+    renamed = LONG_SECTION.replace("prod", "dev")
+    origin.write("a.toml", renamed)
+    origin.run("confirm", record.id)
+    edit_record(origin, r'owner: "[^"]+"', old_owner)
+    commit(origin, {"a.toml": renamed + "e = 5\n"})
+    assert states(clone(SHALLOW)) == ["holds"]
+
+
+def test_confirm_keeps_somebody_s_own_use_of_the_key(origin):
+    cite_text(origin, "a.toml", LONG_SECTION, 5)
+    edit_record(origin, r'owner: "[^"]+"', "owner: ann")
+    origin.write("a.toml", "\n" + LONG_SECTION)
+    record = origin.memory.records()[0]
+    origin.run("confirm", record.id)
+    assert re.search(r"6-6.*owner: ann", origin.read(record.path))
+
+
 def test_sections_that_are_alike_but_for_the_line(origin, clone):
     section = "[{}]\na = 1\nb = 2\nc = 3\n{}d = 4\ne = 5\nf = 6\n"
     line = "verify = true\n"
-    cite_text(origin, "a.toml", section.format("prod", line) + section.format("dev", ""), 5)
+    before = section.format("prod", line) + section.format("dev", "")
+    cite_text(origin, "a.toml", before, 5, with_owner=False)
     commit(origin, {"a.toml": "\n" + section.format("prod", "") + section.format("dev", line)})
     assert (states(origin), states(clone(SHALLOW))) == (["changed"], ["unknown"])
 

@@ -13,7 +13,7 @@ from teamlore.system.project import Project
 # How long to wait for another process that has the file locked.
 _BUSY_SECONDS = 0.2
 # Raise this when the same code would get another verdict. An install from git keeps its version.
-_RULES = 2
+_RULES = 3
 _CREATE_TABLE = (
     "CREATE TABLE IF NOT EXISTS verdicts (key TEXT PRIMARY KEY, value TEXT) WITHOUT ROWID"
 )

@@ -4,7 +4,7 @@ import difflib
 import posixpath
 from collections.abc import Callable
 
-from teamlore.citations import fingerprint, kinds, names, ranges, sketches
+from teamlore.citations import fingerprint, kinds, names, owner_change, ranges, sketches
 from teamlore.citations.fingerprint import Fingerprint, hash_texts
 from teamlore.citations.source import Source
 from teamlore.citations.tokens import Symbol, bare_name
@@ -54,7 +54,8 @@ def with_fingerprint(source: Source, wanted: Citation) -> Citation:
         fields = _describe_lines(source, wanted)
     else:
         fields = _describe_file(source)
-    return fingerprint.attach(wanted, fields, source.content_hash)
+    cited = fingerprint.attach(wanted._replace(owner=""), fields, source.content_hash)
+    return owner_change.with_owner(source, cited, fields)
 
 
 def _describe_file(source: Source) -> Fingerprint:

@@ -105,7 +105,9 @@ def _verdict_with_owner(
     return Verdict("changed", str(place.citation), reason, place.lines.first)
 
 
-def _owner_in_words(owner: Owner) -> str:
+def _owner_in_words(owner: Owner | None) -> str:
+    if owner is None:
+        return Message("another function or section")
     if not owner:
         return Message("the top level")
     # A method's name has its class already.

@@ -1,14 +1,14 @@
 """Tells whether cited lines, which still read the same, have gone to another owner.
 
-The fingerprint does not hold the owner, so it is read from the file as it was cited. Without that
-file, the old neighbours show whether there is reason to ask.
+The citation has a hash of the old owner, and the file as it was cited has its name. For a citation
+with neither, the old neighbours show whether there is reason to ask.
 """
 
 from typing import NamedTuple
 
-from teamlore.citations import fingerprint, ranges
+from teamlore.citations import fingerprint, owner_mark, ranges
 from teamlore.citations.fingerprint import Fingerprint
-from teamlore.citations.owners import Owner, Owners
+from teamlore.citations.owners import Owner, Owners, can_have_owners
 from teamlore.citations.source import Source
 from teamlore.citations.tokens import bare_name
 from teamlore.citations.worktree import Worktree
@@ -20,9 +20,9 @@ _MOST_PARSED_VERSIONS = 30
 
 
 class Move(NamedTuple):
-    """The owner that the lines had, and the one that they have."""
+    """The owner that the lines had, or None if its name is lost, and the one that they have."""
 
-    old: Owner
+    old: Owner | None
     new: Owner
 
 
@@ -38,14 +38,27 @@ class _Lines(NamedTuple):
         return self.owners.of(self.start)
 
 
+def with_owner(source: Source, cited: Citation, fields: Fingerprint) -> Citation:
+    """Return a new citation of this file with the mark of its owner, if it can have one."""
+    lines = _lines_in(source, cited, fields)
+    if lines is None or not can_have_owners(source):
+        return cited
+    return owner_mark.attach(cited, lines.owner)
+
+
 def find(tree: Worktree, cited: Citation, fields: Fingerprint, path: str) -> Move | None:
     """Return the move that the lines in this file have made, or None. May raise `NotInClone`."""
     now = _lines_in(tree.source(path), cited, fields)
     if now is None:
         return None
+    old_hash = owner_mark.read(cited)
+    if old_hash == owner_mark.hash_of(now.owner):
+        return None
     then = _lines_in(_sealed_version(tree, cited, fields, now), cited, fields)
     if then:
         return _move(then, now)
+    if old_hash:
+        return _move_by_the_mark(tree, cited, fields, now)
 
     if not _may_have_moved(now, fields):
         return None
@@ -88,6 +101,30 @@ def _is_a_rename(then: _Lines, now: _Lines) -> bool:
     if then.source.path != now.source.path:
         return bare_name(then.owner[-1]) == bare_name(now.owner[-1])
     return not now.owners.has(then.owner) and not then.owners.has(now.owner)
+
+
+def _move_by_the_mark(
+    tree: Worktree, cited: Citation, fields: Fingerprint, now: _Lines
+) -> Move | None:
+    """Judge lines whose owner is not the marked one, without the file as it was cited."""
+    old_hash = owner_mark.read(cited)
+    is_same_file = now.source.path == cited.path
+    for owner in now.owners.every():
+        # A function of that name in another file is not the one that the lines have left.
+        if owner_mark.hash_of(owner) == old_hash and (is_same_file or not owner):
+            return Move(owner, now.owner)
+    if now.owners.are_settings or not now.owner:
+        return Move(None, now.owner)
+
+    # The function may only have been renamed. That depends on what else the old file had.
+    if tree.clone.is_shallow or tree.clone.is_partial:
+        raise NotInClone
+    for version in tree.versions(cited.path)[:_MOST_PARSED_VERSIONS]:
+        tree.check_time()
+        then = _lines_in(version, cited, fields)
+        if then and owner_mark.hash_of(then.owner) == old_hash:
+            return _move(then, now)
+    return None
 
 
 def _sealed_version(

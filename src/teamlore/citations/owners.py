@@ -62,14 +62,29 @@ class Owners:
         namesakes = [block for block in self._blocks if (block.name,) == owner[-1:]]
         return any(self._at(block.start + 1) == owner for block in namesakes)
 
+    def every(self) -> Iterator[Owner]:
+        """Yield each owner in the file, and first the top level."""
+        yield ()
+        still_open: list[_Block] = []
+        for block in self._blocks:
+            still_open = [outer for outer in still_open if block.start + 1 < outer.end]
+            still_open.append(block)
+            yield tuple(outer.name for outer in still_open)
+
     def _at(self, offset: int) -> Owner:
         return tuple(block.name for block in self._blocks if block.start < offset < block.end)
 
 
+def can_have_owners(source: Source) -> bool:
+    if source.kind.method == "prose" or source.is_binary:
+        return False
+    return source.kind.language not in _LANGUAGES_WITHOUT_OWNERS
+
+
 def _blocks(source: Source) -> list[_Block]:
-    language = source.kind.language
-    if source.kind.method == "prose" or source.is_binary or language in _LANGUAGES_WITHOUT_OWNERS:
+    if not can_have_owners(source):
         return []
+    language = source.kind.language
     if source.kind.method == "grammar":
         return [*_symbols(source), *_keyed_brackets(source, (":", "=>"))]
     if language == "json":

@@ -228,4 +228,4 @@ class Verifier:
 
 
 def _verdict_key(cited: Citation, record_path: str) -> list[str]:
-    return [cited.path, cited.symbol, cited.lines, cited.fingerprint, record_path]
+    return [cited.path, cited.symbol, cited.lines, cited.fingerprint, cited.owner, record_path]

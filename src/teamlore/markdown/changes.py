@@ -114,7 +114,10 @@ def recited(written: Value, renewed: Mapping[Citation, Citation]) -> list[Value]
 def _unknown_keys(item: Value) -> dict[str, Value]:
     if not isinstance(item, dict):
         return {}
-    return {key: value for key, value in item.items() if key not in _CITATION_KEYS}
+    unknown = {key: value for key, value in item.items() if key not in _CITATION_KEYS}
+    if "owner" in item and not as_citation(item).owner:
+        unknown["owner"] = item["owner"]  # Somebody has used the key for something else.
+    return unknown
 
 
 def retitled_body(body: str, old_title: str, new_title: str) -> str:

@@ -16,6 +16,7 @@ LIST_KEYS = frozenset({"tags", "paths", "errors", *RELATIONS})
 _COMMA = re.compile("[,;，]")
 # Items are parted by a comma, or by the space between hashtags, as in `#db #perf`.
 _ITEM_SEPARATOR = re.compile(r"[,;，]|(?<!\s)\s++(?=#)")
+_OWNER_MARK = re.compile(r"\d+:[0-9a-f]+")
 _LINE_RANGE = re.compile(r"[1-9]\d{0,8}-[1-9]\d{0,8}")
 
 
@@ -96,7 +97,19 @@ def as_citation(item: Value) -> Citation:
     if symbol:
         return Citation(parsed.path, symbol=symbol, fingerprint=fingerprint)
     lines = _as_line_range(keys.get("lines") or keys.get("line") or "")
-    return Citation(parsed.path, lines=lines or parsed.lines, fingerprint=fingerprint)
+    return Citation(
+        parsed.path,
+        lines=lines or parsed.lines,
+        fingerprint=fingerprint,
+        owner=_as_owner_mark(keys.get("owner", "")),
+    )
+
+
+def _as_owner_mark(written: str) -> str:
+    """Return teamlore's own hash. Somebody may have used the key for a person's name."""
+    if _OWNER_MARK.fullmatch(written):
+        return written
+    return ""
 
 
 def _as_line_range(written: str) -> str:

@@ -19,9 +19,10 @@ _LINES = 3
 _COLUMNS = 74
 _BETWEEN_KEYS = " · "
 # teamlore's own bookkeeping, which says nothing to a reader: the `generated` line, and the
-# fingerprint that ends a citation.
+# hashes that end a citation.
 _BOOKKEEPING = re.compile(
-    r'^generated: \{by: [^ ]+, at: [\dTZ:-]+\}$|, fingerprint: "1:[0-9a-f]+"(?=\}$)'
+    r"^generated: \{by: [^ ]+, at: [\dTZ:-]+\}$"
+    r'|, fingerprint: "1:[0-9a-f]+"(?:, owner: "1:[0-9a-f]{10}")?(?=\}$)'
 )
 
 

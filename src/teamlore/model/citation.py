@@ -15,12 +15,16 @@ _WITH_SYMBOL = (
 
 
 class Citation(NamedTuple):
-    """A whole file, one `symbol` in it, or its `lines` as `FIRST-LAST`."""
+    """A whole file, one `symbol` in it, or its `lines` as `FIRST-LAST`.
+
+    `owner` stands for the function or section that the lines were in.
+    """
 
     path: str
     symbol: str = ""
     lines: str = ""
     fingerprint: str = ""
+    owner: str = ""
 
     def __str__(self) -> str:
         if self.symbol:

@@ -95,7 +95,7 @@ class _Examination:
         commit = None
         if then:
             commit = culprit.Search(self._tree, cited, fields, then.commit).of_move(then.source)
-        owners = terms.of_tokens(move.old) ^ terms.of_tokens(move.new)
+        owners = terms.of_tokens(move.old or ()) ^ terms.of_tokens(move.new)
         # A setting in another section is another setting. Code may only have been rearranged.
         is_high = not kinds.has_grammar(cited.path) or terms.Said(self._claim.text).among(owners)
         level = "high" if is_high else "low"
