@@ -77,3 +77,79 @@ def test_tidy_cites_it_and_renews_nothing_else(repo, name):
     repo.run("accept", proposal["id"], "--yes")
     assert states(repo, name) == [("record", "holds"), ("close", "changed")]
     assert repo.memory.get(name).review == "approved"
+
+
+BODY = "(self, entry):\n        with self.lock:\n            self.rows.append(entry.total(2, 3))\n"
+BOOK = f"class Book:\n    def post{BODY}"
+JOURNAL = f"class Journal:\n    def record{BODY}"
+GO_BOOK = "package a\nfunc (b *Book) post() int { return 1 }\n"
+GO_JOURNAL = GO_BOOK.replace("Book", "Journal")
+MAKER = "class Book:\n    def post(self):\n        return Book()\n"
+
+
+def renamed_to(repo):
+    (record,) = repo.json("list")["records"]
+    return record["citations"][0]["renamed_to"]
+
+
+def cite_post(repo, files):
+    commit(repo, files)
+    cite(repo, [f"{next(iter(files))}#Book.post"])
+    repo.commit()
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "expected"),
+    [
+        ({"a.py": MAKER}, {"a.py": MAKER.replace("Book", "Journal")}, "a.py#Journal.post"),
+        ({"a.go": GO_BOOK}, {"a.go": GO_JOURNAL + "var a = 1\n"}, "a.go#Journal.post"),
+        ({"a.py": BOOK}, {"a.py": JOURNAL}, "a.py#Journal.record"),
+        ({"a.py": BOOK}, {"a.py": "A = 1\n", "b.py": JOURNAL}, "b.py#Journal.record"),
+        ({"a.py": BOOK}, {"a.py": None, "b.py": JOURNAL}, "b.py#Journal.record"),
+        # A twin that was there all along, that has moved, or that was renamed as well.
+        ({"a.py": BOOK, "b.py": JOURNAL}, {"a.py": None}, None),
+        ({"a.py": BOOK, "b.py": JOURNAL}, {"a.py": None, "b.py": None, "c.py": JOURNAL}, None),
+        (
+            {"a.py": BOOK, "b.py": JOURNAL},
+            {"a.py": None, "b.py": JOURNAL.replace("record", "log")},
+            None,
+        ),
+        ({"a.go": GO_BOOK + GO_JOURNAL.partition("\n")[2]}, {"a.go": GO_JOURNAL}, None),
+        # Two candidates, and a body that says too little.
+        ({"a.py": BOOK}, {"a.py": None, "b.py": JOURNAL, "c.py": JOURNAL}, None),
+        ({"a.py": MAKER}, {"a.py": None, "b.py": MAKER.replace("post", "record")}, None),
+    ],
+)
+def test_another_class_or_file(origin, before, after, expected):
+    cite_post(origin, before)
+    commit(origin, after)
+    assert renamed_to(origin) == expected
+
+
+def test_a_move_that_is_not_committed_is_followed_by_confirm(origin):
+    origin.write("a.py", BOOK)
+    origin.memory.propose("Lock the Book", cites=["a.py#Book.post"])
+    origin.commit()
+    origin.write("a.py", "A = 1\n")
+    assert renamed_to(origin) is None
+    origin.write("b.py", JOURNAL)
+    assert reasons(origin) == ["it was renamed to b.py#Journal.record"]
+    record = origin.memory.records()[0].id
+    (warning,) = origin.json("confirm", record)["warnings"]
+    assert "`Book.post` is now `Journal.record`, but the record still says “Lock the" in warning
+    assert states(origin, record) == [("Journal.record", "holds")]
+
+
+def test_a_shallow_clone_names_another_file_once_it_has_the_history(origin, clone):
+    cite_post(origin, {"a.py": BOOK})
+    commit(origin, {"a.py": None, "b.py": JOURNAL})
+    shallow = clone(SHALLOW)
+    assert reasons(shallow) == ["the file is gone"]
+    shallow.git("fetch", "--unshallow")
+    assert renamed_to(shallow) == "b.py#Journal.record"
+
+
+def test_a_shallow_clone_names_a_class_whose_name_is_the_only_change(origin, clone):
+    cite_post(origin, {"a.go": GO_BOOK})
+    commit(origin, {"a.go": GO_JOURNAL})
+    assert renamed_to(clone(SHALLOW)) == "a.go#Journal.post"

@@ -127,3 +127,76 @@ def test_other_words_or_other_code_are_left_to_a_person(repo):
     repo.git("merge", "--abort")
     branch(repo, "eve", CLOSE, ["edit", name, "--uncite=a.py#post", "--cite=a.py#close"])
     assert unite(repo) is None
+
+
+def merge_status(repo):
+    return subprocess.run(["git", "merge", "ann"], cwd=repo.root, capture_output=True).returncode
+
+
+def cites_lines(repo, name):
+    return [line for line in repo.read(f"lore/{name}.md").split("\n") if "fingerprint" in line]
+
+
+def test_confirm_leaves_the_citations_that_hold_as_they_are(repo):
+    name = start(repo, "--cite=a.py:1-2", "--cite=a.py#close")
+    before = cites_lines(repo, name)
+    branch(repo, "ann", CLOSE, ["confirm", name])
+    after = cites_lines(repo, name)
+    assert after[:2] == before[:2] and after[2] != before[2]
+
+
+def test_confirm_renews_a_citation_whose_constant_has_changed(repo):
+    code = "RETRIES = 3\n\n\ndef post():\n    return send(RETRIES)\n"
+    repo.write("a.py", code)
+    name = repo.add("Post retries 3 times", "--cite=a.py#post")["id"]
+    repo.commit()
+    repo.write("a.py", code.replace("3", "5"))
+    assert repo.memory.get(name).doubt == "high"
+    repo.apply("confirm", name)
+    assert repo.memory.get(name).doubts == []
+
+
+@pytest.mark.parametrize("change", [CLOSE, POST_FIRST])
+def test_confirmations_without_an_approval_merge_by_themselves(repo, monkeypatch, change):
+    repo.write("b.py", "A = 1\n")
+    name = start(repo, "--cite=b.py", "--cite=a.py#close")
+    monkeypatch.setenv("TEAMLORE_REVIEW", "pull-request")
+    for person, edit in (("ann", POST_FIRST), ("bob", change)):
+        branch(repo, person, edit)
+        repo.run("confirm", name)
+        repo.commit()
+    assert merge_status(repo) == 0
+    assert outcome(repo, name)[1] == ["holds"] * 3
+
+
+@pytest.mark.parametrize("shelf", ["lore", "team", "keeper", "mk"])
+def test_the_record_is_found_while_it_is_in_conflict(repo, shelf):
+    name = start(repo, "--shelf", shelf)
+    branch(repo, "ann", POST_FIRST, ["confirm", name])
+    branch(repo, "bob", POST_LAST, ["confirm", name])
+    assert merge_status(repo)
+    assert repo.found("lock first") == [name]
+    assert "Skipped" not in repo.run("search", "lock first").stderr
+    assert outcome(repo, name) == ("approved", ["changed"])
+    assert "conflict-markers" in repo.run("check", status=1).stdout
+    assert "conflict markers" in repo.run("confirm", name, status=1).stderr
+
+
+def test_a_conflict_approves_no_fingerprints_that_git_has_mixed(repo):
+    repo.write("b.py", "A = 1\n")
+    name = start(repo, "--cite=b.py", "--cite=a.py#close")
+    branch(repo, "ann", POST_FIRST, ["confirm", name])
+    branch(repo, "bob", CLOSE, ["confirm", name])
+    assert merge_status(repo)
+    assert outcome(repo, name) == ("edited", ["holds"] * 3)
+    repo.git("merge", "--abort")
+    assert unite(repo)
+    assert outcome(repo, name) == ("approved", ["holds"] * 3)
+
+
+def test_a_conflict_in_the_words_is_not_searched(repo):
+    name = start(repo)
+    branch(repo, "ann", POST_FIRST, ["confirm", name], ["edit", name, "--body=Always."])
+    branch(repo, "bob", CLOSE, ["confirm", name], ["edit", name, "--body=Never."])
+    assert merge_status(repo)
+    assert repo.found("lock first") == []

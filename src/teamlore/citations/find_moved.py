@@ -25,6 +25,8 @@ class Result(NamedTuple):
     unsure: list[Place]
     # False if some files of a sparse checkout could not be read.
     saw_every_file: bool
+    # False if no file was touched since the earlier search.
+    read_a_file: bool = True
 
     @property
     def paths_to_recheck(self) -> list[str]:
@@ -59,7 +61,7 @@ def other_files(
             return Result(place, unsure, saw_every_file)
         elif is_a_move and edited is None:
             edited = place
-    return Result(edited, unsure, saw_every_file)
+    return Result(edited, unsure, saw_every_file, read_a_file=bool(paths))
 
 
 def _paths_to_search(tree: Worktree, cited_path: str, earlier: EarlierSearch | None) -> list[str]:

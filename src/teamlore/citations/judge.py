@@ -65,10 +65,10 @@ def by_search(
     if changed:
         return _verdict_for(cited, changed)
     if source:
-        return _renamed_or_gone(tree, cited, fields)
+        return _renamed(tree, cited, fields) or _NOT_IN_THE_FILE
     if tree.is_ignored(cited.path):
         return _unknown(causes.IGNORED.reason)
-    return _FILE_IS_GONE
+    return _renamed(tree, cited, fields) or _FILE_IS_GONE
 
 
 def without_fingerprint(tree: Worktree, cited: Citation, why_no_fingerprint: str) -> Verdict:
@@ -136,11 +136,12 @@ def _verdict_for(cited: Citation, place: Place) -> Verdict:
     return Verdict(state, str(now), reason, place.lines.first)
 
 
-def _renamed_or_gone(tree: Worktree, cited: Citation, fields: Fingerprint) -> Verdict:
+def _renamed(tree: Worktree, cited: Citation, fields: Fingerprint) -> Verdict | None:
     renamed = renames.new_citation(tree, cited, fields)
     if renamed is None:
-        return _NOT_IN_THE_FILE
-    reason = Message("it was renamed to {symbol}", symbol=renamed.symbol)
+        return None
+    name = renamed.symbol if renamed.path == cited.path else str(renamed)
+    reason = Message("it was renamed to {symbol}", symbol=name)
     return Verdict("missing", reason=reason, renamed_to=str(renamed))
 
 

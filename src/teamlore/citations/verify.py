@@ -47,6 +47,13 @@ class _CachedVerdict(NamedTuple):
             return False
         return not self.searched_at_ns or self.verdict.state == "moved"
 
+    @property
+    def is_gone_without_a_trace(self) -> bool:
+        """Whether only a change to some file could bring the code back, or give its new name."""
+        if self.paths_to_recheck or self.verdict.renamed_to:
+            return False
+        return self.verdict.state == "missing"
+
     def to_data(self) -> list[Any]:
         """Return JSON data in which the verdict's reason stays translatable."""
         verdict = self.verdict._replace(reason=messages.to_data(self.verdict.reason))
@@ -181,8 +188,14 @@ class Verifier:
             paths_to_recheck = [cached.verdict.path, *cached.paths_to_recheck]
             earlier = find_moved.EarlierSearch(cached.searched_at_ns, paths_to_recheck)
         result = find_moved.other_files(self.tree, cited, fields, record_path, earlier)
+        if cached and cached.is_gone_without_a_trace and not result.read_a_file:
+            return cached.verdict
         verdict = judge.by_search(self.tree, cited, fields, result)
-        self._remember(cited, record_path, verdict, self._started_ns, result.paths_to_recheck)
+        paths_to_recheck = result.paths_to_recheck
+        if verdict.state == "missing" and self.tree.clone.is_shallow:
+            # More history may show that it was renamed.
+            paths_to_recheck = [*paths_to_recheck, cited.path]
+        self._remember(cited, record_path, verdict, self._started_ns, paths_to_recheck)
         return verdict
 
     def _remember(

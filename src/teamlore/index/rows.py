@@ -1,6 +1,7 @@
 """Turns one file into its rows of the index."""
 
 import contextlib
+import dataclasses
 import json
 import os
 import sqlite3
@@ -70,9 +71,7 @@ def load(project: Project, db: sqlite3.Connection, path: str, files: Listing, st
         restamp = "UPDATE files SET stamp = ? WHERE path = ? AND hash = ?"
         if db.execute(restamp, (stamp, path, file_hash)).rowcount:
             return
-        if not path.endswith(".json"):
-            prose.refuse_conflict_markers(text)
-        reading = layout_of(shelf).read(path, text, other_text)
+        reading = _read(shelf, path, text, other_text)
     except FileNotFoundError:
         reading = Reading()
     except Unreadable as error:
@@ -80,6 +79,23 @@ def load(project: Project, db: sqlite3.Connection, path: str, files: Listing, st
     _replace_file(db, path, stamp, file_hash, reading)
     for record in reading.records:
         _insert(db, record, shelf)
+
+
+def _read(shelf: Shelf, path: str, text: str, other_text: str) -> Reading:
+    """Read a file. Records that two branches have both confirmed are read despite the conflict."""
+    try:
+        if not path.endswith(".json"):
+            prose.refuse_conflict_markers(text)
+    except Unreadable as error:
+        from teamlore.layouts import rival_confirmations  # Few files are in conflict.
+
+        reading = rival_confirmations.read(shelf, path, text, other_text)
+        if reading is None:
+            raise
+        # A finding that names a record does not count as a skipped file.
+        conflict = dataclasses.replace(_finding(shelf, path, error), record=reading.records[0].id)
+        return dataclasses.replace(reading, findings=[conflict, *reading.findings])
+    return layout_of(shelf).read(path, text, other_text)
 
 
 def forget(db: sqlite3.Connection, path: str) -> None:

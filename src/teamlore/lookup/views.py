@@ -23,7 +23,8 @@ Result = TypeVar("Result")
 class Citation:
     """`now` is where the code is today, written as for `--cite`.
 
-    `reason` explains any state but `holds`.
+    `reason` explains any state but `holds`. `renamed_to` is the new citation of a symbol that is
+    `missing` because it got another name.
     """
 
     path: str
@@ -32,6 +33,7 @@ class Citation:
     state: str
     now: str | None
     reason: str
+    renamed_to: str | None
 
 
 @dataclass(frozen=True)
@@ -131,6 +133,7 @@ def _citation(verifier: Verifier, cited: citation.Citation, record_path: str) ->
         state=verdict.state,
         now=verdict.now,
         reason=verdict.reason,
+        renamed_to=verdict.renamed_to,
     )
 
 

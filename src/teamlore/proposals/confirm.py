@@ -5,11 +5,11 @@ import sqlite3
 from collections.abc import Sequence
 
 from teamlore.briefs.freshness import FreshnessChecker
-from teamlore.citations import cite, kept, verify
+from teamlore.citations import cite, kept, owner_mark, verify
 from teamlore.citations.verify import Verifier
 from teamlore.citations.worktree import Worktree
 from teamlore.doubt import judge
-from teamlore.doubt.evidence import Doubt
+from teamlore.doubt.evidence import Claim, Doubt
 from teamlore.index.query import Filter
 from teamlore.lookup import resolve, views
 from teamlore.lookup.records import doubtful
@@ -148,5 +148,20 @@ def _renew_citation(
         verifier.project.notify(notice)
         return cited
     renewed = cite.cite_at(worktree, citation.parse(verdict.now))
+    if verdict.state == "holds" and _needs_no_renewal(verifier, record, cited, renewed):
+        return cited
     kept.keep(worktree, renewed)
     return renewed
+
+
+def _needs_no_renewal(
+    verifier: Verifier, record: StoredRecord, cited: Citation, renewed: Citation
+) -> bool:
+    """Say whether a citation that holds can keep its line, which then conflicts with no branch."""
+    if not cited.fingerprint or str(renewed) != str(cited):
+        return False
+    if owner_mark.read(renewed) != owner_mark.read(cited):
+        return False
+    # If what the code rests on has changed, only a new fingerprint ends the doubt.
+    claim = Claim(record.path, f"{record.title}\n{record.body}", [cited])
+    return not judge.doubts(verifier, claim) and not verifier.gave_up

@@ -3,6 +3,7 @@
 import re
 
 from teamlore.citations import cite
+from teamlore.citations.lookalikes import class_of
 from teamlore.citations.tokens import bare_name
 from teamlore.citations.verify import Verifier
 from teamlore.model import citation as citations
@@ -27,22 +28,35 @@ def old_name_notes(verifier: Verifier, record: StoredRecord) -> list[str]:
     """Return a note for each renamed symbol that the record's words still call by its old name."""
     notes: list[str] = []
     for cited in record.cites:
-        renamed_to = verifier.verdict(cited, record.path).renamed_to
-        if renamed_to is None:
+        verdict = verifier.verdict(cited, record.path)
+        place = verdict.renamed_to or verdict.now
+        if not place or not cited.symbol:
             continue
-        old_name = bare_name(cited.symbol)
-        quote = _first_mention(record, old_name)
-        if quote:
-            note = Message(
-                "`{old}` is now `{new}`, but the record still says “{quote}”."
-                " Reword it with: teamlore edit {record}",
-                old=old_name,
-                new=bare_name(citations.parse(renamed_to).symbol),
-                quote=quote,
-                record=record.id,
-            )
+        note = _old_name_note(record, cited.symbol, citations.parse(place).symbol)
+        if note:
             notes.append(note)
     return notes
+
+
+def _old_name_note(record: StoredRecord, old: str, new: str) -> str | None:
+    """Quote the symbol's old name, or else that of the class which it is no longer in."""
+    quote = None
+    if bare_name(old) != bare_name(new):
+        quote = _first_mention(record, bare_name(old))
+    if class_of(old) == class_of(new):
+        old, new = bare_name(old), bare_name(new)
+    elif class_of(old) and not quote:
+        quote = _first_mention(record, class_of(old))
+    if not quote:
+        return None
+    return Message(
+        "`{old}` is now `{new}`, but the record still says “{quote}”."
+        " Reword it with: teamlore edit {record}",
+        old=old,
+        new=new,
+        quote=quote,
+        record=record.id,
+    )
 
 
 def _first_mention(record: StoredRecord, name: str) -> str | None:

@@ -60,7 +60,7 @@ def settle(verifier: Verifier, staged: StagedFiles, layout: Writable, path: str)
         cites = _best_citations(verifier, ours, theirs)
         if cites is None:
             continue
-        if cites == theirs.cites and cites != ours.cites:
+        if cites == branches[1].cites:
             verified = _approvals(layout, earlier=ours, deciding=theirs)
         else:
             verified = _approvals(layout, earlier=theirs, deciding=ours)

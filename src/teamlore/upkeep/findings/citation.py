@@ -137,7 +137,10 @@ def _key_text(scope: Scope, record: IndexedRecord, cited: Citation, verdict: Ver
     if verdict.state != "missing":
         advice = f"If the record is still true: teamlore confirm {record.id}"
         return f"It cites {cited}: {verdict.reason}. {advice}"
-    reason = "it is no longer in the file" if verdict.renamed_to else verdict.reason
+    reason = verdict.reason
+    if verdict.renamed_to:
+        has_file = scope.verifier.file_hash(cited.path)
+        reason = "it is no longer in the file" if has_file else "the file is gone"
     verdicts = [scope.verifier.verdict(other, record.path) for other in record.cites]
     flags = "".join(f" --cite {shlex.quote(other.now)}" for other in verdicts if other.now)
     command = f"teamlore edit {shlex.quote(record.id)} --clear cites{flags} --cite PATH#SYMBOL"
