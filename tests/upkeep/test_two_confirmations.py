@@ -86,6 +86,16 @@ def test_their_confirmation_stands_if_ours_was_of_the_old_code(repo, change):
     assert "merger" not in repo.read(f"lore/{name}.md")
 
 
+def test_two_people_who_confirm_the_same_change_are_both_kept(repo):
+    name = start(repo)
+    branch(repo, "ann", POST_FIRST, ["confirm", name])
+    branch(repo, "bob", POST_FIRST, ["confirm", name])
+    assert unite(repo)
+    assert outcome(repo, name) == ("approved", ["holds"])
+    text = repo.read(f"lore/{name}.md")
+    assert "ann" in text and "bob" in text and "merger" not in text
+
+
 def test_lines_that_both_branches_shifted(repo):
     name = start(repo, "--cite=a.py:8-9")
     branch(repo, "ann", ("def post", "import os\ndef post"), ["confirm", name])

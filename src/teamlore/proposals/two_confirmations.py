@@ -11,7 +11,7 @@ from teamlore.citations.verify import Verifier
 from teamlore.layouts.staging import StagedFiles
 from teamlore.layouts.writing import Writable
 from teamlore.markdown import conflicts, prose
-from teamlore.markdown.fields import as_list
+from teamlore.markdown.fields import as_list, as_text
 from teamlore.markdown.frontmatter import Value
 from teamlore.model import citation as citations
 from teamlore.model.citation import Citation
@@ -55,12 +55,13 @@ def settle(verifier: Verifier, staged: StagedFiles, layout: Writable, path: str)
         if theirs is None:
             continue
         branches = [on_our_branch.get(record_id, ours), on_their_branch.get(record_id, theirs)]
-        if ours.raw.text == theirs.raw.text or branches[0].cites == branches[1].cites:
+        only_observed = branches[0].cites == branches[1].cites and ours.body != theirs.body
+        if ours.raw.text == theirs.raw.text or only_observed:
             continue
         cites = _best_citations(verifier, ours, theirs)
         if cites is None:
             continue
-        if cites == branches[1].cites:
+        if cites == branches[1].cites and cites != branches[0].cites:
             verified = _approvals(layout, earlier=ours, deciding=theirs)
         else:
             verified = _approvals(layout, earlier=theirs, deciding=ours)
@@ -123,16 +124,26 @@ def _cite_the_same_code(
 
 def _approvals(layout: Writable, earlier: StoredRecord, deciding: StoredRecord) -> list[Value]:
     """Return one entry for each person. The last one that fits a record is the one that counts."""
-    last = as_list(layout.parts(deciding.raw).values.get("verified", ""))
-    people = [_person(entry) for entry in last]
+    entries = as_list(layout.parts(deciding.raw).values.get("verified", ""))
     others = as_list(layout.parts(earlier.raw).values.get("verified", ""))
-    return [entry for entry in others if _person(entry) not in people] + last
+    oldest_first = sorted([*others, *entries], key=_time)
+    by_person: dict[str, Value] = {}
+    for entry in [*oldest_first, *entries[-1:]]:
+        by_person.pop(_person(entry), None)
+        by_person[_person(entry)] = entry
+    return list(by_person.values())
 
 
-def _person(entry: Value) -> Value:
+def _person(entry: Value) -> str:
     if isinstance(entry, dict):
-        return entry.get("by", "")
-    return entry
+        return as_text(entry.get("by", ""))
+    return as_text(entry)
+
+
+def _time(entry: Value) -> str:
+    if isinstance(entry, dict):
+        return as_text(entry.get("at", ""))
+    return ""
 
 
 def _with(
