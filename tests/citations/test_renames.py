@@ -43,6 +43,21 @@ def test_an_old_twin_other_code_and_two_candidates_are_no_rename(origin, clone, 
     assert reasons(origin) == reasons(clone(SHALLOW)) == ["it is no longer in the file"]
 
 
+@pytest.mark.parametrize(
+    ("after", "reason"),
+    [
+        ("A = 1\nSAFE = False\nB = 2\nC = 4\n", "it was renamed to SAFE"),
+        ("A = 1\nB = 2\nDEBUG = False\nC = 3\n", "it is no longer in the file"),
+    ],
+)
+def test_a_short_symbol_must_stand_where_the_cited_one_stood(origin, after, reason):
+    origin.write("a.py", "A = 1\nSTRICT = False\nB = 2\nC = 3\n")
+    cite(origin, ["a.py#STRICT"])
+    origin.commit()
+    commit(origin, {"a.py": after})
+    assert reasons(origin) == [reason]
+
+
 @pytest.fixture
 def name(repo):
     """The id of a record whose `post` was renamed, and whose `close` has changed."""

@@ -26,7 +26,7 @@ def new_citation(tree: Worktree, cited: Citation, fields: Fingerprint) -> Citati
         ]
         if len(new) > 1:
             return None
-        if new:
+        if new and not _is_alike_by_chance(tree, source, new[0], cited):
             return Citation(cited.path, source.name_of(new[0]))
     return renamed_elsewhere.new_citation(tree, cited, fields)
 
@@ -69,9 +69,36 @@ def _is_new(
     """Say whether the name is new. `RETRIES = 3` that stood beside `TIMEOUT = 3` is no rename."""
     if _is_the_only_change(source, symbol.bare_name, bare_name(cited.symbol), cited, fields):
         return True
+    version = _last_version_with_it(tree, cited)
+    if version:
+        return not version.named(symbol.name)
+    # Without history, only code that is unlikely to stand there twice is taken for a rename.
+    return len(source.code_of(symbol)) >= locate.DISTINCTIVE_SYMBOL_TOKENS
+
+
+def _is_alike_by_chance(tree: Worktree, source: Source, symbol: Symbol, cited: Citation) -> bool:
+    """Any new `DEBUG = False` is like a removed `STRICT = False`, but for where it stands."""
+    if len(source.code_of(symbol)) >= locate.DISTINCTIVE_SYMBOL_TOKENS:
+        return False
+    if not _is_in_the_same_class(symbol, cited):
+        return False
+    version = _last_version_with_it(tree, cited)
+    if version is None:
+        return False
+    old = version.named(cited.symbol)[0]
+    return _neighbours(version, old).isdisjoint(_neighbours(source, symbol))
+
+
+def _last_version_with_it(tree: Worktree, cited: Citation) -> Source | None:
     for version in tree.versions(cited.path)[:_MOST_PARSED_VERSIONS]:
         tree.check_time()
         if version.named(cited.symbol):
-            return not version.named(symbol.name)
-    # Without history, only code that is unlikely to stand there twice is taken for a rename.
-    return len(source.code_of(symbol)) >= locate.DISTINCTIVE_SYMBOL_TOKENS
+            return version
+    return None
+
+
+def _neighbours(source: Source, symbol: Symbol) -> set[tuple[str, str]]:
+    """Return the names of the symbols above and below this one. A file's edge has no name."""
+    names = ["", *(other.name for other in source.symbols), ""]
+    index = source.symbols.index(symbol) + 1
+    return {("above", names[index - 1]), ("below", names[index + 1])}
