@@ -1,7 +1,7 @@
 """A cited symbol that got another name."""
 
 import pytest
-from citations.histories import CITED_FILE, LEDGER, SHALLOW, cite, commit
+from citations.histories import BLOBLESS, CITED_FILE, LEDGER, SHALLOW, cite, commit
 
 
 def reasons(repo):
@@ -162,6 +162,14 @@ def test_a_shallow_clone_names_another_file_once_it_has_the_history(origin, clon
     assert reasons(shallow) == ["the file is gone"]
     shallow.git("fetch", "--unshallow")
     assert renamed_to(shallow) == "b.py#Journal.record"
+
+
+def test_a_partial_clone_names_it_only_if_it_has_the_old_files(origin, clone):
+    cite_post(origin, {"a.py": BOOK})
+    partial = clone(BLOBLESS)
+    commit(partial, {"a.py": None, "b.py": JOURNAL})
+    commit(origin, {"a.py": None, "b.py": JOURNAL})
+    assert (renamed_to(partial), renamed_to(clone(BLOBLESS))) == ("b.py#Journal.record", None)
 
 
 def test_a_shallow_clone_names_a_class_whose_name_is_the_only_change(origin, clone):

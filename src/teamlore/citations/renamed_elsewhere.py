@@ -36,9 +36,6 @@ class _Found(NamedTuple):
 
 def new_citation(tree: Worktree, cited: Citation, fields: Fingerprint) -> Citation | None:
     """Return the one symbol that is new and has the cited code under another name, or None."""
-    # Searching an old commit would make git fetch its files.
-    if tree.clone.is_partial:
-        return None
     try:
         return _search(tree, cited, fields)
     except (NotInClone, _TooOrdinary):
@@ -57,10 +54,11 @@ def _search(tree: Worktree, cited: Citation, fields: Fingerprint) -> Citation | 
     if len(code) < locate.DISTINCTIVE_SYMBOL_TOKENS:
         return _in_the_renamed_class(tree, cited, fields, old.source)
     words = _longest_words(code, cited)
-    today = list(_lookalikes(tree, cited, fields, words, commit=None))
+    files = _files_today(tree, cited, words)
+    today = list(_lookalikes(tree, cited, fields, files))
     if not today:
         return None
-    earlier = _lookalikes(tree, cited, fields, words, commit)
+    earlier = _lookalikes(tree, cited, fields, _files_at(tree, commit, cited, words, files))
     # Twins go by name alone, since one of them may have moved to another file.
     twins = [
         symbol.short_name
@@ -123,28 +121,41 @@ def _longest_words(code: list[str], cited: Citation) -> list[str]:
 
 
 def _lookalikes(
-    tree: Worktree, cited: Citation, fields: Fingerprint, words: list[str], commit: str | None
+    tree: Worktree, cited: Citation, fields: Fingerprint, files: dict[str, bytes]
 ) -> Iterator[_Found]:
-    """Yield those in a commit, or with None those in the working tree."""
-    family = kinds.family(cited.path)
-    paths = [path for path in _files_with(tree, words, commit) if kinds.family(path) == family]
-    if len(paths) > _MOST_PARSED_FILES:
+    if len(files) > _MOST_PARSED_FILES:
         raise _TooOrdinary
-    for path in paths:
+    for path, data in files.items():
         tree.check_time()
-        data = tree.clone.content(commit, path) if commit else tree.content(path)
-        source = tree.parse(path, data or b"")
+        source = tree.parse(path, data)
         for symbol in lookalikes.in_file(source, cited, fields):
             yield _Found(source, symbol)
 
 
-def _files_with(tree: Worktree, words: list[str], commit: str | None) -> list[str]:
-    if not words:
-        raise _TooOrdinary
-    patterns = [f"-e{word}" for word in words]
-    flags = ("-l", "-z", "-I", "--fixed-strings", "--all-match", "--no-color", "--no-full-name")
-    where = commit or "--untracked"
-    output = git.run(tree.project, "grep", *flags, *patterns, where, "--", ok=(0, 1))
+def _files_today(tree: Worktree, cited: Citation, words: list[str]) -> dict[str, bytes]:
+    """Return the content of each file that has all the words."""
+    contents = {path: tree.content(path) or b"" for path in tree.family_of(cited.path)}
+    return _with_all(words, contents)
+
+
+def _files_at(
+    tree: Worktree, commit: str, cited: Citation, words: list[str], today: dict[str, bytes]
+) -> dict[str, bytes]:
+    """Return the same for an old commit. Only a file that has changed since can be a new match."""
+    flags = ("--name-only", "-z", "--relative", "--no-renames", "--diff-filter=DM")
+    output = git.run(tree.project, "diff-index", *flags, commit, "--")
     if output is None:
         raise NotInClone
-    return [name.removeprefix(f"{commit}:") for name in git.fields(output)]
+    family = kinds.family(cited.path)
+    changed = {path for path in git.fields(output) if kinds.family(path) == family}
+    contents = tree.clone.contents(commit, changed.union(today))
+    if not changed.issubset(contents):
+        raise NotInClone
+    return _with_all(words, contents)
+
+
+def _with_all(words: list[str], contents: dict[str, bytes]) -> dict[str, bytes]:
+    needles = [word.encode() for word in words]
+    return {
+        path: data for path, data in contents.items() if all(needle in data for needle in needles)
+    }

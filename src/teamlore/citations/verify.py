@@ -192,7 +192,8 @@ class Verifier:
             return cached.verdict
         verdict = judge.by_search(self.tree, cited, fields, result)
         paths_to_recheck = result.paths_to_recheck
-        if verdict.state == "missing" and self.tree.clone.is_shallow:
+        clone = self.tree.clone
+        if verdict.state == "missing" and (clone.is_shallow or clone.is_partial):
             # More history may show that it was renamed.
             paths_to_recheck = [*paths_to_recheck, cited.path]
         self._remember(cited, record_path, verdict, self._started_ns, paths_to_recheck)
