@@ -129,7 +129,7 @@ class _Examination:
         commit = None
         if then := self._baseline(fields):
             commit = self._search(fields, then.commit).of_move(then.source)
-        owners = terms.of_tokens(move.old) ^ terms.of_tokens(move.new)
+        owners = terms.of_tokens(move.old or ()) ^ terms.of_tokens(move.new)
         # A setting in another section is another setting. Code may only have been rearranged.
         is_high = not kinds.has_grammar(self._cited.path) or self._said.among(owners)
         level = "high" if is_high else "low"
