@@ -1,6 +1,5 @@
 """`check`."""
 
-import dataclasses
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
@@ -17,7 +16,7 @@ from teamlore.cli import (
     sarif,
 )
 from teamlore.cli.styles import joined, styled
-from teamlore.cli.words import _, counted, padded, translated
+from teamlore.cli.words import _, padded, translated
 from teamlore.model.finding import LEVELS, Finding
 from teamlore.upkeep import check
 from teamlore.upkeep.check import Report
@@ -107,12 +106,12 @@ def check_command(
     if is_on_actions:
         # Beside Markdown these go to stderr, which the runner reads too.
         output.say(annotations.commands(outcome))
-        actions.add_to_summary(check_markdown.lines(outcome, every))
+        actions.add_to_summary(check_markdown.lines(outcome, every, shows_low_doubt))
 
     if chosen == "sarif":
         click.echo(sarif.encoded(outcome))
     elif chosen == "markdown":
-        click.echo("\n".join(actions.inert(check_markdown.lines(outcome, every))))
+        click.echo("\n".join(actions.inert(check_markdown.lines(outcome, every, shows_low_doubt))))
     else:
         lines = _lines(
             outcome.report, every, with_keys=every or bool(codes), shows_low_doubt=shows_low_doubt
@@ -122,16 +121,10 @@ def check_command(
 
 
 def _lines(report: Report, every: bool, with_keys: bool, shows_low_doubt: bool) -> Iterator[str]:
-    low = [finding for finding in report.findings if finding.doubt == "low"]
-    if low and not shows_low_doubt:
-        others = [finding for finding in report.findings if finding.doubt != "low"]
-        report = dataclasses.replace(report, findings=others)
-        summary = counted(
-            len(low),
-            "{n} citation has changed, but nothing that its record says. See it with --all.",
-            "{n} citations have changed, but nothing that their records say. See them with --all.",
-        )
-        yield styled(f"{summary} [citation-changed]", "faint")
+    if not shows_low_doubt:
+        report, low_doubt = check_words.with_low_doubt_summed_up(report)
+        if low_doubt:
+            yield styled(f"{low_doubt} [citation-changed]", "faint")
     is_summed_up = not with_keys and len(report.findings) > _MOST_LISTED
     if is_summed_up:
         yield from _summary(report.findings)

@@ -19,8 +19,11 @@ _MARKUP = re.compile(r"[\\*_\[\]<>&~|#]")
 _LIVE_ON_GITHUB = re.compile(r"@|://|www\.|#\d|\bGH-\d|:[\w+-]+:|\$", re.IGNORECASE)
 
 
-def lines(outcome: Outcome, every: bool) -> Iterator[str]:
+def lines(outcome: Outcome, every: bool, shows_low_doubt: bool) -> Iterator[str]:
     report = outcome.report
+    low_doubt = ""
+    if not shows_low_doubt:
+        report, low_doubt = check_words.with_low_doubt_summed_up(report)
     most = _MOST_LISTED
     if every:
         most = max(len(outcome.remarks), len(report.changes), len(report.touched))
@@ -28,6 +31,8 @@ def lines(outcome: Outcome, every: bool) -> Iterator[str]:
     yield "## teamlore"
     yield ""
     yield check_words.totals(report)
+    if low_doubt:
+        yield from ("", low_doubt)
 
     changes = check_words.first_changes(report.changes, most)
     yield from _section(_("Changes to memory"), map(_change, changes), len(report.changes))

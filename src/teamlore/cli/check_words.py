@@ -1,5 +1,6 @@
 """The sentences that every format of `check` shares."""
 
+import dataclasses
 from collections import Counter
 
 from teamlore.cli.words import _, counted, translated
@@ -35,6 +36,19 @@ def cause(entries: list[Unchecked]) -> str:
         reason=translated(entries[0].reason),
         hint=translated(entries[0].hint),
     )
+
+
+def with_low_doubt_summed_up(report: Report) -> tuple[Report, str]:
+    """Return the report without its findings of low doubt, and a sentence for them, if any."""
+    others = [finding for finding in report.findings if finding.doubt != "low"]
+    if len(others) == len(report.findings):
+        return report, ""
+    summary = counted(
+        len(report.findings) - len(others),
+        "{n} citation has changed, but nothing that its record says. See it with --all.",
+        "{n} citations have changed, but nothing that their records say. See them with --all.",
+    )
+    return dataclasses.replace(report, findings=others), summary
 
 
 def totals(report: Report) -> str:
