@@ -98,7 +98,7 @@ def test_a_person_settles_cited_and_uncited_records_at_once(repo, cited):
     assert "was removed in" in context(prompt(repo, "how are keys rotated monthly?"))
 
     proposal = repo.json("confirm", "--doubtful")["proposal"]
-    assert "is in doubt" in repo.run("review", typed="q\n").stdout
+    assert "In doubt: " in repo.run("review", typed="q\n").stdout
     repo.run("accept", proposal, "--yes")
     assert [record.doubt for record in repo.memory.records()] == ["none", "none"]
     assert "outdated" not in [finding.code for finding in repo.memory.check()]

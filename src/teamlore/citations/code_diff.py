@@ -55,9 +55,10 @@ def _code_as_cited(tree: Worktree, cited: Citation) -> str | None:
 
 
 def _code_today(tree: Worktree, verdict: Verdict) -> str:
-    if not verdict.now:
+    place = verdict.now or verdict.renamed_to
+    if not place:
         return ""
-    now = citations.parse(verdict.now)
+    now = citations.parse(place)
     source = tree.source(now.path)
     if source is None:
         return ""

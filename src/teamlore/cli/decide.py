@@ -6,7 +6,7 @@ import click
 
 from teamlore.cli import ask, complete, options, output, preview
 from teamlore.cli.styles import joined, styled
-from teamlore.cli.words import _, translated
+from teamlore.cli.words import _, counted, translated
 from teamlore.model.errors import TeamloreError
 from teamlore.model.messages import Message
 from teamlore.model.proposal import Proposal
@@ -83,7 +83,9 @@ def verdict_lines(verdicts: Verdicts) -> Iterator[str]:
 
 def accepted_lines(accepted: Accepted) -> Iterator[str]:
     place = accepted.path if accepted.reach == "project" else accepted.record
+    place = place_or_count(place, accepted.confirms)
     yield joined(styled(_("Accepted"), "good"), f" {accepted.kind}: {place}")
+    yield from confirmed_lines(accepted.confirms)
     if accepted.push:
         yield _(
             "  It is on a branch. Push that and open a pull request;"
@@ -92,6 +94,19 @@ def accepted_lines(accepted: Accepted) -> Iterator[str]:
         yield f"  {accepted.push}"
     else:
         yield styled(_next_step(accepted), "faint")
+
+
+def place_or_count(place: str, confirms: Sequence[str]) -> str:
+    """Return what a receipt names. One file does not stand for a confirmation of several."""
+    if len(confirms) > 1:
+        return counted(len(confirms), "{n} record", "{n} records")
+    return place
+
+
+def confirmed_lines(confirms: Sequence[str]) -> Iterator[str]:
+    if len(confirms) > 1:
+        for record_id in confirms:
+            yield joined("  ", styled(record_id, "name"))
 
 
 def _next_step(accepted: Accepted) -> str:

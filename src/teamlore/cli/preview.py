@@ -6,6 +6,7 @@ from teamlore.cli import render
 from teamlore.cli.styles import joined, styled
 from teamlore.cli.words import _, padded, translated
 from teamlore.model.proposal import Proposal
+from teamlore.proposals.review.confirmations import Confirmation
 from teamlore.proposals.review.file_diffs import Diff
 from teamlore.proposals.review.preview import Preview
 
@@ -21,9 +22,13 @@ def lines(preview: Preview, position: str = "") -> Iterator[str]:
         styled(proposal.title, "strong"),
         between=" ",
     )
-    yield _field(_("File"), preview.path)
+    if len(preview.confirmations) < 2:
+        yield _field(_("File"), preview.path)
     yield _field(_("Reason"), translated(proposal.reason))
     yield _field(_("From"), _origin(proposal))
+    for number, confirmation in enumerate(preview.confirmations, 1):
+        yield ""
+        yield from _confirmation(confirmation, number, len(preview.confirmations))
     yield from diffs(preview.diffs)
     yield from _closest_records(preview)
     yield from _suggested_cites(preview)
@@ -36,6 +41,20 @@ def diffs(files: Iterable[Diff]) -> Iterator[str]:
         yield styled(f"{diff.path} ({translated(diff.action)})", "strong")
         has_two_sides = diff.action.startswith(("changed", "renamed"))
         yield from render.diff(diff.text, line_numbers=has_two_sides)
+
+
+def _confirmation(confirmation: Confirmation, number: int, total: int) -> Iterator[str]:
+    """Everything but the title is indented, so that no record's text can pass for the next one."""
+    position = f"{number}. " if total > 1 else ""
+    yield styled(position + confirmation.title, "strong")
+    for line in confirmation.text.splitlines():
+        yield f"    {line}"
+    for reason in confirmation.evidence:
+        yield styled("  ! " + _("In doubt: {reason}.", reason=translated(reason)), "warning")
+    for diff in (*confirmation.code, *confirmation.rest):
+        yield styled(f"  {diff.path} ({translated(diff.action)})", "name")
+        for line in render.diff(diff.text, line_numbers=False):
+            yield joined("    ", line)
 
 
 def _field(label: str, value: str) -> str:

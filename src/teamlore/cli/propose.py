@@ -253,11 +253,14 @@ def _receipt_lines(receipt: Receipt) -> Iterator[str]:
         )
     elif receipt.state == "written":
         yield joined(styled(_("Written"), "good"), f": {_what_was_written(receipt)}.")
+        yield from decide.confirmed_lines(receipt.confirms)
         yield from _suggestion_lines(receipt)
         next_step = _("Commit it and open a pull request. Merging it is the approval.")
     else:
         proposal_id = styled(receipt.proposal or "", "name")
-        yield _("Proposal {id} is pending: {path}", id=proposal_id, path=receipt.path)
+        place = decide.place_or_count(receipt.path, receipt.confirms)
+        yield _("Proposal {id} is pending: {path}", id=proposal_id, path=place)
+        yield from decide.confirmed_lines(receipt.confirms)
         yield from _suggestion_lines(receipt)
         next_step = _("A person decides with: teamlore review")
     yield styled(next_step, "faint")
@@ -265,7 +268,8 @@ def _receipt_lines(receipt: Receipt) -> Iterator[str]:
 
 def _what_was_written(receipt: Receipt) -> str:
     if receipt.record:
-        return f"{receipt.path}, {receipt.record.review}"
+        place = decide.place_or_count(receipt.path, receipt.confirms)
+        return f"{place}, {receipt.record.review}"
     return _("the record in {path} is deleted", path=receipt.path)
 
 

@@ -41,6 +41,13 @@ def _change_paragraphs(preview: Preview) -> Iterator[str]:
     proposal = preview.proposal
     if proposal.kind != "add":
         yield f"{proposal.kind}: {proposal.title}"
+    for confirmation in preview.confirmations:
+        if confirmation.title != proposal.title:
+            yield confirmation.title
+        yield from confirmation.text.split("\n")
+        yield from (f"! {reason}" for reason in confirmation.evidence)
+        for diff in (*confirmation.code, *confirmation.rest):
+            yield from _changed_lines(diff, with_context=True)
     for diff in preview.diffs:
         if diff.action == "new" and diff.path == preview.path and proposal.kind == "add":
             yield from _new_record(diff)

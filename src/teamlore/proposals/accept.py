@@ -22,6 +22,7 @@ class Accepted:
 
     `change` is the id that `undo` takes, and `reach` is that of the record's shelf.
     On a mounted shelf, the command `push` sends `branch`.
+    `confirms` has the id of each record of a confirmation.
     """
 
     proposal: str
@@ -33,6 +34,7 @@ class Accepted:
     reach: str = "project"
     branch: str | None = None
     push: str | None = None
+    confirms: list[str] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
@@ -121,6 +123,7 @@ def _report(project: Project, refitted: Refitted, change: Change) -> Accepted:
         reach=shelf.reach if shelf else "project",
         branch=branch,
         push=push,
+        confirms=list(proposal.records) if proposal.kind == "confirm" else [],
     )
 
 

@@ -18,6 +18,7 @@ class Receipt:
     `state` is `pending`, `observed`, `written`, `duplicate` or `rejected-before`.
     `record` is the record that was written, or the one that is repeated.
     A `duplicate` that brings new details has a `proposal`, which adds them to its record.
+    `confirms` has the id of each record of a confirmation.
     """
 
     proposal: str | None
@@ -27,6 +28,7 @@ class Receipt:
     similar: list[views.Hit] = field(default_factory=list)
     suggested_cites: list[str] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
+    confirms: list[str] = field(default_factory=list)
 
 
 def receipt_for(plan: Plan | Duplicate) -> Receipt:
@@ -34,7 +36,10 @@ def receipt_for(plan: Plan | Duplicate) -> Receipt:
     if isinstance(plan, Duplicate):
         return Receipt(None, "duplicate", plan.path, plan.record, warnings=list(plan.warnings))
     warnings = plan.notes if plan.warnings is None else plan.warnings
-    return Receipt(None, plan.state, plan.path, plan.repeated, warnings=list(warnings))
+    confirms = list(plan.records) if plan.kind == "confirm" else []
+    return Receipt(
+        None, plan.state, plan.path, plan.repeated, warnings=list(warnings), confirms=confirms
+    )
 
 
 def read_record(project: Project, record_id: str | None) -> views.Record | None:

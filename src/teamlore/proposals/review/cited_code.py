@@ -69,6 +69,12 @@ def _behind_replaced_citation(
     diff_text = code_diff(verifier, cited, old.path)
     if diff_text:
         yield Diff(str(cited), Message("the cited code"), diff_text)
+    elif diff_text is not None:
+        # Lines that have gone to another function or section read as they did.
+        label = Message("the cited code reads the same, but {reason}", reason=verdict.reason)
+        yield from _as_of_today(verifier, cited, old, label)
+    elif verdict.renamed_to:
+        yield from _as_of_today(verifier, cited, old, _OLD_IS_UNKNOWN)
     elif verdict.state == "missing":
         yield Diff(str(cited), Message("the cited code is gone, and git does not have it"), "")
     elif verdict.state not in ("holds", "moved") or not cited.fingerprint:
@@ -80,7 +86,8 @@ def _behind_replaced_citation(
 def _as_of_today(
     verifier: Verifier, cited: Citation, record: StoredRecord, label: str
 ) -> Iterator[Diff]:
-    place = verifier.verdict(cited, record.path).now
+    verdict = verifier.verdict(cited, record.path)
+    place = verdict.now or verdict.renamed_to
     if place:
         passage = _read_passage(verifier.project, citation.parse(place))
         yield file_diffs.of_text(place, label, file_diffs.shorten(passage.lines, _MOST_LINES))

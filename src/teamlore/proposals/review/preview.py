@@ -2,6 +2,7 @@
 
 import functools
 import sqlite3
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from teamlore.briefs.freshness import FreshnessChecker
@@ -18,7 +19,8 @@ from teamlore.proposals.planning import links, steps
 from teamlore.proposals.planning.steps import Step
 from teamlore.proposals.refit import Refitted
 from teamlore.proposals.repeats import close_wording, merge_losses
-from teamlore.proposals.review import cautions, cited_code, file_diffs
+from teamlore.proposals.review import cautions, cited_code, confirmations, file_diffs
+from teamlore.proposals.review.confirmations import Confirmation
 from teamlore.proposals.review.file_diffs import Diff
 from teamlore.system.project import Project
 
@@ -33,6 +35,7 @@ class Preview:
     """What a review shows of one proposal.
 
     With an `obstacle`, the proposal cannot be accepted as it is, and `diffs` are as it was made.
+    What `confirmations` show is not in `diffs` again.
     `is_whole` says that a yes covers the unchanged lines in `diffs` too.
     `sighting_of` names a record so close that the proposal may be counted as a sighting of it.
     """
@@ -41,6 +44,7 @@ class Preview:
     path: str
     diffs: list[Diff]
     cautions: list[str]
+    confirmations: list[Confirmation] = field(default_factory=list)
     closest: list[views.Hit] = field(default_factory=list)
     suggested_cites: list[str] = field(default_factory=list)
     is_whole: bool = False
@@ -71,10 +75,9 @@ def _gather(verifier: Verifier, db: sqlite3.Connection, proposal: Proposal) -> P
     if proposal.kind == "merge":
         _add_merge_losses(preview, project, db)
     if proposal.kind == "confirm":
-        _add_doubts(preview, verifier, db)
-    preview.diffs += cited_code.diffs(
-        verifier, refitted.vouched_steps, is_a_confirmation=proposal.kind == "confirm"
-    )
+        _add_confirmations(preview, verifier, db, refitted.vouched_steps)
+    else:
+        preview.diffs += cited_code.diffs(verifier, refitted.vouched_steps, is_a_confirmation=False)
     if refitted.subject and proposal.kind in ("add", "edit", "confirm"):
         _add_closest(preview, verifier, db, refitted.subject)
     return preview
@@ -140,19 +143,22 @@ def _add_whole_approval(preview: Preview, db: sqlite3.Connection, step: Step) ->
             preview.cautions.append(caution)
 
 
-def _add_doubts(preview: Preview, verifier: Verifier, db: sqlite3.Connection) -> None:
+def _add_confirmations(
+    preview: Preview, verifier: Verifier, db: sqlite3.Connection, vouched: Sequence[Step]
+) -> None:
     """Put what each record says beside what has changed."""
     checker = FreshnessChecker(verifier.project, verifier)
-    for record_id in preview.proposal.records:
-        record = query.by_id(db, record_id)
-        if record is None:
-            continue
-        for doubt in checker.doubts(db, record):
-            if doubt.level == "high":
-                caution = Message(
-                    "“{title}” is in doubt: {reason}.", title=record.title, reason=doubt.reason
-                )
-                preview.cautions.append(caution)
+    for step in vouched:
+        record = step.old or step.record
+        indexed = query.by_id(db, record.id)
+        doubts = checker.doubts(db, indexed) if indexed else []
+        evidence = [doubt.reason for doubt in doubts if doubt.level == "high"]
+        code = list(cited_code.diffs(verifier, [step], is_a_confirmation=True))
+        # The file of an entry has other records too, so its diff stays with the proposal.
+        name = record.id if record.raw.is_entry else record.path
+        whole = [diff for diff in preview.diffs if diff.path == name]
+        preview.diffs = [diff for diff in preview.diffs if diff.path != name]
+        preview.confirmations.append(confirmations.of_record(record, evidence, code, whole))
 
 
 def _add_retired_texts(preview: Preview, refitted: Refitted) -> None:
