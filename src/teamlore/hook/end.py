@@ -5,13 +5,15 @@ import os
 
 from teamlore.briefs.earlier import QUEUE
 from teamlore.briefs.request import mark
-from teamlore.hook import capture, child
+from teamlore.hook import capture, changed_files, child
 from teamlore.hook.turn import Turn
 from teamlore.hosts.contract import Reply
 
 
 def handle(turn: Turn) -> Reply:
     capture.settle(turn)
+    if not turn.call.agent:
+        changed_files.forget(turn)
     if _should_be_read(turn):
         _enqueue(turn)
         child.start(turn.project, "_reflect")

@@ -52,22 +52,22 @@ class Marks:
             return False
 
     def has(self, name: str) -> bool:
-        return os.path.exists(self._location(name))
+        return os.path.exists(self.location(name))
 
     def take(self, name: str) -> bool:
         """Remove a mark, and return whether it was there."""
-        return _remove(self._location(name))
+        return _remove(self.location(name))
 
     def add_note(self, name: str, note: "dict[str, Any]") -> None:
         self._project.make_state(self._folder)
-        with open(self._location(name), "a", encoding="utf-8") as file:
+        with open(self.location(name), "a", encoding="utf-8") as file:
             file.write(json.dumps(note) + "\n")
 
     def take_notes(self, name: str) -> "list[dict[str, Any]]":
         """Remove the notes of this name and return them. Of two hooks at once, one gets them."""
-        taken = f"{self._location(name)}.{os.getpid()}"
+        taken = f"{self.location(name)}.{os.getpid()}"
         try:
-            os.rename(self._location(name), taken)
+            os.rename(self.location(name), taken)
         except OSError:
             return []
         notes = _read_notes(taken)
@@ -75,12 +75,13 @@ class Marks:
         return notes
 
     def notes(self, name: str) -> "list[dict[str, Any]]":
-        return _read_notes(self._location(name))
+        return _read_notes(self.location(name))
 
     def clear(self) -> None:
         _empty_folder(self._project, self._folder)
 
-    def _location(self, name: str) -> str:
+    def location(self, name: str) -> str:
+        """Return the file of a mark, for another program to write."""
         return os.path.join(self._project.state, self._folder, mark(name))
 
 

@@ -6,7 +6,7 @@ It has just changed the code, so it can best say whether they still hold.
 import re
 import time
 
-from teamlore.hook import marks, recall
+from teamlore.hook import changed_files, marks, recall
 from teamlore.hook.turn import Turn
 
 CLOSING = (
@@ -36,12 +36,23 @@ def note(turn: Turn, paths: list[str]) -> str:
 
 def before_a_commit(turn: Turn) -> str:
     """Return a reason to hold a commit back once, if no stop will ask about its edits."""
-    if not _has_no_stop(turn) or not re.search(_COMMIT, turn.call.command):
+    if not _is_an_unattended_commit(turn):
         return ""
     text = request(turn)
     if not text:
         return ""
     return f"teamlore held this commit back once. The same command will now go through.\n{text}"
+
+
+def after_a_commit(turn: Turn) -> str:
+    """Return the request about what one command has both changed and committed."""
+    if not _is_an_unattended_commit(turn) or not turn.call.takes_context:
+        return ""
+    return request(turn)
+
+
+def _is_an_unattended_commit(turn: Turn) -> bool:
+    return _has_no_stop(turn) and re.search(_COMMIT, turn.call.command) is not None
 
 
 def _has_no_stop(turn: Turn) -> bool:
@@ -50,13 +61,7 @@ def _has_no_stop(turn: Turn) -> bool:
 
 def request(turn: Turn) -> str:
     """Return the request about the edits since the last one, or "" if no record is in doubt."""
-    notes = turn.conversation.take_notes(_EDITED)
-    if not notes:
-        return ""
-    from teamlore.hook import child
-
-    paths = sorted({path for note in notes for path in note["paths"]})
-    lines = child.run(turn.project, "_doubts", {"paths": paths, "since": notes[0]["at"]})["lines"]
+    lines = _lines_by_record(turn)
     named: dict[str, str] = {}
     for record_id, line in lines.items():
         if len(named) < _MOST_RECORDS and turn.conversation.claim(f"\0doubt {record_id}"):
@@ -69,3 +74,29 @@ def request(turn: Turn) -> str:
     text = "\n".join([*parts, CLOSING])
     turn.log("stop", list(named), text)
     return text
+
+
+def _lines_by_record(turn: Turn) -> dict[str, str]:
+    """Ask a child process about the files that tools have named, and those that git shows."""
+    notes = turn.conversation.take_notes(_EDITED)
+    changed = changed_files.since_the_prompt(turn)
+    if not notes and not changed:
+        return {}
+    from teamlore.hook import child
+
+    paths = {path for note in notes for path in note["paths"]} | set(changed)
+    times = [note["at"] for note in notes]
+    if began := changed_files.prompt_time(turn):
+        times.append(int(began))
+    uncommitted = {
+        path: [_text(file.committed), _text(file.before)]
+        for path, file in changed.items()
+        if file.before != file.committed
+    }
+    question = {"paths": sorted(paths), "since": min(times), "uncommitted": uncommitted}
+    lines: dict[str, str] = child.run(turn.project, "_doubts", question)["lines"]
+    return lines
+
+
+def _text(data: bytes | None) -> str:
+    return (data or b"").decode(errors="replace")

@@ -1,7 +1,7 @@
 """A prompt: capture a line such as `##decision: ...`, or bring the records that it is about."""
 
 from teamlore.briefs import for_prompt
-from teamlore.hook import capture, durable, marks, stop
+from teamlore.hook import capture, changed_files, durable, marks, stop
 from teamlore.hook.turn import Turn, join_paragraphs
 from teamlore.hosts.contract import Reply
 from teamlore.model import limits
@@ -23,6 +23,8 @@ def _reply(turn: Turn) -> Reply:
         return _after_background_work(turn)
     if call.is_unattended and turn.has_records:
         turn.conversation.claim(marks.UNATTENDED)
+    if not call.agent:
+        changed_files.note_the_prompt(turn)
     reply = Reply()
     text = call.prompt
     if call.author != "machine":

@@ -6,7 +6,7 @@ Before it come the guard and the gate. After it come the records about its files
 import os
 import re
 
-from teamlore.hook import gate, guard, marks, projects
+from teamlore.hook import changed_files, gate, guard, marks, projects
 from teamlore.hook.turn import Turn, join_paragraphs
 from teamlore.hosts import shell
 from teamlore.hosts.contract import Call, Reply, flattened, text
@@ -51,6 +51,7 @@ def _before(turn: Turn, effects: Effects) -> Reply:
     for project in one_for_each_clone.values():
         if refusal := guard.refusal(project, effects):
             return Reply(refusal=refusal)
+    changed_files.note_a_tool(turn)
     if effects.moves_branches:
         from teamlore.hook import own_edits
 
@@ -79,6 +80,8 @@ def _after(turn: Turn, effects: Effects) -> Reply:
         own_reading.note(one, _project_paths(one.project, effects.whole_reads), commands)
     edited = _project_paths(turn.project, effects.writes[:_MOST_FILES])
     about_its_edits = own_edits.note(turn, edited)
+    if effects.moves_branches and not about_its_edits:
+        about_its_edits = own_edits.after_a_commit(turn)
     about_the_error = failures.explain_result(turn, effects)
     if not turn.call.takes_context:
         if about_the_error:

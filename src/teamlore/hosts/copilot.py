@@ -3,6 +3,8 @@
 VS Code runs the same hook files, and takes those keys nested as Claude Code does.
 """
 
+import os
+
 from teamlore.hosts import claude
 from teamlore.hosts.contract import Call, Payload, Reply, flattened, table, text
 
@@ -15,9 +17,16 @@ def read(payload: Payload, event: str) -> Call:
     if text(payload, "source") == "resume":
         call.start = "resumed-without-brief"
     call.shows_messages = False
-    if event == "stop":
-        call.is_unattended = _is_unattended(call.transcript)
+    is_after_an_edit = event == "after-tool" and call.action == "edit"
+    if event == "stop" or is_after_an_edit or "commit" in call.command:
+        call.is_unattended = _is_unattended(call.transcript or _transcript_of(call.session))
     return call
+
+
+def _transcript_of(session: str) -> str:
+    """Only the stop hook is told where the transcript is."""
+    home = os.environ.get("COPILOT_HOME") or os.path.expanduser("~/.copilot")
+    return os.path.join(home, "session-state", os.path.basename(session), "events.jsonl")
 
 
 def _is_unattended(transcript: str) -> bool:

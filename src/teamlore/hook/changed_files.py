@@ -1,0 +1,230 @@
+"""Which files the conversation has changed in this turn, by any means, and what they were before.
+
+At a prompt, git starts to list the uncommitted files in the background. Before the turn's first
+tool, those files are copied. Only `since_the_prompt` waits for git, or loads `subprocess`.
+"""
+
+import os
+import sys
+import time
+
+from teamlore.hook.turn import Turn
+from teamlore.system.project import Project
+
+_PROMPT = "\0the time and the length of the reflog at the prompt"
+_STATUS = "\0git's status at the prompt"
+_COPIES = "\0the files that were uncommitted at the prompt"
+_LIST_UNCOMMITTED = ("status", "-z", "--branch", "--no-ahead-behind", "--no-renames", "-uall")
+# A tool waits for that list until this long after the prompt. A model is rarely so quick.
+_STATUS_SECONDS = 1.0
+# Copying delays one tool call, so it stops at these limits.
+_MOST_COPIED_FILES = 100
+_MOST_COPIED_BYTES = 500_000
+# A build may leave any number of new files. Tracked ones come first.
+_MOST_COMPARED_FILES = 2000
+# File times are coarse, so a turn counts as having begun this much earlier.
+_CLOCK_TICK_SECONDS = 0.02
+# What the reflog calls a commit that was made here, unlike one that was pulled or switched to.
+_OWN_COMMITS = ("commit:", "commit (amend):", "commit (initial):", "revert:")
+
+
+class ChangedFile:
+    """A file's content at the prompt and now. It is None where there was or is no such file.
+
+    `committed` is what git had. It differs from `before` where there was uncommitted work.
+    """
+
+    def __init__(self, committed: bytes | None, before: bytes | None, now: bytes | None) -> None:
+        self.committed = committed
+        self.before = before
+        self.now = now
+
+
+def note_the_prompt(turn: Turn) -> None:
+    """Begin a turn. Whatever has changed until now is not this turn's doing."""
+    if not turn.project.git_dir or not turn.has_records:
+        return
+    forget(turn)
+    note = {"at": time.time(), "reflog": _reflog_size(turn.project)}
+    turn.conversation.add_note(_PROMPT, note)
+    _start_listing(turn.project, turn.conversation.location(_STATUS))
+
+
+def note_a_tool(turn: Turn) -> None:
+    """Copy the uncommitted files, if the tool that is about to run is the turn's first."""
+    if not turn.conversation.has(_STATUS):
+        return
+    status = _wait_for_the_list(turn)
+    # Of two hooks at once, one goes on.
+    if turn.conversation.take(_STATUS) and status:
+        turn.conversation.add_note(_COPIES, _copies(turn.project, _paths_in(status)))
+
+
+def forget(turn: Turn) -> None:
+    """Remove the copies, and all else that is kept for a turn."""
+    for name in (_PROMPT, _STATUS, _COPIES):
+        turn.conversation.take(name)
+
+
+def prompt_time(turn: Turn) -> float | None:
+    """Return when the turn began, or None if no prompt was noted."""
+    notes = turn.conversation.notes(_PROMPT)
+    if not notes:
+        return None
+    return float(notes[0]["at"]) - _CLOCK_TICK_SECONDS
+
+
+def since_the_prompt(turn: Turn) -> dict[str, ChangedFile]:
+    """Return the files that have changed since the prompt, committed or not, by their paths.
+
+    What a pull, merge or switch brought is left out. So is a file whose earlier content is unknown.
+    """
+    prompts = turn.conversation.notes(_PROMPT)
+    notes = turn.conversation.notes(_COPIES)
+    if not prompts or not notes:
+        return {}
+    from teamlore.system import files, git
+
+    project = turn.project
+    copies, too_large = notes[0]["copies"], set(notes[0]["too_large"])
+    bases = _bases(project, prompts[0]["reflog"])
+    for path in copies:
+        if not os.path.lexists(project.at(path)):
+            bases.setdefault(path, "HEAD")
+    began = prompts[0]["at"] - _CLOCK_TICK_SECONDS
+    paths = [path for path in bases if path not in too_large and _is_touched(project, path, began)]
+    del paths[_MOST_COMPARED_FILES:]
+
+    changed = {}
+    blobs = git.blobs(project, [f"{bases[path]}:{path}" for path in paths])
+    for path, committed in zip(paths, blobs, strict=True):
+        before = committed
+        if path in copies:
+            before = None if copies[path] is None else copies[path].encode("latin-1")
+        now = files.read_code(project, path)
+        is_unreadable = now is None and os.path.lexists(project.at(path))
+        if now != before and not is_unreadable:
+            changed[path] = ChangedFile(committed, before, now)
+    return changed
+
+
+def _start_listing(project: Project, location: str) -> None:
+    """Have git write its status to a file, with no lock, no fetch and no pipe to the host."""
+    if sys.platform == "win32":
+        return
+    command = ["git", "-C", project.root, f"--git-dir={project.git_dir}", "--work-tree=."]
+    command += ["-c", "core.fsmonitor=false", *_LIST_UNCOMMITTED]
+    environment = {**os.environ, "GIT_OPTIONAL_LOCKS": "0", "GIT_ALLOW_PROTOCOL": ""}
+    environment.pop("GIT_INDEX_FILE", None)
+    streams = [
+        (os.POSIX_SPAWN_OPEN, 0, os.devnull, os.O_RDONLY, 0),
+        (os.POSIX_SPAWN_OPEN, 1, location, os.O_WRONLY | os.O_CREAT, 0o600),
+        (os.POSIX_SPAWN_OPEN, 2, os.devnull, os.O_WRONLY, 0),
+    ]
+    try:
+        os.posix_spawnp("git", command, environment, file_actions=streams, setpgroup=0)
+    except OSError:
+        return  # Without git, only the edits that name their files are known.
+
+
+def _wait_for_the_list(turn: Turn) -> bytes:
+    """Return git's status, or nothing if it has not come in time."""
+    deadline = (prompt_time(turn) or 0) + _STATUS_SECONDS
+    while True:
+        try:
+            with open(turn.conversation.location(_STATUS), "rb") as file:
+                status = file.read()
+        except OSError:
+            return b""
+        # git prints only once it knows everything, and there is always a line for the branch.
+        if status.endswith(b"\0"):
+            return status
+        if time.time() > deadline:
+            return b""
+        time.sleep(0.005)
+
+
+def _paths_in(status: bytes) -> list[str]:
+    """Read `XY PATH` entries, which follow the one for the branch."""
+    return [entry[3:].decode(errors="replace") for entry in status.split(b"\0")[1:] if entry]
+
+
+def _copies(project: Project, paths: list[str]) -> dict[str, object]:
+    """Return the note of the files' contents. git lists tracked files first, so they get room."""
+    copies: dict[str, str | None] = {}
+    too_large = paths[_MOST_COPIED_FILES:]
+    room = _MOST_COPIED_BYTES
+    for path in paths[:_MOST_COPIED_FILES]:
+        location = project.at(path)
+        if not os.path.lexists(location):
+            copies[path] = None
+        elif (data := _read_if_small(location, room)) is None:
+            too_large.append(path)
+        else:
+            copies[path] = data.decode("latin-1")
+            room -= len(data)
+    return {"copies": copies, "too_large": too_large}
+
+
+def _read_if_small(location: str, most_bytes: int) -> bytes | None:
+    if os.path.islink(location) or not os.path.isfile(location):
+        return None
+    try:
+        if os.path.getsize(location) > most_bytes:
+            return None
+        with open(location, "rb") as file:
+            return file.read()
+    except OSError:
+        return None
+
+
+def _bases(project: Project, reflog_size: int) -> dict[str, str]:
+    """Return each file that is uncommitted or in an own commit, with the commit before that."""
+    from teamlore.system import git
+
+    compare = ("diff-tree", "-r", "-z", "--name-only", "--no-commit-id", "--root")
+    bases: dict[str, str] = {}
+    for old, new in _own_commits(project, reflog_size):
+        commits = [old, new] if old.strip("0") else [new]
+        for path in git.fields(git.run(project, *compare, *commits)):
+            bases.setdefault(path, old)
+    # A merge that has stopped at a conflict leaves the other branch's work uncommitted.
+    merging = set()
+    if os.path.exists(os.path.join(project.git_dir or "", "MERGE_HEAD")):
+        fork = git.line(project, "merge-base", "HEAD", "MERGE_HEAD") or "HEAD"
+        merging = set(git.fields(git.run(project, *compare, fork, "MERGE_HEAD")))
+    for path in _paths_in(git.run(project, *_LIST_UNCOMMITTED) or b""):
+        if path not in merging:
+            bases.setdefault(path, "HEAD")
+    return bases
+
+
+def _own_commits(project: Project, reflog_size: int) -> list[list[str]]:
+    """Return HEAD before and after each commit that was made here since the reflog was so long."""
+    try:
+        with open(_reflog(project), "rb") as file:
+            file.seek(reflog_size)
+            entries = file.read().decode(errors="replace").split("\n")
+    except OSError:
+        return []
+    own = [entry for entry in entries if entry.partition("\t")[2].startswith(_OWN_COMMITS)]
+    return [entry.split(" ")[:2] for entry in own if entry.count(" ") > 2]
+
+
+def _reflog(project: Project) -> str:
+    return os.path.join(project.git_dir or "", "logs", "HEAD")
+
+
+def _reflog_size(project: Project) -> int:
+    try:
+        return os.path.getsize(_reflog(project))
+    except OSError:
+        return 0
+
+
+def _is_touched(project: Project, path: str, began: float) -> bool:
+    """A file can become uncommitted without being touched, as by `git reset --soft`."""
+    try:
+        return os.lstat(project.at(path)).st_ctime >= began
+    except OSError:
+        return True
