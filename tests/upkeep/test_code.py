@@ -182,7 +182,7 @@ def test_confirm_renews_many_in_one_proposal(cited):
     receipt = cited.json("confirm", "lock-first", "second", "third")
     assert "Left out" in receipt["warnings"][0] and len(cited.memory.inbox()[0].records) == 2
     assert cited.memory.get("second").freshness == "changed"
-    assert "-b = 2\n+b = 5\n" in cited.run("review", typed="a\n").stdout
+    assert "    -b = 2\n    +b = 5\n" in cited.run("review", typed="a\n").stdout
     for name, path in (("lock-first", "src/books.py"), ("second", "src/other.py")):
         record = cited.memory.get(name)
         assert (record.citations[0].path, record.citations[0].state, record.review) == (

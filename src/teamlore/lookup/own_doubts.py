@@ -35,21 +35,32 @@ def caused_by_edits(
     pending_ids = {record for proposal in inbox.pending(project) for record in proposal.records}
     allowed = query.Filter().as_delivered(project)
 
-    def read_lines(verifier: Verifier, db: sqlite3.Connection) -> dict[str, str]:
-        checker = FreshnessChecker(project, verifier)
-        uncited.refresh(verifier)
-        cited_first = sorted(query.live_in_this_repository(db), key=lambda one: not one.cites)
+    def is_own(record: IndexedRecord, doubt: Doubt) -> bool:
+        if doubt.level != "high" or not _is_caused(project, doubt, paths, since):
+            return False
+        texts = uncommitted.get(doubt.path)
+        return not texts or not _was_there_before(project, record, doubt, *texts)
+
+    def lines_about(
+        records: list[IndexedRecord], checker: FreshnessChecker, db: sqlite3.Connection
+    ) -> dict[str, str]:
         lines = {}
-        for record in cited_first:
+        for record in records:
             if record.id in pending_ids or not allowed.admits(record):
                 continue
-            for doubt in checker.doubts(db, record):
-                if doubt.level != "high" or not _is_caused(project, doubt, paths, since):
-                    continue
-                texts = uncommitted.get(doubt.path)
-                if not texts or not _was_there_before(project, record, doubt, *texts):
-                    lines[record.id] = _line(db, record, doubt)
-                    break
+            own = [doubt for doubt in checker.doubts(db, record) if is_own(record, doubt)]
+            if own:
+                lines[record.id] = _line(db, record, own[0])
+        return lines
+
+    def read_lines(verifier: Verifier, db: sqlite3.Connection) -> dict[str, str]:
+        checker = FreshnessChecker(project, verifier)
+        records = query.live_in_this_repository(db)
+        lines = lines_about([record for record in records if record.cites], checker, db)
+        # Reading a long history takes all the time that is left, so it comes after those.
+        if citing_nothing := [record for record in records if not record.cites]:
+            uncited.refresh(verifier)
+            lines |= lines_about(citing_nothing, checker, db)
         return lines
 
     return views.read(project, read_lines, _SECONDS)
