@@ -172,5 +172,5 @@ def _needs_no_renewal(
     if owner_mark.read(renewed) != owner_mark.read(cited):
         return False
     # If what the code rests on has changed, only a new fingerprint ends the doubt.
-    claim = Claim(record.path, f"{record.title}\n{record.body}", [cited])
+    claim = Claim(record.path, f"{record.title}\n{record.body}", [cited], record.id)
     return not judge.doubts(verifier, claim) and not verifier.gave_up
