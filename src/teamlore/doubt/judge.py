@@ -2,7 +2,7 @@
 
 import zlib
 
-from teamlore.doubt.evidence import Claim, Doubt
+from teamlore.doubt.evidence import STILL_TRUE, Claim, Doubt
 from teamlore.layouts.shelves import holder, shelves
 from teamlore.system.project import Project
 
@@ -10,8 +10,6 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from teamlore.citations.verify import Verifier
 
-# `confirm` starts an observation with these words, where a new fingerprint would not end a doubt.
-STILL_TRUE = "Still true after the change to"
 _COMMIT_DIGITS = 7
 
 
@@ -80,11 +78,11 @@ def _unsettled(project: Project, claim: Claim, found: list[Doubt]) -> list[Doubt
         all_shelves = shelves(project)
         remaining = [doubt for doubt in found if holder(all_shelves, doubt.path) is None]
     if remaining and STILL_TRUE in claim.text:
-        remaining = [doubt for doubt in remaining if not _is_settled(project, claim, doubt)]
+        remaining = [doubt for doubt in remaining if not is_settled(project, claim, doubt)]
     return sorted(remaining, key=lambda doubt: doubt.level != "high")
 
 
-def _is_settled(project: Project, claim: Claim, doubt: Doubt) -> bool:
+def is_settled(project: Project, claim: Claim, doubt: Doubt) -> bool:
     """A change that was uncommitted when it was settled has a commit later."""
     if settlement(project, doubt) in claim.text:
         return True

@@ -19,9 +19,10 @@ _LINES = 3
 _COLUMNS = 74
 _BETWEEN_KEYS = " · "
 # teamlore's own bookkeeping, which says nothing to a reader: the `generated` line, and the
-# fingerprint that ends a citation.
+# hashes that end a citation.
 _BOOKKEEPING = re.compile(
-    r'^generated: \{by: [^ ]+, at: [\dTZ:-]+\}$|, fingerprint: "1:[0-9a-f]+"(?=\}$)'
+    r"^generated: \{by: [^ ]+, at: [\dTZ:-]+\}$"
+    r'|, fingerprint: "1:[0-9a-f]+"(?:, owner: "1:[0-9a-f]{10}")?(?=\}$)'
 )
 
 
@@ -41,6 +42,13 @@ def _change_paragraphs(preview: Preview) -> Iterator[str]:
     proposal = preview.proposal
     if proposal.kind != "add":
         yield f"{proposal.kind}: {proposal.title}"
+    for confirmation in preview.confirmations:
+        if confirmation.title != proposal.title:
+            yield confirmation.title
+        yield from confirmation.text.split("\n")
+        yield from (f"! {reason}" for reason in confirmation.evidence)
+        for diff in (*confirmation.code, *confirmation.rest):
+            yield from _changed_lines(diff, with_context=True)
     for diff in preview.diffs:
         if diff.action == "new" and diff.path == preview.path and proposal.kind == "add":
             yield from _new_record(diff)

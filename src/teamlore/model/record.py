@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from teamlore.model.citation import Citation
+from teamlore.model.shelf import COPY_OF
 
 SEVERITIES = ("standard", "critical", "security")
 OUTCOMES = ("good_call", "bad_call", "surprise", "tradeoff")
@@ -12,8 +13,6 @@ RELATIONS = ("supersedes", "depends_on", "related_to", "contradicts")
 CONSTRAINTS = ("forbid", "require", "forbid_command", "changes_with")
 # What a `supersedes` link is while its record has no right to retire the other.
 WOULD_SUPERSEDE = "would_supersede"
-# Among a record's sources, this stands before the id of its original.
-COPY_OF = "teamlore:"
 # What an edit may name in `--clear`.
 CLEARABLE = (
     "description",

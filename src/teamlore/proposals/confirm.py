@@ -4,12 +4,13 @@ import functools
 import sqlite3
 from collections.abc import Sequence
 
-from teamlore.briefs.freshness import FreshnessChecker
-from teamlore.citations import cite, kept, verify
+from teamlore.briefs.freshness import FreshnessChecker, claim_of
+from teamlore.citations import cite, kept, owner_mark, verify
 from teamlore.citations.verify import Verifier
 from teamlore.citations.worktree import Worktree
 from teamlore.doubt import judge
-from teamlore.doubt.evidence import Doubt
+from teamlore.doubt.evidence import Claim, Doubt
+from teamlore.doubt.uncited import gone_paths
 from teamlore.index.query import Filter
 from teamlore.lookup import resolve, views
 from teamlore.lookup.records import doubtful
@@ -62,6 +63,9 @@ def _plan(verifier: Verifier, db: sqlite3.Connection, wanted: Sequence[str], rea
             record = steps.record_to_change(project, staged, indexed)
             renewal = _renew_record(verifier, worktree, record)
             doubts = FreshnessChecker(project, verifier).doubts(db, indexed)
+            # Low doubt in a record that cites nothing is a passing mention, and needs no answer.
+            doubts = [doubt for doubt in doubts if doubt.cited or doubt.level == "high"]
+            doubts += gone_paths.unanswered(verifier, claim_of(db, indexed))
             renewals.append(_with_doubts_settled(verifier, renewal, doubts, staged.at))
             notes += renamed_symbols.old_name_notes(verifier, record)
         except TeamloreError as error:
@@ -112,18 +116,23 @@ def _renew_record(verifier: Verifier, worktree: Worktree, record: StoredRecord) 
 
 
 def _with_doubts_settled(verifier: Verifier, renewal: Step, doubts: list[Doubt], at: str) -> Step:
-    """Answer each high doubt about a file that is not cited, which no new fingerprint would end."""
+    """Answer each doubt that no new fingerprint would end."""
     record = renewal.record
-    cited_paths = {cited.path for cited in (*record.cites, *(renewal.old or record).cites)}
     answers = [
         judge.settlement(verifier.project, doubt)
         for doubt in doubts
-        if doubt.level == "high" and doubt.path not in cited_paths
+        if _outlasts_the_renewal(doubt, record)
     ]
     if not answers:
         return renewal
     draft = Draft(observe=" ".join(dict.fromkeys(answers)))
     return Step(renewal.old, steps.writer_for(verifier.project, record).edited(record, draft, at))
+
+
+def _outlasts_the_renewal(doubt: Doubt, renewed: StoredRecord) -> bool:
+    if doubt.cited is None:
+        return True
+    return doubt.is_compared and doubt.cited in renewed.cites
 
 
 def _renew_citation(
@@ -148,5 +157,20 @@ def _renew_citation(
         verifier.project.notify(notice)
         return cited
     renewed = cite.cite_at(worktree, citation.parse(verdict.now))
+    if verdict.state == "holds" and _needs_no_renewal(verifier, record, cited, renewed):
+        return cited
     kept.keep(worktree, renewed)
     return renewed
+
+
+def _needs_no_renewal(
+    verifier: Verifier, record: StoredRecord, cited: Citation, renewed: Citation
+) -> bool:
+    """Say whether a citation that holds can keep its line, which then conflicts with no branch."""
+    if not cited.fingerprint or str(renewed) != str(cited):
+        return False
+    if owner_mark.read(renewed) != owner_mark.read(cited):
+        return False
+    # If what the code rests on has changed, only a new fingerprint ends the doubt.
+    claim = Claim(record.path, f"{record.title}\n{record.body}", [cited], record.id)
+    return not judge.doubts(verifier, claim) and not verifier.gave_up

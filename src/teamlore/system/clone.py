@@ -67,9 +67,12 @@ class Clone:
         output = self._ask("rev-list", "--max-parents=0", "--pretty=raw", *revisions, "--")
         return [commit for commit in _commits(output or "") if commit.parents]
 
-    def last_change(self, start: str, path: str) -> Commit:
+    def last_change(self, start: str, path: str, first_parents: bool = False) -> Commit:
         """Return the commit that gave a file the content that it has at `start`, or a cut."""
-        output = self._answer("rev-list", "-1", "--pretty=raw", start, "--", git.literal(path))
+        flags = ["--first-parent"] if first_parents else []
+        output = self._answer(
+            "rev-list", "-1", "--pretty=raw", *flags, start, "--", git.literal(path)
+        )
         if not output:
             raise NotInClone
         return _commits(output)[0]
@@ -78,6 +81,12 @@ class Clone:
         """Return the descendants of `after` that changed a file, newest first."""
         span = f"{after}..{until}"
         return self._answer("rev-list", "--ancestry-path", span, "--", git.literal(path)).split()
+
+    def changed_files(self, before: str, after: str) -> list[str]:
+        """Return the files of `before` that differ in `after`, or without it in the checkout."""
+        command = ["diff-tree", "-r", before, after] if after else ["diff-index", before]
+        flags = ("-z", "--name-only", "--no-renames", "--relative", "--diff-filter=DM")
+        return self._answer(*command, *flags, "--").split("\0")[:-1]
 
     def blob_id(self, commit: str, path: str) -> str | None:
         """Return git's name for a file's content, or None if the commit has no such file."""
