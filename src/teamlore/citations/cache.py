@@ -22,9 +22,9 @@ _CREATE_TABLE = (
 class Cache:
     """Maps a list of strings to a list of JSON values. Nothing is written until `close`."""
 
-    def __init__(self, project: Project) -> None:
+    def __init__(self, project: Project, name: str = "citations") -> None:
         self._project = project
-        file_name = f"{project.checkout}.sqlite-citations"
+        file_name = f"{project.checkout}.sqlite-{name}"
         self._location = os.path.join(project.state, "index", file_name)
         self._db: sqlite3.Connection | None = None
         self._unsaved: dict[str, str] = {}

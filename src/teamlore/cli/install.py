@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 import click
 
-from teamlore.cli import ask, options, output, preview
+from teamlore.cli import ask, learn, options, output, preview
 from teamlore.cli import model as model_commands
 from teamlore.cli.styles import styled
 from teamlore.cli.words import _, counted, translated
@@ -52,8 +52,11 @@ def init_command(hosts: Sequence[str], shelf: str | None, dry_run: bool, yes: bo
         "applied": not dry_run,
     }
     output.result(data, _next_steps(project, hosts, plan, dry_run))
-    if not dry_run:
-        _offer_a_model(may_ask=_may_ask(yes))
+    if dry_run:
+        return
+    _offer_a_model(may_ask=_may_ask(yes))
+    if output.is_text():
+        output.say(learn.first_lines(learn.first_leads(project)))
 
 
 @options.command("uninstall")

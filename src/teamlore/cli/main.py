@@ -21,6 +21,7 @@ _GROUPS = {
     "Set up": {
         "demo": "demo",
         "init": "install",
+        "learn": "learn",
         "status": "status",
         "model": "model",
         "uninstall": "install",

@@ -13,6 +13,11 @@ def has_phrase(db: sqlite3.Connection, phrase: str) -> bool:
     return bool(db.execute("SELECT 1 FROM search(?) LIMIT 1", (f'"{phrase}"',)).fetchone())
 
 
+def with_phrase(db: sqlite3.Connection, phrase: str) -> list[IndexedRecord]:
+    """Return the records for which `has_phrase` is true."""
+    return query.where(db, "n IN (SELECT rowid FROM search(?))", f'"{phrase}"')
+
+
 def with_prefix(db: sqlite3.Connection, prefix: str, most: int) -> list[IndexedRecord]:
     """Return the best records with a word that starts so. The prefix holds no quotes."""
     records = []

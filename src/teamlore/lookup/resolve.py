@@ -57,7 +57,7 @@ def wanted(types: Sequence[str], tags: Sequence[str], since: str | None, retired
     return Filter(
         types=[names.singular(name) for name in types],
         tags=[names.folded(tag.strip().removeprefix("#")) for tag in tags],
-        since=_first_day(since),
+        since=first_day(since),
         retired=retired,
     )
 
@@ -112,7 +112,8 @@ def _starts_inside_a_word(record_id: str, ending: str) -> bool:
     return character_before.isascii() and character_before.isalnum() and ending[:1].isalnum()
 
 
-def _first_day(since: str | None) -> str:
+def first_day(since: str | None) -> str:
+    """Return the first day that `--since` includes, or an empty text for all days."""
     if not since:
         return ""
     try:

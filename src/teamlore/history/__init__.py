@@ -1,0 +1,1 @@
+"""What the commits say about the code: their messages, and the reasons that those give."""

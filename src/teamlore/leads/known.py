@@ -1,0 +1,42 @@
+"""Tells which leads the team has had already: as a record, in the inbox, or rejected."""
+
+import itertools
+import re
+import sqlite3
+
+from teamlore.index import fulltext, query
+from teamlore.leads.lead import KEY_PREFIX, Candidate
+from teamlore.store import inbox
+from teamlore.system.project import Project
+
+_KEY = re.compile(rf"{KEY_PREFIX}([0-9a-f]+)")
+_COMMIT = re.compile(r"commit:([0-9a-f]{7})")
+# A record that has this many of a quote's words in a row, all along the quote, repeats it.
+_WORDS_IN_A_RUN = 8
+_LEAST_SHARE_OF_RUNS = 0.6
+
+
+def answered_keys(project: Project, db: sqlite3.Connection) -> set[str]:
+    """Return the keys that any record names, or a pending or rejected proposal."""
+    keys = set()
+    for record in fulltext.with_phrase(db, KEY_PREFIX.removesuffix(":")):
+        keys.update(_KEY.findall(query.whole_text(db, record)))
+    proposals = itertools.chain(
+        inbox.pending(project, everywhere=True), inbox.every_rejected(project)
+    )
+    for proposal in proposals:
+        for change in proposal.changes:
+            keys.update(_KEY.findall((change.new or b"").decode(errors="replace")))
+    return keys
+
+
+def is_in_memory(db: sqlite3.Connection, candidate: Candidate) -> bool:
+    """Say whether a record names the candidate's commit, or has its words."""
+    commit = _COMMIT.match(candidate.source)
+    if commit and fulltext.with_prefix(db, commit[1], most=1):
+        return True
+    words = re.findall(r"[^\W_]+", candidate.quote)
+    starts = range(0, max(1, len(words) - _WORDS_IN_A_RUN + 1), _WORDS_IN_A_RUN)
+    runs = [" ".join(words[start : start + _WORDS_IN_A_RUN]) for start in starts]
+    found = [run for run in runs if run and fulltext.has_phrase(db, run)]
+    return len(found) >= _LEAST_SHARE_OF_RUNS * len(runs)

@@ -1,0 +1,149 @@
+"""Asks each source for its candidates, and chooses the best that are new to the team."""
+
+import contextlib
+import importlib
+import math
+import sqlite3
+import time
+from collections import Counter
+from collections.abc import Sequence
+
+from teamlore.citations.cache import Cache
+from teamlore.citations.worktree import Worktree
+from teamlore.index import current
+from teamlore.leads import citing, known
+from teamlore.leads.lead import Candidate, Lead, key_of
+from teamlore.leads.search import Progress, Search
+from teamlore.lookup import resolve
+from teamlore.markdown import prose
+from teamlore.model import secrets, visible
+from teamlore.model.errors import UsageError
+from teamlore.model.messages import Message
+from teamlore.system.project import Project
+
+SOURCES = ("commits", "comments", "reviews", "transcripts")
+# Reviews need the network and the person's account, so they are read only when named.
+USUAL_SOURCES = ("commits", "comments", "transcripts")
+USUAL_LIMIT = 20
+
+# Each lead about a file makes the next count this much, so that no file fills the list.
+_SAME_FILE_DISCOUNT = 0.88
+# Two leads whose places are this close tell one story, as a comment and the commit that added it.
+_SAME_PLACE_LINES = 2
+
+
+def learn(
+    project: Project,
+    sources: Sequence[str] = (),
+    since: str | None = None,
+    limit: int = USUAL_LIMIT,
+    progress: Progress | None = None,
+    seconds: float = math.inf,
+) -> list[Lead]:
+    """Return the best leads that nobody has answered. Each source may take `seconds`."""
+    _refuse_unknown(sources)
+    first_day = resolve.first_day(since)
+    tree = Worktree(project)
+    answered = current.read(project, lambda db: known.answered_keys(project, db))
+
+    candidates: list[Candidate] = []
+    with contextlib.closing(Cache(project, "leads")) as cache:
+        for name in dict.fromkeys(sources or USUAL_SOURCES):
+            search = Search(
+                project=project,
+                tree=tree,
+                since=first_day,
+                wanted=limit,
+                is_answered=lambda identity: key_of(identity) in answered,
+                cache=cache,
+                progress=progress or _silent,
+                deadline=time.monotonic() + seconds,
+            )
+            candidates += importlib.import_module(f"teamlore.leads.{name}").find(search)
+
+    chosen = current.read(project, lambda db: _best(db, candidates, answered, limit))
+    return [_lead(tree, candidate) for candidate in chosen]
+
+
+def _silent(noun: str, done: int, total: int) -> None:
+    """Report no progress."""
+
+
+def _refuse_unknown(sources: Sequence[str]) -> None:
+    for name in sources:
+        if name not in SOURCES:
+            message = Message("There is no source `{name}`.", name=name)
+            hint = Message("Use one of: {choices}.", choices=", ".join(SOURCES))
+            raise UsageError(message, hint)
+
+
+def _best(
+    db: sqlite3.Connection, candidates: list[Candidate], answered: set[str], limit: int
+) -> list[Candidate]:
+    chosen: list[Candidate] = []
+    # An answered lead keeps its place taken, or its story would return from another source.
+    told = [candidate for candidate in candidates if candidate.key in answered]
+    for candidate in _best_first(candidates):
+        if len(chosen) == limit:
+            break
+        if any(_is_the_same_story(candidate, other) for other in told):
+            continue
+        told.append(candidate)
+        if not known.is_in_memory(db, candidate):
+            chosen.append(candidate)
+    return chosen
+
+
+def _best_first(candidates: list[Candidate]) -> list[Candidate]:
+    leads_by_file: Counter[str] = Counter()
+    ranked = []
+    for candidate in sorted(candidates, key=lambda one: (-one.score, one.identity)):
+        score = candidate.score
+        if candidate.places:
+            path = candidate.places[0].path
+            score *= _SAME_FILE_DISCOUNT ** leads_by_file[path]
+            leads_by_file[path] += 1
+        ranked.append((score, candidate))
+    ranked.sort(key=lambda pair: -pair[0])
+    return [candidate for _, candidate in ranked]
+
+
+def _is_the_same_story(one: Candidate, other: Candidate) -> bool:
+    if one.identity == other.identity or one.quote.split() == other.quote.split():
+        return True
+    if not one.places or not other.places:
+        return False
+    here = one.places[0]
+    there = other.places[0]
+    if here.path != there.path or not here.first or not there.first:
+        return False
+    gap = max(here.first, there.first) - min(here.last, there.last)
+    return gap <= _SAME_PLACE_LINES
+
+
+def _lead(tree: Worktree, candidate: Candidate) -> Lead:
+    return Lead(
+        key=candidate.key,
+        kind=candidate.kind,
+        # It is cut after its secrets are out, since half of one would no longer be recognised.
+        title=prose.headline(" ".join(_safe(candidate.title).split())),
+        quote=_safe(candidate.quote),
+        source=_safe(candidate.source),
+        cites=citing.citations(tree, candidate.places),
+        date=candidate.date,
+        note=_safe_note(candidate.note),
+        type=candidate.type,
+        errors=[_safe(error) for error in candidate.errors],
+    )
+
+
+def _safe(text: str) -> str:
+    return secrets.scrubbed(visible.without_hidden(text))
+
+
+def _safe_note(note: str) -> str:
+    """Keep a note that needs no change as it is, since only then can it be translated."""
+    safe = _safe(note)
+    if safe == note:
+        return note
+    return safe
