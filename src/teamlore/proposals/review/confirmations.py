@@ -9,7 +9,7 @@ from teamlore.model.messages import Message
 from teamlore.model.record import StoredRecord
 from teamlore.proposals.review.file_diffs import Diff
 
-_FINGERPRINT = re.compile(r', fingerprint: "1:[0-9a-f]+"(?=\}\r?$)')
+_FINGERPRINT = re.compile(r', fingerprint: "1:[0-9a-f]+"(?:, owner: "1:[0-9a-f]{10}")?(?=\}\r?$)')
 # Lines of teamlore's own that have no room for anyone's words. They are shown only if they change.
 _STAMP = r'\{by: "?[\w:@./+-]+"?, at: [\dTZ:-]+(, (digest|state): "1:[0-9a-f]+")*\}'
 _BOOKKEEPING = re.compile(rf"generated: {_STAMP}|verified: \[{_STAMP}(, {_STAMP})*\]")
