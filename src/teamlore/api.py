@@ -120,6 +120,10 @@ class Memory:
         cites: Sequence[str] = (),
         paths: Sequence[str] = (),
         errors: Sequence[str] = (),
+        forbid: Sequence[str] = (),
+        require: Sequence[str] = (),
+        forbid_command: Sequence[str] = (),
+        changes_with: Sequence[str] = (),
         applies_when: str | None = None,
         outcome: str | None = None,
         sources: Sequence[str] = (),
@@ -139,6 +143,10 @@ class Memory:
             cites=cites,
             paths=paths,
             errors=errors,
+            forbid=forbid,
+            require=require,
+            forbid_command=forbid_command,
+            changes_with=changes_with,
             applies_when=applies_when,
             outcome=outcome,
             sources=sources,
@@ -157,10 +165,28 @@ class Memory:
         body: str | None = None,
         cites: Sequence[str] = (),
         uncites: Sequence[str] = (),
+        paths: Sequence[str] = (),
+        forbid: Sequence[str] = (),
+        require: Sequence[str] = (),
+        forbid_command: Sequence[str] = (),
+        changes_with: Sequence[str] = (),
+        clear: Sequence[str] = (),
         reason: str | None = None,
     ) -> Receipt:
-        """Propose new words or citations for a record. `uncites` go, and then `cites` are added."""
-        draft = Draft(title=title, body=body, cites=cites, uncites=uncites, reason=reason)
+        """Propose a change to a record. `uncites` and the keys in `clear` go before lists add."""
+        draft = Draft(
+            title=title,
+            body=body,
+            cites=cites,
+            uncites=uncites,
+            paths=paths,
+            forbid=forbid,
+            require=require,
+            forbid_command=forbid_command,
+            changes_with=changes_with,
+            clear=clear,
+            reason=reason,
+        )
         return edit.edit(self._project(), _as_text(id), draft)
 
     def inbox(self, *, all: bool = False) -> list[Pending]:

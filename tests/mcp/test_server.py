@@ -240,6 +240,18 @@ def test_arguments_that_come_as_json_text(repo):
     assert record.title in repo.run("why", "src/a.py").stdout
 
 
+def test_an_agent_proposes_reads_and_clears_constraints(repo):
+    name = repo.add("Use pnpm", "--forbid", "old()")["id"]
+    with Client(repo) as client:
+        assert "cites no code" in client.call("propose", is_error=True, title="A", require=["a()"])
+        client.call("propose", edit=name, clear=["forbid"], forbid_command=["npm install"])
+        (pending,) = repo.memory.inbox()
+        repo.run("accept", pending.id, "--yes")
+        answer = client.call("get", ids=[name])
+    assert "\nforbid_command: npm install" in answer
+    assert "old()" not in answer
+
+
 def test_an_agent_drops_a_citation(repo):
     repo.write("a.py", "LIMIT = 3\n")
     name = repo.add("Mind the limit", "--cite", "a.py#LIMIT")["id"]

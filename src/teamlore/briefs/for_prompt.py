@@ -11,7 +11,7 @@ from teamlore.index import query, rank, references
 from teamlore.index.indexed import IndexedRecord
 from teamlore.index.question import Question
 from teamlore.index.rank import Ranked
-from teamlore.model import limits
+from teamlore.model import globs, limits
 from teamlore.system.project import Project
 
 # The question is looked for in this many characters at each end of a prompt.
@@ -90,7 +90,7 @@ def about_its_files(
                 continue
         # A pattern such as `**/*.py` covers nearly every file that a prompt could name.
         if match.relation == "covers":
-            patterns = query.fields_of(db, match.record).paths
+            patterns = globs.without_exceptions(query.fields_of(db, match.record).paths)
             if all(pattern.startswith("*") for pattern in patterns):
                 continue
         records.append(match.record)

@@ -4,6 +4,7 @@ import re
 import sqlite3
 from collections.abc import Sequence
 
+from teamlore.briefs import held_to
 from teamlore.briefs.freshness import FreshnessChecker
 from teamlore.index import graph
 from teamlore.index.indexed import IndexedRecord
@@ -95,6 +96,7 @@ def line(
     has_code = any(f"\n{start}" in f"\n{detail}" for start in _LAID_OUT) or "```" in detail
     if detail and detail != record.title and not has_code:
         text += ": " + " ".join(detail.split())
+    text += held_to.sentence(db, record)
     if checker.is_in_high_doubt(db, record):
         text += in_doubt(checker.doubts(db, record)[0].reason)
     replaced = graph.replaced(checker.project, db, record)

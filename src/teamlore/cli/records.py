@@ -17,6 +17,7 @@ from teamlore.lookup.views import Record
 _LONGEST_SUMMARY = 106
 _UNDER_THE_TITLE = " " * 14
 _LABEL_WIDTH = 14
+_KEY_WIDTH = 16
 
 
 @options.command("list")
@@ -102,6 +103,7 @@ def _record_lines(record: FullRecord) -> Iterator[str]:
         yield from body.split("\n")
     doubt_lines = [joined("  ", line) for line in render.doubts(record)]
     yield from render.section(_("Doubt: {level}", level=record.doubt), doubt_lines)
+    yield from render.section(_("Constraints"), _constraint_lines(record))
     yield from render.section(_("Citations"), _citation_lines(record))
     yield from render.section(_("Links"), [_link_line(link) for link in record.links])
     yield from render.section(_("Linked from"), [_link_line(link) for link in record.backlinks])
@@ -125,6 +127,18 @@ def _facts(record: FullRecord) -> dict[str, str]:
         _("Errors"): " | ".join(record.errors),
         _("Sources"): ", ".join(record.sources),
     }
+
+
+def _constraint_lines(record: FullRecord) -> list[str]:
+    lines: list[str] = []
+    for kind, text in record.constraints:
+        label = kind
+        for line in text.split("\n"):
+            lines.append(joined(styled("  " + padded(label, _KEY_WIDTH), "faint"), line))
+            label = ""
+    if lines and (record.review != "approved" or record.status != "stable"):
+        lines.append("  " + _("They apply only while the record is approved and live."))
+    return lines
 
 
 def _summary(record: FullRecord) -> str:

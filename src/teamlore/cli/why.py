@@ -18,7 +18,7 @@ def why_command(paths: Sequence[str], limit: int) -> None:
     """List the records about some files or folders, most important first.
 
     A record is about a file if it cites code in it, mentions its path,
-    or covers it with a --path pattern.
+    or covers it with a --path pattern or with a --forbid that has no paths.
     """
     selection = why.why(options.project(), paths, limit)
     output.result(selection, _lines(selection))

@@ -14,6 +14,8 @@ from teamlore.model.messages import Message, joined
 # It returns the bytes of a file in today's code, or None if there is no such file.
 ReadFile = Callable[[str], bytes | None]
 
+EMPTY = Message("It is empty. Give it a text, or leave it out.")
+
 _QUOTED = re.compile(r"""'[^']*'|"(?:\\.|[^"\\])*"|\\.""", re.S)
 _JOINS_OR_REDIRECTS = re.compile(r"[|&;<>\n]+|\$\(|[`()]")
 _COMMENT_BEFORE_MORE_LINES = re.compile(r"(?:^|\s)(?:# |-- |//).*\n")
@@ -26,7 +28,7 @@ def of(constraint: Constraint, read_file: ReadFile | None) -> Message | None:
     `read_file` is None for a record on a personal or mounted shelf, which has no code beside it.
     """
     if not constraint.text.strip():
-        return Message("It is empty. Give it a text, or leave it out.")
+        return EMPTY
     if constraint.kind == "forbid_command":
         return _of_command(constraint.text)
     if constraint.kind == "changes_with":

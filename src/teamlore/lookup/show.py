@@ -14,6 +14,7 @@ from teamlore.index.episodes import IndexedEpisode
 from teamlore.index.indexed import IndexedLink, IndexedRecord
 from teamlore.lookup import episodes, resolve, views
 from teamlore.model.errors import TeamloreError
+from teamlore.model.record import CONSTRAINTS
 from teamlore.store import events
 from teamlore.system import git
 from teamlore.system.project import Project
@@ -56,6 +57,10 @@ class FullRecord(views.Record):
     outcome: str
     paths: list[str]
     errors: list[str]
+    forbid: list[str]
+    require: list[str]
+    forbid_command: list[str]
+    changes_with: list[str]
     sources: list[str]
     frequency: int
     last_seen: str | None
@@ -63,6 +68,11 @@ class FullRecord(views.Record):
     backlinks: list[Link]
     history: list[Commit]
     last_delivered: str | None
+
+    @property
+    def constraints(self) -> list[tuple[str, str]]:
+        """Return the key and the text of each constraint."""
+        return [(kind, text) for kind in CONSTRAINTS for text in getattr(self, kind)]
 
 
 @dataclass(frozen=True)
@@ -126,6 +136,10 @@ def _full_record(verifier: Verifier, db: sqlite3.Connection, record: IndexedReco
         outcome=fields.outcome,
         paths=fields.paths,
         errors=fields.errors,
+        forbid=fields.forbid,
+        require=fields.require,
+        forbid_command=fields.forbid_command,
+        changes_with=fields.changes_with,
         sources=fields.sources,
         frequency=record.frequency,
         last_seen=record.last_seen,
@@ -145,6 +159,10 @@ def _full_episode(episode: IndexedEpisode) -> FullRecord:
         outcome="",
         paths=[],
         errors=[],
+        forbid=[],
+        require=[],
+        forbid_command=[],
+        changes_with=[],
         sources=[],
         frequency=1,
         last_seen=None,

@@ -8,8 +8,11 @@ from dataclasses import dataclass
 from teamlore.briefs import files
 from teamlore.briefs.freshness import FreshnessChecker
 from teamlore.citations.verify import Verifier
+from teamlore.constraints import constraint
+from teamlore.layouts import shelves
 from teamlore.lookup import resolve, views
 from teamlore.model import citation as citations
+from teamlore.model import globs
 from teamlore.model.errors import TeamloreError, UsageError
 from teamlore.model.messages import Message
 from teamlore.system.project import Project
@@ -41,6 +44,7 @@ def why(project: Project, paths: Sequence[str], limit: int = USUAL_LIMIT) -> Sel
     def read_selection(verifier: Verifier, db: sqlite3.Connection) -> Selection:
         resolve.mention_unreadable(project, db)
         all_hits = concerning(verifier, db, from_root)
+        all_hits += _constraining(verifier, db, from_root, {hit.id for hit in all_hits})
         hits = [hit for hit in all_hits if views.is_delivered(project, hit)]
         if not hits:
             _mention_missing(project, from_root)
@@ -62,6 +66,34 @@ def concerning(verifier: Verifier, db: sqlite3.Connection, paths: Sequence[str])
             snippet_query = match.target
         hit = views.hit(verifier, db, match.record, snippet_query, match.score)
         hits.append(FileHit(**vars(hit), relation=match.relation, target=match.target))
+    return hits
+
+
+def _constraining(
+    verifier: Verifier, db: sqlite3.Connection, paths: Sequence[str], listed_ids: set[str]
+) -> list[FileHit]:
+    """Return the other records whose `forbid` covers one of the files, though no pattern does."""
+    forbidding = {}
+    for record, stated in constraint.stated(db):
+        is_pathless = not globs.without_exceptions(stated.paths)
+        if stated.kind == "forbid" and is_pathless and record.id not in listed_ids:
+            forbidding[record] = stated
+    if not forbidding:
+        return []
+
+    project = verifier.project
+    every_shelf = shelves.every(project)
+    named_files = [path for path in paths if not os.path.isdir(project.at(path))]
+    all_files = [*named_files, *_files_inside(verifier, paths)]
+    code_files = [file for file in all_files if not constraint.is_memory(every_shelf, file)]
+    checker = FreshnessChecker(project, verifier)
+    hits = []
+    for record, stated in forbidding.items():
+        target = next(filter(stated.covers, code_files), None)
+        if target:
+            match = files.FileMatch(record, "covers", target, checker.freshness(record))
+            hit = views.hit(verifier, db, record, "", match.score)
+            hits.append(FileHit(**vars(hit), relation=match.relation, target=target))
     return hits
 
 

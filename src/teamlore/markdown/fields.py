@@ -10,11 +10,11 @@ from teamlore.model import citation, dates
 from teamlore.model.citation import Citation
 from teamlore.model.errors import Unreadable
 from teamlore.model.messages import Message
-from teamlore.model.record import RELATIONS
+from teamlore.model.record import CODE_CONSTRAINTS, RELATIONS
 
 # Approvals are hashed with these as lists, so no key can be added. Constraints are lists too.
 LIST_KEYS = frozenset({"tags", "paths", "errors", *RELATIONS})
-_KEYS_THAT_KEEP_COMMAS = ("errors", "forbid", "require", "forbid_command")
+_KEYS_THAT_KEEP_COMMAS = ("errors", *CODE_CONSTRAINTS)
 _COMMA = re.compile("[,;，]")
 # Items are parted by a comma, or by the space between hashtags, as in `#db #perf`.
 _ITEM_SEPARATOR = re.compile(r"[,;，]|(?<!\s)\s++(?=#)")
@@ -49,12 +49,20 @@ def as_texts(key: str, value: Value) -> tuple[str, ...]:
     """
     if isinstance(value, str) and key not in _KEYS_THAT_KEEP_COMMAS:
         value = list(_split_items(value))
-    texts = [as_text(item) for item in as_list(value)]
+    read_item = _as_code if key in CODE_CONSTRAINTS else as_text
+    texts = [read_item(item) for item in as_list(value)]
     if key == "tags":
         texts = [text.removeprefix("#") for text in texts]
     elif key in RELATIONS:
         texts = [_without_wiki_syntax(text) for text in texts]
     return tuple(dict.fromkeys(text for text in texts if text))
+
+
+def _as_code(value: Value) -> str:
+    """Return a text with its own spaces and line breaks."""
+    if not isinstance(value, str):
+        return as_text(value)
+    return value.encode(errors="replace").decode().strip()
 
 
 def _without_wiki_syntax(link: str) -> str:

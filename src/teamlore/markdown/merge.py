@@ -5,8 +5,9 @@ from teamlore.markdown.changes import Changes
 from teamlore.markdown.fields import LIST_KEYS, as_list, as_texts
 from teamlore.markdown.frontmatter import Value
 from teamlore.model.errors import TeamloreError
+from teamlore.model.record import CONSTRAINTS
 
-_KEYS_MERGED_BY_ITEM = (*LIST_KEYS, "cites", "sources")
+_KEYS_MERGED_BY_ITEM = (*LIST_KEYS, *CONSTRAINTS, "cites", "sources")
 
 
 def merged(base: str, ours: str, theirs: str) -> str | None:
@@ -68,7 +69,7 @@ def keys(
 
 
 def _items(key: str, value: Value) -> list[Value]:
-    if key in LIST_KEYS:
+    if key in LIST_KEYS or key in CONSTRAINTS:
         return list(as_texts(key, value))
     return as_list(value)
 

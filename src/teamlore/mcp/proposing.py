@@ -54,6 +54,8 @@ def _propose(project: Project, by: str, arguments: dict[str, Any]) -> Receipt:
         raise UsageError("`observe` needs `edit`, the id of the record that came up again.")
     if "uncites" in arguments:
         raise UsageError("`uncites` needs `edit`, the id of the record that has the citations.")
+    if "clear" in arguments:
+        raise UsageError("`clear` needs `edit`, the id of the record that has the keys.")
     return propose.propose(project, Draft(**arguments), by)
 
 

@@ -96,6 +96,8 @@ def _whole_record(record: FullRecord, body_room: int) -> str:
     for label, value in _details(record).items():
         if value:
             lines.append(visible.one_line(f"{label}: {value[:_LONGEST_DETAIL]}"))
+    for kind, text in record.constraints:
+        lines.append(visible.one_line(f"{kind}: {text[:_LONGEST_DETAIL]}"))
     body = _quoted(record.body)
     lines.append(body[:body_room])
     if len(body) > body_room:
@@ -119,6 +121,7 @@ def _details(record: FullRecord) -> dict[str, str]:
         "Summary": summary,
         "Superseded by": ", ".join(record.superseded_by),
         "Applies when": record.applies_when,
+        "Paths": ", ".join(record.paths),
         "Errors": " | ".join(record.errors),
         "Cites": "; ".join(citations),
         "Links": ", ".join(links),

@@ -11,6 +11,8 @@ SEVERITIES = ("standard", "critical", "security")
 OUTCOMES = ("good_call", "bad_call", "surprise", "tradeoff")
 RELATIONS = ("supersedes", "depends_on", "related_to", "contradicts")
 CONSTRAINTS = ("forbid", "require", "forbid_command", "changes_with")
+# The constraints whose texts are code, in which every space and line break is kept.
+CODE_CONSTRAINTS = ("forbid", "require", "forbid_command")
 # What a `supersedes` link is while its record has no right to retire the other.
 WOULD_SUPERSEDE = "would_supersede"
 # What an edit may name in `--clear`.

@@ -10,9 +10,17 @@ from teamlore.lookup import resolve
 from teamlore.model import limits, names, secrets
 from teamlore.model.errors import TeamloreError, UsageError
 from teamlore.model.messages import Message
-from teamlore.model.record import CLEARABLE, OUTCOMES, RELATIONS, SEVERITIES, Draft
+from teamlore.model.record import (
+    CLEARABLE,
+    CODE_CONSTRAINTS,
+    CONSTRAINTS,
+    OUTCOMES,
+    RELATIONS,
+    SEVERITIES,
+    Draft,
+)
 from teamlore.model.shelf import Shelf
-from teamlore.proposals.planning import links
+from teamlore.proposals.planning import dead_constraints, links
 from teamlore.system.project import Project
 from teamlore.system.text import with_lf
 
@@ -106,6 +114,8 @@ def _tidy_list(field: str, items: Sequence[object]) -> tuple[str, ...]:
     if isinstance(items, str):
         items = [items]
     texts = [_tidy_text(field, item) for item in items]
+    if field in CONSTRAINTS and "" in texts:
+        raise dead_constraints.blank(field)
     return tuple(dict.fromkeys(text for text in texts if text))
 
 
@@ -126,6 +136,8 @@ def _tidy_text(field: str, value: object) -> str:
         raise TeamloreError("bad-encoding", message, Message("Convert it to UTF-8."))
     if field == "body":
         return with_lf(value).removeprefix("\ufeff").rstrip().strip("\n")
+    if field in CODE_CONSTRAINTS:
+        return with_lf(value).strip()
     if field not in _FIELDS_JOINED_INTO_ONE_LINE:
         _refuse_line_break(value, label)
     return " ".join(value.split())

@@ -20,7 +20,7 @@ from teamlore.proposals.planning import keys, links, steps, superseding
 from teamlore.proposals.planning.plan import Plan
 from teamlore.proposals.planning.steps import Step
 from teamlore.proposals.receipt import Receipt
-from teamlore.proposals.repeats import merge_losses
+from teamlore.proposals.repeats import merge_losses, reach
 from teamlore.store import apply
 from teamlore.system import actors
 from teamlore.system.project import Project
@@ -77,6 +77,11 @@ def plan_merge(
     kept: IndexedRecord,
     reason: str,
 ) -> Plan:
+    if obstacle := reach.why_not_merge(db, merged, kept):
+        hint = Message(
+            "Keep both, or first give them the same paths, citations and status with: teamlore edit"
+        )
+        raise TeamloreError("moves-constraint", obstacle, hint)
     staged = steps.staged_files(project, db, reason)
     layout = steps.writer_for(project, kept)
     old = steps.record_to_change(project, staged, kept)
@@ -143,6 +148,10 @@ def _what_is_taken_over(
         tags=fields.tags,
         paths=fields.paths,
         errors=fields.errors,
+        forbid=fields.forbid,
+        require=fields.require,
+        forbid_command=fields.forbid_command,
+        changes_with=fields.changes_with,
         sources=fields.sources,
         severity=severity,
         applies_when=applies_when,

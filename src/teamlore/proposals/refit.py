@@ -20,9 +20,9 @@ from teamlore.model.messages import Message
 from teamlore.model.proposal import FileChange, Proposal
 from teamlore.model.record import StoredRecord
 from teamlore.proposals import citing, replay, writing
-from teamlore.proposals.planning import steps, steps_from_files, superseding
+from teamlore.proposals.planning import dead_constraints, steps, steps_from_files, superseding
 from teamlore.proposals.planning.steps import Step
-from teamlore.proposals.repeats import attributes, merge_losses
+from teamlore.proposals.repeats import attributes, merge_losses, reach
 from teamlore.system.project import Project
 
 _TIDY_AGAIN = Message("Run teamlore tidy again.")
@@ -81,6 +81,9 @@ def refit_on(project: Project, db: sqlite3.Connection, proposal: Proposal) -> Re
     _refuse_retired_subjects(db, proposal)
     if proposal.finding and proposal.kind == "merge":
         _refuse_lossy_merge(project, db, proposal)
+    if proposal.kind == "merge":
+        _refuse_moved_constraints(db, proposal, now)
+    _refuse_stranded_constraints(project, refitted_steps)
     if proposal.finding:
         _refuse_changed_nominees(refitted_steps)
     if now and proposal.kind in ("add", "edit", "merge"):
@@ -174,6 +177,32 @@ def _refuse_lossy_merge(project: Project, db: sqlite3.Connection, proposal: Prop
         raise Conflict(merged.path, message, _TIDY_AGAIN)
 
 
+def _refuse_moved_constraints(
+    db: sqlite3.Connection, proposal: Proposal, now: Sequence[Step]
+) -> None:
+    """Raise unless the merge still keeps every constraint of both records, each where it was."""
+    before: set[reach.Reach] = set()
+    for record_id in proposal.records[:2]:
+        if record := query.by_id(db, record_id):
+            before |= reach.of_indexed(db, record)
+    after: set[reach.Reach] = set()
+    for old, new in now:
+        if old and new and old.id == proposal.records[0]:
+            after = reach.of_stored(new)
+    if before != after:
+        message = Message(
+            "The merge would now drop or move `{constraint}`.", constraint=min(before ^ after).name
+        )
+        raise Conflict(proposal.path, message, replay.PROPOSE_AGAIN)
+
+
+def _refuse_stranded_constraints(project: Project, refitted_steps: Sequence[RefittedStep]) -> None:
+    """Raise if two changes, each sound by itself, together leave a constraint that cannot apply."""
+    for proposed, now in refitted_steps:
+        if proposed.old and now.old and not steps.is_same(proposed.old, now.old):
+            dead_constraints.refuse(project, now)
+
+
 def _refuse_changed_nominees(refitted_steps: Sequence[RefittedStep]) -> None:
     """Raise if a record that `tidy` would retire has changed since."""
     for proposed, now in refitted_steps:
@@ -187,7 +216,7 @@ def _refuse_changed_nominees(refitted_steps: Sequence[RefittedStep]) -> None:
 def _substance(record: StoredRecord) -> str:
     """Return what a nomination rests on. Mended links make no difference to it."""
     text = f"{record.title} {record.severity} {record.last_seen} {record.body}"
-    return _MARKDOWN_LINK.sub("", text)
+    return _MARKDOWN_LINK.sub("", text) + str(sorted(reach.of_stored(record)))
 
 
 def _refuse_outdated_citations(project: Project, now: Sequence[Step]) -> None:

@@ -27,6 +27,7 @@ _FILE_ERRORS = ("bad-json", "conflict-markers", "symlink", "unreadable")
 # A type may become a folder's name, so it cannot have these.
 _PATH_CHARACTER = re.compile(r"[/\\.]")
 _CITATIONS_LOST = Message("Citations are not copied, since they are of another repository's code.")
+_REQUIRE_LOST = Message("`require` is not copied, since it needs those citations.")
 _FREQUENCY_LOST = Message("A frequency that has no dated lines behind it is not copied.")
 
 
@@ -64,8 +65,10 @@ def create(
             body = source_layout.own_words(query.whole_text(db, original), query.body(db, original))
             draft = _draft_of(verifier, db, original, body)
             if draft.citations and (layout.shelf.repository or original.repository):
-                draft = dataclasses.replace(draft, citations=())
                 batch.notes.append(_CITATIONS_LOST)
+                if draft.require:
+                    batch.notes.append(_REQUIRE_LOST)
+                draft = dataclasses.replace(draft, citations=(), require=())
             copy = layout.created(trial, draft, by)
             if original.is_retired:
                 copy = layout.retired(copy, trial.at)
@@ -119,6 +122,10 @@ def _draft_of(
         severity=original.severity if original.is_urgent else None,
         paths=fields.paths,
         errors=fields.errors,
+        forbid=fields.forbid,
+        require=fields.require,
+        forbid_command=fields.forbid_command,
+        changes_with=fields.changes_with,
         applies_when=fields.applies_when or None,
         outcome=fields.outcome or None,
         sources=[*fields.sources, COPY_OF + original.id],

@@ -8,7 +8,7 @@ from teamlore.layouts.staging import StagedFiles
 from teamlore.lookup import resolve, views
 from teamlore.model.record import StoredRecord
 from teamlore.proposals import citing
-from teamlore.proposals.planning import keys, links, steps, superseding
+from teamlore.proposals.planning import dead_constraints, keys, links, steps, superseding
 from teamlore.proposals.planning.plan import Duplicate, Plan
 from teamlore.proposals.planning.steps import Step
 
@@ -26,6 +26,7 @@ def plan_change(
     indexed = resolve.one(project, db, old.id)
     layout = steps.writer_for(project, old)
     citing.refuse_too_many(len(new.cites))
+    dead_constraints.refuse(project, Step(old, new))
 
     superseded = superseding.newly_superseded(project, db, Step(old, new))
     retirements = superseding.retirement_steps(project, staged, superseded, layout.shelf.repository)

@@ -17,7 +17,7 @@ from teamlore.model.messages import Message
 from teamlore.model.record import Draft, StoredRecord
 from teamlore.model.shelf import Shelf
 from teamlore.proposals import citing, drafts
-from teamlore.proposals.planning import privacy, steps, superseding
+from teamlore.proposals.planning import dead_constraints, privacy, steps, superseding
 from teamlore.proposals.planning.plan import Plan
 from teamlore.proposals.planning.steps import Step
 from teamlore.proposals.repeats import close_wording
@@ -72,6 +72,7 @@ def plan_addition(
     if layout.is_taken(staged, record.raw.name):
         record = layout.placed(staged, record)
     addition = Step(None, record)
+    dead_constraints.refuse(project, addition)
 
     superseded = superseding.newly_superseded(project, db, addition)
     superseded_ids = [old.id for old in superseded]

@@ -13,9 +13,10 @@ from teamlore.index import graph, query
 from teamlore.index.indexed import IndexedRecord
 from teamlore.markdown import exact
 from teamlore.model.citation import Citation
-from teamlore.model.record import RELATIONS, SEVERITIES, Draft, StoredRecord
+from teamlore.model.record import CONSTRAINTS, RELATIONS, SEVERITIES, Draft, StoredRecord
+from teamlore.proposals.repeats import reach
 
-_LIST_KEYS = ("tags", "paths", "errors", "sources")
+_LIST_KEYS = ("tags", "paths", "errors", "sources", *CONSTRAINTS)
 # A record has one of each, so a second value cannot be added to the first.
 _SINGLE_KEYS = ("type", "description", "applies_when", "outcome", "stale_after")
 
@@ -54,13 +55,18 @@ def _as_draft(
 
 
 def clashing(new: Draft, old: Draft) -> dict[str, str]:
-    """Return the new value of each key that both set, and set differently."""
+    """Return the new value of each key that both set, and set differently.
+
+    Paths clash only if joining them would change where a constraint applies.
+    """
     clashes = {}
     for key in _SINGLE_KEYS:
         new_value = _stated_value(new, key)
         old_value = _stated_value(old, key)
         if new_value and old_value and new_value != old_value:
             clashes[key] = new_value
+    if reach.is_moved_by_repeat(new, old):
+        clashes["paths"] = ", ".join(new.paths)
     return clashes
 
 

@@ -13,6 +13,7 @@ from teamlore.layouts.writing import can_write, writer_of
 from teamlore.markdown import exact
 from teamlore.markdown.fields import as_list, as_text
 from teamlore.model.record import RecordText
+from teamlore.proposals.repeats import reach
 from teamlore.system.project import Project
 
 
@@ -55,6 +56,8 @@ def loses_nothing(
     if merged.stale_after != kept.stale_after or merged.finished != kept.finished:
         return False
     if query.fields_of(db, merged).applies_when != query.fields_of(db, kept).applies_when:
+        return False
+    if reach.why_not_merge(db, merged, kept):
         return False
     return not lost_statements(project, db, merged, kept)
 

@@ -19,7 +19,13 @@ from teamlore.proposals.planning import links, steps
 from teamlore.proposals.planning.steps import Step
 from teamlore.proposals.refit import Refitted
 from teamlore.proposals.repeats import close_wording, merge_losses
-from teamlore.proposals.review import cautions, cited_code, confirmations, file_diffs
+from teamlore.proposals.review import (
+    cautions,
+    cited_code,
+    confirmations,
+    constraint_changes,
+    file_diffs,
+)
 from teamlore.proposals.review.confirmations import Confirmation
 from teamlore.proposals.review.file_diffs import Diff
 from teamlore.system.project import Project
@@ -101,6 +107,7 @@ def _preview_changes(verifier: Verifier, db: sqlite3.Connection, refitted: Refit
         is_whole=bool(approved_whole),
     )
     preview.cautions += citing.outdated_warnings(verifier, [step.record for step in vouched])
+    preview.cautions += constraint_changes.warnings(project, db, refitted)
     preview.cautions += approvals.secret_warnings(vouched)
     preview.cautions += approvals.heading_warnings(project, refitted.staged, approved)
     for step in approved_whole:

@@ -4,7 +4,7 @@ from teamlore.markdown.fields import as_text
 from teamlore.model import secrets
 from teamlore.model.errors import TeamloreError
 from teamlore.model.proposal import Proposal
-from teamlore.model.record import StoredRecord
+from teamlore.model.record import CONSTRAINTS, StoredRecord
 from teamlore.proposals.planning import steps, steps_from_files
 from teamlore.system.project import Project
 
@@ -31,6 +31,11 @@ def fields(project: Project, record: StoredRecord) -> list[tuple[str, str]]:
     for key, value in values.items():
         if key in _KEYS_IN_THE_HEADING:
             continue
+        label = key.replace("_", " ").capitalize()
+        if key in CONSTRAINTS:
+            # Code has commas of its own, so each text gets a line.
+            labelled += [(label, secrets.redacted(text)) for text in getattr(record, key)]
+            continue
         if key == "cites":
             text = ", ".join(str(cited) for cited in record.cites)
         elif key == "sources":
@@ -38,7 +43,6 @@ def fields(project: Project, record: StoredRecord) -> list[tuple[str, str]]:
         else:
             text = as_text(value)
         if text:
-            label = key.replace("_", " ").capitalize()
             labelled.append((label, secrets.redacted(text)))
     return labelled
 

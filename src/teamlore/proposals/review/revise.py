@@ -18,10 +18,16 @@ from teamlore.model.messages import Message
 from teamlore.model.proposal import FileChange, Proposal
 from teamlore.model.record import Draft, StoredRecord
 from teamlore.proposals import citing, drafts, replay, secret_check, submit
-from teamlore.proposals.planning import changed_record, steps, steps_from_files, superseding
+from teamlore.proposals.planning import (
+    changed_record,
+    dead_constraints,
+    steps,
+    steps_from_files,
+    superseding,
+)
 from teamlore.proposals.planning.plan import Plan
 from teamlore.proposals.planning.steps import Step
-from teamlore.proposals.repeats import attributes, of_record
+from teamlore.proposals.repeats import attributes, of_record, reach
 from teamlore.store import apply, inbox
 from teamlore.system.project import Project
 
@@ -130,6 +136,13 @@ def _plan_sighting(
         message = Message("{record} is on a shelf with other readers.", record=known.id)
         raise TeamloreError("separate-shelf", message, Message("Accept it instead."))
 
+    if reach.is_moved_by_repeat(attributes.of_stored(record), attributes.of_stored(known)):
+        message = Message(
+            "{record} has other paths, so this would change where a constraint applies.",
+            record=known.id,
+        )
+        raise TeamloreError("moves-constraint", message, Message("Accept it instead."))
+
     extras = attributes.added(attributes.of_stored(record), attributes.of_stored(known))
     # The known record's description must stay true of it, so the dated line takes this one.
     extras = dataclasses.replace(extras, description=None)
@@ -198,6 +211,7 @@ def _plan_again(
     project: Project, db: sqlite3.Connection, proposal: Proposal, record: StoredRecord
 ) -> Proposal:
     first, *others = steps_from_files.in_proposal(project, proposal)
+    dead_constraints.refuse(project, Step(first.record, record))
     layout = steps.writer_for(project, record)
     staged = steps.staged_files(project, db)
     is_retitled = record.title != first.record.title or record.type != first.record.type

@@ -12,7 +12,7 @@ from teamlore.markdown import labels, prose, split
 from teamlore.markdown.changes import Changes
 from teamlore.model import limits, messages
 from teamlore.model.messages import Message
-from teamlore.model.record import Draft, StoredRecord
+from teamlore.model.record import CONSTRAINTS, Draft, StoredRecord
 from teamlore.proposals.planning import steps
 from teamlore.proposals.planning.plan import Plan
 from teamlore.proposals.planning.steps import Step
@@ -27,8 +27,9 @@ _MOST_TOP_HEADINGS = 5
 _TOP_HEADING = re.compile(r"(?m)^# ")
 _SECTION_HEADING = re.compile(r"(?m)^## ")
 _ANY_HEADING = re.compile(r"(?m)^#+ +(.*)")
-# These are about the one record. A second `supersedes` would dispute the first.
-_NOT_INHERITED = ("id", "title", "description", "generated", "verified", "supersedes")
+# These are about the one record. A second `supersedes` would dispute the first, and a second
+# constraint would refuse the same edit twice.
+_NOT_INHERITED = ("id", "title", "description", "generated", "verified", "supersedes", *CONSTRAINTS)
 # How much of the whole record's title goes before a part's own heading.
 _TITLE_PREFIX_CHARACTERS = 120
 

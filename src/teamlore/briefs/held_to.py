@@ -1,0 +1,47 @@
+"""A few words on a record's constraints, so that an agent knows them before it is refused."""
+
+import sqlite3
+
+from teamlore.index import query
+from teamlore.index.indexed import IndexedRecord
+
+_MOST_NAMED = 3
+_LONGEST_TEXT = 60
+
+
+def sentence(db: sqlite3.Connection, record: IndexedRecord) -> str:
+    """Return the words that follow a record in a brief, or "" if it holds the agent to nothing."""
+    fields = query.fields_of(db, record)
+    paths = _listed(fields.paths)
+    acts = []
+    if fields.forbid:
+        place = f" in {paths}" if paths else ""
+        acts.append(f"adding {_listed(fields.forbid)}{place}")
+    if fields.require and not record.repository:
+        acts.append(f"removing {_listed(fields.require)} from the cited code")
+    if fields.forbid_command:
+        acts.append(f"running {_listed(fields.forbid_command)}")
+    if fields.changes_with and paths:
+        acts.append(f"changing {paths} without {_listed(fields.changes_with)}")
+    if not acts:
+        return ""
+    from teamlore.constraints.constraint import is_binding  # Most records have no constraint.
+
+    if not is_binding(record):
+        return ""
+    return f" teamlore refuses: {'; '.join(acts)}."
+
+
+def in_short(text: str) -> str:
+    """Return a constraint's text on one line, and cut if it is long."""
+    one_line = " ".join(text.split())
+    if len(one_line) > _LONGEST_TEXT:
+        return one_line[:_LONGEST_TEXT] + "…"
+    return one_line
+
+
+def _listed(texts: list[str]) -> str:
+    listed = ", ".join(f"`{in_short(text)}`" for text in texts[:_MOST_NAMED])
+    if len(texts) > _MOST_NAMED:
+        listed += f" and {len(texts) - _MOST_NAMED} more"
+    return listed
