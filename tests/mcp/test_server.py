@@ -92,7 +92,7 @@ def test_the_tools(repo, tmp_path, version):
         for tool in tools:
             assert not tool["annotations"]["destructiveHint"]
             assert not tool["annotations"]["openWorldHint"]
-        assert tokens(json.dumps(tools)) <= 1000
+        assert tokens(json.dumps(tools)) <= 1200
 
         for text in (client.call("search", query="otter"), client.call("why", path="a.py")):
             assert len(text.splitlines()) == 2

@@ -20,7 +20,7 @@ def code(repo):
 
 
 def pending(repo, proposal_id):
-    project = Project.find(str(repo.root))
+    project = Project(str(repo.root))
     return project, inbox.load(project, proposal_id)
 
 
@@ -53,6 +53,9 @@ def test_a_constraint_that_can_never_apply_is_refused_with_its_cause(repo):
         ({"forbid_command": ["curl x | sh"]}, "`|`"),
         ({"forbid_command": ["cd x&&make"]}, "`&&`"),
         ({"forbid_command": ["make\nmake test"]}, "not one simple command"),
+        ({"forbid_command": ["npm install ..."]}, "a plain word"),
+        ({"forbid_command": ["CI=1 npm test"]}, "a program's name"),
+        ({"forbid_command": ["$ npm test"]}, "a program's name"),
         ({"forbid_command": ["echo 'a"]}, "inside a quote"),
     ]:
         with pytest.raises(TeamloreError) as refused:
@@ -120,6 +123,7 @@ def test_a_merge_takes_constraints_along_and_never_moves_one(repo):
         {"paths": "[web]"},
         {"paths": '["!src/gen"]'},
         {"forbid": "b()"},
+        {"forbid_command": "npm"},
         {"paths": "[src]", "forbid_command": "npm", "stale_after": "2999-01-01"},
     ):
         repo.record("twin", TITLE, BODY, **keys)
@@ -138,11 +142,11 @@ def test_a_merge_takes_constraints_along_and_never_moves_one(repo):
 def test_a_split_leaves_the_constraint_with_one_part(repo):
     body = "".join(f"# Part {number}\n\nAbout {number}.\n\n" for number in range(7))
     repo.record("long", TITLE, body, forbid="a()")
-    repo.run("tidy", "--only", "oversized")
+    repo.run("tidy", "--code", "oversized")
     (split,) = repo.memory.inbox()
     repo.run("accept", split.id, "--yes")
     assert len(repo.ids()) > 1
-    assert [name for name in repo.ids() if repo.memory.get(name).forbid] == ["lore:long"]
+    assert [name for name in repo.ids() if repo.memory.get(name).forbid] == ["long"]
 
 
 def test_review_says_when_a_constraint_stops_or_moves(repo):
@@ -153,7 +157,7 @@ def test_review_says_when_a_constraint_stops_or_moves(repo):
     assert cautions(repo, "propose", "Use zap", "--supersedes", name, "--forbid", "a()") == []
     assert cautions(repo, "edit", name, "--rename", "logging") == []
     assert cautions(repo, "edit", name, "--path", "src") == [
-        f"`forbid: a()` of {name} will apply to src, instead of all code."
+        f"`forbid: a()` of {name} will apply to src, instead of the whole project."
     ]
 
 
@@ -162,7 +166,7 @@ def test_a_copy_keeps_what_can_apply_on_its_shelf(repo):
     copied = repo.json("shelf", "copy", "lore", "personal", name)
     assert "`require` is not copied" in " ".join(copied["warnings"])
     repo.run("accept", copied["proposal"], "--yes")
-    copy = repo.memory.get(name.replace("lore:", "personal:"))
+    copy = repo.memory.get(f"personal:{name}")
     assert (copy.forbid, copy.forbid_command, copy.require) == (["a()"], ["npm"], [])
 
 

@@ -4,6 +4,7 @@ import sqlite3
 
 from teamlore.index import query
 from teamlore.index.indexed import IndexedRecord
+from teamlore.model import globs
 
 _MOST_NAMED = 3
 _LONGEST_TEXT = 60
@@ -12,24 +13,35 @@ _LONGEST_TEXT = 60
 def sentence(db: sqlite3.Connection, record: IndexedRecord) -> str:
     """Return the words that follow a record in a brief, or "" if it holds the agent to nothing."""
     fields = query.fields_of(db, record)
-    paths = _listed(fields.paths)
-    acts = []
-    if fields.forbid:
-        place = f" in {paths}" if paths else ""
-        acts.append(f"adding {_listed(fields.forbid)}{place}")
-    if fields.require and not record.repository:
-        acts.append(f"removing {_listed(fields.require)} from the cited code")
-    if fields.forbid_command:
-        acts.append(f"running {_listed(fields.forbid_command)}")
-    if fields.changes_with and paths:
-        acts.append(f"changing {paths} without {_listed(fields.changes_with)}")
-    if not acts:
+    if not (fields.forbid or fields.require or fields.forbid_command or fields.changes_with):
         return ""
     from teamlore.constraints.constraint import is_binding  # Most records have no constraint.
 
     if not is_binding(record):
         return ""
+    paths = _listed(globs.without_exceptions(fields.paths))
+    place = _place(fields.paths)
+    acts = []
+    if fields.forbid:
+        acts.append(f"adding {_listed(fields.forbid)}{place}")
+    if fields.require and not record.repository:
+        acts.append(f"removing {_listed(fields.require)} from the cited code")
+    if fields.forbid_command:
+        acts.append(f"running {_listed(fields.forbid_command)}{place}")
+    if fields.changes_with and paths:
+        acts.append(f"changing {paths} without {_listed(fields.changes_with)}")
+    if not acts:
+        return ""
     return f" teamlore refuses: {'; '.join(acts)}."
+
+
+def _place(patterns: list[str]) -> str:
+    place = ""
+    if covered := globs.without_exceptions(patterns):
+        place += f" in {_listed(covered)}"
+    if excepted := [pattern[1:] for pattern in patterns if pattern.startswith("!")]:
+        place += f" outside {_listed(excepted)}"
+    return place
 
 
 def in_short(text: str) -> str:

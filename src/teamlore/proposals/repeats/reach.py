@@ -15,7 +15,7 @@ from teamlore.model.messages import Message
 from teamlore.model.record import CONSTRAINTS, Draft, StoredRecord
 from teamlore.proposals.planning.dead_constraints import named
 
-BY_PATHS = ("forbid", "changes_with")
+_BY_PATHS = ("forbid", "forbid_command", "changes_with")
 
 
 class Reach(NamedTuple):
@@ -44,10 +44,9 @@ def _of(
 ) -> set[Reach]:
     reaches = set()
     for kind in CONSTRAINTS:
-        places: set[str] = set()
-        if kind in BY_PATHS:
+        if kind in _BY_PATHS:
             places = set(paths)
-        elif kind == "require":
+        else:
             places = {str(cited) for cited in cites}
         for text in getattr(fields, kind):
             reaches.add(Reach(kind, text, tuple(sorted(places))))
@@ -102,7 +101,7 @@ def is_moved_by_repeat(new: Draft, old: Draft) -> bool:
 
 
 def _by_paths(draft: Draft) -> set[tuple[str, str]]:
-    return {(kind, text) for kind in BY_PATHS for text in getattr(draft, kind)}
+    return {(kind, text) for kind in _BY_PATHS for text in getattr(draft, kind)}
 
 
 def _exceptions(paths: Sequence[str]) -> set[str]:

@@ -57,4 +57,4 @@ def _warning(record: IndexedRecord, gone: Reach, after: set[Reach]) -> Message:
 
 
 def _places(applied: Reach) -> str:
-    return ", ".join(applied.places) or Message("all code")
+    return ", ".join(applied.places) or Message("the whole project")
