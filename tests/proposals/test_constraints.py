@@ -183,10 +183,10 @@ def test_constraints_are_shown_to_people_and_told_to_agents(repo):
     assert (
         "teamlore refuses: adding `f(a, b)`, `g()`; removing `compare_digest(...)` from the cited"
         " code; running `npm install`."
-    ) in repo.run("brief", "--path", "auth.py").stdout
+    ) in repo.run("brief", "Change auth.py").stdout
 
     repo.write(record.path, repo.read(record.path).replace("g()", "h()"))
-    assert "refuses" not in repo.run("brief", "--path", "auth.py").stdout
+    assert "refuses" not in repo.run("brief", "Change auth.py").stdout
     assert "apply only while" in repo.run("show", record.id).stdout
 
 

@@ -63,15 +63,16 @@ def test_every_page_of_an_empty_repository_says_what_to_do(ask):
 
 
 def test_a_records_text_stays_text(repo, ask):
-    repo.record("a", "'<b>Bold</b>'", f"{HOSTILE} [next](b.md)", tags="['\"><b>']")
+    repo.record("a", "'<b>Bold</b>'", f"{HOSTILE} [next](b.md)", tags="['\"><b>']", forbid="<b>x")
     repo.record("b", "Next")
-    repo.memory.propose("<b>Waiting</b>", body=f"Also {HOSTILE}")
+    repo.memory.propose("<b>Waiting</b>", body=f"Also {HOSTILE}", forbid=["<b>y"])
     repo.run("read", typed='We decided on the "<b>Bold" deck.')
     for path in (*PAGES, "/record?id=a", "/?edit=1", "/browse?q=%3Cb%3Ebold", "/record?id=%3Cb%3E"):
         content = ask(path).text.partition("<main")[2]
         assert not re.search(r'<b>|<script|<img|href="javascript', content), path
     page = ask("/record?id=a").text
     assert "&lt;script&gt;" in page and "\\u202e" in page
+    assert "&lt;b&gt;x</code>" in page
     link = html.unescape(re.search(r'href="([^"]+)"[^>]*>next<', page)[1])
     assert "<h1>Next</h1>" in ask(link).text
 

@@ -11,7 +11,7 @@ from teamlore.index import query, rank, references
 from teamlore.index.indexed import IndexedRecord
 from teamlore.index.question import Question
 from teamlore.index.rank import Ranked
-from teamlore.model import globs, limits
+from teamlore.model import limits
 from teamlore.system.project import Project
 
 # The question is looked for in this many characters at each end of a prompt.
@@ -81,6 +81,7 @@ def about_its_files(
     if not paths:
         return []
     from teamlore.briefs import files
+    from teamlore.model import globs
 
     records = []
     for match in files.concerning(checker, db, paths):

@@ -4,7 +4,6 @@ import sqlite3
 
 from teamlore.index import query
 from teamlore.index.indexed import IndexedRecord
-from teamlore.model import globs
 
 _MOST_NAMED = 3
 _LONGEST_TEXT = 60
@@ -15,12 +14,15 @@ def sentence(db: sqlite3.Connection, record: IndexedRecord) -> str:
     fields = query.fields_of(db, record)
     if not (fields.forbid or fields.require or fields.forbid_command or fields.changes_with):
         return ""
-    from teamlore.constraints.constraint import is_binding  # Most records have no constraint.
+    # Most records have no constraint, and the hook then starts sooner without these.
+    from teamlore.constraints.constraint import is_binding
+    from teamlore.model import globs
 
     if not is_binding(record):
         return ""
-    paths = _listed(globs.without_exceptions(fields.paths))
-    place = _place(fields.paths)
+    covered = globs.without_exceptions(fields.paths)
+    excepted = [pattern[1:] for pattern in fields.paths if pattern not in covered]
+    place = _place(covered, excepted)
     acts = []
     if fields.forbid:
         acts.append(f"adding {_listed(fields.forbid)}{place}")
@@ -28,18 +30,18 @@ def sentence(db: sqlite3.Connection, record: IndexedRecord) -> str:
         acts.append(f"removing {_listed(fields.require)} from the cited code")
     if fields.forbid_command:
         acts.append(f"running {_listed(fields.forbid_command)}{place}")
-    if fields.changes_with and paths:
-        acts.append(f"changing {paths} without {_listed(fields.changes_with)}")
+    if fields.changes_with and covered:
+        acts.append(f"changing files{place} without {_listed(fields.changes_with)}")
     if not acts:
         return ""
     return f" teamlore refuses: {'; '.join(acts)}."
 
 
-def _place(patterns: list[str]) -> str:
+def _place(covered: list[str], excepted: list[str]) -> str:
     place = ""
-    if covered := globs.without_exceptions(patterns):
+    if covered:
         place += f" in {_listed(covered)}"
-    if excepted := [pattern[1:] for pattern in patterns if pattern.startswith("!")]:
+    if excepted:
         place += f" outside {_listed(excepted)}"
     return place
 

@@ -8,7 +8,7 @@ from teamlore.constraints.constraint import Constraint
 from teamlore.markdown.fields import as_text
 from teamlore.model import secrets
 from teamlore.model.errors import TeamloreError
-from teamlore.model.messages import Message, joined
+from teamlore.model.messages import Message
 from teamlore.model.record import CONSTRAINTS, StoredRecord
 from teamlore.proposals.planning import steps
 from teamlore.proposals.planning.steps import Step
@@ -53,8 +53,8 @@ def _stranded(kind: str, text: str, fault: Message) -> TeamloreError:
     message = Message(
         "After this change, `{constraint}` could never apply.", constraint=named(kind, text)
     )
-    to_drop = Message("To drop the constraint too, add: --clear {kind}", kind=kind)
-    return TeamloreError("bad-constraint", message, joined([fault, to_drop], "\n"))
+    hint = Message("{fault} (To drop the constraint too: --clear {kind})", fault=fault, kind=kind)
+    return TeamloreError("bad-constraint", message, hint)
 
 
 def _dead_in(project: Project, record: StoredRecord) -> dict[tuple[str, str], Message]:
