@@ -81,6 +81,7 @@ def about_its_files(
     if not paths:
         return []
     from teamlore.briefs import files
+    from teamlore.model import globs
 
     records = []
     for match in files.concerning(checker, db, paths):
@@ -90,7 +91,7 @@ def about_its_files(
                 continue
         # A pattern such as `**/*.py` covers nearly every file that a prompt could name.
         if match.relation == "covers":
-            patterns = query.fields_of(db, match.record).paths
+            patterns = globs.without_exceptions(query.fields_of(db, match.record).paths)
             if all(pattern.startswith("*") for pattern in patterns):
                 continue
         records.append(match.record)
