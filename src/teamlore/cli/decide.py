@@ -7,6 +7,7 @@ import click
 from teamlore.cli import ask, complete, options, output, preview
 from teamlore.cli.styles import joined, styled
 from teamlore.cli.words import _, counted, translated
+from teamlore.constraints.trial import Trial
 from teamlore.model.errors import TeamloreError
 from teamlore.model.messages import Message
 from teamlore.model.proposal import Proposal
@@ -52,11 +53,11 @@ def reject_command(ids: Sequence[str]) -> None:
     output.result({"rejected": summaries}, [rejected_line(proposal) for proposal in rejected])
 
 
-def ask_about(project: Project, proposal: Proposal) -> bool | None:
+def ask_about(project: Project, proposal: Proposal, tried: Sequence[Trial] = ()) -> bool | None:
     """Show the proposal and return the person's yes or no, or None if there is neither."""
     if not ask.has_person():
         return None
-    output.say([*preview.lines(preview_of(project, proposal)), ""])
+    output.say([*preview.lines(preview_of(project, proposal, tried)), ""])
     return ask.confirm(_("Accept it?"))
 
 

@@ -1,10 +1,12 @@
 """How a proposal looks in a terminal, to the person who decides on it."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
 from teamlore.cli import render
 from teamlore.cli.styles import joined, styled
 from teamlore.cli.words import _, padded, translated
+from teamlore.constraints import trial_words
+from teamlore.constraints.trial import Trial
 from teamlore.model.proposal import Proposal
 from teamlore.proposals.review.confirmations import Confirmation
 from teamlore.proposals.review.file_diffs import Diff
@@ -32,6 +34,7 @@ def lines(preview: Preview, position: str = "") -> Iterator[str]:
     yield from diffs(preview.diffs)
     yield from _closest_records(preview)
     yield from _suggested_cites(preview)
+    yield from trials(preview.trials)
     yield from _cautions(preview)
 
 
@@ -41,6 +44,22 @@ def diffs(files: Iterable[Diff]) -> Iterator[str]:
         yield styled(f"{diff.path} ({translated(diff.action)})", "strong")
         has_two_sides = diff.action.startswith(("changed", "renamed"))
         yield from render.diff(diff.text, line_numbers=has_two_sides)
+
+
+def trials(tried: Sequence[Trial]) -> Iterator[str]:
+    has_several_records = len({trial.record for trial in tried}) > 1
+    for trial in tried:
+        heading = styled(translated(trial_words.heading(trial)), "strong")
+        if has_several_records:
+            heading = joined(heading, "  ", styled(trial.record, "name"))
+        yield ""
+        yield heading
+        for warning in trial.warnings:
+            yield styled(f"  ! {translated(warning)}", "warning")
+        for statement in trial_words.statements(trial):
+            yield f"  {translated(statement.text)}"
+            for example in statement.examples:
+                yield styled(f"    {example}", "faint")
 
 
 def _confirmation(confirmation: Confirmation, number: int, total: int) -> Iterator[str]:

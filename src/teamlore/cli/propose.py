@@ -6,9 +6,10 @@ from typing import Any
 
 import click
 
-from teamlore.cli import complete, decide, options, output, render
+from teamlore.cli import complete, decide, options, output, preview, render
 from teamlore.cli.styles import joined, styled
-from teamlore.cli.words import _
+from teamlore.cli.words import _, translated
+from teamlore.constraints import trial_words
 from teamlore.model import limits, names
 from teamlore.model.errors import TeamloreError, Unreadable, UsageError
 from teamlore.model.messages import Message
@@ -139,7 +140,7 @@ def add_command(yes: bool, **flags: Any) -> None:
         return
 
     proposal = inbox.load(project, receipt.proposal)
-    answer = yes or decide.ask_about(project, proposal)
+    answer = yes or decide.ask_about(project, proposal, receipt.trials)
     if answer is None:
         raise decide.nobody_agreed([proposal])
     if not answer:
@@ -148,6 +149,8 @@ def add_command(yes: bool, **flags: Any) -> None:
     receipt, accepted = add.finish(project, receipt, proposal)
     change = {"change": accepted.change, "branch": accepted.branch, "push": accepted.push}
     lines = [*decide.accepted_lines(accepted), *_suggestion_lines(receipt)]
+    if yes:
+        lines += preview.trials(receipt.trials)
     output.result(vars(receipt) | change, lines)
     decide.warn(receipt.warnings)
 
@@ -287,6 +290,9 @@ def _receipt_lines(receipt: Receipt) -> Iterator[str]:
         yield from decide.confirmed_lines(receipt.confirms)
         yield from _suggestion_lines(receipt)
         next_step = _("A person decides with: teamlore review")
+    for trial in receipt.trials:
+        look = "warning" if trial.warnings else "plain"
+        yield styled("  " + translated(trial_words.brief(trial)), look)
     yield styled(next_step, "faint")
 
 

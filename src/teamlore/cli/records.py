@@ -115,6 +115,7 @@ def _facts(record: FullRecord) -> dict[str, str]:
         _("Summary"): _summary(record),
         _("Review"): record.review,
         _("Delivered"): _last_delivery(record),
+        _("Caught"): _catches(record),
         _("Seen"): _sightings(record),
         _("Superseded by"): ", ".join(record.superseded_by),
         _("Tags"): ", ".join(record.tags),
@@ -140,6 +141,17 @@ def _last_delivery(record: FullRecord) -> str:
     if record.last_delivered:
         return _("last at {time}", time=record.last_delivered)
     return _("never, in this clone")
+
+
+def _catches(record: FullRecord) -> str:
+    if not record.catches:
+        return ""
+    return counted(
+        record.catches,
+        "{n} time in this clone, last at {time}",
+        "{n} times in this clone, last at {time}",
+        time=record.last_caught,
+    )
 
 
 def _sightings(record: FullRecord) -> str:

@@ -40,6 +40,9 @@ def _lines(found: status.Status) -> Iterator[str]:
     yield _row(_("Review"), found.review)
     yield _row(_("Recall"), described(found.recall))
     yield _row(_("Delivered"), _delivered(found))
+    constraints = found.constraints
+    if constraints.in_force or constraints.not_in_force or constraints.catches:
+        yield _row(_("Constraints"), _constraints(constraints))
     yield _row(_("Hook errors"), str(found.hook_errors or _("none")))
     for error in found.last_errors:
         yield f"  {error.at} {error.host} {error.hook}: {error.message}"
@@ -114,6 +117,20 @@ def _delivered(found: status.Status) -> str:
         tokens=counted(found.tokens, "{n} token", "{n} tokens"),
     )
     return _("{spent}, in the last {days} days", spent=spent, days=status.DAYS)
+
+
+def _constraints(constraints: status.Constraints) -> str:
+    text = _("{number:,} in force", number=constraints.in_force)
+    if constraints.not_in_force:
+        text += _(", {number:,} stated but not in force", number=constraints.not_in_force)
+    if not constraints.catches:
+        return text + _("; no catch in this clone")
+    return text + counted(
+        constraints.catches,
+        "; {n} catch in this clone, last at {time}",
+        "; {n} catches in this clone, last at {time}",
+        time=constraints.last_caught,
+    )
 
 
 def _host(host: Host) -> str:

@@ -9,6 +9,7 @@ from dataclasses import dataclass, replace
 from teamlore.citations import verify
 from teamlore.citations.code_diff import code_diff
 from teamlore.citations.verify import Verifier
+from teamlore.constraints import catches
 from teamlore.index import faults, graph, query
 from teamlore.index.episodes import IndexedEpisode
 from teamlore.index.indexed import IndexedLink, IndexedRecord
@@ -63,6 +64,8 @@ class FullRecord(views.Record):
     backlinks: list[Link]
     history: list[Commit]
     last_delivered: str | None
+    catches: int
+    last_caught: str | None
 
 
 @dataclass(frozen=True)
@@ -108,7 +111,8 @@ def for_agent(project: Project, names: Sequence[str]) -> Delivery:
 
 def deliveries(project: Project, record: str) -> list[events.Event]:
     """Return the times that a hook in this clone gave the record to an agent, newest first."""
-    return [event for event in events.newest_first(project, record) if record in event.records]
+    naming_it = [event for event in events.newest_first(project, record) if record in event.records]
+    return [event for event in naming_it if event.kind == "delivery"]
 
 
 def _full_record(verifier: Verifier, db: sqlite3.Connection, record: IndexedRecord) -> FullRecord:
@@ -118,6 +122,7 @@ def _full_record(verifier: Verifier, db: sqlite3.Connection, record: IndexedReco
             project.notify(f"{finding.path}:{finding.line}: " + finding.message)
     view = _with_diffs(verifier, record, views.record(verifier, db, record))
     fields = query.fields_of(db, record)
+    caught_at = catches.times_by_record(project, db).get(record.id, [])
     return FullRecord(
         **vars(view),
         body=query.body(db, record),
@@ -133,6 +138,8 @@ def _full_record(verifier: Verifier, db: sqlite3.Connection, record: IndexedReco
         backlinks=_incoming(db, record),
         history=_history(project, record),
         last_delivered=_last_delivered(project, record),
+        catches=len(caught_at),
+        last_caught=max(caught_at, default=None),
     )
 
 
@@ -152,6 +159,8 @@ def _full_episode(episode: IndexedEpisode) -> FullRecord:
         backlinks=[],
         history=[],
         last_delivered=None,
+        catches=0,
+        last_caught=None,
     )
 
 

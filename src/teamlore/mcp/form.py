@@ -9,6 +9,7 @@ import textwrap
 import unicodedata
 from collections.abc import Iterator
 
+from teamlore.constraints import trial_words
 from teamlore.model import visible
 from teamlore.proposals.review.file_diffs import Diff
 from teamlore.proposals.review.preview import RETIRED, Preview
@@ -27,8 +28,9 @@ _BOOKKEEPING = re.compile(
 
 
 def message(preview: Preview, catalogue: Catalogue) -> str | None:
-    """Return all that the proposal writes and all cautions about it, or None if it does not fit."""
+    """Return all that the proposal writes, its trials and cautions, or None if they do not fit."""
     paragraphs = list(_change_paragraphs(preview))
+    paragraphs += [catalogue.translated(trial_words.brief(trial)) for trial in preview.trials]
     paragraphs += [f"! {catalogue.translated(caution)}" for caution in preview.cautions]
     lines = []
     for paragraph in paragraphs:

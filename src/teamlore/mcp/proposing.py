@@ -3,6 +3,7 @@
 from collections.abc import Generator
 from typing import Any, NamedTuple
 
+from teamlore.constraints import trial_words
 from teamlore.mcp import form, reading
 from teamlore.model import visible
 from teamlore.model.errors import TeamloreError, UsageError
@@ -78,6 +79,9 @@ def conclude(project: Project, receipt: Receipt, has_forms: bool) -> Conversatio
 def _notes(receipt: Receipt) -> list[str]:
     notes = [f"Similar: {reading.line(hit).removeprefix('- ')}" for hit in receipt.similar]
     notes += receipt.warnings
+    notes += [trial_words.brief(trial) for trial in receipt.trials]
+    if any(trial.warnings for trial in receipt.trials):
+        notes.append("If that is not what you meant, propose it again with other text or `paths`.")
     if receipt.suggested_cites:
         notes.append(f"It could cite: {', '.join(receipt.suggested_cites)}")
     if receipt.state == "observed":

@@ -122,7 +122,14 @@ def _details(record: FullRecord) -> dict[str, str]:
         "Errors": " | ".join(record.errors),
         "Cites": "; ".join(citations),
         "Links": ", ".join(links),
+        "Catches in this clone": _catches(record),
     }
+
+
+def _catches(record: FullRecord) -> str:
+    if not record.catches:
+        return ""
+    return f"{record.catches}, last at {record.last_caught}"
 
 
 def _quoted(body: str) -> str:

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 
 from teamlore.briefs.freshness import FreshnessChecker
 from teamlore.citations.verify import Verifier
+from teamlore.constraints import catches
 from teamlore.index import query
 from teamlore.lookup import views
 from teamlore.model.errors import Conflict, TeamloreError
@@ -93,6 +94,9 @@ def _accept_one(project: Project, seen: Proposal, by: str, verdicts: Verdicts) -
 
     changes = refitted.staged.changes()
     change = writing.write_proposal(project, proposal, changes, by)
+    for _proposed, (old, new) in refitted.steps:
+        if old and new and old.id != new.id:
+            catches.note_rename(project, old.id, new.id)
 
     verdicts.accepted.append(_report(project, refitted, change))
     verdicts.warnings.extend(_warnings(project, refitted, changes))

@@ -19,7 +19,7 @@ from teamlore.model.errors import TeamloreError
 from teamlore.model.messages import Message
 from teamlore.model.proposal import Proposal
 from teamlore.model.record import Draft
-from teamlore.proposals import accept, citing, drafts, reject, submit
+from teamlore.proposals import accept, citing, drafts, reject, submit, trials
 from teamlore.proposals.accept import Accepted, Refusal
 from teamlore.proposals.planning import new_record
 from teamlore.proposals.planning.new_record import Candidate
@@ -53,6 +53,7 @@ def begin(project: Project, draft: Draft, has_agreed: bool) -> Receipt:
         )
         receipt = submit.queue_for_author(project, plan, author)
 
+    receipt = trials.added_to(receipt, project, plan)
     suggested_cites = citing.suggest_for_receipt(project, draft, receipt)
     return dataclasses.replace(receipt, similar=similar, suggested_cites=suggested_cites)
 

@@ -19,7 +19,7 @@ from teamlore.model.citation import Citation
 from teamlore.model.errors import TeamloreError
 from teamlore.model.messages import Message
 from teamlore.model.record import Draft, StoredRecord
-from teamlore.proposals import approvals, citing, drafts, renamed_symbols, submit
+from teamlore.proposals import approvals, citing, drafts, renamed_symbols, submit, trials
 from teamlore.proposals.planning import steps
 from teamlore.proposals.planning.plan import Plan
 from teamlore.proposals.planning.steps import Step
@@ -39,7 +39,8 @@ def confirm(
         plan = views.read(
             project, functools.partial(_plan, wanted=wanted, reason=reason), verify.WHILE_LISTING
         )
-        return submit.submit(project, plan, author)
+        receipt = submit.submit(project, plan, author)
+    return trials.added_to(receipt, project, plan)
 
 
 def doubtful_ids(project: Project) -> list[str]:

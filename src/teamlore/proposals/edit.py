@@ -14,7 +14,7 @@ from teamlore.markdown import prose
 from teamlore.model.errors import TeamloreError, UsageError
 from teamlore.model.messages import Message
 from teamlore.model.record import Draft
-from teamlore.proposals import citing, drafts, submit, uncite
+from teamlore.proposals import citing, drafts, submit, trials, uncite
 from teamlore.proposals.planning import changed_record, steps
 from teamlore.proposals.planning.plan import Duplicate, Plan
 from teamlore.proposals.receipt import Receipt
@@ -53,7 +53,8 @@ def edit(
         plan = views.read(
             project, functools.partial(_plan, name=name, draft=draft), verify.WHILE_LISTING
         )
-        return submit.submit(project, plan, author, is_private)
+        receipt = submit.submit(project, plan, author, is_private)
+    return trials.added_to(receipt, project, plan)
 
 
 def _plan(verifier: Verifier, db: sqlite3.Connection, name: str, draft: Draft) -> Plan | Duplicate:

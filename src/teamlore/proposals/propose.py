@@ -9,7 +9,7 @@ from teamlore.citations.verify import Verifier
 from teamlore.index.indexed import IndexedRecord
 from teamlore.lookup import views
 from teamlore.model.record import Draft
-from teamlore.proposals import citing, drafts, submit
+from teamlore.proposals import citing, drafts, submit, trials
 from teamlore.proposals.planning import new_record
 from teamlore.proposals.planning.new_record import Candidate
 from teamlore.proposals.planning.plan import Duplicate, Plan
@@ -41,6 +41,7 @@ def propose(
         # This checks for secrets, and then queues the plan or writes it for a pull request.
         receipt = submit.submit(project, plan, author, is_private)
 
+    receipt = trials.added_to(receipt, project, plan)
     suggested_cites = citing.suggest_for_receipt(project, draft, receipt)
     return dataclasses.replace(receipt, similar=similar, suggested_cites=suggested_cites)
 

@@ -5,6 +5,7 @@ import sqlite3
 from dataclasses import dataclass, field
 
 from teamlore.citations.verify import Verifier
+from teamlore.constraints.trial import Trial
 from teamlore.index import query
 from teamlore.lookup import views
 from teamlore.proposals.planning.plan import Duplicate, Plan
@@ -19,6 +20,7 @@ class Receipt:
     `record` is the record that was written, or the one that is repeated.
     A `duplicate` that brings new details has a `proposal`, which adds them to its record.
     `confirms` has the id of each record of a confirmation.
+    `trials` say what each new or changed constraint would do.
     """
 
     proposal: str | None
@@ -29,6 +31,7 @@ class Receipt:
     suggested_cites: list[str] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
     confirms: list[str] = field(default_factory=list)
+    trials: list[Trial] = field(default_factory=list)
 
 
 def receipt_for(plan: Plan | Duplicate) -> Receipt:

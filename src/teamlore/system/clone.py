@@ -121,6 +121,20 @@ class Clone:
 
     def blobs(self, ids: Iterable[str]) -> dict[str, bytes]:
         """Return the content of those that the clone has."""
+        wanted = self._present(ids)
+        pairs = zip(wanted, git.blobs(self._project, wanted), strict=True)
+        return {blob_id: data for blob_id, data in pairs if data is not None}
+
+    def sizes(self, ids: Iterable[str]) -> dict[str, int]:
+        """Return the size in bytes of those that the clone has."""
+        feed = "".join(f"{blob_id}\n" for blob_id in self._present(ids)).encode()
+        if not feed:
+            return {}
+        output = git.run(self._project, "cat-file", "--batch-check", feed=feed) or b""
+        rows = [line.split() for line in output.decode().splitlines()]
+        return {row[0]: int(row[-1]) for row in rows if row[-1].isdigit()}
+
+    def _present(self, ids: Iterable[str]) -> list[str]:
         wanted = list(dict.fromkeys(ids))
         if wanted and self.is_partial:
             # This is the one way to ask what is here that no release of git answers by fetching.
@@ -128,8 +142,7 @@ class Clone:
             feed = "".join(f"{blob_id}\n" for blob_id in wanted).encode()
             present = git.run(self._project, "rev-list", *flags, feed=feed) or b""
             wanted = present.decode().split()
-        pairs = zip(wanted, git.blobs(self._project, wanted), strict=True)
-        return {blob_id: data for blob_id, data in pairs if data is not None}
+        return wanted
 
     def _read_blob(self, blob_id: str) -> bytes | None:
         return self.blobs([blob_id]).get(blob_id)

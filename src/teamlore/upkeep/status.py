@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from teamlore.citations import verify
+from teamlore.constraints import catches, constraint
 from teamlore.index import query
 from teamlore.layouts import absent
 from teamlore.layouts.shelves import unfetched
@@ -30,6 +31,19 @@ class HookError:
 
 
 @dataclass(frozen=True)
+class Constraints:
+    """`not_in_force` counts those of live records that are unapproved, drafts or expired.
+
+    `catches` counts every time that a hook in this clone has stopped something.
+    """
+
+    in_force: int
+    not_in_force: int
+    catches: int
+    last_caught: str | None
+
+
+@dataclass(frozen=True)
 class Status(Health):
     """`records` counts the live records on each shelf.
 
@@ -43,19 +57,21 @@ class Status(Health):
     hosts: list[Host]
     deliveries: int
     tokens: int
+    constraints: Constraints
     hook_errors: int
     last_errors: list[HookError]
     next: str
 
 
 def status(project: Project) -> Status:
-    records, figures = within(project, _records_and_health, seconds=verify.WHILE_LISTING)
+    records, figures, constraints = within(project, _from_the_index, seconds=verify.WHILE_LISTING)
     pending = len(inbox.pending(project))
 
     log = list(events.newest_first(project))
     hosts = host_status.hosts(project, _last_runs(log))
     first_day = dates.since(f"{DAYS}d")
     recent = [event for event in log if event.at >= first_day]
+    deliveries = [event for event in recent if event.kind == "delivery"]
     errors = []
     for event in recent:
         if event.kind == "error":
@@ -69,24 +85,37 @@ def status(project: Project) -> Status:
         review=project.settings.review,
         recall=model.recall(),
         hosts=hosts,
-        deliveries=sum(len(event.records) for event in recent),
+        deliveries=sum(len(event.records) for event in deliveries),
         tokens=sum(event.tokens for event in recent),
+        constraints=constraints,
         hook_errors=len(errors),
         last_errors=errors[:_ERRORS_SHOWN],
     )
 
 
-def _records_and_health(scope: Scope) -> tuple[dict[str, int], Health]:
+def _from_the_index(scope: Scope) -> tuple[dict[str, int], Health, Constraints]:
     counts = query.counts(scope.db)
     live_by_shelf = {shelf: live for shelf, (live, _retired) in counts.items() if live}
-    return live_by_shelf, health(scope)
+    return live_by_shelf, health(scope), _constraints(scope)
+
+
+def _constraints(scope: Scope) -> Constraints:
+    stated = constraint.stated(scope.db)
+    in_force = sum(1 for record, _ in stated if constraint.is_binding(record))
+    caught_at = [event.at for event in catches.every(scope.project)]
+    return Constraints(
+        in_force=in_force,
+        not_in_force=len(stated) - in_force,
+        catches=len(caught_at),
+        last_caught=max(caught_at, default=None),
+    )
 
 
 def _last_runs(newest_first: list[events.Event]) -> dict[str, str]:
     """Return when a hook last ran on each host."""
     last_runs: dict[str, str] = {}
     for event in newest_first:
-        if event.kind == "delivery":
+        if event.kind in ("delivery", "catch"):
             last_runs.setdefault(event.host, event.at)
     return last_runs
 

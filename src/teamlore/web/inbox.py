@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from starlette.responses import Response
 
+from teamlore.constraints import trial_words
 from teamlore.model import secrets
 from teamlore.model.errors import TeamloreError
 from teamlore.model.proposal import Proposal
@@ -75,6 +76,7 @@ def page(visit: Visit, chosen: str = "", status: int = 200, unsaved: str | None 
         versions=version_by_id,
         position=position,
         preview=preview,
+        trial_words=trial_words,
         offered=offered,
         card=card,
         excerpts=excerpts,

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 
 from teamlore.briefs.freshness import FreshnessChecker
 from teamlore.citations.verify import Verifier
+from teamlore.constraints.trial import Trial
 from teamlore.index import graph, query, similar
 from teamlore.index.indexed import IndexedRecord
 from teamlore.lookup import views
@@ -14,7 +15,7 @@ from teamlore.model.errors import TeamloreError
 from teamlore.model.messages import Message
 from teamlore.model.proposal import Proposal
 from teamlore.model.record import WOULD_SUPERSEDE, StoredRecord
-from teamlore.proposals import approvals, citing, refit
+from teamlore.proposals import approvals, citing, refit, trials
 from teamlore.proposals.planning import links, steps
 from teamlore.proposals.planning.steps import Step
 from teamlore.proposals.refit import Refitted
@@ -38,6 +39,7 @@ class Preview:
     What `confirmations` show is not in `diffs` again.
     `is_whole` says that a yes covers the unchanged lines in `diffs` too.
     `sighting_of` names a record so close that the proposal may be counted as a sighting of it.
+    `trials` say what each constraint that a yes brings into force or changes would do.
     """
 
     proposal: Proposal
@@ -50,13 +52,17 @@ class Preview:
     is_whole: bool = False
     sighting_of: str | None = None
     obstacle: str | None = None
+    trials: list[Trial] = field(default_factory=list)
 
 
-def preview_of(project: Project, proposal: Proposal) -> Preview:
-    return views.read(project, functools.partial(_gather, proposal=proposal))
+def preview_of(project: Project, proposal: Proposal, tried: Sequence[Trial] = ()) -> Preview:
+    """Return the preview. `tried` are the proposal's trials, if they have only just been run."""
+    return views.read(project, functools.partial(_gather, proposal=proposal, tried=tried))
 
 
-def _gather(verifier: Verifier, db: sqlite3.Connection, proposal: Proposal) -> Preview:
+def _gather(
+    verifier: Verifier, db: sqlite3.Connection, proposal: Proposal, tried: Sequence[Trial]
+) -> Preview:
     project = verifier.project
     try:
         refitted = refit.refit_on(project, db, proposal)
@@ -80,6 +86,8 @@ def _gather(verifier: Verifier, db: sqlite3.Connection, proposal: Proposal) -> P
         preview.diffs += cited_code.diffs(verifier, refitted.vouched_steps, is_a_confirmation=False)
     if refitted.subject and proposal.kind in ("add", "edit", "confirm"):
         _add_closest(preview, verifier, db, refitted.subject)
+    all_steps = [step.now for step in refitted.steps]
+    preview.trials = list(tried) or trials.of_steps(project, all_steps, refitted.vouched_steps)
     return preview
 
 

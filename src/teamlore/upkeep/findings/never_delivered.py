@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from teamlore.constraints import catches
 from teamlore.model import dates
 from teamlore.model.messages import Message
 from teamlore.upkeep import diagnosis
@@ -23,15 +24,16 @@ def find(scope: Scope) -> Iterator[Diagnosis]:
     if len(scope.deliveries) < _ENOUGH_BRIEFS and first_day > cutoff:
         return
 
-    delivered_ids: set[str] = set()
+    # A constraint does its work without being delivered.
+    used_ids = catches.records_at_work(scope.project, scope.db)
     for delivery in scope.deliveries:
-        delivered_ids.update(str(record_id) for record_id in delivery.records)
+        used_ids.update(str(record_id) for record_id in delivery.records)
     message = Message(
         "No hook has delivered it in this clone."
         " Citations, paths or error texts would give it a trigger."
     )
     for record in scope.records():
-        if record.id not in delivered_ids and (record.date or "") <= cutoff:
+        if record.id not in used_ids and (record.date or "") <= cutoff:
             yield diagnosis.of_record(record, "never-delivered", message)
 
 

@@ -3,6 +3,7 @@
 import dataclasses
 from collections.abc import Iterator
 
+from teamlore.constraints import catches
 from teamlore.index import query
 from teamlore.index.indexed import IndexedRecord
 from teamlore.layouts import capabilities
@@ -20,7 +21,11 @@ _LEAST_PATTERN_DAYS = 183
 
 
 def find(scope: Scope) -> Iterator[Diagnosis]:
+    # A mistake that a constraint prevents is not seen again, and retiring it would let it back in.
+    at_work = catches.records_at_work(scope.project, scope.db)
     for record in age.open_ended_records(scope):
+        if record.id in at_work:
+            continue
         days = _days_allowed(scope, record)
         if days is None or not age.is_unseen_for(record, days):
             continue
