@@ -54,7 +54,9 @@ def _other_ids(project: Project) -> dict[str, list[str]]:
             continue
         ids = [str(record_id) for record_id in reversed(event.records)]
         group = [other for record_id in ids for other in groups.get(record_id, [record_id])]
-        groups |= dict.fromkeys(group, list(dict.fromkeys(group)))
+        distinct = list(dict.fromkeys(group))
+        for record_id in distinct:
+            groups[record_id] = distinct
     return groups
 
 

@@ -1,6 +1,7 @@
 """Judges recent commits by a constraint, as the hook would have judged them."""
 
 import functools
+import re
 import time
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
@@ -12,6 +13,8 @@ from teamlore.constraints.constraint import Constraint, could_match
 from teamlore.constraints.history import Commit, History
 from teamlore.constraints.narrowing import narrowed
 from teamlore.model import globs
+
+_WORD = re.compile(r"[a-z_]+")
 
 
 @dataclass
@@ -72,15 +75,9 @@ def _is_stopped(
     history: History, constraint: Constraint, commit: Commit, changes: Iterable[Change]
 ) -> bool:
     if constraint.kind == "changes_with":
-        return any(breaches.of_companions([constraint], [_parsable(one)]) for one in changes)
+        return any(_is_alone(constraint, change) for change in changes)
     if constraint.kind == "forbid":
-        matching = []
-        for change in changes:
-            if _could_matter(constraint, change):
-                matching.append(_parsable(change))
-                # The answer is remembered, and so the slow part is done between looks at the clock.
-                matching[-1].new.matches(constraint.text)
-        return bool(breaches.of_code([constraint], matching))
+        return _adds_forbidden_code(constraint, changes)
 
     cited = list(changes)
     if not breaches.of_code([constraint], cited):
@@ -98,14 +95,36 @@ def _until(deadline: float, changes: list[Change]) -> Iterator[Change]:
         yield change
 
 
-def _could_matter(constraint: Constraint, change: Change) -> bool:
-    narrow = narrowed(change)
-    text = f"{narrow.old.source.text}\n{narrow.new.source.text}"
-    return could_match(constraint.text, text.lower())
+def _is_alone(constraint: Constraint, change: Change) -> bool:
+    """Judge one file of a commit that has no company."""
+    return bool(breaches.of_companions([constraint], [_unless_broken(narrowed(change), change)]))
 
 
-def _parsable(change: Change) -> Change:
-    narrow = narrowed(change)
+def _adds_forbidden_code(constraint: Constraint, changes: Iterable[Change]) -> bool:
+    with_matches = []
+    for change in changes:
+        if not could_match(constraint.text, _lowered(change)):
+            continue
+        narrow = narrowed(change)
+        if not _has_whole_words(constraint.text, _lowered(narrow)):
+            continue
+        narrow = _unless_broken(narrow, change)
+        if narrow.new.matches(constraint.text) or narrow.old.matches(constraint.text):
+            with_matches.append(narrow)
+    return bool(breaches.of_code([constraint], with_matches))
+
+
+def _lowered(change: Change) -> str:
+    return f"{change.old.source.text}\n{change.new.source.text}".lower()
+
+
+def _has_whole_words(text: str, lowered_code: str) -> bool:
+    """Do as `could_match` does, but do not take `blueprint` for `print`."""
+    shared = set(_WORD.findall(text.lower())) & set(_WORD.findall(lowered_code))
+    return could_match(text, " ".join(shared))
+
+
+def _unless_broken(narrow: Change, whole: Change) -> Change:
     if narrow.old.is_broken or narrow.new.is_broken:
-        return change
+        return whole
     return narrow

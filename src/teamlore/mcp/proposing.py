@@ -81,7 +81,10 @@ def _notes(receipt: Receipt) -> list[str]:
     notes += receipt.warnings
     notes += [trial_words.brief(trial) for trial in receipt.trials]
     if any(trial.warnings for trial in receipt.trials):
-        notes.append("If that is not what you meant, propose it again with other text or `paths`.")
+        notes.append(
+            "If that is not what you meant, propose a better one under another title,"
+            " and tell the person which to keep."
+        )
     if receipt.suggested_cites:
         notes.append(f"It could cite: {', '.join(receipt.suggested_cites)}")
     if receipt.state == "observed":

@@ -18,6 +18,8 @@ class Event:
 
     `kind` is `delivery`, which has `records` and `tokens`, or `error` or `miss`, which have
     `message`. A field that is missing or of the wrong type is empty.
+
+    A `rename` has in `records` the old and the new id of a record that has caught something.
     """
 
     def __init__(self, fields: dict[str, object]) -> None:
