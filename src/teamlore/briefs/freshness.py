@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 def claim_of(db: sqlite3.Connection, record: IndexedRecord) -> Claim:
     fields = query.fields_of(db, record)
     text = excerpts.whole_text(record.title, fields.description, query.body(db, record))
+    is_binding = record.is_approved and record.is_in_force
     return Claim(
         record.path,
         f"{record.title}\n{text}",
@@ -29,6 +30,7 @@ def claim_of(db: sqlite3.Connection, record: IndexedRecord) -> Claim:
         day=max(record.date or "", record.approved_on or "") or None,
         is_entry=record.is_entry,
         is_copy=any(source.startswith(COPY_OF) for source in fields.sources),
+        requires=tuple(fields.require) if is_binding else (),
     )
 
 

@@ -5,6 +5,7 @@ from typing import NamedTuple
 from teamlore.cli import actions, check_words
 from teamlore.model import visible
 from teamlore.upkeep.check import Outcome
+from teamlore.upkeep.constraints import weakened
 from teamlore.upkeep.remarks import Remark
 
 # GitHub keeps this many annotations of each level from a step, and drops the rest in silence.
@@ -18,6 +19,7 @@ class _Annotation(NamedTuple):
     level: str
     properties: dict[str, str]
     message: str
+    comes_first: bool = False
 
 
 def commands(outcome: Outcome) -> list[str]:
@@ -42,7 +44,9 @@ def _of_remark(remark: Remark) -> _Annotation:
         paragraphs.append(f"The record says: {remark.lesson}")
     properties = {"file": remark.spot.path, "line": str(remark.spot.line), "title": title}
     message = "\n\n".join(visible.one_line(paragraph) for paragraph in paragraphs)
-    return _Annotation(_GITHUB_LEVELS[remark.level], properties, message)
+    return _Annotation(
+        _GITHUB_LEVELS[remark.level], properties, message, remark.code == weakened.CODE
+    )
 
 
 def _within_the_limit(annotations: list[_Annotation]) -> list[_Annotation]:
@@ -56,6 +60,7 @@ def _within_the_limit(annotations: list[_Annotation]) -> list[_Annotation]:
             room -= 1
         kept += of_level[:room]
         left_out += of_level[room:]
+    kept.sort(key=lambda annotation: not annotation.comes_first)
     if left_out:
         kept.append(_about_the_rest(left_out))
     return kept

@@ -21,6 +21,7 @@ from teamlore.model.finding import LEVELS, Finding
 from teamlore.upkeep import check
 from teamlore.upkeep.check import Report
 from teamlore.upkeep.codes import CODES
+from teamlore.upkeep.constraints.weakened import Weakened
 from teamlore.upkeep.record_changes import RecordChange
 from teamlore.upkeep.scope import USUAL_DAYS
 from teamlore.upkeep.unchecked import Unchecked
@@ -83,7 +84,8 @@ def check_command(
     """Report what needs attention. Exit status 1 means errors.
 
     A file that cannot be read, a secret, and cited code that is gone are errors. More than a
-    screenful is summed up by kind. With --since it also lists what the change did to memory.
+    screenful is summed up by kind. With --since, code that breaks a constraint is an error too,
+    and it also lists what the change did to memory.
 
     `--format markdown` suits a pull request, and `--format sarif` code scanning. On GitHub Actions
     errors and warnings are also annotations, and the Markdown goes to the step summary.
@@ -121,6 +123,7 @@ def check_command(
 
 
 def _lines(report: Report, every: bool, with_keys: bool, shows_low_doubt: bool) -> Iterator[str]:
+    yield from _weakened(report.weakened)
     if not shows_low_doubt:
         report, low_doubt = check_words.with_low_doubt_summed_up(report)
         if low_doubt:
@@ -144,6 +147,16 @@ def _lines(report: Report, every: bool, with_keys: bool, shows_low_doubt: bool) 
         advice.append(_("Propose fixes: teamlore tidy"))
     if advice:
         yield styled("   ".join(advice), "faint")
+
+
+def _weakened(weakened: list[Weakened]) -> Iterator[str]:
+    if not weakened:
+        return
+    yield styled(check_words.weakened_heading(), "warning")
+    for one in weakened:
+        yield joined(f"  {one.title}", styled(one.record or one.path, "name"), between="  ")
+        yield styled(f"    {translated(one.message)}")
+    yield ""
 
 
 def _finding_line(finding: Finding, label: str) -> str:
@@ -190,13 +203,14 @@ def _not_checked(unchecked: list[Unchecked], every: bool) -> Iterator[str]:
     for entries in check_words.by_cause(unchecked):
         yield styled(check_words.cause(entries), "warning")
         # Most absent paths never were files, so naming them by default would only be noise.
-        named = [entry for entry in entries if entry.kind in ("finding", "citation")]
+        named = [entry for entry in entries if entry.kind in ("finding", "citation", "constraint")]
         shown = named[:_EXAMPLES]
         if every:
             shown = [entry for entry in entries if entry.kind != "branch"]
         for entry in shown:
             target = translated(entry.target) if entry.kind == "finding" else entry.target
-            yield joined("  ", styled(entry.path or "", "name"), f": {target}")
+            said = "" if entry.kind == "constraint" else f": {target}"
+            yield joined("  ", styled(entry.path or "", "name"), said)
         if len(named) > len(shown):
             yield styled(_("  List them all with --all."), "faint")
     if unchecked:

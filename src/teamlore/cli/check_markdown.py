@@ -7,6 +7,7 @@ from teamlore.cli import check_words
 from teamlore.cli.words import _, translated
 from teamlore.model import visible
 from teamlore.upkeep.check import Outcome, Touched
+from teamlore.upkeep.constraints import weakened
 from teamlore.upkeep.record_changes import RecordChange
 from teamlore.upkeep.remarks import LOSSES, Remark
 
@@ -29,6 +30,8 @@ def lines(outcome: Outcome, every: bool, shows_low_doubt: bool) -> Iterator[str]
         most = max(len(outcome.remarks), len(report.changes), len(report.touched))
 
     yield "## teamlore"
+    heading = check_words.weakened_heading()
+    yield from _section(heading, map(_weakened, report.weakened), len(report.weakened))
     yield ""
     yield check_words.totals(report)
     if low_doubt:
@@ -36,8 +39,8 @@ def lines(outcome: Outcome, every: bool, shows_low_doubt: bool) -> Iterator[str]
 
     changes = check_words.first_changes(report.changes, most)
     yield from _section(_("Changes to memory"), map(_change, changes), len(report.changes))
-    remarks = outcome.remarks[:most]
-    yield from _section(_("To look at"), map(_remark, remarks), len(outcome.remarks))
+    remarks = [remark for remark in outcome.remarks if remark.code != weakened.CODE]
+    yield from _section(_("To look at"), map(_remark, remarks[:most]), len(remarks))
     causes = [check_words.cause(entries) for entries in check_words.by_cause(report.unchecked)]
     yield from _section(_("Not checked"), ([f"- {_text(cause)}"] for cause in causes), len(causes))
     touched = map(_touched, report.touched[:most])
@@ -54,6 +57,11 @@ def _section(heading: str, items: Iterator[list[str]], total: int) -> Iterator[s
         yield from item
     if total > len(shown):
         yield from ("", check_words.more(total - len(shown)))
+
+
+def _weakened(one: weakened.Weakened) -> list[str]:
+    heading = f"- **{_text(one.title)}** {_code(one.record or one.path)}"
+    return [heading, f"  - {_text(translated(one.message))}"]
 
 
 def _change(change: RecordChange) -> list[str]:

@@ -22,6 +22,8 @@ def cause(entries: list[Unchecked]) -> str:
     for entry in entries:
         if entry.kind == "branch":
             parts.append(_("the commits since {revision}", revision=entry.target))
+        if entry.kind == "mount":
+            parts.append(_("the constraints of `{name}`", name=entry.target))
     if number := counts["finding"]:
         parts.append(counted(number, "the cause of {n} finding", "the causes of {n} findings"))
     if number := counts["citation"]:
@@ -30,6 +32,8 @@ def cause(entries: list[Unchecked]) -> str:
         parts.append(counted(number, "{n} absent path", "{n} absent paths"))
     if number := counts["decision"]:
         parts.append(counted(number, "{n} decision", "{n} decisions"))
+    if number := counts["constraint"]:
+        parts.append(counted(number, "constraints in {n} file", "constraints in {n} files"))
     return _(
         "Could not check {what}: {reason}. {hint}",
         what=", ".join(parts),
@@ -59,15 +63,23 @@ def totals(report: Report) -> str:
             errors=counted(counts["error"], "{n} error", "{n} errors"),
             warnings=counted(counts["warning"], "{n} warning", "{n} warnings"),
         )
+    elif report.weakened:
+        text = _("No errors or warnings.")
     elif report.unchecked:
         text = _("No problems in what could be checked.")
     else:
         text = _("No problems found.")
+    if number := len(report.weakened):
+        text += " " + counted(number, "{n} constraint weakened.", "{n} constraints weakened.")
     if counts["info"]:
         text += " " + counted(counts["info"], "{n} suggestion.", "{n} suggestions.")
     if report.muted:
         text += _(" {muted:,} muted or kept.", muted=report.muted)
     return text
+
+
+def weakened_heading() -> str:
+    return _("Constraints that this change weakens")
 
 
 def action(change: RecordChange) -> str:

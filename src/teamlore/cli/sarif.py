@@ -8,6 +8,7 @@ from teamlore.model import visible
 from teamlore.upkeep.changed_line import Spot
 from teamlore.upkeep.check import Outcome
 from teamlore.upkeep.codes import CODES
+from teamlore.upkeep.constraints import weakened
 from teamlore.upkeep.remarks import LOSSES, Remark
 
 _SCHEMA = (
@@ -40,6 +41,8 @@ def _rule(code: str) -> Json:
     advice = f"List these with: teamlore check --code {code}"
     if code in LOSSES:
         advice = "Make sure that the record no longer holds. If it does, restore it."
+    if code == weakened.CODE:
+        advice = "Make sure that the team means to give that up. If not, restore it."
     return {
         "id": code,
         "shortDescription": {"text": title},
@@ -50,7 +53,7 @@ def _rule(code: str) -> Json:
 
 def _result(remark: Remark, rule_index: int) -> Json:
     paragraphs = [remark.message]
-    if remark.title:
+    if remark.title and f"“{remark.title}”" not in remark.message:
         paragraphs = [f"“{remark.title}”: {remark.message}"]
     if remark.lesson:
         paragraphs.append(f"The record says: {remark.lesson}")

@@ -12,7 +12,8 @@ class Claim:
     """The record at `path`. Its `text` is its title, and then its description and body.
 
     `record` is its id. `day` is when it says that it was written or last approved. An entry shares
-    its file with other records, and a copy came from another shelf.
+    its file with other records, and a copy came from another shelf. `requires` has the texts of its
+    `require`, if that is in force.
     """
 
     def __init__(
@@ -24,6 +25,7 @@ class Claim:
         day: str | None = None,
         is_entry: bool = False,
         is_copy: bool = False,
+        requires: tuple[str, ...] = (),
     ) -> None:
         self.path = path
         self.text = text
@@ -32,6 +34,7 @@ class Claim:
         self.day = day
         self.is_entry = is_entry
         self.is_copy = is_copy
+        self.requires = requires
 
 
 class Doubt:

@@ -30,6 +30,28 @@ def without_exceptions(patterns: "Sequence[str]") -> list[str]:
     return [pattern for pattern in patterns if not pattern.startswith("!")]
 
 
+def excepts_everything(patterns: "Sequence[str]") -> bool:
+    """Return whether the exceptions leave no file of the other patterns, or none at all."""
+    for pattern in without_exceptions(patterns) or ["**"]:
+        for alternative in _expand_braces(pattern.replace("\\", "/")):
+            if not all(is_excepted(patterns, path) for path in _made_up_paths(alternative)):
+                return False
+    return True
+
+
+def _made_up_paths(pattern: str) -> list[str]:
+    """Return a shallow and a deep path under the pattern, with names that only a `*` matches."""
+    parts = [part for part in pattern.split("/") if part not in ("", ".")]
+    if "/" not in pattern.rstrip("/"):
+        parts.insert(0, "**")
+    is_a_folder = not parts or parts[-1] == "**" or not set(parts[-1]) & set(".*")
+    if is_a_folder:
+        parts.append("*")
+    shallow = "/".join(part for part in parts if part != "**")
+    deep = "/".join(parts).replace("**", "*/*/*")
+    return [path.replace("*", "\0" * 9) for path in (shallow, deep)]
+
+
 def covers(pattern: str, path: str) -> bool:
     """Return whether the pattern matches the path, or a folder that the path is in.
 
@@ -88,3 +110,8 @@ def _expand_braces(pattern: str) -> list[str]:
         for choice in braces["choices"].split(","):
             waiting.append(text[: braces.start()] + choice + text[braces.end() :])
     return expanded
+
+
+def alternatives(pattern: str) -> list[str]:
+    """Return the patterns without braces for which a pattern stands."""
+    return _expand_braces(pattern.replace("\\", "/"))

@@ -95,6 +95,17 @@ def read_settings(root: str, state: str) -> Settings:
             path = os.path.relpath(location, root).replace(os.sep, "/")
             layers.add_file(_load(location, path), path)
     layers.add_variables()
+    return _settings_of(layers)
+
+
+def of_committed_file(data: bytes) -> Settings:
+    """Return what one version of the team's file says, without local settings or variables."""
+    layers = _Layers()
+    layers.add_file(read_file(data, COMMITTED), COMMITTED)
+    return _settings_of(layers)
+
+
+def _settings_of(layers: "_Layers") -> Settings:
     return Settings(
         values=layers.values,
         shelves=layers.shelves,

@@ -12,6 +12,8 @@ from teamlore.system import default_branch, git
 from teamlore.system.project import Project
 from teamlore.upkeep import changes, record_changes, remarks, run, unchecked
 from teamlore.upkeep.codes import refuse_unknown
+from teamlore.upkeep.constraints import weakened
+from teamlore.upkeep.constraints.weakened import Weakened
 from teamlore.upkeep.record_changes import RecordChange
 from teamlore.upkeep.remarks import Remark
 from teamlore.upkeep.scope import USUAL_DAYS, Scope, within
@@ -30,11 +32,12 @@ class Touched:
 
 @dataclass(frozen=True)
 class Report:
-    """`touched` and `changes` are filled only with `since`.
+    """`weakened`, `touched` and `changes` are filled only with `since`.
 
     `unchecked` lists what this clone could not tell. It never fails a check.
     """
 
+    weakened: list[Weakened]
     findings: list[Finding]
     touched: list[Touched]
     muted: int
@@ -76,6 +79,8 @@ def pass_or_fail(
     has_failed = any(
         finding.level in failing_levels or finding.code in fail_on for finding in report.findings
     )
+    if report.weakened and weakened.CODE in fail_on:
+        has_failed = True
     return Outcome(report, has_failed, placed)
 
 
@@ -111,7 +116,7 @@ def _check(
             scope, report = _report_since(scope, since, commit, codes)
         if not with_remarks:
             return report, []
-        return report, remarks.made(scope, report.findings, report.changes)
+        return report, remarks.made(scope, report.findings, report.changes, report.weakened)
 
     return within(project, examine, days)
 
@@ -131,6 +136,7 @@ def _report(scope: Scope, codes: Sequence[str]) -> Report:
     results = run.run_checks(scope)
     findings = [finding.public() for finding in run.with_codes(results.findings, codes)]
     return Report(
+        weakened=weakened.listed(scope),
         findings=findings,
         touched=_touched(scope, findings),
         muted=results.answered,

@@ -29,6 +29,8 @@ _MODULE_NAMES = (
     "conflict_markers",
     "disputed",
     "unapproved_change",
+    "constraint_broken",
+    "constraint_inactive",
     "citation",
     "dead_path",
     "outdated",

@@ -25,6 +25,8 @@ class Diagnosis(Finding):
     key_text: str = ""
     # The related records are only suggestions, so the key leaves them out.
     related_drifts: bool = False
+    # An exception to a constraint belongs in its record, where it goes through review.
+    can_be_muted: bool = True
     # A broken link as it is written, and where it should lead.
     moved_link: tuple[str, Target] | None = None
 

@@ -8,13 +8,25 @@ from teamlore.setup import change_settings
 from teamlore.system.project import Project
 from teamlore.upkeep.check import check
 from teamlore.upkeep.codes import CODES, refuse_unknown
+from teamlore.upkeep.constraints import weakened
+from teamlore.upkeep.findings import constraint_broken
 from teamlore.upkeep.keys import code_of
 
 
 def mute(project: Project, keys: Sequence[str], shared: bool) -> None:
     """Mute each key or code, for the whole team if `shared` and otherwise in this clone."""
     refuse_unknown(code_of(key) for key in keys)
+    if any(code_of(key) == weakened.CODE for key in keys):
+        message = Message("A weakened constraint cannot be muted: its reviewer has to see it.")
+        hint = Message("It fails no check, unless --fail-on names it.")
+        raise TeamloreError("not-mutable", message, hint)
     _refuse_keys_without_a_finding(project, keys)
+    if constraint_broken.CODE in keys:
+        notice = Message(
+            "New code that breaks a constraint still fails `check --since`."
+            " For an exception, add a `!` pattern to the record's paths."
+        )
+        project.notify(notice)
     for key in keys:
         change_settings.put(project, f"mute.{key}", True, shared)
 

@@ -7,7 +7,7 @@ from teamlore.index import graph, query
 from teamlore.layouts.writing import can_write, writer_of
 from teamlore.markdown.fields import as_list
 from teamlore.model import secrets
-from teamlore.model.record import WOULD_SUPERSEDE, StoredRecord
+from teamlore.model.record import CONSTRAINTS, WOULD_SUPERSEDE, StoredRecord
 from teamlore.system import actors
 from teamlore.upkeep.authors import Authors
 from teamlore.upkeep.record_versions import RecordVersions, Versions
@@ -33,6 +33,7 @@ _WHAT_IT_SAYS = (
     "applies_when",
     "outcome",
     "sources",
+    *CONSTRAINTS,
 )
 
 

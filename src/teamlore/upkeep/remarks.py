@@ -6,11 +6,13 @@ from dataclasses import dataclass
 from teamlore.index import query
 from teamlore.index.indexed import IndexedRecord
 from teamlore.markdown import prose
-from teamlore.model import secrets
+from teamlore.model import names, secrets
 from teamlore.model.finding import LEVELS, Finding
 from teamlore.model.messages import Message
 from teamlore.upkeep import changed_line
 from teamlore.upkeep.changed_line import Spot
+from teamlore.upkeep.constraints import weakened as weakening
+from teamlore.upkeep.constraints.weakened import Weakened
 from teamlore.upkeep.record_changes import RecordChange
 from teamlore.upkeep.record_versions import RecordVersions
 from teamlore.upkeep.scope import Scope
@@ -48,12 +50,31 @@ class Remark:
 
 
 def made(
-    scope: Scope, findings: Sequence[Finding], changes: Sequence[RecordChange]
+    scope: Scope,
+    findings: Sequence[Finding],
+    changes: Sequence[RecordChange],
+    weakened: Sequence[Weakened],
 ) -> list[Remark]:
-    """Return the remarks by level, and within a level those about critical records first."""
+    """Return the weakened constraints, and then the rest by level, critical records first."""
     remarks = list(_of_losses(scope, changes))
     remarks += [_of_finding(scope, finding) for finding in findings]
-    return sorted(remarks, key=lambda remark: (LEVELS.index(remark.level), not remark.is_urgent))
+    remarks.sort(key=lambda remark: (LEVELS.index(remark.level), not remark.is_urgent))
+    return [*map(_of_weakened, weakened), *remarks]
+
+
+def _of_weakened(weakened: Weakened) -> Remark:
+    """Place it on the code that it lets through, if there is any."""
+    source = Spot(weakened.path, weakened.line)
+    spots = (Spot(place.path, place.line) for place in weakened.would_have_stopped if place.line)
+    return Remark(
+        code=weakening.CODE,
+        level="warning",
+        message=weakened.message,
+        spot=next(spots, source),
+        source=source,
+        key=f"{weakening.CODE}:{weakened.record}:{names.short_hash(weakened.was)}",
+        title=weakened.title,
+    )
 
 
 def _of_finding(scope: Scope, finding: Finding) -> Remark:
@@ -66,6 +87,12 @@ def _of_finding(scope: Scope, finding: Finding) -> Remark:
     record = query.by_id(scope.db, finding.record or "")
     if not record:
         return Remark(finding.code, finding.level, finding.message, spot, source, finding.key)
+    lesson = lesson_of(scope, record)
+    if finding.code == "constraint-broken" and finding.level == "error":
+        lesson = ""  # Its message has that.
+    if finding.path != record.path and finding.code == "constraint-broken":
+        if record.is_in_this_repository:
+            source = Spot(record.path, record.line)
     return Remark(
         code=finding.code,
         level=finding.level,
@@ -74,7 +101,7 @@ def _of_finding(scope: Scope, finding: Finding) -> Remark:
         source=source,
         key=finding.key,
         title=secrets.redacted(record.title),
-        lesson=_lesson_of(scope, record),
+        lesson=lesson,
         severity=record.severity,
     )
 
@@ -109,7 +136,7 @@ def _of_losses(scope: Scope, changes: Sequence[RecordChange]) -> Iterator[Remark
             spots = [changed_line.of_citation(scope, cited, old.path, claim) for cited in old.cites]
             source = Spot(change.path, old.raw.line)
         elif record := query.by_id(scope.db, change.record or ""):
-            lesson = _lesson_of(scope, record)
+            lesson = lesson_of(scope, record)
             source = Spot(change.path, record.line)
         yield Remark(
             code=_code_of(change),
@@ -138,12 +165,12 @@ def _loss_message(change: RecordChange) -> str:
     return Message("This change retires the record, so agents will no longer be told.")
 
 
-def _lesson_of(scope: Scope, record: IndexedRecord) -> str:
+def lesson_of(scope: Scope, record: IndexedRecord, longest: int = _LESSON_CHARACTERS) -> str:
     description = query.fields_of(scope.db, record).description
-    return _lesson(record.title, description, query.body(scope.db, record))
+    return _lesson(record.title, description, query.body(scope.db, record), longest)
 
 
-def _lesson(title: str, description: str, body: str) -> str:
+def _lesson(title: str, description: str, body: str, longest: int = _LESSON_CHARACTERS) -> str:
     """Return the start of what a record says, on one line and without secrets."""
     text = prose.without_observations(body).strip()
     first_line, _, rest = text.partition("\n")
@@ -151,6 +178,6 @@ def _lesson(title: str, description: str, body: str) -> str:
         text = rest
     # Secrets go before the text is cut, since half of one would not be recognised.
     lesson = " ".join(secrets.redacted(text.strip() or description).split())
-    if len(lesson) > _LESSON_CHARACTERS:
-        return lesson[:_LESSON_CHARACTERS].rstrip() + "…"
+    if len(lesson) > longest:
+        return lesson[:longest].rstrip() + "…"
     return lesson

@@ -25,7 +25,8 @@ def run_checks(scope: Scope, modules: Sequence[FindingModule] = MODULES) -> Resu
     for module in modules:
         for finding in module.find(scope):
             finding = keys.with_key(scope, finding)
-            if finding.code in muted or keys.is_answered(scope, finding):
+            is_answered = finding.code in muted or keys.is_answered(scope, finding)
+            if is_answered and finding.can_be_muted:
                 answered += 1
             else:
                 findings.append(finding)

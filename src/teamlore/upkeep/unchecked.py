@@ -10,6 +10,8 @@ _CODES = {
     "citation": ("citation-missing", "citation-changed", "citation-moved"),
     "path": ("dead-path",),
     "decision": ("reversed-decision",),
+    "constraint": ("constraint-broken",),
+    "mount": ("constraint-broken",),
     "branch": (),
 }
 
@@ -19,7 +21,8 @@ class Unchecked:
     """One open question. `path` is the file that raises it, and `target` what it is about.
 
     It is whether a `citation` holds, whether git ever tracked an absent `path`, whether a commit
-    reversed a `decision`, what the `branch` has changed, or whether it caused a `finding`.
+    reversed a `decision`, what the `branch` has changed, whether it caused a `finding`, whether
+    a file keeps to each `constraint`, or what constraints a `mount` has.
     """
 
     kind: str
@@ -35,7 +38,7 @@ class Unchecked:
 def question(
     kind: str, record_id: str | None, path: str | None, target: str, cause: Cause
 ) -> Unchecked:
-    """Describe a citation, a path, a decision or a branch that could not be checked."""
+    """Describe something of one kind that could not be checked."""
     return Unchecked(
         kind=kind,
         record=record_id,
@@ -80,6 +83,8 @@ def _is_wanted(entry: Unchecked, codes: Collection[str], muted: Collection[str])
     if entry.kind == "branch":
         return True
     possible_codes = {code for code in entry.codes if code not in muted}
+    if entry.kind in ("constraint", "mount"):
+        possible_codes = set(entry.codes)  # No mute silences those errors.
     if codes:
         possible_codes &= set(codes)
     return bool(possible_codes)

@@ -2,7 +2,8 @@
 
 `origin` finds when a citation was made, `baseline` the code that it saw, and `support` what that
 code rests on. `surroundings` allows for the record's later edits. `weigh` decides which differences
-the record speaks of, `culprit` finds the commit, and `reasons` words it.
+the record speaks of, `culprit` finds the commit, and `reasons` words it. `required` adds what a
+record's `require` tells.
 The hook imports this module, so whatever needs a parser or git is imported late.
 """
 

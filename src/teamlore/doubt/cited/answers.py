@@ -103,4 +103,5 @@ def _verdicts(verifier: "Verifier", claim: Claim) -> list[str]:
 
 def _key(claim: Claim) -> list[str]:
     texts = [claim.record, claim.text, *(f"{cited} {cited.fingerprint}" for cited in claim.cites)]
+    texts += [f"require {text}" for text in claim.requires]
     return [claim.path, f"doubts {_VERSION}", f"{fingerprint.hash_texts(texts, _KEY_DIGITS):x}"]

@@ -41,6 +41,15 @@ class Search:
 
         return self._first([self._cited.path], has_moved)
 
+    def of_loss(self, has_it: Callable[[Piece], bool]) -> str | None:
+        """Return the commit after which the cited code lacked something, or None if none has."""
+
+        def lacks_it(source: Source | None) -> bool:
+            piece = self._cited_in(source)
+            return piece is None or not has_it(piece)
+
+        return self._first([self._cited.path], lacks_it)
+
     def of_any_change(self) -> str | None:
         """Return the commit after which the cited code was not as cited, or None if none has."""
 

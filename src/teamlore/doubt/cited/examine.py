@@ -20,6 +20,7 @@ from teamlore.doubt.cited import (
 from teamlore.doubt.cited.answers import Answer
 from teamlore.doubt.cited.baseline import Baseline
 from teamlore.doubt.cited.pieces import CITED, Code, Piece
+from teamlore.doubt.cited.required import Required, matches_in
 from teamlore.doubt.cited.support import Support
 from teamlore.doubt.cited.surroundings import Surroundings
 from teamlore.doubt.evidence import STILL_TRUE, Claim, Doubt
@@ -31,7 +32,8 @@ from teamlore.system.clone import NotInClone
 
 def examine(verifier: Verifier, claim: Claim, earlier: Answer | None) -> list[Doubt]:
     """Return a record's doubts. `earlier` is true of today's files, and serves if time runs out."""
-    examinations = [_Examination(verifier, claim, cited) for cited in claim.cites]
+    required = Required(verifier, claim)
+    examinations = [_Examination(verifier, claim, cited, required) for cited in claim.cites]
     doubts = [doubt for examination in examinations for doubt in examination.doubts()]
     doubts.sort(key=lambda doubt: doubt.level != "high")
     if any(examination.ran_out_of_time for examination in examinations):
@@ -53,7 +55,9 @@ def examine(verifier: Verifier, claim: Claim, earlier: Answer | None) -> list[Do
 class _Examination:
     """Judges one citation, and notes in `paths` the files that it has relied on."""
 
-    def __init__(self, verifier: Verifier, claim: Claim, as_written: Citation) -> None:
+    def __init__(
+        self, verifier: Verifier, claim: Claim, as_written: Citation, required: Required
+    ) -> None:
         self.paths = {claim.path, as_written.path}
         self.lacks_history = False
         self.ran_out_of_time = False
@@ -62,6 +66,7 @@ class _Examination:
         self._claim = claim
         self._said = statements.said_in(claim.text)
         self._as_written = as_written
+        self._required = required
         self._verdict = verifier.verdict(as_written, claim.path)
 
     def doubts(self) -> list[Doubt]:
@@ -99,7 +104,7 @@ class _Examination:
                 return [_gone(self._cited, verdict, self._removing_commit(fields))]
             if fields is None:
                 return []
-            return self._moved(fields) or self._compare(fields)
+            return self._lost_requirement(fields) or self._moved(fields) or self._compare(fields)
         except OutOfTime:
             self.ran_out_of_time = True
             if verdict.state == "missing":
@@ -113,6 +118,24 @@ class _Examination:
         if then is None:
             return None
         return self._search(fields, then.commit).of_removal()
+
+    def _lost_requirement(self, fields: Fingerprint) -> list[Doubt]:
+        """Return a doubt if code that the record requires has left the cited place."""
+        if not self._claim.requires or self._verdict.state != "changed":
+            return []
+        old = None
+        if then := self._baseline(fields):
+            old = pieces.cited_piece(then.source, then.place, bool(fields.as_words))
+        text = self._required.lost(self._as_written, old)
+        if text is None:
+            return []
+        self.paths.add(self._verdict.path)
+        reason = reasons.for_lost_requirement(text, self._cited)
+        commit = None
+        if then:
+            search = self._search(fields, then.commit)
+            commit = search.of_loss(lambda piece: bool(matches_in(piece, text)))
+        return [Doubt("high", reasons.with_commit(reason, commit), self._verdict.path, commit)]
 
     def _moved(self, fields: Fingerprint) -> list[Doubt]:
         """Return a doubt if the cited lines have gone to another function or section."""
@@ -170,9 +193,18 @@ class _Examination:
         difference = weigh.most_telling(self._said, old, new)
         if difference is None:
             return []
+        kept = None
+        if self._claim.requires and difference.said:
+            kept = self._required.untouched(self._as_written, old[CITED])
+        if kept:
+            # The `require` vouches for the cited code, and not for what that rests on.
+            outside = weigh.outside_the_cited_code(self._said, old, new)
+            difference = outside or difference._replace(said="")
         search = self._search(fields, surroundings.since(difference.key))
         commit = search.of_difference(difference, old, new)
         reason = reasons.for_difference(difference, old, new, self._claim.text)
+        if kept and not difference.said:
+            reason = reasons.for_kept_requirement(kept, reason)
         piece = new.get(difference.key) or new[CITED]
         level = "high" if difference.said else "low"
         return [Doubt(level, reasons.with_commit(reason, commit), piece.source.path, commit)]

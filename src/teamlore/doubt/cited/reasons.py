@@ -27,6 +27,20 @@ def for_other_value(stated: str, constant: Piece, record_text: str) -> Message:
     return _speaks_of(stated, change, record_text)
 
 
+def for_lost_requirement(text: str, cited: Citation) -> Message:
+    return Message(
+        "it requires `{text}`, which {citation} no longer has", text=_quoted(text), citation=cited
+    )
+
+
+def for_kept_requirement(text: str, change: Message) -> Message:
+    return Message("{change}, but the required `{text}` stays", change=change, text=_quoted(text))
+
+
+def _quoted(text: str) -> str:
+    return _cut(" ".join(secrets.redacted(text).replace("`", "'").split()), 0)
+
+
 def for_unseen(cited: Citation, unseen: list[Piece], why: str) -> Message:
     names = list(dict.fromkeys(piece.name for piece in unseen))
     if len(names) > _MOST_NAMES:

@@ -46,6 +46,15 @@ def most_telling(said: Said, old: Code, new: Code) -> Difference | None:
     return next(comparison.differences())
 
 
+def outside_the_cited_code(said: Said, old: Code, new: Code) -> Difference | None:
+    """Return what the record speaks of in a constant, import or helper that both versions use."""
+    comparison = _Comparison(said, _comparable(old, new), _comparable(new, old))
+    for difference in comparison.differences():
+        if difference.said and difference.key != CITED and comparison.edits.get(difference.key):
+            return difference
+    return None
+
+
 def _comparable(code: Code, other: Code) -> Code:
     """Leave out what both versions use, and only this one could follow: it is not new or gone."""
     mentioned = {text for piece in other.values() for text in piece.texts}
