@@ -301,3 +301,46 @@ def test_each_record_whose_constraint_does_not_apply_gets_one_next_step(repo, ru
     assert sorted(finding["record"] for finding in findings) == sorted(expected)
     assert all(expected[finding["record"]] in finding["message"] for finding in findings)
     assert broken(repo) == []
+
+
+def test_a_merge_is_not_blamed_for_what_the_other_branch_had(repo):
+    branch(repo)
+    repo.commit("Other work")
+    repo.git("checkout", "--quiet", "main")
+    repo.write("jobs.py", OLD)
+    repo.add("Use the logger", "--forbid", "print(...)")
+    repo.commit()
+    repo.git("checkout", "--quiet", "feature")
+    repo.git("merge", "--quiet", "--no-commit", "main")
+    assert found(repo, "--since", "HEAD") == []
+    repo.write("jobs.py", NEW_PRINT)
+    assert found(repo, "--since", "HEAD") == [("error", "jobs.py", 7)]
+
+
+def test_renewing_a_citation_of_lines_does_not_hide_that_required_code_went(repo):
+    repo.write("ledger.py", POST + "    audit(entry)\n    return entry\n")
+    record = repo.add("Audit", "--cite", "ledger.py:1-5", "--require", "audit(entry)")
+    branch(repo)
+    repo.write("ledger.py", "import os\n\n\n" + POST + "    return entry\n")
+    repo.apply("confirm", record["id"])
+    assert [level for level, _, _ in broken(repo)] == ["error"]
+
+
+def test_clones_that_lack_a_part_give_no_false_error(repo, rule, tmp_path):
+    repo.write("src/old/work.py", "def work():\n    print('working')\n")
+    repo.write("src/old/ledger.py", "x = 1\n")
+    repo.write("src/new/ledger.py", POST)
+    repo.add("Lock first", "--cite", "src/new/ledger.py#post", "--require", "lock(entry)")
+    repo.commit()
+    repo.git("branch", "--force", "main")
+    repo.write("src/new/work.py", repo.read("src/old/work.py"))
+    repo.write("src/old/work.py", "x = 1\n")
+    repo.write("src/old/ledger.py", POST)
+    repo.write("src/new/ledger.py", "x = 1\n")
+    repo.commit()
+    repo.commit("More work")
+    shallow = repo.clone(tmp_path / "shallow", "--depth=1", "--no-single-branch")
+    assert found(shallow, "--since", "origin/main") == []
+    repo.git("sparse-checkout", "set", "lore", "src/new")
+    assert broken(repo) == []
+    assert "constraints in 2 files" in repo.run("check", "--since", "main", status=None).stdout

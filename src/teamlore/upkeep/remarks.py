@@ -88,11 +88,12 @@ def _of_finding(scope: Scope, finding: Finding) -> Remark:
     if not record:
         return Remark(finding.code, finding.level, finding.message, spot, source, finding.key)
     lesson = lesson_of(scope, record)
-    if finding.code == "constraint-broken" and finding.level == "error":
-        lesson = ""  # Its message has that.
-    if finding.path != record.path and finding.code == "constraint-broken":
+    if finding.code == "constraint-broken":
+        # Such a finding is placed in the code, and an error quotes the record itself.
         if record.is_in_this_repository:
             source = Spot(record.path, record.line)
+        if finding.level == "error":
+            lesson = ""
     return Remark(
         code=finding.code,
         level=finding.level,

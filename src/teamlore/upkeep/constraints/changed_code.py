@@ -12,6 +12,7 @@ from teamlore.layouts import shelves
 from teamlore.model import globs
 from teamlore.system import files, git
 from teamlore.system.clone import UNFETCHED
+from teamlore.upkeep import changes as narrowing
 from teamlore.upkeep import unchecked
 from teamlore.upkeep.scope import Scope
 
@@ -29,6 +30,8 @@ class ChangedCode:
         self._before = _without_bystanders(scope)
         self._all_shelves = shelves.every(scope.project)
         self._changes: dict[str, Change | None] = {}
+        # These are not checked out, or cannot be read.
+        self._unread: set[str] = set()
 
     def breaches(self, constraint: Constraint) -> list[Breach]:
         """Return where the change certainly breaks a constraint."""
@@ -64,12 +67,16 @@ class ChangedCode:
             return []
         # The code may have moved to any other file.
         everything = self._read(list(self._before))
-        return breaches.of_code([constraint], everything)
+        if any(map(self._scope.verifier.tree.is_sparse, self._unread)):
+            return []
+        found = breaches.of_code([constraint], everything)
+        return [breach for breach in found if breach.path not in self._unread]
 
     def _of_companion(self, constraint: Constraint) -> list[Breach]:
         if any(globs.covers(constraint.text, path) for path in self._before):
             return []
         changes = self._read([path for path in self._before if constraint.covers(path)])
+        changes = [change for change in changes if change.path not in self._unread]
         known = [change for change in changes if not self._is_unfetched(change.path)]
         found = breaches.of_companions([constraint], _without_renames(known))
         unfetched = [change.path for change in changes if self._is_unfetched(change.path)]
@@ -89,7 +96,7 @@ class ChangedCode:
             return None
         new = files.read_code(self._scope.project, path)
         if new is None and note_if_unread(self._scope, path):
-            return None
+            self._unread.add(path)
         if self._is_unfetched(path):
             return Change.of(path, None, new)
         return Change.of(path, self._before[path], new)
@@ -101,6 +108,17 @@ class ChangedCode:
         cause = self._scope.verifier.tree.why_no_history()
         for path in paths:
             note(self._scope, path, cause)
+
+
+def against_the_merged_branch(scope: Scope) -> ChangedCode | None:
+    """During a merge, return the work as it differs from the branch that is coming in."""
+    merged = git.commit_of(scope.project, "MERGE_HEAD")
+    if merged is None or scope.base not in ("HEAD", git.commit_of(scope.project)):
+        return None
+    other_side = narrowing.against(scope, merged)
+    if other_side.before is None:
+        return None
+    return ChangedCode(other_side)
 
 
 def note(scope: Scope, path: str, cause: Cause) -> None:

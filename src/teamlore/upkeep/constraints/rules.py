@@ -52,7 +52,7 @@ class Rules:
     def after(self) -> list[Rule]:
         rules = []
         for record, constraint in self._stated:
-            is_approved = record.is_approved or self._is_merged(record, self.merge_approves)
+            is_approved = record.is_approved or self._merge_will_approve(record)
             if is_approved and record.is_in_force and record.id not in self.successors:
                 rules.append(Rule(constraint, record))
         return rules
@@ -62,18 +62,23 @@ class Rules:
         """Return the rules at the start of the change, of the records that it may have affected."""
         rules = []
         for record in self._old_records():
-            if self._was_binding(record):
-                rules += [Rule(constraint, record) for constraint in constraints.of_record(record)]
+            stated = constraints.of_record(record)
+            if stated and self._was_binding(record):
+                rules += [Rule(constraint, record) for constraint in stated]
         return rules
 
     @cached_property
     def successors(self) -> dict[str, str]:
         """Map the id of each superseded record to the id of the one that replaces it."""
-        links = graph.links_with_relation(self._scope.db, "supersedes")
+        relations = ["supersedes"]
         if self.merge_approves:
-            waiting = graph.links_with_relation(self._scope.db, WOULD_SUPERSEDE)
-            links = links + [link for link in waiting if not link.source.is_draft]
-        return {link.target_id or link.target: link.source.id for link in links}
+            relations.append(WOULD_SUPERSEDE)
+        successors = {}
+        for link in graph.links_in_the_project(self._scope.db):
+            if link.relation in relations and not link.source.is_draft:
+                # A record that was deleted has only the name that the link gives it.
+                successors[link.target_id or link.target] = link.source.id
+        return successors
 
     def record_now(self, old_id: str) -> IndexedRecord | None:
         """Return what has become of a record, which may have been renamed."""
@@ -82,8 +87,8 @@ class Rules:
                 return query.by_id(self._scope.db, pair.new.id) if pair.new else None
         return query.by_id(self._scope.db, old_id)
 
-    def _is_merged(self, record: IndexedRecord, merge_approves: bool) -> bool:
-        if not merge_approves or not record.is_in_this_repository:
+    def _merge_will_approve(self, record: IndexedRecord) -> bool:
+        if not self.merge_approves or not record.is_in_this_repository:
             return False
         return record.path not in self._scope.ignored
 

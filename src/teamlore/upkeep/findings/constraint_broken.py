@@ -46,6 +46,7 @@ def _by_the_change(scope: Scope) -> Iterator[Diagnosis]:
     if not both_ends.after:
         return
     code = ChangedCode(scope)
+    merged_code = changed_code.against_the_merged_branch(scope)
     for rule in both_ends.after:
         assert isinstance(rule.record, IndexedRecord), "What binds now is in the index."
         earlier = [
@@ -54,6 +55,11 @@ def _by_the_change(scope: Scope) -> Iterator[Diagnosis]:
             if strength.says_as_much(rule.constraint, old.constraint)
         ]
         found = _breaches(scope, code, rule, earlier)
+        if found and merged_code:
+            # What the other branch had already is no fault of the merge.
+            also_new = _breaches(scope, merged_code, rule, earlier)
+            lines = {(breach.path, breach.line) for breach in also_new}
+            found = [breach for breach in found if (breach.path, breach.line) in lines]
         for breach in {(breach.path, breach.line): breach for breach in found}.values():
             yield _error(scope, rule.record, breach)
 
