@@ -14,8 +14,12 @@ from teamlore.model.messages import Message, joined
 # It returns the bytes of a file in today's code, or None if there is no such file.
 ReadFile = Callable[[str], bytes | None]
 
+EMPTY = Message("It is empty. Give it a text, or leave it out.")
+
 _QUOTED = re.compile(r"""'[^']*'|"(?:\\.|[^"\\])*"|\\.""", re.S)
 _JOINS_OR_REDIRECTS = re.compile(r"[|&;<>\n]+|\$\(|[`()]")
+# An option, a variable's assignment and a pasted prompt are no programs.
+_PROGRAM = re.compile(r"(?!\$$)[^-=][^=]*")
 _COMMENT_BEFORE_MORE_LINES = re.compile(r"(?:^|\s)(?:# |-- |//).*\n")
 _MOST_LINES_COMPARED = 2000
 
@@ -26,9 +30,9 @@ def of(constraint: Constraint, read_file: ReadFile | None) -> Message | None:
     `read_file` is None for a record on a personal or mounted shelf, which has no code beside it.
     """
     if not constraint.text.strip():
-        return Message("It is empty. Give it a text, or leave it out.")
+        return EMPTY
     if constraint.kind == "forbid_command":
-        return _of_command(constraint.text)
+        return _of_command(constraint.text) or _of_paths(constraint)
     if constraint.kind == "changes_with":
         return _of_paths(constraint) or _of_companion(constraint)
     if constraint.kind == "forbid":
@@ -53,8 +57,10 @@ def _of_command(text: str) -> Message | None:
         words = shlex.split(text, comments=True)
     except ValueError:
         return Message("It ends inside a quote or after a backslash. Close that, or take it out.")
-    if not words or not words[0]:
-        return Message("It names no program. Give a command's first words, such as `npm install`.")
+    if not words or not _PROGRAM.fullmatch(words[0]):
+        return Message("It must start with a program's name, as `npm install` does.")
+    if "..." in words:
+        return Message("In a command, `...` is a plain word. Leave it out: any words may follow.")
     operator = _JOINS_OR_REDIRECTS.search(_QUOTED.sub("_", text.strip()))
     if operator:
         return Message(

@@ -66,9 +66,14 @@ def matches_in(
         data = files.read_code(worktree.project, path)
         if data is not None:
             found.places += _places(Code(path, data), covering)
-        elif worktree.why_out_of_sight(path) in (causes.SPARSE, causes.UNREADABLE):
+        elif is_out_of_reach(worktree, path):
             found.unread.append(path)
     return found
+
+
+def is_out_of_reach(worktree: Worktree, path: str) -> bool:
+    """Say whether a file that could not be read has content, unlike a link or a deleted file."""
+    return worktree.why_out_of_sight(path) in (causes.SPARSE, causes.UNREADABLE)
 
 
 def _places(code: Code, constraints: Sequence[Constraint]) -> list[Breach]:
