@@ -344,3 +344,12 @@ def test_clones_that_lack_a_part_give_no_false_error(repo, rule, tmp_path):
     repo.git("sparse-checkout", "set", "lore", "src/new")
     assert broken(repo) == []
     assert "constraints in 2 files" in repo.run("check", "--since", "main", status=None).stdout
+
+
+def test_a_forbidden_command_is_weakened_by_paths_and_not_by_fewer_words(repo):
+    record = repo.add("Use pnpm", "--forbid-command", "npm install")
+    branch(repo)
+    repo.apply("edit", record["id"], "--clear", "forbid_command", "--forbid-command", "npm")
+    assert weakened(repo, "how") == []
+    repo.apply("edit", record["id"], "--path", "web/**")
+    assert weakened(repo, "how", "now") == [("narrowed", "forbid_command `npm`, paths `web/**`")]

@@ -122,8 +122,6 @@ def _expires_sooner(new: Rule, old: Rule) -> bool:
 
 def _reach_as_far(scope: Scope, heirs: Sequence[Constraint], old: Rule) -> bool:
     constraint = old.constraint
-    if constraint.kind == "forbid_command":
-        return True
     if constraint.kind != "require":
         return strength.cover_as_much(heirs, constraint, scope.verifier.tree.files)
     cites = [cited for heir in heirs for cited in heir.cites]
@@ -220,7 +218,7 @@ def _described(rule: Rule) -> str:
     parts = [f"{constraint.kind} `{constraint.text}`"]
     if constraint.kind == "require":
         parts.append(f"cites {_spans(constraint.cites)}")
-    elif constraint.paths and constraint.kind != "forbid_command":
+    elif constraint.paths:
         parts.append(f"paths {_spans(constraint.paths)}")
     if rule.record.stale_after:
         parts.append(f"stale_after {rule.record.stale_after[:10]}")
