@@ -110,3 +110,8 @@ def _expand_braces(pattern: str) -> list[str]:
         for choice in braces["choices"].split(","):
             waiting.append(text[: braces.start()] + choice + text[braces.end() :])
     return expanded
+
+
+def alternatives(pattern: str) -> list[str]:
+    """Return the patterns without braces for which a pattern stands."""
+    return _expand_braces(pattern.replace("\\", "/"))
