@@ -79,3 +79,27 @@ def test_what_the_tool_hook_imports(repo, command):
     _, modules = run_hook(repo, "before-tool", payload)
     assert "teamlore.hook.guard" in modules
     assert outside_teamlore(modules) <= STANDARD_LIBRARY | {"contextlib", "fnmatch"}
+
+
+@pytest.mark.parametrize(
+    ("tool", "arguments"),
+    [("Bash", {"command": "npm test"}), ("Write", {"file_path": "b.py", "content": "print(1)"})],
+)
+def test_a_call_that_no_constraint_covers_starts_no_child(repo, tool, arguments):
+    repo.write("src/a.py", "check(order)\n")
+    constraints = [
+        "--forbid",
+        "print(...)",
+        "--forbid-command",
+        "npm ci",
+        "--require",
+        "check(...)",
+    ]
+    repo.add("Take care", "--path", "src/**", "--cite", "src/a.py", *constraints)
+    build_the_index(repo)
+    payload = {"tool_name": tool, "tool_input": arguments}
+    run_python(repo, RUN_THE_HOOK, "before-tool", payload)
+    _, modules = run_hook(repo, "before-tool", payload)
+    assert "teamlore.hook.enforce.stated" in modules
+    assert "subprocess" not in modules
+    assert {name.partition(".")[0] for name in outside_teamlore(modules)} <= sys.stdlib_module_names

@@ -1,7 +1,7 @@
 """Which files the conversation has changed in this turn, by any means, and what they were before.
 
 At a prompt, git starts to list the uncommitted files in the background. Before the turn's first
-tool, those files are copied. Only `since_the_prompt` waits for git, or loads `subprocess`.
+tool, those files are copied. Only `since_the_prompt` and `follow` load `subprocess`.
 """
 
 import os
@@ -14,6 +14,7 @@ from teamlore.system.project import Project
 _PROMPT = "\0the time and the length of the reflog at the prompt"
 _STATUS = "\0git's status at the prompt"
 _COPIES = "\0the files that were uncommitted at the prompt"
+_CHECKOUTS = "\0the checkouts that are followed in this turn"
 _LIST_UNCOMMITTED = ("status", "-z", "--branch", "--no-ahead-behind", "--no-renames", "-uall")
 # A tool waits for that list until this long after the prompt. A model is rarely so quick.
 _STATUS_SECONDS = 1.0
@@ -45,30 +46,71 @@ def note_the_prompt(turn: Turn) -> None:
     if not turn.project.git_dir or not turn.has_records:
         return
     forget(turn)
-    note = {"at": time.time(), "reflog": _reflog_size(turn.project)}
-    turn.conversation.add_note(_PROMPT, note)
-    _start_listing(turn.project, turn.conversation.location(_STATUS))
+    _begin(turn, turn, has_a_prompt=True)
+    _start_listing(turn.project, turn.conversation.location(_here(turn, _STATUS)))
 
 
 def note_a_tool(turn: Turn) -> None:
     """Copy the uncommitted files, if the tool that is about to run is the turn's first."""
-    if not turn.conversation.has(_STATUS):
+    if not turn.conversation.has(_here(turn, _STATUS)):
         return
     status = _wait_for_the_list(turn)
     # Of two hooks at once, one goes on.
-    if turn.conversation.take(_STATUS) and status:
-        turn.conversation.add_note(_COPIES, _copies(turn.project, _paths_in(status)))
+    if turn.conversation.take(_here(turn, _STATUS)) and status:
+        turn.conversation.add_note(_here(turn, _COPIES), _copies(turn.project, _paths_in(status)))
 
 
-def forget(turn: Turn) -> None:
+def follow(session: Turn, turn: Turn) -> None:
+    """Copy a checkout's uncommitted files now, if that has not been done for this turn.
+
+    It has not on Windows, without a prompt hook, or where the agent has come to another checkout.
+    """
+    if not turn.project.git_dir or turn.conversation.has(_here(turn, _COPIES)):
+        return
+    try:
+        if prompt_time(turn) is None:
+            _begin(session, turn, has_a_prompt=False)
+        from teamlore.system import git
+
+        if status := git.run(turn.project, *_LIST_UNCOMMITTED):
+            copies = _copies(turn.project, _paths_in(status))
+            turn.conversation.add_note(_here(turn, _COPIES), copies)
+    except OSError:
+        return  # The state is read-only.
+
+
+def followed(session: Turn) -> list[Turn]:
+    """Return a turn for each checkout whose changes are followed."""
+    roots = dict.fromkeys(note["root"] for note in session.conversation.notes(_CHECKOUTS))
+    projects = [Project(root) for root in roots if os.path.isdir(root)]
+    return [Turn(project, session.host, session.call) for project in projects]
+
+
+def end_the_turn(session: Turn) -> None:
+    """Forget a turn that no prompt began, since none may come to say what the person does next."""
+    if not any(note["has_a_prompt"] for note in session.conversation.notes(_CHECKOUTS)):
+        forget(session)
+
+
+def forget(session: Turn) -> None:
     """Remove the copies, and all else that is kept for a turn."""
-    for name in (_PROMPT, _STATUS, _COPIES):
-        turn.conversation.take(name)
+    for turn in [session, *followed(session)]:
+        for name in (_PROMPT, _STATUS, _COPIES):
+            turn.conversation.take(_here(turn, name))
+    session.conversation.take(_CHECKOUTS)
+
+
+def uncommitted_at_the_prompt(turn: Turn) -> set[str] | None:
+    """Return the files that were uncommitted when the turn began, or None if that is not known."""
+    notes = turn.conversation.notes(_here(turn, _COPIES))
+    if not notes:
+        return None
+    return {*notes[0]["copies"], *notes[0]["too_large"]}
 
 
 def prompt_time(turn: Turn) -> float | None:
     """Return when the turn began, or None if no prompt was noted."""
-    notes = turn.conversation.notes(_PROMPT)
+    notes = turn.conversation.notes(_here(turn, _PROMPT))
     if not notes:
         return None
     return float(notes[0]["at"]) - _CLOCK_TICK_SECONDS
@@ -79,8 +121,8 @@ def since_the_prompt(turn: Turn) -> dict[str, ChangedFile]:
 
     What a pull, merge or switch brought is left out. So is a file whose earlier content is unknown.
     """
-    prompts = turn.conversation.notes(_PROMPT)
-    notes = turn.conversation.notes(_COPIES)
+    prompts = turn.conversation.notes(_here(turn, _PROMPT))
+    notes = turn.conversation.notes(_here(turn, _COPIES))
     if not prompts or not notes:
         return {}
     from teamlore.system import files, git
@@ -108,6 +150,18 @@ def since_the_prompt(turn: Turn) -> dict[str, ChangedFile]:
     return changed
 
 
+def _begin(session: Turn, turn: Turn, has_a_prompt: bool) -> None:
+    note = {"at": time.time(), "reflog": _reflog_size(turn.project)}
+    turn.conversation.add_note(_here(turn, _PROMPT), note)
+    checkout = {"root": turn.project.root, "has_a_prompt": has_a_prompt}
+    session.conversation.add_note(_CHECKOUTS, checkout)
+
+
+def _here(turn: Turn, name: str) -> str:
+    """Return a mark's name for one checkout. The worktrees of a clone share their marks."""
+    return f"{name} in {turn.project.root}"
+
+
 def _start_listing(project: Project, location: str) -> None:
     """Have git write its status to a file, with no lock, no fetch and no pipe to the host."""
     if sys.platform == "win32":
@@ -132,7 +186,7 @@ def _wait_for_the_list(turn: Turn) -> bytes:
     deadline = (prompt_time(turn) or 0) + _STATUS_SECONDS
     while True:
         try:
-            with open(turn.conversation.location(_STATUS), "rb") as file:
+            with open(turn.conversation.location(_here(turn, _STATUS)), "rb") as file:
                 status = file.read()
         except OSError:
             return b""

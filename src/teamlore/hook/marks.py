@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 HEARD = "\0heard a durable fact"
 PROPOSED = "\0proposed in this turn"
 ASKED = "\0asked in this turn"
+ASKED_TO_MEND = "\0the broken records that a stop has named in this turn"
 UNATTENDED = "\0a script reads this conversation"
 RELAYING = "\0a sub-agent has reported in this turn"
 

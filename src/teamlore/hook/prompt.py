@@ -57,6 +57,7 @@ def _after_background_work(turn: Turn) -> Reply:
 def _begin_a_turn(turn: Turn) -> None:
     turn.conversation.take(marks.PROPOSED)
     turn.conversation.take(marks.ASKED)
+    turn.conversation.take(marks.ASKED_TO_MEND)
     turn.conversation.take(marks.RELAYING)
 
 

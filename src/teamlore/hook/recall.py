@@ -13,6 +13,13 @@ from teamlore.layouts.shelves import other_half
 from teamlore.model.errors import TeamloreError
 from teamlore.system.project import UNFINISHED, Project
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+    from typing import TypeVar
+
+    Result = TypeVar("Result")
+
 # How long to wait for a process that is writing the index.
 _BUSY_SECONDS = 0.3
 
@@ -78,6 +85,21 @@ def _from_a_child(project: Project, request: Request) -> Brief:
 
 def _from_the_index(project: Project, checker: FreshnessChecker, request: Request) -> Brief | None:
     """Return the brief, or None if the index is missing, damaged or may be out of date."""
+
+    def use(db: sqlite3.Connection) -> Brief | None:
+        quick_brief = compose.compose(checker, db, request)
+        for record_id in quick_brief.lines:
+            if not _is_as_indexed(project, db, record_id):
+                return None
+        return quick_brief
+
+    return from_the_saved_index(project, use)
+
+
+def from_the_saved_index(
+    project: Project, use: "Callable[[sqlite3.Connection], Result]"
+) -> "Result | None":
+    """Return what `use` reads, or None if the index is damaged, or files have come or gone."""
     location = database.location(project)
     if not os.path.isfile(location) or project.state_files(UNFINISHED):
         return None
@@ -86,11 +108,7 @@ def _from_the_index(project: Project, checker: FreshnessChecker, request: Reques
         database.begin_reading(db)
         if not database.is_this_version(db) or not _folders_are_as_indexed(project, db):
             return None
-        quick_brief = compose.compose(checker, db, request)
-        for record_id in quick_brief.lines:
-            if not _is_as_indexed(project, db, record_id):
-                return None
-        return quick_brief
+        return use(db)
     except (sqlite3.DatabaseError, json.JSONDecodeError):
         return None
     finally:

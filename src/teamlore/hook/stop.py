@@ -1,10 +1,10 @@
-"""The end of a turn: settle a typed line, and ask the agent to propose a new fact."""
+"""The end of a turn: settle a typed line, and ask the agent to mend a breach or propose a fact."""
 
 import re
 from collections.abc import Callable
 
 from teamlore.briefs.request import mark
-from teamlore.hook import capture, durable, marks, own_edits
+from teamlore.hook import capture, changed_files, durable, enforce, marks, own_edits
 from teamlore.hook.turn import Turn, join_paragraphs
 from teamlore.hosts.contract import Reply
 from teamlore.model import limits
@@ -27,11 +27,15 @@ _ONLY_A_RECEIPT = "This is teamlore's receipt for the person, and needs no actio
 
 
 def handle(turn: Turn) -> Reply:
+    from teamlore.hook.enforce import work  # The prompt hook loads this module too.
+
     call = turn.call
     if call.agent:
         return Reply()
+    to_mend = work.request(turn)
     receipts = capture.settle(turn)
     if call.is_continuing:
+        changed_files.end_the_turn(turn)
         return Reply(message=receipts)
     follow_ups = []
     if unshown := capture.unshown_receipts(turn):
@@ -41,12 +45,16 @@ def handle(turn: Turn) -> Reply:
     if _should_ask(turn):
         turn.log("stop", [], _REQUEST)
         follow_ups.append(_REQUEST)
+    follow_ups.append(to_mend)
+    if not any(follow_ups):
+        changed_files.end_the_turn(turn)
     return Reply(message=receipts, follow_up=join_paragraphs(follow_ups))
 
 
 def wrote(prompt: str) -> bool:
     """Say whether a prompt is one of this hook's follow-ups."""
-    return prompt.rstrip().endswith((_REQUEST, _ONLY_A_RECEIPT, own_edits.CLOSING))
+    endings = (_REQUEST, _ONLY_A_RECEIPT, own_edits.CLOSING, enforce.CLOSING, enforce.WHOLE_ANSWER)
+    return prompt.rstrip().endswith(endings)
 
 
 def is_new(turn: Turn, text: str, is_a_fact: Callable[[str], bool]) -> bool:

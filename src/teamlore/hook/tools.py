@@ -1,12 +1,14 @@
 """A tool call.
 
-Before it come the guard and the gate. After it come the records about its files and its errors.
+Before it come the guard, the constraints and the gate. After it come the records about its files
+and its errors.
 """
 
 import os
 import re
 
 from teamlore.hook import changed_files, gate, guard, marks, projects
+from teamlore.hook.enforce import tool_calls
 from teamlore.hook.turn import Turn, join_paragraphs
 from teamlore.hosts import shell
 from teamlore.hosts.contract import Call, Reply, flattened, text
@@ -42,6 +44,16 @@ def _in_each_project(turn: Turn, locations: list[str]) -> list[Turn]:
     return list(turns.values())
 
 
+def _where_it_works(turn: Turn, effects: Effects) -> list[Turn]:
+    """Return a turn for each project with records in which the call writes or runs something."""
+    if not effects.writes and not effects.programs:
+        return []
+    folders = dict.fromkeys(call.folder for call in [*effects.programs, *effects.git_calls])
+    inside = _real_locations([os.path.join(folder, "file") for folder in folders])
+    locations = [*effects.writes[:_MOST_FILES], *inside[:_MOST_FILES]]
+    return [one for one in _in_each_project(turn, locations) if one.has_records]
+
+
 def _before(turn: Turn, effects: Effects) -> Reply:
     written = list(dict.fromkeys(effects.writes))[:_MOST_FILES]
     turns = _in_each_project(turn, written)
@@ -52,6 +64,11 @@ def _before(turn: Turn, effects: Effects) -> Reply:
         if refusal := guard.refusal(project, effects):
             return Reply(refusal=refusal)
     changed_files.note_a_tool(turn)
+    # This comes before all that is said only once, so that a refused call uses none of that up.
+    for one in _where_it_works(turn, effects):
+        paths = _project_paths(one.project, written)
+        if refusal := tool_calls.refusal(turn, one, effects, paths):
+            return Reply(refusal=refusal)
     if effects.moves_branches:
         from teamlore.hook import own_edits
 
@@ -83,16 +100,25 @@ def _after(turn: Turn, effects: Effects) -> Reply:
     if effects.moves_branches and not about_its_edits:
         about_its_edits = own_edits.after_a_commit(turn)
     about_the_error = failures.explain_result(turn, effects)
+    broken = _what_it_has_broken(turn, effects)
     if not turn.call.takes_context:
-        if about_the_error:
-            turn.context.add_note(_UNDELIVERED, {"text": about_the_error})
+        if undelivered := join_paragraphs([broken, about_the_error]):
+            turn.context.add_note(_UNDELIVERED, {"text": undelivered})
         return Reply()
     parts = [note["text"] for note in turn.context.take_notes(_UNDELIVERED)]
-    parts += [turn.deliver_start_brief(), about_the_error, about_its_edits]
+    parts += [broken, turn.deliver_start_brief(), about_the_error, about_its_edits]
     for one in turns:
         parts += [_about_files(one, "read", read), _about_files(one, "edit", written)]
     parts.append(private_notes.suggestion(turn, effects.writes[:_MOST_FILES]))
     return Reply(context=join_paragraphs(parts))
+
+
+def _what_it_has_broken(turn: Turn, effects: Effects) -> str:
+    texts = []
+    for one in _where_it_works(turn, effects):
+        paths = _project_paths(one.project, effects.writes[:_MOST_FILES])
+        texts.append(tool_calls.afterwards(one, effects, paths))
+    return join_paragraphs(texts)
 
 
 def _about_files(turn: Turn, kind: str, locations: list[str]) -> str:
@@ -126,8 +152,11 @@ def _note_known_edits(call: Call, folder: str, effects: Effects) -> None:
     from teamlore.hosts import edits
 
     effects.note_patch(folder, call.command)
+    steps = edits.of_arguments(call.arguments)
+    if call.tool.lower() == "delete":
+        steps = [["delete"]]
     for path in call.paths:
-        effects.known_edits.append((os.path.join(folder, path), edits.of_arguments(call.arguments)))
+        effects.known_edits.append((os.path.join(folder, path), steps))
 
 
 def _shell_text(call: Call) -> str:

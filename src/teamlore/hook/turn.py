@@ -131,6 +131,13 @@ class Turn:
             tokens=wording.tokens(text),
         )
 
+    def log_a_catch(self, hook: str, record_ids: list[str]) -> None:
+        """Note in the event log that these records' constraints have stopped something."""
+        session = self.call.session[:_SESSION_CHARACTERS]
+        events.log(
+            self.project, "catch", host=self.host, hook=hook, session=session, records=record_ids
+        )
+
 
 def join_paragraphs(texts: list[str]) -> str:
     """Join the texts that are not empty, with a blank line between them."""

@@ -80,6 +80,7 @@ class Call:
     `takes_context` says that the host would pass a reply's context on to the model.
     `shows_messages` says that it would show a reply's message to the person.
     `is_unattended` says that no turn may follow the answer, as when a script reads that.
+    `has_a_stop` says that a hook can ask for another turn.
     `prompt_id` is set where the transcript will say who wrote the prompt.
     `reports_failures` says that the host would have told of a command's failure.
     """
@@ -102,6 +103,7 @@ class Call:
         self.takes_context = event in ("start", "prompt", "after-tool")
         self.shows_messages = True
         self.is_unattended = False
+        self.has_a_stop = True
         self.prompt_id = ""
         self.reports_failures = True
         self.has_error = bool(payload.get("error"))

@@ -7,6 +7,7 @@ An edit is a list of steps. Each is plain data, since a hook may hand it to a ch
 - `["substitute", OLD, NEW, NUMBER]` does so where there are any, on one line if it has a number.
 - `["hunk", OLD, NEW]` replaces the first whole lines that match, after those of the hunk before.
 - `["insert", NUMBER, TEXT]` adds a text after that line.
+- `["delete"]` removes the file, and `["copy", PATH]` starts from another. `applied` takes neither.
 """
 
 from teamlore.system.text import with_lf
@@ -17,7 +18,11 @@ Step = list[str]
 _OLD_KEYS = ("old_string", "oldString", "old_str", "oldText")
 _NEW_KEYS = ("new_string", "newString", "new_str", "newText", "insert_text")
 _CONTENT_KEYS = ("content", "contents", "file_text")
-_UPDATE_HEADING = "*** Update File: "
+_FIRST_STEPS = {
+    "*** Update File": ("hunk", "", ""),
+    "*** Add File": ("write", ""),
+    "*** Delete File": ("delete",),
+}
 
 
 def of_arguments(arguments: dict[str, object]) -> list[Step]:
@@ -43,6 +48,8 @@ def _step(arguments: dict[str, object]) -> Step | None:
         return ["replace", old, new]
     if isinstance(line_number, int) and new is not None:
         return ["insert", str(line_number), new]
+    if old == "" and new is not None:
+        return ["write", new]  # That is how an editing tool makes a new file.
     if content is not None:
         return ["write", content]
     return None
@@ -57,20 +64,26 @@ def _first_text(arguments: dict[str, object], keys: tuple[str, ...]) -> str | No
 
 
 def of_patch(patch: str) -> dict[str, list[Step]]:
-    """Return the steps for each file that a patch in Codex's format updates in place."""
+    """Return the steps for each file of a patch in Codex's format."""
     steps_by_path: dict[str, list[Step]] = {}
     steps: list[Step] = []
+    path = ""
     for line in with_lf(patch).split("\n"):
-        if line.startswith(_UPDATE_HEADING):
-            steps = steps_by_path.setdefault(line.removeprefix(_UPDATE_HEADING).strip(), [])
-            steps.append(["hunk", "", ""])
-        elif line.startswith("*** Move to: "):
-            steps.clear()
-            steps = []
+        heading, _, name = line.partition(": ")
+        if heading in _FIRST_STEPS:
+            path = name.strip()
+            steps = steps_by_path.setdefault(path, [])
+            steps.append(list(_FIRST_STEPS[heading]))
+        elif heading == "*** Move to":
+            steps_by_path[path] = [["delete"]]
+            steps = [["copy", path], *steps]
+            steps_by_path[name.strip()] = steps
         elif line.startswith("*** "):
             steps = []
-        elif steps:
+        elif steps and steps[-1][0] == "hunk":
             _add_to_hunks(steps, line)
+        elif steps and steps[-1][0] == "write" and line.startswith("+"):
+            steps[-1][1] += f"{line[1:]}\n"
     return steps_by_path
 
 
@@ -90,15 +103,16 @@ def _add_to_hunks(steps: list[Step], line: str) -> None:
 
 def applied(text: str, steps: list[Step]) -> str | None:
     """Return the text after the steps, or None if one of them does not fit it."""
-    if not text.endswith("\n"):
-        text += "\n"
+    text = _with_a_last_newline(text)
     after_last_hunk = 0
     for kind, *values in steps:
         values = [with_lf(value) for value in values]
+        if kind in ("delete", "copy"):
+            return None
         if kind == "write":
             text = values[0]
         elif kind == "append":
-            text += values[0]
+            text = _with_a_last_newline(text) + values[0]
         elif kind == "insert":
             lines = text.split("\n")
             lines.insert(int(values[0]), values[1].removesuffix("\n"))
@@ -117,6 +131,12 @@ def applied(text: str, steps: list[Step]) -> str | None:
                 return None
             text = text[:start] + new + text[start + len(old) :]
             after_last_hunk = start + len(new)
+    return text
+
+
+def _with_a_last_newline(text: str) -> str:
+    if text and not text.endswith("\n"):
+        return text + "\n"
     return text
 
 

@@ -17,6 +17,7 @@ def read(payload: Payload, event: str) -> Call:
     call.prompt = _typed_prompt(handler_output.get("parts"))
     call.has_error = bool(table(handler_output, "metadata").get("exit"))
     call.is_unattended = True  # No turn can follow its end, whoever is there.
+    call.has_a_stop = False
     if payload.get("child"):
         call.author = "machine"
     return call

@@ -10,6 +10,7 @@ _SELECT_ALL = f"""
     FROM refs CROSS JOIN records USING (n) WHERE relation
 """
 _SELECT = f"{_SELECT_ALL} = ?"
+_IS_A_CONSTRAINT = "IN ('forbid', 'require', 'forbid_command', 'changes_with')"
 
 
 def of_kind(db: sqlite3.Connection, relation: str) -> list[Reference]:
@@ -31,8 +32,21 @@ def to_errors(db: sqlite3.Connection) -> list[Reference]:
 
 def constraints(db: sqlite3.Connection) -> list[Reference]:
     """Return the constraints of the records that are not retired."""
-    sql = f"{_SELECT_ALL} IN ('forbid', 'require', 'forbid_command', 'changes_with') AND {LIVE}"
+    sql = f"{_SELECT_ALL} {_IS_A_CONSTRAINT} AND {LIVE}"
     return [Reference(row) for row in db.execute(f"{sql} ORDER BY id, refs.rowid")]
+
+
+def constraints_in_brief(db: sqlite3.Connection) -> list[list[str]]:
+    """Return the same as plain rows, which is quick enough for every tool call.
+
+    Each has the kind, the text, and the record's id, paths, citations, reach, file and stamp.
+    """
+    sql = f"""
+        SELECT relation, target, id, json_extract(fields, '$.paths'), cites, reach, path, stamp
+        FROM refs CROSS JOIN records USING (n) CROSS JOIN contents USING (n)
+        LEFT JOIN files USING (path) WHERE relation {_IS_A_CONSTRAINT} AND {LIVE}
+    """
+    return [list(row) for row in db.execute(sql)]
 
 
 def has_citations(db: sqlite3.Connection) -> bool:

@@ -134,6 +134,8 @@ class Invocation:
         self.arguments = arguments
         self.folder = folder
         self.stdin = stdin
+        # It runs in a project's environment, as behind `uv run` or `bundle exec`.
+        self.is_behind_a_runner = False
 
     def paths(self, words: "Iterable[str]") -> list[str]:
         return [joined(self.folder, word) for word in words if word not in ("", "-")]
@@ -147,6 +149,7 @@ class Effects:
     not something that just happened. `moves_branches` is set once git has committed, switched
     or the like, after which the history on the disk is not the one that later commands meet.
     `known_edits` has a path and the steps of `hosts.edits`, for each write whose result is plain.
+    `programs` has all that is run, wrappers too. In `git_calls`, the subcommand is the program.
     """
 
     def __init__(self) -> None:
@@ -156,6 +159,8 @@ class Effects:
         self.known_edits: list[tuple[str, list[list[str]]]] = []
         self.indirect: list[Sweep | Copy | Unpacking | GitChange] = []
         self.calls: list[list[str]] = []
+        self.programs: list[Invocation] = []
+        self.git_calls: list[Invocation] = []
         self.sets_teamlore_variable = False
         self.only_quotes = True
         self.moves_branches = False
@@ -174,11 +179,28 @@ class Effects:
                 self.indirect.append(Sweep(select("", path, [_is_the_root(path)]), False))
 
     def note_patch(self, folder: str, patch: str) -> None:
-        """Note what a patch in Codex's format does to each file that it updates."""
+        """Note what a patch in Codex's format does to each file."""
         from teamlore.hosts import edits
 
         for path, steps in edits.of_patch(patch).items():
+            if steps and steps[0][0] == "copy":
+                steps[0][1] = joined(folder, steps[0][1])
             self.known_edits.append((joined(folder, path), steps))
+
+    def steps_of(self, location: str) -> list[list[str]]:
+        """Return what is done to a file, or no steps unless each of its writes is understood."""
+        steps = []
+        understood_writes = 0
+        for path, steps_of_one_write in self.known_edits:
+            if "\0" in path or os.path.realpath(path) != location:
+                continue
+            if not steps_of_one_write:
+                return []
+            steps += steps_of_one_write
+            understood_writes += 1
+        if understood_writes < self.writes.count(location):
+            return []
+        return steps
 
 
 def _is_the_root(pattern: str) -> "Test":

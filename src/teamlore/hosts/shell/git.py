@@ -37,6 +37,7 @@ def note(call: Invocation, effects: Effects, written: dict[str, str]) -> Stream:
         folder = joined(folder, step)
     name, *arguments = common.operands
     call = Invocation(name, arguments, folder, call.stdin)
+    effects.git_calls.append(call)
 
     if name == "reset":
         _drop(call, effects)

@@ -132,6 +132,8 @@ def _note_writes(call: Invocation, effects: Effects, written: dict[str, str]) ->
         options = Options(call.arguments)
         takes_folders = program != "rm" or options.has("-r -R --recursive")
         effects.write(call.paths(options.operands), takes_folders)
+        if not takes_folders:
+            effects.known_edits += [(path, [["delete"]]) for path in call.paths(options.operands)]
     elif program in _WRITE_TO:
         _note_output_file(call, effects)
     elif program == "dd":

@@ -55,6 +55,7 @@ class _Script:
         self.earlier_folders: list[str] = []
         self.depth = 0
         self.has_unread_patch = False
+        self.is_behind_a_runner = False
         self.expander = Expander(self.substituted)
         self.variables = self.expander.variables
         self.variables.update({name: [root] for name in _ROOT_VARIABLES})
@@ -161,9 +162,13 @@ class _Script:
         if not words or self.depth >= _DEEPEST:
             return Stream()
         call = Invocation(wrappers.program_name(words[0]), words[1:], folder, stdin)
+        call.is_behind_a_runner = self.is_behind_a_runner
+        self.effects.programs.append(call)
+        self.is_behind_a_runner |= wrappers.is_a_runner(call.program)
         self.depth += 1
         output = self.dispatch(call)
         self.depth -= 1
+        self.is_behind_a_runner = call.is_behind_a_runner
         return output
 
     def dispatch(self, call: Invocation) -> Stream:
@@ -245,6 +250,8 @@ class _Script:
                 self.variables[str(number)] = [value]
             return self.inner_shell(operands[0], call.folder, call.stdin)
         if operands and not options.has("-s"):
+            script = wrappers.program_name(operands[0])
+            self.effects.programs.append(Invocation(script, operands[1:], call.folder, call.stdin))
             text = self.written.pop(joined(call.folder, operands[0]), "")
             return self.inner_shell(text, call.folder, call.stdin)
         return self.inner_shell(call.stdin.text, call.folder, Stream())

@@ -56,11 +56,16 @@ _CHANGES_FOLDER = {"env": "-C --chdir", "sudo": "-D --chdir", "uv": "--directory
 def program_name(word: str) -> str:
     """Return a program's bare name, without its folder, its `.exe` or a version."""
     name = word.replace("\\", "/").rpartition("/")[2].lower()
-    return name.removesuffix(".exe").partition("@")[0].partition("==")[0]
+    name = name.removesuffix(".exe").removesuffix(".cmd")
+    return name.partition("@")[0].partition("==")[0]
 
 
 def is_python(program: str) -> bool:
     return program.rstrip("0123456789.") in ("py", "python", "pypy")
+
+
+def is_a_runner(program: str) -> bool:
+    return program in _RUNNERS
 
 
 def wrapped(call: Invocation) -> tuple[list[str], str] | None:
