@@ -76,10 +76,14 @@ def _perhaps_moved(
     if not references.has_citations(db):
         return []
     # A hook cannot check every citation, so it follows the moves that an earlier command found.
+    from teamlore.citations.cache import Cache  # A verifier takes much longer to load.
+
+    cache = Cache(checker.project)
     records = []
     for file in files:
-        for old_path in checker.verifier.known_to_have_left(file):
+        for old_path in cache.known_to_have_left(file):
             records += [reference.record for reference in references.to(db, "cites", old_path)]
+    cache.close()
     return records
 
 

@@ -5,10 +5,13 @@ import json
 import os
 import sqlite3
 from collections.abc import Sequence
-from typing import Any
 
 from teamlore import __version__
 from teamlore.system.project import Project
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
 
 # How long to wait for another process that has the file locked.
 _BUSY_SECONDS = 0.2
@@ -29,7 +32,7 @@ class Cache:
         self._db: sqlite3.Connection | None = None
         self._unsaved: dict[str, str] = {}
 
-    def get(self, key: Sequence[str]) -> list[Any] | None:
+    def get(self, key: Sequence[str]) -> "list[Any] | None":
         """Return the saved value, or None if there is none or the file is damaged."""
         if self._db is None and not os.path.exists(self._location):
             return None
@@ -54,7 +57,15 @@ class Cache:
         except (sqlite3.DatabaseError, ValueError):
             return []
 
-    def put(self, key: Sequence[str], value: list[Any]) -> None:
+    def known_to_have_left(self, path: str) -> set[str]:
+        """Return the files from which an earlier check saw cited code move to this one.
+
+        This is a hint, not a verdict.
+        """
+        cited_paths = {key[0] for key in self.keys_mentioning(path)}
+        return cited_paths - {path}
+
+    def put(self, key: Sequence[str], value: "list[Any]") -> None:
         self._unsaved[_encode_key(key)] = json.dumps(value)
 
     def close(self) -> None:

@@ -105,14 +105,6 @@ class Verifier:
             self._verdicts[key] = verdict
         return self._verdicts[key]
 
-    def known_to_have_left(self, path: str) -> set[str]:
-        """Return the files from which an earlier check saw cited code move to this one.
-
-        This is a hint, not a verdict.
-        """
-        cited_paths = {key[0] for key in self.cache.keys_mentioning(path)}
-        return cited_paths - {path}
-
     def with_fingerprint(self, cited: Citation, record_path: str) -> Baseline:
         """Return a citation with its own fingerprint, or else with one from git's history."""
         if cited.fingerprint:

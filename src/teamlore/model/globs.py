@@ -3,6 +3,7 @@
 One that starts with `!` is an exception to all the others, wherever it stands among them.
 """
 
+import functools
 import re
 from fnmatch import fnmatchcase
 
@@ -30,6 +31,8 @@ def without_exceptions(patterns: "Sequence[str]") -> list[str]:
     return [pattern for pattern in patterns if not pattern.startswith("!")]
 
 
+# A hook asks the same of each pattern for the constraints, the gate and the brief.
+@functools.lru_cache(maxsize=4096)
 def covers(pattern: str, path: str) -> bool:
     """Return whether the pattern matches the path, or a folder that the path is in.
 
