@@ -114,6 +114,7 @@ def test_required_code_stays_unless_it_is_at_its_new_place(repo, required):
     assert "in pay.py#pay. Removed at pay.py:2: check(order)" in text
     assert denied(patch(repo, "*** Delete File: pay.py"))
     assert denied(run(repo, "rm pay.py"))
+    assert not denied(run(repo, 'echo "$(expand pay.py)" > pay.py'))
     assert not denied(run(repo, "cp pay.py billing.py && rm pay.py"))
     assert not denied(patch(repo, "*** Update File: pay.py\n*** Move to: billing.py"))
     repo.write("billing.py", PAY)

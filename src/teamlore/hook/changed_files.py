@@ -5,22 +5,19 @@ tool, those files are copied. Only `since_the_prompt` and `follow` load `subproc
 """
 
 import os
-import sys
 import time
 
+from teamlore.hook import uncommitted
 from teamlore.hook.turn import Turn
 from teamlore.system.project import Project
 
 _PROMPT = "\0the time and the length of the reflog at the prompt"
 _STATUS = "\0git's status at the prompt"
 _COPIES = "\0the files that were uncommitted at the prompt"
+_TRIED = "\0a tool has asked git for its status"
 _CHECKOUTS = "\0the checkouts that are followed in this turn"
-_LIST_UNCOMMITTED = ("status", "-z", "--branch", "--no-ahead-behind", "--no-renames", "-uall")
 # A tool waits for that list until this long after the prompt. A model is rarely so quick.
 _STATUS_SECONDS = 1.0
-# Copying delays one tool call, so it stops at these limits.
-_MOST_COPIED_FILES = 100
-_MOST_COPIED_BYTES = 500_000
 # A build may leave any number of new files. Tracked ones come first.
 _MOST_COMPARED_FILES = 2000
 # File times are coarse, so a turn counts as having begun this much earlier.
@@ -47,7 +44,7 @@ def note_the_prompt(turn: Turn) -> None:
         return
     forget(turn)
     _begin(turn, turn, has_a_prompt=True)
-    _start_listing(turn.project, turn.conversation.location(_here(turn, _STATUS)))
+    uncommitted.start_listing(turn.project, turn.conversation.location(_here(turn, _STATUS)))
 
 
 def note_a_tool(turn: Turn) -> None:
@@ -57,7 +54,9 @@ def note_a_tool(turn: Turn) -> None:
     status = _wait_for_the_list(turn)
     # Of two hooks at once, one goes on.
     if turn.conversation.take(_here(turn, _STATUS)) and status:
-        turn.conversation.add_note(_here(turn, _COPIES), _copies(turn.project, _paths_in(status)))
+        turn.conversation.add_note(
+            _here(turn, _COPIES), uncommitted.copies_of(turn.project, uncommitted.paths_in(status))
+        )
 
 
 def follow(session: Turn, turn: Turn) -> None:
@@ -67,13 +66,18 @@ def follow(session: Turn, turn: Turn) -> None:
     """
     if not turn.project.git_dir or turn.conversation.has(_here(turn, _COPIES)):
         return
+    if not session.project.keeps_state:
+        return
     try:
+        # Where git is too slow for the hook, only one call of a turn waits for it.
+        if not turn.conversation.claim(_here(turn, _TRIED)):
+            return
         if prompt_time(turn) is None:
             _begin(session, turn, has_a_prompt=False)
         from teamlore.system import git
 
-        if status := git.run(turn.project, *_LIST_UNCOMMITTED):
-            copies = _copies(turn.project, _paths_in(status))
+        if status := git.run(turn.project, *uncommitted.LISTING):
+            copies = uncommitted.copies_of(turn.project, uncommitted.paths_in(status))
             turn.conversation.add_note(_here(turn, _COPIES), copies)
     except OSError:
         return  # The state is read-only.
@@ -95,7 +99,7 @@ def end_the_turn(session: Turn) -> None:
 def forget(session: Turn) -> None:
     """Remove the copies, and all else that is kept for a turn."""
     for turn in [session, *followed(session)]:
-        for name in (_PROMPT, _STATUS, _COPIES):
+        for name in (_PROMPT, _STATUS, _COPIES, _TRIED):
             turn.conversation.take(_here(turn, name))
     session.conversation.take(_CHECKOUTS)
 
@@ -162,25 +166,6 @@ def _here(turn: Turn, name: str) -> str:
     return f"{name} in {turn.project.root}"
 
 
-def _start_listing(project: Project, location: str) -> None:
-    """Have git write its status to a file, with no lock, no fetch and no pipe to the host."""
-    if sys.platform == "win32":
-        return
-    command = ["git", "-C", project.root, f"--git-dir={project.git_dir}", "--work-tree=."]
-    command += ["-c", "core.fsmonitor=false", *_LIST_UNCOMMITTED]
-    environment = {**os.environ, "GIT_OPTIONAL_LOCKS": "0", "GIT_ALLOW_PROTOCOL": ""}
-    environment.pop("GIT_INDEX_FILE", None)
-    streams = [
-        (os.POSIX_SPAWN_OPEN, 0, os.devnull, os.O_RDONLY, 0),
-        (os.POSIX_SPAWN_OPEN, 1, location, os.O_WRONLY | os.O_CREAT, 0o600),
-        (os.POSIX_SPAWN_OPEN, 2, os.devnull, os.O_WRONLY, 0),
-    ]
-    try:
-        os.posix_spawnp("git", command, environment, file_actions=streams, setpgroup=0)
-    except OSError:
-        return  # Without git, only the edits that name their files are known.
-
-
 def _wait_for_the_list(turn: Turn) -> bytes:
     """Return git's status, or nothing if it has not come in time."""
     deadline = (prompt_time(turn) or 0) + _STATUS_SECONDS
@@ -198,40 +183,6 @@ def _wait_for_the_list(turn: Turn) -> bytes:
         time.sleep(0.005)
 
 
-def _paths_in(status: bytes) -> list[str]:
-    """Read `XY PATH` entries, which follow the one for the branch."""
-    return [entry[3:].decode(errors="replace") for entry in status.split(b"\0")[1:] if entry]
-
-
-def _copies(project: Project, paths: list[str]) -> dict[str, object]:
-    """Return the note of the files' contents. git lists tracked files first, so they get room."""
-    copies: dict[str, str | None] = {}
-    too_large = paths[_MOST_COPIED_FILES:]
-    room = _MOST_COPIED_BYTES
-    for path in paths[:_MOST_COPIED_FILES]:
-        location = project.at(path)
-        if not os.path.lexists(location):
-            copies[path] = None
-        elif (data := _read_if_small(location, room)) is None:
-            too_large.append(path)
-        else:
-            copies[path] = data.decode("latin-1")
-            room -= len(data)
-    return {"copies": copies, "too_large": too_large}
-
-
-def _read_if_small(location: str, most_bytes: int) -> bytes | None:
-    if os.path.islink(location) or not os.path.isfile(location):
-        return None
-    try:
-        if os.path.getsize(location) > most_bytes:
-            return None
-        with open(location, "rb") as file:
-            return file.read()
-    except OSError:
-        return None
-
-
 def _bases(project: Project, reflog_size: int) -> dict[str, str]:
     """Return each file that is uncommitted or in an own commit, with the commit before that."""
     from teamlore.system import git
@@ -247,7 +198,7 @@ def _bases(project: Project, reflog_size: int) -> dict[str, str]:
     if os.path.exists(os.path.join(project.git_dir or "", "MERGE_HEAD")):
         fork = git.line(project, "merge-base", "HEAD", "MERGE_HEAD") or "HEAD"
         merging = set(git.fields(git.run(project, *compare, fork, "MERGE_HEAD")))
-    for path in _paths_in(git.run(project, *_LIST_UNCOMMITTED) or b""):
+    for path in uncommitted.paths_in(git.run(project, *uncommitted.LISTING) or b""):
         if path not in merging:
             bases.setdefault(path, "HEAD")
     return bases

@@ -2,6 +2,7 @@
 
 import os
 
+from teamlore.hook.enforce.stated import Versions
 from teamlore.hosts.shell.changes import Invocation
 from teamlore.hosts.shell.options import Options
 from teamlore.system import files, git
@@ -15,9 +16,7 @@ _WHOLE_TREE = [":/"]
 _MOST_FILES = 2000
 
 
-def changes(
-    project: Project, calls: list[Invocation]
-) -> dict[str, tuple[bytes | None, bytes | None]]:
+def changes(project: Project, calls: list[Invocation]) -> dict[str, Versions]:
     """Return each file as HEAD has it and as it would be committed. `calls` are git's commands."""
     staged = git.fields(git.run(project, "diff", "--cached", "-z", "--name-only", "--no-renames"))
     added: list[str] = []

@@ -2,6 +2,7 @@
 
 import os
 
+from teamlore.hook.enforce.stated import Versions
 from teamlore.hosts import edits
 from teamlore.hosts.shell import Effects
 from teamlore.system import files
@@ -14,9 +15,9 @@ _REWRITING = ("tr", "head", "tail", "sort", "uniq", "tac", "shuf")
 
 def changes(
     project: Project, effects: Effects, paths: list[str]
-) -> tuple[dict[str, tuple[bytes | None, bytes | None]], list[str]]:
+) -> tuple[dict[str, Versions], list[str]]:
     """Return each file's content before and after, and the paths whose result is not known."""
-    known = {}
+    known: dict[str, Versions] = {}
     unknown = []
     is_rough = _has_rough_output(effects)
     for path in paths:
@@ -54,6 +55,8 @@ def _has_rough_output(effects: Effects) -> bool:
     for call in effects.programs:
         if call.program == "printf" and len(call.arguments) > 1:
             return True
+        if call.program in ("echo", "printf") and any("$()" in word for word in call.arguments):
+            return True  # That stands for another command's output.
         if call.program in _REWRITING and call.stdin.text:
             return True
     return False

@@ -16,18 +16,19 @@ _SHOWN_CHARACTERS = 160
 def refusal(session: Turn, turn: Turn, effects: Effects, paths: list[str]) -> str:
     """Return why one project's constraints refuse the call. `paths` are its written files."""
     stated = Stated(turn.project)
-    if stated.are_about_files:
-        changed_files.follow(session, turn)
-    return (
-        _of_the_command(session, turn, stated, effects)
-        or _of_the_edit(turn, stated, effects, paths)
-        or _of_the_commit(turn, stated, effects, paths)
-    )
+    if reason := _of_the_command(session, turn, stated, effects):
+        return reason
+    if not stated.are_about_files:
+        return ""
+    if reason := _of_the_edit(turn, stated, effects, paths):
+        return reason
+    changed_files.follow(session, turn)
+    return _of_the_commit(turn, stated, effects, paths)
 
 
 def afterwards(turn: Turn, effects: Effects, paths: list[str]) -> str:
     """Return what the call has broken, where that could not be known before or asked at a stop."""
-    is_unjudged = turn.context.take(_UNJUDGED)
+    is_unjudged = turn.context.take(f"{_UNJUDGED} in {turn.project.root}")
     has_committed = any(call.program == "commit" for call in _git_calls(turn, effects))
     may_have_written = bool(effects.writes) or not effects.only_quotes
     is_the_last_chance = may_have_written and not turn.call.has_a_stop
@@ -72,7 +73,7 @@ def _of_the_command(session: Turn, turn: Turn, stated: Stated, effects: Effects)
 
 def _of_the_edit(turn: Turn, stated: Stated, effects: Effects, paths: list[str]) -> str:
     if not any(stated.may_cover(path) for path in paths):
-        if effects.indirect and stated.are_about_files:
+        if effects.indirect:
             _judge_afterwards(turn)
         return ""
     from teamlore.hook.enforce import planned
@@ -93,14 +94,12 @@ def _of_the_edit(turn: Turn, stated: Stated, effects: Effects, paths: list[str])
 
 def _judge_afterwards(turn: Turn) -> None:
     try:
-        turn.context.claim(_UNJUDGED)
+        turn.context.claim(f"{_UNJUDGED} in {turn.project.root}")
     except OSError:
         return  # Where the state is read-only, the commit is still judged.
 
 
 def _of_the_commit(turn: Turn, stated: Stated, effects: Effects, paths: list[str]) -> str:
-    if not stated.are_about_files:
-        return ""
     calls = _git_calls(turn, effects)
     if not any(call.program == "commit" for call in calls):
         return ""

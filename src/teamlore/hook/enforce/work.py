@@ -80,6 +80,7 @@ def before_a_commit(
         own = {_key(catch) for catch in _judged(turn, stated, own_changes, company=written)}
         own |= {key for note in turn.conversation.notes(_OWN) for key in note["keys"]}
         catches = [catch for catch in catches if _key(catch) in own]
+        _remember(turn, catches)
     return told(turn, "commit", reasons.COMMIT, catches)
 
 
@@ -102,10 +103,14 @@ def _of_the_turn(turn: Turn, stated: Stated, needs_company: bool) -> list[Catch]
     changed = changed_files.since_the_prompt(turn)
     changes = {path: (file.before, file.now) for path, file in changed.items()}
     catches = _judged(turn, stated, changes, company=[] if needs_company else None)
-    if catches:
-        # In a later turn this would pass for the person's uncommitted work.
-        turn.conversation.add_note(_OWN, {"keys": [_key(catch) for catch in catches]})
+    _remember(turn, catches)
     return catches
+
+
+def _remember(turn: Turn, catches: list[Catch]) -> None:
+    """In a later turn, these would pass for the person's uncommitted work."""
+    if catches:
+        turn.conversation.add_note(_OWN, {"keys": [_key(catch) for catch in catches]})
 
 
 def _judged(
