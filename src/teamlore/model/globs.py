@@ -3,6 +3,7 @@
 One that starts with `!` is an exception to all the others, wherever it stands among them.
 """
 
+import functools
 import re
 from fnmatch import fnmatchcase
 
@@ -52,6 +53,8 @@ def _made_up_paths(pattern: str) -> list[str]:
     return [path.replace("*", "\0" * 9) for path in (shallow, deep)]
 
 
+# A hook asks the same of each pattern for the constraints, the gate and the brief.
+@functools.lru_cache(maxsize=4096)
 def covers(pattern: str, path: str) -> bool:
     """Return whether the pattern matches the path, or a folder that the path is in.
 
