@@ -1,25 +1,23 @@
 """Which files the conversation has changed in this turn, by any means, and what they were before.
 
 At a prompt, git starts to list the uncommitted files in the background. Before the turn's first
-tool, those files are copied. Only `since_the_prompt` waits for git, or loads `subprocess`.
+tool, those files are copied. Only `since_the_prompt` and `follow` load `subprocess`.
 """
 
 import os
-import sys
 import time
 
+from teamlore.hook import uncommitted
 from teamlore.hook.turn import Turn
 from teamlore.system.project import Project
 
 _PROMPT = "\0the time and the length of the reflog at the prompt"
 _STATUS = "\0git's status at the prompt"
 _COPIES = "\0the files that were uncommitted at the prompt"
-_LIST_UNCOMMITTED = ("status", "-z", "--branch", "--no-ahead-behind", "--no-renames", "-uall")
+_TRIED = "\0a tool has asked git for its status"
+_CHECKOUTS = "\0the checkouts that are followed in this turn"
 # A tool waits for that list until this long after the prompt. A model is rarely so quick.
 _STATUS_SECONDS = 1.0
-# Copying delays one tool call, so it stops at these limits.
-_MOST_COPIED_FILES = 100
-_MOST_COPIED_BYTES = 500_000
 # A build may leave any number of new files. Tracked ones come first.
 _MOST_COMPARED_FILES = 2000
 # File times are coarse, so a turn counts as having begun this much earlier.
@@ -45,30 +43,78 @@ def note_the_prompt(turn: Turn) -> None:
     if not turn.project.git_dir or not turn.has_records:
         return
     forget(turn)
-    note = {"at": time.time(), "reflog": _reflog_size(turn.project)}
-    turn.conversation.add_note(_PROMPT, note)
-    _start_listing(turn.project, turn.conversation.location(_STATUS))
+    _begin(turn, turn, has_a_prompt=True)
+    uncommitted.start_listing(turn.project, turn.conversation.location(_here(turn, _STATUS)))
 
 
 def note_a_tool(turn: Turn) -> None:
     """Copy the uncommitted files, if the tool that is about to run is the turn's first."""
-    if not turn.conversation.has(_STATUS):
+    if not turn.conversation.has(_here(turn, _STATUS)):
         return
     status = _wait_for_the_list(turn)
     # Of two hooks at once, one goes on.
-    if turn.conversation.take(_STATUS) and status:
-        turn.conversation.add_note(_COPIES, _copies(turn.project, _paths_in(status)))
+    if turn.conversation.take(_here(turn, _STATUS)) and status:
+        turn.conversation.add_note(
+            _here(turn, _COPIES), uncommitted.copies_of(turn.project, uncommitted.paths_in(status))
+        )
 
 
-def forget(turn: Turn) -> None:
+def follow(session: Turn, turn: Turn) -> None:
+    """Copy a checkout's uncommitted files now, if that has not been done for this turn.
+
+    It has not on Windows, without a prompt hook, or where the agent has come to another checkout.
+    """
+    if not turn.project.git_dir or turn.conversation.has(_here(turn, _COPIES)):
+        return
+    if not session.project.keeps_state:
+        return
+    try:
+        # Where git is too slow for the hook, only one call of a turn waits for it.
+        if not turn.conversation.claim(_here(turn, _TRIED)):
+            return
+        if prompt_time(turn) is None:
+            _begin(session, turn, has_a_prompt=False)
+        from teamlore.system import git
+
+        if status := git.run(turn.project, *uncommitted.LISTING):
+            copies = uncommitted.copies_of(turn.project, uncommitted.paths_in(status))
+            turn.conversation.add_note(_here(turn, _COPIES), copies)
+    except OSError:
+        return  # The state is read-only.
+
+
+def followed(session: Turn) -> list[Turn]:
+    """Return a turn for each checkout whose changes are followed."""
+    roots = dict.fromkeys(note["root"] for note in session.conversation.notes(_CHECKOUTS))
+    projects = [Project(root) for root in roots if os.path.isdir(root)]
+    return [Turn(project, session.host, session.call) for project in projects]
+
+
+def end_the_turn(session: Turn) -> None:
+    """Forget a turn that no prompt began, since none may come to say what the person does next."""
+    if not any(note["has_a_prompt"] for note in session.conversation.notes(_CHECKOUTS)):
+        forget(session)
+
+
+def forget(session: Turn) -> None:
     """Remove the copies, and all else that is kept for a turn."""
-    for name in (_PROMPT, _STATUS, _COPIES):
-        turn.conversation.take(name)
+    for turn in [session, *followed(session)]:
+        for name in (_PROMPT, _STATUS, _COPIES, _TRIED):
+            turn.conversation.take(_here(turn, name))
+    session.conversation.take(_CHECKOUTS)
+
+
+def uncommitted_at_the_prompt(turn: Turn) -> set[str] | None:
+    """Return the files that were uncommitted when the turn began, or None if that is not known."""
+    notes = turn.conversation.notes(_here(turn, _COPIES))
+    if not notes:
+        return None
+    return {*notes[0]["copies"], *notes[0]["too_large"]}
 
 
 def prompt_time(turn: Turn) -> float | None:
     """Return when the turn began, or None if no prompt was noted."""
-    notes = turn.conversation.notes(_PROMPT)
+    notes = turn.conversation.notes(_here(turn, _PROMPT))
     if not notes:
         return None
     return float(notes[0]["at"]) - _CLOCK_TICK_SECONDS
@@ -79,8 +125,8 @@ def since_the_prompt(turn: Turn) -> dict[str, ChangedFile]:
 
     What a pull, merge or switch brought is left out. So is a file whose earlier content is unknown.
     """
-    prompts = turn.conversation.notes(_PROMPT)
-    notes = turn.conversation.notes(_COPIES)
+    prompts = turn.conversation.notes(_here(turn, _PROMPT))
+    notes = turn.conversation.notes(_here(turn, _COPIES))
     if not prompts or not notes:
         return {}
     from teamlore.system import files, git
@@ -108,23 +154,16 @@ def since_the_prompt(turn: Turn) -> dict[str, ChangedFile]:
     return changed
 
 
-def _start_listing(project: Project, location: str) -> None:
-    """Have git write its status to a file, with no lock, no fetch and no pipe to the host."""
-    if sys.platform == "win32":
-        return
-    command = ["git", "-C", project.root, f"--git-dir={project.git_dir}", "--work-tree=."]
-    command += ["-c", "core.fsmonitor=false", *_LIST_UNCOMMITTED]
-    environment = {**os.environ, "GIT_OPTIONAL_LOCKS": "0", "GIT_ALLOW_PROTOCOL": ""}
-    environment.pop("GIT_INDEX_FILE", None)
-    streams = [
-        (os.POSIX_SPAWN_OPEN, 0, os.devnull, os.O_RDONLY, 0),
-        (os.POSIX_SPAWN_OPEN, 1, location, os.O_WRONLY | os.O_CREAT, 0o600),
-        (os.POSIX_SPAWN_OPEN, 2, os.devnull, os.O_WRONLY, 0),
-    ]
-    try:
-        os.posix_spawnp("git", command, environment, file_actions=streams, setpgroup=0)
-    except OSError:
-        return  # Without git, only the edits that name their files are known.
+def _begin(session: Turn, turn: Turn, has_a_prompt: bool) -> None:
+    note = {"at": time.time(), "reflog": _reflog_size(turn.project)}
+    turn.conversation.add_note(_here(turn, _PROMPT), note)
+    checkout = {"root": turn.project.root, "has_a_prompt": has_a_prompt}
+    session.conversation.add_note(_CHECKOUTS, checkout)
+
+
+def _here(turn: Turn, name: str) -> str:
+    """Return a mark's name for one checkout. The worktrees of a clone share their marks."""
+    return f"{name} in {turn.project.root}"
 
 
 def _wait_for_the_list(turn: Turn) -> bytes:
@@ -132,7 +171,7 @@ def _wait_for_the_list(turn: Turn) -> bytes:
     deadline = (prompt_time(turn) or 0) + _STATUS_SECONDS
     while True:
         try:
-            with open(turn.conversation.location(_STATUS), "rb") as file:
+            with open(turn.conversation.location(_here(turn, _STATUS)), "rb") as file:
                 status = file.read()
         except OSError:
             return b""
@@ -142,40 +181,6 @@ def _wait_for_the_list(turn: Turn) -> bytes:
         if time.time() > deadline:
             return b""
         time.sleep(0.005)
-
-
-def _paths_in(status: bytes) -> list[str]:
-    """Read `XY PATH` entries, which follow the one for the branch."""
-    return [entry[3:].decode(errors="replace") for entry in status.split(b"\0")[1:] if entry]
-
-
-def _copies(project: Project, paths: list[str]) -> dict[str, object]:
-    """Return the note of the files' contents. git lists tracked files first, so they get room."""
-    copies: dict[str, str | None] = {}
-    too_large = paths[_MOST_COPIED_FILES:]
-    room = _MOST_COPIED_BYTES
-    for path in paths[:_MOST_COPIED_FILES]:
-        location = project.at(path)
-        if not os.path.lexists(location):
-            copies[path] = None
-        elif (data := _read_if_small(location, room)) is None:
-            too_large.append(path)
-        else:
-            copies[path] = data.decode("latin-1")
-            room -= len(data)
-    return {"copies": copies, "too_large": too_large}
-
-
-def _read_if_small(location: str, most_bytes: int) -> bytes | None:
-    if os.path.islink(location) or not os.path.isfile(location):
-        return None
-    try:
-        if os.path.getsize(location) > most_bytes:
-            return None
-        with open(location, "rb") as file:
-            return file.read()
-    except OSError:
-        return None
 
 
 def _bases(project: Project, reflog_size: int) -> dict[str, str]:
@@ -193,7 +198,7 @@ def _bases(project: Project, reflog_size: int) -> dict[str, str]:
     if os.path.exists(os.path.join(project.git_dir or "", "MERGE_HEAD")):
         fork = git.line(project, "merge-base", "HEAD", "MERGE_HEAD") or "HEAD"
         merging = set(git.fields(git.run(project, *compare, fork, "MERGE_HEAD")))
-    for path in _paths_in(git.run(project, *_LIST_UNCOMMITTED) or b""):
+    for path in uncommitted.paths_in(git.run(project, *uncommitted.LISTING) or b""):
         if path not in merging:
             bases.setdefault(path, "HEAD")
     return bases

@@ -3,6 +3,7 @@
 from collections.abc import Generator
 from typing import Any, NamedTuple
 
+from teamlore.constraints import trial_words
 from teamlore.mcp import form, reading
 from teamlore.model import visible
 from teamlore.model.errors import TeamloreError, UsageError
@@ -54,6 +55,8 @@ def _propose(project: Project, by: str, arguments: dict[str, Any]) -> Receipt:
         raise UsageError("`observe` needs `edit`, the id of the record that came up again.")
     if "uncites" in arguments:
         raise UsageError("`uncites` needs `edit`, the id of the record that has the citations.")
+    if "clear" in arguments:
+        raise UsageError("`clear` needs `edit`, the id of the record that has the keys.")
     return propose.propose(project, Draft(**arguments), by)
 
 
@@ -78,6 +81,12 @@ def conclude(project: Project, receipt: Receipt, has_forms: bool) -> Conversatio
 def _notes(receipt: Receipt) -> list[str]:
     notes = [f"Similar: {reading.line(hit).removeprefix('- ')}" for hit in receipt.similar]
     notes += receipt.warnings
+    notes += [trial_words.brief(trial) for trial in receipt.trials]
+    if any(trial.warnings for trial in receipt.trials):
+        notes.append(
+            "If that is not what you meant, propose a better one under another title,"
+            " and tell the person which to keep."
+        )
     if receipt.suggested_cites:
         notes.append(f"It could cite: {', '.join(receipt.suggested_cites)}")
     if receipt.state == "observed":
