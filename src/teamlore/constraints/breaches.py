@@ -129,10 +129,13 @@ def _lost_match(
     text: str, cited: Citation, change: Change, changes: Sequence[Change], earlier: Sequence[Change]
 ) -> Match | None:
     """Return a match that the cited place had, if it now has none and has not simply moved."""
-    if not change.old.matches(text):
+    # Finding cited lines is slow, and so is reading the old version. Most changes need neither.
+    if cited.lines and not _difference(text, [change]).removed:
         return None
     has = places.matches(change.new, cited, text)
     if has and not cited.lines:
+        return None
+    if not change.old.matches(text):
         return None
     had = places.matches(change.old, cited, text)
     if not had:

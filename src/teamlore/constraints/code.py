@@ -1,6 +1,9 @@
 """One version of a file, and the places in it that match a constraint's text."""
 
+from bisect import bisect_left, bisect_right
+from collections import defaultdict
 from functools import cached_property
+from itertools import accumulate
 from typing import NamedTuple
 
 from teamlore.citations import kinds
@@ -94,8 +97,27 @@ class Code:
         return self.source.text.split("\n")
 
     @cached_property
-    def _texts(self) -> list[str]:
-        return [token.text for token in self.tokens]
+    def _indexes(self) -> dict[str, list[int]]:
+        indexes = defaultdict(list)
+        for index, token in enumerate(self.tokens):
+            indexes[token.text].append(index)
+        return indexes
+
+    @cached_property
+    def _firm_texts(self) -> list[str]:
+        """The texts of the tokens that are not optional."""
+        return [token.text for token in self.tokens if not token.is_optional]
+
+    @cached_property
+    def _firm_counts(self) -> list[int]:
+        """For each index of a token, how many before it are not optional."""
+        return [0, *accumulate([not token.is_optional for token in self.tokens])]
+
+    @cached_property
+    def _edges(self) -> list[int]:
+        """The indexes of the tokens at which a statement or a block starts or ends."""
+        indexes = [index for edge in _EDGES for index in self._indexes.get(edge, ())]
+        return [-1, *sorted(indexes), len(self.tokens)]
 
     @cached_property
     def _lowered(self) -> str:
@@ -104,24 +126,21 @@ class Code:
     def _search(self, text: str) -> list[Match]:
         if not self.exists or not could_match(text, self._lowered):
             return []
-        spans = search.spans(pattern.read(text, self.language), self.tokens, self._texts)
+        spans = search.spans(pattern.read(text, self.language), self.tokens, self._indexes)
         return [self._match(span) for span in spans]
 
     def _match(self, span: search.Span) -> Match:
-        start = span.first
-        while start > max(0, span.first - _MOST_TOKENS) and self._texts[start - 1] not in _EDGES:
-            start -= 1
-        stop = span.last + 1
-        latest = min(len(self._texts), stop + _MOST_TOKENS)
-        while stop < latest and self._texts[stop] not in _EDGES:
-            stop += 1
+        # Only firm tokens are counted, or a formatter could change where a long statement is cut.
+        edge_before = self._edges[bisect_left(self._edges, span.first) - 1]
+        edge_after = self._edges[bisect_right(self._edges, span.last)]
+        first = self._firm_counts[span.first]
+        start = max(self._firm_counts[edge_before + 1], first - _MOST_TOKENS)
+        stop = min(self._firm_counts[edge_after], self._firm_counts[span.last + 1] + _MOST_TOKENS)
+        texts = self._firm_texts
         return Match(
             path=self.path,
             line=self.tokens[span.first].line,
-            statement=self._written(start, min(stop, span.first + _MOST_TOKENS)),
-            before=self._written(max(0, start - _MOST_TOKENS), start)[-_NEIGHBOURS:],
-            after=self._written(stop, stop + _MOST_TOKENS)[:_NEIGHBOURS],
+            statement=tuple(texts[start : min(stop, first + _MOST_TOKENS)]),
+            before=tuple(texts[max(0, start - _NEIGHBOURS) : start]),
+            after=tuple(texts[stop : stop + _NEIGHBOURS]),
         )
-
-    def _written(self, start: int, stop: int) -> tuple[str, ...]:
-        return tuple([token.text for token in self.tokens[start:stop] if not token.is_optional])

@@ -9,7 +9,10 @@ import re
 
 from teamlore.constraints.tokens import END, QUOTE, Token, end
 
+SHELLS = ("bash", "make", "docker")
+
 _HASH_COMMENT = r"(?<!\S)\#(?!\[).*"
+_SHELL_COMMENT = r"(?<![^\s;&])\#.*"
 _BLOCK_COMMENT = r"/\*(?s:.*?)(?:\*/|\Z)"
 _SLASH_COMMENTS = rf"(?<!:)//.*|{_BLOCK_COMMENT}"
 _MARKUP_COMMENT = r"<!--(?s:.*?)(?:-->|\Z)"
@@ -18,8 +21,9 @@ _COMMENTS = {
     **dict.fromkeys(("zig", "protobuf", "scala", "go", "rust", "java", "csharp"), _SLASH_COMMENTS),
     **dict.fromkeys(("c", "cpp", "javascript", "typescript", "tsx"), _SLASH_COMMENTS),
     **dict.fromkeys(("php", "terraform"), f"{_SLASH_COMMENTS}|{_HASH_COMMENT}"),
-    **dict.fromkeys(("bash", "make", "docker", "yaml", "toml", "perl", "r"), _HASH_COMMENT),
-    **dict.fromkeys(("elixir", "graphql", "cmake", "python", "ruby"), _HASH_COMMENT),
+    **dict.fromkeys(("make", "docker", "yaml", "perl", "elixir", "ruby"), _HASH_COMMENT),
+    **dict.fromkeys(("python", "toml", "r", "graphql", "cmake"), r"\#.*"),
+    "bash": _SHELL_COMMENT,
     "powershell": rf"<\#(?s:.*?)(?:\#>|\Z)|{_HASH_COMMENT}",
     "css": _BLOCK_COMMENT,
     "sql": rf"--.*|{_BLOCK_COMMENT}",
@@ -33,13 +37,19 @@ _COMMENTS = {
 }
 
 _LONG_STRING = r'"""(?s:.*?)(?:"""|\Z)' + r"|'''(?s:.*?)(?:'''|\Z)"
-_DOUBLE_QUOTED = r'"(?:\\.|[^"\\\n])*+"?'
+_DOUBLE_QUOTED = r'"(?:\\(?s:.)|[^"\\\n])*+"?'
 # An apostrophe within a word opens nothing, unless that word is a prefix such as `rb`.
 _SINGLE_QUOTED = r"(?<!\w\w\w)'(?:\\.|[^'\\\n])*+'?"
-_TEMPLATE = r"`(?:\\.|[^`\\])*+`?"
+_TEMPLATE = r"`(?:\\(?s:.)|[^`\\])*+`?"
+_NOT_A_SHIFT = r"(?!<< ?\w{1,40} ?\))"
 _HERE_DOCUMENT = (
-    r"""(?<!<)<<[-~]?[ ]?["']?(?P<ending>[A-Za-z_]\w{0,40})\b["']?(?P<rest>.*)"""
-    r"(?s:.*?)(?:\n[ \t]*+(?P=ending)\b|\Z)"
+    r"""(?<!<)<<[-~]?[ ]?["'\\]?(?P<ending>[A-Za-z_]\w{0,40})\b["']?(?P<rest>.*)"""
+    r"(?s:.*?)(?:\n[ \t]*+(?P=ending)(?![^\n)])|\Z)"
+)
+# Quotes start afresh within `$(...)`.
+_SHELL_STRING = (
+    r"""(?<!\\)(?:"(?:\\(?s:.)|\$\((?:[^()]|\([^()]*+\))*+\)|[^"\\])*+"?"""
+    r"""|\$'(?:\\(?s:.)|[^'\\])*+'?|'[^']*+'?)"""
 )
 _USUAL_STRINGS = f"{_LONG_STRING}|{_DOUBLE_QUOTED}|{_SINGLE_QUOTED}"
 _STRINGS_OVER_LINES = r""""(?:\\(?s:.)|[^"\\])*+"?|'(?:\\(?s:.)|[^'\\])*+'?"""
@@ -48,14 +58,15 @@ _STRINGS = {
     # Here a single quote also marks a lifetime, or ends a name.
     **dict.fromkeys(("rust", "haskell"), rf"{_DOUBLE_QUOTED}|'(?:\\.|[^'\\])'"),
     **dict.fromkeys(("php", "perl"), _STRINGS_OVER_LINES),
-    "bash": rf"""{_HERE_DOCUMENT}|(?<!\\)(?:"(?:\\(?s:.)|[^"\\])*+"?|'[^']*+'?)""",
+    "bash": f"{_NOT_A_SHIFT}{_HERE_DOCUMENT}|{_SHELL_STRING}",
     "terraform": f"{_HERE_DOCUMENT}|{_DOUBLE_QUOTED}",
-    "sql": r"""'(?:''|[^'])*+'?|"[^"\n]*+"?""",
+    "sql": r"""'(?:''|[^'])*+'?|"[^"\n]*+"?|`\w++`""",
     "prose": r"(?!)",
 }
 
 # In these languages `--force-with-lease` is one word, and so is not `--force`.
 _WITH_HYPHENS = ("bash", "make", "docker", "yaml", "powershell", "css", "scss", "html", "xml")
+_WITH_DOLLARS = ("javascript", "typescript", "tsx", "java")
 _IGNORING_CASE = ("sql", "powershell")
 # In these only a semicolon or a bracket ends a statement.
 _WITHOUT_LINES = ("sql", "css", "scss", "php", "json", "html", "xml", "dart", "zig", "protobuf")
@@ -63,13 +74,15 @@ _NUMBER = r"(?:\d+\.\d+|(?<![\w.)\]])\.\d+)\w*"
 _SIGN = r"\.\.\.|[=!]==?|[<>:+*/%&|^-]=|[=-]>|::|&&|\|\||\+\+|--|\?\?|\S"
 # A line goes on after one that ends in one of these, or with one that starts so.
 _CONTINUED_AFTER = frozenset(("|", "||", "&&", ",", "=", "+", ".", "(", "["))
+_CONTINUED_AFTER_IN_A_SHELL = frozenset(("|", "||", "&&", "("))
 _CONTINUED_BY = frozenset(("||", "&&", ")", "]"))
 
 _STRING_PARTS = re.compile(
     r"""(?P<prefix>[A-Za-z$@]{0,3}8?)\#*(?P<quote>\"\"\"|'''|["'`])(?P<content>.*)""", re.DOTALL
 )
+_QUOTED_NAME = re.compile(r'"\w+"|`\w+`')
 _ESCAPED_QUOTE = re.compile(r"""\\(["'\n])""")
-_COMMAND_SUBSTITUTION = re.compile(r"\$\(([^()]*)\)")
+_COMMAND_SUBSTITUTION = re.compile(r"(?<!\\)\$\(((?:[^()]|\([^()]*+\))*+)\)")
 
 
 def tokens(text: str, language: str, first_line: int = 1) -> list[Token]:
@@ -77,15 +90,20 @@ def tokens(text: str, language: str, first_line: int = 1) -> list[Token]:
     found: list[Token] = []
     embedded: list[Token] = []
     line = first_line
+    continued_after = _CONTINUED_AFTER
+    if language in SHELLS:
+        continued_after = _CONTINUED_AFTER_IN_A_SHELL
     for piece in _expression(language).finditer(text):
         written = piece[0]
-        if piece["string"]:
+        if language == "sql" and _QUOTED_NAME.fullmatch(written):
+            found.append(Token(written[1:-1].lower(), line))
+        elif piece["string"]:
             found += string(written, line)
             embedded += _code_in(piece, language, line)
         elif piece["code"]:
             _add_code(found, _spelled(written, language), line)
         elif written == "\n" and language not in _WITHOUT_LINES and language != "prose":
-            if found and found[-1].text not in _CONTINUED_AFTER:
+            if found and found[-1].text not in continued_after:
                 found.append(end(line))
         line += written.count("\n")
     return found + embedded
@@ -118,6 +136,10 @@ def _expression(language: str) -> re.Pattern[str]:
     word = r"\w+"
     if language in _WITH_HYPHENS:
         word = r"-{0,2}\w+(?:-+\w+)*+"
+    elif language in _WITH_DOLLARS:
+        word = r"[\w$]+"
+    elif language == "ruby":
+        word = r"\w+(?:[!?](?![\w=]))?"
     return re.compile(
         rf"{comment}|\\\n|\n|(?P<string>{literal})|(?P<code>{_NUMBER}|{word}|{_SIGN})"
     )

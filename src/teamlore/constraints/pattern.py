@@ -13,6 +13,9 @@ OUTSIDE_BRACKETS = -1
 
 # Round brackets after one of these only group, so a formatter may drop them.
 _BEFORE_A_GROUP = ("=", "return", "import", "if", "while", "for", "in", "with", "assert", "await")
+_AROUND_COMMANDS = frozenset(
+    (ELLIPSIS, END, "{", "}", "(", ")", "then", "else", "elif", "fi", "do", "done", "in", "esac")
+)
 _STARTS_A_COMMENT = re.compile(r"(?:#|--) |//|/\*|<!--")
 _STRING_PREFIX = re.compile(r"(?i)[rbuf]{1,2}|[$@]{1,2}")
 
@@ -21,11 +24,13 @@ class Element(NamedTuple):
     """One token of a pattern.
 
     `bracket` is the position of the bracket that it stands in, or that it closes.
+    `continues_a_command` says that no statement may end just before it.
     """
 
     text: str
     bracket: int
     is_optional: bool
+    continues_a_command: bool
 
 
 Pattern = tuple[Element, ...]
@@ -51,7 +56,8 @@ def read(text: str, language: str) -> Pattern:
             if _only_groups(texts, bracket, position):
                 is_optional = True
                 elements[bracket] = elements[bracket]._replace(is_optional=True)
-        elements.append(Element(word, bracket, is_optional))
+        continues = language in lexer.SHELLS and _continues_a_command(texts, position)
+        elements.append(Element(word, bracket, is_optional, continues))
     return tuple(elements)
 
 
@@ -119,6 +125,10 @@ def _with_braces_for_blocks(texts: list[str]) -> list[str]:
     return spelled
 
 
+def _continues_a_command(texts: list[str], position: int) -> bool:
+    return position > 0 and _AROUND_COMMANDS.isdisjoint(texts[position - 1 : position + 1])
+
+
 def _only_groups(texts: list[str], opener: int, closer: int) -> bool:
     if texts[opener] != "(" or opener == 0 or texts[opener - 1] not in _BEFORE_A_GROUP:
         return False
@@ -127,7 +137,10 @@ def _only_groups(texts: list[str], opener: int, closer: int) -> bool:
 
 
 def _is_balanced(texts: list[str]) -> bool:
+    """The brackets of `if ... {` count as balanced, since its `...` ends at the last one."""
     awaited = []
+    while texts and texts[-1] in CLOSER_OF:
+        texts = texts[:-1]
     for text in texts:
         if text in CLOSER_OF:
             awaited.append(CLOSER_OF[text])

@@ -17,11 +17,12 @@ def matches(code: Code, cited: Citation, text: str) -> list[Match] | None:
     line_ranges = _line_ranges(code, cited)
     if not line_ranges:
         return None
-    found = []
-    for match in code.matches(text):
-        if any(first <= match.line <= last for first, last in line_ranges):
-            found.append(match)
-    return found
+    lines: set[int] = set()
+    covered_to = 0
+    for first, last in sorted(line_ranges):
+        lines.update(range(max(first, covered_to), min(last, code.source.line_count) + 1))
+        covered_to = max(covered_to, last)
+    return [match for match in code.matches(text) if match.line in lines]
 
 
 def followed(verifier: Verifier, constraint: Constraint, record_path: str) -> Constraint:

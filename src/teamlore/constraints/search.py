@@ -31,21 +31,46 @@ class _Bracket(NamedTuple):
     matched_by: list[int]
 
 
-def spans(pattern: Pattern, tokens: list[Token], texts: list[str]) -> list[Span]:
-    """Return the matches, in order. `texts` has the text of each token."""
+def spans(pattern: Pattern, tokens: list[Token], indexes: dict[str, list[int]]) -> list[Span]:
+    """Return the matches, in order. `indexes` says where each text is among the tokens."""
     if not pattern:
         return []
     search = _Search(pattern)
     index = 0
-    while index < len(tokens):
-        if search.is_idle and not pattern[0].text.startswith(QUOTE):
-            try:
-                index = texts.index(pattern[0].text, index)
-            except ValueError:
+    for start in _starts(pattern, tokens, indexes):
+        if start < index:
+            continue
+        index = start
+        while index < len(tokens):
+            search.read(tokens[index], index)
+            index += 1
+            if search.is_idle:
                 break
-        search.read(tokens[index], index)
-        index += 1
     return [Span(first, last) for first, last in sorted(search.last_by_first.items())]
+
+
+def _starts(pattern: Pattern, tokens: list[Token], indexes: dict[str, list[int]]) -> list[int]:
+    """Return the indexes at which a match could start."""
+    wanted = pattern[0].text
+    if wanted.startswith(QUOTE):
+        return [index for index, token in enumerate(tokens) if _fits(wanted, token.text)]
+    opening = []
+    for element in pattern:
+        if element.is_optional or element.text in (ELLIPSIS, ",") or element.text[0] == QUOTE:
+            break
+        opening.append(element.text)
+    return [index for index in indexes.get(wanted, ()) if _may_open(opening, tokens, index)]
+
+
+def _may_open(opening: list[str], tokens: list[Token], start: int) -> bool:
+    for index, wanted in enumerate(opening, start):
+        if index == len(tokens):
+            return False
+        if tokens[index].text != wanted:
+            return tokens[index].is_optional
+        if tokens[index].is_optional:
+            return True
+    return True
 
 
 class _Search:
@@ -54,6 +79,12 @@ class _Search:
         self._pattern = pattern
         self._partial: Partial = {}
         self._brackets: list[_Bracket] = []
+        positions = range(len(pattern))
+        self._ellipses = {one for one in positions if pattern[one].text == ELLIPSIS}
+        self._skippable = self._ellipses | {one for one in positions if pattern[one].is_optional}
+        commas = {one for one in positions if pattern[one].text == ","}
+        beside_an_ellipsis = {one for one in commas if self._ellipses & {one - 1, one + 1}}
+        self._skippable_at_a_bracket = self._skippable | beside_an_ellipsis
 
     @property
     def is_idle(self) -> bool:
@@ -92,29 +123,22 @@ class _Search:
 
         Next to a bracket that includes the comma beside a `...`, so `f(..., a)` matches `f(a)`.
         """
+        skippable = self._skippable
+        if may_skip_commas:
+            skippable = self._skippable_at_a_bracket
+        if skippable.isdisjoint(partial):
+            return partial
         reached = dict(partial)
         waiting = sorted(partial, reverse=True)
         while waiting:
             position = waiting.pop()
-            if position + 1 not in reached and self._may_skip(position, may_skip_commas):
+            if position + 1 not in reached and position in skippable:
                 reached[position + 1] = reached[position]
                 waiting.append(position + 1)
         return reached
 
-    def _may_skip(self, position: int, may_skip_commas: bool) -> bool:
-        if position >= len(self._pattern):
-            return False
-        element = self._pattern[position]
-        if element.text == "," and may_skip_commas:
-            return any(one.text == ELLIPSIS for one in self._pattern[position - 1 : position + 2])
-        return element.text == ELLIPSIS or element.is_optional
-
     def _in_an_ellipsis(self, partial: Partial) -> Partial:
-        return {
-            position: first
-            for position, first in partial.items()
-            if position < len(self._pattern) and self._pattern[position].text == ELLIPSIS
-        }
+        return {position: partial[position] for position in self._ellipses if position in partial}
 
     def _open(self, token: Token, matched: Partial) -> Partial:
         passing = self._in_an_ellipsis(self._with_skips(self._partial))
@@ -143,6 +167,8 @@ class _Search:
         carried = {}
         for position, first in self._partial.items():
             element = self._pattern[position]
+            if element.continues_a_command:
+                continue
             is_open_ended = element.text == ELLIPSIS and element.bracket == OUTSIDE_BRACKETS
             if not is_open_ended or self._stands_for_a_block(position):
                 carried[position] = first
@@ -168,6 +194,8 @@ class _Search:
 
 def _united(earlier: Partial, later: Partial) -> Partial:
     """Of two partial matches at one position, keep the one that began first."""
+    if not earlier:
+        return later
     united = dict(earlier)
     for position, first in later.items():
         united[position] = min(first, united.get(position, first))
@@ -176,7 +204,7 @@ def _united(earlier: Partial, later: Partial) -> Partial:
 
 def _fits(wanted: str, text: str) -> bool:
     """Compare one token. Within a string, `...` stands for any characters."""
-    if not wanted.startswith(QUOTE) or ELLIPSIS not in wanted:
+    if wanted[0] != QUOTE or ELLIPSIS not in wanted:
         return wanted == text
     opening, *middle, closing = wanted.split(ELLIPSIS)
     if not text.startswith(opening):

@@ -4,6 +4,7 @@ They are not the citations' tokens. Those rearrange whole statements, which cann
 fragment such as `== None`, and they are frozen by the fingerprints that users have stored.
 """
 
+import re
 from typing import NamedTuple
 
 ELLIPSIS = "..."
@@ -37,26 +38,61 @@ def end(line: int) -> Token:
 
 def tidied(tokens: list[Token], language: str) -> list[Token]:
     """Return the tokens with one spelling for what formatters spell in several ways."""
+    if language in ("python", "c", "cpp"):
+        tokens = _with_strings_joined(tokens)
     result: list[Token] = []
+    previous = ""
     for token in tokens:
         text = token.text
-        previous = result[-1].text if result else ""
         if text == END and previous == END:
             continue
-        if text in CLOSERS and previous == ",":
+        if previous == "," and text in CLOSERS:
             result.pop()
-        elif text[0] == QUOTE and previous[:1] == QUOTE and language in ("python", "c", "cpp"):
-            token = result.pop()._replace(text=previous + text[1:])
         elif text == ":" and language in ("javascript", "typescript", "tsx"):
             _unquote_a_key(result)
         result.append(token)
+        previous = text
     return result
+
+
+def _with_strings_joined(tokens: list[Token]) -> list[Token]:
+    """Make one string of those that stand side by side. A prefix of any goes before it."""
+    result: list[Token] = []
+    strings: list[Token] = []
+    has_prefix = False
+    for token in tokens:
+        if token.text[0] == QUOTE:
+            if not strings:
+                has_prefix = bool(result) and _is_a_prefix(result[-1])
+            strings.append(token)
+            continue
+        if strings and _is_a_prefix(token):
+            if not has_prefix:
+                result.append(token._replace(line=strings[0].line))
+            has_prefix = True
+            continue
+        if strings:
+            result.append(_joined(strings))
+            strings = []
+        result.append(token)
+    if strings:
+        result.append(_joined(strings))
+    return result
+
+
+def _is_a_prefix(token: Token) -> bool:
+    return token.is_optional and token.text.isalnum()
+
+
+def _joined(strings: list[Token]) -> Token:
+    content = "".join([string.text[1:] for string in strings])
+    return Token(QUOTE + re.sub("  +", " ", content), strings[0].line)
 
 
 def _unquote_a_key(tokens: list[Token]) -> None:
     if not tokens or tokens[-1].text[0] != QUOTE:
         return
     name = tokens[-1].text[1:]
-    starts_an_entry = len(tokens) == 1 or tokens[-2].text in ("{", ",")
+    starts_an_entry = len(tokens) == 1 or tokens[-2].text in ("{", ",", END)
     if starts_an_entry and name.isidentifier():
         tokens[-1] = tokens[-1]._replace(text=name)

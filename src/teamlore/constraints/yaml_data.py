@@ -31,6 +31,8 @@ class _Collection:
 def tokens(text: str) -> list[Token]:
     """Return the tokens of the data, or of the lines if the file is a template or broken."""
     reader = _Reader()
+    # The parser would count these as line breaks, and no editor does.
+    text = re.sub("[\x85\u2028\u2029]", " ", text)
     try:
         for event in yaml.parse(text, Loader=yaml.CBaseLoader):
             reader.read(event)
