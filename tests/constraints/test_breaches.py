@@ -62,6 +62,13 @@ def test_an_old_match_passes(new):
     assert broken(NO_PRINT, change(OLD, new)) == []
 
 
+def test_a_match_that_keeps_its_name_is_old_whatever_changes_around_it():
+    optional = Constraint("forbid", "Optional[...]")
+    old = "def f(a, b, when: Optional[int], c):\n    pass\n"
+    assert not broken(optional, change(old, "def g(when: Final[Optional[int]]) -> A:\n    go()\n"))
+    assert broken(optional, change(old, "def g(other: Optional[int]) -> A:\n    go()\n"))
+
+
 def test_a_second_copy_is_new_and_its_own_line_is_named():
     new = "def first(data):\n    print(data)\n\n\n" + OLD
     assert broken(NO_PRINT, change(OLD, new)) == [("src/a.py", 2, "print(data)")]

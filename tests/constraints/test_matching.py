@@ -69,6 +69,16 @@ def test_code_matches_but_comments_strings_and_near_misses_do_not(path):
         ("Dockerfile", "FROM ...:latest", "FROM node:latest"),
         ("a.json", '"private": false', '{"private":false}'),
         ("a.css", "!important", "a { color: red !important }"),
+        ("a.py", 'log(f"...{password}...")', 'log(f"is { password }!")'),
+        ("a.py", 'execute(f"...")', 'db.execute("select " f"{name}")'),
+        ("a.js", "query(`...${...}...`)", "query(`a ${b}`); query(`c`)"),
+        ("a.ts", "enum ... {", "enum A { b }"),
+        ("a.rb", 'where("...#{...}...")', 'where("a = #{b}"); where("a = ?", b)'),
+        ("a.sql", "from users", "select a from `users`"),
+        ("a.sh", "eval", "a=$((1<<b))\neval x"),
+        ("a.sh", "eval", "echo $'it\\'s'\neval a"),
+        ("a.sh", "eval", 'a="$(b "it\'s")"\neval a'),
+        ("a.sh", "if ... then exit", "if a\nthen\n  exit\nfi"),
         ("a.md", "click here", "Please click\nhere, it's free."),
     ],
 )
@@ -106,11 +116,47 @@ def test_a_text_matches_however_the_code_is_spelled(path, text, code):
         ("a.ini", "debug = true", "; debug = true\n# debug = true"),
         ("a.html", "eval(...)", "<!-- eval(a) -->\n<script>\n// eval(b)\n</script>"),
         ("a.kt", "println(...)", '// println(a)\nval b = """\nprintln(c)\n"""'),
+        ("a.py", "f(..., a, ...)", "f(b, (c, a, d))"),
+        ("a.js", "eval(...)", "page.$eval(a)"),
+        ("a.rb", ".save", "user.save!"),
+        ("a.c", "malloc(...)", "#error Do not call malloc(n)\n"),
+        ("A.cs", "DateTime.Now", "#region DateTime.Now\nclass A {}\n#endregion\n"),
+        ("a.sh", "pip install", "apt-get install pip\ninstall a b"),
+        ("a.sh", "git add ... secret", "git add .\ncat secret"),
+        ("a.sh", "eval", "a;# eval\n"),
+        ("a.sh", "eval", "cat <<\\EOF\nEOF is near\neval\nEOF\n"),
         ("a.png", "print", "\0print"),
     ],
 )
 def test_what_only_looks_alike_does_not_match(path, text, code):
     assert lines(path, code, text) == []
+
+
+@pytest.mark.parametrize("path", SAMPLES)
+@pytest.mark.parametrize(
+    ("line_end", "encoding"),
+    [("\r\n", "utf-8-sig"), ("\r\n", "utf-16"), ("\r", "utf-8"), ("\n", "latin-1")],
+)
+def test_lines_are_right_however_a_file_is_saved(path, line_end, encoding):
+    text, code = SAMPLES[path]
+    saved = code.replace("HERE", "é\x85").replace("\n", line_end).rstrip(line_end)
+    matches = Code(path, saved.encode(encoding)).matches(text)
+    assert sorted(match.line for match in matches) == marked_lines(code)
+
+
+def test_code_that_was_read_in_another_file_gets_its_own_lines():
+    _, code = SAMPLES["a.py"]
+    assert lines("a.py", code, "verify=False)") == [5, 7, 8]
+    assert lines("a.py", "\n\n" + code, "verify=False)") == [7, 9, 10]
+    assert lines("a.py", "\n" + code, "get(verify") == [11]
+
+
+def test_garbage_that_a_grammar_is_slow_on_is_searched_without_one():
+    garbled = Code("A.java", b"f();\n" + b"a => " * 600)
+    assert garbled.source.syntax is None
+    assert [match.line for match in garbled.matches("f(...)")] == [1]
+    long_string = Code("a.py", b'x = "' + b"a => " * 600 + b'"')
+    assert long_string.source.syntax is not None
 
 
 def test_a_match_within_a_match_counts_too():

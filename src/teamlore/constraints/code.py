@@ -15,15 +15,17 @@ from teamlore.constraints.tokens import DEDENT, END, INDENT, Token, tidied
 # A match is known by at most this many tokens at each end of it, so that none takes long.
 _MOST_TOKENS = 40
 _NEIGHBOURS = 6
-_EDGES = (END, INDENT, DEDENT, "{", "}")
 _SHOWN_CHARACTERS = 160
+_LONGEST_RUN = 1000
+_BREAKS = frozenset(",;()[]{}")
 
 
 class Match(NamedTuple):
     """A place that matches.
 
     `statement` is the code around it, and `before` and `after` are the tokens next to that. None of
-    the three changes with the layout, so they recognise the match in another version.
+    the three changes with the layout, so they recognise the match in another version. `named`
+    is the name that the match is assigned to or is the type of, and then the match itself.
     """
 
     path: str
@@ -31,6 +33,7 @@ class Match(NamedTuple):
     statement: tuple[str, ...]
     before: tuple[str, ...]
     after: tuple[str, ...]
+    named: tuple[str, ...] = ()
 
 
 class Code:
@@ -43,7 +46,11 @@ class Code:
         self.path = path
         self.exists = data is not None
         self.source = Source(path, data or b"")
-        if not may_parse:
+        kind = self.source.kind
+        self._is_garbled = kind.method == "grammar" and _has_an_endless_run(
+            self.source.text, kind.language
+        )
+        if self._is_garbled or not may_parse:
             self.source.syntax = None
         self._matches: dict[str, list[Match]] = {}
 
@@ -78,7 +85,7 @@ class Code:
     def is_broken(self) -> bool:
         """Say whether some of the file does not parse, as happens between two edits."""
         syntax = self.source.syntax
-        return syntax is not None and syntax.root.has_error
+        return self._is_garbled or (syntax is not None and syntax.root.has_error)
 
     def matches(self, text: str) -> list[Match]:
         if text not in self._matches:
@@ -116,7 +123,10 @@ class Code:
     @cached_property
     def _edges(self) -> list[int]:
         """The indexes of the tokens at which a statement or a block starts or ends."""
-        indexes = [index for edge in _EDGES for index in self._indexes.get(edge, ())]
+        indexes = [index for edge in (END, INDENT, DEDENT) for index in self._indexes.get(edge, ())]
+        for index in (*self._indexes.get("{", ()), *self._indexes.get("}", ())):
+            if not self.tokens[index].is_optional:
+                indexes.append(index)
         return [-1, *sorted(indexes), len(self.tokens)]
 
     @cached_property
@@ -135,7 +145,8 @@ class Code:
         edge_after = self._edges[bisect_right(self._edges, span.last)]
         first = self._firm_counts[span.first]
         start = max(self._firm_counts[edge_before + 1], first - _MOST_TOKENS)
-        stop = min(self._firm_counts[edge_after], self._firm_counts[span.last + 1] + _MOST_TOKENS)
+        past_last = self._firm_counts[span.last + 1]
+        stop = min(self._firm_counts[edge_after], past_last + _MOST_TOKENS)
         texts = self._firm_texts
         return Match(
             path=self.path,
@@ -143,4 +154,29 @@ class Code:
             statement=tuple(texts[start : min(stop, first + _MOST_TOKENS)]),
             before=tuple(texts[max(0, start - _NEIGHBOURS) : start]),
             after=tuple(texts[stop : stop + _NEIGHBOURS]),
+            named=_named(texts[start:first], texts[first : min(past_last, first + _MOST_TOKENS)]),
         )
+
+
+def _named(lead: list[str], own: list[str]) -> tuple[str, ...]:
+    for index in range(len(lead) - 1, 0, -1):
+        if lead[index] in ("=", ":", ":="):
+            return (lead[index - 1], *own)
+    return ()
+
+
+def _has_an_endless_run(text: str, language: str) -> bool:
+    """Say whether very many tokens follow each other with no comma, bracket or end of statement.
+
+    People write no such code, and a grammar takes quadratic time to recover from it.
+    """
+    if max(map(len, text.split("\n"))) <= _LONGEST_RUN:
+        return False
+    length = 0
+    for token in lexer.tokens(text, language):
+        length += 1
+        if token.text in _BREAKS:
+            length = 0
+        if length > _LONGEST_RUN:
+            return True
+    return False

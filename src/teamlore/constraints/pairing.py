@@ -29,6 +29,13 @@ def _moved(match: Match) -> Hashable:
     return match.statement
 
 
+def _under_the_same_name(match: Match) -> Hashable:
+    """This knows a parameter or a variable, however much has changed around it."""
+    if not match.named:
+        return match
+    return match.path, match.named
+
+
 def _edited_between_the_same(match: Match) -> Hashable:
     return match.path, match.before, match.after
 
@@ -53,6 +60,7 @@ _KEYS: Sequence[Key] = (
     _after_the_same,
     _before_the_same,
     _moved,
+    _under_the_same_name,
     _edited_between_the_same,
     _with_other_names,
     _edited_after_the_same,

@@ -130,7 +130,7 @@ def _match_arm_parts(node: Node) -> list[Item]:
     items = _with_optional_braces(node)
     if node.children[-1].type == ",":
         items.pop()
-    return [*items, Token(",", _last_line(node), is_optional=True)]
+    return [*items, Token(",", _last_line(node), is_optional=True), end(_last_line(node))]
 
 
 def _union_parts(node: Node) -> list[Item]:
