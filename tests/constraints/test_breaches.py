@@ -64,7 +64,7 @@ def test_an_old_match_passes(new):
 
 def test_a_match_that_keeps_its_name_is_old_whatever_changes_around_it():
     optional = Constraint("forbid", "Optional[...]")
-    old = "def f(a, b, when: Optional[int], c):\n    pass\n"
+    old = "import a\ndef f(a, b, when: Optional[int], c):\n    pass\n"
     assert not broken(optional, change(old, "def g(when: Final[Optional[int]]) -> A:\n    go()\n"))
     assert broken(optional, change(old, "def g(other: Optional[int]) -> A:\n    go()\n"))
 

@@ -76,6 +76,7 @@ _SIGN = r"\.\.\.|[=!]==?|[<>:+*/%&|^-]=|[=-]>|::|&&|\|\||\+\+|--|\?\?|\S"
 _CONTINUED_AFTER = frozenset(("|", "||", "&&", ",", "=", "+", ".", "(", "["))
 _CONTINUED_AFTER_IN_A_SHELL = frozenset(("|", "||", "&&", "("))
 _CONTINUED_BY = frozenset(("||", "&&", ")", "]"))
+_CONTINUED_BY_IN_A_SHELL = _CONTINUED_BY | {"then", "do"}
 
 _STRING_PARTS = re.compile(
     r"""(?P<prefix>[A-Za-z$@]{0,3}8?)\#*(?P<quote>\"\"\"|'''|["'`])(?P<content>.*)""", re.DOTALL
@@ -91,8 +92,10 @@ def tokens(text: str, language: str, first_line: int = 1) -> list[Token]:
     embedded: list[Token] = []
     line = first_line
     continued_after = _CONTINUED_AFTER
+    continued_by = _CONTINUED_BY
     if language in SHELLS:
         continued_after = _CONTINUED_AFTER_IN_A_SHELL
+        continued_by = _CONTINUED_BY_IN_A_SHELL
     for piece in _expression(language).finditer(text):
         written = piece[0]
         if language == "sql" and _QUOTED_NAME.fullmatch(written):
@@ -101,7 +104,7 @@ def tokens(text: str, language: str, first_line: int = 1) -> list[Token]:
             found += string(written, line)
             embedded += _code_in(piece, language, line)
         elif piece["code"]:
-            _add_code(found, _spelled(written, language), line)
+            _add_code(found, _spelled(written, language), line, continued_by)
         elif written == "\n" and language not in _WITHOUT_LINES and language != "prose":
             if found and found[-1].text not in continued_after:
                 found.append(end(line))
@@ -145,8 +148,8 @@ def _expression(language: str) -> re.Pattern[str]:
     )
 
 
-def _add_code(found: list[Token], text: str, line: int) -> None:
-    if text in _CONTINUED_BY and found and found[-1].text == END:
+def _add_code(found: list[Token], text: str, line: int, continued_by: frozenset[str]) -> None:
+    if text in continued_by and found and found[-1].text == END:
         found.pop()
     found.append(Token(text, line, is_optional=text == END))
 

@@ -1,11 +1,15 @@
 """Finds the matches of a `require` within the code that its record cites."""
 
-from teamlore.citations import fingerprint, locate
-from teamlore.citations.verify import Verifier
+from typing import TYPE_CHECKING
+
+from teamlore.citations import fingerprint
 from teamlore.constraints.code import Code, Match
 from teamlore.constraints.constraint import Constraint
 from teamlore.model import citation
 from teamlore.model.citation import Citation
+
+if TYPE_CHECKING:
+    from teamlore.citations.verify import Verifier
 
 
 def matches(code: Code, cited: Citation, text: str) -> list[Match] | None:
@@ -25,7 +29,7 @@ def matches(code: Code, cited: Citation, text: str) -> list[Match] | None:
     return [match for match in code.matches(text) if match.line in lines]
 
 
-def followed(verifier: Verifier, constraint: Constraint, record_path: str) -> Constraint:
+def followed(verifier: "Verifier", constraint: Constraint, record_path: str) -> Constraint:
     """Return the constraint, with the places to which its cited code has moved or been renamed."""
     cites = list(constraint.cites)
     for cited in constraint.cites:
@@ -47,6 +51,8 @@ def _line_ranges(code: Code, cited: Citation) -> list[tuple[int, int]]:
     fields = fingerprint.read(cited)
     if fields is None:
         return [cited.span]
+    from teamlore.citations import locate  # It is slow to load, and most places are symbols.
+
     place = locate.in_cited_file(source, cited, fields)
     if place is None:
         return []
