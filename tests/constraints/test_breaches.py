@@ -150,6 +150,33 @@ def test_an_old_match_stays_old_while_an_edit_breaks_the_file_and_the_next_mends
     assert broken(NO_PRINT, change(OLD, half_edited + "print(1)\n"))
 
 
+def long_class():
+    methods = []
+    for number in range(120):
+        body = f"        with book.lock:\n            print(book.entries[{number}], book.owner)\n"
+        methods.append(f"    def step_{number}(self, book):\n{body}")
+    return "class Ledger:\n" + "".join(methods)
+
+
+def test_an_edit_of_a_long_file_is_judged_with_its_own_lines():
+    old = long_class()
+    header = "    def step_60(self, book):\n"
+    added = change(old, old.replace(header, header + "        print(1)\n"))
+    assert broken(NO_PRINT, added) == [("src/a.py", 183, "print(1)")]
+    unlocked = change(old, old.replace(header + "        with book.lock", header + "        if a"))
+    assert broken(NO_PRINT, unlocked) == []
+    assert broken(locks("src/a.py#Ledger.step_60"), unlocked)[0][1] == 183
+    assert broken(locks("src/a.py#Ledger.step_3"), unlocked) == []
+
+
+def test_code_far_from_an_edit_still_counts():
+    old = long_class().replace("book.lock", "book.open").replace("book.open", "book.lock", 1)
+    last = "    def last(self):\n        with book.lock:\n            go()\n"
+    assert broken(locks("src/a.py#Ledger"), change(old + last, old)) == []
+    reaching = Constraint("forbid", "class Report: ... print(")
+    assert broken(reaching, change(old, old.replace("Ledger", "Report")))
+
+
 def test_files_that_change_together():
     constraint = Constraint("changes_with", "migrations/*.sql", paths=["src/**"])
     edited = change(OLD, OLD.replace("check", "verify"))

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
-from teamlore.constraints import pairing, places
+from teamlore.constraints import excerpt, pairing, pattern, places
 from teamlore.constraints.code import Code, Match
 from teamlore.constraints.constraint import Constraint
 from teamlore.model import globs
@@ -43,6 +43,25 @@ class Breach(NamedTuple):
     place: str = ""
 
 
+class _Shortener:
+    """Makes the excerpts of each change once, and only where they are of use."""
+
+    def __init__(self) -> None:
+        self._excerpts: dict[Change, excerpt.Excerpts] = {}
+
+    def excerpts(self, change: Change, text: str) -> excerpt.Excerpts:
+        is_of_use = change.new.could_match(text) or change.old.could_match(text)
+        if not is_of_use or not excerpt.is_enough_for(pattern.read(text, change.new.language)):
+            return excerpt.Excerpts(change.old, change.new, [])
+        if change not in self._excerpts:
+            self._excerpts[change] = excerpt.of(change.old, change.new)
+        return self._excerpts[change]
+
+    def shortened(self, change: Change, text: str) -> Change:
+        excerpts = self.excerpts(change, text)
+        return Change(excerpts.old, excerpts.new)
+
+
 def of_code(
     constraints: Sequence[Constraint], changes: Sequence[Change], earlier: Sequence[Change] = ()
 ) -> list[Breach]:
@@ -50,12 +69,13 @@ def of_code(
 
     `earlier` is work that led up to the changes. It may hold the first half of a move.
     """
+    shortener = _Shortener()
     breaches = []
     for constraint in constraints:
         if constraint.kind == "forbid":
-            breaches += _added(constraint, changes, earlier)
+            breaches += _added(constraint, changes, earlier, shortener)
         elif constraint.kind == "require":
-            breaches += _removed(constraint, changes, earlier)
+            breaches += _removed(constraint, changes, earlier, shortener)
     return breaches
 
 
@@ -94,16 +114,26 @@ def _difference(text: str, changes: Sequence[Change]) -> pairing.Difference:
 
 
 def _added(
-    constraint: Constraint, changes: Sequence[Change], earlier: Sequence[Change]
+    constraint: Constraint,
+    changes: Sequence[Change],
+    earlier: Sequence[Change],
+    shortener: _Shortener,
 ) -> list[Breach]:
     text = constraint.text
     covered = [change for change in changes if constraint.covers(change.path)]
-    # Most changes have no match at all, and then the old versions need no parsing.
-    if not any(change.new.matches(text) for change in covered):
+    if not any(change.new.could_match(text) for change in covered):
         return []
-    added = _difference(text, covered).added
+    short = [shortener.shortened(change, text) for change in covered]
+    # Most changes have no match at all, and then the old versions need no searching.
+    if not any(change.new.matches(text) for change in short):
+        return []
+    added = _difference(text, short).added
     if added and earlier:
-        covered_earlier = [change for change in earlier if constraint.covers(change.path)]
+        covered_earlier = [
+            shortener.shortened(change, text)
+            for change in earlier
+            if constraint.covers(change.path)
+        ]
         added = pairing.not_moved(_difference(text, covered_earlier).removed, added).added
     code_by_path = {change.path: change.new for change in covered}
     lines = dict.fromkeys((match.path, match.line) for match in added)
@@ -111,31 +141,51 @@ def _added(
 
 
 def _removed(
-    constraint: Constraint, changes: Sequence[Change], earlier: Sequence[Change]
+    constraint: Constraint,
+    changes: Sequence[Change],
+    earlier: Sequence[Change],
+    shortener: _Shortener,
 ) -> list[Breach]:
     breaches = []
     for cited in constraint.cites:
         for change in changes:
             if change.path != cited.path:
                 continue
-            if lost := _lost_match(constraint.text, cited, change, changes, earlier):
-                line = _line_that_was_near(change, cited, lost)
+            judged = _enough_of(change, cited, constraint.text, shortener)
+            if judged is None:
+                continue
+            others = [other for other in changes if other is not change]
+            if lost := _lost_match(constraint.text, cited, judged, [judged, *others], earlier):
+                line = _line_that_was_near(judged, cited, lost)
                 code = change.old.line(lost.line)
                 breaches.append(Breach(constraint, change.path, line, code, str(cited)))
     return breaches
+
+
+def _enough_of(change: Change, cited: Citation, text: str, shortener: _Shortener) -> Change | None:
+    """Return as much of a change as a cited place needs, or None if it cannot have lost a match."""
+    if not change.old.could_match(text):
+        return None
+    excerpts = shortener.excerpts(change, text)
+    short = Change(excerpts.old, excerpts.new)
+    if not short.old.matches(text):
+        return None
+    # Cited lines are slow to find, and they only break when a match is gone from the file.
+    if cited.lines and not _difference(text, [short]).removed:
+        return None
+    if not cited.symbol or not short.new.source.named(cited.symbol):
+        return change
+    if places.has_any_line(short.new, cited, excerpts.emptied_lines):
+        return change
+    return short
 
 
 def _lost_match(
     text: str, cited: Citation, change: Change, changes: Sequence[Change], earlier: Sequence[Change]
 ) -> Match | None:
     """Return a match that the cited place had, if it now has none and has not simply moved."""
-    # Finding cited lines is slow, and so is reading the old version. Most changes need neither.
-    if cited.lines and not _difference(text, [change]).removed:
-        return None
     has = places.matches(change.new, cited, text)
     if has and not cited.lines:
-        return None
-    if not change.old.matches(text):
         return None
     had = places.matches(change.old, cited, text)
     if not had:

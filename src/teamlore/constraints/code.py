@@ -87,6 +87,10 @@ class Code:
         syntax = self.source.syntax
         return self._is_garbled or (syntax is not None and syntax.root.has_error)
 
+    def could_match(self, text: str) -> bool:
+        """Say whether the file has all the words of a text. This needs no parser."""
+        return self.exists and could_match(text, self._lowered)
+
     def matches(self, text: str) -> list[Match]:
         if text not in self._matches:
             self._matches[text] = self._search(text)
@@ -134,7 +138,7 @@ class Code:
         return self.source.text.lower()
 
     def _search(self, text: str) -> list[Match]:
-        if not self.exists or not could_match(text, self._lowered):
+        if not self.could_match(text):
             return []
         spans = search.spans(pattern.read(text, self.language), self.tokens, self._indexes)
         return [self._match(span) for span in spans]

@@ -21,12 +21,13 @@ def matches(code: Code, cited: Citation, text: str) -> list[Match] | None:
     line_ranges = _line_ranges(code, cited)
     if not line_ranges:
         return None
-    lines: set[int] = set()
-    covered_to = 0
-    for first, last in sorted(line_ranges):
-        lines.update(range(max(first, covered_to), min(last, code.source.line_count) + 1))
-        covered_to = max(covered_to, last)
+    lines = _lines(code, line_ranges)
     return [match for match in code.matches(text) if match.line in lines]
+
+
+def has_any_line(code: Code, cited: Citation, lines: list[int]) -> bool:
+    """Say whether one of these lines is in a cited symbol."""
+    return not _lines(code, _line_ranges(code, cited)).isdisjoint(lines)
 
 
 def followed(verifier: "Verifier", constraint: Constraint, record_path: str) -> Constraint:
@@ -41,6 +42,15 @@ def followed(verifier: "Verifier", constraint: Constraint, record_path: str) -> 
         if (place.path, place.symbol) != (cited.path, cited.symbol):
             cites.append(place)
     return Constraint(constraint.kind, constraint.text, constraint.record, constraint.paths, cites)
+
+
+def _lines(code: Code, line_ranges: list[tuple[int, int]]) -> set[int]:
+    lines: set[int] = set()
+    covered_to = 0
+    for first, last in sorted(line_ranges):
+        lines.update(range(max(first, covered_to), min(last, code.source.line_count) + 1))
+        covered_to = max(covered_to, last)
+    return lines
 
 
 def _line_ranges(code: Code, cited: Citation) -> list[tuple[int, int]]:
