@@ -74,6 +74,13 @@ def test_a_second_copy_is_new_and_its_own_line_is_named():
     assert broken(NO_PRINT, change(OLD, new)) == [("src/a.py", 2, "print(data)")]
 
 
+def test_among_equal_matches_the_added_one_is_named():
+    body = "    load(a, b, c)\n    print(a)\n    save(a, b, c)\n"
+    first, second, third = (f"def {name}():\n{body}" for name in ("f", "g", "h"))
+    added = change(first + third, first + "\n" + second + third)
+    assert broken(NO_PRINT, added) == [("src/a.py", 8, "print(a)")]
+
+
 def test_removing_one_match_does_not_pay_for_another():
     new = OLD.replace("    print(data)\n", "") + "    print('saved')\n"
     assert broken(NO_PRINT, change(OLD, new)) == [("src/a.py", 9, "print('saved')")]

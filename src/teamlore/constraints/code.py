@@ -34,6 +34,7 @@ class Match(NamedTuple):
     before: tuple[str, ...]
     after: tuple[str, ...]
     named: tuple[str, ...] = ()
+    lines_below: int = 0
 
 
 class Code:
@@ -159,6 +160,7 @@ class Code:
             before=tuple(texts[max(0, start - _NEIGHBOURS) : start]),
             after=tuple(texts[stop : stop + _NEIGHBOURS]),
             named=_named(texts[start:first], texts[first : min(past_last, first + _MOST_TOKENS)]),
+            lines_below=len(self._lines) - self.tokens[span.first].line,
         )
 
 

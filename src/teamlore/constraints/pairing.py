@@ -17,6 +17,15 @@ def _untouched(match: Match) -> Hashable:
     return match.path, match.before, match.statement, match.after
 
 
+def _above_the_edit(match: Match) -> Hashable:
+    """Among matches with equal surroundings, only their lines tell which one is new."""
+    return _untouched(match), match.line
+
+
+def _below_the_edit(match: Match) -> Hashable:
+    return _untouched(match), match.lines_below
+
+
 def _after_the_same(match: Match) -> Hashable:
     return match.path, match.before, match.statement
 
@@ -56,6 +65,8 @@ def _with_other_names(match: Match) -> Hashable:
 
 # An old and a new match are one if a key is equal for both. The surest key comes first.
 _KEYS: Sequence[Key] = (
+    _above_the_edit,
+    _below_the_edit,
     _untouched,
     _after_the_same,
     _before_the_same,
