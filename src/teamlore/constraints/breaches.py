@@ -27,6 +27,19 @@ class Change(NamedTuple):
     def path(self) -> str:
         return self.new.path
 
+    def excerpts(self, text: str) -> excerpt.Excerpts:
+        """Return as much of both versions as can bear on the matches of a text."""
+        is_of_use = self.new.could_match(text) or self.old.could_match(text)
+        if not is_of_use or not excerpt.is_enough_for(pattern.read(text, self.new.language)):
+            return excerpt.Excerpts(self.old, self.new, [])
+        if self.old not in self.new.excerpts_since:
+            self.new.excerpts_since[self.old] = excerpt.of(self.old, self.new)
+        return self.new.excerpts_since[self.old]
+
+    def shortened(self, text: str) -> "Change":
+        excerpts = self.excerpts(text)
+        return Change(excerpts.old, excerpts.new)
+
 
 class Breach(NamedTuple):
     """Where a change breaks a constraint.
@@ -43,25 +56,6 @@ class Breach(NamedTuple):
     place: str = ""
 
 
-class _Shortener:
-    """Makes the excerpts of each change once, and only where they are of use."""
-
-    def __init__(self) -> None:
-        self._excerpts: dict[Change, excerpt.Excerpts] = {}
-
-    def excerpts(self, change: Change, text: str) -> excerpt.Excerpts:
-        is_of_use = change.new.could_match(text) or change.old.could_match(text)
-        if not is_of_use or not excerpt.is_enough_for(pattern.read(text, change.new.language)):
-            return excerpt.Excerpts(change.old, change.new, [])
-        if change not in self._excerpts:
-            self._excerpts[change] = excerpt.of(change.old, change.new)
-        return self._excerpts[change]
-
-    def shortened(self, change: Change, text: str) -> Change:
-        excerpts = self.excerpts(change, text)
-        return Change(excerpts.old, excerpts.new)
-
-
 def of_code(
     constraints: Sequence[Constraint], changes: Sequence[Change], earlier: Sequence[Change] = ()
 ) -> list[Breach]:
@@ -69,13 +63,12 @@ def of_code(
 
     `earlier` is work that led up to the changes. It may hold the first half of a move.
     """
-    shortener = _Shortener()
     breaches = []
     for constraint in constraints:
         if constraint.kind == "forbid":
-            breaches += _added(constraint, changes, earlier, shortener)
+            breaches += _added(constraint, changes, earlier)
         elif constraint.kind == "require":
-            breaches += _removed(constraint, changes, earlier, shortener)
+            breaches += _removed(constraint, changes, earlier)
     return breaches
 
 
@@ -114,25 +107,20 @@ def _difference(text: str, changes: Sequence[Change]) -> pairing.Difference:
 
 
 def _added(
-    constraint: Constraint,
-    changes: Sequence[Change],
-    earlier: Sequence[Change],
-    shortener: _Shortener,
+    constraint: Constraint, changes: Sequence[Change], earlier: Sequence[Change]
 ) -> list[Breach]:
     text = constraint.text
     covered = [change for change in changes if constraint.covers(change.path)]
     if not any(change.new.could_match(text) for change in covered):
         return []
-    short = [shortener.shortened(change, text) for change in covered]
+    short = [change.shortened(text) for change in covered]
     # Most changes have no match at all, and then the old versions need no searching.
     if not any(change.new.matches(text) for change in short):
         return []
     added = _difference(text, short).added
     if added and earlier:
         covered_earlier = [
-            shortener.shortened(change, text)
-            for change in earlier
-            if constraint.covers(change.path)
+            change.shortened(text) for change in earlier if constraint.covers(change.path)
         ]
         added = pairing.not_moved(_difference(text, covered_earlier).removed, added).added
     code_by_path = {change.path: change.new for change in covered}
@@ -141,17 +129,14 @@ def _added(
 
 
 def _removed(
-    constraint: Constraint,
-    changes: Sequence[Change],
-    earlier: Sequence[Change],
-    shortener: _Shortener,
+    constraint: Constraint, changes: Sequence[Change], earlier: Sequence[Change]
 ) -> list[Breach]:
     breaches = []
     for cited in constraint.cites:
         for change in changes:
             if change.path != cited.path:
                 continue
-            judged = _enough_of(change, cited, constraint.text, shortener)
+            judged = _enough_of(change, cited, constraint.text)
             if judged is None:
                 continue
             others = [other for other in changes if other is not change]
@@ -162,11 +147,11 @@ def _removed(
     return breaches
 
 
-def _enough_of(change: Change, cited: Citation, text: str, shortener: _Shortener) -> Change | None:
+def _enough_of(change: Change, cited: Citation, text: str) -> Change | None:
     """Return as much of a change as a cited place needs, or None if it cannot have lost a match."""
     if not change.old.could_match(text):
         return None
-    excerpts = shortener.excerpts(change, text)
+    excerpts = change.excerpts(text)
     short = Change(excerpts.old, excerpts.new)
     if not short.old.matches(text):
         return None

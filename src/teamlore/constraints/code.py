@@ -4,13 +4,16 @@ from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from functools import cached_property
 from itertools import accumulate
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from teamlore.citations import kinds
 from teamlore.citations.source import Source
 from teamlore.constraints import lexer, pattern, search
 from teamlore.constraints.constraint import could_match
 from teamlore.constraints.tokens import DEDENT, END, INDENT, Token, tidied
+
+if TYPE_CHECKING:
+    from teamlore.constraints.excerpt import Excerpts
 
 # A match is known by at most this many tokens at each end of it, so that none takes long.
 _MOST_TOKENS = 40
@@ -54,6 +57,8 @@ class Code:
         if self._is_garbled or not may_parse:
             self.source.syntax = None
         self._matches: dict[str, list[Match]] = {}
+        # For each older version, what `excerpt.of` has made of it and this one.
+        self.excerpts_since: dict[Code, Excerpts] = {}
 
     @cached_property
     def language(self) -> str:
