@@ -152,7 +152,7 @@ def test_code_that_was_read_in_another_file_gets_its_own_lines():
 
 
 def test_garbage_that_a_grammar_is_slow_on_is_searched_without_one():
-    garbled = Code("A.java", b"f();\n" + b"a => " * 600)
+    garbled = Code("A.java", b"f();\n" + b"a =>\n" * 600)
     assert garbled.source.syntax is None
     assert [match.line for match in garbled.matches("f(...)")] == [1]
     long_string = Code("a.py", b'x = "' + b"a => " * 600 + b'"')

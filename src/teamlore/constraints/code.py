@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from teamlore.citations import kinds
 from teamlore.citations.source import Source
-from teamlore.constraints import lexer, pattern, search
+from teamlore.constraints import garbage, lexer, pattern, search
 from teamlore.constraints.constraint import could_match
 from teamlore.constraints.tokens import DEDENT, END, INDENT, Token, tidied
 
@@ -19,8 +19,6 @@ if TYPE_CHECKING:
 _MOST_TOKENS = 40
 _NEIGHBOURS = 6
 _SHOWN_CHARACTERS = 160
-_LONGEST_RUN = 1000
-_BREAKS = frozenset(",;()[]{}")
 
 
 class Match(NamedTuple):
@@ -51,7 +49,7 @@ class Code:
         self.exists = data is not None
         self.source = Source(path, data or b"")
         kind = self.source.kind
-        self._is_garbled = kind.method == "grammar" and _has_an_endless_run(
+        self._is_garbled = kind.method == "grammar" and garbage.has_an_endless_run(
             self.source.text, kind.language
         )
         if self._is_garbled or not may_parse:
@@ -174,20 +172,3 @@ def _named(lead: list[str], own: list[str]) -> tuple[str, ...]:
         if lead[index] in ("=", ":", ":="):
             return (lead[index - 1], *own)
     return ()
-
-
-def _has_an_endless_run(text: str, language: str) -> bool:
-    """Say whether very many tokens follow each other with no comma, bracket or end of statement.
-
-    People write no such code, and a grammar takes quadratic time to recover from it.
-    """
-    if max(map(len, text.split("\n"))) <= _LONGEST_RUN:
-        return False
-    length = 0
-    for token in lexer.tokens(text, language):
-        length += 1
-        if token.text in _BREAKS:
-            length = 0
-        if length > _LONGEST_RUN:
-            return True
-    return False
