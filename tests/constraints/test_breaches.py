@@ -62,9 +62,23 @@ def test_an_old_match_passes(new):
     assert broken(NO_PRINT, change(OLD, new)) == []
 
 
+def test_a_match_that_keeps_its_name_is_old_whatever_changes_around_it():
+    optional = Constraint("forbid", "Optional[...]")
+    old = "import a\ndef f(a, b, when: Optional[int], c):\n    pass\n"
+    assert not broken(optional, change(old, "def g(when: Final[Optional[int]]) -> A:\n    go()\n"))
+    assert broken(optional, change(old, "def g(other: Optional[int]) -> A:\n    go()\n"))
+
+
 def test_a_second_copy_is_new_and_its_own_line_is_named():
     new = "def first(data):\n    print(data)\n\n\n" + OLD
     assert broken(NO_PRINT, change(OLD, new)) == [("src/a.py", 2, "print(data)")]
+
+
+def test_among_equal_matches_the_added_one_is_named():
+    body = "    load(a, b, c)\n    print(a)\n    save(a, b, c)\n"
+    first, second, third = (f"def {name}():\n{body}" for name in ("f", "g", "h"))
+    added = change(first + third, first + "\n" + second + third)
+    assert broken(NO_PRINT, added) == [("src/a.py", 8, "print(a)")]
 
 
 def test_removing_one_match_does_not_pay_for_another():
@@ -141,6 +155,33 @@ def test_an_old_match_stays_old_while_an_edit_breaks_the_file_and_the_next_mends
     assert not broken(NO_PRINT, change(OLD, half_edited))
     assert not broken(NO_PRINT, change(half_edited, OLD))
     assert broken(NO_PRINT, change(OLD, half_edited + "print(1)\n"))
+
+
+def long_class():
+    methods = []
+    for number in range(120):
+        body = f"        with book.lock:\n            print(book.entries[{number}], book.owner)\n"
+        methods.append(f"    def step_{number}(self, book):\n{body}")
+    return "class Ledger:\n" + "".join(methods)
+
+
+def test_an_edit_of_a_long_file_is_judged_with_its_own_lines():
+    old = long_class()
+    header = "    def step_60(self, book):\n"
+    added = change(old, old.replace(header, header + "        print(1)\n"))
+    assert broken(NO_PRINT, added) == [("src/a.py", 183, "print(1)")]
+    unlocked = change(old, old.replace(header + "        with book.lock", header + "        if a"))
+    assert broken(NO_PRINT, unlocked) == []
+    assert broken(locks("src/a.py#Ledger.step_60"), unlocked)[0][1] == 183
+    assert broken(locks("src/a.py#Ledger.step_3"), unlocked) == []
+
+
+def test_code_far_from_an_edit_still_counts():
+    old = long_class().replace("book.lock", "book.open").replace("book.open", "book.lock", 1)
+    last = "    def last(self):\n        with book.lock:\n            go()\n"
+    assert broken(locks("src/a.py#Ledger"), change(old + last, old)) == []
+    reaching = Constraint("forbid", "class Report: ... print(")
+    assert broken(reaching, change(old, old.replace("Ledger", "Report")))
 
 
 def test_files_that_change_together():

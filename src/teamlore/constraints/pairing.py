@@ -17,6 +17,15 @@ def _untouched(match: Match) -> Hashable:
     return match.path, match.before, match.statement, match.after
 
 
+def _above_the_edit(match: Match) -> Hashable:
+    """Among matches with equal surroundings, only their lines tell which one is new."""
+    return _untouched(match), match.line
+
+
+def _below_the_edit(match: Match) -> Hashable:
+    return _untouched(match), match.lines_below
+
+
 def _after_the_same(match: Match) -> Hashable:
     return match.path, match.before, match.statement
 
@@ -27,6 +36,13 @@ def _before_the_same(match: Match) -> Hashable:
 
 def _moved(match: Match) -> Hashable:
     return match.statement
+
+
+def _under_the_same_name(match: Match) -> Hashable:
+    """This knows a parameter or a variable, however much has changed around it."""
+    if not match.named:
+        return match
+    return match.path, match.named
 
 
 def _edited_between_the_same(match: Match) -> Hashable:
@@ -49,10 +65,13 @@ def _with_other_names(match: Match) -> Hashable:
 
 # An old and a new match are one if a key is equal for both. The surest key comes first.
 _KEYS: Sequence[Key] = (
+    _above_the_edit,
+    _below_the_edit,
     _untouched,
     _after_the_same,
     _before_the_same,
     _moved,
+    _under_the_same_name,
     _edited_between_the_same,
     _with_other_names,
     _edited_after_the_same,
