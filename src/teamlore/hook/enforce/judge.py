@@ -130,7 +130,9 @@ def _followed(
     project: Project, db: sqlite3.Connection, constraint: Constraint, changes: "Sequence[Change]"
 ) -> Constraint:
     """Return a `require` with the places to which its code has gone, if that may matter."""
-    if not constraint.cites or not any(change.old.matches(constraint.text) for change in changes):
+    if not constraint.cites or not any(
+        change.shortened(constraint.text).old.matches(constraint.text) for change in changes
+    ):
         return constraint
     from teamlore.citations.verify import Verifier
     from teamlore.constraints import places
