@@ -114,11 +114,14 @@ def _covering(
     db: sqlite3.Connection, files: Collection[str]
 ) -> Iterator[tuple[IndexedRecord, str]]:
     """Yield the records with a path pattern that covers a file, each with the first such file."""
-    for reference in references.of_kind(db, "covers"):
-        for file in files:
-            # The root's empty path is no file, though a pattern such as `**` fits it.
-            if not file or not globs.covers(reference.target, file):
-                continue
-            if not globs.is_excepted(query.fields_of(db, reference.record).paths, file):
-                yield reference.record, file
-                break
+    for pattern in references.targets(db, "covers"):
+        # The root's empty path is no file, though a pattern such as `**` fits it.
+        covered = [file for file in files if file and globs.covers(pattern, file)]
+        if not covered:
+            continue
+        for reference in references.to(db, "covers", pattern):
+            paths = query.fields_of(db, reference.record).paths
+            for file in covered:
+                if not globs.is_excepted(paths, file):
+                    yield reference.record, file
+                    break

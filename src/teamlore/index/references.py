@@ -19,6 +19,12 @@ def of_kind(db: sqlite3.Connection, relation: str) -> list[Reference]:
     return [Reference(row) for row in db.execute(sql, (relation,))]
 
 
+def targets(db: sqlite3.Connection, relation: str) -> list[str]:
+    """Return what any record refers to with one relation, each once."""
+    sql = "SELECT DISTINCT target FROM refs WHERE relation = ?"
+    return [target for (target,) in db.execute(sql, (relation,))]
+
+
 def to(db: sqlite3.Connection, relation: str, target: str) -> list[Reference]:
     """Return the live records' references with one relation to one path."""
     sql = f"{_SELECT} AND {LIVE} AND target = ?"

@@ -1,5 +1,6 @@
 """The constraints that records state, as far as the hook needs them to rule a tool call out."""
 
+import functools
 import json
 import os
 import sqlite3
@@ -23,8 +24,9 @@ class Stated:
         self._by_kind: dict[str, list[Constraint]] = {}
         # Each `require`, with the JSON of its citations.
         self._required: list[tuple[str, str]] = []
+        read_paths = functools.cache(json.loads)
         for kind, text, record, paths, cites, reach, *_ in _rows(project):
-            constraint = Constraint(kind, text, record, json.loads(paths))
+            constraint = Constraint(kind, text, record, read_paths(paths))
             self._by_kind.setdefault(kind, []).append(constraint)
             if kind == "require" and reach not in SEPARATE:
                 self._required.append((text, cites))
