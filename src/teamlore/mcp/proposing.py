@@ -75,6 +75,8 @@ def conclude(project: Project, receipt: Receipt, has_forms: bool) -> Conversatio
                 " It is not saved or searchable until a person accepts it."
                 " Tell them to run `teamlore review`; do not run it yourself."
             )
+            if proposal.kind == "add" and any(trial.warnings for trial in receipt.trials):
+                notes.append("To correct it, propose it again with other constraints or paths.")
     return "\n".join(visible.one_line(line) for line in [outcome, *notes])
 
 
@@ -82,11 +84,6 @@ def _notes(receipt: Receipt) -> list[str]:
     notes = [f"Similar: {reading.line(hit).removeprefix('- ')}" for hit in receipt.similar]
     notes += receipt.warnings
     notes += [trial_words.brief(trial) for trial in receipt.trials]
-    if any(trial.warnings for trial in receipt.trials):
-        notes.append(
-            "If that is not what you meant, propose a better one under another title,"
-            " and tell the person which to keep."
-        )
     if receipt.suggested_cites:
         notes.append(f"It could cite: {', '.join(receipt.suggested_cites)}")
     if receipt.state == "observed":

@@ -63,7 +63,7 @@ def _classify_and_plan(
     record = new_record.create(project, db, candidate, by)
     key = of_proposal.key_for(project, candidate, record)
     plan = new_record.plan_addition(project, db, record, candidate.draft, key)
-    plan = of_proposal.join_with_pending(project, db, candidate, plan)
+    plan = of_proposal.join_with_pending(project, db, candidate, plan, record, by)
     plan = new_record.warn_of_similar(project, db, plan, record, candidate, similar)
     return plan, similar
 

@@ -108,7 +108,7 @@ def warn_of_similar(
     """
     private_notes = _private_repeat_notes(project, candidate)
     notes = [*private_notes, *plan.notes]
-    warnings = list(notes)
+    warnings = [*(plan.warnings or ()), *notes]
     compared_ids = {hit.id for hit in visible} - set(plan.records)
     for existing, _ in candidate.closest:
         if existing.id not in compared_ids:
