@@ -3,7 +3,9 @@
 import pytest
 
 from teamlore.model.errors import TeamloreError
+from teamlore.model.record import Draft
 from teamlore.proposals import inbox
+from teamlore.proposals.propose import propose
 from teamlore.proposals.review import record_card, revise
 from teamlore.proposals.review.preview import preview_of
 from teamlore.system.project import Project
@@ -105,7 +107,8 @@ def test_two_pending_edits_add_up_unless_that_strands_a_constraint(repo):
 
 def test_a_repeat_adds_its_constraint_unless_its_paths_would_move_one(repo):
     repo.memory.propose(TITLE, body=BODY, forbid=["a()"], paths=["src"])
-    joined = repo.memory.propose(TITLE, body=BODY, forbid_command=["npm"])
+    draft = Draft(title=TITLE, body=BODY, forbid_command=("npm",))
+    joined = propose(Project(str(repo.root)), draft, by="another-agent")
     assert len(repo.memory.inbox()) == 1
     repo.run("accept", joined.proposal, "--yes")
     repo.apply("propose", TITLE, "--body", BODY, "--forbid", "b()")
@@ -115,6 +118,59 @@ def test_a_repeat_adds_its_constraint_unless_its_paths_would_move_one(repo):
         (["src"], ["a()", "b()"], ["npm"]),
         (["web"], ["c()"], []),
     ]
+
+
+def proposed(repo):
+    """Return the paths and the `forbid` of each pending proposal."""
+    proposals = [pending(repo, one.id) for one in repo.memory.inbox()]
+    records = [record_card.proposed_record(*one) for one in proposals]
+    return [(list(record.paths), list(record.forbid)) for record in records]
+
+
+def test_an_author_can_narrow_a_pending_constraint(repo):
+    wide = repo.memory.propose(TITLE, body=BODY, forbid=["a"], paths=["src", "web"])
+    narrow = repo.memory.propose(TITLE, body=BODY, forbid=["a()"], paths=["src"])
+    assert f"place of proposal {wide.proposal}" in narrow.warnings[0]
+    assert proposed(repo) == [(["src"], ["a()"])]
+    repo.memory.propose(TITLE, body=BODY, paths=["src/api"])
+    repo.memory.propose(TITLE, body=BODY, forbid=["a(1)"])
+    repo.memory.propose(TITLE, body=BODY, tags=["logs"])
+    assert proposed(repo) == [(["src/api"], ["a(1)"])]
+
+
+def test_a_repeat_does_not_replace_what_a_reviewer_has_edited(repo):
+    first = repo.memory.propose(TITLE, body=BODY, forbid=["a()"], paths=["src"])
+    project, proposal = pending(repo, first.proposal)
+    revise.rewrite(project, proposal, revise.editable_text(project, proposal).replace("a()", "b()"))
+    repo.memory.propose(TITLE, body=BODY, forbid=["c()"], paths=["web"])
+    assert sorted(proposed(repo)) == [(["src"], ["b()"]), (["web"], ["c()"])]
+
+
+def test_a_no_holds_for_that_constraint_in_those_paths(repo):
+    def state(**keys):
+        return repo.memory.propose(TITLE, body=BODY, **keys).state
+
+    repo.run("reject", repo.memory.propose(TITLE, body=BODY, forbid=["a", "b"]).proposal)
+    assert state(forbid=["a", "b"], paths=["src"]) == "pending"
+    assert state(forbid=["a()"]) == "pending"
+    assert state(forbid=["b", "a"]) == "rejected-before"
+    assert proposed(repo) == [(["src"], ["a()"])]
+
+
+def test_a_require_whose_code_has_gone_since_is_not_accepted(repo):
+    name = repo.add("Tokens are secret")["id"]
+    proposals = [repo.json(*start, *REQUIRES) for start in (("propose", TITLE), ("edit", name))]
+    repo.write("auth.py", CODE.replace("compare_digest", "equal"))
+    for receipt in proposals:
+        assert "can never apply" in refusal_to_accept(repo, receipt["proposal"])
+
+
+def test_a_yes_without_a_review_says_what_it_did_to_a_constraint(repo):
+    name = repo.add(TITLE, "--forbid", "a()")["id"]
+    excepted = repo.json("edit", name, "--path", "!tests")["proposal"]
+    assert "to the whole project except tests" in repo.run("accept", excepted, "--yes").stderr
+    replaced = repo.json("add", "Use slog", "--supersedes", name, "--yes")
+    assert f"`forbid: a()` of {name} no longer applies." in replaced["warnings"]
 
 
 def test_a_merge_takes_constraints_along_and_never_moves_one(repo):

@@ -1,6 +1,7 @@
 """A person's yes: lock, load, refit, approve, write, report."""
 
 import contextlib
+import functools
 import sqlite3
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -8,7 +9,7 @@ from dataclasses import dataclass, field
 from teamlore.briefs.freshness import FreshnessChecker
 from teamlore.citations.verify import Verifier
 from teamlore.constraints import catches
-from teamlore.index import query
+from teamlore.index import current, query
 from teamlore.lookup import views
 from teamlore.model.errors import Conflict, TeamloreError
 from teamlore.model.messages import Message
@@ -17,6 +18,7 @@ from teamlore.model.shelf import Mount
 from teamlore.proposals import approvals, citing, refit, secret_check, writing
 from teamlore.proposals.planning import steps
 from teamlore.proposals.refit import Refitted
+from teamlore.proposals.review import constraint_changes
 from teamlore.store import apply, branches, inbox
 from teamlore.system import actors
 from teamlore.system.project import Project
@@ -87,7 +89,7 @@ def accept(project: Project, proposals: Sequence[Proposal]) -> Verdicts:
 def _accept_one(project: Project, seen: Proposal, by: str, verdicts: Verdicts) -> set[str]:
     """Write one proposal, and return the files of those of its records that cite code."""
     proposal = _load(project, seen)
-    refitted = refit.refit(project, proposal)
+    refitted, losses = current.read(project, functools.partial(_refit, project, proposal))
 
     approving_steps = approvals.approve(project, refitted, by)
     steps.stage(project, refitted.staged, approving_steps)
@@ -100,7 +102,15 @@ def _accept_one(project: Project, seen: Proposal, by: str, verdicts: Verdicts) -
 
     verdicts.accepted.append(_report(project, refitted, change))
     verdicts.warnings.extend(_warnings(project, refitted, changes))
+    verdicts.warnings.extend(constraint_changes.after_a_yes(loss) for loss in losses)
     return {step.record.path for step in refitted.vouched_steps if step.record.cites}
+
+
+def _refit(
+    project: Project, proposal: Proposal, db: sqlite3.Connection
+) -> tuple[Refitted, list[constraint_changes.Loss]]:
+    refitted = refit.refit_on(project, db, proposal)
+    return refitted, constraint_changes.losses(project, db, refitted)
 
 
 def _judge_ahead(project: Project, paths: set[str]) -> None:

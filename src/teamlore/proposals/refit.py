@@ -84,6 +84,8 @@ def refit_on(project: Project, db: sqlite3.Connection, proposal: Proposal) -> Re
     if proposal.kind == "merge":
         _refuse_moved_constraints(db, proposal, now)
     _refuse_stranded_constraints(project, refitted_steps)
+    if proposal.kind in ("add", "edit"):
+        _refuse_vanished_code(project, now)
     if proposal.finding:
         _refuse_changed_nominees(refitted_steps)
     if now and proposal.kind in ("add", "edit", "merge"):
@@ -201,6 +203,13 @@ def _refuse_stranded_constraints(project: Project, refitted_steps: Sequence[Refi
     for proposed, now in refitted_steps:
         if proposed.old and now.old and not steps.is_same(proposed.old, now.old):
             dead_constraints.refuse(project, now)
+
+
+def _refuse_vanished_code(project: Project, now: Sequence[Step]) -> None:
+    """Raise if the code that a new `require` names has gone since the proposal."""
+    for step in now:
+        if step.new and step.new.require:
+            dead_constraints.refuse(project, step)
 
 
 def _refuse_changed_nominees(refitted_steps: Sequence[RefittedStep]) -> None:

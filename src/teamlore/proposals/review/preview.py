@@ -115,7 +115,8 @@ def _preview_changes(verifier: Verifier, db: sqlite3.Connection, refitted: Refit
         is_whole=bool(approved_whole),
     )
     preview.cautions += citing.outdated_warnings(verifier, [step.record for step in vouched])
-    preview.cautions += constraint_changes.warnings(project, db, refitted)
+    for loss in constraint_changes.losses(project, db, refitted):
+        preview.cautions.append(constraint_changes.before_a_yes(loss))
     preview.cautions += approvals.secret_warnings(vouched)
     preview.cautions += approvals.heading_warnings(project, refitted.staged, approved)
     for step in approved_whole:
