@@ -67,14 +67,26 @@ def test_it_is_refused_every_time_with_the_record_and_the_line(repo, rule):
     assert "print" not in str(catches)
 
 
-def test_the_command_that_it_offers_lifts_that_constraint_once_accepted(repo, rule):
-    command = reason(replace(repo)).partition("propose an edit: ")[2].partition("\n")[0]
+def offered(answer):
+    return reason(answer).partition("propose an edit: ")[2].partition("\n")[0]
+
+
+def test_the_command_that_it_offers_excepts_that_file_once_accepted(repo, rule):
+    command = offered(replace(repo))
     assert not denied(run(repo, command))
     proposal = repo.json(*shlex.split(command)[1:])["proposal"]
     assert denied(replace(repo))
     repo.run("accept", proposal, "--yes")
     assert not denied(replace(repo))
-    assert denied(replace(repo, new="pprint(job)"))
+    assert denied(replace(repo, old="", path="src/other.py"))
+
+
+def test_where_no_exception_fits_it_offers_to_drop_that_constraint_alone(repo, rule):
+    assert "--clear forbid_command --reason" in offered(run(repo, "npm install"))
+    repo.add("No eval", "--path", "lib/a.py", "--forbid", "eval(...)", "--forbid", "exec(...)")
+    repo.apply(*shlex.split(offered(replace(repo, "", "eval(x)", "lib/a.py")))[1:])
+    assert not denied(replace(repo, "", "eval(x)", "lib/a.py"))
+    assert denied(replace(repo, "", "exec(x)", "lib/a.py"))
 
 
 def test_each_way_to_write_is_judged(repo, rule):

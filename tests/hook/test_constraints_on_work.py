@@ -134,3 +134,20 @@ def test_work_in_another_worktree_is_judged(repo, tmp_path):
     request = stop(repo)
     assert "app.py:1" in request
     assert "other.py" not in request
+
+
+def test_a_covered_file_that_is_too_large_is_named_once(repo):
+    huge = "x = 1\n" * 3_500_000
+    repo.write("draft.py", "x = 1\n" * 100_000)
+    begin(repo)
+    repo.write("table.py", huge)
+    repo.write("table.csv", huge)
+    shell(repo, "before-tool", "echo 'print(1)' >> table.py")
+    told = context(shell(repo, "after-tool", "echo 'print(1)' >> table.py"))
+    assert "over 20 MiB: table.py" in told
+    assert "table.csv" not in told
+
+    repo.write("draft.py", BAD)
+    message = repo.hook("claude", "stop")["systemMessage"]
+    assert "changes to draft.py" in message
+    assert "table.py" not in message

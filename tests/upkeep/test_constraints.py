@@ -4,6 +4,12 @@ import json
 
 import pytest
 
+from teamlore.constraints import today
+from teamlore.model import limits
+from teamlore.system.project import Project
+from teamlore.upkeep.check import check
+from teamlore.upkeep.tidy import tidy
+
 OLD = "def run(job):\n    print('starting')\n    return job.start()\n"
 NEW_PRINT = OLD + "\n\ndef stop(job):\n    print(job.name)\n"
 POST = "def post(entry):\n    with lock(entry):\n        store(entry, retries=3)\n"
@@ -353,3 +359,22 @@ def test_a_forbidden_command_is_weakened_by_paths_and_not_by_fewer_words(repo):
     assert weakened(repo, "how") == []
     repo.apply("edit", record["id"], "--path", "web/**")
     assert weakened(repo, "how", "now") == [("narrowed", "forbid_command `npm`, paths `web/**`")]
+
+
+def test_the_error_offers_an_exception_for_that_very_file(repo):
+    record = repo.add("Use the logger", "--forbid", "print(...)")
+    branch(repo)
+    repo.write("cli.py", OLD)
+    report = repo.run("check", "--since", "main", status=1).stdout
+    assert f"teamlore edit {record['id']} --path '!/cli.py' --reason WHY" in report
+
+
+def test_the_count_of_old_matches_stops_in_time_and_says_so(repo, rule, monkeypatch):
+    monkeypatch.setattr(limits, "OLD_MATCHES_SECONDS", -1)
+    unchecked = check(Project(str(repo.root))).unchecked
+    assert [(one.path, one.cause) for one in unchecked] == [("src/jobs.py", "out-of-time")]
+
+
+def test_tidy_does_not_search_the_code(repo, rule, monkeypatch):
+    monkeypatch.setattr(today, "matches", lambda *_: pytest.fail("It searched."))
+    assert tidy(Project(str(repo.root))).proposals == []

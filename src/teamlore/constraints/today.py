@@ -20,12 +20,17 @@ class Matches:
     """What a search of today's code found.
 
     `places` has one entry for each constraint and line, in the order of the paths.
-    `unread` are the covered files that were not searched: for lack of time, because they are not
-    checked out, or because they are too large or unreadable.
+    The other two list the covered files that were not searched. One is `out_of_reach` if it is not
+    checked out, too large or unreadable.
     """
 
     places: list[Breach] = field(default_factory=list)
-    unread: list[str] = field(default_factory=list)
+    out_of_reach: list[str] = field(default_factory=list)
+    out_of_time: list[str] = field(default_factory=list)
+
+    @property
+    def unread(self) -> list[str]:
+        return [*self.out_of_reach, *self.out_of_time]
 
     def of(self, constraint: Constraint) -> list[Breach]:
         return [place for place in self.places if place.constraint is constraint]
@@ -61,13 +66,13 @@ def matches_in(
         if not covering:
             continue
         if time.monotonic() > deadline:
-            found.unread.append(path)
+            found.out_of_time.append(path)
             continue
         data = files.read_code(worktree.project, path)
         if data is not None:
             found.places += _places(Code(path, data), covering)
         elif is_out_of_reach(worktree, path):
-            found.unread.append(path)
+            found.out_of_reach.append(path)
     return found
 
 

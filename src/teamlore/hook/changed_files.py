@@ -15,6 +15,7 @@ _PROMPT = "\0the time and the length of the reflog at the prompt"
 _STATUS = "\0git's status at the prompt"
 _COPIES = "\0the files that were uncommitted at the prompt"
 _TRIED = "\0a tool has asked git for its status"
+_LEFT_OUT = "\0the touched files that were too large to compare"
 _CHECKOUTS = "\0the checkouts that are followed in this turn"
 # A tool waits for that list until this long after the prompt. A model is rarely so quick.
 _STATUS_SECONDS = 1.0
@@ -99,7 +100,7 @@ def end_the_turn(session: Turn) -> None:
 def forget(session: Turn) -> None:
     """Remove the copies, and all else that is kept for a turn."""
     for turn in [session, *followed(session)]:
-        for name in (_PROMPT, _STATUS, _COPIES, _TRIED):
+        for name in (_PROMPT, _STATUS, _COPIES, _TRIED, _LEFT_OUT):
             turn.conversation.take(_here(turn, name))
     session.conversation.take(_CHECKOUTS)
 
@@ -138,7 +139,9 @@ def since_the_prompt(turn: Turn) -> dict[str, ChangedFile]:
         if not os.path.lexists(project.at(path)):
             bases.setdefault(path, "HEAD")
     began = prompts[0]["at"] - _CLOCK_TICK_SECONDS
-    paths = [path for path in bases if path not in too_large and _is_touched(project, path, began)]
+    touched = [path for path in bases if _is_touched(project, path, began)]
+    left_out = [path for path in touched if path in too_large]
+    paths = [path for path in touched if path not in too_large]
     del paths[_MOST_COMPARED_FILES:]
 
     changed = {}
@@ -148,10 +151,19 @@ def since_the_prompt(turn: Turn) -> dict[str, ChangedFile]:
         if path in copies:
             before = None if copies[path] is None else copies[path].encode("latin-1")
         now = files.read_code(project, path)
-        is_unreadable = now is None and os.path.lexists(project.at(path))
-        if now != before and not is_unreadable:
+        if now is None and os.path.lexists(project.at(path)):
+            left_out.append(path)
+        elif now != before:
             changed[path] = ChangedFile(committed, before, now)
+    if left_out:
+        turn.conversation.add_note(_here(turn, _LEFT_OUT), {"paths": left_out})
     return changed
+
+
+def take_left_out(turn: Turn) -> list[str]:
+    """Return the touched files that `since_the_prompt` could not compare, and forget them."""
+    notes = turn.conversation.take_notes(_here(turn, _LEFT_OUT))
+    return list(dict.fromkeys(path for note in notes for path in note["paths"]))
 
 
 def _begin(session: Turn, turn: Turn, has_a_prompt: bool) -> None:

@@ -33,10 +33,10 @@ def handle(turn: Turn) -> Reply:
     if call.agent:
         return Reply()
     to_mend = work.request(turn)
-    receipts = capture.settle(turn)
+    message = join_paragraphs([capture.settle(turn), *work.notices(turn)])
     if call.is_continuing:
         changed_files.end_the_turn(turn)
-        return Reply(message=receipts)
+        return Reply(message=message)
     follow_ups = []
     if unshown := capture.unshown_receipts(turn):
         follow_ups.append(f"{unshown}\n{_ONLY_A_RECEIPT}")
@@ -48,7 +48,7 @@ def handle(turn: Turn) -> Reply:
     follow_ups.append(to_mend)
     if not any(follow_ups):
         changed_files.end_the_turn(turn)
-    return Reply(message=receipts, follow_up=join_paragraphs(follow_ups))
+    return Reply(message=message, follow_up=join_paragraphs(follow_ups))
 
 
 def wrote(prompt: str) -> bool:

@@ -20,9 +20,12 @@ from teamlore.system import actors
 from teamlore.system.project import Project
 from teamlore.upkeep import keys, run
 from teamlore.upkeep.agenda import Agenda, Task, draw_up
-from teamlore.upkeep.codes import refuse_unknown
+from teamlore.upkeep.codes import MODULES, refuse_unknown
+from teamlore.upkeep.findings import constraint_broken
 from teamlore.upkeep.scope import USUAL_DAYS, Scope, within
 
+# A broken constraint has no fix here, and finding one means reading all the code.
+_MODULES = [module for module in MODULES if module is not constraint_broken]
 # The default of `--limit`.
 USUAL_LIMIT = 10
 # How many questions a run asks, unless `--code` picks a kind.
@@ -69,7 +72,7 @@ def tidy(
     refuse_unknown(codes)
 
     def make_agenda(scope: Scope) -> Agenda:
-        findings = run.run_checks(scope).findings
+        findings = run.run_checks(scope, _MODULES).findings
         return draw_up(scope, run.with_codes(findings, codes))
 
     agenda = within(project, make_agenda, days)

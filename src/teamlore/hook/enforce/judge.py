@@ -9,6 +9,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
 from teamlore.constraints import constraint as constraints
+from teamlore.constraints import remedy
 from teamlore.constraints.constraint import Constraint
 from teamlore.hook.enforce.reasons import Catch
 from teamlore.index import current, excerpts, query, references
@@ -53,13 +54,23 @@ def catches(project: Project, question: dict[str, Any], may_parse: bool) -> list
         if may_parse:
             # Unlike a thread, this also ends a parser that never returns to Python.
             faulthandler.dump_traceback_later(_MOST_SECONDS, exit=True)
-        found = []
-        for breach in _breaches(project, db, in_force, question, may_parse):
-            catch = _catch(db, in_force, breach.constraint, breach.code)
-            found.append(catch._replace(path=breach.path, line=breach.line, place=breach.place))
-        return found
+        return _of_breaches(db, in_force, _breaches(project, db, in_force, question, may_parse))
 
     return current.read(project, use)
+
+
+def _of_breaches(
+    db: sqlite3.Connection, in_force: list[Constraint], breaches: "list[Breach]"
+) -> list[Catch]:
+    found = []
+    for constraint in dict.fromkeys(breach.constraint for breach in breaches):
+        own = [breach for breach in breaches if breach.constraint is constraint]
+        catch = _catch(db, in_force, constraint, [breach.path for breach in own])
+        for one in own:
+            found.append(
+                catch._replace(code=one.code, path=one.path, line=one.line, place=one.place)
+            )
+    return found
 
 
 def _of_commands(
@@ -70,29 +81,23 @@ def _of_commands(
     for constraint in in_force:
         command = command_by_rule.get((constraint.record, constraint.text))
         if command and constraint.kind == "forbid_command":
-            found.append(_catch(db, in_force, constraint, command))
+            found.append(_catch(db, in_force, constraint, [])._replace(code=command))
     return found
 
 
 def _catch(
-    db: sqlite3.Connection, in_force: list[Constraint], constraint: Constraint, code: str
+    db: sqlite3.Connection, in_force: list[Constraint], constraint: Constraint, paths: list[str]
 ) -> Catch:
     record = query.by_id(db, constraint.record)
     assert record is not None
     why = query.body(db, record).strip() or query.fields_of(db, record).description
-    other_texts = []
-    for other in in_force:
-        is_a_sibling = (other.record, other.kind) == (constraint.record, constraint.kind)
-        if is_a_sibling and other.text != constraint.text:
-            other_texts.append(other.text)
     return Catch(
         record=record.id,
         title=record.title,
         why=excerpts.shortened(" ".join(why.split()), _WHY_CHARACTERS),
         kind=constraint.kind,
         text=constraint.text,
-        other_texts=other_texts,
-        code=code,
+        remedy=remedy.command(constraint, paths, in_force),
     )
 
 

@@ -24,8 +24,10 @@ def changes(
         steps = effects.steps_of(project.at(path))
         old = files.read_code(project, path)
         if old is None and os.path.lexists(project.at(path)):
-            continue  # It is a folder, or too large.
-        if steps and steps[-1] == ["delete"]:
+            # It is a folder, or too large. The agent is told of the latter afterwards.
+            if os.path.isfile(project.at(path)):
+                unknown.append(path)
+        elif steps and steps[-1] == ["delete"]:
             known[path] = (old, None)
         elif steps and not is_rough and (new := _result(project, old, steps)) is not None:
             known[path] = (old, new)

@@ -1,6 +1,5 @@
 """What the agent is told about the constraints that it has broken."""
 
-import shlex
 from typing import NamedTuple
 
 from teamlore.briefs import wording
@@ -34,15 +33,15 @@ _TO_MOVE = {
 
 
 class Catch(NamedTuple):
-    """A broken constraint, with its record. `other_texts` are the record's others of that kind."""
+    """A broken constraint, with its record. `remedy` is the command that would lift it."""
 
     record: str
     title: str
     why: str
     kind: str
     text: str
-    other_texts: list[str]
-    code: str
+    remedy: str
+    code: str = ""
     path: str = ""
     line: int | None = None
     place: str = ""
@@ -71,7 +70,7 @@ def _about_a_record(catches: list[Catch]) -> list[str]:
     details += [_what_happened(catch) for catch in catches[:_MOST_PLACES]]
     if len(catches) > _MOST_PLACES:
         details.append(f"{len(catches) - _MOST_PLACES} more places are left out.")
-    details.append(f"If the rule is wrong, ask the person, or propose an edit: {_proposal(first)}")
+    details.append(f"If the rule is wrong, ask the person, or propose an edit: {first.remedy}")
     heading = wording.as_line(f"- {first.title} [{first.record}]")
     return [heading, *(f"  {wording.as_line(detail)}" for detail in details)]
 
@@ -82,11 +81,3 @@ def _what_happened(catch: Catch) -> str:
         where += f":{catch.line}"
     template = _WHAT_HAPPENED[catch.kind]
     return template.format(text=catch.text, where=where, code=catch.code, place=catch.place)
-
-
-def _proposal(catch: Catch) -> str:
-    """Return the command that proposes to drop this constraint, and to keep the others."""
-    words = ["teamlore", "edit", catch.record, "--clear", catch.kind]
-    for text in catch.other_texts:
-        words += ["--" + catch.kind.replace("_", "-"), text]
-    return shlex.join([*words, "--reason", "WHY"])

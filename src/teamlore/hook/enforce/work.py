@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from teamlore.briefs.request import mark
 from teamlore.hook import changed_files, marks
-from teamlore.hook.enforce import WHOLE_ANSWER, asking, reasons
+from teamlore.hook.enforce import WHOLE_ANSWER, asking, reasons, too_large
 from teamlore.hook.enforce.reasons import Catch
 from teamlore.hook.enforce.stated import Stated, Versions
 from teamlore.hook.turn import Turn, join_paragraphs
@@ -36,7 +36,7 @@ def news(turn: Turn, stated: Stated, needs_company: bool) -> str:
     if catches:
         turn.context.add_note(name, {"keys": [_key(catch) for catch in catches]})
     new = [catch for catch in catches if _key(catch) not in known]
-    return told(turn, "turn", reasons.AFTERWARDS, new)
+    return join_paragraphs([told(turn, "turn", reasons.AFTERWARDS, new), too_large.notice(turn)])
 
 
 def request(session: Turn) -> str:
@@ -47,6 +47,11 @@ def request(session: Turn) -> str:
     if session.call.is_unattended or session.conversation.has(marks.UNATTENDED):
         requests.append(WHOLE_ANSWER)
     return join_paragraphs(requests)
+
+
+def notices(session: Turn) -> list[str]:
+    """Return what the person should know of the files that `request` could not judge."""
+    return [too_large.notice(turn) for turn in changed_files.followed(session)]
 
 
 def _request(session: Turn, turn: Turn) -> str:

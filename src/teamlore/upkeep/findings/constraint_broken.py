@@ -1,16 +1,17 @@
 """Code that breaks a constraint. It is an error only where the change being checked did it."""
 
 import dataclasses
+import time
 from collections.abc import Iterator
 
 from teamlore.citations.causes import Cause
-from teamlore.constraints import places, today
+from teamlore.constraints import places, remedy, today
 from teamlore.constraints.breaches import Breach
 from teamlore.constraints.code import Code
 from teamlore.constraints.constraint import Constraint, is_binding
 from teamlore.index.indexed import IndexedRecord
 from teamlore.layouts import shelves
-from teamlore.model import globs, messages, secrets
+from teamlore.model import globs, limits, messages, secrets
 from teamlore.model.messages import Message
 from teamlore.system import files
 from teamlore.system.settings import COMMITTED
@@ -30,6 +31,11 @@ _NOT_FETCHED = Cause(
     Message("this clone has no copy of that mounted shelf"),
     Message("Fetch it: teamlore shelf sync"),
 )
+_NO_TIME = Cause(
+    "out-of-time",
+    Message("the count of old matches stops after {n} seconds", n=limits.OLD_MATCHES_SECONDS),
+    Message("A check with --since judges every changed file."),
+)
 
 
 def find(scope: Scope) -> Iterator[Diagnosis]:
@@ -45,6 +51,7 @@ def _by_the_change(scope: Scope) -> Iterator[Diagnosis]:
     both_ends = Rules(scope)
     if not both_ends.after:
         return
+    in_force = [rule.constraint for rule in both_ends.after]
     code = ChangedCode(scope)
     merged_code = changed_code.against_the_merged_branch(scope)
     for rule in both_ends.after:
@@ -61,7 +68,8 @@ def _by_the_change(scope: Scope) -> Iterator[Diagnosis]:
             lines = {(breach.path, breach.line) for breach in also_new}
             found = [breach for breach in found if (breach.path, breach.line) in lines]
         for breach in {(breach.path, breach.line): breach for breach in found}.values():
-            yield _error(scope, rule.record, breach)
+            command = remedy.command(rule.constraint, [breach.path], in_force)
+            yield _error(scope, rule.record, breach, command)
 
 
 def _breaches(scope: Scope, code: ChangedCode, rule: Rule, earlier: list[Rule]) -> list[Breach]:
@@ -95,13 +103,13 @@ def _breaches(scope: Scope, code: ChangedCode, rule: Rule, earlier: list[Rule]) 
     ]
 
 
-def _error(scope: Scope, record: IndexedRecord, breach: Breach) -> Diagnosis:
+def _error(scope: Scope, record: IndexedRecord, breach: Breach, command: str) -> Diagnosis:
     sentences = [_what_happened(record, breach)]
     if reason := remarks.lesson_of(scope, record, _REASON_CHARACTERS):
         if not reason.endswith((".", "!", "?", "…")):
             reason += "."
         sentences.append(Message("The record says: {lesson}", lesson=reason))
-    sentences.append(Message("If the rule is wrong: teamlore edit {record}", record=record.id))
+    sentences.append(Message("If the rule is wrong: {command}", command=secrets.redacted(command)))
     finding = _at(record, breach, messages.joined(sentences), "error")
     key_text = f"{breach.constraint.kind} {breach.constraint.text} {breach.path}:{breach.line}"
     return dataclasses.replace(finding, key_text=key_text, can_be_muted=False)
@@ -143,18 +151,22 @@ def _at(record: IndexedRecord, breach: Breach, message: str, level: str) -> Diag
 
 def _in_todays_code(scope: Scope) -> Iterator[Diagnosis]:
     binding = [pair for pair in rules.of_the_team(scope) if is_binding(pair[0])]
-    matches = today.matches(scope.project, [constraint for _, constraint in binding])
-    for path in matches.unread:
+    in_force = [constraint for _, constraint in binding]
+    deadline = time.monotonic() + limits.OLD_MATCHES_SECONDS
+    matches = today.matches(scope.project, in_force, deadline)
+    for path in matches.out_of_reach:
         changed_code.note_if_unread(scope, path)
+    for path in matches.out_of_time:
+        changed_code.note(scope, path, _NO_TIME)
     for record, constraint in binding:
         if found := matches.of(constraint):
             yield _count(record, found)
         if constraint.kind == "require" and _is_gone(scope, record, constraint):
             message = Message(
                 "It requires `{text}`, which no place that it cites has. Put the code back,"
-                " or change the record: teamlore edit {record} --clear require",
+                " or change the record: {command}",
                 text=secrets.redacted(constraint.text),
-                record=record.id,
+                command=secrets.redacted(remedy.command(constraint, [], in_force)),
             )
             yield diagnosis.of_record(record, CODE, message, level="warning")
 
