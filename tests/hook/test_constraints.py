@@ -83,10 +83,10 @@ def test_the_command_that_it_offers_excepts_that_file_once_accepted(repo, rule):
 
 def test_where_no_exception_fits_it_offers_to_drop_that_constraint_alone(repo, rule):
     assert "--clear forbid_command --reason" in offered(run(repo, "npm install"))
-    repo.add("No eval", "--path", "lib/a.py", "--forbid", "eval(...)", "--forbid", "exec(...)")
-    repo.apply(*shlex.split(offered(replace(repo, "", "eval(x)", "lib/a.py")))[1:])
-    assert not denied(replace(repo, "", "eval(x)", "lib/a.py"))
-    assert denied(replace(repo, "", "exec(x)", "lib/a.py"))
+    repo.add("No eval", "--path", "a.py", "--forbid", "eval(...)", "--forbid", "exec(...)")
+    repo.apply(*shlex.split(offered(replace(repo, "", "eval(x)", "a.py")))[1:])
+    assert not denied(replace(repo, "", "eval(x)", "a.py"))
+    assert denied(replace(repo, "", "exec(x)", "a.py"))
 
 
 def test_each_way_to_write_is_judged(repo, rule):

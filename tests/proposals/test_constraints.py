@@ -237,8 +237,8 @@ def test_constraints_are_shown_to_people_and_told_to_agents(repo):
     (record,) = repo.memory.records()
     assert "  forbid_command  npm install\n" in repo.run("show", record.id).stdout
     assert (
-        "teamlore refuses: adding `f(a, b)`, `g()`; removing `compare_digest(...)` from the cited"
-        " code; running `npm install`."
+        ". teamlore refuses: adding `f(a, b)`, `g()`; removing `compare_digest(...)` from the"
+        " cited code; running `npm install`."
     ) in repo.run("brief", "Change auth.py").stdout
 
     repo.write(record.path, repo.read(record.path).replace("g()", "h()"))

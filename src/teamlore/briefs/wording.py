@@ -96,7 +96,10 @@ def line(
     has_code = any(f"\n{start}" in f"\n{detail}" for start in _LAID_OUT) or "```" in detail
     if detail and detail != record.title and not has_code:
         text += ": " + " ".join(detail.split())
-    text += held_to.sentence(db, record)
+    if held := held_to.sentence(db, record):
+        if not text.endswith((".", "!", "?", "…")):
+            text += "."
+        text += held
     if checker.is_in_high_doubt(db, record):
         text += in_doubt(checker.doubts(db, record)[0].reason)
     replaced = graph.replaced(checker.project, db, record)

@@ -20,14 +20,14 @@ def command(broken: Constraint, paths: Sequence[str], in_force: Sequence[Constra
 def _excepting(broken: Constraint, paths: Sequence[str]) -> list[str]:
     if broken.kind not in _BY_FILE:
         return []
-    exceptions = [_exception(path) for path in dict.fromkeys(paths)]
-    if len(exceptions) > _MOST_EXCEPTIONS:
+    paths = list(dict.fromkeys(paths))
+    if len(paths) > _MOST_EXCEPTIONS:
         return []
-    if globs.excepts_everything([*broken.paths, *exceptions]):
+    if globs.excepts_everything([*broken.paths, *(f"!{path}" for path in paths)]):
         return []
     flags = []
-    for exception in exceptions:
-        flags += ["--path", exception]
+    for path in paths:
+        flags += ["--path", _exception(path)]
     return flags
 
 

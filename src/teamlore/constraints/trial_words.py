@@ -69,7 +69,7 @@ def _unread(trial: Trial) -> str:
 def _history(trial: Trial) -> str:
     if not trial.commits:
         return Message("It was tried on no commit.")
-    commits = plural("the last commit", "the last {n} commits", trial.commits)
+    commits = plural("{n} commit", "the last {n} commits", trial.commits)
     if trial.cut_short_by == "partial-clone":
         commits = plural("{n} recent commit", "{n} recent commits", trial.commits)
     if trial.kind == "changes_with":
