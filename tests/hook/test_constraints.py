@@ -215,3 +215,18 @@ def test_every_other_host_refuses(repo, rule):
     assert WHY in cursor["agent_message"]
     opencode = repo.hook("opencode", "before-tool", input={"tool": "write"}, output={"args": write})
     assert WHY in opencode["refusal"]
+
+
+def test_in_pull_request_mode_an_agent_cannot_lift_a_constraint_by_editing_its_record(repo, rule):
+    repo.write(".teamlore.toml", 'review = "pull-request"\n')
+    repo.commit()
+    repo.git("switch", "--quiet", "--create", "work")
+    as_an_agent = {"CODEX_THREAD_ID": "1"}
+    excepted = repo.json("edit", rule["id"], "--path", "!src/app.py", env=as_an_agent)
+    assert excepted["state"] == "pending"
+    assert denied(replace(repo))
+    assert repo.json("propose", "Jobs are small", env=as_an_agent)["state"] == "written"
+
+    repo.run("accept", excepted["proposal"], "--yes")
+    assert not denied(replace(repo))
+    assert denied(tool(repo, "Write", {"file_path": "src/new.py", "content": "print(1)\n"}))

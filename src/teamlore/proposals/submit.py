@@ -7,6 +7,8 @@ import dataclasses
 from collections.abc import Sequence
 from datetime import UTC, datetime
 
+from teamlore.constraints import constraint
+from teamlore.index import current
 from teamlore.model import limits
 from teamlore.model.errors import TeamloreError
 from teamlore.model.messages import Message
@@ -46,7 +48,7 @@ def submit(project: Project, plan: Plan | Duplicate, by: str, is_private: bool =
         return dataclasses.replace(receipt, proposal=rejected.id, state="rejected-before")
 
     wants_pull_request = _is_reviewed_by_pull_request(project, plan)
-    if wants_pull_request and not is_private and _suits_a_pull_request(project, plan):
+    if wants_pull_request and not is_private and _suits_a_pull_request(project, plan, by):
         changes = approvals.without_carried_approvals(project, plan.changes)
         writing.write_proposal(project, proposal, changes, by)
         record = read_record(project, plan.subject)
@@ -157,9 +159,17 @@ def _is_reviewed_by_pull_request(project: Project, plan: Plan) -> bool:
     return writing.separate_shelf(project, plan.paths) is None
 
 
-def _suits_a_pull_request(project: Project, plan: Plan) -> bool:
+def _suits_a_pull_request(project: Project, plan: Plan, by: str) -> bool:
     """Say whether a pull request would show the whole change, and publish nothing that waits."""
     if plan.is_private or plan.builds_on:
         return False
+    if actors.is_agent(by) and _changes_a_constraining_record(project, plan):
+        return False
     changes_a_file = any(change.old != change.new for change in plan.changes)
     return changes_a_file and not writing.ignored_paths(project, plan.changes)
+
+
+def _changes_a_constraining_record(project: Project, plan: Plan) -> bool:
+    """An edit that is written at once leaves a record unapproved, and so lifts its constraints."""
+    constraining = {one.record for one in current.read(project, constraint.in_force)}
+    return not constraining.isdisjoint(plan.records)

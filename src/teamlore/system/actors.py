@@ -15,6 +15,7 @@ _AGENTS = {
     "OPENCODE": "opencode",
     "CLAUDECODE": "claude-code",
 }
+_SCRIPT = "process:script"
 _UNATTENDED = ("CI", "GITHUB_ACTIONS", "CLAUDE_CODE_REMOTE")
 
 
@@ -39,11 +40,15 @@ def proposer(project: Project) -> str:
             return f"process:{agent}"
     if os.isatty(0):
         return person(project)
-    return "process:script"
+    return _SCRIPT
 
 
 def is_person(actor: str) -> bool:
     return actor.startswith("human:")
+
+
+def is_agent(actor: str) -> bool:
+    return not is_person(actor) and actor != _SCRIPT
 
 
 def unattended() -> bool:
