@@ -3,7 +3,7 @@
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
-from teamlore.constraints import pairing, places
+from teamlore.constraints import excerpt, pairing, pattern, places
 from teamlore.constraints.code import Code, Match
 from teamlore.constraints.constraint import Constraint
 from teamlore.model import globs
@@ -26,6 +26,19 @@ class Change(NamedTuple):
     @property
     def path(self) -> str:
         return self.new.path
+
+    def excerpts(self, text: str) -> excerpt.Excerpts:
+        """Return as much of both versions as can bear on the matches of a text."""
+        is_of_use = self.new.could_match(text) or self.old.could_match(text)
+        if not is_of_use or not excerpt.is_enough_for(pattern.read(text, self.new.language)):
+            return excerpt.Excerpts(self.old, self.new, [])
+        if self.old not in self.new.excerpts_since:
+            self.new.excerpts_since[self.old] = excerpt.of(self.old, self.new)
+        return self.new.excerpts_since[self.old]
+
+    def shortened(self, text: str) -> "Change":
+        excerpts = self.excerpts(text)
+        return Change(excerpts.old, excerpts.new)
 
 
 class Breach(NamedTuple):
@@ -98,12 +111,17 @@ def _added(
 ) -> list[Breach]:
     text = constraint.text
     covered = [change for change in changes if constraint.covers(change.path)]
-    # Most changes have no match at all, and then the old versions need no parsing.
-    if not any(change.new.matches(text) for change in covered):
+    if not any(change.new.could_match(text) for change in covered):
         return []
-    added = _difference(text, covered).added
+    short = [change.shortened(text) for change in covered]
+    # Most changes have no match at all, and then the old versions need no searching.
+    if not any(change.new.matches(text) for change in short):
+        return []
+    added = _difference(text, short).added
     if added and earlier:
-        covered_earlier = [change for change in earlier if constraint.covers(change.path)]
+        covered_earlier = [
+            change.shortened(text) for change in earlier if constraint.covers(change.path)
+        ]
         added = pairing.not_moved(_difference(text, covered_earlier).removed, added).added
     code_by_path = {change.path: change.new for change in covered}
     lines = dict.fromkeys((match.path, match.line) for match in added)
@@ -118,19 +136,39 @@ def _removed(
         for change in changes:
             if change.path != cited.path:
                 continue
-            if lost := _lost_match(constraint.text, cited, change, changes, earlier):
-                line = _line_that_was_near(change, cited, lost)
+            judged = _enough_of(change, cited, constraint.text)
+            if judged is None:
+                continue
+            others = [other for other in changes if other is not change]
+            if lost := _lost_match(constraint.text, cited, judged, [judged, *others], earlier):
+                line = _line_that_was_near(judged, cited, lost)
                 code = change.old.line(lost.line)
                 breaches.append(Breach(constraint, change.path, line, code, str(cited)))
     return breaches
+
+
+def _enough_of(change: Change, cited: Citation, text: str) -> Change | None:
+    """Return as much of a change as a cited place needs, or None if it cannot have lost a match."""
+    if not change.old.could_match(text):
+        return None
+    excerpts = change.excerpts(text)
+    short = Change(excerpts.old, excerpts.new)
+    if not short.old.matches(text):
+        return None
+    # Cited lines are slow to find, and they only break when a match is gone from the file.
+    if cited.lines and not _difference(text, [short]).removed:
+        return None
+    if not cited.symbol or not short.new.source.named(cited.symbol):
+        return change
+    if places.has_any_line(short.new, cited, excerpts.emptied_lines):
+        return change
+    return short
 
 
 def _lost_match(
     text: str, cited: Citation, change: Change, changes: Sequence[Change], earlier: Sequence[Change]
 ) -> Match | None:
     """Return a match that the cited place had, if it now has none and has not simply moved."""
-    if not change.old.matches(text):
-        return None
     has = places.matches(change.new, cited, text)
     if has and not cited.lines:
         return None

@@ -1,18 +1,23 @@
 """One version of a file, and the places in it that match a constraint's text."""
 
+from bisect import bisect_left, bisect_right
+from collections import defaultdict
 from functools import cached_property
-from typing import NamedTuple
+from itertools import accumulate
+from typing import TYPE_CHECKING, NamedTuple
 
 from teamlore.citations import kinds
 from teamlore.citations.source import Source
-from teamlore.constraints import lexer, pattern, search
+from teamlore.constraints import garbage, lexer, pattern, search
 from teamlore.constraints.constraint import could_match
 from teamlore.constraints.tokens import DEDENT, END, INDENT, Token, tidied
+
+if TYPE_CHECKING:
+    from teamlore.constraints.excerpt import Excerpts
 
 # A match is known by at most this many tokens at each end of it, so that none takes long.
 _MOST_TOKENS = 40
 _NEIGHBOURS = 6
-_EDGES = (END, INDENT, DEDENT, "{", "}")
 _SHOWN_CHARACTERS = 160
 
 
@@ -20,7 +25,8 @@ class Match(NamedTuple):
     """A place that matches.
 
     `statement` is the code around it, and `before` and `after` are the tokens next to that. None of
-    the three changes with the layout, so they recognise the match in another version.
+    the three changes with the layout, so they recognise the match in another version. `named`
+    is the name that the match is assigned to or is the type of, and then the match itself.
     """
 
     path: str
@@ -28,6 +34,8 @@ class Match(NamedTuple):
     statement: tuple[str, ...]
     before: tuple[str, ...]
     after: tuple[str, ...]
+    named: tuple[str, ...] = ()
+    lines_below: int = 0
 
 
 class Code:
@@ -40,9 +48,15 @@ class Code:
         self.path = path
         self.exists = data is not None
         self.source = Source(path, data or b"")
-        if not may_parse:
+        kind = self.source.kind
+        self._is_garbled = kind.method == "grammar" and garbage.has_an_endless_run(
+            self.source.text, kind.language
+        )
+        if self._is_garbled or not may_parse:
             self.source.syntax = None
         self._matches: dict[str, list[Match]] = {}
+        # For each older version, what `excerpt.of` has made of it and this one.
+        self.excerpts_since: dict[Code, Excerpts] = {}
 
     @cached_property
     def language(self) -> str:
@@ -75,7 +89,11 @@ class Code:
     def is_broken(self) -> bool:
         """Say whether some of the file does not parse, as happens between two edits."""
         syntax = self.source.syntax
-        return syntax is not None and syntax.root.has_error
+        return self._is_garbled or (syntax is not None and syntax.root.has_error)
+
+    def could_match(self, text: str) -> bool:
+        """Say whether the file has all the words of a text. This needs no parser."""
+        return self.exists and could_match(text, self._lowered)
 
     def matches(self, text: str) -> list[Match]:
         if text not in self._matches:
@@ -94,34 +112,63 @@ class Code:
         return self.source.text.split("\n")
 
     @cached_property
-    def _texts(self) -> list[str]:
-        return [token.text for token in self.tokens]
+    def _indexes(self) -> dict[str, list[int]]:
+        indexes = defaultdict(list)
+        for index, token in enumerate(self.tokens):
+            indexes[token.text].append(index)
+        return indexes
+
+    @cached_property
+    def _firm_texts(self) -> list[str]:
+        """The texts of the tokens that are not optional."""
+        return [token.text for token in self.tokens if not token.is_optional]
+
+    @cached_property
+    def _firm_counts(self) -> list[int]:
+        """For each index of a token, how many before it are not optional."""
+        return [0, *accumulate([not token.is_optional for token in self.tokens])]
+
+    @cached_property
+    def _edges(self) -> list[int]:
+        """The indexes of the tokens at which a statement or a block starts or ends."""
+        indexes = [index for edge in (END, INDENT, DEDENT) for index in self._indexes.get(edge, ())]
+        for index in (*self._indexes.get("{", ()), *self._indexes.get("}", ())):
+            if not self.tokens[index].is_optional:
+                indexes.append(index)
+        return [-1, *sorted(indexes), len(self.tokens)]
 
     @cached_property
     def _lowered(self) -> str:
         return self.source.text.lower()
 
     def _search(self, text: str) -> list[Match]:
-        if not self.exists or not could_match(text, self._lowered):
+        if not self.could_match(text):
             return []
-        spans = search.spans(pattern.read(text, self.language), self.tokens, self._texts)
+        spans = search.spans(pattern.read(text, self.language), self.tokens, self._indexes)
         return [self._match(span) for span in spans]
 
     def _match(self, span: search.Span) -> Match:
-        start = span.first
-        while start > max(0, span.first - _MOST_TOKENS) and self._texts[start - 1] not in _EDGES:
-            start -= 1
-        stop = span.last + 1
-        latest = min(len(self._texts), stop + _MOST_TOKENS)
-        while stop < latest and self._texts[stop] not in _EDGES:
-            stop += 1
+        # Only firm tokens are counted, or a formatter could change where a long statement is cut.
+        edge_before = self._edges[bisect_left(self._edges, span.first) - 1]
+        edge_after = self._edges[bisect_right(self._edges, span.last)]
+        first = self._firm_counts[span.first]
+        start = max(self._firm_counts[edge_before + 1], first - _MOST_TOKENS)
+        past_last = self._firm_counts[span.last + 1]
+        stop = min(self._firm_counts[edge_after], past_last + _MOST_TOKENS)
+        texts = self._firm_texts
         return Match(
             path=self.path,
             line=self.tokens[span.first].line,
-            statement=self._written(start, min(stop, span.first + _MOST_TOKENS)),
-            before=self._written(max(0, start - _MOST_TOKENS), start)[-_NEIGHBOURS:],
-            after=self._written(stop, stop + _MOST_TOKENS)[:_NEIGHBOURS],
+            statement=tuple(texts[start : min(stop, first + _MOST_TOKENS)]),
+            before=tuple(texts[max(0, start - _NEIGHBOURS) : start]),
+            after=tuple(texts[stop : stop + _NEIGHBOURS]),
+            named=_named(texts[start:first], texts[first : min(past_last, first + _MOST_TOKENS)]),
+            lines_below=len(self._lines) - self.tokens[span.first].line,
         )
 
-    def _written(self, start: int, stop: int) -> tuple[str, ...]:
-        return tuple([token.text for token in self.tokens[start:stop] if not token.is_optional])
+
+def _named(lead: list[str], own: list[str]) -> tuple[str, ...]:
+    for index in range(len(lead) - 1, 0, -1):
+        if lead[index] in ("=", ":", ":="):
+            return (lead[index - 1], *own)
+    return ()

@@ -1,11 +1,15 @@
 """Finds the matches of a `require` within the code that its record cites."""
 
-from teamlore.citations import fingerprint, locate
-from teamlore.citations.verify import Verifier
+from typing import TYPE_CHECKING
+
+from teamlore.citations import fingerprint
 from teamlore.constraints.code import Code, Match
 from teamlore.constraints.constraint import Constraint
 from teamlore.model import citation
 from teamlore.model.citation import Citation
+
+if TYPE_CHECKING:
+    from teamlore.citations.verify import Verifier
 
 
 def matches(code: Code, cited: Citation, text: str) -> list[Match] | None:
@@ -17,14 +21,16 @@ def matches(code: Code, cited: Citation, text: str) -> list[Match] | None:
     line_ranges = _line_ranges(code, cited)
     if not line_ranges:
         return None
-    found = []
-    for match in code.matches(text):
-        if any(first <= match.line <= last for first, last in line_ranges):
-            found.append(match)
-    return found
+    lines = _lines(code, line_ranges)
+    return [match for match in code.matches(text) if match.line in lines]
 
 
-def followed(verifier: Verifier, constraint: Constraint, record_path: str) -> Constraint:
+def has_any_line(code: Code, cited: Citation, lines: list[int]) -> bool:
+    """Say whether one of these lines is in a cited symbol."""
+    return not _lines(code, _line_ranges(code, cited)).isdisjoint(lines)
+
+
+def followed(verifier: "Verifier", constraint: Constraint, record_path: str) -> Constraint:
     """Return the constraint, with the places to which its cited code has moved or been renamed."""
     cites = list(constraint.cites)
     for cited in constraint.cites:
@@ -38,6 +44,15 @@ def followed(verifier: Verifier, constraint: Constraint, record_path: str) -> Co
     return Constraint(constraint.kind, constraint.text, constraint.record, constraint.paths, cites)
 
 
+def _lines(code: Code, line_ranges: list[tuple[int, int]]) -> set[int]:
+    lines: set[int] = set()
+    covered_to = 0
+    for first, last in sorted(line_ranges):
+        lines.update(range(max(first, covered_to), min(last, code.source.line_count) + 1))
+        covered_to = max(covered_to, last)
+    return lines
+
+
 def _line_ranges(code: Code, cited: Citation) -> list[tuple[int, int]]:
     source = code.source
     if cited.symbol:
@@ -46,6 +61,8 @@ def _line_ranges(code: Code, cited: Citation) -> list[tuple[int, int]]:
     fields = fingerprint.read(cited)
     if fields is None:
         return [cited.span]
+    from teamlore.citations import locate  # It is slow to load, and most places are symbols.
+
     place = locate.in_cited_file(source, cited, fields)
     if place is None:
         return []
