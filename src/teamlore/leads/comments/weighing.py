@@ -1,0 +1,97 @@
+"""Finds the passage of each comment that warns most, and says how much it is worth."""
+
+import math
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from teamlore.leads.comments import cues, passages, reading
+from teamlore.leads.comments.reading import Audience, Comment
+from teamlore.model import names
+
+# A passage with this many points is kept by every second reader.
+_EVEN_ODDS_POINTS = 2.7
+_POINTS_PER_LOG_ODDS = 1.3
+_BEST_CHANCE = 0.92
+# With fewer points, nothing that is learnt later could make a passage a lead.
+_LEAST_POINTS = 1.5
+# Cues pile up in a long text, so each further one counts this much of the one before.
+_FURTHER_CUE_SHARE = 0.85
+
+_FEWEST_WORDS = 6
+_BRIEF_WORDS = 14
+_LOOKING_BACK_POINTS = -0.8
+_BRIEF_POINTS = -0.4
+_UNEXPLAINED_POINTS = -0.6
+_NAME_POINTS = 0.4
+_PRIVATE_POINTS = -0.6
+_FOR_USERS_POINTS = -1.0
+
+_EXPLAINING = (cues.REASON, cues.ALTERNATIVE, cues.DISASTER, cues.HARM, cues.AGREEMENT)
+_WORD = re.compile(r"[^\W_]+")
+_NAME = re.compile(r"`|[a-z]_[a-z]|[a-z][A-Z][a-z]|\w\(\)|[A-Z]_[A-Z]|\w\w\.[a-z]{2}|--\w")
+_LICENCE = re.compile(r"(?i)copyright (?:\(c\)|©|\d)|licen[sc]ed under|warrant(?:y|ies)|spdx-")
+
+
+class Caveat(NamedTuple):
+    """A passage that may be a lead. It starts on `line`, and its place is `first` to `last`."""
+
+    identity: str
+    points: float
+    quote: str
+    line: int
+    first: int
+    last: int
+
+
+def caveats(text: str, language: str) -> Iterator[Caveat]:
+    """Yield at most one for each comment."""
+    for comment in reading.comments(text, language):
+        best = max(_weighed(comment), key=lambda caveat: caveat.points, default=None)
+        if best and best.points >= _LEAST_POINTS and not _LICENCE.search(comment.text):
+            yield best
+
+
+def chance(points: float) -> float:
+    """Estimate the chance that a new maintainer would keep a passage with these points."""
+    log_odds = (points - _EVEN_ODDS_POINTS) / _POINTS_PER_LOG_ODDS
+    return _BEST_CHANCE / (1 + math.exp(-log_odds))
+
+
+def _weighed(comment: Comment) -> Iterator[Caveat]:
+    is_for_users = comment.audience is Audience.USERS
+    if is_for_users and not cues.is_for_maintainers(comment.text):
+        return
+    for passage in passages.passages(comment.text, is_whole=not is_for_users):
+        if is_for_users and not cues.is_for_maintainers(passage.text):
+            continue
+        words = _WORD.findall(passage.text.lower())
+        if len(words) < _FEWEST_WORDS or not cues.has_cue_word(passage.text):
+            continue
+        points = _points(passage, len(words), comment.audience)
+        # Only the words count, so it survives a move, rewrapping and other comment marks.
+        identity = "comment:" + names.short_hash("comment", " ".join(words))
+        line = comment.first + passage.offset
+        yield Caveat(identity, points, passage.text, line, comment.first, comment.last)
+
+
+def _points(passage: passages.Passage, word_count: int, audience: Audience) -> float:
+    found = cues.cues_in(passage.text)
+    points = sum(cue.points for cue in found if cue.points < 0)
+    merits = sorted((cue.points for cue in found if cue.points > 0), reverse=True)
+    for rank, merit in enumerate(merits):
+        points += merit * _FURTHER_CUE_SHARE**rank
+
+    if not any(cue in _EXPLAINING for cue in found):
+        points += _UNEXPLAINED_POINTS
+    if word_count < _BRIEF_WORDS:
+        points += _BRIEF_POINTS
+    if passage.offset > 1 and passages.looks_back(passage.text):
+        points += _LOOKING_BACK_POINTS
+    if _NAME.search(passage.text):
+        points += _NAME_POINTS
+    if audience is Audience.PRIVATE:
+        points += _PRIVATE_POINTS
+    if audience is Audience.USERS:
+        points += _FOR_USERS_POINTS
+    return points
