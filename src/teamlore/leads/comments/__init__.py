@@ -5,8 +5,8 @@
 have `named`.
 """
 
+import dataclasses
 import functools
-import posixpath
 import time
 from collections.abc import Iterator
 
@@ -21,13 +21,15 @@ _LEAST_SCORE = 0.3
 _YIELDED_PER_WANTED = 2
 _SPARE_CANDIDATES = 10
 _MOST_PLACES = 10
+# Two comments that share this much of their words are one lead.
+_ALIKE_SHARE = 0.75
 
-_TEST_POINTS = -2.2
+_TEST_POINTS = -2.8
 _REPEATED_POINTS = 0.4
 _NAMED_FILE_POINTS = 0.5
 _NAMED_SYMBOL_POINTS = 0.3
-# Such a file's name says little without its folder.
-_VAGUE_NAMES = ("__init__", "index", "mod", "lib", "main", "config", "Cargo", "package")
+# The comment may be out of date.
+_MISSING_FILE_POINTS = -1.5
 
 
 def find(search: Search) -> Iterator[Candidate]:
@@ -41,9 +43,15 @@ def find(search: Search) -> Iterator[Candidate]:
     for sighting in sightings:
         by_identity.setdefault(sighting.identity, []).append(sighting)
 
+    ranked = sorted(by_identity.values(), key=lambda copies: (-_points(copies), copies[0].identity))
+    yield from _best(search, ranked)
+
+
+def _best(search: Search, ranked: list[list[Sighting]]) -> list[Candidate]:
     reader = _Reader(search)
+    chosen: list[Candidate] = []
     count = 0
-    for copies in sorted(by_identity.values(), key=_points, reverse=True):
+    for copies in ranked:
         if weighing.chance(_points(copies)) < _LEAST_SCORE:
             break
         if count >= search.wanted and time.monotonic() > search.deadline:
@@ -51,11 +59,26 @@ def find(search: Search) -> Iterator[Candidate]:
         if count >= search.wanted * _YIELDED_PER_WANTED + _SPARE_CANDIDATES:
             break
         candidate = reader.candidate(copies)
-        if candidate is None:
+        if candidate is None or candidate.score < _LEAST_SCORE:
             continue
-        yield candidate
+        if _join_its_like(candidate, chosen):
+            continue
+        chosen.append(candidate)
         if not search.is_answered(candidate.identity):
             count += 1
+    return chosen
+
+
+def _join_its_like(candidate: Candidate, chosen: list[Candidate]) -> bool:
+    """Give a comment's places to one that differs only in a name or two, if there is one."""
+    words = set(candidate.quote.lower().split())
+    for index, other in enumerate(chosen):
+        other_words = set(other.quote.lower().split())
+        if len(words & other_words) >= _ALIKE_SHARE * len(words | other_words):
+            places = dict.fromkeys((*other.places, *candidate.places))
+            chosen[index] = dataclasses.replace(other, places=tuple(places))
+            return True
+    return False
 
 
 def _points(copies: list[Sighting]) -> float:
@@ -84,12 +107,14 @@ class _Reader:
             return None
         places = [Place(copy.path, copy.first, copy.last) for copy in copies[:_MOST_PLACES]]
         points = _points(copies)
-        subject = _file_name(path)
+        symbol = ""
         # An answered lead is not shown. It only keeps its place taken, which needs no parser.
         if not self._search.is_answered(caveat.identity):
-            subject = self._names.owner(places[0]) or subject
+            symbol = self._names.owner(places[0])
             others = self._names.places(caveat.quote, places[0])
-            if any(other.path != path for other in others):
+            if self._names.names_a_missing_file(caveat.quote, places[0]):
+                points += _MISSING_FILE_POINTS
+            elif any(other.path != path for other in others):
                 points += _NAMED_FILE_POINTS
             elif others:
                 points += _NAMED_SYMBOL_POINTS
@@ -97,7 +122,7 @@ class _Reader:
         return Candidate(
             identity=caveat.identity,
             kind="comment",
-            title=titles.title(subject, caveat.quote),
+            title=titles.title(path, symbol, caveat.quote),
             quote=caveat.quote,
             source=f"comment:{path}:{caveat.line}",
             score=weighing.chance(points),
@@ -108,12 +133,6 @@ class _Reader:
     def _read_caveats(self, path: str) -> dict[str, weighing.Caveat]:
         caveats = scan.caveats_in(path, self._search.tree.content(path) or b"")
         return {caveat.identity: caveat for caveat in reversed(caveats)}
-
-
-def _file_name(path: str) -> str:
-    if posixpath.basename(path).partition(".")[0] in _VAGUE_NAMES:
-        return "/".join(path.split("/")[-2:])
-    return posixpath.basename(path)
 
 
 def _note(other_copies: int) -> str:

@@ -15,7 +15,13 @@ _ADDRESS = re.compile(r"\w+://\S+")
 _FILE = re.compile(r"(?<![\w./-])[\w./-]*\w\.[A-Za-z]\w{0,9}\b|\b(?:Make|Docker|Gem|Rake)file\b")
 # Only a word that cannot be plain English counts as a name.
 _SYMBOL = re.compile(r"\b(?:\w*[A-Za-z\d]_\w+|\w*[a-z][A-Z]\w*|\w{4,}(?=\(\)))")
-_DEFINING_WORD = r"(?:def|class|fn|func(?: \([^)\n]*\))?|function|type|struct|enum|const|define)"
+# This is what stands before a name where it is defined.
+_DEFINING = re.compile(
+    rb"\b(?:def|class|fn|func(?: \([^)]*\))?|function|type|struct|enum|const|define|interface)\Z"
+)
+_DEFINING_BYTES = 80
+# As in `Node.js`.
+_PRODUCT = re.compile(r"[A-Z]\w*\.js")
 
 
 class Names:
@@ -64,6 +70,16 @@ class Names:
                 found.append(place)
         return found
 
+    def names_a_missing_file(self, quote: str, here: Place) -> bool:
+        """Say whether a comment names a file of its own language that the checkout lacks."""
+        suffix = posixpath.splitext(here.path)[1]
+        for mention in _FILE.findall(_ADDRESS.sub("", quote)):
+            name = posixpath.basename(mention)
+            if suffix and name.endswith(suffix) and not _PRODUCT.fullmatch(name):
+                if name not in self._by_name:
+                    return True
+        return False
+
     def _file(self, mention: str, here: str) -> str | None:
         paths = self._by_name.get(posixpath.basename(mention), [])
         beside = posixpath.normpath(posixpath.join(posixpath.dirname(here), mention))
@@ -80,13 +96,11 @@ class Names:
             places = self._definitions(name, path)
             if places:
                 return _only(places)
-        defines = re.compile(rf"{_DEFINING_WORD} {re.escape(name)}\b".encode())
         places = []
         for path in self._by_folder.get(posixpath.dirname(here), [])[:_MOST_NEIGHBOURS]:
             if path == here or not kinds.has_grammar(path):
                 continue
-            data = self._tree.content(path) or b""
-            if f" {name}".encode() in data and defines.search(data):
+            if _seems_to_define(self._tree.content(path) or b"", name):
                 places += self._definitions(name, path)
         return _only(places)
 
@@ -98,6 +112,14 @@ class Names:
             return []
         symbols = [symbol for symbol in source.symbols if symbol.bare_name == name]
         return [Place(path, *source.span_of(symbol)) for symbol in symbols]
+
+
+def _seems_to_define(data: bytes, name: str) -> bool:
+    """Say whether a file is worth parsing for this name."""
+    for use in re.finditer(rf" {name}\b".encode(), data):
+        if _DEFINING.search(data, max(0, use.start() - _DEFINING_BYTES), use.start()):
+            return True
+    return False
 
 
 def _only(places: list[Place]) -> Place | None:

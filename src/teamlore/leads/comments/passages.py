@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 _LONGEST_QUOTE = 600
+_LONGEST_LINE = 2000
 
 _RULED_LINE = re.compile(r"[\W_]*")
 # These lines are for a tool, or are the fields of a documentation format.
@@ -17,40 +18,49 @@ _CODE = re.compile(
     r"(?:[{}]|\);|[\w\]] = .*[;(\[]|^(?:if|for|while|def|elif) .*[(=].*:|^return\b.*;)$"
     r"|^[\w.\[\]]+(?: [-+:]?= \S+$|\(.*\)$| :?= [\w.]+\()|^(?:from \S+ )?import [\w., ]+$"
 )
-_BULLET = re.compile(r"(?:[-*+•]|\d+[.)]) ")
+# A row of a table or a diagram has columns.
+_COLUMNS = re.compile(r"[^\s.:!?] {4,}\S|(?:^| ) \|(?: |$)|[─│]|\+--")
+_BULLET = re.compile(r"(?:[-*+•]|\d+[.)]|NOTE:|TODO\b\S*|FIXME\b\S*) ")
 _SENTENCE_GAP = re.compile(
     r"(?:(?<=[.!?])|(?<=[.!?][)\"]))(?<!\be\.g\.)(?<!\bi\.e\.)(?<!\bvs\.)(?<!\bcf\.)(?<!N\.B\.)"
-    r"(?<!\.\.\.)(?<! [.!?])(?<!\betc\.(?= [a-z]))\s+|\n+"
+    r"(?<!\.\.\.)(?<! [.!?])(?<!\s\d\.)(?<!\betc\.(?= [a-z]))\s+|\n+"
 )
 _LOOKS_BACK = re.compile(
     r"(?i)(?:this|that|these|it|they|so|but|however|instead|thus|therefore|hence|also|and|as such"
-    r"|because of (?:this|that)|unfortunately|otherwise|to (?:work around|avoid|fix) th)"
+    r"|because of (?:this|that)|namely|in (?:this|that) case|as a result|moreover|here"
+    r"|unfortunately|otherwise|to (?:work around|avoid|fix) th\w+)\b"
 )
 
 
 class Passage(NamedTuple):
-    """`offset` counts the comment's lines above it."""
+    """`offset` counts the comment's lines above it. One that `leans` lacks what it refers to."""
 
     text: str
     offset: int
+    leans: bool = False
 
 
-def passages(comment: str, is_whole: bool) -> Iterator[Passage]:
-    """Yield what could be quoted. With `is_whole`, paragraphs stay together if they all fit."""
+def passages(comment: str, joins_paragraphs: bool) -> Iterator[Passage]:
+    """Yield what could be quoted: as many paragraphs as fit, or else each one alone."""
+    is_first = True
     for run in _runs_of_paragraphs(comment):
-        whole = "\n\n".join(paragraph.text for paragraph in run)
-        if is_whole and len(whole) <= _LONGEST_QUOTE:
-            yield Passage(whole, run[0].offset)
-            continue
-        for index, paragraph in enumerate(run):
-            if index and _LOOKS_BACK.match(paragraph.text):
-                above = run[index - 1]
-                both = f"{above.text}\n\n{paragraph.text}"
-                if len(both) <= _LONGEST_QUOTE:
-                    yield Passage(both, above.offset)
-                    continue
+        if joins_paragraphs:
+            run = _joined(run)
+        for paragraph in run:
             for part in _parts(paragraph.text):
-                yield Passage(part, paragraph.offset)
+                yield Passage(part, paragraph.offset, leans=not is_first and looks_back(part))
+                is_first = False
+
+
+def _joined(run: list[Passage]) -> list[Passage]:
+    joined = run[:1]
+    for paragraph in run[1:]:
+        both = f"{joined[-1].text}\n\n{paragraph.text}"
+        if len(both) <= _LONGEST_QUOTE:
+            joined[-1] = Passage(both, joined[-1].offset)
+        else:
+            joined.append(paragraph)
+    return joined
 
 
 def sentences(text: str) -> list[str]:
@@ -78,13 +88,17 @@ def _runs_of_paragraphs(comment: str) -> list[list[Passage]]:
             continue
         if _NOT_PROSE.match(line) and not (is_open and line.startswith(("@", ":"))):
             is_in_field = line.startswith(("@", ":", ".."))
-        elif not is_in_fence and not is_in_field and not _CODE.search(line):
+        elif not is_in_fence and not is_in_field and _is_prose(written.strip()):
             _add_line(runs[-1], Passage(line, offset), is_open)
             is_open = True
             continue
         is_open = False
         runs.append([])
     return [run for run in runs if run]
+
+
+def _is_prose(line: str) -> bool:
+    return len(line) <= _LONGEST_LINE and not _CODE.search(line) and not _COLUMNS.search(line)
 
 
 def _add_line(run: list[Passage], line: Passage, is_open: bool) -> None:
@@ -99,6 +113,9 @@ def _add_line(run: list[Passage], line: Passage, is_open: bool) -> None:
 
 def _parts(paragraph: str) -> Iterator[str]:
     """Yield a paragraph in as few parts as fit. A sentence that is too long is left out."""
+    if len(paragraph) <= _LONGEST_QUOTE:
+        yield paragraph
+        return
     start = 0
     end = 0
     next_start = 0

@@ -31,7 +31,7 @@ _PRIVATE = {
     "rust": re.compile(r"\s*+(?!pub |fn [^{]*$)\S"),
 }
 _PRIVATE_ELSEWHERE = re.compile(r"\s*(?:private|internal|static|function|const|let)\b|\s*[_#]")
-_ATTRIBUTE = re.compile(r"\s*(?:\#\[|@|\[[A-Z])")
+_ATTRIBUTES = re.compile(r"\A(?:[ \t]*+(?:\#\[(?s:.*?)\]|@.*|\[[A-Z].*)\n)+")
 _PYTHON_DEFINITION = re.compile(r"(?m)^[ \t]*+(?:async def|def|class) .*")
 _PYTHON_HEADER = re.compile(r"(?:\#.*\n|\n)*+[rRuU]?")
 _RUST_TESTS = re.compile(r"\n\#\[cfg\((?:all\()?test\b.*\n(?:pub )?mod \w+ \{(?s:.*?)(?:\n\}|\Z)")
@@ -106,9 +106,9 @@ def _comment(text: str, start: int, end: int, line: int, language: str) -> Comme
         return Comment(_unmarked(written), line, last, audience)
     if _before(text, start).strip():
         return Comment(_unmarked(written), line, last, Audience.REMARK)
-    below = text[end : end + _NEARBY_CHARACTERS].split("\n")[1:]
+    below = text[end : end + _NEARBY_CHARACTERS].partition("\n")[2]
     audience = _audience(written, below, language)
-    return Comment(_unmarked(written), line, last + _code_lines(below), audience)
+    return Comment(_unmarked(written), line, last + _code_lines(below.split("\n")), audience)
 
 
 def _before(text: str, start: int) -> str:
@@ -143,8 +143,8 @@ def _code_lines(below: list[str]) -> int:
     return count
 
 
-def _audience(written: str, below: list[str], language: str) -> Audience:
-    subject = next((line for line in below if not _ATTRIBUTE.match(line)), "")
+def _audience(written: str, below: str, language: str) -> Audience:
+    subject = _ATTRIBUTES.sub("", below).partition("\n")[0]
     definition = _DEFINITIONS.get(language)
     is_above_a_definition = definition and definition.match(subject)
     if not written.startswith(_DOCUMENTATION_MARKS) and not is_above_a_definition:

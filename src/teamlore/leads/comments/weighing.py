@@ -6,15 +6,16 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from teamlore.leads.comments import cues, passages, reading
+from teamlore.leads.comments.cues import grounds, lessons
 from teamlore.leads.comments.reading import Audience, Comment
 from teamlore.model import names
 
 # A passage with this many points is kept by every second reader.
-_EVEN_ODDS_POINTS = 2.7
+_EVEN_ODDS_POINTS = 2.3
 _POINTS_PER_LOG_ODDS = 1.3
 _BEST_CHANCE = 0.92
 # With fewer points, nothing that is learnt later could make a passage a lead.
-_LEAST_POINTS = 1.5
+_LEAST_POINTS = 1.3
 # Cues pile up in a long text, so each further one counts this much of the one before.
 _FURTHER_CUE_SHARE = 0.85
 
@@ -24,13 +25,29 @@ _LOOKING_BACK_POINTS = -0.8
 _BRIEF_POINTS = -0.4
 _UNEXPLAINED_POINTS = -0.6
 _NAME_POINTS = 0.4
-_PRIVATE_POINTS = -0.6
+_PRIVATE_POINTS = -1.1
+# Somebody took this many characters to explain a few lines of code.
+_ESSAY_CHARACTERS = 450
+_ESSAY_POINTS = 0.4
 _FOR_USERS_POINTS = -1.0
+# Nobody reads the build's files until something fails, and their values do not explain themselves.
+_SETTINGS = ("yaml", "toml", "make", "docker", "cmake", "plain", "xml", "groovy", "terraform")
+_SETTINGS_POINTS = 0.3
 
-_EXPLAINING = (cues.REASON, cues.ALTERNATIVE, cues.DISASTER, cues.HARM, cues.AGREEMENT)
+_EXPLAINING = (
+    grounds.REASON,
+    grounds.ALTERNATIVE,
+    grounds.DISASTER,
+    grounds.HARM,
+    grounds.LIMIT,
+    lessons.AGREEMENT,
+)
 _WORD = re.compile(r"[^\W_]+")
-_NAME = re.compile(r"`|[a-z]_[a-z]|[a-z][A-Z][a-z]|\w\(\)|[A-Z]_[A-Z]|\w\w\.[a-z]{2}|--\w")
-_LICENCE = re.compile(r"(?i)copyright (?:\(c\)|©|\d)|licen[sc]ed under|warrant(?:y|ies)|spdx-")
+# Licences, credits and lists of changes.
+_FRONT_MATTER = re.compile(
+    r"(?i)copyright (?:\(c\)|©|\d|notice)|licen[sc]ed under|warrant(?:y|ies)|redistribut"
+    r"|<[\w.+-]+@[\w.-]+>"
+)
 
 
 class Caveat(NamedTuple):
@@ -47,8 +64,8 @@ class Caveat(NamedTuple):
 def caveats(text: str, language: str) -> Iterator[Caveat]:
     """Yield at most one for each comment."""
     for comment in reading.comments(text, language):
-        best = max(_weighed(comment), key=lambda caveat: caveat.points, default=None)
-        if best and best.points >= _LEAST_POINTS and not _LICENCE.search(comment.text):
+        best = max(_weighed(comment, language), key=lambda caveat: caveat.points, default=None)
+        if best and best.points >= _LEAST_POINTS and not _FRONT_MATTER.search(best.quote):
             yield best
 
 
@@ -58,24 +75,26 @@ def chance(points: float) -> float:
     return _BEST_CHANCE / (1 + math.exp(-log_odds))
 
 
-def _weighed(comment: Comment) -> Iterator[Caveat]:
+def _weighed(comment: Comment, language: str) -> Iterator[Caveat]:
     is_for_users = comment.audience is Audience.USERS
     if is_for_users and not cues.is_for_maintainers(comment.text):
         return
-    for passage in passages.passages(comment.text, is_whole=not is_for_users):
+    for passage in passages.passages(comment.text, joins_paragraphs=not is_for_users):
         if is_for_users and not cues.is_for_maintainers(passage.text):
             continue
         words = _WORD.findall(passage.text.lower())
-        if len(words) < _FEWEST_WORDS or not cues.has_cue_word(passage.text):
+        if len(passage.text.split()) < _FEWEST_WORDS or not cues.has_cue_word(passage.text):
             continue
-        points = _points(passage, len(words), comment.audience)
+        points = _points(passage, comment)
+        if language in _SETTINGS:
+            points += _SETTINGS_POINTS
         # Only the words count, so it survives a move, rewrapping and other comment marks.
         identity = "comment:" + names.short_hash("comment", " ".join(words))
         line = comment.first + passage.offset
         yield Caveat(identity, points, passage.text, line, comment.first, comment.last)
 
 
-def _points(passage: passages.Passage, word_count: int, audience: Audience) -> float:
+def _points(passage: passages.Passage, comment: Comment) -> float:
     found = cues.cues_in(passage.text)
     points = sum(cue.points for cue in found if cue.points < 0)
     merits = sorted((cue.points for cue in found if cue.points > 0), reverse=True)
@@ -84,14 +103,21 @@ def _points(passage: passages.Passage, word_count: int, audience: Audience) -> f
 
     if not any(cue in _EXPLAINING for cue in found):
         points += _UNEXPLAINED_POINTS
-    if word_count < _BRIEF_WORDS:
+    if len(passage.text.split()) < _BRIEF_WORDS:
         points += _BRIEF_POINTS
-    if passage.offset > 1 and passages.looks_back(passage.text):
+    if passage.leans or _only_introduces(passage, comment):
         points += _LOOKING_BACK_POINTS
-    if _NAME.search(passage.text):
+    if cues.has_a_name(passage.text):
         points += _NAME_POINTS
-    if audience is Audience.PRIVATE:
+    if comment.audience is Audience.REMARK and len(comment.text) > _ESSAY_CHARACTERS:
+        points += _ESSAY_POINTS
+    if comment.audience is Audience.PRIVATE:
         points += _PRIVATE_POINTS
-    if audience is Audience.USERS:
+    if comment.audience is Audience.USERS:
         points += _FOR_USERS_POINTS
     return points
+
+
+def _only_introduces(passage: passages.Passage, comment: Comment) -> bool:
+    """Say whether a passage leads up to an example, which the quote lacks."""
+    return passage.text.endswith(":") and not comment.text.rstrip().endswith(":")
