@@ -1,8 +1,8 @@
 """Tells a language's comments from its strings, and skips all other code.
 
-Every alternative starts with a plain character, which lets `re` leap to the next one. That makes
-this many times faster than a lexer. Whatever opens a string always matches, so no text is read
-twice.
+Nearly every alternative starts with a plain character, which lets `re` leap to the next one.
+That makes this many times faster than a lexer. Whatever opens a string always matches, so no text
+is read twice.
 """
 
 import functools
@@ -53,8 +53,9 @@ _HERE_DOCUMENT = (
 )
 # A block of text in YAML is a string, unless it is a script, whose comments count.
 _YAML_TEXT = (
-    r"\n(?P<indent>[ ]*+)(?!run:|\w*script:|commands?:)[\w.-]++:[ ]++[|>][-+\d]*+"
-    r"(?:\n(?:(?P=indent)[ ].*|(?=\n)))*+"
+    r"(?:\A|\n)(?P<indent>[ ]*+)(?P<dash>-[ ])?+"
+    r"(?!run:|\w*script:|commands?:)[\w.-]++:[ ]++[|>][-+\d]*+"
+    r"(?:\n(?:(?P=indent)(?(dash)[ ]{2})[ ].*|(?=\n)))*+"
 )
 
 _LIKE_C = (_SLASHES, _STARS)

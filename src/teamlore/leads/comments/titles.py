@@ -38,7 +38,7 @@ _ADDRESS = re.compile(r"(?i)[,:;]?(?: ?\(?(?:see|refs?):?)? ?[<(]?https?://\S+")
 _VAGUE = re.compile(r"(?i)(?:this|there|it)(?: is|'s) |todo\b|see |.*\bhere$")
 _ROLE = re.compile(r":\w+:(?=`)")
 _POINTS_BACK = re.compile(
-    r"(?i)\b(?:do(?:es|ing)? (?:this|that|so|it)|(?:this|that|it|them)(?=[,.]|$| we| in| with)"
+    r"(?i)\b(?:do(?:es|ing)? (?:this|that|so|it)|(?:this|that|it|them)(?=[,.]|$| we| with)"
     r"|(?:this|that|these|those|such) (?:option|quirk|bug|case|reason|problem|issue|way|\w+ing)s?"
     r"|(?:handle|use|need) (?:this|it)|there$|here$|the following|the (?:former|latter))(?!\w)"
 )
@@ -98,8 +98,11 @@ def _statements(quote: str, room: int) -> Iterator[tuple[str, bool]]:
         for form in _shortened(whole):
             yield form, index == 0
         for start in _CLAUSE_START.finditer(whole):
-            if not _CONDITION.match(whole) or start.start() == 0:
-                for form in _shortened(_trimmed(whole[start.end() :])):
+            is_conditional = start.start() > 0 and _CONDITION.match(whole)
+            rest = _trimmed(whole[start.end() :])
+            # Without a name of its own, the rest would lose its subject.
+            if not is_conditional and cues.has_a_name(rest):
+                for form in _shortened(rest):
                     yield form, False
         if index + 1 < len(sentences) and sentence.endswith("."):
             following = sentences[index + 1]

@@ -28,7 +28,7 @@ _WEAK_WORDS = frozenset(
 )
 _SIGNS = (string.punctuation.replace("'", "") + string.digits).encode()
 _ONLY_WORDS = bytes.maketrans(_SIGNS, b" " * len(_SIGNS))
-_NAME = re.compile(r"`|[a-z]_[a-z]|[a-z][A-Z][a-z]|\w\(\)|[A-Z]_[A-Z]|\w\w\.[a-z]{2}|--\w")
+_NAME = re.compile(r"`|[a-z]_[a-z]|[a-z][A-Z][a-z]|[\w$]\(\)|[A-Z]_[A-Z]|\w\w\.[a-z]{2}|--\w")
 
 
 def has_cue_word(text: str) -> bool:

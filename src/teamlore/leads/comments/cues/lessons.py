@@ -6,7 +6,7 @@ from teamlore.leads.comments.cues.patterns import cue
 AGREEMENT = cue(
     3.5,
     r"""
-    (?:keep|(?<!longer )(?<!not )kept|stays?|MUST (?:be|remain))\b~ (?:in[ -]synch?|in step|in lockstep)
+    (?<!longer )(?<!not )(?:keep|kept|stays?|MUST (?:be|remain))\b~ in[ -](?:synch?|step|lockstep)
     (?:keep|kept|MUST (?:be|stay))\b~ (?:aligned|consistent|up to date|synced|synchroni[sz]ed) with
     (?:must|needs to|has to) (?:exactly |always )?(?:match|mirror|agree with)\b~ (?:in|used|from)
     (?:must|needs? to|has to) (?:exactly |always )?(?:match|mirror) \S*\w[_./]\w+
@@ -100,7 +100,7 @@ NEED = cue(
     0.5,
     r"""
     (?:we|you|one) (?:needs?|have|has) to|we need this|CLAUSE(?:always|make sure|keep)
-    (?:is|are|it's) (?!not )(?:\w+ )?(?:necessary|needed|required|important|critical|crucial|essential)
+    (?:is|are|it's) (?!not )(?:\w+ )?(?:necessary|needed|required|important|critical|crucial)
     """,
 )
 DECISION = cue(
