@@ -27,8 +27,8 @@ _SENTENCE_GAP = re.compile(
 )
 _LOOKS_BACK = re.compile(
     r"(?i)(?:this|that|these|it|they|so|but|however|instead|thus|therefore|hence|also|and|as such"
-    r"|because of (?:this|that)|namely|in (?:this|that) case|as a result|moreover|here|(?-i:because)"
-    r"|unfortunately|otherwise|to (?:work around|avoid|fix) th\w+)\b"
+    r"|because of (?:this|that)|namely|in (?:this|that) case|as a result|moreover|here"
+    r"|(?-i:because)|unfortunately|otherwise|to (?:work around|avoid|fix) th\w+)\b"
 )
 
 
