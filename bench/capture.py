@@ -8,7 +8,7 @@ import json
 from collections import Counter
 from pathlib import Path
 
-from teamlore.hook import durable
+from teamlore import durable
 
 NO_FACT = "none"
 

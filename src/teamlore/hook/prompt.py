@@ -1,7 +1,8 @@
 """A prompt: capture a line such as `##decision: ...`, or bring the records that it is about."""
 
+from teamlore import durable
 from teamlore.briefs import for_prompt
-from teamlore.hook import capture, changed_files, durable, marks, stop
+from teamlore.hook import capture, changed_files, marks, stop
 from teamlore.hook.turn import Turn, join_paragraphs
 from teamlore.hosts.contract import Reply
 from teamlore.model import limits

@@ -3,8 +3,9 @@
 import re
 from collections.abc import Callable
 
+from teamlore import durable
 from teamlore.briefs.request import mark
-from teamlore.hook import capture, changed_files, durable, enforce, marks, own_edits
+from teamlore.hook import capture, changed_files, enforce, marks, own_edits
 from teamlore.hook.turn import Turn, join_paragraphs
 from teamlore.hosts.contract import Reply
 from teamlore.model import limits

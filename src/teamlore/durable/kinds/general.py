@@ -3,9 +3,9 @@
 The other modules need to know the verb. This one lets a fact in unknown words be heard.
 """
 
-from teamlore.hook.durable import grammar, topics, verbs
-from teamlore.hook.durable.clause import ONGOING, PAST, Clause
-from teamlore.hook.durable.grammar import words
+from teamlore.durable import grammar, topics, verbs
+from teamlore.durable.clause import ONGOING, PAST, Clause
+from teamlore.durable.grammar import words
 
 _DURATIONS = words("day week month year hour minutes quarter annual")
 # Each class counts once.

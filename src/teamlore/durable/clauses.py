@@ -1,7 +1,7 @@
 """Splits a turn into clauses, and works out what each owes to those around it."""
 
-from teamlore.hook.durable import grammar, prose, syntax, topics, verbs
-from teamlore.hook.durable.clause import (
+from teamlore.durable import grammar, prose, syntax, topics, verbs
+from teamlore.durable.clause import (
     GUESS,
     PURPOSE,
     QUESTION,
@@ -10,7 +10,7 @@ from teamlore.hook.durable.clause import (
     Clause,
     terms_of,
 )
-from teamlore.hook.durable.grammar import words
+from teamlore.durable.grammar import words
 
 # The words of a clause, and the mark that ends it, if any.
 Part = tuple[list[str], str]

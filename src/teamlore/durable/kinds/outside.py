@@ -1,8 +1,8 @@
 """What a vendor, customer, competitor or regulator does: `Stripe is sunsetting v1 in March`."""
 
-from teamlore.hook.durable import grammar, topics, verbs
-from teamlore.hook.durable.clause import ONGOING, PAST, PRESENT, Clause
-from teamlore.hook.durable.grammar import words
+from teamlore.durable import grammar, topics, verbs
+from teamlore.durable.clause import ONGOING, PAST, PRESENT, Clause
+from teamlore.durable.grammar import words
 
 _LIMITS = words("only per max maximum minimum at_most up_to within longer_than more_than no")
 _TERMS_OF_SERVICE = words("require support accept allow reject provide cap limit")

@@ -1,7 +1,7 @@
 """Finds the sentences that are the writer's own, and spells their words in one way."""
 
-from teamlore.hook.durable import grammar
-from teamlore.hook.durable.grammar import words
+from teamlore.durable import grammar
+from teamlore.durable.grammar import words
 
 # Stands for a quotation or for code within a line.
 QUOTED = "<quoted>"

@@ -1,8 +1,8 @@
 """A finding or a number that a project rests on: `the pilot showed a 12% lift`."""
 
-from teamlore.hook.durable import grammar, topics, verbs
-from teamlore.hook.durable.clause import PAST, Clause
-from teamlore.hook.durable.grammar import words
+from teamlore.durable import grammar, topics, verbs
+from teamlore.durable.clause import PAST, Clause
+from teamlore.durable.grammar import words
 
 _COMPARISONS = words("faster slower cheaper better worse beat outperformed no_difference top main")
 _PER_PERIOD = grammar.pairs(words("a per"), words("day week month quarter year"))

@@ -4,7 +4,7 @@ import random
 
 import pytest
 
-from teamlore.hook import durable
+from teamlore import durable
 
 
 @pytest.mark.parametrize(

@@ -1,7 +1,7 @@
 """One clause: its subject, verb, tense and mood, and the questions that the kinds ask of it."""
 
-from teamlore.hook.durable import grammar, syntax, topics, verbs
-from teamlore.hook.durable.grammar import words
+from teamlore.durable import grammar, syntax, topics, verbs
+from teamlore.durable.grammar import words
 
 # Moods
 STATEMENT = "statement"

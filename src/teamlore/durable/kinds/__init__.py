@@ -1,8 +1,8 @@
 """The six kinds of lasting fact. Each module judges one clause at a time."""
 
-from teamlore.hook.durable import grammar, verbs
-from teamlore.hook.durable.clause import CONDITION, PRESENT, REQUEST, STATEMENT, Clause
-from teamlore.hook.durable.grammar import words
+from teamlore.durable import grammar, verbs
+from teamlore.durable.clause import CONDITION, PRESENT, REQUEST, STATEMENT, Clause
+from teamlore.durable.grammar import words
 
 _CONCLUSIONS = words("root_cause decision")
 _LEFT_OPEN = words("yours you unclear unknown")
@@ -15,13 +15,13 @@ def is_durable(clause: Clause) -> bool:
     if clause.has(grammar.REQUESTS_TO_KEEP) and "i" not in clause.subject:
         return True
     # Most prompts only ask for something, and so need few of the modules.
-    from teamlore.hook.durable.kinds import instructions
+    from teamlore.durable.kinds import instructions
 
     if instructions.is_stated(clause):
         return True
     if clause.mood != STATEMENT and "let" not in clause.helpers:
         return False
-    from teamlore.hook.durable.kinds import decisions, findings, general, outside, roles, rules
+    from teamlore.durable.kinds import decisions, findings, general, outside, roles, rules
 
     if clause.mood != STATEMENT:
         return decisions.is_proposed(clause)

@@ -1,8 +1,8 @@
 """A call that closes an option: `we went with Postgres`, `the rewrite is dead`."""
 
-from teamlore.hook.durable import grammar, topics, verbs
-from teamlore.hook.durable.clause import FUTURE, ONGOING, PAST, PRESENT, Clause
-from teamlore.hook.durable.grammar import words
+from teamlore.durable import grammar, topics, verbs
+from teamlore.durable.clause import FUTURE, ONGOING, PAST, PRESENT, Clause
+from teamlore.durable.grammar import words
 
 _CONTRASTS = words("over instead_of rather_than in_favor in_favour away_from off")
 _NO_PLAN = topics.CODE | topics.PROCESS | topics.MEETINGS | grammar.POINTERS

@@ -1,8 +1,8 @@
 """Who joined, left or is in charge: `she leads billing now`, `Tom starts on Monday`."""
 
-from teamlore.hook.durable import grammar, topics, verbs
-from teamlore.hook.durable.clause import PAST, PRESENT, Clause
-from teamlore.hook.durable.grammar import words
+from teamlore.durable import grammar, topics, verbs
+from teamlore.durable.clause import PAST, PRESENT, Clause
+from teamlore.durable.grammar import words
 
 _POSTS = topics.ROLES | topics.GROUPS
 _NEW_ROLES = frozenset(f"new_{role}" for role in topics.ROLES)

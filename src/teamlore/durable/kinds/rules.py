@@ -1,8 +1,8 @@
 """How the work is done: `we squash here`, `migrations need a review`, `no deploys on Fridays`."""
 
-from teamlore.hook.durable import grammar, topics, verbs
-from teamlore.hook.durable.clause import FUTURE, PRESENT, Clause
-from teamlore.hook.durable.grammar import words
+from teamlore.durable import grammar, topics, verbs
+from teamlore.durable.clause import FUTURE, PRESENT, Clause
+from teamlore.durable.grammar import words
 
 _EVERY_PERIOD = grammar.pairs(words("every each"), grammar.PERIODS)
 _ALWAYS = grammar.HABITS | grammar.HOME

@@ -1,6 +1,6 @@
 """Classes of verbs, and how to tell a verb's base from one of its forms."""
 
-from teamlore.hook.durable.grammar import words
+from teamlore.durable.grammar import words
 
 # Choosing
 

@@ -1,7 +1,7 @@
 """Finds the verb among a clause's words, with no more than a list of common verbs to go by."""
 
-from teamlore.hook.durable import grammar, verbs
-from teamlore.hook.durable.grammar import words
+from teamlore.durable import grammar, verbs
+from teamlore.durable.grammar import words
 
 STARTS_OF_OBJECTS = grammar.DETERMINERS | grammar.OBJECT_PRONOUNS | words("all every <quoted>")
 _BEFORE_A_NOUN = grammar.DETERMINERS | grammar.PREPOSITIONS | words("every any each no new")

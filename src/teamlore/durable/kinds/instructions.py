@@ -1,8 +1,8 @@
 """How the agent should work beyond this task: `always squash`, `stop adding comments`."""
 
-from teamlore.hook.durable import grammar, topics, verbs
-from teamlore.hook.durable.clause import CONDITION, PRESENT, REQUEST, Clause
-from teamlore.hook.durable.grammar import words
+from teamlore.durable import grammar, topics, verbs
+from teamlore.durable.clause import CONDITION, PRESENT, REQUEST, Clause
+from teamlore.durable.grammar import words
 
 _EVERY = words("every each any")
 _EVERY_OCCASION = grammar.pairs(_EVERY, topics.OCCASIONS) | words("""

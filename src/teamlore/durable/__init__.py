@@ -5,7 +5,7 @@ Each module of `kinds/` knows one kind of fact. The classes of words are in `gra
 `topics`. They are sets, since compiling large patterns would slow every prompt.
 """
 
-from teamlore.hook.durable import clauses, kinds
+from teamlore.durable import clauses, kinds
 
 
 def from_a_person(text: str) -> bool:

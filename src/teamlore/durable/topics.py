@@ -1,6 +1,6 @@
 """Classes of nouns and adjectives, which tell what a clause is about. A plural counts too."""
 
-from teamlore.hook.durable.grammar import words
+from teamlore.durable.grammar import words
 
 # People
 
