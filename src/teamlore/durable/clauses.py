@@ -43,9 +43,14 @@ def read(text: str) -> list[Clause]:
     for sentence in prose.sentences(text):
         for clause in _clauses_of(sentence):
             found.append(clause)
-            if clause.is_label and clause.has(_HANDING_OVER) and not clause.has(_OWN_NOTICES):
+            if hands_over(clause):
                 return _with_trouble_marked(found)
     return _with_trouble_marked(found)
+
+
+def hands_over(clause: Clause) -> bool:
+    """Say whether what follows the clause is somebody else's text."""
+    return clause.is_label and clause.has(_HANDING_OVER) and not clause.has(_OWN_NOTICES)
 
 
 def _with_trouble_marked(found: list[Clause]) -> list[Clause]:

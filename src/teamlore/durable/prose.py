@@ -49,7 +49,7 @@ def sentences(text: str) -> list[list[str]]:
     """Return the words of each sentence. `?`, `:` and `PAUSE` count as words."""
     # Every second piece lies between two fences.
     outside_fences = "\n".join(text.translate(_MARKS).split("```")[::2])
-    own_lines = [line for line in outside_fences.split("\n") if not _is_pasted(line)]
+    own_lines = [line for line in outside_fences.split("\n") if not is_pasted(line)]
     own_text = _without_quotations("\n".join(own_lines).lower())
     found = []
     for line in own_text.split("\n"):
@@ -70,7 +70,7 @@ def _first_and_last(found: list[list[str]]) -> list[list[str]]:
     return kept
 
 
-def _is_pasted(line: str) -> bool:
+def is_pasted(line: str) -> bool:
     """Say whether a line looks like a quotation, code or a log."""
     pieces = line.split()
     if not pieces or line.startswith(_STARTS_OF_PASTED_LINES):

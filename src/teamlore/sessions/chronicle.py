@@ -55,7 +55,7 @@ class Chronicle:
     def __init__(self, project: Project, cwd: str) -> None:
         self._project = project
         self._cwd = cwd
-        self._root = _checkout_around(project, cwd)
+        self._root = checkout_around(project, cwd)
         self._command_number = 0
         self._answers_stop_request = False
         # The ids of the decisions since the latest prompt, and of those that an edit has followed.
@@ -339,7 +339,7 @@ class Chronicle:
         self.decisions.append(decision)
 
 
-def _checkout_around(project: Project, cwd: str) -> str:
+def checkout_around(project: Project, cwd: str) -> str:
     """Return the innermost checkout that holds the folder, or else the folder itself."""
     roots = [root for root in project.checkouts() if f"{cwd}/".startswith(f"{root}/")]
     return max(roots, key=len, default=cwd)

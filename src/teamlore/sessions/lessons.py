@@ -133,7 +133,7 @@ def _bugs_overcome_twice(project: Project, episode: OwnEpisode) -> list[Draft]:
         if not recovery["fix"] or not pattern or title in proposed_titles:
             continue
         earlier = _in_other_episodes(project, episode, recovery, pattern)
-        if not earlier or _is_recorded(project, pattern):
+        if not earlier or is_recorded(project, pattern):
             continue
         if any(prose.headline(other.error) in proposed_titles for other in earlier):
             continue
@@ -156,7 +156,7 @@ def _in_other_episodes(
     return [other for other in others if other.error == error and other.fix == recovery["fix"]]
 
 
-def _is_recorded(project: Project, pattern: str) -> bool:
+def is_recorded(project: Project, pattern: str) -> bool:
     """Say whether a record has the error. A retired one counts, since somebody decided that."""
 
     def search(db: sqlite3.Connection) -> bool:

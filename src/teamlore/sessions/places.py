@@ -61,7 +61,9 @@ def of_project(
 
 
 def is_of_a_sub_agent(transcript: Transcript) -> bool:
-    return is_part_of_another(transcript) or "sub-agent" in transcript.head()
+    if is_part_of_another(transcript) or transcript.has_a_parent():
+        return True
+    return "sub-agent" in transcript.head()
 
 
 def is_part_of_another(transcript: Transcript) -> bool:

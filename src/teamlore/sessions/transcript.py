@@ -24,6 +24,7 @@ _LINE_END_SAMPLE_BYTES = 64 * 1024
 _BUFFER_BYTES = 1024 * 1024
 
 _SESSIONS = "SELECT session_id, max(time_updated), count(*) FROM message GROUP BY 1 ORDER BY 2"
+_PARENT_OF_SESSION = "SELECT parent_id FROM session WHERE id = ?"
 _ROWS_OF_SESSION = """
     SELECT 'message' AS "table", id, '' AS message_id, session_id, time_created, data
     FROM message WHERE session_id = ?1
@@ -77,6 +78,17 @@ class Transcript:
             if knows_the_folder and "session" in reader.state:
                 break
         return reader.state
+
+    def has_a_parent(self) -> bool:
+        """Say whether a database has this session as a sub-agent's."""
+        if not self.database_session:
+            return False
+        try:
+            with _open_read_only(self.location) as db:
+                row = db.execute(_PARENT_OF_SESSION, (self.database_session,)).fetchone()
+        except sqlite3.Error:
+            return False
+        return bool(row and row[0])
 
     def acts(self, reader: Reader) -> Iterator[Act]:
         for line in self.lines():
