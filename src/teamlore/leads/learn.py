@@ -113,6 +113,8 @@ def _is_the_same_story(one: Candidate, other: Candidate) -> bool:
         return True
     if not one.places or not other.places:
         return False
+    if one.kind == other.kind == "review":
+        return False  # Reviewers may ask for two things on one line.
     here = one.places[0]
     there = other.places[0]
     if here.path != there.path or not here.first or not there.first:
