@@ -101,7 +101,7 @@ def run(repo, *flags):
 def test_a_request_that_recurs_and_one_that_led_to_a_change(repo, github):
     github.merge(thread(comment(f"Thanks! {RULE}\n```suggestion\nx\n```"), changed=False))
     github.merge(comments=[comment("Could you pass a timeout to send?")])
-    reason = "Use cents here, since floats round badly."
+    reason = "Use cents here: it means that nothing is rounded."
     github.merge(thread(comment(reason), comment("Done", by="author"), changed=False))
 
     first, second = repo.json("learn", "--from", "reviews")["leads"]
@@ -110,6 +110,7 @@ def test_a_request_that_recurs_and_one_that_led_to_a_change(repo, github):
     assert first["source"] == f"{URL}/pull/1#discussion_r100"
     assert first["note"] == "Asked in 2 pull requests."
     assert second["quote"] == reason
+    assert second["title"] == "pay.py: Use cents here: it means that nothing is rounded"
     assert second["note"] == "Asked in 1 pull request. The author made the change."
 
 
@@ -129,7 +130,8 @@ def test_what_is_left_out(repo, github):
             thread(comment("Nice, we always wanted this cleanup!")),
             thread(comment("Why do we always convert the total here?")),
             thread(comment("nit: rename the total variable, because it is vague")),
-            thread(comment("Remove the blank line above")),
+            thread(comment("Add a blank line above")),
+            thread(comment("Remove the import, since it is unused.")),
             thread(comment("```suggestion\n# Never retry, because it charges twice.\n```")),
         )
     github.merge(thread(comment("Never round the amount, because cents get lost."), changed=False))

@@ -62,7 +62,7 @@ def copilot(cwd, session, at, text, **meta):
     )
 
 
-def opencode(cwd, session, at, text, parent=None):
+def opencode(cwd, session, at, text, parent=None, copied_after=0):
     file = Path.home() / ".local/share/opencode/opencode.db"
     file.parent.mkdir(parents=True, exist_ok=True)
     time = 1772445600000 + int(at[17:19]) * 1000
@@ -77,7 +77,8 @@ def opencode(cwd, session, at, text, parent=None):
         data = json.dumps({"role": role, "path": {"cwd": cwd}})
         db.execute("INSERT INTO message VALUES (?, ?, ?, ?, ?)", (role, session, time, time, data))
     part = json.dumps({"type": "text", "text": text})
-    db.execute("INSERT INTO part VALUES ('p', 'user', ?, ?, ?)", (session, time, part))
+    written = time + copied_after
+    db.execute("INSERT INTO part VALUES ('p', 'user', ?, ?, ?)", (session, written, part))
     db.close()
 
 
@@ -166,6 +167,12 @@ def test_a_weak_correction_counts_when_it_recurs_but_not_when_it_is_copied(repo,
 def test_a_codex_fork_is_its_parents_conversation(repo):
     codex(str(repo.root), "parent", at(1), RULE)
     codex(str(repo.root), "fork", at(9), RULE, forked_from_id="parent")
+    assert leads(repo)[0]["note"].startswith("Said in 1 conversation,")
+
+
+def test_an_opencode_fork_says_nothing_again(repo):
+    opencode(str(repo.root), "parent", at(1), RULE)
+    opencode(str(repo.root), "fork", at(1), RULE, copied_after=60_000)
     assert leads(repo)[0]["note"].startswith("Said in 1 conversation,")
 
 

@@ -2,7 +2,8 @@
 
 import re
 
-from teamlore.durable import clauses, prose
+from teamlore.durable import clauses, grammar, prose
+from teamlore.durable.clause import Clause
 
 # The sentences of one unbroken paragraph.
 Passage = list[str]
@@ -12,7 +13,9 @@ _PASTED = "> pasted"
 _FENCED = re.compile(r"(?s)(```|~~~).*?(?:\1|\Z)")
 _HIDDEN_OR_SHOWN = re.compile(r"(?s)<!--.*?(?:-->|\Z)|!\[[^\]\n]{0,200}\]\([^)\n]{0,500}\)")
 # A host wraps a pasted text, an open file or a summary in tags of its own.
-_TAGGED = re.compile(r"(?s)<(details|blockquote|[a-z]+[_-][a-z_-]+)\b[^<>]{0,300}>.*?(?:</\1>|\Z)")
+_TAGGED = re.compile(
+    r"(?s)(?<!`)<(details|blockquote|[a-z]+[_-][a-z_-]+)\b[^<>]{0,300}>.*?(?:</\1>|\Z)"
+)
 _BULLET = re.compile(r"\s{0,3}(?:[-*•]|\d{1,2}[.)])\s+")
 _SENTENCE_END = re.compile(r"(?<!\be\.g\.)(?<!\bi\.e\.)(?<!\bvs\.)(?<!\.\.)(?<=[.!?])\s+")
 # What follows a heading, or a label of a form or a mail, is a document.
@@ -64,9 +67,15 @@ def _announces_a_document(sentence: str) -> bool:
 
 def _before_a_colon_hands_over(sentences: list[str]) -> list[str]:
     for at, sentence in enumerate(sentences):
-        if ":" in sentence and any(map(clauses.hands_over, clauses.read(sentence))):
+        if ":" in sentence and any(map(_hands_over, clauses.read(sentence))):
             return sentences[:at]
     return sentences
+
+
+def _hands_over(clause: Clause) -> bool:
+    # After `don't catch that here:` comes the reason.
+    is_advice = clause.is_negated or clause.has(grammar.HABITS) or clause.verb in ("use", "avoid")
+    return clauses.hands_over(clause) and not is_advice
 
 
 def _paragraphs(text: str) -> list[str]:

@@ -11,11 +11,12 @@ LONGEST_QUOTE = 600
 
 _REASON = re.compile(
     r"(?i)\b(?:because|otherwise|since|so that|or else|that way|due to|to avoid|to prevent"
-    r"|as (?:it|they|we|this|that)|so (?:it|they|we|do|don't|never|always|use|please)"
+    r"|as (?:it|they|we|this|that)|so (?:it|they|the|we|no|do|don't|never|always|use|please)"
     r"|(?:it|they|this|that|which)(?: will| would| can| may| might|'ll)? (?:breaks?|fails?|leaks?"
     r"|causes?|means|hides?|blocks?|crash(?:es)?|hangs?|deadlocks?|gets? overwritten))\b"
+    r"|(?: [—–] | -- |—)(?:\S+ ){3}"
 )
-_REFERS_BACK = re.compile(r"(?i)(?:it|they|that|this|those|these|otherwise|because|we)\b")
+_REFERS_BACK = re.compile(r"(?i)(?:it|they|that|this|those|these|otherwise|because|we|every)\b")
 _POINTER = re.compile(r"(?i)\b(?:it|them|(?:that|those|this|these)(?= *(?:[.,;!]|$)))(?!\w)")
 # These make a remark part of a conversation, and say nothing in a title.
 _OPENING = re.compile(
@@ -23,7 +24,7 @@ _OPENING = re.compile(
     r"|hmm|sorry|btw|fyi|nit|minor|remember|reminder|note|correction|that's wrong|not like that"
     r"|once more|as i said|like i said|i told you(?: before| already)?|i already told you)"
     r"(?: *[,.:;!—–]+| +-+) *"
-    r"|(?:please|pls|actually|also|but|and|ok|remember that|##decision:) +"
+    r"|(?:please|pls|actually|also|but|and|ok|remember that|(?:could|can|would) you) +"
     r"|no +(?=(?:use|don'?t|do|we|never|always|not|stop|you)\b)|@[\w-]+[,:]? +)+"
 )
 # A sentence with fewer telling words leans on the one before, if it has a pronoun.
@@ -67,7 +68,7 @@ def without_opening(sentence: str) -> str:
 
 def title(statement: str) -> str:
     """Return the statement with a capital, unless it starts with what may be a name in code."""
-    statement = statement.rstrip(".! ")
+    statement = statement.rstrip(".!? ")
     first = re.split(r"[ ,']", statement)[0]
     if first in grammar.SMALL_WORDS or first in verbs.KNOWN or first in ("don", "dont", "let"):
         return statement[0].upper() + statement[1:]

@@ -1,5 +1,6 @@
 """Makes leads of the points that recur in several pull requests, or that led to a change."""
 
+import re
 from collections.abc import Iterator
 
 from teamlore.leads.lead import Candidate, Place
@@ -17,6 +18,8 @@ _BONUS_FOR_A_CHANGE = 0.07
 # Anybody can comment on a public pull request.
 _SHARE_FOR_A_STRANGER = 0.6
 _LEAST_SCORE = 0.3
+
+_POINTS_AT_THE_CODE = re.compile(r"(?i)\b(?:here|these|this(?! (?:repo|project|codebase)))\b")
 
 
 def candidates(search: Search, points: list[Point]) -> Iterator[Candidate]:
@@ -51,7 +54,7 @@ def _candidate(search: Search, group: list[Point]) -> Candidate | None:
         return Candidate(
             identity=_identity(point),
             kind="review",
-            title=wording.title(point.statement),
+            title=_title(point, places),
             quote=point.quote,
             source=point.url,
             score=_score(point, pulls),
@@ -61,6 +64,13 @@ def _candidate(search: Search, group: list[Point]) -> Candidate | None:
             type="convention",
         )
     return None
+
+
+def _title(point: Point, places: tuple[Place, ...]) -> str:
+    title = wording.title(point.statement)
+    if point.path and _POINTS_AT_THE_CODE.search(title):
+        return f"{places[0].path}: {title}"
+    return title
 
 
 def _places(search: Search, point: Point) -> tuple[Place, ...] | None:

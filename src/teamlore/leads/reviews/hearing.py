@@ -35,7 +35,9 @@ _WITHDRAWN = re.compile(
     r"(?i)\b(?:never ?mind|nvm|my (?:bad|mistake)|you(?:'re| are) right|ignore (?:me|this|that)"
     r"|fair enough|i was wrong|i misread)\b"
 )
-_OBLIGING = words("must should need_to has_to have_to")
+_STATED = (STATEMENT, REQUEST, CONDITION)
+_OBLIGING = words("must should need_to has_to have_to we_can_not will_break would_break")
+_TIDYING = words("remove delete drop rename fix revert reword")
 _GENERAL = grammar.HABITS | grammar.HOME | grammar.FROM_NOW_ON | words("convention policy")
 _FEWEST_TERMS = 2
 
@@ -140,23 +142,27 @@ def _requests_in(text: str) -> Iterator[tuple[wording.Wording, bool]]:
     for passage in passages.own(text):
         for at, sentence in enumerate(passage):
             found = clauses.read(wording.without_opening(sentence))
-            stated = [clause for clause in found if clause.mood in (STATEMENT, REQUEST, CONDITION)]
+            stated = [clause for clause in found if clause.mood in _STATED]
             if _COURTESY.search(sentence) or any(clause.is_passing for clause in found):
                 continue
             # `Could you add a test?` is no question, but `why not, if we always do?` is.
             if sentence.endswith("?") and not any(clause.mood == REQUEST for clause in stated):
                 continue
-            is_a_rule = any(map(_is_a_rule, stated))
-            if not is_a_rule and not any(map(_asks, stated)):
+            if not any(_asks(clause) or _is_a_rule(clause) for clause in stated):
                 continue
             worded = wording.of(passage, at)
-            if worded and len(likeness.point_of(worded.statement).terms) >= _FEWEST_TERMS:
+            if not worded or len(likeness.point_of(worded.statement).terms) < _FEWEST_TERMS:
+                continue
+            is_a_rule = any(map(_is_a_rule, clauses.read(wording.without_opening(worded.quote))))
+            if is_a_rule or not any(map(_only_tidies, stated)):
                 yield worded, is_a_rule
 
 
 def _is_a_rule(clause: Clause) -> bool:
-    if clause.subject == ["i"]:
+    if clause.subject == ["i"] or clause.mood not in _STATED:
         return False
+    if clause.subject == ["we"] and clause.helpers == ["do", "not"] and clause.verb == "use":
+        return True
     if _asks(clause) and clause.has(_GENERAL):
         return True
     return clause.mood == STATEMENT and rules.is_stated(clause)
@@ -164,3 +170,8 @@ def _is_a_rule(clause: Clause) -> bool:
 
 def _asks(clause: Clause) -> bool:
     return clause.mood == REQUEST or (clause.has(_OBLIGING) and clause.subject != ["i"])
+
+
+def _only_tidies(clause: Clause) -> bool:
+    """Say whether a request is like `remove this`, which is over once it is done."""
+    return clause.mood == REQUEST and clause.verb in _TIDYING and not clause.is_negated

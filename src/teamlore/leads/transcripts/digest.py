@@ -3,7 +3,7 @@
 import os
 import re
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from teamlore.citations.worktree import OutOfTime
@@ -36,17 +36,27 @@ class Digest(NamedTuple):
 
 def of(search: Search, conversation: Conversation) -> Digest:
     """Read the conversation. Raise `OutOfTime` at the search's deadline."""
-    echoes = Echoes()
-    digest = _read(search, conversation, echoes.noted)
-    if echoes.secrets and (digest.remarks or digest.recoveries):
-        # A secret may stand bare in a prompt long before a command shows it to be one.
-        return _read(search, conversation, lambda acts: map(echoes.removed, acts))
+    digest = _read(search, conversation, Echoes())
+    if not digest.remarks and not digest.recoveries:
+        return digest
+    # A secret may stand bare in a prompt long before a command shows it to be one. Looking for
+    # those takes most of the time, so it is done only where something is kept.
+    echoes = _echoes_in(search, conversation)
+    if echoes.secrets:
+        return _read(search, conversation, echoes)
     return digest
 
 
-def _read(
-    search: Search, conversation: Conversation, through: Callable[[Iterator[Act]], Iterator[Act]]
-) -> Digest:
+def _echoes_in(search: Search, conversation: Conversation) -> Echoes:
+    echoes = Echoes()
+    for unread in (conversation.main, *conversation.sub_agents):
+        transcript = unread.from_the_start()
+        for _ in echoes.noted(_in_time(search, transcript.acts(transcript.new_reader()))):
+            pass
+    return echoes
+
+
+def _read(search: Search, conversation: Conversation, echoes: Echoes) -> Digest:
     main = conversation.main.from_the_start()
     cwd = main.head().get("cwd") or search.project.root
     root = checkout_around(search.project, cwd)
@@ -55,7 +65,7 @@ def _read(
     chronicle = Chronicle(search.project, cwd)
     remarks = []
     has_the_agent_acted = False
-    for act in through(_in_time(search, main.acts(reader))):
+    for act in map(echoes.removed, _in_time(search, main.acts(reader))):
         if not act.is_message:
             chronicle.follow([act])
         elif act.kind == "prompt" and episodes.moment(act.at):
@@ -66,7 +76,7 @@ def _read(
     broken_lines = main.skipped + main.too_long
     for unread in conversation.sub_agents:
         sub_agent = unread.from_the_start()
-        acts = through(_in_time(search, sub_agent.acts(sub_agent.new_reader())))
+        acts = map(echoes.removed, _in_time(search, sub_agent.acts(sub_agent.new_reader())))
         chronicle = Chronicle(search.project, cwd)
         chronicle.follow(act for act in acts if not act.is_message)
         recoveries += chronicle.recoveries

@@ -23,7 +23,7 @@ _CONTRASTS = words("instead rather_than")
 # These tie a remark to the task in hand, however often it is made.
 _OF_THE_TASK = words("""
     worry bother never_mind nvm anything_else this_bug this_fix the_fix i_meant revert_that
-    undo_that last_time try_again
+    undo_that last_time try_again looks_like
 """)
 _TASKS = verbs.COMMANDS | words("implement create refactor build move revert undo investigate")
 _FOR_GOOD = grammar.FROM_NOW_ON | words("whenever every_time in_general always_use never_use")

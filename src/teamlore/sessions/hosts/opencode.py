@@ -16,6 +16,7 @@ class Reader(contract.Reader):
     def __init__(self, state: dict[str, str]) -> None:
         super().__init__(state)
         self._role_of_message: dict[str, str] = {}
+        self._time_of_message: dict[str, object] = {}
         self._next_call_is_the_persons = False
 
     @staticmethod
@@ -49,6 +50,7 @@ class Reader(contract.Reader):
         data = line["data"]
         if line["table"] == "message":
             self._role_of_message[label(line, "id")] = label(data, "role")
+            self._time_of_message[label(line, "id")] = line.get("time_created")
             return
         kind = label(data, "type")
         if kind == "text":
@@ -63,11 +65,12 @@ class Reader(contract.Reader):
                 yield _finished_call(line, progress)
 
     def _prompt_or_reply(self, line: Line) -> Act:
-        role = self._role_of_message.get(label(line, "message_id"))
+        message = label(line, "message_id")
         text = required(line["data"], "text", str)
-        at = timestamp(line.get("time_created"))
-        if role != "user":
-            return Act("reply", at, text)
+        if self._role_of_message.get(message) != "user":
+            return Act("reply", timestamp(line.get("time_created")), text)
+        # A fork gives its copies of the parts new times, but not its copies of the messages.
+        at = timestamp(self._time_of_message[message])
         # `opencode run` wraps its argument in quotes.
         if text.startswith('"') and text.endswith('"'):
             text = text[1:-1].replace('\\"', '"')
