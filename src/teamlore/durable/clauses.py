@@ -1,7 +1,7 @@
 """Splits a turn into clauses, and works out what each owes to those around it."""
 
-from teamlore.hook.durable import grammar, prose, syntax, topics, verbs
-from teamlore.hook.durable.clause import (
+from teamlore.durable import grammar, prose, syntax, topics, verbs
+from teamlore.durable.clause import (
     GUESS,
     PURPOSE,
     QUESTION,
@@ -10,7 +10,7 @@ from teamlore.hook.durable.clause import (
     Clause,
     terms_of,
 )
-from teamlore.hook.durable.grammar import words
+from teamlore.durable.grammar import words
 
 # The words of a clause, and the mark that ends it, if any.
 Part = tuple[list[str], str]
@@ -43,9 +43,14 @@ def read(text: str) -> list[Clause]:
     for sentence in prose.sentences(text):
         for clause in _clauses_of(sentence):
             found.append(clause)
-            if clause.is_label and clause.has(_HANDING_OVER) and not clause.has(_OWN_NOTICES):
+            if hands_over(clause):
                 return _with_trouble_marked(found)
     return _with_trouble_marked(found)
+
+
+def hands_over(clause: Clause) -> bool:
+    """Say whether what follows the clause is somebody else's text."""
+    return clause.is_label and clause.has(_HANDING_OVER) and not clause.has(_OWN_NOTICES)
 
 
 def _with_trouble_marked(found: list[Clause]) -> list[Clause]:
