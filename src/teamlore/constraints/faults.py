@@ -80,8 +80,8 @@ def _of_paths(constraint: Constraint) -> Message | None:
 def _of_companion(constraint: Constraint) -> Message | None:
     if not globs.without_exceptions(constraint.paths):
         return Message(
-            "The record has no paths, and exceptions alone are none."
-            " Name the files whose change asks for it: --path GLOB"
+            "The record has no paths, other than any exceptions."
+            " Name the files that must not change alone: --path GLOB"
         )
     if constraint.text.startswith("!"):
         return Message("It names no file that must change. Put exceptions in the record's paths.")

@@ -60,7 +60,7 @@ def _unread(trial: Trial) -> str:
     if not trial.unread_files:
         return ""
     return Message(
-        "Of its {files} files, {unread} could not be read, or not in time.",
+        "Files that could not be read, or not in time: {unread} of {files}.",
         files=trial.files,
         unread=trial.unread_files,
     )

@@ -31,7 +31,7 @@ _HOW = {
     "changed": Message("its text is changed"),
     "narrowed": Message("it covers fewer files"),
     "uncited": Message("a citation is dropped"),
-    "setting": Message("any constraints of that shelf go with it"),
+    "setting": Message("any constraints of that shelf no longer apply"),
 }
 _MOST_PLACES_NAMED = 3
 
@@ -240,7 +240,7 @@ def _message(how: str, was: str, now: str | None, stopped: list[Stopped]) -> str
     if len(stopped) > _MOST_PLACES_NAMED:
         names.append(f"… (+{len(stopped) - _MOST_PLACES_NAMED})")
     return Message(
-        "{message} It would have stopped this very change, at {places}.",
+        "{message} As it was, it would have stopped this change, at {places}.",
         message=message,
         places=", ".join(names),
     )

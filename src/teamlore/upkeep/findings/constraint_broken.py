@@ -134,7 +134,7 @@ def _what_happened(record: IndexedRecord, breach: Breach) -> str:
             place=breach.place,
         )
     return Message(
-        "This file has changed, but nothing that matches `{text}` has, as {title} asks.",
+        "{title} asks that `{text}` change along with this file, and it has not.",
         text=text,
         title=title,
     )
