@@ -134,7 +134,7 @@ def test_a_trial_says_how_far_it_could_look(repo, tmp_path_factory):
         partial = tried(clone, NO_PRINT)
         assert (partial.matches, partial.commits, partial.cut_short_by) == (4, 0, "partial-clone")
     late = trial_words.brief(tried(repo, NO_PRINT, seconds=-1))
-    assert "1 could not be read, or not in time" in late and "no time for more" in late
+    assert "could not be read, or not in time: 1 of" in late and "no time for more" in late
 
 
 def test_what_is_new_or_reaches_other_code_is_tried(repo):
