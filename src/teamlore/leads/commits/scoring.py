@@ -1,0 +1,95 @@
+"""Estimates the chance that a new maintainer would keep a commit's lead, and find it true."""
+
+import re
+
+from teamlore.leads.commits import names, paths
+from teamlore.leads.commits.reading import Story
+from teamlore.leads.commits.standing import Standing
+
+_SECONDS_IN_A_YEAR = 365 * 24 * 60 * 60
+_LEAST_SHARE_STANDING = 0.4
+_SMALL_CHANGE_LINES = 25
+_YEARS_THAT_A_VERSION_LASTS = 3
+
+_PREFIX = r"(?:[\w()/,. -]{1,30}:\s*|\[[^\]]*\]\s*)?"
+_FEATURE = re.compile(rf"feat|{_PREFIX}(?:add|implement|introduc|support|allow|expos|new\b)", re.I)
+_TIDYING = re.compile(
+    r"\b(?:refactor\w*|clean(?:s|ed)? ?up|simplif\w+|renam\w+|tidy|unused|dead code|redundant"
+    r"|\w*lint\w*|clippy|mypy|pyright|flake8|shellcheck|warnings?|typing|type (?:hint|annot|check)\w*"
+    r"|annotations?|docs?|docstrings?|documentation|comments?|wording|tests?|deprecat\w+|style)\b",
+    re.IGNORECASE,
+)
+_VERSION = re.compile(
+    r"\b(?:python|py|pypy|go|golang|rustc?|node(?:\.?js)?|ruby|java|jdk|php|perl|gcc|clang|msvc"
+    r"|\.net)\W{0,4}v?\d|\b(?:ie ?\d*|internet explorer|msrv)\b|\b[23]\.x\b",
+    re.IGNORECASE,
+)
+_REAPPLIED = re.compile(r'Revert "Revert |Re-?(?:apply|land)\b', re.IGNORECASE)
+
+
+def score(story: Story, standing: Standing, newest: int, is_repeated: bool) -> float:
+    """Return the chance. `newest` is the time of the latest commit, from which ages are counted."""
+    years = (newest - story.commit.time) / _SECONDS_IN_A_YEAR
+    chance = _told(story, is_repeated) * _at_stake(story, standing)
+    chance *= _still_stands(standing) * _still_true(story, standing, years)
+    return round(chance, 3)
+
+
+def _told(story: Story, is_repeated: bool) -> float:
+    """Return what the message is worth."""
+    if _REAPPLIED.match(story.commit.subject):
+        return 0.0
+    worth = 0.25 + 0.7 * story.strength
+    if is_repeated or (story.undone_subject and story.quote != story.commit.subject):
+        worth += 0.1
+    if story.quote == story.commit.subject:
+        worth *= 0.85
+    return min(worth, 0.95)
+
+
+def _at_stake(story: Story, standing: Standing) -> float:
+    """Return how much a newcomer could break without the message."""
+    stake = paths.weight(standing.places[0].path)
+    subject = story.commit.subject
+    if _TIDYING.search(subject):
+        stake *= 0.55
+    elif _FEATURE.match(subject):
+        stake *= 0.7
+    elif not story.is_fix:
+        stake *= 0.88
+    size = sum(max(len(hunk.added), len(hunk.removed)) for hunk in story.hunks)
+    if size > _SMALL_CHANGE_LINES:
+        stake *= (_SMALL_CHANGE_LINES / size) ** 0.15
+    said = names.words_in(story.quote)
+    if len(said & names.words_in(standing.comments)) > len(said) / 2:
+        stake *= 0.8
+    return stake
+
+
+def _still_stands(standing: Standing) -> float:
+    if standing.share_back > 0.5:
+        return 0.0
+    if standing.share is None:
+        return 0.8 * standing.share_around
+    if standing.share < _LEAST_SHARE_STANDING:
+        return 0.0
+    return (0.55 + 0.45 * standing.share) * (0.85 + 0.15 * standing.share_around)
+
+
+def _still_true(story: Story, standing: Standing, years: float) -> float:
+    """Return the chance that later changes have not overtaken the words."""
+    words = f"{story.commit.subject}\n{story.quote}"
+    if years > _YEARS_THAT_A_VERSION_LASTS and _VERSION.search(words):
+        return 0.0
+    chance = max(0.8, 1 - 0.012 * years)
+    kept = "\n".join(line for hunk in story.hunks for line in hunk.added + hunk.around)
+    removed = "\n".join(line for hunk in story.hunks for line in hunk.removed)
+    for name in names.names_in(words):
+        if name in standing.text:
+            continue
+        if name in kept:
+            chance *= 0.45
+        elif name not in removed and years > 1:
+            # It was never in these lines, so it may be another file's or another project's.
+            chance *= 0.93
+    return chance

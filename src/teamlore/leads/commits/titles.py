@@ -1,0 +1,25 @@
+"""Makes a title for a commit's lead, from the commit's own words."""
+
+import re
+
+from teamlore.history import paragraphs
+from teamlore.leads.commits import names
+from teamlore.leads.commits.reading import Story
+
+_ISSUES = re.compile(
+    r"\s*\((?:\w+ )?(?:#\d+[, ]*)+\)"
+    r"|[.,;]?\s*\b(?:this )?(?:fix(?:e[sd])?|close[sd]?|refs?) #\d+\W*$"
+    r"|^(?:fix(?:e[sd])? )?(?:issue )?#\d+\W+",
+    re.IGNORECASE,
+)
+_ONLY_A_FILE = re.compile(r"(?:update|fix)\w* \S+\.\w+$", re.IGNORECASE)
+_FEWEST_WORDS = 2
+
+
+def title(story: Story) -> str:
+    """Return the subject, or the quote's first sentence if the subject names nothing."""
+    subject = _ISSUES.sub("", story.commit.subject).strip(" .")
+    if len(names.words_in(subject)) >= _FEWEST_WORDS and not _ONLY_A_FILE.match(subject):
+        return subject
+    first = paragraphs.sentences(story.quote.partition("\n")[0])[0]
+    return paragraphs.without_bullet(first).rstrip(".:")
