@@ -1,8 +1,9 @@
 """Leads from commits: a reason or a warning, a revert, and a fix that had to be made twice."""
 
+import time
 from collections.abc import Iterator
 
-from teamlore.leads.commits import reading, repeats, scoring, titles
+from teamlore.leads.commits import reading, repeats, reverts, scoring, titles
 from teamlore.leads.commits.reading import Story
 from teamlore.leads.commits.standing import Standing, Today
 from teamlore.leads.lead import Candidate
@@ -15,7 +16,9 @@ _LEAST_SCORE = 0.3
 def find(search: Search) -> Iterator[Candidate]:
     stories = reading.stories(search)
     earlier_fixes = repeats.earlier_fixes(stories)
+    undone_subjects = {one.commit.id: one.undone_subject for one in stories if one.undone_subject}
     undone = {commit for story in stories for commit in story.undoes}
+    undone |= reverts.applied_again(search.project, undone_subjects)
     newest = max((story.commit.time for story in stories), default=0)
     told = [
         story
@@ -23,14 +26,20 @@ def find(search: Search) -> Iterator[Candidate]:
         if story.commit.id not in undone and (story.strength or story.commit.id in earlier_fixes)
     ]
     today = Today(search, [hunk for story in told for hunk in story.hunks])
-    for story in told:
+    found = 0
+    for number, story in enumerate(told):
+        if found >= search.wanted and time.monotonic() > search.deadline:
+            break
+        search.progress("reasons", number, len(told))
         standing = today.standing(story)
         if standing is None:
             continue
         earlier = earlier_fixes.get(story.commit.id)
         score = scoring.score(story, standing, newest, is_repeated=earlier is not None)
         if score >= _LEAST_SCORE:
+            found += 1
             yield _candidate(story, standing, score, earlier)
+    search.progress("reasons", len(told), len(told))
 
 
 def _candidate(story: Story, standing: Standing, score: float, earlier: Story | None) -> Candidate:
@@ -44,7 +53,7 @@ def _candidate(story: Story, standing: Standing, score: float, earlier: Story | 
     elif earlier:
         kind = "repeated-fix"
         note = Message(
-            "It had been fixed before, on {date} in {commit}: {subject}",
+            "These lines had been fixed before, on {date} in {commit}: {subject}",
             date=earlier.commit.date,
             commit=earlier.commit.short_id,
             subject=earlier.commit.subject,

@@ -10,7 +10,9 @@ _SHORTEST_TELLING_LINE = 11
 _COMMENT = re.compile(r'#(?!\[|if|define|include)|//|/\*|\*(?:[ /]|$)|-- |"""|" |<!--|\.\. |:param')
 _IMPORT = re.compile(r'(?:import|use|using|#include) |from \S+ import |"[\w./-]+"$')
 # A line of a docstring has no mark of its own, but reads as words.
-_WORDS = re.compile(r"(?:[A-Za-z`][\w`'.,-]* ){6}[^=]*[^:;{]$")
+_WORDS = re.compile(r"(?:[A-Za-z`][\w`'.,-]* ){6}[^=]*[^:;{]$|[A-Z][a-z]* (?:\S+ ){2,}\w+\.$")
+_LONG_STRING = re.compile(r'(^[ \t]*r?)?""".*?"""', re.DOTALL | re.MULTILINE)
+_TESTS_IN_THE_FILE = re.compile(r"^#\[cfg\(test\)\]\s+mod \w+ \{.*?^\}", re.DOTALL | re.MULTILINE)
 
 
 def squeezed(data: bytes) -> bytes:
@@ -22,6 +24,19 @@ def is_comment(line: str) -> bool:
     return bool(_COMMENT.match(line) or _WORDS.match(line))
 
 
+def beside_the_code(text: str) -> set[int]:
+    """Return the numbers of the lines in a file's docstrings, and in the tests that it holds."""
+    docstrings = [found for found in _LONG_STRING.finditer(text) if found[1] is not None]
+    numbers: set[int] = set()
+    position = 0
+    first = 1
+    for found in sorted([*docstrings, *_TESTS_IN_THE_FILE.finditer(text)], key=re.Match.start):
+        first += text.count("\n", position, found.start())
+        position = found.start()
+        numbers.update(range(first, first + found[0].count("\n") + 1))
+    return numbers
+
+
 def telling(lines: list[str]) -> list[bytes]:
     """Return those lines of code that could be recognised elsewhere, squeezed and each once."""
     code = [line for line in lines if not is_comment(line) and not _IMPORT.match(line)]
@@ -31,11 +46,10 @@ def telling(lines: list[str]) -> list[bytes]:
 
 def only_in(these: list[str], those: list[str]) -> list[bytes]:
     """Return the telling lines that are not among the others, however those are wrapped."""
-    others = [squeezed(line.encode()) for line in those]
-    ours = telling(these)
-    if squeezed("".join(these).encode()) == b"".join(others):
+    if squeezed("".join(these).encode()) == squeezed("".join(those).encode()):
         return []
-    return [line for line in ours if line not in others]
+    others = {squeezed(line.encode()) for line in those}
+    return [line for line in telling(these) if line not in others]
 
 
 def added_by(hunks: list[Hunk]) -> set[bytes]:

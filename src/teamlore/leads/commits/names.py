@@ -13,6 +13,8 @@ _COMMON_WORDS = frozenset(
 )
 # These are `snake_case`, `camelCase` and `--option`, which no ordinary word looks like.
 _NAME = re.compile(r"(?<![\w-])--[a-z][\w-]+|\b\w*(?:[a-zA-Z]_[a-zA-Z]|[a-z]{2}[A-Z][a-z])\w*")
+# A subject often starts with the part of the project that it is about.
+SCOPE = r"(?:[\w()/,.-]{1,30}!?:\s+|\[[^\]]*\]\s*)"
 _ADDRESS = re.compile(r"https?://\S+")
 
 

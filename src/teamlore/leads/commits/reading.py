@@ -1,13 +1,12 @@
 """Reads the history, newest first, and keeps what it makes of each commit for the next run."""
 
-import re
 import time
 from typing import Any, NamedTuple
 
 from teamlore.citations import causes
 from teamlore.history import commits, reasons
 from teamlore.history.commits import Commit
-from teamlore.leads.commits import diffs
+from teamlore.leads.commits import diffs, reverts
 from teamlore.leads.commits.diffs import Hunk
 from teamlore.leads.search import Search
 from teamlore.model.messages import Message, plural
@@ -18,9 +17,6 @@ _RULES = "1"
 _COMMITS_AT_ONCE = 500
 # A revert says that something was tried and failed, even if it does not say how.
 _STRENGTH_OF_A_BARE_REVERT = 0.25
-
-_REVERTED_ID = re.compile(r"\breverts? (?:commit )?([0-9a-f]{7,64})\b", re.IGNORECASE)
-_REVERTED_SUBJECT = re.compile(r'Revert:? "(.+)"', re.IGNORECASE)
 
 
 class Story(NamedTuple):
@@ -40,11 +36,15 @@ class Story(NamedTuple):
 
 def stories(search: Search) -> list[Story]:
     """Return the stories of the current branch, newest first, and say what could not be read."""
+    if not git.commit_of(search.project):
+        return []
     ids = _commit_ids(search)
     found: list[Story] = []
     unfetched = 0
+    # Half of the time is kept for finding the lines in today's code.
+    deadline = (time.monotonic() + search.deadline) / 2
     for start in range(0, len(ids), _COMMITS_AT_ONCE):
-        if time.monotonic() > search.deadline:
+        if start and time.monotonic() > deadline:
             break
         search.progress("commits", start, len(ids))
         unread = []
@@ -58,15 +58,12 @@ def stories(search: Search) -> list[Story]:
         found += new
         unfetched += lacking
     search.progress("commits", len(ids), len(ids))
-    if ids:
-        _say_what_is_lacking(search, unfetched)
+    _say_what_is_lacking(search, unfetched)
     found = [story for story in found if story.commit.date >= search.since]
     return sorted(found, key=lambda story: (-story.commit.time, story.commit.id))
 
 
 def _commit_ids(search: Search) -> list[str]:
-    if not git.commit_of(search.project):
-        return []
     # A first commit explains nothing, and a shallow clone's oldest ones look like first commits.
     arguments = ["rev-list", "--min-parents=1"]
     if search.since:
@@ -77,8 +74,6 @@ def _commit_ids(search: Search) -> list[str]:
         notice = Message("No commits were read: {reason}.", reason=causes.NO_ANSWER.reason)
         search.project.notify(notice + " " + causes.NO_ANSWER.hint)
         return []
-    if not output:
-        _say_what_is_lacking(search, unfetched=0)
     return output.decode().split()
 
 
@@ -107,7 +102,7 @@ def _story(search: Search, commit: Commit) -> Story | None:
     """Return what the message tells, with no hunks yet."""
     subject, body = reasons.subject_and_body(commit)
     brief = commit._replace(subject=subject, body="")
-    undoes, undone_subject = _undone(search, subject, body)
+    undoes, undone_subject = reverts.undone_by(search.project, subject, body)
     reason = reasons.reason_in(commit)
     if reason:
         return Story(brief, *reason, undoes, undone_subject, [])
@@ -117,20 +112,6 @@ def _story(search: Search, commit: Commit) -> Story | None:
     if len(commit.parents) == 1 and reasons.is_fix(commit):
         return Story(brief, subject, 0.0, True, [], "", [])
     return None
-
-
-def _undone(search: Search, subject: str, body: str) -> tuple[list[str], str]:
-    """Return the ids of the commits that a message says it reverts, and the first one's subject."""
-    named = _REVERTED_ID.findall(f"{subject}\n{body}")
-    undone = []
-    if named:
-        flags = ("--no-walk=unsorted", "--ignore-missing", "--stdin")
-        feed = "".join(f"{commit}\n" for commit in named).encode()
-        undone = commits.log(search.project, *flags, feed=feed)
-    quoted = _REVERTED_SUBJECT.match(subject)
-    if undone:
-        return [commit.id for commit in undone], reasons.subject_and_body(undone[0])[0]
-    return [], quoted[1] if quoted else ""
 
 
 def _key(commit_id: str) -> list[str]:

@@ -1,7 +1,9 @@
 """Finds the fixes that had to be made twice: the same lines, for the same trouble."""
 
+import re
 from collections import defaultdict
 
+from teamlore.history import reasons
 from teamlore.leads.commits import lines, names
 from teamlore.leads.commits.reading import Story
 
@@ -18,7 +20,12 @@ def earlier_fixes(stories: list[Story]) -> dict[str, Story]:
     fixes_by_line: dict[bytes, list[Story]] = defaultdict(list)
     found = {}
     for story in reversed(stories):
-        if not story.is_fix or story.undone_subject or len(story.commit.parents) > 1:
+        # A story's commit has no body, so the subject itself must speak of a fix.
+        if (
+            not reasons.is_fix(story.commit)
+            or story.undone_subject
+            or len(story.commit.parents) > 1
+        ):
             continue
         added = lines.added_by(story.hunks)
         for line in sorted(added | lines.removed_by(story.hunks)):
@@ -33,7 +40,11 @@ def earlier_fixes(stories: list[Story]) -> dict[str, Story]:
 def _is_the_same_trouble(earlier: Story, later: Story) -> bool:
     if later.commit.time - earlier.commit.time < _LEAST_SECONDS_APART:
         return False
-    one = names.words_in(earlier.commit.subject)
-    other = names.words_in(later.commit.subject)
+    one = _trouble(earlier)
+    other = _trouble(later)
     fewest = max(_FEWEST_SHARED_WORDS, _LEAST_SHARE_OF_WORDS * min(len(one), len(other)))
     return len(one & other) >= fewest
+
+
+def _trouble(story: Story) -> set[str]:
+    return names.words_in(re.sub(f"^{names.SCOPE}", "", story.commit.subject))

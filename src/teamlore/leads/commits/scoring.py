@@ -1,4 +1,7 @@
-"""Estimates the chance that a new maintainer would keep a commit's lead, and find it true."""
+"""Estimates the chance that a new maintainer would keep a commit's lead, and find it true.
+
+Each factor is a rough guess at how much less often a lead with that trait is worth keeping.
+"""
 
 import re
 
@@ -9,14 +12,26 @@ from teamlore.leads.commits.standing import Standing
 _SECONDS_IN_A_YEAR = 365 * 24 * 60 * 60
 _LEAST_SHARE_STANDING = 0.4
 _SMALL_CHANGE_LINES = 25
+_FEWEST_NEW_WORDS = 3
 _YEARS_THAT_A_VERSION_LASTS = 3
 
-_PREFIX = r"(?:[\w()/,. -]{1,30}:\s*|\[[^\]]*\]\s*)?"
-_FEATURE = re.compile(rf"feat|{_PREFIX}(?:add|implement|introduc|support|allow|expos|new\b)", re.I)
+_FEATURE = re.compile(
+    rf"feat|{names.SCOPE}?(?:add|implement|introduc|support|allow|expos|provid|enabl|new\b)"
+    r"|.*\b(?:public|improve\w*|better)\b",
+    re.IGNORECASE,
+)
+_REMOVAL = re.compile(rf"{names.SCOPE}?(?:remov|drop|delet)", re.IGNORECASE)
+_ONLY_TIDIER = re.compile(
+    r"\b(?:\w*lint(?:er|ing)?|clippy|mypy|pyright|flake8|type check\w*|readab\w+|cleaner|no need|no longer need\w*)\b",
+    re.IGNORECASE,
+)
+_FOR_A_WHILE = re.compile(
+    r"\b(?:for now|temporar\w+|for the time being|next release|in the future)\b", re.I
+)
 _TIDYING = re.compile(
     r"\b(?:refactor\w*|clean(?:s|ed)? ?up|simplif\w+|renam\w+|tidy|unused|dead code|redundant"
     r"|\w*lint\w*|clippy|mypy|pyright|flake8|shellcheck|warnings?|typing|type (?:hint|annot|check)\w*"
-    r"|annotations?|docs?|docstrings?|documentation|comments?|wording|tests?|deprecat\w+|style)\b",
+    r"|annotations?|docs?|docstrings?|document\w*|man|examples?|logging|messages?|comments?|wording|tests?|deprecat\w+|style)\b",
     re.IGNORECASE,
 )
 _VERSION = re.compile(
@@ -24,7 +39,6 @@ _VERSION = re.compile(
     r"|\.net)\W{0,4}v?\d|\b(?:ie ?\d*|internet explorer|msrv)\b|\b[23]\.x\b",
     re.IGNORECASE,
 )
-_REAPPLIED = re.compile(r'Revert "Revert |Re-?(?:apply|land)\b', re.IGNORECASE)
 
 
 def score(story: Story, standing: Standing, newest: int, is_repeated: bool) -> float:
@@ -37,12 +51,10 @@ def score(story: Story, standing: Standing, newest: int, is_repeated: bool) -> f
 
 def _told(story: Story, is_repeated: bool) -> float:
     """Return what the message is worth."""
-    if _REAPPLIED.match(story.commit.subject):
-        return 0.0
     worth = 0.25 + 0.7 * story.strength
     if is_repeated or (story.undone_subject and story.quote != story.commit.subject):
         worth += 0.1
-    if story.quote == story.commit.subject:
+    if len(names.words_in(story.quote) - names.words_in(story.commit.subject)) < _FEWEST_NEW_WORDS:
         worth *= 0.85
     return min(worth, 0.95)
 
@@ -51,9 +63,9 @@ def _at_stake(story: Story, standing: Standing) -> float:
     """Return how much a newcomer could break without the message."""
     stake = paths.weight(standing.places[0].path)
     subject = story.commit.subject
-    if _TIDYING.search(subject):
+    if _TIDYING.search(subject) or _ONLY_TIDIER.search(story.quote):
         stake *= 0.55
-    elif _FEATURE.match(subject):
+    elif _FEATURE.match(subject) or _REMOVAL.match(subject):
         stake *= 0.7
     elif not story.is_fix:
         stake *= 0.88
@@ -61,6 +73,9 @@ def _at_stake(story: Story, standing: Standing) -> float:
     if size > _SMALL_CHANGE_LINES:
         stake *= (_SMALL_CHANGE_LINES / size) ** 0.15
     said = names.words_in(story.quote)
+    changed = " ".join(line for hunk in story.hunks for line in hunk.added + hunk.removed)
+    if not said & names.words_in(changed):
+        stake *= 0.8
     if len(said & names.words_in(standing.comments)) > len(said) / 2:
         stake *= 0.8
     return stake
@@ -82,6 +97,8 @@ def _still_true(story: Story, standing: Standing, years: float) -> float:
     if years > _YEARS_THAT_A_VERSION_LASTS and _VERSION.search(words):
         return 0.0
     chance = max(0.8, 1 - 0.012 * years)
+    if _FOR_A_WHILE.search(story.quote):
+        chance *= 0.8
     kept = "\n".join(line for hunk in story.hunks for line in hunk.added + hunk.around)
     removed = "\n".join(line for hunk in story.hunks for line in hunk.removed)
     for name in names.names_in(words):

@@ -1,25 +1,22 @@
 """Finds a commit's lines in today's code, through renames, moves and reformatting."""
 
-import bisect
 import functools
-import itertools
 import posixpath
+import time
 from collections import defaultdict
 from typing import NamedTuple
 
 from teamlore.citations import kinds
 from teamlore.leads.commits import diffs, lines, names, paths
+from teamlore.leads.commits.code_file import UNMISTAKABLE_LENGTH, CodeFile
 from teamlore.leads.commits.diffs import Hunk
 from teamlore.leads.commits.reading import Story
 from teamlore.leads.lead import Place
 from teamlore.leads.search import Search
 from teamlore.system import files
 
-# A line this long is the same line even in another file, or inside a longer one.
-_UNMISTAKABLE_LENGTH = 24
 # A line that more files have is an idiom, and does not say where code went.
 _MOST_FILES_WITH_A_LINE = 3
-_MOST_MATCHES = 20
 # How far a hunk's lines may have drifted apart, beyond its own length.
 _DRIFT_LINES = 12
 _REMEMBERED_FILES = 200
@@ -51,32 +48,6 @@ class _Spot(NamedTuple):
     back: int
 
 
-class _File:
-    def __init__(self, data: bytes) -> None:
-        self.text = data.decode(errors="replace")
-        self.lines = self.text.split("\n")
-        rows = lines.squeezed(data).split(b"\n")
-        self._joined = b"".join(rows)
-        self._starts = [0, *itertools.accumulate(map(len, rows))]
-
-    def numbers_of(self, line: bytes) -> list[int]:
-        """Return where a squeezed line starts, even if it is now wrapped or joined."""
-        numbers: list[int] = []
-        start = self._joined.find(line)
-        while start >= 0 and len(numbers) < _MOST_MATCHES:
-            end = start + len(line)
-            number = bisect.bisect_right(self._starts, start)
-            is_whole = self._is_a_start(start) and self._is_a_start(end)
-            if is_whole or len(line) >= _UNMISTAKABLE_LENGTH:
-                if not lines.is_comment(self.lines[number - 1].strip()):
-                    numbers.append(number)
-            start = self._joined.find(line, end)
-        return numbers
-
-    def _is_a_start(self, position: int) -> bool:
-        return self._starts[bisect.bisect_left(self._starts, position)] == position
-
-
 class Today:
     """The checkout's code, with an index of only the lines that these hunks ask about."""
 
@@ -90,6 +61,8 @@ class Today:
         code = [path for path in search.tree.files if kinds.family(path) in families]
         for path in filter(paths.weight, code):
             self._paths_by_name[posixpath.basename(path)].append(path)
+            if time.monotonic() > search.deadline:
+                continue  # Only code that has moved to a file with another name is missed.
             for line in wanted.intersection(lines.squeezed(self._read(path)).split(b"\n")):
                 self._paths_by_line[line].append(path)
 
@@ -104,7 +77,10 @@ class Today:
         ranked = []
         new_total = around_total = back_total = 0
         for hunk in story.hunks:
+            homes = self._homes(hunk)
             new = [line for line in lines.telling(hunk.added) if line in own]
+            for home in homes[:1]:
+                new = [line for line in new if not self._file(home).has_beside_the_code(line)]
             old = [line for line in lines.telling(hunk.removed) if line in taken_out]
             if not new and (own or not old):
                 continue
@@ -112,7 +88,7 @@ class Today:
             new_total += len(new)
             around_total += len(around)
             back_total += len(old)
-            spots = [self._spot(path, hunk, new, around, old) for path in self._homes(hunk)]
+            spots = [self._spot(path, hunk, new, around, old) for path in homes]
             found = [spot for spot in spots if spot]
             if found:
                 spot = max(found, key=lambda spot: spot.new + spot.around)
@@ -121,14 +97,14 @@ class Today:
         if not ranked:
             return None
         best = [spot for _, spot in sorted(ranked, key=lambda pair: pair[0], reverse=True)]
-        homes = dict.fromkeys(spot.place.path for spot in best)
+        changed = dict.fromkeys(spot.place.path for spot in best)
         return Standing(
             places=tuple(spot.place for spot in best),
             share=sum(spot.new for spot in best) / new_total if new_total else None,
             share_around=sum(spot.around for spot in best) / around_total if around_total else 1.0,
             share_back=sum(spot.back for spot in best) / max(1, back_total),
             comments=self._comments_at(best[0].place),
-            text="\n".join(self._file(path).text for path in homes),
+            text="\n".join(self._file(path).text for path in changed),
         )
 
     def _homes(self, hunk: Hunk) -> list[str]:
@@ -164,7 +140,7 @@ class Today:
         rarest = min(anchors, key=lambda line: (len(numbers[line]), -len(line)))
         centre = max(numbers[rarest], key=lambda number: len(near(number, new + around)))
         is_alone = len(near(centre, new + around)) == 1
-        is_unmistakable = len(numbers[rarest]) == 1 and len(rarest) >= _UNMISTAKABLE_LENGTH
+        is_unmistakable = len(numbers[rarest]) == 1 and len(rarest) >= UNMISTAKABLE_LENGTH
         if is_alone and not (new and is_unmistakable):
             return None
         own = near(centre, new or around)
@@ -182,8 +158,8 @@ class Today:
         nearby = [line.strip() for line in self._file(place.path).lines[start : place.last]]
         return " ".join(filter(lines.is_comment, nearby))
 
-    def _read_file(self, path: str) -> _File:
-        return _File(self._read(path))
+    def _read_file(self, path: str) -> CodeFile:
+        return CodeFile(self._read(path))
 
     def _read(self, path: str) -> bytes:
         """Return a file's bytes, or none if it is generated. `Worktree` would keep them all."""
@@ -198,4 +174,4 @@ class Today:
 
 def _unmistakable(hunk: Hunk) -> list[bytes]:
     telling = lines.telling(hunk.added) or lines.telling(hunk.around)
-    return [line for line in telling if len(line) >= _UNMISTAKABLE_LENGTH]
+    return [line for line in telling if len(line) >= UNMISTAKABLE_LENGTH]
