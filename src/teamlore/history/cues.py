@@ -24,9 +24,9 @@ _KINDS = {
     ),
     "purpose": (
         0.3,
-        r"so that|in order (?:to|for)|(?:to|this|which|that|and) (?:avoid|prevent|ensure|guarantee)s?"
-        r"|, so|so (?:we|it|the|they)|to (?:preserve|keep|make sure)|therefore|hence|thus|this way|that way|as a result"
-        r"|(?:this|which|that) mean[st]|avoiding|preventing",
+        r"so that|, so|so (?:we|it|the|they)|therefore|hence|thus|this way|that way|as a result"
+        r"|(?:to|this|which|that|and) (?:avoid|prevent|ensure|guarantee)s?|in order (?:to|for)"
+        r"|to (?:preserve|keep|make sure)|(?:this|which|that) mean[st]|avoiding|preventing",
     ),
     "rule": (
         0.3,

@@ -20,7 +20,8 @@ _ROUTINE = re.compile(
     r"""
     ^(?:[\w()/ -]{1,24}:\s*|\[[^\]]*\]\s*)?
     (?:bump\w*\b | (?:prepare\ (?:for\ )?)?(?:release|version)\ v?\d | v?\d+\.\d+\S*$
-      | (?:update|upgrade)\w*\ (?:\S+\ (?:from|to)\ v?\d|(?:the\ )?(?:change\ ?log|dependencies|deps))
+      | (?:update|upgrade)\w*\ \S+\ (?:from|to)\ v?\d
+      | (?:update|upgrade)\w*\ (?:the\ )?(?:change\ ?log|dependencies|deps)
       | (?:re)?format(?:ting)?(?:\ code|\ with\b|$) | merge\ (?:remote-tracking\ )?(?:branch|tag)\b)
     | \b(?:typos?|spelling|grammar|release\ notes|gofmt|rustfmt|autoupdate)\b
     | ^(?:style|release|(?:chore|build)\((?:deps|release)[\w-]*\)):
@@ -30,7 +31,8 @@ _ROUTINE = re.compile(
 _PULL_REQUEST = re.compile(r"Merge pull request #\d+|Merge branch '.*' into '")
 _FIX = re.compile(
     r"\b(?:(?:bug|hot)?fix(?:e[sd]|ing)?|bug|revert\w*|regression|work ?around|avoid\w*"
-    r"|prevent\w*|don'?t|do not|never|correct(?:ly)?|properly|ensure|guard|restore|tolerate|handle|stop)\b",
+    r"|prevent\w*|don'?t|do not|never|correct(?:ly)?|properly|ensure|guard"
+    r"|restore|tolerate|handle|stop)\b",
     re.IGNORECASE,
 )
 _FEATURE = re.compile(r"(?:[\w/ -]{1,24}:\s*|\[[^\]]*\]\s*)?(?:feat|add|implement|introduc)", re.I)

@@ -1,6 +1,7 @@
 """Puts leads in the inbox, each as a record that quotes its source."""
 
 import dataclasses
+import re
 
 from teamlore.leads.lead import KEY_PREFIX, Lead
 from teamlore.model.errors import TeamloreError
@@ -11,6 +12,12 @@ from teamlore.system.project import Project
 
 # After one of these no further lead could be proposed either.
 _STOPS_ALL = ("inbox-full", "busy", "read-only", "read-only-shelf", "disk-full", "write-failed")
+# After a code span, which is text already: what would make a link, a picture, a tag or a heading.
+_MARKUP = re.compile(
+    r"(?P<code>(?<!`)(?P<ticks>`++)[^`\n]++(?P=ticks)(?!`))"
+    r"|\\(?=[^\w\s])|(?<=\[)\[|(?<=\])[(:]|<(?=[A-Za-z/!?])|^#(?=#* )",
+    re.MULTILINE,
+)
 
 
 def propose_all(project: Project, leads: list[Lead]) -> list[Lead]:
@@ -32,12 +39,17 @@ def propose_all(project: Project, leads: list[Lead]) -> list[Lead]:
     return proposed
 
 
+def _as_text(words: str) -> str:
+    """Escape a stranger's words, so that Markdown shows them as they were written."""
+    return _MARKUP.sub(lambda found: found["code"] or "\\" + found[0], words)
+
+
 def _draft(lead: Lead) -> Draft:
-    quoted = "\n".join(f"> {line}".rstrip() for line in lead.quote.split("\n"))
+    quoted = "\n".join(f"> {line}".rstrip() for line in _as_text(lead.quote).split("\n"))
     return Draft(
         title=lead.title,
         type=lead.type,
-        body="\n\n".join(part for part in (quoted, lead.note) if part),
+        body="\n\n".join(part for part in (quoted, _as_text(lead.note)) if part),
         cites=lead.cites,
         errors=lead.errors,
         sources=[lead.source, KEY_PREFIX + lead.key],

@@ -4,13 +4,12 @@ import re
 
 _WORD = re.compile(r"[A-Z]?[a-z]{3,}|[A-Z]{3,}(?![a-z])")
 _STEM_LETTERS = 5
-_COMMON_WORDS = frozenset(
-    """
+_COMMON = """
     the and for with when that this from not are was use but into should does have has can will
     its all only also now than then there which would been being were more some any you don
     fix fixes fixed fixin bug issue close make add added remov updat handl case corre prope again
-    """.split()
-)
+"""
+_COMMON_WORDS = frozenset(_COMMON.split())
 # These are `snake_case`, `camelCase` and `--option`, which no ordinary word looks like.
 _NAME = re.compile(r"(?<![\w-])--[a-z][\w-]+|\b\w*(?:[a-zA-Z]_[a-zA-Z]|[a-z]{2}[A-Z][a-z])\w*")
 # A subject often starts with the part of the project that it is about.

@@ -9,6 +9,7 @@ from teamlore.history.commits import Commit
 from teamlore.leads.commits import diffs, reverts
 from teamlore.leads.commits.diffs import Hunk
 from teamlore.leads.search import Search
+from teamlore.model import secrets
 from teamlore.model.messages import Message, plural
 from teamlore.system import git
 
@@ -92,7 +93,7 @@ def _read(search: Search, ids: list[str]) -> tuple[list[Story], int]:
     found = []
     for story in promising:
         if story.commit.id in hunks:
-            whole = story._replace(hunks=hunks[story.commit.id])
+            whole = _without_secrets(story._replace(hunks=hunks[story.commit.id]))
             search.cache.put(_key(story.commit.id), list(whole))
             found.append(whole)
     return found, len(promising) - len(found)
@@ -112,6 +113,26 @@ def _story(search: Search, commit: Commit) -> Story | None:
     if len(commit.parents) == 1 and reasons.is_fix(commit):
         return Story(brief, subject, 0.0, True, [], "", [])
     return None
+
+
+def _without_secrets(story: Story) -> Story:
+    """Keep them out of the cache, which would outlast their removal from the history."""
+    hunks = [
+        Hunk(hunk.path, _redacted(hunk.added), _redacted(hunk.removed), _redacted(hunk.around))
+        for hunk in story.hunks
+    ]
+    return story._replace(
+        commit=story.commit._replace(subject=secrets.scrubbed(story.commit.subject)),
+        quote=secrets.scrubbed(story.quote),
+        undone_subject=secrets.scrubbed(story.undone_subject),
+        hunks=hunks,
+    )
+
+
+def _redacted(lines: list[str]) -> list[str]:
+    if not lines:
+        return []
+    return secrets.redacted("\n".join(lines)).split("\n")
 
 
 def _key(commit_id: str) -> list[str]:

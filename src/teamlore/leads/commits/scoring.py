@@ -21,18 +21,18 @@ _FEATURE = re.compile(
     re.IGNORECASE,
 )
 _REMOVAL = re.compile(rf"{names.SCOPE}?(?:remov|drop|delet)", re.IGNORECASE)
+_CHECKERS = r"\w*lint(?:er|ing|s)?|clippy|mypy|pyright|flake8|shellcheck|type check\w*"
 _ONLY_TIDIER = re.compile(
-    r"\b(?:\w*lint(?:er|ing)?|clippy|mypy|pyright|flake8|type check\w*|readab\w+|cleaner|no need|no longer need\w*)\b",
+    rf"\b(?:{_CHECKERS}|readab\w+|cleaner|no need|no longer need\w*)\b", re.IGNORECASE
+)
+_TIDYING = re.compile(
+    rf"\b(?:{_CHECKERS}|refactor\w*|clean(?:s|ed)? ?up|simplif\w+|renam\w+|tidy|unused|dead code"
+    r"|redundant|warnings?|typing|type hint\w*|annotations?|docs?|docstrings?|document\w*|man"
+    r"|examples?|logging|messages?|comments?|wording|tests?|deprecat\w+|style)\b",
     re.IGNORECASE,
 )
 _FOR_A_WHILE = re.compile(
-    r"\b(?:for now|temporar\w+|for the time being|next release|in the future)\b", re.I
-)
-_TIDYING = re.compile(
-    r"\b(?:refactor\w*|clean(?:s|ed)? ?up|simplif\w+|renam\w+|tidy|unused|dead code|redundant"
-    r"|\w*lint\w*|clippy|mypy|pyright|flake8|shellcheck|warnings?|typing|type (?:hint|annot|check)\w*"
-    r"|annotations?|docs?|docstrings?|document\w*|man|examples?|logging|messages?|comments?|wording|tests?|deprecat\w+|style)\b",
-    re.IGNORECASE,
+    r"\b(?:for now|temporar\w+|for the time being|next release|in the future)\b", re.IGNORECASE
 )
 _VERSION = re.compile(
     r"\b(?:python|py|pypy|go|golang|rustc?|node(?:\.?js)?|ruby|java|jdk|php|perl|gcc|clang|msvc"
@@ -105,7 +105,7 @@ def _still_true(story: Story, standing: Standing, years: float) -> float:
         if name in standing.text:
             continue
         if name in kept:
-            chance *= 0.45
+            chance *= 0.35
         elif name not in removed and years > 1:
             # It was never in these lines, so it may be another file's or another project's.
             chance *= 0.93

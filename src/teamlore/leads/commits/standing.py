@@ -173,5 +173,5 @@ class Today:
 
 
 def _unmistakable(hunk: Hunk) -> list[bytes]:
-    telling = lines.telling(hunk.added) or lines.telling(hunk.around)
+    telling = lines.telling(hunk.added + hunk.around)
     return [line for line in telling if len(line) >= UNMISTAKABLE_LENGTH]
