@@ -113,6 +113,12 @@ def test_settings_odd_names_and_huge_files_change_nothing(story):
     assert story.leads()[0]["cites"] == [f"{path}#upload"]
 
 
+def test_a_file_that_outgrew_the_limit_is_not_said_to_be_lacking(story):
+    story.change(story.after + "ROW = 'a generated row'\n" * 50_000, f"Fix it\n\n{story.why}")
+    done = story.repo.run("learn", "--from", "commits")
+    assert (done.stdout, done.stderr) == ("There are no new leads.\n", "")
+
+
 def test_a_shallow_clone_says_what_it_lacks(story, tmp_path):
     source = story.fix()
     clone = story.repo.clone(tmp_path / "clone", "--depth=1")

@@ -63,7 +63,7 @@ def test_leads_wait_in_the_inbox_in_pull_request_mode(story):
         ("serena", ".serena"),
         ("team", "docs"),
         ("keeper", "memory"),
-        ("mk", ".meowkit"),
+        ("mk", ".claude/memory"),
     ],
 )
 def test_an_accepted_lead_does_not_come_to_a_teammate(story, tmp_path, shelf, folder):

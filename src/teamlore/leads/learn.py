@@ -27,7 +27,9 @@ USUAL_SOURCES = ("commits",)
 USUAL_LIMIT = 20
 
 # Each lead about a file makes the next count this much, so that no file fills the list.
-_SAME_FILE_DISCOUNT = 0.88
+_SAME_FILE_DISCOUNT = 0.94
+# Some projects are mostly one file, and its good leads must still beat the others' weak ones.
+_DEEPEST_DISCOUNT = 0.8
 # Two leads whose places are this close tell one story, as a comment and the commit that added it.
 _SAME_PLACE_LINES = 2
 
@@ -101,7 +103,7 @@ def _best_first(candidates: list[Candidate]) -> list[Candidate]:
         score = candidate.score
         if candidate.places:
             path = candidate.places[0].path
-            score *= _SAME_FILE_DISCOUNT ** leads_by_file[path]
+            score *= max(_DEEPEST_DISCOUNT, _SAME_FILE_DISCOUNT ** leads_by_file[path])
             leads_by_file[path] += 1
         ranked.append((score, candidate))
     ranked.sort(key=lambda pair: -pair[0])

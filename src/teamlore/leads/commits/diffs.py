@@ -17,7 +17,7 @@ _MOST_LINES = 400
 LARGEST_FILE_BYTES = 1_000_000
 _LONGEST_LINE = 400
 # A patch is never much larger than the files that it compares.
-_BYTES_AT_ONCE = 30_000_000
+_BYTES_AT_ONCE = 16_000_000
 
 # Unlike `git log`, this command takes no notice of a person's settings for diffs.
 _DIFF = ("diff-tree", "--stdin", "-r", "--ignore-submodules")
@@ -45,12 +45,14 @@ def read(project: Project, clone: Clone, commits: list[Commit]) -> dict[str, lis
         blobs = versions.get(commit.id)
         if blobs is None or not all(blob in sizes for blob in blobs):
             continue
-        if not any(paths.weight(path) for path in blobs.values()):
+        usable = {blob: path for blob, path in blobs.items() if sizes[blob] <= LARGEST_FILE_BYTES}
+        size = sum(sizes[blob] for blob in usable)
+        if size > _BYTES_AT_ONCE or not any(paths.weight(path) for path in usable.values()):
             hunks[commit.id] = []
             continue
         batch.append(commit)
-        too_large.update(path for blob, path in blobs.items() if sizes[blob] > LARGEST_FILE_BYTES)
-        batch_bytes += sum(sizes[blob] for blob, path in blobs.items() if path not in too_large)
+        too_large.update(path for blob, path in blobs.items() if blob not in usable)
+        batch_bytes += size
         if batch_bytes > _BYTES_AT_ONCE:
             hunks.update(_patches(project, batch, too_large))
             batch = []

@@ -10,7 +10,13 @@ _SHORTEST_TELLING_LINE = 11
 _COMMENT = re.compile(r'#(?!\[|if|define|include)|//|/\*|\*(?:[ /]|$)|-- |"""|" |<!--|\.\. |:param')
 _IMPORT = re.compile(r'(?:import|use|using|#include) |from \S+ import |"[\w./-]+"$')
 # A line of a docstring has no mark of its own, but reads as words.
-_WORDS = re.compile(r"(?:[A-Za-z`][\w`'.,-]* ){6}[^=]*[^:;{]$|[A-Z][a-z]* (?:\S+ ){2,}\w+\.$")
+_WORDS = re.compile(
+    r"""
+    (?:[A-Za-z`][\w`'.,-]*\ ){6}[^=]*[^:;{]$
+    | (?!return|assert|yield|raise|and\b|or\b|if\b|unless)(?:[A-Za-z`:][\w`'.,:~-]*\ ){3,}[\w`'.,]+$
+    """,
+    re.VERBOSE,
+)
 _LONG_STRING = re.compile(r'(^[ \t]*r?)?""".*?"""', re.DOTALL | re.MULTILINE)
 _TESTS_IN_THE_FILE = re.compile(r"^#\[cfg\(test\)\]\s+mod \w+ \{.*?^\}", re.DOTALL | re.MULTILINE)
 

@@ -11,6 +11,8 @@ from teamlore.leads.commits.standing import Standing
 
 _SECONDS_IN_A_YEAR = 365 * 24 * 60 * 60
 _LEAST_SHARE_STANDING = 0.4
+# The doubts overlap, so their product alone is too low for the weaker leads.
+_LUCK = 0.07
 _SMALL_CHANGE_LINES = 25
 _FEWEST_NEW_WORDS = 3
 _YEARS_THAT_A_VERSION_LASTS = 3
@@ -46,7 +48,9 @@ def score(story: Story, standing: Standing, newest: int, is_repeated: bool) -> f
     years = (newest - story.commit.time) / _SECONDS_IN_A_YEAR
     chance = _told(story, is_repeated) * _at_stake(story, standing)
     chance *= _still_stands(standing) * _still_true(story, standing, years)
-    return round(chance, 3)
+    if not chance:
+        return 0.0
+    return round(_LUCK + (1 - _LUCK) * chance, 3)
 
 
 def _told(story: Story, is_repeated: bool) -> float:
@@ -105,8 +109,8 @@ def _still_true(story: Story, standing: Standing, years: float) -> float:
         if name in standing.text:
             continue
         if name in kept:
-            chance *= 0.35
-        elif name not in removed and years > 1:
+            return 0.0
+        if name not in removed and years > 1:
             # It was never in these lines, so it may be another file's or another project's.
             chance *= 0.93
     return chance
