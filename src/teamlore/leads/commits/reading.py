@@ -1,5 +1,6 @@
 """Reads the history, newest first, and keeps what it makes of each commit for the next run."""
 
+import itertools
 import time
 from typing import Any, NamedTuple
 
@@ -92,11 +93,14 @@ def _read(search: Search, ids: list[str]) -> tuple[list[Story], int]:
     hunks = diffs.read(search.project, search.tree.clone, [story.commit for story in promising])
     found = []
     for story in promising:
-        if story.commit.id in hunks:
-            whole = _without_secrets(story._replace(hunks=hunks[story.commit.id]))
+        changed = hunks.get(story.commit.id)
+        if changed or (changed is not None and story.undoes):
+            whole = _without_secrets(story._replace(hunks=changed))
             search.cache.put(_key(story.commit.id), list(whole))
             found.append(whole)
-    return found, len(promising) - len(found)
+        elif changed is not None:
+            search.cache.put(_key(story.commit.id), [])
+    return found, len(promising) - len(hunks)
 
 
 def _story(search: Search, commit: Commit) -> Story | None:
@@ -117,22 +121,28 @@ def _story(search: Search, commit: Commit) -> Story | None:
 
 def _without_secrets(story: Story) -> Story:
     """Keep them out of the cache, which would outlast their removal from the history."""
-    hunks = [
-        Hunk(hunk.path, _redacted(hunk.added), _redacted(hunk.removed), _redacted(hunk.around))
-        for hunk in story.hunks
-    ]
+    subject = secrets.scrubbed(story.commit.subject)
+    quote = secrets.scrubbed(story.quote) if story.strength else subject
     return story._replace(
-        commit=story.commit._replace(subject=secrets.scrubbed(story.commit.subject)),
-        quote=secrets.scrubbed(story.quote),
-        undone_subject=secrets.scrubbed(story.undone_subject),
-        hunks=hunks,
+        commit=story.commit._replace(subject=subject),
+        quote=quote,
+        undone_subject=story.undone_subject and secrets.scrubbed(story.undone_subject),
+        hunks=_redacted(story.hunks),
     )
 
 
-def _redacted(lines: list[str]) -> list[str]:
-    if not lines:
-        return []
-    return secrets.redacted("\n".join(lines)).split("\n")
+def _redacted(hunks: list[Hunk]) -> list[Hunk]:
+    """Scan all the lines as one text, which is much quicker. Redacting keeps their number."""
+    text = "\n".join(line for hunk in hunks for line in hunk.added + hunk.removed + hunk.around)
+    lines = iter(secrets.redacted(text).split("\n"))
+
+    def next_lines(old: list[str]) -> list[str]:
+        return list(itertools.islice(lines, len(old)))
+
+    return [
+        Hunk(hunk.path, next_lines(hunk.added), next_lines(hunk.removed), next_lines(hunk.around))
+        for hunk in hunks
+    ]
 
 
 def _key(commit_id: str) -> list[str]:
