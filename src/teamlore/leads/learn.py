@@ -23,7 +23,7 @@ from teamlore.system.project import Project
 
 SOURCES = ("commits", "comments", "reviews", "transcripts")
 # Reviews need the network and the person's account, so they are read only when named.
-USUAL_SOURCES = ("commits",)
+USUAL_SOURCES = ("commits", "comments", "transcripts")
 USUAL_LIMIT = 20
 
 # Each lead about a file makes the next count this much, so that no file fills the list.
