@@ -108,6 +108,9 @@ def test_a_warm_search_loads_no_parser(repo):
 
 def test_the_demo_runs_the_story_and_leaves_nothing(repo):
     steps = json.loads(repo.run("demo", "--json").stdout)["steps"]
+    init, learn, _, told, *_ = steps
+    assert "teamlore init" in init["command"] and "teamlore learn" in learn["command"]
+    assert all("Fix double charges" in step["output"] for step in (init, learn, told))
     assert any("replaces “Retry ledger writes when busy”" in step["output"] for step in steps)
     assert repo.files() == {}
 

@@ -95,7 +95,7 @@ def line(
     text = "- " + heading(record.title, record.id, states, graph.is_disputed(db, record))
     has_code = any(f"\n{start}" in f"\n{detail}" for start in _LAID_OUT) or "```" in detail
     if detail and detail != record.title and not has_code:
-        text += ": " + " ".join(detail.split())
+        text += ": " + _on_one_line(detail)
     if held := held_to.sentence(db, record):
         if not text.endswith((".", "!", "?", "…")):
             text += "."
@@ -111,6 +111,14 @@ def line(
     if has_code:
         lines += detail.expandtabs(4).split("\n")
     return _QUOTED_LINE.join(as_line(one) for one in lines)
+
+
+def _on_one_line(detail: str) -> str:
+    """There the marks of a quotation would read as "greater than", so they are left out."""
+    words = []
+    for one in detail.split("\n"):
+        words += f"{one} ".removeprefix("> ").split()
+    return " ".join(words)
 
 
 def is_plain(name: str) -> bool:

@@ -21,6 +21,10 @@ class Ledger:
         db.execute("INSERT INTO entries VALUES (?, ?)", entry)
         db.commit()
 """,
+    "src/charge.py": """\
+def charge(gateway, order):
+    return gateway.post(order.total, retries=3)
+""",
     ".serena/memories/release_steps.md": """\
 # Release steps
 
@@ -36,6 +40,10 @@ tags: [sqlite]
 When the database is locked, ledger writes sleep and retry three times.
 """,
 }
+_FIX = (
+    "Fix double charges on a retry\n\nA charge must carry the order's idempotency_key,"
+    " because the gateway otherwise bills each retry again."
+)
 
 
 @options.command("demo")
@@ -43,21 +51,34 @@ def demo_command() -> None:
     """See teamlore at work in a scratch repository."""
     with tempfile.TemporaryDirectory(prefix="teamlore-demo-", ignore_cleanup_errors=True) as folder:
         demo = _Demo(Path(folder))
+        _show_the_first_day(demo)
         _show_review(demo)
         _show_citations(demo)
         _show_upkeep(demo)
-    closing = (
-        "The scratch repository is gone."
-        ' In your own, start with: teamlore add "TITLE" --body "TEXT"'
-    )
+    closing = "The scratch repository is gone. In your own, start with: teamlore init"
     output.result({"steps": demo.steps}, ["", closing])
 
 
+def _show_the_first_day(demo: "_Demo") -> None:
+    fixed = _SAMPLE["src/charge.py"].replace("retries=3", "retries=3, idempotency_key=order.id")
+    demo.write("src/charge.py", fixed)
+    demo.commit(_FIX)
+
+    demo.tell("`init` connects a coding agent, and ends with what the history already knows.")
+    demo.run("teamlore init --host claude --yes", shown_from="Changed ")
+    demo.commit("Set up teamlore")
+
+    demo.tell("Those leads go to the inbox. A person accepts or rejects each with one key.")
+    demo.run("teamlore learn --propose")
+    demo.run("teamlore review", typed="a\n")
+
+    demo.tell("From now on a hook tells the agent, with a prompt that the record bears on.")
+    demo.run("teamlore brief 'drop the idempotency key from gateway charges'")
+    demo.run("teamlore brief 'rename this variable'")
+
+
 def _show_review(demo: "_Demo") -> None:
-    demo.tell(
-        "This repository has a record in lore/ and a memory that Serena wrote."
-        " There is nothing to set up."
-    )
+    demo.tell("This repository also has a memory that Serena wrote. It is read where it is.")
     demo.run("teamlore search 'why was the deploy rejected'")
 
     demo.tell(
@@ -77,13 +98,6 @@ def _show_review(demo: "_Demo") -> None:
 
     demo.tell("A search for the old wording now finds the replacement.")
     demo.run("teamlore search 'sleep and retry three times'")
-
-    demo.tell(
-        "An agent need not ask."
-        " After `teamlore init`, a hook adds this to a prompt that it bears on."
-    )
-    demo.run("teamlore brief 'make the ledger writes faster'")
-    demo.run("teamlore brief 'rename this variable'")
 
     demo.tell("Records are plain files, ready to commit with the code.")
     demo.run("git status --short --untracked-files")
@@ -142,9 +156,9 @@ class _Demo:
         self._execute("git config user.email dev@example.com")
         self.commit()
 
-    def commit(self) -> None:
+    def commit(self, message: str = "Record what we learned") -> None:
         self._execute("git add .")
-        self._execute("git commit --quiet --message 'Record what we learned'")
+        self._execute(f"git commit --quiet --message {shlex.quote(message)}")
 
     def write(self, path: str, text: str) -> None:
         (self.root / path).parent.mkdir(parents=True, exist_ok=True)
@@ -157,9 +171,12 @@ class _Demo:
             output.say([""])
         output.say([styled(f"# {text}", "strong")])
 
-    def run(self, command: str, typed: str = "", status: int = 0) -> None:
-        """Run a command, and show it with its output."""
+    def run(self, command: str, typed: str = "", status: int = 0, shown_from: str = "") -> None:
+        """Run a command, and show it with its output, or with the end of that."""
         printed = self._execute(command, typed, status)
+        start = printed.find(f"\n{shown_from}")
+        if shown_from and start > 0:
+            printed = "…" + printed[start:]
         quoted = shlex.join(shlex.split(command))
         self.steps.append({"command": quoted, "output": printed})
         if output.is_text():
