@@ -38,7 +38,7 @@ def choose(
 
     A prompt comes with its `weighing`.
     """
-    allowed = query.Filter().as_delivered(checker.project)
+    allowed = request.allowed(checker.project)
     seen = set(request.seen)
     if request.kind == "start":
         candidates = _for_the_start(checker, db, request)
@@ -73,7 +73,9 @@ def _for_the_start(
     """Return the records that always apply, and those about the request's files."""
     about_files = [match.record for match in _matches(checker, db, request)]
     records = query.urgent(db) + about_files + query.conventions(db) + query.open_todos(db)
-    records.sort(key=lambda record: record.is_mounted)
+    # Rules come after the team's own records, and first those that apply to all work.
+    records = query.always_on_rules(db) + records
+    records.sort(key=lambda record: (record.is_mounted, record.is_a_rule))
     return [Choice(record, {}) for record in records]
 
 
@@ -87,7 +89,7 @@ def _for_a_prompt(
     for record in [*about_it[:1], *about_its_files, *about_it[1:]]:
         if all(choice.record != record for choice in choices):
             choices.append(Choice(record, weighing.weights))
-    allowed = query.Filter().as_delivered(checker.project)
+    allowed = request.allowed(checker.project)
     admitted = [choice for choice in choices if allowed.admits(choice.record)]
     return _without_mounted_copies(admitted)[:_MOST_RECORDS_FOR_A_PROMPT]
 

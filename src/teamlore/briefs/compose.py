@@ -29,7 +29,8 @@ class Brief:
 
     `lines` maps each chosen record's id to its text, in order. `marks` has the names of the marks
     that sending a record leaves. `omitted` counts the records that did not fit.
-    At the start, `total` counts all live records. `problem` says why a part is missing.
+    At the start, `total` counts the live records that the host lacks.
+    `problem` says why a part is missing.
     """
 
     def __init__(
@@ -149,7 +150,7 @@ def weighing_for(
 ) -> Weighing | None:
     if request.kind != "prompt":
         return None
-    allowed = query.Filter().as_delivered(checker.project)
+    allowed = request.allowed(checker.project)
     return for_prompt.weighed(checker, db, request.text, allowed)
 
 
@@ -181,7 +182,9 @@ def compose_weighed(
         for choice in choices:
             brief.marks.setdefault(choice.record.id, [sent_for("gate", choice.record.id)])
     if request.kind == "start":
-        brief.total = query.count_live(db)
+        allowed = request.allowed(checker.project)
+        rules = [rule for rule in query.rules(db) if allowed.admits(rule)]
+        brief.total = query.count_live_without_rules(db) + len(rules)
     return brief
 
 

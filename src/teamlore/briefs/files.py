@@ -44,14 +44,22 @@ def concerning(
     matches: dict[str, FileMatch] = {}
     for relation, records_and_files in closest_first.items():
         for record, file in records_and_files:
-            if record.id not in matches:
+            if record.id not in matches and not record.copy_on:
                 matches[record.id] = FileMatch(record, relation, file, checker.freshness(record))
-    by_id = sorted(matches.values(), key=lambda match: match.record.id)
-    return sorted(by_id, key=_importance, reverse=True)
+    in_order = sorted(matches.values(), key=_usual_order)
+    return sorted(in_order, key=_importance, reverse=True)
 
 
-def _importance(match: FileMatch) -> tuple[bool, float, str]:
-    return not match.record.is_mounted, match.score, match.record.date or ""
+def _usual_order(match: FileMatch) -> tuple[str, int]:
+    """Records go by id, but the sections of an instruction file as they stand in it."""
+    if match.record.is_a_rule:
+        return match.record.path, match.record.line
+    return match.record.id, 0
+
+
+def _importance(match: FileMatch) -> tuple[bool, bool, float, str]:
+    record = match.record
+    return not record.is_mounted, not record.is_a_rule, match.score, record.date or ""
 
 
 def _citing(

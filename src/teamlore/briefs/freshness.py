@@ -68,7 +68,7 @@ class FreshnessChecker:
 
     def doubts(self, db: sqlite3.Connection, record: IndexedRecord) -> list[Doubt]:
         """Return the evidence that a live record of this repository has stopped being true."""
-        if record.is_retired or not record.is_in_this_repository:
+        if record.is_retired or not (record.is_in_this_repository or record.is_a_rule):
             return []
         if record not in self._doubts:
             self._doubts[record] = self._doubts_about(claim_of(db, record))

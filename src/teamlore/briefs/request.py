@@ -3,6 +3,7 @@
 import zlib
 from collections.abc import Collection, Sequence
 
+from teamlore.index.query import Filter
 from teamlore.system.project import Project
 
 # Every host takes at least this much from one hook call: 10,000 characters, or 2,500 tokens.
@@ -22,6 +23,7 @@ class Request:
     `text` is the prompt or the tool's output, and `echoed` is input that the output may repeat.
     `edits` has the steps of `hosts.edits` for each path at the gate.
     `seen` holds the marks that earlier briefs have left in the agent's context.
+    `host` names the agent's program, which is not sent the rules that it loads by itself.
     """
 
     def __init__(
@@ -34,6 +36,7 @@ class Request:
         body_budget: int = 0,
         echoed: str = "",
         edits: dict[str, list[list[str]]] | None = None,
+        host: str = "",
     ):
         self.kind = kind
         self.budget = budget
@@ -43,6 +46,12 @@ class Request:
         self.body_budget = body_budget or budget
         self.echoed = echoed
         self.edits = edits or {}
+        self.host = host
+
+    def allowed(self, project: Project) -> Filter:
+        """Return the filter for the records that this agent may be sent."""
+        folder = project.relative(project.directory) or ""
+        return Filter(host=self.host, folder=folder).as_delivered(project)
 
 
 def budget_for(project: Project, kind: str) -> int:

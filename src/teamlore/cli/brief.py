@@ -8,6 +8,7 @@ from teamlore.briefs import relevance
 from teamlore.cli import options, output
 from teamlore.cli.styles import joined, styled
 from teamlore.cli.words import _
+from teamlore.hosts.contract import HOSTS
 from teamlore.index.excerpts import shortened
 from teamlore.lookup import brief
 from teamlore.model.errors import UsageError
@@ -21,7 +22,12 @@ _LONGEST_QUESTION = 300
 @click.argument("prompt", nargs=-1)
 @click.option("--budget", type=options.Number(1), metavar="N", help="At most about N tokens.")
 @click.option("--explain", is_flag=True, help="With a PROMPT, show why it speaks or stays silent.")
-def brief_command(prompt: Sequence[str], budget: int | None, explain: bool) -> None:
+@click.option(
+    "--host", type=click.Choice(HOSTS), help="Leave out the rules that this host loads by itself."
+)
+def brief_command(
+    prompt: Sequence[str], budget: int | None, explain: bool, host: str | None
+) -> None:
     """Show what an agent is given at the start, or with PROMPT."""
     if explain and not prompt:
         message = Message("--explain needs a PROMPT.")
@@ -29,11 +35,11 @@ def brief_command(prompt: Sequence[str], budget: int | None, explain: bool) -> N
     project = options.project()
     if explain:
         typed = " ".join(prompt)
-        explained = brief.explained(project, typed, budget)
+        explained = brief.explained(project, typed, budget, host or "")
         output.result(explained, [*_lines(explained), "", *_steps(explained, typed)])
         return
     text = " ".join(prompt) if prompt else None
-    briefing = brief.brief(project, text, budget)
+    briefing = brief.brief(project, text, budget, host or "")
     output.result(briefing, _lines(briefing))
 
 

@@ -71,10 +71,10 @@ def proposals(project: Project) -> dict[str, str]:
 
 @_completer
 def shelves(project: Project) -> dict[str, str]:
+    from teamlore.layouts.shelves import rule_shelves, unfetched
     from teamlore.layouts.shelves import shelves as present
-    from teamlore.layouts.shelves import unfetched
 
-    names = [shelf.name for shelf in present(project)]
+    names = [shelf.name for shelf in [*present(project), *rule_shelves(project)]]
     return dict.fromkeys([PERSONAL, *names, *unfetched(project)], "")
 
 

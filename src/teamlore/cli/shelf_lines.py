@@ -10,12 +10,13 @@ from teamlore.layouts import capabilities
 from teamlore.model.secrets import redacted
 from teamlore.model.shelf import PERSONAL
 from teamlore.setup.copy import Copied
-from teamlore.setup.list_shelves import Listed
+from teamlore.setup.list_shelves import Listed, ListedRules
 from teamlore.setup.mount import Synced
 from teamlore.setup.remove_shelf import Removed
 from teamlore.system.project import Project
 
 _MOST_COPIES_SHOWN = 10
+_MOST_FILES_NAMED = 3
 _COMMIT_CHARACTERS = 10
 
 
@@ -58,6 +59,11 @@ def _place(project: Project, shelf: Listed) -> str:
     """Return a shelf's URL or path. A folder ends in a slash."""
     if shelf.url:
         return shelf.url
+    if isinstance(shelf, ListedRules) and shelf.path == ".":
+        named = shelf.files[:_MOST_FILES_NAMED]
+        if len(shelf.files) > len(named):
+            named.append("…")
+        return ", ".join(named)
     path = shelf.path
     if shelf.reach == "personal":
         path = project.at(path)

@@ -8,9 +8,10 @@ from teamlore.briefs import compose
 from teamlore.briefs.compose import Brief
 from teamlore.briefs.freshness import FreshnessChecker
 from teamlore.briefs.request import Request
-from teamlore.index import database, query, references, stamps
+from teamlore.index import database, query, references
 from teamlore.layouts.shelves import other_half
 from teamlore.model.errors import TeamloreError
+from teamlore.system import stamps
 from teamlore.system.project import UNFINISHED, Project
 
 TYPE_CHECKING = False
@@ -131,6 +132,8 @@ def _is_as_indexed(project: Project, db: sqlite3.Connection, record_id: str) -> 
     indexed = query.by_id(db, record_id)
     if indexed is None:
         return False
+    if indexed.is_a_rule:
+        return True  # Rule files are compared along with the folders.
     for path in (indexed.path, other_half(indexed.path)):
         stamp = query.stamp_of(db, path)
         try:

@@ -76,7 +76,7 @@ def _before(turn: Turn, effects: Effects) -> Reply:
             return Reply(refusal=refusal)
     if not written and not effects.indirect:
         return Reply()
-    turns = [one for one in turns if one.has_records]
+    turns = [one for one in turns if one.may_have_something_to_say]
     refusals = [gate.refusal(one, effects, _project_paths(one.project, written)) for one in turns]
     if any(refusals):
         return Reply(refusal=join_paragraphs(refusals))

@@ -7,6 +7,7 @@ from teamlore.briefs.request import MOST_TOKENS_A_CALL, Request, body_budget_for
 from teamlore.hook import projects, recall
 from teamlore.hook.marks import Marks
 from teamlore.hosts.contract import Call
+from teamlore.layouts.rules import places
 from teamlore.model.errors import TeamloreError
 from teamlore.store import events
 from teamlore.system.project import Project
@@ -40,6 +41,13 @@ class Turn:
     def has_records(self) -> bool:
         return projects.has_records(self.project)
 
+    @cached_property
+    def may_have_something_to_say(self) -> bool:
+        """Rule files are delivered too, but a team that has only those is not asked for records."""
+        if self.has_records:
+            return True
+        return bool(self.project.git_dir) and places.may_have_any(self.project)
+
     def request(self, kind: str, text: str = "", paths: list[str] | None = None) -> Request:
         """Return a request that knows this context's marks and this call's room."""
         return Request(
@@ -49,11 +57,12 @@ class Turn:
             paths=paths or (),
             seen=self.context.all(),
             body_budget=min(body_budget_for(self.project), self._tokens_left),
+            host=self.host,
         )
 
     def deliver(self, request: Request) -> str:
         """Return a brief without what this context has had, and note that it has had it now."""
-        if not self.has_records:
+        if not self.may_have_something_to_say:
             return ""
         brief = recall.brief(self.project, request)
         if brief.problem:

@@ -7,9 +7,10 @@ import sqlite3
 from collections.abc import Callable
 from typing import TypeVar
 
-from teamlore.index import database, listing, stamps
+from teamlore.index import database, listing
 from teamlore.model.errors import TeamloreError
 from teamlore.model.messages import Message
+from teamlore.system import stamps
 from teamlore.system.project import UNFINISHED, Project
 
 Result = TypeVar("Result")
@@ -65,6 +66,10 @@ def _journal_stamp(project: Project) -> tuple[str, list[str]]:
 def _open(project: Project, rebuild: bool) -> sqlite3.Connection:
     files = listing.take(project)
     if not _is_worth_saving(project, files):
+        if files.stamps:
+            from teamlore.index import refresh
+
+            return refresh.in_memory(project)
         empty = database.connect(":memory:")
         database.create(empty)
         return empty
@@ -80,10 +85,13 @@ def _open(project: Project, rebuild: bool) -> sqlite3.Connection:
 
 def _is_worth_saving(project: Project, files: listing.Listing) -> bool:
     """Say whether the project has records, or is a repository with a folder for them."""
-    if files.stamps or files.mounts:
+    if files.mounts or files.stamps.keys() - files.rule_shelf_by_path.keys():
         return True
+    # Rule files alone leave no state in a folder that is no repository.
     if not project.git_dir:
         return False
+    if files.stamps:
+        return True
     return any(os.path.isdir(project.at(shelf.folder)) for shelf in files.shelves)
 
 

@@ -9,7 +9,7 @@ from teamlore.system.project import Project
 
 # Raise the number when the tables or anything that a layout reads changes.
 # The index is then rebuilt.
-VERSION = f"{__version__}/13"
+VERSION = f"{__version__}/14"
 # How long to wait for another process that holds the index.
 _BUSY_SECONDS = 60
 # In every table `n` is the record's number, which is also its rowid in `search`.
@@ -17,8 +17,10 @@ _TABLES = """
 CREATE TABLE meta (key TEXT PRIMARY KEY, value TEXT NOT NULL);
 
 -- Every file on a shelf. `role` says what one that holds no record is instead.
+-- `has_rules` marks one on a shelf of rule files.
 CREATE TABLE files (
-    path TEXT PRIMARY KEY, stamp TEXT NOT NULL, hash TEXT NOT NULL, role TEXT
+    path TEXT PRIMARY KEY, stamp TEXT NOT NULL, hash TEXT NOT NULL, role TEXT,
+    has_rules INTEGER
 ) WITHOUT ROWID;
 
 -- See IndexedRecord.
@@ -27,7 +29,8 @@ CREATE TABLE records (
     tags TEXT, stated_status TEXT, status TEXT, stated_review TEXT, review TEXT, text_key TEXT,
     exact_key TEXT, keywords TEXT, cites TEXT, stale_after TEXT, severity TEXT, finished INTEGER,
     line INTEGER, is_entry INTEGER, frequency INTEGER, occasions INTEGER, last_seen TEXT,
-    approved_on TEXT, reach TEXT
+    approved_on TEXT, reach TEXT, loaded_by TEXT DEFAULT '', copy_on TEXT DEFAULT '',
+    is_always INTEGER DEFAULT 0
 );
 CREATE INDEX records_id ON records (id);
 CREATE INDEX records_path ON records (path);

@@ -11,9 +11,10 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from teamlore.index import database, errors, stamps, terms
+from teamlore.index import database, errors, terms
 from teamlore.model import episode as fields
 from teamlore.store.episodes import load, paths
+from teamlore.system import stamps
 from teamlore.system.project import Project
 
 # Separate statements, because `executescript` would end the transaction that they run in.

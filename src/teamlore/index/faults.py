@@ -25,8 +25,17 @@ def add(db: sqlite3.Connection, findings: Iterable[Finding]) -> None:
 
 def every(db: sqlite3.Connection) -> list[Finding]:
     """Return the findings in the order of their files and lines."""
+    return _where(db, "1")
+
+
+def for_upkeep(db: sqlite3.Connection) -> list[Finding]:
+    """Return the same without those about rule files, which other tools keep."""
+    return _where(db, "path NOT IN (SELECT path FROM files WHERE has_rules)")
+
+
+def _where(db: sqlite3.Connection, condition: str) -> list[Finding]:
     findings = []
-    rows = db.execute("SELECT * FROM findings ORDER BY path, line")
+    rows = db.execute(f"SELECT * FROM findings WHERE {condition} ORDER BY path, line")
     for code, level, record, path, line, stored, code_at in rows:
         message = messages.from_data(json.loads(stored))
         findings.append(Finding(code, level, record, path, line, message, code_at))

@@ -4,7 +4,7 @@ import json
 import sqlite3
 
 from teamlore.model import dates
-from teamlore.model.shelf import SEPARATE
+from teamlore.model.shelf import RULES, SEPARATE
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -14,7 +14,8 @@ if TYPE_CHECKING:
 RECORD_COLUMNS = """
     records.n, records.id, records.path, shelf, type, records.title, date, tags, stated_status,
     status, review, text_key, exact_key, cites, stale_after, severity, finished, records.line,
-    is_entry, frequency, occasions, last_seen, approved_on, reach, stated_review
+    is_entry, frequency, occasions, last_seen, approved_on, reach, stated_review, loaded_by,
+    copy_on
 """
 
 
@@ -24,6 +25,7 @@ class IndexedRecord:
     `stated_status` and `stated_review` are what its own file says. `status` is also `deprecated`
     once it is superseded, and `review` is also `approved` where merging it was the approval.
     `number` identifies it within one snapshot of the index.
+    `copy_on` names the shelf of an earlier rule that says the same, if there is one.
     """
 
     def __init__(self, row: sqlite3.Row) -> None:
@@ -52,6 +54,8 @@ class IndexedRecord:
         self.approved_on: str | None = row[22]
         self.reach: str = row[23]
         self.stated_review: str = row[24]
+        self._loaded_by: str = row[25]
+        self.copy_on: str = row[26]
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, IndexedRecord) and other.number == self.number
@@ -95,6 +99,19 @@ class IndexedRecord:
     @property
     def is_mounted(self) -> bool:
         return self.reach == "mounted"
+
+    @property
+    def is_a_rule(self) -> bool:
+        """Say whether the record is from a shelf of instruction or rule files."""
+        return self.reach == RULES
+
+    def is_loaded_by(self, host: str, folder: str) -> bool:
+        """Say whether a host that was started in this folder gets the text without teamlore."""
+        for line in self._loaded_by.splitlines():
+            loader, _, start = line.partition(" ")
+            if loader == host and (not start or f"{folder}/".startswith(f"{start}/")):
+                return True
+        return False
 
     @property
     def is_in_this_repository(self) -> bool:

@@ -17,7 +17,7 @@ _DECISION_NUMBER = re.compile(r"(?:adr-?)?0*(\d{1,6})-(?!\d\d-)")
 def resolve(db: sqlite3.Connection, shelves: dict[str, Shelf], in_repository: str) -> None:
     """Resolve the links among the records that meet the SQL condition `in_repository`.
 
-    The project's records may also name a mounted one by its id.
+    The project's records may also name a mounted one or a rule, by its whole id.
     """
     targets = _Targets(db, in_repository)
     sql = f"""
@@ -32,7 +32,7 @@ def resolve(db: sqlite3.Connection, shelves: dict[str, Shelf], in_repository: st
             resolved = targets.at_path(shelf, link["path"], target)
         else:
             resolved = targets.named(shelf, target)
-        if not resolved and not shelf.repository and _is_mounted_id(db, target):
+        if not resolved and not shelf.repository and _is_named_only_by_id(db, target):
             resolved = target
         if resolved == link["id"] and link["relation"] == "supersedes":
             resolved = None  # A record cannot retire itself.
@@ -41,9 +41,9 @@ def resolve(db: sqlite3.Connection, shelves: dict[str, Shelf], in_repository: st
     db.executemany("UPDATE links SET resolved = ? WHERE rowid = ?", changes)
 
 
-def _is_mounted_id(db: sqlite3.Connection, record_id: str) -> bool:
+def _is_named_only_by_id(db: sqlite3.Connection, record_id: str) -> bool:
     record = query.by_id(db, record_id)
-    return record is not None and record.is_mounted
+    return record is not None and (record.is_mounted or record.is_a_rule)
 
 
 class _Targets:

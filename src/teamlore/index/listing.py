@@ -4,7 +4,7 @@ import hashlib
 import importlib.util
 import os
 
-from teamlore.index.stamps import of_file, of_folder
+from teamlore.layouts.rules import survey
 from teamlore.layouts.shelves import has_json_halves, holder, not_yet_created, places, shelves
 from teamlore.meaning import lexicon
 from teamlore.model import limits
@@ -12,6 +12,7 @@ from teamlore.model.errors import TeamloreError
 from teamlore.model.messages import Message
 from teamlore.model.shelf import Mount, Shelf
 from teamlore.system.project import UNFINISHED, Project
+from teamlore.system.stamps import of_file, of_folder
 
 # What stands in place of a stamp for a path that is not read.
 LINK = "link"
@@ -30,7 +31,8 @@ class Listing:
 
     `stamps` has a stamp, or one of the words above, for each file. A mounted shelf changes only
     when it is synced, so its files are left out and the last sync stands for all of them.
-    `folders` has a stamp for each folder, which is all that a hook looks at.
+    `folders` has a stamp for each folder, which is all that a hook looks at. Rule files lie among
+    the code, so they are there one by one, and their folders are not.
     `unfinished` holds the files of a change in progress, as they will be.
     `merged` is the commit whose records count as approved in pull-request mode.
     `model` identifies the model of meaning, if one can be used.
@@ -42,13 +44,23 @@ class Listing:
         self.stamps = scan.stamps
         self.folders = scan.folders
         self.unfinished = scan.unfinished
+        self.rule_files = scan.rule_files
+        self.rule_shelves = scan.rule_shelves
+        self.rule_shelf_by_path = scan.rule_shelf_by_path
         self.merged = merged
         self.model = model
+
+    @property
+    def has_fresh_rule_file(self) -> bool:
+        return "" in self.rule_files.watched.values()
+
+    def holder(self, path: str) -> Shelf | None:
+        return self.rule_shelf_by_path.get(path) or holder(self.shelves, path)
 
     def arrangement(self) -> str:
         """Describe the shelves. Where this differs, the same file may be read as other records."""
         own_shelves = [shelf for shelf in self.shelves if not isinstance(shelf, Mount)]
-        return repr([_description(shelf) for shelf in own_shelves])
+        return repr([_description(shelf) for shelf in [*own_shelves, *self.rule_shelves]])
 
     def mount_versions(self) -> dict[str, str]:
         """Return a text that each sync changes for each mounted shelf, by its clone's folder."""
@@ -81,7 +93,18 @@ class _Scan:
         for shelf in self.shelves:
             if not isinstance(shelf, Mount):
                 _scan_shelf(project, shelf, self.stamps, self.folders)
+        self.rule_files = survey.current(project)
+        self.rule_shelves = survey.shelves(project, self.shelves, self.rule_files)
+        self.rule_shelf_by_path: dict[str, Shelf] = {}
+        self._add_rule_files(project)
         self._add_unfinished_change(project)
+
+    def _add_rule_files(self, project: Project) -> None:
+        self.folders.update(self.rule_files.watched)
+        for shelf in self.rule_shelves:
+            for path in shelf.files:
+                self.rule_shelf_by_path[path] = shelf
+                self.stamps[path] = self.folders[path] or of_folder(project.at(path))
 
     def _add_unfinished_change(self, project: Project) -> None:
         """List the files of a change in progress as they will be once it is finished."""
@@ -98,7 +121,8 @@ class _Scan:
                 if any(shelf.holds(path) for path in without_shelf):
                     self.shelves.append(shelf)
         for path in contents:
-            self.stamps.pop(path, None)
+            if path not in self.rule_shelf_by_path:
+                self.stamps.pop(path, None)
         for path, data in written.items():
             if holder(self.shelves, path):
                 self.unfinished[path] = data

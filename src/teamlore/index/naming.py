@@ -49,8 +49,12 @@ def _with_ending(db: sqlite3.Connection, ending: str) -> list[IndexedRecord]:
     records = query.where(db, "substr(id, -length(?1)) = ?1", ending)
     whole_names = [record for record in records if _is_whole_name(record.id, ending)]
     records = whole_names or records
-    not_mounted = [record for record in records if not record.is_mounted]
-    return not_mounted or records
+    nearest = min(map(_distance, records), default=None)
+    return [record for record in records if _distance(record) == nearest]
+
+
+def _distance(record: IndexedRecord) -> tuple[bool, bool, bool]:
+    return record.is_a_rule, bool(record.copy_on), record.is_mounted
 
 
 def _is_whole_name(record_id: str, ending: str) -> bool:

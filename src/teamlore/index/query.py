@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from teamlore.index.indexed import RECORD_COLUMNS, IndexedRecord, OtherFile, RecordFields
 from teamlore.system.project import Project
 
-# Not on the personal shelf, and not mounted.
+# Not on the personal shelf, not mounted, and not in a rule file.
 OF_THE_PROJECT = "reach IN ('project', 'outside')"
 LIVE = "status != 'deprecated'"
 _BY_TYPE_AND_DATE = "type, date DESC, id"
@@ -68,6 +68,16 @@ def conventions(db: sqlite3.Connection) -> list[IndexedRecord]:
     return where(db, f"{LIVE} AND ({kinds})", order=_APPROVED_FIRST)
 
 
+def rules(db: sqlite3.Connection) -> list[IndexedRecord]:
+    """Return the live records of the rule files, without copies."""
+    return where(db, f"{LIVE} AND reach = 'rules' AND copy_on = ''")
+
+
+def always_on_rules(db: sqlite3.Connection) -> list[IndexedRecord]:
+    """Return the live rules that apply to all work, each file's in their order."""
+    return where(db, f"{LIVE} AND reach = 'rules' AND is_always", order="NOT is_entry, path, line")
+
+
 def open_todos(db: sqlite3.Connection) -> list[IndexedRecord]:
     """Return the unfinished todos that are not mounted, the approved ones first."""
     condition = f"{LIVE} AND type = 'todo' AND NOT finished AND reach != 'mounted'"
@@ -85,6 +95,11 @@ def has_type(db: sqlite3.Connection, name: str) -> bool:
 
 def count_live(db: sqlite3.Connection) -> int:
     return int(db.execute(f"SELECT count(*) FROM records WHERE {LIVE}").fetchone()[0])
+
+
+def count_live_without_rules(db: sqlite3.Connection) -> int:
+    sql = f"SELECT count(*) FROM records WHERE {LIVE} AND reach != 'rules'"
+    return int(db.execute(sql).fetchone()[0])
 
 
 def counts(db: sqlite3.Connection) -> dict[str, tuple[int, int]]:
@@ -110,8 +125,9 @@ def with_text(db: sqlite3.Connection, key: str, within: str) -> IndexedRecord | 
     """Return a record in force with this `exact_key`, in the repository `within`.
 
     One in another repository does not count: a record may be worth sharing more widely, or keeping.
+    Nor does a rule, since a record can cite, constrain and be approved.
     """
-    for record in where(db, "exact_key = ?", key):
+    for record in where(db, "exact_key = ? AND reach != 'rules'", key):
         if record.repository == within and record.is_in_force:
             return record
     return None
@@ -141,8 +157,9 @@ def _content(db: sqlite3.Connection, record: IndexedRecord, column: str) -> str:
 
 
 def paths(db: sqlite3.Connection) -> list[str]:
-    """Return the path of every file on the shelves, whether or not it holds a record."""
-    return [path for (path,) in db.execute("SELECT path FROM files ORDER BY path")]
+    """Return the path of every file on the shelves but rule files, also if it holds no record."""
+    sql = "SELECT path FROM files WHERE NOT has_rules ORDER BY path"
+    return [path for (path,) in db.execute(sql)]
 
 
 def stamp_of(db: sqlite3.Connection, path: str) -> str | None:
@@ -163,6 +180,7 @@ class Filter:
     """Which records a search or a list wants.
 
     Tags are case-folded, and a record needs all of them. `retired` also admits retired records.
+    With a `host`, what that loads by itself when it is started in `folder` is left out.
     """
 
     def __init__(
@@ -173,6 +191,8 @@ class Filter:
         retired: bool = False,
         shelves: Sequence[str] = (),
         only_approved: bool = False,
+        host: str = "",
+        folder: str = "",
     ) -> None:
         self.types = types
         self.tags = set(tags)
@@ -180,6 +200,8 @@ class Filter:
         self.retired = retired
         self.shelves = shelves
         self.only_approved = only_approved
+        self.host = host
+        self.folder = folder
 
     def as_delivered(self, project: Project) -> "Filter":
         """Return this filter, narrowed to what the team's settings let an agent be given."""
@@ -194,6 +216,8 @@ class Filter:
             retired=self.retired,
             shelves=self.shelves,
             only_approved=required,
+            host=self.host,
+            folder=self.folder,
         )
 
     def admits(self, record: IndexedRecord) -> bool:
@@ -204,6 +228,10 @@ class Filter:
         if self.shelves and record.shelf not in self.shelves:
             return False
         if self.only_approved and not record.is_approved:
+            return False
+        if record.copy_on and (not self.shelves or record.copy_on in self.shelves):
+            return False
+        if self.host and record.is_loaded_by(self.host, self.folder):
             return False
         if not self.tags.issubset(record.tags):
             return False

@@ -4,6 +4,7 @@ The table `meta` remembers how far the index has come:
 
 - `listing` and `folders` say which files it matches, and are empty until a refresh is complete;
 - `arrangement` and `mounts` say how the shelves were laid out and when each mount was synced;
+- `rule_files` has the stamps from which it was worked out which host loads which rule;
 - `settled` is there once the records' links have been resolved, and holds the merged commit.
 """
 
@@ -14,13 +15,14 @@ import os
 import sqlite3
 import time
 
-from teamlore.index import database, listing, relations, rows, vectors
+from teamlore.index import database, listing, relations, rows, rule_files, vectors
 from teamlore.index.listing import Listing
 from teamlore.layouts.shelves import has_json_halves, holder, other_half
 from teamlore.model import dates
 from teamlore.model.shelf import Mount
 from teamlore.system import lock
 from teamlore.system.project import Project
+from teamlore.system.stamps import could_change_unseen
 
 # The work is saved after this many files.
 _BATCH = 500
@@ -29,14 +31,6 @@ _LOCK_SECONDS = 1800
 
 # What follows `.sqlite` in the names of the index and of SQLite's own files for it.
 _INDEX_ENDINGS = ("", "-journal", "-wal", "-shm")
-
-_MILLISECOND = 1_000_000  # In nanoseconds, like the times in a stamp.
-# A file time that is a multiple of this is taken to come from a coarse clock.
-_ROUND_TIME = 10 * _MILLISECOND
-_COARSE_TICK = 2000 * _MILLISECOND
-_FINE_TICK = 20 * _MILLISECOND
-# A file time further ahead than this is not taken for a write that has just happened.
-_FURTHEST_AHEAD = 60_000 * _MILLISECOND
 
 # `0` is the character after `/`, so these are the paths in a folder, and all others.
 _INSIDE_FOLDER = "path > ?1 || '/' AND path < ?1 || '0'"
@@ -59,6 +53,11 @@ def refreshed(project: Project, rebuild: bool) -> sqlite3.Connection:
         if not database.cannot_write(error):
             raise
     return _update(project, _open_in_memory(location, rebuild))
+
+
+def in_memory(project: Project) -> sqlite3.Connection:
+    """Return an up-to-date index that leaves nothing on disk."""
+    return _update(project, _open_in_memory("", rebuild=True))
 
 
 def _open_on_disk(project: Project, location: str, rebuild: bool) -> sqlite3.Connection:
@@ -135,8 +134,8 @@ def _catch_up(project: Project, db: sqlite3.Connection, files: Listing, started:
     _settle(project, db, files, synced)
     vectors.catch_up(project, db, files.model)
 
-    has_fresh_folder = any(_could_change_unseen(stamp, started) for stamp in files.folders.values())
-    if not too_fresh and not has_fresh_folder:
+    has_fresh_folder = any(could_change_unseen(stamp, started) for stamp in files.folders.values())
+    if not too_fresh and not has_fresh_folder and not files.has_fresh_rule_file:
         database.set_meta(db, "listing", signature)
         database.set_meta(db, "folders", json.dumps(files.folders))
     if stale or gone:
@@ -193,19 +192,7 @@ def _stale_paths(
 def _too_fresh(project: Project, files: Listing, stale: set[str], started: int) -> set[str]:
     """Return the stale files whose stamps cannot be trusted yet. A mount's always can."""
     own_paths = [path for path in stale if not path.startswith(f"{project.mounts}/")]
-    return {path for path in own_paths if _could_change_unseen(files.stamps[path], started)}
-
-
-def _could_change_unseen(stamp: str, started: int) -> bool:
-    """Say whether a second write could fall in the same tick of the clock, and keep the stamp."""
-    first_field = stamp.partition(" ")[0]
-    if not first_field.isdigit():
-        return False
-    changed_at = int(first_field)
-    tick = _FINE_TICK
-    if changed_at % _ROUND_TIME == 0:
-        tick = _COARSE_TICK
-    return started - tick < changed_at < started + _FURTHEST_AHEAD
+    return {path for path in own_paths if could_change_unseen(files.stamps[path], started)}
 
 
 def _mark_unfinished(db: sqlite3.Connection, files: Listing, stale: set[str]) -> None:
@@ -235,7 +222,13 @@ def _load(
 
 
 def _settle(project: Project, db: sqlite3.Connection, files: Listing, synced: list[Mount]) -> None:
-    if synced or database.meta(db, "settled") != files.merged:
+    is_unsettled = bool(synced) or database.meta(db, "settled") != files.merged
+    if is_unsettled:
         relations.settle(project, db, files, synced)
         database.set_meta(db, "settled", files.merged)
+    # A host's settings or an imported file may have changed, though no record has.
+    watched = json.dumps(files.rule_files.watched)
+    if is_unsettled or files.has_fresh_rule_file or database.meta(db, "rule_files") != watched:
+        rule_files.settle(project, db, files)
+        database.set_meta(db, "rule_files", watched)
     database.set_meta(db, "mounts", json.dumps(files.mount_versions()))

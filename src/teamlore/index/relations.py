@@ -18,7 +18,7 @@ from teamlore.system.text import decode_loosely
 
 def settle(project: Project, db: sqlite3.Connection, files: Listing, synced: list[Mount]) -> None:
     """Work out anew what depends on several files. Of the mounts, only `synced` have changed."""
-    shelves = {shelf.name: shelf for shelf in files.shelves}
+    shelves = {shelf.name: shelf for shelf in [*files.shelves, *files.rule_shelves]}
     _reset_supersession(db)
     link_targets.resolve(db, shelves, query.OF_THE_PROJECT)
     link_targets.resolve(db, shelves, "reach = 'personal'")
@@ -113,7 +113,7 @@ def _update_keywords(db: sqlite3.Connection) -> None:
 def _reset_reviews(db: sqlite3.Connection) -> None:
     db.execute(
         "UPDATE records SET review = stated_review"
-        f" WHERE {query.OF_THE_PROJECT} AND review != stated_review"
+        f" WHERE ({query.OF_THE_PROJECT} OR reach = 'rules') AND review != stated_review"
     )
 
 
@@ -122,7 +122,8 @@ def _approve_merged(
 ) -> None:
     """Count a record as approved if the merged commit has it just as it is now."""
     by_file: defaultdict[str, list[IndexedRecord]] = defaultdict(list)
-    for record in query.where(db, "reach = 'project' AND review != 'approved'", order="path"):
+    unapproved = "reach IN ('project', 'rules') AND review != 'approved'"
+    for record in query.where(db, unapproved, order="path"):
         by_file[record.path].append(record)
     paths = list(by_file)
     for path, records in by_file.items():

@@ -16,7 +16,7 @@ from teamlore.model.errors import Unreadable
 from teamlore.model.finding import Finding
 from teamlore.model.messages import Message
 from teamlore.model.record import CONSTRAINTS, StoredRecord
-from teamlore.model.shelf import Shelf
+from teamlore.model.shelf import RULES, Shelf
 from teamlore.system.project import Project
 from teamlore.system.text import decode
 
@@ -55,7 +55,7 @@ _NOT_READ = {
 
 def load(project: Project, db: sqlite3.Connection, path: str, files: Listing, stamp: str) -> None:
     """Replace a file's rows. If the file would read the same, only its stamp is updated."""
-    shelf = shelves.holder(files.shelves, path)
+    shelf = files.holder(path)
     if shelf is None:
         _replace_file(db, path, stamp, "", Reading(role="skipped"))
         return
@@ -77,6 +77,8 @@ def load(project: Project, db: sqlite3.Connection, path: str, files: Listing, st
     except Unreadable as error:
         reading = Reading(findings=[_finding(shelf, path, error)], role="unreadable")
     _replace_file(db, path, stamp, file_hash, reading)
+    if shelf.reach == RULES:
+        db.execute("UPDATE files SET has_rules = 1 WHERE path = ?", (path,))
     for record in reading.records:
         _insert(db, record, shelf)
 
@@ -87,6 +89,8 @@ def _read(shelf: Shelf, path: str, text: str, other_text: str) -> Reading:
         if not path.endswith(".json"):
             prose.refuse_conflict_markers(text)
     except Unreadable as error:
+        if shelf.reach == RULES:
+            raise
         from teamlore.layouts import rival_confirmations  # Few files are in conflict.
 
         reading = rival_confirmations.read(shelf, path, text, other_text)
@@ -168,7 +172,7 @@ def _replace_file(
     """Forget a file, and store what was read from it apart from its records."""
     forget(db, path)
     role = None if reading.records else reading.role
-    db.execute("INSERT INTO files VALUES (?, ?, ?, ?)", (path, stamp, file_hash, role))
+    db.execute("INSERT INTO files VALUES (?, ?, ?, ?, 0)", (path, stamp, file_hash, role))
     faults.add(db, reading.findings)
     keyword_rows = [(path, target, words) for target, words in reading.keywords]
     db.executemany("INSERT INTO keywords VALUES (?, ?, ?)", keyword_rows)

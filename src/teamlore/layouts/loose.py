@@ -3,6 +3,7 @@
 import re
 
 from teamlore.markdown import frontmatter, prose
+from teamlore.markdown.fields import as_texts
 from teamlore.markdown.frontmatter import FrontMatter, Value
 from teamlore.markdown.record import record_of
 from teamlore.model.errors import Unreadable
@@ -13,6 +14,11 @@ from teamlore.model.shelf import Shelf
 _FENCED = re.compile(r"(?s)\s*(---|\+\+\+)[ \t]*\n(?P<lines>.*?\n)\1[ \t]*(?:\n|\Z)")
 # `key: value` or `key = value`.
 _PAIR = re.compile(r"(?m)^ *([\w-]+) *[:=] +(\S.*)")
+# `key:` with a list on the lines below it.
+_KEY_WITH_ITEMS = re.compile(r"(?m)^([\w-]+) *: *\n((?: *- +\S.*\n)+)")
+_REMARK = re.compile(r" +#.*")
+# Other tools' words for `paths`: Cursor's, Copilot's and Kiro's.
+_GLOB_KEYS = ("paths", "globs", "applyTo", "fileMatchPattern")
 _LINE_OF_FIRST_KEY = 2
 _DATE_KEYS = ("date", "created", "generated", "stale_after")
 # A comment that is never closed is matched whole, or each later opening would search the rest
@@ -40,11 +46,34 @@ def _from_pairs(text: str) -> FrontMatter:
     fenced = _FENCED.match(text)
     if fenced is None:
         return frontmatter.of_values({}, _LINE_OF_FIRST_KEY)
-    values = {}
+    values: dict[str, Value] = {}
+    for key, items in _KEY_WITH_ITEMS.findall(fenced["lines"]):
+        lines = items.splitlines()
+        values[frontmatter.plain_key(key)] = [line.strip()[1:].strip(" \"'") for line in lines]
     # Backwards, so that the first of two lines with one key wins.
     for key, value in reversed(_PAIR.findall(fenced["lines"])):
         values[frontmatter.plain_key(key)] = value.strip().strip("\"'[]")
     return frontmatter.of_values(values, _LINE_OF_FIRST_KEY, fenced.end())
+
+
+def value_of(front: FrontMatter, key: str) -> Value:
+    """Return a key's value, however its name is spelled, or "" if there is none."""
+    return front.values().get(frontmatter.plain_key(key), "")
+
+
+def globs(front: FrontMatter) -> tuple[str, ...]:
+    """Return the patterns of the files that a note is about, in any tool's word for them."""
+    patterns = []
+    for key in _GLOB_KEYS:
+        for item in as_texts("paths", value_of(front, key)):
+            # Front matter that is not YAML keeps its quotes and remarks.
+            for pattern in as_texts("paths", _REMARK.sub("", item)):
+                patterns.append(pattern.strip("\"' "))
+    return tuple(dict.fromkeys(pattern for pattern in patterns if _is_a_pattern(pattern)))
+
+
+def _is_a_pattern(text: str) -> bool:
+    return text not in ("", "null", "~") and not text.startswith("#")
 
 
 def read_record(

@@ -24,7 +24,9 @@ class Layout(Readable):
         if not text.strip():
             return Reading()
         raw = RecordText(path, name, text)
-        record = loose.read_record(self.shelf, raw, loose.front_matter(text), "fact")
+        front = loose.front_matter(text)
+        record = loose.read_record(self.shelf, raw, front, "fact")
+        record = dataclasses.replace(record, paths=loose.globs(front))
         lines = text.split("\n")
         links = tuple(_with_its_relation(link, lines) for link in record.links)
         return Reading([dataclasses.replace(record, tags=_all_tags(record), links=links)])

@@ -64,11 +64,16 @@ class ExplainedBriefing(Briefing):
     named: list[str]
 
 
-def brief(project: Project, prompt: str | None = None, budget: int | None = None) -> Briefing:
-    """Return the brief for a prompt, or without one for the start. No delivery is logged."""
+def brief(
+    project: Project, prompt: str | None = None, budget: int | None = None, host: str = ""
+) -> Briefing:
+    """Return the brief for a prompt, or without one for the start. No delivery is logged.
+
+    With a `host`, the rules that it loads by itself are left out.
+    """
     _refuse_bad_budget(budget)
     if prompt is not None:
-        briefing, _ = _briefing(project, _request_for(project, prompt, budget))
+        briefing, _ = _briefing(project, _request_for(project, prompt, budget, host))
         return briefing
 
     budget = budget or budget_for(project, "start")
@@ -77,14 +82,18 @@ def brief(project: Project, prompt: str | None = None, budget: int | None = None
     if not offer or offer_tokens > budget:
         offer = ""
         offer_tokens = 0
-    briefing, _ = _briefing(project, Request("start", budget - offer_tokens), last_line=offer)
+    briefing, _ = _briefing(
+        project, Request("start", budget - offer_tokens, host=host), last_line=offer
+    )
     return briefing
 
 
-def explained(project: Project, prompt: str, budget: int | None = None) -> ExplainedBriefing:
+def explained(
+    project: Project, prompt: str, budget: int | None = None, host: str = ""
+) -> ExplainedBriefing:
     """Return the brief for a prompt, with each record that was weighed and what became of it."""
     _refuse_bad_budget(budget)
-    request = _request_for(project, prompt, budget)
+    request = _request_for(project, prompt, budget, host)
     briefing, weighing = _briefing(project, request)
     assert weighing, "Every prompt is weighed."
     sent_ids = [hit.id for hit in briefing.hits]
@@ -104,12 +113,13 @@ def _refuse_bad_budget(budget: int | None) -> None:
         raise UsageError(message, Message("Give a number of tokens, such as 400."))
 
 
-def _request_for(project: Project, prompt: str, budget: int | None) -> Request:
+def _request_for(project: Project, prompt: str, budget: int | None, host: str) -> Request:
     return Request(
         "prompt",
         budget or budget_for(project, "prompt"),
         for_prompt.both_ends(prompt),
         body_budget=budget or body_budget_for(project),
+        host=host,
     )
 
 

@@ -29,6 +29,15 @@ def found(text: str) -> dict[str, re.Match[str]]:
     return {rule["record"]: rule for rule in _RULE.finditer(text, start, end)}
 
 
+def without_block(text: str) -> str:
+    """Return the text with empty lines in place of the block, so that the others keep theirs."""
+    span = _block_span(text)
+    if not span:
+        return text
+    start, end = span
+    return text[:start] + "\n" * text.count("\n", start, end) + text[end + len(_CLOSING) :]
+
+
 def line(words: str, link: str, record: str) -> str:
     """Return the line of a rule, in which the words can neither import a file nor open a tag."""
     words = " ".join(words.split())

@@ -4,6 +4,8 @@ OWN = "lore"
 PERSONAL = "personal"
 # Shelves of these reaches serve many projects, so they are not bound to this one's code or records.
 SEPARATE = ("personal", "mounted")
+# The layout and the reach of a shelf of instruction or rule files.
+RULES = "rules"
 # Among a record's sources, this stands before the id of its original.
 COPY_OF = "teamlore:"
 
@@ -15,7 +17,8 @@ class Shelf:
     - `folder` is relative to the root, and empty for the root itself.
     - With `only`, the shelf is just those files of its folder.
     - `origin` is `found`, `shared` or `local`.
-    - `reach` is `project`, `outside` (a folder that is only read), `personal` or `mounted`.
+    - `reach` is `project`, `outside` (a folder that is only read), `personal`, `mounted` or
+      `rules`.
     """
 
     def __init__(
@@ -36,7 +39,7 @@ class Shelf:
         if folder:
             self.prefix = f"{folder}/"
         self.reach = reach or _reach_of(self.prefix)
-        self.is_outside = self.reach != "project"
+        self.is_outside = self.reach not in ("project", RULES)
         # One proposal changes the files of one repository. The project's own has an empty name.
         self.repository = ""
         if self.reach in SEPARATE:
@@ -99,6 +102,22 @@ class Mount(Shelf):
         self.written = copy["written"]
         self.files = int(copy["files"])
         self.is_merged = copy["review"] == "pull-request"
+
+
+class RuleShelf(Shelf):
+    """Instruction or rule files. They may lie anywhere, though most are in `usual_folder`."""
+
+    def __init__(self, name: str, usual_folder: str, files: list[str]) -> None:
+        super().__init__(name, RULES, "", reach=RULES)
+        self.usual_folder = usual_folder
+        self.files = files
+
+    @property
+    def place(self) -> str:
+        return self.usual_folder
+
+    def holds(self, path: str) -> bool:
+        return path in self.files
 
 
 def _reach_of(prefix: str) -> str:

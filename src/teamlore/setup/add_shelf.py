@@ -8,6 +8,7 @@ import posixpath
 from pathlib import Path
 
 from teamlore.layouts import capabilities, guess, shelves
+from teamlore.layouts.rules import survey
 from teamlore.model.errors import TeamloreError, UsageError
 from teamlore.model.messages import Message
 from teamlore.model.shelf import OWN, PERSONAL, Shelf
@@ -138,6 +139,10 @@ def _hidden_shelf_meant(project: Project, typed: str) -> str | None:
     place = project.relative(location)
     for shelf in shelves.found(project):
         if _is_hidden(project, shelf.name) and (typed == shelf.name or place == shelf.place):
+            return shelf.name
+    for shelf in survey.found(project, shelves.shelves(project)):
+        is_meant = typed == shelf.name or place == shelf.place or shelf.holds(place or "")
+        if _is_hidden(project, shelf.name) and is_meant:
             return shelf.name
     return None
 

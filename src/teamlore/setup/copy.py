@@ -14,7 +14,7 @@ from teamlore.citations.verify import Verifier
 from teamlore.index import query
 from teamlore.index.indexed import IndexedRecord
 from teamlore.index.query import Filter
-from teamlore.layouts.shelves import shelf_named, shelves
+from teamlore.layouts.shelves import rule_shelves, shelf_named, shelves
 from teamlore.layouts.writing import Writable, writer_of
 from teamlore.lookup import resolve, views
 from teamlore.model import messages, names
@@ -100,7 +100,7 @@ def _source_shelf(project: Project, name: str) -> Shelf:
     except TeamloreError as error:
         hint = Message("{hint} A folder needs: teamlore shelf add PATH", hint=error.hint)
         raise TeamloreError(error.code, error.message, hint) from None
-    existing_names = {existing.name for existing in shelves(project)}
+    existing_names = {existing.name for existing in [*shelves(project), *rule_shelves(project)]}
     if shelf.name not in existing_names:
         raise TeamloreError(
             "not-found",

@@ -6,12 +6,13 @@ from dataclasses import dataclass, field, replace
 
 from teamlore.index import current, query
 from teamlore.layouts import absent, shelves
+from teamlore.layouts.rules import survey
 from teamlore.layouts.writing import can_write
 from teamlore.lookup import resolve
 from teamlore.model import secrets
 from teamlore.model.errors import TeamloreError
 from teamlore.model.messages import Message
-from teamlore.model.shelf import Mount, Shelf
+from teamlore.model.shelf import Mount, RuleShelf, Shelf
 from teamlore.store import branches
 from teamlore.system import git
 from teamlore.system.project import Project
@@ -55,16 +56,27 @@ class Listed:
     to_push: list[str] = field(default_factory=list)
 
 
+@dataclass(frozen=True)
+class ListedRules(Listed):
+    """A shelf of instruction or rule files, whose `reach` is `rules`."""
+
+    files: list[str] = field(default_factory=list)
+
+
 def listed(project: Project) -> list[Listed]:
     """Return every shelf, with the mounts that were never fetched last. Troubles become notices."""
     known = shelves.shelves(project)
     default = default_name(project)
     _mention_troubles(project, known)
+    _mention_private_rule_files(project)
+    known += shelves.rule_shelves(project)
     described = current.read(project, lambda db: _describe_shelves(project, db, known, default))
     entries = []
     for shelf, entry in zip(known, described, strict=True):
         if isinstance(shelf, Mount):
             entry = _with_mount_details(project, entry, shelf)
+        elif isinstance(shelf, RuleShelf):
+            entry = ListedRules(**vars(entry), files=shelf.files)
         entries.append(entry)
     for name in shelves.unfetched(project):
         entries.append(_describe_unfetched(project, name))
@@ -112,8 +124,10 @@ def _with_mount_details(project: Project, entry: Listed, mount: Mount) -> Listed
 
 def _other_files_by_shelf(db: sqlite3.Connection, known: list[Shelf]) -> dict[str, list[OtherFile]]:
     by_shelf: dict[str, list[OtherFile]] = {shelf.name: [] for shelf in known}
+    stores = [shelf for shelf in known if not isinstance(shelf, RuleShelf)]
+    of_rules = [shelf for shelf in known if isinstance(shelf, RuleShelf)]
     for file in query.accounted_for(db):
-        if shelf := shelves.holder(known, file.path):
+        if shelf := shelves.holder(of_rules, file.path) or shelves.holder(stores, file.path):
             by_shelf[shelf.name].append(OtherFile(file.path, file.role))
     return by_shelf
 
@@ -149,6 +163,15 @@ def _mention_troubles(project: Project, known: list[Shelf]) -> None:
     _mention_abandoned_branches(project, known)
     for _, message in project.settings.ignored:
         project.notify(message)
+
+
+def _mention_private_rule_files(project: Project) -> None:
+    if private := survey.current(project).private:
+        notice = Message(
+            "Skipped, as local, ignored by git or outside the project: {paths}",
+            paths=", ".join(private),
+        )
+        project.notify(notice)
 
 
 def _mention_lookalikes(project: Project, known: list[Shelf], not_checked_out: set[str]) -> None:

@@ -6,7 +6,7 @@ from teamlore.layouts import shelves
 from teamlore.model import secrets
 from teamlore.model.errors import TeamloreError
 from teamlore.model.messages import Message
-from teamlore.model.shelf import OWN
+from teamlore.model.shelf import OWN, RULES
 from teamlore.setup import change_settings, list_shelves, mount
 from teamlore.system.project import Project
 
@@ -33,6 +33,9 @@ def remove(project: Project, name: str, shared: bool) -> Removed:
         return Removed(name, url, unpushed)
 
     shelf = shelves.shelf_named(project, name)
+    if shelf.reach == RULES:
+        change_settings.put(project, f"shelves.{shelf.name}", False, shared)
+        return Removed(shelf.name, shelf.place)
     is_being_read = any(other.name == shelf.name for other in shelves.shelves(project))
     if shelf.name == OWN or not is_being_read:
         raise TeamloreError(

@@ -6,9 +6,10 @@ import sqlite3
 
 from teamlore.constraints.constraint import Constraint, could_match, is_memory
 from teamlore.hook import recall
-from teamlore.index import references, stamps
+from teamlore.index import references
 from teamlore.layouts.shelves import shelves
 from teamlore.model.shelf import SEPARATE
+from teamlore.system import stamps
 from teamlore.system.project import Project
 
 # A file's content before and after a change. None stands for no file.

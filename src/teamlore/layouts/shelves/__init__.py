@@ -17,7 +17,7 @@ from teamlore.layouts.shelves.known import (
 )
 from teamlore.model.errors import TeamloreError
 from teamlore.model.messages import Message
-from teamlore.model.shelf import OWN, PERSONAL, Shelf
+from teamlore.model.shelf import OWN, PERSONAL, RuleShelf, Shelf
 from teamlore.system.project import Project
 from teamlore.system.settings import COMMITTED, LOCAL
 
@@ -39,6 +39,7 @@ __all__ = [
     "not_yet_created",
     "other_half",
     "places",
+    "rule_shelves",
     "shelf_holding",
     "shelf_named",
     "shelves",
@@ -69,6 +70,13 @@ def shelves(project: Project, absent: Sequence[str] = ()) -> list[Shelf]:
         listed.append(personal)
     taken_names = {shelf.name for shelf in listed} | {PERSONAL}
     return listed + configured.mounted(project, taken_names)
+
+
+def rule_shelves(project: Project) -> list[RuleShelf]:
+    """Return the shelves of instruction and rule files, which `shelves` leaves out."""
+    from teamlore.layouts.rules import survey  # A hook needs none of it.
+
+    return survey.shelves(project, shelves(project))
 
 
 def every(project: Project) -> list[Shelf]:
@@ -142,6 +150,8 @@ def shelf_named(project: Project, name: str | None) -> Shelf:
         if shelf.name == wanted:
             return shelf
     candidates = every(project)
+    if name:
+        candidates += rule_shelves(project)
     for shelf in candidates:
         if shelf.name == wanted:
             return shelf
@@ -162,11 +172,14 @@ def _no_such_shelf(project: Project, name: str, *, is_the_default: bool) -> Team
         message = Message("There is no shelf `{name}`, which the setting `shelf` names.", name=name)
     else:
         message = Message("There is no shelf `{name}`.", name=name)
-    choices = ", ".join(shelf.name for shelf in shelves(project))
+    usable = shelves(project)
+    if not is_the_default:
+        usable += rule_shelves(project)
+    choices = ", ".join(shelf.name for shelf in usable)
     return TeamloreError("not-found", message, Message("Use one of: {choices}.", choices=choices))
 
 
-def holder(among: list[Shelf], path: str) -> Shelf | None:
+def holder(among: Sequence[Shelf], path: str) -> Shelf | None:
     """Return the shelf that holds this path, or None. Of nested shelves, the inner one holds it."""
     holding = []
     for shelf in among:

@@ -25,6 +25,8 @@ from teamlore.system.project import Project
 
 # A draft that scores this close to a private record would publish it in a pull request.
 _PRIVATE_REPEAT_SCORE = 0.8
+# One that scores this close to a rule is told of it, and is proposed all the same.
+_RULE_REPEAT_SCORE = 0.8
 # An unknown type that is spelled this much like a usual one is taken for a slip.
 _MISSPELLED_TYPE_RATIO = 0.8
 
@@ -39,8 +41,9 @@ class Candidate:
 
     @property
     def neighbours(self) -> list[IndexedRecord]:
-        """Return those of the closest records that are in the draft's own repository."""
-        return [record for record, _ in self.closest if record.repository == self.shelf.repository]
+        """Return the closest records in the draft's own repository, apart from rules."""
+        records = [record for record, _ in self.closest if not record.is_a_rule]
+        return [record for record in records if record.repository == self.shelf.repository]
 
     def hits(self, verifier: Verifier, db: sqlite3.Connection) -> list[views.Hit]:
         """Return the closest records as a search would show them."""
@@ -110,13 +113,28 @@ def warn_of_similar(
     notes = [*private_notes, *plan.notes]
     warnings = list(notes)
     compared_ids = {hit.id for hit in visible} - set(plan.records)
-    for existing, _ in candidate.closest:
+    for existing, score in candidate.closest:
         if existing.id not in compared_ids:
+            continue
+        if existing.is_a_rule:
+            if score >= _RULE_REPEAT_SCORE or _is_quoted_from(db, existing, record):
+                warnings.append(_repeats_a_rule(existing))
             continue
         difference = close_wording.compare(project, db, existing, record)
         if difference:
             warnings.append(difference.warning)
     return dataclasses.replace(plan, notes=notes, warnings=warnings, is_private=bool(private_notes))
+
+
+def _is_quoted_from(db: sqlite3.Connection, rule: IndexedRecord, record: StoredRecord) -> bool:
+    words = (record.body or record.title).casefold().split()
+    return " ".join(words) in " ".join(query.whole_text(db, rule).casefold().split())
+
+
+def _repeats_a_rule(rule: IndexedRecord) -> str:
+    return Message(
+        "{path} says much the same already, in {record}.", path=rule.path, record=rule.id
+    )
 
 
 def _default_reason(record: StoredRecord, superseded_ids: Sequence[str]) -> str:

@@ -125,6 +125,8 @@ def editable_record(
 
 def writer_for(project: Project, record: StoredRecord | IndexedRecord) -> Writable:
     """Return the layout that writes this record's shelf. Raise if the shelf is read-only."""
+    if isinstance(record, IndexedRecord) and record.is_a_rule:
+        return writer_of(shelves.shelf_named(project, record.shelf))
     return writer_of(shelves.shelf_holding(project, record.path))
 
 

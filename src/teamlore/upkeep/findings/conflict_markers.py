@@ -39,7 +39,7 @@ def find(scope: Scope) -> Iterator[Diagnosis]:
 
 def _suspects(scope: Scope) -> list[Finding]:
     suspects = []
-    for fault in faults.every(scope.db):
+    for fault in faults.for_upkeep(scope.db):
         if fault.code in PERHAPS_A_CONFLICT and not scope.project.is_separate(fault.path):
             suspects.append(fault)
     return sorted(suspects, key=lambda fault: _indexes_first(fault.path))

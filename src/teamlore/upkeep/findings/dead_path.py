@@ -8,7 +8,8 @@ from typing import NamedTuple
 from teamlore.briefs.freshness import claim_of
 from teamlore.doubt.evidence import Claim
 from teamlore.doubt.uncited import gone_paths
-from teamlore.index import references
+from teamlore.index import query, references
+from teamlore.layouts.rules import places
 from teamlore.markdown import mentions
 from teamlore.markdown.rules import INSTRUCTION_FILES
 from teamlore.model.messages import Message
@@ -33,6 +34,7 @@ class _Mention(NamedTuple):
     path: str
     line: int
     target: str
+    level: str = "warning"
 
 
 def find(scope: Scope) -> Iterator[Diagnosis]:
@@ -71,7 +73,7 @@ def _finding(mention: _Mention, message: str) -> Diagnosis:
         mention.path,
         "dead-path",
         message,
-        level="warning",
+        level=mention.level,
         line=mention.line,
         record_id=mention.record_id,
     )
@@ -109,26 +111,32 @@ def _is_news(scope: Scope, mention: _Mention, removal: Removal | None) -> bool:
 def _in_records(scope: Scope) -> Iterator[_Mention]:
     for reference in references.of_kind(scope.db, "mentions"):
         record = reference.record
-        yield _Mention(record.id, record.path, reference.line, reference.target)
+        if not record.is_a_rule:
+            yield _Mention(record.id, record.path, reference.line, reference.target)
 
 
 def _in_instruction_files(scope: Scope) -> Iterator[_Mention]:
-    paths = set(INSTRUCTION_FILES)
+    """Other tools' rule files are only remarked on, so that having them fails no build."""
+    levels = {rule.path: "info" for rule in query.rules(scope.db)}
+    levels.update(dict.fromkeys(INSTRUCTION_FILES, "warning"))
     for path in scope.verifier.tree.files:
         if path.rpartition("/")[2] in _NESTED_INSTRUCTION_FILES:
-            paths.add(path)
+            levels[path] = "warning"
 
-    for path in sorted(paths):
+    for path, level in sorted(levels.items()):
         folder = posixpath.dirname(path)
+        place = places.of(path)
+        if place and level == "info":
+            folder = place.base
         text = decode_loosely(files.read_code(scope.project, path))
         for from_root, line in mentions.paths(text, 1, folder).items():
             # A file in a subfolder may name a path from there or from the root.
             from_folder = f"{folder}/{from_root}".lstrip("/")
             if _exists(scope, from_folder) or _exists(scope, from_root):
                 continue
-            yield _Mention(None, path, line, from_folder)
+            yield _Mention(None, path, line, from_folder, level)
             if from_root != from_folder:
-                yield _Mention(None, path, line, from_root)
+                yield _Mention(None, path, line, from_root, level)
 
 
 def _sees_all_removals(scope: Scope, removals: Removals) -> bool:

@@ -13,7 +13,7 @@ PERHAPS_A_CONFLICT = ("conflict-markers", "bad-json")
 
 
 def find(scope: Scope) -> Iterator[Diagnosis]:
-    for fault in faults.every(scope.db):
+    for fault in faults.for_upkeep(scope.db):
         if fault.code in PERHAPS_A_CONFLICT or scope.project.is_separate(fault.path):
             continue
         if scope.includes(fault.path):
