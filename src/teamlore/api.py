@@ -88,15 +88,18 @@ class Memory:
             return records.doubtful(self._project(), wanted)
         return records.records(self._project(), wanted)
 
-    def brief(self, prompt: str | None = None, *, budget: int | None = None) -> Briefing:
+    def brief(
+        self, prompt: str | None = None, *, budget: int | None = None, host: str = ""
+    ) -> Briefing:
         """Return what the hook would tell an agent with this prompt, which is often nothing.
 
         Without a prompt, return what it says at the start of a session. `hits` are the records.
+        With a `host`, such as `codex`, the rules that it loads by itself are left out.
         """
         project = self._project()
         if prompt is not None:
             prompt = _as_text(prompt)
-        return brief.brief(project, prompt, budget)
+        return brief.brief(project, prompt, budget, host)
 
     def why(
         self, *paths: str | os.PathLike[str] | Sequence[str], limit: int = why.USUAL_LIMIT

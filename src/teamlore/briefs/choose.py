@@ -75,7 +75,7 @@ def _for_the_start(
     records = query.urgent(db) + about_files + query.conventions(db) + query.open_todos(db)
     # Rules come after the team's own records, and first those that apply to all work.
     records = query.always_on_rules(db) + records
-    records.sort(key=lambda record: (record.is_mounted, record.is_a_rule))
+    records.sort(key=lambda record: (record.is_a_rule, record.is_mounted))
     return [Choice(record, {}) for record in records]
 
 

@@ -14,6 +14,7 @@ from teamlore.index import excerpts, query
 
 # How many characters of a record follow its title, unless its body is needed.
 _LENGTHS = {"start": 140, "prompt": 900, "read": 300, "edit": 300}
+_RULE_AT_THE_START = 1500
 # Each later try at fitting a record into its room takes at most this share of the length before.
 _SHRINKING = 0.9
 # Less than this says nothing, so the record's title has to do.
@@ -71,6 +72,10 @@ class _Entry:
         self._description = query.fields_of(db, self.record).description
         body = judge.without_settlements(query.body(db, self.record))
         self._text = excerpts.whole_text(self.record.title, self._description, body)
+        # A rule's heading only names its subject, so even the start gives its text.
+        self._is_a_rule_at_the_start = kind == "start" and self.record.is_a_rule
+        if self._is_a_rule_at_the_start:
+            length = _RULE_AT_THE_START
         self._length = len(self._text) if choice.needs_body else length
         self.detail = self._part(self._length)
 
@@ -91,6 +96,8 @@ class _Entry:
     @property
     def _is_only_a_line(self) -> bool:
         """An urgent record's body is kept for a read of the file, or for the gate."""
+        if self._is_a_rule_at_the_start:
+            return False
         return self._kind == "start" or (self._kind == "edit" and self.record.is_urgent)
 
     def _name_of(self, piece: int) -> str:
@@ -122,7 +129,8 @@ class _Entry:
         names = [of_the_kind, of_the_text]
         if self._kind == "prompt":
             names = [of_the_text]
-        if self.detail == self._text and self._kind not in _IN_PASSING:
+        is_in_passing = self._kind in _IN_PASSING and not self._is_a_rule_at_the_start
+        if self.detail == self._text and not is_in_passing:
             names.append(sent_whole(self.record.id))
         if self._is_a_passage and not self._choice.needs_body:
             for number, piece in enumerate(self._passages.pieces):
@@ -174,9 +182,13 @@ def compose_weighed(
         brief.omitted -= len(entries) - len(unseen)
         _share(brief, request.kind, request.budget, unseen)
     else:
+        rules = []
         for choice in parts:
-            if not _add_part(brief, request, entry(choice)):
+            if request.kind == "start" and choice.record.is_a_rule:
+                rules.append(entry(choice))
+            elif not _add_part(brief, request, entry(choice)):
                 break
+        _share(brief, request.kind, request.budget, rules)
     if request.kind == "gate":
         # The retry must pass, even if the refusal had no room to name every record.
         for choice in choices:

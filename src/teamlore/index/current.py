@@ -8,6 +8,7 @@ from collections.abc import Callable
 from typing import TypeVar
 
 from teamlore.index import database, listing
+from teamlore.layouts.rules import places
 from teamlore.model.errors import TeamloreError
 from teamlore.model.messages import Message
 from teamlore.system import stamps
@@ -84,13 +85,14 @@ def _open(project: Project, rebuild: bool) -> sqlite3.Connection:
 
 
 def _is_worth_saving(project: Project, files: listing.Listing) -> bool:
-    """Say whether the project has records, or is a repository with a folder for them."""
+    """Say whether the project has records, or is a repository with a place for records or rules."""
     if files.mounts or files.stamps.keys() - files.rule_shelf_by_path.keys():
         return True
     # Rule files alone leave no state in a folder that is no repository.
     if not project.git_dir:
         return False
-    if files.stamps:
+    # A hook would start a child at every call, to learn again that none of them is read.
+    if files.stamps or places.may_have_any(project):
         return True
     return any(os.path.isdir(project.at(shelf.folder)) for shelf in files.shelves)
 

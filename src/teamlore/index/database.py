@@ -23,14 +23,14 @@ CREATE TABLE files (
     has_rules INTEGER
 ) WITHOUT ROWID;
 
--- See IndexedRecord.
+-- See IndexedRecord. The rules that are always on have an `always_position` among themselves.
 CREATE TABLE records (
     n INTEGER PRIMARY KEY, id TEXT, path TEXT, shelf TEXT, type TEXT, title TEXT, date TEXT,
     tags TEXT, stated_status TEXT, status TEXT, stated_review TEXT, review TEXT, text_key TEXT,
     exact_key TEXT, keywords TEXT, cites TEXT, stale_after TEXT, severity TEXT, finished INTEGER,
     line INTEGER, is_entry INTEGER, frequency INTEGER, occasions INTEGER, last_seen TEXT,
     approved_on TEXT, reach TEXT, loaded_by TEXT DEFAULT '', copy_on TEXT DEFAULT '',
-    is_always INTEGER DEFAULT 0
+    always_position INTEGER
 );
 CREATE INDEX records_id ON records (id);
 CREATE INDEX records_path ON records (path);

@@ -75,7 +75,7 @@ def rules(db: sqlite3.Connection) -> list[IndexedRecord]:
 
 def always_on_rules(db: sqlite3.Connection) -> list[IndexedRecord]:
     """Return the live rules that apply to all work, each file's in their order."""
-    return where(db, f"{LIVE} AND reach = 'rules' AND is_always", order="NOT is_entry, path, line")
+    return where(db, f"{LIVE} AND reach = 'rules' AND always_position", order="always_position")
 
 
 def open_todos(db: sqlite3.Connection) -> list[IndexedRecord]:

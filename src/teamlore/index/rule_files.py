@@ -35,7 +35,7 @@ class _Texts:
 
 
 def settle(project: Project, db: sqlite3.Connection, files: Listing) -> None:
-    """Set `loaded_by`, `copy_on` and `is_always` for each record of a rule file."""
+    """Set `loaded_by`, `copy_on` and `always_position` for each record of a rule file."""
     db.execute("UPDATE records SET loaded_by = '' WHERE loaded_by != ''")
     texts = _Texts(project)
     loads_by_scope: defaultdict[str, list[tuple[str, Load]]] = defaultdict(list)
@@ -46,7 +46,7 @@ def settle(project: Project, db: sqlite3.Connection, files: Listing) -> None:
             hosts_by_path[load.path].add(f"{host} {load.start}")
 
     first_by_text: dict[tuple[str, ...], IndexedRecord] = {}
-    for record in _originals_first(db, files):
+    for position, record in enumerate(_originals_first(db, files), 1):
         hosts = set(hosts_by_path[record.path])
         # A file that an added shelf reads keeps its records as they are, but its host has them too.
         if record.is_a_rule:
@@ -58,8 +58,9 @@ def settle(project: Project, db: sqlite3.Connection, files: Listing) -> None:
                         hosts.add(f"{host} {load.start}")
             first = first_by_text.setdefault((its_scope.key, *parts), record)
             copy_on = first.shelf if first.path != record.path else ""
-            sql = "UPDATE records SET copy_on = ?, is_always = ? WHERE n = ?"
-            db.execute(sql, (copy_on, its_scope.is_always, record.number))
+            always_position = position if its_scope.is_always else None
+            sql = "UPDATE records SET copy_on = ?, always_position = ? WHERE n = ?"
+            db.execute(sql, (copy_on, always_position, record.number))
         sql = "UPDATE records SET loaded_by = ? WHERE n = ?"
         db.execute(sql, ("\n".join(sorted(hosts)), record.number))
 

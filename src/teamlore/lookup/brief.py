@@ -10,6 +10,7 @@ from teamlore.briefs.relevance import Weighing
 from teamlore.briefs.request import Request, body_budget_for, budget_for
 from teamlore.citations.verify import Verifier
 from teamlore.doubt import uncited
+from teamlore.hosts.contract import HOSTS
 from teamlore.index import query
 from teamlore.lookup import resolve, search, views
 from teamlore.model.errors import UsageError
@@ -72,6 +73,9 @@ def brief(
     With a `host`, the rules that it loads by itself are left out.
     """
     _refuse_bad_budget(budget)
+    if host and host not in HOSTS:
+        message = Message("There is no host `{name}`.", name=host)
+        raise UsageError(message, Message("Use one of: {choices}.", choices=", ".join(HOSTS)))
     if prompt is not None:
         briefing, _ = _briefing(project, _request_for(project, prompt, budget, host))
         return briefing
