@@ -6,7 +6,7 @@ from collections import defaultdict
 from teamlore.index import query
 from teamlore.index.indexed import IndexedRecord
 from teamlore.index.listing import Listing
-from teamlore.layouts.rules import finding, scope
+from teamlore.layouts.rules import finding, layout, scope
 from teamlore.layouts.rules.loading import Load
 from teamlore.markdown import exact
 from teamlore.system.project import Project
@@ -25,7 +25,7 @@ class _Texts:
 
     def flat(self, path: str) -> str:
         if path not in self._flat:
-            self._flat[path] = _flat(finding.text_of(self._project, path))
+            self._flat[path] = _flat(layout.own_text(finding.text_of(self._project, path)))
         return self._flat[path]
 
     def scope(self, path: str) -> scope.Scope:

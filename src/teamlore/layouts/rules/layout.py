@@ -21,7 +21,8 @@ _HEADING = re.compile(
     r"(?m)^(?P<hashes>#{1,3})[ \t]+(?P<words>\S.*)"
     r"|^(?<![^\n]\n)(?P<underlined>\w.*)\n(?P<line>={3,}|-{3,})[ \t]*$"
 )
-_IMPORT_LINE = re.compile(r"(?m)^[ \t]*@\S+[ \t]*$")
+# `@AGENTS.md`, alone on its line.
+_IMPORT_LINE = re.compile(r"[ \t]*@[\w~./-]+\.\w+[ \t]*")
 _OPENING = "intro"
 
 
@@ -43,7 +44,7 @@ class Layout(Readable):
     def read(self, path: str, text: str, other_half: str = "") -> Reading:
         place = places.of(path)
         assert place, "This shelf holds only rule files."
-        text = rules.without_block(text)
+        text = own_text(text)
         front = loose.front_matter(text)
         globs = scope.of(path, front).globs
         if place.kind == places.INSTRUCTIONS:
@@ -56,7 +57,7 @@ class Layout(Readable):
         self, path: str, place: places.Place, text: str, front: FrontMatter
     ) -> list[StoredRecord]:
         description = as_text(loose.value_of(front, "description"))
-        if _says_nothing(text[front.body_start :]) and not description:
+        if loose.is_empty(text[front.body_start :]) and not description:
             return []
         _, ending = places.FOLDERS[place.kind]
         name = path if place.base else place.name
@@ -73,13 +74,26 @@ class Layout(Readable):
         line = 1 + text.count("\n", 0, sections[0].start)
         for section, end, name in zip(sections, ends, unique_names(wanted), strict=True):
             written = text[section.start : end]
-            if not _says_nothing(text[section.body_start : end]):
+            if not loose.is_empty(text[section.body_start : end]):
                 raw = RecordText(path, name, written.rstrip(), line=line, is_entry=True)
                 no_keys = FrontMatter({}, None, section.body_start - section.start)
                 record = loose.read_record(self.shelf, raw, no_keys, _TYPE, title=section.title)
                 records.append(record)
             line += written.count("\n")
         return records
+
+
+def own_text(text: str) -> str:
+    """Return the text with empty lines in place of imports and of teamlore's promoted rules.
+
+    An import says nothing itself, and Gemini would follow one that it finds in a brief.
+    """
+    lines = rules.without_block(text).split("\n")
+    unfenced_lines = prose.outside_fences("\n".join(lines)).split("\n")
+    for number, line in enumerate(unfenced_lines):
+        if _IMPORT_LINE.fullmatch(line):
+            lines[number] = ""
+    return "\n".join(lines)
 
 
 def _cut(text: str, start: int, file_name: str) -> list[_Section]:
@@ -90,7 +104,7 @@ def _cut(text: str, start: int, file_name: str) -> list[_Section]:
         words = prose.heading_text(heading)
         level = _level(heading)
         if number == 0 and level == 1:
-            if _says_nothing(text[start : heading.start()]):
+            if loose.is_empty(text[start : heading.start()]):
                 sections[0] = _Section(heading.start(), heading.end(), [], words)
             continue
         above = {higher: title for higher, title in above.items() if higher < level}
@@ -111,7 +125,3 @@ def _level(heading: re.Match[str]) -> int:
 def _name(path: str, section: _Section) -> str:
     slugs = [names.slug(heading) for heading in section.headings] or [_OPENING]
     return "/".join([path.removesuffix(".md"), *slugs])
-
-
-def _says_nothing(body: str) -> bool:
-    return loose.is_empty(_IMPORT_LINE.sub("", body))
