@@ -206,3 +206,16 @@ def test_a_folder_that_is_no_repository_gets_no_state(new_repo):
         folder.run(*command, status=None)
     assert folder.hook("claude", "start") == {}
     assert [path.name for path in folder.root.iterdir()] == ["AGENTS.md"]
+
+
+def test_rules_do_not_crowd_a_similar_record_out_of_a_receipt(repo):
+    for folder in "abcd":
+        repo.write(
+            f"{folder}/AGENTS.md", "## Sign every tag\n\nSign every tag with the team key.\n"
+        )
+    record = repo.add("Sign each release tag", "--body", "The team key is in the vault.")
+    receipt = repo.json("propose", "Sign every tag", "--body", "Use the team key.")
+    assert [hit["id"] for hit in receipt["similar"]] == [
+        record["id"],
+        "instructions:a/AGENTS/sign-every-tag",
+    ]

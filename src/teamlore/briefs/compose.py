@@ -195,8 +195,8 @@ def compose_weighed(
             brief.marks.setdefault(choice.record.id, [sent_for("gate", choice.record.id)])
     if request.kind == "start":
         allowed = request.allowed(checker.project)
-        rules = [rule for rule in query.rules(db) if allowed.admits(rule)]
-        brief.total = query.count_live_without_rules(db) + len(rules)
+        lacking = [rule for rule in query.rules(db) if allowed.admits(rule)]
+        brief.total = query.count_live_without_rules(db) + len(lacking)
     return brief
 
 

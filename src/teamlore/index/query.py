@@ -73,6 +73,11 @@ def rules(db: sqlite3.Connection) -> list[IndexedRecord]:
     return where(db, f"{LIVE} AND reach = 'rules' AND copy_on = ''")
 
 
+def rule_shelves(db: sqlite3.Connection) -> list[str]:
+    sql = "SELECT DISTINCT shelf FROM records WHERE reach = 'rules'"
+    return [shelf for (shelf,) in db.execute(sql)]
+
+
 def always_on_rules(db: sqlite3.Connection) -> list[IndexedRecord]:
     """Return the live rules that apply to all work, each file's in their order."""
     return where(db, f"{LIVE} AND reach = 'rules' AND always_position", order="always_position")

@@ -34,17 +34,40 @@ def closest(
     least: float,
     but: Collection[str] = (),
     reading_in: Project | None = None,
+    with_a_rule: bool = False,
 ) -> list[tuple[IndexedRecord, float]]:
     """Return the few closest records, each with a closeness from `least` to 1.
 
     The records whose ids are in `but` are left out. With `reading_in`, the sentence model has a
-    say, and its cache is that project's.
+    say, and its cache is that project's. With `with_a_rule`, the closest rule is there too. It
+    takes no record's place.
     """
+    rule_shelves = query.rule_shelves(db)
+    if not rule_shelves:
+        return _closest_on(db, [], title, text, least, but, reading_in)
+    found = []
+    if stores := [shelf for shelf in query.counts(db) if shelf not in rule_shelves]:
+        found += _closest_on(db, stores, title, text, least, but, reading_in)
+    if with_a_rule:
+        found += _closest_on(db, rule_shelves, title, text, least, but, reading_in)[:1]
+    return found
+
+
+def _closest_on(
+    db: sqlite3.Connection,
+    shelves: list[str],
+    title: str,
+    text: str,
+    least: float,
+    but: Collection[str],
+    reading_in: Project | None,
+) -> list[tuple[IndexedRecord, float]]:
+    """Look on these shelves, or on all if none is named."""
     whole = f"{title}\n{text}"
     title_stems = _stems(title)
     all_stems = _stems(whole)
     question = Question(db, whole)
-    hits = rank.ranked(db, question, query.Filter(), _CANDIDATES)
+    hits = rank.ranked(db, question, query.Filter(shelves=shelves), _CANDIDATES)
     hits = [hit for hit in hits if hit.record.id not in but]
     by_sentences = _read_closely(reading_in, db, question, hits)
     close_records = []

@@ -65,7 +65,7 @@ def find(project: Project) -> Survey:
         git_index = project.path_to(os.path.join(project.git_dir, "index"))
         hints[git_index] = watcher.stamp(git_index)
     working_files = git.working_files(project)
-    for folder in _shallowest_folders(working_files):
+    for folder in _folders_of(working_files)[:_MOST_HINTING_FOLDERS]:
         hints[folder] = watcher.stamp(folder)
 
     paths = _rule_files(watcher, [*_at_the_root(watcher), *working_files])
@@ -78,15 +78,15 @@ def find(project: Project) -> Survey:
     return Survey(shared, private, loading.by_host(watcher, paths), watcher.stamps, hints)
 
 
-def _shallowest_folders(files: list[str]) -> list[str]:
+def _folders_of(files: list[str]) -> list[str]:
+    """Return every folder that the files are in or under, the shallowest first."""
     folders = {""}
     for file in files:
         folder = file.rpartition("/")[0]
         while folder not in folders:
             folders.add(folder)
             folder = folder.rpartition("/")[0]
-    by_depth = sorted(folders, key=lambda folder: (folder.count("/"), folder))
-    return by_depth[:_MOST_HINTING_FOLDERS]
+    return sorted(folders, key=lambda folder: (folder.count("/"), folder))
 
 
 def _at_the_root(watcher: Watcher) -> list[str]:
@@ -150,10 +150,11 @@ def _private(watcher: Watcher, paths: list[str]) -> list[str]:
     links = [path for path in paths if _is_a_link_in_a_real_folder(project, path)]
     if project.common_dir:
         watcher.watch(project.path_to(os.path.join(project.common_dir, "info", "exclude")))
-    for path in inside:
-        while path:
-            path = posixpath.dirname(path)
-            watcher.watch(posixpath.join(path, ".gitignore"))
+    watcher.watch(".gitignore")
+    for folder in _folders_of(inside):
+        # A new one changes its folder, which is among the hints.
+        if folder and os.path.exists(project.at(f"{folder}/.gitignore")):
+            watcher.watch(f"{folder}/.gitignore")
     ignored = set(git.ignored(project, [*inside, *links]))
 
     private = []

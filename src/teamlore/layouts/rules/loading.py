@@ -111,9 +111,10 @@ class _Files:
             for key in keys:
                 value = value.get(key) if isinstance(value, dict) else None
             if isinstance(value, str):
-                return [value]
+                value = [value]
             if isinstance(value, list):
-                return [item for item in value if isinstance(item, str) and item.isprintable()]
+                texts = [item for item in value if isinstance(item, str)]
+                return [text for text in texts if text and text.isprintable()]
         return []
 
 

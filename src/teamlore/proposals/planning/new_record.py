@@ -57,7 +57,9 @@ def look_up(project: Project, db: sqlite3.Connection, draft: Draft) -> Candidate
     writer_of(shelf)  # This refuses a read-only shelf, whatever the text.
     draft = drafts.with_full_ids(project, db, draft, shelf)
     text = f"{draft.description or ''}\n{draft.body or ''}"
-    closest = similar.closest(db, draft.title or "", text, similar.SIMILAR, reading_in=project)
+    closest = similar.closest(
+        db, draft.title or "", text, similar.SIMILAR, reading_in=project, with_a_rule=True
+    )
     return Candidate(draft, shelf, closest)
 
 

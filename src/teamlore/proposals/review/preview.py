@@ -213,7 +213,13 @@ def _add_closest(
     text = f"{record.description}\n{record.body}"
     repository = steps.repository_of(project, record)
     closest = similar.closest(
-        db, record.title, text, similar.WORTH_SHOWING, but=proposal.records, reading_in=project
+        db,
+        record.title,
+        text,
+        similar.WORTH_SHOWING,
+        but=proposal.records,
+        reading_in=project,
+        with_a_rule=True,
     )
     for existing, score in closest:
         # The reviewer may choose to replace any that is listed, which makes a link to it.
