@@ -101,7 +101,10 @@ class Memory:
     def why(
         self, *paths: str | os.PathLike[str] | Sequence[str], limit: int = why.USUAL_LIMIT
     ) -> Selection:
-        """Return as `hits` the records that cite, mention or cover these files, best first."""
+        """Return as `hits` the records that cite, mention or cover these files, best first.
+
+        `history` has the commits that explain them. A path may name a symbol or lines too.
+        """
         project = self._project()
         every_path = []
         for given in paths:

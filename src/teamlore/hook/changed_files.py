@@ -7,7 +7,7 @@ tool, those files are copied. Only `since_the_prompt` and `follow` load `subproc
 import os
 import time
 
-from teamlore.hook import uncommitted
+from teamlore.hook import own_commits, uncommitted
 from teamlore.hook.turn import Turn
 from teamlore.system.project import Project
 
@@ -22,8 +22,6 @@ _STATUS_SECONDS = 1.0
 _MOST_COMPARED_FILES = 2000
 # File times are coarse, so a turn counts as having begun this much earlier.
 _CLOCK_TICK_SECONDS = 0.02
-# What the reflog calls a commit that was made here, unlike one that was pulled or switched to.
-_OWN_COMMITS = ("commit:", "commit (amend):", "commit (initial):", "revert:")
 
 
 class ChangedFile:
@@ -155,7 +153,7 @@ def since_the_prompt(turn: Turn) -> dict[str, ChangedFile]:
 
 
 def _begin(session: Turn, turn: Turn, has_a_prompt: bool) -> None:
-    note = {"at": time.time(), "reflog": _reflog_size(turn.project)}
+    note = {"at": time.time(), "reflog": own_commits.reflog_size(turn.project)}
     turn.conversation.add_note(_here(turn, _PROMPT), note)
     checkout = {"root": turn.project.root, "has_a_prompt": has_a_prompt}
     session.conversation.add_note(_CHECKOUTS, checkout)
@@ -189,7 +187,7 @@ def _bases(project: Project, reflog_size: int) -> dict[str, str]:
 
     compare = ("diff-tree", "-r", "-z", "--name-only", "--no-commit-id", "--root")
     bases: dict[str, str] = {}
-    for old, new in _own_commits(project, reflog_size):
+    for old, new in own_commits.since(project, reflog_size):
         commits = [old, new] if old.strip("0") else [new]
         for path in git.fields(git.run(project, *compare, *commits)):
             bases.setdefault(path, old)
@@ -202,29 +200,6 @@ def _bases(project: Project, reflog_size: int) -> dict[str, str]:
         if path not in merging:
             bases.setdefault(path, "HEAD")
     return bases
-
-
-def _own_commits(project: Project, reflog_size: int) -> list[list[str]]:
-    """Return HEAD before and after each commit that was made here since the reflog was so long."""
-    try:
-        with open(_reflog(project), "rb") as file:
-            file.seek(reflog_size)
-            entries = file.read().decode(errors="replace").split("\n")
-    except OSError:
-        return []
-    own = [entry for entry in entries if entry.partition("\t")[2].startswith(_OWN_COMMITS)]
-    return [entry.split(" ")[:2] for entry in own if entry.count(" ") > 2]
-
-
-def _reflog(project: Project) -> str:
-    return os.path.join(project.git_dir or "", "logs", "HEAD")
-
-
-def _reflog_size(project: Project) -> int:
-    try:
-        return os.path.getsize(_reflog(project))
-    except OSError:
-        return 0
 
 
 def _is_touched(project: Project, path: str, began: float) -> bool:

@@ -16,6 +16,8 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
+    from teamlore.hosts.contract import Call
+
 # The marks that the prompt and tool hooks leave for the stop hook.
 HEARD = "\0heard a durable fact"
 PROPOSED = "\0proposed in this turn"
@@ -23,6 +25,8 @@ ASKED = "\0asked in this turn"
 ASKED_TO_MEND = "\0the broken records that a stop has named in this turn"
 UNATTENDED = "\0a script reads this conversation"
 RELAYING = "\0a sub-agent has reported in this turn"
+# The notes about fixes that an edit has touched, until a hook tells them.
+FENCES = "\0fences that were crossed"
 
 _FOLDER = "contexts"
 # A context's marks are forgotten when none has been set or taken for thirty days.
@@ -33,6 +37,7 @@ class Marks:
     """The marks of one context or conversation."""
 
     def __init__(self, project: Project, name: str) -> None:
+        self.name = name
         self._project = project
         self._folder = os.path.join(_FOLDER, mark(name))
 
@@ -84,6 +89,15 @@ class Marks:
     def location(self, name: str) -> str:
         """Return the file of a mark, for another program to write."""
         return os.path.join(self._project.state, self._folder, mark(name))
+
+
+def told_of(commit: str) -> str:
+    return f"\0was told of commit {commit}"
+
+
+def copies_for(project: Project, call: "Call") -> str:
+    """Return the name of the note that has a checkout's files as they were before this call."""
+    return f"\0the files of {project.root} before {call.tool} {call.paths} {call.command}"
 
 
 def forget_old(project: Project) -> None:

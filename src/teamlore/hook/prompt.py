@@ -1,7 +1,7 @@
 """A prompt: capture a line such as `##decision: ...`, or bring the records that it is about."""
 
 from teamlore.briefs import for_prompt
-from teamlore.hook import capture, changed_files, durable, marks, stop
+from teamlore.hook import capture, changed_files, durable, marks, removals, stop
 from teamlore.hook.turn import Turn, join_paragraphs
 from teamlore.hosts.contract import Reply
 from teamlore.model import limits
@@ -39,7 +39,7 @@ def _reply(turn: Turn) -> Reply:
         start_brief = turn.deliver_start_brief()
         query = for_prompt.both_ends(text.lstrip("\ufeff \t\r\n"))
         records = turn.deliver(turn.request("prompt", query))
-        reply.context = join_paragraphs([reply.context, start_brief, records])
+        reply.context = join_paragraphs([reply.context, start_brief, records, removals.news(turn)])
     return reply
 
 

@@ -1,7 +1,7 @@
 """The start of a context: a session, a sub-agent, or what is left after compaction."""
 
 from teamlore.briefs.earlier import QUEUE
-from teamlore.hook import marks
+from teamlore.hook import marks, own_commits
 from teamlore.hook.turn import BRIEF_IS_DUE, Turn
 from teamlore.hosts.contract import Reply
 from teamlore.layouts.shelves import unfetched
@@ -26,6 +26,7 @@ def handle(turn: Turn) -> Reply:
         turn.context.claim(BRIEF_IS_DUE)
         return Reply()
 
+    own_commits.note_the_beginning(turn)
     # A second call for one context is a resumed session, or the same hook installed twice.
     is_first = turn.context.claim(_STARTED)
     if call.start == "resumed-without-brief" and not is_first:

@@ -1,13 +1,13 @@
 """A tool call.
 
-Before it come the guard, the constraints and the gate. After it come the records about its files
-and its errors.
+Before it come the guard, the constraints, the gate and the fence. After it come the records about
+its files and its errors.
 """
 
 import os
 import re
 
-from teamlore.hook import changed_files, gate, guard, marks, projects
+from teamlore.hook import changed_files, gate, guard, marks, own_commits, projects, removals
 from teamlore.hook.enforce import tool_calls
 from teamlore.hook.turn import Turn, join_paragraphs
 from teamlore.hosts import shell
@@ -48,10 +48,14 @@ def _where_it_works(turn: Turn, effects: Effects) -> list[Turn]:
     """Return a turn for each project with records in which the call writes or runs something."""
     if not effects.writes and not effects.programs:
         return []
-    folders = dict.fromkeys(call.folder for call in [*effects.programs, *effects.git_calls])
-    inside = _real_locations([os.path.join(folder, "file") for folder in folders])
-    locations = [*effects.writes[:_MOST_FILES], *inside[:_MOST_FILES]]
+    locations = [*effects.writes[:_MOST_FILES], *_folders_of(effects)]
     return [one for one in _in_each_project(turn, locations) if one.has_records]
+
+
+def _folders_of(effects: Effects) -> list[str]:
+    """Return a location inside each folder in which the call runs something."""
+    folders = dict.fromkeys(call.folder for call in [*effects.programs, *effects.git_calls])
+    return _real_locations([os.path.join(folder, "file") for folder in folders])[:_MOST_FILES]
 
 
 def _before(turn: Turn, effects: Effects) -> Reply:
@@ -72,17 +76,22 @@ def _before(turn: Turn, effects: Effects) -> Reply:
     if effects.moves_branches:
         from teamlore.hook import own_edits
 
+        for one in _in_each_project(turn, _folders_of(effects)):
+            own_commits.note_the_beginning(one)
         if refusal := own_edits.before_a_commit(turn):
             return Reply(refusal=refusal)
     if not written and not effects.indirect:
         return Reply()
-    turns = [one for one in turns if one.has_records]
-    refusals = [gate.refusal(one, effects, _project_paths(one.project, written)) for one in turns]
+    paths_by_turn = {one: _project_paths(one.project, written) for one in turns}
+    refusals = [gate.refusal(one, effects, paths_by_turn[one]) for one in turns if one.has_records]
     if any(refusals):
         return Reply(refusal=join_paragraphs(refusals))
+    for one in turns:
+        removals.before(one, effects, paths_by_turn[one])
     if not turn.call.takes_context:
         return Reply()
-    return Reply(context=join_paragraphs([_about_files(one, "edit", written) for one in turns]))
+    parts = [_about_files(one, "edit", written) for one in turns if one.has_records]
+    return Reply(context=join_paragraphs([*parts, *map(removals.news, turns)]))
 
 
 def _after(turn: Turn, effects: Effects) -> Reply:
@@ -101,6 +110,9 @@ def _after(turn: Turn, effects: Effects) -> Reply:
         about_its_edits = own_edits.after_a_commit(turn)
     about_the_error = failures.explain_result(turn, effects)
     broken = _what_it_has_broken(turn, effects)
+    written_in = _in_each_project(turn, effects.writes[:_MOST_FILES])
+    for one in written_in:
+        removals.after(one)
     if not turn.call.takes_context:
         if undelivered := join_paragraphs([broken, about_the_error]):
             turn.context.add_note(_UNDELIVERED, {"text": undelivered})
@@ -109,6 +121,7 @@ def _after(turn: Turn, effects: Effects) -> Reply:
     parts += [broken, turn.deliver_start_brief(), about_the_error, about_its_edits]
     for one in turns:
         parts += [_about_files(one, "read", read), _about_files(one, "edit", written)]
+    parts += [removals.news(one) for one in written_in]
     parts.append(private_notes.suggestion(turn, effects.writes[:_MOST_FILES]))
     return Reply(context=join_paragraphs(parts))
 

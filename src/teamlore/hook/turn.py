@@ -34,7 +34,7 @@ class Turn:
         self.context = Marks(project, f"{call.session}\0{call.agent}")
         self.conversation = Marks(project, call.session)
         # The briefs of one call share what the host takes from it.
-        self._tokens_left = MOST_TOKENS_A_CALL
+        self.tokens_left = MOST_TOKENS_A_CALL
 
     @cached_property
     def has_records(self) -> bool:
@@ -44,11 +44,11 @@ class Turn:
         """Return a request that knows this context's marks and this call's room."""
         return Request(
             kind=kind,
-            budget=min(budget_for(self.project, kind), self._tokens_left),
+            budget=min(budget_for(self.project, kind), self.tokens_left),
             text=text,
             paths=paths or (),
             seen=self.context.all(),
-            body_budget=min(body_budget_for(self.project), self._tokens_left),
+            body_budget=min(body_budget_for(self.project), self.tokens_left),
         )
 
     def deliver(self, request: Request) -> str:
@@ -69,7 +69,7 @@ class Turn:
             self.context.add_note(_START_MARKS, brief.marks)
         text = brief.text(request.kind)
         if text:
-            self._tokens_left -= wording.tokens(text)
+            self.tokens_left -= wording.tokens(text)
             self.log(_LOGGED_KINDS.get(request.kind, request.kind), list(brief.lines), text)
         return text
 
@@ -111,7 +111,7 @@ class Turn:
         spent = wording.tokens(snapshot_offer + open_gaps)
         if has_unreflected:
             spent += _UNREFLECTED_TOKENS
-        self._tokens_left -= spent
+        self.tokens_left -= spent
         request = self.request("start")
         request.budget -= spent
         parts = [self.deliver(request), snapshot_offer, open_gaps]
@@ -136,6 +136,15 @@ class Turn:
         session = self.call.session[:_SESSION_CHARACTERS]
         events.log(
             self.project, "catch", host=self.host, hook=hook, session=session, records=record_ids
+        )
+
+    def log_a_fence(self, commits: list[str], text: str) -> None:
+        """Note in the event log that the agent was told these commits' reasons."""
+        session = self.call.session[:_SESSION_CHARACTERS]
+        tokens = wording.tokens(text)
+        self.tokens_left -= tokens
+        events.log(
+            self.project, "fence", host=self.host, session=session, commits=commits, tokens=tokens
         )
 
 

@@ -10,6 +10,8 @@ An edit is a list of steps. Each is plain data, since a hook may hand it to a ch
 - `["delete"]` removes the file, and `["copy", PATH]` starts from another. `applied` takes neither.
 """
 
+from collections import Counter
+
 from teamlore.system.text import with_lf
 
 Step = list[str]
@@ -153,3 +155,9 @@ def _start_of_lines(text: str, lines: str, earliest: int) -> int:
     if not lines:
         return len(text)
     return f"\n{text}".find(f"\n{lines}", earliest)
+
+
+def removes_lines(old: str, new: str) -> bool:
+    """Say whether the new text lacks a line of the old, apart from blank ones and indentation."""
+    lines = Counter(map(str.strip, old.split("\n")))
+    return any(lines - Counter(map(str.strip, new.split("\n"))))

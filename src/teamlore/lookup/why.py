@@ -1,4 +1,4 @@
-"""The records that cite, mention or cover some files, most important first."""
+"""The records that cite, mention or cover some files, most important first, and their history."""
 
 import os
 import sqlite3
@@ -10,10 +10,9 @@ from teamlore.briefs.freshness import FreshnessChecker
 from teamlore.citations.verify import Verifier
 from teamlore.constraints import constraint
 from teamlore.layouts import shelves
-from teamlore.lookup import resolve, views
-from teamlore.model import citation as citations
+from teamlore.lookup import past, resolve, targets, views
 from teamlore.model import globs
-from teamlore.model.errors import TeamloreError, UsageError
+from teamlore.model.errors import UsageError
 from teamlore.model.messages import Message
 from teamlore.system.project import Project
 
@@ -32,14 +31,19 @@ class FileHit(views.Hit):
 class Selection:
     hits: list[FileHit]
     omitted: int
+    history: list[past.Change]
 
 
 def why(project: Project, paths: Sequence[str], limit: int = USUAL_LIMIT) -> Selection:
-    """Return the records about these files or folders, without those a strict team withholds."""
+    """Return the records about these files or folders, and the commits behind the files.
+
+    The records about a named symbol or line come first. What a strict team withholds is left out.
+    """
     if limit < 0:
         message = Message("The limit is {limit}.", limit=limit)
         raise UsageError(message, Message("Ask for at least one hit."))
-    from_root = [_from_root(project, path) for path in paths]
+    all_named = [targets.from_root(project, path) for path in paths]
+    from_root = [named.path for named in all_named]
 
     def read_selection(verifier: Verifier, db: sqlite3.Connection) -> Selection:
         resolve.mention_unreadable(project, db)
@@ -48,7 +52,10 @@ def why(project: Project, paths: Sequence[str], limit: int = USUAL_LIMIT) -> Sel
         hits = [hit for hit in all_hits if views.is_delivered(project, hit)]
         if not hits:
             _mention_missing(project, from_root)
-        return Selection(hits=hits[:limit], omitted=max(0, len(hits) - limit))
+        asked = [targets.located(verifier.tree, named) for named in all_named]
+        hits.sort(key=lambda hit: -targets.closeness(verifier.tree, hit, asked))
+        history = past.history(verifier.tree, asked)
+        return Selection(hits=hits[:limit], omitted=max(0, len(hits) - limit), history=history)
 
     return views.read(project, read_selection)
 
@@ -111,16 +118,3 @@ def _mention_missing(project: Project, paths: list[str]) -> None:
     for path in paths:
         if not os.path.lexists(project.at(path)):
             project.notify(Message("{path} does not exist.", path=path))
-
-
-def _from_root(project: Project, typed: str) -> str:
-    """Return a typed path or citation as a path from the root. It need not exist any more."""
-    without_symbol = citations.parse(typed).path
-    possible_paths = [*project.possible_paths(typed), *project.possible_paths(without_symbol)]
-    if not possible_paths:
-        message = Message("{path} is outside the project.", path=typed)
-        raise TeamloreError("outside-root", message, Message("Name a file or folder inside it."))
-    for path in possible_paths:
-        if os.path.lexists(project.at(path)):
-            return path
-    return possible_paths[0]

@@ -65,7 +65,12 @@ TOOLS = [
         all={"type": "boolean", "description": "Include retired"},
     ),
     _tool("get", "Read whole records.", ["ids"], ids=_texts()),
-    _tool("why", "Records about these files. Use before changing them.", ["paths"], paths=_texts()),
+    _tool(
+        "why",
+        "Records and history of PATH[#SYMBOL|:LINE]. Use before changing it.",
+        ["paths"],
+        paths=_texts(),
+    ),
     _tool(
         "propose",
         "Propose a record for a person to approve."

@@ -20,6 +20,7 @@ class Event:
     `message`. A field that is missing or of the wrong type is empty.
 
     A `rename` has in `records` the old and the new id of a record that has caught something.
+    A `fence` has the `tokens` of a note about commits.
     """
 
     def __init__(self, fields: dict[str, object]) -> None:

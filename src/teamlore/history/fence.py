@@ -1,0 +1,132 @@
+"""Finds the fixes that an edit would take apart, where their commits say why they were made."""
+
+from functools import cache
+from typing import NamedTuple
+
+from teamlore.history import bearing, blame, code_lines, commits, losses, reasons, renamed
+from teamlore.history.commits import Commit
+from teamlore.history.losses import Edit, Loss
+from teamlore.system import files, git
+from teamlore.system.project import Project
+from teamlore.system.text import decode_loosely
+
+# How many commits deep a line is followed, past those that only reformatted or extended it.
+_MOST_ROUNDS = 3
+_MOST_OTHER_FILES = 50
+_FEWEST_TOKENS_THAT_LEAVE_A_FILE = 4
+
+
+class Fence(NamedTuple):
+    """A fix, its reason, and a line of it that the edit loses, as the file was before the edit."""
+
+    commit: Commit
+    quote: str
+    path: str
+    number: int
+    line: str
+
+
+def crossed_by(project: Project, edit: Edit, others: list[Edit]) -> list[Fence]:
+    """Return the fences that an edit crosses, clearest first. `others` are made along with it."""
+    if not bearing.can_hold_a_fix(edit.path):
+        return []
+    lost = losses.between(edit.path, edit.before, edit.after)
+    lost = {number: loss for number, loss in lost.items() if bearing.is_worth_asking(loss)}
+    candidates = _from_fixes(project, edit, lost)
+    if not candidates:
+        return []
+
+    committed = decode_loosely(git.blobs(project, [f"HEAD:{edit.path}"])[0]) or edit.before
+    elsewhere = cache(lambda: _other_work(project, edit, others))
+    lines = edit.before.split("\n")
+    fences: dict[str, Fence] = {}
+    for _, number, commit, quote, undone in sorted(candidates, key=lambda one: (-one[0], one[1])):
+        if commit.id in fences or _has_moved(lost[number], elsewhere()):
+            continue
+        if undone and undone <= _renamed(
+            lost[number], committed, [edit._replace(before=committed), *elsewhere()]
+        ):
+            continue
+        fences[commit.id] = Fence(commit, quote, edit.path, number, lines[number - 1].strip())
+    return list(fences.values())
+
+
+def _from_fixes(
+    project: Project, edit: Edit, lost: dict[int, Loss]
+) -> list[tuple[float, int, Commit, str, frozenset[str]]]:
+    """Return the weight, line, commit, reason and undone tokens of each loss that bears on a fix."""
+    found = []
+    for commit, written in _writers(project, edit, lost):
+        reason = reasons.reason_in(commit)
+        if reason is None or not bearing.is_a_fix(commit, reason):
+            continue
+        size = bearing.sizes(project, [commit])[commit.id]
+        for number, brought in written.items():
+            if weight := bearing.weight(lost[number], brought, commit, reason, size):
+                undone = lost[number].tokens & brought.tokens
+                found.append((weight, number, commit, reason.quote, undone))
+    return found
+
+
+def _writers(
+    project: Project, edit: Edit, lost: dict[int, Loss]
+) -> list[tuple[Commit, dict[int, Loss]]]:
+    """Return each commit that wrote what the edit loses, with what it brought to each line."""
+    boundaries = blame.boundaries(project)
+    ignored = blame.ignored(project)
+    written: dict[str, dict[int, Loss]] = {}
+    passed: set[str] = set()
+    waiting = list(lost)
+    for _ in range(_MOST_ROUNDS):
+        if not waiting:
+            break
+        origins = blame.origins(project, edit.path, edit.before, waiting, passed) or {}
+        brought = losses.brought_by(project, list(origins.values()))
+        waiting = []
+        to_pass = set()
+        for number, origin in origins.items():
+            if origin.commit in boundaries or origin.commit in passed:
+                continue
+            gain = brought[origin.version].get(origin.number)
+            if gain and origin.commit not in ignored and bearing.undoes(lost[number], gain):
+                written.setdefault(origin.commit, {})[number] = gain
+            elif lost[number].tokens and origin.earlier:
+                to_pass.add(origin.commit)
+                waiting.append(number)
+        passed |= to_pass
+    return [(commit, written[commit.id]) for commit in commits.by_ids(project, list(written))]
+
+
+def _other_work(project: Project, edit: Edit, others: list[Edit]) -> list[Edit]:
+    """Return the other uncommitted changes, since a move or a rename takes several edits."""
+    listing = git.run(project, "status", "-z", "--no-renames", "-uall")
+    named = {edit.path, *(other.path for other in others)}
+    paths = [entry[3:] for entry in git.fields(listing) if entry[3:] not in named]
+    paths = [path for path in paths if bearing.can_hold_a_fix(path)][:_MOST_OTHER_FILES]
+    work = list(others)
+    for path, blob in zip(paths, git.blobs(project, [f"HEAD:{one}" for one in paths]), strict=True):
+        now = files.read_code(project, path)
+        work.append(Edit(path, decode_loosely(blob), decode_loosely(now)))
+    return work
+
+
+def _has_moved(loss: Loss, elsewhere: list[Edit]) -> bool:
+    lines = [loss.line]
+    if len(loss.line) < _FEWEST_TOKENS_THAT_LEAVE_A_FILE:
+        lines = list(loss.hunk.old.values())
+    wanted = code_lines.spaced(lines)
+    return any(
+        _code(other.path, other.after).count(wanted) > _code(other.path, other.before).count(wanted)
+        for other in elsewhere
+    )
+
+
+@cache
+def _code(path: str, text: str) -> str:
+    return code_lines.spaced([code_lines.tokens(line) for line in code_lines.read(path, text)])
+
+
+def _renamed(loss: Loss, committed: str, work: list[Edit]) -> set[str]:
+    """Return the names of the line's hunk that have only been given another."""
+    swaps = renamed.swapped_names(loss.hunk)
+    return {old for old, new in swaps if renamed.is_a_rename(old, new, committed, work)}
