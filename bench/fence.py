@@ -19,7 +19,7 @@ from pathlib import Path
 import harness
 from harness import Bench
 
-from teamlore.history import commits, reasons
+from teamlore.history import bearing, commits, reasons
 from teamlore.hosts.edits import removes_lines
 from teamlore.system.project import Project
 
@@ -72,9 +72,8 @@ class Agent:
         self.late_notes += len(late)
         if without:
             kind = "removes lines" if removes_lines(old, content or "") else "removes no line"
-            self.units[kind].append(
-                (seconds - without) / self.bench.time_the_unit(self.root).seconds
-            )
+            unit = self.bench.timed(self.root, sys.executable, "-c", "import json, sqlite3")
+            self.units[kind].append((seconds - without) / unit.seconds)
         return notes + late
 
     def time_without_the_fence(self, session: str, call: dict) -> float:
@@ -151,8 +150,8 @@ def around(note: str, diff: str) -> str:
 def undo_fixes(agent: Agent, history: list[commits.Commit], wanted: int) -> tuple[int, int]:
     """Return how many undone fixes brought their own note, and how many were undone.
 
-    A fix counts if its message gives a reason and it added a line. It is undone some commits later
-    where its patch still comes off, and else straight away.
+    A fix counts if its message gives a reason and it added a line outside tests and documents.
+    It is undone some commits later if its patch still comes off, and else straight away.
     """
     told = undone = 0
     for number, commit in enumerate(history):
@@ -161,10 +160,10 @@ def undo_fixes(agent: Agent, history: list[commits.Commit], wanted: int) -> tupl
         reason = reasons.reason_in(commit)
         if not reason or not reason.is_fix:
             continue
+        if not bearing.sizes(Project(str(agent.root)), [commit])[commit.id]:
+            continue
         patch = agent.bench.folder / "fix.patch"
         patch.write_text(agent.git("diff", commit.parents[0], commit.id))
-        if not any(line[:1] == "+" and line[:3] != "+++" for line in patch.read_text().split("\n")):
-            continue
         for start in (history[max(0, number - LATER_COMMITS)].id, commit.id):
             agent.check_out(start)
             agent.git("apply", "--reverse", "--index", str(patch))

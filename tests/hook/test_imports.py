@@ -102,3 +102,12 @@ def test_a_call_that_no_constraint_covers_starts_no_child(repo, tool, arguments)
     _, modules = run_hook(repo, "before-tool", payload)
     assert "teamlore.hook.enforce.stated" in modules
     assert outside_teamlore(modules) <= STANDARD_LIBRARY | {"contextlib", "fnmatch", "errno"}
+
+
+def test_an_edit_that_removes_no_line_loads_nothing_of_the_fence(repo):
+    repo.write("a.py", "first()\nlast()\n")
+    repo.commit()
+    edit = {"file_path": "a.py", "old_string": "last()", "new_string": "more()\nlast()"}
+    for event in ("before-tool", "after-tool"):
+        _, modules = run_hook(repo, event, {"tool_name": "Edit", "tool_input": edit})
+        assert not {"subprocess", "teamlore.hook.fence", "teamlore.history"} & modules

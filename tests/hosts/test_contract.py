@@ -4,6 +4,7 @@ import json
 import subprocess
 
 import pytest
+from hook import fixes
 
 from teamlore.hosts.contract import EVENTS, HOSTS
 
@@ -329,3 +330,14 @@ def test_no_input_fails_the_host(repo, name):
         assert (done.returncode, done.stderr) == (0, b"")
     assert repo.json("status")["hook_errors"] == 3
     assert subprocess.run(["teamlore-hook", name, "nonsense"], capture_output=True).returncode == 0
+
+
+def test_undoing_a_fix_brings_its_reason_without_any_record(repo, host):
+    fixes.commit_a_fix(repo)
+    edit = host.replace(str(repo.root / "store.py"), fixes.GUARD.rstrip(), "    pass")
+    before = host.call("before-tool", edit)
+    assert not host.refusal(before)
+    repo.write("store.py", fixes.CODE)
+    fixes.wait_for_the_fence(repo)
+    told = host.context(before) + host.context(host.call("after-tool", edit))
+    assert told.count(fixes.REASON) == 1

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 
-from teamlore.history import reasons
+from teamlore.history import code_lines, reasons
 from teamlore.history.commits import Commit
 from teamlore.history.losses import Loss
 from teamlore.history.reasons import Reason
@@ -17,6 +17,7 @@ _MIDDLING_FIX = 40
 _LARGE_FIX = 80
 _LARGEST_FIX = 250
 _SMALL_HUNK = 3
+_HEADER_CHARACTERS = 1000
 _SHORTEST_WORD = 4
 _STEM_LETTERS = 5
 
@@ -39,18 +40,25 @@ _CALLED_A_FIX = re.compile(
 )
 _PINNING = re.compile(r"\b(?:pin|cap|downgrad|revert|hold|roll ?back)", re.IGNORECASE)
 _VERSION = re.compile(r"\d \. \d+ \. \d|[@^~] v?\d|\bversion\b")
+_QUALIFIER = re.compile(r"(?<!\.) \w+ (?:\.|: :) ")
+_GENERATED = re.compile(r"@generated|generated\b.{0,80}do not edit", re.IGNORECASE)
 _IMPORTS = ("import", "from", "use", "using", "require")
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
-_COMMON = set(
-    "self this that with from return else none null true false func function const when then"
-    " if for let var def end and the nil new fn pub mut"
-    " string value error type will have should does only which some also into class name".split()
-)
+_COMMON_WORDS = """
+    self this that with from return else none null true false func function const when then if for
+    let var def end and the nil new fn pub mut string value error type will have should does only
+    which some also into class name
+"""
+_COMMON = set(_COMMON_WORDS.split())
 
 
 def can_hold_a_fix(path: str) -> bool:
     """Tests, documents and generated files change along with a fix, but are not what it mended."""
     return not _HOLDS_NO_FIX.search(path)
+
+
+def is_generated(text: str) -> bool:
+    return bool(_GENERATED.search(text, endpos=_HEADER_CHARACTERS))
 
 
 def sizes(project: Project, commits: list[Commit]) -> Counter[str]:
@@ -99,6 +107,8 @@ def weight(loss: Loss, brought: Loss, commit: Commit, reason: Reason, size: int)
     is_restored = _restores(loss, brought)
     if _is_a_bump(loss, undone):
         bears = bool(_PINNING.search(subject))
+    elif _is_only_respelled(loss):
+        bears = is_restored
     elif size <= _SMALL_FIX:
         bears = True
     elif size <= _MIDDLING_FIX:
@@ -126,6 +136,13 @@ def _is_a_bump(loss: Loss, undone: frozenset[str]) -> bool:
     """Say whether the edit only gives a dependency or a release another version."""
     has_only_numbers = all(token.removeprefix("v").isdigit() for token in undone)
     return bool(undone) and has_only_numbers and bool(_VERSION.search(" ".join(loss.line)))
+
+
+def _is_only_respelled(loss: Loss) -> bool:
+    """Say whether the same calls are now reached another way, as `util.Max(a)` is by `max(a)`."""
+    line = code_lines.spaced([loss.line])
+    shorter = {line.replace(qualifier, " ").lower() for qualifier in _QUALIFIER.findall(line)}
+    return any(code_lines.spaced([new]).lower() in shorter for new in loss.hunk.new)
 
 
 def _is_small(loss: Loss) -> bool:

@@ -49,6 +49,12 @@ def tokens(code: str) -> Line:
     return tuple(_TOKEN.findall(code))
 
 
+def in_strings(code: str) -> set[str]:
+    """Return the words between quotes, apart from the names that are filled in there."""
+    quoted = " ".join(re.findall(_STRING, code))
+    return set(re.findall(r"(?<![\w{$])\w+", quoted))
+
+
 def spaced(lines: list[Line]) -> str:
     """Join tokens so that `in` finds a run of whole ones, however it is broken into lines."""
     return " " + "".join(f"{token} " for line in lines for token in line)

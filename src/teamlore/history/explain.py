@@ -28,11 +28,13 @@ _LEAST_SHARE_OF_WORDS = 0.6
 _LEAST_FOCUS = 0.02
 _TIDYING = re.compile(
     r"""
-    ^(?:style|lint)\b | \b(?:re-?format\w*|(?:code|fix|apply|auto)[- ]?format\w*|format\ (?:code|with)
-    | (?:run|apply|use|with|ran)\ (?:black|ruff|prettier|isort) | blacken\w* | (?:go|rust|cargo\ )fmt
-    | clang-format | pyupgrade | flake8 | pep\ ?8 | clippy | eslint | pre-commit | lint(?:s|ing)?
-    | white\ ?space\ (?:fix|clean)\w* | (?:code|coding)\ style | f-strings | typos? | spelling
-    | type[- ](?:hint|annotation)\w* | (?:add|fix|update|improve)\w*\ typing | mypy | pyright)\b
+    ^(?:style|lint)\b
+    | \b(?:re-?format\w* | (?:code|fix|apply|auto)[- ]?format\w* | format\ (?:code|with)
+    | (?:run|apply|use|with|ran)\ (?:black|ruff|prettier|isort) | blacken\w*
+    | (?:go|rust|cargo\ )fmt | clang-format | pyupgrade | flake8 | pep\ ?8 | clippy | eslint
+    | pre-commit | lint(?:s|ing)? | white\ ?space\ (?:fix|clean)\w* | (?:code|coding)\ style
+    | f-strings | typos? | spelling | mypy | pyright
+    | type[- ](?:hint|annotation)\w* | (?:add|fix|update|improve)\w*\ typing)\b
     """,
     re.IGNORECASE | re.VERBOSE,
 )
@@ -84,7 +86,7 @@ def _with_reasons(project: Project, found: list[Commit], lines: dict[str, float]
 
 
 class _Trail:
-    """The commits behind some lines. `lines` counts those of each, and `tidying` has mere tidying."""
+    """The commits behind some lines. `lines` counts those of each, and some are `tidying`."""
 
     def __init__(self, project: Project, path: str, text: str) -> None:
         self._project = project
@@ -138,7 +140,7 @@ class _Trail:
             self.tidying |= losses.only_layout(self._project, changing)
 
     def _behind(self, later: dict[int, Origin], passed: set[str]) -> dict[int, Origin]:
-        """Return the earlier forms of these lines. git's guess counts only if it is much alike."""
+        """Return the earlier forms of these lines. git's guess must be much alike, and be gone."""
         origins = blame.origins(self._project, self._path, self._text, later, passed) or {}
         earlier = {n: one for n, one in origins.items() if one.commit not in passed}
         versions = list({one.version for one in [*earlier.values(), *later.values()]})
@@ -148,10 +150,15 @@ class _Trail:
             for version, blob in zip(versions, blobs, strict=True)
         }
 
-        def words_of(origin: Origin) -> set[str]:
-            return _words("".join(texts[origin.version][origin.number - 1 : origin.number]))
+        def line_of(origin: Origin) -> str:
+            return "".join(texts[origin.version][origin.number - 1 : origin.number])
 
-        return {n: one for n, one in earlier.items() if _alike(words_of(one), words_of(later[n]))}
+        def has_become(old: Origin, new: Origin) -> bool:
+            line = line_of(old)
+            is_gone = texts[new.version].count(line) < texts[old.version].count(line)
+            return is_gone and _alike(_words(line), _words(line_of(new)))
+
+        return {number: old for number, old in earlier.items() if has_become(old, later[number])}
 
 
 def _words(line: str) -> set[str]:

@@ -13,6 +13,8 @@ from teamlore.system.text import decode_loosely
 # How many commits deep a line is followed, past those that only reformatted or extended it.
 _MOST_ROUNDS = 3
 _MOST_OTHER_FILES = 50
+# Of a larger removal, only the start is looked into.
+_MOST_LINES = 400
 _FEWEST_TOKENS_THAT_LEAVE_A_FILE = 4
 
 
@@ -26,35 +28,40 @@ class Fence(NamedTuple):
     line: str
 
 
+class _Candidate(NamedTuple):
+    """A lost line that bears on a fix. `undone` are the fix's tokens that the edit takes away."""
+
+    weight: float
+    fence: Fence
+    undone: frozenset[str]
+
+
 def crossed_by(project: Project, edit: Edit, others: list[Edit]) -> list[Fence]:
     """Return the fences that an edit crosses, clearest first. `others` are made along with it."""
-    if not bearing.can_hold_a_fix(edit.path):
+    if not bearing.can_hold_a_fix(edit.path) or bearing.is_generated(edit.before):
         return []
     lost = losses.between(edit.path, edit.before, edit.after)
-    lost = {number: loss for number, loss in lost.items() if bearing.is_worth_asking(loss)}
-    candidates = _from_fixes(project, edit, lost)
+    numbers = [number for number, loss in lost.items() if bearing.is_worth_asking(loss)]
+    candidates = _candidates(project, edit, {n: lost[n] for n in numbers[:_MOST_LINES]})
     if not candidates:
         return []
 
     committed = decode_loosely(git.blobs(project, [f"HEAD:{edit.path}"])[0]) or edit.before
-    elsewhere = cache(lambda: _other_work(project, edit, others))
-    lines = edit.before.split("\n")
+    elsewhere = _other_work(project, edit, others)
+    all_work = [edit._replace(before=committed), *elsewhere]
     fences: dict[str, Fence] = {}
-    for _, number, commit, quote, undone in sorted(candidates, key=lambda one: (-one[0], one[1])):
-        if commit.id in fences or _has_moved(lost[number], elsewhere()):
+    for _, fence, undone in sorted(candidates, key=lambda one: (-one.weight, one.fence.number)):
+        loss = lost[fence.number]
+        if fence.commit.id in fences or _has_moved(loss, elsewhere):
             continue
-        if undone and undone <= _renamed(
-            lost[number], committed, [edit._replace(before=committed), *elsewhere()]
-        ):
-            continue
-        fences[commit.id] = Fence(commit, quote, edit.path, number, lines[number - 1].strip())
+        only_renamed = _renamed(loss, committed, all_work) - code_lines.in_strings(fence.line)
+        if not undone or not undone <= only_renamed:
+            fences[fence.commit.id] = fence
     return list(fences.values())
 
 
-def _from_fixes(
-    project: Project, edit: Edit, lost: dict[int, Loss]
-) -> list[tuple[float, int, Commit, str, frozenset[str]]]:
-    """Return the weight, line, commit, reason and undone tokens of each loss that bears on a fix."""
+def _candidates(project: Project, edit: Edit, lost: dict[int, Loss]) -> list[_Candidate]:
+    lines = edit.before.split("\n")
     found = []
     for commit, written in _writers(project, edit, lost):
         reason = reasons.reason_in(commit)
@@ -63,8 +70,8 @@ def _from_fixes(
         size = bearing.sizes(project, [commit])[commit.id]
         for number, brought in written.items():
             if weight := bearing.weight(lost[number], brought, commit, reason, size):
-                undone = lost[number].tokens & brought.tokens
-                found.append((weight, number, commit, reason.quote, undone))
+                fence = Fence(commit, reason.quote, edit.path, number, lines[number - 1].strip())
+                found.append(_Candidate(weight, fence, lost[number].tokens & brought.tokens))
     return found
 
 

@@ -98,7 +98,7 @@ def _versions(project: Project, origins: list[Origin]) -> Iterator[tuple[Origin,
 
 
 def _has_moved(hunk: Hunk, added_code: str) -> bool:
-    """Say whether one of the hunk's longer lines has moved, which a short one will have followed."""
+    """Say whether a longer line of the hunk has moved, which a short one will have followed."""
     longer = [line for line in hunk.old.values() if len(line) >= _FEWEST_TOKENS_THAT_MOVE]
     if not longer:
         return code_lines.spaced(list(hunk.old.values())) in added_code

@@ -67,14 +67,14 @@ def reason_in(commit: Commit) -> Reason | None:
     if _BOT.search(commit.author) or _ROUTINE.search(subject):
         return None
     subject_kinds = cues.kinds_in(subject)
-    passages = [passage for run in _runs(subject, body) for passage in _passages(run)]
+    passages = [passage for run in _runs(body) for passage in _passages(run)]
     if len(subject) <= _LONGEST_QUOTE:
         passages.append((cues.strength_of(subject_kinds) * _SUBJECT_ALONE, subject))
     passages = [passage for passage in passages if len(passage[1].split()) >= _FEWEST_WORDS]
     strength, quote = max(passages, key=lambda passage: passage[0], default=(0.0, ""))
     if round(strength, 2) < _LEAST_STRENGTH:
         return None
-    return Reason(quote, round(strength, 2), _is_fix(subject, body))
+    return Reason(quote, round(strength, 2), is_fix(commit))
 
 
 def subject_and_body(commit: Commit) -> tuple[str, str]:
@@ -85,7 +85,16 @@ def subject_and_body(commit: Commit) -> tuple[str, str]:
     return commit.subject, commit.body
 
 
-def _is_fix(subject: str, body: str) -> bool:
+def opening(body: str) -> str:
+    """Return the first prose of a body, as much as fits in a quote, whatever it says."""
+    return _joined(_fitting(next(_runs(body), [])))
+
+
+def is_fix(commit: Commit) -> bool:
+    """Say whether the message speaks of mending something."""
+    subject, body = subject_and_body(commit)
+    if _BOT.search(commit.author) or _ROUTINE.search(subject):
+        return False
     if _FIX.search(subject):
         return True
     if _FEATURE.match(subject):
@@ -93,7 +102,7 @@ def _is_fix(subject: str, body: str) -> bool:
     return bool(_CLOSES_A_BUG.search(body)) or "harm" in cues.kinds_in(f"{subject} {body[:1000]}")
 
 
-def _runs(subject: str, body: str) -> Iterator[list[_Sentence]]:
+def _runs(body: str) -> Iterator[list[_Sentence]]:
     """Yield each unbroken run of prose in the body."""
     run: list[_Sentence] = []
     for paragraph in paragraphs(body):

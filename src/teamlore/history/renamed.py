@@ -5,6 +5,7 @@ import re
 from teamlore.history.losses import Edit, Hunk
 
 _DEFINING = r"def|class|fn|func|function|let|mut|var|const|static|struct|enum|type|for|as|import"
+_LITERALS = ("true", "false", "none", "null", "nil", "undefined")
 _NAME = re.compile(r"[^\W\d]\w*")
 
 
@@ -32,6 +33,8 @@ def is_a_rename(old: str, new: str, committed: str, work: list[Edit]) -> bool:
     So `os.replace` to `os.rename` is none. `committed` is the file as git has it, and `work` has
     the uncommitted changes of all files.
     """
+    if new.lower() in _LITERALS:
+        return False
     if _defines(committed, old) and not re.search(rf"\b{new}\b", committed):
         return True
     return any(_defines(edit.after, new) and not _defines(edit.before, new) for edit in work)

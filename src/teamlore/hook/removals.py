@@ -4,11 +4,14 @@ import os
 
 from teamlore.hook import marks
 from teamlore.hook.turn import Turn
-from teamlore.hosts.shell import Effects
 from teamlore.model import limits
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from teamlore.hosts.shell import Effects
 
-def before(turn: Turn, effects: Effects, paths: list[str]) -> None:
+
+def before(turn: Turn, effects: "Effects", paths: list[str]) -> None:
     if not _has_a_fence(turn):
         return
     # What git itself writes, as in a checkout or a revert, is no edit of the agent's.
@@ -44,7 +47,7 @@ def _has_a_fence(turn: Turn) -> bool:
     return bool(turn.project.git_dir) and not turn.project.settings.only_approved
 
 
-def _may_lose_lines(location: str, effects: Effects) -> bool:
+def _may_lose_lines(location: str, effects: "Effects") -> bool:
     if not os.path.isfile(location) or os.path.getsize(location) > limits.CITED_BYTES:
         return False
     steps = effects.steps_of(location)

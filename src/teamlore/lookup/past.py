@@ -15,7 +15,7 @@ _MOST_TARGETS = 5
 
 @dataclass(frozen=True)
 class Change:
-    """A commit behind `target`, which nobody has reviewed. `quote` is empty if it gives no reason."""
+    """A commit behind `target`, which nobody has reviewed. `quote` may be empty."""
 
     commit: str
     date: str

@@ -3,6 +3,7 @@
 import contextlib
 import json
 import os
+import signal
 import sys
 import threading
 from collections.abc import Callable
@@ -28,7 +29,7 @@ _LONGEST_LINE = 160
 def main() -> None:
     question = json.load(sys.stdin)
     project = Project(".")
-    _after(_MOST_SECONDS, lambda: os._exit(0))
+    _after(_MOST_SECONDS, _give_up)
     try:
         _look(project, question)
     except (OSError, TeamloreError):
@@ -79,6 +80,13 @@ def _after(seconds: float, action: Callable[[], None]) -> threading.Timer:
     timer = threading.Timer(seconds, action)
     timer.start()
     return timer
+
+
+def _give_up() -> None:
+    """End this process and the git that it waits for. `asking` has made them a group."""
+    if sys.platform != "win32":
+        os.killpg(os.getpid(), signal.SIGKILL)
+    os._exit(0)
 
 
 def _let_the_hook_go() -> None:
