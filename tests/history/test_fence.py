@@ -37,8 +37,10 @@ def test_only_losing_what_the_fix_brought_crosses_it(repo):
         "renamed": FIXED.replace("draft", "scratch"),
         "extended": FIXED.replace('"data")', '"data", retries=2)'),
     }
-    found = {name: crossed(repo, text) for name, text in (crossing | harmless).items()}
-    assert found == dict.fromkeys(crossing, [(FIX, 7)]) | dict.fromkeys(harmless, [])
+    for name, text in crossing.items():
+        assert crossed(repo, text) == [(FIX, 7)], name
+    for name, text in harmless.items():
+        assert crossed(repo, text) == [], name
 
 
 def test_a_fix_is_found_behind_a_rename_reformatting_and_uncommitted_lines(repo):

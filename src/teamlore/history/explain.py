@@ -20,6 +20,7 @@ _MOST_ROUNDS = 3
 # More lines than these get another round only if much of them was merely tidied.
 _MOST_LINES_IN_DEPTH = 300
 _MUCH_TIDIED = 0.3
+_MOST_FOLLOWED_LINES = 60
 _FEW_LINES = 12
 # A line that a later commit has truly rewritten counts this much for the earlier one.
 _REWRITTEN = 0.4
@@ -28,7 +29,7 @@ _LEAST_SHARE_OF_WORDS = 0.6
 _LEAST_FOCUS = 0.02
 _TIDYING = re.compile(
     r"""
-    ^(?:style|lint)\b
+    ^(?:style|lint)\b | ^(?:[\w/-]+:\ )?(?:move|rename)d?\ \S+(?:\ \S+)?\ (?:in)?to\b
     | \b(?:re-?format\w* | (?:code|fix|apply|auto)[- ]?format\w* | format\ (?:code|with)
     | (?:run|apply|use|with|ran)\ (?:black|ruff|prettier|isort) | blacken\w*
     | (?:go|rust|cargo\ )fmt | clang-format | pyupgrade | flake8 | pep\ ?8 | clippy | eslint
@@ -106,8 +107,8 @@ class _Trail:
         lines = self._text.split("\n")
         origins = {n: one for n, one in origins.items() if _words(lines[n - 1])} or origins
         worth = dict.fromkeys(origins, 1.0)
-        # A few lines are followed through every change. Of more, the head tells who began them.
-        followed = numbers if len(numbers) <= _FEW_LINES else numbers[:1]
+        # Short code is followed through every change. Of longer, the head tells who began it.
+        followed = numbers if len(numbers) <= _MOST_FOLLOWED_LINES else numbers[:1]
         passed: set[str] = set()
         for rounds_left in reversed(range(_MOST_ROUNDS)):
             self._meet(origins, is_in_depth)
