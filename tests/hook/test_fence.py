@@ -25,7 +25,7 @@ def test_the_reason_is_told_once_in_a_context_and_is_no_delivery(repo):
 
 def test_an_edit_whose_result_is_unknown_is_judged_afterwards(repo):
     commit_a_fix(repo)
-    command = {"command": "perl -ni -e 'print unless /flush/' store.py"}
+    command = {"command": "perl -ni -e 'print unless /flush/' store.py && git diff"}
     note = told(repo, "Bash", command, run=lambda: repo.write("store.py", CODE))
     assert REASON in note + context(shell(repo, "after-tool", "ls"))
 

@@ -94,7 +94,9 @@ def test_the_tools(repo, tmp_path, version):
             assert not tool["annotations"]["openWorldHint"]
         assert tokens(json.dumps(tools)) <= 1200
 
-        for text in (client.call("search", query="otter"), client.call("why", path="a.py")):
+        records, _, history = client.call("why", path="a.py").partition("Unreviewed history")
+        assert history.endswith(") Work")
+        for text in (client.call("search", query="otter"), records):
             assert len(text.splitlines()) == 2
             assert "[otters] (fact, undated, unreviewed, uncited)" in text
         whole = client.call("get", ids=["otters", "nothing"])

@@ -10,12 +10,14 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from teamlore.hosts.shell import Effects
 
+# What these commands of git write is no edit of the agent's.
+_BRINGS_ANOTHER_VERSION = ("checkout", "switch", "restore", "reset", "revert", "stash", "pull")
+
 
 def before(turn: Turn, effects: "Effects", paths: list[str]) -> None:
     if not _has_a_fence(turn):
         return
-    # What git itself writes, as in a checkout or a revert, is no edit of the agent's.
-    if effects.git_calls and not effects.known_edits:
+    if any(call.program in _BRINGS_ANOTHER_VERSION for call in effects.git_calls):
         return
     if not any(_may_lose_lines(turn.project.at(path), effects) for path in paths):
         return
