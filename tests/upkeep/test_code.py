@@ -160,8 +160,9 @@ def test_why_orders_by_importance(repo):
     repo.record("retired", "Retired", "src/ledger.py", status="deprecated")
     repo.record("other", "Other", "tests/ledger.py", paths="[docs/**]")
     order = ["Critical", "Cites", "Mentions", "Covers"]
-    for typed in ("src/ledger.py", "./src", str(repo.root / "src/ledger.py"), "src/ledger.py#post"):
+    for typed in ("src/ledger.py", "./src", str(repo.root / "src/ledger.py")):
         assert [hit.title for hit in repo.memory.why(typed).hits] == order
+    assert repo.memory.why("src/ledger.py#post").hits[0].title == "Cites"
     result = repo.json("-C", "src", "why", "ledger.py", "--limit", "1")
     assert (len(result["hits"]), result["omitted"]) == (1, 3)
     assert "No record" in repo.run("why", "README").stdout

@@ -1,7 +1,6 @@
 """The English words with which a commit message gives a reason, and what each kind is worth."""
 
 import re
-from collections.abc import Iterable
 
 # Each kind has the chance that a sentence with it tells something that the diff cannot.
 _KINDS = {
@@ -18,15 +17,16 @@ _KINDS = {
     ),
     "cause": (
         0.4,
-        r"because|since(?! v?\d| version| then| commit| the last)|due to|the reason|reason (?:is|for)"
+        r"because|since(?! v?\d| version| then| commit| latest| the last)|due to|the reason"
+        r"|(?:^|(?<=[.,] ))as (?:\w+ ){1,3}(?:is|are|does|has)|as(?= (?:\w+ ){1,2}(?:can|may)\b)"
         r"|(?:that's|that is|which is|this is) why|as (?:it|they|this|that|we|there|otherwise)"
         r"|the (?:problem|issue|cause|bug) (?:here )?(?:is|was)|root cause|given that",
     ),
     "purpose": (
         0.3,
-        r"so that|in order (?:to|for)|(?:to|this|which|that|and) (?:avoid|prevent|ensure|guarantee)s?"
-        r"|, so|so (?:we|it|the|they)|therefore|hence|thus|this way|that way|as a result"
-        r"|(?:this|which|that) mean[st]|avoiding|preventing",
+        r"so that|, so|so (?:we|it|the|they)|therefore|hence|thus|this way|that way|as a result"
+        r"|(?:to|this|which|that|and) (?:avoid|prevent|ensure|guarantee)s?|in order (?:to|for)"
+        r"|to (?:preserve|keep|make sure)|(?:this|which|that) mean[st]|avoiding|preventing",
     ),
     "rule": (
         0.3,
@@ -52,7 +52,23 @@ _KINDS = {
         r"|incompatib\w+|compatibility|slow(?:er|s|down)?|expensive|invalid|twice|stale"
         r"|\w+error|raise[sd]|throws|problem(?:s|atic)?|bug",
     ),
+    "before": (
+        0.22,
+        r"previously|used to|prior to this|before this|until now|currently|unfortunately"
+        r"|(?:was|were)(?: not|n't| being| never)",
+    ),
+    "outside": (
+        0.2,
+        r"on (?:windows|mac ?os|os ?x|linux|\w*bsd|some \w+)|posix|rfc ?\d+|according to|upstream"
+        r"|spec(?:ification)?|some (?:servers|browsers|clients|systems|platforms|shells|terminals)",
+    ),
+    "restraint": (0.18, r"don't|do not|only (?:if|when|after|once)|instead|rather than|avoid"),
+    "condition": (0.15, r"when|whenever|if|unless|before|after|but|however"),
 }
+# These are everywhere. They point to a reason only in a message that mends something.
+_ONLY_IN_A_FIX = frozenset(("before", "outside", "restraint", "condition"))
+# A long passage has many cues by chance, so only its best count.
+_KINDS_THAT_COUNT = 3
 _CUE = re.compile(
     r"(?:\b|(?=,))(?:"
     + "|".join(f"(?P<{kind}>{words})" for kind, (_, words) in _KINDS.items())
@@ -66,9 +82,11 @@ def kinds_in(text: str) -> set[str]:
     return {cue.lastgroup or "" for cue in _CUE.finditer(plain)}
 
 
-def strength_of(kinds: Iterable[str]) -> float:
+def strength_of(kinds: set[str], is_fix: bool) -> float:
     """Return the chance that at least one of these cues is right."""
+    if not is_fix:
+        kinds = kinds - _ONLY_IN_A_FIX
     all_wrong = 1.0
-    for kind in sorted(kinds):
-        all_wrong *= 1 - _KINDS[kind][0]
+    for chance in sorted(_KINDS[kind][0] for kind in kinds)[-_KINDS_THAT_COUNT:]:
+        all_wrong *= 1 - chance
     return 1 - all_wrong

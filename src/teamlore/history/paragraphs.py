@@ -7,6 +7,8 @@ from typing import NamedTuple
 # Nobody explains a change at greater length. What follows is a pasted log or changelog.
 _LONGEST_BODY = 8000
 _LEAST_SHARE_OF_WORDS = 0.6
+# People who wrap by hand leave up to this many columns unused.
+_RAGGED_EDGE = 6
 
 _HIDDEN = re.compile(r"<!--.*?(?:-->|\Z)|<details>.*?(?:</details>|\Z)", re.DOTALL)
 _FENCE = re.compile(r"\s*(?:```|~~~)")
@@ -17,22 +19,29 @@ _HEADING_WITHOUT_REASONS = re.compile(
     r"|change ?log|type of change|conflicts|benchmarks?|commits|files)\b",
     re.IGNORECASE,
 )
-_NOT_PROSE = re.compile(
+_TRAILER = re.compile(
     r"""
-    [\w]+(?:-\w+)+:\s                                           # Signed-off-by: and the like
-    | (?:cc|bug|refs?|links?|see|pr|issues?|tests?|tested|test\ plan|reviewers?|fixes|closes
-        |resolves|related|differential\ revision):\s
-    | (?:\w+\ ){0,2}(?:fix(?:e[sd])?|close[sd]?|resolve[sd]?|refs?|see|related|addresses)
+    [\w-]+-(?:by|id|to|on|url|session):\s
+    | (?:\w+\ ){0,2}(?:fix(?:e[sd])?|close[sd]?|resolve[sd]?|refs?|see|related|addresses):?
         (?:\ \w+)?\s+(?:[\w/.-]*\#\d+|gh-\d+|https?://\S+)(?:[\s,]+(?:\w+\ )?\#\d+)*[.,]?$
     | this\ reverts\ commit\ \w+[.,]?$ | \(cherry\ picked\ from
-    | \[[^\]]+\]:?\s+https?:// | https?://\S+$
     | (?:[-*+]\s+)?\[[ x]\]\s                                   # a checklist
+    """,
+    re.IGNORECASE | re.VERBOSE,
+)
+# A wrapped sentence may happen to go on like one of these, so they count only after its end.
+_NOT_PROSE = re.compile(
+    r"""
+    (?:\w+(?:-\w+)+|cc|bug|refs?|links?|see|pr|issues?|tests?|tested|test\ plan|reviewers?|fixes
+        |closes|resolves|related|differential\ revision):\s
+    | \[[^\]]+\]:?\s+https?:// | https?://\S+$
     | [|>$<] | [-=_*]{3,}$ | \W*generated\ with\b
     | traceback\ \( | file\ ".*",\ line | at\ \S+\ \(.*:\d+ | \d{4}-\d\d-\d\d[T\ ]\d\d:
     | .*\d\s*[nµmu]?s/op\b
     """,
     re.IGNORECASE | re.VERBOSE,
 )
+_IN_MID_SENTENCE = re.compile(r".{40,}[\w,`]$")
 _WORD = re.compile(r"""[("'*_]*[^\W\d_]+(?:['’/-][^\W\d_]+)*[)"'*_.,;:!?]*""")
 _CODE_SPAN = re.compile(r"`[^`]+`")
 _SENTENCE_END = re.compile(r"""(?<=[.!?])(?<!e\.g\.)(?<!i\.e\.)(?<!vs\.)(?<!\.\.)[)"']?( )""")
@@ -82,15 +91,30 @@ def _blocks(body: str) -> Iterator[list[str]]:
     """Yield the lines of each paragraph or item, and no lines where something is left out."""
     block: list[str] = []
     for line in _lines(body):
-        is_code = line is not None and not block and line.startswith(("  ", "\t"))
         if block and (not line or _BULLET.match(line)):
-            yield block
+            yield from _notes_apart(block)
             block = []
-        if line is None or (is_code and not _BULLET.match(line)):
+        if line is None:
             yield []
+        elif not block and line.startswith(("  ", "\t")) and not _BULLET.match(line):
+            yield []  # Code is indented.
         elif line:
             block.append(line)
-    yield block
+    yield from _notes_apart(block)
+
+
+def _notes_apart(block: list[str]) -> Iterator[list[str]]:
+    """Split a block without full stops wherever a line ends although the next word would fit."""
+    if any(line.endswith(".") or ". " in line for line in block):
+        yield block
+        return
+    width = max(map(len, block), default=0)
+    start = 0
+    for number in range(1, len(block)):
+        if len(block[number - 1]) + len(block[number].split()[0]) + _RAGGED_EDGE < width:
+            yield block[start:number]
+            start = number
+    yield block[start:]
 
 
 def _lines(body: str) -> Iterator[str | None]:
@@ -99,20 +123,23 @@ def _lines(body: str) -> Iterator[str | None]:
         body = body[:_LONGEST_BODY].rpartition("\n\n")[0]
     is_fenced = False
     is_skipped_section = False
+    before = ""
     for line in _HIDDEN.sub("\n---\n", body).split("\n"):
         text = line.strip()
-        heading = _HEADING.match(text)
+        goes_on = _IN_MID_SENTENCE.match(before) and not text.startswith(("#", "|", "---"))
+        before = ""
         if _FENCE.match(line):
             is_fenced = not is_fenced
             yield None
-        elif is_fenced:
+        elif is_fenced or _TRAILER.match(text):
             yield None
-        elif heading:
+        elif _HEADING.match(text) and not goes_on:
             is_skipped_section = bool(_HEADING_WITHOUT_REASONS.search(text))
             yield None
-        elif is_skipped_section or _NOT_PROSE.match(text):
+        elif is_skipped_section or (_NOT_PROSE.match(text) and not goes_on):
             yield None
         else:
+            before = text
             yield line.rstrip()
 
 
