@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from typing import NamedTuple
 
-from teamlore.history import bearing, blame, commits, losses, paragraphs, reasons
+from teamlore.history import bearing, blame, commits, losses, reasons
 from teamlore.history.blame import Origin
 from teamlore.history.commits import Commit
 from teamlore.system import git
@@ -14,7 +14,6 @@ from teamlore.system.text import decode_loosely
 _MOST_COMMITS = 5
 # Commits that give no reason only fill the list up to this length.
 _FEWEST_COMMITS = 3
-_LONGEST_QUOTE = 600
 # Each round of blame looks one commit further behind each line.
 _MOST_ROUNDS = 3
 # More lines than these get another round only if much of them was merely tidied.
@@ -42,7 +41,7 @@ _TIDYING = re.compile(
 
 
 class Explanation(NamedTuple):
-    """`quotes` pairs each commit with its reason, its first paragraph, or an empty text.
+    """`quotes` pairs each commit with its reason, the opening of its body, or an empty text.
 
     `is_cut_off` says that some lines are older than a shallow clone's history.
     """
@@ -173,7 +172,4 @@ def _alike(words: set[str], others: set[str]) -> bool:
 def _quote(commit: Commit) -> str:
     if reason := reasons.reason_in(commit):
         return reason.quote
-    for paragraph in paragraphs.paragraphs(reasons.subject_and_body(commit)[1])[:1]:
-        if len(paragraph.text) <= _LONGEST_QUOTE and not paragraph.is_item:
-            return paragraph.text
-    return ""
+    return reasons.opening(reasons.subject_and_body(commit)[1])
