@@ -32,6 +32,7 @@ _HOLDS_NO_FIX = re.compile(
 )
 _NO_FIX_OF_CODE = re.compile(
     r"^(?:tests?|docs?|style|refactor|lint)\b[\w()/-]*:"
+    r"|\b(?:typing|type[- ](?:hint|annotation)s?|mypy)$"
     r"|\bfix\w* (?:\w+ )?(?:tests?|doc\w*|comments?|lints?|style|typing|format\w*|warnings)\b",
     re.IGNORECASE,
 )

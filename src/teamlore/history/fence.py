@@ -52,7 +52,7 @@ def crossed_by(project: Project, edit: Edit, others: list[Edit]) -> list[Fence]:
     fences: dict[str, Fence] = {}
     for _, fence, undone in sorted(candidates, key=lambda one: (-one.weight, one.fence.number)):
         loss = lost[fence.number]
-        if fence.commit.id in fences or _has_moved(loss, elsewhere):
+        if fence.commit.id in fences or _has_moved(fence.number, loss, elsewhere):
             continue
         only_renamed = _renamed(loss, committed, all_work) - code_lines.in_strings(fence.line)
         if not undone or not undone <= only_renamed:
@@ -117,10 +117,13 @@ def _other_work(project: Project, edit: Edit, others: list[Edit]) -> list[Edit]:
     return work
 
 
-def _has_moved(loss: Loss, elsewhere: list[Edit]) -> bool:
-    lines = [loss.line]
-    if len(loss.line) < _FEWEST_TOKENS_THAT_LEAVE_A_FILE:
-        lines = list(loss.hunk.old.values())
+def _has_moved(number: int, loss: Loss, elsewhere: list[Edit]) -> bool:
+    """Say whether another file has gained the line. A short one goes with the nearest longer."""
+    removed = loss.hunk.old
+    longer = [one for one in removed if len(removed[one]) >= _FEWEST_TOKENS_THAT_LEAVE_A_FILE]
+    lines = list(removed.values())
+    if longer:
+        lines = [removed[min(longer, key=lambda one: abs(one - number))]]
     wanted = code_lines.spaced(lines)
     return any(
         _code(other.path, other.after).count(wanted) > _code(other.path, other.before).count(wanted)

@@ -19,7 +19,7 @@ from teamlore.store import events
 from teamlore.system.project import Project
 
 # The hook waits for the history this long. What is found later is told by a later hook.
-_HOOK_SECONDS = 0.09
+_HOOK_SECONDS = 0.08
 # A note that comes any later would be about an edit that the agent has forgotten.
 _MOST_SECONDS = 30
 _MOST_NOTES = 2
