@@ -1,0 +1,142 @@
+"""Finds the fixes that an edit would take apart, where their commits say why they were made."""
+
+from functools import cache
+from typing import NamedTuple
+
+from teamlore.history import bearing, blame, code_lines, commits, losses, reasons, renamed
+from teamlore.history.commits import Commit
+from teamlore.history.losses import Edit, Loss
+from teamlore.system import files, git
+from teamlore.system.project import Project
+from teamlore.system.text import decode_loosely
+
+# How many commits deep a line is followed, past those that only reformatted or extended it.
+_MOST_ROUNDS = 3
+_MOST_OTHER_FILES = 50
+# Of a larger removal, only the start is looked into.
+_MOST_LINES = 400
+_FEWEST_TOKENS_THAT_LEAVE_A_FILE = 4
+
+
+class Fence(NamedTuple):
+    """A fix, its reason, and a line of it that the edit loses, as the file was before the edit."""
+
+    commit: Commit
+    quote: str
+    path: str
+    number: int
+    line: str
+
+
+class _Candidate(NamedTuple):
+    """A lost line that bears on a fix. `undone` are the fix's tokens that the edit takes away."""
+
+    weight: float
+    fence: Fence
+    undone: frozenset[str]
+
+
+def crossed_by(project: Project, edit: Edit, others: list[Edit]) -> list[Fence]:
+    """Return the fences that an edit crosses, clearest first. `others` are made along with it."""
+    if not bearing.can_hold_a_fix(edit.path) or bearing.is_generated(edit.before):
+        return []
+    lost = losses.between(edit.path, edit.before, edit.after)
+    numbers = [number for number, loss in lost.items() if bearing.is_worth_asking(loss)]
+    candidates = _candidates(project, edit, {n: lost[n] for n in numbers[:_MOST_LINES]})
+    if not candidates:
+        return []
+
+    committed = decode_loosely(git.blobs(project, [f"HEAD:{edit.path}"])[0]) or edit.before
+    elsewhere = _other_work(project, edit, others)
+    all_work = [edit._replace(before=committed), *elsewhere]
+    fences: dict[str, Fence] = {}
+    for _, fence, undone in sorted(candidates, key=lambda one: (-one.weight, one.fence.number)):
+        loss = lost[fence.number]
+        if fence.commit.id in fences or _has_moved(fence.number, loss, elsewhere):
+            continue
+        only_renamed = _renamed(loss, committed, all_work) - code_lines.in_strings(fence.line)
+        if not undone or not undone <= only_renamed:
+            fences[fence.commit.id] = fence
+    return list(fences.values())
+
+
+def _candidates(project: Project, edit: Edit, lost: dict[int, Loss]) -> list[_Candidate]:
+    lines = edit.before.split("\n")
+    found = []
+    for commit, written in _writers(project, edit, lost):
+        reason = reasons.reason_in(commit)
+        if reason is None or not bearing.is_a_fix(commit, reason):
+            continue
+        size = bearing.sizes(project, [commit])[commit.id]
+        for number, brought in written.items():
+            if weight := bearing.weight(lost[number], brought, commit, reason, size):
+                fence = Fence(commit, reason.quote, edit.path, number, lines[number - 1].strip())
+                found.append(_Candidate(weight, fence, lost[number].tokens & brought.tokens))
+    return found
+
+
+def _writers(
+    project: Project, edit: Edit, lost: dict[int, Loss]
+) -> list[tuple[Commit, dict[int, Loss]]]:
+    """Return each commit that wrote what the edit loses, with what it brought to each line."""
+    boundaries = blame.boundaries(project)
+    ignored = blame.ignored(project)
+    written: dict[str, dict[int, Loss]] = {}
+    passed: set[str] = set()
+    waiting = list(lost)
+    for _ in range(_MOST_ROUNDS):
+        if not waiting:
+            break
+        origins = blame.origins(project, edit.path, edit.before, waiting, passed) or {}
+        brought = losses.brought_by(project, list(origins.values()))
+        waiting = []
+        to_pass = set()
+        for number, origin in origins.items():
+            if origin.commit in boundaries or origin.commit in passed:
+                continue
+            gain = brought[origin.version].get(origin.number)
+            if gain and origin.commit not in ignored and bearing.undoes(lost[number], gain):
+                written.setdefault(origin.commit, {})[number] = gain
+            elif lost[number].tokens and origin.earlier:
+                to_pass.add(origin.commit)
+                waiting.append(number)
+        passed |= to_pass
+    return [(commit, written[commit.id]) for commit in commits.by_ids(project, list(written))]
+
+
+def _other_work(project: Project, edit: Edit, others: list[Edit]) -> list[Edit]:
+    """Return the other uncommitted changes, since a move or a rename takes several edits."""
+    listing = git.run(project, "status", "-z", "--no-renames", "-uall")
+    named = {edit.path, *(other.path for other in others)}
+    paths = [entry[3:] for entry in git.fields(listing) if entry[3:] not in named]
+    paths = [path for path in paths if bearing.can_hold_a_fix(path)][:_MOST_OTHER_FILES]
+    work = list(others)
+    for path, blob in zip(paths, git.blobs(project, [f"HEAD:{one}" for one in paths]), strict=True):
+        now = files.read_code(project, path)
+        work.append(Edit(path, decode_loosely(blob), decode_loosely(now)))
+    return work
+
+
+def _has_moved(number: int, loss: Loss, elsewhere: list[Edit]) -> bool:
+    """Say whether another file has gained the line. A short one goes with the nearest longer."""
+    removed = loss.hunk.old
+    longer = [one for one in removed if len(removed[one]) >= _FEWEST_TOKENS_THAT_LEAVE_A_FILE]
+    lines = list(removed.values())
+    if longer:
+        lines = [removed[min(longer, key=lambda one: abs(one - number))]]
+    wanted = code_lines.spaced(lines)
+    return any(
+        _code(other.path, other.after).count(wanted) > _code(other.path, other.before).count(wanted)
+        for other in elsewhere
+    )
+
+
+@cache
+def _code(path: str, text: str) -> str:
+    return code_lines.spaced([code_lines.tokens(line) for line in code_lines.read(path, text)])
+
+
+def _renamed(loss: Loss, committed: str, work: list[Edit]) -> set[str]:
+    """Return the names of the line's hunk that have only been given another."""
+    swaps = renamed.swapped_names(loss.hunk)
+    return {old for old, new in swaps if renamed.is_a_rename(old, new, committed, work)}
