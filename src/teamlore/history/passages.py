@@ -42,8 +42,11 @@ _PAPERWORK = re.compile(
 
 
 class Passage(NamedTuple):
+    """`clarity` is 1 if it reads well alone, and else less. `strength` has that in it already."""
+
     text: str
     strength: float
+    clarity: float = 1.0
 
 
 class _Sentence(NamedTuple):
@@ -60,21 +63,21 @@ def passages(body: str, is_fix: bool) -> Iterator[Passage]:
             taken = _fitting(run, start)
             text = _joined(taken)
             kinds = {kind for sentence in taken for kind in sentence.kinds}
-            strength = cues.strength_of(kinds, is_fix)
+            clarity = 1.0
             if not is_the_opening:
-                strength *= _LATER_IN_THE_MESSAGE
+                clarity *= _LATER_IN_THE_MESSAGE
                 if not first.starts_paragraph or _POINTS_BACK.match(first.text):
-                    strength *= _HARD_TO_READ_ALONE
+                    clarity *= _HARD_TO_READ_ALONE
             if _POINTS_AHEAD.search(text):
-                strength *= _HARD_TO_READ_ALONE
+                clarity *= _HARD_TO_READ_ALONE
             rest = run[start + len(taken) :]
             if rest and not rest[0].starts_paragraph:
-                strength *= _CUT_SHORT
+                clarity *= _CUT_SHORT
             if _MUSING.search(text):
-                strength *= _UNSURE
+                clarity *= _UNSURE
             is_the_opening = False
             if text:
-                yield Passage(text, strength)
+                yield Passage(text, cues.strength_of(kinds, is_fix) * clarity, clarity)
 
 
 def _runs(body: str) -> Iterator[list[_Sentence]]:

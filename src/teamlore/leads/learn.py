@@ -12,6 +12,7 @@ from teamlore.citations.cache import Cache
 from teamlore.citations.worktree import Worktree
 from teamlore.index import current
 from teamlore.leads import citing, known
+from teamlore.leads.commits import names
 from teamlore.leads.lead import Candidate, Lead, key_of
 from teamlore.leads.search import Progress, Search
 from teamlore.lookup import resolve
@@ -32,6 +33,9 @@ _SAME_FILE_DISCOUNT = 0.94
 _DEEPEST_DISCOUNT = 0.8
 # Two leads whose places are this close tell one story, as a comment and the commit that added it.
 _SAME_PLACE_LINES = 2
+# So do two about one file that have this many telling words in common, and this share of them.
+_SAME_WORDS = 5
+_SAME_WORDS_SHARE = 1 / 3
 
 
 def learn(
@@ -121,8 +125,20 @@ def _is_the_same_story(one: Candidate, other: Candidate) -> bool:
     there = other.places[0]
     if here.path != there.path or not here.first or not there.first:
         return False
+    if _say_the_same(one.quote, other.quote):
+        return True
+    if one.kind == other.kind == "comment":
+        return False  # Each of two neighbours has its own words, and so its own story.
     gap = max(here.first, there.first) - min(here.last, there.last)
     return gap <= _SAME_PLACE_LINES
+
+
+def _say_the_same(one: str, other: str) -> bool:
+    words = names.words_in(one)
+    other_words = names.words_in(other)
+    shared = len(words & other_words)
+    average = (len(words) + len(other_words)) / 2
+    return shared >= _SAME_WORDS and shared >= _SAME_WORDS_SHARE * average
 
 
 def _lead(tree: Worktree, candidate: Candidate) -> Lead:

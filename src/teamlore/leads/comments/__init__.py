@@ -24,7 +24,7 @@ _MOST_PLACES = 10
 # Two comments that share this much of their words are one lead.
 _ALIKE_SHARE = 0.75
 
-_TEST_POINTS = -2.8
+_TEST_POINTS = -4.2
 _REPEATED_POINTS = 0.4
 _NAMED_FILE_POINTS = 0.5
 _NAMED_SYMBOL_POINTS = 0.3

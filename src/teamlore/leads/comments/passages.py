@@ -28,7 +28,7 @@ _SENTENCE_GAP = re.compile(
 _LOOKS_BACK = re.compile(
     r"(?i)(?:this|that|these|it|they|so|but|however|instead|thus|therefore|hence|also|and|as such"
     r"|because of (?:this|that)|namely|in (?:this|that) case|as a result|moreover|here"
-    r"|(?-i:because)|unfortunately|otherwise|to (?:work around|avoid|fix) th\w+)\b"
+    r"|(?-i:because)|unfortunately|otherwise|until then|to (?:work around|avoid|fix) th\w+)\b"
 )
 
 

@@ -13,7 +13,7 @@ from teamlore.model.messages import plural
 from teamlore.system.files import read_code
 
 # Raise this when the same file would give other caveats.
-_RULES = "1"
+_RULES = "2"
 _SHEBANG_BYTES = 200
 
 

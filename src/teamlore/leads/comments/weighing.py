@@ -11,11 +11,11 @@ from teamlore.leads.comments.reading import Audience, Comment
 from teamlore.model import names
 
 # A passage with this many points is kept by every second reader.
-_EVEN_ODDS_POINTS = 2.3
-_POINTS_PER_LOG_ODDS = 1.3
+_EVEN_ODDS_POINTS = 1.5
+_POINTS_PER_LOG_ODDS = 1.5
 _BEST_CHANCE = 0.92
-# With fewer points, nothing that is learnt later could make a passage a lead.
-_LEAST_POINTS = 1.3
+# With fewer points, a passage has no more than an everyday reason.
+_LEAST_POINTS = 1.0
 # Cues pile up in a long text, so each further one counts this much of the one before.
 _FURTHER_CUE_SHARE = 0.85
 
@@ -36,6 +36,7 @@ _SETTINGS_POINTS = 0.3
 
 _EXPLAINING = (
     grounds.REASON,
+    grounds.PREVENTION,
     grounds.ALTERNATIVE,
     grounds.DISASTER,
     grounds.HARM,
@@ -107,7 +108,8 @@ def _points(passage: passages.Passage, comment: Comment) -> float:
         points += _BRIEF_POINTS
     if passage.leans or _only_introduces(passage, comment):
         points += _LOOKING_BACK_POINTS
-    if cues.has_a_name(passage.text):
+    # A name makes a warning concrete, but adds nothing to a plain "because".
+    if cues.has_a_name(passage.text) and found != [grounds.REASON]:
         points += _NAME_POINTS
     if comment.audience is Audience.REMARK and len(comment.text) > _ESSAY_CHARACTERS:
         points += _ESSAY_POINTS

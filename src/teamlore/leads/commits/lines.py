@@ -8,7 +8,9 @@ _LAYOUT = b" \t\r'\"`,;(){}\\"
 # A shorter line, such as `return None`, could be anybody's.
 _SHORTEST_TELLING_LINE = 11
 _COMMENT = re.compile(r'#(?!\[|if|define|include)|//|/\*|\*(?:[ /]|$)|-- |"""|" |<!--|\.\. |:param')
-_IMPORT = re.compile(r'(?:import|use|using|#include) |from \S+ import |"[\w./-]+"$')
+_IMPORT = re.compile(
+    r'(?:import|use|using|#include) |from \S+ import |"[\w./-]+"$|if (?:\w+\.)?TYPE_CHECKING:'
+)
 # A line of a docstring has no mark of its own, but reads as words.
 _WORDS = re.compile(
     r"""
@@ -18,7 +20,10 @@ _WORDS = re.compile(
     re.VERBOSE,
 )
 _LONG_STRING = re.compile(r'(^[ \t]*r?)?""".*?"""', re.DOTALL | re.MULTILINE)
-_TESTS_IN_THE_FILE = re.compile(r"^#\[cfg\(test\)\]\s+mod \w+ \{.*?^\}", re.DOTALL | re.MULTILINE)
+# A brace in a test's sample text may also start a line, but no item follows that one.
+_TESTS_IN_THE_FILE = re.compile(
+    r"^#\[cfg\(test\)\]\s+mod \w+ \{.*?^\}(?=\s*\Z|\s*^[#/a-z])", re.DOTALL | re.MULTILINE
+)
 
 
 def squeezed(data: bytes) -> bytes:

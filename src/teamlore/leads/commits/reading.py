@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from teamlore.citations import causes
 from teamlore.history import commits, reasons
 from teamlore.history.commits import Commit
-from teamlore.leads.commits import diffs, reverts
+from teamlore.leads.commits import diffs, quoting, reverts
 from teamlore.leads.commits.diffs import Hunk
 from teamlore.leads.search import Search
 from teamlore.model import secrets
@@ -15,7 +15,7 @@ from teamlore.model.messages import Message, plural
 from teamlore.system import git
 
 # Raise this when the same commit would give another story.
-_RULES = "1"
+_RULES = "2"
 _COMMITS_AT_ONCE = 500
 # A revert says that something was tried and failed, even if it does not say how.
 _STRENGTH_OF_A_BARE_REVERT = 0.25
@@ -110,7 +110,8 @@ def _story(search: Search, commit: Commit) -> Story | None:
     undoes, undone_subject = reverts.undone_by(search.project, subject, body)
     reason = reasons.reason_in(commit)
     if reason:
-        return Story(brief, *reason, undoes, undone_subject, [])
+        quote = quoting.quote(subject, body, reason)
+        return Story(brief, quote, reason.strength, reason.is_fix, undoes, undone_subject, [])
     if undone_subject:
         quote = reasons.opening(body) or subject
         return Story(brief, quote, _STRENGTH_OF_A_BARE_REVERT, True, undoes, undone_subject, [])

@@ -5,14 +5,14 @@ Each factor is a rough guess at how much less often a lead with that trait is wo
 
 import re
 
-from teamlore.leads.commits import names, paths
+from teamlore.leads.commits import lessons, names, paths, quoting
 from teamlore.leads.commits.reading import Story
 from teamlore.leads.commits.standing import Standing
 
 _SECONDS_IN_A_YEAR = 365 * 24 * 60 * 60
 _LEAST_SHARE_STANDING = 0.4
 # The doubts overlap, so their product alone is too low for the weaker leads.
-_LUCK = 0.07
+_LUCK = 0.09
 _SMALL_CHANGE_LINES = 25
 _FEWEST_NEW_WORDS = 3
 _YEARS_THAT_A_VERSION_LASTS = 3
@@ -22,8 +22,9 @@ _FEATURE = re.compile(
     r"|.*\b(?:public|improve\w*|better)\b",
     re.IGNORECASE,
 )
+_ANNOUNCEMENT = re.compile(r"this (?:ensures|allows|makes|adds|enables|lets)\b", re.IGNORECASE)
 _REMOVAL = re.compile(rf"{names.SCOPE}?(?:remov|drop|delet)", re.IGNORECASE)
-_CHECKERS = r"\w*lint(?:er|ing|s)?|clippy|mypy|pyright|flake8|shellcheck|type check\w*"
+_CHECKERS = r"\w*lint(?:er|ing|s)?|clippy|mypy|pyright|flake8|shellcheck|type check\w*|type ?vars?"
 _ONLY_TIDIER = re.compile(
     rf"\b(?:{_CHECKERS}|readab\w+|cleaner|no need|no longer need\w*)\b", re.IGNORECASE
 )
@@ -54,10 +55,15 @@ def score(story: Story, standing: Standing, newest: int, is_repeated: bool) -> f
 
 
 def _told(story: Story, is_repeated: bool) -> float:
-    """Return what the message is worth."""
-    worth = 0.25 + 0.7 * story.strength
-    if is_repeated or (story.undone_subject and story.quote != story.commit.subject):
+    """Return what the message is worth. A well-told bug is worth little without a lesson."""
+    lesson = lessons.chance(story.commit.subject, story.quote)
+    worth = 0.15 + 0.2 * story.strength + 0.95 * lesson
+    if story.undone_subject and story.quote != story.commit.subject:
+        worth += 0.25
+    elif is_repeated:
         worth += 0.1
+    if quoting.is_a_fragment(story.quote) or _ANNOUNCEMENT.match(story.quote):
+        worth *= 0.8
     if len(names.words_in(story.quote) - names.words_in(story.commit.subject)) < _FEWEST_NEW_WORDS:
         worth *= 0.85
     return min(worth, 0.95)
@@ -68,7 +74,7 @@ def _at_stake(story: Story, standing: Standing) -> float:
     stake = paths.weight(standing.places[0].path)
     subject = story.commit.subject
     if _TIDYING.search(subject) or _ONLY_TIDIER.search(story.quote):
-        stake *= 0.55
+        stake *= 0.4
     elif _FEATURE.match(subject) or _REMOVAL.match(subject):
         stake *= 0.7
     elif not story.is_fix:

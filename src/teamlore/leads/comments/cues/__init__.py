@@ -16,14 +16,14 @@ _STRONG_WORDS = frozenset(
     deliberate deliberately intentional intentionally tempting tempted rely relies relied invariant
     caller caller's callers matters important warning careful compatibility compat unsafe deadlock
     race duplicated mirrored previously would security mitigation hack unfortunately assumes
-    don't can't cannot avoid prevent bearing
+    don't can't cannot avoid avoids prevent prevents bearing
     """.split()
 )
 _WEAK_WORDS = frozenset(
     b"""
-    not do doesn't won't shouldn't should kept keep since so that avoids prevents instead rather due
+    not do doesn't won't shouldn't should kept keep since so that instead rather due
     without need needs have order ordering before after break breaks broken update also change
-    changing match note https windows crash leak only first last
+    changing match note https windows crash leak only first last until may early
     """.split()
 )
 _SIGNS = (string.punctuation.replace("'", "") + string.digits).encode()

@@ -22,8 +22,15 @@ REASON = cue(
     r"""
     because|since(?! v?\d)|so that|due to|CLAUSEso
     so (?:it|we|the)|the reason|that's why|this is why
-    (?:to|this|which) (?:avoids?|prevents?|ensures?|protects?|guards?)|as (?:it|this|that|they)
+    (?:to|this|which) ensures?|as (?:it|this|that|they)
     CLAUSE(?:therefore|thus|hence)|this allows
+    """,
+)
+# The code is there to keep something from happening, so nothing shows that it is needed.
+PREVENTION = cue(
+    1.1,
+    r"""
+    (?:to|this|which) (?:avoids?|prevents?|protects?|guards?)|so (?:that )?(?:\w+ ){1,3}DOESNT
     """,
 )
 # What would happen with the code written another way.
@@ -59,9 +66,10 @@ HARM = cue(
 )
 # Something else cannot do what one would expect of it.
 LIMIT = cue(
-    0.5,
+    1.0,
     r"""
     DOESNT (?:\w+ ){0,2}(?:work|support|handle|provide|allow|expose|respect|propagate|guarantee)
+    DOESNT implement|only (?:knows|supports|accepts|understands)|(?:may|might) be called
     CANT be|(?:is|are)(?: not|n't) (?:supported|available|allowed|guaranteed)|no way to|may not
     """,
 )
@@ -97,6 +105,7 @@ NARRATION = cue(
     START(?:returns?|case|this (?:checks|tests)|tests?|ok|safety|\.\.\.|we just|whether)
     nothing to do|no need to|don't need to|(?:ok|okay|fine) because|(?:get|end up|wind up) here
     should(?: never| not|n't) (?:happen|be possible)|(?:is|are) (?:now )?deprecated
+    it is an error to
     """,
 )
 # The comment excuses the code to a checker.
@@ -104,7 +113,7 @@ TOOLING = cue(
     -1.2,
     r"""
     type: ?ignore|noqa|lint(?:ers?)?|pylint|eslint
-    clippy|pyright|ignoring error|type.check(?:ers?|ing)
+    clippy|pyright|ignoring error|type.check(?:ers?|ing)|typing|type ?var\w*
     (?:unused|compiler) warnings?
     (?:silence|suppress|appease)\w* ~(?:warnings?|mypy)|mypy (?:does|can)\w*
     """,
@@ -120,6 +129,7 @@ ALL = (
     EXPERIENCE,
     ALARM,
     REASON,
+    PREVENTION,
     ALTERNATIVE,
     DISASTER,
     HARM,

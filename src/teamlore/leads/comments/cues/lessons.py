@@ -57,7 +57,7 @@ ORDER = cue(
 )
 # The order is given a reason, though no rule.
 TIMING = cue(
-    0.7,
+    1.0,
     r"""
     (?:before|after|early|first|last|until)\b~ (?:so that|because|otherwise|to avoid|in case)
     """,
@@ -66,7 +66,7 @@ WORKAROUND = cue(
     1.8,
     r"""
     work(?:s|ing)?[ -]?arounds?|has a quirk|(?:known|upstream|compiler) (?:bug|issue)|mitigat\w+
-    (?<!be )(?<!probably )a bug (?:in|where)|buggy
+    (?<!be )(?<!probably )a bug (?:in|where)|buggy|until then
     pinned(?::| to| because| until)|(?:we|so|to) pin|pin (?:it|to|this)
     """,
 )
