@@ -42,6 +42,21 @@ def test_a_plain_rule_beats_a_well_told_bug(story):
 
 
 @pytest.mark.parametrize(
+    "body",
+    [
+        "The new test must flush the connection, because the fake bucket is slow.",
+        "A TypeVar is needed for the connection, because the signature is erased.",
+    ],
+)
+def test_a_reason_about_tests_or_types_comes_after_a_weaker_one_about_the_code(story, body):
+    story.fix(body)
+    story.change(story.before, "More", "queue.py")
+    weaker = "Flush the connection early, because the bucket is slow."
+    about_the_code = story.change(story.after, f"Fix the queue\n\n{weaker}", "queue.py")
+    assert story.sources()[0] == about_the_code
+
+
+@pytest.mark.parametrize(
     ("subject", "title"),
     [
         ("net: fix empty receipts", f"net: {RULE.rstrip('.')}"),
@@ -118,7 +133,7 @@ def test_neighbours_that_say_different_things_are_two_leads(repo):
     [
         "It is an error to pass a scheme without a host, in order to avoid accidental links.",
         "Covariant type variables cannot be used as input, so we use another one instead.",
-        "We sort `row_ids` here because the report shows the rows from the oldest to the newest.",
+        "We sort the rows here because the report shows the rows from the oldest to the newest.",
     ],
 )
 def test_what_the_code_says_anyway_is_left_out(repo, text):

@@ -15,15 +15,17 @@ _EVEN_ODDS_POINTS = 1.5
 _POINTS_PER_LOG_ODDS = 1.5
 _BEST_CHANCE = 0.92
 # With fewer points, a passage has no more than an everyday reason.
-_LEAST_POINTS = 1.0
+_LEAST_POINTS = 0.7
 # Cues pile up in a long text, so each further one counts this much of the one before.
 _FURTHER_CUE_SHARE = 0.85
 
 _FEWEST_WORDS = 6
 _BRIEF_WORDS = 14
 _LOOKING_BACK_POINTS = -0.8
+_INTRODUCTION_POINTS = -1.3
 _BRIEF_POINTS = -0.4
 _UNEXPLAINED_POINTS = -0.6
+_ONLY_A_REASON_POINTS = -0.4
 _NAME_POINTS = 0.4
 _PRIVATE_POINTS = -1.1
 # Somebody took this many characters to explain a few lines of code.
@@ -106,10 +108,13 @@ def _points(passage: passages.Passage, comment: Comment) -> float:
         points += _UNEXPLAINED_POINTS
     if len(passage.text.split()) < _BRIEF_WORDS:
         points += _BRIEF_POINTS
-    if passage.leans or _only_introduces(passage, comment):
+    if passage.leans:
         points += _LOOKING_BACK_POINTS
-    # A name makes a warning concrete, but adds nothing to a plain "because".
-    if cues.has_a_name(passage.text) and found != [grounds.REASON]:
+    if _only_introduces(passage, comment):
+        points += _INTRODUCTION_POINTS
+    if found == [grounds.REASON]:
+        points += _ONLY_A_REASON_POINTS
+    if cues.has_a_name(passage.text):
         points += _NAME_POINTS
     if comment.audience is Audience.REMARK and len(comment.text) > _ESSAY_CHARACTERS:
         points += _ESSAY_POINTS

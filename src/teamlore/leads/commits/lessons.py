@@ -59,7 +59,8 @@ _TRAP = _kind(
 _ORDER = _kind(
     0.25,
     r"before (?!this|that)(?:\w+ing|(?:\S+ ){1,4}(?:is|are|runs))|(?:happen|run|come)s? "
-    r"(?:first|last|earlier|later|before|after)|ordering|order matters|(?:reverse|same|wrong).order",
+    r"(?:first|last|earlier|later|before|after)"
+    r"|ordering|order matters|(?:reverse|same|wrong).order",
     counts_in_a_story=True,
 )
 _ALTERNATIVE = _kind(0.25, r"otherwise|or else|without (?:this|it|that)|if we (?:don't|do not)")

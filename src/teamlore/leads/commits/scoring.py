@@ -28,6 +28,8 @@ _CHECKERS = r"\w*lint(?:er|ing|s)?|clippy|mypy|pyright|flake8|shellcheck|type ch
 _ONLY_TIDIER = re.compile(
     rf"\b(?:{_CHECKERS}|readab\w+|cleaner|no need|no longer need\w*)\b", re.IGNORECASE
 )
+# A squashed commit also has the messages of the commits that only mended its tests.
+_ABOUT_TESTS = re.compile(r"(?:\S+ ){0,3}tests?\b", re.IGNORECASE)
 _TIDYING = re.compile(
     rf"\b(?:{_CHECKERS}|refactor\w*|clean(?:s|ed)? ?up|simplif\w+|renam\w+|tidy|unused|dead code"
     r"|redundant|warnings?|typing|type hint\w*|annotations?|docs?|docstrings?|document\w*|man"
@@ -74,6 +76,8 @@ def _at_stake(story: Story, standing: Standing) -> float:
     stake = paths.weight(standing.places[0].path)
     subject = story.commit.subject
     if _TIDYING.search(subject) or _ONLY_TIDIER.search(story.quote):
+        stake *= 0.4
+    elif _ABOUT_TESTS.match(story.quote):
         stake *= 0.4
     elif _FEATURE.match(subject) or _REMOVAL.match(subject):
         stake *= 0.7

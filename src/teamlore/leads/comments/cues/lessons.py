@@ -83,7 +83,7 @@ PURPOSE = cue(
 COMPATIBILITY = cue(
     1.1,
     r"""
-    backwards?[ -]?compat\w*|(?:for|preserve|maintain|break|keep) compatibility|breaking change
+    backwards?[ -]?compat\w*|(?:for|preserve|maintain|break|keep) compat(?:ibility)?|breaking change
     (?:older|oldest|old) (?:\w+ ){0,2}(?:versions?|clients?|releases?|browsers?|kernels?)
     public (?:api|interface)|(?:wire|on-disk) format|historical reasons
     """,
