@@ -75,9 +75,8 @@ def _at_stake(story: Story, standing: Standing) -> float:
     """Return how much a newcomer could break without the message."""
     stake = paths.weight(standing.places[0].path)
     subject = story.commit.subject
-    if _TIDYING.search(subject) or _ONLY_TIDIER.search(story.quote):
-        stake *= 0.4
-    elif _ABOUT_TESTS.match(story.quote):
+    is_tidying = _TIDYING.search(subject) or _ONLY_TIDIER.search(story.quote)
+    if is_tidying or _ABOUT_TESTS.match(story.quote):
         stake *= 0.4
     elif _FEATURE.match(subject) or _REMOVAL.match(subject):
         stake *= 0.7

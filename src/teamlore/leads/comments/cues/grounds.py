@@ -90,7 +90,7 @@ EVIDENCE = cue(
     """,
 )
 DOUBT = cue(
-    -1.0,
+    -1.4,
     r"""
     todo|not sure|unsure|no idea|in theory
     not (?:quite |really |entirely )?clear|unclear|for some reason
@@ -110,7 +110,7 @@ NARRATION = cue(
 )
 # The comment excuses the code to a checker.
 TOOLING = cue(
-    -1.2,
+    -1.8,
     r"""
     type: ?ignore|noqa|lint(?:ers?)?|pylint|eslint
     clippy|pyright|ignoring error|type.check(?:ers?|ing)|typing|type ?var\w*
