@@ -8,7 +8,7 @@ import sqlite3
 import sys
 from typing import NamedTuple
 
-from teamlore.index import refresh
+from teamlore.system import stamps
 
 from . import driver
 
@@ -79,7 +79,7 @@ def trial(repo, arguments, number=sys.maxsize, fault=None):
                 raise OSError(code, os.strerror(code), location)
 
         # Otherwise the clock would decide how often the index is written.
-        refresh._could_change_unseen = lambda stamp, started: False
+        stamps.could_change_unseen = lambda stamp, started: False
         watch_files(before)
         watch_commits(before)
         return steps, driver.attempt(repo, *arguments)

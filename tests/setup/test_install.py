@@ -198,7 +198,7 @@ def test_a_teammate_without_teamlore_is_not_blocked(repo):
 def test_skills_follow_the_format(repo):
     repo.run("init", "--host", "claude", "--host", "codex", "--yes")
     skills = sorted(repo.root.glob(".*/skills/*/SKILL.md"))
-    assert len(skills) == 18
+    assert len(skills) == 20
     for skill in skills:
         keys = yaml.safe_load(skill.read_text().split("---")[1])
         assert keys.pop("name") == skill.parent.name and 0 < len(keys.pop("description")) <= 1024

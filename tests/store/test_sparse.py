@@ -236,7 +236,7 @@ def test_the_mark_is_found_in_any_index(new_repo, index, hashes):
 
 
 @pytest.mark.parametrize("version", ["2", "4"])
-def test_an_ordinary_checkout_starts_no_git_process(repo, tmp_path, version):
+def test_an_ordinary_checkout_waits_for_no_git_process(repo, tmp_path, version):
     repo.git("update-index", "--index-version", version)
     if version == "4":
         repo.write("new.py", "")
@@ -248,7 +248,8 @@ def test_an_ordinary_checkout_starts_no_git_process(repo, tmp_path, version):
     repo.hook("claude", "prompt", env=traced, prompt="Do we keep the otters?")
     edit = {"file_path": str(repo.root / "src/app.py")}
     repo.hook("claude", "before-tool", env=traced, tool_name="Edit", tool_input=edit)
-    assert not log.exists()
+    # A prompt starts this one in the background, to learn later what the turn has changed.
+    assert [line for line in log.read_text().splitlines() if "git status" not in line] == []
     repo.hook("claude", "start", env=traced)
     assert "ls-files -t" not in log.read_text()
 

@@ -20,9 +20,8 @@ from teamlore.index.listing import Listing
 from teamlore.layouts.shelves import has_json_halves, holder, other_half
 from teamlore.model import dates
 from teamlore.model.shelf import Mount
-from teamlore.system import lock
+from teamlore.system import lock, stamps
 from teamlore.system.project import Project
-from teamlore.system.stamps import could_change_unseen
 
 # The work is saved after this many files.
 _BATCH = 500
@@ -134,7 +133,9 @@ def _catch_up(project: Project, db: sqlite3.Connection, files: Listing, started:
     _settle(project, db, files, synced)
     vectors.catch_up(project, db, files.model)
 
-    has_fresh_folder = any(could_change_unseen(stamp, started) for stamp in files.folders.values())
+    has_fresh_folder = any(
+        stamps.could_change_unseen(stamp, started) for stamp in files.folders.values()
+    )
     if not too_fresh and not has_fresh_folder and not files.has_fresh_rule_file:
         database.set_meta(db, "listing", signature)
         database.set_meta(db, "folders", json.dumps(files.folders))
@@ -160,10 +161,10 @@ def _indexed_stamps(
 ) -> dict[str, str]:
     """Return the stamps that the index has, leaving out the mounts that are as they were."""
     select = "SELECT path, stamp FROM files WHERE"
-    stamps = dict(db.execute(f"{select} {_OUTSIDE_FOLDER}", (project.mounts,)))
+    indexed = dict(db.execute(f"{select} {_OUTSIDE_FOLDER}", (project.mounts,)))
     for clone in changed_clones:
-        stamps.update(db.execute(f"{select} {_INSIDE_FOLDER}", (clone,)))
-    return stamps
+        indexed.update(db.execute(f"{select} {_INSIDE_FOLDER}", (clone,)))
+    return indexed
 
 
 def _stale_paths(
@@ -192,7 +193,7 @@ def _stale_paths(
 def _too_fresh(project: Project, files: Listing, stale: set[str], started: int) -> set[str]:
     """Return the stale files whose stamps cannot be trusted yet. A mount's always can."""
     own_paths = [path for path in stale if not path.startswith(f"{project.mounts}/")]
-    return {path for path in own_paths if could_change_unseen(files.stamps[path], started)}
+    return {path for path in own_paths if stamps.could_change_unseen(files.stamps[path], started)}
 
 
 def _mark_unfinished(db: sqlite3.Connection, files: Listing, stale: set[str]) -> None:
