@@ -204,7 +204,7 @@ def test_a_weakened_constraint_comes_first_with_the_code_that_it_lets_through(re
         return repo.run("check", "--since", "main", *flags, status=1, **options).stdout
 
     assert shown().startswith("Constraints that this change weakens\n  Use the logger")
-    assert "stopped this very change, at src/jobs.py:7." in shown()
+    assert "stopped this change, at src/jobs.py:7." in shown()
     assert shown("--format", "markdown").startswith("## teamlore\n\n### Constraints that")
     assert shown(env={"GITHUB_ACTIONS": "true"}).startswith("::warning file=src/jobs.py,line=7")
     results = json.loads(shown("--format", "sarif"))["runs"][0]["results"]
