@@ -90,3 +90,14 @@ def test_it_takes_both_a_fix_and_a_reason(repo, message):
 def test_the_end_of_a_shallow_clone_is_not_blamed(repo, tmp_path):
     commit_a_fix(repo)
     assert crossed(repo.clone(tmp_path / "shallow", "--depth=1"), CODE) == []
+
+
+def test_a_reason_that_is_not_called_a_fix_stands_against_the_line_that_it_replaced(repo):
+    code = "def page(command):\n    return start(command, shell=True)\n"
+    subject = "Start the pager without a shell"
+    repo.write("store.py", code)
+    repo.commit("Add a pager")
+    repo.write("store.py", code.replace("True", "False"))
+    repo.commit(f"{subject}\n\nA shell drops the arguments, because the command is a list.")
+    assert crossed(repo, code) == [(subject, 2)]
+    assert crossed(repo, code.replace("True", "wanted")) == []

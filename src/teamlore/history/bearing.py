@@ -84,9 +84,9 @@ def is_worth_asking(loss: Loss) -> bool:
     return loss.line[0] not in _IMPORTS and loss.line[:2] != ("#", "include")
 
 
-def is_a_fix(commit: Commit, reason: Reason) -> bool:
+def is_about_the_code(commit: Commit) -> bool:
     subject = reasons.subject_and_body(commit)[0]
-    return reason.is_fix and not _NO_FIX_OF_CODE.search(subject)
+    return not _NO_FIX_OF_CODE.search(subject)
 
 
 def undoes(loss: Loss, brought: Loss) -> bool:
@@ -96,7 +96,7 @@ def undoes(loss: Loss, brought: Loss) -> bool:
     if undone and (_is_small(loss) or any(map(_is_telling, undone))):
         return True
     # A fix that only took something out of the line, or changed its order, has no token to lose.
-    return (bool(undone) or not brought.tokens) and _restores(loss, brought)
+    return (bool(undone) or not brought.tokens) and restores(loss, brought)
 
 
 def weight(loss: Loss, brought: Loss, commit: Commit, reason: Reason, size: int) -> float:
@@ -105,9 +105,12 @@ def weight(loss: Loss, brought: Loss, commit: Commit, reason: Reason, size: int)
     named = _stems(f"{subject} {reason.quote}")
     undone = loss.tokens & brought.tokens
     shared = len(_stems(" ".join(undone)) & named)
-    is_restored = _restores(loss, brought)
+    is_restored = restores(loss, brought)
     if _is_a_bump(loss, undone):
-        bears = bool(_PINNING.search(subject))
+        bears = reason.is_fix and bool(_PINNING.search(subject))
+    elif not reason.is_fix:
+        # Many fixes are not called one. Their reason still speaks against the line they replaced.
+        bears = is_restored and size <= _SMALL_FIX
     elif _is_only_respelled(loss):
         bears = is_restored
     elif size <= _SMALL_FIX:
@@ -125,7 +128,7 @@ def weight(loss: Loss, brought: Loss, commit: Commit, reason: Reason, size: int)
     return reason.strength + shared + is_restored + any(map(_is_telling, undone))
 
 
-def _restores(loss: Loss, brought: Loss) -> bool:
+def restores(loss: Loss, brought: Loss) -> bool:
     """Say whether the edit turns the line back into the one that the commit had replaced."""
     replaced = set(brought.hunk.new) - set(brought.hunk.old.values())
     written = set(loss.hunk.new) - set(loss.hunk.old.values())

@@ -65,7 +65,9 @@ def _candidates(project: Project, edit: Edit, lost: dict[int, Loss]) -> list[_Ca
     found = []
     for commit, written in _writers(project, edit, lost):
         reason = reasons.reason_in(commit)
-        if reason is None or not bearing.is_a_fix(commit, reason):
+        if reason is None or not bearing.is_about_the_code(commit):
+            continue
+        if not reason.is_fix and not any(bearing.restores(lost[n], written[n]) for n in written):
             continue
         size = bearing.sizes(project, [commit])[commit.id]
         for number, brought in written.items():
