@@ -8,6 +8,8 @@ from conftest import Repo
 from hook.answers import build_the_index, context, prompt, shell, start
 from hook.fixes import CODE, FIXED, REASON, commit_a_fix, told, told_on_writing, wait_for_the_fence
 
+from teamlore.hook import stop
+
 
 def test_the_reason_is_told_once_in_a_context_and_is_no_delivery(repo):
     commit = commit_a_fix(repo)
@@ -30,7 +32,7 @@ def test_an_edit_whose_result_is_unknown_is_judged_afterwards(repo):
     assert REASON in note + context(shell(repo, "after-tool", "ls"))
 
 
-def test_what_a_slow_git_finds_comes_with_a_later_hook(repo, tmp_path):
+def undo_a_fix_while_git_is_slow(repo, tmp_path):
     commit_a_fix(repo)
     go_on = tmp_path / "go-on"
     os.mkfifo(go_on)
@@ -44,7 +46,26 @@ def test_what_a_slow_git_finds_comes_with_a_later_hook(repo, tmp_path):
     assert repo.hook("claude", "before-tool", env=path, **call) == {}
     go_on.write_text("\n")
     wait_for_the_fence(repo)
+
+
+def test_a_late_note_asks_for_no_turn_but_reaches_the_person_and_the_next_prompt(repo, tmp_path):
+    undo_a_fix_while_git_is_slow(repo, tmp_path)
+    answer = repo.hook("claude", "stop")
+    assert set(answer) == {"systemMessage"}
+    assert REASON in answer["systemMessage"]
+    assert repo.hook("claude", "stop") == {}
     assert REASON in context(prompt(repo, "Go on"))
+
+
+def test_a_late_note_comes_with_a_turn_that_is_asked_for_anyway(repo, tmp_path):
+    repo.record("queue", "The job queue and Postgres")
+    prompt(repo, "We decided to keep the job queue in Postgres.")
+    undo_a_fix_while_git_is_slow(repo, tmp_path)
+    answer = repo.hook("claude", "stop")
+    assert "systemMessage" not in answer
+    assert REASON in context(answer)
+    assert stop.wrote(context(answer))
+    assert REASON not in context(prompt(repo, "Go on"))
 
 
 def test_the_conversations_own_commit_is_not_told(repo):

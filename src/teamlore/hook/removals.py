@@ -45,6 +45,14 @@ def news(turn: Turn) -> str:
     return telling.news(turn)
 
 
+def news_for_the_person(turn: Turn) -> str:
+    if not turn.context.has(marks.FENCES):
+        return ""
+    from teamlore.hook.fence import telling
+
+    return telling.for_the_person(turn)
+
+
 def _has_a_fence(turn: Turn) -> bool:
     return bool(turn.project.git_dir) and not turn.project.settings.only_approved
 

@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 from teamlore import durable
 from teamlore.briefs.request import mark
-from teamlore.hook import capture, changed_files, enforce, marks, own_edits
+from teamlore.hook import capture, changed_files, enforce, marks, own_edits, removals
 from teamlore.hook.turn import Turn, join_paragraphs
 from teamlore.hosts.contract import Reply
 from teamlore.model import limits
@@ -36,8 +36,7 @@ def handle(turn: Turn) -> Reply:
     to_mend = work.request(turn)
     message = join_paragraphs([capture.settle(turn), *work.notices(turn)])
     if call.is_continuing:
-        changed_files.end_the_turn(turn)
-        return Reply(message=message)
+        return _let_it_end(turn, message)
     follow_ups = []
     if unshown := capture.unshown_receipts(turn):
         follow_ups.append(f"{unshown}\n{_ONLY_A_RECEIPT}")
@@ -48,8 +47,14 @@ def handle(turn: Turn) -> Reply:
         follow_ups.append(_REQUEST)
     follow_ups.append(to_mend)
     if not any(follow_ups):
-        changed_files.end_the_turn(turn)
-    return Reply(message=message, follow_up=join_paragraphs(follow_ups))
+        return _let_it_end(turn, message)
+    # A fence's note only rides along. It stands first, since `wrote` goes by the ending.
+    return Reply(message=message, follow_up=join_paragraphs([removals.news(turn), *follow_ups]))
+
+
+def _let_it_end(turn: Turn, message: str) -> Reply:
+    changed_files.end_the_turn(turn)
+    return Reply(message=join_paragraphs([message, removals.news_for_the_person(turn)]))
 
 
 def wrote(prompt: str) -> bool:

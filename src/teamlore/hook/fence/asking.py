@@ -4,6 +4,7 @@ import json
 import os
 import subprocess
 import sys
+import time
 
 from teamlore.hook import marks, own_commits
 from teamlore.hook.enforce import planned
@@ -16,6 +17,8 @@ from teamlore.system.text import decode_loosely
 _LOOK = (sys.executable, "-P", "-m", "teamlore.hook.fence.looking")
 # A call that writes more files than this is a sweep, of which the first files are looked into.
 _MOST_FILES = 20
+# The hook waits for the history this long. What is found later is told by a later hook.
+_WAIT_SECONDS = 0.2
 
 
 def before_an_edit(turn: Turn, effects: Effects, paths: list[str]) -> None:
@@ -52,6 +55,7 @@ def _ask(turn: Turn, edits: list[list[str]]) -> None:
         "host": turn.host,
         "context": turn.context.name,
         "edits": edits,
+        "wait_until": time.time() + _WAIT_SECONDS,
         "own_commits": own_commits.of_the_conversation(turn),
     }
     child = subprocess.Popen(

@@ -6,6 +6,7 @@ import os
 import signal
 import sys
 import threading
+import time
 from collections.abc import Callable
 from typing import Any
 
@@ -18,8 +19,8 @@ from teamlore.model.errors import TeamloreError
 from teamlore.store import events
 from teamlore.system.project import Project
 
-# The hook waits for the history this long. What is found later is told by a later hook.
-_HOOK_SECONDS = 0.08
+# On a slow machine this process takes most of the hook's wait to start. Git still gets this long.
+_LEAST_SECONDS = 0.08
 # A note that comes any later would be about an edit that the agent has forgotten.
 _MOST_SECONDS = 30
 _MOST_NOTES = 2
@@ -45,7 +46,8 @@ def main() -> None:
 def _look(project: Project, question: dict[str, Any]) -> None:
     context = Marks(project, question["context"])
     edits = [Edit(*edit) for edit in question["edits"]]
-    impatience = _after(_HOOK_SECONDS, _let_the_hook_go)
+    seconds_left = max(question["wait_until"] - time.time(), _LEAST_SECONDS)
+    impatience = _after(seconds_left, _let_the_hook_go)
     found: dict[str, Fence] = {}
     for edit in edits:
         others = [other for other in edits if other is not edit]
