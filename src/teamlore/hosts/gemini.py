@@ -26,7 +26,7 @@ def answer(call: Call, reply: Reply) -> Payload:
     if reply.context:
         output["hookSpecificOutput"] = {
             "hookEventName": _NATIVE_EVENTS[call.event],
-            "additionalContext": reply.context,
+            "additionalContext": _as_text(call, reply.context),
         }
     if reply.message:
         output["systemMessage"] = reply.message
@@ -34,3 +34,14 @@ def answer(call: Call, reply: Reply) -> Payload:
         output["decision"] = "deny"
         output["reason"] = reason
     return output
+
+
+def _as_text(call: Call, context: str) -> str:
+    """Keep an `@NAME` from bringing in a file, a resource or a sub-agent.
+
+    A headless run reads the start hook's words as part of the person's prompt, where only a
+    backslash makes an `@` plain. The other hooks' words are not read so.
+    """
+    if call.event == "start":
+        return context.replace("@", "\\@")
+    return context
