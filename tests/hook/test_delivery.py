@@ -109,3 +109,8 @@ def test_outside_any_project_it_leaves_no_trace(new_repo):
     for event in ("start", "prompt", "stop"):
         assert folder.hook("claude", event, **payload) == {}
     assert folder.files() == {}
+
+
+def test_a_description_does_not_run_into_the_body(repo):
+    repo.record("proxy", "Invoice exports time out", "Send a heartbeat.", description="The proxy")
+    assert "The proxy. Send a heartbeat." in context(prompt(repo))

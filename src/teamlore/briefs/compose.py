@@ -71,7 +71,7 @@ class _Entry:
         self.record = choice.record
         self._description = query.fields_of(db, self.record).description
         body = judge.without_settlements(query.body(db, self.record))
-        self._text = excerpts.whole_text(self.record.title, self._description, body)
+        self._text = _said(self.record.title, self._description, body)
         # A rule's heading only names its subject, so even the start gives its text.
         self._is_a_rule_at_the_start = kind == "start" and self.record.is_a_rule
         if self._is_a_rule_at_the_start:
@@ -244,3 +244,11 @@ def _room(brief: Brief, kind: str, budget: int) -> int:
     """Return the tokens that the heading, the lines so far and the closing count leave."""
     lines = list(brief.lines.values()) or [""]
     return budget - wording.tokens(wording.framed(kind, lines, brief.omitted, total=0))
+
+
+def _said(title: str, description: str, body: str) -> str:
+    """Return a record's text for one line, where its description must not run into its body."""
+    text = excerpts.whole_text(title, description, body)
+    if description[-1:].isalnum() and text.startswith(f"{description}\n\n"):
+        return f"{description}.{text.removeprefix(description)}"
+    return text
