@@ -171,6 +171,16 @@ def test_a_title_does_not_lean_on_an_earlier_sentence(repo):
     assert lead.title.startswith(f"engine/mod.rs: {cause}")
 
 
+def test_a_title_is_not_cut_into_a_wider_warning(repo):
+    warning = "The parser crashes on a flag, so we must never use the next argument as the value"
+    condition = "if the option was declared with a value that can be left out"
+    repo.write("a.py", f"# {warning} {condition}.\nrun()\n")
+
+    [lead] = leads(repo)
+
+    assert not lead.title.endswith("never use the next argument")
+
+
 def test_since_lists_only_comments_with_new_words(repo):
     repo.write("old.py", f"# {WARNING}\nrun()\n")
     commit_on(repo, "2020-01-01")

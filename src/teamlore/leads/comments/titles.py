@@ -47,7 +47,7 @@ _CLAUSE_END = re.compile(
     r",? (?:because|since|so that|in order to|to (?:avoid|prevent|ensure)|due to|e\.g\.|i\.e\.) "
     r"|, (?:so|otherwise|which|as|and|or else|where|such as|for example|in which case)\b|; "
     r"|, even | (?:--|—) "
-    r"| (?:so|as) (?:it|they|we|the) | where it "
+    r"| so (?:it|they|we|the) | as (?:it|they|we) | where it "
 )
 # What stands after one of these is a whole statement: a purpose or a cause, but no condition.
 _CLAUSE_START = re.compile(
