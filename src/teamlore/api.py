@@ -9,6 +9,8 @@ import os
 from collections.abc import Sequence
 
 from teamlore.index.query import Filter
+from teamlore.leads import learn
+from teamlore.leads.lead import Lead
 from teamlore.lookup import brief, records, resolve, search, show, why
 from teamlore.lookup.brief import Briefing
 from teamlore.lookup.show import FullRecord
@@ -28,6 +30,7 @@ __all__ = [
     "Finding",
     "FullRecord",
     "Hit",
+    "Lead",
     "Memory",
     "Pending",
     "Receipt",
@@ -113,6 +116,17 @@ class Memory:
         for given in paths:
             every_path += _as_texts(given)
         return why.why(project, every_path, limit)
+
+    def learn(
+        self,
+        sources: Sequence[str] = (),
+        *,
+        since: str | datetime.date | None = None,
+        limit: int = learn.USUAL_LIMIT,
+    ) -> list[Lead]:
+        """Return the best new leads, and change nothing. Reviews are read only when named."""
+        since_text = str(since) if since else None
+        return learn.learn(self._project(), _as_texts(sources), since_text, limit)
 
     def propose(
         self,

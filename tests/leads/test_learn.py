@@ -4,7 +4,10 @@ import subprocess
 import sys
 
 import pytest
+from conftest import Repo
 from markdown_it import MarkdownIt
+
+from teamlore.api import Memory, TeamloreError
 
 PROPOSE = "--propose"
 
@@ -154,3 +157,32 @@ def test_init_ends_with_the_first_leads(story):
     shown = story.repo.run("init", "--yes").stdout
     assert story.why in shown
     assert "teamlore learn --propose" in shown
+
+
+def test_a_program_lists_the_same_leads(story):
+    story.fix()
+    memory = Memory(story.repo.root)
+    [lead] = memory.learn(["commits"])
+    assert [vars(lead)] == story.leads()
+    assert memory.learn(since="2999-01-01") == []
+    for wrong in ({"limit": 0}, {"sources": ["mail"]}):
+        with pytest.raises(TeamloreError):
+            memory.learn(**wrong)
+
+
+def test_a_named_source_that_is_not_there_says_so(tmp_path):
+    folder = Repo(tmp_path / "plain", init=False)
+    folder.write("a.py", "run()\n")
+    notices = folder.run("learn", "--from", "commits", "--from", "transcripts").stderr
+    assert "no commits" in notices
+    assert "No past conversation" in notices
+    assert folder.run("learn").stderr == ""
+
+
+def test_accepted_leads_bring_no_chores(story):
+    for number in range(3):
+        story.repo.record(f"note-{number}", f"Note {number}", f"See [[note-{(number + 1) % 3}]].")
+    story.fix()
+    [lead] = story.leads(PROPOSE)
+    accept(story.repo, lead)
+    assert story.repo.json("check")["findings"] == []

@@ -18,9 +18,7 @@ _LEAST_SHARE_OF_RUNS = 0.6
 
 def answered_keys(project: Project, db: sqlite3.Connection) -> set[str]:
     """Return the keys that any record names, or a pending or rejected proposal."""
-    keys = set()
-    for record in fulltext.with_phrase(db, KEY_PREFIX.removesuffix(":")):
-        keys.update(_KEY.findall(query.whole_text(db, record)))
+    keys = {key for named in keys_by_record(db).values() for key in named}
     proposals = itertools.chain(
         inbox.pending(project, everywhere=True), inbox.every_rejected(project)
     )
@@ -28,6 +26,15 @@ def answered_keys(project: Project, db: sqlite3.Connection) -> set[str]:
         for change in proposal.changes:
             keys.update(_KEY.findall((change.new or b"").decode(errors="replace")))
     return keys
+
+
+def keys_by_record(db: sqlite3.Connection) -> dict[str, list[str]]:
+    """Return the keys that each record names, by its id, for the records made from leads."""
+    found = {}
+    for record in fulltext.with_phrase(db, KEY_PREFIX.removesuffix(":")):
+        if keys := _KEY.findall(query.whole_text(db, record)):
+            found[record.id] = keys
+    return found
 
 
 def is_in_memory(db: sqlite3.Connection, candidate: Candidate) -> bool:

@@ -48,6 +48,9 @@ def learn(
 ) -> list[Lead]:
     """Return the best leads that nobody has answered. Each source may take `seconds`."""
     _refuse_unknown(sources)
+    if limit < 1:
+        message = Message("The limit is {limit}.", limit=limit)
+        raise UsageError(message, Message("Ask for at least one lead."))
     first_day = resolve.first_day(since)
     tree = Worktree(project)
     answered = current.read(project, lambda db: known.answered_keys(project, db))
@@ -64,6 +67,7 @@ def learn(
                 cache=cache,
                 progress=progress or _silent,
                 deadline=time.monotonic() + seconds,
+                is_named=name in sources,
             )
             candidates += importlib.import_module(f"teamlore.leads.{name}").find(search)
 

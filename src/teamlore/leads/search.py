@@ -15,6 +15,7 @@ Progress = Callable[[str, int, int], None]
 class Search:
     """One run of `learn`.
 
+    - `is_named` says that the person asked for this source, and should hear if it is not there.
     - `since` is the first day that counts, or empty.
     - `wanted` is how many leads will be shown, so a source may stop well after so many good ones.
     - `is_answered` takes an identity, and says that a person has had that lead already.
@@ -32,3 +33,4 @@ class Search:
     cache: Cache
     progress: Progress
     deadline: float
+    is_named: bool = False

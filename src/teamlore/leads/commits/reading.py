@@ -39,6 +39,8 @@ class Story(NamedTuple):
 def stories(search: Search) -> list[Story]:
     """Return the stories of the current branch, newest first, and say what could not be read."""
     if not git.commit_of(search.project):
+        if search.is_named:
+            search.project.notify(Message("This folder has no commits in git to read."))
         return []
     ids = _commit_ids(search)
     found: list[Story] = []

@@ -53,6 +53,8 @@ def digests(search: Search) -> list[Digest]:
             )
             break
     search.progress("conversations", len(unread), len(unread))
+    if search.is_named and not found and not unread:
+        search.project.notify(Message("No past conversation in this project was found."))
     return found
 
 

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from teamlore.index import graph, query, similar
 from teamlore.index.indexed import IndexedLink, IndexedRecord
 from teamlore.layouts.staging import StagedFiles
+from teamlore.leads import known
 from teamlore.model.messages import Message
 from teamlore.model.record import Draft
 from teamlore.proposals.planning import steps
@@ -28,8 +29,12 @@ def find(scope: Scope) -> Iterator[Diagnosis]:
     if not scope.is_everything:
         return
     linked = linked_ids(graph.links_in_the_project(scope.db))
+    # A lead takes one key, and must not ask for another as soon as it is accepted.
+    from_leads = known.keys_by_record(scope.db)
     pages = [
-        record for record in scope.live.values() if not record.is_entry and scope.can_change(record)
+        record
+        for record in scope.live.values()
+        if not record.is_entry and record.id not in from_leads and scope.can_change(record)
     ]
     orphans = [record for record in pages if record.id not in linked]
     pages_on_shelf = Counter(record.shelf for record in pages)
