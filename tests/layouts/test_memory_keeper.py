@@ -154,3 +154,96 @@ def test_a_heading_goes_with_its_entry_and_is_not_given_to_a_new_one(repo):
     assert "\n   - iOS\n" in text
     flags = ("--supersedes", "mobile-app", "--tag", "apps", "--shelf", "keeper")
     assert repo.add("Tablet app", *flags)["path"] == "memory/scope.md"
+
+
+BLANK_FORM = """# Role
+
+About you.
+
+- **Team:**
+- **Desk:** (floor, and the nearest window)
+- **The one result that you would most like to have by summer:** (e.g. a launch)
+- **Tracker:** (e.g. Jira) - and its columns (the ones in use)
+
+## Allies
+(Whoever unblocks things.)
+
+## Samples
+Paste two of your mails. Claude copies their tone.
+
+## [Title]
+- **Decision:** [what]
+- **Why:** ...
+"""
+QUEUE = """# Decisions
+
+## 2026-03-02: Postgres for the queue
+
+- **Picked**: Postgres.
+- **Why**: One database.
+
+## Mail goes through SES (2026-02-01)
+**Why:** It is cheap.
+"""
+
+
+def titles(repo):
+    return [record.title for record in repo.memory.records()]
+
+
+def test_a_template_holds_just_what_was_filled_in(repo):
+    repo.write("memory/role.md", BLANK_FORM)
+    assert titles(repo) == []
+    filled = BLANK_FORM.replace("**Team:**", "**Team:** Billing (EU)")
+    filled = filled.replace("(floor, and the nearest window)", "(Oslo, 3rd floor)")
+    filled = filled.replace("things.)", "things.)\n- Bo Lin\n\n(Bo is away in May.)")
+    repo.write("memory/role.md", filled + "\n## Pager\nAnswer your pager within an hour.\n")
+    assert set(titles(repo)) == {
+        "Team",
+        "Desk",
+        "Bo Lin",
+        "(Bo is away in May.)",
+        "Answer your pager within an hour.",
+    }
+
+
+@pytest.mark.parametrize(
+    ("file", "text", "expected"),
+    [
+        ("decisions", QUEUE, {"Postgres for the queue", "Mail goes through SES"}),
+        ("decisions", "## 2026-01-02\n- Decision: Ship weekly\n- Why: Less risk", {"Ship weekly"}),
+        ("decisions", "## A\n- Wahl: x\n- Grund: y\n## B\n- Wahl: z\n- Grund: w", {"A", "B"}),
+        ("decisions", "## Tools\n- **Queue**: Postgres\n- **Mail**: SES", {"Queue", "Mail"}),
+        ("topics/mail", "## SES\n- **Chosen**: SES\n- **Why**: Price", {"SES"}),
+        ("topics/mail", "## Launch\n- **Day**: Monday\n- **Why**: Quiet", {"Day", "Why"}),
+    ],
+)
+def test_a_heading_with_labelled_lines_is_one_decision(repo, file, text, expected):
+    repo.write(f"memory/{file}.md", text + "\n")
+    assert set(titles(repo)) == expected
+
+
+def test_a_decision_with_a_heading_is_changed_in_place(repo):
+    repo.write("memory/decisions.md", QUEUE)
+    name = "keeper:decisions/postgres-for-the-queue"
+    repo.apply("confirm", name)
+    repo.apply("edit", name, "--title", "Queue in Postgres", "--observe", "Still so.")
+    repo.add("Use a mail queue", "--type", "decision", "--shelf", "keeper")
+    record = repo.memory.get(name)
+    assert (record.type, record.date, record.review) == ("decision", "2026-03-02", "approved")
+    assert record.body.startswith("- **Picked**: Postgres.\n- **Why**: One database.\n")
+    assert titles(repo).count("Queue in Postgres") == 1
+
+    repo.apply("edit", "mail-goes-through-ses", "--body", "We have an account.")
+    assert repo.memory.get("mail-goes-through-ses").body == "We have an account."
+    repo.apply("retire", name)
+    assert "\n## ~~2026-03-02: Queue in Postgres~~\n" in repo.read("memory/decisions.md")
+    assert set(titles(repo)) == {"Use a mail queue", "Mail goes through SES"}
+
+
+def test_a_labelled_line_that_was_approved_by_itself_stays_a_record(repo):
+    repo.write("memory/decisions.md", "# Decisions\n\n## Queue\n\n- **Store**: Postgres.\n")
+    repo.apply("confirm", "store")
+    text = repo.read("memory/decisions.md")
+    repo.write("memory/decisions.md", text.replace("- **Store", "- **Why**: Cheap.\n- **Store"))
+    assert repo.memory.get("keeper:decisions/store").review == "approved"

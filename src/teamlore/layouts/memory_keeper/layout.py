@@ -1,7 +1,8 @@
 """Reads and writes memory-keeper's entries.
 
-`scanning` finds them in a file, and `facts` takes one apart. For a new entry, `routes` chooses the
-file and `placement` the place in it. `changelog` notes each change.
+`scanning` finds them in a file, leaving out what `templates` recognises. `facts` takes one apart,
+or `sections` if it has a heading. For a new entry, `routes` chooses the file and `placement` the
+place in it. `changelog` notes each change.
 """
 
 import dataclasses
@@ -13,7 +14,7 @@ from teamlore.layouts import extra_keys, facts
 from teamlore.layouts.contract import Reading
 from teamlore.layouts.entries import Entered, EntrySpan
 from teamlore.layouts.foreign import without_empty
-from teamlore.layouts.memory_keeper import changelog, placement, routes, scanning
+from teamlore.layouts.memory_keeper import changelog, placement, routes, scanning, sections
 from teamlore.layouts.shelves.known import QUEUES
 from teamlore.layouts.staging import StagedFiles
 from teamlore.layouts.writing import Parts
@@ -53,7 +54,9 @@ class Layout(Entered):
 
     def native_parts(self, raw: RecordText) -> Parts:
         fact = facts.read(raw.text)
-        if _is_a_table(raw):
+        if sections.is_one(raw.text):
+            fact = sections.read(raw.text)
+        elif _is_a_table(raw):
             fact = fact._replace(title=raw.section or fact.title, body=raw.text)
         values = {
             "type": _type_of(raw, fact),
@@ -65,6 +68,8 @@ class Layout(Entered):
         return Parts(without_empty(values), fact.body)
 
     def with_native_changes(self, raw: RecordText, values: Changes, body: str | None) -> RecordText:
+        if sections.is_one(raw.text):
+            return raw._replace(text=sections.changed(raw.text, values, body))
         if not _is_a_table(raw):
             return raw._replace(text=facts.changed(raw.text, values, body))
         # A table is all body, and has no place for any key.
@@ -76,8 +81,10 @@ class Layout(Entered):
         return raw._replace(text=body)
 
     def with_extra_keys(self, raw: RecordText, values: dict[str, Value]) -> RecordText:
-        """Indent the comment, so that it is part of the list item."""
+        """Indent the comment, so that it is part of the list item. A section's stands apart."""
         gap = "\n" + blocks.margin(raw.text)
+        if sections.is_one(raw.text):
+            gap = "\n\n"
         return raw._replace(text=extra_keys.written(raw.text, values, gap))
 
     def skeleton(self, staged: StagedFiles, draft: Draft, by: str) -> RecordText:

@@ -5,6 +5,7 @@ import re
 
 from teamlore.layouts import facts
 from teamlore.layouts.entries import Entry
+from teamlore.layouts.memory_keeper import sections
 from teamlore.layouts.memory_keeper.routes import stems
 from teamlore.markdown import blocks, labels
 from teamlore.markdown.blocks import Block
@@ -38,7 +39,7 @@ def with_entry(text: str, entries: list[Entry], record: StoredRecord) -> str:
         if offset is not None:
             return labels.with_content(text, offset, offset, entry)
 
-    last = _end_of_fitting_section(text, content, record)
+    last = _end_of_fitting_section(text, _outside_decisions(content, entries), record)
     if last is None:
         if content:
             entry = f"## Notes\n\n{entry}"
@@ -52,7 +53,19 @@ def with_entry(text: str, entries: list[Entry], record: StoredRecord) -> str:
 
 
 def _is_a_decision(entry: str) -> bool:
-    return facts.read(entry).form == "decision"
+    return _taken_apart(entry).form == "decision"
+
+
+def _taken_apart(entry: str) -> facts.Fact:
+    if sections.is_one(entry):
+        return sections.read(entry)
+    return facts.read(entry)
+
+
+def _outside_decisions(content: list[Block], entries: list[Entry]) -> list[Block]:
+    """Return the blocks that are in no decision's own section, where nothing else belongs."""
+    taken = [range(entry.start, entry.end) for entry in entries if sections.is_one(entry.raw.text)]
+    return [block for block in content if not any(block.start in span for span in taken)]
 
 
 def _start_of_changelog(text: str) -> int:
@@ -68,7 +81,7 @@ def _place_for_decision(entries: list[Entry], content: list[Block], day: str) ->
     """Return where a decision goes among the others, newest first, or else below the first rule."""
     decisions = [entry for entry in entries if _is_a_decision(entry.raw.text)]
     for decision in decisions:
-        if facts.read(decision.raw.text).date <= day:
+        if _taken_apart(decision.raw.text).date <= day:
             return decision.start
     if decisions:
         return decisions[-1].end

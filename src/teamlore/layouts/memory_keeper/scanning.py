@@ -1,7 +1,7 @@
 """Finds the entries in one of memory-keeper's files.
 
 Every list item, paragraph and decision is an entry, except for the changelog, the file's
-introduction, and what memory-keeper's templates came with.
+introduction, and what memory-keeper's templates came with. A decision may be a whole section.
 """
 
 import re
@@ -10,32 +10,11 @@ from collections.abc import Iterator
 
 from teamlore.layouts import extra_keys, facts
 from teamlore.layouts.entries import EntrySpan
+from teamlore.layouts.memory_keeper import sections, templates
 from teamlore.markdown import blocks, frontmatter
 from teamlore.markdown.blocks import Block
 
-_BLANK_TO_FILL_IN = re.compile(
-    r"""
-      \[[^\[\]\n]*\](?![(\[:])    # [name], unless it starts a link
-    | <[^<>\n]*>                  # <name>
-    | \{[^{}\n]*\}                # {name}
-    | \.\.\. | …
-    | \b(?:TODO|TBD)\b
-    | \(e\.g\.[^)\n]{0,300}\)
-    """,
-    re.VERBOSE,
-)
-# A line that shows the form: `[date] ...`, `**Name** - ...`, `Format: ...` or `Example: ...`.
-_EXAMPLE = re.compile(
-    r"(?i)(?:[-*] +)?\**"
-    r"(?:\[(?:date|y{4}-m+-d+)\]|\[?name\]?\*\* +-|(?:format|example)s?\b[^\n]{0,40}:)"
-)
-# A quotation, or a text that is all in italics or in parentheses.
-_ASIDE = re.compile(r"(?s)>.*|_[^_].*_|\*[^*]+\*|\([^()]*\)")
-_INSTRUCTION_WORD = re.compile(
-    r"(?i)\b(?:fill|add|list|replace|here|your?|e\.g|examples?|empty|yet|this file)\b"
-)
-_ONLY_A_LABEL = re.compile(r".*:\**")
-_LEADING_LABEL = re.compile(r"^\**[^:\n]{1,40}:")
+_NOT_BLANK = re.compile(r"\S")
 _SECTION_HEADING = re.compile(r"(?im)^##+ +(?!changelog\b)")
 
 
@@ -46,6 +25,8 @@ def entry_spans(text: str, file: str) -> Iterator[EntrySpan]:
     # The preamble lasts until the first section heading or rule.
     is_preamble = True
     remaining = _blocks_after_front_matter(text)
+    decision_sections = sections.decisions(text, list(remaining), file)
+    heading_end = 0
     while remaining:
         block = remaining.popleft()
         written = text[block.start : block.end]
@@ -57,14 +38,24 @@ def entry_spans(text: str, file: str) -> Iterator[EntrySpan]:
         if block.kind == "heading" and not is_decision:
             level, name = blocks.heading_of(written)
             headings = _with_heading(headings, level, name)
+            heading_end = block.end
             if level != 1:
                 is_preamble = False
+            content = decision_sections.get(block)
+            if content and not _is_in_changelog(headings) and _is_filled_in(text, content):
+                for _ in content:
+                    end = remaining.popleft().end
+                *above, _own = headings.values()
+                yield EntrySpan(block.start, end, " › ".join(above))
         elif block.kind == "rule":
             is_preamble = False
         elif is_decision or block.kind in ("item", "paragraph"):
             is_prose = block.kind == "paragraph" and not is_decision
             introduces = is_preamble and is_prose and _is_introduction(written, has_introduction)
-            if _is_an_entry(written, headings, is_introduction=introduces):
+            is_first = not _NOT_BLANK.search(text, heading_end, block.start)
+            may_explain = is_prose and is_first and not _is_a_topic_file(file)
+            explains = introduces or (may_explain and templates.explains_its_heading(written))
+            if _is_an_entry(written, headings, is_explanation=explains):
                 yield EntrySpan(block.start, end, " › ".join(headings.values()))
 
 
@@ -78,8 +69,12 @@ def _has_introduction(text: str, file: str) -> bool:
     """Return whether this file's opening paragraphs are about the file, and are not facts."""
     if file in ("decisions", "colleagues"):
         return True
-    is_a_topic_file = "/" in file
-    return not is_a_topic_file and bool(_SECTION_HEADING.search(text))
+    return not _is_a_topic_file(file) and bool(_SECTION_HEADING.search(text))
+
+
+def _is_a_topic_file(file: str) -> bool:
+    """Return whether the file is in a folder, where none starts as a template."""
+    return "/" in file
 
 
 def _is_introduction(paragraph: str, has_introduction: bool) -> bool:
@@ -106,24 +101,17 @@ def _continues(text: str, decision: Block, following: Block) -> bool:
     return not facts.DECISION_START.match(text, following.start)
 
 
-def _is_an_entry(written: str, headings: dict[int, str], *, is_introduction: bool) -> bool:
-    if any(heading.lower() == "changelog" for heading in headings.values()):
+def _is_an_entry(written: str, headings: dict[int, str], *, is_explanation: bool) -> bool:
+    if _is_in_changelog(headings):
         return False
     if extra_keys.OPENING in written:
         return True  # teamlore wrote it, whatever it looks like.
-    return not is_introduction and not _is_from_a_template(written)
+    return not is_explanation and not templates.is_unfilled(written)
 
 
-def _is_from_a_template(written: str) -> bool:
-    """Return whether this is an instruction, an example, a bare label, or blanks to fill in."""
-    text = written
-    if bullet := blocks.BULLET.match(written):
-        text = written[bullet.end() :]
-    if _ASIDE.fullmatch(text) and _INSTRUCTION_WORD.search(text):
-        return True
-    if _EXAMPLE.match(written) or _ONLY_A_LABEL.fullmatch(text):
-        return True
-    without_blanks = _BLANK_TO_FILL_IN.sub("", text)
-    if without_blanks == text:
-        return False
-    return not re.search(r"\w", _LEADING_LABEL.sub("", without_blanks))
+def _is_in_changelog(headings: dict[int, str]) -> bool:
+    return any(heading.lower() == "changelog" for heading in headings.values())
+
+
+def _is_filled_in(text: str, content: list[Block]) -> bool:
+    return not all(templates.is_unfilled(text[block.start : block.end]) for block in content)
