@@ -173,3 +173,45 @@ def test_a_json_half_keeps_its_own_words_and_its_own_lesson(repo):
     assert repo.read(f"{FOLDER}/fixes.json") == json.dumps(
         {"patterns": [entry | {"domain": ["x", "y"]}]}
     )
+
+
+def test_a_generated_view_holds_no_records(repo):
+    repo.write(".meowkit/memory/fixes.json", '{"patterns": [{"id": "a", "pattern": "Lock."}]}')
+    repo.write(".meowkit/memory/views/fixes.md", "# fixes\n\n## a\n\n- **pattern:** Lock.\n")
+    assert repo.ids() == ["mk:fixes/a"]
+
+
+def test_a_security_record_goes_where_mk_memory_reads_it(repo, stocked):
+    stocked("mk-memory")
+    flags = ("--type", "security", "--shelf", "mk")
+    assert repo.add("Rotate keys", *flags)["path"] == f"{FOLDER}/security-notes.md"
+
+    path = f"{FOLDER}/security-findings.json"
+    repo.write(path, '{"findings": [{"id": "mask-tokens", "finding": "Tokens are in URLs."}]}')
+    added = repo.add("Mask tokens", "--body", "The proxy logs them.", *flags)
+    repo.apply("edit", added["id"], "--title", "Mask all tokens")
+    earlier, finding = json.loads(repo.read(path))["findings"]
+    assert finding.pop("id") != earlier["id"]
+    assert list(finding.pop("teamlore")) == ["verified"]
+    assert finding == {
+        "title": "Mask all tokens",
+        "finding": "The proxy logs them.",
+        "severity": "standard",
+        "lastSeen": TODAY,
+    }
+    record = repo.memory.get(added["id"])
+    assert (record.type, record.review) == ("security", "approved")
+
+
+def test_the_cost_log_in_telemetry_is_counted_once_and_archived(repo):
+    today = {"date": TODAY, "session_id": "a", "cost_usd": 1.25, "tokens_in": 10}
+    old = [{"date": "2020-01-02", "session_id": str(number)} for number in range(500)]
+    repo.write(".meowkit/telemetry/cost-log.json", json.dumps([*old, today]))
+    repo.write(f"{FOLDER}/cost-log.json", json.dumps([today]))
+    (proposal,) = repo.json("tidy")["proposals"]
+    repo.run("accept", proposal["id"], "--yes")
+    assert json.loads(repo.read(".meowkit/telemetry/cost-log.json")) == [today]
+    assert json.loads(repo.read(".meowkit/telemetry/cost-log-archive-2020-01.json")) == old
+    report = repo.run("budget").stdout
+    assert "1.25" in report
+    assert "2.50" not in report

@@ -10,6 +10,7 @@ from typing import NamedTuple
 from teamlore.citations.verify import Verifier
 from teamlore.index import current, query
 from teamlore.layouts import shelves
+from teamlore.layouts.shelves.known import MK_TELEMETRY
 from teamlore.layouts.staging import StagedFiles
 from teamlore.layouts.writing import writer_of
 from teamlore.markdown import prose
@@ -126,7 +127,7 @@ def _is_untouched(staged: StagedFiles, proposal: Proposal, change: FileChange) -
 def _refuse_unwritable_files(project: Project, proposal: Proposal) -> None:
     """Raise unless each file is on a writable shelf, or is one that teamlore writes elsewhere."""
     episode_folders = tuple(f"{folder}/" for folder in TEAM_FOLDERS)
-    other_folders = writing.backup_folders(project) + episode_folders
+    other_folders = (*writing.backup_folders(project), *episode_folders, f"{MK_TELEMETRY}/")
     every_shelf = shelves.every(project)
     for change in proposal.changes:
         if change.path.startswith(other_folders) or change.path in INSTRUCTION_FILES:

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 
 from teamlore.layouts import capabilities
 from teamlore.layouts.shelves import shelves
+from teamlore.layouts.shelves.known import MK_TELEMETRY
 from teamlore.model import dates
 from teamlore.model.errors import TeamloreError
 from teamlore.model.messages import Message
@@ -46,15 +47,30 @@ class CostLog(NamedTuple):
 
 
 def paths(project: Project, archives_too: bool = False) -> Iterator[str]:
-    for shelf in shelves(project):
-        if not capabilities.of(shelf).has_cost_log or shelf.is_outside:
+    for folder in _folders(project):
+        location = project.at(folder)
+        if not os.path.isdir(location):
             continue
-        folder = project.at(shelf.folder)
-        if not os.path.isdir(folder):
-            continue
-        for name in sorted(os.listdir(folder)):
+        for name in sorted(os.listdir(location)):
             if name == _LOG_NAME or (archives_too and _ARCHIVE_NAME.fullmatch(name)):
-                yield shelf.prefix + name
+                yield posixpath.join(folder, name)
+
+
+def _folders(project: Project) -> list[str]:
+    folders = [MK_TELEMETRY]
+    for shelf in shelves(project):
+        if capabilities.of(shelf).has_cost_log and not shelf.is_outside:
+            folders.append(shelf.folder)
+    return list(dict.fromkeys(folders))
+
+
+def is_a_copy(entry: Entry, path: str, folders_seen: dict[str, str]) -> bool:
+    """Say whether another folder had the same entry, and note this one in `folders_seen`.
+
+    A store that was moved to today's layout may have left its old log behind.
+    """
+    folder = posixpath.dirname(path)
+    return folders_seen.setdefault(json.dumps(entry, sort_keys=True), folder) != folder
 
 
 def read(project: Project, path: str) -> CostLog:

@@ -186,6 +186,7 @@ def from_cost_logs(
     project: Project, db: sqlite3.Connection, measured_sessions: set[str]
 ) -> Iterator[Spent]:
     """Yield the entries of mk:memory's cost logs, except for sessions that have been measured."""
+    folders_seen: dict[str, str] = {}
     for path in cost_log.paths(project, archives_too=True):
         try:
             entries = cost_log.read(project, path).entries
@@ -195,6 +196,8 @@ def from_cost_logs(
         for number, entry in enumerate(entries, 1):
             if not isinstance(entry, dict):
                 project.notify(_unreadable(path, number))
+            elif cost_log.is_a_copy(entry, path, folders_seen):
+                continue
             elif str(entry.get("session_id")) not in measured_sessions:
                 try:
                     yield _from_entry(db, entry, place=f"{path}#{number}")

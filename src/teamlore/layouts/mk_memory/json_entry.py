@@ -58,6 +58,8 @@ def _lesson_key(entry: Entry) -> str:
     for key in _LESSON_KEYS:
         if entry.get(key):
             return key
+    if "finding" in entry:
+        return "finding"
     return "pattern"
 
 
@@ -136,6 +138,11 @@ def skeleton(day: str) -> Entry:
     }
 
 
+def finding_skeleton(title: str, day: str) -> Entry:
+    """Return a security finding that says only its title. It has another shape than a lesson."""
+    return {"id": "new", "title": title, "finding": title, "severity": "standard", "lastSeen": day}
+
+
 def changed(entry: Entry, values: Changes) -> Entry:
     """Return the entry with those of these keys that it has a place for."""
     entry = dict(entry)
@@ -148,7 +155,11 @@ def changed(entry: Entry, values: Changes) -> Entry:
         # Its schema knows two levels, and security is never the lower.
         is_standard = values["severity"] in (None, "", "standard")
         entry["severity"] = "standard" if is_standard else "critical"
-    if kind := as_text(values.get("type") or ""):
+    if "title" in entry and values.get("title"):
+        entry["title"] = as_text(values["title"] or "")
+    kind = as_text(values.get("type") or "")
+    is_a_finding = "finding" in entry  # It has neither of these keys.
+    if kind and not is_a_finding:
         entry["category"] = _CATEGORIES_BY_TYPE.get(kind, "pattern")
         entry["type"] = "failure" if kind == "bug" else "success"
     return entry

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from teamlore.layouts import shelves
+from teamlore.layouts.mk_memory import topics
 from teamlore.layouts.mk_memory.json_entry import Entry
 from teamlore.layouts.staging import StagedFiles
 from teamlore.model.errors import Unreadable
@@ -141,7 +142,7 @@ def _with_entry_changed(
     elif listing and new:
         text = jsonc.appended(text, listing, None, new, keeps_a_line=True)
     elif new:
-        text = jsonc.appended(text, root, "patterns", [new])
+        text = jsonc.appended(text, root, _listing_key(topic), [new])
     return _with_last_updated(text, day)
 
 
@@ -149,10 +150,17 @@ def _empty_file(topic: str, day: str) -> str:
     content = {
         "version": _SCHEMA_VERSION,
         "scope": topic,
-        "patterns": [],
+        "consumer": topics.CONSUMERS.get(topic, "mk:memory"),
+        _listing_key(topic): [],
         "metadata": {"created": day, "last_updated": day},
     }
     return json.dumps(content, indent=2) + "\n"
+
+
+def _listing_key(topic: str) -> str:
+    if topic == topics.FINDINGS:
+        return "findings"
+    return "patterns"
 
 
 def _node_of(listing: jsonc.Node | None, entry: Entry | None) -> jsonc.Node | None:

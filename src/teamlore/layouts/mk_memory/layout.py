@@ -36,6 +36,8 @@ class Layout(Entered):
         """Read a lesson that has both halves from its Markdown file, and not from both."""
         if self.shelf.name_at(path) == topics.SECURITY_LOG:
             return Reading(role="log")
+        if topics.is_a_view(self.shelf.name_at(path), text):
+            return Reading(role="view")
         if path.endswith(".json"):
             return self._read_json_file(path, text, markdown=other_half)
         prose.refuse_conflict_markers(text)
@@ -193,6 +195,10 @@ class Layout(Entered):
     def skeleton(self, staged: StagedFiles, draft: Draft, by: str) -> RecordText:
         day = draft.date or staged.at[:10]
         topic = topics.for_draft(draft)
+        findings_path = shelves.other_half(self.shelf.path_of(topics.FINDINGS))
+        if draft.type == "security" and staged.has(findings_path):
+            raw = RecordText(findings_path, f"{topics.FINDINGS}/new", "", is_entry=True)
+            return halves.with_entry(raw, json_entry.finding_skeleton(draft.title or "New", day))
         examples = ""
         for other in (*topics.WITH_JSON, topic):
             examples += staged.text(self.shelf.path_of(other)) or ""

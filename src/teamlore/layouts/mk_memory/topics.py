@@ -9,12 +9,23 @@ ARCHIVE = "lessons-archive"
 # mk:memory keeps this older file, but nothing writes to it.
 FROZEN = "lessons"
 SECURITY_LOG = "security-log"
+# Where this JSON file exists, mk:memory no longer reads `security-notes.md`.
+FINDINGS = "security-findings"
+# mk:memory generates a Markdown copy of each JSON file in this folder.
+VIEWS = "views"
+# The skills that read each JSON file. mk:memory's validator refuses a file that names none.
+CONSUMERS = {
+    "fixes": "mk:fix",
+    "review-patterns": "mk:review,mk:plan-creator",
+    "architecture-decisions": "mk:plan-creator,mk:cook",
+    FINDINGS: "mk:cso,mk:review",
+}
 # No record can be moved into these by renaming it.
 RESERVED = (ARCHIVE, FROZEN, SECURITY_LOG)
 # A new lesson in one of these gets both halves.
 WITH_JSON = ("fixes", "review-patterns", "architecture-decisions")
 # A JSON file of one of these names holds lessons, whatever it looks like.
-JSON_FILES = (*MK_TOPICS, "patterns", "security-findings")
+JSON_FILES = (*MK_TOPICS, "patterns", FINDINGS)
 
 _TOPICS_BY_TYPE = {
     "bug": "fixes",
@@ -24,7 +35,7 @@ _TOPICS_BY_TYPE = {
 }
 TYPES_BY_TOPIC = {topic: kind for kind, topic in _TOPICS_BY_TYPE.items()} | {
     "decisions": "decision",
-    "security-findings": "security",
+    FINDINGS: "security",
 }
 
 
@@ -40,6 +51,14 @@ def for_draft(draft: Draft) -> str:
     if kind == "note" or (kind == "fact" and is_only_a_title):
         return NOTES
     return for_type(kind)
+
+
+def is_a_view(file: str, text: str) -> bool:
+    """Return whether the file, given by its name on the shelf, is a generated copy."""
+    folder, _, topic = file.rpartition("/")
+    if folder != VIEWS:
+        return False
+    return topic in JSON_FILES or text.lstrip().startswith("<!-- GENERATED")
 
 
 def in_name(name: str) -> str:

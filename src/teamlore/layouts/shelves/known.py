@@ -43,6 +43,8 @@ MK_FILES = (
     "security-log.md",
     "cost-log.json",
 )
+# mk:memory keeps its cost log here, or in an older store on the shelf itself.
+MK_TELEMETRY = ".meowkit/telemetry"
 # A folder that other things also use is a shelf only if it has one of these.
 SIGNS = {
     "memory-keeper": (
