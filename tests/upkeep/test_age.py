@@ -19,6 +19,8 @@ from teamlore.upkeep.findings.finished_todo import says_it_is_done
         "- [x] one\n- [x] two",
         "Not done yet.\n\n- [2026-02-03] [user]: Now done.",
         "The ticket has been closed.",
+        "We need to drop it. Done in #4.",
+        "The export is done. Nobody needs it.",
     ],
 )
 def test_finished(text):
@@ -45,6 +47,12 @@ def test_finished(text):
         "Partially completed.",
         "```\ndone\n```",
         "Definition of done: tests.",
+        "Staging is done. Production needs the change window.",
+        "Production needs the change window. Staging is done.",
+        "Done in staging. Production waits for Friday.",
+        "Fixed on Linux, but Windows crashes.",
+        "- Backend: done\n- Frontend: Bo",
+        "The design was finished last week.",
     ],
 )
 def test_not_finished(text):
@@ -142,6 +150,13 @@ def test_status_notes_banners_and_relative_dates(repo, ago):
         ("Use Redis for caching", "Tune Redis caching", False),
         ("Use Dramatiq instead of Celery", "Replace Celery with Dramatiq", False),
         ("Drop Python 2", "Drop Python 2", False),
+        ("Retire idle runners weekly", "feat: retire idle runners weekly", False),
+        ("Idle runners are pruned", "Remove idle runners", False),
+        ("Celery is replaced by Dramatiq", "Drop Celery", False),
+        ("Move off Heroku", "Move off Heroku", False),
+        ("Use cron to prune idle runners", "Remove idle runners", False),
+        ("Use cron to prune idle runners", "Replace cron with timers", True),
+        ("Use soft delete", "Remove soft delete", True),
         ("Use Redis for caching", 'Revert "Remove Redis caching"', False),
     ],
 )
@@ -152,6 +167,19 @@ def test_a_commit_that_reverses_a_decision_is_quoted(repo, ago, title, subject, 
         finding.message for finding in repo.memory.check() if finding.code == "reversed-decision"
     ]
     assert [subject in message for message in found] == [True] * is_reversed
+
+
+def test_a_reversal_counts_only_while_it_is_in_this_branch(repo, ago, flagged):
+    repo.record("redis", "Use Redis for caching", type="decision", date=ago(9))
+    repo.commit()
+    repo.git("checkout", "--quiet", "-b", "trial")
+    repo.commit("Remove Redis caching")
+    repo.git("checkout", "--quiet", "-")
+    assert flagged("reversed-decision") == []
+    repo.git("merge", "--quiet", "trial")
+    assert flagged("reversed-decision") == ["redis"]
+    repo.commit('Revert "Remove Redis caching"')
+    assert flagged("reversed-decision") == []
 
 
 def test_a_nomination_does_not_outlive_its_reason(repo, ago):

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from teamlore.index import query
+from teamlore.index import query, terms
 from teamlore.markdown import prose
 from teamlore.model.messages import Message
 from teamlore.upkeep import age, plans
@@ -40,6 +40,24 @@ _WORK_REMAINS = (
 )
 _EMPTY_BOX = r"^\W*[-*] \[ \]"
 _STILL_OPEN = re.compile(f"{_NOT_DONE}|{_WORK_REMAINS}|{_EMPTY_BOX}", re.IGNORECASE | re.MULTILINE)
+# After "done", these tell of what is left. Before it, they may be the todo itself.
+_MORE_TO_COME = re.compile(
+    r"(?i)\b(?:needs?|requires?|must|should|ha(?:s|ve) to|waits?|waiting|awaits?|awaiting|blocked"
+    r"|still|yet|but|except|only|so far|to ?do|outstanding|in progress|next|follows?|tomorrow"
+    r"|scheduled|planned|will|(?:is|are) (?:left|open|due|not)|(?:is|are|has|have)n['’]t)\b"
+)
+_NOTHING_TO_COME = re.compile(r"(?i)\b(?:nothing|nobody|no)\b[^,;.]*")
+
+# "Staging" in "Staging is done", or in "Staging: done".
+_SUBJECT = re.compile(
+    r"(?i)(?P<subject>[^\W\d][\w ./'’-]{0,80}?)"
+    rf"(?:(?: (?:is|are|was|were|has been|have been|got))(?: \w+)? |: ?){_DONE}"
+)
+# As a subject, these stand for the whole todo.
+_THE_WHOLE = (
+    "it this that these they all both everything now status state update"
+    " todo task ticket issue item work bug problem fix change pr"
+)
 
 # "Once it is fixed" and "Is it fixed?" do not say that it is.
 _CONDITION = re.compile(
@@ -71,9 +89,9 @@ def says_it_is_done(title: str, body: str) -> str:
 
     evidence = ""
     for sentence in _SENTENCE_BREAK.split(text):
-        if _STILL_OPEN.search(sentence):
+        if _STILL_OPEN.search(sentence) or _tells_of_more_to_come(sentence):
             evidence = ""
-        elif _is_finished(sentence):
+        elif _is_finished(sentence) and not _is_about_a_part(sentence, title):
             evidence = sentence
     if evidence:
         return evidence
@@ -81,6 +99,30 @@ def says_it_is_done(title: str, body: str) -> str:
     if _TICKED_BOX.search(text) and not _STILL_OPEN.search(text):
         return Message("every box is ticked")
     return ""
+
+
+def _tells_of_more_to_come(sentence: str) -> bool:
+    done = _FINISHED.search(sentence)
+    start = done.end() if done else 0
+    return bool(_MORE_TO_COME.search(_NOTHING_TO_COME.sub("", sentence[start:])))
+
+
+def _is_about_a_part(sentence: str, title: str) -> bool:
+    """Say whether the sentence names what is done, and that is not what the title asks for."""
+    match = _SUBJECT.search(sentence.replace("**", ""))
+    if not match:
+        return False
+    named = _stems(match["subject"]) - _stems(_THE_WHOLE)
+    if not named:
+        return False
+    # Each of the things that a title lists must be named.
+    parts = [_stems(part) for part in re.split(r",| and | & ", title)]
+    return not all(named & part for part in parts if part)
+
+
+def _stems(text: str) -> set[str]:
+    words = [word for word in terms.words(text) if not word[0].isdigit()]
+    return {terms.stem(word) for word in words if word not in terms.STOP_WORDS}
 
 
 def _is_finished(sentence: str) -> bool:

@@ -20,6 +20,10 @@ _SUBJECT_CHARACTERS = 120
 _SHORT_TITLE_WORDS = 4
 
 _GONE = r"(?P<gone>.+?)"
+_TAKES_AWAY = (
+    r"(?:revert|reverse|roll ?back|undo|supersede|remove|drop|abandon|deprecate"
+    r"|retire|stop using|no longer use)"
+)
 _UNDOING_SUBJECTS = (
     # "Replace Celery with Dramatiq"
     rf"\b(?:replace[sd]?|swap(?:ped|s)?(?: out)?) {_GONE} (?:with|by|for) (?P<new>.+)",
@@ -31,20 +35,35 @@ _UNDOING_SUBJECTS = (
     rf"\b(?:use|adopt)\w* (?P<new>.+?) (?:instead of|rather than|in place of) {_GONE}$",
     # "chore(jobs): drop Celery in favour of Dramatiq"
     r"^(?:\w+(?:\(.*?\))?!?: *)?"
-    r"(?:revert|reverse|roll ?back|undo|supersede|remove|drop|abandon|deprecate"
-    rf"|retire|stop using|no longer use)(?:s|ed|d)?:? {_GONE}"
+    rf"{_TAKES_AWAY}(?:s|ed|d)?:? {_GONE}"
     r"(?:(?:,|;| in favou?r of| for| and (?:use|switch)| go back to| because| -) (?P<new>.+))?$",
 )
 _UNDOING = [re.compile(pattern, re.IGNORECASE) for pattern in _UNDOING_SUBJECTS]
 _REVERT = re.compile(r'Revert "(.*)"(?: \(#\d+\))?')
-_REVERT_OF_A_REMOVAL = re.compile(r'(?i)revert "(?:\w+(?:\(.*?\))?: *)?(?:revert|remove|drop)')
+_REVERT_OF_A_REMOVAL = re.compile(rf'(?i)revert "(?:\w+(?:\(.*?\))?!?: *)?{_TAKES_AWAY}')
 _PULL_REQUEST_NUMBER = re.compile(r" \(#\d+\)$")
 
 # In a title, what follows the first is chosen, the second turned down, and the third its purpose.
-_REPLACEMENT = re.compile(r"(?i)\b(?:replace .* with|from .* to) (.*)")
-_TURNING_DOWN = re.compile(
-    r"(?i)\b(?:instead of|rather than|over|not|never|no|drop|remove|avoid|stop|from|replace)\b"
+_REPLACEMENT = re.compile(
+    r"(?i)\b(?:replac\w+ (?:.* )?(?:with|by)|swap\w* .* for|superseded by|from .* to"
+    r"|in favou?r of) (.*)"
 )
+_TURNING_DOWN = re.compile(
+    r"(?i)\b(?:instead of|rather than|over|not|never|no|drop|remove|avoid|stop|from|replaces?"
+    r"|supersedes?|without|(?:move|migrate|switch) off)\b"
+)
+_RIDDANCE = (
+    r"(?:(?:retir|remov|delet|deprecat|prun|purg|expir|eliminat|disabl)(?:e[sd]?|ing|al|ement|ion)"
+    r"|(?:abandon|discard|sunset|sweep|evict|revert|decommission|ditch|drop|ban)(?:s|\w?ed|\w?ing)?"
+    r"|(?:clean|phas|roll|turn|shut)\w* ?(?:up|out|back|off|down)|get rid of|undo|reverse)"
+)
+# A title that decides to be rid of something: "Retire the old API", "Jobs: we will prune old
+# runs", "Old runs are pruned", "Nightly removal of old runs" or "Celery deprecation".
+_GETS_RID_OF = re.compile(
+    rf"(?i)(?:^|: |\b(?:we|will|must|should|always|to|is|are|be|gets?|\w+ly) ){_RIDDANCE}\b"
+    rf"|\b{_RIDDANCE} of\b|\b(?:removal|retirement|deprecation|clean-?up)$"
+)
+_NAMES_A_CHOICE = re.compile(r"(?i)\b(?:use|adopt|choose|prefer|keep)\b")
 _PURPOSE = re.compile(r"(?i)\b(?:for|as|in|to)\b")
 
 
@@ -91,7 +110,7 @@ def find(scope: Scope) -> Iterator[Diagnosis]:
     history = _recent_history(scope)
 
     reported = set()
-    for commit in history.commits:
+    for commit in _not_reverted(history.commits):
         swap = _swap_in(commit.subject.strip())
         if not swap:
             continue
@@ -109,6 +128,19 @@ def find(scope: Scope) -> Iterator[Diagnosis]:
             cause = scope.verifier.tree.why_no_history()
             entry = unchecked.question("decision", record.id, record.path, record.title, cause)
             scope.unchecked.append(entry)
+
+
+def _not_reverted(commits: list[_Commit]) -> Iterator[_Commit]:
+    """Yield the commits, which come newest first, except those that a later one took back."""
+    reverted: set[str] = set()
+    for commit in commits:
+        subject = commit.subject.strip()
+        if subject in reverted:
+            reverted.remove(subject)
+            continue
+        if revert := _REVERT.fullmatch(subject):
+            reverted.add(revert[1])
+        yield commit
 
 
 def _by_chosen_word(records: list[IndexedRecord]) -> dict[str, list[_Decision]]:
@@ -157,8 +189,9 @@ def _stands_since(record: IndexedRecord) -> str:
 
 
 def _recent_history(scope: Scope) -> _History:
-    flags = ("-z", "--all", "--no-merges", f"-n{_COMMITS_READ}", "--format=%H %h %cs %s")
-    cuts = {cut.id: cut for cut in scope.verifier.tree.clone.cuts("--all")}
+    """Return what led to this checkout. Another branch may never be merged."""
+    flags = ("-z", "--no-merges", f"-n{_COMMITS_READ}", "--format=%H %h %cs %s", "HEAD", "--")
+    cuts = {cut.id: cut for cut in scope.verifier.tree.clone.cuts("HEAD")}
     commits = []
     cut_on = ""
     for entry in git.fields(git.run(scope.project, "log", *flags)):
@@ -201,6 +234,12 @@ def _chosen_words(title: str) -> set[str]:
     replacement = _REPLACEMENT.search(title)
     if replacement:
         return _words(replacement[1])
+    riddance = _GETS_RID_OF.search(title)
+    if riddance:
+        # Only a title such as "Use cron to prune old runs" chooses something as well.
+        title = title[: riddance.start()]
+        if not _NAMES_A_CHOICE.search(title):
+            return set()
     return _words(_TURNING_DOWN.split(title, maxsplit=1)[0])
 
 
