@@ -139,3 +139,32 @@ def test_a_committed_deletion_is_reversed_by_a_proposal(repo, stocked):
     repo.commit()
     repo.apply("undo", "--yes")
     assert repo.files() == before
+
+
+def test_a_nominated_record_can_be_deleted_in_review_and_brought_back(repo, stocked):
+    stocked("team-memory")
+    path = repo.add("Move the cache", "--type", "todo", "--body", "Done.", "--shelf", "team")[
+        "path"
+    ]
+    repo.commit()
+    text = repo.read(path)
+    repo.run("tidy", "--code", "finished-todo")
+    assert "Deletes the file." in repo.run("review", typed="d\ns\n").stdout
+    assert repo.diff() == {}
+
+    repo.run("tidy", "--code", "finished-todo")  # Another run leaves the choice as it is.
+    assert "delete instead" not in repo.run("review", typed="a\n").stdout
+    (backup,) = repo.root.glob(".harness/memory_backup/*/todos/*.md")
+    assert backup.read_text() == text
+    assert not (repo.root / path).exists()
+    assert "move-the-cache" not in repo.read("docs/harness/memory/README.md")
+
+    repo.run("undo", "--yes")
+    assert repo.diff() == {}
+    assert not backup.exists()
+
+
+def test_review_offers_no_deletion_where_there_is_no_backup(repo):
+    repo.record("cache", "Move the cache", "Done.", type="todo")
+    assert repo.json("tidy", "--code", "finished-todo")["proposals"]
+    assert "delete instead" not in repo.run("review", typed="s\n").stdout

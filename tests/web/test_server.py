@@ -194,3 +194,13 @@ def test_a_near_proposal_shows_its_difference_and_can_count_as_a_sighting(repo, 
     ask("/change", {"proposal": mark(ask), "sighting": "a"})
     ask("/decide", {"proposal": mark(ask), "verdict": "accept"})
     assert repo.ids() == ["a"] and repo.memory.get("a").body.endswith("]: Keep PDFs 10 years.")
+
+
+def test_a_nominated_team_memory_record_can_be_deleted_instead(repo, ask):
+    added = repo.add("Move the cache", "--type", "todo", "--body", "Done.", "--shelf", "team")
+    repo.run("tidy", "--code", "finished-todo")
+    assert "Delete instead" in ask("/").text
+    ask("/change", {"proposal": mark(ask), "how": "delete"})
+    ask("/decide", {"proposal": mark(ask), "verdict": "accept"})
+    assert not (repo.root / added["path"]).exists()
+    assert len(list(repo.root.glob(".harness/memory_backup/*/todos/*.md"))) == 1

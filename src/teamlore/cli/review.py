@@ -15,7 +15,7 @@ from teamlore.model.messages import Message
 from teamlore.model.proposal import Proposal
 from teamlore.proposals import accept, inbox, reject
 from teamlore.proposals.accept import Accepted, Refusal
-from teamlore.proposals.review import choices, revise
+from teamlore.proposals.review import choices, deletion, revise
 from teamlore.proposals.review.preview import Preview, preview_of
 from teamlore.system.project import Project
 from teamlore.system.text import decode
@@ -26,6 +26,7 @@ _SKIP = "s"
 _REJECT = "r"
 _SIGHTING = "o"
 _CITE = "c"
+_DELETE = "d"
 _QUIT = "q"
 
 
@@ -46,7 +47,8 @@ def review_command(everywhere: bool) -> None:
 
     a accepts, e edits in $EDITOR, s skips, r rejects and q quits. A digit makes the proposal
     replace that one of the closest records, o counts it as a sighting of one that nearly says the
-    same, and c cites the code that it mentions.
+    same, and c cites the code that it mentions. Where tidy would retire a team-memory record,
+    d deletes it instead, after a backup.
     Without a terminal the choices are numbered and read as lines.
     """
     project = options.project()
@@ -87,7 +89,7 @@ def _ask_until_decided(
             ask.forget_keys()
         is_first = False
 
-        key = ask.choose(_menu(preview)) or _QUIT
+        key = ask.choose(_menu(project, preview)) or _QUIT
         if key in (_ACCEPT, _SKIP, _REJECT, _QUIT):
             return key, proposal
         try:
@@ -104,7 +106,9 @@ def _ask_until_decided(
 
 def _revise(project: Project, preview: Preview, key: str) -> Proposal:
     proposal = preview.proposal
-    offered = choices.on_offer(preview)
+    offered = choices.on_offer(project, preview)
+    if key == _DELETE:
+        return deletion.delete_instead(project, proposal)
     if key == _SIGHTING and offered.sighting_of:
         return revise.count_as_sighting(project, proposal, offered.sighting_of)
     if key == _CITE:
@@ -128,7 +132,7 @@ def _carry_out(project: Project, proposal: Proposal, key: str, tally: Tally) -> 
         tally.skipped.append(decide.summary(proposal))
 
 
-def _menu(preview: Preview) -> list[Choice]:
+def _menu(project: Project, preview: Preview) -> list[Choice]:
     accept_words: tuple[str, ...] = ("accept", "save")
     reject_words: tuple[str, ...] = ("reject",)
     if preview.proposal.kind == "retire":
@@ -142,7 +146,7 @@ def _menu(preview: Preview) -> list[Choice]:
         Choice(_REJECT, _("reject"), reject_words),
     ]
 
-    offered = choices.on_offer(preview)
+    offered = choices.on_offer(project, preview)
     numbers = {hit.id: number for number, hit in enumerate(preview.closest, 1)}
     for record_id in offered.replaceable:
         number = numbers[record_id]
@@ -152,6 +156,8 @@ def _menu(preview: Preview) -> list[Choice]:
         menu.append(Choice(_SIGHTING, label, ("observe", "sighting")))
     if offered.citable:
         menu.append(Choice(_CITE, _("cite"), ("cite",)))
+    if offered.can_delete:
+        menu.append(Choice(_DELETE, _("delete instead"), ("delete",)))
     menu.append(Choice(_QUIT, _("quit"), ("quit",)))
     return menu
 

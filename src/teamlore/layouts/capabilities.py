@@ -16,6 +16,7 @@ class Capabilities:
     `has_cost_log` says that its own system keeps a log of what sessions cost.
     `ages_every_type` says that its own system lets any record go stale, and not only lessons.
     `files_by_topic` says that a new record goes into the file of its subject.
+    `backs_up_deletions` says that a record is copied before it is deleted.
     """
 
     def __init__(
@@ -30,6 +31,7 @@ class Capabilities:
         has_cost_log: bool = False,
         ages_every_type: bool = False,
         files_by_topic: bool = False,
+        backs_up_deletions: bool = False,
     ) -> None:
         self.usual_name = usual_name
         self.is_writable = is_writable
@@ -40,13 +42,14 @@ class Capabilities:
         self.has_cost_log = has_cost_log
         self.ages_every_type = ages_every_type
         self.files_by_topic = files_by_topic
+        self.backs_up_deletions = backs_up_deletions
 
 
 # A folder that no other layout claims is read as plain Markdown.
 PLAIN_LAYOUT = "markdown"
 BY_LAYOUT = {
     "lore": Capabilities(is_writable=True),
-    "team-memory": Capabilities("team", is_writable=True),
+    "team-memory": Capabilities("team", is_writable=True, backs_up_deletions=True),
     "serena": Capabilities("serena", is_writable=True, has_pages=True),
     "memory-keeper": Capabilities("keeper", is_writable=True, files_by_topic=True),
     "mk-memory": Capabilities(

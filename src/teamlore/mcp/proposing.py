@@ -124,7 +124,7 @@ def _ask(
             return None
 
         wording = None
-        if choices.on_offer(preview).can_edit:
+        if choices.on_offer(project, preview).can_edit:
             # A form's field is one line, and a client may mangle any line break in it.
             wording = revise.one_line_wording(project, proposal)
         answer = yield _decision_form(message, catalogue, can_edit=wording is not None)

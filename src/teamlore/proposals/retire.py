@@ -33,13 +33,13 @@ def retire(
     with apply.writing(project):
         plan = views.read(
             project,
-            functools.partial(_plan, name=name, delete=delete, reason=reason),
+            functools.partial(plan_retirement, name=name, delete=delete, reason=reason),
             verify.WHILE_LISTING,
         )
         return submit.submit(project, plan, author)
 
 
-def _plan(
+def plan_retirement(
     verifier: Verifier, db: sqlite3.Connection, name: str, delete: bool, reason: str | None
 ) -> Plan | Duplicate:
     project = verifier.project

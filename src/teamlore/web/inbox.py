@@ -14,7 +14,7 @@ from teamlore.model.proposal import Proposal
 from teamlore.model.record import StoredRecord
 from teamlore.proposals import accept, reject, undo
 from teamlore.proposals.accept import Accepted
-from teamlore.proposals.review import choices, cited_code, record_card, revise, versions
+from teamlore.proposals.review import choices, cited_code, deletion, record_card, revise, versions
 from teamlore.proposals.review.preview import preview_of
 from teamlore.store import inbox
 from teamlore.web import browse, render
@@ -54,7 +54,7 @@ def page(visit: Visit, chosen: str = "", status: int = 200, unsaved: str | None 
     proposal = waiting[position]
     visit.session.displayed.add(version_by_id[proposal.id])
     preview = preview_of(project, proposal)
-    offered = choices.on_offer(preview)
+    offered = choices.on_offer(project, preview)
     if unsaved is None and offered.can_edit and visit.get("edit"):
         unsaved = revise.editable_text(project, proposal)
 
@@ -195,6 +195,8 @@ def change(visit: Visit) -> Response:
 def _revise(visit: Visit, proposal: Proposal, text: str | None) -> Proposal:
     if text is not None:
         return revise.rewrite(visit.project, proposal, text)
+    if visit.get("how") == "delete":
+        return deletion.delete_instead(visit.project, proposal)
     if visit.get("sighting"):
         return revise.count_as_sighting(visit.project, proposal, visit.get("sighting"))
     return revise.add_references(
