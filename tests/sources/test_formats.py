@@ -1,15 +1,18 @@
 """Each format is read alike, however it was saved. What cannot be read is refused with a reason."""
 
 import codecs
+import gzip
 import io
 import json
 import unicodedata
+import zipfile
 from email.message import EmailMessage
 
 import docx
 import pytest
 from docx.oxml import parse_xml
 from docx.oxml.ns import nsdecls
+from extremes import refusal
 
 from teamlore.sources import formats, read
 from teamlore.sources.document import Passage
@@ -140,6 +143,61 @@ def test_word_links_tracked_changes_and_content_controls():
     """
     document.element.body.insert(0, parse_xml(paragraph))
     assert word_passages(document) == [Passage(f"OPS-12 allows 90 seconds ({URL})")]
+
+
+def test_word_moves_and_controls_around_rows_and_cells():
+    def paragraph(text):
+        return f"<w:p><w:r><w:t>{text}</w:t></w:r></w:p>"
+
+    def control(content):
+        return f"<w:sdt><w:sdtContent>{content}</w:sdtContent></w:sdt>"
+
+    moved = "<w:r><w:t>Moved</w:t></w:r>"
+    cells = f"<w:tc>{paragraph('Timeout')}</w:tc>" + control(f"<w:tc>{paragraph('90')}</w:tc>")
+    deleted_row = f"<w:tr><w:trPr><w:del/></w:trPr><w:tc>{paragraph('30')}</w:tc></w:tr>"
+    body = (
+        f"<w:p><w:moveFrom>{moved}</w:moveFrom></w:p>"
+        f"<w:tbl>{deleted_row}{control(f'<w:tr>{cells}</w:tr>')}</w:tbl>"
+        f"<w:p><w:moveTo>{moved}</w:moveTo></w:p>"
+    )
+    document = docx.Document()
+    document.element.body[:0] = list(parse_xml(f"<w:body {nsdecls('w')}>{body}</w:body>"))
+    assert word_passages(document) == [Passage("Timeout, 90"), Passage("Moved")]
+
+
+def test_a_transcript_that_teams_saved_for_word():
+    document = docx.Document()
+    document.add_paragraph("\nRuiz, Ana   0:03\nWe retry once.")
+    assert word_passages(document) == [Passage("We retry once.", "Ana Ruiz")]
+
+
+def archive_with(member):
+    file = io.BytesIO()
+    with zipfile.ZipFile(file, "w") as archive:
+        archive.writestr(member, CHANGE)
+    return file.getvalue()
+
+
+UNREAD = {
+    "a.msg": (b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1", "Outlook"),
+    "a.rtf": (codecs.BOM_UTF8 + b"\n{\\rtf1 Hello}", "RTF"),
+    "a.odt": (archive_with("content.xml"), "OpenDocument"),
+    "a.fodt": (b'<?xml version="1.0"?>\n<office:document>', "OpenDocument"),
+    "a.PPTX": (archive_with("ppt/presentation.xml"), "PowerPoint"),
+    "a.xlsx": (archive_with("xl/workbook.xml"), "Excel"),
+    "a.pages": (archive_with("Index/Document.iwa"), "iWork"),
+    "a.zip": (archive_with("notes.md"), "ZIP"),
+    "a.gz": (gzip.compress(b"Hello"), "gzip"),
+    "a.ics": (b"BEGIN:VCALENDAR\r\n", "iCalendar"),
+}
+
+
+@pytest.mark.parametrize("name", UNREAD)
+def test_a_format_that_is_not_read_is_named_by_its_ending_or_its_content(name):
+    data, format_name = UNREAD[name]
+    assert format_name in refusal(formats.parsed, name, b"Hello").message
+    for other_name in ("a.txt", "a.docx", "a.eml", "The input"):
+        assert format_name in refusal(formats.parsed, other_name, data).message
 
 
 @pytest.mark.parametrize(

@@ -9,9 +9,18 @@ from collections.abc import Callable
 from teamlore.model import limits
 from teamlore.model.errors import TeamloreError
 from teamlore.sources.document import Document, normalize
-from teamlore.sources.formats import mail, markdown, plain_text, slack, subtitles, web_page, word
+from teamlore.sources.formats import (
+    mail,
+    markdown,
+    plain_text,
+    refusals,
+    slack,
+    subtitles,
+    unread,
+    web_page,
+    word,
+)
 from teamlore.sources.formats.decoding import decode
-from teamlore.sources.formats.refusals import damaged, has_nul_bytes, too_large, unsupported
 
 ENDINGS = (
     ".txt",
@@ -23,8 +32,6 @@ ENDINGS = (
     *word.ENDINGS,
     *slack.ENDINGS,
 )
-# PDF and RTF may decode as text, but that text is not their words.
-_UNSUPPORTED_STARTS = ("%PDF-", "{\\rtf")
 # This much of a text's start is searched for the signs of its format.
 _START_CHARACTERS = 2000
 
@@ -32,30 +39,35 @@ _START_CHARACTERS = 2000
 def parsed(name: str, data: bytes) -> Document:
     """Return the document in these bytes. Their start and the name's ending tell the format."""
     if len(data) > limits.SOURCE_BYTES:
-        raise too_large(name, "20 MiB")
+        raise refusals.too_large(name, "20 MiB")
     try:
         return _parse(name, data)
     except TeamloreError:
         raise
     except Exception as error:  # noqa: BLE001 (each parser has errors of its own)
-        raise damaged(name, error) from None
+        raise refusals.damaged(name, error) from None
 
 
 def _parse(name: str, data: bytes) -> Document:
+    ending = _ending_of(name)
+    if format_name := unread.by_ending(ending) or unread.by_bytes(data):
+        raise refusals.unread_format(name, format_name)
     if word.is_an_archive(data):
         return word.parse(name, data)
-    ending = _ending_of(name)
     decoded = decode(data)
-    if decoded.text.startswith(_UNSUPPORTED_STARTS) or ending in word.ENDINGS:
-        raise unsupported(name)
+    start = decoded.text.lstrip()[:_START_CHARACTERS]
+    if format_name := unread.by_text(start):
+        raise refusals.unread_format(name, format_name)
+    if ending in word.ENDINGS:
+        raise refusals.unsupported(name)
     if "\0" in decoded.text:
-        raise has_nul_bytes(name)
-    if ending in mail.ENDINGS or (not ending and mail.looks_like(decoded.text)):
+        raise refusals.has_nul_bytes(name)
+    if ending in mail.ENDINGS or mail.looks_like(decoded.text, has_an_ending=bool(ending)):
         # A mail's parts name their own code pages, so its parser needs those bytes as they are.
         if decoded.is_unicode:
             data = decoded.text.encode()
         return mail.parse(data)
-    parse = _parser_for(ending, decoded.text.lstrip()[:_START_CHARACTERS])
+    parse = _parser_for(ending, start)
     return parse(normalize(decoded.text))
 
 

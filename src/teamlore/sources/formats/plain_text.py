@@ -45,6 +45,20 @@ def passages_in(text: str, speaker: str = "") -> list[Passage]:
     return [_passage(" ".join(lines), speaker) for lines in paragraphs]
 
 
+def split_speaker(line: str) -> tuple[str, str]:
+    """Return the name before the line's colon, or "" if it has none, and the rest of the line."""
+    label = _SPEAKER.match(line)
+    if not label:
+        return "", line
+    return label["name"], line[label.end() :]
+
+
+def first_name_first(name: str) -> str:
+    """Return a person's name, with "Ruiz, Ana (Ops)" turned into "Ana Ruiz"."""
+    without_remark = name.partition(" (")[0].strip()
+    return " ".join(reversed(without_remark.split(", ")))
+
+
 def _continues(previous_line: str, line: str) -> bool:
     if _BULLET.match(line) or _SPEAKER.match(line):
         return False
@@ -55,9 +69,9 @@ def _passage(text: str, speaker: str) -> Passage:
     bullet = _BULLET.match(text)
     if bullet:
         text = text[bullet.end() :]
-    label = _SPEAKER.match(text)
+    label, said = split_speaker(text)
     if label:
-        return Passage(text[label.end() :], speaker=label["name"])
+        return Passage(said, speaker=label)
     if bullet or speaker:
         return Passage(text, speaker)
     return Passage(text, is_heading=_looks_like_a_heading(text))

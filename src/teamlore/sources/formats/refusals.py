@@ -4,8 +4,8 @@ from teamlore.model.errors import TeamloreError
 from teamlore.model.messages import Message
 
 _SAVE_AS = Message(
-    "Save it as text, Markdown, .eml, .vtt, .srt, HTML, .docx or a Slack export's JSON, "
-    "or pipe its text in."
+    "Save it as text, Markdown, .eml, .mbox, .vtt, .srt, .sbv, HTML, .docx "
+    "or a Slack export's JSON, or pipe its text in."
 )
 # A parser's error may quote the whole source.
 _CAUSE_CHARACTERS = 100
@@ -18,6 +18,13 @@ def too_large(name: str, limit: str) -> TeamloreError:
 
 def unsupported(name: str) -> TeamloreError:
     message = Message("{name} is not in a format that can be read.", name=name)
+    return TeamloreError("unsupported", message, _SAVE_AS)
+
+
+def unread_format(name: str, format_name: str) -> TeamloreError:
+    message = Message(
+        "{name} is not in a format that can be read ({format}).", name=name, format=format_name
+    )
     return TeamloreError("unsupported", message, _SAVE_AS)
 
 

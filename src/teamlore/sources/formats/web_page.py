@@ -16,6 +16,7 @@ _HEADINGS = {"h1", "h2", "h3", "h4", "h5", "h6"}
 _CONTAINERS = {"div", "section", "article", "blockquote", "table"}
 _BLOCKS = {"p", "li", "tr", "br", "dt", "dd"} | _CONTAINERS | _HEADINGS
 _LEFT_OUT = {"script", "style", "title", "template", "nav", "pre"}
+_MOST_QUOTE_MARKS = 10
 
 
 def looks_like(start: str) -> bool:
@@ -23,14 +24,24 @@ def looks_like(start: str) -> bool:
 
 
 def parse(text: str) -> Document:
-    return Document(passages_in(text))
+    return Document(passages_of(blocks_in(text)))
 
 
-def passages_in(text: str, sender: str = "") -> list[Passage]:
-    """Return a passage for each block. With a sender it is a mail, whose quotes are left out."""
+def passages_of(blocks: list[Passage], speaker: str = "") -> list[Passage]:
+    passages = []
+    for block in blocks:
+        if block.is_heading:
+            passages.append(block)
+        else:
+            passages += plain_text.passages_in(block.text, speaker)
+    return passages
+
+
+def blocks_in(text: str, marks_quotes: bool = False) -> list[Passage]:
+    """Return the text of each block. With `marks_quotes`, a quoted one starts with ">"."""
     from bs4.element import NavigableString, Tag
 
-    collector = _Collector(sender)
+    collector = _Collector(marks_quotes)
     # No recursion, since unclosed tags nest thousands deep. A tag is visited again at its end.
     waiting: list[tuple[PageElement, bool]] = [(_tree(text), False)]
     while waiting:
@@ -43,12 +54,10 @@ def passages_in(text: str, sender: str = "") -> list[Passage]:
             collector.end_tag(node)
         else:
             collector.start_tag(node)
-            is_quoted_reply = sender and node.name == "blockquote"
-            if not is_quoted_reply:
-                waiting.append((node, True))
-                waiting += [(child, False) for child in reversed(node.contents)]
-    collector.end_passage()
-    return collector.passages
+            waiting.append((node, True))
+            waiting += [(child, False) for child in reversed(node.contents)]
+    collector.end_block()
+    return collector.blocks
 
 
 def _tree(text: str) -> "Tag":
@@ -61,21 +70,34 @@ def _tree(text: str) -> "Tag":
         return BeautifulSoup(text, "html.parser")
 
 
-class _Collector:
-    """This gathers pieces of text, and makes a passage of them wherever a block starts or ends."""
+def _is_a_quote(tag: "Tag") -> bool:
+    if tag.name != "blockquote":
+        return "yahoo_quoted" in tag.get_attribute_list("class")
+    # Gmail and Apple Mail indent the writer's own text with a blockquote that has no border.
+    style = str(tag.get("style")).replace(" ", "")
+    return tag.get("type") == "cite" or "border:none" not in style or "border-left" in style
 
-    def __init__(self, speaker: str) -> None:
-        self.speaker = speaker
+
+class _Collector:
+    """This gathers pieces of text, and joins them wherever a block starts or ends."""
+
+    def __init__(self, marks_quotes: bool) -> None:
+        self.marks_quotes = marks_quotes
+        self.quote_depth = 0
         self.pieces: list[str] = []
-        self.passages: list[Passage] = []
+        self.blocks: list[Passage] = []
 
     def start_tag(self, tag: "Tag") -> None:
         if tag.name in _BLOCKS:
-            self.end_passage()
+            self.end_block()
+            if self.marks_quotes and _is_a_quote(tag):
+                self.quote_depth += 1
 
     def end_tag(self, tag: "Tag") -> None:
         if tag.name in _BLOCKS:
-            self.end_passage(is_heading=tag.name in _HEADINGS)
+            self.end_block(is_heading=tag.name in _HEADINGS)
+            if self.marks_quotes and _is_a_quote(tag):
+                self.quote_depth -= 1
         elif tag.name in ("td", "th"):
             self.pieces.append(", ")
         elif tag.name == "a":
@@ -83,11 +105,10 @@ class _Collector:
             if target.startswith("http") and tag.string != target:
                 self.pieces.append(f" ({target})")
 
-    def end_passage(self, is_heading: bool = False) -> None:
+    def end_block(self, is_heading: bool = False) -> None:
         words = "".join(self.pieces).split()
         line = " ".join(words).strip(", ")
         self.pieces = []
-        if is_heading and line:
-            self.passages.append(Passage(line, is_heading=True))
-        else:
-            self.passages += plain_text.passages_in(line, self.speaker)
+        if line:
+            marks = "> " * min(self.quote_depth, _MOST_QUOTE_MARKS)
+            self.blocks.append(Passage(marks + line, is_heading=is_heading))

@@ -4,6 +4,7 @@ mammoth converts it to simple, well-formed HTML, from which the passages are tak
 """
 
 import io
+import re
 import zipfile
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -30,6 +31,8 @@ p[style-name^='Title'] => h1:fresh
 """
 # Links with these targets are a note's number, and the arrow that leads back from the note.
 _NOTE_LINKS = ("#footnote-", "#endnote-")
+# In a transcript from Teams, a paragraph starts with a line such as "Ana Ruiz   0:03".
+_TEAMS_TURN = re.compile(r"\s*(?P<name>[^\W\d_][^\n:]{0,60}?) {2,}(?:\d+:)?\d+:\d\d *\n")
 _SPECIAL_HYPHENS = str.maketrans({"\N{NON-BREAKING HYPHEN}": "-", "\N{SOFT HYPHEN}": ""})
 
 
@@ -58,10 +61,8 @@ def parse(name: str, data: bytes) -> Document:
 
 
 def _check_archive(name: str, data: bytes) -> None:
-    """Refuse an archive that is no Word document, or that would take too much memory to parse."""
+    """Refuse an archive that would take too much memory to parse."""
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
-        if "word/document.xml" not in archive.namelist():
-            raise ValueError("an archive, but no Word document")
         members = archive.infolist()
         if sum(member.file_size for member in members) > _MOST_UNPACKED_BYTES:
             raise ValueError("it unpacks to over 200 MiB")
@@ -96,11 +97,18 @@ def _passages(container: Element) -> Iterator[Passage]:
         if block.tag == "h1":
             yield Passage(_paragraph_text(block), is_heading=True)
         elif block.tag == "p":
-            yield from plain_text.passages_in(_paragraph_text(block))
+            yield from _paragraph_passages(_paragraph_text(block))
         elif block.tag == "table":
             yield from map(Passage, _row_texts(block))
         else:
             yield from _passages(block)  # The list of footnotes.
+
+
+def _paragraph_passages(text: str) -> list[Passage]:
+    turn = _TEAMS_TURN.match(text)
+    if not turn:
+        return plain_text.passages_in(text)
+    return plain_text.passages_in(text[turn.end() :], plain_text.first_name_first(turn["name"]))
 
 
 def _paragraph_text(paragraph: Element) -> str:
