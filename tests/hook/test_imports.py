@@ -111,3 +111,16 @@ def test_an_edit_that_removes_no_line_loads_nothing_of_the_fence(repo):
     for event in ("before-tool", "after-tool"):
         _, modules = run_hook(repo, event, {"tool_name": "Edit", "tool_input": edit})
         assert not {"subprocess", "teamlore.hook.fence", "teamlore.history"} & modules
+
+
+def test_only_reading_a_source_where_there_are_records_starts_a_child(repo):
+    def modules_for_reading(path):
+        repo.write(path, "Exports time out after 90 seconds.\n")
+        payload = {"tool_name": "Read", "tool_input": {"file_path": path}}
+        return run_python(repo, RUN_THE_HOOK, "after-tool", payload)[1]
+
+    assert "hashlib" not in modules_for_reading("standup.md")
+    repo.record("proxy", "Invoice exports time out")
+    build_the_index(repo)
+    assert not {"subprocess", "teamlore.hook.source_drift"} & modules_for_reading("meeting.py")
+    assert not {"subprocess", "hashlib"} & modules_for_reading("guide.md")

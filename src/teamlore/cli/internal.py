@@ -39,6 +39,23 @@ def doubts_command() -> None:
     click.echo(json.dumps({"lines": lines}))
 
 
+@options.command("_drift", hidden=True)
+def drift_command() -> None:
+    from teamlore.hook import source_drift
+    from teamlore.store import events
+
+    project = options.project()
+    request = json.load(sys.stdin)
+    for location, digest in request["sources"].items():
+        try:
+            source_drift.compare(project, request["context"], location, digest)
+        except (OSError, TeamloreError) as error:
+            # The error's own text may quote the source.
+            cause = error.code if isinstance(error, TeamloreError) else error.strerror
+            message = f"{location} was not compared ({cause})."
+            events.log(project, "error", host="teamlore", hook="drift", message=message)
+
+
 @options.command("_reflect", hidden=True)
 def reflect_command() -> None:
     from teamlore.sessions import budget, reflect

@@ -66,7 +66,7 @@ _GROUPS = {
 }
 _PUBLIC = {name: module for group in _GROUPS.values() for name, module in group.items()}
 # The hook runs these in a child process.
-_INTERNAL = dict.fromkeys(("_brief", "_capture", "_doubts", "_reflect"), "internal")
+_INTERNAL = dict.fromkeys(("_brief", "_capture", "_doubts", "_drift", "_reflect"), "internal")
 _COMMANDS = _PUBLIC | _INTERNAL
 # Their argument is free text, which may well start with a dash.
 _TAKING_TEXT = ("search", "brief", "report")

@@ -14,17 +14,20 @@ _WAIT_SECONDS = 4.0
 _TEAMLORE = (sys.executable, "-P", "-m", "teamlore")
 
 
-def start(project: Project, command: str) -> None:
+def start(project: Project, command: str, request: dict[str, Any] | None = None) -> None:
     """Start a command in the background."""
     # It shares no pipe with the host, which would otherwise wait for it.
-    subprocess.Popen(
+    child = subprocess.Popen(
         [*_TEAMLORE, command],
         cwd=project.directory,
-        stdin=subprocess.DEVNULL,
+        stdin=subprocess.PIPE if request else subprocess.DEVNULL,
         stdout=subprocess.DEVNULL,
         stderr=subprocess.DEVNULL,
         start_new_session=True,
     )
+    if child.stdin:
+        with child.stdin:
+            child.stdin.write(json.dumps(request).encode())
 
 
 def run(project: Project, command: str, request: dict[str, Any]) -> dict[str, Any]:

@@ -27,6 +27,8 @@ UNATTENDED = "\0a script reads this conversation"
 RELAYING = "\0a sub-agent has reported in this turn"
 # The notes about fixes that an edit has touched, until a hook tells them.
 FENCES = "\0fences that were crossed"
+# The notes about sources that conflict with records, until a hook tells them.
+DRIFT = "\0drift in what was read"
 
 _FOLDER = "contexts"
 # A context's marks are forgotten when none has been set or taken for thirty days.

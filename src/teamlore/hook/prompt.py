@@ -41,6 +41,10 @@ def _reply(turn: Turn) -> Reply:
         query = for_prompt.both_ends(text.lstrip("\ufeff \t\r\n"))
         records = turn.deliver(turn.request("prompt", query))
         reply.context = join_paragraphs([reply.context, start_brief, records, removals.news(turn)])
+        if turn.context.has(marks.DRIFT):
+            from teamlore.hook import source_drift
+
+            reply.context = join_paragraphs([reply.context, source_drift.news(turn)])
     return reply
 
 

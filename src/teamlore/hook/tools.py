@@ -21,6 +21,11 @@ _MOST_FILES = 50
 _PROPOSING_COMMANDS = {"propose", "edit", "retire"}
 # teamlore's MCP server offers these under Serena's names, and each makes a proposal.
 _PROPOSING_SERENA_TOOLS = ("write_memory", "edit_memory", "delete_memory")
+# Only a file with such an ending can be minutes, a mail or a transcript.
+_SOURCE_ENDINGS = (
+    *(".md", ".markdown", ".txt", ".rst", ".docx"),
+    *(".eml", ".mbox", ".mbx", ".vtt", ".srt", ".sbv"),
+)
 _UNDELIVERED = "\0briefs for calls that took no context"
 
 
@@ -114,6 +119,7 @@ def _after(turn: Turn, effects: Effects) -> Reply:
     written_in = _in_each_project(turn, effects.writes[:_MOST_FILES])
     for one in written_in:
         removals.after(one)
+    _compare_sources(turn, read)
     if not turn.call.takes_context:
         if undelivered := join_paragraphs([broken, about_the_error]):
             turn.context.add_note(_UNDELIVERED, {"text": undelivered})
@@ -123,8 +129,20 @@ def _after(turn: Turn, effects: Effects) -> Reply:
     for one in turns:
         parts += [_about_files(one, "read", read), _about_files(one, "edit", written)]
     parts += [removals.news(one) for one in written_in]
+    if turn.context.has(marks.DRIFT):
+        from teamlore.hook import source_drift
+
+        parts.append(source_drift.news(turn))
     parts.append(private_notes.suggestion(turn, effects.writes[:_MOST_FILES]))
     return Reply(context=join_paragraphs(parts))
+
+
+def _compare_sources(turn: Turn, read: list[str]) -> None:
+    documents = [location for location in read if location.lower().endswith(_SOURCE_ENDINGS)]
+    if documents:
+        from teamlore.hook import source_drift
+
+        source_drift.start(turn, documents)
 
 
 def _what_it_has_broken(turn: Turn, effects: Effects) -> str:
