@@ -207,9 +207,10 @@ def test_a_format_that_is_not_read_is_named_by_its_ending_or_its_content(name):
         ("a.png", b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", "not in a format"),
         ("a.txt", "Exports are slow.".encode("utf-16-le"), "UTF-16 without a byte order mark"),
         ("a.docx", FILES["a.docx"][:900], "damaged"),
+        ("a.mbox", b"Exported mail\n" + FILES["a.eml"], "neither a mail nor a mailbox"),
         ("a.json", b'{"name": "x"}', "no list of Slack messages"),
     ],
-    ids=["pdf", "png", "utf-16", "cut", "json"],
+    ids=["pdf", "png", "utf-16", "cut", "mbox", "json"],
 )
 def test_what_cannot_be_read_says_why(repo, name, data, reason):
     repo.write(name, data)

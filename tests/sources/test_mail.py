@@ -12,6 +12,7 @@ OLD = "Exports time out after 30 seconds."
 ANA = "Ana Ruiz <ana@example.org>"
 ANA_HTML = "Ana Ruiz &lt;<a href='mailto:ana@example.org'>ana@example.org</a>&gt;"
 HEADERS = f"From: {ANA}\nSent: Monday, March 2, 2026 4:22 PM\nTo: Tom Lee\nSubject: Exports\n"
+QUOTED_HEADERS = "".join(f"> {line}\n" for line in HEADERS.splitlines())
 HTML_HEADERS = (
     f"<b>From:</b> {ANA_HTML}<br><b>Sent:</b> Monday<br><b>To:</b> Tom<br><b>Subject:</b> Exports"
 )
@@ -24,6 +25,10 @@ REPLIES = {
     "gmail-japanese": f"{NEW}\n\n2026年3月2日(月) 16:22 {ANA}:\n\n> {OLD}\n",
     "apple": f"{NEW}\n\n> On 2 Mar 2026, at 16:22, {ANA} wrote:\n> \n> {OLD}\n",
     "thunderbird-french": f"Le 02/03/2026 à 16:22, Ana Ruiz a écrit\xa0:\n> {OLD}\n{NEW}\n",
+    "wrapped-twice": f"{NEW}\n\nOn 2 Mar 2026, at 16:22, Ana\n<a@example.org>\nwrote:\n> {OLD}\n",
+    "no-subject": f"{NEW}\n\n{HEADERS.replace('Subject: Exports', '')}{OLD}\n",
+    "hotmail": f"{NEW}\n\nDate: Monday\nSubject: Exports\nFrom: {ANA}\n\n{OLD}\n",
+    "to-a-forward": f"{NEW}\n\n{WROTE}\n> --- Forwarded message ---\n{QUOTED_HEADERS}> {OLD}\n",
     "inline": f"{WROTE}\n> {OLD}\n\n{NEW}\n\n> And imports?\n",
     "outlook": f"{NEW}\n\n{'_' * 32}\n{HEADERS}\n{OLD}\n",
     "outlook-desktop": f"{NEW}\n\n{HEADERS}\n{OLD}\n",
@@ -47,7 +52,6 @@ REPLIES = {
         f"<blockquote type='cite'>{OLD}</blockquote><p>{NEW}</p>"
     ),
 }
-QUOTED_HEADERS = "".join(f"> {line}\n" for line in HEADERS.splitlines())
 FORWARDS = {
     "gmail": f"---------- Forwarded message ---------\n{HEADERS}\n{NEW}\n\n{WROTE}\n> {OLD}\n",
     "outlook": f"{HEADERS}\n{NEW}\n\n{HEADERS}\n{OLD}\n",

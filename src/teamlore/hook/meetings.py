@@ -8,11 +8,11 @@ from teamlore.layouts.rules import places
 _SURE_ENDINGS = (".eml", ".mbox", ".mbx", ".vtt", ".srt", ".sbv")
 _CODE_FOLDERS = {"test", "tests", "__tests__", "testdata", "fixtures", "node_modules", "templates"}
 _DOCUMENTATION_FOLDERS = {"doc", "docs", "documentation", "src"}
-_DOCUMENTATION_WORDS = {"readme", "index", "template", "contributing", "changelog", "howto"}
+_DOCUMENTATION_WORDS = {"readme", "index", "template", "templates", "changelog", "release"}
 _MEETING_WORDS = {"minutes", "meeting", "standup", "transcript", "retro", "retrospective"}
 _MEETING_FOLDERS = {"minutes", *(f"{word}s" for word in _MEETING_WORDS)}
 # These name a meeting or a mail only beside a date.
-_DATED_WORDS = {"sync", "call", "weekly", "kickoff", "mail", "email", *_MEETING_FOLDERS}
+_DATED_WORDS = {"notes", "sync", "call", "weekly", "kickoff", "mail", "email", *_MEETING_FOLDERS}
 _ATTENDANCE = {"attendees", "attendance", "attending", "present", "participants", "in attendance"}
 _MEETING_TITLES = ("meeting notes", "meeting minutes", "minutes of ")
 _HEAD_BYTES = 2000
@@ -28,11 +28,14 @@ def is_one(path: str, location: str) -> bool:
         return False
     if ending in _SURE_ENDINGS:
         return True
-    if _DOCUMENTATION_WORDS & _words(name):
+    if _DOCUMENTATION_WORDS & _words(" ".join([*folders[-1:], name])):
         return False
     is_dated = _has_a_year(path)
     if is_dated and (_MEETING_WORDS | _DATED_WORDS) & _words(" ".join([*folders[-2:], name])):
         return True
+    # Hidden folders hold tools' prompts and forms.
+    if any(folder.startswith(".") for folder in folders):
+        return False
     # A manual may well have a page about meetings, or an example of a mail.
     if not is_dated and _DOCUMENTATION_FOLDERS.intersection(folders):
         return "minutes" in folders or _lists_attendance(_first_lines(location))

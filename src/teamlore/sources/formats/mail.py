@@ -22,7 +22,7 @@ _SUBJECT_HEADER = re.compile(r"(?m)^Subject:")
 _PROGRAM_HEADER = re.compile(r"(?mi)^(?:MIME-Version|Message-ID|Received): ")
 # In a mailbox, each mail follows a line such as "From ana@example.org Mon Mar  2 16:22:00 2026".
 _NEXT_MAIL = re.compile(
-    rb"(?m)^From (?:.{0,200} \d\d?:\d\d.{0,30}\d{4}.{0,20}|-? ?\r?)\n(?=[\w-]+:)"
+    rb"(?m)^From (?:.{0,200} \d\d?:\d\d.{0,30}\d{4}.{0,20}|(?:[^\s@]+@\S+|-)? ?\r?)\n(?=[\w-]+:)"
 )
 _ESCAPED_FROM = re.compile(rb"(?m)^>(>*From )")
 # The archives of mailing lists have senders such as "ana at example.org (Ana Ruiz)".
@@ -53,9 +53,11 @@ def parse(data: bytes) -> Document:
 
 
 def _mails(data: bytes) -> list[bytes]:
-    if not _NEXT_MAIL.match(data):
-        return [data]
-    return [_ESCAPED_FROM.sub(rb"\1", mail) for mail in _NEXT_MAIL.split(data)[1:]]
+    if _NEXT_MAIL.match(data):
+        return [_ESCAPED_FROM.sub(rb"\1", mail) for mail in _NEXT_MAIL.split(data)[1:]]
+    if data and not re.match(rb"[!-9;-~]+:", data):
+        raise ValueError("its first line starts neither a mail nor a mailbox")
+    return [data]
 
 
 def _add(message: "EmailMessage", document: Document) -> None:

@@ -14,10 +14,12 @@ _MOST_HEADER_LINES = 40
 # For example: "-----Original Message-----", or Outlook's line of underscores.
 _RULE = re.compile(r"-{2,} ?[^-]{2,40}-{2,}|[-_]{10,}")
 _ORIGINAL_MESSAGE = re.compile(r"(?i)-+ ?Original Message ?-+")
-_TIME = re.compile(r"\d[:.h]\d\d\b")
+# Windows puts marks of direction between the parts of a time.
+_TIME = re.compile(r"\d\u200e?[:.h]\u200e?\d\d\b")
 _YEAR = re.compile(r"(?<!\d)(?:19|20)\d\d(?!\d)|\d[/.-]\d\d?[/.-]\d\d")
 _ADDRESS = re.compile(r"\w@\w")
 _LONGEST_INTRODUCTION = 300
+_MOST_INTRODUCTION_LINES = 3
 _LONGEST_FORWARD_MARK = 60
 # Forwards within forwards are followed this deep. What is deeper is kept whole.
 _MOST_FORWARDS = 20
@@ -65,6 +67,8 @@ def _with_a_forward_unquoted(lines: list[str], is_a_forward: bool) -> list[str]:
     start = next((number for number, line in enumerate(lines) if _is_quoted(line)), None)
     if start is None or _first_headers(lines[:start]):
         return lines
+    if WROTE.search(_first_words(lines[:start][::-1])):
+        return lines  # This is a reply to a forward.
     unquoted = [line.removeprefix(">").removeprefix(" ") for line in lines[start:]]
     headers = _first_headers(unquoted[:_MOST_HEADER_LINES])
     if not headers:
@@ -78,8 +82,8 @@ def _with_a_forward_unquoted(lines: list[str], is_a_forward: bool) -> list[str]:
 
 def _first_headers(lines: list[str]) -> _Headers | None:
     for start, line in enumerate(lines):
-        # Thunderbird starts with the subject, and the others with the sender.
-        if _header_in(line)[0] in ("from", "subject"):
+        # Thunderbird starts with the subject, Hotmail with the date, others with the sender.
+        if _header_in(line)[0] in ("from", "subject", "date"):
             if headers := _headers_at(lines, start):
                 return headers
     return None
@@ -102,6 +106,9 @@ def _headers_at(lines: list[str], start: int) -> _Headers | None:
             break
     if "from" in values and "subject" in values and len(values) > 2:
         return _Headers(start, end, values["subject"])
+    # An empty subject may have no line.
+    if list(values)[:3] == ["from", "date", "to"] and _is_dated(values["date"]):
+        return _Headers(start, end, "")
     return None
 
 
@@ -179,10 +186,13 @@ def _without_quotes(lines: list[str], is_a_forward: bool) -> list[str]:
 
 
 def _introduction_length(lines: list[str]) -> int:
-    """Return 2 if the last line is the wrapped end of one such as "On 2 March, Ana wrote:"."""
-    if len(lines) < 2 or _is_dated(lines[-1]) or lines[-2].rstrip().endswith((".", "?", "!")):
-        return 1
-    return 2 if _is_dated(lines[-2]) else 1
+    """Return over how many of the last lines one such as "On 2 March, Ana wrote:" is wrapped."""
+    for length, line in enumerate(reversed(lines[-_MOST_INTRODUCTION_LINES:]), start=1):
+        if not line.strip() or line.rstrip().endswith((".", "?", "!")):
+            break
+        if _is_dated(line):
+            return length
+    return 1
 
 
 def _introduces_a_quote(text: str) -> bool:
