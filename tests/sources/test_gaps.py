@@ -203,7 +203,8 @@ def test_a_link_is_fed_back_under_its_name(repo):
 def test_the_start_brief_has_three_critical_gaps_a_day(repo):
     read(repo, "See OPS-9.")
     assert brief(repo, "a") == []
-    read(repo, "We decided on OPS-1, OPS-2, OPS-3 and OPS-4.", "mail")
+    read(repo, "We decided on OPS-1, OPS-2 and OPS-3.", "mail")
+    read(repo, "We decided on OPS-4.", "call")
     assert len(brief(repo, "b")) == 3
     assert brief(repo, "c") == []
     shown = repo.state / "gaps/shown.json"

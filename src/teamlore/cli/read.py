@@ -15,6 +15,7 @@ from teamlore.model.gap import Gap
 from teamlore.model.messages import Message
 from teamlore.sources import read
 from teamlore.sources.drift import Pair
+from teamlore.sources.durable import DurableStatement
 from teamlore.sources.read import Reading
 
 _KEY_WIDTH = 8
@@ -62,6 +63,7 @@ def reading_lines(reading: Reading) -> Iterator[str]:
     yield from _pairs_section(drift_heading, reading.drift, reading.source)
     compare_heading = styled(_("Compare: does the source disagree?"), "strong")
     yield from _pairs_section(compare_heading, reading.compare, reading.source)
+    yield from _statements_section(reading.statements)
     yield from _gaps_section(_("Named, but unseen"), reading.artifacts)
     yield from _gaps_section(_("Unknown to memory"), reading.entities)
 
@@ -80,6 +82,16 @@ def _pairs_section(heading: str, pairs: Sequence[Pair], source: str) -> Iterator
         yield joined("  ", pair.title, "  ", styled(pair.record, "name"), styled(facts, "faint"))
         yield "    " + _("memory: {claim}", claim=pair.claim)
         yield "    " + _("source: {quote}", quote=_quoted(pair.quote))
+
+
+def _statements_section(statements: Sequence[DurableStatement]) -> Iterator[str]:
+    if not statements:
+        return
+    yield ""
+    yield styled(_("Stated, but not in memory"), "strong")
+    for statement in statements:
+        yield joined(f"  {_quoted(statement.quote)}  ", styled(statement.kind, "faint"))
+    yield styled("  " + _("Keep one with: teamlore propose TITLE"), "faint")
 
 
 def _gaps_section(heading: str, gaps: Sequence[Gap]) -> Iterator[str]:
@@ -127,7 +139,8 @@ def _quoted(text: str) -> str:
 
 
 def _summary(reading: Reading) -> str:
-    if not (reading.drift or reading.compare or reading.artifacts or reading.entities):
+    has_gaps = reading.artifacts or reading.entities
+    if not (reading.drift or reading.compare or reading.statements or has_gaps):
         return _("It touches no record, and names nothing new.")
     sentences = []
     if reading.queued:

@@ -93,12 +93,13 @@ def describe_news(memory: Memory, statements: Sequence[Statement], drift: list[P
             quote=drift[0].quote[:QUOTE_CHARACTERS],
         )
     for statement in statements:
-        if _is_news(memory, statement):
+        if is_news(memory, statement):
             return Message("New to memory: “{text}”", text=statement.text[:QUOTE_CHARACTERS])
     return Message("It says nothing new.")
 
 
-def _is_news(memory: Memory, statement: Statement) -> bool:
+def is_news(memory: Memory, statement: Statement) -> bool:
+    """Say whether the statement asserts something that no claim covers."""
     words = keywords(statement.text)
     if not statement.asserted or len(words) < _LEAST_NEWS_KEYWORDS:
         return False

@@ -9,6 +9,7 @@ from teamlore.index import terms
 _SYNONYMS = """
 release launch ship rollout live
 limit cap max maximum ceiling most quota
+minimum least fewest
 keep kept retain retention store stored hold held
 delete remove purge erase wipe
 review approve approval reviewer signoff
@@ -34,8 +35,10 @@ hour hours day days week weeks month months year years time may via through run 
 _SKIPPED = terms.STOP_WORDS | set(_FILLERS.split())
 # A letter, then at least one more letter or digit.
 _WORD = re.compile(r"[^\W\d_][^\W_]+")
-# The ends of "migration", "payment", "worker", "weekly" and "python3".
-_SUFFIX = re.compile(r"(?<=\w{4})(?:ations?|ments?|ers?|ly)$|(?<=[a-z]{3})\d+$")
+# With such an ending, one name would count as two words: "Vue.js" or "example.org".
+_NAME_ENDING = re.compile(r"(?<=\w\w)\.(?:js|com|org|io)\b")
+# The ends of "migration", "payment", "election", "worker", "weekly" and "python3".
+_SUFFIX = re.compile(r"(?<=\w{4})(?:ations?|ments?|ers?|ly|(?<=ct)ions?)$|(?<=[a-z]{3})\d+$")
 # The "pp" that is left of "shipped".
 _DOUBLED_LAST_LETTER = re.compile(r"(?<=\w\w)([a-z])\1$")
 # Words that start with this many of the same letters count as one.
@@ -61,7 +64,7 @@ _STANDS_FOR = _synonym_table()
 
 
 def keywords_in_order(text: str) -> list[str]:
-    text = terms.comparable(text)
+    text = _NAME_ENDING.sub("", terms.comparable(text))
     if not text.isascii():
         text = terms.for_index(text)
     stems = [_stem(word) for word in _WORD.findall(text) if word not in _SKIPPED]

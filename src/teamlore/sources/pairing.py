@@ -3,34 +3,27 @@
 import math
 import re
 import sqlite3
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from teamlore.index import fulltext, terms
-from teamlore.sources import conflicts
+from teamlore.sources import conflicts, scoring
 from teamlore.sources.claims import Claim, Memory, TouchedClaim
 from teamlore.sources.conflicts.sentence import SAME, Sentence
 from teamlore.sources.keywords import keywords
 from teamlore.sources.statements import Statement
 
-_CHANGE = re.compile(
-    r"(?i)\b(?:now|no longer|any ?more|instead|chang\w+|mov(?:ed|ing)|switch\w+|from now|decided"
-    r"|agreed|new|replac\w+|took over)\b"
-)
-_NO_CHANGE = re.compile(
-    r"(?i)\b(?:still|remains?|unchanged|as (?:usual|always|before|planned)|no change|stays?|same)\b"
-)
 # A statement is memory's own words if one claim makes up more than this share of it.
 _QUOTED_SHARE = 0.6
 # A heading of at most this many words may be the name of the person who speaks under it.
 _NAME_WORDS = 2
 # A statement that has fewer of the claim's keywords than this is quoted with the one before it.
 _SELF_CONTAINED_KEYWORDS = 2
-# These raise or lower a candidate's score, by how likely it is to hide a conflict.
-_COMPARABLE_BONUS = 0.25
-_CHANGE_BONUS = 0.1
-_NO_CHANGE_FACTOR = 0.5
-_ONLY_CONTEXT_FACTOR = 0.7
+# One remark that touches several sentences must not crowd out the other remarks.
+_REPEATED_QUOTE_FACTOR = 0.8
+_MOST_PAIRS_OF_A_QUOTE = 4
+_URL = re.compile(r"\(?https?://\S+")
 
 
 class Candidate(NamedTuple):
@@ -61,17 +54,41 @@ def is_known(db: sqlite3.Connection, name: str) -> bool:
 
 
 def best_candidates(memory: Memory, statements: Sequence[Statement]) -> list[Candidate]:
-    """Return the best for each record: conflicts first, then those most likely to hide one."""
+    """Return the best for each subject: conflicts first, then those most likely to hide one."""
     least_shares = _least_shares(len(memory.claims))
-    best: dict[str, Candidate] = {}
+    candidates: list[Candidate] = []
     previous = None
     for statement in statements:
-        for candidate in _candidates(memory, statement, previous, least_shares):
-            record_id = candidate.claim.record.id
-            if record_id not in best or _priority(candidate) > _priority(best[record_id]):
-                best[record_id] = candidate
+        candidates += _candidates(memory, statement, previous, least_shares)
         previous = statement
+    candidates.sort(key=_priority, reverse=True)
+
+    best: dict[tuple[str, str], Candidate] = {}
+    earlier_by_quote: dict[str, list[Candidate]] = defaultdict(list)
+    for candidate in candidates:
+        subject = _subject_of(candidate.claim)
+        earlier = earlier_by_quote[candidate.quote]
+        if subject in best or (len(earlier) >= _MOST_PAIRS_OF_A_QUOTE and not candidate.conflict):
+            continue
+        best[subject] = _after(earlier, candidate)
+        earlier.append(candidate)
     return sorted(best.values(), key=_priority, reverse=True)
+
+
+def _after(earlier: list[Candidate], candidate: Candidate) -> Candidate:
+    """Return the candidate as it counts after better ones with the same quote."""
+    if candidate.claim.sentence.topic:
+        return candidate
+    score = candidate.score * _REPEATED_QUOTE_FACTOR ** len(earlier)
+    # A document may say one thing in several sentences, which is still one drift.
+    if any(other.claim.record.id == candidate.claim.record.id for other in earlier):
+        return candidate._replace(score=score, conflict=None)
+    return candidate._replace(score=score)
+
+
+def _subject_of(claim: Claim) -> tuple[str, str]:
+    """Return a short record's title, or the sentence itself in a document of many subjects."""
+    return claim.record.id, claim.sentence.topic or claim.sentence.text
 
 
 def _priority(candidate: Candidate) -> tuple[bool, float]:
@@ -88,33 +105,44 @@ def _least_shares(claim_count: int) -> _LeastShares:
 def _candidates(
     memory: Memory, statement: Statement, previous: Statement | None, least_shares: _LeastShares
 ) -> Iterator[Candidate]:
-    if not statement.asserted:
-        return
-    asserted = Sentence("; ".join(statement.asserted), speaker=_speaker_of(statement))
     lead_in = _lead_in(statement, previous)
     context = keywords(lead_in)
-    touched = memory.touched_by(asserted.keywords, context)
-    # Memory's own words are no news, even where two records disagree.
-    if _quotes_any(statement, touched):
+    for said, is_asserted in _parts_to_pair(statement):
+        touched = memory.touched_by(said.keywords, context)
+        # Memory's own words are no news, even where two records disagree.
+        if _quotes_any(statement, touched):
+            return
+        for claim, share, likeness in touched:
+            score = scoring.score(likeness, claim.sentence, said, is_asserted)
+            if max(likeness, score) < least_shares.to_pair:
+                continue
+            verdict = None
+            if share >= least_shares.to_judge:
+                verdict = conflicts.between(claim.sentence, said, context)
+            if verdict == SAME or (verdict is None and _only_rewords(claim.sentence, said)):
+                continue
+            if not is_asserted or not claim.is_asserted:
+                verdict = None
+            quote = statement.text
+            if _needs_context(claim.sentence, said, context):
+                quote = f"{lead_in} {quote}"
+            yield Candidate(claim, quote, verdict, score, gist=_gist(said, verdict))
+
+
+def _parts_to_pair(statement: Statement) -> Iterator[tuple[Sentence, bool]]:
+    """Yield what the statement asserts, and then all of it, each with whether it is asserted.
+
+    The cues can be wrong about what is asserted, so the whole may still be a pair to compare.
+    """
+    if statement.role != "content" or statement.text.endswith("?"):
         return
-    for claim, share in touched:
-        if share < least_shares.to_pair:
-            continue
-        verdict = None
-        if share >= least_shares.to_judge:
-            verdict = conflicts.between(claim.sentence, asserted, context)
-        if verdict == SAME or (verdict is None and _only_rewords(claim.sentence, asserted)):
-            continue
-        quote = statement.text
-        if _needs_context(claim.sentence, asserted, context):
-            quote = f"{lead_in} {quote}"
-        yield Candidate(
-            claim=claim,
-            quote=quote,
-            conflict=verdict,
-            score=_score(share, claim.sentence, asserted),
-            gist=_gist(asserted, verdict),
-        )
+    speaker = _speaker_of(statement)
+    asserted = Sentence("; ".join(statement.asserted), speaker=speaker)
+    if statement.asserted:
+        yield asserted, True
+    whole = Sentence(_URL.sub("", statement.text), speaker=speaker)
+    if not whole.keywords <= asserted.keywords:
+        yield whole, False
 
 
 def _speaker_of(statement: Statement) -> str:
@@ -136,8 +164,8 @@ def _lead_in(statement: Statement, previous: Statement | None) -> str:
 
 def _quotes_any(statement: Statement, touched: list[TouchedClaim]) -> bool:
     whole = Sentence(statement.text).bare_text
-    for claim, _share in touched:
-        quoted = claim.sentence.bare_text
+    for candidate in touched:
+        quoted = candidate.claim.sentence.bare_text
         if quoted in whole and len(quoted) > _QUOTED_SHARE * len(whole):
             return True
     return False
@@ -151,27 +179,6 @@ def _needs_context(claim: Sentence, asserted: Sentence, context: frozenset[str])
     """Say whether a reader needs the sentence before to see what the statement is about."""
     is_self_contained = len(asserted.keywords & claim.keywords) >= _SELF_CONTAINED_KEYWORDS
     return not is_self_contained and bool(context & claim.keywords)
-
-
-def _score(share: float, claim: Sentence, asserted: Sentence) -> float:
-    score = share
-    if _are_comparable(claim, asserted):
-        score += _COMPARABLE_BONUS
-    if _CHANGE.search(asserted.text):
-        score += _CHANGE_BONUS
-    if _NO_CHANGE.search(asserted.text):
-        score *= _NO_CHANGE_FACTOR
-    if not asserted.keywords & claim.keywords:
-        score *= _ONLY_CONTEXT_FACTOR
-    return score
-
-
-def _are_comparable(claim: Sentence, asserted: Sentence) -> bool:
-    """Say whether both have a value of the same kind, or both name an owner."""
-    claimed_kinds = {value.kind for value in claim.values}
-    if any(value.kind in claimed_kinds for value in asserted.values):
-        return True
-    return bool(asserted.owners and claim.owners)
 
 
 def _gist(asserted: Sentence, conflict: str | None) -> str:

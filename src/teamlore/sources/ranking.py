@@ -11,20 +11,13 @@ from teamlore.model.shelf import Shelf
 from teamlore.sources.claims import Memory
 from teamlore.sources.keywords import keywords
 from teamlore.sources.mentions import Mention
-from teamlore.sources.statements import LABEL_CHARACTERS, Statement
+from teamlore.sources.statements import Statement, tells_of_a_decision
 from teamlore.system import files
 from teamlore.system.project import Project
 from teamlore.system.text import decode_loosely
 
-_DECISION = re.compile(
-    r"(?i)\b(?<!not )(?<!nothing )(?<!no )(?:decid(?:ed|es)|decisions?|agreed|going with|go with"
-    r"|signed off|approved|we chose|settled on|killed)\b"
-)
-_URGENT = re.compile(r"(?i)\b(?:(?:top|high|highest|first) priority|P0|urgent)\b")
-# The links and images of signatures, invitations and newsletters.
-_BOILERPLATE = re.compile(
-    r"(?i)unsubscribe|zoom\.us/|meet\.google\.|teams\.microsoft\.|/privacy|giphy\.|linkedin\.com"
-    r"|\.gif\b|\bimage\d+\.|utm_"
+_URGENT = re.compile(
+    r"(?i)(?<!not )(?<!n't )(?<!not a )\b(?:(?:top|high|highest|first) priority|P0|urgent)\b"
 )
 # These files of a keeper shelf describe its person's work.
 _PROFILE_FILES = ("role", "scope", "day-to-day", "colleagues")
@@ -72,7 +65,7 @@ class Ranker:
             return self._nearest_topic(words, statement)
         if mention.kind == "person":
             words |= keywords("colleague people person")
-        if _DECISION.search(statement.text):
+        if tells_of_a_decision(statement):
             words |= keywords("decision")
         best = max(self._routes, key=lambda route: len(route.topic_keywords & words))
         if not best.topic_keywords & words:
@@ -87,25 +80,25 @@ class Ranker:
 
     def why_critical(self, mention: Mention) -> Message | None:
         """Return the reason why this mention is critical, or None if it is not."""
+        if mention.is_attendee:
+            return None
         if self._is_next_to_a_decision(mention.statement_number):
             return Message("next to a decision")
         statement = self._statements[mention.statement_number]
         words = re.findall(r"\w+", f"{statement.speaker} {statement.text}")
         if vips := self._vips.intersection(words):
             return Message("tied to {name}, a VIP", name=min(vips))
-        if _URGENT.search(statement.text) or self._is_about_a_priority(statement):
+        if _URGENT.search(" ".join(statement.asserted)) or self._is_about_a_priority(statement):
             return Message("tied to a priority")
         return None
 
     def _is_next_to_a_decision(self, number: int) -> bool:
-        """Look at the statement, its labels, and its two neighbours in the same passage."""
-        statement = self._statements[number]
-        heading = statement.heading if len(statement.heading) < LABEL_CHARACTERS else ""
-        texts = [statement.speaker, heading]
-        for nearby in self._statements[max(0, number - 1) : number + 2]:
-            if nearby.passage_number == statement.passage_number:
-                texts += nearby.asserted
-        return bool(_DECISION.search(" ".join(texts)))
+        """Look at the statement, and its two neighbours in the same passage."""
+        passage_number = self._statements[number].passage_number
+        return any(
+            nearby.passage_number == passage_number and tells_of_a_decision(nearby)
+            for nearby in self._statements[max(0, number - 1) : number + 2]
+        )
 
     def _is_about_a_priority(self, statement: Statement) -> bool:
         words = keywords(statement.text)
@@ -121,8 +114,6 @@ class Ranker:
         With a routing table, that is whatever has no row. Without one, it is a bare name that
         comes up once and touches no record.
         """
-        if _BOILERPLATE.search(mention.text):
-            return True
         if route:
             return False
         if self._routes:

@@ -10,9 +10,19 @@ from teamlore.model import limits, visible
 from teamlore.model.errors import TeamloreError
 from teamlore.model.gap import Gap, is_a_url
 from teamlore.model.messages import Message
-from teamlore.sources import drift, formats, named_files, new_gaps, unknown_names, watchlist
+from teamlore.sources import (
+    drift,
+    durable,
+    formats,
+    named_files,
+    new_gaps,
+    repeated,
+    unknown_names,
+    watchlist,
+)
 from teamlore.sources.claims import Memory
 from teamlore.sources.drift import Pair
+from teamlore.sources.durable import DurableStatement
 from teamlore.sources.mentions import Mention, mentions_in
 from teamlore.sources.mentions.artifacts import ARTIFACT_KINDS
 from teamlore.sources.repository import Repository
@@ -24,6 +34,7 @@ from teamlore.system.project import Project
 USUAL_PAIRS = 5
 # One source gives at most this many gaps, besides its drift.
 _MOST_GAPS = 100
+_MOST_STATEMENTS = 20
 _DIGEST_CHARACTERS = 8
 
 
@@ -31,7 +42,7 @@ _DIGEST_CHARACTERS = 8
 class Reading:
     """This is what one source showed.
 
-    `queued` counts the new entries. `omitted` counts the pairs and gaps past their limits.
+    `queued` counts the new entries. `omitted` counts what is past its limit.
     """
 
     source: str
@@ -40,6 +51,7 @@ class Reading:
     compare: list[Pair]
     artifacts: list[Gap] = field(default_factory=list)
     entities: list[Gap] = field(default_factory=list)
+    statements: list[DurableStatement] = field(default_factory=list)
     queued: int = 0
     omitted: int = 0
 
@@ -98,12 +110,15 @@ def read(
         gap.sources = gap.sources or [source.name]
         gap.digests = [source.digest]
 
+    found = new_gaps.Found(gaps, unknown_names.discussed_keys(source.statements, source.mentions))
     try:
-        gaps, reading.queued = new_gaps.enqueue(repository, gaps, source.name, path, reading.note)
+        gaps, reading.queued = new_gaps.enqueue(repository, found, source.name, path, reading.note)
+        repeated.remember(project, reading.compare)
         watchlist.mark_as_read(project, source.name, source.digest)
     except TeamloreError as error:
         if error.code != "read-only":
             raise
+        new_gaps.keep_few_critical(gaps)
         project.notify(Message("Nothing was queued. {reason}", reason=error.message))
 
     muted_keys = {gap.key for gap in gaps if gap.status == "muted"}
@@ -148,13 +163,16 @@ def _compare(
     gaps = unknown_names.gaps_for(
         project, memory, source.statements, source.mentions, own_names=[source.name, source.path]
     )
+    to_compare = repeated.templates_last(project, to_compare)
+    lacking = durable.lacking_in(memory, source.statements, conflicts)
     room = max(0, limit - len(conflicts))
     reading = Reading(
         source=source.name,
         note=drift.describe_news(memory, source.statements, conflicts),
         drift=conflicts,
         compare=to_compare[:room],
-        omitted=len(to_compare[room:]) + len(gaps[_MOST_GAPS:]),
+        statements=lacking[:_MOST_STATEMENTS],
+        omitted=len(to_compare[room:]) + len(gaps[_MOST_GAPS:]) + len(lacking[_MOST_STATEMENTS:]),
     )
 
     followed = named_files.follow(repository, memory, gaps[:_MOST_GAPS], source.path)

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from teamlore.model import secrets, visible
+from teamlore.sources import furniture
 from teamlore.sources.document import Document, normalize
 
 # Speech without punctuation is cut into pieces of at most this length.
@@ -37,6 +38,22 @@ _MAYBE = re.compile(
     r"|rumou?r\w*|some ?day|one day|should we|not sure|(?-i:may)(?! \d)|if)\b"
     r"|\b(?:I|we|s?he|they)['’]d\b"
 )
+# These make an opinion or a plan of a clause, unless its sentence tells of a decision.
+_OPINION = re.compile(
+    r"(?i)\b(?:should|ought to|thinks?|believes?|feels?|argue[sd]?|recommends?|let's"
+    r"|(?:PR|request|motion|option) (?:is )?to)\b"
+)
+_DECISION = re.compile(
+    r"(?i)(?<!not )(?<!n't )(?<!nothing )(?<!no )(?<!be )\b(?:decided|going with"
+    r"|agreed (?:to|that|on|upon)|(?:we|all|team|was|been|as|have|has) agreed"
+    r"|signed off|approved|we chose|settled on|killed|voted to|resolved (?:to|that)"
+    r"|we(?:'ll| will)? go with|(?:vote|motion) (?:has )?(?:passed|carried)"
+    r"|(?:decision|consensus|agreement) (?:is|was) (?:made |reached )?(?:to|that))\b"
+    r"|^(?:decision|consensus|agreed|resolved) ?[:–—-]"
+)
+_DECISION_LABEL = re.compile(r"(?i)(?:\w+ )?(?:decisions?|decided|agreed|resolved|resolutions?)\W*")
+# Four or more words in quotation marks are somebody else's. Fewer are a name or a value.
+_QUOTATION = re.compile(r"""(?<!\w)["“](?:[^\s"“”]+ ){3,}[^\s"“”]+(?:["”]|$)""")
 _UNDECIDED = re.compile(
     r"(?i)\b(?:no(?:thing| decision)(?: is| was| has been)? (?:decided|agreed|made|yet)"
     r"|not (?:yet )?(?:decided|agreed)|undecided|just (?:an idea|a thought)|tbd|tbc"
@@ -60,7 +77,7 @@ _TENTATIVE_LABEL = re.compile(
 class Statement(NamedTuple):
     """This is a sentence of a source.
 
-    `asserted` has those of its clauses that are neither a question, a maybe nor the past.
+    `asserted` has those of its clauses that are no question, maybe, opinion, quotation or past.
     """
 
     text: str
@@ -68,6 +85,7 @@ class Statement(NamedTuple):
     speaker: str
     heading: str
     passage_number: int
+    role: furniture.Role
 
 
 def statements_in(document: Document) -> list[Statement]:
@@ -83,9 +101,28 @@ def statements_in(document: Document) -> list[Statement]:
         for sentence in split_sentences(text):
             if not re.search(r"\w", sentence):
                 continue
-            asserted = () if is_tentative else _asserted_clauses(sentence)
-            statements.append(Statement(sentence, asserted, speaker, heading, number))
+            is_decided = _is_decided(sentence, speaker, heading)
+            role = furniture.role_of(sentence, speaker, heading)
+            if role == "title" and is_decided:
+                role = "content"
+            asserted: tuple[str, ...] = ()
+            if role == "content" and not is_tentative:
+                asserted = _asserted_clauses(sentence, is_decided)
+            statements.append(Statement(sentence, asserted, speaker, heading, number, role))
     return statements
+
+
+def tells_of_a_decision(statement: Statement) -> bool:
+    """Say whether it asserts that something was decided, or stands under such a label."""
+    if not statement.asserted:
+        return False
+    return _is_decided(" ".join(statement.asserted), statement.speaker, statement.heading)
+
+
+def _is_decided(text: str, speaker: str, heading: str) -> bool:
+    if _DECISION_LABEL.fullmatch(speaker) or _DECISION_LABEL.fullmatch(heading):
+        return True
+    return bool(_DECISION.search(text))
 
 
 def clean(text: str) -> str:
@@ -115,8 +152,10 @@ def _has_tentative_label(speaker: str, heading: str) -> bool:
     return len(heading) < LABEL_CHARACTERS and bool(_TENTATIVE_LABEL.search(heading))
 
 
-def _asserted_clauses(sentence: str) -> tuple[str, ...]:
+def _asserted_clauses(sentence: str, is_decided: bool) -> tuple[str, ...]:
     sentence = _URL.sub("", sentence)
+    if not is_decided:
+        sentence = _QUOTATION.sub("", sentence)
     if _QUESTION.search(sentence) or _UNDECIDED.search(sentence):
         return ()
     asserted = []
@@ -124,7 +163,7 @@ def _asserted_clauses(sentence: str) -> tuple[str, ...]:
     is_in_the_present = True
     for clause in split_clauses(sentence):
         part = _asserted_part(clause)
-        if part is None:
+        if part is None or (_OPINION.search(part) and not is_decided):
             is_in_the_present = False
         elif is_in_the_present or _PRESENT.search(clause):
             is_in_the_present = True

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from teamlore.model.gap import RANKS, Gap, key_for
 from teamlore.model.messages import Message
-from teamlore.sources import pairing
+from teamlore.sources import pairing, tickets
 from teamlore.sources.claims import Memory
 from teamlore.sources.mentions import Mention
 from teamlore.sources.mentions.artifacts import ARTIFACT_KINDS
@@ -36,10 +36,29 @@ def gaps_for(
         if key in own_keys:
             continue
         # A file is worth reading even if a record mentions it.
-        if first.kind != "file" and pairing.is_known(memory.db, first.text):
+        if first.kind != "file" and _is_known(memory, first.text):
             continue
         gaps.append(_gap(key, same_mentions, ranker, statements))
     return sorted(gaps, key=lambda gap: RANKS.index(gap.rank))
+
+
+def discussed_keys(statements: Sequence[Statement], mentions: Sequence[Mention]) -> set[str]:
+    """Return the keys of what the source says something about, and does not only list."""
+    keys = set()
+    for mention in mentions:
+        statement = statements[mention.statement_number]
+        is_a_participant = mention.is_attendee or mention.text == statement.speaker
+        if statement.asserted and not is_a_participant:
+            keys.add(key_for(mention.text))
+    return keys
+
+
+def _is_known(memory: Memory, text: str) -> bool:
+    """Say whether a record has this name, or the "OPS-12" that this link leads to."""
+    ticket = tickets.named_by(text)
+    if ticket and not ticket.number.isdigit() and pairing.is_known(memory.db, ticket.number):
+        return True
+    return pairing.is_known(memory.db, text)
 
 
 def _gap(key: str, mentions: list[Mention], ranker: Ranker, statements: Sequence[Statement]) -> Gap:

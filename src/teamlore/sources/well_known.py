@@ -33,7 +33,7 @@ however item items last legal let management marketing meanwhile meeting mr mrs 
 note notes now oh okay once open operations ops per plus present product prof project question
 regards reminder right sales security since someone sorry steps still subject summary support sure
 team thank thanks today tomorrow topic until update well yeah yes yesterday both either every new
-old
+old congrats congratulations wow yay
 """
 _VERBS = """
 add ask call check contact email find fix get give invite let loop meet met open ping read saw see

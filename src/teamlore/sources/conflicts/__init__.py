@@ -3,11 +3,12 @@
 Each kind of conflict has a module here. They err towards no: the agent judges the rest.
 """
 
+from teamlore.sources.conflicts import subject
 from teamlore.sources.conflicts.changed_owner import compare_owners
 from teamlore.sources.conflicts.changed_value import compare_values
 from teamlore.sources.conflicts.negation import compare_negations
 from teamlore.sources.conflicts.reversal import compare_choices
-from teamlore.sources.conflicts.sentence import SAME, Sentence
+from teamlore.sources.conflicts.sentence import NEGATION, SAME, Sentence
 from teamlore.sources.keywords import keywords_in_order
 
 # A claim of this many words is restated by any statement that holds it word for word.
@@ -21,14 +22,21 @@ def between(claim: Sentence, statement: Sentence, context: frozenset[str]) -> st
     """
     if _repeats(claim, statement):
         return SAME
-    if _is_about_a_sibling(claim, statement):
+    if _is_about_a_sibling(claim, statement) or not subject.is_shared(claim, statement):
         return None
+    by_value = compare_values(claim, statement, context)
+    if by_value == SAME and _only_one_denies(claim, statement):
+        return None  # As in "we no longer need two reviews".
     return (
-        compare_values(claim, statement, context)
+        by_value
         or compare_owners(claim, statement, context)
         or compare_choices(claim, statement)
         or compare_negations(claim, statement)
     )
+
+
+def _only_one_denies(claim: Sentence, statement: Sentence) -> bool:
+    return bool(NEGATION.search(claim.text)) != bool(NEGATION.search(statement.text))
 
 
 def _repeats(claim: Sentence, statement: Sentence) -> bool:

@@ -9,6 +9,10 @@ from teamlore.sources.statements import split_clauses
 # A clause is about the same thing if it has this many of the claim's keywords, and this share.
 _LEAST_SHARED_KEYWORDS = 2
 _LEAST_SHARE = 0.6
+# At least this share of the clause's own keywords must be in the claim.
+_LEAST_OWN_SHARE = 0.4
+# The "not" in "members who do not vote" picks out some members, and denies nothing.
+_RELATIVE_CLAUSE = re.compile(r"(?i)(?<=\w) (?:who|which|whose|where|because|when)\b.*")
 # "Nobody deploys until it is reviewed" says "deploys are reviewed".
 _QUALIFIER = re.compile(r"(?i)\b(?:unless|until|except|only)\b")
 _WITHOUT = re.compile(r"(?i)\bwithout\b")
@@ -37,11 +41,13 @@ def _clause_like(main_clause: str, statement: Sentence) -> str | None:
     wanted = keywords(main_clause)
     needed = max(_LEAST_SHARED_KEYWORDS, _LEAST_SHARE * len(wanted))
     for clause in _clauses(statement):
-        if len(wanted & keywords(clause)) >= needed:
+        own = keywords(clause)
+        if len(wanted & own) >= max(needed, _LEAST_OWN_SHARE * len(own)):
             return clause
     return None
 
 
 def _is_negative(clause: str) -> bool:
     """Say whether the clause denies. In "never without a review", two negatives cancel."""
+    clause = _RELATIVE_CLAUSE.sub("", clause)
     return bool(NEGATION.search(clause)) != bool(_WITHOUT.search(clause))

@@ -1,10 +1,11 @@
 """What a source names: artifacts that could be read, and entities such as people and projects."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from teamlore.sources import well_known
+from teamlore.sources import tickets, well_known
 from teamlore.sources.document import Document
 from teamlore.sources.mentions.artifacts import ARTIFACT_KINDS, take_artifacts
 from teamlore.sources.mentions.entities import entities_in
@@ -14,21 +15,68 @@ from teamlore.sources.statements import Statement, clean
 _LOWER_CASE_WORD = re.compile(r"(?<![\w/.@-])[a-z]{3,}\b(?![/@-]|\.\w)")
 
 
+# The links and images of signatures, invitations and newsletters.
+_BOILERPLATE = re.compile(
+    r"(?i)unsubscribe|zoom\.us/|meet\.google\.|teams\.microsoft\.|calendar\.google\.|/privacy"
+    r"|giphy\.|linkedin\.com|\.gif\b|\bimage\d+\.|utm_"
+)
+
+
 class Mention(NamedTuple):
+    """`is_attendee` marks a person whom the source lists as present or absent."""
+
     kind: str
     text: str
     statement_number: int
+    is_attendee: bool = False
 
 
 def mentions_in(document: Document, statements: Sequence[Statement]) -> list[Mention]:
-    """Return a mention for each time that something is named."""
+    """Return a mention for each time that the content names something."""
     mentions = list(_in_sentences(statements))
     mentions += _speakers(document, statements)
     if statements:
         last_number = len(statements) - 1
         for file_name in document.attachments:
             mentions.append(Mention("file", clean(file_name), last_number))
-    return _with_full_names(mentions)
+    mentions = [mention for mention in mentions if not _is_boilerplate(mention)]
+    mentions = _with_one_name_for_a_ticket(_with_full_names(mentions))
+    return _without_attendance(mentions, statements)
+
+
+def _is_boilerplate(mention: Mention) -> bool:
+    return mention.kind in ("link", "file") and bool(_BOILERPLATE.search(mention.text))
+
+
+def _without_attendance(mentions: list[Mention], statements: Sequence[Statement]) -> list[Mention]:
+    """Leave out the attendance list, and mark its people where the content names them."""
+    attendees = set()
+    in_content = []
+    for mention in mentions:
+        if statements[mention.statement_number].role == "attendance":
+            attendees.add(mention.text)
+        else:
+            in_content.append(mention)
+    return [mention._replace(is_attendee=mention.text in attendees) for mention in in_content]
+
+
+def _with_one_name_for_a_ticket(mentions: list[Mention]) -> list[Mention]:
+    """Replace "#431" with the link to it, if the same source has one."""
+    links = tickets.Names()
+    links_by_statement: dict[int, tickets.Names] = defaultdict(tickets.Names)
+    for mention in mentions:
+        if mention.kind == "link":
+            links.add(mention.text)
+            links_by_statement[mention.statement_number].add(mention.text)
+    renamed = []
+    for mention in mentions:
+        # Two projects may use one number. The link in the same sentence tells which is meant.
+        beside = links_by_statement[mention.statement_number]
+        same = links.same_as(mention.text) or beside.same_as(mention.text)
+        if same:
+            mention = Mention("link", same[0], mention.statement_number)
+        renamed.append(mention)
+    return renamed
 
 
 def _in_sentences(statements: Sequence[Statement]) -> Iterator[Mention]:
@@ -37,7 +85,13 @@ def _in_sentences(statements: Sequence[Statement]) -> Iterator[Mention]:
         lower_case_words.update(_LOWER_CASE_WORD.findall(statement.text))
     for number, statement in enumerate(statements):
         artifacts, rest = take_artifacts(statement.text)
-        for kind, text in artifacts + entities_in(rest, lower_case_words):
+        names = artifacts
+        if statement.role == "boilerplate":
+            names = [name for name in artifacts if tickets.named_by(name.text)]
+        elif statement.role != "title":
+            # A title's capitals tell little, and what it names is in the thing that it leads to.
+            names = artifacts + entities_in(rest, lower_case_words)
+        for kind, text in names:
             yield Mention(kind, text, number)
 
 
@@ -49,6 +103,8 @@ def _speakers(document: Document, statements: Sequence[Statement]) -> Iterator[M
     people = [clean(name) for name in document.people]
     for name in people + list(first_statement_of):
         if name not in first_statement_of:
+            continue
+        if statements[first_statement_of[name]].role != "content" and name not in document.people:
             continue
         if name in document.people or _is_a_full_name(name):
             yield Mention("person", name, first_statement_of[name])

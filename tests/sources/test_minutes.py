@@ -1,0 +1,171 @@
+"""What `read` makes of a team's minutes, against documents that have many subjects."""
+
+import pytest
+
+from teamlore.sources import read
+from teamlore.system.project import Project
+
+FILLER = "".join(f"The {word} shelf is dusted by the porter.\n\n" for word in ("red", "tall") * 60)
+HANDBOOK = f"""
+The club meets in the library. Guests sign the visitors' book. Lockers are emptied in spring.
+Coats hang beside the entrance. Bicycles stand behind the hall. Keys return to the warden.
+
+{FILLER}
+For Ember.js < 3.4.0:
+
+* Packing boxes.
+* The committee must have at least four elected members.
+* Volunteers need two references before a first shift.
+
+This release will not be announced publicly.
+
+## Garden fund
+
+**Target:** 3,000 USD
+"""
+LINK = "https://example.org/acme/api/issues/431"
+
+
+@pytest.fixture(autouse=True)
+def memory(repo):
+    repo.record("handbook", "Handbook", HANDBOOK)
+    repo.record("timeout", "Export timeout", "Exports time out after 30 seconds.")
+
+
+def read_text(repo, text, name="minutes.md"):
+    return read.read(Project(str(repo.root)), name, text.encode())
+
+
+def ranks(reading):
+    return {gap.text: gap.rank for gap in reading.artifacts + reading.entities}
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Ember.js 5.1.0 is out!",
+        "We announced the release publicly on Monday.",
+        "Nobody saw why packing boxes matters.",
+        "## Agenda\n\n* Exports time out after 90 seconds",
+        f"* Exports time out after 90 seconds [#431]({LINK})",
+        f"* [Exports time out after 90 seconds]({LINK})",
+        'The old wiki says "exports time out after 90 seconds".',
+        "Exports should time out after 90 seconds.",
+        "Omar thinks that exports time out after 90 seconds.",
+    ],
+)
+def test_another_subject_or_what_is_not_asserted_is_no_drift(repo, text):
+    assert read_text(repo, text).drift == []
+
+
+@pytest.mark.parametrize(
+    "text, claimed",
+    [
+        ("The committee needs a minimum of six elected members.", "four elected"),
+        ("The target for the garden fund is now 4,500 USD.", "Garden fund: Target"),
+        ("We agreed that exports should time out after 90 seconds.", "30 seconds"),
+        (f"Exports time out after 90 seconds, see [#431]({LINK})", "30 seconds"),
+        ("## Agenda\n\n* Exports time out after 90 seconds.", "30 seconds"),
+    ],
+)
+def test_an_asserted_conflict_is_drift_wherever_its_claim_stands(repo, text, claimed):
+    (drift,) = read_text(repo, text).drift
+    assert claimed in drift.claim
+
+
+def test_one_document_can_drift_in_two_subjects(repo):
+    text = "The committee must have six elected members.\n\nThe garden fund's target is $4,500."
+    assert [pair.record for pair in read_text(repo, text).drift] == ["handbook", "handbook"]
+
+
+@pytest.mark.parametrize(
+    "text, claimed",
+    [
+        ("Exports would time out after 90 seconds.", "30 seconds"),
+        ("Volunteers no longer need two references.", "two references"),
+    ],
+)
+def test_what_may_conflict_is_a_pair_to_compare(repo, text, claimed):
+    assert claimed in read_text(repo, text).compare[0].claim
+
+
+def test_a_template_s_line_gives_way_to_news(repo):
+    template = "Guests must now sign the visitors' ledger."
+    news = "Some muddy bicycles are blocking the hall."
+    text = f"{template}\n\n{news}"
+    firsts = [read_text(repo, text, "a.md").compare[0].quote]
+    read_text(repo, template, "b.md")
+    firsts += [read_text(repo, text, name).compare[0].quote for name in ("a.md", "c.md")]
+    assert firsts == [template, template, news]
+
+
+def test_attendance_interface_words_and_boilerplate_are_no_gaps(repo):
+    text = (
+        "Apologies: Wanda Okoro, Piet du Toit\n\n"
+        "* **Recording**: <https://video.example.org/v/1>\n\n"
+        "## Present\n\n* Omar Lindqvist @OmarL (voting member)\n* Zoë Marsh (Guest)\n\n"
+        "## Notes\n\nWe decided that Omar keeps the room, at https://zoom.us/j/1.\n\n"
+        "Click `Save To Planner` to subscribe."
+    )
+    reading = read_text(repo, text)
+    assert list(ranks(reading)) == ["Omar Lindqvist"]
+    assert ranks(reading)["Omar Lindqvist"] != "critical"
+
+
+@pytest.mark.parametrize(
+    "ticket, link",
+    [("#431", LINK), ("acme/api#431", LINK), ("OPS-7", "https://example.org/browse/OPS-7")],
+)
+def test_a_ticket_and_its_link_are_one_gap(repo, ticket, link):
+    assert list(ranks(read_text(repo, f"We read {ticket} today. It is at {link}."))) == [link]
+    assert read_text(repo, f"{ticket} is done.", "mail.md").queued == 0
+
+
+def test_one_number_in_two_projects_is_two_gaps(repo):
+    other = LINK.replace("api", "web")
+    assert set(ranks(read_text(repo, f"See [#431]({LINK}).\n\nSee {other}."))) == {LINK, other}
+
+
+def test_a_muted_ticket_stays_muted_as_a_link(repo):
+    read_text(repo, "We read #431 today.")
+    repo.run("gaps", "mute", "#431")
+    (gap,) = read_text(repo, f"It is at {LINK}.", "mail.md").artifacts
+    assert gap.status == "muted"
+
+
+def test_a_source_has_at_most_three_critical_gaps_and_decisions_come_first(repo):
+    read_text(repo, "OPS-1 and OPS-2 are slow.", "mail.md")
+    text = "OPS-1 and OPS-2 are stuck.\n\nWe decided on OPS-3, OPS-4, OPS-5 and OPS-6."
+    for _ in range(2):
+        critical = [
+            name for name, rank in ranks(read_text(repo, text)).items() if rank == "critical"
+        ]
+        assert critical == ["OPS-3", "OPS-4", "OPS-5"]
+
+
+def test_what_is_only_listed_or_repeated_again_is_not_critical(repo):
+    standing = "Remember to fill in OPS-9."
+    read_text(repo, f"* Slow exports [#431]({LINK})\n\n{standing}")
+    second = read_text(repo, f"* Exports are slow [#431]({LINK})\n\n{standing}", "later.md")
+    assert ranks(second) == {LINK: "routine", "OPS-9": "routine"}
+
+
+def test_statements_are_what_lasts_and_memory_lacks(repo):
+    durable = {
+        "We agreed to print invoices on recycled paper.": "decision",
+        "Every migration must have a rollback script.": "rule",
+        "Omar owns the payroll importer.": "owner",
+        "The warehouse audit starts on 3 March.": "date",
+    }
+    passing = [
+        "We decided that exports time out after 60 seconds.",
+        "The committee must have at least four elected members.",
+        "Must every invoice carry a stamp?",
+        "We agreed to keep the printer item on the agenda.",
+        "Lunch in the canteen was good.",
+    ]
+    text = "\n\n".join([*passing, *durable])
+    statements = repo.json("read", typed=text)["statements"]
+    assert {found["quote"]: found["kind"] for found in statements} == durable
+    assert len({found["key"] for found in statements}) == len(durable)
+    assert '"Omar owns the payroll importer."  owner' in repo.run("read", typed=text).stdout
