@@ -68,22 +68,23 @@ def best_candidates(memory: Memory, statements: Sequence[Statement]) -> list[Can
     for candidate in candidates:
         subject = _subject_of(candidate.claim)
         earlier = earlier_by_quote[candidate.quote]
-        if subject in best or (len(earlier) >= _MOST_PAIRS_OF_A_QUOTE and not candidate.conflict):
+        if subject in best or _adds_nothing(candidate, earlier):
             continue
-        best[subject] = _after(earlier, candidate)
+        if not candidate.claim.sentence.topic:
+            score = candidate.score * _REPEATED_QUOTE_FACTOR ** len(earlier)
+            candidate = candidate._replace(score=score)
+        best[subject] = candidate
         earlier.append(candidate)
     return sorted(best.values(), key=_priority, reverse=True)
 
 
-def _after(earlier: list[Candidate], candidate: Candidate) -> Candidate:
-    """Return the candidate as it counts after better ones with the same quote."""
-    if candidate.claim.sentence.topic:
-        return candidate
-    score = candidate.score * _REPEATED_QUOTE_FACTOR ** len(earlier)
+def _adds_nothing(candidate: Candidate, earlier: list[Candidate]) -> bool:
+    """Say whether the better candidates with the same quote are enough."""
+    record_id = candidate.claim.record.id
     # A document may say one thing in several sentences, which is still one drift.
-    if any(other.claim.record.id == candidate.claim.record.id for other in earlier):
-        return candidate._replace(score=score, conflict=None)
-    return candidate._replace(score=score)
+    if any(other.conflict and other.claim.record.id == record_id for other in earlier):
+        return True
+    return len(earlier) >= _MOST_PAIRS_OF_A_QUOTE and not candidate.conflict
 
 
 def _subject_of(claim: Claim) -> tuple[str, str]:

@@ -16,7 +16,8 @@ _SETS_A_RULE = re.compile(
     r"|voted|(?:is|are|will) now|now (?:needs?|has|have)|raised|lowered|reduced|extended)\b"
 )
 _NO_CHANGE = re.compile(
-    r"(?i)\b(?:still|remains?|unchanged|as (?:usual|always|before|planned)|no change|stays?|same)\b"
+    r"(?i)\b(?:still|remains?|unchanged|as (?:usual|always|before|planned)|no change|stays?"
+    r"|same as|(?:is|are) the same)\b"
 )
 # These raise or lower a candidate's score, by how likely it is to hide a conflict.
 _COMPARABLE_BONUS = 0.25
