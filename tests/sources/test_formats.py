@@ -225,3 +225,18 @@ def test_a_source_over_the_limit_is_refused(repo):
     error = repo.error("read", "a.txt")
     assert error["message"] == "a.txt is over the limit of 20 MiB."
     assert error["hint"]
+
+
+def test_a_sweep_names_what_it_passes_over(repo):
+    for name in ("a.msg", "b.pdf", "c.png"):
+        repo.write(f"inbox/{name}", "Hello")
+    repo.json("gaps", "watch", "inbox")
+    notices = repo.run("gaps", "sweep").stderr
+    assert "reads no Outlook: inbox/a.msg" in notices
+    assert "reads no PDF: inbox/b.pdf" in notices
+    assert "1, such as inbox/c.png" in notices
+
+
+def test_converted_text_may_be_piped_under_its_files_name(repo):
+    reading = read.read(Project(str(repo.root)), "plan.pdf", CHANGE.encode())
+    assert [gap.text for gap in reading.artifacts] == ["OPS-12"]

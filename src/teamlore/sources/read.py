@@ -132,7 +132,7 @@ def read(
 
 
 def _parse(name: str | None, data: bytes, path: str) -> _Source:
-    document = formats.parsed(path or name or Message("The input"), data)
+    document = formats.parsed(path or name or Message("The input"), data, is_piped=not path)
     statements = statements_in(document)
     if name and not path and not statements:
         raise TeamloreError(

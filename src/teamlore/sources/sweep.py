@@ -12,6 +12,7 @@ from teamlore.model import dates, limits, names
 from teamlore.model.errors import TeamloreError
 from teamlore.model.messages import Message
 from teamlore.sources import formats, gap_files, read, watchlist
+from teamlore.sources.formats import unread
 from teamlore.sources.read import Reading
 from teamlore.sources.watchlist import Watched
 from teamlore.store import apply
@@ -25,6 +26,7 @@ _ONLY_CHANGED_LINES = ("--format=", "-U0", "--no-color", "--no-ext-diff", "--no-
 # Most JSON is no Slack export, whose files are named by their day.
 _SLACK_FILE_NAME = re.compile(r"(?i)\d{4}-\d\d-\d\d|slack")
 _DIGEST_CHARACTERS = 16
+_MOST_NAMED = 5
 
 
 @dataclass(frozen=True)
@@ -203,18 +205,40 @@ def _documents_in(project: Project, top: str, result: Sweep) -> Iterator[str]:
         result.failed.append(Failure(error.filename, f"{error.strerror}."))
 
     memory_shelves = shelves(project)
+    passed_over = []
     for folder, subfolders, file_names in os.walk(top, onerror=note_failure):
         subfolders[:] = sorted(filter(_is_worth_entering, subfolders))
         for name in sorted(file_names):
             location = os.path.join(folder, name)
-            if name.lower().endswith(".pdf"):
-                path = _display_name(project, location)
-                project.notify(Message("Not swept, since teamlore reads no PDF: {path}", path=path))
-            if not _names_a_document(name):
+            if name.startswith((".", "~")) or holder(
+                memory_shelves, project.relative(location) or ""
+            ):
                 continue
-            is_regular_file = os.path.isfile(location) and not os.path.islink(location)
-            if is_regular_file and not holder(memory_shelves, project.relative(location) or ""):
+            if not _names_a_document(name):
+                passed_over.append(_display_name(project, location))
+            elif os.path.isfile(location) and not os.path.islink(location):
                 yield location
+    _mention_unread(project, passed_over)
+
+
+def _mention_unread(project: Project, paths: list[str]) -> None:
+    """Name each document in a format that is not read. Other files, such as code, are counted."""
+    others = []
+    for path in paths:
+        if format_name := unread.by_ending(os.path.splitext(path)[1].lower()):
+            notice = Message(
+                "Not swept, since teamlore reads no {format}: {path}", format=format_name, path=path
+            )
+            project.notify(notice)
+        else:
+            others.append(path)
+    if others:
+        notice = Message(
+            "Files not swept, since they have no document's ending: {count}, such as {paths}",
+            count=len(others),
+            paths=", ".join(others[:_MOST_NAMED]),
+        )
+        project.notify(notice)
 
 
 def _is_worth_entering(folder_name: str) -> bool:
@@ -222,8 +246,6 @@ def _is_worth_entering(folder_name: str) -> bool:
 
 
 def _names_a_document(file_name: str) -> bool:
-    if file_name.startswith((".", "~")):
-        return False
     if file_name.endswith(".json"):
         return bool(_SLACK_FILE_NAME.search(file_name))
     return file_name.lower().endswith(formats.ENDINGS)

@@ -36,10 +36,14 @@ ENDINGS = (
 _START_CHARACTERS = 2000
 
 
-def parsed(name: str, data: bytes) -> Document:
+def parsed(name: str, data: bytes, is_piped: bool = False) -> Document:
     """Return the document in these bytes. Their start and the name's ending tell the format."""
     if len(data) > limits.SOURCE_BYTES:
         raise refusals.too_large(name, "20 MiB")
+    # Piped text may have been converted from the file whose name it has.
+    format_name = unread.by_ending(_ending_of(name))
+    if format_name and not is_piped:
+        raise refusals.unread_format(name, format_name)
     try:
         return _parse(name, data)
     except TeamloreError:
@@ -50,7 +54,7 @@ def parsed(name: str, data: bytes) -> Document:
 
 def _parse(name: str, data: bytes) -> Document:
     ending = _ending_of(name)
-    if format_name := unread.by_ending(ending) or unread.by_bytes(data):
+    if format_name := unread.by_bytes(data):
         raise refusals.unread_format(name, format_name)
     if word.is_an_archive(data):
         return word.parse(name, data)
