@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from teamlore.cli import render
 from teamlore.cli.styles import joined, styled
 from teamlore.cli.words import _, counted, translated
+from teamlore.index import unread
 from teamlore.layouts import capabilities
 from teamlore.model.secrets import redacted
 from teamlore.model.shelf import PERSONAL
@@ -43,6 +44,8 @@ def _shelf(project: Project, shelf: Listed) -> Iterator[str]:
         return
     yield _heading(shelf.name, _place(project, shelf), styled(_facts(shelf), "faint"))
     yield _detail(_contents(shelf), "plain")
+    if paths := [file.path for file in shelf.other_files if file.role == unread.ROLE]:
+        yield _detail(_("Not read: {paths}", paths=unread.named(paths)))
     for command in shelf.to_push:
         yield _detail(_("To push: {command}", command=command), "warning")
 

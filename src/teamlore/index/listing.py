@@ -4,6 +4,8 @@ import hashlib
 import importlib.util
 import os
 
+from teamlore.index import unread
+from teamlore.layouts import capabilities
 from teamlore.layouts.rules import survey
 from teamlore.layouts.shelves import has_json_halves, holder, not_yet_created, places, shelves
 from teamlore.meaning import lexicon
@@ -21,6 +23,7 @@ CLOSED = "closed"
 BAD_NAME = "bad-name"
 OTHER_ENDING = "other-ending"
 LOG = "log"
+UNREAD = unread.ROLE
 
 # How often to scan again while another process is changing the records.
 _ATTEMPTS = 5
@@ -53,6 +56,11 @@ class Listing:
     @property
     def has_fresh_rule_file(self) -> bool:
         return "" in self.rule_files.watched.values()
+
+    @property
+    def file_count(self) -> int:
+        """How many files count towards the limit."""
+        return sum(stamp != UNREAD for stamp in self.stamps.values())
 
     def holder(self, path: str) -> Shelf | None:
         return self.rule_shelf_by_path.get(path) or holder(self.shelves, path)
@@ -139,7 +147,7 @@ def take(project: Project) -> Listing:
             break
     listing = Listing(scan, merged=_merged_commit(project), model=_usable_model())
     mounted_files = sum(mount.files for mount in listing.mounts)
-    refuse_too_many(len(listing.stamps) + mounted_files)
+    refuse_too_many(listing.file_count + mounted_files)
     return listing
 
 
@@ -209,7 +217,7 @@ def _scan_folder(
     """Add one folder's files to `stamps`. Return each subfolder's location and relative path."""
     prefix = f"{folder}/" if folder else ""
     reads_json = has_json_halves(shelf)
-    endings = shelf.only or _record_endings(reads_json)
+    endings = shelf.only or _record_endings(shelf)
     subfolders = []
     with os.scandir(location) as entries:
         for entry in entries:
@@ -225,18 +233,31 @@ def _scan_folder(
                 subfolders.append((entry.path, prefix + name))
                 continue
             stamp = _stamp(entry, endings)
+            if stamp is None and unread.is_worth_naming(shelf, name):
+                stamp = UNREAD
             if stamp is None:
                 continue
+            if not name.endswith(".md") and _has_a_namesake(entry, capabilities.of(shelf).endings):
+                stamp = UNREAD
             if reads_json and name.startswith("cost-log"):
                 stamp = LOG
             stamps[prefix + name] = stamp
     return subfolders
 
 
-def _record_endings(reads_json: bool) -> tuple[str, ...]:
-    if reads_json:
-        return (".md", ".json")
-    return (".md",)
+def _record_endings(shelf: Shelf) -> tuple[str, ...]:
+    endings = capabilities.of(shelf).endings
+    if has_json_halves(shelf):
+        return (*endings, ".json")
+    return endings
+
+
+def _has_a_namesake(entry: os.DirEntry[str], endings: tuple[str, ...]) -> bool:
+    """Say whether a file with an earlier one of the endings has the id that this one would get."""
+    stem, ending = os.path.splitext(entry.path)
+    if ending not in endings:
+        return False
+    return any(os.path.lexists(stem + earlier) for earlier in endings[: endings.index(ending)])
 
 
 def _escaped(name: str) -> str:

@@ -162,8 +162,8 @@ def _content(db: sqlite3.Connection, record: IndexedRecord, column: str) -> str:
 
 
 def paths(db: sqlite3.Connection) -> list[str]:
-    """Return the path of every file on the shelves but rule files, also if it holds no record."""
-    sql = "SELECT path FROM files WHERE NOT has_rules ORDER BY path"
+    """Return the path of every file on the shelves but rule files and those of other formats."""
+    sql = "SELECT path FROM files WHERE NOT has_rules AND role IS NOT 'unread' ORDER BY path"
     return [path for (path,) in db.execute(sql)]
 
 

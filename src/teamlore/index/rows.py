@@ -59,8 +59,8 @@ def load(project: Project, db: sqlite3.Connection, path: str, files: Listing, st
     if shelf is None:
         _replace_file(db, path, stamp, "", Reading(role="skipped"))
         return
-    if files.stamps[path] == listing.LOG:
-        _replace_file(db, path, stamp, "", Reading(role="log"))
+    if files.stamps[path] in (listing.LOG, listing.UNREAD):
+        _replace_file(db, path, stamp, "", Reading(role=files.stamps[path]))
         return
 
     file_hash = ""

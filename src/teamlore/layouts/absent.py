@@ -4,7 +4,7 @@ import os
 import posixpath
 from typing import NamedTuple
 
-from teamlore.layouts import shelves
+from teamlore.layouts import capabilities, shelves
 from teamlore.model.messages import Message
 from teamlore.model.shelf import OWN, Shelf
 from teamlore.system import sparse
@@ -42,7 +42,7 @@ def _would_be_read(shelf: Shelf, path: str) -> bool:
         return False
     if path.endswith(".json"):
         return shelves.has_json_halves(shelf)
-    return path.lower().endswith(".md")
+    return path.lower().endswith(capabilities.of(shelf).endings)
 
 
 def paths(project: Project) -> list[str]:

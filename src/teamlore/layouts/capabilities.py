@@ -10,6 +10,7 @@ class Capabilities:
     `usual_name` is what a new shelf of this layout is called.
     `is_writable` says that teamlore may change its files.
     `is_one_file` says that a shelf is a single file, and not a folder.
+    `endings` are those of the files that are read, apart from JSON halves.
     `most_bytes` is the size of the largest file that is read.
     `has_json_halves` says that a record may be half in a Markdown file and half in a JSON file.
     `has_pages` says that Serena's tools can address its files by name.
@@ -24,6 +25,7 @@ class Capabilities:
         *,
         is_writable: bool = False,
         is_one_file: bool = False,
+        endings: tuple[str, ...] = (".md",),
         most_bytes: int = limits.RECORD_BYTES,
         has_json_halves: bool = False,
         has_pages: bool = False,
@@ -34,6 +36,7 @@ class Capabilities:
         self.usual_name = usual_name
         self.is_writable = is_writable
         self.is_one_file = is_one_file
+        self.endings = endings
         self.most_bytes = most_bytes
         self.has_json_halves = has_json_halves
         self.has_pages = has_pages
@@ -52,7 +55,7 @@ BY_LAYOUT = {
     "mk-memory": Capabilities(
         "mk", is_writable=True, has_json_halves=True, has_cost_log=True, ages_every_type=True
     ),
-    "adr": Capabilities("adr"),
+    "adr": Capabilities("adr", endings=(".md", ".adoc", ".asciidoc", ".rst")),
     "auto-memory": Capabilities("auto"),
     "cline": Capabilities("cline"),
     "mcp-graph": Capabilities("graph", is_one_file=True, most_bytes=limits.GRAPH_BYTES),

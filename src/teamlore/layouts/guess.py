@@ -15,8 +15,8 @@ _CLINE_FILES = (
     "techContext.md",
     "productContext.md",
 )
-# The start of `0001-use-celery.md` or `ADR-1-use-celery.md`.
-_ADR_NUMBER = re.compile(r"(?i)(?:adr-?\d+|0\d{2,4})-")
+# The start of `0001-use-celery.md`, `ADR-1-use-celery.md` or `PROJ-ADR-1-use-celery.md`.
+_ADR_NUMBER = re.compile(r"(?i)(?:(?:[a-z]+-)?adr-?\d+|0\d{2,4})-")
 # How much of a bundle's index is searched for the format's version key.
 _FRONT_MATTER_BYTES = 1000
 
@@ -65,7 +65,7 @@ def _has_several(names: list[str], signs: Sequence[str]) -> bool:
 
 
 def _is_mostly_numbered(names: list[str]) -> bool:
-    pages = [name for name in names if name.endswith(".md")]
+    pages = [name for name in names if name.endswith(capabilities.of_layout("adr").endings)]
     numbered = [name for name in pages if _ADR_NUMBER.match(name)]
     return len(numbered) * 2 > len(pages)
 

@@ -116,9 +116,9 @@ def read(folder: str, commit: str, path: str) -> bytes:
 
 
 def check_out(folder: str, commit: str, place: str) -> None:
-    """Check out one folder or file of a commit. The place `.` means its Markdown and JSON."""
+    """Check out one folder or file of a commit. The place `.` means its documents and JSON."""
     if place == ".":
-        patterns = "*.md\n*.json\n"
+        patterns = "*.md\n*.adoc\n*.asciidoc\n*.rst\n*.json\n"
     else:
         escaped = _PATTERN_CHARACTER.sub(r"\\\g<0>", place)
         patterns = f"/{escaped}\n"

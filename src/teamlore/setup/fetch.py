@@ -19,7 +19,7 @@ from teamlore.system import default_branch
 from teamlore.system.project import Project
 from teamlore.system.settings import COMMITTED, read_file
 
-_RECORD_ENDINGS = (".md", ".json", ".jsonl")
+_RECORD_ENDINGS = (".md", ".adoc", ".asciidoc", ".rst", ".json", ".jsonl")
 
 
 class _Place(NamedTuple):

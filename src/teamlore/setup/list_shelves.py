@@ -22,8 +22,8 @@ from teamlore.system.project import Project
 class OtherFile:
     """A file on a shelf that holds no record.
 
-    `role` is `index`, `template`, `stub`, `queue`, `log`, `skipped`, `unreadable`, or "twin" for
-    the JSON half of a Markdown file.
+    `role` is `index`, `template`, `stub`, `queue`, `log`, `skipped`, `unreadable`, `unread` for a
+    format that the shelf does not read, or "twin" for the JSON half of a Markdown file.
     """
 
     path: str

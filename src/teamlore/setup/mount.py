@@ -253,7 +253,7 @@ class _FileLimit:
         for shelf in shelves.shelves(project):
             if isinstance(shelf, Mount):
                 self._count_by_mount[shelf.name] = shelf.files
-        self._own_count = len(listing.take(project).stamps)
+        self._own_count = listing.take(project).file_count
         self._lock = threading.Lock()
 
     def admit(self, name: str, count: int) -> None:

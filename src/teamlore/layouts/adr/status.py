@@ -1,0 +1,149 @@
+"""Works out from an ADR's statements whether it is in force."""
+
+import re
+from typing import NamedTuple
+
+from teamlore.layouts.adr import words
+from teamlore.layouts.adr.header import Header
+
+# Of several statuses, the one that comes latest in a record's life counts.
+_LATEST_FIRST = ("deprecated", "stable", "draft")
+_SENTENCE_END = re.compile(r"(?<=[^\d\s])[.;] +|(?<=\d)[.;] +(?=[A-Za-z])| *(?:→|->) *")
+# What parts the two statuses in `Accepted (2026-03-25), superseded by ADR-2`.
+_DATE_OR_SIGNS = re.compile(r"(?i)(?:[\W\d]|\b(?:on|in)\b)*")
+# A status word that goes on like this is no adjective, as it is in `Rejected options are below`.
+_AFTER_A_STATUS = re.compile(
+    r"(?i)[\W\d]*$|[ :,(–—-]*\d{4}| *[(–—]| - |[ ,-]+(?:by|because|due to|see|in favou?r)\b"
+    r"| (?:on|in|as of|since) (?:\w+,? ){0,2}(?:19|20)\d\d\b"
+)
+_NOBODY = re.compile(r"(?i)\W*(?:$|n/?a\b|no(?:ne|thing|t)?\b|nil\b|null\b|tbd\b|ADR-?[XN]+\b)")
+_IN_PART = re.compile(
+    r"(?i)\b(?:part(?:ly|ial|ially)|in[ -]parts?)\b(?! because| due)|\bexcept\b"
+    r"|\bonly *(?:$|[).,;]|for\b|in\b)"
+    r"|\b(?:rest|remainder|otherwise|everything else)\b.{0,40}?"
+    r"\b(?:remains?|stands?|holds?|appl(?:y|ies)|in force|valid|unchanged)\b"
+)
+# On a record that is also called accepted, these say what the successor is limited to.
+_LIMITED = re.compile(
+    r"(?i)\b(?:for(?! details| more)|regarding|concerning|respect|insofar|sections?|aspects?)\b|§"
+)
+_CHOICE_SEPARATOR = re.compile(r"[|/,]| or ")
+_FEWEST_CHOICES = 3
+
+
+class Clause(NamedTuple):
+    """A sentence of a statement. `is_partial` says that it speaks of only a part of a record."""
+
+    text: str
+    line: int
+    is_partial: bool
+
+
+def of(header: Header) -> str:
+    """Return `stable`, `draft` or `deprecated`. A record that states nothing is in force."""
+    declared = set()
+    for position, clause in enumerate(clauses(header)):
+        is_first = position == 0 and bool(header.status)
+        declared.add(declared_by(clause, is_first))
+        if words.without_lead_in(clause.text).lower().startswith("reinstated"):
+            declared.discard("deprecated")
+    for status in _LATEST_FIRST:
+        if status in declared:
+            return status
+    return "draft" if is_undecided(header) else "stable"
+
+
+def is_undecided(header: Header) -> bool:
+    """Say whether the status is still a template's choice or blank."""
+    if not header.status:
+        return False
+    first = header.status[0].text
+    return not _chosen(first) or words.plain(first).lower() == "status"
+
+
+def declared_by(clause: Clause, is_first: bool = False) -> str | None:
+    """Return the status that a clause gives the record. The first one needs only start with it."""
+    text = words.without_lead_in(clause.text)
+    word = words.STATUS.match(text)
+    if not word:
+        return None
+    if not is_first and not _AFTER_A_STATUS.match(text, word.end()):
+        return None
+    # A field that was left empty, such as `Superseded by: N/A`.
+    field = re.match(r"(?i)[ -](?:by|on)\b|:", text[word.end() :])
+    if field and not is_first and _NOBODY.fullmatch(_first_word(text[word.end() + field.end() :])):
+        return None
+    # It names who is asked to approve, whether or not they have.
+    if word.lastgroup == "stable" and text[word.end() :].lower().startswith(" by:"):
+        return None
+    if word.lastgroup == "deprecated" and clause.is_partial:
+        return "stable" if is_first else None
+    return word.lastgroup
+
+
+def _first_word(text: str) -> str:
+    return text.strip(": ").partition(" ")[0].rstrip(".,)]")
+
+
+def clauses(header: Header) -> list[Clause]:
+    """Return the sentences of the status and then of the remarks, without what was not chosen."""
+    found: list[Clause] = []
+    is_called_accepted = False
+    for statement in [*header.status, *header.remarks]:
+        sentences = _sentences(words.plain(_chosen(statement.text)))
+        for position, sentence in enumerate(sentences):
+            own_words = words.REFERENCE.sub(" ", sentence)
+            is_partial = bool(_IN_PART.search(own_words))
+            if is_called_accepted and _LIMITED.search(own_words):
+                is_partial = True
+            following = sentences[position + 1 : position + 2]
+            if following and re.match(r"(?i)the (?:rest|remainder)|everything else", following[0]):
+                is_partial = is_partial or bool(_IN_PART.search(following[0]))
+            found.append(Clause(sentence, statement.line, is_partial))
+            if len(found) == 1:
+                is_called_accepted = declared_by(found[0], is_first=True) == "stable"
+    return found
+
+
+def _sentences(text: str) -> list[str]:
+    """Split a statement after each sentence, and between two statuses. Links stay whole."""
+    masked = words.REFERENCE.sub(lambda reference: "0" * len(reference[0]), text)
+    sentences = []
+    start = 0
+    for end in _SENTENCE_END.finditer(masked):
+        sentences += _split_after_a_status(text[start : end.start()])
+        start = end.end()
+    sentences += _split_after_a_status(text[start:])
+    return [sentence for sentence in sentences if sentence]
+
+
+def _split_after_a_status(sentence: str) -> list[str]:
+    word = words.STATUS.match(sentence)
+    if not word or word.lastgroup == "deprecated":
+        return [sentence]
+    rest = words.without_lead_in(_DATE_OR_SIGNS.sub("", sentence[word.end() :], count=1))
+    second = words.STATUS.match(rest)
+    if second and second.lastgroup == "deprecated":
+        return [word[0], rest]
+    return [sentence]
+
+
+def _chosen(text: str) -> str:
+    """Return what is ticked in a checklist, or bold among choices. Other text is returned whole."""
+    boxes = list(words.CHECKBOX.finditer(text))
+    if boxes:
+        ends = [box.start() for box in boxes[1:]] + [len(text)]
+        ticked = [
+            text[box.end() : end].strip()
+            for box, end in zip(boxes, ends, strict=True)
+            if box.lastgroup is None
+        ]
+        return "; ".join(ticked)
+
+    choices = []
+    for part in _CHOICE_SEPARATOR.split(text):
+        if words.STATUS.fullmatch(words.plain(part).strip("[]{}()<>\"' ")):
+            choices.append(part)
+    if len(choices) < _FEWEST_CHOICES:
+        return text
+    return "; ".join(choice for choice in choices if "**" in choice)
