@@ -35,6 +35,7 @@ def targets(adr, relation):
         "Accepted. We tried polling. It was rejected because of its cost.",
         "Accepted\n\nDeprecated in Python 3.12, the old module had to go.",
         "Accepted\n\n| Queue | Status |\n|-|-|\n| Mail | Active |\n| Fax | Deprecated |",
+        "Accepted\n\nThe fax queue is gone.\n**Retired** by ADR-2.",
         "Proposed on 2026-01-05\n\nAccepted on 2026-02-01",
         "- [ ] Proposed\n- [x] Accepted\n- [ ] Superseded",
         "☐ Proposed ☑ Accepted ☐ Rejected",
@@ -137,6 +138,7 @@ def test_only_a_whole_record_is_replaced(line, replaced):
         ("2026-03-25-queues.md", ""),
         ("1-queues.md", "| Status | Date |\n|-|-|\n| Accepted | 2026-03-25 |"),
         ("1-queues.md", "| | |\n|-|-|\n| **Date** | March 25, 2026 |"),
+        ("1-queues.md", "## Status\n\n**Accepted** 2026-03-25"),
         ("1-queues.md", "## Date\n\n2026-03-25"),
     ],
 )

@@ -12,6 +12,8 @@ from teamlore.markdown.frontmatter import FrontMatter
 _LABEL_CHARACTERS = 1500
 # How much of each statement is read.
 _STATEMENT_CHARACTERS = 2000
+# Either end of a statement shows whether the next line continues it.
+_END_CHARACTERS = 60
 
 _COMMENT = re.compile(r"(?s)<!--.*?(?:-->|\Z)")
 _HEADING = re.compile(r" {0,3}(?P<hashes>#{1,6})(?![#\d])(?P<words>.*)")
@@ -71,8 +73,10 @@ def read(front: FrontMatter, markdown: str) -> Header:
         is_title = number == 1 and section.level == 1
         if _CONTENT.match(heading) and not is_title:
             is_header = False
-        statements = _statements(section.lines)
         label = _LABEL.match(heading)
+        statements = []
+        if is_header or label or _may_tell_of_a_replacement(section):
+            statements = _statements(section.lines)
         if label and label["name"].lower() == "date":
             date = date or heading[label.end() :] or " ".join(each.text for each in statements)
         elif label and (is_header or section.level <= 2 or not statuses):
@@ -96,6 +100,12 @@ def read(front: FrontMatter, markdown: str) -> Header:
     if not statuses:
         statuses = [each for each in late_statuses[:1] if each.line <= last_early_line]
     return Header(statuses, remarks, words.plain(date[:_STATEMENT_CHARACTERS]))
+
+
+def _may_tell_of_a_replacement(section: _Section) -> bool:
+    """Tell quickly, since most of a record is prose that need not be taken apart."""
+    text = " ".join(line.text for line in [section.heading, *section.lines]).lower()
+    return any(start in text for start in ("super", "replace", "obsoleted", "deprecated", "rever"))
 
 
 def _sections(markdown: str, body_start: int) -> list[_Section]:
@@ -137,7 +147,7 @@ def _statements(lines: list[Statement]) -> list[Statement]:
             continue
         if statements and _continues(statements[-1].text, text, follows_a_gap):
             earlier = statements[-1].text
-            if words.plain(earlier).lower() == "status":
+            if _is_a_bare_label(earlier):
                 earlier += ":"
             joined = f"{earlier} {_without_bullet(text)}"
             statements[-1] = Statement(joined[:_STATEMENT_CHARACTERS], statements[-1].line)
@@ -153,23 +163,28 @@ def _without_bullet(line: str) -> str:
     return line.lstrip("> \t")
 
 
+def _is_a_bare_label(text: str) -> bool:
+    return text.strip("-*_>: ").lower() == "status"
+
+
 def _continues(earlier: str, line: str, follows_a_gap: bool) -> bool:
     start = words.plain(line)
     if _ANY_LABEL.match(start) and not words.REFERENCE.match(start):
         return False
-    before = words.plain(earlier).rstrip(": ")
-    is_a_status_label = before.lower() == "status"
-    if is_a_status_label or (words.CHECKBOX.search(line) and words.CHECKBOX.search(earlier)):
+    if _is_a_bare_label(earlier) or (
+        words.CHECKBOX.search(line) and words.CHECKBOX.search(earlier)
+    ):
         return True
     # A successor may stand in a paragraph or a list of its own.
     names_a_record = words.REFERENCE.match(re.sub(r"(?i)^by ", "", start))
-    if names_a_record and words.AWAITS_A_RECORD.search(before):
-        return True
-    if names_a_record and _BULLET.match(line) and words.RELATION.match(before):
-        return not _BULLET.match(earlier) or line.startswith(" ")
+    if names_a_record:
+        if words.AWAITS_A_RECORD.search(words.plain(earlier[-_END_CHARACTERS:]).rstrip(": ")):
+            return True
+        if _BULLET.match(line) and words.RELATION.match(words.plain(earlier[:_END_CHARACTERS])):
+            return not _BULLET.match(earlier) or line.startswith(" ")
     if follows_a_gap or _BULLET.match(line):
         return False
-    if start[:1].islower():
+    if start[:1].islower() or earlier.endswith("."):
         return True
     start = words.without_lead_in(start)
     return not (words.STATUS.match(start) or words.RELATION.match(start))

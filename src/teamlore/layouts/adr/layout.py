@@ -6,7 +6,7 @@ import posixpath
 import re
 
 from teamlore.layouts import loose
-from teamlore.layouts.adr import asciidoc, header, replacements, restructured, status
+from teamlore.layouts.adr import asciidoc, header, replacements, restructured, status, words
 from teamlore.layouts.contract import Readable, Reading
 from teamlore.markdown import labels, prose
 from teamlore.markdown.fields import as_text
@@ -66,8 +66,10 @@ class Layout(Readable):
             title=_TITLE_NUMBER.sub("", title),
             description=as_text(values.get("description", "")) or _summary(body),
         )
+        # As in `Accepted 2026-03-25`. A successor's name may have a date too.
+        first_status = [words.REFERENCE.sub("", each.text) for each in stated.status[:1]]
         record = dataclasses.replace(
-            _dated(record, [stated.date, stem]),
+            _dated(record, [stated.date, stem, *first_status]),
             links=_links(record, stated, markdown),
             raw=RecordText(path, name, text),
         )
@@ -88,8 +90,8 @@ def _title_in_name(stem: str) -> str:
     number = _NAME_NUMBER.match(stem)
     if not number:
         return ""
-    words = re.sub(r"[-_]+", " ", stem[number.end() :])
-    return words[0].upper() + words[1:]
+    title = re.sub(r"[-_]+", " ", stem[number.end() :])
+    return title[0].upper() + title[1:]
 
 
 def _is_unfilled(stem: str, title: str, stated: header.Header) -> bool:

@@ -48,7 +48,14 @@ def links(header: Header) -> list[Link]:
             elif is_decided and _replaces_whole(clause, phrase, references):
                 relation = "supersedes"
             found += _links_of(references, relation, clause.line)
-    return list(dict.fromkeys(found))
+    return _without_repeats(found)
+
+
+def _without_repeats(found: list[Link]) -> list[Link]:
+    first_links: dict[tuple[str, str], Link] = {}
+    for link in found:
+        first_links.setdefault((link.relation, link.target), link)
+    return list(first_links.values())
 
 
 def _first_references(text: str) -> list[re.Match[str]]:

@@ -91,9 +91,15 @@ def clauses(header: Header) -> list[Clause]:
     is_called_accepted = False
     for statement in [*header.status, *header.remarks]:
         sentences = _sentences(words.plain(_chosen(statement.text)))
+        has_other_subject = False
         for position, sentence in enumerate(sentences):
             own_words = words.REFERENCE.sub(" ", sentence)
             is_partial = bool(_IN_PART.search(own_words))
+            # In `The fax queue is gone. Retired by ADR-2`, it is the queue that is retired.
+            if has_other_subject and not re.match(r"(?i)this\b|super[sc]edes", sentence):
+                is_partial = True
+            if not words.STATUS.match(words.without_lead_in(sentence)):
+                has_other_subject = has_other_subject or not _is_a_field(sentence)
             if is_called_accepted and _LIMITED.search(own_words):
                 is_partial = True
             following = sentences[position + 1 : position + 2]
@@ -103,6 +109,12 @@ def clauses(header: Header) -> list[Clause]:
             if len(found) == 1:
                 is_called_accepted = declared_by(found[0], is_first=True) == "stable"
     return found
+
+
+def _is_a_field(sentence: str) -> bool:
+    """Say whether a sentence only gives a date or names another record."""
+    text = words.without_lead_in(sentence)
+    return not text or bool(words.RELATION.match(text) or re.match(r"(?i)amend\w* by|see ", text))
 
 
 def _sentences(text: str) -> list[str]:
