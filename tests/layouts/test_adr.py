@@ -235,3 +235,8 @@ def test_asciidoc_and_restructured_text_are_records(repo):
 )
 def test_a_status_in_each_format_s_own_markup(name, text):
     assert record(text, name).status == "deprecated"
+
+
+def test_sections_that_are_terms_of_a_list():
+    adr = record("=== 1. A\n\nStatus::\n\nProposed\n\nDecision::\n\nWe queue.\n", "1-a.adoc")
+    assert (adr.title, adr.status, adr.description) == ("A", "draft", "We queue.")

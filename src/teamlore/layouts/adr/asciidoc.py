@@ -19,6 +19,8 @@ _COMMENT_DELIMITER = re.compile(r"/{4,}")
 _UNSEEN = re.compile(r"//.*|\[[^\]]*\]\]?|(?:ifn?def|endif|toc)::.*|[=*_]{4,}|--|\+|\|={3,}")
 _LIST_ITEM = re.compile(r"(\*{1,5}|\.{1,5}) +(.*)")
 _TERM = re.compile(r"^([^\s:][^:]{0,80}):{2,4}(?= |$)")
+# Some write an ADR's sections as the terms of a list.
+_SECTION_TERM = re.compile(r"(?i)(status|context|decision|consequences)::")
 _MACRO = re.compile(
     r"\b(?:(?P<kind>link|xref):|(?=https?://))(?P<target>[^\s\[\]]{1,500})\[(?P<label>[^\[\]]*)\]"
 )
@@ -74,6 +76,8 @@ def _line(line: str, attributes: dict[str, str]) -> str:
     line = _inline(line.removesuffix(" +"))
     if heading := _HEADING.fullmatch(line):
         return f"{'#' * len(heading[1])} {heading[2]}"
+    if term := _SECTION_TERM.fullmatch(line):
+        return f"## {term[1]}"
     if item := _LIST_ITEM.fullmatch(line):
         bullet = "-" if item[1].startswith("*") else "1."
         return f"{'  ' * (len(item[1]) - 1)}{bullet} {item[2].replace('[*]', '[x]')}"

@@ -23,7 +23,7 @@ _SUMMARY_SECTIONS = (
     "Context",
 )
 # The `1. `, `0001 ` or `ADR-1: ` in front of a title.
-_TITLE_NUMBER = re.compile(r"(?i)^(?:\[?ADR[- ]?\d+\]?[.:]?|\d+[.:]|0\d+) +(?:[-–—] +)?(?=\S)")
+_TITLE_NUMBER = re.compile(r"(?i)^(?:\[?ADR[- ]?\d+\]?[.:]?|\d+[.:]|0\d+)\s+(?:[-–—]\s+)?(?=\S)")
 # The `001-`, `adr-1-` or `20260325-` in front of a file's name.
 _NAME_NUMBER = re.compile(r"(?i)^(?:adr[-_]?\d+|0\d+|\d{8})[-_](?=[^\W\d])")
 # `2026-03-25`, or log4brains' `20260325`.
