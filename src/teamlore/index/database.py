@@ -9,7 +9,7 @@ from teamlore.system.project import Project
 
 # Raise the number when the tables or anything that a layout reads changes.
 # The index is then rebuilt.
-VERSION = f"{__version__}/14"
+VERSION = f"{__version__}/15"
 # How long to wait for another process that holds the index.
 _BUSY_SECONDS = 60
 # In every table `n` is the record's number, which is also its rowid in `search`.
