@@ -42,7 +42,8 @@ CREATE TABLE contents (n INTEGER PRIMARY KEY, fields TEXT, head TEXT, body TEXT,
 
 -- See IndexedLink. `resolved` is the id of the record that the link leads to.
 CREATE TABLE links (
-    n INTEGER, relation TEXT, target TEXT, by_path INTEGER, line INTEGER, resolved TEXT
+    n INTEGER, relation TEXT, target TEXT, by_path INTEGER, line INTEGER, resolved TEXT,
+    is_doubtful INTEGER
 );
 CREATE INDEX links_n ON links (n);
 CREATE INDEX links_resolved ON links (resolved);

@@ -10,6 +10,7 @@ _SELECT_LINKS = f"""
     SELECT {RECORD_COLUMNS}, relation, target, by_path, resolved, links.line AS link_line,
         (SELECT title FROM records AS other WHERE other.id = resolved) AS target_title
     FROM links JOIN records USING (n)
+    WHERE (resolved NOT NULL OR NOT is_doubtful)
 """
 # One step along a chain of `supersedes`, in each direction.
 _TO_LATER = "SELECT records.id FROM chain JOIN links ON resolved = chain.id JOIN records USING (n)"
@@ -19,7 +20,7 @@ _TO_EARLIER = (
 
 
 def _links(db: sqlite3.Connection, condition: str, *values: object) -> list[IndexedLink]:
-    sql = f"{_SELECT_LINKS} WHERE {condition} ORDER BY id, link_line, links.rowid"
+    sql = f"{_SELECT_LINKS} AND {condition} ORDER BY id, link_line, links.rowid"
     return [IndexedLink(row) for row in db.execute(sql, values)]
 
 

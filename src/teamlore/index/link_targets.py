@@ -6,6 +6,7 @@ import sqlite3
 from collections import defaultdict
 
 from teamlore.index import query
+from teamlore.layouts import capabilities
 from teamlore.model import names
 from teamlore.model.shelf import Mount, Shelf
 
@@ -31,7 +32,7 @@ def resolve(db: sqlite3.Connection, shelves: dict[str, Shelf], in_repository: st
         if link["by_path"]:
             resolved = targets.at_path(shelf, link["path"], target)
         else:
-            resolved = targets.named(shelf, target)
+            resolved = targets.named(shelf, link["path"], target)
         if not resolved and not shelf.repository and _is_named_only_by_id(db, target):
             resolved = target
         if resolved == link["id"] and link["relation"] == "supersedes":
@@ -58,6 +59,13 @@ class _Targets:
         for record_id in self._ids:
             for name in _short_names(record_id):
                 self._by_short_name[name].append(record_id)
+        self._by_alias: defaultdict[tuple[str, str], set[str]] = defaultdict(set)
+        aliases = f"""
+            SELECT shelf, target, id FROM refs CROSS JOIN records USING (n)
+            WHERE relation = 'alias' AND {in_repository}
+        """
+        for shelf_name, alias, record_id in db.execute(aliases):
+            self._by_alias[shelf_name, _loosely(alias)].add(record_id)
 
     def at_path(self, shelf: Shelf, source_path: str, target: str) -> str | None:
         """Follow a Markdown link from its own folder, else from the shelf, else from the root."""
@@ -73,12 +81,15 @@ class _Targets:
             path = posixpath.normpath(f"{folder or '.'}/{target}")
             if path in self._by_path:
                 return self._by_path[path]
+        if capabilities.of(shelf).is_a_wiki:
+            return self._note_in_wiki(shelf, source_path, target.removesuffix(".md"))
         return None
 
-    def named(self, shelf: Shelf, target: str) -> str | None:
+    def named(self, shelf: Shelf, source_path: str, target: str) -> str | None:
         """Return the id that a name means when a record on this shelf uses it."""
         name = target.removesuffix(".md")
         candidates = [
+            shelf.id_of(target),  # An entity of a graph may be called `README.md`.
             shelf.id_of(name),
             name,
             self._by_path.get(f"{name}.md"),
@@ -90,6 +101,29 @@ class _Targets:
         for candidate in candidates:
             if candidate in self._ids:
                 return candidate
+        if capabilities.of(shelf).is_a_wiki:
+            return self._note_in_wiki(shelf, source_path, name) or self._by_its_alias(shelf, name)
+        return self._by_its_alias(shelf, name)
+
+    def _note_in_wiki(self, shelf: Shelf, source_path: str, name: str) -> str | None:
+        """Return the note whose path ends with the name. Of several, the nearest is meant."""
+        folder = posixpath.dirname(source_path)
+        beside = self._by_path.get(posixpath.normpath(posixpath.join(folder, f"{name}.md")))
+        if beside:
+            return beside
+        ending = names.folded(f"/{name.lstrip('/')}")
+        notes = []
+        for note in self._by_short_name.get(posixpath.basename(ending), []):
+            shelf_name, _, note_name = note.partition(":")
+            if shelf_name == shelf.name and names.folded(f"/{note_name}").endswith(ending):
+                notes.append(note)
+        return min(notes, key=lambda note: (note.count("/"), note), default=None)
+
+    def _by_its_alias(self, shelf: Shelf, name: str) -> str | None:
+        """Return the record of this shelf that also goes by this name, if there is just one."""
+        record_ids = self._by_alias.get((shelf.name, _loosely(name)), set())
+        if len(record_ids) == 1:
+            return min(record_ids)
         return None
 
     def _only_namesake(self, shelf: Shelf, name: str) -> str | None:
@@ -103,6 +137,11 @@ class _Targets:
         if len(namesakes) == 1:
             return namesakes[0]
         return None
+
+
+def _loosely(name: str) -> str:
+    """Return the form in which `Reply style`, `reply-style` and `reply_style` are one name."""
+    return re.sub(r"[\s_-]+", "-", names.folded(name))
 
 
 def _short_names(record_id: str) -> set[str]:

@@ -55,7 +55,7 @@ def _add_implied_supersedes(db: sqlite3.Connection) -> None:
     db.execute(
         """
         INSERT INTO links
-        SELECT DISTINCT later.n, 'supersedes', old.id, 0, 0, old.id
+        SELECT DISTINCT later.n, 'supersedes', old.id, 0, 0, old.id, 0
         FROM links AS stated
         JOIN records AS old USING (n)
         JOIN records AS later ON later.id = stated.resolved

@@ -21,7 +21,16 @@ from teamlore.system.project import Project
 from teamlore.system.text import decode
 
 # These have columns or tables of their own, and are left out of the JSON in `contents.fields`.
-_STORED_ELSEWHERE = ("body", "links", "cites", "mentions", "raw", "text_key", "exact_key")
+_STORED_ELSEWHERE = (
+    "body",
+    "links",
+    "cites",
+    "mentions",
+    "raw",
+    "text_key",
+    "exact_key",
+    "aliases",
+)
 _MEBIBYTE = 1 << 20
 # The code, message and hint for each word that the listing has in place of a stamp.
 _NOT_READ = {
@@ -241,14 +250,18 @@ def _insert_contents(db: sqlite3.Connection, number: int, record: StoredRecord) 
 
 
 def _insert_links(db: sqlite3.Connection, number: int, record: StoredRecord) -> None:
-    links = [(number, link.relation, link.target, link.by_path, link.line) for link in record.links]
-    db.executemany("INSERT INTO links VALUES (?, ?, ?, ?, ?, NULL)", links)
+    links = [
+        (number, link.relation, link.target, link.by_path, link.line, link.is_doubtful)
+        for link in record.links
+    ]
+    db.executemany("INSERT INTO links VALUES (?, ?, ?, ?, ?, NULL, ?)", links)
 
 
 def _insert_references(
     db: sqlite3.Connection, number: int, record: StoredRecord, shelf: Shelf
 ) -> None:
     references = [(number, "covers", glob, 0) for glob in globs.without_exceptions(record.paths)]
+    references += [(number, "alias", alias, 0) for alias in record.aliases]
     for kind in CONSTRAINTS:
         references += [(number, kind, text, 0) for text in getattr(record, kind)]
     # A path in a personal or mounted record does not mean a file of this project.

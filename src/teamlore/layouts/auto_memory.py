@@ -1,7 +1,9 @@
 """Claude Code's auto-memory: typed notes, and a MEMORY.md that lists or holds notes. Read only."""
 
+import dataclasses
 import posixpath
 import re
+from collections.abc import Iterator
 
 from teamlore.layouts import loose
 from teamlore.layouts.contract import Readable, Reading
@@ -13,10 +15,19 @@ from teamlore.model import names
 from teamlore.model.record import RecordText
 
 _INDEX = "MEMORY"
-# A list item or table row that points at a note: `- [Tests](feedback_tests.md) — more words`.
+# A list item or table row that starts with a note: `- [Tests](feedback_tests.md) — more words`.
+# The note may also be `[[feedback_tests]]` or a bare file name, and may follow a short label.
 _POINTER = re.compile(
-    r"(?m)^ *(?:[-*] +|\| *)\**\[(?P<label>[^\]\n]*)\]\((?P<file>[^):\n]+\.md)\)(?P<words>.*)"
+    r"""(?mx)
+    ^ [ ]*+ (?: [-*+][ ] | \d+\.[ ] | \| ) [^\w\[\n]*+
+    (?: [^\[\]:|\n]{1,40} [:|] [ *]*+ (?=\[) )?
+    (?: (?P<link> \[\[ [^\]\n]+ \]\] | \[ [^\]\n]* \] \( (?: [^()\n] | \([^()\n]*\) )+ \) )
+      | (?P<file> [\w./-]+ \.md ) (?= [`*]* (?: $ | : | [ ] [—–|-] ) )
+    ) .*
+    """
 )
+_DESTINATION = re.compile(r"\]\([^)]*\)")
+_TABLE_HEADER = re.compile(r"(?m)^\|.*\n(?=\|[ :]*-)")
 
 
 class Layout(Readable):
@@ -30,17 +41,31 @@ class Layout(Readable):
         values = front.values()
         title = _title(values, text[front.body_start :])
         raw = RecordText(path, name, text)
-        return Reading([loose.read_record(self.shelf, raw, front, _type(values), title=title)])
+        record = loose.read_record(self.shelf, raw, front, _type(values), title=title)
+        # A `[[link]]` names a note by its `name`, which often is its file's name with hyphens.
+        aliases = (as_text(values.get("name", "")), posixpath.basename(name))
+        return Reading([dataclasses.replace(record, aliases=aliases)])
 
     def _read_index(self, path: str, text: str) -> Reading:
         keywords = []
-        for pointer in _POINTER.finditer(text):
-            note = posixpath.normpath(self.shelf.prefix + pointer["file"])
-            keywords.append((note, f"{pointer['label']} {pointer['words']}"))
+        for note, line in _pointers(text):
+            words = _DESTINATION.sub(" ", line)
+            keywords.append((posixpath.normpath(self.shelf.prefix + note), words))
         records = []
         for raw in _sections(path, text):
             records.append(loose.read_record(self.shelf, raw, FrontMatter(), "fact"))
         return Reading(records, keywords=keywords, role="index")
+
+
+def _pointers(text: str) -> Iterator[tuple[str, str]]:
+    """Yield the file of each note that the index lists, with its line."""
+    for pointer in _POINTER.finditer(prose.outside_fences(text)):
+        note = pointer["file"]
+        for link in prose.links(pointer["link"] or "", 1):
+            note = link.target.removesuffix(".md") + ".md"
+        # A line about a document elsewhere in the repository is a note of its own.
+        if note and not note.startswith(("../", "/")):
+            yield note, pointer[0]
 
 
 def _type(values: dict[str, Value]) -> str:
@@ -60,6 +85,14 @@ def _title(values: dict[str, Value], body: str) -> str:
     return labels.title(body) or re.sub(r"[-_]+", " ", capitalized)
 
 
+def _only_lists_notes(section: str) -> bool:
+    pointers = {line for _, line in _pointers(section)}
+    if pointers:
+        section = _TABLE_HEADER.sub("", section)
+    other_lines = [line for line in section.split("\n") if line not in pointers]
+    return loose.is_empty("\n".join(other_lines))
+
+
 def _sections(path: str, text: str) -> list[RecordText]:
     """Return each section of the index that says more than where the other notes are."""
     headings = re.finditer(r"(?m)^## ", prose.outside_fences(text))
@@ -69,7 +102,7 @@ def _sections(path: str, text: str) -> list[RecordText]:
     wanted = []
     for start, end in zip(starts, ends, strict=True):
         section = text[start:end].rstrip()
-        if loose.is_empty(_POINTER.sub("", section)):
+        if _only_lists_notes(section):
             continue
         line = text.count("\n", 0, start) + 1
         sections.append(RecordText(path, "", section, line=line, is_entry=True))

@@ -16,6 +16,8 @@ class Capabilities:
     `has_cost_log` says that its own system keeps a log of what sessions cost.
     `ages_every_type` says that its own system lets any record go stale, and not only lessons.
     `files_by_topic` says that a new record goes into the file of its subject.
+    `has_wiki_links` says that in its own system `[[name]]` is a link.
+    `is_a_wiki` says that a link may name a note in any folder by the end of its path.
     """
 
     def __init__(
@@ -30,6 +32,8 @@ class Capabilities:
         has_cost_log: bool = False,
         ages_every_type: bool = False,
         files_by_topic: bool = False,
+        has_wiki_links: bool = False,
+        is_a_wiki: bool = False,
     ) -> None:
         self.usual_name = usual_name
         self.is_writable = is_writable
@@ -40,12 +44,14 @@ class Capabilities:
         self.has_cost_log = has_cost_log
         self.ages_every_type = ages_every_type
         self.files_by_topic = files_by_topic
+        self.has_wiki_links = has_wiki_links
+        self.is_a_wiki = is_a_wiki
 
 
 # A folder that no other layout claims is read as plain Markdown.
 PLAIN_LAYOUT = "markdown"
 BY_LAYOUT = {
-    "lore": Capabilities(is_writable=True),
+    "lore": Capabilities(is_writable=True, has_wiki_links=True),
     "team-memory": Capabilities("team", is_writable=True),
     "serena": Capabilities("serena", is_writable=True, has_pages=True),
     "memory-keeper": Capabilities("keeper", is_writable=True, files_by_topic=True),
@@ -53,11 +59,11 @@ BY_LAYOUT = {
         "mk", is_writable=True, has_json_halves=True, has_cost_log=True, ages_every_type=True
     ),
     "adr": Capabilities("adr"),
-    "auto-memory": Capabilities("auto"),
+    "auto-memory": Capabilities("auto", has_wiki_links=True),
     "cline": Capabilities("cline"),
     "mcp-graph": Capabilities("graph", is_one_file=True, most_bytes=limits.GRAPH_BYTES),
     "okf": Capabilities("okf"),
-    PLAIN_LAYOUT: Capabilities(),
+    PLAIN_LAYOUT: Capabilities(has_wiki_links=True, is_a_wiki=True),
 }
 
 

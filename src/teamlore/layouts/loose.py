@@ -1,13 +1,15 @@
 """Reads Markdown that another tool owns. teamlore cannot mend it, so it reads what it can."""
 
+import dataclasses
 import re
 
+from teamlore.layouts import capabilities
 from teamlore.markdown import frontmatter, prose
 from teamlore.markdown.fields import as_texts
 from teamlore.markdown.frontmatter import FrontMatter, Value
 from teamlore.markdown.record import record_of
 from teamlore.model.errors import Unreadable
-from teamlore.model.record import RecordText, StoredRecord
+from teamlore.model.record import Link, RecordText, StoredRecord
 from teamlore.model.shelf import Shelf
 
 # Front matter between `---` lines, or between the `+++` lines of TOML.
@@ -19,6 +21,8 @@ _KEY_WITH_ITEMS = re.compile(r"(?m)^([\w-]+) *: *\n((?: *- +\S.*\n)+)")
 _REMARK = re.compile(r" +#.*")
 # Other tools' words for `paths`: Cursor's, Copilot's and Kiro's.
 _GLOB_KEYS = ("paths", "globs", "applyTo", "fileMatchPattern")
+# `use-queues`, `ci/cache` or `notes.md`.
+_FILE_NAME = re.compile(r"[^\W_]+(?:[_/.:-]+[^\W_]+)+")
 _LINE_OF_FIRST_KEY = 2
 _DATE_KEYS = ("date", "created", "generated", "stale_after")
 # A comment that is never closed is matched whole, or each later opening would search the rest
@@ -93,7 +97,23 @@ def read_record(
         undated = {key: entry for key, entry in entries.items() if key not in _DATE_KEYS}
         keys = FrontMatter(undated, None, front.body_start)
         record, _ = record_of(shelf, raw, keys, body, default_type)
-    return record
+    return dataclasses.replace(record, links=links_of(shelf, record))
+
+
+def links_of(shelf: Shelf, record: StoredRecord) -> tuple[Link, ...]:
+    """Return the record's links. Where its system has no wiki links, `[[words]]` is doubtful.
+
+    Agents write such links there all the same, so one that is spelled like a file's name is not.
+    """
+    if capabilities.of(shelf).has_wiki_links:
+        return record.links
+    links = []
+    for link in record.links:
+        is_a_wiki_link = link.relation == "links_to" and not link.by_path
+        if is_a_wiki_link and not _FILE_NAME.fullmatch(link.target):
+            link = dataclasses.replace(link, is_doubtful=True)
+        links.append(link)
+    return tuple(links)
 
 
 def is_empty(text: str) -> bool:

@@ -5,11 +5,11 @@ import re
 
 from teamlore.layouts import loose
 from teamlore.layouts.contract import Readable, Reading
-from teamlore.markdown import prose
+from teamlore.markdown import hashtags
+from teamlore.markdown.fields import as_texts
+from teamlore.markdown.frontmatter import FrontMatter
 from teamlore.model.record import Link, RecordText, StoredRecord
 
-# `#coffee`, but not `#17` or the end of `page#anchor`.
-_TAG = re.compile(r"(?<!\S)#([^\W\d][\w/-]*)")
 # `- depends_on [[Water]]`, perhaps with a remark in parentheses.
 _RELATION_LINE = re.compile(
     r"[-*] +(?P<relation>[a-z][a-z_ ]{1,30}?) +\[\[[^\]]+\]\](?: +\(.*\))? *"
@@ -26,18 +26,23 @@ class Layout(Readable):
         raw = RecordText(path, name, text)
         front = loose.front_matter(text)
         record = loose.read_record(self.shelf, raw, front, "fact")
-        record = dataclasses.replace(record, paths=loose.globs(front))
         lines = text.split("\n")
-        links = tuple(_with_its_relation(link, lines) for link in record.links)
-        return Reading([dataclasses.replace(record, tags=_all_tags(record), links=links)])
+        record = dataclasses.replace(
+            record,
+            paths=loose.globs(front),
+            tags=tuple(dict.fromkeys([*record.tags, *hashtags.found(record.body)])),
+            links=tuple(_with_its_relation(link, lines) for link in record.links),
+            aliases=_aliases(record, front),
+        )
+        return Reading([record])
 
 
-def _all_tags(record: StoredRecord) -> tuple[str, ...]:
-    """Return the tags of the front matter, and then the `#tags` of the body."""
-    tags = list(record.tags)
-    if "#" in record.body:
-        tags += _TAG.findall(prose.outside_code(record.body))
-    return tuple(dict.fromkeys(tags))
+def _aliases(record: StoredRecord, front: FrontMatter) -> tuple[str, ...]:
+    """Return the note's title, its `aliases`, and basic-memory's `permalink`."""
+    aliases = [record.title]
+    for key in ("aliases", "alias", "permalink"):
+        aliases += as_texts(key, loose.value_of(front, key))
+    return tuple(aliases)
 
 
 def _with_its_relation(link: Link, lines: list[str]) -> Link:

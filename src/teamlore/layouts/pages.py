@@ -8,6 +8,7 @@ import dataclasses
 from abc import abstractmethod
 from typing import NamedTuple
 
+from teamlore.layouts import loose
 from teamlore.layouts.contract import Reading
 from teamlore.layouts.foreign import ForeignLayout, combined, without_empty
 from teamlore.layouts.writing import Parts
@@ -89,7 +90,9 @@ class PageLayout(ForeignLayout):
             around = self.surrounding_text(raw)
         record, findings = record_of(self.shelf, raw, keys, body, "fact", page, around)
 
-        links = [link for link in record.links if link.relation not in RELATIONS]
+        links = [
+            link for link in loose.links_of(self.shelf, record) if link.relation not in RELATIONS
+        ]
         links += _relation_links(values, raw.text)
         served = self.served_body(page, body).rstrip().lstrip("\n")
         record = dataclasses.replace(record, body=served, links=tuple(links))

@@ -6,9 +6,9 @@ first index. A parameter called `unfenced` is a text that `outside_fences` has r
 
 import re
 from collections.abc import Callable
-from typing import NamedTuple
-from urllib.parse import quote, unquote
+from urllib.parse import quote
 
+from teamlore.markdown import link_syntax
 from teamlore.model.errors import Unreadable
 from teamlore.model.messages import Message
 from teamlore.model.record import Link, Sighting
@@ -17,7 +17,8 @@ from teamlore.model.record import Link, Sighting
 _FENCE = re.compile(
     r"(?m)^[ \t>]*(?:[-*+] +|\d+\. +)?(?P<marks>`{3,}(?=[^`\n]*$)|~{3,})(?P<info>.*)$"
 )
-_CODE_SPAN = re.compile(r"(`{1,10}+)[^`\n]++\1")
+# Code between double backticks may hold a single one.
+_CODE_SPAN = re.compile(r"(?<!`)``(?!`).{1,500}?``|(`{1,10}+)[^`\n]++\1")
 _CONFLICT_MARKER = re.compile(r"(?m)^<{7}(?: .*)?$")
 
 # `## Words`, or words with a line of `===` under them.
@@ -62,25 +63,6 @@ _SIGHTING = re.compile(
     r"(?m)^ *(?:[-*] )?\[(?P<day>\d{4}-\d\d-\d\d)\] \[(?P<source>[^\]\n]+)\]: "
     rf"(?P<words>.*{_CONTINUATION})"
 )
-
-# `<a file.md>` or `file.md`, before any `#anchor`.
-_DESTINATION = (
-    r"(?:<(?P<bracketed>[^>#\n]{1,500}\.md)[>#]|(?P<bare>[^\s()#<]{1,500}\.md)(?=[\s)#]|$))"
-)
-_INLINE_LINK = re.compile(r"\]\(" + _DESTINATION, re.M)
-_LINK_DEFINITION = re.compile(r"\]: +" + _DESTINATION, re.M)
-# `[[name]]`, `[[name|label]]` or `[[name#anchor]]`.
-_WIKI_LINK = re.compile(r"\[\[(?P<name>[^\s\[\]|#][^\[\]|#\n]{0,300})(?:[|#][^\]\n]{0,300})?\]\]")
-_URL_START = re.compile(r"\w+:|//")
-
-
-class _LinkTarget(NamedTuple):
-    """Where a link's target is written. `by_path` is false for a wiki link, which has a name."""
-
-    start: int
-    end: int
-    target: str
-    by_path: bool
 
 
 def outside_fences(text: str) -> str:
@@ -274,7 +256,7 @@ def links(unfenced: str, first_line: int) -> list[Link]:
     for link in _link_targets(unfenced):
         line += unfenced.count("\n", position, link.start)
         position = link.start
-        all_links.append(Link("links_to", link.target, line, link.by_path))
+        all_links.append(Link("links_to", link.target, line, link.by_path, link.is_doubtful))
     return all_links
 
 
@@ -296,25 +278,8 @@ def as_destination(path: str) -> str:
     return re.sub(r"[ ()#%]", lambda sign: quote(sign[0]), path)
 
 
-def _link_targets(unfenced: str) -> list[_LinkTarget]:
-    may_link_by_path = ".md" in unfenced and ("](" in unfenced or "]: " in unfenced)
+def _link_targets(unfenced: str) -> list[link_syntax.Target]:
+    may_link_by_path = ".md" in unfenced and ("](" in unfenced or "]:" in unfenced)
     if not may_link_by_path and "[[" not in unfenced:
         return []
-    text = _outside_code_spans(unfenced)
-    targets = []
-    for link in _WIKI_LINK.finditer(text):
-        start, end = link.span("name")
-        targets.append(_LinkTarget(start, end, link["name"].strip(), by_path=False))
-
-    path_links = list(_INLINE_LINK.finditer(text))
-    for definition in _LINK_DEFINITION.finditer(text):
-        # `[2026-03-25] [source]: notes.md` only looks like a definition.
-        line_start = text.rfind("\n", 0, definition.start()) + 1
-        if not OBSERVATION.match(text, line_start):
-            path_links.append(definition)
-    for link in path_links:
-        group = "bracketed" if link["bracketed"] else "bare"
-        if not _URL_START.match(link[group]):
-            start, end = link.span(group)
-            targets.append(_LinkTarget(start, end, unquote(link[group]), by_path=True))
-    return sorted(targets)
+    return link_syntax.targets(link_syntax.outside_comments(_outside_code_spans(unfenced)))

@@ -44,12 +44,14 @@ class Link:
     """A reference to another record or file.
 
     `target` is as written: a record's name, or with `by_path` the destination of a Markdown link.
+    One that `is_doubtful` may be ordinary text, so it counts only if it leads to a record.
     """
 
     relation: str
     target: str
     line: int = 0
     by_path: bool = False
+    is_doubtful: bool = False
 
 
 class RecordText(NamedTuple):
@@ -75,6 +77,7 @@ class StoredRecord:
     What other records say about it, such as that it is superseded, is in the index.
 
     - `mentions` has each path that the text names, with its line.
+    - `aliases` are the other names by which its own system lets a link name it.
     - `exact_key` is equal for the same text.
     - `text_key` also ignores case and spacing, so that a mute outlasts reformatting.
     - `frequency` counts the record and its observations, and `occasions` their different days.
@@ -113,6 +116,7 @@ class StoredRecord:
     last_seen: str | None
     approved_on: str | None
     raw: RecordText
+    aliases: tuple[str, ...] = ()
 
     @property
     def target(self) -> "Target":

@@ -9,6 +9,7 @@ from urllib.parse import unquote
 from teamlore.layouts.serena import indexes
 from teamlore.layouts.staging import StagedFiles
 from teamlore.layouts.writing import CountTokens, Fault
+from teamlore.markdown import prose
 from teamlore.model.errors import TeamloreError
 from teamlore.model.messages import Message
 from teamlore.model.shelf import Shelf
@@ -19,7 +20,6 @@ _MOST_BYTES = 25_600
 _COLUMNS = 2
 DELIMITER_ROW = "|----------|------|"
 _ANY_DELIMITER_ROW = re.compile(r"(?m)^\|[: ]*-[-: ]*\|[-: |]+$\n?")
-HEADER_OR_DELIMITER = re.compile(r"(?i)\| *keywords? *\| *files? *\| *$|\|[: |]*-[-: |]*$")
 # The end of `[name](name.md) (120)`, where the number is that memory's tokens.
 COUNTED_LINK = re.compile(r"\]\((?P<target>[^)\n]{1,500}\.md)\) \((?P<tokens>\d{1,9})\)")
 
@@ -51,11 +51,10 @@ class Audit:
             yield from _faults_in_form_of_root(path, text)
         else:
             yield from _faults_in_form_of_table(path, text)
-        for number, line in enumerate(text.split("\n"), 1):
-            row = indexes.ROW.match(line)
-            if row and not HEADER_OR_DELIMITER.match(line):
-                yield from self._faults_in_targets(path, number, row)
-                yield from self._faults_in_counts(path, number, line)
+        for row in indexes.rows_in(text):
+            number = text.count("\n", 0, row.start()) + 1
+            yield from self._faults_in_targets(path, number, row)
+            yield from self._faults_in_counts(path, number, row[0])
 
     def _faults_in_targets(self, path: str, number: int, row: re.Match[str]) -> Iterator[Fault]:
         for target in indexes.paths_in(self._shelf, row):
@@ -113,7 +112,7 @@ def true_tokens(
 ) -> int:
     """Return the tokens of the linked file, or the stated number if there is nothing to count."""
     stated = int(link["tokens"])
-    path = posixpath.normpath(shelf.prefix + unquote(link["target"]))
+    path = indexes.listed_path(shelf, unquote(link["target"]))
     if count is None or not staged.has(path) or shelf.name_at(path) == indexes.ROOT:
         return stated
     try:
@@ -138,7 +137,7 @@ def _faults_in_form_of_root(path: str, text: str) -> Iterator[Fault]:
             most_bytes=_MOST_BYTES,
         )
         yield Fault("index-over-budget", path, None, message, is_mendable=False)
-    for number, line in enumerate(lines, 1):
+    for number, line in enumerate(prose.outside_fences(text).split("\n"), 1):
         if line.startswith("|") and not indexes.ROW.match(line) and "<a href" not in line:
             message = Message("A row should be `|keywords: [name](name.md) (tokens)`.")
             yield Fault("index-malformed", path, number, message, is_mendable=False)

@@ -10,7 +10,7 @@ Beside it are the domain indexes, `*-index.md`. Each is a table with the columns
 import posixpath
 import re
 from collections import Counter
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 
 from teamlore.layouts.staging import StagedFiles
 from teamlore.markdown import prose
@@ -26,6 +26,10 @@ ROW = re.compile(r"(?m)^\|(?P<keywords>[^|\n]*?)(?:: (?=\[)|\|)(?P<files>.*)")
 _TABLE_HEADER = re.compile(r"(?i)\s*(?:#.*(?:\n\s*|[ \t]))?\| *keywords? *\| *files? *\|")
 _TABLE = re.compile(r"(?m)(?:^\|.*(?:\n|\Z))+")
 _HEADER_LINES = 2
+_DELIMITER = re.compile(r"\|[: |]*-[-: |]*$", re.MULTILINE)
+# The header of a table whose second column names memories.
+_INDEX_HEADER = re.compile(r"(?i)\|[^|\n]*\|[ *]*(?:files?|memory|memories)[ *]*(?:\||$)", re.M)
+_BARE_NAME = re.compile(r"(?!global/)(?=.*[^\W\d])\w[\w./-]*(?<![./])")
 _ROOT_HEADING = re.compile(r"(?m)^\[[^\]\n]+\][ \t]*$")
 # A link in a row, with its token count and the comma after it.
 _LISTED_LINK = re.compile(r"(?P<link>\[[^\]]{0,500}\]\([^)]{0,500}\))(?: \(\d+\))?(?:, )?")
@@ -68,10 +72,36 @@ def every(shelf: Shelf, staged: StagedFiles) -> dict[str, str]:
     return texts
 
 
+def rows_in(text: str) -> Iterator[re.Match[str]]:
+    """Yield the rows that may list a memory.
+
+    A header is none, nor is an example in a code fence. In a table about something else, such as
+    `Term | Meaning`, only a row with a link is one.
+    """
+    for table in _TABLE.finditer(prose.outside_fences(text)):
+        lists_memories = True
+        for row in ROW.finditer(text, table.start(), table.end()):
+            if _DELIMITER.match(row[0]):
+                continue
+            if row.start() == table.start() and not has_link(row):
+                if _INDEX_HEADER.match(row[0]):
+                    continue
+                lists_memories = not _DELIMITER.match(text, row.end() + 1)
+            if lists_memories or has_link(row):
+                yield row
+
+
+def with_rows_changed(text: str, changed: Callable[[re.Match[str]], str]) -> str:
+    """Return the index with each row replaced by what `changed` makes of it."""
+    for row in reversed(list(rows_in(text))):
+        text = text[: row.start()] + changed(row) + text[row.end() :]
+    return text
+
+
 def keywords(shelf: Shelf, text: str) -> list[tuple[str, str]]:
     """Return each path that the index lists, with the keywords of its row."""
     listed = []
-    for row in ROW.finditer(text):
+    for row in rows_in(text):
         for path in paths_in(shelf, row):
             listed.append((path, row["keywords"].strip()))
     return listed
@@ -80,9 +110,17 @@ def keywords(shelf: Shelf, text: str) -> list[tuple[str, str]]:
 def paths_in(shelf: Shelf, row: re.Match[str]) -> list[str]:
     """Return the paths that a row lists, by its links or else by a bare name."""
     files = [link.target for link in prose.links(row["files"], 1) if link.by_path]
-    if not files:
+    if not has_link(row) and _BARE_NAME.fullmatch(bare_name(row)):
         files = [f"{bare_name(row)}.md"]
-    return [posixpath.normpath(shelf.prefix + file) for file in files]
+    return [listed_path(shelf, file) for file in files]
+
+
+def listed_path(shelf: Shelf, file: str) -> str:
+    """Return the path that an index means, which it may give from the repository's root."""
+    from_the_root = file.lstrip("/")
+    if from_the_root.startswith(shelf.prefix):
+        return posixpath.normpath(from_the_root)
+    return posixpath.normpath(shelf.prefix + file)
 
 
 def has_link(row: re.Match[str]) -> bool:
@@ -91,7 +129,8 @@ def has_link(row: re.Match[str]) -> bool:
 
 def bare_name(row: re.Match[str]) -> str:
     """Return the name in a row that has no link."""
-    return row["files"].strip(" |`").removesuffix(".md")
+    cell = row["files"].strip(" |").partition("|")[0]
+    return cell.strip(" `*[]").removeprefix("mem:").removesuffix(".md")
 
 
 def link_to(name: str) -> str:
@@ -148,7 +187,7 @@ def redirect(shelf: Shelf, staged: StagedFiles, old_names: Collection[str], new_
 
 def retargeted(shelf: Shelf, text: str, moves: Moves) -> str:
     """Return the index with each moved path renamed or taken out. A row that is left empty goes."""
-    text = ROW.sub(lambda row: _retargeted_row(shelf, row, moves), text)
+    text = with_rows_changed(text, lambda row: _retargeted_row(shelf, row, moves))
     return re.sub(f"{_REMOVED}\n?", "", text)
 
 
@@ -170,7 +209,7 @@ def _retargeted_link(shelf: Shelf, listed: re.Match[str], moves: Moves) -> str:
     links = list(prose.links(listed["link"], 1))
     if not links:
         return listed[0]
-    path = posixpath.normpath(shelf.prefix + links[0].target)
+    path = listed_path(shelf, links[0].target)
     if path not in moves:
         return listed[0]
     new_name = moves[path]
@@ -197,7 +236,7 @@ def _rows_of_topic(shelf: Shelf, text: str, topic: str) -> list[re.Match[str]]:
     if not topic or f"{topic}/" not in text:
         return []
     rows = []
-    for row in ROW.finditer(text):
+    for row in rows_in(text):
         folders = [posixpath.dirname(path) for path in paths_in(shelf, row)]
         if shelf.prefix + topic in folders:
             rows.append(row)

@@ -29,6 +29,9 @@ from teamlore.model.record import (
     Target,
 )
 
+# Serena puts this memory in every project. It explains references by examples.
+_GUIDE = "memory_maintenance"
+
 
 class Layout(PageLayout):
     reserved_names = (indexes.ROOT,)
@@ -42,16 +45,11 @@ class Layout(PageLayout):
     def read_record(self, raw: RecordText) -> Reading:
         reading = super().read_record(raw)
         (record,) = reading.records
-        links = list(record.links)
-        for link in marks.links(raw.text):
-            if link.relation not in RELATIONS:  # Those are keys, and so are links already.
-                line = raw.text.count("\n", 0, link.name_span.start) + 1
-                links.append(Link(link.relation, link.target, line))
         frequency = record.frequency
         # The line that dates the memory is no recurrence of it.
         if "]: First recorded." in raw.text and frequency > 1:
             frequency -= 1
-        record = dataclasses.replace(record, links=tuple(links), frequency=frequency)
+        record = dataclasses.replace(record, links=_all_links(record), frequency=frequency)
         return Reading([record], reading.findings)
 
     def body_span(self, page: str) -> Span:
@@ -193,3 +191,21 @@ class Layout(PageLayout):
 def _superseded_by(record: StoredRecord) -> set[str]:
     """Return the names of the memories that this one supersedes."""
     return {link.target for link in record.links if link.relation == "supersedes"}
+
+
+def _all_links(record: StoredRecord) -> tuple[Link, ...]:
+    """Return the record's links with those of its marks. Relations are keys, and links already."""
+    text = record.raw.text
+    link_marks = marks.links(text)
+    doubtful = {(mark.relation, mark.target) for mark in link_marks if mark.is_doubtful}
+    links = []
+    for link in record.links:
+        if link.relation in RELATIONS and (link.relation, link.target) in doubtful:
+            link = dataclasses.replace(link, is_doubtful=True)
+        links.append(link)
+    for mark in link_marks:
+        if mark.relation not in RELATIONS:
+            line = text.count("\n", 0, mark.name_span.start) + 1
+            is_doubtful = mark.is_doubtful or record.raw.name == _GUIDE
+            links.append(Link(mark.relation, mark.target, line, is_doubtful=is_doubtful))
+    return tuple(links)

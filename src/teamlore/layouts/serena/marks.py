@@ -14,12 +14,20 @@ _RELATION = r"(?P<relation>depends_on|related_to|supersedes|contradicts|refines)
 # Each form of link, under the text that it starts with. Looking for that first saves time.
 _LINK_FORMS = {
     "[cite:memory]": re.compile(r"\[cite:memory\]\((?P<targets>[^)\n]{1,500})\)"),
-    "`mem:": re.compile(r"`mem:(?P<targets>[^`\n]+)`"),
+    "`mem:": re.compile(r"`mem:(?P<targets>[^`#\n]+)(?:#[^`\n]*)?`"),
+    # Serena also follows a reference that has no backticks.
+    "mem:": re.compile(r"(?<![\w/:`-])mem:(?P<targets>[\w/-]+)"),
     "[link:": re.compile(rf"\[link:{_RELATION}\]\((?P<targets>[^)\n]{{1,500}})\)"),
     "**": re.compile(rf"\*\*{_RELATION}(?:\*\*:|:\*\*) *(?P<targets>.+)"),
 }
 _NAME_IN_BRACKETS = re.compile(r"\[(?P<name>[^\]]+)\]")
 _NAME_BETWEEN_COMMAS = re.compile(r"[ `]*(?P<name>[^,]*[^,` ])")
+# `**supersedes**: none` names nothing.
+_NO_NAME = re.compile(r"(?i)none|nothing|n/a|tbd")
+# A memory of this project. The topic `global` is kept in the person's home folder.
+_OWN_NAME = re.compile(r"(?!global/)\w[\w./-]*(?<!\.)")
+_BEFORE_AN_EXAMPLE = re.compile(r"(?i)(?:\be\.g\.|for example|such as),? $")
+_LONGEST_INTRODUCTION = 20
 # Of the seven kinds of citation, these two name code. The target may have parentheses in it.
 _CITATION = re.compile(
     r"(?i)\[cite:(?P<kind>file|function)\]\((?P<target>(?:[^()\n]|\([^()\n]*\))+)\)"
@@ -34,12 +42,16 @@ TAIL = re.compile(
 
 
 class LinkMark(NamedTuple):
-    """This is a link by name. `span` covers the whole mark, which may hold several names."""
+    """This is a link by name. `span` covers the whole mark, which may hold several names.
+
+    One that `is_doubtful` may be an example or a placeholder, or name a memory that is elsewhere.
+    """
 
     relation: str
     target: str
     name_span: Span
     span: Span
+    is_doubtful: bool
 
 
 class CitationMark(NamedTuple):
@@ -71,11 +83,21 @@ def _links_in(mark: re.Match[str]) -> Iterator[LinkMark]:
     span = Span(mark.start(), mark.end())
     offset = mark.start("targets")
     names = list(_NAME_IN_BRACKETS.finditer(mark["targets"]))
+    is_a_sentence = False
     if not names:
         names = list(_NAME_BETWEEN_COMMAS.finditer(mark["targets"]))
+        is_a_sentence = any(" " in name["name"] for name in names)
+    before = mark.string[max(0, mark.start() - _LONGEST_INTRODUCTION) : mark.start()]
+    is_an_example = bool(_BEFORE_AN_EXAMPLE.search(before))
+    may_be_text = is_a_sentence or is_an_example or mark[0].startswith("mem:")
     for name in names:
         name_span = Span(offset + name.start("name"), offset + name.end("name"))
-        yield LinkMark(relation, name["name"], name_span, span)
+        is_doubtful = may_be_text or not _is_a_name(name["name"])
+        yield LinkMark(relation, name["name"], name_span, span, is_doubtful)
+
+
+def _is_a_name(text: str) -> bool:
+    return bool(_OWN_NAME.fullmatch(text)) and not _NO_NAME.fullmatch(text)
 
 
 def with_links(text: str, retarget: Retarget) -> str:
@@ -83,8 +105,8 @@ def with_links(text: str, retarget: Retarget) -> str:
     # Backwards, so that the offsets of the others stay true.
     for link in sorted(links(text), key=lambda link: link.name_span, reverse=True):
         start, end = link.name_span
-        name = retarget(link.target, False) or link.target
-        text = text[:start] + name + text[end:]
+        if name := retarget(link.target, False):
+            text = text[:start] + name + text[end:]
     return text
 
 

@@ -42,9 +42,7 @@ def _without_dead_rows(
 ) -> str:
     """Return the index with each missing file taken out, or renamed if it has only moved."""
     moves = {}
-    for row in indexes.ROW.finditer(text):
-        if audit.HEADER_OR_DELIMITER.match(row[0]):
-            continue
+    for row in indexes.rows_in(text):
         for path in indexes.paths_in(shelf, row):
             if audit.is_dead(shelf, staged, path):
                 moves[path] = names_by_file.get(posixpath.basename(path))
@@ -53,14 +51,17 @@ def _without_dead_rows(
 
 def _with_names_linked(shelf: Shelf, staged: StagedFiles, text: str) -> str:
     def linked(row: re.Match[str]) -> str:
-        if indexes.has_link(row) or audit.HEADER_OR_DELIMITER.match(row[0]):
+        if indexes.has_link(row):
             return row[0]
         name = indexes.bare_name(row)
         if not staged.has(shelf.path_of(name)):
             return row[0]
+        other_cells = row["files"].strip(" |").partition("|")[2]
+        if other_cells:
+            return f"|{row['keywords']}| {indexes.link_to(name)} |{other_cells} |"
         return f"|{row['keywords']}| {indexes.link_to(name)} |"
 
-    return indexes.ROW.sub(linked, text)
+    return indexes.with_rows_changed(text, linked)
 
 
 def _with_true_counts(

@@ -4,8 +4,8 @@ import posixpath
 import re
 from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
-from urllib.parse import unquote
 
+from teamlore.layouts import naming
 from teamlore.layouts.staging import StagedFiles
 from teamlore.layouts.writing import Fault
 from teamlore.markdown import labels, prose
@@ -21,7 +21,9 @@ _HEADER_LINES = 2
 # A longer summary is cut short in its cell.
 _SUMMARY_CHARACTERS = 200
 _HEADING = re.compile(r"(?m)^### +(?P<heading>(?:.*[^ \t\n])?)[ \t]*$")
-_HEADING_OR_ROW = re.compile(_HEADING.pattern + r"|^\|[^|\n]*\|(?P<file>[^|\n]*)\|.*\n?")
+_HEADING_OR_ROW = re.compile(r"(?m)^#+ +(?P<heading>.*)|^\|[^|\n]*\|(?P<file>[^|\n]*)\|.*\n?")
+# A File cell without a link: a file name, or the name of a record, which starts with its day.
+_BARE_NAME = re.compile(r"[^\s<>*][^<>*]*\.md|(?:\S+/)?\d{4}-\d\d-\d\d-\S+")
 _TABLE_LINE = re.compile(r"(?m)^\|(?P<date>[^|\n]*)\|.*")
 _DATED_ROW = re.compile(r"(?m)^\| *\d{4}-")
 _UNESCAPED_BAR = re.compile(r"(?<!\\)\|")
@@ -109,26 +111,39 @@ def _row_text(record: StoredRecord, is_linked: bool) -> str:
 
 
 def _rows(text: str) -> Iterator[_Row]:
-    """Yield each row that lists a record."""
+    """Yield each row that lists a record. The README may have other tables, and examples."""
     category = ""
-    for line in _HEADING_OR_ROW.finditer(text):
-        if line["heading"]:
-            category = line["heading"]
-        elif re.search(r"\d|\.md", line["file"] or ""):  # A table's header has neither.
-            yield _Row(_name_in(line["file"], category), line[0], line.start(), line.end())
+    for line in _HEADING_OR_ROW.finditer(prose.outside_fences(text)):
+        if line["heading"] is not None:
+            category = _category_in(line["heading"])
+        elif name := _name_in(line["file"], category):
+            yield _Row(name, line[0], line.start(), line.end())
 
 
-def _name_in(cell: str, category: str) -> str:
+def _category_in(heading: str) -> str:
+    """Return the folder that a heading such as `Decisions (3)` stands for."""
+    words = re.findall(r"[\w-]+", heading.lower())
+    for word in words:
+        if word in CATEGORIES:
+            return word
+    return heading.strip()
+
+
+def _name_in(cell: str, category: str) -> str | None:
     """Return the record's name from a File cell: a link, a path, or a bare name in the category."""
-    link = re.search(r"\]\(<?([^)>]*)", cell)
-    if link:
-        path = unquote(link[1])
-    else:
-        path = cell.strip(" `")
+    links = [link.target for link in prose.links(cell, 1) if link.by_path]
+    path = links[0] if links else cell.strip(" `*[]")
+    if not links and ("](" in cell or not _BARE_NAME.fullmatch(path)):
+        return None
     name = posixpath.normpath(path).removesuffix(".md").rpartition("harness/memory/")[2]
-    if link or "/" in name:
+    if name.startswith(("../", "/")):
+        return None  # It is a file elsewhere in the repository.
+    if links:
         return name
-    return f"{category}/{name}"
+    is_a_record = category in CATEGORIES or naming.date_prefix(posixpath.basename(name))
+    if "/" in name and (is_a_record or name.partition("/")[0] in CATEGORIES):
+        return name
+    return f"{category}/{name}" if is_a_record else None
 
 
 def _row_of(text: str, record: StoredRecord) -> _Row | None:

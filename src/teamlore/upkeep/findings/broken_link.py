@@ -6,12 +6,14 @@ import posixpath
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cached_property
+from pathlib import PurePosixPath
 
 from teamlore.index import graph
 from teamlore.index.indexed import IndexedLink
-from teamlore.layouts import absent, shelves
+from teamlore.layouts import absent, capabilities, shelves
 from teamlore.layouts.staging import StagedFiles
 from teamlore.layouts.writing import can_write
+from teamlore.model import names
 from teamlore.model.messages import Message, plural
 from teamlore.model.record import Target
 from teamlore.proposals.planning import steps
@@ -22,8 +24,6 @@ from teamlore.upkeep import diagnosis, plans
 from teamlore.upkeep.diagnosis import Diagnosis
 from teamlore.upkeep.kind import Kind
 from teamlore.upkeep.scope import Scope
-
-_ATTACHMENT_ENDINGS = (".png", ".jpg", ".jpeg", ".gif", ".svg", ".pdf", ".canvas")
 
 
 def find(scope: Scope) -> Iterator[Diagnosis]:
@@ -55,6 +55,16 @@ class _LinkFollower:
     def _removals(self) -> Removals:
         return Removals(self._scope.project)
 
+    @cached_property
+    def _notes_by_file_name(self) -> dict[str, list[str]]:
+        """Return the folded path of every Markdown file in the repository, with a `/` before it."""
+        notes = defaultdict(list)
+        for path in self._scope.verifier.tree.files:
+            if path.endswith(".md"):
+                folded = names.folded(f"/{path}")
+                notes[posixpath.basename(folded)].append(folded)
+        return notes
+
     def is_in_scope(self, link: IndexedLink) -> bool:
         if self._scope.includes_file(link.source.path):
             return True
@@ -69,9 +79,10 @@ class _LinkFollower:
             return True
         if link.relation == "supersedes":
             return bool(link.target_id)
-        if not link.by_path:
-            if link.target_id or link.target.lower().endswith(_ATTACHMENT_ENDINGS):
-                return True
+        if link.target_id and not link.by_path:
+            return True
+        if self._names_a_note_in_a_wiki(link):
+            return True
 
         paths = self._possible_paths(link)
         for path in paths:
@@ -79,6 +90,21 @@ class _LinkFollower:
             if is_in_another_checkout or os.path.lexists(self._scope.project.at(path)):
                 return True
         return any(self._scope.verifier.tree.is_sparse(path) for path in paths)
+
+    def _names_a_note_in_a_wiki(self, link: IndexedLink) -> bool:
+        """Say whether some file's path ends with the target. A vault may be more than its shelf."""
+        if not capabilities.of(self._scope.shelves[link.source.shelf]).is_a_wiki:
+            return False
+        if link.by_path and not self._is_in_a_vault(link.source.path):
+            return False
+        ending = names.folded(f"/{link.target.lstrip('/').removesuffix('.md')}.md")
+        namesakes = self._notes_by_file_name.get(posixpath.basename(ending), [])
+        return bool(link.target_id) or any(path.endswith(ending) for path in namesakes)
+
+    def _is_in_a_vault(self, path: str) -> bool:
+        """Say whether Obsidian has the file. It follows a Markdown link as it does a wiki link."""
+        folders = PurePosixPath(path).parents
+        return any(os.path.isdir(self._scope.project.at(f"{up}/.obsidian")) for up in folders)
 
     def moved_to(self, link: IndexedLink) -> Target | None:
         """Return where a broken link should lead now, or None if that is not clear."""
@@ -115,11 +141,17 @@ class _LinkFollower:
         shelf = self._scope.shelves[link.source.shelf]
         if not link.by_path:
             name = link.target.removeprefix(f"{shelf.name}:").removesuffix(".md")
-            return [shelf.path_of(name), shelf.prefix + name, *self._files_named(f"{name}.md")]
+            paths = [shelf.path_of(name), shelf.prefix + name]
+            if "/" in name:  # `[[docs/deploy]]` may name any file from the root.
+                paths += [posixpath.normpath(f"./{name}{end}") for end in (".md", "")]
+            return [*paths, *self._files_named(f"{name}.md")]
         if link.target.startswith("/"):
             folders = [shelf.folder, ""]
-        else:
+        elif link.target.startswith(("./", "../")):
             folders = [posixpath.dirname(link.source.path)]
+        else:
+            # An agent works in the root, and writes and follows paths from there.
+            folders = [posixpath.dirname(link.source.path), ""]
         return [posixpath.normpath(f"{folder or '.'}/{link.target}") for folder in folders]
 
     def _files_named(self, file_name: str) -> list[str]:
