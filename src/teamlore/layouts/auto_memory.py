@@ -12,7 +12,7 @@ from teamlore.markdown import labels, prose
 from teamlore.markdown.fields import as_text
 from teamlore.markdown.frontmatter import FrontMatter, Value
 from teamlore.model import names
-from teamlore.model.record import RecordText
+from teamlore.model.record import RecordText, StoredRecord
 
 _INDEX = "MEMORY"
 # A list item or table row that starts with a note: `- [Tests](feedback_tests.md) — more words`.
@@ -42,6 +42,7 @@ class Layout(Readable):
         title = _title(values, text[front.body_start :])
         raw = RecordText(path, name, text)
         record = loose.read_record(self.shelf, raw, front, _type(values), title=title)
+        record = dataclasses.replace(record, title=_unless_a_section(record, values))
         # A `[[link]]` names a note by its `name`, which often is its file's name with hyphens.
         aliases = (as_text(values.get("name", "")), posixpath.basename(name))
         return Reading([dataclasses.replace(record, aliases=aliases)])
@@ -83,6 +84,14 @@ def _title(values: dict[str, Value], body: str) -> str:
         return title
     capitalized = title[:1].upper() + title[1:]
     return labels.title(body) or re.sub(r"[-_]+", " ", capitalized)
+
+
+def _unless_a_section(record: StoredRecord, values: dict[str, Value]) -> str:
+    """Return the record's title, or its name in words if the title is only its first section's."""
+    heading = prose.title_heading(prose.outside_fences(record.body))
+    if heading and prose.is_one_of_several(heading):
+        return _title(values, body="") or record.title
+    return record.title
 
 
 def _only_lists_notes(section: str) -> bool:

@@ -155,6 +155,9 @@ def _observations(entities: list[_Entity]) -> list[str]:
     observations = []
     for entity in entities:
         for observation in as_list(entity.values.get("observations", "")):
+            # Forks of the server keep each as an object, with a time and a version beside it.
+            if isinstance(observation, dict):
+                observation = observation.get("text") or observation.get("content") or observation
             observations.append(as_text(observation))
     return list(dict.fromkeys(observations))
 

@@ -48,6 +48,7 @@ _DATE_LINE = re.compile(
     r"(?im)^[-*_> ]*(?:date|created|last updated|updated)[*_]*:[*_ ]*"
     r"(?P<date>\d{4}-\d\d-\d\d|.{6,30}$)"
 )
+_DAY_LINE = re.compile(r"(?i)[-*_> ]*(?:date|created|last updated|updated)[*_]*:[*_ ]*\d{4}-")
 # A note states its own date near the top or the bottom.
 _DATE_SEARCH_CHARACTERS = 800
 
@@ -141,6 +142,13 @@ def title_heading(unfenced: str) -> re.Match[str] | None:
     return _HEADING.match(unfenced, first_line_start)
 
 
+def is_one_of_several(heading: re.Match[str]) -> bool:
+    """Return whether a title heading is only one section's. An opening `# Title` never is."""
+    levels = [other["hashes"] or "#" for other in _HEADING.finditer(heading.string)]
+    level = heading["hashes"] or "#"
+    return levels[0] != "#" and levels.count(level) > 1
+
+
 def heading_span(heading: re.Match[str]) -> tuple[int, int]:
     """Return where the words of a heading start and end."""
     if heading["underlined"]:
@@ -171,9 +179,11 @@ def lead(unfenced: str) -> str:
 
 
 def _is_running_text(paragraph: str) -> bool:
-    """Return False for a rule, a table, an image or a block of `**Label**: value` lines."""
+    """Return False for a rule, a table, an image, a date or a block of `**Label**: value` lines."""
     first_line = paragraph.strip().partition("\n")[0]
     if not re.search(r"\w", first_line) or first_line.startswith(("|", "![")):
+        return False
+    if "\n" not in paragraph.strip() and _DAY_LINE.match(first_line):
         return False
     return not _LABELLED_LINE.match(first_line)
 

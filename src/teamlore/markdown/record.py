@@ -114,11 +114,11 @@ def _title(fields: Fields, unfenced: str, file_stem: str) -> str:
     if not title and (heading := prose.title_heading(unfenced)):
         title = prose.heading_text(heading)
     if not title:
-        title = _title_from_name(file_stem)
+        title = title_from_name(file_stem)
     return as_text(title)[: limits.TITLE_CHARACTERS]
 
 
-def _title_from_name(file_stem: str) -> str:
+def title_from_name(file_stem: str) -> str:
     undated = _LEADING_DAY.sub("", file_stem)
     words = re.sub(r"[-_]+", " ", undated).strip() or file_stem
     return words[:1].upper() + words[1:]
