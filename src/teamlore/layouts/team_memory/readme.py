@@ -123,9 +123,9 @@ def _rows(text: str) -> Iterator[_Row]:
 def _category_in(heading: str) -> str:
     """Return the folder that a heading such as `Decisions (3)` stands for."""
     words = re.findall(r"[\w-]+", heading.lower())
-    for word in words:
-        if word in CATEGORIES:
-            return word
+    for category in CATEGORIES:
+        if category in words:
+            return category
     return heading.strip()
 
 
@@ -143,7 +143,9 @@ def _name_in(cell: str, category: str) -> str | None:
     is_a_record = category in CATEGORIES or naming.date_prefix(posixpath.basename(name))
     if "/" in name and (is_a_record or name.partition("/")[0] in CATEGORIES):
         return name
-    return f"{category}/{name}" if is_a_record else None
+    if is_a_record:
+        return f"{category}/{name}"
+    return None
 
 
 def _row_of(text: str, record: StoredRecord) -> _Row | None:
