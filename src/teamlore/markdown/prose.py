@@ -6,9 +6,9 @@ first index. A parameter called `unfenced` is a text that `outside_fences` has r
 
 import re
 from collections.abc import Callable
-from typing import NamedTuple
-from urllib.parse import quote, unquote
+from urllib.parse import quote
 
+from teamlore.markdown import link_syntax
 from teamlore.model.errors import Unreadable
 from teamlore.model.messages import Message
 from teamlore.model.record import Link, Sighting
@@ -17,7 +17,8 @@ from teamlore.model.record import Link, Sighting
 _FENCE = re.compile(
     r"(?m)^[ \t>]*(?:[-*+] +|\d+\. +)?(?P<marks>`{3,}(?=[^`\n]*$)|~{3,})(?P<info>.*)$"
 )
-_CODE_SPAN = re.compile(r"(`{1,10}+)[^`\n]++\1")
+# Code between double backticks may hold a single one.
+_CODE_SPAN = re.compile(r"(?<!`)``(?!`).{1,500}?``|(`{1,10}+)[^`\n]++\1")
 _CONFLICT_MARKER = re.compile(r"(?m)^<{7}(?: .*)?$")
 
 # `## Words`, or words with a line of `===` under them.
@@ -47,6 +48,7 @@ _DATE_LINE = re.compile(
     r"(?im)^[-*_> ]*(?:date|created|last updated|updated)[*_]*:[*_ ]*"
     r"(?P<date>\d{4}-\d\d-\d\d|.{6,30}$)"
 )
+_DAY_LINE = re.compile(r"(?i)[-*_> ]*(?:date|created|last updated|updated)[*_]*:[*_ ]*\d{4}-")
 # A note states its own date near the top or the bottom.
 _DATE_SEARCH_CHARACTERS = 800
 
@@ -62,25 +64,6 @@ _SIGHTING = re.compile(
     r"(?m)^ *(?:[-*] )?\[(?P<day>\d{4}-\d\d-\d\d)\] \[(?P<source>[^\]\n]+)\]: "
     rf"(?P<words>.*{_CONTINUATION})"
 )
-
-# `<a file.md>` or `file.md`, before any `#anchor`.
-_DESTINATION = (
-    r"(?:<(?P<bracketed>[^>#\n]{1,500}\.md)[>#]|(?P<bare>[^\s()#<]{1,500}\.md)(?=[\s)#]|$))"
-)
-_INLINE_LINK = re.compile(r"\]\(" + _DESTINATION, re.M)
-_LINK_DEFINITION = re.compile(r"\]: +" + _DESTINATION, re.M)
-# `[[name]]`, `[[name|label]]` or `[[name#anchor]]`.
-_WIKI_LINK = re.compile(r"\[\[(?P<name>[^\s\[\]|#][^\[\]|#\n]{0,300})(?:[|#][^\]\n]{0,300})?\]\]")
-_URL_START = re.compile(r"\w+:|//")
-
-
-class _LinkTarget(NamedTuple):
-    """Where a link's target is written. `by_path` is false for a wiki link, which has a name."""
-
-    start: int
-    end: int
-    target: str
-    by_path: bool
 
 
 def outside_fences(text: str) -> str:
@@ -159,6 +142,13 @@ def title_heading(unfenced: str) -> re.Match[str] | None:
     return _HEADING.match(unfenced, first_line_start)
 
 
+def is_one_of_several(heading: re.Match[str]) -> bool:
+    """Return whether a title heading is only one section's. An opening `# Title` never is."""
+    levels = [other["hashes"] or "#" for other in _HEADING.finditer(heading.string)]
+    level = heading["hashes"] or "#"
+    return levels[0] != "#" and levels.count(level) > 1
+
+
 def heading_span(heading: re.Match[str]) -> tuple[int, int]:
     """Return where the words of a heading start and end."""
     if heading["underlined"]:
@@ -189,9 +179,11 @@ def lead(unfenced: str) -> str:
 
 
 def _is_running_text(paragraph: str) -> bool:
-    """Return False for a rule, a table, an image or a block of `**Label**: value` lines."""
+    """Return False for a rule, a table, an image, a date or a block of `**Label**: value` lines."""
     first_line = paragraph.strip().partition("\n")[0]
     if not re.search(r"\w", first_line) or first_line.startswith(("|", "![")):
+        return False
+    if "\n" not in paragraph.strip() and _DAY_LINE.match(first_line):
         return False
     return not _LABELLED_LINE.match(first_line)
 
@@ -274,7 +266,7 @@ def links(unfenced: str, first_line: int) -> list[Link]:
     for link in _link_targets(unfenced):
         line += unfenced.count("\n", position, link.start)
         position = link.start
-        all_links.append(Link("links_to", link.target, line, link.by_path))
+        all_links.append(Link("links_to", link.target, line, link.by_path, link.is_doubtful))
     return all_links
 
 
@@ -296,25 +288,8 @@ def as_destination(path: str) -> str:
     return re.sub(r"[ ()#%]", lambda sign: quote(sign[0]), path)
 
 
-def _link_targets(unfenced: str) -> list[_LinkTarget]:
-    may_link_by_path = ".md" in unfenced and ("](" in unfenced or "]: " in unfenced)
+def _link_targets(unfenced: str) -> list[link_syntax.Target]:
+    may_link_by_path = ".md" in unfenced and ("](" in unfenced or "]:" in unfenced)
     if not may_link_by_path and "[[" not in unfenced:
         return []
-    text = _outside_code_spans(unfenced)
-    targets = []
-    for link in _WIKI_LINK.finditer(text):
-        start, end = link.span("name")
-        targets.append(_LinkTarget(start, end, link["name"].strip(), by_path=False))
-
-    path_links = list(_INLINE_LINK.finditer(text))
-    for definition in _LINK_DEFINITION.finditer(text):
-        # `[2026-03-25] [source]: notes.md` only looks like a definition.
-        line_start = text.rfind("\n", 0, definition.start()) + 1
-        if not OBSERVATION.match(text, line_start):
-            path_links.append(definition)
-    for link in path_links:
-        group = "bracketed" if link["bracketed"] else "bare"
-        if not _URL_START.match(link[group]):
-            start, end = link.span(group)
-            targets.append(_LinkTarget(start, end, unquote(link[group]), by_path=True))
-    return sorted(targets)
+    return link_syntax.targets(link_syntax.outside_comments(_outside_code_spans(unfenced)))
