@@ -1,7 +1,9 @@
 """Replays real commits as an agent's edits through the real hook, and shows the fence's notes.
 
-Each commit is a conversation on a checkout of its parent, with one `Write` for each file and one
-`rm` for each that it deletes. Then real fixes are undone, to show that the fence is not silent.
+Each commit is a conversation on a checkout of its parent, with one `Write` for each file, one
+`git mv` for each that it renames and one `rm` for each that it deletes. It ends with a run of the
+tests, which is only announced to the hook. Then real fixes are undone,
+to show that the fence is not silent.
 
     python bench/fence.py REPOSITORY [--commits 300] [--fixes 30] [--notes FILE]
 """
@@ -76,6 +78,38 @@ class Agent:
             self.units[kind].append((seconds - without) / unit.seconds)
         return notes + late
 
+    def move(self, session: str, old: str, new: str) -> list[str]:
+        """Rename a file, and return the notes that this brings."""
+        command = shlex.join(["git", "mv", old, new])
+        call = {"tool_name": "Bash", "tool_input": {"command": command}}
+        (self.root / new).parent.mkdir(parents=True, exist_ok=True)
+        _, notes = self.hook(session, "before-tool", call)
+        self.git("mv", old, new)
+        return notes + self.hook(session, "after-tool", call)[1]
+
+    def finish(self, session: str) -> list[str]:
+        """Return the notes that have waited for the edits to end."""
+        self.wait_for_the_background()
+        call = {"tool_name": "Bash", "tool_input": {"command": "make test"}}
+        _, late = self.hook(session, "after-tool", call)
+        self.late_notes += len(late)
+        return late
+
+    def play(self, session: str, old: str, new: str) -> list[str]:
+        """Turn the checkout of one tree into another, and return all the notes."""
+        notes = []
+        renames = self.git("diff-tree", "-r", "-z", "-M", "--diff-filter=R", old, new).split("\0")
+        pairs = list(zip(renames[1::3], renames[2::3], strict=True))
+        for source, target in pairs[:MOST_FILES]:
+            notes += self.move(session, source, target)
+        # The rest are moved unseen, or they would count as deleted.
+        for source, target in pairs[MOST_FILES:]:
+            (self.root / target).parent.mkdir(parents=True, exist_ok=True)
+            self.git("mv", source, target)
+        for path, content in self.changes(self.git("write-tree").strip(), new).items():
+            notes += self.edit(session, path, content)
+        return notes + self.finish(session)
+
     def time_without_the_fence(self, session: str, call: dict) -> float:
         """Time the same hook with the setting that switches the fence off."""
         return self.hook(session, "before-tool", call, TEAMLORE_DELIVER="approved")[0]
@@ -128,13 +162,13 @@ def replay(agent: Agent, history: list[commits.Commit]) -> list[dict]:
     found = []
     for commit in history:
         agent.check_out(commit.parents[0])
-        for path, content in agent.changes(commit.parents[0], commit.id).items():
-            for note in agent.edit(commit.id, path, content):
-                diff = agent.git("diff", commit.parents[0], commit.id, "--", path)
-                found.append(
-                    {"commit": commit.id, "subject": commit.subject, "note": note, "edit": diff}
-                )
-                print(f"\n{commit.short_id} {commit.subject}\n{note}\n{around(note, diff)}")
+        for note in agent.play(commit.id, commit.parents[0], commit.id):
+            path = note.removeprefix("- ").partition(" `")[0].rpartition(":")[0]
+            diff = agent.git("diff", commit.parents[0], commit.id, "--", path)
+            found.append(
+                {"commit": commit.id, "subject": commit.subject, "note": note, "edit": diff}
+            )
+            print(f"\n{commit.short_id} {commit.subject}\n{note}\n{around(note, diff)}")
     return found
 
 
@@ -169,9 +203,9 @@ def undo_fixes(agent: Agent, history: list[commits.Commit], wanted: int) -> tupl
             agent.git("apply", "--reverse", "--index", str(patch))
             tree = agent.git("write-tree").strip()
             agent.check_out(start)
-            if changed := agent.changes(start, tree):
+            if agent.changes(start, tree):
                 break
-        notes = [note for path in changed for note in agent.edit(tree, path, changed[path])]
+        notes = agent.play(tree, start, tree)
         undone += 1
         if any(commit.short_id in note for note in notes):
             told += 1

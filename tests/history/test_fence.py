@@ -101,3 +101,88 @@ def test_a_reason_that_is_not_called_a_fix_stands_against_the_line_that_it_repla
     repo.commit(f"{subject}\n\nA shell drops the arguments, because the command is a list.")
     assert crossed(repo, code) == [(subject, 2)]
     assert crossed(repo, code.replace("True", "wanted")) == []
+
+
+def test_a_moved_file_is_found_among_many(repo):
+    commit_a_fix(repo)
+    for number in range(60):
+        repo.write(f"src/module_{number}.py", "pass\n")
+    repo.write("src/store.py", FIXED)
+    assert crossed(repo, "") == []
+
+
+def fix(repo, before, after, path="store.py"):
+    repo.write(path, before)
+    repo.commit()
+    repo.write(path, after)
+    repo.commit(f"{FIX}\n\n{REASON}")
+
+
+# Each has the code before a fix, the fix, the same in other words, and an edit that loses it.
+SPELLINGS = {
+    "a constant": (
+        "start()\n",
+        'start()\nflush(draft, "data")\n',
+        'MODE = "data"\nstart()\nflush(draft, MODE)\n',
+        'MODE = "names"\nstart()\nflush(draft, MODE)\n',
+    ),
+    "a cast": (
+        "start()\nend()\n",
+        "start()\nflush(jobs[0], 1)\nend()\n",
+        'file = cast("File", jobs[0])\nstart()\nflush(file, 1)\nend()\n',
+        'file = cast("File", spare)\nstart()\nflush(file, 1)\nend()\n',
+    ),
+    "an imported name": (
+        "from kinds import TEXT\n",
+        "from kinds import TEXT\nflush(draft, TEXT)\n",
+        "flush(draft, (str, bytes))\n",
+        "flush(draft, (str, int))\n",
+    ),
+    "an annotation": (
+        "def save(path): ...\n",
+        "def save(path, flush: Optional[bool] = True): ...\n",
+        "def save(path, flush: bool | None = True): ...\n",
+        "def save(path, flush: bool | None = False): ...\n",
+    ),
+    "a loop": (
+        "def rows():\n    start()\n",
+        "def rows():\n    start()\n    for row in rest:\n        yield row\n",
+        "def rows():\n    start()\n    yield from rest\n",
+        "def rows():\n    start()\n    yield from first\n",
+    ),
+    "an attribute": (
+        "start()\n",
+        'start()\nif hasattr(file, "flush"):\n    file.flush()\n',
+        'start()\nif method := getattr(file, "flush", None):\n    method()\n',
+        'start()\nif method := getattr(file, "flush"):\n    method()\n',
+    ),
+    "other brackets": (
+        "if [ $drafts -ne 0 ]; then\n",
+        "if [ ${drafts[*]} -ne 0 ]; then\n",
+        "if ((${drafts[*]} != 0)); then\n",
+        "if (($drafts != 0)); then\n",
+    ),
+}
+
+
+@pytest.mark.parametrize("kind", SPELLINGS)
+def test_another_spelling_of_a_fix_does_not_cross_it(repo, kind):
+    before, fixed, the_same, another = SPELLINGS[kind]
+    repo.write("kinds.py", "TEXT = (str, bytes)\n")
+    fix(repo, before, fixed)
+    assert crossed(repo, the_same) == []
+    assert crossed(repo, another)
+    assert crossed(repo, before)
+
+
+def test_a_name_in_a_list_of_imports_is_no_fence(repo):
+    before = "from disk import (\n    write_all,\n)\nwrite_all(draft)\n"
+    imported = before.replace("all,\n", "all,\n    flush,\n")
+    fix(repo, before, f"{imported}flush(draft)\n")
+    assert crossed(repo, "from disk import *\nwrite_all(draft)\nflush(draft)\n") == []
+    assert crossed(repo, before) == [(FIX, 6)]
+
+
+def test_a_removed_handler_is_shown_instead_of_its_try(repo):
+    fix(repo, "save()\n", "try:\n    save()\nexcept OSError:\n    pass\n")
+    assert crossed(repo, "save()\n") == [(FIX, 3)]

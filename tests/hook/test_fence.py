@@ -4,6 +4,7 @@ import json
 import os
 import shutil
 
+import pytest
 from conftest import Repo
 from hook.answers import build_the_index, context, prompt, shell, start
 from hook.fixes import CODE, FIXED, REASON, commit_a_fix, told, told_on_writing, wait_for_the_fence
@@ -66,6 +67,52 @@ def test_a_late_note_comes_with_a_turn_that_is_asked_for_anyway(repo, tmp_path):
     assert REASON in context(answer)
     assert stop.wrote(context(answer))
     assert REASON not in context(prompt(repo, "Go on"))
+
+
+def delete_the_store(repo):
+    return told(repo, "Bash", {"command": "rm store.py"}, run=(repo.root / "store.py").unlink)
+
+
+def write(repo, path, content):
+    arguments = {"file_path": path, "content": content}
+    return told(repo, "Write", arguments, run=lambda: repo.write(path, content))
+
+
+@pytest.mark.parametrize("path", ["src/disk.py", "store.py"])
+def test_a_file_that_is_deleted_and_then_written_has_only_moved(repo, path):
+    commit_a_fix(repo)
+    assert delete_the_store(repo) == ""
+    assert context(shell(repo, "after-tool", "mkdir src")) == ""
+    assert write(repo, path, FIXED) == ""
+    repo.commit("Move the store")
+    assert repo.hook("claude", "stop") == {}
+    assert context(shell(repo, "after-tool", "make test")) == ""
+
+
+def test_a_fix_that_is_left_behind_in_a_move_is_told_when_the_edits_end(repo):
+    commit_a_fix(repo)
+    assert delete_the_store(repo) + write(repo, "src/store.py", CODE) == ""
+    assert REASON in context(shell(repo, "after-tool", "make test"))
+
+
+def test_a_deleted_fix_is_told_when_the_turn_ends(repo):
+    commit_a_fix(repo)
+    delete_the_store(repo)
+    assert REASON in repo.hook("claude", "stop")["systemMessage"]
+    assert REASON in context(prompt(repo, "Go on"))
+
+
+def test_a_move_by_one_call_is_not_told(repo):
+    commit_a_fix(repo)
+    command = {"command": "git mv store.py disk.py"}
+    assert told(repo, "Bash", command, run=lambda: repo.git("mv", "store.py", "disk.py")) == ""
+    assert context(shell(repo, "after-tool", "make test")) == ""
+
+
+def test_a_late_note_is_dropped_if_its_line_has_turned_up(repo, tmp_path):
+    undo_a_fix_while_git_is_slow(repo, tmp_path)
+    repo.write("disk.py", FIXED)
+    assert context(prompt(repo, "Go on")) == ""
 
 
 def test_the_conversations_own_commit_is_not_told(repo):

@@ -43,7 +43,6 @@ _PINNING = re.compile(r"\b(?:pin|cap|downgrad|revert|hold|roll ?back)", re.IGNOR
 _VERSION = re.compile(r"\d \. \d+ \. \d|[@^~] v?\d|\bversion\b")
 _QUALIFIER = re.compile(r"(?<!\.) \w+ (?:\.|: :) ")
 _GENERATED = re.compile(r"@generated|generated\b.{0,80}do not edit", re.IGNORECASE)
-_IMPORTS = ("import", "from", "use", "using", "require")
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
 _COMMON_WORDS = """
     self this that with from return else none null true false func function const when then if for
@@ -81,7 +80,8 @@ def sizes(project: Project, commits: list[Commit]) -> Counter[str]:
 
 
 def is_worth_asking(loss: Loss) -> bool:
-    return loss.line[0] not in _IMPORTS and loss.line[:2] != ("#", "include")
+    """A bare `try` says nothing. What a fix brought with it is in its handler."""
+    return loss.line not in (("try",), ("try", ":"))
 
 
 def is_about_the_code(commit: Commit) -> bool:

@@ -28,6 +28,9 @@ _SUFFIXES_BY_COMMENT = {
 }
 # A formatter adds and drops brackets, commas and semicolons, and changes quotes.
 _TOKEN = re.compile(r"\w+|[=!<>]==?|&&|\|\||[^\w\s(){},;'\"`\\]")
+_IMPORTING = ("import", "from", "use", "using", "require")
+# The start of an import that lists its names on further lines, as opposed to a call or a block.
+_OPENS_A_LIST = re.compile(r"from \S+ import\b|import \($|import (?:type |\w+, )?\{|use [\w:]+::\{")
 
 
 def read(path: str, text: str) -> list[str]:
@@ -43,6 +46,22 @@ def read(path: str, text: str) -> list[str]:
 
 def _unless_a_comment(found: re.Match[str]) -> str:
     return found["kept"] or "\n" * found[0].count("\n")
+
+
+def imports(path: str, text: str) -> set[int]:
+    """Return the numbers of the lines that import something, or go on with such a line."""
+    numbers = set()
+    depth = 0
+    goes_on = False
+    for number, line in enumerate(read(path, text), 1):
+        start = tokens(line)[:2]
+        if goes_on or _OPENS_A_LIST.match(line):
+            numbers.add(number)
+            depth += sum(map(line.count, "({")) - sum(map(line.count, ")}"))
+            goes_on = depth > 0 or line.endswith("\\")
+        elif start and (start[0] in _IMPORTING or start == ("#", "include")):
+            numbers.add(number)
+    return numbers
 
 
 def tokens(code: str) -> Line:

@@ -1,31 +1,42 @@
 """Finds the fixes that an edit would take apart, where their commits say why they were made."""
 
-from functools import cache
 from typing import NamedTuple
 
-from teamlore.history import bearing, blame, code_lines, commits, losses, reasons, renamed
+from teamlore.history import (
+    bearing,
+    blame,
+    code_lines,
+    commits,
+    losses,
+    moves,
+    reasons,
+    renamed,
+    respelled,
+)
 from teamlore.history.commits import Commit
 from teamlore.history.losses import Edit, Loss
-from teamlore.system import files, git
+from teamlore.system import git
 from teamlore.system.project import Project
 from teamlore.system.text import decode_loosely
 
 # How many commits deep a line is followed, past those that only reformatted or extended it.
 _MOST_ROUNDS = 3
-_MOST_OTHER_FILES = 50
 # Of a larger removal, only the start is looked into.
 _MOST_LINES = 400
-_FEWEST_TOKENS_THAT_LEAVE_A_FILE = 4
 
 
 class Fence(NamedTuple):
-    """A fix, its reason, and a line of it that the edit loses, as the file was before the edit."""
+    """A fix, its reason, and a line of it that the edit loses, as the file was before the edit.
+
+    `traces` are the code by which the line would be known in another file.
+    """
 
     commit: Commit
     quote: str
     path: str
     number: int
     line: str
+    traces: list[moves.Trace]
 
 
 class _Candidate(NamedTuple):
@@ -41,18 +52,19 @@ def crossed_by(project: Project, edit: Edit, others: list[Edit]) -> list[Fence]:
     if not bearing.can_hold_a_fix(edit.path) or bearing.is_generated(edit.before):
         return []
     lost = losses.between(edit.path, edit.before, edit.after)
-    numbers = [number for number, loss in lost.items() if bearing.is_worth_asking(loss)]
+    imports = code_lines.imports(edit.path, edit.before)
+    numbers = [n for n, loss in lost.items() if n not in imports and bearing.is_worth_asking(loss)]
     candidates = _candidates(project, edit, {n: lost[n] for n in numbers[:_MOST_LINES]})
     if not candidates:
         return []
 
     committed = decode_loosely(git.blobs(project, [f"HEAD:{edit.path}"])[0]) or edit.before
-    elsewhere = _other_work(project, edit, others)
+    elsewhere = moves.other_work(project, edit.path, others)
     all_work = [edit._replace(before=committed), *elsewhere]
     fences: dict[str, Fence] = {}
     for _, fence, undone in sorted(candidates, key=lambda one: (-one.weight, one.fence.number)):
         loss = lost[fence.number]
-        if fence.commit.id in fences or _has_moved(fence.number, loss, elsewhere):
+        if fence.commit.id in fences or moves.are_gained(fence.traces, elsewhere):
             continue
         only_renamed = _renamed(loss, committed, all_work) - code_lines.in_strings(fence.line)
         if not undone or not undone <= only_renamed:
@@ -71,9 +83,19 @@ def _candidates(project: Project, edit: Edit, lost: dict[int, Loss]) -> list[_Ca
             continue
         size = bearing.sizes(project, [commit])[commit.id]
         for number, brought in written.items():
-            if weight := bearing.weight(lost[number], brought, commit, reason, size):
-                fence = Fence(commit, reason.quote, edit.path, number, lines[number - 1].strip())
-                found.append(_Candidate(weight, fence, lost[number].tokens & brought.tokens))
+            loss = lost[number]
+            weight = bearing.weight(loss, brought, commit, reason, size)
+            if not weight:
+                continue
+            undone = loss.tokens & brought.tokens
+            # Where the fix itself was about the spelling, going back to the old one undoes it.
+            is_restored = bearing.restores(loss, brought)
+            if not is_restored and respelled.says_the_same(project, edit, loss, undone):
+                continue
+            line = lines[number - 1].strip()
+            traces = moves.traces_of(number, loss, is_deleted=not edit.after)
+            fence = Fence(commit, reason.quote, edit.path, number, line, traces)
+            found.append(_Candidate(weight, fence, undone))
     return found
 
 
@@ -104,38 +126,6 @@ def _writers(
                 waiting.append(number)
         passed |= to_pass
     return [(commit, written[commit.id]) for commit in commits.by_ids(project, list(written))]
-
-
-def _other_work(project: Project, edit: Edit, others: list[Edit]) -> list[Edit]:
-    """Return the other uncommitted changes, since a move or a rename takes several edits."""
-    listing = git.run(project, "status", "-z", "--no-renames", "-uall")
-    named = {edit.path, *(other.path for other in others)}
-    paths = [entry[3:] for entry in git.fields(listing) if entry[3:] not in named]
-    paths = [path for path in paths if bearing.can_hold_a_fix(path)][:_MOST_OTHER_FILES]
-    work = list(others)
-    for path, blob in zip(paths, git.blobs(project, [f"HEAD:{one}" for one in paths]), strict=True):
-        now = files.read_code(project, path)
-        work.append(Edit(path, decode_loosely(blob), decode_loosely(now)))
-    return work
-
-
-def _has_moved(number: int, loss: Loss, elsewhere: list[Edit]) -> bool:
-    """Say whether another file has gained the line. A short one goes with the nearest longer."""
-    removed = loss.hunk.old
-    longer = [one for one in removed if len(removed[one]) >= _FEWEST_TOKENS_THAT_LEAVE_A_FILE]
-    lines = list(removed.values())
-    if longer:
-        lines = [removed[min(longer, key=lambda one: abs(one - number))]]
-    wanted = code_lines.spaced(lines)
-    return any(
-        _code(other.path, other.after).count(wanted) > _code(other.path, other.before).count(wanted)
-        for other in elsewhere
-    )
-
-
-@cache
-def _code(path: str, text: str) -> str:
-    return code_lines.spaced([code_lines.tokens(line) for line in code_lines.read(path, text)])
 
 
 def _renamed(loss: Loss, committed: str, work: list[Edit]) -> set[str]:

@@ -12,6 +12,7 @@ if TYPE_CHECKING:
 
 # What these commands of git write is no edit of the agent's.
 _BRINGS_ANOTHER_VERSION = ("checkout", "switch", "restore", "reset", "revert", "stash", "pull")
+_ARRANGES_FILES = ("cd", "ls", "find", "tree", "mkdir", "rmdir")
 
 
 def before(turn: Turn, effects: "Effects", paths: list[str]) -> None:
@@ -36,13 +37,16 @@ def after(turn: Turn) -> None:
         asking.after_an_edit(turn)
 
 
-def news(turn: Turn) -> str:
-    """Return what has been found out about this context's edits, and not yet told."""
+def news(turn: Turn, effects: "Effects | None" = None) -> str:
+    """Return what has been found out about this context's edits, and not yet told.
+
+    `effects` are those of the tool call that this hook is about, if it is about one.
+    """
     if not turn.context.has(marks.FENCES):
         return ""
     from teamlore.hook.fence import telling
 
-    return telling.news(turn)
+    return telling.news(turn, effects is not None and _may_be_part_of_a_move(effects))
 
 
 def news_for_the_person(turn: Turn) -> str:
@@ -55,6 +59,13 @@ def news_for_the_person(turn: Turn) -> str:
 
 def _has_a_fence(turn: Turn) -> bool:
     return bool(turn.project.git_dir) and not turn.project.settings.only_approved
+
+
+def _may_be_part_of_a_move(effects: "Effects") -> bool:
+    """Say whether a call only reads or arranges files, so that a deleted one may yet come back."""
+    if effects.writes or effects.indirect or effects.only_quotes:
+        return True
+    return all(call.program in _ARRANGES_FILES for call in effects.programs)
 
 
 def _may_lose_lines(location: str, effects: "Effects") -> bool:

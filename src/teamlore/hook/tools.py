@@ -97,7 +97,8 @@ def _before(turn: Turn, effects: Effects) -> Reply:
     if not turn.call.takes_context:
         return Reply()
     parts = [_about_files(one, "edit", written) for one in with_records]
-    return Reply(context=join_paragraphs([*parts, *map(removals.news, turns)]))
+    parts += [removals.news(one, effects) for one in turns]
+    return Reply(context=join_paragraphs(parts))
 
 
 def _after(turn: Turn, effects: Effects) -> Reply:
@@ -128,7 +129,7 @@ def _after(turn: Turn, effects: Effects) -> Reply:
     parts += [broken, turn.deliver_start_brief(), about_the_error, about_its_edits]
     for one in turns:
         parts += [_about_files(one, "read", read), _about_files(one, "edit", written)]
-    parts += [removals.news(one) for one in written_in]
+    parts += [removals.news(one, effects) for one in written_in]
     if turn.context.has(marks.DRIFT):
         from teamlore.hook import source_drift
 

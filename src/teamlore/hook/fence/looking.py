@@ -17,13 +17,13 @@ from teamlore.hook import marks
 from teamlore.hook.marks import Marks
 from teamlore.model.errors import TeamloreError
 from teamlore.store import events
+from teamlore.system import git
 from teamlore.system.project import Project
 
 # On a slow machine this process takes most of the hook's wait to start. Git still gets this long.
 _LEAST_SECONDS = 0.08
 # A note that comes any later would be about an edit that the agent has forgotten.
 _MOST_SECONDS = 30
-_MOST_NOTES = 2
 _LONGEST_LINE = 160
 
 
@@ -48,6 +48,7 @@ def _look(project: Project, question: dict[str, Any]) -> None:
     edits = [Edit(*edit) for edit in question["edits"]]
     seconds_left = max(question["wait_until"] - time.time(), _LEAST_SECONDS)
     impatience = _after(seconds_left, _let_the_hook_go)
+    head = git.commit_of(project) or "HEAD"
     found: dict[str, Fence] = {}
     for edit in edits:
         others = [other for other in edits if other is not edit]
@@ -60,8 +61,15 @@ def _look(project: Project, question: dict[str, Any]) -> None:
     # A rebase gives a commit another id, but keeps its time and subject.
     own = {(one.time, one.subject) for one in commits.by_ids(project, question["own_commits"])}
     fences = [one for one in found.values() if (one.commit.time, one.commit.subject) not in own]
-    for crossed in fences[:_MOST_NOTES]:
-        context.add_note(marks.FENCES, _note(crossed))
+    emptied = {edit.path for edit in edits if not edit.after}
+    # All are kept, since some may turn out to have moved before they are told.
+    for crossed in fences:
+        circumstances = {
+            "call": question["wait_until"],
+            "head": head,
+            "is_deleted": crossed.path in emptied,
+        }
+        context.add_note(marks.FENCES, _note(crossed) | circumstances)
 
 
 def _note(crossed: Fence) -> dict[str, Any]:
@@ -75,6 +83,8 @@ def _note(crossed: Fence) -> dict[str, Any]:
         "quote": quote,
         "place": f"{crossed.path}:{crossed.number}",
         "line": line[:_LONGEST_LINE],
+        "path": crossed.path,
+        "traces": crossed.traces,
     }
 
 
