@@ -126,6 +126,12 @@ SPELLINGS = {
         'MODE = "data"\nstart()\nflush(draft, MODE)\n',
         'MODE = "names"\nstart()\nflush(draft, MODE)\n',
     ),
+    "a constant in a moved line": (
+        "start()\nend()\n",
+        'flush(draft, "data", 1)\nstart()\nend()\n',
+        'start()\nend()\nMODE = "data"\nflush(draft, MODE, 1)\n',
+        'start()\nend()\nMODE = "names"\nflush(draft, MODE, 1)\n',
+    ),
     "a cast": (
         "start()\nend()\n",
         "start()\nflush(jobs[0], 1)\nend()\n",

@@ -36,11 +36,15 @@ class Hunk(NamedTuple):
 
 
 class Loss(NamedTuple):
-    """A line that is gone or rewritten. `tokens` are those of it that its hunk has fewer of."""
+    """A line that is gone or rewritten. `tokens` are those of it that its hunk has fewer of.
+
+    `added` has the new lines of the whole edit.
+    """
 
     line: Line
     tokens: frozenset[str]
     hunk: Hunk
+    added: list[Line]
 
 
 def between(path: str, before: str, after: str) -> dict[int, Loss]:
@@ -63,7 +67,7 @@ def between(path: str, before: str, after: str) -> dict[int, Loss]:
             lost = frozenset(token for token in line if token in fewer)
             if can_move and code_lines.spaced([line]) in added_code:
                 lost = frozenset()
-            losses[number] = Loss(line, lost, hunk)
+            losses[number] = Loss(line, lost, hunk, added)
     return losses
 
 

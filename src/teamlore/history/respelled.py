@@ -23,7 +23,7 @@ _DECLARING = r"(?:(?:export|pub|private|public|static|final|const|let|var|val|ty
 
 def says_the_same(project: Project, edit: Edit, loss: Loss, undone: frozenset[str]) -> bool:
     """Say whether a fix's `undone` tokens have only given way to another spelling of them."""
-    if not undone or not loss.hunk.new:
+    if not undone or not loss.added:
         return False
     written = code_lines.spaced(loss.hunk.new)
     gone = undone - set(written.split())
@@ -88,8 +88,11 @@ def _annotations(source: str) -> dict[int, list[tuple[int, int]]]:
 def _is_only_an_alias(project: Project, edit: Edit, loss: Loss) -> bool:
     """Say whether a part of the line has been given a name, or a name has been written out."""
     line = code_lines.spaced([loss.line])
-    written = code_lines.spaced(loss.hunk.new)
-    for name in filter(str.isidentifier, set(written.split()) - set(loss.line)):
+    # Where a block has moved, the comparison may not have put the new line beside the old.
+    tokens = set(loss.line)
+    alike = [new for new in loss.added if len(tokens.intersection(new)) * 2 > len(tokens)]
+    written = code_lines.spaced(loss.hunk.new + alike)
+    for name in filter(str.isidentifier, set(written.split()) - tokens):
         meaning = _meaning(name, edit.after)
         if meaning and line in written.replace(f" {name} ", meaning):
             return True
