@@ -11,7 +11,7 @@ _MOST_NAMED = 10
 # Nobody expects these to be records: pictures, media, archives, code, and what editors leave.
 _NO_TEXT_TO_READ = """
     png jpg jpeg gif svg webp avif bmp ico tif tiff heic eps psd
-    drawio dio excalidraw canvas puml plantuml mmd dot d2 vsdx graffle
+    drawio dio excalidraw canvas base puml plantuml mmd dot d2 vsdx graffle
     mp3 mp4 m4a mov wav webm ogg ttf otf woff woff2 zip gz tgz tar 7z
     py pyc js mjs ts css scss sh bat ps1 rb go rs java c h sql db sqlite pkl
     lock tmp bak orig rej swp log

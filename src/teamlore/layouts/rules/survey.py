@@ -109,9 +109,9 @@ def _save(project: Project, survey: Survey) -> None:
     is_worth_state = bool(project.git_dir and survey.shared)
     if not is_worth_state and not os.path.isdir(os.path.dirname(location)):
         return
-    draft = f"{location}.{os.getpid()}"
+    text = json.dumps({**vars(survey), "version": _VERSION})
+    # It is only a cache. Whoever finds half of it looks for the files again.
     with contextlib.suppress(OSError):
         project.make_state("index")
-        with open(draft, "w", encoding="ascii") as file:
-            json.dump({**vars(survey), "version": _VERSION}, file)
-        os.replace(draft, location)
+        with open(location, "w", encoding="ascii") as file:
+            file.write(text)
