@@ -132,3 +132,11 @@ def test_a_new_title_replaces_the_heading_that_was_the_old_one(repo, heading):
     repo.apply("edit", "a", "--title", "Cache for a day")
     assert "hour" not in file.read_text()
     assert heading.replace("an hour", "a day") in file.read_text()
+
+
+def test_a_link_from_the_root_is_left_alone_when_its_record_moves(repo):
+    repo.record("fact/otters", "Otters")
+    repo.record("fact/herons", "Herons", "See [one](lore/fact/otters.md) and [two](otters.md).")
+    repo.apply("edit", "fact/herons", "--rename", "birds/herons")
+    moved = repo.read("lore/birds/herons.md")
+    assert "[one](lore/fact/otters.md) and [two](../fact/otters.md)" in moved

@@ -20,10 +20,12 @@ def retargeter(
     *,
     old_path: str,
     new_path: str,
+    shelf_prefix: str,
 ) -> Retarget:
     """Return the function that mends each link of a record that moves between these paths.
 
-    `targets` has the links that must lead somewhere new, as they are written now.
+    `targets` has the links that must lead somewhere new, as they are written now. One that
+    starts with `shelf_prefix` is written from the repository's root, and so holds anywhere.
     """
     old_folder = posixpath.dirname(old_path)
     new_folder = posixpath.dirname(new_path)
@@ -33,8 +35,8 @@ def retargeter(
             return posixpath.relpath(targets[written].path, new_folder or ".")
         if written in targets:
             return link_name(targets[written])
-        is_relative = by_path and not written.startswith("/")
-        if is_relative and old_folder != new_folder:
+        is_from_the_root = written.startswith(("/", shelf_prefix or "/"))
+        if by_path and not is_from_the_root and old_folder != new_folder:
             return posixpath.relpath(posixpath.join(old_folder, written), new_folder or ".")
         return None
 

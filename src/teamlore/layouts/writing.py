@@ -250,7 +250,11 @@ class Writable(Readable):
         If the record has moved here from `old_path`, its other relative links are adjusted too.
         """
         retarget = relinking.retargeter(
-            targets, self.link_name, old_path=old_path or record.path, new_path=record.path
+            targets,
+            self.link_name,
+            old_path=old_path or record.path,
+            new_path=record.path,
+            shelf_prefix=self.shelf.prefix,
         )
         text = self.with_links(record.raw.text, retarget)
         raw = record.raw._replace(text=relinking.with_new_labels(text, targets))
