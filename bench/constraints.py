@@ -119,7 +119,8 @@ def measure_the_hook(rounds: int) -> None:
         forbidden = f"    ledger.sum_{word(1)}(entry)\n{lock}"
         hook("Bash", {"command": "npm install"}, refuses=True)
         cases = {
-            "uncovered edit (target 2)": lambda: edit("tool.py", "1", "2"),
+            "uncovered edit (target 2)": lambda: edit("tool.py", "1\n", "1\nMOST = 2\n"),
+            "the same, rewriting a line": lambda: edit("tool.py", "1", "2"),
             "uncovered command (target 2)": lambda: hook("Bash", {"command": "make"}, False),
             "covered edit, passes (target 8)": lambda: covered(f"    entry.check()\n{lock}"),
             "covered edit, forbid (target 8)": lambda: covered(forbidden, refuses=True),
