@@ -215,3 +215,37 @@ def test_the_cost_log_in_telemetry_is_counted_once_and_archived(repo):
     report = repo.run("budget").stdout
     assert "1.25" in report
     assert "2.50" not in report
+
+
+def test_a_security_finding_that_is_over_is_retired(repo):
+    over = ["fixed", "RESOLVED", "Fixed in 1a2b3c", "false-positive", "✅ closed", "verified_fixed"]
+    live = ["open", "", "unresolved", "not fixed", "partially fixed", "fixed (staging only)"]
+    live += ["accepted-risk", "closed: won't fix", "live-captured"]
+    findings = [
+        {"id": f"f{number}", "finding": f"Leak {number}.", "status": status}
+        for number, status in enumerate([*over, *live], 10)
+    ]
+    path = f"{FOLDER}/security-findings.json"
+    repo.write(path, json.dumps({"findings": findings}))
+    lesson = {"id": "quote", "pattern": "Quote paths.", "status": "fixed"}
+    repo.write(f"{FOLDER}/fixes.json", json.dumps({"patterns": [lesson]}))
+    still_true = [f"mk:security-findings/{each['id']}" for each in findings[len(over) :]]
+    assert sorted(repo.ids()) == ["mk:fixes/quote", *still_true]
+
+    repo.apply("edit", "mk:security-findings/f10", "--clear", "status")
+    assert json.loads(repo.read(path))["findings"][0]["status"] == "open"
+    assert "mk:security-findings/f10" in repo.ids()
+
+
+def test_a_finding_s_evidence_is_served_and_an_approval_covers_it(repo):
+    path = f"{FOLDER}/security-findings.json"
+    finding = {"id": "urls", "finding": "Tokens are in URLs.", "evidence": "See the quokka log."}
+    repo.write(path, json.dumps({"findings": [finding]}))
+    (found,) = repo.found("quokka")
+    repo.apply("edit", found, "--body", "Tokens are in links.")
+    repo.apply("confirm", found)
+    record = repo.memory.get(found)
+    assert record.body == "Tokens are in links.\n\nEvidence: See the quokka log."
+    assert record.review == "approved"
+    repo.write(path, repo.read(path).replace("quokka", "other wombat"))
+    assert repo.memory.get(found).review == "edited"

@@ -80,7 +80,7 @@ def with_what_the_json_adds(record: StoredRecord, also: str) -> StoredRecord:
     last_seen = max(record.last_seen or "", json_entry.last_seen(entry))
     return dataclasses.replace(
         record,
-        body=labels.joined(record.body, also),
+        body=labels.joined(record.body, also, json_entry.evidence(entry)),
         frequency=record.frequency + uncounted,
         occasions=record.occasions + uncounted,
         last_seen=last_seen or None,

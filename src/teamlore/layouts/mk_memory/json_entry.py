@@ -6,6 +6,7 @@ from typing import Any
 
 from teamlore.layouts import extra_keys
 from teamlore.layouts.foreign import without_empty
+from teamlore.layouts.mk_memory import security_status
 from teamlore.layouts.writing import Parts
 from teamlore.markdown import labels, prose
 from teamlore.markdown.changes import Changes
@@ -71,7 +72,21 @@ def parts(entry: Entry) -> Parts:
     values["severity"] = _severity(entry)
     values["tags"] = list(as_texts("tags", extra_keys.as_value(entry.get("domain"))))
     values["date"] = last_seen(entry)
+    if _is_a_closed_finding(entry):
+        values["status"] = "deprecated"
     return Parts(without_empty(values), labels.joined(lesson(entry), _observation_lines(entry)))
+
+
+def _is_a_closed_finding(entry: Entry) -> bool:
+    # A lesson about a bug that is fixed still holds.
+    return "finding" in entry and security_status.is_over(text_of(entry, "status"))
+
+
+def evidence(entry: Entry) -> str:
+    """Return a line with a security finding's evidence, or "" if it has none."""
+    if "finding" in entry and (text := text_of(entry, "evidence")):
+        return f"Evidence: {text}"
+    return ""
 
 
 def _title(entry: Entry) -> str:
@@ -157,6 +172,8 @@ def changed(entry: Entry, values: Changes) -> Entry:
         entry["severity"] = "standard" if is_standard else "critical"
     if "title" in entry and values.get("title"):
         entry["title"] = as_text(values["title"] or "")
+    if "status" in values and not values["status"] and _is_a_closed_finding(entry):
+        entry["status"] = "open"
     kind = as_text(values.get("type") or "")
     is_a_finding = "finding" in entry  # It has neither of these keys.
     if kind and not is_a_finding:

@@ -90,6 +90,10 @@ class Layout(Entered):
         also = str(self.parts(raw).values.get("also", ""))
         return Reading([halves.with_what_the_json_adds(record, also)], reading.findings)
 
+    def surrounding_text(self, raw: RecordText) -> str:
+        """Include a finding's evidence, which is served with it."""
+        return labels.joined(raw.section, json_entry.evidence(halves.entry_of(raw)))
+
     def read_extra_keys(self, raw: RecordText) -> dict[str, Value] | None:
         if raw.text:
             return super().read_extra_keys(raw)
