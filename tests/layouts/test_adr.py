@@ -240,3 +240,34 @@ def test_a_status_in_each_format_s_own_markup(name, text):
 def test_sections_that_are_terms_of_a_list():
     adr = record("=== 1. A\n\nStatus::\n\nProposed\n\nDecision::\n\nWe queue.\n", "1-a.adoc")
     assert (adr.title, adr.status, adr.description) == ("A", "draft", "We queue.")
+
+
+def test_a_record_that_calls_itself_partly_replaced_outlives_a_plain_supersedes(repo):
+    spared = [
+        "Partly superseded by ADR-50",
+        "Partially superseded",
+        "Amended",
+        "Superseded in part by [the new one](0050-new.md)",
+        "Accepted\n\nAmended by [50. New](0050-new.md)",
+        "Accepted, amended by\nADR-0050",
+        "Accepted. The retry rule is superseded by ADR-50.",
+        "Superseded by ADR-50 for retries. The rest still applies.",
+    ]
+    retired = [
+        "Accepted",
+        "Accepted (amended 2026-01-05)",
+        "Partly superseded by ADR-1",
+        "Accepted\n\nAmended by ADR-1",
+        "Accepted. It will be superseded by ADR-50.",
+        "Amended by ADR-50\n\nSuperseded by ADR-50",
+    ]
+    for number, status in enumerate([*spared, *retired], 1):
+        repo.write(f"doc/adr/{number:04}-old.md", f"# Old\n\n## Status\n\n{status}\n")
+    every = ", ".join(f"ADR-{number + 1}" for number in range(len(spared + retired)))
+    repo.write("doc/adr/0050-new.md", f"# New\n\n## Status\n\nAccepted\n\nSupersedes {every}\n")
+    live = [f"adr:{number + 1:04}-old" for number in range(len(spared))]
+    assert sorted(repo.ids()) == [*live, "adr:0050-new"]
+
+    repo.write("doc/adr/0001-old.md", "# Old\n\n## Status\n\nAccepted\n")
+    repo.add("Ours", "--supersedes", "adr:0002-old")
+    assert not {"adr:0001-old", "adr:0002-old"} & set(repo.ids())

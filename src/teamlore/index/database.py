@@ -30,7 +30,7 @@ CREATE TABLE records (
     exact_key TEXT, keywords TEXT, cites TEXT, stale_after TEXT, severity TEXT, finished INTEGER,
     line INTEGER, is_entry INTEGER, frequency INTEGER, occasions INTEGER, last_seen TEXT,
     approved_on TEXT, reach TEXT, loaded_by TEXT DEFAULT '', copy_on TEXT DEFAULT '',
-    always_position INTEGER
+    always_position INTEGER, is_amended INTEGER
 );
 CREATE INDEX records_id ON records (id);
 CREATE INDEX records_path ON records (path);

@@ -9,7 +9,7 @@ from teamlore.index.listing import Listing
 from teamlore.layouts.contract import layout_of
 from teamlore.layouts.shelves import has_json_halves, other_half
 from teamlore.model.errors import Unreadable
-from teamlore.model.record import WOULD_SUPERSEDE
+from teamlore.model.record import AMENDED_BY, SUPERSEDES_IN_PART, WOULD_SUPERSEDE
 from teamlore.model.shelf import Mount, Shelf
 from teamlore.system.clone import Clone
 from teamlore.system.project import Project
@@ -31,12 +31,16 @@ def settle(project: Project, db: sqlite3.Connection, files: Listing, synced: lis
     _reset_reviews(db)
     if files.merged:
         _approve_merged(project, db, files.merged, shelves)
+    _spare_the_amended(db)
     _retire_the_replaced(db)
 
 
 def _reset_supersession(db: sqlite3.Connection) -> None:
     """Put the `supersedes` links back as their files state them."""
-    db.execute("UPDATE links SET relation = 'supersedes' WHERE relation = ?", (WOULD_SUPERSEDE,))
+    db.execute(
+        "UPDATE links SET relation = 'supersedes' WHERE relation IN (?, ?)",
+        (WOULD_SUPERSEDE, SUPERSEDES_IN_PART),
+    )
     db.execute("DELETE FROM links WHERE relation = 'supersedes' AND line = 0")
 
 
@@ -63,6 +67,29 @@ def _add_implied_supersedes(db: sqlite3.Connection) -> None:
             SELECT 1 FROM links WHERE n = later.n AND relation = 'supersedes' AND resolved = old.id
         )
         """
+    )
+
+
+def _spare_the_amended(db: sqlite3.Connection) -> None:
+    """Believe a record that says it is replaced only in part, whatever that successor says.
+
+    If it names no successor, that holds for each one on its own shelf.
+    """
+    db.execute(
+        """
+        UPDATE links SET relation = ? WHERE relation = 'supersedes' AND EXISTS (
+            SELECT 1 FROM records AS later, records AS old
+            WHERE later.n = links.n AND old.id = links.resolved
+            AND old.shelf = later.shelf AND old.stated_status != 'deprecated'
+            AND (
+                old.is_amended OR EXISTS (
+                    SELECT 1 FROM links AS stated
+                    WHERE stated.n = old.n AND stated.relation = ? AND stated.resolved = later.id
+                )
+            )
+        )
+        """,
+        (SUPERSEDES_IN_PART, AMENDED_BY),
     )
 
 

@@ -30,6 +30,7 @@ _STORED_ELSEWHERE = (
     "text_key",
     "exact_key",
     "aliases",
+    "is_amended",
 )
 _MEBIBYTE = 1 << 20
 # The code, message and hint for each word that the listing has in place of a stamp.
@@ -226,6 +227,7 @@ def _insert_record(
         "last_seen": record.last_seen,
         "approved_on": record.approved_on,
         "reach": shelf.reach,
+        "is_amended": record.is_amended,
     }
     columns = ", ".join(values)
     placeholders = ", ".join("?" for _ in values)

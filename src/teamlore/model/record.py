@@ -15,6 +15,10 @@ CONSTRAINTS = ("forbid", "require", "forbid_command", "changes_with")
 CODE_CONSTRAINTS = ("forbid", "require", "forbid_command")
 # What a `supersedes` link is while its record has no right to retire the other.
 WOULD_SUPERSEDE = "would_supersede"
+# What it is if the other record says that only a part of it is replaced.
+SUPERSEDES_IN_PART = "supersedes_in_part"
+# A record's link to one that replaces or changes a part of it.
+AMENDED_BY = "amended_by"
 # What an edit may name in `--clear`.
 CLEARABLE = (
     "description",
@@ -78,6 +82,7 @@ class StoredRecord:
 
     - `mentions` has each path that the text names, with its line.
     - `aliases` are the other names by which its own system lets a link name it.
+    - `is_amended` says that a part of it is replaced, by a record that it does not name.
     - `exact_key` is equal for the same text.
     - `text_key` also ignores case and spacing, so that a mute outlasts reformatting.
     - `frequency` counts the record and its observations, and `occasions` their different days.
@@ -117,6 +122,7 @@ class StoredRecord:
     approved_on: str | None
     raw: RecordText
     aliases: tuple[str, ...] = ()
+    is_amended: bool = False
 
     @property
     def target(self) -> "Target":

@@ -56,7 +56,7 @@ def read(front: FrontMatter, markdown: str) -> Header:
     statuses: list[Statement] = []
     remarks: list[Statement] = []
     values = front.values()
-    for key in ("status", "superseded_by", "supersedes"):
+    for key in ("status", "superseded_by", "amended_by", "supersedes"):
         text = as_text(values.get(key, ""))[:_STATEMENT_CHARACTERS]
         if text and key == "status":
             statuses.append(Statement(text, front.entries[key].line))
@@ -105,7 +105,8 @@ def read(front: FrontMatter, markdown: str) -> Header:
 def _may_tell_of_a_replacement(section: _Section) -> bool:
     """Tell quickly, since most of a record is prose that need not be taken apart."""
     text = " ".join(line.text for line in [section.heading, *section.lines]).lower()
-    return any(start in text for start in ("super", "replace", "obsoleted", "deprecated", "rever"))
+    starts = ("super", "replace", "obsoleted", "deprecated", "rever", "amended")
+    return any(start in text for start in starts)
 
 
 def _sections(markdown: str, body_start: int) -> list[_Section]:

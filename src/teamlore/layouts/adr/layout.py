@@ -71,6 +71,7 @@ class Layout(Readable):
         record = dataclasses.replace(
             _dated(record, [stated.date, stem, *first_status]),
             links=_links(record, stated, markdown),
+            is_amended=replacements.is_amended_by_no_name(stated),
             raw=RecordText(path, name, text),
         )
         return Reading([record])

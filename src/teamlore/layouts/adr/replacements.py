@@ -1,12 +1,13 @@
 """Finds the records that an ADR replaces, or is replaced by."""
 
+import dataclasses
 import re
 from urllib.parse import unquote
 
 from teamlore.layouts.adr import status, words
 from teamlore.layouts.adr.header import Header
 from teamlore.markdown import prose
-from teamlore.model.record import Link
+from teamlore.model.record import AMENDED_BY, Link
 
 _RECORD_ENDINGS = (".md", ".rst", ".adoc", ".asciidoc")
 _URL_START = re.compile(r"\w+:|//")
@@ -23,13 +24,19 @@ _BETWEEN_RECORDS = re.compile(r'(?i)(?: *\([^()]*\)| *"[^"]*"|\W|\band\b)*')
 _AFTER_A_PART = re.compile(
     r"(?i)['’]s\b|[ ,(]*(?:§|(?:section|clause|for|regarding|with respect to|as to)\b)"
 )
+# The subject in `The retry rule is superseded by ADR-2`.
+_A_PART = re.compile(
+    r"(?i)(?:the (?!(?:whole |entire )?(?:adr|decision|record|document|proposal|approach)\b)"
+    r"|its |§|(?:sections?|clauses?|points?|items?|parts?|portions?|some)\b|decision \d)"
+)
+_REPLACED = re.compile(r"(?i)\b(?:super[sc]ee?ded|replaced|obsoleted)\b")
 
 
 def links(header: Header) -> list[Link]:
     """Return a link to each record that replaces this one, or that this one replaces.
 
     A record that only proposes to replace another, or replaces a part of it, leaves it standing.
-    Such a link is only `related_to`.
+    Such a link is only `related_to`, or `amended_by` from the record that is left standing.
     """
     clauses = status.clauses(header)
     own_status = status.of(header)
@@ -42,13 +49,42 @@ def links(header: Header) -> list[Link]:
             rest = clause.text[phrase.end() :]
             references = _first_references(rest)
             relation = "related_to"
+            if phrase.lastgroup == "amended_by":
+                # These words are common in prose, where `ADR-2` may be another project's.
+                found += map(_doubtful, _links_of(references, AMENDED_BY, clause.line))
+                continue
             if phrase.lastgroup == "superseded_by":
                 if own_status == "deprecated" and not clause.is_partial:
                     relation = "superseded_by"
+                elif _replaces_a_part(clause):
+                    relation = AMENDED_BY
             elif is_decided and _replaces_whole(clause, phrase, references):
                 relation = "supersedes"
             found += _links_of(references, relation, clause.line)
     return _without_repeats(found)
+
+
+def is_amended_by_no_name(header: Header) -> bool:
+    """Say whether the record calls itself replaced in part, and does not say by which."""
+    if not header.status or any(link.relation == AMENDED_BY for link in links(header)):
+        return False
+    status_lines = {statement.line for statement in header.status}
+    for position, clause in enumerate(status.clauses(header)):
+        if clause.line not in status_lines:
+            continue
+        if position == 0 and clause.text.lower().startswith("amended"):
+            return True
+        if clause.says_in_part and _REPLACED.search(clause.text):
+            return True
+    return False
+
+
+def _replaces_a_part(clause: status.Clause) -> bool:
+    return clause.says_in_part or bool(_A_PART.match(words.without_lead_in(clause.text)))
+
+
+def _doubtful(link: Link) -> Link:
+    return dataclasses.replace(link, is_doubtful=not link.by_path)
 
 
 def _without_repeats(found: list[Link]) -> list[Link]:

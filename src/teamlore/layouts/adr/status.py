@@ -32,11 +32,16 @@ _FEWEST_CHOICES = 3
 
 
 class Clause(NamedTuple):
-    """A sentence of a statement. `is_partial` says that it speaks of only a part of a record."""
+    """A sentence of a statement.
+
+    `is_partial` says that it may speak of less than a record, and `says_in_part` that it surely
+    speaks of a part.
+    """
 
     text: str
     line: int
     is_partial: bool
+    says_in_part: bool
 
 
 def of(header: Header) -> str:
@@ -94,18 +99,19 @@ def clauses(header: Header) -> list[Clause]:
         has_other_subject = False
         for position, sentence in enumerate(sentences):
             own_words = words.REFERENCE.sub(" ", sentence)
-            is_partial = bool(_IN_PART.search(own_words))
+            says_in_part = bool(_IN_PART.search(own_words))
+            if is_called_accepted and _LIMITED.search(own_words):
+                says_in_part = True
+            following = sentences[position + 1 : position + 2]
+            if following and re.match(r"(?i)the (?:rest|remainder)|everything else", following[0]):
+                says_in_part = says_in_part or bool(_IN_PART.search(following[0]))
+            is_partial = says_in_part
             # In `The fax queue is gone. Retired by ADR-2`, it is the queue that is retired.
             if has_other_subject and not re.match(r"(?i)this\b|super[sc]edes", sentence):
                 is_partial = True
             if not words.STATUS.match(words.without_lead_in(sentence)):
                 has_other_subject = has_other_subject or not _is_a_field(sentence)
-            if is_called_accepted and _LIMITED.search(own_words):
-                is_partial = True
-            following = sentences[position + 1 : position + 2]
-            if following and re.match(r"(?i)the (?:rest|remainder)|everything else", following[0]):
-                is_partial = is_partial or bool(_IN_PART.search(following[0]))
-            found.append(Clause(sentence, statement.line, is_partial))
+            found.append(Clause(sentence, statement.line, is_partial, says_in_part))
             if len(found) == 1:
                 is_called_accepted = declared_by(found[0], is_first=True) == "stable"
     return found

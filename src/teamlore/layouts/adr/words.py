@@ -22,6 +22,8 @@ _IN_PART = r"(?:[ -]\(?(?:in[ -]part|partly|partially|in full|entirely)\)?)?"
 RELATION = re.compile(
     rf"(?i)\b(?:(?P<superseded_by>{_REPLACED}{_IN_PART}(?: (?:on |in )?\(?\d[\d-]*\)?)?[ _-]by"
     r"|(?:deprecated|reverted|reversed) (?:by|in favou?r of))"
+    r"|(?P<amended_by>(?:amended|modified|revised|updated|refined|extended|clarified)"
+    rf"{_IN_PART}(?: (?:on |in )?\(?\d[\d-]*\)?)?[ _-]by)"
     r"|(?P<supersedes>super[sc]ee?des|replaces))\b"
 )
 # A statement that ends like this has its record on the next line.
