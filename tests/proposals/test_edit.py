@@ -140,3 +140,17 @@ def test_a_link_from_the_root_is_left_alone_when_its_record_moves(repo):
     repo.apply("edit", "fact/herons", "--rename", "birds/herons")
     moved = repo.read("lore/birds/herons.md")
     assert "[one](lore/fact/otters.md) and [two](../fact/otters.md)" in moved
+
+
+def test_links_to_code_still_lead_there_when_their_record_moves(repo):
+    for path in ("src/app.py", "docs/guide.md", "README.md", "lore/fact/map 1.png"):
+        repo.write(path, "x")
+    kept = (
+        "[a](src/app.py#L3) [b](docs/guide.md) [c](README.md) [d](/src/app.py) [e](docs/gone.md)"
+        " [f](https://example.org/a.py) [g](#top) `[h](../../src/app.py)`"
+    )
+    relative = "[i]({0}../src/app.py#L3) [j]({0}../src/) ![k]({1}map%201.png)\n\n[l]: {0}../src"
+    repo.record("fact/herons", "Herons", f"{kept} {relative.format('../', '')}")
+    repo.apply("edit", "fact/herons", "--rename", "birds/grey/herons")
+    moved = repo.read("lore/birds/grey/herons.md")
+    assert f"{kept} {relative.format('../../', '../../fact/')}" in moved

@@ -13,6 +13,7 @@ from teamlore.layouts import extra_keys
 from teamlore.layouts.contract import Reading
 from teamlore.layouts.foreign import ForeignLayout
 from teamlore.layouts.naming import WantedName, unique_names
+from teamlore.layouts.relinking import Origin
 from teamlore.layouts.staging import StagedFiles
 from teamlore.markdown import labels
 from teamlore.markdown.changes import Changes
@@ -133,10 +134,10 @@ class Entered(ForeignLayout):
         entries = self.entries(path, staged.text(path) or "")
         return any(entry.raw.name == name for entry in entries)
 
-    def moved(self, record: StoredRecord, name: str) -> StoredRecord:
+    def moved(self, staged: StagedFiles, record: StoredRecord, name: str) -> StoredRecord:
         path = self.shelf.path_of(posixpath.dirname(name))
         raw = self.with_name_pinned(record.raw._replace(name=name, path=path))
-        return self.relinked(self.parsed(raw), {}, record.path)
+        return self.relinked(self.parsed(raw), {}, Origin(record.path, staged.exists))
 
     def file(self, staged: StagedFiles, old: StoredRecord | None, new: StoredRecord | None) -> None:
         """Add, replace or remove the entry's Markdown. A record that is only JSON has none."""

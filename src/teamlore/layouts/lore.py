@@ -56,12 +56,12 @@ class Layout(Writable):
         day = record.date or dates.now()[:10]
         return f"{names.folder_for(record.type)}/{day}-{names.slug(record.title)}"
 
-    def moved(self, record: StoredRecord, name: str) -> StoredRecord:
+    def moved(self, staged: StagedFiles, record: StoredRecord, name: str) -> StoredRecord:
         """Write the type down before the move, since it may have come from the old folder."""
         if name != record.raw.name:
             raw = record.raw._replace(text=_with_type(record.raw.text, record.type))
             record = dataclasses.replace(record, raw=raw)
-        return super().moved(record, name)
+        return super().moved(staged, record, name)
 
     def approved(self, record: StoredRecord, seen: StoredRecord, by: str, at: str) -> StoredRecord:
         """Write the type down first, so that the approval covers it."""

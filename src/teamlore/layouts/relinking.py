@@ -3,6 +3,7 @@
 import posixpath
 import re
 from collections.abc import Callable, Mapping
+from typing import NamedTuple
 
 from teamlore.markdown.changes import Changes
 from teamlore.markdown.fields import as_texts
@@ -14,33 +15,51 @@ from teamlore.model.record import RELATIONS, Target
 Retarget = Callable[[str, bool], str | None]
 
 
+class Origin(NamedTuple):
+    """Where a record has moved from, and how to tell whether a path leads somewhere."""
+
+    path: str
+    exists: Callable[[str], bool]
+
+
 def retargeter(
     targets: Mapping[str, Target],
     link_name: Callable[[Target], str],
-    *,
-    old_path: str,
-    new_path: str,
-    shelf_prefix: str,
+    path: str,
+    origin: Origin | None,
 ) -> Retarget:
-    """Return the function that mends each link of a record that moves between these paths.
+    """Return the function that mends each link of the record that is now at this path.
 
-    `targets` has the links that must lead somewhere new, as they are written now. One that
-    starts with `shelf_prefix` is written from the repository's root, and so holds anywhere.
+    `targets` has the links that must lead somewhere new, as they are written now.
     """
-    old_folder = posixpath.dirname(old_path)
-    new_folder = posixpath.dirname(new_path)
 
     def retarget(written: str, by_path: bool) -> str | None:
         if written in targets and by_path:
-            return posixpath.relpath(targets[written].path, new_folder or ".")
+            return posixpath.relpath(targets[written].path, posixpath.dirname(path) or ".")
         if written in targets:
             return link_name(targets[written])
-        is_from_the_root = written.startswith(("/", shelf_prefix or "/"))
-        if by_path and not is_from_the_root and old_folder != new_folder:
-            return posixpath.relpath(posixpath.join(old_folder, written), new_folder or ".")
+        if by_path and origin:
+            return rebased(written, origin, path)
         return None
 
     return retarget
+
+
+def rebased(written: str, origin: Origin, path: str) -> str | None:
+    """Return a relative link as it must be written at this path, or None to leave it alone.
+
+    A link such as `src/app.py` is relative only if its file is beside the record. Otherwise it
+    starts at the root of the repository or of the shelf, and so holds anywhere.
+    """
+    old_folder = posixpath.dirname(origin.path)
+    new_folder = posixpath.dirname(path)
+    if old_folder == new_folder or written.startswith("/"):
+        return None
+    target = posixpath.normpath(posixpath.join(old_folder, written))
+    if not written.startswith(("./", "../")) and not origin.exists(target):
+        return None
+    ending = "/" if written.endswith("/") else ""
+    return posixpath.relpath(target, new_folder or ".") + ending
 
 
 def changed_relations(

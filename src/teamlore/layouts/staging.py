@@ -20,6 +20,7 @@ class StagedFiles:
     `read` returns a file's bytes from the checkout, and `paths` lists the files of the shelves.
     `at` and `reason` are the time of the change and its reason, for the layouts that log them.
     `superseded` has the names that some record supersedes, and that no record has any more.
+    `is_on_disk` tells of any file or folder of the checkout, on a shelf or not.
     """
 
     def __init__(
@@ -29,11 +30,13 @@ class StagedFiles:
         at: str,
         reason: str = "",
         superseded: Iterable[str] = (),
+        is_on_disk: Callable[[str], bool] = lambda path: False,
     ) -> None:
         self.at = at
         self.reason = reason
         self._superseded = {names.folded(name.removesuffix(".md")) for name in superseded}
         self._read = read
+        self._is_on_disk = is_on_disk
         self._paths = {names.folded(path): path for path in paths}
         self._old: dict[str, bytes | None] = {}
         self._new: dict[str, bytes | None] = {}
@@ -66,6 +69,10 @@ class StagedFiles:
     def has(self, path: str) -> bool:
         """Return whether the file exists, under any spelling that some system takes for it."""
         return names.folded(path) in self._paths
+
+    def exists(self, path: str) -> bool:
+        """Return whether a link to this path leads somewhere."""
+        return self.has(path) or self._is_on_disk(path)
 
     def is_superseded(self, shelf: Shelf, name: str) -> bool:
         """Return whether a link meant for another record would retire a new one of this name."""

@@ -16,7 +16,7 @@ from typing import NamedTuple
 
 from teamlore.layouts import capabilities, naming, relinking
 from teamlore.layouts.contract import Readable, Reading, layout_of
-from teamlore.layouts.relinking import Retarget
+from teamlore.layouts.relinking import Origin, Retarget
 from teamlore.layouts.staging import StagedFiles
 from teamlore.markdown import approval, changes, merge, prose, splice
 from teamlore.markdown.changes import Changes
@@ -198,7 +198,7 @@ class Writable(Readable):
 
     def placed(self, staged: StagedFiles, record: StoredRecord) -> StoredRecord:
         """Return a new record under a free name that follows its title."""
-        return self.moved(record, self._free_name(staged, self.name_for(record)))
+        return self.moved(staged, record, self._free_name(staged, self.name_for(record)))
 
     def beside(
         self, staged: StagedFiles, record: StoredRecord, other: StoredRecord
@@ -206,7 +206,7 @@ class Writable(Readable):
         """Return a new record under a free name in the other record's folder."""
         folder = posixpath.dirname(other.raw.name)
         stem = posixpath.basename(self.name_for(record))
-        return self.moved(record, self._free_name(staged, posixpath.join(folder, stem)))
+        return self.moved(staged, record, self._free_name(staged, posixpath.join(folder, stem)))
 
     def _free_name(self, staged: StagedFiles, wanted: str) -> str:
         name = wanted
@@ -225,38 +225,34 @@ class Writable(Readable):
         if not is_its_own and self.is_taken(staged, name):
             raise naming.taken_error(self.shelf.id_of(name))
         self.refuse_a_superseded_name(staged, name)
-        return self.moved(record, name)
+        return self.moved(staged, record, name)
 
     def refuse_a_superseded_name(self, staged: StagedFiles, name: str) -> None:
         """Raise if a link that was meant for an earlier record would retire one of this name."""
         if staged.is_superseded(self.shelf, name):
             raise naming.superseded_error(name)
 
-    def moved(self, record: StoredRecord, name: str) -> StoredRecord:
+    def moved(self, staged: StagedFiles, record: StoredRecord, name: str) -> StoredRecord:
         """Return the record under this name, unchecked, with its relative links adjusted."""
         raw = record.raw._replace(path=self.shelf.path_of(name), name=name)
         if raw == record.raw:
             return record
-        return self.relinked(self.parsed(raw), {}, record.path)
+        return self.relinked(self.parsed(raw), {}, Origin(record.path, staged.exists))
 
     # Links.
 
     def relinked(
-        self, record: StoredRecord, targets: Mapping[str, Target], old_path: str | None = None
+        self, record: StoredRecord, targets: Mapping[str, Target], origin: Origin | None = None
     ) -> StoredRecord:
         """Return the record with its links changed.
 
         `targets` maps a link, as it is written, to the record that it should lead to.
-        If the record has moved here from `old_path`, its other relative links are adjusted too.
+        If the record has moved here from `origin`, its other relative links are adjusted too.
         """
-        retarget = relinking.retargeter(
-            targets,
-            self.link_name,
-            old_path=old_path or record.path,
-            new_path=record.path,
-            shelf_prefix=self.shelf.prefix,
-        )
+        retarget = relinking.retargeter(targets, self.link_name, record.path, origin)
         text = self.with_links(record.raw.text, retarget)
+        if origin:
+            text = prose.with_links_to_other_files(text, retarget)
         raw = record.raw._replace(text=relinking.with_new_labels(text, targets))
         relations = relinking.changed_relations(self.parts(raw).values, targets, retarget)
         if relations:

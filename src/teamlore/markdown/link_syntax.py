@@ -50,6 +50,17 @@ _DEFINITION = re.compile(
     rf"^[ >]*+ (?P<label> \[ (?!\^) [^\[\]\n]{{1,500}} \] ) : [ ]*+ {_DESTINATION} [ \t]*$",
     re.VERBOSE | re.MULTILINE,
 )
+# The same two forms for any file. Serena's `[cite:file](...)` and `[link:...](...)` are no paths.
+_ANY_DESTINATION = r"""
+    (?: < (?P<bracketed> [^>\#?\n]{1,500} ) [^>\n]{0,500} >
+      | (?P<bare> (?: [^\s()\#?<] | \( [^\s()]{0,100} \) ){1,500}+ )
+    )
+"""
+_ANY_INLINE_LINK = re.compile(rf"\]\( [ ]*+ {_ANY_DESTINATION}", re.VERBOSE)
+_ANY_DEFINITION = re.compile(
+    rf"^[ >]*+ \[ (?!\^) [^\[\]\n]{{1,500}} \] : [ ]*+ {_ANY_DESTINATION}",
+    re.VERBOSE | re.MULTILINE,
+)
 _URL_START = re.compile(r"[\w+.-]+:|//")
 _ESCAPED = re.compile(r"\\([^\w\s.]|_)")
 _ENTITY = re.compile(r"&\w+;")
@@ -74,6 +85,17 @@ class Target(NamedTuple):
 def targets(text: str) -> list[Target]:
     """Return the wiki links and the links to Markdown files in a text whose code is blanked out."""
     return sorted([*_wiki_links(text), *_inline_links(text), *_definitions(text)])
+
+
+def targets_in_other_files(text: str) -> list[Target]:
+    """Return the links to code, pictures and folders in a text whose code is blanked out."""
+    links = list(_ANY_DEFINITION.finditer(text))
+    for link in _ANY_INLINE_LINK.finditer(text):
+        opening = _opening_bracket(text, link.start())
+        if opening is not None and not text.startswith(("[cite:", "[link:"), opening):
+            links.append(link)
+    found = [target for link in links for target in _path_target(link, False)]
+    return sorted(each for each in found if not (each.is_doubtful or each.target.endswith(".md")))
 
 
 def outside_comments(text: str) -> str:

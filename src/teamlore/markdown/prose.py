@@ -272,7 +272,19 @@ def links(unfenced: str, first_line: int) -> list[Link]:
 
 def with_links(text: str, retarget: Callable[[str, bool], str | None]) -> str:
     """Replace each link's target by what `retarget(target, by_path)` returns, if anything."""
-    for link in reversed(_link_targets(outside_fences(text))):
+    return _retargeted(text, _link_targets(outside_fences(text)), retarget)
+
+
+def with_links_to_other_files(text: str, retarget: Callable[[str, bool], str | None]) -> str:
+    """Do as `with_links` does, for the links that lead to anything but Markdown."""
+    visible = link_syntax.outside_comments(_outside_code_spans(outside_fences(text)))
+    return _retargeted(text, link_syntax.targets_in_other_files(visible), retarget)
+
+
+def _retargeted(
+    text: str, links: list[link_syntax.Target], retarget: Callable[[str, bool], str | None]
+) -> str:
+    for link in reversed(links):
         new_target = retarget(link.target, link.by_path)
         if not new_target or new_target == link.target:
             continue

@@ -205,7 +205,7 @@ def _plan_batch(
     target = request.layout.shelf
     reason = Message("Copied from the shelf {name}.", name=request.origin.name)
     staged = steps.staged_files(project, db, reason)
-    records = copy_records.with_links(db, request.layout, batch, earlier_copies, staged.at)
+    records = copy_records.with_links(db, request.layout, batch, earlier_copies, staged)
     steps.stage(project, staged, [Step(None, record) for record in records])
 
     notes = list(batch.notes)

@@ -10,7 +10,9 @@ from teamlore.citations.verify import Verifier
 from teamlore.index import graph, query
 from teamlore.index.indexed import IndexedLink, IndexedRecord
 from teamlore.layouts.contract import layout_of
+from teamlore.layouts.relinking import Origin
 from teamlore.layouts.shelves import shelf_named
+from teamlore.layouts.staging import StagedFiles
 from teamlore.layouts.writing import Writable
 from teamlore.markdown import prose
 from teamlore.model import limits
@@ -170,7 +172,11 @@ def _draft_status(original: IndexedRecord) -> str | None:
 
 
 def with_links(
-    db: sqlite3.Connection, layout: Writable, batch: Batch, earlier_copies: dict[str, str], at: str
+    db: sqlite3.Connection,
+    layout: Writable,
+    batch: Batch,
+    earlier_copies: dict[str, str],
+    staged: StagedFiles,
 ) -> list[StoredRecord]:
     """Return the copies with links that lead to other copies, or else still to the originals."""
     new_copies = {original_id: copy.id for original_id, copy in batch.copies.items()}
@@ -180,10 +186,10 @@ def with_links(
         if original.id not in batch.copies:
             continue
         links = graph.links_from(db, original)
-        copy = _with_text_relinked(layout, original, links, batch.copies)
+        copy = _with_text_relinked(layout, original, links, batch.copies, staged)
         relations = _relations(db, layout.shelf.repository, links, copy_ids)
         if relations:
-            copy = layout.edited(copy, Draft(links=relations), at)
+            copy = layout.edited(copy, Draft(links=relations), staged.at)
         linked.append(copy)
     return linked
 
@@ -193,6 +199,7 @@ def _with_text_relinked(
     original: IndexedRecord,
     links: Sequence[IndexedLink],
     copies: dict[str, StoredRecord],
+    staged: StagedFiles,
 ) -> StoredRecord:
     """Return the original's copy, in whose text the links to copied records lead to the copies."""
     new_targets = {}
@@ -200,10 +207,10 @@ def _with_text_relinked(
         if link.target_id and link.target_id in copies:
             new_targets[link.target] = copies[link.target_id].target
     # Other relative links can allow for the move only within one repository.
-    old_path = None
+    origin = None
     if original.is_in_this_repository and not layout.shelf.repository:
-        old_path = original.path
-    return layout.relinked(copies[original.id], new_targets, old_path)
+        origin = Origin(original.path, staged.exists)
+    return layout.relinked(copies[original.id], new_targets, origin)
 
 
 def _relations(

@@ -236,7 +236,7 @@ class Layout(Entered):
         topic = posixpath.dirname(name)
         return not topic or "/" in topic or topic in topics.RESERVED
 
-    def moved(self, record: StoredRecord, name: str) -> StoredRecord:
+    def moved(self, staged: StagedFiles, record: StoredRecord, name: str) -> StoredRecord:
         """Refuse to turn a note into a lesson or the reverse, and to move an archived lesson."""
         topic, slug = posixpath.split(name)
         raw = record.raw
@@ -250,7 +250,7 @@ class Layout(Entered):
         if raw.json_half:
             raw = halves.with_id(raw, slug)
         if raw.text:
-            return super().moved(dataclasses.replace(record, raw=raw), name)
+            return super().moved(staged, dataclasses.replace(record, raw=raw), name)
         json_path = shelves.other_half(self.shelf.path_of(topic))
         return self.parsed(raw._replace(name=name, path=json_path))
 

@@ -3,6 +3,7 @@
 Those may include index rows, changelog lines and backups, which the shelf's layout adds.
 """
 
+import os
 import sqlite3
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -54,6 +55,7 @@ def staged_files(project: Project, db: sqlite3.Connection, reason: str = "") -> 
         dates.now(),
         reason,
         graph.superseded_and_gone(db),
+        lambda path: os.path.lexists(project.at(path)),
     )
 
 

@@ -130,7 +130,7 @@ def _joined_plan(
     kept = pending
     if earlier.by == by and not earlier.revised:
         kept = _restated(project, pending, candidate.draft)
-    record = _joined_record(project, kept, candidate)
+    record = _joined_record(project, db, kept, candidate)
     if record is None:
         return None
 
@@ -169,7 +169,7 @@ def _restated(project: Project, pending: StoredRecord, draft: Draft) -> StoredRe
 
 
 def _joined_record(
-    project: Project, pending: StoredRecord, candidate: Candidate
+    project: Project, db: sqlite3.Connection, pending: StoredRecord, candidate: Candidate
 ) -> StoredRecord | None:
     """Return the pending record with the draft's attributes, or None if some would be lost."""
     known = attributes.of_stored(pending)
@@ -179,7 +179,7 @@ def _joined_record(
     layout = steps.writer_for(project, pending)
     joined = layout.edited(pending, extras, dates.now())
     if extras.type:
-        return layout.moved(joined, layout.name_for(joined))
+        return layout.moved(steps.staged_files(project, db), joined, layout.name_for(joined))
     return joined
 
 
