@@ -53,6 +53,14 @@ def targets(adr, relation):
         f"Accepted. The retry rule is superseded by {NEW}.",
         f"Accepted\n\nAmended by {NEW}",
         "Deprecated 2026-01-05\n\nReinstated 2026-03-01",
+        "Rejected 2026-01-05\n\nAccepted 2026-03-01",
+        f"Superseded by {NEW} with respect to retries",
+        f"Superseded for mail only by {NEW}",
+        f"Superseded (retry section) by {NEW}",
+        "- ⬜ Proposed\n- ✅ Accepted\n- ⬜ Deprecated",
+        "( ) Proposed (x) Accepted ( ) Rejected",
+        "Accepted ✅",
+        "Accepted\n\nDropped messages are retried.",
     ],
 )
 def test_a_decision_that_is_in_force(status):
@@ -85,6 +93,15 @@ def test_a_decision_that_is_in_force(status):
         f"| Status | Approved |\n|-|-|\n| Approved by | Ann |\n| Superseded by: | {NEW} |",
         f"> [!WARNING]\n> This decision is superseded by {NEW}.\n\n## Status\n\nAccepted",
         f"## Status\n\nAccepted\n\n## Superseded by\n\n{NEW}",
+        f"## 1. Status\n\nOverridden by {NEW}",
+        f"## Status\n\nSuperseded by {NEW} (kept for history only)",
+        f"## Status\n\nSuperseded by {NEW}: Partial indexes",
+        f"## Status\n\nAccepted\n\nThis has been superseded by {NEW}",
+        f"## Status\n\nAccepted on 1 March 2026, superseded by {NEW}",
+        f"State: Superseded by {NEW}",
+        f"- **Status** - Superseded by {NEW}",
+        f"**Date:** 2026-01-05<br>**Status:** Superseded by {NEW}",
+        '<table>\n<tr>\n<th>Status</th>\n<td>Superseded by <a href="0002-new.md">2</a></td>\n</tr>',
     ],
 )
 def test_a_decision_with_a_successor(header):
@@ -271,3 +288,19 @@ def test_a_record_that_calls_itself_partly_replaced_outlives_a_plain_supersedes(
     repo.write("doc/adr/0001-old.md", "# Old\n\n## Status\n\nAccepted\n")
     repo.add("Ours", "--supersedes", "adr:0002-old")
     assert not {"adr:0001-old", "adr:0002-old"} & set(repo.ids())
+
+
+@pytest.mark.parametrize(
+    ("text", "status"),
+    [
+        ("# [Superseded] Use queues", "deprecated"),
+        ("# Use queues (deprecated)", "deprecated"),
+        ("# Drop the first API (deprecated)\n\nStatus: accepted", "stable"),
+        ("# Keep queues (deprecated ones too)", "stable"),
+        ("# Queues\n\n![](https://badges.example/badge/status-rejected-red)", "deprecated"),
+        ("# Queues\n\nStatus: Accepted, then reverted in #12", "deprecated"),
+        ("# Queues\n\nState: kept in the broker\n\nStatus: proposed", "draft"),
+    ],
+)
+def test_a_status_in_a_title_or_a_badge(text, status):
+    assert record(f"{text}\n\n## Decision\n\nWe queue.\n").status == status

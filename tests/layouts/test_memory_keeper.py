@@ -215,6 +215,8 @@ def test_a_template_holds_just_what_was_filled_in(repo):
         ("decisions", "## A\n- Wahl: x\n- Grund: y\n## B\n- Wahl: z\n- Grund: w", {"A", "B"}),
         ("decisions", "## Tools\n- **Queue**: Postgres\n- **Mail**: SES", {"Queue", "Mail"}),
         ("topics/mail", "## SES\n- **Chosen**: SES\n- **Why**: Price", {"SES"}),
+        ("decisions", "## Queue\n1. **Picked** — Postgres\n2. **Why** — Cheap", {"Queue"}),
+        ("decisions", "## Queue\n- __Context__: Slow mail\n- __Outcome__: Postgres", {"Queue"}),
         ("topics/mail", "## Launch\n- **Day**: Monday\n- **Why**: Quiet", {"Day", "Why"}),
     ],
 )
@@ -247,3 +249,27 @@ def test_a_labelled_line_that_was_approved_by_itself_stays_a_record(repo):
     text = repo.read("memory/decisions.md")
     repo.write("memory/decisions.md", text.replace("- **Store", "- **Why**: Cheap.\n- **Store"))
     assert repo.memory.get("keeper:decisions/store").review == "approved"
+
+
+def test_blanks_of_other_forms_are_told_from_answers_that_look_like_them(repo):
+    blanks = [
+        "- Name: _your name_",
+        "- **Team:** ___",
+        "- **Desk:** ?",
+        "- **Goal:** e.g. a launch",
+        "- **Tools:**\n  - (tool name)",
+        "| Name | Role |\n|-|-|\n| [name] | |",
+        "Format of an entry: `name - role`",
+        "1. ",
+    ]
+    answers = {
+        "Mail": "<ada@example.org>",
+        "Site": "<https://example.org>",
+        "Wiki": "[[Onboarding]]",
+        "Format": "short bullets",
+        "Example apps": "we keep them building",
+        "Editors": "\n  - Vim",
+    }
+    lines = [*blanks, *(f"- **{label}:** {answer}" for label, answer in answers.items())]
+    repo.write("memory/role.md", "# Role\n\n## Me\n\n" + "\n\n".join(lines) + "\n")
+    assert {title.rstrip(":") for title in titles(repo)} == set(answers)

@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from teamlore.layouts.adr import tables, words
+from teamlore.layouts.adr import spellings, tables, words
 from teamlore.markdown import prose
 from teamlore.markdown.fields import as_text
 from teamlore.markdown.frontmatter import FrontMatter
@@ -26,6 +26,9 @@ _CONTENT = re.compile(
 # In these, a line that names a successor speaks of the whole record.
 _ABOUT_THE_RECORD = re.compile(r"(?i)(?:links|references|more information|metadata|related.*)$")
 _LABEL = re.compile(r"(?i)(?:current |adr |decision )?(?P<name>status|date) *(?:[:：|]|$) *")
+_SECTION_NUMBER = re.compile(r"^\d{1,2}[.)] +")
+# `[Superseded] Use queues` or `Use queues (superseded)`.
+_MARK_IN_A_TITLE = re.compile(r"[\[(]([^\[\]()]+)[\])](?!\()")
 _BULLET = re.compile(r"[ >]*(?:[-*+]|\d+\.) ")
 _ANY_LABEL = re.compile(r"[A-Z][\w -]{1,20}:(?: |$)")
 
@@ -69,8 +72,10 @@ def read(front: FrontMatter, markdown: str) -> Header:
     is_header = True
     has_label = False
     for number, section in enumerate(_sections(markdown, front.body_start)):
-        heading = words.plain(section.heading.text)
+        heading = _SECTION_NUMBER.sub("", words.plain(section.heading.text))
         is_title = number == 1 and section.level == 1
+        if is_title:
+            late_statuses += _marks_in_title(section.heading)
         if _CONTENT.match(heading) and not is_title:
             is_header = False
         label = _LABEL.match(heading)
@@ -102,6 +107,16 @@ def read(front: FrontMatter, markdown: str) -> Header:
     return Header(statuses, remarks, words.plain(date[:_STATEMENT_CHARACTERS]))
 
 
+def _marks_in_title(title: Statement) -> list[Statement]:
+    """Return the words in brackets that retire the record, unless it has a status elsewhere."""
+    marks = []
+    for mark in _MARK_IN_A_TITLE.findall(title.text):
+        word = words.STATUS.match(mark)
+        if word and word.lastgroup == "deprecated" and re.match("$| by ", mark[word.end() :]):
+            marks.append(Statement(mark, title.line))
+    return marks
+
+
 def _may_tell_of_a_replacement(section: _Section) -> bool:
     """Tell quickly, since most of a record is prose that need not be taken apart."""
     text = " ".join(line.text for line in [section.heading, *section.lines]).lower()
@@ -113,6 +128,7 @@ def _sections(markdown: str, body_start: int) -> list[_Section]:
     """Split the body at every heading, without code and comments. The first part has no heading."""
     body = prose.outside_fences(markdown[body_start:])
     body = _COMMENT.sub(lambda comment: "\n" * comment[0].count("\n"), body)
+    body = spellings.usual(body)
     first_line = markdown.count("\n", 0, body_start) + 1
     sections = [_Section(Statement("", first_line), 0, [])]
     for number, whole_line in enumerate(body.split("\n"), first_line):

@@ -10,18 +10,28 @@ from teamlore.layouts.adr.header import Header
 _LATEST_FIRST = ("deprecated", "stable", "draft")
 _SENTENCE_END = re.compile(r"(?<=[^\d\s])[.;] +|(?<=\d)[.;] +(?=[A-Za-z])| *(?:→|->) *")
 # What parts the two statuses in `Accepted (2026-03-25), superseded by ADR-2`.
-_DATE_OR_SIGNS = re.compile(r"(?i)(?:[\W\d]|\b(?:on|in)\b)*")
+_DATE_OR_SIGNS = re.compile(
+    r"(?i)(?:[\W\d]|\b(?:on|in"
+    r"|(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*(?=,? \d))\b)*"
+)
+_DAY = re.compile(r"\d{4}-\d\d-\d\d")
 # A status word that goes on like this is no adjective, as it is in `Rejected options are below`.
 _AFTER_A_STATUS = re.compile(
     r"(?i)[\W\d]*$|[ :,(–—-]*\d{4}| *[(–—]| - |[ ,-]+(?:by|because|due to|see|in favou?r)\b"
-    r"| (?:on|in|as of|since) (?:\w+,? ){0,2}(?:19|20)\d\d\b"
+    r"| (?:on|in|as of|since) (?:\w+,? ){0,2}(?:19|20)\d\d\b| in (?:PR |ADR-?)?#?\d+\W*$"
 )
 _NOBODY = re.compile(r"(?i)\W*(?:$|n/?a\b|no(?:ne|thing|t)?\b|nil\b|null\b|tbd\b|ADR-?[XN]+\b)")
 _IN_PART = re.compile(
-    r"(?i)\b(?:part(?:ly|ial|ially)|in[ -]parts?)\b(?! because| due)|\bexcept\b"
-    r"|\bonly *(?:$|[).,;]|for\b|in\b)"
+    r"(?i)\b(?:part(?:ly|ially)|in[ -]parts?)\b(?! because| due)|\bexcept\b"
+    r"|\bpartial\b(?! (?!replac|supers|overrid|by\b)[a-z])"
+    r"|\bonly *(?:$|[).,;]|for\b|in\b|by\b)"
+    r"|\b(?:with (?:respect|regard) to|as regards|insofar)\b|\b(?:sections?|aspects?|clauses?)\)"
     r"|\b(?:rest|remainder|otherwise|everything else)\b.{0,40}?"
     r"\b(?:remains?|stands?|holds?|appl(?:y|ies)|in force|valid|unchanged)\b"
+)
+# The `only` in `kept for history only` limits nothing.
+_KEPT_AS_HISTORY = re.compile(
+    r"(?i)(?:only )?for (?:the )?(?:histor\w+|reference|record|posterity)(?: \w+){0,2}"
 )
 # On a record that is also called accepted, these say what the successor is limited to.
 _LIMITED = re.compile(
@@ -47,15 +57,27 @@ class Clause(NamedTuple):
 def of(header: Header) -> str:
     """Return `stable`, `draft` or `deprecated`. A record that states nothing is in force."""
     declared = set()
+    retired_on = ""
     for position, clause in enumerate(clauses(header)):
         is_first = position == 0 and bool(header.status)
-        declared.add(declared_by(clause, is_first))
+        given = declared_by(clause, is_first)
+        declared.add(given)
+        day = _day_in(clause)
+        if given == "deprecated":
+            retired_on = day
+        if given == "stable" and retired_on and day > retired_on:
+            declared.discard("deprecated")
         if words.without_lead_in(clause.text).lower().startswith("reinstated"):
             declared.discard("deprecated")
     for status in _LATEST_FIRST:
         if status in declared:
             return status
     return "draft" if is_undecided(header) else "stable"
+
+
+def _day_in(clause: Clause) -> str:
+    day = _DAY.search(words.REFERENCE.sub("", clause.text))
+    return day[0] if day else ""
 
 
 def is_undecided(header: Header) -> bool:
@@ -98,7 +120,7 @@ def clauses(header: Header) -> list[Clause]:
         sentences = _sentences(words.plain(_chosen(statement.text)))
         has_other_subject = False
         for position, sentence in enumerate(sentences):
-            own_words = words.REFERENCE.sub(" ", sentence)
+            own_words = _KEPT_AS_HISTORY.sub("", words.REFERENCE.sub(" ", sentence))
             says_in_part = bool(_IN_PART.search(own_words))
             if is_called_accepted and _LIMITED.search(own_words):
                 says_in_part = True
@@ -149,7 +171,8 @@ def _split_after_a_status(sentence: str) -> list[str]:
 def _chosen(text: str) -> str:
     """Return what is ticked in a checklist, or bold among choices. Other text is returned whole."""
     boxes = list(words.CHECKBOX.finditer(text))
-    if boxes:
+    # A tick with no empty box beside it may be an ornament, as in `Accepted ✅`.
+    if any(box[0] != "✅" for box in boxes):
         ends = [box.start() for box in boxes[1:]] + [len(text)]
         ticked = [
             text[box.end() : end].strip()

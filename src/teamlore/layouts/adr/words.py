@@ -2,13 +2,16 @@
 
 import re
 
-_REPLACED = r"(?:super[sc]ee?ded|replaced|obsoleted)"
-_NEVER_IN_FORCE = r"rejected|withdrawn|abandoned|declined|cancell?ed|not (?:accepted|adopted)"
+_REPLACED = r"(?:super[sc]ee?ded|replaced|obsoleted|overridden|overturned|invalidated)"
+_NEVER_IN_FORCE = (
+    r"rejected|withdrawn|abandoned|declined|dropped|cancell?ed|won['’]?t do"
+    r"|not (?:accepted|adopted)"
+)
 NEVER_IN_FORCE = re.compile(rf"(?i)(?:{_NEVER_IN_FORCE})\b")
 # The group that matches is the record's status.
 STATUS = re.compile(
     rf"(?i)(?:(?P<deprecated>{_REPLACED}|{_NEVER_IN_FORCE}|deprecated|obsolete|retired|reverted"
-    r"|reversed|revoked|rescinded|repealed|rolled back|archived|outdated|discarded"
+    r"|reversed|revoked|rescinded|repealed|rolled[ -]back|undone|archived|outdated|discarded"
     r"|no longer (?:valid|applicable|applies|in force|in effect))"
     r"|(?P<stable>accepted|approved|adopted|implemented|decided|done|active|final|reinstated"
     rf"|part(?:ly|ially)[ -](?:{_REPLACED}|accepted|implemented|deprecated|reverted))"
@@ -35,7 +38,9 @@ REFERENCE = re.compile(
     r"|(?<![\w./-])(?P<file>[\w./-]+\.(?:md|rst|adoc|asciidoc))\b"
     r"|\[?\bADR[- #]*0*(?P<number>\d{1,6})\b(?!-\d)\]?"
 )
-CHECKBOX = re.compile(r"(?i)\[(?:(?P<empty> ?)|x)\](?![(\[])|(?P<empty_sign>☐)|[☑☒]")
+CHECKBOX = re.compile(
+    r"(?i)\[(?:(?P<empty> ?)|x)\](?![(\[])|(?P<empty_sign>[☐⬜]|\( \))|[☑☒✅]|(?<!\S)\(x\)"
+)
 
 _STRUCK_OUT = re.compile(r"~~[^~]*~~|<(del|s)>[^<]*</\1>")
 # A link's destination, to be kept, or else emphasis or a tag of HTML.
@@ -50,6 +55,7 @@ _LEAD_IN = re.compile(
     r"|(?:on|as of) (?=\d)"
     r"|this(?: adr| decision| record| document| proposal)+ (?:is|was|has(?: now)? been)\b"
     r"|this (?:adr |decision |record |document )?(?=super|replaces)"
+    r"|(?:this|it) (?:is|was|has(?: now)? been) (?=super[sc])|decision (?=rever[st]ed|super[sc])"
     r"|(?:now|later|then|since|but|and|fully)\b)*"
 )
 

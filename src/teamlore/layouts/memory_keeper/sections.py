@@ -19,11 +19,12 @@ from teamlore.markdown.blocks import Block
 from teamlore.markdown.changes import Changes
 from teamlore.markdown.fields import as_text
 
-# `- **Why**: text`, `**Why:** text` or `Why: text`.
+# `- **Why**: text`, `**Why:** text`, `Why: text` or `1. **Why** - text`.
 _LABELLED = re.compile(
-    r"(?m)^(?:[-*+] +)?\**(?P<label>[^\W\d_][^:：*\n]{0,30})\**(?::\**(?= |$)|：\**) *(?P<value>.*)"
+    r"(?m)^(?:[-*+] +|\d+[.)] +)?[*_]*(?P<label>[^\W\d_][^:：*_\n]{0,30})"
+    r"(?:[*_]*(?::[*_]*(?= |$)|：[*_]*)|(?:\*\*|__)(?: [—–-])?(?= )) *(?P<value>.*)"
 )
-_CHOICE_LABELS = {"decision", "decided", "picked", "chosen", "chose", "choice"}
+_CHOICE_LABELS = {"decision", "decided", "picked", "chosen", "chose", "choice", "selected"}
 _REASON_LABELS = {
     "why",
     "reason",
@@ -33,7 +34,14 @@ _REASON_LABELS = {
     "alternatives",
     "alternatives considered",
     "consequences",
+    "because",
+    "trade-off",
+    "trade-offs",
+    "tradeoff",
+    "tradeoffs",
 }
+# In a log of decisions, these too are the fields of one.
+_LOG_LABELS = {"context", "outcome", "options", "options considered"}
 _DAY = r"\d{4}-\d\d-\d\d"
 _DATE_BEFORE = re.compile(rf"\[?(?P<day>{_DAY})\]?(?:[ :|·–—-]+|$)")
 _DATE_AFTER = re.compile(rf" (?:[–—-] )?[(\[]?(?P<day>{_DAY})[)\]]?$")
@@ -125,7 +133,7 @@ def _tell_of_one_decision(labels: list[str], is_a_log: bool) -> bool:
     if len(choices) > len(set(choices)) or labels.count("why") > 1:
         return False  # The heading groups several decisions.
     if is_a_log:
-        return bool(choices or reasons)
+        return bool(choices or reasons or _LOG_LABELS.intersection(labels))
     return bool(choices and reasons)
 
 

@@ -6,9 +6,10 @@ from teamlore.markdown import blocks
 
 _BLANK_TO_FILL_IN = re.compile(
     r"""
-      \[[^\[\]\n]*\](?![(\[:])    # [name], unless it starts a link
-    | <[^<>\n]*>                  # <name>
-    | \{[^{}\n]*\}                # {name}
+      (?<!\[)\[[^\[\]\n]*\](?![(\[:])   # [name], unless it is a link
+    | <(?!\w+://|[\w.+-]+@)[^<>\n]*>    # <name>, but not an address
+    | _{3,}
+    | \{[^{}\n]*\}                      # {name}
     | \.\.\. | …
     | \b(?:TODO|TBD)\b
     | \(e\.g\.[^)\n]{0,300}\)
@@ -18,8 +19,11 @@ _BLANK_TO_FILL_IN = re.compile(
 # A line that shows the form: `[date] ...`, `**Name** - ...`, `Format: ...` or `Example: ...`.
 _EXAMPLE = re.compile(
     r"(?i)(?:[-*] +)?\**"
-    r"(?:\[(?:date|y{4}-m+-d+)\]|\[?name\]?\*\* +-|(?:format|example)s?\b[^\n]{0,40}:)"
+    r"(?:\[(?:date|y{4}-m+-d+)\]|\[?name\]?\*\* +-|(?:format|example)s?"
+    r"(?: (?:\(|(?:entr|line|row|per|for|of|is|to)\w{0,3}\b)[^\n]{0,40})?\**:)"
 )
+# In a list, `Format:` is as often a fact, such as how somebody likes a report.
+_FORMAT_IN_PLAIN_WORDS = re.compile(r"(?i)[-*] +\**formats?\**:(?:\*\*)? [^`\[<{*]+")
 # A quotation, or a text that is all in italics or in parentheses.
 _ASIDE = re.compile(r"(?s)>.*|_[^_].*_|\*[^*]+\*|\([^()]*\)")
 _INSTRUCTION_WORD = re.compile(
@@ -31,6 +35,9 @@ _LEADING_LABEL = re.compile(r"^\*\*[^*\n]+(?::\*\*|\*\*:)|^\**[^:\n]{1,40}:")
 _IN_PARENTHESES = re.compile(r"[_*]?\((?P<inside>[^()]*)\)[_*]?\.?")
 # A prompt may ask for two things, as in `(a tool) - and how it is set up (its lists)`.
 _SECOND_REQUEST = re.compile(r"(?<=\))[ ,–—-]+(?:and|or|plus) [^()\n]*\([^()\n]*\)$")
+_NO_ANSWER_YET = re.compile(
+    r"(?i)[?—–-]|(?:e\.g\.|to be (?:filled|added|completed)\b).*|([_*])your [^_*]*\1"
+)
 _ANSWER_OF_NOTHING = re.compile(r"(?i)(?:none|nobody|no one|n/a|vacant)\b")
 
 # Prose is an instruction only if it has all three of these, since each alone is ordinary.
@@ -43,12 +50,21 @@ _IS_ABOUT_THE_MEMORY = re.compile(
 
 def is_unfilled(written: str) -> bool:
     """Return whether this is an instruction, an example, a bare label, or blanks to fill in."""
+    if written.startswith("|"):
+        return _is_an_empty_table(written)
+    if _EXAMPLE.match(written) and not _FORMAT_IN_PLAIN_WORDS.fullmatch(written):
+        return True
+    first_line, *below = re.split(r"\n +[-*+](?= |$)", written)
+    if below:
+        return is_unfilled(first_line) and all(_is_blank(item.strip()) for item in below)
     text = written
+    if not re.search(r"\w", re.sub(r"^\d+[.)]", "", text)):
+        return True
     if bullet := blocks.BULLET.match(written):
         text = written[bullet.end() :]
     if _ASIDE.fullmatch(text) and _INSTRUCTION_WORD.search(text):
         return True
-    if _EXAMPLE.match(written) or _ONLY_A_LABEL.fullmatch(text):
+    if _ONLY_A_LABEL.fullmatch(text):
         return True
     label = _LEADING_LABEL.match(text)
     if label and _is_a_prompt(text[label.end() :].strip()):
@@ -59,8 +75,21 @@ def is_unfilled(written: str) -> bool:
     return not re.search(r"\w", _LEADING_LABEL.sub("", without_blanks))
 
 
+def _is_an_empty_table(table: str) -> bool:
+    rows = table.split("\n")[1:]
+    if not rows:
+        return False
+    return all(_is_blank(cell.strip()) for row in rows for cell in row.split("|"))
+
+
+def _is_blank(value: str) -> bool:
+    return _is_a_prompt(value) or not re.search(r"\w", _BLANK_TO_FILL_IN.sub("", value))
+
+
 def _is_a_prompt(value: str) -> bool:
     """Return whether a label's value, such as `(name, title)`, only says what belongs there."""
+    if _NO_ANSWER_YET.fullmatch(value):
+        return True
     prompt = _IN_PARENTHESES.fullmatch(_SECOND_REQUEST.sub("", value))
     if prompt is None:
         return False
