@@ -304,3 +304,13 @@ def test_a_record_that_calls_itself_partly_replaced_outlives_a_plain_supersedes(
 )
 def test_a_status_in_a_title_or_a_badge(text, status):
     assert record(f"{text}\n\n## Decision\n\nWe queue.\n").status == status
+
+
+def test_a_record_on_another_shelf_may_name_an_adr_by_its_number(repo):
+    repo.write("doc/adr/0007-queues.md", "# Queues\n\nStatus: accepted\n")
+    relations = "- **related_to**: [ADR-007]\n- **depends_on**: [ADR-8]\n"
+    repo.write(".serena/memories/mail.md", f"# Mail\n\n## Relations\n\n{relations}")
+    assert [link.record for link in repo.memory.get("serena:mail").links] == [
+        "adr:0007-queues",
+        None,
+    ]

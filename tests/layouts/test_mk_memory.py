@@ -249,3 +249,11 @@ def test_a_finding_s_evidence_is_served_and_an_approval_covers_it(repo):
     assert record.review == "approved"
     repo.write(path, repo.read(path).replace("quokka", "other wombat"))
     assert repo.memory.get(found).review == "edited"
+
+
+def test_a_json_file_of_another_shape_is_named(repo):
+    repo.write(f"{FOLDER}/fixes.json", '{"patterns": []}')
+    repo.write(f"{FOLDER}/cost-log.json", "[]")
+    repo.write(f"{FOLDER}/incidents.json", '{"items": ["The disk filled up."]}')
+    assert f"Not read: {FOLDER}/incidents.json\n" in repo.run("shelf", "list").stdout
+    assert "1 file is not read: incidents.json." in repo.run("check", "--all").stdout

@@ -168,3 +168,11 @@ def test_review_offers_no_deletion_where_there_is_no_backup(repo):
     repo.record("cache", "Move the cache", "Done.", type="todo")
     assert repo.json("tidy", "--code", "finished-todo")["proposals"]
     assert "delete instead" not in repo.run("review", typed="s\n").stdout
+
+
+@pytest.mark.parametrize("written", ["`db`, `net`", "[db, net]", '["db", "net"]', "#db #net"])
+def test_tags_are_read_without_their_marks(repo, written):
+    page = f"# Drops\n\n**Date:** 2026-03-02\n**Tags:** {written}\n\n## Summary\n\nIt drops.\n"
+    repo.write("docs/harness/memory/bugs/2026-03-02-drops.md", page)
+    (record,) = repo.memory.records()
+    assert list(record.tags) == ["db", "net"]

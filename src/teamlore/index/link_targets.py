@@ -13,6 +13,7 @@ from teamlore.model.shelf import Mount, Shelf
 _DATE_PREFIX = re.compile(r"^\d{4}-\d\d-\d\d-")
 # The 7 of `0007-use-queues` or `adr-7-use-queues`, but not the year of a date.
 _DECISION_NUMBER = re.compile(r"(?:adr-?)?0*(\d{1,6})-(?!\d\d-)")
+_ADR = re.compile(r"(?i)adr[- ]?0*(\d{1,6})")
 
 
 def resolve(db: sqlite3.Connection, shelves: dict[str, Shelf], in_repository: str) -> None:
@@ -33,6 +34,8 @@ def resolve(db: sqlite3.Connection, shelves: dict[str, Shelf], in_repository: st
             resolved = targets.at_path(shelf, link["path"], target)
         else:
             resolved = targets.named(shelf, link["path"], target)
+        if not resolved and shelf.layout != "adr" and link["relation"] != "supersedes":
+            resolved = targets.decision(shelves, target)
         if not resolved and not shelf.repository and _is_named_only_by_id(db, target):
             resolved = target
         if resolved == link["id"] and link["relation"] == "supersedes":
@@ -104,6 +107,17 @@ class _Targets:
         if capabilities.of(shelf).is_a_wiki:
             return self._note_in_wiki(shelf, source_path, name) or self._by_its_alias(shelf, name)
         return self._by_its_alias(shelf, name)
+
+    def decision(self, shelves: dict[str, Shelf], name: str) -> str | None:
+        """Return the ADR that a name such as `ADR-007` means, if just one has that number."""
+        number = _ADR.fullmatch(name)
+        if not number:
+            return None
+        found = []
+        for shelf in shelves.values():
+            if shelf.layout == "adr":
+                found += self._by_short_name.get(f"{shelf.name}:adr-{number[1]}", [])
+        return found[0] if len(found) == 1 else None
 
     def _note_in_wiki(self, shelf: Shelf, source_path: str, name: str) -> str | None:
         """Return the note whose path ends with the name. Of several, the nearest is meant."""

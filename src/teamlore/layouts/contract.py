@@ -26,7 +26,7 @@ class Reading:
 
     `role` says what a file without records is for: `index`, `template`, `stub`, `queue`, `log`,
     `skipped`, `unreadable`, or "twin" for a JSON file whose records are all in its Markdown file.
-    A `view` is a generated copy of another file.
+    A `view` is a generated copy of another file. One that is `unread` is named to the user.
     """
 
     records: Sequence[StoredRecord] = ()

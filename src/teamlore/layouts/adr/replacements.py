@@ -42,7 +42,7 @@ def links(header: Header) -> list[Link]:
     own_status = status.of(header)
     was_refused = any(words.NEVER_IN_FORCE.match(clause.text) for clause in clauses[:1])
     is_decided = own_status != "draft" and not was_refused
-    found = []
+    found: list[Link] = []
     for clause in clauses:
         masked = words.REFERENCE.sub(lambda reference: " " * len(reference[0]), clause.text)
         for phrase in words.RELATION.finditer(masked):

@@ -51,7 +51,8 @@ class Layout(Entered):
     def _read_json_file(self, path: str, text: str, markdown: str) -> Reading:
         is_known = self.shelf.name_at(path) in topics.JSON_FILES
         if not is_known and not markdown and '"patterns"' not in text:
-            return Reading(role="skipped")
+            is_a_cost_log = self.shelf.name_at(path).startswith(topics.COST_LOG)
+            return Reading(role="skipped" if is_a_cost_log else "unread")
         records = self._record_texts(shelves.other_half(path), markdown, json_text=text)
         role = "twin" if any(raw.json_half for raw in records) else "stub"
         reading = self.read_entries([raw for raw in records if not raw.text], role)

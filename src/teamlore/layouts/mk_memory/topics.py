@@ -9,6 +9,8 @@ ARCHIVE = "lessons-archive"
 # mk:memory keeps this older file, but nothing writes to it.
 FROZEN = "lessons"
 SECURITY_LOG = "security-log"
+# `budget` reads this file. Its archives have names that start the same.
+COST_LOG = "cost-log"
 # Where this JSON file exists, mk:memory no longer reads `security-notes.md`.
 FINDINGS = "security-findings"
 # mk:memory generates a Markdown copy of each JSON file in this folder.

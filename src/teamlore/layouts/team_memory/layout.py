@@ -1,5 +1,6 @@
 """Reads and writes team-memory's records. `page` has their form, and `readme` their index."""
 
+import dataclasses
 import posixpath
 import re
 from collections.abc import Collection, Iterator, Sequence
@@ -33,6 +34,14 @@ class Layout(PageLayout):
         if self.is_reserved(name):
             return Reading(role="index")
         return self.read_record(RecordText(path, name, text))
+
+    def read_record(self, raw: RecordText) -> Reading:
+        """Take the marks off tags such as `[a, b]`. The keys, which are approved, keep them."""
+        reading = super().read_record(raw)
+        (record,) = reading.records
+        bare = (tag.strip("`[]\"'").removeprefix("#") for tag in record.tags)
+        tags = tuple(dict.fromkeys(tag for tag in bare if tag))
+        return Reading([dataclasses.replace(record, tags=tags)], reading.findings)
 
     def body_span(self, page: str) -> Span:
         return form.body_span(page)
