@@ -219,6 +219,7 @@ def test_the_cost_log_in_telemetry_is_counted_once_and_archived(repo):
 
 def test_a_security_finding_that_is_over_is_retired(repo):
     over = ["fixed", "RESOLVED", "Fixed in 1a2b3c", "false-positive", "✅ closed", "verified_fixed"]
+    over.append("ｆｉｘｅｄ")
     live = ["open", "", "unresolved", "not fixed", "partially fixed", "fixed (staging only)"]
     live += ["accepted-risk", "closed: won't fix", "live-captured"]
     findings = [

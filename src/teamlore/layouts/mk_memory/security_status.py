@@ -1,6 +1,7 @@
 """Tells from a security finding's status, which is free text, whether it is over."""
 
 import re
+import unicodedata
 
 _OVER = re.compile(
     r"(?:(?:fully|verified|confirmed|already) )?"
@@ -17,6 +18,6 @@ _NOT_QUITE = re.compile(
 
 def is_over(status: str) -> bool:
     """Say whether the finding is gone. One that is accepted or partly fixed is still true."""
-    words = " ".join(re.findall(r"[a-z]+", status.lower()))
+    words = " ".join(re.findall(r"[a-z]+", unicodedata.normalize("NFKC", status).lower()))
     over = _OVER.match(words)
     return over is not None and not _NOT_QUITE.search(words, over.end())
