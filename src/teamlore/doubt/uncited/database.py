@@ -6,7 +6,7 @@ import sqlite3
 from teamlore.system.project import Project
 
 # Raise this when the tables, or the way in which history is read, change.
-_VERSION = 2
+_VERSION = 3
 # How long to wait for another process that has the file locked.
 _BUSY_SECONDS = 0.2
 # Stands for the commit of a change that has none yet.

@@ -11,11 +11,13 @@ from teamlore.doubt.uncited import names
 from teamlore.doubt.uncited.fates import DEPENDENCY_MARK, last_part
 
 _CODE_ENDINGS = (
-    ".py .pyi .js .jsx .mjs .cjs .ts .tsx .mts .vue .svelte .go .rs .java .kt .scala .swift .dart"
+    ".py .js .jsx .mjs .cjs .ts .tsx .mts .vue .svelte .go .rs .java .kt .scala .swift .dart"
     " .c .h .cc .cpp .hpp .cs .rb .rake .php .ex .exs .lua .pl .pm .sh .bash .ps1 .psm1 .proto"
 )
 # What is copied in or generated defines other people's names.
 _FOREIGN_FOLDERS = ("vendor", "node_modules", "third_party", "dist")
+# These only describe code that is somewhere else, and that lives on without them.
+_DECLARATION_ENDINGS = (".d.ts", ".d.mts")
 
 _DEFINITIONS = re.compile(
     r"""(?x)
@@ -52,6 +54,7 @@ PATHSPECS = [
     *(f":(glob)**/{name}" for name in _DEPENDENCIES),
     *(f":(glob,exclude)**/{folder}/**" for folder in _FOREIGN_FOLDERS),
     ":(exclude)*.min.js",
+    *(f":(exclude)*{ending}" for ending in _DECLARATION_ENDINGS),
 ]
 
 
