@@ -306,18 +306,30 @@ def test_without_git_or_commits(new_repo):
     assert said(new_repo(), ABOUT_THE_SCRIPT) == []
 
 
+@pytest.mark.parametrize(
+    ("path", "declaration"),
+    [("types/editor.d.ts", "export class EditorPane {\n"), ("editor.pyi", "class EditorPane:\n")],
+)
+def test_a_name_outlives_the_file_that_only_declared_it(repo, path, declaration):
+    repo.write(path, declaration)
+    repo.commit()
+    remove(repo, path)
+    assert said(repo, "Panes\nExtend `EditorPane` for each view.") == []
+
+
 def test_the_finding(repo):
     repo.record("bare", "Rotating keys", "Run `rotate.py` each month.")
     repo.record("full", "Monthly chores", "Start with `bin/rotate.py`.")
     repo.commit()
     removal = remove(repo, "bin")
-    bare, full = repo.json("check", "--code", "outdated")["findings"]
-    assert (bare["record"], full["record"]) == ("bare", "full")
+    full, bare = repo.json("check", "--code", "outdated", "--code", "dead-path")["findings"]
+    assert (bare["record"], bare["code"]) == ("bare", "outdated")
+    assert (full["record"], full["code"]) == ("full", "dead-path")
     assert bare["message"] == f"It may be outdated: `bin/rotate.py` was removed in {removal}."
 
     repo.run("check", "--code", "outdated", "--strict")
     repo.run("check", "--fail-on", "outdated", status=1)
-    assert len(repo.json("check", "--code", "outdated", "--since", "HEAD~1")["findings"]) == 2
+    assert len(repo.json("check", "--code", "outdated", "--since", "HEAD~1")["findings"]) == 1
     assert repo.json("check", "--code", "outdated", "--since", "HEAD")["findings"] == []
     repo.run("mute", bare["key"])
     repo.run("mute", full["key"])

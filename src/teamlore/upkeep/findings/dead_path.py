@@ -17,7 +17,7 @@ from teamlore.system import files
 from teamlore.system.clone import NotInClone
 from teamlore.system.removals import Removal, Removals
 from teamlore.system.text import decode_loosely
-from teamlore.upkeep import diagnosis, unchecked
+from teamlore.upkeep import diagnosis, generic_names, unchecked
 from teamlore.upkeep.diagnosis import Diagnosis
 from teamlore.upkeep.kind import Kind
 from teamlore.upkeep.scope import Scope
@@ -38,6 +38,28 @@ class _Mention(NamedTuple):
 
 
 def find(scope: Scope) -> Iterator[Diagnosis]:
+    for mention, message in _dead(scope):
+        if message:
+            yield _finding(mention, message)
+        else:
+            cause = scope.verifier.tree.why_no_history()
+            entry = unchecked.question(
+                "path", mention.record_id, mention.path, mention.target, cause
+            )
+            scope.unchecked.append(entry)
+
+
+def reported(scope: Scope) -> dict[str, list[str]]:
+    """Return the paths that `find` reports, by the id of the record, or else by the file."""
+    targets: dict[str, list[str]] = {}
+    for mention, message in _dead(scope):
+        if message:
+            targets.setdefault(mention.record_id or mention.path, []).append(mention.target)
+    return targets
+
+
+def _dead(scope: Scope) -> Iterator[tuple[_Mention, str]]:
+    """Yield each mention with what became of its path, or with "" if this clone cannot tell."""
     every_mention = [*_in_records(scope), *_in_instruction_files(scope)]
     dangling = [mention for mention in every_mention if not _exists(scope, mention.target)]
     if not dangling or not scope.project.git_dir:
@@ -55,17 +77,17 @@ def find(scope: Scope) -> Iterator[Diagnosis]:
             continue
         if _lies_under_a_named_folder(scope, mention, every_mention):
             continue
-        if not _is_news(scope, mention, removal):
+        if not _is_news(scope, mention, removal) or _is_generic(scope, mention):
             continue
+        if removal and (tree.is_ignored(target) or tree.is_ignored(f"{target}/")):
+            continue  # It was only taken out of git, and each checkout has its own.
 
         if removal:
-            yield _finding(mention, _what_happened(scope, removals, target, removal) + ".")
+            yield mention, _what_happened(scope, removals, target, removal) + "."
         elif _was_at_the_base(scope, target):
-            yield _finding(mention, Message("{target} is gone.", target=target))
+            yield mention, Message("{target} is gone.", target=target)
         else:
-            cause = tree.why_no_history()
-            entry = unchecked.question("path", mention.record_id, mention.path, target, cause)
-            scope.unchecked.append(entry)
+            yield mention, ""
 
 
 def _finding(mention: _Mention, message: str) -> Diagnosis:
@@ -96,11 +118,30 @@ def _lies_under_a_named_folder(scope: Scope, mention: _Mention, others: list[_Me
     return False
 
 
+def _is_generic(scope: Scope, mention: _Mention) -> bool:
+    name = mention.target
+    if "/" in name:
+        return False
+    namesakes = set()
+    for path in scope.verifier.tree.files:
+        parent, found, _ = f"/{path}/".partition(f"/{name}/")
+        if found:
+            namesakes.add(parent)
+    return generic_names.is_generic(_text_of(scope, mention), name, len(namesakes))
+
+
+def _text_of(scope: Scope, mention: _Mention) -> str:
+    record = scope.live.get(mention.record_id or "")
+    if record:
+        return query.whole_text(scope.db, record)
+    return decode_loosely(files.read_code(scope.project, mention.path))
+
+
 def _is_news(scope: Scope, mention: _Mention, removal: Removal | None) -> bool:
     """Nobody confirms an instruction file, so there only its own words can answer a removal."""
     record = scope.live.get(mention.record_id or "")
     if record is None:
-        text = decode_loosely(files.read_code(scope.project, mention.path))
+        text = _text_of(scope, mention)
         return not gone_paths.tells_of_removal(Claim(mention.path, text, []), mention.target)
     claim = claim_of(scope.db, record)
     if removal is None:

@@ -1,0 +1,52 @@
+def test_a_name_that_stands_for_many_places(repo, flagged):
+    for path in ("lib/cart.rb", "theme.css", "serve.py", "tools/lint.sh"):
+        repo.write(path, f"Contents of {path}\n")
+    generic = ["Code goes under `lib/`.", "Keep your `theme.css` small.", "Each has a\n`tools/`."]
+    one_place = [
+        "Run `rubocop lib/` first.",
+        "```\nrubocop lib/\n```",
+        "Code goes under `./lib`.",
+        "Start at `lib/cart.rb`.",
+        "Start with `serve.py`.",
+        "There is a `serve.py`. Run `python serve.py`.",
+    ]
+    for number, text in enumerate(generic):
+        repo.record(f"generic-{number}", "Layout", text)
+    for number, text in enumerate(one_place):
+        repo.record(f"place-{number}", "Layout", text)
+    repo.commit()
+    repo.write("billing/lib/invoice.rb", "class Invoice\n")
+    repo.write("shop/README.md", "The shop\n")
+    repo.git("mv", "lib", "theme.css", "serve.py", "tools", "shop")
+    repo.commit()
+    assert flagged("dead-path") == [f"place-{number}" for number in range(len(one_place))]
+
+
+def test_a_path_that_was_only_taken_out_of_git(repo, flagged):
+    for name, path in (("a", "conf/local.ini"), ("b", "out/page.html"), ("c", "conf/old.ini")):
+        repo.write(path, f"Contents of {path}\n")
+        repo.record(name, "Settings", f"See `{path}`.")
+    repo.record("d", "Pages", "They are built into `out/`.")
+    repo.commit()
+    repo.git("rm", "-r", "--quiet", "conf", "out")
+    repo.write(".gitignore", "local.ini\nout/\n")
+    repo.commit()
+    assert flagged("dead-path") == ["c"]
+
+
+def test_each_loss_is_one_finding(repo):
+    repo.write("bin/rotate.py", "def rotate_keys():\n    pass\n")
+    repo.write("src/vault.py", "def open_vault():\n    pass\n")
+    repo.record("one", "Keys", "Call `rotate_keys` in `bin/rotate.py`.")
+    repo.record("two", "Vaults", "Call `open_vault`, and then run `bin/rotate.py`.")
+    repo.commit()
+    repo.git("rm", "--quiet", "bin/rotate.py")
+    repo.write("src/vault.py", "x = 1\n")
+    repo.commit()
+    found = repo.json("check", "--code", "dead-path", "--code", "outdated")["findings"]
+    assert [(finding["record"], finding["code"]) for finding in found] == [
+        ("one", "dead-path"),
+        ("two", "dead-path"),
+        ("two", "outdated"),
+    ]
+    assert "open_vault" in found[2]["message"] and "rotate" not in found[2]["message"]
