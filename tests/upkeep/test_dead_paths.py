@@ -34,6 +34,16 @@ def test_a_path_that_was_only_taken_out_of_git(repo, flagged):
     assert flagged("dead-path") == ["c"]
 
 
+def test_a_former_name(repo, flagged):
+    repo.write("shop.ini", "[shop]\n")
+    repo.record("former", "Settings", "The file was called `shop.ini` at first.")
+    repo.record("present", "Settings", "The hook was called with `shop.ini`.")
+    repo.commit()
+    repo.git("mv", "shop.ini", "store.ini")
+    repo.commit()
+    assert flagged("dead-path") == ["present"]
+
+
 def test_each_loss_is_one_finding(repo):
     repo.write("bin/rotate.py", "def rotate_keys():\n    pass\n")
     repo.write("src/vault.py", "def open_vault():\n    pass\n")

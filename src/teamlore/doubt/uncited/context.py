@@ -28,7 +28,8 @@ _LEADS_TO_THE_NEW = r"(?i)\b(?:(?<!change )to|into|with|by|favou?r of|use|run|ca
 _LEADS_TO_THE_OLD = r"""(?ix) \b
     (?: instead\ of | (?:the|an|our)\ old | removal\ of | (?:away|migration|migrating)\ from
       | there\ is\ no | used\ to\ \w+ | (?:not|n't|never|no\ longer)\ (?:use|run|call) )
-    \ (?:\w+\ )? [`*]* $"""
+    \ (?:\w+\ )? [`*]* $
+    | \b (?: was | were ) \ (?: called | named ) \ [`*]* $"""
 # A sentence that starts so goes on about what the one before it named.
 _REFERS_BACK = r"(?i)(?:it|they|both|th(?:is|at|ese|ose)(?: \w+)?) (?:is|was|were|has|have|no)\b"
 # What follows these is an example, or belongs to another system.
