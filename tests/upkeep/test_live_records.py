@@ -1,4 +1,4 @@
-"""What only looks like the end of a decision or of a todo."""
+"""What only looks like the end of a decision, a todo or a lesson."""
 
 import pytest
 
@@ -144,3 +144,10 @@ def test_a_todo_is_finished(text):
 def test_a_stage_is_the_whole_of_a_todo_that_asks_for_no_more():
     assert says_it_is_done("Rotate keys in staging", "Done in staging.")
     assert not says_it_is_done("Rotate keys in staging and production", "Done in staging.")
+
+
+def test_a_status_code_makes_no_status_note(repo, ago, flagged):
+    body = "The client is waiting for the limit to reset."
+    repo.record("code", "Back off on HTTP status 429", body, date=ago(60))
+    repo.record("note", "Import status, 3 March", body, date=ago(60))
+    assert flagged("status-note") == ["note"]

@@ -19,10 +19,11 @@ _LASTING_TYPES = ("decision", "convention", "security")
 _OPENING_CHARACTERS = 600
 
 # "Migration status", "Progress report" or "Sprint 12", but not "Read the status from the API".
+# Three digits, as in "HTTP status 429", are a code and not a date.
 _STATUS_TITLE = re.compile(
     r"(?i)\bwhere we (?:are|stand)\b"
     r"|\b(?:status|progress|check-?in|stand-?up|active context|current state)\b"
-    r"(?=\W*$|\W+(?:\d|as of|update|report|of|on|for|week|sprint))"
+    r"(?=\W*$|\W+(?:(?!\d{3}\b)\d|as of|update|report|of|on|for|week|sprint))"
     r"|\b(?:sprint|week) \d+\b|\bas of \d"
 )
 _DATED_TITLE = re.compile(r"\d{4}-\d\d-\d\d|(?i:sprint|week) \d")
