@@ -13,7 +13,7 @@ from teamlore.layouts.rules import places
 from teamlore.markdown import mentions
 from teamlore.markdown.rules import INSTRUCTION_FILES
 from teamlore.model.messages import Message
-from teamlore.system import files
+from teamlore.system import files, git
 from teamlore.system.clone import NotInClone
 from teamlore.system.removals import Removal, Removals
 from teamlore.system.text import decode_loosely
@@ -38,28 +38,6 @@ class _Mention(NamedTuple):
 
 
 def find(scope: Scope) -> Iterator[Diagnosis]:
-    for mention, message in _dead(scope):
-        if message:
-            yield _finding(mention, message)
-        else:
-            cause = scope.verifier.tree.why_no_history()
-            entry = unchecked.question(
-                "path", mention.record_id, mention.path, mention.target, cause
-            )
-            scope.unchecked.append(entry)
-
-
-def reported(scope: Scope) -> dict[str, list[str]]:
-    """Return the paths that `find` reports, by the id of the record, or else by the file."""
-    targets: dict[str, list[str]] = {}
-    for mention, message in _dead(scope):
-        if message:
-            targets.setdefault(mention.record_id or mention.path, []).append(mention.target)
-    return targets
-
-
-def _dead(scope: Scope) -> Iterator[tuple[_Mention, str]]:
-    """Yield each mention with what became of its path, or with "" if this clone cannot tell."""
     every_mention = [*_in_records(scope), *_in_instruction_files(scope)]
     dangling = [mention for mention in every_mention if not _exists(scope, mention.target)]
     if not dangling or not scope.project.git_dir:
@@ -67,6 +45,7 @@ def _dead(scope: Scope) -> Iterator[tuple[_Mention, str]]:
     removals = Removals(scope.project)
     sees_all_removals = _sees_all_removals(scope, removals)
     tree = scope.verifier.tree
+    ignored = _ignored(scope, {each.target for each in dangling if removals.last(each.target)})
     for mention in dangling:
         target = mention.target
         removal = removals.last(target)
@@ -79,15 +58,20 @@ def _dead(scope: Scope) -> Iterator[tuple[_Mention, str]]:
             continue
         if not _is_news(scope, mention, removal) or _is_generic(scope, mention):
             continue
-        if removal and (tree.is_ignored(target) or tree.is_ignored(f"{target}/")):
+        if target in ignored:
             continue  # It was only taken out of git, and each checkout has its own.
 
         if removal:
-            yield mention, _what_happened(scope, removals, target, removal) + "."
+            message = _what_happened(scope, removals, target, removal) + "."
         elif _was_at_the_base(scope, target):
-            yield mention, Message("{target} is gone.", target=target)
+            message = Message("{target} is gone.", target=target)
         else:
-            yield mention, ""
+            cause = tree.why_no_history()
+            entry = unchecked.question("path", mention.record_id, mention.path, target, cause)
+            scope.unchecked.append(entry)
+            continue
+        scope.dead_paths[mention.record_id or mention.path].add(target)
+        yield _finding(mention, message)
 
 
 def _finding(mention: _Mention, message: str) -> Diagnosis:
@@ -103,6 +87,12 @@ def _finding(mention: _Mention, message: str) -> Diagnosis:
 
 def _exists(scope: Scope, path: str) -> bool:
     return os.path.lexists(scope.project.at(path))
+
+
+def _ignored(scope: Scope, paths: set[str]) -> set[str]:
+    """git cannot see whether an absent path is a folder, so it is asked about both."""
+    spellings = [*paths, *(f"{path}/" for path in paths)]
+    return {path.rstrip("/") for path in git.ignored(scope.project, spellings)}
 
 
 def _lies_under_a_named_folder(scope: Scope, mention: _Mention, others: list[_Mention]) -> bool:

@@ -1,6 +1,5 @@
 """Records that cite nothing, and are about something that the repository has lost."""
 
-import functools
 from collections.abc import Iterator
 
 from teamlore.briefs.freshness import FreshnessChecker
@@ -11,7 +10,6 @@ from teamlore.index.indexed import IndexedRecord
 from teamlore.model.messages import Message, joined
 from teamlore.upkeep import diagnosis
 from teamlore.upkeep.diagnosis import Diagnosis
-from teamlore.upkeep.findings import dead_path
 from teamlore.upkeep.kind import Kind
 from teamlore.upkeep.scope import Scope
 
@@ -25,15 +23,11 @@ def find(scope: Scope) -> Iterator[Diagnosis]:
         return
     uncited.refresh(scope.verifier)
     checker = FreshnessChecker(scope.project, scope.verifier)
-    # This reads history, so it waits until there is a doubt.
-    dead_paths = functools.cache(lambda: dead_path.reported(scope))
     for record in records:
         reasons = []
         for doubt in checker.doubts(scope.db, record):
             is_in_scope = scope.includes_file(record.path) or scope.includes(doubt.path)
-            if doubt.level != "high" or not is_in_scope:
-                continue
-            if not _is_a_dead_path(record, doubt, dead_paths()):
+            if doubt.level == "high" and is_in_scope and not _is_a_dead_path(scope, record, doubt):
                 reasons.append(doubt.reason)
         if reasons:
             evidence = joined(reasons[:_MOST_REASONS], "; ")
@@ -41,10 +35,10 @@ def find(scope: Scope) -> Iterator[Diagnosis]:
             yield diagnosis.of_record(record, "outdated", message, message_drifts=True)
 
 
-def _is_a_dead_path(record: IndexedRecord, doubt: Doubt, dead_paths: dict[str, list[str]]) -> bool:
+def _is_a_dead_path(scope: Scope, record: IndexedRecord, doubt: Doubt) -> bool:
     """Say whether the doubt is about a path that `dead-path` reports, or about what was in it."""
     named_in = record.path if record.is_a_rule else record.id
-    return any(f"{doubt.path}/".startswith(f"{path}/") for path in dead_paths.get(named_in, []))
+    return any(f"{doubt.path}/".startswith(f"{path}/") for path in scope.dead_paths[named_in])
 
 
 KINDS = [Kind("outdated", Message("is about something that is gone"))]
