@@ -322,14 +322,13 @@ def test_the_finding(repo):
     repo.record("full", "Monthly chores", "Start with `bin/rotate.py`.")
     repo.commit()
     removal = remove(repo, "bin")
-    full, bare = repo.json("check", "--code", "outdated", "--code", "dead-path")["findings"]
-    assert (bare["record"], bare["code"]) == ("bare", "outdated")
-    assert (full["record"], full["code"]) == ("full", "dead-path")
+    bare, full = repo.json("check", "--code", "outdated")["findings"]
+    assert (bare["record"], full["record"]) == ("bare", "full")
     assert bare["message"] == f"It may be outdated: `bin/rotate.py` was removed in {removal}."
 
     repo.run("check", "--code", "outdated", "--strict")
     repo.run("check", "--fail-on", "outdated", status=1)
-    assert len(repo.json("check", "--code", "outdated", "--since", "HEAD~1")["findings"]) == 1
+    assert len(repo.json("check", "--code", "outdated", "--since", "HEAD~1")["findings"]) == 2
     assert repo.json("check", "--code", "outdated", "--since", "HEAD")["findings"] == []
     repo.run("mute", bare["key"])
     repo.run("mute", full["key"])

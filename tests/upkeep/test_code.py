@@ -148,7 +148,7 @@ def test_dead_paths(repo):
         ("AGENTS.md", 1, "scripts/gone.sh was removed in C"),
     ]
     assert findings[2]["message"].endswith("and is now newest.py.")
-    assert since(repo, revision="HEAD") == [("dead-path", "warning")]
+    assert since(repo, revision="HEAD") == [("dead-path", "warning"), ("outdated", "info")]
 
 
 def test_why_orders_by_importance(repo):

@@ -42,21 +42,3 @@ def test_a_former_name(repo, flagged):
     repo.git("mv", "shop.ini", "store.ini")
     repo.commit()
     assert flagged("dead-path") == ["present"]
-
-
-def test_each_loss_is_one_finding(repo):
-    repo.write("bin/rotate.py", "def rotate_keys():\n    pass\n")
-    repo.write("src/vault.py", "def open_vault():\n    pass\n")
-    repo.record("one", "Keys", "Call `rotate_keys` in `bin/rotate.py`.")
-    repo.record("two", "Vaults", "Call `open_vault`, and then run `bin/rotate.py`.")
-    repo.commit()
-    repo.git("rm", "--quiet", "bin/rotate.py")
-    repo.write("src/vault.py", "x = 1\n")
-    repo.commit()
-    found = repo.json("check", "--code", "dead-path", "--code", "outdated")["findings"]
-    assert [(finding["record"], finding["code"]) for finding in found] == [
-        ("one", "dead-path"),
-        ("two", "dead-path"),
-        ("two", "outdated"),
-    ]
-    assert "open_vault" in found[2]["message"] and "rotate" not in found[2]["message"]

@@ -1,7 +1,6 @@
 """What a check looks at: everything, or what has changed since a revision."""
 
 import sqlite3
-from collections import defaultdict
 from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -88,14 +87,6 @@ class Scope:
     def comparison(self) -> Comparison:
         """Return which of the live records say the same, and which say the opposite."""
         return Comparison(self.db, self.live)
-
-    @cached_property
-    def dead_paths(self) -> defaultdict[str, set[str]]:
-        """Return what `dead-path` has reported, by the record's id or the instruction file.
-
-        That check fills it, so that `outdated`, which runs later, does not repeat it.
-        """
-        return defaultdict(set)
 
     @property
     def is_everything(self) -> bool:

@@ -70,7 +70,6 @@ def find(scope: Scope) -> Iterator[Diagnosis]:
             entry = unchecked.question("path", mention.record_id, mention.path, target, cause)
             scope.unchecked.append(entry)
             continue
-        scope.dead_paths[mention.record_id or mention.path].add(target)
         yield _finding(mention, message)
 
 

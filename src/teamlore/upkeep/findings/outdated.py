@@ -1,5 +1,6 @@
 """Records that cite nothing, and are about something that the repository has lost."""
 
+import os
 from collections.abc import Iterator
 
 from teamlore.briefs.freshness import FreshnessChecker
@@ -7,6 +8,8 @@ from teamlore.doubt import uncited
 from teamlore.doubt.evidence import Doubt
 from teamlore.index import query
 from teamlore.index.indexed import IndexedRecord
+from teamlore.layouts.rules import places
+from teamlore.markdown import mentions
 from teamlore.model.messages import Message, joined
 from teamlore.upkeep import diagnosis
 from teamlore.upkeep.diagnosis import Diagnosis
@@ -36,9 +39,15 @@ def find(scope: Scope) -> Iterator[Diagnosis]:
 
 
 def _is_a_dead_path(scope: Scope, record: IndexedRecord, doubt: Doubt) -> bool:
-    """Say whether the doubt is about a path that `dead-path` reports, or about what was in it."""
-    named_in = record.path if record.is_a_rule else record.id
-    return any(f"{doubt.path}/".startswith(f"{path}/") for path in scope.dead_paths[named_in])
+    """Say whether the doubt is about a path in a rule, which is the finding `dead-path`."""
+    if not record.is_a_rule or os.path.lexists(scope.project.at(doubt.path)):
+        return False
+    place = places.of(record.path)
+    base = place.base if place else ""
+    for path in mentions.paths(query.whole_text(scope.db, record)):
+        if f"{doubt.path}/".startswith((f"{path}/", f"{base}/{path}/")):
+            return True
+    return False
 
 
 KINDS = [Kind("outdated", Message("is about something that is gone"))]
