@@ -306,6 +306,17 @@ def test_without_git_or_commits(new_repo):
     assert said(new_repo(), ABOUT_THE_SCRIPT) == []
 
 
+@pytest.mark.parametrize(
+    ("path", "declaration"),
+    [("types/editor.d.ts", "export class EditorPane {\n"), ("editor.pyi", "class EditorPane:\n")],
+)
+def test_a_name_outlives_the_file_that_only_declared_it(repo, path, declaration):
+    repo.write(path, declaration)
+    repo.commit()
+    remove(repo, path)
+    assert said(repo, "Panes\nExtend `EditorPane` for each view.") == []
+
+
 def test_the_finding(repo):
     repo.record("bare", "Rotating keys", "Run `rotate.py` each month.")
     repo.record("full", "Monthly chores", "Start with `bin/rotate.py`.")

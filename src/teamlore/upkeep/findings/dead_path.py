@@ -13,11 +13,11 @@ from teamlore.layouts.rules import places
 from teamlore.markdown import mentions
 from teamlore.markdown.rules import INSTRUCTION_FILES
 from teamlore.model.messages import Message
-from teamlore.system import files
+from teamlore.system import files, git
 from teamlore.system.clone import NotInClone
 from teamlore.system.removals import Removal, Removals
 from teamlore.system.text import decode_loosely
-from teamlore.upkeep import diagnosis, unchecked
+from teamlore.upkeep import diagnosis, generic_names, unchecked
 from teamlore.upkeep.diagnosis import Diagnosis
 from teamlore.upkeep.kind import Kind
 from teamlore.upkeep.scope import Scope
@@ -45,6 +45,7 @@ def find(scope: Scope) -> Iterator[Diagnosis]:
     removals = Removals(scope.project)
     sees_all_removals = _sees_all_removals(scope, removals)
     tree = scope.verifier.tree
+    ignored = _ignored(scope, {each.target for each in dangling if removals.last(each.target)})
     for mention in dangling:
         target = mention.target
         removal = removals.last(target)
@@ -55,17 +56,21 @@ def find(scope: Scope) -> Iterator[Diagnosis]:
             continue
         if _lies_under_a_named_folder(scope, mention, every_mention):
             continue
-        if not _is_news(scope, mention, removal):
+        if not _is_news(scope, mention, removal) or _is_generic(scope, mention):
             continue
+        if target in ignored:
+            continue  # It was only taken out of git, and each checkout has its own.
 
         if removal:
-            yield _finding(mention, _what_happened(scope, removals, target, removal) + ".")
+            message = _what_happened(scope, removals, target, removal) + "."
         elif _was_at_the_base(scope, target):
-            yield _finding(mention, Message("{target} is gone.", target=target))
+            message = Message("{target} is gone.", target=target)
         else:
             cause = tree.why_no_history()
             entry = unchecked.question("path", mention.record_id, mention.path, target, cause)
             scope.unchecked.append(entry)
+            continue
+        yield _finding(mention, message)
 
 
 def _finding(mention: _Mention, message: str) -> Diagnosis:
@@ -83,6 +88,12 @@ def _exists(scope: Scope, path: str) -> bool:
     return os.path.lexists(scope.project.at(path))
 
 
+def _ignored(scope: Scope, paths: set[str]) -> set[str]:
+    """git cannot see whether an absent path is a folder, so it is asked about both."""
+    spellings = [*paths, *(f"{path}/" for path in paths)]
+    return {path.rstrip("/") for path in git.ignored(scope.project, spellings)}
+
+
 def _lies_under_a_named_folder(scope: Scope, mention: _Mention, others: list[_Mention]) -> bool:
     """Say whether the path exists in a folder that the text has named by then.
 
@@ -96,11 +107,30 @@ def _lies_under_a_named_folder(scope: Scope, mention: _Mention, others: list[_Me
     return False
 
 
+def _is_generic(scope: Scope, mention: _Mention) -> bool:
+    name = mention.target
+    if "/" in name:
+        return False
+    namesakes = set()
+    for path in scope.verifier.tree.files:
+        parent, found, _ = f"/{path}/".partition(f"/{name}/")
+        if found:
+            namesakes.add(parent)
+    return generic_names.is_generic(_text_of(scope, mention), name, len(namesakes))
+
+
+def _text_of(scope: Scope, mention: _Mention) -> str:
+    record = scope.live.get(mention.record_id or "")
+    if record:
+        return query.whole_text(scope.db, record)
+    return decode_loosely(files.read_code(scope.project, mention.path))
+
+
 def _is_news(scope: Scope, mention: _Mention, removal: Removal | None) -> bool:
     """Nobody confirms an instruction file, so there only its own words can answer a removal."""
     record = scope.live.get(mention.record_id or "")
     if record is None:
-        text = decode_loosely(files.read_code(scope.project, mention.path))
+        text = _text_of(scope, mention)
         return not gone_paths.tells_of_removal(Claim(mention.path, text, []), mention.target)
     claim = claim_of(scope.db, record)
     if removal is None:
