@@ -40,6 +40,10 @@ def ranks(reading):
     return {gap.text: gap.rank for gap in reading.artifacts + reading.entities}
 
 
+def critical_in(reading):
+    return [name for name, rank in ranks(reading).items() if rank == "critical"]
+
+
 @pytest.mark.parametrize(
     "text",
     [
@@ -107,9 +111,60 @@ def test_attendance_interface_words_and_boilerplate_are_no_gaps(repo):
         "## Notes\n\nWe decided that Omar keeps the room, at https://zoom.us/j/1.\n\n"
         "Click `Save To Planner` to subscribe."
     )
-    reading = read_text(repo, text)
-    assert list(ranks(reading)) == ["Omar Lindqvist"]
-    assert ranks(reading)["Omar Lindqvist"] != "critical"
+    assert ranks(read_text(repo, text)) == {}
+
+
+def test_who_attended_an_earlier_meeting_is_no_gap_either(repo):
+    read_text(repo, "Present: Omar Lindqvist (Brightwell), Zoë Marsh")
+    text = "We decided that Omar and Zoë Marsh meet Omar Haddad at Brightwell."
+    assert set(ranks(read_text(repo, text, "next.md"))) == {"Omar Haddad", "Brightwell"}
+    assert ranks(read_text(repo, "We decided to wait for Zoë.", "last.md")) == {}
+
+
+def test_a_guest_is_a_routine_gap_only_at_the_first_visit(repo):
+    text = "Present: Omar, Wanda Okoro (guest from payroll)\n\nWe agreed to help Wanda."
+    for _ in range(2):
+        assert ranks(read_text(repo, text)) == {"Wanda Okoro": "routine"}
+    assert ranks(read_text(repo, f"{text} It went well.", "next.md")) == {}
+
+
+@pytest.mark.parametrize(
+    "text, critical",
+    [
+        ("The RRB decided to adopt Kestrel.", ["Kestrel"]),
+        ("The RRB met and agreed to wait.", []),
+        ("The RRB agreed to wait.\n\nThe RRB says that the date is approved.", []),
+        ("OPS-4: late\n\nWe decided on OPS-4.", ["OPS-4"]),
+        ("The RRB was approved on Monday.", ["RRB"]),
+        ("We approved less money for Kestrel (per Wanda).", ["Kestrel"]),
+        ("Wanda Okoro: We decided to wait.", []),
+        ("We decided to wait. That suits Kestrel.", ["Kestrel"]),
+        ("We met. We saw Kestrel. We decided to wait. See OPS-4. Lunch came.", ["OPS-4"]),
+    ],
+)
+def test_what_a_decision_is_about_is_critical(repo, text, critical):
+    assert critical_in(read_text(repo, text)) == critical
+
+
+def test_one_series_of_meetings_makes_critical_only_what_it_is_about(repo):
+    read_text(repo, "We spoke of OPS-1, OPS-2 and Brightwell.", "2026-03-02.md")
+    text = "We lunched at Brightwell after OPS-1.\n\nOPS-2 is still stuck."
+    for _ in range(2):
+        reading = read_text(repo, text, "2026-03-09.md")
+        assert ranks(reading) == {"OPS-1": "routine", "OPS-2": "critical", "Brightwell": "routine"}
+
+
+def test_what_was_critical_before_waits_in_the_queue_and_crowds_out_no_news(repo):
+    read_text(repo, "We decided on OPS-1, OPS-2 and OPS-3.")
+    text = "We spoke of OPS-1, OPS-2 and OPS-3.\n\nWe decided on OPS-4."
+    assert critical_in(read_text(repo, text, "minutes-2.md")) == ["OPS-4"]
+    assert [gap["rank"] for gap in repo.json("gaps")["gaps"]] == ["critical"] * 4
+
+
+def test_a_first_name_or_a_link_s_words_are_no_second_gap(repo):
+    text = "We met Wanda Okoro.\n\nRead the [Cold Start runbook](https://example.org/cold) first."
+    assert set(ranks(read_text(repo, text))) == {"Wanda Okoro", "https://example.org/cold"}
+    assert read_text(repo, "Wanda said hello.", "mail.md").queued == 0
 
 
 @pytest.mark.parametrize(
@@ -137,10 +192,7 @@ def test_a_source_has_at_most_three_critical_gaps_and_decisions_come_first(repo)
     read_text(repo, "OPS-1 and OPS-2 are slow.", "mail.md")
     text = "OPS-1 and OPS-2 are stuck.\n\nWe decided on OPS-3, OPS-4, OPS-5 and OPS-6."
     for _ in range(2):
-        critical = [
-            name for name, rank in ranks(read_text(repo, text)).items() if rank == "critical"
-        ]
-        assert critical == ["OPS-3", "OPS-4", "OPS-5"]
+        assert critical_in(read_text(repo, text)) == ["OPS-3", "OPS-4", "OPS-5"]
 
 
 def test_what_is_only_listed_or_repeated_again_is_not_critical(repo):

@@ -1,19 +1,18 @@
 """Puts what a reading found into the queue of gaps."""
 
 import dataclasses
-from collections.abc import Collection, Iterable
+from collections.abc import Iterable
 
 from teamlore.layouts.gap_lists import CLOSED
 from teamlore.model.gap import Gap, key_for
 from teamlore.model.messages import Message
-from teamlore.sources import gap_files, gap_queue, tickets
+from teamlore.sources import gap_files, gap_queue, recurrence, tickets
 from teamlore.sources.drift import QUOTE_CHARACTERS
 from teamlore.sources.mentions.artifacts import ARTIFACT_KINDS
 from teamlore.sources.repository import Repository
 
 # A person should look at a critical gap today, so one source gives at most this many.
 _MOST_CRITICAL = 3
-_SEEN_TWICE = Message("seen in two sources")
 # This many of the latest names that were noise are remembered.
 _MOST_NOISE = 5000
 # A gap lists at most this many sources.
@@ -22,16 +21,16 @@ _MOST_SOURCES = 10
 
 @dataclasses.dataclass(frozen=True)
 class Found:
-    """These are one source's gaps. `discussed` has the keys of those that it does not only list."""
+    """These are one source's gaps, and what it says of them."""
 
     gaps: list[Gap]
-    discussed: set[str]
+    discussion: recurrence.Discussion
 
 
 def enqueue(
     repository: Repository, found: Found, source: str, path: str, note: str
 ) -> tuple[list[Gap], int]:
-    """Queue a source's gaps. Return each as the queue now has it, and how many are new.
+    """Queue a source's gaps. Return each as this source ranks it, and how many are new.
 
     Noise stays out, unless a second source discusses it. An entry that waited for this very source
     gets `note`, which tells what the source says.
@@ -39,34 +38,39 @@ def enqueue(
     project = repository.project
     with gap_queue.opened(project) as queue, gap_files.editing_notes(project, "noise") as noise:
         size_before = len(queue)
-        already_critical = {key for key, gap in queue.items() if gap.rank == "critical"}
         queued_tickets = _tickets_in(queue)
-        merged = {}
+        ranked: dict[str, Gap] = {}
         for gap in found.gaps:
-            is_discussed = gap.key in found.discussed
-            gap = dataclasses.replace(gap, key=_key_in_queue(gap, queue, queued_tickets))
-            merged[gap.key] = _add(gap, is_discussed, queue, noise)
-        gaps = list(merged.values())
-        keep_few_critical(gaps, already_critical)
+            key = _key_in_queue(gap, queue, queued_tickets)
+            gap = recurrence.ranked_again(gap, key, found.discussion, queue, noise)
+            ranked.setdefault(key, gap)
+        keep_few_critical(list(ranked.values()))
+        for gap in ranked.values():
+            _add(gap, queue, noise)
         for key in list(noise)[:-_MOST_NOISE]:
             del noise[key]
-        unexplained = [gap for gap in gaps if _needs_explaining(gap)]
-        _look_up(repository, unexplained, path)
+        queued = [queue[key] for key in ranked if key in queue]
+        _look_up(repository, [gap for gap in queued if _needs_explaining(gap)], path)
         _mark_as_read(queue.values(), source, _tickets_in(queue).same_as(source), note)
+        gaps = [_as_reported(gap, queue) for gap in ranked.values()]
         return gaps, len(queue) - size_before
 
 
-def keep_few_critical(gaps: list[Gap], already_critical: Collection[str] = ()) -> None:
-    """Make all but the few that matter most routine. Drift is always critical.
-
-    A gap that an earlier source tied to a decision, a VIP or a priority keeps its rank.
-    """
+def keep_few_critical(gaps: list[Gap]) -> None:
+    """Make all but the few that matter most routine. Drift is always critical."""
     critical = [gap for gap in gaps if gap.rank == "critical" and gap.kind != "drift"]
     critical = [gap for gap in critical if gap.status not in CLOSED]
-    critical.sort(key=lambda gap: (gap.why == _SEEN_TWICE, gap.key not in already_critical))
+    critical.sort(key=lambda gap: gap.why == recurrence.SEEN_TWICE)
     for gap in critical[_MOST_CRITICAL:]:
-        if gap.why == _SEEN_TWICE or gap.key not in already_critical:
-            gap.rank = "routine"
+        gap.rank = "routine"
+
+
+def _as_reported(gap: Gap, queue: dict[str, Gap]) -> Gap:
+    """Return the queue's entry with this source's rank, so that old news is not raised again."""
+    if gap.key not in queue:
+        return gap
+    rank = "routine" if gap.rank == "noise" else gap.rank
+    return dataclasses.replace(queue[gap.key], rank=rank, why=gap.why, quote=gap.quote)
 
 
 def _tickets_in(queue: dict[str, Gap]) -> tickets.Names:
@@ -82,6 +86,8 @@ def _key_in_queue(gap: Gap, queue: dict[str, Gap], queued_tickets: tickets.Names
 
     If it has several, a closed one counts, so that what a person has muted stays muted.
     """
+    if gap.kind in ("person", "name"):
+        return _key_of_full_name(gap, queue)
     if gap.kind not in ("link", "ticket"):
         return gap.key
     keys = [gap.key, *map(key_for, queued_tickets.same_as(gap.text))]
@@ -90,37 +96,37 @@ def _key_in_queue(gap: Gap, queue: dict[str, Gap], queued_tickets: tickets.Names
     return (closed or queued or keys)[0]
 
 
-def _add(gap: Gap, is_discussed: bool, queue: dict[str, Gap], noise: dict[str, list[str]]) -> Gap:
-    """Add the gap to the queue, or to the noise, which keeps its source and two digests."""
+def _key_of_full_name(gap: Gap, queue: dict[str, Gap]) -> str:
+    """Return the key of "Ada Quill" for "Ada", if she is the only Ada in the queue."""
+    if gap.key in queue or " " in gap.text:
+        return gap.key
+    people = [known for known in queue.values() if known.kind == "person"]
+    namesakes = [person.key for person in people if person.text.startswith(f"{gap.text} ")]
+    if len(namesakes) == 1:
+        return namesakes[0]
+    return gap.key
+
+
+def _add(gap: Gap, queue: dict[str, Gap], noise: dict[str, list[str]]) -> None:
     if gap.key in queue:
-        known = queue[gap.key]
-        # A sentence that comes again word for word is part of a template.
-        return _merge(known, gap, is_news=is_discussed and gap.quote != known.quote)
-    quote_digest = key_for(gap.quote)
-    if gap.key in noise:
-        sighting = noise[gap.key]
-        earlier = dataclasses.replace(gap, sources=sighting[:1], digests=sighting[1:2])
-        gap = _merge(earlier, gap, is_news=is_discussed and quote_digest not in sighting)
+        _merge(queue[gap.key], gap)
     elif gap.rank == "noise":
-        noise[gap.key] = [*gap.sources, *gap.digests, quote_digest]
-    if gap.rank != "noise":
+        noise.setdefault(gap.key, [*gap.sources, *gap.digests, key_for(gap.quote)])
+    elif gap.key in noise:
+        queue[gap.key] = recurrence.from_noise(gap, noise[gap.key])
+        _merge(queue[gap.key], gap)
+    else:
         queue[gap.key] = gap
-    return gap
 
 
-def _merge(known: Gap, new: Gap, is_news: bool) -> Gap:
-    """Update a known gap with what a new reading found of it, and return it."""
-    is_second_source = False
-    if _is_another_source(known, new) and len(known.sources) < _MOST_SOURCES:
-        is_second_source = len(known.sources) == 1
+def _merge(known: Gap, new: Gap) -> None:
+    """Update a known gap with what a new reading found of it."""
+    if recurrence.is_another_source(known, new) and len(known.sources) < _MOST_SOURCES:
         known.sources = known.sources + new.sources
         known.digests = known.digests + new.digests
-    if new.rank == "critical" and (known.rank != "critical" or known.why == _SEEN_TWICE):
+    if new.rank == "critical" and (known.rank != "critical" or known.why == recurrence.SEEN_TWICE):
         known.rank = "critical"
         known.why = new.why
-    elif is_second_source and is_news and known.rank != "critical":
-        known.rank = "critical"
-        known.why = _SEEN_TWICE
     # A teammate's line in the keeper's file leaves these out.
     known.quote = known.quote or new.quote
     known.record = known.record or new.record
@@ -128,12 +134,6 @@ def _merge(known: Gap, new: Gap, is_news: bool) -> Gap:
         known.status = "auto-read"
         known.note = new.note
         known.link = new.link
-    return known
-
-
-def _is_another_source(known: Gap, new: Gap) -> bool:
-    """Say whether this is a second source, and not an edited file or a copy of the first."""
-    return new.sources[0] not in known.sources and new.digests[0] not in known.digests
 
 
 def _needs_explaining(gap: Gap) -> bool:

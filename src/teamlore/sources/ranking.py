@@ -1,6 +1,7 @@
 """How much a gap matters, and where in memory it would go."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -8,9 +9,11 @@ from teamlore.layouts import gap_lists
 from teamlore.layouts.memory_keeper import routes
 from teamlore.model.messages import Message
 from teamlore.model.shelf import Shelf
+from teamlore.sources import attendees
 from teamlore.sources.claims import Memory
 from teamlore.sources.keywords import keywords
 from teamlore.sources.mentions import Mention
+from teamlore.sources.mentions.artifacts import ARTIFACT_KINDS
 from teamlore.sources.statements import Statement, tells_of_a_decision
 from teamlore.system import files
 from teamlore.system.project import Project
@@ -31,6 +34,14 @@ _TITLE_CHARACTERS = 30
 _LEAST_TOPIC_SHARE = 0.15
 # A statement is about a priority if it has half of its keywords, and at least this many.
 _LEAST_PRIORITY_KEYWORDS = 2
+# A longer passage goes from one point to the next.
+_MOST_SENTENCES_ON_ONE_POINT = 3
+_IN_BRACKETS = re.compile(r"\([^()]*\)")
+# For example: " has approved the plan", or " met and decided to wait". Not " was approved".
+_DECIDES = re.compile(
+    r"(?: has| have| also| \w+ly| .* and)? "
+    r"(?:decided|agreed|approved|voted|resolved|signed off|settled|killed) (?!by\b|for\b)"
+)
 
 
 class _Route(NamedTuple):
@@ -43,9 +54,22 @@ class _Route(NamedTuple):
 class Ranker:
     """This judges the mentions of one source, by the team's routes, VIPs and priorities."""
 
-    def __init__(self, project: Project, memory: Memory, statements: Sequence[Statement]) -> None:
+    def __init__(
+        self,
+        project: Project,
+        memory: Memory,
+        statements: Sequence[Statement],
+        mentions: Sequence[Mention],
+    ) -> None:
         self._memory = memory
         self._statements = statements
+        self._participants = attendees.participants_in(statements)
+        self._deciders = {
+            mention.text
+            for mention in mentions
+            if _decides(mention, statements[mention.statement_number])
+        }
+        self._passage_lengths = Counter(statement.passage_number for statement in statements)
         self._routes: list[_Route] = []
         pages = []
         if keeper := gap_lists.keeper(project):
@@ -80,11 +104,11 @@ class Ranker:
 
     def why_critical(self, mention: Mention) -> Message | None:
         """Return the reason why this mention is critical, or None if it is not."""
-        if mention.is_attendee:
-            return None
-        if self._is_next_to_a_decision(mention.statement_number):
-            return Message("next to a decision")
         statement = self._statements[mention.statement_number]
+        if attendees.is_among(mention, self._participants) or _is_an_aside(mention, statement):
+            return None
+        if self._is_next_to_a_decision(mention) and mention.text not in self._deciders:
+            return Message("next to a decision")
         words = re.findall(r"\w+", f"{statement.speaker} {statement.text}")
         if vips := self._vips.intersection(words):
             return Message("tied to {name}, a VIP", name=min(vips))
@@ -92,12 +116,21 @@ class Ranker:
             return Message("tied to a priority")
         return None
 
-    def _is_next_to_a_decision(self, number: int) -> bool:
-        """Look at the statement, and its two neighbours in the same passage."""
+    def _is_next_to_a_decision(self, mention: Mention) -> bool:
+        """Look at the statement, and at those of its neighbours that are about the same thing."""
+        number = mention.statement_number
         passage_number = self._statements[number].passage_number
+        is_short = self._passage_lengths[passage_number] <= _MOST_SENTENCES_ON_ONE_POINT
+        if is_short:
+            nearby = self._statements[max(0, number - 1) : number + 2]
+        elif mention.kind in ARTIFACT_KINDS:
+            # Where to read more is said after the decision.
+            nearby = self._statements[max(0, number - 1) : number + 1]
+        else:
+            nearby = [self._statements[number]]
         return any(
-            nearby.passage_number == passage_number and tells_of_a_decision(nearby)
-            for nearby in self._statements[max(0, number - 1) : number + 2]
+            statement.passage_number == passage_number and tells_of_a_decision(statement)
+            for statement in nearby
         )
 
     def _is_about_a_priority(self, statement: Statement) -> bool:
@@ -119,6 +152,20 @@ class Ranker:
         if self._routes:
             return True
         return mention.kind == "name" and times_named == 1
+
+
+def _is_an_aside(mention: Mention, statement: Statement) -> bool:
+    """Say whether a name is only in brackets. What could be read is often cited so."""
+    if mention.kind in ARTIFACT_KINDS or mention.text not in statement.text:
+        return False
+    return mention.text not in _IN_BRACKETS.sub("", statement.text)
+
+
+def _decides(mention: Mention, statement: Statement) -> bool:
+    """Say whether this is who decided, as opposed to what the decision is about."""
+    if mention.kind in ARTIFACT_KINDS:
+        return False
+    return bool(_DECIDES.match(statement.text.partition(mention.text)[2]))
 
 
 def _text_of(project: Project, path: str) -> str:

@@ -11,11 +11,13 @@ from teamlore.model.errors import TeamloreError
 from teamlore.model.gap import Gap, is_a_url
 from teamlore.model.messages import Message
 from teamlore.sources import (
+    attendees,
     drift,
     durable,
     formats,
     named_files,
     new_gaps,
+    recurrence,
     repeated,
     unknown_names,
     watchlist,
@@ -102,7 +104,7 @@ def read(
     project: Project, name: str | None, data: bytes, limit: int = USUAL_PAIRS, path: str = ""
 ) -> Reading:
     """Read a source's bytes. `path` is that of the file which they came from, if any."""
-    source = _parse(name, data, path)
+    source = _parse(project, name, data, path)
     repository = Repository(project)
     reading, gaps = current.read(project, lambda db: _compare(repository, db, source, limit))
     gaps += [drift.gap_for(pair) for pair in reading.drift]
@@ -110,10 +112,11 @@ def read(
         gap.sources = gap.sources or [source.name]
         gap.digests = [source.digest]
 
-    found = new_gaps.Found(gaps, unknown_names.discussed_keys(source.statements, source.mentions))
+    found = new_gaps.Found(gaps, recurrence.discussion_in(source.statements, source.mentions))
     try:
         gaps, reading.queued = new_gaps.enqueue(repository, found, source.name, path, reading.note)
         repeated.remember(project, reading.compare)
+        attendees.remember(project, source.statements, source.digest)
         watchlist.mark_as_read(project, source.name, source.digest)
     except TeamloreError as error:
         if error.code != "read-only":
@@ -131,7 +134,7 @@ def read(
     return reading
 
 
-def _parse(name: str | None, data: bytes, path: str) -> _Source:
+def _parse(project: Project, name: str | None, data: bytes, path: str) -> _Source:
     document = formats.parsed(path or name or Message("The input"), data, is_piped=not path)
     statements = statements_in(document)
     if name and not path and not statements:
@@ -147,7 +150,7 @@ def _parse(name: str | None, data: bytes, path: str) -> _Source:
         path=path,
         digest=digest,
         statements=statements,
-        mentions=mentions_in(document, statements),
+        mentions=attendees.left_out(project, mentions_in(document, statements), statements, digest),
     )
 
 

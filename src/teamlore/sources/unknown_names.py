@@ -29,7 +29,7 @@ def gaps_for(
     for mention in mentions:
         mentions_by_key[key_for(mention.text)].append(mention)
     own_keys = {key_for(name) for name in own_names}
-    ranker = Ranker(project, memory, statements)
+    ranker = Ranker(project, memory, statements, mentions)
     gaps = []
     for key, same_mentions in mentions_by_key.items():
         first = same_mentions[0]
@@ -40,17 +40,6 @@ def gaps_for(
             continue
         gaps.append(_gap(key, same_mentions, ranker, statements))
     return sorted(gaps, key=lambda gap: RANKS.index(gap.rank))
-
-
-def discussed_keys(statements: Sequence[Statement], mentions: Sequence[Mention]) -> set[str]:
-    """Return the keys of what the source says something about, and does not only list."""
-    keys = set()
-    for mention in mentions:
-        statement = statements[mention.statement_number]
-        is_a_participant = mention.is_attendee or mention.text == statement.speaker
-        if statement.asserted and not is_a_participant:
-            keys.add(key_for(mention.text))
-    return keys
 
 
 def _is_known(memory: Memory, text: str) -> bool:

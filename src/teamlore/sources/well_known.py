@@ -12,6 +12,7 @@ HTTPS ID IDE II III IMO IP ISO IT JS JSON JVM JWT KB KPI LGTM LLM MB MFA ML MR M
 OOO OS PDF PII PM PNG POC PR PRD PS PST PTO QA QR RAM RE REST RFC ROI SDK SEO SLA SLO SMS SQL SRE
 SSD SSH SSL SSO SVG TB TBC TBD TCP TIL TL TLS TODO TTL TV UI UK URL US USA USB USD UTC UX VAT VIP
 VM VP VPN WIP XML YAML NOTE NOT ALL NEW
+ABI CFP CLA CVE EOL FTE JIT LOL LTS NPM NULL OIDC OSS OTP REPL RFI RFP SBOM SOW TLDR WASM WG
 """
 _FAMOUS = """
 Amazon Android Angular Apple Azure Chrome Confluence Datadog Django Docker Drive Excel Facebook
@@ -24,7 +25,7 @@ Denmark England Europe Finland France Germany India Ireland Italy Japan Mexico N
 Poland Portugal Scotland Spain Sweden Switzerland Amsterdam Berlin Dublin Frankfurt Lisbon London
 Madrid Paris Singapore Sydney Tokyo Toronto African American Asian Australian British Canadian
 Chinese Dutch English European French German Indian Irish Italian Japanese Polish Portuguese
-Spanish Swedish Christmas Easter Thanksgiving Celsius
+Spanish Swedish Christmas Easter Thanksgiving Celsius Cloudflare macOS OpenSSL PyPI SemVer
 """
 _ORDINARY = """
 action actions agenda anyway apologies attendees best blockers cc cheers compliance customer date
@@ -33,7 +34,7 @@ however item items last legal let management marketing meanwhile meeting mr mrs 
 note notes now oh okay once open operations ops per plus present product prof project question
 regards reminder right sales security since someone sorry steps still subject summary support sure
 team thank thanks today tomorrow topic until update well yeah yes yesterday both either every new
-old congrats congratulations wow yay
+old congrats congratulations wow yay goodbye neither
 """
 _VERBS = """
 add ask call check contact email find fix get give invite let loop meet met open ping read saw see

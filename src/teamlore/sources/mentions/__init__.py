@@ -23,12 +23,11 @@ _BOILERPLATE = re.compile(
 
 
 class Mention(NamedTuple):
-    """`is_attendee` marks a person whom the source lists as present or absent."""
+    """This is one time that a source names something."""
 
     kind: str
     text: str
     statement_number: int
-    is_attendee: bool = False
 
 
 def mentions_in(document: Document, statements: Sequence[Statement]) -> list[Mention]:
@@ -41,23 +40,13 @@ def mentions_in(document: Document, statements: Sequence[Statement]) -> list[Men
             mentions.append(Mention("file", clean(file_name), last_number))
     mentions = [mention for mention in mentions if not _is_boilerplate(mention)]
     mentions = _with_one_name_for_a_ticket(_with_full_names(mentions))
-    return _without_attendance(mentions, statements)
+    return [
+        mention for mention in mentions if statements[mention.statement_number].role != "attendance"
+    ]
 
 
 def _is_boilerplate(mention: Mention) -> bool:
     return mention.kind in ("link", "file") and bool(_BOILERPLATE.search(mention.text))
-
-
-def _without_attendance(mentions: list[Mention], statements: Sequence[Statement]) -> list[Mention]:
-    """Leave out the attendance list, and mark its people where the content names them."""
-    attendees = set()
-    in_content = []
-    for mention in mentions:
-        if statements[mention.statement_number].role == "attendance":
-            attendees.add(mention.text)
-        else:
-            in_content.append(mention)
-    return [mention._replace(is_attendee=mention.text in attendees) for mention in in_content]
 
 
 def _with_one_name_for_a_ticket(mentions: list[Mention]) -> list[Mention]:

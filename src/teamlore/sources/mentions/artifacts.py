@@ -72,14 +72,17 @@ _JAVASCRIPT_PRODUCT = re.compile(r"[A-Z]\w+\.js")
 
 def take_artifacts(text: str) -> tuple[list[Name], str]:
     """Return the artifacts that a sentence names, and the sentence without them."""
+    sentence = text
     artifacts = []
     for kind, pattern in _PATTERNS:
         for match in pattern.finditer(text):
             name = _name(kind, match)
-            if name:
-                artifacts.append(Name(kind, name))
-            elif kind == "document":
+            if not name and kind == "document":
                 continue  # Its words may still name an entity.
+            is_linked = kind == "document" and f"{match[0]} (http" in sentence
+            # A document and its link are one thing.
+            if name and not is_linked:
+                artifacts.append(Name(kind, name))
             text = text.replace(match[0], TAKEN)
     return artifacts, text
 

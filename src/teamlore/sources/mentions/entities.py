@@ -13,6 +13,11 @@ _MILESTONE = re.compile(
 _CAPITALISED = re.compile(rf"(?<![\w'#-]){CAPITALISED_WORDS}")
 _ACRONYM = re.compile(r"[A-Z][A-Z0-9]{1,5}s?")
 _PROJECT_WORDS = ("Project", "Operation", "Codename", "Initiative", "Programme", "Program")
+# A name that ends in one of these is no person's.
+_THING_WORDS = (
+    *("Board", "Committee", "Council", "Foundation", "Group", "Office"),
+    *("Conference", "Review", "Sprint", "Summit", "Workshop"),
+)
 # This much of the text before a name is searched for the words that lead up to it.
 _LEAD_IN_CHARACTERS = 12
 # After this, a capital letter is not just the start of a sentence.
@@ -56,6 +61,8 @@ def _entity(match: re.Match[str], lower_case_words: set[str]) -> Name | None:
     if len(name_words) > 1:
         if well_known.is_famous(name):
             return None
+        if name_words[-1] in _THING_WORDS:
+            return Name("name", name)
         if _BEFORE_A_THING.search(lead_in) and not acts_like_a_person:
             return Name("name", name)
         return Name("person", name)
