@@ -36,8 +36,8 @@ _SOURCES_SHOWN = 3
 def read_command(source: str, name: str | None, limit: int) -> None:
     """Compare a meeting, mail, thread or document with memory, and queue what memory lacks.
 
-    SOURCE is a file, or - for standard input: text, Markdown, .eml, .vtt, .srt, HTML, .docx, or a
-    Slack export's JSON. Nothing enters memory.
+    SOURCE is a file, or - for standard input: text, Markdown, .eml, .mbox, .vtt, .srt, .sbv, HTML,
+    .docx, or a Slack export's JSON. Nothing enters memory.
     """
     if source == "-" and (not sys.stdin or sys.stdin.isatty()):
         raise UsageError(
