@@ -1,5 +1,6 @@
 """Minutes, mails and transcripts are compared with memory as the agent reads them."""
 
+import docx
 import pytest
 from hook.answers import build_the_index, context, prompt, shell
 from hook.fixes import wait_for_the_fence as wait_for_the_child
@@ -49,6 +50,24 @@ def test_a_private_mail_stays_text_and_out_of_the_checkout_and_the_queue(team, t
     assert "OPS-12" not in str(team.json("gaps", "--all"))
 
 
+@pytest.mark.parametrize(
+    "command",
+    [
+        "cd in && pandoc Billing.docx -t plain | head",
+        "unzip -p in/*.docx word/document.xml",
+        "python3 - <<'END'\nimport docx\nprint(docx.Document('in/Billing.docx').paragraphs)\nEND",
+    ],
+)
+def test_a_word_file_is_read_through_a_converter(team, command):
+    document = docx.Document()
+    document.add_paragraph(CHANGE)
+    (team.root / "in").mkdir()
+    document.save(team.root / "in/Billing.docx")
+    told = context(shell(team, "after-tool", command))
+    wait_for_the_child(team)
+    assert CHANGE in told + context(prompt(team, "Go on"))
+
+
 def test_drift_that_was_muted_is_not_told(team):
     team.write("standup.md", CHANGE)
     (pair,) = team.json("read", "standup.md")["drift"]
@@ -71,6 +90,9 @@ def test_a_record_is_no_source(team):
         ("notes.md", "# Billing\n\n**Attendees:** Ana, Omar\n", True),
         ("saved.txt", "From: Ana\nSubject: Exports\n", True),
         ("a.txt", "[10:01] Ana: Hi\n[10:02] Omar: Hi\n[10:03] Ana: So\n", True),
+        ("a.txt", "10:01 Ana: Hi\n10:02 Omar: Hi\n10:03 Ana: So\n", True),
+        ("a.md", "# Team meeting, 2 March 2026\n", True),
+        ("a.md", "# How to book a meeting room\n", False),
         ("notes/2026/2026-03-02.md", "", True),
         ("release-notes/2026-03.md", "", False),
         (".claude/commands/retro.md", "", False),

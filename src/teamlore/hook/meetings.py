@@ -13,6 +13,7 @@ _MEETING_WORDS = {"minutes", "meeting", "standup", "transcript", "retro", "retro
 _MEETING_FOLDERS = {"minutes", *(f"{word}s" for word in _MEETING_WORDS)}
 # These name a meeting or a mail only beside a date.
 _DATED_WORDS = {"notes", "sync", "call", "weekly", "kickoff", "mail", "email", *_MEETING_FOLDERS}
+_DATED_TITLE_WORDS = {"weekly", "kickoff", *_MEETING_WORDS}
 _ATTENDANCE = {"attendees", "attendance", "attending", "present", "participants", "in attendance"}
 _MEETING_TITLES = ("meeting notes", "meeting minutes", "minutes of ")
 _HEAD_BYTES = 2000
@@ -30,6 +31,9 @@ def is_one(path: str, location: str) -> bool:
         return True
     if _DOCUMENTATION_WORDS & _words(" ".join([*folders[-1:], name])):
         return False
+    # A Word file is never code, and its first lines are too costly to look at here.
+    if ending == ".docx":
+        return True
     is_dated = _has_a_year(path)
     if is_dated and (_MEETING_WORDS | _DATED_WORDS) & _words(" ".join([*folders[-2:], name])):
         return True
@@ -41,7 +45,7 @@ def is_one(path: str, location: str) -> bool:
         return "minutes" in folders or _lists_attendance(_first_lines(location))
     if _MEETING_FOLDERS.intersection(folders) or _is_named_for_a_meeting(name):
         return True
-    return _reads_like_one(_first_lines(location))
+    return _reads_like_one(_first_lines(location), is_dated)
 
 
 def _words(text: str) -> set[str]:
@@ -68,11 +72,14 @@ def _first_lines(location: str) -> list[str]:
     return [line for line in head.decode(encoding, "replace").lower().splitlines() if line.strip()]
 
 
-def _reads_like_one(lines: list[str]) -> bool:
+def _reads_like_one(lines: list[str], is_dated: bool) -> bool:
     if not lines:
         return False
     title = lines[0].strip("#* ")
     if title.startswith(("webvtt", *_MEETING_TITLES)) or title.endswith(_MEETING_TITLES):
+        return True
+    is_dated = is_dated or _has_a_year(title)
+    if is_dated and _DATED_TITLE_WORDS & _words(title):
         return True
     is_a_mail = ":" in lines[0] and {"from", "subject"} <= set(map(_label, lines))
     return is_a_mail or _lists_attendance(lines) or sum(map(_is_a_turn, lines)) >= _LEAST_TURNS
@@ -90,9 +97,10 @@ def _label(line: str) -> str:
 
 
 def _is_a_turn(line: str) -> bool:
-    """Say whether a line is like "[10:02] Ana: Yes", or like Zoom's "[Ana] 10:02:11"."""
+    """Say whether a line is like "[10:02] Ana: Yes", "10:02 Ana: Yes" or "[Ana] 10:02:11"."""
     if not line.startswith("["):
-        return False
+        start, _, rest = line.expandtabs().partition(" ")
+        return _is_a_time(start) and ": " in rest
     inside, _, rest = line[1:].partition("] ")
     return _is_a_time(rest.strip()) or (_is_a_time(inside) and ": " in rest)
 

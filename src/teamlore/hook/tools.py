@@ -21,11 +21,6 @@ _MOST_FILES = 50
 _PROPOSING_COMMANDS = {"propose", "edit", "retire"}
 # teamlore's MCP server offers these under Serena's names, and each makes a proposal.
 _PROPOSING_SERENA_TOOLS = ("write_memory", "edit_memory", "delete_memory")
-# Only a file with such an ending can be minutes, a mail or a transcript.
-_SOURCE_ENDINGS = (
-    *(".md", ".markdown", ".txt", ".rst", ".docx"),
-    *(".eml", ".mbox", ".mbx", ".vtt", ".srt", ".sbv"),
-)
 _UNDELIVERED = "\0briefs for calls that took no context"
 
 
@@ -120,7 +115,7 @@ def _after(turn: Turn, effects: Effects) -> Reply:
     written_in = _in_each_project(turn, effects.writes[:_MOST_FILES])
     for one in written_in:
         removals.after(one)
-    _compare_sources(turn, read)
+    _compare_sources(turn, effects)
     if not turn.call.takes_context:
         if undelivered := join_paragraphs([broken, about_the_error]):
             turn.context.add_note(_UNDELIVERED, {"text": undelivered})
@@ -138,9 +133,10 @@ def _after(turn: Turn, effects: Effects) -> Reply:
     return Reply(context=join_paragraphs(parts))
 
 
-def _compare_sources(turn: Turn, read: list[str]) -> None:
-    documents = [location for location in read if location.lower().endswith(_SOURCE_ENDINGS)]
-    if documents:
+def _compare_sources(turn: Turn, effects: Effects) -> None:
+    from teamlore.hook import source_files
+
+    if documents := source_files.read_in(effects):
         from teamlore.hook import source_drift
 
         source_drift.start(turn, documents)
