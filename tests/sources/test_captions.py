@@ -14,6 +14,10 @@ WITH_A_SPEAKER = {
         f"WEBVTT\n\n1\n{TIMES}\nZoë Marsh (she/her): Q&A exports now time out\n\n"
         f"2\n{TIMES}\nZoë Marsh (she/her): after 90 seconds.\n"
     ),
+    "zoom-chosen-name.vtt": (
+        f"WEBVTT\n\n1\n{TIMES}\nMarsh, Zoë | Acme: Q&A exports now time out\n\n"
+        f"2\n{TIMES}\nMarsh, Zoë | Acme: after 90 seconds. [MUSIC PLAYING]\n"
+    ),
     "zoom.txt": (
         "[Zoë Marsh] 10:02:11\nQ&A exports now time out\n\n"
         "[Zoë Marsh] 10:02:14\nafter 90 seconds.\n"

@@ -41,6 +41,16 @@ REPLIES = {
     ),
     "outlook-french": f"{NEW}\n\nDe\xa0: {ANA}\nEnvoyé\xa0: lundi\nObjet\xa0: Exports\n\n{OLD}\n",
     "outlook-chinese": f"{NEW}\n\n发件人: {ANA}\n发送时间: 2026年3月2日\n主题: Exports\n\n{OLD}\n",
+    "outlook-romanian": (
+        f"{NEW}\n\n{'_' * 32}\nDe la: {ANA}\nTrimis: luni, 2 martie 2026 16:22\n"
+        f"Către: Tom <tom@example.org>\nSubiect: Exports\n\n{OLD}\n"
+    ),
+    "zoho": f"{NEW}\n\n---- On Mon, 02 Mar 2026 16:22:00 +0100 {ANA} wrote ---\n\n{OLD}\n",
+    "yahoo": f"{NEW}\n    {WROTE}  \n \n Hello,\n{OLD}\n",
+    "samsung": f"{NEW}\n\n-------- Original message --------From: {ANA} Date: 3/2/26 {OLD}\n",
+    "proton-inline": f"------- Original Message -------\n{WROTE}\n\n> {OLD}\n\n{NEW}\n",
+    "signed": f"{NEW}\n\n-- \nTom Lee\nBrightwell Systems\n",
+    "html-struck-out": f"<p>{NEW.replace('90', '<strike>30</strike> 90')}</p>",
     "html-gmail": (
         f"<div>{NEW}</div><div class='gmail_quote'><div class='gmail_attr'>On Mon, Mar 2, 2026 at"
         f" 4:22 PM {ANA_HTML} wrote:<br></div><blockquote class='gmail_quote'>{OLD}</blockquote>"
@@ -118,6 +128,11 @@ def test_own_words_that_resemble_the_head_of_a_quote_cut_nothing(lead):
 
 def test_a_flowed_mail_is_joined_within_words():
     message = mail("Exports now time ou \nt after 90 seconds.\n", params={"delsp": "yes"})
+    assert said(message) == [Passage(NEW, "Tom Lee")]
+
+
+def test_a_flowed_mail_is_joined_between_words():
+    message = mail(NEW.replace(" 90", " \n90"), params={"format": "flowed"})
     assert said(message) == [Passage(NEW, "Tom Lee")]
 
 

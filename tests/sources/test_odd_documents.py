@@ -9,7 +9,9 @@ import pytest
 from extremes import MANY, refusal
 
 from teamlore.model import limits
+from teamlore.model.errors import TeamloreError
 from teamlore.sources import formats
+from teamlore.sources.document import Passage
 
 
 def texts(document):
@@ -93,3 +95,55 @@ def test_a_source_is_read_whole_despite_nesting_or_noise(repo, noise):
     repo.write("a.md", f"{outline}{deepest}\n{noise}")
     artifacts = repo.json("read", "a.md")["artifacts"]
     assert [artifact["text"] for artifact in artifacts] == ["SHOP-142"]
+
+
+def run(text, properties=""):
+    return f'<w:r><w:rPr>{properties}</w:rPr><w:t xml:space="preserve">{text}</w:t></w:r>'
+
+
+UNFILLED = "<w:sdtPr><w:showingPlcHdr/></w:sdtPr>"
+
+
+@pytest.mark.parametrize(
+    "xml",
+    [
+        f'<w:fldSimple w:instr="DOCPROPERTY Limit">{run("90")}</w:fldSimple>',
+        f'<w:dir w:val="ltr">{run("90")}</w:dir>',
+        run("30", "<w:strike/>") + run("90", '<w:strike w:val="0"/>'),
+        run("30", "<w:vanish/>") + run("90"),
+        f"{run('90')}<w:sdt>{UNFILLED}<w:sdtContent>{run('Choose.')}</w:sdtContent></w:sdt>",
+    ],
+)
+def test_a_word_file_says_what_a_reader_takes_from_it(xml):
+    data = word_file(f"<w:p>{run('Wait ')}{xml}{run(' seconds.')}</w:p>")
+    assert texts(formats.parsed("a.docx", data)) == ["Wait 90 seconds."]
+
+
+def test_a_file_from_word_on_the_web():
+    renamed = io.BytesIO()
+    original = io.BytesIO(word_file(f"<w:p>{run('Hi.')}</w:p>"))
+    with zipfile.ZipFile(original) as old, zipfile.ZipFile(renamed, "w") as new:
+        for name in old.namelist():
+            part = old.read(name).replace(b"document.xml", b"document2.xml")
+            new.writestr(name.replace("document.xml", "document2.xml"), part)
+    assert texts(formats.parsed("a.docx", renamed.getvalue())) == ["Hi."]
+
+
+def test_an_older_transcript_from_teams():
+    lines = map(run, ["0:0:0.0 --&gt; 0:0:3.120", "Ruiz, Ana", "We wait."])
+    data = word_file(f"<w:p>{'<w:r><w:cr/></w:r>'.join(lines)}</w:p>")
+    assert formats.parsed("a.docx", data).passages == [Passage("We wait.", "Ana Ruiz")]
+
+
+@pytest.mark.parametrize(
+    "name, data, format_name",
+    [
+        ("a.md", b"\xef\xbb\xbf\n%PDF-1.7\n\xe2\xe3", "PDF"),
+        ("whiteboard", b"\xff\xd8\xff\xe0abc", "JPEG"),
+        ("call.mp4", b"abc", "MPEG-4"),
+        ("a.xml", b'<?xml version="1.0"?><a><b>x</b><c>y</c></a>', "XML"),
+    ],
+)
+def test_pictures_recordings_and_data_are_refused_by_name(name, data, format_name):
+    with pytest.raises(TeamloreError, match=rf"\({format_name}\)"):
+        formats.parsed(name, data)

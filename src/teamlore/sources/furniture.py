@@ -24,7 +24,8 @@ _LOGISTICS_LABEL = re.compile(
 _BOILERPLATE = re.compile(
     r"(?i)^(?:please |just |then )?(?:(?:double-|right-)?click|tap) "
     r"|^(?:please |then )?(?:press|select|hit) .{1,40} (?:button|tab|menu|to \w+)"
-    r"|^sent from my |^(?:watch|view) the (?:replay|recording)"
+    r"|^sent from (?:my|outlook|mail for) |^get outlook for "
+    r"|^(?:watch|view) the (?:replay|recording)"
     r"|^join (?:\w+ ){0,3}(?:meeting|call|by phone)\W*(?:$|http)"
     r"|^[\w. ]{0,30}\bcalendar: http|\bto unsubscribe\b|\ball rights reserved\b"
     r"|\byou (?:are receiving|received) this\b|\bintended recipients?\b"

@@ -103,6 +103,8 @@ def _text_of(body: "MIMEPart") -> str:
     if str(body.get_param("delsp")).lower() == "yes":
         # Such a mail is wrapped even within words. A space at its end marks a wrapped line.
         text = re.sub(r"(?m)^(?!>|-- $)(.*) \n(?!>)", r"\1", text)
+    elif str(body.get_param("format")).lower() == "flowed":
+        text = re.sub(r"(?m)^(?!>|-- $)(.*\S) \n(?![>\n])", r"\1 ", text)
     return normalize(text)
 
 

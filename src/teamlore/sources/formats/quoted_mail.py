@@ -13,7 +13,13 @@ _LABELLED = re.compile(r"\*?(?P<label>[^:：*]{1,20})[:：][*,]?(?P<value>.*)")
 _MOST_HEADER_LINES = 40
 # For example: "-----Original Message-----", or Outlook's line of underscores.
 _RULE = re.compile(r"-{2,} ?[^-]{2,40}-{2,}|[-_]{10,}")
-_ORIGINAL_MESSAGE = re.compile(r"(?i)-+ ?Original Message ?-+")
+# Phones run the headers on after it.
+_ORIGINAL_MESSAGE = re.compile(r"(?i)-+ ?Original Message ?-+(?:From:.*)?")
+# Zoho writes "---- On 2 March 2026 16:22 Ana wrote ---".
+_BETWEEN_DASHES = re.compile(r"-{3,} (.+) -{3,}")
+_SIGNATURE_MARK = "-- "
+# Outlook writes the sender, the date, the recipients and the subject.
+_OUTLOOK_HEADER_LINES = 4
 # Windows puts marks of direction between the parts of a time.
 _TIME = re.compile(r"\d\u200e?[:.h]\u200e?\d\d\b")
 _YEAR = re.compile(r"(?<!\d)(?:19|20)\d\d(?!\d)|\d[/.-]\d\d?[/.-]\d\d")
@@ -86,7 +92,29 @@ def _first_headers(lines: list[str]) -> _Headers | None:
         if _header_in(line)[0] in ("from", "subject", "date"):
             if headers := _headers_at(lines, start):
                 return headers
+        if headers := _headers_in_another_language(lines, start):
+            return headers
     return None
+
+
+def _headers_in_another_language(lines: list[str], start: int) -> _Headers | None:
+    """Know Outlook's headers by their shape: an address, a time and more, each with a label."""
+    if "@" not in lines[start]:
+        return None
+    values = []
+    for line in lines[start : start + _MOST_HEADER_LINES]:
+        labelled = _LABELLED.match(line.strip())
+        if not labelled:
+            break
+        values.append(labelled["value"])
+        # An HTML mail has no empty line after the subject, which is the first without an address.
+        if len(values) >= _OUTLOOK_HEADER_LINES and "@" not in line:
+            break
+    if len(values) < _OUTLOOK_HEADER_LINES or not values[0].endswith((">", "]")):
+        return None
+    if not _is_dated(values[1]):
+        return None
+    return _Headers(start, start + len(values), values[-1])
 
 
 def _headers_at(lines: list[str], start: int) -> _Headers | None:
@@ -162,27 +190,42 @@ def _without_quotes(lines: list[str], is_a_forward: bool) -> list[str]:
     """Return the lines without those that are quoted, or that say who wrote a quote."""
     own: list[str] = []
     is_indented_quote = False
+    is_a_signature = False
     for number, line in enumerate(lines):
-        if _is_quoted(line) or (is_indented_quote and line.startswith((" ", "\t"))):
+        is_a_signature = line == _SIGNATURE_MARK or (is_a_signature and bool(line.strip()))
+        is_indented = line.startswith((" ", "\t"))
+        if _is_quoted(line) or is_a_signature or (is_indented_quote and is_indented):
             own.append("")
             continue
-        if _ORIGINAL_MESSAGE.fullmatch(line.strip()) and not is_a_forward:
+        below = lines[number + 1 : number + _MOST_HEADER_LINES]
+        if _marks_the_earlier_mail(line) and not is_a_forward:
+            # Only where the quote is marked can there be answers within it.
+            if any(map(_is_quoted, below[:_MOST_INTRODUCTION_LINES])):
+                continue
             break
         own.append(line)
         if not line.rstrip().endswith((":", "：")):
             continue
         length = _introduction_length(own)
         introduction = " ".join(own[-length:])
-        following = _first_words(lines[number + 1 : number + _MOST_HEADER_LINES])
+        following = _first_words(below)
         if _is_quoted(following) and _introduces_a_quote(introduction):
             del own[-length:]
         elif _is_dated(introduction) and WROTE.search(introduction):
             # Some programs only indent the earlier mail, and some do not mark it at all.
             del own[-length:]
-            is_indented_quote = following.startswith((" ", "\t"))
+            # Yahoo indents this line too, and then only the quote's first line.
+            is_indented_quote = following.startswith((" ", "\t")) and not is_indented
             if not is_indented_quote and not is_a_forward and _ADDRESS.search(introduction):
                 break
     return own
+
+
+def _marks_the_earlier_mail(line: str) -> bool:
+    if _ORIGINAL_MESSAGE.fullmatch(line.strip()):
+        return True
+    is_between_dashes = _BETWEEN_DASHES.fullmatch(line.strip())
+    return bool(is_between_dashes and _is_dated(line) and WROTE.search(line))
 
 
 def _introduction_length(lines: list[str]) -> int:

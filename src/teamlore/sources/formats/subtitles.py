@@ -22,9 +22,15 @@ _ZOOM_TURN = re.compile(r"(?m)^\[([^\[\]\n]{1,80})\] \d\d:\d\d:\d\d *$")
 _VOICE = re.compile(r"<v(?:\.[\w.-]+)?[ \t]([^<>]*)>")
 # For example: "</v>", "<c.yellow>", "<00:00:01.200>" or "{\an8}".
 _MARKUP = re.compile(r"</?[a-zA-Z][^<>]*>|<[\d:.]+>|\{\\[^{}]*\}")
-_SOUND = re.compile(r"(?i)\[(?:music|applause|laughter|inaudible|silence|crosstalk|\s*_+\s*)\]")
+_SOUND = re.compile(
+    r"(?i)\[(?:(?:music|applause|laugh|inaudible|silence|crosstalk|blank_)[a-z ]{0,20}|\s*_+\s*)\]"
+)
 # Meet has the speaker on a line of its own, such as "(Ana Ruiz)".
 _MEET_SPEAKER = re.compile(r"\(([^\W\d_a-z][^()]{0,60})\)")
+# Zoom starts a cue with whatever name its speaker has chosen, such as "ana ruiz | Acme: ".
+_LABEL = re.compile(r"([^\W\d_][^:<>\n]{0,60}): ")
+_LEAST_LABELLED = 2
+_LABELLED_SHARE = 0.75
 # Broadcast captions, and YouTube's, start another speaker's words with this.
 _NEW_SPEAKER = ">>"
 _UNNAMED = "\0"
@@ -39,8 +45,14 @@ def looks_like(start: str) -> bool:
 def parse(text: str) -> Document:
     people: list[str] = []
     lines: list[Passage] = []
-    for cue in _cues(text.strip()):
-        _add_new_lines(lines, list(_spoken_lines(cue, people)))
+    cues = _cues(text.strip())
+    are_labelled = _are_labelled(cues)
+    for cue in cues:
+        speaker = ""
+        if are_labelled and (label := _LABEL.match(cue)):
+            speaker = _name_in(label[1])
+            cue = cue[label.end() :]
+        _add_new_lines(lines, list(_spoken_lines(cue, speaker, people)))
     return Document(_join_sentences(lines), list(dict.fromkeys(people)))
 
 
@@ -60,13 +72,26 @@ def _cues(text: str) -> list[str]:
     return ["\n".join(cue.lines) for cue in webvtt.from_buffer(file).captions]
 
 
-def _spoken_lines(cue: str, people: list[str]) -> Iterator[Passage]:
+def _are_labelled(cues: list[str]) -> bool:
+    """Say whether the cues start with their speakers, as Zoom's do. A few may have none."""
+    labelled = sum(1 for cue in cues if _LABEL.match(cue))
+    return labelled >= _LEAST_LABELLED and labelled > len(cues) * _LABELLED_SHARE
+
+
+def _name_in(label: str) -> str:
+    """Return the name without what people add to it, as in "Ana Ruiz | Acme"."""
+    name = re.split(r" [|–-] | \[", html.unescape(label))[0]
+    return plain_text.first_name_first(name)
+
+
+def _spoken_lines(cue: str, cue_speaker: str, people: list[str]) -> Iterator[Passage]:
     """Yield each line with its speaker, if the cue has one. Add to `people` those that it tags."""
     voices_and_words = ["", *_VOICE.split(cue)]
     for voice, words in zip(voices_and_words[::2], voices_and_words[1::2], strict=True):
         speaker = plain_text.first_name_first(html.unescape(voice))
         if speaker:
             people.append(speaker)
+        speaker = speaker or cue_speaker
         words = _SOUND.sub("", html.unescape(_MARKUP.sub("", words)))
         for line in words.split("\n"):
             line = " ".join(line.split())
@@ -77,7 +102,7 @@ def _spoken_lines(cue: str, people: list[str]) -> Iterator[Passage]:
                 speaker = _UNNAMED
                 line = line.lstrip("> ")
             label, said = plain_text.split_speaker(line.removeprefix("- "))
-            if label and not voice:
+            if label and not voice and not cue_speaker:
                 speaker = label
                 line = said
             if line:

@@ -1,8 +1,11 @@
 """The formats that are not read. Some decode as text, but that text is not their words."""
 
+import codecs
 import io
 import re
 import zipfile
+
+from teamlore.sources.formats.word_markup import BODY_MEMBER
 
 _ENDINGS_BY_FORMAT = {
     "Outlook": ".msg .oft .pst .ost .olm",
@@ -15,7 +18,13 @@ _ENDINGS_BY_FORMAT = {
     "OneNote": ".one .onepkg",
     "iWork": ".pages .numbers .key",
     "Google Drive": ".gdoc .gsheet .gslides",
+    "WordPerfect": ".wpd",
     "PDF": ".pdf",
+    "MP3": ".mp3",
+    "MPEG-4": ".mp4 .m4a .mov",
+    "WAV": ".wav",
+    "WebM": ".webm",
+    "vCard": ".vcf",
     "EPUB": ".epub",
     "MHTML": ".mht .mhtml",
     "Safari": ".webarchive",
@@ -37,6 +46,11 @@ _FORMATS_BY_ENDING = {
 }
 _FORMATS_BY_FIRST_BYTES = {
     b"\xd0\xcf\x11\xe0": "Office 97-2003, Outlook .msg",
+    b"%PDF-": "PDF",
+    b"\xff\xd8\xff": "JPEG",
+    b"\x89PNG": "PNG",
+    b"GIF89a": "GIF",
+    b"\xffWPC": "WordPerfect",
     b"!BDN": "Outlook",
     b"\x1f\x8b": "gzip",
     b"BZh91AY": "bzip2",
@@ -56,7 +70,6 @@ _FORMATS_BY_MEMBER = {
 # What may stand before the first element of an XML file.
 _PROLOGUE = r"(?:<\?[^>]*>\s*)*"
 _FIRST_WORDS_BY_FORMAT = {
-    "PDF": r"%PDF-",
     "PostScript": r"%!PS",
     "RTF": r"\{\\rtf",
     "iCalendar": r"BEGIN:VCALENDAR",
@@ -66,6 +79,10 @@ _FIRST_WORDS_BY_FORMAT = {
     "OpenDocument": _PROLOGUE + r"<office:document",
     "Office XML": _PROLOGUE + r"<(?:w:wordDocument|w:document|pkg:package|Workbook)\b",
     "TTML": _PROLOGUE + r"<tt[\s:]",
+    "SVG": _PROLOGUE + r"<svg\b",
+    "vCard": r"BEGIN:VCARD",
+    # XHTML starts so too, and is read.
+    "XML": r"(?is)<\?xml(?!.*<(?:html|body|p|div)\b)",
 }
 
 
@@ -76,8 +93,9 @@ def by_ending(ending: str) -> str | None:
 
 def by_bytes(data: bytes) -> str | None:
     """Return the name of the binary format that these bytes are in, unless it is Word's."""
+    start = data.removeprefix(codecs.BOM_UTF8).lstrip()
     for first_bytes, name in _FORMATS_BY_FIRST_BYTES.items():
-        if data.startswith(first_bytes):
+        if start.startswith(first_bytes):
             return name
     if data[_TAR_MARK] in (b"ustar\0", b"ustar "):
         return "tar"
@@ -97,7 +115,7 @@ def by_text(start: str) -> str | None:
 def _by_members(data: bytes) -> str | None:
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
         members = archive.namelist()
-    if "word/document.xml" in members:
+    if any(map(BODY_MEMBER.fullmatch, members)):
         return None
     for member, name in _FORMATS_BY_MEMBER.items():
         if member in members:

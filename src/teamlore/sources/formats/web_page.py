@@ -15,7 +15,7 @@ _FIRST_TAG = re.compile(r"(?i)<(?:!doctype html|html|body|\?xml)")
 _HEADINGS = {"h1", "h2", "h3", "h4", "h5", "h6"}
 _CONTAINERS = {"div", "section", "article", "blockquote", "table"}
 _BLOCKS = {"p", "li", "tr", "br", "dt", "dd"} | _CONTAINERS | _HEADINGS
-_LEFT_OUT = {"script", "style", "title", "template", "nav", "pre"}
+_LEFT_OUT = {"script", "style", "title", "template", "nav", "pre", "del", "s", "strike"}
 _MOST_QUOTE_MARKS = 10
 
 

@@ -14,7 +14,7 @@ from xml.etree.ElementTree import Element
 from teamlore.model import limits
 from teamlore.model.messages import Message
 from teamlore.sources.document import Document, Passage
-from teamlore.sources.formats import plain_text
+from teamlore.sources.formats import plain_text, word_markup
 from teamlore.sources.formats.refusals import too_large
 
 ENDINGS = (".docx",)
@@ -33,6 +33,8 @@ p[style-name^='Title'] => h1:fresh
 _NOTE_LINKS = ("#footnote-", "#endnote-")
 # In a transcript from Teams, a paragraph starts with a line such as "Ana Ruiz   0:03".
 _TEAMS_TURN = re.compile(r"\s*(?P<name>[^\W\d_][^\n:]{0,60}?) {2,}(?:\d+:)?\d+:\d\d *\n")
+# Teams once wrote a line of times, and the name under it.
+_OLDER_TEAMS_TURN = re.compile(r"\s*[\d:.]+ --> [\d:.]+ *\n(?P<name>[^\n]{0,60})\n")
 _SPECIAL_HYPHENS = str.maketrans({"\N{NON-BREAKING HYPHEN}": "-", "\N{SOFT HYPHEN}": ""})
 
 
@@ -82,7 +84,7 @@ def _as_html(data: bytes) -> Element:
     import mammoth  # type: ignore[import-untyped]
 
     result = mammoth.convert_to_html(
-        io.BytesIO(data),
+        word_markup.simplified(data),
         style_map=_HEADING_STYLES,
         include_default_style_map=False,
         include_embedded_style_map=False,
@@ -105,7 +107,7 @@ def _passages(container: Element) -> Iterator[Passage]:
 
 
 def _paragraph_passages(text: str) -> list[Passage]:
-    turn = _TEAMS_TURN.match(text)
+    turn = _TEAMS_TURN.match(text) or _OLDER_TEAMS_TURN.match(text)
     if not turn:
         return plain_text.passages_in(text)
     return plain_text.passages_in(text[turn.end() :], plain_text.first_name_first(turn["name"]))
