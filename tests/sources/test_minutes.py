@@ -54,6 +54,7 @@ def critical_in(reading):
         f"* Exports time out after 90 seconds [#431]({LINK})",
         f"* [Exports time out after 90 seconds]({LINK})",
         'The old wiki says "exports time out after 90 seconds".',
+        "~~Exports time out after 90 seconds.~~ Never mind.",
         "Exports should time out after 90 seconds.",
         "Omar thinks that exports time out after 90 seconds.",
     ],
@@ -112,6 +113,33 @@ def test_attendance_interface_words_and_boilerplate_are_no_gaps(repo):
         "Click `Save To Planner` to subscribe."
     )
     assert ranks(read_text(repo, text)) == {}
+
+
+@pytest.mark.parametrize(
+    "attendance",
+    [
+        "Attendees\nAna Ruiz, Omar Haddad",
+        "## 1. Attendees\n\n### Members\n\n- Ana Ruiz\n\n### Staff\n\n- Omar Haddad",
+        "## 👥 Participants\n\n| Name | From |\n|--|--|\n| Ana Ruiz | Brightwell |",
+        "## Board members present\n\n- Ana Ruiz",
+        "Chair: Ana Ruiz\nFacilitator: Omar Haddad",
+    ],
+)
+def test_attendance_in_other_layouts_is_no_gap_and_hides_no_notes(repo, attendance):
+    text = f"{attendance}\n\nWe met Wanda Okoro today."
+    assert list(ranks(read_text(repo, text))) == ["Wanda Okoro"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Attendees\nAna Ruiz\nNotes\n- Ship with Kestrel",
+        "Chair: We chose Kestrel.",
+        "Ana: Present\nAna: Ship with Kestrel",
+    ],
+)
+def test_short_notes_are_not_taken_for_attendance(repo, text):
+    assert list(ranks(read_text(repo, text, "minutes.txt"))) == ["Kestrel"]
 
 
 def test_who_attended_an_earlier_meeting_is_no_gap_either(repo):

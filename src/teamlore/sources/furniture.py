@@ -3,14 +3,27 @@
 import re
 from typing import Literal
 
+from teamlore.sources.document import Passage
+
 # A sentence is one of these. Only content can assert something.
 Role = Literal["content", "attendance", "boilerplate", "title"]
 
 _ATTENDANCE_LABEL = re.compile(
-    r"(?i)(?:(?:also|members|guests|people|others|not|meeting|list of) )?"
+    r"(?i)[\W\d]{0,8}(?:(?:also|(?:\w+ )?members|guests|people|others|not|meeting|list of) )?"
     r"(?:present|attendees|attendance|attending|in attendance|participants|absent|absentees"
     r"|apologies|regrets|excused|guests|observers|invitees|invited|roll call|who(?:'s| is) here"
     r"|note ?takers?|scribes?)(?: list)?(?: \(.*\))?:?"
+)
+# These stand before a name in the head of minutes, but before what is said in a transcript.
+_ROLE_LABEL = re.compile(r"(?i)(?:chair|facilitator|moderator)s?")
+_SECTION_LABEL = re.compile(
+    r"(?i)[\W\d]{0,8}(?:\w+ )?(?:agenda|notes|minutes|transcript|discussion|summary|topics|updates"
+    r"|decisions|actions|items)"
+)
+# A list of attendance may have parts, such as "Voting members", or be a table with a "Name".
+_PART_OF_ATTENDANCE = re.compile(
+    r"(?i)(?:[\w-]+ ){0,2}(?:members|staff|directors|officers|maintainers|remote|in person):?"
+    r"|(?:[^,]+, )*name(?:, [^,]+)*"
 )
 # Prose may follow the names under the same heading. A list of names has few words in lower case.
 _MOST_LOWER_CASE_WORDS = 2
@@ -54,10 +67,30 @@ def role_of(sentence: str, speaker: str, heading: str) -> Role:
     return "content"
 
 
+def heading_after(heading: str, text: str, passage: Passage) -> str | None:
+    """Return the heading that holds after a passage with this text, or None if it is no heading."""
+    is_in_attendance = _ATTENDANCE_LABEL.fullmatch(heading)
+    if passage.is_heading:
+        if is_in_attendance and _PART_OF_ATTENDANCE.fullmatch(text):
+            return heading
+        return text
+    if passage.speaker:
+        return None
+    # Plain text, and many Word files, do not mark the headings around a list of attendance.
+    if _ATTENDANCE_LABEL.fullmatch(text) or (is_in_attendance and _SECTION_LABEL.fullmatch(text)):
+        return text
+    return None
+
+
 def _is_attendance(sentence: str, speaker: str, heading: str) -> bool:
+    if _ROLE_LABEL.fullmatch(speaker):
+        return sentence.istitle() and not sentence.endswith(_FULL_STOP)
     if not _ATTENDANCE_LABEL.fullmatch(speaker) and not _ATTENDANCE_LABEL.fullmatch(heading):
         return False
     without_remarks = _REMARK.sub("", sentence)
     if re.search(r"\b\d|://", without_remarks):
         return False
-    return len(_LOWER_CASE_WORD.findall(without_remarks)) <= _MOST_LOWER_CASE_WORDS
+    lower_case_words = _LOWER_CASE_WORD.findall(without_remarks)
+    if sentence.endswith((*_FULL_STOP, "?")) and not _ATTENDANCE_LABEL.fullmatch(speaker):
+        return not lower_case_words
+    return len(lower_case_words) <= _MOST_LOWER_CASE_WORDS

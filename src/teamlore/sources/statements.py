@@ -93,8 +93,9 @@ def statements_in(document: Document) -> list[Statement]:
     heading = ""
     for number, passage in enumerate(document.passages):
         text = clean(passage.text)
-        if passage.is_heading:
-            heading = text[:_LONGEST_SENTENCE]
+        new_heading = furniture.heading_after(heading, text[:_LONGEST_SENTENCE], passage)
+        if new_heading is not None:
+            heading = new_heading
             continue
         speaker = clean(passage.speaker)
         is_tentative = _has_tentative_label(speaker, heading)

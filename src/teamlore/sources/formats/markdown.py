@@ -57,8 +57,13 @@ def _inline_text(inline: "Token") -> str:
     """Return the words without their markup. A link's target follows its label, in brackets."""
     pieces = []
     target = ""
+    struck_out_depth = 0
     for token in inline.children or []:
-        if token.type == "link_open":
+        if token.type in ("s_open", "s_close"):
+            struck_out_depth += token.nesting
+        elif struck_out_depth:
+            continue
+        elif token.type == "link_open":
             target = _target_to_add(token)
         elif token.type == "link_close" and target:
             pieces.append(f" ({target})")
