@@ -1,7 +1,7 @@
 """Reads a project's last meetings against its other documents, and prints what asks for attention.
 
-The meetings are read oldest first into one queue, as a team would read them. Nothing is labelled,
-so a reader must judge each drift and each critical gap.
+The meetings are read oldest first into one queue, as a team would read them. A reader must judge
+each drift and each critical gap. Only planted conflicts are scored, by a key: see plants.py.
 """
 
 import argparse
@@ -12,6 +12,7 @@ from collections import Counter
 from pathlib import Path
 
 import harness
+from plants import Plant, plants_in
 
 DATE = re.compile(r"\d{4}-\d\d-\d\d")
 SHELF = "documents"
@@ -51,6 +52,10 @@ def print_pair(label: str, pair: dict) -> None:
     print(f"      source: {pair['quote']}")
 
 
+def word_count(pair: dict) -> int:
+    return len(pair["claim"].split()) + len(pair["quote"].split())
+
+
 def report(name: str, reading: dict, shows_pairs: bool) -> Counter[str]:
     """Print one meeting's drift and critical gaps, and return its counts."""
     gaps = reading["artifacts"] + reading["entities"]
@@ -60,6 +65,7 @@ def report(name: str, reading: dict, shows_pairs: bool) -> Counter[str]:
             "drifts": len(reading["drift"]),
             "critical gaps": len(critical),
             "pairs to compare": len(reading["compare"]),
+            "words in pairs": sum(word_count(pair) for pair in reading["compare"]),
             "newly queued": reading["queued"],
         }
     )
@@ -72,6 +78,27 @@ def report(name: str, reading: dict, shows_pairs: bool) -> Counter[str]:
     for gap in critical:
         print(f"  critical  {gap['text']}  ({gap['kind']}, {gap['why']})")
     return counts
+
+
+def report_plants(plants: list[Plant], readings: dict[str, dict]) -> None:
+    """Print what became of each planted conflict, and count the drifts that nobody planted."""
+    print()
+    outcomes: Counter[str] = Counter()
+    for plant in plants:
+        reading = readings[plant.meeting]
+        outcome = plant.outcome(reading)
+        outcomes[outcome] += 1
+        print(f"{plant.meeting}: {outcome} ({len(reading['compare'])} pairs shown)")
+        print(f"      {plant.planted}")
+    print(f"\n{len(plants)} plants: {summary(outcomes)}")
+
+    other_drifts = 0
+    for meeting, reading in readings.items():
+        own_plants = [plant for plant in plants if plant.meeting == meeting]
+        for pair in reading["drift"]:
+            if not any(plant.is_shown_by(pair) for plant in own_plants):
+                other_drifts += 1
+    print(f"Drifts that are not in the key: {other_drifts}")
 
 
 def summary(counts: Counter[str]) -> str:
@@ -87,6 +114,7 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument(
         "--altered", type=Path, help="a folder of copies, read in place of meetings of their names"
     )
+    parser.add_argument("--key", type=Path, help="the conflicts that those copies have planted")
     parser.add_argument(
         "--pairs", action="store_true", help="print the pairs to compare, as --altered does"
     )
@@ -119,18 +147,25 @@ def main() -> None:
         if not meetings:
             sys.exit(f"{arguments.minutes} has no Markdown file with a date in its name.")
         copies = altered_copies(arguments.altered, meetings)
+        plants = plants_in(arguments.key) if arguments.key else []
+        if strays := {plant.meeting for plant in plants} - copies.keys():
+            sys.exit(f"The key names meetings with no altered copy: {', '.join(sorted(strays))}")
         project = make_project(bench, clone, minutes)
 
+        readings = {}
         total: Counter[str] = Counter()
         most_critical = 0
         for meeting in meetings:
             file = copies.get(meeting.name, meeting)
             reading = bench.teamlore(project, "read", str(file))
+            readings[meeting.name] = reading
             counts = report(meeting.name, reading, arguments.pairs or meeting.name in copies)
             total.update(counts)
             most_critical = max(most_critical, counts["critical gaps"])
     print(f"\n{len(meetings)} meetings: {summary(total)}")
     print(f"The most critical gaps in one meeting: {most_critical}")
+    if plants:
+        report_plants(plants, readings)
 
 
 if __name__ == "__main__":
