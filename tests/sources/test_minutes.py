@@ -89,14 +89,14 @@ def test_what_may_conflict_is_a_pair_to_compare(repo, text, claimed):
     assert claimed in read_text(repo, text).compare[0].claim
 
 
-def test_a_template_s_line_gives_way_to_news(repo):
+def test_a_template_s_line_is_left_out_from_its_third_source(repo):
     template = "Guests must now sign the visitors' ledger."
-    news = "Some muddy bicycles are blocking the hall."
+    news = "Bicycles are no longer allowed in the hall."
     text = f"{template}\n\n{news}"
-    firsts = [read_text(repo, text, "a.md").compare[0].quote]
+    read_text(repo, template, "a.md")
     read_text(repo, template, "b.md")
-    firsts += [read_text(repo, text, name).compare[0].quote for name in ("a.md", "c.md")]
-    assert firsts == [template, template, news]
+    assert {pair.quote for pair in read_text(repo, text, "a.md").compare} == {template, news}
+    assert {pair.quote for pair in read_text(repo, text, "c.md").compare} == {news}
 
 
 def test_attendance_interface_words_and_boilerplate_are_no_gaps(repo):

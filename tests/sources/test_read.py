@@ -99,14 +99,14 @@ def test_a_retired_record_cannot_drift(repo):
     assert read_text(repo, CHANGE).drift == []
 
 
-def test_what_cannot_be_computed_is_paired_five_at_most(repo):
-    animals = ("otter", "heron", "badger", "lynx", "marten", "stoat", "beaver")
-    for animal in animals:
+def test_what_cannot_be_computed_is_paired_twelve_at_most(repo):
+    animals = "otter heron badger lynx marten stoat beaver crane gecko ibis koala mole newt puma"
+    text = ""
+    for animal in animals.split():
         repo.record(animal, f"The {animal} queue", f"The {animal} queue drains oldest first.")
-    reading = read_text(
-        repo, "".join(f"The {animal} queue drains by priority.\n" for animal in animals)
-    )
-    assert (reading.drift, len(reading.compare), reading.omitted) == ([], 5, 2)
+        text += f"The {animal} queue now drains by priority.\n"
+    reading = read_text(repo, text)
+    assert (reading.drift, len(reading.compare), reading.omitted) == ([], 12, 2)
     assert all(pair.record in pair.quote for pair in reading.compare)
 
 

@@ -49,6 +49,8 @@ _NO_PART_OF_A_CLAIM = re.compile(
 _BARE_LINK = re.compile(r"<https?://[^\s<>]*/([^\s<>/]+)/?>")
 _STAR_BULLET = re.compile(r"(?m)^ *\* ")
 _HEADING = re.compile(r"(?m)^ *#+ +(.*)")
+# For example: "Budget: $500".
+_LABELLED_VALUE = re.compile(r"[^|:]+: \W?\d")
 _TABLE_ROW = re.compile(r"(?m)^ *\|.*")
 # A sentence that ends so only leads up to others, asks something, or is a table's row.
 _STATES_NOTHING = (":", "?", "|")
@@ -56,8 +58,12 @@ _PARAGRAPH_OR_BULLET_START = re.compile(r"\n\s*\n|\n *(?:[-+]|\d+\.) ")
 
 
 class Claim(NamedTuple):
+    """This is a sentence of a record. Only that of a long record has a `heading`."""
+
     record: IndexedRecord
     sentence: Sentence
+    heading: str = ""
+    is_a_bare_value: bool = False
 
     @property
     def is_asserted(self) -> bool:
@@ -183,9 +189,7 @@ def _claims_of(db: sqlite3.Connection, record: IndexedRecord, body: str) -> list
     if record.type == "person":
         speaker = record.title
     if not topic:
-        return [
-            Claim(record, Sentence(text, speaker=speaker)) for text in _of_document(texts, body)
-        ]
+        return _of_document(record, texts, body, speaker)
     claims = []
     for text in texts:
         is_the_title = title_is_a_claim and text == record.title
@@ -194,21 +198,30 @@ def _claims_of(db: sqlite3.Connection, record: IndexedRecord, body: str) -> list
     return claims
 
 
-def _of_document(texts: list[str], body: str) -> list[str]:
+def _of_document(record: IndexedRecord, texts: list[str], body: str, speaker: str) -> list[Claim]:
     """Return the sentences of a long record that say something by themselves.
 
     A bare value, as in "Budget: $500", gets its heading in front, which tells what it is of.
     """
-    kept = [text for text in texts if _says_enough(text)]
+    under_headings: dict[str, Claim] = {}
     _before, *headings_and_sections = _HEADING.split(prose.outside_fences(body))
     for heading, section in zip(
         headings_and_sections[::2], headings_and_sections[1::2], strict=True
     ):
         label = clean(_NO_PART_OF_A_CLAIM.sub("", heading)).strip()
         for text in _sentences_of(_prose_of(section)):
-            if len(keywords(text)) < _LEAST_KEYWORDS and re.search(r"\d", text):
-                kept.append(f"{label}: {text}")
-    return kept
+            if _says_enough(text):
+                claim = Claim(record, Sentence(text, speaker=speaker), label)
+                under_headings.setdefault(text, claim)
+            if re.search(r"\d", text) and len(keywords(text)) < _LEAST_KEYWORDS:
+                sentence = Sentence(f"{label}: {text}", speaker=speaker)
+                claim = Claim(record, sentence, label, bool(_LABELLED_VALUE.match(text)))
+                under_headings.setdefault(sentence.text, claim)
+    claims = []
+    for text in texts:
+        if text not in under_headings and _says_enough(text):
+            claims.append(Claim(record, Sentence(text, speaker=speaker)))
+    return claims + list(under_headings.values())
 
 
 def _says_enough(text: str) -> bool:

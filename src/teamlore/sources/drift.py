@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from teamlore.index.indexed import IndexedRecord
 from teamlore.model.gap import Gap, key_for
 from teamlore.model.messages import Message
 from teamlore.sources import pairing
@@ -54,13 +55,14 @@ def compare(
     project: Project, memory: Memory, statements: Sequence[Statement], source: str, path: str
 ) -> Comparison:
     """Pair the statements with records. A source that is a record is not paired with itself."""
-    comparison = Comparison(drift=[], to_compare=[])
-    for candidate in pairing.best_candidates(memory, statements):
-        record = candidate.claim.record
+
+    def may_show(record: IndexedRecord) -> bool:
         if record.path == path:
-            continue
-        if not record.is_approved and project.settings.only_approved:
-            continue
+            return False
+        return record.is_approved or not project.settings.only_approved
+
+    comparison = Comparison(drift=[], to_compare=[])
+    for candidate in pairing.best_candidates(memory, statements, may_show):
         if candidate.conflict:
             comparison.drift.append(_pair(candidate, source))
         else:
@@ -69,7 +71,8 @@ def compare(
 
 
 def _pair(candidate: pairing.Candidate, source: str) -> Pair:
-    record, sentence = candidate.claim
+    record = candidate.claim.record
+    sentence = candidate.claim.sentence
     key = None
     if candidate.conflict:
         key = key_for(f"{sentence.text} {candidate.gist}", record.id)

@@ -4,12 +4,13 @@ import math
 import re
 import sqlite3
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 from teamlore.index import fulltext, terms
-from teamlore.sources import conflicts, scoring
-from teamlore.sources.claims import Claim, Memory, TouchedClaim
+from teamlore.index.indexed import IndexedRecord
+from teamlore.sources import conflicts, nearness, scoring
+from teamlore.sources.claims import Claim, Memory
 from teamlore.sources.conflicts.sentence import SAME, Sentence
 from teamlore.sources.keywords import keywords
 from teamlore.sources.statements import Statement
@@ -21,8 +22,19 @@ _NAME_WORDS = 2
 # A statement that has fewer of the claim's keywords than this is quoted with the one before it.
 _SELF_CONTAINED_KEYWORDS = 2
 # One remark that touches several sentences must not crowd out the other remarks.
-_REPEATED_QUOTE_FACTOR = 0.8
+_REPEATED_QUOTE_FACTOR = 0.9
 _MOST_PAIRS_OF_A_QUOTE = 4
+# A statement must cover this share of a claim to be judged by the rules for drift.
+_LEAST_SHARE_TO_JUDGE = 0.1
+_MORE_SHARE_IF_CROWDED = 0.5
+# A pair with a lower score than this is not worth a reader's time.
+_LEAST_SCORE = 0.2
+_MORE_SCORE_IF_CROWDED = 1.1
+# After so many pairs, only those with a good score are added.
+_FEW_PAIRS = 5
+_GOOD_SCORE = 1.0
+# A remark that starts so is about what was said just before it, by anyone.
+_POINTS_BACK = re.compile(r"(?i)^(?:\S+ ){0,2}(?:it|they|them|that|this|those)\b")
 _URL = re.compile(r"\(?https?://\S+")
 
 
@@ -40,11 +52,13 @@ class Candidate(NamedTuple):
     gist: str
 
 
-class _LeastShares(NamedTuple):
-    """A statement must cover this much of a claim to be paired with it, and to be judged."""
+class _Remark(NamedTuple):
+    """This is a statement with its keywords. `setting` has those of its agenda item and lead-in."""
 
-    to_pair: float
-    to_judge: float
+    statement: Statement
+    words: frozenset[str]
+    lead_in: str
+    setting: frozenset[str]
 
 
 def is_known(db: sqlite3.Connection, name: str) -> bool:
@@ -53,14 +67,19 @@ def is_known(db: sqlite3.Connection, name: str) -> bool:
     return bool(phrase and fulltext.has_phrase(db, phrase))
 
 
-def best_candidates(memory: Memory, statements: Sequence[Statement]) -> list[Candidate]:
-    """Return the best for each subject: conflicts first, then those most likely to hide one."""
-    least_shares = _least_shares(len(memory.claims))
+def best_candidates(
+    memory: Memory, statements: Sequence[Statement], may_show: Callable[[IndexedRecord], bool]
+) -> list[Candidate]:
+    """Return the conflicts, and then the pairs that are most likely to hide one."""
+    remarks = list(_remarks_in(statements))
+    finder = nearness.Finder(memory.claims, [remark.words for remark in remarks])
+    # This is 0 up to ten claims, and rises to 1 at ten thousand. More is asked of a large store,
+    # since among many claims some share words with any sentence.
+    crowding = min(1.0, math.log10(max(10, len(memory.claims)) / 10) / 3)
     candidates: list[Candidate] = []
-    previous = None
-    for statement in statements:
-        candidates += _candidates(memory, statement, previous, least_shares)
-        previous = statement
+    for remark in remarks:
+        candidates += _candidates(memory, finder, remark, crowding)
+    candidates = [candidate for candidate in candidates if may_show(candidate.claim.record)]
     candidates.sort(key=_priority, reverse=True)
 
     best: dict[tuple[str, str], Candidate] = {}
@@ -70,12 +89,15 @@ def best_candidates(memory: Memory, statements: Sequence[Statement]) -> list[Can
         earlier = earlier_by_quote[candidate.quote]
         if subject in best or _adds_nothing(candidate, earlier):
             continue
-        if not candidate.claim.sentence.topic:
-            score = candidate.score * _REPEATED_QUOTE_FACTOR ** len(earlier)
-            candidate = candidate._replace(score=score)
-        best[subject] = candidate
+        score = candidate.score * _REPEATED_QUOTE_FACTOR ** len(earlier)
+        best[subject] = candidate._replace(score=score)
         earlier.append(candidate)
-    return sorted(best.values(), key=_priority, reverse=True)
+    ranked = sorted(best.values(), key=_priority, reverse=True)
+    return ranked[:_FEW_PAIRS] + [later for later in ranked[_FEW_PAIRS:] if _is_good(later)]
+
+
+def _is_good(candidate: Candidate) -> bool:
+    return candidate.conflict is not None or candidate.score >= _GOOD_SCORE
 
 
 def _adds_nothing(candidate: Candidate, earlier: list[Candidate]) -> bool:
@@ -84,7 +106,11 @@ def _adds_nothing(candidate: Candidate, earlier: list[Candidate]) -> bool:
     # A document may say one thing in several sentences, which is still one drift.
     if any(other.conflict and other.claim.record.id == record_id for other in earlier):
         return True
-    return len(earlier) >= _MOST_PAIRS_OF_A_QUOTE and not candidate.conflict
+    if candidate.conflict:
+        return False
+    if any(other.claim.sentence.text == candidate.claim.sentence.text for other in earlier):
+        return True
+    return len(earlier) >= _MOST_PAIRS_OF_A_QUOTE
 
 
 def _subject_of(claim: Claim) -> tuple[str, str]:
@@ -96,54 +122,67 @@ def _priority(candidate: Candidate) -> tuple[bool, float]:
     return candidate.conflict is not None, candidate.score
 
 
-def _least_shares(claim_count: int) -> _LeastShares:
-    """Ask more of a large store, since among many claims some share words with any sentence."""
-    # This is 0 up to ten claims, and rises to 1 at ten thousand.
-    crowding = min(1.0, math.log10(max(10, claim_count) / 10) / 3)
-    return _LeastShares(to_pair=0.04 + 0.4 * crowding, to_judge=0.1 + 0.5 * crowding)
+def _remarks_in(statements: Sequence[Statement]) -> Iterator[_Remark]:
+    """Yield the statements that may say something: no question, title, attendance or the like."""
+    previous = None
+    item = ""
+    said_before: frozenset[str] = frozenset()
+    for statement in statements:
+        if previous is None or statement.heading != previous.heading:
+            item = statement.heading
+            said_before = frozenset()
+        text = _URL.sub("", statement.text)
+        if statement.role == "title":
+            item = text
+            said_before = frozenset()
+        elif statement.role == "content" and not statement.text.endswith("?"):
+            words = nearness.words_of(text)
+            lead_in = _lead_in(statement, previous)
+            setting = nearness.words_of(f"{item}\n{lead_in}")
+            if _POINTS_BACK.search(text):
+                setting |= said_before
+            yield _Remark(statement, words, lead_in, setting)
+            said_before = words
+        previous = statement
 
 
 def _candidates(
-    memory: Memory, statement: Statement, previous: Statement | None, least_shares: _LeastShares
+    memory: Memory, finder: nearness.Finder, remark: _Remark, crowding: float
 ) -> Iterator[Candidate]:
-    lead_in = _lead_in(statement, previous)
-    context = keywords(lead_in)
-    for said, is_asserted in _parts_to_pair(statement):
-        touched = memory.touched_by(said.keywords, context)
-        # Memory's own words are no news, even where two records disagree.
-        if _quotes_any(statement, touched):
-            return
-        for claim, share, likeness in touched:
-            score = scoring.score(likeness, claim.sentence, said, is_asserted)
-            if max(likeness, score) < least_shares.to_pair:
-                continue
-            verdict = None
-            if share >= least_shares.to_judge:
-                verdict = conflicts.between(claim.sentence, said, context)
-            if verdict == SAME or (verdict is None and _only_rewords(claim.sentence, said)):
-                continue
-            if not is_asserted or not claim.is_asserted:
-                verdict = None
-            quote = statement.text
-            if _needs_context(claim.sentence, said, context):
-                quote = f"{lead_in} {quote}"
-            yield Candidate(claim, quote, verdict, score, gist=_gist(said, verdict))
-
-
-def _parts_to_pair(statement: Statement) -> Iterator[tuple[Sentence, bool]]:
-    """Yield what the statement asserts, and then all of it, each with whether it is asserted.
-
-    The cues can be wrong about what is asserted, so the whole may still be a pair to compare.
-    """
-    if statement.role != "content" or statement.text.endswith("?"):
-        return
+    statement = remark.statement
     speaker = _speaker_of(statement)
     asserted = Sentence("; ".join(statement.asserted), speaker=speaker)
+    context = keywords(remark.lead_in)
+    touched = []
     if statement.asserted:
-        yield asserted, True
+        touched = memory.touched_by(asserted.keywords, context)
+    near = finder.near(remark.words, remark.setting)
+    # Memory's own words are no news, even where two records disagree.
+    if _quotes_any(statement, [found.claim for found in (*touched, *near)]):
+        return
+
+    # The rules have settled these, one way or the other.
+    settled: set[Sentence] = set()
+    for claim, share, likeness in touched:
+        verdict = None
+        if share >= _LEAST_SHARE_TO_JUDGE + _MORE_SHARE_IF_CROWDED * crowding:
+            verdict = conflicts.between(claim.sentence, asserted, context)
+        if verdict == SAME or (verdict is None and _only_rewords(claim.sentence, asserted)):
+            if keywords(_URL.sub("", statement.text)) <= asserted.keywords:
+                settled.add(claim.sentence)
+        elif verdict and claim.is_asserted:
+            quote = _quote(remark, claim, asserted, context)
+            yield Candidate(claim, quote, verdict, likeness, _gist(asserted, verdict))
+
+    # The cues can be wrong about what is asserted, so all of the statement is paired.
     whole = Sentence(_URL.sub("", statement.text), speaker=speaker)
-    if not whole.keywords <= asserted.keywords:
-        yield whole, False
+    factor = scoring.of_remark(whole, is_asserted=bool(statement.asserted))
+    for found in near:
+        claim = found.claim
+        score = factor * scoring.of_pair(found, whole)
+        if score < _LEAST_SCORE + _MORE_SCORE_IF_CROWDED * crowding or claim.sentence in settled:
+            continue
+        yield Candidate(claim, _quote(remark, claim, whole, context), None, score, gist="")
 
 
 def _speaker_of(statement: Statement) -> str:
@@ -163,10 +202,10 @@ def _lead_in(statement: Statement, previous: Statement | None) -> str:
     return ""
 
 
-def _quotes_any(statement: Statement, touched: list[TouchedClaim]) -> bool:
+def _quotes_any(statement: Statement, claims: list[Claim]) -> bool:
     whole = Sentence(statement.text).bare_text
-    for candidate in touched:
-        quoted = candidate.claim.sentence.bare_text
+    for claim in claims:
+        quoted = claim.sentence.bare_text
         if quoted in whole and len(quoted) > _QUOTED_SHARE * len(whole):
             return True
     return False
@@ -176,10 +215,12 @@ def _only_rewords(claim: Sentence, asserted: Sentence) -> bool:
     return asserted.keywords == keywords(claim.text) and not asserted.values
 
 
-def _needs_context(claim: Sentence, asserted: Sentence, context: frozenset[str]) -> bool:
-    """Say whether a reader needs the sentence before to see what the statement is about."""
-    is_self_contained = len(asserted.keywords & claim.keywords) >= _SELF_CONTAINED_KEYWORDS
-    return not is_self_contained and bool(context & claim.keywords)
+def _quote(remark: _Remark, claim: Claim, said: Sentence, context: frozenset[str]) -> str:
+    """Return the statement, after the sentence before it if a reader needs that to follow."""
+    is_self_contained = len(said.keywords & claim.sentence.keywords) >= _SELF_CONTAINED_KEYWORDS
+    if not is_self_contained and context & claim.sentence.keywords:
+        return f"{remark.lead_in} {remark.statement.text}"
+    return remark.statement.text
 
 
 def _gist(asserted: Sentence, conflict: str | None) -> str:

@@ -30,8 +30,8 @@ from teamlore.sources.statements import Statement, clean, statements_in
 from teamlore.system import sparse
 from teamlore.system.project import Project
 
-# A reading reports this many pairs, unless it is given another limit or finds more drift.
-USUAL_PAIRS = 5
+# A reading reports at most this many pairs, unless it is given another limit or finds more drift.
+USUAL_PAIRS = 12
 # One source gives at most this many gaps, besides its drift.
 _MOST_GAPS = 100
 _MOST_STATEMENTS = 20
@@ -163,7 +163,7 @@ def _compare(
     gaps = unknown_names.gaps_for(
         project, memory, source.statements, source.mentions, own_names=[source.name, source.path]
     )
-    to_compare = repeated.templates_last(project, to_compare)
+    to_compare = repeated.without_templates(project, to_compare)
     lacking = durable.lacking_in(memory, source.statements, conflicts)
     room = max(0, limit - len(conflicts))
     reading = Reading(

@@ -1,4 +1,4 @@
-"""Remembers which sentences were shown to compare, so that a template's lines give way to news."""
+"""Remembers which sentences were shown to compare, so that a template's lines are left out."""
 
 from collections.abc import Sequence
 
@@ -14,15 +14,15 @@ _TEMPLATE_SOURCES = 2
 _MOST_REMEMBERED = 2000
 
 
-def templates_last(project: Project, pairs: Sequence[Pair]) -> list[Pair]:
-    """Return the pairs in their order, but with those that quote a template at the end."""
+def without_templates(project: Project, pairs: Sequence[Pair]) -> list[Pair]:
+    """Return the pairs in their order, but for those that quote a template."""
     notes = gap_files.read_notes(project, _NOTES)
 
     def quotes_a_template(pair: Pair) -> bool:
         sources = _sources_of(notes.get(key_for(pair.quote)))
         return len(sources) >= _TEMPLATE_SOURCES and key_for(pair.source) not in sources
 
-    return sorted(pairs, key=quotes_a_template)
+    return [pair for pair in pairs if not quotes_a_template(pair)]
 
 
 def remember(project: Project, pairs: Sequence[Pair]) -> None:
