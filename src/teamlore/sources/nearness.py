@@ -62,7 +62,7 @@ class _Weighed(NamedTuple):
 
 
 def words_of(text: str) -> frozenset[str]:
-    return keywords(themes.spelled_out(text)) - themes.CUES
+    return keywords(themes.as_written(text)) - themes.CUES
 
 
 class Finder:

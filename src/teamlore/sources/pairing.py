@@ -29,10 +29,10 @@ _LEAST_SHARE_TO_JUDGE = 0.1
 _MORE_SHARE_IF_CROWDED = 0.5
 # A pair with a lower score than this is not worth a reader's time.
 _LEAST_SCORE = 0.2
-_MORE_SCORE_IF_CROWDED = 1.1
+_MORE_SCORE_IF_CROWDED = 0.9
 # After so many pairs, only those with a good score are added.
 _FEW_PAIRS = 5
-_GOOD_SCORE = 1.0
+_GOOD_SCORE = 0.85
 # A remark that starts so is about what was said just before it, by anyone.
 _POINTS_BACK = re.compile(r"(?i)^(?:\S+ ){0,2}(?:it|they|them|that|this|those)\b")
 _URL = re.compile(r"\(?https?://\S+")

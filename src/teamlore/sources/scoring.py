@@ -50,6 +50,12 @@ _SHARE = re.compile(
     r"(?i)\b(?:half|majority|supermajority|unanimous\w*|\d/\d"
     r"|(?:an?|one|two|three)[ -](?:third|fourth|quarter(?= of)|fifth)s?)\b"
 )
+# Any number or length of time may conflict with a claim that there is no bound.
+_NO_BOUND = re.compile(
+    r"(?i)\b(?:no|not|without) (?:\w+[ -])?(?:limit\w*|maximum|minimum|cap|fixed|deadline)\b"
+    r"|\b(?:unlimited|indefinitely|forever|as many)\b"
+)
+_BOUNDS = frozenset(["count", "duration", "money", "size"])
 # Any two remarks may have one of these, so sharing the kind tells less.
 _COMMON_KINDS = frozenset(["date", "version", "time", "count", "owner"])
 
@@ -59,7 +65,7 @@ _NEGATION_FACTOR = 1.15
 _VALUE_FACTOR = 1.15
 _PASSING_FACTOR = 0.75
 _NO_CHANGE_FACTOR = 0.8
-_UNASSERTED_FACTOR = 0.75
+_UNASSERTED_FACTOR = 0.85
 _CLAIMED_RULE_FACTOR = 1.25
 _FRAGMENT_FACTOR = 0.7
 _COMPARABLE_FACTOR = 1.5
@@ -94,14 +100,19 @@ def of_pair(near: Near, said: Sentence) -> float:
     """Return the nearness, raised for a rule, and for a value that the remark could replace."""
     claim = near.claim.sentence
     score = near.nearness
-    shared_kinds = _kinds_in(said) and _kinds_in(said) & _kinds_in(claim)
-    if shared_kinds - _COMMON_KINDS:
+    shared_kinds = _kinds_in(said) & _kinds_in(claim)
+    if shared_kinds - _COMMON_KINDS or _bounds(said, claim) or _bounds(claim, said):
         score = _COMPARABLE_FACTOR * score + _COMPARABLE_BONUS
     elif shared_kinds:
         score *= _WEAKLY_COMPARABLE_FACTOR
     if _denies(claim) != _denies(said):
         score *= _OPPOSITE_FACTOR
     return score * _firmness(claim)
+
+
+def _bounds(one: Sentence, other: Sentence) -> bool:
+    """Say whether one gives a value where the other says that there is no bound."""
+    return "no bound" in _kinds_in(other) and bool(_kinds_in(one) & _BOUNDS)
 
 
 @functools.lru_cache(maxsize=10_000)
@@ -133,6 +144,8 @@ def _kinds_in(sentence: Sentence) -> frozenset[str]:
             kinds.update(f"count of {theme}" for theme in counted)
     if _SHARE.search(sentence.text):
         kinds.add("share")
+    if _NO_BOUND.search(sentence.text):
+        kinds.add("no bound")
     if sentence.owners:
         kinds.add("owner")
     return frozenset(kinds)

@@ -14,9 +14,9 @@ _KINDRED = """
 approve signoff ratify consent accept agree consensus unanimous permission authorize lgtm
 object veto block dissent disagree oppose
 vote voter ballot poll elect majority supermajority quorum abstain abstention outvote
-money fund budget sponsor donate donation spend pay paid payout payment disburse expense reimburse
+money monetary cash fund budget sponsor donate donation spend pay paid payout payment disburse expense reimburse
 target goal aim
-company employer employee affiliated affiliation vendor
+company employer employee affiliated affiliation
 member membership seat people person folks individual
 chair chairperson president
 nominate nominee candidate
@@ -48,6 +48,19 @@ automatic automation bot
 stream broadcast livestream
 record recording video
 wait sit period window
+delegate transfer assign
+decide decision authority arbiter
+prefer preference favor
+allow permit
+forbid ban prohibit disallow
+site website
+access privilege
+upgrade bump
+backport cherry
+bundle vendor embed
+binary executable
+committee council
+dispute conflict escalate
 """
 # These are said of any subject, so they are weak signs even where memory seldom has them.
 _EVERYDAY = """
@@ -58,7 +71,7 @@ forward found full further general give given good great happen hard help here h
 important include issue keep kind know large later leave less let likely little long look lot many
 maybe mean might move need nothing often once open other others own part people place point
 possible pretty probably problem provide put question quite rather reason related same see seem
-set several share show side similar small someone something soon sort specific start sure talk
+set several share show side similar small somebody someone something soon sort specific start sure talk
 tell think thought together try under understand unless until upon want whether whole within work
 yet least most top early
 """
@@ -69,14 +82,27 @@ CUES = keywords("must shall least unless gets")
 _THEME_LETTERS = 5
 # What turns "charter" into "decharter", or "limited" into "unlimited".
 _PREFIX = re.compile(r"^(?:de|un|non)(?=[a-z]{5})")
-_SHORT_FORMS = {
-    "PR": "pull request",
-    "WG": "working group",
-    "2FA": "two-factor authentication",
-    "MFA": "multi-factor authentication",
-    "org": "organization",
+# Each is a pattern for an abbreviation or a spoken phrase, and what a document would write.
+_WRITTEN_FORMS = {
+    r"PRs?": "pull request",
+    r"WGs?": "working group",
+    r"[2M]FA": "two-factor authentication",
+    r"orgs?": "organization",
+    r"reps?": "representative",
+    r"(?:the|this|our|next|weekly|monthly) calls?": "meeting",
+    r"sign(?:s|ed)?[ -]off|green[ -]light|go-ahead|thumbs[ -]up": "approval",
+    r"heads[ -]up": "notice",
+    r"(?:shut|wind|wound|spun|spin)s? down": "dissolve",
+    r"(?:step|steps|stepped|stepping|stand|stands) down": "resign",
+    r"(?:set|sets|spin|spun) up": "create",
+    r"(?:show|shows|showed|turn|turns) up|sit in": "attend",
+    r"(?:run|runs|ran) out": "expire",
+    r"(?:write|writes|wrote|written) (?:up|down)": "documented",
+    r"hand(?:s|ed)? (?:over|off|to)": "delegate",
+    r"gets? together": "meet",
 }
-_SHORT_FORM = re.compile(rf"\b({'|'.join(_SHORT_FORMS)})s?\b")
+_SPOKEN_FORM = re.compile("|".join(rf"\b({pattern})\b" for pattern in _WRITTEN_FORMS))
+_WRITTEN = list(_WRITTEN_FORMS.values())
 
 
 def _theme_table() -> dict[str, str]:
@@ -101,6 +127,11 @@ def themes_of(words: frozenset[str]) -> frozenset[str]:
     return frozenset(map(theme_of, words))
 
 
-def spelled_out(text: str) -> str:
-    """Return the text with the long form of each common abbreviation."""
-    return _SHORT_FORM.sub(lambda match: _SHORT_FORMS[match[1]], text)
+def as_written(text: str) -> str:
+    """Return the text with a document's words for common abbreviations and spoken phrases."""
+    return _SPOKEN_FORM.sub(_written_form, text)
+
+
+def _written_form(match: re.Match[str]) -> str:
+    assert match.lastindex  # Each pattern is one group.
+    return _WRITTEN[match.lastindex - 1]
