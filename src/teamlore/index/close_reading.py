@@ -82,7 +82,7 @@ class Reader:
         for position, record in enumerate(records):
             texts.append(_texts_of(db, record, question, position < _MOST_PASSAGES))
         record_texts = [text for pair in texts for text in pair]
-        vectors = self._vectors(question.sentence_model, [whole, *leads], record_texts)
+        vectors = self.vectors(question.sentence_model, [whole, *leads], record_texts)
 
         def closeness_of(text: str) -> float:
             of_the_whole = lexicon.cosine(vectors[whole], vectors[text])
@@ -105,7 +105,8 @@ class Reader:
             self.project.notify(messages.joined([error.message, error.hint]))
             return None
 
-    def _vectors(self, model: str, questions: list[str], texts: list[str]) -> dict[str, bytes]:
+    def vectors(self, model: str, questions: list[str], texts: list[str]) -> dict[str, bytes]:
+        """Return the vector of each question and each text. Only those of the texts are kept."""
         keys = {text: names.short_hash(model, text) for text in texts}
         with contextlib.closing(vector_cache.opened(self.project, "sentences.cache")) as cache:
             vectors = {}

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from teamlore.index.close_reading import Reader
 from teamlore.index.indexed import IndexedRecord
 from teamlore.model.gap import Gap, key_for
 from teamlore.model.messages import Message
@@ -52,9 +53,17 @@ class Comparison(NamedTuple):
 
 
 def compare(
-    project: Project, memory: Memory, statements: Sequence[Statement], source: str, path: str
+    project: Project,
+    memory: Memory,
+    statements: Sequence[Statement],
+    source: str,
+    path: str,
+    reader: Reader | None = None,
 ) -> Comparison:
-    """Pair the statements with records. A source that is a record is not paired with itself."""
+    """Pair the statements with records. A source that is a record is not paired with itself.
+
+    A `reader` makes better pairs to compare, and has no say in drift.
+    """
 
     def may_show(record: IndexedRecord) -> bool:
         if record.path == path:
@@ -62,7 +71,7 @@ def compare(
         return record.is_approved or not project.settings.only_approved
 
     comparison = Comparison(drift=[], to_compare=[])
-    for candidate in pairing.best_candidates(memory, statements, may_show):
+    for candidate in pairing.best_candidates(memory, statements, may_show, reader):
         if candidate.conflict:
             comparison.drift.append(_pair(candidate, source))
         else:

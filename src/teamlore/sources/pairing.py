@@ -8,17 +8,18 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 from teamlore.index import fulltext, terms
+from teamlore.index.close_reading import Reader
 from teamlore.index.indexed import IndexedRecord
-from teamlore.sources import conflicts, nearness, scoring
+from teamlore.sources import by_meaning, conflicts, scoring
 from teamlore.sources.claims import Claim, Memory
 from teamlore.sources.conflicts.sentence import SAME, Sentence
 from teamlore.sources.keywords import keywords
+from teamlore.sources.nearness import Finder, Near
+from teamlore.sources.remarks import Remark, remarks_in
 from teamlore.sources.statements import Statement
 
 # A statement is memory's own words if one claim makes up more than this share of it.
 _QUOTED_SHARE = 0.6
-# A heading of at most this many words may be the name of the person who speaks under it.
-_NAME_WORDS = 2
 # A statement that has fewer of the claim's keywords than this is quoted with the one before it.
 _SELF_CONTAINED_KEYWORDS = 2
 # One remark that touches several sentences must not crowd out the other remarks.
@@ -32,10 +33,7 @@ _LEAST_SCORE = 0.2
 _MORE_SCORE_IF_CROWDED = 0.9
 # After so many pairs, only those with a good score are added.
 _FEW_PAIRS = 5
-_GOOD_SCORE = 0.85
-# A remark that starts so is about what was said just before it, by anyone.
-_POINTS_BACK = re.compile(r"(?i)^(?:\S+ ){0,2}(?:it|they|them|that|this|those)\b")
-_URL = re.compile(r"\(?https?://\S+")
+_GOOD_SCORE = 1.05
 
 
 class Candidate(NamedTuple):
@@ -52,15 +50,6 @@ class Candidate(NamedTuple):
     gist: str
 
 
-class _Remark(NamedTuple):
-    """This is a statement with its keywords. `setting` has those of its agenda item and lead-in."""
-
-    statement: Statement
-    words: frozenset[str]
-    lead_in: str
-    setting: frozenset[str]
-
-
 def is_known(db: sqlite3.Connection, name: str) -> bool:
     """Say whether a record has this name. Retired ones count, since the team has met the name."""
     phrase = " ".join(re.findall(r"[^\W_]+", terms.folded(name)))
@@ -68,17 +57,21 @@ def is_known(db: sqlite3.Connection, name: str) -> bool:
 
 
 def best_candidates(
-    memory: Memory, statements: Sequence[Statement], may_show: Callable[[IndexedRecord], bool]
+    memory: Memory,
+    statements: Sequence[Statement],
+    may_show: Callable[[IndexedRecord], bool],
+    reader: Reader | None,
 ) -> list[Candidate]:
     """Return the conflicts, and then the pairs that are most likely to hide one."""
-    remarks = list(_remarks_in(statements))
-    finder = nearness.Finder(memory.claims, [remark.words for remark in remarks])
-    # This is 0 up to ten claims, and rises to 1 at ten thousand. More is asked of a large store,
-    # since among many claims some share words with any sentence.
-    crowding = min(1.0, math.log10(max(10, len(memory.claims)) / 10) / 3)
+    remarks = list(remarks_in(statements))
+    finder = Finder(memory.claims, [remark.words for remark in remarks])
+    near_each = [finder.near(remark.words, remark.setting) for remark in remarks]
+    if reader:
+        texts = [remark.text for remark in remarks]
+        near_each = by_meaning.refined(reader, memory, texts, near_each)
     candidates: list[Candidate] = []
-    for remark in remarks:
-        candidates += _candidates(memory, finder, remark, crowding)
+    for remark, near in zip(remarks, near_each, strict=True):
+        candidates += _candidates(memory, remark, near)
     candidates = [candidate for candidate in candidates if may_show(candidate.claim.record)]
     candidates.sort(key=_priority, reverse=True)
 
@@ -108,6 +101,7 @@ def _adds_nothing(candidate: Candidate, earlier: list[Candidate]) -> bool:
         return True
     if candidate.conflict:
         return False
+    # Two documents may have the very same sentence.
     if any(other.claim.sentence.text == candidate.claim.sentence.text for other in earlier):
         return True
     return len(earlier) >= _MOST_PAIRS_OF_A_QUOTE
@@ -122,84 +116,50 @@ def _priority(candidate: Candidate) -> tuple[bool, float]:
     return candidate.conflict is not None, candidate.score
 
 
-def _remarks_in(statements: Sequence[Statement]) -> Iterator[_Remark]:
-    """Yield the statements that may say something: no question, title, attendance or the like."""
-    previous = None
-    item = ""
-    said_before: frozenset[str] = frozenset()
-    for statement in statements:
-        if previous is None or statement.heading != previous.heading:
-            item = statement.heading
-            said_before = frozenset()
-        text = _URL.sub("", statement.text)
-        if statement.role == "title":
-            item = text
-            said_before = frozenset()
-        elif statement.role == "content" and not statement.text.endswith("?"):
-            words = nearness.words_of(text)
-            lead_in = _lead_in(statement, previous)
-            setting = nearness.words_of(f"{item}\n{lead_in}")
-            if _POINTS_BACK.search(text):
-                setting |= said_before
-            yield _Remark(statement, words, lead_in, setting)
-            said_before = words
-        previous = statement
+def _crowding(memory: Memory) -> float:
+    """Return 0 for up to ten claims, rising to 1 at ten thousand.
+
+    More is asked of a large store, since among many claims some share words with any sentence.
+    """
+    return min(1.0, math.log10(max(10, len(memory.claims)) / 10) / 3)
 
 
-def _candidates(
-    memory: Memory, finder: nearness.Finder, remark: _Remark, crowding: float
-) -> Iterator[Candidate]:
+def _candidates(memory: Memory, remark: Remark, near: list[Near]) -> Iterator[Candidate]:
+    """Yield the remark's conflicts, and then its pairs with the claims that it does not restate."""
     statement = remark.statement
-    speaker = _speaker_of(statement)
-    asserted = Sentence("; ".join(statement.asserted), speaker=speaker)
+    asserted = Sentence("; ".join(statement.asserted), speaker=remark.speaker)
     context = keywords(remark.lead_in)
     touched = []
     if statement.asserted:
         touched = memory.touched_by(asserted.keywords, context)
-    near = finder.near(remark.words, remark.setting)
     # Memory's own words are no news, even where two records disagree.
-    if _quotes_any(statement, [found.claim for found in (*touched, *near)]):
+    if _quotes_any(statement, [found.claim for found in touched]):
         return
 
-    # The rules have settled these, one way or the other.
-    settled: set[Sentence] = set()
+    least_share = _LEAST_SHARE_TO_JUDGE + _MORE_SHARE_IF_CROWDED * _crowding(memory)
+    restated: set[Sentence] = set()
     for claim, share, likeness in touched:
         verdict = None
-        if share >= _LEAST_SHARE_TO_JUDGE + _MORE_SHARE_IF_CROWDED * crowding:
+        if share >= least_share:
             verdict = conflicts.between(claim.sentence, asserted, context)
         if verdict == SAME or (verdict is None and _only_rewords(claim.sentence, asserted)):
-            if keywords(_URL.sub("", statement.text)) <= asserted.keywords:
-                settled.add(claim.sentence)
+            restated.add(claim.sentence)
         elif verdict and claim.is_asserted:
             quote = _quote(remark, claim, asserted, context)
             yield Candidate(claim, quote, verdict, likeness, _gist(asserted, verdict))
 
+    if _quotes_any(statement, [found.claim for found in near]):
+        return
     # The cues can be wrong about what is asserted, so all of the statement is paired.
-    whole = Sentence(_URL.sub("", statement.text), speaker=speaker)
+    whole = Sentence(remark.text, speaker=remark.speaker)
+    says_more = not whole.keywords <= asserted.keywords
+    least_score = _LEAST_SCORE + _MORE_SCORE_IF_CROWDED * _crowding(memory)
     factor = scoring.of_remark(whole, is_asserted=bool(statement.asserted))
     for found in near:
-        claim = found.claim
         score = factor * scoring.of_pair(found, whole)
-        if score < _LEAST_SCORE + _MORE_SCORE_IF_CROWDED * crowding or claim.sentence in settled:
-            continue
-        yield Candidate(claim, _quote(remark, claim, whole, context), None, score, gist="")
-
-
-def _speaker_of(statement: Statement) -> str:
-    if statement.speaker:
-        return statement.speaker
-    if len(statement.heading.split()) <= _NAME_WORDS:
-        return statement.heading
-    return ""
-
-
-def _lead_in(statement: Statement, previous: Statement | None) -> str:
-    """Return the sentence before, if this statement continues or answers it. Otherwise ""."""
-    if previous is None:
-        return ""
-    if previous.passage_number == statement.passage_number or previous.text.endswith("?"):
-        return previous.text
-    return ""
+        if score >= least_score and (says_more or found.claim.sentence not in restated):
+            quote = _quote(remark, found.claim, whole, context)
+            yield Candidate(found.claim, quote, None, score, gist="")
 
 
 def _quotes_any(statement: Statement, claims: list[Claim]) -> bool:
@@ -215,7 +175,7 @@ def _only_rewords(claim: Sentence, asserted: Sentence) -> bool:
     return asserted.keywords == keywords(claim.text) and not asserted.values
 
 
-def _quote(remark: _Remark, claim: Claim, said: Sentence, context: frozenset[str]) -> str:
+def _quote(remark: Remark, claim: Claim, said: Sentence, context: frozenset[str]) -> str:
     """Return the statement, after the sentence before it if a reader needs that to follow."""
     is_self_contained = len(said.keywords & claim.sentence.keywords) >= _SELF_CONTAINED_KEYWORDS
     if not is_self_contained and context & claim.sentence.keywords:
