@@ -4,6 +4,7 @@ Each line of a key is a JSON object. `meeting` is the file's name, and `planted`
 `contradicts` lists sentences of `document`, as its Markdown has them. Any one of them will do.
 """
 
+import itertools
 import json
 import re
 from dataclasses import dataclass
@@ -60,4 +61,4 @@ def is_same_sentence(one: str, other: str) -> bool:
 
 def word_pairs(text: str) -> set[tuple[str, str]]:
     words = re.findall(r"[^\W_]+", LINK_TARGET.sub(" ", text).casefold())
-    return set(zip(words, words[1:], strict=False))
+    return set(itertools.pairwise(words))

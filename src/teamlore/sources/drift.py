@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from teamlore.index.close_reading import Reader
-from teamlore.index.indexed import IndexedRecord
 from teamlore.model.gap import Gap, key_for
 from teamlore.model.messages import Message
 from teamlore.sources import pairing
@@ -58,20 +57,23 @@ def compare(
     statements: Sequence[Statement],
     source: str,
     path: str,
-    reader: Reader | None = None,
+    with_pairs: bool = False,
 ) -> Comparison:
-    """Pair the statements with records. A source that is a record is not paired with itself.
-
-    A `reader` makes better pairs to compare, and has no say in drift.
-    """
-
-    def may_show(record: IndexedRecord) -> bool:
+    """Find the drift, and if asked the pairs to compare. No record is paired with itself."""
+    if with_pairs:
+        candidates = pairing.conflicts_and_pairs_in(memory, statements, Reader(project))
+    else:
+        candidates = pairing.conflicts_in(memory, statements)
+    shown = []
+    for candidate in candidates:
+        record = candidate.claim.record
         if record.path == path:
-            return False
-        return record.is_approved or not project.settings.only_approved
+            continue
+        if record.is_approved or not project.settings.only_approved:
+            shown.append(candidate)
 
     comparison = Comparison(drift=[], to_compare=[])
-    for candidate in pairing.best_candidates(memory, statements, may_show, reader):
+    for candidate in pairing.best_of(shown):
         if candidate.conflict:
             comparison.drift.append(_pair(candidate, source))
         else:

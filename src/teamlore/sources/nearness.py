@@ -4,7 +4,6 @@ People seldom repeat a rule's words. So a remark is read with its agenda item, a
 its title, its heading and the sentences beside it.
 """
 
-import heapq
 import math
 from collections import Counter, defaultdict
 from collections.abc import Sequence
@@ -16,7 +15,10 @@ from teamlore.sources.keywords import keywords
 
 # A theme that more claims have than this is too common to find one by.
 _COMMON_THEME_CLAIMS = 200
+# So many claims are scored, of those that have at least this share of the best one's weight.
 _CLAIMS_SCORED = 30
+_LEAST_SHARE_OF_THE_BEST = 0.25
+_LEAST_NEARNESS = 0.15
 # A word counts fully where the claim has it, and by these factors otherwise.
 _KINDRED_FACTOR = 0.85
 _HEADING_FACTOR = 0.5
@@ -95,7 +97,8 @@ class Finder:
             weights = _shared(around, words) | own
             total = sum(weights.values()) - (1 - _FIRST_WORD_FACTOR) * max(weights.values())
             total /= length * _length_cost(len(words.own), _CLAIM_LENGTH_SHARE)
-            found.append(Near(self._claims[number], total))
+            if total >= _LEAST_NEARNESS:
+                found.append(Near(self._claims[number], total))
         return found
 
     def _weighed(self, word: str, factor: float) -> _Weighed:
@@ -121,7 +124,9 @@ class Finder:
                     continue
                 for number in numbers:
                     totals[number] += factor * word.theme_weight
-        return heapq.nlargest(_CLAIMS_SCORED, totals, key=totals.__getitem__)
+        least = _LEAST_SHARE_OF_THE_BEST * max(totals.values(), default=0)
+        likely = [number for number, total in totals.items() if total >= least]
+        return sorted(likely, key=totals.__getitem__, reverse=True)[:_CLAIMS_SCORED]
 
 
 def _shared(weighed: list[_Weighed], words: _Words) -> dict[str, float]:

@@ -4,12 +4,11 @@ import math
 import re
 import sqlite3
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from teamlore.index import fulltext, terms
 from teamlore.index.close_reading import Reader
-from teamlore.index.indexed import IndexedRecord
 from teamlore.sources import by_meaning, conflicts, scoring
 from teamlore.sources.claims import Claim, Memory
 from teamlore.sources.conflicts.sentence import SAME, Sentence
@@ -56,28 +55,33 @@ def is_known(db: sqlite3.Connection, name: str) -> bool:
     return bool(phrase and fulltext.has_phrase(db, phrase))
 
 
-def best_candidates(
-    memory: Memory,
-    statements: Sequence[Statement],
-    may_show: Callable[[IndexedRecord], bool],
-    reader: Reader | None,
+def conflicts_in(memory: Memory, statements: Sequence[Statement]) -> list[Candidate]:
+    """Return the conflicts that the rules can tell."""
+    candidates: list[Candidate] = []
+    for remark in remarks_in(statements):
+        candidates += _candidates(memory, remark, near=[])
+    return candidates
+
+
+def conflicts_and_pairs_in(
+    memory: Memory, statements: Sequence[Statement], reader: Reader
 ) -> list[Candidate]:
-    """Return the conflicts, and then the pairs that are most likely to hide one."""
+    """Return those conflicts, and the pairs that may hide another."""
     remarks = list(remarks_in(statements))
     finder = Finder(memory.claims, [remark.words for remark in remarks])
-    near_each = [finder.near(remark.words, remark.setting) for remark in remarks]
-    if reader:
-        texts = [remark.text for remark in remarks]
-        near_each = by_meaning.refined(reader, memory, texts, near_each)
+    by_words = [finder.near(remark.words, remark.setting) for remark in remarks]
+    near_each = by_meaning.refined(reader, memory, [remark.text for remark in remarks], by_words)
     candidates: list[Candidate] = []
     for remark, near in zip(remarks, near_each, strict=True):
         candidates += _candidates(memory, remark, near)
-    candidates = [candidate for candidate in candidates if may_show(candidate.claim.record)]
-    candidates.sort(key=_priority, reverse=True)
+    return candidates
 
+
+def best_of(candidates: list[Candidate]) -> list[Candidate]:
+    """Return the best for each subject: conflicts first, then those most likely to hide one."""
     best: dict[tuple[str, str], Candidate] = {}
     earlier_by_quote: dict[str, list[Candidate]] = defaultdict(list)
-    for candidate in candidates:
+    for candidate in sorted(candidates, key=_priority, reverse=True):
         subject = _subject_of(candidate.claim)
         earlier = earlier_by_quote[candidate.quote]
         if subject in best or _adds_nothing(candidate, earlier):
@@ -148,7 +152,7 @@ def _candidates(memory: Memory, remark: Remark, near: list[Near]) -> Iterator[Ca
             quote = _quote(remark, claim, asserted, context)
             yield Candidate(claim, quote, verdict, likeness, _gist(asserted, verdict))
 
-    if _quotes_any(statement, [found.claim for found in near]):
+    if not near or _quotes_any(statement, [found.claim for found in near]):
         return
     # The cues can be wrong about what is asserted, so all of the statement is paired.
     whole = Sentence(remark.text, speaker=remark.speaker)

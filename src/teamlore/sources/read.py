@@ -6,7 +6,6 @@ import sqlite3
 from dataclasses import dataclass, field
 
 from teamlore.index import current
-from teamlore.index.close_reading import Reader
 from teamlore.model import limits, visible
 from teamlore.model.errors import TeamloreError
 from teamlore.model.gap import Gap, is_a_url
@@ -159,7 +158,7 @@ def _compare(
     project = repository.project
     memory = Memory(db, source.statements)
     conflicts, to_compare = drift.compare(
-        project, memory, source.statements, source.name, source.path, Reader(project)
+        project, memory, source.statements, source.name, source.path, with_pairs=True
     )
     gaps = unknown_names.gaps_for(
         project, memory, source.statements, source.mentions, own_names=[source.name, source.path]

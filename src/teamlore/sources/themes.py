@@ -14,7 +14,7 @@ _KINDRED = """
 approve signoff ratify consent accept agree consensus unanimous permission authorize lgtm
 object veto block dissent disagree oppose
 vote voter ballot poll elect majority supermajority quorum abstain abstention outvote
-money monetary cash fund budget sponsor donate donation spend pay paid payout payment disburse expense reimburse
+money monetary cash fund budget sponsor donate spend pay paid payout payment disburse expense
 target goal aim
 company employer employee affiliated affiliation
 member membership seat people person folks individual
@@ -71,9 +71,9 @@ forward found full further general give given good great happen hard help here h
 important include issue keep kind know large later leave less let likely little long look lot many
 maybe mean might move need nothing often once open other others own part people place point
 possible pretty probably problem provide put question quite rather reason related same see seem
-set several share show side similar small somebody someone something soon sort specific start sure talk
+set several share show side similar small somebody someone something soon sort specific start
 tell think thought together try under understand unless until upon want whether whole within work
-yet least most top early
+yet least most top early sure talk
 """
 EVERYDAY = keywords(" ".join([_EVERYDAY, *MONTHS, *WEEKDAYS]))
 # These show that a text is a rule, and not what it is about.
