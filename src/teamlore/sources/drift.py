@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from teamlore.index.close_reading import Reader
 from teamlore.model.gap import Gap, key_for
 from teamlore.model.messages import Message
 from teamlore.sources import pairing
@@ -51,16 +52,28 @@ class Comparison(NamedTuple):
 
 
 def compare(
-    project: Project, memory: Memory, statements: Sequence[Statement], source: str, path: str
+    project: Project,
+    memory: Memory,
+    statements: Sequence[Statement],
+    source: str,
+    path: str,
+    with_pairs: bool = False,
 ) -> Comparison:
-    """Pair the statements with records. A source that is a record is not paired with itself."""
-    comparison = Comparison(drift=[], to_compare=[])
-    for candidate in pairing.best_candidates(memory, statements):
+    """Find the drift, and if asked the pairs to compare. No record is paired with itself."""
+    if with_pairs:
+        candidates = pairing.conflicts_and_pairs_in(memory, statements, Reader(project))
+    else:
+        candidates = pairing.conflicts_in(memory, statements)
+    shown = []
+    for candidate in candidates:
         record = candidate.claim.record
         if record.path == path:
             continue
-        if not record.is_approved and project.settings.only_approved:
-            continue
+        if record.is_approved or not project.settings.only_approved:
+            shown.append(candidate)
+
+    comparison = Comparison(drift=[], to_compare=[])
+    for candidate in pairing.best_of(shown):
         if candidate.conflict:
             comparison.drift.append(_pair(candidate, source))
         else:
@@ -69,7 +82,8 @@ def compare(
 
 
 def _pair(candidate: pairing.Candidate, source: str) -> Pair:
-    record, sentence = candidate.claim
+    record = candidate.claim.record
+    sentence = candidate.claim.sentence
     key = None
     if candidate.conflict:
         key = key_for(f"{sentence.text} {candidate.gist}", record.id)

@@ -8,22 +8,31 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from teamlore.index import fulltext, terms
-from teamlore.sources import conflicts, scoring
-from teamlore.sources.claims import Claim, Memory, TouchedClaim
+from teamlore.index.close_reading import Reader
+from teamlore.sources import by_meaning, conflicts, scoring
+from teamlore.sources.claims import Claim, Memory
 from teamlore.sources.conflicts.sentence import SAME, Sentence
 from teamlore.sources.keywords import keywords
+from teamlore.sources.nearness import Finder, Near
+from teamlore.sources.remarks import Remark, remarks_in
 from teamlore.sources.statements import Statement
 
 # A statement is memory's own words if one claim makes up more than this share of it.
 _QUOTED_SHARE = 0.6
-# A heading of at most this many words may be the name of the person who speaks under it.
-_NAME_WORDS = 2
 # A statement that has fewer of the claim's keywords than this is quoted with the one before it.
 _SELF_CONTAINED_KEYWORDS = 2
 # One remark that touches several sentences must not crowd out the other remarks.
-_REPEATED_QUOTE_FACTOR = 0.8
+_REPEATED_QUOTE_FACTOR = 0.9
 _MOST_PAIRS_OF_A_QUOTE = 4
-_URL = re.compile(r"\(?https?://\S+")
+# A statement must cover this share of a claim to be judged by the rules for drift.
+_LEAST_SHARE_TO_JUDGE = 0.1
+_MORE_SHARE_IF_CROWDED = 0.5
+# A pair with a lower score than this is not worth a reader's time.
+_LEAST_SCORE = 0.2
+_MORE_SCORE_IF_CROWDED = 0.9
+# After so many pairs, only those with a good score are added.
+_FEW_PAIRS = 5
+_GOOD_SCORE = 1.05
 
 
 class Candidate(NamedTuple):
@@ -40,42 +49,52 @@ class Candidate(NamedTuple):
     gist: str
 
 
-class _LeastShares(NamedTuple):
-    """A statement must cover this much of a claim to be paired with it, and to be judged."""
-
-    to_pair: float
-    to_judge: float
-
-
 def is_known(db: sqlite3.Connection, name: str) -> bool:
     """Say whether a record has this name. Retired ones count, since the team has met the name."""
     phrase = " ".join(re.findall(r"[^\W_]+", terms.folded(name)))
     return bool(phrase and fulltext.has_phrase(db, phrase))
 
 
-def best_candidates(memory: Memory, statements: Sequence[Statement]) -> list[Candidate]:
-    """Return the best for each subject: conflicts first, then those most likely to hide one."""
-    least_shares = _least_shares(len(memory.claims))
+def conflicts_in(memory: Memory, statements: Sequence[Statement]) -> list[Candidate]:
+    """Return the conflicts that the rules can tell."""
     candidates: list[Candidate] = []
-    previous = None
-    for statement in statements:
-        candidates += _candidates(memory, statement, previous, least_shares)
-        previous = statement
-    candidates.sort(key=_priority, reverse=True)
+    for remark in remarks_in(statements):
+        candidates += _candidates(memory, remark, near=[])
+    return candidates
 
+
+def conflicts_and_pairs_in(
+    memory: Memory, statements: Sequence[Statement], reader: Reader
+) -> list[Candidate]:
+    """Return those conflicts, and the pairs that may hide another."""
+    remarks = list(remarks_in(statements))
+    finder = Finder(memory.claims, [remark.words for remark in remarks])
+    by_words = [finder.near(remark.words, remark.setting) for remark in remarks]
+    near_each = by_meaning.refined(reader, memory, [remark.text for remark in remarks], by_words)
+    candidates: list[Candidate] = []
+    for remark, near in zip(remarks, near_each, strict=True):
+        candidates += _candidates(memory, remark, near)
+    return candidates
+
+
+def best_of(candidates: list[Candidate]) -> list[Candidate]:
+    """Return the best for each subject: conflicts first, then those most likely to hide one."""
     best: dict[tuple[str, str], Candidate] = {}
     earlier_by_quote: dict[str, list[Candidate]] = defaultdict(list)
-    for candidate in candidates:
+    for candidate in sorted(candidates, key=_priority, reverse=True):
         subject = _subject_of(candidate.claim)
         earlier = earlier_by_quote[candidate.quote]
         if subject in best or _adds_nothing(candidate, earlier):
             continue
-        if not candidate.claim.sentence.topic:
-            score = candidate.score * _REPEATED_QUOTE_FACTOR ** len(earlier)
-            candidate = candidate._replace(score=score)
-        best[subject] = candidate
+        score = candidate.score * _REPEATED_QUOTE_FACTOR ** len(earlier)
+        best[subject] = candidate._replace(score=score)
         earlier.append(candidate)
-    return sorted(best.values(), key=_priority, reverse=True)
+    ranked = sorted(best.values(), key=_priority, reverse=True)
+    return ranked[:_FEW_PAIRS] + [later for later in ranked[_FEW_PAIRS:] if _is_good(later)]
+
+
+def _is_good(candidate: Candidate) -> bool:
+    return candidate.conflict is not None or candidate.score >= _GOOD_SCORE
 
 
 def _adds_nothing(candidate: Candidate, earlier: list[Candidate]) -> bool:
@@ -84,7 +103,12 @@ def _adds_nothing(candidate: Candidate, earlier: list[Candidate]) -> bool:
     # A document may say one thing in several sentences, which is still one drift.
     if any(other.conflict and other.claim.record.id == record_id for other in earlier):
         return True
-    return len(earlier) >= _MOST_PAIRS_OF_A_QUOTE and not candidate.conflict
+    if candidate.conflict:
+        return False
+    # Two documents may have the very same sentence.
+    if any(other.claim.sentence.text == candidate.claim.sentence.text for other in earlier):
+        return True
+    return len(earlier) >= _MOST_PAIRS_OF_A_QUOTE
 
 
 def _subject_of(claim: Claim) -> tuple[str, str]:
@@ -96,77 +120,56 @@ def _priority(candidate: Candidate) -> tuple[bool, float]:
     return candidate.conflict is not None, candidate.score
 
 
-def _least_shares(claim_count: int) -> _LeastShares:
-    """Ask more of a large store, since among many claims some share words with any sentence."""
-    # This is 0 up to ten claims, and rises to 1 at ten thousand.
-    crowding = min(1.0, math.log10(max(10, claim_count) / 10) / 3)
-    return _LeastShares(to_pair=0.04 + 0.4 * crowding, to_judge=0.1 + 0.5 * crowding)
+def _crowding(memory: Memory) -> float:
+    """Return 0 for up to ten claims, rising to 1 at ten thousand.
 
-
-def _candidates(
-    memory: Memory, statement: Statement, previous: Statement | None, least_shares: _LeastShares
-) -> Iterator[Candidate]:
-    lead_in = _lead_in(statement, previous)
-    context = keywords(lead_in)
-    for said, is_asserted in _parts_to_pair(statement):
-        touched = memory.touched_by(said.keywords, context)
-        # Memory's own words are no news, even where two records disagree.
-        if _quotes_any(statement, touched):
-            return
-        for claim, share, likeness in touched:
-            score = scoring.score(likeness, claim.sentence, said, is_asserted)
-            if max(likeness, score) < least_shares.to_pair:
-                continue
-            verdict = None
-            if share >= least_shares.to_judge:
-                verdict = conflicts.between(claim.sentence, said, context)
-            if verdict == SAME or (verdict is None and _only_rewords(claim.sentence, said)):
-                continue
-            if not is_asserted or not claim.is_asserted:
-                verdict = None
-            quote = statement.text
-            if _needs_context(claim.sentence, said, context):
-                quote = f"{lead_in} {quote}"
-            yield Candidate(claim, quote, verdict, score, gist=_gist(said, verdict))
-
-
-def _parts_to_pair(statement: Statement) -> Iterator[tuple[Sentence, bool]]:
-    """Yield what the statement asserts, and then all of it, each with whether it is asserted.
-
-    The cues can be wrong about what is asserted, so the whole may still be a pair to compare.
+    More is asked of a large store, since among many claims some share words with any sentence.
     """
-    if statement.role != "content" or statement.text.endswith("?"):
-        return
-    speaker = _speaker_of(statement)
-    asserted = Sentence("; ".join(statement.asserted), speaker=speaker)
+    return min(1.0, math.log10(max(10, len(memory.claims)) / 10) / 3)
+
+
+def _candidates(memory: Memory, remark: Remark, near: list[Near]) -> Iterator[Candidate]:
+    """Yield the remark's conflicts, and then its pairs with the claims that it does not restate."""
+    statement = remark.statement
+    asserted = Sentence("; ".join(statement.asserted), speaker=remark.speaker)
+    context = keywords(remark.lead_in)
+    touched = []
     if statement.asserted:
-        yield asserted, True
-    whole = Sentence(_URL.sub("", statement.text), speaker=speaker)
-    if not whole.keywords <= asserted.keywords:
-        yield whole, False
+        touched = memory.touched_by(asserted.keywords, context)
+    # Memory's own words are no news, even where two records disagree.
+    if _quotes_any(statement, [found.claim for found in touched]):
+        return
+
+    least_share = _LEAST_SHARE_TO_JUDGE + _MORE_SHARE_IF_CROWDED * _crowding(memory)
+    restated: set[Sentence] = set()
+    for claim, share, likeness in touched:
+        verdict = None
+        if share >= least_share:
+            verdict = conflicts.between(claim.sentence, asserted, context)
+        if verdict == SAME or (verdict is None and _only_rewords(claim.sentence, asserted)):
+            restated.add(claim.sentence)
+        elif verdict and claim.is_asserted:
+            quote = _quote(remark, claim, asserted, context)
+            yield Candidate(claim, quote, verdict, likeness, _gist(asserted, verdict))
+
+    if not near or _quotes_any(statement, [found.claim for found in near]):
+        return
+    # The cues can be wrong about what is asserted, so all of the statement is paired.
+    whole = Sentence(remark.text, speaker=remark.speaker)
+    says_more = not whole.keywords <= asserted.keywords
+    least_score = _LEAST_SCORE + _MORE_SCORE_IF_CROWDED * _crowding(memory)
+    factor = scoring.of_remark(whole, is_asserted=bool(statement.asserted))
+    for found in near:
+        score = factor * scoring.of_pair(found, whole)
+        if score >= least_score and (says_more or found.claim.sentence not in restated):
+            quote = _quote(remark, found.claim, whole, context)
+            yield Candidate(found.claim, quote, None, score, gist="")
 
 
-def _speaker_of(statement: Statement) -> str:
-    if statement.speaker:
-        return statement.speaker
-    if len(statement.heading.split()) <= _NAME_WORDS:
-        return statement.heading
-    return ""
-
-
-def _lead_in(statement: Statement, previous: Statement | None) -> str:
-    """Return the sentence before, if this statement continues or answers it. Otherwise ""."""
-    if previous is None:
-        return ""
-    if previous.passage_number == statement.passage_number or previous.text.endswith("?"):
-        return previous.text
-    return ""
-
-
-def _quotes_any(statement: Statement, touched: list[TouchedClaim]) -> bool:
+def _quotes_any(statement: Statement, claims: list[Claim]) -> bool:
     whole = Sentence(statement.text).bare_text
-    for candidate in touched:
-        quoted = candidate.claim.sentence.bare_text
+    for claim in claims:
+        quoted = claim.sentence.bare_text
         if quoted in whole and len(quoted) > _QUOTED_SHARE * len(whole):
             return True
     return False
@@ -176,10 +179,12 @@ def _only_rewords(claim: Sentence, asserted: Sentence) -> bool:
     return asserted.keywords == keywords(claim.text) and not asserted.values
 
 
-def _needs_context(claim: Sentence, asserted: Sentence, context: frozenset[str]) -> bool:
-    """Say whether a reader needs the sentence before to see what the statement is about."""
-    is_self_contained = len(asserted.keywords & claim.keywords) >= _SELF_CONTAINED_KEYWORDS
-    return not is_self_contained and bool(context & claim.keywords)
+def _quote(remark: Remark, claim: Claim, said: Sentence, context: frozenset[str]) -> str:
+    """Return the statement, after the sentence before it if a reader needs that to follow."""
+    is_self_contained = len(said.keywords & claim.sentence.keywords) >= _SELF_CONTAINED_KEYWORDS
+    if not is_self_contained and context & claim.sentence.keywords:
+        return f"{remark.lead_in} {remark.statement.text}"
+    return remark.statement.text
 
 
 def _gist(asserted: Sentence, conflict: str | None) -> str:

@@ -32,8 +32,8 @@ from teamlore.sources.statements import Statement, clean, statements_in
 from teamlore.system import sparse
 from teamlore.system.project import Project
 
-# A reading reports this many pairs, unless it is given another limit or finds more drift.
-USUAL_PAIRS = 5
+# A reading reports at most this many pairs, unless it is given another limit or finds more drift.
+USUAL_PAIRS = 12
 # One source gives at most this many gaps, besides its drift.
 _MOST_GAPS = 100
 _MOST_STATEMENTS = 20
@@ -161,12 +161,12 @@ def _compare(
     project = repository.project
     memory = Memory(db, source.statements)
     conflicts, to_compare = drift.compare(
-        project, memory, source.statements, source.name, source.path
+        project, memory, source.statements, source.name, source.path, with_pairs=True
     )
     gaps = unknown_names.gaps_for(
         project, memory, source.statements, source.mentions, own_names=[source.name, source.path]
     )
-    to_compare = repeated.templates_last(project, to_compare)
+    to_compare = repeated.without_templates(project, to_compare)
     lacking = durable.lacking_in(memory, source.statements, conflicts)
     room = max(0, limit - len(conflicts))
     reading = Reading(
