@@ -7,6 +7,7 @@ import socket
 import threading
 import webbrowser
 from collections.abc import Callable
+from pathlib import Path
 
 import uvicorn
 from starlette.applications import Starlette
@@ -20,7 +21,10 @@ from teamlore.model.errors import TeamloreError
 from teamlore.web import browse, health, inbox, map
 from teamlore.web.visit import Session, Visit
 
-_ASSETS = {"/style.css": "text/css", "/keys.js": "text/javascript", "/icon.svg": "image/svg+xml"}
+_STATIC_FOLDER = Path(__file__).with_name("static")
+_ASSETS = {f"/{file.name}": file for file in _STATIC_FOLDER.iterdir()}
+# Python's own table of types comes from the registry on Windows, where it is often wrong.
+_MEDIA_TYPES = {".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
 _PAGES = inbox.PAGES | browse.PAGES | map.PAGES | health.PAGES
 _ACTIONS = inbox.ACTIONS | browse.ACTIONS | health.ACTIONS
 # Percent-encoding can triple a record's size, and a form has other fields too.
@@ -88,8 +92,8 @@ async def _answered(session: Session, request: Request) -> Response:
     handler = None
     if request.method in ("GET", "HEAD"):
         if path in _ASSETS:
-            file = os.path.join(os.path.dirname(__file__), "static", path.removeprefix("/"))
-            return FileResponse(file, media_type=_ASSETS[path])
+            file = _ASSETS[path]
+            return FileResponse(file, media_type=_MEDIA_TYPES.get(file.suffix))
         handler = _PAGES.get(path)
     elif request.method == "POST":
         handler = _ACTIONS.get(path)

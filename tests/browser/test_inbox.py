@@ -1,58 +1,13 @@
-"""The page in headless Chromium, by keyboard."""
-
-import shutil
+"""The inbox, in both browsers."""
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
-
-CHROMIUM = (
-    shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
-)
+from browser.driving import press, titles
+from playwright.sync_api import expect
 
 
-@pytest.fixture(scope="module")
-def browser():
-    assert CHROMIUM, "these tests need Chromium on the PATH"
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=CHROMIUM)
-
-
-def is_a_problem(message):
-    """The browser also logs the status 409, with which the server refuses an outdated decision."""
-    return message.type == "error" and "409" not in message.text
-
-
-@pytest.fixture
-def page(browser, address):
-    """Return a page that must log no error and ask no other server for anything."""
-    problems = []
-    own_server = address.partition("?")[0]
-
-    def check_message(message):
-        if is_a_problem(message):
-            problems.append(message.text)
-
-    def check_request(request):
-        if not request.url.startswith(own_server):
-            problems.append(request.url)
-
-    with browser.new_page() as page:
-        page.on("console", check_message)
-        page.on("pageerror", problems.append)
-        page.on("request", check_request)
-        yield page
-    assert problems == []
-
-
-def press(page, *keys):
-    """Press each key, and wait for the page that it leads to."""
-    for key in keys:
-        with page.expect_navigation():
-            page.keyboard.press(key)
-
-
-def titles(repo):
-    return sorted(record.title for record in repo.memory.records())
+@pytest.fixture(params=["chromium", "firefox"])
+def browser_name(request):
+    return request.param
 
 
 def test_twenty_proposals_take_twenty_keys(repo, page, address):
@@ -101,46 +56,6 @@ def test_an_edit_that_is_refused_is_kept_until_it_is_right(repo, page, address):
     (record,) = repo.memory.records()
     assert record.review == "approved"
     assert repo.read(record.path).endswith("\nThey are rare.\n")
-
-
-def test_search_as_you_type_then_confirm_and_retire(repo, page, address):
-    repo.write("ledger.py", "def post():\n    return 'IMMEDIATE'\n")
-    repo.add("Take the lock first", "--cite", "ledger.py#post")
-    repo.add("Lock the door", "--type", "convention")
-    repo.add("Otters swim")
-    repo.commit("Write it down")
-    repo.write("ledger.py", "def post():\n    return 'DEFERRED'\n")
-    page.goto(address)
-    press(page, "b")
-    page.get_by_role("searchbox").press_sequentially("loc")
-    expect(page.locator("#results li")).to_have_count(2)
-    page.get_by_label("Freshness").select_option("changed")
-    expect(page.locator("#results li")).to_have_count(1)
-    page.get_by_role("searchbox").press("ArrowDown")
-    press(page, "Enter")
-    expect(page.locator("td.old").last).to_contain_text("IMMEDIATE")
-    expect(page.locator("td.new").last).to_contain_text("DEFERRED")
-    expect(page.locator("aside")).to_contain_text("Write it down")
-    there = page.url
-    press(page, "c", "a")
-    assert repo.memory.get("take-the-lock-first").freshness == "current"
-    page.goto(there)
-    press(page, "r", "a")
-    assert titles(repo) == ["Lock the door", "Otters swim"]
-
-
-@pytest.mark.parametrize("scheme", ["light", "dark"])
-def test_every_page_fits_a_narrow_window(repo, page, address, scheme):
-    table = f"| a | b |\n|:-|-:|\n| {'x' * 200} | ![i](https://example.org/i.png) |"
-    body = f"{table}\n\n<script>alert(1)</script>"
-    repo.add("Wide", "--body", body)
-    repo.memory.propose("Wider", body=body)
-    repo.run("read", typed="We decided on OPS-12.")
-    page.emulate_media(color_scheme=scheme)
-    page.set_viewport_size({"width": 380, "height": 700})
-    for path in ("", "browse", "record", "map", "folders", "health", "gaps", "episodes", "cost"):
-        page.goto(address.replace("?", f"{path}?id=wide&"))
-        assert page.evaluate("document.documentElement.scrollWidth") <= 380, path
 
 
 @pytest.mark.parametrize("away", ["j", "b"])
