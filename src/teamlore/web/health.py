@@ -11,7 +11,7 @@ from teamlore.sessions import budget
 from teamlore.sources import gaps
 from teamlore.upkeep import check, tidy
 from teamlore.upkeep.codes import CODES
-from teamlore.web import browse
+from teamlore.web import outcome
 from teamlore.web.visit import Visit
 
 # How many findings of a kind are listed: among the other kinds, and on a page of its own.
@@ -57,7 +57,7 @@ def triage(visit: Visit) -> Response:
 
     if action == "ingest":
         draft = Draft(title=visit.get("title") or None)
-        return browse.proposed(visit, gaps.ingest(visit.project, key, draft))
+        return outcome.proposed(visit, gaps.ingest(visit.project, key, draft))
     if action == "mute":
         (gap,) = gaps.mute(visit.project, [key], undo=False)
     else:

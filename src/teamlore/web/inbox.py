@@ -8,7 +8,6 @@ from typing import NamedTuple
 from starlette.responses import Response
 
 from teamlore.constraints import trial_words
-from teamlore.model import secrets
 from teamlore.model.errors import TeamloreError
 from teamlore.model.proposal import Proposal
 from teamlore.model.record import StoredRecord
@@ -17,7 +16,7 @@ from teamlore.proposals.accept import Accepted
 from teamlore.proposals.review import choices, cited_code, deletion, record_card, revise, versions
 from teamlore.proposals.review.preview import preview_of
 from teamlore.store import inbox
-from teamlore.web import browse, render
+from teamlore.web import links, render
 from teamlore.web.visit import Decision, Visit
 
 
@@ -93,8 +92,7 @@ def _position_of(waiting: Sequence[Proposal], proposal_id: str) -> int:
 
 
 def _card(visit: Visit, record: StoredRecord) -> _Card:
-    linker = browse.linker(visit, record.path)
-    body = render.markdown(secrets.redacted(record.body), record.title, linker)
+    body = links.linked_body(visit, record.path, record.title, record.body)
     hides_text = render.hides_some(record.body.removeprefix(f"# {record.title}"), body)
     return _Card(
         record=record,

@@ -18,15 +18,25 @@ from starlette.routing import Route
 
 from teamlore.model import limits
 from teamlore.model.errors import TeamloreError
-from teamlore.web import browse, health, inbox, map
+from teamlore.web import browse, health, inbox, map, record
 from teamlore.web.visit import Session, Visit
 
 _STATIC_FOLDER = Path(__file__).with_name("static")
 _ASSETS = {f"/{file.name}": file for file in _STATIC_FOLDER.iterdir()}
 # Python's own table of types comes from the registry on Windows, where it is often wrong.
 _MEDIA_TYPES = {".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
-_PAGES = inbox.PAGES | browse.PAGES | map.PAGES | health.PAGES
-_ACTIONS = inbox.ACTIONS | browse.ACTIONS | health.ACTIONS
+_PAGES = {
+    **inbox.PAGES,
+    **browse.PAGES,
+    **record.PAGES,
+    **map.PAGES,
+    **health.PAGES,
+}
+_ACTIONS = {
+    **inbox.ACTIONS,
+    **record.ACTIONS,
+    **health.ACTIONS,
+}
 # Percent-encoding can triple a record's size, and a form has other fields too.
 _FORM_BYTES = 4 * limits.RECORD_BYTES
 _CONTENT_POLICY = (

@@ -1,0 +1,80 @@
+"""The page of one record or episode."""
+
+from typing import NamedTuple
+
+from starlette.responses import Response
+
+from teamlore.lookup import show
+from teamlore.proposals import confirm, retire
+from teamlore.setup import list_shelves
+from teamlore.system import actors
+from teamlore.web import links, outcome
+from teamlore.web.visit import Visit
+
+# An event's line in an episode has its time, id and kind in columns of this total width:
+# "10:42:07  e001  error      The upload failed."
+_EVENT_COLUMNS_WIDTH = 26
+_EVENT_LOOKS = {"error": "bad", "test": "good", "commit": "good", "recovery": "good"}
+
+
+class TimelineLine(NamedTuple):
+    """This is a line of an episode. One that is not an event has only `text`."""
+
+    text: str
+    is_event: bool = False
+    time: str = ""
+    id: str = ""
+    kind: str = ""
+    look: str = ""
+
+
+def record_page(visit: Visit) -> Response:
+    record = show.show(visit.project, visit.get("id").replace("\0", ""))
+    if record.shelf == "episodes" and record.type == "episode":
+        timeline = [_timeline_line(line) for line in record.body.split("\n") if line]
+        return visit.page("episode", record=record, timeline=timeline)
+    body = links.linked_body(visit, record.path, record.title, record.body)
+    writable_shelves = {
+        shelf.name for shelf in list_shelves.listed(visit.project) if shelf.writable
+    }
+    return visit.page(
+        "record",
+        record=record,
+        body=body,
+        is_writable=record.shelf in writable_shelves,
+        deliveries=show.deliveries(visit.project, record.id),
+    )
+
+
+def _timeline_line(line: str) -> TimelineLine:
+    starts_with_a_time = line[2:3] == ":"
+    if not starts_with_a_time:
+        return TimelineLine(line)
+    columns = line[:_EVENT_COLUMNS_WIDTH].split()
+    while len(columns) < 3:
+        columns.append("")
+    time, event_id, kind = columns[:3]
+    if time.startswith("-"):  # An unknown time is written as --:--:--.
+        time = ""
+    return TimelineLine(
+        text=line[_EVENT_COLUMNS_WIDTH + 1 :],
+        is_event=True,
+        time=time,
+        id=event_id,
+        kind=kind.replace("_", " "),
+        look=_EVENT_LOOKS.get(kind, ""),
+    )
+
+
+def confirm_record(visit: Visit) -> Response:
+    receipt = confirm.confirm(visit.project, [visit.get("id")], by=actors.person(visit.project))
+    return outcome.proposed(visit, receipt)
+
+
+def retire_record(visit: Visit) -> Response:
+    receipt = retire.retire(visit.project, visit.get("id"), by=actors.person(visit.project))
+    return outcome.proposed(visit, receipt)
+
+
+PAGES = {"/record": record_page}
+ACTIONS = {"/confirm": confirm_record, "/retire": retire_record}
