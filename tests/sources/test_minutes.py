@@ -49,6 +49,7 @@ def critical_in(reading):
     [
         "Ember.js 5.1.0 is out!",
         "We announced the release publicly on Monday.",
+        "A choir must have at least six members.",
         "Nobody saw why packing boxes matters.",
         "## Agenda\n\n* Exports time out after 90 seconds",
         f"* Exports time out after 90 seconds [#431]({LINK})",
