@@ -118,6 +118,7 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument(
         "--pairs", action="store_true", help="print the pairs to compare, as --altered does"
     )
+    parser.add_argument("--model", help="what to give `teamlore model install`")
     return parser.parse_args()
 
 
@@ -135,7 +136,8 @@ def altered_copies(folder: Path | None, meetings: list[Path]) -> dict[str, Path]
 
 def main() -> None:
     arguments = parse_arguments()
-    with harness.scratch() as bench:
+    place = harness.installed(arguments.model) if arguments.model else harness.scratch()
+    with place as bench:
         clone = bench.folder / "clone"
         origin = str(arguments.repository.resolve())
         bench.output(bench.folder, "git", "clone", "--quiet", origin, str(clone))
