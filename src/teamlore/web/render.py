@@ -12,7 +12,7 @@ from markdown_it.token import Token
 from markupsafe import Markup
 
 from teamlore.model import visible
-from teamlore.web import side_by_side
+from teamlore.web import changed_words, side_by_side
 
 # Bold words, and the marks that start a heading, an item or a quote.
 _PLAIN_MARKUP = re.compile(r"(?m)(?<!\S)\*\*(\w[^*\n]*)\*\*(?!\w)|^ *(?:#+|[-*+>]|\d+[.)]) ")
@@ -36,6 +36,7 @@ def _templates() -> jinja2.Environment:
     )
     environment.filters |= {
         "sides": side_by_side.rows,
+        "compared_with": changed_words.compare,
         "count": count,
         "commas": "{:,}".format,
         "letters": _letters,

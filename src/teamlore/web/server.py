@@ -71,8 +71,10 @@ def serve(directory: str, port: int, announce: Callable[[str], None], opens: boo
     config = uvicorn.Config(
         _app(session), log_level="error", lifespan="off", ws="none", proxy_headers=False
     )
+    server = uvicorn.Server(config)
+    session.is_stopping = lambda: server.should_exit
     with listener, contextlib.suppress(KeyboardInterrupt):
-        uvicorn.Server(config).run([listener])
+        server.run([listener])
 
 
 def _app(session: Session) -> Starlette:

@@ -5,6 +5,9 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from teamlore.web import changed_words
+from teamlore.web.changed_words import Piece
+
 _HUNK_START = re.compile(r"@@ -(?P<old>\d+)\S* \+(?P<new>\d+)")
 
 
@@ -12,11 +15,11 @@ class Side(NamedTuple):
     """Half a row. `change` is `old`, `new`, `same`, or `none` if only the other has a line."""
 
     number: int | str
-    text: str
+    pieces: list[Piece]
     change: str
 
 
-_BLANK = Side("", "", "none")
+_BLANK = Side("", [], "none")
 
 
 def rows(diff: str) -> Iterator[tuple[Side, Side] | None]:
@@ -27,9 +30,7 @@ def rows(diff: str) -> Iterator[tuple[Side, Side] | None]:
     for is_changed, run in itertools.groupby(diff.split("\n"), _is_changed):
         lines = list(run)
         if is_changed:
-            removed = [Side(next(old_numbers), line[1:], "old") for line in lines if line[0] == "-"]
-            added = [Side(next(new_numbers), line[1:], "new") for line in lines if line[0] == "+"]
-            yield from itertools.zip_longest(removed, added, fillvalue=_BLANK)
+            yield from _changed_rows(lines, old_numbers, new_numbers)
             is_at_the_top = False
             continue
         for line in lines:
@@ -40,10 +41,31 @@ def rows(diff: str) -> Iterator[tuple[Side, Side] | None]:
                 if not is_at_the_top:
                     yield None
             else:
-                old = Side(next(old_numbers), line[1:], "same")
-                new = Side(next(new_numbers), line[1:], "same")
+                pieces = [Piece(line[1:], is_changed=False)]
+                old = Side(next(old_numbers), pieces, "same")
+                new = Side(next(new_numbers), pieces, "same")
                 yield old, new
             is_at_the_top = False
+
+
+def _changed_rows(
+    lines: list[str], old_numbers: Iterator[int], new_numbers: Iterator[int]
+) -> Iterator[tuple[Side, Side]]:
+    removed = [line[1:] for line in lines if line.startswith("-")]
+    added = [line[1:] for line in lines if line.startswith("+")]
+    # The lines are compared as one text, since rewrapping moves words from line to line.
+    old_pieces, new_pieces = changed_words.compare("\n".join(removed), "\n".join(added))
+    old_sides = []
+    if removed:
+        old_sides = _sides(old_pieces, old_numbers, "old")
+    new_sides = []
+    if added:
+        new_sides = _sides(new_pieces, new_numbers, "new")
+    return itertools.zip_longest(old_sides, new_sides, fillvalue=_BLANK)
+
+
+def _sides(pieces: list[Piece], numbers: Iterator[int], change: str) -> list[Side]:
+    return [Side(next(numbers), line, change) for line in changed_words.by_line(pieces)]
 
 
 def _is_changed(line: str) -> bool:

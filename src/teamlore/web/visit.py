@@ -3,6 +3,7 @@
 import contextlib
 import os
 import secrets
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property
 from http import HTTPStatus
@@ -13,7 +14,7 @@ from starlette.responses import HTMLResponse, RedirectResponse, Response
 
 from teamlore.model.errors import TeamloreError
 from teamlore.model.proposal import Proposal
-from teamlore.proposals import inbox
+from teamlore.store import inbox
 from teamlore.system.project import Project
 from teamlore.web import render
 
@@ -30,12 +31,26 @@ class Notice(NamedTuple):
     text: str
 
 
+class Listed(NamedTuple):
+    """A proposal that the inbox has listed.
+
+    The list is sorted by `place`. `until` is the time of the newest that was listed beside it.
+    """
+
+    id: str
+    key: str
+    title: str
+    place: tuple[str, str]
+    until: str
+
+
 @dataclass
 class Session:
     """What the server remembers between requests.
 
     `notices` wait for the page after a redirect, and `decisions` for the undo button.
     `displayed` has each version of a proposal that a page has shown whole.
+    `listed` has each proposal that the inbox has listed, by its id, even after it has gone.
     """
 
     directory: str
@@ -44,6 +59,8 @@ class Session:
     notices: dict[str, list[Notice]] = field(default_factory=dict)
     decisions: list[Decision] = field(default_factory=list)
     displayed: set[str] = field(default_factory=set)
+    listed: dict[str, Listed] = field(default_factory=dict)
+    is_stopping: Callable[[], bool] = lambda: False
 
 
 class Visit:
@@ -86,7 +103,7 @@ class Visit:
         pending = 0
         with contextlib.suppress(TeamloreError):
             repository = os.path.basename(self.project.root)
-            pending = len(inbox.inbox(self.project))
+            pending = len(inbox.pending(self.project))
         common = {"visit": self, "url": self.url, "pending": pending, "repository": repository}
         return HTMLResponse(render.page(name, common | values), status)
 

@@ -5,13 +5,16 @@ A page may stay open for a long time, so each of its forms names the version tha
 
 import contextlib
 import hashlib
+import os
 from collections.abc import Sequence
 
+from teamlore.model import names
 from teamlore.model.errors import TeamloreError
 from teamlore.model.proposal import FileChange, Proposal
 from teamlore.proposals.planning import steps_from_files
 from teamlore.proposals.review import file_diffs
 from teamlore.proposals.review.file_diffs import Diff
+from teamlore.store import inbox
 from teamlore.system import files
 from teamlore.system.project import Project
 
@@ -19,10 +22,7 @@ _DIGEST_CHARACTERS = 16
 
 
 def version_of(project: Project, proposal: Proposal) -> str:
-    """Return a text that changes when the proposal does, or any file that it would write.
-
-    It starts with the proposal's key, which outlasts a revision.
-    """
+    """Return a text that changes when the proposal does, or any file that it would write."""
     digest = hashlib.sha256(ascii((proposal, project.branch())).encode())
     paths = [change.path for change in proposal.changes]
     if proposal.kind == "confirm":
@@ -30,16 +30,31 @@ def version_of(project: Project, proposal: Proposal) -> str:
         paths += _cited_paths(project, proposal)
     for path in paths:
         digest.update(ascii(_content(project, path)).encode())
-    return f"{proposal.key}.{digest.hexdigest()[:_DIGEST_CHARACTERS]}"
+    return digest.hexdigest()[:_DIGEST_CHARACTERS]
 
 
-def find_pending(pending: Sequence[Proposal], proposal_id: str, version: str) -> Proposal | None:
-    """Return the proposal with that id, or else the one with a new id that took its place."""
+def inbox_stamp(project: Project) -> list[object]:
+    """Return a value that changes when any pending proposal does. No proposal is read for it."""
+    stamp: list[object] = []
+    for name in project.state_files(inbox.PENDING):
+        with contextlib.suppress(OSError):
+            status = os.stat(os.path.join(project.state, inbox.PENDING, name))
+            stamp.append((name, status.st_ino, status.st_mtime_ns, status.st_size))
+    return stamp
+
+
+def successor(pending: Sequence[Proposal], key: str, made_after: str) -> Proposal | None:
+    """Return the repeat that took the place of a proposal with this key, under a new id.
+
+    A repeat with other constraints keeps only the start of the key. So does a rival that waited
+    beside the proposal, which is why only one that was `made_after` that time counts.
+    """
     for proposal in pending:
-        if proposal.id == proposal_id:
+        if proposal.key == key:
             return proposal
+    text_key = key[: len(names.short_hash())]
     for proposal in pending:
-        if version.startswith(f"{proposal.key}."):
+        if proposal.key.startswith(text_key) and proposal.at > made_after:
             return proposal
     return None
 

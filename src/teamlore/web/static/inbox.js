@@ -1,29 +1,59 @@
-// A selection keeps the mark from when it was made, so a later change is refused.
-const boxes = all("input[name=selected]");
-// A value is `ID:KEY.VERSION`. Only the key outlasts a repeat of the proposal.
-const keyOf = (value) => value.split(/[:.]/)[1];
-// A decision ends it, unless that only led to an unseen proposal. So does any other page, unless one comes Back.
-const ended = sessionStorage.getItem("ended");
-const isBack = performance.getEntriesByType("navigation")[0]?.type === "back_forward";
-const goesOn = !ended || (ended === "by a decision" ? new URLSearchParams(location.search).has("unseen") : isBack);
-const kept = goesOn ? JSON.parse(sessionStorage.getItem("selected") ?? "[]") : [];
-function noteSelection() {
-  const values = boxes.filter((box) => box.checked).map((box) => box.value);
-  sessionStorage.setItem("selected", JSON.stringify(values));
-  for (const label of all("[data-selected]")) label.textContent = values.length ? ` ${values.length} selected` : "";
+// The ticks in the list, which last from page to page.
+// A tick's value is `ID:VERSION` as of when it was made, so that a later change is refused.
+const inbox = document.getElementById("inbox");
+const list = inbox.querySelector(".queue ol");
+const openRow = list.querySelector("[aria-current]");
+const boxOf = (row) => row.querySelector("input");
+
+// A repeat gives a proposal a new id, so a row also lists the ids that it had before.
+function goesBy(row, name) {
+  const id = name.split(":")[0];
+  return row.dataset.ids.split(" ").includes(id);
 }
-for (const box of boxes) {
-  const current = box.value;
-  const value = kept.find((one) => keyOf(one) === keyOf(current));
-  Object.assign(box, { checked: Boolean(value), value: value ?? current });
-  box.addEventListener("change", () => {
-    box.value = current;
-    noteSelection();
-  });
+
+function keptTicks(isBack) {
+  if (inbox.dataset.ticks === "clear") return [];
+  if (sessionStorage.getItem("left-inbox") && !isBack) return [];
+  return JSON.parse(sessionStorage.getItem("selected") ?? "[]");
 }
-if (boxes.length) {
-  sessionStorage.removeItem("ended");
-  noteSelection();
-  const open = document.querySelector(".queue [aria-current]");
-  open.parentElement.scrollTop = open.offsetTop - open.parentElement.clientHeight / 2;
+
+function restoreTicks(isBack) {
+  const kept = keptTicks(isBack);
+  for (const row of list.children) {
+    const tick = kept.find((name) => goesBy(row, name));
+    const isRenewed = row === openRow && inbox.dataset.ticks === "renew";
+    const box = boxOf(row);
+    box.checked = Boolean(tick);
+    box.value = tick && !isRenewed ? tick : row.dataset.name;
+  }
+  delete inbox.dataset.ticks;
+  sessionStorage.removeItem("left-inbox");
+  saveTicks();
 }
+
+function saveTicks() {
+  const ticks = all("input[name=selected]:checked").map((box) => box.value);
+  sessionStorage.setItem("selected", JSON.stringify(ticks));
+  for (const label of all("[data-selected]")) {
+    label.replaceChildren();
+    if (!ticks.length) continue;
+    const word = document.createElement("span");
+    word.className = "unseen";
+    word.textContent = " selected";
+    label.append(` ${ticks.length}`, word);
+  }
+}
+
+list.addEventListener("change", (event) => {
+  event.target.value = event.target.closest("li").dataset.name;
+  saveTicks();
+});
+
+addEventListener("pageshow", (event) => {
+  if (event.persisted) restoreTicks(true);
+});
+
+restoreTicks(performance.getEntriesByType("navigation")[0]?.type === "back_forward");
+// A reload, or Back, must come to this proposal, and must not send a form again.
+history.replaceState(null, "", inbox.dataset.address);
+if (openRow) list.scrollTop = openRow.offsetTop - (list.clientHeight - openRow.offsetHeight) / 2;

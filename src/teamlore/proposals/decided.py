@@ -1,0 +1,56 @@
+"""Lists the decisions that `undo` can take back, wherever they were made."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from teamlore.model.proposal import Change, Proposal
+from teamlore.store import inbox, journal
+from teamlore.system.project import Project
+
+
+@dataclass(frozen=True)
+class Decided:
+    """`undo_id` names it to `undo.find`. With `is_undone`, that brings the change back."""
+
+    undo_id: str
+    kind: str
+    title: str
+    path: str
+    at: str
+    is_undone: bool = False
+
+
+def accepted(project: Project) -> Iterator[Decided]:
+    """Yield this checkout's accepted changes, newest first.
+
+    One that was undone is left out if its proposal waits again, or has been decided again.
+    """
+    proposal_ids = {proposal.id for proposal in inbox.pending(project)}
+    proposal_ids |= {proposal.id for proposal in inbox.every_rejected(project)}
+    undone_by: dict[str, Change] = {}
+    for change in journal.newest_first(project):
+        reversal = undone_by.get(change.id)
+        if change.undoes:
+            if reversal is None:
+                undone_by.setdefault(change.undoes, change)
+            continue
+        if change.checkout != project.checkout:
+            continue
+        path = change.changes[0].path if change.changes else ""
+        if reversal is None:
+            yield Decided(change.id, change.kind, change.title, path, change.at)
+        elif reversal.changes and change.proposal not in proposal_ids:
+            yield Decided(reversal.id, change.kind, change.title, path, change.at, is_undone=True)
+        if change.proposal:
+            proposal_ids.add(change.proposal)
+
+
+def rejected(project: Project) -> list[Decided]:
+    """Return this checkout's rejected proposals, the most recently proposed first."""
+    proposals = [one for one in inbox.every_rejected(project) if inbox.belongs_here(project, one)]
+    proposals.sort(key=lambda proposal: proposal.at, reverse=True)
+    return [_rejection(proposal) for proposal in proposals]
+
+
+def _rejection(proposal: Proposal) -> Decided:
+    return Decided(proposal.id, proposal.kind, proposal.title, proposal.path, proposal.at)

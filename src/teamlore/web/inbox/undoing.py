@@ -1,0 +1,106 @@
+"""Takes decisions back: this run's last one, or any in the list of earlier ones."""
+
+import itertools
+
+from starlette.responses import Response
+
+from teamlore.model.errors import TeamloreError
+from teamlore.model.proposal import Change, Proposal
+from teamlore.proposals import decided, undo
+from teamlore.proposals.undo import Undone
+from teamlore.web.visit import Decision, Visit
+
+_ROWS_AT_FIRST = 20
+# With these errors, the decision was taken back elsewhere.
+_NOTHING_TO_UNDO = ("undone", "not-found")
+
+
+def last_decision(visit: Visit) -> str:
+    """Return what the undo button's form calls this run's last decision, or "" if there is none."""
+    if not visit.session.decisions:
+        return ""
+    return _name_of(visit.session.decisions[-1])
+
+
+def _name_of(decision: Decision) -> str:
+    return " ".join(decision)
+
+
+def take_back_last(visit: Visit) -> Response:
+    """Undo a decision. What was accepted by a slip of the finger is pending again, not lost."""
+    decision = _decision_named(visit, visit.get("decision"))
+    if not decision:
+        visit.say("warn", "That decision has been taken back already.")
+    reopened_id = ""
+    for undo_id, proposal in reversed(list(decision.items())):
+        try:
+            target = undo.find(visit.project, undo_id)
+            undone = undo.undo(visit.project, target, reopening=proposal)
+        except TeamloreError as error:
+            visit.say("bad", f"Not undone: “{proposal.title}”. {error}")
+            # Otherwise it stays in the decision, or a retry would undo another.
+            if error.code in _NOTHING_TO_UNDO:
+                _forget(visit, undo_id)
+            continue
+        _forget(visit, undo_id)
+        visit.say("good", _describe(target, undone))
+        reopened_id = undone.proposal or proposal.id
+    return visit.go("/", id=reopened_id)
+
+
+def _decision_named(visit: Visit, name: str) -> Decision:
+    for decision in visit.session.decisions:
+        if _name_of(decision) == name:
+            return decision
+    return {}
+
+
+def page(visit: Visit) -> Response:
+    """List what was accepted and what was rejected, here or by a command."""
+    shown = visit.number("shown") or _ROWS_AT_FIRST
+    # One more than is shown tells whether there are older ones.
+    accepted = list(itertools.islice(decided.accepted(visit.project), shown + 1))
+    rejected = decided.rejected(visit.project)
+    return visit.page("inbox/decided", accepted=accepted, rejected=rejected, shown=shown)
+
+
+def take_back_chosen(visit: Visit) -> Response:
+    """Undo one row of the list. Only an accept of this run still has its proposal to reopen."""
+    undo_id = visit.get("id")
+    proposal = _decided_in_this_run(visit, undo_id)
+    try:
+        if not undo_id:
+            raise TeamloreError("not-found", "No decision was named.", "Choose one below.")
+        target = undo.find(visit.project, undo_id)
+        undone = undo.undo(visit.project, target, reopening=proposal)
+    except TeamloreError as error:
+        visit.say("bad", f"Not undone. {error}")
+        return visit.go("/decided", shown=visit.number("shown"))
+    _forget(visit, undo_id)
+    visit.say("good", _describe(target, undone))
+    if undone.proposal:
+        return visit.go("/", id=undone.proposal)
+    if proposal:
+        return visit.go("/", id=proposal.id)
+    return visit.go("/decided", shown=visit.number("shown"))
+
+
+def _decided_in_this_run(visit: Visit, undo_id: str) -> Proposal | None:
+    for decision in visit.session.decisions:
+        if undo_id in decision:
+            return decision[undo_id]
+    return None
+
+
+def _forget(visit: Visit, undo_id: str) -> None:
+    for decision in visit.session.decisions:
+        decision.pop(undo_id, None)
+    visit.session.decisions = [left for left in visit.session.decisions if left]
+
+
+def _describe(target: Change | Proposal, undone: Undone) -> str:
+    if isinstance(target, Change) and undone.proposal:
+        return f"“{undone.title}” is committed, so its reversal waits here."
+    if isinstance(target, Change) and target.undoes:
+        return f"Restored “{undone.title}”."
+    return f"Undid “{undone.title}”."
