@@ -4,10 +4,12 @@ import os
 import shutil
 
 import pytest
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import expect, sync_playwright
 
 # Each test gets a PATH of its own, which has no browser.
 PATH = os.environ["PATH"]
+# As long as any other wait, since a loaded machine can take more than the usual five seconds.
+expect.set_options(timeout=30_000)
 
 
 def program(*names):

@@ -11,6 +11,7 @@ from teamlore.proposals.undo import Undone
 from teamlore.web.visit import Decision, Visit
 
 _ROWS_AT_FIRST = 20
+_TAKEN_BACK_ALREADY = "That decision has been taken back already."
 # With these errors, the decision was taken back elsewhere.
 _NOTHING_TO_UNDO = ("undone", "not-found")
 
@@ -30,20 +31,17 @@ def take_back_last(visit: Visit) -> Response:
     """Undo a decision. What was accepted by a slip of the finger is pending again, not lost."""
     decision = _decision_named(visit, visit.get("decision"))
     if not decision:
-        visit.say("warn", "That decision has been taken back already.")
+        visit.say("warn", _TAKEN_BACK_ALREADY)
     reopened_id = ""
     for undo_id, proposal in reversed(list(decision.items())):
         try:
-            target = undo.find(visit.project, undo_id)
-            undone = undo.undo(visit.project, target, reopening=proposal)
+            undone = _take_back(visit, undo_id, proposal)
         except TeamloreError as error:
             visit.say("bad", f"Not undone: “{proposal.title}”. {error}")
             # Otherwise it stays in the decision, or a retry would undo another.
             if error.code in _NOTHING_TO_UNDO:
                 _forget(visit, undo_id)
             continue
-        _forget(visit, undo_id)
-        visit.say("good", _describe(target, undone))
         reopened_id = undone.proposal or proposal.id
     return visit.go("/", id=reopened_id)
 
@@ -67,22 +65,27 @@ def page(visit: Visit) -> Response:
 def take_back_chosen(visit: Visit) -> Response:
     """Undo one row of the list. Only an accept of this run still has its proposal to reopen."""
     undo_id = visit.get("id")
+    if not undo_id or _is_outdated_rejection(visit, undo_id):
+        visit.say("warn", _TAKEN_BACK_ALREADY)
+        return visit.go("/decided")
     proposal = _decided_in_this_run(visit, undo_id)
     try:
-        if not undo_id:
-            raise TeamloreError("not-found", "No decision was named.", "Choose one below.")
-        target = undo.find(visit.project, undo_id)
-        undone = undo.undo(visit.project, target, reopening=proposal)
+        undone = _take_back(visit, undo_id, proposal)
     except TeamloreError as error:
         visit.say("bad", f"Not undone. {error}")
         return visit.go("/decided", shown=visit.number("shown"))
-    _forget(visit, undo_id)
-    visit.say("good", _describe(target, undone))
     if undone.proposal:
         return visit.go("/", id=undone.proposal)
     if proposal:
         return visit.go("/", id=proposal.id)
     return visit.go("/decided", shown=visit.number("shown"))
+
+
+def _is_outdated_rejection(visit: Visit, undo_id: str) -> bool:
+    """A rejection goes by its proposal's id, which may since have come to name an accept."""
+    if visit.get("verdict") != "rejected":
+        return False
+    return undo_id not in [row.undo_id for row in decided.rejected(visit.project)]
 
 
 def _decided_in_this_run(visit: Visit, undo_id: str) -> Proposal | None:
@@ -98,9 +101,14 @@ def _forget(visit: Visit, undo_id: str) -> None:
     visit.session.decisions = [left for left in visit.session.decisions if left]
 
 
-def _describe(target: Change | Proposal, undone: Undone) -> str:
+def _take_back(visit: Visit, undo_id: str, proposal: Proposal | None) -> Undone:
+    target = undo.find(visit.project, undo_id)
+    undone = undo.undo(visit.project, target, reopening=proposal)
+    _forget(visit, undo_id)
     if isinstance(target, Change) and undone.proposal:
-        return f"“{undone.title}” is committed, so its reversal waits here."
-    if isinstance(target, Change) and target.undoes:
-        return f"Restored “{undone.title}”."
-    return f"Undid “{undone.title}”."
+        visit.say("good", f"“{undone.title}” is committed, so its reversal waits here.")
+    elif isinstance(target, Change) and target.undoes:
+        visit.say("good", f"Restored “{undone.title}”.")
+    else:
+        visit.say("good", f"Undid “{undone.title}”.")
+    return undone

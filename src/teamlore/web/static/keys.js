@@ -6,19 +6,17 @@ const all = (selector) => [...document.querySelectorAll(selector)];
 let isLeaving = false;
 let mayDiscardEdit = false;
 
-function isChanged(field) {
-  if (field.matches("select")) {
-    const initial = [...field.options].find((option) => option.defaultSelected) ?? field.options[0];
-    return field.value !== (initial?.value ?? "");
-  }
-  if (field.matches("[type=checkbox], [type=radio]")) return field.checked !== field.defaultChecked;
-  return field.matches("input, textarea") && field.value !== field.defaultValue;
+// An editor is a form with a text box. `data-unsaved` marks one that came back with a refused text.
+const editorsAsShown = new Map();
+
+function filledIn(form) {
+  const entries = [...new FormData(form)].filter(([, value]) => value);
+  return JSON.stringify(entries);
 }
 
-// An editor is a form with a text box. `data-unsaved` marks one that came back with a refused text.
 function unsavedEditors() {
-  const editors = all("form[method=post]").filter((form) => form.querySelector("textarea"));
-  return editors.filter((form) => "unsaved" in form.dataset || [...form.elements].some(isChanged));
+  const editors = [...editorsAsShown.keys()];
+  return editors.filter((form) => "unsaved" in form.dataset || filledIn(form) !== editorsAsShown.get(form));
 }
 
 function mayLeave(submittedForm) {
@@ -70,6 +68,9 @@ addEventListener("pageshow", (event) => {
 let isReady = false;
 addEventListener("DOMContentLoaded", () => {
   isReady = true;
+  for (const form of all("form[method=post]")) {
+    if (form.querySelector("textarea")) editorsAsShown.set(form, filledIn(form));
+  }
   // Leaving the inbox for another page ends its selection, unless one comes Back.
   if (!document.getElementById("inbox")) sessionStorage.setItem("left-inbox", "yes");
 });
