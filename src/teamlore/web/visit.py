@@ -91,7 +91,7 @@ class Visit:
         if notice not in self.notices:
             self.notices.append(notice)
 
-    def url(self, path: str, **fields: object) -> str:
+    def url(self, path: str, /, **fields: object) -> str:
         """Return the address with the session's token, and those fields that have a value."""
         query = {name: value for name, value in fields.items() if value}
         query["token"] = self.session.token
@@ -107,7 +107,7 @@ class Visit:
         common = {"visit": self, "url": self.url, "pending": pending, "repository": repository}
         return HTMLResponse(render.page(name, common | values), status)
 
-    def go(self, path: str, **fields: object) -> Response:
+    def go(self, path: str, /, **fields: object) -> Response:
         """Redirect to a page, which will show this request's notices."""
         notices_key = ""
         if self.notices:

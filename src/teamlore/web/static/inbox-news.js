@@ -93,6 +93,4 @@ addEventListener("beforeunload", () => {
   setTimeout(listen, PAUSE_MILLISECONDS);
 });
 addEventListener("pagehide", stopListening);
-
-// Somebody who moves on at once needs no news.
-addEventListener("pageshow", () => setTimeout(listen, PAUSE_MILLISECONDS));
+addEventListener("pageshow", listen);
