@@ -17,7 +17,7 @@ from teamlore.web import render
 from teamlore.web.inbox.waiting import Row, Waiting
 from teamlore.web.visit import Session, Visit
 
-_SECONDS_BETWEEN_LOOKS = 0.5
+_SECONDS_BETWEEN_LOOKS = 1
 
 
 class _Watcher:
