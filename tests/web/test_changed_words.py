@@ -13,7 +13,7 @@ def marked(pieces):
     "old, new",
     [
         ("Keep PDFs [7] years.", "Keep PDFs [10] years."),
-        ("Do retry.", "Do [not ]retry."),
+        ("Do retry.", "Do[ not] retry."),
         ("Use [the old] queue for jobs", "Use [a new] queue for jobs"),
         ("begin('[IMMEDIATE]')", "begin('[DEFERRED]')"),
         ("发票保存[七]年。", "发票保存[十]年。"),

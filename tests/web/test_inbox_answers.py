@@ -59,7 +59,7 @@ def test_an_outdated_reopen_does_not_undo_a_later_accept(repo, visit):
     repo.run("undo", otters, "--yes")
     repo.run("accept", otters, "--yes")
     assert "taken back already" in visit("take-back", {"id": otters, "verdict": "rejected"})
-    assert repo.ids() == ["otters"]
+    assert [record.title for record in repo.memory.records()] == ["Otters"]
 
 
 def test_a_committed_accept_is_taken_back_by_a_proposal(repo, visit):
