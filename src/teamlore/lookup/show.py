@@ -10,7 +10,7 @@ from teamlore.citations import verify
 from teamlore.citations.code_diff import code_diff
 from teamlore.citations.verify import Verifier
 from teamlore.constraints import catches
-from teamlore.index import faults, graph, query
+from teamlore.index import current, faults, graph, query
 from teamlore.index.episodes import IndexedEpisode
 from teamlore.index.indexed import IndexedLink, IndexedRecord
 from teamlore.lookup import episodes, resolve, views
@@ -21,6 +21,7 @@ from teamlore.system import git
 from teamlore.system.project import Project
 
 _MOST_COMMITS = 20
+_MOST_CATCHES = 8
 # The hash, day, author and subject, with a unit separator between them.
 _LOG_FORMAT = "--format=%h%x1f%as%x1f%an%x1f%s"
 
@@ -123,6 +124,23 @@ def deliveries(project: Project, record: str) -> list[events.Event]:
     """Return the times that a hook in this clone gave the record to an agent, newest first."""
     naming_it = [event for event in events.newest_first(project, record) if record in event.records]
     return [event for event in naming_it if event.kind == "delivery"]
+
+
+def recent_catches(project: Project, record: FullRecord) -> list[events.Event]:
+    """Return the last times that the record stopped an agent in this clone, newest first."""
+    if not record.catches:
+        return []
+    times = current.read(project, lambda db: catches.times_by_record(project, db))
+    every_catch = catches.every(project)
+    recent = []
+    for at in times.get(record.id, [])[:_MOST_CATCHES]:
+        at_that_time = [event for event in every_catch if event.at == at]
+        # A catch from before a rename has the record under its old id.
+        naming_it = [event for event in at_that_time if record.id in event.records]
+        event = (naming_it or at_that_time)[0]
+        every_catch.remove(event)
+        recent.append(event)
+    return recent
 
 
 def _full_record(verifier: Verifier, db: sqlite3.Connection, record: IndexedRecord) -> FullRecord:

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from teamlore.lookup import resolve
-from teamlore.model import limits, names, secrets
+from teamlore.model import dates, limits, names, secrets
 from teamlore.model.errors import TeamloreError, UsageError
 from teamlore.model.messages import Message
 from teamlore.model.record import (
@@ -28,6 +28,9 @@ from teamlore.system.text import with_lf
 _LINE_BREAK = re.compile("[\n\r\v\f\x1c-\x1e\x85\u2028\u2029]")
 # A NUL, or a lone surrogate, which stands for a byte that could not be decoded.
 _NOT_TEXT = re.compile("[\0\ud800-\udfff]")
+# A home folder, a Windows drive or a web address.
+_OUTSIDE_THE_REPOSITORY = re.compile(r"~/|[A-Za-z]+:/")
+STATUSES = ("stable", "draft", "done", "deprecated")
 # Text that is often pasted with line breaks, and means the same on one line.
 _FIELDS_JOINED_INTO_ONE_LINE = ("description", "applies_when", "errors", "observe", "reason")
 
@@ -39,7 +42,7 @@ def validate(draft: Draft) -> Draft:
         check_title(draft.title)
     _refuse_empty_values(draft)
     if draft.type:
-        _check_type(draft.type)
+        check_type(draft.type)
         draft = dataclasses.replace(draft, type=names.singular(draft.type))
     if draft.observe and any("]" in source for source in draft.sources):
         raise UsageError(
@@ -59,9 +62,21 @@ def validate(draft: Draft) -> Draft:
     )
 
 
+def validate_typed(draft: Draft) -> Draft:
+    """Do as `validate` does, and also refuse values that a stored record could only ignore."""
+    draft = validate(draft)
+    for pattern in (*draft.paths, *draft.changes_with):
+        check_glob(pattern)
+    if draft.stale_after:
+        _check_date(draft.stale_after)
+    if draft.status:
+        return dataclasses.replace(draft, status=_choice("--status", draft.status, STATUSES))
+    return draft
+
+
 def validate_new(draft: Draft) -> Draft:
-    """Do as `validate` does for a new record, which must have a title."""
-    return validate(dataclasses.replace(draft, title=draft.title or ""))
+    """Do as `validate_typed` does for a new record, which must have a title."""
+    return validate_typed(dataclasses.replace(draft, title=draft.title or ""))
 
 
 def validate_reason(reason: str | None) -> str | None:
@@ -78,6 +93,28 @@ def check_title(title: str) -> None:
             limit=limits.TITLE_CHARACTERS,
         )
         raise TeamloreError("too-large", message, Message("Move the detail to --body."))
+
+
+def check_glob(pattern: str) -> None:
+    """Raise for a pattern that can match no file of a repository."""
+    glob = pattern.removeprefix("!").replace("\\", "/")
+    if not glob.strip():
+        hint = Message("Write what it leaves out, as in `!tests/**`.")
+    elif ".." in glob.split("/") or _OUTSIDE_THE_REPOSITORY.match(glob):
+        hint = Message("Write it from the repository's root, as in `src/**`.")
+    elif glob.count("{") != glob.count("}"):
+        hint = Message("Pair its braces, as in `{example}`.", example="*.{js,ts}")
+    else:
+        return
+    message = Message("The pattern `{pattern}` can match no file.", pattern=pattern)
+    raise UsageError(message, hint)
+
+
+def _check_date(text: str) -> None:
+    try:
+        dates.parse(text)
+    except ValueError as error:
+        raise UsageError(error.args[0] + ".", Message("Write a real day as YYYY-MM-DD.")) from None
 
 
 def with_full_ids(project: Project, db: sqlite3.Connection, draft: Draft, shelf: Shelf) -> Draft:
@@ -163,7 +200,7 @@ def _refuse_empty_values(draft: Draft) -> None:
             )
 
 
-def _check_type(record_type: str) -> None:
+def check_type(record_type: str) -> None:
     is_a_path = "/" in record_type or "\\" in record_type or record_type.startswith(".")
     if is_a_path or len(record_type) > limits.SLUG_CHARACTERS:
         message = Message(

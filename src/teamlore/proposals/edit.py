@@ -3,6 +3,7 @@
 import dataclasses
 import functools
 import sqlite3
+from collections.abc import Iterable
 
 from teamlore.citations import verify
 from teamlore.citations.verify import Verifier
@@ -38,7 +39,7 @@ def edit(
     project: Project, name: str, draft: Draft, by: str | None = None, is_private: bool = False
 ) -> Receipt:
     """Propose to change the named record by whatever the draft sets."""
-    draft = drafts.validate(draft)
+    draft = drafts.validate_typed(draft)
     if not _changed_fields(draft):
         raise UsageError(
             Message("The edit changes nothing."),
@@ -65,7 +66,7 @@ def _plan(verifier: Verifier, db: sqlite3.Connection, name: str, draft: Draft) -
         _refuse_reviving_superseded(db, indexed)
 
     layout = steps.writer_for(project, indexed)
-    staged = steps.staged_files(project, db, draft.reason or _default_reason(draft))
+    staged = steps.staged_files(project, db, draft.reason or reason_for(_changed_fields(draft)))
     old = steps.record_to_change(project, staged, indexed)
     new = old
     if draft.uncites:
@@ -89,8 +90,9 @@ def _changed_fields(draft: Draft) -> list[str]:
     return [*changed, *draft.clear]
 
 
-def _default_reason(draft: Draft) -> str:
-    labels = [_FIELD_LABELS.get(field, field) for field in _changed_fields(draft)]
+def reason_for(fields: Iterable[str]) -> str:
+    """Return the reason of an edit whose author gave none."""
+    labels = [_FIELD_LABELS.get(field, field) for field in fields]
     return Message("Changes its {fields}.", fields=", ".join(dict.fromkeys(labels)))
 
 

@@ -1,14 +1,17 @@
 """The page of one record or episode."""
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 from starlette.responses import Response
 
 from teamlore.lookup import show
-from teamlore.proposals import confirm, retire
-from teamlore.setup import list_shelves
+from teamlore.model import secrets
+from teamlore.model.errors import TeamloreError
+from teamlore.proposals import confirm, options, retire, revive
+from teamlore.proposals.receipt import Receipt
 from teamlore.system import actors
-from teamlore.web import links, outcome
+from teamlore.web import form, links, outcome
 from teamlore.web.visit import Visit
 
 # An event's line in an episode has its time, id and kind in columns of this total width:
@@ -34,15 +37,15 @@ def record_page(visit: Visit) -> Response:
         timeline = [_timeline_line(line) for line in record.body.split("\n") if line]
         return visit.page("episode", record=record, timeline=timeline)
     body = links.linked_body(visit, record.path, record.title, record.body)
-    writable_shelves = {
-        shelf.name for shelf in list_shelves.listed(visit.project) if shelf.writable
-    }
     return visit.page(
         "record",
         record=record,
         body=body,
-        is_writable=record.shelf in writable_shelves,
+        options=options.of_record(visit.project, record),
+        waiting=options.waiting_for(visit.project, record.id),
+        catches=show.recent_catches(visit.project, record),
         deliveries=show.deliveries(visit.project, record.id),
+        redacted=secrets.redacted,
     )
 
 
@@ -67,14 +70,33 @@ def _timeline_line(line: str) -> TimelineLine:
 
 
 def confirm_record(visit: Visit) -> Response:
-    receipt = confirm.confirm(visit.project, [visit.get("id")], by=actors.person(visit.project))
-    return outcome.proposed(visit, receipt)
+    return _proposed(visit, lambda name, by: confirm.confirm(visit.project, [name], by=by))
 
 
 def retire_record(visit: Visit) -> Response:
-    receipt = retire.retire(visit.project, visit.get("id"), by=actors.person(visit.project))
+    reason = visit.get("reason") or None
+    return _proposed(
+        visit, lambda name, by: retire.retire(visit.project, name, reason=reason, by=by)
+    )
+
+
+def revive_record(visit: Visit) -> Response:
+    return _proposed(visit, lambda name, by: revive.revive(visit.project, name, by))
+
+
+def _proposed(visit: Visit, propose: Callable[[str, str], Receipt]) -> Response:
+    """Go to the proposal. After a refusal, go back to the record, which offers what works now."""
+    name = visit.get("id").replace("\0", "")
+    try:
+        receipt = propose(name, actors.person(visit.project))
+    except TeamloreError as error:
+        if error.code == "not-found":
+            visit.say("bad", error.message)
+            return visit.go("/browse")
+        visit.say("bad", form.worded(error))
+        return visit.go("/record", id=name)
     return outcome.proposed(visit, receipt)
 
 
 PAGES = {"/record": record_page}
-ACTIONS = {"/confirm": confirm_record, "/retire": retire_record}
+ACTIONS = {"/confirm": confirm_record, "/retire": retire_record, "/revive": revive_record}

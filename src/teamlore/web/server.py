@@ -18,7 +18,7 @@ from starlette.routing import Route
 
 from teamlore.model import limits
 from teamlore.model.errors import TeamloreError
-from teamlore.web import browse, health, inbox, map, record
+from teamlore.web import browse, editor, health, inbox, map, record
 from teamlore.web.visit import Session, Visit
 
 _STATIC_FOLDER = Path(__file__).with_name("static")
@@ -29,12 +29,14 @@ _PAGES = {
     **inbox.PAGES,
     **browse.PAGES,
     **record.PAGES,
+    **editor.PAGES,
     **map.PAGES,
     **health.PAGES,
 }
 _ACTIONS = {
     **inbox.ACTIONS,
     **record.ACTIONS,
+    **editor.ACTIONS,
     **health.ACTIONS,
 }
 # Percent-encoding can triple a record's size, and a form has other fields too.

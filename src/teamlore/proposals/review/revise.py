@@ -28,6 +28,7 @@ from teamlore.proposals.planning import (
 from teamlore.proposals.planning.plan import Plan
 from teamlore.proposals.planning.steps import Step
 from teamlore.proposals.repeats import attributes, of_record, reach
+from teamlore.proposals.review import typed_values
 from teamlore.store import apply, inbox
 from teamlore.system.project import Project
 
@@ -80,6 +81,7 @@ def rewrite(project: Project, proposal: Proposal, text: str) -> Proposal:
     before = _proposed_record(project, proposal)
     layout = steps.writer_for(project, before)
     record = layout.reworded(before, text)
+    typed_values.refuse_bad(project, before, record)
     citing.refuse_too_many(len(record.cites))
     worktree = Worktree(project)
     cites = []
