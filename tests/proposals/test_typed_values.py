@@ -2,6 +2,7 @@
 
 import pytest
 
+from teamlore.model import dates
 from teamlore.model.errors import TeamloreError
 from teamlore.proposals import inbox
 from teamlore.proposals.review import revise
@@ -68,3 +69,10 @@ def test_a_value_that_was_bad_before_blocks_nothing(repo):
     proposal = repo.json("edit", "a", "--tag", "x")["proposal"]
     good_lines = "type: bug\nstatus: draft\nrelated_to: [b]\nowner: {a: b}"
     assert good_lines in rewrite(repo, proposal, "type: fact", good_lines)
+
+
+@pytest.mark.parametrize("shelf", ["team", "mk"])
+def test_a_date_that_the_layout_would_skip_is_refused(repo, shelf):
+    proposal = repo.json("propose", "Lock", "--type", "bug", "--shelf", shelf)["proposal"]
+    with pytest.raises(TeamloreError, match="not on the calendar"):
+        rewrite(repo, proposal, dates.now()[:10], "2026-02-30")

@@ -246,7 +246,7 @@ def _distinct(links: list[Link]) -> list[Link]:
 
 def _history(project: Project, record: IndexedRecord) -> list[Commit]:
     """Return the latest commits that changed the record's file."""
-    if not record.is_in_this_repository:
+    if not record.is_in_this_repository and not record.is_a_rule:
         return []
     path = git.literal(record.path)
     log = git.run(project, "log", "-z", "--follow", f"-n{_MOST_COMMITS}", _LOG_FORMAT, "--", path)

@@ -68,7 +68,7 @@ def validate_typed(draft: Draft) -> Draft:
     for pattern in (*draft.paths, *draft.changes_with):
         check_glob(pattern)
     if draft.stale_after:
-        _check_date(draft.stale_after)
+        check_date(draft.stale_after)
     if draft.status:
         return dataclasses.replace(draft, status=_choice("--status", draft.status, STATUSES))
     return draft
@@ -110,7 +110,7 @@ def check_glob(pattern: str) -> None:
     raise UsageError(message, hint)
 
 
-def _check_date(text: str) -> None:
+def check_date(text: str) -> None:
     try:
         dates.parse(text)
     except ValueError as error:

@@ -61,7 +61,9 @@ def _options(project: Project, view: views.Record, db: sqlite3.Connection) -> Op
 def _why_read_only(record: IndexedRecord, error: TeamloreError) -> str:
     if record.is_a_rule:
         return Message(
-            "It is part of {path}, an instruction file that teamlore only reads.", path=record.path
+            "It is part of {path}, an instruction file that teamlore only reads."
+            " An agent that loads that file still gets the rule until you change it there.",
+            path=record.path,
         )
     if record.is_mounted:
         return Message(

@@ -15,6 +15,8 @@ from teamlore.web.visit import Visit
 _MOST_KEPT = 50
 # The operations word their next steps for the commands. On the page, these stand in their place.
 _PAGE_WORDS = (
+    (r"Leave out --cite. --path GLOB works", "Take the citations out. Paths work"),
+    (r", or first: teamlore shelf copy .*", ", or choose that record's shelf."),
     (r"--body", "the text"),
     (r": --path GLOB", ", under Paths."),
     (r"with:? --path(?: '.*'|\.)", "with a pattern under Paths."),

@@ -39,6 +39,7 @@ class Opened:
     values: Values
     verdicts: dict[str, Verdict]
     has_a_secret: bool
+    is_mounted: bool
 
 
 class Outdated(TeamloreError):
@@ -76,6 +77,7 @@ def _open(verifier: Verifier, db: sqlite3.Connection, name: str) -> Opened:
         values=values.as_shown(offered),
         verdicts={str(cited): verifier.verdict(cited, record.path) for cited in record.cites},
         has_a_secret=values.has_a_secret(stored),
+        is_mounted=indexed.is_mounted,
     )
 
 

@@ -15,6 +15,7 @@ from teamlore.proposals.planning import dead_constraints
 from teamlore.system.project import Project
 
 _LISTS_IN_A_DRAFT = (*LIST_FIELDS, "tags", "supersedes")
+_ABOUT_OTHER_RECORDS = ("conflict", "cycle")
 
 
 class Fault(NamedTuple):
@@ -68,6 +69,10 @@ def placed(error: TeamloreError, values: Values) -> TeamloreError:
     """Return a refusal of the whole record as one of a field, if it is about just that field."""
     if error.code == "does-not-fit":
         return BadFields([Fault("body", error)])
+    if error.code in _ABOUT_OTHER_RECORDS and values.get("supersedes"):
+        return BadFields([Fault("supersedes", error)])
+    if error.code == "separate-shelf" and "shelf" in values:
+        return BadFields([Fault("shelf", error)])
     if error.code != "bad-constraint":
         return error
     for kind in CONSTRAINTS:

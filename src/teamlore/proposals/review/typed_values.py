@@ -8,6 +8,7 @@ import functools
 import sqlite3
 
 from teamlore.index import current, query
+from teamlore.layouts import stated_values
 from teamlore.layouts.writing import Writable
 from teamlore.lookup import resolve
 from teamlore.markdown.fields import as_list, as_text, as_texts
@@ -15,7 +16,7 @@ from teamlore.markdown.frontmatter import Value
 from teamlore.model import messages
 from teamlore.model.errors import TeamloreError
 from teamlore.model.messages import Message
-from teamlore.model.record import RELATIONS, StoredRecord
+from teamlore.model.record import RELATIONS, SEVERITIES, StoredRecord
 from teamlore.proposals import drafts
 from teamlore.proposals.planning import steps
 from teamlore.system.project import Project
@@ -30,6 +31,7 @@ def refuse_bad(project: Project, before: StoredRecord, typed: StoredRecord) -> N
     """Raise for a value of a known key that is new in `typed`, and cannot mean what it says."""
     layout = steps.writer_for(project, before)
     _refuse_unclear(layout, before, typed)
+    _refuse_skipped(layout, before, typed)
     old_values = layout.parts(before.raw).values
     for key, value in layout.parts(typed.raw).values.items():
         if value != old_values.get(key):
@@ -49,6 +51,18 @@ def _refuse_unclear(layout: Writable, before: StoredRecord, typed: StoredRecord)
 def _warnings(layout: Writable, record: StoredRecord) -> list[str]:
     findings = layout.read_record(record.raw).findings
     return [finding.message for finding in findings if finding.code == "unclear-value"]
+
+
+def _refuse_skipped(layout: Writable, before: StoredRecord, typed: StoredRecord) -> None:
+    shelf = layout.shelf
+    for word in stated_values.unknown_severities(shelf, typed.raw):
+        if word not in stated_values.unknown_severities(shelf, before.raw):
+            message = Message("`{value}` is not a severity.", value=word)
+            hint = Message("Use one of: {choices}.", choices=", ".join(SEVERITIES))
+            raise TeamloreError("unclear-value", message, hint)
+    for day in stated_values.stated_dates(shelf, typed.raw):
+        if day not in stated_values.stated_dates(shelf, before.raw):
+            drafts.check_date(day)
 
 
 def _refuse_wrong_shape(key: str, value: Value) -> None:

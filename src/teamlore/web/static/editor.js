@@ -1,19 +1,7 @@
-// The editor's lists, and its question before unsaved changes are left. The form works without it.
+// Adds and removes the rows of the editor's lists. The form also works without this.
 {
   const form = document.querySelector("#editor");
   const controlOf = (row) => row.querySelector("input, textarea");
-
-  function filledIn() {
-    const entries = [...new FormData(form)].filter(([, value]) => value);
-    return JSON.stringify(entries);
-  }
-
-  const asShown = filledIn();
-  let mayLeave = false;
-
-  function isUnsaved() {
-    return "unsaved" in form.dataset || filledIn() !== asShown;
-  }
 
   // Each list ends in an empty row. Typing in that one adds another.
   for (const list of form.querySelectorAll("[data-list]")) {
@@ -43,6 +31,8 @@
       } else {
         controlOf(row.nextElementSibling).focus();
         row.remove();
+        // No field is left to show that something has changed.
+        form.dataset.unsaved = "";
       }
       update();
     });
@@ -51,43 +41,4 @@
   for (const button of form.querySelectorAll("[data-point-to]")) button.hidden = false;
 
   form.querySelector("[aria-invalid]")?.focus();
-
-  form.addEventListener("submit", () => {
-    mayLeave = true;
-  });
-  addEventListener("pageshow", () => {
-    mayLeave = false;
-  });
-
-  // These listeners come before those of every page, so that a person is asked only once.
-  function askBeforeFollowing(event) {
-    const opensElsewhere = event.ctrlKey || event.metaKey || event.shiftKey;
-    const link = event.target.closest("a[href]:not([href^='#'])");
-    if (!link || opensElsewhere || !isUnsaved()) return;
-    event.stopImmediatePropagation();
-    mayLeave = confirm("Discard your changes?");
-    if (!mayLeave) event.preventDefault();
-  }
-
-  function followLinkOfKey(event) {
-    if (event.ctrlKey || event.metaKey || event.altKey || event.isComposing) return;
-    const isTyping = event.target.matches("input, textarea, select");
-    if (isTyping && event.key !== "Escape") return;
-    const links = [...document.querySelectorAll("a[data-key]")];
-    const link = links.find((one) => one.dataset.key === event.key);
-    if (!link) return;
-    event.stopImmediatePropagation();
-    event.preventDefault();
-    link.click();
-  }
-
-  function askBeforeUnloading(event) {
-    if (mayLeave || !isUnsaved()) return;
-    event.stopImmediatePropagation();
-    event.preventDefault();
-  }
-
-  addEventListener("click", askBeforeFollowing, { capture: true });
-  addEventListener("keydown", followLinkOfKey, { capture: true });
-  addEventListener("beforeunload", askBeforeUnloading, { capture: true });
 }
