@@ -135,7 +135,7 @@ def test_a_rejected_proposal_opens_a_shared_gap_again(repo, project):
     receipt = gaps.ingest(project, "q3-okrs", Draft(title="The goals are in the wiki"))
     assert "| ingested |" in repo.read(QUEUE)
     repo.run("reject", receipt.proposal)
-    assert statuses(project)["q3-okrs"] == "pending"
+    assert statuses(project)["q3-okrs"] == "needs-link"
 
 
 def test_local_lists_stay_when_a_keeper_shelf_appears(repo):

@@ -12,22 +12,32 @@ from teamlore.cli.words import _, counted, translated
 from teamlore.model.errors import UsageError
 from teamlore.model.gap import Gap
 from teamlore.model.messages import Message
-from teamlore.sources import gaps, sweep, watchlist
+from teamlore.sources import gap_status, gaps, sweep, watchlist
 
 # Without --all, the text lists this many gaps.
 _MOST_LISTED = 40
+_UNDER_THE_TEXT = " " * 12
 _ALL_OPTION = click.Option(
     ["--all", "closed_too"], is_flag=True, help="Also those that are ingested or muted."
+)
+_CLOSED_OPTION = click.Option(
+    ["--closed", "closed_only"], is_flag=True, help="Only those, each with what closed it."
 )
 _keys_argument = click.argument("keys", metavar="KEY...", nargs=-1, required=True)
 
 
-@click.group("gaps", params=[_ALL_OPTION, *options.common()], invoke_without_command=True)
-def gaps_command(closed_too: bool) -> None:
+@click.group(
+    "gaps", params=[_ALL_OPTION, _CLOSED_OPTION, *options.common()], invoke_without_command=True
+)
+def gaps_command(closed_too: bool, closed_only: bool) -> None:
     """List what sources have shown memory to lack, and triage it."""
     if click.get_current_context().invoked_subcommand:
         return
-    queue = gaps.listed(options.project(), closed_too)
+    queue = gaps.listed(options.project(), closed_too or closed_only)
+    if closed_only:
+        closed = [gap for gap in queue if gap.closed_by]
+        output.result({"gaps": closed}, _closed_lines(closed))
+        return
     output.result({"gaps": queue}, _queue_lines(queue, lists_all=closed_too))
 
 
@@ -38,13 +48,35 @@ def _queue_lines(queue: Sequence[Gap], lists_all: bool) -> Iterator[str]:
     listed = queue if lists_all else queue[:_MOST_LISTED]
     yield untrusted_warning()
     for gap in listed:
-        yield from gap_lines(gap, with_sources=True)
+        yield from _lines_with_state(gap, with_sources=True)
     yield ""
     yield styled(_("Triage with: teamlore gaps ingest|skip|mute|link KEY"), "faint")
     if any(gap.status == "needs-link" for gap in queue):
         yield styled(_("Feed one that needs a link to: teamlore read - --name URL"), "faint")
+    if any(gap.status == "needs-user" for gap in listed):
+        yield styled(_('Answer a question with: teamlore gaps ingest KEY --body "ANSWER"'), "faint")
     if left_out := len(queue) - len(listed):
         yield styled(_("{number} more; --all lists them.", number=left_out), "faint")
+
+
+def _closed_lines(closed: Sequence[Gap]) -> Iterator[str]:
+    if not closed:
+        yield _("No gap is closed.")
+        return
+    yield untrusted_warning()
+    for gap in closed:
+        yield from _lines_with_state(gap, with_sources=True)
+    yield ""
+    yield styled(_("Open one again with: teamlore gaps reopen KEY"), "faint")
+
+
+def _lines_with_state(gap: Gap, with_sources: bool = False) -> Iterator[str]:
+    """Yield the gap's lines, and then what has closed it, or that a skip is about to."""
+    yield from gap_lines(gap, with_sources)
+    if gap.closed_by:
+        yield _UNDER_THE_TEXT + translated(gap_status.why_closed(gap))
+    elif gap.is_muted_by_next_skip:
+        yield joined(_UNDER_THE_TEXT, styled(_("The next skip mutes it."), "warning"))
 
 
 @options.command("ingest")
@@ -54,31 +86,47 @@ def _queue_lines(queue: Sequence[Gap], lists_all: bool) -> Iterator[str]:
 def ingest_command(key: str, **flags: Any) -> None:
     """Propose a record from a gap. Without a TITLE it quotes the source.
 
-    For drift, a TITLE proposes a record that replaces the old one, and none proposes an
-    observation on it.
+    Give the answer to a question as --body. For drift, a TITLE or a --body proposes a record that
+    replaces the old one, and neither proposes an observation on it.
     """
     propose.report(gaps.ingest(options.project(), key, propose.drafted(flags)))
 
 
 @options.command("skip")
 @_keys_argument
-def skip_command(keys: Sequence[str]) -> None:
+@click.option("--undo", is_flag=True, help="Take back the last skip, also one that muted.")
+def skip_command(keys: Sequence[str], undo: bool) -> None:
     """Leave gaps for later. The third skip mutes one."""
-    _print_gaps(gaps.skip(options.project(), keys))
+    if undo:
+        _print_gaps(gaps.unskip(options.project(), keys))
+    else:
+        _print_gaps(gaps.skip(options.project(), keys), undone_by="skip --undo")
 
 
 @options.command("mute")
 @_keys_argument
-@click.option("--undo", is_flag=True, help="Open them again.")
+@click.option("--undo", is_flag=True, help="Open them afresh, as pending.")
 def mute_command(keys: Sequence[str], undo: bool) -> None:
     """Never bring these up again."""
-    _print_gaps(gaps.mute(options.project(), keys, undo))
+    changed = gaps.mute(options.project(), keys, undo)
+    _print_gaps(changed, undone_by="" if undo else "reopen")
 
 
-def _print_gaps(changed: list[Gap]) -> None:
+@options.command("reopen")
+@_keys_argument
+def reopen_command(keys: Sequence[str]) -> None:
+    """Open muted or ingested gaps again, as they were."""
+    _print_gaps(gaps.reopen(options.project(), keys))
+
+
+def _print_gaps(changed: list[Gap], undone_by: str = "") -> None:
     lines: list[str] = []
     for gap in changed:
-        lines += gap_lines(gap)
+        lines += _lines_with_state(gap)
+    keys = " ".join(gap.key for gap in changed if gap.status != "ingested")
+    if undone_by and keys:
+        command = f"teamlore gaps {undone_by} {keys}"
+        lines.append(styled(_("Take it back with: {command}", command=command), "faint"))
     output.result({"gaps": changed}, lines)
 
 
@@ -169,6 +217,7 @@ def _sweep_lines(result: sweep.Sweep) -> Iterator[str]:
 gaps_command.add_command(ingest_command)
 gaps_command.add_command(skip_command)
 gaps_command.add_command(mute_command)
+gaps_command.add_command(reopen_command)
 gaps_command.add_command(link_command)
 gaps_command.add_command(watch_command)
 gaps_command.add_command(sweep_command)

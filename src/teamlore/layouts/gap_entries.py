@@ -64,7 +64,16 @@ def _joined(theirs: Entry, ours: Entry) -> Entry:
         their_status_wins = ours[SHARED_STATUS] != theirs["status"]
     if their_status_wins:
         ours = ours | {"status": theirs["status"], "proposal": theirs.get("proposal")}
-    return ours | {"skips": theirs.get("skips", 0)}
+    traces = list(dict.fromkeys(traces_in(ours) + traces_in(theirs)))
+    return ours | {"skips": theirs.get("skips", 0), "traces": traces}
+
+
+def traces_in(entry: Entry) -> list[str]:
+    """Return the hashes by which the entry's answer is recognised. Anyone may have edited them."""
+    traces = entry.get("traces")
+    if not isinstance(traces, list):
+        return []
+    return [trace for trace in traces if isinstance(trace, str)]
 
 
 def with_status(line: str, status: str) -> str:

@@ -6,6 +6,7 @@ import sqlite3
 
 from teamlore.index import fulltext, query
 from teamlore.leads.lead import KEY_PREFIX, Candidate
+from teamlore.model.proposal import Proposal
 from teamlore.store import inbox
 from teamlore.system.project import Project
 
@@ -23,8 +24,23 @@ def answered_keys(project: Project, db: sqlite3.Connection) -> set[str]:
         inbox.pending(project, everywhere=True), inbox.every_rejected(project)
     )
     for proposal in proposals:
-        for change in proposal.changes:
-            keys.update(_KEY.findall((change.new or b"").decode(errors="replace")))
+        keys.update(keys_in(proposal))
+    return keys
+
+
+def keys_in(proposal: Proposal) -> set[str]:
+    """Return the keys of the leads that the proposal's files name."""
+    keys = set()
+    for change in proposal.changes:
+        keys.update(_KEY.findall((change.new or b"").decode(errors="replace")))
+    return keys
+
+
+def keys_added_by(proposal: Proposal) -> set[str]:
+    """Return those that are new. A file of many records may name earlier leads too."""
+    keys = keys_in(proposal)
+    for change in proposal.changes:
+        keys.difference_update(_KEY.findall((change.old or b"").decode(errors="replace")))
     return keys
 
 

@@ -47,14 +47,29 @@ def learn(
     seconds: float = math.inf,
 ) -> list[Lead]:
     """Return the best leads that nobody has answered. Each source may take `seconds`."""
-    _refuse_unknown(sources)
     if limit < 1:
         message = Message("The limit is {limit}.", limit=limit)
         raise UsageError(message, Message("Ask for at least one lead."))
-    first_day = resolve.first_day(since)
     tree = Worktree(project)
     answered = current.read(project, lambda db: known.answered_keys(project, db))
+    candidates = gather(project, tree, answered, sources, since, limit, progress, seconds)
+    chosen = current.read(project, lambda db: best(db, candidates, answered, limit))
+    return [lead_of(tree, candidate) for candidate in chosen]
 
+
+def gather(
+    project: Project,
+    tree: Worktree,
+    answered: set[str],
+    sources: Sequence[str] = (),
+    since: str | None = None,
+    wanted: int = USUAL_LIMIT,
+    progress: Progress | None = None,
+    seconds: float = math.inf,
+) -> list[Candidate]:
+    """Ask each source for its candidates. This is the part that can take long."""
+    _refuse_unknown(sources)
+    first_day = resolve.first_day(since)
     candidates: list[Candidate] = []
     with contextlib.closing(Cache(project, "leads")) as cache:
         for name in dict.fromkeys(sources or USUAL_SOURCES):
@@ -62,7 +77,7 @@ def learn(
                 project=project,
                 tree=tree,
                 since=first_day,
-                wanted=limit,
+                wanted=wanted,
                 is_answered=lambda identity: key_of(identity) in answered,
                 cache=cache,
                 progress=progress or _silent,
@@ -70,9 +85,7 @@ def learn(
                 is_named=name in sources,
             )
             candidates += importlib.import_module(f"teamlore.leads.{name}").find(search)
-
-    chosen = current.read(project, lambda db: _best(db, candidates, answered, limit))
-    return [_lead(tree, candidate) for candidate in chosen]
+    return candidates
 
 
 def _silent(noun: str, done: int, total: int) -> None:
@@ -87,9 +100,10 @@ def _refuse_unknown(sources: Sequence[str]) -> None:
             raise UsageError(message, hint)
 
 
-def _best(
+def best(
     db: sqlite3.Connection, candidates: list[Candidate], answered: set[str], limit: int
 ) -> list[Candidate]:
+    """Return the best candidates that are new to the team, each story once."""
     chosen: list[Candidate] = []
     # An answered lead keeps its place taken, or its story would return from another source.
     told = [candidate for candidate in candidates if candidate.key in answered]
@@ -145,7 +159,7 @@ def _say_the_same(one: str, other: str) -> bool:
     return shared >= _SAME_WORDS and shared >= _SAME_WORDS_SHARE * average
 
 
-def _lead(tree: Worktree, candidate: Candidate) -> Lead:
+def lead_of(tree: Worktree, candidate: Candidate) -> Lead:
     return Lead(
         key=candidate.key,
         kind=candidate.kind,

@@ -8,6 +8,7 @@ from teamlore.model.errors import TeamloreError
 from teamlore.model.messages import Message
 from teamlore.model.record import Draft
 from teamlore.proposals import propose
+from teamlore.proposals.receipt import Receipt
 from teamlore.system.project import Project
 
 # After one of these no further lead could be proposed either.
@@ -22,13 +23,10 @@ _MARKUP = re.compile(
 
 def propose_all(project: Project, leads: list[Lead]) -> list[Lead]:
     """Return the leads with their proposals. One that cannot be proposed is named, and has none."""
-    # Citations are from the root, wherever the command was started.
-    at_the_root = Project(project.root, notify=project.notify, progress=project.progress)
     proposed = []
     for lead in leads:
         try:
-            # Nobody has chosen these words, so they wait for a yes in pull-request mode too.
-            receipt = propose.propose(at_the_root, _draft(lead), is_private=True)
+            receipt = _propose(project, _draft(lead))
         except TeamloreError as error:
             if error.code in _STOPS_ALL:
                 raise
@@ -39,17 +37,36 @@ def propose_all(project: Project, leads: list[Lead]) -> list[Lead]:
     return proposed
 
 
+def propose_one(project: Project, lead: Lead, title: str, body: str, by: str) -> Receipt:
+    """Propose a lead in a person's own words. Where they gave none, it keeps the source's."""
+    draft = _draft(lead)
+    draft = dataclasses.replace(draft, title=title or draft.title, body=body or draft.body)
+    return _propose(project, draft, by)
+
+
+def body_for(lead: Lead) -> str:
+    """Return the text of the record that a lead would become."""
+    quoted = "\n".join(f"> {line}".rstrip() for line in _as_text(lead.quote).split("\n"))
+    return "\n\n".join(part for part in (quoted, _as_text(lead.note)) if part)
+
+
+def _propose(project: Project, draft: Draft, by: str | None = None) -> Receipt:
+    # Citations are from the root, wherever the command was started.
+    at_the_root = Project(project.root, notify=project.notify, progress=project.progress)
+    # The words may be a stranger's or private, so they wait for a yes in pull-request mode too.
+    return propose.propose(at_the_root, draft, by, is_private=True)
+
+
 def _as_text(words: str) -> str:
     """Escape a stranger's words, so that Markdown shows them as they were written."""
     return _MARKUP.sub(lambda found: found["code"] or "\\" + found[0], words)
 
 
 def _draft(lead: Lead) -> Draft:
-    quoted = "\n".join(f"> {line}".rstrip() for line in _as_text(lead.quote).split("\n"))
     return Draft(
         title=lead.title,
         type=lead.type,
-        body="\n\n".join(part for part in (quoted, _as_text(lead.note)) if part),
+        body=body_for(lead),
         cites=lead.cites,
         errors=lead.errors,
         sources=[lead.source, KEY_PREFIX + lead.key],

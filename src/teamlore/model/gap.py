@@ -6,6 +6,8 @@ from dataclasses import dataclass, field
 from teamlore.model import names
 
 RANKS = ("critical", "routine", "noise")
+# A gap that has been skipped this often is muted.
+SKIPS_TO_MUTE = 3
 _KEY_CHARACTERS = 8
 _URL_START = r"^https?://(?:www\.)?|^www\."
 _LAST_SLASH_AND_ANCHOR = r"/?(?:#.*)?$"
@@ -19,6 +21,10 @@ class Gap:
     - `route` is the file or topic that it would go to.
     - `link` is where it can be read.
     - `save` is a line from the repository that explains it.
+    - `closed_by` is `proposal` or `record`, with its id in `answer`, or `mute`, `skips` or `list`.
+    - `open_status` is the status that a closed gap goes back to.
+    - `traces` are hashes by which its answer is recognised.
+    - `passed_over` are those of answers in spite of which a person reopened it.
     """
 
     key: str
@@ -37,6 +43,15 @@ class Gap:
     save: str | None = None
     proposal: str | None = None
     skips: int = 0
+    closed_by: str | None = None
+    answer: str | None = None
+    open_status: str | None = None
+    traces: list[str] = field(default_factory=list)
+    passed_over: list[str] = field(default_factory=list)
+
+    @property
+    def is_muted_by_next_skip(self) -> bool:
+        return self.closed_by is None and self.skips + 1 >= SKIPS_TO_MUTE
 
 
 def key_for(text: str, record: str = "") -> str:

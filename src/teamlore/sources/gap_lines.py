@@ -30,6 +30,7 @@ def to_gap(entry: Entry) -> Gap:
         expected_type = str if default is None else type(default)
         if isinstance(entry.get(name), expected_type):
             fields[name] = entry[name]
+    fields["traces"] = gap_entries.traces_in(entry)
     return Gap(**fields)
 
 
@@ -72,10 +73,10 @@ def update_local(line: str, old_entry: Entry, new_entry: Entry) -> str:
 
 
 def update_shared(line: str, entry: Entry) -> str:
-    """Return a line of the keeper's file with its new status and count of skips."""
+    """Return a line of the keeper's file with its new status, count of skips and traces."""
     updated = gap_entries.with_status(line, entry["status"])
-    # A person's line gets a comment only when there is a count to keep.
-    if entry["skips"] or gap_lists.COMMENT.search(line):
+    # A person's line gets a comment only when there is something to keep in it.
+    if entry["skips"] or entry.get("traces") or gap_lists.COMMENT.search(line):
         updated += gap_lists.comment(entry)
     return updated
 

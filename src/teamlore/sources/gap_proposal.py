@@ -20,11 +20,11 @@ from teamlore.system.project import Project
 _MOST_SOURCES = 3
 
 
-def propose_for(project: Project, gap: Gap, draft: Draft) -> Receipt:
+def propose_for(project: Project, gap: Gap, draft: Draft, by: str | None) -> Receipt:
     """Propose the draft, completed from the gap.
 
     A draft without a title quotes the source, and for drift it does so as an observation on the
-    old record. With a title, drift replaces its record.
+    old record. With a title or a body, drift replaces its record.
     """
     sources = _sources_of(gap)
     is_private = not committed.has_all(project, gap, [gap.text, _quote_of(gap), *sources])
@@ -37,13 +37,13 @@ def propose_for(project: Project, gap: Gap, draft: Draft) -> Receipt:
         sources=[*draft.sources, place.replace("]", ")")],
         reason=draft.reason or default_reason,
     )
-    if gap.record and not draft.title:
+    if gap.record and not draft.title and not draft.body:
         observation = Message("A source disagrees: “{text}”", text=gap.text)
         draft = dataclasses.replace(draft, observe=observation)
-        return edit.edit(project, gap.record, draft, is_private=is_private)
+        return edit.edit(project, gap.record, draft, by, is_private=is_private)
 
     draft = _draft_new_record(project, gap, place, draft)
-    receipt = propose.propose(project, draft, is_private=is_private)
+    receipt = propose.propose(project, draft, by, is_private=is_private)
     # That it resembles the record which it replaces is no news.
     similar = [hit for hit in receipt.similar if hit.id not in draft.supersedes]
     return dataclasses.replace(receipt, similar=similar)
@@ -68,6 +68,9 @@ def _quote_of(gap: Gap) -> str:
 
 def _draft_new_record(project: Project, gap: Gap, place: str, draft: Draft) -> Draft:
     """Return the draft with what the person left out filled in from the gap."""
+    title = prose.headline(gap.text)
+    if gap.record and draft.body:
+        title = prose.headline(draft.body)
     if not draft.title and not draft.body:
         if gap.kind == "search":
             hint = Message("Give the answer: teamlore gaps ingest {key} TITLE", key=gap.key)
@@ -78,7 +81,7 @@ def _draft_new_record(project: Project, gap: Gap, place: str, draft: Draft) -> D
     drifted = current.read(project, lambda db: query.by_id(db, gap.record or ""))
     return dataclasses.replace(
         draft,
-        title=draft.title or prose.headline(gap.text),
+        title=draft.title or title,
         type=draft.type or _default_type(gap, drifted),
         tags=draft.tags or _default_tags(gap),
         shelf=draft.shelf or _default_shelf(project, gap, drifted),

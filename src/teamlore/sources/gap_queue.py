@@ -12,7 +12,7 @@ from teamlore.layouts.gap_entries import SHARED_STATUS, Listed
 from teamlore.model.errors import TeamloreError
 from teamlore.model.gap import Gap, key_for
 from teamlore.model.messages import Message
-from teamlore.sources import committed, gap_files, gap_lines
+from teamlore.sources import committed, gap_files, gap_lines, gap_status
 from teamlore.sources.gap_lines import to_gap
 from teamlore.store import apply
 from teamlore.system.project import Project
@@ -22,8 +22,24 @@ _SHORTEST_KEY_PREFIX = 4
 
 
 def current(project: Project) -> dict[str, Gap]:
-    """Return the whole queue by key."""
-    return _gaps(gap_entries.shared(project), gap_entries.local(project))
+    """Return the whole queue by key, as the inbox and the records leave it now."""
+    shared = gap_entries.shared(project)
+    gaps = _gaps(shared, gap_entries.local(project))
+    gap_status.settle(project, list(gaps.values()), shared)
+    return gaps
+
+
+def save_statuses(project: Project, gaps: dict[str, Gap]) -> None:
+    """Save what `current` worked out, and any new gaps, since the start brief reads the file."""
+    saved = _gaps(gap_entries.shared(project), gap_entries.local(project))
+    changed = [
+        key for key, gap in gaps.items() if key not in saved or gap.status != saved[key].status
+    ]
+    if not changed:
+        return
+    with opened(project) as queue:
+        settled = [queue.setdefault(key, gaps[key]) for key in changed]
+        gap_status.settle(project, settled, gap_entries.shared(project))
 
 
 @contextlib.contextmanager
@@ -33,6 +49,8 @@ def opened(project: Project) -> Iterator[dict[str, Gap]]:
         shared = gap_entries.shared(project)
         local = gap_entries.local(project)
         gaps = _gaps(shared, local)
+        ingested = [gap for gap in gaps.values() if gap.status == "ingested" or gap.traces]
+        gap_status.settle(project, ingested, shared)
         yield gaps
         _save_locally(project, gaps, shared, local)
 
@@ -45,6 +63,7 @@ def triaged(project: Project, names: Sequence[str]) -> Iterator[list[Gap]]:
         local = gap_entries.local(project)
         gaps = _gaps(shared, local)
         chosen = [named(project, gaps, name) for name in names]
+        gap_status.settle(project, chosen, shared)
         old_statuses = {gap.key: gap.status for gap in chosen}
         yield [gaps[key] for key in old_statuses]
 
@@ -57,7 +76,9 @@ def triaged(project: Project, names: Sequence[str]) -> Iterator[list[Gap]]:
         path = gap_lists.shared_path(project, gap_lists.GAPS)
         if path and lines != shared.lines:
             gap_files.save_shared(project, path, lines)
-        _save_locally(project, gaps, gap_entries.shared(project), local)
+        shared = gap_entries.shared(project)
+        gap_status.settle(project, chosen, shared)
+        _save_locally(project, gaps, shared, local)
 
 
 def named(project: Project, gaps: dict[str, Gap], name: str) -> Gap:
@@ -80,10 +101,15 @@ def _gaps(shared: Listed, local: Listed) -> dict[str, Gap]:
 
 
 def _share_decision(gap: Gap, old_status: str, shared: Listed, lines: list[str]) -> None:
-    """Put the status and the count of skips, and no words, into the gap's line of the keeper."""
+    """Put the status, the skips and the traces, and no words, into the gap's line of the keeper."""
     entry = shared.entries[gap.key]
     decided = entry | {"skips": gap.skips}
-    if gap.status != old_status or gap.status in gap_lists.CLOSED:
+    is_ingested = gap.status == "ingested" and bool(gap.traces)
+    if is_ingested:
+        # With these, a teammate's clone can tell whether the answer was ever saved.
+        decided["traces"] = gap.traces
+    was_closed = entry["status"] in gap_lists.CLOSED
+    if gap.status != old_status or gap.status == "muted" or is_ingested or was_closed:
         decided["status"] = gap.status
     if to_gap(decided) != to_gap(entry):
         number = shared.places[gap.key]

@@ -1,24 +1,19 @@
 """Lists the queue of gaps, and triages it."""
 
-import functools
 import sqlite3
 from collections.abc import Sequence
 
-from teamlore.index import current, query
+from teamlore.index import current
 from teamlore.layouts import absent
 from teamlore.layouts.gap_lists import CLOSED
 from teamlore.model import secrets
 from teamlore.model.errors import TeamloreError
-from teamlore.model.gap import Gap, is_a_url
+from teamlore.model.gap import SKIPS_TO_MUTE, Gap, is_a_url
 from teamlore.model.messages import Message
 from teamlore.model.record import Draft
 from teamlore.proposals.receipt import Receipt
-from teamlore.sources import gap_proposal, gap_queue, missed_searches, pairing, read
-from teamlore.store import inbox
+from teamlore.sources import gap_answers, gap_proposal, gap_queue, gap_status, missed_searches, read
 from teamlore.system.project import Project
-
-# A gap that has been skipped this often is muted.
-_SKIPS_TO_MUTE = 3
 
 
 def listed(project: Project, closed_too: bool = False, saving: bool = True) -> list[Gap]:
@@ -28,16 +23,10 @@ def listed(project: Project, closed_too: bool = False, saving: bool = True) -> l
     """
     absent.mention(project)
     gaps = gap_queue.current(project)
-    new_statuses: dict[str, str] = {}
-    if gaps:
-        new_statuses = current.read(project, functools.partial(_new_statuses, project, gaps))
-    new_gaps = [gap for gap in missed_searches.as_gaps(project) if gap.key not in gaps]
-
-    if saving and (new_gaps or new_statuses):
-        with gap_queue.opened(project) as gaps:
-            _update(gaps, new_statuses, new_gaps)
-    else:
-        _update(gaps, new_statuses, new_gaps)
+    for gap in missed_searches.as_gaps(project):
+        gaps.setdefault(gap.key, gap)
+    if saving:
+        gap_queue.save_statuses(project, gaps)
     wanted = [gap for gap in gaps.values() if closed_too or gap.status not in CLOSED]
     return sorted(wanted, key=_listing_order)
 
@@ -47,43 +36,6 @@ def _listing_order(gap: Gap) -> tuple[bool, bool, bool]:
     return gap.status in CLOSED, gap.kind != "drift", gap.rank != "critical"
 
 
-def _update(gaps: dict[str, Gap], new_statuses: dict[str, str], new_gaps: Sequence[Gap]) -> None:
-    for key, status in new_statuses.items():
-        if key in gaps:
-            gaps[key].status = status
-            gaps[key].proposal = None
-    missing = {gap.key: gap for gap in new_gaps if gap.key not in gaps}
-    gaps.update(missing)
-
-
-def _new_statuses(project: Project, gaps: dict[str, Gap], db: sqlite3.Connection) -> dict[str, str]:
-    """Return a status for each gap whose proposal was rejected, or that memory has filled since."""
-    rejected_ids = {proposal.id for proposal in inbox.every_rejected(project)}
-    statuses = {}
-    for gap in gaps.values():
-        if gap.status == "ingested" and gap.proposal in rejected_ids:
-            statuses[gap.key] = _open_status(gap)
-        elif gap.status not in CLOSED and _is_filled(db, gap):
-            statuses[gap.key] = "ingested"
-    return statuses
-
-
-def _is_filled(db: sqlite3.Connection, gap: Gap) -> bool:
-    """Say whether the record that drifted is retired, or memory now has the unknown name."""
-    if gap.record:
-        record = query.by_id(db, gap.record)
-        # A record that is absent may only be on another branch.
-        return record is not None and record.is_retired
-    return gap.kind != "file" and pairing.is_known(db, gap.text)
-
-
-def _open_status(gap: Gap) -> str:
-    """Return the status that this gap gets when it is opened again."""
-    if gap.kind == "drift":
-        return "drift"
-    return "pending"
-
-
 def skip(project: Project, names: Sequence[str]) -> list[Gap]:
     """Leave these gaps for later, and mute those that have now been skipped too often."""
     with gap_queue.triaged(project, names) as chosen:
@@ -91,27 +43,72 @@ def skip(project: Project, names: Sequence[str]) -> list[Gap]:
             if gap.status in CLOSED:
                 continue
             gap.skips += 1
-            if gap.skips >= _SKIPS_TO_MUTE:
-                gap.status = "muted"
+            if gap.skips >= SKIPS_TO_MUTE:
+                gap_status.close(gap, "muted")
+    return chosen
+
+
+def unskip(project: Project, names: Sequence[str]) -> list[Gap]:
+    """Take back the last skip of each gap, and the muting that it may have caused."""
+    with gap_queue.triaged(project, names) as chosen:
+        for gap in chosen:
+            if not gap.skips:
+                message = Message("The gap {key} has not been skipped.", key=gap.key)
+                hint = Message("To open a closed one: teamlore gaps reopen {key}", key=gap.key)
+                raise TeamloreError("not-found", message, hint)
+            if gap.closed_by == "skips":
+                gap_status.reopen(gap)
+            gap.skips -= 1
     return chosen
 
 
 def mute(project: Project, names: Sequence[str], undo: bool) -> list[Gap]:
-    """Close these gaps, or with `undo` open those that are muted or ingested."""
+    """Close these gaps, or with `undo` open closed ones afresh: pending, and never skipped."""
     with gap_queue.triaged(project, names) as chosen:
         for gap in chosen:
             if not undo:
-                gap.status = "muted"
+                gap_status.close(gap, "muted")
             elif gap.status in CLOSED:
-                gap.status = _open_status(gap)
+                gap.open_status = None
                 gap.skips = 0
+                _reopen(project, gap)
+    return chosen
+
+
+def reopen(project: Project, names: Sequence[str]) -> list[Gap]:
+    """Open closed gaps again, as they were before."""
+    with gap_queue.triaged(project, names) as chosen:
+        for gap in chosen:
+            if gap.status in CLOSED:
+                _reopen(project, gap)
+    return chosen
+
+
+def _reopen(project: Project, gap: Gap) -> None:
+    def traces_of_answers(db: sqlite3.Connection) -> list[str]:
+        return sorted({answer.trace for answer in gap_answers.Answers(project, db).every(gap)})
+
+    # Otherwise what answers it now would close it again at once.
+    gap.passed_over = current.read(project, traces_of_answers)
+    if gap.closed_by == "skips":
+        gap.skips = 0
+    gap_status.reopen(gap)
+
+
+def close_again(project: Project, names: Sequence[str]) -> list[Gap]:
+    """Take back the reopening of ingested gaps. One that has lost its answer stays open."""
+    with gap_queue.triaged(project, names) as chosen:
+        for gap in chosen:
+            if gap.status not in CLOSED:
+                gap.passed_over = []
+                gap_status.close(gap, "ingested")
     return chosen
 
 
 def link(project: Project, name: str, target: str) -> tuple[Gap, read.Reading | None]:
     """Say where a gap's answer is. A file is read at once, and a URL waits for an agent."""
     secrets.refuse(target, Message("The link"))
-    key = _find(project, name).key
+    key = find(project, name).key
     if is_a_url(target):
         reading = None
         source = target
@@ -131,25 +128,26 @@ def link(project: Project, name: str, target: str) -> tuple[Gap, read.Reading | 
     return gap, reading
 
 
-def ingest(project: Project, name: str, draft: Draft) -> Receipt:
-    """Propose what a gap adds to memory, and close the gap."""
-    gap = _find(project, name)
-    if any(proposal.id == gap.proposal for proposal in inbox.pending(project)):
+def ingest(project: Project, name: str, draft: Draft, by: str | None = None) -> Receipt:
+    """Propose what a gap adds to memory. It is closed while that waits, or is in a record."""
+    gap = find(project, name)
+    if gap.closed_by == "proposal":
         raise TeamloreError(
             "pending",
-            Message("It is already proposed as {proposal}.", proposal=gap.proposal),
+            Message("It is already proposed as {proposal}.", proposal=gap.answer),
             Message("Edit that in: teamlore review"),
         )
-    receipt = gap_proposal.propose_for(project, gap, draft)
+    receipt = gap_proposal.propose_for(project, gap, draft, by)
+    traces = gap_answers.traces_of(project, receipt)
     with gap_queue.triaged(project, [gap.key]) as (gap,):
-        gap.status = "ingested"
-        if receipt.state == "rejected-before":
-            # Otherwise that rejection would open the gap again.
-            gap.proposal = None
-        else:
+        gap.traces = list(dict.fromkeys(traces + gap.traces))
+        if receipt.state != "rejected-before":
+            gap.passed_over = [trace for trace in gap.passed_over if trace not in traces]
             gap.proposal = receipt.proposal
+            gap_status.close(gap, "ingested")
     return receipt
 
 
-def _find(project: Project, name: str) -> Gap:
+def find(project: Project, name: str) -> Gap:
+    """Return the one gap that has this key, a key that starts so, or this text."""
     return gap_queue.named(project, gap_queue.current(project), name)

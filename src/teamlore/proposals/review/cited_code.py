@@ -104,6 +104,11 @@ def excerpts(project: Project, record: StoredRecord) -> list[Excerpt]:
         ]
 
 
+def excerpt_at(project: Project, cited: Citation) -> Excerpt:
+    """Return the start of the code at a place that no record cites yet."""
+    return _excerpt(project, cited, Verdict("holds"))
+
+
 def _excerpt(project: Project, cited: Citation, verdict: Verdict) -> Excerpt:
     if verdict.now:
         cited = citation.parse(verdict.now)

@@ -1,0 +1,59 @@
+// The Health tabs: keep the place in a long list, keep what was typed, and follow the progress.
+(() => {
+  const PLACE = "health place";
+  const POLL_MILLISECONDS = 500;
+
+  function rememberPlace() {
+    sessionStorage.setItem(PLACE, JSON.stringify({ path: location.pathname, top: scrollY }));
+  }
+
+  function returnToPlace() {
+    const place = JSON.parse(sessionStorage.getItem(PLACE));
+    sessionStorage.removeItem(PLACE);
+    // A notice is at the top, and must be seen.
+    if (place?.path === location.pathname && !document.querySelector(".notices .notice")) {
+      scrollTo(0, place.top);
+    }
+  }
+
+  function wouldLoseTyping(form) {
+    const fields = [...document.querySelectorAll("main input[type=text], main textarea")];
+    return fields.some((field) => field.form !== form && field.value !== field.defaultValue);
+  }
+
+  function beforeSubmit(event) {
+    if (wouldLoseTyping(event.target) && !confirm("Discard what you typed elsewhere?")) {
+      event.preventDefault();
+      event.stopImmediatePropagation();
+      return;
+    }
+    rememberPlace();
+  }
+
+  async function followProgress() {
+    const shown = document.querySelector("#progress");
+    let text;
+    try {
+      text = await (await fetch(shown.dataset.address)).text();
+    } catch {
+      shown.textContent = "The server has stopped.";
+      return;
+    }
+    const latest = new DOMParser().parseFromString(text, "text/html").querySelector("#progress");
+    if (!latest) {
+      location.replace(shown.dataset.address);
+      return;
+    }
+    latest.querySelector("noscript").remove();
+    shown.replaceChildren(...latest.childNodes);
+    setTimeout(followProgress, POLL_MILLISECONDS);
+  }
+
+  addEventListener("submit", beforeSubmit, { capture: true });
+  document.querySelector("a.more")?.addEventListener("click", rememberPlace);
+  if (document.querySelector("#progress")) {
+    setTimeout(followProgress, POLL_MILLISECONDS);
+  } else {
+    returnToPlace();
+  }
+})();
