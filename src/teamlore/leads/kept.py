@@ -12,8 +12,9 @@ from teamlore.citations.worktree import Worktree
 from teamlore.index import current
 from teamlore.layouts import shelves
 from teamlore.leads import known, learn
-from teamlore.leads.lead import Candidate, Lead
+from teamlore.leads.lead import Candidate, Lead, Place
 from teamlore.model import citation
+from teamlore.model.citation import Citation
 from teamlore.model.errors import TeamloreError
 from teamlore.model.messages import Message
 from teamlore.proposals.review import cited_code
@@ -23,6 +24,8 @@ from teamlore.system.project import Project
 
 # So many leads can be decided before the sources have to be asked again.
 _SPARE = 40
+_MOST_PLACES = 3
+_CONTEXT_LINES = 2
 
 
 class Request(NamedTuple):
@@ -42,7 +45,7 @@ class Step(NamedTuple):
 
 @dataclass(frozen=True)
 class Illustrated:
-    """A lead, with the code that it cites."""
+    """A lead, with the code that it is about."""
 
     lead: Lead
     code: list[Excerpt]
@@ -153,6 +156,16 @@ def _code_state(project: Project) -> list[str]:
 
 
 def _illustrate(project: Project, tree: Worktree, candidate: Candidate) -> Illustrated:
+    """Quote the very lines, since the start of a long cited symbol may not have them."""
     lead = learn.lead_of(tree, candidate)
-    code = [cited_code.excerpt_at(project, citation.parse(cited)) for cited in lead.cites]
+    cited_paths = {citation.parse(cited).path for cited in lead.cites}
+    places = [place for place in candidate.places if place.path in cited_paths]
+    code = [cited_code.excerpt_at(project, _with_context(place)) for place in places[:_MOST_PLACES]]
     return Illustrated(lead, code)
+
+
+def _with_context(place: Place) -> Citation:
+    if not place.first:
+        return Citation(place.path)
+    first = max(1, place.first - _CONTEXT_LINES)
+    return Citation(place.path, lines=f"{first}-{place.last + _CONTEXT_LINES}")

@@ -173,14 +173,14 @@ class _Offers:
         return True
 
     def _rehearse(self, task: Task) -> Offered:
-        plan = plan_task(self._project, task, verify.WHILE_SEARCHING)
+        plan = _plan(self._project, task, verify.WHILE_SEARCHING)
         # A dry run must not promise what a real one would refuse.
         secret_check.refuse_secrets(plan)
         return _describe(task, plan, proposal_id=None, state="dry-run")
 
     def _submit(self, task: Task) -> Offered:
         with apply.writing(self._project):
-            plan = plan_task(self._project, task, verify.WHILE_LISTING)
+            plan = _plan(self._project, task, verify.WHILE_LISTING)
             receipt = submit.submit(self._project, plan, self._proposer)
         return _describe(task, plan, proposal_id=receipt.proposal, state=receipt.state)
 
@@ -194,7 +194,7 @@ def _subjects(task: Task) -> set[str]:
     return subjects
 
 
-def plan_task(project: Project, task: Task, seconds: float) -> Plan:
+def _plan(project: Project, task: Task, seconds: float) -> Plan:
     """Plan the task on a fresh snapshot, since an earlier task may have written to the files."""
 
     def plan_on_snapshot(verifier: Verifier, db: sqlite3.Connection) -> Plan:

@@ -66,6 +66,12 @@ def of(finding: Finding) -> Advice:
 
 def _merges(finding: Finding) -> list[Offer]:
     record = finding.record or ""
+    if len(finding.related) == 1:
+        (other,) = finding.related
+        return [
+            Offer("Merge this into that", "merge", record, other),
+            Offer("Merge that into this", "merge", other, record),
+        ]
     offers = []
     for other in finding.related:
         offers.append(Offer(f"Merge this into {other}", "merge", record, other))
