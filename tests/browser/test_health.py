@@ -192,3 +192,12 @@ def test_github_is_asked_only_by_the_button(repo, page, visit, lead):
     expect(page.locator(".notice")).to_have_count(0)
     click(page, "Ask GitHub")  # The tests' PATH has no gh.
     expect(page.locator(".notice.bad")).to_be_visible(timeout=30_000)
+
+
+def test_leads_and_mutes_fit_a_narrow_window(repo, page, visit, lead):
+    repo.run("mute", "orphan")
+    page.set_viewport_size({"width": 380, "height": 700})
+    for path in ("leads", "muted"):
+        visit(path)
+        expect(page.locator(".rows > li")).to_have_count(1, timeout=30_000)
+        assert page.evaluate("document.documentElement.scrollWidth") <= 380, path

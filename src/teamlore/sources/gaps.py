@@ -142,7 +142,9 @@ def ingest(project: Project, name: str, draft: Draft, by: str | None = None) -> 
     with gap_queue.triaged(project, [gap.key]) as (gap,):
         gap.traces = list(dict.fromkeys(traces + gap.traces))
         if receipt.state != "rejected-before":
-            gap.passed_over = [trace for trace in gap.passed_over if trace not in traces]
+            # An observation makes the record that drifted the answer.
+            wanted = {*traces, gap_answers.trace("record", gap.record or "")}
+            gap.passed_over = [trace for trace in gap.passed_over if trace not in wanted]
             gap.proposal = receipt.proposal
             gap_status.close(gap, "ingested")
     return receipt
