@@ -175,7 +175,7 @@ class Memory:
             shelf=shelf,
             reason=reason,
         )
-        return propose.propose(self._project(), draft)
+        return propose.propose(self._project(), draft, may_reopen=False)
 
     def edit(
         self,

@@ -124,8 +124,9 @@ def _next_step(accepted: Accepted) -> str:
 
 def _refusal_line(refusal: Refusal) -> str:
     label = _("Not accepted") if refusal.stays_pending else _("Not finished")
+    name = f"{refusal.proposal} ({refusal.kind} “{refusal.title}”)"
     explanation = f"{translated(refusal.message)} {translated(refusal.hint)}"
-    return joined(styled(label, "bad"), f" {refusal.proposal}: {explanation}")
+    return joined(styled(label, "bad"), f" {name}: {explanation}")
 
 
 def rejected_line(proposal: Proposal) -> str:

@@ -10,7 +10,7 @@ from teamlore.constraints.trial import Trial
 from teamlore.model.proposal import Proposal
 from teamlore.proposals.review.confirmations import Confirmation
 from teamlore.proposals.review.file_diffs import Diff
-from teamlore.proposals.review.preview import Preview
+from teamlore.proposals.review.preview import LEAVES_RECALL, Preview
 
 _LABEL_COLUMNS = 8
 
@@ -31,7 +31,8 @@ def lines(preview: Preview, position: str = "") -> Iterator[str]:
     for number, confirmation in enumerate(preview.confirmations, 1):
         yield ""
         yield from _confirmation(confirmation, number, len(preview.confirmations))
-    yield from diffs(preview.diffs)
+    # What a merge loses comes last, where it is still on the screen at the prompt.
+    yield from diffs(sorted(preview.diffs, key=lambda diff: diff.action == LEAVES_RECALL))
     yield from _closest_records(preview)
     yield from _suggested_cites(preview)
     yield from trials(preview.trials)

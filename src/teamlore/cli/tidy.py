@@ -9,6 +9,7 @@ from teamlore.cli.check import codes, days
 from teamlore.cli.styles import joined, styled
 from teamlore.cli.words import _, counted, translated
 from teamlore.upkeep import mute, tidy
+from teamlore.upkeep.offers import Offered
 
 
 @options.command("tidy")
@@ -20,7 +21,8 @@ def tidy_command(days: int, dry_run: bool, limit: int, codes: Sequence[str]) -> 
     """Turn findings into proposals, the most pressing first.
 
     Repairs of one mechanical kind are one proposal. Nothing changes until a person accepts it, and
-    a record whose proposal is rejected is not nominated again until it changes.
+    a record whose proposal is rejected is not nominated again until it changes. If --code has
+    nothing new to fix, a person at a terminal gets its rejected fixes again.
     """
     done = tidy.tidy(options.project(), days, dry_run, limit, codes)
     output.result(done, _lines(done, dry_run))
@@ -37,10 +39,15 @@ def _lines(done: tidy.Tidied, dry_run: bool) -> Iterator[str]:
             subject = styled(question.record or question.path, "name")
             yield joined("  ", subject, f": {translated(question.message)}")
         yield ""
+    if done.waits_for:
+        yield _(
+            "Some fixes wait until these pending proposals are decided: {ids}",
+            ids=" ".join(done.waits_for),
+        )
     yield _closing(done, dry_run)
 
 
-def _proposal_lines(proposal: tidy.Offered) -> Iterator[str]:
+def _proposal_lines(proposal: Offered) -> Iterator[str]:
     kind = f"{proposal.kind:7}"
     title = styled(translated(proposal.title), "strong")
     yield joined(styled(proposal.id or "", "name"), kind, title, between="  ")

@@ -20,18 +20,33 @@ from teamlore.system.project import Project
 @click.argument("name", metavar="[CHANGE]", required=False)
 @options.yes
 def undo_command(name: str | None, yes: bool) -> None:
-    """Take back a change, by default this checkout's last.
+    """Take back a decision, by default this checkout's last accept or rejection.
 
     CHANGE is the id that accepting printed, or the proposal's id. The files get their exact bytes
     back, unless they were edited since. A change that is already committed is reversed by a new
-    proposal. The id of a rejected proposal puts it back in the inbox.
+    proposal. The id of a rejected proposal puts it back in the inbox. Each further undo goes one
+    decision further back.
     """
     project = options.project()
     target = undo.find(project, name)
     if isinstance(target, Change) and not yes:
         _ask_first(project, target)
     undone = undo.undo(project, target)
-    output.result(undone, _lines(undone))
+    lines = list(_lines(undone))
+    awaits_a_reversal = isinstance(target, Change) and undone.state == "pending"
+    if not name and not awaits_a_reversal:
+        lines += _next_in_line(project)
+    output.result(undone, lines)
+
+
+def _next_in_line(project: Project) -> Iterator[str]:
+    """Name what one more undo would take back, since a batch goes one proposal at a time."""
+    decision = undo.next_in_line(project)
+    if isinstance(decision, Change):
+        yield styled(_("Another undo takes back: {title}", title=decision.title), "faint")
+    elif decision:
+        line = _("Another undo takes back the rejection of: {title}", title=decision.title)
+        yield styled(line, "faint")
 
 
 def _ask_first(project: Project, change: Change) -> None:

@@ -16,6 +16,15 @@ class FileChange:
 
 
 @dataclass(frozen=True)
+class Rejection:
+    """Where and when a person said no. `after` numbers the journal's last entry by then."""
+
+    checkout: str
+    after: int
+    nanoseconds: int
+
+
+@dataclass(frozen=True)
 class Proposal:
     """A change that waits for a person's verdict.
 
@@ -24,6 +33,7 @@ class Proposal:
       `file` names them by path rather than by id.
     - `notes` say what the shelf's layout could not hold.
     - `finding` is the code of the finding that `tidy` made it for.
+    - `rejection` places a no among the other decisions. An older stored no has none.
     """
 
     id: str
@@ -43,6 +53,7 @@ class Proposal:
     file: str = ""
     notes: tuple[str, ...] = ()
     finding: str = ""
+    rejection: Rejection | None = None
 
     @property
     def path(self) -> str:

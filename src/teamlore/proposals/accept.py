@@ -54,6 +54,8 @@ class Refusal:
     code: str
     message: str
     hint: str
+    title: str = ""
+    kind: str = ""
 
     @property
     def stays_pending(self) -> bool:
@@ -175,4 +177,6 @@ def _warnings(project: Project, refitted: Refitted, changes: Sequence[FileChange
 
 def _refusal(proposal: Proposal, error: TeamloreError) -> Refusal:
     path = error.path if isinstance(error, Conflict) else proposal.path
-    return Refusal(proposal.id, path, error.code, error.message, error.hint)
+    return Refusal(
+        proposal.id, path, error.code, error.message, error.hint, proposal.title, proposal.kind
+    )

@@ -25,7 +25,7 @@ from teamlore.store import apply
 from teamlore.system import actors
 from teamlore.system.project import Project
 
-# How much of the first lost line a note quotes.
+# How much of each lost line a warning quotes.
 _QUOTED_CHARACTERS = 200
 
 
@@ -104,7 +104,6 @@ def plan_merge(
     if needs_approval and old.id not in approves:
         approves.append(old.id)
     notes = list(layout.notes(old, new, taken_over))
-    notes += _lost_line_notes(project, db, merged, kept)
     notes += _frequency_notes(taken_over, new)
     relinked_ids = [step.record.id for step in relinks]
     return Plan(
@@ -118,6 +117,7 @@ def plan_merge(
         path=new.path,
         subject=new.id,
         notes=notes,
+        warnings=[*notes, *_lost_line_warnings(project, db, merged, kept)],
     )
 
 
@@ -180,19 +180,15 @@ def _ids_approved_before(changed: Sequence[Step]) -> list[str]:
     return [step.record.id for step in changed if step.old and step.old.review == "approved"]
 
 
-def _lost_line_notes(
+def _lost_line_warnings(
     project: Project, db: sqlite3.Connection, merged: IndexedRecord, kept: IndexedRecord
 ) -> list[str]:
-    lost = merge_losses.lost_statements(project, db, merged, kept)
-    if not lost:
-        return []
-    note = Message(
-        "Lines that only {record} has stay there, out of recall ({count}): {first}",
-        record=merged.id,
-        count=len(lost),
-        first=secrets.redacted(lost[0])[:_QUOTED_CHARACTERS],
-    )
-    return [note]
+    """Tell the author. A review works these out afresh, since either record may change."""
+    warnings: list[str] = []
+    for statement in merge_losses.lost_statements(project, db, merged, kept):
+        quote = secrets.redacted(statement)[:_QUOTED_CHARACTERS]
+        warnings.append(Message("This would leave recall: {line}", line=quote))
+    return warnings
 
 
 def _frequency_notes(taken_over: Draft, new: StoredRecord) -> list[str]:

@@ -21,12 +21,16 @@ from teamlore.system.project import Project
 
 
 def propose(
-    project: Project, draft: Draft, by: str | None = None, is_private: bool = False
+    project: Project,
+    draft: Draft,
+    by: str | None = None,
+    is_private: bool = False,
+    may_reopen: bool = True,
 ) -> Receipt:
     """Put a draft before a person, as a new record or as a repeat of an existing one.
 
     `is_private` says that the text is not in git yet, so it waits for a yes in pull-request
-    mode too.
+    mode too. Without `may_reopen`, a rejected text stays rejected even for a person.
     """
     draft = drafts.validate_new(draft)
     draft = citing.add_fingerprints(project, draft)
@@ -39,7 +43,7 @@ def propose(
             verify.WHILE_LISTING,
         )
         # This checks for secrets, and then queues the plan or writes it for a pull request.
-        receipt = submit.submit(project, plan, author, is_private)
+        receipt = submit.submit(project, plan, author, is_private, may_reopen)
 
     receipt = trials.added_to(receipt, project, plan)
     suggested_cites = citing.suggest_for_receipt(project, draft, receipt)

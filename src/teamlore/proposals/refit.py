@@ -88,7 +88,7 @@ def refit_on(project: Project, db: sqlite3.Connection, proposal: Proposal) -> Re
     if proposal.kind in ("add", "edit"):
         _refuse_vanished_code(project, now)
     if proposal.finding:
-        _refuse_changed_nominees(refitted_steps)
+        refuse_changed_nominees(refitted_steps)
     if now and proposal.kind in ("add", "edit", "merge"):
         # Another record may have come to supersede the same one, for which this raises.
         superseding.newly_superseded(project, db, now[0])
@@ -153,14 +153,17 @@ def _refuse_duplicate(
         raise Conflict(existing.path, message, Message("Reject the proposal."))
 
 
-def _refuse_retired_subjects(db: sqlite3.Connection, proposal: Proposal) -> None:
+def subjects_to_stay(proposal: Proposal) -> Sequence[str]:
+    """Return the ids of the records that a promotion or a merge was judged by."""
     if proposal.kind == "promote":
-        subject_ids = proposal.records[:1]
-    elif proposal.kind == "merge":
-        subject_ids = proposal.records[:2]
-    else:
-        return
-    for record_id in subject_ids:
+        return proposal.records[:1]
+    if proposal.kind == "merge":
+        return proposal.records[:2]
+    return ()
+
+
+def _refuse_retired_subjects(db: sqlite3.Connection, proposal: Proposal) -> None:
+    for record_id in subjects_to_stay(proposal):
         record = query.by_id(db, record_id)
         if record is None or record.is_retired:
             message = Message(
@@ -213,10 +216,10 @@ def _refuse_vanished_code(project: Project, now: Sequence[Step]) -> None:
             dead_constraints.refuse(project, step)
 
 
-def _refuse_changed_nominees(refitted_steps: Sequence[RefittedStep]) -> None:
+def refuse_changed_nominees(refitted_steps: Sequence[RefittedStep]) -> None:
     """Raise if a record that `tidy` would retire has changed since."""
     for proposed, now in refitted_steps:
-        if not proposed.old or not now.old or now.record.status != "deprecated":
+        if not proposed.old or not now.old or proposed.record.status != "deprecated":
             continue
         if _substance(proposed.old) != _substance(now.old):
             message = Message("{record} has changed since it was nominated.", record=now.old.id)

@@ -18,7 +18,6 @@ def reject(project: Project, ids: Sequence[str]) -> list[Proposal]:
             if not still_fits(project, proposal):
                 # The no is to a proposal that went out of date, so its text may be proposed afresh.
                 proposal = dataclasses.replace(proposal, key=proposal.id)
-                inbox.put(project, proposal)
             inbox.reject(project, proposal)
     return proposals
 

@@ -93,7 +93,7 @@ def _has_namesakes(old: StoredRecord, records: Sequence[StoredRecord]) -> bool:
 def replay_files(staged: StagedFiles, changes: Sequence[FileChange]) -> None:
     """Merge changes line by line into files that hold no records, such as an index."""
     for change in changes:
-        staged.put_data(change.path, _merge_file(change, staged.original(change.path)))
+        staged.put_data(change.path, _merge_file(change, staged.data(change.path)))
 
 
 def _merge_file(change: FileChange, now: bytes | None) -> bytes | None:
@@ -117,11 +117,21 @@ def _merge_file(change: FileChange, now: bytes | None) -> bytes | None:
         raise _does_not_merge(change.path, change.path)
     # A new record brings its own index row, and an agent that follows Serena's protocol
     # proposes another.
-    now_text = conflicts.without_rival_rows(old_text, new_text, now_text)
-    merged = lines.merged(old_text, new_text, now_text, both_add=True)
+    base, ours, theirs = (_with_last_line_ended(text) for text in (old_text, new_text, now_text))
+    theirs = conflicts.without_rival_rows(base, ours, theirs)
+    merged = lines.merged(base, ours, theirs, both_add=True)
     if merged is None:
         raise _does_not_merge(change.path, change.path)
+    if not now_text.endswith("\n") and not new_text.endswith("\n"):
+        merged = merged.removesuffix("\n")
     return lines.saved_like(now, merged)
+
+
+def _with_last_line_ended(text: str) -> str:
+    """Without its line break, the last row would count as changed by whoever adds one after it."""
+    if text and not text.endswith("\n"):
+        return f"{text}\n"
+    return text
 
 
 def _does_not_merge(path: str, name: str) -> Conflict:

@@ -21,6 +21,7 @@ from teamlore.store import inbox
 from teamlore.system import actors, files, git
 from teamlore.system.project import Project
 
+REOPENED = Message("This was rejected before. You asked for it again, so it is back in the inbox.")
 _WAITS = Message(
     "This needs a person's yes in pull-request mode too, so it waits in this clone's inbox."
 )
@@ -31,11 +32,18 @@ _MAY_BE_LOST = Message(
 )
 
 
-def submit(project: Project, plan: Plan | Duplicate, by: str, is_private: bool = False) -> Receipt:
+def submit(
+    project: Project,
+    plan: Plan | Duplicate,
+    by: str,
+    is_private: bool = False,
+    may_reopen: bool = True,
+) -> Receipt:
     """Queue the plan in the inbox, or in pull-request mode write it as unreviewed files.
 
     What a pull request would not show, or would publish too early, is queued in that mode too.
-    `is_private` says that the text is not in git yet.
+    `is_private` says that the text is not in git yet. A rejection of the same text stops an agent
+    or a script, but a person's own request takes it back, unless `may_reopen` is false.
     """
     receipt = receipt_for(plan)
     if isinstance(plan, Duplicate):
@@ -44,20 +52,25 @@ def submit(project: Project, plan: Plan | Duplicate, by: str, is_private: bool =
     proposal = make_proposal(project, plan, by)
     _refuse_bad_paths(project, plan)
     rejected = inbox.rejected(project, plan.key)
-    if rejected:
+    is_own_request = may_reopen and actors.is_person(by)
+    if rejected and not is_own_request:
         return dataclasses.replace(receipt, proposal=rejected.id, state="rejected-before")
 
     wants_pull_request = _is_reviewed_by_pull_request(project, plan)
     if wants_pull_request and not is_private and _suits_a_pull_request(project, plan, by):
         changes = approvals.without_carried_approvals(project, plan.changes)
         writing.write_proposal(project, proposal, changes, by)
+        inbox.forget_rejection(project, proposal.key)
         record = read_record(project, plan.subject)
         return dataclasses.replace(receipt, proposal=proposal.id, state="written", record=record)
 
     queued = queue(project, proposal)
+    inbox.forget_rejection(project, proposal.key)
     if plan.builds_on and plan.builds_on.id != queued.id:
         inbox.remove(project, plan.builds_on.id)
     warnings = list(receipt.warnings)
+    if rejected:
+        warnings.append(REOPENED)
     if wants_pull_request:
         warnings += writing.ignored_warnings(project, plan.changes)
         warnings.append(_WAITS)

@@ -10,10 +10,11 @@ from teamlore.model.errors import Conflict, TeamloreError
 from teamlore.model.messages import Message
 from teamlore.model.proposal import Change, FileChange, Proposal
 from teamlore.proposals import replay, submit, writing
+from teamlore.proposals.decisions import Decision, Decisions
 from teamlore.proposals.planning import keys, steps, steps_from_files
 from teamlore.proposals.planning.plan import Plan
 from teamlore.proposals.planning.steps import Step
-from teamlore.store import apply, branches, inbox, journal
+from teamlore.store import apply, branches, inbox
 from teamlore.system import actors, files, git
 from teamlore.system.project import Project
 from teamlore.system.text import decode_loosely, same
@@ -31,75 +32,143 @@ class Undone:
     proposal: str | None = None
 
 
-def find(project: Project, name: str | None) -> Change | Proposal:
-    """Return the change or the rejected proposal with this id, or this checkout's last change.
+@dataclass(frozen=True)
+class NothingToUndo:
+    """No decision with this name stands. `error` says why."""
 
-    A change also goes by the id of the proposal that made it.
+    name: str
+    error: TeamloreError
+
+
+def find(project: Project, name: str | None) -> Decision | NothingToUndo:
+    """Return the change or the rejected proposal with this id, or this checkout's last of either.
+
+    A proposal's id stands for the last decision on it.
     """
     with apply.writing(project):
-        if name:
-            target = _change_named(project, name) or inbox.rejected_by_id(project, name)
-            message = Message("There is no change {name}.", name=name)
-        else:
-            target = _last_change(project)
-            message = Message("This checkout has no change to undo.")
-    if target is None:
-        raise TeamloreError(
-            "not-found", message, Message("Each accept prints the id that undoes it.")
-        )
-    return target
+        decisions = Decisions(project)
+    if not name:
+        message = Message("This checkout has no change to undo.")
+        return decisions.last_here() or NothingToUndo("", _not_found(message))
+
+    if history := decisions.history_of(name):
+        if history.can_undo(name):
+            return history.entries[name]
+        return NothingToUndo(name, _undone_already(name))
+    if decision := decisions.last_on(name):
+        return decision
+    if _pending_with_id(project, name):
+        message = Message("Proposal {name} is pending, so there is nothing to undo.", name=name)
+        hint = Message("Decide on it with: teamlore review")
+        return NothingToUndo(name, TeamloreError("not-found", message, hint))
+    if accepts := decisions.accepts_of(name):
+        return NothingToUndo(name, _undone_already(accepts[-1].change.id))
+    return NothingToUndo(name, _not_found(Message("There is no change {name}.", name=name)))
 
 
-def _change_named(project: Project, name: str) -> Change | None:
-    undone_ids = set()
-    for change in journal.newest_first(project):
-        is_undone = change.id in undone_ids
-        if name in (change.id, change.proposal):
-            if is_undone:
-                message = Message("Change {change} has been undone already.", change=change.id)
-                raise TeamloreError("undone", message)
-            return change
-        if not is_undone:
-            undone_ids.add(change.undoes)
+def next_in_line(project: Project) -> Decision | None:
+    """Return what an undo without a name would take back now."""
+    return Decisions(project).last_here()
+
+
+def _not_found(message: str) -> TeamloreError:
+    hint = Message("Each accept and each rejection prints the id that undoes it.")
+    return TeamloreError("not-found", message, hint)
+
+
+def _undone_already(change_id: str) -> TeamloreError:
+    message = Message("Change {change} has been undone already.", change=change_id)
+    return TeamloreError("undone", message)
+
+
+def _pending_with_id(project: Project, proposal_id: str | None) -> Proposal | None:
+    for proposal in inbox.pending(project, everywhere=True):
+        if proposal.id == proposal_id:
+            return proposal
     return None
 
 
-def _last_change(project: Project) -> Change | None:
-    """Return this checkout's newest change that is in effect and is not itself an undo."""
-    undone_ids = set()
-    for change in journal.newest_first(project):
-        if change.id in undone_ids:
-            continue
-        if change.checkout == project.checkout and not change.undoes:
-            return change
-        undone_ids.add(change.undoes)
-    return None
+def undo(
+    project: Project, target: Decision | NothingToUndo, reopening: Proposal | None = None
+) -> Undone:
+    """Take back what `find` returned. `reopening` is the decision's proposal, to queue again.
+
+    A caller that names the proposal remembers the decision. For it, one that has been taken back
+    elsewhere since is no error.
+    """
+    with apply.writing(project):
+        if isinstance(target, Change):
+            return _undo_change(project, target, reopening)
+        if isinstance(target, Proposal):
+            return _undo_rejection(project, target)
+        if reopening is None:
+            raise target.error
+        return _catch_up(project, target.name, reopening)
 
 
-def undo(project: Project, target: Change | Proposal, reopening: Proposal | None = None) -> Undone:
-    """Take back what `find` returned. `reopening` is the change's proposal, to queue again."""
+def reopen(project: Project, proposal_id: str) -> Undone:
+    """Take back this proposal's rejection, and never an accept of it."""
+    with apply.writing(project):
+        for proposal in inbox.every_rejected(project):
+            if proposal.id == proposal_id:
+                return _undo_rejection(project, proposal)
+    raise _undone_already(proposal_id)
+
+
+def _undo_rejection(project: Project, proposal: Proposal) -> Undone:
+    if inbox.rejected(project, proposal.key) is None:
+        raise _undone_already(proposal.id)
+    inbox.reopen(project, proposal)
+    paths = [file.path for file in proposal.changes]
+    return Undone("pending", proposal.title, proposal.id, paths, proposal=proposal.id)
+
+
+def _undo_change(project: Project, target: Change, reopening: Proposal | None) -> Undone:
     by = actors.person(project)
     paths = [file.path for file in target.changes]
-    with apply.writing(project):
-        if isinstance(target, Proposal):
-            inbox.reopen(project, target)
-            return Undone("pending", target.title, target.id, paths, proposal=target.id)
+    changes = reversal(project, target)
+    if target.kind == branches.KIND and target.proposal:
+        # An accept for a mounted shelf changed no file. It made a branch.
+        clone = branches.drop(project, branches.name_for(target.title, target.proposal))
+        paths = [project.path_to(clone)]
+    if target.proposal and _is_committed(project, target):
+        # Teammates may already rely on it, so the reversal goes through review like any change.
+        plan = _plan_reversal(project, target, changes)
+        queued = submit.queue(project, submit.make_proposal(project, plan, by))
+        inbox.forget_rejection(project, queued.key)
+        return Undone("pending", target.title, target.id, paths, proposal=queued.id)
 
-        changes = reversal(project, target)
-        if target.kind == branches.KIND and target.proposal:
-            # An accept for a mounted shelf changed no file. It made a branch.
-            clone = branches.drop(project, branches.name_for(target.title, target.proposal))
-            paths = [project.path_to(clone)]
-        if target.proposal and _is_committed(project, target):
-            # Teammates may already rely on it, so the reversal goes through review like any change.
-            plan = _plan_reversal(project, target, changes)
-            queued = submit.queue(project, submit.make_proposal(project, plan, by))
-            return Undone("pending", target.title, target.id, paths, proposal=queued.id)
-
-        change = writing.write_reversal(project, target, changes, by)
-        if reopening:
-            inbox.put(project, reopening)
+    change = writing.write_reversal(project, target, changes, by)
+    if reopening:
+        _queue_again(project, reopening)
+    elif target.undoes and changes:
+        _withdraw_if_redone(project, change)
     return Undone("undone", target.title, target.id, paths, change=change.id if changes else None)
+
+
+def _catch_up(project: Project, name: str, proposal: Proposal) -> Undone:
+    """Finish an undo that was made elsewhere, which may have left its proposal out of the inbox."""
+    project.notify(Message("“{title}” had been taken back already.", title=proposal.title))
+    was_accepted = name != proposal.id
+    is_decided_again = Decisions(project).last_on(proposal.id) is not None
+    if was_accepted and not is_decided_again:
+        _queue_again(project, proposal)
+    return Undone("undone", proposal.title, name, [])
+
+
+def _queue_again(project: Project, proposal: Proposal) -> None:
+    if not _pending_with_id(project, proposal.id):
+        inbox.put(project, proposal)
+
+
+def _withdraw_if_redone(project: Project, entry: Change) -> None:
+    """A redo accepts the proposal again, so it no longer waits, unless it has been edited."""
+    history = Decisions(project).history_of(entry.id)
+    if not history or not history.stands:
+        return
+    pending = _pending_with_id(project, history.change.proposal)
+    if pending and not pending.revised:
+        inbox.remove(project, pending.id)
 
 
 def _plan_reversal(project: Project, undone: Change, changes: Sequence[FileChange]) -> Plan:

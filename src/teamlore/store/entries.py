@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 from teamlore.model import limits, messages
 from teamlore.model.errors import TeamloreError
 from teamlore.model.messages import Message
-from teamlore.model.proposal import Change, FileChange, Proposal
+from teamlore.model.proposal import Change, FileChange, Proposal, Rejection
 from teamlore.system.project import UNFINISHED, Project
 from teamlore.system.settings import require_format
 
@@ -20,6 +20,8 @@ def dump(entry: Proposal | Change) -> bytes:
     fields = {"format": limits.FORMAT, **dataclasses.asdict(entry)}
     if isinstance(entry, Proposal):
         fields["messages"] = _templates(entry)
+        if entry.rejection is None:
+            del fields["rejection"]
     return json.dumps(fields, indent=1, default=_bytes_to_text).encode()
 
 
@@ -39,25 +41,32 @@ def load(kind: type[Entry], location: str) -> Entry | None:
 
 
 def load_all(project: Project, kind: type[Entry], folder: str) -> Iterator[Entry]:
-    """Yield a folder's entries in the reverse order of their file names.
-
-    A damaged file is reported, and does not hide the rest.
-    """
+    """Yield a folder's entries in the reverse order of their file names."""
     for name in reversed(project.state_files(folder)):
-        try:
-            if entry := load(kind, os.path.join(project.state, folder, name)):
-                yield entry
-        except TeamloreError as error:
-            # Without a later release's half-made change, the store itself cannot be read right.
-            if folder == UNFINISHED and error.code == "newer-format":
-                raise
-            project.notify(str(error))
+        if entry := load_or_report(project, kind, folder, name):
+            yield entry
+
+
+def load_or_report(project: Project, kind: type[Entry], folder: str, name: str) -> Entry | None:
+    """Return one of a folder's entries. A damaged file is reported, and does not hide the rest."""
+    try:
+        return load(kind, os.path.join(project.state, folder, name))
+    except TeamloreError as error:
+        # Without a later release's half-made change, the store itself cannot be read right.
+        if folder == UNFINISHED and error.code == "newer-format":
+            raise
+        project.notify(str(error))
+        return None
 
 
 def _from_fields(kind: type[Entry], fields: dict[str, Any]) -> Entry:
     """Return the entry that the JSON stands for. Keys that it has no field for are left out."""
     fields["changes"] = [_file_change(change) for change in fields["changes"]]
     _restore_messages(fields)
+    if rejection := fields.get("rejection"):
+        fields["rejection"] = Rejection(
+            rejection["checkout"], int(rejection["after"]), int(rejection["nanoseconds"])
+        )
     arguments: dict[str, Any] = {}
     for name, value in fields.items():
         if name not in kind.__dataclass_fields__:

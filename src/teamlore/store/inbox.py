@@ -3,11 +3,12 @@
 import dataclasses
 import os
 import re
+import time
 from collections.abc import Iterator
 
 from teamlore.model.errors import TeamloreError
 from teamlore.model.messages import Message
-from teamlore.model.proposal import Proposal
+from teamlore.model.proposal import Proposal, Rejection
 from teamlore.store import entries, journal
 from teamlore.system import atomic
 from teamlore.system.project import Project
@@ -29,7 +30,7 @@ def pending(project: Project, everywhere: bool = False) -> list[Proposal]:
         if proposal.id in accepted_ids:
             continue
         if everywhere or belongs_here(project, proposal):
-            proposals.append(proposal)
+            proposals.append(_as_pending(proposal))
     return sorted(proposals, key=lambda proposal: (proposal.at, proposal.id))
 
 
@@ -43,7 +44,7 @@ def get(project: Project, proposal_id: str) -> Proposal:
     if re.fullmatch(_ID, proposal_id):
         proposal = entries.load(Proposal, _location(project, PENDING, proposal_id))
         if proposal:
-            return _with_real_folders(project, proposal)
+            return _as_pending(_with_real_folders(project, proposal))
     message = Message("No proposal {proposal_id} is pending.", proposal_id=proposal_id)
     hint = Message("See the pending ones with: teamlore inbox --all")
     raise TeamloreError("not-found", message, hint)
@@ -60,16 +61,26 @@ def remove(project: Project, proposal_id: str) -> None:
 
 
 def reject(project: Project, proposal: Proposal) -> None:
+    rejection = Rejection(project.checkout, journal.last_number(project), time.time_ns())
+    put(project, dataclasses.replace(proposal, rejection=rejection))
+    # The move is the one step that decides, so a crash leaves it either pending or rejected.
     pending_file = _location(project, PENDING, proposal.id)
     rejected_file = _location(project, _REJECTED, proposal.key)
     atomic.move(pending_file, rejected_file)
 
 
 def reopen(project: Project, proposal: Proposal) -> None:
-    """Make a rejected proposal pending again."""
+    """Make a rejected proposal pending again. If it is pending too, that version stays."""
     pending_file = _location(project, PENDING, proposal.id)
     rejected_file = _location(project, _REJECTED, proposal.key)
-    atomic.move(rejected_file, pending_file)
+    if os.path.exists(pending_file):
+        atomic.remove(rejected_file)
+    else:
+        atomic.move(rejected_file, pending_file)
+
+
+def forget_rejection(project: Project, key: str) -> None:
+    atomic.remove(_location(project, _REJECTED, key))
 
 
 def rejected(project: Project, key: str) -> Proposal | None:
@@ -85,11 +96,9 @@ def every_rejected(project: Project) -> Iterator[Proposal]:
     return _load_all(project, _REJECTED)
 
 
-def rejected_by_id(project: Project, proposal_id: str) -> Proposal | None:
-    for proposal in every_rejected(project):
-        if proposal.id == proposal_id:
-            return proposal
-    return None
+def _as_pending(proposal: Proposal) -> Proposal:
+    """A reopened proposal's file still says when it was rejected."""
+    return dataclasses.replace(proposal, rejection=None)
 
 
 def _load_all(project: Project, folder: str) -> Iterator[Proposal]:

@@ -17,6 +17,26 @@ def newest_first(project: Project) -> Iterator[Change]:
     return entries.load_all(project, Change, FINISHED)
 
 
+def numbered(project: Project) -> Iterator[tuple[int, Change]]:
+    """Yield each finished change with its number, oldest first."""
+    for name in project.state_files(FINISHED):
+        change = entries.load_or_report(project, Change, FINISHED, name)
+        if change:
+            yield _number_in(name), change
+
+
+def last_number(project: Project) -> int:
+    """Return the number of the newest finished change, or 0 if there is none."""
+    return max((_number_in(name) for name in project.state_files(FINISHED)), default=0)
+
+
+def _number_in(file_name: str) -> int:
+    prefix = file_name.partition("-")[0]
+    if prefix.isdecimal():
+        return int(prefix)
+    return 0
+
+
 def unfinished(project: Project) -> list[Change]:
     """Return the interrupted changes of every checkout that still exists."""
     changes = entries.load_all(project, Change, UNFINISHED)

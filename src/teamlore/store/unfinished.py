@@ -29,7 +29,7 @@ def close(project: Project, change: Change) -> None:
     """Take the change's proposal out of the inbox, and file the change as the newest finished."""
     if change.proposal:
         inbox.remove(project, change.proposal)
-    name = f"{_last_number(project) + 1:08}-{_safe_id(change)}.json"
+    name = f"{journal.last_number(project) + 1:08}-{_safe_id(change)}.json"
     atomic.move(_location(project, change), os.path.join(project.state, journal.FINISHED, name))
 
 
@@ -135,12 +135,6 @@ def _set_aside(project: Project, change: Change) -> None:
         kept=kept,
     )
     project.notify(message)
-
-
-def _last_number(project: Project) -> int:
-    """Return the number in the name of the newest finished entry, or 0 if there is none."""
-    prefixes = [name.partition("-")[0] for name in project.state_files(journal.FINISHED)]
-    return max((int(prefix) for prefix in prefixes if prefix.isdecimal()), default=0)
 
 
 def _location(project: Project, change: Change) -> str:

@@ -9,7 +9,7 @@ from teamlore.lookup import episodes
 from teamlore.model.record import Draft
 from teamlore.sessions import budget
 from teamlore.sources import gaps
-from teamlore.upkeep import check, tidy
+from teamlore.upkeep import check
 from teamlore.upkeep.codes import CODES
 from teamlore.web import outcome
 from teamlore.web.visit import Visit
@@ -34,15 +34,7 @@ def findings_page(visit: Visit) -> Response:
 
 
 def propose_fixes(visit: Visit) -> Response:
-    proposals = tidy.tidy(visit.project, codes=[visit.get("code")]).proposals
-    for proposal in proposals:
-        if proposal.state == "pending":
-            return visit.go("/", id=proposal.id or "")
-    if any(proposal.state == "written" for proposal in proposals):
-        visit.say("good", "Written to the checkout.")
-    else:
-        visit.say("good", "There is nothing new to propose.")
-    return visit.go("/health")
+    return outcome.propose_fixes(visit, visit.get("code"))
 
 
 def gaps_page(visit: Visit) -> Response:

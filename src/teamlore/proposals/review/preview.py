@@ -12,7 +12,7 @@ from teamlore.index import graph, query, similar
 from teamlore.index.indexed import IndexedRecord
 from teamlore.lookup import views
 from teamlore.model.errors import TeamloreError
-from teamlore.model.messages import Message
+from teamlore.model.messages import Message, plural
 from teamlore.model.proposal import Proposal
 from teamlore.model.record import WOULD_SUPERSEDE, StoredRecord
 from teamlore.proposals import approvals, citing, refit, trials
@@ -35,6 +35,8 @@ from teamlore.system.project import Project
 _EXCERPT_LINES = 12
 # The label of that excerpt, which helps the decision and is no part of the change.
 RETIRED = Message("what is retired")
+# The label of the lines that a merge takes out of recall.
+LEAVES_RECALL = Message("what only it says, which leaves recall")
 
 
 @dataclass
@@ -196,8 +198,16 @@ def _add_merge_losses(preview: Preview, project: Project, db: sqlite3.Connection
         return
     lost = merge_losses.lost_statements(project, db, merged, kept)
     if lost:
-        label = Message("what only it says, which leaves recall")
-        preview.diffs.append(file_diffs.of_text(merged.id, label, "\n".join(lost)))
+        # It comes first, since a merge may mend links in dozens of files.
+        preview.diffs.insert(0, file_diffs.of_text(merged.id, LEAVES_RECALL, "\n".join(lost)))
+        caution = plural(
+            "{n:,} line that only {record} has would leave recall. It is listed under that name.",
+            "{n:,} lines that only {record} has would leave recall."
+            " All are listed under that name.",
+            len(lost),
+            record=merged.id,
+        )
+        preview.cautions.append(caution)
     if kept.is_draft and not merged.is_draft:
         caution = Message(
             "{record} is only a draft, and would take the place of a stable record.", record=kept.id

@@ -1,0 +1,73 @@
+"""Tells whether two proposals can both be accepted, whichever comes first."""
+
+import contextlib
+import sqlite3
+
+from teamlore.layouts.staging import StagedFiles
+from teamlore.model.errors import TeamloreError
+from teamlore.model.proposal import Proposal
+from teamlore.proposals import refit, replay
+from teamlore.proposals.planning import steps, steps_from_files
+from teamlore.proposals.planning.steps import Step
+from teamlore.proposals.refit import RefittedStep
+from teamlore.system.project import Project
+
+
+class Clashes:
+    """Tries pairs of proposals in memory, and remembers what each does to its records."""
+
+    def __init__(self, project: Project) -> None:
+        self._project = project
+        self._steps_by_id: dict[str, list[Step]] = {}
+
+    def between(self, db: sqlite3.Connection, new: Proposal, waiting: Proposal) -> bool:
+        """Say whether accepting one would stop the other. One that is stopped already is no bar."""
+        with contextlib.suppress(TeamloreError):
+            if self._disturbs(db, new, waiting) or self._disturbs(db, waiting, new):
+                refit.refit_on(self._project, db, waiting)
+                return True
+        return False
+
+    def _disturbs(self, db: sqlite3.Connection, first: Proposal, second: Proposal) -> bool:
+        if self._changed_ids(first).intersection(refit.subjects_to_stay(second)):
+            return True
+        shared = _paths(first) & _paths(second)
+        if not shared:
+            return False
+        staged = steps.staged_files(self._project, db, first.reason)
+        try:
+            self._replay(staged, first, shared)
+            self._replay(staged, second, shared)
+        except TeamloreError:
+            return True
+        return False
+
+    def _replay(self, staged: StagedFiles, proposal: Proposal, shared: set[str]) -> None:
+        """Stage what the proposal does to the shared files, as accepting it would."""
+        proposed = self._steps(proposal)
+        if not proposed:
+            replay.replay_files(staged, [one for one in proposal.changes if one.path in shared])
+            return
+        # A repair may change hundreds of records. Any of them may bring a row to a shared index.
+        if shared <= {step.record.path for step in proposed}:
+            proposed = [step for step in proposed if step.record.path in shared]
+        now = replay.replay_steps(self._project, staged, proposed)
+        if proposal.finding:
+            pairs = zip(proposed, now, strict=True)
+            refit.refuse_changed_nominees([RefittedStep(*pair) for pair in pairs])
+
+    def _changed_ids(self, proposal: Proposal) -> set[str]:
+        changed = set()
+        for old, new in self._steps(proposal):
+            if old and not (new and steps.is_same(old, new)):
+                changed.add(old.id)
+        return changed
+
+    def _steps(self, proposal: Proposal) -> list[Step]:
+        if proposal.id not in self._steps_by_id:
+            self._steps_by_id[proposal.id] = steps_from_files.in_proposal(self._project, proposal)
+        return self._steps_by_id[proposal.id]
+
+
+def _paths(proposal: Proposal) -> set[str]:
+    return {change.path for change in proposal.changes}
