@@ -55,6 +55,14 @@ def test_two_merges_that_mend_the_same_line_come_in_separate_runs(repo, tidied):
     assert len(repo.ids()) == 3
 
 
+def test_a_merge_goes_with_a_repair_of_the_same_link_in_both_records(repo):
+    for name in ("a", "b"):
+        repo.record(name, "Uploads", f"See [the limits](limits.md).\n\n{LESSON}")
+    repo.record("net/limits", "Limits", "One minute.")
+    repo.run("tidy", "--code", "broken-link", "--code", "duplicate")
+    accept_in_every_order(repo, 2)
+
+
 def test_a_fix_waits_for_a_pending_proposal_that_it_would_block(repo):
     repo.record("a", "Uploads", LESSON)
     repo.record("b", "Uploads", LESSON)
@@ -95,7 +103,8 @@ def test_a_merge_shows_every_line_that_would_leave_recall(repo):
     assert receipt["warnings"] == [f"This would leave recall: {line}" for line in lost]
 
     shown = repo.run("review", typed="3\n").stdout
-    assert "leaves recall)\n " + "\n ".join(lost) + "\n\n! 5 lines" in shown
+    assert "leaves recall)\n " + "\n ".join(lost) in shown
+    assert "! 5 lines that only a has would leave recall" in shown
     project = Project(str(repo.root))
     first = preview_of(project, inbox.load(project, receipt["proposal"])).diffs[0]
     assert first.action == LEAVES_RECALL

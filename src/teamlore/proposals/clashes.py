@@ -4,8 +4,10 @@ import contextlib
 import sqlite3
 
 from teamlore.layouts.staging import StagedFiles
+from teamlore.markdown import exact
 from teamlore.model.errors import TeamloreError
 from teamlore.model.proposal import Proposal
+from teamlore.model.record import StoredRecord
 from teamlore.proposals import refit, replay
 from teamlore.proposals.planning import steps, steps_from_files
 from teamlore.proposals.planning.steps import Step
@@ -29,7 +31,7 @@ class Clashes:
         return False
 
     def _disturbs(self, db: sqlite3.Connection, first: Proposal, second: Proposal) -> bool:
-        if self._changed_ids(first).intersection(refit.subjects_to_stay(second)):
+        if self._unsettles(first, second):
             return True
         shared = _paths(first) & _paths(second)
         if not shared:
@@ -56,12 +58,26 @@ class Clashes:
             pairs = zip(proposed, now, strict=True)
             refit.refuse_changed_nominees([RefittedStep(*pair) for pair in pairs])
 
-    def _changed_ids(self, proposal: Proposal) -> set[str]:
-        changed = set()
-        for old, new in self._steps(proposal):
-            if old and not (new and steps.is_same(old, new)):
-                changed.add(old.id)
-        return changed
+    def _unsettles(self, first: Proposal, second: Proposal) -> bool:
+        """Say whether the first changes what the second, a merge or a promotion, was judged by."""
+        subject_ids = refit.subjects_to_stay(second)
+        changed = {}
+        for old, new in self._steps(first):
+            if not old or old.id not in subject_ids:
+                continue
+            if not new or not _only_mends(first, old, new):
+                return True
+            changed[old.id] = new
+        if not changed or second.kind != "merge":
+            return False
+
+        before = {old.id: old for old, _ in self._steps(second) if old}
+        if not before.keys() >= set(subject_ids):
+            return True
+        after = before | changed
+        kept_id, merged_id = subject_ids
+        lost_before = _lines_lost(before[merged_id], before[kept_id])
+        return _lines_lost(after[merged_id], after[kept_id]) > lost_before
 
     def _steps(self, proposal: Proposal) -> list[Step]:
         if proposal.id not in self._steps_by_id:
@@ -71,3 +87,19 @@ class Clashes:
 
 def _paths(proposal: Proposal) -> set[str]:
     return {change.path for change in proposal.changes}
+
+
+def _only_mends(proposal: Proposal, old: StoredRecord, new: StoredRecord) -> bool:
+    """Say whether the record stays as it is, but for a repair or a link that follows a merge."""
+    if steps.is_same(old, new):
+        return True
+    if (old.title, old.status) != (new.title, new.status):
+        return False
+    if proposal.kind == "merge":
+        return old.id not in refit.subjects_to_stay(proposal)
+    return proposal.kind == "repair"
+
+
+def _lines_lost(merged: StoredRecord, kept: StoredRecord) -> int:
+    merged_text = exact.own_text(merged.title, merged.body)
+    return len(exact.lacking(merged_text, exact.own_text(kept.title, kept.body)))
