@@ -36,23 +36,33 @@ class Clashes:
         shared = _paths(first) & _paths(second)
         if not shared:
             return False
+        if self._steps(second) and not self._steps_in(second, shared):
+            return False  # They share only files such as indexes, whose rows it works out afresh.
         staged = steps.staged_files(self._project, db, first.reason)
         try:
-            self._replay(staged, first, shared)
+            self._stage_first(staged, first, shared)
             self._replay(staged, second, shared)
         except TeamloreError:
             return True
         return False
 
+    def _stage_first(self, staged: StagedFiles, proposal: Proposal, shared: set[str]) -> None:
+        """Stage the shared files as they would be once the proposal is accepted."""
+        changes = [change for change in proposal.changes if change.path in shared]
+        if all(staged.original(change.path) == change.old for change in changes):
+            for change in changes:
+                staged.put_data(change.path, change.new)
+        elif self._steps(proposal):
+            replay.replay_steps(self._project, staged, self._steps(proposal))
+        else:
+            replay.replay_files(staged, changes)
+
     def _replay(self, staged: StagedFiles, proposal: Proposal, shared: set[str]) -> None:
         """Stage what the proposal does to the shared files, as accepting it would."""
-        proposed = self._steps(proposal)
+        proposed = self._steps_in(proposal, shared)
         if not proposed:
             replay.replay_files(staged, [one for one in proposal.changes if one.path in shared])
             return
-        # A repair may change hundreds of records. Any of them may bring a row to a shared index.
-        if shared <= {step.record.path for step in proposed}:
-            proposed = [step for step in proposed if step.record.path in shared]
         now = replay.replay_steps(self._project, staged, proposed)
         if proposal.finding:
             pairs = zip(proposed, now, strict=True)
@@ -78,6 +88,13 @@ class Clashes:
         kept_id, merged_id = subject_ids
         lost_before = _lines_lost(before[merged_id], before[kept_id])
         return _lines_lost(after[merged_id], after[kept_id]) > lost_before
+
+    def _steps_in(self, proposal: Proposal, paths: set[str]) -> list[Step]:
+        return [
+            step
+            for step in self._steps(proposal)
+            if any(record.path in paths for record in step.versions)
+        ]
 
     def _steps(self, proposal: Proposal) -> list[Step]:
         if proposal.id not in self._steps_by_id:
