@@ -5,23 +5,14 @@ from starlette.responses import Response
 from teamlore.index.query import Filter
 from teamlore.lookup import episodes
 from teamlore.sessions import budget
-from teamlore.upkeep import tidy
-from teamlore.web import findings, gaps, leads
+from teamlore.web import findings, gaps, leads, outcome
 from teamlore.web.visit import Visit
 
 _EPISODES_ON_A_PAGE = 50
 
 
 def propose_fixes(visit: Visit) -> Response:
-    proposals = tidy.tidy(visit.project, codes=[visit.get("code")]).proposals
-    for proposal in proposals:
-        if proposal.state == "pending":
-            return visit.go("/", id=proposal.id or "")
-    if any(proposal.state == "written" for proposal in proposals):
-        visit.say("good", "Written to the checkout.")
-    else:
-        visit.say("good", "There is nothing new to propose.")
-    return visit.go("/health")
+    return outcome.propose_fixes(visit, visit.get("code"))
 
 
 def episodes_page(visit: Visit) -> Response:
