@@ -207,7 +207,7 @@ class Memory:
             clear=clear,
             reason=reason,
         )
-        return edit.edit(self._project(), _as_text(id), draft)
+        return edit.edit(self._project(), _as_text(id), draft, may_reopen=False)
 
     def inbox(self, *, all: bool = False) -> list[Pending]:
         """Return the pending proposals, oldest first. `all` adds the clone's other worktrees."""

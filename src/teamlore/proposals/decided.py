@@ -46,10 +46,17 @@ def accepted(project: Project) -> Iterator[Decided]:
 
 
 def rejected(project: Project) -> list[Decided]:
-    """Return this checkout's rejected proposals, the most recently proposed first."""
+    """Return this checkout's rejected proposals, the most recently rejected first."""
     proposals = [one for one in inbox.every_rejected(project) if inbox.belongs_here(project, one)]
-    proposals.sort(key=lambda proposal: proposal.at, reverse=True)
+    proposals.sort(key=_time_of_rejection, reverse=True)
     return [_rejection(proposal) for proposal in proposals]
+
+
+def _time_of_rejection(proposal: Proposal) -> tuple[int, str]:
+    """One that was stored without its time counts as older than the rest."""
+    if proposal.rejection:
+        return proposal.rejection.nanoseconds, proposal.at
+    return 0, proposal.at
 
 
 def _rejection(proposal: Proposal) -> Decided:

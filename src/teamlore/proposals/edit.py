@@ -36,7 +36,12 @@ _OBSERVATIONS_STAY = Message(
 
 
 def edit(
-    project: Project, name: str, draft: Draft, by: str | None = None, is_private: bool = False
+    project: Project,
+    name: str,
+    draft: Draft,
+    by: str | None = None,
+    is_private: bool = False,
+    may_reopen: bool = True,
 ) -> Receipt:
     """Propose to change the named record by whatever the draft sets."""
     draft = drafts.validate_typed(draft)
@@ -54,7 +59,7 @@ def edit(
         plan = views.read(
             project, functools.partial(_plan, name=name, draft=draft), verify.WHILE_LISTING
         )
-        receipt = submit.submit(project, plan, author, is_private)
+        receipt = submit.submit(project, plan, author, is_private, may_reopen)
     return trials.added_to(receipt, project, plan)
 
 

@@ -7,9 +7,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from teamlore.citations import verify
-from teamlore.citations.verify import Verifier
-from teamlore.index import current, tokens
-from teamlore.lookup import views
+from teamlore.index import current
 from teamlore.model.errors import TeamloreError
 from teamlore.model.messages import Message
 from teamlore.model.proposal import Proposal
@@ -21,7 +19,7 @@ from teamlore.store import apply, inbox
 from teamlore.system.project import Project
 from teamlore.upkeep import keys
 from teamlore.upkeep.agenda import Task
-from teamlore.upkeep.scope import Scope
+from teamlore.upkeep.scope import Scope, within
 
 # After one of these, the next proposal would fail too.
 _FATAL_ERRORS = ("inbox-full", "read-only", "disk-full", "busy")
@@ -111,7 +109,7 @@ class Offers:
             return False
 
     def _rehearse(self, task: Task) -> bool:
-        plan = _plan(self._project, task, verify.WHILE_SEARCHING)
+        plan = plan_for(self._project, task, verify.WHILE_SEARCHING)
         proposal = submit.make_proposal(self._project, plan, self._by)
         if self._postpone_if_blocked(proposal):
             return False
@@ -120,7 +118,7 @@ class Offers:
         return True
 
     def _submit(self, task: Task) -> bool:
-        plan = _plan(self._project, task, verify.WHILE_LISTING)
+        plan = plan_for(self._project, task, verify.WHILE_LISTING)
         if self._postpone_if_blocked(submit.make_proposal(self._project, plan, self._by)):
             return False
         receipt = submit.submit(self._project, plan, self._by)
@@ -180,19 +178,17 @@ def _subjects(task: Task) -> set[str]:
     return subjects
 
 
-def _plan(project: Project, task: Task, seconds: float) -> Plan:
+def plan_for(project: Project, task: Task, seconds: float) -> Plan:
     """Plan the task on a fresh snapshot, since an earlier task may have written to the files."""
 
-    def plan_on_snapshot(verifier: Verifier, db: sqlite3.Connection) -> Plan:
-        with tokens.counter(project) as count_tokens:
-            scope = Scope(project, db, verifier, count_tokens)
-            staged = steps.staged_files(project, db, task.first.message)
-            if task.kind.plan_all:
-                return task.kind.plan_all(scope, staged, task.findings)
-            assert task.kind.plan_one
-            return task.kind.plan_one(scope, staged, task.first)
+    def plan_in(scope: Scope) -> Plan:
+        staged = steps.staged_files(project, scope.db, task.first.message)
+        if task.kind.plan_all:
+            return task.kind.plan_all(scope, staged, task.findings)
+        assert task.kind.plan_one
+        return task.kind.plan_one(scope, staged, task.first)
 
-    plan = views.read(project, plan_on_snapshot, seconds)
+    plan = within(project, plan_in, seconds=seconds)
     return dataclasses.replace(plan, key=task.key, finding=task.first.code)
 
 

@@ -1,4 +1,4 @@
-// The Health tabs: keep the place in a long list, keep what was typed, and follow the progress.
+// The Health tabs: keep the place in a long list, and follow the progress.
 (() => {
   const PLACE = "health place";
   const POLL_MILLISECONDS = 500;
@@ -14,20 +14,6 @@
     if (place?.path === location.pathname && !document.querySelector(".notices .notice")) {
       scrollTo(0, place.top);
     }
-  }
-
-  function wouldLoseTyping(form) {
-    const fields = [...document.querySelectorAll("main input[type=text], main textarea")];
-    return fields.some((field) => field.form !== form && field.value !== field.defaultValue);
-  }
-
-  function beforeSubmit(event) {
-    if (wouldLoseTyping(event.target) && !confirm("Discard what you typed elsewhere?")) {
-      event.preventDefault();
-      event.stopImmediatePropagation();
-      return;
-    }
-    rememberPlace();
   }
 
   async function followProgress() {
@@ -49,7 +35,7 @@
     setTimeout(followProgress, POLL_MILLISECONDS);
   }
 
-  addEventListener("submit", beforeSubmit, { capture: true });
+  addEventListener("submit", rememberPlace);
   document.querySelector("a.more")?.addEventListener("click", rememberPlace);
   if (document.querySelector("#progress")) {
     setTimeout(followProgress, POLL_MILLISECONDS);

@@ -69,7 +69,7 @@ let isReady = false;
 addEventListener("DOMContentLoaded", () => {
   isReady = true;
   for (const form of all("form[method=post]")) {
-    if (form.querySelector("textarea")) editorsAsShown.set(form, filledIn(form));
+    if (form.querySelector("textarea, input[type=text]")) editorsAsShown.set(form, filledIn(form));
   }
   // Leaving the inbox for another page ends its selection, unless one comes Back.
   if (!document.getElementById("inbox")) sessionStorage.setItem("left-inbox", "yes");
