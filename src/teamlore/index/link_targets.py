@@ -8,6 +8,7 @@ from collections import defaultdict
 from teamlore.index import query
 from teamlore.layouts import capabilities
 from teamlore.model import names
+from teamlore.model.record import Link
 from teamlore.model.shelf import Mount, Shelf
 
 _DATE_PREFIX = re.compile(r"^\d{4}-\d\d-\d\d-")
@@ -17,32 +18,31 @@ _ADR = re.compile(r"(?i)adr[- ]?0*(\d{1,6})")
 
 
 def resolve(db: sqlite3.Connection, shelves: dict[str, Shelf], in_repository: str) -> None:
-    """Resolve the links among the records that meet the SQL condition `in_repository`.
-
-    The project's records may also name a mounted one or a rule, by its whole id.
-    """
-    targets = _Targets(db, in_repository)
+    """Resolve the links among the records that meet the SQL condition `in_repository`."""
+    targets = Targets(db, shelves, in_repository)
     sql = f"""
         SELECT links.rowid AS link, * FROM records CROSS JOIN links USING (n)
         WHERE {in_repository}
     """
     changes = []
-    for link in db.execute(sql):
-        shelf = shelves[link["shelf"]]
-        target = link["target"]
-        if link["by_path"]:
-            resolved = targets.at_path(shelf, link["path"], target)
-        else:
-            resolved = targets.named(shelf, link["path"], target)
-        if not resolved and shelf.layout != "adr" and link["relation"] != "supersedes":
-            resolved = targets.decision(shelves, target)
-        if not resolved and not shelf.repository and _is_named_only_by_id(db, target):
-            resolved = target
-        if resolved == link["id"] and link["relation"] == "supersedes":
+    for row in db.execute(sql):
+        link = Link(row["relation"], row["target"], by_path=row["by_path"])
+        resolved = targets.of(shelves[row["shelf"]], row["path"], link)
+        if resolved == row["id"] and link.relation == "supersedes":
             resolved = None  # A record cannot retire itself.
-        if resolved != link["resolved"]:
-            changes.append((resolved, link["link"]))
+        if resolved != row["resolved"]:
+            changes.append((resolved, row["link"]))
     db.executemany("UPDATE links SET resolved = ? WHERE rowid = ?", changes)
+
+
+def repository_of(shelf: Shelf) -> str:
+    """Return the SQL condition for the records that a link on this shelf can lead to."""
+    if isinstance(shelf, Mount):
+        # `;` is the character after `:`, so these are the ids that start with the mount's name.
+        return f"id > '{shelf.name}:' AND id < '{shelf.name};'"
+    if shelf.reach == "personal":
+        return "reach = 'personal'"
+    return query.OF_THE_PROJECT
 
 
 def _is_named_only_by_id(db: sqlite3.Connection, record_id: str) -> bool:
@@ -50,10 +50,14 @@ def _is_named_only_by_id(db: sqlite3.Connection, record_id: str) -> bool:
     return record is not None and (record.is_mounted or record.is_a_rule)
 
 
-class _Targets:
+class Targets:
     """The ids of one repository's records, by each way in which a link can name them."""
 
-    def __init__(self, db: sqlite3.Connection, in_repository: str) -> None:
+    def __init__(
+        self, db: sqlite3.Connection, shelves: dict[str, Shelf], in_repository: str
+    ) -> None:
+        self._db = db
+        self._shelves = shelves
         whole_files = f"SELECT path, id FROM records WHERE {in_repository} AND NOT is_entry"
         self._by_path: dict[str, str] = dict(db.execute(whole_files))
         id_rows = db.execute(f"SELECT id FROM records WHERE {in_repository}")
@@ -70,7 +74,22 @@ class _Targets:
         for shelf_name, alias, record_id in db.execute(aliases):
             self._by_alias[shelf_name, _loosely(alias)].add(record_id)
 
-    def at_path(self, shelf: Shelf, source_path: str, target: str) -> str | None:
+    def of(self, shelf: Shelf, source_path: str, link: Link) -> str | None:
+        """Return the id of the record that a link in this file leads to, or None.
+
+        The project's records may also name a mounted one or a rule, by its whole id.
+        """
+        if link.by_path:
+            resolved = self._at_path(shelf, source_path, link.target)
+        else:
+            resolved = self._named(shelf, source_path, link.target)
+        if not resolved and shelf.layout != "adr" and link.relation != "supersedes":
+            resolved = self._decision(link.target)
+        if not resolved and not shelf.repository and _is_named_only_by_id(self._db, link.target):
+            resolved = link.target
+        return resolved
+
+    def _at_path(self, shelf: Shelf, source_path: str, target: str) -> str | None:
         """Follow a Markdown link from its own folder, else from the shelf, else from the root."""
         folders = []
         if not target.startswith("/"):
@@ -88,7 +107,7 @@ class _Targets:
             return self._note_in_wiki(shelf, source_path, target.removesuffix(".md"))
         return None
 
-    def named(self, shelf: Shelf, source_path: str, target: str) -> str | None:
+    def _named(self, shelf: Shelf, source_path: str, target: str) -> str | None:
         """Return the id that a name means when a record on this shelf uses it."""
         name = target.removesuffix(".md")
         candidates = [
@@ -108,13 +127,13 @@ class _Targets:
             return self._note_in_wiki(shelf, source_path, name) or self._by_its_alias(shelf, name)
         return self._by_its_alias(shelf, name)
 
-    def decision(self, shelves: dict[str, Shelf], name: str) -> str | None:
+    def _decision(self, name: str) -> str | None:
         """Return the ADR that a name such as `ADR-007` means, if just one has that number."""
         number = _ADR.fullmatch(name)
         if not number:
             return None
         found = []
-        for shelf in shelves.values():
+        for shelf in self._shelves.values():
             if shelf.layout == "adr":
                 found += self._by_short_name.get(f"{shelf.name}:adr-{number[1]}", [])
         return found[0] if len(found) == 1 else None

@@ -4,7 +4,7 @@ import sqlite3
 
 from teamlore.index import query
 from teamlore.index.indexed import IndexedRecord
-from teamlore.model.errors import TeamloreError
+from teamlore.model.errors import TeamloreError, Unresolved
 from teamlore.model.messages import Message
 from teamlore.system.project import Project
 
@@ -66,4 +66,5 @@ def _ambiguous(message: Message, records: list[IndexedRecord]) -> TeamloreError:
     ids = [record.id for record in records[:_MOST_IDS_IN_A_HINT]]
     if len(records) > _MOST_IDS_IN_A_HINT:
         ids.append("…")
-    return TeamloreError("ambiguous", message, Message("Name one: {ids}", ids=", ".join(ids)))
+    hint = Message("Name one: {ids}", ids=", ".join(ids))
+    return Unresolved("ambiguous", message, hint, {record.id: record.title for record in records})

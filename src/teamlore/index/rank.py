@@ -115,6 +115,14 @@ def ranked(
     return hits[:limit]
 
 
+def every_match(db: sqlite3.Connection, question: Question, wanted: Filter) -> list[IndexedRecord]:
+    """Return all the wanted records that keywords find, by BM25 alone, which is cheap."""
+    records = []
+    for matched, _ in _by_keywords(db, question):
+        records += [matched, *graph.successors(db, matched)]
+    return [record for record in dict.fromkeys(records) if wanted.admits(record)]
+
+
 def _read_closely(
     project: "Project", db: sqlite3.Connection, question: Question, hits: list[Ranked]
 ) -> list[Ranked]:

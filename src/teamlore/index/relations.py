@@ -45,8 +45,7 @@ def _reset_supersession(db: sqlite3.Connection) -> None:
 
 
 def _settle_mount(db: sqlite3.Connection, shelves: dict[str, Shelf], mount: Mount) -> None:
-    # `;` is the character after `:`, so these are the ids that start with the mount's name.
-    on_the_mount = f"id > '{mount.name}:' AND id < '{mount.name};'"
+    on_the_mount = link_targets.repository_of(mount)
     link_targets.resolve(db, shelves, on_the_mount)
     if mount.is_merged:
         db.execute(f"UPDATE records SET review = 'approved' WHERE {on_the_mount}")

@@ -12,8 +12,10 @@ from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from teamlore.layouts import loose
+from teamlore.markdown import prose
 from teamlore.model.finding import Finding
-from teamlore.model.record import StoredRecord
+from teamlore.model.record import Link, StoredRecord, WrittenLink
 from teamlore.model.shelf import Shelf
 
 
@@ -57,6 +59,20 @@ class Readable(ABC):
         this if that body holds the layout's own markup, such as a title or labelled lines.
         """
         return body
+
+    def written_links(self, path: str, body: str) -> list[WrittenLink]:
+        """Return the body's links that are not in Markdown's own form, for a page to show.
+
+        Override this if the layout's system has more such forms than `[[name]]`.
+        """
+        links = []
+        for written in prose.written_links(body):
+            links.append(written._replace(link=loose.on_shelf(self.shelf, written.link)))
+        return links
+
+    def links_by_path(self, body: str) -> list[Link]:
+        """Return those of the body's Markdown links that `read` counts among a record's links."""
+        return [link for link in prose.links(prose.outside_fences(body), 1) if link.by_path]
 
 
 def layout_of(shelf: Shelf) -> Readable:

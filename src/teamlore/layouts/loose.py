@@ -101,19 +101,21 @@ def read_record(
 
 
 def links_of(shelf: Shelf, record: StoredRecord) -> tuple[Link, ...]:
-    """Return the record's links. Where its system has no wiki links, `[[words]]` is doubtful.
+    """Return the record's links, as sure or doubtful as each is on this shelf."""
+    return tuple(on_shelf(shelf, link) for link in record.links)
+
+
+def on_shelf(shelf: Shelf, link: Link) -> Link:
+    """Return the link, made doubtful if it is `[[words]]` in a system that has no wiki links.
 
     Agents write such links there all the same, so one that is spelled like a file's name is not.
     """
     if capabilities.of(shelf).has_wiki_links:
-        return record.links
-    links = []
-    for link in record.links:
-        is_a_wiki_link = link.relation == "links_to" and not link.by_path
-        if is_a_wiki_link and not _FILE_NAME.fullmatch(link.target):
-            link = dataclasses.replace(link, is_doubtful=True)
-        links.append(link)
-    return tuple(links)
+        return link
+    is_a_wiki_link = link.relation == "links_to" and not link.by_path
+    if is_a_wiki_link and not _FILE_NAME.fullmatch(link.target):
+        return dataclasses.replace(link, is_doubtful=True)
+    return link
 
 
 def is_empty(text: str) -> bool:

@@ -10,7 +10,7 @@ from teamlore.index.question import Question
 from teamlore.layouts import absent
 from teamlore.layouts.shelves import shelf_named, unfetched
 from teamlore.model import dates, messages, names
-from teamlore.model.errors import TeamloreError, UsageError
+from teamlore.model.errors import Unresolved, UsageError
 from teamlore.model.finding import Finding
 from teamlore.model.messages import Message
 from teamlore.system import sparse
@@ -31,12 +31,13 @@ def one(project: Project, db: sqlite3.Connection, name: str) -> IndexedRecord:
     if f"{name}.json" in project.state_files("inbox"):
         message = Message("{name} is a proposal, not a record.", name=name)
         hint = Message("See it with: teamlore accept {name}", name=name)
-        raise TeamloreError("not-found", message, hint)
+        raise Unresolved("not-found", message, hint, proposal=name)
     not_checked_out = absent.file_of(project, name)
     if not_checked_out:
         sparse.refuse(project, not_checked_out)
     absent.mention(project)
-    raise _not_found(name, _suggestion(db, name))
+    hits = rank.ranked(db, Question(db, name), Filter(retired=True), _MOST_SUGGESTIONS)
+    raise _not_found(name, [hit.record for hit in hits])
 
 
 def target(project: Project, db: sqlite3.Connection, name: str) -> IndexedRecord:
@@ -48,7 +49,7 @@ def target(project: Project, db: sqlite3.Connection, name: str) -> IndexedRecord
     # The change cannot mend the links of records that are not checked out.
     absent.mention(project)
     if _starts_inside_a_word(record.id, ending=name.strip().removesuffix(".md")):
-        raise _not_found(name, Message("Did you mean: {records}", records=record.id))
+        raise _not_found(name, [record])
     return record
 
 
@@ -87,22 +88,20 @@ def _refuse_file_without_record(db: sqlite3.Connection, name: str) -> None:
     ending = "/" + name.replace("\\", "/").removesuffix(".md") + ".md"
     for finding in faults.every(db):
         if finding.record is None and f"/{finding.path}".endswith(ending):
-            raise TeamloreError(finding.code, f"{finding.path}:{finding.line}: " + finding.message)
+            cause = f"{finding.path}:{finding.line}: " + finding.message
+            raise Unresolved(finding.code, cause, path=finding.path)
     for file in query.accounted_for(db):
         if f"/{file.path}".endswith(ending):
             message = Message("{path} is an index file or a stub, not a record.", path=file.path)
-            raise TeamloreError("not-found", message, Message("Open the file itself."))
+            raise Unresolved("not-found", message, Message("Open the file itself."), path=file.path)
 
 
-def _suggestion(db: sqlite3.Connection, name: str) -> Message:
-    hits = rank.ranked(db, Question(db, name), Filter(retired=True), _MOST_SUGGESTIONS)
-    if not hits:
-        return Message("See the ids with: teamlore list --all")
-    return Message("Did you mean: {records}", records=", ".join(hit.record.id for hit in hits))
-
-
-def _not_found(name: str, hint: Message) -> TeamloreError:
-    return TeamloreError("not-found", Message("No record is named `{name}`.", name=name), hint)
+def _not_found(name: str, suggested: list[IndexedRecord]) -> Unresolved:
+    titles = {record.id: record.title for record in suggested}
+    hint = Message("See the ids with: teamlore list --all")
+    if titles:
+        hint = Message("Did you mean: {records}", records=", ".join(titles))
+    return Unresolved("not-found", Message("No record is named `{name}`.", name=name), hint, titles)
 
 
 def _starts_inside_a_word(record_id: str, ending: str) -> bool:

@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from teamlore.briefs.freshness import FreshnessChecker
 from teamlore.citations.verify import Verifier
 from teamlore.index import current, fulltext, query, rank, terms
+from teamlore.index.indexed import IndexedRecord
 from teamlore.index.query import Filter
 from teamlore.index.question import Question
 from teamlore.lookup import resolve, views
@@ -116,6 +117,26 @@ def search(
     return hits[:limit]
 
 
+def every_match(
+    checker: FreshnessChecker,
+    db: sqlite3.Connection,
+    text: str,
+    wanted: Filter,
+    ranked_closely: int,
+) -> list[IndexedRecord]:
+    """Return the hits of a search for `ranked_closely` records, and then all the other matches.
+
+    A search with a higher limit would reorder the first hits, so pages would skip and repeat some.
+    """
+    question = Question(db, text)
+    is_doubtful = functools.partial(checker.is_in_high_doubt, db)
+    hits = rank.ranked(
+        db, question, wanted, ranked_closely, checker.freshness, checker.project, is_doubtful
+    )
+    best = [hit.record for hit in hits]
+    return list(dict.fromkeys(best + rank.every_match(db, question, wanted)))
+
+
 def explanation(hit: rank.Ranked) -> Explanation:
     parts = {name: round(value, 3) for name, value in hit.parts.items()}
     return Explanation(
@@ -137,7 +158,7 @@ def note_miss(project: Project, text: str, wanted: Filter) -> None:
         events.log(project, "miss", message=scrubbed[:_MISS_LOGGED_LENGTH])
 
 
-def completed(project: Project, text: str) -> str:
+def completed(db: sqlite3.Connection, text: str) -> str:
     """Complete text that is still being typed.
 
     A last word that no record has becomes the commonest word that starts so.
@@ -145,9 +166,7 @@ def completed(project: Project, text: str) -> str:
     last_word = re.search(_LAST_WORD, text)
     if not last_word:
         return text
-    typed = last_word[0]
-    completion = current.read(project, lambda db: _completion(db, typed))
-    return text[: last_word.start()] + completion
+    return text[: last_word.start()] + _completion(db, last_word[0])
 
 
 def _completion(db: sqlite3.Connection, typed: str) -> str:

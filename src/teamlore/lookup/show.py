@@ -1,7 +1,5 @@
 """One record whole, with its links in both directions and its history."""
 
-import os
-import posixpath
 import sqlite3
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -14,6 +12,7 @@ from teamlore.index import faults, graph, query
 from teamlore.index.episodes import IndexedEpisode
 from teamlore.index.indexed import IndexedLink, IndexedRecord
 from teamlore.lookup import episodes, resolve, views
+from teamlore.lookup.following import Follower, PlacedLink
 from teamlore.model.errors import TeamloreError
 from teamlore.model.record import CONSTRAINTS
 from teamlore.store import events
@@ -148,7 +147,7 @@ def _full_record(verifier: Verifier, db: sqlite3.Connection, record: IndexedReco
         sources=fields.sources,
         frequency=record.frequency,
         last_seen=record.last_seen,
-        links=_outgoing(project, db, record),
+        links=_outgoing(verifier, db, record),
         backlinks=_incoming(db, record),
         history=_history(project, record),
         last_delivered=_last_delivered(project, record),
@@ -191,21 +190,20 @@ def _with_diffs(verifier: Verifier, record: IndexedRecord, view: views.Record) -
     return replace(view, citations=citations)
 
 
-def _outgoing(project: Project, db: sqlite3.Connection, record: IndexedRecord) -> list[Link]:
+def _outgoing(verifier: Verifier, db: sqlite3.Connection, record: IndexedRecord) -> list[Link]:
+    """Return the links to records and the broken ones, but none to a file such as an index."""
     links = []
+    follower = Follower(db, verifier.tree)
     for link in graph.links_from(db, record):
-        if not _leads_to_another_file(project, link):
+        if link.target_id or not _leads_to_another_file(follower, link):
             title = link.target_title or None
             links.append(Link(link.relation, link.target_id, title, link.target))
     return _distinct(links)
 
 
-def _leads_to_another_file(project: Project, link: IndexedLink) -> bool:
-    """Say whether this is a working link to a file that is no record, such as a page of docs."""
-    if link.target_id or not link.by_path:
-        return False
-    folder = posixpath.dirname(link.source.path)
-    return os.path.exists(project.at(posixpath.join(folder, link.target)))
+def _leads_to_another_file(follower: Follower, link: IndexedLink) -> bool:
+    shelf = follower.shelf_of(link.source.path)
+    return follower.follow(PlacedLink.of(link, shelf)).path is not None
 
 
 def _incoming(db: sqlite3.Connection, record: IndexedRecord) -> list[Link]:

@@ -98,6 +98,11 @@ def targets_in_other_files(text: str) -> list[Target]:
     return sorted(each for each in found if not (each.is_doubtful or each.target.endswith(".md")))
 
 
+def whole_wiki_link(text: str, link: Target) -> tuple[int, int]:
+    """Return where a wiki link starts and ends, with its brackets."""
+    return link.start - len("[["), text.index("]]", link.end) + len("]]")
+
+
 def outside_comments(text: str) -> str:
     """Return the text with HTML comments blanked out."""
     return _COMMENT.sub(lambda comment: re.sub(r"[^\n]", " ", comment[0]), text)

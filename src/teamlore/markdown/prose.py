@@ -11,7 +11,7 @@ from urllib.parse import quote
 from teamlore.markdown import link_syntax
 from teamlore.model.errors import Unreadable
 from teamlore.model.messages import Message
-from teamlore.model.record import Link, Sighting
+from teamlore.model.record import Link, Sighting, WrittenLink
 
 # A line of backticks or tildes, which may stand in a quotation or a list item.
 _FENCE = re.compile(
@@ -268,6 +268,22 @@ def links(unfenced: str, first_line: int) -> list[Link]:
         position = link.start
         all_links.append(Link("links_to", link.target, line, link.by_path, link.is_doubtful))
     return all_links
+
+
+def written_links(text: str) -> list[WrittenLink]:
+    """Return the links that CommonMark does not know: wiki links, and paths with a bare space."""
+    found = []
+    for target in _link_targets(outside_fences(text)):
+        link = Link("links_to", target.target, 0, target.by_path, target.is_doubtful)
+        as_typed = text[target.start : target.end]
+        if not target.by_path:
+            start, end = link_syntax.whole_wiki_link(text, target)
+            name, _, label = text[start + 2 : end - 2].replace("\\|", "|").partition("|")
+            anchor = name.partition("#")[2]
+            found.append(WrittenLink(link, start, end, label.strip() or name, anchor))
+        elif " " in as_typed and text[target.start - 1] == "(":
+            found.append(WrittenLink(link, target.start - 1, target.end, as_typed, before="("))
+    return found
 
 
 def with_links(text: str, retarget: Callable[[str, bool], str | None]) -> str:

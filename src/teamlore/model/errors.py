@@ -25,6 +25,27 @@ class UsageError(TeamloreError):
         self.args = (message, hint)
 
 
+class Unresolved(TeamloreError):
+    """A name means no one record. What it may mean is here too, for a page to link to.
+
+    `records` has titles by id, `path` is a file that holds no record, and `proposal` is an id.
+    """
+
+    def __init__(
+        self,
+        code: str,
+        message: str,
+        hint: str = "",
+        records: dict[str, str] | None = None,
+        path: str = "",
+        proposal: str = "",
+    ) -> None:
+        super().__init__(code, message, hint)
+        self.records = records or {}
+        self.path = path
+        self.proposal = proposal
+
+
 class Conflict(TeamloreError):
     """The files are no longer what a change expects."""
 

@@ -58,6 +58,22 @@ class Link:
     is_doubtful: bool = False
 
 
+class WrittenLink(NamedTuple):
+    """A link in a form that Markdown does not know, such as `[[name]]`, and its place in a text.
+
+    A reader is shown `before`, `label` and `after` in that place. Only `label` leads anywhere.
+    """
+
+    link: Link
+    start: int
+    end: int
+    label: str
+    anchor: str = ""
+    before: str = ""
+    after: str = ""
+    is_code: bool = False
+
+
 class RecordText(NamedTuple):
     """A record as it is written down: a whole file, or with `is_entry` a part from `line` on.
 

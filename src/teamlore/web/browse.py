@@ -3,6 +3,7 @@
 from starlette.responses import Response
 
 from teamlore.lookup import browse
+from teamlore.model import names
 from teamlore.web.visit import Visit
 
 
@@ -11,19 +12,20 @@ def browse_page(visit: Visit) -> Response:
     selection = browse.Selection(
         text=visit.get("q").strip(),
         type=visit.get("type"),
-        tag=visit.get("tag"),
+        tag=names.folded(visit.get("tag")),
         shelf=visit.get("shelf"),
         freshness=visit.get("freshness"),
+        doubt=visit.get("doubt"),
         retired=bool(visit.get("retired")),
     )
     is_whole_page = not visit.get("part")
-    listing = browse.browse(visit.project, selection, with_choices=is_whole_page)
     start = visit.number("start")
+    listing = browse.browse(visit.project, selection, start, with_choices=is_whole_page)
     return visit.page(
         "browse" if is_whole_page else "results",
-        records=listing.records[start : start + browse.PAGE_SIZE],
-        total=len(listing.records),
-        start=start,
+        records=listing.records,
+        total=listing.total,
+        start=listing.start,
         page_size=browse.PAGE_SIZE,
         fields=_form_fields(selection),
         choices=listing.choices,
@@ -37,6 +39,7 @@ def _form_fields(selection: browse.Selection) -> dict[str, str]:
         "tag": selection.tag,
         "shelf": selection.shelf,
         "freshness": selection.freshness,
+        "doubt": selection.doubt,
         "q": selection.text,
         "retired": "",
     }

@@ -1,24 +1,20 @@
-"""Renders templates and Markdown. Whatever a record says comes out as text."""
+"""Renders templates. Whatever a record says comes out as text."""
 
 import functools
 import html
 import re
 from collections import Counter
-from collections.abc import Callable, Iterator
 
 import jinja2
-from markdown_it import MarkdownIt
-from markdown_it.token import Token
 from markupsafe import Markup
 
-from teamlore.model import visible
+from teamlore.model import secrets, visible
 from teamlore.web import side_by_side
 
 # Bold words, and the marks that start a heading, an item or a quote.
 _PLAIN_MARKUP = re.compile(r"(?m)(?<!\S)\*\*(\w[^*\n]*)\*\*(?!\w)|^ *(?:#+|[-*+>]|\d+[.)]) ")
-_WEB_ADDRESS = re.compile(r"(?i)https?://|mailto:")
-# A heading is three tokens: its start, its text and its end.
-_HEADING_TOKENS = 3
+# A wiki link without a label shows all that is between its brackets.
+_PLAIN_WIKI_LINK = re.compile(r"\[\[([^\[\]|\n]+)\]\]")
 
 
 def page(name: str, values: dict[str, object]) -> str:
@@ -39,6 +35,7 @@ def _templates() -> jinja2.Environment:
         "count": count,
         "commas": "{:,}".format,
         "letters": _letters,
+        "redacted": secrets.redacted,
     }
     return environment
 
@@ -63,26 +60,6 @@ def count(number: int, noun: str) -> str:
     return f"{number:,} {noun}s"
 
 
-def markdown(text: str, title: str, link_to: Callable[[str], str | None]) -> Markup:
-    """Render a record's body. An image is never loaded, and raw HTML is shown as typed.
-
-    `link_to` gives the address for a relative link. A first heading that repeats `title` goes.
-    """
-    parser = MarkdownIt("js-default")
-    tokens = parser.parse(visible.escaped(text))
-    if len(tokens) > 1 and tokens[0].tag == "h1" and tokens[1].content == title:
-        tokens = tokens[_HEADING_TOKENS:]
-    for token in tokens:
-        token.attrs.pop("style", None)
-        if token.type.startswith("heading"):
-            # The page has its own first heading.
-            level = int(token.tag.removeprefix("h"))
-            token.tag = f"h{min(6, level + 1)}"
-        if token.children:
-            token.children = list(_harmless(token.children, link_to))
-    return Markup(parser.renderer.render(tokens, parser.options, {}))
-
-
 def hides_some(text: str, shown: Markup) -> bool:
     """Say whether rendering dropped more than plain markup. An agent reads the text as written.
 
@@ -90,30 +67,7 @@ def hides_some(text: str, shown: Markup) -> bool:
     for emphasis.
     """
     written = _PLAIN_MARKUP.sub(r"\1", text).replace("`", "")
+    written = _PLAIN_WIKI_LINK.sub(r"\1", written)
     on_the_page = html.unescape(re.sub(r"<[^>]*>", "", shown))
     lost_characters = Counter("".join(written.split())) - Counter(on_the_page)
     return bool(lost_characters)
-
-
-def _harmless(tokens: list[Token], link_to: Callable[[str], str | None]) -> Iterator[Token]:
-    """Turn images into text, and links that lead nowhere known into plain spans."""
-    open_tag = "a"
-    for token in tokens:
-        if token.type == "image":
-            token = Token("text", "", 0, content=f"[image: {token.content} {token.attrs['src']}]")
-        elif token.type == "link_open":
-            _resolve_link(token, link_to)
-            open_tag = token.tag
-        elif token.type == "link_close":
-            token.tag = open_tag
-        yield token
-
-
-def _resolve_link(token: Token, link_to: Callable[[str], str | None]) -> None:
-    target = str(token.attrs["href"])
-    address = target if _WEB_ADDRESS.match(target) else link_to(target)
-    if address:
-        token.attrs = {"title": target, "href": address, "rel": "noreferrer"}
-    else:
-        token.tag = "span"
-        token.attrs = {"title": target}

@@ -18,7 +18,7 @@ from starlette.routing import Route
 
 from teamlore.model import limits
 from teamlore.model.errors import TeamloreError
-from teamlore.web import browse, health, inbox, map, record
+from teamlore.web import browse, file, health, inbox, map, record
 from teamlore.web.visit import Session, Visit
 
 _STATIC_FOLDER = Path(__file__).with_name("static")
@@ -28,6 +28,7 @@ _MEDIA_TYPES = {".css": "text/css", ".js": "text/javascript", ".svg": "image/svg
 _PAGES = {
     **inbox.PAGES,
     **browse.PAGES,
+    **file.PAGES,
     **record.PAGES,
     **map.PAGES,
     **health.PAGES,

@@ -74,7 +74,7 @@ class Visit:
         if notice not in self.notices:
             self.notices.append(notice)
 
-    def url(self, path: str, **fields: object) -> str:
+    def url(self, path: str, /, **fields: object) -> str:
         """Return the address with the session's token, and those fields that have a value."""
         query = {name: value for name, value in fields.items() if value}
         query["token"] = self.session.token

@@ -11,7 +11,7 @@ from teamlore.layouts.contract import Readable, Reading
 from teamlore.markdown import labels, prose
 from teamlore.markdown.fields import as_text
 from teamlore.model import dates
-from teamlore.model.record import Link, RecordText, StoredRecord
+from teamlore.model.record import Link, RecordText, StoredRecord, WrittenLink
 
 _INDEX_NAMES = ("index", "readme", "toc", "_index")
 # The first of these sections that has any text gives the description.
@@ -35,6 +35,8 @@ _TEMPLATE_NAME = re.compile(
 )
 # `[short title of the solution]`, `ADR-{number}: {title}`, or adr-tools' `NUMBER. TITLE`.
 _BLANK_TITLE = re.compile(r"(?i)(?:\S+[.:] +)?(?:[\[{<]+[^\]}>]*\btitle\b[^\]}>]*[\]}>]+|title)")
+# `ADR-007` as a word of its own, and not as a part of a path.
+_NUMBERED = re.compile(r"(?<![\w/-])ADR[- ]?0*(?P<number>\d{1,6})(?![\w-]|\.\w)")
 
 
 class Layout(Readable):
@@ -75,6 +77,20 @@ class Layout(Readable):
             raw=RecordText(path, name, text),
         )
         return Reading([record])
+
+    def written_links(self, path: str, body: str) -> list[WrittenLink]:
+        """Add each `ADR-7`. It may be mere text, unless the header says that it is replaced."""
+        stated = header.read(loose.front_matter(body), body)
+        replacing = {link.target: link for link in replacements.links(stated)}
+        links = super().written_links(path, body)
+        for mention in _NUMBERED.finditer(prose.outside_code(body)):
+            name = f"ADR-{mention['number']}"
+            link = replacing.get(name) or Link("links_to", name, is_doubtful=True)
+            links.append(WrittenLink(link, mention.start(), mention.end(), mention[0]))
+        return links
+
+    def links_by_path(self, body: str) -> list[Link]:
+        return [*super().links_by_path(body), *replacements.links_to_other_formats(body)]
 
 
 def _as_markdown(path: str, text: str) -> str:

@@ -11,7 +11,7 @@ from collections.abc import Collection, Iterator, Sequence
 from teamlore.layouts.contract import Reading
 from teamlore.layouts.pages import PageLayout, Span
 from teamlore.layouts.relinking import Retarget
-from teamlore.layouts.serena import audit, conventions, indexes, marks, repairs
+from teamlore.layouts.serena import audit, conventions, indexes, marks, repairs, shown_marks
 from teamlore.layouts.serena import page as form
 from teamlore.layouts.staging import StagedFiles
 from teamlore.layouts.writing import CountTokens, Fault
@@ -27,6 +27,7 @@ from teamlore.model.record import (
     Sighting,
     StoredRecord,
     Target,
+    WrittenLink,
 )
 
 # Serena puts this memory in every project. It explains references by examples.
@@ -54,6 +55,14 @@ class Layout(PageLayout):
 
     def body_span(self, page: str) -> Span:
         return form.body_span(page)
+
+    def written_links(self, path: str, body: str) -> list[WrittenLink]:
+        is_the_guide = self.shelf.name_at(path) == _GUIDE
+        return [
+            *super().written_links(path, body),
+            *shown_marks.links(body, are_examples=is_the_guide),
+            *shown_marks.citations(body),
+        ]
 
     def page_keys(self, raw: RecordText, page: str, body: Span) -> dict[str, Value]:
         head = page[: body.start]

@@ -2,23 +2,22 @@
 
 import dataclasses
 import os
-import posixpath
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cached_property
-from pathlib import PurePosixPath
 
 from teamlore.index import graph
 from teamlore.index.indexed import IndexedLink
-from teamlore.layouts import absent, capabilities, shelves
+from teamlore.layouts import shelves
 from teamlore.layouts.staging import StagedFiles
 from teamlore.layouts.writing import can_write
-from teamlore.model import names
+from teamlore.lookup.following import Follower, PlacedLink
 from teamlore.model.messages import Message, plural
 from teamlore.model.record import Target
 from teamlore.proposals.planning import steps
 from teamlore.proposals.planning.plan import Plan
 from teamlore.proposals.planning.steps import Step
+from teamlore.system.project import Project
 from teamlore.system.removals import Removals
 from teamlore.upkeep import diagnosis, plans
 from teamlore.upkeep.diagnosis import Diagnosis
@@ -32,130 +31,54 @@ def find(scope: Scope) -> Iterator[Diagnosis]:
 
 def among(scope: Scope, links: list[IndexedLink]) -> Iterator[Diagnosis]:
     """Yield a finding for each of these links that is broken."""
-    follower = _LinkFollower(scope)
+    follower = Follower(scope.db, scope.verifier.tree)
+    renames = _Renames(scope.project)
     for link in links:
         # A retired record's links no longer matter, except for what it supersedes.
         if link.source.id not in scope.live and link.relation != "supersedes":
             continue
-        if follower.is_in_scope(link) and not follower.works(link):
-            yield _finding(scope, link, follower.moved_to(link))
+        placed = PlacedLink.of(link, scope.shelves[link.source.shelf])
+        if _is_in_scope(scope, follower, placed) and follower.follow(placed).is_broken:
+            path = follower.namesake(placed) or renames.new_path(follower.possible_paths(placed)[0])
+            yield _finding(scope, link, _new_target(scope, link, path))
 
 
-class _LinkFollower:
-    """Follows links as an editor or a forge would, which is stricter than the index."""
+def _is_in_scope(scope: Scope, follower: Follower, link: PlacedLink) -> bool:
+    if scope.includes_file(link.source_path):
+        return True
+    return any(scope.includes_file(path) for path in follower.possible_paths(link))
 
-    def __init__(self, scope: Scope) -> None:
-        self._scope = scope
-        self._unfetched_shelves = shelves.unfetched(scope.project)
-        self._paths_by_file_name = defaultdict(list)
-        for path in scope.paths:
-            self._paths_by_file_name[posixpath.basename(path).lower()].append(path)
+
+class _Renames:
+    """Asks git what became of a file. The history is read only once that is asked."""
+
+    def __init__(self, project: Project) -> None:
+        self._project = project
 
     @cached_property
     def _removals(self) -> Removals:
-        return Removals(self._scope.project)
+        return Removals(self._project)
 
-    @cached_property
-    def _notes_by_file_name(self) -> dict[str, list[str]]:
-        """Return the folded path of every Markdown file in the repository, with a `/` before it."""
-        notes = defaultdict(list)
-        for path in self._scope.verifier.tree.files:
-            if path.endswith(".md"):
-                folded = names.folded(f"/{path}")
-                notes[posixpath.basename(folded)].append(folded)
-        return notes
-
-    def is_in_scope(self, link: IndexedLink) -> bool:
-        if self._scope.includes_file(link.source.path):
-            return True
-        return any(self._scope.includes_file(path) for path in self._possible_paths(link))
-
-    def works(self, link: IndexedLink) -> bool:
-        """Say whether the link leads somewhere. What cannot be judged here is taken to work."""
-        shelf_name = link.target.partition(":")[0]
-        if shelf_name in self._unfetched_shelves:
-            return True
-        if not link.target_id and absent.file_of(self._scope.project, link.target):
-            return True
-        if link.relation == "supersedes":
-            return bool(link.target_id)
-        if link.target_id and not link.by_path:
-            return True
-        if self._names_a_note_in_a_wiki(link):
-            return True
-
-        paths = self._possible_paths(link)
-        for path in paths:
-            is_in_another_checkout = path.startswith("../")
-            if is_in_another_checkout or os.path.lexists(self._scope.project.at(path)):
-                return True
-        return any(self._scope.verifier.tree.is_sparse(path) for path in paths)
-
-    def _names_a_note_in_a_wiki(self, link: IndexedLink) -> bool:
-        """Say whether some file's path ends with the target. A vault may be more than its shelf."""
-        if not capabilities.of(self._scope.shelves[link.source.shelf]).is_a_wiki:
-            return False
-        if link.by_path and not self._is_in_a_vault(link.source.path):
-            return False
-        ending = names.folded(f"/{link.target.lstrip('/').removesuffix('.md')}.md")
-        namesakes = self._notes_by_file_name.get(posixpath.basename(ending), [])
-        return bool(link.target_id) or any(path.endswith(ending) for path in namesakes)
-
-    def _is_in_a_vault(self, path: str) -> bool:
-        """Say whether Obsidian has the file. It follows a Markdown link as it does a wiki link."""
-        folders = PurePosixPath(path).parents
-        return any(os.path.isdir(self._scope.project.at(f"{up}/.obsidian")) for up in folders)
-
-    def moved_to(self, link: IndexedLink) -> Target | None:
-        """Return where a broken link should lead now, or None if that is not clear."""
-        path = self._new_path(link)
-        if not path or path == link.source.path:
-            return None
-        shelf = shelves.holder(list(self._scope.shelves.values()), path)
-        if shelf:
-            name = shelf.name_at(path)
-            return Target(id=shelf.id_of(name), path=path, name=name)
-        if link.by_path:
-            return Target(id=path, path=path, name=path.removesuffix(".md"))
-        return None
-
-    def _new_path(self, link: IndexedLink) -> str | None:
-        """Return the only file of that name on its shelf or anywhere, or git's new name for it."""
-        shelf = self._scope.shelves[link.source.shelf]
-        old_path = self._possible_paths(link)[0]
-        anywhere = self._files_named(posixpath.basename(old_path))
-        on_its_shelf = [path for path in anywhere if shelf.holds(path)]
-        namesakes = on_its_shelf or anywhere
-        if len(namesakes) == 1:
-            return namesakes[0]
-
-        if not self._scope.project.git_dir:
+    def new_path(self, old_path: str) -> str | None:
+        if not self._project.git_dir:
             return None
         renames = self._removals.renamed_to(old_path)
-        if renames and os.path.isfile(self._scope.project.at(renames[-1])):
+        if renames and os.path.isfile(self._project.at(renames[-1])):
             return renames[-1]
         return None
 
-    def _possible_paths(self, link: IndexedLink) -> list[str]:
-        """Return each path that the link may mean, the likeliest first."""
-        shelf = self._scope.shelves[link.source.shelf]
-        if not link.by_path:
-            name = link.target.removeprefix(f"{shelf.name}:").removesuffix(".md")
-            paths = [shelf.path_of(name), shelf.prefix + name]
-            if "/" in name:  # `[[docs/deploy]]` may name any file from the root.
-                paths += [posixpath.normpath(f"./{name}{end}") for end in (".md", "")]
-            return [*paths, *self._files_named(f"{name}.md")]
-        if link.target.startswith("/"):
-            folders = [shelf.folder, ""]
-        elif link.target.startswith(("./", "../")):
-            folders = [posixpath.dirname(link.source.path)]
-        else:
-            # An agent works in the root, and writes and follows paths from there.
-            folders = [posixpath.dirname(link.source.path), ""]
-        return [posixpath.normpath(f"{folder or '.'}/{link.target}") for folder in folders]
 
-    def _files_named(self, file_name: str) -> list[str]:
-        return self._paths_by_file_name.get(file_name.lower(), [])
+def _new_target(scope: Scope, link: IndexedLink, path: str | None) -> Target | None:
+    """Return where a broken link should lead if its file is now at this path, or None."""
+    if not path or path == link.source.path:
+        return None
+    shelf = shelves.holder(list(scope.shelves.values()), path)
+    if shelf:
+        name = shelf.name_at(path)
+        return Target(id=shelf.id_of(name), path=path, name=name)
+    if link.by_path:
+        return Target(id=path, path=path, name=path.removesuffix(".md"))
+    return None
 
 
 def _finding(scope: Scope, link: IndexedLink, new_target: Target | None) -> Diagnosis:
