@@ -81,7 +81,7 @@ class Site:
     def __init__(self, address):
         self._address = urlsplit(address)
 
-    def get(self, path, **fields):
+    def get(self, path, /, **fields):
         return self.follow(f"{path}?{urlencode(fields)}&{self._address.query}")
 
     def follow(self, url):

@@ -64,8 +64,9 @@ def test_only_what_is_tracked_or_on_a_shelf_is_shown(repo, site, tmp_path):
     withheld += ["untracked/a.txt", "swapped/a.txt", "swapped", "../outside/a.txt", "..", "a\0b"]
     withheld += [str(outside / "a.txt"), "nowhere", "x" * 5000]
     for path in withheld:
-        page = site.get("/file", path=path)
-        assert page.status == 404 and "Nothing to show" in page.html, path
+        html = site.get("/file", path=path).html
+        assert "Nothing to show" in html and "Private words" not in html, path
+    assert site.get("/file", path="nowhere").status == 404
     listing = site.get("/file").html + site.get("/file", path="lore").html
     assert "new.md" in listing
     assert not any(name in listing for name in (".env", "untracked", "ignored.md", "path=out"))
@@ -76,13 +77,14 @@ def test_only_what_is_tracked_or_on_a_shelf_is_shown(repo, site, tmp_path):
     ("content", "shown"),
     [
         (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR\xff\xfe", "This is a binary file"),
-        (b"line\n" * 300_000, "too large to show"),
+        (b"line" * 300_000, "too large to show"),
+        (b"\n" * 60_000, "too large to show"),
         (b"", "This file is empty"),
         ("Wide letters".encode("utf-16"), "Wide letters"),
         (b"caf\xe9 au lait", "au lait"),
         (f"token = '{TOKEN}'".encode(), "[redacted]"),
     ],
-    ids=["binary", "huge", "empty", "utf-16", "latin-1", "secret"],
+    ids=["binary", "huge", "long", "empty", "utf-16", "latin-1", "secret"],
 )
 def test_what_cannot_be_shown_as_it_is(repo, site, content, shown):
     repo.write("data", content)

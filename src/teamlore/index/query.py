@@ -167,6 +167,11 @@ def paths(db: sqlite3.Connection) -> list[str]:
     return [path for (path,) in db.execute(sql)]
 
 
+def record_paths(db: sqlite3.Connection) -> list[str]:
+    """Return the path of every file that holds a record."""
+    return [path for (path,) in db.execute("SELECT DISTINCT path FROM records")]
+
+
 def stamp_of(db: sqlite3.Connection, path: str) -> str | None:
     """Return the stamp that a file had when it was indexed."""
     row = db.execute("SELECT stamp FROM files WHERE path = ?", (path,)).fetchone()

@@ -69,6 +69,14 @@ class Follower:
         return shelves.unfetched(self._project)
 
     @cached_property
+    def _has_absent_files(self) -> bool:
+        return bool(absent.parts(self._project))
+
+    @cached_property
+    def _record_paths(self) -> set[str]:
+        return set(query.record_paths(self._db))
+
+    @cached_property
     def _paths_by_file_name(self) -> dict[str, list[str]]:
         paths = defaultdict(list)
         for path in query.paths(self._db):
@@ -100,8 +108,9 @@ class Follower:
         shelf_name = link.target.partition(":")[0]
         if shelf_name in self._unfetched_shelves:
             return Outcome()
-        if not link.record and absent.file_of(self._project, link.target):
-            return Outcome()
+        if not link.record and self._has_absent_files:
+            if absent.file_of(self._project, link.target):
+                return Outcome()
         if link.relation == "supersedes":
             return Outcome(is_broken=not link.record)
         if link.record and not link.by_path:
@@ -114,7 +123,8 @@ class Follower:
 
         paths = self.possible_paths(link)
         for path in paths:
-            if os.path.lexists(self._project.at(path)):
+            # Most links lead to a record, and need no look at the disk.
+            if path in self._record_paths or os.path.lexists(self._project.at(path)):
                 return Outcome(path=path)
         return Outcome(is_broken=not any(self._is_out_of_sight(link, path) for path in paths))
 

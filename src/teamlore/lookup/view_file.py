@@ -18,6 +18,7 @@ from teamlore.system import files, text
 from teamlore.system.project import Project
 
 MOST_BYTES = limits.RECORD_BYTES
+MOST_LINES = 50_000
 _MOST_RECORDS = 30
 # As git does, this looks for a zero only near the start.
 _BINARY_SAMPLE = 8000
@@ -36,10 +37,11 @@ class Entry(NamedTuple):
 
 
 class About(NamedTuple):
-    """A record that cites, mentions or covers the path."""
+    """A record that cites, mentions or covers `target`, which is the path or a file inside it."""
 
     record: views.Record
     relation: str
+    target: str
 
 
 @dataclass(frozen=True)
@@ -51,6 +53,7 @@ class FileView:
 
     path: str
     kind: Kind
+    is_index: bool
     text: str
     entries: list[Entry]
     held: dict[str, str]
@@ -82,8 +85,10 @@ def view(project: Project, typed_path: str) -> FileView:
         matches = briefs_files.concerning(checker, db, dict.fromkeys([path, *inside]))
         about = []
         for match in matches[:_MOST_RECORDS]:
-            about.append(About(views.record(verifier, db, match.record), match.relation))
-        return FileView(path, kind, content, entries, held, about, len(matches))
+            record = views.record(verifier, db, match.record)
+            about.append(About(record, match.relation, match.target))
+        indexes = [file.path for file in query.accounted_for(db) if file.role == "index"]
+        return FileView(path, kind, path in indexes, content, entries, held, about, len(matches))
 
     return views.read(project, read_view)
 
@@ -98,6 +103,8 @@ def _content(project: Project, path: str) -> tuple[Kind, str]:
         if b"\0" in data[:_BINARY_SAMPLE]:
             return "binary", ""
         content = text.decode_loosely(data)  # It is in a legacy code page.
+    if content.count("\n") > MOST_LINES:
+        return "huge", ""
     return "text", secrets.redacted(content)
 
 

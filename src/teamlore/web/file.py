@@ -32,6 +32,7 @@ def file_page(visit: Visit) -> Response:
         body=body,
         lines=file.text.removesuffix("\n").split("\n"),
         line=line,
+        most_lines=view_file.MOST_LINES,
         most_bytes=view_file.MOST_BYTES,
     )
 

@@ -31,12 +31,9 @@ function noteInput() {
 }
 
 function noteRow(event) {
-  const link = event.target.closest("a[data-record]");
-  if (link) {
-    history.replaceState({ record: link.dataset.record }, "");
-  } else if (event.target === search.elements.q) {
-    history.replaceState(null, "");
-  }
+  const record = event.target.closest("a[data-record]")?.dataset.record;
+  const isAStop = record || event.target === search.elements.q;
+  if (isAStop && record !== history.state?.record) history.replaceState({ record }, "");
 }
 
 function restoreFocus() {
