@@ -60,7 +60,7 @@ def count(number: int, noun: str) -> str:
     return f"{number:,} {noun}s"
 
 
-def hides_some(text: str, shown: Markup) -> bool:
+def hides_some(text: str, shown: str) -> bool:
     """Say whether rendering dropped more than plain markup. An agent reads the text as written.
 
     Markdown leaves out definitions, link targets and spare cells, and takes the stars of `2*3*4`
