@@ -7,6 +7,7 @@ import functools
 import math
 import sqlite3
 from collections.abc import Collection
+from typing import TYPE_CHECKING
 
 from teamlore.index import query, rank, terms
 from teamlore.index.close_reading import Reader
@@ -14,6 +15,9 @@ from teamlore.index.indexed import IndexedRecord
 from teamlore.index.question import Question
 from teamlore.model import limits
 from teamlore.system.project import Project
+
+if TYPE_CHECKING:
+    from teamlore.index.memo import Memo
 
 # From this closeness on, whoever proposes a text is told of the record.
 SIMILAR = 0.4
@@ -35,21 +39,26 @@ def closest(
     but: Collection[str] = (),
     reading_in: Project | None = None,
     with_a_rule: bool = False,
+    memo: "Memo | None" = None,
 ) -> list[tuple[IndexedRecord, float]]:
     """Return the few closest records, each with a closeness from `least` to 1.
 
     The records whose ids are in `but` are left out. With `reading_in`, the sentence model has a
     say, and its cache is that project's. With `with_a_rule`, the closest rule is there too. It
-    takes no record's place.
+    takes no record's place. With `memo`, no record's words are compared with this text twice.
     """
+
+    def closest_on(shelves: list[str]) -> list[tuple[IndexedRecord, float]]:
+        return _closest_on(db, shelves, title, text, least, but, reading_in, memo)
+
     rule_shelves = query.rule_shelves(db)
     if not rule_shelves:
-        return _closest_on(db, [], title, text, least, but, reading_in)
+        return closest_on([])
     found = []
     if stores := [shelf for shelf in query.counts(db) if shelf not in rule_shelves]:
-        found += _closest_on(db, stores, title, text, least, but, reading_in)
+        found += closest_on(stores)
     if with_a_rule:
-        found += _closest_on(db, rule_shelves, title, text, least, but, reading_in)[:1]
+        found += closest_on(rule_shelves)[:1]
     return found
 
 
@@ -61,6 +70,7 @@ def _closest_on(
     least: float,
     but: Collection[str],
     reading_in: Project | None,
+    memo: "Memo | None",
 ) -> list[tuple[IndexedRecord, float]]:
     """Look on these shelves, or on all if none is named."""
     whole = f"{title}\n{text}"
@@ -72,7 +82,12 @@ def _closest_on(
     by_sentences = _read_closely(reading_in, db, question, hits)
     close_records = []
     for hit in hits:
-        closeness = _closeness(db, hit, title_stems, all_stems)
+        compare = functools.partial(_by_words, db, hit.matched, title_stems, all_stems)
+        if memo:
+            by_words = memo.recall("closeness", [title, text, memo.key_of(hit.matched)], compare)
+        else:
+            by_words = compare()
+        closeness = max(by_words, hit.evidence.meaning or 0)
         if hit.record in by_sentences:
             closeness = _corrected(closeness, by_sentences[hit.record])
         if closeness >= least:
@@ -101,16 +116,16 @@ def _corrected(by_words: float, by_sentences: float) -> float:
     return by_words
 
 
-def _closeness(
-    db: sqlite3.Connection, hit: rank.Ranked, title_stems: set[str], all_stems: set[str]
+def _by_words(
+    db: sqlite3.Connection, record: IndexedRecord, title_stems: set[str], all_stems: set[str]
 ) -> float:
-    description = query.fields_of(db, hit.matched).description
-    its_heading = _stems(f"{hit.matched.title}\n{description}")
-    its_stems = its_heading | _stems(query.body(db, hit.matched))
+    description = query.fields_of(db, record).description
+    its_heading = _stems(f"{record.title}\n{description}")
+    its_stems = its_heading | _stems(query.body(db, record))
     # Coverage suits a short note against a long record, and the cosine two texts of one size.
     coverage = (_share(title_stems, its_heading) + _share(all_stems, its_stems)) / 2
     cosine = len(all_stems & its_stems) / math.sqrt(len(all_stems) * len(its_stems) or 1)
-    return max(coverage, cosine, hit.evidence.meaning or 0)
+    return max(coverage, cosine)
 
 
 def _stems(text: str) -> set[str]:

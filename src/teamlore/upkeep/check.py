@@ -4,7 +4,6 @@ import dataclasses
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from teamlore.lookup import why
 from teamlore.model import secrets
 from teamlore.model.finding import Finding
 from teamlore.model.messages import Message
@@ -183,6 +182,8 @@ def _uncertain(
 def _touched(scope: Scope, findings: Sequence[Finding]) -> list[Touched]:
     if not scope.before:
         return []
+    from teamlore.lookup import why  # It is slow to import, and only `--since` needs it.
+
     reported = {finding.record for finding in findings}
     touched = []
     for hit in why.concerning(scope.verifier, scope.db, list(scope.before)):

@@ -14,6 +14,7 @@ from typing import NamedTuple
 from teamlore.index import graph, likeness, query
 from teamlore.index.indexed import IndexedRecord
 from teamlore.index.likeness import Likeness, Text
+from teamlore.index.memo import Memo, Words
 from teamlore.model.record import originals
 
 # How many of a text's runs of words, and of its rare words, stand for it.
@@ -34,22 +35,44 @@ _RUNS_PER_POINT = 8
 _TEXTS_CACHED = 512
 
 
+class Size(NamedTuple):
+    """How many distinct words, and distinct runs of three words, a record has."""
+
+    words: int
+    runs: int
+
+
 class Comparison:
     """`alike[a][b]` says how two records are alike, and has each pair in both directions.
 
     `opposed` has the pairs of ids that disagree, by their words or by a `contradicts` link.
     """
 
-    def __init__(self, db: sqlite3.Connection, records: dict[str, IndexedRecord]) -> None:
+    def __init__(
+        self, db: sqlite3.Connection, memo: Memo, records: dict[str, IndexedRecord]
+    ) -> None:
         self._db = db
+        self._memo = memo
         self._records = records
-        self.text = functools.lru_cache(maxsize=_TEXTS_CACHED)(self._read_text)
+        self._text = functools.lru_cache(maxsize=_TEXTS_CACHED)(self._read_text)
         self.alike: dict[str, dict[str, Likeness]] = {}
         self.opposed = self._declared_contradictions()
 
-        samples = {record_id: _sample(self.text(record_id)) for record_id in records}
-        for left_id, right_id in _candidates(samples):
+        every_key = [memo.key_of(record) for record in records.values()]
+        for left_id, right_id in memo.recall("pairs to compare", every_key, self._pairs_to_compare):
             self._compare(records[left_id], records[right_id])
+
+    def size(self, record_id: str) -> Size:
+        def measure() -> tuple[int, int]:
+            text = self._text(record_id)
+            return len(text.words), len(text.runs)
+
+        key = self._memo.key_of(self._records[record_id])
+        return Size(*self._memo.recall("size in words", [key], measure))
+
+    def _pairs_to_compare(self) -> tuple[tuple[str, str], ...]:
+        samples = self._memo.of_each(_sample, self._records.values())
+        return tuple(_candidates({record.id: _Sample(*sample) for record, sample in samples}))
 
     def _read_text(self, record_id: str) -> Text:
         return likeness.of_row(self._db, self._records[record_id])
@@ -65,22 +88,25 @@ class Comparison:
         return pairs
 
     def _compare(self, left: IndexedRecord, right: IndexedRecord) -> None:
-        left_text = self.text(left.id)
-        right_text = self.text(right.id)
-        match = likeness.compared(left_text, right_text)
-        if not match or (left.id, right.id) in self.opposed:
+        inputs = [self._memo.key_of(left), self._memo.key_of(right)]
+        found = self._memo.recall("likeness", inputs, lambda: self._likeness(left, right))
+        if not found or (left.id, right.id) in self.opposed:
             return
         if self._lineage(left) & self._lineage(right):
             return
         types = {left.type, right.type}
-        if "person" in types and left_text.title != right_text.title:
+        if "person" in types and self._text(left.id).title != self._text(right.id).title:
             return
 
+        match = Likeness(*found)
         if match.kind != likeness.OPPOSED:
             self.alike.setdefault(left.id, {})[right.id] = match
             self.alike.setdefault(right.id, {})[left.id] = match
         elif not types & {"todo", "person"}:
             self.opposed.add((left.id, right.id))
+
+    def _likeness(self, left: IndexedRecord, right: IndexedRecord) -> tuple[str, float] | None:
+        return likeness.compared(self._text(left.id), self._text(right.id))
 
     def _lineage(self, record: IndexedRecord) -> set[str]:
         """Return the record's id, and the ids of the records that it was copied from."""
@@ -91,16 +117,18 @@ class Comparison:
 class _Sample(NamedTuple):
     """The hashes that stand for a text. Two like texts share their smallest runs."""
 
-    runs: list[int]
-    words: frozenset[int]
+    runs: tuple[int, ...]
+    words: tuple[int, ...]
     title: int
 
 
-def _sample(text: Text) -> _Sample:
+def _sample(record: Words) -> tuple[tuple[int, ...], tuple[int, ...], int]:
+    text = likeness.of(record.title, record.description, record.body)
     words = text.words
     if len(words) > _SHORT_TEXT_WORDS:
         words = text.title | text.gist
-    return _Sample(heapq.nsmallest(_RUNS_SAMPLED, text.runs), words, hash(text.title))
+    smallest_runs = heapq.nsmallest(_RUNS_SAMPLED, text.runs)
+    return _Sample(tuple(smallest_runs), tuple(words), hash(text.title))
 
 
 def _candidates(samples: dict[str, _Sample]) -> list[tuple[str, str]]:
@@ -131,7 +159,7 @@ def _records_by_feature(samples: dict[str, _Sample]) -> dict[tuple[int, int], li
         # A word that no other record has can bring no two together.
         shared_words = [word for word in sample.words if frequency[word] > 1]
         rare_words = heapq.nsmallest(_RARE_WORDS_SAMPLED, shared_words, key=rarity)
-        for feature in sample.runs + rare_words:
+        for feature in (*sample.runs, *rare_words):
             holders[_WORD_POINTS, feature].append(record_id)
         holders[_TITLE_POINTS, sample.title].append(record_id)
     return holders

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from teamlore.briefs.freshness import FreshnessChecker
-from teamlore.index import database, graph, query, rank, tokens
+from teamlore.index import database, query, rank, tokens
 from teamlore.index.indexed import IndexedLink, IndexedRecord
 from teamlore.index.question import Question
 from teamlore.upkeep import run
@@ -106,7 +106,7 @@ class Health:
 def health(scope: Scope) -> Health:
     every_record = query.of_the_project(scope.db)
     live = [record for record in every_record if not record.is_retired]
-    links = [link for link in graph.links_in_the_project(scope.db) if not link.source.is_retired]
+    links = [link for link in scope.links if not link.source.is_retired]
     checker = FreshnessChecker(scope.project, scope.verifier)
 
     findings = run.run_checks(scope, _QUICK_CHECKS).findings

@@ -30,6 +30,7 @@ def run_checks(scope: Scope, modules: Sequence[FindingModule] = MODULES) -> Resu
                 answered += 1
             else:
                 findings.append(finding)
+    scope.memo.save()
     findings.sort(key=_place_in_list)
     return Results(findings, answered)
 

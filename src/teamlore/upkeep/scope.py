@@ -9,8 +9,9 @@ from typing import TypeVar
 from teamlore.briefs import wording
 from teamlore.citations import verify
 from teamlore.citations.verify import Verifier
-from teamlore.index import query, tokens
-from teamlore.index.indexed import IndexedRecord
+from teamlore.index import graph, query, tokens
+from teamlore.index.indexed import IndexedLink, IndexedRecord
+from teamlore.index.memo import Memo
 from teamlore.layouts import absent
 from teamlore.layouts.shelves import shelves
 from teamlore.layouts.staging import StagedFiles
@@ -21,6 +22,7 @@ from teamlore.model.shelf import Shelf
 from teamlore.store import events, inbox
 from teamlore.system import files, git
 from teamlore.system.project import Project
+from teamlore.system.removals import Removals
 from teamlore.upkeep.comparison import Comparison
 from teamlore.upkeep.unchecked import Unchecked
 
@@ -59,6 +61,15 @@ class Scope:
         return {record.id: record for record in query.live_in_this_repository(self.db)}
 
     @cached_property
+    def _live_and_retired(self) -> list[IndexedRecord]:
+        return query.in_this_repository(self.db)
+
+    @cached_property
+    def links(self) -> list[IndexedLink]:
+        """Return the links that this repository's records have, also the retired ones."""
+        return graph.links_in_the_project(self.db)
+
+    @cached_property
     def shelves(self) -> dict[str, Shelf]:
         return {shelf.name: shelf for shelf in shelves(self.project)}
 
@@ -79,14 +90,24 @@ class Scope:
         return StagedFiles(lambda path: files.read(self.project, path), paths, dates.now())
 
     @cached_property
+    def removals(self) -> Removals:
+        """Return the files that git saw go. This reads the whole history."""
+        return Removals(self.project)
+
+    @cached_property
     def deliveries(self) -> list[events.Event]:
         """Return what the hooks have delivered in this clone, newest first."""
         return [event for event in events.newest_first(self.project) if event.kind == "delivery"]
 
     @cached_property
+    def memo(self) -> Memo:
+        """Return what earlier checks have worked out. A check that does not use it runs anew."""
+        return Memo(self.project, self.db)
+
+    @cached_property
     def comparison(self) -> Comparison:
         """Return which of the live records say the same, and which say the opposite."""
-        return Comparison(self.db, self.live)
+        return Comparison(self.db, self.memo, self.live)
 
     @property
     def is_everything(self) -> bool:
@@ -99,7 +120,7 @@ class Scope:
                 yield record
 
     def records_even_if_retired(self) -> Iterator[IndexedRecord]:
-        for record in query.in_this_repository(self.db):
+        for record in self._live_and_retired:
             if self.includes_file(record.path):
                 yield record
 

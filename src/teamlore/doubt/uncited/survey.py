@@ -14,6 +14,7 @@ from teamlore.citations.verify import Verifier
 from teamlore.doubt.evidence import Claim, Doubt
 from teamlore.doubt.uncited import answers, database
 from teamlore.doubt.uncited.fates import Fates
+from teamlore.doubt.uncited.losses import Losses
 from teamlore.system.project import Project
 
 if TYPE_CHECKING:
@@ -66,6 +67,11 @@ class Survey:
             fates.read_code(math.inf)
 
         self._with_fates(verifier, update)
+
+    def losses(self, verifier: Verifier) -> Losses:
+        """Refresh, and return every name that is lost."""
+        self.refresh(verifier)
+        return self._with_fates(verifier, lambda fates: Losses(fates.db))
 
     def _with_fates(self, verifier: Verifier, use: "Callable[[_CheckedFates], Result]") -> Result:
         try:

@@ -8,7 +8,6 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 from pathlib import PurePosixPath
 
-from teamlore.index import graph
 from teamlore.index.indexed import IndexedLink
 from teamlore.layouts import absent, capabilities, shelves
 from teamlore.layouts.staging import StagedFiles
@@ -19,7 +18,6 @@ from teamlore.model.record import Target
 from teamlore.proposals.planning import steps
 from teamlore.proposals.planning.plan import Plan
 from teamlore.proposals.planning.steps import Step
-from teamlore.system.removals import Removals
 from teamlore.upkeep import diagnosis, plans
 from teamlore.upkeep.diagnosis import Diagnosis
 from teamlore.upkeep.kind import Kind
@@ -27,7 +25,7 @@ from teamlore.upkeep.scope import Scope
 
 
 def find(scope: Scope) -> Iterator[Diagnosis]:
-    return among(scope, graph.links_in_the_project(scope.db))
+    return among(scope, scope.links)
 
 
 def among(scope: Scope, links: list[IndexedLink]) -> Iterator[Diagnosis]:
@@ -47,13 +45,10 @@ class _LinkFollower:
     def __init__(self, scope: Scope) -> None:
         self._scope = scope
         self._unfetched_shelves = shelves.unfetched(scope.project)
+        self._has_absent_files = bool(absent.parts(scope.project))
         self._paths_by_file_name = defaultdict(list)
         for path in scope.paths:
             self._paths_by_file_name[posixpath.basename(path).lower()].append(path)
-
-    @cached_property
-    def _removals(self) -> Removals:
-        return Removals(self._scope.project)
 
     @cached_property
     def _notes_by_file_name(self) -> dict[str, list[str]]:
@@ -75,8 +70,9 @@ class _LinkFollower:
         shelf_name = link.target.partition(":")[0]
         if shelf_name in self._unfetched_shelves:
             return True
-        if not link.target_id and absent.file_of(self._scope.project, link.target):
-            return True
+        if not link.target_id and self._has_absent_files:
+            if absent.file_of(self._scope.project, link.target):
+                return True
         if link.relation == "supersedes":
             return bool(link.target_id)
         if link.target_id and not link.by_path:
@@ -131,7 +127,7 @@ class _LinkFollower:
 
         if not self._scope.project.git_dir:
             return None
-        renames = self._removals.renamed_to(old_path)
+        renames = self._scope.removals.renamed_to(old_path)
         if renames and os.path.isfile(self._scope.project.at(renames[-1])):
             return renames[-1]
         return None

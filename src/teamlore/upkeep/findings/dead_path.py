@@ -39,18 +39,21 @@ class _Mention(NamedTuple):
 
 def find(scope: Scope) -> Iterator[Diagnosis]:
     every_mention = [*_in_records(scope), *_in_instruction_files(scope)]
-    dangling = [mention for mention in every_mention if not _exists(scope, mention.target)]
-    if not dangling or not scope.project.git_dir:
+    targets = {mention.target for mention in every_mention}
+    # git starts only if some path is missing.
+    if not scope.project.git_dir or all(_exists(scope, target) for target in targets):
         return
-    removals = Removals(scope.project)
-    sees_all_removals = _sees_all_removals(scope, removals)
+    removals = scope.removals
+    if _sees_all_removals(scope, removals):
+        targets = {target for target in targets if removals.last(target)}  # git tracked no other.
+    missing = {target for target in targets if not _exists(scope, target)}
+    dangling = [mention for mention in every_mention if mention.target in missing]
+
     tree = scope.verifier.tree
-    ignored = _ignored(scope, {each.target for each in dangling if removals.last(each.target)})
+    ignored = _ignored(scope, {target for target in missing if removals.last(target)})
     for mention in dangling:
         target = mention.target
         removal = removals.last(target)
-        if not removal and sees_all_removals:
-            continue  # git never tracked it.
         is_in_scope = scope.includes(mention.path) or scope.includes(target)
         if not is_in_scope or tree.is_sparse(target):
             continue

@@ -71,7 +71,7 @@ class _Claim(NamedTuple):
 
 
 def _claim_to_stay(scope: Scope, record: IndexedRecord) -> _Claim:
-    runs = len(scope.comparison.text(record.id).runs)
+    runs = scope.comparison.size(record.id).runs
     day = record.date or "9999-99-99"
     return _Claim(
         length=round(math.log(runs + _LENGTH_PADDING, _LENGTH_STEP)),
@@ -95,14 +95,34 @@ def _judge_pair(
 ) -> Iterator[Diagnosis]:
     share = scope.comparison.alike[weaker.id][stronger.id].share
     weaker_goes = _duplicate(weaker, stronger, share)
-    if merge_losses.loses_nothing(scope.project, scope.db, weaker, stronger):
+    if _loses_nothing(scope, weaker, stronger):
         yield weaker_goes
     elif keys.is_answered(scope, weaker_goes):
         return  # A person has said that both stay.
-    elif merge_losses.loses_nothing(scope.project, scope.db, stronger, weaker):
+    elif _loses_nothing(scope, stronger, weaker):
         yield _duplicate(stronger, weaker, share)
     else:
         yield _near_duplicate(scope, weaker, stronger, share)
+
+
+def _loses_nothing(scope: Scope, merged: IndexedRecord, kept: IndexedRecord) -> bool:
+    # This settles most pairs, and is remembered.
+    if _first_lost_statement(scope, merged, kept):
+        return False
+    return merge_losses.loses_nothing(scope.project, scope.db, merged, kept)
+
+
+def _first_lost_statement(scope: Scope, merged: IndexedRecord, kept: IndexedRecord) -> str:
+    """Quote the first statement that the kept record lacks, or return "". Both can be changed."""
+
+    def quote() -> str:
+        statements = merge_losses.lost_statements(scope.project, scope.db, merged, kept)
+        if not statements:
+            return ""
+        return quoted(statements[0], _STATEMENT_CHARACTERS)
+
+    inputs = [scope.memo.key_of(merged), scope.memo.key_of(kept)]
+    return scope.memo.recall("first lost statement", inputs, quote)
 
 
 def _duplicate(repeat: IndexedRecord, owner: IndexedRecord, share: float) -> Diagnosis:
@@ -134,10 +154,9 @@ def _near_duplicate(
 
 def _what_only_it_says(scope: Scope, record: IndexedRecord, other: IndexedRecord) -> str:
     """Return a sentence that quotes the first statement that the other record lacks, or ""."""
-    statements = merge_losses.lost_statements(scope.project, scope.db, record, other)
-    if not statements:
+    statement = _first_lost_statement(scope, record, other)
+    if not statement:
         return ""
-    statement = quoted(statements[0], _STATEMENT_CHARACTERS)
     return Message("Only {record} says: {statement}.", record=record.id, statement=statement)
 
 
@@ -146,7 +165,7 @@ def _overlaps(scope: Scope, settled: set[frozenset[str]]) -> Iterator[Diagnosis]
     comparison = scope.comparison
 
     def length(record_id: str) -> tuple[int, str]:
-        return len(comparison.text(record_id).words), record_id
+        return comparison.size(record_id).words, record_id
 
     # The shortest asks first: it is the one that the others may own.
     for record_id in sorted(comparison.alike, key=length):

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 
+from teamlore.index.memo import Words
 from teamlore.layouts.staging import StagedFiles
 from teamlore.model import visible
 from teamlore.model.messages import Message, plural
@@ -20,25 +21,32 @@ _LINE_SEPARATOR = re.compile("[\u2028\u2029\x85\v\f]")
 
 
 def find(scope: Scope) -> Iterator[Diagnosis]:
-    for committed in committed_text.of_each_record(scope):
-        text = committed.text
-        visible_text = visible.without_hidden(text)
-        if visible_text == text:
+    for record, found in scope.memo.of_each(_hidden_in, scope.records_even_if_retired()):
+        if not found:
             continue
-        hidden = visible.hidden_in(text)[:_MOST_CHARACTERS_NAMED]
+        characters, lines_before = found
         message = Message(
-            "It holds characters that a reader would not see: {characters}.",
-            characters=", ".join(hidden),
+            "It holds characters that a reader would not see: {characters}.", characters=characters
         )
-        first_hidden_at = _first_difference(text, visible_text)
         yield diagnosis.of_record(
-            committed.record,
+            record,
             "invisible-characters",
             message,
             level="warning",
-            line=committed.line_at(text, first_hidden_at),
-            fix=scope.if_changeable(committed.record, "clean"),
+            line=record.line + lines_before,
+            fix=scope.if_changeable(record, "clean"),
         )
+
+
+def _hidden_in(words: Words) -> tuple[str, int] | None:
+    """Return the names of the hidden characters, and how many lines come before the first."""
+    text = committed_text.of(words)
+    visible_text = visible.without_hidden(text)
+    if visible_text == text:
+        return None
+    hidden = visible.hidden_in(text)[:_MOST_CHARACTERS_NAMED]
+    first_hidden_at = _first_difference(text, visible_text)
+    return ", ".join(hidden), committed_text.lines_before(words, text, first_hidden_at)
 
 
 def _first_difference(text: str, visible_text: str) -> int:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from teamlore.index import query
+from teamlore.index.memo import Words
 from teamlore.model.messages import Message
 from teamlore.upkeep import age, diagnosis, plans
 from teamlore.upkeep.diagnosis import Diagnosis, quoted
@@ -23,16 +23,23 @@ _RESERVATION_CHARACTERS = 1500
 
 
 def find(scope: Scope) -> Iterator[Diagnosis]:
-    for record in age.open_ended_records(scope):
-        body = query.body(scope.db, record)
-        mark = obsolete_mark(record.title, body)
-        if not mark:
+    for record, found in scope.memo.of_each(_quoted_mark, age.open_ended_records(scope)):
+        if not found:
             continue
-        message = Message("It is still served, but says of itself: {mark}", mark=quoted(mark))
-        if _PARTLY_HOLDS.search(body, 0, _RESERVATION_CHARACTERS):
+        mark, partly_holds = found
+        message = Message("It is still served, but says of itself: {mark}", mark=mark)
+        if partly_holds:
             yield diagnosis.of_record(record, "marked-obsolete", message)
         else:
             yield age.nominate(scope, record, "marked-obsolete", message)
+
+
+def _quoted_mark(words: Words) -> tuple[str, bool] | None:
+    """Return what calls the record obsolete, and whether it says that some of it still holds."""
+    mark = obsolete_mark(words.title, words.body)
+    if not mark:
+        return None
+    return quoted(mark), bool(_PARTLY_HOLDS.search(words.body, 0, _RESERVATION_CHARACTERS))
 
 
 def obsolete_mark(title: str, body: str) -> str:

@@ -4,7 +4,7 @@ import dataclasses
 from collections import Counter
 from collections.abc import Iterator
 
-from teamlore.index import graph, query, similar
+from teamlore.index import query
 from teamlore.index.indexed import IndexedLink, IndexedRecord
 from teamlore.layouts.staging import StagedFiles
 from teamlore.leads import known
@@ -28,7 +28,7 @@ def find(scope: Scope) -> Iterator[Diagnosis]:
     """Yield the orphans. One that is like no other counts only where most records are linked."""
     if not scope.is_everything:
         return
-    linked = linked_ids(graph.links_in_the_project(scope.db))
+    linked = linked_ids(scope.links)
     # A lead takes one key, and must not ask for another as soon as it is accepted.
     from_leads = known.keys_by_record(scope.db)
     pages = [
@@ -63,9 +63,9 @@ def linked_ids(links: list[IndexedLink]) -> set[str]:
 
 
 def _with_suggested_links(scope: Scope, record: IndexedRecord) -> Diagnosis | None:
-    description = query.fields_of(scope.db, record).description
-    closest = similar.closest(scope.db, record.title, description, _CLOSE_ENOUGH, but=[record.id])
-    target_ids = [other.id for other, _ in closest if _may_link(scope, record, other)]
+    inputs = [scope.memo.key_of_the_index, scope.memo.key_of(record)]
+    closest = scope.memo.recall("closest records", inputs, lambda: _closest(scope, record))
+    target_ids = [other_id for other_id, _ in closest if _may_link(scope, record, other_id)]
     if not target_ids:
         return None
     _, best_closeness = closest[0]
@@ -79,11 +79,23 @@ def _with_suggested_links(scope: Scope, record: IndexedRecord) -> Diagnosis | No
     return dataclasses.replace(finding, message_drifts=True, related_drifts=True)
 
 
-def _may_link(scope: Scope, source: IndexedRecord, target: IndexedRecord) -> bool:
-    # A committed record must not name one that teammates lack.
-    if target.path in scope.ignored and source.path not in scope.ignored:
+def _closest(scope: Scope, record: IndexedRecord) -> tuple[tuple[str, float], ...]:
+    """Return the ids of the closest records, and how close each is."""
+    from teamlore.index import similar  # A repeated check has no use for it.
+
+    description = query.fields_of(scope.db, record).description
+    closest = similar.closest(
+        scope.db, record.title, description, _CLOSE_ENOUGH, but=[record.id], memo=scope.memo
+    )
+    return tuple((other.id, closeness) for other, closeness in closest)
+
+
+def _may_link(scope: Scope, source: IndexedRecord, target_id: str) -> bool:
+    target = scope.live.get(target_id)
+    if target is None:
         return False
-    return target.id in scope.live
+    # A committed record must not name one that teammates lack.
+    return target.path not in scope.ignored or source.path in scope.ignored
 
 
 def add_links(scope: Scope, staged: StagedFiles, finding: Diagnosis) -> Plan:

@@ -3,8 +3,8 @@
 import os
 from collections.abc import Iterator
 
+from teamlore.briefs import suspects
 from teamlore.briefs.freshness import FreshnessChecker
-from teamlore.doubt import uncited
 from teamlore.doubt.evidence import Doubt
 from teamlore.index import query
 from teamlore.index.indexed import IndexedRecord
@@ -24,9 +24,8 @@ def find(scope: Scope) -> Iterator[Diagnosis]:
     records += query.rules(scope.db)
     if not records:
         return
-    uncited.refresh(scope.verifier)
     checker = FreshnessChecker(scope.project, scope.verifier)
-    for record in records:
+    for record in suspects.among(scope.verifier, scope.db, scope.memo, records):
         reasons = []
         for doubt in checker.doubts(scope.db, record):
             is_in_scope = scope.includes_file(record.path) or scope.includes(doubt.path)

@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator
 
 from teamlore.index import graph, query
+from teamlore.index.memo import Words
 from teamlore.layouts.staging import StagedFiles
 from teamlore.layouts.writing import Writable
 from teamlore.markdown import labels, prose, split
@@ -35,21 +36,28 @@ _TITLE_PREFIX_CHARACTERS = 120
 
 
 def find(scope: Scope) -> Iterator[Diagnosis]:
-    for record in scope.records():
-        if record.is_entry:
+    pages = [record for record in scope.records() if not record.is_entry]
+    for record, found in scope.memo.of_each(_measure, pages):
+        if not found:
             continue
-        body = query.body(scope.db, record)
-        excesses = _excesses(body)
-        if not excesses:
-            continue
+        excesses, characters, can_be_split = found
         message = Message(
             "It has {excesses}. One idea to a record recalls better.",
             excesses=messages.joined(excesses, " and "),
         )
         fix = None
-        if len(split.parts(body.removeprefix(f"# {record.title}"))) > 1:
+        if can_be_split:
             fix = scope.if_changeable(record, "split")
-        yield diagnosis.of_record(record, "oversized", message, fix=fix, weight=len(body))
+        yield diagnosis.of_record(record, "oversized", message, fix=fix, weight=characters)
+
+
+def _measure(words: Words) -> tuple[tuple[str, ...], int, bool] | None:
+    """Return an oversized record's excesses, its length, and whether it has several parts."""
+    excesses = _excesses(words.body)
+    if not excesses:
+        return None
+    parts = split.parts(words.body.removeprefix(f"# {words.title}"))
+    return tuple(excesses), len(words.body), len(parts) > 1
 
 
 def _excesses(body: str) -> list[str]:

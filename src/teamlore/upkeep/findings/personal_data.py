@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from teamlore.index.memo import Words
 from teamlore.model import messages, secrets
 from teamlore.model.messages import Message
 from teamlore.upkeep import committed_text, diagnosis
@@ -11,14 +12,17 @@ from teamlore.upkeep.scope import Scope
 
 
 def find(scope: Scope) -> Iterator[Diagnosis]:
-    for committed in committed_text.of_each_record(scope):
-        kinds = secrets.personal_data(committed.text)
+    for record, kinds in scope.memo.of_each(_kinds_in, scope.records_even_if_retired()):
         if kinds:
             message = Message(
                 "It holds personal data: {kinds}. Records are shared.",
                 kinds=messages.joined(kinds, ", "),
             )
-            yield diagnosis.of_record(committed.record, "personal-data", message)
+            yield diagnosis.of_record(record, "personal-data", message)
+
+
+def _kinds_in(words: Words) -> tuple[str, ...]:
+    return tuple(secrets.personal_data(committed_text.of(words)))
 
 
 KINDS = [Kind("personal-data", Message("addresses, numbers, home folders"))]

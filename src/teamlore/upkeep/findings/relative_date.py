@@ -3,11 +3,11 @@
 import re
 from collections.abc import Iterator
 
-from teamlore.index import query
+from teamlore.index.memo import Words
 from teamlore.markdown import prose
 from teamlore.model.messages import Message
 from teamlore.upkeep import diagnosis
-from teamlore.upkeep.diagnosis import Diagnosis, line_at, quoted
+from teamlore.upkeep.diagnosis import Diagnosis, quoted
 from teamlore.upkeep.kind import Kind
 from teamlore.upkeep.scope import Scope
 
@@ -36,19 +36,24 @@ _CLUES = ("yesterday", "tomorrow", "today", "this ", "last ", "next ", " ago")
 
 
 def find(scope: Scope) -> Iterator[Diagnosis]:
-    for record in scope.records():
-        text = query.whole_text(scope.db, record)
-        match = _first_relative_date(text)
-        if not match:
+    for record, found in scope.memo.of_each(_first_phrase, scope.records()):
+        if not found:
             continue
-        phrase = text[match.start() : match.end()]
-        message = Message(
-            "{phrase} will not stay true. Write the date itself.", phrase=quoted(phrase)
-        )
+        phrase, lines_before = found
+        message = Message("{phrase} will not stay true. Write the date itself.", phrase=phrase)
         if record.date:
             message += " " + Message("The record is from {date}.", date=record.date)
-        line = line_at(record, text, match.start())
+        line = record.line + lines_before
         yield diagnosis.of_record(record, "relative-date", message, line=line)
+
+
+def _first_phrase(words: Words) -> tuple[str, int] | None:
+    """Return the first relative date in quotation marks, and how many lines come before it."""
+    text = words.whole
+    match = _first_relative_date(text)
+    if not match:
+        return None
+    return quoted(text[match.start() : match.end()]), text.count("\n", 0, match.start())
 
 
 def _first_relative_date(text: str) -> re.Match[str] | None:

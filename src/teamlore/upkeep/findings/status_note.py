@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from teamlore.index import query
 from teamlore.index.indexed import IndexedRecord
+from teamlore.index.memo import Words
 from teamlore.model.messages import Message
 from teamlore.upkeep import age, diagnosis, plans
 from teamlore.upkeep.diagnosis import Diagnosis, quoted
@@ -41,34 +41,40 @@ _OUTLOOK = re.compile(
 
 
 def find(scope: Scope) -> Iterator[Diagnosis]:
-    for record in age.open_ended_records(scope):
-        body = query.body(scope.db, record)
-        sign = status_sign(record, body)
-        if not sign or obsolete_mark(record.title, body):
+    for record, sign in scope.memo.of_each(_quoted_sign, age.open_ended_records(scope)):
+        if not sign or record.type in _LASTING_TYPES:
             continue
         if age.is_unseen_for(record, _USEFUL_DAYS):
             message = Message(
                 "It is a status note from {day} ({sign}), not lasting knowledge.",
                 day=age.last_seen(record),
-                sign=quoted(sign),
+                sign=sign,
             )
             yield age.nominate(scope, record, "status-note", message)
         else:
             message = Message(
                 "It reads like a status note ({sign}). A snapshot suits that better.",
-                sign=quoted(sign),
+                sign=sign,
             )
             yield diagnosis.of_record(record, "status-note", message)
 
 
-def status_sign(record: IndexedRecord, body: str) -> str:
-    """Return the words that show a record to be a status note, or "" if it is none.
+def _quoted_sign(words: Words) -> str:
+    sign = _sign_in(words.title, words.body)
+    if not sign or obsolete_mark(words.title, words.body):
+        return ""
+    return quoted(sign)
 
-    It takes two signs, since a lasting lesson may well be about statuses.
-    """
+
+def status_sign(record: IndexedRecord, body: str) -> str:
+    """Return the words that show a record to be a status note, or "" if it is none."""
     if record.type in _LASTING_TYPES:
         return ""
-    title = record.title
+    return _sign_in(record.title, body)
+
+
+def _sign_in(title: str, body: str) -> str:
+    """It takes two signs, since a lasting lesson may well be about statuses."""
     has_status_title = _STATUS_TITLE.search(title)
     opens_with_progress = _IN_PROGRESS.search(body, 0, _OPENING_CHARACTERS)
     if opens_with_progress:
