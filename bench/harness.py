@@ -3,6 +3,7 @@
 import argparse
 import json
 import os
+import shutil
 import statistics
 import subprocess
 import sys
@@ -68,6 +69,19 @@ class Bench:
         self.output(where, "git", "add", "--all", "--force")
         git = ("git", "-c", "user.name=bench", "-c", "user.email=bench@example.com")
         self.output(where, *git, "commit", "--quiet", "--allow-empty", "--message", "Benchmark")
+
+    def copy_of(self, store: Path) -> Path:
+        """Return a new repository in which the store's files are committed and can be changed."""
+        root = self.folder / "store"
+        for file in store.rglob("*"):
+            path = file.relative_to(store)
+            if file.is_file() and ".git" not in path.parts:
+                (root / path).parent.mkdir(parents=True, exist_ok=True)
+                shutil.copyfile(file, root / path)
+        # git reads a file again and again if it is no older than git's own index.
+        time.sleep(1)
+        self.commit(root)
+        return root
 
     def timed(self, where: Path, *command: str, ok: Sequence[int] = (0,), feed: str = "") -> Sample:
         """Measure one run of a command that reads `feed` on its standard input."""

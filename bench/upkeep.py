@@ -41,6 +41,12 @@ def fill(root: Path, source: Path, copies: int) -> None:
             (folder / f"{prefix}{path.name}").write_text(text)
 
 
+def first_run(bench: harness.Bench, root: Path, command: str) -> harness.Sample:
+    """Time a command that finds the index ready, and nothing left by an earlier check."""
+    (root / ".git/teamlore/index/main.sqlite-memos").unlink(missing_ok=True)
+    return bench.timed(root, "teamlore", command, ok=(0, 1))
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("store", type=Path, help="a repository with a .serena/memories")
@@ -54,8 +60,7 @@ def main() -> None:
             bench.commit(root)
             bench.output(root, "teamlore", "list")
             for command in COMMANDS:
-                run = functools.partial(bench.timed, root, "teamlore", command, ok=(0, 1))
-                cases[f"{command} × {copies}"] = run
+                cases[f"{command} × {copies}"] = functools.partial(first_run, bench, root, command)
         units = bench.report(cases, arguments.rounds)
     for command in COMMANDS:
         growth = units[f"{command} × 10"] / units[f"{command} × 1"]

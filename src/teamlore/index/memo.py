@@ -23,9 +23,9 @@ Answer = TypeVar("Answer")
 _WHAT_MAKES_A_RECORD = """
     SELECT n, hash || ' ' || line || ' ' || id || ' ' || path FROM records JOIN files USING (path)
 """
-# Ranking also goes by what the other files imply, by the words in index files, and by the model.
+# Besides the files, there is what they imply for each other, and the model that made the vectors.
 _WHAT_MAKES_THE_INDEX = (
-    "SELECT group_concat(path || hash) FROM files",
+    "SELECT group_concat(path || stamp || hash) FROM files",
     """SELECT group_concat(json_array(n, id, status, review, reach, loaded_by, copy_on))
     FROM records""",
     "SELECT group_concat(json_array(n, resolved)) FROM links",
@@ -87,7 +87,7 @@ class Memo:
 
     @cached_property
     def key_of_the_index(self) -> str:
-        """An input that stands for every record on every shelf."""
+        """An input that stands for every file and record on every shelf."""
         parts = [self._db.execute(sql).fetchone()[0] or "" for sql in _WHAT_MAKES_THE_INDEX]
         return names.short_hash(*parts)
 

@@ -1,6 +1,8 @@
 """Finds records by the files and errors that they are about."""
 
+import json
 import sqlite3
+from collections.abc import Iterable
 
 from teamlore.index.indexed import RECORD_COLUMNS, Reference
 from teamlore.index.query import LIVE
@@ -17,6 +19,25 @@ def of_kind(db: sqlite3.Connection, relation: str) -> list[Reference]:
     """Return the live records' references with one relation, such as `covers`."""
     sql = f"{_SELECT} AND {LIVE} ORDER BY id, reference_line"
     return [Reference(row) for row in db.execute(sql, (relation,))]
+
+
+def in_file(db: sqlite3.Connection, relation: str, path: str) -> list[Reference]:
+    """Return the references with one relation that the live records of one file have."""
+    sql = f"""
+        SELECT {RECORD_COLUMNS}, relation, target, refs.line AS reference_line
+        FROM records CROSS JOIN refs INDEXED BY refs_n USING (n)
+        WHERE path = ? AND relation = ? AND {LIVE}
+    """
+    return [Reference(row) for row in db.execute(sql, (path, relation))]
+
+
+def to_any(db: sqlite3.Connection, relation: str, targets: Iterable[str]) -> list[Reference]:
+    """Return those of `of_kind` that refer to one of these targets."""
+    sql = f"""
+        {_SELECT} AND {LIVE} AND target IN (SELECT value FROM json_each(?))
+        ORDER BY id, reference_line, target
+    """
+    return [Reference(row) for row in db.execute(sql, (relation, json.dumps(list(targets))))]
 
 
 def targets(db: sqlite3.Connection, relation: str) -> list[str]:

@@ -7,7 +7,6 @@ import importlib
 import importlib.util
 import os
 import sqlite3
-import tempfile
 from collections.abc import Callable, Iterator
 from typing import Any
 
@@ -65,6 +64,8 @@ def _available_encoding() -> str | None:
 
 def _is_downloaded() -> bool:
     """Say whether the vocabulary lies, intact, where tiktoken would look for it."""
+    import tempfile  # It is slow to import, and few installations get here.
+
     folder = os.path.join(tempfile.gettempdir(), "data-gym-cache")
     folder = os.environ.get("DATA_GYM_CACHE_DIR", folder)
     folder = os.environ.get("TIKTOKEN_CACHE_DIR", folder)

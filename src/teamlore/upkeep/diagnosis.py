@@ -1,6 +1,7 @@
 """A finding, with what is needed to give it a key, to rank it and to fix it."""
 
 import dataclasses
+import operator
 from dataclasses import dataclass
 
 from teamlore.index.indexed import IndexedRecord
@@ -9,6 +10,7 @@ from teamlore.model.finding import Finding
 from teamlore.model.record import Target
 
 _USUAL_QUOTE_CHARACTERS = 90
+_public_values = operator.attrgetter(*(field.name for field in dataclasses.fields(Finding)))
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -31,8 +33,7 @@ class Diagnosis(Finding):
     moved_link: tuple[str, Target] | None = None
 
     def public(self) -> Finding:
-        names = [field.name for field in dataclasses.fields(Finding)]
-        return Finding(**{name: getattr(self, name) for name in names})
+        return Finding(*_public_values(self))
 
 
 def of_record(

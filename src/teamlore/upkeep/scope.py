@@ -15,7 +15,7 @@ from teamlore.index.memo import Memo
 from teamlore.layouts import absent
 from teamlore.layouts.shelves import shelves
 from teamlore.layouts.staging import StagedFiles
-from teamlore.layouts.writing import can_write, writer_of
+from teamlore.layouts.writing import Writable, can_write, writer_of
 from teamlore.lookup import views
 from teamlore.model import dates
 from teamlore.model.shelf import Shelf
@@ -24,6 +24,7 @@ from teamlore.system import files, git
 from teamlore.system.project import Project
 from teamlore.system.removals import Removals
 from teamlore.upkeep.comparison import Comparison
+from teamlore.upkeep.diagnosis import quoted
 from teamlore.upkeep.unchecked import Unchecked
 
 Result = TypeVar("Result")
@@ -72,6 +73,10 @@ class Scope:
     @cached_property
     def shelves(self) -> dict[str, Shelf]:
         return {shelf.name: shelf for shelf in shelves(self.project)}
+
+    @cached_property
+    def _writers(self) -> dict[str, Writable]:
+        return {name: writer_of(shelf) for name, shelf in self.shelves.items() if can_write(shelf)}
 
     @cached_property
     def paths(self) -> list[str]:
@@ -138,14 +143,18 @@ class Scope:
         return any(self.includes(self.live[name].path) for name in record_ids)
 
     def can_change(self, record: IndexedRecord) -> bool:
-        shelf = self.shelves[record.shelf]
-        return can_write(shelf) and not writer_of(shelf).refusal(record.path)
+        writer = self._writers.get(record.shelf)
+        return writer is not None and not writer.refusal(record.path)
 
     def if_changeable(self, record: IndexedRecord, fix: str) -> str | None:
         """Return the name of the fix, or None if teamlore cannot write to the record."""
         if self.can_change(record):
             return fix
         return None
+
+    def quoted_title(self, record: IndexedRecord) -> str:
+        """Return the title as `quoted` does. Remembering it spares loading the secret scanner."""
+        return self.memo.recall("quoted title", [record.title], lambda: quoted(record.title))
 
     def tokens_in(self, text: str) -> int:
         """Count the text's tokens exactly if that is possible, and estimate them if not."""

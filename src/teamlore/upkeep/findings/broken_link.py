@@ -46,6 +46,7 @@ class _LinkFollower:
         self._scope = scope
         self._unfetched_shelves = shelves.unfetched(scope.project)
         self._has_absent_files = bool(absent.parts(scope.project))
+        self._record_paths = {record.path for record in scope.live.values()}
         self._paths_by_file_name = defaultdict(list)
         for path in scope.paths:
             self._paths_by_file_name[posixpath.basename(path).lower()].append(path)
@@ -81,6 +82,8 @@ class _LinkFollower:
             return True
 
         paths = self._possible_paths(link)
+        if paths[0] in self._record_paths:
+            return True  # Most links end here, without a look at the disk.
         for path in paths:
             is_in_another_checkout = path.startswith("../")
             if is_in_another_checkout or os.path.lexists(self._scope.project.at(path)):

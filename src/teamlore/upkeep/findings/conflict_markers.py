@@ -10,7 +10,7 @@ from teamlore.markdown import conflicts
 from teamlore.model.errors import TeamloreError
 from teamlore.model.finding import Finding
 from teamlore.model.messages import Message, plural
-from teamlore.proposals import citing, two_confirmations
+from teamlore.proposals import two_confirmations
 from teamlore.proposals.planning.plan import Plan
 from teamlore.system import files, git
 from teamlore.system.text import decode_loosely
@@ -112,6 +112,8 @@ def _unite_halves(
 
 def _against_the_merged_code(scope: Scope, staged: StagedFiles, paths: list[str]) -> list[str]:
     """Return a warning for each citation in the united files that the merged code does not fit."""
+    from teamlore.proposals import citing  # `check` starts sooner without it.
+
     warnings = []
     for path in paths:
         shelf = shelves.shelf_holding(scope.project, path)

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from teamlore.model.messages import Message
 from teamlore.upkeep import diagnosis
-from teamlore.upkeep.diagnosis import Diagnosis, quoted
+from teamlore.upkeep.diagnosis import Diagnosis
 from teamlore.upkeep.kind import Kind
 from teamlore.upkeep.scope import Scope
 
@@ -20,7 +20,7 @@ def find(scope: Scope) -> Iterator[Diagnosis]:
         message = Message(
             "It seems to contradict {title} ({record}, {date}). If that one is right:"
             " teamlore edit {record} --supersedes {older_record}",
-            title=quoted(newer.title),
+            title=scope.quoted_title(newer),
             record=newer.id,
             date=newer.date or Message("undated"),
             older_record=older.id,

@@ -9,6 +9,7 @@ from teamlore.briefs.freshness import claim_of
 from teamlore.doubt.evidence import Claim
 from teamlore.doubt.uncited import gone_paths
 from teamlore.index import query, references
+from teamlore.index.indexed import Reference
 from teamlore.layouts.rules import places
 from teamlore.markdown import mentions
 from teamlore.markdown.rules import INSTRUCTION_FILES
@@ -38,8 +39,9 @@ class _Mention(NamedTuple):
 
 
 def find(scope: Scope) -> Iterator[Diagnosis]:
-    every_mention = [*_in_records(scope), *_in_instruction_files(scope)]
-    targets = {mention.target for mention in every_mention}
+    in_instructions = list(_in_instruction_files(scope))
+    targets = set(references.targets(scope.db, "mentions"))
+    targets.update(mention.target for mention in in_instructions)
     # git starts only if some path is missing.
     if not scope.project.git_dir or all(_exists(scope, target) for target in targets):
         return
@@ -47,7 +49,8 @@ def find(scope: Scope) -> Iterator[Diagnosis]:
     if _sees_all_removals(scope, removals):
         targets = {target for target in targets if removals.last(target)}  # git tracked no other.
     missing = {target for target in targets if not _exists(scope, target)}
-    dangling = [mention for mention in every_mention if mention.target in missing]
+    dangling = _in_records(references.to_any(scope.db, "mentions", missing))
+    dangling += [mention for mention in in_instructions if mention.target in missing]
 
     tree = scope.verifier.tree
     ignored = _ignored(scope, {target for target in missing if removals.last(target)})
@@ -57,7 +60,7 @@ def find(scope: Scope) -> Iterator[Diagnosis]:
         is_in_scope = scope.includes(mention.path) or scope.includes(target)
         if not is_in_scope or tree.is_sparse(target):
             continue
-        if _lies_under_a_named_folder(scope, mention, every_mention):
+        if _lies_under_a_named_folder(scope, mention, in_instructions):
             continue
         if not _is_news(scope, mention, removal) or _is_generic(scope, mention):
             continue
@@ -97,11 +100,14 @@ def _ignored(scope: Scope, paths: set[str]) -> set[str]:
     return {path.rstrip("/") for path in git.ignored(scope.project, spellings)}
 
 
-def _lies_under_a_named_folder(scope: Scope, mention: _Mention, others: list[_Mention]) -> bool:
+def _lies_under_a_named_folder(scope: Scope, mention: _Mention, in_instructions: list[_Mention]) -> bool:
     """Say whether the path exists in a folder that the text has named by then.
 
     Under the heading `src/shared/`, the item `utils/` means `src/shared/utils`.
     """
+    others = in_instructions
+    if mention.record_id:
+        others = _in_records(references.in_file(scope.db, "mentions", mention.path))
     for other in others:
         is_earlier = other.path == mention.path and other.line <= mention.line
         if is_earlier and other.record_id == mention.record_id:
@@ -141,11 +147,12 @@ def _is_news(scope: Scope, mention: _Mention, removal: Removal | None) -> bool:
     return gone_paths.is_news(scope.verifier, claim, mention.target, removal.commit)
 
 
-def _in_records(scope: Scope) -> Iterator[_Mention]:
-    for reference in references.of_kind(scope.db, "mentions"):
-        record = reference.record
-        if not record.is_a_rule:
-            yield _Mention(record.id, record.path, reference.line, reference.target)
+def _in_records(found: list[Reference]) -> list[_Mention]:
+    return [
+        _Mention(reference.record.id, reference.record.path, reference.line, reference.target)
+        for reference in found
+        if not reference.record.is_a_rule
+    ]
 
 
 def _in_instruction_files(scope: Scope) -> Iterator[_Mention]:

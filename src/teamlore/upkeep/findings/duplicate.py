@@ -94,22 +94,27 @@ def _judge_pair(
     scope: Scope, weaker: IndexedRecord, stronger: IndexedRecord
 ) -> Iterator[Diagnosis]:
     share = scope.comparison.alike[weaker.id][stronger.id].share
-    weaker_goes = _duplicate(weaker, stronger, share)
+    weaker_goes = _duplicate(scope, weaker, stronger, share)
     if _loses_nothing(scope, weaker, stronger):
         yield weaker_goes
     elif keys.is_answered(scope, weaker_goes):
         return  # A person has said that both stay.
     elif _loses_nothing(scope, stronger, weaker):
-        yield _duplicate(stronger, weaker, share)
+        yield _duplicate(scope, stronger, weaker, share)
     else:
         yield _near_duplicate(scope, weaker, stronger, share)
 
 
 def _loses_nothing(scope: Scope, merged: IndexedRecord, kept: IndexedRecord) -> bool:
-    # This settles most pairs, and is remembered.
-    if _first_lost_statement(scope, merged, kept):
-        return False
-    return merge_losses.loses_nothing(scope.project, scope.db, merged, kept)
+    def judge() -> bool:
+        return merge_losses.loses_nothing(scope.project, scope.db, merged, kept)
+
+    inputs = []
+    for record in (merged, kept):
+        # Its standing also depends on other records, and on the date.
+        standing = f"{record.status} {record.review} {record.is_in_force}"
+        inputs += [scope.memo.key_of(record), standing]
+    return scope.memo.recall("loses nothing", inputs, judge)
 
 
 def _first_lost_statement(scope: Scope, merged: IndexedRecord, kept: IndexedRecord) -> str:
@@ -125,10 +130,10 @@ def _first_lost_statement(scope: Scope, merged: IndexedRecord, kept: IndexedReco
     return scope.memo.recall("first lost statement", inputs, quote)
 
 
-def _duplicate(repeat: IndexedRecord, owner: IndexedRecord, share: float) -> Diagnosis:
+def _duplicate(scope: Scope, repeat: IndexedRecord, owner: IndexedRecord, share: float) -> Diagnosis:
     message = Message(
         "It repeats {title} ({record}): they share {share:.0%} of their words.",
-        title=quoted(owner.title),
+        title=scope.quoted_title(owner),
         record=owner.id,
         share=share,
     )

@@ -3,9 +3,9 @@
 Each layout knows the form of its own indexes, so it both finds and mends these.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 
-from teamlore.layouts import shelves
+from teamlore.layouts import absent, shelves
 from teamlore.layouts.staging import StagedFiles
 from teamlore.layouts.writing import can_write, writer_of
 from teamlore.model.errors import TeamloreError
@@ -18,6 +18,9 @@ from teamlore.upkeep.diagnosis import Diagnosis
 from teamlore.upkeep.kind import Kind
 from teamlore.upkeep.scope import Scope
 
+# The fields of a layout's `Fault`.
+_Fault = tuple[str, str, int | None, str, bool]
+
 
 def find(scope: Scope) -> Iterator[Diagnosis]:
     for shelf in scope.shelves.values():
@@ -29,12 +32,7 @@ def _on_shelf(scope: Scope, shelf: Shelf) -> Iterator[Diagnosis]:
     ids_by_path = {
         record.path: record.id for record in scope.live.values() if record.shelf == shelf.name
     }
-    writer = writer_of(shelf)
-    try:
-        index_faults = list(writer.index_faults(scope.staged, ids_by_path, scope.count_tokens))
-    except TeamloreError:
-        return  # An index that cannot be read is a finding already.
-    for code, path, line, message, is_mendable in index_faults:
+    for code, path, line, message, is_mendable in _faults(scope, shelf, ids_by_path):
         if scope.includes(path):
             yield Diagnosis(
                 code=code,
@@ -47,6 +45,19 @@ def _on_shelf(scope: Scope, shelf: Shelf) -> Iterator[Diagnosis]:
                 batch=shelf.name,
                 message_drifts=code == "index-over-budget",
             )
+
+
+def _faults(scope: Scope, shelf: Shelf, live_paths: Collection[str]) -> tuple[_Fault, ...]:
+    def audit() -> tuple[_Fault, ...]:
+        writer = writer_of(shelf)
+        try:
+            return tuple(writer.index_faults(scope.staged, live_paths, scope.count_tokens))
+        except TeamloreError:
+            return ()  # An index that cannot be read is a finding already.
+
+    counting = "counted" if scope.count_tokens else "estimated"
+    inputs = [scope.memo.key_of_the_index, shelf.name, counting, *absent.paths(scope.project)]
+    return scope.memo.recall("index faults", inputs, audit)
 
 
 def mend(scope: Scope, staged: StagedFiles, findings: Sequence[Diagnosis]) -> Plan:
