@@ -21,7 +21,13 @@ _TO_EARLIER = (
 
 def _links(db: sqlite3.Connection, condition: str, *values: object) -> list[IndexedLink]:
     sql = f"{_SELECT_LINKS} AND {condition} ORDER BY id, link_line, links.rowid"
-    return [IndexedLink(row) for row in db.execute(sql, values)]
+    links = []
+    source = None
+    for row in db.execute(sql, values):
+        if source is None or source.number != row["n"]:
+            source = IndexedRecord(row)
+        links.append(IndexedLink(source, row))
+    return links
 
 
 def links_from(db: sqlite3.Connection, record: IndexedRecord) -> list[IndexedLink]:

@@ -161,8 +161,8 @@ class IndexedLink:
     `target` is a record's name, or with `by_path` the destination of a Markdown link.
     """
 
-    def __init__(self, row: sqlite3.Row) -> None:
-        self.source = IndexedRecord(row)
+    def __init__(self, source: IndexedRecord, row: sqlite3.Row) -> None:
+        self.source = source
         self.relation: str = row["relation"]
         self.target: str = row["target"]
         self.by_path = bool(row["by_path"])

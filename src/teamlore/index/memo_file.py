@@ -27,6 +27,7 @@ CREATE TABLE IF NOT EXISTS memos (
     name TEXT PRIMARY KEY, program TEXT, checksum INTEGER, answers BLOB
 )
 """
+_REPLACE = "REPLACE INTO memos (name, program, checksum, answers) VALUES (?, ?, ?, ?)"
 _SELECT = "SELECT checksum, CAST(answers AS BLOB) FROM memos WHERE name = ? AND program = ?"
 
 
@@ -88,7 +89,7 @@ def _write(project: Project, tables: dict[str, Table]) -> None:
         for name, table in tables.items():
             answers = json.dumps(table, separators=(",", ":")).encode()
             row = (name, PROGRAM, zlib.crc32(answers), answers)
-            db.execute("REPLACE INTO memos VALUES (?, ?, ?, ?)", row)
+            db.execute(_REPLACE, row)
 
 
 def _connect(project: Project) -> sqlite3.Connection:

@@ -3,8 +3,6 @@
 import json
 import re
 
-import yaml
-
 from teamlore.markdown.frontmatter import Value
 
 # Text that needs no quotes starts with a letter. Inside brackets, far fewer signs are safe.
@@ -47,6 +45,8 @@ def _reads_as_another_type(text: str) -> bool:
     """Return whether some reader takes the text for a boolean, a number, a date or null."""
     if text.lower() in ("y", "n", "null"):
         return True
+    import yaml  # It is slow to import, and most commands write nothing.
+
     resolvers = yaml.SafeLoader.yaml_implicit_resolvers.get(text[:1], ())
     return any(pattern.match(text) for _, pattern in resolvers)
 

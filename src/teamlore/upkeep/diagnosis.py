@@ -32,6 +32,10 @@ class Diagnosis(Finding):
     # A broken link as it is written, and where it should lead.
     moved_link: tuple[str, Target] | None = None
 
+    def with_key(self, key: str) -> "Diagnosis":
+        # `dataclasses.replace` takes twice as long, and a check may have thousands of findings.
+        return Diagnosis(**vars(self) | {"key": key})
+
     def public(self) -> Finding:
         return Finding(*_public_values(self))
 

@@ -3,7 +3,6 @@
 People have stored these keys, so the way in which each is made must not change.
 """
 
-import dataclasses
 import re
 from collections.abc import Sequence
 
@@ -33,7 +32,7 @@ def with_key(scope: Scope, finding: Diagnosis) -> Diagnosis:
         message = _PERCENTAGE.sub("", finding.key_text or finding.message)
 
     digest = names.short_hash(finding.record or finding.path, message, *text_keys)
-    return dataclasses.replace(finding, key=f"{finding.code}-{digest[:_HASH_DIGITS]}")
+    return finding.with_key(f"{finding.code}-{digest[:_HASH_DIGITS]}")
 
 
 def code_of(key: str) -> str:

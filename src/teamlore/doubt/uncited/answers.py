@@ -1,6 +1,6 @@
 """Remembers the doubts about a record, for as long as the files that they rest on are untouched.
 
-Whoever changes what the cache knows calls `forget_all`.
+Whoever brings the cache up to date calls `forget_outdated`.
 """
 
 import json
@@ -12,6 +12,14 @@ from teamlore.doubt.evidence import Claim, Doubt
 from teamlore.doubt.uncited import database
 from teamlore.model import messages
 from teamlore.system.project import Project
+
+# HEAD stands for all that is committed.
+_WHAT_THE_REPOSITORY_HAS = (
+    "SELECT * FROM facts WHERE key IN ('head', 'depth')",
+    "SELECT * FROM paths",
+    f"SELECT * FROM removals WHERE commit_id = '{database.UNCOMMITTED}'",
+    f"SELECT * FROM definitions WHERE commit_id = '{database.UNCOMMITTED}'",
+)
 
 
 def recall(project: Project, db: sqlite3.Connection, claim: Claim) -> list[Doubt] | None:
@@ -38,8 +46,23 @@ def remember(
     db.execute("REPLACE INTO answers VALUES (?, ?)", (_key(claim), answer))
 
 
-def forget_all(db: sqlite3.Connection) -> None:
-    db.execute("DELETE FROM answers")
+def mark_as_fragile(db: sqlite3.Connection, claim: Claim) -> None:
+    """Note that an edit to any file may change this answer."""
+    db.execute("REPLACE INTO fragile_answers VALUES (?)", (_key(claim),))
+
+
+def forget_outdated(db: sqlite3.Connection) -> None:
+    """Forget the fragile answers, and all others too if the repository has changed."""
+    import hashlib  # The hook never gets here.
+
+    rows = [db.execute(query).fetchall() for query in _WHAT_THE_REPOSITORY_HAS]
+    repository = hashlib.sha256(json.dumps(rows).encode()).hexdigest()
+    if database.fact(db, "answered_for") == repository:
+        db.execute("DELETE FROM answers WHERE key IN (SELECT key FROM fragile_answers)")
+    else:
+        db.execute("DELETE FROM answers")
+        database.set_fact(db, "answered_for", repository)
+    db.execute("DELETE FROM fragile_answers")
 
 
 def _key(claim: Claim) -> str:

@@ -59,6 +59,9 @@ _TABLES = """
     -- The doubts about each record that was judged since the other tables last changed.
     CREATE TABLE IF NOT EXISTS answers (key TEXT PRIMARY KEY, answer TEXT) WITHOUT ROWID;
 
+    -- The answers that rest on more than these tables and the files that they watch.
+    CREATE TABLE IF NOT EXISTS fragile_answers (key TEXT PRIMARY KEY) WITHOUT ROWID;
+
     -- The technologies with no file left, and the last file of each.
     CREATE TABLE IF NOT EXISTS technologies (
         name TEXT PRIMARY KEY, path TEXT, commit_id TEXT

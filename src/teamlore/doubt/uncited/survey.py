@@ -102,6 +102,8 @@ class _CheckedFates(Fates):
         self._seconds_for_code = _SECONDS_FOR_CODE
         self._is_updated = False
         self._ran_out_of_time = False
+        # Whether the record that is being judged has met a loss.
+        self._is_fragile = False
         self._usage: Usage | None = None
         self._timing: ExactTiming | None = None
         # A file that has each name that was asked about, or "" if none has.
@@ -122,6 +124,7 @@ class _CheckedFates(Fates):
         from teamlore.doubt.uncited import weigh
 
         self.consulted.clear()
+        self._is_fragile = False
         was_updated = self._is_updated
         found = weigh.doubts(claim, self, self.timing)
         if self._is_updated and not was_updated:
@@ -133,6 +136,8 @@ class _CheckedFates(Fates):
             self._unsaved.clear()
             if not self._ran_out_of_time and database.fact(self.db, "finished") == self._stamp:
                 answers.remember(self.project, self.db, claim, found, self.consulted)
+                if found or self._is_fragile:
+                    answers.mark_as_fragile(self.db, claim)
         return found
 
     def timing(self, claim: Claim, word: str, lost_path: str, lost_in: str) -> str:
@@ -140,6 +145,7 @@ class _CheckedFates(Fates):
         from teamlore.citations.worktree import OutOfTime
         from teamlore.doubt.uncited import exact_timing, timing
 
+        self._is_fragile = True
         if self._timing is None:
             self._timing = exact_timing.ExactTiming(self._verifier.tree, self.db)
         if self._is_behind:
@@ -168,7 +174,6 @@ class _CheckedFates(Fates):
         try:
             tree.check_time()
             with self.db:
-                answers.forget_all(self.db)
                 database.set_fact(self.db, "surveyed", "")
                 database.set_fact(self.db, "finished", "")
                 database.set_fact(self.db, "updated_ns", str(self._started_ns))
@@ -181,6 +186,8 @@ class _CheckedFates(Fates):
             finally:
                 # A removal without today's paths beside it would pass for a loss.
                 history.note_todays_paths(tree, self.db)
+                with self.db:
+                    answers.forget_outdated(self.db)
             with self.db:
                 database.set_fact(self.db, "surveyed", self._stamp)
         except OutOfTime:
@@ -217,6 +224,8 @@ class _CheckedFates(Fates):
             self._witnesses[name] = self._witness(name, home, is_removal)
         witness = self._witnesses[name]
         self.consulted.update((home, witness or home))
+        if not witness:
+            self._is_fragile = True
         return not witness
 
     def _witness(self, name: str, home: str, is_removal: bool) -> str:

@@ -1,5 +1,6 @@
 """File changes as a person reads them, with any secret blanked out."""
 
+import functools
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -10,6 +11,8 @@ from teamlore.model.proposal import FileChange
 from teamlore.system.text import decode_loosely
 
 _CONTEXT_LINES = 3
+# The web page shows a proposal again and again, and a repair may change hundreds of files.
+_DIFFS_KEPT = 512
 
 
 @dataclass(frozen=True)
@@ -77,6 +80,7 @@ def _action(change: FileChange) -> Message:
     return Message("changed")
 
 
+@functools.lru_cache(maxsize=_DIFFS_KEPT)
 def _diff_text(old_data: bytes | None, new_data: bytes | None, is_whole: bool) -> str:
     old = decode_loosely(old_data)
     new = decode_loosely(new_data)

@@ -100,7 +100,9 @@ def _ignored(scope: Scope, paths: set[str]) -> set[str]:
     return {path.rstrip("/") for path in git.ignored(scope.project, spellings)}
 
 
-def _lies_under_a_named_folder(scope: Scope, mention: _Mention, in_instructions: list[_Mention]) -> bool:
+def _lies_under_a_named_folder(
+    scope: Scope, mention: _Mention, in_instructions: list[_Mention]
+) -> bool:
     """Say whether the path exists in a folder that the text has named by then.
 
     Under the heading `src/shared/`, the item `utils/` means `src/shared/utils`.

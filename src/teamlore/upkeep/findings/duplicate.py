@@ -130,7 +130,9 @@ def _first_lost_statement(scope: Scope, merged: IndexedRecord, kept: IndexedReco
     return scope.memo.recall("first lost statement", inputs, quote)
 
 
-def _duplicate(scope: Scope, repeat: IndexedRecord, owner: IndexedRecord, share: float) -> Diagnosis:
+def _duplicate(
+    scope: Scope, repeat: IndexedRecord, owner: IndexedRecord, share: float
+) -> Diagnosis:
     message = Message(
         "It repeats {title} ({record}): they share {share:.0%} of their words.",
         title=scope.quoted_title(owner),

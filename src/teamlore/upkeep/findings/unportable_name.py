@@ -12,19 +12,28 @@ from teamlore.upkeep.scope import Scope
 
 
 def find(scope: Scope) -> Iterator[Diagnosis]:
+    faults = scope.memo.recall("bad names", scope.paths, lambda: _faults(scope.paths))
+    for path, code, message in faults:
+        if scope.includes(path):
+            yield _error(scope, path, code, message)
+
+
+def _faults(paths: list[str]) -> tuple[tuple[str, str, str], ...]:
+    """Return the path, the code and the message of each fault."""
+    faults = []
     first_by_folded_path: dict[str, str] = {}
-    for path in scope.paths:
-        first = first_by_folded_path.setdefault(names.folded(path), path)
-        fault = names.unportable(path)
-        if fault and scope.includes(path):
+    for path in paths:
+        if fault := names.unportable(path):
             message = Message("This name breaks a checkout: {fault}. Rename the file.", fault=fault)
-            yield _error(scope, path, "unportable-name", message)
-        if first != path and scope.includes(path):
+            faults.append((path, "unportable-name", message))
+        first = first_by_folded_path.setdefault(names.folded(path), path)
+        if first != path:
             message = Message(
                 "On macOS and Windows this is the same file as {path}. Rename one of them.",
                 path=first,
             )
-            yield _error(scope, path, "name-clash", message)
+            faults.append((path, "name-clash", message))
+    return tuple(faults)
 
 
 def _error(scope: Scope, path: str, code: str, message: str) -> Diagnosis:
