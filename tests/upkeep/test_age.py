@@ -1,7 +1,7 @@
 import pytest
 
 from teamlore.model import dates
-from teamlore.upkeep.findings.finished_todo import says_it_is_done
+from teamlore.upkeep.done_words import says_it_is_done
 
 
 @pytest.mark.parametrize(

@@ -3,7 +3,7 @@
 import pytest
 
 from teamlore.upkeep import reversals
-from teamlore.upkeep.findings.finished_todo import says_it_is_done
+from teamlore.upkeep.done_words import says_it_is_done
 
 REDIS = "Use Redis for caching"
 

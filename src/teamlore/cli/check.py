@@ -13,7 +13,6 @@ from teamlore.cli import (
     complete,
     options,
     output,
-    sarif,
 )
 from teamlore.cli.styles import joined, styled
 from teamlore.cli.words import _, padded, translated
@@ -111,6 +110,8 @@ def check_command(
         actions.add_to_summary(check_markdown.lines(outcome, every, shows_low_doubt))
 
     if chosen == "sarif":
+        from teamlore.cli import sarif
+
         click.echo(sarif.encoded(outcome))
     elif chosen == "markdown":
         click.echo("\n".join(actions.inert(check_markdown.lines(outcome, every, shows_low_doubt))))

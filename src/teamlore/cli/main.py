@@ -106,6 +106,7 @@ class _Commands(click.Group):
 
 def _load(name: str) -> click.Command:
     module = importlib.import_module(f"teamlore.cli.{_COMMANDS[name]}")
+    gc.freeze()  # No collection need look at the modules again.
     commands = [member for member in vars(module).values() if isinstance(member, click.Command)]
     return next(command for command in commands if command.name == name)
 

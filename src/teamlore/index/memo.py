@@ -125,7 +125,9 @@ class Memo:
 def _to_data(answer: Any) -> Any:
     if isinstance(answer, tuple):
         return [_to_data(part) for part in answer]
-    if answer is None or isinstance(answer, str | int | float):
+    if answer is None:
+        return None
+    if isinstance(answer, str | int | float):
         return messages.to_data(answer)
     raise TypeError(f"An answer cannot hold a {type(answer).__name__}.")
 

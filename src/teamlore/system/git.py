@@ -175,6 +175,8 @@ def _read_batch(output: bytes) -> list[bytes | None]:
 
 def ignored(project: Project, paths: Sequence[str]) -> list[str]:
     """Return those of the paths that git ignores."""
+    if not paths:
+        return []
     feed = "".join(f"./{path}\0" for path in paths).encode(errors="replace")
     output = run(project, "check-ignore", "-z", "--stdin", feed=feed)
     return [path.removeprefix("./") for path in fields(output)]

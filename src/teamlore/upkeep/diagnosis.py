@@ -3,6 +3,7 @@
 import dataclasses
 import operator
 from dataclasses import dataclass
+from typing import Any
 
 from teamlore.index.indexed import IndexedRecord
 from teamlore.model import secrets
@@ -34,7 +35,8 @@ class Diagnosis(Finding):
 
     def with_key(self, key: str) -> "Diagnosis":
         # `dataclasses.replace` takes twice as long, and a check may have thousands of findings.
-        return Diagnosis(**vars(self) | {"key": key})
+        values: dict[str, Any] = vars(self) | {"key": key}
+        return Diagnosis(**values)
 
     def public(self) -> Finding:
         return Finding(*_public_values(self))
