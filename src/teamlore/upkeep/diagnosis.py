@@ -1,7 +1,9 @@
 """A finding, with what is needed to give it a key, to rank it and to fix it."""
 
 import dataclasses
+import operator
 from dataclasses import dataclass
+from typing import Any
 
 from teamlore.index.indexed import IndexedRecord
 from teamlore.model import secrets
@@ -9,6 +11,7 @@ from teamlore.model.finding import Finding
 from teamlore.model.record import Target
 
 _USUAL_QUOTE_CHARACTERS = 90
+_public_values = operator.attrgetter(*(field.name for field in dataclasses.fields(Finding)))
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -30,9 +33,13 @@ class Diagnosis(Finding):
     # A broken link as it is written, and where it should lead.
     moved_link: tuple[str, Target] | None = None
 
+    def with_key(self, key: str) -> "Diagnosis":
+        # `dataclasses.replace` takes twice as long, and a check may have thousands of findings.
+        values: dict[str, Any] = vars(self) | {"key": key}
+        return Diagnosis(**values)
+
     def public(self) -> Finding:
-        names = [field.name for field in dataclasses.fields(Finding)]
-        return Finding(**{name: getattr(self, name) for name in names})
+        return Finding(*_public_values(self))
 
 
 def of_record(

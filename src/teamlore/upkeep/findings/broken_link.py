@@ -4,9 +4,7 @@ import dataclasses
 import os
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from functools import cached_property
 
-from teamlore.index import graph
 from teamlore.index.indexed import IndexedLink
 from teamlore.layouts import shelves
 from teamlore.layouts.staging import StagedFiles
@@ -17,8 +15,6 @@ from teamlore.model.record import Target
 from teamlore.proposals.planning import steps
 from teamlore.proposals.planning.plan import Plan
 from teamlore.proposals.planning.steps import Step
-from teamlore.system.project import Project
-from teamlore.system.removals import Removals
 from teamlore.upkeep import diagnosis, plans
 from teamlore.upkeep.diagnosis import Diagnosis
 from teamlore.upkeep.kind import Kind
@@ -26,20 +22,19 @@ from teamlore.upkeep.scope import Scope
 
 
 def find(scope: Scope) -> Iterator[Diagnosis]:
-    return among(scope, graph.links_in_the_project(scope.db))
+    return among(scope, scope.links)
 
 
 def among(scope: Scope, links: list[IndexedLink]) -> Iterator[Diagnosis]:
     """Yield a finding for each of these links that is broken."""
     follower = Follower(scope.db, scope.verifier.tree)
-    renames = _Renames(scope.project)
     for link in links:
         # A retired record's links no longer matter, except for what it supersedes.
         if link.source.id not in scope.live and link.relation != "supersedes":
             continue
         placed = PlacedLink.of(link, scope.shelves[link.source.shelf])
         if _is_in_scope(scope, follower, placed) and follower.follow(placed).is_broken:
-            path = follower.namesake(placed) or renames.new_path(follower.possible_paths(placed)[0])
+            path = follower.namesake(placed) or _renamed(scope, follower.possible_paths(placed)[0])
             yield _finding(scope, link, _new_target(scope, link, path))
 
 
@@ -49,23 +44,14 @@ def _is_in_scope(scope: Scope, follower: Follower, link: PlacedLink) -> bool:
     return any(scope.includes_file(path) for path in follower.possible_paths(link))
 
 
-class _Renames:
-    """Asks git what became of a file. The history is read only once that is asked."""
-
-    def __init__(self, project: Project) -> None:
-        self._project = project
-
-    @cached_property
-    def _removals(self) -> Removals:
-        return Removals(self._project)
-
-    def new_path(self, old_path: str) -> str | None:
-        if not self._project.git_dir:
-            return None
-        renames = self._removals.renamed_to(old_path)
-        if renames and os.path.isfile(self._project.at(renames[-1])):
-            return renames[-1]
+def _renamed(scope: Scope, old_path: str) -> str | None:
+    """Ask git what became of a file."""
+    if not scope.project.git_dir:
         return None
+    renames = scope.removals.renamed_to(old_path)
+    if renames and os.path.isfile(scope.project.at(renames[-1])):
+        return renames[-1]
+    return None
 
 
 def _new_target(scope: Scope, link: IndexedLink, path: str | None) -> Target | None:
