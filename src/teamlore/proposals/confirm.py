@@ -28,16 +28,20 @@ from teamlore.store import apply
 from teamlore.system import actors
 from teamlore.system.project import Project
 
+USUAL_REASON = Message("Renews citations and approval.")
+
 
 def confirm(
     project: Project, wanted: Sequence[str], reason: str | None = None, by: str | None = None
 ) -> Receipt:
     """Make one proposal for all the records. One that cannot be renewed is left out."""
-    reason = drafts.validate_reason(reason) or Message("Renews citations and approval.")
+    reason = drafts.validate_reason(reason) or USUAL_REASON
     author = by or actors.proposer(project)
     with apply.writing(project):
         plan = views.read(
-            project, functools.partial(_plan, wanted=wanted, reason=reason), verify.WHILE_LISTING
+            project,
+            functools.partial(plan_confirmation, wanted=wanted, reason=reason),
+            verify.WHILE_LISTING,
         )
         receipt = submit.submit(project, plan, author)
     return trials.added_to(receipt, project, plan)
@@ -51,7 +55,14 @@ def doubtful_ids(project: Project) -> list[str]:
     return ids
 
 
-def _plan(verifier: Verifier, db: sqlite3.Connection, wanted: Sequence[str], reason: str) -> Plan:
+def plan_confirmation(
+    verifier: Verifier,
+    db: sqlite3.Connection,
+    wanted: Sequence[str],
+    reason: str,
+    keeps_code: bool = True,
+) -> Plan:
+    """Without `keeps_code`, nothing is added to git's objects, so the plan is only fit to show."""
     project = verifier.project
     targets = [resolve.target(project, db, name) for name in wanted]
     worktree = Worktree(project)
@@ -62,7 +73,7 @@ def _plan(verifier: Verifier, db: sqlite3.Connection, wanted: Sequence[str], rea
     for indexed in dict.fromkeys(targets):
         try:
             record = steps.record_to_change(project, staged, indexed)
-            renewal = _renew_record(verifier, worktree, record)
+            renewal = _renew_record(verifier, worktree, record, keeps_code)
             doubts = FreshnessChecker(project, verifier).doubts(db, indexed)
             # Low doubt in a record that cites nothing is a passing mention, and needs no answer.
             doubts = [doubt for doubt in doubts if doubt.cited or doubt.level == "high"]
@@ -104,7 +115,9 @@ def _title(records: Sequence[StoredRecord]) -> str:
     return first.title
 
 
-def _renew_record(verifier: Verifier, worktree: Worktree, record: StoredRecord) -> Step:
+def _renew_record(
+    verifier: Verifier, worktree: Worktree, record: StoredRecord, keeps_code: bool
+) -> Step:
     if approvals.has_unseen_secret(Step(record, record)):
         message = Message(
             "{record} holds what looks like a secret, so it cannot be shown whole or approved.",
@@ -112,7 +125,9 @@ def _renew_record(verifier: Verifier, worktree: Worktree, record: StoredRecord) 
         )
         hint = Message("Take it out first, with: teamlore edit {record}", record=record.id)
         raise TeamloreError("secret", message, hint)
-    cites = [_renew_citation(verifier, worktree, record, cited) for cited in record.cites]
+    cites = [
+        _renew_citation(verifier, worktree, record, cited, keeps_code) for cited in record.cites
+    ]
     return Step(record, steps.writer_for(verifier.project, record).recited(record, cites))
 
 
@@ -137,7 +152,7 @@ def _outlasts_the_renewal(doubt: Doubt, renewed: StoredRecord) -> bool:
 
 
 def _renew_citation(
-    verifier: Verifier, worktree: Worktree, record: StoredRecord, cited: Citation
+    verifier: Verifier, worktree: Worktree, record: StoredRecord, cited: Citation, keeps_code: bool
 ) -> Citation:
     """Return a citation of the code where it is now. Raise if it is gone."""
     verdict = verifier.verdict(cited, record.path)
@@ -160,7 +175,8 @@ def _renew_citation(
     renewed = cite.cite_at(worktree, citation.parse(verdict.now))
     if verdict.state == "holds" and _needs_no_renewal(verifier, record, cited, renewed):
         return cited
-    kept.keep(worktree, renewed)
+    if keeps_code:
+        kept.keep(worktree, renewed)
     return renewed
 
 

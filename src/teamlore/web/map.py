@@ -8,12 +8,12 @@ from starlette.responses import Response
 
 from teamlore.lookup import survey
 from teamlore.lookup.survey import Point, Survey
+from teamlore.web import folders
 from teamlore.web.visit import Visit
 
 # More labels or lines than these cannot be told apart on one screen.
 _MOST_NODES = 40
 _MOST_CHORDS = 90
-_MOST_FOLDERS = 30
 _RADIUS_PIXELS = 190
 _ROW_PIXELS = 30
 # The ring's half height as a share of the rows' height. Just over a half leaves both ends open.
@@ -24,10 +24,13 @@ LinkCounts = Counter[tuple[str, str]]
 
 @dataclass
 class Node:
+    """A record or a topic. `doubted` counts its records in high doubt."""
+
     label: str
     address: str
     size: int
     is_stale: bool
+    doubted: int
     x: float = 0
     y: float = 0
     number: int = 0
@@ -53,18 +56,11 @@ def page(visit: Visit) -> Response:
         topic=topic,
         points=points,
         by_topic=by_topic,
+        doubted=[point for point in points if point.is_doubted],
         topics=_topic_sizes(overview).most_common(),
         nodes=list(nodes.values()),
         chords=_chords(nodes, links),
     )
-
-
-def code_page(visit: Visit) -> Response:
-    overview = survey.survey(visit.project)
-    folders = overview.folders
-    if not visit.get("all"):
-        folders = folders[:_MOST_FOLDERS]
-    return visit.page("folders", found=overview, folders=folders)
 
 
 def _place(nodes: list[Node], rows: int) -> None:
@@ -93,16 +89,19 @@ def _topic_sizes(overview: Survey) -> Counter[str]:
 
 
 def _topic_nodes(visit: Visit, overview: Survey) -> dict[str, Node]:
-    largest = _topic_sizes(overview).most_common(_MOST_NODES)
+    """Return a node for each topic with a record in doubt, and then for the largest others."""
+    doubted = Counter(point.topic for point in overview.points.values() if point.is_doubted)
+    by_size = _topic_sizes(overview).most_common()
+    chosen = sorted(by_size, key=lambda entry: -doubted[entry[0]])[:_MOST_NODES]
     stale = {point.topic for point in overview.points.values() if point.is_stale}
-    shelves = {topic.rpartition(":")[0] for topic, _ in largest}
+    shelves = {topic.rpartition(":")[0] for topic, _ in chosen}
     nodes = {}
-    for topic, size in sorted(largest):
+    for topic, size in sorted(chosen):
         name = topic
         if len(shelves) == 1:
             name = topic.rpartition(":")[2]
         address = visit.url("/map", topic=topic)
-        nodes[topic] = Node(f"{name} · {size}", address, size, is_stale=topic in stale)
+        nodes[topic] = Node(f"{name} · {size}", address, size, topic in stale, doubted[topic])
     return nodes
 
 
@@ -115,14 +114,15 @@ def _links_between_topics(overview: Survey) -> LinkCounts:
 
 
 def _record_nodes(visit: Visit, overview: Survey, points: list[Point]) -> dict[str, Node]:
-    """Return a node for each of the records that have the most links."""
+    """Return a node for each record in doubt, and then for those with the most links."""
     link_counts = Counter(end for link in overview.links for end in link)
-    most_linked = sorted(points, key=lambda point: -link_counts[point.id])[:_MOST_NODES]
+    ranked = sorted(points, key=lambda point: (not point.is_doubted, -link_counts[point.id]))
     nodes = {}
-    for point in sorted(most_linked, key=lambda point: point.id):
-        address = visit.url("/record", id=point.id)
-        nodes[point.id] = Node(point.title, address, link_counts[point.id], point.is_stale)
+    for point in sorted(ranked[:_MOST_NODES], key=lambda point: point.id):
+        address = visit.url("/doubt" if point.is_doubted else "/record", id=point.id)
+        size = link_counts[point.id]
+        nodes[point.id] = Node(point.title, address, size, point.is_stale, int(point.is_doubted))
     return nodes
 
 
-PAGES = {"/map": page, "/folders": code_page}
+PAGES = {"/map": page, "/folders": folders.page}

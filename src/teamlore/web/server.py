@@ -18,7 +18,7 @@ from starlette.routing import Route
 
 from teamlore.model import limits
 from teamlore.model.errors import TeamloreError
-from teamlore.web import browse, health, inbox, map, record
+from teamlore.web import browse, doubt, health, inbox, map, record
 from teamlore.web.visit import Session, Visit
 
 _STATIC_FOLDER = Path(__file__).with_name("static")
@@ -30,9 +30,11 @@ _PAGES = {
     **browse.PAGES,
     **record.PAGES,
     **map.PAGES,
+    **doubt.PAGES,
     **health.PAGES,
 }
 _ACTIONS = {
+    **doubt.ACTIONS,
     **inbox.ACTIONS,
     **record.ACTIONS,
     **health.ACTIONS,

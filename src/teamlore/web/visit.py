@@ -14,6 +14,7 @@ from starlette.responses import HTMLResponse, RedirectResponse, Response
 from teamlore.model.errors import TeamloreError
 from teamlore.model.proposal import Proposal
 from teamlore.proposals import inbox
+from teamlore.proposals.settle import Settled
 from teamlore.system.project import Project
 from teamlore.web import render
 
@@ -41,6 +42,7 @@ class Session:
     directory: str
     token: str
     port: int
+    settled: list[Settled] = field(default_factory=list)
     notices: dict[str, list[Notice]] = field(default_factory=dict)
     decisions: list[Decision] = field(default_factory=list)
     displayed: set[str] = field(default_factory=set)
@@ -74,7 +76,7 @@ class Visit:
         if notice not in self.notices:
             self.notices.append(notice)
 
-    def url(self, path: str, **fields: object) -> str:
+    def url(self, path: str, /, **fields: object) -> str:
         """Return the address with the session's token, and those fields that have a value."""
         query = {name: value for name, value in fields.items() if value}
         query["token"] = self.session.token

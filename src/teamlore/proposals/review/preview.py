@@ -66,8 +66,17 @@ def preview_of(project: Project, proposal: Proposal, tried: Sequence[Trial] = ()
     return views.read(project, functools.partial(_gather, proposal=proposal, tried=tried))
 
 
+def of_the_change(verifier: Verifier, db: sqlite3.Connection, proposal: Proposal) -> Preview:
+    """Return a preview without the closest records, which take a while to find."""
+    return _gather(verifier, db, proposal, tried=(), with_closest=False)
+
+
 def _gather(
-    verifier: Verifier, db: sqlite3.Connection, proposal: Proposal, tried: Sequence[Trial]
+    verifier: Verifier,
+    db: sqlite3.Connection,
+    proposal: Proposal,
+    tried: Sequence[Trial],
+    with_closest: bool = True,
 ) -> Preview:
     project = verifier.project
     try:
@@ -90,7 +99,7 @@ def _gather(
         _add_confirmations(preview, verifier, db, refitted.vouched_steps)
     else:
         preview.diffs += cited_code.diffs(verifier, refitted.vouched_steps, is_a_confirmation=False)
-    if refitted.subject and proposal.kind in ("add", "edit", "confirm"):
+    if with_closest and refitted.subject and proposal.kind in ("add", "edit", "confirm"):
         _add_closest(preview, verifier, db, refitted.subject)
     all_steps = [step.now for step in refitted.steps]
     preview.trials = list(tried) or trials.of_steps(project, all_steps, refitted.vouched_steps)

@@ -6,3 +6,13 @@ for (const node of all("[data-node]")) {
     node.addEventListener(name, () => chords.forEach((chord) => chord.classList.toggle("lit", isLit)));
   }
 }
+
+// In the tree, j and k move between the rows that can be opened.
+const treeRows = all("[data-row]");
+addEventListener("keydown", (event) => {
+  const step = { j: 1, k: -1 }[event.key];
+  if (!step || event.ctrlKey || event.metaKey || event.altKey) return;
+  const focusedRow = document.activeElement.closest("tr");
+  const position = treeRows.findIndex((link) => link.closest("tr") === focusedRow);
+  treeRows[position < 0 ? 0 : position + step]?.focus();
+});
