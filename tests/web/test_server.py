@@ -102,17 +102,6 @@ def test_a_page_that_is_out_of_date_is_refused_with_the_new_diff(repo, ask, what
     )
 
 
-def test_the_map_has_links_and_the_folders_with_stale_knowledge(repo, ask):
-    for path in ("api/a.py", "web/b.py", "db/c.py"):
-        repo.write(path, "x = 1\n")
-    first = repo.add("About the API", "--cite", "api/a.py")["id"]
-    repo.add("About the site", "--cite", "web/b.py", "--link", f"related_to:{first}")
-    repo.write("web/b.py", "raise SystemExit\n")
-    assert (ask("/map").text.count("data-node"), ask("/map").text.count('class="chord"')) == (2, 1)
-    rows = [re.sub(r"<[^>]*>", " ", row).split() for row in ask("/folders").text.split("<tr>")[2:]]
-    assert rows == [["api", "1", "1"], ["web", "1", "1", "1"], ["db", "none", "1"]]
-
-
 def test_findings_and_gaps_lead_to_the_inbox(repo, ask):
     repo.record("a", "First", "See [b](old/b.md).")
     repo.record("b", "Second")

@@ -133,12 +133,16 @@ class _Builder:
         for record_id, path in [*self._mentioned(), *self._covered()]:
             for place in self._down_to(path):
                 place.naming.add(record_id)
-        for path, place in self._places.items():
-            if place.children:
-                place.is_folder = True
+        # A place was made after its folder, so this comes to it before that folder.
+        for path, place in reversed(self._places.items()):
             if path in self._files:
                 place.files = 1
-            place.is_gone = not self._exists(path)
+            if place.children:
+                place.is_folder = True
+                # A deletion may leave the empty folder behind.
+                place.is_gone = not place.files and all(inner.is_gone for inner in place.children)
+            else:
+                place.is_gone = not self._exists(path)
         return CodeTree(self._places[""], self._nowhere, self._points)
 
     def _mentioned(self) -> Iterator[tuple[str, str]]:

@@ -6,6 +6,7 @@ from http import HTTPStatus
 from starlette.responses import Response
 
 from teamlore.constraints import trial_words
+from teamlore.model import secrets
 from teamlore.model.errors import Conflict, TeamloreError
 from teamlore.proposals import settle
 from teamlore.proposals.review import doubt_case, preview
@@ -32,6 +33,7 @@ def page(visit: Visit, status: int = 200) -> Response:
         queue=queue,
         case=queue.case,
         last_settled=last_settled,
+        redacted=secrets.redacted,
         trial_words=trial_words,
         retired_label=preview.RETIRED,
     )

@@ -9,7 +9,7 @@ from starlette.responses import Response
 from teamlore.lookup import code_tree
 from teamlore.lookup.code_tree import CodeTree, Place
 from teamlore.lookup.survey import Point
-from teamlore.model import names
+from teamlore.model import names, secrets
 from teamlore.web.visit import Visit
 
 # A folder's further rows wait behind a link, unless they have something stale or in doubt.
@@ -94,6 +94,7 @@ def page(visit: Visit) -> Response:
         tree=tree,
         sort=view.sort,
         sorted_by={name: dataclasses.replace(view, sort=name).address(visit) for name in _ORDERS},
+        redacted=secrets.redacted,
         most_records=_MOST_RECORDS,
         doubted=sum(point.is_doubted for point in points),
         stale=sum(point.is_stale for point in points),

@@ -8,6 +8,7 @@ from starlette.responses import Response
 
 from teamlore.lookup import survey
 from teamlore.lookup.survey import Point, Survey
+from teamlore.model import secrets
 from teamlore.web import folders
 from teamlore.web.visit import Visit
 
@@ -53,6 +54,7 @@ def page(visit: Visit) -> Response:
         "map",
         found=overview,
         height=(rows + 1) * _ROW_PIXELS,
+        redacted=secrets.redacted,
         topic=topic,
         points=points,
         by_topic=by_topic,
@@ -121,7 +123,8 @@ def _record_nodes(visit: Visit, overview: Survey, points: list[Point]) -> dict[s
     for point in sorted(ranked[:_MOST_NODES], key=lambda point: point.id):
         address = visit.url("/doubt" if point.is_doubted else "/record", id=point.id)
         size = link_counts[point.id]
-        nodes[point.id] = Node(point.title, address, size, point.is_stale, int(point.is_doubted))
+        label = secrets.redacted(point.title)
+        nodes[point.id] = Node(label, address, size, point.is_stale, int(point.is_doubted))
     return nodes
 
 

@@ -35,7 +35,7 @@ def of_record(
 ) -> Confirmation:
     """Arrange what is known of a record. `whole` shows all of it, with its changes."""
     title = secrets.redacted(record.title)
-    text = secrets.redacted(record.body.strip("\n").removeprefix(f"# {record.title}\n").strip("\n"))
+    text = text_of(record.title, record.body)
     rest = []
     for diff in whole:
         lines = _not_yet_shown(diff.text.split("\n"), title, text)
@@ -43,6 +43,11 @@ def of_record(
             remaining = "\n".join(_with_words_for_fingerprints(lines))
             rest.append(Diff(diff.path, Message("the rest of the record"), remaining))
     return Confirmation(record.id, title, text, evidence, code, rest)
+
+
+def text_of(title: str, body: str) -> str:
+    """Return a body as it is written, without its secrets or a heading that repeats the title."""
+    return secrets.redacted(body.strip("\n").removeprefix(f"# {title}\n").strip("\n"))
 
 
 def _not_yet_shown(diff_lines: list[str], title: str, text: str) -> list[str]:

@@ -18,7 +18,7 @@ from teamlore.model.proposal import Proposal
 from teamlore.proposals import confirm, retire, submit
 from teamlore.proposals.planning import steps
 from teamlore.proposals.planning.plan import Duplicate, Plan
-from teamlore.proposals.review import doubted_code, preview
+from teamlore.proposals.review import confirmations, doubted_code, preview
 from teamlore.proposals.review.file_diffs import Diff
 from teamlore.proposals.review.preview import Preview
 from teamlore.store import inbox
@@ -27,6 +27,7 @@ from teamlore.system.project import Project
 
 CONFIRM = "confirm"
 RETIRE = "retire"
+_CODE_IS_GONE = Message("Code that it cites is gone. Edit it to cite other code, or retire it.")
 
 
 @dataclass(frozen=True)
@@ -39,7 +40,7 @@ class Offer:
 
 @dataclass(frozen=True)
 class Case:
-    """One record in high doubt. `title` and `text` are as written, without secrets.
+    """One record in high doubt. `title`, `description` and `text` are without secrets.
 
     Nothing is offered while proposals about it are `pending`, or if its shelf `is_read_only`.
     `version` changes when the record does, or the code, or anything else that a verdict rests on.
@@ -48,6 +49,7 @@ class Case:
     record: views.Record
     line: int
     title: str
+    description: str
     text: str
     version: str
     evidence: list[str]
@@ -95,17 +97,20 @@ def _case(verifier: Verifier, db: sqlite3.Connection, record: IndexedRecord) -> 
         confirming = _offer(verifier, db, record, CONFIRM)
         retiring = _offer(verifier, db, record, RETIRE)
 
-    if confirming.preview:
-        code = [diff for each in confirming.preview.confirmations for diff in each.code]
+    if confirming.preview and confirming.preview.confirmations:
+        (confirmation,) = confirming.preview.confirmations
+        text = confirmation.text
+        code = confirmation.code
     else:
+        text = confirmations.text_of(record.title, query.body(db, record))
         code = doubted_code.of_citations(verifier, record)
     doubts = high_doubts(verifier, db, record)
-    body = query.body(db, record).strip("\n").removeprefix(f"# {record.title}\n").strip("\n")
     return Case(
         record=views.record(verifier, db, record),
         line=record.line,
         title=secrets.redacted(record.title),
-        text=secrets.redacted(body),
+        description=secrets.redacted(query.fields_of(db, record).description),
+        text=text,
         version=version,
         evidence=[secrets.redacted(doubt.reason) for doubt in doubts],
         code=code + doubted_code.beyond(project, doubts, code),
@@ -124,6 +129,8 @@ def _offer(
         planned = plan(verifier, db, record, verdict, is_for_show=True)
         proposal = submit.make_proposal(project, planned, actors.person(project))
     except TeamloreError as error:
+        if error.code == "bad-citation":
+            return Offer(obstacle=_CODE_IS_GONE)
         return Offer(obstacle=error.message)
     shown = preview.of_the_change(verifier, db, proposal)
     if shown.obstacle:

@@ -15,8 +15,8 @@ from teamlore.proposals.review.file_diffs import Diff
 from teamlore.system import files, git
 from teamlore.system.project import Project
 
-_MOST_LINES = 40
-_LINES_BEFORE = 5
+_MOST_LINES = 16
+_LINES_BEFORE = 3
 _COMMIT_DIGITS = 7
 _QUOTED = re.compile(r'"[^"]+"|`[^`]+`')
 _WORD = re.compile(r"\w+")
