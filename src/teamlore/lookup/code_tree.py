@@ -80,6 +80,7 @@ class _Builder:
         self._points: dict[str, Point] = {}
         self._nowhere = Place("")
         self._places = {"": Place("", is_folder=True)}
+        self._ways: dict[str, list[Place]] = {}
         self._files = _code_files(verifier)
         for folder, count in Counter(path.rpartition("/")[0] for path in self._files).items():
             for place in self._down_to(folder):
@@ -156,10 +157,18 @@ class _Builder:
             if target in self._files or target in self._folders or target in lost:
                 yield record.id, target
                 continue
-            same_name = self._files_by_name.get(target.rpartition("/")[2], [])
-            meant = [path for path in same_name if path.endswith(f"/{target}")]
-            if len(meant) == 1:
-                yield record.id, meant[0]
+            meant = self._only_file_ending_in(target)
+            if meant:
+                yield record.id, meant
+
+    def _only_file_ending_in(self, ending: str) -> str | None:
+        same_name = self._files_by_name.get(ending.rpartition("/")[2], [])
+        last_parts = f"/{ending}"
+        matches = (path for path in same_name if path.endswith(last_parts))
+        first = next(matches, None)
+        if next(matches, None):
+            return None
+        return first
 
     def _covered(self) -> Iterator[tuple[str, str]]:
         for reference in references.of_kind(self._db, "covers"):
@@ -183,25 +192,27 @@ class _Builder:
         start = "/".join(parts)
         if start and "/" not in pattern.rstrip("/"):
             # A bare name matches at any depth.
-            folders = [path for path in self._folders if path.rpartition("/")[2] == start]
-            return folders + self._files_by_name.get(start, [])
+            return self._folders_by_name.get(start, []) + self._files_by_name.get(start, [])
         if start in self._files or start in self._folders:
             return [start]
         return []
 
     def _down_to(self, path: str) -> list[Place]:
         """Return the root and each place on the way to this one. Those that are new are made."""
-        places = [self._places[""]]
+        if path in self._ways:
+            return self._ways[path]
+        way = [self._places[""]]
         prefix = ""
         for name in filter(None, path.split("/")):
             place = self._places.get(prefix + name)
             if place is None:
                 place = Place(prefix + name)
                 self._places[place.path] = place
-                places[-1].children.append(place)
-            places.append(place)
+                way[-1].children.append(place)
+            way.append(place)
             prefix = f"{place.path}/"
-        return places
+        self._ways[path] = way
+        return way
 
     def _exists(self, path: str) -> bool:
         if path in self._files or path in self._folders:
@@ -210,14 +221,22 @@ class _Builder:
 
     @cached_property
     def _files_by_name(self) -> dict[str, list[str]]:
-        paths = defaultdict(list)
-        for path in self._files:
-            paths[path.rpartition("/")[2]].append(path)
-        return paths
+        return _by_name(self._files)
+
+    @cached_property
+    def _folders_by_name(self) -> dict[str, list[str]]:
+        return _by_name(self._folders)
 
     @cached_property
     def _removals(self) -> Removals:
         return Removals(self._project)
+
+
+def _by_name(paths: set[str]) -> dict[str, list[str]]:
+    by_name = defaultdict(list)
+    for path in paths:
+        by_name[path.rpartition("/")[2]].append(path)
+    return by_name
 
 
 def _code_files(verifier: Verifier) -> set[str]:
