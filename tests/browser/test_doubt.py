@@ -73,3 +73,10 @@ def test_a_key_on_an_outdated_page_shows_the_new_change(repo, page, queue):
     expect(page.get_by_role("status")).to_contain_text("Nothing was done")
     expect(page.locator(".sides td.new").last).to_contain_text("wait(99)")
     assert doubted(repo) == list(NAMES)
+
+
+def test_an_edit_that_is_cancelled_leads_back_to_the_queue(page, queue):
+    press(page, "e")
+    assert "/edit?id=alpha" in page.url
+    press(page, "Escape")
+    expect(page.locator("main.doubt h1")).to_have_text("Alpha")

@@ -184,3 +184,10 @@ def test_text_stays_text_and_a_secret_is_not_shown(repo, client):
     for page in (client.get("/doubt", id="<b>"), client.get("/map"), client.follow(listing)):
         assert "&lt;b&gt;Wait 30" in page
         assert "<b>" not in page and secret not in page
+
+
+@pytest.mark.parametrize("verdict", ["confirm", "retire"])
+def test_an_earlier_rejection_does_not_stop_a_verdict(repo, client, upload, verdict):
+    repo.run("reject", repo.json(verdict, upload)["proposal"])
+    decide(client, client.get("/doubt"), verdict)
+    assert doubted(repo) == proposals_on_disk(repo) == []
