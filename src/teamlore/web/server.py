@@ -18,7 +18,7 @@ from starlette.routing import Route
 
 from teamlore.model import limits
 from teamlore.model.errors import TeamloreError
-from teamlore.web import browse, editor, file, health, inbox, map, record
+from teamlore.web import browse, doubt, editor, file, health, inbox, map, record
 from teamlore.web.visit import Session, Visit
 
 _STATIC_FOLDER = Path(__file__).with_name("static")
@@ -32,9 +32,11 @@ _PAGES = {
     **record.PAGES,
     **editor.PAGES,
     **map.PAGES,
+    **doubt.PAGES,
     **health.PAGES,
 }
 _ACTIONS = {
+    **doubt.ACTIONS,
     **inbox.ACTIONS,
     **record.ACTIONS,
     **editor.ACTIONS,

@@ -14,6 +14,7 @@ from starlette.responses import HTMLResponse, RedirectResponse, Response
 
 from teamlore.model.errors import TeamloreError
 from teamlore.model.proposal import Proposal
+from teamlore.proposals.settle import Settled
 from teamlore.store import inbox
 from teamlore.system.project import Project
 from teamlore.web import render
@@ -56,6 +57,7 @@ class Session:
     directory: str
     token: str
     port: int
+    settled: list[Settled] = field(default_factory=list)
     notices: dict[str, list[Notice]] = field(default_factory=dict)
     decisions: list[Decision] = field(default_factory=list)
     displayed: set[str] = field(default_factory=set)
