@@ -60,6 +60,9 @@ def fetch(address: str) -> str | None:
     """Return a page, or None if the server refuses the address. A crash ends the benchmark."""
     try:
         with OPENER.open(address) as response:
+            # The inbox's news never end, and are no page.
+            if response.headers.get_content_type() != "text/html":
+                return None
             return response.read().decode(errors="replace")
     except urllib.error.HTTPError as error:
         if error.code >= HTTPStatus.INTERNAL_SERVER_ERROR:
@@ -125,7 +128,7 @@ def main() -> None:
     reached = {urlsplit(address).path for address in addresses.values()}
     for path in paths:
         if path not in reached:
-            print(f"{path} was not timed: it needs a field, and no page links to it.")
+            print(f"{path} was not timed: it is a stream, or needs a field that no link gives.")
     slow = [form for form in addresses if units[form] > MOST_UNITS]
     if slow:
         sys.exit(f"Over {MOST_UNITS} units: {', '.join(slow)}")
