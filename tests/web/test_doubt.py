@@ -2,7 +2,7 @@ import re
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
-from web.doubt_and_map import Client, form_in, words_in
+from web.client import Client, form_in, words_in
 
 SEND = "def send(row):\n    return post(row, timeout={})\n"
 

@@ -79,3 +79,12 @@ def test_a_rule_says_why_it_cannot_be_edited_and_can_be_replaced(repo, ask):
     ask("/revive", {"id": name})
     repo.run("accept", repo.memory.inbox()[0].id, "--yes")
     assert repo.memory.get(name).status == "stable"
+
+
+def test_dropping_a_gone_citation_says_that_its_constraint_is_left_without_effect(repo, ask):
+    repo.write("a.py", "x = 1\n")
+    name = repo.add("Lock", "--cite", "a.py", "--require", "x = 1")["id"]
+    (repo.root / "a.py").unlink()
+    page = ask("/uncite", {"id": name, "place": "a.py"})
+    assert "`require: x = 1` could never apply" in page
+    assert "--clear" not in page

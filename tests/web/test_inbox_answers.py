@@ -79,3 +79,32 @@ def test_a_trial_shows_todays_matches_and_the_commits_that_it_would_have_stopped
     trial = visit().partition('class="file trial"')[2].partition("</section>")[0]
     for expected in ("a.py:2", "print(x)", "Show the total"):
         assert expected in trial
+
+
+def test_undoing_an_accept_by_a_command_returns_its_proposal(repo, visit):
+    otters = repo.memory.propose("Otters", reason="Seen twice.").proposal
+    before = repo.memory.inbox()
+    repo.run("accept", otters, "--yes")
+    change = re.search(r'name="id" value="(\w+)"', visit("decided"))[1]
+    assert "<h1>Otters</h1>" in visit("take-back", {"id": change})
+    assert repo.memory.inbox() == before
+    assert repo.ids() == []
+
+
+def test_a_kept_trial_follows_the_code_and_the_history(repo, visit):
+    repo.write("a.py", "print(1)\n")
+    repo.commit()
+    repo.memory.propose("No printing", forbid=["print(...)"])
+    assert "It matches 1 place today" in visit()
+    for count in (2, 3):
+        repo.write("a.py", "print(1)\n" * count)
+        assert f"It matches {count} places today" in visit()
+    repo.commit("Say more")
+    assert "Say more" in visit()
+
+
+def test_an_obstacle_names_no_command(repo, visit):
+    name = repo.add("Otters")["id"]
+    change = re.search(r'name="id" value="(\w+)"', visit("decided"))[1]
+    (repo.root / repo.memory.get(name).path).write_text("# Herons\n")
+    assert "or edit or retire the record." in visit("take-back", {"id": change})

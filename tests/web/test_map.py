@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 
 import pytest
-from web.doubt_and_map import Client, words_in
+from web.client import Client, words_in
 
 FOLDERS = ("", "src/pkg/", "src/pkg/db/", "src/pkg/db/sql/", "tools/", "old/one/", "a b/ü/")
 COLUMNS = ("doubt", "stale", "citing")

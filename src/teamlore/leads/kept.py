@@ -10,16 +10,14 @@ from typing import NamedTuple
 
 from teamlore.citations.worktree import Worktree
 from teamlore.index import current
-from teamlore.layouts import shelves
 from teamlore.leads import known, learn
 from teamlore.leads.lead import Candidate, Lead, Place
 from teamlore.model import citation
 from teamlore.model.citation import Citation
 from teamlore.model.errors import TeamloreError
 from teamlore.model.messages import Message
-from teamlore.proposals.review import cited_code
+from teamlore.proposals.review import cited_code, code_state
 from teamlore.proposals.review.cited_code import Excerpt
-from teamlore.system import git, stamps
 from teamlore.system.project import Project
 
 # So many leads can be decided before the sources have to be asked again.
@@ -131,28 +129,16 @@ class KeptLeads:
 
     def current(self, project: Project, request: Request, afresh: bool = False) -> Gathering:
         """Return a gathering that is under way or still holds, and start one if there is none."""
-        code_state = _code_state(project)
+        state = code_state.of(project)
         answered = current.read(project, lambda db: known.answered_keys(project, db))
         with self._lock:
             last = self.last(request)
             if last and not last.finished.is_set():
                 return last
-            if last and not afresh and last.fits(code_state, answered):
+            if last and not afresh and last.fits(state, answered):
                 return last
-            self._gatherings[request] = Gathering(project.root, request, code_state, answered)
+            self._gatherings[request] = Gathering(project.root, request, state, answered)
             return self._gatherings[request]
-
-
-def _code_state(project: Project) -> list[str]:
-    """Return a value that differs after a commit, and after any change to a file of the code."""
-    status = git.run(project, "status", "--porcelain", "-z", "--no-renames", "-uall")
-    every_shelf = shelves.shelves(project)
-    state = [git.commit_of(project) or ""]
-    for entry in git.fields(status):
-        path = entry[len("XY ") :]
-        if not shelves.holder(every_shelf, path):
-            state += [path, stamps.of_folder(project.at(path))]
-    return state
 
 
 def _illustrate(project: Project, tree: Worktree, candidate: Candidate) -> Illustrated:

@@ -44,7 +44,7 @@ def get(project: Project, proposal_id: str) -> Proposal:
     if re.fullmatch(_ID, proposal_id):
         proposal = entries.load(Proposal, _location(project, PENDING, proposal_id))
         if proposal:
-            return _as_pending(_with_real_folders(project, proposal))
+            return _as_pending(with_real_folders(project, proposal))
     message = Message("No proposal {proposal_id} is pending.", proposal_id=proposal_id)
     hint = Message("See the pending ones with: teamlore inbox --all")
     raise TeamloreError("not-found", message, hint)
@@ -52,8 +52,12 @@ def get(project: Project, proposal_id: str) -> Proposal:
 
 def put(project: Project, proposal: Proposal) -> None:
     """Store the proposal as pending, in place of any with the same id."""
-    portable = _with_prefixes_replaced(proposal, _placeholders(project))
-    atomic.write(_location(project, PENDING, proposal.id), entries.dump(portable))
+    atomic.write(_location(project, PENDING, proposal.id), portable(project, proposal))
+
+
+def portable(project: Project, proposal: Proposal) -> bytes:
+    """Return the proposal as it is stored, for any worktree to read."""
+    return entries.dump(_with_prefixes_replaced(proposal, _placeholders(project)))
 
 
 def remove(project: Project, proposal_id: str) -> None:
@@ -103,7 +107,7 @@ def _as_pending(proposal: Proposal) -> Proposal:
 
 def _load_all(project: Project, folder: str) -> Iterator[Proposal]:
     for proposal in entries.load_all(project, Proposal, folder):
-        yield _with_real_folders(project, proposal)
+        yield with_real_folders(project, proposal)
 
 
 def _placeholders(project: Project) -> dict[str, str]:
@@ -114,7 +118,7 @@ def _placeholders(project: Project) -> dict[str, str]:
     return {f"{project.mounts}/": "<mounts>/", f"{project.personal}/": "<personal>/"}
 
 
-def _with_real_folders(project: Project, proposal: Proposal) -> Proposal:
+def with_real_folders(project: Project, proposal: Proposal) -> Proposal:
     folders = {placeholder: folder for folder, placeholder in _placeholders(project).items()}
     return _with_prefixes_replaced(proposal, folders)
 

@@ -57,7 +57,7 @@ def of(finding: Finding) -> Advice:
         return Advice(text, _merges(finding))
     if command == "tidy":
         return Advice(f"{text}, propose the fix.", [])
-    if "--uncite" in command and finding.record:
+    if "--cite PATH#SYMBOL" in command and finding.record:
         return Advice(f"{text}.", [Offer("Retire", "retire", finding.record)])
     if "--clear paths" in command:
         return Advice(f"{text}, edit it.", [])

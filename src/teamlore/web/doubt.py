@@ -91,7 +91,7 @@ def take_back(visit: Visit) -> Response:
         try:
             undone = settle.take_back(visit.project, settled)
         except TeamloreError as error:
-            visit.say("bad", f"“{settled.title}” was not undone. {error}")
+            visit.say("bad", f"“{settled.title}” was not undone. " + str(error))
             if error.code == "undone":
                 history.remove(settled)
             return visit.go("/doubt", id=visit.get("id"))
@@ -105,7 +105,7 @@ def take_back(visit: Visit) -> Response:
 
 def replace(visit: Visit) -> Response:
     """Propose a successor for a read-only record. A text that is refused stays in the form."""
-    body = visit.get("body").replace("\r\n", "\n")
+    body = visit.text("body")
     try:
         receipt = settle.replace(visit.project, visit.get("id"), visit.get("title"), body)
     except TeamloreError as error:

@@ -32,7 +32,7 @@ _OWN_PAGE = re.compile(r"(?P<path>/[a-z]*)(?:\?(?P<query>[^#]*))?(?:#.*)?")
 
 
 def edit_page(visit: Visit) -> Response:
-    name = _record_name(visit)
+    name = visit.record_name()
     refused = form.kept(visit)
     try:
         opened = change.open_record(visit.project, name)
@@ -71,7 +71,7 @@ def new_page(visit: Visit) -> Response:
         return _new_form(visit, refused.form.typed, refused, is_unsaved=True)
     prefilled: Values = {}
     if visit.get("like"):
-        prefilled = values.to_copy(show.show(visit.project, visit.get("like").replace("\0", "")))
+        prefilled = values.to_copy(show.show(visit.project, visit.record_name("like")))
     for name, field in _PREFILLED.items():
         if name in visit.fields:
             prefilled[field] = values.tidied(field, visit.fields[name])
@@ -97,7 +97,6 @@ def _form(visit: Visit, typed: Values, refused: Refused | None, **others: object
         200,
         typed={"reason": (), **typed},
         faults=refused.faults if refused else [],
-        worded=form.worded,
         types=names.TYPES,
         severities=SEVERITIES,
         **others,
@@ -110,7 +109,7 @@ def _tell_of(visit: Visit, refused: Refused, is_outdated: bool) -> None:
     elif refused.faults:
         visit.say("bad", "Nothing was saved. Mend what is marked below, and save again.")
     elif not isinstance(refused.error, Outdated):
-        visit.say("bad", f"Nothing was saved. {form.worded(refused.error)}")
+        visit.say("bad", "Nothing was saved. " + str(refused.error))
 
 
 def _changed_on_both_sides(opened: Opened, submitted: Submitted) -> Values:
@@ -143,11 +142,11 @@ def save_edit(visit: Visit) -> Response:
 
 def drop_citation(visit: Visit) -> Response:
     """Save an edit that only takes out one citation. If it is refused, the editor says why."""
-    name = _record_name(visit)
+    name = visit.record_name()
     try:
         opened = change.open_record(visit.project, name)
     except TeamloreError as error:
-        visit.say("bad", form.worded(error))
+        visit.say("bad", str(error))
         return visit.go("/browse")
     others = tuple(place for place in opened.values.get("cites", ()) if place != visit.get("place"))
     typed = opened.values | {"cites": others}
@@ -155,7 +154,7 @@ def drop_citation(visit: Visit) -> Response:
 
 
 def _save(visit: Visit, submitted: Submitted) -> Response:
-    name = _record_name(visit)
+    name = visit.record_name()
     person = actors.person(visit.project)
     try:
         receipt = change.change(visit.project, name, submitted.version, submitted.changes, person)
@@ -174,10 +173,6 @@ def save_new(visit: Visit) -> Response:
         return visit.go("/new", kept=form.keep(Refused(submitted, error)), back=visit.get("back"))
     form.forget(visit)
     return outcome.proposed(visit, receipt)
-
-
-def _record_name(visit: Visit) -> str:
-    return visit.get("id").replace("\0", "")
 
 
 PAGES = {"/edit": edit_page, "/new": new_page}

@@ -1,6 +1,5 @@
 """Reads the editor's form, and keeps one that was refused."""
 
-import re
 import secrets
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -13,24 +12,6 @@ from teamlore.proposals.by_field.values import Values
 from teamlore.web.visit import Visit
 
 _MOST_KEPT = 50
-# The operations word their next steps for the commands. On the page, these stand in their place.
-_PAGE_WORDS = (
-    (r"Leave out --cite. --path GLOB works", "Take the citations out. Paths work"),
-    (r", or first: teamlore shelf copy .*", ", or choose that record's shelf."),
-    (r"--body", "the text"),
-    (r": --path GLOB", ", under Paths."),
-    (r"with:? --path(?: '.*'|\.)", "with a pattern under Paths."),
-    (r": --cite PATH#SYMBOL(?= |$)", ", under Cited code."),
-    (r"\(To drop the constraint too: --clear \w+\)", "Or remove this constraint."),
-    (r",? or use another shelf with --shelf", ""),
-    (r"--supersedes ", ""),
-    (r", or cite other code: teamlore .*", ", or re-point or drop that citation."),
-    (r"first, with: teamlore edit .*", "first, with Edit."),
-    (r"Replace the record with: teamlore .*", "Write a record that replaces it."),
-    (r"with: teamlore propose TITLE --supersedes ID", "by a new one."),
-    (r"See the ids with: teamlore list --all", "Look for it in Browse."),
-    (r"^--(?=\w+ (?:does not take|is empty))", "The "),
-)
 
 
 @dataclass(frozen=True)
@@ -104,11 +85,3 @@ def kept(visit: Visit) -> Refused | None:
 
 def forget(visit: Visit) -> None:
     _kept.pop(visit.get("kept"), None)
-
-
-def worded(error: TeamloreError) -> str:
-    """Return the cause and the next step, with the page's fields in place of a command's flags."""
-    text = str(error)
-    for pattern, words in _PAGE_WORDS:
-        text = re.sub(pattern, words, text)
-    return text

@@ -2,8 +2,9 @@
 
 from starlette.responses import Response
 
+from teamlore.lookup import view_file
 from teamlore.model.errors import TeamloreError, UsageError
-from teamlore.model.gap import Gap
+from teamlore.model.gap import Gap, is_a_url
 from teamlore.model.record import Draft
 from teamlore.sources import gap_status, gaps
 from teamlore.system import actors
@@ -55,7 +56,7 @@ def triage(visit: Visit) -> Response:
 def _ingest(visit: Visit, gap: Gap) -> Response:
     draft = Draft()
     if visit.get("how") == "answer":
-        answer = visit.get("answer").replace("\r\n", "\n").strip()
+        answer = visit.text("answer").strip()
         if not answer:
             raise UsageError(f"Type what to save for “{gap.text}” first.", "")
         draft = Draft(body=answer)
@@ -81,11 +82,30 @@ def _decide(visit: Visit, gap: Gap) -> str:
         case "reopen":
             gaps.reopen(project, [gap.key])
             return "unmute" if gap.status == "muted" else "reopen"
+        case "link":
+            _link(visit, gap)
         case "close":
             gaps.close_again(project, [gap.key])
         case _:
             raise UsageError("There is no such action.", "Reload the page.")
     return how
+
+
+def _link(visit: Visit, gap: Gap) -> None:
+    """Note a web address, or read a file. The page reads no file that its viewer withholds."""
+    target = visit.get("target").strip()
+    if not is_a_url(target):
+        file = view_file.view(visit.project, target)
+        if file.kind in ("withheld", "folder"):
+            raise UsageError(
+                f"“{target}” is neither a web address nor a file that git tracks here.", ""
+            )
+        target = visit.project.at(file.path)
+    linked, reading = gaps.link(visit.project, gap.key, target)
+    if reading:
+        visit.say("good", f"{reading.source}: {reading.note}")
+    else:
+        visit.say("good", f"“{linked.text}” is linked, for an agent to read.")
 
 
 PAGES = {"/gaps": gaps_page}

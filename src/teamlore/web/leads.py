@@ -74,7 +74,7 @@ def decide(visit: Visit) -> Response:
         if visit.get("how") == "dismiss":
             deciding.dismiss(visit.project, lead, by)
             return _back(visit, dismissed=lead.key)
-        body = visit.get("body").replace("\r\n", "\n").strip()
+        body = visit.text("body").strip()
         receipt = proposing.propose_one(visit.project, lead, visit.get("title").strip(), body, by)
     except TeamloreError as error:
         # No redirect, so that what was typed is still in its fields.

@@ -11,7 +11,7 @@ from teamlore.model.errors import TeamloreError
 from teamlore.proposals import confirm, options, retire, revive
 from teamlore.proposals.receipt import Receipt
 from teamlore.system import actors
-from teamlore.web import form, links, outcome
+from teamlore.web import links, outcome
 from teamlore.web.visit import Visit
 
 # An event's line in an episode has its time, id and kind in columns of this total width:
@@ -32,7 +32,7 @@ class TimelineLine(NamedTuple):
 
 
 def record_page(visit: Visit) -> Response:
-    record = show.show(visit.project, visit.get("id").replace("\0", ""))
+    record = show.show(visit.project, visit.record_name())
     if record.shelf == "episodes" and record.type == "episode":
         timeline = [_timeline_line(line) for line in record.body.split("\n") if line]
         return visit.page("episode", record=record, timeline=timeline)
@@ -86,14 +86,14 @@ def revive_record(visit: Visit) -> Response:
 
 def _proposed(visit: Visit, propose: Callable[[str, str], Receipt]) -> Response:
     """Go to the proposal. After a refusal, go back to the record, which offers what works now."""
-    name = visit.get("id").replace("\0", "")
+    name = visit.record_name()
     try:
         receipt = propose(name, actors.person(visit.project))
     except TeamloreError as error:
         if error.code == "not-found":
             visit.say("bad", error.message)
             return visit.go("/browse")
-        visit.say("bad", form.worded(error))
+        visit.say("bad", str(error))
         return visit.go("/record", id=name)
     return outcome.proposed(visit, receipt)
 

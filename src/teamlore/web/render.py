@@ -9,7 +9,7 @@ import jinja2
 from markupsafe import Markup
 
 from teamlore.model import secrets, visible
-from teamlore.web import changed_words, side_by_side
+from teamlore.web import changed_words, side_by_side, wording
 
 # Bold words, and the marks that start a heading, an item or a quote.
 _PLAIN_MARKUP = re.compile(r"(?m)(?<!\S)\*\*(\w[^*\n]*)\*\*(?!\w)|^ *(?:#+|[-*+>]|\d+[.)]) ")
@@ -47,11 +47,11 @@ def _letters(text: str) -> str:
 
 
 def _made_visible(value: object) -> object:
-    """Return a template's value with its invisible characters written as escapes."""
+    """Return a template's value in the page's words, with invisible characters as escapes."""
     if value is None:
         return ""
     if isinstance(value, str) and not isinstance(value, Markup):
-        return visible.escaped(value)
+        return visible.escaped(wording.for_the_page(value))
     return value
 
 

@@ -14,6 +14,7 @@ from starlette.responses import HTMLResponse, RedirectResponse, Response
 
 from teamlore.model.errors import TeamloreError
 from teamlore.model.proposal import Proposal
+from teamlore.proposals.review.kept_trials import KeptTrials
 from teamlore.proposals.settle import Settled
 from teamlore.store import inbox
 from teamlore.system.project import Project
@@ -62,6 +63,7 @@ class Session:
     decisions: list[Decision] = field(default_factory=list)
     displayed: set[str] = field(default_factory=set)
     listed: dict[str, Listed] = field(default_factory=dict)
+    trials: KeptTrials = field(default_factory=KeptTrials)
     is_stopping: Callable[[], bool] = lambda: False
 
 
@@ -79,6 +81,14 @@ class Visit:
     def get(self, name: str) -> str:
         """Return the field's last value, or "" if it has none."""
         return self.fields.get(name, [""])[-1]
+
+    def text(self, name: str) -> str:
+        """Return what was typed into a text area, which a browser sends with CRLF."""
+        return self.get(name).replace("\r\n", "\n")
+
+    def record_name(self, name: str = "id") -> str:
+        """Return a field that names a record. No path can hold a NUL."""
+        return self.get(name).replace("\0", "")
 
     def number(self, name: str) -> int:
         """Return the field as a whole number, or 0 if it is none."""

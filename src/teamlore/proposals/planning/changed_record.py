@@ -65,5 +65,5 @@ def plan_change(
         changes=staged.changes(),
         path=new.path,
         subject=new.id,
-        notes=notes,
+        notes=[*notes, *dead_constraints.left_dead(project, old, new)],
     )

@@ -33,6 +33,17 @@ def refuse(project: Project, step: Step) -> None:
         raise _refusal(kind, text, fault)
 
 
+def left_dead(project: Project, old: StoredRecord, new: StoredRecord) -> list[str]:
+    """Return a note for each `require` that a change of the citations leaves without effect."""
+    if [str(cited) for cited in old.cites] == [str(cited) for cited in new.cites]:
+        return []
+    notes = []
+    for (kind, text), fault in _dead_in(project, new).items():
+        if kind == "require":
+            notes.append(str(_stranded(kind, text, fault)))
+    return notes
+
+
 def blank(kind: str) -> TeamloreError:
     """Return the error for an empty text, which no record could hold."""
     return _refusal(kind, "", faults.EMPTY)

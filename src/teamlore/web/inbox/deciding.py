@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from starlette.responses import Response
 
+from teamlore.model.messages import joined
 from teamlore.proposals import accept, reject
 from teamlore.proposals.accept import Accepted
 from teamlore.web.inbox import reading
@@ -58,7 +59,7 @@ def _accept(visit: Visit, rows: Sequence[Row]) -> Response:
     for refusal in verdicts.conflicts:
         # Two proposals can have one title, so the id is given too.
         name = f"“{by_id[refusal.proposal].title}” ({refusal.proposal})"
-        visit.say("bad", f"Not accepted: {name}. {refusal.message} {refusal.hint}")
+        visit.say("bad", joined([f"Not accepted: {name}.", refusal.message, refusal.hint]))
     for warning in verdicts.warnings:
         visit.say("warn", warning)
     if verdicts.conflicts:

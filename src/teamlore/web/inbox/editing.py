@@ -15,7 +15,7 @@ from teamlore.web.visit import Visit
 def change(visit: Visit) -> Response:
     text = None
     if visit.get("how") == "edit":
-        text = visit.get("text").replace("\r\n", "\n")
+        text = visit.text("text")
     waiting = Waiting(visit)
     proposal_id, _, version = visit.get("proposal").partition(":")
     row = waiting.find(proposal_id)

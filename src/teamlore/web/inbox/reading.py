@@ -8,7 +8,6 @@ from starlette.responses import Response
 from teamlore.constraints import trial_words
 from teamlore.model.record import StoredRecord
 from teamlore.proposals.review import choices, cited_code, record_card, revise, versions
-from teamlore.proposals.review.preview import preview_of
 from teamlore.web import links, render
 from teamlore.web.inbox import undoing
 from teamlore.web.inbox.waiting import Row, Waiting
@@ -87,7 +86,7 @@ def show(
     visit.session.displayed.add(row.version)
     project = visit.project
     proposal = row.proposal
-    preview = preview_of(project, proposal)
+    preview = visit.session.trials.preview(project, proposal, row.version)
     offered = choices.on_offer(project, preview)
     if wants_editor and offered.can_edit:
         values["editor_text"] = revise.editable_text(project, proposal)

@@ -8,6 +8,7 @@ from teamlore.model.errors import TeamloreError
 from teamlore.model.proposal import Change, Proposal
 from teamlore.proposals import decided, undo
 from teamlore.proposals.undo import Undone
+from teamlore.store import accepted
 from teamlore.web.visit import Decision, Visit
 
 _ROWS_AT_FIRST = 20
@@ -37,7 +38,7 @@ def take_back_last(visit: Visit) -> Response:
         try:
             undone = _take_back(visit, undo_id, proposal)
         except TeamloreError as error:
-            visit.say("bad", f"Not undone: “{proposal.title}”. {error}")
+            visit.say("bad", f"Not undone: “{proposal.title}”. " + str(error))
             # Otherwise it stays in the decision, or a retry would undo another.
             if error.code in _NOTHING_TO_UNDO:
                 _forget(visit, undo_id)
@@ -57,22 +58,22 @@ def page(visit: Visit) -> Response:
     """List what was accepted and what was rejected, here or by a command."""
     shown = visit.number("shown") or _ROWS_AT_FIRST
     # One more than is shown tells whether there are older ones.
-    accepted = list(itertools.islice(decided.accepted(visit.project), shown + 1))
+    changes = list(itertools.islice(decided.accepted(visit.project), shown + 1))
     rejected = decided.rejected(visit.project)
-    return visit.page("inbox/decided", accepted=accepted, rejected=rejected, shown=shown)
+    return visit.page("inbox/decided", accepted=changes, rejected=rejected, shown=shown)
 
 
 def take_back_chosen(visit: Visit) -> Response:
-    """Undo one row of the list. Only an accept of this run still has its proposal to reopen."""
+    """Undo one row of the list."""
     undo_id = visit.get("id")
     if not undo_id or _is_outdated_rejection(visit, undo_id):
         visit.say("warn", _TAKEN_BACK_ALREADY)
         return visit.go("/decided")
-    proposal = _decided_in_this_run(visit, undo_id)
+    proposal = _proposal_to_reopen(visit, undo_id)
     try:
         undone = _take_back(visit, undo_id, proposal)
     except TeamloreError as error:
-        visit.say("bad", f"Not undone. {error}")
+        visit.say("bad", "Not undone. " + str(error))
         return visit.go("/decided", shown=visit.number("shown"))
     if undone.proposal:
         return visit.go("/", id=undone.proposal)
@@ -88,17 +89,22 @@ def _is_outdated_rejection(visit: Visit, undo_id: str) -> bool:
     return undo_id not in [row.undo_id for row in decided.rejected(visit.project)]
 
 
-def _decided_in_this_run(visit: Visit, undo_id: str) -> Proposal | None:
+def _proposal_to_reopen(visit: Visit, undo_id: str) -> Proposal | None:
     for decision in visit.session.decisions:
         if undo_id in decision:
             return decision[undo_id]
-    return None
+    # A verdict in Doubt never waited in the inbox. Its record returns to that queue.
+    if any(settled.change == undo_id for settled in visit.session.settled):
+        return None
+    return accepted.proposal_of(visit.project, undo_id)
 
 
 def _forget(visit: Visit, undo_id: str) -> None:
     for decision in visit.session.decisions:
         decision.pop(undo_id, None)
     visit.session.decisions = [left for left in visit.session.decisions if left]
+    settled = visit.session.settled
+    settled[:] = [verdict for verdict in settled if verdict.change != undo_id]
 
 
 def _take_back(visit: Visit, undo_id: str, proposal: Proposal | None) -> Undone:

@@ -7,7 +7,7 @@ setTimeout(() => {
   }
 }, PAUSE_MILLISECONDS);
 
-const openRecord = document.querySelector(".doubted-records [aria-current]");
+const openRecord = document.querySelector(".queue [aria-current]");
 if (openRecord) {
   const list = openRecord.parentElement;
   list.scrollTop = openRecord.offsetTop - (list.clientHeight - openRecord.clientHeight) / 2;

@@ -1,4 +1,4 @@
-"""Reads the pages of the Doubt section and the Map, and sends their forms, without a browser."""
+"""Reads pages and sends their forms, without a browser."""
 
 import html
 import re
@@ -20,6 +20,13 @@ class Client:
     def post(self, path, fields):
         return self.follow(f"{path}?{self.token}", urlencode(fields).encode())
 
+    def press(self, page, label, **typed):
+        """Send the first form that has a button with this label."""
+        for action, form in re.findall(r'(?s)<form[^>]* action="([^"]+)"(.*?)</form>', page):
+            if label in map(words_in, re.findall(r"(?s)<button.*?</button>", form)):
+                return self.follow(action, urlencode(_hidden_fields(form) | typed).encode())
+        raise AssertionError(f"No button says {label!r}: {words_in(page)}")
+
     def follow(self, link, form=None):
         try:
             answer = self.opener.open(urljoin(self.server, html.unescape(link)), form)
@@ -33,6 +40,10 @@ class Client:
 def form_in(page, action):
     """Return the hidden fields of the form with this action."""
     form = re.search(rf'(?s)action="{action}\?.*?</form>', page)[0]
+    return _hidden_fields(form)
+
+
+def _hidden_fields(form):
     fields = re.findall(r'type="hidden" name="(\w+)" value="([^"]*)"', form)
     return {name: html.unescape(value) for name, value in fields}
 
