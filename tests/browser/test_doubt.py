@@ -76,7 +76,7 @@ def test_a_key_on_an_outdated_page_shows_the_new_change(repo, page, queue):
 
 
 def test_an_edit_that_is_cancelled_leads_back_to_the_queue(page, queue):
-    press(page, "e")
-    assert "/edit?id=alpha" in page.url
+    press(page, "j", "e")
+    assert "/edit?id=beta" in page.url
     press(page, "Escape")
-    expect(page.locator("main.doubt h1")).to_have_text("Alpha")
+    expect(page.locator("main.doubt h1")).to_have_text("Beta")

@@ -235,11 +235,12 @@ def test_a_commands_decisions_are_taken_back_on_the_page(repo, page, address):
     repo.run("reject", *propose(repo, "Herons"))
     page.goto(address)
     press(page, "u")
-    for name, left in [("Undo Otters", []), ("Restore Otters", ["Otters"])]:
-        with page.expect_navigation():
-            page.get_by_role("button", name=name).press("Enter")
-        page.reload()
-        assert titles(repo) == left
+    page.get_by_role("button", name="Undo Otters").press("Enter")
+    expect(heading(page)).to_have_text("Otters")
+    page.reload()
+    assert titles(repo) == []
+    press(page, "a", "z")
+    assert titles(repo) == ["Otters"]
     page.get_by_role("button", name="Reopen Herons").press("Enter")
     expect(heading(page)).to_have_text("Herons")
     page.go_back()

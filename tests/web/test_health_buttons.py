@@ -3,7 +3,10 @@
 import pytest
 from web.client import Client, words_in
 
-LESSON = "The release manager tags the stable branch and uploads the wheels after CI is green."
+LESSON = (
+    "The release manager tags the stable branch on Tuesday"
+    " and uploads the wheels after CI is green."
+)
 
 
 @pytest.fixture
@@ -13,13 +16,14 @@ def client(address):
 
 def accept_the_proposal(repo):
     (proposal,) = repo.memory.inbox()
+    assert proposal.by.startswith("human:")
     repo.run("accept", proposal.id, "--yes")
 
 
 @pytest.mark.parametrize("label", ["Merge this into that", "Merge that into this"])
 def test_overlapping_records_are_merged_either_way(repo, client, label):
-    repo.record("a", "Releases are cut on Tuesdays", f"{LESSON} Sign them.")
-    repo.record("b", "Releases are cut on Tuesday", f"{LESSON} Announce it.")
+    repo.write("lore/a.md", f"# Releases are cut on Tuesdays\n\n{LESSON} See [[nowhere]].\n")
+    repo.write("lore/b.md", f"# Releases are cut on Tuesday\n\n{LESSON} Announce it.\n")
     (finding,) = [one for one in repo.memory.check() if one.code == "possible-duplicate"]
     page = client.get("/health", code="possible-duplicate")
     assert "teamlore retire" not in client.press(page, label)
@@ -51,11 +55,16 @@ def test_what_keeps_a_constraint_inactive_is_cleared(repo, client, fields, label
     repo.record("a", "No printing", forbid="['print(...)']", **fields)
     client.press(client.get("/health", code="constraint-inactive"), label)
     accept_the_proposal(repo)
-    page = client.get("/health", code="constraint-inactive")
-    assert label not in page
-    client.press(page, "Confirm")
-    accept_the_proposal(repo)
     assert "None of this kind" in client.get("/health", code="constraint-inactive")
+
+
+def test_a_record_that_cannot_hold_an_approval_is_copied(repo, client):
+    repo.write("docs/adr/0001-queues.md", "# 1. Use a queue\n\n## Status\n\nAccepted\n")
+    repo.write(".teamlore.toml", 'deliver = "approved"\n')
+    client.press(client.get("/health"), "Propose a copy")
+    accept_the_proposal(repo)
+    (copy,) = [record for record in repo.memory.records() if record.shelf == "lore"]
+    assert (copy.review, "Use a queue" in copy.title) == ("approved", True)
 
 
 @pytest.mark.parametrize("label", ["Mute for the team", "Mute this kind for the team"])
@@ -64,6 +73,7 @@ def test_a_mute_for_the_team_is_shared_and_undone(repo, client, label):
     page = client.press(client.get("/health", code="broken-link"), label)
     assert [mute["origin"] for mute in repo.json("mute")["muted"]] == ["shared"]
     assert "Commit .teamlore.toml" in page
+    assert "are under Muted" in words_in(page)
     client.press(page, "Undo u")
     assert repo.json("mute")["muted"] == []
 

@@ -108,3 +108,11 @@ def test_an_obstacle_names_no_command(repo, visit):
     change = re.search(r'name="id" value="(\w+)"', visit("decided"))[1]
     (repo.root / repo.memory.get(name).path).write_text("# Herons\n")
     assert "or edit or retire the record." in visit("take-back", {"id": change})
+
+
+def test_an_undo_by_a_command_is_restored(repo, visit):
+    repo.add("Otters")
+    repo.run("undo", "--yes")
+    change = re.search(r'value="(\w+)" aria-label="Restore Otters"', visit("decided"))[1]
+    assert "Restored “Otters”." in visit("take-back", {"id": change})
+    assert [record.title for record in repo.memory.records()] == ["Otters"]

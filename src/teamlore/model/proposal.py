@@ -67,7 +67,10 @@ class Proposal:
 
 @dataclass(frozen=True)
 class Change:
-    """The journal's entry for an applied proposal or undo, with the exact bytes on both sides."""
+    """The journal's entry for an applied proposal or undo, with the exact bytes on both sides.
+
+    `proposal_json` is the proposal as the inbox stored it, so that an undo can put it back there.
+    """
 
     id: str
     kind: str
@@ -79,3 +82,4 @@ class Change:
     proposal: str | None
     undoes: str | None
     changes: tuple[FileChange, ...]
+    proposal_json: str = ""

@@ -19,7 +19,7 @@ from teamlore.proposals import approvals, citing, refit, secret_check, writing
 from teamlore.proposals.planning import steps
 from teamlore.proposals.refit import Refitted
 from teamlore.proposals.review import constraint_changes
-from teamlore.store import accepted, apply, branches, inbox
+from teamlore.store import apply, branches, inbox
 from teamlore.system import actors
 from teamlore.system.project import Project
 
@@ -98,7 +98,6 @@ def _accept_one(project: Project, seen: Proposal, by: str, verdicts: Verdicts) -
 
     changes = refitted.staged.changes()
     change = writing.write_proposal(project, proposal, changes, by)
-    accepted.keep(project, proposal, change)
     for _proposed, (old, new) in refitted.steps:
         if old and new and old.id != new.id:
             catches.note_rename(project, old.id, new.id)

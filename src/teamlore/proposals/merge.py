@@ -29,9 +29,11 @@ from teamlore.system.project import Project
 _QUOTED_CHARACTERS = 200
 
 
-def merge(project: Project, name: str, into: str, reason: str | None = None) -> Receipt:
+def merge(
+    project: Project, name: str, into: str, reason: str | None = None, by: str | None = None
+) -> Receipt:
     reason = drafts.validate_reason(reason)
-    author = actors.proposer(project)
+    author = by or actors.proposer(project)
     with apply.writing(project):
         plan = current.read(
             project, functools.partial(_plan_by_name, project, name=name, into=into, reason=reason)

@@ -9,7 +9,7 @@ from teamlore.model.errors import TeamloreError
 from teamlore.model.messages import Message
 from teamlore.model.proposal import Change, FileChange, Proposal
 from teamlore.model.shelf import Mount, Shelf
-from teamlore.store import apply, branches, personal
+from teamlore.store import apply, branches, inbox, personal
 from teamlore.system import files, git, lock
 from teamlore.system.project import Project
 
@@ -27,7 +27,13 @@ def write_proposal(
         changes = []
     with _shelf_locks(project, changes):
         return apply.apply(
-            project, changes, kind=kind, title=proposal.title, by=by, proposal=proposal.id
+            project,
+            changes,
+            kind=kind,
+            title=proposal.title,
+            by=by,
+            proposal=proposal.id,
+            proposal_json=inbox.as_stored(project, proposal).decode(),
         )
 
 

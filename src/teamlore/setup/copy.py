@@ -69,7 +69,12 @@ class _Planned(NamedTuple):
 
 
 def copy(
-    project: Project, source: str, target: str, chosen: Sequence[str], wanted: Filter
+    project: Project,
+    source: str,
+    target: str,
+    chosen: Sequence[str],
+    wanted: Filter,
+    by: str | None = None,
 ) -> Copied:
     """Propose copies of the chosen records, or else of all the wanted ones, as one proposal."""
     origin = _source_shelf(project, source)
@@ -79,7 +84,7 @@ def copy(
             Message("Both shelves are `{name}`.", name=origin.name),
             Message("See the others with: teamlore shelf list"),
         )
-    request = _Request(origin, layout, chosen, wanted, by=actors.proposer(project))
+    request = _Request(origin, layout, chosen, wanted, by=by or actors.proposer(project))
 
     with apply.writing(project):
         plan_copies = functools.partial(_plan, request=request)

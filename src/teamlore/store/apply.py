@@ -46,6 +46,7 @@ def apply(
     by: str,
     proposal: str | None = None,
     undoes: str | None = None,
+    proposal_json: str = "",
 ) -> Change:
     """Make all of the changes or none. When this returns, they are on disk.
 
@@ -64,6 +65,7 @@ def apply(
         proposal=proposal,
         undoes=undoes,
         changes=tuple(changes),
+        proposal_json=proposal_json,
     )
     _open_journal_entry(project, change)
     _write_files(project, change)

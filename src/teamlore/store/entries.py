@@ -22,6 +22,8 @@ def dump(entry: Proposal | Change) -> bytes:
         fields["messages"] = _templates(entry)
         if entry.rejection is None:
             del fields["rejection"]
+    elif not entry.proposal_json:
+        del fields["proposal_json"]
     return json.dumps(fields, indent=1, default=_bytes_to_text).encode()
 
 
@@ -38,6 +40,14 @@ def load(kind: type[Entry], location: str) -> Entry | None:
         message = Message("{path} is damaged ({error}).", path=location, error=type(error).__name__)
         hint = Message("Take what you need from it, then delete it.")
         raise TeamloreError("damaged-state", message, hint) from None
+
+
+def proposal_in(change: Change) -> Proposal | None:
+    """Return the proposal that a journal entry holds, or None if it has none that can be read."""
+    try:
+        return _from_fields(Proposal, json.loads(change.proposal_json))
+    except (ValueError, KeyError, TypeError, AttributeError):
+        return None
 
 
 def load_all(project: Project, kind: type[Entry], folder: str) -> Iterator[Entry]:

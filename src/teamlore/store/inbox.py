@@ -8,7 +8,7 @@ from collections.abc import Iterator
 
 from teamlore.model.errors import TeamloreError
 from teamlore.model.messages import Message
-from teamlore.model.proposal import Proposal, Rejection
+from teamlore.model.proposal import Change, Proposal, Rejection
 from teamlore.store import entries, journal
 from teamlore.system import atomic
 from teamlore.system.project import Project
@@ -44,7 +44,7 @@ def get(project: Project, proposal_id: str) -> Proposal:
     if re.fullmatch(_ID, proposal_id):
         proposal = entries.load(Proposal, _location(project, PENDING, proposal_id))
         if proposal:
-            return _as_pending(with_real_folders(project, proposal))
+            return _as_pending(_with_real_folders(project, proposal))
     message = Message("No proposal {proposal_id} is pending.", proposal_id=proposal_id)
     hint = Message("See the pending ones with: teamlore inbox --all")
     raise TeamloreError("not-found", message, hint)
@@ -52,12 +52,19 @@ def get(project: Project, proposal_id: str) -> Proposal:
 
 def put(project: Project, proposal: Proposal) -> None:
     """Store the proposal as pending, in place of any with the same id."""
-    atomic.write(_location(project, PENDING, proposal.id), portable(project, proposal))
+    atomic.write(_location(project, PENDING, proposal.id), as_stored(project, proposal))
 
 
-def portable(project: Project, proposal: Proposal) -> bytes:
-    """Return the proposal as it is stored, for any worktree to read."""
+def as_stored(project: Project, proposal: Proposal) -> bytes:
     return entries.dump(_with_prefixes_replaced(proposal, _placeholders(project)))
+
+
+def accepted_as(project: Project, change: Change) -> Proposal | None:
+    """Return the proposal that became this change. An older journal entry does not hold it."""
+    proposal = entries.proposal_in(change)
+    if proposal is None:
+        return None
+    return _with_real_folders(project, proposal)
 
 
 def remove(project: Project, proposal_id: str) -> None:
@@ -107,7 +114,7 @@ def _as_pending(proposal: Proposal) -> Proposal:
 
 def _load_all(project: Project, folder: str) -> Iterator[Proposal]:
     for proposal in entries.load_all(project, Proposal, folder):
-        yield with_real_folders(project, proposal)
+        yield _with_real_folders(project, proposal)
 
 
 def _placeholders(project: Project) -> dict[str, str]:
@@ -118,7 +125,7 @@ def _placeholders(project: Project) -> dict[str, str]:
     return {f"{project.mounts}/": "<mounts>/", f"{project.personal}/": "<personal>/"}
 
 
-def with_real_folders(project: Project, proposal: Proposal) -> Proposal:
+def _with_real_folders(project: Project, proposal: Proposal) -> Proposal:
     folders = {placeholder: folder for folder, placeholder in _placeholders(project).items()}
     return _with_prefixes_replaced(proposal, folders)
 

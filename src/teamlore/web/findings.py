@@ -86,9 +86,9 @@ def _proposal(visit: Visit) -> Receipt:
         case "clear":
             return edit.edit(project, record, Draft(clear=(other,)), by)
         case "merge":
-            return merge.merge(project, record, into=other)
+            return merge.merge(project, record, into=other, by=by)
         case "copy":
-            copied = copy.copy(project, other, "lore", [record], Filter())
+            copied = copy.copy(project, other, "lore", [record], Filter(), by)
             return Receipt(copied.proposal, copied.state, "lore", warnings=copied.warnings)
     raise UsageError("There is no such action.", "Reload the page.")
 

@@ -8,7 +8,7 @@ from teamlore.model.errors import TeamloreError
 from teamlore.model.proposal import Change, Proposal
 from teamlore.proposals import decided, undo
 from teamlore.proposals.undo import Undone
-from teamlore.store import accepted
+from teamlore.store import inbox
 from teamlore.web.visit import Decision, Visit
 
 _ROWS_AT_FIRST = 20
@@ -69,8 +69,8 @@ def take_back_chosen(visit: Visit) -> Response:
     if not undo_id or _is_outdated_rejection(visit, undo_id):
         visit.say("warn", _TAKEN_BACK_ALREADY)
         return visit.go("/decided")
-    proposal = _proposal_to_reopen(visit, undo_id)
     try:
+        proposal = _proposal_to_reopen(visit, undo_id)
         undone = _take_back(visit, undo_id, proposal)
     except TeamloreError as error:
         visit.say("bad", "Not undone. " + str(error))
@@ -96,7 +96,10 @@ def _proposal_to_reopen(visit: Visit, undo_id: str) -> Proposal | None:
     # A verdict in Doubt never waited in the inbox. Its record returns to that queue.
     if any(settled.change == undo_id for settled in visit.session.settled):
         return None
-    return accepted.proposal_of(visit.project, undo_id)
+    target = undo.find(visit.project, undo_id)
+    if isinstance(target, Change):
+        return inbox.accepted_as(visit.project, target)
+    return None
 
 
 def _forget(visit: Visit, undo_id: str) -> None:
