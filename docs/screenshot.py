@@ -1,6 +1,5 @@
 """Makes the README's picture of the inbox, in the demo's repository."""
 
-import shlex
 import shutil
 import subprocess
 import sys
@@ -9,7 +8,7 @@ from pathlib import Path
 
 from playwright.sync_api import sync_playwright
 
-from teamlore.cli.demo import Stage
+from teamlore.cli.demo import Demo
 
 TEAMLORE = [sys.executable, "-m", "teamlore"]
 PICTURE = Path(__file__).with_name("inbox.png")
@@ -37,13 +36,13 @@ def photograph(url: str) -> None:
 
 def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
-        stage = Stage(Path(folder))
-        stage.environment["CLAUDECODE"] = "1"  # The proposals are to come from an agent.
+        demo = Demo(Path(folder))
+        demo.environment["CLAUDECODE"] = "1"  # The proposals are to come from an agent.
         for proposal in PROPOSALS:
-            stage.output([*TEAMLORE, "propose", *shlex.split(proposal)], "", 0)
+            demo.execute(f"teamlore propose {proposal}")
         command = [*TEAMLORE, "ui", "--no-open"]
         with subprocess.Popen(
-            command, cwd=stage.root, env=stage.environment, stdout=subprocess.PIPE, text=True
+            command, cwd=demo.root, env=demo.environment, stdout=subprocess.PIPE, text=True
         ) as server:
             try:
                 photograph(url=server.stdout.readline())

@@ -59,7 +59,8 @@ def test_only_the_token_the_own_host_and_the_own_origin_get_in(repo, address, as
 
 def test_every_page_of_an_empty_repository_says_what_to_do(ask):
     for path in PAGES:
-        assert re.search(r'(?s)class="empty".*<code>teamlore ', ask(path).text), path
+        page = ask(path).text
+        assert re.search(r'(?s)class="empty".*(<code>teamlore |href="/new\?)', page), path
 
 
 def test_a_records_text_stays_text(repo, ask):

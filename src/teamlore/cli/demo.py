@@ -50,7 +50,7 @@ _FIX = (
 def demo_command() -> None:
     """See teamlore at work in a scratch repository."""
     with tempfile.TemporaryDirectory(prefix="teamlore-demo-", ignore_cleanup_errors=True) as folder:
-        demo = _Demo(Path(folder))
+        demo = Demo(Path(folder))
         _show_the_first_day(demo)
         _show_review(demo)
         _show_citations(demo)
@@ -59,7 +59,7 @@ def demo_command() -> None:
     output.result({"steps": demo.steps}, ["", closing])
 
 
-def _show_the_first_day(demo: "_Demo") -> None:
+def _show_the_first_day(demo: "Demo") -> None:
     fixed = _SAMPLE["src/charge.py"].replace("retries=3", "retries=3, idempotency_key=order.id")
     demo.write("src/charge.py", fixed)
     demo.commit(_FIX)
@@ -77,7 +77,7 @@ def _show_the_first_day(demo: "_Demo") -> None:
     demo.run("teamlore brief 'rename this variable'")
 
 
-def _show_review(demo: "_Demo") -> None:
+def _show_review(demo: "Demo") -> None:
     demo.tell("This repository also has a memory that Serena wrote. It is read where it is.")
     demo.run("teamlore search 'why was the deploy rejected'")
 
@@ -103,7 +103,7 @@ def _show_review(demo: "_Demo") -> None:
     demo.run("git status --short --untracked-files")
 
 
-def _show_citations(demo: "_Demo") -> None:
+def _show_citations(demo: "Demo") -> None:
     demo.tell("The cited code is reformatted, and moves to another file. The record follows it.")
     demo.commit()
     moved = _SAMPLE["src/ledger.py"].replace('"', "'")
@@ -117,7 +117,7 @@ def _show_citations(demo: "_Demo") -> None:
     demo.run("teamlore show take-the-lock-first")
 
 
-def _show_upkeep(demo: "_Demo") -> None:
+def _show_upkeep(demo: "Demo") -> None:
     demo.tell(
         "The store is kept up the same way: teamlore finds what has aged, and a person decides."
     )
@@ -141,24 +141,24 @@ def _show_upkeep(demo: "_Demo") -> None:
     demo.run(f"teamlore propose 'Staging database' --body 'Connect with {url}'", status=1)
 
 
-class _Demo:
+class Demo:
     """A scratch repository with a scratch home, and the commands that were shown in it."""
 
     def __init__(self, folder: Path) -> None:
         self.root = folder / "shop"
         self.steps: list[dict[str, str]] = []
         kept = {name: value for name, value in os.environ.items() if name.upper() in _PASSED_ON}
-        self._environment = kept | {"HOME": str(folder), "GIT_CONFIG_NOSYSTEM": "1"}
+        self.environment = kept | {"HOME": str(folder), "GIT_CONFIG_NOSYSTEM": "1"}
         for path, text in _SAMPLE.items():
             self.write(path, text)
-        self._execute("git init --quiet --initial-branch=main")
-        self._execute("git config user.name dev")
-        self._execute("git config user.email dev@example.com")
+        self.execute("git init --quiet --initial-branch=main")
+        self.execute("git config user.name dev")
+        self.execute("git config user.email dev@example.com")
         self.commit()
 
     def commit(self, message: str = "Record what we learned") -> None:
-        self._execute("git add .")
-        self._execute(f"git commit --quiet --message {shlex.quote(message)}")
+        self.execute("git add .")
+        self.execute(f"git commit --quiet --message {shlex.quote(message)}")
 
     def write(self, path: str, text: str) -> None:
         (self.root / path).parent.mkdir(parents=True, exist_ok=True)
@@ -173,7 +173,7 @@ class _Demo:
 
     def run(self, command: str, typed: str = "", status: int = 0, shown_from: str = "") -> None:
         """Run a command, and show it with its output, or with the end of that."""
-        printed = self._execute(command, typed, status)
+        printed = self.execute(command, typed, status)
         start = printed.find(f"\n{shown_from}")
         if shown_from and start > 0:
             printed = "…" + printed[start:]
@@ -183,7 +183,7 @@ class _Demo:
             prompt = joined(styled("$ ", "faint"), styled(quoted, "name"))
             output.say([prompt, *printed.splitlines()])
 
-    def _execute(self, command: str, typed: str = "", status: int = 0) -> str:
+    def execute(self, command: str, typed: str = "", status: int = 0) -> str:
         """Return all that a command prints. It must end with that status."""
         arguments = shlex.split(command)
         if arguments[0] == "teamlore":
@@ -192,7 +192,7 @@ class _Demo:
             process = subprocess.run(
                 arguments,
                 cwd=self.root,
-                env=self._environment,
+                env=self.environment,
                 input=typed,
                 stdout=subprocess.PIPE,
                 stderr=subprocess.STDOUT,
