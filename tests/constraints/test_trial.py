@@ -159,9 +159,10 @@ def test_quoted_code_is_text_and_has_no_secret(repo, address):
     reviewed = repo.run("review", status=None).stdout
     added = repo.run("add", "Use the logger", *FLAGS, "--yes").stdout
     for shown in (page, reviewed, added):
-        assert "src/a.py:1: print(" in shown and "Use ghp_[redacted]" in shown
+        assert "src/a.py:1" in shown and "Use ghp_[redacted]" in shown
         assert "\x1b" not in shown and token[:8] not in shown
-    assert "<b>" not in page
+    assert "src/a.py:1: print(" in reviewed and "src/a.py:1: print(" in added
+    assert "print(&#34;&lt;b&gt;" in page and "<b>" not in page
 
 
 def test_an_agent_is_told_and_a_form_never_hides_the_trial(repo):
