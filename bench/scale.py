@@ -1,4 +1,4 @@
-"""Time and memory with a model as a store grows.
+"""Time and memory as a store grows.
 
 Records are mixes of a real store's paragraphs.
 """
@@ -7,6 +7,10 @@ import argparse
 import json
 import os
 import random
+import subprocess
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 import harness
@@ -17,6 +21,12 @@ QUERY = "push rejected after rebase"
 PROMPT = "my push was rejected as non-fast-forward after I rebased the branch"
 FOLDERS = 40
 BORROWED_PARAGRAPHS = 3
+# Ordinary prompts besides PROMPT: one that no record is about, and one of many common words.
+UNRELATED_PROMPT = "make the zeppelin icon a little bluer"
+LONG_PROMPT = (
+    "Before you open the pull request, run the tests and the validation script, update the"
+    " session log, and check that the workflow passes. Then reply to each review comment."
+)
 # This script prints the median time of a search in a process that is already running.
 WARM_SEARCH = f"""
 import statistics, time
@@ -57,10 +67,10 @@ def fill(root: Path, source: Path, size: int, seed: int = 0) -> None:
         file.write_text(f"{body}\n\nNote {number}.\n")
 
 
-def time_prompt_hook(bench: harness.Bench, root: Path) -> harness.Sample:
-    feed = json.dumps({"session_id": os.urandom(8).hex(), "prompt": PROMPT})
+def time_prompt_hook(bench: harness.Bench, root: Path, prompt: str) -> harness.Sample:
+    feed = json.dumps({"session_id": os.urandom(8).hex(), "prompt": prompt})
     sample = bench.timed(root, "teamlore-hook", "claude", "prompt", feed=feed)
-    if "additionalContext" not in bench.last_output():
+    if prompt == PROMPT and "additionalContext" not in bench.last_output():
         raise SystemExit("The hook said nothing, so its time would prove nothing.")
     return sample
 
@@ -72,31 +82,62 @@ def time_warm_search(bench: harness.Bench, root: Path) -> harness.Sample:
 
 def measure(bench: harness.Bench, source: Path, size: int, rounds: int) -> None:
     root = bench.folder / str(size)
-    fill(root, source, size)
-    bench.output(root, "git", "init", "--quiet")
-    megabytes = sum(file.stat().st_size for file in root.glob("lore/*/*")) / 1e6
-    print(f"\n{size:,} records, {megabytes:.0f} MB")
+    is_new = not (root / ".git").exists()
+    if is_new:
+        fill(root, source, size)
+        bench.output(root, "git", "init", "--quiet")
+    print(f"\n{size:,} records")
     first_search = bench.timed(root, "teamlore", "search", QUERY)
     bench.output(root, "teamlore", "search", QUERY)
 
     cases = {
         "grep -ril": lambda: bench.timed(root, "grep", "-ril", QUERY, "lore", ok=(0, 1)),
-        "first index, with vectors (one run)": lambda: first_search,
-        "prompt hook": lambda: time_prompt_hook(bench, root),
         "search": lambda: bench.timed(root, "teamlore", "search", QUERY),
         "warm search in one process": lambda: time_warm_search(bench, root),
     }
+    if is_new:
+        cases["first index (one run)"] = lambda: first_search
     bench.report(cases, rounds)
+
+    # Each prompt leaves a `git status` running, which would slow the cases above.
+    prompts = {
+        "prompt hook, delivering": lambda: time_prompt_hook(bench, root, PROMPT),
+        "prompt hook, silent": lambda: time_prompt_hook(bench, root, UNRELATED_PROMPT),
+        "prompt hook, a long prompt": lambda: time_prompt_hook(bench, root, LONG_PROMPT),
+    }
+    bench.report(prompts, rounds)
+
+
+@contextmanager
+def kept(folder: Path, model: str | None) -> Iterator[harness.Bench]:
+    """Yield a folder that keeps its stores and its model, and uses this Python's teamlore."""
+    with harness.scratch(folder) as bench:
+        (bench.folder / "venv").unlink(missing_ok=True)
+        (bench.folder / "venv").symlink_to(sys.prefix)
+        data = bench.folder / ".local/share"
+        has_a_model = (data / "teamlore/model.sqlite").exists()
+        if has_a_model and not model:
+            sys.exit(f"{folder} has a model. Keep the stores without one in another folder.")
+        if model and not has_a_model:
+            command = [sys.executable, "-m", "teamlore", "model", "install", model]
+            subprocess.run(command, env=os.environ | {"XDG_DATA_HOME": str(data)}, check=True)
+        yield bench
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("store", type=Path, help="a folder of real Markdown records")
-    parser.add_argument("--sizes", type=int, nargs="+", default=[1000, 10_000, 100_000])
+    parser.add_argument("--sizes", type=int, nargs="+", default=[1000, 10_000, 30_000, 100_000])
     parser.add_argument("--model", default=DEFAULT)
+    parser.add_argument("--no-model", dest="model", action="store_const", const=None)
+    parser.add_argument("--keep", type=Path, help="build the stores in this folder, or reuse them")
     parser.add_argument("--rounds", type=int, default=7)
     arguments = parser.parse_args()
-    with harness.installed(arguments.model) as bench:
+    if arguments.keep:
+        place = kept(arguments.keep, arguments.model)
+    else:
+        place = harness.installed(arguments.model)
+    with place as bench:
         for size in arguments.sizes:
             measure(bench, arguments.store, size, arguments.rounds)
 

@@ -7,7 +7,7 @@ import sqlite3
 from collections.abc import Callable
 from typing import TypeVar
 
-from teamlore.index import database, listing
+from teamlore.index import database, listing, tally
 from teamlore.layouts.rules import places
 from teamlore.model.errors import TeamloreError
 from teamlore.model.messages import Message
@@ -65,6 +65,10 @@ def _journal_stamp(project: Project) -> tuple[str, list[str]]:
 
 
 def _open(project: Project, rebuild: bool) -> sqlite3.Connection:
+    if not rebuild:
+        db = _open_if(project, tally.is_kept)
+        if db is not None:
+            return _checked_by_tally(project, db)
     files = listing.take(project)
     if not _is_worth_saving(project, files):
         if files.stamps:
@@ -75,9 +79,23 @@ def _open(project: Project, rebuild: bool) -> sqlite3.Connection:
         database.create(empty)
         return empty
     if not rebuild:
-        db = _open_if_current(project, files)
+        db = _open_if(project, lambda db: database.meta(db, "listing") == files.signature())
         if db is not None:
             return db
+    return _refreshed(project, rebuild)
+
+
+def _checked_by_tally(project: Project, db: sqlite3.Connection) -> sqlite3.Connection:
+    """Return a large store's saved index if it matches the files, and else a refreshed one."""
+    with contextlib.ExitStack() as unless_current:
+        unless_current.callback(db.close)
+        if tally.agrees(project, db):
+            unless_current.pop_all()
+            return db
+    return _refreshed(project, rebuild=False)
+
+
+def _refreshed(project: Project, rebuild: bool) -> sqlite3.Connection:
     # The parsers and the lock cost more to import than a search takes.
     from teamlore.index import refresh
 
@@ -97,16 +115,18 @@ def _is_worth_saving(project: Project, files: listing.Listing) -> bool:
     return any(os.path.isdir(project.at(shelf.folder)) for shelf in files.shelves)
 
 
-def _open_if_current(project: Project, files: listing.Listing) -> sqlite3.Connection | None:
-    """Return the saved index in a read transaction, or None if it does not match the files."""
+def _open_if(
+    project: Project, is_fit: Callable[[sqlite3.Connection], bool]
+) -> sqlite3.Connection | None:
+    """Return the saved index in a read transaction, or None if it is not fit for use."""
     location = database.location(project)
     if not os.path.isfile(location):
         return None
-    with contextlib.ExitStack() as unless_current:
+    with contextlib.ExitStack() as unless_fit:
         db = database.connect(location)
-        unless_current.callback(db.close)
+        unless_fit.callback(db.close)
         db.execute("BEGIN")
-        if database.is_this_version(db) and database.meta(db, "listing") == files.signature():
-            unless_current.pop_all()
+        if database.is_this_version(db) and is_fit(db):
+            unless_fit.pop_all()
             return db
     return None

@@ -9,7 +9,7 @@ from teamlore.system.project import Project
 
 # Raise the number when the tables or anything that a layout reads changes.
 # The index is then rebuilt.
-VERSION = f"{__version__}/16"
+VERSION = f"{__version__}/17"
 # How long to wait for another process that holds the index.
 _BUSY_SECONDS = 60
 # In every table `n` is the record's number, which is also its rowid in `search`.
@@ -22,6 +22,9 @@ CREATE TABLE files (
     path TEXT PRIMARY KEY, stamp TEXT NOT NULL, hash TEXT NOT NULL, role TEXT,
     has_rules INTEGER
 ) WITHOUT ROWID;
+
+-- See `tally`. `names` are those of a folder's files, joined by slashes.
+CREATE TABLE tallies (folder TEXT, names TEXT, totals TEXT);
 
 -- See IndexedRecord. The rules that are always on have an `always_position` among themselves.
 CREATE TABLE records (

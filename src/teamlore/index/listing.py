@@ -39,6 +39,7 @@ class Listing:
     `unfinished` holds the files of a change in progress, as they will be.
     `merged` is the commit whose records count as approved in pull-request mode.
     `model` identifies the model of meaning, if one can be used.
+    `outline` stands for all of this but the shelves' folders and files.
     """
 
     def __init__(self, scan: "_Scan", merged: str, model: str) -> None:
@@ -52,6 +53,10 @@ class Listing:
         self.rule_shelf_by_path = scan.rule_shelf_by_path
         self.merged = merged
         self.model = model
+        self.is_changing = scan.is_changing
+        parts = [self.arrangement(), merged, model, *self.mount_versions().values()]
+        parts.append(repr((scan.linked, scan.is_changing, scan.rule_files.watched)))
+        self.outline = _hash(parts)
 
     @property
     def has_fresh_rule_file(self) -> bool:
@@ -82,24 +87,22 @@ class Listing:
 
     def signature(self) -> str:
         """Return a hash of the whole listing. An index with the same signature is up to date."""
-        parts = [self.arrangement(), self.merged, self.model]
-        parts += self.mount_versions().values()
-        parts += self.stamps.keys()
-        parts += self.stamps.values()
-        parts += self.folders.values()
-        return hashlib.sha1("\n".join(parts).encode(), usedforsecurity=False).hexdigest()
+        return _hash([self.outline, *self.stamps, *self.stamps.values(), *self.folders.values()])
 
 
 class _Scan:
     """One pass over the shelves that are not mounted. `Listing` explains the attributes."""
 
-    def __init__(self, project: Project) -> None:
+    def __init__(self, project: Project, with_files: bool = True) -> None:
         self.stamps: dict[str, str] = {}
         self.folders = {place: of_folder(project.at(place)) for place in places(project)}
         self.shelves = shelves(project)
         self.unfinished: dict[str, bytes] = {}
-        for shelf in self.shelves:
-            if not isinstance(shelf, Mount):
+        self.is_changing = False
+        own_shelves = [shelf for shelf in self.shelves if not isinstance(shelf, Mount)]
+        self.linked = [shelf.name for shelf in own_shelves if _is_linked(project, shelf)]
+        if with_files:
+            for shelf in own_shelves:
                 _scan_shelf(project, shelf, self.stamps, self.folders)
         self.rule_files = survey.current(project)
         self.rule_shelves = survey.shelves(project, self.shelves, self.rule_files)
@@ -120,6 +123,7 @@ class _Scan:
             return
         from teamlore.store import journal  # Rarely needed, and every search would pay for it.
 
+        self.is_changing = True
         contents = journal.as_finished(project)
         written = {path: data for path, data in contents.items() if data}
         # A change may be its shelf's first, and cut short before anything shows the shelf.
@@ -151,6 +155,12 @@ def take(project: Project) -> Listing:
     return listing
 
 
+def outline(project: Project) -> str:
+    """Return the `outline` that a listing would have now, without listing any shelf."""
+    scan = _Scan(project, with_files=False)
+    return Listing(scan, merged=_merged_commit(project), model=_usable_model()).outline
+
+
 def refuse_too_many(files: int) -> None:
     if files > limits.RECORDS:
         message = Message(
@@ -160,6 +170,10 @@ def refuse_too_many(files: int) -> None:
         )
         hint = Message("Remove a shelf, or move some records to another repository.")
         raise TeamloreError("too-many-records", message, hint)
+
+
+def _hash(parts: list[str]) -> str:
+    return hashlib.sha1("\n".join(parts).encode(), usedforsecurity=False).hexdigest()
 
 
 def _description(shelf: Shelf) -> tuple[object, ...]:
@@ -189,20 +203,27 @@ def _usable_model() -> str:
     return ""
 
 
+def _is_linked(project: Project, shelf: Shelf) -> bool:
+    location = project.at(shelf.folder)
+    return os.path.normcase(os.path.realpath(location)) != os.path.normcase(location)
+
+
 def _scan_shelf(
     project: Project, shelf: Shelf, stamps: dict[str, str], folders: dict[str, str]
 ) -> None:
     """Add the shelf's files to `stamps`, and its folders to `folders`."""
-    location = project.at(shelf.folder)
-    if os.path.normcase(os.path.realpath(location)) != os.path.normcase(location):
+    if _is_linked(project, shelf):
         stamps[shelf.place] = LINK
         return
-    waiting = [(location, shelf.folder)]
+    waiting = [(project.at(shelf.folder), shelf.folder)]
     while waiting:
         location, folder = waiting.pop()
-        # The root changes all the time, and a file that is a shelf there has its own place.
         if folder or not shelf.only:
             folders[folder] = of_folder(location)
+        else:
+            # The root changes all the time, so a file that is a shelf there stands for itself.
+            for name in shelf.only:
+                folders.setdefault(name, of_folder(project.at(name)))
         try:
             waiting += _scan_folder(shelf, location, folder, stamps)
         except (FileNotFoundError, NotADirectoryError):

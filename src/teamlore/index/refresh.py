@@ -3,6 +3,7 @@
 The table `meta` remembers how far the index has come:
 
 - `listing` and `folders` say which files it matches, and are empty until a refresh is complete;
+- `outline` goes with the table `tallies`, which is empty until then too;
 - `arrangement` and `mounts` say how the shelves were laid out and when each mount was synced;
 - `rule_files` has the stamps from which it was worked out which host loads which rule;
 - `settled` is there once the records' links have been resolved, and holds the merged commit.
@@ -15,7 +16,7 @@ import os
 import sqlite3
 import time
 
-from teamlore.index import database, listing, relations, rows, rule_files, vectors
+from teamlore.index import database, listing, relations, rows, rule_files, tally, vectors
 from teamlore.index.listing import Listing
 from teamlore.layouts.shelves import has_json_halves, holder, other_half
 from teamlore.model import dates
@@ -114,8 +115,9 @@ def _update(project: Project, db: sqlite3.Connection) -> sqlite3.Connection:
 
 def _catch_up(project: Project, db: sqlite3.Connection, files: Listing, started: int) -> None:
     db.execute("BEGIN IMMEDIATE")
-    # The signature leaves out the files of mounts, so take it before they are added.
+    # These two leave out the files of mounts, so take them before those are added.
     signature = files.signature()
+    tallied_folders = tally.folders_of(files)
     changed_clones = _claim_changed_clones(db, files)
     synced = [mount for mount in files.mounts if mount.clone in changed_clones]
     for mount in synced:
@@ -139,6 +141,7 @@ def _catch_up(project: Project, db: sqlite3.Connection, files: Listing, started:
     if not too_fresh and not has_fresh_folder and not files.has_fresh_rule_file:
         database.set_meta(db, "listing", signature)
         database.set_meta(db, "folders", json.dumps(files.folders))
+        tally.save(db, files, tallied_folders)
     if stale or gone:
         database.set_meta(db, "updated", dates.now())
     db.execute("COMMIT")
@@ -205,6 +208,7 @@ def _mark_unfinished(db: sqlite3.Connection, files: Listing, stale: set[str]) ->
     database.set_meta(db, "arrangement", files.arrangement())
     database.set_meta(db, "listing", "")
     database.set_meta(db, "folders", "")
+    tally.forget(db)
 
 
 def _load(

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 from teamlore.briefs.freshness import FreshnessChecker
 from teamlore.citations.verify import Verifier
-from teamlore.index import current, fulltext, query, rank, terms
+from teamlore.index import fulltext, query, rank, terms
 from teamlore.index.indexed import IndexedRecord
 from teamlore.index.query import Filter
 from teamlore.index.question import Question
@@ -74,8 +74,18 @@ def answer(
     is noted as a miss. Unless it is `surely_an_agent`, the environment tells who is asking.
     """
     allowed = wanted.as_delivered(project)
-    hits = search(project, text, allowed, limit, explain)
-    episodes = _fallback_episodes(project, text, allowed)
+    _refuse_low_limit(limit)
+
+    # One read serves both questions, since each read looks at every file.
+    def read(verifier: Verifier, db: sqlite3.Connection) -> tuple[list[views.Hit], bool]:
+        best = _best_records(verifier, db, text, allowed, limit, explain)
+        return best, _falls_back_on_episodes(project, db, text, allowed)
+
+    hits, falls_back = views.read(project, read)
+    hits = _with_wanted_episodes(project, hits, text, allowed, limit)
+    episodes = []
+    if falls_back:
+        episodes = _best_episodes(project, text, allowed, _MOST_EPISODES)
     if not hits:
         if surely_an_agent or not _is_run_by_a_person(project):
             note_miss(project, text, allowed)
@@ -83,38 +93,56 @@ def answer(
 
 
 def search(
-    project: Project, text: str, wanted: Filter, limit: int = USUAL_LIMIT, explain: bool = False
+    project: Project, text: str, wanted: Filter, limit: int = USUAL_LIMIT
 ) -> list[views.Hit]:
     """Return the best records. Episodes follow them, but only if their type is asked for."""
+    _refuse_low_limit(limit)
+
+    def read(verifier: Verifier, db: sqlite3.Connection) -> list[views.Hit]:
+        return _best_records(verifier, db, text, wanted, limit, explain=False)
+
+    return _with_wanted_episodes(project, views.read(project, read), text, wanted, limit)
+
+
+def _refuse_low_limit(limit: int) -> None:
     if limit < 1:
         message = Message("The limit is {limit}.", limit=limit)
         raise UsageError(message, Message("Ask for at least one hit."))
 
-    def read_hits(verifier: Verifier, db: sqlite3.Connection) -> list[views.Hit]:
-        resolve.mention_unreadable(project, db)
-        question = Question(db, text)
-        checker = FreshnessChecker(project, verifier)
-        is_doubtful = functools.partial(checker.is_in_high_doubt, db)
-        best_first = rank.ranked(
-            db, question, wanted, limit, checker.freshness, project, is_doubtful
-        )
-        if wanted.only_approved:
-            _mention_withheld(project, db, question, wanted)
-        hits = []
-        for ranked in best_first:
-            share_of_the_best = ranked.score / (best_first[0].score or 1)
-            hit = views.hit(verifier, db, ranked.record, text, share_of_the_best)
-            if explain:
-                hit = ExplainedHit(**vars(hit), explanation=explanation(ranked))
-            hits.append(hit)
+
+def _best_records(
+    verifier: Verifier, db: sqlite3.Connection, text: str, wanted: Filter, limit: int, explain: bool
+) -> list[views.Hit]:
+    project = verifier.project
+    resolve.mention_unreadable(project, db)
+    question = Question(db, text)
+    checker = FreshnessChecker(project, verifier)
+    is_doubtful = functools.partial(checker.is_in_high_doubt, db)
+    best_first = rank.ranked(db, question, wanted, limit, checker.freshness, project, is_doubtful)
+    if wanted.only_approved:
+        _mention_withheld(project, db, question, wanted)
+    hits = []
+    for ranked in best_first:
+        share_of_the_best = ranked.score / (best_first[0].score or 1)
+        hit = views.hit(verifier, db, ranked.record, text, share_of_the_best)
+        if explain:
+            hit = ExplainedHit(**vars(hit), explanation=explanation(ranked))
+        hits.append(hit)
+    return hits
+
+
+def _with_wanted_episodes(
+    project: Project, hits: list[views.Hit], text: str, wanted: Filter, limit: int
+) -> list[views.Hit]:
+    if "episode" not in wanted.types or wanted.only_approved:
         return hits
+    return [*hits, *_best_episodes(project, text, wanted, limit)][:limit]
 
-    hits = views.read(project, read_hits)
-    if "episode" in wanted.types and not wanted.only_approved:
-        from teamlore.lookup import episodes  # Most searches need none of it.
 
-        hits += episodes.search(project, text, wanted, limit)
-    return hits[:limit]
+def _best_episodes(project: Project, text: str, wanted: Filter, limit: int) -> list[views.Hit]:
+    from teamlore.lookup import episodes  # Most searches need none of it.
+
+    return episodes.search(project, text, wanted, limit)
 
 
 def every_match(
@@ -197,17 +225,13 @@ def _is_run_by_a_person(project: Project) -> bool:
     return actors.is_person(actors.proposer(project))
 
 
-def _fallback_episodes(project: Project, text: str, wanted: Filter) -> list[views.Hit]:
-    """Return the best episodes, but only if no record is a good match."""
+def _falls_back_on_episodes(
+    project: Project, db: sqlite3.Connection, text: str, wanted: Filter
+) -> bool:
+    """Say whether there may be episodes to offer, and no record is a good match."""
     if wanted.types or wanted.shelves or wanted.only_approved:
-        return []
-    if not _has_episode_folder(project):
-        return []
-    if current.read(project, lambda db: _has_good_record(db, text, wanted)):
-        return []
-    from teamlore.lookup import episodes  # Most searches need none of it.
-
-    return episodes.search(project, text, wanted, _MOST_EPISODES)
+        return False
+    return _has_episode_folder(project) and not _has_good_record(db, text, wanted)
 
 
 def _has_episode_folder(project: Project) -> bool:
