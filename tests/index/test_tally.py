@@ -2,11 +2,12 @@
 
 import os
 import shutil
+import sys
 import time
 
 import pytest
 
-from teamlore.index import listing, tally
+from teamlore.index import listing, tally, totals
 from teamlore.index.query import Filter
 from teamlore.lookup import search
 from teamlore.model.episode import LOCAL_FOLDER
@@ -19,6 +20,7 @@ pytestmark = pytest.mark.skipif(os.stat not in os.supports_dir_fd, reason="Every
 def listed(monkeypatch):
     """Count every store as large, and collect the folders that get listed."""
     monkeypatch.setattr(tally, "FEWEST_FILES", 1)
+    monkeypatch.setattr(tally, "_MOST_IN_A_TALLY", 2)
     folders = []
     scan_folder = listing._scan_folder
 
@@ -159,3 +161,42 @@ def test_a_search_that_falls_back_on_episodes_looks_at_the_files_once(large, mon
     answer = search.answer(Project(str(large.root)), "otters and beavers", Filter())
     assert [hit.id for hit in answer.hits] == ["otter"]
     assert len(looks) == 1
+
+
+@pytest.fixture
+def checked_here(large, monkeypatch):
+    """Count the store as huge, and collect the tallies that this process looks at itself."""
+    monkeypatch.setattr(tally, "FEWEST_TO_SHARE", 1)
+    monkeypatch.setattr(os, "cpu_count", lambda: 2)
+    checked = []
+    all_agree = totals.all_agree
+
+    def noting(tallies):
+        checked.extend(tallies)
+        return all_agree(tallies)
+
+    monkeypatch.setattr(totals, "all_agree", noting)
+    return checked
+
+
+def test_two_processes_share_a_huge_store_and_miss_no_edit(large, listed, checked_here):
+    large.record("sea/orca", "Orcas hunt")
+    settle(large, listed)
+    checked_here.clear()
+    assert large.found("orcas") == ["sea/orca"]
+    assert len(checked_here) == 2  # Of three.
+
+    for number, name in enumerate(["otter", "sea/walrus", "sea/größe", "sea/orca"]):
+        edit_in_place(large.root / f"lore/{name}.md", "\n\n", f"\n\nmark{'x' * number}")
+        assert large.found(f"mark{'x' * number}") == [name]
+        settle(large, listed)
+
+
+@pytest.mark.parametrize("program", ["/no/such/python", shutil.which("true")])
+def test_a_second_process_that_does_not_do_its_half(
+    large, listed, checked_here, monkeypatch, program
+):
+    monkeypatch.setattr(sys, "executable", program)
+    assert large.found("otters") == ["otter"]
+    assert len(checked_here) == 2
+    assert not listed

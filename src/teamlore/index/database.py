@@ -23,7 +23,7 @@ CREATE TABLE files (
     has_rules INTEGER
 ) WITHOUT ROWID;
 
--- See `tally`. `names` are those of a folder's files, joined by slashes.
+-- See `tally`. `names` are those of some files in the folder, joined by slashes.
 CREATE TABLE tallies (folder TEXT, names TEXT, totals TEXT);
 
 -- See IndexedRecord. The rules that are always on have an `always_position` among themselves.

@@ -3,7 +3,7 @@
 import sqlite3
 from collections.abc import Callable, Iterator
 
-from teamlore.index import graph, query
+from teamlore.index import fulltext, graph, query
 from teamlore.index.evidence import Evidence
 from teamlore.index.indexed import IndexedRecord
 from teamlore.index.query import Filter
@@ -14,8 +14,6 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from teamlore.system.project import Project
 
-# BM25's weights for the title, the summary, the keywords and the body.
-_COLUMN_WEIGHTS = "4.0, 2.0, 2.0, 1.0"
 # Keywords find at least this many candidates, and this many more than the caller wants.
 _FEWEST_CANDIDATES = 20
 _SPARE_CANDIDATES = 10
@@ -258,13 +256,7 @@ def _by_keywords(
     """Yield each record that has one of the question's words, and its BM25 score, best first."""
     if not question.expression:
         return
-    # Equal scores go by id, so that the order never depends on when a record was indexed.
-    sql = f"""
-        SELECT n, -bm25(search, {_COLUMN_WEIGHTS}) AS score
-        FROM search(?) CROSS JOIN records ON n = search.rowid
-        ORDER BY score * CASE reach WHEN 'mounted' THEN {_MOUNTED_FACTOR} ELSE 1 END DESC, id
-    """
-    for number, score in db.execute(sql, (question.expression,)):
+    for number, score in fulltext.best_first(db, question.expression, _MOUNTED_FACTOR):
         yield _by_number(db, number), score
 
 

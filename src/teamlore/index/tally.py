@@ -5,17 +5,24 @@ are added up and compared with the folder's totals. No file is skipped: any writ
 changed time forward, and so the total.
 """
 
+import contextlib
+import marshal
 import os
 import sqlite3
+import sys
 from collections import defaultdict
 
-from teamlore.index import database, listing
+from teamlore.index import database, listing, totals
 from teamlore.index.listing import Listing
 from teamlore.system import stamps
 from teamlore.system.project import Project
 
 # A smaller store is listed whole. That is quick enough, and does not rely on the folders' times.
 FEWEST_FILES = 5000
+# From this many files on, a second process saves more time than it takes to start.
+FEWEST_TO_SHARE = 40_000
+# A folder with more files has several tallies, so that it can be shared too.
+_MOST_IN_A_TALLY = 1000
 
 # The files' stamps by their names, for each folder.
 Folders = dict[str, dict[str, str]]
@@ -41,9 +48,11 @@ def folders_of(files: Listing) -> Folders:
 
 def save(db: sqlite3.Connection, files: Listing, folders: Folders) -> None:
     for folder, stamp_by_name in folders.items():
-        names = "/".join(stamp_by_name)
-        totals = _totals_of_stamps(list(stamp_by_name.values()))
-        db.execute("INSERT INTO tallies VALUES (?, ?, ?)", (folder, names, totals))
+        all_names = list(stamp_by_name)
+        for start in range(0, len(all_names), _MOST_IN_A_TALLY):
+            names = all_names[start : start + _MOST_IN_A_TALLY]
+            sums = totals.of_stamps([stamp_by_name[name] for name in names])
+            db.execute("INSERT INTO tallies VALUES (?, ?, ?)", (folder, "/".join(names), sums))
     database.set_meta(db, "outline", files.outline)
 
 
@@ -62,35 +71,33 @@ def agrees(project: Project, db: sqlite3.Connection) -> bool:
     for folder, stamp in database.folder_stamps(db).items():
         if stamps.of_folder(project.at(folder)) != stamp:
             return False
-    for folder, names, totals in db.execute("SELECT folder, names, totals FROM tallies"):
-        try:
-            if _totals_on_disk(project.at(folder), names) != totals:
-                return False
-        except OSError:
+    rows = db.execute("SELECT folder, names, totals FROM tallies")
+    tallies = [(project.at(folder), names, sums) for folder, names, sums in rows]
+    file_count = sum(names.count("/") + 1 for _, names, _ in tallies)
+    if file_count >= FEWEST_TO_SHARE and (os.cpu_count() or 1) > 1:
+        # Where no second process can run, this one does it all.
+        with contextlib.suppress(OSError):
+            return _agree_in_two_processes(tallies)
+    return totals.all_agree(tallies)
+
+
+def _agree_in_two_processes(tallies: list[totals.Tally]) -> bool:
+    """Have a second process look at half of the files. Threads would only take turns."""
+    import subprocess  # Few stores are so large.
+
+    largest_first = sorted(tallies, key=lambda tally: len(tally[1]), reverse=True)
+    ours, theirs = largest_first[0::2], largest_first[1::2]
+    # -I and -S leave out all but the standard library, which halves the time to start.
+    command = [sys.executable, "-I", "-S", "-X", f"utf8={sys.flags.utf8_mode}", totals.__file__]
+    with subprocess.Popen(
+        command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL
+    ) as child:
+        assert child.stdin and child.stdout
+        with child.stdin:
+            child.stdin.write(marshal.dumps(theirs))
+        if not totals.all_agree(ours):
+            child.kill()
             return False
-    return True
-
-
-def _totals_of_stamps(file_stamps: list[str]) -> str:
-    changed = modified = size = 0
-    for stamp in file_stamps:
-        fields = stamp.split()
-        changed += int(fields[0])
-        modified += int(fields[1])
-        size += int(fields[2])
-    return f"{changed} {modified} {size}"
-
-
-def _totals_on_disk(location: str, names: str) -> str:
-    changed = modified = size = 0
-    # This loop is most of a search, so it joins no path and encodes no name.
-    folder = os.open(location, os.O_RDONLY | os.O_DIRECTORY)
-    try:
-        for name in os.fsencode(names).split(b"/"):
-            status = os.stat(name, dir_fd=folder)
-            changed += status.st_ctime_ns
-            modified += status.st_mtime_ns
-            size += status.st_size
-    finally:
-        os.close(folder)
-    return f"{changed} {modified} {size}"
+        answer = child.stdout.read()
+    # Any other answer may mean that the process failed.
+    return answer == totals.ALL_AGREE or totals.all_agree(theirs)
