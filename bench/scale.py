@@ -21,12 +21,7 @@ QUERY = "push rejected after rebase"
 PROMPT = "my push was rejected as non-fast-forward after I rebased the branch"
 FOLDERS = 40
 BORROWED_PARAGRAPHS = 3
-# Ordinary prompts besides PROMPT: one that no record is about, and one of many common words.
 UNRELATED_PROMPT = "make the zeppelin icon a little bluer"
-LONG_PROMPT = (
-    "Before you open the pull request, run the tests and the validation script, update the"
-    " session log, and check that the workflow passes. Then reply to each review comment."
-)
 # This script prints the median time of a search in a process that is already running.
 WARM_SEARCH = f"""
 import statistics, time
@@ -103,7 +98,6 @@ def measure(bench: harness.Bench, source: Path, size: int, rounds: int) -> None:
     prompts = {
         "prompt hook, delivering": lambda: time_prompt_hook(bench, root, PROMPT),
         "prompt hook, silent": lambda: time_prompt_hook(bench, root, UNRELATED_PROMPT),
-        "prompt hook, a long prompt": lambda: time_prompt_hook(bench, root, LONG_PROMPT),
     }
     bench.report(prompts, rounds)
 

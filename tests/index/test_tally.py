@@ -132,6 +132,7 @@ def test_a_shelf_that_is_one_file_at_the_root(large, listed):
     entity = '{"type": "entity", "name": "Beavers", "entityType": "fact", "observations": []}\n'
     file = large.write("zoo.jsonl", entity)
     large.run("shelf", "add", "zoo.jsonl")
+    file.touch()  # That process did not count the store as large.
     settle(large, listed)
     file.unlink()
     assert large.found("beavers") == []
@@ -140,12 +141,16 @@ def test_a_shelf_that_is_one_file_at_the_root(large, listed):
     assert len(large.found("puffins")) == 1
 
 
-def test_a_shelf_whose_parent_becomes_a_link(large, listed):
+def test_a_shelf_that_becomes_a_link_and_a_folder_again(large, listed):
     large.write(".serena/memories/beaver.md", "# Beavers build\n")
     settle(large, listed)
-    (large.root / ".serena").rename(large.root / "elsewhere")
-    (large.root / ".serena").symlink_to("elsewhere")
-    assert large.found("beavers") == []
+    (large.root / "lore").rename(large.root.parent / "outside")
+    (large.root / "lore").symlink_to(large.root.parent / "outside")
+    assert large.found("otters") == []
+    settle(large, listed)
+    (large.root / "lore").unlink()
+    (large.root.parent / "outside").rename(large.root / "lore")
+    assert large.found("otters") == ["otter"]
 
 
 def test_a_search_that_falls_back_on_episodes_looks_at_the_files_once(large, monkeypatch):

@@ -1,5 +1,6 @@
 """Chooses the records that apply to a request, most important first."""
 
+import itertools
 import sqlite3
 from collections.abc import Mapping
 
@@ -83,15 +84,17 @@ def _for_a_prompt(
     checker: FreshnessChecker, db: sqlite3.Connection, request: Request, weighing: Weighing
 ) -> list[Choice]:
     """An error in a prompt is the surest sign. A file in it brings its records at a read anyway."""
-    choices = _for_an_error(db, request)
+    allowed = request.allowed(checker.project)
+    choices = [choice for choice in _for_an_error(db, request) if allowed.admits(choice.record)]
     about_it = for_prompt.strongest_first(checker, db, weighing)
     about_its_files = for_prompt.about_its_files(checker, db, request.text)
-    for record in [*about_it[:1], *about_its_files, *about_it[1:]]:
-        if all(choice.record != record for choice in choices):
+    strongest = itertools.islice(about_it, 1)
+    for record in itertools.chain(strongest, about_its_files, about_it):
+        if allowed.admits(record) and all(choice.record != record for choice in choices):
             choices.append(Choice(record, weighing.weights))
-    allowed = request.allowed(checker.project)
-    admitted = [choice for choice in choices if allowed.admits(choice.record)]
-    return _without_mounted_copies(admitted)[:_MOST_RECORDS_FOR_A_PROMPT]
+        if len(_without_mounted_copies(choices)) >= _MOST_RECORDS_FOR_A_PROMPT:
+            break
+    return _without_mounted_copies(choices)[:_MOST_RECORDS_FOR_A_PROMPT]
 
 
 def _for_an_error(db: sqlite3.Connection, request: Request) -> list[Choice]:

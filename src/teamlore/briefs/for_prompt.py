@@ -3,6 +3,7 @@
 import os
 import re
 import sqlite3
+from collections.abc import Iterator
 
 from teamlore.briefs import relevance
 from teamlore.briefs.freshness import FreshnessChecker
@@ -60,17 +61,29 @@ def weighed(
 
 def strongest_first(
     checker: FreshnessChecker, db: sqlite3.Connection, weighing: Weighing
-) -> list[IndexedRecord]:
-    def trusted_strength(candidate: relevance.Candidate) -> float:
-        hit = candidate.hit
-        # Freshness takes time to check, so it counts only now, among the few relevant records.
-        score = hit.score * rank.trust(checker.freshness(hit.record))
-        if checker.is_in_high_doubt(db, hit.record):
-            score *= rank.DOUBT_FACTOR
-        return candidate.strength * score
+) -> Iterator[IndexedRecord]:
+    """Yield the relevant records, with those that may no longer hold further back.
 
-    relevant = sorted(weighing.relevant, key=trusted_strength, reverse=True)
-    return [candidate.hit.record for candidate in relevant]
+    Freshness takes time to check and can only weaken a record, so one is checked when it leads.
+    """
+    relevant = weighing.relevant
+    strengths = {candidate: candidate.strength * candidate.hit.score for candidate in relevant}
+    unchecked = set(relevant)
+    while strengths:
+        leader = max(strengths, key=strengths.__getitem__)
+        if leader in unchecked:
+            unchecked.remove(leader)
+            strengths[leader] = leader.strength * _trusted_score(checker, db, leader.hit)
+        else:
+            del strengths[leader]
+            yield leader.hit.record
+
+
+def _trusted_score(checker: FreshnessChecker, db: sqlite3.Connection, hit: Ranked) -> float:
+    score = hit.score * rank.trust(checker.freshness(hit.record))
+    if checker.is_in_high_doubt(db, hit.record):
+        score *= rank.DOUBT_FACTOR
+    return score
 
 
 def about_its_files(
