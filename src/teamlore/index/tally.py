@@ -47,6 +47,8 @@ def folders_of(files: Listing) -> Folders:
 
 
 def save(db: sqlite3.Connection, files: Listing, folders: Folders) -> None:
+    if not folders:
+        return
     for folder, stamp_by_name in folders.items():
         all_names = list(stamp_by_name)
         for start in range(0, len(all_names), _MOST_IN_A_TALLY):
