@@ -76,6 +76,8 @@ class Cache:
         except (OSError, sqlite3.OperationalError):
             pass  # Read-only or busy.
         except sqlite3.DatabaseError:
+            if self._db:
+                self._db.close()  # Windows does not remove an open file.
             with contextlib.suppress(OSError):
                 os.unlink(self._location)
         finally:

@@ -206,6 +206,9 @@ def use_utf8(*command: str) -> None:
     if sys.getfilesystemencoding() != "utf-8" and "utf8" not in sys._xoptions:
         python = [sys.executable, "-X", "utf8", "-P", "-m", "teamlore"]
         os.execv(sys.executable, [*python, *command, *sys.argv[1:]])
-    for stream in (sys.stdin, sys.stdout, sys.stderr):
+    if isinstance(sys.stdin, io.TextIOWrapper):
+        # PowerShell may put a byte order mark before what it pipes.
+        sys.stdin.reconfigure(encoding="utf-8-sig", errors="replace")
+    for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(encoding="utf-8", errors="replace")
+            stream.reconfigure(encoding="utf-8", errors="replace", newline="\n")

@@ -6,6 +6,7 @@ import sys
 from typing import Any
 
 from teamlore.model.errors import TeamloreError
+from teamlore.system import detached
 from teamlore.system.project import Project
 
 # The wait for an answer ends a second before the hook's own deadline.
@@ -16,14 +17,11 @@ _TEAMLORE = (sys.executable, "-P", "-m", "teamlore")
 
 def start(project: Project, command: str, request: dict[str, Any] | None = None) -> None:
     """Start a command in the background."""
-    # It shares no pipe with the host, which would otherwise wait for it.
-    child = subprocess.Popen(
+    child = detached.start(
         [*_TEAMLORE, command],
-        cwd=project.directory,
+        project.directory,
         stdin=subprocess.PIPE if request else subprocess.DEVNULL,
         stdout=subprocess.DEVNULL,
-        stderr=subprocess.DEVNULL,
-        start_new_session=True,
     )
     if child.stdin:
         with child.stdin:
@@ -35,13 +33,11 @@ def run(project: Project, command: str, request: dict[str, Any]) -> dict[str, An
 
     One that takes too long is left to finish, so that a first index is there for the next call.
     """
-    child = subprocess.Popen(
+    child = detached.start(
         [*_TEAMLORE, "--json", command],
-        cwd=project.directory,
+        project.directory,
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
-        stderr=subprocess.DEVNULL,
-        start_new_session=True,
     )
     try:
         # The request goes through a pipe, since arguments are visible to other users.

@@ -8,6 +8,7 @@ from teamlore.briefs.request import mark
 from teamlore.hook import capture, changed_files, child
 from teamlore.hook.turn import Turn
 from teamlore.hosts.contract import Reply
+from teamlore.system import patient
 
 
 def handle(turn: Turn) -> Reply:
@@ -37,4 +38,4 @@ def _enqueue(turn: Turn) -> None:
     draft = f"{stem}.{os.getpid()}"
     with open(draft, "w", encoding="utf-8") as file:
         json.dump(entry, file)
-    os.replace(draft, f"{stem}.json")
+    patient.replace(draft, f"{stem}.json")

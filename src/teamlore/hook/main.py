@@ -72,6 +72,7 @@ def _answer(host: str, event: str, directories: list[str]) -> contract.Payload:
     # `__import__` spares loading importlib.
     adapter = __import__(f"teamlore.hosts.{host}", fromlist=["read"])
     call = adapter.read(payload, event)
+    call.directory = contract.native_path(call.directory)
     if not os.path.isdir(call.directory):
         call.directory = "."
     call.directory = os.path.realpath(call.directory)
@@ -83,7 +84,7 @@ def _answer(host: str, event: str, directories: list[str]) -> contract.Payload:
 
 def _read_payload() -> contract.Payload:
     try:
-        text = sys.stdin.buffer.read().decode("utf-8-sig", "replace")
+        text = contract.decoded(sys.stdin.buffer.read())
         payload = json.loads(text or "{}")
     except (ValueError, RecursionError):
         message = "The host sent something that cannot be read as JSON."

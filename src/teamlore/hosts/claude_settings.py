@@ -9,7 +9,7 @@ import fnmatch
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from teamlore.hosts import configs, wiring
+from teamlore.hosts import configs, hook_commands, wiring
 from teamlore.hosts.wiring import Entry
 from teamlore.system import jsonc
 
@@ -139,7 +139,7 @@ def _as_written_in(text: str, hook: Entry) -> Entry:
         handlers = [handler for handler in group["hooks"] if configs.calls_our_hook(handler)]
         if handlers:
             value = configs.without_blanks(group | {"hooks": handlers})
-            return dataclasses.replace(hook, value=value)
+            return dataclasses.replace(hook, value=hook_commands.renewed(value))
     return hook
 
 

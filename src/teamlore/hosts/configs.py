@@ -9,6 +9,7 @@ import tomllib
 from collections.abc import Iterator, Sequence
 from typing import Any
 
+from teamlore.hosts import hook_commands
 from teamlore.hosts.wiring import Block, Entry
 from teamlore.model.errors import Unreadable
 from teamlore.model.messages import Message
@@ -30,9 +31,37 @@ def with_entries(text: str, entries: Sequence[Entry]) -> str:
     """
     if not text.strip():
         text = "{}\n"
+    text = with_renewed_hooks(text)
     for entry in entries:
         text = _with_entry(text, entry)
     return text
+
+
+def with_renewed_hooks(text: str) -> str:
+    """Return the JSON text with today's command in each hook that has an earlier release's."""
+    if "teamlore-hook" not in text:
+        return text
+    while newer := _with_one_hook_renewed(text):
+        text = newer
+    return text
+
+
+def _with_one_hook_renewed(text: str) -> str | None:
+    for event in jsonc.trail(jsonc.parse(text), ["hooks"])[-1].children:
+        for item in event.children:
+            today = hook_commands.renewed(item.value)
+            if today == item.value:
+                continue
+            # A merge of two branches may have left the hook in both forms.
+            if any(other.value == today for other in event.children):
+                return jsonc.removed(text, event, item)
+            # An item is a handler, or a group of them.
+            handlers = [child for member in item.children for child in member.children]
+            for handler in [*handlers, item]:
+                today = hook_commands.renewed(handler.value)
+                if today != handler.value:
+                    return jsonc.replaced(text, handler, today)
+    return None
 
 
 def _with_entry(text: str, entry: Entry) -> str:
@@ -112,13 +141,14 @@ def _trails_to(root: jsonc.Node, entry: Entry) -> Iterator[list[jsonc.Node]]:
             yield nodes
         return
     for item in nodes[-1].children:
-        if without_blanks(item.value) == entry.value:
+        if hook_commands.renewed(without_blanks(item.value)) == entry.value:
             yield [*nodes, item]
             continue
         # A person may have put handlers of their own into our group.
         handlers = jsonc.trail(item, ["hooks"])[-1]
         for handler in handlers.children:
-            if len(handlers.children) > 1 and {"hooks": [handler.value]} == entry.value:
+            alone = hook_commands.renewed({"hooks": [handler.value]})
+            if len(handlers.children) > 1 and alone == entry.value:
                 yield [*nodes, item, handlers, handler]
 
 

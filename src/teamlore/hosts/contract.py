@@ -6,6 +6,7 @@ field is empty.
 
 import json
 import re
+import sys
 
 HOSTS = ("claude", "codex", "gemini", "copilot", "cursor", "opencode")
 EVENTS = ("start", "prompt", "before-tool", "after-tool", "stop", "end")
@@ -160,6 +161,26 @@ class Reply:
         self.message = message
         self.refusal = refusal
         self.follow_up = follow_up
+
+
+def decoded(data: bytes) -> str:
+    """Return the text of a hook's input, which is UTF-8 unless PowerShell has handled it."""
+    words = data.decode(errors="replace")
+    if not words.startswith("\ufeff"):
+        return words
+    words = words.lstrip("\ufeff")
+    try:
+        # For Cursor, PowerShell 5.1 reads the UTF-8 as if it were in the system's code page.
+        return words.encode("mbcs").decode()
+    except (UnicodeError, LookupError):
+        return words  # It was read rightly, or this is not Windows.
+
+
+def native_path(path: str) -> str:
+    """On Windows, return `c:/x` for Git Bash's `/c/x` and for Cursor's `/c:/x`."""
+    if sys.platform != "win32":
+        return path
+    return re.sub(r"^/([A-Za-z]):?(?:/|$)", r"\1:/", path)
 
 
 def text(payload: Payload, *keys: str) -> str:

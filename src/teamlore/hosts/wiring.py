@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from importlib import resources
 
+from teamlore.hosts import hook_commands
 from teamlore.model.messages import Message
 
 CLAUDE_SETTINGS = ".claude/settings.json"
@@ -188,8 +189,7 @@ def _copilot(skills: dict[str, str]) -> Wiring:
     for native_event, event in _COPILOT_EVENTS.items():
         handler = {
             "type": "command",
-            "command": _command("copilot", event),
-            "powershell": f"try {{ teamlore-hook copilot {event} }} catch {{}}; exit 0",
+            **hook_commands.fields("copilot", event),
             "timeoutSec": _TIMEOUT_SECONDS,
         }
         entries.append(Entry(path, ("hooks", native_event), handler, in_list=True))
@@ -208,7 +208,7 @@ def _cursor(skills: dict[str, str]) -> Wiring:
     path = ".cursor/hooks.json"
     entries = [Entry(path, ("version",), 1, shared=True)]
     for native_event, event in _CURSOR_EVENTS.items():
-        handler = {"command": _command("cursor", event)}
+        handler = hook_commands.fields("cursor", event)
         entries.append(Entry(path, ("hooks", native_event), handler, in_list=True))
     # Cursor does not promise to start a server in the project's folder.
     server = {"command": "teamlore", "args": ["mcp", "-C", "${workspaceFolder}"]}
@@ -240,17 +240,11 @@ def _hook_groups(path: str, host: str, events: dict[str, str], timeout: int) -> 
     """Return hooks in Claude Code's form, where each event has a list of groups of handlers."""
     entries = []
     for native_event, event in events.items():
-        handler = {"type": "command", "command": _command(host, event), "timeout": timeout}
+        handler = {"type": "command", **hook_commands.fields(host, event), "timeout": timeout}
         if host == "codex" and event == "end":
             handler["timeout"] = _CODEX_END_SECONDS
         entries.append(Entry(path, ("hooks", native_event), {"hooks": [handler]}, in_list=True))
     return entries
-
-
-def _command(host: str, event: str) -> str:
-    # Where teamlore is not installed, the hook is silent and succeeds.
-    # On Copilot a failure would deny every tool.
-    return f"teamlore-hook {host} {event} 2>/dev/null || true"
 
 
 def _skills(folder: str) -> dict[str, str]:

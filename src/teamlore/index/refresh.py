@@ -20,7 +20,7 @@ from teamlore.index.listing import Listing
 from teamlore.layouts.shelves import has_json_halves, holder, other_half
 from teamlore.model import dates
 from teamlore.model.shelf import Mount
-from teamlore.system import lock, stamps
+from teamlore.system import lock, patient, stamps
 from teamlore.system.project import Project
 
 # The work is saved after this many files.
@@ -83,7 +83,7 @@ def _delete_old_indexes(project: Project, folder: str) -> None:
         is_own_index = checkout == project.checkout and ending in _INDEX_ENDINGS
         if is_own_index or not project.has_checkout(checkout):
             with contextlib.suppress(FileNotFoundError):
-                os.unlink(file)
+                patient.remove(file)
 
 
 def _open_in_memory(location: str, rebuild: bool) -> sqlite3.Connection:

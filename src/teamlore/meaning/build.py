@@ -11,6 +11,7 @@ from teamlore.meaning import lexicon, records, sentence_files
 from teamlore.meaning.lexicon import CONTINUATION
 from teamlore.meaning.records import Vector
 from teamlore.meaning.sources import TokenTable
+from teamlore.system import patient
 
 # Every installed model has this many. A wider table is cut, and a narrower one is rotated into it.
 _DIMENSIONS = 384
@@ -74,7 +75,7 @@ def _replace_file(about: dict[str, str], rows: list[_Row], sentence_source: str 
             db.executemany("INSERT INTO about VALUES (?, ?)", about.items())
             db.executemany("INSERT INTO pieces VALUES (?, ?, ?)", sorted(rows))
             db.commit()
-        os.replace(draft, lexicon.location())
+        patient.replace(draft, lexicon.location())
     finally:
         with contextlib.suppress(FileNotFoundError):
             os.unlink(draft)

@@ -168,7 +168,10 @@ class Chronicle:
         """Return the path as an episode shows it, or None if it is not in the checkout."""
         if not path:
             return None
-        relative = os.path.relpath(os.path.join(self._cwd, path), self._root)
+        try:
+            relative = os.path.relpath(os.path.join(self._cwd, path), self._root)
+        except ValueError:
+            return None  # It is on another Windows drive.
         if relative.startswith(".."):
             return None
         return excerpts.one_line(relative.replace(os.sep, "/"))

@@ -5,12 +5,11 @@ import glob
 import os
 import re
 import shlex
-import shutil
 
 from teamlore.model.errors import TeamloreError
 from teamlore.model.messages import Message
 from teamlore.store import branches
-from teamlore.system import git
+from teamlore.system import git, patient
 from teamlore.system.project import Project
 
 # One commit, and of its files only those that are checked out later.
@@ -150,5 +149,5 @@ def discard(project: Project, clone: str) -> list[str]:
             work = [*work, "stash"]
         if work:
             return work
-    shutil.rmtree(folder, ignore_errors=True)
+    patient.remove_tree(folder)
     return []

@@ -1,7 +1,6 @@
 """Brings one mounted repository's copy up to date: its newest commit, and only the shelf in it."""
 
 import os
-import shutil
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -15,7 +14,7 @@ from teamlore.setup import clones, mount_setting
 from teamlore.setup.mount_setting import MountSetting
 from teamlore.store import copies
 from teamlore.store.copies import Copy
-from teamlore.system import default_branch
+from teamlore.system import default_branch, patient
 from teamlore.system.project import Project
 from teamlore.system.settings import COMMITTED, read_file
 
@@ -65,7 +64,7 @@ def update_copy(
         checkout = _fetch_shelf(folder, mount, admit)
     except TeamloreError:
         if is_new:
-            shutil.rmtree(folder, ignore_errors=True)
+            patient.remove_tree(folder)
         raise
     return _describe_copy(folder, mount, checkout)
 

@@ -10,9 +10,9 @@ import shutil
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 
-from teamlore.hosts import host_files, wiring
+from teamlore.hosts import configs, host_files, wiring
 from teamlore.hosts.claude_settings import ClaudeSettings
-from teamlore.hosts.host_files import HostFile, WholeFile
+from teamlore.hosts.host_files import HostFile, JsonSettings, WholeFile
 from teamlore.hosts.wiring import CLAUDE_PERSONAL_SETTINGS, CLAUDE_SETTINGS, Wiring
 from teamlore.layouts.shelves import shelf_named, shelves
 from teamlore.layouts.writing import can_write, writer_of
@@ -186,7 +186,29 @@ def unwired_files(project: Project, host: str) -> list[str]:
     """Return the host's files that lack a hook or the server. Skills are optional, and left out."""
     paths = []
     for path, file in host_files.of([_wirings(project)[host]]).items():
-        if "/skills/" not in path and _addition(project, path, file, left=[]):
+        if "/skills/" in path:
+            continue
+        change = _addition(project, path, file, left=[])
+        if change and not _only_renews_hooks(file, change):
+            paths.append(path)
+    return paths
+
+
+def _only_renews_hooks(file: HostFile, change: FileChange) -> bool:
+    if not isinstance(file, JsonSettings) or change.old is None:
+        return False
+    return configs.with_renewed_hooks(decode(change.old)) == _text(file, change.new)
+
+
+def files_with_earlier_hooks(project: Project, host: str) -> list[str]:
+    """Return the host's files in which a hook has the command that an earlier release wrote."""
+    places = [(project, entry.path) for entry in _wirings(project)[host].entries]
+    if host == "claude" and (checkout := personal_settings.main_checkout(project)):
+        places.append((checkout, CLAUDE_PERSONAL_SETTINGS))
+    paths = []
+    for checkout, path in dict.fromkeys(places):
+        text = _readable_json(files.read_code(checkout, path))
+        if configs.with_renewed_hooks(text) != text:
             paths.append(path)
     return paths
 

@@ -14,7 +14,7 @@ from dataclasses import dataclass
 from teamlore.meaning import lexicon
 from teamlore.model.errors import TeamloreError
 from teamlore.model.messages import Message
-from teamlore.system import files
+from teamlore.system import files, patient
 from teamlore.system.project import data_home
 
 DEFAULT = "Xenova/all-MiniLM-L6-v2"
@@ -140,6 +140,6 @@ def _is_hub_name(source: str) -> bool:
 def remove() -> Recall:
     """Delete the model, if there is one."""
     with contextlib.suppress(FileNotFoundError):
-        os.unlink(lexicon.location())
+        patient.remove(lexicon.location())
     _remove_unused_networks()
     return recall()

@@ -9,7 +9,7 @@ from datetime import UTC, datetime, timedelta
 
 from teamlore.model import dates, limits
 from teamlore.model.messages import Message
-from teamlore.system import files, text
+from teamlore.system import files, patient, text
 from teamlore.system.project import Project
 
 CATEGORY = "context"
@@ -221,7 +221,7 @@ def remove_expired(project: Project) -> None:
 def remove(snapshot: Snapshot) -> bool:
     """Delete the snapshot's file, and say whether that worked."""
     try:
-        os.unlink(snapshot.location)
+        patient.remove(snapshot.location)
     except OSError:
         return False
     return True

@@ -4,6 +4,8 @@ import contextlib
 import os
 import stat
 
+from teamlore.system import patient
+
 # The name under which a file is prepared, in its own folder.
 DRAFT = ".teamlore-draft"
 
@@ -21,7 +23,7 @@ def write(location: str, data: bytes) -> None:
             os.fsync(file.fileno())
         with contextlib.suppress(FileNotFoundError):
             os.chmod(draft, stat.S_IMODE(os.stat(location).st_mode))
-        os.replace(draft, location)
+        patient.replace(draft, location)
     except BaseException:
         with contextlib.suppress(OSError):
             discard_draft(location)
@@ -31,14 +33,14 @@ def write(location: str, data: bytes) -> None:
 
 def move(source: str, target: str) -> None:
     make_folder(os.path.dirname(target))
-    os.replace(source, target)
+    patient.replace(source, target)
     _sync(os.path.dirname(target))
     _sync(os.path.dirname(source))
 
 
 def remove(location: str) -> None:
     with contextlib.suppress(FileNotFoundError):
-        os.unlink(location)
+        patient.remove(location)
         _sync(os.path.dirname(location))
 
 
@@ -47,7 +49,7 @@ def discard_draft(location: str) -> None:
     draft = _draft_of(location)
     # A read-only disk refuses even to remove a file that is not there.
     if os.path.lexists(draft):
-        os.unlink(draft)
+        patient.remove(draft)
 
 
 def make_folder(folder: str) -> None:

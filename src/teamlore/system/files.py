@@ -3,6 +3,7 @@
 import errno
 import os
 import stat
+import sys
 
 from teamlore.model import limits
 from teamlore.model.errors import TeamloreError
@@ -76,10 +77,13 @@ def _differs_in_case(location: str) -> bool:
     On macOS and Windows `api.md` opens `API.md`, and a rename between them would lose the file.
     """
     folder, name = os.path.split(location)
-    if not name.isascii():
+    if not os.path.exists(os.path.join(folder, name.swapcase())):
         return False
-    ignores_case = os.path.exists(os.path.join(folder, name.swapcase()))
-    return ignores_case and name not in os.listdir(folder)
+    import unicodedata
+
+    # macOS may list an accent apart from its letter.
+    listed = [unicodedata.normalize("NFC", other) for other in os.listdir(folder)]
+    return unicodedata.normalize("NFC", name) not in listed
 
 
 def read_code(project: Project, path: str) -> bytes | None:
@@ -90,7 +94,7 @@ def read_code(project: Project, path: str) -> bytes | None:
     if not path or project.is_separate(path):
         return None
     folder, _, name = path.rpartition("/")
-    if "\\" in name or (path.startswith("/") and not folder):
+    if "\\" in name or os.path.splitdrive(name)[0] or (path.startswith("/") and not folder):
         return None
     try:
         location = os.path.join(_safe_folder(project, folder), name)
@@ -120,6 +124,10 @@ def write_failure(error: OSError, what: str) -> TeamloreError:
     if error.errno in (errno.ENOSPC, errno.EDQUOT):
         message = Message("The disk filled up while writing {what}.", what=what)
         return TeamloreError("disk-full", message, Message("Free some space."))
+    if error.errno == errno.EACCES and sys.platform == "win32":
+        message = Message("Cannot write {what}: it is open elsewhere, or read-only.", what=what)
+        hint = Message("Close the program that has it open, or check the permissions.")
+        return TeamloreError("read-only", message, hint)
     if error.errno in (errno.EROFS, errno.EACCES, errno.EPERM):
         message = Message("Cannot write {what}: it is read-only here.", what=what)
         hint = Message(

@@ -92,7 +92,10 @@ def read_settings(root: str, state: str) -> Settings:
     layers = _Layers()
     for location in (os.path.join(root, COMMITTED), os.path.join(state, LOCAL)):
         if os.path.isfile(location):
-            path = os.path.relpath(location, root).replace(os.sep, "/")
+            try:
+                path = os.path.relpath(location, root).replace(os.sep, "/")
+            except ValueError:
+                path = location  # A worktree may be on another Windows drive than its clone.
             layers.add_file(_load(location, path), path)
     layers.add_variables()
     return _settings_of(layers)

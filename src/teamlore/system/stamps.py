@@ -1,6 +1,7 @@
 """A stamp is a short text that shows, without reading it, that a file or folder is unchanged."""
 
 import os
+import sys
 
 _MILLISECOND = 1_000_000  # In nanoseconds, like the times in a stamp.
 # A file time that is a multiple of this is taken to come from a coarse clock.
@@ -12,6 +13,9 @@ _FURTHEST_AHEAD = 60_000 * _MILLISECOND
 
 
 def of_file(status: os.stat_result) -> str:
+    if sys.platform == "win32":
+        # There a listing gives no inode, and `st_ctime` is when the file was made.
+        return f"{status.st_mtime_ns} {status.st_ctime_ns} {status.st_size}"
     # The changed time catches an edit that put the modified time back.
     return f"{status.st_ctime_ns} {status.st_mtime_ns} {status.st_size} {status.st_ino}"
 

@@ -1,7 +1,8 @@
 """Tells whether teamlore is connected to each coding agent, and what would mend it."""
 
 import shutil
-from dataclasses import dataclass
+import sys
+from dataclasses import dataclass, replace
 
 from teamlore.hosts import claude_settings, wiring
 from teamlore.hosts.host_files import WholeFile
@@ -37,7 +38,27 @@ def hosts(project: Project, last_runs: dict[str, str]) -> list[Host]:
     """Describe each host that the project has files for, or whose hook has run here."""
     detected = install.detected(project)
     names = [name for name in wiring.wirings() if name in last_runs or name in detected]
-    return [_host(project, name, last_runs.get(name)) for name in names]
+    described = [_host(project, name, last_runs.get(name)) for name in names]
+    return [_with_advice_to_renew(project, host) for host in described]
+
+
+def _with_advice_to_renew(project: Project, host: Host) -> Host:
+    """Tell of an earlier release's hooks, which work except on Windows."""
+    if not host.is_connected:
+        return host
+    paths = install.files_with_earlier_hooks(project, host.name)
+    if not paths:
+        return host
+    advice = Message(
+        "The hooks in {paths} are an earlier release's, and fail in PowerShell on Windows."
+        " Run: teamlore init --host {name}",
+        paths=", ".join(paths),
+        name=host.name,
+    )
+    # Claude Code uses Git Bash where there is one.
+    if sys.platform == "win32" and not host.last_run:
+        return replace(host, state="broken", fix=advice)
+    return replace(host, fix=advice)
 
 
 def _host(project: Project, name: str, last_run: str | None) -> Host:

@@ -8,6 +8,7 @@ from typing import Any
 from teamlore.hook.enforce.reasons import Catch
 from teamlore.hook.enforce.stated import Versions
 from teamlore.model.errors import TeamloreError
+from teamlore.system import detached
 from teamlore.system.project import Project
 
 # This leaves the hook time to judge without a parser.
@@ -54,13 +55,8 @@ def _ask(project: Project, question: dict[str, Any]) -> list[Any] | None:
     A slow one is left to finish the index. It ends itself if parsing takes too long.
     """
     try:
-        child = subprocess.Popen(
-            _COMMAND,
-            cwd=project.root,
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.DEVNULL,
-            start_new_session=True,
+        child = detached.start(
+            _COMMAND, project.root, stdin=subprocess.PIPE, stdout=subprocess.PIPE
         )
         output, _ = child.communicate(json.dumps(question).encode(), timeout=_WAIT_SECONDS)
         answer: list[Any] | dict[str, str] = json.loads(output)

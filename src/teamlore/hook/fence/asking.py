@@ -11,7 +11,7 @@ from teamlore.hook.enforce import planned
 from teamlore.hook.turn import Turn
 from teamlore.hosts.edits import removes_lines
 from teamlore.hosts.shell import Effects
-from teamlore.system import files
+from teamlore.system import detached, files
 from teamlore.system.text import decode_loosely
 
 _LOOK = (sys.executable, "-P", "-m", "teamlore.hook.fence.looking")
@@ -58,14 +58,7 @@ def _ask(turn: Turn, edits: list[list[str]]) -> None:
         "wait_until": time.time() + _WAIT_SECONDS,
         "own_commits": own_commits.of_the_conversation(turn),
     }
-    child = subprocess.Popen(
-        _LOOK,
-        cwd=turn.project.root,
-        stdin=subprocess.PIPE,
-        stdout=subprocess.PIPE,
-        stderr=subprocess.DEVNULL,
-        start_new_session=True,
-    )
+    child = detached.start(_LOOK, turn.project.root, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
     assert child.stdin and child.stdout
     with child.stdin:
         child.stdin.write(json.dumps(question).encode())

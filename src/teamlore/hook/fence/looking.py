@@ -3,7 +3,6 @@
 import contextlib
 import json
 import os
-import signal
 import sys
 import threading
 import time
@@ -17,7 +16,7 @@ from teamlore.hook import marks
 from teamlore.hook.marks import Marks
 from teamlore.model.errors import TeamloreError
 from teamlore.store import events
-from teamlore.system import git
+from teamlore.system import detached, git
 from teamlore.system.project import Project
 
 # On a slow machine this process takes most of the hook's wait to start. Git still gets this long.
@@ -95,9 +94,9 @@ def _after(seconds: float, action: Callable[[], None]) -> threading.Timer:
 
 
 def _give_up() -> None:
-    """End this process and the git that it waits for. `asking` has made them a group."""
-    if sys.platform != "win32":
-        os.killpg(os.getpid(), signal.SIGKILL)
+    """End this process and the git that it waits for."""
+    with contextlib.suppress(OSError):
+        detached.end_with_children()
     os._exit(0)
 
 
