@@ -19,6 +19,10 @@ test-browser: .venv/has-browser
 test-release: .venv/has-test
 	$(BIN)/pytest -q tests/release/test_*.py
 
+.PHONY: test-powershell
+test-powershell: .venv/has-test
+	$(BIN)/pytest -q -n 2 tests/powershell/test_*.py
+
 screenshot: .venv/has-browser
 	$(BIN)/python docs/screenshot.py
 

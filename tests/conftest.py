@@ -25,6 +25,11 @@ forked.preload()
 DEFAULT_STORES = Path(__file__).resolve().parents[2] / "shared" / "stores"
 STORES = Path(os.environ.get("REAL_STORES") or DEFAULT_STORES)
 KEPT_VARIABLES = ("PATH", "SYSTEMROOT", "TMPDIR", "TEMP", "LD_LIBRARY_PATH", "PYTEST_CURRENT_TEST")
+IS_WINDOWS = sys.platform == "win32"
+if IS_WINDOWS:
+    KEPT_VARIABLES += ("PATHEXT", "COMSPEC", "TMP", "WINDIR", "SYSTEMDRIVE")
+    # These stop a process in the middle of a change, which they do by forking.
+    collect_ignore = ["faults"]
 # Tests can run these and this installation's commands, but no coding agent that is installed.
 PROGRAMS = ("git", "sh", "bash", "cat", "false", "env", "ls", "sed")
 # Without the last setting, each commit starts a second git to look for housekeeping.
@@ -37,6 +42,13 @@ auto = false
 """
 # Almost any few records that are made for a test would have these findings.
 ROUTINE_FINDINGS = ("orphan", "stale", "duplicate", "oversized-topic")
+
+
+def pytest_runtest_setup(item):
+    for name, is_here in (("posix", not IS_WINDOWS), ("linux", sys.platform == "linux")):
+        marker = item.get_closest_marker(name)
+        if marker and not is_here:
+            pytest.skip(marker.args[0])
 
 
 class Repo:
@@ -60,7 +72,7 @@ class Repo:
     def git(self, *arguments):
         """Run git, which must succeed, and return its output."""
         done = subprocess.run(
-            ["git", *arguments], cwd=self.root, check=True, capture_output=True, text=True
+            ["git", *arguments], cwd=self.root, check=True, capture_output=True, encoding="utf-8"
         )
         return done.stdout
 
@@ -100,7 +112,7 @@ class Repo:
         """Run `teamlore`, which must not crash and must exit with `status`, unless that is None."""
         environment = os.environ | (env or {})
         # Only a new interpreter reads its own variables, such as PYTHONPATH.
-        if any(name.startswith("PYTHON") for name in environment):
+        if IS_WINDOWS or any(name.startswith("PYTHON") for name in environment):
             done = subprocess.run(
                 [sys.executable, "-m", "teamlore", *arguments],
                 cwd=self.root,
@@ -200,14 +212,23 @@ def scratch_home(scratch_homes, tmp_path_factory, monkeypatch):
     (home / ".gitconfig").write_text(GIT_CONFIG)
     for name in os.environ.keys() - KEPT_VARIABLES:
         monkeypatch.delenv(name)
-    tools = tmp_path_factory.getbasetemp() / "tools"
-    if not tools.exists():
-        tools.mkdir()
-        for program in PROGRAMS:
-            (tools / program).symlink_to(shutil.which(program))
+    tools = folder_of_tools(tmp_path_factory.getbasetemp() / "tools")
     monkeypatch.setenv("PATH", f"{sysconfig.get_path('scripts')}{os.pathsep}{tools}")
     monkeypatch.setenv("HOME", str(home))
+    if IS_WINDOWS:
+        monkeypatch.setenv("USERPROFILE", str(home))
     monkeypatch.setenv("GIT_CONFIG_NOSYSTEM", "1")
+
+
+def folder_of_tools(folder):
+    if IS_WINDOWS:
+        # There git finds its other files from its own place, so a link to it would not run.
+        return os.path.dirname(shutil.which("git"))
+    if not folder.exists():
+        folder.mkdir()
+        for program in PROGRAMS:
+            (folder / program).symlink_to(shutil.which(program))
+    return folder
 
 
 @pytest.fixture

@@ -18,23 +18,24 @@ STREAMS = ("stdin", "stdout", "stderr")
 # These import large libraries, which make every fork slower.
 NOT_PRELOADED = ("teamlore.__main__", "teamlore.mcp", "teamlore.web", "teamlore.meaning")
 
-_context = multiprocessing.get_context("forkserver")
-
 
 def preload():
     """Choose the modules that the forks will find imported. Call it before the first `run`."""
+    if sys.platform == "win32":
+        return  # It cannot fork, so each command gets a new interpreter.
     names = []
     for module in pkgutil.walk_packages(teamlore.__path__, "teamlore."):
         if not module.name.startswith(NOT_PRELOADED):
             names.append(module.name)
-    _context.set_forkserver_preload([__name__, *names])
+    multiprocessing.set_forkserver_preload([__name__, *names])
 
 
 def run(arguments, directory, environment, typed):
     """Run `teamlore` with these arguments, and return what `subprocess.run` would."""
     with tempfile.TemporaryDirectory() as folder:
         Path(folder, "stdin").write_text(typed, encoding="utf-8")
-        child = _context.Process(target=_main, args=(arguments, directory, environment, folder))
+        context = multiprocessing.get_context("forkserver")
+        child = context.Process(target=_main, args=(arguments, directory, environment, folder))
         child.start()
         child.join()
         return subprocess.CompletedProcess(

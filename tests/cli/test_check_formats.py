@@ -161,6 +161,7 @@ def test_markdown_is_appended_to_the_step_summary(cited, tmp_path, form):
         assert done.stderr.startswith("::warning file=src/ledger.py")
 
 
+@pytest.mark.posix("It runs a line of a POSIX shell")
 def test_markdown_that_is_redirected_to_the_summary_is_there_once(cited, tmp_path):
     summary = tmp_path / "summary.md"
     env = os.environ | ACTIONS | {"GITHUB_STEP_SUMMARY": str(summary)}

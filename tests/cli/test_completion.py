@@ -27,6 +27,7 @@ def offered(repo):
     return press_tab
 
 
+@pytest.mark.posix("It runs bash")
 def test_bash_completes_commands_flags_and_names(repo, offered):
     repo.record("fact/otters", "Otters")
     repo.record("fact/$(false)", "A name that a shell would run")

@@ -9,7 +9,6 @@ Each page gets a scratch repository, in which these run from top to bottom:
 """
 
 import os
-import pty
 import re
 import shutil
 import subprocess
@@ -66,7 +65,7 @@ def steps_of(text):
 
 def run(step, folder):
     """Run the step at a terminal, with output and errors in the order that a reader sees them."""
-    keyboard, terminal = pty.openpty()
+    keyboard, terminal = os.openpty()
     typed = f"{step.key}\n" if step.key else END_OF_INPUT
     os.write(keyboard, typed.encode())
     try:
@@ -114,6 +113,7 @@ def programs(tmp_path, monkeypatch):
     monkeypatch.setenv("PATH", f"{os.environ['PATH']}{os.pathsep}{folder}")
 
 
+@pytest.mark.linux("The examples run in a pseudo-terminal, with GNU's tools")
 @pytest.mark.parametrize("page", list(filter(has_examples, PAGES)), ids=lambda page: page.name)
 def test_the_examples_print_what_the_page_shows(page, repo, programs):
     for step in steps_of(page.read_text(encoding="utf-8")):

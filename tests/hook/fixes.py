@@ -31,7 +31,10 @@ def commit_a_fix(repo, reason=REASON):
 
 def wait_for_the_fence(repo):
     """Wait until no other process works in the repository. On a busy machine git may be late."""
-    for process in filter(str.isdigit, os.listdir("/proc") if os.path.isdir("/proc") else []):
+    if not os.path.isdir("/proc"):
+        time.sleep(1)  # Only Linux tells where a process works.
+        return
+    for process in filter(str.isdigit, os.listdir("/proc")):
         while _folder_of(process) == str(repo.root.resolve()):
             time.sleep(0.01)
 

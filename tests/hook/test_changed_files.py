@@ -5,6 +5,8 @@ import json
 import pytest
 from hook.answers import context, denied, prompt, shell
 
+pytestmark = pytest.mark.posix("On Windows the hook notices only edits by name")
+
 CODE = "def send(row):\n    return post(row, timeout=30)\n"
 SOONER = CODE.replace("30", "5")
 UNATTENDED = {"CLAUDE_CODE_SESSION_ATTENDED": "0"}

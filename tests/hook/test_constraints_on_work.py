@@ -3,6 +3,8 @@
 import pytest
 from hook.answers import context, denied, prompt, reason, shell
 
+pytestmark = pytest.mark.posix("On Windows the hook notices only edits by name")
+
 BAD = "print(1)\n"
 
 

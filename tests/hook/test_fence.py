@@ -49,6 +49,7 @@ def undo_a_fix_while_git_is_slow(repo, tmp_path):
     wait_for_the_fence(repo)
 
 
+@pytest.mark.posix("It holds git up with a named pipe")
 def test_a_late_note_asks_for_no_turn_but_reaches_the_person_and_the_next_prompt(repo, tmp_path):
     undo_a_fix_while_git_is_slow(repo, tmp_path)
     answer = repo.hook("claude", "stop")
@@ -58,6 +59,7 @@ def test_a_late_note_asks_for_no_turn_but_reaches_the_person_and_the_next_prompt
     assert REASON in context(prompt(repo, "Go on"))
 
 
+@pytest.mark.posix("It holds git up with a named pipe")
 def test_a_late_note_comes_with_a_turn_that_is_asked_for_anyway(repo, tmp_path):
     repo.record("queue", "The job queue and Postgres")
     prompt(repo, "We decided to keep the job queue in Postgres.")
@@ -109,6 +111,7 @@ def test_a_move_by_one_call_is_not_told(repo):
     assert context(shell(repo, "after-tool", "make test")) == ""
 
 
+@pytest.mark.posix("It holds git up with a named pipe")
 def test_a_late_note_is_dropped_if_its_line_has_turned_up(repo, tmp_path):
     undo_a_fix_while_git_is_slow(repo, tmp_path)
     repo.write("disk.py", FIXED)

@@ -266,6 +266,7 @@ def test_a_hand_edit_shows_and_conflicts(repo, stocked, layout):
     assert repo.json("accept", proposal, "--yes", status=1)["conflicts"][0]["code"] == "conflict"
 
 
+@pytest.mark.linux("Its editor is GNU sed")
 @every_writable_layout
 def test_a_reviewer_rewords_a_proposal(repo, stocked, layout):
     repo.memory.propose(

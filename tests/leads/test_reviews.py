@@ -13,6 +13,8 @@ from teamlore.leads.reviews import gh, pages
 from teamlore.model.errors import TeamloreError
 from teamlore.system.project import Project
 
+pytestmark = pytest.mark.posix("Its stand-in for gh is a script")
+
 # An Enterprise host, and a name that `-F` would turn into a number.
 URL = "https://git.example.com/acme/2048"
 CODE = "def charge(order):\n    total = order.total_in_cents()\n    return send(total, timeout=5)\n"

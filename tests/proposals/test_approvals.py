@@ -239,6 +239,7 @@ def test_text_that_is_blanked_out_is_not_approved(repo, shelf):
     assert (repo.memory.get(shelf).tags, repo.memory.get(shelf).review) == (["x"], "edited")
 
 
+@pytest.mark.linux("Its editor is GNU sed")
 def test_a_secret_of_two_lines_is_neither_shown_nor_completed_by_an_edit(repo):
     pair = "- name: DB_PASSWORD\n  value: {}"
     value = "Tr0ub4dor" + "-x91Lq"

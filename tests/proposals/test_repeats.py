@@ -139,6 +139,7 @@ def test_repeats_that_disagree_both_stay(repo, key):
     ]
 
 
+@pytest.mark.linux("Its editor is GNU sed")
 def test_a_repeat_adds_to_a_reviewer_s_edit(repo):
     first = repo.memory.propose("Payments", body=RETRY, tags=["wrong"]).proposal
     repo.run("review", typed="e\ns\n", env={"EDITOR": "sed -i -e s/worker/billing/ -e /wrong/d"})
@@ -182,6 +183,7 @@ def test_a_record_that_is_not_in_force_absorbs_no_repeat(repo, keys):
     assert name != "old" and f"[{name}]" in repo.memory.brief().text
 
 
+@pytest.mark.linux("Its editor is GNU sed")
 def test_a_sighting_keeps_a_key_that_the_reviewer_typed(repo, known):
     repo.memory.propose("Payments", body=NEAR[0][1])
     repo.run(

@@ -8,6 +8,8 @@ import pytest
 
 from teamlore.hosts import configs, wiring
 
+pytestmark = pytest.mark.posix("On Windows there is no personal file")
+
 TEAM = ".claude/settings.json"
 PERSONAL = ".claude/settings.local.json"
 EXCLUDE = ".git/info/exclude"

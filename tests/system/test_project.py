@@ -36,6 +36,7 @@ def test_a_git_hook_s_variables_do_not_redirect_git(repo, new_repo):
     assert [commit["subject"] for commit in shown["record"]["history"]] == ["Ours"]
 
 
+@pytest.mark.posix("It needs a named pipe, or a script as a program")
 def test_git_does_not_inherit_standard_input(repo, tmp_path):
     stub = tmp_path / "bin" / "git"
     stub.parent.mkdir()
@@ -98,6 +99,7 @@ def test_a_shelf_may_link_inside_the_project_only(repo, tmp_path):
     assert repo.findings() == [("symlink", ".serena/memories", 1)]
 
 
+@pytest.mark.posix("It needs a named pipe, or a script as a program")
 def test_odd_files_are_reported(repo):
     for name in ("api", "API", "aux/x"):
         repo.record(name, "A")

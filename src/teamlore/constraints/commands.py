@@ -4,7 +4,7 @@ The constraint's plain words must be the program's first ones. Its options may s
 """
 
 from teamlore.constraints.constraint import Constraint
-from teamlore.hosts.shell import wrappers
+from teamlore.hosts.shell import dialects, wrappers
 from teamlore.hosts.shell.changes import Invocation
 from teamlore.hosts.shell.words import without_braces
 from teamlore.model import globs
@@ -58,7 +58,7 @@ class _Words:
                 if value:
                     self.options.add(f"{name}={value}")
             else:
-                self.plain.append(word.rstrip("/").removeprefix("./"))
+                self.plain.append(_plain(word))
 
 
 def matches(text: str, call: Invocation) -> bool:
@@ -73,9 +73,26 @@ def matches(text: str, call: Invocation) -> bool:
     has_a_version = program in _WITH_A_VERSION and call.program.rstrip("0123456789.") == program
     if call.program != program and not has_a_version:
         return False
+    if dialects.is_a_cmdlet(program):
+        return _has_parameters(program, words[1:], call.arguments)
     wanted = _Words(program, words[1:])
     given = _Words(program, call.arguments)
     return given.plain[: len(wanted.plain)] == wanted.plain and wanted.options <= given.options
+
+
+def _has_parameters(cmdlet: str, wanted: list[str], arguments: list[str]) -> bool:
+    """Say whether a cmdlet is given these parameters, however they are spelled or ordered."""
+    from teamlore.hosts.shell.windows import parameters
+
+    given = parameters.bound(cmdlet, [_plain(word).lower() for word in arguments])
+    for name, values in parameters.bound(cmdlet, [_plain(word).lower() for word in wanted]).items():
+        if name not in given or not set(values) <= set(given[name]):
+            return False
+    return True
+
+
+def _plain(word: str) -> str:
+    return word.replace("\\", "/").rstrip("/").removeprefix("./")
 
 
 def applies_in(constraint: Constraint, folder: str | None) -> bool:

@@ -7,7 +7,7 @@ import re
 
 from teamlore.constraints import commands
 from teamlore.hosts import shell
-from teamlore.hosts.shell import wrappers
+from teamlore.hosts.shell import dialects, wrappers
 from teamlore.model import globs
 
 _SCRIPTS = (
@@ -17,6 +17,7 @@ _SCRIPTS = (
     "{Taskfile,.gitlab-ci,.travis,.readthedocs,azure-pipelines,action}.{yml,yaml}",
     "{.github/workflows,.circleci,.buildkite,.husky}/**",
 )
+_DIALECTS = {"ps1": dialects.POWERSHELL, "bat": dialects.CMD, "cmd": dialects.CMD}
 # What stands before the command in a Dockerfile, a Makefile, a YAML step or a line of JSON.
 _BEFORE_THE_COMMAND = re.compile(r"RUN\s+|[-@+\s]*(?:[\w-]+(?::|\s=)\s+)?")
 _JSON_ENTRY = re.compile(r'"[^"]*"\s*:\s*"(?P<command>.*)",?')
@@ -33,11 +34,12 @@ def lines_running(command: str, path: str, text: str) -> list[int]:
     if not words or not (text.startswith("#!") or globs.select(_SCRIPTS, path)):
         return []
     program = wrappers.program_name(words[0])
+    dialect = _DIALECTS.get(path.rpartition(".")[2].lower(), dialects.POSIX)
     numbers = []
     for number, line in enumerate(text.split("\n"), 1):
         if program not in line.lower():
             continue
-        calls = shell.effects(_shell_text(line.strip())).programs
+        calls = shell.effects(_shell_text(line.strip()), dialect=dialect).programs
         if any(commands.matches(command, call) for call in calls):
             numbers.append(number)
     return numbers

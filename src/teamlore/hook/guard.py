@@ -66,7 +66,7 @@ class _Guarded:
     def path(self, location: str) -> str:
         """Return the path from the root of its worktree, or an empty one."""
         for root in self.roots:
-            if location.startswith(root):
+            if _is_in(location, root):
                 return location[len(root) :].replace(os.sep, "/")
         return ""
 
@@ -77,12 +77,17 @@ class _Guarded:
             if f"{path}/".startswith(shelf.prefix.lower()) and _may_hold_records(shelf, path):
                 place = f"{shelf.folder}/"
                 return f"Records in {place} change only through review, so teamlore stopped this."
-        if (location + os.sep).startswith(self.personal):
+        if _is_in(location + os.sep, self.personal):
             return "The personal shelf changes only through review, so teamlore stopped this."
-        if path == COMMITTED or (location + os.sep).startswith(self.state):
+        if path == COMMITTED or _is_in(location + os.sep, self.state):
             why = "teamlore's settings and inbox decide what needs a yes"
             return f"{why}, so they are the person's to change."
         return ""
+
+
+def _is_in(location: str, folder: str) -> bool:
+    # On Windows and macOS, other capitals name the same folder.
+    return location[: len(folder)].lower() == folder.lower()
 
 
 def _indirect_reason(guarded: _Guarded, effects: Effects) -> str:

@@ -271,7 +271,7 @@ def _split(pattern: str) -> tuple[str, list[str]]:
     for at, part in enumerate(parts):
         # A real folder may have brackets in its name.
         if is_a_pattern(part) and not os.path.isdir(os.sep.join(parts[: at + 1])):
-            return os.path.realpath(os.sep.join(parts[:at]) or os.sep), parts[at:]
+            return os.path.realpath(os.sep.join(parts[:at]) + os.sep), parts[at:]
     return os.path.realpath(pattern), []
 
 

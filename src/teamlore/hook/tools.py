@@ -11,8 +11,8 @@ from teamlore.hook import changed_files, gate, guard, marks, own_commits, projec
 from teamlore.hook.enforce import tool_calls
 from teamlore.hook.turn import Turn, join_paragraphs
 from teamlore.hosts import shell
-from teamlore.hosts.contract import Call, Reply, flattened, text
-from teamlore.hosts.shell import Effects
+from teamlore.hosts.contract import Call, Reply, flattened, native_path, text
+from teamlore.hosts.shell import Effects, dialects
 from teamlore.hosts.shell.changes import PATH_CHARACTERS
 from teamlore.system.project import Project
 
@@ -161,9 +161,10 @@ def _effects(turn: Turn) -> Effects:
     """Return what the tool reads, writes and runs."""
     call = turn.call
     named_folder = text(call.arguments, "workdir", "dir_path", "working_directory")
-    folder = os.path.join(call.directory, named_folder).replace("\0", "")
+    folder = os.path.join(call.directory, native_path(named_folder)).replace("\0", "")
     if call.action == "shell":
-        return shell.effects(_shell_text(call), folder, turn.project.root)
+        command, dialect = _shell_text(turn)
+        return shell.effects(command, folder, turn.project.root, dialect)
     effects = Effects()
     if call.action == "edit":
         paths = [*call.paths, *shell.patched(call.command)]
@@ -188,12 +189,13 @@ def _note_known_edits(call: Call, folder: str, effects: Effects) -> None:
         effects.known_edits.append((os.path.join(folder, path), steps))
 
 
-def _shell_text(call: Call) -> str:
-    """Return the command as a shell would get it. Some hosts send a list of words instead."""
+def _shell_text(turn: Turn) -> tuple[str, str]:
+    """Return the command as a shell would get it, and its dialect. Some hosts send a list."""
+    call = turn.call
     words = call.arguments.get("command")
     if not isinstance(words, list) or len(words) < 2:
-        return call.command
-    return " ".join(_quoted(flattened(word)) for word in words)
+        return call.command, dialects.of_tool(turn.host, call.tool, call.command)
+    return " ".join(_quoted(flattened(word)) for word in words), dialects.POSIX
 
 
 def _quoted(word: str) -> str:

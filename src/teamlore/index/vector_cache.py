@@ -28,9 +28,13 @@ def opened(project: Project, name: str) -> sqlite3.Connection:
 
 def _connect(location: str) -> sqlite3.Connection:
     cache = sqlite3.connect(location, timeout=_BUSY_SECONDS)
-    # A cache that a power cut damages is made anew, so nobody need wait for the disk.
-    cache.execute("PRAGMA synchronous = OFF")
-    cache.execute("CREATE TABLE IF NOT EXISTS vectors (key TEXT UNIQUE, data BLOB)")
+    try:
+        # A cache that a power cut damages is made anew, so nobody need wait for the disk.
+        cache.execute("PRAGMA synchronous = OFF")
+        cache.execute("CREATE TABLE IF NOT EXISTS vectors (key TEXT UNIQUE, data BLOB)")
+    except sqlite3.DatabaseError:
+        cache.close()  # Windows does not remove an open file.
+        raise
     return cache
 
 

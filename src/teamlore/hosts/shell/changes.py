@@ -3,6 +3,8 @@
 import os
 import re
 
+from teamlore.hosts.contract import native_path
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable, Iterable, Sequence
@@ -215,7 +217,7 @@ def joined(folder: str, path: str) -> str:
     """Return a path as seen from a folder. One under an unknown variable stays as it is."""
     if isinstance(path, Selection) or (path.startswith("$") and "/" in path):
         return path
-    return os.path.join(folder, os.path.expanduser(path))
+    return os.path.join(folder, native_path(os.path.expanduser(path)))
 
 
 def patched(text: str) -> list[str]:

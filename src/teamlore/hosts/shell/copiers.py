@@ -72,7 +72,8 @@ def _copy(call: Invocation, effects: Effects) -> None:
     is_a_folder |= destination.endswith("/") or os.path.basename(destination) in (".", "..")
     if moves:
         effects.write(call.paths(sources), takes_folders=True)
-    if ":" in destination.partition("/")[0] and program in ("rsync", "scp", "rclone"):
+    # A single letter before the colon is a Windows drive.
+    if destination.partition("/")[0].find(":") > 1 and program in ("rsync", "scp", "rclone"):
         return  # It is on another machine.
 
     takes_folders = moves or is_a_mirror or options.has("-r -R -a --recursive --archive")

@@ -128,7 +128,14 @@ def outside(folder: str, patterns: "Sequence[str]") -> "Test":
     """Return a test that no pattern covers a file's path from this folder."""
     if not patterns:
         return lambda printed, location: True
-    return lambda printed, location: not covered(patterns, os.path.relpath(location, folder or "."))
+
+    def test(printed: str, location: str) -> bool:
+        try:
+            return not covered(patterns, os.path.relpath(location, folder or "."))
+        except ValueError:
+            return True  # It is on another Windows drive.
+
+    return test
 
 
 def not_listed_in(ignore_file: str) -> "Test":

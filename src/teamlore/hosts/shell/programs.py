@@ -10,7 +10,7 @@ from teamlore.hosts.shell.options import Options
 from teamlore.model.shelf import OWN
 
 _GREPS = ("grep", "egrep", "fgrep", "rg", "ag")
-_READERS = ("cat", "head", "tail", "less", "more", "nl", "bat", "sed", "awk", "type", "get-content")
+_READERS = ("cat", "head", "tail", "less", "more", "nl", "bat", "sed", "awk")
 # Claude Code keeps what a background command prints in a file that ends in `.output`.
 LOG_ENDINGS = (".log", ".out", ".output")
 _HISTORY = ("log", "diff", "show", "blame", "grep", "status")
@@ -57,17 +57,6 @@ _COPIERS = (
     "xz",
     "zstd",
     "patch",
-)
-_POWERSHELL_WRITERS = (
-    "set-content",
-    "add-content",
-    "clear-content",
-    "out-file",
-    "new-item",
-    "remove-item",
-    "move-item",
-    "rename-item",
-    "del",
 )
 
 
@@ -140,11 +129,6 @@ def _note_writes(call: Invocation, effects: Effects, written: dict[str, str]) ->
         effects.write(call.paths(word[3:] for word in call.arguments if word.startswith("of=")))
     elif program == "uniq":
         effects.write(call.paths(Options(call.arguments, "-f -s -w").operands[1:]))
-    elif program in _POWERSHELL_WRITERS:
-        effects.write(call.paths(word for word in call.arguments if not word.startswith("-")))
-    elif program == "copy-item":
-        operands = [word for word in call.arguments if not word.startswith("-")]
-        effects.write(call.paths(operands[-1:]))
     elif program in _COPIERS:
         from teamlore.hosts.shell import copiers
 

@@ -2,10 +2,11 @@
 
 import os
 
-from teamlore.hosts.shell import programs, syntax, wrappers
+from teamlore.hosts.shell import dialects, programs, syntax, wrappers
 from teamlore.hosts.shell.changes import Effects, Invocation, Stream, joined, patched
+from teamlore.hosts.shell.dialects import POSIX, POWERSHELL
 from teamlore.hosts.shell.options import Options
-from teamlore.hosts.shell.syntax import Command, Substitution, Word
+from teamlore.hosts.shell.syntax import COMMA, Command, Substitution, Word
 from teamlore.hosts.shell.words import Expander
 
 TYPE_CHECKING = False
@@ -17,6 +18,7 @@ _DEEPEST = 16
 _KEYWORDS = ("if", "then", "elif", "else", "while", "until", "do", "!", "{")
 _DECLARATIONS = ("export", "local", "declare", "readonly", "typeset")
 _SHELLS = ("sh", "bash", "zsh", "dash", "ksh", "fish")
+_WINDOWS_SHELLS = ("pwsh", "powershell", "cmd")
 _PATCHERS = ("apply_patch", "applypatch")
 # These run the text after one of these options.
 _TAKE_A_SCRIPT = {
@@ -31,11 +33,13 @@ _FOLDER_CHARACTERS = 1000
 _UNKNOWN_FOLDER = "$folder"
 
 
-def effects(command: str, folder: str = "", root: str = "") -> Effects:
+def effects(command: str, folder: str = "", root: str = "", dialect: str = POSIX) -> Effects:
     """Return what a command line would do, if it starts in `folder` of the repository at `root`."""
     command = command.replace("\0", "")
     script = _Script(folder, root or ".")
-    script.follow(syntax.parse(command), Stream())
+    script.inner_shell(command, folder, Stream(), dialect)
+    if dialect == POSIX and dialects.is_really_powershell(command, script.posix_programs):
+        return effects(command, folder, root, POWERSHELL)
     if script.has_unread_patch:
         script.effects.write(joined(folder, path) for path in patched(command))
     return script.effects
@@ -54,12 +58,15 @@ class _Script:
         self.folder = folder
         self.earlier_folders: list[str] = []
         self.depth = 0
+        self.dialect = POSIX
+        # The programs that the command line itself names, if it is read as a POSIX shell's.
+        self.posix_programs: list[str] = []
         self.has_unread_patch = False
         self.is_behind_a_runner = False
         self.expander = Expander(self.substituted)
         self.variables = self.expander.variables
         self.variables.update({name: [root] for name in _ROOT_VARIABLES})
-        self.variables["HOME"] = [os.path.expanduser("~")]
+        self.variables["HOME"] = self.variables["USERPROFILE"] = [os.path.expanduser("~")]
         # What `{}` stands for, inside `xargs` or `find -exec`.
         self.markers: dict[str, Sequence[str]] = {}
         # The text that this command line has put in files, which a later part of it may apply.
@@ -74,7 +81,7 @@ class _Script:
         array = ""
         for command in commands:
             self.variables["PWD"] = [self.folder or "."]
-            words = [text for word in command.words for text in self.argument(word)]
+            words = self.words_of(command)
             if array:
                 self.variables[array] = words
             elif words or command.redirects:
@@ -82,6 +89,8 @@ class _Script:
                 piped = Stream()
             if command.ending in ("|", "|&"):
                 piped = output
+                if self.dialect == POWERSHELL:
+                    self.variables["_"] = output.names
             array = ""
             if command.ending == "(":
                 outer_folders.append(self.folder)
@@ -91,6 +100,15 @@ class _Script:
                 self.folder = outer_folders.pop()
         self.folder = start
         return output
+
+    def words_of(self, command: Command) -> list[str]:
+        words = []
+        for word in command.words:
+            for index, text in enumerate(self.argument(word)):
+                if index and self.dialect == POWERSHELL:
+                    words.append(COMMA)
+                words.append(text)
+        return words
 
     def substituted(self, substitution: Substitution) -> "Sequence[str]":
         self.depth += 1
@@ -134,6 +152,8 @@ class _Script:
             stdin = Stream(self.expander.text(document))
         for operator, word in command.redirects:
             texts = self.expanded(word)
+            if self.dialect != POSIX:
+                texts = [text.replace("\\", "/") for text in texts]
             paths = [joined(self.folder, text) for text in texts if text]
             if operator == "<<<":
                 stdin = Stream(" ".join(texts), names=texts)
@@ -166,10 +186,26 @@ class _Script:
         self.effects.programs.append(call)
         self.is_behind_a_runner |= wrappers.is_a_runner(call.program)
         self.depth += 1
-        output = self.dispatch(call)
+        if self.dialect != POSIX:
+            output = self.dispatch_from_windows(call)
+        else:
+            if self.depth == 1:
+                self.posix_programs.append(call.program)
+            output = self.dispatch(call)
         self.depth -= 1
         self.is_behind_a_runner = call.is_behind_a_runner
         return output
+
+    def dispatch_from_windows(self, call: Invocation) -> Stream:
+        from teamlore.hosts.shell import windows
+
+        same = windows.as_posix(call, self.dialect)
+        call.arguments = [word for word in call.arguments if word != COMMA]
+        if self.dialect == POWERSHELL:
+            self.effects.programs += windows.other_names(call, same)
+        if isinstance(same, Stream):
+            return same
+        return self.dispatch(same)
 
     def dispatch(self, call: Invocation) -> Stream:
         if inner := wrappers.wrapped(call):
@@ -186,8 +222,13 @@ class _Script:
             self.bind(call)
         elif call.program in _SHELLS:
             return self.shell(call)
+        elif call.program in _WINDOWS_SHELLS:
+            from teamlore.hosts.shell import windows
+
+            script, dialect = windows.script_of(call)
+            return self.inner_shell(script, call.folder, call.stdin, dialect)
         elif script := _script_of(call):
-            return self.inner_shell(script, call.folder, call.stdin)
+            return self.inner_shell(script, call.folder, call.stdin, self.dialect)
         elif call.program in ("xargs", "parallel"):
             return self.for_each_line(call)
         elif call.program in ("find", "fd", "fdfind"):
@@ -256,11 +297,17 @@ class _Script:
             return self.inner_shell(text, call.folder, call.stdin)
         return self.inner_shell(call.stdin.text, call.folder, Stream())
 
-    def inner_shell(self, text: str, folder: str, stdin: Stream) -> Stream:
-        start = self.folder
-        self.folder = folder
-        output = self.follow(syntax.parse(text), stdin)
-        self.folder = start
+    def inner_shell(self, text: str, folder: str, stdin: Stream, dialect: str = POSIX) -> Stream:
+        if dialect == POSIX:
+            commands = syntax.parse(text)
+        else:
+            from teamlore.hosts.shell import windows
+
+            commands = windows.parse(text, dialect)
+        outer = (self.folder, self.dialect)
+        self.folder, self.dialect = folder, dialect
+        output = self.follow(commands, stdin)
+        self.folder, self.dialect = outer
         return output
 
     def for_each_line(self, call: Invocation) -> Stream:
@@ -311,10 +358,4 @@ def _script_of(call: Invocation) -> str:
     if call.program in _TAKE_A_SCRIPT:
         names = _TAKE_A_SCRIPT[call.program]
         return Options(call.arguments, names).value(names)
-    if call.program in ("pwsh", "powershell", "cmd"):
-        for index, word in enumerate(call.arguments):
-            if word.lower() in ("-c", "-command", "/c"):
-                return " ".join(call.arguments[index + 1 :])
-            if not word.startswith(("-", "/")):
-                return " ".join(call.arguments[index:])
     return ""

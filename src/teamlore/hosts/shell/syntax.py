@@ -2,6 +2,9 @@
 
 import re
 
+# In PowerShell this word stands between the items of an array. No command's own text has it.
+COMMA = "\0"
+
 # Past this, a substitution is taken for plain text, which keeps the recursion shallow.
 _DEEPEST = 8
 _PLAIN = re.compile(r"""[^\s();|&<>`'"\\$]+""")

@@ -13,6 +13,7 @@ _NODE_RUNNER = "-p --package --prefix -C --dir --filter -w --workspace"
 _WRAPPERS = {
     "env": "-u --unset -C --chdir",
     "sudo": "-u --user -g --group -p --prompt -D --chdir -h --host",
+    "wsl": "-d --distribution -u --user --cd",
     "doas": "-u -C",
     "time": "-f --format -o --output",
     "timeout": "-s --signal -k --kill-after",
@@ -56,12 +57,13 @@ _CHANGES_FOLDER = {"env": "-C --chdir", "sudo": "-D --chdir", "uv": "--directory
 def program_name(word: str) -> str:
     """Return a program's bare name, without its folder, its `.exe` or a version."""
     name = word.replace("\\", "/").rpartition("/")[2].lower()
-    name = name.removesuffix(".exe").removesuffix(".cmd")
+    if name.endswith((".exe", ".cmd", ".bat", ".ps1")):
+        name = name.rpartition(".")[0]
     return name.partition("@")[0].partition("==")[0]
 
 
 def is_python(program: str) -> bool:
-    return program.rstrip("0123456789.") in ("py", "python", "pypy")
+    return program.rstrip("0123456789.") in ("py", "pyw", "python", "pythonw", "pypy")
 
 
 def is_a_runner(program: str) -> bool:
