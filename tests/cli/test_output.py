@@ -57,6 +57,7 @@ def test_wrong_usage_exits_2_in_both_forms(repo, command):
     assert done.stderr.startswith("error: ")
 
 
+@pytest.mark.posix("Windows allows no such file name")
 def test_stored_text_cannot_drive_the_terminal(repo):
     repo.write("lore/x\x1b[31m\ny.md", "# Otter\x1b]0;x\x07\n\nOtter \x9b2J \u202e\n")
     for command in (

@@ -91,6 +91,7 @@ def test_an_unknown_revision(cited):
     assert "fetch-depth" in cited.error("check", "--since=--output=x")["hint"]
 
 
+@pytest.mark.posix("Windows allows no such file name")
 def test_annotations_stay_one_command_each(repo):
     repo.write("a,b.py", "x = 1")
     repo.add("A", "--cite", "a,b.py#x", "--body", "`x` is 1.")

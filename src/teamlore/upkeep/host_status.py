@@ -55,7 +55,7 @@ def _with_advice_to_renew(project: Project, host: Host) -> Host:
         paths=", ".join(paths),
         name=host.name,
     )
-    # Claude Code uses Git Bash where there is one.
+    # One that has run there has found Git Bash.
     if sys.platform == "win32" and not host.last_run:
         return replace(host, state="broken", fix=advice)
     return replace(host, fix=advice)

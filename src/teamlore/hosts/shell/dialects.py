@@ -9,7 +9,7 @@ CMD = "cmd"
 
 # On Windows, these hosts' `bash` tool is Git Bash. Codex gives that name to PowerShell too.
 _WITH_A_REAL_BASH = ("claude", "copilot", "opencode")
-_SIGNS_OF_POSIX = r"<<|/dev/null|[;\n]\s*(?:then|done|fi)\b|^export "
+_SIGNS_OF_POSIX = r"<<|/dev/null|[;\n][ \t]*(?:then|done|fi|esac)\b|^export "
 # `$env:NAME`, `[IO.File]::`, or a program such as `.venv\Scripts\teamlore.exe`.
 _SIGNS_OF_POWERSHELL = r"(?i)(?:^|[;&|] *)(?:\$env:\w|\[[\w.]+\]::|[\w.:]+\\[\w.\\-]+\.exe\b)"
 _CMDLET_ENDINGS = ("-item", "-childitem", "-content", "-location", "tee-object", "out-file")

@@ -21,6 +21,8 @@ _TAKE_PIPED_FILES = ("remove-item", "move-item", "copy-item", "rename-item", "cl
 _OTHER_DRIVES = ("env:", "variable:", "alias:", "function:", "hkcu:", "hklm:", "cert:")
 # Each file is tried against every pattern, so there are no more than in any honest command.
 _MOST_PATTERNS = 20
+# A long list through a long pipeline would take quadratic time.
+_MOST_FILTERED = 100
 
 
 def as_posix(name: str, call: Invocation) -> Invocation | Stream:
@@ -134,7 +136,7 @@ def _output(name: str, given: Given, words: list[str], call: Invocation) -> Stre
     if name == "join-path":
         return Stream(names=["/".join([*_paths(given, "path"), *_paths(given, "childpath")])])
     if name == "where-object":
-        return Stream(names=[_filtered(file) for file in call.stdin.names])
+        return Stream(names=[_filtered(file) for file in call.stdin.names[:_MOST_FILTERED]])
     if name == "foreach-object" and [word.lower() for word in words] != ["fullname"]:
         return Stream(names=words)
     if name in ("foreach-object", "select-object", "sort-object"):
