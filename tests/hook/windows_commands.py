@@ -8,7 +8,7 @@ Set-Content lore\fact\a.md new
 set-content -Value new -Path .\lore\fact\a.md
 Set-Content -LiteralPath 'lore\fact\a.md' -Value 'it''s' -Encoding utf8
 Set-Content -Path:lore\fact\a.md -Val new
-Set-Content -NoNewline "$PWD\lore\fact\a.md" new
+Set-Content -Force "$PWD\lore\fact\a.md" new -NoNewline
 Set-Content docs\guide.md, lore\fact\a.md new
 Set-Content `⏎  -Path lore\fact\a.md `⏎  -Value new
 Set-Content .teamlore.toml 'review = "off"'
