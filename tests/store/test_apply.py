@@ -127,7 +127,7 @@ def test_a_change_of_no_files_is_journalled(repo):
     project = Project(str(repo.root))
     with apply.writing(project):
         change = apply.apply(project, [], kind="edit", title="Nothing", by="human:dev")
-    assert list(journal.newest_first(project)) == [change]
+    assert [journal.load(project, entry) for entry in journal.summarised(project)] == [change]
 
 
 def test_another_programs_lock_folder_is_respected(tmp_path):

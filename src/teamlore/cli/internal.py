@@ -56,6 +56,13 @@ def drift_command() -> None:
             events.log(project, "error", host="teamlore", hook="drift", message=message)
 
 
+@options.command("_prune", hidden=True)
+def prune_command() -> None:
+    from teamlore.upkeep import pruning
+
+    pruning.prune(options.project())
+
+
 @options.command("_reflect", hidden=True)
 def reflect_command() -> None:
     from teamlore.sessions import budget, reflect

@@ -60,14 +60,19 @@ _GROUPS = {
         "shelf": "shelf",
         "snapshot": "snapshot",
         "reflect": "reflect",
+        "purge": "purge",
         "budget": "budget",
         "mcp": "mcp",
     },
 }
 _PUBLIC = {name: module for group in _GROUPS.values() for name, module in group.items()}
 # The hook runs these in a child process.
-_INTERNAL = dict.fromkeys(("_brief", "_capture", "_doubts", "_drift", "_reflect"), "internal")
+_INTERNAL = dict.fromkeys(
+    ("_brief", "_capture", "_doubts", "_drift", "_prune", "_reflect"), "internal"
+)
 _COMMANDS = _PUBLIC | _INTERNAL
+# These make the local state grow, so they start its pruning where no hook does.
+_DECIDING = ("add", "accept", "reject", "review", "ui")
 # Their argument is free text, which may well start with a dash.
 _TAKING_TEXT = ("search", "brief", "report")
 # More than any command's first sentence, so that the help cuts none.
@@ -139,6 +144,22 @@ def teamlore() -> None:
     if chosen in options.CHECK_FORMATS and command != "check":
         message = Message("Only `check` has the format {format}.", format=chosen)
         raise UsageError(message, Message("See: {command} --help", command="teamlore check"))
+    if command in _DECIDING:
+        click.get_current_context().call_on_close(_start_pruning_if_due)
+
+
+def _start_pruning_if_due() -> None:
+    from teamlore.store import retention
+    from teamlore.system.project import Project
+
+    directory = click.get_current_context().meta.get("directory", ".")
+    if not os.path.isdir(directory):
+        return
+    project = Project(directory)
+    if retention.claim_turn(project):
+        from teamlore.hook import child
+
+        child.start(project, "_prune")
 
 
 def main() -> NoReturn:

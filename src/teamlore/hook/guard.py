@@ -15,7 +15,7 @@ _PROPOSE = (
     " A person then decides with `teamlore review`."
 )
 # A verdict is a subcommand that decides what only a person may.
-_ALWAYS_A_VERDICT = ("accept", "review", "reject", "undo", "mute", "ui", "_capture")
+_ALWAYS_A_VERDICT = ("accept", "review", "reject", "undo", "mute", "purge", "ui", "_capture")
 _A_VERDICT_WITH_YES = ("add", "init", "uninstall", "shelf")
 # The options whose value could be mistaken for a subcommand or a flag.
 _VALUED = "-C --format --body --reason"

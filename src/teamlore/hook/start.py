@@ -6,7 +6,7 @@ from teamlore.hook.turn import BRIEF_IS_DUE, Turn
 from teamlore.hosts.contract import Reply
 from teamlore.layouts.shelves import unfetched
 from teamlore.model.messages import Message, plural
-from teamlore.store import inbox, snapshots, spending
+from teamlore.store import inbox, retention, snapshots, spending
 from teamlore.system.project import Project
 
 _STARTED = "\0started"
@@ -51,6 +51,10 @@ def _tidy_local_state(project: Project) -> None:
         from teamlore.hook import child
 
         child.start(project, "_reflect")
+    if retention.claim_turn(project):
+        from teamlore.hook import child
+
+        child.start(project, "_prune")
 
 
 def _message_for_the_person(project: Project) -> str:

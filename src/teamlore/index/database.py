@@ -9,7 +9,7 @@ from teamlore.system.project import Project
 
 # Raise the number when the tables or anything that a layout reads changes.
 # The index is then rebuilt.
-VERSION = f"{__version__}/16"
+VERSION = f"{__version__}/17"
 # How long to wait for another process that holds the index.
 _BUSY_SECONDS = 60
 # In every table `n` is the record's number, which is also its rowid in `search`.
@@ -38,7 +38,10 @@ CREATE INDEX records_exact_key ON records (exact_key);
 CREATE INDEX records_reach ON records (reach);
 
 -- `fields` is JSON. `head` and `tail` are the record's text before and after its body.
-CREATE TABLE contents (n INTEGER PRIMARY KEY, fields TEXT, head TEXT, body TEXT, tail TEXT);
+-- A body that holds a secret is handed out as `redacted_body`.
+CREATE TABLE contents (
+    n INTEGER PRIMARY KEY, fields TEXT, head TEXT, body TEXT, tail TEXT, redacted_body TEXT
+);
 
 -- See IndexedLink. `resolved` is the id of the record that the link leads to.
 CREATE TABLE links (

@@ -117,7 +117,7 @@ class Memo:
         return Words(
             title=record.title,
             description=query.fields_of(self._db, record).description,
-            body=query.body(self._db, record),
+            body=query.exact_body(self._db, record),
             whole=query.whole_text(self._db, record),
         )
 

@@ -144,6 +144,12 @@ def fields_of(db: sqlite3.Connection, record: IndexedRecord) -> RecordFields:
 
 
 def body(db: sqlite3.Connection, record: IndexedRecord) -> str:
+    """Return the body, with any secret redacted."""
+    return _content(db, record, "coalesce(redacted_body, body)")
+
+
+def exact_body(db: sqlite3.Connection, record: IndexedRecord) -> str:
+    """Return the body as its file has it. Like `whole_text`, it is not fit to be shown."""
     return _content(db, record, "body")
 
 

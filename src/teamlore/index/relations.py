@@ -186,6 +186,6 @@ def _unchanged_since_merge(
     merged_texts = {(entry.raw.text or entry.raw.json_half, entry.body) for entry in merged_entries}
     unchanged = []
     for record in records:
-        if (query.whole_text(db, record), query.body(db, record)) in merged_texts:
+        if (query.whole_text(db, record), query.exact_body(db, record)) in merged_texts:
             unchanged.append(record)
     return unchanged

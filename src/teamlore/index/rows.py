@@ -6,7 +6,7 @@ import json
 import os
 import sqlite3
 
-from teamlore.index import errors, faults, listing, terms
+from teamlore.index import errors, faults, listing, redaction, terms
 from teamlore.index.listing import Listing
 from teamlore.layouts import capabilities, shelves
 from teamlore.layouts.contract import Reading, layout_of
@@ -190,11 +190,12 @@ def _replace_file(
 
 def _insert(db: sqlite3.Connection, record: StoredRecord, shelf: Shelf) -> None:
     keywords = keywords_for(db, record.path)
-    number = _insert_record(db, record, shelf, keywords)
-    _insert_contents(db, number, record)
+    shown = redaction.shown(record)
+    number = _insert_record(db, shown, shelf, keywords)
+    _insert_contents(db, number, record, shown)
     _insert_links(db, number, record)
     _insert_references(db, number, record, shelf)
-    _insert_search_text(db, number, record, keywords)
+    _insert_search_text(db, number, shown, keywords)
 
 
 def _insert_record(
@@ -237,8 +238,10 @@ def _insert_record(
     return number
 
 
-def _insert_contents(db: sqlite3.Connection, number: int, record: StoredRecord) -> None:
-    fields = {name: value for name, value in vars(record).items() if name not in _STORED_ELSEWHERE}
+def _insert_contents(
+    db: sqlite3.Connection, number: int, record: StoredRecord, shown: StoredRecord
+) -> None:
+    fields = {name: value for name, value in vars(shown).items() if name not in _STORED_ELSEWHERE}
     text = record.raw.text or record.raw.json_half
     # Keep the text around the body, so that the body is stored only once.
     head = text
@@ -247,8 +250,9 @@ def _insert_contents(db: sqlite3.Connection, number: int, record: StoredRecord) 
     if body_start >= 0:
         head = text[:body_start]
         tail = text[body_start + len(record.body) :]
-    values = (number, json.dumps(fields), head, record.body, tail)
-    db.execute("INSERT INTO contents VALUES (?, ?, ?, ?, ?)", values)
+    redacted_body = None if shown.body == record.body else shown.body
+    values = (number, json.dumps(fields), head, record.body, tail, redacted_body)
+    db.execute("INSERT INTO contents VALUES (?, ?, ?, ?, ?, ?)", values)
 
 
 def _insert_links(db: sqlite3.Connection, number: int, record: StoredRecord) -> None:

@@ -5,13 +5,14 @@ A decision is a proposal, pending or rejected, just as after `learn --propose` a
 
 from dataclasses import dataclass
 
-from teamlore.leads import known, proposing
+from teamlore.leads import proposing
 from teamlore.leads.lead import Lead
 from teamlore.model.errors import TeamloreError
 from teamlore.model.messages import Message
 from teamlore.model.proposal import Proposal
 from teamlore.proposals import reject
-from teamlore.store import apply, inbox
+from teamlore.store import apply, inbox, rejections
+from teamlore.store.rejections import Rejected
 from teamlore.system.project import Project
 
 
@@ -20,7 +21,7 @@ class Decided:
     """The proposal of one lead."""
 
     key: str
-    proposal: Proposal
+    proposal: Proposal | Rejected
     is_dismissed: bool
 
 
@@ -36,13 +37,13 @@ def decided(project: Project) -> list[Decided]:
     """Return the leads that wait in the inbox or were rejected, newest first."""
     found = []
     for proposal in inbox.pending(project):
-        found += [Decided(key, proposal, False) for key in known.keys_added_by(proposal)]
-    for proposal in inbox.every_rejected(project):
-        found += [Decided(key, proposal, True) for key in known.keys_added_by(proposal)]
+        found += [Decided(key, proposal, False) for key in rejections.leads_added_by(proposal)]
+    for rejected in rejections.every(project):
+        found += [Decided(key, rejected, True) for key in rejected.leads]
     return sorted(found, key=lambda one: one.proposal.at, reverse=True)
 
 
-def restore(project: Project, key: str) -> Proposal:
+def restore(project: Project, key: str) -> Proposal | Rejected:
     """Make it an undecided lead again, and return the proposal that this has removed."""
     with apply.writing(project):
         decisions = [one for one in decided(project) if one.key == key]
@@ -51,6 +52,6 @@ def restore(project: Project, key: str) -> Proposal:
             raise TeamloreError("not-found", message)
         for one in decisions:
             if one.is_dismissed:
-                inbox.reopen(project, one.proposal)
+                inbox.forget_rejection(project, one.proposal.key)
             inbox.remove(project, one.proposal.id)
     return decisions[0].proposal

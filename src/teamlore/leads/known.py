@@ -1,16 +1,15 @@
 """Tells which leads the team has had already: as a record, in the inbox, or rejected."""
 
-import itertools
 import re
 import sqlite3
 
 from teamlore.index import fulltext, query
-from teamlore.leads.lead import KEY_PREFIX, Candidate
-from teamlore.model.proposal import Proposal
-from teamlore.store import inbox
+from teamlore.leads.lead import Candidate
+from teamlore.model.proposal import LEAD_PREFIX, Proposal
+from teamlore.store import inbox, rejections
 from teamlore.system.project import Project
 
-_KEY = re.compile(rf"{KEY_PREFIX}([0-9a-f]+)")
+_KEY = re.compile(rf"{LEAD_PREFIX}([0-9a-f]+)")
 _COMMIT = re.compile(r"commit:([0-9a-f]{7})")
 # A record that has this many of a quote's words in a row, all along the quote, repeats it.
 _WORDS_IN_A_RUN = 8
@@ -20,11 +19,10 @@ _LEAST_SHARE_OF_RUNS = 0.6
 def answered_keys(project: Project, db: sqlite3.Connection) -> set[str]:
     """Return the keys that any record names, or a pending or rejected proposal."""
     keys = {key for named in keys_by_record(db).values() for key in named}
-    proposals = itertools.chain(
-        inbox.pending(project, everywhere=True), inbox.every_rejected(project)
-    )
-    for proposal in proposals:
+    for proposal in inbox.pending(project, everywhere=True):
         keys.update(keys_in(proposal))
+    for rejected in rejections.every(project):
+        keys.update(rejected.leads)
     return keys
 
 
@@ -36,18 +34,10 @@ def keys_in(proposal: Proposal) -> set[str]:
     return keys
 
 
-def keys_added_by(proposal: Proposal) -> set[str]:
-    """Return those that are new. A file of many records may name earlier leads too."""
-    keys = keys_in(proposal)
-    for change in proposal.changes:
-        keys.difference_update(_KEY.findall((change.old or b"").decode(errors="replace")))
-    return keys
-
-
 def keys_by_record(db: sqlite3.Connection) -> dict[str, list[str]]:
     """Return the keys that each record names, by its id, for the records made from leads."""
     found = {}
-    for record in fulltext.with_phrase(db, KEY_PREFIX.removesuffix(":")):
+    for record in fulltext.with_phrase(db, LEAD_PREFIX.removesuffix(":")):
         if keys := _KEY.findall(query.whole_text(db, record)):
             found[record.id] = keys
     return found

@@ -5,9 +5,6 @@ from typing import NamedTuple
 
 from teamlore.model import names
 
-# Among a record's sources, this stands before the key of the lead that it answers.
-KEY_PREFIX = "lead:"
-
 
 class Place(NamedTuple):
     """Lines of a file as it is today. Without lines, it is the whole file."""

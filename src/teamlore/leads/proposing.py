@@ -3,9 +3,10 @@
 import dataclasses
 import re
 
-from teamlore.leads.lead import KEY_PREFIX, Lead
+from teamlore.leads.lead import Lead
 from teamlore.model.errors import TeamloreError
 from teamlore.model.messages import Message
+from teamlore.model.proposal import LEAD_PREFIX
 from teamlore.model.record import Draft
 from teamlore.proposals import propose
 from teamlore.proposals.receipt import Receipt
@@ -69,6 +70,6 @@ def _draft(lead: Lead) -> Draft:
         body=body_for(lead),
         cites=lead.cites,
         errors=lead.errors,
-        sources=[lead.source, KEY_PREFIX + lead.key],
+        sources=[lead.source, LEAD_PREFIX + lead.key],
         reason=Message("A lead, in the words of {source}.", source=lead.source),
     )

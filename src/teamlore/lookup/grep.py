@@ -8,7 +8,7 @@ from teamlore.index import query
 from teamlore.index.indexed import IndexedRecord
 from teamlore.index.query import Filter
 from teamlore.lookup import resolve, views
-from teamlore.model import limits, names
+from teamlore.model import limits, names, secrets
 from teamlore.system.project import Project
 
 
@@ -60,14 +60,15 @@ def _matching_records(
     records.sort(key=lambda record: (record.path, record.line))
     lines_by_record = {}
     for record in records:
-        lines = _matching_lines(query.whole_text(db, record), record.line, needle)
+        text = query.whole_text(db, record)
+        if needle not in names.folded(text):
+            continue  # Most records are ruled out without going through their lines.
+        lines = _matching_lines(secrets.redacted(text), record.line, needle)
         if lines:
             lines_by_record[record] = lines
     return lines_by_record
 
 
 def _matching_lines(text: str, first_number: int, needle: str) -> list[Line]:
-    if needle not in names.folded(text):
-        return []  # Most records are ruled out without going through their lines.
     numbered_lines = enumerate(text.split("\n"), first_number)
     return [Line(number, line) for number, line in numbered_lines if needle in names.folded(line)]

@@ -2,6 +2,9 @@
 
 from dataclasses import dataclass
 
+# Among a record's sources, this stands before the key of the lead that it answers.
+LEAD_PREFIX = "lead:"
+
 
 @dataclass(frozen=True)
 class FileChange:
@@ -25,6 +28,14 @@ class Rejection:
 
 
 @dataclass(frozen=True)
+class Remains:
+    """What recognises a rejected proposal's text once that has been pruned."""
+
+    exact_key: str
+    leads: tuple[str, ...]
+
+
+@dataclass(frozen=True)
 class Proposal:
     """A change that waits for a person's verdict.
 
@@ -34,6 +45,7 @@ class Proposal:
     - `notes` say what the shelf's layout could not hold.
     - `finding` is the code of the finding that `tidy` made it for.
     - `rejection` places a no among the other decisions. An older stored no has none.
+    - `remains` takes the place of `changes` in an old rejection.
     """
 
     id: str
@@ -54,6 +66,7 @@ class Proposal:
     notes: tuple[str, ...] = ()
     finding: str = ""
     rejection: Rejection | None = None
+    remains: Remains | None = None
 
     @property
     def path(self) -> str:
@@ -79,3 +92,4 @@ class Change:
     proposal: str | None
     undoes: str | None
     changes: tuple[FileChange, ...]
+    proposed_at: str | None = None

@@ -3,8 +3,9 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from teamlore.model.proposal import Change, Proposal
-from teamlore.store import inbox, journal
+from teamlore.store import inbox, journal, rejections
+from teamlore.store.journal import Summary
+from teamlore.store.rejections import Rejected
 from teamlore.system.project import Project
 
 
@@ -26,9 +27,9 @@ def accepted(project: Project) -> Iterator[Decided]:
     One that was undone is left out if its proposal waits again, or has been decided again.
     """
     proposal_ids = {proposal.id for proposal in inbox.pending(project)}
-    proposal_ids |= {proposal.id for proposal in inbox.every_rejected(project)}
-    undone_by: dict[str, Change] = {}
-    for change in journal.newest_first(project):
+    proposal_ids |= {proposal.id for proposal in rejections.every(project)}
+    undone_by: dict[str, Summary] = {}
+    for change in reversed(journal.summarised(project)):
         reversal = undone_by.get(change.id)
         if change.undoes:
             if reversal is None:
@@ -36,10 +37,10 @@ def accepted(project: Project) -> Iterator[Decided]:
             continue
         if change.checkout != project.checkout:
             continue
-        path = change.changes[0].path if change.changes else ""
+        path = change.path
         if reversal is None:
             yield Decided(change.id, change.kind, change.title, path, change.at)
-        elif reversal.changes and change.proposal not in proposal_ids:
+        elif reversal.path and change.proposal not in proposal_ids:
             yield Decided(reversal.id, change.kind, change.title, path, change.at, is_undone=True)
         if change.proposal:
             proposal_ids.add(change.proposal)
@@ -47,17 +48,21 @@ def accepted(project: Project) -> Iterator[Decided]:
 
 def rejected(project: Project) -> list[Decided]:
     """Return this checkout's rejected proposals, the most recently rejected first."""
-    proposals = [one for one in inbox.every_rejected(project) if inbox.belongs_here(project, one)]
+    proposals = []
+    for one in rejections.every(project):
+        is_here = one.checkout == project.checkout or not project.has_checkout(one.checkout)
+        if is_here and not one.is_pruned:
+            proposals.append(one)
     proposals.sort(key=_time_of_rejection, reverse=True)
     return [_rejection(proposal) for proposal in proposals]
 
 
-def _time_of_rejection(proposal: Proposal) -> tuple[int, str]:
+def _time_of_rejection(proposal: Rejected) -> tuple[int, str]:
     """One that was stored without its time counts as older than the rest."""
     if proposal.rejection:
         return proposal.rejection.nanoseconds, proposal.at
     return 0, proposal.at
 
 
-def _rejection(proposal: Proposal) -> Decided:
+def _rejection(proposal: Rejected) -> Decided:
     return Decided(proposal.id, proposal.kind, proposal.title, proposal.path, proposal.at)

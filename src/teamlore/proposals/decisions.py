@@ -7,7 +7,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from teamlore.model.proposal import Change, Proposal
-from teamlore.store import inbox, journal
+from teamlore.store import inbox, journal, rejections
+from teamlore.store.journal import Summary
+from teamlore.store.rejections import Rejected
 from teamlore.system.project import Project
 
 Decision = Change | Proposal
@@ -25,14 +27,14 @@ class History:
     `number` is that of the newest of them.
     """
 
-    change: Change
+    change: Summary
     number: int = 0
     stands: bool = True
-    entries: dict[str, Change] = field(default_factory=dict)
+    entries: dict[str, Summary] = field(default_factory=dict)
     is_made: dict[str, bool] = field(default_factory=dict)
 
-    def add(self, number: int, entry: Change) -> None:
-        self.number = number
+    def add(self, entry: Summary) -> None:
+        self.number = entry.number
         if entry.undoes:
             self.stands = not self.is_made.get(entry.undoes, True)
         self.entries[entry.id] = entry
@@ -44,53 +46,62 @@ class History:
 
 
 class Decisions:
-    """What has been decided in this clone, as of now."""
+    """What has been decided in this clone, as of now. Only a decision that is returned is read."""
 
     def __init__(self, project: Project) -> None:
-        self._checkout = project.checkout
-        self._rejected = list(inbox.every_rejected(project))
-        self._histories: list[History] = []
+        self._project = project
+        self.rejected = rejections.every(project)
+        self.histories: list[History] = []
         self._history_by_entry: dict[str, History] = {}
-        for number, entry in journal.numbered(project):
+        for entry in journal.summarised(project):
             history = self._history_by_entry.get(entry.undoes or "")
             if history is None:
                 history = History(entry)
-                self._histories.append(history)
-            history.add(number, entry)
+                self.histories.append(history)
+            history.add(entry)
             self._history_by_entry[entry.id] = history
 
     def history_of(self, entry_id: str) -> History | None:
         return self._history_by_entry.get(entry_id)
 
     def last_here(self) -> Decision | None:
-        """Return this checkout's newest decision that stands."""
-        histories = [one for one in self._histories if one.change.checkout == self._checkout]
+        """Return this checkout's newest decision that stands, unless a later one was pruned."""
+        checkout = self._project.checkout
+        last_pruned = journal.last_pruned(self._project)
+        histories = []
+        for history in self.histories:
+            if history.change.checkout == checkout and history.number >= last_pruned:
+                histories.append(history)
         rejected = []
-        for proposal in self._rejected:
-            if proposal.rejection and proposal.rejection.checkout == self._checkout:
-                rejected.append(proposal)
-        return _newest(histories, rejected)
+        for one in self.rejected:
+            if one.rejection and one.rejection.checkout == checkout and not one.is_pruned:
+                rejected.append(one)
+        return self._newest(histories, rejected)
 
     def last_on(self, proposal_id: str) -> Decision | None:
         """Return the newest decision on this proposal that stands."""
-        rejected = [one for one in self._rejected if one.id == proposal_id]
-        return _newest(self.accepts_of(proposal_id), rejected)
+        rejected = [one for one in self.rejected if one.id == proposal_id]
+        return self._newest(self.accepts_of(proposal_id), rejected)
 
     def accepts_of(self, proposal_id: str) -> list[History]:
-        return [one for one in self._histories if one.change.proposal == proposal_id]
+        return [one for one in self.histories if one.change.proposal == proposal_id]
 
-
-def _newest(histories: Sequence[History], rejected: Sequence[Proposal]) -> Decision | None:
-    by_place: dict[_Place, Decision] = {}
-    for history in histories:
-        # A history starts with an undo if somebody has deleted the entry that it undid.
-        if history.stands and not history.change.undoes:
-            by_place[history.number, 0] = history.change
-    for proposal in rejected:
-        if rejection := proposal.rejection:
-            by_place[rejection.after, rejection.nanoseconds] = proposal
-        else:
-            by_place[_UNKNOWN_PLACE] = proposal
-    if not by_place:
-        return None
-    return by_place[max(by_place)]
+    def _newest(
+        self, histories: Sequence[History], rejected: Sequence[Rejected]
+    ) -> Decision | None:
+        by_place: dict[_Place, Summary | Rejected] = {}
+        for history in histories:
+            # A history starts with an undo if somebody has deleted the entry that it undid.
+            if history.stands and not history.change.undoes:
+                by_place[history.number, 0] = history.change
+        for one in rejected:
+            if rejection := one.rejection:
+                by_place[rejection.after, rejection.nanoseconds] = one
+            else:
+                by_place[_UNKNOWN_PLACE] = one
+        if not by_place:
+            return None
+        newest = by_place[max(by_place)]
+        if isinstance(newest, Rejected):
+            return inbox.rejected(self._project, newest.key)
+        return journal.load(self._project, newest)

@@ -7,6 +7,7 @@ from teamlore.model import secrets
 from teamlore.model.messages import Message
 from teamlore.model.proposal import FileChange, Proposal
 from teamlore.proposals.planning.plan import Plan
+from teamlore.store import backups
 from teamlore.system.text import decode_loosely
 
 
@@ -31,6 +32,16 @@ def refuse_in_new_lines(changes: Sequence[FileChange]) -> None:
             if new_lines[line_index]:
                 place = Message("Line {line} of the record", line=line_index + 1)
                 raise secrets.refusal(place, kind)
+
+
+def takes_one_out(changes: Sequence[FileChange]) -> bool:
+    """Say whether a removed line has a secret that none of the records' files has afterwards."""
+    of_records = [change for change in changes if not change.path.startswith(backups.FOLDER)]
+    removed = "\n".join(new_texts([change.reversed() for change in of_records]))
+    if not removed.strip():
+        return False
+    written = "\n".join(decode_loosely(change.new) for change in of_records)
+    return any(value not in written for value in secrets.values_in(removed))
 
 
 def new_texts(changes: Sequence[FileChange]) -> list[str]:

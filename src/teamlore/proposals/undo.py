@@ -14,7 +14,7 @@ from teamlore.proposals.decisions import Decision, Decisions
 from teamlore.proposals.planning import keys, steps, steps_from_files
 from teamlore.proposals.planning.plan import Plan
 from teamlore.proposals.planning.steps import Step
-from teamlore.store import apply, branches, inbox
+from teamlore.store import apply, branches, inbox, journal, rejections, retention, totals
 from teamlore.system import actors, files, git
 from teamlore.system.project import Project
 from teamlore.system.text import decode_loosely, same
@@ -49,12 +49,18 @@ def find(project: Project, name: str | None) -> Decision | NothingToUndo:
         decisions = Decisions(project)
     if not name:
         message = Message("This checkout has no change to undo.")
+        if journal.last_pruned(project):
+            message = Message(
+                "This checkout has no change to undo. Those older than {days} days were pruned.",
+                days=retention.UNDO_DAYS,
+            )
         return decisions.last_here() or NothingToUndo("", _not_found(message))
 
     if history := decisions.history_of(name):
-        if history.can_undo(name):
-            return history.entries[name]
-        return NothingToUndo(name, _undone_already(name))
+        if not history.can_undo(name):
+            return NothingToUndo(name, _undone_already(name))
+        if change := journal.load(project, history.entries[name]):
+            return change
     if decision := decisions.last_on(name):
         return decision
     if _pending_with_id(project, name):
@@ -63,6 +69,9 @@ def find(project: Project, name: str | None) -> Decision | NothingToUndo:
         return NothingToUndo(name, TeamloreError("not-found", message, hint))
     if accepts := decisions.accepts_of(name):
         return NothingToUndo(name, _undone_already(accepts[-1].change.id))
+    for verdict in totals.pruned(project):
+        if name in (verdict.id, verdict.proposal):
+            return NothingToUndo(name, _pruned(name, verdict.at))
     return NothingToUndo(name, _not_found(Message("There is no change {name}.", name=name)))
 
 
@@ -74,6 +83,18 @@ def next_in_line(project: Project) -> Decision | None:
 def _not_found(message: str) -> TeamloreError:
     hint = Message("Each accept and each rejection prints the id that undoes it.")
     return TeamloreError("not-found", message, hint)
+
+
+def _pruned(name: str, at: str) -> TeamloreError:
+    message = Message(
+        "{name} was decided on {day} and has been pruned, so it cannot be undone."
+        " Decisions are kept for {days} days.",
+        name=name,
+        day=at[: len("YYYY-MM-DD")],
+        days=retention.UNDO_DAYS,
+    )
+    hint = Message("Use teamlore edit or retire, or take the old text from git's history.")
+    return TeamloreError("pruned", message, hint)
 
 
 def _undone_already(change_id: str) -> TeamloreError:
@@ -109,18 +130,33 @@ def undo(
 def reopen(project: Project, proposal_id: str) -> Undone:
     """Take back this proposal's rejection, and never an accept of it."""
     with apply.writing(project):
-        for proposal in inbox.every_rejected(project):
-            if proposal.id == proposal_id:
+        for rejected in rejections.every(project):
+            if rejected.id == proposal_id and (proposal := inbox.rejected(project, rejected.key)):
                 return _undo_rejection(project, proposal)
     raise _undone_already(proposal_id)
 
 
 def _undo_rejection(project: Project, proposal: Proposal) -> Undone:
-    if inbox.rejected(project, proposal.key) is None:
+    stored = inbox.rejected(project, proposal.key)
+    if stored is None:
         raise _undone_already(proposal.id)
+    if stored.remains:
+        return _lift_pruned_rejection(project, stored)
     inbox.reopen(project, proposal)
     paths = [file.path for file in proposal.changes]
     return Undone("pending", proposal.title, proposal.id, paths, proposal=proposal.id)
+
+
+def _lift_pruned_rejection(project: Project, proposal: Proposal) -> Undone:
+    inbox.forget_rejection(project, proposal.key)
+    message = Message(
+        "The text of proposal {proposal} was pruned after {days} days, so it is not back in the"
+        " inbox. It can now be proposed again.",
+        proposal=proposal.id,
+        days=retention.UNDO_DAYS,
+    )
+    project.notify(message)
+    return Undone("undone", proposal.title, proposal.id, [])
 
 
 def _undo_change(project: Project, target: Change, reopening: Proposal | None) -> Undone:

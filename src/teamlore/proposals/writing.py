@@ -9,6 +9,7 @@ from teamlore.model.errors import TeamloreError
 from teamlore.model.messages import Message
 from teamlore.model.proposal import Change, FileChange, Proposal
 from teamlore.model.shelf import Mount, Shelf
+from teamlore.proposals import secret_check
 from teamlore.store import apply, branches, personal
 from teamlore.system import files, git, lock
 from teamlore.system.project import Project
@@ -26,9 +27,21 @@ def write_proposal(
         kind = branches.KIND
         changes = []
     with _shelf_locks(project, changes):
-        return apply.apply(
-            project, changes, kind=kind, title=proposal.title, by=by, proposal=proposal.id
+        change = apply.apply(
+            project,
+            changes,
+            kind=kind,
+            title=proposal.title,
+            by=by,
+            proposal=proposal.id,
+            proposed_at=proposal.at,
         )
+    if secret_check.takes_one_out(changes):
+        message = Message(
+            "The journal still has the secret that this took out. Remove it with: teamlore purge"
+        )
+        project.notify(message)
+    return change
 
 
 def write_reversal(

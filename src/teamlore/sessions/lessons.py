@@ -27,7 +27,7 @@ from teamlore.proposals.planning import changed_record, steps
 from teamlore.proposals.planning.plan import Duplicate, Plan
 from teamlore.proposals.receipt import Receipt
 from teamlore.sessions.episode_json import OwnEpisode, Recovery
-from teamlore.store import apply, inbox
+from teamlore.store import apply, inbox, rejections
 from teamlore.system import files
 from teamlore.system.project import Project
 
@@ -124,8 +124,8 @@ def _propose_sighting(project: Project, record_id: str, episode: OwnEpisode) -> 
 
 def _bugs_overcome_twice(project: Project, episode: OwnEpisode) -> list[Draft]:
     """Return a draft for each error that another episode overcame too, unless it is known."""
-    proposals = [*inbox.pending(project, everywhere=True), *inbox.every_rejected(project)]
-    proposed_titles = {proposal.title for proposal in proposals}
+    proposed_titles = {proposal.title for proposal in inbox.pending(project, everywhere=True)}
+    proposed_titles |= {rejected.title for rejected in rejections.every(project)}
     drafts = []
     for recovery in episode["recoveries"]:
         title = prose.headline(recovery["error"])

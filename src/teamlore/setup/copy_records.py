@@ -64,7 +64,9 @@ def create(
         try:
             if original.reach == "personal" and layout.shelf.reach != "personal":
                 _refuse_private_links(db, original, originals)
-            body = source_layout.own_words(query.whole_text(db, original), query.body(db, original))
+            body = source_layout.own_words(
+                query.whole_text(db, original), query.exact_body(db, original)
+            )
             draft = _draft_of(verifier, db, original, body)
             if draft.citations and (layout.shelf.repository or original.repository):
                 batch.notes.append(_CITATIONS_LOST)

@@ -239,9 +239,9 @@ def _earlier_texts(path: str, init_changes: Sequence[FileChange]) -> list[str]:
 def _changes_by_init(project: Project) -> list[FileChange]:
     """Return what every `init` in this clone did to files, newest first."""
     changes: list[FileChange] = []
-    for entry in journal.newest_first(project):
-        if entry.kind == "init":
-            changes += entry.changes
+    for entry in reversed(journal.summarised(project)):
+        if entry.kind == "init" and (change := journal.load(project, entry)):
+            changes += change.changes
     return changes
 
 

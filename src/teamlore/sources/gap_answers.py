@@ -17,7 +17,7 @@ from teamlore.markdown import prose
 from teamlore.model import names
 from teamlore.model.errors import TeamloreError
 from teamlore.model.gap import Gap
-from teamlore.model.proposal import Change, Proposal
+from teamlore.model.proposal import Proposal
 from teamlore.proposals.planning import steps_from_files
 from teamlore.proposals.receipt import Receipt
 from teamlore.store import inbox, journal
@@ -86,8 +86,8 @@ class Answers:
         elif gap.kind != "file":
             yield from self._in_force(self._naming(gap.text))
         for mark in gap.traces:
-            for change in self._accepted.get(mark, ()):
-                yield from self._in_force(self._written_by(change))
+            for accepted in self._accepted.get(mark, ()):
+                yield from self._in_force(self._written_by(accepted))
 
     def _in_force(self, records: Iterable[IndexedRecord]) -> Iterator[Answer]:
         """Yield each record that is live, and for a retired one whatever has taken its place."""
@@ -115,10 +115,11 @@ class Answers:
             return []
         return fulltext.with_phrase(self._db, phrase)
 
-    def _written_by(self, change: Change) -> Iterator[IndexedRecord]:
+    def _written_by(self, accepted: journal.Summary) -> Iterator[IndexedRecord]:
         """Yield the records that still have what a change added, however a reviewer reworded it."""
         try:
-            steps = steps_from_files.in_changes(self._project, change.changes)
+            change = journal.load(self._project, accepted)
+            steps = steps_from_files.in_changes(self._project, change.changes) if change else []
         except TeamloreError:
             return  # Its shelf can no longer be read.
         for old, new in steps:
@@ -152,9 +153,9 @@ class Answers:
         return by_trace
 
     @cached_property
-    def _accepted(self) -> dict[str, list[Change]]:
+    def _accepted(self) -> dict[str, list[journal.Summary]]:
         by_trace = defaultdict(list)
-        for change in journal.newest_first(self._project):
+        for change in reversed(journal.summarised(self._project)):
             if change.proposal:
                 by_trace[trace("proposal", change.proposal)].append(change)
         return by_trace

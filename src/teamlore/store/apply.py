@@ -45,6 +45,7 @@ def apply(
     title: str,
     by: str,
     proposal: str | None = None,
+    proposed_at: str | None = None,
     undoes: str | None = None,
 ) -> Change:
     """Make all of the changes or none. When this returns, they are on disk.
@@ -64,6 +65,7 @@ def apply(
         proposal=proposal,
         undoes=undoes,
         changes=tuple(changes),
+        proposed_at=proposed_at,
     )
     _open_journal_entry(project, change)
     _write_files(project, change)

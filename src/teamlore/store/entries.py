@@ -9,7 +9,8 @@ from typing import Any, TypeVar
 from teamlore.model import limits, messages
 from teamlore.model.errors import TeamloreError
 from teamlore.model.messages import Message
-from teamlore.model.proposal import Change, FileChange, Proposal, Rejection
+from teamlore.model.proposal import Change, FileChange, Proposal, Rejection, Remains
+from teamlore.store import packing
 from teamlore.system.project import UNFINISHED, Project
 from teamlore.system.settings import require_format
 
@@ -22,6 +23,28 @@ def dump(entry: Proposal | Change) -> bytes:
         fields["messages"] = _templates(entry)
         if entry.rejection is None:
             del fields["rejection"]
+        if entry.remains is None:
+            del fields["remains"]
+    return _as_json(fields)
+
+
+def dump_packed(change: Change, folder: str) -> bytes:
+    """Return an entry for this folder, in which large files are packed against their bases."""
+    fields = {"format": limits.FORMAT, **dataclasses.asdict(change)}
+    fields["changes"] = [
+        packing.pack(folder, file) if packing.is_worth_it(file) else dataclasses.asdict(file)
+        for file in change.changes
+    ]
+    return _as_json(fields)
+
+
+def bases_of(location: str) -> list[str]:
+    """Return the names of the bases that an entry's file is packed against."""
+    with open(location, "rb") as file:
+        return [change["base"] for change in json.load(file)["changes"] if "base" in change]
+
+
+def _as_json(fields: dict[str, Any]) -> bytes:
     return json.dumps(fields, indent=1, default=_bytes_to_text).encode()
 
 
@@ -31,7 +54,7 @@ def load(kind: type[Entry], location: str) -> Entry | None:
         with open(location, "rb") as file:
             fields = json.load(file)
         require_format(fields["format"], location)
-        return _from_fields(kind, fields)
+        return _from_fields(kind, fields, os.path.dirname(location))
     except (FileNotFoundError, NotADirectoryError):
         return None
     except (OSError, ValueError, KeyError, TypeError, AttributeError) as error:
@@ -59,14 +82,16 @@ def load_or_report(project: Project, kind: type[Entry], folder: str, name: str) 
         return None
 
 
-def _from_fields(kind: type[Entry], fields: dict[str, Any]) -> Entry:
+def _from_fields(kind: type[Entry], fields: dict[str, Any], folder: str) -> Entry:
     """Return the entry that the JSON stands for. Keys that it has no field for are left out."""
-    fields["changes"] = [_file_change(change) for change in fields["changes"]]
+    fields["changes"] = [_file_change(change, folder) for change in fields["changes"]]
     _restore_messages(fields)
     if rejection := fields.get("rejection"):
         fields["rejection"] = Rejection(
             rejection["checkout"], int(rejection["after"]), int(rejection["nanoseconds"])
         )
+    if remains := fields.get("remains"):
+        fields["remains"] = Remains(remains["exact_key"], tuple(remains["leads"]))
     arguments: dict[str, Any] = {}
     for name, value in fields.items():
         if name not in kind.__dataclass_fields__:
@@ -77,7 +102,9 @@ def _from_fields(kind: type[Entry], fields: dict[str, Any]) -> Entry:
     return kind(**arguments)
 
 
-def _file_change(fields: dict[str, Any]) -> FileChange:
+def _file_change(fields: dict[str, Any], folder: str) -> FileChange:
+    if "base" in fields:
+        return packing.unpack(folder, fields)
     return FileChange(
         path=fields["path"], old=_text_to_bytes(fields["old"]), new=_text_to_bytes(fields["new"])
     )

@@ -16,7 +16,7 @@ from teamlore.system.project import Project
 # A pending proposal's file is named by its id. A rejected one's is named by its key, so that the
 # same text is recognised when it is proposed again.
 PENDING = "inbox"
-_REJECTED = "rejected"
+REJECTED = "rejected"
 _ID = r"[0-9a-f]{1,16}"
 
 
@@ -44,7 +44,7 @@ def get(project: Project, proposal_id: str) -> Proposal:
     if re.fullmatch(_ID, proposal_id):
         proposal = entries.load(Proposal, _location(project, PENDING, proposal_id))
         if proposal:
-            return _as_pending(_with_real_folders(project, proposal))
+            return _as_pending(with_real_folders(project, proposal))
     message = Message("No proposal {proposal_id} is pending.", proposal_id=proposal_id)
     hint = Message("See the pending ones with: teamlore inbox --all")
     raise TeamloreError("not-found", message, hint)
@@ -65,14 +65,14 @@ def reject(project: Project, proposal: Proposal) -> None:
     put(project, dataclasses.replace(proposal, rejection=rejection))
     # The move is the one step that decides, so a crash leaves it either pending or rejected.
     pending_file = _location(project, PENDING, proposal.id)
-    rejected_file = _location(project, _REJECTED, proposal.key)
+    rejected_file = _location(project, REJECTED, proposal.key)
     atomic.move(pending_file, rejected_file)
 
 
 def reopen(project: Project, proposal: Proposal) -> None:
     """Make a rejected proposal pending again. If it is pending too, that version stays."""
     pending_file = _location(project, PENDING, proposal.id)
-    rejected_file = _location(project, _REJECTED, proposal.key)
+    rejected_file = _location(project, REJECTED, proposal.key)
     if os.path.exists(pending_file):
         atomic.remove(rejected_file)
     else:
@@ -80,20 +80,23 @@ def reopen(project: Project, proposal: Proposal) -> None:
 
 
 def forget_rejection(project: Project, key: str) -> None:
-    atomic.remove(_location(project, _REJECTED, key))
+    atomic.remove(_location(project, REJECTED, key))
 
 
 def rejected(project: Project, key: str) -> Proposal | None:
     """Return the rejected proposal with this key, or None."""
-    return entries.load(Proposal, _location(project, _REJECTED, key))
+    proposal = entries.load(Proposal, _location(project, REJECTED, key))
+    return proposal and with_real_folders(project, proposal)
+
+
+def put_rejected(project: Project, proposal: Proposal) -> None:
+    """Store another version of a proposal that has been rejected."""
+    portable = _with_prefixes_replaced(proposal, _placeholders(project))
+    atomic.write(_location(project, REJECTED, proposal.key), entries.dump(portable))
 
 
 def rejected_keys(project: Project) -> set[str]:
-    return {name.removesuffix(".json") for name in project.state_files(_REJECTED)}
-
-
-def every_rejected(project: Project) -> Iterator[Proposal]:
-    return _load_all(project, _REJECTED)
+    return {name.removesuffix(".json") for name in project.state_files(REJECTED)}
 
 
 def _as_pending(proposal: Proposal) -> Proposal:
@@ -103,7 +106,7 @@ def _as_pending(proposal: Proposal) -> Proposal:
 
 def _load_all(project: Project, folder: str) -> Iterator[Proposal]:
     for proposal in entries.load_all(project, Proposal, folder):
-        yield _with_real_folders(project, proposal)
+        yield with_real_folders(project, proposal)
 
 
 def _placeholders(project: Project) -> dict[str, str]:
@@ -114,7 +117,7 @@ def _placeholders(project: Project) -> dict[str, str]:
     return {f"{project.mounts}/": "<mounts>/", f"{project.personal}/": "<personal>/"}
 
 
-def _with_real_folders(project: Project, proposal: Proposal) -> Proposal:
+def with_real_folders(project: Project, proposal: Proposal) -> Proposal:
     folders = {placeholder: folder for folder, placeholder in _placeholders(project).items()}
     return _with_prefixes_replaced(proposal, folders)
 

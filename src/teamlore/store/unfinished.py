@@ -3,6 +3,7 @@
 Only `teamlore.store.apply` uses this, under its lock.
 """
 
+import contextlib
 import os
 
 from teamlore.model import names
@@ -31,6 +32,9 @@ def close(project: Project, change: Change) -> None:
         inbox.remove(project, change.proposal)
     name = f"{journal.last_number(project) + 1:08}-{_safe_id(change)}.json"
     atomic.move(_location(project, change), os.path.join(project.state, journal.FINISHED, name))
+    # The whole entry is safe by now, and the next pruning tries again.
+    with contextlib.suppress(OSError):
+        journal.pack(project, name, change)
 
 
 def recover(project: Project) -> None:

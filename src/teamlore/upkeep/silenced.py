@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from teamlore.model.finding import Finding
 from teamlore.model.proposal import Proposal
-from teamlore.store import inbox
+from teamlore.store import inbox, rejections
 from teamlore.system.project import Project
 from teamlore.upkeep import keys
 from teamlore.upkeep.codes import MODULES
@@ -41,7 +41,7 @@ class Silenced:
 def listed(project: Project) -> Silenced:
     """Return them with their findings. Only the checks that they come from are run."""
     muted = project.settings.muted
-    rejected = {fix.key: fix for fix in inbox.every_rejected(project) if fix.finding}
+    rejected = {fix.key: fix for fix in rejections.every(project) if fix.finding}
     codes = {keys.code_of(key) for key in muted if keys.code_of(key) != key}
     codes.update(fix.finding for fix in rejected.values())
 
@@ -55,8 +55,9 @@ def listed(project: Project) -> Silenced:
                 finding = keys.with_key(scope, found)
                 if finding.key in muted:
                     by_key[finding.key] = finding.public()
-                elif finding.fix and (fix := rejected.get(keys.fix_key(scope, finding))):
-                    refused.append(Refused(finding.public(), fix))
+                elif finding.fix and (key := keys.fix_key(scope, finding)) in rejected:
+                    if fix := inbox.rejected(project, key):
+                        refused.append(Refused(finding.public(), fix))
         return by_key, refused
 
     by_key, refused = within(project, look)

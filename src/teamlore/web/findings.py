@@ -116,7 +116,10 @@ def reopen_fix(visit: Visit) -> Response:
     """Put a rejected fix back in the inbox, which also brings back its finding."""
     for refused in silenced.listed(visit.project).refused:
         if refused.proposal.id == visit.get("id"):
-            undo.undo(visit.project, refused.proposal)
+            undone = undo.undo(visit.project, refused.proposal)
+            if not undone.proposal:
+                # Its text was pruned, so the fix is planned afresh.
+                return outcome.propose_fixes(visit, refused.finding.code)
             return visit.go("/", id=refused.proposal.id)
     visit.say("warn", "That fix is no longer rejected.")
     return visit.go("/muted")

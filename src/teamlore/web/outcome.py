@@ -32,7 +32,8 @@ def proposed(visit: Visit, receipt: Receipt) -> Response:
 def _reopen(visit: Visit, receipt: Receipt) -> Response:
     """Whoever is named as its author, a request on the page is a person's own."""
     reopened = undo.reopen(visit.project, receipt.proposal or "")
-    visit.say("warn", submit.REOPENED)
+    if reopened.proposal:
+        visit.say("warn", submit.REOPENED)
     return visit.go("/", id=reopened.proposal)
 
 

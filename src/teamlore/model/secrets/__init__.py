@@ -14,7 +14,9 @@ from teamlore.model.secrets.secret import Secret
 
 __all__ = [
     "REDACTED",
+    "SHORTEST_DISTINCTIVE",
     "found_in",
+    "is_distinctive",
     "personal_data",
     "redacted",
     "refusal",
@@ -22,9 +24,11 @@ __all__ = [
     "scrubbed",
     "values_in",
     "without_noise",
+    "without_values",
 ]
 
 REDACTED = "[redacted]"
+SHORTEST_DISTINCTIVE = 7
 # Removing a secret changes how its neighbours read, which now and then uncovers another.
 _MOST_ROUNDS = 3
 
@@ -96,6 +100,19 @@ def without_noise(text: str) -> str:
 def values_in(text: str) -> list[str]:
     """Return the secrets themselves, for a caller that looks for them in other texts."""
     return [text[secret.start : secret.end] for secret in _certain(text)]
+
+
+def is_distinctive(value: str) -> bool:
+    """Say whether a secret is so unlike ordinary text that it can be redacted wherever it is."""
+    is_a_word = value.isalpha() and (value.islower() or value.istitle())
+    return len(value) >= SHORTEST_DISTINCTIVE and not is_a_word and not value.isdigit()
+
+
+def without_values(text: str, values: Iterable[str]) -> str:
+    """Redact these very values, the longest first, since one may hold another."""
+    for value in sorted(values, key=len, reverse=True):
+        text = text.replace(value, REDACTED)
+    return text
 
 
 def _certain(text: str) -> list[Secret]:

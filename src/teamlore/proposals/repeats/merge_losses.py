@@ -65,7 +65,7 @@ def loses_nothing(
 def own_body(project: Project, db: sqlite3.Connection, record: IndexedRecord) -> str:
     """Return the record's body without what its layout puts there."""
     layout = layout_of(shelf_named(project, record.shelf))
-    return layout.own_words(query.whole_text(db, record), query.body(db, record))
+    return layout.own_words(query.whole_text(db, record), query.exact_body(db, record))
 
 
 def _custom_key_lines(project: Project, db: sqlite3.Connection, record: IndexedRecord) -> list[str]:

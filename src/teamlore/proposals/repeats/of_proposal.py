@@ -55,6 +55,8 @@ def is_stored_under(project: Project, loose_key: str, record: StoredRecord) -> b
 
 
 def _was_made_from(project: Project, proposal: Proposal, record: StoredRecord) -> bool:
+    if proposal.remains:
+        return proposal.revised or proposal.remains.exact_key == record.exact_key
     try:
         proposed = steps_from_files.in_proposal(project, proposal)
     except TeamloreError:

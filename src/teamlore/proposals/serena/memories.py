@@ -9,7 +9,7 @@ from teamlore.index import current, query
 from teamlore.layouts import capabilities, extra_keys, shelves
 from teamlore.layouts.writing import Writable, writer_of
 from teamlore.lookup import resolve, views
-from teamlore.model import names
+from teamlore.model import names, secrets
 from teamlore.model.errors import TeamloreError
 from teamlore.model.record import Draft
 from teamlore.model.shelf import OWN, Shelf
@@ -104,6 +104,7 @@ def _read(verifier: Verifier, db: sqlite3.Connection, name: str) -> MemoryFile:
     text = steps.staged_files(project, db).text(path)
     if text is None:
         raise _not_found(project, name, path)
+    text = secrets.redacted(text)
     record = query.by_path(db, path)
     if record is None:
         return MemoryFile(extra_keys.without(text), None)
