@@ -1,5 +1,7 @@
 """A gap is closed only while a proposal or a record answers it, and any triage can be undone."""
 
+import json
+import os
 import re
 
 import pytest
@@ -158,3 +160,43 @@ def test_a_reopened_gap_stays_open_until_something_else_answers_it(repo):
     assert state(repo) == OPEN
     repo.record("answer", "OPS-12 is about invoices")
     assert state(repo) == ("ingested", "record", "answer")
+
+
+def prune_years_later(repo):
+    for file in repo.state.glob("journal/*.json"):
+        file.write_text(json.dumps(json.loads(file.read_text()) | {"at": "2020-01-01T00:00:00Z"}))
+    os.utime(repo.write(".git/teamlore/pruning/first", ""), (0, 0))
+    repo.run("_prune")
+
+
+@pytest.mark.parametrize(("how", "changes_kept"), [("reworded", 0), ("a sighting", 1)])
+def test_it_still_follows_its_record_once_the_journal_is_pruned(repo, how, changes_kept):
+    project = Project(str(repo.root))
+    proposal = inbox.load(project, ingest(repo))
+    if how == "reworded":
+        revise.reword(project, proposal, revise.Wording("Other words", "Quite different."))
+    else:
+        revise.count_as_sighting(project, proposal, "timeout")
+    accepted = accept(repo, repo.memory.inbox()[0].id)
+    prune_years_later(repo)
+    assert len(list(repo.state.glob("journal/*.json"))) == changes_kept
+    assert state(repo) == ("ingested", "record", accepted["record"])
+    (repo.root / accepted["path"]).unlink()
+    assert state(repo) == OPEN
+
+
+def test_a_long_answered_gap_is_pruned_and_a_muted_one_stays_quiet(repo):
+    repo.run("read", typed="See OPS-77 about the herons.")
+    repo.run("gaps", "mute", "OPS-77")
+    accept(repo, ingest(repo))
+    prune_years_later(repo)
+    assert state(repo)[0] == "ingested"
+
+    closed = repo.state / "gaps/closed.json"
+    closed.write_text(json.dumps(dict.fromkeys(json.loads(closed.read_text()), "2020-01-01")))
+    repo.run("_prune")
+    assert "OPS-12" not in repo.read(LOCAL_QUEUE)
+    assert "herons" not in repo.read(LOCAL_QUEUE)
+    repo.run("read", typed="Also see OPS-77.")
+    assert state(repo, "OPS-77") == ("muted", "mute", None)
+    assert state(repo, DRIFT)[0] == "drift"

@@ -92,7 +92,9 @@ def test_other_changes_to_a_large_file_can_still_be_undone(repo):
     assert holding(repo) == []
     repo.run("undo", "--yes")
     repo.run("undo", "--yes")
-    assert repo.read("memory/decisions.md") == f"# Decisions\n\n{bullets}"
+    decisions, _, changelog = repo.read("memory/decisions.md").partition("\n## Changelog")
+    assert decisions == f"# Decisions\n\n{bullets}"
+    assert "Removed “Herons" in changelog
 
 
 def test_a_removal_that_still_waits_is_left_able_to_be_accepted(repo):

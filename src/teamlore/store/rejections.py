@@ -41,8 +41,9 @@ def every(project: Project) -> list[Rejected]:
     found = []
     read = functools.partial(_read_facts, project)
     for facts in summaries.of(project, inbox.REJECTED, read).values():
-        rejection = Rejection(*facts["rejection"]) if facts["rejection"] else None
-        found.append(Rejected(**facts | {"rejection": rejection}))
+        if facts["rejection"]:
+            facts["rejection"] = Rejection(*facts["rejection"])
+        found.append(Rejected(**facts))
     return found
 
 
