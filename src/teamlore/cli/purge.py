@@ -34,6 +34,8 @@ def purge_command(reads_stdin: bool, yes: bool) -> int:
         )
     named = []
     if reads_stdin:
+        if sys.stdin.isatty():
+            output.note(_("Type each secret on a line of its own, and then end the input."))
         named = [line.strip() for line in sys.stdin if line.strip()]
     purged = purge.purge(project, named)
     output.result(purged, _lines(purged))

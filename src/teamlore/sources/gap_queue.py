@@ -45,14 +45,20 @@ def save_statuses(project: Project, gaps: dict[str, Gap]) -> None:
 @contextlib.contextmanager
 def opened(project: Project) -> Iterator[dict[str, Gap]]:
     """Yield the whole queue by key, and keep what changes in the local state."""
-    with apply.writing(project):
-        shared = gap_entries.shared(project)
-        local = gap_entries.local(project)
-        gaps = _gaps(shared, local)
-        ingested = [gap for gap in gaps.values() if gap.status == "ingested" or gap.traces]
-        gap_status.settle(project, ingested, shared)
+    with apply.writing(project), opened_under_lock(project) as gaps:
         yield gaps
-        _save_locally(project, gaps, shared, local)
+
+
+@contextlib.contextmanager
+def opened_under_lock(project: Project) -> Iterator[dict[str, Gap]]:
+    """Do as `opened` does, for a caller that holds the write lock already."""
+    shared = gap_entries.shared(project)
+    local = gap_entries.local(project)
+    gaps = _gaps(shared, local)
+    ingested = [gap for gap in gaps.values() if gap.status == "ingested" or gap.traces]
+    gap_status.settle(project, ingested, shared)
+    yield gaps
+    _save_locally(project, gaps, shared, local)
 
 
 @contextlib.contextmanager

@@ -19,7 +19,7 @@ from teamlore.system.project import Project
 def prune(project: Project) -> None:
     """Drop the gaps that a record has long answered. A muted one loses only its source's words."""
     with apply.writing(project):
-        with gap_queue.opened(project) as queue:
+        with gap_queue.opened_under_lock(project) as queue:
             old = _long_closed(project, queue)
             for gap in old:
                 if gap.status == "muted":
@@ -51,12 +51,13 @@ def release(project: Project, changes: Sequence[Summary]) -> set[str]:
     """Give the gaps the traces of the records that these changes added.
 
     Return the ids of the changes that a gap still needs, since no trace can stand for them.
+    The caller holds the write lock.
     """
     by_trace = [(trace("proposal", one.proposal), one) for one in changes if one.proposal]
     if not by_trace:
         return set()
     needed = set()
-    with gap_queue.opened(project) as queue:
+    with gap_queue.opened_under_lock(project) as queue:
         traced = {mark for gap in queue.values() for mark in gap.traces}
         for mark, change in by_trace:
             if mark not in traced:
