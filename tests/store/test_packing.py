@@ -2,11 +2,13 @@
 
 import json
 
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from teamlore.model.proposal import Change, FileChange
-from teamlore.store import entries, journal
+from teamlore.store import apply, entries, journal
+from teamlore.system import atomic
 from teamlore.system.project import Project
 
 KEEPER_FILE = "memory/decisions.md"
@@ -69,6 +71,26 @@ def test_a_whole_entry_of_an_earlier_release_is_packed_and_still_undone(repo):
     assert entry.stat().st_size < 5000
     repo.run("undo", "--yes")
     assert repo.files() == before
+
+
+@pytest.mark.parametrize("step", ["journal/bases/", "journal/0"])
+def test_a_crash_in_packing_leaves_the_whole_entry(repo, monkeypatch, step):
+    large_keeper(repo)
+    old = repo.files()[KEEPER_FILE]
+    files = [FileChange(KEEPER_FILE, old, old + b"- More.\n")]
+    project = Project(str(repo.root))
+    write = atomic.write
+
+    def crash(location, data):
+        if step in location:
+            raise KeyboardInterrupt
+        write(location, data)
+
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt), apply.writing(project):
+        patch.setattr(atomic, "write", crash)
+        apply.apply(project, files, kind="add", title="More", by="me")
+    repo.run("undo", "--yes")
+    assert repo.files()[KEEPER_FILE] == old
 
 
 def test_a_damaged_base_is_never_written_to_a_record(repo):
