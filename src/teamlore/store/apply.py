@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from teamlore.model import dates
 from teamlore.model.errors import Conflict, TeamloreError
 from teamlore.model.messages import Message
-from teamlore.model.proposal import Change, FileChange
+from teamlore.model.proposal import Change, FileChange, Proposal
 from teamlore.store import inbox, record_files, unfinished
 from teamlore.system import atomic, files, lock, sparse
 from teamlore.system.project import UNFINISHED, Project
@@ -45,8 +45,9 @@ def apply(
     title: str,
     by: str,
     proposal: str | None = None,
+    proposed_at: str | None = None,
     undoes: str | None = None,
-    proposal_json: str = "",
+    accepted: Proposal | None = None,
 ) -> Change:
     """Make all of the changes or none. When this returns, they are on disk.
 
@@ -65,7 +66,8 @@ def apply(
         proposal=proposal,
         undoes=undoes,
         changes=tuple(changes),
-        proposal_json=proposal_json,
+        proposed_at=proposed_at,
+        accepted=accepted,
     )
     _open_journal_entry(project, change)
     _write_files(project, change)

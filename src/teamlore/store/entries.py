@@ -9,7 +9,8 @@ from typing import Any, TypeVar
 from teamlore.model import limits, messages
 from teamlore.model.errors import TeamloreError
 from teamlore.model.messages import Message
-from teamlore.model.proposal import Change, FileChange, Proposal, Rejection
+from teamlore.model.proposal import Change, FileChange, Proposal, Rejection, Remains
+from teamlore.store import packing
 from teamlore.system.project import UNFINISHED, Project
 from teamlore.system.settings import require_format
 
@@ -17,13 +18,47 @@ Entry = TypeVar("Entry", Proposal, Change)
 
 
 def dump(entry: Proposal | Change) -> bytes:
+    return _as_json(_to_fields(entry, packed_in=None))
+
+
+def dump_packed(change: Change, folder: str) -> bytes:
+    """Return an entry for this folder, in which large files are packed against their bases."""
+    return _as_json(_to_fields(change, packed_in=folder))
+
+
+def _to_fields(entry: Proposal | Change, packed_in: str | None) -> dict[str, Any]:
     fields = {"format": limits.FORMAT, **dataclasses.asdict(entry)}
+    fields["changes"] = [_file_fields(file, packed_in) for file in entry.changes]
     if isinstance(entry, Proposal):
         fields["messages"] = _templates(entry)
         if entry.rejection is None:
             del fields["rejection"]
-    elif not entry.proposal_json:
-        del fields["proposal_json"]
+        if entry.remains is None:
+            del fields["remains"]
+    elif entry.accepted:
+        fields["accepted"] = _to_fields(entry.accepted, packed_in)
+    else:
+        del fields["accepted"]
+    return fields
+
+
+def _file_fields(file: FileChange, packed_in: str | None) -> dict[str, Any]:
+    if packed_in and packing.is_worth_it(file):
+        return packing.pack(packed_in, file)
+    return dataclasses.asdict(file)
+
+
+def bases_of(location: str) -> list[str]:
+    """Return the names of the bases that an entry's file is packed against."""
+    with open(location, "rb") as file:
+        fields = json.load(file)
+    changes = fields["changes"]
+    if "accepted" in fields:
+        changes += fields["accepted"]["changes"]
+    return [change["base"] for change in changes if "base" in change]
+
+
+def _as_json(fields: dict[str, Any]) -> bytes:
     return json.dumps(fields, indent=1, default=_bytes_to_text).encode()
 
 
@@ -33,21 +68,13 @@ def load(kind: type[Entry], location: str) -> Entry | None:
         with open(location, "rb") as file:
             fields = json.load(file)
         require_format(fields["format"], location)
-        return _from_fields(kind, fields)
+        return _from_fields(kind, fields, os.path.dirname(location))
     except (FileNotFoundError, NotADirectoryError):
         return None
     except (OSError, ValueError, KeyError, TypeError, AttributeError) as error:
         message = Message("{path} is damaged ({error}).", path=location, error=type(error).__name__)
         hint = Message("Take what you need from it, then delete it.")
         raise TeamloreError("damaged-state", message, hint) from None
-
-
-def proposal_in(change: Change) -> Proposal | None:
-    """Return the proposal that a journal entry holds, or None if it has none that can be read."""
-    try:
-        return _from_fields(Proposal, json.loads(change.proposal_json))
-    except (ValueError, KeyError, TypeError, AttributeError):
-        return None
 
 
 def load_all(project: Project, kind: type[Entry], folder: str) -> Iterator[Entry]:
@@ -69,14 +96,18 @@ def load_or_report(project: Project, kind: type[Entry], folder: str, name: str) 
         return None
 
 
-def _from_fields(kind: type[Entry], fields: dict[str, Any]) -> Entry:
+def _from_fields(kind: type[Entry], fields: dict[str, Any], folder: str) -> Entry:
     """Return the entry that the JSON stands for. Keys that it has no field for are left out."""
-    fields["changes"] = [_file_change(change) for change in fields["changes"]]
+    fields["changes"] = [_file_change(change, folder) for change in fields["changes"]]
     _restore_messages(fields)
     if rejection := fields.get("rejection"):
         fields["rejection"] = Rejection(
             rejection["checkout"], int(rejection["after"]), int(rejection["nanoseconds"])
         )
+    if accepted := fields.get("accepted"):
+        fields["accepted"] = _from_fields(Proposal, accepted, folder)
+    if remains := fields.get("remains"):
+        fields["remains"] = Remains(remains["exact_key"], tuple(remains["leads"]))
     arguments: dict[str, Any] = {}
     for name, value in fields.items():
         if name not in kind.__dataclass_fields__:
@@ -87,7 +118,9 @@ def _from_fields(kind: type[Entry], fields: dict[str, Any]) -> Entry:
     return kind(**arguments)
 
 
-def _file_change(fields: dict[str, Any]) -> FileChange:
+def _file_change(fields: dict[str, Any], folder: str) -> FileChange:
+    if "base" in fields:
+        return packing.unpack(folder, fields)
     return FileChange(
         path=fields["path"], old=_text_to_bytes(fields["old"]), new=_text_to_bytes(fields["new"])
     )
