@@ -74,6 +74,8 @@ def _clean_journal(project: Project, clean: Clean) -> list[str]:
         if change is None:
             continue
         cleaned = _cleaned_entry(change, clean)
+        if change.accepted:
+            cleaned = dataclasses.replace(cleaned, accepted=_cleaned_entry(change.accepted, clean))
         if cleaned != change or tainted.intersection(summary.bases):
             journal.replace(project, summary.name, cleaned)
             changed.append(os.path.join(folder, summary.name))
@@ -86,8 +88,6 @@ def _cleaned_entry(entry: Entry, clean: Clean) -> Entry:
         FileChange(file.path, _cleaned_bytes(file.old, clean), _cleaned_bytes(file.new, clean))
         for file in entry.changes
     )
-    if isinstance(entry, Change) and entry.accepted:
-        entry = dataclasses.replace(entry, accepted=_cleaned_entry(entry.accepted, clean))
     if clean(entry.title) != entry.title:
         entry = dataclasses.replace(entry, title=clean(entry.title))
     return dataclasses.replace(entry, changes=changes)
