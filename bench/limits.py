@@ -10,11 +10,12 @@ import statistics
 import sys
 
 import harness
-from limit_cases import inputs, store
+from limit_cases import edits, inputs, store
 from limit_cases.trial import Check, Trial, Wrong
 
 LIMITS = {
     "record": store.record,
+    "table": edits.table,
     "nesting": store.nesting,
     "records": store.records,
     "prompt": store.prompt,

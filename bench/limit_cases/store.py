@@ -12,6 +12,7 @@ from limit_cases.trial import (
     excerpt,
     expect,
     filled,
+    numbered,
     refused,
 )
 
@@ -59,11 +60,19 @@ def record() -> Iterator[Case]:
         "blank lines": "\n",
         "backticks": "`",
         "brackets": "[",
-        "links": "[[a]] ",
+        "one link, on one line": "[[a]] ",
+        "one link, on each line": "[[a]]\n",
         "headings": "## a\n",
     }
     for name, piece in pieces.items():
         yield f"1 MiB of {name}", served(filled("# Zebra\n\nA ", piece, MIB, "z\n"))
+    link_forms = {
+        "wiki links": "[[note-{n}]] ",
+        "inline links": "[a](note-{n}.md)\n",
+        "reference links": "[a][{n}]\n\n[{n}]: note-{n}.md\n\n",
+    }
+    for name, form in link_forms.items():
+        yield f"1 MiB of different {name}", served(numbered("# Zebra\n\n", form, MIB))
     front_matter = filled("---\ntitle: Zebra\ntags: [", "a, ", MIB, "z]\n---\n")
     yield "1 MiB of front matter", served(front_matter)
     yield "1 MiB and a byte", set_aside(filled("# Zebra\n\n", "a", MIB + 1), "1 MiB")

@@ -133,3 +133,13 @@ def filled(start: str, piece: str, size: int, end: str = "") -> str:
     room = size - len(start) - len(end)
     middle = piece * (room // len(piece))
     return start + middle.ljust(room) + end
+
+
+def numbered(start: str, form: str, size: int) -> str:
+    """Return the start, and as many pieces as fit in `size`. Each has its own number for `{n}`."""
+    pieces = [start]
+    room = size - len(start)
+    while len(piece := form.format(n=len(pieces))) <= room:
+        pieces.append(piece)
+        room -= len(piece)
+    return "".join(pieces)

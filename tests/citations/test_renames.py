@@ -3,6 +3,10 @@
 import pytest
 from citations.histories import BLOBLESS, CITED_FILE, LEDGER, SHALLOW, cite, commit
 
+from teamlore.citations import renames, verify
+from teamlore.system.project import Project
+from teamlore.upkeep.check import check
+
 
 def reasons(repo):
     return [cited.reason for record in repo.memory.records() for cited in record.citations]
@@ -176,3 +180,49 @@ def test_a_shallow_clone_names_a_class_whose_name_is_the_only_change(origin, clo
     cite_post(origin, {"a.go": GO_BOOK})
     commit(origin, {"a.go": GO_JOURNAL})
     assert renamed_to(clone(SHALLOW)) == "a.go#Journal.post"
+
+
+@pytest.fixture
+def searches(monkeypatch):
+    """Lists each search for a new name. No file counts as just written."""
+    calls = []
+    search = renames.new_citation
+
+    def noted(tree, cited, fields):
+        calls.append(cited.symbol)
+        return search(tree, cited, fields)
+
+    monkeypatch.setattr(renames, "new_citation", noted)
+    monkeypatch.setattr(verify, "_CLOCK_TICK_NS", 0)
+    return calls
+
+
+def message_about(repo):
+    (finding,) = check(Project(str(repo.root)), codes=["citation-missing"]).findings
+    return finding.message
+
+
+@pytest.mark.parametrize("kind", [SHALLOW, BLOBLESS])
+def test_a_clone_searches_again_only_after_a_fetch(origin, clone, searches, kind):
+    cite_post(origin, {"a.py": BOOK})
+    commit(origin, {"a.py": None, "b.py": JOURNAL})
+    lacking = clone(kind)
+    for _ in range(2):
+        assert "the file is gone" in message_about(lacking)
+    assert searches == ["Book.post"]
+
+    if kind == SHALLOW:
+        lacking.git("fetch", "--unshallow")
+    else:
+        lacking.git("show", "HEAD~:a.py")
+    for _ in range(2):
+        assert "renamed to b.py#Journal.record" in message_about(lacking)
+    assert searches == ["Book.post"] * 2
+
+
+def test_a_new_name_is_forgotten_when_its_file_goes(origin, searches):
+    cite_post(origin, {"a.py": BOOK})
+    commit(origin, {"a.py": None, "new/b.py": JOURNAL})
+    assert "renamed to new/b.py" in message_about(origin)
+    (origin.root / "new/b.py").unlink()
+    assert "the file is gone" in message_about(origin)

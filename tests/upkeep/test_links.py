@@ -118,3 +118,14 @@ def test_a_team_memory_index_is_brought_in_step(repo, tidied):
     tidied("--code", "index-dead-row"), tidied()
     assert repo.read(readme).startswith("## Index\n\n### todos\n| Date | File | Summary |\n")
     assert ("Some day." in repo.read(readme), repo.findings()) == (True, [])
+
+
+def test_past_a_thousand_a_record_s_broken_links_are_counted(repo):
+    repo.write(f"{FOLDER}/t/moved.md", "Text.")
+    gone = "".join(f"[gone](gone-{number}.md)\n" for number in range(1200))
+    repo.write(f"{FOLDER}/a.md", f"{gone}[moved](moved.md)\n")
+    findings = repo.json("check", "--code", "broken-link")["findings"]
+    assert len(findings) == 1002
+    assert findings[0]["message"] == "It has 200 more links that lead nowhere."
+    assert findings[-1]["fix"] == "relink"
+    assert repo.json("status")["links"]["broken"] == 1201

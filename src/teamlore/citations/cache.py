@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 # How long to wait for another process that has the file locked.
 _BUSY_SECONDS = 0.2
 # Raise this when the same code would get another verdict. An install from git keeps its version.
-_RULES = 3
+_RULES = 4
 _CREATE_TABLE = (
     "CREATE TABLE IF NOT EXISTS verdicts (key TEXT PRIMARY KEY, value TEXT) WITHOUT ROWID"
 )

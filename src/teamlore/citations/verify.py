@@ -39,6 +39,8 @@ class _CachedVerdict(NamedTuple):
     # The clone lacked history for these. They are looked at each time, so that no verdict
     # outlives a fetch.
     paths_to_recheck: list[str]
+    # For missing code, what the search for its new name rested on.
+    rename_inputs: str
 
     @property
     def is_settled(self) -> bool:
@@ -46,13 +48,6 @@ class _CachedVerdict(NamedTuple):
         if self.paths_to_recheck:
             return False
         return not self.searched_at_ns or self.verdict.state == "moved"
-
-    @property
-    def is_gone_without_a_trace(self) -> bool:
-        """Whether only a change to some file could bring the code back, or give its new name."""
-        if self.paths_to_recheck or self.verdict.renamed_to:
-            return False
-        return self.verdict.state == "missing"
 
     def to_data(self) -> list[Any]:
         """Return JSON data in which the verdict's reason stays translatable."""
@@ -180,16 +175,30 @@ class Verifier:
             paths_to_recheck = [cached.verdict.path, *cached.paths_to_recheck]
             earlier = find_moved.EarlierSearch(cached.searched_at_ns, paths_to_recheck)
         result = find_moved.other_files(self.tree, cited, fields, record_path, earlier)
-        if cached and cached.is_gone_without_a_trace and not result.read_a_file:
-            return cached.verdict
+        if cached and cached.verdict.state == "missing" and not result.read_a_file:
+            if cached.rename_inputs == self._rename_inputs(cached.verdict):
+                return cached.verdict
         verdict = judge.by_search(self.tree, cited, fields, result)
-        paths_to_recheck = result.paths_to_recheck
-        clone = self.tree.clone
-        if verdict.state == "missing" and (clone.is_shallow or clone.is_partial):
-            # More history may show that it was renamed.
-            paths_to_recheck = [*paths_to_recheck, cited.path]
-        self._remember(cited, record_path, verdict, self._started_ns, paths_to_recheck)
+        self._remember(cited, record_path, verdict, self._started_ns, result.paths_to_recheck)
         return verdict
+
+    def _rename_inputs(self, verdict: Verdict) -> str:
+        """Return what could change the new name of missing code, though no file is touched."""
+        if verdict.state != "missing":
+            return ""
+        # More history may show that it was renamed.
+        inputs = self.tree.clone.fetch_stamp
+        if verdict.renamed_to:
+            # A deleted file is not seen as touched, and the history may be another now.
+            new_path = verdict.renamed_to.partition("#")[0]
+            inputs += f" {self.file_hash(new_path)} {self._head}"
+        return inputs
+
+    @cached_property
+    def _head(self) -> str | None:
+        from teamlore.system import git
+
+        return git.commit_of(self.project)
 
     def _remember(
         self,
@@ -208,6 +217,7 @@ class Verifier:
             current_file_hash=self.file_hash(verdict.path),
             searched_at_ns=searched_at_ns,
             paths_to_recheck=paths_to_recheck,
+            rename_inputs=self._rename_inputs(verdict),
         )
         self.cache.put(_verdict_key(cited, record_path), cached.to_data())
 

@@ -5,15 +5,7 @@ from collections.abc import Iterator, Sequence
 
 import click
 
-from teamlore.cli import (
-    actions,
-    annotations,
-    check_markdown,
-    check_words,
-    complete,
-    options,
-    output,
-)
+from teamlore.cli import actions, check_words, complete, options, output
 from teamlore.cli.styles import joined, styled
 from teamlore.cli.words import _, padded, translated
 from teamlore.model.finding import LEVELS, Finding
@@ -105,6 +97,8 @@ def check_command(
     if not shows_low_doubt:
         outcome = check.without_remarks_on_low_doubt(outcome)
     if is_on_actions:
+        from teamlore.cli import annotations, check_markdown
+
         # Beside Markdown these go to stderr, which the runner reads too.
         output.say(annotations.commands(outcome))
         actions.add_to_summary(check_markdown.lines(outcome, every, shows_low_doubt))
@@ -114,6 +108,8 @@ def check_command(
 
         click.echo(sarif.encoded(outcome))
     elif chosen == "markdown":
+        from teamlore.cli import check_markdown
+
         click.echo("\n".join(actions.inert(check_markdown.lines(outcome, every, shows_low_doubt))))
     else:
         lines = _lines(

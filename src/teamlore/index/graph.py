@@ -6,8 +6,8 @@ from teamlore.index import query
 from teamlore.index.indexed import RECORD_COLUMNS, IndexedLink, IndexedRecord
 from teamlore.system.project import Project
 
-_SELECT_LINKS = f"""
-    SELECT {RECORD_COLUMNS}, relation, target, by_path, resolved, links.line AS link_line,
+_SELECT_LINKS = """
+    SELECT n, relation, target, by_path, resolved, links.line AS link_line,
         (SELECT title FROM records AS other WHERE other.id = resolved) AS target_title
     FROM links JOIN records USING (n)
     WHERE (resolved NOT NULL OR NOT is_doubtful)
@@ -20,14 +20,11 @@ _TO_EARLIER = (
 
 
 def _links(db: sqlite3.Connection, condition: str, *values: object) -> list[IndexedLink]:
+    # A record's own columns are read once, since it may have a hundred thousand links.
+    has_such_a_link = f"n IN (SELECT n FROM links JOIN records USING (n) WHERE {condition})"
+    sources = {record.number: record for record in query.where(db, has_such_a_link, *values)}
     sql = f"{_SELECT_LINKS} AND {condition} ORDER BY id, link_line, links.rowid"
-    links = []
-    source = None
-    for row in db.execute(sql, values):
-        if source is None or source.number != row["n"]:
-            source = IndexedRecord(row)
-        links.append(IndexedLink(source, row))
-    return links
+    return [IndexedLink(sources[row["n"]], row) for row in db.execute(sql, values)]
 
 
 def links_from(db: sqlite3.Connection, record: IndexedRecord) -> list[IndexedLink]:

@@ -70,12 +70,11 @@ class IndexedRecord:
 
     @property
     def cites(self) -> "list[Citation]":
-        stored = json.loads(self._cites)
-        if not stored:
+        if self._cites == "[]":
             return []
         from teamlore.model.citation import Citation  # Most records cite nothing.
 
-        return [Citation._make(parts) for parts in stored]
+        return [Citation._make(parts) for parts in json.loads(self._cites)]
 
     @property
     def repository(self) -> str:

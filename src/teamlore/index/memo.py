@@ -31,6 +31,11 @@ _WHAT_MAKES_THE_INDEX = (
     "SELECT group_concat(json_array(n, resolved)) FROM links",
     "SELECT group_concat(key || value) FROM meta WHERE key NOT IN ('listing', 'folders')",
 )
+_OTHER_FILES = """
+    SELECT group_concat(path || stamp || hash) FROM files
+    WHERE path NOT IN (SELECT path FROM records)
+"""
+_CONTAINERS = frozenset([list, dict])
 
 
 class Words(NamedTuple):
@@ -91,6 +96,11 @@ class Memo:
         parts = [self._db.execute(sql).fetchone()[0] or "" for sql in _WHAT_MAKES_THE_INDEX]
         return names.short_hash(*parts)
 
+    @cached_property
+    def key_of_other_files(self) -> str:
+        """An input that stands for the shelves' files that hold no record, such as indexes."""
+        return names.short_hash(self._db.execute(_OTHER_FILES).fetchone()[0] or "")
+
     def save(self) -> None:
         """Keep the answers that were asked for, and those about the words of today's records."""
         to_write = {}
@@ -135,6 +145,8 @@ def _to_data(answer: Any) -> Any:
 def _from_data(data: Any) -> Any:
     """A new answer passes through here too, so that it is the same as a remembered one."""
     if type(data) is list:
+        if _CONTAINERS.isdisjoint(map(type, data)):
+            return tuple(data)  # Most are flat, and this is several times quicker.
         return tuple(map(_from_data, data))
     if type(data) is dict:
         return messages.from_data(data)

@@ -8,7 +8,6 @@ import posixpath
 import sqlite3
 from collections import defaultdict
 from functools import cached_property
-from pathlib import PurePosixPath
 from typing import TYPE_CHECKING, NamedTuple
 
 from teamlore.index import link_targets, query
@@ -57,6 +56,7 @@ class Follower:
         self._tree = tree
         self._project = tree.project
         self._targets: dict[str, link_targets.Targets] = {}
+        self._vaults: dict[str, bool] = {}
 
     @cached_property
     def _shelves(self) -> list[Shelf]:
@@ -154,8 +154,12 @@ class Follower:
 
     def _is_in_a_vault(self, path: str) -> bool:
         """Say whether Obsidian has the file. It follows a Markdown link as it does a wiki link."""
-        folders = PurePosixPath(path).parents
-        return any(os.path.isdir(self._project.at(f"{up}/.obsidian")) for up in folders)
+        folder = posixpath.dirname(path)
+        if folder not in self._vaults:
+            is_a_vault = os.path.isdir(self._project.at(posixpath.join(folder, ".obsidian")))
+            is_the_top = folder == posixpath.dirname(folder)
+            self._vaults[folder] = is_a_vault or (not is_the_top and self._is_in_a_vault(folder))
+        return self._vaults[folder]
 
     def namesake(self, link: PlacedLink) -> str | None:
         """Return the only file with the target's name on the link's shelf, or else on any."""
@@ -177,13 +181,14 @@ class Follower:
             if "/" in name:  # `[[docs/deploy]]` may name any file from the root.
                 paths += [posixpath.normpath(f"{root}/{name}{end}") for end in (".md", "")]
             return [*paths, *self._files_named(shelf, f"{name}.md")]
+        own_folder = link.source_path.rpartition("/")[0]
         if link.target.startswith("/"):
             folders = [shelf.folder, root]
         elif link.target.startswith(("./", "../")):
-            folders = [posixpath.dirname(link.source_path)]
+            folders = [own_folder]
         else:
             # An agent works in the root, and writes and follows paths from there.
-            folders = [posixpath.dirname(link.source_path), root]
+            folders = [own_folder, root]
         return [posixpath.normpath(f"{folder or '.'}/{link.target}") for folder in folders]
 
     def _files_named(self, shelf: Shelf, file_name: str) -> list[str]:

@@ -37,9 +37,7 @@ def _with_line_ends_of(original: str, text: str) -> str:
     usual_end = _usual_line_end(original)
     lines = split(original)
     hunks = _hunks(split(with_lf(original)), split(text))
-    for hunk in reversed(hunks):
-        lines[hunk.start : hunk.end] = [line.replace("\n", usual_end) for line in hunk.new_lines]
-    result = "".join(lines)
+    result = _applied(lines, hunks, usual_end)
     if with_lf(result) != text:
         # A lone CR has come to stand before an LF, which would swallow a line.
         return text.replace("\n", usual_end)
@@ -66,9 +64,18 @@ def merged(base: str, ours: str, theirs: str, *, both_add: bool = False) -> str 
     for earlier, later in itertools.pairwise(hunks):
         if _collide(earlier, later, both_add):
             return None
-    for hunk in reversed(hunks):
-        lines[hunk.start : hunk.end] = hunk.new_lines
-    return "".join(lines)
+    return _applied(lines, hunks)
+
+
+def _applied(lines: list[str], hunks: list[_Hunk], new_line_end: str = "\n") -> str:
+    """Return the text after these hunks, which are in order."""
+    parts = []
+    position = 0
+    for hunk in hunks:
+        parts += lines[position : hunk.start]
+        parts += [line.replace("\n", new_line_end) for line in hunk.new_lines]
+        position = hunk.end
+    return "".join(parts + lines[position:])
 
 
 def _collide(earlier: _Hunk, later: _Hunk, both_add: bool) -> bool:

@@ -6,6 +6,7 @@ counts if it leads to a record, and is ordinary text if it does not.
 
 import html
 import re
+from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 from urllib.parse import unquote
@@ -61,6 +62,7 @@ _ANY_DEFINITION = re.compile(
     rf"^[ >]*+ \[ (?!\^) [^\[\]\n]{{1,500}} \] : [ ]*+ {_ANY_DESTINATION}",
     re.VERBOSE | re.MULTILINE,
 )
+_LABEL = re.compile(r"\[[^\[\]\n]++\]")
 _URL_START = re.compile(r"[\w+.-]+:|//")
 _ESCAPED = re.compile(r"\\([^\w\s.]|_)")
 _ENTITY = re.compile(r"&\w+;")
@@ -132,11 +134,11 @@ def _is_a_toml_table(text: str, link: re.Match[str]) -> bool:
 
 def _is_indented_code(text: str, offset: int) -> bool:
     """Return whether the offset is in an indented block that is no part of a list."""
-    *earlier, line = text[max(0, offset - _LONGEST_LABEL) : offset].split("\n")
+    earlier, _, line = text[max(0, offset - _LONGEST_LABEL) : offset].rpartition("\n")
     if not line.startswith(("    ", "\t")):
         return False
     follows_a_gap = False
-    for other in reversed(earlier):
+    for other in reversed(earlier.split("\n")):
         if _LIST_ITEM.match(other):
             return False
         if other[:1].strip():
@@ -171,9 +173,9 @@ def _opening_bracket(text: str, closing: int) -> int | None:
 def _definitions(text: str) -> Iterator[Target]:
     if "]:" not in text:
         return
-    lowered = text.lower()
+    label_counts = Counter(_LABEL.findall(text.lower()))
     for definition in _DEFINITION.finditer(text):
-        is_unused = lowered.count(definition["label"].lower()) == 1
+        is_unused = label_counts[definition["label"].lower()] == 1
         yield from _path_target(definition, is_unused)
 
 

@@ -232,9 +232,12 @@ def with_observation(text: str, observation: str) -> str:
 
 
 def without_observations(text: str) -> str:
-    for start, end in reversed(_observation_spans(text)):
-        text = text[:start] + text[end + 1 :]
-    return text
+    parts = []
+    position = 0
+    for start, end in _observation_spans(text):
+        parts.append(text[position:start])
+        position = end + 1
+    return "".join(parts) + text[position:]
 
 
 def _observation_spans(text: str) -> list[tuple[int, int]]:
@@ -259,15 +262,18 @@ def sightings(text: str) -> list[Sighting]:
 
 
 def links(unfenced: str, first_line: int) -> list[Link]:
-    """Return the wiki links and the links to Markdown files, in order and with their lines."""
-    all_links = []
+    """Return the wiki links and the links to Markdown files, in order and with their lines.
+
+    A link that is repeated on one line counts once.
+    """
+    distinct: dict[Link, None] = {}
     line = first_line
     position = 0
     for link in _link_targets(unfenced):
         line += unfenced.count("\n", position, link.start)
         position = link.start
-        all_links.append(Link("links_to", link.target, line, link.by_path, link.is_doubtful))
-    return all_links
+        distinct[Link("links_to", link.target, line, link.by_path, link.is_doubtful)] = None
+    return list(distinct)
 
 
 def written_links(text: str) -> list[WrittenLink]:
@@ -300,15 +306,20 @@ def with_links_to_other_files(text: str, retarget: Callable[[str, bool], str | N
 def _retargeted(
     text: str, links: list[link_syntax.Target], retarget: Callable[[str, bool], str | None]
 ) -> str:
-    for link in reversed(links):
+    parts = []
+    position = 0
+    for link in links:
+        if link.start < position:
+            continue  # It lies inside a target that has been replaced.
         new_target = retarget(link.target, link.by_path)
         if not new_target or new_target == link.target:
             continue
         is_bracketed = text[link.start - 1] == "<"
         if link.by_path and not is_bracketed:
             new_target = as_destination(new_target)
-        text = text[: link.start] + new_target + text[link.end :]
-    return text
+        parts += [text[position : link.start], new_target]
+        position = link.end
+    return "".join(parts) + text[position:]
 
 
 def as_destination(path: str) -> str:

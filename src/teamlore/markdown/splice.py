@@ -1,11 +1,11 @@
 """Changes front matter in place. Other keys, comments and spacing keep their bytes."""
 
-import difflib
 import re
 from collections.abc import Mapping
 
 from teamlore.markdown import changes, frontmatter, yaml_text
 from teamlore.markdown.frontmatter import Entry, FrontMatter, Node, Value
+from teamlore.markdown.line_matcher import LineMatcher
 from teamlore.model.errors import TeamloreError, Unreadable
 from teamlore.model.messages import Message
 
@@ -154,7 +154,7 @@ def _with_changed_items(text: str, node: Node, values: list[Value]) -> str:
     # The matcher needs items that it can hash, which lists and mappings are not.
     old_texts = [repr(item.value) for item in node.items]
     new_texts = [repr(value) for value in values]
-    matcher = difflib.SequenceMatcher(None, old_texts, new_texts, autojunk=False)
+    matcher = LineMatcher(old_texts, new_texts)
 
     # Edits go from the end to the start, so that the offsets before them still hold.
     for action, old_start, old_end, new_start, new_end in reversed(matcher.get_opcodes()):

@@ -4,12 +4,14 @@ A shallow clone shows its oldest commits as if they had added every file. A part
 old files or folders, and git gives up at the first one that it may not fetch.
 """
 
+import contextlib
 import functools
 import os
 from collections.abc import Collection, Iterable
 from typing import NamedTuple
 
-from teamlore.system import git
+from teamlore.model import names
+from teamlore.system import git, stamps
 from teamlore.system.project import Project
 
 # Stands for old content that a partial clone does not have.
@@ -45,13 +47,29 @@ class Clone:
 
     @functools.cached_property
     def is_partial(self) -> bool:
+        return bool(self._promisor_packs)
+
+    @functools.cached_property
+    def fetch_stamp(self) -> str:
+        """A value that changes when a shallow or partial clone gets more of the history."""
+        folder = self._project.common_dir
+        if folder is None:
+            return ""
+        cuts = ""
+        with contextlib.suppress(OSError):
+            cuts = stamps.of_file(os.stat(os.path.join(folder, "shallow")))
+        return names.short_hash(cuts, *self._promisor_packs)
+
+    @functools.cached_property
+    def _promisor_packs(self) -> list[str]:
+        """git puts whatever it fetches into a partial clone in a new pack of this kind."""
         if self._project.common_dir is None:
-            return False
+            return []
         packs = os.path.join(self._project.common_dir, "objects", "pack")
         try:
-            return any(name.endswith(".promisor") for name in os.listdir(packs))
+            return sorted(name for name in os.listdir(packs) if name.endswith(".promisor"))
         except OSError:
-            return False
+            return []
 
     def head(self) -> str | None:
         """Return the current commit, or None outside git and before the first commit."""

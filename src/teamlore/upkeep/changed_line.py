@@ -1,6 +1,5 @@
 """Finds the line of code on which a reviewer should be told about a citation."""
 
-import difflib
 import re
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -8,6 +7,7 @@ from typing import NamedTuple
 from teamlore.citations import fingerprint
 from teamlore.citations.source import Source
 from teamlore.citations.worktree import OutOfTime
+from teamlore.markdown.line_matcher import LineMatcher
 from teamlore.model import citation as citations
 from teamlore.model.citation import Citation
 from teamlore.system.clone import UNFETCHED
@@ -117,7 +117,7 @@ def _edits(old: Source, new: Source) -> Iterator[_Edit]:
     new_code = _code_by_line(new)
     old_numbers = list(old_code)
     new_numbers = list(new_code)
-    matcher = difflib.SequenceMatcher(None, list(old_code.values()), list(new_code.values()))
+    matcher = LineMatcher(list(old_code.values()), list(new_code.values()))
     for tag, old_start, old_end, new_start, new_end in matcher.get_opcodes():
         if tag == "equal":
             continue

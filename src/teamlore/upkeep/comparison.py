@@ -135,8 +135,6 @@ def _candidates(samples: dict[str, _Sample]) -> list[tuple[str, str]]:
     """Return the pairs of ids that share enough to be worth comparing."""
     shared_points: defaultdict[str, Counter[str]] = defaultdict(Counter)
     for (points, _), record_ids in _records_by_feature(samples).items():
-        if len(record_ids) == 1:
-            continue  # Most features are one record's alone.
         for left_id, right_id in _pairs(record_ids):
             shared_points[left_id][right_id] += points
 
@@ -151,14 +149,18 @@ def _candidates(samples: dict[str, _Sample]) -> list[tuple[str, str]]:
 
 def _records_by_feature(samples: dict[str, _Sample]) -> dict[tuple[int, int], list[str]]:
     """Map each feature, as its points and its hash, to the ids of the records that have it."""
-    frequency = Counter(word for sample in samples.values() for word in sample.words)
+    frequency: Counter[int] = Counter()
+    for sample in samples.values():
+        frequency.update(sample.words + sample.runs)
+    # Most words and runs are one record's alone, and can bring no two together.
+    shared = {feature for feature, count in frequency.items() if count > 1}
 
     holders = defaultdict(list)
     for record_id, sample in samples.items():
-        # A word that no other record has can bring no two together.
-        shared_words = [word for word in sorted(sample.words) if frequency[word] > 1]
+        shared_runs = [run for run in sample.runs if run in shared]
+        shared_words = sorted(shared.intersection(sample.words))
         rare_words = sorted(shared_words, key=frequency.__getitem__)[:_RARE_WORDS_SAMPLED]
-        for feature in (*sample.runs, *rare_words):
+        for feature in (*shared_runs, *rare_words):
             holders[_WORD_POINTS, feature].append(record_id)
         holders[_TITLE_POINTS, sample.title].append(record_id)
     return holders

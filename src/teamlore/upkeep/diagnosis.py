@@ -3,7 +3,6 @@
 import dataclasses
 import operator
 from dataclasses import dataclass
-from typing import Any
 
 from teamlore.index.indexed import IndexedRecord
 from teamlore.model import secrets
@@ -34,9 +33,10 @@ class Diagnosis(Finding):
     moved_link: tuple[str, Target] | None = None
 
     def with_key(self, key: str) -> "Diagnosis":
-        # `dataclasses.replace` takes twice as long, and a check may have thousands of findings.
-        values: dict[str, Any] = vars(self) | {"key": key}
-        return Diagnosis(**values)
+        # `dataclasses.replace` takes many times as long, and a check has thousands of findings.
+        copy = object.__new__(Diagnosis)
+        vars(copy).update(vars(self), key=key)
+        return copy
 
     def public(self) -> Finding:
         return Finding(*_public_values(self))

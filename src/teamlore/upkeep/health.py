@@ -112,7 +112,8 @@ def health(scope: Scope) -> Health:
     findings = run.run_checks(scope, _QUICK_CHECKS).findings
     broken_links = list(broken_link.among(scope, links))
     errors = [finding for finding in findings if finding.level == "error"]
-    fixable = [finding for finding in findings + broken_links if finding.fix]
+    fixable = [finding for finding in findings if finding.fix]
+    mendable = [link for link, moved in broken_links if moved and scope.can_change(link.source)]
 
     return Health(
         by_type=_tally(record.type for record in live),
@@ -123,7 +124,7 @@ def health(scope: Scope) -> Health:
         links=_links(live, links, len(broken_links)),
         index=Index(database.last_updated(scope.db), _time_a_search(scope, live)),
         errors=len(errors),
-        fixable=len(fixable),
+        fixable=len(fixable) + len(mendable),
     )
 
 

@@ -1,7 +1,7 @@
 """What a check looks at: everything, or what has changed since a revision."""
 
 import sqlite3
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TypeVar
@@ -120,14 +120,15 @@ class Scope:
 
     def records(self) -> Iterator[IndexedRecord]:
         """Yield the live records that the check is about."""
-        for record in self.live.values():
-            if self.includes_file(record.path):
-                yield record
+        return self._included(self.live.values())
 
     def records_even_if_retired(self) -> Iterator[IndexedRecord]:
-        for record in self._live_and_retired:
-            if self.includes_file(record.path):
-                yield record
+        return self._included(self._live_and_retired)
+
+    def _included(self, records: Iterable[IndexedRecord]) -> Iterator[IndexedRecord]:
+        if self.is_everything:
+            return iter(records)
+        return (record for record in records if self.includes_file(record.path))
 
     def includes_file(self, path: str) -> bool:
         return self.before is None or path in self.before

@@ -2,10 +2,11 @@
 
 import dataclasses
 import os
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
-from teamlore.index.indexed import IndexedLink
+from teamlore.index.indexed import IndexedLink, IndexedRecord
 from teamlore.layouts import shelves
 from teamlore.layouts.staging import StagedFiles
 from teamlore.layouts.writing import can_write
@@ -20,22 +21,59 @@ from teamlore.upkeep.diagnosis import Diagnosis
 from teamlore.upkeep.kind import Kind
 from teamlore.upkeep.scope import Scope
 
+# One record's links that cannot be mended are listed up to this many, and then counted.
+_MOST_LISTED = 1000
+
+
+class BrokenLink(NamedTuple):
+    """`new_target` is where the link should lead, if its target has only moved."""
+
+    link: IndexedLink
+    new_target: Target | None
+
+
+class _Fate(NamedTuple):
+    is_broken: bool
+    new_path: str | None = None
+
 
 def find(scope: Scope) -> Iterator[Diagnosis]:
-    return among(scope, scope.links)
+    unmendable: Counter[IndexedRecord] = Counter()
+    for link, new_target in among(scope, scope.links):
+        if not new_target:
+            unmendable[link.source] += 1
+        if new_target or unmendable[link.source] <= _MOST_LISTED:
+            yield _finding(scope, link, new_target)
+    for record, count in unmendable.items():
+        if count > _MOST_LISTED:
+            yield _the_rest(scope, record, count - _MOST_LISTED)
 
 
-def among(scope: Scope, links: list[IndexedLink]) -> Iterator[Diagnosis]:
-    """Yield a finding for each of these links that is broken."""
+def among(scope: Scope, links: list[IndexedLink]) -> Iterator[BrokenLink]:
+    """Yield those of these links that are broken."""
     follower = Follower(scope.db, scope.verifier.tree)
+    # The records of one folder often have the same link, and it leads to the same place.
+    known: dict[tuple[object, ...], _Fate] = {}
     for link in links:
+        source = link.source
         # A retired record's links no longer matter, except for what it supersedes.
-        if link.source.id not in scope.live and link.relation != "supersedes":
+        if source.id not in scope.live and link.relation != "supersedes":
             continue
-        placed = PlacedLink.of(link, scope.shelves[link.source.shelf])
-        if _is_in_scope(scope, follower, placed) and follower.follow(placed).is_broken:
-            path = follower.namesake(placed) or _renamed(scope, follower.possible_paths(placed)[0])
-            yield _finding(scope, link, _new_target(scope, link, path))
+        folder = source.path.rpartition("/")[0]
+        is_changed = scope.includes_file(source.path)
+        as_written = (link.relation, link.target, link.by_path)
+        key = (source.shelf, folder, is_changed, link.target_id, *as_written)
+        if key not in known:
+            known[key] = _fate(scope, follower, PlacedLink.of(link, scope.shelves[source.shelf]))
+        if known[key].is_broken:
+            yield BrokenLink(link, _new_target(scope, link, known[key].new_path))
+
+
+def _fate(scope: Scope, follower: Follower, link: PlacedLink) -> _Fate:
+    if not _is_in_scope(scope, follower, link) or not follower.follow(link).is_broken:
+        return _Fate(is_broken=False)
+    new_path = follower.namesake(link) or _renamed(scope, follower.possible_paths(link)[0])
+    return _Fate(is_broken=True, new_path=new_path)
 
 
 def _is_in_scope(scope: Scope, follower: Follower, link: PlacedLink) -> bool:
@@ -68,13 +106,28 @@ def _new_target(scope: Scope, link: IndexedLink, path: str | None) -> Target | N
 
 
 def _finding(scope: Scope, link: IndexedLink, new_target: Target | None) -> Diagnosis:
-    level = "warning" if can_write(scope.shelves[link.source.shelf]) else "info"
+    level = _level(scope, link.source)
     message = _message(link, new_target)
     finding = diagnosis.of_record(link.source, "broken-link", message, level=level, line=link.line)
     if not new_target:
         return finding
     fix = scope.if_changeable(link.source, "relink")
     return dataclasses.replace(finding, fix=fix, moved_link=(link.target, new_target))
+
+
+def _the_rest(scope: Scope, record: IndexedRecord, count: int) -> Diagnosis:
+    message = plural(
+        "It has {n:,} more link that leads nowhere.",
+        "It has {n:,} more links that lead nowhere.",
+        count,
+    )
+    return diagnosis.of_record(record, "broken-link", message, level=_level(scope, record))
+
+
+def _level(scope: Scope, record: IndexedRecord) -> str:
+    if can_write(scope.shelves[record.shelf]):
+        return "warning"
+    return "info"
 
 
 def _message(link: IndexedLink, new_target: Target | None) -> str:

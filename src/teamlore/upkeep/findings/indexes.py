@@ -8,6 +8,7 @@ from collections.abc import Collection, Iterator, Sequence
 from teamlore.layouts import absent, shelves
 from teamlore.layouts.staging import StagedFiles
 from teamlore.layouts.writing import can_write, writer_of
+from teamlore.model import names
 from teamlore.model.errors import TeamloreError
 from teamlore.model.messages import Message, plural
 from teamlore.model.record import StoredRecord
@@ -55,8 +56,18 @@ def _faults(scope: Scope, shelf: Shelf, live_paths: Collection[str]) -> tuple[_F
         except TeamloreError:
             return ()  # An index that cannot be read is a finding already.
 
-    counting = "counted" if scope.count_tokens else "estimated"
-    inputs = [scope.memo.key_of_the_index, shelf.name, counting, *absent.paths(scope.project)]
+    inputs = [
+        shelf.name,
+        shelf.layout,
+        shelf.folder,
+        scope.memo.key_of_other_files,
+        names.short_hash(*scope.paths),
+        names.short_hash(*absent.paths(scope.project)),
+        names.short_hash(*live_paths),
+    ]
+    if scope.count_tokens:
+        # Only to check the token counts in an index does a layout read the records themselves.
+        inputs.append(scope.memo.key_of_the_index)
     return scope.memo.recall("index faults", inputs, audit)
 
 

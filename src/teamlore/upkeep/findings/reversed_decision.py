@@ -1,13 +1,12 @@
 """Decisions that a later commit's subject seems to take back. The fix retires one."""
 
-from collections import defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
 from teamlore.index.indexed import IndexedRecord
 from teamlore.model.messages import Message
 from teamlore.system import git
-from teamlore.upkeep import diagnosis, plans, reversals, unchecked
+from teamlore.upkeep import diagnosis, plans, unchecked
 from teamlore.upkeep.diagnosis import Diagnosis, quoted
 from teamlore.upkeep.kind import Kind
 from teamlore.upkeep.scope import Scope
@@ -33,19 +32,19 @@ def find(scope: Scope) -> Iterator[Diagnosis]:
     records = [record for record in scope.records() if record.type == "decision"]
     if not records:
         return
-    decisions_by_word = _by_chosen_word(records)
     history = _recent_history(scope)
+    subjects = [commit.subject.strip() for commit in history.commits]
+    titles = [record.title for record in records]
+    inputs = [str(len(subjects)), *subjects, *titles]
+    matches = scope.memo.recall("reversals", inputs, lambda: _matches(subjects, titles))
 
     reported = set()
-    for commit, swap in _lasting_swaps(history.commits):
-        for word in swap.gone:
-            for record in decisions_by_word.get(word, []):
-                if record.id in reported or not reversals.reverses(swap, record.title):
-                    continue
-                if _came_after(scope, commit, record):
-                    reported.add(record.id)
-                    shared = swap.gone & reversals.chosen_words(record.title)
-                    yield _finding(scope, record, commit, weight=len(shared))
+    for subject_index, title_index, shared_words in matches:
+        commit = history.commits[subject_index]
+        record = records[title_index]
+        if record.id not in reported and _came_after(scope, commit, record):
+            reported.add(record.id)
+            yield _finding(scope, record, commit, weight=shared_words)
 
     for record in records:
         if history.cut_on and history.cut_on >= _stands_since(record) and record.id not in reported:
@@ -54,44 +53,10 @@ def find(scope: Scope) -> Iterator[Diagnosis]:
             scope.unchecked.append(entry)
 
 
-def _lasting_swaps(commits: list[_Commit]) -> Iterator[tuple[_Commit, reversals.Swap]]:
-    """Yield the commits that take something away which no later one has brought back."""
-    restorations: list[set[str]] = []
-    for commit in _not_reverted(commits):
-        subject = commit.subject.strip()
-        swap = reversals.swap_in(subject)
-        if swap and not any(_restores(words, swap) for words in restorations):
-            yield commit, swap
-        if words := reversals.brought_back(subject):
-            restorations.append(words)
+def _matches(subjects: list[str], titles: list[str]) -> tuple[tuple[int, int, int], ...]:
+    from teamlore.upkeep import reversed_titles  # Its patterns are slow to compile.
 
-
-def _restores(words: set[str], swap: reversals.Swap) -> bool:
-    return words <= swap.gone or swap.gone <= words
-
-
-def _not_reverted(commits: list[_Commit]) -> Iterator[_Commit]:
-    """Yield the commits, which come newest first, except those that a later one took back."""
-    reverted: set[str] = set()
-    for commit in commits:
-        subject = commit.subject.strip()
-        if subject in reverted:
-            reverted.remove(subject)
-            continue
-        if revert := reversals.REVERT.fullmatch(subject):
-            reverted.add(revert[1])
-        elif subject.startswith('Reapply "'):
-            # This is what git calls the revert of a revert.
-            reverted.add(subject.replace("Reapply", "Revert", 1))
-        yield commit
-
-
-def _by_chosen_word(records: list[IndexedRecord]) -> dict[str, list[IndexedRecord]]:
-    decisions = defaultdict(list)
-    for record in records:
-        for word in reversals.chosen_words(record.title):
-            decisions[word].append(record)
-    return decisions
+    return tuple(reversed_titles.matches(subjects, titles))
 
 
 def _came_after(scope: Scope, commit: _Commit, record: IndexedRecord) -> bool:
