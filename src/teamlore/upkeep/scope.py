@@ -3,7 +3,7 @@
 import sqlite3
 from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, partial
 from typing import TypeVar
 
 from teamlore.briefs import wording
@@ -15,7 +15,7 @@ from teamlore.index.memo import Memo
 from teamlore.layouts import absent
 from teamlore.layouts.shelves import shelves
 from teamlore.layouts.staging import StagedFiles
-from teamlore.layouts.writing import Writable, can_write, writer_of
+from teamlore.layouts.writing import can_write, writer_of
 from teamlore.lookup import views
 from teamlore.model import dates
 from teamlore.model.shelf import Shelf
@@ -75,8 +75,18 @@ class Scope:
         return {shelf.name: shelf for shelf in shelves(self.project)}
 
     @cached_property
-    def _writers(self) -> dict[str, Writable]:
-        return {name: writer_of(shelf) for name, shelf in self.shelves.items() if can_write(shelf)}
+    def _writable_shelves(self) -> dict[str, Shelf]:
+        return {name: shelf for name, shelf in self.shelves.items() if can_write(shelf)}
+
+    @cached_property
+    def _frozen_paths(self) -> set[str]:
+        """Return the files that their layout never changes. Remembering spares loading it."""
+        frozen: set[str] = set()
+        for shelf in self._writable_shelves.values():
+            paths = [path for path in self.paths if path.startswith(shelf.prefix)]
+            inputs = [shelf.layout, shelf.folder, *paths]
+            frozen.update(self.memo.recall("frozen", inputs, partial(_refused, shelf, paths)))
+        return frozen
 
     @cached_property
     def paths(self) -> list[str]:
@@ -144,8 +154,7 @@ class Scope:
         return any(self.includes(self.live[name].path) for name in record_ids)
 
     def can_change(self, record: IndexedRecord) -> bool:
-        writer = self._writers.get(record.shelf)
-        return writer is not None and not writer.refusal(record.path)
+        return record.shelf in self._writable_shelves and record.path not in self._frozen_paths
 
     def if_changeable(self, record: IndexedRecord, fix: str) -> str | None:
         """Return the name of the fix, or None if teamlore cannot write to the record."""
@@ -162,6 +171,11 @@ class Scope:
         if self.count_tokens:
             return self.count_tokens(text)
         return wording.tokens(text)
+
+
+def _refused(shelf: Shelf, paths: list[str]) -> tuple[str, ...]:
+    writer = writer_of(shelf)
+    return tuple(path for path in paths if shelf.holds(path) and writer.refusal(path))
 
 
 def within(

@@ -7,6 +7,7 @@ The root index is `memory-index.md`. Its sections start with `[Heading]`, and ha
 Beside it are the domain indexes, `*-index.md`. Each is a table with the columns Keywords and File.
 """
 
+import functools
 import posixpath
 import re
 from collections import Counter
@@ -109,10 +110,16 @@ def keywords(shelf: Shelf, text: str) -> list[tuple[str, str]]:
 
 def paths_in(shelf: Shelf, row: re.Match[str]) -> list[str]:
     """Return the paths that a row lists, by its links or else by a bare name."""
-    files = [link.target for link in prose.links(row["files"], 1) if link.by_path]
+    files = _linked_files(row["files"])
     if not has_link(row) and _BARE_NAME.fullmatch(bare_name(row)):
-        files = [f"{bare_name(row)}.md"]
+        files = (f"{bare_name(row)}.md",)
     return [listed_path(shelf, file) for file in files]
+
+
+# A change to many records goes through every row for each of them.
+@functools.lru_cache(maxsize=5000)
+def _linked_files(cell: str) -> tuple[str, ...]:
+    return tuple(link.target for link in prose.links(cell, 1) if link.by_path)
 
 
 def listed_path(shelf: Shelf, file: str) -> str:
