@@ -76,6 +76,10 @@ def test_a_long_table_is_merged_and_shown():
     assert lines.unified(base, ours).count("\n+") == COUNT // 2 + 1
 
 
+def test_of_two_swapped_lines_the_first_can_be_edited_meanwhile():
+    assert lines.merged("row\n---\n", "---\nrow\n", "edited\n---\n") == "---\nedited\n"
+
+
 def test_a_link_counts_once_on_each_line():
     links = prose.links("[[a]] [[b]] [[a]]\n[[a]]", 1)
     assert [(link.target, link.line) for link in links] == [("a", 1), ("b", 1), ("a", 2)]

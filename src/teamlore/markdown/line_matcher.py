@@ -98,21 +98,24 @@ def _unique_lines(old: list[str], new: list[str]) -> list[_Pair]:
     """Return as many as keep their order, of the lines that occur once in each version."""
     old_counts = Counter(old)
     new_counts = Counter(new)
-    new_index_of = {line: index for index, line in enumerate(new)}
+    old_index_of = {line: index for index, line in enumerate(old)}
     unique = []
-    for old_index, line in enumerate(old):
+    for new_index, line in enumerate(new):
         if old_counts[line] == 1 and new_counts[line] == 1:
-            unique.append((old_index, new_index_of[line]))
+            unique.append((old_index_of[line], new_index))
     return _longest_in_order(unique)
 
 
 def _longest_in_order(pairs: list[_Pair]) -> list[_Pair]:
-    """Return the longest subsequence whose new indexes rise. This is patience sorting."""
+    """Return the longest subsequence whose old indexes rise too. This is patience sorting.
+
+    Of two lines that have changed places, the one that came first stays, as in difflib.
+    """
     # `ends[n]` is the lowest pair that ends a rising subsequence of n + 1 pairs.
     ends: list[_Pair] = []
     previous: dict[_Pair, _Pair] = {}
     for pair in pairs:
-        place = bisect.bisect_left(ends, pair[1], key=lambda end: end[1])
+        place = bisect.bisect_left(ends, pair)
         if place > 0:
             previous[pair] = ends[place - 1]
         if place == len(ends):
