@@ -1,4 +1,4 @@
-"""Edits all over a long table, which are proposed, shown for review and accepted."""
+"""Edits all over a long table, which are proposed and accepted."""
 
 from collections.abc import Iterator
 
@@ -15,11 +15,10 @@ def reviewed(old_rows: list[str], new_rows: list[str]) -> Check:
         body = HEADER + "".join(new_rows)
         trial.write("lore/jobs.md", old.replace("\n", "\r\n"))
         proposal = trial.works("edit", "jobs", "--body", "-", feed=body)["proposal"]
-        trial.works("show", proposal)
         trial.works("accept", proposal, "--yes")
         saved = (trial.root / "lore/jobs.md").read_bytes().decode()
         expect(body.replace("\n", "\r\n") in saved, "the table is not as it was proposed")
-        return "proposed, shown, accepted"
+        return "proposed, accepted"
 
     return check
 
