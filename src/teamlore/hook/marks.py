@@ -7,9 +7,9 @@ A note is a mark with content, which one hook leaves for a later one.
 
 import json
 import os
-import time
 
 from teamlore.briefs.request import mark
+from teamlore.store import contexts
 from teamlore.system.project import Project
 
 TYPE_CHECKING = False
@@ -30,10 +30,6 @@ FENCES = "\0fences that were crossed"
 # The notes about sources that conflict with records, until a hook tells them.
 DRIFT = "\0drift in what was read"
 
-_FOLDER = "contexts"
-# A context's marks are forgotten when none has been set or taken for thirty days.
-_KEPT_SECONDS = 30 * 24 * 3600
-
 
 class Marks:
     """The marks of one context or conversation."""
@@ -41,7 +37,7 @@ class Marks:
     def __init__(self, project: Project, name: str) -> None:
         self.name = name
         self._project = project
-        self._folder = os.path.join(_FOLDER, mark(name))
+        self._folder = os.path.join(contexts.FOLDER, mark(name))
 
     def all(self) -> list[str]:
         """Return the `mark` of each name that has been claimed."""
@@ -86,7 +82,8 @@ class Marks:
         return _read_notes(self.location(name))
 
     def clear(self) -> None:
-        _empty_folder(self._project, self._folder)
+        for name in self.all():
+            _remove(os.path.join(self._project.state, self._folder, name))
 
     def location(self, name: str) -> str:
         """Return the file of a mark, for another program to write."""
@@ -102,31 +99,12 @@ def copies_for(project: Project, call: "Call") -> str:
     return f"\0the files of {project.root} before {call.tool} {call.paths} {call.command}"
 
 
-def forget_old(project: Project) -> None:
-    """Remove the marks of the contexts that have long been idle."""
-    cutoff = time.time() - _KEPT_SECONDS
-    for name in project.state_files(_FOLDER, ""):
-        folder = os.path.join(_FOLDER, name)
-        location = os.path.join(project.state, folder)
-        try:
-            if os.stat(location).st_mtime < cutoff:
-                _empty_folder(project, folder)
-                os.rmdir(location)
-        except OSError:
-            continue
-
-
 def _read_notes(location: str) -> "list[dict[str, Any]]":
     try:
         with open(location, encoding="utf-8") as file:
             return [json.loads(line) for line in file]
     except (OSError, ValueError):
         return []
-
-
-def _empty_folder(project: Project, folder: str) -> None:
-    for name in project.state_files(folder, ""):
-        _remove(os.path.join(project.state, folder, name))
 
 
 def _remove(location: str) -> bool:

@@ -1,7 +1,7 @@
 """The start of a context: a session, a sub-agent, or what is left after compaction."""
 
 from teamlore.briefs.earlier import QUEUE
-from teamlore.hook import marks, own_commits
+from teamlore.hook import optional, own_commits
 from teamlore.hook.turn import BRIEF_IS_DUE, Turn
 from teamlore.hosts.contract import Reply
 from teamlore.layouts.shelves import unfetched
@@ -37,15 +37,15 @@ def handle(turn: Turn) -> Reply:
     brief = turn.deliver_start_brief()
     if not brief:
         turn.log("start", [], "")  # `status` goes by this to say that the host is connected.
-    _tidy_local_state(turn.project)
-    if call.agent:
-        return Reply(context=brief)
-    return Reply(context=brief, message=_message_for_the_person(turn.project))
+    message = ""
+    if not call.agent:
+        message = optional.text(turn, "the notices", _message_for_the_person)
+    optional.do(turn, "queued conversations", _reflect_on_the_queue)
+    optional.do(turn, "expired snapshots", snapshots.remove_expired)
+    return Reply(context=brief, message=message)
 
 
-def _tidy_local_state(project: Project) -> None:
-    marks.forget_old(project)
-    snapshots.remove_expired(project)
+def _reflect_on_the_queue(project: Project) -> None:
     # Sessions are still queued if the host ended the process that read them along with itself.
     if project.state_files(QUEUE):
         from teamlore.hook import child

@@ -1,5 +1,6 @@
 """One hook call: its project, what its context has seen, and the delivery of records to it."""
 
+import time
 from functools import cached_property
 
 from teamlore.briefs import wording
@@ -32,6 +33,7 @@ class Turn:
         self.project = project
         self.host = host
         self.call = call
+        self.began = time.monotonic()
         self.context = Marks(project, f"{call.session}\0{call.agent}")
         self.conversation = Marks(project, call.session)
         # The briefs of one call share what the host takes from it.
@@ -66,8 +68,7 @@ class Turn:
             return ""
         brief = recall.brief(self.project, request)
         if brief.problem:
-            problem = brief.problem
-            events.log(self.project, "error", host=self.host, hook=request.kind, message=problem)
+            self.log_an_error(request.kind, brief.problem)
         for record_id, names in brief.marks.items():
             claims = [self.context.claim(name) for name in names]
             # Another hook that runs at the same time may have delivered it since. But an edit that
@@ -113,10 +114,11 @@ class Turn:
     def _start_brief_with_reminders(self) -> str:
         """Add what only the main agent is told: a saved snapshot, gaps, and earlier sessions."""
         from teamlore.briefs import earlier, gaps, handoff  # An ordinary prompt needs none.
+        from teamlore.hook import optional
 
-        snapshot_offer = handoff.offer(self.project)
+        snapshot_offer = optional.text(self, "the latest snapshot", handoff.offer)
         has_unreflected = bool(self.project.state_files(earlier.UNREFLECTED, ""))
-        open_gaps = gaps.for_today(self.project)
+        open_gaps = optional.text(self, "the gaps", gaps.for_today)
         spent = wording.tokens(snapshot_offer + open_gaps)
         if has_unreflected:
             spent += _UNREFLECTED_TOKENS
@@ -125,15 +127,13 @@ class Turn:
         request.budget -= spent
         parts = [self.deliver(request), snapshot_offer, open_gaps]
         if has_unreflected:
-            parts.append(earlier.unreflected(self.project))
+            parts.append(optional.text(self, "earlier conversations", earlier.unreflected))
         return join_paragraphs(parts)
 
     def log(self, kind: str, record_ids: list[str], text: str) -> None:
         """Note in the event log that this text went to the agent."""
-        events.log(
-            self.project,
+        self._log(
             "delivery",
-            host=self.host,
             hook=kind,
             session=self.call.session[:_SESSION_CHARACTERS],
             records=record_ids,
@@ -143,18 +143,23 @@ class Turn:
     def log_a_catch(self, hook: str, record_ids: list[str]) -> None:
         """Note in the event log that these records' constraints have stopped something."""
         session = self.call.session[:_SESSION_CHARACTERS]
-        events.log(
-            self.project, "catch", host=self.host, hook=hook, session=session, records=record_ids
-        )
+        self._log("catch", hook=hook, session=session, records=record_ids)
 
     def log_a_fence(self, commits: list[str], text: str) -> None:
         """Note in the event log that the agent was told these commits' reasons."""
         session = self.call.session[:_SESSION_CHARACTERS]
         tokens = wording.tokens(text)
         self.tokens_left -= tokens
-        events.log(
-            self.project, "fence", host=self.host, session=session, commits=commits, tokens=tokens
-        )
+        self._log("fence", session=session, commits=commits, tokens=tokens)
+
+    def log_an_error(self, hook: str, message: str) -> None:
+        self._log("error", hook=hook, message=message)
+
+    def _log(self, kind: str, **fields: object) -> None:
+        try:
+            events.log(self.project, kind, host=self.host, **fields)
+        except OSError:
+            return  # The agent's answer matters more than the note of it.
 
 
 def join_paragraphs(texts: list[str]) -> str:

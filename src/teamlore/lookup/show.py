@@ -3,6 +3,7 @@
 import sqlite3
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 from teamlore.citations import verify
 from teamlore.citations.code_diff import code_diff
@@ -15,7 +16,7 @@ from teamlore.lookup import episodes, resolve, views
 from teamlore.lookup.following import Follower, PlacedLink
 from teamlore.model.errors import TeamloreError
 from teamlore.model.record import CONSTRAINTS
-from teamlore.store import events
+from teamlore.store import totals
 from teamlore.system import git
 from teamlore.system.project import Project
 
@@ -86,6 +87,13 @@ class Delivery:
     failures: list[TeamloreError]
 
 
+class Deliveries(NamedTuple):
+    """`latest` has the last few of all the `times`, newest first."""
+
+    times: int
+    latest: list[totals.Occasion]
+
+
 def show(project: Project, name: str) -> FullRecord:
     """Return the record with this id, path or unique ending of an id, or else such an episode."""
 
@@ -119,27 +127,19 @@ def for_agent(project: Project, names: Sequence[str]) -> Delivery:
     return Delivery(records, failures)
 
 
-def deliveries(project: Project, record: str) -> list[events.Event]:
-    """Return the times that a hook in this clone gave the record to an agent, newest first."""
-    naming_it = [event for event in events.newest_first(project, record) if record in event.records]
-    return [event for event in naming_it if event.kind == "delivery"]
+def deliveries(project: Project, record: str) -> Deliveries:
+    """Return how often a hook in this clone gave the record to an agent, and the last times."""
+    with totals.read(project, holding=[record]) as counted:
+        times = counted.of_record("delivery", record).times
+        return Deliveries(times, counted.latest("delivery", record))
 
 
-def recent_catches(project: Project, record: FullRecord) -> list[events.Event]:
+def recent_catches(project: Project, record: FullRecord) -> list[totals.Occasion]:
     """Return the last times that the record stopped an agent in this clone, newest first."""
     if not record.catches:
         return []
-    times = current.read(project, lambda db: catches.times_by_record(project, db))
-    every_catch = catches.every(project)
-    recent = []
-    for at in times.get(record.id, [])[:_MOST_CATCHES]:
-        at_that_time = [event for event in every_catch if event.at == at]
-        # A catch from before a rename has the record under its old id.
-        naming_it = [event for event in at_that_time if record.id in event.records]
-        event = (naming_it or at_that_time)[0]
-        every_catch.remove(event)
-        recent.append(event)
-    return recent
+    latest = current.read(project, lambda db: catches.latest(project, db, record.id))
+    return latest[:_MOST_CATCHES]
 
 
 def _full_record(verifier: Verifier, db: sqlite3.Connection, record: IndexedRecord) -> FullRecord:
@@ -149,7 +149,7 @@ def _full_record(verifier: Verifier, db: sqlite3.Connection, record: IndexedReco
             project.notify(f"{finding.path}:{finding.line}: " + finding.message)
     view = _with_diffs(verifier, record, views.record(verifier, db, record))
     fields = query.fields_of(db, record)
-    caught_at = catches.times_by_record(project, db).get(record.id, [])
+    caught = catches.by_record(project, db).get(record.id, totals.RecordSum())
     return FullRecord(
         **vars(view),
         body=query.body(db, record),
@@ -169,8 +169,8 @@ def _full_record(verifier: Verifier, db: sqlite3.Connection, record: IndexedReco
         backlinks=_incoming(db, record),
         history=_history(project, record),
         last_delivered=_last_delivered(project, record),
-        catches=len(caught_at),
-        last_caught=max(caught_at, default=None),
+        catches=caught.times,
+        last_caught=caught.last_at or None,
     )
 
 
@@ -256,7 +256,7 @@ def _history(project: Project, record: IndexedRecord) -> list[Commit]:
 
 
 def _last_delivered(project: Project, record: IndexedRecord) -> str | None:
-    newest_first = deliveries(project, record.id)
+    newest_first = deliveries(project, record.id).latest
     if not newest_first:
         return None
     return newest_first[0].at

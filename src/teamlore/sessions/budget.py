@@ -13,7 +13,7 @@ from teamlore.proposals import drafts
 from teamlore.sessions import intake, ledger, places, tasks
 from teamlore.sessions.tasks import TIERS, Spent, Totals
 from teamlore.sessions.transcript import Transcript
-from teamlore.store import apply, events, spending
+from teamlore.store import apply, spending, totals
 from teamlore.system.project import Project
 
 USUAL_TASKS = 10
@@ -175,14 +175,10 @@ def _task(items: list[Spent]) -> Task:
 
 
 def _briefs(project: Project, month: str) -> Briefs:
-    deliveries = [
-        event for event in events.newest_first(project) if event.kind == "delivery" and event.tokens
-    ]
-    return Briefs(
-        tokens=sum(delivery.tokens for delivery in deliveries),
-        deliveries=len(deliveries),
-        this_month=sum(delivery.tokens for delivery in deliveries if delivery.at.startswith(month)),
-    )
+    with totals.read(project) as counted:
+        ever = counted.total("delivery")
+        this_month = counted.total("delivery", since=month)
+    return Briefs(tokens=ever.tokens, deliveries=ever.with_tokens, this_month=this_month.tokens)
 
 
 def _alert(project: Project, used: int) -> Alert | None:

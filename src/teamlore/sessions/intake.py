@@ -10,7 +10,7 @@ import zlib
 from collections.abc import Iterable
 
 from teamlore.model.messages import Message
-from teamlore.sessions import excerpts, forks, ledger, places, running_totals
+from teamlore.sessions import excerpts, forks, ledger, places, running_totals, settled
 from teamlore.sessions.contract import Line, Reader, RunningTotal, Unknown, Usage, reader_for
 from teamlore.sessions.ledger import Bookmark, Checkpoint, Response
 from teamlore.sessions.transcript import Transcript
@@ -46,6 +46,7 @@ def take_in(project: Project, db: sqlite3.Connection, transcripts: Iterable[Tran
 
 
 def _sum_up(db: sqlite3.Connection) -> None:
+    settled.drop_repeats(db)
     ledger.give_back_copies(db)
     growths = running_totals.growths_by_session(ledger.checkpoints(db))
     for session, responses in ledger.responses_by_session(db):

@@ -113,17 +113,30 @@ _COPIES_HELD_BY_FORKS = """
         AND (fork.session, parent.answered_at) IN (SELECT session, at FROM usage)
     ORDER BY parent.answered_at
 """
+# A settled checkpoint matters only if a later one may have counted on from it.
 _CHECKPOINTS = """
     SELECT
         since, duration, at, spends, is_priced,
-        answered_at, forked_at, session, coalesce(date(at), '')
-    FROM checkpoints ORDER BY at, duration, rowid
+        answered_at, forked_at, session, coalesce(date(at), ''), is_settled
+    FROM (
+        SELECT *, rowid AS n, 0 AS is_settled FROM checkpoints
+        UNION ALL
+        SELECT *, rowid, 1 FROM settled_checkpoints WHERE since IN (SELECT since FROM checkpoints)
+    )
+    ORDER BY at, duration, n
 """
+# What `settled.py` keeps of a session whose single responses it has dropped.
+_SETTLED_TABLES = (
+    "CREATE TABLE IF NOT EXISTS settled_sums AS SELECT * FROM sums WHERE 0",
+    "CREATE TABLE IF NOT EXISTS settled_checkpoints AS SELECT * FROM checkpoints WHERE 0",
+    "CREATE INDEX IF NOT EXISTS settled_starts ON settled_checkpoints (since)",
+    "CREATE TABLE IF NOT EXISTS settled_hashes (hash INTEGER PRIMARY KEY)",
+)
 _SUMS = """
     SELECT
         host, id, task, day, model, band, last,
         input, output, cache_read, cache_write, cache_write_1h, reasoning, cost
-    FROM sums JOIN sessions ON n = session
+    FROM (SELECT * FROM settled_sums UNION ALL SELECT * FROM sums) JOIN sessions ON n = session
 """
 
 
@@ -171,7 +184,8 @@ class Checkpoint(NamedTuple):
     """A host's running total, and its place in a session.
 
     `answered_at` is the time of the last response before it. `forked_at` is that of the last
-    response that the session copied from its parent. The ledger fills in `day`.
+    response that the session copied from its parent. The ledger fills in `day`, and `is_settled`
+    if what the total adds is in the sums for good.
     """
 
     total: RunningTotal
@@ -179,6 +193,7 @@ class Checkpoint(NamedTuple):
     forked_at: str
     session: int
     day: str = ""
+    is_settled: bool = False
 
 
 class Sum(NamedTuple):
@@ -263,6 +278,8 @@ def _add_later_parts(db: sqlite3.Connection) -> None:
     if not db.execute("SELECT 1 FROM sqlite_master WHERE name = 'checkpoints'").fetchone():
         for statement in _LATER_PARTS:
             db.execute(statement)
+    for statement in _SETTLED_TABLES:
+        db.execute(statement)
     db.execute("COMMIT")
 
 
@@ -378,6 +395,10 @@ def responses_by_session(db: sqlite3.Connection) -> Iterator[tuple[int, list[Cou
     """Yield each session's number with its responses, in order of time."""
     for session, rows in itertools.groupby(db.execute(_COUNTED), key=lambda row: row[0]):
         yield session, [Counted._make(row[1:]) for row in rows]
+
+
+def has_stale_sums(db: sqlite3.Connection) -> bool:
+    return db.execute("SELECT 1 FROM meta WHERE key = 'unsummed'").fetchone() is not None
 
 
 def clear_stale_sums(db: sqlite3.Connection) -> bool:

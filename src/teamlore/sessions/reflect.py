@@ -7,19 +7,18 @@ import sqlite3
 from collections.abc import Collection
 from dataclasses import dataclass
 
-from teamlore.briefs.earlier import QUEUE, UNREFLECTED
+from teamlore.briefs.earlier import QUEUE
 from teamlore.index import current
 from teamlore.index import episodes as episode_index
 from teamlore.lookup import episodes
 from teamlore.model import names
-from teamlore.model.episode import LOCAL_FOLDER
 from teamlore.model.errors import TeamloreError
 from teamlore.model.messages import Message
 from teamlore.proposals import submit
 from teamlore.proposals.planning import steps
 from teamlore.proposals.planning.plan import Duplicate, Plan
 from teamlore.proposals.receipt import Receipt
-from teamlore.sessions import lessons, places, story
+from teamlore.sessions import episode_marks, lessons, places, story
 from teamlore.sessions.contract import WITH_TRANSCRIPTS
 from teamlore.sessions.episode_json import OwnEpisode
 from teamlore.sessions.transcript import Transcript, in_file
@@ -95,8 +94,8 @@ def mark_as_done(project: Project, name: str) -> str:
             Message("See them with: teamlore list --type episode"),
         )
     with apply.writing(project):
-        atomic.write(_noted_mark(project, episode.id), b"")
-        atomic.remove(_unreflected_mark(project, episode.id))
+        atomic.write(episode_marks.noted(project, episode.id), b"")
+        atomic.remove(episode_marks.unreflected(project, episode.id))
     return episode.id
 
 
@@ -178,23 +177,13 @@ def _is_substantial(episode: OwnEpisode) -> bool:
 def _save(project: Project, episode: OwnEpisode) -> str:
     """Write the episode to the local state, and return its location."""
     location = story.location_of(project, episode["id"])
-    noted_mark = _noted_mark(project, episode["id"])
+    noted_mark = episode_marks.noted(project, episode["id"])
     with apply.writing(project):
         atomic.write(location, _as_json(episode))
         if _is_substantial(episode) and not os.path.exists(noted_mark):
             atomic.write(noted_mark, b"")
-            atomic.write(_unreflected_mark(project, episode["id"]), b"")
+            atomic.write(episode_marks.unreflected(project, episode["id"]), b"")
     return location
-
-
-def _unreflected_mark(project: Project, episode_id: str) -> str:
-    """Return the place of the empty file that makes the next brief mention the episode."""
-    return os.path.join(project.state, UNREFLECTED, episode_id)
-
-
-def _noted_mark(project: Project, episode_id: str) -> str:
-    """Return the place of a mark that stays, so a conversation that goes on is mentioned once."""
-    return os.path.join(project.state, LOCAL_FOLDER, "noted", episode_id)
 
 
 def _as_json(episode: OwnEpisode) -> bytes:

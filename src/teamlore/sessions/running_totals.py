@@ -31,7 +31,8 @@ def growths_by_session(checkpoints: list[Checkpoint]) -> dict[int, list[Growth]]
         if base:
             before = _by_plain_name(base.total.spends)
             spends = {model: spends[model].minus(before.get(model, Spend())) for model in spends}
-        growths[checkpoint.session].append(Growth(checkpoint, spends))
+        if not checkpoint.is_settled:
+            growths[checkpoint.session].append(Growth(checkpoint, spends))
         earlier.append(checkpoint)
     return growths
 

@@ -112,7 +112,7 @@ def load(project: Project, category: str | None, identifier: str | None) -> Load
 def _newest_of_branch(project: Project) -> Snapshot:
     branch = project.branch()
     for snapshot in snapshots.newest_first(project):
-        if snapshot.is_valid and snapshot.meta.get("branch") in (None, branch):
+        if snapshot.meta.get("branch") in (None, branch) and snapshot.is_valid:
             return snapshot
     raise _not_found(Message("This branch has no snapshot."))
 
@@ -162,7 +162,7 @@ def query(project: Project, category: str | None, pattern: str) -> Queried:
 def _describe(project: Project, snapshot: Snapshot) -> File:
     """Return the snapshot's entry in a list, and give notice if it is not valid."""
     path = project.path_to(snapshot.location)
-    if not snapshot.is_valid:
+    if not snapshot.seems_valid:
         notice = Message(
             "{path} is not a sound snapshot. See why with: teamlore snapshot validate {path}",
             path=path,

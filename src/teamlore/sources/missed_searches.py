@@ -47,8 +47,8 @@ def _recent_misses(project: Project) -> list[str]:
     """Return the text of each recent search that found nothing, oldest first."""
     since = dates.since(_PERIOD)
     newest_first = []
-    for event in events.newest_first(project, "miss"):
-        if event.kind == "miss" and event.at >= since:
+    for event in events.recent(project, since, "miss"):
+        if event.kind == "miss":
             newest_first.append(event.message)
     return list(reversed(newest_first[:_MOST_MISSES]))
 

@@ -25,9 +25,12 @@ def paths(project: Project, local_too: bool = True) -> list[str]:
     if shared_folder:
         episode_paths += _paths_in(project, shared_folder)
     if local_too:
-        local_folder = project.path_to(os.path.join(project.state, LOCAL_FOLDER))
-        episode_paths += _paths_in(project, local_folder)
+        episode_paths += local_paths(project)
     return episode_paths
+
+
+def local_paths(project: Project) -> list[str]:
+    return _paths_in(project, project.path_to(os.path.join(project.state, LOCAL_FOLDER)))
 
 
 def _paths_in(project: Project, folder: str) -> list[str]:

@@ -5,7 +5,9 @@ The start hook reads these too, so this module loads little.
 
 import json
 import os
+import re
 from datetime import UTC, datetime, timedelta
+from functools import cached_property
 
 from teamlore.model import dates, limits
 from teamlore.model.messages import Message
@@ -20,6 +22,8 @@ _LOCAL_PLAN_FOLDER = ".plan/local/memory"
 _PLAN_FOLDER = ".plan/memories"
 # A hundred years stand for "never expires".
 _FOREVER_DAYS = 36500
+# Of a file that is larger than twice this, a listing reads only so much at each end.
+_END_BYTES = 16 * 1024
 
 
 class NotAnObject(ValueError):
@@ -27,18 +31,21 @@ class NotAnObject(ValueError):
 
 
 class Snapshot:
-    """A JSON file in a folder of snapshots. Unless it `is_valid`, it may be anybody's."""
+    """A JSON file in a folder of snapshots. Unless it `is_valid`, it may be anybody's.
+
+    Of a large file only the ends are read, until somebody asks whether it `is_valid`.
+    """
 
     def __init__(self, location: str) -> None:
         status = os.lstat(location)
         try:
-            envelope = parsed(location)
+            envelope = _outline(location, status.st_size) or parsed(location)
         except (OSError, ValueError):
             envelope = {}
         self.location = location
         self.name = os.path.basename(location).removesuffix(".json")
         self.size = status.st_size
-        self.is_valid = not lacking(envelope)
+        self.seems_valid = not lacking(envelope)
         self.meta = _meta(envelope)
         self.summary = str(self.meta.get("summary") or "")
         # If `meta` does not say when it was created, its name or else its file's time does.
@@ -49,6 +56,40 @@ class Snapshot:
         )
         # The length puts `name-10` after `name-9`.
         self.order = (self.created, status.st_mtime_ns, len(self.name), self.name)
+
+    @cached_property
+    def is_valid(self) -> bool:
+        try:
+            return self.seems_valid and not lacking(parsed(self.location))
+        except (OSError, ValueError):
+            return False
+
+
+def _outline(location: str, size: int) -> dict[str, object] | None:
+    """Return a large file's envelope without the content, or None if its ends do not show it."""
+    if not 2 * _END_BYTES < size <= FILE_BYTES:
+        return None
+    with open(location, "rb") as file:
+        head = file.read(_END_BYTES).decode("utf-8-sig", "replace")
+        file.seek(size - _END_BYTES)
+        tail = file.read().decode(errors="replace")
+    if not tail.rstrip().endswith("}"):
+        return None
+
+    # Closing the object after its `content` key, or opening it before `meta`, makes it whole.
+    candidates = []
+    if key := re.search(r'"content"\s*:', head):
+        candidates.append(head[: key.end()] + "null}")
+    if re.match(r'\s*\{\s*"content"\s*:', head) and '"meta"' in tail:
+        candidates.append('{"content": null,' + tail[tail.rindex('"meta"') :])
+    for candidate in candidates:
+        try:
+            envelope = json.loads(candidate)
+        except (ValueError, RecursionError):
+            continue
+        if isinstance(envelope, dict) and "meta" in envelope:
+            return envelope
+    return None
 
 
 def parsed(location: str) -> dict[str, object]:
@@ -199,22 +240,22 @@ def is_local(project: Project, snapshot: Snapshot) -> bool:
 
 def remove_expired(project: Project) -> None:
     """Delete the valid snapshots that are past their retention, if git would not miss them."""
-    valid = [snapshot for snapshot in newest_first(project) if snapshot.is_valid]
-    if not valid:
+    snapshots = [snapshot for snapshot in newest_first(project) if snapshot.seems_valid]
+    if not snapshots:
         return
     in_checkout = []
-    for snapshot in older_than(valid, retention(project)):
-        if is_local(project, snapshot):
-            remove(snapshot)
-        else:
+    for snapshot in older_than(snapshots, retention(project)):
+        if not is_local(project, snapshot):
             in_checkout.append(snapshot)
+        elif snapshot.is_valid:
+            remove(snapshot)
     if not in_checkout:
         return
     from teamlore.store import ignoring  # It loads subprocess, which most starts can do without.
 
     unseen = ignoring.unseen(project, [snapshot.location for snapshot in in_checkout])
     for snapshot in in_checkout:
-        if snapshot.location in unseen:
+        if snapshot.location in unseen and snapshot.is_valid:
             remove(snapshot)
 
 

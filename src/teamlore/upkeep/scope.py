@@ -4,7 +4,7 @@ import sqlite3
 from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 from teamlore.briefs import wording
 from teamlore.citations import verify
@@ -19,7 +19,7 @@ from teamlore.layouts.writing import Writable, can_write, writer_of
 from teamlore.lookup import views
 from teamlore.model import dates
 from teamlore.model.shelf import Shelf
-from teamlore.store import events, inbox
+from teamlore.store import inbox, totals
 from teamlore.system import files, git
 from teamlore.system.project import Project
 from teamlore.system.removals import Removals
@@ -31,6 +31,11 @@ Result = TypeVar("Result")
 
 # The default of `--days`.
 USUAL_DAYS = 90
+
+
+class Deliveries(NamedTuple):
+    total: totals.Sum
+    by_record: dict[str, totals.RecordSum]
 
 
 @dataclass(frozen=True)
@@ -100,9 +105,10 @@ class Scope:
         return Removals(self.project)
 
     @cached_property
-    def deliveries(self) -> list[events.Event]:
-        """Return what the hooks have delivered in this clone, newest first."""
-        return [event for event in events.newest_first(self.project) if event.kind == "delivery"]
+    def deliveries(self) -> Deliveries:
+        """Return what the hooks have delivered in this clone."""
+        with totals.read(self.project) as counted:
+            return Deliveries(counted.total("delivery"), counted.by_record("delivery"))
 
     @cached_property
     def memo(self) -> Memo:

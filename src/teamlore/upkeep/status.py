@@ -3,14 +3,14 @@
 from dataclasses import dataclass
 
 from teamlore.citations import verify
-from teamlore.constraints import catches, constraint
+from teamlore.constraints import constraint
 from teamlore.index import query
 from teamlore.layouts import absent
 from teamlore.layouts.shelves import unfetched
 from teamlore.model import dates
 from teamlore.model.messages import Message
 from teamlore.setup import model
-from teamlore.store import events, inbox
+from teamlore.store import events, inbox, totals
 from teamlore.system.project import Project
 from teamlore.upkeep import host_status
 from teamlore.upkeep.health import Health, health
@@ -67,13 +67,14 @@ def status(project: Project) -> Status:
     records, figures, constraints = within(project, _from_the_index, seconds=verify.WHILE_LISTING)
     pending = len(inbox.pending(project))
 
-    log = list(events.newest_first(project))
-    hosts = host_status.hosts(project, _last_runs(log))
     first_day = dates.since(f"{DAYS}d")
-    recent = [event for event in log if event.at >= first_day]
-    deliveries = [event for event in recent if event.kind == "delivery"]
+    with totals.read(project) as counted:
+        last_runs = counted.last_by_host("delivery", "catch")
+        delivered = counted.total("delivery", since=first_day)
+        fences = counted.total("fence", since=first_day)
+    hosts = host_status.hosts(project, last_runs)
     errors = []
-    for event in recent:
+    for event in events.recent(project, first_day, "error"):
         if event.kind == "error":
             errors.append(HookError(event.at, event.host, event.hook, event.message))
 
@@ -85,8 +86,8 @@ def status(project: Project) -> Status:
         review=project.settings.review,
         recall=model.recall(),
         hosts=hosts,
-        deliveries=sum(len(event.records) for event in deliveries),
-        tokens=sum(event.tokens for event in recent),
+        deliveries=delivered.records,
+        tokens=delivered.tokens + fences.tokens,
         constraints=constraints,
         hook_errors=len(errors),
         last_errors=errors[:_ERRORS_SHOWN],
@@ -102,22 +103,14 @@ def _from_the_index(scope: Scope) -> tuple[dict[str, int], Health, Constraints]:
 def _constraints(scope: Scope) -> Constraints:
     stated = constraint.stated(scope.db)
     in_force = sum(1 for record, _ in stated if constraint.is_binding(record))
-    caught_at = [event.at for event in catches.every(scope.project)]
+    with totals.read(scope.project, holding=["catch"]) as counted:
+        caught = counted.total("catch")
     return Constraints(
         in_force=in_force,
         not_in_force=len(stated) - in_force,
-        catches=len(caught_at),
-        last_caught=max(caught_at, default=None),
+        catches=caught.times,
+        last_caught=caught.last_at or None,
     )
-
-
-def _last_runs(newest_first: list[events.Event]) -> dict[str, str]:
-    """Return when a hook last ran on each host."""
-    last_runs: dict[str, str] = {}
-    for event in newest_first:
-        if event.kind in ("delivery", "catch"):
-            last_runs.setdefault(event.host, event.at)
-    return last_runs
 
 
 def _next_step(project: Project, figures: Health, pending: int, hosts: list[Host]) -> str:

@@ -85,8 +85,8 @@ def is_an_echo(project: Project, record: IndexedRecord, by: str) -> bool:
     # An agent that does not say which host it is may be any.
     hosts = [host for host in HOSTS if host in by.lower()] or HOSTS
     since = dates.stamp(datetime.now(UTC) - timedelta(hours=_ECHO_HOURS))
-    for event in events.newest_first(project, record.id):
-        if event.at >= since and event.host in hosts and record.id in event.records:
+    for event in events.recent(project, since, record.id):
+        if event.host in hosts and record.id in event.records:
             return True
     return False
 

@@ -1,6 +1,5 @@
 """The records on which the hooks have spent the most tokens in this clone."""
 
-from collections import Counter
 from collections.abc import Iterator
 
 from teamlore.model.messages import Message
@@ -17,20 +16,17 @@ _LEAST_DELIVERIES = 3
 def find(scope: Scope) -> Iterator[Diagnosis]:
     if not scope.is_everything:
         return
-    times_delivered: Counter[str] = Counter()
-    tokens_spent: Counter[str] = Counter()
-    for delivery in scope.deliveries:
-        record_ids = [str(record_id) for record_id in delivery.records]
-        times_delivered.update(record_ids)
-        # The log has only the brief's total, so its records share that evenly.
-        for record_id in dict.fromkeys(record_ids):
-            tokens_spent[record_id] += delivery.tokens // len(record_ids)
-    if not tokens_spent:
+    delivered = scope.deliveries.by_record
+    if not delivered:
         return
 
-    average = tokens_spent.total() / len(tokens_spent)
-    for record_id, tokens in tokens_spent.most_common(_MOST_REPORTED):
-        times = times_delivered[record_id]
+    def cost_then_recency(record_id: str) -> tuple[int, str, str]:
+        return delivered[record_id].tokens, delivered[record_id].last_at, record_id
+
+    average = sum(spent.tokens for spent in delivered.values()) / len(delivered)
+    for record_id in sorted(delivered, key=cost_then_recency, reverse=True)[:_MOST_REPORTED]:
+        times = delivered[record_id].times
+        tokens = delivered[record_id].tokens
         if record_id not in scope.live or times < _LEAST_DELIVERIES or tokens < average:
             continue
         message = Message(

@@ -17,17 +17,18 @@ _ENOUGH_DAYS = 14
 
 
 def find(scope: Scope) -> Iterator[Diagnosis]:
-    if not scope.is_everything or not scope.deliveries:
+    if not scope.is_everything:
+        return
+    briefs = scope.deliveries.total
+    if not briefs.times:
         return
     cutoff = dates.since(f"{_ENOUGH_DAYS}d")
-    first_day = scope.deliveries[-1].at[: len("YYYY-MM-DD")]
-    if len(scope.deliveries) < _ENOUGH_BRIEFS and first_day > cutoff:
+    if briefs.times < _ENOUGH_BRIEFS and briefs.first_day > cutoff:
         return
 
     # A constraint does its work without being delivered.
     used_ids = catches.records_at_work(scope.project, scope.db)
-    for delivery in scope.deliveries:
-        used_ids.update(str(record_id) for record_id in delivery.records)
+    used_ids.update(scope.deliveries.by_record)
     message = Message(
         "No hook has delivered it in this clone."
         " Citations, paths or error texts would give it a trigger."
