@@ -21,7 +21,7 @@ def test_the_reason_is_told_once_in_a_context_and_is_no_delivery(repo):
     assert told_on_writing(repo, CODE) == ""
     assert REASON in told_on_writing(repo, CODE, agent_id="sub")
 
-    (log,) = (repo.state / "events").iterdir()
+    (log,) = repo.state.glob("events/*.jsonl")
     assert [json.loads(line)["kind"] for line in log.read_text().splitlines()] == ["fence"] * 2
     assert repo.json("status")["deliveries"] == 0
 

@@ -3,9 +3,14 @@
 import contextlib
 import os
 import sqlite3
-from datetime import timedelta
+from datetime import UTC, datetime, timedelta
 
 import pytest
+
+from teamlore.model import dates
+from teamlore.sessions import settled
+from teamlore.store import grace
+from teamlore.system.project import Project
 
 SONNET = "claude-sonnet-4-5"
 # What the host charges for a request in these tests. The list price would be far lower.
@@ -166,3 +171,51 @@ def test_an_earlier_ledger_is_put_right(repo, talk):
             """
         )
     assert repo.json("budget") == right
+
+
+def ago(days):
+    return (datetime.now(UTC) - timedelta(days=days)).isoformat()
+
+
+def responses_kept(repo):
+    with contextlib.closing(sqlite3.connect(repo.state / "usage/ledger.sqlite")) as db:
+        return db.execute("SELECT count(*) FROM usage").fetchone()[0]
+
+
+def settle(repo):
+    before = repo.json("budget", "--report")
+    repo.write(f".git/teamlore/usage/{grace.FILE}", dates.since(f"{grace.DAYS}d"))
+    settled.prune(Project(str(repo.root)))
+    assert repo.json("budget", "--report") == before
+
+
+def test_a_settled_conversation_may_be_resumed_forked_and_read_again(repo, talk):
+    chat = exits(talk(start=ago(40)).ask("Go").responds().responds(), 3)
+    talk().ask("Today").responds()
+    settle(repo)
+    assert responses_kept(repo) == 1
+
+    fork = chat.fork("fork")
+    fork.clock = datetime.now(UTC)
+    fork.ask("Fork").responds()
+    chat.clock += timedelta(days=1)
+    exits(chat.ask("More").responds(), 5)
+    expected = {"Go": 5, "Today": 1, "Fork": 1}
+    assert requests_by_task(repo) == expected
+    settle(repo)
+    chat.path.write_text("\n" + chat.path.read_text())
+    assert requests_by_task(repo) == expected
+
+
+def test_a_replay_of_a_settled_response_does_not_count(repo, talk):
+    chat = exits(talk(start=ago(40)).ask("Go").answer(name="m"), 1)
+    settle(repo)
+    chat.sub_agent().answer(name="m", requestId="other", isSidechain=True)
+    assert requests_by_task(repo) == {"Go": 1}
+
+
+@pytest.mark.parametrize(("days", "kept"), [(40, 2), (200, 0)])
+def test_a_conversation_without_a_total_is_waited_for(repo, talk, days, kept):
+    talk(start=ago(days)).ask("Go").responds().responds()
+    settle(repo)
+    assert responses_kept(repo) == kept

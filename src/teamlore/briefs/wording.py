@@ -35,8 +35,7 @@ _EVIDENCE = (
     " `teamlore show ID` or the MCP tool `get` gives one whole."
 )
 _NONE_APPLY = (
-    "This repository keeps a team memory (teamlore) of {total} records,"
-    " which `teamlore search` searches."
+    "This repository keeps a team memory (teamlore) of {records}, which `teamlore search` searches."
 )
 _NOT_WORTH_SAYING = ("", "standard", "stable")
 _BYTES_A_TOKEN = 3.5
@@ -66,7 +65,8 @@ def framed(kind: str, lines: Sequence[str], omitted: int, total: int) -> str:
     """Put the heading for this kind of brief above its lines, and say how many were left out."""
     if not lines:
         if kind == "start" and total:
-            return _NONE_APPLY.format(total=total)
+            records = "1 record" if total == 1 else f"{total} records"
+            return _NONE_APPLY.format(records=records)
         return ""
     all_lines = [f"{_HEADINGS[kind]} {_EVIDENCE}", *lines]
     if omitted and kind == "gate":
