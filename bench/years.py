@@ -17,7 +17,7 @@ import past
 
 from teamlore.model import dates
 from teamlore.sessions import old_episodes, settled
-from teamlore.store import contexts, grace, totals
+from teamlore.store import contexts, totals
 from teamlore.system.project import Project
 
 MOST_RATIO = 1.5
@@ -81,12 +81,9 @@ def build(bench: harness.Bench, old: Path, new: Path) -> None:
 
 
 def prune(root: Path) -> None:
-    """Prune as in a clone that was first pruned long ago."""
     project = Project(str(root))
-    for folder in ("events", "episodes", "usage"):
-        Path(project.make_state(folder), grace.FILE).write_text(dates.since(f"{past.DAYS}d"))
-    for prune_one in (totals.prune, old_episodes.prune, settled.prune, contexts.prune):
-        prune_one(project)
+    for step in (totals.save, totals.prune, old_episodes.prune, settled.prune, contexts.prune):
+        step(project)
 
 
 def answers(bench: harness.Bench, root: Path) -> list[dict]:

@@ -3,16 +3,14 @@
 import os
 import time
 
-from teamlore.model import dates
 from teamlore.sessions import old_episodes
-from teamlore.store import contexts, grace
+from teamlore.store import contexts
 from teamlore.system.project import Project
 
 LOCKED = "sqlite3.OperationalError: database table is locked"
 
 
 def prune(repo):
-    repo.write(f".git/teamlore/episodes/{grace.FILE}", dates.since(f"{grace.DAYS}d"))
     old_episodes.prune(Project(str(repo.root)))
 
 
@@ -26,13 +24,11 @@ def episode_of(chat, days):
     return backdate(chat.repo.root / chat.reflect()["path"], days)
 
 
-def test_only_old_local_episodes_go_and_not_just_after_an_upgrade(repo, talk):
+def test_only_old_local_episodes_go(repo, talk):
     old = episode_of(talk().ask("Paint the walrus").answer(), days=91)
     young = episode_of(talk().ask("Young").answer(), days=89)
     shared = repo.write(".agents/memory/episodes/episode-2020-01-01-a.json", '{"task": "Ours"}')
     backdate(shared, 999)
-    old_episodes.prune(Project(str(repo.root)))
-    assert old.exists()
     prune(repo)
     assert [file.exists() for file in (old, young, shared)] == [False, True, True]
     assert repo.json("search", "--type", "episode", "walrus", status=None)["hits"] == []

@@ -7,9 +7,7 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from teamlore.model import dates
 from teamlore.sessions import settled
-from teamlore.store import grace
 from teamlore.system.project import Project
 
 SONNET = "claude-sonnet-4-5"
@@ -184,7 +182,6 @@ def responses_kept(repo):
 
 def settle(repo):
     before = repo.json("budget", "--report")
-    repo.write(f".git/teamlore/usage/{grace.FILE}", dates.since(f"{grace.DAYS}d"))
     settled.prune(Project(str(repo.root)))
     assert repo.json("budget", "--report") == before
 

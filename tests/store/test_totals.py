@@ -10,7 +10,7 @@ from datetime import UTC, datetime, timedelta
 import pytest
 
 from teamlore.model import dates
-from teamlore.store import events, grace, tally, totals
+from teamlore.store import events, tally, totals
 from teamlore.system.project import Project
 
 
@@ -29,8 +29,9 @@ def log(repo, days_ago, kind, **fields):
     return file
 
 
-def end_the_grace(repo):
-    repo.write(f".git/teamlore/events/{grace.FILE}", dates.since(f"{grace.DAYS}d"))
+def prune(project):
+    totals.save(project)
+    totals.prune(project)
 
 
 def deliveries(project):
@@ -66,8 +67,7 @@ def test_every_answer_outlives_the_events(repo, project, address):
     log(repo, 0, "catch", records=["renamed"], hook="command")
     before = answers(repo)
 
-    end_the_grace(repo)
-    totals.prune(project)
+    prune(project)
     assert not old_file.exists()
     assert answers(repo) == before
     found = {(one["code"], one["record"]) for one in before["check"]["findings"]}
@@ -91,8 +91,7 @@ def test_every_answer_outlives_the_events(repo, project, address):
 def test_days_and_records_join_saved_and_newer_events(repo, project):
     log(repo, 200, "delivery", records=["a"], tokens=5, hook="error")
     log(repo, 0, "delivery", records=["a", "b"], tokens=10)
-    end_the_grace(repo)
-    totals.prune(project)
+    prune(project)
     log(repo, 0, "delivery", records=["a"], tokens=1)
     today = dates.since("0d")
     with totals.read(project) as counted:
@@ -104,10 +103,10 @@ def test_days_and_records_join_saved_and_newer_events(repo, project):
         assert counted.by_record("delivery", since=today)["a"][:2] == (2, 6)
 
 
-def test_nothing_is_deleted_just_after_an_upgrade(repo, project):
+def test_saving_deletes_nothing_and_counts_once(repo, project):
     file = log(repo, 400, "delivery")
     for _ in range(2):
-        totals.prune(project)
+        totals.save(project)
     assert file.exists()
     assert deliveries(project) == 1
 
@@ -116,7 +115,6 @@ def test_nothing_is_deleted_just_after_an_upgrade(repo, project):
 def test_a_crash_loses_and_repeats_nothing(repo, project, step):
     for days_ago in (400, 300, 0):
         log(repo, days_ago, "delivery", records=["a"])
-    end_the_grace(repo)
     script = f"""
 import os
 from teamlore.store import tally, totals
@@ -127,7 +125,7 @@ totals.prune(Project("."))
 """
     assert subprocess.run([sys.executable, "-c", script], cwd=repo.root).returncode == 9
     assert deliveries(project) == 3
-    totals.prune(project)
+    prune(project)
     assert deliveries(project) == 3
     assert len(events.file_names(project)) == 1
 
@@ -141,7 +139,7 @@ for _ in range(1500):
 """
     hooks = [subprocess.Popen([sys.executable, "-c", script], cwd=repo.root) for _ in range(2)]
     while any(hook.poll() is None for hook in hooks):
-        totals.prune(project)
+        prune(project)
     assert deliveries(project) == 3000
 
 
@@ -149,15 +147,14 @@ def test_a_half_written_line_counts_when_it_is_whole(repo, project):
     file = log(repo, 0, "delivery")
     line = file.read_bytes()
     file.write_bytes(line + line[:20])
-    totals.prune(project)
+    prune(project)
     file.write_bytes(line + line)
     assert deliveries(project) == 2
 
 
 def test_a_month_that_begins_again_is_counted_from_its_start(repo, project):
     log(repo, 400, "delivery", tokens=1)
-    end_the_grace(repo)
-    totals.prune(project)
+    prune(project)
     log(repo, 400, "delivery", tokens=2)
     assert deliveries(project) == 2
 
@@ -165,7 +162,7 @@ def test_a_month_that_begins_again_is_counted_from_its_start(repo, project):
 def test_odd_lines_do_not_stop_the_count(repo, project):
     log(repo, 0, "delivery", records=["\ud83d", 7, None], tokens=10**30, host="\ud83d")
     log(repo, 0, "rename", records=["alone"])
-    totals.prune(project)
+    prune(project)
     assert deliveries(project) == 1
 
 

@@ -5,10 +5,9 @@ import time
 
 from teamlore.index import episodes as episode_index
 from teamlore.model import episode as fields
-from teamlore.model.episode import LOCAL_FOLDER
 from teamlore.model.proposal import Proposal
 from teamlore.sessions import episode_marks
-from teamlore.store import apply, episodes, grace, inbox
+from teamlore.store import apply, episodes, inbox
 from teamlore.system import atomic
 from teamlore.system.project import Project
 
@@ -19,10 +18,7 @@ KEPT_DAYS_WITH_A_RECOVERY = 365
 
 def prune(project: Project) -> None:
     """Delete the local episodes that are past their time, unless one still awaits a person."""
-    paths = episodes.local_paths(project)
-    if not paths or not grace.is_over(project, LOCAL_FOLDER):
-        return
-    expired = [path for path in paths if _has_expired(project, path)]
+    expired = [path for path in episodes.local_paths(project) if _has_expired(project, path)]
     if not expired:
         return
     with apply.writing(project):

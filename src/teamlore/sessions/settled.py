@@ -9,7 +9,6 @@ import sqlite3
 
 from teamlore.model import dates
 from teamlore.sessions import ledger
-from teamlore.store import grace
 from teamlore.system.project import Project
 
 KEPT_DAYS = 14
@@ -17,7 +16,6 @@ KEPT_DAYS = 14
 # A conversation that has none yet may be open in some terminal.
 DAYS_TO_AWAIT_A_TOTAL = 180
 
-_FOLDER = "usage"
 _SESSIONS_THAT_ARE_OVER = """
     WITH
         answers AS (
@@ -59,10 +57,7 @@ _DROP_REPEATS = (
 
 def prune(project: Project) -> None:
     """Settle the project's ledger, and that of each folder that `budget` was asked to read."""
-    names = project.state_files(_FOLDER, ".sqlite")
-    if not names or not grace.is_over(project, _FOLDER):
-        return
-    for name in names:
+    for name in project.state_files("usage", ".sqlite"):
         with ledger.opened(project, name.removesuffix(".sqlite")) as db:
             _settle(db)
             _give_back_space(db)

@@ -1,6 +1,6 @@
 """The sums of all events by day, which outlive the log's lines.
 
-`prune` saves them. `read` adds what has been logged since, so its answers never depend on pruning.
+`save` stores them. `read` adds what has been logged since, so its answers never depend on that.
 """
 
 import contextlib
@@ -12,7 +12,7 @@ from typing import NamedTuple
 from teamlore.model import dates, limits
 from teamlore.model.errors import TeamloreError
 from teamlore.model.messages import Message
-from teamlore.store import events, grace, tally
+from teamlore.store import events, tally
 from teamlore.system.project import Project
 from teamlore.system.settings import require_format
 
@@ -194,23 +194,34 @@ def _has_tables(db: sqlite3.Connection, location: str) -> bool:
 
 
 def prune(project: Project) -> None:
-    """Save the totals of what has been logged, and delete the months that are past their time."""
+    """Delete the months that are past their time, once they are in the totals."""
+    first_month_kept = dates.since(f"{events.KEPT_DAYS}d")[: len("YYYY-MM")]
     names = events.file_names(project)
+    old_names = [name for name in names if events.month_of(name) < first_month_kept]
+    _save_files(project, old_names)
+    # Hooks append only to this month's file, so an old one has no more to count.
+    for name in old_names:
+        with contextlib.suppress(FileNotFoundError):
+            os.unlink(events.location_of(project, name))
+
+
+def save(project: Project) -> None:
+    """Add what has been logged to the saved totals, so that readers need not count it."""
+    _save_files(project, events.file_names(project))
+
+
+def _save_files(project: Project, names: list[str]) -> None:
     if not names:
         return
-    may_delete = grace.is_over(project, events.FOLDER)
-    first_month_kept = dates.since(f"{events.KEPT_DAYS}d")[: len("YYYY-MM")]
-    db = sqlite3.connect(_location(project), timeout=_WAIT_SECONDS, isolation_level=None)
-    with _plain_errors(project), contextlib.closing(db):
-        for name in names:
-            with contextlib.suppress(FileNotFoundError):
-                _save(project, db, name)
-                # Hooks append only to this month's file, so an old one has no more to count.
-                if may_delete and events.month_of(name) < first_month_kept:
-                    os.unlink(events.location_of(project, name))
+    with _plain_errors(project):
+        db = sqlite3.connect(_location(project), timeout=_WAIT_SECONDS, isolation_level=None)
+        with contextlib.closing(db):
+            for name in names:
+                with contextlib.suppress(FileNotFoundError):
+                    _save_file(project, db, name)
 
 
-def _save(project: Project, db: sqlite3.Connection, name: str) -> None:
+def _save_file(project: Project, db: sqlite3.Connection, name: str) -> None:
     with db:
         db.execute("BEGIN IMMEDIATE")
         if not _has_tables(db, _location(project)):
