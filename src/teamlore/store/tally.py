@@ -48,6 +48,23 @@ class Bookmark(NamedTuple):
     position: int
 
 
+class _Count:
+    def __init__(self) -> None:
+        self.times = 0
+        self.with_tokens = 0
+        self.records = 0
+        self.tokens = 0
+        self.last_at = ""
+
+    def add(self, at: str, tokens: int, records: int) -> None:
+        self.times += 1
+        if tokens:
+            self.with_tokens += 1
+        self.records += records
+        self.tokens += tokens
+        self.last_at = max(self.last_at, at)
+
+
 def create_tables(db: sqlite3.Connection, schema: str) -> None:
     for name, columns in TABLES.items():
         db.execute(f"CREATE TABLE IF NOT EXISTS {schema}.{name} {columns}")
@@ -87,43 +104,54 @@ def put_bookmark(db: sqlite3.Connection, name: str, bookmark: Bookmark) -> None:
 
 def add(db: sqlite3.Connection, schema: str, oldest_first: Iterable[Event]) -> None:
     """Add the events to the tables of this schema."""
-    days = []
-    shares = []
+    days: dict[tuple[str, ...], _Count] = defaultdict(_Count)
+    record_days: dict[tuple[str, ...], _Count] = defaultdict(_Count)
     occasions = defaultdict(list)
     for event in oldest_first:
         kind, at, host, hook = map(storable, (event.kind, event.at, event.host, event.hook))
         day = at[: len("YYYY-MM-DD")]
         ids = [storable(str(record_id)) for record_id in event.records]
         tokens = event.tokens if 0 <= event.tokens <= _MOST_TOKENS else 0
-        days.append((kind, day, host, hook, tokens > 0, len(ids), tokens, at))
+        days[kind, day, host, hook].add(at, tokens, len(ids))
         if kind == "rename":
             if len(ids) == 2:
                 db.execute(f"INSERT INTO {schema}.renames VALUES (?, ?)", ids)
             continue
         for record_id in dict.fromkeys(ids):
             # The log has only the brief's total, so its records share that evenly.
-            shares.append((kind, day, record_id, tokens // len(ids), at))
+            record_days[kind, day, record_id].add(at, tokens // len(ids), 1)
             occasions[kind, record_id].append((at, host, hook))
 
+    _add_days(db, schema, days)
+    _add_records(db, schema, record_days)
+    for (kind, record_id), newer in occasions.items():
+        _keep_latest(db, schema, kind, record_id, newer)
+
+
+def _add_days(db: sqlite3.Connection, schema: str, days: dict[tuple[str, ...], _Count]) -> None:
     sql = f"""
-        INSERT INTO {schema}.days VALUES (?, ?, ?, ?, 1, ?, ?, ?, ?)
+        INSERT INTO {schema}.days VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)
         ON CONFLICT (kind, day, host, hook) DO UPDATE SET {_ADDED},
             with_tokens = with_tokens + excluded.with_tokens,
             records = records + excluded.records
     """
-    db.executemany(sql, days)
+    for key, count in days.items():
+        sums = (count.times, count.with_tokens, count.records, count.tokens, count.last_at)
+        db.execute(sql, (*key, *sums))
+
+
+def _add_records(db: sqlite3.Connection, schema: str, days: dict[tuple[str, ...], _Count]) -> None:
+    rows = [(*key, count.times, count.tokens, count.last_at) for key, count in days.items()]
     sql = f"""
-        INSERT INTO {schema}.record_days VALUES (?, ?, ?, 1, ?, ?)
+        INSERT INTO {schema}.record_days VALUES (?, ?, ?, ?, ?, ?)
         ON CONFLICT (kind, day, record) DO UPDATE SET {_ADDED}
     """
-    db.executemany(sql, shares)
+    db.executemany(sql, rows)
     sql = f"""
-        INSERT INTO {schema}.records VALUES (?, ?, 1, ?, ?)
+        INSERT INTO {schema}.records VALUES (?, ?, ?, ?, ?)
         ON CONFLICT (kind, record) DO UPDATE SET {_ADDED}
     """
-    db.executemany(sql, [(kind, *share) for kind, _day, *share in shares])
-    for (kind, record_id), newer in occasions.items():
-        _keep_latest(db, schema, kind, record_id, newer)
+    db.executemany(sql, [(kind, *rest) for kind, _day, *rest in rows])
 
 
 def _keep_latest(
