@@ -37,7 +37,14 @@ _SETTLE = (
     "INSERT OR IGNORE INTO settled_hashes SELECT hashed('key', key) FROM usage WHERE {over}",
     """INSERT OR IGNORE INTO settled_hashes
         SELECT hashed('message', message) FROM usage WHERE NOT side AND {over}""",
-    "INSERT INTO settled_sums SELECT * FROM sums WHERE {over}",
+    # A band only serves to find a price, so those that have their cost are joined.
+    """INSERT INTO settled_sums
+        SELECT
+            session, day, model, min(band), has_cost, max(last),
+            sum(input), sum(output), sum(cache_read), sum(cache_write), sum(cache_write_1h),
+            sum(reasoning), sum(cost)
+        FROM sums WHERE {over}
+        GROUP BY session, day, model, has_cost, CASE WHEN NOT has_cost THEN band END""",
     "INSERT INTO settled_checkpoints SELECT * FROM checkpoints WHERE {over} ORDER BY rowid",
     "DELETE FROM usage WHERE {over}",
     "DELETE FROM sums WHERE {over}",

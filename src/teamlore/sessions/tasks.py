@@ -97,19 +97,21 @@ class Totals:
 
 
 def totals(items: list[Spent]) -> Totals:
-    unpriced = sum(item.tokens.total for item in items if item.is_unpriced)
+    # Years of tasks pass through here several times, so each column is summed in one call.
+    tokens = Tokens(*map(sum, zip(*[item.tokens for item in items], strict=True)))
+    unpriced = sum(item.tokens.total for item in items if item.cost is None)
     costs = [item.cost for item in items if item.cost is not None]
     if unpriced and not costs:
         cost = None
     else:
         cost = round(sum(costs), _COST_DECIMALS)
     return Totals(
-        input=sum(item.tokens.input for item in items),
-        output=sum(item.tokens.output for item in items),
-        cache_read=sum(item.tokens.cache_read for item in items),
-        cache_write=sum(item.tokens.cache_write for item in items),
-        reasoning=sum(item.tokens.reasoning for item in items),
-        total=sum(item.tokens.total for item in items),
+        input=tokens.input,
+        output=tokens.output,
+        cache_read=tokens.cache_read,
+        cache_write=tokens.cache_write,
+        reasoning=tokens.reasoning,
+        total=tokens.total,
         cost_usd=cost,
         unpriced=unpriced,
         estimated=sum(item.estimate for item in items),
