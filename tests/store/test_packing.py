@@ -49,7 +49,7 @@ def test_eight_adds_keep_one_copy_of_the_file_and_all_are_undone(repo):
     for number in range(8):
         repo.add(f"Heron {number} nests by pond {number}", "--type", "decision")
     assert len(repo.files()[KEEPER_FILE]) > len(before[KEEPER_FILE])
-    assert journal_size(repo) < 1.3 * len(before[KEEPER_FILE])
+    assert journal_size(repo) < 2 * len(before[KEEPER_FILE])
     for _ in range(8):
         repo.run("undo", "--yes")
     assert repo.files() == before

@@ -8,7 +8,7 @@ from teamlore.model.proposal import Proposal
 from teamlore.proposals import verdicts
 from teamlore.proposals.decisions import Decisions, History
 from teamlore.proposals.planning import steps_from_files
-from teamlore.store import apply, inbox, journal, rejections, retention, totals
+from teamlore.store import apply, inbox, journal, old_verdicts, rejections, retention
 from teamlore.store.journal import Summary
 from teamlore.store.rejections import Rejected
 from teamlore.system.project import Project
@@ -38,7 +38,9 @@ def prune_journal(
             if not batch:
                 journal.remove_unused_bases(project)
                 return
-            totals.add(project, [one for history in batch for one in verdicts.of_history(history)])
+            old_verdicts.add(
+                project, [one for history in batch for one in verdicts.of_history(history)]
+            )
             # Each change goes before its undo, or a crash between them would leave it standing.
             entries = [entry for history in batch for entry in history.entries.values()]
             journal.remove(project, entries)
@@ -65,7 +67,7 @@ def prune_rejections(project: Project) -> None:
             if proposal is None or proposal.rejection != rejected.rejection:
                 continue  # It was reopened a moment ago.
             if _stops_nothing(rejected):
-                totals.add(project, [verdicts.of_rejection(rejected)])
+                old_verdicts.add(project, [verdicts.of_rejection(rejected)])
                 inbox.forget_rejection(project, rejected.key)
             elif (exact_key := _exact_key(project, proposal)) is not None:
                 rejections.shrink(project, proposal, exact_key)

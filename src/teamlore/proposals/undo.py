@@ -14,7 +14,7 @@ from teamlore.proposals.decisions import Decision, Decisions
 from teamlore.proposals.planning import keys, steps, steps_from_files
 from teamlore.proposals.planning.plan import Plan
 from teamlore.proposals.planning.steps import Step
-from teamlore.store import apply, branches, inbox, journal, rejections, retention, totals
+from teamlore.store import apply, branches, inbox, journal, old_verdicts, rejections, retention
 from teamlore.system import actors, files, git
 from teamlore.system.project import Project
 from teamlore.system.text import decode_loosely, same
@@ -69,7 +69,7 @@ def find(project: Project, name: str | None) -> Decision | NothingToUndo:
         return NothingToUndo(name, TeamloreError("not-found", message, hint))
     if accepts := decisions.accepts_of(name):
         return NothingToUndo(name, _undone_already(accepts[-1].change.id))
-    for verdict in totals.pruned(project):
+    for verdict in old_verdicts.pruned(project):
         if name in (verdict.id, verdict.proposal):
             return NothingToUndo(name, _pruned(name, verdict.at))
     return NothingToUndo(name, _not_found(Message("There is no change {name}.", name=name)))

@@ -3,9 +3,9 @@
 from datetime import datetime
 
 from teamlore.proposals.decisions import Decisions, History
-from teamlore.store import totals
+from teamlore.store import old_verdicts
+from teamlore.store.old_verdicts import Verdict
 from teamlore.store.rejections import Rejected
-from teamlore.store.totals import Verdict
 from teamlore.system.project import Project
 
 
@@ -16,7 +16,7 @@ def since(project: Project, day: str = "") -> list[Verdict]:
     for history in decisions.histories:
         verdicts += of_history(history)
     # After a crash in pruning, a verdict may be in both places.
-    verdicts += totals.pruned(project, day)
+    verdicts += old_verdicts.pruned(project, day)
     distinct = {(verdict.at, verdict.id): verdict for verdict in verdicts}
     return [one for _, one in sorted(distinct.items()) if one.proposal and one.at >= day]
 

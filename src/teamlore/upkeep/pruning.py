@@ -9,8 +9,9 @@ from collections.abc import Callable
 
 from teamlore.model.errors import TeamloreError
 from teamlore.proposals import old_decisions
+from teamlore.sessions import old_episodes, settled
 from teamlore.sources import gap_retention
-from teamlore.store import events, retention
+from teamlore.store import contexts, events, retention, totals
 from teamlore.system import lock
 from teamlore.system.project import Project
 
@@ -32,16 +33,21 @@ def _remove_caches_of_gone_worktrees(project: Project) -> None:
                 os.unlink(os.path.join(project.state, "index", name))
 
 
-# These lose nothing, so they run from the first day.
+# These lose nothing that anybody can still ask for, so they run from the first day.
 _LOSSLESS_STEPS: list[Step] = [
     old_decisions.pack_journal,
     _remove_caches_of_gone_worktrees,
+    totals.save,
+    settled.prune,
+    contexts.prune,
 ]
 # These wait for the end of the grace period.
 _STEPS: list[Step] = [
     gap_retention.prune,
     _prune_journal,
     old_decisions.prune_rejections,
+    totals.prune,
+    old_episodes.prune,
 ]
 
 
