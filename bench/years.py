@@ -16,9 +16,9 @@ import harness
 import past
 
 from teamlore.model import dates
-from teamlore.sessions import old_episodes, settled
-from teamlore.store import contexts, totals
+from teamlore.store import retention
 from teamlore.system.project import Project
+from teamlore.upkeep import pruning
 
 MOST_RATIO = 1.5
 CITED_RECORDS = 5
@@ -81,9 +81,12 @@ def build(bench: harness.Bench, old: Path, new: Path) -> None:
 
 
 def prune(root: Path) -> None:
+    """Prune as a clone does whose grace period is over."""
     project = Project(str(root))
-    for step in (totals.save, totals.prune, old_episodes.prune, settled.prune, contexts.prune):
-        step(project)
+    first = Path(project.make_state(retention.FOLDER), "first")
+    first.touch()
+    os.utime(first, (0, 0))
+    pruning.prune(project)
 
 
 def answers(bench: harness.Bench, root: Path) -> list[dict]:

@@ -133,7 +133,7 @@ def test_an_interrupted_build_resumes_and_loses_nothing(repo):
     repo.commit()
     with pytest.raises(KeyboardInterrupt):
         current.read(Project(str(repo.root), progress=interrupt), query.paths)
-    project = Project(str(repo.root), progress=lambda done, total: old_verdicts.add(total))
+    project = Project(str(repo.root), progress=lambda done, total: totals.add(total))
     assert len(current.read(project, query.records)) == 10_001
     assert totals == {4001}
     assert repo.git("status", "--porcelain") == ""

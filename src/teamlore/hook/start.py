@@ -41,6 +41,7 @@ def handle(turn: Turn) -> Reply:
     if not call.agent:
         message = optional.text(turn, "the notices", _message_for_the_person)
     optional.do(turn, "queued conversations", _reflect_on_the_queue)
+    optional.do(turn, "pruning", _prune_if_due)
     optional.do(turn, "expired snapshots", snapshots.remove_expired)
     return Reply(context=brief, message=message)
 
@@ -51,6 +52,9 @@ def _reflect_on_the_queue(project: Project) -> None:
         from teamlore.hook import child
 
         child.start(project, "_reflect")
+
+
+def _prune_if_due(project: Project) -> None:
     if retention.claim_turn(project):
         from teamlore.hook import child
 
