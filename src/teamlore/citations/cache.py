@@ -71,7 +71,7 @@ class Cache:
     def close(self) -> None:
         """Save what is new, if that can be done. A damaged file is deleted."""
         try:
-            if self._unsaved:
+            if self._unsaved and not self._project.git_has_failed:
                 self._save()
         except (OSError, sqlite3.OperationalError):
             pass  # Read-only or busy.

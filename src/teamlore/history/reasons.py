@@ -36,7 +36,7 @@ _FIX = re.compile(
     re.IGNORECASE,
 )
 _FEATURE = re.compile(r"(?:[\w/ -]{1,24}:\s*|\[[^\]]*\]\s*)?(?:feat|add|implement|introduc)", re.I)
-_POINTER = re.compile(r"(?:\w+ )?\(?(?:\S*#\d+|https?://\S+|\b[0-9a-f]{7,40}\b|v?\d+\.\d+\.\d+)\S*")
+_POINTER = re.compile(r"(?:\w+ )?\(?(?:\S*#\d+|https?://\S+|\b[0-9a-f]{7,64}\b|v?\d+\.\d+\.\d+)\S*")
 _CLOSES_A_BUG = re.compile(r"\bfix(?:e[sd])?\b", re.IGNORECASE)
 
 

@@ -7,8 +7,9 @@ tool, those files are copied. Only `since_the_prompt` and `follow` load `subproc
 import os
 import time
 
-from teamlore.hook import own_commits, uncommitted
+from teamlore.hook import uncommitted
 from teamlore.hook.turn import Turn
+from teamlore.system import reflog
 from teamlore.system.project import Project
 
 _PROMPT = "\0the time and the length of the reflog at the prompt"
@@ -165,7 +166,7 @@ def take_left_out(turn: Turn) -> list[str]:
 
 
 def _begin(session: Turn, turn: Turn, has_a_prompt: bool) -> None:
-    note = {"at": time.time(), "reflog": own_commits.reflog_size(turn.project)}
+    note = {"at": time.time(), "reflog": reflog.length(turn.project)}
     turn.conversation.add_note(_here(turn, _PROMPT), note)
     checkout = {"root": turn.project.root, "has_a_prompt": has_a_prompt}
     session.conversation.add_note(_CHECKOUTS, checkout)
@@ -193,13 +194,13 @@ def _wait_for_the_list(turn: Turn) -> bytes:
         time.sleep(0.005)
 
 
-def _bases(project: Project, reflog_size: int) -> dict[str, str]:
+def _bases(project: Project, reflog_length: int) -> dict[str, str]:
     """Return each file that is uncommitted or in an own commit, with the commit before that."""
     from teamlore.system import git
 
     compare = ("diff-tree", "-r", "-z", "--name-only", "--no-commit-id", "--root")
     bases: dict[str, str] = {}
-    for old, new in own_commits.since(project, reflog_size):
+    for old, new in reflog.commits_since(project, reflog_length):
         commits = [old, new] if old.strip("0") else [new]
         for path in git.fields(git.run(project, *compare, *commits)):
             bases.setdefault(path, old)

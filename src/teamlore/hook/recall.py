@@ -11,7 +11,7 @@ from teamlore.briefs.request import Request
 from teamlore.index import database, query, references
 from teamlore.layouts.shelves import other_half
 from teamlore.model.errors import TeamloreError
-from teamlore.system import stamps
+from teamlore.system import reflog, stamps
 from teamlore.system.project import UNFINISHED, Project
 
 TYPE_CHECKING = False
@@ -47,12 +47,12 @@ def brief(project: Project, request: Request) -> Brief:
 
 
 def _has_head_moved(project: Project) -> bool:
-    """Say whether HEAD has moved since a hook last asked. git logs each move in one file."""
+    """Say whether HEAD has moved since a hook last asked."""
     if not project.git_dir:
         return False
     location = os.path.join(project.state, "index", f"{project.checkout}.head")
+    now = str(reflog.length(project))
     try:
-        now = str(os.path.getsize(os.path.join(project.git_dir, "logs", "HEAD")))
         with open(location, "a+", encoding="ascii") as file:
             file.seek(0)
             before = file.read()

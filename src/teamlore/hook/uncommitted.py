@@ -3,6 +3,7 @@
 import os
 import sys
 
+from teamlore.system import plain_git
 from teamlore.system.project import Project
 
 LISTING = ("status", "-z", "--branch", "--no-ahead-behind", "--no-renames", "-uall")
@@ -15,10 +16,9 @@ def start_listing(project: Project, location: str) -> None:
     """Have git write its status to a file, with no lock, no fetch and no pipe to the host."""
     if sys.platform == "win32":
         return
-    command = ["git", "-C", project.root, f"--git-dir={project.git_dir}", "--work-tree=."]
-    command += ["-c", "core.fsmonitor=false", *LISTING]
-    environment = {**os.environ, "GIT_OPTIONAL_LOCKS": "0", "GIT_ALLOW_PROTOCOL": ""}
-    environment.pop("GIT_INDEX_FILE", None)
+    place = ["-C", project.root, f"--git-dir={project.git_dir}", "--work-tree=."]
+    command = [*plain_git.command(), *place, *LISTING]
+    environment = plain_git.environment() | plain_git.PROJECT_VARIABLES
     streams = [
         (os.POSIX_SPAWN_OPEN, 0, os.devnull, os.O_RDONLY, 0),
         (os.POSIX_SPAWN_OPEN, 1, location, os.O_WRONLY | os.O_CREAT, 0o600),

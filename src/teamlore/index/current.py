@@ -11,7 +11,7 @@ from teamlore.index import database, listing
 from teamlore.layouts.rules import places
 from teamlore.model.errors import TeamloreError
 from teamlore.model.messages import Message
-from teamlore.system import stamps
+from teamlore.system import requirements, stamps
 from teamlore.system.project import UNFINISHED, Project
 
 Result = TypeVar("Result")
@@ -32,12 +32,10 @@ def read(project: Project, use: Callable[[sqlite3.Connection], Result]) -> Resul
             if isinstance(error, sqlite3.DatabaseError) and database.is_busy(error):
                 message = Message("Another process holds the index.")
                 raise TeamloreError("busy", message, Message("Try again.")) from None
+            requirements.require_sqlite()
             failure = error
     message = Message("The index cannot be rebuilt: {failure}.", failure=failure)
-    hint = Message(
-        "teamlore needs Python's sqlite3 with FTS5. Deleting {path} is safe.",
-        path=database.location(project),
-    )
+    hint = Message("Deleting {path} is safe.", path=database.location(project))
     raise TeamloreError("index-failed", message, hint) from failure
 
 

@@ -135,7 +135,7 @@ def _first_moment(project: Project, db: sqlite3.Connection, record: IndexedRecor
 
 def _day_committed(project: Project, record: IndexedRecord) -> str | None:
     if record.is_entry:
-        selection = [f"-S{record.title[:_TITLE_START]}"]
+        selection = ["--no-textconv", f"-S{record.title[:_TITLE_START]}"]
     else:
         selection = ["--follow", "--diff-filter=A"]
     log = git.line(project, "log", "--format=%as", *selection, "--", git.literal(record.path))

@@ -191,14 +191,15 @@ def _decision_form(message: str, catalogue: Catalogue, can_edit: bool) -> Form:
     }
     if not can_edit:
         del labels["edit"]
-    field = {
+    field: dict[str, Any] = {
         "type": "string",
         "title": catalogue.gettext("Save this change to team memory?"),
         "description": catalogue.gettext("skip leaves it in the inbox."),
-        "enum": list(labels),
     }
     if catalogue.language:
-        field["enumNames"] = list(labels.values())
+        field["oneOf"] = [{"const": value, "title": label} for value, label in labels.items()]
+    else:
+        field["enum"] = list(labels)
     schema = {"type": "object", "properties": {"decision": field}, "required": ["decision"]}
     return Form(message, schema)
 

@@ -21,6 +21,8 @@ from teamlore.model.errors import TeamloreError, UsageError
 from teamlore.model.secrets import redacted
 from teamlore.system.project import Project
 
+# From this revision on, `oneOf` labels a field's choices. The one before knows only `enumNames`.
+_LABELS_BY_ONE_OF = "2025-11-25"
 # From this revision on, a server cannot ask the client. It returns the form, and is called again.
 _ASKS_BY_RETURNING = "2026-07-28"
 # A client may never come back with a form's answer, so only this many are remembered.
@@ -119,11 +121,24 @@ class _Tools:
 
 
 async def _ask(context: Context, form: Form) -> dict[str, Any]:
+    schema = form.schema
+    if context.protocol_version < _LABELS_BY_ONE_OF:
+        fields = {name: _with_enum_names(field) for name, field in schema["properties"].items()}
+        schema = schema | {"properties": fields}
     try:
-        response = await context.session.elicit_form(form.message, form.schema, context.request_id)
+        response = await context.session.elicit_form(form.message, schema, context.request_id)
     except (MCPError, ValueError):
         return {}
     return _filled_in(response)
+
+
+def _with_enum_names(field: dict[str, Any]) -> dict[str, Any]:
+    """Return a field as the first revision with forms spells it."""
+    spelled = dict(field)
+    if choices := spelled.pop("oneOf", None):
+        spelled["enum"] = [choice["const"] for choice in choices]
+        spelled["enumNames"] = [choice["title"] for choice in choices]
+    return spelled
 
 
 def _error_text(error: TeamloreError) -> str:

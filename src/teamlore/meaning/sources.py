@@ -24,6 +24,8 @@ _TOKENIZER_FILE = "tokenizer.json"
 _MODEL_CARD = "README.md"
 # Where sentence-transformers puts the files of a static model.
 _STATIC_SUBFOLDER = "0_StaticEmbedding"
+# Some mirrors refuse a file that does not exist, and the hub refuses a model that does not.
+_NO_SUCH_FILE = (400, 401, 403, 404, 410)
 # How many pieces go through a sentence model at once.
 _BATCH_SIZE = 512
 # How much of a model card is searched for the licence, and how much of an error is shown.
@@ -57,20 +59,48 @@ class _Download:
         self.failures: list[str] = []
 
     def get(self, file_name: str) -> bool:
-        """Download a file, and say whether that worked.
+        """Download a file, and say whether the model has it. Raise if the download breaks off.
 
-        Some mirrors refuse a file that does not exist, so no single failure is an error.
+        Going on without the file would install another model than the one that was asked for.
         """
         import huggingface_hub
-        from huggingface_hub import errors
 
         try:
             location = str(huggingface_hub.hf_hub_download(self._model_name, file_name))
-        except (OSError, ValueError, errors.HfHubHTTPError, errors.EntryNotFoundError) as error:
+        # The client lets through the errors of its transports, which share no base class.
+        except Exception as error:  # noqa: BLE001
+            if not _means_no_such_file(error):
+                raise _broken_off(self._model_name, file_name, error) from None
             self.failures.append(type(error).__name__)
             return False
         self.folder = location.removesuffix(file_name.replace("/", os.sep))
         return True
+
+
+def _means_no_such_file(error: Exception) -> bool:
+    from huggingface_hub import errors
+
+    reason: BaseException = error
+    if isinstance(error, errors.LocalEntryNotFoundError) and error.__cause__:
+        reason = error.__cause__
+    if isinstance(reason, errors.HfHubHTTPError):
+        return reason.response.status_code in _NO_SUCH_FILE
+    return isinstance(
+        reason, errors.EntryNotFoundError | errors.OfflineModeIsEnabled | errors.HFValidationError
+    )
+
+
+def _broken_off(model_name: str, file_name: str, error: Exception) -> TeamloreError:
+    # An error's own text may hold a signed address.
+    reason = getattr(error, "strerror", None) or type(error.__cause__ or error).__name__
+    message = Message(
+        "The download of {file} from {name} did not finish ({error}). Nothing was changed.",
+        file=file_name,
+        name=model_name,
+        error=reason,
+    )
+    hint = Message("Check the network and the disk, and try again. Finished files are kept.")
+    return TeamloreError("no-model", message, hint)
 
 
 def fetch(name: str) -> str:

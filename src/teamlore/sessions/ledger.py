@@ -17,6 +17,7 @@ from teamlore.model.errors import TeamloreError
 from teamlore.model.messages import Message
 from teamlore.sessions.contract import RunningTotal, Spend
 from teamlore.sessions.transcript import Transcript
+from teamlore.system import requirements
 from teamlore.system.project import Project
 from teamlore.system.settings import require_format
 
@@ -69,7 +70,7 @@ _LATER_PARTS = (
 # original. A response moves to another session only from a fork that had copied it.
 _PUT_RESPONSE = """
     INSERT INTO usage VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
-    ON CONFLICT DO UPDATE SET
+    ON CONFLICT (key) DO UPDATE SET
         input = excluded.input,
         output = excluded.output,
         cache_read = excluded.cache_read,
@@ -234,6 +235,7 @@ def opened(project: Project, name: str = "ledger") -> Iterator[sqlite3.Connectio
         if "BUSY" in getattr(error, "sqlite_errorname", ""):
             message = Message("Another process is reading the transcripts.")
             raise TeamloreError("busy", message, Message("Try again.")) from None
+        requirements.require_sqlite()
         raise TeamloreError(
             "damaged-state",
             Message("{location} cannot be used: {error}.", location=location, error=error),

@@ -23,6 +23,8 @@ _FETCH_FLAGS = (
 )
 # A line of `git status --porcelain=v2` for a new or changed file. A deleted one (`.D`) is no work.
 _EDITED_FILE = re.compile(r"\? |[12] (?!\.D)")
+# What git says, in protocol 2 and before it, if only one of the two sides uses SHA-256.
+_OTHER_HASH_FUNCTION = re.compile(r"mismatched algorithms|this repository's object format")
 # The characters that have a meaning in a sparse-checkout pattern.
 _PATTERN_CHARACTER = re.compile(r"[\\*?\[!# ]")
 
@@ -34,8 +36,9 @@ def prepare(project: Project, folder: str, url: str, last_commit: str | None) ->
     """
     os.makedirs(folder, exist_ok=True)
     # The caller holds the lock on all copies, so any lock file of git's is left over.
-    for lock_file in glob.glob(os.path.join(glob.escape(folder), ".git", "*.lock")):
-        os.unlink(lock_file)
+    for pattern in (".git/*.lock", ".git/reftable/*.lock"):
+        for lock_file in glob.glob(pattern, root_dir=folder):
+            os.unlink(os.path.join(folder, lock_file))
     if last_commit is not None:
         with contextlib.suppress(TeamloreError):
             status = _stash_edits(project, folder)
@@ -44,8 +47,8 @@ def prepare(project: Project, folder: str, url: str, last_commit: str | None) ->
     return False
 
 
-def _initialise(folder: str, url: str) -> None:
-    git.in_copy(folder, "init", "--quiet", "--template=")
+def _initialise(folder: str, url: str, *flags: str) -> None:
+    git.in_copy(folder, "init", "--quiet", "--template=", *flags)
     configuration = {
         "remote.origin.url": url,
         "remote.origin.fetch": "+refs/heads/*:refs/remotes/origin/*",
@@ -101,10 +104,41 @@ def remote_branches(folder: str) -> tuple[str | None, list[str]]:
     return head[1], names
 
 
-def fetch_commit(folder: str, branch: str) -> str:
+def fetch_commit(folder: str, url: str, branch: str) -> str:
     """Fetch the newest commit of a branch or tag, or else of HEAD, and return its id."""
-    git.in_copy(folder, "fetch", *_FETCH_FLAGS, "origin", branch or "HEAD")
+    fetch = ("fetch", *_FETCH_FLAGS, "origin", branch or "HEAD")
+    try:
+        git.in_copy(folder, *fetch)
+    except TeamloreError as error:
+        # Asking the server first would cost every mount one more login.
+        if not _OTHER_HASH_FUNCTION.search(error.message):
+            raise
+        _change_hash_function(folder, url)
+        git.in_copy(folder, *fetch)
     return git.in_copy(folder, "rev-parse", "FETCH_HEAD^{commit}").decode().strip()
+
+
+def _change_hash_function(folder: str, url: str) -> None:
+    """Set the clone up anew with the other hash function. git cannot convert one."""
+    if work := _work_in(folder):
+        message = Message(
+            "It now has another hash function, and the old copy holds work: {work}.",
+            work=", ".join(work),
+        )
+        hint = Message("Move {folder} away to keep that, and sync again.", folder=folder)
+        raise TeamloreError("git-failed", message, hint)
+    present = git.in_copy(folder, "rev-parse", "--show-object-format").strip()
+    other = "sha256" if present == b"sha1" else "sha1"
+    shutil.rmtree(os.path.join(folder, ".git"), ignore_errors=True)
+    _initialise(folder, url, f"--object-format={other}")
+
+
+def _work_in(folder: str) -> list[str]:
+    """Return the branches that were never pushed, and `stash` if there is one."""
+    work = branches.unpushed(folder)
+    if git.in_copy(folder, "stash", "list"):
+        work.append("stash")
+    return work
 
 
 def paths_in(folder: str, commit: str) -> list[str]:
@@ -145,10 +179,7 @@ def discard(project: Project, clone: str) -> list[str]:
     folder = project.at(f"{project.mounts}/{clone}")
     with contextlib.suppress(TeamloreError):
         _stash_edits(project, folder)
-        work = branches.unpushed(folder)
-        if git.in_copy(folder, "stash", "list"):
-            work = [*work, "stash"]
-        if work:
+        if work := _work_in(folder):
             return work
     shutil.rmtree(folder, ignore_errors=True)
     return []

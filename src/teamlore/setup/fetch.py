@@ -71,7 +71,7 @@ def update_copy(
 
 
 def _fetch_shelf(folder: str, mount: MountSetting, admit: Callable[[int], None]) -> _Checkout:
-    commit = clones.fetch_commit(folder, mount["branch"])
+    commit = clones.fetch_commit(folder, mount["url"], mount["branch"])
     paths = clones.paths_in(folder, commit)
     their_settings = _read_their_settings(folder, commit, paths)
     if mount["path"]:

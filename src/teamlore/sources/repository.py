@@ -45,7 +45,8 @@ class Repository:
     @cached_property
     def _paths_by_file_name(self) -> dict[str, list[str]]:
         paths = defaultdict(list)
-        for path in git.working_files(self.project):
+        listing = git.required(self.project, *git.WORKING_FILES)
+        for path in dict.fromkeys(git.fields(listing)):
             paths[posixpath.basename(path).lower()].append(path)
         return paths
 
@@ -90,8 +91,9 @@ class Repository:
         patterns = []
         for name in wanted:
             patterns += ["-e", name]
-        printed = git.run(self.project, "grep", *_GREP_FLAGS, *patterns, "--", *_PROSE_FILES)
-        lines = (printed or b"")[:_MOST_GREP_BYTES].decode(errors="replace")
+        search = ("grep", *_GREP_FLAGS, *patterns, "--", *_PROSE_FILES)
+        printed = git.required(self.project, *search, ok=(0, git.NO))
+        lines = printed[:_MOST_GREP_BYTES].decode(errors="replace")
         for path, line_number, text in _GREP_LINE.findall(lines):
             if path == source_path or self.is_memory(path):
                 continue

@@ -1,39 +1,42 @@
 """The one way to call git. In the project it never takes git's index lock and never fetches."""
 
+import functools
 import os
+import re
 import subprocess
 from collections.abc import Sequence
 
 from teamlore.model.errors import TeamloreError
 from teamlore.model.messages import Message
+from teamlore.system import plain_git, requirements
 from teamlore.system.project import Project
 
+# The status with which git answers "no", as when a search has no match.
+NO = 1
 # The status with which git dies, as when a partial clone lacks an object.
 FATAL = 128
+# The command that lists the project's files, tracked or not, except those that git ignores.
+WORKING_FILES = ("ls-files", "-z", "-co", "--exclude-standard")
 
 # How long git may take in the project, and in a copy, where it may have to fetch.
 _TIMEOUT_SECONDS = 60
 _FETCH_SECONDS = 300
-# Inside a git hook these point at whichever repository started it.
-_INHERITED = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_PREFIX")
 
-_PROJECT_SETTINGS = ("core.fsmonitor=false", "log.showSignature=false")
-_PROJECT_VARIABLES = {
-    "GIT_OPTIONAL_LOCKS": "0",
-    "GIT_NO_LAZY_FETCH": "1",
-    # git before 2.45 ignores the line above, but cannot fetch with no protocol allowed.
-    "GIT_ALLOW_PROTOCOL": "",
-    "GIT_TERMINAL_PROMPT": "0",
-    "LC_ALL": "C",
-}
-
-_COPY_SETTINGS = (
-    "core.hooksPath=" + os.devnull,
-    "core.symlinks=false",
-    "core.autocrlf=false",
-    "core.fsmonitor=false",
+# git also dies when it is asked about something that is not there. That is an answer, and no fault.
+_NOT_THERE = re.compile(
+    # A commit: there is none yet, or the name is from another clone.
+    rb"bad revision|unknown revision|bad object (?!HEAD|refs/)|does not have any commits"
+    rb"|[Nn]ot a valid (?:object|commit) name|Invalid (?:revision range|symmetric difference)"
+    rb"|no merge base|no such ref: HEAD|log for .* is empty"
+    # A path that is not in the commit, or not this repository's.
+    rb"|no such path|outside repository|beyond a symbolic link|is in submodule"
+    # An object that a partial clone may not fetch.
+    rb"|promisor remote|lazy fetching disabled|transport '.*' not allowed"
+    # A name for the committer.
+    rb"|identity unknown"
 )
-_COPY_VARIABLES = {"GIT_TERMINAL_PROMPT": "0", "GIT_LFS_SKIP_SMUDGE": "1", "LC_ALL": "C"}
+
+_COPY_SETTINGS = ("core.hooksPath=" + os.devnull, "core.symlinks=false", "core.autocrlf=false")
 # Not `ext`, which runs a command.
 _COPY_PROTOCOLS = "https:http:ssh:git:file"
 
@@ -43,24 +46,63 @@ def run(
 ) -> bytes | None:
     """Return git's output, or None if there is no git, no repository or no answer.
 
-    `feed` is git's input, and `ok` lists the exit statuses that count as an answer.
+    `feed` is git's input, and `ok` lists the exit statuses that count as an answer. If git has
+    failed, and not merely said no, the person gets a notice and `project.git_has_failed` is set.
     """
     if not project.git_dir and arguments[0] != "config":
         return None
     try:
-        result = subprocess.run(
-            _command(_PROJECT_SETTINGS, arguments),
-            cwd=project.root,
-            env=_environment() | _PROJECT_VARIABLES,
-            input=feed,
-            capture_output=True,
-            timeout=_TIMEOUT_SECONDS,
-        )
-    except (OSError, subprocess.TimeoutExpired):
+        result = _in_project(project, arguments, feed)
+    except TeamloreError as error:
+        _report(project, error.message)
         return None
+    if result.returncode not in (0, NO) and not _NOT_THERE.search(result.stderr):
+        _report(project, _in_its_words(result.stderr))
     if result.returncode not in ok:
         return None
     return result.stdout
+
+
+def required(project: Project, *arguments: str, ok: Sequence[int] = (0,)) -> bytes:
+    """Return git's output where nothing right can be done without it, and else raise.
+
+    Outside a repository the output is empty.
+    """
+    if not project.git_dir:
+        return b""
+    result = _in_project(project, arguments, b"")
+    if result.returncode not in ok:
+        hint = Message("Try again when `git status` works here.")
+        raise TeamloreError("git-failed", _in_its_words(result.stderr), hint)
+    return result.stdout
+
+
+def _in_project(
+    project: Project, arguments: Sequence[str], feed: bytes
+) -> subprocess.CompletedProcess[bytes]:
+    if notice := shortfall():
+        project.git_has_failed = True
+        project.notify(notice)
+    environment = plain_git.environment() | plain_git.PROJECT_VARIABLES
+    command = [*plain_git.command(), *arguments]
+    return _start(command, project.root, environment, feed, _TIMEOUT_SECONDS)
+
+
+def _report(project: Project, reason: str) -> None:
+    # A plain folder needs no git.
+    if project.git_dir:
+        project.git_has_failed = True
+        project.notify(reason + " " + Message("What git would have told is missing here."))
+
+
+@functools.cache
+def shortfall() -> str | None:
+    """Return a notice if git is too old. One that cannot be run is reported when it is needed."""
+    try:
+        result = _start(["git", "--version"], None, plain_git.environment(), b"", _TIMEOUT_SECONDS)
+    except TeamloreError:
+        return None
+    return requirements.git_shortfall(result.stdout.decode(errors="replace"))
 
 
 def in_copy(folder: str, *arguments: str, feed: bytes = b"") -> bytes:
@@ -68,42 +110,37 @@ def in_copy(folder: str, *arguments: str, feed: bytes = b"") -> bytes:
 
     A failure is raised with git's own words.
     """
-    environment = _environment() | _COPY_VARIABLES
+    environment = plain_git.environment() | {"GIT_LFS_SKIP_SMUDGE": "1"}
     environment.setdefault("GIT_ALLOW_PROTOCOL", _COPY_PROTOCOLS)
+    # A copy's hash function is that of its server, whatever this person prefers.
+    environment.pop("GIT_DEFAULT_HASH", None)
     if arguments[0] != "init":
         # Without these, git would climb from a damaged copy to the project's own repository.
         environment["GIT_DIR"] = os.path.join(folder, ".git")
         environment["GIT_WORK_TREE"] = folder
-    try:
-        result = subprocess.run(
-            _command(_COPY_SETTINGS, arguments),
-            cwd=folder,
-            env=environment,
-            input=feed,
-            capture_output=True,
-            timeout=_FETCH_SECONDS,
-        )
-    except OSError as error:
-        message = Message("git could not be run: {reason}.", reason=error.strerror)
-        raise TeamloreError("git-failed", message) from None
-    except subprocess.TimeoutExpired:
-        message = Message("git gave no answer in {seconds} seconds.", seconds=_FETCH_SECONDS)
-        raise TeamloreError("git-failed", message) from None
+    command = [*plain_git.command(*_COPY_SETTINGS), *arguments]
+    result = _start(command, folder, environment, feed, _FETCH_SECONDS)
     if result.returncode:
-        message = Message("git says: {reason}.", reason=_first_complaint(result.stderr))
-        raise TeamloreError("git-failed", message)
+        raise TeamloreError("git-failed", _in_its_words(result.stderr), shortfall() or "")
     return result.stdout
 
 
-def _command(settings: Sequence[str], arguments: Sequence[str]) -> list[str]:
-    command = ["git"]
-    for setting in settings:
-        command += ["-c", setting]
-    return [*command, *arguments]
+def _start(
+    command: list[str], folder: str | None, environment: dict[str, str], feed: bytes, seconds: int
+) -> subprocess.CompletedProcess[bytes]:
+    try:
+        return subprocess.run(
+            command, cwd=folder, env=environment, input=feed, capture_output=True, timeout=seconds
+        )
+    except OSError as error:
+        message = Message("git could not be run: {reason}.", reason=error.strerror)
+    except subprocess.TimeoutExpired:
+        message = Message("git gave no answer in {seconds} seconds.", seconds=seconds)
+    raise TeamloreError("git-failed", message)
 
 
-def _environment() -> dict[str, str]:
-    return {name: value for name, value in os.environ.items() if name not in _INHERITED}
+def _in_its_words(stderr: bytes) -> str:
+    return Message("git says: {reason}.", reason=_first_complaint(stderr))
 
 
 def _first_complaint(stderr: bytes) -> str:
@@ -129,8 +166,7 @@ def fields(output: bytes | None) -> list[str]:
 
 def working_files(project: Project) -> list[str]:
     """Return the project's files, tracked or not, except those that git ignores."""
-    output = run(project, "ls-files", "-z", "-co", "--exclude-standard")
-    return list(dict.fromkeys(fields(output)))
+    return list(dict.fromkeys(fields(run(project, *WORKING_FILES))))
 
 
 def literal(path: str) -> str:

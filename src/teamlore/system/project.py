@@ -13,6 +13,8 @@ MAIN_CHECKOUT = "main"
 _LINKED = "worktree-"
 # The folder of the local state for changes that were begun and have not ended.
 UNFINISHED = "unfinished"
+# Where git keeps its refs in a reftable, the file `HEAD` says this on every branch.
+_HEAD_OF_A_REFTABLE = "ref: refs/heads/.invalid"
 # Outside git, the nearest folder that has one of these is the root.
 _SIGNS_OF_A_ROOT = (
     ".teamlore",
@@ -53,6 +55,8 @@ class Project:
                 self.checkout = _LINKED + os.path.basename(self.git_dir)
         self.notify = notify
         self.progress = progress
+        # Once this is true, what was worked out from git's answers must not be cached.
+        self.git_has_failed = False
         # The location of each folder that `files` has found to lie behind no link.
         self.safe_folders: dict[str, str] = {}
         # What `sparse` has found out, for each version of git's index.
@@ -158,9 +162,27 @@ class Project:
         if not self.git_dir:
             return None
         head = _first_line(os.path.join(self.git_dir, "HEAD"))
+        if head == _HEAD_OF_A_REFTABLE:
+            from teamlore.system import git
+
+            target = git.line(self, "symbolic-ref", "--quiet", "HEAD")
+            return target and target.removeprefix("refs/heads/")
         if not head.startswith("ref: "):
             return None
         return head.removeprefix("ref: refs/heads/")
+
+    def head_files(self) -> list[str]:
+        """Return the locations of the files of which one is written whenever HEAD moves."""
+        if not self.git_dir or not self.common_dir:
+            return []
+        head = os.path.join(self.git_dir, "HEAD")
+        pointer = _first_line(head)
+        if pointer == _HEAD_OF_A_REFTABLE:
+            # A linked worktree has its HEAD in tables of its own, and its branch in the clone's.
+            folders = (self.git_dir, self.common_dir)
+            return [os.path.join(folder, "reftable", "tables.list") for folder in folders]
+        branch = os.path.join(self.common_dir, pointer.removeprefix("ref: "))
+        return [head, branch, os.path.join(self.common_dir, "packed-refs")]
 
     def has_checkout(self, checkout: str) -> bool:
         """Say whether the worktree of this name still exists."""

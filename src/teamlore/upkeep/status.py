@@ -11,6 +11,7 @@ from teamlore.model import dates
 from teamlore.model.messages import Message
 from teamlore.setup import model
 from teamlore.store import events, inbox
+from teamlore.system import git, requirements
 from teamlore.system.project import Project
 from teamlore.upkeep import host_status
 from teamlore.upkeep.health import Health, health
@@ -64,6 +65,7 @@ class Status(Health):
 
 
 def status(project: Project) -> Status:
+    requirements.require_sqlite()
     records, figures, constraints = within(project, _from_the_index, seconds=verify.WHILE_LISTING)
     pending = len(inbox.pending(project))
 
@@ -122,6 +124,10 @@ def _last_runs(newest_first: list[events.Event]) -> dict[str, str]:
 
 def _next_step(project: Project, figures: Health, pending: int, hosts: list[Host]) -> str:
     """Return the one thing that most needs doing."""
+    if project.git_dir and (too_old := git.shortfall()):
+        return too_old
+    if project.git_dir and git.run(project, "rev-parse", "--git-dir") is None:
+        return Message("git does not work here. See why with: git status")
     if not_checked_out := absent.notices(project):
         return not_checked_out[0]
     if figures.errors:

@@ -122,11 +122,8 @@ def stamp(project: Project) -> str:
     own = project.git_dir or ""
     common = project.common_dir or ""
     return stamp_of(
-        os.path.join(own, "HEAD"),
+        *project.head_files(),
         os.path.join(own, "index"),
-        os.path.join(common, "refs", "heads", project.branch() or "HEAD"),
-        os.path.join(common, "reftable", "tables.list"),
-        os.path.join(common, "packed-refs"),
         os.path.join(common, "shallow"),
     )
 

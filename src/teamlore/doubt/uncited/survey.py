@@ -77,7 +77,12 @@ class Survey:
         try:
             if self._fates is None:
                 self._fates = _CheckedFates(verifier, database.open_to_write(self._project))
-            return use(self._fates)
+            result = use(self._fates)
+            if self._project.git_has_failed:
+                # Commits that git did not show would count as read for ever.
+                with contextlib.suppress(OSError):
+                    os.unlink(database.location(self._project))
+            return result
         except (OSError, sqlite3.OperationalError):
             pass
         except sqlite3.DatabaseError:
