@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test test-hosts test-browser test-release lint docs messages screenshot
+.PHONY: demo test test-hosts test-browser test-release test-reftable lint docs messages screenshot
 
 demo: .venv/has-package
 	$(BIN)/teamlore demo
@@ -18,6 +18,13 @@ test-browser: .venv/has-browser
 
 test-release: .venv/has-test
 	$(BIN)/pytest -q tests/release/test_*.py
+
+# `make test` skips these where git is older than 2.45. This then gets one from conda-forge.
+test-reftable: export PATH := $(CURDIR)/build/git/bin:$(PATH)
+test-reftable: .venv/has-test
+	@git init -h 2>&1 | grep -q ref-format || command -v micromamba >/dev/null || { echo "These tests need git 2.45 or later, or micromamba to get it."; false; }
+	git init -h 2>&1 | grep -q ref-format || micromamba create --quiet --yes --prefix $(CURDIR)/build/git --channel conda-forge 'git>=2.45'
+	$(BIN)/pytest -q -n 2 tests/system/test_git_*.py
 
 screenshot: .venv/has-browser
 	$(BIN)/python docs/screenshot.py

@@ -221,7 +221,7 @@ def test_the_form_is_translated_but_not_its_values_or_the_reply(repo):
     decision = form.schema["properties"]["decision"]
     assert not decision["title"].isascii()
     assert "Use uv" in form.message
-    assert decision["enum"] == ["save", "edit", "skip"]
-    assert not any(name.isascii() for name in decision["enumNames"])
+    assert [choice["const"] for choice in decision["oneOf"]] == ["save", "edit", "skip"]
+    assert not any(choice["title"].isascii() for choice in decision["oneOf"])
     with pytest.raises(StopIteration, match="The person accepted it"):
         conversation.send({"decision": "save"})

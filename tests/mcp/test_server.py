@@ -33,6 +33,7 @@ class Client:
         )
         # What the client will answer to the server's next requests.
         self.answers = []
+        self.asked = []
         self.meta = {}
         about = {"protocolVersion": version, "clientInfo": {"name": "an agent", "version": "1.2"}}
         capabilities = {}
@@ -64,6 +65,7 @@ class Client:
             message = json.loads(self.process.stdout.readline())
             if "method" not in message:
                 return message["result"]
+            self.asked.append(message)
             self.send(id=message["id"], **self.answers.pop(0))
 
     def call(self, name, is_error=False, **arguments):
@@ -141,6 +143,30 @@ def test_only_a_filled_in_save_is_a_yes(repo):
         client.answers = [{"result": {"action": "accept", "content": {"decision": "save"}}}]
         assert "Saved" in client.call("propose", title="Otters")
     assert repo.memory.get("otters").review == "approved"
+
+
+@pytest.mark.parametrize("version", [OLD, "2025-11-25", NEW])
+def test_translated_choices_are_labelled_as_the_client_s_revision_says(repo, version):
+    repo.write(".teamlore.toml", 'language = "es"')
+    with Client(repo, version, forms=True) as client:
+        client.answers = [{"result": {"action": "accept", "content": {"decision": "save"}}}]
+        result = client.request("tools/call", name="propose", arguments={"title": "Otters"})
+    if version == NEW:
+        request = result["inputRequests"]["form"]
+    else:
+        (request,) = client.asked
+        assert "Saved" in text_of(result)
+
+    field = request["params"]["requestedSchema"]["properties"]["decision"]
+    spelling = field.keys() - {"type", "title", "description"}
+    if version == OLD:
+        assert spelling == {"enum", "enumNames"}
+        labels = dict(zip(field["enum"], field["enumNames"], strict=True))
+    else:
+        assert spelling == {"oneOf"}
+        labels = {choice["const"]: choice["title"] for choice in field["oneOf"]}
+    assert list(labels) == ["save", "edit", "skip"]
+    assert labels["save"] == "guardar"
 
 
 def test_an_answer_counts_only_for_the_form_that_was_sent_and_only_once(repo):

@@ -77,6 +77,10 @@ def _ignoring(project: Project) -> list[str]:
     # git stops at a malformed line. The callers then pass the listed commits one by one.
     if not entries or not all(_COMMIT_ID.fullmatch(entry) for entry in entries):
         return []
+    # So it does at an id from before the repository changed its hash function.
+    digits = len(git.commit_of(project) or "")
+    if any(len(entry) != digits for entry in entries):
+        return []
     return ["--ignore-revs-file", _IGNORED_REVISIONS]
 
 

@@ -9,7 +9,7 @@ import os
 from collections.abc import Collection, Iterable
 from typing import NamedTuple
 
-from teamlore.system import git
+from teamlore.system import git, git_complaints
 from teamlore.system.project import Project
 
 # Stands for old content that a partial clone does not have.
@@ -45,13 +45,7 @@ class Clone:
 
     @functools.cached_property
     def is_partial(self) -> bool:
-        if self._project.common_dir is None:
-            return False
-        packs = os.path.join(self._project.common_dir, "objects", "pack")
-        try:
-            return any(name.endswith(".promisor") for name in os.listdir(packs))
-        except OSError:
-            return False
+        return git_complaints.is_partial_clone(self._project)
 
     def head(self) -> str | None:
         """Return the current commit, or None outside git and before the first commit."""

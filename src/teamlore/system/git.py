@@ -2,13 +2,12 @@
 
 import functools
 import os
-import re
 import subprocess
 from collections.abc import Sequence
 
 from teamlore.model.errors import TeamloreError
 from teamlore.model.messages import Message
-from teamlore.system import plain_git, requirements
+from teamlore.system import git_complaints, plain_git, requirements
 from teamlore.system.project import Project
 
 # The status with which git answers "no", as when a search has no match.
@@ -21,20 +20,6 @@ WORKING_FILES = ("ls-files", "-z", "-co", "--exclude-standard")
 # How long git may take in the project, and in a copy, where it may have to fetch.
 _TIMEOUT_SECONDS = 60
 _FETCH_SECONDS = 300
-
-# git also dies when it is asked about something that is not there. That is an answer, and no fault.
-_NOT_THERE = re.compile(
-    # A commit: there is none yet, or the name is from another clone.
-    rb"bad revision|unknown revision|bad object (?!HEAD|refs/)|does not have any commits"
-    rb"|[Nn]ot a valid (?:object|commit) name|Invalid (?:revision range|symmetric difference)"
-    rb"|no merge base|no such ref: HEAD|log for .* is empty"
-    # A path that is not in the commit, or not this repository's.
-    rb"|no such path|outside repository|beyond a symbolic link|is in submodule"
-    # An object that a partial clone may not fetch.
-    rb"|promisor remote|lazy fetching disabled|transport '.*' not allowed"
-    # A name for the committer.
-    rb"|identity unknown"
-)
 
 _COPY_SETTINGS = ("core.hooksPath=" + os.devnull, "core.symlinks=false", "core.autocrlf=false")
 # Not `ext`, which runs a command.
@@ -56,8 +41,9 @@ def run(
     except TeamloreError as error:
         _report(project, error.message)
         return None
-    if result.returncode not in (0, NO) and not _NOT_THERE.search(result.stderr):
-        _report(project, _in_its_words(result.stderr))
+    is_absence = result.returncode == FATAL and git_complaints.is_absence(project, result.stderr)
+    if result.returncode not in (0, NO) and not is_absence:
+        _report(project, git_complaints.quoted(result.stderr))
     if result.returncode not in ok:
         return None
     return result.stdout
@@ -73,7 +59,7 @@ def required(project: Project, *arguments: str, ok: Sequence[int] = (0,)) -> byt
     result = _in_project(project, arguments, b"")
     if result.returncode not in ok:
         hint = Message("Try again when `git status` works here.")
-        raise TeamloreError("git-failed", _in_its_words(result.stderr), hint)
+        raise TeamloreError("git-failed", git_complaints.quoted(result.stderr), hint)
     return result.stdout
 
 
@@ -121,7 +107,7 @@ def in_copy(folder: str, *arguments: str, feed: bytes = b"") -> bytes:
     command = [*plain_git.command(*_COPY_SETTINGS), *arguments]
     result = _start(command, folder, environment, feed, _FETCH_SECONDS)
     if result.returncode:
-        raise TeamloreError("git-failed", _in_its_words(result.stderr), shortfall() or "")
+        raise TeamloreError("git-failed", git_complaints.quoted(result.stderr), shortfall() or "")
     return result.stdout
 
 
@@ -137,18 +123,6 @@ def _start(
     except subprocess.TimeoutExpired:
         message = Message("git gave no answer in {seconds} seconds.", seconds=seconds)
     raise TeamloreError("git-failed", message)
-
-
-def _in_its_words(stderr: bytes) -> str:
-    return Message("git says: {reason}.", reason=_first_complaint(stderr))
-
-
-def _first_complaint(stderr: bytes) -> str:
-    for text in stderr.decode(errors="replace").splitlines():
-        complaint = text.strip()
-        if complaint and not complaint.startswith(("warning:", "hint:")):
-            return complaint.removeprefix("fatal: ").rstrip(".")
-    return Message("it failed")
 
 
 def line(project: Project, *arguments: str) -> str | None:

@@ -7,7 +7,7 @@ import sqlite3
 from teamlore.model.errors import TeamloreError
 from teamlore.model.messages import Message
 
-# The first in which `rev-parse` takes `--end-of-options`.
+# The first in which `rev-parse` obeys `--end-of-options`.
 LEAST_GIT = (2, 30)
 # The first in which FTS5 takes `remove_diacritics 2`.
 LEAST_SQLITE = (3, 27)

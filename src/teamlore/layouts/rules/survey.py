@@ -105,6 +105,8 @@ def _is_current(project: Project, survey: Survey) -> bool:
 
 def _save(project: Project, survey: Survey) -> None:
     """Keep the survey, unless that would be the only reason for the project to have local state."""
+    if project.git_has_failed:
+        return
     location = places.survey_location(project)
     is_worth_state = bool(project.git_dir and survey.shared)
     if not is_worth_state and not os.path.isdir(os.path.dirname(location)):
