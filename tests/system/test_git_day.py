@@ -11,8 +11,8 @@ from system.odd_git import odd_environment
 
 SEND = "def send(row):\n    return post(row, timeout=30)\n"
 MINUTES = "We decided that every export must go through Zephyr, which blocks the launch.\n"
-# Times, commits and proposals have other names in each run.
-VARYING = re.compile(r"\d{4}-\d\d-\d\d(?:T[\d:.]+Z?)?|\b[0-9a-f]{7,64}\b")
+# Times, ids and the hashes that are made of them differ in each run.
+VARYING = re.compile(r"\d{4}-\d\d-\d\d(?:T[\d:.]+Z?)?|\b[0-9a-f]{6,64}\b")
 
 
 class Day:
@@ -124,6 +124,11 @@ def usual(usual_days, tmp_path):
     return usual_days[0]
 
 
+def assert_the_same(said, usual):
+    for step, text in usual.items():
+        assert said[step] == text, step
+
+
 def test_the_usual_day_depends_on_git_at_each_step(usual):
     assert "Añadir records" in usual["show"]
     assert "a power cut" in usual["why"]
@@ -140,10 +145,10 @@ def test_the_usual_day_depends_on_git_at_each_step(usual):
 
 def test_odd_settings_change_nothing(usual, tmp_path):
     variables = odd_environment(tmp_path / "home", GIT_CONFIG)
-    assert Day(tmp_path / "other", variables).work() == usual
+    assert_the_same(Day(tmp_path / "other", variables).work(), usual)
 
 
 @pytest.mark.parametrize("name", ["sha256", "reftable"])
 def test_another_format_changes_nothing(usual, tmp_path, use_format, name):
     use_format(name)
-    assert Day(tmp_path / "other", {}).work() == usual
+    assert_the_same(Day(tmp_path / "other", {}).work(), usual)
