@@ -4,7 +4,7 @@ import os
 import shutil
 
 import pytest
-from hook.answers import prompt, start
+from hook.answers import prompt, shell, start
 
 MINUTES = "We decided that every export must go through Zephyr, which blocks the launch.\n"
 REFUSAL = 'echo "fatal: out of luck" >&2; exit 128'
@@ -61,6 +61,14 @@ def test_what_a_failed_git_left_out_is_not_cached(repo, git_that, subcommand):
 
 def test_status_says_that_git_does_not_work(repo, git_that):
     assert "git does not work" in repo.json("status", env=git_that("rev-parse", REFUSAL))["next"]
+
+
+def test_a_hook_that_git_has_failed_says_so_in_status(repo, git_that):
+    repo.record("a", "A")
+    repo.commit()
+    assert shell(repo, "before-tool", "make", env=git_that("status", REFUSAL)) == {}
+    (error,) = repo.json("status")["last_errors"]
+    assert "git failed" in error["message"]
 
 
 def test_an_old_git_is_named_and_a_hook_goes_on(repo, git_that):

@@ -26,18 +26,18 @@ sqlite3.sqlite_version = ".".join(map(str, {version}))
     [
         ("remove_diacritics", (3, 26, 0), "SQLite 3.26.0 is too old"),
         ("fts5", (3, 31, 1), "SQLite 3.31.1 was built without FTS5"),
-        ("json_each", (3, 31, 1), "SQLite 3.31.1 was built without JSON"),
+        ("json_", (3, 31, 1), "SQLite 3.31.1 was built without JSON"),
     ],
 )
 def test_commands_name_the_cause_and_hooks_are_harmless(repo, tmp_path, word, version, cause):
     repo.record("exports", "Invoice exports time out")
     repo.write(tmp_path / "sitecustomize.py", PRETENCE.format(word=word, version=version))
     env = {"PYTHONPATH": str(tmp_path)}
-    for command in (["status"], ["search", "exports"]):
-        error = repo.error(*command, env=env)
+    for command in ("status", "check"):
+        error = repo.error(command, env=env)
         assert error["code"] == "unfit-sqlite"
         assert cause in error["message"]
         assert "3.27 or later" in error["hint"]
     assert "decision" not in str(prompt(repo, env=env))
-    if word != "json_each":
+    if word != "json_":
         assert cause in start(repo, env=env)["systemMessage"]

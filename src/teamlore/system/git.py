@@ -67,18 +67,21 @@ def _in_project(
     project: Project, arguments: Sequence[str], feed: bytes
 ) -> subprocess.CompletedProcess[bytes]:
     if notice := shortfall():
-        project.git_has_failed = True
-        project.notify(notice)
+        _tell_once(project, notice)
     environment = plain_git.environment() | plain_git.PROJECT_VARIABLES
     command = [*plain_git.command(), *arguments]
     return _start(command, project.root, environment, feed, _TIMEOUT_SECONDS)
 
 
 def _report(project: Project, reason: str) -> None:
+    _tell_once(project, reason + " " + Message("What git would have told is missing here."))
+
+
+def _tell_once(project: Project, notice: str) -> None:
     # A plain folder needs no git.
-    if project.git_dir:
+    if project.git_dir and not project.git_has_failed:
         project.git_has_failed = True
-        project.notify(reason + " " + Message("What git would have told is missing here."))
+        project.notify(notice)
 
 
 @functools.cache
