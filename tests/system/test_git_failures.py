@@ -66,7 +66,7 @@ def test_status_says_that_git_does_not_work(repo, git_that):
 def test_a_hook_that_git_has_failed_says_so_in_status(repo, git_that):
     repo.record("a", "A")
     repo.commit()
-    assert shell(repo, "before-tool", "make", env=git_that("status", REFUSAL)) == {}
+    shell(repo, "before-tool", "git reset --hard", env=git_that("status", REFUSAL))
     (error,) = repo.json("status")["last_errors"]
     assert "git failed" in error["message"]
 

@@ -103,7 +103,7 @@ def _handle(host: str, call: contract.Call, project: Project) -> contract.Reply:
         if call.event == "start":
             return contract.Reply(message=f"teamlore: {visible.one_line(str(error))}")
         return contract.Reply()
-    if project.git_has_failed:
+    if Project.git_has_failed_in_this_process:
         message = "git failed or is too old, so the hook may have missed something."
         _log_error(host, call.event, project.directory, TeamloreError("git-failed", message))
     return reply

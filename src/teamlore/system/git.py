@@ -81,6 +81,7 @@ def _tell_once(project: Project, notice: str) -> None:
     # A plain folder needs no git.
     if project.git_dir and not project.git_has_failed:
         project.git_has_failed = True
+        Project.git_has_failed_in_this_process = True
         project.notify(notice)
 
 

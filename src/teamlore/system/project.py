@@ -32,6 +32,9 @@ class Project:
     `notify` and `progress` let a surface hear what an operation does on the way.
     """
 
+    # This is for the hook, which has no listener, and may look at several projects in its one call.
+    git_has_failed_in_this_process = False
+
     def __init__(
         self,
         directory: str,
