@@ -62,8 +62,6 @@ _LEFT_OUT = (
     "GIT_LITERAL_PATHSPECS",
     "GIT_NOGLOB_PATHSPECS",
 )
-# A trace would be mixed with git's reason for a failure.
-_TRACES = "GIT_TRACE"
 
 # In the project git takes no lock on its index, and never fetches.
 PROJECT_VARIABLES = {
@@ -86,6 +84,8 @@ def environment() -> dict[str, str]:
     """Return the variables for a git that speaks English and asks nothing."""
     kept = {}
     for name, value in os.environ.items():
-        if name not in _LEFT_OUT and not name.startswith(_TRACES):
+        # A trace that goes to no file would be mixed with git's reason for a failure.
+        is_noisy = name.startswith("GIT_TRACE") and not os.path.isabs(value)
+        if name not in _LEFT_OUT and not is_noisy:
             kept[name] = value
     return kept | {"GIT_TERMINAL_PROMPT": "0", "LC_ALL": "C"}

@@ -68,7 +68,7 @@ def _count_entries(project: Project, tables: str) -> int:
         return entries
     try:
         project.make_state("index")
-        with open(location, "w", encoding="ascii") as file:
+        with open(location, "w", encoding="utf-8") as file:
             file.write(f"{entries}\n{tables}")
     except (OSError, ValueError):
         pass  # The state is read-only, so git is asked again next time.
@@ -93,7 +93,7 @@ def _moves_from_git(project: Project) -> list[tuple[str, str, str]]:
 
 def _read(location: str) -> str:
     try:
-        with open(location, encoding="ascii") as file:
+        with open(location, encoding="utf-8") as file:
             return file.read()
     except (OSError, ValueError):
         return ""
