@@ -53,7 +53,7 @@ def _has_head_moved(project: Project) -> bool:
     location = os.path.join(project.state, "index", f"{project.checkout}.head")
     now = str(reflog.length(project))
     try:
-        with open(location, "a+", encoding="ascii") as file:
+        with open(location, "a+", encoding="utf-8") as file:
             file.seek(0)
             before = file.read()
             if before != now:
