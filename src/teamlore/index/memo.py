@@ -103,6 +103,8 @@ class Memo:
 
     def save(self) -> None:
         """Keep the answers that were asked for, and those about the words of today's records."""
+        if self._project.git_has_failed:
+            return  # An answer may have a hole in it.
         to_write = {}
         for name, table in self._tables.items():
             wanted = self._asked.get(name) or set(self._record_keys.values())

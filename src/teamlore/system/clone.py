@@ -11,7 +11,7 @@ from collections.abc import Collection, Iterable
 from typing import NamedTuple
 
 from teamlore.model import names
-from teamlore.system import git, stamps
+from teamlore.system import git, git_complaints, stamps
 from teamlore.system.project import Project
 
 # Stands for old content that a partial clone does not have.
@@ -62,14 +62,7 @@ class Clone:
 
     @functools.cached_property
     def _promisor_packs(self) -> list[str]:
-        """git puts whatever it fetches into a partial clone in a new pack of this kind."""
-        if self._project.common_dir is None:
-            return []
-        packs = os.path.join(self._project.common_dir, "objects", "pack")
-        try:
-            return sorted(name for name in os.listdir(packs) if name.endswith(".promisor"))
-        except OSError:
-            return []
+        return git_complaints.promisor_packs(self._project)
 
     def head(self) -> str | None:
         """Return the current commit, or None outside git and before the first commit."""

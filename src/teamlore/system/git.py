@@ -1,39 +1,27 @@
 """The one way to call git. In the project it never takes git's index lock and never fetches."""
 
+import functools
 import os
 import subprocess
 from collections.abc import Sequence
 
 from teamlore.model.errors import TeamloreError
 from teamlore.model.messages import Message
+from teamlore.system import git_complaints, plain_git, requirements
 from teamlore.system.project import Project
 
+# The status with which git answers "no", as when a search has no match.
+NO = 1
 # The status with which git dies, as when a partial clone lacks an object.
 FATAL = 128
+# The command that lists the project's files, tracked or not, except those that git ignores.
+WORKING_FILES = ("ls-files", "-z", "-co", "--exclude-standard")
 
 # How long git may take in the project, and in a copy, where it may have to fetch.
 _TIMEOUT_SECONDS = 60
 _FETCH_SECONDS = 300
-# Inside a git hook these point at whichever repository started it.
-_INHERITED = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_PREFIX")
 
-_PROJECT_SETTINGS = ("core.fsmonitor=false", "log.showSignature=false")
-_PROJECT_VARIABLES = {
-    "GIT_OPTIONAL_LOCKS": "0",
-    "GIT_NO_LAZY_FETCH": "1",
-    # git before 2.45 ignores the line above, but cannot fetch with no protocol allowed.
-    "GIT_ALLOW_PROTOCOL": "",
-    "GIT_TERMINAL_PROMPT": "0",
-    "LC_ALL": "C",
-}
-
-_COPY_SETTINGS = (
-    "core.hooksPath=" + os.devnull,
-    "core.symlinks=false",
-    "core.autocrlf=false",
-    "core.fsmonitor=false",
-)
-_COPY_VARIABLES = {"GIT_TERMINAL_PROMPT": "0", "GIT_LFS_SKIP_SMUDGE": "1", "LC_ALL": "C"}
+_COPY_SETTINGS = ("core.hooksPath=" + os.devnull, "core.symlinks=false", "core.autocrlf=false")
 # Not `ext`, which runs a command.
 _COPY_PROTOCOLS = "https:http:ssh:git:file"
 
@@ -43,24 +31,68 @@ def run(
 ) -> bytes | None:
     """Return git's output, or None if there is no git, no repository or no answer.
 
-    `feed` is git's input, and `ok` lists the exit statuses that count as an answer.
+    `feed` is git's input, and `ok` lists the exit statuses that count as an answer. If git has
+    failed, and not merely said no, the person gets a notice and `project.git_has_failed` is set.
     """
     if not project.git_dir and arguments[0] != "config":
         return None
     try:
-        result = subprocess.run(
-            _command(_PROJECT_SETTINGS, arguments),
-            cwd=project.root,
-            env=_environment() | _PROJECT_VARIABLES,
-            input=feed,
-            capture_output=True,
-            timeout=_TIMEOUT_SECONDS,
-        )
-    except (OSError, subprocess.TimeoutExpired):
+        result = _in_project(project, arguments, feed)
+    except TeamloreError as error:
+        _report(project, error.message)
         return None
+    is_absence = result.returncode == FATAL and git_complaints.is_absence(project, result.stderr)
+    if result.returncode not in (0, NO) and not is_absence:
+        _report(project, git_complaints.quoted(result.stderr))
     if result.returncode not in ok:
         return None
     return result.stdout
+
+
+def required(project: Project, *arguments: str, ok: Sequence[int] = (0,)) -> bytes:
+    """Return git's output where nothing right can be done without it, and else raise.
+
+    Outside a repository the output is empty.
+    """
+    if not project.git_dir:
+        return b""
+    result = _in_project(project, arguments, b"")
+    if result.returncode not in ok:
+        hint = Message("Try again when `git status` works here.")
+        raise TeamloreError("git-failed", git_complaints.quoted(result.stderr), hint)
+    return result.stdout
+
+
+def _in_project(
+    project: Project, arguments: Sequence[str], feed: bytes
+) -> subprocess.CompletedProcess[bytes]:
+    if notice := shortfall():
+        _tell_once(project, notice)
+    environment = plain_git.environment() | plain_git.PROJECT_VARIABLES
+    command = [*plain_git.command(), *arguments]
+    return _start(command, project.root, environment, feed, _TIMEOUT_SECONDS)
+
+
+def _report(project: Project, reason: str) -> None:
+    _tell_once(project, reason + " " + Message("What git would have told is missing here."))
+
+
+def _tell_once(project: Project, notice: str) -> None:
+    # A plain folder needs no git.
+    if project.git_dir and not project.git_has_failed:
+        project.git_has_failed = True
+        Project.git_has_failed_in_this_process = True
+        project.notify(notice)
+
+
+@functools.cache
+def shortfall() -> str | None:
+    """Return a notice if git is too old. One that cannot be run is reported when it is needed."""
+    try:
+        result = _start(["git", "--version"], None, plain_git.environment(), b"", _TIMEOUT_SECONDS)
+    except TeamloreError:
+        return None
+    return requirements.git_shortfall(result.stdout.decode(errors="replace"))
 
 
 def in_copy(folder: str, *arguments: str, feed: bytes = b"") -> bytes:
@@ -68,50 +100,33 @@ def in_copy(folder: str, *arguments: str, feed: bytes = b"") -> bytes:
 
     A failure is raised with git's own words.
     """
-    environment = _environment() | _COPY_VARIABLES
+    environment = plain_git.environment() | {"GIT_LFS_SKIP_SMUDGE": "1"}
     environment.setdefault("GIT_ALLOW_PROTOCOL", _COPY_PROTOCOLS)
+    # A copy's hash function is that of its server, whatever this person prefers.
+    environment.pop("GIT_DEFAULT_HASH", None)
     if arguments[0] != "init":
         # Without these, git would climb from a damaged copy to the project's own repository.
         environment["GIT_DIR"] = os.path.join(folder, ".git")
         environment["GIT_WORK_TREE"] = folder
-    try:
-        result = subprocess.run(
-            _command(_COPY_SETTINGS, arguments),
-            cwd=folder,
-            env=environment,
-            input=feed,
-            capture_output=True,
-            timeout=_FETCH_SECONDS,
-        )
-    except OSError as error:
-        message = Message("git could not be run: {reason}.", reason=error.strerror)
-        raise TeamloreError("git-failed", message) from None
-    except subprocess.TimeoutExpired:
-        message = Message("git gave no answer in {seconds} seconds.", seconds=_FETCH_SECONDS)
-        raise TeamloreError("git-failed", message) from None
+    command = [*plain_git.command(*_COPY_SETTINGS), *arguments]
+    result = _start(command, folder, environment, feed, _FETCH_SECONDS)
     if result.returncode:
-        message = Message("git says: {reason}.", reason=_first_complaint(result.stderr))
-        raise TeamloreError("git-failed", message)
+        raise TeamloreError("git-failed", git_complaints.quoted(result.stderr), shortfall() or "")
     return result.stdout
 
 
-def _command(settings: Sequence[str], arguments: Sequence[str]) -> list[str]:
-    command = ["git"]
-    for setting in settings:
-        command += ["-c", setting]
-    return [*command, *arguments]
-
-
-def _environment() -> dict[str, str]:
-    return {name: value for name, value in os.environ.items() if name not in _INHERITED}
-
-
-def _first_complaint(stderr: bytes) -> str:
-    for text in stderr.decode(errors="replace").splitlines():
-        complaint = text.strip()
-        if complaint and not complaint.startswith(("warning:", "hint:")):
-            return complaint.removeprefix("fatal: ").rstrip(".")
-    return Message("it failed")
+def _start(
+    command: list[str], folder: str | None, environment: dict[str, str], feed: bytes, seconds: int
+) -> subprocess.CompletedProcess[bytes]:
+    try:
+        return subprocess.run(
+            command, cwd=folder, env=environment, input=feed, capture_output=True, timeout=seconds
+        )
+    except OSError as error:
+        message = Message("git could not be run: {reason}.", reason=error.strerror)
+    except subprocess.TimeoutExpired:
+        message = Message("git gave no answer in {seconds} seconds.", seconds=seconds)
+    raise TeamloreError("git-failed", message)
 
 
 def line(project: Project, *arguments: str) -> str | None:
@@ -129,8 +144,7 @@ def fields(output: bytes | None) -> list[str]:
 
 def working_files(project: Project) -> list[str]:
     """Return the project's files, tracked or not, except those that git ignores."""
-    output = run(project, "ls-files", "-z", "-co", "--exclude-standard")
-    return list(dict.fromkeys(fields(output)))
+    return list(dict.fromkeys(fields(run(project, *WORKING_FILES))))
 
 
 def literal(path: str) -> str:
