@@ -128,7 +128,7 @@ def _change_hash_function(folder: str, url: str) -> None:
         raise TeamloreError("git-failed", message, hint)
     present = git.in_copy(folder, "rev-parse", "--show-object-format").strip()
     other = "sha256" if present == b"sha1" else "sha1"
-    shutil.rmtree(os.path.join(folder, ".git"), ignore_errors=True)
+    patient.remove_tree(os.path.join(folder, ".git"))
     _initialise(folder, url, f"--object-format={other}")
 
 
