@@ -11,7 +11,7 @@ from pathlib import Path
 from teamlore.layouts import gap_lists
 from teamlore.model import dates
 from teamlore.model.proposal import Change, FileChange, Proposal
-from teamlore.sessions import ledger, snapshot_content
+from teamlore.sessions import ledger, ledger_file, snapshot_content
 from teamlore.store import entries
 from teamlore.system.project import Project
 
@@ -177,7 +177,7 @@ def _episodes(state: Path, starts: list[datetime]) -> None:
 
 
 def _ledger(project: Project, starts: list[datetime]) -> None:
-    with ledger.opened(project) as db:
+    with ledger_file.opened(project) as db:
         db.execute("BEGIN")
         for start in starts:
             session = ledger.session_number(db, "claude", f"{start:%F-%H}")

@@ -10,7 +10,7 @@ from teamlore.model.errors import TeamloreError, UsageError
 from teamlore.model.messages import Message
 from teamlore.model.record import Draft
 from teamlore.proposals import drafts
-from teamlore.sessions import intake, ledger, places, tasks
+from teamlore.sessions import intake, ledger, ledger_file, places, tasks
 from teamlore.sessions.tasks import TIERS, Spent, Totals
 from teamlore.sessions.transcript import Transcript
 from teamlore.store import apply, spending, totals
@@ -116,7 +116,7 @@ def budget(project: Project, folder: str | None = None, last: int | None = USUAL
 
 
 def _read_project(project: Project) -> _Reading:
-    with ledger.opened(project) as db:
+    with ledger_file.opened(project) as db:
 
         def is_known(transcript: Transcript) -> bool:
             return ledger.stamp_of(db, transcript) is not None
@@ -136,7 +136,7 @@ def _read_folder(project: Project, path: str) -> _Reading:
     if not os.path.exists(folder):
         message = Message("{path} does not exist.", path=path)
         raise TeamloreError("not-found", message, Message("Name a folder of transcripts."))
-    with ledger.opened(project, f"folder-{names.short_hash(folder)}") as db:
+    with ledger_file.opened(project, f"folder-{names.short_hash(folder)}") as db:
         intake.take_in(project, db, places.under(project, folder))
         return _Reading(tasks.measured(db), ledger.skipped_lines(db))
 
@@ -215,7 +215,7 @@ def log(
         status=status,
         model=checked.description,
     )
-    with apply.writing(project), ledger.opened(project) as db:
+    with apply.writing(project), ledger_file.opened(project) as db:
         ledger.log(db, logged_task)
     if project.settings.monthly_tokens:
         budget(project)  # It notes the month's new total, which the next start may warn of.

@@ -8,7 +8,7 @@ import hashlib
 import sqlite3
 
 from teamlore.model import dates
-from teamlore.sessions import ledger
+from teamlore.sessions import ledger, ledger_file
 from teamlore.system.project import Project
 
 KEPT_DAYS = 14
@@ -65,7 +65,7 @@ _DROP_REPEATS = (
 def prune(project: Project) -> None:
     """Settle the project's ledger, and that of each folder that `budget` was asked to read."""
     for name in project.state_files("usage", ".sqlite"):
-        with ledger.opened(project, name.removesuffix(".sqlite")) as db:
+        with ledger_file.opened(project, name.removesuffix(".sqlite")) as db:
             _settle(db)
             _give_back_space(db)
 
