@@ -3,10 +3,11 @@
 import os
 
 from teamlore.hosts.shell import dialects, programs, syntax, wrappers
+from teamlore.hosts.shell.arguments import Arguments, Assignment
 from teamlore.hosts.shell.changes import Effects, Invocation, Stream, joined, patched
 from teamlore.hosts.shell.dialects import POSIX, POWERSHELL
 from teamlore.hosts.shell.options import Options
-from teamlore.hosts.shell.syntax import COMMA, Command, Substitution, Word
+from teamlore.hosts.shell.syntax import COMMA, Command, Substitution
 from teamlore.hosts.shell.words import Expander
 
 TYPE_CHECKING = False
@@ -20,11 +21,6 @@ _DECLARATIONS = ("export", "local", "declare", "readonly", "typeset")
 _SHELLS = ("sh", "bash", "zsh", "dash", "ksh", "fish")
 _WINDOWS_SHELLS = ("pwsh", "powershell", "cmd")
 _PATCHERS = ("apply_patch", "applypatch")
-# These run the text after one of these options.
-_TAKE_A_SCRIPT = {
-    **dict.fromkeys(("su", "script", "runuser"), "-c --command"),
-    "nix-shell": "--run --command",
-}
 _DECIDING_VARIABLES = ("TEAMLORE_REVIEW", "TEAMLORE_TRUST_TYPED")
 _ROOT_VARIABLES = ("CLAUDE_PROJECT_DIR", "GEMINI_PROJECT_DIR", "CURSOR_PROJECT_DIR")
 _XARGS_VALUED = "-I -J -n -P -L -d -s -E -a --max-args --max-procs --delimiter --arg-file -j --jobs"
@@ -45,12 +41,6 @@ def effects(command: str, folder: str = "", root: str = "", dialect: str = POSIX
     return script.effects
 
 
-class _Assignment(str):
-    """A word like `NAME=$(...)`, with the list that it assigns."""
-
-    values: list[str]
-
-
 class _Script:
     def __init__(self, folder: str, root: str) -> None:
         self.effects = Effects()
@@ -64,11 +54,10 @@ class _Script:
         self.has_unread_patch = False
         self.is_behind_a_runner = False
         self.expander = Expander(self.substituted)
+        self.arguments = Arguments(self.expander)
         self.variables = self.expander.variables
         self.variables.update({name: [root] for name in _ROOT_VARIABLES})
         self.variables["HOME"] = self.variables["USERPROFILE"] = [os.path.expanduser("~")]
-        # What `{}` stands for, inside `xargs` or `find -exec`.
-        self.markers: dict[str, Sequence[str]] = {}
         # The text that this command line has put in files, which a later part of it may apply.
         self.written: dict[str, str] = {}
 
@@ -104,7 +93,7 @@ class _Script:
     def words_of(self, command: Command) -> list[str]:
         words = []
         for word in command.words:
-            for index, text in enumerate(self.argument(word)):
+            for index, text in enumerate(self.arguments.of_word(word)):
                 if index and self.dialect == POWERSHELL:
                     words.append(COMMA)
                 words.append(text)
@@ -116,42 +105,13 @@ class _Script:
         self.depth -= 1
         return output.names
 
-    def argument(self, word: Word) -> list[str]:
-        """Expand a word of a command. `NAME=$(...)` stays one word, whatever it lists."""
-        if len(word.parts) < 2 or not isinstance(word.parts[0], str):
-            return self.expanded(word)
-        first = word.parts[0]
-        name = first.removesuffix("=")
-        if name == first or not name.isidentifier():
-            return self.expanded(word)
-        value = Word()
-        value.parts = word.parts[1:]
-        values = self.expanded(value)
-        assignment = _Assignment(first + " ".join(values))
-        assignment.values = values
-        return [assignment]
-
-    def expanded(self, word: Word) -> list[str]:
-        if len(word.parts) == 1 and isinstance(word.parts[0], str) and not word.has_braces:
-            return self.unmarked([word.parts[0]])
-        return self.unmarked(self.expander.words(word))
-
-    def unmarked(self, words: list[str]) -> list[str]:
-        """Replace each marker such as `{}` with the names that it stands for."""
-        if not self.markers:
-            return words
-        result: list[str] = []
-        for word in words:
-            result += self.expander.affordable(self.markers.get(word, ())) or [word]
-        return result
-
     def command(self, command: Command, words: list[str], stdin: Stream) -> Stream:
         targets = []
         appended_to = []
         for document in command.documents:
             stdin = Stream(self.expander.text(document))
         for operator, word in command.redirects:
-            texts = self.expanded(word)
+            texts = self.arguments.expanded(word)
             if self.dialect != POSIX:
                 texts = [text.replace("\\", "/") for text in texts]
             paths = [joined(self.folder, text) for text in texts if text]
@@ -227,7 +187,7 @@ class _Script:
 
             script, dialect = windows.script_of(call)
             return self.inner_shell(script, call.folder, call.stdin, dialect)
-        elif script := _script_of(call):
+        elif script := wrappers.script_of(call):
             return self.inner_shell(script, call.folder, call.stdin, self.dialect)
         elif call.program in ("xargs", "parallel"):
             return self.for_each_line(call)
@@ -252,7 +212,7 @@ class _Script:
         for index, word in enumerate(words):
             name, equals, value = word.partition("=")
             if equals and name.isidentifier():
-                if isinstance(word, _Assignment):
+                if isinstance(word, Assignment):
                     self.variables[name] = word.values
                 else:
                     self.variables[name] = [value]
@@ -337,25 +297,13 @@ class _Script:
 
     def run_on(self, words: list[str], marker: str, names: "Sequence[str]", folder: str) -> Stream:
         """Run a command in which the marker stands for each of the names."""
-        outer = self.markers
-        self.markers = {marker: names}
-        output = self.run(self.unmarked(words), folder, Stream())
-        self.markers = outer
+        outer = self.arguments.markers
+        self.arguments.markers = {marker: names}
+        output = self.run(self.arguments.unmarked(words), folder, Stream())
+        self.arguments.markers = outer
         return output
 
 
 def _is_a_descriptor(operator: str, texts: list[str]) -> bool:
     """Say whether this is `2>&1` or its like, rather than `>& FILE`."""
     return operator == ">&" and all(text.isdigit() or text == "-" for text in texts)
-
-
-def _script_of(call: Invocation) -> str:
-    """Return the shell text that a program other than a POSIX shell is given to run."""
-    if call.program == "eval":
-        return " ".join(call.arguments)
-    if call.program == "watch":
-        return " ".join(Options(call.arguments, "-n --interval", in_order=True).operands)
-    if call.program in _TAKE_A_SCRIPT:
-        names = _TAKE_A_SCRIPT[call.program]
-        return Options(call.arguments, names).value(names)
-    return ""

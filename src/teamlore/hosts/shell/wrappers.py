@@ -4,6 +4,11 @@ from teamlore.hosts.shell.changes import PATH_CHARACTERS, Invocation, joined
 from teamlore.hosts.shell.options import Options
 
 OURS = ("teamlore", "teamlore-hook")
+# These run the text after one of these options.
+_TAKE_A_SCRIPT = {
+    **dict.fromkeys(("su", "script", "runuser"), "-c --command"),
+    "nix-shell": "--run --command",
+}
 _PYTHON_RUNNER = (
     "--from --with -w --with-editable --with-requirements --python -p --project --directory"
     " --package --extra --group --only-group --env-file --index --index-url --spec"
@@ -169,3 +174,15 @@ def _is_a_value_before_ours(words: list[str]) -> bool:
     if len(words) < 2 or program_name(words[1]) not in OURS:
         return False
     return program_name(words[0]) not in _NOT_RUNNERS
+
+
+def script_of(call: Invocation) -> str:
+    """Return the shell text that a program other than a POSIX shell is given to run."""
+    if call.program == "eval":
+        return " ".join(call.arguments)
+    if call.program == "watch":
+        return " ".join(Options(call.arguments, "-n --interval", in_order=True).operands)
+    if call.program in _TAKE_A_SCRIPT:
+        names = _TAKE_A_SCRIPT[call.program]
+        return Options(call.arguments, names).value(names)
+    return ""
