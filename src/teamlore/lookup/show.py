@@ -16,7 +16,7 @@ from teamlore.lookup import episodes, resolve, views
 from teamlore.lookup.following import Follower, PlacedLink
 from teamlore.model.errors import TeamloreError
 from teamlore.model.record import CONSTRAINTS
-from teamlore.store import totals
+from teamlore.store import event_totals
 from teamlore.system import git
 from teamlore.system.project import Project
 
@@ -91,7 +91,7 @@ class Deliveries(NamedTuple):
     """`latest` has the last few of all the `times`, newest first."""
 
     times: int
-    latest: list[totals.Occasion]
+    latest: list[event_totals.Occasion]
 
 
 def show(project: Project, name: str) -> FullRecord:
@@ -129,12 +129,12 @@ def for_agent(project: Project, names: Sequence[str]) -> Delivery:
 
 def deliveries(project: Project, record: str) -> Deliveries:
     """Return how often a hook in this clone gave the record to an agent, and the last times."""
-    with totals.read(project, holding=[record]) as counted:
+    with event_totals.read(project, holding=[record]) as counted:
         times = counted.of_record("delivery", record).times
         return Deliveries(times, counted.latest("delivery", record))
 
 
-def recent_catches(project: Project, record: FullRecord) -> list[totals.Occasion]:
+def recent_catches(project: Project, record: FullRecord) -> list[event_totals.Occasion]:
     """Return the last times that the record stopped an agent in this clone, newest first."""
     if not record.catches:
         return []
@@ -149,7 +149,7 @@ def _full_record(verifier: Verifier, db: sqlite3.Connection, record: IndexedReco
             project.notify(f"{finding.path}:{finding.line}: " + finding.message)
     view = _with_diffs(verifier, record, views.record(verifier, db, record))
     fields = query.fields_of(db, record)
-    caught = catches.by_record(project, db).get(record.id, totals.RecordSum())
+    caught = catches.by_record(project, db).get(record.id, event_totals.RecordSum())
     return FullRecord(
         **vars(view),
         body=query.body(db, record),

@@ -13,7 +13,7 @@ from teamlore.proposals import drafts
 from teamlore.sessions import intake, ledger, places, tasks
 from teamlore.sessions.tasks import TIERS, Spent, Totals
 from teamlore.sessions.transcript import Transcript
-from teamlore.store import apply, spending, totals
+from teamlore.store import apply, event_totals, spending
 from teamlore.system.project import Project
 
 USUAL_TASKS = 10
@@ -175,7 +175,7 @@ def _task(items: list[Spent]) -> Task:
 
 
 def _briefs(project: Project, month: str) -> Briefs:
-    with totals.read(project) as counted:
+    with event_totals.read(project) as counted:
         ever = counted.total("delivery")
         this_month = counted.total("delivery", since=month)
     return Briefs(tokens=ever.tokens, deliveries=ever.with_tokens, this_month=this_month.tokens)

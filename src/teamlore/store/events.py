@@ -1,7 +1,7 @@
 """The local log of deliveries, hook errors and agents' failed searches. It holds no prompt.
 
 It is kept as JSON lines, in one file a month. Old months are deleted, so whatever looks further
-back than `KEPT_DAYS` asks `totals`.
+back than `KEPT_DAYS` asks `event_totals`.
 """
 
 import json

@@ -11,7 +11,7 @@ from teamlore.model.errors import TeamloreError
 from teamlore.proposals import old_decisions
 from teamlore.sessions import old_episodes, settled
 from teamlore.sources import gap_retention
-from teamlore.store import contexts, events, retention, totals
+from teamlore.store import contexts, event_totals, events, retention
 from teamlore.system import lock
 from teamlore.system.project import Project
 
@@ -37,7 +37,7 @@ def _remove_caches_of_gone_worktrees(project: Project) -> None:
 _LOSSLESS_STEPS: list[Step] = [
     old_decisions.pack_journal,
     _remove_caches_of_gone_worktrees,
-    totals.save,
+    event_totals.save,
     settled.prune,
     contexts.prune,
 ]
@@ -46,7 +46,7 @@ _STEPS: list[Step] = [
     gap_retention.prune,
     _prune_journal,
     old_decisions.prune_rejections,
-    totals.prune,
+    event_totals.prune,
     old_episodes.prune,
 ]
 

@@ -19,7 +19,7 @@ from teamlore.layouts.writing import can_write, writer_of
 from teamlore.lookup import views
 from teamlore.model import dates
 from teamlore.model.shelf import Shelf
-from teamlore.store import inbox, totals
+from teamlore.store import event_totals, inbox
 from teamlore.system import files, git
 from teamlore.system.project import Project
 from teamlore.system.removals import Removals
@@ -34,8 +34,8 @@ USUAL_DAYS = 90
 
 
 class Deliveries(NamedTuple):
-    total: totals.Sum
-    by_record: dict[str, totals.RecordSum]
+    total: event_totals.Sum
+    by_record: dict[str, event_totals.RecordSum]
 
 
 @dataclass(frozen=True)
@@ -117,7 +117,7 @@ class Scope:
     @cached_property
     def deliveries(self) -> Deliveries:
         """Return what the hooks have delivered in this clone."""
-        with totals.read(self.project) as counted:
+        with event_totals.read(self.project) as counted:
             return Deliveries(counted.total("delivery"), counted.by_record("delivery"))
 
     @cached_property

@@ -10,7 +10,7 @@ from teamlore.layouts.shelves import unfetched
 from teamlore.model import dates
 from teamlore.model.messages import Message
 from teamlore.setup import model
-from teamlore.store import events, inbox, totals
+from teamlore.store import event_totals, events, inbox
 from teamlore.system import git, requirements
 from teamlore.system.project import Project
 from teamlore.upkeep import host_status
@@ -70,7 +70,7 @@ def status(project: Project) -> Status:
     pending = len(inbox.pending(project))
 
     first_day = dates.since(f"{DAYS}d")
-    with totals.read(project) as counted:
+    with event_totals.read(project) as counted:
         last_runs = counted.last_by_host("delivery", "catch")
         delivered = counted.total("delivery", since=first_day)
         fences = counted.total("fence", since=first_day)
@@ -105,7 +105,7 @@ def _from_the_index(scope: Scope) -> tuple[dict[str, int], Health, Constraints]:
 def _constraints(scope: Scope) -> Constraints:
     stated = constraint.stated(scope.db)
     in_force = sum(1 for record, _ in stated if constraint.is_binding(record))
-    with totals.read(scope.project, holding=["catch"]) as counted:
+    with event_totals.read(scope.project, holding=["catch"]) as counted:
         caught = counted.total("catch")
     return Constraints(
         in_force=in_force,

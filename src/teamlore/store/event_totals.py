@@ -12,7 +12,7 @@ from typing import NamedTuple
 from teamlore.model import dates, limits
 from teamlore.model.errors import TeamloreError
 from teamlore.model.messages import Message
-from teamlore.store import events, tally
+from teamlore.store import event_counting, events
 from teamlore.system.project import Project
 from teamlore.system.settings import require_format
 
@@ -92,7 +92,7 @@ class Totals:
         return self._by_record("records", "kind = ?", kind)
 
     def of_record(self, kind: str, record_id: str) -> RecordSum:
-        stored_id = tally.storable(record_id)
+        stored_id = event_counting.storable(record_id)
         sums = self._by_record("records", "kind = ? AND record = ?", kind, stored_id)
         return sums.get(stored_id, RecordSum())
 
@@ -111,9 +111,9 @@ class Totals:
                 SELECT at, host, hook FROM {schema}.latest
                 WHERE kind = ? AND record = ? ORDER BY n DESC
             """
-            rows = self._db.execute(sql, (kind, tally.storable(record_id)))
+            rows = self._db.execute(sql, (kind, event_counting.storable(record_id)))
             occasions += [Occasion._make(row) for row in rows]
-        return occasions[: tally.LATEST]
+        return occasions[: event_counting.LATEST]
 
     def last_by_host(self, *kinds: str) -> dict[str, str]:
         """Return when each host last had an event of one of these kinds."""
@@ -143,8 +143,8 @@ def read(project: Project, holding: Sequence[str] = ()) -> Iterator[Totals]:
     with _plain_errors(project), contextlib.closing(_open_to_read(project)) as db:
         for name in events.file_names(project):
             with contextlib.suppress(FileNotFoundError):
-                newer, _bookmark = tally.uncounted(project, db, name, holding)
-                tally.add(db, "unsaved", newer)
+                newer, _bookmark = event_counting.uncounted(project, db, name, holding)
+                event_counting.add(db, "unsaved", newer)
         yield Totals(db)
 
 
@@ -162,7 +162,7 @@ def _open_to_read(project: Project) -> sqlite3.Connection:
             )
             project.notify(notice)
     db = sqlite3.connect(":memory:", isolation_level=None)
-    tally.create_tables(db, "main")
+    event_counting.create_tables(db, "main")
     _attach_unsaved(db)
     return db
 
@@ -183,7 +183,7 @@ def _attach_unsaved(db: sqlite3.Connection) -> None:
     db.execute("ATTACH ':memory:' AS unsaved")
     # Until the transaction ends, no pruning can move a bookmark, or delete what lies after one.
     db.execute("BEGIN")
-    tally.create_tables(db, "unsaved")
+    event_counting.create_tables(db, "unsaved")
 
 
 def _has_tables(db: sqlite3.Connection, location: str) -> bool:
@@ -225,12 +225,12 @@ def _save_file(project: Project, db: sqlite3.Connection, name: str) -> None:
     with db:
         db.execute("BEGIN IMMEDIATE")
         if not _has_tables(db, _location(project)):
-            tally.create_tables(db, "main")
+            event_counting.create_tables(db, "main")
             db.execute(f"PRAGMA user_version = {limits.FORMAT}")
-        newer, bookmark = tally.uncounted(project, db, name)
+        newer, bookmark = event_counting.uncounted(project, db, name)
         if newer:
-            tally.add(db, "main", newer)
-            tally.put_bookmark(db, name, bookmark)
+            event_counting.add(db, "main", newer)
+            event_counting.put_bookmark(db, name, bookmark)
 
 
 @contextlib.contextmanager

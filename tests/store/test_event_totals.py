@@ -10,7 +10,7 @@ from datetime import UTC, datetime, timedelta
 import pytest
 
 from teamlore.model import dates
-from teamlore.store import events, tally, totals
+from teamlore.store import event_counting, event_totals, events
 from teamlore.system.project import Project
 
 
@@ -30,12 +30,12 @@ def log(repo, days_ago, kind, **fields):
 
 
 def prune(project):
-    totals.save(project)
-    totals.prune(project)
+    event_totals.save(project)
+    event_totals.prune(project)
 
 
 def deliveries(project):
-    with totals.read(project) as counted:
+    with event_totals.read(project) as counted:
         return counted.total("delivery").times
 
 
@@ -85,7 +85,7 @@ def test_every_answer_outlives_the_events(repo, project, address):
     with browser.open(f"{base.rstrip('/')}/record?id=often&{query}") as response:
         page = response.read().decode()
     assert "Deliveries (13)" in page
-    assert page.count("claude, prompt hook") == tally.LATEST
+    assert page.count("claude, prompt hook") == event_counting.LATEST
 
 
 def test_days_and_records_join_saved_and_newer_events(repo, project):
@@ -94,7 +94,7 @@ def test_days_and_records_join_saved_and_newer_events(repo, project):
     prune(project)
     log(repo, 0, "delivery", records=["a"], tokens=1)
     today = dates.since("0d")
-    with totals.read(project) as counted:
+    with event_totals.read(project) as counted:
         assert counted.by_day() == [
             (dates.since("200d"), "delivery", "claude", "error", 1, 1, 5),
             (today, "delivery", "claude", "prompt", 2, 3, 11),
@@ -106,22 +106,22 @@ def test_days_and_records_join_saved_and_newer_events(repo, project):
 def test_saving_deletes_nothing_and_counts_once(repo, project):
     file = log(repo, 400, "delivery")
     for _ in range(2):
-        totals.save(project)
+        event_totals.save(project)
     assert file.exists()
     assert deliveries(project) == 1
 
 
-@pytest.mark.parametrize("step", ["tally.add", "tally.put_bookmark", "os.unlink"])
+@pytest.mark.parametrize("step", ["event_counting.add", "event_counting.put_bookmark", "os.unlink"])
 def test_a_crash_loses_and_repeats_nothing(repo, project, step):
     for days_ago in (400, 300, 0):
         log(repo, days_ago, "delivery", records=["a"])
     script = f"""
 import os
-from teamlore.store import tally, totals
+from teamlore.store import event_counting, event_totals
 from teamlore.system.project import Project
 real = {step}
 {step} = lambda *arguments: (real(*arguments), os._exit(9))
-totals.prune(Project("."))
+event_totals.prune(Project("."))
 """
     assert subprocess.run([sys.executable, "-c", script], cwd=repo.root).returncode == 9
     assert deliveries(project) == 3
