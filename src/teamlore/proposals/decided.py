@@ -1,10 +1,10 @@
 """Lists the decisions that `undo` can take back, wherever they were made."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from teamlore.store import inbox, journal, rejections
-from teamlore.store.journal import Summary
+from teamlore.proposals.decisions import Decisions
+from teamlore.store import inbox, rejections
 from teamlore.store.rejections import Rejected
 from teamlore.system.project import Project
 
@@ -26,22 +26,19 @@ def accepted(project: Project) -> Iterator[Decided]:
 
     One that was undone is left out if its proposal waits again, or has been decided again.
     """
+    decisions = Decisions(project)
     proposal_ids = {proposal.id for proposal in inbox.pending(project)}
-    proposal_ids |= {proposal.id for proposal in rejections.every(project)}
-    undone_by: dict[str, Summary] = {}
-    for change in reversed(journal.summarised(project)):
-        reversal = undone_by.get(change.id)
-        if change.undoes:
-            if reversal is None:
-                undone_by.setdefault(change.undoes, change)
+    proposal_ids |= {proposal.id for proposal in decisions.rejected}
+    for history in reversed(decisions.histories):
+        change = history.change
+        if change.undoes or change.checkout != project.checkout:
             continue
-        if change.checkout != project.checkout:
-            continue
-        path = change.path
-        if reversal is None:
-            yield Decided(change.id, change.kind, change.title, path, change.at)
-        elif reversal.path and change.proposal not in proposal_ids:
-            yield Decided(reversal.id, change.kind, change.title, path, change.at, is_undone=True)
+        row = Decided(change.id, change.kind, change.title, change.path, change.at)
+        *_, newest = history.entries.values()
+        if history.stands:
+            yield row
+        elif newest.path and change.proposal not in proposal_ids:
+            yield replace(row, undo_id=newest.id, is_undone=True)
         if change.proposal:
             proposal_ids.add(change.proposal)
 

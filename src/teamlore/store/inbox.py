@@ -102,8 +102,8 @@ def rejected(project: Project, key: str) -> Proposal | None:
 
 def put_rejected(project: Project, proposal: Proposal) -> None:
     """Store another version of a proposal that has been rejected."""
-    portable = _with_prefixes_replaced(proposal, _placeholders(project))
-    atomic.write(_location(project, REJECTED, proposal.key), entries.dump(portable))
+    stored = entries.dump(as_stored(project, proposal))
+    atomic.write(_location(project, REJECTED, proposal.key), stored)
 
 
 def rejected_keys(project: Project) -> set[str]:
