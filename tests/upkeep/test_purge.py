@@ -6,6 +6,10 @@ import sqlite3
 
 import pytest
 
+from teamlore.model.errors import TeamloreError
+from teamlore.proposals.serena import changes, memories
+from teamlore.system.project import Project
+
 PASSWORD = "k9Xw2mQv7Lp4"
 URL = f"postgres://app:{PASSWORD}@db.example.com/shop"
 
@@ -68,7 +72,7 @@ def test_after_the_documented_steps_no_file_has_it(repo, tmp_path):
     assert "teamlore purge" in repo.run("accept", deletion, "--yes").stderr
     assert repo.json("purge", "--yes", status=1)["left"] == ["../other/lore/staging.md"]
     (other.root / "lore/staging.md").unlink()
-    assert len(holding(repo)) >= 10
+    assert len(holding(repo)) >= 9
 
     repo.run("purge", "--yes")
     assert holding(repo) == []
@@ -113,3 +117,56 @@ def test_a_secret_that_the_scanner_misses_is_named_on_the_input(repo):
     repo.run("purge", "--stdin", "--yes", typed="safe\n", status=2)
     repo.run("purge", "--stdin", "--yes", typed="marmalade sandwich\n")
     assert holding(repo, "marmalade") == []
+
+
+def test_a_value_is_also_kept_back_where_it_stands_alone(repo):
+    write_leak(repo)
+    output = repo.run("search", "--grep", "when asked").stdout
+    assert "So type [redacted] when asked." in output
+
+
+def test_a_proposal_does_not_show_the_secret_in_its_records_title(repo):
+    write_leak(repo)
+    repo.run("edit", "staging", "--tag", "database")
+    listing = repo.run("inbox").stdout
+    assert "app:[redacted]@" in listing
+    assert PASSWORD not in listing
+
+
+def test_a_copy_is_never_made_of_the_redacted_title(repo):
+    repo.record("staging", f"Staging is at {URL}", "It is reset each night.")
+    repo.write(".serena/memories/herons.md", "# Herons\n\nThey nest here.\n")
+    done = repo.run("shelf", "copy", "lore", "serena")
+    assert "Left out staging" in done.stdout + done.stderr
+    assert repo.memory.inbox() == []
+
+
+def test_serenas_tools_can_take_a_secret_out_but_never_write_the_marker(repo):
+    repo.write(".serena/memories/staging.md", f"# Staging\n\nIt is {URL} for now.\n")
+    project = Project(str(repo.root))
+    shown = memories.read(project, "staging").text
+    with pytest.raises(TeamloreError, match="would be written in its place"):
+        changes.write_memory(project, "agent:one", "staging", shown + "It is reset each night.\n")
+    with pytest.raises(TeamloreError, match="would be written in its place"):
+        changes.edit_memory(project, "agent:one", "staging", "for now", "for good", "literal")
+
+    receipt = changes.edit_memory(project, "agent:one", "staging", r"postgres\S+", "gone", "regex")
+    repo.run("accept", receipt.proposal, "--yes")
+    assert "It is gone for now." in repo.read(".serena/memories/staging.md")
+
+
+def test_a_rule_is_never_made_of_redacted_words(repo, ago):
+    sightings = "".join(f"- [{ago(day)}] [user]: Again.\n" for day in range(1, 7))
+    repo.record("staging", f"Use {URL}", f"It is quick.\n\n{sightings}", date=ago(9))
+    assert "promotable" in [finding.code for finding in repo.memory.check()]
+    repo.run("tidy", "--code", "promotable", status=None)
+    assert repo.memory.inbox() == []
+
+
+def test_a_credential_in_a_hosts_settings_does_not_spoil_the_undo_of_init(repo):
+    settings = json.dumps({"env": {"DATABASE": URL}})
+    repo.write(".claude/settings.json", settings)
+    repo.run("init", "--host", "claude", "--yes")
+    repo.run("purge", "--yes")
+    repo.run("undo", "--yes")
+    assert repo.read(".claude/settings.json") == settings

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from teamlore.markdown import lines
 from teamlore.model import secrets
+from teamlore.model.errors import TeamloreError
 from teamlore.model.messages import Message
 from teamlore.model.proposal import FileChange, Proposal
 from teamlore.proposals.planning.plan import Plan
@@ -32,6 +33,27 @@ def refuse_in_new_lines(changes: Sequence[FileChange]) -> None:
             if new_lines[line_index]:
                 place = Message("Line {line} of the record", line=line_index + 1)
                 raise secrets.refusal(place, kind)
+
+
+def safe_title(title: str) -> str:
+    """Return a proposal's title without secrets, since it may be that of a hand-written record."""
+    redacted = secrets.redacted(title)
+    if redacted == title:
+        return title  # A message stays translatable.
+    return redacted
+
+
+def refuse_redacted(new_text: str, exact_text: str, record_id: str) -> None:
+    """Raise if text that was made from a redacted record would put the marker into a file."""
+    if secrets.REDACTED not in new_text or not secrets.found_in(exact_text):
+        return
+    message = Message(
+        "{record} holds what looks like a secret, and {marker} would be written in its place.",
+        record=record_id,
+        marker=secrets.REDACTED,
+    )
+    hint = Message("Take it out first, with: teamlore edit {record}", record=record_id)
+    raise TeamloreError("secret", message, hint)
 
 
 def takes_one_out(changes: Sequence[FileChange]) -> bool:

@@ -102,7 +102,7 @@ def make_proposal(project: Project, plan: Plan, by: str) -> Proposal:
         id=keys.proposal_id(project, plan),
         key=plan.key,
         kind=plan.kind,
-        title=plan.title,
+        title=secret_check.safe_title(plan.title),
         reason=plan.reason,
         by=by,
         at=datetime.now(UTC).isoformat(timespec="microseconds").replace("+00:00", "Z"),

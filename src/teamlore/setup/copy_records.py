@@ -20,7 +20,7 @@ from teamlore.model.errors import TeamloreError
 from teamlore.model.messages import Message
 from teamlore.model.record import RELATIONS, Draft, StoredRecord
 from teamlore.model.shelf import COPY_OF
-from teamlore.proposals import drafts
+from teamlore.proposals import drafts, secret_check
 from teamlore.proposals.planning import steps
 from teamlore.proposals.planning.links import may_link
 
@@ -64,9 +64,8 @@ def create(
         try:
             if original.reach == "personal" and layout.shelf.reach != "personal":
                 _refuse_private_links(db, original, originals)
-            body = source_layout.own_words(
-                query.whole_text(db, original), query.exact_body(db, original)
-            )
+            exact_text = query.whole_text(db, original)
+            body = source_layout.own_words(exact_text, query.exact_body(db, original))
             draft = _draft_of(verifier, db, original, body)
             if draft.citations and (layout.shelf.repository or original.repository):
                 batch.notes.append(_CITATIONS_LOST)
@@ -74,6 +73,7 @@ def create(
                     batch.notes.append(_REQUIRE_LOST)
                 draft = dataclasses.replace(draft, citations=(), require=())
             copy = layout.created(trial, draft, by)
+            secret_check.refuse_redacted(copy.raw.text, exact_text, original.id)
             if original.is_retired:
                 copy = layout.retired(copy, trial.at)
             layout.file(trial, None, copy)

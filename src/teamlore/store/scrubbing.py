@@ -22,6 +22,8 @@ Entry = TypeVar("Entry", Proposal, Change)
 
 # These are never rewritten: other repositories, a person's settings, and a promised write.
 _LEFT_ALONE = ("mounts", LOCAL, UNFINISHED)
+# A host's settings may hold a credential by right, and `uninstall` needs their exact bytes.
+_CHANGES_TO_SETTINGS = ("init", "uninstall")
 _SQLITE_HEADER = b"SQLite format 3\0"
 _INDEX_LOCK_SECONDS = 120
 
@@ -31,7 +33,9 @@ def stored_texts(project: Project) -> Iterator[str]:
     for folder, kind in _entry_folders():
         for name in project.state_files(folder):
             entry = entries.load_or_report(project, kind, folder, name)
-            for file in entry.changes if entry else ():
+            if entry is None or entry.kind in _CHANGES_TO_SETTINGS:
+                continue
+            for file in entry.changes:
                 yield decode_loosely(file.old)
                 yield decode_loosely(file.new)
     for location in _copies(project):

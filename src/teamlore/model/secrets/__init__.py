@@ -73,8 +73,15 @@ def refusal(place: str, kind: str) -> TeamloreError:
 
 
 def redacted(text: str) -> str:
-    """Return the text without anything that `refuse` would refuse. Line numbers still hold."""
-    return _without_all(text, _certain)
+    """Return the text without anything that `refuse` would refuse. Line numbers still hold.
+
+    A value that is known as a secret in one place also goes where it stands alone.
+    """
+    without_secrets = _without_all(text, _certain)
+    if without_secrets == text:
+        return text
+    repeatable = [value for value in values_in(text) if is_distinctive(value) and "\n" not in value]
+    return without_values(without_secrets, repeatable)
 
 
 def scrubbed(text: str) -> str:

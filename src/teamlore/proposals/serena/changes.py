@@ -13,7 +13,7 @@ from teamlore.lookup import views
 from teamlore.model import names
 from teamlore.model.errors import TeamloreError, UsageError
 from teamlore.model.record import Draft, StoredRecord
-from teamlore.proposals import drafts, edit, retire, submit
+from teamlore.proposals import drafts, edit, retire, secret_check, submit
 from teamlore.proposals.planning import changed_record, keys, steps, superseding
 from teamlore.proposals.planning.plan import Duplicate, Plan
 from teamlore.proposals.planning.steps import Step
@@ -114,12 +114,13 @@ def _plan(
     if old_file is None and staged.has(path):
         message = f"A memory's name differs from `{name}` only in case."
         raise TeamloreError("name-taken", message, "Use that name.")
-    old_text = None if old_file is None else extra_keys.without(old_file)
+    old_text = None if old_file is None else memories.as_shown(old_file)
     if rewrite.expected is not None and rewrite.expected != old_text:
         raise TeamloreError("conflict", f"{rewrite.typed_name} changed a moment ago.", "Try again.")
     text = _validate_content(rewrite.content)
     if old_text and text.rstrip() == old_text.rstrip():
         return Duplicate(path)
+    secret_check.refuse_redacted(text, old_file or "", layout.shelf.id_of(name))
 
     # Serena's tools never see teamlore's own keys, so those are carried over.
     own_keys = extra_keys.read(old_file or "") or {}

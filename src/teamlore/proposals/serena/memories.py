@@ -104,11 +104,15 @@ def _read(verifier: Verifier, db: sqlite3.Connection, name: str) -> MemoryFile:
     text = steps.staged_files(project, db).text(path)
     if text is None:
         raise _not_found(project, name, path)
-    text = secrets.redacted(text)
     record = query.by_path(db, path)
     if record is None:
-        return MemoryFile(extra_keys.without(text), None)
-    return MemoryFile(extra_keys.without(text), views.record(verifier, db, record))
+        return MemoryFile(as_shown(text), None)
+    return MemoryFile(as_shown(text), views.record(verifier, db, record))
+
+
+def as_shown(file_text: str) -> str:
+    """Return a memory's text without its secrets, and without teamlore's own keys."""
+    return extra_keys.without(secrets.redacted(file_text))
 
 
 def _not_found(project: Project, name: str, path: str) -> TeamloreError:

@@ -12,6 +12,7 @@ from teamlore.markdown import prose, rules
 from teamlore.markdown.rules import INSTRUCTION_FILES
 from teamlore.model import messages
 from teamlore.model.messages import Message
+from teamlore.proposals import secret_check
 from teamlore.proposals.planning.plan import Plan
 from teamlore.system import files, sparse
 from teamlore.system.project import Project
@@ -103,6 +104,7 @@ def write_rule(scope: Scope, staged: StagedFiles, finding: Diagnosis) -> Plan:
     record = resolve.one(scope.project, scope.db, finding.record or "")
     path = _file_for_rules(scope.project)
     rule = rule_for(scope, record, path)
+    secret_check.refuse_redacted(rule, query.whole_text(scope.db, record), record.id)
     staged.put(path, rules.with_rule(staged.text(path) or "", record.id, rule))
 
     question = Message(
