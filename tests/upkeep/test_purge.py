@@ -170,3 +170,13 @@ def test_a_credential_in_a_hosts_settings_does_not_spoil_the_undo_of_init(repo):
     repo.run("purge", "--yes")
     repo.run("undo", "--yes")
     assert repo.read(".claude/settings.json") == settings
+
+
+@pytest.mark.parametrize("change", [("edit", "--title", "Ask the vault"), ("retire", "--delete")])
+def test_an_entrys_id_does_not_spell_out_its_secret(repo, change):
+    repo.write("memory/scope.md", f"# Scope\n\n## Rules\n\n- Use {URL}\n")
+    (record_id,) = repo.ids()
+    assert PASSWORD.lower() not in record_id
+    repo.apply(*change, record_id)
+    repo.run("purge", "--yes")
+    assert holding(repo) == []

@@ -12,7 +12,7 @@ from typing import NamedTuple
 from teamlore.layouts import extra_keys
 from teamlore.layouts.contract import Reading
 from teamlore.layouts.foreign import ForeignLayout
-from teamlore.layouts.naming import WantedName, unique_names
+from teamlore.layouts.naming import WantedName, slug_of_words, unique_names
 from teamlore.layouts.relinking import Origin
 from teamlore.layouts.staging import StagedFiles
 from teamlore.markdown import labels
@@ -84,7 +84,7 @@ class Entered(ForeignLayout):
 
     def _slug_of_title(self, raw: RecordText) -> str:
         values = self.native_parts(self.without_extra_keys(raw)).values
-        return names.slug(as_text(values.get("title", "")) or "entry")
+        return slug_of_words(as_text(values.get("title", "")))
 
     def read_entries(self, entries: Iterable[RecordText], role: str = "stub") -> Reading:
         """Return one reading of all these entries. `role` is that of a file which has none."""

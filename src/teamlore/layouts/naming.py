@@ -1,11 +1,12 @@
 """The rules for a record's name that all layouts share."""
 
+import functools
 import posixpath
 import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from teamlore.model import names
+from teamlore.model import names, secrets
 from teamlore.model.errors import TeamloreError
 from teamlore.model.messages import Message
 from teamlore.model.shelf import Shelf
@@ -109,3 +110,10 @@ def superseded_error(name: str) -> TeamloreError:
         name=name,
     )
     return TeamloreError("name-taken", message, Message("Choose another name."))
+
+
+# A file's entries are named again each time that it is read or staged.
+@functools.lru_cache(maxsize=16384)
+def slug_of_words(words: str) -> str:
+    """Return the slug for an entry that has no id. It never spells out a secret in those words."""
+    return names.slug(secrets.redacted(words) or "entry")

@@ -9,7 +9,6 @@ from teamlore.layouts import extra_keys, naming, shelves
 from teamlore.layouts.mk_memory import json_entry, json_file, markdown_file, topics
 from teamlore.layouts.mk_memory.json_entry import Entry
 from teamlore.markdown.fields import as_text
-from teamlore.model import names
 from teamlore.model.record import RecordText
 
 # A shorter lesson could be part of another's text by chance.
@@ -57,7 +56,7 @@ def record_texts(
     json_path = shelves.other_half(markdown_path)
     records = list(lessons)
     for number, (half, entry) in enumerate(zip(halves, entries, strict=True)):
-        slug = json_entry.slug(entry) or names.slug(json_entry.lesson(entry) or "entry")
+        slug = json_entry.slug(entry) or naming.slug_of_words(json_entry.lesson(entry))
         name = f"{topic}/{slug}"
         if number in pairs:
             position = pairs[number]
