@@ -52,13 +52,28 @@ def origins(
     return {number: origin for number, origin in _parse(output).items() if number in numbers}
 
 
+def inputs(project: Project, path: str, text: str) -> list[str]:
+    """Return all that `origins` depends on, besides the lines and the commits up to HEAD."""
+    # git reads the text through the file's filters, and looks for its lines in what is staged.
+    feed = text.encode(errors="replace")
+    filtered = git.run(project, "hash-object", "--stdin", f"--path={path}", feed=feed) or b""
+    staged = git.line(project, "diff-index", "--cached", "HEAD", "--")
+    being_merged = _commits_in(os.path.join(project.git_dir or "", "MERGE_HEAD"))
+    ignoring = _listed_as_ignored(project)
+    return [path, text, filtered.decode(), staged or "", " ".join(being_merged), *ignoring]
+
+
 def boundaries(project: Project) -> set[str]:
     """Return the commits at which a shallow clone ends. git blames them for all that is older."""
+    return set(_commits_in(os.path.join(project.common_dir or "", "shallow")))
+
+
+def _commits_in(location: str) -> list[str]:
     try:
-        with open(os.path.join(project.common_dir or "", "shallow"), encoding="ascii") as file:
-            return set(file.read().split())
+        with open(location, encoding="ascii") as file:
+            return file.read().split()
     except (OSError, ValueError):
-        return set()
+        return []
 
 
 def ignored(project: Project) -> set[str]:

@@ -2,12 +2,15 @@
 
 import os
 from dataclasses import dataclass
+from typing import TypedDict
 
 from teamlore.citations.worktree import Worktree
-from teamlore.history import explain, quoting
+from teamlore.history import blame, explain, quoting
+from teamlore.lookup import git_answers
 from teamlore.lookup.targets import Target
 from teamlore.model.citation import Citation
 from teamlore.model.messages import Message
+from teamlore.system.project import Project
 
 # Each takes up to a second.
 _MOST_TARGETS = 5
@@ -22,6 +25,13 @@ class Change:
     subject: str
     quote: str
     target: str
+
+
+class _Explained(TypedDict):
+    """Each of `commits` is an id, a date, a subject and a quote, with secrets redacted."""
+
+    commits: list[list[str]]
+    is_cut_off: bool
 
 
 def history(tree: Worktree, targets: list[Target]) -> list[Change]:
@@ -54,7 +64,11 @@ def _changes(tree: Worktree, target: Target) -> list[Change]:
     if not source.line_count:
         return []
     first, last = target.lines or (1, source.line_count)
-    explanation = explain.explain(tree.project, path, source.text, first, last)
+    explanation = git_answers.recall(
+        tree.project,
+        inputs=lambda: ["why", f"{first}-{last}", *blame.inputs(tree.project, path, source.text)],
+        ask_git=lambda: _explained(tree.project, path, source.text, first, last),
+    )
     if explanation is None:
         if tree.clone.is_partial:
             notice = Message(
@@ -63,7 +77,7 @@ def _changes(tree: Worktree, target: Target) -> list[Change]:
             )
             tree.project.notify(notice)
         return []
-    if explanation.is_cut_off:
+    if explanation["is_cut_off"]:
         notice = Message(
             "This shallow clone lacks the older history of {path}."
             " To fetch it: git fetch --unshallow",
@@ -71,10 +85,20 @@ def _changes(tree: Worktree, target: Target) -> list[Change]:
         )
         tree.project.notify(notice)
     changes = []
+    for commit, date, subject, quote in explanation["commits"]:
+        changes.append(Change(commit, date, subject, quote, name))
+    return changes
+
+
+def _explained(project: Project, path: str, text: str, first: int, last: int) -> _Explained | None:
+    explanation = explain.explain(project, path, text, first, last)
+    if explanation is None:
+        return None
+    commits = []
     for commit, words in explanation.quotes:
         subject, quote = quoting.without_secrets(commit, words)
-        changes.append(Change(commit.id, commit.date, subject, quote, name))
-    return changes
+        commits.append([commit.id, commit.date, subject, quote])
+    return _Explained(commits=commits, is_cut_off=explanation.is_cut_off)
 
 
 def _name(named: Citation) -> str:

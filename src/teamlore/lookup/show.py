@@ -12,7 +12,7 @@ from teamlore.constraints import catches
 from teamlore.index import current, faults, graph, query
 from teamlore.index.episodes import IndexedEpisode
 from teamlore.index.indexed import IndexedLink, IndexedRecord
-from teamlore.lookup import episodes, resolve, views
+from teamlore.lookup import episodes, git_answers, resolve, views
 from teamlore.lookup.following import Follower, PlacedLink
 from teamlore.model.errors import TeamloreError
 from teamlore.model.record import CONSTRAINTS
@@ -246,13 +246,25 @@ def _history(project: Project, record: IndexedRecord) -> list[Commit]:
     """Return the latest commits that changed the record's file."""
     if not record.is_in_this_repository and not record.is_a_rule:
         return []
-    path = git.literal(record.path)
-    log = git.run(project, "log", "-z", "--follow", f"-n{_MOST_COMMITS}", _LOG_FORMAT, "--", path)
+    # Only the ids are kept: a subject may hold a secret, and short ids grow with the clone.
+    ids = git_answers.recall(
+        project,
+        inputs=lambda: ["show", record.path],
+        ask_git=lambda: _commits_that_changed(project, record.path),
+    )
+    if not ids:
+        return []
+    log = git.run(project, "log", "-z", "--no-walk=unsorted", _LOG_FORMAT, *ids, "--")
     commits = []
     for entry in git.fields(log):
         commit, date, author, subject = entry.split("\x1f", 3)
         commits.append(Commit(commit, date, author, subject))
     return commits
+
+
+def _commits_that_changed(project: Project, path: str) -> list[str]:
+    options = ("-z", "--follow", f"-n{_MOST_COMMITS}", "--format=%H")
+    return git.fields(git.run(project, "log", *options, "--", git.literal(path)))
 
 
 def _last_delivered(project: Project, record: IndexedRecord) -> str | None:
