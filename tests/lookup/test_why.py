@@ -1,7 +1,9 @@
 import pytest
 from hook.fixes import FIXED, REASON, commit_a_fix
 
+from teamlore.lookup.why import why
 from teamlore.mcp.reading import why_tool
+from teamlore.system import git
 from teamlore.system.project import Project
 
 FIX = "Fix empty files after a crash"
@@ -90,3 +92,86 @@ def test_an_agent_gets_history_as_unreviewed_text_unless_the_team_is_strict(repo
     repo.write(".teamlore.toml", 'deliver = "approved"\n')
     assert subjects(repo, "store.py") == []
     assert "leaves it out" in repo.run("why", "store.py").stderr
+
+
+@pytest.fixture
+def walks(monkeypatch):
+    """The commands with which git has walked through history."""
+    found = []
+    run = git.run
+
+    def noting(project, *arguments, **options):
+        if arguments[0] == "blame" or "--follow" in arguments:
+            found.append(arguments)
+        return run(project, *arguments, **options)
+
+    monkeypatch.setattr(git, "run", noting)
+    return found
+
+
+def test_a_repeated_question_walks_no_history_and_keeps_no_secret(repo, walks):
+    token = "ghp_" + "a1B2c3D4e5" * 3 + "f6G7h8"
+    repo.record("saving", "Saving is atomic")
+    repo.commit(f"Note it with {token}")
+    commit_a_fix(repo, f"{REASON} It failed with {token} in it.")
+    first = (repo.memory.why("store.py").history, repo.memory.get("saving").history)
+    assert all(first)
+    assert walks
+    walks.clear()
+    assert (repo.memory.why("store.py").history, repo.memory.get("saving").history) == first
+    assert not walks
+    assert token.encode() not in (repo.state / "index/main.sqlite-memos").read_bytes()
+
+
+def test_remembered_history_follows_all_that_it_depends_on(repo):
+    repo.record("saving", "Saving is atomic")
+    commit_a_fix(repo)
+    seen = []
+
+    def answers():
+        return subjects(repo, "store.py"), subjects(repo, "disk.py"), repo.memory.get("saving")
+
+    def is_noticed():
+        remembered = answers()
+        (repo.state / "index/main.sqlite-memos").unlink()
+        assert answers() == remembered
+        seen.append(remembered)
+        return len(seen) == 1 or seen[-2] != remembered
+
+    assert is_noticed()
+    repo.write("store.py", FIXED + OTHER)
+    repo.record("saving", "Saving is atomic", "Always.")
+    repo.commit("Read it back")
+    assert is_noticed()
+    repo.git("commit", "--quiet", "--amend", "--message", "Load it")
+    assert is_noticed()
+    repo.write("store.py", OTHER)
+    assert is_noticed()
+    repo.write(".git-blame-ignore-revs", repo.git("rev-parse", "HEAD"))
+    assert is_noticed()
+    repo.write("store.py", FIXED + OTHER)
+    assert is_noticed()
+    repo.git("replace", "--graft", "HEAD")
+    assert is_noticed()
+
+
+def test_history_that_a_shallow_clone_fetches_later_is_shown(repo, tmp_path):
+    repo.record("saving", "Saving is atomic")
+    commit_a_fix(repo)
+    shallow = repo.clone(tmp_path / "shallow", "--depth=1")
+    assert subjects(shallow, "store.py") == []
+    assert [commit.subject for commit in shallow.memory.get("saving").history] == [FIX]
+    shallow.git("fetch", "--quiet", "--unshallow")
+    assert FIX in subjects(shallow, "store.py")
+    assert shallow.memory.get("saving").history == repo.memory.get("saving").history
+
+
+def test_an_answer_is_not_kept_once_git_has_failed(repo, walks):
+    repo.record("saving", "Saving is atomic")
+    commit_a_fix(repo)
+    project = Project(str(repo.root))
+    project.git_has_failed = True
+    why(project, ["store.py"])
+    walks.clear()
+    assert FIX in subjects(repo, "store.py")
+    assert walks

@@ -9,7 +9,7 @@ from teamlore.system.project import Project
 
 # Raise the number when the tables or anything that a layout reads changes.
 # The index is then rebuilt.
-VERSION = f"{__version__}/18"
+VERSION = f"{__version__}/19"
 # How long to wait for another process that holds the index.
 _BUSY_SECONDS = 60
 # In every table `n` is the record's number, which is also its rowid in `search`.
@@ -39,6 +39,9 @@ CREATE INDEX records_id ON records (id);
 CREATE INDEX records_path ON records (path);
 CREATE INDEX records_exact_key ON records (exact_key);
 CREATE INDEX records_reach ON records (reach);
+-- These spare `relations` a look at every record.
+CREATE INDEX records_retired ON records (n) WHERE status != stated_status;
+CREATE INDEX records_listed ON records (path, keywords) WHERE keywords != '';
 
 -- `fields` is JSON. `head` and `tail` are the record's text before and after its body.
 -- A body that holds a secret is handed out as `redacted_body`.
@@ -47,12 +50,21 @@ CREATE TABLE contents (
 );
 
 -- See IndexedLink. `resolved` is the id of the record that the link leads to.
+-- `name` is its rough name.
 CREATE TABLE links (
     n INTEGER, relation TEXT, target TEXT, by_path INTEGER, line INTEGER, resolved TEXT,
-    is_doubtful INTEGER
+    is_doubtful INTEGER, name TEXT
 );
 CREATE INDEX links_n ON links (n);
-CREATE INDEX links_resolved ON links (resolved);
+CREATE INDEX links_resolved ON links (resolved, relation);
+CREATE INDEX links_name ON links (name);
+CREATE INDEX links_relation ON links (relation, n);
+
+-- See `link_names`. `unsettled` has those of the records that were read or removed since the links
+-- were last resolved.
+CREATE TABLE names (n INTEGER, name TEXT, PRIMARY KEY (n, name)) WITHOUT ROWID;
+CREATE INDEX names_name ON names (name);
+CREATE TABLE unsettled (name TEXT PRIMARY KEY) WITHOUT ROWID;
 
 -- See Reference.
 CREATE TABLE refs (n INTEGER, relation TEXT, target TEXT, line INTEGER);

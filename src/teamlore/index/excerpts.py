@@ -18,6 +18,8 @@ _SHARE_FOR_A_TITLE_WORD = 0.25
 _REMEDIES = ("solution", "fix", "remedy", "workaround", "resolution", "what to do", "instead")
 # A heading that is longer than this is not repeated above a passage.
 _LONGEST_HEADING = 100
+# A description is first looked for in this many characters of a body.
+_OPENING = 1000
 _ITEM_MARKS = ("- ", "* ", "+ ", "| ", "#")
 
 
@@ -34,8 +36,14 @@ def whole_text(title: str, description: str, body: str) -> str:
 def repeats_description(body: str, description: str) -> bool:
     """A description that was taken from the body has lost its marks and line breaks."""
     words = description.removesuffix("…").replace("**", "").split()
-    body_words = [word for word in body.replace("**", "").split() if word not in ("-", "*", ">")]
-    return " ".join(word for word in words if word not in ("-", "*", ">")) in " ".join(body_words)
+    wanted = _without_marks(words)
+    # It nearly always comes from the opening, and a long body takes time to split.
+    opening = body[:_OPENING].rpartition("\n")[0]
+    return any(wanted in _without_marks(text.replace("**", "").split()) for text in (opening, body))
+
+
+def _without_marks(words: list[str]) -> str:
+    return " ".join(word for word in words if word not in ("-", "*", ">"))
 
 
 def shortened(text: str, length: int) -> str:

@@ -2,6 +2,7 @@
 
 import itertools
 import json
+import math
 import sqlite3
 from collections.abc import Iterable, Iterator
 
@@ -12,34 +13,85 @@ from teamlore.index.indexed import IndexedRecord
 _SCORES = "SELECT rowid AS n, -bm25(search, 4.0, 2.0, 2.0, 1.0) AS score FROM search(?1)"
 # Few callers read further than this many matches.
 _LEADERS = 200
+# In FTS5's BM25 a word earns less than this many times its rarity, however often it occurs.
+_MOST_PER_RARITY = 2.2
+_LEAST_RARITY = 1e-6
+# The commonest words of a query count as weak, up to this share of the rarity of all its words.
+_WEAK_SHARE = 0.25
+# With fewer occurrences of weak words than this, a shortcut saves too little.
+_FEWEST_SPARED = 2000
+
+
+class Shortcut:
+    """A match that the expression `strong` does not find scores less than `ceiling`."""
+
+    def __init__(self, strong: str, ceiling: float) -> None:
+        self.strong = strong
+        self.ceiling = ceiling
+
+
+def shortcut(counts: dict[str, int], phrases: list[str], record_count: int) -> Shortcut | None:
+    """Return a way to find the best matches without scoring those that have only weak words.
+
+    `counts` says how many records each word's expression finds.
+    """
+    rarities = {word: _rarity(count, record_count) for word, count in counts.items()}
+    allowed = _WEAK_SHARE * sum(rarities.values())
+    strong = sorted(counts, key=counts.__getitem__)
+    weak_rarity = 0.0
+    spared = 0
+    while strong and weak_rarity + rarities[strong[-1]] <= allowed:
+        word = strong.pop()
+        weak_rarity += rarities[word]
+        spared += counts[word]
+    if spared < _FEWEST_SPARED:
+        return None
+    return Shortcut(" OR ".join([*strong, *phrases]), _MOST_PER_RARITY * weak_rarity)
+
+
+def _rarity(count: int, record_count: int) -> float:
+    """Return the inverse document frequency, as FTS5 works it out."""
+    without = max(0, record_count - count)
+    return max(_LEAST_RARITY, math.log((without + 0.5) / (count + 0.5)))
 
 
 def best_first(
-    db: sqlite3.Connection, expression: str, mounted_factor: float
+    db: sqlite3.Connection, expression: str, mounted_factor: float, cut: Shortcut | None = None
 ) -> Iterator[tuple[int, float]]:
     """Yield each match's number and BM25 score, best first. A mounted one ranks by a lower score.
 
     Equal scores go by id, so that the order never depends on when a record was indexed.
+    `cut` saves time, and changes nothing else.
     """
 
-    def in_order(scores: str) -> Iterator[tuple[int, float]]:
+    def in_order(scores: str, *values: str) -> Iterator[tuple[int, float]]:
         sql = f"""
             SELECT n, score FROM ({scores}) CROSS JOIN records USING (n)
             ORDER BY score * CASE reach WHEN 'mounted' THEN ?2 ELSE 1 END DESC, id
         """
-        return db.execute(sql, (expression, mounted_factor))
+        return db.execute(sql, (expression, mounted_factor, *values))
 
     if db.execute("SELECT 1 FROM records WHERE reach = 'mounted'").fetchone():
         yield from in_order(_SCORES)
         return
     # Looking up the id of every match takes as long as scoring it, so begin with the best alone.
-    leaders = list(in_order(f"{_SCORES} ORDER BY score DESC LIMIT {_LEADERS}"))
-    if len(leaders) < _LEADERS:
-        yield from leaders
-        return
-    # The limit may have cut through equal scores.
-    _, lowest = leaders[-1]
-    certain = [(number, score) for number, score in leaders if score > lowest]
+    best = f"ORDER BY score DESC LIMIT {_LEADERS}"
+    if cut:
+        # The `+` keeps SQLite from searching anew for each row.
+        has_a_strong_word = "+rowid IN (SELECT rowid FROM search(?3))"
+        leaders = list(in_order(f"{_SCORES} WHERE {has_a_strong_word} {best}", cut.strong))
+        ceiling = cut.ceiling
+    else:
+        leaders = list(in_order(f"{_SCORES} {best}"))
+        ceiling = 0.0
+        if len(leaders) < _LEADERS:
+            yield from leaders
+            return
+    if len(leaders) == _LEADERS:
+        # The limit may have cut through equal scores.
+        _, lowest = leaders[-1]
+        ceiling = max(ceiling, lowest)
+    certain = [(number, score) for number, score in leaders if score > ceiling]
     yield from certain
     yield from itertools.islice(in_order(_SCORES), len(certain), None)
 

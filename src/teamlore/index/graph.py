@@ -83,6 +83,10 @@ def superseding(db: sqlite3.Connection, record: IndexedRecord) -> list[IndexedRe
 
 def superseded(db: sqlite3.Connection, record: IndexedRecord) -> list[IndexedRecord]:
     """Return the records that this one supersedes, directly or through others."""
+    # Most supersede nothing, and this is far quicker to ask than a chain.
+    sql = "SELECT 1 FROM links WHERE relation = 'supersedes' AND n = ?"
+    if not db.execute(sql, (record.number,)).fetchone():
+        return []
     return _chain(db, record, _TO_EARLIER)
 
 

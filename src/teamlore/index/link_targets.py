@@ -1,29 +1,35 @@
 """Works out which record each link leads to."""
 
 import posixpath
-import re
 import sqlite3
 from collections import defaultdict
 
-from teamlore.index import query
+from teamlore.index import link_names, query
 from teamlore.layouts import capabilities
 from teamlore.model import names
 from teamlore.model.record import Link
 from teamlore.model.shelf import Mount, Shelf
 
-_DATE_PREFIX = re.compile(r"^\d{4}-\d\d-\d\d-")
-# The 7 of `0007-use-queues` or `adr-7-use-queues`, but not the year of a date.
-_DECISION_NUMBER = re.compile(r"(?:adr-?)?0*(\d{1,6})-(?!\d\d-)")
-_ADR = re.compile(r"(?i)adr[- ]?0*(\d{1,6})")
+# The links that may have come to lead elsewhere: those of a record that was just read, and those
+# that could name a record which was read or removed.
+_UNSETTLED_LINKS = """
+    SELECT rowid FROM links WHERE name IN unsettled
+    UNION SELECT rowid FROM links WHERE n IN (SELECT n FROM names WHERE name IN unsettled)
+"""
+_THEIR_NAMESAKES = f"""(
+    SELECT DISTINCT n FROM names
+    WHERE name IN (SELECT name FROM links WHERE rowid IN ({_UNSETTLED_LINKS}))
+) CROSS JOIN records USING (n)"""
 
 
 def resolve(db: sqlite3.Connection, shelves: dict[str, Shelf], in_repository: str) -> None:
-    """Resolve the links among the records that meet the SQL condition `in_repository`."""
-    targets = Targets(db, shelves, in_repository)
+    """Resolve the unsettled links among the records that meet the SQL condition `in_repository`."""
     sql = f"""
-        SELECT links.rowid AS link, * FROM records CROSS JOIN links USING (n)
-        WHERE {in_repository}
+        SELECT links.rowid AS link, id, path, shelf, relation, target, by_path, resolved
+        FROM links CROSS JOIN records USING (n)
+        WHERE links.rowid IN ({_UNSETTLED_LINKS}) AND {in_repository}
     """
+    targets = Targets(db, shelves, in_repository, among=_THEIR_NAMESAKES)
     changes = []
     for row in db.execute(sql):
         link = Link(row["relation"], row["target"], by_path=row["by_path"])
@@ -51,20 +57,27 @@ def _is_named_only_by_id(db: sqlite3.Connection, record_id: str) -> bool:
 
 
 class Targets:
-    """The ids of one repository's records, by each way in which a link can name them."""
+    """The ids of one repository's records, by each way in which a link can name them.
+
+    `among` is the SQL for the rows of `records` to look at.
+    """
 
     def __init__(
-        self, db: sqlite3.Connection, shelves: dict[str, Shelf], in_repository: str
+        self,
+        db: sqlite3.Connection,
+        shelves: dict[str, Shelf],
+        in_repository: str,
+        among: str = "records",
     ) -> None:
         self._db = db
         self._shelves = shelves
-        whole_files = f"SELECT path, id FROM records WHERE {in_repository} AND NOT is_entry"
+        whole_files = f"SELECT path, id FROM {among} WHERE {in_repository} AND NOT is_entry"
         self._by_path: dict[str, str] = dict(db.execute(whole_files))
-        id_rows = db.execute(f"SELECT id FROM records WHERE {in_repository}")
+        id_rows = db.execute(f"SELECT id FROM {among} WHERE {in_repository}")
         self._ids = {record_id for (record_id,) in id_rows}
         self._by_short_name: defaultdict[str, list[str]] = defaultdict(list)
         for record_id in self._ids:
-            for name in _short_names(record_id):
+            for name in link_names.short_names(record_id):
                 self._by_short_name[name].append(record_id)
         self._by_alias: defaultdict[tuple[str, str], set[str]] = defaultdict(set)
         aliases = f"""
@@ -72,7 +85,7 @@ class Targets:
             WHERE relation = 'alias' AND {in_repository}
         """
         for shelf_name, alias, record_id in db.execute(aliases):
-            self._by_alias[shelf_name, _loosely(alias)].add(record_id)
+            self._by_alias[shelf_name, link_names.loosely(alias)].add(record_id)
 
     def of(self, shelf: Shelf, source_path: str, link: Link) -> str | None:
         """Return the id of the record that a link in this file leads to, or None.
@@ -129,13 +142,13 @@ class Targets:
 
     def _decision(self, name: str) -> str | None:
         """Return the ADR that a name such as `ADR-007` means, if just one has that number."""
-        number = _ADR.fullmatch(name)
+        number = link_names.decision_number(name)
         if not number:
             return None
         found = []
         for shelf in self._shelves.values():
             if shelf.layout == "adr":
-                found += self._by_short_name.get(f"{shelf.name}:adr-{number[1]}", [])
+                found += self._by_short_name.get(f"{shelf.name}:adr-{number}", [])
         return found[0] if len(found) == 1 else None
 
     def _note_in_wiki(self, shelf: Shelf, source_path: str, name: str) -> str | None:
@@ -154,7 +167,7 @@ class Targets:
 
     def _by_its_alias(self, shelf: Shelf, name: str) -> str | None:
         """Return the record of this shelf that also goes by this name, if there is just one."""
-        record_ids = self._by_alias.get((shelf.name, _loosely(name)), set())
+        record_ids = self._by_alias.get((shelf.name, link_names.loosely(name)), set())
         if len(record_ids) == 1:
             return min(record_ids)
         return None
@@ -170,19 +183,3 @@ class Targets:
         if len(namesakes) == 1:
             return namesakes[0]
         return None
-
-
-def _loosely(name: str) -> str:
-    """Return the form in which `Reply style`, `reply-style` and `reply_style` are one name."""
-    return re.sub(r"[\s_-]+", "-", names.folded(name))
-
-
-def _short_names(record_id: str) -> set[str]:
-    """Return an id's last part with and without its date, and `SHELF:adr-N` if it is numbered."""
-    stem = names.folded(re.split("[/:]", record_id)[-1])
-    short_names = {stem, _DATE_PREFIX.sub("", stem)}
-    number = _DECISION_NUMBER.match(stem)
-    if number:
-        shelf_name = record_id.partition(":")[0]
-        short_names.add(f"{shelf_name}:adr-{number[1]}")
-    return short_names

@@ -36,7 +36,9 @@ class Question:
     """A query, with what the ranker needs to know about it.
 
     `records_with` counts the records that hold each word. `weights` run from 0 for a word that
-    every record has to 1 for one that at most one has. `expression` is for FTS5.
+    every record has to 1 for one that at most one has.
+    `searched` has the FTS5 expressions that find candidates, and how many records each finds.
+    `phrases` are searched for beside them.
     `period` is the start of an ISO date, such as `2026-03`, or "" if the query names none.
     `sentence_model` names the model that can read it closely, if there is one, and
     `unrelated_cosine` is what that gives for texts with nothing in common.
@@ -51,7 +53,8 @@ class Question:
             for word in _chosen_words(text, self.words_of_the_closing)
         }
         self.weights = {word: self._weight(word) for word in self.records_with}
-        self.expression = self._expression(text)
+        self.searched = self._searched()
+        self.phrases = terms.phrases(text)
         self.period = _period(text)
         self.vector, about_the_model = _vector(db, text)
         self.sentence_model = about_the_model.get("sentence_folder", "")
@@ -84,9 +87,9 @@ class Question:
         total = self.record_count + _UNSEEN_RECORDS
         return math.log(total / max(self.records_with[word], 1)) / math.log(total)
 
-    def _expression(self, text: str) -> str:
-        """Join the rarest words so that any one is enough, and nothing of the query is syntax."""
-        chosen: list[str] = []
+    def _searched(self) -> dict[str, int]:
+        """Return the rarest words, rarest first, written so that nothing of the query is syntax."""
+        chosen: dict[str, int] = {}
         postings = 0
         for word, count in sorted(self.records_with.items(), key=lambda item: item[1]):
             if not count:
@@ -94,10 +97,15 @@ class Question:
             postings += count
             if chosen and postings > _MOST_POSTINGS:
                 break
-            chosen.append(terms.expression(word))
-        if not chosen:
+            chosen[terms.expression(word)] = count
+        return chosen
+
+    @property
+    def expression(self) -> str:
+        """This is for FTS5. Any one word or phrase is enough to match."""
+        if not self.searched:
             return ""
-        return " OR ".join([*dict.fromkeys(chosen), *terms.phrases(text)])
+        return " OR ".join([*self.searched, *self.phrases])
 
 
 def _chosen_words(text: str, closing: list[str]) -> list[str]:

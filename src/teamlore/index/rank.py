@@ -256,7 +256,8 @@ def _by_keywords(
     """Yield each record that has one of the question's words, and its BM25 score, best first."""
     if not question.expression:
         return
-    for number, score in fulltext.best_first(db, question.expression, _MOUNTED_FACTOR):
+    cut = fulltext.shortcut(question.searched, question.phrases, question.record_count)
+    for number, score in fulltext.best_first(db, question.expression, _MOUNTED_FACTOR, cut):
         yield _by_number(db, number), score
 
 

@@ -6,7 +6,8 @@ The table `meta` remembers how far the index has come:
 - `outline` goes with the table `tallies`, which only a large store has, and only then;
 - `arrangement` and `mounts` say how the shelves were laid out and when each mount was synced;
 - `rule_files` has the stamps from which it was worked out which host loads which rule;
-- `settled` is there once the records' links have been resolved, and holds the merged commit.
+- `settled` is there once the records' links have been resolved, and holds the merged commit;
+- `merged` is the commit by which records were last approved.
 """
 
 import contextlib

@@ -11,6 +11,7 @@ from teamlore.layouts.shelves import has_json_halves, other_half
 from teamlore.model.errors import Unreadable
 from teamlore.model.record import AMENDED_BY, SUPERSEDES_IN_PART, WOULD_SUPERSEDE
 from teamlore.model.shelf import Mount, Shelf
+from teamlore.system import git
 from teamlore.system.clone import Clone
 from teamlore.system.project import Project
 from teamlore.system.text import decode_loosely
@@ -24,11 +25,12 @@ def settle(project: Project, db: sqlite3.Connection, files: Listing, synced: lis
     link_targets.resolve(db, shelves, "reach = 'personal'")
     for mount in synced:
         _settle_mount(db, shelves, mount)
+    db.execute("DELETE FROM unsettled")
     _add_implied_supersedes(db)
     _update_keywords(db)
     (count,) = db.execute("SELECT count(*) FROM records").fetchone()
     database.set_meta(db, "records", str(count))
-    _reset_reviews(db)
+    _reset_reviews(project, db, files.merged)
     if files.merged:
         _approve_merged(project, db, files.merged, shelves)
     _spare_the_amended(db)
@@ -58,7 +60,7 @@ def _add_implied_supersedes(db: sqlite3.Connection) -> None:
     db.execute(
         """
         INSERT INTO links
-        SELECT DISTINCT later.n, 'supersedes', old.id, 0, 0, old.id, 0
+        SELECT DISTINCT later.n, 'supersedes', old.id, 0, 0, old.id, 0, NULL
         FROM links AS stated
         JOIN records AS old USING (n)
         JOIN records AS later ON later.id = stated.resolved
@@ -136,11 +138,32 @@ def _update_keywords(db: sqlite3.Connection) -> None:
         db.execute("DELETE FROM signs WHERE n = ?", (number,))
 
 
-def _reset_reviews(db: sqlite3.Connection) -> None:
-    db.execute(
+def _reset_reviews(project: Project, db: sqlite3.Connection, merged: str) -> None:
+    """Take back the approvals by merge that may not hold at this merged commit."""
+    before = database.meta(db, "merged") or ""
+    if before == merged:
+        return
+    database.set_meta(db, "merged", merged)
+    reset = (
         "UPDATE records SET review = stated_review"
         f" WHERE ({query.OF_THE_PROJECT} OR reach = 'rules') AND review != stated_review"
     )
+    changed = _changed_between(project, before, merged)
+    if changed is None:
+        db.execute(reset)
+        return
+    for path in changed:
+        db.execute(f"{reset} AND path IN (?, ?)", (path, other_half(path)))
+
+
+def _changed_between(project: Project, old: str, new: str) -> list[str] | None:
+    """Return the paths that differ between two commits, or None if git cannot tell."""
+    if not old or not new or not git.commit_of(project, old):
+        return None
+    output = git.run(project, "diff-tree", "-r", "-z", "--name-only", "--no-renames", old, new)
+    if output is None:
+        return None
+    return git.fields(output)
 
 
 def _approve_merged(

@@ -6,7 +6,7 @@ import json
 import os
 import sqlite3
 
-from teamlore.index import errors, faults, listing, redaction, terms
+from teamlore.index import errors, faults, link_names, listing, redaction, terms
 from teamlore.index.listing import Listing
 from teamlore.layouts import capabilities, shelves
 from teamlore.layouts.contract import Reading, layout_of
@@ -116,11 +116,17 @@ def forget(db: sqlite3.Connection, path: str) -> None:
     """Delete all that the index has from one file."""
     for (number,) in db.execute("SELECT n FROM records WHERE path = ?", (path,)).fetchall():
         db.execute("DELETE FROM search WHERE rowid = ?", (number,))
-        for table in ("contents", "links", "refs", "vectors", "signs", "records"):
+        _unsettle(db, number)
+        for table in ("contents", "links", "names", "refs", "vectors", "signs", "records"):
             db.execute(f"DELETE FROM {table} WHERE n = ?", (number,))
     for table in ("files", "keywords", "findings"):
         db.execute(f"DELETE FROM {table} WHERE path = ?", (path,))
     db.execute("DELETE FROM meta WHERE key = 'settled'")
+
+
+def _unsettle(db: sqlite3.Connection, number: int) -> None:
+    """Note that the links from and to this record have to be resolved again."""
+    db.execute("INSERT OR IGNORE INTO unsettled SELECT name FROM names WHERE n = ?", (number,))
 
 
 def content_hash(shelf: Shelf, text: str, other_text: str) -> str:
@@ -194,6 +200,7 @@ def _insert(db: sqlite3.Connection, record: StoredRecord, shelf: Shelf) -> None:
     number = _insert_record(db, shown, shelf, keywords)
     _insert_contents(db, number, record, shown)
     _insert_links(db, number, record)
+    _insert_names(db, number, record)
     _insert_references(db, number, record, shelf)
     _insert_search_text(db, number, shown, keywords)
 
@@ -256,11 +263,17 @@ def _insert_contents(
 
 
 def _insert_links(db: sqlite3.Connection, number: int, record: StoredRecord) -> None:
-    links = [
-        (number, link.relation, link.target, link.by_path, link.line, link.is_doubtful)
-        for link in record.links
-    ]
-    db.executemany("INSERT INTO links VALUES (?, ?, ?, ?, ?, NULL, ?)", links)
+    links = []
+    for link in record.links:
+        stated = (link.relation, link.target, link.by_path, link.line, link.is_doubtful)
+        links.append((number, *stated, link_names.of_link(link)))
+    db.executemany("INSERT INTO links VALUES (?, ?, ?, ?, ?, NULL, ?, ?)", links)
+
+
+def _insert_names(db: sqlite3.Connection, number: int, record: StoredRecord) -> None:
+    rough_names = [(number, name) for name in link_names.of_record(record)]
+    db.executemany("INSERT INTO names VALUES (?, ?)", rough_names)
+    _unsettle(db, number)
 
 
 def _insert_references(
