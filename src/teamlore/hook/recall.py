@@ -106,6 +106,7 @@ def from_the_saved_index(
         return None
     db = database.connect(location, _BUSY_SECONDS)
     try:
+        database.keep_few_pages(db)
         database.begin_reading(db)
         if not database.is_this_version(db) or not _folders_are_as_indexed(project, db):
             return None

@@ -12,6 +12,7 @@ from teamlore.system.project import Project
 VERSION = f"{__version__}/19"
 # How long to wait for another process that holds the index.
 _BUSY_SECONDS = 60
+_FEW_PAGES = 64
 # In every table `n` is the record's number, which is also its rowid in `search`.
 _TABLES = """
 CREATE TABLE meta (key TEXT PRIMARY KEY, value TEXT NOT NULL);
@@ -119,6 +120,11 @@ def connect(where: str, busy_seconds: float = _BUSY_SECONDS) -> sqlite3.Connecti
 
 def create(db: sqlite3.Connection) -> None:
     db.executescript(f"BEGIN; {_TABLES} INSERT INTO meta VALUES ('version', '{VERSION}'); COMMIT;")
+
+
+def keep_few_pages(db: sqlite3.Connection) -> None:
+    """Suit a short reading, which needs most pages once. Fresh memory costs more than a read."""
+    db.execute(f"PRAGMA cache_size = {_FEW_PAGES}")
 
 
 def begin_reading(db: sqlite3.Connection) -> None:

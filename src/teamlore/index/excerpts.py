@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from functools import cached_property
 
 from teamlore.index import terms
 
@@ -87,7 +88,7 @@ class Passages:
         if len(self._text) <= length:
             return self._text
         excerpt, end = self._from(self.best, length)
-        remedy = self._remedy_after(self.best)
+        remedy = self._remedy
         if remedy is None or remedy + 1 < end:
             return excerpt
         second, _ = self._from(remedy, length * 2 // 3)
@@ -125,14 +126,15 @@ class Passages:
                     return f"{ELLIPSIS} {heading}\n\n{gap}"
         return f"{ELLIPSIS} "
 
-    def _remedy_after(self, number: int) -> int | None:
-        """Return the first piece from here on that announces a remedy, unless that is this one."""
-        for later in range(number, len(self.pieces)):
+    @cached_property
+    def _remedy(self) -> int | None:
+        """The first piece from the best on that announces a remedy, unless that is the best."""
+        for later in range(self.best, len(self.pieces)):
             piece = self.pieces[later].lstrip()
             label = piece.lstrip("#* ").lower().removeprefix("the ")
             is_marked = piece.startswith(("#", "**")) or _introduces(piece)
             if is_marked and label.startswith(_REMEDIES):
-                return later if later > number else None
+                return later if later > self.best else None
         return None
 
 

@@ -12,7 +12,7 @@ from teamlore.index.indexed import IndexedRecord
 # BM25, with weights for the title, the summary, the keywords and the body.
 _SCORES = "SELECT rowid AS n, -bm25(search, 4.0, 2.0, 2.0, 1.0) AS score FROM search(?1)"
 # Few callers read further than this many matches.
-_LEADERS = 200
+_LEADERS = 80
 # In FTS5's BM25 a word earns less than this many times its rarity, however often it occurs.
 _MOST_PER_RARITY = 2.2
 _LEAST_RARITY = 1e-6
@@ -76,24 +76,28 @@ def best_first(
         return
     # Looking up the id of every match takes as long as scoring it, so begin with the best alone.
     best = f"ORDER BY score DESC LIMIT {_LEADERS}"
+    given = 0
     if cut:
         # The `+` keeps SQLite from searching anew for each row.
         has_a_strong_word = "+rowid IN (SELECT rowid FROM search(?3))"
         leaders = list(in_order(f"{_SCORES} WHERE {has_a_strong_word} {best}", cut.strong))
-        ceiling = cut.ceiling
-    else:
-        leaders = list(in_order(f"{_SCORES} {best}"))
-        ceiling = 0.0
-        if len(leaders) < _LEADERS:
-            yield from leaders
-            return
+        certain = [(number, score) for number, score in _uncut(leaders) if score > cut.ceiling]
+        yield from certain
+        given = len(certain)
+    leaders = list(in_order(f"{_SCORES} {best}"))
+    certain = _uncut(leaders)
+    yield from certain[given:]
     if len(leaders) == _LEADERS:
-        # The limit may have cut through equal scores.
-        _, lowest = leaders[-1]
-        ceiling = max(ceiling, lowest)
-    certain = [(number, score) for number, score in leaders if score > ceiling]
-    yield from certain
-    yield from itertools.islice(in_order(_SCORES), len(certain), None)
+        given = max(given, len(certain))
+        yield from itertools.islice(in_order(_SCORES), given, None)
+
+
+def _uncut(leaders: list[tuple[int, float]]) -> list[tuple[int, float]]:
+    """Leave out the lowest score, if the limit may have cut through the matches that have it."""
+    if len(leaders) < _LEADERS:
+        return leaders
+    _, lowest = leaders[-1]
+    return [(number, score) for number, score in leaders if score > lowest]
 
 
 def has_phrase(db: sqlite3.Connection, phrase: str) -> bool:
