@@ -4,7 +4,6 @@ import os
 from collections.abc import Callable, Sequence
 from typing import TypeVar
 
-from teamlore.history import blame
 from teamlore.index import memo_file
 from teamlore.model import names
 from teamlore.system import git
@@ -33,9 +32,9 @@ def recall(
         return remembered
 
     answer = ask_git()
-    # A partial clone may fetch more history at any time, and a commit may have come meanwhile.
-    is_lasting = not Clone(project).is_partial and _key(project, inputs) == key
-    if answer is not None and is_lasting and not project.git_has_failed:
+    # A commit or a fetch may have come meanwhile.
+    is_unchanged = _key(project, inputs) == key
+    if answer is not None and is_unchanged and not project.git_has_failed:
         table[key] = answer
         newest = list(table.items())[-_MOST_ANSWERS:]
         memo_file.save(project, {_TABLE: dict(newest)})
@@ -50,5 +49,4 @@ def _key(project: Project, inputs: Callable[[], Sequence[str]]) -> str | None:
     commits = listed.split()
     if len(commits) != 1:
         return None
-    shallow_ends = " ".join(sorted(blame.boundaries(project)))
-    return names.short_hash(commits[0], shallow_ends, *inputs())
+    return names.short_hash(commits[0], Clone(project).fetch_stamp, *inputs())
