@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from functools import cached_property
 
 from teamlore.index import terms
 
@@ -18,6 +19,8 @@ _SHARE_FOR_A_TITLE_WORD = 0.25
 _REMEDIES = ("solution", "fix", "remedy", "workaround", "resolution", "what to do", "instead")
 # A heading that is longer than this is not repeated above a passage.
 _LONGEST_HEADING = 100
+# A description is first looked for in this many characters of a body.
+_OPENING = 1000
 _ITEM_MARKS = ("- ", "* ", "+ ", "| ", "#")
 
 
@@ -34,8 +37,14 @@ def whole_text(title: str, description: str, body: str) -> str:
 def repeats_description(body: str, description: str) -> bool:
     """A description that was taken from the body has lost its marks and line breaks."""
     words = description.removesuffix("…").replace("**", "").split()
-    body_words = [word for word in body.replace("**", "").split() if word not in ("-", "*", ">")]
-    return " ".join(word for word in words if word not in ("-", "*", ">")) in " ".join(body_words)
+    wanted = _without_marks(words)
+    # It nearly always comes from the opening, and a long body takes time to split.
+    opening = body[:_OPENING].rpartition("\n")[0]
+    return any(wanted in _without_marks(text.replace("**", "").split()) for text in (opening, body))
+
+
+def _without_marks(words: list[str]) -> str:
+    return " ".join(word for word in words if word not in ("-", "*", ">"))
 
 
 def shortened(text: str, length: int) -> str:
@@ -79,7 +88,7 @@ class Passages:
         if len(self._text) <= length:
             return self._text
         excerpt, end = self._from(self.best, length)
-        remedy = self._remedy_after(self.best)
+        remedy = self._remedy
         if remedy is None or remedy + 1 < end:
             return excerpt
         second, _ = self._from(remedy, length * 2 // 3)
@@ -117,14 +126,15 @@ class Passages:
                     return f"{ELLIPSIS} {heading}\n\n{gap}"
         return f"{ELLIPSIS} "
 
-    def _remedy_after(self, number: int) -> int | None:
-        """Return the first piece from here on that announces a remedy, unless that is this one."""
-        for later in range(number, len(self.pieces)):
+    @cached_property
+    def _remedy(self) -> int | None:
+        """The first piece from the best on that announces a remedy, unless that is the best."""
+        for later in range(self.best, len(self.pieces)):
             piece = self.pieces[later].lstrip()
             label = piece.lstrip("#* ").lower().removeprefix("the ")
             is_marked = piece.startswith(("#", "**")) or _introduces(piece)
             if is_marked and label.startswith(_REMEDIES):
-                return later if later > number else None
+                return later if later > self.best else None
         return None
 
 
