@@ -5,7 +5,7 @@ import re
 
 import pytest
 
-from teamlore.web import inbox as page
+from teamlore.web.inbox import reading
 from teamlore.web.visit import Session, Visit
 
 SEND = "def send(row):\n    return post(row, timeout=30)\n"
@@ -34,7 +34,7 @@ def doubtful(repo):
 
 
 def on_the_page(repo):
-    markup = page.page(Visit(Session(str(repo.root), "token", 0), b"")).body.decode()
+    markup = reading.page(Visit(Session(str(repo.root), "token", 0), b"")).body.decode()
     return html.unescape(re.sub(r"<[^>]*>", " ", markup.partition("<article>")[2]))
 
 

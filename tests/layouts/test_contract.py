@@ -1,7 +1,9 @@
 """What every layout must do."""
 
+import re
+
 import pytest
-from hypothesis import given, settings
+from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 from teamlore.layouts.contract import layout_of
@@ -140,6 +142,9 @@ def test_any_text_is_records_or_a_fault_with_a_line(layout, text, name):
 @settings(max_examples=60)
 @given(first=drafts, second=drafts)
 def test_reading_what_was_written_gives_the_same_record(layout, first, second):
+    if layout == "team-memory":
+        # There brackets and quotes around tags are marks, as `#` is everywhere.
+        assume(not any(re.match(r"\[|([`'\"]).*\1$", tag) for tag in first.tags + second.tags))
     shelf, writer, staged = empty_shelf(layout)
     written = []
     for draft in (first, second, first):

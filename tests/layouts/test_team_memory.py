@@ -176,3 +176,10 @@ def test_tags_are_read_without_their_marks(repo, written):
     repo.write("docs/harness/memory/bugs/2026-03-02-drops.md", page)
     (record,) = repo.memory.records()
     assert list(record.tags) == ["db", "net"]
+
+
+def test_a_mark_that_is_part_of_a_tag_stays(repo):
+    page = "# Drops\n\n**Date:** 2026-03-02\n**Tags:** rows[0], users', `\n\n## Summary\n\nDrops.\n"
+    repo.write("docs/harness/memory/bugs/2026-03-02-drops.md", page)
+    (record,) = repo.memory.records()
+    assert list(record.tags) == ["rows[0]", "users'", "`"]

@@ -15,7 +15,7 @@ from teamlore.proposals import accept, edit, propose
 from teamlore.proposals.review.preview import preview_of
 from teamlore.store import inbox
 from teamlore.system.project import Project
-from teamlore.web import inbox as page
+from teamlore.web.inbox import deciding, reading
 from teamlore.web.visit import Session, Visit
 
 
@@ -28,12 +28,12 @@ def in_the_terminal(project, receipt):
 
 def on_the_page(project, receipt):
     session = Session(project.root, "token", 0)
-    markup = page.page(Visit(session, b"")).body.decode()
+    markup = reading.page(Visit(session, b"")).body.decode()
     form = {
         "proposal": re.search(r'name="proposal" value="([^"]+)"', markup)[1],
         "verdict": "accept",
     }
-    page.decide(Visit(session, urlencode(form).encode()))
+    deciding.decide(Visit(session, urlencode(form).encode()))
     unfolded = re.sub(
         r'(?s)<details class="file" ?>.*?</details>', "", markup.partition("<article>")[2]
     )

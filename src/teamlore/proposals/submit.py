@@ -60,16 +60,17 @@ def submit(
     if wants_pull_request and not is_private and _suits_a_pull_request(project, plan, by):
         changes = approvals.without_carried_approvals(project, plan.changes)
         writing.write_proposal(project, proposal, changes, by)
-        inbox.forget_rejection(project, proposal.key)
+        if rejected:
+            inbox.forget_rejection(project, proposal.key)
         record = read_record(project, plan.subject)
         return dataclasses.replace(receipt, proposal=proposal.id, state="written", record=record)
 
     queued = queue(project, proposal)
-    inbox.forget_rejection(project, proposal.key)
     if plan.builds_on and plan.builds_on.id != queued.id:
         inbox.remove(project, plan.builds_on.id)
     warnings = list(receipt.warnings)
     if rejected:
+        inbox.forget_rejection(project, proposal.key)
         warnings.append(REOPENED)
     if wants_pull_request:
         warnings += writing.ignored_warnings(project, plan.changes)

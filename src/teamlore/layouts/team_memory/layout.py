@@ -22,6 +22,7 @@ from teamlore.model.messages import Message
 from teamlore.model.record import RELATIONS, Draft, RecordText, StoredRecord
 from teamlore.store import backups
 
+_PAIRED_MARKS = ("[]", "``", '""', "''")
 _SKELETON = "# New\n\n**Date:** {day}\n**Category:** {category}\n**Tags:**\n\n## Summary\n\nNew\n"
 
 
@@ -39,8 +40,7 @@ class Layout(PageLayout):
         """Take the marks off tags such as `[a, b]`. The keys, which are approved, keep them."""
         reading = super().read_record(raw)
         (record,) = reading.records
-        bare = (tag.strip("`[]\"'").removeprefix("#") for tag in record.tags)
-        tags = tuple(dict.fromkeys(tag for tag in bare if tag))
+        tags = _without_marks(record.tags)
         return Reading([dataclasses.replace(record, tags=tags)], reading.findings)
 
     def body_span(self, page: str) -> Span:
@@ -270,3 +270,17 @@ def _may_be_a_date(text: str) -> bool:
     except ValueError as error:
         return isinstance(error, dates.UnclearDate)
     return True
+
+
+def _without_marks(written: Sequence[str]) -> tuple[str, ...]:
+    """Take off brackets around the list or a tag, and quotes. `rows[0]` and `80's` keep theirs."""
+    tags = list(written)
+    if tags and tags[0].startswith("[") and tags[-1].endswith("]") and "]" not in tags[0]:
+        tags[0] = tags[0][1:]
+        tags[-1] = tags[-1][:-1]
+    bare = []
+    for tag in tags:
+        while len(tag) > 1 and tag[0] + tag[-1] in _PAIRED_MARKS:
+            tag = tag[1:-1]
+        bare.append(tag.removeprefix("#"))
+    return tuple(dict.fromkeys(tag for tag in bare if tag))
