@@ -139,11 +139,11 @@ def _nearest_runs(old: list[str], new: list[str], length: int) -> list[_Pair]:
             old_index += 1
             new_index += 1
         else:
-            old_index, new_index = _next_run(old, new, old_index, new_index, length)
+            old_index, new_index = next_run(old, new, old_index, new_index, length)
     return pairs
 
 
-def _next_run(old: list[str], new: list[str], old_start: int, new_start: int, length: int) -> _Pair:
+def next_run(old: list[str], new: list[str], old_start: int, new_start: int, length: int) -> _Pair:
     """Return the nearest places at which both versions have the same run, or else their ends.
 
     It looks no further ahead than it then moves, which keeps the whole comparison linear.

@@ -9,6 +9,7 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from teamlore.markdown import line_matcher
 from teamlore.model import visible
 
 # Chinese and Japanese have no spaces, so each of their characters counts as a word.
@@ -70,7 +71,7 @@ def by_line(pieces: Sequence[Piece]) -> list[list[Piece]]:
 def _passages(old: list[str], new: list[str]) -> Iterator[_Passage]:
     old_start = new_start = 0
     while old_start < len(old) or new_start < len(new):
-        old_end, new_end = _next_agreement(old, new, old_start, new_start)
+        old_end, new_end = line_matcher.next_run(old, new, old_start, new_start, _AGREEING_TOKENS)
         yield from _refined(old[old_start:old_end], new[new_start:new_end])
 
         old_start, new_start = old_end, new_end
@@ -79,28 +80,6 @@ def _passages(old: list[str], new: list[str]) -> Iterator[_Passage]:
             new_start += 1
         same = "".join(old[old_end:old_start])
         yield _Passage(same, same)
-
-
-def _next_agreement(
-    old: list[str], new: list[str], old_start: int, new_start: int
-) -> tuple[int, int]:
-    """Return the nearest places from which the texts agree again, or else their ends.
-
-    It looks no further ahead than it then moves, which keeps the whole comparison linear.
-    """
-    in_old: dict[tuple[str, ...], int] = {}
-    in_new: dict[tuple[str, ...], int] = {}
-    for distance in range(max(len(old) - old_start, len(new) - new_start)):
-        old_place = min(old_start + distance, len(old))
-        new_place = min(new_start + distance, len(new))
-        old_run = tuple(old[old_place : old_place + _AGREEING_TOKENS])
-        new_run = tuple(new[new_place : new_place + _AGREEING_TOKENS])
-        in_old.setdefault(old_run, old_place)
-        in_new.setdefault(new_run, new_place)
-        for run in (old_run, new_run):
-            if run in in_old and run in in_new:
-                return in_old[run], in_new[run]
-    return len(old), len(new)
 
 
 def _refined(old: list[str], new: list[str]) -> Iterator[_Passage]:
