@@ -32,9 +32,10 @@ def all_agree(tallies: list[Tally]) -> bool:
 
 def _on_disk(location: str, names: str) -> str:
     changed = modified = size = 0
-    # This loop is most of a search, so it joins no path and encodes no name.
-    folder = os.open(location, os.O_RDONLY | os.O_DIRECTORY)
+    # With its last slash, the path opens nothing but a folder.
+    folder = os.open(f"{location}/", os.O_RDONLY)
     try:
+        # This loop is most of a search, so it joins no path and encodes no name.
         for name in os.fsencode(names).split(b"/"):
             status = os.stat(name, dir_fd=folder)
             changed += status.st_ctime_ns
