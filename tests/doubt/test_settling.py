@@ -35,6 +35,7 @@ def doubtful(repo):
 
 def on_the_page(repo):
     markup = reading.page(Visit(Session(str(repo.root), "token", 0), b"")).body.decode()
+    markup = re.sub("</?(?:del|ins)>", "", markup)  # These mark changed words within a line.
     return html.unescape(re.sub(r"<[^>]*>", " ", markup.partition("<article>")[2]))
 
 
