@@ -37,7 +37,8 @@ def on_the_page(project, receipt):
     unfolded = re.sub(
         r'(?s)<details class="file" ?>.*?</details>', "", markup.partition("<article>")[2]
     )
-    return html.unescape(re.sub(r"<[^>]*>", " ", unfolded))
+    unmarked = re.sub("</?(?:del|ins)>", "", unfolded)  # These mark changed words within a line.
+    return html.unescape(re.sub(r"<[^>]*>", " ", unmarked))
 
 
 def in_the_form(project, receipt):
